@@ -1,0 +1,70 @@
+"""The names of a board's keys and channels. docs/storage.md lists them."""
+
+import re
+from urllib.parse import quote, unquote
+
+PROFILES = "ranktop:profile:"
+RESERVED = ("ranktop:{", PROFILES)
+RULES_PATTERN = "ranktop:{*:rules"
+
+_SHEET = re.compile(r"(\{[^}]*\}[^/:]*)(?:/([^/:]+))?(?::(.+))?", re.DOTALL)
+
+
+def hash_tag(name: str) -> str | None:
+    """What to put in braces to land in the cluster slot of the key `name`, if anything does."""
+    if "}" not in name:
+        return name
+    tag, closed, _ = name.partition("{")[2].partition("}")
+    return tag if closed and tag else None
+
+
+def stem(name: str) -> str:
+    """The start of each key that belongs to `name`. No two names have the same."""
+    if "}" not in name:
+        return f"{{{name}}}"
+    return f"{{{hash_tag(name) or ''}}}{quote(name, safe='', errors='surrogateescape')}"
+
+
+def _name_of(text: str) -> str:
+    tag, _, quoted = text[1:].partition("}")
+    return unquote(quoted, errors="surrogateescape") or tag
+
+
+def sheet(name: str, league: str | None, label: str | None) -> str:
+    """The sorted set of a board, league or hall, in a season if it has them."""
+    if league is None and label is None:
+        return name
+    return stem(name) + (f"/{league}" if league else "") + (f":{label}" if label else "")
+
+
+def parse_sheet(key: str) -> tuple[str, str | None, str | None] | None:
+    """The name, league and label that `sheet` would turn into `key`."""
+    found = _SHEET.fullmatch(key)
+    if not found or not (found[2] or found[3]):
+        return None
+    parts = _name_of(found[1]), found[2], found[3]
+    return parts if parts[0] and sheet(*parts) == key else None
+
+
+def side(name: str, kind: str, league: str | None = None, label: str | None = None) -> str:
+    """A key for bookkeeping."""
+    return f"ranktop:{stem(name)}" + (f"/{league}" if league else "") + f":{kind}" + (f":{label}" if label else "")
+
+
+def owner_of_rules(key: str) -> str | None:
+    name = _name_of(key.removeprefix("ranktop:").removesuffix(":rules"))
+    return name if side(name, "rules") == key else None
+
+
+def own_profiles(name: str) -> str:
+    """A `profiles` prefix whose hashes belong to the board and are deleted with it."""
+    return side(name, "profile") + ":"
+
+
+def channel(db: int, board: str) -> str:
+    return f"ranktop:events:{db}:{board}"
+
+
+def literal(text: str) -> str:
+    """A SCAN pattern that matches only `text`."""
+    return re.sub(r"[\\*?\[\]]", r"\\\g<0>", text)

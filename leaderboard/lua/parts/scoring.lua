@@ -1,0 +1,69 @@
+-- What a submitted score does. plan() reads and may refuse; nothing here writes except enrol() and trim().
+
+local ID_LIFE = 86400000
+-- A batch plans all its rows before it stores any, so later rows read earlier ones from here.
+local planned
+
+local function current(sheet, player)
+  return planned and planned[sheet][player] or checked_score(open(sheet), player)
+end
+
+-- The hall's score for a player, now and once `changed` maps sheets to new scores (false for none).
+local function hall_scores(player, changed)
+  local total
+  for i = 1, leagues do
+    local sheet = sheets[i]
+    local score = changed[sheet]
+    if score == nil then score = current(sheet, player) end
+    if score and sheet.weight then
+      score = sum(rounded(score * sheet.weight, math.abs(score * sheet.weight)), 0)
+    end
+    if score and total then
+      total = board.game == 'sum' and sum(total, score) or (desc and math.max or math.min)(total, score)
+    else
+      total = score or total
+    end
+  end
+  return current(hall, player), total
+end
+
+-- The sheet that takes a player's score, and whether the player is new to the game.
+local function destination(player, league)
+  if season and not board.live then refuse('PAST_SEASON') end
+  if league and not (hall and league_named(league)) then refuse('NO_LEAGUE') end
+  if not hall then return named end
+  if named == hall then refuse('HALL') end
+  local own = league_of(player)
+  return league and league_named(league) or named or own or sheets[1], not own
+end
+
+local function plan(player, amount, mode, only_existing, league)
+  local sheet, newcomer = destination(player, league)
+  local old, new, by = current(sheet, player), amount, nil
+  mode = mode or board.mode
+  if only_existing and not old then return {sheet = sheet, skipped = true} end
+  if not mode or mode == 'add' then
+    new = sum(old or 0, amount)
+    by = (old or 0) + amount == new and amount or nil
+  elseif mode == 'best' and old then
+    new = (desc and math.max or math.min)(old, amount)
+  end
+  local change = {sheet = sheet, old = old, new = new, by = by}
+  if hall then
+    change.newcomer, change.hall_old, change.hall_new = newcomer, hall_scores(player, {[sheet] = new})
+  end
+  return change
+end
+
+local function enrol(player, change)
+  if change.newcomer then call('HSET', MEMBERS, player, change.sheet.league) end
+end
+
+-- Drops the last player of a board that has outgrown its cap, by way of `drop`.
+local function trim(sheet, drop)
+  if call('ZCARD', sheet.set) <= board.cap then return end
+  local last = ties == 'first' and string.sub(call('ZRANGE', sheet.index, -1, -1)[1], STAMP + 1)
+    or slice(sheet.set, -1, -1)[1]
+  drop(last, score_of(sheet, last))
+  return last
+end

@@ -1,0 +1,77 @@
+"""How scores, times and users' text are written for people."""
+
+import math
+import re
+import unicodedata
+from decimal import Decimal
+
+_FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r\n])")
+# Terminals disagree on the width of emoji that are joined, tinted or tagged, and agree on their parts.
+_EMOJI_GLUE = re.compile("[\u200c\u200d\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]")
+
+
+def plain_number(score: float) -> str:
+    """The shortest digits that read back as the same score, with no exponent or separator."""
+    return _digits(score, "f")
+
+
+def _digits(score: float, style: str) -> str:
+    if abs(score) < 1e18 and score == int(score):
+        return format(int(score), style.replace("f", "d"))
+    return format(Decimal(repr(score)), style) if 1e-9 <= abs(score) < 1e18 else repr(score)
+
+
+def show_score(score: float, display: str = "number") -> str:
+    """48,210 or 395.5; under the `time` display, 1:36.012."""
+    if math.isinf(score):
+        return "∞" if score > 0 else "-∞"
+    if display != "time" or "e" in plain_number(score):
+        return _digits(score, ",f")
+    whole, _, fraction = plain_number(abs(score)).partition(".")
+    minutes, seconds = divmod(int(whole), 60)
+    hours, minutes = divmod(minutes, 60)
+    clock = f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}" if minutes else str(seconds)
+    return f"{'-' if score < 0 else ''}{clock}.{fraction:0<3}"
+
+
+def show_gap(score: float, base: float, display: str = "number") -> str:
+    """How far `score` is from `base`, with its sign; empty if they are equal or either is infinite."""
+    if score == base or math.isinf(score) or math.isinf(base):
+        return ""
+    gap = score - base
+    if not (score.is_integer() and base.is_integer()):
+        gap = float(Decimal(repr(score)) - Decimal(repr(base)))
+    return ("+" if gap > 0 else "") + show_score(gap, display)
+
+
+def show_duration(seconds: float) -> str:
+    """04:37, 2:04:37 or 3d 02:04:37, rounded up so that 00:00 means over."""
+    minutes, secs = divmod(math.ceil(max(0.0, seconds)), 60)
+    hours, minutes = divmod(minutes, 60)
+    days, hours = divmod(hours, 24)
+    return (f"{days}d {hours:02}:" if days else f"{hours}:" if hours else "") + f"{minutes:02}:{secs:02}"
+
+
+def as_text_cell(text: str) -> str:
+    """`text` with an apostrophe before it where a spreadsheet would take it for a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def from_text_cell(cell: str) -> str:
+    """The inverse of `as_text_cell`."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def printable(text: str) -> str:
+    """`text` with a visible stand-in for each character that could control a terminal or shift a column."""
+    text = text if text.isascii() else _EMOJI_GLUE.sub("", text) or "\ufffd"
+    return text if text.isprintable() else "".join(map(_stand_in, text))
+
+
+def _stand_in(character: str) -> str:
+    code = ord(character)
+    if code < 0x20:
+        return chr(0x2400 + code)
+    if 0xDC80 <= code <= 0xDCFF:
+        return f"\\x{code - 0xDC00:02x}"
+    return "\ufffd" if unicodedata.category(character) in ("Cc", "Cf", "Cs", "Zl", "Zp") else character

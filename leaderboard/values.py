@@ -1,0 +1,103 @@
+"""The immutable values that calls return."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from leaderboard.rules import Rules
+from leaderboard.season import Season
+
+Profile = Mapping[str, str]
+
+
+class Entry(NamedTuple):
+    """A player's place. `percentile` is the share of players who are not ahead: 100 for a leader."""
+
+    rank: int
+    player: str
+    score: float
+    percentile: float
+    profile: Profile | None = None
+
+
+class Friend(NamedTuple):
+    """A player's `rank` within a list and `board_rank` among all. All None without a score."""
+
+    rank: int | None
+    player: str
+    score: float | None
+    board_rank: int | None
+    profile: Profile | None = None
+
+
+class Result(NamedTuple):
+    """What one score did. `duplicate` marks the repeat of an id, which gives the first result again."""
+
+    player: str
+    score: float | None
+    rank: int | None
+    previous_score: float | None
+    previous_rank: int | None
+    league: str | None
+    season: str | None
+    duplicate: bool
+
+
+class Batch(NamedTuple):
+    """Rows applied, and rows skipped because of a ban or `only_existing`."""
+
+    applied: int
+    skipped: int
+
+
+class Match(NamedTuple):
+    """A player found by a search."""
+
+    player: str
+    username: str | None
+
+
+class Summary(NamedTuple):
+    """A line of the list of boards. `time_left` runs to the expiry or the season's end."""
+
+    name: str
+    size: int
+    time_left: float | None
+    rules: Rules
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """One instant of a board. Times are seconds, by the server's clock."""
+
+    owner: str
+    """The game's name for a league or hall, else the board's."""
+    league: str | None
+    rules: Rules
+    exists: bool
+    """Whether the board has scores, rules or an expiry."""
+    size: int
+    start: int
+    """The position of the first of `rows`, from 1."""
+    rows: tuple[Entry, ...]
+    leader: Entry | None
+    around: tuple[Entry, ...]
+    around_start: int
+    home: str | None
+    """In a game, the league to find the player in."""
+    banned: bool
+    promoted: int
+    relegated: int
+    season: Season | None
+    now: float
+    ttl: float | None
+    updates: int
+    """A count of ranktop's writes, for working out a rate. It starts again every few minutes."""
+
+    @property
+    def time_left(self) -> float | None:
+        """Seconds until the season ends or the scores expire, whichever comes first."""
+        if self.season is None:
+            return self.ttl
+        left = max(0.0, self.season.end - self.now)
+        return left if self.ttl is None else min(left, self.ttl)
