@@ -1,0 +1,1 @@
+"""Who scores what, and when: a race to watch, and a load to test with."""

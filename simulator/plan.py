@@ -1,0 +1,61 @@
+"""What a run is asked to do, and the board that it does it on."""
+
+from dataclasses import dataclass, field
+
+from leaderboard import ConflictError, Leaderboard, Server, own_profiles
+from simulator import population
+
+LEAGUES = ("bronze", "silver", "gold")
+ROUND = "5m"
+_SINGLES_UP_TO = 2000
+
+
+@dataclass(frozen=True)
+class Plan:
+    url: str | None = field(repr=False)
+    name: str = "demo"
+    players: int = 600
+    rate: float = 200
+    """Updates a second; 0 for as fast as possible."""
+    duration: float | None = None
+    updates: int | None = None
+    batch: int | None = None
+    workers: int = 1
+    seed: int = 0
+    verify: bool = False
+    every: str | None = None
+    head_start: int = 0
+    """Updates that go out at once, before the pace is kept."""
+    force: bool = False
+
+    @property
+    def batch_size(self) -> int:
+        """Single writes while one worker can keep up with them, else about 200 batches a second."""
+        if self.batch:
+            return self.batch
+        if self.rate == 0:
+            return 1000
+        return 1 if self.rate <= _SINGLES_UP_TO else min(1000, int(self.rate / 200))
+
+
+def open_board(server: Server, name: str) -> Leaderboard:
+    """The board, as a `Game` if it is one, so that its deletion stops the run."""
+    return server.game(name) if server.board(name).rules().leagues else server.board(name)
+
+
+def prepare(server: Server, plan: Plan) -> bool:
+    """Make the game if the name is free, or check that the run may write to it. Gives whether it is new."""
+    board = server.board(plan.name)
+    seen = board.snapshot(count=0)
+    if seen.exists and not seen.rules.simulated and not plan.force:
+        raise ConflictError(
+            f"the simulator did not make {plan.name!r}; use another name, or --force to add made-up scores to it"
+        )
+    if seen.exists and plan.every not in (None, seen.rules.every):
+        raise ConflictError(f"{plan.name!r} exists with other seasons; delete it, or leave out --every")
+    if not seen.exists:
+        profiles = own_profiles(plan.name)
+        board.create(leagues=LEAGUES, every=plan.every or ROUND, keep=3, promote=5, profiles=profiles, simulated=True)
+    if board.rules().profiles == own_profiles(seen.owner):
+        board.set_profiles(population.players(min(plan.players, population.PROFILED))[1])
+    return not seen.exists

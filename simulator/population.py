@@ -1,0 +1,36 @@
+"""The players' names. The nth player is always the same, so that reruns do not add to a game's population."""
+
+import random
+from functools import cache
+
+from faker import Faker
+
+PROFILED = 10_000
+"""Only so many players get a profile, which keeps the start of a large load test quick."""
+_AVATARS = "🦊🐼🐙🦉🐯🐸🦄🐧🐢🐝🦁🐨🐳🦋🐺🐲🚀🎯🎲🌵🍄🔥🌊🍀"
+_STYLES = ("{first}_{last}", "{first}.{last}", "{first[0]}.{last}", "{first}{last}", "{first}.{last[0]}")
+
+
+@cache
+def _names() -> tuple[list[str], list[str]]:
+    fake = Faker(["en_US", "en_IE", "en_NZ", "en_IN"], providers=["faker.providers.person"], use_weighting=False)
+    fake.seed_instance(0)
+    firsts, lasts = {fake.first_name() for _ in range(600)}, {fake.last_name() for _ in range(600)}
+    return sorted(filter(str.isalpha, firsts)), sorted(filter(str.isalpha, lasts))
+
+
+def players(count: int) -> tuple[list[str], dict[str, dict[str, str]]]:
+    """`count` different ids, and the profiles of the first of them."""
+    (firsts, lasts), dice = _names(), random.Random(0)
+    ids: dict[str, None] = {}
+    profiles = {}
+    for number in range(count):
+        first, last = dice.choice(firsts), dice.choice(lasts)
+        player = dice.choice(_STYLES).format(first=first, last=last).lower()
+        if player in ids:
+            player += str(number)
+        ids[player] = None
+        if number < PROFILED:
+            username = f"{first} {last}" if dice.random() < 0.4 else player
+            profiles[player] = {"username": username, "avatar": dice.choice(_AVATARS)}
+    return list(ids), profiles
