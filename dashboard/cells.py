@@ -1,0 +1,63 @@
+"""Text measured in terminal cells. A line is a tuple of (text, ink) spans, so no markup is ever parsed."""
+
+from functools import lru_cache
+
+from rich.cells import cell_len, set_cell_size
+
+from leaderboard.notation import printable
+
+Span = tuple[str, str]
+Line = tuple[Span, ...]
+
+_LONGEST = 512
+_SPARKS = "▁▂▃▄▅▆▇█"
+
+
+def width_of(line: Line) -> int:
+    return sum(cell_len(text) for text, _ in line)
+
+
+def _cut(text: str, width: int) -> str:
+    return text if cell_len(text) <= width else set_cell_size(text, width - 1) + "…" if width > 0 else ""
+
+
+def clip(text: str, width: int) -> str:
+    """A user's text, made harmless and at most `width` cells wide."""
+    return _cut(printable(text[:_LONGEST]), width)
+
+
+@lru_cache(maxsize=2048)
+def fit(text: str, width: int) -> str:
+    """A user's text, made harmless and exactly `width` cells wide."""
+    return set_cell_size(clip(text, width), width) if width > 0 else ""
+
+
+def shorten(line: Line, width: int) -> Line:
+    spans = []
+    for text, ink in line:
+        spans.append((_cut(text, width), ink))
+        width -= cell_len(text)
+        if width <= 0:
+            break
+    return tuple(spans)
+
+
+def spread(left: Line, right: Line, width: int) -> Line:
+    """`left` and `right` at the two ends of `width` cells. `left` gives way."""
+    left = shorten(left, width - width_of(right) - bool(right))
+    return (*left, (" " * (width - width_of(left) - width_of(right)), "plain"), *right)
+
+
+def centred(line: Line, width: int) -> Line:
+    return ((" " * ((width - width_of(line)) // 2), "plain"), *line)
+
+
+def bar(share: float, width: int) -> str:
+    halves = round(max(0.0, min(1.0, share)) * width * 2)
+    return "━" * (halves // 2) + "╸" * (halves % 2)
+
+
+def sparkline(ranks: tuple[int, ...]) -> str:
+    """Taller is better."""
+    best, worst = min(ranks), max(ranks)
+    return "".join(_SPARKS[round(7 * (worst - rank) / (worst - best)) if worst > best else 3] for rank in ranks)

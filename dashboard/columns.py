@@ -1,0 +1,142 @@
+"""Lays rows out in columns. When room is short, columns go and names shrink; a score is never cut."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from rich.cells import cell_len
+
+from dashboard.cells import Line, bar, clip, fit
+from dashboard.frame import ENTERED, Row
+from leaderboard import Rules
+from leaderboard.notation import show_gap, show_score
+
+MEDALS = {1: "gold", 2: "silver", 3: "bronze"}
+_ZONES = {1: ("↑ ", "good"), -1: ("↓ ", "bad"), 0: ("  ", "plain")}
+_MOVE, _SHORTEST_NAME = 5, 14
+
+score_text = lru_cache(maxsize=1024)(show_score)
+gap_text = lru_cache(maxsize=1024)(show_gap)
+
+
+class Columns(NamedTuple):
+    """Widths in cells, with the space before each; 0 for a column that is left out."""
+
+    zone: int
+    rank: int
+    move: int
+    avatar: int
+    name: int
+    score: int
+    gap: int
+    bar: int
+    decimals: int
+    rules: tuple[str, str]
+    """Display and order."""
+    base: float
+    """The score that gaps and bars are measured from."""
+
+
+def decimals_of(texts: Sequence[str]) -> int:
+    """How many decimals to pad to, so that points line up. Long fractions are left as they are."""
+    most = max((len(text) - text.rfind(".") - 1 for text in texts if "." in text), default=0)
+    return most if most <= 3 else 0
+
+
+def padded(text: str, decimals: int) -> str:
+    if not (decimals and text[-1:].isdigit()) or "e" in text:
+        return text
+    whole, _, fraction = text.partition(".")
+    return f"{whole}.{fraction:0<{decimals}}"
+
+
+@lru_cache(maxsize=2048)
+def _name_width(name: str) -> int:
+    return cell_len(clip(name, 48))
+
+
+def is_icon(avatar: str) -> bool:
+    """An avatar may be a URL, which has no place in a table."""
+    return 0 < _name_width(avatar) <= 2
+
+
+def plan(rows: Sequence[Row], base: float, rules: Rules, room: int, *, bars: bool) -> Columns:
+    scores = [score_text(row.score, rules.display) for row in rows]
+    decimals = decimals_of(scores)
+    score = 1 + max(5, *(len(padded(text, decimals)) for text in scores))
+    rank = max(2, len(f"{rows[-1].rank:,}")) + (not rules.promote)
+    widest_gap = max(len(padded(gap_text(row.score, base, rules.display), decimals)) for row in (rows[0], rows[-1]))
+    wanted = {
+        "zone": 2 * bool(rules.promote),
+        "gap": 2 + max(widest_gap, score - 1 if bars else 4),
+        "move": _MOVE * bars,
+        "avatar": 3 * any(is_icon(row.avatar) for row in rows),
+    }
+    # The marker, and the space before the name.
+    spare = room - 2 - rank - score - _SHORTEST_NAME
+    for column, width in wanted.items():
+        wanted[column] = width if width <= spare else 0
+        spare -= wanted[column]
+    # In steps, so that the columns do not jump whenever a longer name comes into view.
+    longest = max(24, math.ceil(max(_name_width(row.name) for row in rows) / 12) * 12)
+    to_name = min(spare, longest - _SHORTEST_NAME)
+    bar_width = spare - to_name if bars and spare - to_name >= 8 and share(base, base, rules.order) else 0
+    name = max(0, _SHORTEST_NAME + spare - bar_width)
+    return Columns(
+        **wanted,
+        rank=rank,
+        name=name,
+        score=score,
+        bar=bar_width,
+        decimals=decimals,
+        rules=(rules.display, rules.order),
+        base=base,
+    )
+
+
+def share(score: float, best: float, order: str) -> float:
+    """How long a bar is beside the leader's. Only positive, finite scores have a length."""
+    if not (0 < best < math.inf and 0 < score < math.inf):
+        return 0.0
+    return score / best if order == "desc" else best / score
+
+
+def heading(columns: Columns) -> Line:
+    score = "Time" if columns.rules[0] == "time" else "Score"
+    text = (
+        " " * (1 + columns.zone)
+        + "#".rjust(columns.rank)
+        + " " * (columns.move + 1)
+        + fit("Player", columns.avatar + columns.name)
+        + score.rjust(columns.score)
+        + ("Gap".rjust(columns.gap) if columns.gap else "")
+    )
+    return ((text, "muted"),)
+
+
+def _move(move: int) -> tuple[str, str]:
+    places = "" if move == ENTERED else str(abs(move)) if abs(move) < 1000 else "1k+"
+    return f" {'▲' if move > 0 else '▼'}{places}".ljust(_MOVE) if move else " " * _MOVE, "good" if move > 0 else "bad"
+
+
+@lru_cache(maxsize=1024)
+def line(row: Row, columns: Columns, *, cursor: bool = False, picked: bool = False) -> Line:
+    display, order = columns.rules
+    medal = MEDALS.get(row.rank)
+    spans = [("▸", "accent!") if picked else ("›", "primary!") if cursor else (" ", "plain")]
+    if columns.zone:
+        spans.append(_ZONES[row.zone])
+    spans.append((f"{row.rank:,}".rjust(columns.rank), f"{medal}!" if medal else "muted"))
+    if columns.move:
+        spans.append(_move(row.move))
+    avatar = fit(row.avatar if is_icon(row.avatar) else "", columns.avatar)
+    spans.append((f" {avatar}{fit(row.name, columns.name)}", "accent!" if picked else "plain!" if cursor else "plain"))
+    score = padded(score_text(row.score, display), columns.decimals)
+    spans.append((score.rjust(columns.score), "good!" if row.changed else "plain"))
+    if columns.gap:
+        gap = padded(gap_text(row.score, columns.base, display), columns.decimals)
+        spans.append(((gap if len(gap) < columns.gap else "").rjust(columns.gap), "muted"))
+    if columns.bar:
+        spans.append(("  " + bar(share(row.score, columns.base, order), columns.bar - 2), medal or "bar"))
+    return tuple(spans)

@@ -1,0 +1,45 @@
+"""The usernames and avatars of the players on screen."""
+
+from collections.abc import Iterable
+
+from leaderboard import AsyncLeaderboard, NotPermittedError, Rules
+from leaderboard.keys import RESERVED
+from leaderboard.values import Profile
+
+REFRESH_SECONDS = 1.0
+_SHOWN = ("username", "avatar")
+_MOST_KEPT = 2000
+
+
+class Names:
+    def __init__(self) -> None:
+        self._known: dict[str, Profile] = {}
+        self._refreshed = float("-inf")
+        self.details: dict[str, tuple[tuple[str, str], ...]] = {}
+
+    async def load(
+        self, board: AsyncLeaderboard, rules: Rules, players: Iterable[str], picked: str | None, now: float
+    ) -> None:
+        """Fetch the players not met before, and all of them once a second, since a rename publishes nothing."""
+        stale = now - self._refreshed > REFRESH_SECONDS
+        wanted = [player for player in players if stale or player not in self._known]
+        if stale:
+            self._refreshed = now
+            if len(self._known) > _MOST_KEPT:
+                self._known.clear()
+        try:
+            if wanted:
+                self._known |= await board.profiles(wanted, _SHOWN)
+            # An application's own hashes may hold secrets, so only ranktop's are shown whole.
+            if picked is not None and (stale or picked not in self.details) and rules.profiles.startswith(RESERVED):
+                self.details = {picked: ()}
+                fields = await board.profile(picked)
+                self.details = {picked: tuple(sorted(pair for pair in fields.items() if pair[0] not in _SHOWN))}
+        except NotPermittedError:
+            self._known |= {player: {} for player in wanted}
+
+    def name(self, player: str) -> str:
+        return self._known.get(player, {}).get("username") or player
+
+    def avatar(self, player: str) -> str:
+        return self._known.get(player, {}).get("avatar", "")

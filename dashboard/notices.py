@@ -1,0 +1,27 @@
+"""What to say where there are no rows to show."""
+
+from dashboard.cells import clip
+from dashboard.frame import Frame, Status
+
+NO_BOARDS = (
+    "This server has no boards yet",
+    "The first one will open here by itself.\nStart a race: ranktop simulate\nLoad results: ranktop import BOARD FILE",
+)
+
+
+def instead_of_rows(frame: Frame | None, status: Status) -> tuple[str, str] | None:
+    """A heading and advice, or None if the frame's rows are to be shown."""
+    if status.state == "failed":
+        return "This board cannot be shown", clip(status.problem, 400)
+    if frame is None:
+        return ("Reconnecting…", clip(status.problem, 400)) if status.state == "reconnecting" else ("", "")
+    if frame.rows:
+        return None
+    name = clip(frame.view.board, 50)
+    if frame.expired:
+        return "Time is up", f"{name} has expired, and its scores are gone.\nNew scores will show here."
+    if not frame.snapshot.exists:
+        return f"Waiting for {name}", "It will show here with its first score.\nPress b for the boards on this server."
+    if frame.view.season:
+        return "No scores in this season", "Press ] for a later one."
+    return "No scores yet", "The first one will show here at once."

@@ -1,0 +1,53 @@
+"""Lists every key."""
+
+from itertools import zip_longest
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import ModalScreen
+
+from dashboard.cells import Line
+from dashboard.keymap import GROUPS
+from dashboard.widgets.pane import Pane
+
+_COLUMN = 36
+
+
+def _lines(*groups: str) -> list[Line]:
+    lines: list[Line] = []
+    for group in groups:
+        lines.append(((group.ljust(_COLUMN), "plain!"),))
+        lines += [((key.shown.ljust(10), "primary!"), (key.does.ljust(_COLUMN - 10), "plain")) for key in GROUPS[group]]
+        lines.append(((" " * _COLUMN, "plain"),))
+    return lines[:-1]
+
+
+class KeyList(Pane):
+    first = 0
+
+    def draw(self) -> None:
+        lines = _lines(*GROUPS)
+        if self.room >= 2 * _COLUMN:
+            pairs = zip_longest(_lines("Move", "Players"), _lines("Boards", "Screen"), fillvalue=())
+            lines = [left + right for left, right in pairs]
+        self.first = max(0, min(self.first, len(lines) - self.depth))
+        footnote = "↑↓ scroll · Esc close" if len(lines) > self.depth else "Esc close"
+        self.paint([(line, "") for line in lines[self.first :]], (("Keys", "plain!"),), ((footnote, "muted"),))
+
+
+class Help(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,question_mark,enter", "dismiss"),
+        Binding("q", "app.quit"),
+        Binding("up,k", "shift(-1)"),
+        Binding("down,j", "shift(1)"),
+    ]
+
+    def compose(self) -> ComposeResult:
+        yield KeyList()
+
+    def action_shift(self, lines: int) -> None:
+        keys = self.query_one(KeyList)
+        keys.first += lines
+        keys.draw()

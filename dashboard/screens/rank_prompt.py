@@ -1,0 +1,19 @@
+"""Asks for a rank to go to."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import ModalScreen
+from textual.widgets import Input
+
+
+class RankPrompt(ModalScreen[int]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
+
+    def compose(self) -> ComposeResult:
+        yield Input(placeholder="Go to rank", restrict=r"[0-9,]*", max_length=16)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        digits = event.value.replace(",", "")
+        self.dismiss(int(digits) if digits else None)

@@ -1,0 +1,48 @@
+"""The boards that are open. A game stands for its leagues, highest first, and its hall of fame."""
+
+from collections.abc import Sequence
+
+from dashboard.frame import league_title
+from leaderboard import Snapshot
+from leaderboard.rules import HALL
+
+
+class Tabs:
+    def __init__(self, names: Sequence[str]) -> None:
+        self.open(names)
+
+    def open(self, names: Sequence[str]) -> None:
+        self.names, self.index = list(dict.fromkeys(names)), 0
+        self._leagues: dict[str, tuple[str, str]] = {}
+
+    @property
+    def current(self) -> str | None:
+        return self.names[self.index] if self.names else None
+
+    @property
+    def game(self) -> str | None:
+        """The game, if all the tabs belong to one."""
+        owners = {self._leagues.get(name, (None,))[0] for name in self.names}
+        return owners.pop() if len(owners) == 1 else None
+
+    @property
+    def titles(self) -> list[str]:
+        return [league_title(self._leagues[name][1]) for name in self.names] if self.game else self.names
+
+    def unfold(self, name: str, seen: Snapshot) -> bool:
+        """Replace a tab that has turned out to be a game. Gives whether it was one."""
+        if not seen.rules.leagues or seen.owner != name or name not in self.names:
+            return False
+        leagues = {f"{name}/{league}": (name, league) for league in (*reversed(seen.rules.leagues), HALL)}
+        current = next(iter(leagues)) if self.current == name else self.names[self.index]
+        at = self.names.index(name)
+        self.names = list(dict.fromkeys([*self.names[:at], *leagues, *self.names[at + 1 :]]))
+        self.index = self.names.index(current)
+        self._leagues |= leagues
+        return True
+
+    def include(self, name: str) -> int:
+        """The index of a board's tab, which is added if need be."""
+        if name not in self.names:
+            self.names.append(name)
+        return self.names.index(name)

@@ -1,0 +1,28 @@
+"""The bottom line: the main keys, as many as fit."""
+
+from dashboard.cells import Line, width_of
+from dashboard.widgets.pane import Pane
+
+
+class Hints(Pane):
+    BOXED = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._hints: list[tuple[str, str]] = []
+
+    def show(self, hints: list[tuple[str, str]]) -> None:
+        if hints != self._hints:
+            self._hints = hints
+            self.draw()
+
+    def draw(self) -> None:
+        hints = list(self._hints)
+        # The last two, help and quit, always stay.
+        while width_of(line := _line(hints)) > self.room and len(hints) > 2:
+            del hints[-3]
+        self.paint([(line, "")])
+
+
+def _line(hints: list[tuple[str, str]]) -> Line:
+    return tuple(span for key, action in hints for span in ((f" {key}", "primary!"), (f" {action} ", "muted")))

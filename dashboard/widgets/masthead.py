@@ -1,0 +1,75 @@
+"""The top line: the tabs, and whether the screen is live."""
+
+from dataclasses import dataclass
+
+from textual import events
+from textual.message import Message
+
+from dashboard.cells import Line, clip, spread, width_of
+from dashboard.frame import Frame, Status
+from dashboard.tabs import Tabs
+from dashboard.widgets.countdown import time_left
+from dashboard.widgets.pane import Pane
+from leaderboard.notation import show_duration
+
+
+def status_line(status: Status) -> Line:
+    age = f"{status.age}s" if status.age < 60 else show_duration(status.age)
+    return {
+        "connecting": (("○ connecting", "muted"),),
+        "live": (("● live", "good"),),
+        "paused": ((f" ‖ paused · {age} old ", "hold!"),),
+        "reconnecting": ((f" ○ reconnecting · {age} old ", "alarm!"),),
+        "failed": ((" ✕ error ", "alarm!"),),
+    }[status.state]
+
+
+class Masthead(Pane):
+    BOXED = False
+
+    @dataclass
+    class Chosen(Message):
+        tab: int
+
+    def __init__(self, tabs: Tabs, address: str) -> None:
+        super().__init__()
+        self._tabs, self._address = tabs, address
+        self._ends: list[tuple[int, int, int]] = []
+        self.status = Status("connecting")
+        self.frame: Frame | None = None
+        """Set while no other pane shows the countdown."""
+
+    def draw(self) -> None:
+        clock = time_left(self.frame) if self.frame and self.status.state == "live" else None
+        status = (*([clock, ("  ", "plain")] if clock else ()), *status_line(self.status), (" ", "plain"))
+        address = ((f" {clip(self._address, 32)} ", "muted"),)
+        # From the fullest form to the barest.
+        for brand, titles, right in ((True, True, status + address), (True, True, status), (False, True, status)):
+            left = self._left(brand=brand, titles=titles)
+            if width_of(left + right) < self.room:
+                break
+        else:
+            left, right = self._left(brand=False, titles=False), status
+        self.paint([(spread(left, right, self.room), "")])
+
+    def _left(self, *, brand: bool, titles: bool) -> Line:
+        tabs = self._tabs
+        line: Line = ((" ranktop ", "primary!"),) if brand else ()
+        if tabs.game and titles:
+            line += ((f" {clip(tabs.game, 24)} ", "plain!"),)
+        line += ((" ", "plain"),)
+        self._ends = []
+        for index, title in enumerate(tabs.titles):
+            start, number = width_of(line), f"{index + 1} " if len(tabs.titles) > 1 else ""
+            if index == tabs.index:
+                count = "" if titles or not number else f"{index + 1}/{len(tabs.titles)} "
+                line += ((f" {count or number}{clip(title, 40)} ", "tab!"), (" ", "plain"))
+            elif titles:
+                line += ((f" {number}", "primary"), (f"{clip(title, 24)}  ", "muted"))
+            self._ends.append((start, width_of(line), index))
+        return line
+
+    def on_click(self, event: events.Click) -> None:
+        for start, end, index in self._ends:
+            if start <= event.x < end:
+                self.post_message(self.Chosen(index))

@@ -1,0 +1,89 @@
+"""The base of every widget here: it draws lines of spans, and repaints only those that changed."""
+
+from collections.abc import Sequence
+from textwrap import wrap
+
+from rich.segment import Segment
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from dashboard.cells import Line, centred, shorten, width_of
+from dashboard.themes import Inks
+
+Painted = tuple[Line, str]
+"""A line and its paper."""
+BLANK: Painted = ((), "")
+
+
+class Pane(Widget):
+    ALLOW_SELECT = False
+    BOXED = True
+    """Whether it has a border. It is drawn here, since a change to Textual's title repaints the whole widget."""
+
+    class Resized(Message):
+        """The pane has room for another number of rows."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._lines: list[Painted] = []
+        self._inks: Inks | None = None
+        self.room = 0
+        """Cells inside the border and its margin."""
+        self.depth = 0
+        """Lines inside the border."""
+
+    def draw(self) -> None:
+        """Call `paint` with what the widget shows now."""
+        raise NotImplementedError
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, self._restyle)
+
+    def _restyle(self, _: object) -> None:
+        self._inks = None
+        self.refresh()
+
+    def on_resize(self) -> None:
+        self.room, self.depth = max(0, self.size.width - 4 * self.BOXED), max(0, self.size.height - 2 * self.BOXED)
+        self.draw()
+        self.post_message(self.Resized())
+
+    def paint(self, body: Sequence[Painted], title: Line = (), footnote: Line = ()) -> None:
+        lines = [*body[: self.depth], *[BLANK] * (self.depth - len(body))]
+        if self.BOXED:
+            lines = [self._edge("╭╮", title), *lines, self._edge("╰╯", footnote)]
+        old, self._lines = self._lines, lines
+        if len(old) != len(lines):
+            self.refresh()
+        elif changed := [Region(0, y, self.room + 4 * self.BOXED, 1) for y, line in enumerate(lines) if line != old[y]]:
+            self.refresh(*changed)
+
+    def message(self, heading: str, advice: str = "", ink: str = "plain!") -> list[Painted]:
+        """A notice in the middle of the pane, wrapped to fit."""
+        width = max(8, min(self.room - 2, 60))
+        lines = [(text, ink) for text in wrap(heading, width)]
+        lines += [("", "plain")] * (bool(advice) and self.depth > 8)
+        lines += [(text, "muted") for part in advice.splitlines() for text in wrap(part, width)]
+        return [BLANK] * ((self.depth - len(lines)) // 2) + [(centred((span,), self.room), "") for span in lines]
+
+    def _edge(self, corners: str, label: Line) -> Painted:
+        label = ((" ", "plain"), *shorten(label, self.room - 2), (" ", "plain")) if label else ()
+        return (
+            (corners[0] + "─", "faint"),
+            *label,
+            ("─" * (self.room + 1 - width_of(label)) + corners[1], "faint"),
+        ), ""
+
+    def render_line(self, y: int) -> Strip:
+        if self._inks is None:
+            self._inks = Inks(self.app.theme_variables)
+        inks = self._inks
+        line, paper = self._lines[y] if y < len(self._lines) else BLANK
+        segments = [Segment(text, inks[ink, paper]) for text, ink in line if text]
+        if not (self.BOXED and 0 < y < len(self._lines) - 1):
+            return Strip(segments).adjust_cell_length(self.size.width, inks["plain", paper])
+        inner = Segment.adjust_line_length(segments, self.room, inks["plain", paper])
+        edge = inks["faint", ""]
+        return Strip([Segment("│ ", edge), *inner, Segment(" │", edge)], self.room + 4)

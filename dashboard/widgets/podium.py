@@ -1,0 +1,85 @@
+"""The projector view: the leaders in large figures, to be read across a room."""
+
+from dashboard import columns
+from dashboard.cells import Line, bar, clip, fit, spread
+from dashboard.digits import large
+from dashboard.frame import Frame, Row, Status
+from dashboard.notices import instead_of_rows
+from dashboard.widgets.countdown import caption, time_left
+from dashboard.widgets.masthead import status_line
+from dashboard.widgets.pane import BLANK, Painted, Pane
+
+_HEADER = 4
+_WIDEST = 150
+
+
+class Podium(Pane):
+    BOXED = False
+    frame: Frame | None = None
+    status = Status("connecting")
+    heading = ""
+
+    @property
+    def count(self) -> int:
+        """Rows three lines tall where five of them fit, else single lines."""
+        lines = self.depth - _HEADER
+        return min(20, lines // 3) if lines >= 15 else max(1, self.depth - 2)
+
+    def show(self, frame: Frame | None) -> None:
+        self.frame = frame
+        self.draw()
+
+    def draw(self) -> None:
+        frame, width = self.frame, min(_WIDEST, self.room - 4)
+        tall = self.depth - _HEADER >= 15
+        lines = self._header(width, tall=tall)
+        notice = instead_of_rows(frame, self.status)
+        if frame and not notice:
+            lines += self._rows(frame, width, tall=tall)
+        margin = (" " * ((self.room - width) // 2), "plain")
+        body: list[Painted] = [((margin, *line), "") for line in lines]
+        self.paint(body + self.message(*notice)[len(body) :] if notice else [*body, BLANK])
+
+    def _header(self, width: int, *, tall: bool) -> list[Line]:
+        clock = time_left(self.frame) if self.frame else None
+        title: Line = ((clip(self.heading, width), "plain!"),)
+        status = status_line(self.status)
+        rule: Line = (("─" * width, "faint"),)
+        if not tall:
+            return [spread(title, (*([clock, ("  ", "plain")] if clock else ()), *status), width), rule]
+        label = caption(self.frame) if self.frame and (clock or self.frame.view.season) else ""
+        digits = large(clock[0]) if clock else ("", "", "")
+        return [
+            *(
+                spread(left, ((text, "muted"), ("  " + row, clock[1] if clock else "plain")), width)
+                for left, text, row in zip(((), title, status), ("", label, ""), digits, strict=True)
+            ),
+            rule,
+        ]
+
+    def _rows(self, frame: Frame, width: int, *, tall: bool) -> list[Line]:
+        rules, rows = frame.snapshot.rules, frame.rows
+        texts = [columns.score_text(row.score, rules.display) for row in rows]
+        scores = [large(columns.padded(text, columns.decimals_of(texts))) for text in texts]
+        rank_width, score_width = len(large(str(rows[-1].rank))[0]), max(len(score[0]) for score in scores)
+        middle = width - rank_width - score_width - 6
+        if not tall or middle < 16:
+            plan = columns.plan(rows, rows[0].score, rules, width, bars=True)
+            return [columns.line(row._replace(changed=False), plan) for row in rows]
+        lines: list[Line] = []
+        for row, score in zip(rows, scores, strict=True):
+            medal = columns.MEDALS.get(row.rank)
+            gauge = bar(columns.share(row.score, rows[0].score, rules.order), middle)
+            between = (
+                (" " * middle, "plain"),
+                (fit(_label(row), middle), "plain!"),
+                (gauge.ljust(middle), medal or "bar"),
+            )
+            for rank, span, figures in zip(large(str(row.rank)), between, score, strict=True):
+                left = rank.rjust(rank_width) + "   ", medal or "muted"
+                lines.append((left, span, (figures.rjust(score_width + 3), medal or "plain")))
+        return lines
+
+
+def _label(row: Row) -> str:
+    return f"{row.avatar}  {row.name}" if columns.is_icon(row.avatar) else row.name

@@ -1,0 +1,115 @@
+"""The table. It holds only the rows on screen, and asks for others as the cursor moves."""
+
+from dataclasses import dataclass
+
+from textual import events
+from textual.message import Message
+
+from dashboard import columns
+from dashboard.cells import Line
+from dashboard.frame import Frame, Status
+from dashboard.notices import instead_of_rows
+from dashboard.widgets.pane import Painted, Pane
+
+_WHEEL = 3
+
+
+class Standings(Pane):
+    @dataclass
+    class Scrolled(Message):
+        """`start` or `count` has changed."""
+
+    @dataclass
+    class Picked(Message):
+        player: str
+
+    def __init__(self, top: int | None) -> None:
+        super().__init__()
+        self.frame: Frame | None = None
+        self.status = Status("connecting")
+        self.notice: tuple[str, str] | None = None
+        self.top, self.start, self.cursor = top, 1, 1
+        self._following: str | None = None
+        self._steered = False
+
+    @property
+    def count(self) -> int:
+        """The rows to ask for."""
+        fitting = max(1, self.depth - 1)
+        return min(self.top or fitting, fitting)
+
+    @property
+    def under_cursor(self) -> str | None:
+        if self.frame and 0 <= (index := self.cursor - self.frame.snapshot.start) < len(self.frame.rows):
+            return self.frame.rows[index].player
+        return None
+
+    def clear(self) -> None:
+        self.frame, self.start, self.cursor, self._following, self._steered = None, 1, 1, None, False
+
+    def show(self, frame: Frame) -> None:
+        self.frame = frame
+        if frame.view.start == self.start and frame.rows:
+            start = self.start = frame.snapshot.start
+            # The cursor stays with its player, so that Enter picks the one the user aimed at.
+            followed = (n for n, row in enumerate(frame.rows, start) if row.player == self._following)
+            self.cursor = next(followed, max(start, min(self.cursor, start + len(frame.rows) - 1)))
+            self._following = self.under_cursor if self._steered else None
+        self.draw()
+
+    def go_to(self, position: int, start: int | None = None) -> None:
+        """Put the cursor on a position, and scroll to `start` or else as little as will show it."""
+        size = max(1, self.frame.snapshot.size if self.frame else 1)
+        self.cursor = max(1, min(position, size))
+        start = max(self.cursor - self.count + 1, min(self.start if start is None else start, self.cursor))
+        self.start, self._steered = max(1, min(start, size - self.count + 1)), True
+        self._following = self.under_cursor
+        self.draw()
+        self.post_message(self.Scrolled())
+
+    def scroll_by(self, rows: int) -> None:
+        self.go_to(self.cursor + rows, self.start + rows)
+
+    def resize_top(self, change: int) -> None:
+        wanted = max(1, self.count + change)
+        self.top = wanted if wanted < self.depth - 1 else None
+        self.post_message(self.Scrolled())
+
+    def on_mouse_scroll_down(self) -> None:
+        self.scroll_by(_WHEEL)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.scroll_by(-_WHEEL)
+
+    def on_click(self, event: events.Click) -> None:
+        if self.frame and 0 <= event.y - 2 < len(self.frame.rows):
+            self.go_to(self.frame.snapshot.start + event.y - 2)
+            self.post_message(self.Picked(self.frame.rows[event.y - 2].player))
+
+    def draw(self) -> None:
+        frame = self.frame
+        notice = self.notice or instead_of_rows(frame, self.status)
+        if notice or frame is None or frame.snapshot.leader is None:
+            self.paint(self.message(*notice or ("", "")))
+            return
+        seen = frame.snapshot
+        plan = columns.plan(frame.rows, frame.snapshot.leader.score, seen.rules, self.room, bars=True)
+        body: list[Painted] = [(columns.heading(plan), "")]
+        for position, row in enumerate(frame.rows, seen.start):
+            cursor, picked = position == self.cursor, row.player == frame.view.player
+            paper = "cursor" if cursor else "picked" if picked else ""
+            body.append((columns.line(row, plan, cursor=cursor, picked=picked), paper))
+        self.paint(body, self._title(frame), self._legend(frame))
+
+    def _title(self, frame: Frame) -> Line:
+        seen, shown = frame.snapshot, len(frame.rows)
+        rows = f"Top {shown}" if seen.start == 1 else f"{seen.start:,}–{seen.start + shown - 1:,}"
+        past = f" · season {frame.view.season}, final" if frame.view.season else ""
+        return (rows, "plain!"), (f" of {seen.size:,}", "muted"), (past, "gold")
+
+    def _legend(self, frame: Frame) -> Line:
+        seen = frame.snapshot
+        up, down = ("went up", "went down") if frame.view.season else ("go up", "go down")
+        promoted = (("↑ ", "good"), (f"top {seen.promoted} {up}", "muted")) if seen.promoted else ()
+        relegated = (("↓ ", "bad"), (f"last {seen.relegated} {down}", "muted")) if seen.relegated else ()
+        return (*promoted, *[("  ", "plain")] * bool(promoted and relegated), *relegated)

@@ -1,0 +1,32 @@
+"""The activity feed, newest first."""
+
+from functools import lru_cache
+
+from dashboard.cells import Line, clip, fit
+from dashboard.frame import Frame, Note
+from dashboard.widgets.pane import Pane
+
+
+@lru_cache(maxsize=256)
+def _line(note: Note, room: int) -> Line:
+    if note.major:
+        name = clip(note.name, max(8, room - 3 - len(note.remark)))
+        return ("★ ", "gold"), (name + " " * bool(name), "plain!"), (clip(note.remark, room), "gold")
+    points = note.points.rjust(7)
+    remark = "  " + note.remark.ljust(10) if room - len(points) - len(note.remark) > 14 else ""
+    name = fit(note.name, min(26, room - 2 - len(points) - len(remark)))
+    return ("  " + name, "plain"), (points, "bad" if note.points.startswith("-") else "good"), (remark, "muted")
+
+
+class Ticker(Pane):
+    frame: Frame | None = None
+
+    def show(self, frame: Frame | None) -> None:
+        self.frame = frame
+        self.draw()
+
+    def draw(self) -> None:
+        notes, rate = (self.frame.notes, self.frame.rate) if self.frame else ((), 0)
+        pace = f" · {rate:,.{0 if rate >= 10 else 1}f} updates/s" if rate else ""
+        body = [(_line(note, self.room), "") for note in notes[: self.depth]]
+        self.paint(body or self.message("All quiet", ink="muted"), (("Activity", "plain!"), (pace, "muted")))
