@@ -1,0 +1,92 @@
+"""The entry point. Each subcommand is imported only when it runs, so none pays for Textual or Faker unasked."""
+
+import os
+import sys
+from difflib import get_close_matches
+from importlib import import_module
+from typing import Any
+
+import click
+
+from leaderboard import LeaderboardError, UnavailableError
+from leaderboard.notation import printable
+
+_MODULES = {
+    "live": ("demo", "watch"),
+    "simulate": ("simulate",),
+    "serve": ("serve",),
+}
+_HOMES = {command: module for module, commands in _MODULES.items() for command in commands}
+_NO_SERVER = "Try `ranktop demo`, start a server with `ranktop serve` or `docker compose up`, or name one with --url."
+
+
+class _Subcommands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_HOMES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _HOMES:
+            return None
+        members = vars(import_module(f"ranktop.commands.{_HOMES[cmd_name]}")).values()
+        return next(member for member in members if isinstance(member, click.Command) and member.name == cmd_name)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        bare = not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version"))
+        return super().parse_args(ctx, ["watch", *args] if bare and not ctx.resilient_parsing else args)
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        if args[0] not in _HOMES and not ctx.resilient_parsing:
+            guess = get_close_matches(args[0], _HOMES, 1) or [f"watch {args[0]}"]
+            raise click.UsageError(f"there is no command {args[0]!r}; did you mean `ranktop {guess[0]}`?")
+        return super().resolve_command(ctx, args)
+
+
+@click.group(cls=_Subcommands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="ranktop", message="ranktop %(version)s")
+def ranktop() -> None:
+    """top for leaderboards: watch, keep and load-test Redis sorted sets.
+
+    With no command it runs `watch`. New here? Run `ranktop demo`.
+    """
+
+
+def _fail(message: str, status: int) -> int:
+    click.echo(f"ranktop: {printable(' '.join(message.splitlines()))}", err=True)
+    return status
+
+
+def _run() -> int:
+    try:
+        status = ranktop.main(prog_name="ranktop", standalone_mode=False)
+        sys.stdout.flush()
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "ranktop"
+        return _fail(f"{error.format_message()} (see `{command} --help`)", 2)
+    except click.ClickException as error:
+        return _fail(error.format_message(), error.exit_code)
+    except (click.Abort, KeyboardInterrupt):
+        return 130
+    except UnavailableError as error:
+        return _fail(str(error) if error.uncertain else f"{error}. {_NO_SERVER}", 1)
+    except LeaderboardError as error:
+        return _fail(str(error), 1)
+    except BrokenPipeError:
+        return _reader_left()
+    except SystemExit as leaving:
+        # This is how click reports a broken pipe.
+        if isinstance(leaving.__context__, BrokenPipeError):
+            return _reader_left()
+        raise
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
+    return status or 0
+
+
+def _reader_left() -> int:
+    """As under `| head`. Python's last flush must not complain either."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def main() -> None:
+    sys.exit(_run())

@@ -1,0 +1,108 @@
+"""`ranktop demo` and `ranktop watch`."""
+
+import os
+import sys
+import time
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any
+
+import click
+
+from leaderboard import AsyncServer, Server
+from leaderboard.rules import DEFAULTS
+from ranktop import options, output
+
+_HEAD_START = 6000
+
+player_option = click.option("--player", metavar="ID", help="The player to pick.")
+top_option = click.option("--top", type=click.IntRange(1), metavar="N", help="Rows to show. Default: all that fit.")
+projector_option = click.option("--projector", is_flag=True, help="Start in the large view that cycles through tabs.")
+
+
+def _on_a_terminal() -> bool:
+    return sys.stdout.isatty() and sys.stdin.isatty() and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def _show(url: str | None, boards: Sequence[str], **settings: Any) -> int:
+    from dashboard.app import Dashboard
+
+    app = Dashboard(AsyncServer(url), boards, **settings)
+    app.run()
+    return app.return_code or 0
+
+
+def _print_once(server: Server, boards: Sequence[str], top: int | None, form: str) -> None:
+    names = list(boards) or server.names()
+    if not boards and len(names) != 1:
+        found = f"the server has {len(names):,} boards" if names else "the server has no boards"
+        raise click.ClickException(f"{found}; name one to print (`ranktop boards` lists them)")
+    sheets = []
+    for name in names:
+        seen = options.existing(server, name)[1]
+        leagues = (*reversed(seen.rules.leagues), "hall") if seen.rules.leagues and seen.owner == name else ()
+        sheets += [(f"{name}/{league}", seen.rules.display) for league in leagues] or [(name, seen.rules.display)]
+    pages = [(name, display, server.board(name).page(1, top or 25, profiles=True)) for name, display in sheets]
+    if len(pages) == 1:
+        output.standings(pages[0][2], form, pages[0][1])
+    else:
+        display = sheets[0][1] if len({display for _, display in sheets}) == 1 else DEFAULTS.display
+        rows = [(name, *entry[:3]) for name, _, entries in pages for entry in entries]
+        output.rows(("board", "rank", "player", "score"), rows, form, display)
+
+
+@click.command(epilog=options.example("ranktop watch weekly --player ana", "ranktop watch arena --projector"))
+@click.argument("boards", nargs=-1)
+@player_option
+@top_option
+@projector_option
+@options.output_format
+@options.url
+def watch(boards: tuple[str, ...], top: int | None, form: str, url: str | None, **settings: Any) -> int:
+    """Show boards, games or any sorted sets, live.
+
+    With no name it opens the only board, or offers a list. Outside a terminal, or with --format json or csv,
+    it prints the standings once.
+    """
+    server = options.connect(url)
+    if form != "table" or not _on_a_terminal():
+        _print_once(server, boards, top, form)
+        return 0
+    # A wrong address or name is best said before the screen is taken over.
+    for name in boards or ["leaderboard"]:
+        server.board(name).rules()
+    server.close()
+    return _show(url, boards, top=top, **settings)
+
+
+@click.command(epilog=options.example("ranktop demo --every 20s"))
+@click.option("--every", default="5m", show_default=True, metavar="LENGTH", help="How long a season lasts.")
+@click.option("--players", type=click.IntRange(10, 1_000_000), default=600, show_default=True)
+@click.option("--rate", type=click.IntRange(1), default=200, show_default=True, help="Updates a second.")
+@click.option("--seed", type=int, help="Repeat the same race.")
+@top_option
+@projector_option
+def demo(every: str, players: int, rate: int, seed: int | None, top: int | None, projector: bool) -> int:
+    """Watch a simulated game on a private server. Nothing is left behind."""
+    from ranktop.embedded import process, server
+
+    DEFAULTS.changed({"every": every}, 0)
+    live = _on_a_terminal()
+    with server.private() as (url, folder), Server(url) as client:
+        simulate = [sys.executable, "-P", "-m", "ranktop", "simulate", f"--url={url}", f"--every={every}"]
+        simulate += [f"--players={players}", f"--rate={rate}", f"--head-start={_HEAD_START}"]
+        simulate += [f"--seed={seed}"] * (seed is not None)
+        terminal = os.dup(sys.stderr.fileno()) if live else None
+        with process.Guarded(simulate, folder / "simulator.log", disposable=True, terminal=terminal) as simulator:
+            if live:
+                import_module("dashboard.app")  # While the simulator starts.
+            while not client.board("demo").size() or client.board("demo/hall").snapshot().updates < _HEAD_START / 2:
+                if not simulator.running:
+                    raise click.ClickException(f"the simulator did not start: {simulator.last_words()}")
+                time.sleep(0.01)
+            if not live:
+                _print_once(client, ["demo"], top or 10, "table")
+                return 0
+            contender = client.board("demo/gold").page(1, 8)[-1:]
+            player = contender[0].player if contender else None
+            return _show(url, ["demo"], player=player, top=top, projector=projector, address="private server")

@@ -1,0 +1,1 @@
+"""Running a Redis or Valkey server of ranktop's own."""

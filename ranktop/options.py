@@ -1,0 +1,62 @@
+"""Options, argument types and look-ups that several subcommands share."""
+
+from collections.abc import Callable
+from difflib import get_close_matches
+from typing import Any
+
+import click
+
+from leaderboard import InvalidInputError, Leaderboard, Server, Snapshot
+from leaderboard.season import parse_length
+
+url = click.option("--url", metavar="URL", help="The server. Default: $REDIS_URL, else redis://localhost:6379.")
+output_format = click.option(
+    "--format", "form", type=click.Choice(["table", "json", "csv"]), default="table", show_default=True
+)
+season = click.option("--season", metavar="N|LABEL", help="-1 for the last season, or a label such as 2027-W03.")
+
+
+def example(*commands: str) -> str:
+    """An epilog that click leaves unwrapped."""
+    return "\b\nExample:\n" + "\n".join(f"  {command}" for command in commands)
+
+
+class Parsed(click.ParamType[Any]):
+    """An argument read by a function that raises ValueError."""
+
+    def __init__(self, name: str, parse: Callable[[str], Any]) -> None:
+        self.name, self._parse = name, parse
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self._parse(value) if isinstance(value, str) else value
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+
+
+def seconds(text: str) -> float:
+    return parse_length(f"{text}s" if text.replace(".", "", 1).isdigit() else text)
+
+
+LENGTH = Parsed("length", seconds)
+
+
+def connect(url: str | None) -> Server:
+    return click.get_current_context().with_resource(Server(url))
+
+
+def in_season(board: Leaderboard, which: str | None) -> Leaderboard:
+    if which is None:
+        return board
+    return board.season(int(which) if which.removeprefix("-").isdecimal() else which)
+
+
+def existing(server: Server, name: str, which: str | None = None) -> tuple[Leaderboard, Snapshot]:
+    """A board and its state, or an error that names the nearest board that does exist."""
+    board = in_season(server.board(name), which)
+    seen = board.snapshot(count=0)
+    if not seen.exists:
+        nearest = get_close_matches(name, server.names(), 1)
+        cure = f"did you mean {nearest[0]!r}?" if nearest else "`ranktop boards` lists those that exist"
+        raise InvalidInputError(f"there is no board {name!r} on {server.address}; {cure}")
+    return board, seen
