@@ -1,0 +1,92 @@
+import asyncio
+import subprocess
+
+import pytest
+
+from leaderboard import AsyncServer, Server
+from tests.support.blocking import Driven
+from tests.support.servers import running
+from tests.support.terminal import RANKTOP
+
+
+@pytest.fixture(autouse=True)
+def private_environment(tmp_path, monkeypatch):
+    """No test may see or touch the settings, data or server of whoever runs it."""
+    for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    monkeypatch.setenv("REDIS_URL", f"unix://{tmp_path}/none")
+    for name in ("NO_COLOR", "COLUMNS", "LINES", "RANKTOP_PASSWORD"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(scope="session")
+def shared_server(tmp_path_factory):
+    with running(tmp_path_factory.mktemp("server")) as server:
+        yield server
+
+
+@pytest.fixture
+def url(shared_server):
+    """An empty server. Afterwards, deleting every board must leave no key but players' own profiles."""
+    raw = shared_server.raw
+    raw.flushall()
+    yield shared_server.url
+    with Server(shared_server.url) as server:
+        for name in server.names():
+            server.board(name).delete()
+    leaked = [key for key in raw.scan_iter() if not key.startswith("ranktop:profile:") and raw.ttl(key) == -1]
+    assert not leaked
+
+
+@pytest.fixture
+def raw(url, shared_server):
+    """A plain client, standing for another program."""
+    return shared_server.raw
+
+
+@pytest.fixture
+def blocking(url):
+    with Server(url) as server:
+        yield server
+
+
+@pytest.fixture(params=["blocking", "asyncio"])
+def connect(request):
+    """Opens a `Server`, and in a second run of the test an `AsyncServer`."""
+    opened = []
+    with asyncio.Runner() as runner:
+
+        def open_server(*args, **kwargs):
+            if request.param == "blocking":
+                opened.append(Server(*args, **kwargs))
+            else:
+                opened.append(Driven(AsyncServer(*args, **kwargs), runner))
+            return opened[-1]
+
+        yield open_server
+        for server in opened:
+            server.close()
+
+
+@pytest.fixture
+def server(connect, url):
+    return connect(url)
+
+
+@pytest.fixture
+def board(server):
+    return server.board("scores")
+
+
+@pytest.fixture
+def ranktop(url, monkeypatch):
+    """Runs the installed command against the test's server, and checks its exit status."""
+    monkeypatch.setenv("REDIS_URL", url)
+
+    def run(*arguments, status=0, stdin=""):
+        done = subprocess.run([RANKTOP, *map(str, arguments)], input=stdin, capture_output=True, text=True)
+        assert "Traceback" not in done.stderr
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run

@@ -1,0 +1,60 @@
+import asyncio
+import time
+from contextlib import asynccontextmanager
+
+import pytest
+
+from dashboard.app import Dashboard
+from dashboard.widgets.pane import Pane
+from leaderboard import AsyncServer
+
+
+class Viewer:
+    """Someone at the dashboard, who presses keys and waits to see things."""
+
+    def __init__(self, pilot):
+        self.pilot, self.app, self.press = pilot, pilot.app, pilot.press
+
+    def lines(self, pane=None):
+        """The text of one pane of the main screen, or of all that are showing."""
+        panes = [getattr(self.app.board, pane)] if pane else self.app.screen.query(Pane)
+        return [each.render_line(y).text for each in panes if each.region for y in range(each.size.height)]
+
+    def text(self, pane=None):
+        return "\n".join(self.lines(pane))
+
+    async def until(self, condition):
+        deadline = time.monotonic() + 20
+        while not condition():
+            assert time.monotonic() < deadline, self.text()
+            await asyncio.sleep(0.01)
+
+    async def sees(self, *texts, pane=None):
+        await self.until(lambda: all(text in " ".join(self.text(pane).split()) for text in texts))
+
+
+@pytest.fixture
+def watch(url):
+    @asynccontextmanager
+    async def watch(*boards, size=(120, 36), at=url, **settings):
+        app = Dashboard(AsyncServer(at), boards, **settings)
+        async with app.run_test(size=size) as pilot:
+            yield Viewer(pilot)
+        assert not app.return_code
+
+    return watch
+
+
+@pytest.fixture
+def hundred(raw):
+    """Another program's set: p1 leads with 990, and p100 is last with 0."""
+    raw.zadd("scores", {f"p{n}": 1000 - 10 * n for n in range(1, 101)})
+
+
+@pytest.fixture
+def arena(blocking):
+    game = blocking.game("arena")
+    game.create(leagues=["bronze", "silver", "gold"], every="1h", promote=1)
+    for league, base in (("bronze", 10), ("silver", 20), ("gold", 30)):
+        game.submit_many([(f"{league}{n}", base + n) for n in range(4)], league=league)
+    return game

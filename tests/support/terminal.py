@@ -1,0 +1,77 @@
+"""Runs the command in a real pseudo-terminal, and reads its screen through an emulator."""
+
+import contextlib
+import fcntl
+import os
+import pty
+import select
+import struct
+import sys
+import termios
+from pathlib import Path
+
+import psutil
+import pyte
+
+from tests.support.servers import until
+
+RANKTOP = str(Path(sys.executable).with_name("ranktop"))
+
+
+class Terminal:
+    def __init__(self, *arguments, size=(120, 36), env=None):
+        self.master, self.tty = pty.openpty()
+        fcntl.ioctl(self.tty, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
+        self.modes = termios.tcgetattr(self.tty)
+        self.screen, self.output = pyte.Screen(*size), b""
+        self._stream = pyte.ByteStream(self.screen)
+        take_terminal = "import os, sys; os.login_tty(os.dup(0)); os.execv(sys.argv[1], sys.argv[1:])"
+        self.process = psutil.Popen(
+            [sys.executable, "-c", take_terminal, RANKTOP, *arguments],
+            stdin=self.tty,
+            env=os.environ | {"TERM": "xterm-256color"} | (env or {}),
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        if self.process.poll() is None:
+            self.process.kill()
+        self.process.wait()
+        self.hang_up()
+        os.close(self.tty)
+
+    def hang_up(self):
+        if self.master is not None:
+            os.close(self.master)
+            self.master = None
+
+    def text(self):
+        with contextlib.suppress(OSError):
+            for _ in range(50):
+                if self.master is None or not select.select([self.master], [], [], 0)[0]:
+                    break
+                data = os.read(self.master, 1 << 16)
+                self.output += data
+                self._stream.feed(data)
+        lines = (self.screen.buffer[y] for y in range(self.screen.lines))
+        return "\n".join("".join(line[x].data for x in range(self.screen.columns)) for line in lines)
+
+    def shows(self, *texts):
+        return until(lambda: (screen := self.text()) and all(text in screen for text in texts) and screen)
+
+    def press(self, keys):
+        os.write(self.master, keys.encode())
+
+    def exit_status(self):
+        until(lambda: self.text() and self.process.poll() is not None)
+        self.text()
+        return self.process.returncode
+
+
+def is_gone(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
