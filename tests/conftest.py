@@ -5,6 +5,7 @@ import pytest
 
 from leaderboard import AsyncServer, Server
 from tests.support.blocking import Driven
+from tests.support.proxy import Proxy
 from tests.support.servers import running
 from tests.support.terminal import RANKTOP
 
@@ -90,3 +91,9 @@ def ranktop(url, monkeypatch):
         return done
 
     return run
+
+
+@pytest.fixture
+def proxy(shared_server, url):
+    with Proxy(shared_server.port) as proxy:
+        yield proxy

@@ -1,0 +1,137 @@
+import asyncio
+import multiprocessing
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import redis
+import redis.asyncio
+
+from leaderboard import AsyncLeaderboard, BannedError, InvalidInputError, Leaderboard, UnavailableError
+
+
+@pytest.mark.parametrize("how", ["cut", "cut early", "hole"])
+def test_a_lost_reply_counts_once(connect, proxy, how):
+    board = connect(f"{proxy.url}?socket_timeout=0.3").board("scores")
+    board.submit("other", 5)
+    proxy.lose(2, how)
+    assert board.submit("a", 10)[:5] == ("a", 10, 1, None, None)
+    assert (proxy.faults, board.get_score("a")) == (2, 10)
+
+
+def test_a_batch_counts_once(connect, proxy):
+    board = connect(f"{proxy.url}?socket_timeout=0.3").board("scores")
+    proxy.lose_at_random(0.4)
+    assert board.submit_many((n % 10, 1) for n in range(20_000)) == (20_000, 0)
+    assert [score for _, score in board.get_top()] == [2000] * 10
+    assert proxy.faults > 3
+
+
+def test_a_retried_reset_spares_later_scores(connect, proxy, blocking):
+    board = connect(proxy.url).board("scores")
+    board.reset()
+    attempts = iter(["cut"])
+    proxy.fate = lambda: next(attempts, None) or (blocking.board("scores").submit("late", 1) and None)
+    board.reset()
+    assert board.size() == 1
+
+
+def test_when_no_reply_ever_comes_the_error_says_so(connect, proxy, raw):
+    server = connect(proxy.url, retry_for=0.3)
+    server.board("scores").submit("a", 0)
+    proxy.lose(10_000)
+    with pytest.raises(UnavailableError, match="may or may not") as caught:
+        server.board("scores").submit("a", 10)
+    assert (caught.value.uncertain, raw.zscore("scores", "a")) == (True, 10)
+
+
+def test_a_callers_id(board):
+    first, again = (board.submit("a", 10, id="match 1") for _ in range(2))
+    assert (first.duplicate, again) == (False, first._replace(duplicate=True))
+    assert board.submit("b", 5, id="match 1").score == 5
+    assert board.get_score("a") == 10
+
+
+def test_records_survive_the_turn_of_their_generation(board, raw):
+    board.submit("a", 10, id=1)
+    raw.expire("ranktop:{scores}:ids", 86400)
+    board.submit("a", 1, id=2)
+    assert raw.exists("ranktop:{scores}:ids-old")
+    assert [board.submit("a", 1, id=n).duplicate for n in (1, 2)] == [True, True]
+    assert all(raw.ttl(key) > 0 for key in raw.keys("ranktop:*"))
+
+
+def test_a_batch_with_an_id_resumes(board):
+    rows = [("a", 1)] * 3500
+
+    def give_up(done):
+        raise ZeroDivisionError
+
+    with pytest.raises(ZeroDivisionError):
+        board.submit_many(rows, id="job", progress=give_up)
+    assert board.batch_progress("job") == board.get_score("a") == 1000
+    assert board.submit_many(rows, id="job") == board.submit_many(rows, id="job") == (3500, 0)
+    assert board.get_score("a") == 3500
+    with pytest.raises(InvalidInputError, match="another length"):
+        board.submit_many(rows[:5], id="job")
+    board.forget_batch("job")
+    assert board.batch_progress("job") is None
+
+
+def hundred_points(board):
+    for _ in range(100):
+        board.update_score("a", 1)
+
+
+def test_threads(proxy):
+    with Leaderboard(url=f"{proxy.url}?socket_timeout=0.3") as board, ThreadPoolExecutor(8) as threads:
+        proxy.lose_at_random(0.05)
+        list(threads.map(hundred_points, [board] * 8))
+        assert board.get_score("a") == 800
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_forked_processes(proxy):
+    with Leaderboard(url=f"{proxy.url}?socket_timeout=0.3") as board:
+        hundred_points(board)
+        proxy.lose_at_random(0.05)
+        children = [multiprocessing.get_context("fork").Process(target=hundred_points, args=[board]) for _ in range(3)]
+        for child in children:
+            child.start()
+        hundred_points(board)
+        for child in children:
+            child.join()
+        assert board.get_score("a") == 500
+
+
+@pytest.mark.parametrize("options", [{}, {"decode_responses": True}, {"protocol": 2}, {"protocol": 3}])
+async def test_a_client_that_retries_by_itself(proxy, options):
+    with redis.Redis(host="127.0.0.1", port=proxy.port, **options) as client, Leaderboard(client=client) as board:
+        board.submit("é", 0, profile={"username": "É"})
+        proxy.lose(2)
+        with board.events() as events:
+            assert board.update_score("é", 10) == events.get(10).score == 10
+        assert board.page(profiles=True)[0].profile == {"username": "É"}
+    async with redis.asyncio.Redis(host="127.0.0.1", port=proxy.port, **options) as client:
+        proxy.lose(2)
+        assert await AsyncLeaderboard(client=client).update_score("é", 10) == 20
+
+
+async def test_a_thousand_tasks_wait_their_turn(proxy):
+    async def play(n):
+        total = await board.update_score("a", 1)
+        await board.submit(n, n, id=n)
+        return total, (await board.entry(n)).score
+
+    async with AsyncLeaderboard(url=f"{proxy.url}?socket_timeout=1") as board:
+        proxy.lose_at_random(0.2)
+        assert await asyncio.gather(*map(play, range(1000))) == [(n + 1, n) for n in range(1000)]
+
+
+async def test_callers_who_share_a_call_fail_alone(url):
+    async with AsyncLeaderboard(url=url) as board:
+        await board.ban("cheat")
+        tasks = [asyncio.create_task(board.update_score(player, 1)) for player in ("a", "cheat", "gone", "a")]
+        await asyncio.sleep(0)
+        tasks[2].cancel()
+        first, banned, cancelled, second = await asyncio.gather(*tasks, return_exceptions=True)
+        assert (first, type(banned), type(cancelled), second) == (1, BannedError, asyncio.CancelledError, 2)
