@@ -1,0 +1,146 @@
+import pytest
+
+from leaderboard import ConflictError, InvalidInputError, ScoreTooLargeError
+from tests.support.servers import until, wait_for_next_season
+
+
+@pytest.fixture
+def game(server):
+    game = server.game("arena")
+    game.create(leagues=["low", "high"], weights={"high": 2})
+    return game
+
+
+def test_a_score_goes_to_the_players_own_league(game):
+    assert game.league_of("new") is None
+    assert game.submit("new", 1).league == "low"
+    game.league("high").submit("seeded", 5)
+    assert game.submit("seeded", 1)[1::4] == (6, "high")
+    game.submit("new", 10, league="high")
+    assert (game.league_of("new"), game.entry("new").score) == ("low", 1)
+    assert game.get_top() == game.hall.get_top() == [("new", 21), ("seeded", 12)]
+    game.assign("new", "high")
+    assert game.update_score("new", 1) == 11
+
+
+def test_what_a_game_refuses(server, game):
+    with pytest.raises(ConflictError, match="follows from the leagues"):
+        game.hall.submit("a", 1)
+    with pytest.raises(ConflictError, match="whole game"):
+        game.league("low").reset()
+    with pytest.raises(InvalidInputError, match="it has low, high, hall"):
+        server.board("arena/mid").submit("a", 1)
+    with pytest.raises(InvalidInputError, match="no league"):
+        game.submit("a", 1, league="hall")
+    with pytest.raises(ScoreTooLargeError):
+        game.submit("a", 2**53, league="high")
+    for unmade in (server.game("other"), server.game("other").league("low")):
+        with pytest.raises(ConflictError, match="not a game"):
+            unmade.submit("a", 1)
+    server.board("taken/low").submit("a", 1)
+    with pytest.raises(ConflictError, match="in use"):
+        server.game("taken").create(leagues=["low"])
+    assert (game.size(), server.names()) == (0, ["arena", "taken/low"])
+
+
+@pytest.mark.parametrize("ties", ["shared", "dense", "first"])
+def test_the_hall_is_rebuilt_after_another_programs_writes(game, raw, ties):
+    game.create(ties=ties)
+    game.submit_many([("a", 0.1), ("b", 0.3)])
+    game.set_expiry(600)
+    raw.zadd("{arena}/high", {"a": 0.1, "c": 4})
+    game.rebuild_hall()
+    assert dict(game.hall.get_top()) == {"c": 8, "a": 0.3, "b": 0.3}
+    assert game.hall.get_ttl() > 500
+    assert game.submit("b", 10).rank == game.hall.entry("b").rank == 1
+
+
+def test_expiry_and_reset_apply_to_the_whole_game(game):
+    game.submit("a", 1)
+    game.set_expiry(600)
+    game.submit("b", 1, league="high")
+    sheets = [game.league("low"), game.league("high"), game.hall]
+    assert all(500 < sheet.get_ttl() <= 600 for sheet in sheets)
+    game.reset()
+    assert [sheet.get_ttl() for sheet in sheets] == [-2] * 3
+
+
+def play_a_season(server, scores, **rules):
+    """A game whose one played season had `scores`, as {league: {player: score}}."""
+    game = server.game("arena")
+    while True:
+        game.delete()
+        game.create(leagues=["low", "mid", "top"], every="1s", promote=2, **rules)
+        results = [game.submit(p, score, league=league) for league in scores for p, score in scores[league].items()]
+        if {result.season for result in results} == {"1"}:
+            wait_for_next_season(game)
+            return game
+
+
+@pytest.mark.parametrize(
+    ("mid", "ties", "outcome"),
+    [
+        ([5, 4, 3, 2, 1], "shared", "top top mid low low"),
+        ([5, 4, 4, 2, 2, 1], "shared", "top mid mid mid mid low"),
+        ([5, 4, 4, 2, 2, 1], "first", "top top mid mid low low"),
+        ([3, 2, 1], "dense", "top top low"),
+        ([1], "shared", "top"),
+    ],
+)
+def test_promotion(blocking, mid, ties, outcome):
+    game = play_a_season(blocking, {"mid": dict(enumerate(mid))}, ties=ties)
+    foreseen = [game.league_of(n) for n in range(len(mid))]
+    game.submit("newcomer", 1)
+    assert foreseen == [game.league_of(n) for n in range(len(mid))] == outcome.split()
+
+
+def test_promotion_waits_through_idle_and_expired_seasons(server, raw):
+    game = play_a_season(server, {"low": {"a": 2, "b": 1}, "top": {"c": 2, "d": 1}}, keep=0)
+    wait_for_next_season(game)
+    until(lambda: not raw.keys("{arena}*"))
+    changes = raw.info("persistence")["rdb_changes_since_last_save"]
+    assert [game.league_of(player) for player in "abcd"] == ["mid", "low", "top", "mid"]
+    assert raw.info("persistence")["rdb_changes_since_last_save"] == changes
+    assert game.submit("a", 1).league == "mid"
+    wait_for_next_season(game)
+    assert [game.submit(player, 1).league for player in "abcd"] == ["top", "low", "top", "mid"]
+
+
+def test_a_weighted_merge(server, board):
+    server.board("x").submit_many([("a", 10), ("b", 1)])
+    server.board("y").submit("b", 4)
+    assert board.merge(["x", server.board("y")], weights=[1, 3]) == 2
+    assert board.get_top() == [("b", 13), ("a", 10)]
+    with pytest.raises(ConflictError, match="replace"):
+        board.merge(["x"])
+    with pytest.raises(InvalidInputError, match="no board named 'typo'"):
+        board.merge(["x", "typo"], replace=True)
+    with pytest.raises(ScoreTooLargeError):
+        board.merge(["x"], weights=[2**53], replace=True)
+    assert board.get_top() == [("b", 13), ("a", 10)]
+
+
+@pytest.mark.parametrize("aggregate", ["sum", "min", "max"])
+def test_a_merge_equals_zunionstore(server, board, raw, aggregate):
+    board.create(ties="dense")
+    board.submit_many((n, n / 4) for n in range(1500))
+    board.set_expiry(600)
+    raw.zadd("y", {n: n % 7 for n in range(1000, 2200)})
+    raw.zunionstore("expected", {"scores": 2, "y": -0.5}, aggregate)
+    board.merge(["scores", "y"], weights=[2, -0.5], aggregate=aggregate, replace=True)
+    assert board.get_top(9999) == raw.zrevrange("expected", 0, -1, withscores=True)
+    assert board.get_ttl() > 500
+
+
+def test_a_merge_of_seasons_honours_bans_and_the_cap(server, board):
+    weekly = server.board("weekly")
+    weekly.create(every="1s")
+    labels = []
+    for score in (0.1, 0.2):
+        labels.append(weekly.submit("a", score).season)
+        wait_for_next_season(weekly)
+    server.board("more").submit_many([("cheat", 9), ("low", 0)])
+    board.create(cap=1)
+    board.ban("cheat")
+    board.merge([*map(weekly.season, labels), "more"])
+    assert board.get_top() == [("a", 0.3)]
