@@ -5,7 +5,7 @@ import re
 import unicodedata
 from decimal import Decimal
 
-_FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r\n])")
+_FORMULA = re.compile(r"'*[\s=+\-@]|.*\s\Z", re.DOTALL)
 # Terminals disagree on the width of emoji that are joined, tinted or tagged, and agree on their parts.
 _EMOJI_GLUE = re.compile("[\u200c\u200d\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]")
 
@@ -53,7 +53,7 @@ def show_duration(seconds: float) -> str:
 
 
 def as_text_cell(text: str) -> str:
-    """`text` with an apostrophe before it where a spreadsheet would take it for a formula."""
+    """`text` with an apostrophe before it where a spreadsheet would see a formula, or an import trim a space."""
     return f"'{text}" if _FORMULA.match(text) else text
 
 

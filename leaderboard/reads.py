@@ -130,7 +130,7 @@ class ReadCalls(ProfileCalls):
             owner=layout.owner,
             league=layout.league or (HALL if rules.leagues else None),
             rules=rules,
-            exists=bool(layout.stored) or found["ttl"] != -2,
+            exists=found["exists"],
             size=size,
             start=found["rows"][0] + 1,
             rows=rows,

@@ -75,7 +75,7 @@ class Snapshot:
     league: str | None
     rules: Rules
     exists: bool
-    """Whether the board has scores, rules or an expiry."""
+    """Whether the board has scores, rules, bans or an expiry."""
     size: int
     start: int
     """The position of the first of `rows`, from 1."""

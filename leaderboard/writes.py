@@ -112,17 +112,19 @@ class WriteCalls(Handle):
         mode: str | None = None,
         only_existing: bool = False,
         league: str | None = None,
+        singly: bool = False,
         progress: Callable[[int], object] | None = None,
     ) -> Steps[Batch]:
         """Apply any number of (player, score) pairs in order, each exactly once, in short atomic steps.
 
         With an `id`, a repeat of a batch that was cut short applies only the rest. `progress` is told the
-        number of rows done after each step.
+        number of rows done after each step. `singly` makes each row a step, with a `score` event of its own.
         """
         players, scores = batch.checked(pairs)
         request = {
             "id": None if id is None else _batch_field(id),
             "total": len(players),
+            "singly": singly,
             "mode": _mode(mode),
             "only_existing": bool(only_existing),
             "league": _optional(league, "a league's name"),
@@ -130,7 +132,7 @@ class WriteCalls(Handle):
         done = skipped = 0
         while done < len(players):
             rules = (self._layout or (yield from self._locate())).rules
-            end = done + (_PLANNED_STEP if rules.leagues or rules.ties != "shared" else _PLAIN_STEP)
+            end = done + (1 if singly else _PLANNED_STEP if rules.leagues or rules.ties != "shared" else _PLAIN_STEP)
             amounts = scores[done:end]
             step = {"players": players[done:end], "amounts": list(map(repr, amounts)), "rows": len(amounts)}
             state = {"reach": float(sum(map(abs, amounts))), "done": done, "skipped": skipped}

@@ -15,6 +15,11 @@ _MODULES = {
     "live": ("demo", "watch"),
     "simulate": ("simulate",),
     "serve": ("serve",),
+    "standings": ("top", "rank", "boards", "seasons", "events"),
+    "players": ("submit", "profile", "remove", "ban", "unban"),
+    "files": ("import", "export"),
+    "boards": ("create", "merge", "expire", "reset", "delete"),
+    "completion": ("completion",),
 }
 _HOMES = {command: module for module, commands in _MODULES.items() for command in commands}
 _NO_SERVER = "Try `ranktop demo`, start a server with `ranktop serve` or `docker compose up`, or name one with --url."
@@ -33,6 +38,13 @@ class _Subcommands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         bare = not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version"))
         return super().parse_args(ctx, ["watch", *args] if bare and not ctx.resilient_parsing else args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # Caught here, because click would report it as a failure.
+            return _reader_left()
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         if args[0] not in _HOMES and not ctx.resilient_parsing:
@@ -72,11 +84,6 @@ def _run() -> int:
         return _fail(str(error), 1)
     except BrokenPipeError:
         return _reader_left()
-    except SystemExit as leaving:
-        # This is how click reports a broken pipe.
-        if isinstance(leaving.__context__, BrokenPipeError):
-            return _reader_left()
-        raise
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
     return status or 0

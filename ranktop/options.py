@@ -1,7 +1,9 @@
 """Options, argument types and look-ups that several subcommands share."""
 
+import re
 from collections.abc import Callable
 from difflib import get_close_matches
+from itertools import takewhile
 from typing import Any
 
 import click
@@ -19,6 +21,24 @@ season = click.option("--season", metavar="N|LABEL", help="-1 for the last seaso
 def example(*commands: str) -> str:
     """An epilog that click leaves unwrapped."""
     return "\b\nExample:\n" + "\n".join(f"  {command}" for command in commands)
+
+
+class _PlayerCommand(click.Command):
+    """Takes `-mel-` and `-5` as arguments. It has no short options, whose letters such ids might contain."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.ignore_unknown_options, ctx.help_option_names = True, ["--help"]
+        known = [name for param in self.get_params(ctx) for name in param.opts if name.startswith("--")]
+        for word in takewhile(lambda word: word != "--", args):
+            if re.fullmatch("--[a-z][a-z-]*[a-z]", name := word.partition("=")[0]) and name not in known:
+                raise click.NoSuchOption(name, possibilities=get_close_matches(name, known), ctx=ctx)
+        return super().parse_args(ctx, ["--help"] if args == ["-h"] else args)
+
+
+def about_a_player(*examples: str) -> Callable[[Callable[..., None]], click.Command]:
+    """Makes a subcommand whose first arguments are BOARD and PLAYER."""
+    first = [click.Argument(["board"]), click.Argument(["player"])]
+    return click.command(cls=_PlayerCommand, params=first, epilog=example(*examples))
 
 
 class Parsed(click.ParamType[Any]):

@@ -10,6 +10,11 @@ from tests.support.servers import running
 from tests.support.terminal import RANKTOP
 
 
+def pytest_addoption(parser):
+    parser.addoption("--long", action="store_true", help="run the fault tests at full length")
+    parser.addoption("--update-snapshots", action="store_true", help="accept the screens as they are now")
+
+
 @pytest.fixture(autouse=True)
 def private_environment(tmp_path, monkeypatch):
     """No test may see or touch the settings, data or server of whoever runs it."""

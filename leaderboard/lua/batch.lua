@@ -38,6 +38,10 @@ local function plan_row(i)
   return plan(players[i], tonumber(amounts[i]), mode, request.only_existing, request.league)
 end
 
+local function store_quietly(_, ...)
+  store(...)
+end
+
 local function apply_by_plan()
   local changes, skipped = {}, 0
   local banned = call('SMISMEMBER', BANS, unpack(players))
@@ -62,20 +66,15 @@ local function apply_by_plan()
     if not change or change.skipped then
       skipped = skipped + 1
     else
-      local sheet = change.sheet
-      store(sheet, player, change.old, change.new, change.by)
-      if hall then
-        enrol(player, change)
-        store(hall, player, change.hall_old, change.hall_new)
-      end
-      if board.cap then trim(sheet, function(last, score) store(sheet, last, score) end) end
+      carry_out(player, change, request.singly and announce or store_quietly)
     end
   end
   return skipped
 end
 
 local function apply()
-  if ties or hall or board.cap or request.only_existing or call('EXISTS', BANS) == 1 then return apply_by_plan() end
+  local special = ties or hall or board.cap or request.only_existing or request.singly
+  if special or call('EXISTS', BANS) == 1 then return apply_by_plan() end
   local sheet = open(destination(nil, request.league))
   if mode ~= 'add' then
     set_directly(sheet)
@@ -96,7 +95,7 @@ return once(function()
     if progress[1] ~= done then return progress end
   end
   done, skipped = done + request.rows, skipped + apply()
-  for _, sheet in ipairs(sheets) do
+  for _, sheet in ipairs(request.singly and {} or sheets) do
     if (sheet.changes or 0) > 0 then publish(sheet, 'batch', ',"count":' .. text(sheet.changes)) end
   end
   if id then remember(KEYS[extra + 1], KEYS[extra + 2], id, cmsgpack.pack({done, skipped, request.total}), ID_LIFE) end

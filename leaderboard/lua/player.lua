@@ -62,7 +62,7 @@ function actions.unban()
     local changed, scores, stamps = {}, cmsgpack.unpack(parked)
     for i = 1, leagues do changed[sheets[i]] = scores[i] or nil end
     restate(changed, stamps)
-    if board.cap then trim(named, function(last, score) announce('remove', named, last, score) end) end
+    if board.cap then trim(named, announce) end
     call('HDEL', PARKED, player)
   end
   -- Past seasons are restored first, so an unban that is cut short leaves the ban standing.

@@ -107,6 +107,7 @@ function questions.snapshot(first, count, player, n)
   end
   return {
     size = size,
+    exists = call('EXISTS', RULES, DEADLINE, BANS, sheet.set) > 0,
     now = clock(),
     ttl = time_to_live(),
     leader = window(sheet, size, 0, 1),

@@ -23,14 +23,7 @@ local function apply(item)
 
   local sheet, rank, before = change.sheet, nil, nil
   if not change.skipped then
-    rank, before = announce('score', sheet, player, change.old, change.new, change.by)
-    if hall then
-      enrol(player, change)
-      announce('score', hall, player, change.hall_old, change.hall_new)
-    end
-    if board.cap and trim(sheet, function(last, score) announce('remove', sheet, last, score) end) == player then
-      rank = nil
-    end
+    rank, before = carry_out(player, change, announce)
     if item[7] then call('HSET', KEYS[extra + 3], unpack(item[7])) end
   end
   local result = {change.new or false, rank or false, change.old or false, before or false,

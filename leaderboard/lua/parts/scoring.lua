@@ -1,4 +1,4 @@
--- What a submitted score does. plan() reads and may refuse; nothing here writes except enrol() and trim().
+-- What a submitted score does. plan() reads and may refuse; carry_out() writes and cannot.
 
 local ID_LIFE = 86400000
 -- A batch plans all its rows before it stores any, so later rows read earlier ones from here.
@@ -55,15 +55,23 @@ local function plan(player, amount, mode, only_existing, league)
   return change
 end
 
-local function enrol(player, change)
-  if change.newcomer then call('HSET', MEMBERS, player, change.sheet.league) end
-end
-
--- Drops the last player of a board that has outgrown its cap, by way of `drop`.
-local function trim(sheet, drop)
+-- Drops the last player of a board that has outgrown its cap, and returns who that was.
+local function trim(sheet, write)
   if call('ZCARD', sheet.set) <= board.cap then return end
   local last = ties == 'first' and string.sub(call('ZRANGE', sheet.index, -1, -1)[1], STAMP + 1)
     or slice(sheet.set, -1, -1)[1]
-  drop(last, score_of(sheet, last))
+  write('remove', sheet, last, score_of(sheet, last))
   return last
+end
+
+-- `write` is announce(), or something that takes the same arguments. Returns the ranks after and before.
+local function carry_out(player, change, write)
+  local sheet = change.sheet
+  local rank, before = write('score', sheet, player, change.old, change.new, change.by)
+  if hall then
+    if change.newcomer then call('HSET', MEMBERS, player, sheet.league) end
+    write('score', hall, player, change.hall_old, change.hall_new)
+  end
+  if board.cap and trim(sheet, write) == player then rank = nil end
+  return rank, before
 end

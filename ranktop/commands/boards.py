@@ -1,0 +1,133 @@
+"""Subcommands on a whole board: `create`, `merge`, `expire`, `reset` and `delete`."""
+
+import sys
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from leaderboard.notation import printable, show_duration
+from leaderboard.rules import CHOICES
+from ranktop import options, output
+
+_NONE = "none"
+NUMBERS = options.Parsed("n,n,...", lambda text: [float(part) for part in text.split(",")])
+COUNT = options.Parsed("n", lambda text: text if text == _NONE else int(text))
+yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+
+
+def _confirm(question: str, yes: bool) -> None:
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise click.UsageError("this deletes scores, and there is no terminal to ask on; pass --yes")
+    if not click.confirm(printable(question), err=True):
+        raise click.ClickException("nothing was changed")
+
+
+@click.command(
+    epilog=options.example(
+        "ranktop create laps --order asc --mode best --display time",
+        "ranktop create arena --leagues bronze,silver,gold --every week --tz Europe/Rome --promote 5",
+    )
+)
+@click.argument("name")
+@click.option("--order", type=click.Choice(CHOICES["order"]), help="asc: the lowest score wins.")
+@click.option("--mode", type=click.Choice(CHOICES["mode"]), help="What a new score does to the old one.")
+@click.option("--ties", type=click.Choice(CHOICES["ties"]), help="1 2 2 4, or 1 2 2 3, or who got there first.")
+@click.option("--display", type=click.Choice(CHOICES["display"]), help="time: seconds, shown as 1:36.012.")
+@click.option("--every", metavar="WHEN", help="Seasons: a length (5m), day, week, month or a cron line.")
+@click.option("--tz", metavar="ZONE", help="The seasons' time zone. Default: UTC.")
+@click.option("--keep", type=COUNT, help="Past seasons to keep. Default: all.")
+@click.option("--cap", type=COUNT, help="The most players; the last one drops off.")
+@click.option("--profiles", metavar="PREFIX", help="Use an application's own hashes, such as user:.")
+@click.option(
+    "--leagues",
+    type=options.Parsed("a,b,...", lambda text: [part.strip() for part in text.split(",")]),
+    help="Make a game with these leagues, lowest first.",
+)
+@click.option("--promote", type=COUNT, help="How many go up and down when a season ends.")
+@click.option("--hall", type=click.Choice(CHOICES["hall"]), help="How the hall of fame combines the leagues.")
+@click.option("--weights", type=NUMBERS, help="Each league's weight in the hall.")
+@click.option("--rebuild-hall", is_flag=True, help="Make the hall anew, as after another program's writes.")
+@options.output_format
+@options.url
+def create(name: str, rebuild_hall: bool, form: str, url: str | None, **given: Any) -> None:
+    """Store a board's or game's rules, and print them.
+
+    It is safe to repeat. The first value of each choice is the default. A rule that is left out keeps its value,
+    and `none` clears --every, --keep, --cap and --promote.
+    """
+    server = options.connect(url)
+    changes: Any = {rule: None if value == _NONE else value for rule, value in given.items() if value is not None}
+    rules = server.board(name).create(**changes)
+    if rebuild_hall:
+        server.game(name).rebuild_hall()
+    unused = {"origin", "simulated"}
+    unused |= set() if rules.every else {"tz", "keep"}
+    unused |= set() if rules.leagues else {"leagues", "promote", "hall", "weights"}
+    output.record({"name": name} | {rule: value for rule, value in asdict(rules).items() if rule not in unused}, form)
+
+
+@click.command(
+    epilog=options.example(
+        "ranktop merge overall races sprints --weights 1,0.5", "ranktop merge fortnight weekly --season -1 --season -2"
+    )
+)
+@click.argument("dest")
+@click.argument("sources", nargs=-1, required=True)
+@click.option("--weights", type=NUMBERS, help="One for each source, and with --season for each of its seasons.")
+@click.option("--aggregate", type=click.Choice(["sum", "min", "max"]), default="sum", show_default=True)
+@click.option("--season", "seasons", metavar="N|LABEL", multiple=True, help="Of each source. May be repeated.")
+@click.option("--replace", is_flag=True, help="Overwrite the scores that DEST holds.")
+@options.output_format
+@options.url
+def merge(
+    dest: str, sources: tuple[str, ...], seasons: tuple[str, ...], form: str, url: str | None, **how: Any
+) -> None:
+    """Make a board from others, or from past seasons."""
+    server = options.connect(url)
+    boards = [options.existing(server, name, season)[0] for name in sources for season in seasons or [None]]
+    output.record({"board": dest, "players": server.board(dest).merge(boards, **how)}, form)
+
+
+@click.command(epilog=options.example("ranktop expire contest 2h", "ranktop expire contest never"))
+@click.argument("board")
+@click.argument(
+    "length", type=options.Parsed("length", lambda text: text if text == "never" else options.seconds(text))
+)
+@options.url
+def expire(board: str, length: float | str, url: str | None) -> None:
+    """Delete the scores after LENGTH (90s, 2h, 7d), or `never`."""
+    target = options.existing(options.connect(url), board)[0]
+    if isinstance(length, str):
+        target.set_expiry(None)
+        output.note(f"The expiry of {board} is cleared")
+    else:
+        target.set_expiry(length)
+        output.note(f"The scores of {board} will be deleted in {show_duration(length)}")
+
+
+@click.command(epilog=options.example("ranktop reset weekly --yes"))
+@click.argument("board")
+@options.season
+@yes_option
+@options.url
+def reset(board: str, season: str | None, yes: bool, url: str | None) -> None:
+    """Empty a board or game. Its rules and other seasons stay."""
+    target, seen = options.existing(options.connect(url), board, season)
+    _confirm(f"Delete the scores of all {seen.size:,} players of {board}?", yes)
+    target.reset()
+    output.note(f"Emptied {board}")
+
+
+@click.command(epilog=options.example("ranktop delete demo --yes"))
+@click.argument("board")
+@yes_option
+@options.url
+def delete(board: str, yes: bool, url: str | None) -> None:
+    """Delete a board or game with its rules and all its seasons."""
+    target = options.existing(options.connect(url), board)[0]
+    _confirm(f"Delete {board}, with its rules and the scores of every season?", yes)
+    target.delete()
+    output.note(f"Deleted {board}")

@@ -1,0 +1,129 @@
+"""`ranktop import` and `ranktop export`."""
+
+import codecs
+import math
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ranktop import options, output
+
+
+def _condition(text: str) -> tuple[str, str]:
+    column, equals, value = text.partition("=")
+    if not (column and equals):
+        raise ValueError(f"{text!r} is not COLUMN=VALUE")
+    return column, value
+
+
+def _speed(text: str) -> float:
+    if not 0.001 <= (speed := float(text.removesuffix("x"))) < math.inf:
+        raise ValueError("the speed must be at least 0.001")
+    return speed
+
+
+def _delimiter(text: str) -> str:
+    text = {"tab": "\t", "\\t": "\t", "space": " "}.get(text, text)
+    if len(text) != 1 or text in '"\r\n':
+        raise ValueError("it must be one character, or tab")
+    return text
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+        return codecs.lookup(name).name
+    except LookupError:
+        raise ValueError(f"{name!r} is not a text encoding") from None
+
+
+@click.command(
+    "import",
+    epilog=options.example(
+        "ranktop import season races.csv sprints.csv --player Driver --score Points",
+        "ranktop import ctf log.jsonl --time solved_at --where correct=true --replay 60",
+    ),
+)
+@click.argument("board")
+@click.argument("files", nargs=-1, type=click.Path(allow_dash=True, readable=False))
+@click.option("--player", metavar="COL", help="The column of ids, by name or number. Default: the obvious one.")
+@click.option("--score", metavar="COL", help="The column of scores. Default: the obvious one.")
+@click.option("--time", metavar="COL", help="Apply the rows in the order of this column.")
+@click.option(
+    "--where", type=options.Parsed("COL=VALUE", _condition), multiple=True, help="Take only such rows. May be repeated."
+)
+@click.option("--append", is_flag=True, help="Add to the scores that the board holds.")
+@click.option("--replace", is_flag=True, help="Empty the board first.")
+@click.option("--dry-run", is_flag=True, help="Check everything and write nothing.")
+@click.option("--replay", type=options.Parsed("speed", _speed), help="Play the log back this many times as fast.")
+@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, where 1,234 could be either.")
+@click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="The order of 01/02/2027.")
+@click.option("--delimiter", type=options.Parsed("char", _delimiter), help="Default: tab ; , or |, as found.")
+@click.option("--encoding", type=options.Parsed("name", _encoding), help="For a file that is not Unicode.")
+@options.output_format
+@options.url
+def import_(
+    board: str,
+    files: tuple[str, ...],
+    append: bool,
+    replace: bool,
+    dry_run: bool,
+    replay: float | None,
+    form: str,
+    url: str | None,
+    **choices: Any,
+) -> None:
+    """Load results from files or stdin.
+
+    It reads CSV, TSV, JSON and JSON Lines.
+    All of the input is checked before anything is written. An import that was cut short finishes when run again.
+    """
+    from ranktop.results import loading, reading
+
+    if append and replace:
+        raise click.UsageError("--append and --replace exclude each other")
+    if replay and not choices["time"]:
+        raise click.UsageError("--replay needs --time")
+    if not files and sys.stdin.isatty():
+        raise click.UsageError("name a file, or pipe one in")
+    if len({Path(name).resolve() for name in files}) < len(files):
+        raise click.UsageError("a file is named twice, which would count its scores twice")
+    target = options.connect(url).board(board)
+    rules = target.rules()
+    with output.ProgressLine() as line:
+        results = reading.read(
+            files or ["-"], reading.Choices(**choices), rules, lambda n: line.show(f"read {n:,} rows")
+        )
+    for note in results.notes:
+        output.note(note)
+    total = len(results.players)
+    if not total:
+        why = f" (--where left out {results.filtered:,})" * bool(results.filtered)
+        raise click.ClickException(f"the input has no rows with a score{why}; {board!r} is unchanged")
+    load = loading.Load(target, results, append=append, replace=replace)
+    if results.has_times and rules.display != "time":
+        output.note(
+            f"These are times. To rank by best time: ranktop create {board} --order asc --mode best --display time"
+        )
+    if load.done:
+        output.note(f"An earlier import of these rows stopped after {load.done:,}; only the rest is left to do.")
+    summary = {"board": board, "rows": total, "skipped": results.skipped, "filtered": results.filtered}
+    if dry_run:
+        output.record(summary | {"players": len(set(results.players)), "dry_run": True}, form)
+        return
+    with output.ProgressLine() as line:
+        batch = load.run(replay, lambda done: line.show(f"wrote {done:,} of {total:,} rows"))
+    output.record(summary | {"players": target.size()} | ({"banned": batch.skipped} if batch.skipped else {}), form)
+
+
+@click.command(epilog=options.example("ranktop export weekly --season -1 > last-week.csv"))
+@click.argument("board")
+@options.season
+@click.option("--format", "form", type=click.Choice(["table", "json", "csv"]), default="csv", show_default=True)
+@options.url
+def export(board: str, season: str | None, form: str, url: str | None) -> None:
+    """Print a whole board, in a form that `import` reads back."""
+    found, seen = options.existing(options.connect(url), board, season)
+    output.rows(("rank", "player", "score"), found.standings(), form, seen.rules.display)

@@ -1,0 +1,99 @@
+"""Subcommands that read: `top`, `rank`, `boards`, `seasons` and `events`."""
+
+import signal
+import sys
+from datetime import UTC, datetime
+from itertools import islice
+
+import click
+
+from leaderboard import Event
+from leaderboard.layout import EVENT_VERSION
+from leaderboard.notation import printable, show_gap, show_score
+from ranktop import options, output
+
+
+@click.command(epilog=options.example("ranktop top weekly -n 3 --season -1", "ranktop top arena/gold --format json"))
+@click.argument("board")
+@click.option("-n", "count", type=click.IntRange(0), default=10, show_default=True, help="How many.")
+@options.season
+@options.output_format
+@options.url
+def top(board: str, count: int, season: str | None, form: str, url: str | None) -> None:
+    """Print the best players. For a game, those of its hall of fame."""
+    found, seen = options.existing(options.connect(url), board, season)
+    output.standings(found.page(1, count, profiles=True), form, seen.rules.display)
+
+
+@options.about_a_player("ranktop rank weekly ana --around 2")
+@click.option("--around", type=click.IntRange(0, 1000), default=0, metavar="N", help="Also N players on each side.")
+@options.season
+@options.output_format
+@options.url
+def rank(board: str, player: str, around: int, season: str | None, form: str, url: str | None) -> None:
+    """Print a player's place. For a game, in the player's own league."""
+    found, seen = options.existing(options.connect(url), board, season)
+    if not (entries := found.around(player, around, profiles=True)):
+        banned = found.snapshot(count=0, player=player).banned
+        raise click.ClickException(f"{player!r} {'is banned from' if banned else 'has no score on'} {board!r}")
+    output.standings(entries, form, seen.rules.display)
+
+
+@click.command(epilog=options.example("ranktop boards"))
+@options.output_format
+@options.url
+def boards(form: str, url: str | None) -> None:
+    """List the boards, games and other sorted sets."""
+    found = options.connect(url).boards()
+    rows = ((each.name, each.size, each.time_left, each.rules.every, each.rules.leagues) for each in found)
+    output.rows(("name", "players", "time_left", "every", "leagues"), rows, form)
+
+
+@click.command(epilog=options.example("ranktop seasons weekly"))
+@click.argument("board")
+@options.output_format
+@options.url
+def seasons(board: str, form: str, url: str | None) -> None:
+    """List a board's seasons, newest first, with their leaders."""
+    found, seen = options.existing(options.connect(url), board)
+    if seen.season is None:
+        raise click.ClickException(f"{board!r} has no seasons; `ranktop create --every` gives a new board some")
+    rows = []
+    for season in found.seasons():
+        then = found.season(season.label).snapshot(count=0)
+        times = (f"{datetime.fromtimestamp(moment, UTC):%Y-%m-%dT%H:%M:%SZ}" for moment in (season.start, season.end))
+        rows.append((season.label, *times, then.size, *(then.leader[1:3] if then.leader else (None, None))))
+    output.rows(("season", "start", "end", "players", "leader", "score"), rows, form, seen.rules.display)
+
+
+def _describe(event: Event) -> str:
+    words = [event.board, event.type, event.player or "", f"{event.count:,}" if event.count else ""]
+    if event.score is not None:
+        words += [show_score(event.score), show_gap(event.score, event.previous_score or 0.0), f"#{event.rank}"]
+    return "  ".join(filter(None, words))
+
+
+@click.command(epilog=options.example("ranktop events weekly | jq .player"))
+@click.argument("board")
+@click.option("-n", "count", type=click.IntRange(0), help="Stop after so many.")
+@click.option("--format", "form", type=click.Choice(["table", "json", "csv"]), default="json", show_default=True)
+@options.url
+def events(board: str, count: int | None, form: str, url: str | None) -> None:
+    """Stream a board's changes, as JSON lines, until Ctrl-C."""
+    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with options.connect(url).board(board).events() as subscription:
+            output.note(f"Listening to {board}")
+            heard = islice(subscription, count)
+            if form == "csv":
+                output.rows(Event._fields, heard, form)
+            else:
+                for event in heard:
+                    print(
+                        output.json_line({"v": EVENT_VERSION} | event._asdict())
+                        if form == "json"
+                        else printable(_describe(event))
+                    )
+    except KeyboardInterrupt:
+        return

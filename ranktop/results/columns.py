@@ -1,0 +1,105 @@
+"""Finds the header, and in it the columns that were asked for or are obvious."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ranktop.results import FileError
+from ranktop.results.scores import could_be_score
+
+Row = tuple[int, list[str]]
+
+# Most telling first. Two matches in one group are a choice for the user.
+_OBVIOUS = {
+    "player": (
+        "player|player id",
+        "name|player name|full name|nickname|nick|username|user name|user|user id|member|handle|driver|driver name"
+        "|athlete|runner|rider|competitor|contestant|participant|student|spieler|joueur|nom|jugador|nombre|nome",
+        "team|team name",
+        "id",
+    ),
+    "score": (
+        "score|points|pts|total|total score|total points|final score|high score|punkte|puntos|punti|pontos",
+        "result|value",
+        "time|best time|lap time|best lap|finish time|zeit|temps",
+    ),
+}
+_GROUPS = {role: [set(group.split("|")) for group in groups] for role, groups in _OBVIOUS.items()}
+
+
+def _key(heading: str) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=ID$|Id$|Name$)", " ", heading.strip())
+    return " ".join(re.sub(r"[_\-\ufeff\u200b]", " ", spaced).casefold().split())
+
+
+def is_heading(text: str) -> bool:
+    return any(_key(text) in group for groups in _GROUPS.values() for group in groups)
+
+
+@dataclass(frozen=True)
+class Header:
+    names: list[str]
+    """Empty for a file with no header."""
+    width: int
+    skip: int
+    """How many rows come before the data."""
+
+    @property
+    def is_export(self) -> bool:
+        return self.names[:3] == ["rank", "player", "score"]
+
+    def title(self, column: int) -> str:
+        return repr(self.names[column].strip()) if self.names else f"column {column + 1}"
+
+    def find(self, role: str, wanted: str | None) -> int:
+        """The column for the option --`role`, from 0."""
+        found = _matches(self.names, role, wanted)
+        if not found and wanted and wanted.isdecimal() and 1 <= int(wanted) <= self.width:
+            return int(wanted) - 1
+        if not self.names and wanted is None and self.width == 2:
+            return ("player", "score").index(role)
+        if len(found) == 1:
+            return found[0]
+        listed = ", ".join(f"{n + 1} {self.title(n)}" for n in found or range(min(60, len(self.names))))
+        if found:
+            raise FileError(f"several columns fit ({listed}); choose one by name or number with --{role}")
+        there = f"the columns are {listed}" if self.names else f"there are {self.width} columns and no header"
+        missing = f"there is no column {wanted!r}" if wanted else f"no column is obviously the {role}"
+        raise FileError(f"{missing}; {there}; choose one by name or number with --{role}")
+
+
+def _matches(names: Sequence[str], role: str, wanted: str | None) -> list[int]:
+    if wanted is not None and wanted in names and names.count(wanted) == 1:
+        return [names.index(wanted)]
+    keys = list(map(_key, names))
+    groups = _GROUPS[role] if wanted is None else [{_key(wanted)}]
+    return next(filter(None, ([n for n, key in enumerate(keys) if key in group] for group in groups)), [])
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(1 for cell in cells if cell.strip())
+
+
+def find_header(sample: list[Row], player: str | None, score: str | None) -> Header:
+    """Passes over titles. A row with a score where its heading should be is data, so the file has no header."""
+    rows = [cells for _, cells in sample]
+    named = [
+        (role, wanted) for role, wanted in (("player", player), ("score", score)) if not (wanted or "").isdecimal()
+    ]
+    for position, cells in enumerate(rows):
+        if named and _filled(cells) > 1 and all(_matches(cells, *each) for each in named):
+            return Header(cells, len(cells), position + 1)
+    counts = [count for count in map(_filled, rows) if count > 1]
+    if not counts:
+        raise FileError("no row has two cells, a player and a score; if it has, name the separator with --delimiter")
+    usual = max(set(counts), key=counts.count)
+    # A lone cell before the table is a title, unless it is a player with no result, which changes nothing.
+    position = next(n for n, cells in enumerate(rows) if _filled(cells) >= min(usual, max(2, usual // 2 + 1)))
+    cells = rows[position]
+    column = int(score) - 1 if score and score.isdecimal() else None
+    telling = cells if column is None or not 0 <= column < len(cells) else [cells[column]]
+    if any(could_be_score(cell) for cell in telling if cell.strip() or column is not None) and not any(
+        map(is_heading, cells)
+    ):
+        return Header([], max(len(cells), usual) if any(cells[usual:]) else max(usual, (column or 0) + 1), position)
+    return Header(cells, len(cells), position + 1)

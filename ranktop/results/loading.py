@@ -1,0 +1,69 @@
+"""Writes checked results to a board, so that a rerun neither doubles them nor leaves them half done."""
+
+import hashlib
+import time
+from collections import defaultdict
+from collections.abc import Callable
+
+from click import ClickException
+
+from leaderboard import Batch, Leaderboard, Snapshot
+from leaderboard.checks import MAX_SCORE, encode
+from ranktop.results.reading import Results
+
+
+class Load:
+    def __init__(self, board: Leaderboard, results: Results, *, append: bool, replace: bool) -> None:
+        """Checks the rows against the board, and writes nothing."""
+        self.board, self.results, self.replace = board, results, replace
+        self.seen: Snapshot = board.snapshot(count=0)
+        adds = self.seen.rules.mode == "add"
+        # An export holds final scores, which adding would round.
+        final = adds and results.exported and not append and len(set(results.players)) == len(results.players)
+        self.mode = "set" if final else None
+        digest = hashlib.sha256(results.scores)
+        for start in range(0, len(results.players), 10_000):
+            digest.update(encode("\0".join(results.players[start : start + 10_000]) + "\0"))
+        self.id = f"import:{digest.hexdigest()}"
+        self.done = 0 if replace or not self.seen.size else board.batch_progress(self.id) or 0
+        if adds and self.seen.size and not (append or replace or self.done):
+            raise ClickException(
+                f"{board.name!r} adds scores up and already has {self.seen.size:,} players; "
+                "pass --replace to start it afresh, or --append to add these scores on top"
+            )
+        if adds:
+            self._check_sums()
+
+    def _check_sums(self) -> None:
+        players, scores = self.results.players, self.results.scores
+        ends = [] if self.replace else [*self.board.page(1, 1), *self.board.page(max(1, self.seen.size), 1)]
+        if sum(map(abs, scores)) + sum(abs(entry.score) for entry in ends) < MAX_SCORE / 2:
+            return
+        totals: defaultdict[str, float] = defaultdict(int)
+        if not self.replace:
+            totals.update((friend.player, friend.score or 0) for friend in self.board.friends(players))
+        for player, score in zip(players[self.done :], scores[self.done :], strict=True):
+            # As integers, since floats cannot tell 2^53 + 1 from 2^53.
+            if abs(totals[player]) > MAX_SCORE or abs(total := int(totals[player]) + int(score)) > MAX_SCORE:
+                raise ClickException(f"the total of {player!r} would pass the largest exact score, {MAX_SCORE:,}")
+            totals[player] = total
+
+    def run(self, speed: float | None, progress: Callable[[int], object]) -> Batch:
+        board, moments = self.board, self.results.moments
+        if self.replace:
+            board.reset()
+            if self.seen.ttl is not None:
+                board.set_expiry(self.seen.ttl)
+        if not self.done:
+            board.forget_batch(self.id)
+        began = time.monotonic()
+
+        def after_step(done: int) -> None:
+            progress(done)
+            if speed and done < len(moments):
+                time.sleep(max(0, began + (moments[done] - moments[self.done]) / speed - time.monotonic()))
+
+        rows = zip(self.results.players, self.results.scores, strict=True)
+        batch = board.submit_many(rows, id=self.id, mode=self.mode, singly=bool(speed), progress=after_step)
+        board.forget_batch(self.id)
+        return batch

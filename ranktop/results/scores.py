@@ -1,0 +1,145 @@
+"""Reads a column of scores: numbers in either notation, times, and the ways of writing "no result"."""
+
+import math
+import re
+from array import array
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from leaderboard.checks import MAX_SCORE
+from ranktop.results import FileError
+
+NO_RESULT, GAP = "no result", "a gap, not a time"
+_NO_RESULT = re.compile(
+    r"[-–—−.?/x*]*|#?n[/.]?a\.?|null|\\n|<na>|nil|none|nan|dn[fsqcpe]|dnpq|dq|dsq|disq\w*|nc|nm|nr|nt|ns|ret(ired)?|wd|w/o"
+    r"|withdrawn|abs(ent)?|ex|otl|tb[acd]|pending|missing|no (time|result|score|show)|did not \w+|not \w+",
+    re.IGNORECASE,
+)
+_LOOKALIKES = str.maketrans("０１２３４５６７８９．，：＋－−–", "0123456789.,:+---")
+_LAPS = re.compile(r"[+-]?\s*\d+\s*(laps?|l)", re.IGNORECASE)
+_UNITS = re.compile(r"^([+-]?)\s*[$€£¥]\s*|\s*([$€£¥]|pts?\.?|points?)$", re.IGNORECASE)
+_CLOCK = re.compile(r"(?:(\d+):(?=[0-5]?\d:))?(\d+)[:']([0-5]\d)(?:([.,\"])(\d+))?", re.ASCII)
+_SPELLED = re.compile(r"(?:(\d+) ?h ?)?(?:(\d+) ?m(?:in)? ?)?(\d+)(?:([.,])(\d+))? ?s(?:ec)?", re.ASCII)
+
+
+def _notation(decimal: str, grouping: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}([{grouping} '’_])(?:\d{{2,3}}\1)*\d{{3}}"
+    return re.compile(rf"(?=.?\d)(?:{grouped}|\d*)(?:[{decimal}]\d*)?(?:[eE][+-]?\d{{1,3}})?", re.ASCII)
+
+
+_NOTATIONS = {".": _notation(".", ","), ",": _notation(",", ".")}
+
+
+class Reading(NamedTuple):
+    with_point: float | None
+    with_comma: float | None
+    is_time: bool = False
+    has_plus: bool = False
+
+
+def _number(text: str, mark: str) -> Decimal | None:
+    if not _NOTATIONS[mark].fullmatch(text):
+        return None
+    return Decimal(re.sub(rf"[^\deE+\-{mark}]", "", text).replace(mark, "."))
+
+
+@lru_cache(maxsize=1 << 14)
+def read_cell(cell: str) -> Reading | str:
+    """What a cell could mean, or why it has no score. Raises ValueError with the end of a sentence."""
+    text = " ".join(cell.translate(_LOOKALIKES).split())
+    if _NO_RESULT.fullmatch(text):
+        return NO_RESULT
+    if _LAPS.fullmatch(text):
+        return GAP
+    text = _UNITS.sub(r"\1", text)
+    sign, digits = (text[0], text[1:].lstrip()) if text.startswith(("+", "-")) else ("", text)
+    if re.fullmatch(r"\d[.,]\d{1,5}E\+(1[1-9]|[2-9]\d)", digits):
+        raise ValueError("has lost digits in a spreadsheet; format the column as a plain number and save again")
+    if re.fullmatch(r"\([\d.,]+\)|[\d.,]+-", digits):
+        raise ValueError("could be negative or a discarded result; write it with a leading minus, or leave it empty")
+    values: list[Decimal | None]
+    if time := _CLOCK.fullmatch(digits) or _SPELLED.fullmatch(digits):
+        hours, minutes, seconds, mark, fraction = time.groups("")
+        value = Decimal(f"{int(hours or 0) * 3600 + int(minutes or 0) * 60 + int(seconds)}.{fraction}")
+        values = [None if mark == "," else value, None if mark == "." else value]
+    else:
+        values = [_number(digits, mark) for mark in ".,"] if len(digits) < 400 else [None, None]
+    if values == [None, None]:
+        raise ValueError("is not a number, a time or a known mark for no result")
+    if any(value and value > MAX_SCORE for value in values):
+        raise ValueError(f"is beyond the largest exact score, {MAX_SCORE:,}")
+    with_point, with_comma = (None if value is None else float(-value if sign == "-" else value) for value in values)
+    return Reading(with_point, with_comma, bool(time), sign == "+")
+
+
+def could_be_score(cell: str) -> bool:
+    try:
+        read_cell(cell)
+    except ValueError:
+        return cell.strip()[:1].isdigit()
+    return True
+
+
+class ScoreColumn:
+    """One file's scores. Some cells can only be read once the whole column has been seen."""
+
+    def __init__(self, unit: str, decimal: str | None) -> None:
+        self.values = array("d")
+        self.has_times = False
+        self._unit, self._decimal = unit, decimal
+        self._evidence: dict[str, str] = {}
+        self._doubt: str | None = None
+        self._with_comma: dict[int, float] = {}
+        self._signed: list[tuple[int, int]] = []
+
+    def add(self, cell: str, line: int) -> str | None:
+        """Append the cell's score, or give the reason why it has none."""
+        whole, point, fraction = cell.partition(".")
+        plain = not point or ("." in self._evidence and fraction.isdigit())
+        if plain and whole.isdigit() and len(whole) < 16 and cell.isascii():
+            self.values.append(float(cell))
+            return None
+        where = f"{self._unit} {line}: {cell.strip()[:60]!r}"
+        try:
+            reading = read_cell(cell)
+        except ValueError as error:
+            raise FileError(f"{where} {error}") from None
+        if isinstance(reading, str):
+            return reading
+        with_point, with_comma, is_time, has_plus = reading
+        self.has_times |= is_time
+        if has_plus:
+            self._signed.append((len(self.values), line))
+        if with_point is None or with_comma is None:
+            mark = "," if with_point is None else "."
+            if self._decimal not in (None, mark):
+                raise FileError(f"{where} does not fit --decimal {self._decimal}")
+            self._evidence.setdefault(mark, where)
+        elif with_point != with_comma:
+            self._doubt = self._doubt or where
+            self._with_comma[len(self.values)] = with_comma
+        self.values.append(with_comma or 0.0 if with_point is None else with_point)
+        return None
+
+    def settle(self, usual_decimal: str | None, *, times: bool, lowest_wins: bool) -> list[int]:
+        """Decide the doubtful cells. Gaps become NaN, and their lines are returned."""
+        if self._doubt:
+            marks = [self._decimal] if self._decimal else list(self._evidence)
+            if not marks and (times or self.has_times):
+                # Nobody groups thousands of seconds.
+                marks = ["," if "," in self._doubt else "."]
+            marks = marks or [usual_decimal or ""]
+            if marks == [""] or len(marks) > 1:
+                raise FileError(
+                    f"{self._doubt} could have a decimal mark or a thousands separator; pass --decimal . or --decimal ,"
+                )
+            if marks == [","]:
+                for index, value in self._with_comma.items():
+                    self.values[index] = value
+        # Where lowest wins, +0.745 below 96.012 is a gap; among signed scores alone, as in golf, it is a score.
+        unsigned = lowest_wins and sum(value > 0 for value in self.values) > len(self._signed)
+        gaps = self._signed if times or self.has_times or unsigned else []
+        for index, _ in gaps:
+            self.values[index] = math.nan
+        return [line for _, line in gaps]
