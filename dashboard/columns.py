@@ -14,7 +14,7 @@ from leaderboard.notation import show_gap, show_score
 
 MEDALS = {1: "gold", 2: "silver", 3: "bronze"}
 _ZONES = {1: ("↑ ", "good"), -1: ("↓ ", "bad"), 0: ("  ", "plain")}
-_MOVE, _SHORTEST_NAME = 5, 14
+_MOVE, _SHORTEST_NAME = 5, 13
 
 score_text = lru_cache(maxsize=1024)(show_score)
 gap_text = lru_cache(maxsize=1024)(show_gap)
@@ -32,10 +32,10 @@ class Columns(NamedTuple):
     gap: int
     bar: int
     decimals: int
-    rules: tuple[str, str]
-    """Display and order."""
+    display: str
     base: float
     """The score that gaps and bars are measured from."""
+    floor: float | None
 
 
 def decimals_of(texts: Sequence[str]) -> int:
@@ -68,9 +68,9 @@ def plan(rows: Sequence[Row], base: float, rules: Rules, room: int, *, bars: boo
     rank = max(2, len(f"{rows[-1].rank:,}")) + (not rules.promote)
     widest_gap = max(len(padded(gap_text(row.score, base, rules.display), decimals)) for row in (rows[0], rows[-1]))
     wanted = {
-        "zone": 2 * bool(rules.promote),
-        "gap": 2 + max(widest_gap, score - 1 if bars else 4),
+        "zone": 2 * bool(rules.promote and (bars or any(row.zone for row in rows))),
         "move": _MOVE * bars,
+        "gap": 1 + max(widest_gap, min(score, 7) if bars else 5),
         "avatar": 3 * any(is_icon(row.avatar) for row in rows),
     }
     # The marker, and the space before the name.
@@ -80,8 +80,9 @@ def plan(rows: Sequence[Row], base: float, rules: Rules, room: int, *, bars: boo
         spare -= wanted[column]
     # In steps, so that the columns do not jump whenever a longer name comes into view.
     longest = max(24, math.ceil(max(_name_width(row.name) for row in rows) / 12) * 12)
-    to_name = min(spare, longest - _SHORTEST_NAME)
-    bar_width = spare - to_name if bars and spare - to_name >= 8 and share(base, base, rules.order) else 0
+    floor = bar_floor(base, rows[-1].score, rules.order)
+    bar_width = max(spare + _SHORTEST_NAME - longest, spare // 3) if bars and floor is not None else 0
+    bar_width *= bar_width >= 8
     name = max(0, _SHORTEST_NAME + spare - bar_width)
     return Columns(
         **wanted,
@@ -90,20 +91,24 @@ def plan(rows: Sequence[Row], base: float, rules: Rules, room: int, *, bars: boo
         score=score,
         bar=bar_width,
         decimals=decimals,
-        rules=(rules.display, rules.order),
+        display=rules.display,
         base=base,
+        floor=floor,
     )
 
 
-def share(score: float, best: float, order: str) -> float:
-    """How long a bar is beside the leader's. Only positive, finite scores have a length."""
-    if not (0 < best < math.inf and 0 < score < math.inf):
-        return 0.0
-    return score / best if order == "desc" else best / score
+def bar_floor(best: float, last: float, order: str) -> float | None:
+    """The score whose bar is empty: zero, or where that says nothing, just beyond the last row's."""
+    floor = 0.0 if order == "desc" and last >= 0 else last + (last - best) / 9
+    return floor if floor != best and math.isfinite(floor - best) else None
+
+
+def share(score: float, best: float, floor: float | None) -> float:
+    return 0.0 if floor is None else (score - floor) / (best - floor)
 
 
 def heading(columns: Columns) -> Line:
-    score = "Time" if columns.rules[0] == "time" else "Score"
+    score = "Time" if columns.display == "time" else "Score"
     text = (
         " " * (1 + columns.zone)
         + "#".rjust(columns.rank)
@@ -122,7 +127,7 @@ def _move(move: int) -> tuple[str, str]:
 
 @lru_cache(maxsize=1024)
 def line(row: Row, columns: Columns, *, cursor: bool = False, picked: bool = False) -> Line:
-    display, order = columns.rules
+    display = columns.display
     medal = MEDALS.get(row.rank)
     spans = [("▸", "accent!") if picked else ("›", "primary!") if cursor else (" ", "plain")]
     if columns.zone:
@@ -138,5 +143,5 @@ def line(row: Row, columns: Columns, *, cursor: bool = False, picked: bool = Fal
         gap = padded(gap_text(row.score, columns.base, display), columns.decimals)
         spans.append(((gap if len(gap) < columns.gap else "").rjust(columns.gap), "muted"))
     if columns.bar:
-        spans.append(("  " + bar(share(row.score, columns.base, order), columns.bar - 2), medal or "bar"))
+        spans.append(("  " + bar(share(row.score, columns.base, columns.floor), columns.bar - 2), medal or "bar"))
     return tuple(spans)

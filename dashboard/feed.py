@@ -30,8 +30,8 @@ class Feed:
         self._view: View | None = None
         self._story: Story | None = None
         self._status = Status("connecting")
-        self._wake, self._switched = asyncio.Event(), asyncio.Event()
-        self._paused = self._asked = False
+        self._wake, self._asked, self._switched = asyncio.Event(), asyncio.Event(), asyncio.Event()
+        self._paused = False
         self._read_at = time.monotonic()
         self._frame: Frame | None = None
         self.frame_time = FRAME
@@ -43,7 +43,7 @@ class Feed:
             self._story = Story(board.season(view.season) if view.season else board)
             self._switched.set()
         if old != view:
-            self._asked = True
+            self._asked.set()
             self._wake.set()
 
     def toggle_pause(self) -> None:
@@ -63,25 +63,26 @@ class Feed:
             if self._view is None or self._story is None:
                 await self._wake.wait()
                 continue
-            if self._paused and not self._asked:
+            if self._paused and not self._asked.is_set():
                 self._report(Status("paused", int(began - self._read_at)))
             elif await self._look(self._view, self._story, began):
                 changed_at = began
             if self._status.state in ("reconnecting", "failed"):
-                await self._doze(0.25)
+                await self._doze(0.25, self._asked)
             elif began - changed_at > BUSY_FOR:
-                await self._doze(max(QUIET, self.frame_time))
-            elif not self._asked:
-                await asyncio.sleep(began + self.frame_time - time.monotonic())
+                await self._doze(max(QUIET, self.frame_time), self._wake)
+            else:
+                # Events must not hurry the next frame, but a key does.
+                await self._doze(began + self.frame_time - time.monotonic(), self._asked)
 
-    async def _doze(self, seconds: float) -> None:
+    async def _doze(self, seconds: float, unless: asyncio.Event) -> None:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                await self._wake.wait()
+                await unless.wait()
 
     async def _look(self, view: View, story: Story, now: float) -> bool:
         """Read and show a frame. Gives whether the board has changed since the last."""
-        self._asked = False
+        self._asked.clear()
         try:
             async with asyncio.timeout(PATIENCE):
                 frame = await story.frame(view, now)

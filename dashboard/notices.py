@@ -21,7 +21,7 @@ def instead_of_rows(frame: Frame | None, status: Status) -> tuple[str, str] | No
     if frame.expired:
         return "Time is up", f"{name} has expired, and its scores are gone.\nNew scores will show here."
     if not frame.snapshot.exists:
-        return f"Waiting for {name}", "It will show here with its first score.\nPress b for the boards on this server."
+        return f"Waiting for {name}", "It opens with its first score.\nPress b to list the boards."
     if frame.view.season:
         return "No scores in this season", "Press ] for a later one."
     return "No scores yet", "The first one will show here at once."

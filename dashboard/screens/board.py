@@ -29,7 +29,9 @@ from leaderboard import AsyncLeaderboard, AsyncServer, LeaderboardError
 from leaderboard.notation import as_text_cell, plain_number, printable
 
 SIDE_SECONDS = 0.09
-PROJECTOR_FRAME, PROJECTOR_TURN = 0.5, 10.0
+CALM_FRAME = 0.5
+"""Seconds between frames on a projector, and behind a dialog."""
+PROJECTOR_TURN = 10.0
 
 
 class BoardScreen(Screen[None]):
@@ -77,7 +79,7 @@ class BoardScreen(Screen[None]):
         """Tell the feed what the panes need now."""
         if self.tabs.current is not None and (self.podium if self.projecting else self.table).depth:
             window = (1, self.podium.count) if self.projecting else (self.table.start, self.table.count)
-            self.feed.frame_time = PROJECTOR_FRAME if self.projecting else FRAME
+            self.feed.frame_time = CALM_FRAME if self.projecting or not self.is_active else FRAME
             self.feed.show(View(self.tabs.current, self.season, *window, self.player, self.around.neighbours))
 
     def _show(self, frame: Frame) -> None:
@@ -173,7 +175,7 @@ class BoardScreen(Screen[None]):
         self._ask()
 
     def _cycle(self) -> None:
-        if self.projecting and self.is_current and self.podium.status.state != "paused":
+        if self.projecting and self.is_active and self.podium.status.state != "paused":
             self.action_next_tab(1)
 
     def on_pane_resized(self) -> None:

@@ -55,10 +55,12 @@ class Choices(Pane):
             self.cursor = self.first + event.y - 1
             self.post_message(self.Clicked())
 
-    def on_mouse_scroll_down(self) -> None:
+    def on_mouse_scroll_down(self, event: events.MouseEvent) -> None:
+        event.stop()
         self.move(3)
 
-    def on_mouse_scroll_up(self) -> None:
+    def on_mouse_scroll_up(self, event: events.MouseEvent) -> None:
+        event.stop()
         self.move(-3)
 
 

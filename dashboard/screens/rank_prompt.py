@@ -12,7 +12,9 @@ class RankPrompt(ModalScreen[int]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
 
     def compose(self) -> ComposeResult:
-        yield Input(placeholder="Go to rank", restrict=r"[0-9,]*", max_length=16)
+        field = Input(restrict=r"[0-9,]*", max_length=15)
+        field.border_title = "Go to rank"
+        yield field
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         digits = event.value.replace(",", "")

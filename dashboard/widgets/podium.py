@@ -7,9 +7,9 @@ from dashboard.frame import Frame, Row, Status
 from dashboard.notices import instead_of_rows
 from dashboard.widgets.countdown import caption, time_left
 from dashboard.widgets.masthead import status_line
-from dashboard.widgets.pane import BLANK, Painted, Pane
+from dashboard.widgets.pane import Painted, Pane
 
-_HEADER = 4
+_HEADER = _ROW = 4
 _WIDEST = 150
 
 
@@ -21,9 +21,12 @@ class Podium(Pane):
 
     @property
     def count(self) -> int:
-        """Rows three lines tall where five of them fit, else single lines."""
-        lines = self.depth - _HEADER
-        return min(20, lines // 3) if lines >= 15 else max(1, self.depth - 2)
+        return (self.depth - _HEADER + 1) // _ROW if self._tall else max(1, self.depth - 2)
+
+    @property
+    def _tall(self) -> bool:
+        """Large rows are used where five of them fit."""
+        return self.depth - _HEADER + 1 >= 5 * _ROW
 
     def show(self, frame: Frame | None) -> None:
         self.frame = frame
@@ -31,21 +34,20 @@ class Podium(Pane):
 
     def draw(self) -> None:
         frame, width = self.frame, min(_WIDEST, self.room - 4)
-        tall = self.depth - _HEADER >= 15
-        lines = self._header(width, tall=tall)
+        lines = self._header(width)
         notice = instead_of_rows(frame, self.status)
         if frame and not notice:
-            lines += self._rows(frame, width, tall=tall)
+            lines += self._rows(frame, width)
         margin = (" " * ((self.room - width) // 2), "plain")
         body: list[Painted] = [((margin, *line), "") for line in lines]
-        self.paint(body + self.message(*notice)[len(body) :] if notice else [*body, BLANK])
+        self.paint(body + self.message(*notice)[len(body) :] if notice else body)
 
-    def _header(self, width: int, *, tall: bool) -> list[Line]:
+    def _header(self, width: int) -> list[Line]:
         clock = time_left(self.frame) if self.frame else None
         title: Line = ((clip(self.heading, width), "plain!"),)
         status = status_line(self.status)
         rule: Line = (("─" * width, "faint"),)
-        if not tall:
+        if not self._tall:
             return [spread(title, (*([clock, ("  ", "plain")] if clock else ()), *status), width), rule]
         label = caption(self.frame) if self.frame and (clock or self.frame.view.season) else ""
         digits = large(clock[0]) if clock else ("", "", "")
@@ -57,19 +59,20 @@ class Podium(Pane):
             rule,
         ]
 
-    def _rows(self, frame: Frame, width: int, *, tall: bool) -> list[Line]:
+    def _rows(self, frame: Frame, width: int) -> list[Line]:
         rules, rows = frame.snapshot.rules, frame.rows
         texts = [columns.score_text(row.score, rules.display) for row in rows]
         scores = [large(columns.padded(text, columns.decimals_of(texts))) for text in texts]
         rank_width, score_width = len(large(str(rows[-1].rank))[0]), max(len(score[0]) for score in scores)
         middle = width - rank_width - score_width - 6
-        if not tall or middle < 16:
+        if not self._tall or middle < 16:
             plan = columns.plan(rows, rows[0].score, rules, width, bars=True)
             return [columns.line(row._replace(changed=False), plan) for row in rows]
         lines: list[Line] = []
+        floor = columns.bar_floor(rows[0].score, rows[-1].score, rules.order)
         for row, score in zip(rows, scores, strict=True):
             medal = columns.MEDALS.get(row.rank)
-            gauge = bar(columns.share(row.score, rows[0].score, rules.order), middle)
+            gauge = bar(columns.share(row.score, rows[0].score, floor), middle)
             between = (
                 (" " * middle, "plain"),
                 (fit(_label(row), middle), "plain!"),
@@ -78,6 +81,7 @@ class Podium(Pane):
             for rank, span, figures in zip(large(str(row.rank)), between, score, strict=True):
                 left = rank.rjust(rank_width) + "   ", medal or "muted"
                 lines.append((left, span, (figures.rjust(score_width + 3), medal or "plain")))
+            lines.append(())
         return lines
 
 

@@ -75,10 +75,12 @@ class Standings(Pane):
         self.top = wanted if wanted < self.depth - 1 else None
         self.post_message(self.Scrolled())
 
-    def on_mouse_scroll_down(self) -> None:
+    def on_mouse_scroll_down(self, event: events.MouseEvent) -> None:
+        event.stop()
         self.scroll_by(_WHEEL)
 
-    def on_mouse_scroll_up(self) -> None:
+    def on_mouse_scroll_up(self, event: events.MouseEvent) -> None:
+        event.stop()
         self.scroll_by(-_WHEEL)
 
     def on_click(self, event: events.Click) -> None:

@@ -13,7 +13,7 @@ def _line(note: Note, room: int) -> Line:
         name = clip(note.name, max(8, room - 3 - len(note.remark)))
         return ("★ ", "gold"), (name + " " * bool(name), "plain!"), (clip(note.remark, room), "gold")
     points = note.points.rjust(7)
-    remark = "  " + note.remark.ljust(10) if room - len(points) - len(note.remark) > 14 else ""
+    remark = "  " + note.remark.ljust(10) if room - len(points) - max(10, len(note.remark)) > 18 else ""
     name = fit(note.name, min(26, room - 2 - len(points) - len(remark)))
     return ("  " + name, "plain"), (points, "bad" if note.points.startswith("-") else "good"), (remark, "muted")
 

@@ -41,7 +41,7 @@ class Proxy:
             while True:
                 client, _ = self._listener.accept()
                 try:
-                    server = socket.create_connection(("127.0.0.1", self.target))
+                    server = self._connect()
                 except OSError:
                     client.close()
                     continue
@@ -50,6 +50,11 @@ class Proxy:
                     pair[0].setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                     self._sockets.add(pair[0])
                     threading.Thread(target=self._pump, args=pair, daemon=True).start()
+
+    def _connect(self):
+        if self.target is None:
+            raise ConnectionRefusedError
+        return socket.create_connection(("127.0.0.1", self.target))
 
     def _pump(self, source, sink, doom, upstream):
         with contextlib.suppress(OSError):

@@ -1,8 +1,8 @@
+"""Drives the dashboard with Textual's Pilot."""
+
 import asyncio
 import time
 from contextlib import asynccontextmanager
-
-import pytest
 
 from dashboard.app import Dashboard
 from dashboard.widgets.pane import Pane
@@ -33,28 +33,9 @@ class Viewer:
         await self.until(lambda: all(text in " ".join(self.text(pane).split()) for text in texts))
 
 
-@pytest.fixture
-def watch(url):
-    @asynccontextmanager
-    async def watch(*boards, size=(120, 36), at=url, **settings):
-        app = Dashboard(AsyncServer(at), boards, **settings)
-        async with app.run_test(size=size) as pilot:
-            yield Viewer(pilot)
-        assert not app.return_code
-
-    return watch
-
-
-@pytest.fixture
-def hundred(raw):
-    """Another program's set: p1 leads with 990, and p100 is last with 0."""
-    raw.zadd("scores", {f"p{n}": 1000 - 10 * n for n in range(1, 101)})
-
-
-@pytest.fixture
-def arena(blocking):
-    game = blocking.game("arena")
-    game.create(leagues=["bronze", "silver", "gold"], every="1h", promote=1)
-    for league, base in (("bronze", 10), ("silver", 20), ("gold", 30)):
-        game.submit_many([(f"{league}{n}", base + n) for n in range(4)], league=league)
-    return game
+@asynccontextmanager
+async def watching(*boards, at, size=(120, 36), **settings):
+    app = Dashboard(AsyncServer(at), boards, **settings)
+    async with app.run_test(size=size) as pilot:
+        yield Viewer(pilot)
+    assert not app.return_code

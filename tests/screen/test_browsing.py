@@ -1,0 +1,160 @@
+import pytest
+from textual import events
+
+from tests.support.servers import wait_for_next_season
+
+
+async def test_scrolling_the_whole_board(watch, hundred):
+    async with watch("scores") as viewer:
+        await viewer.sees("Top 31 of 100")
+        for keys, title, row in [
+            (["pagedown"], "32–62", "› 32 p32"),
+            (["G"], "70–100", "› 100 p100"),
+            (["pageup"], "39–69", "› 69 p69"),
+            ([":", "5", "0", "enter"], "35–65", "› 50 p50"),
+            (["g"], "Top 31", "› 1 p1"),
+            (["minus", "minus", "plus"], "Top 30", "› 1 p1"),
+        ]:
+            await viewer.press(*keys)
+            await viewer.sees(f"{title} of 100", row)
+        viewer.app.board.table.post_message(events.MouseScrollDown(None, 5, 5, 0, 1, 0, False, False, False))
+        await viewer.sees("4–33 of 100")
+
+
+async def test_top_sets_the_number_of_rows(watch, hundred):
+    async with watch("scores", top=3) as viewer:
+        await viewer.sees("Top 3 of 100")
+        assert "p4" not in viewer.text()
+
+
+async def test_the_cursor_stays_with_its_player(watch, hundred, raw):
+    async with watch("scores") as viewer:
+        await viewer.sees("p1 990")
+        await viewer.press("j")
+        raw.zadd("scores", {"p2": 905})
+        await viewer.sees("› 9 ▼7 p2")
+        await viewer.press("y")
+        assert viewer.app.clipboard == "9\tp2\t905"
+
+
+async def test_a_click_picks(watch, hundred):
+    async with watch("scores") as viewer:
+        await viewer.sees("p1 990")
+        await viewer.pilot.click("Standings", offset=(20, 5))
+        await viewer.sees("Around p4")
+        await viewer.press("escape")
+        await viewer.sees("Nobody is picked")
+
+
+async def test_find_by_id_and_by_username(watch, hundred, blocking):
+    blocking.board("scores").set_profile("p77", {"username": "Zoë Quinn", "avatar": "🦊", "club": "Reds"})
+    async with watch("scores") as viewer:
+        await viewer.sees("p1 990")
+        await viewer.press("/", *"p9", "enter")
+        await viewer.sees("Around p9 ·")
+        await viewer.press("/", *"QUI")
+        await viewer.sees("Zoë Quinn p77", "1 found")
+        await viewer.press("enter")
+        await viewer.sees("62–92 of 100", "▸ 77 🦊 Zoë Quinn", "id p77 · club Reds")
+        blocking.board("scores").set_profile("p77", {"username": "Zed"})
+        await viewer.sees("Around Zed")
+
+
+async def test_an_applications_other_fields_stay_off_the_screen(watch, blocking, raw):
+    blocking.board("scores").create(profiles="user:")
+    blocking.board("scores").submit("a", 1, profile={"username": "Ana", "password": "hunter2"})
+    async with watch("scores", player="a") as viewer:
+        await viewer.sees("Around Ana", "id a")
+        assert "hunter2" not in viewer.text()
+    raw.delete("user:a")
+
+
+async def test_the_pick_is_followed_to_another_league(watch, arena):
+    async with watch("arena", player="bronze1") as viewer:
+        await viewer.sees("Plays in Bronze")
+        await viewer.press("c")
+        await viewer.sees("Around bronze1 · #3")
+        await viewer.press("/", *"silver2", "enter")
+        await viewer.sees("Around silver2 · #2", "1 silver3 23")
+
+
+async def test_seasons_turn_and_can_be_stepped_through(watch, blocking):
+    game = blocking.game("arena")
+    game.create(leagues=["low", "high"], every="2s", promote=1)
+    async with watch("arena/low") as viewer:
+        await viewer.sees("No scores yet")
+        wait_for_next_season(game)
+        await viewer.sees(f"Season {game.seasons()[0].label} ends")
+        label = game.submit("ana", 5).season
+        await viewer.sees(f"ana wins season {label}", "ana goes up to High")
+        await viewer.press("[")
+        await viewer.sees(f"season {label}, final", "1 ana 5", "Kept for good")
+        await viewer.press("]")
+        await viewer.sees("No scores yet", "ends in")
+
+
+async def test_with_no_name_it_waits_for_the_only_board(watch, raw):
+    async with watch() as viewer:
+        await viewer.sees("no boards yet")
+        raw.zadd("late", {"ana": 1})
+        await viewer.sees("late", "1 ana 1")
+
+
+async def test_the_picker(watch, arena, hundred, raw):
+    raw.expire("scores", 7259)
+    async with watch() as viewer:
+        await viewer.sees("arena 3 leagues 12 players", "scores 100 players 2:00:")
+        await viewer.press(*"SC", "enter")
+        await viewer.sees("p1 990")
+        await viewer.press("b")
+        await viewer.sees("2 of 2")
+        await viewer.press("enter")
+        await viewer.sees("1 Gold")
+
+
+async def test_boards_that_do_not_exist_yet_are_waited_for(watch, hundred, blocking):
+    async with watch("later", "scores") as viewer:
+        await viewer.sees("Waiting for later", "1 later 2 scores")
+        blocking.game("later").create(leagues=["only"])
+        blocking.game("later").submit("ana", 3)
+        await viewer.sees("1 later/only 2 later/hall 3 scores", "1 ana 3")
+
+
+async def test_pause_holds_the_screen_and_says_so(watch, hundred, raw):
+    async with watch("scores") as viewer:
+        await viewer.sees("p1 990")
+        await viewer.press("p")
+        await viewer.sees("paused")
+        raw.zadd("scores", {"p1": 5000})
+        await viewer.sees("paused · 1s old")
+        assert "5,000" not in viewer.text()
+        await viewer.press("p")
+        await viewer.sees("● live", "5,000")
+
+
+async def test_the_projector_cycles_through_the_leagues(watch, arena, monkeypatch):
+    monkeypatch.setattr("dashboard.screens.board.PROJECTOR_TURN", 1)
+    async with watch("arena", projector=True) as viewer:
+        await viewer.sees("arena · Silver", "silver3")
+        await viewer.sees("arena · Hall of fame")
+        await viewer.press("f")
+        await viewer.sees("Activity")
+
+
+async def test_the_theme_is_remembered_and_the_palette_runs_commands(watch, hundred):
+    async with watch("scores") as viewer:
+        await viewer.press("ctrl+p", *"light or")
+        await viewer.until(lambda: [each.option_count for each in viewer.app.screen.query("CommandList")] == [1])
+        await viewer.press("enter")
+        await viewer.until(lambda: viewer.app.theme == "ranktop-light")
+    async with watch("scores") as viewer:
+        assert viewer.app.theme == "ranktop-light"
+
+
+@pytest.mark.parametrize("name", ["scores", "arena", "missing"])
+async def test_watching_writes_nothing(watch, hundred, arena, raw, name):
+    changes = raw.info("persistence")["rdb_changes_since_last_save"]
+    async with watch(name, player="p1") as viewer:
+        await viewer.sees("● live")
+        await viewer.press("j", "enter", "tab", "[", "/", "p", "enter", "escape", "b", "escape", "f")
+    assert raw.info("persistence")["rdb_changes_since_last_save"] == changes

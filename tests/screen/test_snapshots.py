@@ -1,0 +1,40 @@
+"""The main screens, as text. `pytest --update-snapshots` accepts a change."""
+
+import asyncio
+from pathlib import Path
+
+import pytest
+
+SCREENS = {
+    "main-80x24": ((80, 24), "j", "laps"),
+    "main-120x40": ((120, 40), "j", "arena"),
+    "main-40x12": ((40, 12), "", "laps"),
+    "projector": ((100, 30), "f", "laps"),
+    "help": ((80, 24), "?", "laps"),
+    "search": ((80, 24), "/car_12", "laps"),
+    "picker": ((80, 24), "b", "laps"),
+    "waiting": ((80, 24), "", "missing"),
+}
+
+
+@pytest.mark.parametrize("name", SCREENS)
+async def test_screen(watch, blocking, request, name):
+    size, keys, board = SCREENS[name]
+    laps, arena = blocking.board("laps"), blocking.game("arena")
+    laps.create(order="asc", mode="best", display="time")
+    laps.submit_many((f"car_{n}", round(96 + n * n / 97, 3)) for n in range(1, 41))
+    arena.create(leagues=["bronze", "gold"])
+    arena.submit_many(((f"player{n}", 9000 // (n // 2 + 1) + 0.5 * (n == 7)) for n in range(60)), league="gold")
+    arena.set_profile("player3", {"username": "伊藤 健司", "avatar": "🦊"})
+    path = Path(__file__).with_name("snapshots") / f"{name}.txt"
+
+    def screen():
+        return "".join(f"{line.rstrip()}\n" for line in viewer.lines())
+
+    async with watch(board, size=size, address="localhost:6379") as viewer:
+        await viewer.sees("● live", "Waiting" if board == "missing" else "Top ")
+        await viewer.press(*keys)
+        if request.config.getoption("--update-snapshots"):
+            await asyncio.sleep(1)
+            path.write_text(screen(), "utf-8")
+        await viewer.until(lambda: screen() == path.read_text("utf-8"))
