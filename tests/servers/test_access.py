@@ -1,0 +1,118 @@
+"""TLS, passwords, ACL users, Unix sockets and database numbers."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from click import ClickException
+
+from leaderboard import NotPermittedError, Server, UnavailableError
+from ranktop.embedded import server as embedded
+from tests.support import topologies
+from tests.support.servers import free_ports, running, wait_for_next_season
+from tests.support.viewer import watching
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "servers.md").read_text("utf-8")
+
+
+@pytest.fixture
+def user(raw, url):
+    """Makes the ACL user that the manual describes, with changes, and gives its URL."""
+
+    def make(role, *changes):
+        rules = (
+            re.search(rf"ACL SETUSER {role} on >\S+ (.*?)\n(?:\n|```)", MANUAL, re.DOTALL)[1].replace("\\", "").split()
+        )
+        raw.execute_command("ACL", "SETUSER", role, "reset", "on", ">hunter2", *rules, *changes)
+        return url.replace("//", f"//{role}:hunter2@")
+
+    return make
+
+
+async def everything_works(ranktop, url):
+    ranktop("simulate", "--updates", 300, "--rate", 0, "--verify", "--url", url)
+    assert len(ranktop("top", "demo", "--url", url).stdout.splitlines()) == 11
+    with Server(url) as server, server.board("demo").events() as events:
+        server.board("demo").submit("ana", 99_999, league="gold")
+        assert events.get(10).player == "ana"
+        async with watching("demo", at=url) as viewer:
+            await viewer.sees("● live", "1 ana 99,999")
+            assert "hunter2" not in viewer.text()
+        assert server.board("demo").delete()
+
+
+async def test_a_unix_socket_and_a_database_number(ranktop):
+    with embedded.private() as (url, _):
+        await everything_works(ranktop, f"{url}?db=3")
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="needs openssl")
+async def test_tls_with_a_password(ranktop, tmp_path):
+    (cert, key), (plain, port) = topologies.certificate(tmp_path), free_ports(2)
+    tls = {"tls_port": port, "tls_cert_file": cert, "tls_key_file": key, "tls_auth_clients": "no"}
+    try:
+        with running(tmp_path / "server", plain, requirepass="hunter2", **tls):
+            url = f"rediss://:hunter2@127.0.0.1:{port}/2"
+            await everything_works(ranktop, f"{url}?ssl_ca_certs={cert}")
+            with pytest.raises(UnavailableError, match="certificate"):
+                Server(url).names()
+            with pytest.raises(NotPermittedError):
+                Server(f"{url.replace('hunter2', 'wrong')}?ssl_ca_certs={cert}").names()
+    except ClickException as error:
+        pytest.skip(f"this server has no TLS: {error}")
+
+
+async def test_the_least_acl_for_a_writer(ranktop, user, raw):
+    url = user("writer")
+    await everything_works(ranktop, url)
+    with Server(url) as server:
+        for ties in ("first", "dense"):
+            game, board = server.game(ties), server.board(f"{ties}-all")
+            game.create(leagues=["low", "high"], every="1s", promote=1, keep=9, ties=ties)
+            label = game.submit("a", 1, id=1, profile={"username": "Ana"}).season
+            game.submit_many([("b", 2), ("c", 3)], id=2)
+            wait_for_next_season(game)
+            for call, *arguments in (
+                ("ban", "b"),
+                ("unban", "b"),
+                ("remove", "c"),
+                ("set_expiry", 60),
+                ("rebuild_hall",),
+            ):
+                getattr(game, call)(*arguments)
+            assert board.merge([game.season(label)]) >= 1
+            game.create(ties="shared")
+            game.reset()
+            assert game.delete_profile("a")
+
+
+@pytest.mark.parametrize("changes", [(), ("resetchannels",), ("-subscribe",)])
+async def test_the_least_acl_for_a_viewer(user, blocking, changes):
+    game = blocking.game("arena")
+    game.create(leagues=["low", "high"], every="week", promote=1, ties="first")
+    game.submit("a", 5, league="high", profile={"username": "Ana"})
+    url = user("viewer", *changes)
+    async with watching(at=url, player="a") as viewer:
+        await viewer.sees("● live", "1 Ana 5")
+        game.submit("a", 2)
+        await viewer.sees("1 Ana 7")
+        await viewer.press("/", "n")
+        await viewer.sees("1 found")
+    with Server(url) as server, pytest.raises(NotPermittedError):
+        server.board("arena").submit("a", 1)
+
+
+@pytest.mark.parametrize("lacking", ["resetchannels", "-publish", "-hset", "-pexpire"])
+def test_a_writer_who_lacks_a_permission_changes_nothing(connect, user, raw, lacking):
+    board = connect(user("writer", lacking)).board("scores")
+    for call, *arguments in (
+        ("submit", "a", 1),
+        ("submit_many", [("a", 1)]),
+        ("create",),
+        ("set_expiry", 5),
+        ("ban", "a"),
+    ):
+        with pytest.raises(NotPermittedError):
+            getattr(board, call)(*arguments)
+    assert raw.keys() == []

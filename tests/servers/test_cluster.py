@@ -1,0 +1,73 @@
+import asyncio
+
+import pytest
+import redis
+
+from leaderboard import InvalidInputError, Leaderboard, Server
+from tests.support import topologies
+from tests.support.load import total, verified_load
+from tests.support.servers import until
+from tests.support.viewer import watching
+
+
+@pytest.fixture(scope="module")
+def all_nodes(tmp_path_factory):
+    with topologies.cluster(tmp_path_factory.mktemp("cluster")) as nodes:
+        yield nodes
+
+
+@pytest.fixture
+def nodes(all_nodes):
+    yield all_nodes
+    with Server(all_nodes[0].url) as server:
+        for name in server.names():
+            server.board(name).delete()
+    for node in all_nodes:
+        assert not [key for key in node.raw.scan_iter() if not key.startswith("ranktop:profile:")]
+
+
+def test_boards_spread_and_are_all_found(connect, nodes):
+    server, names = connect(nodes[1].url), [*(f"board{n}" for n in range(12)), "{tag}:scores", "a/b", "open{"]
+    for n, name in enumerate(names):
+        board = server.board(name)
+        board.create(ties="first", every="day" if n % 2 else None)
+        with board.events() as events:
+            board.submit(f"p{n}", n, id=1, profile={"username": name})
+            assert events.get(10).player == f"p{n}"
+        board.submit_many([("x", -1)])
+        board.ban("x")
+        board.set_expiry(600)
+        assert [entry.profile for entry in board.page(profiles=True)] == [{"username": name}]
+    assert [(each.name, each.size) for each in server.boards()] == [(name, 1) for name in sorted(names)]
+    assert all(node.raw.keys("*rules") for node in nodes)
+    assert list(server.board("board3").search("BOARD3")) == [("p3", "board3")]
+
+
+@pytest.mark.parametrize("name", ["a}b", "{}x", "}{"])
+def test_braces_that_defeat_the_hash_tag_are_refused(connect, nodes, name):
+    with pytest.raises(InvalidInputError, match="hash tag"):
+        connect(nodes[0].url).board(name).submit("a", 1)
+
+
+def test_a_merge_across_slots(ranktop, nodes):
+    for arguments in ("submit x a 10", "submit x b 1", "submit y b 4", "merge z x y --weights 1,3"):
+        ranktop(*arguments.split(), "--url", nodes[0].url)
+    assert ranktop("export", "z", "--url", nodes[2].url).stdout.split() == ["rank,player,score", "1,b,13", "2,a,10"]
+
+
+def test_a_cluster_client_that_the_caller_passes_in(nodes):
+    with redis.RedisCluster("127.0.0.1", nodes[0].port, decode_responses=True) as client:
+        assert Leaderboard("mine", client=client).update_score("a", 2) == 2
+        assert Server(client=client).names() == ["mine"]
+
+
+async def test_a_slot_that_moves_under_load_costs_no_score(nodes):
+    with Server(nodes[0].url) as server, verified_load(nodes[0].url, "--rate", 1500, "--players", 60):
+        board = server.board("demo")
+        until(board.size)
+        async with watching("demo", at=nodes[1].url) as viewer:
+            for _ in range(4):
+                await asyncio.to_thread(topologies.move_slot, nodes, "demo")
+                moved = total(board)
+                await viewer.until(lambda moved=moved: total(board) > moved)
+            await viewer.sees("● live", "updates/s")

@@ -1,0 +1,76 @@
+"""A cluster and a Sentinel group, from real servers on loopback."""
+
+import subprocess
+from contextlib import ExitStack, contextmanager
+
+import redis
+
+from ranktop.embedded import process, server
+from tests.support.servers import free_ports, running, until
+
+SLOTS = 16384
+
+
+@contextmanager
+def cluster(folder, masters=3):
+    with ExitStack() as stack:
+        ports = free_ports(2 * masters)
+        nodes = [
+            stack.enter_context(running(folder / str(port), port, cluster_enabled="yes", cluster_port=bus))
+            for port, bus in zip(ports[:masters], ports[masters:], strict=True)
+        ]
+        for n, node in enumerate(nodes):
+            node.raw.execute_command("CLUSTER", "ADDSLOTSRANGE", n * SLOTS // masters, (n + 1) * SLOTS // masters - 1)
+            node.raw.execute_command("CLUSTER", "SET-CONFIG-EPOCH", n + 1)
+        for n, node in enumerate(nodes):
+            for other in range(n):
+                node.raw.execute_command("CLUSTER", "MEET", "127.0.0.1", ports[other], ports[masters + other])
+        until(lambda: all("cluster_state:ok" in node.raw.execute_command("CLUSTER", "INFO") for node in nodes), 60)
+        yield nodes
+
+
+def move_slot(nodes, key):
+    """Migrate the slot of `key` to the next node, a key at a time, as `redis-cli --cluster reshard` does."""
+
+    def ask(node, *words):
+        return node.raw.execute_command("CLUSTER", *words)
+
+    slot = ask(nodes[0], "KEYSLOT", key)
+    source = next(node for node in nodes if ask(node, "COUNTKEYSINSLOT", slot))
+    target = nodes[(nodes.index(source) + 1) % len(nodes)]
+    ask(target, "SETSLOT", slot, "IMPORTING", ask(source, "MYID"))
+    ask(source, "SETSLOT", slot, "MIGRATING", ask(target, "MYID"))
+    while keys := ask(source, "GETKEYSINSLOT", slot, 1):
+        source.raw.migrate("127.0.0.1", target.port, keys, 0, 5000)
+    for node in (target, source, *nodes):
+        ask(node, "SETSLOT", slot, "NODE", ask(target, "MYID"))
+
+
+@contextmanager
+def sentinel_group(folder):
+    """Gives the group's URL, its primary and its replica."""
+    quick = {"repl_diskless_sync_delay": 0}
+    with running(folder / "a", **quick) as primary, running(folder / "b", **quick) as replica:
+        replica.raw.replicaof("127.0.0.1", primary.port)
+        until(lambda: primary.raw.info("replication").get("slave0", {}).get("state") == "online")
+        port, unused = free_ports(2)
+        config = folder / "sentinel" / "sentinel.conf"
+        config.parent.mkdir()
+        config.write_text(
+            f"port {port}\nbind 127.0.0.1\nsentinel monitor boards 127.0.0.1 {primary.port} 1\n"
+            "sentinel down-after-milliseconds boards 1000\nsentinel failover-timeout boards 3000\n"
+        )
+        command = [server.find_program(), str(config), "--sentinel"]
+        with process.Guarded(command, config.with_name("log"), disposable=True) as sentinel:
+            until(lambda: b"+slave" in sentinel.log.read_bytes())
+            with redis.Redis("127.0.0.1", port, protocol=2) as client:
+                until(lambda: client.sentinel_slaves("boards")[0]["master-link-status"] == "ok")
+            yield f"redis+sentinel://127.0.0.1:{unused},127.0.0.1:{port}/boards", primary, replica
+
+
+def certificate(folder):
+    """A self-signed certificate for 127.0.0.1, and its key."""
+    paths = folder / "cert.pem", folder / "key.pem"
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*command.split(), "-out", paths[0], "-keyout", paths[1]], check=True, capture_output=True)
+    return paths
