@@ -1,6 +1,5 @@
 """The link for blocking code. It is safe to share between threads and across a fork."""
 
-import os
 import time
 from collections.abc import Callable
 from typing import Any
@@ -13,7 +12,6 @@ from redis.retry import Retry
 from leaderboard.address import Address
 from leaderboard.errors import InvalidInputError
 from leaderboard.link import RAW, Command, Link, Together
-from leaderboard.scripts import Script
 from leaderboard.steps import run
 
 
@@ -39,8 +37,6 @@ class BlockingLink(Link):
         if self.cluster or not self._direct:
             return self.client.execute_command(*command, **RAW)
         # Held connections, because a trip through the client and its pool costs as much as the script.
-        if self._pid != os.getpid():
-            self._after_fork()
         idle = self._idle
         try:
             connection = idle.pop()
@@ -63,10 +59,7 @@ class BlockingLink(Link):
         return function(*args, **kwargs)
 
     def share(self, together: Together, item: Any) -> Any:
-        return run(together([item]))[0]
-
-    def _evaluate(self, script: Script, rest: Command) -> Any:
-        return run(self._send_script(script, rest))
+        return run(together([item]))[1][0]
 
     def shut(self, resource: Any) -> None:
         if resource is self.client or self.cluster:

@@ -9,7 +9,7 @@ from leaderboard import checks, keys
 from leaderboard.errors import UnavailableError, explain
 from leaderboard.handle import Handle
 from leaderboard.layout import EVENT_VERSION
-from leaderboard.link import FAULTS
+from leaderboard.retry import FAULTS
 from leaderboard.steps import Awaiting, Blocking, Steps, call
 
 HEARTBEAT = 5.0
@@ -91,7 +91,7 @@ class _SubscriptionCalls:
         channels = [checks.encode(keys.channel(layout.db, layout.board_name(league))) for league in leagues]
         self._pubsub = self._pubsub or self._link.client.pubsub()
         try:
-            yield self._pubsub.subscribe(*channels)
+            yield self._link.invoke(self._pubsub.subscribe, *channels)
             self._heard = self._asked = time.monotonic()
             for _ in channels:
                 while (yield from self._listen(HEARTBEAT / 2)) != "subscribe":
@@ -119,7 +119,7 @@ class _SubscriptionCalls:
             raise TimeoutError("the subscription went silent")
         if self._asked < self._heard < now - HEARTBEAT:
             self._asked = now
-            yield self._pubsub.subscribe(*self._channels[:1])
+            yield self._link.invoke(self._pubsub.subscribe, *self._channels[:1])
         return None
 
     def _drop(self) -> Steps[None]:

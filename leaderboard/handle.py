@@ -8,7 +8,8 @@ from typing import Any, Self, TypeVar
 from leaderboard import checks, keys, scripts
 from leaderboard.errors import InvalidInputError, RebuildingError, StaleLayoutError, explain
 from leaderboard.layout import Layout
-from leaderboard.link import Link, Patience
+from leaderboard.link import Link
+from leaderboard.retry import Retry
 from leaderboard.rules import DEFAULTS, HALL
 from leaderboard.steps import Steps
 
@@ -109,7 +110,7 @@ class Handle:
     def _run(self, script: str, request: object, extra: ExtraKeys | None = None) -> Steps[tuple[Layout, Any]]:
         """Run a script on the board's keys as they are now. Gives the layout that held, and the reply."""
         loaded, packed = scripts.load(script), scripts.pack(request)
-        layout, patience, misses = self._layout, None, 0
+        layout, retry, misses = self._layout, None, 0
         while True:
             layout = layout or (yield from self._locate())
             if self._in_game and not layout.rules.leagues and script in ("submit", "batch"):
@@ -122,8 +123,8 @@ class Handle:
                 layout = self._layout = None
                 misses += 1
                 if misses > 3 or isinstance(error, RebuildingError):
-                    patience = patience or Patience(self._link, time.time())
-                    yield from patience.wait(error)
+                    retry = retry or Retry(self._link, time.time())
+                    yield from retry.wait(error)
 
     def _ask(self, *question: object) -> Steps[tuple[Layout, Any]]:
         return self._run("read", question)

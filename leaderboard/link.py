@@ -1,7 +1,6 @@
 """Sends commands to one server, Sentinel group or cluster, and retries what is safe to retry."""
 
 import os
-import random
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -12,6 +11,7 @@ from redis.client import NEVER_DECODE
 
 from leaderboard import checks, errors
 from leaderboard.address import Address
+from leaderboard.retry import FAULTS, Retry
 from leaderboard.scripts import Script
 from leaderboard.steps import Steps
 
@@ -21,32 +21,7 @@ MAX_RETRY_FOR = 240.0
 RAW = {NEVER_DECODE: True}
 
 Command = tuple[Any, ...]
-Together = Callable[[list[Any]], Steps[list[Any]]]
-
-FAULTS = (redis_errors.RedisError, redis_errors.RedisClusterException, OSError)
-_SILENCE = (
-    redis_errors.ConnectionError,
-    redis_errors.TimeoutError,
-    redis_errors.InvalidResponse,
-    redis_errors.ClusterError,
-    redis_errors.RedisClusterException,
-    OSError,
-)
-_MOVING = (redis_errors.TryAgainError, redis_errors.AskError)
-
-
-class Patience:
-    """Ever longer pauses between attempts, until a link's `retry_for` has passed."""
-
-    def __init__(self, link: "Link", began: float) -> None:
-        self.link, self.began, self.pause = link, began, 0.002
-
-    def wait(self, otherwise: Exception) -> Steps[None]:
-        yield self.link.sleep(self.pause * random.uniform(0.5, 1))
-        self.pause = min(0.25, self.pause * 2)
-        # The wall clock, because the server forgets a write even while this machine sleeps.
-        if time.time() - self.began >= self.link.retry_for:
-            raise otherwise
+Together = Callable[[list[Any]], Steps[tuple[Any, list[Any]]]]
 
 
 class Link(ABC):
@@ -61,7 +36,7 @@ class Link(ABC):
         settings = {} if self.cluster else self.client.connection_pool.connection_kwargs
         self.db = int(settings.get("db") or 0)
         self.label = address.label if address else str(settings.get("path") or settings.get("host") or "the server")
-        self._reached = False
+        self.reached = False
         self._pid = os.getpid()
         self._lanes: list[list[Any]] = []
 
@@ -85,7 +60,7 @@ class Link(ABC):
 
     @abstractmethod
     def share(self, together: Together, item: Any) -> Any:
-        """The outcome of `together([item])`, or of one call for it and other callers' items."""
+        """The outcome of `together([item])`, perhaps from one call with other items. `item[0]` is the player."""
 
     @abstractmethod
     def shut(self, resource: Any) -> Any: ...
@@ -103,8 +78,8 @@ class Link(ABC):
 
     def reach(self) -> Steps[None]:
         """Make sure that `cluster` is known."""
-        if not self._reached:
-            yield from self.attempt(lambda: self.sleep(0), "")
+        if not self.reached:
+            yield from self.attempt(lambda: self.sleep(0))
 
     def _greet(self) -> Steps[None]:
         if self.address and not self.address.service and not self.cluster:
@@ -118,45 +93,29 @@ class Link(ABC):
         elif not self.cluster:
             yield self.invoke(self.client.execute_command, "HELLO", **RAW, EMPTY_RESPONSE=None)
         if self.cluster and hasattr(self.client, "initialize"):
-            yield self.client.initialize()
-        self._reached = True
+            yield self.invoke(self.client.initialize)
+        self.reached = True
 
-    def attempt(self, send: Callable[[], Any], board: str, *, writes: bool = False) -> Steps[Any]:
+    def attempt(self, send: Callable[[], Any], board: str = "") -> Steps[Any]:
         """The reply to `send`, which is repeated until the server answers or `retry_for` has passed."""
-        began, patience, uncertain = time.time(), None, False
+        if self._pid != os.getpid():
+            self._after_fork()
+        began, retry = time.time(), None
         while True:
             try:
-                if not self._reached:
+                if not self.reached:
                     yield from self._greet()
                 return (yield send())
             except FAULTS as fault:
-                if isinstance(fault, redis_errors.AuthenticationError):
-                    raise errors.NotPermittedError(f"{self.label} refused the user name or password") from None
-                silent = isinstance(fault, _SILENCE)
-                uncertain |= writes and silent and self._reached
-                # An answer from the script itself shows that it found no record of an earlier attempt.
-                if not (silent or isinstance(fault, _MOVING) or str(fault).startswith("BUSY ")):
-                    refusal = errors.explain(str(fault), board)
-                    if not (uncertain and isinstance(refusal, errors.ServerRefusedError)):
-                        raise refusal from None
-                failure = self._unavailable(fault, uncertain=uncertain)
-                if not self._reached and _absent(fault):
-                    raise failure from None
-            patience = patience or Patience(self, began)
-            yield from patience.wait(failure)
-
-    def _unavailable(self, fault: Exception, *, uncertain: bool) -> errors.UnavailableError:
-        doubt = "; the write may or may not have counted" if uncertain else ""
-        failure = errors.UnavailableError(f"no answer from {self.label} ({str(fault).rstrip('.')}){doubt}")
-        failure.uncertain = uncertain
-        return failure
+                retry = retry or Retry(self, began)
+                failure = retry.judge(fault, board)
+            yield from retry.wait(failure)
 
     def evaluate(self, script: Script, keys: Sequence[bytes], args: Sequence[bytes], board: str) -> Steps[Any]:
         """Run a script. One that writes gets a lane and a number, by which the server knows a repeat."""
-        lane = None
-        if script.writes:
-            if self._pid != os.getpid():
-                self._after_fork()
+        if self._pid != os.getpid():
+            self._after_fork()
+        if writes := script.writes:
             lanes = self._lanes
             try:
                 lane = lanes.pop()
@@ -164,35 +123,34 @@ class Link(ABC):
                 lane = [os.urandom(12).hex().encode(), 0]
             lane[1] += 1
             args = (*args, lane[0], b"%012d" % lane[1])
-        rest = (len(keys), *keys, *args)
+        form, began, retry = script.by_hash, time.time(), None
         try:
-            return (yield from self.attempt(lambda: self._evaluate(script, rest), board, writes=script.writes))
+            while True:
+                try:
+                    if not self.reached:
+                        yield from self._greet()
+                    command = (*form, len(keys), *keys, *args)
+                    if self.replicas and writes:
+                        return (yield from self._send_and_wait(command))
+                    return (yield self.send(command))
+                except redis_errors.NoScriptError:
+                    form = script.in_full
+                    continue
+                except FAULTS as fault:
+                    retry = retry or Retry(self, began)
+                    failure = retry.judge(fault, board, writes=writes)
+                yield from retry.wait(failure)
         finally:
-            if lane:
+            if writes:
                 lanes.append(lane)
 
-    @abstractmethod
-    def _evaluate(self, script: Script, rest: Command) -> Any:
-        """Run `_send_script` to its end, in the link's own manner."""
-
-    def _send_script(self, script: Script, rest: Command) -> Steps[Any]:
-        if self.replicas and script.writes:
-            return (yield from self._send_and_wait(script, rest))
-        try:
-            return (yield self.send(script.by_hash + rest))
-        except redis_errors.NoScriptError:
-            return (yield self.send(script.in_full + rest))
-
-    def _send_and_wait(self, script: Script, rest: Command) -> Steps[Any]:
+    def _send_and_wait(self, command: Command) -> Steps[Any]:
         # WAIT counts only the writes of its own connection, hence the pipeline.
-        where = {"target_nodes": self.client.get_node_from_key(rest[1])} if self.cluster else {}
-        for form in (script.by_hash, script.in_full):
-            pipeline = self.client.pipeline(transaction=False)
-            pipeline.execute_command(*form, *rest, **RAW, **where)
-            pipeline.execute_command("WAIT", self.replicas, 1000, **where)
-            reply, copies = yield self.invoke(pipeline.execute, raise_on_error=False)
-            if not isinstance(reply, redis_errors.NoScriptError):
-                break
+        where = {"target_nodes": self.client.get_node_from_key(command[3])} if self.cluster else {}
+        pipeline = self.client.pipeline(transaction=False)
+        pipeline.execute_command(*command, **RAW, **where)
+        pipeline.execute_command("WAIT", self.replicas, 1000, **where)
+        reply, copies = yield self.invoke(pipeline.execute, raise_on_error=False)
         if isinstance(reply, Exception):
             raise reply
         if isinstance(copies, Exception) or copies < self.replicas:
@@ -215,7 +173,7 @@ class Link(ABC):
                 pipeline.execute_command(*command, **RAW)
             return self.invoke(pipeline.execute, raise_on_error=False)
 
-        replies = (yield from self.attempt(send, "")) if commands else []
+        replies = (yield from self.attempt(send)) if commands else []
         for reply in replies:
             if isinstance(reply, Exception) and "WRONGTYPE" not in str(reply):
                 raise errors.explain(str(reply), "")
@@ -233,12 +191,5 @@ class Link(ABC):
     def _scan_page(self, node: Any, cursor: int, pattern: str, kind: str) -> Steps[tuple[int, list[bytes]]]:
         command = ("SCAN", cursor, "MATCH", checks.encode(pattern), "COUNT", 1000, "TYPE", kind)
         options = RAW | ({"target_nodes": node} if node else {})
-        cursors, found = yield from self.attempt(
-            lambda: self.invoke(self.client.execute_command, *command, **options), ""
-        )
+        cursors, found = yield from self.attempt(lambda: self.invoke(self.client.execute_command, *command, **options))
         return cursors[node.name] if node else cursors, found
-
-
-def _absent(fault: Exception) -> bool:
-    """Whether the fault is a failure to connect at all, which at first use means a wrong address."""
-    return any(sign in str(fault) for sign in ("connecting to", "Timeout connecting", "SSL", "No master found"))

@@ -6,12 +6,11 @@ The union is worked out here, since ZUNIONSTORE would stall the server for secon
 import operator
 import os
 from collections.abc import Callable, Sequence
-from decimal import Decimal
 from typing import Any
 
 from leaderboard import checks
 from leaderboard.checks import Number
-from leaderboard.errors import InvalidInputError
+from leaderboard.errors import InvalidInputError, ScoreTooLargeError
 from leaderboard.layout import Layout
 from leaderboard.lifecycle import LifecycleCalls
 from leaderboard.scans import ScanCalls, best_first
@@ -19,15 +18,18 @@ from leaderboard.steps import Steps, call
 from leaderboard.writes import parked_key
 
 AGGREGATES: dict[str, Callable[[Any, Any], Any]] = {"sum": operator.add, "min": min, "max": max}
-_STEP = 500
+_STEP = 1000
 
 
-def _on_paper(number: float) -> int | Decimal:
-    return int(number) if float(number).is_integer() else Decimal(repr(checks.score(number)))
+def _exact(number: float) -> int | float:
+    """Whole numbers as integers, so that a sum just past 2^53 is seen to be."""
+    return int(number) if number.is_integer() else number
 
 
-def _as_score(total: int | Decimal) -> float:
-    return round(float(checks.score(total, "a merged score")), 9)
+def _as_score(total: int | float) -> float:
+    if not abs(total) <= checks.MAX_SCORE:
+        raise ScoreTooLargeError("a merged score would be infinite or pass 2^53, beyond which numbers are not exact")
+    return float(total if isinstance(total, int) or abs(total) >= 1e14 else f"{round(total, 9):.15g}")
 
 
 class MergeCalls(ScanCalls, LifecycleCalls):
@@ -44,7 +46,7 @@ class MergeCalls(ScanCalls, LifecycleCalls):
         combine = AGGREGATES[checks.choice(aggregate, "aggregate", tuple(AGGREGATES))]
         if isinstance(sources, str) or not sources or (weights is not None and len(weights) != len(sources)):
             raise InvalidInputError("merge takes a list of sources, and either no weights or one for each")
-        factors = [_on_paper(checks.score(weight, "a weight")) for weight in weights or [1] * len(sources)]
+        factors = [checks.score(weight, "a weight") for weight in weights or [1] * len(sources)]
         staging = f"staging:{os.urandom(8).hex()}"
 
         def extra(layout: Layout) -> tuple[bytes, ...]:
@@ -52,19 +54,19 @@ class MergeCalls(ScanCalls, LifecycleCalls):
 
         # A step with no rows meets any refusal before the sources are read.
         layout, size = yield from self._run("replace", {"rows": [], "replace": replace}, extra)
-        exact: dict[str, int | Decimal] = {}
+        exact: dict[str, int | float] = {}
         for source, factor in zip(sources, factors, strict=True):
             board = self._source(source)
             at, scores, _ = yield from board._scores()
             if not (scores or at.stored):
                 raise InvalidInputError(f"there is no board named {board.name!r} to merge")
             for player, score in scores.items():
-                weighted = _on_paper(score) * factor
+                weighted = _exact(score) * factor
                 exact[player] = combine(exact[player], weighted) if player in exact else weighted
         totals = {player: _as_score(total) for player, total in exact.items()}
         players = best_first(totals, layout.rules.order)
         for start in range(0, len(players), _STEP):
-            rows = [value for player in players[start : start + _STEP] for value in (player, repr(totals[player]))]
+            rows = [value for player in players[start : start + _STEP] for value in (repr(totals[player]), player)]
             _, size = yield from self._run("replace", {"rows": rows, "replace": replace}, extra)
         yield from self._run("replace", {"size": size, "replace": replace}, extra)
         yield from self._reindex()

@@ -12,7 +12,8 @@ _EMOJI_GLUE = re.compile("[\u200c\u200d\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U
 
 def plain_number(score: float) -> str:
     """The shortest digits that read back as the same score, with no exponent or separator."""
-    return _digits(score, "f")
+    text = repr(score)
+    return _digits(score, "f") if "e" in text or score == 0 else text.removesuffix(".0")
 
 
 def _digits(score: float, style: str) -> str:

@@ -15,9 +15,10 @@ from leaderboard.values import Entry, Match
 def best_first(scores: dict[str, float], order: str, stamps: dict[str, str] | None = None) -> list[str]:
     """Players in the order that Redis would give, or with equal scores in the order of their stamps."""
     descending = order == "desc"
-    players = (
-        sorted(scores, key=stamps.__getitem__) if stamps else sorted(scores, key=checks.encode, reverse=descending)
-    )
+    if stamps:
+        players = sorted(scores, key=stamps.__getitem__)
+    else:
+        players = sorted(scores, key=None if all(map(str.isascii, scores)) else checks.encode, reverse=descending)
     players.sort(key=scores.__getitem__, reverse=descending)
     return players
 

@@ -10,8 +10,9 @@ import msgpack
 
 _FOLDER = Path(__file__).with_name("lua")
 
-# Redis's MessagePack knows no binary type, so all bytes travel as strings.
-pack = partial(msgpack.packb, use_bin_type=False, unicode_errors="surrogateescape")
+# Redis's MessagePack knows no binary type, so all bytes travel as strings. The packer is native code that holds
+# the interpreter for a whole call, so threads can share it.
+pack = msgpack.Packer(use_bin_type=False, unicode_errors="surrogateescape").pack
 unpack = partial(msgpack.unpackb, unicode_errors="surrogateescape")
 
 

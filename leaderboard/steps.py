@@ -22,7 +22,7 @@ class Chunk(NamedTuple):
 
 def run(steps: Steps[T]) -> T:
     try:
-        reply = next(steps)
+        reply = None
         while True:
             reply = steps.send(reply)
     except StopIteration as stop:

@@ -71,9 +71,9 @@ class WriteCalls(Handle):
             return self._result(item[0], (yield from self._submit_with_profile(item, fields)))
         return self._result(item[0], (yield self._link.share(self._submit_all, item)))
 
-    def _submit_all(self, items: list[Any]) -> Steps[list[Any]]:
-        extra = _id_keys if max(map(len, items)) > 4 else None
-        return (yield from self._run("submit", items, extra))[1]  # type: ignore[no-any-return]
+    def _submit_all(self, items: list[Any]) -> Steps[tuple[Layout, list[Any]]]:
+        """The script's outcome for each item: a result, or the text of a refusal."""
+        return self._run("submit", items, _id_keys if len(items) > 1 or len(items[0]) > 5 else None)
 
     def _submit_with_profile(self, item: list[Any], fields: list[str]) -> Steps[Any]:
         yield from self._link.reach()
@@ -83,7 +83,7 @@ class WriteCalls(Handle):
         # The profile lies in another slot. It goes first, so that its failure leaves the score uncounted.
         key = profile_key((yield from self._locate()), item[0])
         yield from self._link.command("HSET", key, *map(checks.encode, fields), board=self.name)
-        return (yield from self._submit_all([item]))[0]
+        return (yield from self._submit_all([item]))[1][0]
 
     def _checked(self, outcome: Any) -> Any:
         if type(outcome) is str:

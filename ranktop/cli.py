@@ -1,5 +1,6 @@
 """The entry point. Each subcommand is imported only when it runs, so none pays for Textual or Faker unasked."""
 
+import gc
 import os
 import sys
 from difflib import get_close_matches
@@ -96,4 +97,6 @@ def _reader_left() -> int:
 
 
 def main() -> None:
+    # With the default of 700, a third of a large export goes into looking for garbage among its rows.
+    gc.set_threshold(50_000)
     sys.exit(_run())

@@ -4,7 +4,7 @@ import csv
 import json
 import math
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import click
@@ -88,16 +88,17 @@ def _csv(columns: Sequence[str], values: Iterable[Sequence[Any]]) -> None:
     on_screen = sys.stdout.isatty()
     sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")  # type: ignore[union-attr]
 
-    def cell(value: Any) -> Any:
-        if isinstance(value, tuple):
-            value = ",".join(map(str, value))
-        if isinstance(value, str):
-            return as_text_cell(printable(value) if on_screen else value)
-        return plain_number(value) if isinstance(value, float) else value
+    def text(value: str) -> str:
+        return as_text_cell(printable(value) if on_screen else value)
 
-    writer = csv.writer(sys.stdout)
-    writer.writerow(map(cell, columns))
-    writer.writerows(map(cell, row[: len(columns)]) for row in values)
+    spellings: dict[type, Callable[[Any], str]] = {
+        str: text,
+        float: plain_number,
+        tuple: lambda parts: text(",".join(map(str, parts))),
+    }
+    writer, width = csv.writer(sys.stdout), len(columns)
+    writer.writerow(map(text, columns))
+    writer.writerows([spell(v) if (spell := spellings.get(type(v))) else v for v in row[:width]] for row in values)
 
 
 def _for_people(name: str, value: Any, display: str) -> str:

@@ -16,6 +16,6 @@ return once(function()
       sheet.expires, sheet.changes, sheet.touched = at or -1, 0, true
     end
   end
-  publish_everywhere('expiry', ',"expires":' .. json(at and at / 1000))
+  publish_everywhere('expiry', ',"expires":' .. (at and text(at / 1000) or 'null'))
   return true
 end)

@@ -10,12 +10,13 @@ return once(function()
   local sheet = destination()
   if call('ZCARD', sheet.set) > 0 and not request.replace then refuse('WOULD_REPLACE') end
   if request.rows then
-    for i = 1, #request.rows, 2 do
-      local player = request.rows[i]
-      if call('SISMEMBER', BANS, player) == 0 and call('ZCARD', STAGING) < (board.cap or MAX) then
-        call('ZADD', STAGING, request.rows[i + 1], player)
-      end
+    -- The rows are score, player, ..., best first.
+    local rows, any_banned = request.rows, call('EXISTS', BANS) == 1
+    if #rows > 0 then call('ZADD', STAGING, unpack(rows)) end
+    for i = 2, any_banned and #rows or 0, 2 do
+      if call('SISMEMBER', BANS, rows[i]) == 1 then call('ZREM', STAGING, rows[i]) end
     end
+    if board.cap then call('ZREMRANGEBYRANK', STAGING, desc and 0 or board.cap, desc and -board.cap - 1 or -1) end
     call('PEXPIRE', STAGING, 600000)
     return call('ZCARD', STAGING)
   end

@@ -4,8 +4,10 @@
 -- Extra keys: the two generations of ids, then a profile.
 --use board ties leagues numbers sheets once scoring
 
+local may_be_banned = #request == 1 or call('EXISTS', BANS) == 1
+
 local function prepare(item)
-  if call('SISMEMBER', BANS, item[1]) == 1 then refuse('BANNED') end
+  if may_be_banned and call('SISMEMBER', BANS, item[1]) == 1 then refuse('BANNED') end
   if item[7] then call('HLEN', KEYS[extra + 3]) end
   return plan(item[1], item[2], item[3], item[4], item[5])
 end

@@ -102,7 +102,7 @@ def import_(
     if not total:
         why = f" (--where left out {results.filtered:,})" * bool(results.filtered)
         raise click.ClickException(f"the input has no rows with a score{why}; {board!r} is unchanged")
-    load = loading.Load(target, results, append=append, replace=replace)
+    load = loading.Load(target, results, append=append, replace=replace, speed=replay)
     if results.has_times and rules.display != "time":
         output.note(
             f"These are times. To rank by best time: ranktop create {board} --order asc --mode best --display time"
@@ -114,7 +114,7 @@ def import_(
         output.record(summary | {"players": len(set(results.players)), "dry_run": True}, form)
         return
     with output.ProgressLine() as line:
-        batch = load.run(replay, lambda done: line.show(f"wrote {done:,} of {total:,} rows"))
+        batch = load.run(lambda done: line.show(f"wrote {done:,} of {total:,} rows"))
     output.record(summary | {"players": target.size()} | ({"banned": batch.skipped} if batch.skipped else {}), form)
 
 

@@ -13,14 +13,19 @@ from ranktop.results.reading import Results
 
 
 class Load:
-    def __init__(self, board: Leaderboard, results: Results, *, append: bool, replace: bool) -> None:
+    def __init__(
+        self, board: Leaderboard, results: Results, *, append: bool, replace: bool, speed: float | None
+    ) -> None:
         """Checks the rows against the board, and writes nothing."""
-        self.board, self.results, self.replace = board, results, replace
+        self.board, self.results, self.replace, self.speed = board, results, replace, speed
         self.seen: Snapshot = board.snapshot(count=0)
         adds = self.seen.rules.mode == "add"
         # An export holds final scores, which adding would round.
-        final = adds and results.exported and not append and len(set(results.players)) == len(results.players)
-        self.mode = "set" if final else None
+        distinct = len(set(results.players)) == len(results.players)
+        self.mode = "set" if adds and results.exported and distinct and not append else None
+        if distinct and not (speed or self.seen.rules.cap or self.seen.rules.ties == "first"):
+            # Here the order cannot change the result, and Redis inserts twice as fast in order of score.
+            results.keep(sorted(range(len(results.scores)), key=results.scores.__getitem__))
         digest = hashlib.sha256(results.scores)
         for start in range(0, len(results.players), 10_000):
             digest.update(encode("\0".join(results.players[start : start + 10_000]) + "\0"))
@@ -48,8 +53,8 @@ class Load:
                 raise ClickException(f"the total of {player!r} would pass the largest exact score, {MAX_SCORE:,}")
             totals[player] = total
 
-    def run(self, speed: float | None, progress: Callable[[int], object]) -> Batch:
-        board, moments = self.board, self.results.moments
+    def run(self, progress: Callable[[int], object]) -> Batch:
+        board, moments, speed = self.board, self.results.moments, self.speed
         if self.replace:
             board.reset()
             if self.seen.ttl is not None:

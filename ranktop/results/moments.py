@@ -12,6 +12,7 @@ from ranktop.results import FileError
 from ranktop.results.scores import read_cell
 
 _CLOCK = re.compile(r"(?<![\d+:-])(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?:\s*([ap])\.?m\b\.?)?", re.IGNORECASE)
+_EPOCH = datetime(1970, 1, 1)
 _COUNT = re.compile(r"\d+(\.\d+)?", re.ASCII)
 _BARE_DATE = re.compile(r"(?<![\d./-])(\d\d?)([./-])(\d\d?)\2\d{2,4}(?!\d)")
 
@@ -41,7 +42,7 @@ def _midnights(rest: str) -> tuple[float | None, float | None, str]:
 
 
 def _read(cell: str) -> tuple[float | None, float | None, str]:
-    if _COUNT.fullmatch(cell):
+    if cell[4:5] != "-" and _COUNT.fullmatch(cell):
         seconds = float(cell)
         while seconds > 1e11:  # Unix time in milliseconds or finer.
             seconds /= 1000
@@ -52,7 +53,7 @@ def _read(cell: str) -> tuple[float | None, float | None, str]:
         except ValueError:
             pass
         else:
-            seconds = moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+            seconds = moment.timestamp() if moment.tzinfo else (moment - _EPOCH).total_seconds()
             return seconds, seconds, "a time with an offset" if moment.tzinfo else "local time"
     if re.fullmatch(r"\d+(:\d\d){1,2}([.,]\d+)?", cell) and not isinstance(elapsed := read_cell(cell), str):
         seconds = elapsed.with_point or elapsed.with_comma or 0.0

@@ -135,3 +135,19 @@ async def test_callers_who_share_a_call_fail_alone(url):
         tasks[2].cancel()
         first, banned, cancelled, second = await asyncio.gather(*tasks, return_exceptions=True)
         assert (first, type(banned), type(cancelled), second) == (1, BannedError, asyncio.CancelledError, 2)
+
+
+async def test_a_cancellation_is_never_swallowed(url):
+    async def poll():
+        while True:
+            await board.size()
+
+    async with AsyncLeaderboard(url=url) as board:
+        for turns in range(60):
+            await board.size()
+            task = asyncio.create_task(poll())
+            for _ in range(turns):
+                await asyncio.sleep(0)
+            task.cancel()
+            await asyncio.wait([task], timeout=10)
+            assert task.cancelled()

@@ -46,9 +46,8 @@ class Proxy:
                     client.close()
                     continue
                 doom = [None]
+                self._sockets |= {client, server}
                 for pair in ((client, server, doom, True), (server, client, doom, False)):
-                    pair[0].setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                    self._sockets.add(pair[0])
                     threading.Thread(target=self._pump, args=pair, daemon=True).start()
 
     def _connect(self):
@@ -58,6 +57,7 @@ class Proxy:
 
     def _pump(self, source, sink, doom, upstream):
         with contextlib.suppress(OSError):
+            source.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             while data := source.recv(1 << 16):
                 if upstream and not doom[0] and (b"\nEVALSHA\r" in data or b"\nEVAL\r" in data):
                     doom[0] = self.fate()

@@ -1,4 +1,7 @@
 -- What every script is told about its board. layout.py builds these keys and arguments.
+--
+-- Redis makes every function anew on each call, which is a third of the cost of a single write. That is why the
+-- parts define a function only where the board's rules can need it.
 
 local call, format = redis.call, string.format
 local RULES, DEADLINE, WRITERS, OLD_WRITERS, BANS = KEYS[1], KEYS[2], KEYS[3], KEYS[4], KEYS[5]

@@ -9,7 +9,7 @@ local function current(sheet, player)
 end
 
 -- The hall's score for a player, now and once `changed` maps sheets to new scores (false for none).
-local function hall_scores(player, changed)
+local hall_scores = hall and function(player, changed)
   local total
   for i = 1, leagues do
     local sheet = sheets[i]
@@ -56,7 +56,7 @@ local function plan(player, amount, mode, only_existing, league)
 end
 
 -- Drops the last player of a board that has outgrown its cap, and returns who that was.
-local function trim(sheet, write)
+local trim = board.cap and function(sheet, write)
   if call('ZCARD', sheet.set) <= board.cap then return end
   local last = ties == 'first' and string.sub(call('ZRANGE', sheet.index, -1, -1)[1], STAMP + 1)
     or slice(sheet.set, -1, -1)[1]

@@ -50,18 +50,23 @@ local function publish(sheet, kind, fields)
   call('PUBLISH', sheet.channel, sheet.head .. kind .. '"' .. (fields or '') .. '}')
 end
 
-local function json(number)
-  return number and number - number == 0 and text(number) or 'null'
-end
-
 -- Stores one score and publishes it. Returns the ranks after and before.
 local function announce(kind, sheet, player, old, new, by, stamp)
   local before = old and rank_of(sheet, player, old)
   if old == new then return before, before end
   store(sheet, player, old, new, by, stamp)
   local after = new and rank_of(sheet, player, new)
-  publish(sheet, kind, ',"player":' .. cjson.encode(player) .. ',"score":' .. json(new) .. ',"rank":' .. json(after)
-    .. ',"previous_score":' .. json(old) .. ',"previous_rank":' .. json(before))
+  local fields = ',"player":%s,"score":%d,"rank":%d,"previous_score":%d,"previous_rank":%d'
+  if old and new and old % 1 == 0 and new % 1 == 0 and old * old + new * new < 1e36 then
+    fields = format(fields, cjson.encode(player), new, after, old, before)
+  else
+    local function json(number)
+      return number and number - number == 0 and text(number) or 'null'
+    end
+    fields = string.gsub(fields, '%%d', '%%s')
+    fields = format(fields, cjson.encode(player), json(new), json(after), json(old), json(before))
+  end
+  publish(sheet, kind, fields)
   return after, before
 end
 
@@ -97,7 +102,7 @@ local function close_sheets()
         call('ZREMRANGEBYSCORE', SEASONS, '-inf', text(season.forget))
       end
       if hall then note_moves(sheet, at) end
-      call('HINCRBY', WRITERS, sheet.counter or '#', text(sheet.changes))
+      call('HINCRBY', WRITERS, sheet.counter or '#', sheet.changes == 1 and '1' or text(sheet.changes))
     end
   end
 end

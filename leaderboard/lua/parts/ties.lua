@@ -6,11 +6,11 @@
 local STAMP = 14
 
 local function count_better(key, score)
-  if desc then return call('ZCOUNT', key, '(' .. text(score), '+inf') end
-  return call('ZCOUNT', key, '-inf', '(' .. text(score))
+  local bound = score % 1 == 0 and score < 1e18 and score > -1e18 and format('(%d', score) or '(' .. text(score)
+  return call('ZCOUNT', key, desc and bound or '-inf', desc and '+inf' or bound)
 end
 
-local function index_member(sheet, player)
+local index_member = ties and function(sheet, player)
   return (call('HGET', sheet.notes, '=' .. player) or '') .. player
 end
 
