@@ -52,9 +52,10 @@ GROUPS = {
     ),
 }
 KEYS = [key for group in GROUPS.values() for key in group]
+# With priority a key is acted on before the next is read, so that what is typed after `/` reaches its dialog.
 BINDINGS = [
-    *(Binding(key.keys, key.action, key.does) for key in KEYS if key.keys),
-    *(Binding(str(number), f"tab({number - 1})") for number in range(1, 10)),
+    *(Binding(key.keys, key.action, key.does, priority=True) for key in KEYS if key.keys),
+    *(Binding(str(number), f"tab({number - 1})", priority=True) for number in range(1, 10)),
 ]
 
 

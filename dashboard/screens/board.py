@@ -153,7 +153,7 @@ class BoardScreen(Screen[None]):
             if len(names) == 1 and not self.tabs.names:
                 self._open(names[0])
             elif names:
-                self.action_boards(names)
+                await self.action_boards(names)
                 return
             # A scan of a large keyspace is repeated the less often.
             await asyncio.sleep(max(0.5, 20 * (time.monotonic() - began)))
@@ -205,7 +205,7 @@ class BoardScreen(Screen[None]):
     def action_top(self, change: int) -> None:
         self.table.resize_top(change)
 
-    def action_rank(self) -> None:
+    async def action_rank(self) -> None:
         from dashboard.screens.rank_prompt import RankPrompt
 
         async def go(rank: int | None) -> None:
@@ -213,13 +213,13 @@ class BoardScreen(Screen[None]):
                 position = await self._board(self.tabs.current).position_of_rank(rank)
                 self.table.go_to(position, position - self.table.count // 2)
 
-        self.app.push_screen(RankPrompt(), lambda rank: start(self, lambda: go(rank), group="rank"))
+        await self.app.push_screen(RankPrompt(), lambda rank: start(self, lambda: go(rank), group="rank"))
 
     def action_pick(self) -> None:
         if self.table.under_cursor is not None:
             self._pick(self.table.under_cursor)
 
-    def action_find(self) -> None:
+    async def action_find(self) -> None:
         from dashboard.screens.search import Search
 
         def found(player: str | None) -> None:
@@ -230,7 +230,7 @@ class BoardScreen(Screen[None]):
         if self.frame:
             # A game's hall has the players of every league.
             name = self.frame.snapshot.owner if self.frame.snapshot.league else self.frame.view.board
-            self.app.push_screen(Search(self._board(name)), found)
+            await self.app.push_screen(Search(self._board(name)), found)
 
     def action_centre(self) -> None:
         self._seeking = self.player is not None
@@ -277,10 +277,10 @@ class BoardScreen(Screen[None]):
         if (name := self.tabs.current) is not None:
             start(self, lambda: step(name))
 
-    def action_boards(self, names: list[str] | None = None) -> None:
+    async def action_boards(self, names: list[str] | None = None) -> None:
         from dashboard.screens.picker import Picker
 
-        self.app.push_screen(Picker(self.server, names), self._open)
+        await self.app.push_screen(Picker(self.server, names), self._open)
 
     def action_pause(self) -> None:
         self.feed.toggle_pause()
@@ -290,7 +290,7 @@ class BoardScreen(Screen[None]):
         self._turn.reset()
         self._switch()
 
-    def action_help(self) -> None:
+    async def action_help(self) -> None:
         from dashboard.screens.help import Help
 
-        self.app.push_screen(Help())
+        await self.app.push_screen(Help())

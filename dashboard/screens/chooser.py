@@ -68,7 +68,7 @@ class Chooser(ModalScreen[str]):
     HEADING: ClassVar[str]
     PROMPT: ClassVar[str]
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "dismiss"),
+        Binding("escape", "dismiss", priority=True),
         Binding("up", "move(-1)"),
         Binding("down", "move(1)"),
         Binding("pageup", "move(-10)"),
@@ -86,6 +86,9 @@ class Chooser(ModalScreen[str]):
         with Vertical():
             yield Input(placeholder=self.PROMPT, max_length=256)
             yield self.choices
+
+    def on_mount(self) -> None:
+        self.set_focus(self.query_one(Input))
 
     def action_move(self, rows: int) -> None:
         self.choices.move(rows)

@@ -16,6 +16,9 @@ class RankPrompt(ModalScreen[int]):
         field.border_title = "Go to rank"
         yield field
 
+    def on_mount(self) -> None:
+        self.set_focus(self.query_one(Input))
+
     def on_input_submitted(self, event: Input.Submitted) -> None:
         digits = event.value.replace(",", "")
         self.dismiss(int(digits) if digits else None)

@@ -90,3 +90,11 @@ def test_no_color_leaves_signs_for_every_meaning(ranktop, arena):
         terminal.shows("›", "▸", "↓")
         colours = {colour for line in terminal.screen.buffer.values() for cell in line.values() for colour in cell[1:3]}
         assert all(colour == "default" or colour[:2] == colour[2:4] == colour[4:] for colour in colours)
+
+
+def test_keys_that_arrive_at_once_are_taken_in_order(ranktop, hundred):
+    with Terminal("watch", "scores") as terminal:
+        terminal.shows("Top ")
+        for keys, sign in (("jjj\r", "Around p4 "), ("/p72\r", "Around p72 "), (":12\r", "Top 31 of")):
+            terminal.press(keys)
+            assert "paused" not in terminal.shows(sign, "● live")
