@@ -19,6 +19,13 @@ format: .venv/installed-dev
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
 
+bench: .venv/installed-dev
+	-npm install --silent --prefix benchmarks/redis-rank
+	$(BIN)/python -m benchmarks $(ARGS)
+
+faults: .venv/installed-dev
+	$(BIN)/pytest tests/servers --long --timeout 1200 -s
+
 screenshots: .venv/installed-dev
 	$(BIN)/python -m scripts.screenshots
 

@@ -1,0 +1,1 @@
+"""ranktop beside its baselines. docs/performance.md has the method and the results."""

@@ -1,0 +1,30 @@
+import click
+
+from benchmarks import durability, features, library, report, screen
+
+COMPARISONS = {"library": library.run, "screen": screen.run}
+TABLES = {
+    "rules": features.rules,
+    "commands": features.commands,
+    "keys": features.keys,
+    "simulator": features.simulator,
+    "durability": durability.costs,
+    "stalls": durability.stalls,
+}
+
+
+@click.command()
+@click.argument("suites", nargs=-1, type=click.Choice([*COMPARISONS, *TABLES]))
+@click.option("--record", is_flag=True, help="Write the results to docs/.")
+def main(suites: tuple[str, ...], record: bool) -> None:
+    """Run some suites, or all. Leave the machine otherwise idle."""
+    for suite in suites or (*COMPARISONS, *TABLES):
+        results = list(COMPARISONS[suite]()) if suite in COMPARISONS else []
+        table = [report.HEADER, *map(report.row, results)] if results else TABLES[suite]()
+        click.echo(f"{suite}\n\n{report.markdown(table)}")
+        if record:
+            report.record(suite, table, results)
+
+
+if __name__ == "__main__":
+    main()
