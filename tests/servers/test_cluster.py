@@ -33,7 +33,8 @@ def test_boards_spread_and_are_all_found(connect, nodes):
         board.create(ties="first", every="day" if n % 2 else None)
         with board.events() as events:
             board.submit(f"p{n}", n, id=1, profile={"username": name})
-            assert events.get(10).player == f"p{n}"
+            # The cluster may still be passing round the event of `create`.
+            assert until(lambda events=events: events.get(10).player) == f"p{n}"
         board.submit_many([("x", -1)])
         board.ban("x")
         board.set_expiry(600)

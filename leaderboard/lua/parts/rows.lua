@@ -24,7 +24,8 @@ end
 local function check_distinct_scores(sheet, rows, rank)
   local indexed, at = slice(sheet.index, rank - 1, rank - 2 + #rows / 2), 2
   for i = 2, #rows, 2 do
-    if i > 2 and rows[i] ~= rows[i - 2] then at = at + 2 end
+    -- As numbers, because 0 and -0 are one score.
+    if i > 2 and tonumber(rows[i]) ~= tonumber(rows[i - 2]) then at = at + 2 end
     if tonumber(indexed[at] or '') ~= tonumber(rows[i]) then out_of_step() end
   end
 end
