@@ -50,12 +50,11 @@ async def run_async(steps: Steps[T]) -> T:
 
 
 async def run_stream_async(steps: Steps[list[T]]) -> AsyncIterator[T]:
-    more = True
-    while more:
-        chunk = await run_async(_until_chunk(steps))
-        more = isinstance(chunk, Chunk)
-        for item in chunk.items if isinstance(chunk, Chunk) else chunk:
+    while isinstance(chunk := await run_async(_until_chunk(steps)), Chunk):
+        for item in chunk.items:
             yield item
+    for item in chunk:
+        yield item
 
 
 def _until_chunk(steps: Steps[list[T]]) -> Steps[Chunk | list[T]]:

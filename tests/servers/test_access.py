@@ -1,5 +1,6 @@
 """TLS, passwords, ACL users, Unix sockets and database numbers."""
 
+import functools
 import re
 import shutil
 from pathlib import Path
@@ -16,18 +17,16 @@ from tests.support.viewer import watching
 MANUAL = (Path(__file__).parents[2] / "docs" / "servers.md").read_text("utf-8")
 
 
+def add_user(raw, url, role, *changes):
+    """Makes the ACL user that the manual describes, with changes, and gives its URL."""
+    rules = re.search(rf"ACL SETUSER {role} on >\S+ (.*?)\n(?:\n|```)", MANUAL, re.DOTALL)[1]
+    raw.execute_command("ACL", "SETUSER", role, "reset", "on", ">hunter2", *rules.replace("\\", "").split(), *changes)
+    return url.replace("//", f"//{role}:hunter2@")
+
+
 @pytest.fixture
 def user(raw, url):
-    """Makes the ACL user that the manual describes, with changes, and gives its URL."""
-
-    def make(role, *changes):
-        rules = (
-            re.search(rf"ACL SETUSER {role} on >\S+ (.*?)\n(?:\n|```)", MANUAL, re.DOTALL)[1].replace("\\", "").split()
-        )
-        raw.execute_command("ACL", "SETUSER", role, "reset", "on", ">hunter2", *rules, *changes)
-        return url.replace("//", f"//{role}:hunter2@")
-
-    return make
+    return functools.partial(add_user, raw, url)
 
 
 async def everything_works(ranktop, url):
@@ -116,3 +115,21 @@ def test_a_writer_who_lacks_a_permission_changes_nothing(connect, user, raw, lac
         with pytest.raises(NotPermittedError):
             getattr(board, call)(*arguments)
     assert raw.keys() == []
+
+
+def test_a_user_limited_to_one_board(connect, user):
+    server = connect(user("writer", "resetkeys", "~scores", "~{scores}*", "~ranktop:{scores}*", "~ranktop:profile:*"))
+    server.board("scores").create(every="day", ties="first")
+    assert server.board("scores").submit("a", 1, profile={"username": "Ana"}).rank == 1
+    with pytest.raises(NotPermittedError):
+        server.board("other").submit("a", 1)
+
+
+async def test_the_least_acls_on_a_cluster(ranktop, tmp_path):
+    with topologies.cluster(tmp_path) as nodes:
+        for node in nodes:
+            writer, viewer = (add_user(node.raw, node.url, role) for role in ("writer", "viewer"))
+        await everything_works(ranktop, writer)
+        ranktop("submit", "scores", "ana", 5, "--url", writer)
+        async with watching(at=viewer) as watcher:
+            await watcher.sees("● live", "1 ana 5")

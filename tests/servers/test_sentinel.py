@@ -23,6 +23,13 @@ async def test_a_failover_loses_and_doubles_nothing_when_replicas_confirm(tmp_pa
                 await viewer.sees("● live", "updates/s")
 
 
+def test_a_cluster_without_replicas_confirms_nothing(connect, tmp_path):
+    with topologies.cluster(tmp_path, masters=1) as (node,):
+        with pytest.raises(UnavailableError, match="WAIT gave 0"):
+            connect(f"{node.url}?replicas=1", retry_for=1.5).board("scores").submit("a", 10)
+        assert node.raw.zscore("scores", "a") == 10
+
+
 def test_a_write_that_no_replica_confirms_is_uncertain_and_counts_once(connect, url, raw):
     with pytest.raises(UnavailableError, match="replicas") as caught:
         connect(f"{url}?replicas=1", retry_for=1.5).board("scores").submit("a", 10)
