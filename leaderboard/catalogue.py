@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from leaderboard import checks, keys
 from leaderboard.basic import BasicCalls
 from leaderboard.checks import Number, PlayerId
-from leaderboard.errors import InvalidInputError, LeaderboardError, UnavailableError
+from leaderboard.errors import LeaderboardError, UnavailableError
 from leaderboard.link import Link
 from leaderboard.rules import DEFAULTS
 from leaderboard.steps import Steps, call
@@ -47,7 +47,7 @@ class ServerCalls:
     @call
     def boards(self, names: Iterable[str] | None = None) -> Steps[list[Summary]]:
         """The size, time left and rules of the named boards and games, or of all."""
-        wanted, found = (yield from self._names()) if names is None else list(names), []
+        wanted, found = (yield from self._names()) if names is None else checks.listed(names, "names"), []
         for start in range(0, len(wanted), _STEP):
             step = wanted[start : start + _STEP]
             asked = [
@@ -55,8 +55,10 @@ class ServerCalls:
                 for name in step
                 for command, key in (("EXISTS", keys.side(name, "rules")), ("ZCARD", name), ("PTTL", name))
             ]
-            replies = iter((yield from self._link.pipeline(asked)))
+            replies = iter((yield from self._link.pipeline(asked, passing="WRONGTYPE|permission")))
             for name, has_rules, size, left in zip(step, replies, replies, replies, strict=False):
+                if left is None:
+                    continue  # The user's ACL does not reach it.
                 summary = Summary(name, size or 0, left / 1000 if left >= 0 else None, DEFAULTS)
                 found.append((yield from self._summary(summary)) if has_rules or not size else summary)
         return found
@@ -78,8 +80,8 @@ class ServerCalls:
             found.update(page)
             yield from ()
 
-        yield from self._link.scan(keep, keys.RULES_PATTERN, "string")
-        owners = set(filter(None, map(keys.owner_of_rules, found)))
+        yield from self._link.scan(keep, keys.OWNER_PATTERN)
+        owners = set(filter(None, map(keys.owner_of, found)))
         found.clear()
         yield from self._link.scan(keep, "*", "zset")
         parts = {key for key in found if (sheet := keys.parse_sheet(key)) and sheet[0] in owners}
@@ -90,9 +92,7 @@ class ServerCalls:
         self, boards: Sequence[str], player: PlayerId, score: Number, *, id: str | int | None = None
     ) -> Steps[dict[str, Result]]:
         """Apply one score to each board in turn, under its own rules. With an `id`, a repeat finishes the rest."""
-        if isinstance(boards, str):
-            raise InvalidInputError("submit_to takes a list of board names")
         results = {}
-        for board in [self._handle(name) for name in dict.fromkeys(boards)]:
+        for board in {board.name: board for board in map(self._handle, checks.listed(boards, "boards"))}.values():
             results[board.name] = yield from board._submit(player, score, id)
         return results

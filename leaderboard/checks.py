@@ -1,10 +1,11 @@
 """The limits on what callers pass in."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from numbers import Integral, Real
 from reprlib import repr as brief
+from typing import TypeVar
 
 from leaderboard.errors import InvalidInputError, ScoreTooLargeError
 
@@ -13,6 +14,7 @@ MAX_ID_BYTES = 256
 MAX_PROFILE_FIELDS = 256
 MAX_PROFILE_BYTES = 1 << 20
 
+T = TypeVar("T")
 PlayerId = str | int | bytes
 Number = int | float | Decimal
 
@@ -69,6 +71,12 @@ def whole(value: object, what: str, least: int = 0, most: int = MAX_SCORE // 4) 
     if not least <= int(value) <= most:
         raise InvalidInputError(f"{what} must be from {least} to {most:,}")
     return int(value)
+
+
+def listed(values: Iterable[T], what: str) -> list[T]:
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        raise InvalidInputError(f"{what} must be a list, not {brief(values)}")
+    return list(values)
 
 
 def choice(value: object, what: str, choices: tuple[str, ...]) -> str:

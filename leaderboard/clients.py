@@ -10,6 +10,7 @@ from leaderboard.catalogue import ServerCalls
 from leaderboard.errors import InvalidInputError
 from leaderboard.events import AsyncSubscription, Subscription
 from leaderboard.leagues import LeagueCalls
+from leaderboard.lifecycle import LifecycleCalls
 from leaderboard.link import RETRY_FOR, Link
 from leaderboard.merge import MergeCalls
 from leaderboard.rules import HALL
@@ -46,7 +47,7 @@ class _AsyncClient(_Connected, Awaiting):
         await run_async(self._link.close())
 
 
-class _Board(BasicCalls, MergeCalls, _Connected):
+class _Board(BasicCalls, MergeCalls, LifecycleCalls, _Connected):
     def __init__(
         self,
         name: str = "leaderboard",

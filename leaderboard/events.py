@@ -48,7 +48,8 @@ class _SubscriptionCalls:
         self._pubsub: Any = None
         self._channels: list[bytes] = []
         self._ready: deque[Event] = deque()
-        self._heard = self._asked = 0.0
+        self._heard = 0.0
+        self._unconfirmed = 0
         self._interrupted = False
 
     @call
@@ -65,7 +66,7 @@ class _SubscriptionCalls:
     @call
     def get(self, timeout: float | None = None) -> Steps[Event | None]:
         """The next event, or None if `timeout` seconds pass first."""
-        deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
+        deadline = time.monotonic() + (float("inf") if timeout is None else checks.bound(timeout))
         while not self._ready:
             try:
                 if self._pubsub is None:
@@ -92,10 +93,10 @@ class _SubscriptionCalls:
         self._pubsub = self._pubsub or self._link.client.pubsub()
         try:
             yield self._link.invoke(self._pubsub.subscribe, *channels)
-            self._heard = self._asked = time.monotonic()
-            for _ in channels:
-                while (yield from self._listen(HEARTBEAT / 2)) != "subscribe":
-                    pass
+            self._heard = time.monotonic()
+            self._unconfirmed += len(channels)
+            while self._unconfirmed:
+                yield from self._listen(HEARTBEAT / 2)
         except FAULTS as fault:
             yield from self._drop()
             if "permission" in str(fault):
@@ -106,24 +107,30 @@ class _SubscriptionCalls:
             self._interrupted = False
             self._ready.appendleft(Event("gap", self._board.name))
 
-    def _listen(self, seconds: float) -> Steps[str | None]:
+    def _listen(self, seconds: float) -> Steps[None]:
         message = yield self._pubsub.get_message(timeout=seconds)
         now = time.monotonic()
         if message:
             self._heard = now
-            if message["type"] == "message" and (event := parse(message["data"])):
-                self._ready.append(event)
-            return str(message["type"])
+            self._take(message)
         # A connection that silently drops packets shows only in a question that gets no answer.
-        if self._asked >= self._heard and now - self._asked > HEARTBEAT:
-            raise TimeoutError("the subscription went silent")
-        if self._asked < self._heard < now - HEARTBEAT:
-            self._asked = now
+        elif now - self._heard > HEARTBEAT:
+            if self._unconfirmed:
+                raise TimeoutError("the subscription went silent")
+            self._heard, self._unconfirmed = now, 1
             yield self._link.invoke(self._pubsub.subscribe, *self._channels[:1])
-        return None
+
+    def _take(self, message: dict[str, Any]) -> None:
+        if message["type"] == "message" and (event := parse(message["data"])):
+            self._ready.append(event)
+        elif message["type"] == "subscribe" and self._unconfirmed:
+            self._unconfirmed -= 1
+        elif message["type"] == "subscribe" and message["data"] == 1:
+            # A caller's client with retries of its own has reconnected without a word.
+            self._ready.append(Event("gap", self._board.name))
 
     def _drop(self) -> Steps[None]:
-        pubsub, self._pubsub = self._pubsub, None
+        pubsub, self._pubsub, self._unconfirmed = self._pubsub, None, 0
         if pubsub is not None:
             yield self._link.shut(pubsub)
 

@@ -36,7 +36,7 @@ def in_season(layout: Layout, wanted: int | str) -> Layout:
     schedule = layout.rules.schedule()
     if schedule is None or layout.current is None:
         raise InvalidInputError(f"{layout.owner!r} has no seasons")
-    label = wanted if isinstance(wanted, str) else schedule.shift(layout.current, wanted).label
+    label = wanted if isinstance(wanted, str) else layout.rules.shift(layout.current, wanted).label
     season = schedule.labelled(label)
     if season is None:
         raise InvalidInputError(f"{layout.owner!r} has no season {wanted}; the current one is {layout.current.label}")
@@ -128,6 +128,11 @@ class Handle:
 
     def _ask(self, *question: object) -> Steps[tuple[Layout, Any]]:
         return self._run("read", question)
+
+    def _pinned(self) -> Steps[Self]:
+        """This board in the season that it shows now, for a read of many steps during which the season may turn."""
+        label = (yield from self._locate()).label
+        return self if label is None else self._sibling(self.name, label)
 
     def _each_season(self) -> Steps[list[Self]]:
         """The whole board or game in each past season that it keeps, and last in the current one."""

@@ -5,7 +5,8 @@ from urllib.parse import quote, unquote
 
 PROFILES = "ranktop:profile:"
 RESERVED = ("ranktop:{", PROFILES)
-RULES_PATTERN = "ranktop:{*:rules"
+OWNER_PATTERN = "ranktop:{*s"
+"""Matches the keys that show a board to exist even while it has no scores: its rules and its bans."""
 
 _SHEET = re.compile(r"(\{[^}]*\}[^/:]*)(?:/([^/:]+))?(?::(.+))?", re.DOTALL)
 
@@ -51,9 +52,11 @@ def side(name: str, kind: str, league: str | None = None, label: str | None = No
     return f"ranktop:{stem(name)}" + (f"/{league}" if league else "") + f":{kind}" + (f":{label}" if label else "")
 
 
-def owner_of_rules(key: str) -> str | None:
-    name = _name_of(key.removeprefix("ranktop:").removesuffix(":rules"))
-    return name if side(name, "rules") == key else None
+def owner_of(key: str) -> str | None:
+    """The name whose rules or bans `key` holds."""
+    start, _, kind = key.removeprefix("ranktop:").rpartition(":")
+    name = _name_of(start)
+    return name if kind in ("rules", "bans") and side(name, kind) == key else None
 
 
 def own_profiles(name: str) -> str:

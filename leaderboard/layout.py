@@ -52,6 +52,12 @@ class Layout:
     def set_key(self, league: str | None) -> bytes:
         return encode(keys.sheet(self.owner, league, self.label))
 
+    def is_past_sheet(self, key: str) -> bool:
+        owner, league, label = keys.parse_sheet(key) or (None, None, None)
+        schedule = self.rules.schedule()
+        own = owner == self.owner and league in self.sheets
+        return bool(own and schedule and label and label != self.label and schedule.labelled(label))
+
     def index_keys(self, league: str | None) -> tuple[bytes, ...]:
         ties = self.rules.ties
         return () if ties == "shared" else (self.seasonal(ties, league), self.seasonal(f"{ties}-notes", league))
@@ -110,13 +116,12 @@ class Layout:
         return sheet
 
     def _season(self) -> dict[str, Any] | None:
-        schedule = self.rules.schedule()
-        if not (schedule and self.season and self.current):
+        if not (self.season and self.current):
             return None
         season: dict[str, Any] = {"label": self.season.label, "ends": _ms(self.season.end)}
         if self.follows_clock or self.season.start >= self.current.start:
             season |= {"from": _ms(self.current.start), "till": _ms(self.current.end)}
         if self.rules.keep is not None:
-            season["expires"] = _ms(schedule.shift(self.season, self.rules.keep).end)
-            season["forget"] = _ms(schedule.shift(self.current, -self.rules.keep).start)
+            season["expires"] = _ms(self.rules.shift(self.season, self.rules.keep).end)
+            season["forget"] = _ms(self.rules.shift(self.current, -self.rules.keep).start)
         return season

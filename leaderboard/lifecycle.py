@@ -100,6 +100,12 @@ class LifecycleCalls(Handle):
             raise InvalidInputError(f"delete applies to all of {layout.owner!r}; reset empties one season")
         for season in (yield from self._each_season())[:-1]:
             yield from season._reset()
+        if layout.season:
+            # A season that only other programs wrote is in no list.
+            pattern = keys.literal(keys.stem(self.name)) + "[/:]*"
+            yield from self._link.scan(
+                lambda found: self._unlink([*filter(layout.is_past_sheet, found)]), pattern, "zset"
+            )
         if layout.rules.profiles == keys.own_profiles(self.name):
             yield from self._link.scan(self._unlink, keys.literal(layout.rules.profiles) + "*", "hash")
         _, found = yield from self._run(

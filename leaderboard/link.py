@@ -1,6 +1,8 @@
 """Sends commands to one server, Sentinel group or cluster, and retries what is safe to retry."""
 
 import os
+import re
+import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -37,7 +39,7 @@ class Link(ABC):
         self.db = int(settings.get("db") or 0)
         self.label = address.label if address else str(settings.get("path") or settings.get("host") or "the server")
         self.reached = False
-        self._pid = os.getpid()
+        self._pid, self._switching = os.getpid(), threading.Lock()
         self._lanes: list[list[Any]] = []
 
     def set_retry_for(self, seconds: float) -> None:
@@ -74,7 +76,7 @@ class Link(ABC):
                     yield self.shut(sentinel)
 
     def _after_fork(self) -> None:
-        self._pid, self._lanes = os.getpid(), []
+        self._pid, self._switching, self._lanes = os.getpid(), threading.Lock(), []
 
     def reach(self) -> Steps[None]:
         """Make sure that `cluster` is known."""
@@ -82,13 +84,17 @@ class Link(ABC):
             yield from self.attempt(lambda: self.sleep(0))
 
     def _greet(self) -> Steps[None]:
+        single = self.client
         if self.address and not self.address.service and not self.cluster:
             try:
                 hello = yield self.send(("HELLO",))
             except redis_errors.ResponseError:
                 hello = []  # A proxy that does not know HELLO stands for one server.
-            if b"cluster" in (hello.values() if isinstance(hello, dict) else hello):
-                single, self.client, self.cluster = self.client, self._open(self.address, cluster=True), True
+            if self.cluster or b"cluster" in (hello.values() if isinstance(hello, dict) else hello):
+                # Several first callers may have come this far.
+                with self._switching:
+                    if not self.cluster:
+                        self.client, self.cluster = self._open(self.address, cluster=True), True
                 yield self.shut(single)
         elif not self.cluster:
             yield self.invoke(self.client.execute_command, "HELLO", **RAW, EMPTY_RESPONSE=None)
@@ -164,8 +170,8 @@ class Link(ABC):
         """One command that is harmless to repeat."""
         return self.attempt(lambda: self.send(command), board)
 
-    def pipeline(self, commands: Sequence[Command]) -> Steps[list[Any]]:
-        """Commands that are harmless to repeat, in one round trip. One on a key of the wrong type gives None."""
+    def pipeline(self, commands: Sequence[Command], passing: str = "WRONGTYPE") -> Steps[list[Any]]:
+        """Commands that are harmless to repeat, in one round trip. An error that matches `passing` gives None."""
 
         def send() -> Any:
             pipeline = self.client.pipeline(transaction=False)
@@ -175,11 +181,11 @@ class Link(ABC):
 
         replies = (yield from self.attempt(send)) if commands else []
         for reply in replies:
-            if isinstance(reply, Exception) and "WRONGTYPE" not in str(reply):
+            if isinstance(reply, Exception) and not re.search(passing, str(reply)):
                 raise errors.explain(str(reply), "")
         return [None if isinstance(reply, Exception) else reply for reply in replies]
 
-    def scan(self, visit: Callable[[list[str]], Steps[None]], pattern: str, kind: str) -> Steps[None]:
+    def scan(self, visit: Callable[[list[str]], Steps[None]], pattern: str, kind: str = "") -> Steps[None]:
         """Pass each page of matching keys, on every primary, to `visit`. A key may come twice."""
         yield from self.reach()
         for node in self.client.get_primaries() if self.cluster else [None]:
@@ -189,7 +195,7 @@ class Link(ABC):
                 yield from visit([checks.decode(key) for key in found])
 
     def _scan_page(self, node: Any, cursor: int, pattern: str, kind: str) -> Steps[tuple[int, list[bytes]]]:
-        command = ("SCAN", cursor, "MATCH", checks.encode(pattern), "COUNT", 1000, "TYPE", kind)
+        command = ("SCAN", cursor, "MATCH", checks.encode(pattern), "COUNT", 1000, *(("TYPE", kind) if kind else ()))
         options = RAW | ({"target_nodes": node} if node else {})
         cursors, found = yield from self.attempt(lambda: self.invoke(self.client.execute_command, *command, **options))
         return cursors[node.name] if node else cursors, found

@@ -12,13 +12,12 @@ from leaderboard import checks
 from leaderboard.checks import Number
 from leaderboard.errors import InvalidInputError, ScoreTooLargeError
 from leaderboard.layout import Layout
-from leaderboard.lifecycle import LifecycleCalls
 from leaderboard.scans import ScanCalls, best_first
 from leaderboard.steps import Steps, call
 from leaderboard.writes import parked_key
 
 AGGREGATES: dict[str, Callable[[Any, Any], Any]] = {"sum": operator.add, "min": min, "max": max}
-_STEP = 1000
+_STEP = 500
 
 
 def _exact(number: float) -> int | float:
@@ -26,13 +25,7 @@ def _exact(number: float) -> int | float:
     return int(number) if number.is_integer() else number
 
 
-def _as_score(total: int | float) -> float:
-    if not abs(total) <= checks.MAX_SCORE:
-        raise ScoreTooLargeError("a merged score would be infinite or pass 2^53, beyond which numbers are not exact")
-    return float(total if isinstance(total, int) or abs(total) >= 1e14 else f"{round(total, 9):.15g}")
-
-
-class MergeCalls(ScanCalls, LifecycleCalls):
+class MergeCalls(ScanCalls):
     @call
     def merge(
         self,
@@ -44,33 +37,35 @@ class MergeCalls(ScanCalls, LifecycleCalls):
     ) -> Steps[int]:
         """Make this board the union of others, given as names or as boards or seasons. Gives its new size."""
         combine = AGGREGATES[checks.choice(aggregate, "aggregate", tuple(AGGREGATES))]
-        if isinstance(sources, str) or not sources or (weights is not None and len(weights) != len(sources)):
-            raise InvalidInputError("merge takes a list of sources, and either no weights or one for each")
-        factors = [checks.score(weight, "a weight") for weight in weights or [1] * len(sources)]
+        boards = [self._source(source) for source in checks.listed(sources, "sources")]
+        given = checks.listed([1] * len(boards) if weights is None else weights, "weights")
+        factors = [checks.score(weight, "a weight") for weight in given]
+        if not boards or len(factors) != len(boards):
+            raise InvalidInputError("merge takes one or more sources, and either no weights or one for each")
         staging = f"staging:{os.urandom(8).hex()}"
 
         def extra(layout: Layout) -> tuple[bytes, ...]:
-            return (*parked_key(layout), layout.side(staging))
+            return (*parked_key(layout), *(layout.side(staging + part) for part in ("", "-index", "-notes")))
 
         # A step with no rows meets any refusal before the sources are read.
         layout, size = yield from self._run("replace", {"rows": [], "replace": replace}, extra)
-        exact: dict[str, int | float] = {}
-        for source, factor in zip(sources, factors, strict=True):
-            board = self._source(source)
+        totals: dict[str, int | float] = {}
+        for board, factor in zip(boards, factors, strict=True):
             at, scores, _ = yield from board._scores()
             if not (scores or at.stored):
                 raise InvalidInputError(f"there is no board named {board.name!r} to merge")
             for player, score in scores.items():
                 weighted = _exact(score) * factor
-                exact[player] = combine(exact[player], weighted) if player in exact else weighted
-        totals = {player: _as_score(total) for player, total in exact.items()}
+                totals[player] = combine(totals[player], weighted) if player in totals else weighted
+        if not all(abs(total) <= checks.MAX_SCORE for total in totals.values()):
+            raise ScoreTooLargeError(
+                "a merged score would be infinite or pass 2^53, beyond which numbers are not exact"
+            )
         players = best_first(totals, layout.rules.order)
         for start in range(0, len(players), _STEP):
-            rows = [value for player in players[start : start + _STEP] for value in (repr(totals[player]), player)]
+            rows = [value for player in players[start : start + _STEP] for value in (player, totals[player])]
             _, size = yield from self._run("replace", {"rows": rows, "replace": replace}, extra)
-        yield from self._run("replace", {"size": size, "replace": replace}, extra)
-        yield from self._reindex()
-        return int(size)
+        return int((yield from self._run("replace", {"size": size, "replace": replace}, extra))[1])
 
     def _source(self, source: str | ScanCalls) -> ScanCalls:
         if not isinstance(source, ScanCalls):

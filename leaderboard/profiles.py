@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from leaderboard import checks
 from leaderboard.checks import PlayerId
+from leaderboard.errors import InvalidInputError
 from leaderboard.handle import Handle
 from leaderboard.layout import Layout
 from leaderboard.steps import Steps, call
@@ -29,6 +30,8 @@ class ProfileCalls(Handle):
     @call
     def set_profiles(self, profiles: Mapping[str, ProfileFields]) -> Steps[None]:
         """Store many profiles, a thousand to a round trip. A key of another type is left alone."""
+        if not isinstance(profiles, Mapping):
+            raise InvalidInputError("set_profiles takes a mapping from players to their fields")
         rows = [(checks.new_id(player), checks.profile(fields)) for player, fields in profiles.items() if fields]
         layout = yield from self._locate()
         for start in range(0, len(rows), _STEP):
@@ -46,7 +49,8 @@ class ProfileCalls(Handle):
     @call
     def profiles(self, players: Iterable[PlayerId], fields: Sequence[str] = ()) -> Steps[dict[str, Profile]]:
         """Many players' profiles: the given fields, or all."""
-        ids = [checks.existing_id(player) for player in players]
+        ids = [checks.existing_id(player) for player in checks.listed(players, "players")]
+        fields = [checks.new_id(field, "a field's name") for field in checks.listed(fields, "fields")]
         found = yield from self._profiles((yield from self._locate()), ids, fields)
         return dict(zip(ids, found, strict=True))
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from leaderboard import checks
 from leaderboard.checks import Number, PlayerId
-from leaderboard.errors import InvalidInputError
 from leaderboard.profiles import ProfileCalls
 from leaderboard.rules import HALL, Rules
 from leaderboard.season import Season
@@ -72,9 +71,7 @@ class ReadCalls(ProfileCalls):
     @call
     def friends(self, players: Iterable[PlayerId], *, profiles: bool = False) -> Steps[list[Friend]]:
         """The players ranked among themselves, then those who have no score."""
-        if isinstance(players, str | bytes):
-            raise InvalidInputError("friends takes a list of players")
-        ids, places = list(dict.fromkeys(map(checks.existing_id, players))), []
+        ids, places = list(dict.fromkeys(map(checks.existing_id, checks.listed(players, "players")))), []
         if not ids:
             return []
         for start in range(0, len(ids), STEP):
@@ -95,8 +92,8 @@ class ReadCalls(ProfileCalls):
     @stream
     def entries(self, *, profiles: bool = False) -> Steps[list[Entry]]:
         """Every entry, best first, in bounded memory. Players who move meanwhile may be missed or met twice."""
-        first = 0
-        while len(found := (yield from self._entries(profiles, "page", first, STEP))) == STEP:
+        first, board = 0, (yield from self._pinned())
+        while len(found := (yield from board._entries(profiles, "page", first, STEP))) == STEP:
             yield Chunk(found)
             first += STEP
         return found
@@ -149,9 +146,10 @@ class ReadCalls(ProfileCalls):
 
     def _rows(self, question: tuple[object, ...], first: int, count: int, profiles: bool) -> Steps[list[Entry]]:
         rows: list[Entry] = []
+        board = (yield from self._pinned()) if count > STEP else self
         while True:
             step = min(STEP, count - len(rows))
-            found = yield from self._entries(profiles, *question, first + len(rows), step)
+            found = yield from board._entries(profiles, *question, first + len(rows), step)
             rows += found
             if len(found) < STEP or len(rows) == count:
                 return rows

@@ -27,6 +27,7 @@ _ABSENT = ("connecting to", "SSL", "No master found")
 class _Link(Protocol):
     label: str
     reached: bool
+    cluster: bool
     retry_for: float
 
     def sleep(self, seconds: float) -> Any: ...
@@ -44,6 +45,10 @@ class Retry:
         link, cause = self._link, str(fault)
         if isinstance(fault, redis_errors.AuthenticationError):
             raise errors.NotPermittedError(f"{link.label} refused the user name or password") from None
+        if isinstance(fault, redis_errors.MovedError) and not link.cluster:
+            raise errors.InvalidInputError(f"{link.label} is part of a cluster; pass a URL or a RedisCluster") from None
+        # Sentinel's message goes on to list its clients.
+        cause = cause.partition(" : ")[0] if cause.startswith("No master found") else cause
         silent = isinstance(fault, _SILENCE)
         self._uncertain |= writes and silent and link.reached
         if not (silent or isinstance(fault, _MOVING) or cause.startswith("BUSY ")):

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
+from functools import lru_cache
 from typing import Any, TypedDict
 
 from leaderboard import checks, keys, season
@@ -65,6 +66,10 @@ class Rules:
     def schedule(self) -> season.Schedule | None:
         return None if self.every is None else season.schedule(self.every, self.tz, self.origin)
 
+    def shift(self, start: season.Season, steps: int) -> season.Season:
+        """The season so many after `start`, or before it."""
+        return _shift(self, start, steps)
+
     def dump(self) -> str:
         """The stored form: the format's version, and each rule that is not at its default."""
         stated = {name: value for name, value in asdict(self).items() if value != getattr(DEFAULTS, name)}
@@ -90,11 +95,17 @@ class Rules:
             raise InvalidInputError(f"there is no rule named {min(unknown)!r}")
         stated = {rule: getattr(DEFAULTS, rule) if value is None else value for rule, value in stated.items()}
         stated["leagues"] = _leagues(stated.get("leagues", self.leagues))
-        stated["weights"] = _weights(stated.get("weights", self.weights), stated["leagues"])
+        kept = {
+            name: weight for name, weight in zip(self.leagues, self.weights, strict=False) if name in stated["leagues"]
+        }
+        stated["weights"] = _weights(stated.get("weights", kept), stated["leagues"])
         if stated.get("every", self.every) != self.every:
             stated["origin"] = now_ms if stated["every"] else 0
         rules = replace(self, **stated)
         rules._check()
+        if rules.keep and (schedule := rules.schedule()):
+            for steps in (rules.keep, -rules.keep):
+                rules.shift(schedule.at(now_ms / 1000), steps)
         return rules
 
     def fixed_by_scores(self, new: "Rules") -> str | None:
@@ -123,6 +134,19 @@ class Rules:
 
 
 DEFAULTS = Rules()
+
+
+# A long walk through a cron schedule takes a while, and clients keep asking for the same.
+@lru_cache(maxsize=256)
+def _shift(rules: Rules, start: season.Season, steps: int) -> season.Season:
+    schedule = rules.schedule()
+    try:
+        found = schedule.shift(start, steps) if schedule else None
+    except (OverflowError, ValueError, StopIteration):
+        found = None
+    if found is None or abs(found.start - start.start) > 2 * season.MAX_SECONDS:
+        raise InvalidInputError(f"{abs(steps):,} such seasons span more than 200 years")
+    return found
 
 
 def _leagues(given: object) -> tuple[str, ...]:

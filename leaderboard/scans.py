@@ -53,8 +53,7 @@ class ScanCalls(ProfileCalls):
     def _scan(
         self, visit: Callable[[list[Any], list[str]], Steps[None]], pattern: str, *, stamped: bool = False
     ) -> Steps[Layout]:
-        # Pinned to one season, so that the turn of the season does not change the set under the cursor.
-        board = self._sibling(self.name, (yield from self._locate()).label)
+        board = yield from self._pinned()
         cursor = None
         while cursor != "0":
             layout, (cursor, flat, stamps) = yield from board._ask("scan", cursor or "0", pattern, stamped)
@@ -64,7 +63,8 @@ class ScanCalls(ProfileCalls):
     @stream
     def search(self, text: str) -> Steps[list[Match]]:
         """Players whose id or username holds `text`, in any letter case: an exact id first, then as found."""
-        wanted = checks.new_id(text, "the text to find").lower()
+        text = checks.new_id(text, "the text to find")
+        wanted = text.lower()
         seen: set[str] = set()
         layout, (exact,) = yield from self._ask("players", [text])
         prefix = layout.rules.profiles

@@ -5,7 +5,7 @@ from typing import Any
 
 from leaderboard import batch, checks
 from leaderboard.checks import Number, PlayerId
-from leaderboard.errors import LeaderboardError, explain
+from leaderboard.errors import InvalidInputError, LeaderboardError, explain
 from leaderboard.handle import Handle
 from leaderboard.layout import Layout
 from leaderboard.profiles import ProfileFields, profile_key
@@ -80,10 +80,18 @@ class WriteCalls(Handle):
         if not self._link.cluster:
             items = [[*item, fields]]
             return (yield from self._run("submit", items, lambda at: (*at.id_keys, profile_key(at, item[0]))))[1][0]
-        # The profile lies in another slot. It goes first, so that its failure leaves the score uncounted.
+        # The profile lies in another slot, so it follows a score that was accepted. HLEN meets most refusals first.
         key = profile_key((yield from self._locate()), item[0])
-        yield from self._link.command("HSET", key, *map(checks.encode, fields), board=self.name)
-        return (yield from self._submit_all([item]))[1][0]
+        yield from self._link.command("HLEN", key, board=self.name)
+        outcome = (yield from self._submit_all([item]))[1][0]
+        result = self._result(item[0], outcome)
+        if result.score is not None and not result.duplicate:
+            try:
+                yield from self._link.command("HSET", key, *map(checks.encode, fields), board=self.name)
+            except LeaderboardError as error:
+                error.args = (f"the score counted, but its profile was not stored: {error}",)
+                raise
+        return outcome
 
     def _checked(self, outcome: Any) -> Any:
         if type(outcome) is str:
@@ -120,6 +128,8 @@ class WriteCalls(Handle):
         With an `id`, a repeat of a batch that was cut short applies only the rest. `progress` is told the
         number of rows done after each step. `singly` makes each row a step, with a `score` event of its own.
         """
+        if not (progress is None or callable(progress)):
+            raise InvalidInputError("progress must be a function")
         players, scores = batch.checked(pairs)
         request = {
             "id": None if id is None else _batch_field(id),
@@ -140,7 +150,7 @@ class WriteCalls(Handle):
                 done, skipped, *_ = (yield from self._run("batch", request | step | state, _id_keys))[1]
             except LeaderboardError as error:
                 if done:
-                    error.args = (f"{error} (the first {done:,} rows of the batch were applied)",)
+                    error.args = (f"{error} (the batch was applied up to row {done:,})",)
                 raise
             if progress:
                 progress(done)

@@ -1,7 +1,7 @@
 #!lua
 -- Applies one step of a batch: all of its rows or none, and one event for each sheet that changed.
 -- Returns {rows of the batch done, rows of them skipped}. Extra keys: the two generations of ids.
---use board ties leagues numbers sheets once scoring
+--use board ties leagues numbers sheets once scoring quietly
 
 local players, amounts = request.players, request.amounts
 local mode = request.mode or board.mode or 'add'
@@ -36,10 +36,6 @@ end
 
 local function plan_row(i)
   return plan(players[i], tonumber(amounts[i]), mode, request.only_existing, request.league)
-end
-
-local function store_quietly(_, ...)
-  store(...)
 end
 
 local function apply_by_plan()

@@ -5,6 +5,7 @@
 return once(function()
   check_whole()
   local at = request and math.floor(clock()) + request
+  if at and season and season.expires then at = math.min(at, season.expires) end
   if request == 0 then
     empty_season()
   else

@@ -30,7 +30,12 @@ local actions = {}
 function actions.remove()
   if hall and named then
     if named == hall then refuse('HALL') end
-    return restate({[named] = false})
+    local parked = call('HGET', PARKED, player)
+    local scores, stamps = cmsgpack.unpack(parked or cmsgpack.pack({}))
+    if not scores[board.named] then return restate({[named] = false}) end
+    scores[board.named] = false
+    call('HSET', PARKED, player, cmsgpack.pack(scores, stamps))
+    return true
   end
   local changed = restate(nowhere())
   if hall and (board.live or not season) then call('HDEL', MEMBERS, player) end
@@ -62,7 +67,7 @@ function actions.unban()
     local changed, scores, stamps = {}, cmsgpack.unpack(parked)
     for i = 1, leagues do changed[sheets[i]] = scores[i] or nil end
     restate(changed, stamps)
-    if board.cap then trim(named, announce) end
+    if board.cap and (board.live or not season) then trim(named, announce) end
     call('HDEL', PARKED, player)
   end
   -- Past seasons are restored first, so an unban that is cut short leaves the ban standing.

@@ -1,37 +1,49 @@
 #!lua
--- Builds new standings in a staging set, step by step, then puts them in the board's place at once.
--- Extra keys: parked scores, then the staging set.
---use board ties leagues numbers sheets once scoring emptying
+-- Builds new standings in a staging sheet, step by step, then puts them in the board's place at once.
+-- Extra keys: parked scores, then the staging sheet's set, index and notes.
+--use board ties leagues numbers sheets once scoring emptying quietly
 
-local STAGING = KEYS[extra + 2]
+local staging = {set = KEYS[extra + 2], index = KEYS[extra + 3], notes = KEYS[extra + 4], changes = 0}
+local PARTS = {'set', 'index', 'notes'}
+
+-- The rows are player, score, ..., best first.
+local function stage(rows)
+  local room = board.cap and board.cap + call('SCARD', BANS) - call('ZCARD', staging.set) or #rows
+  for i = 1, math.min(#rows, 2 * room), 2 do
+    store(staging, rows[i], nil, rounded(rows[i + 1], math.abs(rows[i + 1])))
+  end
+  if staging.last then call('HSET', staging.notes, 'last', text(staging.last)) end
+  for _, part in ipairs(PARTS) do call('PEXPIRE', staging[part], 600000) end
+  return call('ZCARD', staging.set)
+end
+
+local function swap(sheet)
+  local size = call('ZCARD', staging.set)
+  if size ~= request.size or (ties and index_size(staging) ~= size) then refuse('STAGING_LOST') end
+  sheet.expires, sheet.changes, sheet.touched = call('PEXPIRETIME', sheet.set), size, true
+  -- Bans are looked at only now, so that one made during the merge holds too.
+  for _, player in ipairs(call('SMEMBERS', BANS)) do
+    local score = score_of(staging, player)
+    if score then
+      store(staging, player, score)
+      call('HSETNX', PARKED, player, cmsgpack.pack({score}, {}))
+      expire(PARKED, deadline_of(sheet))
+    end
+  end
+  while board.cap and trim(staging, store_quietly) do end
+  for _, part in ipairs(PARTS) do
+    if sheet[part] then call('UNLINK', sheet[part]) end
+    if sheet[part] and call('EXISTS', staging[part]) == 1 then call('RENAME', staging[part], sheet[part]) end
+  end
+  call('PERSIST', sheet.set)
+  size = call('ZCARD', sheet.set)
+  publish(sheet, 'batch', ',"count":' .. size)
+  return size
+end
 
 return once(function()
   if hall then refuse('MERGE_INTO_GAME') end
   local sheet = destination()
   if call('ZCARD', sheet.set) > 0 and not request.replace then refuse('WOULD_REPLACE') end
-  if request.rows then
-    -- The rows are score, player, ..., best first.
-    local rows, any_banned = request.rows, call('EXISTS', BANS) == 1
-    if #rows > 0 then call('ZADD', STAGING, unpack(rows)) end
-    for i = 2, any_banned and #rows or 0, 2 do
-      if call('SISMEMBER', BANS, rows[i]) == 1 then call('ZREM', STAGING, rows[i]) end
-    end
-    if board.cap then call('ZREMRANGEBYRANK', STAGING, desc and 0 or board.cap, desc and -board.cap - 1 or -1) end
-    call('PEXPIRE', STAGING, 600000)
-    return call('ZCARD', STAGING)
-  end
-  local size = call('ZCARD', STAGING)
-  if size ~= request.size then refuse('STAGING_LOST') end
-  sheet.expires, sheet.changes, sheet.touched = call('PEXPIRETIME', sheet.set), size, true
-  call('UNLINK', sheet.set, PARKED)
-  if ties then
-    call('UNLINK', sheet.index, sheet.notes)
-    call('SET', REBUILDING, 1, 'PX', 5000)
-  end
-  if size > 0 then
-    call('RENAME', STAGING, sheet.set)
-    call('PERSIST', sheet.set)
-  end
-  publish(sheet, 'batch', ',"count":' .. size)
-  return size
+  return request.rows and stage(request.rows) or swap(sheet)
 end)

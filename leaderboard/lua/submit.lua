@@ -35,6 +35,8 @@ local function apply(item)
 end
 
 return once(function()
+  -- Outside any one submission, so that during a rebuild the whole call is refused, and the client waits.
+  for i = 1, ties and #sheets or 0 do open(sheets[i]) end
   for i = 1, #request do request[i] = apply(request[i]) end
   return request
 end)

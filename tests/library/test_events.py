@@ -1,6 +1,8 @@
 import json
 
-from leaderboard import AsyncLeaderboard, Event
+import redis
+
+from leaderboard import AsyncLeaderboard, Event, Leaderboard
 
 
 def test_the_message_as_other_languages_see_it(board, raw):
@@ -73,3 +75,9 @@ async def test_iteration(url, blocking):
         with blocking.board("scores").events() as blocking_events:
             await board.submit("a", 1)
             assert await anext(events) == next(blocking_events) == Event("score", "scores", None, "a", 1, 1)
+
+
+def test_a_client_that_reconnects_by_itself_still_shows_a_gap(proxy):
+    with redis.Redis("127.0.0.1", proxy.port) as client, Leaderboard(client=client).events() as events:
+        proxy.cut_all()
+        assert events.get(10).type == "gap"

@@ -144,3 +144,30 @@ def test_a_merge_of_seasons_honours_bans_and_the_cap(server, board):
     board.ban("cheat")
     board.merge([*map(weekly.season, labels), "more"])
     assert board.get_top() == [("a", 0.3)]
+
+
+@pytest.mark.parametrize("ties", ["shared", "dense", "first"])
+def test_a_merge_respects_bans_made_before_and_during_it(connect, blocking, proxy, raw, ties):
+    board = blocking.board("scores")
+    board.create(ties=ties)
+    board.submit_many([("cheat", 999), ("a", 1)])
+    board.ban("cheat")
+    blocking.board("more").submit_many([("late", 50), ("a", 1)])
+    proxy.fate = lambda: (raw.keys("*staging*") and board.ban("late") and None) or None
+    assert connect(proxy.url).board("scores").merge(["scores", "more"], replace=True) == 1
+    for player in ("cheat", "late"):
+        board.unban(player)
+    assert board.get_top() == [("cheat", 999), ("late", 50), ("a", 2)]
+
+
+def test_weights_follow_their_leagues(game):
+    assert game.create(leagues=["high", "top"]).weights == (2, 1)
+
+
+def test_removal_from_one_league_reaches_a_banned_score(game):
+    game.submit("a", 1)
+    game.submit("a", 5, league="high")
+    game.ban("a")
+    assert game.league("high").remove("a")
+    game.unban("a")
+    assert game.get_top() == [("a", 1)]

@@ -1,4 +1,5 @@
 import math
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -148,3 +149,15 @@ def test_search(board, raw):
     assert found[0].player == "ana"
     assert sorted(found) == [("Ana", None), ("ana", None), ("banana", None), ("p7", "Diana")]
     assert [[match.player for match in board.search(text)] for text in ("*", "éMI", "[")] == [["a*a"], ["Émile"], []]
+
+
+def test_writers_wait_while_the_index_is_built(blocking):
+    board, written = blocking.board("scores"), 0
+    board.submit_many((n, n) for n in range(20_000))
+    with ThreadPoolExecutor(1) as thread:
+        converting = thread.submit(board.create, ties="first")
+        while not converting.done():
+            written += 1
+            assert board.submit("busy", 1).score == written
+    assert converting.result().ties == "first"
+    assert list(board.entries()) == board.standings()

@@ -149,3 +149,26 @@ def test_racing_writers_lose_no_point_across_ten_turns(blocking, url):
         expected |= moves
     assert stored == sent
     assert {league for _, league, _ in stored} == {"low", "mid", "top"}
+
+
+def test_iteration_stays_in_its_season(blocking):
+    board = blocking.board("scores")
+    board.create(every="2s")
+    wait_for_next_season(board)
+    board.submit_many((n, n) for n in range(2500))
+    entries = board.entries()
+    first = next(entries)
+    wait_for_next_season(board)
+    assert len([first, *entries]) == 2500
+
+
+def test_no_season_escapes_deletion(board, raw):
+    board.create(every="1h", keep=1)
+    board.set_expiry(10**6)
+    assert board.create(keep=1, tz="Asia/Tokyo").tz == "Asia/Tokyo"
+    board.submit("a", 1)
+    assert board.get_ttl() <= 7200
+    raw.zadd("{scores}:7", {"foreign": 1})
+    raw.zadd("{scores}:unrelated", {"foreign": 1})
+    board.delete()
+    assert raw.keys() == ["{scores}:unrelated"]

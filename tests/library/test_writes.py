@@ -54,7 +54,7 @@ def test_a_sum_that_overflows_refuses_its_whole_step(board):
 
 
 def test_a_sum_that_overflows_late_in_a_long_batch_says_what_was_applied(board):
-    with pytest.raises(ScoreTooLargeError, match="first 1,000 rows"):
+    with pytest.raises(ScoreTooLargeError, match="up to row 1,000"):
         board.submit_many([(n, 1) for n in range(1000)] + [("0", MAX)])
 
 
@@ -106,6 +106,7 @@ def test_a_bad_row_refuses_its_batch(board, row):
         {"every": "0 0 31 2 *"},
         {"every": 5},
         {"keep": 1},
+        {"every": "0 0 1 1 *", "keep": 5000},
         {"cap": 0},
         {"colour": "red"},
         {"leagues": "abc"},
@@ -242,3 +243,19 @@ def test_rules_outlive_expiry_and_nothing_else_does(board, raw):
     board.unban("cheat")
     assert board.size() == 0
     assert sorted(raw.keys()) == ["ranktop:{scores}:rules", "ranktop:{scores}:writers"]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        ("friends", None),
+        ("friends", "ana"),
+        ("profiles", "ana"),
+        ("set_profiles", [1]),
+        ("merge", "x"),
+        ("search", None),
+    ],
+)
+def test_an_argument_of_the_wrong_shape_is_named(board, call):
+    with pytest.raises(InvalidInputError):
+        list(getattr(board, call[0])(call[1]))

@@ -102,7 +102,7 @@ async def test_the_least_acl_for_a_viewer(user, blocking, changes):
         server.board("arena").submit("a", 1)
 
 
-@pytest.mark.parametrize("lacking", ["resetchannels", "-publish", "-hset", "-pexpire"])
+@pytest.mark.parametrize("lacking", ["resetchannels", "-publish", "-hset", "-pexpire", "-sadd"])
 def test_a_writer_who_lacks_a_permission_changes_nothing(connect, user, raw, lacking):
     board = connect(user("writer", lacking)).board("scores")
     for call, *arguments in (
@@ -117,12 +117,14 @@ def test_a_writer_who_lacks_a_permission_changes_nothing(connect, user, raw, lac
     assert raw.keys() == []
 
 
-def test_a_user_limited_to_one_board(connect, user):
+def test_a_user_limited_to_one_board(connect, user, raw):
     server = connect(user("writer", "resetkeys", "~scores", "~{scores}*", "~ranktop:{scores}*", "~ranktop:profile:*"))
     server.board("scores").create(every="day", ties="first")
     assert server.board("scores").submit("a", 1, profile={"username": "Ana"}).rank == 1
     with pytest.raises(NotPermittedError):
         server.board("other").submit("a", 1)
+    raw.zadd("other", {"a": 1})
+    assert [summary.name for summary in server.boards()] == ["scores"]
 
 
 async def test_the_least_acls_on_a_cluster(ranktop, tmp_path):

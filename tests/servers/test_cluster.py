@@ -3,7 +3,7 @@ import asyncio
 import pytest
 import redis
 
-from leaderboard import InvalidInputError, Leaderboard, Server
+from leaderboard import AsyncLeaderboard, BannedError, InvalidInputError, Leaderboard, Server
 from tests.support import topologies
 from tests.support.load import total, verified_load
 from tests.support.servers import until
@@ -72,3 +72,23 @@ async def test_a_slot_that_moves_under_load_costs_no_score(nodes):
                 moved = total(board)
                 await viewer.until(lambda moved=moved: total(board) > moved)
             await viewer.sees("● live", "updates/s")
+
+
+async def test_concurrent_first_calls_leave_no_connections(nodes):
+    def clients():
+        return sum(node.raw.info("clients")["connected_clients"] for node in nodes)
+
+    before = clients()
+    async with AsyncLeaderboard(url=nodes[0].url) as board:
+        assert await asyncio.gather(*(board.size() for _ in range(300))) == [0] * 300
+    until(lambda: clients() <= before)
+
+
+def test_a_profile_follows_only_a_score_that_counts(connect, nodes):
+    board = connect(nodes[0].url).board("scores")
+    for username in ("new", "repeat"):
+        board.submit("zed", 1, id=1, profile={"username": username})
+    board.ban("zed")
+    with pytest.raises(BannedError):
+        board.submit("zed", 1, profile={"username": "banned"})
+    assert board.profile("zed") == {"username": "new"}

@@ -28,7 +28,7 @@ local function check_permissions(thoroughly)
   if not thoroughly then return end
   for command, arity in string.gmatch('zadd3 zincrby3 zrem2 zremrangebyscore3 zscore2 zcard1 zcount3 zrank2 zrange3 '
     .. 'zrevrange3 hset3 hget2 hdel2 hincrby3 set2 exists1 unlink1 rename2 pttl1 pexpire2 pexpireat2 pexpiretime1 '
-    .. 'persist1 time0', '(%a+)(%d)') do
+    .. 'persist1 time0 sadd2 srem2 hsetnx3', '(%a+)(%d)') do
     if not allowed(command, unpack({RULES, RULES, RULES}, 1, tonumber(arity))) then refuse('MAY_NOT ' .. command) end
   end
 end

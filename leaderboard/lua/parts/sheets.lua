@@ -98,7 +98,8 @@ local function close_sheets()
         expire(sheet.index, at)
         expire(sheet.notes, at)
       end
-      if season and call('ZADD', SEASONS, text(season.ends), season.label) == 1 and season.forget then
+      local played = season and (sheet.changes > 0 or call('EXISTS', sheet.set) == 1)
+      if played and call('ZADD', SEASONS, text(season.ends), season.label) == 1 and season.forget then
         call('ZREMRANGEBYSCORE', SEASONS, '-inf', text(season.forget))
       end
       if hall then note_moves(sheet, at) end
