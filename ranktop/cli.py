@@ -38,6 +38,8 @@ class _Subcommands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         bare = not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version"))
+        if bare and len(args) > 2 and args[0] == "--url" and args[2] in _HOMES:
+            args, bare = [args[2], *args[:2], *args[3:]], False
         return super().parse_args(ctx, ["watch", *args] if bare and not ctx.resilient_parsing else args)
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -1,5 +1,7 @@
 """What a run is asked to do, and the board that it does it on."""
 
+import math
+import sys
 from dataclasses import dataclass, field
 
 from leaderboard import ConflictError, Leaderboard, Server, own_profiles
@@ -27,6 +29,12 @@ class Plan:
     head_start: int = 0
     """Updates that go out at once, before the pace is kept."""
     force: bool = False
+
+    @property
+    def most_updates(self) -> int | None:
+        """A last batch must not carry a timed run past its rate."""
+        timed = self.head_start + math.ceil(self.rate * self.duration) if self.rate and self.duration else None
+        return min((min(count, sys.maxsize) for count in (self.updates, timed) if count is not None), default=None)
 
     @property
     def batch_size(self) -> int:

@@ -36,8 +36,12 @@ def simulate(plan: Plan, stop: threading.Event, progress: Callable[[float, int, 
         pipes = [_start(plan, number, new_game) for number in range(plan.workers)]
         server.retry_for = 0
         tally = _follow(pipes, stop, progress, audit)
-        server.retry_for = 15
-        return Outcome(tally, audit.differences(tally) if audit and not tally.fatal else None)
+        server.retry_for = 5
+        try:
+            return Outcome(tally, audit.differences(tally) if audit and not tally.fatal else None)
+        except LeaderboardError as error:
+            tally.fatal, tally.last_error = True, f"could not verify: {error}"
+            return Outcome(tally, None)
 
 
 def _start(plan: Plan, number: int, new_game: bool) -> Connection:

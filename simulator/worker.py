@@ -23,7 +23,7 @@ class Worker:
         self.unplaced = set(range(number, race.founders(plan.players), plan.workers)) if new_game else set()
         draws = race.updates(plan.players, plan.seed)
         # The first draw sets the race up, which must not count as time spent writing.
-        self.race = islice(chain([next(draws)], draws), plan.updates)
+        self.race = islice(chain([next(draws)], draws), plan.most_updates)
 
     def run(self, stopped: Callable[[], bool]) -> None:
         plan = self.plan
@@ -42,6 +42,9 @@ class Worker:
                 break
             self._send(draws)
             paced += len(draws)
+        # A timed run that has sent its share still lasts its time.
+        while plan.updates is None and time.monotonic() < end and not (stopped() or self.tally.fatal):
+            time.sleep(0.002)
         self.tally.seconds = time.monotonic() - began
 
     def _send(self, draws: list[tuple[int, int]]) -> None:

@@ -116,7 +116,7 @@ def expire(board: str, length: float | str, url: str | None) -> None:
 def reset(board: str, season: str | None, yes: bool, url: str | None) -> None:
     """Empty a board or game. Its rules and other seasons stay."""
     target, seen = options.existing(options.connect(url), board, season)
-    _confirm(f"Delete the scores of all {seen.size:,} players of {board}?", yes)
+    _confirm(f"Delete every score of {board} (players: {seen.size:,})?", yes)
     target.reset()
     output.note(f"Emptied {board}")
 

@@ -1,13 +1,16 @@
 """`ranktop import` and `ranktop export`."""
 
 import codecs
+import filecmp
 import math
 import sys
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 import click
 
+from leaderboard import LeaderboardError
 from ranktop import options, output
 
 
@@ -59,7 +62,8 @@ def _encoding(name: str) -> str:
 @click.option("--dry-run", is_flag=True, help="Check everything and write nothing.")
 @click.option("--replay", type=options.Parsed("speed", _speed), help="Play the log back this many times as fast.")
 @click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, where 1,234 could be either.")
-@click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="The order of 01/02/2027.")
+@click.option("--dates", type=click.Choice(["dmy", "mdy", "ymd"]), help="The order of 01/02/2027.")
+@click.option("--all-rows", is_flag=True, help="Take rows named Total or Average for players.")
 @click.option("--delimiter", type=options.Parsed("char", _delimiter), help="Default: tab ; , or |, as found.")
 @click.option("--encoding", type=options.Parsed("name", _encoding), help="For a file that is not Unicode.")
 @options.output_format
@@ -86,10 +90,13 @@ def import_(
         raise click.UsageError("--append and --replace exclude each other")
     if replay and not choices["time"]:
         raise click.UsageError("--replay needs --time")
+    for one, other in combinations(files, 2):
+        if one == other or ("-" not in (one, other) and filecmp.cmp(one, other, shallow=False)):
+            raise click.UsageError(f"{one} and {other} are the same, which would count their scores twice")
+    if not files and Path(board).is_file():
+        raise click.UsageError(f"name the board first, as in `ranktop import results {board}`")
     if not files and sys.stdin.isatty():
         raise click.UsageError("name a file, or pipe one in")
-    if len({Path(name).resolve() for name in files}) < len(files):
-        raise click.UsageError("a file is named twice, which would count its scores twice")
     target = options.connect(url).board(board)
     rules = target.rules()
     with output.ProgressLine() as line:
@@ -103,18 +110,20 @@ def import_(
         why = f" (--where left out {results.filtered:,})" * bool(results.filtered)
         raise click.ClickException(f"the input has no rows with a score{why}; {board!r} is unchanged")
     load = loading.Load(target, results, append=append, replace=replace, speed=replay)
-    if results.has_times and rules.display != "time":
-        output.note(
-            f"These are times. To rank by best time: ranktop create {board} --order asc --mode best --display time"
-        )
+    if load.makes_time_board:
+        output.note("The scores are times, so each player's fastest counts. For other rules, `ranktop create` first.")
     if load.done:
         output.note(f"An earlier import of these rows stopped after {load.done:,}; only the rest is left to do.")
     summary = {"board": board, "rows": total, "skipped": results.skipped, "filtered": results.filtered}
     if dry_run:
         output.record(summary | {"players": len(set(results.players)), "dry_run": True}, form)
         return
-    with output.ProgressLine() as line:
-        batch = load.run(lambda done: line.show(f"wrote {done:,} of {total:,} rows"))
+    try:
+        with output.ProgressLine() as line:
+            batch = load.run(lambda done: line.show(f"wrote {done:,} of {total:,} rows"))
+    except (KeyboardInterrupt, LeaderboardError):
+        output.note("The import was cut short. The same command finishes it, and counts nothing twice.")
+        raise
     output.record(summary | {"players": target.size()} | ({"banned": batch.skipped} if batch.skipped else {}), form)
 
 

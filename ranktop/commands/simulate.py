@@ -93,4 +93,4 @@ def _sum_up(plan: "Plan", outcome: "Outcome", form: str) -> None:
     if differences:
         raise click.ClickException(f"{len(differences):,} differences from the ledger, such as {differences[0]}")
     if tally.errors or tally.fatal:
-        raise click.ClickException(f"{tally.errors:,} updates failed; the last error: {tally.last_error}")
+        raise click.ClickException(f"{tally.last_error} (updates that failed: {tally.errors:,})")

@@ -26,6 +26,10 @@ _OBVIOUS = {
 }
 _GROUPS = {role: [set(group.split("|")) for group in groups] for role, groups in _OBVIOUS.items()}
 
+# A team or a bare id is the player only where no heading hints at a person.
+_LAST_RESORTS = set.union(*_GROUPS["player"][2:])
+_PERSON = re.compile(r"name|player|user|runner|driver|rider|athlete|member|person|student|employee|first|last")
+
 
 def _key(heading: str) -> str:
     spaced = re.sub(r"(?<=[a-z])(?=ID$|Id$|Name$)", " ", heading.strip())
@@ -51,9 +55,14 @@ class Header:
     def title(self, column: int) -> str:
         return repr(self.names[column].strip()) if self.names else f"column {column + 1}"
 
+    def has_id_beside(self, column: int) -> bool:
+        return any(_key(name).split()[-1:] == ["id"] for n, name in enumerate(self.names) if n != column)
+
     def find(self, role: str, wanted: str | None) -> int:
         """The column for the option --`role`, from 0."""
         found = _matches(self.names, role, wanted)
+        if role == "player" and wanted is None and found and _key(self.names[found[0]]) in _LAST_RESORTS:
+            found = sorted({*found, *(n for n, name in enumerate(self.names) if _PERSON.search(_key(name)))})
         if not found and wanted and wanted.isdecimal() and 1 <= int(wanted) <= self.width:
             return int(wanted) - 1
         if not self.names and wanted is None and self.width == 2:

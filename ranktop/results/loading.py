@@ -9,6 +9,7 @@ from click import ClickException
 
 from leaderboard import Batch, Leaderboard, Snapshot
 from leaderboard.checks import MAX_SCORE, encode
+from leaderboard.rules import HALL
 from ranktop.results.reading import Results
 
 
@@ -19,7 +20,12 @@ class Load:
         """Checks the rows against the board, and writes nothing."""
         self.board, self.results, self.replace, self.speed = board, results, replace, speed
         self.seen: Snapshot = board.snapshot(count=0)
-        adds = self.seen.rules.mode == "add"
+        self._is_league = self.seen.league is not None and self.seen.owner != board.name
+        if self._is_league and self.seen.league == HALL:
+            raise ClickException(f"{board.name!r} follows from the leagues; import into the game or one of them")
+        # By the default rules, laps would be added up and the slowest would win.
+        self.makes_time_board = results.has_times and not self.seen.exists
+        adds = self.seen.rules.mode == "add" and not self.makes_time_board
         # An export holds final scores, which adding would round.
         distinct = len(set(results.players)) == len(results.players)
         self.mode = "set" if adds and results.exported and distinct and not append else None
@@ -33,7 +39,7 @@ class Load:
         self.done = 0 if replace or not self.seen.size else board.batch_progress(self.id) or 0
         if adds and self.seen.size and not (append or replace or self.done):
             raise ClickException(
-                f"{board.name!r} adds scores up and already has {self.seen.size:,} players; "
+                f"{board.name!r} adds scores up and already holds some; "
                 "pass --replace to start it afresh, or --append to add these scores on top"
             )
         if adds:
@@ -55,7 +61,13 @@ class Load:
 
     def run(self, progress: Callable[[int], object]) -> Batch:
         board, moments, speed = self.board, self.results.moments, self.speed
-        if self.replace:
+        if self.makes_time_board:
+            board.create(order="asc", mode="best", display="time")
+        if self.replace and self._is_league:
+            # A reset would empty the game's other leagues too.
+            for entry in board.standings():
+                board.remove(entry.player)
+        elif self.replace:
             board.reset()
             if self.seen.ttl is not None:
                 board.set_expiry(self.seen.ttl)

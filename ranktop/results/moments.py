@@ -5,101 +5,130 @@ import warnings
 from array import array
 from datetime import UTC, datetime
 from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
 
 from dateutil import parser
 
 from ranktop.results import FileError
 from ranktop.results.scores import read_cell
 
+ORDERS = ("dmy", "mdy", "ymd")
 _CLOCK = re.compile(r"(?<![\d+:-])(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?:\s*([ap])\.?m\b\.?)?", re.IGNORECASE)
-_EPOCH = datetime(1970, 1, 1)
 _COUNT = re.compile(r"\d+(\.\d+)?", re.ASCII)
-_BARE_DATE = re.compile(r"(?<![\d./-])(\d\d?)([./-])(\d\d?)\2\d{2,4}(?!\d)")
+_BARE_DATE = re.compile(r"(?<![\d./-])(\d\d?)([./-])(\d\d?)\2(\d{2,4})(?!\d)")
+_EPOCH, _DAY = datetime(1970, 1, 1), 86400
+
+
+class _Moment(NamedTuple):
+    seconds: tuple[float | None, ...]
+    """Under each of ORDERS; None where the date cannot be in that order."""
+    kind: str
+    cycle: float = 0
+    """After how long such values start again, if they lack a date or a year."""
+
+
+def _possible_orders(text: str) -> tuple[bool, bool, bool] | None:
+    if not (bare := _BARE_DATE.search(text)):
+        return None
+    first, mark, second, third = int(bare[1]), bare[2], int(bare[3]), bare[4]
+    year_first = first >= 20 and second <= 12 and len(third) == 2 and 0 < int(third) <= 31
+    return second <= 12 and first <= 31, first <= 12 and mark != ".", year_first and mark != "."
 
 
 @lru_cache(maxsize=1 << 12)
-def _midnights(rest: str) -> tuple[float | None, float | None, str]:
-    """The start of the day with the day first and with the month first, and what kind of time it is."""
+def _midnight(rest: str) -> _Moment:
     # dateutil would read JavaScript's GMT+0100 as an hour behind.
     text = re.sub(r"\(.*\)", "", re.sub(r"(?:GMT|UTC)(?=[+-]\d)", "", rest))
-    bare = _BARE_DATE.search(text)
-    kind = "local time"
-    readings: list[float | None] = []
+    kind, possible = "local time", _possible_orders(text)
 
     def zone(name: str | None, offset: int | None) -> int | None:
         nonlocal kind
         kind = "a time with an offset" if offset is not None else f"a time in {name}" if name else kind
         return offset
 
-    for day_first in (True, False):
-        if bare and (int(bare[3 if day_first else 1]) > 12 or (bare[2] == "." and not day_first)):
-            readings.append(None)
-            continue
+    def parse(order: str, default: datetime = datetime(2000, 1, 1)) -> datetime:
         with warnings.catch_warnings(action="ignore"):
-            day = parser.parse(text, default=datetime(2000, 1, 1), dayfirst=day_first and bool(bare), tzinfos=zone)
-        readings.append(day.replace(tzinfo=day.tzinfo or UTC).timestamp())
-    return readings[0], readings[1], kind
+            day = parser.parse(text, default=default, dayfirst=order == "dmy", yearfirst=order == "ymd", tzinfos=zone)
+        return day.replace(tzinfo=day.tzinfo or UTC)  # type: ignore[no-any-return]
+
+    if possible:
+        readings = tuple(
+            parse(order).timestamp() if fits else None for order, fits in zip(ORDERS, possible, strict=True)
+        )
+        return _Moment(readings, kind)
+    # What changes with the default is what the text leaves out.
+    day, other = parse("mdy"), parse("mdy", datetime(2004, 3, 1))
+    return _Moment((day.timestamp(),) * 3, kind, _DAY if day.month != other.month else 366 * _DAY * (day != other))
 
 
-def _read(cell: str) -> tuple[float | None, float | None, str]:
-    if cell[4:5] != "-" and _COUNT.fullmatch(cell):
-        seconds = float(cell)
-        while seconds > 1e11:  # Unix time in milliseconds or finer.
-            seconds /= 1000
-        return seconds, seconds, "a count of seconds"
+def _read(cell: str) -> _Moment:
     if cell[4:5] == "-":
         try:
             moment = datetime.fromisoformat(cell)
         except ValueError:
             pass
         else:
-            seconds = moment.timestamp() if moment.tzinfo else (moment - _EPOCH).total_seconds()
-            return seconds, seconds, "a time with an offset" if moment.tzinfo else "local time"
+            if moment.tzinfo:
+                return _Moment((moment.timestamp(),) * 3, "a time with an offset")
+            return _Moment(((moment - _EPOCH).total_seconds(),) * 3, "local time")
+    if _COUNT.fullmatch(cell):
+        seconds = float(cell)
+        while seconds > 1e11:  # Unix time in milliseconds or finer.
+            seconds /= 1000
+        return _Moment((seconds,) * 3, "a count of seconds")
     if re.fullmatch(r"\d+(:\d\d){1,2}([.,]\d+)?", cell) and not isinstance(elapsed := read_cell(cell), str):
         seconds = elapsed.with_point or elapsed.with_comma or 0.0
-        return seconds, seconds, "a count of seconds"
+        return _Moment((seconds,) * 3, "a count of seconds", 24 * 60 ** cell.count(":"))
     # Few dates and many times of day: dateutil is slow, so it only sees the date, once.
     seconds = 0.0
     if clock := _CLOCK.search(cell):
         hour = int(clock[1]) % 12 + 12 * (clock[4].lower() == "p") if clock[4] else int(clock[1])
         seconds = hour * 3600 + int(clock[2]) * 60 + float((clock[3] or "0").replace(",", "."))
         cell = f"{cell[: clock.start()]}00:00:00{cell[clock.end() :]}"
-    day_first, month_first, kind = _midnights(cell)
-    if day_first is None and month_first is None:
+    day = _midnight(cell)
+    if not any(day.seconds):
         raise ValueError
-    return day_first and day_first + seconds, month_first and month_first + seconds, kind
+    return day._replace(seconds=tuple(start and start + seconds for start in day.seconds))
 
 
 class MomentColumn:
     """The times of all the files together, since they are sorted together."""
 
     def __init__(self, dates: str | None) -> None:
-        self._readings = {order: array("d") for order in ("dmy", "mdy") if dates in (None, order)}
+        self._readings = [(n, array("d")) for n, order in enumerate(ORDERS) if dates in (None, order)]
         self._kind: str | None = None
+        self._cycle = 0.0
         self._doubt: str | None = None
 
     def add(self, cell: str, where: str) -> None:
         cell = cell.strip()
         try:
-            day_first, month_first, kind = _read(cell[:200])
+            seconds, kind, self._cycle = _read(cell[:200])
         except (ValueError, OverflowError):
             raise FileError(f"{where}: {cell[:60]!r} is not a date or time") from None
         if kind != (self._kind or kind):
             raise FileError(f"{where}: {cell!r} is {kind} and earlier rows have {self._kind}; write them all alike")
         self._kind = kind
-        for order, seconds in (("dmy", day_first), ("mdy", month_first)):
-            if seconds is None:
-                self._readings.pop(order, None)
-            elif order in self._readings:
-                self._readings[order].append(seconds)
-        if not self._readings:
-            raise FileError(f"{where}: {cell!r} has its day and month in the other order than --dates or earlier rows")
-        if day_first != month_first:
+        if not seconds[0] == seconds[1] == seconds[2]:
             self._doubt = self._doubt or f"{where}: {cell!r}"
+            self._readings = [reading for reading in self._readings if seconds[reading[0]] is not None]
+            if not self._readings:
+                raise FileError(f"{where}: {cell!r} has its parts in another order than --dates or earlier rows")
+        for order, column in self._readings:
+            column.append(seconds[order] or 0.0)
+
+    def check_no_wrap(self, start: int) -> None:
+        """Refuse a file, the rows from `start` on, that runs one way but for a leap back past midnight or New Year."""
+        steps = [b - a for a, b in pairwise(self._readings[0][1][start:]) if a != b] if self._cycle else []
+        against = min([step for step in steps if step > 0], [-step for step in steps if step < 0], key=len)
+        if len(steps) > 2 and len(against) == 1 and self._cycle / 2 < against[0] < self._cycle:
+            raise FileError("its times seem to run past midnight or into a new year; write them with their full dates")
 
     def settle(self) -> "array[float]":
-        first, *others = self._readings.values()
-        # Within one day, both readings give the same order and the same pauses.
-        if others and any(abs((a - first[0]) - (b - others[0][0])) > 1 for a, b in zip(first, others[0], strict=True)):
-            raise FileError(f"{self._doubt} could have the day or the month first; pass --dates dmy or --dates mdy")
+        first, *others = (column for _, column in self._readings)
+        # Within one day, every reading gives the same order and the same pauses.
+        if any(abs((a - first[0]) - (b - other[0])) > 1 for other in others for a, b in zip(first, other, strict=True)):
+            choices = " or ".join(f"--dates {ORDERS[order]}" for order, _ in self._readings)
+            raise FileError(f"{self._doubt} could have its day, month and year in several orders; pass {choices}")
         return first

@@ -1,7 +1,6 @@
 """Reads and checks whole files, and gives their rows in the order to apply them."""
 
 import math
-import re
 import unicodedata
 from array import array
 from collections import Counter, defaultdict
@@ -12,13 +11,12 @@ from itertools import chain, islice, pairwise
 from leaderboard import InvalidInputError, Rules
 from leaderboard.checks import new_id
 from leaderboard.notation import from_text_cell
-from ranktop.results import FileError, sources
+from ranktop.results import FileError, sources, summaries
 from ranktop.results.columns import Header, Row, find_header
 from ranktop.results.moments import MomentColumn
 from ranktop.results.scores import GAP, NO_RESULT, ScoreColumn, could_be_score
 
 MAX_ROWS = 20_000_000
-_TOTAL = re.compile(r"((grand|sub) ?)?(totals?|sum|summe|gesamt):?|", re.IGNORECASE)
 _LINES_NAMED = 8
 _MOST_COMPARED = 100_000
 
@@ -35,6 +33,7 @@ class Choices:
     dates: str | None = None
     delimiter: str | None = None
     encoding: str | None = None
+    all_rows: bool = False
 
 
 @dataclass
@@ -63,6 +62,8 @@ def read(names: Sequence[str], choices: Choices, rules: Rules, progress: Callabl
         try:
             with sources.opened(name, choices.encoding, choices.delimiter) as source:
                 notes = _File(source, choices, results, moments).read(rules, progress)
+            if moments:
+                moments.check_no_wrap(starts[-1])
         except FileError as error:
             raise FileError(f"{shown}: {error.message}") from None
         results.notes += [f"{shown}: {note}" for note in notes]
@@ -101,7 +102,7 @@ class _File:
         self.source, self.choices, self.results, self.moments = source, choices, results, moments
         self.scores = ScoreColumn(source.unit, choices.decimal)
         self.skipped: defaultdict[str, array[int]] = defaultdict(lambda: array("q"))
-        self.totals: list[tuple[int, int, str]] = []
+        self.suspects: list[summaries.Suspect] = []
 
     def read(self, rules: Rules, progress: Callable[[int], object]) -> list[str]:
         """Add the file's rows to the results. Gives what the user should know about it."""
@@ -110,6 +111,8 @@ class _File:
             return ["it is empty"]
         header = find_header(sample, self.choices.player, self.choices.score)
         player, score = header.find("player", self.choices.player), header.find("score", self.choices.score)
+        if self.moments and not self.choices.score and score == header.find("time", self.choices.time):
+            raise FileError(f"{header.title(score)} is the --time column; choose the scores with --score")
         if player == score:
             raise FileError(f"{header.title(player)} cannot be both the player and the score")
         self._check_titles(sample[: header.skip - bool(header.names)], player, score)
@@ -120,7 +123,15 @@ class _File:
         usual = "." if self.source.delimiter in (",", None) else None
         gaps = self.scores.settle(usual, times=rules.display == "time", lowest_wins=rules.order == "asc")
         self.skipped[GAP].extend(gaps)
-        notes = [f"players from {header.title(player)}, scores from {header.title(score)}", *self._drop_totals()]
+        summaries.blank_out(self.scores.values, self.suspects)
+        notes = [f"players from {header.title(player)}, scores from {header.title(score)}"]
+        notes += (
+            [] if header.names else [f"it has no header, so {self.source.unit} {sample[header.skip][0]} is a result"]
+        )
+        notes += [self.scores.assumed] if self.scores.assumed and not header.is_export and self.source.delimiter else []
+        added = self.results.players[len(self.results.scores) :]
+        if not self.choices.player and header.has_id_beside(player) and len(set(added)) < len(added):
+            notes.append("rows with the same name count as one player; if the id tells them apart, pass it as --player")
         for reason, lines in self.skipped.items():
             if lines:
                 listed = ", ".join(map(str, sorted(lines)[:_LINES_NAMED])) + ", …" * (len(lines) > _LINES_NAMED)
@@ -158,6 +169,7 @@ class _File:
                 continue  # Files that were joined repeat their header.
             if allowed and not all(cells[column].strip().casefold() in values for column, values in allowed.items()):
                 self.results.filtered += 1
+                self.scores.witness(cells[score])
             else:
                 yield line, cells
 
@@ -167,6 +179,7 @@ class _File:
         players, unit, delimited = self.results.players, self.source.unit, self.source.delimiter
         moment = header.find("time", self.choices.time) if self.moments else 0
         exported, when = header.is_export, ""
+        trusted = exported or self.choices.all_rows
         for line, cells in rows:
             if reason := self.scores.add(cells[score], line):
                 if reason != NO_RESULT or "".join(cells).strip():
@@ -177,8 +190,11 @@ class _File:
                 name = text if (text := from_text_cell(name)) is not name else name.strip()
                 if not exported and ("\n" in name or "\r" in name) and delimited in name:
                     raise FileError(f"line {line} has a quotation mark that runs on into the next line")
-            if is_total := len(name) < 13 and _TOTAL.fullmatch(name) and not (exported and name):
-                self.totals.append((len(self.scores.values) - 1, line, name))
+            elif type(name) is sources.Nested:
+                raise FileError(f"record {line}: the player is {name[:60]}, not a name or number")
+            if is_total := len(name) < 20 and summaries.NAME.fullmatch(name) and not (trusted and name):
+                self.suspects.append((len(self.scores.values) - 1, f"{unit} {line}", name))
+                self.skipped["a total or average"].append(line)
             try:
                 players.append(name and new_id(name))
             except InvalidInputError as error:
@@ -191,18 +207,3 @@ class _File:
                 progress(len(players))
                 if len(players) > MAX_ROWS:
                     raise FileError(f"there are more rows than the limit of {MAX_ROWS:,}; split them")
-
-    def _drop_totals(self) -> list[str]:
-        """A row named Total, or not named at all, is no player if it holds the sum of the rows above."""
-        values, notes, since, whole = self.scores.values, [], 0, 0.0
-        for index, line, name in self.totals:
-            part = math.fsum(value for value in values[since:index] if not math.isnan(value))
-            whole, since = whole + part, index + 1
-            if index > 1 and any(math.isclose(values[index], total, abs_tol=1e-6) for total in (part, whole)):
-                values[index] = math.nan
-                self.skipped["a total"].append(line)
-            elif not name:
-                raise FileError(f"{self.source.unit} {line} has a score but no player")
-            else:
-                notes.append(f"{name!r} is not the sum of the rows above it, so it is taken for a player")
-        return list(dict.fromkeys(notes))

@@ -1,5 +1,6 @@
 """Reads a column of scores: numbers in either notation, times, and the ways of writing "no result"."""
 
+import contextlib
 import math
 import re
 from array import array
@@ -88,9 +89,12 @@ class ScoreColumn:
         self.values = array("d")
         self.has_times = False
         self._unit, self._decimal = unit, decimal
-        self._evidence: dict[str, str] = {}
+        self._evidence: set[str] = set()
         self._doubt: str | None = None
         self._with_comma: dict[int, float] = {}
+        self.assumed: str | None = None
+        """A note for the user, if the decimal mark was a matter of custom."""
+        self._unsigned_elsewhere = False
         self._signed: list[tuple[int, int]] = []
 
     def add(self, cell: str, line: int) -> str | None:
@@ -115,12 +119,21 @@ class ScoreColumn:
             mark = "," if with_point is None else "."
             if self._decimal not in (None, mark):
                 raise FileError(f"{where} does not fit --decimal {self._decimal}")
-            self._evidence.setdefault(mark, where)
+            self._evidence.add(mark)
         elif with_point != with_comma:
             self._doubt = self._doubt or where
             self._with_comma[len(self.values)] = with_comma
         self.values.append(with_comma or 0.0 if with_point is None else with_point)
         return None
+
+    def witness(self, cell: str) -> None:
+        """Learn the column's notation from a cell that is not imported, so that --where changes no reading."""
+        with contextlib.suppress(ValueError):
+            if not isinstance(reading := read_cell(cell), str):
+                self.has_times |= reading.is_time
+                self._unsigned_elsewhere |= not reading.has_plus and (reading.with_point or reading.with_comma or 0) > 0
+                if None in reading[:2]:
+                    self._evidence.add("," if reading.with_point is None else ".")
 
     def settle(self, usual_decimal: str | None, *, times: bool, lowest_wins: bool) -> list[int]:
         """Decide the doubtful cells. Gaps become NaN, and their lines are returned."""
@@ -129,6 +142,8 @@ class ScoreColumn:
             if not marks and (times or self.has_times):
                 # Nobody groups thousands of seconds.
                 marks = ["," if "," in self._doubt else "."]
+            if not marks and usual_decimal:
+                self.assumed = f"{self._doubt} is read with a decimal point; if that is wrong, pass --decimal ,"
             marks = marks or [usual_decimal or ""]
             if marks == [""] or len(marks) > 1:
                 raise FileError(
@@ -138,7 +153,9 @@ class ScoreColumn:
                 for index, value in self._with_comma.items():
                     self.values[index] = value
         # Where lowest wins, +0.745 below 96.012 is a gap; among signed scores alone, as in golf, it is a score.
-        unsigned = lowest_wins and sum(value > 0 for value in self.values) > len(self._signed)
+        unsigned = lowest_wins and (
+            self._unsigned_elsewhere or sum(value > 0 for value in self.values) > len(self._signed)
+        )
         gaps = self._signed if times or self.has_times or unsigned else []
         for index, _ in gaps:
             self.values[index] = math.nan

@@ -121,8 +121,14 @@ def _json_values(buffer: str, text: TextIO) -> Iterator[Any]:
             yield value
 
 
+class Nested(str):
+    """The text of an object or list that stands where a single value should."""
+
+
 def _cell(value: Any) -> str:
-    return value if isinstance(value, str) else "" if value is None else json.dumps(value)
+    if isinstance(value, str) or value is None:
+        return value or ""
+    return json.dumps(value) if isinstance(value, bool) else Nested(json.dumps(value))
 
 
 def _unwrapped(value: Any) -> list[Any]:

@@ -33,7 +33,8 @@ def test_everything_is_checked_before_anything_is_written(ranktop, raw, tmp_path
     for row, cause in (("x,oops", "bad.csv: line 3002"), (f"a,{2**53}", "largest exact")):
         bad.write_text("name,points\n" + "c,1\n" * 3000 + row)
         assert cause in ranktop("import", "b", good, bad, "--replace", status=1).stderr
-    assert "twice" in ranktop("import", "b", good, good, status=2).stderr
+    bad.write_bytes(good.read_bytes())
+    assert "twice" in ranktop("import", "b", good, bad, status=2).stderr
     assert "No such file" in ranktop("import", "b", tmp_path / "missing", status=1).stderr
     assert raw.zrange("b", 0, -1) == ["kept"]
 
@@ -105,3 +106,18 @@ def test_an_export_under_writes_has_each_player_once(ranktop, blocking):
         done.set()
         writer.join()
     assert sorted(int(row["player"]) for row in rows) == list(range(20_000))
+
+
+def test_times_make_a_new_board_on_which_the_fastest_wins(ranktop, blocking):
+    ranktop("import", "laps", stdin="Driver,Lap Time\nana,1:30.0\nana,1:31.0\nbo,1:40.0\n")
+    assert blocking.board("laps").get_top() == [("ana", 90), ("bo", 100)]
+
+
+def test_replacing_one_league_spares_the_others(ranktop, blocking):
+    game = blocking.game("g")
+    game.create(leagues=["low", "high"])
+    game.submit("old", 1)
+    game.submit("kept", 9, league="high")
+    ranktop("import", "g/low", "--replace", stdin="new,5\n")
+    assert game.get_top() == [("kept", 9), ("new", 5)]
+    ranktop("import", "g/hall", "--append", "--dry-run", stdin="new,5\n", status=1)

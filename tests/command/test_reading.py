@@ -37,6 +37,7 @@ def read(tmp_path):
         "sep=;\nName;Points\nJosé;1\u202f250,50\n04;980\n4;-3\n",
         'name,points,\nJosé,"1,250.50",\n04,980 pts,\n4,-3,\nTotal,"2,227.5",\nPrinted on Friday\n',
         "name\tpoints\nJosé\t1'250.5\n04\t９８０\n4\t-3\n".encode("utf-16"),
+        "name,points\nTOTAL POINTS,2228\nJosé,1250.5\n04,980\n4,-3\nAverage,742.5\n,2227.5\n",
         "José;1250,5\n04;980\n4;-3\n",
         "name|points\nJosé|1250.5\nname|points\n04|9.8e2\n4|-3\n",
         json.dumps(RECORDS, indent=2),
@@ -68,6 +69,9 @@ def test_every_way_of_saving_gives_the_same_rows(read, content):
         ('name,points\n"a,1\nb",2\n', "line 2 has a quotation mark"),
         ("who,how many\na,1\n", "the columns are 1 'who', 2 'how many'.*--player"),
         ("name,score,points\na,1,2\n", "several columns fit.*--score"),
+        ("First Name,Last Name,Team,Score\na,b,Red,1\n", "several columns fit.*--player"),
+        ("name,points\na,1\nb,2\nTotal,9\n", "line 4: 'Total' looks like a summary.*--all-rows"),
+        ('[{"player": {"id": 1}, "score": 5}]', "not a name or number"),
         ("a,b,1\nc,d,2\n", "3 columns and no header"),
         ("name,points\nJosé,1\n".encode("cp1252"), "--encoding"),
         (b"PK\x03\x04", "save the sheet as CSV"),
@@ -114,7 +118,7 @@ def test_signed_scores_are_no_gaps(read):
 
 
 def test_ids_are_exact(read):
-    assert [player for player, _ in read("name,points\nAna,1\nana,1\n-mel-,1\nNA,1\nTotal,9\n")] == [
+    assert [player for player, _ in read("name,points\nAna,1\nana,1\n-mel-,1\nNA,1\nTotal,9\n", all_rows=True)] == [
         "Ana",
         "ana",
         "-mel-",
@@ -160,6 +164,31 @@ def test_unclear_times_are_refused(read):
     for bad, message in (("2027-01-02T10:00Z", "all alike"), ("soon", "not a date"), ("", "not a date")):
         with pytest.raises(FileError, match=f"line 3.*{message}"):
             read(f"name,points,at\na,1,2027-01-02T10:00\nb,1,{bad}\n", time="at")
+
+
+def test_where_changes_no_reading(read):
+    only_a = [("class", "A")]
+    assert read("name,class,time\nv,B,1:36.012\np,A,+0.745\nq,A,99\n", where=only_a) == [("q", 99)]
+    assert read('name,class,points\na,A,1.250\nb,B,"12,5"\n', where=only_a) == [("a", 1250)]
+
+
+@pytest.mark.parametrize(
+    ("times", "message"),
+    [
+        (("23:40", "23:50", "00:10", "00:20"), "past midnight"),
+        (("1:00 AM", "12:10 AM", "11:50 PM", "11:00 PM"), "past midnight"),
+        (("29 Dec 10:00", "30 Dec 10:00", "2 Jan 10:00", "3 Jan 10:00"), "new year"),
+        (("26/12/30 10:00", "27/01/02 10:00"), "--dates dmy or --dates ymd"),
+    ],
+)
+def test_times_that_leave_the_order_open_are_refused(read, times, message):
+    with pytest.raises(FileError, match=message):
+        read("name,points,at\n" + "".join(f"a,1,{time}\n" for time in times), time="at")
+
+
+def test_the_time_column_is_not_taken_for_the_score(read):
+    with pytest.raises(FileError, match="--score"):
+        read("user,time,flags\na,1798761700,2\n", time="time")
 
 
 def test_a_long_json_array_is_read_across_buffers(read):
