@@ -73,6 +73,8 @@ class Story:
         if self._ranked != (player, int(now)):
             self._ranked = player, int(now)
             self._ranks.extend(entry.rank for entry in seen.around if entry.player == player)
+        elif self._ranks:
+            self._ranks[-1] = next((entry.rank for entry in seen.around if entry.player == player), self._ranks[-1])
         rows = self._rows(seen, seen.around, seen.around_start, now)
         return Pick(player, self._names.name(player), self._names.details.get(player, ()), rows, tuple(self._ranks))
 

@@ -41,6 +41,18 @@ class Tabs:
         self._leagues |= leagues
         return True
 
+    def fold(self, name: str, seen: Snapshot) -> bool:
+        """Go back to a game's own name once its league is gone. Gives whether it was."""
+        if seen.league is not None or name not in self._leagues:
+            return False
+        game = self._leagues[name][0]
+        self.names = list(
+            dict.fromkeys(game if self._leagues.get(tab, (None,))[0] == game else tab for tab in self.names)
+        )
+        self._leagues = {tab: league for tab, league in self._leagues.items() if league[0] != game}
+        self.index = self.names.index(game)
+        return True
+
     def include(self, name: str) -> int:
         """The index of a board's tab, which is added if need be."""
         if name not in self.names:

@@ -78,7 +78,10 @@ _REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
     "OVER_CAP": (ConflictError, "{board} holds more players than that cap; remove some first"),
     "KEY_TAKEN": (ConflictError, "a key that {board} would need is in use by something else"),
     "MERGE_INTO_GAME": (ConflictError, "{board} belongs to a game; merge into a plain board"),
-    "WOULD_REPLACE": (ConflictError, "{board} holds scores; to overwrite them, pass --replace (in Python, replace=True)"),
+    "WOULD_REPLACE": (
+        ConflictError,
+        "{board} holds scores; to overwrite them, pass --replace (in Python, replace=True)",
+    ),
     "STAGING_LOST": (ServerRefusedError, "the server lost part of the merge; {board} is unchanged"),
 }
 

@@ -83,7 +83,7 @@ class BoardScreen(Screen[None]):
             self.feed.show(View(self.tabs.current, self.season, *window, self.player, self.around.neighbours))
 
     def _show(self, frame: Frame) -> None:
-        if self.tabs.unfold(frame.view.board, frame.snapshot):
+        if self.tabs.unfold(frame.view.board, frame.snapshot) or self.tabs.fold(frame.view.board, frame.snapshot):
             self._switch()
             return
         last, self.frame = self.frame, frame

@@ -45,6 +45,8 @@ class Podium(Pane):
     def _header(self, width: int) -> list[Line]:
         clock = time_left(self.frame) if self.frame else None
         title: Line = ((clip(self.heading, width), "plain!"),)
+        if self.frame and self.frame.view.season:
+            title = ((f"Season {self.frame.view.season}, final · ", "gold"), *title)
         status = status_line(self.status)
         rule: Line = (("─" * width, "faint"),)
         if not self._tall:

@@ -158,3 +158,11 @@ async def test_watching_writes_nothing(watch, hundred, arena, raw, name):
         await viewer.sees("● live")
         await viewer.press("j", "enter", "tab", "[", "/", "p", "enter", "escape", "b", "escape", "f")
     assert raw.info("persistence")["rdb_changes_since_last_save"] == changes
+
+
+async def test_a_game_that_comes_back_as_a_plain_board(watch, arena, blocking):
+    async with watch("arena") as viewer:
+        await viewer.sees("1 Gold", "gold3")
+        arena.delete()
+        blocking.board("arena").submit("ana", 3)
+        await viewer.sees("1 ana 3")
