@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from dashboard.frame import Note
@@ -29,6 +30,11 @@ class _Line(NamedTuple):
     major: bool = False
 
 
+@lru_cache(maxsize=256)
+def _note(line: _Line, name: str) -> Note:
+    return Note(name, *line[1:])
+
+
 class Activity:
     def __init__(self) -> None:
         self._lines: deque[_Line] = deque(maxlen=60)
@@ -42,7 +48,7 @@ class Activity:
         return [line.player for line in self._lines if line.player is not None]
 
     def notes(self, name: Callable[[str], str]) -> tuple[Note, ...]:
-        return tuple(Note("" if line[0] is None else name(line[0]), *line[1:]) for line in self._lines)
+        return tuple(_note(line, "" if line.player is None else name(line.player)) for line in self._lines)
 
     def announce(self, player: str | None, remark: str) -> None:
         self._lines.appendleft(_Line(player, "", remark, major=True))

@@ -10,6 +10,8 @@ from dashboard.story import Story
 from leaderboard import AsyncServer, LeaderboardError, NotPermittedError, UnavailableError
 
 FRAME = 1 / 60
+CPU_SHARE, SLOWEST = 0.2, 1 / 20
+"""Frames come less often, down to SLOWEST, where they would take more than this share of a core."""
 QUIET = 0.1
 """Other programs publish nothing, so even a quiet board is looked at this often."""
 BUSY_FOR = 0.5
@@ -56,9 +58,10 @@ class Feed:
             tasks.create_task(self._watch())
 
     async def _watch(self) -> None:
-        changed_at = float("-inf")
+        changed_at, cost, spent = float("-inf"), 0.0, time.process_time()
         while True:
-            began = time.monotonic()
+            began, before, spent = time.monotonic(), spent, time.process_time()
+            cost += (min(spent - before, SLOWEST) - cost) / 8
             self._wake.clear()
             if self._view is None or self._story is None:
                 await self._wake.wait()
@@ -73,7 +76,9 @@ class Feed:
                 await self._doze(max(QUIET, self.frame_time), self._wake)
             else:
                 # Events must not hurry the next frame, but a key does.
-                await self._doze(began + self.frame_time - time.monotonic(), self._asked)
+                await self._doze(
+                    began + max(self.frame_time, min(SLOWEST, cost / CPU_SHARE)) - time.monotonic(), self._asked
+                )
 
     async def _doze(self, seconds: float, unless: asyncio.Event) -> None:
         with contextlib.suppress(TimeoutError):

@@ -28,6 +28,7 @@ class Pane(Widget):
     def __init__(self) -> None:
         super().__init__()
         self._lines: list[Painted] = []
+        self._strips: dict[int, Strip] = {}
         self._inks: Inks | None = None
         self.room = 0
         """Cells inside the border and its margin."""
@@ -43,10 +44,12 @@ class Pane(Widget):
 
     def _restyle(self, _: object) -> None:
         self._inks = None
+        self._strips.clear()
         self.refresh()
 
     def on_resize(self) -> None:
         self.room, self.depth = max(0, self.size.width - 4 * self.BOXED), max(0, self.size.height - 2 * self.BOXED)
+        self._strips.clear()
         self.draw()
         self.post_message(self.Resized())
 
@@ -56,9 +59,12 @@ class Pane(Widget):
             lines = [self._edge("╭╮", title), *lines, self._edge("╰╯", footnote)]
         old, self._lines = self._lines, lines
         if len(old) != len(lines):
+            self._strips.clear()
             self.refresh()
-        elif changed := [Region(0, y, self.room + 4 * self.BOXED, 1) for y, line in enumerate(lines) if line != old[y]]:
-            self.refresh(*changed)
+        elif changed := [y for y, line in enumerate(lines) if line != old[y]]:
+            for y in changed:
+                self._strips.pop(y, None)
+            self.refresh(*(Region(0, y, self.room + 4 * self.BOXED, 1) for y in changed))
 
     def message(self, heading: str, advice: str = "", ink: str = "plain!") -> list[Painted]:
         """A notice in the middle of the pane, wrapped to fit."""
@@ -76,7 +82,18 @@ class Pane(Widget):
             ("─" * (self.room + 1 - width_of(label)) + corners[1], "faint"),
         ), ""
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if self.app.no_color or crop.x or crop.width != self.room + 4 * self.BOXED:
+            return super().render_lines(crop)
+        # Textual's own pass adds borders, padding and filters. Panes have none, and it is a quarter of a frame.
+        return [self.render_line(y) for y in crop.line_range]
+
     def render_line(self, y: int) -> Strip:
+        if y not in self._strips:
+            self._strips[y] = self._strip(y)
+        return self._strips[y]
+
+    def _strip(self, y: int) -> Strip:
         if self._inks is None:
             self._inks = Inks(self.app.theme_variables)
         inks = self._inks
