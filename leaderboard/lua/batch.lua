@@ -85,7 +85,7 @@ end
 return once(function()
   local id, done, skipped = request.id, request.done, request.skipped
   if id then
-    local earlier = recall(KEYS[extra + 1], KEYS[extra + 2], id)
+    local earlier = recall(extra + 1, id)
     local progress = earlier and cmsgpack.unpack(earlier) or {0, 0, request.total}
     if progress[3] ~= request.total then refuse('OTHER_BATCH') end
     if progress[1] ~= done then return progress end
@@ -94,6 +94,6 @@ return once(function()
   for _, sheet in ipairs(request.singly and {} or sheets) do
     if (sheet.changes or 0) > 0 then publish(sheet, 'batch', ',"count":' .. text(sheet.changes)) end
   end
-  if id then remember(KEYS[extra + 1], KEYS[extra + 2], id, cmsgpack.pack({done, skipped, request.total}), ID_LIFE) end
+  if id then remember(extra + 1, id, cmsgpack.pack({done, skipped, request.total})) end
   return {done, skipped}
 end)

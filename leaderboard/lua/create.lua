@@ -8,7 +8,7 @@ local function holds_scores()
     if call('EXISTS', sheet.set) == 1 then return true end
   end
   if call('EXISTS', PARKED) == 1 then return true end
-  return season and call('ZCOUNT', SEASONS, season.forget and '(' .. text(season.forget) or '-inf', '+inf') > 0
+  return season and call('ZCOUNT', board.SEASONS, season.forget and '(' .. text(season.forget) or '-inf', '+inf') > 0
 end
 
 return once(function()
@@ -19,7 +19,7 @@ return once(function()
   if request.fixed and holds_scores() then refuse('HOLDS_SCORES ' .. request.fixed) end
   if request.cap and call('ZCARD', sheets[1].set) > request.cap then refuse('OVER_CAP') end
   if #KEYS > extra + 2 and call('EXISTS', unpack(KEYS, extra + 3)) > 0 then refuse('KEY_TAKEN') end
-  if request.fixed and hall then call('UNLINK', MOVES) end
+  if request.fixed and hall then call('UNLINK', board.MOVES) end
   if request.reindex then call('SET', KEYS[extra + 2], 1, 'PX', 5000) end
   call('SET', RULES, request.rules)
   for _, listener in ipairs(request.listeners) do publish(listener, 'rules') end

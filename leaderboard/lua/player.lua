@@ -38,7 +38,7 @@ function actions.remove()
     return true
   end
   local changed = restate(nowhere())
-  if hall and (board.live or not season) then call('HDEL', MEMBERS, player) end
+  if hall and (board.live or not season) then call('HDEL', board.MEMBERS, player) end
   return call('HDEL', PARKED, player) == 1 or changed
 end
 
@@ -80,7 +80,7 @@ end
 
 function actions.assign()
   local sheet = destination(player, request.league)
-  call('HSET', MEMBERS, player, sheet.league)
+  call('HSET', board.MEMBERS, player, sheet.league)
   publish(sheet, action, ',"player":' .. cjson.encode(player))
   return true
 end

@@ -7,7 +7,7 @@ local sheet, questions = named or hall, {}
 
 -- A whole game answers for a player from that player's league.
 local function turn_to(player)
-  if not named then sheet = sheet_of(player) or sheets[1] end
+  if not named then sheet = game.sheet_of(player) or sheets[1] end
   return checked_size(sheet)
 end
 
@@ -28,7 +28,7 @@ function questions.around(player, n, fill)
 end
 
 function questions.score(player)
-  if not named then sheet = sheet_of(player) or sheets[1] end
+  if not named then sheet = game.sheet_of(player) or sheets[1] end
   return score_of(sheet, player) or false
 end
 
@@ -81,7 +81,7 @@ function questions.scan(cursor, pattern, stamped)
   local found, stamps = call('ZSCAN', sheet.set, cursor, 'MATCH', pattern, 'COUNT', 1000), {}
   if stamped and ties == 'first' then
     for i = 1, #found[2], 2 do
-      stamps[#stamps + 1] = call('HGET', sheet.notes, '=' .. found[2][i]) or out_of_step()
+      stamps[#stamps + 1] = call('HGET', sheet.notes, '=' .. found[2][i]) or index.out_of_step()
     end
   end
   return {found[1], found[2], stamps}
@@ -89,21 +89,21 @@ end
 
 function questions.league(player)
   if not hall then refuse('NOT_A_GAME') end
-  local found = (season and not board.live and sheet_of or league_of)(player)
+  local found = (season and not board.live and game.sheet_of or game.league_of)(player)
   return found and found.league or false
 end
 
 function questions.seasons()
   if not season then return {} end
-  return call('ZREVRANGEBYSCORE', SEASONS, '+inf', season.forget and '(' .. text(season.forget) or '-inf')
+  return call('ZREVRANGEBYSCORE', board.SEASONS, '+inf', season.forget and '(' .. text(season.forget) or '-inf')
 end
 
 function questions.snapshot(first, count, player, n)
   local size = checked_size(sheet)
   local up, down, home = 0, 0, nil
   if hall then
-    up, down = zones(sheet)
-    home = player and sheet_of(player)
+    up, down = game.zones(sheet)
+    home = player and game.sheet_of(player)
   end
   return {
     size = size,

@@ -13,7 +13,7 @@ end
 
 -- Writers and readers that find the index out of step wait while this flag lives.
 local function hold()
-  call('SET', REBUILDING, 1, 'PX', 5000)
+  call('SET', board.REBUILDING, 1, 'PX', 5000)
 end
 
 function steps.prune()
@@ -22,8 +22,8 @@ function steps.prune()
   for i = 1, #found[2], 2 do
     local member, indexed = found[2][i], found[2][i + 1]
     if ties == 'first' then
-      local player = string.sub(member, STAMP + 1)
-      if score_of(sheet, player) ~= oriented(tonumber(indexed)) then
+      local player = string.sub(member, index.STAMP + 1)
+      if score_of(sheet, player) ~= index.oriented(tonumber(indexed)) then
         call('ZREM', sheet.index, member)
         call('HDEL', sheet.notes, '=' .. player)
       end
@@ -42,9 +42,9 @@ function steps.fill()
   local rows = slice(sheet.set, first, first + STEP - 1)
   for i = 1, #rows, 2 do
     local player, score = rows[i], tonumber(rows[i + 1])
-    if not is_indexed(sheet, player, score) then
+    if not index.holds(sheet, player, score) then
       if ties == 'first' then
-        reindex(sheet, player, score, score)
+        index.update(sheet, player, score, score)
       else
         call('ZADD', sheet.index, text(score), text(score))
         call('HSET', sheet.notes, 'players', -1)
@@ -59,7 +59,7 @@ function steps.fill()
 end
 
 function steps.release()
-  call('UNLINK', REBUILDING)
+  call('UNLINK', board.REBUILDING)
   return '0'
 end
 

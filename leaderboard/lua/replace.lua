@@ -19,7 +19,7 @@ end
 
 local function swap(sheet)
   local size = call('ZCARD', staging.set)
-  if size ~= request.size or (ties and index_size(staging) ~= size) then refuse('STAGING_LOST') end
+  if size ~= request.size or (ties and index.size(staging) ~= size) then refuse('STAGING_LOST') end
   sheet.expires, sheet.changes, sheet.touched = call('PEXPIRETIME', sheet.set), size, true
   -- Bans are looked at only now, so that one made during the merge holds too.
   for _, player in ipairs(call('SMEMBERS', BANS)) do

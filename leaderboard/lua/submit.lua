@@ -14,7 +14,7 @@ end
 
 local function apply(item)
   local player, id = item[1], item[6] and #item[1] .. ':' .. item[1] .. item[6]
-  local earlier = id and recall(KEYS[extra + 1], KEYS[extra + 2], id)
+  local earlier = id and recall(extra + 1, id)
   if earlier then
     local result = cmsgpack.unpack(earlier)
     result[7] = true
@@ -30,7 +30,7 @@ local function apply(item)
   end
   local result = {change.new or false, rank or false, change.old or false, before or false,
     sheet.league or false, season and season.label or false, false}
-  if id then remember(KEYS[extra + 1], KEYS[extra + 2], id, cmsgpack.pack(result), ID_LIFE) end
+  if id then remember(extra + 1, id, cmsgpack.pack(result)) end
   return result
 end
 

@@ -1,7 +1,7 @@
 -- What every script is told about its board. layout.py builds these keys and arguments.
 --
 -- Redis makes every function anew on each call, which is a third of the cost of a single write. That is why the
--- parts define a function only where the board's rules can need it.
+-- parts define a function only where the rules can need it, and gather such functions in the tables `index` and `game`.
 
 local call, format = redis.call, string.format
 local RULES, DEADLINE, WRITERS, OLD_WRITERS, BANS = KEYS[1], KEYS[2], KEYS[3], KEYS[4], KEYS[5]
@@ -21,10 +21,9 @@ for i = 1, #sheets do
   sheet.set, extra = KEYS[extra + 1], extra + 1
   if ties then sheet.index, sheet.notes, extra = KEYS[extra + 1], KEYS[extra + 2], extra + 2 end
 end
-local REBUILDING, SEASONS, MEMBERS, MOVES
-if ties then REBUILDING, extra = KEYS[extra + 1], extra + 1 end
-if season then SEASONS, extra = KEYS[extra + 1], extra + 1 end
-if hall then MEMBERS, MOVES, extra = KEYS[extra + 1], KEYS[extra + 2], extra + 2 end
+if ties then board.REBUILDING, extra = KEYS[extra + 1], extra + 1 end
+if season then board.SEASONS, extra = KEYS[extra + 1], extra + 1 end
+if hall then board.MEMBERS, board.MOVES, extra = KEYS[extra + 1], KEYS[extra + 2], extra + 2 end
 
 -- errors.py turns each code into a sentence.
 local function refuse(code)

@@ -14,8 +14,8 @@ local function empty_season()
     if ties then call('UNLINK', sheet.index, sheet.notes) end
   end
   call('UNLINK', DEADLINE, PARKED)
-  if season then call('ZREM', SEASONS, season.label) end
-  if hall and board.live then call('UNLINK', MOVES) end
+  if season then call('ZREM', board.SEASONS, season.label) end
+  if hall and board.live then call('UNLINK', board.MOVES) end
 end
 
 local function publish_everywhere(kind, fields)

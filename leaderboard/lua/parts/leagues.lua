@@ -3,9 +3,11 @@
 -- Each write notes in MOVES who would go up and down if the season ended now. MOVES does not expire
 -- with the season, so the next write, however late, can settle it, and readers can foresee the result.
 
-local league_named, league_of, sheet_of, zones, note_moves, settle_moves
+local game = hall and {}
 if hall then
-  function league_named(name)
+  local MEMBERS, MOVES = board.MEMBERS, board.MOVES
+
+  function game.league_named(name)
     for i = 1, leagues do
       if sheets[i].league == name then return sheets[i], i end
     end
@@ -25,8 +27,8 @@ if hall then
   end
 
   -- Nil for a newcomer.
-  function league_of(player)
-    local own, number = league_named(call('HGET', MEMBERS, player))
+  function game.league_of(player)
+    local own, number = game.league_named(call('HGET', MEMBERS, player))
     for i, moves in ipairs(due_moves() or {}) do
       if moves[player] and (number or i) == i then return sheets[moves[player]] end
     end
@@ -34,8 +36,8 @@ if hall then
   end
 
   -- Where to look for a player: their own league, unless their only score is in another.
-  function sheet_of(player)
-    local own = league_of(player)
+  function game.sheet_of(player)
+    local own = game.league_of(player)
     if own and score_of(own, player) then return own end
     for i = leagues, 1, -1 do
       if score_of(sheets[i], player) then return sheets[i] end
@@ -44,8 +46,8 @@ if hall then
   end
 
   -- How many go up and down. Neither zone passes the middle, and a tie across its line stays put.
-  function zones(sheet)
-    local _, number = league_named(sheet.league)
+  function game.zones(sheet)
+    local _, number = game.league_named(sheet.league)
     if not (number and board.promote) then return 0, 0 end
     local size = call('ZCARD', sheet.set)
     local up = number < leagues and math.min(board.promote, math.ceil(size / 2)) or 0
@@ -60,15 +62,15 @@ if hall then
     return up, down
   end
 
-  function note_moves(sheet, expires)
-    local _, number = league_named(sheet.league)
+  function game.note_moves(sheet, expires)
+    local _, number = game.league_named(sheet.league)
     if not (number and board.promote and board.live) then return end
-    local moves, up, down = {}, zones(sheet)
+    local moves, up, down = {}, game.zones(sheet)
     local function send(first, last, to)
       local first_come = ties == 'first'
       local command = desc and not first_come and 'ZREVRANGE' or 'ZRANGE'
       for _, member in ipairs(call(command, first_come and sheet.index or sheet.set, first, last)) do
-        moves[first_come and string.sub(member, STAMP + 1) or member] = to
+        moves[first_come and string.sub(member, index.STAMP + 1) or member] = to
       end
     end
     if up > 0 then send(0, up - 1, number + 1) end
@@ -78,11 +80,11 @@ if hall then
     if expires and expires < season.till then call('PEXPIREAT', MOVES, text(expires)) else call('PERSIST', MOVES) end
   end
 
-  function settle_moves()
+  function game.settle_moves()
     if not due_moves() then return end
     local settled = {}
     for _, moves in ipairs(due) do
-      for player in pairs(moves) do settled[player] = league_of(player).league end
+      for player in pairs(moves) do settled[player] = game.league_of(player).league end
     end
     for player, league in pairs(settled) do call('HSET', MEMBERS, player, league) end
     call('UNLINK', MOVES)

@@ -4,7 +4,10 @@
 -- The board remembers each lane's last number and reply.
 
 -- Hash fields cannot expire in Redis 7.0, so records live in two generations, each for `life` at least.
-local function remember(current, old, field, record, life)
+-- Their keys are KEYS[at] and the next. A caller's id lives for a day unless `life` says otherwise.
+local function remember(at, field, record, life)
+  local current, old = KEYS[at], KEYS[at + 1]
+  life = life or 86400000
   local left = call('PTTL', current)
   if left >= 0 and left < life * 1.1 then
     call('UNLINK', old)
@@ -15,8 +18,8 @@ local function remember(current, old, field, record, life)
   if left < 0 then call('PEXPIRE', current, text(math.floor(life * 2.1))) end
 end
 
-local function recall(current, old, field)
-  return call('HGET', current, field) or call('HGET', old, field)
+local function recall(at, field)
+  return call('HGET', KEYS[at], field) or call('HGET', KEYS[at + 1], field)
 end
 
 -- A script that is denied a command halfway keeps its earlier writes, so ask first.
@@ -34,8 +37,8 @@ local function check_permissions(thoroughly)
 end
 
 local function once(write)
-  local lane, number = ARGV[4], ARGV[5]
-  local record = recall(WRITERS, OLD_WRITERS, lane)
+  local writers, lane, number = 3, ARGV[4], ARGV[5]
+  local record = recall(writers, lane)
   local reply
   if record and string.sub(record, 1, #number) >= number then
     -- The record is stored again below, so that a WAIT after this retry has a write to wait for.
@@ -43,11 +46,11 @@ local function once(write)
   else
     check_layout()
     check_permissions(not record)
-    if hall then settle_moves() end
+    if hall then game.settle_moves() end
     reply = cmsgpack.pack(write())
     close_sheets()
     record = number .. reply
   end
-  remember(WRITERS, OLD_WRITERS, lane, record, 300000)
+  remember(writers, lane, record, 300000)
   return reply
 end

@@ -2,21 +2,21 @@
 
 local function checked_size(sheet)
   local size = call('ZCARD', sheet.set)
-  if ties and size > 0 then check_index(sheet, size) end
+  if ties and size > 0 then index.check(sheet, size) end
   return size
 end
 
 local function position_of(sheet, player)
   if ties and not checked_score(sheet, player) then return nil end
-  if ties == 'first' then return call('ZRANK', sheet.index, index_member(sheet, player)) end
+  if ties == 'first' then return call('ZRANK', sheet.index, index.member(sheet, player)) end
   return call(desc and 'ZREVRANK' or 'ZRANK', sheet.set, player) or nil
 end
 
 local function rows_by_arrival(sheet, first, last)
   local rows = call('ZRANGE', sheet.index, first, last, 'WITHSCORES')
   for i = 1, #rows, 2 do
-    rows[i], rows[i + 1] = string.sub(rows[i], STAMP + 1), oriented(tonumber(rows[i + 1]))
-    if score_of(sheet, rows[i]) ~= rows[i + 1] then out_of_step() end
+    rows[i], rows[i + 1] = string.sub(rows[i], index.STAMP + 1), index.oriented(tonumber(rows[i + 1]))
+    if score_of(sheet, rows[i]) ~= rows[i + 1] then index.out_of_step() end
   end
   return rows
 end
@@ -26,7 +26,7 @@ local function check_distinct_scores(sheet, rows, rank)
   for i = 2, #rows, 2 do
     -- As numbers, because 0 and -0 are one score.
     if i > 2 and tonumber(rows[i]) ~= tonumber(rows[i - 2]) then at = at + 2 end
-    if tonumber(indexed[at] or '') ~= tonumber(rows[i]) then out_of_step() end
+    if tonumber(indexed[at] or '') ~= tonumber(rows[i]) then index.out_of_step() end
   end
 end
 

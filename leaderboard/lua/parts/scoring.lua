@@ -1,6 +1,5 @@
 -- What a submitted score does. plan() reads and may refuse; carry_out() writes and cannot.
 
-local ID_LIFE = 86400000
 -- A batch plans all its rows before it stores any, so later rows read earlier ones from here.
 local planned
 
@@ -30,11 +29,11 @@ end
 -- The sheet that takes a player's score, and whether the player is new to the game.
 local function destination(player, league)
   if season and not board.live then refuse('PAST_SEASON') end
-  if league and not (hall and league_named(league)) then refuse('NO_LEAGUE') end
+  if league and not (hall and game.league_named(league)) then refuse('NO_LEAGUE') end
   if not hall then return named end
   if named == hall then refuse('HALL') end
-  local own = league_of(player)
-  return league and league_named(league) or named or own or sheets[1], not own
+  local own = game.league_of(player)
+  return league and game.league_named(league) or named or own or sheets[1], not own
 end
 
 local function plan(player, amount, mode, only_existing, league)
@@ -58,7 +57,7 @@ end
 -- Drops the last player of a board that has outgrown its cap, and returns who that was.
 local trim = board.cap and function(sheet, write)
   if call('ZCARD', sheet.set) <= board.cap then return end
-  local last = ties == 'first' and string.sub(call('ZRANGE', sheet.index, -1, -1)[1], STAMP + 1)
+  local last = ties == 'first' and string.sub(call('ZRANGE', sheet.index, -1, -1)[1], index.STAMP + 1)
     or slice(sheet.set, -1, -1)[1]
   write('remove', sheet, last, score_of(sheet, last))
   return last
@@ -69,7 +68,7 @@ local function carry_out(player, change, write)
   local sheet = change.sheet
   local rank, before = write('score', sheet, player, change.old, change.new, change.by)
   if hall then
-    if change.newcomer then call('HSET', MEMBERS, player, sheet.league) end
+    if change.newcomer then call('HSET', board.MEMBERS, player, sheet.league) end
     write('score', hall, player, change.hall_old, change.hall_new)
   end
   if board.cap and trim(sheet, write) == player then rank = nil end

@@ -4,22 +4,21 @@ local function open(sheet)
   if sheet.expires then return sheet end
   if ties then
     local size = call('ZCARD', sheet.set)
-    if size > 0 then check_index(sheet, size) else call('UNLINK', sheet.index, sheet.notes) end
+    if size > 0 then index.check(sheet, size) else call('UNLINK', sheet.index, sheet.notes) end
   end
   sheet.expires, sheet.changes = call('PEXPIRETIME', sheet.set), 0
   return sheet
 end
 
-local reindex
 if ties == 'dense' then
-  function reindex(sheet, _, old, new)
+  function index.update(sheet, _, old, new)
     if old and call('ZCOUNT', sheet.set, text(old), text(old)) == 0 then call('ZREM', sheet.index, text(old)) end
     if new then call('ZADD', sheet.index, text(new), text(new)) end
     if not (old and new) then call('HINCRBY', sheet.notes, 'players', new and 1 or -1) end
   end
 elseif ties then
-  function reindex(sheet, player, old, new, stamp)
-    if old then call('ZREM', sheet.index, index_member(sheet, player)) end
+  function index.update(sheet, player, old, new, stamp)
+    if old then call('ZREM', sheet.index, index.member(sheet, player)) end
     if not new then return call('HDEL', sheet.notes, '=' .. player) end
     if not stamp then
       -- Microseconds, so that a stamp kept during a ban still sorts before later ones.
@@ -28,7 +27,7 @@ elseif ties then
       stamp = format('%014x', sheet.last)
     end
     call('HSET', sheet.notes, '=' .. player, stamp)
-    call('ZADD', sheet.index, text(oriented(new)), stamp .. player)
+    call('ZADD', sheet.index, text(index.oriented(new)), stamp .. player)
   end
 end
 
@@ -42,7 +41,7 @@ local function store(sheet, player, old, new, by, stamp)
   else
     call('ZREM', sheet.set, player)
   end
-  if ties then reindex(sheet, player, old, new, stamp) end
+  if ties then index.update(sheet, player, old, new, stamp) end
   sheet.changes = sheet.changes + 1
 end
 
@@ -99,10 +98,10 @@ local function close_sheets()
         expire(sheet.notes, at)
       end
       local played = season and (sheet.changes > 0 or call('EXISTS', sheet.set) == 1)
-      if played and call('ZADD', SEASONS, text(season.ends), season.label) == 1 and season.forget then
-        call('ZREMRANGEBYSCORE', SEASONS, '-inf', text(season.forget))
+      if played and call('ZADD', board.SEASONS, text(season.ends), season.label) == 1 and season.forget then
+        call('ZREMRANGEBYSCORE', board.SEASONS, '-inf', text(season.forget))
       end
-      if hall then note_moves(sheet, at) end
+      if hall then game.note_moves(sheet, at) end
       call('HINCRBY', WRITERS, sheet.counter or '#', sheet.changes == 1 and '1' or text(sheet.changes))
     end
   end
