@@ -90,8 +90,8 @@ class _SubscriptionCalls:
         layout = yield from self._board._sibling(self._board.name)._locate()
         leagues = [layout.league] if layout.league else [None, *layout.rules.leagues]
         channels = [checks.encode(keys.channel(layout.db, layout.board_name(league))) for league in leagues]
-        self._pubsub = self._pubsub or self._link.client.pubsub()
         try:
+            self._pubsub = self._pubsub or self._link.pubsub(layout.side("rules"))
             yield self._link.invoke(self._pubsub.subscribe, *channels)
             self._heard = time.monotonic()
             self._unconfirmed += len(channels)

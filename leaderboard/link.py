@@ -166,6 +166,10 @@ class Link(ABC):
             raise redis_errors.TimeoutError(f"{self.replicas} replicas were to confirm the write; WAIT gave {copies}")
         return reply
 
+    def pubsub(self, key: bytes) -> Any:
+        """On a cluster, at the node that holds `key`: commands keep that part of the client's map current."""
+        return self.client.pubsub(node=self.client.get_node_from_key(key)) if self.cluster else self.client.pubsub()
+
     def command(self, *command: Any, board: str = "") -> Steps[Any]:
         """One command that is harmless to repeat."""
         return self.attempt(lambda: self.send(command), board)
@@ -187,15 +191,23 @@ class Link(ABC):
 
     def scan(self, visit: Callable[[list[str]], Steps[None]], pattern: str, kind: str = "") -> Steps[None]:
         """Pass each page of matching keys, on every primary, to `visit`. A key may come twice."""
-        yield from self.reach()
-        for node in self.client.get_primaries() if self.cluster else [None]:
-            cursor = None
-            while cursor != 0:
-                cursor, found = yield from self._scan_page(node, cursor or 0, pattern, kind)
-                yield from visit([checks.decode(key) for key in found])
+        terms = ("MATCH", checks.encode(pattern), "COUNT", 1000, *(("TYPE", kind) if kind else ()))
+        cursors: dict[str | None, int] = {}
+        name = None
 
-    def _scan_page(self, node: Any, cursor: int, pattern: str, kind: str) -> Steps[tuple[int, list[bytes]]]:
-        command = ("SCAN", cursor, "MATCH", checks.encode(pattern), "COUNT", 1000, *(("TYPE", kind) if kind else ()))
-        options = RAW | ({"target_nodes": node} if node else {})
-        cursors, found = yield from self.attempt(lambda: self.invoke(self.client.execute_command, *command, **options))
-        return cursors[node.name] if node else cursors, found
+        def unfinished() -> list[Any]:
+            # Asked at each attempt, since a failover replaces a primary.
+            nodes = self.client.get_primaries() if self.cluster else [None]
+            return [node for node in nodes if cursors.get(node and node.name) != 0]
+
+        def send() -> Any:
+            nonlocal name
+            node = (unfinished() or self.client.get_primaries())[0]
+            name, where = (node.name, {"target_nodes": node}) if node else (None, {})
+            return self.invoke(self.client.execute_command, "SCAN", cursors.get(name, 0), *terms, **RAW, **where)
+
+        yield from self.reach()
+        while unfinished():
+            cursor, found = yield from self.attempt(send)
+            cursors[name] = cursor[name] if name else cursor
+            yield from visit([checks.decode(key) for key in found])

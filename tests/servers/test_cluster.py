@@ -3,7 +3,7 @@ import asyncio
 import pytest
 import redis
 
-from leaderboard import AsyncLeaderboard, BannedError, InvalidInputError, Leaderboard, Server
+from leaderboard import AsyncLeaderboard, AsyncServer, BannedError, InvalidInputError, Leaderboard, Server
 from tests.support import topologies
 from tests.support.load import total, verified_load
 from tests.support.servers import until
@@ -33,8 +33,7 @@ def test_boards_spread_and_are_all_found(connect, nodes):
         board.create(ties="first", every="day" if n % 2 else None)
         with board.events() as events:
             board.submit(f"p{n}", n, id=1, profile={"username": name})
-            # The cluster may still be passing round the event of `create`.
-            assert until(lambda events=events: events.get(10).player) == f"p{n}"
+            assert events.get(10).player == f"p{n}"
         board.submit_many([("x", -1)])
         board.ban("x")
         board.set_expiry(600)
@@ -92,3 +91,37 @@ def test_a_profile_follows_only_a_score_that_counts(connect, nodes):
     with pytest.raises(BannedError):
         board.submit("zed", 1, profile={"username": "banned"})
     assert board.profile("zed") == {"username": "new"}
+
+
+@pytest.fixture
+def pair(tmp_path):
+    """The master that holds the slot of "demo", and its replica."""
+    with topologies.cluster(tmp_path) as nodes, topologies.cluster_replica(tmp_path, nodes) as pair:
+        yield pair
+
+
+async def test_everything_follows_a_master_that_is_replaced(ranktop, pair):
+    master, replica = pair
+    ranktop("simulate", "--updates", 500, "--rate", 0, "--url", f"{master.url}?replicas=1")
+    with Server(master.url) as server:
+        async with AsyncServer(master.url) as lister, watching("demo", at=master.url) as viewer:
+            assert server.names() == await lister.names() == ["demo"]
+            await viewer.sees("● live", "Top ")
+            master.process.stop()
+            await viewer.sees("reconnecting")
+            replica.raw.execute_command("CLUSTER", "FAILOVER", "TAKEOVER")
+            assert server.names() == await lister.names() == ["demo"]
+            server.board("demo").submit("latecomer", 10**6, league="gold")
+            await viewer.sees("● live", "latecomer")
+
+
+def test_a_subscription_outlives_its_node(connect, pair):
+    master, replica = pair
+    board = connect(master.url).board("demo")
+    with board.events() as events:
+        assert master.raw.pubsub_channels()
+        master.process.stop()
+        replica.raw.execute_command("CLUSTER", "FAILOVER", "TAKEOVER")
+        assert events.get(30).type == "gap"
+        board.submit("a", 1)
+        assert events.get(10).player == "a"

@@ -9,6 +9,7 @@ from ranktop.embedded import process, server
 from tests.support.servers import free_ports, running, until
 
 SLOTS = 16384
+_NODE = {"cluster_enabled": "yes", "repl_diskless_sync_delay": 0}
 
 
 @contextmanager
@@ -16,7 +17,7 @@ def cluster(folder, masters=3):
     with ExitStack() as stack:
         ports = free_ports(2 * masters)
         nodes = [
-            stack.enter_context(running(folder / str(port), port, cluster_enabled="yes", cluster_port=bus))
+            stack.enter_context(running(folder / str(port), port, cluster_port=bus, **_NODE))
             for port, bus in zip(ports[:masters], ports[masters:], strict=True)
         ]
         for n, node in enumerate(nodes):
@@ -27,6 +28,21 @@ def cluster(folder, masters=3):
                 node.raw.execute_command("CLUSTER", "MEET", "127.0.0.1", ports[other], ports[masters + other])
         until(lambda: all("cluster_state:ok" in node.raw.execute_command("CLUSTER", "INFO") for node in nodes), 60)
         yield nodes
+
+
+@contextmanager
+def cluster_replica(folder, nodes):
+    """Gives the first node and a replica of it, which all the nodes know."""
+    master, (port, bus) = nodes[0], free_ports(2)
+    with running(folder / str(port), port, cluster_port=bus, **_NODE) as replica:
+        identity = master.raw.execute_command("CLUSTER", "MYID")
+        master.raw.execute_command("CLUSTER", "MEET", "127.0.0.1", port, bus)
+        until(lambda: "cluster_state:ok" in replica.raw.execute_command("CLUSTER", "INFO"))
+        replica.raw.execute_command("CLUSTER", "REPLICATE", identity)
+        until(lambda: master.raw.info("replication").get("slave0", {}).get("state") == "online")
+        own = replica.raw.execute_command("CLUSTER", "MYID")
+        until(lambda: all(own in node.raw.execute_command("CLUSTER", "NODES") for node in nodes))
+        yield master, replica
 
 
 def move_slot(nodes, key):
