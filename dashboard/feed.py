@@ -10,7 +10,7 @@ from dashboard.story import Story
 from leaderboard import AsyncServer, LeaderboardError, NotPermittedError, UnavailableError
 
 FRAME = 1 / 60
-CPU_SHARE, SLOWEST = 0.2, 1 / 20
+CPU_SHARE, SLOWEST = 0.25, 1 / 20
 """Frames come less often, down to SLOWEST, where they would take more than this share of a core."""
 QUIET = 0.1
 """Other programs publish nothing, so even a quiet board is looked at this often."""

@@ -30,7 +30,7 @@ class Load:
         distinct = len(set(results.players)) == len(results.players)
         self.mode = "set" if adds and results.exported and distinct and not append else None
         if distinct and not (speed or self.seen.rules.cap or self.seen.rules.ties == "first"):
-            # Here the order cannot change the result, and Redis inserts twice as fast in order of score.
+            # Here the order cannot change the result, and Redis inserts faster in order of score.
             results.keep(sorted(range(len(results.scores)), key=results.scores.__getitem__))
         digest = hashlib.sha256(results.scores)
         for start in range(0, len(results.players), 10_000):
