@@ -34,11 +34,18 @@ def costs() -> Table:
     return [("`--durability`", "one at a time", "batched"), *((f"`{name}`", *_costs(name)) for name in DURABILITY)]
 
 
-def _stall(rules: dict) -> tuple[str, str]:
+def _finish_rewrite(at: Running) -> None:
+    while at.raw.info("persistence")["aof_rewrite_in_progress"]:
+        time.sleep(0.1)
+
+
+def _stall(rules: dict) -> list[str]:
     with serving("always") as at:
         board = crowded(at, rules, MILLION)
-        while at.raw.info("persistence")["aof_rewrite_in_progress"]:
-            time.sleep(0.1)
+        _finish_rewrite(at)
+        # Timed apart, since it comes only when the file has doubled.
+        rewrite = seconds(at.raw.bgrewriteaof)
+        _finish_rewrite(at)
         at.raw.config_set("slowlog-log-slower-than", 200)
         at.raw.config_set("slowlog-max-len", 100_000)
         at.raw.slowlog_reset()
@@ -53,11 +60,10 @@ def _stall(rules: dict) -> tuple[str, str]:
                 board.unban(player)
             board.set_expiry(0.2)
             longest_ping = float(pings.communicate()[0].split(b",")[1])
-        return (
-            f"{figure(max(entry['duration'] for entry in at.raw.slowlog_get(-1)) / 1000)} ms",
-            f"{longest_ping:.0f} ms",
-        )
+        longest_command = max(entry["duration"] for entry in at.raw.slowlog_get(-1)) / 1000
+        return [f"{figure(milliseconds)} ms" for milliseconds in (longest_command, longest_ping, rewrite * 1000)]
 
 
 def stalls() -> Table:
-    return [("board", "longest command", "longest PING"), *((kind, *_stall(rules)) for kind, rules in KINDS.items())]
+    header = ("board", "longest command", "longest PING", "start of a rewrite")
+    return [header, *((kind, *_stall(rules)) for kind, rules in KINDS.items())]

@@ -2,11 +2,13 @@
 
 import json
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from benchmarks.rig import MILLION, Table, draw, figure, fill, seconds, server
@@ -38,8 +40,7 @@ def crowded(at: Running, rules: dict, players: int) -> Leaderboard:
 
 
 def microseconds(call: Callable[[str, int], object], players: int) -> str:
-    rows = draw(3000, players)
-    return figure(seconds(lambda: [call(*row) for row in rows]) / len(rows) * 1e6) + " µs"
+    return figure(statistics.median(seconds(partial(call, *row)) for row in draw(10_000, players)) * 1e6) + " µs"
 
 
 def rules() -> Table:

@@ -97,7 +97,7 @@ def delays(recording: Recording, sent: dict[str, float]) -> dict[str, float]:
     return seen
 
 
-def measure(viewer: str, rate: int, players: int = 10_000, probes: int = 40) -> Figures:
+def measure(viewer: str, rate: int, players: int = 10_000, probes: int = 80) -> Figures:
     with server() as at:
         for start in range(0, players, 5000):
             at.raw.zadd(KEY, {f"p{n}": (2 if n < 200 else 1) * players - n for n in range(start, start + 5000)})
