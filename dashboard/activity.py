@@ -53,6 +53,11 @@ class Activity:
     def announce(self, player: str | None, remark: str) -> None:
         self._lines.appendleft(_Line(player, "", remark, major=True))
 
+    def hush(self, until: float) -> None:
+        """Hold back scores and changes of lead, which would push news off the screen before it is read."""
+        self._last_score = self._last_lead = until
+        self._leader = None
+
     def hear(self, event: Event, now: float) -> None:
         if event.type in _REMARKS:
             self.announce(event.player, _REMARKS[event.type])

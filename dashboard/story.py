@@ -31,6 +31,7 @@ class Story:
         if last and last.season and seen.season and last.season != seen.season:
             self._movement, self._span = Movement(), None
             self._ranks.clear()
+            self.activity.hush(now + min(5.0, (seen.season.end - seen.season.start) / 2))
             await self._sum_up(last.season, now)
         entries = (*seen.rows, *seen.around)
         on_top = seen.start == 1
