@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from leaderboard import Snapshot
+from leaderboard.rules import HALL
 
 ENTERED = 1 << 60
 """The `move` of a player who came onto the screen from an unknown rank."""
@@ -73,5 +74,15 @@ class Status(NamedTuple):
     problem: str = ""
 
 
+def counts_down_to_season_end(seen: Snapshot) -> bool:
+    """As opposed to an expiry that comes before it."""
+    return seen.season is not None and (seen.ttl is None or seen.ttl >= seen.season.end - seen.now - 1)
+
+
+def other_league(seen: Snapshot) -> str | None:
+    """The picked player's league, if it is not the one on screen. The hall has everyone."""
+    return seen.home if seen.league not in (seen.home, HALL) else None
+
+
 def league_title(league: str) -> str:
-    return "Hall of fame" if league == "hall" else league[:1].upper() + league[1:]
+    return "Hall of fame" if league == HALL else league[:1].upper() + league[1:]

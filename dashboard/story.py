@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from dashboard.activity import Activity
-from dashboard.frame import Frame, Pick, Row, View, league_title
+from dashboard.frame import Frame, Pick, Row, View, counts_down_to_season_end, league_title
 from dashboard.movement import Movement
 from dashboard.names import Names
 from leaderboard import AsyncLeaderboard, Entry, LeaderboardError, Season, Snapshot
@@ -81,7 +81,7 @@ class Story:
 
     def _follow_deadline(self, last: Snapshot | None, seen: Snapshot) -> None:
         left = seen.time_left
-        if seen.season and left is not None and left >= seen.season.end - seen.now - 1:
+        if seen.season and counts_down_to_season_end(seen):
             self._span = seen.season.end - seen.season.start
         elif left is None or last is None or last.time_left is None or not self._span:
             self._span = left

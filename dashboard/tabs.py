@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from dashboard.frame import league_title
 from leaderboard import Snapshot
-from leaderboard.rules import HALL
 
 
 class Tabs:
@@ -31,9 +30,9 @@ class Tabs:
 
     def unfold(self, name: str, seen: Snapshot) -> bool:
         """Replace a tab that has turned out to be a game. Gives whether it was one."""
-        if not seen.rules.leagues or seen.owner != name or name not in self.names:
+        if not seen.parts_of(name) or name not in self.names:
             return False
-        leagues = {f"{name}/{league}": (name, league) for league in (*reversed(seen.rules.leagues), HALL)}
+        leagues = {f"{name}/{league}": (name, league) for league in seen.parts_of(name)}
         current = next(iter(leagues)) if self.current == name else self.names[self.index]
         at = self.names.index(name)
         self.names = list(dict.fromkeys([*self.names[:at], *leagues, *self.names[at + 1 :]]))

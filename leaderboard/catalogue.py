@@ -35,11 +35,6 @@ class ServerCalls:
         self._link.set_retry_for(seconds)
 
     @call
-    def close(self) -> Steps[None]:
-        """Close the connections, unless they are those of a client that was passed in."""
-        return self._link.close()
-
-    @call
     def names(self) -> Steps[list[str]]:
         """Every board, game and other sorted set, found with SCAN, in order of name."""
         return self._names()

@@ -26,6 +26,11 @@ class _Connected:
             raise InvalidInputError("give either a client or an address, not both")
         return self._link_type(Address.choose(host, port, url) if client is None else None, client, retry_for)
 
+    @call
+    def close(self) -> Steps[None]:
+        """Close the connections, unless they are those of a client that was passed in."""
+        return self._link.close()
+
 
 class _BlockingClient(_Connected, Blocking):
     _link_type = BlockingLink
@@ -60,11 +65,6 @@ class _Board(BasicCalls, MergeCalls, LifecycleCalls, _Connected):
     ) -> None:
         """With no address: `REDIS_URL`, else localhost:6379. Nothing connects until the first call."""
         self._attach(self._connect(host, port, url, client, retry_for), name)
-
-    @call
-    def close(self) -> Steps[None]:
-        """Close the connections, unless they are those of a client that was passed in."""
-        return self._link.close()
 
 
 class Leaderboard(_Board, _BlockingClient):

@@ -10,7 +10,7 @@ from leaderboard.errors import InvalidInputError, RebuildingError, StaleLayoutEr
 from leaderboard.layout import Layout
 from leaderboard.link import Link
 from leaderboard.retry import Retry
-from leaderboard.rules import DEFAULTS, HALL
+from leaderboard.rules import DEFAULTS, HALL, Rules
 from leaderboard.steps import Steps
 
 ExtraKeys = Callable[[Layout], Sequence[bytes]]
@@ -25,10 +25,7 @@ def locate(link: Link, name: str) -> Steps[tuple[Layout, int, bool]]:
         raise InvalidInputError(f"on a cluster, the braces in {name!r} must enclose a hash tag, as in {{game}}:scores")
     wanted = checks.encode(keys.side(name, "rules")), checks.encode(name)
     stored, now, is_key = scripts.unpack((yield from link.evaluate(scripts.load("locate"), wanted, (), name)))
-    rules = DEFAULTS.load(stored, name)
-    schedule = rules.schedule()
-    current = schedule.at(now / 1000) if schedule else None
-    return Layout(name, link.db, stored, rules, season=current, current=current), now, bool(stored or is_key)
+    return Layout.at(name, link.db, stored, Rules.load(stored, name), now), now, bool(stored or is_key)
 
 
 def in_season(layout: Layout, wanted: int | str) -> Layout:

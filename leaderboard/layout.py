@@ -31,6 +31,13 @@ class Layout:
     follows_clock: bool = True
     """False for a season that was chosen by its label, and so stays when the next begins."""
 
+    @staticmethod
+    def at(owner: str, db: int, stored: str, rules: Rules, now_ms: int) -> "Layout":
+        """A whole board or game, in the season that `now_ms` falls in."""
+        schedule = rules.schedule()
+        season = schedule.at(now_ms / 1000) if schedule else None
+        return Layout(owner, db, stored, rules, season=season, current=season)
+
     @property
     def label(self) -> str | None:
         return self.season.label if self.season else None

@@ -44,14 +44,12 @@ class LifecycleCalls(Handle):
         return rules
 
     def _store_rules(self, old: Layout, rules: Rules, now: int) -> Steps[None]:
-        schedule = rules.schedule()
-        season = schedule.at(now / 1000) if schedule else None
-        new = replace(old, rules=rules, season=season, current=season)
+        new = Layout.at(old.owner, old.db, rules.dump(), rules, now)
         for league in set(new.sheets) - set(old.sheets) - {None}:
             if (yield from locate(self._link, new.board_name(league)))[2]:
                 raise explain("RANKTOP KEY_TAKEN", self.name)
         request = {
-            "rules": rules.dump(),
+            "rules": new.stored,
             "fixed": old.rules.fixed_by_scores(rules),
             "cap": rules.cap if rules.cap != old.rules.cap else None,
             "reindex": rules.ties not in ("shared", old.rules.ties),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from leaderboard.rules import Rules
+from leaderboard.rules import HALL, Rules
 from leaderboard.season import Season
 
 Profile = Mapping[str, str]
@@ -93,6 +93,10 @@ class Snapshot:
     ttl: float | None
     updates: int
     """A count of ranktop's writes, for working out a rate. It starts again every few minutes."""
+
+    def parts_of(self, name: str) -> tuple[str, ...]:
+        """If `name` is this game itself, its leagues from the highest down and then its hall. Else nothing."""
+        return (*reversed(self.rules.leagues), HALL) if self.rules.leagues and self.owner == name else ()
 
     @property
     def time_left(self) -> float | None:

@@ -14,7 +14,7 @@ from textual.screen import Screen
 from dashboard import keymap
 from dashboard.cells import clip
 from dashboard.feed import FRAME, Feed
-from dashboard.frame import Frame, Status, View
+from dashboard.frame import Frame, Status, View, other_league
 from dashboard.notices import NO_BOARDS
 from dashboard.tabs import Tabs
 from dashboard.tasks import start
@@ -165,8 +165,8 @@ class BoardScreen(Screen[None]):
         if position:
             on_screen = 0 <= position - self.table.start < self.table.count
             self.table.go_to(position, None if on_screen else position - self.table.count // 2)
-        elif seen.home and seen.league not in (seen.home, "hall"):
-            self.action_tab(self.tabs.include(f"{seen.owner}/{seen.home}"))
+        elif league := other_league(seen):
+            self.action_tab(self.tabs.include(f"{seen.owner}/{league}"))
             self._seeking = True
 
     def _pick(self, player: str | None) -> None:
@@ -255,8 +255,9 @@ class BoardScreen(Screen[None]):
     def action_tab(self, index: int) -> None:
         if index < len(self.tabs.names) and index != self.tabs.index:
             self.tabs.index = index
-            if not (self.frame and self.tabs.names[index].startswith(self.frame.snapshot.owner + "/")):
-                self.season = self.season if self.tabs.game else None
+            same_game = self.frame and self.tabs.names[index].startswith(self.frame.snapshot.owner + "/")
+            if not (same_game or self.tabs.game):
+                self.season = None
             self._turn.reset()
             self._switch()
 

@@ -4,8 +4,8 @@ from datetime import datetime
 
 from dashboard.cells import Line, bar, centred, spread
 from dashboard.digits import large
-from dashboard.frame import Frame
-from dashboard.widgets.pane import Painted, Pane
+from dashboard.frame import Frame, counts_down_to_season_end
+from dashboard.widgets.pane import FramePane, Painted
 from leaderboard.notation import show_duration
 
 
@@ -19,7 +19,7 @@ def caption(frame: Frame) -> str:
     seen = frame.snapshot
     if seen.season and frame.view.season:
         return f"Season {seen.season.label} is over"
-    if seen.season and (seen.ttl is None or seen.ttl >= seen.season.end - seen.now - 1):
+    if seen.season and counts_down_to_season_end(seen):
         return f"Season {seen.season.label} ends in"
     return "Time left" if seen.ttl is None else "Expires in"
 
@@ -32,13 +32,7 @@ def time_left(frame: Frame) -> tuple[str, str] | None:
     return show_duration(left), "bad!" if is_urgent(frame) else "primary!"
 
 
-class Countdown(Pane):
-    frame: Frame | None = None
-
-    def show(self, frame: Frame | None) -> None:
-        self.frame = frame
-        self.draw()
-
+class Countdown(FramePane):
     def draw(self) -> None:
         frame = self.frame
         if frame is None:

@@ -4,24 +4,18 @@ import math
 
 from dashboard import columns
 from dashboard.cells import Line, clip, sparkline, spread
-from dashboard.frame import Frame, Pick, Row, league_title
-from dashboard.widgets.pane import Painted, Pane
+from dashboard.frame import Frame, Pick, Row, league_title, other_league
+from dashboard.widgets.pane import FramePane, Painted
 from leaderboard.notation import show_gap
 
 _FACT_LINES = 3
 
 
-class Neighbourhood(Pane):
-    frame: Frame | None = None
-
+class Neighbourhood(FramePane):
     @property
     def neighbours(self) -> int:
         """How many rows fit on each side of the player."""
         return max(1, (self.depth - _FACT_LINES - 1) // 2) if self.depth > 1 else 0
-
-    def show(self, frame: Frame | None) -> None:
-        self.frame = frame
-        self.draw()
 
     def draw(self) -> None:
         frame = self.frame
@@ -46,8 +40,8 @@ class Neighbourhood(Pane):
         seen = frame.snapshot
         if seen.banned:
             return "Banned from this board", ""
-        if seen.home and seen.league not in (seen.home, "hall"):
-            return f"Plays in {clip(league_title(seen.home), 30)}", "Press c to go there."
+        if league := other_league(seen):
+            return f"Plays in {clip(league_title(league), 30)}", "Press c to go there."
         if seen.season:
             return "No score in this season", "" if frame.view.season else "The pick is kept for when one comes."
         return "Not on this board", "The pick is kept in case they return."

@@ -10,6 +10,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from dashboard.cells import Line, centred, shorten, width_of
+from dashboard.frame import Frame
 from dashboard.themes import Inks
 
 Painted = tuple[Line, str]
@@ -104,3 +105,13 @@ class Pane(Widget):
         inner = Segment.adjust_line_length(segments, self.room, inks["plain", paper])
         edge = inks["faint", ""]
         return Strip([Segment("│ ", edge), *inner, Segment(" │", edge)], self.room + 4)
+
+
+class FramePane(Pane):
+    """A pane that draws the latest frame, or its blank state while there is none."""
+
+    frame: Frame | None = None
+
+    def show(self, frame: Frame | None) -> None:
+        self.frame = frame
+        self.draw()

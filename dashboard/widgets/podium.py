@@ -7,15 +7,14 @@ from dashboard.frame import Frame, Row, Status
 from dashboard.notices import instead_of_rows
 from dashboard.widgets.countdown import caption, time_left
 from dashboard.widgets.masthead import status_line
-from dashboard.widgets.pane import Painted, Pane
+from dashboard.widgets.pane import FramePane, Painted
 
 _HEADER = _ROW = 4
 _WIDEST = 150
 
 
-class Podium(Pane):
+class Podium(FramePane):
     BOXED = False
-    frame: Frame | None = None
     status = Status("connecting")
     heading = ""
 
@@ -27,10 +26,6 @@ class Podium(Pane):
     def _tall(self) -> bool:
         """Large rows are used where five of them fit."""
         return self.depth - _HEADER + 1 >= 5 * _ROW
-
-    def show(self, frame: Frame | None) -> None:
-        self.frame = frame
-        self.draw()
 
     def draw(self) -> None:
         frame, width = self.frame, min(_WIDEST, self.room - 4)

@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from dashboard.cells import Line, clip, fit
-from dashboard.frame import Frame, Note
-from dashboard.widgets.pane import Pane
+from dashboard.frame import Note
+from dashboard.widgets.pane import FramePane
 
 
 @lru_cache(maxsize=256)
@@ -18,13 +18,7 @@ def _line(note: Note, room: int) -> Line:
     return ("  " + name, "plain"), (points, "bad" if note.points.startswith("-") else "good"), (remark, "muted")
 
 
-class Ticker(Pane):
-    frame: Frame | None = None
-
-    def show(self, frame: Frame | None) -> None:
-        self.frame = frame
-        self.draw()
-
+class Ticker(FramePane):
     def draw(self) -> None:
         notes, rate = (self.frame.notes, self.frame.rate) if self.frame else ((), 0)
         pace = f" · {rate:,.{0 if rate >= 10 else 1}f} updates/s" if rate else ""

@@ -40,7 +40,7 @@ def _print_once(server: Server, boards: Sequence[str], top: int | None, form: st
     sheets = []
     for name in names:
         seen = options.existing(server, name)[1]
-        leagues = (*reversed(seen.rules.leagues), "hall") if seen.rules.leagues and seen.owner == name else ()
+        leagues = seen.parts_of(name)
         sheets += [(f"{name}/{league}", seen.rules.display) for league in leagues] or [(name, seen.rules.display)]
     pages = [(name, display, server.board(name).page(1, top or 25, profiles=True)) for name, display in sheets]
     if len(pages) == 1:
