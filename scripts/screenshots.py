@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from dashboard.app import Dashboard
+from dashboard.terminal.app import Dashboard
 from leaderboard import AsyncServer
 from ranktop.embedded import process, server
 

@@ -25,7 +25,7 @@ def _on_a_terminal() -> bool:
 
 
 def _show(url: str | None, boards: Sequence[str], **settings: Any) -> int:
-    from dashboard.app import Dashboard
+    from dashboard.terminal.app import Dashboard
 
     app = Dashboard(AsyncServer(url), boards, **settings)
     app.run()
@@ -95,7 +95,7 @@ def demo(every: str, players: int, rate: int, seed: int | None, top: int | None,
         terminal = os.dup(sys.stderr.fileno()) if live else None
         with process.Guarded(simulate, folder / "simulator.log", disposable=True, terminal=terminal) as simulator:
             if live:
-                import_module("dashboard.app")  # While the simulator starts.
+                import_module("dashboard.terminal.app")  # While the simulator starts.
             while not client.board("demo").size() or client.board("demo/hall").snapshot().updates < _HEAD_START / 2:
                 if not simulator.running:
                     raise click.ClickException(f"the simulator did not start: {simulator.last_words()}")

@@ -1,7 +1,7 @@
 import pytest
 from rich.cells import cell_len
 
-from dashboard.app import Dashboard
+from dashboard.terminal.app import Dashboard
 from leaderboard import AsyncServer
 from tests.support.terminal import Terminal
 

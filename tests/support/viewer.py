@@ -4,8 +4,8 @@ import asyncio
 import time
 from contextlib import asynccontextmanager
 
-from dashboard.app import Dashboard
-from dashboard.widgets.pane import Pane
+from dashboard.terminal.app import Dashboard
+from dashboard.terminal.widgets.pane import Pane
 from leaderboard import AsyncServer
 
 

@@ -1,7 +1,7 @@
 """What to say where there are no rows to show."""
 
-from dashboard.cells import clip
-from dashboard.frame import Frame, Status
+from dashboard.live.frame import Frame, Status
+from dashboard.terminal.cells import clip
 
 NO_BOARDS = (
     "This server has no boards yet",

@@ -5,9 +5,9 @@ import time
 
 from textual.widgets import Input
 
-from dashboard.cells import Line, clip, spread
-from dashboard.screens.chooser import Chooser
-from dashboard.tasks import start
+from dashboard.terminal.cells import Line, clip, spread
+from dashboard.terminal.screens.chooser import Chooser
+from dashboard.terminal.tasks import start
 from leaderboard import AsyncServer, LeaderboardError, Summary
 from leaderboard.notation import show_duration
 

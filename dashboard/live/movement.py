@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable
 
-from dashboard.frame import ENTERED
+from dashboard.live.frame import ENTERED
 from leaderboard import Entry
 
 MOVE_SECONDS = 5.0

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from textual import events
 from textual.message import Message
 
-from dashboard.cells import Line, clip, spread, width_of
-from dashboard.frame import Frame, Status
-from dashboard.tabs import Tabs
-from dashboard.widgets.countdown import time_left
-from dashboard.widgets.pane import Pane
+from dashboard.live.frame import Frame, Status
+from dashboard.live.tabs import Tabs
+from dashboard.terminal.cells import Line, clip, spread, width_of
+from dashboard.terminal.widgets.countdown import time_left
+from dashboard.terminal.widgets.pane import Pane
 from leaderboard.notation import show_duration
 
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from textual import events
 from textual.message import Message
 
-from dashboard import columns
-from dashboard.cells import Line
-from dashboard.frame import Frame, Status
-from dashboard.notices import instead_of_rows
-from dashboard.widgets.pane import Painted, Pane
+from dashboard.live.frame import Frame, Status
+from dashboard.terminal import columns
+from dashboard.terminal.cells import Line
+from dashboard.terminal.notices import instead_of_rows
+from dashboard.terminal.widgets.pane import Painted, Pane
 
 _WHEEL = 3
 

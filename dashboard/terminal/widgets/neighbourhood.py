@@ -2,10 +2,10 @@
 
 import math
 
-from dashboard import columns
-from dashboard.cells import Line, clip, sparkline, spread
-from dashboard.frame import Frame, Pick, Row, league_title, other_league
-from dashboard.widgets.pane import FramePane, Painted
+from dashboard.live.frame import Frame, Pick, Row, league_title, other_league
+from dashboard.terminal import columns
+from dashboard.terminal.cells import Line, clip, sparkline, spread
+from dashboard.terminal.widgets.pane import FramePane, Painted
 from leaderboard.notation import show_gap
 
 _FACT_LINES = 3

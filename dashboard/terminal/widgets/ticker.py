@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from dashboard.cells import Line, clip, fit
-from dashboard.frame import Note
-from dashboard.widgets.pane import FramePane
+from dashboard.live.frame import Note
+from dashboard.terminal.cells import Line, clip, fit
+from dashboard.terminal.widgets.pane import FramePane
 
 
 @lru_cache(maxsize=256)

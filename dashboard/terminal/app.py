@@ -10,8 +10,8 @@ from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from dashboard import keymap, themes
-from dashboard.screens.board import BoardScreen
+from dashboard.terminal import keymap, themes
+from dashboard.terminal.screens.board import BoardScreen
 from leaderboard import AsyncServer
 
 

@@ -11,8 +11,8 @@ from textual.message import Message
 from textual.screen import ModalScreen
 from textual.widgets import Input
 
-from dashboard.cells import Line
-from dashboard.widgets.pane import Pane
+from dashboard.terminal.cells import Line
+from dashboard.terminal.widgets.pane import Pane
 
 
 class Choices(Pane):

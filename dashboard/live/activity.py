@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from dashboard.frame import Note
+from dashboard.live.frame import Note
 from leaderboard import Entry, Event, Snapshot
 from leaderboard.notation import show_gap, show_score
 

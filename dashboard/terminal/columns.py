@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from dashboard.cells import Line, bar, clip, fit
-from dashboard.frame import ENTERED, Row
+from dashboard.live.frame import ENTERED, Row
+from dashboard.terminal.cells import Line, bar, clip, fit
 from leaderboard import Rules
 from leaderboard.notation import show_gap, show_score
 

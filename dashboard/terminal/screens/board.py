@@ -11,20 +11,20 @@ from textual.binding import BindingType
 from textual.containers import Container, Vertical
 from textual.screen import Screen
 
-from dashboard import keymap
-from dashboard.cells import clip
-from dashboard.feed import FRAME, Feed
-from dashboard.frame import Frame, Status, View, other_league
-from dashboard.notices import NO_BOARDS
-from dashboard.tabs import Tabs
-from dashboard.tasks import start
-from dashboard.widgets.countdown import Countdown
-from dashboard.widgets.hints import Hints
-from dashboard.widgets.masthead import Masthead
-from dashboard.widgets.neighbourhood import Neighbourhood
-from dashboard.widgets.podium import Podium
-from dashboard.widgets.standings import Standings
-from dashboard.widgets.ticker import Ticker
+from dashboard.live.feed import FRAME, Feed
+from dashboard.live.frame import Frame, Status, View, other_league
+from dashboard.live.tabs import Tabs
+from dashboard.terminal import keymap
+from dashboard.terminal.cells import clip
+from dashboard.terminal.notices import NO_BOARDS
+from dashboard.terminal.tasks import start
+from dashboard.terminal.widgets.countdown import Countdown
+from dashboard.terminal.widgets.hints import Hints
+from dashboard.terminal.widgets.masthead import Masthead
+from dashboard.terminal.widgets.neighbourhood import Neighbourhood
+from dashboard.terminal.widgets.podium import Podium
+from dashboard.terminal.widgets.standings import Standings
+from dashboard.terminal.widgets.ticker import Ticker
 from leaderboard import AsyncLeaderboard, AsyncServer, LeaderboardError
 from leaderboard.notation import as_text_cell, plain_number, printable
 
@@ -206,7 +206,7 @@ class BoardScreen(Screen[None]):
         self.table.resize_top(change)
 
     async def action_rank(self) -> None:
-        from dashboard.screens.rank_prompt import RankPrompt
+        from dashboard.terminal.screens.rank_prompt import RankPrompt
 
         async def go(rank: int | None) -> None:
             if rank and self.tabs.current is not None:
@@ -220,7 +220,7 @@ class BoardScreen(Screen[None]):
             self._pick(self.table.under_cursor)
 
     async def action_find(self) -> None:
-        from dashboard.screens.search import Search
+        from dashboard.terminal.screens.search import Search
 
         def found(player: str | None) -> None:
             if player is not None:
@@ -279,7 +279,7 @@ class BoardScreen(Screen[None]):
             start(self, lambda: step(name))
 
     async def action_boards(self, names: list[str] | None = None) -> None:
-        from dashboard.screens.picker import Picker
+        from dashboard.terminal.screens.picker import Picker
 
         await self.app.push_screen(Picker(self.server, names), self._open)
 
@@ -292,6 +292,6 @@ class BoardScreen(Screen[None]):
         self._switch()
 
     async def action_help(self) -> None:
-        from dashboard.screens.help import Help
+        from dashboard.terminal.screens.help import Help
 
         await self.app.push_screen(Help())

@@ -1,7 +1,7 @@
 """The bottom line: the main keys, as many as fit."""
 
-from dashboard.cells import Line, width_of
-from dashboard.widgets.pane import Pane
+from dashboard.terminal.cells import Line, width_of
+from dashboard.terminal.widgets.pane import Pane
 
 
 class Hints(Pane):

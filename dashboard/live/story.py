@@ -3,10 +3,10 @@
 from collections import deque
 from collections.abc import Sequence
 
-from dashboard.activity import Activity
-from dashboard.frame import Frame, Pick, Row, View, counts_down_to_season_end, league_title
-from dashboard.movement import Movement
-from dashboard.names import Names
+from dashboard.live.activity import Activity
+from dashboard.live.frame import Frame, Pick, Row, View, counts_down_to_season_end, league_title
+from dashboard.live.movement import Movement
+from dashboard.live.names import Names
 from leaderboard import AsyncLeaderboard, Entry, LeaderboardError, Season, Snapshot
 from leaderboard.notation import printable, show_score
 

@@ -5,8 +5,8 @@ import contextlib
 import time
 from collections.abc import Callable
 
-from dashboard.frame import Frame, Status, View
-from dashboard.story import Story
+from dashboard.live.frame import Frame, Status, View
+from dashboard.live.story import Story
 from leaderboard import AsyncServer, LeaderboardError, NotPermittedError, UnavailableError
 
 FRAME = 1 / 60

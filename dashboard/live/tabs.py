@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from dashboard.frame import league_title
+from dashboard.live.frame import league_title
 from leaderboard import Snapshot
 
 

@@ -1,13 +1,13 @@
 """The projector view: the leaders in large figures, to be read across a room."""
 
-from dashboard import columns
-from dashboard.cells import Line, bar, clip, fit, spread
-from dashboard.digits import large
-from dashboard.frame import Frame, Row, Status
-from dashboard.notices import instead_of_rows
-from dashboard.widgets.countdown import caption, time_left
-from dashboard.widgets.masthead import status_line
-from dashboard.widgets.pane import FramePane, Painted
+from dashboard.live.frame import Frame, Row, Status
+from dashboard.terminal import columns
+from dashboard.terminal.cells import Line, bar, clip, fit, spread
+from dashboard.terminal.digits import large
+from dashboard.terminal.notices import instead_of_rows
+from dashboard.terminal.widgets.countdown import caption, time_left
+from dashboard.terminal.widgets.masthead import status_line
+from dashboard.terminal.widgets.pane import FramePane, Painted
 
 _HEADER = _ROW = 4
 _WIDEST = 150

@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
-from dashboard.cells import Line, bar, centred, spread
-from dashboard.digits import large
-from dashboard.frame import Frame, counts_down_to_season_end
-from dashboard.widgets.pane import FramePane, Painted
+from dashboard.live.frame import Frame, counts_down_to_season_end
+from dashboard.terminal.cells import Line, bar, centred, spread
+from dashboard.terminal.digits import large
+from dashboard.terminal.widgets.pane import FramePane, Painted
 from leaderboard.notation import show_duration
 
 

@@ -7,9 +7,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.screen import ModalScreen
 
-from dashboard.cells import Line
-from dashboard.keymap import GROUPS
-from dashboard.widgets.pane import Pane
+from dashboard.terminal.cells import Line
+from dashboard.terminal.keymap import GROUPS
+from dashboard.terminal.widgets.pane import Pane
 
 _COLUMN = 36
 

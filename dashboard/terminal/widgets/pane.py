@@ -9,9 +9,9 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from dashboard.cells import Line, centred, shorten, width_of
-from dashboard.frame import Frame
-from dashboard.themes import Inks
+from dashboard.live.frame import Frame
+from dashboard.terminal.cells import Line, centred, shorten, width_of
+from dashboard.terminal.themes import Inks
 
 Painted = tuple[Line, str]
 """A line and its paper."""
