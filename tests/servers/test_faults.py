@@ -66,18 +66,50 @@ async def test_kill_9_of_the_server(tmp_path, long):
             process.terminate()
 
 
+BATCH_ROWS = 10**6
+# It stops halfway, so the batch is unfinished however late the kill comes.
+BATCH_WRITER = f"""
+import signal, sys
+from leaderboard import Game
+
+rows = ((n % 5003, n % 7) for n in range({BATCH_ROWS}))
+Game("arena", url=sys.argv[1]).submit_many(
+    rows, league=sys.argv[2], progress=lambda done: done < {BATCH_ROWS // 2} or signal.pause()
+)
+"""
+
+
+def rows_applied(before, after):
+    """The length of the prefix of BATCH_WRITER's rows that turns the scores `before` into `after`, or None."""
+    scores, points_left = dict(before), sum(after.values()) - sum(before.values())
+    for n in range(BATCH_ROWS + 1):
+        if points_left == 0 and scores == after:
+            return n
+        player, points = str(n % 5003), n % 7
+        scores[player] = scores.get(player, 0) + points
+        points_left -= points
+    return None
+
+
 def test_a_writer_killed_in_mid_batch(blocking, url, raw, long):
     game = blocking.game("arena")
     game.create(leagues=["low", "high"], ties="first", weights=[1, 2])
-    code = "from leaderboard import Game; import sys\n"
-    code += "Game('arena', url=sys.argv[1]).submit_many(((n % 5003, n % 7) for n in range(10**6)), league=sys.argv[2])"
+
+    def scores(league):
+        return dict(raw.zrange(f"{{arena}}/{league}", 0, -1, withscores=True))
+
     for league in ["low", "high"] * (10 if long else 1):
+        before = scores(league)
         with (
             game.league(league).events() as events,
-            subprocess.Popen([sys.executable, "-c", code, url, league]) as writer,
+            subprocess.Popen([sys.executable, "-c", BATCH_WRITER, url, league]) as writer,
         ):
             events.get(60)
             writer.kill()
+        assert writer.returncode == -signal.SIGKILL
+        applied = rows_applied(before, scores(league))
+        assert applied is not None, "what was applied is not a prefix of the batch"
+        assert 0 < applied < BATCH_ROWS
         game.submit("after", 1)
     union = raw.zunion({"{arena}/low": 1, "{arena}/high": 2}, withscores=True)
     assert {entry.player: entry.score for entry in game.hall.entries()} == dict(union)
@@ -142,13 +174,15 @@ def test_memory_and_side_keys_level_off(url, raw, long):
         terminal.shows("Top ")
         while load.poll() is None:
             keys.append(len(set(raw.keys()) - set(raw.keys("*:profile:*"))))
-            memory.append(terminal.process.memory_info().rss >> 20)
+            memory.append(terminal.process.memory_info().rss / 2**20)
             terminal.text()
             terminal.output = b""
             time.sleep(0.05)
     fifth = len(keys) // 5
     levels = [statistics.median(memory[n * fifth : (n + 1) * fifth]) for n in range(5)]
-    print(f"dashboard MB in each fifth: {levels}; most keys: {max(keys)}")
+    print(f"dashboard MB in each fifth: {[round(level, 1) for level in levels]}; most keys: {max(keys)}")
     # Four sets for each of the current and three kept seasons, one season on its way out, and the bookkeeping.
     assert max(keys) <= 4 * 5 + 6
-    assert not long or levels[-1] <= levels[1] * 1.1
+    # The short form ends while caches are still filling, which adds up to a fifth to the first frame's memory.
+    # tests/screen/test_memory.py finds leaks that are too slow to show here.
+    assert levels[-1] <= levels[1] * (1.1 if long else 1.25)
