@@ -1,10 +1,14 @@
-"""The main screens, as text. `pytest --update-snapshots` accepts a change."""
+"""The main screens: their text, and their colours in each theme. `pytest --update-snapshots` accepts a change."""
 
 import asyncio
+import contextlib
 from pathlib import Path
 
 import pytest
 
+from tests.screen.colours import colour_map, rendered_lines
+
+SNAPSHOTS = Path(__file__).with_name("snapshots")
 SCREENS = {
     "main-80x24": ((80, 24), "j", "laps"),
     "main-120x40": ((120, 40), "j", "arena"),
@@ -26,15 +30,27 @@ async def test_screen(watch, blocking, request, name):
     arena.create(leagues=["bronze", "gold"])
     arena.submit_many(((f"player{n}", 9000 // (n // 2 + 1) + 0.5 * (n == 7)) for n in range(60)), league="gold")
     arena.set_profile("player3", {"username": "伊藤 健司", "avatar": "🦊"})
-    path = Path(__file__).with_name("snapshots") / f"{name}.txt"
 
-    def screen():
+    def text():
         return "".join(f"{line.rstrip()}\n" for line in viewer.lines())
+
+    def colours():
+        return colour_map(rendered_lines(viewer.app.screen.query("Pane")))
+
+    async def matches(path, capture):
+        if request.config.getoption("--update-snapshots"):
+            await asyncio.sleep(1)
+            path.write_text(capture(), "utf-8")
+        expected = path.read_text("utf-8")
+        # If they never match, the assertion below shows the difference.
+        with contextlib.suppress(AssertionError):
+            await viewer.until(lambda: capture() == expected)
+        assert capture() == expected
 
     async with watch(board, size=size, address="localhost:6379") as viewer:
         await viewer.sees("● live", "Waiting" if board == "missing" else "Top ")
         await viewer.press(*keys)
-        if request.config.getoption("--update-snapshots"):
-            await asyncio.sleep(1)
-            path.write_text(screen(), "utf-8")
-        await viewer.until(lambda: screen() == path.read_text("utf-8"))
+        await matches(SNAPSHOTS / f"{name}.txt", text)
+        await matches(SNAPSHOTS / "dark" / f"{name}.txt", colours)
+        viewer.app.action_light_or_dark()
+        await matches(SNAPSHOTS / "light" / f"{name}.txt", colours)

@@ -34,8 +34,8 @@ class Viewer:
 
 
 @asynccontextmanager
-async def watching(*boards, at, size=(120, 36), **settings):
+async def watching(*boards, at, size=(120, 36), notifications=False, **settings):
     app = Dashboard(AsyncServer(at), boards, **settings)
-    async with app.run_test(size=size) as pilot:
+    async with app.run_test(size=size, notifications=notifications) as pilot:
         yield Viewer(pilot)
     assert not app.return_code
