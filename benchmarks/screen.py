@@ -83,18 +83,20 @@ def record(terminal: int, seconds: float, recording: Recording) -> None:
 def delays(recording: Recording, sent: dict[str, float]) -> dict[str, float]:
     """For each name, the milliseconds until it stood where `firstrow` first did."""
     screen = pyte.Screen(COLUMNS, LINES)
-    stream, seen, row = pyte.ByteStream(screen), {}, None
+    stream, shown_after, row = pyte.ByteStream(screen), {}, None
 
     def line(y: int) -> str:
         return "".join(screen.buffer[y][x].data for x in range(COLUMNS))
 
-    for moment, data in recording:
+    for arrived_at, data in recording:
         stream.feed(data)
         if row is None:
             row = next((y for y in range(LINES) if "firstrow" in line(y)), None)
         text = "" if row is None else line(row)
-        seen |= {name: (moment - at) * 1000 for name, at in sent.items() if name not in seen and name in text}
-    return seen
+        shown_after |= {
+            name: (arrived_at - at) * 1000 for name, at in sent.items() if name not in shown_after and name in text
+        }
+    return shown_after
 
 
 def measure(viewer: str, rate: int, players: int = 10_000, probes: int = 80) -> Figures:
@@ -139,10 +141,10 @@ def measure(viewer: str, rate: int, players: int = 10_000, probes: int = 80) -> 
                 load.kill()
             os.close(terminal)
             os.close(tty)
-    seen = delays(recording, sent)
-    first = seen.pop("firstrow")
+    shown_after = delays(recording, sent)
+    first = shown_after.pop("firstrow")
     # A name that never showed counts as infinitely late.
-    lags = [*seen.values(), *[float("inf")] * (probes - len(seen))]
+    lags = [*shown_after.values(), *[float("inf")] * (probes - len(shown_after))]
     return Figures(statistics.median(lags or [0]), 100 * cpu / elapsed, first, writes / elapsed)
 
 

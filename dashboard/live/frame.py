@@ -1,13 +1,18 @@
-"""The immutable values that pass between the feed and the widgets."""
+"""The immutable values that pass between the watcher and whatever draws its frames."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Literal, NamedTuple
 
 from leaderboard import Snapshot
 from leaderboard.rules import HALL
 
-ENTERED = 1 << 60
-"""The `move` of a player who came onto the screen from an unknown rank."""
+
+class Move(Enum):
+    """A move that cannot be given as a number of places."""
+
+    ENTERED = auto()
+    """The player came onto the screen from an unknown rank."""
 
 
 class View(NamedTuple):
@@ -27,23 +32,27 @@ class Row(NamedTuple):
     name: str
     avatar: str
     score: float
-    move: int = 0
-    """Places gained over the last seconds."""
+    move: int | Move = 0
+    """Places gained over the last few seconds; negative for places lost."""
     changed: bool = False
+    """Whether the score has just changed."""
     zone: int = 0
     """1 in the promotion zone, -1 in the relegation zone."""
 
 
-class Note(NamedTuple):
+class ActivityLine(NamedTuple):
     """A line of the activity feed."""
 
     name: str
     points: str
     remark: str
     major: bool = False
+    """True for an announcement, False for a routine score."""
 
 
 class Pick(NamedTuple):
+    """The picked player, with the rows around them."""
+
     player: str
     name: str
     details: tuple[tuple[str, str], ...]
@@ -59,12 +68,13 @@ class Frame:
     snapshot: Snapshot
     rows: tuple[Row, ...]
     pick: Pick | None
-    notes: tuple[Note, ...]
+    activity: tuple[ActivityLine, ...]
     rate: float
-    span: float | None
-    """The whole length of the countdown, for its bar."""
+    """Updates a second."""
+    countdown_length: float | None
+    """The seconds that the countdown started from, for its bar."""
     expired: bool
-    """Whether the board was seen to run out."""
+    """Whether the board expired while it was being watched."""
 
 
 class Status(NamedTuple):
@@ -74,14 +84,16 @@ class Status(NamedTuple):
     problem: str = ""
 
 
-def counts_down_to_season_end(seen: Snapshot) -> bool:
-    """As opposed to an expiry that comes before it."""
-    return seen.season is not None and (seen.ttl is None or seen.ttl >= seen.season.end - seen.now - 1)
+def counts_down_to_season_end(snapshot: Snapshot) -> bool:
+    """False if the board has no seasons, or expires before the season ends."""
+    return snapshot.season is not None and (
+        snapshot.ttl is None or snapshot.ttl >= snapshot.season.end - snapshot.now - 1
+    )
 
 
-def other_league(seen: Snapshot) -> str | None:
-    """The picked player's league, if it is not the one on screen. The hall has everyone."""
-    return seen.home if seen.league not in (seen.home, HALL) else None
+def other_league(snapshot: Snapshot) -> str | None:
+    """The picked player's league, if it is not the one on screen. None in the hall, which lists everyone."""
+    return snapshot.home if snapshot.league not in (snapshot.home, HALL) else None
 
 
 def league_title(league: str) -> str:

@@ -20,7 +20,7 @@ class Names:
     async def load(
         self, board: AsyncLeaderboard, rules: Rules, players: Iterable[str], picked: str | None, now: float
     ) -> None:
-        """Fetch the players not met before, and all of them once a second, since a rename publishes nothing."""
+        """Fetch unknown players' profiles now, and all of them once a second, since a rename sends no event."""
         stale = now - self._refreshed > REFRESH_SECONDS
         wanted = [player for player in players if stale or player not in self._known]
         if stale:
@@ -30,7 +30,7 @@ class Names:
         try:
             if wanted:
                 self._known |= await board.profiles(wanted, _SHOWN)
-            # An application's own hashes may hold secrets, so only ranktop's are shown whole.
+            # An application's own hashes may hold secrets, so other fields are read only from ranktop's.
             if picked is not None and (stale or picked not in self.details) and rules.profiles.startswith(RESERVED):
                 self.details = {picked: ()}
                 fields = await board.profile(picked)

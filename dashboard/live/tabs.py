@@ -1,4 +1,4 @@
-"""The boards that are open. A game stands for its leagues, highest first, and its hall of fame."""
+"""The boards that are open. A game has a tab for each league, highest first, and one for its hall of fame."""
 
 from collections.abc import Sequence
 
@@ -28,11 +28,11 @@ class Tabs:
     def titles(self) -> list[str]:
         return [league_title(self._leagues[name][1]) for name in self.names] if self.game else self.names
 
-    def unfold(self, name: str, seen: Snapshot) -> bool:
-        """Replace a tab that has turned out to be a game. Gives whether it was one."""
-        if not seen.parts_of(name) or name not in self.names:
+    def expand_game(self, name: str, snapshot: Snapshot) -> bool:
+        """If the tab `name` is a game, replace it with the game's tabs. Returns True if the tabs changed."""
+        if not snapshot.parts_of(name) or name not in self.names:
             return False
-        leagues = {f"{name}/{league}": (name, league) for league in seen.parts_of(name)}
+        leagues = {f"{name}/{league}": (name, league) for league in snapshot.parts_of(name)}
         current = next(iter(leagues)) if self.current == name else self.names[self.index]
         at = self.names.index(name)
         self.names = list(dict.fromkeys([*self.names[:at], *leagues, *self.names[at + 1 :]]))
@@ -40,9 +40,9 @@ class Tabs:
         self._leagues |= leagues
         return True
 
-    def fold(self, name: str, seen: Snapshot) -> bool:
-        """Go back to a game's own name once its league is gone. Gives whether it was."""
-        if seen.league is not None or name not in self._leagues:
+    def collapse_game(self, name: str, snapshot: Snapshot) -> bool:
+        """If the league `name` is gone, replace its game's tabs with one. Returns True if the tabs changed."""
+        if snapshot.league is not None or name not in self._leagues:
             return False
         game = self._leagues[name][0]
         self.names = list(
@@ -53,7 +53,7 @@ class Tabs:
         return True
 
     def include(self, name: str) -> int:
-        """The index of a board's tab, which is added if need be."""
+        """The index of a board's tab. Adds the tab if there is none."""
         if name not in self.names:
             self.names.append(name)
         return self.names.index(name)

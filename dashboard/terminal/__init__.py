@@ -2,6 +2,6 @@
 
 import os
 
-# The feed paces the frames. Textual's own limit of 60 a second would delay each by up to 16 ms.
+# The watcher paces the frames. Textual's own limit of 60 a second would delay each by up to 16 ms.
 # Textual reads this variable when it is first imported.
 os.environ.setdefault("TEXTUAL_FPS", "500")

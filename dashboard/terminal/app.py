@@ -33,16 +33,16 @@ class Dashboard(App[None]):
         projector: bool = False,
         address: str | None = None,
     ) -> None:
-        """It takes a server and never a URL, so that no crash report can show a password."""
+        """Takes a server instead of a URL, so that a crash report cannot show the URL's password."""
         super().__init__()
         self._server = server
-        # The feed does the retrying, and says so on screen.
+        # Calls give up quickly, because the watcher retries and shows that it is reconnecting.
         server.retry_for = 0.5
-        self._open = partial(BoardScreen, server, boards, player, top, address or server.address)
+        self._make_screen = partial(BoardScreen, server, boards, player, top, address or server.address)
         self._projector = projector
         for theme in list(self.available_themes.values()):
             if theme.ansi:
-                # Inks are blends, which the terminal's own colours cannot give.
+                # Styles blend colours, which is impossible with the terminal's own ANSI colours.
                 self.unregister_theme(theme.name)
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
@@ -50,16 +50,16 @@ class Dashboard(App[None]):
         self.theme = self._stored_theme = remembered if remembered in self.available_themes else themes.DARK.name
 
     def get_default_screen(self) -> BoardScreen:
-        self.board = self._open().set_class(self._projector, "-projector")
+        self.board = self._make_screen().set_class(self._projector, "-projector")
         return self.board
 
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, self._remember_theme)
-        # Panes repaint only the lines that change, and after Ctrl-Z the terminal has none of the others.
+        # Panes repaint only changed lines, so the whole screen must be redrawn after Ctrl-Z.
         self.app_resume_signal.subscribe(self, lambda _: self.screen.refresh(layout=True))
         if not self.is_headless:
-            for ending in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
-                asyncio.get_running_loop().add_signal_handler(ending, self.exit)
+            for signal_number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+                asyncio.get_running_loop().add_signal_handler(signal_number, self.exit)
 
     async def on_unmount(self) -> None:
         await self._server.close()
@@ -76,5 +76,5 @@ class Dashboard(App[None]):
         if screen is self.board:
             for key in keymap.KEYS:
                 if key.command:
-                    yield SystemCommand(key.does, key.shown, partial(self.run_action, key.action, self.board))
+                    yield SystemCommand(key.description, key.label, partial(self.run_action, key.action, self.board))
         yield SystemCommand("Choose a theme", "From all that Textual has", self.action_change_theme)

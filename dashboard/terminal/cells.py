@@ -1,4 +1,4 @@
-"""Text measured in terminal cells. A line is a tuple of (text, ink) spans, so no markup is ever parsed."""
+"""Text measured in terminal cells. A line is a tuple of (text, style) spans, so no markup is ever parsed."""
 
 from functools import lru_cache
 
@@ -22,20 +22,20 @@ def _cut(text: str, width: int) -> str:
 
 
 def clip(text: str, width: int) -> str:
-    """A user's text, made harmless and at most `width` cells wide."""
+    """A user's text, with control characters replaced, at most `width` cells wide."""
     return _cut(printable(text[:_LONGEST]), width)
 
 
 @lru_cache(maxsize=2048)
 def fit(text: str, width: int) -> str:
-    """A user's text, made harmless and exactly `width` cells wide."""
+    """A user's text, with control characters replaced, exactly `width` cells wide."""
     return set_cell_size(clip(text, width), width) if width > 0 else ""
 
 
 def shorten(line: Line, width: int) -> Line:
     spans = []
-    for text, ink in line:
-        spans.append((_cut(text, width), ink))
+    for text, style in line:
+        spans.append((_cut(text, width), style))
         width -= cell_len(text)
         if width <= 0:
             break
@@ -43,7 +43,7 @@ def shorten(line: Line, width: int) -> Line:
 
 
 def spread(left: Line, right: Line, width: int) -> Line:
-    """`left` and `right` at the two ends of `width` cells. `left` gives way."""
+    """`left` and `right` at the two ends of `width` cells. If both do not fit, `left` is shortened."""
     left = shorten(left, width - width_of(right) - bool(right))
     return (*left, (" " * (width - width_of(left) - width_of(right)), "plain"), *right)
 
@@ -58,6 +58,6 @@ def bar(share: float, width: int) -> str:
 
 
 def sparkline(ranks: tuple[int, ...]) -> str:
-    """Taller is better."""
+    """One bar for each rank. A better rank has a taller bar."""
     best, worst = min(ranks), max(ranks)
     return "".join(_SPARKS[round(7 * (worst - rank) / (worst - best)) if worst > best else 3] for rank in ranks)

@@ -1,4 +1,4 @@
-"""Lays rows out in columns. When room is short, columns go and names shrink; a score is never cut."""
+"""Lays rows out in columns. In a narrow pane, optional columns are dropped and names shortened, but never a score."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from dashboard.live.frame import ENTERED, Row
+from dashboard.live.frame import Move, Row
 from dashboard.terminal.cells import Line, bar, clip, fit
 from leaderboard import Rules
 from leaderboard.notation import show_gap, show_score
@@ -36,6 +36,7 @@ class Columns(NamedTuple):
     base: float
     """The score that gaps and bars are measured from."""
     floor: float | None
+    """The score whose bar is empty, or None if no bars can be drawn."""
 
 
 def decimals_of(texts: Sequence[str]) -> int:
@@ -57,11 +58,11 @@ def _name_width(name: str) -> int:
 
 
 def is_icon(avatar: str) -> bool:
-    """An avatar may be a URL, which has no place in a table."""
+    """Whether the avatar fits in two cells, as an emoji does and a URL does not."""
     return 0 < _name_width(avatar) <= 2
 
 
-def plan(rows: Sequence[Row], base: float, rules: Rules, room: int, *, bars: bool) -> Columns:
+def plan(rows: Sequence[Row], base: float, rules: Rules, inner_width: int, *, bars: bool) -> Columns:
     scores = [score_text(row.score, rules.display) for row in rows]
     decimals = decimals_of(scores)
     score = 1 + max(5, *(len(padded(text, decimals)) for text in scores))
@@ -73,12 +74,12 @@ def plan(rows: Sequence[Row], base: float, rules: Rules, room: int, *, bars: boo
         "gap": 1 + max(widest_gap, min(score, 7) if bars else 5),
         "avatar": 3 * any(is_icon(row.avatar) for row in rows),
     }
-    # The marker, and the space before the name.
-    spare = room - 2 - rank - score - _SHORTEST_NAME
+    # Two cells go to the cursor's marker and the space before the name.
+    spare = inner_width - 2 - rank - score - _SHORTEST_NAME
     for column, width in wanted.items():
         wanted[column] = width if width <= spare else 0
         spare -= wanted[column]
-    # In steps, so that the columns do not jump whenever a longer name comes into view.
+    # Rounded up to a multiple of 12, so that the columns do not jump whenever a longer name comes into view.
     longest = max(24, math.ceil(max(_name_width(row.name) for row in rows) / 12) * 12)
     floor = bar_floor(base, rows[-1].score, rules.order)
     bar_width = max(spare + _SHORTEST_NAME - longest, spare // 3) if bars and floor is not None else 0
@@ -98,7 +99,7 @@ def plan(rows: Sequence[Row], base: float, rules: Rules, room: int, *, bars: boo
 
 
 def bar_floor(best: float, last: float, order: str) -> float | None:
-    """The score whose bar is empty: zero, or where that says nothing, just beyond the last row's."""
+    """The score whose bar is empty: zero, or just past the last row's if the lowest wins or scores are negative."""
     floor = 0.0 if order == "desc" and last >= 0 else last + (last - best) / 9
     return floor if floor != best and math.isfinite(floor - best) else None
 
@@ -120,8 +121,10 @@ def heading(columns: Columns) -> Line:
     return ((text, "muted"),)
 
 
-def _move(move: int) -> tuple[str, str]:
-    places = "" if move == ENTERED else str(abs(move)) if abs(move) < 1000 else "1k+"
+def _move(move: int | Move) -> tuple[str, str]:
+    if move is Move.ENTERED:
+        return " ▲".ljust(_MOVE), "good"
+    places = str(abs(move)) if abs(move) < 1000 else "1k+"
     return f" {'▲' if move > 0 else '▼'}{places}".ljust(_MOVE) if move else " " * _MOVE, "good" if move > 0 else "bad"
 
 

@@ -1,4 +1,4 @@
-"""Every key, once: the bindings, the help screen and the command palette are all made from this."""
+"""The table of keys. The bindings, the help screen and the command palette are all made from it."""
 
 from typing import NamedTuple
 
@@ -8,8 +8,8 @@ from textual.binding import Binding
 class Key(NamedTuple):
     keys: str
     action: str
-    shown: str
-    does: str
+    label: str
+    description: str
     command: bool = True
     """Whether the palette offers it."""
 
@@ -52,9 +52,9 @@ GROUPS = {
     ),
 }
 KEYS = [key for group in GROUPS.values() for key in group]
-# With priority a key is acted on before the next is read, so that what is typed after `/` reaches its dialog.
+# A priority binding runs before the next key is read, so text typed right after `/` reaches the search dialog.
 BINDINGS = [
-    *(Binding(key.keys, key.action, key.does, priority=True) for key in KEYS if key.keys),
+    *(Binding(key.keys, key.action, key.description, priority=True) for key in KEYS if key.keys),
     *(Binding(str(number), f"tab({number - 1})", priority=True) for number in range(1, 10)),
 ]
 

@@ -1,4 +1,4 @@
-"""What to say where there are no rows to show."""
+"""The messages that are shown when there are no rows."""
 
 from dashboard.live.frame import Frame, Status
 from dashboard.terminal.cells import clip

@@ -1,4 +1,4 @@
-"""Background work whose crash cannot show a password."""
+"""Runs background work, and reports a crash in it without revealing the server's password."""
 
 import traceback
 from collections.abc import Awaitable, Callable
@@ -13,7 +13,7 @@ from leaderboard.notation import printable
 
 
 def start(owner: DOMNode, work: Callable[[], Awaitable[None]], group: str | None = None) -> None:
-    """Run `work` as long as `owner` lives. It replaces earlier work of the same `group`."""
+    """Run `work` until it ends or `owner` is removed. Earlier work in the same `group` is cancelled."""
     guarded: Any = partial(_guarded, owner, work)
     owner.run_worker(guarded, group=group or "default", exclusive=group is not None)
 

@@ -1,4 +1,4 @@
-"""The two themes, the inks that any theme gives, and the user's remembered choice."""
+"""The two themes, the text styles derived from any theme, and the user's remembered choice."""
 
 import contextlib
 from collections.abc import Mapping
@@ -36,15 +36,15 @@ LIGHT = Theme(
 )
 
 
-class Inks(dict[tuple[str, str], Style]):
-    """The style for each (ink, paper): a span's role, and its line's background."""
+class ThemeStyles(dict[tuple[str, str], Style]):
+    """Maps a span's style name and its line's background name to a Rich style."""
 
     def __init__(self, variables: Mapping[str, str]) -> None:
         names = ("background", "foreground", "primary", "accent", "success", "warning", "error")
         back, fore, primary, accent, good, gold, bad = (Color.parse(variables[name]) for name in names)
-        self._papers = {"": back, "cursor": back.blend(primary, 0.2), "picked": back.blend(accent, 0.14)}
-        self._chips = {"tab": primary, "alarm": bad, "hold": gold}
-        self._inks = {
+        self._backgrounds = {"": back, "cursor": back.blend(primary, 0.2), "picked": back.blend(accent, 0.14)}
+        self._badges = {"tab": primary, "alarm": bad, "warning": gold}
+        self._colours = {
             "plain": fore,
             "muted": back.blend(fore, 0.62),
             "faint": back.blend(fore, 0.24),
@@ -59,16 +59,16 @@ class Inks(dict[tuple[str, str], Style]):
         }
 
     def __missing__(self, key: tuple[str, str]) -> Style:
-        """An ink that ends in `!` is bold."""
-        ink, paper = key[0].rstrip("!"), self._papers[key[1]]
-        colour = self._chips.get(ink) or self._inks[ink]
-        style = self[key] = Style(
+        """A style name that ends in `!` is bold. A badge has its colours reversed."""
+        name, background = key[0].rstrip("!"), self._backgrounds[key[1]]
+        colour = self._badges.get(name) or self._colours[name]
+        self[key] = Style(
             color=colour.rich_color,
-            bgcolor=paper.rich_color,
-            bold=key[0] != ink or None,
-            reverse=ink in self._chips or None,
+            bgcolor=background.rich_color,
+            bold=key[0] != name or None,
+            reverse=name in self._badges or None,
         )
-        return style
+        return self[key]
 
 
 def _file() -> Path:
@@ -82,7 +82,7 @@ def remembered() -> str | None:
 
 
 def remember(theme: str) -> None:
-    # A read-only home folder only costs the memory of the theme.
+    # If the home folder is read-only, the theme is simply not remembered.
     with contextlib.suppress(OSError):
         _file().parent.mkdir(parents=True, exist_ok=True)
         _file().write_text(theme + "\n")

@@ -133,7 +133,7 @@ async def test_pause_holds_the_screen_and_says_so(watch, hundred, raw):
 
 
 async def test_the_projector_cycles_through_the_leagues(watch, arena, monkeypatch):
-    monkeypatch.setattr("dashboard.terminal.screens.board.PROJECTOR_TURN", 1)
+    monkeypatch.setattr("dashboard.terminal.screens.board.PROJECTOR_TAB_SECONDS", 1)
     async with watch("arena", projector=True) as viewer:
         await viewer.sees("arena · Silver", "silver3")
         await viewer.sees("arena · Hall of fame")

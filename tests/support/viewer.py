@@ -10,7 +10,7 @@ from leaderboard import AsyncServer
 
 
 class Viewer:
-    """Someone at the dashboard, who presses keys and waits to see things."""
+    """Presses keys in the dashboard, and waits for text to appear."""
 
     def __init__(self, pilot):
         self.pilot, self.app, self.press = pilot, pilot.app, pilot.press

@@ -11,33 +11,35 @@ from textual.binding import BindingType
 from textual.containers import Container, Vertical
 from textual.screen import Screen
 
-from dashboard.live.feed import FRAME, Feed
 from dashboard.live.frame import Frame, Status, View, other_league
 from dashboard.live.tabs import Tabs
+from dashboard.live.watcher import FRAME_SECONDS, Watcher
 from dashboard.terminal import keymap
 from dashboard.terminal.cells import clip
 from dashboard.terminal.notices import NO_BOARDS
 from dashboard.terminal.tasks import start
+from dashboard.terminal.widgets.activity_feed import ActivityFeed
+from dashboard.terminal.widgets.around import Around
 from dashboard.terminal.widgets.countdown import Countdown
 from dashboard.terminal.widgets.hints import Hints
-from dashboard.terminal.widgets.masthead import Masthead
-from dashboard.terminal.widgets.neighbourhood import Neighbourhood
-from dashboard.terminal.widgets.podium import Podium
+from dashboard.terminal.widgets.projector import Projector
 from dashboard.terminal.widgets.standings import Standings
-from dashboard.terminal.widgets.ticker import Ticker
+from dashboard.terminal.widgets.top_bar import TopBar
 from leaderboard import AsyncLeaderboard, AsyncServer, LeaderboardError
 from leaderboard.notation import as_text_cell, plain_number, printable
 
 SIDE_SECONDS = 0.09
-CALM_FRAME = 0.5
+"""The least time between two redraws of the side panes."""
+SLOW_FRAME_SECONDS = 0.5
 """Seconds between frames on a projector, and behind a dialog."""
-PROJECTOR_TURN = 10.0
+PROJECTOR_TAB_SECONDS = 10.0
+"""How long the projector shows each tab."""
 
 
 class BoardScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*keymap.BINDINGS]
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (80, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-low"), (20, "-medium"), (32, "-tall"), (44, "-towering")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (20, "-medium"), (32, "-tall"), (44, "-very-tall")]  # noqa: RUF012
 
     def __init__(
         self, server: AsyncServer, boards: Sequence[str], player: str | None, top: int | None, address: str
@@ -46,26 +48,26 @@ class BoardScreen(Screen[None]):
         self.server, self.player, self.tabs = server, player, Tabs(boards)
         self.season: str | None = None
         self.frame: Frame | None = None
-        self.feed = Feed(server, self._show, self._show_status, self._announce)
-        self.masthead, self.table, self.podium = Masthead(self.tabs, address), Standings(top), Podium()
-        self.countdown, self.around, self.ticker, self.hints = Countdown(), Neighbourhood(), Ticker(), Hints()
+        self.watcher = Watcher(server, self._show, self._show_status, self._announce)
+        self.top_bar, self.table, self.projector = TopBar(self.tabs, address), Standings(top), Projector()
+        self.countdown, self.around, self.activity_feed, self.hints = Countdown(), Around(), ActivityFeed(), Hints()
         self._sides_drawn = 0.0
-        self._seeking = False
+        self._going_to_pick = False
 
     def compose(self) -> ComposeResult:
-        yield self.masthead
+        yield self.top_bar
         with Container(id="panes"):
             yield self.table
             with Vertical(id="side"):
-                yield from (self.countdown, self.around, self.ticker)
-        yield self.podium
+                yield from (self.countdown, self.around, self.activity_feed)
+        yield self.projector
         yield self.hints
 
     def on_mount(self) -> None:
-        self._turn = self.set_interval(PROJECTOR_TURN, self._cycle)
+        self._tab_timer = self.set_interval(PROJECTOR_TAB_SECONDS, self._cycle_tabs)
         self._draw_sides()
-        start(self, self.feed.run)
-        start(self, self._unfold_games if self.tabs.names else self._find_boards)
+        start(self, self.watcher.run)
+        start(self, self._expand_games if self.tabs.names else self._find_boards)
 
     @property
     def projecting(self) -> bool:
@@ -75,72 +77,74 @@ class BoardScreen(Screen[None]):
         board = self.server.board(name)
         return board.season(self.season) if self.season else board
 
-    def _ask(self) -> None:
-        """Tell the feed what the panes need now."""
-        if self.tabs.current is not None and (self.podium if self.projecting else self.table).depth:
-            window = (1, self.podium.count) if self.projecting else (self.table.start, self.table.count)
-            self.feed.frame_time = CALM_FRAME if self.projecting or not self.is_active else FRAME
-            self.feed.show(View(self.tabs.current, self.season, *window, self.player, self.around.neighbours))
+    def _request_view(self) -> None:
+        """Tell the watcher which board and rows the panes need."""
+        if self.tabs.current is not None and (self.projector if self.projecting else self.table).inner_height:
+            window = (1, self.projector.count) if self.projecting else (self.table.start, self.table.count)
+            self.watcher.frame_time = SLOW_FRAME_SECONDS if self.projecting or not self.is_active else FRAME_SECONDS
+            self.watcher.show(View(self.tabs.current, self.season, *window, self.player, self.around.neighbours))
 
     def _show(self, frame: Frame) -> None:
-        if self.tabs.unfold(frame.view.board, frame.snapshot) or self.tabs.fold(frame.view.board, frame.snapshot):
-            self._switch()
+        if self.tabs.expand_game(frame.view.board, frame.snapshot) or self.tabs.collapse_game(
+            frame.view.board, frame.snapshot
+        ):
+            self._reload()
             return
         last, self.frame = self.frame, frame
         if self.projecting:
-            self.podium.show(frame)
+            self.projector.show(frame)
         else:
             self.table.show(frame)
-        if self._seeking and frame.view.player == self.player:
-            self._seek(frame)
+        if self._going_to_pick and frame.view.player == self.player:
+            self._go_to_pick(frame)
         if last is None or last.view != frame.view or time.monotonic() - self._sides_drawn >= SIDE_SECONDS:
             self._draw_sides()
-        self._ask()
+        self._request_view()
 
     def _draw_sides(self) -> None:
         frame, self._sides_drawn = self.frame, time.monotonic()
         self.set_class(self.player is not None, "-picked")
-        for pane in (self.countdown, self.around, self.ticker):
+        for pane in (self.countdown, self.around, self.activity_feed):
             pane.show(frame)
-        self.masthead.frame = frame if self.has_class("-narrow") else None
-        self.masthead.draw()
+        self.top_bar.frame = frame if self.has_class("-narrow") else None
+        self.top_bar.draw()
         seasons = bool(frame and frame.snapshot.season)
         self.hints.show(keymap.hints(tabs=len(self.tabs.names) > 1, seasons=seasons, projector=self.projecting))
 
     def _show_status(self, status: Status) -> None:
-        for pane in (self.masthead, self.table, self.podium):
+        for pane in (self.top_bar, self.table, self.projector):
             pane.status = status
             pane.draw()
         self._draw_sides()
 
-    def _announce(self, headline: str) -> None:
-        self.notify(headline, title="The season is over", timeout=8, markup=False)
+    def _announce(self, season_result: str) -> None:
+        self.notify(season_result, title="The season is over", timeout=8, markup=False)
 
-    def _switch(self) -> None:
-        """Start afresh on the current tab and season."""
+    def _reload(self) -> None:
+        """Clear the panes and load the current tab and season."""
         self.frame = self.table.notice = None
         self.table.clear()
         self.table.draw()
         if self.tabs.names:
-            self.podium.heading = " · ".join(filter(None, (self.tabs.game, self.tabs.titles[self.tabs.index])))
-        self.podium.show(None)
+            self.projector.heading = " · ".join(filter(None, (self.tabs.game, self.tabs.titles[self.tabs.index])))
+        self.projector.show(None)
         self._draw_sides()
-        self._ask()
+        self._request_view()
 
     def _open(self, name: str | None) -> None:
         if name is not None:
             self.tabs.open([name])
             self.season = None
-            self._switch()
+            self._reload()
 
-    async def _unfold_games(self) -> None:
-        self._switch()
+    async def _expand_games(self) -> None:
+        self._reload()
         for name in self.tabs.names[1:]:
             with contextlib.suppress(LeaderboardError):
-                self.tabs.unfold(name, await self.server.board(name).snapshot(count=0))
+                self.tabs.expand_game(name, await self.server.board(name).snapshot(count=0))
 
     async def _find_boards(self) -> None:
-        """Open the only board, offer the several, or wait for the first."""
+        """Open the server's board if it has one, show the picker if it has several, or wait until it has any."""
         while not self.tabs.names:
             began = time.monotonic()
             try:
@@ -155,39 +159,40 @@ class BoardScreen(Screen[None]):
             elif names:
                 await self.action_boards(names)
                 return
-            # A scan of a large keyspace is repeated the less often.
+            # The longer the scan took, the longer the wait, so that a large keyspace is not scanned constantly.
             await asyncio.sleep(max(0.5, 20 * (time.monotonic() - began)))
 
-    def _seek(self, frame: Frame) -> None:
-        seen = frame.snapshot
-        places = (n for n, entry in enumerate(seen.around, seen.around_start) if entry.player == self.player)
-        position, self._seeking = next(places, None), False
+    def _go_to_pick(self, frame: Frame) -> None:
+        """Move the cursor to the picked player, switching to their league if needed."""
+        snapshot = frame.snapshot
+        places = (n for n, entry in enumerate(snapshot.around, snapshot.around_start) if entry.player == self.player)
+        position, self._going_to_pick = next(places, None), False
         if position:
             on_screen = 0 <= position - self.table.start < self.table.count
             self.table.go_to(position, None if on_screen else position - self.table.count // 2)
-        elif league := other_league(seen):
-            self.action_tab(self.tabs.include(f"{seen.owner}/{league}"))
-            self._seeking = True
+        elif league := other_league(snapshot):
+            self.action_tab(self.tabs.include(f"{snapshot.owner}/{league}"))
+            self._going_to_pick = True
 
     def _pick(self, player: str | None) -> None:
         self.player = player
         self._draw_sides()
-        self._ask()
+        self._request_view()
 
-    def _cycle(self) -> None:
-        if self.projecting and self.is_active and self.podium.status.state != "paused":
+    def _cycle_tabs(self) -> None:
+        if self.projecting and self.is_active and self.projector.status.state != "paused":
             self.action_next_tab(1)
 
     def on_pane_resized(self) -> None:
-        self._ask()
+        self._request_view()
 
     def on_standings_scrolled(self) -> None:
-        self._ask()
+        self._request_view()
 
     def on_standings_picked(self, event: Standings.Picked) -> None:
         self._pick(event.player)
 
-    def on_masthead_chosen(self, event: Masthead.Chosen) -> None:
+    def on_top_bar_chosen(self, event: TopBar.Chosen) -> None:
         self.action_tab(event.tab)
 
     def action_cursor(self, rows: int) -> None:
@@ -233,9 +238,9 @@ class BoardScreen(Screen[None]):
             await self.app.push_screen(Search(self._board(name)), found)
 
     def action_centre(self) -> None:
-        self._seeking = self.player is not None
-        if self.frame and self._seeking and self.frame.view.player == self.player:
-            self._seek(self.frame)
+        self._going_to_pick = self.player is not None
+        if self.frame and self._going_to_pick and self.frame.view.player == self.player:
+            self._go_to_pick(self.frame)
 
     def action_back(self) -> None:
         if self.projecting:
@@ -258,8 +263,8 @@ class BoardScreen(Screen[None]):
             same_game = self.frame and self.tabs.names[index].startswith(self.frame.snapshot.owner + "/")
             if not (same_game or self.tabs.game):
                 self.season = None
-            self._turn.reset()
-            self._switch()
+            self._tab_timer.reset()
+            self._reload()
 
     def action_next_tab(self, step: int) -> None:
         self.action_tab((self.tabs.index + step) % max(1, len(self.tabs.names)))
@@ -267,11 +272,11 @@ class BoardScreen(Screen[None]):
     def action_season(self, back: int) -> None:
         async def step(name: str) -> None:
             labels = [season.label for season in await self.server.board(name).seasons()]
-            # A season that has expired while on screen lies beyond the oldest.
+            # A season that expired while on screen counts as older than all that are kept.
             index = (labels.index(self.season) if self.season in labels else len(labels) if self.season else 0) + back
             if 0 <= index < len(labels):
                 self.season = labels[index] if index else None
-                self._switch()
+                self._reload()
             elif back > 0:
                 self.notify("No earlier season is kept." if labels else "This board has no seasons.", timeout=2)
 
@@ -284,12 +289,12 @@ class BoardScreen(Screen[None]):
         await self.app.push_screen(Picker(self.server, names), self._open)
 
     def action_pause(self) -> None:
-        self.feed.toggle_pause()
+        self.watcher.toggle_pause()
 
     def action_projector(self) -> None:
         self.toggle_class("-projector")
-        self._turn.reset()
-        self._switch()
+        self._tab_timer.reset()
+        self._reload()
 
     async def action_help(self) -> None:
         from dashboard.terminal.screens.help import Help

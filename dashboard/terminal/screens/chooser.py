@@ -1,4 +1,4 @@
-"""A dialog with a line to type in, over a list that is drawn only where it shows."""
+"""A dialog with a text field above a list. Only the list's visible lines are drawn."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -28,8 +28,8 @@ class Choices(Pane):
         self.notice = self.footnote = ""
 
     @property
-    def showing(self) -> list[str]:
-        return self.items[self.first : self.first + self.depth]
+    def visible_items(self) -> list[str]:
+        return self.items[self.first : self.first + self.inner_height]
 
     def move(self, rows: int) -> None:
         self.cursor += rows
@@ -37,21 +37,24 @@ class Choices(Pane):
 
     def draw(self) -> None:
         self.cursor = max(0, min(self.cursor, len(self.items) - 1))
-        self.first = max(0, self.cursor - self.depth + 1, min(self.first, self.cursor))
+        self.first = max(0, self.cursor - self.inner_height + 1, min(self.first, self.cursor))
         body = [
             (
-                (("› " if index == self.cursor else "  ", "primary!"), *self._chooser.describe(item, self.room - 2)),
+                (
+                    ("› " if index == self.cursor else "  ", "primary!"),
+                    *self._chooser.describe(item, self.inner_width - 2),
+                ),
                 "cursor" * (index == self.cursor),
             )
-            for index, item in enumerate(self.showing, self.first)
+            for index, item in enumerate(self.visible_items, self.first)
         ]
         title = ((self._chooser.HEADING, "plain!"),)
         self.paint(
-            body or self.message(self.notice, ink="muted"), title, ((self.footnote, "muted"),) * bool(self.footnote)
+            body or self.message(self.notice, style="muted"), title, ((self.footnote, "muted"),) * bool(self.footnote)
         )
 
     def on_click(self, event: events.Click) -> None:
-        if 0 <= event.y - 1 < len(self.showing):
+        if 0 <= event.y - 1 < len(self.visible_items):
             self.cursor = self.first + event.y - 1
             self.post_message(self.Clicked())
 
@@ -79,7 +82,7 @@ class Chooser(ModalScreen[str]):
         super().__init__()
         self.choices = Choices(self)
 
-    def describe(self, item: str, room: int) -> Line:
+    def describe(self, item: str, inner_width: int) -> Line:
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:

@@ -18,7 +18,9 @@ def _lines(*groups: str) -> list[Line]:
     lines: list[Line] = []
     for group in groups:
         lines.append(((group.ljust(_COLUMN), "plain!"),))
-        lines += [((key.shown.ljust(10), "primary!"), (key.does.ljust(_COLUMN - 10), "plain")) for key in GROUPS[group]]
+        lines += [
+            ((key.label.ljust(10), "primary!"), (key.description.ljust(_COLUMN - 10), "plain")) for key in GROUPS[group]
+        ]
         lines.append(((" " * _COLUMN, "plain"),))
     return lines[:-1]
 
@@ -28,11 +30,11 @@ class KeyList(Pane):
 
     def draw(self) -> None:
         lines = _lines(*GROUPS)
-        if self.room >= 2 * _COLUMN:
+        if self.inner_width >= 2 * _COLUMN:
             pairs = zip_longest(_lines("Move", "Players"), _lines("Boards", "Screen"), fillvalue=())
             lines = [left + right for left, right in pairs]
-        self.first = max(0, min(self.first, len(lines) - self.depth))
-        footnote = "↑↓ scroll · Esc close" if len(lines) > self.depth else "Esc close"
+        self.first = max(0, min(self.first, len(lines) - self.inner_height))
+        footnote = "↑↓ scroll · Esc close" if len(lines) > self.inner_height else "Esc close"
         self.paint([(line, "") for line in lines[self.first :]], (("Keys", "plain!"),), ((footnote, "muted"),))
 
 

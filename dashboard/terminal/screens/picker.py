@@ -22,15 +22,17 @@ class Picker(Chooser):
         self._summaries: dict[str, Summary] = {}
         self.choices.notice = "Looking…"
 
-    def describe(self, item: str, room: int) -> Line:
+    def describe(self, item: str, inner_width: int) -> Line:
         summary = self._summaries.get(item)
-        name: Line = ((clip(item, room), "plain"),)
+        name: Line = ((clip(item, inner_width), "plain"),)
         if summary is None:
             return name
         left = "no expiry" if summary.time_left is None else show_duration(summary.time_left)
         leagues = len(summary.rules.leagues)
         facts = (f"{summary.size:,} player{'s' if summary.size != 1 else ' '}", "plain"), (left.rjust(13), "muted")
-        return spread((*name, (f"  {leagues} leagues" * bool(leagues), "accent")), facts[: 1 + (room > 44)], room)
+        return spread(
+            (*name, (f"  {leagues} leagues" * bool(leagues), "accent")), facts[: 1 + (inner_width > 44)], inner_width
+        )
 
     def on_mount(self) -> None:
         start(self, self._keep_current)
@@ -54,9 +56,9 @@ class Picker(Chooser):
                     self._names = await self._server.names() if self._names is None else self._names
                     self._list()
                     listed = True
-                showing = self.choices.showing
-                if time.monotonic() - read_at > 1 or not self._summaries.keys() >= set(showing):
-                    self._summaries = {summary.name: summary for summary in await self._server.boards(showing)}
+                visible_items = self.choices.visible_items
+                if time.monotonic() - read_at > 1 or not self._summaries.keys() >= set(visible_items):
+                    self._summaries = {summary.name: summary for summary in await self._server.boards(visible_items)}
                     read_at = time.monotonic()
                     self.choices.draw()
             except LeaderboardError as error:

@@ -1,4 +1,4 @@
-"""Finds a player. Matches stream in while the keys keep working."""
+"""Finds a player. Matches are listed as they arrive, and the user can keep typing meanwhile."""
 
 import asyncio
 
@@ -9,7 +9,7 @@ from dashboard.terminal.screens.chooser import Chooser
 from dashboard.terminal.tasks import start
 from leaderboard import AsyncLeaderboard, LeaderboardError
 
-MOST = 200
+MOST_MATCHES = 200
 _TYPING_PAUSE = 0.08
 
 
@@ -21,24 +21,26 @@ class Search(Chooser):
         super().__init__()
         self._board = board
         self._usernames: dict[str, str | None] = {}
-        self._searching = self._wanted_at_once = False
+        self._searching = self._choose_first = False
         self.choices.notice = "Type part of an id or username."
 
-    def describe(self, item: str, room: int) -> Line:
+    def describe(self, item: str, inner_width: int) -> Line:
         username = self._usernames.get(item) or item
         return spread(
-            ((clip(username, room), "plain"),), ((clip(item, room // 2), "muted"),) * (username != item), room
+            ((clip(username, inner_width), "plain"),),
+            ((clip(item, inner_width // 2), "muted"),) * (username != item),
+            inner_width,
         )
 
     def on_input_changed(self, event: Input.Changed) -> None:
         self.choices.items, self.choices.cursor, self._usernames = [], 0, {}
-        self._searching, self._wanted_at_once = bool(event.value), False
-        self._say("Searching…" if event.value else "Type part of an id or username.")
+        self._searching, self._choose_first = bool(event.value), False
+        self._set_notice("Searching…" if event.value else "Type part of an id or username.")
         start(self, lambda: self._search(event.value), group="search")
 
     def on_input_submitted(self) -> None:
-        # Someone who types an id and presses Enter at once means the first match.
-        self._wanted_at_once = self._searching and not self.choices.items
+        # If Enter comes before any match has arrived, choose the first that does.
+        self._choose_first = self._searching and not self.choices.items
 
     async def _search(self, text: str) -> None:
         if not text:
@@ -49,18 +51,18 @@ class Search(Chooser):
             async for match in self._board.search(text):
                 items.append(match.player)
                 self._usernames[match.player] = match.username
-                if self._wanted_at_once:
+                if self._choose_first:
                     self.choose()
                     return
-                if len(items) == MOST:
-                    self._say("", f"the first {MOST}; type more to narrow them")
+                if len(items) == MOST_MATCHES:
+                    self._set_notice("", f"the first {MOST_MATCHES}; type more to narrow them")
                     return
-                self._say("", f"{len(items)} so far…")
-            self._say("Nobody matches.", f"{len(items)} found" if items else "")
+                self._set_notice("", f"{len(items)} so far…")
+            self._set_notice("Nobody matches.", f"{len(items)} found" if items else "")
         except LeaderboardError as error:
-            self._say(clip(str(error), 300))
+            self._set_notice(clip(str(error), 300))
         self._searching = False
 
-    def _say(self, notice: str, footnote: str = "") -> None:
+    def _set_notice(self, notice: str, footnote: str = "") -> None:
         self.choices.notice, self.choices.footnote = notice, footnote
         self.choices.draw()

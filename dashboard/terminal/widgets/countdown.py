@@ -5,27 +5,27 @@ from datetime import datetime
 from dashboard.live.frame import Frame, counts_down_to_season_end
 from dashboard.terminal.cells import Line, bar, centred, spread
 from dashboard.terminal.digits import large
-from dashboard.terminal.widgets.pane import FramePane, Painted
+from dashboard.terminal.widgets.pane import FramePane, PaneLine
 from leaderboard.notation import show_duration
 
 
 def is_urgent(frame: Frame) -> bool:
-    """In the last tenth of the time: 10 seconds at least, 10 minutes at most."""
+    """Whether the countdown is in its last tenth, taken as at least 10 seconds and at most 10 minutes."""
     left = frame.snapshot.time_left
-    return left is not None and left <= max(10, min(600, (frame.span or 0) / 10))
+    return left is not None and left <= max(10, min(600, (frame.countdown_length or 0) / 10))
 
 
 def caption(frame: Frame) -> str:
-    seen = frame.snapshot
-    if seen.season and frame.view.season:
-        return f"Season {seen.season.label} is over"
-    if seen.season and counts_down_to_season_end(seen):
-        return f"Season {seen.season.label} ends in"
-    return "Time left" if seen.ttl is None else "Expires in"
+    snapshot = frame.snapshot
+    if snapshot.season and frame.view.season:
+        return f"Season {snapshot.season.label} is over"
+    if snapshot.season and counts_down_to_season_end(snapshot):
+        return f"Season {snapshot.season.label} ends in"
+    return "Time left" if snapshot.ttl is None else "Expires in"
 
 
 def time_left(frame: Frame) -> tuple[str, str] | None:
-    """The countdown's text and ink, or None if nothing is counting down."""
+    """The countdown's text and style, or None if nothing is counting down."""
     left = frame.snapshot.time_left
     if left is None or frame.view.season:
         return None
@@ -40,23 +40,27 @@ class Countdown(FramePane):
             return
         title: Line = ((caption(frame), "plain!"),)
         if (clock := time_left(frame)) is None:
-            self.paint(self._standstill(frame), title)
+            self.paint(self._without_countdown(frame), title)
             return
-        seen, (text, ink) = frame.snapshot, clock
-        ttl = (("TTL " + ("none" if seen.ttl is None else show_duration(seen.ttl)), "muted"),) if seen.season else ()
-        small = ((text + " ", ink),) if self.depth < 4 else ()
-        width = self.room - sum(len(span[0]) for span in (*small, *ttl)) - bool(ttl)
-        filled = bar((seen.time_left or 0) / (frame.span or 1), width).rstrip("╸")
-        gauge = (*small, (filled, ink.rstrip("!")), ("─" * (width - len(filled)), "faint"))
-        digits = [] if small else [(centred(((row, ink),), self.room), "") for row in large(text)]
+        snapshot, (text, style) = frame.snapshot, clock
+        ttl = (
+            (("TTL " + ("none" if snapshot.ttl is None else show_duration(snapshot.ttl)), "muted"),)
+            if snapshot.season
+            else ()
+        )
+        small = ((text + " ", style),) if self.inner_height < 4 else ()
+        width = self.inner_width - sum(len(span[0]) for span in (*small, *ttl)) - bool(ttl)
+        filled = bar((snapshot.time_left or 0) / (frame.countdown_length or 1), width).rstrip("╸")
+        gauge = (*small, (filled, style.rstrip("!")), ("─" * (width - len(filled)), "faint"))
+        digits = [] if small else [(centred(((row, style),), self.inner_width), "") for row in large(text)]
         footnote = (("! ending soon", "bad!"),) if is_urgent(frame) else ()
-        self.paint([*digits, (spread(gauge, ttl, self.room), "")], title, footnote)
+        self.paint([*digits, (spread(gauge, ttl, self.inner_width), "")], title, footnote)
 
-    def _standstill(self, frame: Frame) -> list[Painted]:
-        seen = frame.snapshot
-        if seen.season and frame.view.season:
-            kept = "Kept for good" if seen.ttl is None else f"Kept for another {show_duration(seen.ttl)}"
-            return self.message(f"Ended {datetime.fromtimestamp(seen.season.end):%d %b %Y, %H:%M}", kept)
+    def _without_countdown(self, frame: Frame) -> list[PaneLine]:
+        snapshot = frame.snapshot
+        if snapshot.season and frame.view.season:
+            kept = "Kept for good" if snapshot.ttl is None else f"Kept for another {show_duration(snapshot.ttl)}"
+            return self.message(f"Ended {datetime.fromtimestamp(snapshot.season.end):%d %b %Y, %H:%M}", kept)
         if frame.expired:
-            return self.message("Expired", ink="bad!")
-        return self.message("No expiry", "The scores stay for good." if seen.size else "")
+            return self.message("Expired", style="bad!")
+        return self.message("No expiry", "The scores stay for good." if snapshot.size else "")

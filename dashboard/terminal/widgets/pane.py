@@ -11,29 +11,29 @@ from textual.widget import Widget
 
 from dashboard.live.frame import Frame
 from dashboard.terminal.cells import Line, centred, shorten, width_of
-from dashboard.terminal.themes import Inks
+from dashboard.terminal.themes import ThemeStyles
 
-Painted = tuple[Line, str]
-"""A line and its paper."""
-BLANK: Painted = ((), "")
+PaneLine = tuple[Line, str]
+"""A line and the name of its background."""
+BLANK: PaneLine = ((), "")
 
 
 class Pane(Widget):
     ALLOW_SELECT = False
     BOXED = True
-    """Whether it has a border. It is drawn here, since a change to Textual's title repaints the whole widget."""
+    """Whether it has a border. The pane draws its own, since changing Textual's border title repaints every line."""
 
     class Resized(Message):
-        """The pane has room for another number of rows."""
+        """The pane's inner width or height has changed."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._lines: list[Painted] = []
+        self._lines: list[PaneLine] = []
         self._strips: dict[int, Strip] = {}
-        self._inks: Inks | None = None
-        self.room = 0
+        self._theme_styles: ThemeStyles | None = None
+        self.inner_width = 0
         """Cells inside the border and its margin."""
-        self.depth = 0
+        self.inner_height = 0
         """Lines inside the border."""
 
     def draw(self) -> None:
@@ -44,18 +44,19 @@ class Pane(Widget):
         self.app.theme_changed_signal.subscribe(self, self._restyle)
 
     def _restyle(self, _: object) -> None:
-        self._inks = None
+        self._theme_styles = None
         self._strips.clear()
         self.refresh()
 
     def on_resize(self) -> None:
-        self.room, self.depth = max(0, self.size.width - 4 * self.BOXED), max(0, self.size.height - 2 * self.BOXED)
+        self.inner_width = max(0, self.size.width - 4 * self.BOXED)
+        self.inner_height = max(0, self.size.height - 2 * self.BOXED)
         self._strips.clear()
         self.draw()
         self.post_message(self.Resized())
 
-    def paint(self, body: Sequence[Painted], title: Line = (), footnote: Line = ()) -> None:
-        lines = [*body[: self.depth], *[BLANK] * (self.depth - len(body))]
+    def paint(self, body: Sequence[PaneLine], title: Line = (), footnote: Line = ()) -> None:
+        lines = [*body[: self.inner_height], *[BLANK] * (self.inner_height - len(body))]
         if self.BOXED:
             lines = [self._edge("╭╮", title), *lines, self._edge("╰╯", footnote)]
         old, self._lines = self._lines, lines
@@ -65,28 +66,30 @@ class Pane(Widget):
         elif changed := [y for y, line in enumerate(lines) if line != old[y]]:
             for y in changed:
                 self._strips.pop(y, None)
-            self.refresh(*(Region(0, y, self.room + 4 * self.BOXED, 1) for y in changed))
+            self.refresh(*(Region(0, y, self.inner_width + 4 * self.BOXED, 1) for y in changed))
 
-    def message(self, heading: str, advice: str = "", ink: str = "plain!") -> list[Painted]:
+    def message(self, heading: str, advice: str = "", style: str = "plain!") -> list[PaneLine]:
         """A notice in the middle of the pane, wrapped to fit."""
-        width = max(8, min(self.room - 2, 60))
-        lines = [(text, ink) for text in wrap(heading, width)]
-        lines += [("", "plain")] * (bool(advice) and self.depth > 8)
+        width = max(8, min(self.inner_width - 2, 60))
+        lines = [(text, style) for text in wrap(heading, width)]
+        lines += [("", "plain")] * (bool(advice) and self.inner_height > 8)
         lines += [(text, "muted") for part in advice.splitlines() for text in wrap(part, width)]
-        return [BLANK] * ((self.depth - len(lines)) // 2) + [(centred((span,), self.room), "") for span in lines]
+        return [BLANK] * ((self.inner_height - len(lines)) // 2) + [
+            (centred((span,), self.inner_width), "") for span in lines
+        ]
 
-    def _edge(self, corners: str, label: Line) -> Painted:
-        label = ((" ", "plain"), *shorten(label, self.room - 2), (" ", "plain")) if label else ()
+    def _edge(self, corners: str, label: Line) -> PaneLine:
+        label = ((" ", "plain"), *shorten(label, self.inner_width - 2), (" ", "plain")) if label else ()
         return (
             (corners[0] + "─", "faint"),
             *label,
-            ("─" * (self.room + 1 - width_of(label)) + corners[1], "faint"),
+            ("─" * (self.inner_width + 1 - width_of(label)) + corners[1], "faint"),
         ), ""
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        if self.app.no_color or crop.x or crop.width != self.room + 4 * self.BOXED:
+        if self.app.no_color or crop.x or crop.width != self.inner_width + 4 * self.BOXED:
             return super().render_lines(crop)
-        # Textual's own pass adds borders, padding and filters. Panes have none, and it is a quarter of a frame.
+        # Skip Textual's pass for borders, padding and filters. Panes use none, and it takes a quarter of a frame.
         return [self.render_line(y) for y in crop.line_range]
 
     def render_line(self, y: int) -> Strip:
@@ -95,16 +98,16 @@ class Pane(Widget):
         return self._strips[y]
 
     def _strip(self, y: int) -> Strip:
-        if self._inks is None:
-            self._inks = Inks(self.app.theme_variables)
-        inks = self._inks
-        line, paper = self._lines[y] if y < len(self._lines) else BLANK
-        segments = [Segment(text, inks[ink, paper]) for text, ink in line if text]
+        if self._theme_styles is None:
+            self._theme_styles = ThemeStyles(self.app.theme_variables)
+        styles = self._theme_styles
+        line, background = self._lines[y] if y < len(self._lines) else BLANK
+        segments = [Segment(text, styles[style, background]) for text, style in line if text]
         if not (self.BOXED and 0 < y < len(self._lines) - 1):
-            return Strip(segments).adjust_cell_length(self.size.width, inks["plain", paper])
-        inner = Segment.adjust_line_length(segments, self.room, inks["plain", paper])
-        edge = inks["faint", ""]
-        return Strip([Segment("│ ", edge), *inner, Segment(" │", edge)], self.room + 4)
+            return Strip(segments).adjust_cell_length(self.size.width, styles["plain", background])
+        inner = Segment.adjust_line_length(segments, self.inner_width, styles["plain", background])
+        edge = styles["faint", ""]
+        return Strip([Segment("│ ", edge), *inner, Segment(" │", edge)], self.inner_width + 4)
 
 
 class FramePane(Pane):

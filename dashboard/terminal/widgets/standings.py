@@ -9,7 +9,7 @@ from dashboard.live.frame import Frame, Status
 from dashboard.terminal import columns
 from dashboard.terminal.cells import Line
 from dashboard.terminal.notices import instead_of_rows
-from dashboard.terminal.widgets.pane import Painted, Pane
+from dashboard.terminal.widgets.pane import Pane, PaneLine
 
 _WHEEL = 3
 
@@ -30,12 +30,12 @@ class Standings(Pane):
         self.notice: tuple[str, str] | None = None
         self.top, self.start, self.cursor = top, 1, 1
         self._following: str | None = None
-        self._steered = False
+        self._cursor_moved = False
 
     @property
     def count(self) -> int:
         """The rows to ask for."""
-        fitting = max(1, self.depth - 1)
+        fitting = max(1, self.inner_height - 1)
         return min(self.top or fitting, fitting)
 
     @property
@@ -45,7 +45,7 @@ class Standings(Pane):
         return None
 
     def clear(self) -> None:
-        self.frame, self.start, self.cursor, self._following, self._steered = None, 1, 1, None, False
+        self.frame, self.start, self.cursor, self._following, self._cursor_moved = None, 1, 1, None, False
 
     def show(self, frame: Frame) -> None:
         self.frame = frame
@@ -54,15 +54,15 @@ class Standings(Pane):
             # The cursor stays with its player, so that Enter picks the one the user aimed at.
             followed = (n for n, row in enumerate(frame.rows, start) if row.player == self._following)
             self.cursor = next(followed, max(start, min(self.cursor, start + len(frame.rows) - 1)))
-            self._following = self.under_cursor if self._steered else None
+            self._following = self.under_cursor if self._cursor_moved else None
         self.draw()
 
     def go_to(self, position: int, start: int | None = None) -> None:
-        """Put the cursor on a position, and scroll to `start` or else as little as will show it."""
+        """Put the cursor on a position, and scroll to `start`, or by default just far enough to show the cursor."""
         size = max(1, self.frame.snapshot.size if self.frame else 1)
         self.cursor = max(1, min(position, size))
         start = max(self.cursor - self.count + 1, min(self.start if start is None else start, self.cursor))
-        self.start, self._steered = max(1, min(start, size - self.count + 1)), True
+        self.start, self._cursor_moved = max(1, min(start, size - self.count + 1)), True
         self._following = self.under_cursor
         self.draw()
         self.post_message(self.Scrolled())
@@ -72,7 +72,7 @@ class Standings(Pane):
 
     def resize_top(self, change: int) -> None:
         wanted = max(1, self.count + change)
-        self.top = wanted if wanted < self.depth - 1 else None
+        self.top = wanted if wanted < self.inner_height - 1 else None
         self.post_message(self.Scrolled())
 
     def on_mouse_scroll_down(self, event: events.MouseEvent) -> None:
@@ -94,24 +94,24 @@ class Standings(Pane):
         if notice or frame is None or frame.snapshot.leader is None:
             self.paint(self.message(*notice or ("", "")))
             return
-        seen = frame.snapshot
-        plan = columns.plan(frame.rows, frame.snapshot.leader.score, seen.rules, self.room, bars=True)
-        body: list[Painted] = [(columns.heading(plan), "")]
-        for position, row in enumerate(frame.rows, seen.start):
+        snapshot = frame.snapshot
+        plan = columns.plan(frame.rows, frame.snapshot.leader.score, snapshot.rules, self.inner_width, bars=True)
+        body: list[PaneLine] = [(columns.heading(plan), "")]
+        for position, row in enumerate(frame.rows, snapshot.start):
             cursor, picked = position == self.cursor, row.player == frame.view.player
-            paper = "cursor" if cursor else "picked" if picked else ""
-            body.append((columns.line(row, plan, cursor=cursor, picked=picked), paper))
+            background = "cursor" if cursor else "picked" if picked else ""
+            body.append((columns.line(row, plan, cursor=cursor, picked=picked), background))
         self.paint(body, self._title(frame), self._legend(frame))
 
     def _title(self, frame: Frame) -> Line:
-        seen, shown = frame.snapshot, len(frame.rows)
-        rows = f"Top {shown}" if seen.start == 1 else f"{seen.start:,}–{seen.start + shown - 1:,}"
+        snapshot, shown = frame.snapshot, len(frame.rows)
+        rows = f"Top {shown}" if snapshot.start == 1 else f"{snapshot.start:,}–{snapshot.start + shown - 1:,}"
         past = f" · season {frame.view.season}, final" if frame.view.season else ""
-        return (rows, "plain!"), (f" of {seen.size:,}", "muted"), (past, "gold")
+        return (rows, "plain!"), (f" of {snapshot.size:,}", "muted"), (past, "gold")
 
     def _legend(self, frame: Frame) -> Line:
-        seen = frame.snapshot
+        snapshot = frame.snapshot
         up, down = ("went up", "went down") if frame.view.season else ("go up", "go down")
-        promoted = (("↑ ", "good"), (f"top {seen.promoted} {up}", "muted")) if seen.promoted else ()
-        relegated = (("↓ ", "bad"), (f"last {seen.relegated} {down}", "muted")) if seen.relegated else ()
+        promoted = (("↑ ", "good"), (f"top {snapshot.promoted} {up}", "muted")) if snapshot.promoted else ()
+        relegated = (("↓ ", "bad"), (f"last {snapshot.relegated} {down}", "muted")) if snapshot.relegated else ()
         return (*promoted, *[("  ", "plain")] * bool(promoted and relegated), *relegated)

@@ -6,35 +6,35 @@ from dashboard.terminal.cells import Line, bar, clip, fit, spread
 from dashboard.terminal.digits import large
 from dashboard.terminal.notices import instead_of_rows
 from dashboard.terminal.widgets.countdown import caption, time_left
-from dashboard.terminal.widgets.masthead import status_line
-from dashboard.terminal.widgets.pane import FramePane, Painted
+from dashboard.terminal.widgets.pane import FramePane, PaneLine
+from dashboard.terminal.widgets.top_bar import status_line
 
 _HEADER = _ROW = 4
 _WIDEST = 150
 
 
-class Podium(FramePane):
+class Projector(FramePane):
     BOXED = False
     status = Status("connecting")
     heading = ""
 
     @property
     def count(self) -> int:
-        return (self.depth - _HEADER + 1) // _ROW if self._tall else max(1, self.depth - 2)
+        return (self.inner_height - _HEADER + 1) // _ROW if self._tall else max(1, self.inner_height - 2)
 
     @property
     def _tall(self) -> bool:
-        """Large rows are used where five of them fit."""
-        return self.depth - _HEADER + 1 >= 5 * _ROW
+        """Whether to use large rows, which is when at least five fit."""
+        return self.inner_height - _HEADER + 1 >= 5 * _ROW
 
     def draw(self) -> None:
-        frame, width = self.frame, min(_WIDEST, self.room - 4)
+        frame, width = self.frame, min(_WIDEST, self.inner_width - 4)
         lines = self._header(width)
         notice = instead_of_rows(frame, self.status)
         if frame and not notice:
             lines += self._rows(frame, width)
-        margin = (" " * ((self.room - width) // 2), "plain")
-        body: list[Painted] = [((margin, *line), "") for line in lines]
+        margin = (" " * ((self.inner_width - width) // 2), "plain")
+        body: list[PaneLine] = [((margin, *line), "") for line in lines]
         self.paint(body + self.message(*notice)[len(body) :] if notice else body)
 
     def _header(self, width: int) -> list[Line]:

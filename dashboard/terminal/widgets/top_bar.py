@@ -18,13 +18,13 @@ def status_line(status: Status) -> Line:
     return {
         "connecting": (("○ connecting", "muted"),),
         "live": (("● live", "good"),),
-        "paused": ((f" ‖ paused · {age} old ", "hold!"),),
+        "paused": ((f" ‖ paused · {age} old ", "warning!"),),
         "reconnecting": ((f" ○ reconnecting · {age} old ", "alarm!"),),
         "failed": ((" ✕ error ", "alarm!"),),
     }[status.state]
 
 
-class Masthead(Pane):
+class TopBar(Pane):
     BOXED = False
 
     @dataclass
@@ -34,23 +34,23 @@ class Masthead(Pane):
     def __init__(self, tabs: Tabs, address: str) -> None:
         super().__init__()
         self._tabs, self._address = tabs, address
-        self._ends: list[tuple[int, int, int]] = []
+        self._tab_extents: list[tuple[int, int, int]] = []
         self.status = Status("connecting")
         self.frame: Frame | None = None
-        """Set while no other pane shows the countdown."""
+        """Set only while this line has to show the countdown, because no other pane does."""
 
     def draw(self) -> None:
         clock = time_left(self.frame) if self.frame and self.status.state == "live" else None
         status = (*([clock, ("  ", "plain")] if clock else ()), *status_line(self.status), (" ", "plain"))
         address = ((f" {clip(self._address, 32)} ", "muted"),)
-        # From the fullest form to the barest.
+        # Use the fullest form that fits.
         for brand, titles, right in ((True, True, status + address), (True, True, status), (False, True, status)):
             left = self._left(brand=brand, titles=titles)
-            if width_of(left + right) < self.room:
+            if width_of(left + right) < self.inner_width:
                 break
         else:
             left, right = self._left(brand=False, titles=False), status
-        self.paint([(spread(left, right, self.room), "")])
+        self.paint([(spread(left, right, self.inner_width), "")])
 
     def _left(self, *, brand: bool, titles: bool) -> Line:
         tabs = self._tabs
@@ -58,7 +58,7 @@ class Masthead(Pane):
         if tabs.game and titles:
             line += ((f" {clip(tabs.game, 24)} ", "plain!"),)
         line += ((" ", "plain"),)
-        self._ends = []
+        self._tab_extents = []
         for index, title in enumerate(tabs.titles):
             start, number = width_of(line), f"{index + 1} " if len(tabs.titles) > 1 else ""
             if index == tabs.index:
@@ -66,10 +66,10 @@ class Masthead(Pane):
                 line += ((f" {count or number}{clip(title, 40)} ", "tab!"), (" ", "plain"))
             elif titles:
                 line += ((f" {number}", "primary"), (f"{clip(title, 24)}  ", "muted"))
-            self._ends.append((start, width_of(line), index))
+            self._tab_extents.append((start, width_of(line), index))
         return line
 
     def on_click(self, event: events.Click) -> None:
-        for start, end, index in self._ends:
+        for start, end, index in self._tab_extents:
             if start <= event.x < end:
                 self.post_message(self.Chosen(index))

@@ -1,0 +1,118 @@
+"""Turns one board's successive snapshots into frames, adding moves, rank history and the activity feed."""
+
+from collections import deque
+from collections.abc import Sequence
+
+from dashboard.live.activity import Activity
+from dashboard.live.frame import Frame, Pick, Row, View, counts_down_to_season_end, league_title
+from dashboard.live.movement import Movement
+from dashboard.live.names import Names
+from leaderboard import AsyncLeaderboard, Entry, LeaderboardError, Season, Snapshot
+from leaderboard.notation import printable, show_score
+
+_MOST_NAMED = 5
+
+
+class FrameBuilder:
+    def __init__(self, board: AsyncLeaderboard) -> None:
+        self.board, self.activity = board, Activity()
+        self.season_result: str | None = None
+        """Who won the season that has just ended. The watcher clears it after passing it on."""
+        self._movement, self._names = Movement(), Names()
+        self._last: Snapshot | None = None
+        self._ranks: deque[int] = deque(maxlen=120)
+        self._last_sample: tuple[str | None, int] = None, 0
+        """The player and the whole second of the newest of `_ranks`."""
+        self._countdown_length: float | None = None
+        self._expired = False
+
+    async def build(self, view: View, now: float) -> Frame:
+        snapshot = await self.board.snapshot(view.start, view.rows, view.player, view.neighbours)
+        last, self._last = self._last, snapshot
+        if last and last.season and snapshot.season and last.season != snapshot.season:
+            self._movement, self._countdown_length = Movement(), None
+            self._ranks.clear()
+            self.activity.hold_back_scores(now + min(5.0, (snapshot.season.end - snapshot.season.start) / 2))
+            await self._announce_results(last.season, now)
+        entries = (*snapshot.rows, *snapshot.around)
+        on_top = snapshot.start == 1
+        scorers = self._movement.observe(snapshot.rows if on_top else (), snapshot.around if on_top else entries, now)
+        self.activity.add_snapshot(snapshot, scorers, now)
+        players = {*(entry.player for entry in entries), *self.activity.players()}
+        if view.player is not None:
+            players.add(view.player)
+        await self._names.load(self.board, snapshot.rules, players, view.player, now)
+        self._track_countdown(last, snapshot)
+        return Frame(
+            view=view,
+            snapshot=snapshot,
+            rows=self._rows(snapshot, snapshot.rows, snapshot.start, now),
+            pick=None if view.player is None else self._pick(snapshot, view.player, now),
+            activity=self.activity.lines(self._names.name),
+            rate=self.activity.rate,
+            countdown_length=self._countdown_length,
+            expired=self._expired,
+        )
+
+    def _rows(self, snapshot: Snapshot, entries: Sequence[Entry], start: int, now: float) -> tuple[Row, ...]:
+        names, last_safe = self._names, snapshot.size - snapshot.relegated
+        return tuple(
+            Row(
+                entry.rank,
+                entry.player,
+                names.name(entry.player),
+                names.avatar(entry.player),
+                entry.score,
+                *self._movement.recent_change(entry.player, now),
+                zone=1 if position <= snapshot.promoted else -1 if position > last_safe else 0,
+            )
+            for position, entry in enumerate(entries, start)
+        )
+
+    def _pick(self, snapshot: Snapshot, player: str, now: float) -> Pick:
+        if self._last_sample[0] != player:
+            self._ranks.clear()
+        if self._last_sample != (player, int(now)):
+            self._last_sample = player, int(now)
+            self._ranks.extend(entry.rank for entry in snapshot.around if entry.player == player)
+        elif self._ranks:
+            self._ranks[-1] = next((entry.rank for entry in snapshot.around if entry.player == player), self._ranks[-1])
+        rows = self._rows(snapshot, snapshot.around, snapshot.around_start, now)
+        return Pick(player, self._names.name(player), self._names.details.get(player, ()), rows, tuple(self._ranks))
+
+    def _track_countdown(self, last: Snapshot | None, snapshot: Snapshot) -> None:
+        left = snapshot.time_left
+        if snapshot.season and counts_down_to_season_end(snapshot):
+            self._countdown_length = snapshot.season.end - snapshot.season.start
+        elif left is None or last is None or last.time_left is None or not self._countdown_length:
+            self._countdown_length = left
+        elif abs(snapshot.now + left - last.now - last.time_left) > 1:
+            # Redis does not say how long a TTL was, so the bar restarts when someone sets a new one.
+            self._countdown_length = left
+        ttl_elapsed = last is not None and last.ttl is not None and last.now + last.ttl <= snapshot.now + 0.01
+        self._expired = (
+            not snapshot.size and snapshot.ttl is None and not snapshot.season and (self._expired or ttl_elapsed)
+        )
+
+    async def _announce_results(self, season: Season, now: float) -> None:
+        past = self.board.season(season.label)
+        try:
+            top = await past.snapshot(1, _MOST_NAMED)
+            bottom = await past.snapshot(max(1, top.size), min(top.relegated, _MOST_NAMED))
+        except LeaderboardError:
+            return  # The board was deleted and created again with other seasons.
+        if top.leader is None:
+            self.activity.announce(None, f"Season {season.label} is over")
+            return
+        leagues = top.rules.leagues
+        for entries, step, verb in ((bottom.rows, -1, "drops"), (top.rows[: top.promoted], 1, "goes up")):
+            for entry in reversed(entries):
+                league = leagues[leagues.index(top.league or "") + step]
+                self.activity.announce(entry.player, f"{verb} to {league_title(league)}")
+        winners = [entry.player for entry in top.rows if entry.rank == 1]
+        for winner in winners:
+            self.activity.announce(winner, f"wins season {season.label}")
+        await self._names.load(self.board, top.rules, winners, None, now)
+        names = " and ".join(printable(self._names.name(winner))[:40] for winner in winners)
+        score = show_score(top.leader.score, top.rules.display)
+        self.season_result = f"{names} {'wins' if len(winners) == 1 else 'win'} season {season.label} with {score}"

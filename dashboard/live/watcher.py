@@ -1,0 +1,154 @@
+"""Decides when to read the board. An event only prompts a read: the standings always come from a snapshot."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Callable
+
+from dashboard.live.builder import FrameBuilder
+from dashboard.live.frame import Frame, Status, View
+from leaderboard import AsyncServer, LeaderboardError, NotPermittedError, UnavailableError
+
+FRAME_SECONDS = 1 / 60
+CPU_SHARE, SLOWEST_FRAME_SECONDS = 0.25, 1 / 20
+"""If frames would take more than CPU_SHARE of a core, they are spaced out, up to SLOWEST_FRAME_SECONDS apart."""
+POLL_SECONDS = 0.1
+"""Other programs publish nothing, so even a quiet board is read this often."""
+BUSY_SECONDS = 0.5
+"""How long after its last change a board is still read at the full frame rate."""
+READ_TIMEOUT = 2.0
+"""Seconds without a reply after which the screen says "reconnecting"."""
+_BURST_EVENTS, _BURST_SECONDS = 6, 0.35
+"""After this many events within this many seconds, the subscription is closed for as long again."""
+
+
+class Watcher:
+    """Keeps reading the view that `show` last set, and passes frames and changes of status to the callbacks."""
+
+    def __init__(
+        self,
+        server: AsyncServer,
+        on_frame: Callable[[Frame], None],
+        on_status: Callable[[Status], None],
+        on_season_result: Callable[[str], None],
+    ) -> None:
+        self._server = server
+        self._on_frame, self._on_status, self._on_season_result = on_frame, on_status, on_season_result
+        self._view: View | None = None
+        self._builder: FrameBuilder | None = None
+        self._status = Status("connecting")
+        self._wake, self._view_changed, self._board_switched = asyncio.Event(), asyncio.Event(), asyncio.Event()
+        self._paused = False
+        self._read_at = time.monotonic()
+        self._frame: Frame | None = None
+        self.frame_time = FRAME_SECONDS
+
+    def show(self, view: View) -> None:
+        old, self._view = self._view, view
+        if old is None or (old.board, old.season) != (view.board, view.season):
+            board = self._server.board(view.board)
+            self._builder = FrameBuilder(board.season(view.season) if view.season else board)
+            self._board_switched.set()
+        if old != view:
+            self._view_changed.set()
+            self._wake.set()
+
+    def toggle_pause(self) -> None:
+        self._paused = not self._paused
+        self._wake.set()
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._follow_events())
+            tasks.create_task(self._read_frames())
+
+    async def _read_frames(self) -> None:
+        changed_at, frame_cost, cpu_time = float("-inf"), 0.0, time.process_time()
+        while True:
+            began, cpu_time_before, cpu_time = time.monotonic(), cpu_time, time.process_time()
+            frame_cost += (min(cpu_time - cpu_time_before, SLOWEST_FRAME_SECONDS) - frame_cost) / 8
+            self._wake.clear()
+            if self._view is None or self._builder is None:
+                await self._wake.wait()
+                continue
+            if self._paused and not self._view_changed.is_set():
+                self._report(Status("paused", int(began - self._read_at)))
+            elif await self._read_frame(self._view, self._builder, began):
+                changed_at = began
+            if self._status.state in ("reconnecting", "failed"):
+                await self._sleep(0.25, self._view_changed)
+            elif began - changed_at > BUSY_SECONDS:
+                await self._sleep(max(POLL_SECONDS, self.frame_time), self._wake)
+            else:
+                interval = max(self.frame_time, min(SLOWEST_FRAME_SECONDS, frame_cost / CPU_SHARE))
+                # A change of view cuts this wait short. An event does not.
+                await self._sleep(began + interval - time.monotonic(), self._view_changed)
+
+    async def _sleep(self, seconds: float, interrupt: asyncio.Event) -> None:
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await interrupt.wait()
+
+    async def _read_frame(self, view: View, builder: FrameBuilder, now: float) -> bool:
+        """Build a frame and pass it on. Returns True if the board has changed since the previous frame."""
+        self._view_changed.clear()
+        try:
+            async with asyncio.timeout(READ_TIMEOUT):
+                frame = await builder.build(view, now)
+        except (TimeoutError, LeaderboardError) as error:
+            age = int(time.monotonic() - self._read_at)
+            unreachable = isinstance(error, TimeoutError | UnavailableError)
+            self._report(Status("reconnecting" if unreachable else "failed", age, str(error)))
+            return False
+        if builder is not self._builder:
+            return False
+        self._read_at = now
+        self._report(Status("paused" if self._paused else "live"))
+        if builder.season_result:
+            self._on_season_result(builder.season_result)
+            builder.season_result = None
+        last, self._frame = self._frame, frame
+        self._on_frame(frame)
+        return last is None or _contents(last) != _contents(frame)
+
+    def _report(self, status: Status) -> None:
+        if status != self._status:
+            self._status = status
+            self._on_status(status)
+
+    async def _follow_events(self) -> None:
+        while True:
+            await self._board_switched.wait()
+            self._board_switched.clear()
+            if self._builder and self._view and self._view.season is None:
+                sampler = asyncio.create_task(self._sample_events(self._builder))
+                try:
+                    await self._board_switched.wait()
+                finally:
+                    sampler.cancel()
+                    await asyncio.wait([sampler])
+
+    async def _sample_events(self, builder: FrameBuilder) -> None:
+        """Receive every event of a quiet board, and only a sample from a busy one, which is read each frame anyway."""
+        while True:
+            try:
+                async with builder.board.events() as events:
+                    taken, since = 0, time.monotonic()
+                    async for event in events:
+                        now = time.monotonic()
+                        builder.activity.add_event(event, now)
+                        self._wake.set()
+                        taken, since = (taken + 1, since) if now - since < _BURST_SECONDS else (1, now)
+                        if taken >= _BURST_EVENTS:
+                            break
+                await asyncio.sleep(_BURST_SECONDS)
+            except NotPermittedError:
+                return  # Without permission to subscribe, polling keeps the frames current.
+            except LeaderboardError:
+                await asyncio.sleep(1)
+
+
+def _contents(frame: Frame) -> object:
+    """The parts of a snapshot that change only when the board is written to."""
+    snapshot = frame.snapshot
+    return snapshot.updates, snapshot.size, snapshot.rows, snapshot.around

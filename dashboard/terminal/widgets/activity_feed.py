@@ -1,0 +1,26 @@
+"""The activity feed, newest first."""
+
+from functools import lru_cache
+
+from dashboard.live.frame import ActivityLine
+from dashboard.terminal.cells import Line, clip, fit
+from dashboard.terminal.widgets.pane import FramePane
+
+
+@lru_cache(maxsize=256)
+def _render(line: ActivityLine, inner_width: int) -> Line:
+    if line.major:
+        name = clip(line.name, max(8, inner_width - 3 - len(line.remark)))
+        return ("★ ", "gold"), (name + " " * bool(name), "plain!"), (clip(line.remark, inner_width), "gold")
+    points = line.points.rjust(7)
+    remark = "  " + line.remark.ljust(10) if inner_width - len(points) - max(10, len(line.remark)) > 18 else ""
+    name = fit(line.name, min(26, inner_width - 2 - len(points) - len(remark)))
+    return ("  " + name, "plain"), (points, "bad" if line.points.startswith("-") else "good"), (remark, "muted")
+
+
+class ActivityFeed(FramePane):
+    def draw(self) -> None:
+        lines, rate = (self.frame.activity, self.frame.rate) if self.frame else ((), 0)
+        rate_text = f" · {rate:,.{0 if rate >= 10 else 1}f} updates/s" if rate else ""
+        body = [(_render(line, self.inner_width), "") for line in lines[: self.inner_height]]
+        self.paint(body or self.message("All quiet", style="muted"), (("Activity", "plain!"), (rate_text, "muted")))
