@@ -74,9 +74,9 @@ def in_season(board: Leaderboard, which: str | None) -> Leaderboard:
 def existing(server: Server, name: str, which: str | None = None) -> tuple[Leaderboard, Snapshot]:
     """A board and its state, or an error that names the nearest board that does exist."""
     board = in_season(server.board(name), which)
-    seen = board.snapshot(count=0)
-    if not seen.exists:
+    snapshot = board.snapshot(count=0)
+    if not snapshot.exists:
         nearest = get_close_matches(name, server.names(), 1)
         cure = f"did you mean {nearest[0]!r}?" if nearest else "`ranktop boards` lists those that exist"
         raise InvalidInputError(f"there is no board {name!r} on {server.address}; {cure}")
-    return board, seen
+    return board, snapshot

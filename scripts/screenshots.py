@@ -14,7 +14,7 @@ from ranktop.embedded import process, server
 PICTURE = Path(__file__).parent.parent / "docs" / "dashboard.svg"
 
 
-async def photograph(url: str) -> str:
+async def screenshot(url: str) -> str:
     client = AsyncServer(url)
     while await client.board("demo").size() < 500:
         await asyncio.sleep(0.2)
@@ -34,7 +34,7 @@ def main() -> None:
         os.environ["XDG_CONFIG_HOME"] = settings
         simulate = [sys.executable, "-m", "ranktop", "simulate", "--url", url, "--seed=7", "--head-start=30000"]
         with process.Guarded(simulate, folder / "simulator.log", disposable=True):
-            PICTURE.write_text(asyncio.run(photograph(url)))
+            PICTURE.write_text(asyncio.run(screenshot(url)))
 
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-"""Who scores what, and when: a race to watch, and a load to test with."""
+"""Generates made-up scores, for the demo and for load tests."""

@@ -1,4 +1,4 @@
-"""What a run is asked to do, and the board that it does it on."""
+"""A run's settings, and the set-up of the board that it writes to."""
 
 import math
 import sys
@@ -8,7 +8,7 @@ from leaderboard import ConflictError, Leaderboard, Server, own_profiles
 from simulator import population
 
 LEAGUES = ("bronze", "silver", "gold")
-ROUND = "5m"
+DEFAULT_SEASON = "5m"
 _SINGLES_UP_TO = 2000
 
 
@@ -27,12 +27,12 @@ class Plan:
     verify: bool = False
     every: str | None = None
     head_start: int = 0
-    """Updates that go out at once, before the pace is kept."""
+    """Updates that are sent at once, before `rate` applies."""
     force: bool = False
 
     @property
     def most_updates(self) -> int | None:
-        """A last batch must not carry a timed run past its rate."""
+        """The most updates to send. A timed run has a limit too, so that its last batch cannot exceed the rate."""
         timed = self.head_start + math.ceil(self.rate * self.duration) if self.rate and self.duration else None
         return min((min(count, sys.maxsize) for count in (self.updates, timed) if count is not None), default=None)
 
@@ -52,18 +52,20 @@ def open_board(server: Server, name: str) -> Leaderboard:
 
 
 def prepare(server: Server, plan: Plan) -> bool:
-    """Make the game if the name is free, or check that the run may write to it. Gives whether it is new."""
+    """Create the game if the name is free, or check that the run may write to it. Returns True if it was created."""
     board = server.board(plan.name)
-    seen = board.snapshot(count=0)
-    if seen.exists and not seen.rules.simulated and not plan.force:
+    snapshot = board.snapshot(count=0)
+    if snapshot.exists and not snapshot.rules.simulated and not plan.force:
         raise ConflictError(
             f"the simulator did not make {plan.name!r}; use another name, or --force to add made-up scores to it"
         )
-    if seen.exists and plan.every not in (None, seen.rules.every):
+    if snapshot.exists and plan.every not in (None, snapshot.rules.every):
         raise ConflictError(f"{plan.name!r} exists with other seasons; delete it, or leave out --every")
-    if not seen.exists:
+    if not snapshot.exists:
         profiles = own_profiles(plan.name)
-        board.create(leagues=LEAGUES, every=plan.every or ROUND, keep=3, promote=5, profiles=profiles, simulated=True)
-    if board.rules().profiles == own_profiles(seen.owner):
+        board.create(
+            leagues=LEAGUES, every=plan.every or DEFAULT_SEASON, keep=3, promote=5, profiles=profiles, simulated=True
+        )
+    if board.rules().profiles == own_profiles(snapshot.owner):
         board.set_profiles(population.players(min(plan.players, population.PROFILED))[1])
-    return not seen.exists
+    return not snapshot.exists

@@ -20,17 +20,17 @@ def _names() -> tuple[list[str], list[str]]:
 
 
 def players(count: int) -> tuple[list[str], dict[str, dict[str, str]]]:
-    """`count` different ids, and the profiles of the first of them."""
-    (firsts, lasts), dice = _names(), random.Random(0)
+    """`count` different ids, and profiles for the first PROFILED of them."""
+    (firsts, lasts), rng = _names(), random.Random(0)
     ids: dict[str, None] = {}
     profiles = {}
     for number in range(count):
-        first, last = dice.choice(firsts), dice.choice(lasts)
-        player = dice.choice(_STYLES).format(first=first, last=last).lower()
+        first, last = rng.choice(firsts), rng.choice(lasts)
+        player = rng.choice(_STYLES).format(first=first, last=last).lower()
         if player in ids:
             player += str(number)
         ids[player] = None
         if number < PROFILED:
-            username = f"{first} {last}" if dice.random() < 0.4 else player
-            profiles[player] = {"username": username, "avatar": dice.choice(_AVATARS)}
+            username = f"{first} {last}" if rng.random() < 0.4 else player
+            profiles[player] = {"username": username, "avatar": rng.choice(_AVATARS)}
     return list(ids), profiles

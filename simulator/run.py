@@ -29,13 +29,13 @@ class Outcome:
 
 
 def simulate(plan: Plan, stop: threading.Event, progress: Callable[[float, int, int], None]) -> Outcome:
-    """Run until the plan is done or `stop` is set. `progress` is told the seconds, updates and errors so far."""
+    """Run until the plan is done or `stop` is set. `progress` receives the seconds, updates and errors so far."""
     with Server(plan.url) as server:
         new_game = prepare(server, plan)
         audit = Audit(server, plan.name) if plan.verify else None
         pipes = [_start(plan, number, new_game) for number in range(plan.workers)]
         server.retry_for = 0
-        tally = _follow(pipes, stop, progress, audit)
+        tally = _collect_tallies(pipes, stop, progress, audit)
         server.retry_for = 5
         try:
             return Outcome(tally, audit.differences(tally) if audit and not tally.fatal else None)
@@ -50,12 +50,12 @@ def _start(plan: Plan, number: int, new_game: bool) -> Connection:
         threading.Thread(target=_work, args=(plan, number, new_game, theirs), daemon=True).start()
     else:
         context = multiprocessing.get_context("spawn")
-        context.Process(target=_work_apart, args=(plan, number, new_game, theirs), daemon=True).start()
+        context.Process(target=_work_in_own_process, args=(plan, number, new_game, theirs), daemon=True).start()
         theirs.close()
     return ours
 
 
-def _follow(
+def _collect_tallies(
     pipes: list[Connection], stop: threading.Event, progress: Callable[[float, int, int], None], audit: Audit | None
 ) -> Tally:
     total, running = Tally(), list(pipes)
@@ -72,18 +72,18 @@ def _follow(
         else:
             counts[pipe] = message
 
-    def tell(order: str) -> None:
+    def broadcast(command: str) -> None:
         for pipe in running:
             with contextlib.suppress(OSError):
-                pipe.send(order)
+                pipe.send(command)
 
     for pipe in pipes:
         receive(pipe)
-    tell("go")
+    broadcast("go")
     began = ticked = time.monotonic()
     while running:
         if stop.is_set() or total.fatal:
-            tell("stop")
+            broadcast("stop")
         for ready in wait(running, _TICK):
             receive(ready)
         if time.monotonic() - ticked >= _TICK:
@@ -91,12 +91,12 @@ def _follow(
             progress(ticked - began, *map(sum, zip(*counts.values(), strict=True)))
             with contextlib.suppress(UnavailableError):
                 if audit:
-                    audit.catch_up()
+                    audit.count_ended_seasons()
     return total
 
 
-def _work_apart(plan: Plan, number: int, new_game: bool, pipe: Connection) -> None:
-    # A signal to the whole group must leave the worker time to hand in its ledger.
+def _work_in_own_process(plan: Plan, number: int, new_game: bool, pipe: Connection) -> None:
+    # Ignore signals sent to the whole process group: the parent stops the worker, which then sends its tally.
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, signal.SIG_IGN)
     try:
@@ -117,7 +117,7 @@ def _work(plan: Plan, number: int, new_game: bool, pipe: Connection) -> None:
         stop, done = threading.Event(), threading.Event()
 
         def report() -> None:
-            # An order to stop and the parent's death both make the pipe readable.
+            # The pipe becomes readable when the parent sends "stop" or exits.
             with contextlib.suppress(OSError):
                 while not done.wait(0.1) and not pipe.poll():
                     pipe.send((worker.tally.updates, worker.tally.errors))

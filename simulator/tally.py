@@ -16,6 +16,7 @@ class Tally:
     fatal: bool = False
     seconds: float = 0.0
     acknowledged: Counter[str] = field(default_factory=Counter)
+    """The ledger: each player's points that the server confirmed."""
     uncertain: Counter[str] = field(default_factory=Counter)
     """Points whose write got no answer at all."""
     latencies: Counter[int] = field(default_factory=Counter)
@@ -43,7 +44,7 @@ class Tally:
         self.latencies.update(other.latencies)
 
     def rate(self, asked: float, head_start: int) -> float:
-        """Updates a second. The last update owns its whole slot, or a short run would seem too fast."""
+        """Updates a second. The last update counts as a full interval, so a short run's rate is not overstated."""
         paced = max(0, self.updates - head_start)
         seconds = max(self.seconds, paced / asked) if asked else self.seconds
         return paced / seconds if seconds else 0.0

@@ -1,4 +1,4 @@
-"""Sends one share of the race. Every worker draws the whole race, so their number does not change the result."""
+"""Sends one worker's share of the race. Each generates the whole race, so any number of workers gives one result."""
 
 import math
 import time
@@ -20,7 +20,7 @@ class Worker:
         self.board = open_board(server, plan.name)
         self.ids = population.players(plan.players)[0]
         self.leagues = self.board.rules().leagues
-        self.unplaced = set(range(number, race.founders(plan.players), plan.workers)) if new_game else set()
+        self.unplaced = set(range(number, race.initial_players(plan.players), plan.workers)) if new_game else set()
         draws = race.updates(plan.players, plan.seed)
         # The first draw sets the race up, which must not count as time spent writing.
         self.race = islice(chain([next(draws)], draws), plan.most_updates)
@@ -42,7 +42,7 @@ class Worker:
                 break
             self._send(draws)
             paced += len(draws)
-        # A timed run that has sent its share still lasts its time.
+        # A timed run lasts its whole duration, even if all its updates have been sent.
         while plan.updates is None and time.monotonic() < end and not (stopped() or self.tally.fatal):
             time.sleep(0.002)
         self.tally.seconds = time.monotonic() - began
@@ -52,15 +52,15 @@ class Worker:
             draws = [draw for draw in draws if draw[0] % self.plan.workers == self.number]
         ids, rows = self.ids, []
         if self.unplaced:
-            opening: dict[str, Rows] = {}
+            first_by_league: dict[str, Rows] = {}
             for player, points in draws:
                 if player in self.unplaced:
                     self.unplaced.remove(player)
                     league = self.leagues[race.starting_league(player, self.plan.players, len(self.leagues))]
-                    opening.setdefault(league, []).append((ids[player], points))
+                    first_by_league.setdefault(league, []).append((ids[player], points))
                 else:
                     rows.append((ids[player], points))
-            for league, first_scores in opening.items():
+            for league, first_scores in first_by_league.items():
                 self._write(first_scores, league)
         else:
             rows = [(ids[player], points) for player, points in draws]
@@ -89,7 +89,7 @@ class Worker:
 
     def _fail(self, error: LeaderboardError, rows: Rows) -> None:
         if isinstance(error, BannedError):
-            return  # As in a batch, a banned player is passed over.
+            return  # As in a batch, a banned player is skipped.
         self.tally.errors += len(rows)
         self.tally.last_error = str(error)
         self.tally.fatal = not isinstance(error, UnavailableError | ServerRefusedError)

@@ -115,8 +115,8 @@ def expire(board: str, length: float | str, url: str | None) -> None:
 @options.url
 def reset(board: str, season: str | None, yes: bool, url: str | None) -> None:
     """Empty a board or game. Its rules and other seasons stay."""
-    target, seen = options.existing(options.connect(url), board, season)
-    _confirm(f"Delete every score of {board} (players: {seen.size:,})?", yes)
+    target, snapshot = options.existing(options.connect(url), board, season)
+    _confirm(f"Delete every score of {board} (players: {snapshot.size:,})?", yes)
     target.reset()
     output.note(f"Emptied {board}")
 

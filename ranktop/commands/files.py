@@ -134,5 +134,5 @@ def import_(
 @options.url
 def export(board: str, season: str | None, form: str, url: str | None) -> None:
     """Print a whole board, in a form that `import` reads back."""
-    found, seen = options.existing(options.connect(url), board, season)
-    output.rows(("rank", "player", "score"), found.standings(), form, seen.rules.display)
+    found, snapshot = options.existing(options.connect(url), board, season)
+    output.rows(("rank", "player", "score"), found.standings(), form, snapshot.rules.display)

@@ -37,16 +37,16 @@ def _print_once(server: Server, boards: Sequence[str], top: int | None, form: st
     if not boards and len(names) != 1:
         found = f"the server has {len(names):,} boards" if names else "the server has no boards"
         raise click.ClickException(f"{found}; name one to print (`ranktop boards` lists them)")
-    sheets = []
+    tables = []
     for name in names:
-        seen = options.existing(server, name)[1]
-        leagues = seen.parts_of(name)
-        sheets += [(f"{name}/{league}", seen.rules.display) for league in leagues] or [(name, seen.rules.display)]
-    pages = [(name, display, server.board(name).page(1, top or 25, profiles=True)) for name, display in sheets]
+        snapshot = options.existing(server, name)[1]
+        leagues, display = snapshot.parts_of(name), snapshot.rules.display
+        tables += [(f"{name}/{league}", display) for league in leagues] or [(name, display)]
+    pages = [(name, display, server.board(name).page(1, top or 25, profiles=True)) for name, display in tables]
     if len(pages) == 1:
         output.standings(pages[0][2], form, pages[0][1])
     else:
-        display = sheets[0][1] if len({display for _, display in sheets}) == 1 else DEFAULTS.display
+        display = tables[0][1] if len({display for _, display in tables}) == 1 else DEFAULTS.display
         rows = [(name, *entry[:3]) for name, _, entries in pages for entry in entries]
         output.rows(("board", "rank", "player", "score"), rows, form, display)
 
@@ -68,7 +68,7 @@ def watch(boards: tuple[str, ...], top: int | None, form: str, url: str | None, 
     if form != "table" or not _on_a_terminal():
         _print_once(server, boards, top, form)
         return 0
-    # A wrong address or name is best said before the screen is taken over.
+    # Report a wrong address or name now, before the dashboard takes over the screen.
     for name in boards or ["leaderboard"]:
         server.board(name).rules()
     server.close()
@@ -95,10 +95,10 @@ def demo(every: str, players: int, rate: int, seed: int | None, top: int | None,
         terminal = os.dup(sys.stderr.fileno()) if live else None
         with process.Guarded(simulate, folder / "simulator.log", disposable=True, terminal=terminal) as simulator:
             if live:
-                import_module("dashboard.terminal.app")  # While the simulator starts.
+                import_module("dashboard.terminal.app")  # Load Textual while the simulator starts.
             while not client.board("demo").size() or client.board("demo/hall").snapshot().updates < _HEAD_START / 2:
                 if not simulator.running:
-                    raise click.ClickException(f"the simulator did not start: {simulator.last_words()}")
+                    raise click.ClickException(f"the simulator did not start: {simulator.log_tail()}")
                 time.sleep(0.01)
             if not live:
                 _print_once(client, ["demo"], top or 10, "table")

@@ -65,4 +65,4 @@ def serve(
             while running.running and not stop.wait(0.2):
                 pass
             if not running.stop():
-                raise click.ClickException(f"the server stopped unexpectedly: {running.last_words()}")
+                raise click.ClickException(f"the server stopped unexpectedly: {running.log_tail()}")

@@ -65,10 +65,10 @@ def simulate(form: str, seed: int | None, **settings: Any) -> None:
             line.show(f"{plan.name}  {show_duration(seconds)}  {counts}")
 
         outcome = run.simulate(plan, stop, progress)
-    _sum_up(plan, outcome, form)
+    _print_summary(plan, outcome, form)
 
 
-def _sum_up(plan: "Plan", outcome: "Outcome", form: str) -> None:
+def _print_summary(plan: "Plan", outcome: "Outcome", form: str) -> None:
     tally, differences = outcome.tally, outcome.differences
     reached = tally.rate(plan.rate, plan.head_start)
     held = tally.held(plan.rate, plan.head_start)

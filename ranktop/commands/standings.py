@@ -21,8 +21,8 @@ from ranktop import options, output
 @options.url
 def top(board: str, count: int, season: str | None, form: str, url: str | None) -> None:
     """Print the best players. For a game, those of its hall of fame."""
-    found, seen = options.existing(options.connect(url), board, season)
-    output.standings(found.page(1, count, profiles=True), form, seen.rules.display)
+    found, snapshot = options.existing(options.connect(url), board, season)
+    output.standings(found.page(1, count, profiles=True), form, snapshot.rules.display)
 
 
 @options.about_a_player("ranktop rank weekly ana --around 2")
@@ -32,11 +32,11 @@ def top(board: str, count: int, season: str | None, form: str, url: str | None) 
 @options.url
 def rank(board: str, player: str, around: int, season: str | None, form: str, url: str | None) -> None:
     """Print a player's place. For a game, in the player's own league."""
-    found, seen = options.existing(options.connect(url), board, season)
+    found, snapshot = options.existing(options.connect(url), board, season)
     if not (entries := found.around(player, around, profiles=True)):
         banned = found.snapshot(count=0, player=player).banned
         raise click.ClickException(f"{player!r} {'is banned from' if banned else 'has no score on'} {board!r}")
-    output.standings(entries, form, seen.rules.display)
+    output.standings(entries, form, snapshot.rules.display)
 
 
 @click.command(epilog=options.example("ranktop boards"))
@@ -55,15 +55,17 @@ def boards(form: str, url: str | None) -> None:
 @options.url
 def seasons(board: str, form: str, url: str | None) -> None:
     """List a board's seasons, newest first, with their leaders."""
-    found, seen = options.existing(options.connect(url), board)
-    if seen.season is None:
+    found, snapshot = options.existing(options.connect(url), board)
+    if snapshot.season is None:
         raise click.ClickException(f"{board!r} has no seasons; `ranktop create --every` gives a new board some")
     rows = []
     for season in found.seasons():
         then = found.season(season.label).snapshot(count=0)
-        times = (f"{datetime.fromtimestamp(moment, UTC):%Y-%m-%dT%H:%M:%SZ}" for moment in (season.start, season.end))
+        times = (
+            f"{datetime.fromtimestamp(timestamp, UTC):%Y-%m-%dT%H:%M:%SZ}" for timestamp in (season.start, season.end)
+        )
         rows.append((season.label, *times, then.size, *(then.leader[1:3] if then.leader else (None, None))))
-    output.rows(("season", "start", "end", "players", "leader", "score"), rows, form, seen.rules.display)
+    output.rows(("season", "start", "end", "players", "leader", "score"), rows, form, snapshot.rules.display)
 
 
 def _describe(event: Event) -> str:
@@ -85,11 +87,11 @@ def events(board: str, count: int | None, form: str, url: str | None) -> None:
     try:
         with options.connect(url).board(board).events() as subscription:
             output.note(f"Listening to {board}")
-            heard = islice(subscription, count)
+            received = islice(subscription, count)
             if form == "csv":
-                output.rows(Event._fields, heard, form)
+                output.rows(Event._fields, received, form)
             else:
-                for event in heard:
+                for event in received:
                     print(
                         output.json_line({"v": EVENT_VERSION} | event._asdict())
                         if form == "json"

@@ -12,10 +12,10 @@ from click import ClickException
 from ranktop.embedded import server
 
 # Without the snapshot preamble, Redis and Valkey can each load the other's append-only file.
-_LOGGED = {"appendonly": "yes", "aof-use-rdb-preamble": "no"}
+_APPEND_ONLY = {"appendonly": "yes", "aof-use-rdb-preamble": "no"}
 DURABILITY = {
-    "always": _LOGGED | {"appendfsync": "always"},
-    "everysec": _LOGGED | {"appendfsync": "everysec"},
+    "always": _APPEND_ONLY | {"appendfsync": "always"},
+    "everysec": _APPEND_ONLY | {"appendfsync": "everysec"},
     "snapshot": {"save": "60 1"},
 }
 _LOCK_WAIT = 2.0
@@ -23,7 +23,7 @@ _LOCK_WAIT = 2.0
 
 @contextmanager
 def locked(folder: Path) -> Iterator[int]:
-    """A descriptor that holds the folder's lock. The server inherits it, so the lock lasts as long as it lives."""
+    """A descriptor that holds the folder's lock. The server inherits it, so the lock is held until the server exits."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with (folder / "lock").open("a") as lock:
         # A server whose `ranktop serve` was just killed needs a moment to close its files.
@@ -46,12 +46,12 @@ def convert(folder: Path, durability: str, lock: int) -> None:
     snapshot, log, single_log = folder / "dump.rdb", folder / "appendonlydir", folder / "appendonly.aof"
     logged = log.exists() or single_log.exists()
     if durability != "snapshot" and snapshot.exists() and not logged:
-        # A server takes a snapshot as the beginning of an append-only file.
+        # An append-only file may begin with a snapshot, so renaming the snapshot converts it.
         snapshot.rename(single_log)
     elif durability == "snapshot" and logged:
         offline = {"port": 0, "unixsocket": "socket", "unixsocketperm": 600}
         saver = server.start(folder, DURABILITY["always"] | DURABILITY["snapshot"] | offline, inherit=[lock])
         if not saver.stop():
-            raise ClickException(f"the data could not be saved as a snapshot: {saver.last_words()}")
+            raise ClickException(f"the data could not be saved as a snapshot: {saver.log_tail()}")
         shutil.rmtree(folder / "replaced", ignore_errors=True)
         shutil.rmtree(log.rename(folder / "replaced"))

@@ -21,17 +21,17 @@ class Guarded:
         disposable: bool = False,
         terminal: int | None = None,
     ) -> None:
-        """Runs in the log's folder. A `disposable` one is killed outright, and its folder removed.
+        """Runs `command` in the log's folder. If `disposable`, stopping it sends SIGKILL and removes that folder.
 
-        `terminal` is a descriptor whose terminal is restored if this process dies unannounced.
+        `terminal` is a descriptor whose terminal is restored if this process exits without calling `stop`.
         """
         self.log = log
-        orders = {
+        config = {
             "command": list(command),
             "input": stdin,
             "inherit": list(inherit),
             "signal": signal.SIGKILL if disposable else signal.SIGTERM,
-            "scratch": str(log.parent) if disposable else None,
+            "temp_folder": str(log.parent) if disposable else None,
             "terminal": terminal,
         }
         with log.open("wb") as output:
@@ -43,26 +43,27 @@ class Guarded:
                 bufsize=0,
                 cwd=log.parent,
                 pass_fds=[*inherit, *([] if terminal is None else [terminal])],
-                # Beyond the reach of the terminal's signals, and of a kill of the whole process group.
+                # So that neither the terminal's signals nor a kill of this process group reach the guardian.
                 start_new_session=True,
             )
         assert self._guardian.stdin
-        self._lifeline = self._guardian.stdin
-        self._lifeline.write(json.dumps(orders).encode() + b"\n")
+        self._pipe = self._guardian.stdin
+        self._pipe.write(json.dumps(config).encode() + b"\n")
 
     @property
     def running(self) -> bool:
         return self._guardian.poll() is None
 
-    def last_words(self) -> str:
+    def log_tail(self) -> str:
+        """The log's last three lines, joined into one for an error message."""
         lines = self.log.read_text(errors="replace").strip().splitlines()
         return " / ".join(line.partition(" # ")[2] or line for line in lines[-3:])
 
     def stop(self) -> bool:
-        """End the program and wait for it. Gives whether it ended well."""
-        if not self._lifeline.closed:
-            with contextlib.suppress(BrokenPipeError), self._lifeline:
-                self._lifeline.write(b".")
+        """Stop the program and wait for it. Returns True if its exit status was 0."""
+        if not self._pipe.closed:
+            with contextlib.suppress(BrokenPipeError), self._pipe:
+                self._pipe.write(b".")
         return self._guardian.wait() == 0
 
     def __enter__(self) -> Self:

@@ -1,4 +1,4 @@
-"""Reading results files as people save them. What is ambiguous is refused, with the option that settles it."""
+"""Reading results files as people save them. An ambiguous file is refused, naming the option that resolves it."""
 
 from click import ClickException
 

@@ -9,7 +9,7 @@ from ranktop.results.scores import could_be_score
 
 Row = tuple[int, list[str]]
 
-# Most telling first. Two matches in one group are a choice for the user.
+# Groups of headings, the most likely first. If two columns match in one group, the user must choose.
 _OBVIOUS = {
     "player": (
         "player|player id",
@@ -26,8 +26,8 @@ _OBVIOUS = {
 }
 _GROUPS = {role: [set(group.split("|")) for group in groups] for role, groups in _OBVIOUS.items()}
 
-# A team or a bare id is the player only where no heading hints at a person.
-_LAST_RESORTS = set.union(*_GROUPS["player"][2:])
+# A team or id column is taken as the player only if no other heading suggests a person.
+_FALLBACK_HEADINGS = set.union(*_GROUPS["player"][2:])
 _PERSON = re.compile(r"name|player|user|runner|driver|rider|athlete|member|person|student|employee|first|last")
 
 
@@ -61,7 +61,7 @@ class Header:
     def find(self, role: str, wanted: str | None) -> int:
         """The column for the option --`role`, from 0."""
         found = _matches(self.names, role, wanted)
-        if role == "player" and wanted is None and found and _key(self.names[found[0]]) in _LAST_RESORTS:
+        if role == "player" and wanted is None and found and _key(self.names[found[0]]) in _FALLBACK_HEADINGS:
             found = sorted({*found, *(n for n, name in enumerate(self.names) if _PERSON.search(_key(name)))})
         if not found and wanted and wanted.isdecimal() and 1 <= int(wanted) <= self.width:
             return int(wanted) - 1
@@ -90,7 +90,7 @@ def _filled(cells: list[str]) -> int:
 
 
 def find_header(sample: list[Row], player: str | None, score: str | None) -> Header:
-    """Passes over titles. A row with a score where its heading should be is data, so the file has no header."""
+    """Skips title rows. If the table's first row has a score in place of a heading, the file has no header."""
     rows = [cells for _, cells in sample]
     named = [
         (role, wanted) for role, wanted in (("player", player), ("score", score)) if not (wanted or "").isdecimal()
@@ -102,12 +102,12 @@ def find_header(sample: list[Row], player: str | None, score: str | None) -> Hea
     if not counts:
         raise FileError("no row has two cells, a player and a score; if it has, name the separator with --delimiter")
     usual = max(set(counts), key=counts.count)
-    # A lone cell before the table is a title, unless it is a player with no result, which changes nothing.
+    # A lone cell before the table is skipped as a title. A player with no result would be skipped anyway.
     position = next(n for n, cells in enumerate(rows) if _filled(cells) >= min(usual, max(2, usual // 2 + 1)))
     cells = rows[position]
     column = int(score) - 1 if score and score.isdecimal() else None
-    telling = cells if column is None or not 0 <= column < len(cells) else [cells[column]]
-    if any(could_be_score(cell) for cell in telling if cell.strip() or column is not None) and not any(
+    score_cells = cells if column is None or not 0 <= column < len(cells) else [cells[column]]
+    if any(could_be_score(cell) for cell in score_cells if cell.strip() or column is not None) and not any(
         map(is_heading, cells)
     ):
         return Header([], max(len(cells), usual) if any(cells[usual:]) else max(usual, (column or 0) + 1), position)

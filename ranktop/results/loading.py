@@ -19,25 +19,25 @@ class Load:
     ) -> None:
         """Checks the rows against the board, and writes nothing."""
         self.board, self.results, self.replace, self.speed = board, results, replace, speed
-        self.seen: Snapshot = board.snapshot(count=0)
-        self._is_league = self.seen.league is not None and self.seen.owner != board.name
-        if self._is_league and self.seen.league == HALL:
+        self.snapshot: Snapshot = board.snapshot(count=0)
+        self._is_league = self.snapshot.league is not None and self.snapshot.owner != board.name
+        if self._is_league and self.snapshot.league == HALL:
             raise ClickException(f"{board.name!r} follows from the leagues; import into the game or one of them")
-        # By the default rules, laps would be added up and the slowest would win.
-        self.makes_time_board = results.has_times and not self.seen.exists
-        adds = self.seen.rules.mode == "add" and not self.makes_time_board
+        # Under the default rules lap times would be added up and the slowest would win, so times get other rules.
+        self.makes_time_board = results.has_times and not self.snapshot.exists
+        adds = self.snapshot.rules.mode == "add" and not self.makes_time_board
         # An export holds final scores, which adding would round.
         distinct = len(set(results.players)) == len(results.players)
         self.mode = "set" if adds and results.exported and distinct and not append else None
-        if distinct and not (speed or self.seen.rules.cap or self.seen.rules.ties == "first"):
+        if distinct and not (speed or self.snapshot.rules.cap or self.snapshot.rules.ties == "first"):
             # Here the order cannot change the result, and Redis inserts faster in order of score.
             results.keep(sorted(range(len(results.scores)), key=results.scores.__getitem__))
         digest = hashlib.sha256(results.scores)
         for start in range(0, len(results.players), 10_000):
             digest.update(encode("\0".join(results.players[start : start + 10_000]) + "\0"))
         self.id = f"import:{digest.hexdigest()}"
-        self.done = 0 if replace or not self.seen.size else board.batch_progress(self.id) or 0
-        if adds and self.seen.size and not (append or replace or self.done):
+        self.done = 0 if replace or not self.snapshot.size else board.batch_progress(self.id) or 0
+        if adds and self.snapshot.size and not (append or replace or self.done):
             raise ClickException(
                 f"{board.name!r} adds scores up and already holds some; "
                 "pass --replace to start it afresh, or --append to add these scores on top"
@@ -47,7 +47,7 @@ class Load:
 
     def _check_sums(self) -> None:
         players, scores = self.results.players, self.results.scores
-        ends = [] if self.replace else [*self.board.page(1, 1), *self.board.page(max(1, self.seen.size), 1)]
+        ends = [] if self.replace else [*self.board.page(1, 1), *self.board.page(max(1, self.snapshot.size), 1)]
         if sum(map(abs, scores)) + sum(abs(entry.score) for entry in ends) < MAX_SCORE / 2:
             return
         totals: defaultdict[str, float] = defaultdict(int)
@@ -60,7 +60,7 @@ class Load:
             totals[player] = total
 
     def run(self, progress: Callable[[int], object]) -> Batch:
-        board, moments, speed = self.board, self.results.moments, self.speed
+        board, timestamps, speed = self.board, self.results.timestamps, self.speed
         if self.makes_time_board:
             board.create(order="asc", mode="best", display="time")
         if self.replace and self._is_league:
@@ -69,16 +69,16 @@ class Load:
                 board.remove(entry.player)
         elif self.replace:
             board.reset()
-            if self.seen.ttl is not None:
-                board.set_expiry(self.seen.ttl)
+            if self.snapshot.ttl is not None:
+                board.set_expiry(self.snapshot.ttl)
         if not self.done:
             board.forget_batch(self.id)
         began = time.monotonic()
 
         def after_step(done: int) -> None:
             progress(done)
-            if speed and done < len(moments):
-                time.sleep(max(0, began + (moments[done] - moments[self.done]) / speed - time.monotonic()))
+            if speed and done < len(timestamps):
+                time.sleep(max(0, began + (timestamps[done] - timestamps[self.done]) / speed - time.monotonic()))
 
         rows = zip(self.results.players, self.results.scores, strict=True)
         batch = board.submit_many(rows, id=self.id, mode=self.mode, singly=bool(speed), progress=after_step)

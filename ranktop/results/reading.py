@@ -1,4 +1,4 @@
-"""Reads and checks whole files, and gives their rows in the order to apply them."""
+"""Reads and checks whole files, and returns their rows in the order to apply them."""
 
 import math
 import unicodedata
@@ -13,8 +13,8 @@ from leaderboard.checks import new_id
 from leaderboard.notation import from_text_cell
 from ranktop.results import FileError, sources, summaries
 from ranktop.results.columns import Header, Row, find_header
-from ranktop.results.moments import MomentColumn
 from ranktop.results.scores import GAP, NO_RESULT, ScoreColumn, could_be_score
+from ranktop.results.timestamps import TimestampColumn
 
 MAX_ROWS = 20_000_000
 _LINES_NAMED = 8
@@ -40,7 +40,7 @@ class Choices:
 class Results:
     players: list[str] = field(default_factory=list)
     scores: "array[float]" = field(default_factory=lambda: array("d"))
-    moments: "array[float]" = field(default_factory=lambda: array("d"))
+    timestamps: "array[float]" = field(default_factory=lambda: array("d"))
     skipped: int = 0
     filtered: int = 0
     has_times: bool = False
@@ -51,27 +51,27 @@ class Results:
     def keep(self, order: Sequence[int]) -> None:
         self.players = [self.players[index] for index in order]
         self.scores = array("d", map(self.scores.__getitem__, order))
-        self.moments = array("d", map(self.moments.__getitem__, order if self.moments else ()))
+        self.timestamps = array("d", map(self.timestamps.__getitem__, order if self.timestamps else ()))
 
 
 def read(names: Sequence[str], choices: Choices, rules: Rules, progress: Callable[[int], object]) -> Results:
     results, starts = Results(), [0]
-    moments = MomentColumn(choices.dates) if choices.time else None
+    timestamps = TimestampColumn(choices.dates) if choices.time else None
     for name in names:
         shown = "standard input" if name == "-" else name
         try:
             with sources.opened(name, choices.encoding, choices.delimiter) as source:
-                notes = _File(source, choices, results, moments).read(rules, progress)
-            if moments:
-                moments.check_no_wrap(starts[-1])
+                notes = _File(source, choices, results, timestamps).read(rules, progress)
+            if timestamps:
+                timestamps.check_no_wrap(starts[-1])
         except FileError as error:
             raise FileError(f"{shown}: {error.message}") from None
         results.notes += [f"{shown}: {note}" for note in notes]
         starts.append(len(results.players))
-    if moments:
-        results.moments = moments.settle()
-        rows = chain.from_iterable(_oldest_first(results.moments, *span) for span in pairwise(starts))
-        results.keep(sorted(rows, key=results.moments.__getitem__))
+    if timestamps:
+        results.timestamps = timestamps.resolve()
+        rows = chain.from_iterable(_oldest_first(results.timestamps, *span) for span in pairwise(starts))
+        results.keep(sorted(rows, key=results.timestamps.__getitem__))
     if any(map(math.isnan, results.scores)):
         results.keep([index for index, score in enumerate(results.scores) if not math.isnan(score)])
     if len(results.players) <= _MOST_COMPARED:
@@ -80,7 +80,7 @@ def read(names: Sequence[str], choices: Choices, rules: Rules, progress: Callabl
 
 
 def _look_alikes(players: list[str]) -> list[str]:
-    """Ids stay exact, but Ana beside ana is worth a word."""
+    """A warning if two ids differ only in case, spacing or Unicode form. They still count as two players."""
     first: dict[str, str] = {}
     for player in dict.fromkeys(players):
         other = first.setdefault(" ".join(unicodedata.normalize("NFKC", player).casefold().split()), player)
@@ -89,29 +89,29 @@ def _look_alikes(players: list[str]) -> list[str]:
     return []
 
 
-def _oldest_first(moments: Sequence[float], start: int, end: int) -> range:
-    """One file's rows, bottom-up if it is newest first, which decides the order of equal times."""
-    steps = Counter((b > a) - (b < a) for a, b in pairwise(moments[start:end]))
+def _oldest_first(timestamps: Sequence[float], start: int, end: int) -> range:
+    """One file's row indexes, reversed if it lists the newest first. Rows with equal times keep this order."""
+    steps = Counter((b > a) - (b < a) for a, b in pairwise(timestamps[start:end]))
     return range(end - 1, start - 1, -1) if steps[-1] > 4 * steps[1] else range(start, end)
 
 
 class _File:
     def __init__(
-        self, source: sources.Source, choices: Choices, results: Results, moments: MomentColumn | None
+        self, source: sources.Source, choices: Choices, results: Results, timestamps: TimestampColumn | None
     ) -> None:
-        self.source, self.choices, self.results, self.moments = source, choices, results, moments
+        self.source, self.choices, self.results, self.timestamps = source, choices, results, timestamps
         self.scores = ScoreColumn(source.unit, choices.decimal)
         self.skipped: defaultdict[str, array[int]] = defaultdict(lambda: array("q"))
-        self.suspects: list[summaries.Suspect] = []
+        self.candidates: list[summaries.Candidate] = []
 
     def read(self, rules: Rules, progress: Callable[[int], object]) -> list[str]:
-        """Add the file's rows to the results. Gives what the user should know about it."""
+        """Add the file's rows to the results. Returns notes about the file for the user."""
         sample = list(islice(self.source.rows, sources.SAMPLE))
         if not sample:
             return ["it is empty"]
         header = find_header(sample, self.choices.player, self.choices.score)
         player, score = header.find("player", self.choices.player), header.find("score", self.choices.score)
-        if self.moments and not self.choices.score and score == header.find("time", self.choices.time):
+        if self.timestamps and not self.choices.score and score == header.find("time", self.choices.time):
             raise FileError(f"{header.title(score)} is the --time column; choose the scores with --score")
         if player == score:
             raise FileError(f"{header.title(player)} cannot be both the player and the score")
@@ -121,9 +121,9 @@ class _File:
         )
 
         usual = "." if self.source.delimiter in (",", None) else None
-        gaps = self.scores.settle(usual, times=rules.display == "time", lowest_wins=rules.order == "asc")
+        gaps = self.scores.resolve(usual, times=rules.display == "time", lowest_wins=rules.order == "asc")
         self.skipped[GAP].extend(gaps)
-        summaries.blank_out(self.scores.values, self.suspects)
+        summaries.blank_out(self.scores.values, self.candidates)
         notes = [f"players from {header.title(player)}, scores from {header.title(score)}"]
         notes += (
             [] if header.names else [f"it has no header, so {self.source.unit} {sample[header.skip][0]} is a result"]
@@ -169,7 +169,7 @@ class _File:
                 continue  # Files that were joined repeat their header.
             if allowed and not all(cells[column].strip().casefold() in values for column, values in allowed.items()):
                 self.results.filtered += 1
-                self.scores.witness(cells[score])
+                self.scores.observe(cells[score])
             else:
                 yield line, cells
 
@@ -177,7 +177,7 @@ class _File:
         self, rows: Iterator[Row], header: Header, player: int, score: int, progress: Callable[[int], object]
     ) -> None:
         players, unit, delimited = self.results.players, self.source.unit, self.source.delimiter
-        moment = header.find("time", self.choices.time) if self.moments else 0
+        time_column = header.find("time", self.choices.time) if self.timestamps else 0
         exported, when = header.is_export, ""
         trusted = exported or self.choices.all_rows
         for line, cells in rows:
@@ -193,16 +193,16 @@ class _File:
             elif type(name) is sources.Nested:
                 raise FileError(f"record {line}: the player is {name[:60]}, not a name or number")
             if is_total := len(name) < 20 and summaries.NAME.fullmatch(name) and not (trusted and name):
-                self.suspects.append((len(self.scores.values) - 1, f"{unit} {line}", name))
+                self.candidates.append((len(self.scores.values) - 1, f"{unit} {line}", name))
                 self.skipped["a total or average"].append(line)
             try:
                 players.append(name and new_id(name))
             except InvalidInputError as error:
                 raise FileError(f"{unit} {line}: {error}") from None
-            if self.moments:
+            if self.timestamps:
                 # A row of totals has no time of its own.
-                when = when if is_total and not cells[moment].strip() else cells[moment]
-                self.moments.add(when, f"{unit} {line}")
+                when = when if is_total and not cells[time_column].strip() else cells[time_column]
+                self.timestamps.add(when, f"{unit} {line}")
             if len(players) % 20_000 == 0:
                 progress(len(players))
                 if len(players) > MAX_ROWS:

@@ -47,7 +47,7 @@ def _number(text: str, mark: str) -> Decimal | None:
 
 @lru_cache(maxsize=1 << 14)
 def read_cell(cell: str) -> Reading | str:
-    """What a cell could mean, or why it has no score. Raises ValueError with the end of a sentence."""
+    """What a cell could mean, or why it has no score. A ValueError's message is written to follow the cell's text."""
     text = " ".join(cell.translate(_LOOKALIKES).split())
     if _NO_RESULT.fullmatch(text):
         return NO_RESULT
@@ -89,18 +89,18 @@ class ScoreColumn:
         self.values = array("d")
         self.has_times = False
         self._unit, self._decimal = unit, decimal
-        self._evidence: set[str] = set()
-        self._doubt: str | None = None
+        self._marks_found: set[str] = set()
+        self._ambiguous_cell: str | None = None
         self._with_comma: dict[int, float] = {}
         self.assumed: str | None = None
-        """A note for the user, if the decimal mark was a matter of custom."""
+        """A note for the user, if the decimal mark had to be assumed."""
         self._unsigned_elsewhere = False
         self._signed: list[tuple[int, int]] = []
 
     def add(self, cell: str, line: int) -> str | None:
-        """Append the cell's score, or give the reason why it has none."""
+        """Append the cell's score, or return the reason why it has none."""
         whole, point, fraction = cell.partition(".")
-        plain = not point or ("." in self._evidence and fraction.isdigit())
+        plain = not point or ("." in self._marks_found and fraction.isdigit())
         if plain and whole.isdigit() and len(whole) < 16 and cell.isascii():
             self.values.append(float(cell))
             return None
@@ -119,40 +119,43 @@ class ScoreColumn:
             mark = "," if with_point is None else "."
             if self._decimal not in (None, mark):
                 raise FileError(f"{where} does not fit --decimal {self._decimal}")
-            self._evidence.add(mark)
+            self._marks_found.add(mark)
         elif with_point != with_comma:
-            self._doubt = self._doubt or where
+            self._ambiguous_cell = self._ambiguous_cell or where
             self._with_comma[len(self.values)] = with_comma
         self.values.append(with_comma or 0.0 if with_point is None else with_point)
         return None
 
-    def witness(self, cell: str) -> None:
-        """Learn the column's notation from a cell that is not imported, so that --where changes no reading."""
+    def observe(self, cell: str) -> None:
+        """Learn the notation from a cell that --where left out, so filtering cannot change how others are read."""
         with contextlib.suppress(ValueError):
             if not isinstance(reading := read_cell(cell), str):
                 self.has_times |= reading.is_time
                 self._unsigned_elsewhere |= not reading.has_plus and (reading.with_point or reading.with_comma or 0) > 0
                 if None in reading[:2]:
-                    self._evidence.add("," if reading.with_point is None else ".")
+                    self._marks_found.add("," if reading.with_point is None else ".")
 
-    def settle(self, usual_decimal: str | None, *, times: bool, lowest_wins: bool) -> list[int]:
-        """Decide the doubtful cells. Gaps become NaN, and their lines are returned."""
-        if self._doubt:
-            marks = [self._decimal] if self._decimal else list(self._evidence)
+    def resolve(self, usual_decimal: str | None, *, times: bool, lowest_wins: bool) -> list[int]:
+        """Decide the ambiguous cells. Gaps become NaN, and their lines are returned."""
+        if self._ambiguous_cell:
+            marks = [self._decimal] if self._decimal else list(self._marks_found)
             if not marks and (times or self.has_times):
-                # Nobody groups thousands of seconds.
-                marks = ["," if "," in self._doubt else "."]
+                # Times have no thousands separators, so this is a decimal mark.
+                marks = ["," if "," in self._ambiguous_cell else "."]
             if not marks and usual_decimal:
-                self.assumed = f"{self._doubt} is read with a decimal point; if that is wrong, pass --decimal ,"
+                self.assumed = (
+                    f"{self._ambiguous_cell} is read with a decimal point; if that is wrong, pass --decimal ,"
+                )
             marks = marks or [usual_decimal or ""]
             if marks == [""] or len(marks) > 1:
                 raise FileError(
-                    f"{self._doubt} could have a decimal mark or a thousands separator; pass --decimal . or --decimal ,"
+                    f"{self._ambiguous_cell} could have a decimal mark or a thousands separator; "
+                    "pass --decimal . or --decimal ,"
                 )
             if marks == [","]:
                 for index, value in self._with_comma.items():
                     self.values[index] = value
-        # Where lowest wins, +0.745 below 96.012 is a gap; among signed scores alone, as in golf, it is a score.
+        # Where the lowest wins, +0.745 below 96.012 is a gap. If all scores have signs, as in golf, it is a score.
         unsigned = lowest_wins and (
             self._unsigned_elsewhere or sum(value > 0 for value in self.values) > len(self._signed)
         )

@@ -70,13 +70,13 @@ def _delimited(lines: Iterator[str], delimiter: str | None) -> Source:
     sample = list(islice(lines, SAMPLE))
     if sample and (declared := re.fullmatch(r'"?sep=(.)"?\s*', sample[0])):
         delimiter, sample[0] = delimiter or declared[1], "\n"
-    # Of equals the first wins, since a semicolon file's decimal commas are regular too.
+    # A tie goes to the earlier delimiter, because decimal commas split a semicolon file just as regularly.
     delimiter = delimiter or max("\t;,|", key=lambda each: _regularity(sample, each))
     return Source(_csv_rows(chain(sample, lines), delimiter), delimiter)
 
 
 def _regularity(sample: list[str], delimiter: str) -> float:
-    """How many rows the delimiter splits, and how many of them alike."""
+    """A score for the delimiter: the rows that it splits, with a bonus for those of the commonest width."""
     widths = Counter(len(row) for row in csv.reader(sample, delimiter=delimiter, skipinitialspace=True) if len(row) > 1)
     return widths.total() + max(widths.values(), default=0) / 2
 

@@ -1,4 +1,4 @@
-"""Tells rows of totals and averages from players."""
+"""Recognises rows of totals and averages, so that they are not imported as players."""
 
 import math
 import re
@@ -9,22 +9,22 @@ from ranktop.results import FileError
 NAME = re.compile(
     r"((grand|sub) ?)?(totals?|sum|summe|gesamt|average|avg|mean)( (points|pts|scores?|time))?:?|", re.IGNORECASE
 )
-"""What such a row has where a player's name would be. It may have nothing."""
+"""Matches the player cell of such a row, which may be empty."""
 
-Suspect = tuple[int, str, str]
+Candidate = tuple[int, str, str]
 """The row's index among the scores, where it is in the file, and its name."""
 
 
-def blank_out(scores: MutableSequence[float], suspects: list[Suspect]) -> None:
-    """Turn each suspect's score into NaN, if it is the sum or mean of its section or of the file. Else refuse."""
-    stated = [scores[index] for index, _, _ in suspects]
-    for index, _, _ in suspects:
+def blank_out(scores: MutableSequence[float], candidates: list[Candidate]) -> None:
+    """Set each candidate's score to NaN. Raises FileError unless it is the sum or mean of its section or the file."""
+    stated = [scores[index] for index, _, _ in candidates]
+    for index, _, _ in candidates:
         scores[index] = math.nan
-    whole = section = _figures(scores) if suspects else ()
+    whole = section = _sum_and_mean(scores) if candidates else ()
     since = 0
-    for (index, where, name), value in zip(suspects, stated, strict=True):
-        section, since = _figures(scores[since:index]) or section, index + 1
-        # A sheet shows its totals rounded.
+    for (index, where, name), value in zip(candidates, stated, strict=True):
+        section, since = _sum_and_mean(scores[since:index]) or section, index + 1
+        # A spreadsheet shows its totals rounded.
         slack = 0.5 if value.is_integer() else 0.051
         if any(abs(value - figure) <= slack for figure in ((*whole, *section) if name else (*whole[:1], *section[:1]))):
             continue
@@ -36,6 +36,6 @@ def blank_out(scores: MutableSequence[float], suspects: list[Suspect]) -> None:
         )
 
 
-def _figures(scores: MutableSequence[float]) -> tuple[float, ...]:
+def _sum_and_mean(scores: MutableSequence[float]) -> tuple[float, ...]:
     real = [score for score in scores if not math.isnan(score)]
     return (math.fsum(real), math.fsum(real) / len(real)) if len(real) > 1 else ()

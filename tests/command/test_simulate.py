@@ -111,7 +111,7 @@ def test_the_race_is_worth_watching(seed):
         totals[player] += points
         if count % 200 == 0 and count > 30_000:
             leaders.append(totals.most_common(1)[0][0])
-        if player >= race.founders(600):
+        if player >= race.initial_players(600):
             late.add(player)
     assert len(set(leaders)) >= 4
     assert len(late) > 50

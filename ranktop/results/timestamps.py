@@ -20,12 +20,12 @@ _BARE_DATE = re.compile(r"(?<![\d./-])(\d\d?)([./-])(\d\d?)\2(\d{2,4})(?!\d)")
 _EPOCH, _DAY = datetime(1970, 1, 1), 86400
 
 
-class _Moment(NamedTuple):
+class _Timestamp(NamedTuple):
     seconds: tuple[float | None, ...]
     """Under each of ORDERS; None where the date cannot be in that order."""
     kind: str
     cycle: float = 0
-    """After how long such values start again, if they lack a date or a year."""
+    """The seconds after which the values wrap around, if they lack a date or a year. Otherwise 0."""
 
 
 def _possible_orders(text: str) -> tuple[bool, bool, bool] | None:
@@ -37,7 +37,7 @@ def _possible_orders(text: str) -> tuple[bool, bool, bool] | None:
 
 
 @lru_cache(maxsize=1 << 12)
-def _midnight(rest: str) -> _Moment:
+def _midnight(rest: str) -> _Timestamp:
     # dateutil would read JavaScript's GMT+0100 as an hour behind.
     text = re.sub(r"\(.*\)", "", re.sub(r"(?:GMT|UTC)(?=[+-]\d)", "", rest))
     kind, possible = "local time", _possible_orders(text)
@@ -56,31 +56,31 @@ def _midnight(rest: str) -> _Moment:
         readings = tuple(
             parse(order).timestamp() if fits else None for order, fits in zip(ORDERS, possible, strict=True)
         )
-        return _Moment(readings, kind)
-    # What changes with the default is what the text leaves out.
+        return _Timestamp(readings, kind)
+    # Parse with two different defaults: any part that differs is missing from the text.
     day, other = parse("mdy"), parse("mdy", datetime(2004, 3, 1))
-    return _Moment((day.timestamp(),) * 3, kind, _DAY if day.month != other.month else 366 * _DAY * (day != other))
+    return _Timestamp((day.timestamp(),) * 3, kind, _DAY if day.month != other.month else 366 * _DAY * (day != other))
 
 
-def _read(cell: str) -> _Moment:
+def _read(cell: str) -> _Timestamp:
     if cell[4:5] == "-":
         try:
-            moment = datetime.fromisoformat(cell)
+            timestamp = datetime.fromisoformat(cell)
         except ValueError:
             pass
         else:
-            if moment.tzinfo:
-                return _Moment((moment.timestamp(),) * 3, "a time with an offset")
-            return _Moment(((moment - _EPOCH).total_seconds(),) * 3, "local time")
+            if timestamp.tzinfo:
+                return _Timestamp((timestamp.timestamp(),) * 3, "a time with an offset")
+            return _Timestamp(((timestamp - _EPOCH).total_seconds(),) * 3, "local time")
     if _COUNT.fullmatch(cell):
         seconds = float(cell)
         while seconds > 1e11:  # Unix time in milliseconds or finer.
             seconds /= 1000
-        return _Moment((seconds,) * 3, "a count of seconds")
+        return _Timestamp((seconds,) * 3, "a count of seconds")
     if re.fullmatch(r"\d+(:\d\d){1,2}([.,]\d+)?", cell) and not isinstance(elapsed := read_cell(cell), str):
         seconds = elapsed.with_point or elapsed.with_comma or 0.0
-        return _Moment((seconds,) * 3, "a count of seconds", 24 * 60 ** cell.count(":"))
-    # Few dates and many times of day: dateutil is slow, so it only sees the date, once.
+        return _Timestamp((seconds,) * 3, "a count of seconds", 24 * 60 ** cell.count(":"))
+    # dateutil is slow, so the time of day is read here, and dateutil parses each distinct date only once.
     seconds = 0.0
     if clock := _CLOCK.search(cell):
         hour = int(clock[1]) % 12 + 12 * (clock[4].lower() == "p") if clock[4] else int(clock[1])
@@ -92,14 +92,14 @@ def _read(cell: str) -> _Moment:
     return day._replace(seconds=tuple(start and start + seconds for start in day.seconds))
 
 
-class MomentColumn:
+class TimestampColumn:
     """The times of all the files together, since they are sorted together."""
 
     def __init__(self, dates: str | None) -> None:
         self._readings = [(n, array("d")) for n, order in enumerate(ORDERS) if dates in (None, order)]
         self._kind: str | None = None
         self._cycle = 0.0
-        self._doubt: str | None = None
+        self._ambiguous_cell: str | None = None
 
     def add(self, cell: str, where: str) -> None:
         cell = cell.strip()
@@ -111,7 +111,7 @@ class MomentColumn:
             raise FileError(f"{where}: {cell!r} is {kind} and earlier rows have {self._kind}; write them all alike")
         self._kind = kind
         if not seconds[0] == seconds[1] == seconds[2]:
-            self._doubt = self._doubt or f"{where}: {cell!r}"
+            self._ambiguous_cell = self._ambiguous_cell or f"{where}: {cell!r}"
             self._readings = [reading for reading in self._readings if seconds[reading[0]] is not None]
             if not self._readings:
                 raise FileError(f"{where}: {cell!r} has its parts in another order than --dates or earlier rows")
@@ -119,16 +119,19 @@ class MomentColumn:
             column.append(seconds[order] or 0.0)
 
     def check_no_wrap(self, start: int) -> None:
-        """Refuse a file, the rows from `start` on, that runs one way but for a leap back past midnight or New Year."""
+        """Refuse the rows from `start` on if they are in order except for one jump at midnight or New Year."""
         steps = [b - a for a, b in pairwise(self._readings[0][1][start:]) if a != b] if self._cycle else []
         against = min([step for step in steps if step > 0], [-step for step in steps if step < 0], key=len)
         if len(steps) > 2 and len(against) == 1 and self._cycle / 2 < against[0] < self._cycle:
             raise FileError("its times seem to run past midnight or into a new year; write them with their full dates")
 
-    def settle(self) -> "array[float]":
+    def resolve(self) -> "array[float]":
+        """Each row's time in seconds. Raises FileError if the order of day, month and year matters and is unknown."""
         first, *others = (column for _, column in self._readings)
-        # Within one day, every reading gives the same order and the same pauses.
+        # Within one day, every date order gives the same row order and the same intervals.
         if any(abs((a - first[0]) - (b - other[0])) > 1 for other in others for a, b in zip(first, other, strict=True)):
             choices = " or ".join(f"--dates {ORDERS[order]}" for order, _ in self._readings)
-            raise FileError(f"{self._doubt} could have its day, month and year in several orders; pass {choices}")
+            raise FileError(
+                f"{self._ambiguous_cell} could have its day, month and year in several orders; pass {choices}"
+            )
         return first
