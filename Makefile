@@ -14,10 +14,13 @@ check: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python -m scripts.generate_blocking --check
+	$(BIN)/python -m scripts.lint_lua
 
 format: .venv/installed-dev
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
+	$(BIN)/python -m scripts.generate_blocking
 
 bench: .venv/installed-dev
 	-npm install --silent --prefix benchmarks/redis-rank

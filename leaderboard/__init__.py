@@ -1,7 +1,14 @@
 """Leaderboards on Redis sorted sets: scores that count once, right ties, seasons, leagues and live events."""
 
-from leaderboard.clients import AsyncGame, AsyncLeaderboard, AsyncServer, Game, Leaderboard, Server
-from leaderboard.errors import (
+from leaderboard.api.aio.board import AsyncLeaderboard
+from leaderboard.api.aio.game import AsyncGame
+from leaderboard.api.aio.server import AsyncServer
+from leaderboard.api.aio.subscription import AsyncSubscription
+from leaderboard.api.blocking.board import Leaderboard
+from leaderboard.api.blocking.game import Game
+from leaderboard.api.blocking.server import Server
+from leaderboard.api.blocking.subscription import Subscription
+from leaderboard.model.errors import (
     BannedError,
     ConflictError,
     InvalidInputError,
@@ -14,13 +21,14 @@ from leaderboard.errors import (
     UnavailableError,
     WrongTypeError,
 )
-from leaderboard.events import AsyncSubscription, Event, Subscription
-from leaderboard.keys import own_profiles
-from leaderboard.rules import Rules
-from leaderboard.season import Season
-from leaderboard.values import Batch, Entry, Friend, Match, Result, Snapshot, Summary
+from leaderboard.model.events import Event
+from leaderboard.model.results import Batch, Entry, Friend, Match, Result, Snapshot, Summary
+from leaderboard.model.rules import Aggregate, Display, HallRule, Mode, Order, Rules, Ties
+from leaderboard.model.seasons import Season
+from leaderboard.storage.keys import own_profiles
 
 __all__ = [
+    "Aggregate",
     "AsyncGame",
     "AsyncLeaderboard",
     "AsyncServer",
@@ -28,16 +36,20 @@ __all__ = [
     "BannedError",
     "Batch",
     "ConflictError",
+    "Display",
     "Entry",
     "Event",
     "Friend",
     "Game",
+    "HallRule",
     "InvalidInputError",
     "Leaderboard",
     "LeaderboardError",
     "Match",
+    "Mode",
     "NewerFormatError",
     "NotPermittedError",
+    "Order",
     "OutOfStepError",
     "Result",
     "Rules",
@@ -48,6 +60,7 @@ __all__ = [
     "Snapshot",
     "Subscription",
     "Summary",
+    "Ties",
     "UnavailableError",
     "WrongTypeError",
     "own_profiles",

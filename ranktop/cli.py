@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from leaderboard import LeaderboardError, UnavailableError
-from leaderboard.notation import printable
+from leaderboard.model.notation import printable
 
 _MODULES = {
     "live": ("demo", "watch"),
@@ -19,7 +19,7 @@ _MODULES = {
     "standings": ("top", "rank", "boards", "seasons", "events"),
     "players": ("submit", "profile", "remove", "ban", "unban"),
     "files": ("import", "export"),
-    "boards": ("create", "merge", "expire", "reset", "delete"),
+    "boards": ("create", "repair", "merge", "expire", "reset", "delete"),
     "completion": ("completion",),
 }
 _HOMES = {command: module for module, commands in _MODULES.items() for command in commands}

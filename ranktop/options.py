@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from leaderboard import InvalidInputError, Leaderboard, Server, Snapshot
-from leaderboard.season import parse_length
+from leaderboard.model.seasons import parse_length
 
 url = click.option("--url", metavar="URL", help="The server. Default: $REDIS_URL, else redis://localhost:6379.")
 output_format = click.option(

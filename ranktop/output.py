@@ -5,16 +5,21 @@ import json
 import math
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import attrgetter
 from typing import Any
 
 import click
 
 from leaderboard import Entry
-from leaderboard.notation import as_text_cell, plain_number, printable, show_duration, show_score
+from leaderboard.model.notation import as_text_cell, plain_number, printable, show_duration, show_score
 
 Record = Mapping[str, Any]
 _SCORES = ("score", "previous_score")
 _COUNTS = ("rank", "previous_rank", "players", "updates", "errors", "rows", "applied", "skipped")
+
+PLACE_COLUMNS = ("rank", "player", "score")
+place = attrgetter(*PLACE_COLUMNS)
+"""Those columns of an entry."""
 
 
 def note(message: str) -> None:
@@ -53,8 +58,8 @@ def json_line(record: Record) -> str:
 
 def standings(entries: Sequence[Entry], form: str, display: str) -> None:
     usernames = [(entry.profile or {}).get("username") for entry in entries]
-    columns = ("rank", "player", "score", "username")[: 3 + any(usernames)]
-    rows(columns, ((*entry[:3], name) for entry, name in zip(entries, usernames, strict=True)), form, display)
+    columns = (*PLACE_COLUMNS, "username") if any(usernames) else PLACE_COLUMNS
+    rows(columns, ((*place(entry), name) for entry, name in zip(entries, usernames, strict=True)), form, display)
 
 
 def record(fields: Record, form: str, display: str = "number") -> None:

@@ -12,7 +12,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any
 
 from leaderboard import LeaderboardError, Server, UnavailableError
-from leaderboard.link import MAX_RETRY_FOR
+from leaderboard.model.checks import MAX_RETRY_FOR
 from simulator.audit import Audit
 from simulator.plan import Plan, prepare
 from simulator.tally import Tally

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dashboard.live.frame import ActivityLine
 from leaderboard import Entry, Event, Snapshot
-from leaderboard.notation import show_gap, show_score
+from leaderboard.model.notation import show_gap, show_score
 
 _LINE_SECONDS = 0.3
 """The least time between two score lines, so that the feed scrolls slowly enough to read."""

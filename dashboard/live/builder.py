@@ -8,7 +8,7 @@ from dashboard.live.frame import Frame, Pick, Row, View, counts_down_to_season_e
 from dashboard.live.movement import Movement
 from dashboard.live.names import Names
 from leaderboard import AsyncLeaderboard, Entry, LeaderboardError, Season, Snapshot
-from leaderboard.notation import printable, show_score
+from leaderboard.model.notation import printable, show_score
 
 _MOST_NAMED = 5
 

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import Literal, NamedTuple
 
 from leaderboard import Snapshot
-from leaderboard.rules import HALL
+from leaderboard.model.rules import HALL
 
 
 class Move(Enum):

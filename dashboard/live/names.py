@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from leaderboard import AsyncLeaderboard, NotPermittedError, Rules
-from leaderboard.keys import RESERVED
-from leaderboard.values import Profile
+from leaderboard.model.checks import RESERVED
+from leaderboard.model.results import Profile
 
 REFRESH_SECONDS = 1.0
 _SHOWN = ("username", "avatar")

@@ -9,7 +9,7 @@ from rich.text import Text
 from textual.dom import DOMNode
 
 from leaderboard import LeaderboardError
-from leaderboard.notation import printable
+from leaderboard.model.notation import printable
 
 
 def start(owner: DOMNode, work: Callable[[], Awaitable[None]], group: str | None = None) -> None:

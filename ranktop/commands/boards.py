@@ -1,4 +1,4 @@
-"""Subcommands on a whole board: `create`, `merge`, `expire`, `reset` and `delete`."""
+"""Subcommands on a whole board: `create`, `repair`, `merge`, `expire`, `reset` and `delete`."""
 
 import sys
 from dataclasses import asdict
@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from leaderboard.notation import printable, show_duration
-from leaderboard.rules import CHOICES
+from leaderboard.model.notation import printable, show_duration
+from leaderboard.model.rules import CHOICES
 from ranktop import options, output
 
 _NONE = "none"
@@ -67,6 +67,27 @@ def create(name: str, rebuild_hall: bool, form: str, url: str | None, **given: A
     unused |= set() if rules.every else {"tz", "keep"}
     unused |= set() if rules.leagues else {"leagues", "promote", "hall", "weights"}
     output.record({"name": name} | {rule: value for rule, value in asdict(rules).items() if rule not in unused}, form)
+
+
+@click.command(epilog=options.example("ranktop repair weekly", "ranktop repair weekly --season -1"))
+@click.argument("board")
+@options.season
+@options.url
+def repair(board: str, season: str | None, url: str | None) -> None:
+    """Rebuild a tie index after another program's writes.
+
+    It checks every score of every kept season, in small steps, and is safe beside writers. Only boards with dense or
+    first ties have an index.
+    """
+    server = options.connect(url)
+    target = options.in_season(server.board(board), season)
+    if target.rules().ties == "shared":
+        options.existing(server, board, season)
+        output.note(f"{board} has shared ties, and so no index to repair")
+    elif target.repair():
+        output.note(f"Repaired the tie index of {board}")
+    else:
+        output.note(f"The tie index of {board} agrees with its scores")
 
 
 @click.command(

@@ -135,4 +135,4 @@ def import_(
 def export(board: str, season: str | None, form: str, url: str | None) -> None:
     """Print a whole board, in a form that `import` reads back."""
     found, snapshot = options.existing(options.connect(url), board, season)
-    output.rows(("rank", "player", "score"), found.standings(), form, snapshot.rules.display)
+    output.rows(output.PLACE_COLUMNS, map(output.place, found.standings()), form, snapshot.rules.display)

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from leaderboard import AsyncServer, Server
-from leaderboard.rules import DEFAULTS
+from leaderboard.model.rules import DEFAULTS
 from ranktop import options, output
 
 _HEAD_START = 6000
@@ -47,8 +47,8 @@ def _print_once(server: Server, boards: Sequence[str], top: int | None, form: st
         output.standings(pages[0][2], form, pages[0][1])
     else:
         display = tables[0][1] if len({display for _, display in tables}) == 1 else DEFAULTS.display
-        rows = [(name, *entry[:3]) for name, _, entries in pages for entry in entries]
-        output.rows(("board", "rank", "player", "score"), rows, form, display)
+        rows = [(name, *output.place(entry)) for name, _, entries in pages for entry in entries]
+        output.rows(("board", *output.PLACE_COLUMNS), rows, form, display)
 
 
 @click.command(epilog=options.example("ranktop watch weekly --player ana", "ranktop watch arena --projector"))

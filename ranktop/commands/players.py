@@ -1,7 +1,10 @@
 """Subcommands about one player: `submit`, `profile`, `remove`, `ban` and `unban`."""
 
+from dataclasses import asdict
+
 import click
 
+from leaderboard import Mode
 from ranktop import options, output
 from ranktop.results.scores import read_cell
 
@@ -30,14 +33,14 @@ def _field(text: str) -> tuple[str, str]:
 @options.output_format
 @options.url
 def submit(
-    board: str, player: str, score: float, write_id: str | None, mode: str | None, form: str, url: str | None
+    board: str, player: str, score: float, write_id: str | None, mode: Mode | None, form: str, url: str | None
 ) -> None:
     """Apply one score. For a game, in the player's own league."""
     target = options.connect(url).board(board)
     display = target.rules().display
     result = target.submit(player, score, id=write_id, mode=mode)
     output.record(
-        {name: value for name, value in result._asdict().items() if value or form != "table" or name == "score"},
+        {name: value for name, value in asdict(result).items() if value or form != "table" or name == "score"},
         form,
         display,
     )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from leaderboard.notation import show_duration
+from leaderboard.model.notation import show_duration
 from ranktop import options, output
 
 if TYPE_CHECKING:

@@ -4,12 +4,13 @@ import signal
 import sys
 from datetime import UTC, datetime
 from itertools import islice
+from operator import attrgetter
 
 import click
 
 from leaderboard import Event
-from leaderboard.layout import EVENT_VERSION
-from leaderboard.notation import printable, show_gap, show_score
+from leaderboard.model.events import EVENT_FIELDS, EVENT_VERSION
+from leaderboard.model.notation import printable, show_gap, show_score
 from ranktop import options, output
 
 
@@ -59,12 +60,11 @@ def seasons(board: str, form: str, url: str | None) -> None:
     if snapshot.season is None:
         raise click.ClickException(f"{board!r} has no seasons; `ranktop create --every` gives a new board some")
     rows = []
-    for season in found.seasons():
-        then = found.season(season.label).snapshot(count=0)
-        times = (
-            f"{datetime.fromtimestamp(timestamp, UTC):%Y-%m-%dT%H:%M:%SZ}" for timestamp in (season.start, season.end)
-        )
-        rows.append((season.label, *times, then.size, *(then.leader[1:3] if then.leader else (None, None))))
+    for then in found.season_snapshots():
+        assert then.season
+        times = (f"{datetime.fromtimestamp(at, UTC):%Y-%m-%dT%H:%M:%SZ}" for at in (then.season.start, then.season.end))
+        leader = (then.leader.player, then.leader.score) if then.leader else (None, None)
+        rows.append((then.season.label, *times, then.size, *leader))
     output.rows(("season", "start", "end", "players", "leader", "score"), rows, form, snapshot.rules.display)
 
 
@@ -89,11 +89,11 @@ def events(board: str, count: int | None, form: str, url: str | None) -> None:
             output.note(f"Listening to {board}")
             received = islice(subscription, count)
             if form == "csv":
-                output.rows(Event._fields, received, form)
+                output.rows(EVENT_FIELDS, map(attrgetter(*EVENT_FIELDS), received), form)
             else:
                 for event in received:
                     print(
-                        output.json_line({"v": EVENT_VERSION} | event._asdict())
+                        output.json_line({"v": EVENT_VERSION} | {name: getattr(event, name) for name in EVENT_FIELDS})
                         if form == "json"
                         else printable(_describe(event))
                     )

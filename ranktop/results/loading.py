@@ -7,9 +7,9 @@ from collections.abc import Callable
 
 from click import ClickException
 
-from leaderboard import Batch, Leaderboard, Snapshot
-from leaderboard.checks import MAX_SCORE, encode
-from leaderboard.rules import HALL
+from leaderboard import Batch, Leaderboard, Mode, Snapshot
+from leaderboard.model.checks import MAX_SCORE, encode
+from leaderboard.model.rules import HALL
 from ranktop.results.reading import Results
 
 
@@ -28,7 +28,7 @@ class Load:
         adds = self.snapshot.rules.mode == "add" and not self.makes_time_board
         # An export holds final scores, which adding would round.
         distinct = len(set(results.players)) == len(results.players)
-        self.mode = "set" if adds and results.exported and distinct and not append else None
+        self.mode: Mode | None = "set" if adds and results.exported and distinct and not append else None
         if distinct and not (speed or self.snapshot.rules.cap or self.snapshot.rules.ties == "first"):
             # Here the order cannot change the result, and Redis inserts faster in order of score.
             results.keep(sorted(range(len(results.scores)), key=results.scores.__getitem__))

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from itertools import chain, islice, pairwise
 
 from leaderboard import InvalidInputError, Rules
-from leaderboard.checks import new_id
-from leaderboard.notation import from_text_cell
+from leaderboard.model.checks import new_id
+from leaderboard.model.notation import from_text_cell
 from ranktop.results import FileError, sources, summaries
 from ranktop.results.columns import Header, Row, find_header
 from ranktop.results.scores import GAP, NO_RESULT, ScoreColumn, could_be_score

@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from leaderboard.checks import MAX_SCORE
+from leaderboard.model.checks import MAX_SCORE
 from ranktop.results import FileError
 
 NO_RESULT, GAP = "no result", "a gap, not a time"

@@ -3,6 +3,7 @@ import io
 import json
 import subprocess
 import threading
+from dataclasses import astuple
 
 import pytest
 
@@ -55,7 +56,7 @@ def test_a_killed_import_finishes_when_run_again(ranktop, proxy, raw, tmp_path, 
 def test_a_replay_is_a_run_of_single_scores(ranktop, blocking):
     with blocking.board("b").events() as events:
         ranktop("import", "b", "--time", "at", "--replay", 600, stdin="name,points,at\na,5,120\nb,2,60\na,1,0\n")
-        assert [events.get(10)[3:5] for _ in range(3)] == [("a", 1), ("b", 2), ("a", 6)]
+        assert [astuple(events.get(10))[3:5] for _ in range(3)] == [("a", 1), ("b", 2), ("a", 6)]
 
 
 @pytest.mark.parametrize("form", ["csv", "json"])

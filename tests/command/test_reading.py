@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from leaderboard import Rules
-from leaderboard.notation import as_text_cell, from_text_cell, plain_number, show_score
+from leaderboard.model.notation import as_text_cell, from_text_cell, plain_number, show_score
 from ranktop.results import FileError, reading, sources
 from ranktop.results.scores import read_cell
 

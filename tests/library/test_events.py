@@ -1,4 +1,5 @@
 import json
+from dataclasses import astuple
 
 import redis
 
@@ -54,7 +55,7 @@ def test_a_lost_connection_shows_as_a_gap(connect, proxy, blocking):
 
 
 def test_a_silent_connection_is_noticed(connect, proxy, monkeypatch):
-    monkeypatch.setattr("leaderboard.events.HEARTBEAT", 0.2)
+    monkeypatch.setattr("leaderboard.transport.subscriber.HEARTBEAT", 0.2)
     with connect(f"{proxy.url}?socket_timeout=0.2", retry_for=0).board("scores").events() as events:
         proxy.silent = True
         assert events.get(1) is None
@@ -67,7 +68,7 @@ def test_a_subscription_follows_a_name_that_becomes_a_game(server):
         server.game("arena").create(leagues=["low", "high"])
         assert events.get(10).type == "rules"
         server.game("arena").submit("a", 1, league="high")
-        assert events.get(10)[:2] == ("score", "arena/high")
+        assert astuple(events.get(10))[:2] == ("score", "arena/high")
 
 
 async def test_iteration(url, blocking):

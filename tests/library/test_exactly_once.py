@@ -1,12 +1,22 @@
 import asyncio
 import multiprocessing
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import astuple, replace
 
 import pytest
 import redis
 import redis.asyncio
 
-from leaderboard import AsyncLeaderboard, BannedError, InvalidInputError, Leaderboard, UnavailableError
+from leaderboard import (
+    AsyncLeaderboard,
+    AsyncServer,
+    BannedError,
+    Batch,
+    InvalidInputError,
+    Leaderboard,
+    UnavailableError,
+)
+from tests.support.servers import turn_season
 
 
 @pytest.mark.parametrize("how", ["cut", "cut early", "hole"])
@@ -14,14 +24,14 @@ def test_a_lost_reply_counts_once(connect, proxy, how):
     board = connect(f"{proxy.url}?socket_timeout=0.3").board("scores")
     board.submit("other", 5)
     proxy.lose(2, how)
-    assert board.submit("a", 10)[:5] == ("a", 10, 1, None, None)
+    assert astuple(board.submit("a", 10))[:5] == ("a", 10, 1, None, None)
     assert (proxy.faults, board.get_score("a")) == (2, 10)
 
 
 def test_a_batch_counts_once(connect, proxy):
     board = connect(f"{proxy.url}?socket_timeout=0.3").board("scores")
     proxy.lose_at_random(0.4)
-    assert board.submit_many((n % 10, 1) for n in range(20_000)) == (20_000, 0)
+    assert board.submit_many((n % 10, 1) for n in range(20_000)) == Batch(20_000, 0)
     assert [score for _, score in board.get_top()] == [2000] * 10
     assert proxy.faults > 3
 
@@ -46,7 +56,7 @@ def test_when_no_reply_ever_comes_the_error_says_so(connect, proxy, raw):
 
 def test_a_callers_id(board):
     first, again = (board.submit("a", 10, id="match 1") for _ in range(2))
-    assert (first.duplicate, again) == (False, first._replace(duplicate=True))
+    assert (first.duplicate, again) == (False, replace(first, duplicate=True))
     assert board.submit("b", 5, id="match 1").score == 5
     assert board.get_score("a") == 10
 
@@ -69,7 +79,7 @@ def test_a_batch_with_an_id_resumes(board):
     with pytest.raises(ZeroDivisionError):
         board.submit_many(rows, id="job", progress=give_up)
     assert board.batch_progress("job") == board.get_score("a") == 1000
-    assert board.submit_many(rows, id="job") == board.submit_many(rows, id="job") == (3500, 0)
+    assert board.submit_many(rows, id="job") == board.submit_many(rows, id="job") == Batch(3500, 0)
     assert board.get_score("a") == 3500
     with pytest.raises(InvalidInputError, match="another length"):
         board.submit_many(rows[:5], id="job")
@@ -151,3 +161,24 @@ async def test_a_cancellation_is_never_swallowed(url):
             task.cancel()
             await asyncio.wait([task], timeout=10)
             assert task.cancelled()
+
+
+async def test_fresh_handles_keep_a_players_order(url):
+    async with AsyncServer(url) as server:
+        await asyncio.gather(*(server.board("w").submit("a", n, mode="set") for n in range(500)))
+        assert await server.board("w").get_score("a") == 499
+
+
+def test_a_pipelined_ban_outlasts_lost_replies(connect, blocking, proxy, raw):
+    board = blocking.board("scores")
+    board.create(every="1h")
+    for _ in range(20):
+        board.submit("cheat", 9)
+        turn_season(raw, "scores")
+    through_proxy = connect(proxy.url).board("scores")
+    for call, size in ((through_proxy.ban, 0), (through_proxy.unban, 1)):
+        fates = iter([None, "cut"] * 3)
+        proxy.fate = lambda fates=fates: next(fates, None)
+        assert call("cheat")
+        assert [each.size for each in board.season_snapshots()[1:]] == [size] * 20
+    assert proxy.faults >= 2

@@ -1,7 +1,11 @@
+import random
+from dataclasses import astuple
+
+import msgpack
 import pytest
 
 from leaderboard import ConflictError, InvalidInputError, ScoreTooLargeError
-from tests.support.servers import until, wait_for_next_season
+from tests.support.servers import turn_season, until, wait_for_next_season
 
 
 @pytest.fixture
@@ -15,7 +19,7 @@ def test_a_score_goes_to_the_players_own_league(game):
     assert game.league_of("new") is None
     assert game.submit("new", 1).league == "low"
     game.league("high").submit("seeded", 5)
-    assert game.submit("seeded", 1)[1::4] == (6, "high")
+    assert astuple(game.submit("seeded", 1))[1::4] == (6, "high")
     game.submit("new", 10, league="high")
     assert (game.league_of("new"), game.entry("new").score) == ("low", 1)
     assert game.get_top() == game.hall.get_top() == [("new", 21), ("seeded", 12)]
@@ -171,3 +175,54 @@ def test_removal_from_one_league_reaches_a_banned_score(game):
     assert game.league("high").remove("a")
     game.unban("a")
     assert game.get_top() == [("a", 1)]
+
+
+@pytest.mark.parametrize("ties", ["shared", "dense", "first"])
+@pytest.mark.parametrize(("players", "spread"), [(70, 4), (150, 6), (150, 1000)])
+def test_wide_zones_are_noted_rightly_after_every_score(blocking, raw, ties, players, spread):
+    game, dice = blocking.game("arena"), random.Random(0)
+    game.create(leagues=["low", "mid", "top"], every="1h", promote=40, ties=ties, mode="set")
+    for _ in range(700):
+        game.submit(dice.randrange(players), dice.randrange(spread), league="mid")
+        snapshot = game.league("mid").snapshot(count=players)
+        order = [entry.player for entry in snapshot.rows]
+        packed = raw.execute_command("HGET", "ranktop:{arena}:moves", 2, NEVER_DECODE=True)
+        noted = {player: league for player, league in dict(msgpack.unpackb(packed)).items() if league}
+        up, down = order[: snapshot.promoted], order[len(order) - snapshot.relegated :]
+        assert noted == dict.fromkeys(up, 3) | dict.fromkeys(down, 1)
+        assert len(packed) < 1000
+
+
+def test_a_change_of_tie_rule_changes_who_goes_up(server, raw):
+    game = server.game("arena")
+    game.create(leagues=["low", "high"], every="1h", promote=1, ties="first")
+    game.submit_many([("a", 1), ("b", 1)])
+    game.create(ties="shared")
+    turn_season(raw, "arena")
+    assert game.league_of("a") == "low"
+
+
+@pytest.mark.parametrize(
+    ("rules", "scores", "total"),
+    [
+        ({"hall": "best"}, [("high", 5), ("low", 9), ("low", 1)], 5),
+        ({}, [("high", 0.0001), ("low", 10**12), ("low", 1)], 1.0001),
+        ({}, [("high", 0), ("low", 2), ("high", 3)], 5),
+    ],
+)
+def test_the_hall_remembers_a_score_that_another_league_hid(server, rules, scores, total):
+    game = server.game("arena")
+    game.create(leagues=["low", "high"], mode="set", **rules)
+    for league, score in scores:
+        game.submit("a", score, league=league)
+    assert game.hall.get_score("a") == total
+
+
+def test_all_64_leagues_take_scores(server):
+    game, names = server.game("arena"), [*map(str, range(1, 62)), "%d", "é.*", "01"]
+    game.create(leagues=names, weights=range(1, 65), ties="dense")
+    assert [game.submit("a", 1, league=name).league for name in names] == names
+    assert game.hall.get_score("a") == sum(range(1, 65))
+    for unknown in ("0", "1/1", "1:02"):
+        with pytest.raises(InvalidInputError, match="no league"):
+            game.submit("a", 1, league=unknown)

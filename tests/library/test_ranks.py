@@ -1,5 +1,6 @@
 import math
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import astuple
 
 import pytest
 
@@ -76,7 +77,10 @@ def test_long_reads_agree_across_their_steps(board, ties):
 
 def test_friends_include_those_without_a_score(board):
     board.submit_many([("a", 1), ("b", 2)])
-    assert [friend[:4] for friend in board.friends(["ghost", "a"])] == [(1, "a", 1, 2), (None, "ghost", None, None)]
+    assert [astuple(friend)[:4] for friend in board.friends(["ghost", "a"])] == [
+        (1, "a", 1, 2),
+        (None, "ghost", None, None),
+    ]
     assert [friend.rank for friend in board.friends(["ghost"])] == [None]
 
 
@@ -147,7 +151,7 @@ def test_search(board, raw):
     board.set_profiles({"p7": {"username": "Diana"}, "absent": {"username": "Ana too"}})
     found = list(board.search("ana"))
     assert found[0].player == "ana"
-    assert sorted(found) == [("Ana", None), ("ana", None), ("banana", None), ("p7", "Diana")]
+    assert sorted(map(astuple, found)) == [("Ana", None), ("ana", None), ("banana", None), ("p7", "Diana")]
     assert [[match.player for match in board.search(text)] for text in ("*", "éMI", "[")] == [["a*a"], ["Émile"], []]
 
 

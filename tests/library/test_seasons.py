@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from leaderboard import ConflictError, Game, InvalidInputError
-from leaderboard.season import schedule
+from leaderboard.model.seasons import schedule
 from tests.support.servers import until, wait_for_next_season
 
 

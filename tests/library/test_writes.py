@@ -1,10 +1,11 @@
 import math
+from dataclasses import astuple
 from decimal import Decimal
 from fractions import Fraction
 
 import pytest
 
-from leaderboard import BannedError, ConflictError, InvalidInputError, ScoreTooLargeError, WrongTypeError
+from leaderboard import BannedError, Batch, ConflictError, InvalidInputError, ScoreTooLargeError, WrongTypeError
 from tests.support.servers import until
 
 MAX = 2**53
@@ -70,8 +71,8 @@ def test_modes(board, write):
 
 def test_a_result_has_both_ranks(board):
     board.submit("a", 10)
-    assert board.submit("b", 5)[:5] == ("b", 5, 2, None, None)
-    assert board.submit("b", 6)[:5] == ("b", 11, 1, 5, 2)
+    assert astuple(board.submit("b", 5))[:5] == ("b", 5, 2, None, None)
+    assert astuple(board.submit("b", 6))[:5] == ("b", 11, 1, 5, 2)
 
 
 @pytest.mark.parametrize(
@@ -159,10 +160,10 @@ def test_a_ban_is_reversible(board, ties):
     assert not board.ban("cheat")
     with pytest.raises(BannedError):
         board.submit("cheat", 1)
-    assert board.submit_many([("cheat", 1), ("a", 989)]) == (1, 1)
+    assert board.submit_many([("cheat", 1), ("a", 989)]) == Batch(1, 1)
     assert (board.entry("a").rank, board.size(), board.entry("cheat")) == (1, 1, None)
     assert board.unban("cheat")
-    assert board.entry("cheat")[:3] == (1, "cheat", 999)
+    assert astuple(board.entry("cheat"))[:3] == (1, "cheat", 999)
 
 
 def test_a_cap_drops_the_last(board):
@@ -191,7 +192,7 @@ def test_profiles_are_shared_and_outlive_a_removal(server, board):
     assert other.page(profiles=True)[0].profile == {"username": "Anna", "level": "3"}
     assert board.remove("a")
     assert not board.remove("a")
-    assert board.entry("b", profiles=True)[2::2] == (1, {"username": "Bo"})
+    assert astuple(board.entry("b", profiles=True))[2::2] == (1, {"username": "Bo"})
     assert board.delete_profile("a")
     assert other.profile("a") == {}
 

@@ -135,3 +135,30 @@ async def test_the_least_acls_on_a_cluster(ranktop, tmp_path):
         ranktop("submit", "scores", "ana", 5, "--url", writer)
         async with watching(at=viewer) as watcher:
             await watcher.sees("● live", "1 ana 5")
+
+
+@pytest.mark.parametrize("lacking", ["-time", "-zcard", "-get"])
+def test_a_command_denied_inside_a_read_is_named(connect, user, raw, lacking):
+    raw.zadd("scores", {"a": 1})
+    with pytest.raises(NotPermittedError, match=f"may not run {lacking[1:].upper()}"):
+        connect(user("viewer", lacking)).board("scores").snapshot()
+
+
+def test_permissions_are_checked_again_when_the_rules_need_more(connect, user, blocking, raw):
+    board = connect(user("writer", "-hdel")).board("scores")
+    board.submit("a", 1)
+    blocking.board("scores").create(ties="first")
+    with pytest.raises(NotPermittedError, match="HDEL"):
+        board.submit("a", 1)
+    assert raw.zscore("scores", "a") == 1
+
+
+def test_a_league_whose_channel_is_denied_does_not_change(connect, user, blocking):
+    blocking.game("arena").create(leagues=["low", "high"])
+    channels = "resetchannels", "&ranktop:events:0:arena/low", "&ranktop:events:0:arena/hall"
+    game = connect(user("writer", *channels)).game("arena")
+    game.submit("a", 1)
+    for call in (lambda: game.submit("a", 1, league="high"), lambda: game.assign("a", "high"), game.reset):
+        with pytest.raises(NotPermittedError):
+            call()
+    assert (game.get_top(), game.league_of("a")) == ([("a", 1)], "low")

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 import redis
 
-from leaderboard import AsyncLeaderboard, AsyncServer, BannedError, InvalidInputError, Leaderboard, Server
+from leaderboard import AsyncLeaderboard, AsyncServer, BannedError, InvalidInputError, Leaderboard, Match, Server
 from tests.support import topologies
 from tests.support.load import total, verified_load
 from tests.support.servers import until
@@ -40,7 +40,7 @@ def test_boards_spread_and_are_all_found(connect, nodes):
         assert [entry.profile for entry in board.page(profiles=True)] == [{"username": name}]
     assert [(each.name, each.size) for each in server.boards()] == [(name, 1) for name in sorted(names)]
     assert all(node.raw.keys("*rules") for node in nodes)
-    assert list(server.board("board3").search("BOARD3")) == [("p3", "board3")]
+    assert list(server.board("board3").search("BOARD3")) == [Match("p3", "board3")]
 
 
 @pytest.mark.parametrize("name", ["a}b", "{}x", "}{"])

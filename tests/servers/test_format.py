@@ -1,6 +1,7 @@
 """format-1.json is what a server held after writes in format 1. Every later release must open it, whole."""
 
 import json
+from dataclasses import astuple
 from pathlib import Path
 
 import pytest
@@ -24,7 +25,7 @@ def test_format_1_opens(server, sample):
     with pytest.raises(BannedError):
         laps.submit("cheat", 1)
     assert laps.unban("cheat")
-    assert laps.entry("cheat")[:3] == (2, "cheat", 96.012)
+    assert astuple(laps.entry("cheat"))[:3] == (2, "cheat", 96.012)
     assert [entry.rank for entry in dense.page()] == [1, 1, 2]
     assert arena.seasons()[-1].label == "1"
     assert arena.season("1").get_top() == [("c", 8), ("a", 5), ("b", 3), ("d", 2)]

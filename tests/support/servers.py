@@ -1,11 +1,14 @@
 """Real servers on loopback."""
 
+import functools
+import json
 import socket
 import time
 from contextlib import ExitStack, contextmanager
 
 import redis
 
+from leaderboard.storage import keys
 from ranktop.embedded import server
 
 
@@ -44,6 +47,20 @@ def running(folder, port=None, **settings):
         each = Running(port, process)
         with each.raw:
             yield each
+
+
+def turn_season(raw, name):
+    """Ends the current season of a board whose seasons last an hour, by moving its past an hour further back."""
+    key, hour = functools.partial(keys.metadata, name), 3_600_000
+    rules = json.loads(raw.get(key("rules")))
+    assert rules["every"] == "1h"
+    raw.set(key("rules"), json.dumps(rules | {"origin": rules["origin"] - hour}, separators=(",", ":")))
+    if raw.exists(key("seasons")):
+        raw.zadd(
+            key("seasons"), {label: end - hour for label, end in raw.zrange(key("seasons"), 0, -1, withscores=True)}
+        )
+    if raw.hexists(key("moves"), "due"):
+        raw.hincrby(key("moves"), "due", -hour)
 
 
 def wait_for_next_season(board):

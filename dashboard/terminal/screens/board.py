@@ -26,7 +26,7 @@ from dashboard.terminal.widgets.projector import Projector
 from dashboard.terminal.widgets.standings import Standings
 from dashboard.terminal.widgets.top_bar import TopBar
 from leaderboard import AsyncLeaderboard, AsyncServer, LeaderboardError
-from leaderboard.notation import as_text_cell, plain_number, printable
+from leaderboard.model.notation import as_text_cell, plain_number, printable
 
 SIDE_SECONDS = 0.09
 """The least time between two redraws of the side panes."""

@@ -9,7 +9,7 @@ from dashboard.terminal.cells import Line, clip, spread
 from dashboard.terminal.screens.chooser import Chooser
 from dashboard.terminal.tasks import start
 from leaderboard import AsyncServer, LeaderboardError, Summary
-from leaderboard.notation import show_duration
+from leaderboard.model.notation import show_duration
 
 
 class Picker(Chooser):

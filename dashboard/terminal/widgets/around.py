@@ -6,7 +6,7 @@ from dashboard.live.frame import Frame, Pick, Row, league_title, other_league
 from dashboard.terminal import columns
 from dashboard.terminal.cells import Line, clip, sparkline, spread
 from dashboard.terminal.widgets.pane import FramePane, PaneLine
-from leaderboard.notation import show_gap
+from leaderboard.model.notation import show_gap
 
 _FACT_LINES = 3
 

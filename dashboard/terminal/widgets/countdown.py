@@ -6,7 +6,7 @@ from dashboard.live.frame import Frame, counts_down_to_season_end
 from dashboard.terminal.cells import Line, bar, centred, spread
 from dashboard.terminal.digits import large
 from dashboard.terminal.widgets.pane import FramePane, PaneLine
-from leaderboard.notation import show_duration
+from leaderboard.model.notation import show_duration
 
 
 def is_urgent(frame: Frame) -> bool:

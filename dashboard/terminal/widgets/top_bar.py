@@ -10,7 +10,7 @@ from dashboard.live.tabs import Tabs
 from dashboard.terminal.cells import Line, clip, spread, width_of
 from dashboard.terminal.widgets.countdown import time_left
 from dashboard.terminal.widgets.pane import Pane
-from leaderboard.notation import show_duration
+from leaderboard.model.notation import show_duration
 
 
 def status_line(status: Status) -> Line:

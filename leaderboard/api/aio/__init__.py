@@ -1,0 +1,1 @@
+"""The public classes for asyncio code."""

@@ -1,0 +1,56 @@
+"""A game of leagues, for asyncio code."""
+
+from leaderboard.api.aio.board import AsyncLeaderboard
+from leaderboard.model.checks import PlayerId
+from leaderboard.model.rules import HALL
+from leaderboard.operations import leagues, repair
+
+
+class AsyncGame(AsyncLeaderboard):
+    """Leagues and their hall of fame, for asyncio code. Make one with `create(leagues=[...])`.
+
+    It has every call of a board. Those about one player use that player's league, and other reads use the hall.
+    """
+
+    _in_game = True
+
+    def league(self, name: str) -> AsyncLeaderboard:
+        """The board of the league `name`, in this game's season. It does not reach the server.
+
+        Raises:
+            InvalidInputError: The name is too long. If the game has no such league, the board's calls raise this.
+        """
+        return AsyncLeaderboard._of(self._board.league(name))
+
+    @property
+    def hall(self) -> AsyncLeaderboard:
+        """The hall of fame, as a board to read."""
+        return self.league(HALL)
+
+    async def league_of(self, player: PlayerId) -> str | None:
+        """The league that takes the scores of `player`, or None for a newcomer. In a past season, the one played in.
+
+        Raises:
+            InvalidInputError: The id is unusable.
+            ConflictError: The game has not been created.
+        """
+        return await leagues.league_of(self._board, player)
+
+    async def assign(self, player: PlayerId, league: str) -> None:
+        """Make `league` the one that takes the scores of `player`. Scores already made stay where they are.
+
+        Raises:
+            InvalidInputError: The id is unusable, or there is no such league.
+            ConflictError: The game has not been created, or this is a past season.
+        """
+        await leagues.assign(self._board, player, league)
+
+    async def rebuild_hall(self) -> None:
+        """Make this season's hall anew, as after another program's writes to the leagues.
+
+        It runs ZUNIONSTORE, which stalls the server for seconds on a million players.
+
+        Raises:
+            ConflictError: The game has not been created.
+        """
+        await repair.rebuild_hall(self._board)

@@ -1,0 +1,642 @@
+# Generated from ../aio/board.py by `make format`. Edit that file, not this one.
+"""A board, for blocking code."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import timedelta
+from typing import Any, Never, Self
+from zoneinfo import ZoneInfo
+
+from leaderboard.api.blocking.subscription import Subscription
+from leaderboard.model import checks
+from leaderboard.model.checks import Length, Number, PlayerId, ProfileFields, Score, WriteId
+from leaderboard.model.results import Batch, Entry, Friend, Match, Profile, Result, Snapshot
+from leaderboard.model.rules import UNCHANGED, Aggregate, Display, HallRule, Mode, Order, Rules, Ties, Unchanged
+from leaderboard.model.seasons import Season
+from leaderboard.operations import (
+    batch,
+    create,
+    lifecycle,
+    merge,
+    players,
+    repair,
+    scans,
+    search,
+    seasons,
+    snapshots,
+    standings,
+    submit,
+)
+from leaderboard.operations import profiles as profile_operations
+from leaderboard.storage.context import BoardContext, Connection
+from leaderboard.transport.address import Address
+from leaderboard.transport.base import RETRY_FOR
+from leaderboard.transport.blocking import BlockingTransport, iterate, run
+
+
+class Leaderboard:
+    """A board, for blocking code: one sorted set, or one for each season.
+
+    A player's id is text of 1 to 256 bytes. An `int` or a `UUID` stands for its text, and results give that text.
+    A score is a number within ±2^53, and a `timedelta` stands for its seconds.
+
+    Each call lists the errors that are particular to it. Any call that reaches the server can also raise these, which
+    like all the others are subclasses of `LeaderboardError`:
+
+        UnavailableError: The server did not answer within `retry_for`. If `uncertain`, a write may have counted.
+        NotPermittedError: The password is wrong, or the user lacks a permission.
+        ServerRefusedError: The server is full, a replica or too old.
+        WrongTypeError: The board's key is not a sorted set.
+        NewerFormatError: A later release of ranktop stored the board.
+    """
+
+    _in_game = False
+    _board: BoardContext
+
+    def __init__(
+        self,
+        name: str = "leaderboard",
+        host: str | None = None,
+        port: int | None = None,
+        *,
+        url: str | None = None,
+        client: Any = None,
+        retry_for: Length = RETRY_FOR,
+    ) -> None:
+        """Nothing connects until the first call. With no address, it uses `REDIS_URL`, or else localhost:6379.
+
+        Args:
+            name: The board's name, which is also its key. `arena/gold` is a league of the game `arena`.
+            host: The server's host.
+            port: The server's port.
+            url: The address as a URL, in place of `host` and `port`. It can name a cluster or a Sentinel group.
+            client: A redis-py client of your own, in place of an address. ranktop never closes it.
+            retry_for: For how long a call is retried when the server does not answer; 240 seconds at most.
+
+        Raises:
+            InvalidInputError: The name or the address is unusable, or more than one address is given.
+        """
+        transport = BlockingTransport(Address.choose(host, port, url, client), client, retry_for)
+        self._board = Connection(transport).board(name, in_game=self._in_game)
+
+    @classmethod
+    def _of(cls, board: BoardContext) -> Self:
+        handle = object.__new__(cls)
+        handle._board = board
+        return handle
+
+    def __repr__(self) -> str:
+        season = "" if self._board.season is None else f" season {self._board.season}"
+        return f"<{type(self).__name__} {self.name!r}{season} on {self._board.transport.label}>"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        run(self._board.transport.close())
+
+    @property
+    def name(self) -> str:
+        """The name that the board was opened with."""
+        return self._board.name
+
+    def close(self) -> None:
+        """Close the connections, unless they belong to a client that you passed in. It raises nothing."""
+        run(self._board.transport.close())
+
+    # The basic interface: the calls that Redis leaderboard tutorials teach.
+
+    def add_player(self, player_id: PlayerId, score: Score) -> None:
+        """Set the score of `player_id` to `score`, whatever the board's mode.
+
+        Raises:
+            InvalidInputError, BannedError, ConflictError, OutOfStepError: As for `submit`.
+        """
+        run(submit.apply(self._board, player_id, score, "set"))
+
+    def update_score(self, player_id: PlayerId, increment: Score) -> float:
+        """Add `increment` to the score of `player_id`, whatever the board's mode, and return the new score.
+
+        Raises:
+            InvalidInputError, BannedError, ConflictError, OutOfStepError: As for `submit`.
+        """
+        return run(submit.apply(self._board, player_id, increment, "add"))
+
+    def get_top(self, n: int = 10) -> list[tuple[str, float]]:
+        """The best `n` players as (player, score), best first.
+
+        Raises:
+            InvalidInputError: `n` is negative or not a whole number.
+            OutOfStepError: The tie index needs `repair`.
+        """
+        entries = run(standings.page(self._board, 1, checks.integer(n, "n"), False))
+        return [(entry.player, entry.score) for entry in entries]
+
+    def get_rank(self, player_id: PlayerId) -> int | None:
+        """The position of `player_id`, from 0, or None without a score. Tied players have different positions.
+
+        Raises:
+            InvalidInputError: The id is unusable.
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(standings.position_of(self._board, player_id))
+
+    def get_score(self, player_id: PlayerId) -> float | None:
+        """The score of `player_id`, or None.
+
+        Raises:
+            InvalidInputError: The id is unusable.
+        """
+        return run(standings.score_of(self._board, player_id))
+
+    def get_around_me(self, player_id: PlayerId, n: int = 2) -> list[tuple[str, float]]:
+        """Up to `n` players above `player_id`, that player, and up to `n` below. Empty if the player has no score.
+
+        Raises:
+            InvalidInputError: The id is unusable, or `n` is not from 0 to 1,000.
+            OutOfStepError: The tie index needs `repair`.
+        """
+        entries = run(standings.around(self._board, player_id, n, False, False))
+        return [(entry.player, entry.score) for entry in entries]
+
+    def get_ttl(self) -> int:
+        """Seconds until the scores expire; -1 for no expiry, and -2 for no board.
+
+        Raises:
+            LeaderboardError: Only the errors of every call, which the class lists.
+        """
+        return run(standings.ttl(self._board))
+
+    # The board as a whole.
+
+    def create(
+        self,
+        *,
+        order: Order | Unchanged | None = UNCHANGED,
+        mode: Mode | Unchanged | None = UNCHANGED,
+        ties: Ties | Unchanged | None = UNCHANGED,
+        display: Display | Unchanged | None = UNCHANGED,
+        every: str | timedelta | Unchanged | None = UNCHANGED,
+        tz: str | ZoneInfo | Unchanged | None = UNCHANGED,
+        keep: int | Unchanged | None = UNCHANGED,
+        profiles: str | Unchanged | None = UNCHANGED,
+        cap: int | Unchanged | None = UNCHANGED,
+        leagues: Sequence[str] | Unchanged | None = UNCHANGED,
+        promote: int | Unchanged | None = UNCHANGED,
+        hall: HallRule | Unchanged | None = UNCHANGED,
+        weights: Sequence[Number] | Mapping[str, Number] | Unchanged | None = UNCHANGED,
+        simulated: bool | Unchanged | None = UNCHANGED,
+        **unknown: Never,
+    ) -> Rules:
+        """Store the board's rules in Redis, where every client finds them, and return all of them.
+
+        A rule that is left out keeps its value, and None restores its default. It is safe to call at every start-up,
+        and takes constant time if nothing changes. It repairs a tie index that is visibly out of step.
+
+        Args:
+            order: "desc", the default, where the highest score wins; or "asc".
+            mode: What a new score does to the old one: "add", the default; "set"; or "best".
+            ties: "shared" (1, 2, 2, 4), the default; "dense" (1, 2, 2, 3); or "first", where the earlier score wins.
+                Changing it converts a board that holds scores.
+            display: "number", the default; or "time", where scores are seconds and show as 1:36.012.
+            every: Starts a new season every "day", "week" or "month", at each firing of a cron line, or after each
+                length such as "90s" or a timedelta. The default is no seasons.
+            tz: The time zone of the seasons. The default is UTC.
+            keep: How many past seasons are kept. The default is all.
+            profiles: The key prefix of the players' profiles. The default is one that all boards share.
+            cap: The most players. When one more joins, the last drops off.
+            leagues: Makes the board a game with these leagues, lowest first.
+            promote: How many players of each league go up, and how many down, when a season ends.
+            hall: Whether the hall of fame has the "sum", the default, or the "best" of a player's league scores.
+            weights: What each league's scores are multiplied by in the hall, as a list or by league.
+            simulated: Lets `ranktop simulate` write to the board without --force.
+            unknown: Any other keyword is refused.
+
+        Raises:
+            InvalidInputError: A rule is unknown or unusable, or does not go with another.
+            ConflictError: The rule cannot change while the board holds scores, a key that the new rules need is in
+                use, or this is a league and not the whole game.
+        """
+        changes = {
+            "order": order,
+            "mode": mode,
+            "ties": ties,
+            "display": display,
+            "every": every,
+            "tz": tz,
+            "keep": keep,
+            "profiles": profiles,
+            "cap": cap,
+            "leagues": leagues,
+            "promote": promote,
+            "hall": hall,
+            "weights": weights,
+            "simulated": simulated,
+        }
+        return run(create.create(self._board, changes | unknown))
+
+    def rules(self) -> Rules:
+        """The stored rules, or the defaults if there are none.
+
+        Raises:
+            LeaderboardError: Only the errors of every call, which the class lists.
+        """
+        return (run(self._board.locate())).rules
+
+    def repair(self) -> bool:
+        """Check the whole tie index against the scores, and mend it. Returns whether it was out of step.
+
+        Call it after another program has written to a board with "dense" or "first" ties. It covers every league and
+        every kept season, or one season if it is called on that. It works in small steps and is safe beside writers.
+
+        Raises:
+            ConflictError: Another client changed the tie rule meanwhile.
+        """
+        return run(repair.repair(self._board))
+
+    def set_expiry(self, seconds: Length | None) -> None:
+        """Delete this season's scores after `seconds`, even if there are none yet. None clears the expiry.
+
+        Raises:
+            InvalidInputError: The length is negative, or more than 100 years.
+            ConflictError: This is a league. An expiry applies to a whole game.
+        """
+        run(lifecycle.set_expiry(self._board, seconds))
+
+    def reset(self) -> None:
+        """Empty this season, clear its expiry and forget ids. Rules, bans, players' leagues and other seasons stay.
+
+        Raises:
+            ConflictError: This is a league. A reset applies to a whole game.
+        """
+        run(lifecycle.reset(self._board))
+
+    def delete(self) -> bool:
+        """Delete the board or game with its rules and all its seasons. Returns whether there was one.
+
+        Raises:
+            InvalidInputError: This is one league or one season, and not the whole board.
+        """
+        return run(lifecycle.delete(self._board))
+
+    def merge(
+        self,
+        sources: Sequence["str | Leaderboard"],
+        *,
+        weights: Sequence[Number] | None = None,
+        aggregate: Aggregate = "sum",
+        replace: bool = False,
+    ) -> int:
+        """Make this board the union of others, in one step that readers see. Returns its new size.
+
+        Args:
+            sources: Names of boards on this server, or boards and seasons from anywhere.
+            weights: What each source's scores are multiplied by. The default is 1.
+            aggregate: How a player's scores are combined: "sum", "min" or "max".
+            replace: Allows the scores that this board holds to be overwritten.
+
+        Raises:
+            InvalidInputError: A source does not exist, or the weights do not match the sources.
+            ScoreTooLargeError: A merged score would pass 2^53.
+            ConflictError: The board holds scores and `replace` is not set, or it is a game or a past season.
+        """
+        boards = [
+            source._board if isinstance(source, Leaderboard) else self._board.connection.board(source)
+            for source in checks.listed(sources, "sources")
+        ]
+        return run(merge.merge(self._board, boards, weights, aggregate, replace))
+
+    # Writes.
+
+    def submit(
+        self,
+        player: PlayerId,
+        score: Score,
+        *,
+        id: WriteId | None = None,
+        mode: Mode | None = None,
+        only_existing: bool = False,
+        league: str | None = None,
+        profile: ProfileFields | None = None,
+    ) -> Result:
+        """Apply one score, exactly once, and return the player's score and rank before and after.
+
+        Args:
+            player: Whose score it is.
+            score: What is added, set or compared with the player's best, according to the mode.
+            id: Makes the call safe to repeat. For a day, the same id for the same player changes nothing, and returns
+                the first result with `duplicate` set.
+            mode: "add", "set" or "best", in place of the board's mode.
+            only_existing: Passes over a player who has no score yet. The result's `score` is then None.
+            league: In a game, the league that takes the score, in place of the player's own.
+            profile: Fields to store in the player's profile if the score counts.
+
+        Raises:
+            InvalidInputError: An argument is unusable, or there is no such league.
+            ScoreTooLargeError: The score or the sum is not finite, or lies beyond ±2^53.
+            BannedError: The player is banned.
+            ConflictError: This is a past season or a hall of fame, or a game that has not been created.
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(submit.submit(self._board, player, score, id, mode, only_existing, league, profile))
+
+    def submit_many(
+        self,
+        pairs: Iterable[tuple[PlayerId, Score]] | Mapping[Any, Score],
+        *,
+        id: WriteId | None = None,
+        mode: Mode | None = None,
+        only_existing: bool = False,
+        league: str | None = None,
+        singly: bool = False,
+        progress: Callable[[int], object] | None = None,
+    ) -> Batch:
+        """Apply any number of scores in order, each exactly once, and return how many were applied and skipped.
+
+        All rows are checked first. They then go in atomic steps of up to 1,000. Banned players are skipped.
+
+        Args:
+            pairs: (player, score) pairs, or a mapping from players to scores.
+            id: Makes the call safe to repeat for a day. A repeat applies only the rows that are not done yet.
+            mode: "add", "set" or "best", in place of the board's mode.
+            only_existing: Skips players who have no score yet.
+            league: In a game, the league that takes the scores, in place of each player's own.
+            singly: Makes each row a step, with a `score` event of its own, in place of one `batch` event a step.
+            progress: Is called after each step with the number of rows done.
+
+        Raises:
+            InvalidInputError: A row or an option is unusable, or `id` was used for a batch of another length.
+            ScoreTooLargeError: A score or a sum lies beyond ±2^53. The error says if earlier steps were applied.
+            ConflictError, OutOfStepError: As for `submit`.
+        """
+        return run(batch.submit_many(self._board, pairs, id, mode, only_existing, league, singly, progress))
+
+    def batch_progress(self, id: WriteId) -> int | None:
+        """How many rows of the batch with this `id` are done, or None if the board does not know the id.
+
+        Raises:
+            InvalidInputError: The id is unusable.
+        """
+        return run(batch.rows_done(self._board, id))
+
+    def forget_batch(self, id: WriteId) -> None:
+        """Free a batch's `id`, so that a batch with that id counts again.
+
+        Raises:
+            InvalidInputError: The id is unusable.
+        """
+        run(batch.forget(self._board, id))
+
+    def remove(self, player: PlayerId) -> bool:
+        """Remove the score of `player` from this season. The profile stays. Returns whether there was a score.
+
+        Raises:
+            InvalidInputError: The id is unusable.
+            ConflictError: This is a hall of fame. Remove the player from the game or a league.
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(players.remove(self._board, player))
+
+    def ban(self, player: PlayerId) -> bool:
+        """Hide `player` in every season and league, and refuse their scores. Returns False if already banned.
+
+        Raises:
+            InvalidInputError: The id is unusable.
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(players.ban(self._board, player))
+
+    def unban(self, player: PlayerId) -> bool:
+        """Lift the ban on `player`, and bring their scores back as they were. Returns False if there was no ban.
+
+        Raises:
+            InvalidInputError: The id is unusable.
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(players.unban(self._board, player))
+
+    # Reads.
+
+    def size(self) -> int:
+        """The number of players.
+
+        Raises:
+            LeaderboardError: Only the errors of every call, which the class lists.
+        """
+        return run(standings.size(self._board))
+
+    def page(self, start: int = 1, count: int = 25, *, profiles: bool = False) -> list[Entry]:
+        """A run of entries, best first. Up to 1,000 are read at one instant.
+
+        Args:
+            start: The position of the first entry, from 1.
+            count: The most entries to return.
+            profiles: Fills in each entry's `profile`, for one more round trip.
+
+        Raises:
+            InvalidInputError: `start` is less than 1, or `count` is negative.
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(standings.page(self._board, start, count, profiles))
+
+    def entry(self, player: PlayerId, *, profiles: bool = False) -> Entry | None:
+        """The entry of `player`, or None without a score. With `profiles`, its `profile` is filled in.
+
+        Raises:
+            InvalidInputError: The id is unusable.
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(standings.entry(self._board, player, profiles))
+
+    def around(self, player: PlayerId, n: int = 2, *, profiles: bool = False) -> list[Entry]:
+        """A player's entry with its neighbours, best first. Empty if the player has no score.
+
+        Args:
+            player: Whose neighbours to return.
+            n: How many on each side. At either end of the board, the other side makes up the number.
+            profiles: Fills in each entry's `profile`, for one more round trip.
+
+        Raises:
+            InvalidInputError: The id is unusable, or `n` is not from 0 to 1,000.
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(standings.around(self._board, player, n, True, profiles))
+
+    def between(
+        self, low: Score, high: Score, start: int = 1, count: int = 1000, *, profiles: bool = False
+    ) -> list[Entry]:
+        """The entries in a range of scores, best first.
+
+        Args:
+            low: The lowest score to include. It may be `-math.inf`.
+            high: The highest score to include. It may be `math.inf`.
+            start: Which of those entries comes first, from 1.
+            count: The most entries to return.
+            profiles: Fills in each entry's `profile`, for one more round trip.
+
+        Raises:
+            InvalidInputError: A bound is not a number, `start` is less than 1, or `count` is negative.
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(standings.between(self._board, low, high, start, count, profiles))
+
+    def friends(self, players: Iterable[PlayerId], *, profiles: bool = False) -> list[Friend]:
+        """The `players` ranked among themselves, then those who have no score. `profiles` fills in each `profile`.
+
+        Raises:
+            InvalidInputError: `players` is not a list of usable ids.
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(standings.friends(self._board, players, profiles))
+
+    def rank_for(self, score: Score) -> int:
+        """The rank that a newcomer with `score` would take.
+
+        Raises:
+            InvalidInputError: The score is not a number within ±2^53.
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(standings.rank_for(self._board, score))
+
+    def position_of_rank(self, rank: int) -> int:
+        """The `start` of the page that begins with `rank`. Only under "dense" ties is that not the rank itself.
+
+        Raises:
+            InvalidInputError: The rank is less than 1.
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(standings.position_of_rank(self._board, rank))
+
+    def random_entry(self, *, profiles: bool = False) -> Entry | None:
+        """Any one entry, each as likely as another, or None on an empty board. `profiles` fills in its `profile`.
+
+        Raises:
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(standings.random_entry(self._board, profiles))
+
+    def entries(self, *, profiles: bool = False) -> Iterator[Entry]:
+        """Iterate over every entry, best first, in bounded memory. `profiles` fills in each `profile`.
+
+        Players who move meanwhile may be missed or met twice. `standings` has each exactly once.
+
+        Raises:
+            OutOfStepError: The tie index needs `repair`.
+        """
+        for found in iterate(standings.pages(self._board, profiles)):
+            yield from found
+
+    def standings(self) -> list[Entry]:
+        """Every entry, best first, each player once. Under writes, each score is one that held during the call.
+
+        Raises:
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(scans.all_entries(self._board))
+
+    def search(self, text: str) -> Iterator[Match]:
+        """Iterate over the players whose id or username contains `text`, in any letter case. An exact id is first.
+
+        Raises:
+            InvalidInputError: The text is empty, or longer than 256 bytes.
+            OutOfStepError: The tie index needs `repair`.
+        """
+        for found in iterate(search.pages(self._board, text)):
+            yield from found
+
+    def snapshot(self, start: int = 1, count: int = 25, player: PlayerId | None = None, n: int = 2) -> Snapshot:
+        """All that a screen shows, read at one instant: rows, a player's neighbours, the size and the time left.
+
+        Args:
+            start: The position of the first row, from 1. It moves back if the rows would pass the end.
+            count: How many rows; 1,000 at most.
+            player: Whose neighbours to include.
+            n: How many neighbours on each side; 1,000 at most.
+
+        Raises:
+            InvalidInputError: An argument is out of range.
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(snapshots.take(self._board, start, count, player, n))
+
+    def events(self) -> Subscription:
+        """A subscription to the board's changes. For a game, it covers all the leagues.
+
+        Raises:
+            NotPermittedError: The user may not subscribe. It is raised when the subscription opens.
+        """
+        return Subscription._of(self._board)
+
+    # Seasons.
+
+    def season(self, which: int | str | Season) -> Self:
+        """This board in another season. It does not reach the server.
+
+        Args:
+            which: A `Season` from `seasons`; a label such as "2027-W03" or 12; -1 for the last season, -2 for the one
+                before; or 0 for the current one. The negative numbers and 0 move on as seasons turn.
+
+        Raises:
+            InvalidInputError: `which` is unusable. If the board has no such season, its calls raise this.
+        """
+        return self._of(seasons.choose(self._board, which))
+
+    def seasons(self) -> list[Season]:
+        """The current season and the kept ones that were played, newest first. Empty on a board without seasons.
+
+        Raises:
+            LeaderboardError: Only the errors of every call, which the class lists.
+        """
+        return run(seasons.listed(self._board))
+
+    def season_snapshots(self, count: int = 0) -> list[Snapshot]:
+        """A snapshot of each of `seasons`, with its size, its leader and its best `count` rows, in few round trips.
+
+        Raises:
+            InvalidInputError: `count` is not from 0 to 1,000.
+            OutOfStepError: A season's tie index needs `repair`.
+        """
+        return run(seasons.snapshot_each(self._board, count))
+
+    # Profiles.
+
+    def set_profile(self, player: PlayerId, fields: ProfileFields) -> None:
+        """Store `fields`, such as username and avatar, in the profile of `player`. Other fields keep their values.
+
+        Raises:
+            InvalidInputError: The id or a field is unusable, or there are more than 256 fields or 1 MiB.
+            WrongTypeError: The profile's key is not a hash.
+        """
+        run(profile_operations.store(self._board, player, fields))
+
+    def set_profiles(self, profiles: Mapping[Any, ProfileFields]) -> None:
+        """Store many `profiles`, given as a mapping from players to fields. A key that is not a hash is left alone.
+
+        Raises:
+            InvalidInputError: As for `set_profile`. Nothing is stored then.
+        """
+        run(profile_operations.store_many(self._board, profiles))
+
+    def profile(self, player: PlayerId) -> Profile:
+        """The fields of the profile of `player`. Empty if there are none.
+
+        Raises:
+            InvalidInputError: The id is unusable.
+        """
+        return run(profile_operations.get(self._board, player))
+
+    def profiles(self, players: Iterable[PlayerId], fields: Sequence[str] = ()) -> dict[str, Profile]:
+        """The profiles of `players`, by id. Each has the given `fields`, or all if none are given.
+
+        Raises:
+            InvalidInputError: `players` or `fields` is not a list of usable names.
+        """
+        return run(profile_operations.get_many(self._board, players, fields))
+
+    def delete_profile(self, player: PlayerId) -> bool:
+        """Delete the profile of `player`, for every board that shares it. Returns whether there was one.
+
+        Raises:
+            InvalidInputError: The id is unusable.
+            WrongTypeError: The profile's key is not a hash.
+        """
+        return run(profile_operations.delete(self._board, player))

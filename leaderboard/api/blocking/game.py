@@ -1,0 +1,58 @@
+# Generated from ../aio/game.py by `make format`. Edit that file, not this one.
+"""A game of leagues, for blocking code."""
+
+from leaderboard.api.blocking.board import Leaderboard
+from leaderboard.model.checks import PlayerId
+from leaderboard.model.rules import HALL
+from leaderboard.operations import leagues, repair
+from leaderboard.transport.blocking import run
+
+
+class Game(Leaderboard):
+    """Leagues and their hall of fame, for blocking code. Make one with `create(leagues=[...])`.
+
+    It has every call of a board. Those about one player use that player's league, and other reads use the hall.
+    """
+
+    _in_game = True
+
+    def league(self, name: str) -> Leaderboard:
+        """The board of the league `name`, in this game's season. It does not reach the server.
+
+        Raises:
+            InvalidInputError: The name is too long. If the game has no such league, the board's calls raise this.
+        """
+        return Leaderboard._of(self._board.league(name))
+
+    @property
+    def hall(self) -> Leaderboard:
+        """The hall of fame, as a board to read."""
+        return self.league(HALL)
+
+    def league_of(self, player: PlayerId) -> str | None:
+        """The league that takes the scores of `player`, or None for a newcomer. In a past season, the one played in.
+
+        Raises:
+            InvalidInputError: The id is unusable.
+            ConflictError: The game has not been created.
+        """
+        return run(leagues.league_of(self._board, player))
+
+    def assign(self, player: PlayerId, league: str) -> None:
+        """Make `league` the one that takes the scores of `player`. Scores already made stay where they are.
+
+        Raises:
+            InvalidInputError: The id is unusable, or there is no such league.
+            ConflictError: The game has not been created, or this is a past season.
+        """
+        run(leagues.assign(self._board, player, league))
+
+    def rebuild_hall(self) -> None:
+        """Make this season's hall anew, as after another program's writes to the leagues.
+
+        It runs ZUNIONSTORE, which stalls the server for seconds on a million players.
+
+        Raises:
+            ConflictError: The game has not been created.
+        """
+        run(repair.rebuild_hall(self._board))

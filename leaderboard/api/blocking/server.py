@@ -1,0 +1,112 @@
+# Generated from ../aio/server.py by `make format`. Edit that file, not this one.
+"""A server and its boards, for blocking code."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+from leaderboard.api.blocking.board import Leaderboard
+from leaderboard.api.blocking.game import Game
+from leaderboard.model.checks import Length, PlayerId, Score, WriteId
+from leaderboard.model.results import Result, Summary
+from leaderboard.operations import discovery, submit
+from leaderboard.storage.context import Connection
+from leaderboard.transport.address import Address
+from leaderboard.transport.base import RETRY_FOR
+from leaderboard.transport.blocking import BlockingTransport, run
+
+
+class Server:
+    """A server, Sentinel group or cluster, for blocking code.
+
+    Its boards share its connections, and what it has learnt of their rules and seasons. So `board` is cheap enough
+    to call for each request. Its calls can raise the errors that `Leaderboard` lists for every call.
+    """
+
+    def __init__(self, url: str | None = None, *, client: Any = None, retry_for: Length = RETRY_FOR) -> None:
+        """Nothing connects until the first call.
+
+        Args:
+            url: The server's address. The default is `REDIS_URL`, or else localhost:6379.
+            client: A redis-py client of your own, in place of an address. ranktop never closes it.
+            retry_for: For how long a call is retried when the server does not answer; 240 seconds at most.
+
+        Raises:
+            InvalidInputError: The address is unusable, or both an address and a client are given.
+        """
+        self._transport = BlockingTransport(Address.choose(None, None, url, client), client, retry_for)
+        self._connection = Connection(self._transport)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        run(self._transport.close())
+
+    def close(self) -> None:
+        """Close the connections, unless they belong to a client that you passed in. It raises nothing."""
+        run(self._transport.close())
+
+    @property
+    def address(self) -> str:
+        """Where the server is, without any password."""
+        return self._transport.label
+
+    @property
+    def retry_for(self) -> float:
+        """For how many seconds a call is retried. Lowering it also cuts short the calls in progress."""
+        return self._transport.retry_for
+
+    @retry_for.setter
+    def retry_for(self, length: Length) -> None:
+        self._transport.set_retry_for(length)
+
+    def board(self, name: str) -> Leaderboard:
+        """The board called `name`. It need not exist yet, and this does not reach the server.
+
+        Raises:
+            InvalidInputError: The name is empty, longer than 256 bytes, or one of ranktop's own keys.
+        """
+        return Leaderboard._of(self._connection.board(name))
+
+    def game(self, name: str) -> Game:
+        """The game called `name`. It need not exist yet, and this does not reach the server.
+
+        Raises:
+            InvalidInputError: As for `board`.
+        """
+        return Game._of(self._connection.board(name, in_game=True))
+
+    def names(self) -> list[str]:
+        """The name of every board, game and other sorted set, in order. They are found with SCAN.
+
+        Raises:
+            LeaderboardError: Only the errors of every call.
+        """
+        return run(discovery.names(self._transport))
+
+    def boards(self, names: Iterable[str] | None = None) -> list[Summary]:
+        """The size, time left and rules of the boards and games with these `names`, or of all.
+
+        A board that the user's ACL does not reach is left out. One that cannot be read has the default rules.
+
+        Raises:
+            InvalidInputError: `names` is not a list of names.
+        """
+        return run(discovery.summaries(self._connection, names))
+
+    def submit_to(
+        self, boards: Sequence[str], player: PlayerId, score: Score, *, id: WriteId | None = None
+    ) -> dict[str, Result]:
+        """Apply one score to each board in turn, under that board's rules. Returns the results by name.
+
+        Args:
+            boards: The boards' names.
+            player: Whose score it is.
+            score: The score.
+            id: Makes the call safe to repeat for a day. A repeat applies the score only where it has not counted yet.
+
+        Raises:
+            InvalidInputError, BannedError, ConflictError, OutOfStepError: As for a board's `submit`. The boards before
+                the one that refused have the score, and those after it do not.
+        """
+        return run(submit.submit_to(self._connection, boards, player, score, id))

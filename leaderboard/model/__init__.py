@@ -1,0 +1,1 @@
+"""Rules, seasons, results, events and errors. Nothing here does any I/O."""

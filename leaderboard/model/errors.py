@@ -1,0 +1,55 @@
+"""Everything that the library raises."""
+
+
+class LeaderboardError(Exception):
+    """The base of every error of this library."""
+
+
+class InvalidInputError(LeaderboardError, ValueError):
+    """An argument is unusable. Nothing was changed."""
+
+
+class ScoreTooLargeError(InvalidInputError):
+    """A score or a sum is not finite, or lies beyond 2^53."""
+
+
+class BannedError(LeaderboardError):
+    """The player is banned from the board."""
+
+
+class WrongTypeError(LeaderboardError):
+    """The key holds something other than a sorted set."""
+
+
+class ConflictError(LeaderboardError):
+    """The call does not fit the board's rules or what it holds."""
+
+
+class OutOfStepError(LeaderboardError):
+    """Another program changed a board whose tie rule needs an index. `repair()` rebuilds the index."""
+
+
+class NewerFormatError(LeaderboardError):
+    """The board was stored by a later release."""
+
+
+class NotPermittedError(LeaderboardError):
+    """The password is wrong, or the user's ACL forbids the call."""
+
+
+class ServerRefusedError(LeaderboardError):
+    """The server declined, as when it is full or a replica. Nothing was changed."""
+
+
+class UnavailableError(LeaderboardError):
+    """The server did not answer in time. If `uncertain`, a write may or may not have counted."""
+
+    uncertain = False
+
+
+class StaleLayoutError(LeaderboardError):
+    """The rules or the season changed since the client looked. The call is repeated at once."""
+
+
+class RebuildingError(OutOfStepError):
+    """The tie index is being rebuilt. The call waits, and raises this only if that takes longer than `retry_for`."""

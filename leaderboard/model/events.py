@@ -1,0 +1,49 @@
+"""Change events, and the messages that carry them."""
+
+import json
+from dataclasses import dataclass, fields
+
+from leaderboard.model import checks
+
+EVENT_VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """One change. docs/storage.md says which fields each `type` fills."""
+
+    type: str
+    board: str
+    season: str | None = None
+    player: str | None = None
+    score: float | None = None
+    rank: int | None = None
+    previous_score: float | None = None
+    previous_rank: int | None = None
+    count: int | None = None
+    expires: float | None = None
+
+
+EVENT_FIELDS = tuple(field.name for field in fields(Event))
+
+
+def parse(data: bytes | str) -> Event | None:
+    """The event in a message, or None if it is something else."""
+    try:
+        message = json.loads(checks.decode(data))
+        for name in ("score", "previous_score"):
+            message[name] = None if message.get(name) is None else float(message[name])
+        named = isinstance(message["type"], str) and isinstance(message["board"], str)
+        return Event(*map(message.get, EVENT_FIELDS)) if named and message["v"] == EVENT_VERSION else None
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return None
+
+
+def message(board: str, season: str | None, kind: str) -> str:
+    """The message of an event that has no further fields."""
+    return f'{message_start(board, season)}","type":"{kind}"}}'
+
+
+def message_start(board: str, season: str | None) -> str:
+    """How every message of a board begins. It stops inside the quotes of the name, so that a league can be added."""
+    return json.dumps({"v": EVENT_VERSION, "season": season, "board": board}, separators=(",", ":")).removesuffix('"}')

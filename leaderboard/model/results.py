@@ -1,0 +1,116 @@
+"""The immutable values that calls return. Later releases may add fields."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from leaderboard.model.rules import HALL, Rules
+from leaderboard.model.seasons import Season
+
+Profile = Mapping[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A player's place. `percentile` is the share of players who are not ahead: 100 for a leader."""
+
+    rank: int
+    player: str
+    score: float
+    percentile: float
+    profile: Profile | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Friend:
+    """A player's `rank` within a list and `board_rank` among all. All None without a score."""
+
+    rank: int | None
+    player: str
+    score: float | None
+    board_rank: int | None
+    profile: Profile | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """What one score did. `duplicate` marks the repeat of an id, which gives the first result again."""
+
+    player: str
+    score: float | None
+    rank: int | None
+    previous_score: float | None
+    previous_rank: int | None
+    league: str | None
+    season: str | None
+    duplicate: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """Rows applied, and rows skipped because of a ban or `only_existing`."""
+
+    applied: int
+    skipped: int
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """A player found by a search."""
+
+    player: str
+    username: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """A line of the list of boards. `time_left` runs to the expiry or the season's end."""
+
+    name: str
+    size: int
+    time_left: float | None
+    rules: Rules
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """One instant of a board. Times are seconds, by the server's clock."""
+
+    owner: str
+    """The game's name for a league or hall, else the board's."""
+    league: str | None
+    rules: Rules
+    exists: bool
+    """Whether the board has scores, rules, bans or an expiry."""
+    size: int
+    start: int
+    """The position of the first of `rows`, from 1."""
+    rows: tuple[Entry, ...]
+    leader: Entry | None
+    around: tuple[Entry, ...]
+    around_start: int
+    home: str | None
+    """In a game, the league to find the player in."""
+    banned: bool
+    promoted: int
+    relegated: int
+    season: Season | None
+    now: float
+    ttl: float | None
+    updates: int
+    """A count of ranktop's writes, for working out a rate. It starts again every few minutes."""
+
+    def parts_of(self, name: str) -> tuple[str, ...]:
+        """If `name` is this game itself, its leagues from the highest down and then its hall. Else nothing."""
+        return (*reversed(self.rules.leagues), HALL) if self.rules.leagues and self.owner == name else ()
+
+    @property
+    def time_left(self) -> float | None:
+        """Seconds until the season ends or the scores expire, whichever comes first."""
+        return time_left(self.season, self.now, self.ttl)
+
+
+def time_left(season: Season | None, now: float, ttl: float | None) -> float | None:
+    if season is None:
+        return ttl
+    left = max(0.0, season.end - now)
+    return left if ttl is None else min(left, ttl)

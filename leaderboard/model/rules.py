@@ -1,0 +1,176 @@
+"""A board's rules, and how they may change."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from datetime import timedelta
+from enum import Enum
+from functools import lru_cache
+from typing import Any, Final, Literal, get_args
+from zoneinfo import ZoneInfo
+
+from leaderboard.model import checks, seasons
+from leaderboard.model.errors import InvalidInputError
+from leaderboard.model.seasons import Schedule, Season
+
+Order = Literal["desc", "asc"]
+Mode = Literal["add", "set", "best"]
+Ties = Literal["shared", "dense", "first"]
+Display = Literal["number", "time"]
+HallRule = Literal["sum", "best"]
+Aggregate = Literal["sum", "min", "max"]
+
+HALL = "hall"
+MAX_LEAGUES = 64
+CHOICES: dict[str, tuple[str, ...]] = {
+    "order": get_args(Order),
+    "mode": get_args(Mode),
+    "ties": get_args(Ties),
+    "display": get_args(Display),
+    "hall": get_args(HallRule),
+}
+_COUNTS = {"keep": (0, 10_000), "cap": (1, 2**32), "promote": (1, 1000)}
+# These decide which keys hold the scores and what the stored ones mean.
+_STRUCTURE = ("every", "tz", "keep", "leagues", "promote", "hall", "weights")
+
+
+class Unchanged(Enum):
+    """The default of each rule in `create`, where None already means "restore the default"."""
+
+    UNCHANGED = "unchanged"
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+UNCHANGED: Final = Unchanged.UNCHANGED
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """A board's rules. `Leaderboard.create` says what each means.
+
+    A rule that format 1 lacks names the first format that has it, as in `field(metadata={"format": 2})`.
+    """
+
+    order: Order = "desc"
+    mode: Mode = "add"
+    ties: Ties = "shared"
+    display: Display = "number"
+    every: str | None = None
+    tz: str = "UTC"
+    keep: int | None = None
+    profiles: str = checks.SHARED_PROFILES
+    cap: int | None = None
+    leagues: tuple[str, ...] = ()
+    promote: int | None = None
+    hall: HallRule = "sum"
+    weights: tuple[float, ...] = ()
+    simulated: bool = False
+    """Whether the simulator made the board, and so may write to it without --force."""
+    origin: int = 0
+    """When the schedule began, in Unix milliseconds."""
+
+    def schedule(self) -> Schedule | None:
+        return None if self.every is None else seasons.schedule(self.every, self.tz, self.origin)
+
+    def shift(self, start: Season, steps: int) -> Season:
+        """The season so many after `start`, or before it."""
+        return _shift(self, start, steps)
+
+    def changed(self, changes: Mapping[str, object], now_ms: int) -> "Rules":
+        """These rules with some of them changed, and checked as a whole. None restores a rule's default."""
+        if unknown := changes.keys() - _SETTABLE:
+            raise InvalidInputError(f"there is no rule named {min(unknown)!r}")
+        stated: dict[str, Any] = {
+            rule: getattr(DEFAULTS, rule) if value is None else value
+            for rule, value in changes.items()
+            if value is not UNCHANGED
+        }
+        stated["leagues"] = _leagues(stated.get("leagues", self.leagues))
+        kept = {
+            name: weight for name, weight in zip(self.leagues, self.weights, strict=False) if name in stated["leagues"]
+        }
+        stated["weights"] = _weights(stated.get("weights", kept), stated["leagues"])
+        if isinstance(stated.get("tz"), ZoneInfo):
+            stated["tz"] = str(stated["tz"])
+        if isinstance(stated.get("every"), timedelta):
+            stated["every"] = self._every(stated["every"])
+        if stated.get("every", self.every) != self.every:
+            stated["origin"] = now_ms if stated["every"] else 0
+        rules = replace(self, **stated)
+        rules._check()
+        if rules.keep and (schedule := rules.schedule()):
+            for steps in (rules.keep, -rules.keep):
+                rules.shift(schedule.at(now_ms / 1000), steps)
+        return rules
+
+    def fixed_by_scores(self, new: "Rules") -> str | None:
+        """The first rule that differs in `new` and cannot change under existing scores."""
+        fixed = (*_STRUCTURE, "order") if self.leagues or self.ties == "first" else _STRUCTURE
+        differing = (field.name for field in fields(self) if getattr(self, field.name) != getattr(new, field.name))
+        return next((rule for rule in differing if rule in fixed), None)
+
+    def _every(self, length: timedelta) -> str:
+        """The same length keeps its present spelling, because a new one would start the schedule afresh."""
+        text = seasons.format_length(length)
+        if self.every and seasons.is_length(self.every):
+            present = seasons.format_length(timedelta(seconds=seasons.parse_length(self.every)))
+            return self.every if present == text else text
+        return text
+
+    def _check(self) -> None:
+        for rule, choices in CHOICES.items():
+            checks.choice(getattr(self, rule), rule, choices)
+        for rule, (least, most) in _COUNTS.items():
+            if getattr(self, rule) is not None:
+                checks.integer(getattr(self, rule), rule, least, most)
+        for rule in ("profiles", "tz", "every"):
+            value = getattr(self, rule)
+            if value is not None and not (isinstance(value, str) and 0 < len(value) <= 1024):
+                raise InvalidInputError(f"{rule} must be text of 1 to 1,024 characters")
+        seasons.time_zone(self.tz)
+        if self.schedule() is None and (self.keep is not None or self.promote):
+            raise InvalidInputError("keep and promote need seasons; set every as well")
+        if self.promote and len(self.leagues) < 2:
+            raise InvalidInputError("promote needs at least two leagues")
+        if self.cap and self.leagues:
+            raise InvalidInputError("a game cannot have a cap")
+
+
+DEFAULTS = Rules()
+_SETTABLE = {field.name for field in fields(Rules)} - {"origin"}
+
+
+def checked_mode(mode: Mode | None) -> Mode | None:
+    return None if mode is None else checks.choice(mode, "mode", CHOICES["mode"])
+
+
+# A long walk through a cron schedule takes a while, and clients keep asking for the same one.
+@lru_cache(maxsize=256)
+def _shift(rules: Rules, start: Season, steps: int) -> Season:
+    schedule = rules.schedule()
+    try:
+        found = schedule.shift(start, steps) if schedule else None
+    except (OverflowError, ValueError, StopIteration):
+        found = None
+    if found is None or abs(found.start - start.start) > 2 * seasons.MAX_SECONDS:
+        raise InvalidInputError(f"{abs(steps):,} such seasons span more than 200 years")
+    return found
+
+
+def _leagues(given: object) -> tuple[str, ...]:
+    if isinstance(given, str) or not isinstance(given, Sequence) or len(given) > MAX_LEAGUES:
+        raise InvalidInputError(f"leagues must be a list of at most {MAX_LEAGUES} names")
+    names = tuple(checks.new_id(name, "a league's name") for name in given)
+    if len(set(names)) < len(names) or HALL in names or any("/" in name or ":" in name for name in names):
+        raise InvalidInputError(f"leagues need different names, without / or :, and none may be {HALL!r}")
+    return names
+
+
+def _weights(given: object, leagues: tuple[str, ...]) -> tuple[float, ...]:
+    if isinstance(given, Mapping) and given.keys() <= set(leagues):
+        given = [given.get(league, 1) for league in leagues]
+    if not isinstance(given, Sequence) or len(given) not in (0, len(leagues)):
+        raise InvalidInputError("weights must give one number for each league")
+    weights = tuple(checks.score(weight, "a weight") for weight in given)
+    return weights if set(weights) - {1} else ()

@@ -1,0 +1,1 @@
+"""What each call does, written once, as coroutines over a board's context."""

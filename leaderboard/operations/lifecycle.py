@@ -1,0 +1,54 @@
+"""Expiring, emptying and deleting a board."""
+
+import math
+
+from leaderboard.model import checks
+from leaderboard.model.checks import Length
+from leaderboard.model.errors import InvalidInputError
+from leaderboard.model.seasons import MAX_SECONDS
+from leaderboard.operations.seasons import run_in_past_seasons
+from leaderboard.storage import keys, scripts
+from leaderboard.storage.binding import BoundScript, bind
+from leaderboard.storage.context import BoardContext
+from leaderboard.storage.layout import Layout
+from leaderboard.storage.scripts import Script
+from leaderboard.transport.scan import scan
+
+
+async def set_expiry(board: BoardContext, length: Length | None) -> None:
+    milliseconds = None
+    if length is not None:
+        if not 0 <= (seconds := checks.score(length, "seconds")) <= MAX_SECONDS:
+            raise InvalidInputError("an expiry must be from 0 seconds to 100 years away, or None for never")
+        milliseconds = math.ceil(round(seconds * 1000, 6))
+    await board.run(scripts.EXPIRE, {"milliseconds": milliseconds})
+
+
+async def reset(board: BoardContext) -> None:
+    await board.run(scripts.RESET)
+
+
+async def delete(board: BoardContext) -> bool:
+    """The rules go last, so that a deletion which is cut short can be repeated."""
+    layout = await board.locate()
+    if layout.owner != board.name or board.season is not None:
+        raise InvalidInputError(f"delete applies to all of {layout.owner!r}; reset empties one season")
+    if layout.season:
+        await run_in_past_seasons(board, scripts.RESET)
+        # A season that only other programs wrote is not listed as played, so look for its keys.
+        async for found in scan(board.transport, keys.escape_pattern(keys.prefix(board.name)) + "[/:]*", "zset"):
+            await _unlink(board, [key for key in found if layout.is_other_season(key)])
+    if layout.rules.profiles == keys.own_profiles(board.name):
+        async for found in scan(board.transport, keys.escape_pattern(layout.rules.profiles) + "*", "hash"):
+            await _unlink(board, found)
+    _, existed = await board.run(scripts.DELETE, prepare=_with_events)
+    return bool(existed)
+
+
+async def _with_events(layout: Layout, script: Script) -> tuple[BoundScript, object]:
+    return bind(layout, script), {"events": layout.events("delete")}
+
+
+async def _unlink(board: BoardContext, found: list[str]) -> None:
+    if found:
+        await board.transport.command("UNLINK", *map(checks.encode, found))

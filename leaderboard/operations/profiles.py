@@ -1,0 +1,66 @@
+"""Players' profiles: one hash each, under the prefix that a board's rules name."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from leaderboard.model import checks
+from leaderboard.model.checks import PlayerId, ProfileFields
+from leaderboard.model.errors import InvalidInputError
+from leaderboard.model.results import Profile
+from leaderboard.storage.context import BoardContext
+from leaderboard.storage.layout import Layout
+
+_PIPELINE_LENGTH = 1000
+
+
+async def store(board: BoardContext, player: PlayerId, fields: ProfileFields) -> None:
+    player, flat = checks.new_id(player), checks.profile(fields)
+    key = (await board.locate()).profile_key(player)
+    if flat:
+        await board.transport.command("HSET", key, *map(checks.encode, flat), subject=checks.decode(key))
+
+
+async def store_many(board: BoardContext, profiles: Mapping[Any, ProfileFields]) -> None:
+    if not isinstance(profiles, Mapping):
+        raise InvalidInputError("set_profiles takes a mapping from players to their fields")
+    rows = [(checks.new_id(player), checks.profile(fields)) for player, fields in profiles.items() if fields]
+    layout = await board.locate()
+    for start in range(0, len(rows), _PIPELINE_LENGTH):
+        step = rows[start : start + _PIPELINE_LENGTH]
+        await board.transport.pipeline(
+            [("HSET", layout.profile_key(player), *map(checks.encode, flat)) for player, flat in step]
+        )
+
+
+async def get(board: BoardContext, player: PlayerId) -> Profile:
+    (profile,) = (await get_many(board, [player], ())).values()
+    return profile
+
+
+async def get_many(board: BoardContext, players: Iterable[PlayerId], fields: Sequence[str]) -> dict[str, Profile]:
+    ids = [checks.existing_id(player) for player in checks.listed(players, "players")]
+    fields = [checks.new_id(field, "a field's name") for field in checks.listed(fields, "fields")]
+    return dict(zip(ids, await read(board, await board.locate(), ids, fields), strict=True))
+
+
+async def delete(board: BoardContext, player: PlayerId) -> bool:
+    key = (await board.locate()).profile_key(checks.existing_id(player))
+    # HLEN fails on a key of another type, which must not be deleted.
+    if not await board.transport.command("HLEN", key, subject=checks.decode(key)):
+        return False
+    await board.transport.command("UNLINK", key)
+    return True
+
+
+async def read(
+    board: BoardContext, layout: Layout, players: Sequence[str], fields: Sequence[str] = ()
+) -> list[Profile]:
+    """The given fields, or all, of each player's profile. A key of another type gives an empty profile."""
+    command = "HMGET" if fields else "HGETALL"
+    found: list[Profile] = []
+    for start in range(0, len(players), _PIPELINE_LENGTH):
+        step = players[start : start + _PIPELINE_LENGTH]
+        for reply in await board.transport.pipeline([(command, layout.profile_key(each), *fields) for each in step]):
+            pairs = () if not reply else zip(fields, reply, strict=True) if fields else reply.items()
+            found.append({checks.decode(name): checks.decode(value) for name, value in pairs if value is not None})
+    return found

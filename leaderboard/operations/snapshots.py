@@ -1,0 +1,55 @@
+"""All that a screen shows, read at one instant."""
+
+from typing import Any
+
+from leaderboard.model import checks
+from leaderboard.model.checks import PlayerId
+from leaderboard.model.ranking import ranked
+from leaderboard.model.results import Snapshot
+from leaderboard.model.rules import HALL
+from leaderboard.operations.standings import ROWS_IN_A_STEP, first_position
+from leaderboard.storage import scripts
+from leaderboard.storage.context import BoardContext
+from leaderboard.storage.layout import Layout
+
+
+async def take(board: BoardContext, start: int, count: int, player: PlayerId | None, reach: int) -> Snapshot:
+    return from_reply(*await board.run(scripts.SNAPSHOT, request(start, count, player, reach)))
+
+
+def request(start: int, count: int, player: PlayerId | None, reach: int) -> dict[str, object]:
+    return {
+        "first": checks.integer(start, "start", 1) - 1,
+        "count": checks.integer(count, "count", 0, ROWS_IN_A_STEP),
+        "player": None if player is None else checks.existing_id(player),
+        "reach": checks.integer(reach, "n", 0, checks.MAX_AROUND),
+    }
+
+
+def from_reply(layout: Layout, reply: dict[str, Any]) -> Snapshot:
+    rules = layout.rules
+    leader, rows, around = (tuple(ranked(reply[part], rules.ties)) for part in ("leader", "rows", "around"))
+    return Snapshot(
+        owner=layout.owner,
+        league=layout.league or (HALL if rules.leagues else None),
+        rules=rules,
+        exists=reply["exists"],
+        size=reply["size"],
+        start=first_position(reply["rows"]) + 1,
+        rows=rows,
+        leader=leader[0] if leader else None,
+        around=around,
+        around_start=first_position(reply["around"]) + 1,
+        home=reply["home"] or None,
+        banned=reply["banned"],
+        promoted=reply["promoted"],
+        relegated=reply["relegated"],
+        season=layout.season,
+        now=reply["now"] / 1000,
+        ttl=seconds_to_live(reply["ttl"]),
+        updates=reply["updates"],
+    )
+
+
+def seconds_to_live(pttl: int) -> float | None:
+    return pttl / 1000 if pttl >= 0 else None

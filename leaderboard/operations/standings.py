@@ -1,0 +1,141 @@
+"""Reads of the standings. None of them writes."""
+
+import random
+from collections.abc import AsyncIterator, Coroutine, Iterable
+from dataclasses import replace
+from typing import Any
+
+from leaderboard.model import checks, ranking
+from leaderboard.model.checks import PlayerId, Score
+from leaderboard.model.ranking import Window, ranked
+from leaderboard.model.results import Entry, Friend
+from leaderboard.operations import profiles
+from leaderboard.storage import scripts
+from leaderboard.storage.context import BoardContext
+from leaderboard.storage.scripts import Script
+
+ROWS_IN_A_STEP = 1000
+"""The most rows that one script call reads, so that no read stalls the server."""
+
+
+def first_position(window: Window) -> int:
+    _, position, *_ = window
+    return position
+
+
+async def size(board: BoardContext) -> int:
+    _, summary = await board.run(scripts.SUMMARY)
+    return int(summary["size"])
+
+
+async def ttl(board: BoardContext) -> int:
+    """As Redis's TTL."""
+    _, summary = await board.run(scripts.SUMMARY)
+    milliseconds = int(summary["ttl"])
+    return milliseconds if milliseconds < 0 else (milliseconds + 500) // 1000
+
+
+async def score_of(board: BoardContext, player: PlayerId) -> float | None:
+    _, score = await board.run(scripts.SCORE_OF, {"player": checks.existing_id(player)})
+    return None if score is False else float(score)
+
+
+async def position_of(board: BoardContext, player: PlayerId) -> int | None:
+    layout, window = await board.run(scripts.AROUND, {"player": checks.existing_id(player), "reach": 0})
+    return first_position(window) if ranked(window, layout.rules.ties) else None
+
+
+async def rank_for(board: BoardContext, score: Score) -> int:
+    _, rank = await board.run(scripts.RANK_FOR, {"score": checks.score(score)})
+    return int(rank)
+
+
+async def position_of_rank(board: BoardContext, rank: int) -> int:
+    _, position = await board.run(scripts.POSITION_OF_RANK, {"rank": checks.integer(rank, "rank", 1)})
+    return int(position) + 1
+
+
+async def entry(board: BoardContext, player: PlayerId, with_profiles: bool) -> Entry | None:
+    found = await _read(board, scripts.AROUND, {"player": checks.existing_id(player), "reach": 0}, with_profiles)
+    return found[0] if found else None
+
+
+async def random_entry(board: BoardContext, with_profiles: bool) -> Entry | None:
+    found = await _read(board, scripts.RANDOM, {"fraction": random.random()}, with_profiles)
+    return found[0] if found else None
+
+
+def around(
+    board: BoardContext, player: PlayerId, reach: int, fill: bool, with_profiles: bool
+) -> Coroutine[Any, Any, list[Entry]]:
+    reach = checks.integer(reach, "n", 0, checks.MAX_AROUND)
+    request = {"player": checks.existing_id(player), "reach": reach, "fill": fill}
+    return _read(board, scripts.AROUND, request, with_profiles)
+
+
+async def page(board: BoardContext, start: int, count: int, with_profiles: bool) -> list[Entry]:
+    return await _read_in_steps(board, scripts.PAGE, {}, start, count, with_profiles)
+
+
+async def between(
+    board: BoardContext, low: Score, high: Score, start: int, count: int, with_profiles: bool
+) -> list[Entry]:
+    bounds = {"low": checks.bound(low), "high": checks.bound(high)}
+    return await _read_in_steps(board, scripts.BETWEEN, bounds, start, count, with_profiles)
+
+
+async def pages(board: BoardContext, with_profiles: bool) -> AsyncIterator[list[Entry]]:
+    """The whole board, a step at a time."""
+    board, start = await board.pinned(), 1
+    while True:
+        found = await page(board, start, ROWS_IN_A_STEP, with_profiles)
+        yield found
+        if len(found) < ROWS_IN_A_STEP:
+            return
+        start += ROWS_IN_A_STEP
+
+
+async def friends(board: BoardContext, players: Iterable[PlayerId], with_profiles: bool) -> list[Friend]:
+    ids = list(dict.fromkeys(map(checks.existing_id, checks.listed(players, "players"))))
+    if not ids:
+        return []
+    scores: dict[str, float] = {}
+    board_ranks: dict[str, int] = {}
+    for start in range(0, len(ids), ROWS_IN_A_STEP):
+        step = ids[start : start + ROWS_IN_A_STEP]
+        layout, places = await board.run(scripts.PLACES, {"players": step})
+        for player, place in zip(step, places, strict=True):
+            if place:
+                scores[player], board_ranks[player] = place
+    order = sorted(ranking.in_id_order(scores, layout.rules.order), key=board_ranks.__getitem__)
+    entries = ranking.ranked_among_themselves(order, scores, layout.rules.ties)
+    found = [Friend(each.rank, each.player, each.score, board_ranks[each.player]) for each in entries]
+    found += [Friend(None, player, None, None) for player in ids if player not in scores]
+    if not with_profiles:
+        return found
+    their_profiles = await profiles.read(board, layout, [friend.player for friend in found])
+    return [replace(friend, profile=profile) for friend, profile in zip(found, their_profiles, strict=True)]
+
+
+async def _read_in_steps(
+    board: BoardContext, script: Script, request: dict[str, Any], start: int, count: int, with_profiles: bool
+) -> list[Entry]:
+    first, count = checks.integer(start, "start", 1) - 1, checks.integer(count, "count")
+    if count > ROWS_IN_A_STEP:
+        board = await board.pinned()
+    entries: list[Entry] = []
+    while True:
+        step = {"first": first + len(entries), "count": min(ROWS_IN_A_STEP, count - len(entries))}
+        found = await _read(board, script, request | step, with_profiles)
+        entries += found
+        if len(found) < ROWS_IN_A_STEP or len(entries) == count:
+            return entries
+
+
+async def _read(board: BoardContext, script: Script, request: dict[str, Any], with_profiles: bool) -> list[Entry]:
+    layout, window = await board.run(script, request)
+    entries = ranked(window, layout.rules.ties)
+    if not with_profiles:
+        return entries
+    their_profiles = await profiles.read(board, layout, [each.player for each in entries])
+    return [replace(each, profile=profile) for each, profile in zip(entries, their_profiles, strict=True)]

@@ -1,0 +1,129 @@
+"""Single scores."""
+
+from collections.abc import Awaitable, Iterable
+from typing import Any
+
+from leaderboard.model import checks
+from leaderboard.model.checks import PlayerId, ProfileFields, Score, WriteId
+from leaderboard.model.errors import LeaderboardError, OutOfStepError
+from leaderboard.model.results import Result
+from leaderboard.model.rules import Mode, checked_mode
+from leaderboard.storage import scripts
+from leaderboard.storage.binding import BoundScript, bind, with_key
+from leaderboard.storage.context import BoardContext, Connection
+from leaderboard.storage.evaluation import explain
+from leaderboard.storage.layout import Layout
+from leaderboard.storage.scripts import Script
+
+Submission = dict[str, Any]
+"""What lua/common/submission.lua takes. An option that is not in use is left out, since each costs time there."""
+Outcome = list[Any]
+"""What that part returns: the fields of a Result after `player`, with False for None."""
+
+
+async def apply(board: BoardContext, player: PlayerId, amount: Score, mode: Mode) -> float:
+    """Applies a score with no options. Returns the player's new score."""
+    submission = {"player": checks.new_id(player), "amount": checks.score(amount), "mode": mode}
+    _, outcome = await _send(board, scripts.SUBMIT_SIMPLE, submission)
+    return float(outcome[0])
+
+
+async def submit(
+    board: BoardContext,
+    player: PlayerId,
+    amount: Score,
+    id: WriteId | None = None,
+    mode: Mode | None = None,
+    only_existing: bool = False,
+    league: str | None = None,
+    profile: ProfileFields | None = None,
+) -> Result:
+    submission: Submission = {"player": checks.new_id(player), "amount": checks.score(amount)}
+    if mode is not None:
+        submission["mode"] = checked_mode(mode)
+    script = scripts.SUBMIT_SIMPLE
+    if only_existing:
+        script, submission["only_existing"] = scripts.SUBMIT, True
+    if league is not None:
+        script, submission["league"] = scripts.SUBMIT, checks.new_id(league, "a league's name")
+    if id is not None:
+        script, submission["id"] = scripts.SUBMIT_WITH_ID, checks.new_id(id, "an id")
+    if profile is not None and (fields := checks.profile(profile)):
+        return await _submit_with_profile(board, submission, fields)
+    _, outcome = await _send(board, script, submission)
+    return _result(submission, outcome)
+
+
+async def submit_to(
+    connection: Connection, names: Iterable[str], player: PlayerId, amount: Score, id: WriteId | None
+) -> dict[str, Result]:
+    boards = {board.name: board for board in map(connection.board, checks.listed(names, "boards"))}
+    return {name: await submit(board, player, amount, id) for name, board in boards.items()}
+
+
+def _send(board: BoardContext, script: Script, submission: Submission) -> Awaitable[tuple[Layout, Outcome]]:
+    """`script` is the one to use if the submission goes alone."""
+    queues = board.transport.write_queues
+    if queues is None:
+        return board.run(script, submission)
+    # A board has two queues, so that Redis works on one while Python reads the other's reply. A player is always in
+    # the same one, and so their scores stay in order.
+    return queues.add((board.identity, hash(submission["player"]) & 1), (script, submission), _send_group, board)
+
+
+async def _send_group(
+    board: BoardContext, group: list[tuple[Script, Submission]]
+) -> list[tuple[Layout, Outcome] | LeaderboardError]:
+    if len(group) == 1:
+        return [await board.run(*group[0])]
+    layout, outcomes = await board.run(scripts.SUBMIT_GROUP, {"submissions": [submission for _, submission in group]})
+    return [_refusal(board, layout, each) if type(each) is str else (layout, each) for each in outcomes]
+
+
+def _refusal(board: BoardContext, layout: Layout, reply: str) -> LeaderboardError:
+    error = explain(reply, bind(layout, scripts.SUBMIT_GROUP).script, board.name)
+    if isinstance(error, OutOfStepError):
+        board.note_out_of_step(layout)
+    return error
+
+
+async def _submit_with_profile(board: BoardContext, submission: Submission, fields: list[str]) -> Result:
+    async def prepare(layout: Layout, script: Script) -> tuple[BoundScript, object]:
+        key = layout.profile_key(submission["player"])
+        return with_key(bind(layout, script), "PROFILE", key), submission | {"profile": fields}
+
+    await board.transport.connect()
+    if board.transport.cluster:
+        return await _submit_then_store_profile(board, submission, fields)
+    _, outcome = await board.run(scripts.SUBMIT_WITH_PROFILE, prepare=prepare)
+    return _result(submission, outcome)
+
+
+async def _submit_then_store_profile(board: BoardContext, submission: Submission, fields: list[str]) -> Result:
+    """On a cluster the profile lies in another slot, so it is stored after the score has counted."""
+    key = (await board.locate()).profile_key(submission["player"])
+    # If the key has another type, or the user may not touch it, this fails before the score is sent.
+    await board.transport.command("HLEN", key, subject=board.name)
+    _, outcome = await board.run(scripts.SUBMIT_WITH_ID, submission)
+    result = _result(submission, outcome)
+    if result.score is not None and not result.duplicate:
+        try:
+            await board.transport.command("HSET", key, *map(checks.encode, fields), subject=board.name)
+        except LeaderboardError as error:
+            error.args = (f"the score counted, but its profile was not stored: {error}",)
+            raise
+    return result
+
+
+def _result(submission: Submission, outcome: Outcome) -> Result:
+    score, rank, previous_score, previous_rank, league, season, duplicate = outcome
+    return Result(
+        submission["player"],
+        None if score is False else float(score),
+        rank or None,
+        None if previous_score is False else float(previous_score),
+        previous_rank or None,
+        league or None,
+        season or None,
+        duplicate,
+    )

@@ -1,0 +1,130 @@
+"""Assembles a script from the parts that a board's features need. lua/README.md describes the rules."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from leaderboard.storage import parts
+from leaderboard.storage.parts import Part, Statement
+
+Constants = tuple[tuple[str, str | bool], ...]
+
+CALL_ARGS = ("REQUEST", "WRITER_ID", "WRITE_NUMBER")
+"""The arguments that differ from call to call. They come last, and a read has only the first."""
+
+# The fewest arguments that each command takes, where that is not one. Newer servers refuse to check fewer.
+_ARITIES = {
+    0: "TIME",
+    2: "HDEL HEXISTS HGET PEXPIRE PEXPIREAT RENAME SADD SET SISMEMBER SMISMEMBER SREM ZRANK ZREM ZREVRANK ZSCAN ZSCORE",
+    3: "HINCRBY HSET ZADD ZCOUNT ZINCRBY ZRANGE ZREMRANGEBYSCORE ZREVRANGE ZREVRANGEBYSCORE ZUNIONSTORE",
+}
+_ARITY = {command: arity for arity, commands in _ARITIES.items() for command in commands.split()}
+_STRING_OR_DECLARED_NAME = re.compile(r"'[^']*'|\b([A-Z][A-Z_]+)\b(?:\[([^\]]+)\])?")
+
+
+@dataclass(frozen=True)
+class Assembled:
+    source: str
+    sha: str
+    origins: tuple[str, ...]
+    """The file and line that each line of `source` came from."""
+    writes: bool
+    keys: tuple[str, ...]
+    standings_keys: tuple[str, ...]
+    """The keys that each of the board's sorted sets has. They follow `keys`, one set after another."""
+    args: tuple[str, ...]
+    """The arguments before CALL_ARGS."""
+    commands: Mapping[str, int]
+    """Each command that it may run, with its arity."""
+
+    def name_origins(self, message: str) -> str:
+        """A server's error message, with the files and lines of the parts in place of the script's line numbers."""
+
+        def origin(found: re.Match[str]) -> str:
+            number = int(found[1])
+            return self.origins[number - 1] if 0 < number <= len(self.origins) else found[0]
+
+        return re.sub(r"@?user_script:(\d+)", origin, message.replace(f"{self.sha}, ", ""))
+
+
+@cache
+def assemble(script: str, features: tuple[str, ...], constants: Constants) -> Assembled:
+    """The script `scripts/<script>.lua`, for a board that has these features and constants."""
+    included, statements = _gather(script, features)
+    statements = _without_unused_definitions(statements)
+    used = frozenset().union(*(statement.uses for statement in statements))
+
+    def declared(names: Iterable[str]) -> list[str]:
+        return [name for name in dict.fromkeys(names) if name.removesuffix("[]") in used]
+
+    all_keys = declared(name for part in included for name in part.keys)
+    keys = tuple(name for name in all_keys if not name.endswith("[]"))
+    standings_keys = tuple(name.removesuffix("[]") for name in all_keys if name.endswith("[]"))
+    args = tuple(name for name in declared(name for part in included for name in part.args) if name not in CALL_ARGS)
+    # Whether a user may PUBLISH depends on the channel, so the parts check that themselves.
+    command_names = {name for part in included for name in part.commands} - {"PUBLISH"}
+    commands = {name: _ARITY.get(name, 1) for name in sorted(command_names)}
+    listed = " ".join(f"{name}/{arity}" for name, arity in commands.items())
+
+    values = dict(constants) | {"COMMANDS": listed, "COMMANDS_DIGEST": _sha(listed)[:8]}
+    replacements = {name: _literal(values[name]) for part in included for name in part.constants}
+    replacements |= {name: f"KEYS[{number}]" for number, name in enumerate(keys, 1)}
+    replacements |= {name: f"ARGV[{number}]" for number, name in enumerate((*args, *CALL_ARGS), 1)}
+
+    def replace(found: re.Match[str]) -> str:
+        name, standings = found.groups()
+        if name not in standings_keys:
+            return replacements.get(name, found[0])
+        stride = len(standings_keys)
+        offset = len(keys) + 1 + standings_keys.index(name) - stride
+        return f"KEYS[{standings} + {offset}]" if stride == 1 else f"KEYS[({standings}) * {stride} + {offset}]"
+
+    lines = [line for statement in statements for line in statement.lines]
+    source = "".join(_STRING_OR_DECLARED_NAME.sub(replace, line.text) + "\n" for line in lines)
+    origins = tuple(line.origin for line in lines)
+    return Assembled(source, _sha(source), origins, writes(script), keys, standings_keys, args, commands)
+
+
+def writes(script: str) -> bool:
+    """Whether a script may write, as its first line tells the server."""
+    first = next(item for item in parts.load(f"scripts/{script}.lua").contents if isinstance(item, Statement))
+    return "no-writes" not in first.lines[0].text
+
+
+def _gather(script: str, features: tuple[str, ...]) -> tuple[list[Part], list[Statement]]:
+    """The script's statements, with each part in the place where it is first needed."""
+    included: list[Part] = []
+    statements: list[Statement] = []
+    names: set[str] = set()
+
+    def include(part: Part) -> None:
+        included.append(part)
+        for item in part.contents:
+            if isinstance(item, Statement):
+                statements.append(item)
+            elif item not in names:
+                names.add(item)
+                for path in (f"{feature}/{item}.lua" for feature in features):
+                    if path in parts.paths():
+                        include(parts.load(path))
+
+    include(parts.load(f"scripts/{script}.lua"))
+    return included, statements
+
+
+def _without_unused_definitions(statements: list[Statement]) -> list[Statement]:
+    """Redis makes every function anew on each call, so one that is never called still costs time."""
+    used: set[str | None] = {None}
+    while more := {name for each in statements if each.defines in used for name in each.uses} - used:
+        used |= more
+    return [statement for statement in statements if statement.defines in used]
+
+
+def _literal(value: str | bool) -> str:
+    return str(value).lower() if isinstance(value, bool) else f"'{value}'"
+
+
+def _sha(text: str) -> str:
+    return hashlib.sha1(text.encode(), usedforsecurity=False).hexdigest()

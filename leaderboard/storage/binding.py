@@ -1,0 +1,134 @@
+"""Gives the keys and arguments that a script declares their values for one board."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from leaderboard.model import events
+from leaderboard.model.checks import encode
+from leaderboard.model.rules import HALL
+from leaderboard.model.seasons import Season
+from leaderboard.storage import features, scripts
+from leaderboard.storage.assembly import CALL_ARGS, Assembled, assemble
+from leaderboard.storage.layout import Layout
+from leaderboard.storage.scripts import Script
+from leaderboard.transport.prepared import PreparedCommand
+
+
+@dataclass(frozen=True, slots=True)
+class BoundScript:
+    script: Assembled
+    command: PreparedCommand
+    """EVALSHA with the keys and all the arguments but those of the call."""
+    key: bytes
+    """Any key in the board's cluster slot."""
+
+    def in_full(self) -> tuple[str | bytes, ...]:
+        """The command for a server that does not have the script yet."""
+        return "EVAL" if self.script.writes else "EVAL_RO", self.script.source, *self.command.start[2:]
+
+
+def _milliseconds(seconds: float) -> int:
+    return round(seconds * 1000)
+
+
+def _known(season: Season | None) -> Season:
+    assert season, "only the parts in seasons/ and moves/ may declare this"
+    return season
+
+
+def _end_of_kept(layout: Layout) -> int | str:
+    keep = layout.rules.keep
+    return "" if keep is None else _milliseconds(layout.rules.shift(_known(layout.season), keep).end)
+
+
+def _start_of_kept(layout: Layout) -> int | str:
+    keep = layout.rules.keep
+    return "-inf" if keep is None else _milliseconds(layout.rules.shift(_known(layout.current), -keep).start)
+
+
+def _leagues(layout: Layout) -> str:
+    weights = dict(zip(layout.rules.leagues, layout.rules.weights, strict=False))
+    return "".join(f":{n:02}/{name}/{weights.get(name or '', 1)}" for n, name in enumerate(layout.standings, 1))
+
+
+# docs/storage.md says what each key holds.
+KEYS: dict[str, Callable[[Layout], bytes]] = {
+    "NAME": lambda layout: encode(layout.owner),
+    "RULES": lambda layout: layout.board_key("rules"),
+    "BANS": lambda layout: layout.board_key("bans"),
+    "WRITERS": lambda layout: layout.board_key("writers"),
+    "OLD_WRITERS": lambda layout: layout.board_key("writers-old"),
+    "IDS": lambda layout: layout.id_keys()[0],
+    "OLD_IDS": lambda layout: layout.id_keys()[1],
+    "SEASONS": lambda layout: layout.board_key("seasons"),
+    "MEMBERS": lambda layout: layout.board_key("members"),
+    "MOVES": lambda layout: layout.board_key("moves"),
+    "REBUILDING": lambda layout: layout.board_key("rebuilding"),
+    "DEADLINE": lambda layout: layout.season_key("deadline"),
+    "BANNED_SCORES": lambda layout: layout.season_key("parked"),
+}
+STANDINGS_KEYS: dict[str, Callable[[Layout, str | None], bytes]] = {
+    "SCORES": Layout.scores_key,
+    "INDEX": Layout.index_key,
+    "INDEX_METADATA": Layout.index_metadata_key,
+}
+# Times are in Unix milliseconds. An empty argument stands for none.
+ARGS: dict[str, Callable[[Layout], bytes | str | int | None]] = {
+    "KNOWN_RULES": lambda layout: layout.stored_rules,
+    "CHANNEL": lambda layout: layout.channel(HALL if layout.rules.leagues else None),
+    "LEAGUE_CHANNEL_START": lambda layout: layout.channel(None) + b"/",
+    "EVENT_START": lambda layout: events.message_start(layout.owner, layout.label),
+    "CAP": lambda layout: layout.rules.cap,
+    "LEAGUES": _leagues,
+    "LEAGUE_COUNT": lambda layout: len(layout.rules.leagues),
+    "NAMED_LEAGUE": lambda layout: layout.standings.index(layout.league) + 1 if layout.league else "",
+    "PROMOTE": lambda layout: layout.rules.promote,
+    "SEASON": lambda layout: layout.label,
+    "SEASON_END": lambda layout: _milliseconds(_known(layout.season).end),
+    "SEASON_EXPIRY": _end_of_kept,
+    "CURRENT_START": lambda layout: _milliseconds(_known(layout.current).start),
+    "CURRENT_END": lambda layout: _milliseconds(_known(layout.current).end),
+    "KEPT_AFTER": _start_of_kept,
+}
+
+
+def bind(layout: Layout, script: Script) -> BoundScript:
+    """The script as assembled for the layout's rules, with the layout's keys and arguments."""
+    bound: BoundScript | None = layout.bound_scripts.get(script)
+    if bound is None:
+        bound = layout.bound_scripts[script] = _bind(layout, script)
+    return bound
+
+
+def with_key(bound: BoundScript, name: str, key: bytes) -> BoundScript:
+    """Fills in a key that differs from call to call, and so has no entry in KEYS."""
+    if name not in bound.script.keys:
+        return bound
+    start, at = bound.command.start, 3 + bound.script.keys.index(name)
+    return BoundScript(
+        bound.script, PreparedCommand((*start[:at], key, *start[at + 1 :]), bound.command.more), bound.key
+    )
+
+
+def bind_with_staging(layout: Layout, script: Script, staging: str) -> BoundScript:
+    """As `bind`, with one more sorted set after the board's own, under keys that have `staging` in their names."""
+    suffixes = {"SCORES": "", "INDEX": "-index", "INDEX_METADATA": "-notes"}
+    return _bind(layout, script, {name: layout.board_key(f"staging:{staging}{end}") for name, end in suffixes.items()})
+
+
+def _bind(layout: Layout, script: Script, more_standings: Mapping[str, bytes] | None = None) -> BoundScript:
+    present, values = features.features(layout), ARGS
+    call_args = len(CALL_ARGS) if script.writes else 1
+    if script.requires and script.requires not in present:
+        refusal = f"NEEDS_{script.requires.upper()}"
+        script, values = scripts.REFUSE, ARGS | {"REFUSAL": lambda _: refusal}
+    assembled = assemble(script.name, present + script.options, features.constants(layout))
+    keys = [KEYS[name](layout) if name in KEYS else b"" for name in assembled.keys]
+    keys += [STANDINGS_KEYS[name](layout, league) for league in layout.standings for name in assembled.standings_keys]
+    if more_standings:
+        keys += [more_standings[name] for name in assembled.standings_keys]
+    args = [values[name](layout) for name in assembled.args]
+    encoded = (arg if isinstance(arg, bytes) else encode(str(arg)) for arg in args)
+    verb = "EVALSHA" if assembled.writes else "EVALSHA_RO"
+    start = (verb, assembled.sha.encode(), b"%d" % len(keys), *keys, *encoded)
+    return BoundScript(assembled, PreparedCommand(start, call_args), keys[0])

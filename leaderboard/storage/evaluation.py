@@ -1,0 +1,105 @@
+"""Sends scripts to the server, and turns what comes back into values and errors."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgpack
+
+from leaderboard.model.errors import LeaderboardError, ServerRefusedError
+from leaderboard.storage import refusals, scripts
+from leaderboard.storage.assembly import Assembled, assemble
+from leaderboard.storage.binding import BoundScript
+from leaderboard.transport import faults
+from leaderboard.transport.base import Command, Transport
+
+PIPELINE_LENGTH = 500
+FAILED = object()
+"""From `evaluate_all`, in place of the reply of a script that must be run again on its own."""
+
+# Redis's MessagePack has no binary type, so all bytes travel as strings. Threads can share the packer, because it is
+# native code that holds the interpreter's lock for a whole call.
+pack = msgpack.Packer(use_bin_type=False, unicode_errors="surrogateescape").pack
+
+
+def unpack(packed: bytes) -> Any:
+    return msgpack.unpackb(packed, unicode_errors="surrogateescape")
+
+
+async def evaluate(transport: Transport, bound: BoundScript, arguments: tuple[bytes, ...], board: str) -> Any:
+    """One attempt at a script, for use inside `Transport.retry`. `arguments` are assembly.CALL_ARGS."""
+    try:
+        try:
+            if transport.replicas and bound.script.writes:
+                reply = await _send(transport, bound, bound.command.start + arguments)
+            else:
+                reply = await transport.send_prepared(bound.command, arguments)
+        except faults.ErrorReply as error:
+            if error.status_code != "NOSCRIPT":
+                raise
+            reply = await _send(transport, bound, bound.in_full() + arguments)
+        return unpack(reply)
+    except faults.ErrorReply as error:
+        if error.status_code == "RANKTOP":
+            raise refusals.parse(str(error), board) from None
+        if error.status_code == "ERR":
+            raise await _diagnose(transport, bound, str(error)) from None
+        raise
+
+
+async def evaluate_all(transport: Transport, calls: Sequence[BoundScript], request: object) -> list[Any]:
+    """The replies of many scripts, with few round trips. If they write, they must all belong to one board."""
+    replies = []
+    for start in range(0, len(calls), PIPELINE_LENGTH):
+        replies += await _evaluate_pipeline(transport, calls[start : start + PIPELINE_LENGTH], pack(request))
+    return replies
+
+
+def explain(reply: str, script: Assembled, board: str) -> LeaderboardError:
+    """The error for a failure that a script caught and returned as text."""
+    code = reply.partition(" ")[0]
+    return (
+        refusals.parse(reply, board) if code == "RANKTOP" else faults.explain(code, script.name_origins(reply), board)
+    )
+
+
+async def _evaluate_pipeline(transport: Transport, calls: Sequence[BoundScript], request: bytes) -> list[Any]:
+    writes = calls[0].script.writes
+    # Each write has a writer of its own, because a cluster's client may send them again in any order.
+    taken = [transport.writers.take() for _ in calls] if writes else []
+    arguments: list[Command] = [(request, *write) for _, write in taken] or [(request,)] * len(calls)
+
+    async def send(commands: list[Command]) -> list[Any]:
+        return await (transport.send_writes(commands, calls[0].key) if writes else transport.send_all(commands))
+
+    async def attempt() -> list[Any]:
+        replies = await send([bound.command.start + last for bound, last in zip(calls, arguments, strict=True)])
+        if unknown := [n for n, reply in enumerate(replies) if faults.code_of(reply) == "NOSCRIPT"]:
+            for n, reply in zip(unknown, await send([calls[n].in_full() + arguments[n] for n in unknown]), strict=True):
+                replies[n] = reply
+        return [FAILED if isinstance(reply, Exception) else unpack(reply) for reply in replies]
+
+    return await transport.retry(attempt, writers=[writer for writer, _ in reversed(taken)])
+
+
+async def _send(transport: Transport, bound: BoundScript, command: Command) -> Any:
+    if not (transport.replicas and bound.script.writes):
+        return await transport.send(command)
+    (reply,) = await transport.send_writes([command], bound.key)
+    if isinstance(reply, Exception):
+        raise reply
+    return reply
+
+
+async def _diagnose(transport: Transport, bound: BoundScript, message: str) -> LeaderboardError:
+    """Redis has one code for an old server, a command denied inside a script and a bug. A second script tells which."""
+    probe = assemble(scripts.FIND_DENIED.name, ("common",), ())
+    request = pack({"commands": bound.script.commands})
+    try:
+        if denied := unpack(await transport.send(("EVAL_RO", probe.source, b"1", bound.key, request))):
+            return faults.not_permitted(f"it may not run {denied}")
+    except faults.ErrorReply as error:
+        if error.status_code == "ERR":
+            return ServerRefusedError(
+                f"the server cannot run ranktop's scripts; it must be Redis 7.0 or newer, or Valkey ({message})"
+            )
+    return ServerRefusedError(f"a script failed: {bound.script.name_origins(message)}")

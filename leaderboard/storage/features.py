@@ -1,0 +1,45 @@
+"""Which folders of lua/ a board's scripts are assembled from, and the constants that are written into them."""
+
+from leaderboard.storage.assembly import Constants
+from leaderboard.storage.layout import Layout
+
+_WIDE_ZONES = 25
+"""With a larger `promote`, amending the list of moves costs less than making it anew."""
+
+
+def features(layout: Layout) -> tuple[str, ...]:
+    """In order: a later feature's part follows an earlier one's of the same name, and may replace its functions."""
+    rules = layout.rules
+    indexed = rules.ties != "shared"
+    notes_moves = rules.promote and layout.season == layout.current
+    direct = not (indexed or rules.leagues or rules.cap)
+    present = {
+        "common": True,
+        "board": not rules.leagues,
+        "game": rules.leagues,
+        "seasons": layout.season,
+        "indexed": indexed,
+        "dense": rules.ties == "dense",
+        "first": rules.ties == "first",
+        "cap": rules.cap,
+        "promotion": rules.promote,
+        "moves": notes_moves,
+        "wide_zones": notes_moves and (rules.promote or 0) > _WIDE_ZONES,
+        "direct": direct,
+        "plain": direct and not layout.season,
+        "ambiguous_name": layout.must_hold_scores,
+    }
+    return tuple(feature for feature, is_present in present.items() if is_present)
+
+
+def constants(layout: Layout) -> Constants:
+    """Each has only a few possible values, so that a server never has to keep many scripts."""
+    rules, season, current = layout.rules, layout.season, layout.current
+    is_over = season is not None and current is not None and season.start < current.start
+    return (
+        ("DESCENDING", rules.order == "desc"),
+        ("DEFAULT_MODE", rules.mode),
+        ("HALL_MODE", "add" if rules.hall == "sum" else "best"),
+        ("IS_CURRENT_SEASON", season == current),
+        ("FOLLOWS_CLOCK", not (layout.chosen_by_label and is_over)),
+    )

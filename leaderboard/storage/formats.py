@@ -1,0 +1,36 @@
+"""The stored form of a board's rules, which carries the version of the board's format."""
+
+import json
+from dataclasses import fields
+
+from leaderboard.model.errors import LeaderboardError, NewerFormatError
+from leaderboard.model.rules import DEFAULTS, Rules
+from leaderboard.storage import keys
+
+NEWEST_FORMAT = max(rule.metadata.get("format", 1) for rule in fields(Rules))
+
+
+def dump_rules(rules: Rules) -> str:
+    """Each rule that is not at its default, and the lowest format that has all of those.
+
+    So an earlier release can go on sharing a board until that board uses a rule that it does not know.
+    """
+    stated = [rule for rule in fields(rules) if getattr(rules, rule.name) != rule.default]
+    version = max((rule.metadata.get("format", 1) for rule in stated), default=1)
+    return json.dumps(
+        {"format": version} | {rule.name: getattr(rules, rule.name) for rule in stated}, separators=(",", ":")
+    )
+
+
+def load_rules(text: str, name: str) -> Rules:
+    if not text:
+        return DEFAULTS
+    try:
+        stored = json.loads(text)
+        if (version := stored.pop("format")) > NEWEST_FORMAT:
+            raise NewerFormatError(
+                f"{name!r} is stored in format {version} and this ranktop reads {NEWEST_FORMAT}; upgrade ranktop"
+            )
+        return Rules(**stored | {rule: tuple(stored.get(rule, ())) for rule in ("leagues", "weights")})
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise LeaderboardError(f"the rules of {name!r} in {keys.metadata(name, 'rules')!r} are damaged") from None

@@ -1,0 +1,77 @@
+"""The names of a board's keys and channels. docs/storage.md lists them."""
+
+import re
+from urllib.parse import quote, unquote
+
+OWNER_PATTERN = "ranktop:{*s"
+"""Matches the keys that show a board to exist even while it has no scores: its rules and its bans."""
+
+_STANDINGS = re.compile(r"(\{[^}]*\}[^/:]*)(?:/([^/:]+))?(?::(.+))?", re.DOTALL)
+
+
+def hash_tag(name: str) -> str | None:
+    """What to put in braces to land in the cluster slot of the key `name`, if anything does."""
+    if "}" not in name:
+        return name
+    tag, closed, _ = name.partition("{")[2].partition("}")
+    return tag if closed and tag else None
+
+
+def prefix(name: str) -> str:
+    """The start of each key that belongs to `name`. No two names have the same."""
+    if "}" not in name:
+        return f"{{{name}}}"
+    return f"{{{hash_tag(name) or ''}}}{quote(name, safe='', errors='surrogateescape')}"
+
+
+def _name_of(text: str) -> str:
+    tag, _, quoted = text[1:].partition("}")
+    return unquote(quoted, errors="surrogateescape") or tag
+
+
+def standings(name: str, league: str | None, label: str | None) -> str:
+    """The sorted set of a board, league or hall, in a season if it has them."""
+    if league is None and label is None:
+        return name
+    return prefix(name) + (f"/{league}" if league else "") + (f":{label}" if label else "")
+
+
+def parse_standings(key: str) -> tuple[str, str | None, str | None] | None:
+    """The name, league and label that `standings` would turn into `key`."""
+    found = _STANDINGS.fullmatch(key)
+    if not found or not (found[2] or found[3]):
+        return None
+    parts = _name_of(found[1]), found[2], found[3]
+    return parts if parts[0] and standings(*parts) == key else None
+
+
+def is_ambiguous(name: str) -> bool:
+    """Whether `name` could stand for a league or a season of another board, as well as for a board of its own."""
+    game, _, league = name.rpartition("/")
+    return bool(game and league) or parse_standings(name) is not None
+
+
+def metadata(name: str, kind: str, league: str | None = None, label: str | None = None) -> str:
+    """A key that holds something other than standings, such as the rules or the bans."""
+    return f"ranktop:{prefix(name)}" + (f"/{league}" if league else "") + f":{kind}" + (f":{label}" if label else "")
+
+
+def owner_of(key: str) -> str | None:
+    """The name whose rules or bans `key` holds."""
+    start, _, kind = key.removeprefix("ranktop:").rpartition(":")
+    name = _name_of(start)
+    return name if kind in ("rules", "bans") and metadata(name, kind) == key else None
+
+
+def own_profiles(name: str) -> str:
+    """A `profiles` prefix whose hashes belong to the board and are deleted with it."""
+    return metadata(name, "profile") + ":"
+
+
+def channel(db: int, board: str) -> str:
+    return f"ranktop:events:{db}:{board}"
+
+
+def escape_pattern(text: str) -> str:
+    """A SCAN pattern that matches only `text`."""
+    return re.sub(r"[\\*?\[\]]", r"\\\g<0>", text)

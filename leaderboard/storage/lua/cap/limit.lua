@@ -1,0 +1,13 @@
+-- needs: announce
+-- keys: SCORES[]
+-- args: CAP
+-- commands: ZCARD
+
+most_players = tonumber(CAP)
+
+function drop_excess(standings)
+  if redis.call('ZCARD', SCORES[standings]) <= tonumber(CAP) then return end
+  local last = players_at(standings, -1, -1)[1]
+  announce('remove', standings, last, score_of(standings, last))
+  return last
+end

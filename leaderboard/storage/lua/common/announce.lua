@@ -1,0 +1,21 @@
+-- Stores one score together with its event.
+-- needs: changes publish
+
+-- Returns the player's ranks after and before. `kind` is the event's type.
+local function announce(kind, standings, player, old, new, increment)
+  local before = old and rank_of(standings, player, old)
+  if old == new then return before, before end
+  store(standings, player, old, new, increment)
+  local after = new and rank_of(standings, player, new)
+  local fields = ',"player":%s,"score":%d,"rank":%d,"previous_score":%d,"previous_rank":%d'
+  if old and new and old % 1 == 0 and new % 1 == 0 and old * old + new * new < 1e36 then
+    fields = string.format(fields, cjson.encode(player), new, after, old, before)
+  else
+    -- JSON has no infinity, which is the only number that does not give 0 when subtracted from itself.
+    local function json(number) return number and number - number == 0 and text(number) or 'null' end
+    fields = string.gsub(fields, '%%d', '%%s')
+    fields = string.format(fields, cjson.encode(player), json(new), json(after), json(old), json(before))
+  end
+  publish(standings, kind, fields)
+  return after, before
+end

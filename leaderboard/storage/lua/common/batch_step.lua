@@ -1,0 +1,38 @@
+-- Applies the rows of one step of a batch: all of them or none.
+-- A dry run comes first. It meets every refusal, and notes the changes that the real run then makes.
+-- needs: request score
+-- keys: BANS
+-- commands: SMISMEMBER
+
+-- Returns the number of rows skipped.
+local function apply_rows()
+  local skipped, banned = 0, redis.call('SMISMEMBER', BANS, unpack(request.players))
+  for i, player in ipairs(request.players) do
+    if banned[i] == 1 or not apply_score(player, tonumber(request.amounts[i]), request) then skipped = skipped + 1 end
+  end
+  return skipped
+end
+
+-- Returns the arguments of each announce() that the rows would cause, and the number of rows skipped.
+local function dry_run()
+  local real_announce, real_checked_score = announce, checked_score
+  local planned, scores = {}, {}
+  function announce(kind, standings, player, old, new, increment)
+    planned[#planned + 1] = {kind, standings, player, old, new, increment}
+    scores[standings] = scores[standings] or {}
+    scores[standings][player] = new
+  end
+  function checked_score(standings, player)
+    return scores[standings] and scores[standings][player] or real_checked_score(standings, player)
+  end
+  local skipped = apply_rows()
+  announce, checked_score = real_announce, real_checked_score
+  return planned, skipped
+end
+
+-- Returns the number of rows skipped.
+local function apply_step()
+  local planned, skipped = dry_run()
+  for _, arguments in ipairs(planned) do announce(unpack(arguments, 1, 6)) end
+  return skipped
+end

@@ -1,0 +1,2 @@
+-- The start of every script that only reads.
+-- needs: layout request

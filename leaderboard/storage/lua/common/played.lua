@@ -1,0 +1,5 @@
+-- The labels of the kept seasons that were played, newest first.
+
+local function played_seasons()
+  return {}
+end

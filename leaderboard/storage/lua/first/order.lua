@@ -1,0 +1,29 @@
+-- Under first-come ties the index is the order, and no rank is shared.
+-- keys: SCORES[] INDEX[] INDEX_METADATA[]
+-- commands: ZRANK ZRANGE HGET
+
+function position_of(standings, player)
+  return redis.call('ZRANK', INDEX[standings], member_of(standings, player))
+end
+
+function rank_of(standings, player, _score)
+  return position_of(standings, player) + 1
+end
+
+function rank_for_newcomer(standings, score)
+  return count_better(SCORES[standings], text(score)) + count_equal(SCORES[standings], text(score)) + 1
+end
+
+function players_at(standings, first, last)
+  local players = redis.call('ZRANGE', INDEX[standings], first, last)
+  for i = 1, #players do players[i] = player_in(players[i]) end
+  return players
+end
+
+function line_outside_ties(_standings, above, _upward)
+  return above
+end
+
+function stamp_of(standings, player)
+  return redis.call('HGET', INDEX_METADATA[standings], '=' .. player) or out_of_step()
+end

@@ -1,0 +1,11 @@
+#!lua flags=no-writes
+-- Whether each tie index agrees with its set in size, and in the first and last `request.rows` rows.
+-- needs: begin_read standings rows
+
+return cmsgpack.pack((pcall(function()
+  for standings = 1, standings_count do
+    local size = checked_size(standings)
+    window(standings, size, 0, request.rows)
+    window(standings, size, math.max(0, size - request.rows), request.rows)
+  end
+end)))

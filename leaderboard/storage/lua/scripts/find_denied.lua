@@ -1,0 +1,10 @@
+#!lua flags=no-writes
+-- The first of `request.commands`, a map from command to arity, that the user may not run; else false.
+-- Redis gives no code for a denial inside a script, so this tells one from other failures.
+-- needs: request
+-- keys: RULES
+
+for command, arity in pairs(request.commands) do
+  if not redis.acl_check_cmd(command, unpack({RULES, RULES, RULES}, 1, arity)) then return cmsgpack.pack(command) end
+end
+return cmsgpack.pack(false)

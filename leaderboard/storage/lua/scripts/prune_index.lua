@@ -1,0 +1,14 @@
+#!lua
+-- One step of removing the entries of a tie index that its set does not bear out. It is safe beside writers.
+-- Returns {the next cursor, whether anything was wrong}.
+-- needs: begin_write rebuilding index
+-- keys: INDEX[]
+-- commands: ZSCAN
+
+local cursor, entries = unpack(redis.call('ZSCAN', INDEX[request.standings], request.cursor, 'COUNT', 500))
+local mended = false
+for i = 1, #entries, 2 do
+  mended = prune_entry(request.standings, entries[i], tonumber(entries[i + 1])) or mended
+end
+local reply = cmsgpack.pack({cursor, mended})
+-- needs: end_write

@@ -1,0 +1,22 @@
+#!lua flags=no-writes
+-- All that a screen shows, from one instant.
+-- needs: begin_read standings rows zones time_to_live clock
+-- keys: RULES DEADLINE BANS SCORES[] WRITERS
+-- commands: EXISTS SISMEMBER HGET
+
+local size, player = checked_size(shown), request.player
+local promoted, relegated = zones(shown)
+return cmsgpack.pack({
+  size = size,
+  exists = redis.call('EXISTS', RULES, DEADLINE, BANS, SCORES[shown]) > 0,
+  now = clock(),
+  ttl = time_to_live(shown),
+  leader = window(shown, size, 0, 1),
+  rows = window(shown, size, math.max(0, math.min(request.first, size - request.count)), request.count),
+  around = player and window_around(shown, size, player, request.reach, true) or window(shown, size, 0, 0),
+  promoted = promoted,
+  relegated = relegated,
+  home = player and home_of(player) or false,
+  banned = player and redis.call('SISMEMBER', BANS, player) == 1 or false,
+  updates = tonumber(redis.call('HGET', WRITERS, counter_of(shown))) or 0,
+})

@@ -1,0 +1,18 @@
+-- A score whose id has been seen for this player changes nothing, and gives the first result again.
+-- needs: ids
+
+local submit_anew = submit
+
+function submit(submission)
+  if not submission.id then return submit_anew(submission) end
+  local field = #submission.player .. ':' .. submission.player .. submission.id
+  local result = recall_id(field)
+  if result then
+    -- The last field marks a duplicate.
+    result[#result] = true
+  else
+    result = submit_anew(submission)
+    remember_id(field, result)
+  end
+  return result
+end

@@ -1,0 +1,44 @@
+"""The error, and its sentence, for each code with which a script refuses."""
+
+from leaderboard.model import errors
+from leaderboard.model.errors import ConflictError, InvalidInputError, LeaderboardError
+
+REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
+    "STALE": (errors.StaleLayoutError, "the rules or the season of {board} keep changing"),
+    "REBUILDING": (errors.RebuildingError, "the tie index of {board} is being rebuilt; try again shortly"),
+    "OUT_OF_STEP": (
+        errors.OutOfStepError,
+        "the tie index of {board} is out of step with its scores, as after another program's write; "
+        "run `ranktop repair`, or call repair() or create() on this client",
+    ),
+    "TOO_LARGE": (errors.ScoreTooLargeError, "a score on {board} would pass 2^53, beyond which numbers are not exact"),
+    "BANNED": (errors.BannedError, "the player is banned from {board}"),
+    "MAY_NOT": (errors.NotPermittedError, "this Redis user may not run {detail}, which a write to {board} needs"),
+    "PAST_SEASON": (ConflictError, "only the current season of {board} takes scores"),
+    "NO_LEAGUE": (InvalidInputError, "{board} has no league of that name"),
+    "HALL": (ConflictError, "{board} follows from the leagues; write to the game or to one of its leagues"),
+    "WHOLE_GAME": (ConflictError, "this applies to a whole game; name the game instead of {board}"),
+    "NEEDS_GAME": (ConflictError, "{board} is not a game; create it with leagues first"),
+    "NEEDS_BOARD": (ConflictError, "{board} belongs to a game; merge into a plain board"),
+    "NEEDS_INDEXED": (ConflictError, "another client changed the tie rule of {board} while its index was being built"),
+    "OTHER_BATCH": (InvalidInputError, "that id was used on {board} for a batch of another length"),
+    "HOLDS_SCORES": (ConflictError, "{board} holds scores, so its {detail} cannot change; delete it or use a new name"),
+    "OVER_CAP": (ConflictError, "{board} holds more players than that cap; remove some first"),
+    "KEY_TAKEN": (ConflictError, "a key that {board} would need is in use by something else"),
+    "WOULD_REPLACE": (
+        ConflictError,
+        "{board} holds scores; to overwrite them, pass --replace (in Python, replace=True)",
+    ),
+    "STAGING_LOST": (errors.ServerRefusedError, "the server lost part of the merge; {board} is unchanged"),
+}
+
+
+def refusal(code: str, board: str, detail: str = "") -> LeaderboardError:
+    kind, sentence = REFUSALS[code]
+    return kind(sentence.format(board=repr(board), detail=detail))
+
+
+def parse(reply: str, board: str) -> LeaderboardError:
+    """The error for a reply such as `RANKTOP HOLDS_SCORES every`. Redis may have added more after that."""
+    _, code, detail, *_ = (*reply.split(), "")
+    return refusal(code, board, detail)

@@ -1,0 +1,70 @@
+"""Every script that operations run. Each is a file of lua/scripts, which says what it takes and returns."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from leaderboard.storage import assembly
+
+
+@dataclass(frozen=True, eq=False)
+class Script:
+    name: str
+    options: tuple[str, ...] = ()
+    """Features that this kind of call adds to those of the board."""
+    requires: str | None = None
+    """A feature without which the script is refused."""
+    takes_scores: bool = False
+
+    @cached_property
+    def writes(self) -> bool:
+        return assembly.writes(self.name)
+
+    @cached_property
+    def for_game_handle(self) -> "Script":
+        """A score that is meant for a game must never fall into a plain board of that name."""
+        return replace(self, requires="game") if self.takes_scores else self
+
+
+SUBMIT = Script("submit", takes_scores=True)
+SUBMIT_SIMPLE = Script("submit_simple", takes_scores=True)
+SUBMIT_WITH_ID = Script("submit", ("with_id",), takes_scores=True)
+SUBMIT_WITH_PROFILE = Script("submit", ("with_id", "with_profile"), takes_scores=True)
+SUBMIT_GROUP = Script("submit_group", ("with_id",), takes_scores=True)
+BATCH = Script("batch", takes_scores=True)
+
+REMOVE = Script("remove")
+BAN = Script("ban")
+UNBAN = Script("unban")
+ASSIGN = Script("assign", requires="game")
+
+CREATE = Script("create")
+EXPIRE = Script("expire")
+RESET = Script("reset")
+DELETE = Script("delete")
+STAGE = Script("stage", requires="board")
+CHANGE_OVER = Script("change_over", requires="board")
+
+CHECK_INDEX = Script("check_index")
+PRUNE_INDEX = Script("prune_index", requires="indexed")
+FILL_INDEX = Script("fill_index", requires="indexed")
+END_REPAIR = Script("end_repair")
+UNION_HALL = Script("union_hall", requires="game")
+ROUND_HALL = Script("round_hall", requires="game")
+
+PAGE = Script("page")
+AROUND = Script("around")
+BETWEEN = Script("between")
+RANDOM = Script("random")
+SCORE_OF = Script("score_of")
+PLACES = Script("places")
+RANK_FOR = Script("rank_for")
+POSITION_OF_RANK = Script("position_of_rank")
+SUMMARY = Script("summary")
+SNAPSHOT = Script("snapshot")
+SCAN = Script("scan")
+SEASONS = Script("seasons")
+LEAGUE_OF = Script("league_of", requires="game")
+
+LOCATE = Script("locate")
+REFUSE = Script("refuse")
+FIND_DENIED = Script("find_denied")

@@ -1,0 +1,1 @@
+"""URLs, connections, retries and subscriptions. It knows Redis, and nothing of how a board is stored."""

@@ -1,0 +1,33 @@
+"""Writer ids, by which a board knows a repeated write from a new one."""
+
+import os
+
+
+class Writer:
+    """Sends one write at a time, and numbers them. A board remembers each writer's last number."""
+
+    __slots__ = ("id", "number")
+
+    def __init__(self) -> None:
+        self.id, self.number = os.urandom(12).hex().encode(), 0
+
+
+class WriterPool:
+    """Writers are reused, so that a board keeps only as many records as there are concurrent writes."""
+
+    def __init__(self) -> None:
+        self.idle: list[Writer] = []
+        self._pid = os.getpid()
+
+    def take(self) -> tuple[Writer, tuple[bytes, bytes]]:
+        """A writer for one write, with the id and the number that every attempt at that write must carry."""
+        if self._pid != os.getpid():
+            # A child process must not use its parent's ids. Empty the pool first, for the child's other threads.
+            self.idle = []
+            self._pid = os.getpid()
+        try:
+            writer = self.idle.pop()
+        except IndexError:
+            writer = Writer()
+        writer.number += 1
+        return writer, (writer.id, b"%012d" % writer.number)

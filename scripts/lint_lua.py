@@ -1,0 +1,83 @@
+"""Runs luacheck on every script as it is assembled for every combination of features."""
+
+import itertools
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from leaderboard.model.rules import Rules
+from leaderboard.storage import formats, parts, scripts
+from leaderboard.storage.assembly import Assembled
+from leaderboard.storage.binding import bind
+from leaderboard.storage.layout import Layout
+
+_LUACHECK = (
+    *("luacheck", "--formatter", "plain", "--codes", "--no-max-line-length", "--std", "lua51"),
+    *("--read-globals", "redis", "KEYS", "ARGV", "cjson", "cmsgpack", "struct"),
+    "--ignore",
+    "21./_.*",  # An argument that only another feature's version of the function uses.
+    *("231", "241", "311"),  # State that this script does not read, or a function that a later part replaces.
+    *("42.", "43."),  # A name inside a block that another part also uses at the top level.
+    "511",  # A branch that a constant rules out.
+)
+_LONGEST_LINE = 120
+_DAY = 86_400_000
+
+
+def layouts() -> Iterator[Layout]:
+    """One for each combination of features. Constants are left at their defaults, since they change no name."""
+    game = {"leagues": ("low", "high")}
+    kinds = [{}, {"cap": 3}, game]
+    seasonal_kinds = [kind | {"every": "day"} for kind in (*kinds, game | {"promote": 1}, game | {"promote": 1000})]
+    for kind, ties in itertools.product((*kinds, *seasonal_kinds), ("shared", "dense", "first")):
+        layout = Layout.of("board", 0, formats.dump_rules(Rules(**kind, ties=ties)), 10 * _DAY)
+        yield layout
+        if layout.rules.promote:
+            yield layout.in_season(-1)
+    yield replace(Layout("a/b", 0), must_hold_scores=True)
+
+
+def assembled_scripts() -> list[Assembled]:
+    every_script = [script for script in vars(scripts).values() if isinstance(script, scripts.Script)]
+    # REFUSE is bound only in the place of another script, which a `requires` brings about.
+    every_script.remove(scripts.REFUSE)
+    found = (bind(layout, script).script for layout in layouts() for script in every_script)
+    return list({script.sha: script for script in found}.values())
+
+
+def _long_lines() -> set[str]:
+    return {
+        f"{path}:{number}: the line is longer than {_LONGEST_LINE} characters"
+        for path in parts.paths()
+        for number, line in enumerate((parts.FOLDER / path).read_text("utf-8").splitlines(), 1)
+        if len(line) > _LONGEST_LINE
+    }
+
+
+def main() -> None:
+    if not shutil.which("luacheck"):
+        print("The Lua scripts were not linted, because luacheck (Debian's lua-check) is not installed.")
+        return
+    by_sha = {script.sha: script for script in assembled_scripts()}
+    with tempfile.TemporaryDirectory() as folder:
+        for sha, script in by_sha.items():
+            Path(folder, f"{sha}.lua").write_text(script.source, "utf-8")
+        done = subprocess.run([_LUACHECK[0], folder, *_LUACHECK[1:]], capture_output=True, text=True)
+    findings = _long_lines() | {
+        f"{by_sha[sha].origins[int(line) - 1]}: {finding}"
+        for sha, line, finding in re.findall(r"(\w{40})\.lua:(\d+):\d+: (.*)", done.stdout)
+        # Assembly has dropped the functions that nothing calls, so this is one that a later part replaces.
+        if "unused function" not in finding
+    }
+    if findings or done.returncode > 1:
+        sys.exit("\n".join(sorted(findings)) or done.stdout + done.stderr)
+    print(f"luacheck passed {len(by_sha)} assembled scripts.")
+
+
+if __name__ == "__main__":
+    main()
