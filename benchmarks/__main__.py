@@ -1,10 +1,12 @@
 import click
 
-from benchmarks import durability, features, library, report, screen
+from benchmarks import durability, features, library, report, scale, screen
 
 COMPARISONS = {"library": library.run, "screen": screen.run}
 TABLES = {
     "rules": features.rules,
+    "server": scale.server_time,
+    "upkeep": scale.upkeep,
     "commands": features.commands,
     "keys": features.keys,
     "simulator": features.simulator,

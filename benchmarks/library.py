@@ -29,6 +29,16 @@ def rate(work: Callable[[Rows], object], count: int, players: int = 1000) -> Cal
     return measure
 
 
+def one_by_one(call: Callable[[str, int], object]) -> Callable[[Rows], None]:
+    """Like the baselines, it keeps no results."""
+
+    def work(rows: Rows) -> None:
+        for player, points in rows:
+            call(player, points)
+
+    return work
+
+
 def peer(at: Running, work: str, count: int, players: int = 1000) -> dict[str, Callable[[], float]]:
     """Left out where Node.js is missing."""
     command = ["node", str(PEER / "peer.js"), at.url, KEY, work, str(players), str(count)]
@@ -83,11 +93,12 @@ def singles(at: Running) -> Comparison:
             client.publish(KEY, json.dumps({"player": player, "score": client.zincrby(KEY, points, player)}))
 
     contenders = {
-        "ranktop": rate(lambda rows: [board.update_score(*row) for row in rows], 20_000),
+        "ranktop": rate(one_by_one(board.update_score), 20_000),
         "ZINCRBY, PUBLISH": rate(two_commands, 20_000),
         **peer(at, "single", 20_000),
     }
-    return Comparison("`update_score`, one at a time", "/s", side_by_side(contenders), {"ZINCRBY, PUBLISH": 1.5})
+    goals = {"ZINCRBY, PUBLISH": 1.5, "redis-rank": 1}
+    return Comparison("`update_score`, one at a time", "/s", side_by_side(contenders, 15), goals)
 
 
 def concurrent(at: Running) -> Comparison:
@@ -125,11 +136,12 @@ def around(at: Running) -> Comparison:
                 client.zrevrank(KEY, member)
 
     contenders = {
-        "ranktop": rate(lambda rows: [board.around(player, 5) for player, _ in rows], 10_000),
+        "ranktop": rate(one_by_one(lambda player, _: board.around(player, 5)), 10_000),
         "a ZREVRANK a row": rate(rank_by_rank, 2000),
         **peer(at, "around", 10_000),
     }
-    return Comparison("`around`, 11 ranked rows", "/s", side_by_side(contenders), {"a ZREVRANK a row": 7})
+    goals = {"a ZREVRANK a row": 7, "redis-rank": 1}
+    return Comparison("`around`, 11 ranked rows", "/s", side_by_side(contenders, 15), goals)
 
 
 def start_up(at: Running) -> Comparison:
