@@ -163,10 +163,12 @@ async def test_a_cancellation_is_never_swallowed(url):
             assert task.cancelled()
 
 
-async def test_fresh_handles_keep_a_players_order(url):
+async def test_fresh_handles_share_calls_and_keep_a_players_order(url, raw):
+    raw.config_resetstat()
     async with AsyncServer(url) as server:
         await asyncio.gather(*(server.board("w").submit("a", n, mode="set") for n in range(500)))
         assert await server.board("w").get_score("a") == 499
+    assert raw.info("commandstats")["cmdstat_evalsha"]["calls"] == 4
 
 
 def test_a_pipelined_ban_outlasts_lost_replies(connect, blocking, proxy, raw):

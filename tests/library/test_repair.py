@@ -70,3 +70,17 @@ def test_the_command(ranktop, blocking, raw):
     assert "agrees" in ranktop("repair", "scores").stderr
     assert ranktop("rank", "scores", 1500).stdout.split()[3] == "1,599"
     assert "did you mean 'scores'" in ranktop("repair", "scoers", status=1).stderr
+
+
+def test_a_past_season_that_is_out_of_step_is_not_passed_over(board, raw):
+    board.create(every="1h", ties="first")
+    for _ in range(3):
+        board.submit("cheat", 9)
+        turn_season(raw, "scores")
+    raw.zadd("{scores}:2", {"foreign": 1})
+    for call in (board.season_snapshots, lambda: board.ban("cheat")):
+        with pytest.raises(OutOfStepError):
+            call()
+    board.repair()
+    board.ban("cheat")
+    assert [each.size for each in board.season_snapshots()] == [0, 0, 1, 0]

@@ -260,3 +260,31 @@ def test_rules_outlive_expiry_and_nothing_else_does(board, raw):
 def test_an_argument_of_the_wrong_shape_is_named(board, call):
     with pytest.raises(InvalidInputError):
         list(getattr(board, call[0])(call[1]))
+
+
+def test_a_write_notes_another_programs_expiry(board, raw, write):
+    write("a", 1)
+    raw.expire("scores", 600)
+    write("a", 1)
+    raw.delete("scores")
+    write("a", 1)
+    assert 500 < board.get_ttl() <= 600
+
+
+def test_a_write_notes_another_programs_persist(board, raw, write):
+    board.ban("someone")
+    write("a", 1)
+    board.set_expiry(600)
+    raw.persist("scores")
+    write("a", 1)
+    raw.delete("scores")
+    write("a", 1)
+    assert board.get_ttl() == -1
+
+
+def test_a_ban_holds_after_another_program_adds_the_player(board, raw):
+    board.ban("cheat")
+    raw.zadd("scores", {"cheat": 1})
+    with pytest.raises(BannedError):
+        board.update_score("cheat", 1)
+    assert raw.zscore("scores", "cheat") == 1

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.model import run_against_the_model
+from tests.support.model import walk_against_the_model
 from tests.support.servers import turn_season
 
 RELEASE = "29061ce"
@@ -45,7 +45,7 @@ def old(first_release, url):
 @pytest.mark.parametrize("ties", ["shared", "dense", "first"])
 @pytest.mark.parametrize("seasons", [False, True])
 def test_both_write_one_board_in_turn(blocking, old, raw, ties, kind, seasons):
-    run_against_the_model(blocking, "desc", "add", ties, kind, raw=raw if seasons else None, also_writing=old)
+    walk_against_the_model(blocking, "desc", "add", ties, kind, raw=raw if seasons else None, also_writing=old)
 
 
 @pytest.mark.parametrize("rules", [{}, {"leagues": ["low", "high"], "every": "1h", "ties": "first"}])

@@ -2,13 +2,14 @@
 
 import asyncio
 import itertools
+import random
 from dataclasses import astuple
 from decimal import Decimal
 
 import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from leaderboard import BannedError
 from tests.support.blocking import Driven
@@ -16,8 +17,9 @@ from tests.support.servers import turn_season
 
 PLAYERS = ["a", "b", "B", "c", "é", "10"]
 players = st.sampled_from(PLAYERS)
-scores = st.sampled_from([Decimal(text) for text in ("0", "1", "2", "-1", "0.1", "0.2", "0.3", "1000.1", "-1000")])
-modes = st.sampled_from([None, None, "add", "set", "best"])
+SCORES = [Decimal(text) for text in ("0", "1", "2", "-1", "0.1", "0.2", "0.3", "1000.1", "-1000")]
+MODES = [None, None, "add", "set", "best"]
+scores, modes = st.sampled_from(SCORES), st.sampled_from(MODES)
 LEAGUES, WEIGHTS = ("low", "high"), (1, Decimal("1.5"))
 
 
@@ -127,8 +129,6 @@ class Machine(RuleBasedStateMachine):
         batch = self.board.submit_many(rows, mode=mode, only_existing=only_existing)
         assert (batch.applied, batch.skipped) == (applied, len(rows) - applied)
 
-    @precondition(lambda self: isinstance(self.server, Driven))
-    @rule(player=players, calls=st.lists(st.tuples(scores, modes, st.booleans()), min_size=2, max_size=5))
     def submit_concurrently(self, player, calls):
         """One player's scores share a script call, and keep their order."""
         calls = [
@@ -146,8 +146,6 @@ class Machine(RuleBasedStateMachine):
             else:
                 assert (result.score, result.rank, result.previous_rank) == self.apply(player, **call)
 
-    @precondition(lambda self: self.raw)
-    @rule()
     def turn_season(self):
         if self.promote:
             up, down = self.tables["low"].zones(self.promote)[0], self.tables["high"].zones(self.promote)[1]
@@ -215,22 +213,52 @@ class Machine(RuleBasedStateMachine):
         for name, table in self.tables.items():
             assert [astuple(entry)[:3] for entry in self.views[name].page()] == table.standings()
 
-    @precondition(lambda self: self.past)
-    @rule(data=st.data())
-    def a_past_season_matches(self, data):
-        back = data.draw(st.integers(1, len(self.past)))
+    def a_past_season_matches(self, back):
         for name, table in self.past[-back].items():
             found = [astuple(entry)[:3] for entry in self.views[name].season(-back).page()]
             assert found == table.standings(set(PLAYERS) - set(self.banned))
 
-    @precondition(lambda self: self.is_game)
-    @rule()
     def each_player_is_in_the_right_league(self):
         game = self.server.game("m")
         assert {player: game.league_of(player) for player in PLAYERS} == dict.fromkeys(PLAYERS) | self.members
 
 
-def run_against_the_model(*arguments, **options):
+def walk_against_the_model(*arguments, **options):
+    """One long, seeded run. It reaches states that take many steps, such as an unban two seasons after the ban."""
+    machine, dice = Machine(*arguments, **options), random.Random(repr(arguments[1:]))
+    pick = dice.choice
+
+    def rarely():
+        return dice.random() < 0.2
+
+    def some(make):
+        return [make() for _ in range(dice.randint(2, 6))]
+
+    steps = {
+        lambda: machine.submit(pick(PLAYERS), pick(SCORES), pick(MODES), rarely(), rarely()): 20,
+        lambda: machine.submit_many(some(lambda: (pick(PLAYERS), pick(SCORES))), pick(MODES), rarely()): 6,
+        lambda: machine.ban_or_unban(pick([*machine.banned, pick(PLAYERS)])): 6,
+        lambda: machine.remove(pick(PLAYERS)): 2,
+        lambda: machine.whole_board(pick(["create", "repair", "reset"])): 1,
+        lambda: machine.every_read_agrees(pick(PLAYERS), pick(SCORES), pick(SCORES), 2, dice.sample(PLAYERS, 3)): 1,
+    }
+    if machine.raw:
+        steps[machine.turn_season] = 3
+    if isinstance(machine.server, Driven):
+        steps[
+            lambda: machine.submit_concurrently(pick(PLAYERS), some(lambda: (pick(SCORES), pick(MODES), rarely())))
+        ] = 4
+    for step in dice.choices(list(steps), list(steps.values()), k=250):
+        step()
+        machine.the_standings_match()
+        if machine.past:
+            machine.a_past_season_matches(dice.randint(1, len(machine.past)))
+        if machine.is_game and (step == machine.turn_season or rarely()):
+            machine.each_player_is_in_the_right_league()
+
+
+def run_against_the_model(*arguments):
+    """Many short runs, which Hypothesis shrinks if one fails."""
     chosen = settings(
         max_examples=12,
         stateful_step_count=30,
@@ -239,4 +267,4 @@ def run_against_the_model(*arguments, **options):
         database=None,
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(lambda: Machine(*arguments, **options), settings=chosen)
+    run_state_machine_as_test(lambda: Machine(*arguments), settings=chosen)
