@@ -8,6 +8,7 @@ from leaderboard.api.blocking.board import Leaderboard
 from leaderboard.api.blocking.game import Game
 from leaderboard.api.blocking.server import Server
 from leaderboard.api.blocking.subscription import Subscription
+from leaderboard.model.checks import Length, PlayerId, ProfileFields, Score, WriteId
 from leaderboard.model.errors import (
     BannedError,
     ConflictError,
@@ -22,7 +23,7 @@ from leaderboard.model.errors import (
     WrongTypeError,
 )
 from leaderboard.model.events import Event
-from leaderboard.model.results import Batch, Entry, Friend, Match, Result, Snapshot, Summary
+from leaderboard.model.results import Batch, Entry, Friend, Match, Profile, Result, Snapshot, Summary
 from leaderboard.model.rules import Aggregate, Display, HallRule, Mode, Order, Rules, Ties
 from leaderboard.model.seasons import Season
 from leaderboard.storage.keys import own_profiles
@@ -45,14 +46,19 @@ __all__ = [
     "InvalidInputError",
     "Leaderboard",
     "LeaderboardError",
+    "Length",
     "Match",
     "Mode",
     "NewerFormatError",
     "NotPermittedError",
     "Order",
     "OutOfStepError",
+    "PlayerId",
+    "Profile",
+    "ProfileFields",
     "Result",
     "Rules",
+    "Score",
     "ScoreTooLargeError",
     "Season",
     "Server",
@@ -62,6 +68,7 @@ __all__ = [
     "Summary",
     "Ties",
     "UnavailableError",
+    "WriteId",
     "WrongTypeError",
     "own_profiles",
 ]

@@ -10,7 +10,12 @@ EVENT_VERSION = 1
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """One change. docs/storage.md says which fields each `type` fills."""
+    """One change to a board.
+
+    `type` is score, remove, ban or unban, with the player's score and rank before and after; assign, with the player;
+    batch, with a `count` of scores; expiry, with `expires`; reset, rules or delete; or gap, where events were missed.
+    Later releases may add types.
+    """
 
     type: str
     board: str

@@ -13,6 +13,7 @@ Profile = Mapping[str, str]
 class Entry:
     """A player's place. `percentile` is the share of players who are not ahead: 100 for a leader."""
 
+    # ranking.ranked fills these in one by one, so a new field needs a line there.
     rank: int
     player: str
     score: float
@@ -73,23 +74,33 @@ class Summary:
 
 @dataclass(frozen=True, slots=True)
 class Snapshot:
-    """One instant of a board. Times are seconds, by the server's clock."""
+    """One instant of a board. Times are seconds, by the server's clock.
+
+    Attributes:
+        owner: The game's name for a league or hall, else the board's.
+        league: The league that the rows are from, or "hall". None outside a game.
+        exists: Whether the board has scores, rules, bans or an expiry.
+        start: The position of the first of `rows`, from 1.
+        around: The chosen player's entry with its neighbours. `around_start` is the position of the first.
+        home: In a game, the league to find the chosen player in.
+        banned: Whether the chosen player is banned.
+        promoted: How many at the top would go up if the season ended now. `relegated` is how many would go down.
+        now: The time, since 1970.
+        ttl: The time until the scores expire, if they do.
+        updates: A count of ranktop's writes, for working out a rate. It starts again every few minutes.
+    """
 
     owner: str
-    """The game's name for a league or hall, else the board's."""
     league: str | None
     rules: Rules
     exists: bool
-    """Whether the board has scores, rules, bans or an expiry."""
     size: int
     start: int
-    """The position of the first of `rows`, from 1."""
     rows: tuple[Entry, ...]
     leader: Entry | None
     around: tuple[Entry, ...]
     around_start: int
     home: str | None
-    """In a game, the league to find the player in."""
     banned: bool
     promoted: int
     relegated: int
@@ -97,7 +108,6 @@ class Snapshot:
     now: float
     ttl: float | None
     updates: int
-    """A count of ranktop's writes, for working out a rate. It starts again every few minutes."""
 
     def parts_of(self, name: str) -> tuple[str, ...]:
         """If `name` is this game itself, its leagues from the highest down and then its hall. Else nothing."""

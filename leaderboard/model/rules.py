@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from datetime import timedelta
+from datetime import timedelta, timezone
 from enum import Enum
 from functools import lru_cache
 from typing import Any, Final, Literal, get_args
@@ -47,11 +47,9 @@ UNCHANGED: Final = Unchanged.UNCHANGED
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    """A board's rules. `Leaderboard.create` says what each means.
+    """A board's rules. `Leaderboard.create` says what each means."""
 
-    A rule that format 1 lacks names the first format that has it, as in `field(metadata={"format": 2})`.
-    """
-
+    # A rule that format 1 lacks names the first format that has it, as in `field(metadata={"format": 2})`.
     order: Order = "desc"
     mode: Mode = "add"
     ties: Ties = "shared"
@@ -91,7 +89,7 @@ class Rules:
             name: weight for name, weight in zip(self.leagues, self.weights, strict=False) if name in stated["leagues"]
         }
         stated["weights"] = _weights(stated.get("weights", kept), stated["leagues"])
-        if isinstance(stated.get("tz"), ZoneInfo):
+        if isinstance(stated.get("tz"), ZoneInfo | timezone):
             stated["tz"] = str(stated["tz"])
         if isinstance(stated.get("every"), timedelta):
             stated["every"] = self._every(stated["every"])

@@ -7,7 +7,7 @@ from leaderboard.model import batches, checks
 from leaderboard.model.checks import WriteId
 from leaderboard.model.errors import InvalidInputError, LeaderboardError
 from leaderboard.model.results import Batch
-from leaderboard.model.rules import Mode, Rules, checked_mode
+from leaderboard.model.rules import Mode, checked_mode
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.evaluation import unpack
@@ -36,7 +36,7 @@ async def submit_many(
     }
     done = skipped = 0
     while done < len(players):
-        end = done + (1 if singly else _rows_in_a_step((await board.known_layout()).rules))
+        end = done + (1 if singly else await _rows_in_a_step(board))
         amounts = scores[done:end]
         step = {
             "players": players[done:end],
@@ -75,6 +75,7 @@ def _id_field(id: WriteId) -> str:
     return "batch:" + checks.new_id(id, "an id")
 
 
-def _rows_in_a_step(rules: Rules) -> int:
+async def _rows_in_a_step(board: BoardContext) -> int:
     """As many as take a few milliseconds on a board of a million players."""
-    return 200 if rules.leagues or rules.ties != "shared" else 1000
+    rules = (await board.known_layout()).rules
+    return 200 if board.in_game or rules.leagues or rules.ties != "shared" else 1000

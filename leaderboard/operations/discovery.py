@@ -1,6 +1,7 @@
 """Which boards a server has."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from leaderboard.model import checks
@@ -56,14 +57,15 @@ async def _summarise(connection: Connection, chosen: Sequence[str]) -> list[Summ
             stored_rules[name] = checks.decode(rules or "")
 
     layouts = await _layouts(connection.transport, stored_rules)
+    request = {"timed": True}
     calls = [bind(layout, scripts.SUMMARY) for layout in layouts]
-    for layout, reply in zip(layouts, await evaluate_all(connection.transport, calls, None), strict=True):
+    for layout, reply in zip(layouts, await evaluate_all(connection.transport, calls, request), strict=True):
         if reply is not FAILED:
             found[layout.owner] = _summary(layout.owner, layout, reply)
             del stored_rules[layout.owner]
     for name in stored_rules:
         try:
-            found[name] = _summary(name, *await connection.board(name).run(scripts.SUMMARY))
+            found[name] = _summary(name, *await connection.board(name).run(scripts.SUMMARY, request))
         except UnavailableError:
             raise
         except LeaderboardError:
@@ -82,7 +84,7 @@ async def _layouts(transport: Transport, stored_rules: dict[str, str]) -> list[L
     for name, rules in simple.items():
         try:
             if rules and not now:
-                _, now, _ = await transport.retry(lambda name=name: read_stored(transport, name))  # type: ignore[misc]
+                _, now, _ = await transport.retry(partial(read_stored, transport, name))
             layouts.append(Layout.of(name, transport.db, rules, now))
         except UnavailableError:
             raise

@@ -2,6 +2,7 @@
 
 from leaderboard.model import checks
 from leaderboard.model.checks import PlayerId
+from leaderboard.model.errors import LeaderboardError
 from leaderboard.operations.seasons import run_in_past_seasons
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
@@ -18,7 +19,11 @@ async def ban(board: BoardContext, player: PlayerId) -> bool:
     # The current season goes first, so that the player can add nothing while the past ones are dealt with.
     layout, is_new = await owner.run(scripts.BAN, request)
     if layout.season:
-        await run_in_past_seasons(owner, scripts.BAN, request)
+        try:
+            await run_in_past_seasons(owner, scripts.BAN, request)
+        except LeaderboardError as error:
+            error.args = (f"the player is banned, but shows in past seasons until you repeat the ban: {error}",)
+            raise
     return bool(is_new)
 
 

@@ -17,11 +17,11 @@ async def repair(board: BoardContext) -> bool:
     if layout.chosen_by_label or board.season is not None:
         return await repair_season(board.owner(layout, layout.label))
     owner = board.owner(layout)
-    owner.state.seen_out_of_step = False
     mended = await repair_season(owner)
     if layout.rules.ties != "shared":
         for label in (await seasons.past(owner))[1]:
             mended |= await repair_season(owner.in_season(label))
+    owner.state.seen_out_of_step = False
     return mended
 
 
@@ -38,14 +38,18 @@ async def repair_season(owner: BoardContext) -> bool:
 
 
 async def is_visibly_out_of_step(owner: BoardContext) -> bool:
-    """Takes constant time. It looks at the current season's ends, and at what this connection's calls have met."""
+    """Takes constant time. It looks at the ends of two seasons, and at what this connection's calls have met."""
     layout = await owner.known_layout()
     if layout.rules.ties == "shared":
         return False
     if owner.state.seen_out_of_step:
         return True
-    _, in_step = await owner.run(scripts.CHECK_INDEX, {"rows": _ROWS_GLANCED_AT // len(layout.standings)})
-    return not in_step
+    request = {"rows": _ROWS_GLANCED_AT // len(layout.standings)}
+    layout, found = await owner.run(scripts.CHECK_INDEX, request)
+    # A change of tie rule reaches the oldest season last, so that one shows whether it was cut short.
+    if found["in_step"] and found["oldest_season"] not in (False, layout.label):
+        _, found = await owner.in_season(found["oldest_season"]).run(scripts.CHECK_INDEX, request)
+    return not found["in_step"]
 
 
 async def rebuild_hall(game: BoardContext) -> None:
@@ -65,7 +69,8 @@ async def _run_to_the_end(owner: BoardContext, script: Script, standings: int = 
         return bind(layout, script), {"standings": min(standings, len(layout.standings)), "cursor": cursor}
 
     while True:
-        _, (cursor, mended_now) = await owner.run(script, prepare=prepare)
-        mended |= bool(mended_now)
+        _, step = await owner.run(script, prepare=prepare)
+        cursor = step["cursor"]
+        mended |= bool(step.get("mended"))
         if cursor == "0":
             return mended

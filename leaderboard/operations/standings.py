@@ -24,13 +24,13 @@ def first_position(window: Window) -> int:
 
 
 async def size(board: BoardContext) -> int:
-    _, summary = await board.run(scripts.SUMMARY)
+    _, summary = await board.run(scripts.SUMMARY, {})
     return int(summary["size"])
 
 
 async def ttl(board: BoardContext) -> int:
     """As Redis's TTL."""
-    _, summary = await board.run(scripts.SUMMARY)
+    _, summary = await board.run(scripts.SUMMARY, {})
     milliseconds = int(summary["ttl"])
     return milliseconds if milliseconds < 0 else (milliseconds + 500) // 1000
 

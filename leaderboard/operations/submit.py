@@ -77,11 +77,12 @@ async def _send_group(
     if len(group) == 1:
         return [await board.run(*group[0])]
     layout, outcomes = await board.run(scripts.SUBMIT_GROUP, {"submissions": [submission for _, submission in group]})
-    return [_refusal(board, layout, each) if type(each) is str else (layout, each) for each in outcomes]
+    return [await _refusal(board, layout, each) if type(each) is str else (layout, each) for each in outcomes]
 
 
-def _refusal(board: BoardContext, layout: Layout, reply: str) -> LeaderboardError:
-    error = explain(reply, bind(layout, scripts.SUBMIT_GROUP).script, board.name)
+async def _refusal(board: BoardContext, layout: Layout, reply: str) -> LeaderboardError:
+    code, _, _ = reply.partition(" ")
+    error = await explain(board.transport, bind(layout, scripts.SUBMIT_GROUP), code, reply, board.name)
     if isinstance(error, OutOfStepError):
         board.note_out_of_step(layout)
     return error

@@ -9,7 +9,7 @@ from functools import cache
 from leaderboard.storage import parts
 from leaderboard.storage.parts import Part, Statement
 
-Constants = tuple[tuple[str, str | bool], ...]
+Constants = tuple[tuple[str, str | int], ...]
 
 CALL_ARGS = ("REQUEST", "WRITER_ID", "WRITE_NUMBER")
 """The arguments that differ from call to call. They come last, and a read has only the first."""
@@ -106,6 +106,8 @@ def _gather(script: str, features: tuple[str, ...]) -> tuple[list[Part], list[St
                 statements.append(item)
             elif item not in names:
                 names.add(item)
+                if item not in parts.names():
+                    raise LookupError(f"{part.path} needs the part {item}, which no folder has")
                 for path in (f"{feature}/{item}.lua" for feature in features):
                     if path in parts.paths():
                         include(parts.load(path))
@@ -122,8 +124,10 @@ def _without_unused_definitions(statements: list[Statement]) -> list[Statement]:
     return [statement for statement in statements if statement.defines in used]
 
 
-def _literal(value: str | bool) -> str:
-    return str(value).lower() if isinstance(value, bool) else f"'{value}'"
+def _literal(value: str | int) -> str:
+    if not re.fullmatch(r"[\w /]*", str(value)):
+        raise ValueError(f"{value!r} cannot be a script's constant; pass it as an argument")
+    return f"'{value}'" if isinstance(value, str) else str(value).lower()
 
 
 def _sha(text: str) -> str:

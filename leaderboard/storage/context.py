@@ -99,10 +99,14 @@ class BoardContext:
             nonlocal layout
             layout = layout or await self._look_up()
             bound, asked = await prepare(layout, script) if prepare else (bind(layout, script), request)
+            if writer:
+                writer.in_flight = True
             try:
                 return layout, await evaluate(transport, bound, (pack(asked), *write), self.name)
             except (StaleLayoutError, RebuildingError):
                 layout = self.state.layout = None
+                if writer:
+                    writer.in_flight = False
                 raise
             except OutOfStepError:
                 self.note_out_of_step(layout)

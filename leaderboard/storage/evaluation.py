@@ -7,7 +7,7 @@ import msgpack
 
 from leaderboard.model.errors import LeaderboardError, ServerRefusedError
 from leaderboard.storage import refusals, scripts
-from leaderboard.storage.assembly import Assembled, assemble
+from leaderboard.storage.assembly import assemble
 from leaderboard.storage.binding import BoundScript
 from leaderboard.transport import faults
 from leaderboard.transport.base import Command, Transport
@@ -39,10 +39,8 @@ async def evaluate(transport: Transport, bound: BoundScript, arguments: tuple[by
             reply = await _send(transport, bound, bound.in_full() + arguments)
         return unpack(reply)
     except faults.ErrorReply as error:
-        if error.status_code == "RANKTOP":
-            raise refusals.parse(str(error), board) from None
-        if error.status_code == "ERR":
-            raise await _diagnose(transport, bound, str(error)) from None
+        if error.status_code in ("RANKTOP", "ERR"):
+            raise await explain(transport, bound, error.status_code, str(error), board) from None
         raise
 
 
@@ -54,12 +52,13 @@ async def evaluate_all(transport: Transport, calls: Sequence[BoundScript], reque
     return replies
 
 
-def explain(reply: str, script: Assembled, board: str) -> LeaderboardError:
-    """The error for a failure that a script caught and returned as text."""
-    code = reply.partition(" ")[0]
-    return (
-        refusals.parse(reply, board) if code == "RANKTOP" else faults.explain(code, script.name_origins(reply), board)
-    )
+async def explain(transport: Transport, bound: BoundScript, code: str, message: str, board: str) -> LeaderboardError:
+    """The error for a script's failure."""
+    if code == "RANKTOP":
+        return refusals.parse(message, board)
+    if code == "ERR":
+        return await _diagnose(transport, bound, message)
+    return faults.explain(code, bound.script.name_origins(message), board)
 
 
 async def _evaluate_pipeline(transport: Transport, calls: Sequence[BoundScript], request: bytes) -> list[Any]:
@@ -72,6 +71,8 @@ async def _evaluate_pipeline(transport: Transport, calls: Sequence[BoundScript],
         return await (transport.send_writes(commands, calls[0].key) if writes else transport.send_all(commands))
 
     async def attempt() -> list[Any]:
+        for writer, _ in taken:
+            writer.in_flight = True
         replies = await send([bound.command.start + last for bound, last in zip(calls, arguments, strict=True)])
         if unknown := [n for n, reply in enumerate(replies) if faults.code_of(reply) == "NOSCRIPT"]:
             for n, reply in zip(unknown, await send([calls[n].in_full() + arguments[n] for n in unknown]), strict=True):
@@ -97,8 +98,8 @@ async def _diagnose(transport: Transport, bound: BoundScript, message: str) -> L
     try:
         if denied := unpack(await transport.send(("EVAL_RO", probe.source, b"1", bound.key, request))):
             return faults.not_permitted(f"it may not run {denied}")
-    except faults.ErrorReply as error:
-        if error.status_code == "ERR":
+    except faults.FAULTS as fault:
+        if faults.code_of(fault) == "ERR":
             return ServerRefusedError(
                 f"the server cannot run ranktop's scripts; it must be Redis 7.0 or newer, or Valkey ({message})"
             )

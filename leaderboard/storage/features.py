@@ -3,8 +3,8 @@
 from leaderboard.storage.assembly import Constants
 from leaderboard.storage.layout import Layout
 
-_WIDE_ZONES = 25
-"""With a larger `promote`, amending the list of moves costs less than making it anew."""
+_AMENDMENT_COST = 25
+"""Amending a league's list of moves for one score costs about as much as listing this many players anew."""
 
 
 def features(layout: Layout) -> tuple[str, ...]:
@@ -12,7 +12,7 @@ def features(layout: Layout) -> tuple[str, ...]:
     rules = layout.rules
     indexed = rules.ties != "shared"
     notes_moves = rules.promote and layout.season == layout.current
-    direct = not (indexed or rules.leagues or rules.cap)
+    single_set = not (indexed or rules.leagues or rules.cap)
     present = {
         "common": True,
         "board": not rules.leagues,
@@ -24,9 +24,9 @@ def features(layout: Layout) -> tuple[str, ...]:
         "cap": rules.cap,
         "promotion": rules.promote,
         "moves": notes_moves,
-        "wide_zones": notes_moves and (rules.promote or 0) > _WIDE_ZONES,
-        "direct": direct,
-        "plain": direct and not layout.season,
+        "wide_zones": notes_moves and (rules.promote or 0) > _AMENDMENT_COST,
+        "single_set": single_set,
+        "plain": single_set and not layout.season,
         "ambiguous_name": layout.must_hold_scores,
     }
     return tuple(feature for feature, is_present in present.items() if is_present)
@@ -40,6 +40,7 @@ def constants(layout: Layout) -> Constants:
         ("DESCENDING", rules.order == "desc"),
         ("DEFAULT_MODE", rules.mode),
         ("HALL_MODE", "add" if rules.hall == "sum" else "best"),
+        ("AMENDMENT_COST", _AMENDMENT_COST),
         ("IS_CURRENT_SEASON", season == current),
         ("FOLLOWS_CLOCK", not (layout.chosen_by_label and is_over)),
     )

@@ -3,8 +3,9 @@
 import json
 from dataclasses import fields
 
+from leaderboard.model import checks
 from leaderboard.model.errors import LeaderboardError, NewerFormatError
-from leaderboard.model.rules import DEFAULTS, Rules
+from leaderboard.model.rules import CHOICES, DEFAULTS, Rules
 from leaderboard.storage import keys
 
 NEWEST_FORMAT = max(rule.metadata.get("format", 1) for rule in fields(Rules))
@@ -31,6 +32,10 @@ def load_rules(text: str, name: str) -> Rules:
             raise NewerFormatError(
                 f"{name!r} is stored in format {version} and this ranktop reads {NEWEST_FORMAT}; upgrade ranktop"
             )
-        return Rules(**stored | {rule: tuple(stored.get(rule, ())) for rule in ("leagues", "weights")})
+        rules = Rules(**stored | {rule: tuple(stored.get(rule, ())) for rule in ("leagues", "weights")})
+        # These values are written into the text of scripts, so nothing else may pass for one.
+        for rule, choices in CHOICES.items():
+            checks.choice(getattr(rules, rule), rule, choices)
+        return rules
     except (ValueError, KeyError, TypeError, AttributeError):
         raise LeaderboardError(f"the rules of {name!r} in {keys.metadata(name, 'rules')!r} are damaged") from None

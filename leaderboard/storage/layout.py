@@ -51,7 +51,7 @@ class Layout:
         label = wanted if isinstance(wanted, str) else self.rules.shift(self.current, wanted).label
         season = schedule.labelled(label)
         if season is None:
-            raise InvalidInputError(f"{self.owner!r} has no season {wanted}; the current one is {self.current.label}")
+            raise InvalidInputError(f"{self.owner!r} has no season {wanted!r}; the current one is {self.current.label}")
         return replace(self, season=season, chosen_by_label=isinstance(wanted, str))
 
     @property

@@ -47,6 +47,11 @@ def paths() -> frozenset[str]:
 
 
 @cache
+def names() -> frozenset[str]:
+    return frozenset(path.partition("/")[2].removesuffix(".lua") for path in paths())
+
+
+@cache
 def load(path: str) -> Part:
     declared: dict[str, list[str]] = {"keys": [], "args": [], "constants": [], "commands": []}
     contents: list[list[Line] | str] = []

@@ -1,5 +1,7 @@
 """The error, and its sentence, for each code with which a script refuses."""
 
+import shlex
+
 from leaderboard.model import errors
 from leaderboard.model.errors import ConflictError, InvalidInputError, LeaderboardError
 
@@ -9,7 +11,7 @@ REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
     "OUT_OF_STEP": (
         errors.OutOfStepError,
         "the tie index of {board} is out of step with its scores, as after another program's write; "
-        "run `ranktop repair`, or call repair() or create() on this client",
+        "`ranktop repair {argument}` rebuilds it (in Python, repair(), or create() on this connection)",
     ),
     "TOO_LARGE": (errors.ScoreTooLargeError, "a score on {board} would pass 2^53, beyond which numbers are not exact"),
     "BANNED": (errors.BannedError, "the player is banned from {board}"),
@@ -35,7 +37,7 @@ REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
 
 def refusal(code: str, board: str, detail: str = "") -> LeaderboardError:
     kind, sentence = REFUSALS[code]
-    return kind(sentence.format(board=repr(board), detail=detail))
+    return kind(sentence.format(board=repr(board), argument=shlex.quote(board), detail=detail))
 
 
 def parse(reply: str, board: str) -> LeaderboardError:

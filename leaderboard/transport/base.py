@@ -122,7 +122,7 @@ class Transport(ABC):
                     return await attempt()
                 except RETRYABLE as fault:
                     backoff = backoff or Backoff(self.label, subject, began)
-                    sent_write = bool(writers) and self._connected
+                    sent_write = any(writer.in_flight for writer in writers)
                     failure = backoff.classify(fault, sent_write=sent_write, cluster=self.cluster)
                 if not backoff.skips_pause(failure):
                     await self.sleep(backoff.next_pause())
@@ -150,6 +150,7 @@ class Transport(ABC):
     async def connect(self) -> None:
         """Makes sure that `cluster` is known."""
         if not self._connected:
+            # `retry` connects before its first attempt, so the attempt itself has nothing left to do.
             await self.retry(lambda: self.sleep(0))
 
     async def _connect(self) -> None:
@@ -165,10 +166,10 @@ class Transport(ABC):
         """A server that has never accepted a connection is most likely a wrong address, so that is not retried."""
         try:
             await self._open_connection()
-        except (exceptions.AuthenticationError, exceptions.BusyLoadingError, exceptions.MaxClientsReachedError):
-            return  # The server is there. The next command meets the same fault, and `retry` deals with it.
         except faults.NO_ANSWER as fault:
-            raise no_answer(self.label, fault) from None
+            # With any other fault the server is there. If it lasts, the next command meets it inside `retry`.
+            if faults.is_unreachable(fault):
+                raise no_answer(self.label, fault) from None
 
     @abstractmethod
     async def _open_connection(self) -> None:

@@ -1,11 +1,13 @@
 """What redis-py raises, and the library's error for each reply that refuses."""
 
 from redis import exceptions
+from redis.asyncio.sentinel import MasterNotFoundError as AsyncMasterNotFoundError
 from redis.exceptions import ResponseError as ErrorReply
+from redis.sentinel import MasterNotFoundError
 
 from leaderboard.model.errors import LeaderboardError, NotPermittedError, ServerRefusedError, WrongTypeError
 
-__all__ = ["FAULTS", "NO_ANSWER", "ErrorReply", "code_of", "explain", "not_permitted"]
+__all__ = ["FAULTS", "NO_ANSWER", "NO_PRIMARY", "ErrorReply", "code_of", "explain", "is_unreachable", "not_permitted"]
 
 FAULTS = (exceptions.RedisError, exceptions.RedisClusterException, OSError)
 NO_ANSWER = (
@@ -17,6 +19,15 @@ NO_ANSWER = (
     OSError,
 )
 """After one of these, the server may or may not have run the command."""
+NO_PRIMARY = (MasterNotFoundError, AsyncMasterNotFoundError)
+
+
+def is_unreachable(fault: Exception) -> bool:
+    """Whether a fault in connecting means that nothing accepts connections at the address."""
+    # redis-py raises its own error while it handles the socket's.
+    cause = fault if isinstance(fault, OSError) else fault.__context__
+    accepted = isinstance(cause, ConnectionResetError | ConnectionAbortedError | BrokenPipeError)
+    return isinstance(fault, NO_PRIMARY) or (isinstance(cause, OSError) and not accepted)
 
 
 def code_of(fault: object) -> str | None:

@@ -4,8 +4,6 @@ import random
 import time
 
 from redis import exceptions
-from redis.asyncio.sentinel import MasterNotFoundError as AsyncMasterNotFoundError
-from redis.sentinel import MasterNotFoundError
 
 from leaderboard.model import errors
 from leaderboard.transport import faults
@@ -20,7 +18,7 @@ _LONGEST_PAUSE = 0.25
 
 def no_answer(server: str, fault: Exception, *, uncertain: bool = False) -> errors.UnavailableError:
     # Sentinel's own message lists every one of its clients.
-    no_primary = isinstance(fault, MasterNotFoundError | AsyncMasterNotFoundError)
+    no_primary = isinstance(fault, faults.NO_PRIMARY)
     cause = "no Sentinel knows of a primary" if no_primary else str(fault).rstrip(".")
     doubt = "; the write may or may not have counted" if uncertain else ""
     error = errors.UnavailableError(f"no answer from {server} ({cause}){doubt}")

@@ -6,10 +6,12 @@ import os
 class Writer:
     """Sends one write at a time, and numbers them. A board remembers each writer's last number."""
 
-    __slots__ = ("id", "number")
+    __slots__ = ("id", "in_flight", "number")
 
     def __init__(self) -> None:
         self.id, self.number = os.urandom(12).hex().encode(), 0
+        self.in_flight = False
+        """Whoever sends the write sets this. A lost reply then leaves it in doubt."""
 
 
 class WriterPool:
@@ -30,4 +32,5 @@ class WriterPool:
         except IndexError:
             writer = Writer()
         writer.number += 1
+        writer.in_flight = False
         return writer, (writer.id, b"%012d" % writer.number)

@@ -1,5 +1,6 @@
 """Subcommands on a whole board: `create`, `repair`, `merge`, `expire`, `reset` and `delete`."""
 
+import shlex
 import sys
 from dataclasses import asdict
 from typing import Any
@@ -77,17 +78,21 @@ def repair(board: str, season: str | None, url: str | None) -> None:
     """Rebuild a tie index after another program's writes.
 
     It checks every score of every kept season, in small steps, and is safe beside writers. Only boards with dense or
-    first ties have an index.
+    first ties have an index. A game's hall of fame needs `ranktop create GAME --rebuild-hall` as well.
     """
     server = options.connect(url)
     target = options.in_season(server.board(board), season)
-    if target.rules().ties == "shared":
+    rules = target.rules()
+    if rules.ties == "shared":
         options.existing(server, board, season)
         output.note(f"{board} has shared ties, and so no index to repair")
     elif target.repair():
         output.note(f"Repaired the tie index of {board}")
     else:
         output.note(f"The tie index of {board} agrees with its scores")
+    if rules.leagues:
+        game = shlex.quote(target.snapshot(count=0).owner)
+        output.note(f"If another program wrote to a league, also run `ranktop create {game} --rebuild-hall`")
 
 
 @click.command(

@@ -1,5 +1,6 @@
 import asyncio
 import multiprocessing
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple, replace
 
@@ -184,3 +185,25 @@ def test_a_pipelined_ban_outlasts_lost_replies(connect, blocking, proxy, raw):
         assert call("cheat")
         assert [each.size for each in board.season_snapshots()[1:]] == [size] * 20
     assert proxy.faults >= 2
+
+
+async def test_first_calls_wait_for_a_small_pool(url):
+    async with AsyncServer(f"{url}?max_connections=4") as server:
+        assert await asyncio.gather(*(server.board(f"b{n}").update_score("a", 1) for n in range(20))) == [1] * 20
+
+
+def test_a_first_call_outlasts_a_proxy_that_hangs_up(connect, proxy):
+    target, proxy.target = proxy.target, None
+    threading.Timer(0.2, setattr, [proxy, "target", target]).start()
+    board = connect(f"{proxy.url}/1").board("scores")
+    assert board.update_score("a", 1) == 1
+
+
+def test_a_write_that_was_never_sent_is_not_in_doubt(connect, proxy):
+    server = connect(proxy.url, retry_for=0.1)
+    server.board("scores").size()
+    proxy.target = None
+    proxy.cut_all()
+    with pytest.raises(UnavailableError) as caught:
+        server.game("arena").league("low").submit("a", 1)
+    assert not caught.value.uncertain

@@ -223,6 +223,21 @@ def test_all_64_leagues_take_scores(server):
     game.create(leagues=names, weights=range(1, 65), ties="dense")
     assert [game.submit("a", 1, league=name).league for name in names] == names
     assert game.hall.get_score("a") == sum(range(1, 65))
-    for unknown in ("0", "1/1", "1:02"):
+    for unknown in ("0", "1/1", "1:02", "11:12", "1/1:02/2"):
         with pytest.raises(InvalidInputError, match="no league"):
             game.submit("a", 1, league=unknown)
+
+
+def test_only_their_own_league_moves_a_guest(server, raw):
+    game = server.game("arena")
+    game.create(leagues=["low", "mid", "top"], every="1h", promote=1)
+    game.submit_many([("local", 2), ("guest", 1)])
+    game.submit("guest", 9, league="mid")
+    turn_season(raw, "arena")
+    assert [game.league_of("guest"), game.submit("guest", 1).league, game.league_of("local")] == ["low", "low", "mid"]
+
+
+def test_a_fresh_connection_sends_a_games_batch_in_short_steps(connect, url, game):
+    done = []
+    connect(url).game("arena").submit_many(((n, 1) for n in range(500)), progress=done.append)
+    assert done == [200, 400, 500]

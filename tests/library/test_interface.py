@@ -7,7 +7,7 @@ import json
 import pickle
 import re
 import typing
-from datetime import timedelta
+from datetime import UTC, timedelta
 from pathlib import Path
 from uuid import UUID
 from zoneinfo import ZoneInfo
@@ -37,7 +37,7 @@ def test_every_call_documents_its_arguments_and_errors(kind):
         assert {argument for argument in arguments if re.search(f"`{argument}`|\n    {argument}: ", text)} == arguments
         assert "\nRaises:\n" in text or "raises nothing" in text, name
         assert all(hasattr(leaderboard, error) for error in re.findall(r"\w+Error\b", text))
-        assert typing.get_type_hints(call).keys() == {*arguments, "return"}
+        assert typing.get_type_hints(call).keys() - {"self"} == {*arguments, "return"}
 
 
 @pytest.mark.parametrize("kind", BLOCKING)
@@ -90,23 +90,28 @@ def test_mypy_sees_results_and_refuses_a_wrong_choice(tmp_path, monkeypatch):
 
 def test_jedi_sees_signatures_and_results():
     def script(last_line):
-        return jedi.Script(f"from leaderboard import Leaderboard\n{last_line}", project=jedi.Project(ROOT))
+        return jedi.Script(f"from leaderboard import Game, Leaderboard\n{last_line}", project=jedi.Project(ROOT))
 
     (signature,) = script("Leaderboard().submit(").get_signatures()
     assert [parameter.name for parameter in signature.params][:4] == ["player", "score", "id", "mode"]
     assert "previous_rank" in [each.name for each in script("Leaderboard().submit('a', 1).").complete()]
+    assert "league" in [each.name for each in script("Game().season(-1).").complete()]
 
 
 async def test_a_subclass_can_override_a_call(url):
-    class Doubling(Leaderboard):
+    class Multiplying(Leaderboard):
+        def __init__(self, factor):
+            super().__init__(url=url)
+            self.factor = factor
+
         def submit(self, player, score, **options):
-            return super().submit(player, 2 * score, **options)
+            return super().submit(player, self.factor * score, **options)
 
     class AsyncDoubling(AsyncLeaderboard):
         async def submit(self, player, score, **options):
             return await super().submit(player, 2 * score, **options)
 
-    with Doubling(url=url) as board:
+    with Multiplying(2) as board:
         assert board.season(0).submit("a", 1).score == 2
     async with AsyncDoubling(url=url) as board:
         assert (await board.submit("a", 1)).score == 4
@@ -164,7 +169,7 @@ def test_a_timedelta_is_a_length_of_season(board, length, text):
 
 
 def test_a_timedelta_does_not_restart_a_schedule_of_that_length(board):
-    rules = board.create(every="300s")
+    rules = board.create(every="300s", tz=UTC)
     board.submit("a", 1)
     assert board.create(every=timedelta(minutes=5)) == rules
     for length in (timedelta(0), timedelta(days=-1)):

@@ -65,11 +65,13 @@ def test_repair_writes_nothing_where_there_is_no_index(board, raw):
 
 def test_the_command(ranktop, blocking, raw):
     disturbed_in_the_middle(blocking.board("scores"), raw, "first")
-    assert "ranktop repair" in ranktop("rank", "scores", 1500, status=1).stderr
+    assert "`ranktop repair scores`" in ranktop("rank", "scores", 1500, status=1).stderr
     assert "Repaired" in ranktop("repair", "scores").stderr
     assert "agrees" in ranktop("repair", "scores").stderr
     assert ranktop("rank", "scores", 1500).stdout.split()[3] == "1,599"
     assert "did you mean 'scores'" in ranktop("repair", "scoers", status=1).stderr
+    blocking.game("my game").create(leagues=["low"])
+    assert "`ranktop create 'my game' --rebuild-hall`" in ranktop("repair", "my game/low").stderr
 
 
 def test_a_past_season_that_is_out_of_step_is_not_passed_over(board, raw):
@@ -78,9 +80,22 @@ def test_a_past_season_that_is_out_of_step_is_not_passed_over(board, raw):
         board.submit("cheat", 9)
         turn_season(raw, "scores")
     raw.zadd("{scores}:2", {"foreign": 1})
-    for call in (board.season_snapshots, lambda: board.ban("cheat")):
-        with pytest.raises(OutOfStepError):
-            call()
+    with pytest.raises(OutOfStepError):
+        board.season_snapshots()
+    with pytest.raises(OutOfStepError, match="repeat the ban"):
+        board.ban("cheat")
     board.repair()
     board.ban("cheat")
     assert [each.size for each in board.season_snapshots()] == [0, 0, 1, 0]
+
+
+@indexed
+def test_create_finishes_a_change_of_tie_rule_that_was_cut_short(board, raw, ties):
+    board.create(every="1h")
+    for _ in range(3):
+        board.submit("a", 1)
+        turn_season(raw, "scores")
+    board.create(ties=ties)
+    raw.delete(*raw.keys(f"ranktop:*:{ties}*:[12]"))
+    board.create(ties=ties)
+    assert [each.size for each in board.season_snapshots()] == [0, 1, 1, 1]

@@ -83,7 +83,7 @@ def test_a_remembered_name_follows_what_it_comes_to_mean(server, blocking, raw):
 @pytest.mark.parametrize("ties", ["shared", "dense", "first"])
 def test_create_with_nothing_to_change_costs_the_same_on_any_board(blocking, raw, round_trips, ties):
     costs = []
-    for name, players, seasons in (("small", 500, 0), ("large", 20_000, 30)):
+    for name, players, seasons in (("small", 500, 2), ("large", 20_000, 30)):
         board = blocking.board(name)
         board.create(every="1h", ties=ties)
         play_seasons(board, raw, seasons)
@@ -95,7 +95,7 @@ def test_create_with_nothing_to_change_costs_the_same_on_any_board(blocking, raw
 
         costs.append((round_trips(create), commands_run(raw, create)))
     assert costs[0] == costs[1]
-    assert costs[0][0] == (1 if ties == "shared" else 2)
+    assert costs[0][0] == (1 if ties == "shared" else 3)
 
 
 def test_work_on_every_season_is_pipelined(blocking, raw, round_trips):

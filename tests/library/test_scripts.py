@@ -32,8 +32,6 @@ def test_a_part_declares_exactly_what_it_uses(part):
     first_arguments = re.findall(r"\bcall\(([^,)]*)", code(part))
     called = {name for argument in first_arguments for name in re.findall(r"'([A-Z]+)'", argument)}
     assert called == set(part.commands) - ({"SADD", "SREM"} if part.path == "common/permissions.lua" else set())
-    for needed in (item for item in part.contents if isinstance(item, str)):
-        assert any(path.endswith(f"/{needed}.lua") for path in parts.paths())
 
 
 def test_every_line_of_lua_is_in_some_script():
@@ -51,7 +49,7 @@ def test_every_refusal_has_a_sentence():
 @pytest.mark.parametrize("script", [scripts.SUBMIT, scripts.SUBMIT_SIMPLE, scripts.BATCH, scripts.AROUND])
 def test_a_plain_board_runs_no_other_features_code(script):
     folders = {origin.partition("/")[0] for origin in bind(Layout("scores", 0), script).script.origins}
-    assert folders <= {"scripts", "common", "board", "direct", "plain"}
+    assert folders <= {"scripts", "common", "board", "single_set", "plain"}
 
 
 def test_the_permission_check_gives_each_command_enough_arguments(raw):

@@ -1,5 +1,6 @@
 """TLS, passwords, ACL users, Unix sockets and database numbers."""
 
+import asyncio
 import functools
 import re
 import shutil
@@ -8,7 +9,7 @@ from pathlib import Path
 import pytest
 from click import ClickException
 
-from leaderboard import NotPermittedError, Server, UnavailableError
+from leaderboard import AsyncServer, NotPermittedError, Server, UnavailableError
 from ranktop.embedded import server as embedded
 from tests.support import topologies
 from tests.support.servers import free_ports, running, wait_for_next_season
@@ -162,3 +163,20 @@ def test_a_league_whose_channel_is_denied_does_not_change(connect, user, blockin
         with pytest.raises(NotPermittedError):
             call()
     assert (game.get_top(), game.league_of("a")) == ([("a", 1)], "low")
+
+
+def test_size_and_ttl_do_not_need_the_clock(connect, user, raw):
+    raw.zadd("scores", {"a": 1})
+    board = connect(user("viewer", "-time")).board("scores")
+    assert (board.size(), board.get_ttl()) == (1, -1)
+
+
+async def test_a_denial_is_named_to_callers_who_share_a_call(user, raw):
+    async with AsyncServer(user("writer")) as server:
+
+        def two_scores():
+            return asyncio.gather(*(server.board("scores").submit("a", 1) for _ in range(2)), return_exceptions=True)
+
+        await two_scores()
+        raw.execute_command("ACL", "SETUSER", "writer", "-zincrby")
+        assert [type(outcome) for outcome in await two_scores()] == [NotPermittedError] * 2

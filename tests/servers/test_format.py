@@ -32,7 +32,14 @@ def test_format_1_opens(server, sample):
     assert [arena.submit(player, 1).league for player in "abcd"] == ["high", "low", "high", "low"]
 
 
-@pytest.mark.parametrize(("rules", "error"), [('{"format":2,"new":1}', NewerFormatError), ("[", LeaderboardError)])
+@pytest.mark.parametrize(
+    ("rules", "error"),
+    [
+        ('{"format":2,"new":1}', NewerFormatError),
+        ("[", LeaderboardError),
+        ('{"format":1,"mode":"\'..1"}', LeaderboardError),
+    ],
+)
 def test_a_newer_or_damaged_format_is_refused(board, raw, rules, error):
     board.submit("a", 1)
     raw.set("ranktop:{scores}:rules", rules)

@@ -13,6 +13,7 @@ class AsyncSubscription:
 
     It reconnects by itself, and then gives a `gap` event: changes were missed, so read the board afresh.
     A blocking one subscribes at once. An asyncio one does so when its block is entered, or else when first read.
+    It holds a connection until its block ends or `close` is called.
     """
 
     _stream: EventStream

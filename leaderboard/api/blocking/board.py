@@ -1,9 +1,10 @@
 # Generated from ../aio/board.py by `make format`. Edit that file, not this one.
 """A board, for blocking code."""
 
+import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from datetime import timedelta
-from typing import Any, Never, Self
+from datetime import timedelta, timezone
+from typing import Any, Never, Self, TypeVar
 from zoneinfo import ZoneInfo
 
 from leaderboard.api.blocking.subscription import Subscription
@@ -32,6 +33,9 @@ from leaderboard.transport.address import Address
 from leaderboard.transport.base import RETRY_FOR
 from leaderboard.transport.blocking import BlockingTransport, iterate, run
 
+# In place of Self, which Jedi takes for this class even on a subclass.
+BoardT = TypeVar("BoardT", bound="Leaderboard")
+
 
 class Leaderboard:
     """A board, for blocking code: one sorted set, or one for each season.
@@ -49,6 +53,7 @@ class Leaderboard:
         NewerFormatError: A later release of ranktop stored the board.
     """
 
+    name: str
     _in_game = False
     _board: BoardContext
 
@@ -77,27 +82,23 @@ class Leaderboard:
         """
         transport = BlockingTransport(Address.choose(host, port, url, client), client, retry_for)
         self._board = Connection(transport).board(name, in_game=self._in_game)
+        self.name = self._board.name
 
     @classmethod
     def _of(cls, board: BoardContext) -> Self:
         handle = object.__new__(cls)
-        handle._board = board
+        handle._board, handle.name = board, board.name
         return handle
 
     def __repr__(self) -> str:
         season = "" if self._board.season is None else f" season {self._board.season}"
         return f"<{type(self).__name__} {self.name!r}{season} on {self._board.transport.label}>"
 
-    def __enter__(self) -> Self:
+    def __enter__(self: BoardT) -> BoardT:
         return self
 
     def __exit__(self, *_: object) -> None:
         run(self._board.transport.close())
-
-    @property
-    def name(self) -> str:
-        """The name that the board was opened with."""
-        return self._board.name
 
     def close(self) -> None:
         """Close the connections, unless they belong to a client that you passed in. It raises nothing."""
@@ -176,7 +177,7 @@ class Leaderboard:
         ties: Ties | Unchanged | None = UNCHANGED,
         display: Display | Unchanged | None = UNCHANGED,
         every: str | timedelta | Unchanged | None = UNCHANGED,
-        tz: str | ZoneInfo | Unchanged | None = UNCHANGED,
+        tz: str | ZoneInfo | timezone | Unchanged | None = UNCHANGED,
         keep: int | Unchanged | None = UNCHANGED,
         profiles: str | Unchanged | None = UNCHANGED,
         cap: int | Unchanged | None = UNCHANGED,
@@ -199,7 +200,7 @@ class Leaderboard:
                 Changing it converts a board that holds scores.
             display: "number", the default; or "time", where scores are seconds and show as 1:36.012.
             every: Starts a new season every "day", "week" or "month", at each firing of a cron line, or after each
-                length such as "90s" or a timedelta. The default is no seasons.
+                length such as "90s" or a timedelta, counted from now. The default is no seasons.
             tz: The time zone of the seasons. The default is UTC.
             keep: How many past seasons are kept. The default is all.
             profiles: The key prefix of the players' profiles. The default is one that all boards share.
@@ -247,6 +248,7 @@ class Leaderboard:
 
         Call it after another program has written to a board with "dense" or "first" ties. It covers every league and
         every kept season, or one season if it is called on that. It works in small steps and is safe beside writers.
+        A game's hall of fame needs `rebuild_hall` as well.
 
         Raises:
             ConflictError: Another client changed the tie rule meanwhile.
@@ -401,7 +403,7 @@ class Leaderboard:
 
         Raises:
             InvalidInputError: The id is unusable.
-            OutOfStepError: The tie index needs `repair`.
+            OutOfStepError: A season's tie index needs `repair`. Ban the player again afterwards.
         """
         return run(players.ban(self._board, player))
 
@@ -568,7 +570,7 @@ class Leaderboard:
 
     # Seasons.
 
-    def season(self, which: int | str | Season) -> Self:
+    def season(self: BoardT, which: int | str | Season) -> BoardT:
         """This board in another season. It does not reach the server.
 
         Args:
@@ -576,9 +578,12 @@ class Leaderboard:
                 before; or 0 for the current one. The negative numbers and 0 move on as seasons turn.
 
         Raises:
-            InvalidInputError: `which` is unusable. If the board has no such season, its calls raise this.
+            InvalidInputError: `which` is unusable. If the board's schedule has no such label, its calls raise this.
         """
-        return self._of(seasons.choose(self._board, which))
+        # A copy, so that a subclass keeps its attributes.
+        handle = copy.copy(self)
+        handle._board = seasons.choose(self._board, which)
+        return handle
 
     def seasons(self) -> list[Season]:
         """The current season and the kept ones that were played, newest first. Empty on a board without seasons.

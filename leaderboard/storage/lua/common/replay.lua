@@ -1,7 +1,7 @@
 -- Answers a repeat of a write with its first reply, so that it counts once however often it is sent.
 --
 -- A writer sends one write at a time and numbers them. The board keeps a record of each writer's last write:
--- its number (12 digits), the digest of the commands that the writer was found to be allowed (8), and the reply.
+-- its number in bytes 1 to 12, the digest of the commands that the writer is allowed in 13 to 20, and the reply.
 -- keys: WRITERS OLD_WRITERS
 -- args: WRITER_ID WRITE_NUMBER
 -- commands: HGET HSET

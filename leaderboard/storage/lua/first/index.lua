@@ -21,7 +21,8 @@ local function member_of(standings, player)
 end
 
 local function player_in(member)
-  return string.sub(member, 15)
+  local stamp_length = 14
+  return string.sub(member, stamp_length + 1)
 end
 
 local function index_holds(standings, player, score)

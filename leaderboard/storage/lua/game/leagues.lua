@@ -26,6 +26,7 @@ end
 
 -- Nil if `name` is false or not a league's.
 local function league_named(name)
-  local start = name and name ~= 'hall' and string.find(LEAGUES, '/' .. name .. '/', 1, true)
-  return start and tonumber(string.sub(LEAGUES, start - 2, start - 1)) or nil
+  if not name or name == 'hall' or string.find(name, '[/:]') then return nil end
+  local start = string.find(LEAGUES, '/' .. name .. '/', 1, true)
+  return start and tonumber(string.sub(LEAGUES, start - 2, start - 1))
 end

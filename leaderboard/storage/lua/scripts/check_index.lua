@@ -1,11 +1,12 @@
 #!lua flags=no-writes
 -- Whether each tie index agrees with its set in size, and in the first and last `request.rows` rows.
--- needs: begin_read standings rows
+-- needs: begin_read standings rows played
 
-return cmsgpack.pack((pcall(function()
+local in_step = pcall(function()
   for standings = 1, standings_count do
     local size = checked_size(standings)
     window(standings, size, 0, request.rows)
     window(standings, size, math.max(0, size - request.rows), request.rows)
   end
-end)))
+end)
+return cmsgpack.pack({in_step = in_step, oldest_season = oldest_season()})

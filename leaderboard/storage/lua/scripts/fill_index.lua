@@ -17,5 +17,5 @@ if #rows == 0 then
   complete_index(standings)
   touch(standings)
 end
-local reply = cmsgpack.pack({#rows > 0 and text(first + 500) or '0', mended})
+local reply = cmsgpack.pack({cursor = #rows > 0 and text(first + 500) or '0', mended = mended})
 -- needs: end_write

@@ -1,6 +1,6 @@
 #!lua
 -- One step of removing the entries of a tie index that its set does not bear out. It is safe beside writers.
--- Returns {the next cursor, whether anything was wrong}.
+-- Returns the next cursor, and whether anything was wrong.
 -- needs: begin_write rebuilding index
 -- keys: INDEX[]
 -- commands: ZSCAN
@@ -10,5 +10,5 @@ local mended = false
 for i = 1, #entries, 2 do
   mended = prune_entry(request.standings, entries[i], tonumber(entries[i + 1])) or mended
 end
-local reply = cmsgpack.pack({cursor, mended})
+local reply = cmsgpack.pack({cursor = cursor, mended = mended})
 -- needs: end_write

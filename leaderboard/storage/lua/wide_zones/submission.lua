@@ -4,6 +4,7 @@
 -- needs: note_moves
 -- keys: MOVES
 -- args: PROMOTE
+-- constants: AMENDMENT_COST
 -- commands: HEXISTS HGET HSET
 
 -- For each league, the packed pairs to append; nil where the map must be made anew.
@@ -19,8 +20,8 @@ end
 local store_score = store
 
 function store(league, player, old, new, increment)
-  -- Following one score costs about as much as listing 25 players.
-  if league == hall or (changes[league] or 0) * 25 >= tonumber(PROMOTE) then
+  -- After many scores in one call, listing the zones anew is cheaper.
+  if league == hall or (changes[league] or 0) * AMENDMENT_COST >= tonumber(PROMOTE) then
     amendments[league] = nil
     return store_score(league, player, old, new, increment)
   end

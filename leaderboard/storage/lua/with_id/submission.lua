@@ -8,8 +8,8 @@ function submit(submission)
   local field = #submission.player .. ':' .. submission.player .. submission.id
   local result = recall_id(field)
   if result then
-    -- The last field marks a duplicate.
-    result[#result] = true
+    local duplicate_field = 7
+    result[duplicate_field] = true
   else
     result = submit_anew(submission)
     remember_id(field, result)
