@@ -1,6 +1,5 @@
-"""The entry point. Each subcommand is imported only when it runs, so none pays for Textual or Faker unasked."""
+"""The command. Each subcommand is imported only when it runs, so none pays for Textual or Faker unasked."""
 
-import gc
 import os
 import sys
 from difflib import get_close_matches
@@ -70,7 +69,8 @@ def _fail(message: str, status: int) -> int:
     return status
 
 
-def _run() -> int:
+def run() -> int:
+    """Runs the command line, and returns the exit status."""
     try:
         status = ranktop.main(prog_name="ranktop", standalone_mode=False)
         sys.stdout.flush()
@@ -96,9 +96,3 @@ def _reader_left() -> int:
     """As under `| head`. Python's last flush must not complain either."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
-
-
-def main() -> None:
-    # With the default of 700, a third of a large export goes into looking for garbage among its rows.
-    gc.set_threshold(50_000)
-    sys.exit(_run())

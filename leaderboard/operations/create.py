@@ -28,7 +28,7 @@ async def create(board: BoardContext, changes: Mapping[str, object]) -> Rules:
         return bind(old, script), await _request(board, old, new)
 
     if new.stored_rules != old.stored_rules:
-        await board.run(scripts.CREATE, prepare=prepare)
+        await board.run_prepared(scripts.CREATE, prepare)
         await board.locate()
     if new.rules.ties != old.rules.ties:
         await _delete_old_indexes(board, old.rules)

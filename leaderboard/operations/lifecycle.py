@@ -41,7 +41,7 @@ async def delete(board: BoardContext) -> bool:
     if layout.rules.profiles == keys.own_profiles(board.name):
         async for found in scan(board.transport, keys.escape_pattern(layout.rules.profiles) + "*", "hash"):
             await _unlink(board, found)
-    _, existed = await board.run(scripts.DELETE, prepare=_with_events)
+    _, existed = await board.run_prepared(scripts.DELETE, _with_events)
     return bool(existed)
 
 

@@ -41,7 +41,7 @@ async def merge(
         async def prepare(layout: Layout, script: Script) -> tuple[BoundScript, object]:
             return bind_with_staging(layout, script, staging), request | {"replace": bool(replace)}
 
-        return await board.run(script, prepare=prepare)
+        return await board.run_prepared(script, prepare)
 
     # If the board is going to refuse, a step with no rows finds that out before the sources are read.
     layout, size = await run(scripts.STAGE, players=[], scores=[])

@@ -69,7 +69,7 @@ async def _run_to_the_end(owner: BoardContext, script: Script, standings: int = 
         return bind(layout, script), {"standings": min(standings, len(layout.standings)), "cursor": cursor}
 
     while True:
-        _, step = await owner.run(script, prepare=prepare)
+        _, step = await owner.run_prepared(script, prepare)
         cursor = step["cursor"]
         mended |= bool(step.get("mended"))
         if cursor == "0":

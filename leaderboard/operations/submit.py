@@ -96,7 +96,7 @@ async def _submit_with_profile(board: BoardContext, submission: Submission, fiel
     await board.transport.connect()
     if board.transport.cluster:
         return await _submit_then_store_profile(board, submission, fields)
-    _, outcome = await board.run(scripts.SUBMIT_WITH_PROFILE, prepare=prepare)
+    _, outcome = await board.run_prepared(scripts.SUBMIT_WITH_PROFILE, prepare)
     return _result(submission, outcome)
 
 

@@ -1,6 +1,7 @@
 """What every operation stands on: a connection that remembers its boards, and one board's place in it."""
 
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+import time
+from collections.abc import Awaitable, Callable, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
@@ -8,18 +9,20 @@ from leaderboard.model import checks
 from leaderboard.model.errors import OutOfStepError, RebuildingError, StaleLayoutError
 from leaderboard.storage import keys
 from leaderboard.storage.binding import BoundScript, bind
-from leaderboard.storage.evaluation import FAILED, evaluate, evaluate_all, pack
+from leaderboard.storage.evaluation import FAILED, evaluate, evaluate_all, pack, send, unpack
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.lookup import look_up
 from leaderboard.storage.scripts import Script
 from leaderboard.transport.base import Transport
+from leaderboard.transport.faults import FAULTS
+from leaderboard.transport.writers import Writer
 
 REMEMBERED_BOARDS = 4096
 
 SeasonChoice = int | str | None
 """A season's label, a number of seasons from the current one, or None for the current one."""
 Prepare = Callable[[Layout, Script], Awaitable[tuple[BoundScript, object]]]
-"""Makes a script's keys and request where they depend on the layout. It runs at each attempt."""
+"""Makes a script's keys and request from the layout. It runs at each attempt."""
 
 
 class BoardState:
@@ -86,23 +89,51 @@ class BoardContext:
         self.state.layout = layout if lasts else None
         return layout
 
-    def run(
-        self, script: Script, request: object = None, prepare: Prepare | None = None
-    ) -> Coroutine[Any, Any, tuple[Layout, Any]]:
+    async def run(self, script: Script, request: object = None) -> tuple[Layout, Any]:
         """Runs a script on the board as it is now, exactly once. Returns the layout that held, and the reply."""
         transport, layout = self.transport, self.state.layout
         if self.in_game:
             script = script.for_game_handle
-        writer, write = transport.writers.take() if script.writes else (None, ())
+        writer = transport.writers.take() if script.writes else None
+        if layout is None or not transport.connected:
+            return await self._run_with_retries(script, _as_given(request), writer, layout)
+        # Nearly every call succeeds at once, so the first attempt goes out before any retries are set up.
+        began, arguments = time.time(), (pack(request), *writer.arguments) if writer else (pack(request),)
+        try:
+            reply = await send(transport, bind(layout, script), arguments)
+        except FAULTS as fault:
+            return await self._run_with_retries(script, _as_given(request), writer, layout, began, fault)
+        if writer:
+            transport.writers.idle.append(writer)
+        return layout, unpack(reply)
+
+    async def run_prepared(self, script: Script, prepare: Prepare) -> tuple[Layout, Any]:
+        """As `run`, for a call whose keys or request depend on the layout."""
+        writer = self.transport.writers.take() if script.writes else None
+        script = script.for_game_handle if self.in_game else script
+        return await self._run_with_retries(script, prepare, writer, self.state.layout)
+
+    async def _run_with_retries(
+        self,
+        script: Script,
+        prepare: Prepare,
+        writer: Writer | None,
+        layout: Layout | None,
+        began: float | None = None,
+        first_fault: Exception | None = None,
+    ) -> tuple[Layout, Any]:
+        """`began` and `first_fault` are those of an attempt that has been made already."""
+        write = writer.arguments if writer else ()
 
         async def attempt() -> tuple[Layout, Any]:
-            nonlocal layout
+            nonlocal layout, first_fault
             layout = layout or await self._look_up()
-            bound, asked = await prepare(layout, script) if prepare else (bind(layout, script), request)
+            bound, request = await prepare(layout, script)
+            fault, first_fault = first_fault, None
             if writer:
                 writer.in_flight = True
             try:
-                return layout, await evaluate(transport, bound, (pack(asked), *write), self.name)
+                return layout, await evaluate(self.transport, bound, (pack(request), *write), self.name, fault)
             except (StaleLayoutError, RebuildingError):
                 layout = self.state.layout = None
                 if writer:
@@ -112,7 +143,7 @@ class BoardContext:
                 self.note_out_of_step(layout)
                 raise
 
-        return transport.retry(attempt, self.name, (writer,) if writer else ())
+        return await self.transport.retry(attempt, self.name, [writer] if writer else [], began)
 
     async def run_in_seasons(
         self, layout: Layout, labels: Sequence[str], script: Script, request: object = None
@@ -128,3 +159,10 @@ class BoardContext:
     def note_out_of_step(self, layout: Layout) -> None:
         """Has this connection's next `create` repair the board, wherever in it the fault lies."""
         self.owner(layout).state.seen_out_of_step = True
+
+
+def _as_given(request: object) -> Prepare:
+    async def prepare(layout: Layout, script: Script) -> tuple[BoundScript, object]:
+        return bind(layout, script), request
+
+    return prepare

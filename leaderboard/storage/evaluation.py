@@ -1,6 +1,6 @@
 """Sends scripts to the server, and turns what comes back into values and errors."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from typing import Any
 
 import msgpack
@@ -25,19 +25,26 @@ def unpack(packed: bytes) -> Any:
     return msgpack.unpackb(packed, unicode_errors="surrogateescape")
 
 
-async def evaluate(transport: Transport, bound: BoundScript, arguments: tuple[bytes, ...], board: str) -> Any:
-    """One attempt at a script, for use inside `Transport.retry`. `arguments` are assembly.CALL_ARGS."""
+def send(transport: Transport, bound: BoundScript, arguments: tuple[bytes, ...]) -> Awaitable[bytes]:
+    """Sends a script by its hash, and returns the packed reply. `arguments` are assembly.CALL_ARGS."""
+    if transport.replicas and bound.script.writes:
+        return _send_command(transport, bound, bound.command.start + arguments)
+    return transport.send_prepared(bound.command, arguments)
+
+
+async def evaluate(
+    transport: Transport, bound: BoundScript, arguments: tuple[bytes, ...], board: str, fault: Exception | None = None
+) -> Any:
+    """One attempt at a script, for use inside `Transport.retry`. With `fault`, it carries on from a failed `send`."""
     try:
         try:
-            if transport.replicas and bound.script.writes:
-                reply = await _send(transport, bound, bound.command.start + arguments)
-            else:
-                reply = await transport.send_prepared(bound.command, arguments)
+            if fault:
+                raise fault
+            return unpack(await send(transport, bound, arguments))
         except faults.ErrorReply as error:
             if error.status_code != "NOSCRIPT":
                 raise
-            reply = await _send(transport, bound, bound.in_full() + arguments)
-        return unpack(reply)
+        return unpack(await _send_command(transport, bound, bound.in_full() + arguments))
     except faults.ErrorReply as error:
         if error.status_code in ("RANKTOP", "ERR"):
             raise await explain(transport, bound, error.status_code, str(error), board) from None
@@ -64,25 +71,27 @@ async def explain(transport: Transport, bound: BoundScript, code: str, message: 
 async def _evaluate_pipeline(transport: Transport, calls: Sequence[BoundScript], request: bytes) -> list[Any]:
     writes = calls[0].script.writes
     # Each write has a writer of its own, because a cluster's client may send them again in any order.
-    taken = [transport.writers.take() for _ in calls] if writes else []
-    arguments: list[Command] = [(request, *write) for _, write in taken] or [(request,)] * len(calls)
+    writers = [transport.writers.take() for _ in calls] if writes else []
+    arguments: list[Command] = [(request, *writer.arguments) for writer in writers] or [(request,)] * len(calls)
 
-    async def send(commands: list[Command]) -> list[Any]:
+    async def send_all(commands: list[Command]) -> list[Any]:
         return await (transport.send_writes(commands, calls[0].key) if writes else transport.send_all(commands))
 
     async def attempt() -> list[Any]:
-        for writer, _ in taken:
+        for writer in writers:
             writer.in_flight = True
-        replies = await send([bound.command.start + last for bound, last in zip(calls, arguments, strict=True)])
+        replies = await send_all([bound.command.start + last for bound, last in zip(calls, arguments, strict=True)])
         if unknown := [n for n, reply in enumerate(replies) if faults.code_of(reply) == "NOSCRIPT"]:
-            for n, reply in zip(unknown, await send([calls[n].in_full() + arguments[n] for n in unknown]), strict=True):
+            for n, reply in zip(
+                unknown, await send_all([calls[n].in_full() + arguments[n] for n in unknown]), strict=True
+            ):
                 replies[n] = reply
         return [FAILED if isinstance(reply, Exception) else unpack(reply) for reply in replies]
 
-    return await transport.retry(attempt, writers=[writer for writer, _ in reversed(taken)])
+    return await transport.retry(attempt, writers=writers[::-1])
 
 
-async def _send(transport: Transport, bound: BoundScript, command: Command) -> Any:
+async def _send_command(transport: Transport, bound: BoundScript, command: Command) -> Any:
     if not (transport.replicas and bound.script.writes):
         return await transport.send(command)
     (reply,) = await transport.send_writes([command], bound.key)

@@ -13,7 +13,7 @@ from leaderboard.model.errors import InvalidInputError
 
 _FORMS = "redis://[user:password@]host[:port][/db], rediss://..., unix:///path or redis+sentinel://hosts/service"
 # With RESP2 and no driver information, a new connection needs no handshake.
-_DEFAULTS = {"protocol": 2, "driver_info": None, "socket_timeout": 5.0, "socket_connect_timeout": 5.0}
+_DEFAULTS: dict[str, Any] = {"protocol": 2, "driver_info": None, "socket_timeout": 5.0, "socket_connect_timeout": 5.0}
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ def _parse(url: str) -> Address:
         label = f"{service} via {hosts}"
     else:
         label = f"{options.setdefault('host', 'localhost')}:{options.setdefault('port', 6379)}"
-    redis.Redis(**options)  # Refuses an option that it does not know.
+    redis.Redis(**_DEFAULTS | options)  # Refuses an option that it does not know.
     if options.get("db"):
         label += f"/{options['db']}"
     else:

@@ -46,7 +46,7 @@ class Transport(ABC):
         self.db = int(settings.get("db") or 0)
         self.label = address.label if address else str(settings.get("path") or settings.get("host") or "the server")
         self.writers = WriterPool()
-        self._connected = False
+        self.connected = False
         self._cluster_client: dict[str, Any] = {}
 
     def set_retry_for(self, length: Length) -> None:
@@ -107,17 +107,24 @@ class Transport(ABC):
         replies: list[Any] = await self.invoke(pipeline.execute, raise_on_error=False)
         return replies
 
-    async def retry(self, attempt: Callable[[], Awaitable[T]], subject: str = "", writers: Sequence[Writer] = ()) -> T:
+    async def retry(
+        self,
+        attempt: Callable[[], Awaitable[T]],
+        subject: str = "",
+        writers: Sequence[Writer] = (),
+        began: float | None = None,
+    ) -> T:
         """Repeats `attempt` until it succeeds, fails for good, or `retry_for` has passed.
 
         This is the library's only retry loop. `subject` is the board or key that errors name. `writers` are those
-        whose writes `attempt` sends, and they go back to the pool at the end.
+        whose writes `attempt` sends, and they go back to the pool at the end. `began` is when the call began, if
+        that was before now.
         """
-        began, backoff = time.time(), None
+        began, backoff = began or time.time(), None
         try:
             while True:
                 try:
-                    if not self._connected:
+                    if not self.connected:
                         await self._connect()
                     return await attempt()
                 except RETRYABLE as fault:
@@ -149,7 +156,7 @@ class Transport(ABC):
 
     async def connect(self) -> None:
         """Makes sure that `cluster` is known."""
-        if not self._connected:
+        if not self.connected:
             # `retry` connects before its first attempt, so the attempt itself has nothing left to do.
             await self.retry(lambda: self.sleep(0))
 
@@ -160,7 +167,7 @@ class Transport(ABC):
                 await self._switch_if_cluster(self.address)
         if self.cluster and hasattr(self.client, "initialize"):
             await self.invoke(self.client.initialize)
-        self._connected = True
+        self.connected = True
 
     async def _check_address(self) -> None:
         """A server that has never accepted a connection is most likely a wrong address, so that is not retried."""

@@ -6,10 +6,12 @@ import os
 class Writer:
     """Sends one write at a time, and numbers them. A board remembers each writer's last number."""
 
-    __slots__ = ("id", "in_flight", "number")
+    __slots__ = ("arguments", "id", "in_flight", "number")
 
     def __init__(self) -> None:
         self.id, self.number = os.urandom(12).hex().encode(), 0
+        self.arguments: tuple[bytes, ...] = ()
+        """The id and the number, which every attempt at the present write carries."""
         self.in_flight = False
         """Whoever sends the write sets this. A lost reply then leaves it in doubt."""
 
@@ -21,8 +23,8 @@ class WriterPool:
         self.idle: list[Writer] = []
         self._pid = os.getpid()
 
-    def take(self) -> tuple[Writer, tuple[bytes, bytes]]:
-        """A writer for one write, with the id and the number that every attempt at that write must carry."""
+    def take(self) -> Writer:
+        """A writer that is ready for one write. Put it back in `idle` afterwards."""
         if self._pid != os.getpid():
             # A child process must not use its parent's ids. Empty the pool first, for the child's other threads.
             self.idle = []
@@ -32,5 +34,5 @@ class WriterPool:
         except IndexError:
             writer = Writer()
         writer.number += 1
-        writer.in_flight = False
-        return writer, (writer.id, b"%012d" % writer.number)
+        writer.arguments, writer.in_flight = (writer.id, b"%012d" % writer.number), False
+        return writer

@@ -2,13 +2,14 @@
 -- A dry run comes first. It meets every refusal, and notes the changes that the real run then makes.
 -- needs: request score
 -- keys: BANS
--- commands: SMISMEMBER
+-- commands: EXISTS SMISMEMBER
 
 -- Returns the number of rows skipped.
 local function apply_rows()
-  local skipped, banned = 0, redis.call('SMISMEMBER', BANS, unpack(request.players))
-  for i, player in ipairs(request.players) do
-    if banned[i] == 1 or not apply_score(player, tonumber(request.amounts[i]), request) then skipped = skipped + 1 end
+  local players, amounts = request.players, request.amounts
+  local skipped, banned = 0, redis.call('EXISTS', BANS) == 1 and redis.call('SMISMEMBER', BANS, unpack(players)) or {}
+  for i = 1, #players do
+    if banned[i] == 1 or not apply_score(players[i], tonumber(amounts[i]), request) then skipped = skipped + 1 end
   end
   return skipped
 end
@@ -19,7 +20,7 @@ local function dry_run()
   local planned, scores = {}, {}
   function announce(kind, standings, player, old, new, increment)
     planned[#planned + 1] = {kind, standings, player, old, new, increment}
-    scores[standings] = scores[standings] or {}
+    if not scores[standings] then scores[standings] = {} end
     scores[standings][player] = new
   end
   function checked_score(standings, player)
@@ -33,6 +34,6 @@ end
 -- Returns the number of rows skipped.
 local function apply_step()
   local planned, skipped = dry_run()
-  for _, arguments in ipairs(planned) do announce(unpack(arguments, 1, 6)) end
+  for i = 1, #planned do announce(unpack(planned[i], 1, 6)) end
   return skipped
 end

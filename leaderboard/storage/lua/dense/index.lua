@@ -13,8 +13,9 @@ end
 
 -- Call it after the set has changed.
 local function update_index(standings, _player, old, new)
-  if old and count_equal(SCORES[standings], text(old)) == 0 then redis.call('ZREM', INDEX[standings], text(old)) end
-  if new then redis.call('ZADD', INDEX[standings], text(new), text(new)) end
+  old, new = old and text(old), new and text(new)
+  if old and count_equal(SCORES[standings], old) == 0 then redis.call('ZREM', INDEX[standings], old) end
+  if new then redis.call('ZADD', INDEX[standings], new, new) end
   if not (old and new) then redis.call('HINCRBY', INDEX_METADATA[standings], 'players', new and 1 or -1) end
 end
 

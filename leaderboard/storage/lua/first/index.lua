@@ -6,7 +6,7 @@
 -- constants: DESCENDING
 -- commands: HGET ZSCORE ZCARD ZREM HDEL HSET ZADD
 
--- For each set, the latest stamp as a number.
+-- For each set, the latest stamp as a number. The `close` part stores it.
 local last_stamps = {}
 -- For each set, the stamp that its next score takes in place of a new one.
 local restored_stamps = {}
@@ -37,16 +37,14 @@ local function update_index(standings, player, old, new)
   local metadata, stamp = INDEX_METADATA[standings], restored_stamps[standings]
   if old then redis.call('ZREM', INDEX[standings], member_of(standings, player)) end
   if not new then return redis.call('HDEL', metadata, '=' .. player) end
-  if stamp then
-    restored_stamps[standings] = nil
-    redis.call('HSET', metadata, '=' .. player, stamp)
-  else
+  restored_stamps[standings] = nil
+  if not stamp then
     -- Stamps are times, in microseconds, so that one that is restored after a ban still sorts before later ones.
     local last = 1 + (last_stamps[standings]
       or math.max(tonumber(redis.call('HGET', metadata, 'last')) or 0, math.floor(clock() * 1000)))
     last_stamps[standings], stamp = last, string.format('%014x', last)
-    redis.call('HSET', metadata, '=' .. player, stamp, 'last', string.format('%d', last))
   end
+  redis.call('HSET', metadata, '=' .. player, stamp)
   redis.call('ZADD', INDEX[standings], text(turned(new)), stamp .. player)
 end
 

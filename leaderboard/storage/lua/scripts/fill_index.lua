@@ -7,8 +7,9 @@
 local standings, first, mended = request.standings, tonumber(request.cursor), false
 local rows = slice(SCORES[standings], first, first + 499)
 for i = 1, #rows, 2 do
-  if not index_holds(standings, rows[i], tonumber(rows[i + 1])) then
-    add_entry(standings, rows[i], tonumber(rows[i + 1]))
+  local player, score = rows[i], tonumber(rows[i + 1])
+  if not index_holds(standings, player, score) then
+    add_entry(standings, player, score)
     mended = true
   end
 end
