@@ -63,10 +63,10 @@ def test_expiry_and_reset_apply_to_the_whole_game(game):
     game.submit("a", 1)
     game.set_expiry(600)
     game.submit("b", 1, league="high")
-    sheets = [game.league("low"), game.league("high"), game.hall]
-    assert all(500 < sheet.get_ttl() <= 600 for sheet in sheets)
+    boards = [game.league("low"), game.league("high"), game.hall]
+    assert all(500 < each.get_ttl() <= 600 for each in boards)
     game.reset()
-    assert [sheet.get_ttl() for sheet in sheets] == [-2] * 3
+    assert [each.get_ttl() for each in boards] == [-2] * 3
 
 
 def play_a_season(server, scores, **rules):
