@@ -66,17 +66,15 @@ async def _needs_a_key_in_use(board: BoardContext, old: Layout, new: Layout) -> 
     for league in set(new.standings) - {None, *old.standings}:
         name = new.board_name(league)
         needed |= {checks.encode(name), checks.encode(keys.metadata(name, "rules"))}
-    replies = await board.transport.send_all([("EXISTS", key) for key in needed]) if needed else []
-    for reply in replies:
-        if isinstance(reply, Exception):
-            raise reply
-    return any(replies)
+    return bool(needed) and any(await board.transport.send_all_or_raise([("EXISTS", key) for key in needed]))
 
 
 async def _delete_old_indexes(board: BoardContext, old_rules: Rules) -> None:
-    layout, labels = await seasons.past(board)
-    if old_rules.ties in ("shared", layout.rules.ties):
+    if old_rules.ties == "shared":
         return
+    layout, labels = await seasons.past(board)
+    if old_rules.ties == layout.rules.ties:
+        return  # Another client has changed the rule back.
     outdated = [replace(each, rules=old_rules) for each in (layout, *map(layout.in_season, labels))]
     await board.transport.pipeline(
         [

@@ -45,10 +45,16 @@ def parse_standings(key: str) -> tuple[str, str | None, str | None] | None:
     return parts if parts[0] and standings(*parts) == key else None
 
 
+def possible_owners(name: str) -> list[tuple[str, str | None, str | None]]:
+    """Each way to read `name` as another board's name, a league and a season's label."""
+    as_key = parse_standings(name)
+    game, _, league = name.rpartition("/")
+    return [*([as_key] if as_key else []), *([(game, league, None)] if game and league else [])]
+
+
 def is_ambiguous(name: str) -> bool:
     """Whether `name` could stand for a league or a season of another board, as well as for a board of its own."""
-    game, _, league = name.rpartition("/")
-    return bool(game and league) or parse_standings(name) is not None
+    return bool(possible_owners(name))
 
 
 def metadata(name: str, kind: str, league: str | None = None, label: str | None = None) -> str:

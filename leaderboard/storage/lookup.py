@@ -22,7 +22,7 @@ async def read_stored(transport: Transport, name: str) -> tuple[str, int, bool]:
 async def look_up(transport: Transport, name: str) -> tuple[Layout, bool]:
     """The name's layout now, and whether it can be kept until a script finds it stale. It makes one attempt."""
     game = None
-    for owner, league, label in _possible_owners(name):
+    for owner, league, label in keys.possible_owners(name):
         if transport.cluster and keys.hash_tag(owner) is None:
             continue
         stored, now, _ = await read_stored(transport, owner)
@@ -43,10 +43,3 @@ async def look_up(transport: Transport, name: str) -> tuple[Layout, bool]:
         raise InvalidInputError(f"the game {game.owner!r} has no league {league!r}; it has {choices}")
     # An unused name such as arena/gold may yet become a league, so it is looked up again at each call.
     return replace(layout, must_hold_scores=is_key), is_key
-
-
-def _possible_owners(name: str) -> list[tuple[str, str | None, str | None]]:
-    """Each way to read `name` as another board's name, a league and a season's label."""
-    as_key = keys.parse_standings(name)
-    game, _, league = name.rpartition("/")
-    return [*([as_key] if as_key else []), *([(game, league, None)] if game and league else [])]

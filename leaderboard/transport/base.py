@@ -85,6 +85,14 @@ class Transport(ABC):
         """One attempt at several commands, in one round trip. An error reply is returned, not raised."""
         return await self._send_pipeline(commands, {})
 
+    async def send_all_or_raise(self, commands: Sequence[Command], ignoring: Sequence[str] = ()) -> list[Any]:
+        """As `send_all`, but it raises the first error reply. One with a code in `ignoring` gives None."""
+        replies = await self.send_all(commands)
+        for reply in replies:
+            if isinstance(reply, Exception) and faults.code_of(reply) not in ignoring:
+                raise reply
+        return [None if isinstance(reply, Exception) else reply for reply in replies]
+
     async def send_writes(self, commands: Sequence[Command], key: bytes) -> list[Any]:
         """As `send_all` for writes to the slot of `key`, but it waits for the replicas that the URL asks for."""
         if not self.replicas:
@@ -143,16 +151,8 @@ class Transport(ABC):
         return await self.retry(lambda: self.send(command), subject)
 
     async def pipeline(self, commands: Sequence[Command], ignoring: Sequence[str] = ("WRONGTYPE",)) -> list[Any]:
-        """Commands that are harmless to repeat, in one round trip. An error with a code in `ignoring` gives None."""
-
-        async def attempt() -> list[Any]:
-            replies = await self.send_all(commands)
-            for reply in replies:
-                if isinstance(reply, Exception) and faults.code_of(reply) not in ignoring:
-                    raise reply
-            return [None if isinstance(reply, Exception) else reply for reply in replies]
-
-        return await self.retry(attempt) if commands else []
+        """As `send_all_or_raise`, with retries, for commands that are harmless to repeat."""
+        return await self.retry(lambda: self.send_all_or_raise(commands, ignoring)) if commands else []
 
     async def connect(self) -> None:
         """Makes sure that `cluster` is known."""
