@@ -10,6 +10,7 @@ import click
 
 from leaderboard import LeaderboardError, UnavailableError
 from leaderboard.model.notation import printable
+from ranktop import options
 
 _MODULES = {
     "live": ("demo", "watch"),
@@ -37,9 +38,17 @@ class _Subcommands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         bare = not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version"))
-        if bare and len(args) > 2 and args[0] == "--url" and args[2] in _HOMES:
-            args, bare = [args[2], *args[:2], *args[3:]], False
-        return super().parse_args(ctx, ["watch", *args] if bare and not ctx.resilient_parsing else args)
+        return super().parse_args(ctx, self._command_first(ctx, args) if bare and not ctx.resilient_parsing else args)
+
+    def _command_first(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Moves a command's name in front of the options that precede it. With no such name, the command is `watch`."""
+        watch = self.get_command(ctx, "watch")
+        assert watch
+        with_value = {name for param in watch.params if options.takes_a_value(param) for name in param.opts}
+        at = 0
+        while at < len(args) and args[at].startswith("-") and args[at] != "--":
+            at += 2 if args[at] in with_value else 1
+        return [args[at], *args[:at], *args[at + 1 :]] if at < len(args) and args[at] in _HOMES else ["watch", *args]
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -52,7 +61,10 @@ class _Subcommands(click.Group):
         if args[0] not in _HOMES and not ctx.resilient_parsing:
             guess = get_close_matches(args[0], _HOMES, 1) or [f"watch {args[0]}"]
             raise click.UsageError(f"there is no command {args[0]!r}; did you mean `ranktop {guess[0]}`?")
-        return super().resolve_command(ctx, args)
+        name, command, rest = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            options.refuse_repeats(command, rest, ctx)
+        return name, command, rest
 
 
 @click.group(cls=_Subcommands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

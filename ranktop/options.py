@@ -1,15 +1,18 @@
 """Options, argument types and look-ups that several subcommands share."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from difflib import get_close_matches
 from itertools import takewhile
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from leaderboard import InvalidInputError, Leaderboard, Server, Snapshot
 from leaderboard.model.seasons import parse_length
+from ranktop import output
 
 url = click.option("--url", metavar="URL", help="The server. Default: $REDIS_URL, else redis://localhost:6379.")
 output_format = click.option(
@@ -21,6 +24,30 @@ season = click.option("--season", metavar="N|LABEL", help="-1 for the last seaso
 def example(*commands: str) -> str:
     """An epilog that click leaves unwrapped."""
     return "\b\nExample:\n" + "\n".join(f"  {command}" for command in commands)
+
+
+def takes_a_value(param: click.Parameter) -> bool:
+    return isinstance(param, click.Option) and not param.is_flag
+
+
+def refuse_repeats(command: click.Command, args: list[str], parent: click.Context) -> None:
+    """Raises a usage error for a single-valued option that is given twice, of which click would keep only the last."""
+    # Without help options, since click keeps the first ones that a command gets, and not every command takes -h.
+    context = click.Context(
+        command, parent, command.name, resilient_parsing=True, ignore_unknown_options=True, help_option_names=[]
+    )
+    _, _, given = command.make_parser(context).parse_args(list(args))
+    for param, count in Counter(given).items():
+        if count > 1 and takes_a_value(param) and not param.multiple:
+            raise click.UsageError(f"{param.opts[0]} takes one value, and is given {count} times", context)
+
+
+def no_effect(option: str, reason: str) -> None:
+    """Tells the user that `option` changes nothing, if it is on the command line."""
+    context = click.get_current_context()
+    (name,) = (param.name for param in context.command.params if option in param.opts)
+    if context.get_parameter_source(str(name)) is ParameterSource.COMMANDLINE:
+        output.note(f"{option} has no effect, since {reason}.")
 
 
 class _PlayerCommand(click.Command):
@@ -59,6 +86,7 @@ def seconds(text: str) -> float:
 
 
 LENGTH = Parsed("length", seconds)
+NUMBERS = Parsed("n,n,...", lambda text: [float(part) for part in text.split(",")])
 
 
 def connect(url: str | None) -> Server:

@@ -8,12 +8,9 @@ from typing import Any
 import click
 
 from leaderboard.model.notation import printable, show_duration
-from leaderboard.model.rules import CHOICES
 from ranktop import options, output
+from ranktop.commands import rule_options
 
-_NONE = "none"
-NUMBERS = options.Parsed("n,n,...", lambda text: [float(part) for part in text.split(",")])
-COUNT = options.Parsed("n", lambda text: text if text == _NONE else int(text))
 yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 
 
@@ -33,35 +30,19 @@ def _confirm(question: str, yes: bool) -> None:
     )
 )
 @click.argument("name")
-@click.option("--order", type=click.Choice(CHOICES["order"]), help="asc: the lowest score wins.")
-@click.option("--mode", type=click.Choice(CHOICES["mode"]), help="What a new score does to the old one.")
-@click.option("--ties", type=click.Choice(CHOICES["ties"]), help="1 2 2 4, or 1 2 2 3, or who got there first.")
-@click.option("--display", type=click.Choice(CHOICES["display"]), help="time: seconds, shown as 1:36.012.")
-@click.option("--every", metavar="WHEN", help="Seasons: a length (5m), day, week, month or a cron line.")
-@click.option("--tz", metavar="ZONE", help="The seasons' time zone. Default: UTC.")
-@click.option("--keep", type=COUNT, help="Past seasons to keep. Default: all.")
-@click.option("--cap", type=COUNT, help="The most players; the last one drops off.")
-@click.option("--profiles", metavar="PREFIX", help="Use an application's own hashes, such as user:.")
-@click.option(
-    "--leagues",
-    type=options.Parsed("a,b,...", lambda text: [part.strip() for part in text.split(",")]),
-    help="Make a game with these leagues, lowest first.",
-)
-@click.option("--promote", type=COUNT, help="How many go up and down when a season ends.")
-@click.option("--hall", type=click.Choice(CHOICES["hall"]), help="How the hall of fame combines the leagues.")
-@click.option("--weights", type=NUMBERS, help="Each league's weight in the hall.")
+@rule_options.declare
 @click.option("--rebuild-hall", is_flag=True, help="Make the hall anew, as after another program's writes.")
 @options.output_format
 @options.url
-def create(name: str, rebuild_hall: bool, form: str, url: str | None, **given: Any) -> None:
+def create(name: str, rebuild_hall: bool, form: str, url: str | None, **values: Any) -> None:
     """Store a board's or game's rules, and print them.
 
     It is safe to repeat. The first value of each choice is the default. A rule that is left out keeps its value,
     and `none` clears --every, --keep, --cap and --promote.
     """
     server = options.connect(url)
-    changes: Any = {rule: None if value == _NONE else value for rule, value in given.items() if value is not None}
-    rules = server.board(name).create(**changes)
+    rules = server.board(name).create(**rule_options.take(values))
+    rule_options.note_unused(rules)
     if rebuild_hall:
         server.game(name).rebuild_hall()
     unused = {"origin", "simulated"}
@@ -102,7 +83,7 @@ def repair(board: str, season: str | None, url: str | None) -> None:
 )
 @click.argument("dest")
 @click.argument("sources", nargs=-1, required=True)
-@click.option("--weights", type=NUMBERS, help="One for each source, and with --season for each of its seasons.")
+@click.option("--weights", type=options.NUMBERS, help="One for each source, and with --season for each of its seasons.")
 @click.option("--aggregate", type=click.Choice(["sum", "min", "max"]), default="sum", show_default=True)
 @click.option("--season", "seasons", metavar="N|LABEL", multiple=True, help="Of each source. May be repeated.")
 @click.option("--replace", is_flag=True, help="Overwrite the scores that DEST holds.")
@@ -114,6 +95,8 @@ def merge(
     """Make a board from others, or from past seasons."""
     server = options.connect(url)
     boards = [options.existing(server, name, season)[0] for name in sources for season in seasons or [None]]
+    if len(boards) == 1:
+        options.no_effect("--aggregate", "there is only one source")
     output.record({"board": dest, "players": server.board(dest).merge(boards, **how)}, form)
 
 

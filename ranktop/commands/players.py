@@ -1,5 +1,6 @@
 """Subcommands about one player: `submit`, `profile`, `remove`, `ban` and `unban`."""
 
+from collections import Counter
 from dataclasses import asdict
 
 import click
@@ -58,7 +59,11 @@ def profile(
     target = options.connect(url).board(board)
     if delete and fields:
         raise click.UsageError("--delete takes no fields")
+    for name, count in Counter(name for name, _ in fields).items():
+        if count > 1:
+            raise click.UsageError(f"the field {name!r} takes one value, and is given {count} times")
     if delete and target.delete_profile(player):
+        options.no_effect("--format", "--delete prints no result")
         output.note(f"Deleted the profile of {player}")
         return
     target.set_profile(player, dict(fields))

@@ -1,0 +1,55 @@
+"""The options that state a board's rules, for every subcommand that can make a board."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from leaderboard import Rules
+from leaderboard.model.rules import CHOICES
+from leaderboard.model.seasons import is_length
+from ranktop import options
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_NONE = "none"
+_COUNT = options.Parsed("n", lambda text: text if text == _NONE else int(text))
+_NAMES = options.Parsed("a,b,...", lambda text: [part.strip() for part in text.split(",")])
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "order": {"type": click.Choice(CHOICES["order"]), "help": "asc: the lowest score wins."},
+    "mode": {"type": click.Choice(CHOICES["mode"]), "help": "What a new score does to the old one."},
+    "ties": {"type": click.Choice(CHOICES["ties"]), "help": "1 2 2 4, or 1 2 2 3, or who got there first."},
+    "display": {"type": click.Choice(CHOICES["display"]), "help": "time: seconds, shown as 1:36.012."},
+    "every": {"metavar": "WHEN", "help": "Seasons: a length (5m), day, week, month or a cron line."},
+    "tz": {"metavar": "ZONE", "help": "The seasons' time zone. Default: UTC."},
+    "keep": {"type": _COUNT, "help": "Past seasons to keep. Default: all."},
+    "cap": {"type": _COUNT, "help": "The most players; the last one drops off."},
+    "profiles": {"metavar": "PREFIX", "help": "Use an application's own hashes, such as user:."},
+    "leagues": {"type": _NAMES, "help": "Make a game with these leagues, lowest first."},
+    "promote": {"type": _COUNT, "help": "How many go up and down when a season ends."},
+    "hall": {"type": click.Choice(CHOICES["hall"]), "help": "How the hall of fame combines the leagues."},
+    "weights": {"type": options.NUMBERS, "help": "Each league's weight in the hall."},
+}
+
+
+def declare(command: Function) -> Function:
+    """A decorator that gives a subcommand one option for each rule."""
+    for rule, settings in reversed(_OPTIONS.items()):
+        command = click.option(f"--{rule}", **settings)(command)
+    return command
+
+
+def take(values: dict[str, Any]) -> dict[str, Any]:
+    """Removes the rules from a subcommand's keyword arguments, and returns the given ones as keywords of `create`."""
+    stated = {rule: values.pop(rule) for rule in _OPTIONS}
+    return {rule: None if value == _NONE else value for rule, value in stated.items() if value is not None}
+
+
+def note_unused(rules: Rules) -> None:
+    """Tells the user of each given rule that changes nothing beside the board's other `rules`."""
+    if not rules.every:
+        options.no_effect("--tz", "the board has no seasons; --every gives it some")
+    elif is_length(rules.every):
+        options.no_effect("--tz", f"seasons of {rules.every} are counted from the board's creation")
+    if not rules.leagues:
+        options.no_effect("--hall", "the board has no leagues; --leagues gives it some")
