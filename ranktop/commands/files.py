@@ -6,12 +6,17 @@ import math
 import sys
 from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from leaderboard import LeaderboardError
-from ranktop import options, output
+from ranktop import near_matches, options, output
+from ranktop.commands import rule_options
+
+if TYPE_CHECKING:
+    from ranktop.results.reading import Results
+    from ranktop.results.tables import Choices
 
 
 def _condition(text: str) -> tuple[str, str]:
@@ -46,14 +51,15 @@ def _encoding(name: str) -> str:
     "import",
     epilog=options.example(
         "ranktop import season races.csv sprints.csv --player Driver --score Points",
-        "ranktop import ctf log.jsonl --time solved_at --where correct=true --replay 60",
+        "ranktop import golf round1.csv round2.csv --score Strokes --order asc --mode add",
+        "ranktop import ctf log.jsonl --ties first --time solved_at --where correct=true --replay 60",
     ),
 )
 @click.argument("board")
 @click.argument("files", nargs=-1, type=click.Path(allow_dash=True, readable=False))
 @click.option("--player", metavar="COL", help="The column of ids, by name or number. Default: the obvious one.")
 @click.option("--score", metavar="COL", help="The column of scores. Default: the obvious one.")
-@click.option("--time", metavar="COL", help="Apply the rows in the order of this column.")
+@click.option("--time", metavar="COL", help="Apply the rows in the order of this column, or with `none` as listed.")
 @click.option(
     "--where", type=options.Parsed("COL=VALUE", _condition), multiple=True, help="Take only such rows. May be repeated."
 )
@@ -63,9 +69,10 @@ def _encoding(name: str) -> str:
 @click.option("--replay", type=options.Parsed("speed", _speed), help="Play the log back this many times as fast.")
 @click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, where 1,234 could be either.")
 @click.option("--dates", type=click.Choice(["dmy", "mdy", "ymd"]), help="The order of 01/02/2027.")
-@click.option("--all-rows", is_flag=True, help="Take rows named Total or Average for players.")
+@click.option("--all-rows", is_flag=True, help="Also count rows named Total, and those that did not finish.")
 @click.option("--delimiter", type=options.Parsed("char", _delimiter), help="Default: tab ; , or |, as found.")
 @click.option("--encoding", type=options.Parsed("name", _encoding), help="For a file that is not Unicode.")
+@rule_options.declare
 @options.output_format
 @options.url
 def import_(
@@ -74,50 +81,51 @@ def import_(
     append: bool,
     replace: bool,
     dry_run: bool,
-    replay: float | None,
     form: str,
     url: str | None,
-    **choices: Any,
+    **values: Any,
 ) -> None:
     """Load results from files or stdin.
 
-    It reads CSV, TSV, JSON and JSON Lines.
+    It reads CSV, TSV, JSON and JSON Lines. The options from --order to --weights are the rules of a new board.
     All of the input is checked before anything is written. An import that was cut short finishes when run again.
     """
-    from ranktop.results import loading, reading
+    from ranktop.results import held, loading, reading
+    from ranktop.results.rules import Plan
+    from ranktop.results.tables import AS_LISTED, Choices
 
+    given = rule_options.take(values)
+    choices = Choices(**values)
     if append and replace:
         raise click.UsageError("--append and --replace exclude each other")
-    if replay and not choices["time"]:
-        raise click.UsageError("--replay needs --time")
-    for one, other in combinations(files, 2):
-        if one == other or ("-" not in (one, other) and filecmp.cmp(one, other, shallow=False)):
-            raise click.UsageError(f"{one} and {other} are the same, which would count their scores twice")
-    if not files and Path(board).is_file():
-        raise click.UsageError(f"name the board first, as in `ranktop import results {board}`")
-    if not files and sys.stdin.isatty():
-        raise click.UsageError("name a file, or pipe one in")
+    if choices.replay and choices.time in (None, AS_LISTED):
+        raise click.UsageError("--replay needs --time with a column")
+    _check_files(board, files)
     target = options.connect(url).board(board)
-    rules = target.rules()
+    before = target.snapshot(count=0)
+    plan = Plan.of(board, before, given, replacing=replace)
     with output.ProgressLine() as line:
-        results = reading.read(
-            files or ["-"], reading.Choices(**choices), rules, lambda n: line.show(f"read {n:,} rows")
-        )
+        results = reading.read(files or ["-"], choices, plan, lambda n: line.show(f"read {n:,} rows"))
     for note in results.notes:
         output.note(note)
     total = len(results.players)
     if not total:
         why = f" (--where left out {results.filtered:,})" * bool(results.filtered)
         raise click.ClickException(f"the input has no rows with a score{why}; {board!r} is unchanged")
-    load = loading.Load(target, results, append=append, replace=replace, speed=replay)
-    if load.makes_time_board:
-        output.note("The scores are times, so each player's fastest counts. For other rules, `ranktop create` first.")
+    _note_unused(results, choices)
+    load = loading.Load(target, results, append=append, replace=replace, speed=choices.replay)
     if load.done:
         output.note(f"An earlier import of these rows stopped after {load.done:,}; only the rest is left to do.")
+    elif not before.exists:
+        output.note(near_matches.new_board(url, board))
+    elif before.size and not replace:
+        for note in held.compare(target, before.size, results, all_rows=choices.all_rows):
+            output.note(note)
     summary = {"board": board, "rows": total, "skipped": results.skipped, "filtered": results.filtered}
     if dry_run:
         output.record(summary | {"players": len(set(results.players)), "dry_run": True}, form)
         return
+    results.plan.store(target)
     try:
         with output.ProgressLine() as line:
             batch = load.run(lambda done: line.show(f"wrote {done:,} of {total:,} rows"))
@@ -125,6 +133,29 @@ def import_(
         output.note("The import was cut short. The same command finishes it, and counts nothing twice.")
         raise
     output.record(summary | {"players": target.size()} | ({"banned": batch.skipped} if batch.skipped else {}), form)
+
+
+def _check_files(board: str, files: tuple[str, ...]) -> None:
+    for one, other in combinations(files, 2):
+        if one == other or ("-" not in (one, other) and filecmp.cmp(one, other, shallow=False)):
+            raise click.UsageError(f"{one} and {other} are the same, which would count their scores twice")
+    if not files and Path(board).is_file():
+        raise click.UsageError(f"name the board first, as in `ranktop import results {board}`")
+    if not files and sys.stdin.isatty():
+        raise click.UsageError("name a file, or pipe one in")
+
+
+def _note_unused(results: "Results", choices: "Choices") -> None:
+    from ranktop.results import ordering
+
+    rules = results.plan.rules
+    rule_options.note_unused(rules)
+    if not results.timestamps:
+        options.no_effect("--dates", "no column of dates is used")
+    elif not (ordering.can_matter(rules) or choices.replay or (rules.every and results.are_dated)):
+        options.no_effect("--time", "the order of the rows matters only under --ties first, --mode set or --cap")
+    if rules.mode != "add":
+        options.no_effect("--append", f"the board's mode is {rules.mode}, which adds nothing up")
 
 
 @click.command(epilog=options.example("ranktop export weekly --season -1 > last-week.csv"))

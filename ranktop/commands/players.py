@@ -1,23 +1,31 @@
 """Subcommands about one player: `submit`, `profile`, `remove`, `ban` and `unban`."""
 
 from collections import Counter
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from typing import NamedTuple
 
 import click
 
 from leaderboard import Mode
-from ranktop import options, output
+from leaderboard.model.checks import new_id, optional_id
+from ranktop import near_matches, options, output
+from ranktop.results.rules import Plan
 from ranktop.results.scores import read_cell
 
 
-def _score(text: str) -> float:
+class _Score(NamedTuple):
+    value: float
+    is_time: bool
+
+
+def _score(text: str) -> _Score:
     try:
         reading = read_cell(text)
     except ValueError as error:
         raise ValueError(f"{text!r} {error}") from None
     if isinstance(reading, str) or reading.with_point is None or "," in text or (reading.is_time and reading.has_plus):
         raise ValueError(f"{text!r} is not a score such as 1250, -0.5 or 1:36.012")
-    return reading.with_point
+    return _Score(reading.with_point, reading.is_time)
 
 
 def _field(text: str) -> tuple[str, str]:
@@ -34,17 +42,39 @@ def _field(text: str) -> tuple[str, str]:
 @options.output_format
 @options.url
 def submit(
-    board: str, player: str, score: float, write_id: str | None, mode: Mode | None, form: str, url: str | None
+    board: str, player: str, score: _Score, write_id: str | None, mode: Mode | None, form: str, url: str | None
 ) -> None:
-    """Apply one score. For a game, in the player's own league."""
+    """Apply one score. For a game, in the player's own league.
+
+    A time such as 19:58 makes a new board on which each player's fastest counts.
+    """
     target = options.connect(url).board(board)
-    display = target.rules().display
-    result = target.submit(player, score, id=write_id, mode=mode)
+    before = target.snapshot(count=0)
+    plan = Plan.of(board, before, {})
+    if score.is_time:
+        plan = replace(plan, given={"mode": mode} if mode else {}).for_times(as_clock=True)
+        is_deduction = score.value < 0 and (mode or plan.rules.mode) == "add"
+        if score.value <= 0 and plan.rules.order == "asc" and not is_deduction:
+            raise click.ClickException("a time of 0 or less is no result, and would win; a plain number is taken as is")
+        # An unusable id must not leave a board's rules behind.
+        new_id(player)
+        optional_id(write_id, "an id")
+        plan.store(target)
+    result = target.submit(player, score.value, id=write_id, mode=mode)
     output.record(
         {name: value for name, value in asdict(result).items() if value or form != "table" or name == "score"},
         form,
-        display,
+        plan.rules.display,
     )
+    if not before.exists:
+        output.note(near_matches.new_board(url, board))
+    elif result.previous_score is None and not result.duplicate:
+        this_season = " in this season" * bool(result.season)
+        output.note(f"{player!r} is a new player{this_season}{near_matches.player_hint(target, player)}")
+    elif (mode or plan.rules.mode) == "best" and result.score != score.value and not result.duplicate:
+        output.note(f"{player!r} keeps a better score. --mode set overwrites it.")
+    for note in plan.notes(has_times=score.is_time):
+        output.note(note)
 
 
 @options.about_a_player("ranktop profile weekly ana username='Ana Lima' avatar=🦊")
@@ -86,8 +116,11 @@ def remove(board: str, player: str, season: str | None, url: str | None) -> None
 @options.url
 def ban(board: str, player: str, url: str | None) -> None:
     """Hide a player and refuse their scores, until `unban`."""
-    new = options.existing(options.connect(url), board)[0].ban(player)
+    target = options.existing(options.connect(url), board)[0]
+    had_score, new = target.get_score(player) is not None, target.ban(player)
     output.note(f"Banned {player} from {board}" if new else f"{player} was already banned from {board}")
+    if new and not had_score:
+        output.note(f"{player!r} had no score there{near_matches.player_hint(target, player)}")
 
 
 @options.about_a_player("ranktop unban weekly cheat")

@@ -1,7 +1,26 @@
 """Reading results files as people save them. An ambiguous file is refused, naming the option that resolves it."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
 from click import ClickException
+
+_MOST_LISTED = 8
 
 
 class FileError(ClickException):
-    """A file cannot be read with certainty. `reading.py` puts the file's name before the message."""
+    """A file cannot be read with certainty."""
+
+
+@contextmanager
+def in_file(name: str) -> Iterator[None]:
+    """Puts the file's name before the message of a FileError."""
+    try:
+        yield
+    except FileError as error:
+        raise FileError(f"{name}: {error.message}") from None
+
+
+def first_few(items: Sequence[object]) -> str:
+    """The start of a list of players or line numbers, for a message."""
+    return ", ".join(map(repr, items[:_MOST_LISTED])) + ", …" * (len(items) > _MOST_LISTED)

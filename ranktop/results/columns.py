@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ranktop.results import FileError
+from ranktop.results import FileError, headings
 from ranktop.results.scores import could_be_score
 
 Row = tuple[int, list[str]]
@@ -31,13 +31,8 @@ _FALLBACK_HEADINGS = set.union(*_GROUPS["player"][2:])
 _PERSON = re.compile(r"name|player|user|runner|driver|rider|athlete|member|person|student|employee|first|last")
 
 
-def _key(heading: str) -> str:
-    spaced = re.sub(r"(?<=[a-z])(?=ID$|Id$|Name$)", " ", heading.strip())
-    return " ".join(re.sub(r"[_\-\ufeff\u200b]", " ", spaced).casefold().split())
-
-
 def is_heading(text: str) -> bool:
-    return any(_key(text) in group for groups in _GROUPS.values() for group in groups)
+    return any(headings.key(text) in group for groups in _GROUPS.values() for group in groups)
 
 
 @dataclass(frozen=True)
@@ -55,14 +50,15 @@ class Header:
     def title(self, column: int) -> str:
         return repr(self.names[column].strip()) if self.names else f"column {column + 1}"
 
-    def has_id_beside(self, column: int) -> bool:
-        return any(_key(name).split()[-1:] == ["id"] for n, name in enumerate(self.names) if n != column)
+    def all_of(self, kind: headings.Kind) -> list[int]:
+        """The columns whose headings are of this kind, from 0."""
+        return [n for n, name in enumerate(self.names) if kind.fullmatch(headings.key(name[:100]))]
 
     def find(self, role: str, wanted: str | None) -> int:
         """The column for the option --`role`, from 0."""
         found = _matches(self.names, role, wanted)
-        if role == "player" and wanted is None and found and _key(self.names[found[0]]) in _FALLBACK_HEADINGS:
-            found = sorted({*found, *(n for n, name in enumerate(self.names) if _PERSON.search(_key(name)))})
+        if role == "player" and wanted is None and found and headings.key(self.names[found[0]]) in _FALLBACK_HEADINGS:
+            found = sorted({*found, *(n for n, name in enumerate(self.names) if _PERSON.search(headings.key(name)))})
         if not found and wanted and wanted.isdecimal() and 1 <= int(wanted) <= self.width:
             return int(wanted) - 1
         if not self.names and wanted is None and self.width == 2:
@@ -80,8 +76,8 @@ class Header:
 def _matches(names: Sequence[str], role: str, wanted: str | None) -> list[int]:
     if wanted is not None and wanted in names and names.count(wanted) == 1:
         return [names.index(wanted)]
-    keys = list(map(_key, names))
-    groups = _GROUPS[role] if wanted is None else [{_key(wanted)}]
+    keys = list(map(headings.key, names))
+    groups = _GROUPS[role] if wanted is None else [{headings.key(wanted)}]
     return next(filter(None, ([n for n, key in enumerate(keys) if key in group] for group in groups)), [])
 
 

@@ -23,13 +23,12 @@ class Load:
         self._is_league = self.snapshot.league is not None and self.snapshot.owner != board.name
         if self._is_league and self.snapshot.league == HALL:
             raise ClickException(f"{board.name!r} follows from the leagues; import into the game or one of them")
-        # Under the default rules lap times would be added up and the slowest would win, so times get other rules.
-        self.makes_time_board = results.has_times and not self.snapshot.exists
-        adds = self.snapshot.rules.mode == "add" and not self.makes_time_board
+        rules = results.plan.rules
+        adds = rules.mode == "add"
         # An export holds final scores, which adding would round.
         distinct = len(set(results.players)) == len(results.players)
         self.mode: Mode | None = "set" if adds and results.exported and distinct and not append else None
-        if distinct and not (speed or self.snapshot.rules.cap or self.snapshot.rules.ties == "first"):
+        if distinct and not (speed or rules.cap or rules.ties == "first"):
             # Here the order cannot change the result, and Redis inserts faster in order of score.
             results.keep(sorted(range(len(results.scores)), key=results.scores.__getitem__))
         digest = hashlib.sha256(results.scores)
@@ -61,8 +60,6 @@ class Load:
 
     def run(self, progress: Callable[[int], object]) -> Batch:
         board, timestamps, speed = self.board, self.results.timestamps, self.speed
-        if self.makes_time_board:
-            board.create(order="asc", mode="best", display="time")
         if self.replace and self._is_league:
             # A reset would empty the game's other leagues too.
             for entry in board.standings():

@@ -94,8 +94,8 @@ class ScoreColumn:
         self._with_comma: dict[int, float] = {}
         self.assumed: str | None = None
         """A note for the user, if the decimal mark had to be assumed."""
-        self._unsigned_elsewhere = False
-        self._signed: list[tuple[int, int]] = []
+        self._times_elsewhere = self._unsigned_elsewhere = False
+        self._signed: list[int] = []
 
     def add(self, cell: str, line: int) -> str | None:
         """Append the cell's score, or return the reason why it has none."""
@@ -114,7 +114,7 @@ class ScoreColumn:
         with_point, with_comma, is_time, has_plus = reading
         self.has_times |= is_time
         if has_plus:
-            self._signed.append((len(self.values), line))
+            self._signed.append(len(self.values))
         if with_point is None or with_comma is None:
             mark = "," if with_point is None else "."
             if self._decimal not in (None, mark):
@@ -127,16 +127,19 @@ class ScoreColumn:
         return None
 
     def observe(self, cell: str) -> None:
-        """Learn the notation from a cell that --where left out, so filtering cannot change how others are read."""
+        """Learn the file's notation from a cell that --where left out. Such a cell says nothing about the rules."""
         with contextlib.suppress(ValueError):
             if not isinstance(reading := read_cell(cell), str):
-                self.has_times |= reading.is_time
+                self._times_elsewhere |= reading.is_time
                 self._unsigned_elsewhere |= not reading.has_plus and (reading.with_point or reading.with_comma or 0) > 0
                 if None in reading[:2]:
                     self._marks_found.add("," if reading.with_point is None else ".")
 
-    def resolve(self, usual_decimal: str | None, *, times: bool, lowest_wins: bool) -> list[int]:
-        """Decide the ambiguous cells. Gaps become NaN, and their lines are returned."""
+    def resolve(self, usual_decimal: str | None, *, times: bool, titled_time: bool, lowest_wins: bool) -> list[int]:
+        """Decide the ambiguous cells. Gaps become NaN, and their indexes are returned.
+
+        `times` is whether the board shows its scores as times, and `titled_time` whether their heading names a time.
+        """
         if self._ambiguous_cell:
             marks = [self._decimal] if self._decimal else list(self._marks_found)
             if not marks and (times or self.has_times):
@@ -156,10 +159,13 @@ class ScoreColumn:
                 for index, value in self._with_comma.items():
                     self.values[index] = value
         # Where the lowest wins, +0.745 below 96.012 is a gap. If all scores have signs, as in golf, it is a score.
-        unsigned = lowest_wins and (
-            self._unsigned_elsewhere or sum(value > 0 for value in self.values) > len(self._signed)
-        )
-        gaps = self._signed if times or self.has_times or unsigned else []
-        for index, _ in gaps:
+        are_gaps = times or self.has_times or (titled_time and min(self.values, default=0) >= 0)
+        if len(self._signed) == len(self.values):
+            # --where may have left out the very row that they are behind.
+            are_gaps |= self._times_elsewhere or (lowest_wins and self._unsigned_elsewhere)
+        elif lowest_wins and self._signed:
+            are_gaps |= sum(value > 0 for value in self.values) > sum(self.values[index] > 0 for index in self._signed)
+        gaps = self._signed if are_gaps else []
+        for index in gaps:
             self.values[index] = math.nan
-        return [line for _, line in gaps]
+        return gaps

@@ -9,11 +9,12 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
-from ranktop.results import FileError
+from ranktop.results import FileError, headings
 from ranktop.results.columns import Row, is_heading
 
 MAX_BYTES = 2 << 30
@@ -152,9 +153,20 @@ def _json_rows(values: Iterator[Any]) -> Iterator[Row]:
     if len(sample) == 1:
         sample = _unwrapped(sample[0])
     names = list(dict.fromkeys(name for record in sample if isinstance(record, dict) for name in record))
+    # In a long list, the only records with a status may be the disqualified ones at its end.
+    known, adds_status = set(names), len(sample) == SAMPLE and not any(map(_is_status, names))
     if names:
-        yield 0, names
+        yield 0, names + ["status"] * adds_status
     for number, record in enumerate(chain(sample, values), 1):
         if not isinstance(record, dict if names else list):
             raise FileError(f"record {number} is not {'an object like the others' if names else 'an object or a list'}")
-        yield number, list(map(_cell, map(record.get, names) if isinstance(record, dict) else record))
+        cells = list(map(_cell, map(record.get, names) if isinstance(record, dict) else record))
+        if names and adds_status:
+            late = () if known.issuperset(record) else [name for name in record if _is_status(name)]
+            cells.append(_cell(record[late[0]]) if late else "")
+        yield number, cells
+
+
+@lru_cache(maxsize=1 << 10)
+def _is_status(name: str) -> bool:
+    return bool(headings.STATUS.fullmatch(headings.key(name[:100])))

@@ -1,9 +1,10 @@
-"""Reads the --time column: when each row happened."""
+"""Reads a column that says when each row happened."""
 
 import re
 import warnings
 from array import array
-from datetime import UTC, datetime
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,7 +18,11 @@ ORDERS = ("dmy", "mdy", "ymd")
 _CLOCK = re.compile(r"(?<![\d+:-])(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?:\s*([ap])\.?m\b\.?)?", re.IGNORECASE)
 _COUNT = re.compile(r"\d+(\.\d+)?", re.ASCII)
 _BARE_DATE = re.compile(r"(?<![\d./-])(\d\d?)([./-])(\d\d?)\2(\d{2,4})(?!\d)")
+_COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])", re.ASCII)
+_DAY_NUMBER = re.compile(r"[3-6]\d{4}([.,]\d+)?", re.ASCII)
+_SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _EPOCH, _DAY = datetime(1970, 1, 1), 86400
+_SECONDS, _WITH_OFFSET = "a count of seconds", "a time with an offset"
 
 
 class _Timestamp(NamedTuple):
@@ -44,7 +49,7 @@ def _midnight(rest: str) -> _Timestamp:
 
     def zone(name: str | None, offset: int | None) -> int | None:
         nonlocal kind
-        kind = "a time with an offset" if offset is not None else f"a time in {name}" if name else kind
+        kind = _WITH_OFFSET if offset is not None else f"a time in {name}" if name else kind
         return offset
 
     def parse(order: str, default: datetime = datetime(2000, 1, 1)) -> datetime:
@@ -70,16 +75,13 @@ def _read(cell: str) -> _Timestamp:
             pass
         else:
             if timestamp.tzinfo:
-                return _Timestamp((timestamp.timestamp(),) * 3, "a time with an offset")
+                return _Timestamp((timestamp.timestamp(),) * 3, _WITH_OFFSET)
             return _Timestamp(((timestamp - _EPOCH).total_seconds(),) * 3, "local time")
     if _COUNT.fullmatch(cell):
-        seconds = float(cell)
-        while seconds > 1e11:  # Unix time in milliseconds or finer.
-            seconds /= 1000
-        return _Timestamp((seconds,) * 3, "a count of seconds")
+        return _Timestamp((float(cell),) * 3, _SECONDS)
     if re.fullmatch(r"\d+(:\d\d){1,2}([.,]\d+)?", cell) and not isinstance(elapsed := read_cell(cell), str):
         seconds = elapsed.with_point or elapsed.with_comma or 0.0
-        return _Timestamp((seconds,) * 3, "a count of seconds", 24 * 60 ** cell.count(":"))
+        return _Timestamp((seconds,) * 3, _SECONDS, 24 * 60 ** cell.count(":"))
     # dateutil is slow, so the time of day is read here, and dateutil parses each distinct date only once.
     seconds = 0.0
     if clock := _CLOCK.search(cell):
@@ -92,6 +94,44 @@ def _read(cell: str) -> _Timestamp:
     return day._replace(seconds=tuple(start and start + seconds for start in day.seconds))
 
 
+def _units_in_a_second(count: float) -> int:
+    """A count that is too large for Unix time in seconds is in milliseconds, or finer still."""
+    units = 1
+    while count / units > 1e11:
+        units *= 1000
+    return units
+
+
+def _is_unix_time(seconds: float) -> bool:
+    """From 1998 to 2099. A smaller count is an elapsed time or a serial number."""
+    return 9e8 <= seconds < 4.1e9
+
+
+def with_numbered_days_as_dates(cells: list[str], *, titled_date: bool) -> list[str]:
+    """Rewrites a column of days such as 20261102, or of a spreadsheet's day numbers such as 46328.5, in ISO 8601.
+
+    Day numbers look like any other count, so they are taken for dates only if the column is `titled_date`.
+    """
+    if all(_COMPACT_DATE.fullmatch(cell.strip()) for cell in cells):
+        return [f"{day[:4]}-{day[4:6]}-{day[6:]}" for day in map(str.strip, cells)]
+    if titled_date and all(_DAY_NUMBER.fullmatch(cell.strip()) for cell in cells):
+        seconds = (round(float(cell.replace(",", ".")) * _DAY, 3) for cell in cells)
+        return [str(_SPREADSHEET_EPOCH + timedelta(seconds=each)).removesuffix(" 00:00:00") for each in seconds]
+    return cells
+
+
+def is_date(cell: str) -> bool:
+    """Whether the cell names a day, and not only a time of day or an elapsed time."""
+    try:
+        seconds, kind, cycle = _read(cell.strip()[:200])
+    except (ValueError, OverflowError):
+        return False
+    if kind != _SECONDS:
+        return not 0 < cycle <= _DAY
+    count = seconds[0] or 0
+    return _is_unix_time(count / _units_in_a_second(count))
+
+
 class TimestampColumn:
     """The times of all the files together, since they are sorted together."""
 
@@ -100,6 +140,13 @@ class TimestampColumn:
         self._kind: str | None = None
         self._cycle = 0.0
         self._ambiguous_cell: str | None = None
+        self.are_full_dates = True
+        """Whether every time has its day and year. It is known after `settle_unit`."""
+
+    @property
+    def are_local(self) -> bool:
+        """Whether the times have no zone. They are then given as if they were in UTC."""
+        return self._kind not in (_SECONDS, _WITH_OFFSET)
 
     def add(self, cell: str, where: str) -> None:
         cell = cell.strip()
@@ -110,6 +157,7 @@ class TimestampColumn:
         if kind != (self._kind or kind):
             raise FileError(f"{where}: {cell!r} is {kind} and earlier rows have {self._kind}; write them all alike")
         self._kind = kind
+        self.are_full_dates &= not self._cycle
         if not seconds[0] == seconds[1] == seconds[2]:
             self._ambiguous_cell = self._ambiguous_cell or f"{where}: {cell!r}"
             self._readings = [reading for reading in self._readings if seconds[reading[0]] is not None]
@@ -125,11 +173,24 @@ class TimestampColumn:
         if len(steps) > 2 and len(against) == 1 and self._cycle / 2 < against[0] < self._cycle:
             raise FileError("its times seem to run past midnight or into a new year; write them with their full dates")
 
-    def resolve(self) -> "array[float]":
-        """Each row's time in seconds. Raises FileError if the order of day, month and year matters and is unknown."""
+    def settle_unit(self) -> None:
+        """Turns a column of plain numbers into seconds, with one unit for all of them."""
+        if self._kind != _SECONDS:
+            return
+        order, counts = self._readings[0]
+        units = _units_in_a_second(max(counts))
+        if units != _units_in_a_second(min(counts)):
+            each = [count / _units_in_a_second(count) for count in counts]
+            by_count = [seconds for _, seconds in sorted(zip(counts, each, strict=True))]
+            if all(map(_is_unix_time, each)) and by_count != sorted(each):
+                raise FileError("the times seem to mix Unix seconds with milliseconds or finer; write them in one unit")
+        self._readings = [(order, array("d", (count / units for count in counts)))]
+        self.are_full_dates &= _is_unix_time(min(counts) / units)
+
+    def resolve(self, outcome: Callable[[Sequence[float]], object]) -> "array[float]":
+        """Each row's time in seconds. Raises FileError if `outcome` depends on the order of day, month and year."""
         first, *others = (column for _, column in self._readings)
-        # Within one day, every date order gives the same row order and the same intervals.
-        if any(abs((a - first[0]) - (b - other[0])) > 1 for other in others for a, b in zip(first, other, strict=True)):
+        if any(other != first and outcome(other) != outcome(first) for other in others):
             choices = " or ".join(f"--dates {ORDERS[order]}" for order, _ in self._readings)
             raise FileError(
                 f"{self._ambiguous_cell} could have its day, month and year in several orders; pass {choices}"

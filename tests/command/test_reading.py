@@ -8,23 +8,11 @@ from hypothesis import strategies as st
 
 from leaderboard import Rules
 from leaderboard.model.notation import as_text_cell, from_text_cell, plain_number, show_score
-from ranktop.results import FileError, reading, sources
+from ranktop.results import FileError, sources
 from ranktop.results.scores import read_cell
 
 CLEAN = [("José", 1250.5), ("04", 980), ("4", -3)]
 RECORDS = [{"Name": player, "Points": score} for player, score in CLEAN]
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, rules=None, **choices):
-        path = tmp_path / "results"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        results = reading.read([str(path)], reading.Choices(**choices), rules or Rules(), print)
-        read.notes = " ".join(results.notes)
-        return list(zip(results.players, results.scores, strict=True))
-
-    return read
 
 
 @pytest.mark.parametrize(

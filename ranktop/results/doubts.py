@@ -1,0 +1,96 @@
+"""Looks for evidence that the defaults would crown the wrong winner. Each doubt names the option that settles it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+
+from ranktop.results import headings, places
+from ranktop.results.finishers import lowest_total_wins
+from ranktop.results.rules import Plan
+from ranktop.results.tables import Table
+
+_ORDERS = "pass --order asc if the lowest wins, or --order desc if the highest does"
+
+
+def about_each_file(tables: Sequence[Table], plan: Plan) -> list[str]:
+    """Doubts about which score is the best, and about who is who."""
+    found = [(table.name, doubt) for table in tables for doubt in (_direction(table, plan), _namesakes(table))]
+    return [f"{name}: {doubt}" for name, doubt in found if doubt]
+
+
+def about_the_mode(tables: Sequence[Table], plan: Plan) -> list[str]:
+    """A doubt if the scores would be added up by default, and a player could win by having fewer of them."""
+    if not plan.is_new or "mode" in plan.given or not lowest_total_wins(plan.rules):
+        return []
+    if len(set(Counter(chain.from_iterable(table.players for table in tables)).values())) < 2:
+        return []
+    return [
+        "some players have more rows than others, so the lowest total would favour those with the fewest; "
+        "pass --mode best to count each player's lowest score, or --mode add to add them up"
+    ]
+
+
+def _direction(table: Table, plan: Plan) -> str | None:
+    order, is_stated = plan.rules.order, "order" in plan.given
+    for column in table.others(headings.PLACE)[:1]:
+        title, cells, scores = table.header.title(column), table.cells[column], table.scores.values
+        shown = places.order_shown(cells, scores)
+        if shown not in (None, order) and not is_stated:
+            best = "lowest" if shown == "asc" else "highest"
+            cure = _ORDERS if plan.is_new else f"{plan.board!r} ranks them the other way"
+            return f"its places in {title} put the {best} {table.score_title} first; {cure}"
+        if places.first_is_beaten(cells, scores, order):
+            table.notes.append(f"the row that is first in {title} does not have the best {table.score_title}")
+        if shown:
+            return None
+    if is_stated or not plan.is_new or not table.players:
+        return None
+    if order == "asc":
+        is_amount = table.scores.has_times and table.score_is(headings.AMOUNT)
+        return f"{table.score_title} has cells that look like times; {_ORDERS}" if is_amount else None
+    if table.score_is(headings.DURATION) or plan.rules.display == "time":
+        return f"{table.score_title} looks like a time; {_ORDERS}"
+    return f"{table.score_title} looks like a place; {_ORDERS}" if table.score_is(headings.PLACE) else None
+
+
+def _namesakes(table: Table) -> str | None:
+    if table.choices.player or table.player_column in table.header.all_of(headings.TEAM):
+        return None
+    columns = table.others(headings.START_NUMBER, headings.ANY_NUMBER)
+    if not columns or len(set(table.players)) == len(table.players):
+        return None
+    for column in columns:
+        numbers = list(map(str.strip, table.cells[column]))
+        may_number_rows = column not in table.others(headings.START_NUMBER) and len(set(numbers)) == len(numbers)
+        if (may_number_rows and _are_in_order(numbers)) or not (shared := _shared_name(table.players, numbers)):
+            continue
+        number, player = table.header.title(column), table.header.title(table.player_column)
+        if may_number_rows and headings.key(table.header.names[column]) == "id":
+            # In a log, each row has an id of its own, so this is too little to stop for.
+            table.notes.append(f"rows with the same name count as one player; if not, pass --player {number}")
+            continue
+        name, one, other = shared
+        return (
+            f"{name!r} has both {one} and {other} in {number}; "
+            f"pass --player {number} if they are different players, or --player {player} if they are one"
+        )
+    return None
+
+
+def _are_in_order(numbers: Sequence[str]) -> bool:
+    """Whether the numbers only rise or only fall, as those of a row counter do."""
+    rising = sorted(numbers, key=lambda number: (len(number), number))
+    return numbers in (rising, rising[::-1])
+
+
+def _shared_name(players: Sequence[str], numbers: Sequence[str]) -> tuple[str, str, str] | None:
+    """A name with two of the numbers. None if a number has two names, since it is then no id."""
+    owners: dict[str, str] = {}
+    for number, player in zip(numbers, players, strict=True):
+        if number and owners.setdefault(number, player) != player:
+            return None
+    first: dict[str, str] = {}
+    for number, player in owners.items():
+        if first.setdefault(player, number) != number:
+            return player, first[player], number
+    return None

@@ -1,0 +1,60 @@
+"""What a column's heading says about its cells. Each pattern must match the whole of a heading's `key`."""
+
+import re
+
+Kind = re.Pattern[str]
+
+
+def key(heading: str) -> str:
+    """The heading as lower-case words: `Lap_Time` and `lapTime` are both `lap time`."""
+    spaced = re.sub(r"(?<=[a-z])(?=(?:ID|Id|Name|Time|Date|At)$)", " ", heading.strip())
+    return " ".join(re.sub(r"[_\-\ufeff\u200b]", " ", spaced).casefold().split())
+
+
+def _with_word(words: str, unless: str = "$^") -> Kind:
+    return re.compile(rf"(?!.*\b(?:{unless})\b).*\b(?:{words})\b.*")
+
+
+_NUMBER = r"(?:number|num|no|nr|#)\.?"
+
+DURATION = _with_word(
+    r"(?:lap|run|chip|gun|net|race|finish)?time|duration|elapsed|pace|(?:best|fastest) lap"
+    r"|(?:milli)?seconds|secs?|ms|minutes|mins|\w*zeit|temps|tiempo|tempo|tijd",
+    unless="score|points|pts|goals|bonus|all time|per",
+)
+"""Names a time taken, and so suggests that the lowest wins."""
+
+AMOUNT = _with_word(r"points|pts|goals|height|distance|length", unless="time")
+"""Names something that is no time, although a cell such as 6'11 reads as one."""
+
+DIFFERENCE = _with_word(r"gap|behind|diff(?:erence)?|delta|offset|penalt(?:y|ies)")
+"""Names a time for which 0 is a true result."""
+
+PLACE = re.compile(
+    r"(?:(?:overall|final|finish|finishing) )?"
+    r"(?:rank|ranking|rk|pos|position|place|placing|pl|plc|platz|rang|puesto|posizione|classement)\.?(?: ?text)?"
+)
+STATUS = _with_word(r"status|outcome|result|classification|irm|remarks?|notes?|comments?")
+ROUND = re.compile(rf"(?:heat|round|stage|race|leg|run|lap|hole)(?: (?:{_NUMBER}|id|name))?")
+TEAM = re.compile(r"team(?: name)?")
+
+START_NUMBER = re.compile(
+    rf"(?:bib|dossard|dorsal|pettorale|stnr|startnummer)(?: ?{_NUMBER})?|(?:start|race|car|sail) ?{_NUMBER}"
+    rf"|(?:athlete|runner|rider|driver|competitor|participant|player|user|member|student|employee) ?(?:id|{_NUMBER})"
+)
+"""Names a number that belongs to one person."""
+
+ANY_NUMBER = re.compile(rf"{_NUMBER}|id")
+"""Names a number that may belong to a person, or may only count the rows."""
+
+WHEN = _with_word(
+    r"date|time|timestamp|datetime|ts|when|day|at|submitted|solved|played|created|updated|recorded|datum|fecha|data",
+    unless=r"birth|born|join\w*|regist\w*|sign\w*|expir\w*",
+)
+"""May say when a row happened. Only its cells can tell."""
+
+DATE = _with_word(r"date|datetime|timestamp|datum|fecha")
+"""Says outright that its cells are dates."""
+
+TIME_OF_DAY = re.compile(r"time|time of day|timestamp|ts|when|(?:\w+ )?at")
+"""Those of `WHEN` that are not the name of a split or a lap time."""

@@ -1,0 +1,81 @@
+"""Compares an import with the scores that the board already holds, before anything is written."""
+
+from collections.abc import Mapping
+from itertools import filterfalse
+
+from click import ClickException
+
+from leaderboard import Leaderboard
+from ranktop import near_matches
+from ranktop.results import first_few
+from ranktop.results.finishers import lowest_total_wins
+from ranktop.results.reading import Results
+
+MOST_COMPARED = 20_000
+"""If both the board and the input have more players than this, only the board's best are compared."""
+_NEWCOMERS_MATCHED = 20
+
+
+def compare(board: Leaderboard, size: int, results: Results, *, all_rows: bool) -> list[str]:
+    """Notes on the scores that stay and the players who are new. Raises an error if a total would lack a round."""
+    rules = results.plan.rules
+    if rules.mode == "add" and not lowest_total_wins(rules) and len(results.players) > MOST_COMPARED:
+        return []
+    players = set(results.players)
+    if size <= MOST_COMPARED or len(players) > MOST_COMPARED:
+        held = {entry.player: entry.score for entry in board.page(1, MOST_COMPARED)}
+    else:
+        held = {entry.player: entry.score for entry in board.page(1, near_matches.TOP_PLAYERS)}
+        held |= {friend.player: friend.score for friend in board.friends(players) if friend.score is not None}
+    is_complete = min(size, len(players)) <= MOST_COMPARED
+    absent = [player for player in held if player not in players]
+    newcomers = list(dict.fromkeys(filterfalse(held.__contains__, results.players))) if is_complete else []
+    if lowest_total_wins(rules) and not all_rows:
+        _check_totals(board, results, absent + newcomers if len(held) > len(absent) else [])
+
+    notes = _about_newcomers(newcomers, absent)
+    if rules.mode != "add":
+        unbeaten = _unbeaten(held, results)
+        absent_count = size - (len(held) - len(absent)) if is_complete else max(len(absent), size - len(players))
+        if count := len(unbeaten) + absent_count:
+            who = "1 player keeps" if count == 1 else f"{count:,} players keep"
+            notes.append(
+                f"{'' if is_complete else 'At least '}{who} a score that the input lacks: "
+                f"{first_few(unbeaten + absent) or 'none near the top'}. --replace makes the board match the input."
+            )
+    return notes
+
+
+def _unbeaten(held: Mapping[str, float], results: Results) -> list[str]:
+    """The players of the input whose best on the board is better than any of their rows."""
+    rules = results.plan.rules
+    if rules.mode != "best" or rules.weights:  # A game is read through its hall of fame, where scores are weighted.
+        return []
+    sign = -1 if rules.order == "asc" else 1
+    reached: dict[str, bool] = {}
+    for player, score in zip(results.players, results.scores, strict=True):
+        if player in held and not reached.get(player):
+            reached[player] = sign * score >= sign * held[player]
+    return [player for player in held if reached.get(player) is False]
+
+
+def _check_totals(board: Leaderboard, results: Results, one_sided: list[str]) -> None:
+    """`one_sided` are the players who are only on the board or only in the input, when others are in both."""
+    unfinished = sorted(results.without_result.difference(results.players, [""]))
+    short = [friend.player for friend in board.friends(unfinished) if friend.score is not None]
+    if short := short or (one_sided if results.are_rounds else []):
+        raise ClickException(
+            f"the lowest total wins on {board.name!r}, and {first_few(short)} would gain by lacking a result that "
+            "others have; import all the rounds in one command with --replace, or pass --all-rows to count such totals"
+        )
+
+
+def _about_newcomers(newcomers: list[str], absent: list[str]) -> list[str]:
+    """A new name that is close to one which the input lacks is probably a typo."""
+    if not newcomers:
+        return []
+    notes = [f"{len(newcomers):,} new player{'s' * (len(newcomers) > 1)}: {first_few(newcomers)}."]
+    for player in newcomers[:_NEWCOMERS_MATCHED]:
+        if match := near_matches.closest(player, absent[: near_matches.TOP_PLAYERS]):
+            notes.append(f"{player!r} is a new player; did you mean {match!r}?")
+    return notes

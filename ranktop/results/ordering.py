@@ -1,0 +1,154 @@
+"""Puts the rows of all the files in time order, by --time or by an obvious column of dates."""
+
+import re
+from array import array
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from itertools import accumulate, chain, pairwise
+from typing import NamedTuple
+
+from leaderboard import Rules
+from leaderboard.model.seasons import Season, time_zone
+from ranktop.results import FileError, headings, in_file
+from ranktop.results.rules import Plan
+from ranktop.results.tables import AS_LISTED, Choices, Table
+from ranktop.results.timestamps import TimestampColumn, is_date, with_numbered_days_as_dates
+
+_TIME_OF_DAY = re.compile(r"\s*([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d([.,]\d+)?)?( ?[ap]m)?\s*", re.IGNORECASE)
+_CLOCK_SKEW = 60
+"""A row this many seconds ahead of the server's clock still counts as now."""
+_WAYS_OUT = f"name the column that orders the rows with --time, or pass --time {AS_LISTED} to take them as listed"
+
+
+class Order(NamedTuple):
+    rows: list[int]
+    """The rows in the order to apply them, counted through all the files."""
+    timestamps: "array[float]"
+    """The time of each row, as listed."""
+    are_dates: bool
+
+
+def can_matter(rules: Rules) -> bool:
+    """Whether the order of the rows can change the standings under these rules."""
+    return rules.ties == "first" or rules.mode == "set" or rules.cap is not None
+
+
+def find(tables: Sequence[Table], choices: Choices, plan: Plan) -> Order | None:
+    """The rows' order in time, or None if they apply as listed."""
+    tables = [table for table in tables if table.players]
+    if choices.time == AS_LISTED or not tables:
+        return None
+    if choices.time is not None:
+        columns = [_times(table, table.time_column) for table in tables if table.time_column is not None]
+        return _by_time(tables, columns, choices, plan)
+    matters = can_matter(plan.rules) and _has_repeats(tables, plan.rules)
+    # Under `first`, rows that all differ can still make equal totals with the scores that the board holds.
+    if not matters and plan.rules.ties != "first":
+        return None
+    try:
+        return _by_obvious_dates(tables, choices, plan)
+    except FileError as error:
+        if not matters:
+            return None
+        raise FileError(f"{error.message}. The order of the rows matters on this board; {_WAYS_OUT}") from None
+
+
+def _has_repeats(tables: Sequence[Table], rules: Rules) -> bool:
+    """Whether these rows have a player twice, or a tie that their order would decide."""
+    rows = sum(len(table.players) for table in tables)
+    if len(set(chain.from_iterable(table.players for table in tables))) < rows:
+        return True
+    return rules.ties == "first" and len(set(chain.from_iterable(table.scores.values for table in tables))) < rows
+
+
+def _by_obvious_dates(tables: Sequence[Table], choices: Choices, plan: Plan) -> Order | None:
+    titles, columns = zip(*map(_obvious_dates, tables), strict=True)
+    if not any(columns):
+        for table, title in zip(tables, titles, strict=True):
+            if title:
+                table.notes.append(f"rows apply as listed; if {title} says when each happened, pass --time {title}")
+        return None
+    if not all(columns):
+        raise FileError(f"{tables[columns.index([])].name} has no column of dates, and another file has one")
+    order = _by_time(tables, columns, choices, plan)
+    for table, title in zip(tables, titles, strict=True):
+        table.notes.append(f"rows apply in the order of {title}")
+    return order
+
+
+def _times(table: Table, column: int) -> list[str]:
+    return with_numbered_days_as_dates(table.cells[column], titled_date=column in table.header.all_of(headings.DATE))
+
+
+def _obvious_dates(table: Table) -> tuple[str, list[str]]:
+    """The title and cells of the column of dates. Without one, there is only the title of any column of clock times."""
+    columns = {column: _times(table, column) for column in table.others(headings.WHEN)}
+    firsts = {column: next(filter(str.strip, cells), "") for column, cells in columns.items()}
+    dated = [column for column, cell in firsts.items() if is_date(cell)]
+    clocks = [
+        column for column in table.others(headings.TIME_OF_DAY) if column not in dated and ":" in firsts.get(column, "")
+    ]
+    if len(dated) > 1:
+        raise FileError(f"{table.name}: several columns hold dates ({', '.join(map(table.header.title, dated))})")
+    if not dated:
+        return table.header.title(clocks[0]) if clocks else "", []
+    title, days, first = table.header.title(dated[0]), columns[dated[0]], firsts[dated[0]].strip()
+    times = table.cells[clocks[0]] if len(clocks) == 1 and ":" not in first and not first.isdecimal() else []
+    if times and all(map(_TIME_OF_DAY.fullmatch, times)):
+        joined = [f"{day.strip()} {time.strip()}" for day, time in zip(days, times, strict=True)]
+        return f"{title} and {table.header.title(clocks[0])}", joined
+    return title, days
+
+
+def _by_time(tables: Sequence[Table], columns: Sequence[list[str]], choices: Choices, plan: Plan) -> Order:
+    times = TimestampColumn(choices.dates)
+    spans = list(pairwise(accumulate(map(len, columns), initial=0)))
+    for table, cells, (start, _) in zip(tables, columns, spans, strict=True):
+        with in_file(table.name):
+            for row, cell in enumerate(cells):
+                times.add(cell, table.where(row))
+            times.check_no_wrap(start)
+    times.settle_unit()
+
+    def in_order(timestamps: Sequence[float]) -> list[int]:
+        rows = chain.from_iterable(_oldest_first(timestamps, *span) for span in spans)
+        return sorted(rows, key=timestamps.__getitem__)
+
+    # Dates that are used unasked or replayed only order the rows. Otherwise a full date also says which season.
+    schedule = plan.rules.schedule() if choices.time and times.are_full_dates and not choices.replay else None
+    season = schedule.at(plan.now) if schedule else None
+
+    def outside(timestamps: Sequence[float]) -> list[int]:
+        return list(_outside(season, timestamps, plan, local=times.are_local)) if season else []
+
+    def outcome(timestamps: Sequence[float]) -> object:
+        intervals = [round(time - timestamps[0]) for time in timestamps] if choices.replay else None
+        return in_order(timestamps), intervals, outside(timestamps)
+
+    timestamps = times.resolve(outcome)
+    if season and (strays := outside(timestamps)):
+        table, row = next(
+            (t, strays[0] - start) for t, (start, end) in zip(tables, spans, strict=True) if strays[0] < end
+        )
+        raise FileError(
+            f"{table.name}: {table.where(row)} is dated outside season {season.label}, the current one of "
+            f"{plan.board!r} (such rows: {len(strays):,}); only the current season takes scores, so leave those rows "
+            "out, or leave out --time to count them all in it"
+        )
+    return Order(in_order(timestamps), timestamps, times.are_full_dates)
+
+
+def _oldest_first(timestamps: Sequence[float], start: int, end: int) -> range:
+    """One file's row indexes, reversed if it lists the newest first. Rows with equal times keep this order."""
+    steps = Counter((b > a) - (b < a) for a, b in pairwise(timestamps[start:end]))
+    return range(end - 1, start - 1, -1) if steps[-1] > 4 * steps[1] else range(start, end)
+
+
+def _outside(season: Season, timestamps: Sequence[float], plan: Plan, *, local: bool) -> Iterator[int]:
+    """The rows that are not in the season. `local` times have no zone, and so are in the board's."""
+    start, end = season.start, max(season.end, plan.now + _CLOCK_SKEW)
+    if local:
+        zone = time_zone(plan.rules.tz)
+        start, end = (datetime.fromtimestamp(at, zone).replace(tzinfo=UTC).timestamp() for at in (start, end))
+    return (row for row, time in enumerate(timestamps) if not start <= time < end)

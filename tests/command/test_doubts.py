@@ -1,0 +1,147 @@
+"""On a new board, an import asks where the file leaves the winner in doubt, and only there."""
+
+import pytest
+
+from leaderboard import Rules
+from ranktop.results import FileError
+
+GOLF = "rank,name,total\n1,ana,10\n2,bo,31\n"
+NAMESAKES = "{},name,time\n11,Sam Lee,40:10\n12,Sam Lee,55:00\n"
+EVENTS = "event,name,result\nrun,cy,1:50.2\njump,ana,8.48\njump,bo,7.82\ngolf,di,+3\ngolf,ed,-2\n"
+
+
+def meaning(read):
+    return read.plan.rules.order, read.plan.rules.mode, read.plan.rules.display
+
+
+@pytest.mark.parametrize(
+    ("content", "score", "evidence"),
+    [
+        ("name,time\nana,9.79\nbo,10.4\n", None, "'time' looks like a time"),
+        ("name,Chip Time (s)\nana,979\n", "2", "looks like a time"),
+        ('[{"name": "ana", "lapTime": 97}]', None, "looks like a time"),
+        ("name,duration_ms\nana,979\n", "duration_ms", "looks like a time"),
+        ("name,Pos.\nana,1\nbo,2\n", "pos.", "looks like a place"),
+        ("name,height\nana,6'11\nbo,5'10\n", "height", "cells that look like times"),
+        ("name,points\nana,25\nbo,10:15\n", None, "cells that look like times"),
+        (GOLF, None, "its places in 'rank' put the lowest 'total' first"),
+        ("Place,name,total\n3rd,cy,40\nT1,ana,10\nT1,bo,10\n", None, "put the lowest"),
+        ("pos,name,total\n1.,a,70\n2.,b,71\n3.,c,72\n1.,b,60\n2.,a,61\n3.,c,62\n", None, "put the lowest"),
+        ("pos,name,time\n1,ana,5:00\n2,bo,3:00\n", None, "put the highest 'time' first"),
+    ],
+)
+def test_it_asks_which_way_the_scores_run(read, content, score, evidence):
+    with pytest.raises(FileError, match=f"{evidence}.*--order asc.*--order desc"):
+        read(content, new={}, score=score)
+    for order in ("asc", "desc"):
+        assert read(content, new={"order": order}, score=score)
+        assert read.plan.rules.order == order
+
+
+@pytest.mark.parametrize(
+    ("content", "score"),
+    [
+        ("rank,name,total\n1,bo,31\n2,ana,10\n", None),
+        ("pos,name,time\n1,ana,60\n2,bo,30\n", None),
+        ("#,name,points\n1,ana,10\n2,bo,31\n", None),
+        ("position,name,points\nD,ana,10\nF,bo,31\n", None),
+        ("rank,name,points\n1,a,1\n2,b,9\n3,c,2\n4,d,8\n5,e,3\n", None),
+        ("pos,name,points\n1,a,3\n2,b,2\n3,c,1\n1,b,25\n2,a,18\n3,c,15\n", None),
+        ("name,time,points\nana,9.79,5\n", None),
+        ("name,all-time points\nana,5\n", "2"),
+        ("name,laps\nana,5\n", "laps"),
+    ],
+)
+def test_ordinary_scores_need_no_option(read, content, score):
+    assert read(content, new={}, score=score)
+    assert read.plan.rules == Rules()
+
+
+def test_a_board_in_use_gets_a_note_and_no_question(read):
+    assert read(GOLF) == [("ana", 10), ("bo", 31)]
+    assert "'b' ranks them the other way" in read.notes
+    assert len(read(NAMESAKES.format("bib"))) == 2
+    assert "--player 'bib'" in read.notes
+    assert "the highest wins" in read.notes
+
+
+def test_it_says_when_the_file_has_another_winner(read):
+    content = "pos,name,time\n1,a,30:10\n2,b,31:00\n3,c,32:00\n"
+    for last, is_said in (("33:00", False), ("12:05", True)):
+        read(f"{content}4,d,{last}\n", new={})
+        assert ("first in 'pos' does not have the best 'time'" in read.notes) == is_said
+
+
+@pytest.mark.parametrize(
+    ("time", "given", "expected"),
+    [
+        ("1:30", {}, ("asc", "best", "time")),
+        ("1:30", {"ties": "first"}, ("asc", "best", "time")),
+        ("1:30", {"mode": "add"}, ("asc", "add", "time")),
+        ("1:30", {"order": "desc"}, ("desc", "add", "time")),
+        ("9.79", {"order": "asc"}, ("asc", "best", "number")),
+    ],
+)
+def test_times_decide_the_rules_that_are_not_given(read, time, given, expected):
+    read(f"name,time\nana,{time}\n", new=given)
+    assert meaning(read) == expected
+
+
+def test_it_asks_before_a_lowest_total_favours_fewer_rows(read):
+    content = "name,score\nana,70\nana,71\nbo,90\n"
+    with pytest.raises(FileError, match=r"--mode best.*--mode add"):
+        read(content, new={"order": "asc"})
+    assert len(read(content, new={"order": "asc", "mode": "add"})) == 3
+    assert len(read(content + "bo,91\n", new={"order": "asc"})) == 4
+
+
+def test_rows_that_are_left_out_decide_nothing(read):
+    assert read(EVENTS, new={}, where=[("event", "jump")]) == [("ana", 8.48), ("bo", 7.82)]
+    assert read.plan.rules == Rules()
+    assert read(EVENTS, new={"order": "asc"}, where=[("event", "golf")]) == [("di", 3), ("ed", -2)]
+    assert read(EVENTS, new={}, where=[("event", "run")]) == [("cy", 110.2)]
+    assert meaning(read) == ("asc", "best", "time")
+    mixed = "event,rank,name,total\ngolf,1,a,70\ngolf,2,b,71\ngolf,3,c,72\nquiz,1,d,9\nquiz,2,e,8\n"
+    assert len(read(mixed, new={}, where=[("event", "quiz")])) == 2
+
+
+def test_gaps_stay_gaps_when_the_winner_is_left_out(read):
+    assert read("name,class,result\nv,B,1:36.012\np,A,+0.745\nq,A,+2.5\n", new={}, where=[("class", "A")]) == []
+
+
+def test_a_condition_that_no_row_meets_is_named(read):
+    read(EVENTS, where=[("event", "JUMP"), ("event", "gofl")])
+    assert read.notes.count("No row matches") == read.notes.count("No row matches --where event=gofl") == 1
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(NAMESAKES.format(heading) for heading in ("bib", "Bib #", "Start No.", "athlete_id")),
+        "No,name,time\n12,Sam Lee,40:10\n7,Ann,41:00\n11,Sam Lee,55:00\n",
+        "id,name,points\n11,Sam Lee,1\n12,Sam Lee,2\n12,Sam Lee,3\n",
+    ],
+)
+def test_it_asks_which_column_tells_namesakes_apart(read, content):
+    with pytest.raises(FileError, match=r"'Sam Lee' has both 1. and 1. in .*--player .*--player 'name'"):
+        read(content, new={})
+    assert {"11", "12"} <= dict(read(content, new={}, player="1")).keys()
+    assert "Sam Lee" in dict(read(content, new={}, player="name"))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "#,name,points\n1,ana,1\n2,bo,2\n3,ana,3\n",
+        "No,name,points\n11,ana,1\n10,bo,2\n9,ana,3\n",
+        "id,name,points\nf3a,ana,1\n09c,bo,2\n7be,ana,3\n",
+        "match_id,name,points\n1,ana,1\n2,ana,3\n",
+        "bib,name,points\n11,ana,1\n12,bo,2\n11,ana,3\n,ana,4\n",
+        "race,bib,name,points\n1,11,ana,1\n2,12,ana,3\n1,12,bo,2\n",
+        "bib,team,points\n11,Red,1\n12,Red,2\n",
+        ["bib,name,points\n11,ana,1\n", "bib,name,points\n12,ana,1\n"],
+    ],
+)
+def test_numbers_that_tell_nobody_apart_raise_no_question(read, content):
+    rows = read(content, new={})
+    assert len(dict(rows)) < len(rows)
