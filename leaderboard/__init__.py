@@ -8,7 +8,8 @@ from leaderboard.api.blocking.board import Leaderboard
 from leaderboard.api.blocking.game import Game
 from leaderboard.api.blocking.server import Server
 from leaderboard.api.blocking.subscription import Subscription
-from leaderboard.model.checks import Length, PlayerId, ProfileFields, Score, WriteId
+from leaderboard.model.checks import Length, PlayerId, ProfileChoice, ProfileFields, Score, WriteId
+from leaderboard.model.declaration import DeclaredRules
 from leaderboard.model.errors import (
     BannedError,
     ConflictError,
@@ -37,6 +38,7 @@ __all__ = [
     "BannedError",
     "Batch",
     "ConflictError",
+    "DeclaredRules",
     "Display",
     "Entry",
     "Event",
@@ -55,6 +57,7 @@ __all__ = [
     "OutOfStepError",
     "PlayerId",
     "Profile",
+    "ProfileChoice",
     "ProfileFields",
     "Result",
     "Rules",

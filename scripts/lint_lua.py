@@ -34,10 +34,11 @@ def layouts() -> Iterator[Layout]:
     game = {"leagues": ("low", "high")}
     kinds = [{}, {"cap": 3}, game]
     seasonal_kinds = [kind | {"every": "day"} for kind in (*kinds, game | {"promote": 1}, game | {"promote": 1000})]
+    seasonal_kinds += [{"every": "day", "keep": 1}, game | {"every": "day", "keep": 1, "promote": 1}]
     for kind, ties in itertools.product((*kinds, *seasonal_kinds), ("shared", "dense", "first")):
         layout = Layout.of("board", 0, formats.dump_rules(Rules(**kind, ties=ties)), 10 * _DAY)
         yield layout
-        if layout.rules.promote:
+        if layout.rules.leagues and layout.season:
             yield layout.in_season(-1)
     yield replace(Layout("a/b", 0), must_hold_scores=True)
 

@@ -1,5 +1,7 @@
 """Checks a whole batch before any of it is sent."""
 
+import hashlib
+from array import array
 from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import Any
@@ -23,6 +25,14 @@ def checked(pairs: Iterable[Any]) -> tuple[list[str], list[int | float]]:
         players += ids
         scores += numbers
     return players, scores
+
+
+def digest(players: list[str], scores: list[int | float]) -> str:
+    """Tells a true repeat of a batch from other rows under the same id."""
+    found = hashlib.sha256(array("d", scores))
+    found.update(array("H", map(len, players)))
+    found.update(checks.encode("".join(players)))
+    return found.hexdigest()[:32]
 
 
 def _checked_in_bulk(chunk: list[Any]) -> tuple[list[str], list[int | float]] | None:

@@ -1,7 +1,7 @@
 """The limits on what callers pass in."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from decimal import Decimal
 from numbers import Integral, Real
@@ -30,6 +30,8 @@ Score = Number | timedelta
 Length = Number | timedelta
 """Seconds, if it is a number."""
 ProfileFields = Mapping[str, str | int | UUID]
+ProfileChoice = bool | Sequence[str]
+"""Whether entries carry profiles, or the fields that they carry besides the username and the avatar."""
 
 
 def encode(text: str) -> bytes:

@@ -1,8 +1,18 @@
 """Everything that the library raises."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from leaderboard.model.results import Result
+
 
 class LeaderboardError(Exception):
     """The base of every error of this library."""
+
+    results: Mapping[str, "Result"] = MappingProxyType({})
+    """From `submit_to`, the results of the boards that did take the score."""
 
 
 class InvalidInputError(LeaderboardError, ValueError):
@@ -51,5 +61,17 @@ class StaleLayoutError(LeaderboardError):
     """The rules or the season changed since the client looked. The call is repeated at once."""
 
 
-class RebuildingError(OutOfStepError):
-    """The tie index is being rebuilt. The call waits, and raises this only if that takes longer than `retry_for`."""
+class ClonedWriterError(StaleLayoutError):
+    """A copy of this process has used the writer's id. The call is repeated at once, under a new one."""
+
+
+class RebuildingError(LeaderboardError):
+    """Another client is rebuilding the board. The call waits for as long as that client is at work."""
+
+
+class RulesChangedError(ConflictError):
+    """Another client changed the rules during work of several steps."""
+
+
+class LockLostError(ConflictError):
+    """Work that had the board's writers wait was itself held up for so long that they went on."""

@@ -1,7 +1,7 @@
 """The immutable values that calls return. Later releases may add fields."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from leaderboard.model.rules import HALL, Rules
 from leaderboard.model.seasons import Season
@@ -48,10 +48,14 @@ class Result:
 
 @dataclass(frozen=True, slots=True)
 class Batch:
-    """Rows applied, and rows skipped because of a ban or `only_existing`."""
+    """Rows applied, and rows skipped because of a ban or `only_existing`.
+
+    `duplicate` marks the repeat of an id whose rows were all done already. It gives the first counts again.
+    """
 
     applied: int
     skipped: int
+    duplicate: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,9 +89,13 @@ class Snapshot:
         home: In a game, the league to find the chosen player in.
         banned: Whether the chosen player is banned.
         promoted: How many at the top would go up if the season ended now. `relegated` is how many would go down.
+            In a past season, how many of those who did are still on the board. `move_at` says who they are.
         now: The time, since 1970.
-        ttl: The time until the scores expire, if they do.
+        ttl: The sorted set's own TTL, if it has one.
         updates: A count of ranktop's writes, for working out a rate. It starts again every few minutes.
+        has_rules: False where `rules` are the defaults only because the board was never given any.
+        out_of_step: Whether the tie index needs `repair`. The rows are then in the set's own order, with shared ranks.
+        movers: Once a past season has been changed, who went up (1) and down (-1) at its end.
     """
 
     owner: str
@@ -108,6 +116,15 @@ class Snapshot:
     now: float
     ttl: float | None
     updates: int
+    has_rules: bool = False
+    out_of_step: bool = False
+    movers: Mapping[str, int] | None = None
+
+    def move_at(self, position: int, player: str) -> int:
+        """1 if the player at `position`, from 1, goes or went up a league; -1 for down; else 0."""
+        if self.movers is not None:
+            return self.movers.get(player, 0)
+        return 1 if position <= self.promoted else -1 if position > self.size - self.relegated else 0
 
     def parts_of(self, name: str) -> tuple[str, ...]:
         """If `name` is this game itself, its leagues from the highest down and then its hall. Else nothing."""

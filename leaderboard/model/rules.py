@@ -30,7 +30,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
 }
 _COUNTS = {"keep": (0, 10_000), "cap": (1, 2**32), "promote": (1, 1000)}
 # These decide which keys hold the scores and what the stored ones mean.
-_STRUCTURE = ("every", "tz", "keep", "leagues", "promote", "hall", "weights")
+_STRUCTURE = ("every", "tz", "leagues", "hall", "weights")
 
 
 class Unchanged(Enum):
@@ -97,6 +97,13 @@ class Rules:
             stated["origin"] = now_ms if stated["every"] else 0
         rules = replace(self, **stated)
         rules._check()
+        # Boards that were stored before these two were refused still open, and can have their other rules changed.
+        if rules.tz != self.tz:
+            seasons.check_zone_name(rules.tz)
+        if rules.cap and rules.mode == "add" and not (self.cap and self.mode == "add"):
+            raise InvalidInputError(
+                "cap needs mode 'best' or 'set': under 'add', a player who is off the board would lose their total"
+            )
         if rules.keep and (schedule := rules.schedule()):
             for steps in (rules.keep, -rules.keep):
                 rules.shift(schedule.at(now_ms / 1000), steps)
@@ -105,6 +112,11 @@ class Rules:
     def fixed_by_scores(self, new: "Rules") -> str | None:
         """The first rule that differs in `new` and cannot change under existing scores."""
         fixed = (*_STRUCTURE, "order") if self.leagues or self.ties == "first" else _STRUCTURE
+        if self.leagues and tuple(name for name in new.leagues if name in self.leagues) == self.leagues:
+            # Leagues may be added anywhere, with weights of their own.
+            weights = dict(zip(new.leagues, new.weights, strict=False))
+            kept = _weights([weights.get(name, 1) for name in self.leagues], self.leagues)
+            new = replace(new, leagues=self.leagues, weights=kept)
         differing = (field.name for field in fields(self) if getattr(self, field.name) != getattr(new, field.name))
         return next((rule for rule in differing if rule in fixed), None)
 

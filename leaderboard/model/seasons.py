@@ -5,6 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from importlib import resources
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from cronsim import CronSim, CronSimError
@@ -154,6 +155,12 @@ def time_zone(name: str) -> tzinfo:
         return ZoneInfo(name)
     except (ZoneInfoNotFoundError, ValueError, OSError, TypeError):
         raise InvalidInputError(f"{name!r} is not a time zone such as UTC or America/New_York") from None
+
+
+def check_zone_name(name: str) -> None:
+    """A host may know other names, such as localtime, but they need not mean the same on the next host."""
+    if name == "Factory" or name not in resources.files("tzdata").joinpath("zones").read_text("utf-8").split():
+        raise InvalidInputError(f"{name!r} is not the same on every host; name the zone itself, as in America/New_York")
 
 
 def schedule(every: str, tz: str, origin_ms: int) -> Schedule:

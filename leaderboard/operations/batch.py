@@ -1,6 +1,6 @@
 """Many scores, in short atomic steps."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from leaderboard.model import batches, checks
@@ -10,7 +10,7 @@ from leaderboard.model.results import Batch
 from leaderboard.model.rules import Mode, checked_mode
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
-from leaderboard.storage.evaluation import unpack
+from leaderboard.storage.layout import Layout
 
 
 async def submit_many(
@@ -23,59 +23,65 @@ async def submit_many(
     singly: bool,
     progress: Callable[[int], object] | None,
 ) -> Batch:
-    if not (progress is None or callable(progress)):
-        raise InvalidInputError("progress must be a function")
+    check_progress(progress)
     players, scores = batches.checked(pairs)
     options = {
-        "id": None if id is None else _id_field(id),
         "total": len(players),
         "singly": bool(singly),
         "mode": checked_mode(mode),
         "only_existing": bool(only_existing),
         "league": checks.optional_id(league, "a league's name"),
     }
+    if id is not None:
+        options |= {"id": _id_field(id), "digest": batches.digest(players, scores)}
     done = skipped = 0
+    is_repeat = bool(players)
     while done < len(players):
-        end = done + (1 if singly else await _rows_in_a_step(board))
-        amounts = scores[done:end]
-        step = {
-            "players": players[done:end],
-            # As text, which Redis takes as it is. Lua would have to format a number first.
-            "amounts": list(map(repr, amounts)),
-            "magnitude": float(sum(map(abs, amounts))),
-            "done": done,
-            "skipped": skipped,
-        }
+        end = done + (1 if singly else rows_in_a_step(board, await board.known_layout()))
+        request = options | step(players[done:end], scores[done:end]) | {"done": done, "skipped": skipped}
         try:
-            _, (done, skipped, _) = await board.run(scripts.BATCH, options | step)
+            _, (done, skipped, season, applied) = await board.run(scripts.BATCH, request | {"continues": done > 0})
         except LeaderboardError as error:
             if done:
                 error.args = (f"{error} (the batch was applied up to row {done:,})",)
             raise
+        is_repeat = is_repeat and not applied
+        if season and done < len(players):
+            # The rest goes to the same season, even if that ends meanwhile.
+            board = board.in_season(season)
         if progress:
             progress(done)
-    return Batch(done - skipped, skipped)
+    return Batch(done - skipped, skipped, is_repeat)
 
 
 async def rows_done(board: BoardContext, id: WriteId) -> int | None:
-    records = await _in_both_generations(board, "HGET", id)
-    return next((int(unpack(record)[0]) for record in records if record), None)
+    _, done = await board.run(scripts.BATCH_PROGRESS, {"id": _id_field(id)})
+    return None if done is False else int(done)
 
 
 async def forget(board: BoardContext, id: WriteId) -> None:
-    await _in_both_generations(board, "HDEL", id)
+    await board.run(scripts.FORGET_BATCH, {"id": _id_field(id)})
 
 
-async def _in_both_generations(board: BoardContext, command: str, id: WriteId) -> list[Any]:
-    field = checks.encode(_id_field(id))
-    return await board.transport.pipeline([(command, key, field) for key in (await board.locate()).id_keys()])
+def check_progress(progress: object) -> None:
+    if not (progress is None or callable(progress)):
+        raise InvalidInputError("progress must be a function")
+
+
+def step(players: Sequence[str], scores: Sequence[int | float]) -> dict[str, object]:
+    """The rows as lua/common/batch_step.lua takes them."""
+    return {
+        "players": players,
+        # As text, which Redis takes as it is. Lua would have to format a number first.
+        "amounts": list(map(repr, scores)),
+        "magnitude": float(sum(map(abs, scores))),
+    }
+
+
+def rows_in_a_step(board: BoardContext, layout: Layout) -> int:
+    """As many as take a few milliseconds on a board of a million players."""
+    return 200 if board.in_game or layout.rules.leagues or layout.rules.ties != "shared" else 1000
 
 
 def _id_field(id: WriteId) -> str:
     return "batch:" + checks.new_id(id, "an id")
-
-
-async def _rows_in_a_step(board: BoardContext) -> int:
-    """As many as take a few milliseconds on a board of a million players."""
-    rules = (await board.known_layout()).rules
-    return 200 if board.in_game or rules.leagues or rules.ties != "shared" else 1000

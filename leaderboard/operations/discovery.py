@@ -42,21 +42,27 @@ async def summaries(connection: Connection, wanted: Iterable[str] | None) -> lis
 async def _summarise(connection: Connection, chosen: Sequence[str]) -> list[Summary]:
     """Plain commands describe a bare sorted set. A board that has rules, or no key of its name, needs a script."""
     commands = [
-        (command, checks.encode(key))
+        (command, checks.encode(key), *more)
         for name in chosen
-        for command, key in (("GET", keys.metadata(name, "rules")), ("ZCARD", name), ("PTTL", name))
+        for command, key, *more in (
+            ("GET", keys.metadata(name, "rules")),
+            ("HGET", keys.metadata(name, "calendar"), "latest"),
+            ("ZCARD", name),
+            ("PTTL", name),
+        )
     ]
     replies = iter(await connection.transport.pipeline(commands, ignoring=("WRONGTYPE", "NOPERM")))
     found: dict[str, Summary] = {}
     stored_rules: dict[str, str] = {}
-    for name, rules, size, pttl in zip(chosen, replies, replies, replies, strict=False):
+    latest_seasons: dict[str, str] = {}
+    for name, rules, latest, size, pttl in zip(chosen, replies, replies, replies, replies, strict=False):
         if pttl is None:
             continue  # The user's ACL does not reach it.
         found[name] = Summary(name, size or 0, seconds_to_live(pttl), DEFAULTS)
         if rules or not size:
-            stored_rules[name] = checks.decode(rules or "")
+            stored_rules[name], latest_seasons[name] = checks.decode(rules or ""), checks.decode(latest or "")
 
-    layouts = await _layouts(connection.transport, stored_rules)
+    layouts = await _layouts(connection.transport, stored_rules, latest_seasons)
     request = {"timed": True}
     calls = [bind(layout, scripts.SUMMARY) for layout in layouts]
     for layout, reply in zip(layouts, await evaluate_all(connection.transport, calls, request), strict=True):
@@ -73,7 +79,7 @@ async def _summarise(connection: Connection, chosen: Sequence[str]) -> list[Summ
     return [found[name] for name in chosen if name in found]
 
 
-async def _layouts(transport: Transport, stored_rules: dict[str, str]) -> list[Layout]:
+async def _layouts(transport: Transport, stored_rules: dict[str, str], latest_seasons: dict[str, str]) -> list[Layout]:
     """The layouts that follow from the rules alone. Other names must be looked up one by one."""
     simple = {
         name: rules
@@ -84,8 +90,8 @@ async def _layouts(transport: Transport, stored_rules: dict[str, str]) -> list[L
     for name, rules in simple.items():
         try:
             if rules and not now:
-                _, now, _ = await transport.retry(partial(read_stored, transport, name))
-            layouts.append(Layout.of(name, transport.db, rules, now))
+                now = (await transport.retry(partial(read_stored, transport, name))).now
+            layouts.append(Layout.of(name, transport.db, rules, now, latest_seasons[name]))
         except UnavailableError:
             raise
         except LeaderboardError:

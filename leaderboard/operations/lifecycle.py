@@ -6,6 +6,7 @@ from leaderboard.model import checks
 from leaderboard.model.checks import Length
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.seasons import MAX_SECONDS
+from leaderboard.operations import convert, retention
 from leaderboard.operations.seasons import run_in_past_seasons
 from leaderboard.storage import keys, scripts
 from leaderboard.storage.binding import BoundScript, bind
@@ -30,9 +31,13 @@ async def reset(board: BoardContext) -> None:
 
 async def delete(board: BoardContext) -> bool:
     """The rules go last, so that a deletion which is cut short can be repeated."""
+    board = board.undeclared()
     layout = await board.locate()
     if layout.owner != board.name or board.season is not None:
         raise InvalidInputError(f"delete applies to all of {layout.owner!r}; reset empties one season")
+    await convert.delete_unused_indexes(board)
+    if layout.retirement_due:
+        await retention.retire(board)
     if layout.season:
         await run_in_past_seasons(board, scripts.RESET)
         # A season that only other programs wrote is not listed as played, so look for its keys.
@@ -42,6 +47,8 @@ async def delete(board: BoardContext) -> bool:
         async for found in scan(board.transport, keys.escape_pattern(layout.rules.profiles) + "*", "hash"):
             await _unlink(board, found)
     _, existed = await board.run_prepared(scripts.DELETE, _with_events)
+    # The marker that tells writers to forget the rules could be evicted before this connection looks.
+    await board.locate()
     return bool(existed)
 
 

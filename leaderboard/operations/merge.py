@@ -3,24 +3,20 @@
 The union is worked out here, since ZUNIONSTORE would stall the server for seconds and cannot cross slots.
 """
 
-import operator
-import os
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
 
 from leaderboard.model import checks, ranking
 from leaderboard.model.checks import Number
-from leaderboard.model.errors import InvalidInputError, ScoreTooLargeError
-from leaderboard.model.rules import Aggregate
+from leaderboard.model.errors import ConflictError, InvalidInputError
+from leaderboard.model.rules import DEFAULTS, Aggregate, Rules
+from leaderboard.model.union import Union
 from leaderboard.operations import scans
+from leaderboard.operations.lock import Lock
+from leaderboard.operations.staging import Staging
 from leaderboard.storage import scripts
-from leaderboard.storage.binding import BoundScript, bind_with_staging
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
-from leaderboard.storage.scripts import Script
-
-_AGGREGATES: dict[str, Callable[[Any, Any], Any]] = {"sum": operator.add, "min": min, "max": max}
-_ROWS_IN_A_STEP = 500
 
 
 async def merge(
@@ -28,44 +24,47 @@ async def merge(
     sources: Sequence[BoardContext],
     weights: Sequence[Number] | None,
     aggregate: Aggregate,
-    replace: bool,
+    overwrite: bool,
 ) -> int:
-    combine = _AGGREGATES[checks.choice(aggregate, "aggregate", tuple(_AGGREGATES))]
+    union = Union(aggregate)
     given = checks.listed([1] * len(sources) if weights is None else weights, "weights")
     factors = [checks.score(weight, "a weight") for weight in given]
     if not sources or len(factors) != len(sources):
         raise InvalidInputError("merge takes one or more sources, and either no weights or one for each")
-    staging = os.urandom(8).hex()
-
-    async def run(script: Script, **request: object) -> tuple[Layout, int]:
-        async def prepare(layout: Layout, script: Script) -> tuple[BoundScript, object]:
-            return bind_with_staging(layout, script, staging), request | {"replace": bool(replace)}
-
-        return await board.run_prepared(script, prepare)
-
-    # If the board is going to refuse, a step with no rows finds that out before the sources are read.
-    layout, size = await run(scripts.STAGE, players=[], scores=[])
-    totals = await _union(sources, factors, combine)
-    players = ranking.best_first(totals, layout.rules.order)
-    for start in range(0, len(players), _ROWS_IN_A_STEP):
-        step = players[start : start + _ROWS_IN_A_STEP]
-        _, size = await run(scripts.STAGE, players=step, scores=[totals[player] for player in step])
-    _, size = await run(scripts.CHANGE_OVER, size=size)
+    layout = await board.locate_to_write()
+    layouts = [await source.locate() for source in sources]
+    rules = layout.rules if layout.stored_rules else _inherited_rules(board.name, layouts)
+    async with Staging(board, layout, overwrite=bool(overwrite), rules=rules) as staging:
+        await staging.check(scripts.STAGE_BOARD)
+        if any((each.owner, each.label) == (layout.owner, layout.label) for each in layouts):
+            # The board is one of its own sources, so a score that came after it was read would be lost.
+            await staging.lock.take()
+        for source, found, factor in zip(sources, layouts, factors, strict=True):
+            union.add(await _scores(source, found, staging.lock), factor)
+        totals = union.totals()
+        if overwrite and not totals:
+            raise ConflictError(f"the sources hold no scores, so the merge would only empty {board.name!r}")
+        players = ranking.best_first(totals, rules.order)
+        await staging.add(players, [totals[player] for player in players], {"mode": "set"})
+        size, _ = await staging.change_over(merges=True)
     return size
 
 
-async def _union(
-    sources: Sequence[BoardContext], factors: Sequence[float], combine: Callable[[Any, Any], Any]
-) -> dict[str, float]:
-    totals: dict[str, float] = {}
-    for source, factor in zip(sources, factors, strict=True):
-        layout, scores, _ = await scans.all_scores(source)
-        if not (scores or layout.stored_rules):
-            raise InvalidInputError(f"there is no board named {source.name!r} to merge")
-        for player, score in scores.items():
-            # Whole numbers are added as integers, because floats cannot tell 2^53 + 1 from 2^53.
-            weighted = (int(score) if score.is_integer() else score) * factor
-            totals[player] = combine(totals[player], weighted) if player in totals else weighted
-    if not all(abs(total) <= checks.MAX_SCORE for total in totals.values()):
-        raise ScoreTooLargeError("a merged score would be infinite or pass 2^53, beyond which numbers are not exact")
-    return totals
+def _inherited_rules(name: str, sources: Sequence[Layout]) -> Rules:
+    """A board that has no rules takes the order and the display that its sources share."""
+    orders, displays = ({getattr(each.rules, rule) for each in sources} for rule in ("order", "display"))
+    if len(orders) > 1:
+        raise InvalidInputError(
+            f"the highest wins on some of the sources and the lowest on others; create {name!r} with its order first"
+        )
+    return replace(DEFAULTS, order=orders.pop(), display=displays.pop() if len(displays) == 1 else DEFAULTS.display)
+
+
+async def _scores(source: BoardContext, layout: Layout, lock: Lock) -> dict[str, float]:
+    scores: dict[str, float] = {}
+    async for page in scans.pages(source if layout.label is None else source.in_season(layout.label)):
+        scores.update(zip(page.players, map(float, page.scores), strict=True))
+        await lock.renew()
+    if not (scores or layout.stored_rules or layout.unstored):
+        raise InvalidInputError(f"there is no board named {source.name!r} to merge")
+    return scores

@@ -3,6 +3,7 @@
 from leaderboard.model import checks
 from leaderboard.model.checks import PlayerId
 from leaderboard.model.errors import LeaderboardError
+from leaderboard.operations.lock import FOR_STAGING
 from leaderboard.operations.seasons import run_in_past_seasons
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
@@ -14,7 +15,7 @@ async def remove(board: BoardContext, player: PlayerId) -> bool:
 
 
 async def ban(board: BoardContext, player: PlayerId) -> bool:
-    request = {"player": checks.existing_id(player)}
+    request = {"player": checks.existing_id(player), "passes": FOR_STAGING}
     owner = board.owner(await board.locate())
     # The current season goes first, so that the player can add nothing while the past ones are dealt with.
     layout, is_new = await owner.run(scripts.BAN, request)

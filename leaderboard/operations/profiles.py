@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from leaderboard.model import checks
-from leaderboard.model.checks import PlayerId, ProfileFields
-from leaderboard.model.errors import InvalidInputError
+from leaderboard.model.checks import PlayerId, ProfileChoice, ProfileFields
+from leaderboard.model.errors import ConflictError, InvalidInputError
 from leaderboard.model.results import Profile
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 
 _PIPELINE_LENGTH = 1000
+_PUBLIC_FIELDS = ("username", "avatar")
 
 
 async def store(board: BoardContext, player: PlayerId, fields: ProfileFields) -> None:
@@ -32,19 +33,22 @@ async def store_many(board: BoardContext, profiles: Mapping[Any, ProfileFields])
         )
 
 
-async def get(board: BoardContext, player: PlayerId) -> Profile:
-    (profile,) = (await get_many(board, [player], ())).values()
+async def get(board: BoardContext, player: PlayerId, fields: Sequence[str]) -> Profile:
+    (profile,) = (await get_many(board, [player], fields)).values()
     return profile
 
 
 async def get_many(board: BoardContext, players: Iterable[PlayerId], fields: Sequence[str]) -> dict[str, Profile]:
     ids = [checks.existing_id(player) for player in checks.listed(players, "players")]
-    fields = [checks.new_id(field, "a field's name") for field in checks.listed(fields, "fields")]
+    fields = _checked_fields(fields)
     return dict(zip(ids, await read(board, await board.locate(), ids, fields), strict=True))
 
 
 async def delete(board: BoardContext, player: PlayerId) -> bool:
-    key = (await board.locate()).profile_key(checks.existing_id(player))
+    player, layout = checks.existing_id(player), await board.locate()
+    key = layout.profile_key(player)
+    if _are_the_applications(layout):
+        raise ConflictError(f"{checks.decode(key)!r} is the application's own hash, so ranktop does not delete it")
     # HLEN fails on a key of another type, which must not be deleted.
     if not await board.transport.command("HLEN", key, subject=checks.decode(key)):
         return False
@@ -52,10 +56,21 @@ async def delete(board: BoardContext, player: PlayerId) -> bool:
     return True
 
 
+async def for_entries(
+    board: BoardContext, layout: Layout, players: Sequence[str], choice: ProfileChoice
+) -> list[Profile]:
+    named = [*_PUBLIC_FIELDS, *_checked_fields(choice)] if isinstance(choice, Iterable) else []
+    return await read(board, layout, players, named)
+
+
 async def read(
     board: BoardContext, layout: Layout, players: Sequence[str], fields: Sequence[str] = ()
 ) -> list[Profile]:
-    """The given fields, or all, of each player's profile. A key of another type gives an empty profile."""
+    """The given fields of each player's profile. A key of another type gives an empty profile.
+
+    With none given, ranktop's own profiles come whole. An application's hashes may hold secrets, so those do not.
+    """
+    fields = fields or (_PUBLIC_FIELDS if _are_the_applications(layout) else ())
     command = "HMGET" if fields else "HGETALL"
     found: list[Profile] = []
     for start in range(0, len(players), _PIPELINE_LENGTH):
@@ -64,3 +79,11 @@ async def read(
             pairs = () if not reply else zip(fields, reply, strict=True) if fields else reply.items()
             found.append({checks.decode(name): checks.decode(value) for name, value in pairs if value is not None})
     return found
+
+
+def _are_the_applications(layout: Layout) -> bool:
+    return not layout.rules.profiles.startswith(checks.RESERVED)
+
+
+def _checked_fields(fields: Iterable[str]) -> list[str]:
+    return [checks.new_id(field, "a field's name") for field in checks.listed(fields, "fields")]

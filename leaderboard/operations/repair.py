@@ -1,11 +1,11 @@
 """Brings what is derived from a board's scores, its tie indexes and its hall, back in line with them."""
 
+from leaderboard.model.rules import HALL
 from leaderboard.operations import seasons
+from leaderboard.operations.staging import Staging
 from leaderboard.storage import scripts
-from leaderboard.storage.binding import BoundScript, bind
 from leaderboard.storage.context import BoardContext
-from leaderboard.storage.layout import Layout
-from leaderboard.storage.scripts import Script
+from leaderboard.storage.refusals import refusal
 
 _ROWS_GLANCED_AT = 200
 """At each end of the standings, shared among a game's leagues."""
@@ -26,12 +26,13 @@ async def repair(board: BoardContext) -> bool:
 
 
 async def repair_season(owner: BoardContext) -> bool:
-    layout, mended = await owner.locate(), False
+    layout, mended = await owner.locate_to_write(), False
     owner = owner.in_season(layout.label)
     if layout.rules.ties != "shared":
         for standings in range(1, len(layout.standings) + 1):
-            mended |= await _run_to_the_end(owner, scripts.PRUNE_INDEX, standings)
-            mended |= await _run_to_the_end(owner, scripts.FILL_INDEX, standings)
+            for script in (scripts.PRUNE_INDEX, scripts.FILL_INDEX):
+                steps = await owner.run_in_steps(layout, script, {"standings": standings})
+                mended |= any(step["mended"] for step in steps)
     if layout.rules.ties != "shared" or layout.rules.leagues:
         await owner.run(scripts.END_REPAIR)
     return mended
@@ -46,31 +47,18 @@ async def is_visibly_out_of_step(owner: BoardContext) -> bool:
         return True
     request = {"rows": _ROWS_GLANCED_AT // len(layout.standings)}
     layout, found = await owner.run(scripts.CHECK_INDEX, request)
-    # A change of tie rule reaches the oldest season last, so that one shows whether it was cut short.
+    # In the first release a change of tie rule reached the oldest season last, and could stop short of it.
     if found["in_step"] and found["oldest_season"] not in (False, layout.label):
         _, found = await owner.in_season(found["oldest_season"]).run(scripts.CHECK_INDEX, request)
     return not found["in_step"]
 
 
 async def rebuild_hall(game: BoardContext) -> None:
-    layout = await game.locate()
-    game = game.owner(layout, layout.label)
-    await game.run(scripts.UNION_HALL)
-    await _run_to_the_end(game, scripts.ROUND_HALL)
-    await repair_season(game)
-
-
-async def _run_to_the_end(owner: BoardContext, script: Script, standings: int = 1) -> bool:
-    """Runs a script that works in steps. Returns whether any step found something wrong."""
-    cursor, mended = "0", False
-
-    async def prepare(layout: Layout, script: Script) -> tuple[BoundScript, object]:
-        # Another client may take leagues away from an empty game meanwhile.
-        return bind(layout, script), {"standings": min(standings, len(layout.standings)), "cursor": cursor}
-
-    while True:
-        _, step = await owner.run_prepared(script, prepare)
-        cursor = step["cursor"]
-        mended |= bool(step.get("mended"))
-        if cursor == "0":
-            return mended
+    layout = await game.locate_to_write()
+    if not layout.rules.leagues:
+        raise refusal("NEEDS_GAME", game.name)
+    await repair_season(game.owner(layout, layout.label))
+    hall = game.owner(layout, layout.label).league(HALL)
+    async with Staging(hall, await hall.locate(), overwrite=True) as staging:
+        await staging.make_hall()
+        await staging.change_over(merges=True)

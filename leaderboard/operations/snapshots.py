@@ -1,20 +1,39 @@
 """All that a screen shows, read at one instant."""
 
+from dataclasses import replace
 from typing import Any
 
 from leaderboard.model import checks
 from leaderboard.model.checks import PlayerId
+from leaderboard.model.errors import OutOfStepError
 from leaderboard.model.ranking import ranked
 from leaderboard.model.results import Snapshot
 from leaderboard.model.rules import HALL
 from leaderboard.operations.standings import ROWS_IN_A_STEP, first_position
 from leaderboard.storage import scripts
+from leaderboard.storage.binding import BoundScript, bind
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
+from leaderboard.storage.scripts import Script
 
 
 async def take(board: BoardContext, start: int, count: int, player: PlayerId | None, reach: int) -> Snapshot:
-    return from_reply(*await board.run(scripts.SNAPSHOT, request(start, count, player, reach)))
+    wanted = request(start, count, player, reach)
+    try:
+        return from_reply(*await board.run(scripts.SNAPSHOT, wanted))
+    except OutOfStepError:
+        return await _without_index(board, wanted)
+
+
+async def _without_index(board: BoardContext, wanted: dict[str, object]) -> Snapshot:
+    def with_shared_ties(layout: Layout) -> Layout:
+        return replace(layout, rules=replace(layout.rules, ties="shared"))
+
+    async def prepare(layout: Layout, script: Script) -> tuple[BoundScript, object]:
+        return bind(with_shared_ties(layout), script), wanted
+
+    layout, reply = await board.run_prepared(scripts.SNAPSHOT, prepare)
+    return replace(from_reply(with_shared_ties(layout), reply), rules=layout.rules, out_of_step=True)
 
 
 def request(start: int, count: int, player: PlayerId | None, reach: int) -> dict[str, object]:
@@ -48,6 +67,8 @@ def from_reply(layout: Layout, reply: dict[str, Any]) -> Snapshot:
         now=reply["now"] / 1000,
         ttl=seconds_to_live(reply["ttl"]),
         updates=reply["updates"],
+        has_rules=bool(layout.stored_rules or layout.unstored),
+        movers=None if reply["moves"] is False else dict(reply["moves"]),
     )
 
 

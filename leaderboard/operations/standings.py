@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from leaderboard.model import checks, ranking
-from leaderboard.model.checks import PlayerId, Score
+from leaderboard.model.checks import PlayerId, ProfileChoice, Score
 from leaderboard.model.ranking import Window, ranked
 from leaderboard.model.results import Entry, Friend
 from leaderboard.operations import profiles
@@ -29,9 +29,11 @@ async def size(board: BoardContext) -> int:
 
 
 async def ttl(board: BoardContext) -> int:
-    """As Redis's TTL."""
-    _, summary = await board.run(scripts.SUMMARY, {})
+    """As Redis's TTL. But a season passes `keep` on time whether or not it has been given a TTL yet."""
+    layout, summary = await board.run(scripts.SUMMARY, {"timed": True})
     milliseconds = int(summary["ttl"])
+    if milliseconds == -1 and layout.kept_until:
+        milliseconds = round(layout.kept_until * 1000 - summary["now"])
     return milliseconds if milliseconds < 0 else (milliseconds + 500) // 1000
 
 
@@ -55,36 +57,36 @@ async def position_of_rank(board: BoardContext, rank: int) -> int:
     return int(position) + 1
 
 
-async def entry(board: BoardContext, player: PlayerId, with_profiles: bool) -> Entry | None:
+async def entry(board: BoardContext, player: PlayerId, with_profiles: ProfileChoice) -> Entry | None:
     found = await _read(board, scripts.AROUND, {"player": checks.existing_id(player), "reach": 0}, with_profiles)
     return found[0] if found else None
 
 
-async def random_entry(board: BoardContext, with_profiles: bool) -> Entry | None:
+async def random_entry(board: BoardContext, with_profiles: ProfileChoice) -> Entry | None:
     found = await _read(board, scripts.RANDOM, {"fraction": random.random()}, with_profiles)
     return found[0] if found else None
 
 
 def around(
-    board: BoardContext, player: PlayerId, reach: int, fill: bool, with_profiles: bool
+    board: BoardContext, player: PlayerId, reach: int, fill: bool, with_profiles: ProfileChoice
 ) -> Coroutine[Any, Any, list[Entry]]:
     reach = checks.integer(reach, "n", 0, checks.MAX_AROUND)
     request = {"player": checks.existing_id(player), "reach": reach, "fill": fill}
     return _read(board, scripts.AROUND, request, with_profiles)
 
 
-async def page(board: BoardContext, start: int, count: int, with_profiles: bool) -> list[Entry]:
+async def page(board: BoardContext, start: int, count: int, with_profiles: ProfileChoice) -> list[Entry]:
     return await _read_in_steps(board, scripts.PAGE, {}, start, count, with_profiles)
 
 
 async def between(
-    board: BoardContext, low: Score, high: Score, start: int, count: int, with_profiles: bool
+    board: BoardContext, low: Score, high: Score, start: int, count: int, with_profiles: ProfileChoice
 ) -> list[Entry]:
     bounds = {"low": checks.bound(low), "high": checks.bound(high)}
     return await _read_in_steps(board, scripts.BETWEEN, bounds, start, count, with_profiles)
 
 
-async def pages(board: BoardContext, with_profiles: bool) -> AsyncIterator[list[Entry]]:
+async def pages(board: BoardContext, with_profiles: ProfileChoice) -> AsyncIterator[list[Entry]]:
     """The whole board, a step at a time."""
     board, start = await board.pinned(), 1
     while True:
@@ -95,7 +97,7 @@ async def pages(board: BoardContext, with_profiles: bool) -> AsyncIterator[list[
         start += ROWS_IN_A_STEP
 
 
-async def friends(board: BoardContext, players: Iterable[PlayerId], with_profiles: bool) -> list[Friend]:
+async def friends(board: BoardContext, players: Iterable[PlayerId], with_profiles: ProfileChoice) -> list[Friend]:
     ids = list(dict.fromkeys(map(checks.existing_id, checks.listed(players, "players"))))
     if not ids:
         return []
@@ -113,12 +115,12 @@ async def friends(board: BoardContext, players: Iterable[PlayerId], with_profile
     found += [Friend(None, player, None, None) for player in ids if player not in scores]
     if not with_profiles:
         return found
-    their_profiles = await profiles.read(board, layout, [friend.player for friend in found])
+    their_profiles = await profiles.for_entries(board, layout, [friend.player for friend in found], with_profiles)
     return [replace(friend, profile=profile) for friend, profile in zip(found, their_profiles, strict=True)]
 
 
 async def _read_in_steps(
-    board: BoardContext, script: Script, request: dict[str, Any], start: int, count: int, with_profiles: bool
+    board: BoardContext, script: Script, request: dict[str, Any], start: int, count: int, with_profiles: ProfileChoice
 ) -> list[Entry]:
     first, count = checks.integer(start, "start", 1) - 1, checks.integer(count, "count")
     if count > ROWS_IN_A_STEP:
@@ -132,10 +134,12 @@ async def _read_in_steps(
             return entries
 
 
-async def _read(board: BoardContext, script: Script, request: dict[str, Any], with_profiles: bool) -> list[Entry]:
+async def _read(
+    board: BoardContext, script: Script, request: dict[str, Any], with_profiles: ProfileChoice
+) -> list[Entry]:
     layout, window = await board.run(script, request)
     entries = ranked(window, layout.rules.ties)
     if not with_profiles:
         return entries
-    their_profiles = await profiles.read(board, layout, [each.player for each in entries])
+    their_profiles = await profiles.for_entries(board, layout, [each.player for each in entries], with_profiles)
     return [replace(each, profile=profile) for each, profile in zip(entries, their_profiles, strict=True)]

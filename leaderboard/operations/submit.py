@@ -5,7 +5,7 @@ from typing import Any
 
 from leaderboard.model import checks
 from leaderboard.model.checks import PlayerId, ProfileFields, Score, WriteId
-from leaderboard.model.errors import LeaderboardError, OutOfStepError
+from leaderboard.model.errors import LeaderboardError, OutOfStepError, UnavailableError
 from leaderboard.model.results import Result
 from leaderboard.model.rules import Mode, checked_mode
 from leaderboard.storage import scripts
@@ -58,7 +58,23 @@ async def submit_to(
     connection: Connection, names: Iterable[str], player: PlayerId, amount: Score, id: WriteId | None
 ) -> dict[str, Result]:
     boards = {board.name: board for board in map(connection.board, checks.listed(names, "boards"))}
-    return {name: await submit(board, player, amount, id) for name, board in boards.items()}
+    results: dict[str, Result] = {}
+    failures: list[LeaderboardError] = []
+    for name, board in boards.items():
+        try:
+            results[name] = await submit(board, player, amount, id)
+        except UnavailableError as error:
+            # Each further board would wait out its own retries. This error comes first, since it may be uncertain.
+            failures.insert(0, error)
+            break
+        except LeaderboardError as error:
+            failures.append(error)
+    if not failures:
+        return results
+    if len(boards) > 1:
+        failures[0].args = (f"{failures[0]} (the boards that took the score: {', '.join(results) or 'none'})",)
+    failures[0].results = results
+    raise failures[0]
 
 
 def _send(board: BoardContext, script: Script, submission: Submission) -> Awaitable[tuple[Layout, Outcome]]:

@@ -1,7 +1,7 @@
 """Gives the keys and arguments that a script declares their values for one board."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from leaderboard.model import events
 from leaderboard.model.checks import encode
@@ -36,16 +36,6 @@ def _known(season: Season | None) -> Season:
     return season
 
 
-def _end_of_kept(layout: Layout) -> int | str:
-    keep = layout.rules.keep
-    return "" if keep is None else _milliseconds(layout.rules.shift(_known(layout.season), keep).end)
-
-
-def _start_of_kept(layout: Layout) -> int | str:
-    keep = layout.rules.keep
-    return "-inf" if keep is None else _milliseconds(layout.rules.shift(_known(layout.current), -keep).start)
-
-
 def _leagues(layout: Layout) -> str:
     weights = dict(zip(layout.rules.leagues, layout.rules.weights, strict=False))
     return "".join(f":{n:02}/{name}/{weights.get(name or '', 1)}" for n, name in enumerate(layout.standings, 1))
@@ -58,13 +48,17 @@ KEYS: dict[str, Callable[[Layout], bytes]] = {
     "BANS": lambda layout: layout.board_key("bans"),
     "WRITERS": lambda layout: layout.board_key("writers"),
     "OLD_WRITERS": lambda layout: layout.board_key("writers-old"),
-    "IDS": lambda layout: layout.id_keys()[0],
-    "OLD_IDS": lambda layout: layout.id_keys()[1],
+    "IDS": lambda layout: layout.board_key("ids"),
+    "OLD_IDS": lambda layout: layout.board_key("ids-old"),
     "SEASONS": lambda layout: layout.board_key("seasons"),
+    "CALENDAR": lambda layout: layout.board_key("calendar"),
+    "DELETED": lambda layout: layout.board_key("deleted"),
+    "LOCK": lambda layout: layout.board_key("lock"),
     "MEMBERS": lambda layout: layout.board_key("members"),
     "MOVES": lambda layout: layout.board_key("moves"),
     "REBUILDING": lambda layout: layout.board_key("rebuilding"),
     "DEADLINE": lambda layout: layout.season_key("deadline"),
+    "MOVED": lambda layout: layout.season_key("moved"),
     "BANNED_SCORES": lambda layout: layout.season_key("parked"),
 }
 STANDINGS_KEYS: dict[str, Callable[[Layout, str | None], bytes]] = {
@@ -85,10 +79,12 @@ ARGS: dict[str, Callable[[Layout], bytes | str | int | None]] = {
     "PROMOTE": lambda layout: layout.rules.promote,
     "SEASON": lambda layout: layout.label,
     "SEASON_END": lambda layout: _milliseconds(_known(layout.season).end),
-    "SEASON_EXPIRY": _end_of_kept,
-    "CURRENT_START": lambda layout: _milliseconds(_known(layout.current).start),
+    "SEASON_EXPIRY": lambda layout: _milliseconds(layout.kept_until or 0),
+    "KNOWN_LATEST": lambda layout: layout.latest_season,
+    "CURRENT_SEASON": lambda layout: _known(layout.current).label,
+    "CURRENT_START": lambda layout: _milliseconds(layout.current.start) if layout.current else 0,
     "CURRENT_END": lambda layout: _milliseconds(_known(layout.current).end),
-    "KEPT_AFTER": _start_of_kept,
+    "KEPT_AFTER": lambda layout: layout.kept_after,
 }
 
 
@@ -110,13 +106,14 @@ def with_key(bound: BoundScript, name: str, key: bytes) -> BoundScript:
     )
 
 
-def bind_with_staging(layout: Layout, script: Script, staging: str) -> BoundScript:
-    """As `bind`, with one more sorted set after the board's own, under keys that have `staging` in their names."""
-    suffixes = {"SCORES": "", "INDEX": "-index", "INDEX_METADATA": "-notes"}
-    return _bind(layout, script, {name: layout.board_key(f"staging:{staging}{end}") for name, end in suffixes.items()})
+def bind_with_twins(layout: Layout, script: Script, twins: Layout) -> BoundScript:
+    """As `bind`, with the sorted sets of `twins` after the layout's own. lua/common/twins.lua says what for."""
+    return _bind(layout, script, twins)
 
 
-def _bind(layout: Layout, script: Script, more_standings: Mapping[str, bytes] | None = None) -> BoundScript:
+def _bind(layout: Layout, script: Script, twins: Layout | None = None) -> BoundScript:
+    if script.is_upkeep:
+        layout = replace(layout, shows_unkept=True)
     present, values = features.features(layout), ARGS
     call_args = len(CALL_ARGS) if script.writes else 1
     if script.requires and script.requires not in present:
@@ -124,9 +121,8 @@ def _bind(layout: Layout, script: Script, more_standings: Mapping[str, bytes] | 
         script, values = scripts.REFUSE, ARGS | {"REFUSAL": lambda _: refusal}
     assembled = assemble(script.name, present + script.options, features.constants(layout))
     keys = [KEYS[name](layout) if name in KEYS else b"" for name in assembled.keys]
-    keys += [STANDINGS_KEYS[name](layout, league) for league in layout.standings for name in assembled.standings_keys]
-    if more_standings:
-        keys += [more_standings[name] for name in assembled.standings_keys]
+    for each in filter(None, (layout, twins)):
+        keys += [STANDINGS_KEYS[name](each, league) for league in each.standings for name in assembled.standings_keys]
     args = [values[name](layout) for name in assembled.args]
     encoded = (arg if isinstance(arg, bytes) else encode(str(arg)) for arg in args)
     verb = "EVALSHA" if assembled.writes else "EVALSHA_RO"

@@ -1,17 +1,27 @@
 """What every operation stands on: a connection that remembers its boards, and one board's place in it."""
 
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from leaderboard.model import checks
-from leaderboard.model.errors import OutOfStepError, RebuildingError, StaleLayoutError
-from leaderboard.storage import keys
+from leaderboard.model.declaration import Declaration, DeclaredRules, declare
+from leaderboard.model.errors import (
+    ClonedWriterError,
+    LeaderboardError,
+    OutOfStepError,
+    RebuildingError,
+    ServerRefusedError,
+    StaleLayoutError,
+)
+from leaderboard.storage import formats, keys
 from leaderboard.storage.binding import BoundScript, bind
 from leaderboard.storage.evaluation import FAILED, evaluate, evaluate_all, pack, send, unpack
 from leaderboard.storage.layout import Layout
-from leaderboard.storage.lookup import look_up
+from leaderboard.storage.lookup import Seen, look_up, read_stored, whole_board
+from leaderboard.storage.refusals import refusal
 from leaderboard.storage.scripts import Script
 from leaderboard.transport.base import Transport
 from leaderboard.transport.faults import FAULTS
@@ -23,51 +33,77 @@ SeasonChoice = int | str | None
 """A season's label, a number of seasons from the current one, or None for the current one."""
 Prepare = Callable[[Layout, Script], Awaitable[tuple[BoundScript, object]]]
 """Makes a script's keys and request from the layout. It runs at each attempt."""
+Bind = Callable[[Layout, Script], BoundScript]
+
+
+class Upkeep(NamedTuple):
+    """What a write may have to do first or afterwards. Each takes the whole board or game."""
+
+    store_rules: Callable[["BoardContext", Layout], Awaitable[None]]
+    retire_seasons: Callable[["BoardContext"], Awaitable[None]]
 
 
 class BoardState:
     """What a connection knows about one name."""
 
-    __slots__ = ("layout", "seen_out_of_step")
+    __slots__ = ("layout", "retirement_due", "seen", "seen_out_of_step")
 
-    def __init__(self, db: int, name: str, season: SeasonChoice) -> None:
+    def __init__(self, db: int, name: str, season: SeasonChoice, declared: Declaration | None) -> None:
         # Most boards have no rules, so the first call goes out on that guess.
-        self.layout = Layout(name, db) if season is None and "}" not in name and not keys.is_ambiguous(name) else None
+        may_guess = season is None and declared is None and "}" not in name and not keys.is_ambiguous(name)
+        self.layout = Layout(name, db) if may_guess else None
+        self.seen: dict[str, Seen] = {}
+        """By the name of the whole board or game."""
+        self.retirement_due = False
         self.seen_out_of_step = False
 
 
 class Connection:
     """A transport, and what it has learnt about the boards that were used most recently."""
 
-    def __init__(self, transport: Transport) -> None:
-        self.transport = transport
+    def __init__(self, transport: Transport, upkeep: Upkeep) -> None:
+        self.transport, self.upkeep = transport, upkeep
         self.state_of = lru_cache(REMEMBERED_BOARDS)(partial(BoardState, transport.db))
 
-    def board(self, name: object, *, in_game: bool = False) -> "BoardContext":
-        return BoardContext(self, checks.board_name(name), None, in_game)
+    def board(self, name: object, rules: DeclaredRules | None = None, *, in_game: bool = False) -> "BoardContext":
+        name = checks.board_name(name)
+        return BoardContext(self, name, None, in_game, declare(name, rules))
 
 
 class BoardContext:
     """A name on a connection, in one season. It costs almost nothing to make."""
 
-    __slots__ = ("connection", "identity", "in_game", "name", "season", "state", "transport")
+    __slots__ = ("connection", "declared", "identity", "in_game", "name", "season", "state", "transport")
 
-    def __init__(self, connection: Connection, name: str, season: SeasonChoice, in_game: bool) -> None:
+    def __init__(
+        self, connection: Connection, name: str, season: SeasonChoice, in_game: bool, declared: Declaration | None
+    ) -> None:
         """`in_game` is for a game and its leagues, whose scores are refused while the name is not a game."""
         self.connection, self.transport = connection, connection.transport
-        self.name, self.season, self.in_game = name, season, in_game
-        self.identity = name, season, in_game
-        self.state = connection.state_of(name, season)
+        self.name, self.season, self.in_game, self.declared = name, season, in_game, declared
+        self.identity = name, season, in_game, declared
+        self.state = connection.state_of(name, season, declared)
 
     def in_season(self, season: SeasonChoice) -> "BoardContext":
-        return BoardContext(self.connection, self.name, season, self.in_game)
+        return self._as(self.name, season, self.in_game, self.declared)
+
+    def undeclared(self) -> "BoardContext":
+        return self._as(self.name, self.season, self.in_game, None)
 
     def league(self, league: object) -> "BoardContext":
-        return BoardContext(self.connection, checks.board_name(f"{self.name}/{league}"), self.season, True)
+        return self._as(checks.board_name(f"{self.name}/{league}"), self.season, True, self.declared)
 
     def owner(self, layout: Layout, season: SeasonChoice = None) -> "BoardContext":
         """The whole board or game that this name belongs to."""
-        return BoardContext(self.connection, layout.owner, season, self.in_game)
+        return self._as(layout.owner, season, self.in_game, self.declared)
+
+    def _as(self, name: str, season: SeasonChoice, in_game: bool, declared: Declaration | None) -> "BoardContext":
+        if (name, season, in_game, declared) == self.identity:
+            return self
+        other = BoardContext(self.connection, name, season, in_game, declared)
+        # A handle can outlive the connection's memory of its board.
+        other.state.seen = self.state.seen | other.state.seen
+        return other
 
     async def pinned(self) -> "BoardContext":
         """This board in the season that it shows now, for work of many steps during which the season may turn."""
@@ -78,16 +114,34 @@ class BoardContext:
         """Asks the server what the name stands for now."""
         return await self.transport.retry(self._look_up, self.name)
 
+    async def locate_to_write(self) -> Layout:
+        """As `locate`, once any rules that Redis lacks are stored."""
+        while (layout := await self.locate()).unstored:
+            await self.connection.upkeep.store_rules(self.owner(layout), layout)
+        return layout
+
     async def known_layout(self) -> Layout:
         """The layout as it was last seen, which may be out of date."""
         return self.state.layout or await self.locate()
 
     async def _look_up(self) -> Layout:
-        layout, lasts = await look_up(self.transport, self.name)
+        layout, lasts = await look_up(self.transport, self.name, self._read_board)
         if self.season is not None:
             layout = layout.in_season(self.season)
-        self.state.layout = layout if lasts else None
+        self.state.layout, self.state.retirement_due = layout if lasts else None, layout.retirement_due
         return layout
+
+    async def _read_board(self, name: str) -> tuple[Layout, bool]:
+        stored = await read_stored(self.transport, name)
+        # Every handle of a board or game, whatever its league or season, shares what it has seen through this state.
+        shared = self.connection.state_of(name, None, None)
+        seen = shared.seen.get(name) or self.state.seen.get(name)
+        layout = whole_board(name, self.transport.db, stored, seen, self.declared)
+        rules = formats.dump_rules(layout.rules) if layout.unstored == "vanished" else layout.stored_rules
+        shared.seen[name] = self.state.seen[name] = Seen(rules, layout.current.start if layout.current else 0)
+        if rules and shared.layout and not shared.layout.stored_rules:
+            shared.layout = None
+        return layout, stored.is_key
 
     async def run(self, script: Script, request: object = None) -> tuple[Layout, Any]:
         """Runs a script on the board as it is now, exactly once. Returns the layout that held, and the reply."""
@@ -105,6 +159,8 @@ class BoardContext:
             return await self._run_with_retries(script, _as_given(request), writer, layout, began, fault)
         if writer:
             transport.writers.idle.append(writer)
+            if self.state.retirement_due:
+                await self._retire_seasons(layout, script)
         return layout, unpack(reply)
 
     async def run_prepared(self, script: Script, prepare: Prepare) -> tuple[Layout, Any]:
@@ -112,6 +168,29 @@ class BoardContext:
         writer = self.transport.writers.take() if script.writes else None
         script = script.for_game_handle if self.in_game else script
         return await self._run_with_retries(script, prepare, writer, self.state.layout)
+
+    async def run_under(self, layout: Layout, script: Script, request: object, bind: Bind = bind) -> Any:
+        """The reply of a step that is right only while the stored rules are those of `layout`."""
+
+        async def prepare(present: Layout, script: Script) -> tuple[BoundScript, object]:
+            if present.stored_rules != layout.stored_rules:
+                # The connection's own layout may be the outdated one.
+                present = await self._look_up()
+            if present.stored_rules != layout.stored_rules:
+                raise refusal("RULES_CHANGED", self.name)
+            return bind(present, script), request
+
+        _, reply = await self.run_prepared(script, prepare)
+        return reply
+
+    async def run_in_steps(
+        self, layout: Layout, script: Script, request: Mapping[str, object], bind: Bind = bind
+    ) -> list[Any]:
+        """As `run_under`, for a script that takes a cursor and returns the next. Returns each step's reply."""
+        replies = [await self.run_under(layout, script, {**request, "cursor": "0"}, bind)]
+        while (cursor := replies[-1]["cursor"]) != "0":
+            replies.append(await self.run_under(layout, script, {**request, "cursor": cursor}, bind))
+        return replies
 
     async def _run_with_retries(
         self,
@@ -123,27 +202,48 @@ class BoardContext:
         first_fault: Exception | None = None,
     ) -> tuple[Layout, Any]:
         """`began` and `first_fault` are those of an attempt that has been made already."""
-        write = writer.arguments if writer else ()
 
         async def attempt() -> tuple[Layout, Any]:
             nonlocal layout, first_fault
             layout = layout or await self._look_up()
+            if writer and layout.unstored and not script.is_upkeep:
+                layout = await self.locate_to_write()
             bound, request = await prepare(layout, script)
+            write = writer.arguments if writer else ()
             fault, first_fault = first_fault, None
             if writer:
                 writer.in_flight = True
             try:
                 return layout, await evaluate(self.transport, bound, (pack(request), *write), self.name, fault)
-            except (StaleLayoutError, RebuildingError):
+            except (StaleLayoutError, RebuildingError) as error:
                 layout = self.state.layout = None
                 if writer:
                     writer.in_flight = False
+                    if isinstance(error, ClonedWriterError):
+                        self.transport.writers.retire_all()
+                        writer.take_new_id()
                 raise
             except OutOfStepError:
                 self.note_out_of_step(layout)
                 raise
 
-        return await self.transport.retry(attempt, self.name, [writer] if writer else [], began)
+        try:
+            result = await self.transport.retry(attempt, self.name, [writer] if writer else [], began)
+        except ServerRefusedError:
+            # A full server may have room again once the old seasons are gone.
+            if writer and layout and self.state.retirement_due:
+                await self._retire_seasons(layout, script)
+            raise
+        if writer and self.state.retirement_due:
+            await self._retire_seasons(result[0], script)
+        return result
+
+    async def _retire_seasons(self, layout: Layout, after: Script) -> None:
+        if not after.is_upkeep:
+            self.state.retirement_due = False
+            # The caller's write has its own outcome. Whoever next looks the board up finds this still to be done.
+            with suppress(LeaderboardError):
+                await self.connection.upkeep.retire_seasons(self.owner(layout))
 
     async def run_in_seasons(
         self, layout: Layout, labels: Sequence[str], script: Script, request: object = None

@@ -1,7 +1,7 @@
 """Which folders of lua/ a board's scripts are assembled from, and the constants that are written into them."""
 
 from leaderboard.storage.assembly import Constants
-from leaderboard.storage.layout import Layout
+from leaderboard.storage.layout import LONGEST_STEP_BACK, Layout
 
 _AMENDMENT_COST = 25
 """Amending a league's list of moves for one score costs about as much as listing this many players anew."""
@@ -18,6 +18,7 @@ def features(layout: Layout) -> tuple[str, ...]:
         "board": not rules.leagues,
         "game": rules.leagues,
         "seasons": layout.season,
+        "keep": rules.keep is not None,
         "indexed": indexed,
         "dense": rules.ties == "dense",
         "first": rules.ties == "first",
@@ -25,6 +26,7 @@ def features(layout: Layout) -> tuple[str, ...]:
         "promotion": rules.promote,
         "moves": notes_moves,
         "wide_zones": notes_moves and (rules.promote or 0) > _AMENDMENT_COST,
+        "past_game": rules.leagues and layout.is_over and not layout.staged,
         "single_set": single_set,
         "plain": single_set and not layout.season,
         "ambiguous_name": layout.must_hold_scores,
@@ -35,12 +37,13 @@ def features(layout: Layout) -> tuple[str, ...]:
 def constants(layout: Layout) -> Constants:
     """Each has only a few possible values, so that a server never has to keep many scripts."""
     rules, season, current = layout.rules, layout.season, layout.current
-    is_over = season is not None and current is not None and season.start < current.start
     return (
         ("DESCENDING", rules.order == "desc"),
         ("DEFAULT_MODE", rules.mode),
         ("HALL_MODE", "add" if rules.hall == "sum" else "best"),
         ("AMENDMENT_COST", _AMENDMENT_COST),
         ("IS_CURRENT_SEASON", season == current),
-        ("FOLLOWS_CLOCK", not (layout.chosen_by_label and is_over)),
+        ("IS_KEPT", layout.is_kept),
+        ("FOLLOWS_CLOCK", not (layout.chosen_by_label and layout.is_over and rules.keep is None)),
+        ("LONGEST_STEP_BACK", LONGEST_STEP_BACK * 1000),
     )

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from leaderboard.model import events
 from leaderboard.model.checks import encode
@@ -10,6 +10,9 @@ from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.rules import DEFAULTS, HALL, Rules
 from leaderboard.model.seasons import Season
 from leaderboard.storage import formats, keys
+
+LONGEST_STEP_BACK = 86_400
+"""In seconds. A season stays closed when the clock steps back this far. Beyond that, the clock was simply wrong."""
 
 
 @dataclass(frozen=True)
@@ -32,16 +35,37 @@ class Layout:
     """Whether `season` stays the same when the next one begins."""
     must_hold_scores: bool = False
     """Set where the name is ambiguous, and only its scores show it to be a board of its own."""
+    latest_season: str = ""
+    """The label of the latest season that any write had seen."""
+    unstored: Literal["vanished", "declared"] | None = None
+    """Where `rules` come from if Redis holds none. The next write stores them."""
+    retirement_due: bool = False
+    """Whether some season lacks the TTL that `keep` asks for."""
+    shows_unkept: bool = False
+    """Otherwise a season beyond `keep` has keys that hold nothing, since Redis may not have been told to expire it."""
+    staged: frozenset[str | None] = frozenset()
+    """The sorted sets, by league, for which a copy that is being built aside stands in."""
+    staging: str = ""
+    """What tells those copies from any that another client is building."""
     bound_scripts: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
     """The cache of `binding.bind`."""
 
     @staticmethod
-    def of(owner: str, db: int, stored_rules: str, now_ms: int) -> "Layout":
-        """A whole board or game, in the season that `now_ms` falls in."""
+    def of(
+        owner: str, db: int, stored_rules: str, now_ms: int, latest_season: str = "", reached: float = 0
+    ) -> "Layout":
+        """A whole board or game, in the season that `now_ms` falls in.
+
+        If the clock has stepped back, it stays in `latest_season`, or in the season at the Unix time `reached`.
+        """
         rules = formats.load_rules(stored_rules, owner)
         schedule = rules.schedule()
-        season = schedule.at(now_ms / 1000) if schedule else None
-        return Layout(owner, db, stored_rules, rules, now_ms, season=season, current=season)
+        season = None
+        if schedule:
+            now, latest = now_ms / 1000, schedule.labelled(latest_season)
+            times = now, reached, rules.origin / 1000, latest.start if latest else 0
+            season = schedule.at(max(time for time in times if time < now + LONGEST_STEP_BACK))
+        return Layout(owner, db, stored_rules, rules, now_ms, None, season, season, latest_season=latest_season)
 
     def in_season(self, wanted: int | str) -> "Layout":
         """The same board in the season with a label, or so many seasons from the current one."""
@@ -57,6 +81,27 @@ class Layout:
     @property
     def label(self) -> str | None:
         return self.season.label if self.season else None
+
+    @property
+    def is_over(self) -> bool:
+        return self.season is not None and self.current is not None and self.season.start < self.current.start
+
+    @property
+    def kept_after(self) -> int | str:
+        """Seasons that ended by this time, in Unix milliseconds, are beyond `keep`."""
+        if self.rules.keep is None or self.current is None:
+            return "-inf"
+        return round(self.rules.shift(self.current, -self.rules.keep).start * 1000)
+
+    @property
+    def kept_until(self) -> float | None:
+        """When this season passes `keep`, in Unix seconds."""
+        keep = self.rules.keep
+        return None if keep is None or self.season is None else self.rules.shift(self.season, keep).end
+
+    @cached_property
+    def is_kept(self) -> bool:
+        return not (self.is_over and self.season and round(self.season.end * 1000) <= float(self.kept_after))
 
     @cached_property
     def standings(self) -> tuple[str | None, ...]:
@@ -77,7 +122,9 @@ class Layout:
         }
 
     def scores_key(self, league: str | None) -> bytes:
-        return encode(keys.standings(self.owner, league, self.label))
+        if league in self.staged:
+            return self._staged_key("scores", league)
+        return encode(keys.standings(self.owner, league, self._key_label))
 
     def board_key(self, kind: str) -> bytes:
         """A metadata key that all seasons share."""
@@ -85,17 +132,27 @@ class Layout:
 
     def season_key(self, kind: str, league: str | None = None) -> bytes:
         """A metadata key of this season."""
-        return encode(keys.metadata(self.owner, kind, league, self.label))
+        return encode(keys.metadata(self.owner, kind, league, self._key_label))
 
     def index_key(self, league: str | None) -> bytes:
-        return self.season_key(self.rules.ties, league)
+        return (self._staged_key if league in self.staged else self.season_key)(self.rules.ties, league)
 
     def index_metadata_key(self, league: str | None) -> bytes:
-        return self.season_key(f"{self.rules.ties}-notes", league)
+        return (self._staged_key if league in self.staged else self.season_key)(f"{self.rules.ties}-notes", league)
 
-    def id_keys(self) -> tuple[bytes, bytes]:
-        """The current and the old generation of callers' ids."""
-        return self.board_key("ids"), self.board_key("ids-old")
+    def index_keys(self) -> list[bytes]:
+        return [key(league) for league in self.standings for key in (self.index_key, self.index_metadata_key)]
+
+    def staged_keys(self) -> list[bytes]:
+        kinds = self.scores_key, self.index_key, self.index_metadata_key
+        return [key(league) for league in self.staged for key in kinds]
+
+    def _staged_key(self, kind: str, league: str | None) -> bytes:
+        return encode(keys.metadata(self.owner, f"staging:{self.staging}-{kind}", league))
+
+    @property
+    def _key_label(self) -> str | None:
+        return self.label if self.is_kept or self.shows_unkept else "unkept"
 
     def profile_key(self, player: str) -> bytes:
         return encode(self.rules.profiles + player)

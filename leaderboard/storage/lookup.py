@@ -1,45 +1,90 @@
 """Asks the server what a name stands for: a board, or a league or season of one."""
 
-from dataclasses import replace
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
+from leaderboard.model.declaration import Declaration
 from leaderboard.model.errors import InvalidInputError
-from leaderboard.model.rules import HALL
-from leaderboard.storage import keys, scripts
+from leaderboard.model.rules import DEFAULTS, HALL
+from leaderboard.storage import formats, keys, scripts
 from leaderboard.storage.binding import bind
 from leaderboard.storage.evaluation import evaluate
 from leaderboard.storage.layout import Layout
 from leaderboard.transport.base import Transport
 
 
-async def read_stored(transport: Transport, name: str) -> tuple[str, int, bool]:
-    """The rules stored under `name`, the server's time in ms, and whether `name` is a key. It makes one attempt."""
+@dataclass(frozen=True, slots=True)
+class Stored:
+    """What the server holds under a name. Times are Unix milliseconds."""
+
+    rules: str
+    now: int
+    is_key: bool
+    was_deleted: bool
+    """Whether `delete` removed the rules within the last day."""
+    latest_season: str
+    """The label of the latest season that any write has seen."""
+    unretired_end: float
+    """The end of the oldest played season that has not been given its TTL."""
+    keep_changed: bool
+
+
+class Seen(NamedTuple):
+    """What a connection last found under a name."""
+
+    rules: str
+    season_start: float
+
+
+async def read_stored(transport: Transport, name: str) -> Stored:
+    """It makes one attempt."""
     if transport.cluster and keys.hash_tag(name) is None:
         raise InvalidInputError(f"on a cluster, the braces in {name!r} must enclose a hash tag, as in {{game}}:scores")
-    stored, now, is_key = await evaluate(transport, bind(Layout(name, transport.db), scripts.LOCATE), (b"",), name)
-    return stored, now, is_key
+    return Stored(**await evaluate(transport, bind(Layout(name, transport.db), scripts.LOCATE), (b"",), name))
 
 
-async def look_up(transport: Transport, name: str) -> tuple[Layout, bool]:
-    """The name's layout now, and whether it can be kept until a script finds it stale. It makes one attempt."""
+def whole_board(name: str, db: int, stored: Stored, seen: Seen | None, declared: Declaration | None) -> Layout:
+    """The layout under the stored rules; else under those that have vanished; else under the declared ones."""
+    vanished = "" if stored.rules or stored.was_deleted or seen is None else seen.rules
+    text = stored.rules or vanished
+    if declared and declared.board == name:
+        if text:
+            declared.check_against(formats.load_rules(text, name))
+        else:
+            text = formats.dump_rules(DEFAULTS.changed(declared.rules, stored.now))
+    season_start = seen.season_start if seen and seen.rules == text else 0
+    layout = Layout.of(name, db, text, stored.now, stored.latest_season, season_start)
+    if text != stored.rules:
+        return replace(layout, stored_rules="", unstored="vanished" if vanished else "declared")
+    has_ended = layout.current is not None and stored.unretired_end <= round(layout.current.start * 1000)
+    return replace(layout, retirement_due=stored.keep_changed or (has_ended and layout.rules.keep is not None))
+
+
+async def look_up(
+    transport: Transport, name: str, read_board: Callable[[str], Awaitable[tuple[Layout, bool]]]
+) -> tuple[Layout, bool]:
+    """The name's layout now, and whether it can be kept until a script finds it stale. It makes one attempt.
+
+    `read_board` gives the layout of a whole board or game, and whether its name is a key.
+    """
     game = None
     for owner, league, label in keys.possible_owners(name):
         if transport.cluster and keys.hash_tag(owner) is None:
             continue
-        stored, now, _ = await read_stored(transport, owner)
-        layout = Layout.of(owner, transport.db, stored, now)
+        layout, _ = await read_board(owner)
         schedule = layout.rules.schedule()
         if league in layout.standings and (label is None or (schedule and schedule.labelled(label))):
             layout = replace(layout, league=league)
-            return (layout.in_season(label) if label else layout), True
+            return (layout.in_season(label) if label else layout), not layout.unstored
         if layout.rules.leagues and name == f"{owner}/{league}":
             game = layout
 
-    stored, now, is_key = await read_stored(transport, name)
-    layout = Layout.of(name, transport.db, stored, now)
-    if stored or not keys.is_ambiguous(name):
-        return layout, True
+    layout, is_key = await read_board(name)
+    if layout.stored_rules or not keys.is_ambiguous(name) or (layout.unstored and not game):
+        return layout, not layout.unstored
     if game and not is_key:
         choices, league = ", ".join((*game.rules.leagues, HALL)), name.rpartition("/")[2]
         raise InvalidInputError(f"the game {game.owner!r} has no league {league!r}; it has {choices}")
     # An unused name such as arena/gold may yet become a league, so it is looked up again at each call.
-    return replace(layout, must_hold_scores=is_key), is_key
+    return replace(layout, must_hold_scores=is_key), is_key and not layout.unstored

@@ -7,7 +7,14 @@ from leaderboard.model.errors import ConflictError, InvalidInputError, Leaderboa
 
 REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
     "STALE": (errors.StaleLayoutError, "the rules or the season of {board} keep changing"),
-    "REBUILDING": (errors.RebuildingError, "the tie index of {board} is being rebuilt; try again shortly"),
+    "CLONED": (errors.ClonedWriterError, "another process keeps writing to {board} under this one's id"),
+    "REBUILDING": (errors.RebuildingError, "{board} is being rebuilt"),
+    "LOCK_LOST": (errors.LockLostError, "the work on {board} was held up for too long, and given up; it is unchanged"),
+    "RULES_CHANGED": (errors.RulesChangedError, "another client changed the rules of {board} meanwhile; try again"),
+    "WRITTEN_MEANWHILE": (
+        ConflictError,
+        "another program has written to {board}, so its tie index is out of step; its rules are unchanged",
+    ),
     "OUT_OF_STEP": (
         errors.OutOfStepError,
         "the tie index of {board} is out of step with its scores, as after another program's write; "
@@ -23,7 +30,8 @@ REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
     "NEEDS_GAME": (ConflictError, "{board} is not a game; create it with leagues first"),
     "NEEDS_BOARD": (ConflictError, "{board} belongs to a game; merge into a plain board"),
     "NEEDS_INDEXED": (ConflictError, "another client changed the tie rule of {board} while its index was being built"),
-    "OTHER_BATCH": (InvalidInputError, "that id was used on {board} for a batch of another length"),
+    "OTHER_BATCH": (InvalidInputError, "that id was used on {board} for a batch of another length, or of other rows"),
+    "BATCH_FORGOTTEN": (ConflictError, "{board} has forgotten the batch's id, as after a reset or forget_batch"),
     "HOLDS_SCORES": (ConflictError, "{board} holds scores, so its {detail} cannot change; delete it or use a new name"),
     "OVER_CAP": (ConflictError, "{board} holds more players than that cap; remove some first"),
     "KEY_TAKEN": (ConflictError, "a key that {board} would need is in use by something else"),
@@ -31,7 +39,7 @@ REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
         ConflictError,
         "{board} holds scores; to overwrite them, pass --replace (in Python, replace=True)",
     ),
-    "STAGING_LOST": (errors.ServerRefusedError, "the server lost part of the merge; {board} is unchanged"),
+    "STAGING_LOST": (errors.ServerRefusedError, "the server lost part of the new standings; {board} is unchanged"),
 }
 
 

@@ -14,6 +14,8 @@ class Script:
     requires: str | None = None
     """A feature without which the script is refused."""
     takes_scores: bool = False
+    is_upkeep: bool = False
+    """It works on the board as it is stored, with seasons beyond `keep`, and sets off no upkeep of its own."""
 
     @cached_property
     def writes(self) -> bool:
@@ -31,6 +33,8 @@ SUBMIT_WITH_ID = Script("submit", ("with_id",), takes_scores=True)
 SUBMIT_WITH_PROFILE = Script("submit", ("with_id", "with_profile"), takes_scores=True)
 SUBMIT_GROUP = Script("submit_group", ("with_id",), takes_scores=True)
 BATCH = Script("batch", takes_scores=True)
+BATCH_PROGRESS = Script("batch_progress")
+FORGET_BATCH = Script("forget_batch")
 
 REMOVE = Script("remove")
 BAN = Script("ban")
@@ -38,18 +42,28 @@ UNBAN = Script("unban")
 ASSIGN = Script("assign", requires="game")
 
 CREATE = Script("create")
+CONVERT = Script("convert")
+PIN_SEASON = Script("pin_season", requires="game")
 EXPIRE = Script("expire")
 RESET = Script("reset")
 DELETE = Script("delete")
-STAGE = Script("stage", requires="board")
-CHANGE_OVER = Script("change_over", requires="board")
+
+RESTORE_RULES = Script("restore_rules", is_upkeep=True)
+UNRETIRED = Script("unretired", is_upkeep=True)
+RETIRE = Script("retire", is_upkeep=True)
+END_RETIRE = Script("end_retire", is_upkeep=True)
+
+LOCK = Script("lock")
+UNLOCK = Script("unlock", is_upkeep=True)
+STAGE = Script("stage", takes_scores=True)
+STAGE_BOARD = Script("stage", requires="board")
+STAGE_HALL = Script("stage_hall", requires="game")
+CHANGE_OVER = Script("change_over")
 
 CHECK_INDEX = Script("check_index")
 PRUNE_INDEX = Script("prune_index", requires="indexed")
 FILL_INDEX = Script("fill_index", requires="indexed")
 END_REPAIR = Script("end_repair")
-UNION_HALL = Script("union_hall", requires="game")
-ROUND_HALL = Script("round_hall", requires="game")
 
 PAGE = Script("page")
 AROUND = Script("around")

@@ -13,7 +13,7 @@ from redis.client import NEVER_DECODE
 
 from leaderboard.model import checks
 from leaderboard.model.checks import Length
-from leaderboard.model.errors import InvalidInputError
+from leaderboard.model.errors import InvalidInputError, RebuildingError
 from leaderboard.transport import faults
 from leaderboard.transport.address import Address
 from leaderboard.transport.prepared import PreparedCommand
@@ -141,7 +141,7 @@ class Transport(ABC):
                     failure = backoff.classify(fault, sent_write=sent_write, cluster=self.cluster)
                 if not backoff.skips_pause(failure):
                     await self.sleep(backoff.next_pause())
-                    if backoff.elapsed >= self.retry_for:
+                    if backoff.elapsed >= self.retry_for and not isinstance(failure, RebuildingError):
                         raise failure from None
         finally:
             self.writers.idle.extend(writers)

@@ -36,6 +36,9 @@ class Backoff:
 
     def classify(self, fault: Exception, *, sent_write: bool, cluster: bool) -> errors.LeaderboardError:
         """Raises if the fault is final. Otherwise returns the error to raise if the time runs out."""
+        if isinstance(fault, errors.RebuildingError):
+            # The server has answered, and no earlier attempt has counted. So the time for retries starts again.
+            self._began, self._uncertain = time.time(), False
         if isinstance(fault, errors.StaleLayoutError | errors.RebuildingError):
             return fault
         if isinstance(fault, exceptions.AuthenticationError):

@@ -64,7 +64,7 @@ def _encoding(name: str) -> str:
     "--where", type=options.Parsed("COL=VALUE", _condition), multiple=True, help="Take only such rows. May be repeated."
 )
 @click.option("--append", is_flag=True, help="Add to the scores that the board holds.")
-@click.option("--replace", is_flag=True, help="Empty the board first.")
+@click.option("--replace", is_flag=True, help="Replace the board's scores, all at once.")
 @click.option("--dry-run", is_flag=True, help="Check everything and write nothing.")
 @click.option("--replay", type=options.Parsed("speed", _speed), help="Play the log back this many times as fast.")
 @click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, where 1,234 could be either.")
@@ -101,7 +101,8 @@ def import_(
     if choices.replay and choices.time in (None, AS_LISTED):
         raise click.UsageError("--replay needs --time with a column")
     _check_files(board, files)
-    target = options.connect(url).board(board)
+    server = options.connect(url)
+    target = server.board(board)
     before = target.snapshot(count=0)
     plan = Plan.of(board, before, given, replacing=replace)
     with output.ProgressLine() as line:
@@ -113,7 +114,7 @@ def import_(
         why = f" (--where left out {results.filtered:,})" * bool(results.filtered)
         raise click.ClickException(f"the input has no rows with a score{why}; {board!r} is unchanged")
     _note_unused(results, choices)
-    load = loading.Load(target, results, append=append, replace=replace, speed=choices.replay)
+    load = loading.Load(server, results, append=append, replace=replace, speed=choices.replay)
     if load.done:
         output.note(f"An earlier import of these rows stopped after {load.done:,}; only the rest is left to do.")
     elif not before.exists:
@@ -125,12 +126,14 @@ def import_(
     if dry_run:
         output.record(summary | {"players": len(set(results.players)), "dry_run": True}, form)
         return
-    results.plan.store(target)
     try:
         with output.ProgressLine() as line:
             batch = load.run(lambda done: line.show(f"wrote {done:,} of {total:,} rows"))
     except (KeyboardInterrupt, LeaderboardError):
-        output.note("The import was cut short. The same command finishes it, and counts nothing twice.")
+        if load.is_atomic:
+            output.note(f"The import was cut short. {board!r} has all of its rows or none of them.")
+        else:
+            output.note("The import was cut short. The same command finishes it, and counts nothing twice.")
         raise
     output.record(summary | {"players": target.size()} | ({"banned": batch.skipped} if batch.skipped else {}), form)
 

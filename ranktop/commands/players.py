@@ -48,7 +48,8 @@ def submit(
 
     A time such as 19:58 makes a new board on which each player's fastest counts.
     """
-    target = options.connect(url).board(board)
+    server = options.connect(url)
+    target = server.board(board)
     before = target.snapshot(count=0)
     plan = Plan.of(board, before, {})
     if score.is_time:
@@ -59,7 +60,7 @@ def submit(
         # An unusable id must not leave a board's rules behind.
         new_id(player)
         optional_id(write_id, "an id")
-        plan.store(target)
+        target = plan.handle(server)
     result = target.submit(player, score.value, id=write_id, mode=mode)
     output.record(
         {name: value for name, value in asdict(result).items() if value or form != "table" or name == "score"},

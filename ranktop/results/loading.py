@@ -7,21 +7,19 @@ from collections.abc import Callable
 
 from click import ClickException
 
-from leaderboard import Batch, Leaderboard, Mode, Snapshot
+from leaderboard import Batch, Mode, Server, Snapshot
 from leaderboard.model.checks import MAX_SCORE, encode
 from leaderboard.model.rules import HALL
 from ranktop.results.reading import Results
 
 
 class Load:
-    def __init__(
-        self, board: Leaderboard, results: Results, *, append: bool, replace: bool, speed: float | None
-    ) -> None:
+    def __init__(self, server: Server, results: Results, *, append: bool, replace: bool, speed: float | None) -> None:
         """Checks the rows against the board, and writes nothing."""
-        self.board, self.results, self.replace, self.speed = board, results, replace, speed
+        self.board = board = server.board(results.plan.board)
+        self._server, self.results, self.replace, self.speed = server, results, replace, speed
         self.snapshot: Snapshot = board.snapshot(count=0)
-        self._is_league = self.snapshot.league is not None and self.snapshot.owner != board.name
-        if self._is_league and self.snapshot.league == HALL:
+        if self.snapshot.league == HALL and self.snapshot.owner != board.name:
             raise ClickException(f"{board.name!r} follows from the leagues; import into the game or one of them")
         rules = results.plan.rules
         adds = rules.mode == "add"
@@ -35,7 +33,13 @@ class Load:
         for start in range(0, len(results.players), 10_000):
             digest.update(encode("\0".join(results.players[start : start + 10_000]) + "\0"))
         self.id = f"import:{digest.hexdigest()}"
-        self.done = 0 if replace or not self.snapshot.size else board.batch_progress(self.id) or 0
+        done = board.batch_progress(self.id) or 0
+        # The size is read after the progress, so rows done on an empty board have since expired or been removed.
+        self._has_outdated_id = bool(done) and (replace or not board.size())
+        self.done = 0 if self._has_outdated_id else done
+        self._starts_empty = replace or (adds and not (append or self.done))
+        self.is_atomic = self._starts_empty and not speed
+        """Whether the board takes all of the rows at once, or none."""
         if adds and self.snapshot.size and not (append or replace or self.done):
             raise ClickException(
                 f"{board.name!r} adds scores up and already holds some; "
@@ -59,25 +63,22 @@ class Load:
             totals[player] = total
 
     def run(self, progress: Callable[[int], object]) -> Batch:
-        board, timestamps, speed = self.board, self.results.timestamps, self.speed
-        if self.replace and self._is_league:
-            # A reset would empty the game's other leagues too.
-            for entry in board.standings():
-                board.remove(entry.player)
-        elif self.replace:
-            board.reset()
-            if self.snapshot.ttl is not None:
-                board.set_expiry(self.snapshot.ttl)
-        if not self.done:
-            board.forget_batch(self.id)
-        began = time.monotonic()
+        rows = zip(self.results.players, self.results.scores, strict=True)
+        board = self.results.plan.handle(self._server)
+        if self._has_outdated_id:
+            self.board.forget_batch(self.id)
+        if self.is_atomic:
+            return board.replace(rows, mode=self.mode, only_if_empty=not self.replace, progress=progress)
+        if self._starts_empty:
+            board.replace([], only_if_empty=not self.replace)
+        timestamps, speed, began = self.results.timestamps, self.speed, time.monotonic()
 
         def after_step(done: int) -> None:
             progress(done)
             if speed and done < len(timestamps):
                 time.sleep(max(0, began + (timestamps[done] - timestamps[self.done]) / speed - time.monotonic()))
 
-        rows = zip(self.results.players, self.results.scores, strict=True)
+        # Two imports of the same rows share the id, and so share the work.
         batch = board.submit_many(rows, id=self.id, mode=self.mode, singly=bool(speed), progress=after_step)
         board.forget_batch(self.id)
         return batch

@@ -7,15 +7,14 @@ from typing import Any
 
 from click import ClickException
 
-from leaderboard import Leaderboard, Rules, Snapshot
-from leaderboard.model.rules import DEFAULTS
+from leaderboard import Leaderboard, Rules, Server, Snapshot
 
 _MODES = {"add": "each player's scores add up", "set": "each player's last counts", "best": "each player's best counts"}
 
 
 @dataclass(frozen=True)
 class Plan:
-    """The rules that a board has or is about to get. Nothing is written until `store`."""
+    """The rules that a board has or is about to get. A new board's first write stores them."""
 
     board: str
     rules: Rules
@@ -34,8 +33,7 @@ class Plan:
         """Raises an error if a `given` rule would change a board that is in use."""
         old = snapshot.rules
         rules = old.changed(given, round(snapshot.now * 1000)) if given else old
-        # The library returns this very object for a board with no rules, and a copy for one that stores the defaults.
-        has_rules = old is not DEFAULTS
+        has_rules = snapshot.has_rules
         is_new = not has_rules and (replacing or not snapshot.size)
         changed = {rule: value for rule, value in given.items() if getattr(old, rule) != getattr(rules, rule)}
         if changed and not is_new:
@@ -79,9 +77,10 @@ class Plan:
             return [f"Times count as seconds, and under the rules of {self.board!r} {meaning}."]
         return []
 
-    def store(self, board: Leaderboard) -> None:
-        if self.is_new and (self.given or self.implied):
-            board.create(**self.given, **self.implied)
+    def handle(self, server: Server) -> Leaderboard:
+        """The board to write to."""
+        declared = {**self.given, **self.implied} if self.is_new else {}
+        return server.board(self.board, rules=declared or None)
 
 
 def as_options(rules: Mapping[str, Any]) -> str:

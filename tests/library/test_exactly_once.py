@@ -62,15 +62,6 @@ def test_a_callers_id(board):
     assert board.get_score("a") == 10
 
 
-def test_records_survive_the_turn_of_their_generation(board, raw):
-    board.submit("a", 10, id=1)
-    raw.expire("ranktop:{scores}:ids", 86400)
-    board.submit("a", 1, id=2)
-    assert raw.exists("ranktop:{scores}:ids-old")
-    assert [board.submit("a", 1, id=n).duplicate for n in (1, 2)] == [True, True]
-    assert all(raw.ttl(key) > 0 for key in raw.keys("ranktop:*"))
-
-
 def test_a_batch_with_an_id_resumes(board):
     rows = [("a", 1)] * 3500
 

@@ -5,7 +5,7 @@ import msgpack
 import pytest
 
 from leaderboard import ConflictError, InvalidInputError, ScoreTooLargeError
-from tests.support.servers import turn_season, until, wait_for_next_season
+from tests.support.servers import turn_season, wait_for_next_season
 
 
 @pytest.fixture
@@ -101,7 +101,7 @@ def test_promotion(blocking, mid, ties, outcome):
 def test_promotion_waits_through_idle_and_expired_seasons(server, raw):
     game = play_a_season(server, {"low": {"a": 2, "b": 1}, "top": {"c": 2, "d": 1}}, keep=0)
     wait_for_next_season(game)
-    until(lambda: not raw.keys("{arena}*"))
+    assert game.season(1).size() == 0
     changes = raw.info("persistence")["rdb_changes_since_last_save"]
     assert [game.league_of(player) for player in "abcd"] == ["mid", "low", "top", "mid"]
     assert raw.info("persistence")["rdb_changes_since_last_save"] == changes
@@ -144,7 +144,7 @@ def test_a_merge_of_seasons_honours_bans_and_the_cap(server, board):
         labels.append(weekly.submit("a", score).season)
         wait_for_next_season(weekly)
     server.board("more").submit_many([("cheat", 9), ("low", 0)])
-    board.create(cap=1)
+    board.create(cap=1, mode="best")
     board.ban("cheat")
     board.merge([*map(weekly.season, labels), "more"])
     assert board.get_top() == [("a", 0.3)]

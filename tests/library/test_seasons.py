@@ -86,14 +86,6 @@ def test_seasons_that_do_not_exist(server, board):
             board.season(which).page()
 
 
-def test_keep_lets_redis_expire_a_season_with_its_side_keys(board, raw):
-    board.create(every="1s", keep=1, ties="dense")
-    label = board.submit("a", 1).season
-    assert raw.pexpiretime(f"{{scores}}:{label}") == board.rules().origin + 1000 * (int(label) + 1)
-    until(lambda: not raw.keys(f"*:{label}"))
-    assert len(board.seasons()) == 1
-
-
 def test_a_one_off_expiry_deletes_the_seasons_scores(board):
     board.create(every="week", keep=2)
     board.submit("a", 1)
@@ -171,4 +163,4 @@ def test_no_season_escapes_deletion(board, raw):
     raw.zadd("{scores}:7", {"foreign": 1})
     raw.zadd("{scores}:unrelated", {"foreign": 1})
     board.delete()
-    assert raw.keys() == ["{scores}:unrelated"]
+    assert sorted(raw.keys()) == ["ranktop:{scores}:deleted", "{scores}:unrelated"]

@@ -26,7 +26,17 @@ def write(request, board):
     [
         ((0.1, 0.2), 0.3),
         ((1000.1, -1000), 0.1),
-        ((1 / 3,), 0.333333333),
+        ((1 / 3,), 1 / 3),
+        ((1 / 3, 0, 0), 1 / 3),
+        ((0, 1 / 3), 1 / 3),
+        ((1 / 3, 1 / 3, 1 / 3), 1),
+        ((4e-10,), 4e-10),
+        ((4e-10, 3e-10), 7e-10),
+        ((1e-30, 2e-30), 3e-30),
+        ((100.0000000003, 0), 100.0000000003),
+        ((100.0000000003, 1), 101.0000000003),
+        ((999.999999999999, -0.000000000001), 999.999999999998),
+        ((1, 1 / 7), 1.14285714285714),
         ((0.1, 10**12, -(10**12)), 0.1),
         ((Decimal("0.7"), Fraction(1, 10)), 0.8),
         ((123456789012345, 1), 123456789012346),
@@ -149,7 +159,7 @@ def test_names_never_collide(server, raw):
     for n, name in enumerate(names):
         assert server.board(name).get_top() == [(name, n)]
         assert server.board(name).delete()
-    assert raw.keys() == []
+    assert {key.rpartition(":")[2] for key in raw.scan_iter()} == {"deleted"}
 
 
 @pytest.mark.parametrize("ties", ["shared", "dense", "first"])
@@ -169,8 +179,8 @@ def test_a_ban_is_reversible(board, ties):
 def test_a_cap_drops_the_last(board):
     board.submit_many([("a", 3), ("b", 2), ("c", 1)])
     with pytest.raises(ConflictError, match="cap"):
-        board.create(cap=2)
-    board.create(cap=3)
+        board.create(cap=2, mode="best")
+    board.create(cap=3, mode="best")
     assert board.submit("d", 0).rank is None
     assert board.submit("e", 9).rank == 1
     assert [player for player, _ in board.get_top()] == ["e", "a", "b"]

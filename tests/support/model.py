@@ -2,11 +2,13 @@
 
 import asyncio
 import itertools
+import json
 import random
 from dataclasses import astuple
 from decimal import Decimal
 
 import pytest
+import redis
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
@@ -21,6 +23,12 @@ SCORES = [Decimal(text) for text in ("0", "1", "2", "-1", "0.1", "0.2", "0.3", "
 MODES = [None, None, "add", "set", "best"]
 scores, modes = st.sampled_from(SCORES), st.sampled_from(MODES)
 LEAGUES, WEIGHTS = ("low", "high"), (1, Decimal("1.5"))
+
+
+def store_as_the_first_release_could(server, rules):
+    """It allowed a cap under `add`, and such boards must go on working."""
+    with redis.Redis.from_url(f"redis://{server.address}", protocol=2) as raw:
+        raw.set("ranktop:{m}:rules", json.dumps({"format": 1, "cap": rules["cap"]}))
 
 
 class Table:
@@ -73,7 +81,10 @@ class Machine(RuleBasedStateMachine):
         extra = {"leagues": LEAGUES, "hall": kind, "weights": WEIGHTS} if self.is_game else {"cap": kind}
         # Above 25, the list of moves is amended and not made anew.
         self.promote = {"sum": 1, "best": 30}.get(kind) if raw else None
-        self.board.create(order=order, mode=mode, ties=ties, every=raw and "1h", promote=self.promote, **extra)
+        rules = {"order": order, "mode": mode, "ties": ties, "every": raw and "1h", "promote": self.promote, **extra}
+        if "cap" in rules and kind and mode == "add":
+            store_as_the_first_release_could(server, rules)
+        self.board.create(**rules)
         self.tables, self.past = self.empty_tables(), []
         self.views = {name: server.board(f"m/{name}" if name else "m") for name in self.tables}
         self.banned, self.members = {}, {}
@@ -180,10 +191,56 @@ class Machine(RuleBasedStateMachine):
             held = {name: table for name, table in self.tables.items() if player in table.scores}
             self.banned[player] = {name: (s.scores.pop(player), s.since[player]) for name, s in held.items()}
 
-    @rule(action=st.sampled_from(["create", "create", "repair", "reset"]))
+    @rule(rows=st.lists(st.tuples(players, scores), max_size=8), one_league=st.booleans())
+    def replace(self, rows, one_league):
+        league = "high" if one_league and self.is_game else None
+        # A banned player's rows take up room under a cap until the changeover.
+        rows = [row for row in rows if row[0] not in self.banned or not self.kind or self.is_game]
+        if self.kind and not self.is_game and self.banned:
+            return
+        self.views.get(league, self.server.board("m")).replace(rows)
+        for name in [league, "hall"] if league else self.tables:
+            for held in self.banned.values():
+                held.pop(name, None)
+            if not (league and name == "hall"):
+                self.tables[name].scores.clear()
+        if league:
+            self.make_hall_anew(lambda: [self.apply(*row, None, False, league) for row in rows])
+        else:
+            for row in rows:
+                self.apply(*row, None, False, None)
+        for player, held in self.banned.items():
+            held |= {
+                name: (s.scores.pop(player), s.since[player]) for name, s in self.tables.items() if player in s.scores
+            }
+
+    def make_hall_anew(self, change):
+        """The order in which the players of a new hall arrive is not defined, so take it from the server."""
+        change()
+        for player in PLAYERS:
+            self.settle(player)
+        for entry in self.views["hall"].page():
+            self.tables["hall"].since[entry.player] = next(self.clock)
+
+    @rule(ties=st.sampled_from(["shared", "dense", "first"]))
+    def change_ties(self, ties):
+        # Which banned player had arrived first is not kept under the other rules.
+        if ties == self.ties or self.banned:
+            return
+        self.server.board("m").create(ties=ties)
+        self.ties = ties
+        for table in (table for tables in (self.tables, *self.past) for table in tables.values()):
+            listed = Table(self.order, "shared")
+            listed.scores = table.scores
+            table.ties, table.since = ties, {player: next(self.clock) for _, player, _ in listed.standings()}
+
+    @rule(action=st.sampled_from(["create", "create", "repair", "rebuild_hall", "reset"]))
     def whole_board(self, action):
         if action == "repair":
             assert not self.server.board("m").repair()
+        elif action == "rebuild_hall":
+            if self.is_game:
+                self.server.game("m").rebuild_hall()
         else:
             getattr(self.board, action)()
         if action == "reset":
@@ -239,7 +296,9 @@ def walk_against_the_model(*arguments, **options):
         lambda: machine.submit_many(some(lambda: (pick(PLAYERS), pick(SCORES))), pick(MODES), rarely()): 6,
         lambda: machine.ban_or_unban(pick([*machine.banned, pick(PLAYERS)])): 6,
         lambda: machine.remove(pick(PLAYERS)): 2,
-        lambda: machine.whole_board(pick(["create", "repair", "reset"])): 1,
+        lambda: machine.whole_board(pick(["create", "repair", "rebuild_hall", "reset"])): 2,
+        lambda: machine.replace(some(lambda: (pick(PLAYERS), pick(SCORES))), dice.random() < 0.5): 2,
+        lambda: machine.change_ties(pick(["shared", "dense", "first", arguments[3], arguments[3]])): 1,
         lambda: machine.every_read_agrees(pick(PLAYERS), pick(SCORES), pick(SCORES), 2, dice.sample(PLAYERS, 3)): 1,
     }
     if machine.raw:

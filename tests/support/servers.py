@@ -59,8 +59,9 @@ def turn_season(raw, name):
         raw.zadd(
             key("seasons"), {label: end - hour for label, end in raw.zrange(key("seasons"), 0, -1, withscores=True)}
         )
-    if raw.hexists(key("moves"), "due"):
-        raw.hincrby(key("moves"), "due", -hour)
+    for kind, field in (("moves", "due"), ("calendar", "retired")):
+        if raw.hexists(key(kind), field):
+            raw.hincrby(key(kind), field, -hour)
 
 
 def wait_for_next_season(board):

@@ -8,7 +8,8 @@ from zoneinfo import ZoneInfo
 
 from leaderboard.api.aio.subscription import AsyncSubscription
 from leaderboard.model import checks
-from leaderboard.model.checks import Length, Number, PlayerId, ProfileFields, Score, WriteId
+from leaderboard.model.checks import Length, Number, PlayerId, ProfileChoice, ProfileFields, Score, WriteId
+from leaderboard.model.declaration import DeclaredRules
 from leaderboard.model.results import Batch, Entry, Friend, Match, Profile, Result, Snapshot
 from leaderboard.model.rules import UNCHANGED, Aggregate, Display, HallRule, Mode, Order, Rules, Ties, Unchanged
 from leaderboard.model.seasons import Season
@@ -25,9 +26,11 @@ from leaderboard.operations import (
     snapshots,
     standings,
     submit,
+    upkeep,
 )
 from leaderboard.operations import profiles as profile_operations
-from leaderboard.storage.context import BoardContext, Connection
+from leaderboard.operations.replace import replace as replace_scores
+from leaderboard.storage.context import BoardContext
 from leaderboard.transport.address import Address
 from leaderboard.transport.aio import AsyncTransport
 from leaderboard.transport.base import RETRY_FOR
@@ -54,6 +57,7 @@ class AsyncLeaderboard:
 
     name: str
     _in_game = False
+    _owns_connections = False
     _board: BoardContext
 
     def __init__(
@@ -65,6 +69,7 @@ class AsyncLeaderboard:
         url: str | None = None,
         client: Any = None,
         retry_for: Length = RETRY_FOR,
+        rules: DeclaredRules | None = None,
     ) -> None:
         """Nothing connects until the first call. With no address, it uses `REDIS_URL`, or else localhost:6379.
 
@@ -75,13 +80,15 @@ class AsyncLeaderboard:
             url: The address as a URL, in place of `host` and `port`. It can name a cluster or a Sentinel group.
             client: A redis-py client of your own, in place of an address. ranktop never closes it.
             retry_for: For how long a call is retried when the server does not answer; 240 seconds at most.
+            rules: The keywords of `create`, as a mapping. They apply while none are stored, and the first write stores
+                them. Stored rules win, but calls raise ConflictError if `order`, `mode` or `every` differs.
 
         Raises:
-            InvalidInputError: The name or the address is unusable, or more than one address is given.
+            InvalidInputError: The name, a rule or the address is unusable, or more than one address is given.
         """
         transport = AsyncTransport(Address.choose(host, port, url, client), client, retry_for)
-        self._board = Connection(transport).board(name, in_game=self._in_game)
-        self.name = self._board.name
+        self._board = upkeep.open_connection(transport).board(name, rules, in_game=self._in_game)
+        self.name, self._owns_connections = self._board.name, True
 
     @classmethod
     def _of(cls, board: BoardContext) -> Self:
@@ -97,11 +104,13 @@ class AsyncLeaderboard:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._board.transport.close()
+        if self._owns_connections:
+            await self._board.transport.close()
 
     async def close(self) -> None:
-        """Close the connections, unless they belong to a client that you passed in. It raises nothing."""
-        await self._board.transport.close()
+        """Close the connections, unless they belong to a server, a client or another board. It raises nothing."""
+        if self._owns_connections:
+            await self._board.transport.close()
 
     # The basic interface: the calls that Redis leaderboard tutorials teach.
 
@@ -196,15 +205,15 @@ class AsyncLeaderboard:
             order: "desc", the default, where the highest score wins; or "asc".
             mode: What a new score does to the old one: "add", the default; "set"; or "best".
             ties: "shared" (1, 2, 2, 4), the default; "dense" (1, 2, 2, 3); or "first", where the earlier score wins.
-                Changing it converts a board that holds scores.
+                Changing it converts a board that holds scores. Reads go on meanwhile, and writes wait.
             display: "number", the default; or "time", where scores are seconds and show as 1:36.012.
             every: Starts a new season every "day", "week" or "month", at each firing of a cron line, or after each
                 length such as "90s" or a timedelta, counted from now. The default is no seasons.
             tz: The time zone of the seasons. The default is UTC.
             keep: How many past seasons are kept. The default is all.
             profiles: The key prefix of the players' profiles. The default is one that all boards share.
-            cap: The most players. When one more joins, the last drops off.
-            leagues: Makes the board a game with these leagues, lowest first.
+            cap: The most players. When one more joins, the last drops off. The mode must be "set" or "best".
+            leagues: Makes the board a game with these leagues, lowest first. More can be added later.
             promote: How many players of each league go up, and how many down, when a season ends.
             hall: Whether the hall of fame has the "sum", the default, or the "best" of a player's league scores.
             weights: What each league's scores are multiplied by in the hall, as a list or by league.
@@ -235,7 +244,7 @@ class AsyncLeaderboard:
         return await create.create(self._board, changes | unknown)
 
     async def rules(self) -> Rules:
-        """The stored rules, or the defaults if there are none.
+        """The stored rules; else those that the next write would store; else the defaults.
 
         Raises:
             LeaderboardError: Only the errors of every call, which the class lists.
@@ -289,6 +298,9 @@ class AsyncLeaderboard:
     ) -> int:
         """Make this board the union of others, in one step that readers see. Returns its new size.
 
+        A board that has no rules takes the order and the display that its sources share. If the board is one of its
+        own sources, its writers wait until the merge is done.
+
         Args:
             sources: Names of boards on this server, or boards and seasons from anywhere.
             weights: What each source's scores are multiplied by. The default is 1.
@@ -296,9 +308,10 @@ class AsyncLeaderboard:
             replace: Allows the scores that this board holds to be overwritten.
 
         Raises:
-            InvalidInputError: A source does not exist, or the weights do not match the sources.
+            InvalidInputError: A source does not exist, the weights do not match the sources, or the order is in doubt.
             ScoreTooLargeError: A merged score would pass 2^53.
-            ConflictError: The board holds scores and `replace` is not set, or it is a game or a past season.
+            ConflictError: The board holds scores and `replace` is not set, `replace` is set and the sources are
+                empty, or the board is a game or a past season.
         """
         boards = [
             source._board if isinstance(source, AsyncLeaderboard) else self._board.connection.board(source)
@@ -354,10 +367,12 @@ class AsyncLeaderboard:
         """Apply any number of scores in order, each exactly once, and return how many were applied and skipped.
 
         All rows are checked first. They then go in atomic steps of up to 1,000. Banned players are skipped.
+        If the season turns meanwhile, the rest still goes to the season of the first step.
 
         Args:
             pairs: (player, score) pairs, or a mapping from players to scores.
-            id: Makes the call safe to repeat for a day. A repeat applies only the rows that are not done yet.
+            id: Makes the call safe to repeat for a day. A repeat applies only the rows that are not done yet,
+                and has `duplicate` set if there were none.
             mode: "add", "set" or "best", in place of the board's mode.
             only_existing: Skips players who have no score yet.
             league: In a game, the league that takes the scores, in place of each player's own.
@@ -365,11 +380,37 @@ class AsyncLeaderboard:
             progress: Is called after each step with the number of rows done.
 
         Raises:
-            InvalidInputError: A row or an option is unusable, or `id` was used for a batch of another length.
+            InvalidInputError: A row or an option is unusable, or `id` was used for other rows.
             ScoreTooLargeError: A score or a sum lies beyond ±2^53. The error says if earlier steps were applied.
             ConflictError, OutOfStepError: As for `submit`.
         """
         return await batch.submit_many(self._board, pairs, id, mode, only_existing, league, singly, progress)
+
+    async def replace(
+        self,
+        pairs: Iterable[tuple[PlayerId, Score]] | Mapping[Any, Score],
+        *,
+        mode: Mode | None = None,
+        only_if_empty: bool = False,
+        progress: Callable[[int], object] | None = None,
+    ) -> Batch:
+        """Replace this season's scores with what the rows would make of an empty board. It is all or nothing.
+
+        The new standings are built aside, and take the place of the old in one step. Scores written meanwhile are
+        replaced too. The rules, bans and expiry stay. On a league, the game's other leagues keep their scores.
+
+        Args:
+            pairs: (player, score) pairs, or a mapping from players to scores. Those of banned players are put aside.
+            mode: "add", "set" or "best", in place of the board's mode.
+            only_if_empty: Refuses if the board holds scores, whether at the start or at the changeover.
+            progress: Is called after each step with the number of rows done.
+
+        Raises:
+            InvalidInputError: A row or an option is unusable.
+            ScoreTooLargeError: A score or a sum lies beyond ±2^53.
+            ConflictError: As for `submit`; or `only_if_empty` refused; or another client changed the rules meanwhile.
+        """
+        return await replace_scores(self._board, pairs, mode, only_if_empty, progress)
 
     async def batch_progress(self, id: WriteId) -> int | None:
         """How many rows of the batch with this `id` are done, or None if the board does not know the id.
@@ -425,13 +466,13 @@ class AsyncLeaderboard:
         """
         return await standings.size(self._board)
 
-    async def page(self, start: int = 1, count: int = 25, *, profiles: bool = False) -> list[Entry]:
+    async def page(self, start: int = 1, count: int = 25, *, profiles: ProfileChoice = False) -> list[Entry]:
         """A run of entries, best first. Up to 1,000 are read at one instant.
 
         Args:
             start: The position of the first entry, from 1.
             count: The most entries to return.
-            profiles: Fills in each entry's `profile`, for one more round trip.
+            profiles: Fills in each entry's `profile`, for one more round trip. It may be a list of fields.
 
         Raises:
             InvalidInputError: `start` is less than 1, or `count` is negative.
@@ -439,7 +480,7 @@ class AsyncLeaderboard:
         """
         return await standings.page(self._board, start, count, profiles)
 
-    async def entry(self, player: PlayerId, *, profiles: bool = False) -> Entry | None:
+    async def entry(self, player: PlayerId, *, profiles: ProfileChoice = False) -> Entry | None:
         """The entry of `player`, or None without a score. With `profiles`, its `profile` is filled in.
 
         Raises:
@@ -448,13 +489,13 @@ class AsyncLeaderboard:
         """
         return await standings.entry(self._board, player, profiles)
 
-    async def around(self, player: PlayerId, n: int = 2, *, profiles: bool = False) -> list[Entry]:
+    async def around(self, player: PlayerId, n: int = 2, *, profiles: ProfileChoice = False) -> list[Entry]:
         """A player's entry with its neighbours, best first. Empty if the player has no score.
 
         Args:
             player: Whose neighbours to return.
             n: How many on each side. At either end of the board, the other side makes up the number.
-            profiles: Fills in each entry's `profile`, for one more round trip.
+            profiles: Fills in each entry's `profile`, for one more round trip. It may be a list of fields.
 
         Raises:
             InvalidInputError: The id is unusable, or `n` is not from 0 to 1,000.
@@ -463,7 +504,7 @@ class AsyncLeaderboard:
         return await standings.around(self._board, player, n, True, profiles)
 
     async def between(
-        self, low: Score, high: Score, start: int = 1, count: int = 1000, *, profiles: bool = False
+        self, low: Score, high: Score, start: int = 1, count: int = 1000, *, profiles: ProfileChoice = False
     ) -> list[Entry]:
         """The entries in a range of scores, best first.
 
@@ -472,7 +513,7 @@ class AsyncLeaderboard:
             high: The highest score to include. It may be `math.inf`.
             start: Which of those entries comes first, from 1.
             count: The most entries to return.
-            profiles: Fills in each entry's `profile`, for one more round trip.
+            profiles: Fills in each entry's `profile`, for one more round trip. It may be a list of fields.
 
         Raises:
             InvalidInputError: A bound is not a number, `start` is less than 1, or `count` is negative.
@@ -480,7 +521,7 @@ class AsyncLeaderboard:
         """
         return await standings.between(self._board, low, high, start, count, profiles)
 
-    async def friends(self, players: Iterable[PlayerId], *, profiles: bool = False) -> list[Friend]:
+    async def friends(self, players: Iterable[PlayerId], *, profiles: ProfileChoice = False) -> list[Friend]:
         """The `players` ranked among themselves, then those who have no score. `profiles` fills in each `profile`.
 
         Raises:
@@ -507,7 +548,7 @@ class AsyncLeaderboard:
         """
         return await standings.position_of_rank(self._board, rank)
 
-    async def random_entry(self, *, profiles: bool = False) -> Entry | None:
+    async def random_entry(self, *, profiles: ProfileChoice = False) -> Entry | None:
         """Any one entry, each as likely as another, or None on an empty board. `profiles` fills in its `profile`.
 
         Raises:
@@ -515,7 +556,7 @@ class AsyncLeaderboard:
         """
         return await standings.random_entry(self._board, profiles)
 
-    async def entries(self, *, profiles: bool = False) -> AsyncIterator[Entry]:
+    async def entries(self, *, profiles: ProfileChoice = False) -> AsyncIterator[Entry]:
         """Iterate over every entry, best first, in bounded memory. `profiles` fills in each `profile`.
 
         Players who move meanwhile may be missed or met twice. `standings` has each exactly once.
@@ -556,8 +597,7 @@ class AsyncLeaderboard:
             n: How many neighbours on each side; 1,000 at most.
 
         Raises:
-            InvalidInputError: An argument is out of range.
-            OutOfStepError: The tie index needs `repair`.
+            InvalidInputError: An argument is out of range. A tie index that needs `repair` only sets `out_of_step`.
         """
         return await snapshots.take(self._board, start, count, player, n)
 
@@ -583,7 +623,7 @@ class AsyncLeaderboard:
         """
         # A copy, so that a subclass keeps its attributes.
         handle = copy.copy(self)
-        handle._board = seasons.choose(self._board, which)
+        handle._board, handle._owns_connections = seasons.choose(self._board, which), False
         return handle
 
     async def seasons(self) -> list[Season]:
@@ -622,16 +662,18 @@ class AsyncLeaderboard:
         """
         await profile_operations.store_many(self._board, profiles)
 
-    async def profile(self, player: PlayerId) -> Profile:
-        """The fields of the profile of `player`. Empty if there are none.
+    async def profile(self, player: PlayerId, fields: Sequence[str] = ()) -> Profile:
+        """The profile of `player`, with the `fields` that `profiles` would give. Empty if there is none.
 
         Raises:
             InvalidInputError: The id is unusable.
         """
-        return await profile_operations.get(self._board, player)
+        return await profile_operations.get(self._board, player, fields)
 
     async def profiles(self, players: Iterable[PlayerId], fields: Sequence[str] = ()) -> dict[str, Profile]:
         """The profiles of `players`, by id. Each has the given `fields`, or all if none are given.
+
+        An application's own hashes give only the username and the avatar, unless `fields` names others.
 
         Raises:
             InvalidInputError: `players` or `fields` is not a list of usable names.
@@ -644,5 +686,6 @@ class AsyncLeaderboard:
         Raises:
             InvalidInputError: The id is unusable.
             WrongTypeError: The profile's key is not a hash.
+            ConflictError: The profiles are an application's own hashes.
         """
         return await profile_operations.delete(self._board, player)

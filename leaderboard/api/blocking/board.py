@@ -9,7 +9,8 @@ from zoneinfo import ZoneInfo
 
 from leaderboard.api.blocking.subscription import Subscription
 from leaderboard.model import checks
-from leaderboard.model.checks import Length, Number, PlayerId, ProfileFields, Score, WriteId
+from leaderboard.model.checks import Length, Number, PlayerId, ProfileChoice, ProfileFields, Score, WriteId
+from leaderboard.model.declaration import DeclaredRules
 from leaderboard.model.results import Batch, Entry, Friend, Match, Profile, Result, Snapshot
 from leaderboard.model.rules import UNCHANGED, Aggregate, Display, HallRule, Mode, Order, Rules, Ties, Unchanged
 from leaderboard.model.seasons import Season
@@ -26,9 +27,11 @@ from leaderboard.operations import (
     snapshots,
     standings,
     submit,
+    upkeep,
 )
 from leaderboard.operations import profiles as profile_operations
-from leaderboard.storage.context import BoardContext, Connection
+from leaderboard.operations.replace import replace as replace_scores
+from leaderboard.storage.context import BoardContext
 from leaderboard.transport.address import Address
 from leaderboard.transport.base import RETRY_FOR
 from leaderboard.transport.blocking import BlockingTransport, iterate, run
@@ -55,6 +58,7 @@ class Leaderboard:
 
     name: str
     _in_game = False
+    _owns_connections = False
     _board: BoardContext
 
     def __init__(
@@ -66,6 +70,7 @@ class Leaderboard:
         url: str | None = None,
         client: Any = None,
         retry_for: Length = RETRY_FOR,
+        rules: DeclaredRules | None = None,
     ) -> None:
         """Nothing connects until the first call. With no address, it uses `REDIS_URL`, or else localhost:6379.
 
@@ -76,13 +81,15 @@ class Leaderboard:
             url: The address as a URL, in place of `host` and `port`. It can name a cluster or a Sentinel group.
             client: A redis-py client of your own, in place of an address. ranktop never closes it.
             retry_for: For how long a call is retried when the server does not answer; 240 seconds at most.
+            rules: The keywords of `create`, as a mapping. They apply while none are stored, and the first write stores
+                them. Stored rules win, but calls raise ConflictError if `order`, `mode` or `every` differs.
 
         Raises:
-            InvalidInputError: The name or the address is unusable, or more than one address is given.
+            InvalidInputError: The name, a rule or the address is unusable, or more than one address is given.
         """
         transport = BlockingTransport(Address.choose(host, port, url, client), client, retry_for)
-        self._board = Connection(transport).board(name, in_game=self._in_game)
-        self.name = self._board.name
+        self._board = upkeep.open_connection(transport).board(name, rules, in_game=self._in_game)
+        self.name, self._owns_connections = self._board.name, True
 
     @classmethod
     def _of(cls, board: BoardContext) -> Self:
@@ -98,11 +105,13 @@ class Leaderboard:
         return self
 
     def __exit__(self, *_: object) -> None:
-        run(self._board.transport.close())
+        if self._owns_connections:
+            run(self._board.transport.close())
 
     def close(self) -> None:
-        """Close the connections, unless they belong to a client that you passed in. It raises nothing."""
-        run(self._board.transport.close())
+        """Close the connections, unless they belong to a server, a client or another board. It raises nothing."""
+        if self._owns_connections:
+            run(self._board.transport.close())
 
     # The basic interface: the calls that Redis leaderboard tutorials teach.
 
@@ -197,15 +206,15 @@ class Leaderboard:
             order: "desc", the default, where the highest score wins; or "asc".
             mode: What a new score does to the old one: "add", the default; "set"; or "best".
             ties: "shared" (1, 2, 2, 4), the default; "dense" (1, 2, 2, 3); or "first", where the earlier score wins.
-                Changing it converts a board that holds scores.
+                Changing it converts a board that holds scores. Reads go on meanwhile, and writes wait.
             display: "number", the default; or "time", where scores are seconds and show as 1:36.012.
             every: Starts a new season every "day", "week" or "month", at each firing of a cron line, or after each
                 length such as "90s" or a timedelta, counted from now. The default is no seasons.
             tz: The time zone of the seasons. The default is UTC.
             keep: How many past seasons are kept. The default is all.
             profiles: The key prefix of the players' profiles. The default is one that all boards share.
-            cap: The most players. When one more joins, the last drops off.
-            leagues: Makes the board a game with these leagues, lowest first.
+            cap: The most players. When one more joins, the last drops off. The mode must be "set" or "best".
+            leagues: Makes the board a game with these leagues, lowest first. More can be added later.
             promote: How many players of each league go up, and how many down, when a season ends.
             hall: Whether the hall of fame has the "sum", the default, or the "best" of a player's league scores.
             weights: What each league's scores are multiplied by in the hall, as a list or by league.
@@ -236,7 +245,7 @@ class Leaderboard:
         return run(create.create(self._board, changes | unknown))
 
     def rules(self) -> Rules:
-        """The stored rules, or the defaults if there are none.
+        """The stored rules; else those that the next write would store; else the defaults.
 
         Raises:
             LeaderboardError: Only the errors of every call, which the class lists.
@@ -290,6 +299,9 @@ class Leaderboard:
     ) -> int:
         """Make this board the union of others, in one step that readers see. Returns its new size.
 
+        A board that has no rules takes the order and the display that its sources share. If the board is one of its
+        own sources, its writers wait until the merge is done.
+
         Args:
             sources: Names of boards on this server, or boards and seasons from anywhere.
             weights: What each source's scores are multiplied by. The default is 1.
@@ -297,9 +309,10 @@ class Leaderboard:
             replace: Allows the scores that this board holds to be overwritten.
 
         Raises:
-            InvalidInputError: A source does not exist, or the weights do not match the sources.
+            InvalidInputError: A source does not exist, the weights do not match the sources, or the order is in doubt.
             ScoreTooLargeError: A merged score would pass 2^53.
-            ConflictError: The board holds scores and `replace` is not set, or it is a game or a past season.
+            ConflictError: The board holds scores and `replace` is not set, `replace` is set and the sources are
+                empty, or the board is a game or a past season.
         """
         boards = [
             source._board if isinstance(source, Leaderboard) else self._board.connection.board(source)
@@ -355,10 +368,12 @@ class Leaderboard:
         """Apply any number of scores in order, each exactly once, and return how many were applied and skipped.
 
         All rows are checked first. They then go in atomic steps of up to 1,000. Banned players are skipped.
+        If the season turns meanwhile, the rest still goes to the season of the first step.
 
         Args:
             pairs: (player, score) pairs, or a mapping from players to scores.
-            id: Makes the call safe to repeat for a day. A repeat applies only the rows that are not done yet.
+            id: Makes the call safe to repeat for a day. A repeat applies only the rows that are not done yet,
+                and has `duplicate` set if there were none.
             mode: "add", "set" or "best", in place of the board's mode.
             only_existing: Skips players who have no score yet.
             league: In a game, the league that takes the scores, in place of each player's own.
@@ -366,11 +381,37 @@ class Leaderboard:
             progress: Is called after each step with the number of rows done.
 
         Raises:
-            InvalidInputError: A row or an option is unusable, or `id` was used for a batch of another length.
+            InvalidInputError: A row or an option is unusable, or `id` was used for other rows.
             ScoreTooLargeError: A score or a sum lies beyond ±2^53. The error says if earlier steps were applied.
             ConflictError, OutOfStepError: As for `submit`.
         """
         return run(batch.submit_many(self._board, pairs, id, mode, only_existing, league, singly, progress))
+
+    def replace(
+        self,
+        pairs: Iterable[tuple[PlayerId, Score]] | Mapping[Any, Score],
+        *,
+        mode: Mode | None = None,
+        only_if_empty: bool = False,
+        progress: Callable[[int], object] | None = None,
+    ) -> Batch:
+        """Replace this season's scores with what the rows would make of an empty board. It is all or nothing.
+
+        The new standings are built aside, and take the place of the old in one step. Scores written meanwhile are
+        replaced too. The rules, bans and expiry stay. On a league, the game's other leagues keep their scores.
+
+        Args:
+            pairs: (player, score) pairs, or a mapping from players to scores. Those of banned players are put aside.
+            mode: "add", "set" or "best", in place of the board's mode.
+            only_if_empty: Refuses if the board holds scores, whether at the start or at the changeover.
+            progress: Is called after each step with the number of rows done.
+
+        Raises:
+            InvalidInputError: A row or an option is unusable.
+            ScoreTooLargeError: A score or a sum lies beyond ±2^53.
+            ConflictError: As for `submit`; or `only_if_empty` refused; or another client changed the rules meanwhile.
+        """
+        return run(replace_scores(self._board, pairs, mode, only_if_empty, progress))
 
     def batch_progress(self, id: WriteId) -> int | None:
         """How many rows of the batch with this `id` are done, or None if the board does not know the id.
@@ -426,13 +467,13 @@ class Leaderboard:
         """
         return run(standings.size(self._board))
 
-    def page(self, start: int = 1, count: int = 25, *, profiles: bool = False) -> list[Entry]:
+    def page(self, start: int = 1, count: int = 25, *, profiles: ProfileChoice = False) -> list[Entry]:
         """A run of entries, best first. Up to 1,000 are read at one instant.
 
         Args:
             start: The position of the first entry, from 1.
             count: The most entries to return.
-            profiles: Fills in each entry's `profile`, for one more round trip.
+            profiles: Fills in each entry's `profile`, for one more round trip. It may be a list of fields.
 
         Raises:
             InvalidInputError: `start` is less than 1, or `count` is negative.
@@ -440,7 +481,7 @@ class Leaderboard:
         """
         return run(standings.page(self._board, start, count, profiles))
 
-    def entry(self, player: PlayerId, *, profiles: bool = False) -> Entry | None:
+    def entry(self, player: PlayerId, *, profiles: ProfileChoice = False) -> Entry | None:
         """The entry of `player`, or None without a score. With `profiles`, its `profile` is filled in.
 
         Raises:
@@ -449,13 +490,13 @@ class Leaderboard:
         """
         return run(standings.entry(self._board, player, profiles))
 
-    def around(self, player: PlayerId, n: int = 2, *, profiles: bool = False) -> list[Entry]:
+    def around(self, player: PlayerId, n: int = 2, *, profiles: ProfileChoice = False) -> list[Entry]:
         """A player's entry with its neighbours, best first. Empty if the player has no score.
 
         Args:
             player: Whose neighbours to return.
             n: How many on each side. At either end of the board, the other side makes up the number.
-            profiles: Fills in each entry's `profile`, for one more round trip.
+            profiles: Fills in each entry's `profile`, for one more round trip. It may be a list of fields.
 
         Raises:
             InvalidInputError: The id is unusable, or `n` is not from 0 to 1,000.
@@ -464,7 +505,7 @@ class Leaderboard:
         return run(standings.around(self._board, player, n, True, profiles))
 
     def between(
-        self, low: Score, high: Score, start: int = 1, count: int = 1000, *, profiles: bool = False
+        self, low: Score, high: Score, start: int = 1, count: int = 1000, *, profiles: ProfileChoice = False
     ) -> list[Entry]:
         """The entries in a range of scores, best first.
 
@@ -473,7 +514,7 @@ class Leaderboard:
             high: The highest score to include. It may be `math.inf`.
             start: Which of those entries comes first, from 1.
             count: The most entries to return.
-            profiles: Fills in each entry's `profile`, for one more round trip.
+            profiles: Fills in each entry's `profile`, for one more round trip. It may be a list of fields.
 
         Raises:
             InvalidInputError: A bound is not a number, `start` is less than 1, or `count` is negative.
@@ -481,7 +522,7 @@ class Leaderboard:
         """
         return run(standings.between(self._board, low, high, start, count, profiles))
 
-    def friends(self, players: Iterable[PlayerId], *, profiles: bool = False) -> list[Friend]:
+    def friends(self, players: Iterable[PlayerId], *, profiles: ProfileChoice = False) -> list[Friend]:
         """The `players` ranked among themselves, then those who have no score. `profiles` fills in each `profile`.
 
         Raises:
@@ -508,7 +549,7 @@ class Leaderboard:
         """
         return run(standings.position_of_rank(self._board, rank))
 
-    def random_entry(self, *, profiles: bool = False) -> Entry | None:
+    def random_entry(self, *, profiles: ProfileChoice = False) -> Entry | None:
         """Any one entry, each as likely as another, or None on an empty board. `profiles` fills in its `profile`.
 
         Raises:
@@ -516,7 +557,7 @@ class Leaderboard:
         """
         return run(standings.random_entry(self._board, profiles))
 
-    def entries(self, *, profiles: bool = False) -> Iterator[Entry]:
+    def entries(self, *, profiles: ProfileChoice = False) -> Iterator[Entry]:
         """Iterate over every entry, best first, in bounded memory. `profiles` fills in each `profile`.
 
         Players who move meanwhile may be missed or met twice. `standings` has each exactly once.
@@ -555,8 +596,7 @@ class Leaderboard:
             n: How many neighbours on each side; 1,000 at most.
 
         Raises:
-            InvalidInputError: An argument is out of range.
-            OutOfStepError: The tie index needs `repair`.
+            InvalidInputError: An argument is out of range. A tie index that needs `repair` only sets `out_of_step`.
         """
         return run(snapshots.take(self._board, start, count, player, n))
 
@@ -582,7 +622,7 @@ class Leaderboard:
         """
         # A copy, so that a subclass keeps its attributes.
         handle = copy.copy(self)
-        handle._board = seasons.choose(self._board, which)
+        handle._board, handle._owns_connections = seasons.choose(self._board, which), False
         return handle
 
     def seasons(self) -> list[Season]:
@@ -621,16 +661,18 @@ class Leaderboard:
         """
         run(profile_operations.store_many(self._board, profiles))
 
-    def profile(self, player: PlayerId) -> Profile:
-        """The fields of the profile of `player`. Empty if there are none.
+    def profile(self, player: PlayerId, fields: Sequence[str] = ()) -> Profile:
+        """The profile of `player`, with the `fields` that `profiles` would give. Empty if there is none.
 
         Raises:
             InvalidInputError: The id is unusable.
         """
-        return run(profile_operations.get(self._board, player))
+        return run(profile_operations.get(self._board, player, fields))
 
     def profiles(self, players: Iterable[PlayerId], fields: Sequence[str] = ()) -> dict[str, Profile]:
         """The profiles of `players`, by id. Each has the given `fields`, or all if none are given.
+
+        An application's own hashes give only the username and the avatar, unless `fields` names others.
 
         Raises:
             InvalidInputError: `players` or `fields` is not a list of usable names.
@@ -643,5 +685,6 @@ class Leaderboard:
         Raises:
             InvalidInputError: The id is unusable.
             WrongTypeError: The profile's key is not a hash.
+            ConflictError: The profiles are an application's own hashes.
         """
         return run(profile_operations.delete(self._board, player))

@@ -50,7 +50,7 @@ class Game(Leaderboard):
     def rebuild_hall(self) -> None:
         """Make this season's hall anew, as after another program's writes to the leagues.
 
-        It runs ZUNIONSTORE, which stalls the server for seconds on a million players.
+        It is built aside in small steps. Reads go on meanwhile, and the game's writers wait.
 
         Raises:
             ConflictError: The game has not been created.

@@ -7,9 +7,9 @@ from typing import Any, Self
 from leaderboard.api.blocking.board import Leaderboard
 from leaderboard.api.blocking.game import Game
 from leaderboard.model.checks import Length, PlayerId, Score, WriteId
+from leaderboard.model.declaration import DeclaredRules
 from leaderboard.model.results import Result, Summary
-from leaderboard.operations import discovery, submit
-from leaderboard.storage.context import Connection
+from leaderboard.operations import discovery, submit, upkeep
 from leaderboard.transport.address import Address
 from leaderboard.transport.base import RETRY_FOR
 from leaderboard.transport.blocking import BlockingTransport, run
@@ -34,7 +34,7 @@ class Server:
             InvalidInputError: The address is unusable, or both an address and a client are given.
         """
         self._transport = BlockingTransport(Address.choose(None, None, url, client), client, retry_for)
-        self._connection = Connection(self._transport)
+        self._connection = upkeep.open_connection(self._transport)
 
     def __enter__(self) -> Self:
         return self
@@ -60,21 +60,23 @@ class Server:
     def retry_for(self, length: Length) -> None:
         self._transport.set_retry_for(length)
 
-    def board(self, name: str) -> Leaderboard:
+    def board(self, name: str, *, rules: DeclaredRules | None = None) -> Leaderboard:
         """The board called `name`. It need not exist yet, and this does not reach the server.
 
-        Raises:
-            InvalidInputError: The name is empty, longer than 256 bytes, or one of ranktop's own keys.
-        """
-        return Leaderboard._of(self._connection.board(name))
+        `rules` are declared as on `Leaderboard`. Closing the board leaves the server's connections open.
 
-    def game(self, name: str) -> Game:
-        """The game called `name`. It need not exist yet, and this does not reach the server.
+        Raises:
+            InvalidInputError: A rule is unusable, or the name is empty, over 256 bytes, or one of ranktop's own keys.
+        """
+        return Leaderboard._of(self._connection.board(name, rules))
+
+    def game(self, name: str, *, rules: DeclaredRules | None = None) -> Game:
+        """The game called `name`, with any declared `rules`. It need not exist yet, and this does not reach the server.
 
         Raises:
             InvalidInputError: As for `board`.
         """
-        return Game._of(self._connection.board(name, in_game=True))
+        return Game._of(self._connection.board(name, rules, in_game=True))
 
     def names(self) -> list[str]:
         """The name of every board, game and other sorted set, in order. They are found with SCAN.
@@ -106,7 +108,7 @@ class Server:
             id: Makes the call safe to repeat for a day. A repeat applies the score only where it has not counted yet.
 
         Raises:
-            InvalidInputError, BannedError, ConflictError, OutOfStepError: As for a board's `submit`. The boards before
-                the one that refused have the score, and those after it do not.
+            InvalidInputError, BannedError, ConflictError, OutOfStepError: As for a board's `submit`. Every other board
+                still takes the score. The error is the first board's, and its `results` are those of the others.
         """
         return run(submit.submit_to(self._connection, boards, player, score, id))

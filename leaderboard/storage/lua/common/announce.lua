@@ -8,7 +8,8 @@ local function announce(kind, standings, player, old, new, increment)
   store(standings, player, old, new, increment)
   local after = new and rank_of(standings, player, new)
   local fields = ',"player":%s,"score":%d,"rank":%d,"previous_score":%d,"previous_rank":%d'
-  if old and new and old % 1 == 0 and new % 1 == 0 and old * old + new * new < 1e36 then
+  -- On a 32-bit server, %d holds no more than this.
+  if old and new and old % 1 == 0 and new % 1 == 0 and old * old + new * new < 4e18 then
     fields = string.format(fields, cjson.encode(player), new, after, old, before)
   else
     -- JSON has no infinity, which is the only number that does not give 0 when subtracted from itself.

@@ -9,8 +9,8 @@ local function load_banned_scores(player)
   if packed then return cmsgpack.unpack(packed) end
 end
 
-local function save_banned_scores(player, scores, stamps)
-  redis.call('HSET', BANNED_SCORES, player, cmsgpack.pack(scores, stamps))
+local function save_banned_scores(player, ...)
+  redis.call('HSET', BANNED_SCORES, player, cmsgpack.pack(...))
 end
 
 -- Returns whether there were any.

@@ -4,10 +4,14 @@
 -- keys: BANS
 -- commands: EXISTS SMISMEMBER
 
+local function has_bans()
+  return redis.call('EXISTS', BANS) == 1
+end
+
 -- Returns the number of rows skipped.
 local function apply_rows()
   local players, amounts = request.players, request.amounts
-  local skipped, banned = 0, redis.call('EXISTS', BANS) == 1 and redis.call('SMISMEMBER', BANS, unpack(players)) or {}
+  local skipped, banned = 0, has_bans() and redis.call('SMISMEMBER', BANS, unpack(players)) or {}
   for i = 1, #players do
     if banned[i] == 1 or not apply_score(players[i], tonumber(amounts[i]), request) then skipped = skipped + 1 end
   end

@@ -15,9 +15,14 @@ local function keys_of(standings)
   return {SCORES[standings]}
 end
 
+-- The other keys of the season.
+local function season_keys()
+  return {DEADLINE, BANNED_SCORES}
+end
+
 local function empty_season()
   for standings = 1, standings_count do redis.call('UNLINK', unpack(keys_of(standings))) end
-  redis.call('UNLINK', DEADLINE, BANNED_SCORES)
+  redis.call('UNLINK', unpack(season_keys()))
 end
 
 -- Puts one sorted set in the place of another.

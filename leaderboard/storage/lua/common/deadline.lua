@@ -7,7 +7,9 @@
 local stored_deadline = tonumber(redis.call('GET', DEADLINE))
 -- end_write stores this if a script changes it.
 local board_deadline = stored_deadline
--- The deadline that the rules give.
+-- When the rules stop keeping the season.
+local kept_until = nil
+-- The deadline of a set that has no other.
 local default_deadline = nil
 
 -- For an open set. Its own TTL wins, so that another program's EXPIRE and PERSIST work.

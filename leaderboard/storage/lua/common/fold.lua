@@ -14,6 +14,7 @@ local function fold(mode, old, amount)
     error({err = 'RANKTOP TOO_LARGE'})
   end
   local sum = old + amount
+  if old == 0 or amount == 0 then return sum, amount end
   local new = sum % 1 == 0 and sum or rounded(sum, math.max(math.abs(old), math.abs(amount)))
   return new, new == sum and amount or nil
 end

@@ -1,15 +1,34 @@
 -- Records that are kept for a limited time. Hash fields cannot expire in Redis 7.0, so records live in two hashes,
--- the current generation and the old one.
--- commands: PTTL UNLINK RENAME HSET PEXPIRE
+-- the current generation and the old one. The field '@' holds the time at which a generation began.
+--
+-- Managed servers evict any key that has a TTL. So these have one only while the board itself is going to end.
+-- needs: clock deadline
+-- commands: HGET UNLINK RENAME PERSIST HSET PEXPIRETIME
 
--- Keeps `record` for `lifetime` milliseconds at least, and for little more than twice that.
-local function remember(current, old, field, record, lifetime)
-  local left = redis.call('PTTL', current)
-  if left >= 0 and left < lifetime * 1.1 then
+-- In milliseconds. Nil for a generation that has not begun.
+local function generation_age(current)
+  local began = tonumber(redis.call('HGET', current, '@'))
+  return began and clock() - began
+end
+
+-- Call this before adding a record. Each is then kept for `lifetime` milliseconds at least.
+local function rotate(current, old, age, lifetime)
+  if age and age < lifetime then return end
+  if age then
     redis.call('UNLINK', old)
     redis.call('RENAME', current, old)
-    left = -2
+    redis.call('PERSIST', old)
   end
-  redis.call('HSET', current, field, record)
-  if left < 0 then redis.call('PEXPIRE', current, math.floor(lifetime * 2.1)) end
+  redis.call('HSET', current, '@', text(math.floor(clock())))
 end
+
+-- `board_end` is nil for a board that lasts.
+local function expire_generations(current, old, lifetime, board_end)
+  local deadline, expiry = board_end and math.floor(board_end + lifetime * 2.2), redis.call('PEXPIRETIME', current)
+  if expiry == -2 or expiry == (deadline or -1) then return end
+  expire(current, deadline)
+  expire(old, deadline)
+end
+
+-- The `ids` part replaces this, in the scripts that are passed its keys.
+local function expire_ids(_board_end) end

@@ -1,13 +1,37 @@
 -- The ids that callers give to scores and batches. Each is remembered for a day, with its result.
 -- needs: generations
 -- keys: IDS OLD_IDS
--- commands: HGET
+-- commands: HGET PTTL UNLINK HSET
+
+local id_lifetime = 86400000
+local has_rotated_ids = false
+
+-- Whether no id has been added for over a day. The first release adds ids without rotating them by '@', but it gives
+-- them a TTL of its own, which is shorter than any from expire_generations().
+local function ids_are_outdated(age)
+  if not age or age < 2 * id_lifetime then return false end
+  local left = redis.call('PTTL', IDS)
+  return left < 0 or left > id_lifetime * 2.1
+end
 
 local function recall_id(field)
   local packed = redis.call('HGET', IDS, field) or redis.call('HGET', OLD_IDS, field)
-  return packed and cmsgpack.unpack(packed)
+  return packed and not ids_are_outdated(generation_age(IDS)) and cmsgpack.unpack(packed)
 end
 
 local function remember_id(field, result)
-  remember(IDS, OLD_IDS, field, cmsgpack.pack(result), 86400000)
+  if not has_rotated_ids then
+    local age = generation_age(IDS)
+    if ids_are_outdated(age) then
+      redis.call('UNLINK', IDS, OLD_IDS)
+      age = nil
+    end
+    rotate(IDS, OLD_IDS, age, id_lifetime)
+    has_rotated_ids = true
+  end
+  redis.call('HSET', IDS, field, cmsgpack.pack(result))
+end
+
+function expire_ids(board_end)
+  expire_generations(IDS, OLD_IDS, id_lifetime, board_end)
 end

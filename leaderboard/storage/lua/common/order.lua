@@ -5,12 +5,14 @@
 -- constants: DESCENDING
 -- commands: ZCARD ZRANK ZREVRANK ZRANGE ZREVRANGE
 
--- These two refuse if the order cannot be trusted, which only an index can cause.
+-- These three refuse if the order cannot be trusted, which only an index can cause.
 local checked_score = score_of
 
 local function checked_size(standings)
   return redis.call('ZCARD', SCORES[standings])
 end
+
+local function check_players_ahead(_standings, _score) end
 
 local function rank_of(standings, _player, score)
   return count_better(SCORES[standings], text(score)) + 1

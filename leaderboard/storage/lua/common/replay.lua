@@ -1,7 +1,8 @@
 -- Answers a repeat of a write with its first reply, so that it counts once however often it is sent.
 --
--- A writer sends one write at a time and numbers them. The board keeps a record of each writer's last write:
--- its number in bytes 1 to 12, the digest of the commands that the writer is allowed in 13 to 20, and the reply.
+-- A writer sends one write at a time. WRITE_NUMBER counts them in 12 digits, followed by 8 random bytes. The board
+-- keeps a record of each writer's last write: WRITE_NUMBER in bytes 1 to 20, the digest of the commands that the
+-- writer is allowed in 21 to 28, and the reply.
 -- keys: WRITERS OLD_WRITERS
 -- args: WRITER_ID WRITE_NUMBER
 -- commands: HGET HSET
@@ -12,8 +13,10 @@ if not record then
   record_key = OLD_WRITERS
   record = redis.call('HGET', record_key, WRITER_ID)
 end
-if record and string.sub(record, 1, 12) >= WRITE_NUMBER then
+if record and string.sub(record, 1, 12) >= string.sub(WRITE_NUMBER, 1, 12) then
+  -- Either a late copy of an earlier write, whose reply nobody awaits, or a write from a clone of the writer's process.
+  if string.sub(record, 1, 20) ~= WRITE_NUMBER then error({err = 'RANKTOP CLONED'}) end
   -- Store it again, so that a WAIT after this repeat has a write to wait for.
   redis.call('HSET', record_key, WRITER_ID, record)
-  return string.sub(record, 21)
+  return string.sub(record, 29)
 end

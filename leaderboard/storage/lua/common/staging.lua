@@ -1,9 +1,16 @@
--- Standings that are built aside, to take the place of the board's own. They are the set after the board's.
--- needs: request route
+-- For the steps that build standings aside. They work on the staged sets, whose twins are the board's own.
+-- needs: twins contents changes
 -- keys: SCORES[]
--- commands: ZCARD
+-- commands: PEXPIRE ZCARD
 
-local target = route()
-local staging = 2
+check_twins(itself, twin)
 
-if redis.call('ZCARD', SCORES[target]) > 0 and not request.replace then error({err = 'RANKTOP WOULD_REPLACE'}) end
+-- Staged sets are not closed like the board's own. They expire unless the next step comes. Returns their sizes.
+local function end_staging_step()
+  local sizes = {}
+  for i, standings in ipairs(replaced) do
+    changes[standings], sizes[i] = nil, redis.call('ZCARD', SCORES[standings])
+    for _, key in ipairs(keys_of(standings)) do redis.call('PEXPIRE', key, 600000) end
+  end
+  return sizes
+end

@@ -4,6 +4,6 @@
 
 for standings, last in pairs(last_stamps) do
   if redis.call('EXISTS', INDEX_METADATA[standings]) == 1 then
-    redis.call('HSET', INDEX_METADATA[standings], 'last', string.format('%d', last))
+    redis.call('HSET', INDEX_METADATA[standings], 'last', text(last))
   end
 end

@@ -42,7 +42,8 @@ local function update_index(standings, player, old, new)
     -- Stamps are times, in microseconds, so that one that is restored after a ban still sorts before later ones.
     local last = 1 + (last_stamps[standings]
       or math.max(tonumber(redis.call('HGET', metadata, 'last')) or 0, math.floor(clock() * 1000)))
-    last_stamps[standings], stamp = last, string.format('%014x', last)
+    -- In two halves, because %x holds only 32 bits on a 32-bit server.
+    last_stamps[standings], stamp = last, string.format('%07x%07x', math.floor(last / 2 ^ 28), last % 2 ^ 28)
   end
   redis.call('HSET', metadata, '=' .. player, stamp)
   redis.call('ZADD', INDEX[standings], text(turned(new)), stamp .. player)

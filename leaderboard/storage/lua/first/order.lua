@@ -1,6 +1,11 @@
 -- Under first-come ties the index is the order, and no rank is shared.
 -- keys: SCORES[] INDEX[] INDEX_METADATA[]
--- commands: ZRANK ZRANGE HGET
+-- commands: ZRANK ZRANGE HGET ZCOUNT
+
+function check_players_ahead(standings, score)
+  local in_index = redis.call('ZCOUNT', INDEX[standings], '-inf', '(' .. text(turned(score)))
+  if in_index ~= count_better(SCORES[standings], text(score)) then out_of_step() end
+end
 
 function position_of(standings, player)
   return redis.call('ZRANK', INDEX[standings], member_of(standings, player))

@@ -24,9 +24,14 @@ local function league_weight(league)
   return tonumber(league_weights[league])
 end
 
+-- The number of the set `name` in a list such as LEAGUES, or nil.
+local function number_in(leagues, name)
+  local start = string.find(leagues, '/' .. name .. '/', 1, true)
+  return start and tonumber(string.sub(leagues, start - 2, start - 1))
+end
+
 -- Nil if `name` is false or not a league's.
 local function league_named(name)
   if not name or name == 'hall' or string.find(name, '[/:]') then return nil end
-  local start = string.find(LEAGUES, '/' .. name .. '/', 1, true)
-  return start and tonumber(string.sub(LEAGUES, start - 2, start - 1))
+  return number_in(LEAGUES, name)
 end

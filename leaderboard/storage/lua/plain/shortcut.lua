@@ -1,16 +1,17 @@
 -- The commonest write of all: a score changes, on a plain board that has no expiry. This does what the stages of
 -- common/score.lua would do, and returns before their functions are made, which takes a fifth of such a write's time.
 -- Anything else goes on to those stages with nothing changed. A test checks that both ways store and publish the same.
--- needs: fold scores generations
--- keys: SCORES[] DEADLINE BANS WRITERS OLD_WRITERS
+-- needs: fold scores
+-- keys: SCORES[] DEADLINE LOCK BANS WRITERS
 -- args: CHANNEL EVENT_START WRITER_ID WRITE_NUMBER
 -- constants: DEFAULT_MODE COMMANDS_DIGEST
--- commands: EXISTS SISMEMBER PTTL ZSCORE ZINCRBY ZADD PUBLISH HINCRBY
+-- commands: EXISTS SISMEMBER PTTL ZSCORE ZINCRBY ZADD PUBLISH HINCRBY HSET
 
 do
   local key, player, call = SCORES[1], request.player, redis.call
-  if call('PTTL', key) < 0 and (call('EXISTS', DEADLINE, BANS) == 0
-    or call('EXISTS', DEADLINE) == 0 and call('SISMEMBER', BANS, player) == 0)
+  if record_key == WRITERS and call('PTTL', WRITERS) < 0 and call('PTTL', key) < 0
+    and (call('EXISTS', DEADLINE, LOCK, BANS) == 0
+      or call('EXISTS', DEADLINE, LOCK) == 0 and call('SISMEMBER', BANS, player) == 0)
   then
     local old = tonumber(call('ZSCORE', key, player))
     local new, increment = fold(request.mode or DEFAULT_MODE, old, request.amount)
@@ -26,7 +27,7 @@ do
       -- The MessagePack of {new, rank, old, old_rank, false, false, false}, in a third of cmsgpack's time.
       local reply = struct.pack('>BBdBI4BdBI4BBB',
         0x97, 0xcb, new, 0xce, rank, 0xcb, old, 0xce, old_rank, 0xc2, 0xc2, 0xc2)
-      remember(WRITERS, OLD_WRITERS, WRITER_ID, WRITE_NUMBER .. COMMANDS_DIGEST .. reply, 300000)
+      call('HSET', WRITERS, WRITER_ID, WRITE_NUMBER .. COMMANDS_DIGEST .. reply)
       return reply
     end
   end

@@ -15,6 +15,11 @@ end
 
 local had_scores = restate('ban', player, none)
 if had_scores then
+  -- Another program may have given a score to a player who was banned already. What the first ban put aside stays.
+  local earlier, earlier_stamps = load_banned_scores(player)
+  for standings, score in ipairs(earlier or {}) do
+    if score then scores[standings], stamps[standings] = score, earlier_stamps[standings] or false end
+  end
   save_banned_scores(player, scores, stamps)
   expire(BANNED_SCORES, deadline)
 end

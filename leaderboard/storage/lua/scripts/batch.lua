@@ -1,20 +1,30 @@
 #!lua
 -- Applies one step of a batch, with one event for each set that changes, or with `singly` one for each score.
--- Returns the batch's progress: {rows done, rows of those skipped, rows in all}. That is what its id remembers.
--- needs: begin_write ids batch_step quiet
+-- A batch's id remembers its progress, as {rows done, rows of those skipped, rows in all}, and in a second field its
+-- origin, as {digest of the rows, season}. The step is passed over unless it is the next one, in that season.
+-- needs: begin_write ids label batch_step quiet
 
-local progress = request.id and (recall_id(request.id) or {0, 0, request.total})
-  or {request.done, request.skipped, request.total}
-local done, _, total = unpack(progress)
-if total ~= request.total then error({err = 'RANKTOP OTHER_BATCH'}) end
+local done, skipped, season = request.done, request.skipped, season_label
+local progress = request.id and recall_id(request.id)
+if progress then
+  local origin = recall_id('origin:' .. request.id) or {request.digest, season}
+  if progress[3] ~= request.total or origin[1] ~= request.digest then error({err = 'RANKTOP OTHER_BATCH'}) end
+  done, skipped, season = progress[1], progress[2], origin[2]
+elseif request.id and done > 0 then
+  error({err = 'RANKTOP BATCH_FORGOTTEN'})
+end
 
-if done == request.done then
+local is_next = done == request.done and season == season_label
+if is_next then
   if not request.singly then stop_announcing() end
-  progress = {done + #request.players, request.skipped + apply_step(), total}
+  done, skipped = done + #request.players, skipped + apply_step()
   for standings, count in pairs(request.singly and {} or changes) do
     publish(standings, 'batch', ',"count":' .. count)
   end
-  if request.id then remember_id(request.id, progress) end
+  if request.id then
+    remember_id(request.id, {done, skipped, request.total})
+    remember_id('origin:' .. request.id, {request.digest, season})
+  end
 end
-local reply = cmsgpack.pack(progress)
+local reply = cmsgpack.pack({done, skipped, season, is_next})
 -- needs: end_write

@@ -1,28 +1,56 @@
-#!lua
--- Puts the staged standings, which must still have `request.size` players, in the board's place. Returns the new size.
--- needs: begin_write staging deadline limit contents banned_scores quiet
--- keys: SCORES[] BANS BANNED_SCORES
--- commands: SMEMBERS ZCARD
+#!lua flags=allow-oom
+-- Puts the staged standings in the place of the board's own, with `request.rules` if there are any.
+-- Returns the new size, and the banned players who were among them.
+-- needs: begin_write twins deadline limit contents banned_scores moved quiet store_rules
+-- keys: SCORES[] BANS BANNED_SCORES IDS OLD_IDS
+-- constants: IS_KEPT
+-- commands: SMEMBERS ZCARD UNLINK
 
-local intact, size = pcall(checked_size, staging)
-if not intact or size ~= request.size then error({err = 'RANKTOP STAGING_LOST'}) end
-touch(target)
+if not IS_KEPT then error({err = 'RANKTOP PAST_SEASON'}) end
+check_twins(twin, itself)
 stop_announcing()
--- Bans are read only now, so that one made while the standings were staged holds too.
-for _, player in ipairs(redis.call('SMEMBERS', BANS)) do
-  local score = score_of(staging, player)
-  if score then
-    store(staging, player, score)
-    if not load_banned_scores(player) then save_banned_scores(player, {score}, {}) end
-    expire(BANNED_SCORES, deadline_of(target))
-  end
+for _, standings in ipairs(replaced) do
+  record_moves(standings)
+  touch(standings)
 end
-repeat until not drop_excess(staging)
 
-move_standings(staging, target)
-expire(SCORES[target], deadline_of(target))
-changes[target], changes[staging] = size, nil
-size = redis.call('ZCARD', SCORES[target])
-publish(target, 'batch', ',"count":' .. size)
-local reply = cmsgpack.pack(size)
+-- Puts a banned player's staged scores aside, in place of those put aside before, unless `request.merges`.
+-- Returns whether there were any.
+local function put_aside(player)
+  local scores, stamps = load_banned_scores(player)
+  local is_staged, has_any = false, false
+  scores, stamps = scores or {}, stamps or {}
+  for _, standings in ipairs(replaced) do
+    local score = score_of(twin(standings), player)
+    if not (request.merges and scores[standings]) then
+      scores[standings], stamps[standings] = score, score and stamp_of(twin(standings), player)
+    end
+    announce('ban', twin(standings), player, score)
+    is_staged = is_staged or score
+  end
+  for standings = 1, standings_count do
+    scores[standings], stamps[standings] = scores[standings] or false, stamps[standings] or false
+    has_any = has_any or scores[standings]
+  end
+  if has_any then save_banned_scores(player, scores, stamps) else forget_banned_scores(player) end
+  return is_staged
+end
+
+-- Bans are read only now, so that one made while the standings were staged holds too.
+local banned = {}
+for _, player in ipairs(redis.call('SMEMBERS', BANS)) do
+  if put_aside(player) then banned[#banned + 1] = player end
+end
+expire(BANNED_SCORES, deadline_of(shown))
+repeat until not drop_excess(twin(1))
+
+for _, standings in ipairs(replaced) do
+  move_standings(twin(standings), standings)
+  expire(SCORES[standings], deadline_of(standings))
+  changes[standings], changes[twin(standings)] = redis.call('ZCARD', SCORES[standings]), nil
+  publish(standings, 'batch', ',"count":' .. changes[standings])
+end
+if request.forgets_ids then redis.call('UNLINK', IDS, OLD_IDS) end
+if request.rules then store_rules() end
+local reply = cmsgpack.pack({size = changes[shown], banned = banned})
 -- needs: end_write

@@ -2,11 +2,14 @@
 -- Deletes the current season and the keys of the board as a whole. Returns whether there was a board.
 -- It leaves no record of itself: a repeat finds nothing to delete.
 -- needs: layout permissions whole_board contents notify
--- keys: RULES DEADLINE BANS SCORES[] WRITERS OLD_WRITERS IDS OLD_IDS SEASONS MEMBERS MOVES REBUILDING
--- commands: EXISTS UNLINK
+-- keys: RULES DEADLINE BANS SCORES[] WRITERS OLD_WRITERS IDS OLD_IDS SEASONS CALENDAR MEMBERS MOVES
+-- keys: REBUILDING LOCK DELETED
+-- commands: EXISTS UNLINK SET
 
 local found = redis.call('EXISTS', RULES, DEADLINE, BANS, SCORES[1]) > 0
+-- The marker tells other writers not to put the rules back.
+if redis.call('UNLINK', RULES) == 1 then redis.call('SET', DELETED, 1, 'PX', 86400000) end
 empty_season()
-redis.call('UNLINK', RULES, BANS, WRITERS, OLD_WRITERS, IDS, OLD_IDS, SEASONS, MEMBERS, MOVES, REBUILDING)
+redis.call('UNLINK', BANS, WRITERS, OLD_WRITERS, IDS, OLD_IDS, SEASONS, CALENDAR, MEMBERS, MOVES, REBUILDING, LOCK)
 if found then notify() end
 return cmsgpack.pack(found)

@@ -1,10 +1,10 @@
 #!lua flags=allow-oom
 -- Sets the expiry to `request.milliseconds` from now, or clears it. It never reaches beyond what the rules keep.
--- needs: begin_write whole_board contents deadline clock broadcast
+-- needs: begin_write whole_board contents deadline clock broadcast ids
 -- keys: SCORES[] BANNED_SCORES
 
 local deadline = request.milliseconds
-  and math.min(math.floor(clock()) + request.milliseconds, default_deadline or math.huge)
+  and math.min(math.floor(clock()) + request.milliseconds, kept_until or math.huge)
 if request.milliseconds == 0 then
   empty_season()
 else

@@ -6,6 +6,7 @@ checked_size(shown)
 local places = {}
 for i, player in ipairs(request.players) do
   local score = checked_score(shown, player)
+  if score then check_players_ahead(shown, score) end
   places[i] = score and {score, rank_of(shown, player, score)} or false
 end
 return cmsgpack.pack(places)

@@ -1,11 +1,11 @@
 #!lua flags=no-writes
 -- All that a screen shows, from one instant.
--- needs: begin_read standings rows zones time_to_live clock
+-- needs: begin_read standings rows moved time_to_live clock
 -- keys: RULES DEADLINE BANS SCORES[] WRITERS
 -- commands: EXISTS SISMEMBER HGET
 
 local size, player = checked_size(shown), request.player
-local promoted, relegated = zones(shown)
+local promoted, relegated, moves = shown_moves(shown)
 return cmsgpack.pack({
   size = size,
   exists = redis.call('EXISTS', RULES, DEADLINE, BANS, SCORES[shown]) > 0,
@@ -16,6 +16,7 @@ return cmsgpack.pack({
   around = player and window_around(shown, size, player, request.reach, true) or window(shown, size, 0, 0),
   promoted = promoted,
   relegated = relegated,
+  moves = moves,
   home = player and home_of(player) or false,
   banned = player and redis.call('SISMEMBER', BANS, player) == 1 or false,
   updates = tonumber(redis.call('HGET', WRITERS, counter_of(shown))) or 0,

@@ -1,16 +1,16 @@
 #!lua
--- Adds `request.players` and their `scores`, best first, to the staged standings. Returns their size.
--- needs: begin_write staging changes limit contents
--- keys: SCORES[] BANS
--- commands: SCARD ZCARD PEXPIRE
+-- Applies one step of a batch to the staged standings. With no rows, it only finds out whether the board refuses.
+-- needs: begin_write batch_step limit quiet staging
+-- keys: BANS
+-- commands: SCARD
 
--- Banned players are taken out only at the changeover, so leave room for them.
-local room = most_players + redis.call('SCARD', BANS) - redis.call('ZCARD', SCORES[staging])
-for i = 1, math.min(#request.players, room) do
-  store(staging, request.players[i], nil, rounded(request.scores[i], math.abs(request.scores[i])))
+route('')
+stop_announcing()
+-- Banned players are taken out only at the changeover, so let them in and leave room for them.
+most_players = most_players + redis.call('SCARD', BANS)
+function has_bans()
+  return false
 end
--- Staged standings are not closed like the board's own. They expire unless the next step comes.
-changes[staging] = nil
-for _, key in ipairs(keys_of(staging)) do redis.call('PEXPIRE', key, 600000) end
-local reply = cmsgpack.pack(redis.call('ZCARD', SCORES[staging]))
+if #request.players > 0 then apply_step() end
+local reply = cmsgpack.pack({sizes = end_staging_step()})
 -- needs: end_write

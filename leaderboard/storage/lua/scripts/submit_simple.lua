@@ -1,6 +1,6 @@
 #!lua
 -- As submit, for a submission that has no option but its mode.
--- needs: begin_write shortcut submission
+-- needs: replay layout permissions request shortcut begin_write submission
 
 local reply = cmsgpack.pack(submit(request))
 -- needs: end_write

@@ -1,13 +1,12 @@
--- Lists the season as played. A new one pushes those beyond `keep` off the list.
+-- Lists the season as played.
 -- keys: SCORES[] SEASONS
--- args: SEASON SEASON_END KEPT_AFTER
--- commands: EXISTS ZADD ZREMRANGEBYSCORE
+-- args: SEASON SEASON_END
+-- constants: IS_KEPT
+-- commands: EXISTS ZADD
 
-for standings, count in pairs(changes) do
+for standings, count in pairs(IS_KEPT and changes or {}) do
   if count > 0 or redis.call('EXISTS', SCORES[standings]) == 1 then
-    if redis.call('ZADD', SEASONS, SEASON_END, SEASON) == 1 then
-      redis.call('ZREMRANGEBYSCORE', SEASONS, '-inf', KEPT_AFTER)
-    end
+    redis.call('ZADD', SEASONS, SEASON_END, SEASON)
     break
   end
 end

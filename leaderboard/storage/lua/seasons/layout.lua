@@ -1,10 +1,18 @@
--- The client also chose the keys from the season that it took to be current. Refuse if that is over.
--- A handle on a past season, chosen by its label, does not depend on the clock.
+-- The client also chose the keys from the season that it took to be current. Refuse if that is over: by the clock, or
+-- because a write has gone to a later one and the clock has since stepped back.
+-- A handle on a past season, chosen by its label, depends on neither, unless that season is going to pass `keep`.
 -- needs: clock
--- args: CURRENT_START CURRENT_END
--- constants: FOLLOWS_CLOCK
+-- keys: CALENDAR
+-- args: CURRENT_SEASON KNOWN_LATEST CURRENT_START CURRENT_END
+-- constants: FOLLOWS_CLOCK LONGEST_STEP_BACK
+-- commands: HGET
 
+local latest_season = FOLLOWS_CLOCK and (redis.call('HGET', CALENDAR, 'latest') or '')
 if FOLLOWS_CLOCK then
   local now = clock()
-  if now < tonumber(CURRENT_START) or now >= tonumber(CURRENT_END) then error({err = 'RANKTOP STALE'}) end
+  if now >= tonumber(CURRENT_END) or now < tonumber(CURRENT_START) - LONGEST_STEP_BACK
+    or (latest_season ~= CURRENT_SEASON and latest_season ~= KNOWN_LATEST)
+  then
+    error({err = 'RANKTOP STALE'})
+  end
 end

@@ -1,11 +1,11 @@
--- Only the current season takes scores.
--- args: SEASON
--- constants: IS_CURRENT_SEASON
+-- Only the current season takes scores. But work that began in it, and so has `request.continues`, also ends in it.
+-- needs: request label
+-- constants: IS_CURRENT_SEASON IS_KEPT
 
 local route_in_season = route
 
 function route(player, wanted)
-  if not IS_CURRENT_SEASON then error({err = 'RANKTOP PAST_SEASON'}) end
+  if not (IS_CURRENT_SEASON or IS_KEPT and request.continues) then error({err = 'RANKTOP PAST_SEASON'}) end
   local standings, league = route_in_season(player, wanted)
-  return standings, league, SEASON
+  return standings, league, season_label
 end

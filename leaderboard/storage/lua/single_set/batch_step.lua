@@ -1,7 +1,7 @@
 -- Where nothing but the one sorted set depends on a score, most batches need no dry run and read no old score.
--- keys: SCORES[] BANS
+-- keys: SCORES[]
 -- constants: DEFAULT_MODE DESCENDING
--- commands: EXISTS ZINCRBY ZADD
+-- commands: ZINCRBY ZADD
 
 -- The set's two ends show that no sum can overflow. `request.magnitude` is the sum of the amounts without their signs.
 local function cannot_overflow(key)
@@ -18,7 +18,8 @@ local function add_all(key)
     local sum = tonumber(call('ZINCRBY', key, amounts[i], players[i]))
     if sum % 1 ~= 0 then
       local amount = tonumber(amounts[i])
-      local exact = rounded(sum, math.max(math.abs(sum - amount), math.abs(amount)))
+      local exact = (amount == 0 or amount == sum) and sum
+        or rounded(sum, math.max(math.abs(sum - amount), math.abs(amount)))
       if exact ~= sum then call('ZADD', key, text(exact), players[i]) end
     end
   end
@@ -37,7 +38,7 @@ local apply_with_dry_run = apply_step
 function apply_step()
   local mode, standings = request.mode or DEFAULT_MODE, route(nil, request.league)
   local key = SCORES[standings]
-  if request.singly or request.only_existing or redis.call('EXISTS', BANS) == 1
+  if request.singly or request.only_existing or has_bans()
     or (mode == 'add' and not (request.magnitude > 0 and cannot_overflow(key)))
   then
     return apply_with_dry_run()

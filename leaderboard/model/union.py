@@ -1,0 +1,50 @@
+"""The arithmetic of a merge. It is done in decimal, so that 0.1 + 0.2 ties with 0.3."""
+
+import math
+import operator
+from collections.abc import Callable, Mapping
+from decimal import Context, Decimal, localcontext
+from typing import Any
+
+from leaderboard.model import checks
+from leaderboard.model.errors import ScoreTooLargeError
+from leaderboard.model.rules import Aggregate
+
+_AGGREGATES: dict[str, Callable[[Any, Any], Any]] = {"sum": operator.add, "min": min, "max": max}
+_TOO_LARGE = "a merged score would be infinite or pass 2^53, beyond which numbers are not exact"
+
+
+class Union:
+    def __init__(self, aggregate: Aggregate) -> None:
+        self._combine = _AGGREGATES[checks.choice(aggregate, "aggregate", tuple(_AGGREGATES))]
+        self._totals: dict[str, int | Decimal] = {}
+        self._calculated: set[str] = set()
+        """The players whose total is not simply one of their scores."""
+
+    def add(self, scores: Mapping[str, float], weight: int | float) -> None:
+        if not all(map(math.isfinite, scores.values())):
+            raise ScoreTooLargeError(_TOO_LARGE)
+        totals, factor = self._totals, _exact(float(weight))
+        # The caller's own decimal context may be a coarse one.
+        with localcontext(Context(prec=40)):
+            for player, score in scores.items():
+                given = _exact(score)
+                total = given * factor
+                earlier = totals.get(player)
+                totals[player] = total = total if earlier is None else self._combine(earlier, total)
+                if type(total) is Decimal and total != earlier and total != given:
+                    self._calculated.add(player)
+
+    def totals(self) -> dict[str, int | float]:
+        """A total that was calculated keeps 15 significant digits, as a board's own sums do."""
+        if not all(-checks.MAX_SCORE <= total <= checks.MAX_SCORE for total in self._totals.values()):
+            raise ScoreTooLargeError(_TOO_LARGE)
+        totals = {player: total if type(total) is int else float(total) for player, total in self._totals.items()}
+        for player in self._calculated:
+            if abs(totals[player]) < 1e14:
+                totals[player] = float(f"{totals[player]:.15g}")
+        return totals
+
+
+def _exact(number: float) -> int | Decimal:
+    return int(number) if number.is_integer() else Decimal(repr(number))

@@ -1,0 +1,91 @@
+"""Changes a rule that more than the scores depends on: `ties`, `promote`, or a game's leagues.
+
+Reads go on under the old rules, and writes wait. Whatever the new rules need is built under keys that the old ones do
+not use, so storing the rules is the changeover.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from leaderboard.model.errors import UnavailableError
+from leaderboard.model.rules import Rules, Ties
+from leaderboard.operations import seasons
+from leaderboard.operations.lock import Lock
+from leaderboard.storage import scripts
+from leaderboard.storage.binding import BoundScript, bind
+from leaderboard.storage.context import BoardContext
+from leaderboard.storage.layout import Layout
+from leaderboard.storage.scripts import Script
+
+
+def is_needed(old: Rules, new: Rules) -> bool:
+    return (old.ties, old.promote, old.leagues) != (new.ties, new.promote, new.leagues)
+
+
+async def convert(
+    owner: BoardContext, old: Layout, rules: Rules, conditions: Mapping[str, object], change: Mapping[str, object]
+) -> None:
+    """`conditions` and `change` are the two halves of the request of lua/scripts/create.lua."""
+    async with Lock(owner) as lock:
+        await lock.take()
+        check = {**conditions, "lock": lock.token}
+        await owner.run_under(old, scripts.CREATE, check)
+        layout, labels = await seasons.past(owner)
+        kept = [owner.in_season(label) for label in (layout.label, *labels)]
+        try:
+            if rules.ties != old.rules.ties:
+                await delete_unused_indexes(owner)
+            for season in kept:
+                await _pin(season, old, lock)
+                if rules.ties not in ("shared", old.rules.ties):
+                    await _build_indexes(season, old, rules, lock)
+
+            async def prepare(layout: Layout, script: Script) -> tuple[BoundScript, object]:
+                # If the season has turned meanwhile, this settles its moves while the old rules still hold.
+                await owner.run_under(old, scripts.CREATE, check)
+                await _pin(kept[0], old, lock)
+                return bind(replace(layout, rules=rules), script), {**check, **change}
+
+            new, _ = await owner.run_prepared(scripts.CONVERT, prepare)
+        except UnavailableError:
+            raise
+        except BaseException:
+            await _clear_up(owner, old.rules, rules, lock)
+            raise
+        await _clear_up(owner, old.rules, rules, lock)
+        if rules.leagues != old.rules.leagues:
+            # The first release knows a league only by its number.
+            for season in kept:
+                await _pin(season, replace(new, stored_rules=str(change["rules"])), lock)
+
+
+async def delete_unused_indexes(owner: BoardContext) -> None:
+    """Those of an earlier tie rule, and those that a conversion was building when it was cut short."""
+    layout, labels = await seasons.past(owner)
+    indexed: tuple[Ties, ...] = ("dense", "first")
+    others = [replace(layout.rules, ties=ties) for ties in indexed if ties != layout.rules.ties]
+    unused = [replace(each, rules=rules) for each in (layout, *map(layout.in_season, labels)) for rules in others]
+    await owner.transport.pipeline([("UNLINK", *each.index_keys()) for each in unused])
+
+
+async def _clear_up(owner: BoardContext, old: Rules, new: Rules, lock: Lock) -> None:
+    """Without the lock, an unused index could be one that another client is building."""
+    if old.ties != new.ties and await lock.is_held():
+        await delete_unused_indexes(owner)
+
+
+async def _pin(season: BoardContext, layout: Layout, lock: Lock) -> None:
+    if layout.rules.leagues:
+        await season.run_in_steps(layout, scripts.PIN_SEASON, {"lock": lock.token})
+
+
+async def _build_indexes(season: BoardContext, old: Layout, rules: Rules, lock: Lock) -> None:
+    # With neither `promote` nor the new `keep`, whose effects would show before the changeover.
+    draft = replace(old.rules, ties=rules.ties, order=rules.order, promote=None)
+    for standings in range(1, len(old.standings) + 1):
+        await season.run_in_steps(
+            old,
+            scripts.FILL_INDEX,
+            {"lock": lock.token, "standings": standings},
+            lambda layout, script: bind(replace(layout, rules=draft), script),
+        )

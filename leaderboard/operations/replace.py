@@ -1,0 +1,40 @@
+"""Replaces a board's scores, all or nothing."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from leaderboard.model import batches
+from leaderboard.model.results import Batch
+from leaderboard.model.rules import DEFAULTS, Mode, checked_mode
+from leaderboard.operations import batch
+from leaderboard.operations.staging import Staging
+from leaderboard.storage.context import BoardContext
+
+
+async def replace(
+    board: BoardContext,
+    pairs: Iterable[Any],
+    mode: Mode | None,
+    only_if_empty: bool,
+    progress: Callable[[int], object] | None,
+) -> Batch:
+    batch.check_progress(progress)
+    options = {"mode": checked_mode(mode)}
+    players, scores = batches.checked(pairs)
+    layout = await board.locate()
+    rules = layout.rules
+    if layout.unstored == "declared" and not (rules.every or rules.leagues or rules == DEFAULTS):
+        # The old scores must never show under the new rules, so those are stored at the changeover.
+        board = board.undeclared()
+    if layout.unstored:
+        layout = await board.locate_to_write()
+    async with Staging(
+        board, layout, overwrite=not only_if_empty, rules=None if layout.stored_rules else rules
+    ) as staging:
+        await staging.check()
+        await staging.add(players, scores, options, progress)
+        if layout.league:
+            await staging.make_hall()
+        _, banned = await staging.change_over(forgets_ids=not (only_if_empty or layout.league))
+    skipped = sum(map(set(banned).__contains__, players)) if banned else 0
+    return Batch(len(players) - skipped, skipped)

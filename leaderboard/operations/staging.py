@@ -1,0 +1,105 @@
+"""Builds standings aside, and puts them in the place of a board's own in one step."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Self
+
+from leaderboard.model.errors import UnavailableError
+from leaderboard.model.rules import HALL, Rules
+from leaderboard.operations import batch
+from leaderboard.operations.lock import FOR_STAGING, Lock
+from leaderboard.storage import formats, scripts
+from leaderboard.storage.binding import BoundScript, bind_with_twins
+from leaderboard.storage.context import BoardContext
+from leaderboard.storage.layout import Layout
+from leaderboard.storage.scripts import Script
+
+
+class Staging:
+    """Until `change_over`, the board is as it was. Whatever is still staged is deleted when the block ends.
+
+    It stands in for the whole board or game; or for a league and the hall; or for the hall alone.
+    """
+
+    def __init__(self, board: BoardContext, layout: Layout, *, overwrite: bool, rules: Rules | None = None) -> None:
+        """`layout` is the board's as just seen. The work stays in its season, and is refused if its rules change.
+
+        A board that has no rules can be given `rules` at the changeover, as long as those leave its key as it is.
+        """
+        self._board = board if layout.label is None else board.in_season(layout.label)
+        self._layout, self._overwrite = layout, overwrite
+        self._rules = rules or layout.rules
+        self._id = os.urandom(8).hex()
+        self._sizes: list[int] = []
+        self._has_begun = False
+        self.lock = Lock(board.owner(layout), FOR_STAGING)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        await self.lock.__aexit__(kind, error, traceback)
+        # Without a server to ask, the staged keys are left to expire.
+        if error and self._has_begun and not isinstance(error, UnavailableError):
+            await self._board.transport.command("UNLINK", *self._staged(self._layout).staged_keys())
+
+    async def check(self, script: Script = scripts.STAGE) -> None:
+        """Finds out whether the board is going to refuse, before any work is done."""
+        await self._step(script, batch.step([], []))
+
+    async def add(
+        self,
+        players: Sequence[str],
+        scores: Sequence[int | float],
+        options: Mapping[str, object],
+        progress: Callable[[int], object] | None = None,
+    ) -> None:
+        """Applies the rows to the staged standings, as a batch with these options would."""
+        count = batch.rows_in_a_step(self._board, self._under_new_rules(self._layout))
+        for start in range(0, len(players), count):
+            end = min(start + count, len(players))
+            await self._step(scripts.STAGE, {**options, **batch.step(players[start:end], scores[start:end])})
+            if progress:
+                progress(end)
+
+    async def make_hall(self) -> None:
+        """Makes the staged hall from the leagues, which take no more scores until the block ends."""
+        await self.lock.take()
+        for league in range(1, len(self._layout.rules.leagues) + 1):
+            cursor = None
+            while cursor != "0":
+                step = await self._step(scripts.STAGE_HALL, {"standings": league, "cursor": cursor or "0"})
+                cursor = step["cursor"]
+
+    async def change_over(self, **request: object) -> tuple[int, list[str]]:
+        """Returns the board's new size, and the banned players whose staged scores were put aside."""
+
+        def bind_live(layout: Layout, script: Script) -> BoundScript:
+            return bind_with_twins(self._under_new_rules(layout), script, self._staged(layout))
+
+        request["events"] = {}
+        if self._rules != self._layout.rules:
+            request |= {"rules": formats.dump_rules(self._rules), "events": self._layout.events("rules")}
+        reply = await self._board.run_under(self._layout, scripts.CHANGE_OVER, self._request(request), bind_live)
+        return reply["size"], reply["banned"]
+
+    async def _step(self, script: Script, request: Mapping[str, object]) -> Any:
+        def bind_staged(layout: Layout, script: Script) -> BoundScript:
+            return bind_with_twins(self._staged(layout), script, self._under_new_rules(layout))
+
+        request, self._has_begun = self._request(request), True
+        reply = await self._board.run_under(self._layout, script, request, bind_staged)
+        self._sizes = reply["sizes"]
+        return reply
+
+    def _request(self, request: Mapping[str, object]) -> dict[str, object]:
+        shared = {"replace": self._overwrite, "sizes": self._sizes, "lock": self.lock.token}
+        return {**shared, "continues": self._has_begun, **request}
+
+    def _staged(self, layout: Layout) -> Layout:
+        staged = frozenset({layout.league, HALL} if layout.league else layout.standings)
+        return replace(layout, rules=self._rules, staging=self._id, staged=staged)
+
+    def _under_new_rules(self, layout: Layout) -> Layout:
+        return replace(layout, rules=self._rules)

@@ -1,0 +1,5 @@
+-- An expiry ends one season, and the board goes on.
+
+function board_end()
+  return nil
+end

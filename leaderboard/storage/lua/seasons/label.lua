@@ -1,0 +1,3 @@
+-- args: SEASON
+
+season_label = SEASON
