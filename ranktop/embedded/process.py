@@ -2,10 +2,11 @@
 
 import contextlib
 import json
+import os
 import signal
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -17,12 +18,14 @@ class Guarded:
         log: Path,
         *,
         stdin: str = "",
+        environment: Mapping[str, str] | None = None,
         inherit: Sequence[int] = (),
         disposable: bool = False,
         terminal: int | None = None,
     ) -> None:
         """Runs `command` in the log's folder. If `disposable`, stopping it sends SIGKILL and removes that folder.
 
+        `environment` has variables to set besides this process's own.
         `terminal` is a descriptor whose terminal is restored if this process exits without calling `stop`.
         """
         self.log = log
@@ -42,6 +45,7 @@ class Guarded:
                 stderr=output,
                 bufsize=0,
                 cwd=log.parent,
+                env={**os.environ, **(environment or {})},
                 pass_fds=[*inherit, *([] if terminal is None else [terminal])],
                 # So that neither the terminal's signals nor a kill of this process group reach the guardian.
                 start_new_session=True,

@@ -18,6 +18,8 @@ from ranktop.embedded.process import Guarded
 
 # Freeing a large set in the foreground stalls every client.
 _SETTINGS = {"save": "", "lazyfree-lazy-expire": "yes", "lazyfree-lazy-server-del": "yes"}
+# Redis 8 and Valkey refuse to start under a locale that is not installed.
+_ENVIRONMENT = {"LC_ALL": "C"}
 _LONGEST_SOCKET_FOLDER = 70
 
 
@@ -29,7 +31,8 @@ def bundled() -> str | None:
 
 
 def _is_recent(program: str) -> bool:
-    version = subprocess.run([program, "--version"], capture_output=True, text=True, check=False).stdout
+    environment = os.environ | _ENVIRONMENT
+    version = subprocess.run([program, "--version"], capture_output=True, text=True, env=environment).stdout
     return bool((major := re.search(r"v=(\d+)", version)) and int(major[1]) >= 7)
 
 
@@ -51,7 +54,12 @@ def start(
     """A server that is ready for clients. Its settings go through a pipe, so no password shows in `ps`."""
     lines = (f"{name} {_quoted(value)}\n" for name, value in {**_SETTINGS, **settings}.items())
     server = Guarded(
-        [find_program(), "-"], folder / "server.log", stdin="".join(lines), inherit=inherit, disposable=disposable
+        [find_program(), "-"],
+        folder / "server.log",
+        stdin="".join(lines),
+        environment=_ENVIRONMENT,
+        inherit=inherit,
+        disposable=disposable,
     )
     try:
         while b"ready to accept connections" not in server.log.read_bytes().lower():

@@ -61,3 +61,11 @@ def test_a_whole_season_on_the_bundled_server():
 def test_outside_a_terminal_it_prints_the_standings(ranktop, raw):
     assert ranktop("demo").stdout.count("demo/gold") == 10
     assert raw.dbsize() == 0
+
+
+@pytest.mark.parametrize("program", ["", "bundled"])
+def test_it_starts_under_a_locale_that_is_not_installed(ranktop, monkeypatch, program):
+    monkeypatch.setenv("RANKTOP_SERVER", program if server.bundled() else "")
+    for name in ("LANG", "LC_ALL"):
+        monkeypatch.setenv(name, "xx_XX.UTF-8")
+    assert "demo/gold" in ranktop("demo").stdout
