@@ -26,9 +26,12 @@ def _on_a_terminal() -> bool:
 
 def _show(url: str | None, boards: Sequence[str], **settings: Any) -> int:
     from dashboard.terminal.app import Dashboard
+    from dashboard.terminal.hangup import exit_when_terminal_closes
 
     app = Dashboard(AsyncServer(url), boards, **settings)
-    app.run()
+    # This is safe to kill: the dashboard never writes, and the demo's guardians remove what it started.
+    with exit_when_terminal_closes():
+        app.run()
     return app.return_code or 0
 
 

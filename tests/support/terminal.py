@@ -19,13 +19,15 @@ RANKTOP = str(Path(sys.executable).with_name("ranktop"))
 
 
 class Terminal:
-    def __init__(self, *arguments, size=(120, 36), env=None):
+    def __init__(self, *arguments, size=(120, 36), env=None, controlling=True):
+        """Unless the terminal is `controlling`, closing it sends no SIGHUP, as under `setsid`."""
         self.master, self.tty = pty.openpty()
         fcntl.ioctl(self.tty, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
         self.modes = termios.tcgetattr(self.tty)
         self.screen, self.output = pyte.Screen(*size), b""
         self._stream = pyte.ByteStream(self.screen)
-        take_terminal = "import os, sys; os.login_tty(os.dup(0)); os.execv(sys.argv[1], sys.argv[1:])"
+        attach = "os.login_tty(os.dup(0))" if controlling else "os.setsid(); os.dup2(0, 1); os.dup2(0, 2)"
+        take_terminal = f"import os, sys; {attach}; os.execv(sys.argv[1], sys.argv[1:])"
         self.process = psutil.Popen(
             [sys.executable, "-c", take_terminal, RANKTOP, *arguments],
             stdin=self.tty,
