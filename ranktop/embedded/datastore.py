@@ -9,7 +9,7 @@ from pathlib import Path
 
 from click import ClickException
 
-from ranktop.embedded import server
+from ranktop.embedded import disk, server
 
 # Without the snapshot preamble, Redis and Valkey can each load the other's append-only file.
 _APPEND_ONLY = {"appendonly": "yes", "aof-use-rdb-preamble": "no"}
@@ -50,8 +50,15 @@ def convert(folder: Path, durability: str, lock: int) -> None:
         snapshot.rename(single_log)
     elif durability == "snapshot" and logged:
         offline = {"port": 0, "unixsocket": "socket", "unixsocketperm": 600}
+        # An older snapshot may lie here. The server renames the new one into its place only once it is whole.
+        old = _inode(snapshot)
         saver = server.start(folder, DURABILITY["always"] | DURABILITY["snapshot"] | offline, inherit=[lock])
-        if not saver.stop():
-            raise ClickException(f"the data could not be saved as a snapshot: {saver.log_tail()}")
+        if not saver.stop() or _inode(snapshot) == old:
+            cause = disk.write_failure(folder, durability, saver.output()) or saver.log_tail()
+            raise ClickException(f"the data could not be saved as a snapshot, and is unchanged: {cause}")
         shutil.rmtree(folder / "replaced", ignore_errors=True)
         shutil.rmtree(log.rename(folder / "replaced"))
+
+
+def _inode(file: Path) -> int | None:
+    return file.stat().st_ino if file.exists() else None

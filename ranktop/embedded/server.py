@@ -16,9 +16,16 @@ from click import ClickException
 
 from ranktop.embedded.process import Guarded
 
-# Freeing a large set in the foreground stalls every client.
-_SETTINGS = {"save": "", "lazyfree-lazy-expire": "yes", "lazyfree-lazy-server-del": "yes"}
-# Redis 8 and Valkey refuse to start under a locale that is not installed.
+LOG_NAME = "server.log"
+_SETTINGS = {
+    "save": "",
+    # Freeing a large set in the foreground stalls every client.
+    "lazyfree-lazy-expire": "yes",
+    "lazyfree-lazy-server-del": "yes",
+    # Otherwise a server that cannot save its data ignores SIGTERM. With this it exits with status 0 all the same.
+    "shutdown-on-sigterm": "force",
+}
+# Redis 8 refuses to start under a locale that is not installed.
 _ENVIRONMENT = {"LC_ALL": "C"}
 _LONGEST_SOCKET_FOLDER = 70
 
@@ -55,14 +62,14 @@ def start(
     lines = (f"{name} {_quoted(value)}\n" for name, value in {**_SETTINGS, **settings}.items())
     server = Guarded(
         [find_program(), "-"],
-        folder / "server.log",
+        folder / LOG_NAME,
         stdin="".join(lines),
         environment=_ENVIRONMENT,
         inherit=inherit,
         disposable=disposable,
     )
     try:
-        while b"ready to accept connections" not in server.log.read_bytes().lower():
+        while "ready to accept connections" not in server.output().lower():
             if not server.running:
                 raise ClickException(f"the server did not start: {server.log_tail()}")
             time.sleep(0.005)

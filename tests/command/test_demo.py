@@ -63,9 +63,16 @@ def test_outside_a_terminal_it_prints_the_standings(ranktop, raw):
     assert raw.dbsize() == 0
 
 
-@pytest.mark.parametrize("program", ["", "bundled"])
-def test_it_starts_under_a_locale_that_is_not_installed(ranktop, monkeypatch, program):
-    monkeypatch.setenv("RANKTOP_SERVER", program if server.bundled() else "")
-    for name in ("LANG", "LC_ALL"):
-        monkeypatch.setenv(name, "xx_XX.UTF-8")
+def test_it_starts_under_a_locale_that_is_not_installed(ranktop, monkeypatch, tmp_path):
+    """The script is as strict as Redis 8, whichever server it then runs."""
+    strict = tmp_path / "server"
+    strict.write_text(
+        f"#!{sys.executable}\nimport locale, os, sys\nlocale.setlocale(locale.LC_COLLATE, '')\n"
+        f"os.execv({server.find_program()!r}, sys.argv)\n"
+    )
+    strict.chmod(0o700)
+    monkeypatch.setenv("RANKTOP_SERVER", str(strict))
+    monkeypatch.setenv("LANG", "xx_XX.UTF-8")
+    for name in ("LC_ALL", "LC_COLLATE"):
+        monkeypatch.delenv(name, raising=False)
     assert "demo/gold" in ranktop("demo").stdout
