@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from dashboard.live.activity import Activity
-from dashboard.live.frame import Frame, Pick, Row, View, counts_down_to_season_end, league_title
+from dashboard.live.frame import Frame, Pick, Row, View, counts_down_to_season_end, league_title, zone_of
 from dashboard.live.movement import Movement
 from dashboard.live.names import Names
 from leaderboard import AsyncLeaderboard, Entry, LeaderboardError, Season, Snapshot
@@ -55,7 +55,7 @@ class FrameBuilder:
         )
 
     def _rows(self, snapshot: Snapshot, entries: Sequence[Entry], start: int, now: float) -> tuple[Row, ...]:
-        names, last_safe = self._names, snapshot.size - snapshot.relegated
+        names = self._names
         return tuple(
             Row(
                 entry.rank,
@@ -64,7 +64,7 @@ class FrameBuilder:
                 names.avatar(entry.player),
                 entry.score,
                 *self._movement.recent_change(entry.player, now),
-                zone=1 if position <= snapshot.promoted else -1 if position > last_safe else 0,
+                zone=zone_of(snapshot, position),
             )
             for position, entry in enumerate(entries, start)
         )

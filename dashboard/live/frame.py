@@ -60,6 +60,8 @@ class Pick(NamedTuple):
     rows: tuple[Row, ...]
     ranks: tuple[int, ...]
     """The player's rank, once a second."""
+    unknown: bool = False
+    """True if the pause does not hold the player, who may still be on the board."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,10 +77,12 @@ class Frame:
     """The seconds that the countdown started from, for its bar."""
     expired: bool
     """Whether the board expired while it was being watched."""
+    incomplete: bool = False
+    """True if the pause does not hold all the rows that the view asks for."""
 
 
 class Status(NamedTuple):
-    state: Literal["connecting", "live", "paused", "reconnecting", "failed"]
+    state: Literal["connecting", "live", "pausing", "paused", "reconnecting", "failed"]
     age: int = 0
     """Seconds since the data on screen was read."""
     problem: str = ""
@@ -89,6 +93,11 @@ def counts_down_to_season_end(snapshot: Snapshot) -> bool:
     return snapshot.season is not None and (
         snapshot.ttl is None or snapshot.ttl >= snapshot.season.end - snapshot.now - 1
     )
+
+
+def zone_of(snapshot: Snapshot, position: int) -> int:
+    """The `zone` of the row at a position."""
+    return 1 if position <= snapshot.promoted else -1 if position > snapshot.size - snapshot.relegated else 0
 
 
 def other_league(snapshot: Snapshot) -> str | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from dashboard.live.frame import Row
 from leaderboard import AsyncLeaderboard, NotPermittedError, Rules
 from leaderboard.model.checks import RESERVED
 from leaderboard.model.results import Profile
@@ -37,6 +38,9 @@ class Names:
                 self.details = {picked: tuple(sorted(pair for pair in fields.items() if pair[0] not in _SHOWN))}
         except NotPermittedError:
             self._known |= {player: {} for player in wanted}
+
+    def remember(self, rows: Iterable[Row]) -> None:
+        self._known |= {row.player: {"username": row.name, "avatar": row.avatar} for row in rows}
 
     def name(self, player: str) -> str:
         return self._known.get(player, {}).get("username") or player

@@ -3,10 +3,11 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Sequence
 
 from dashboard.live.builder import FrameBuilder
 from dashboard.live.frame import Frame, Status, View
+from dashboard.live.pause import Pause
 from leaderboard import AsyncServer, LeaderboardError, NotPermittedError, UnavailableError
 
 FRAME_SECONDS = 1 / 60
@@ -38,7 +39,8 @@ class Watcher:
         self._builder: FrameBuilder | None = None
         self._status = Status("connecting")
         self._wake, self._view_changed, self._board_switched = asyncio.Event(), asyncio.Event(), asyncio.Event()
-        self._paused = False
+        self.pause: Pause | None = None
+        """While this is set, frames come from it and not from the server."""
         self._read_at = time.monotonic()
         self._frame: Frame | None = None
         self.frame_time = FRAME_SECONDS
@@ -53,9 +55,37 @@ class Watcher:
             self._view_changed.set()
             self._wake.set()
 
-    def toggle_pause(self) -> None:
-        self._paused = not self._paused
+    def begin_pause(self, tabs: Sequence[str]) -> Callable[[], Awaitable[None]]:
+        """Stop reading. Returns the work that copies the open boards, which the caller must start at once."""
+        view = self._view
+        # A server that is not answering would give its copy later, with newer scores.
+        can_copy = view is not None and self._status.state not in ("reconnecting", "failed")
+        pause = self.pause = Pause(self._server, self._frame, self._read_at if view else time.monotonic())
+        pause.copying = can_copy
         self._wake.set()
+        self._show_pause()
+
+        async def copy() -> None:
+            if view and can_copy:
+                await pause.copy(view, tabs)
+                self._show_pause()
+
+        return copy
+
+    def resume(self) -> None:
+        self.pause = None
+        if self._view is None:
+            self._report(Status("connecting"))
+        self._view_changed.set()
+        self._wake.set()
+
+    def _show_pause(self) -> None:
+        if (pause := self.pause) is None:
+            return
+        self._view_changed.clear()
+        if self._view and not pause.copying and (frame := pause.frame(self._view)):
+            self._on_frame(frame)
+        self._report(Status("pausing") if pause.copying else Status("paused", int(time.monotonic() - pause.read_at)))
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
@@ -68,12 +98,14 @@ class Watcher:
             began, cpu_time_before, cpu_time = time.monotonic(), cpu_time, time.process_time()
             frame_cost += (min(cpu_time - cpu_time_before, SLOWEST_FRAME_SECONDS) - frame_cost) / 8
             self._wake.clear()
+            if self.pause:
+                self._show_pause()
+                await self._sleep(POLL_SECONDS, self._view_changed)
+                continue
             if self._view is None or self._builder is None:
                 await self._wake.wait()
                 continue
-            if self._paused and not self._view_changed.is_set():
-                self._report(Status("paused", int(began - self._read_at)))
-            elif await self._read_frame(self._view, self._builder, began):
+            if await self._read_frame(self._view, self._builder, began):
                 changed_at = began
             if self._status.state in ("reconnecting", "failed"):
                 await self._sleep(0.25, self._view_changed)
@@ -98,12 +130,13 @@ class Watcher:
         except (TimeoutError, LeaderboardError) as error:
             age = int(time.monotonic() - self._read_at)
             unreachable = isinstance(error, TimeoutError | UnavailableError)
-            self._report(Status("reconnecting" if unreachable else "failed", age, str(error)))
+            if not self.pause:
+                self._report(Status("reconnecting" if unreachable else "failed", age, str(error)))
             return False
-        if builder is not self._builder:
+        if self.pause or builder is not self._builder:
             return False
         self._read_at = now
-        self._report(Status("paused" if self._paused else "live"))
+        self._report(Status("live"))
         if builder.season_result:
             self._on_season_result(builder.season_result)
             builder.season_result = None

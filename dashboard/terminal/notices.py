@@ -1,7 +1,9 @@
-"""The messages that are shown when there are no rows."""
+"""The messages that are shown in place of the rows, or with them."""
+
+import shlex
 
 from dashboard.live.frame import Frame, Status
-from dashboard.terminal.cells import clip
+from dashboard.terminal.cells import Line, clip, width_of
 
 NO_BOARDS = (
     "This server has no boards yet",
@@ -13,7 +15,9 @@ def instead_of_rows(frame: Frame | None, status: Status) -> tuple[str, str] | No
     """A heading and advice, or None if the frame's rows are to be shown."""
     if status.state == "failed":
         return "This board cannot be shown", clip(status.problem, 400)
-    if frame is None:
+    if frame is None or (frame.incomplete and not frame.rows):
+        if status.state == "paused":
+            return "Resume to see this", "The pause holds only part of the standings.\nPress p to resume."
         return ("Reconnecting…", clip(status.problem, 400)) if status.state == "reconnecting" else ("", "")
     if frame.rows:
         return None
@@ -25,3 +29,13 @@ def instead_of_rows(frame: Frame | None, status: Status) -> tuple[str, str] | No
     if frame.view.season:
         return "No scores in this season", "Press ] for a later one."
     return "No scores yet", "The first one will show here at once."
+
+
+def repair_notice(frame: Frame | None, width: int) -> Line:
+    """The fullest wording that fits in `width`, or nothing if the board needs no repair."""
+    if frame is None or not frame.snapshot.out_of_step:
+        return ()
+    cure = f"ranktop repair {clip(shlex.quote(frame.snapshot.owner), 256)} "
+    causes = ("Another program wrote here, so ties are not settled. Run: ", "Ties unsettled. Run: ", "Run: ")
+    lines: list[Line] = [((f" ! {cause}{cure}", "warning!"),) for cause in causes]
+    return next((line for line in lines if width_of(line) <= width), lines[-1])

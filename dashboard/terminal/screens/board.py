@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Sequence
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -11,6 +12,7 @@ from textual.binding import BindingType
 from textual.containers import Container, Vertical
 from textual.screen import Screen
 
+from dashboard.live import lookup
 from dashboard.live.frame import Frame, Status, View, other_league
 from dashboard.live.tabs import Tabs
 from dashboard.live.watcher import FRAME_SECONDS, Watcher
@@ -148,17 +150,18 @@ class BoardScreen(Screen[None]):
         while not self.tabs.names:
             began = time.monotonic()
             try:
-                names = await self.server.names()
-                self.table.notice = ("No board is open", "Press b to choose one.") if names else NO_BOARDS
-                self._show_status(Status("live"))
+                names, status = await self.server.names(), Status("live")
+                notice = ("No board is open", "Press b to choose one.") if names else NO_BOARDS
             except LeaderboardError as error:
-                names, self.table.notice = [], ("The boards cannot be listed", clip(str(error), 400))
-                self._show_status(Status("failed"))
-            if len(names) == 1 and not self.tabs.names:
-                self._open(names[0])
-            elif names:
-                await self.action_boards(names)
-                return
+                names, status, notice = [], Status("failed"), ("The boards cannot be listed", clip(str(error), 400))
+            if not (self.watcher.pause or self.tabs.names):
+                self.table.notice = notice
+                self._show_status(status)
+                if len(names) == 1:
+                    self._open(names[0])
+                elif names:
+                    await self.action_boards(names)
+                    return
             # The longer the scan took, the longer the wait, so that a large keyspace is not scanned constantly.
             await asyncio.sleep(max(0.5, 20 * (time.monotonic() - began)))
 
@@ -180,7 +183,7 @@ class BoardScreen(Screen[None]):
         self._request_view()
 
     def _cycle_tabs(self) -> None:
-        if self.projecting and self.is_active and self.projector.status.state != "paused":
+        if self.projecting and self.is_active and not self.watcher.pause:
             self.action_next_tab(1)
 
     def on_pane_resized(self) -> None:
@@ -214,8 +217,16 @@ class BoardScreen(Screen[None]):
         from dashboard.terminal.screens.rank_prompt import RankPrompt
 
         async def go(rank: int | None) -> None:
-            if rank and self.tabs.current is not None:
-                position = await self._board(self.tabs.current).position_of_rank(rank)
+            if not (rank and (frame := self.frame)):
+                return
+            if pause := self.watcher.pause:
+                position = pause.position_of_rank(frame.view, rank)
+            else:
+                board = self._board(frame.view.board)
+                position = await lookup.position_of_rank(board, rank, out_of_step=frame.snapshot.out_of_step)
+            if position is None:
+                self._ask_to_resume("go to that rank")
+            else:
                 self.table.go_to(position, position - self.table.count // 2)
 
         await self.app.push_screen(RankPrompt(), lambda rank: start(self, lambda: go(rank), group="rank"))
@@ -232,10 +243,14 @@ class BoardScreen(Screen[None]):
                 self._pick(player)
                 self.action_centre()
 
-        if self.frame:
+        if self.frame and (pause := self.watcher.pause):
+            view = self.frame.view
+            search = Search(partial(pause.search, view), held_in_part=not pause.holds_everyone(view))
+            await self.app.push_screen(search, found)
+        elif self.frame:
             # A game's hall has the players of every league.
             name = self.frame.snapshot.owner if self.frame.snapshot.league else self.frame.view.board
-            await self.app.push_screen(Search(self._board(name)), found)
+            await self.app.push_screen(Search(partial(lookup.search, self._board(name))), found)
 
     def action_centre(self) -> None:
         self._going_to_pick = self.player is not None
@@ -280,16 +295,28 @@ class BoardScreen(Screen[None]):
             elif back > 0:
                 self.notify("No earlier season is kept." if labels else "This board has no seasons.", timeout=2)
 
-        if (name := self.tabs.current) is not None:
+        if self.watcher.pause:
+            self._ask_to_resume("see another season")
+        elif (name := self.tabs.current) is not None:
             start(self, lambda: step(name))
 
     async def action_boards(self, names: list[str] | None = None) -> None:
         from dashboard.terminal.screens.picker import Picker
 
-        await self.app.push_screen(Picker(self.server, names), self._open)
+        if self.watcher.pause:
+            self._ask_to_resume("open another board")
+        else:
+            await self.app.push_screen(Picker(self.server, names), self._open)
 
     def action_pause(self) -> None:
-        self.watcher.toggle_pause()
+        if self.watcher.pause:
+            self.workers.cancel_group(self, "pause")
+            self.watcher.resume()
+        else:
+            start(self, self.watcher.begin_pause(self.tabs.names), group="pause")
+
+    def _ask_to_resume(self, purpose: str) -> None:
+        self.notify(f"To {purpose}, press p to resume first.", timeout=3)
 
     def action_projector(self) -> None:
         self.toggle_class("-projector")

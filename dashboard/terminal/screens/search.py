@@ -1,13 +1,14 @@
 """Finds a player. Matches are listed as they arrive, and the user can keep typing meanwhile."""
 
 import asyncio
+from collections.abc import AsyncIterator, Callable
 
 from textual.widgets import Input
 
 from dashboard.terminal.cells import Line, clip, spread
 from dashboard.terminal.screens.chooser import Chooser
 from dashboard.terminal.tasks import start
-from leaderboard import AsyncLeaderboard, LeaderboardError
+from leaderboard import LeaderboardError, Match
 
 MOST_MATCHES = 200
 _TYPING_PAUSE = 0.08
@@ -17,9 +18,10 @@ class Search(Chooser):
     HEADING = "Find a player"
     PROMPT = "Id or username"
 
-    def __init__(self, board: AsyncLeaderboard) -> None:
+    def __init__(self, matches: Callable[[str], AsyncIterator[Match]], *, held_in_part: bool = False) -> None:
+        """`held_in_part` says that `matches` covers only the players that a pause holds."""
         super().__init__()
-        self._board = board
+        self._matches, self._held_in_part = matches, held_in_part
         self._usernames: dict[str, str | None] = {}
         self._searching = self._choose_first = False
         self.choices.notice = "Type part of an id or username."
@@ -48,7 +50,7 @@ class Search(Chooser):
         await asyncio.sleep(_TYPING_PAUSE)
         items = self.choices.items
         try:
-            async for match in self._board.search(text):
+            async for match in self._matches(text):
                 items.append(match.player)
                 self._usernames[match.player] = match.username
                 if self._choose_first:
@@ -58,7 +60,10 @@ class Search(Chooser):
                     self._set_notice("", f"the first {MOST_MATCHES}; type more to narrow them")
                     return
                 self._set_notice("", f"{len(items)} so far…")
-            self._set_notice("Nobody matches.", f"{len(items)} found" if items else "")
+            footnotes = [f"{len(items)} found"] * bool(items) + ["resume to search everyone"] * self._held_in_part
+            self._set_notice(
+                "Nobody matches" + " among the paused rows" * self._held_in_part + ".", " · ".join(footnotes)
+            )
         except LeaderboardError as error:
             self._set_notice(clip(str(error), 300))
         self._searching = False

@@ -44,6 +44,8 @@ class Around(FramePane):
             return "Banned from this board", ""
         if league := other_league(snapshot):
             return f"Plays in {clip(league_title(league), 30)}", "Press c to go there."
+        if frame.pick and frame.pick.unknown:
+            return "Not among the paused rows", "Press p to resume."
         if snapshot.season:
             return "No score in this season", "" if frame.view.season else "The pick is kept for when one comes."
         return "Not on this board", "The pick is kept in case they return."

@@ -2,9 +2,9 @@
 
 from dashboard.live.frame import Frame, Row, Status
 from dashboard.terminal import columns
-from dashboard.terminal.cells import Line, bar, clip, fit, spread
+from dashboard.terminal.cells import Line, bar, clip, fit, shorten, spread, width_of
 from dashboard.terminal.digits import large
-from dashboard.terminal.notices import instead_of_rows
+from dashboard.terminal.notices import instead_of_rows, repair_notice
 from dashboard.terminal.widgets.countdown import caption, time_left
 from dashboard.terminal.widgets.pane import FramePane, PaneLine
 from dashboard.terminal.widgets.top_bar import status_line
@@ -43,7 +43,8 @@ class Projector(FramePane):
         if self.frame and self.frame.view.season:
             title = ((f"Season {self.frame.view.season}, final · ", "gold"), *title)
         status = status_line(self.status)
-        rule: Line = (("─" * width, "faint"),)
+        notice = shorten(repair_notice(self.frame, width), width)
+        rule: Line = (*notice, ("─" * (width - width_of(notice)), "faint"))
         if not self._tall:
             return [spread(title, (*([clock, ("  ", "plain")] if clock else ()), *status), width), rule]
         label = caption(self.frame) if self.frame and (clock or self.frame.view.season) else ""

@@ -7,8 +7,8 @@ from textual.message import Message
 
 from dashboard.live.frame import Frame, Status
 from dashboard.terminal import columns
-from dashboard.terminal.cells import Line
-from dashboard.terminal.notices import instead_of_rows
+from dashboard.terminal.cells import Line, width_of
+from dashboard.terminal.notices import instead_of_rows, repair_notice
 from dashboard.terminal.widgets.pane import Pane, PaneLine
 
 _WHEEL = 3
@@ -101,7 +101,16 @@ class Standings(Pane):
             cursor, picked = position == self.cursor, row.player == frame.view.player
             background = "cursor" if cursor else "picked" if picked else ""
             body.append((columns.line(row, plan, cursor=cursor, picked=picked), background))
-        self.paint(body, self._title(frame), self._legend(frame))
+        self.paint(body, *self._labels(frame))
+
+    def _labels(self, frame: Frame) -> tuple[Line, Line]:
+        """The title and the footnote. A notice goes beside the title if it fits, and else replaces the footnote."""
+        title, width = self._title(frame), self.inner_width - 2
+        footnote: Line = (("Resume for more rows", "gold"),) if frame.incomplete else self._legend(frame)
+        spare = width - width_of(title) - 1
+        if (notice := repair_notice(frame, spare)) and width_of(notice) <= spare:
+            return (*title, (" ", "plain"), *notice), footnote
+        return title, repair_notice(frame, width) or footnote
 
     def _title(self, frame: Frame) -> Line:
         snapshot, shown = frame.snapshot, len(frame.rows)

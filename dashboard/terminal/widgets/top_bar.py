@@ -18,6 +18,7 @@ def status_line(status: Status) -> Line:
     return {
         "connecting": (("○ connecting", "muted"),),
         "live": (("● live", "good"),),
+        "pausing": ((" ‖ pausing ", "warning!"),),
         "paused": ((f" ‖ paused · {age} old ", "warning!"),),
         "reconnecting": ((f" ○ reconnecting · {age} old ", "alarm!"),),
         "failed": ((" ✕ error ", "alarm!"),),

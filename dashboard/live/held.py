@@ -1,0 +1,122 @@
+"""What a pause holds of one board, and the frames that can be made from it without the server."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from dashboard.live.frame import Frame, Pick, Row, View, zone_of
+from dashboard.live.names import Names
+from leaderboard import Entry, Snapshot
+
+Run = tuple[int, tuple[Entry, ...]]
+"""Entries that follow each other and were read at one instant, with the position of the first."""
+
+
+class HeldBoard:
+    def __init__(self, snapshot: Snapshot, player: str | None, names: Names, last: Frame | None) -> None:
+        """`player` is who was picked for `snapshot`. `last` is the frame on screen, if it shows this board."""
+        self.snapshot, self.names = snapshot, names
+        self._player, self._last = player, last
+        self._runs: list[Run] = [(snapshot.start, snapshot.rows), (snapshot.around_start, snapshot.around)]
+        self._positions: dict[str, int] = {}
+        self._index()
+        shown = (*last.rows, *(last.pick.rows if last.pick else ())) if last else ()
+        self._moves = {(row.player, row.rank): row.move for row in shown}
+
+    def add(self, snapshot: Snapshot) -> None:
+        """Hold the rows of another snapshot as well."""
+        if snapshot.season == self.snapshot.season:
+            self._runs.append((snapshot.start, snapshot.rows))
+            self._index()
+
+    def _index(self) -> None:
+        for position, entry in self._entries():
+            self._positions.setdefault(entry.player, position)
+
+    def _entries(self) -> Iterator[tuple[int, Entry]]:
+        for start, entries in self._runs:
+            yield from enumerate(entries, start)
+
+    @property
+    def players(self) -> dict[str, int]:
+        """The position of each player who is held."""
+        return self._positions
+
+    @property
+    def whole(self) -> bool:
+        return len(self._positions) >= self.snapshot.size
+
+    def position_of_rank(self, rank: int) -> int | None:
+        """As the library's call, or None if that cannot be told from the held rows."""
+        if self.snapshot.rules.ties != "dense" or self.snapshot.out_of_step:
+            return rank
+        positions = (position for position, entry in self._entries() if entry.rank == rank)
+        return min(positions, default=self.snapshot.size if self.whole else None)
+
+    def frame(self, view: View, home: str | None) -> Frame:
+        """`home` is the league in which the pause holds the picked player, if any."""
+        held, last = self.snapshot, self._last
+        start = max(1, min(view.start, held.size - view.rows + 1))
+        rows = self._rows_from(start, view.rows)
+        around_start, around = self._around(view.player, view.neighbours)
+        same_pick = view.player == self._player
+        snapshot = replace(
+            held,
+            start=start,
+            rows=rows,
+            around=around,
+            around_start=around_start,
+            home=held.home if same_pick else home,
+            banned=held.banned and same_pick,
+        )
+        season_length = held.season.end - held.season.start if held.season else held.time_left
+        return Frame(
+            view=view,
+            snapshot=snapshot,
+            rows=self._as_rows(start, rows),
+            pick=None if view.player is None else self._pick(view.player, snapshot),
+            activity=last.activity if last else (),
+            rate=last.rate if last else 0,
+            countdown_length=last.countdown_length if last else season_length,
+            expired=bool(last and last.expired),
+            incomplete=len(rows) < min(view.rows, held.size),
+        )
+
+    def _rows_from(self, position: int, count: int) -> tuple[Entry, ...]:
+        """As many as any one run has. Runs are never joined, because a player may have moved between their reads."""
+        parts = (entries[position - start :][:count] for start, entries in self._runs if start <= position)
+        return max(parts, key=len, default=())
+
+    def _around(self, player: str | None, neighbours: int) -> Run:
+        found: list[Run] = []
+        for start, entries in self._runs if player in self._positions else ():
+            for index, entry in enumerate(entries):
+                if entry.player == player:
+                    first = max(0, min(index - neighbours, len(entries) - 2 * neighbours - 1))
+                    found.append((start + first, entries[first : first + 2 * neighbours + 1]))
+        # The run that has the player nearest to its middle.
+        return min(found, key=lambda run: abs(run[0] + neighbours - self._positions[player or ""]), default=(1, ()))
+
+    def _as_rows(self, start: int, entries: tuple[Entry, ...]) -> tuple[Row, ...]:
+        return tuple(
+            Row(
+                entry.rank,
+                entry.player,
+                self.names.name(entry.player),
+                self.names.avatar(entry.player),
+                entry.score,
+                move=self._moves.get((entry.player, entry.rank), 0),
+                zone=zone_of(self.snapshot, position),
+            )
+            for position, entry in enumerate(entries, start)
+        )
+
+    def _pick(self, player: str, snapshot: Snapshot) -> Pick:
+        shown = self._last.pick if self._last and self._last.view.player == player else None
+        return Pick(
+            player,
+            shown.name if shown else self.names.name(player),
+            shown.details if shown else (),
+            self._as_rows(snapshot.around_start, snapshot.around),
+            shown.ranks if shown else (),
+            unknown=not (snapshot.around or self.whole or player == self._player),
+        )

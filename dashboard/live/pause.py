@@ -1,0 +1,109 @@
+"""A pause copies a bounded part of each open board when it begins, and then never reads the server again."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import AsyncIterator, Sequence
+
+from dashboard.live.frame import Frame, View
+from dashboard.live.held import HeldBoard
+from dashboard.live.names import Names
+from leaderboard import AsyncLeaderboard, AsyncServer, LeaderboardError, Match, Snapshot
+from leaderboard.model.rules import HALL
+
+MOST_ROWS = 1000
+"""The length of a run of held rows. It is the most that one snapshot can have."""
+EDGE_ROWS = 100
+"""The rows held at the bottom of the board on screen, and on each side of the picked player."""
+OTHER_TABS_ROWS = 6500
+"""The rows that the other tabs share. That is 100 each for a game with the most leagues."""
+COPY_SECONDS = 2.0
+"""The time allowed for reading the scores, and again for the names. What is not read by then is not held."""
+
+
+class Pause:
+    def __init__(self, server: AsyncServer, last: Frame | None, read_at: float) -> None:
+        """At first it holds only `last`, the frame on screen, which was read at `read_at`."""
+        self._server, self._last, self.read_at = server, last, read_at
+        self._held: dict[tuple[str, str | None], HeldBoard] = {}
+        self._frame: Frame | None = None
+        self.copying = False
+        if last:
+            self._hold(last.view, last.snapshot)
+
+    def _hold(self, view: View, snapshot: Snapshot) -> HeldBoard:
+        last = self._last if self._last and self._last.view[:2] == view[:2] else None
+        names = Names()
+        names.remember((*last.rows, *(last.pick.rows if last.pick else ())) if last else ())
+        held = self._held[view.board, view.season] = HeldBoard(snapshot, view.player, names, last)
+        self._frame = None
+        return held
+
+    def _board(self, name: str, season: str | None) -> AsyncLeaderboard:
+        board = self._server.board(name)
+        return board.season(season) if season else board
+
+    async def copy(self, view: View, tabs: Sequence[str]) -> None:
+        """Hold more of the board on screen, and the top of the other tabs."""
+        with contextlib.suppress(TimeoutError, LeaderboardError):
+            async with asyncio.timeout(COPY_SECONDS):
+                owner = await self._copy_view(view)
+                await self._copy_tabs(view, [tab for tab in tabs if tab != view.board], owner)
+        with contextlib.suppress(TimeoutError, LeaderboardError):
+            async with asyncio.timeout(COPY_SECONDS):
+                for (name, season), held in self._held.items():
+                    await held.names.load(self._board(name, season), held.snapshot.rules, held.players, None, 0)
+        self._frame, self.copying = None, False
+
+    async def _copy_view(self, view: View) -> str:
+        """Returns the name of the board's game, or the board's own."""
+        board, began = self._board(view.board, view.season), time.monotonic()
+        start = max(1, view.start - (MOST_ROWS - view.rows) // 2)
+        snapshot = await board.snapshot(start, MOST_ROWS, view.player, EDGE_ROWS)
+        held, self.read_at = self._hold(view, snapshot), began
+        if snapshot.start > 1:
+            held.add(await board.snapshot(1, MOST_ROWS))
+        if snapshot.start + MOST_ROWS <= snapshot.size:
+            held.add(await board.snapshot(snapshot.size, EDGE_ROWS))
+        return snapshot.owner
+
+    async def _copy_tabs(self, view: View, tabs: Sequence[str], owner: str) -> None:
+        tabs = tabs[: OTHER_TABS_ROWS // EDGE_ROWS]
+        for name in tabs:
+            # As when the tab changes, the season carries over only within a game.
+            tab = view._replace(board=name, season=view.season if name.startswith(f"{owner}/") else None)
+            count = min(MOST_ROWS, OTHER_TABS_ROWS // len(tabs))
+            with contextlib.suppress(LeaderboardError):
+                self._hold(tab, await self._board(name, tab.season).snapshot(1, count, view.player, view.neighbours))
+
+    def frame(self, view: View) -> Frame | None:
+        """None if the pause holds nothing of that board."""
+        if self._frame is None or self._frame.view != view:
+            held = self._held.get((view.board, view.season))
+            leagues = (each.snapshot.league for each in self._related(view) if view.player in each.players)
+            home = next((league for league in leagues if league != HALL), None)
+            self._frame = held.frame(view, home) if held else None
+        return self._frame
+
+    def _related(self, view: View) -> list[HeldBoard]:
+        """The view's board, or all that is held of its game."""
+        shown = self._held.get((view.board, view.season))
+        owner = shown and shown.snapshot.owner
+        return [
+            held for (_, season), held in self._held.items() if (held.snapshot.owner, season) == (owner, view.season)
+        ]
+
+    def holds_everyone(self, view: View) -> bool:
+        return all(held.whole for held in self._related(view))
+
+    def position_of_rank(self, view: View, rank: int) -> int | None:
+        held = self._held.get((view.board, view.season))
+        return held.position_of_rank(rank) if held else None
+
+    async def search(self, view: View, text: str) -> AsyncIterator[Match]:
+        """As the library's search, among the held players."""
+        names = {player: held.names.name(player) for held in self._related(view) for player in held.players}
+        wanted = text.lower()
+        for player in sorted(names, key=lambda player: player != text):
+            if wanted in player.lower() or wanted in names[player].lower():
+                yield Match(player, names[player])
