@@ -14,6 +14,7 @@ from typing import Any
 from leaderboard import LeaderboardError, Server, UnavailableError
 from leaderboard.model.checks import MAX_RETRY_FOR
 from simulator.audit import Audit
+from simulator.expiry import SeasonExpiry
 from simulator.plan import Plan, prepare
 from simulator.tally import Tally
 from simulator.worker import Worker
@@ -33,9 +34,11 @@ def simulate(plan: Plan, stop: threading.Event, progress: Callable[[float, int, 
     with Server(plan.url) as server:
         new_game = prepare(server, plan)
         audit = Audit(server, plan.name) if plan.verify else None
+        expiry = SeasonExpiry(server, plan.name)
+        expiry.renew()
         pipes = [_start(plan, number, new_game) for number in range(plan.workers)]
         server.retry_for = 0
-        tally = _collect_tallies(pipes, stop, progress, audit)
+        tally = _collect_tallies(pipes, stop, progress, audit, expiry)
         server.retry_for = 5
         try:
             return Outcome(tally, audit.differences(tally) if audit and not tally.fatal else None)
@@ -56,7 +59,11 @@ def _start(plan: Plan, number: int, new_game: bool) -> Connection:
 
 
 def _collect_tallies(
-    pipes: list[Connection], stop: threading.Event, progress: Callable[[float, int, int], None], audit: Audit | None
+    pipes: list[Connection],
+    stop: threading.Event,
+    progress: Callable[[float, int, int], None],
+    audit: Audit | None,
+    expiry: SeasonExpiry,
 ) -> Tally:
     total, running = Tally(), list(pipes)
     counts = dict.fromkeys(pipes, (0, 0))
@@ -86,6 +93,7 @@ def _collect_tallies(
             broadcast("stop")
         for ready in wait(running, _TICK):
             receive(ready)
+        expiry.renew()
         if time.monotonic() - ticked >= _TICK:
             ticked = time.monotonic()
             progress(ticked - began, *map(sum, zip(*counts.values(), strict=True)))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from dashboard.live.frame import ActivityLine
+from dashboard.live.frame import ActivityLine, counts_down_to_season_end
 from leaderboard import Entry, Event, Snapshot
 from leaderboard.model.notation import show_gap, show_score
 
@@ -43,6 +43,8 @@ class Activity:
         self._counts: deque[tuple[float, int]] = deque()
         self._leader: str | None = None
         self._display = "number"
+        self._season_end = float("inf")
+        """When the season ends, if that is what the countdown runs to."""
         self._last_score = self._last_lead = self._last_event = float("-inf")
         self.rate = 0.0
 
@@ -61,6 +63,8 @@ class Activity:
         self._leader = None
 
     def add_event(self, event: Event, now: float) -> None:
+        if event.type == "expiry" and event.expires is not None and event.expires > self._season_end:
+            return  # It changes neither the standings nor the countdown.
         if event.type in _REMARKS:
             self.announce(event.player, _REMARKS[event.type])
         elif event.type == "score" and event.player is not None and event.score is not None:
@@ -70,6 +74,8 @@ class Activity:
     def add_snapshot(self, snapshot: Snapshot, scorers: list[tuple[Entry, float]], now: float) -> None:
         """Record what events do not report: other programs' writes, changes of lead and the update rate."""
         self._display = snapshot.rules.display
+        season = snapshot.season if counts_down_to_season_end(snapshot) else None
+        self._season_end = season.end if season else float("inf")
         if scorers and now - self._last_event > 2:
             entry, old = scorers[0]
             self._add_score(entry.player, old, entry.score, entry.rank, entry.rank, now)

@@ -95,6 +95,14 @@ def counts_down_to_season_end(snapshot: Snapshot) -> bool:
     )
 
 
+def time_kept(snapshot: Snapshot) -> float | None:
+    """Seconds until the scores expire or `keep` drops their season. A season may have no TTL even under `keep`."""
+    rules, limits = snapshot.rules, [] if snapshot.ttl is None else [snapshot.ttl]
+    if snapshot.season and rules.keep is not None:
+        limits.append(max(0.0, rules.shift(snapshot.season, rules.keep).end - snapshot.now))
+    return min(limits, default=None)
+
+
 def zone_of(snapshot: Snapshot, position: int) -> int:
     """The `zone` of the row at a position."""
     return 1 if position <= snapshot.promoted else -1 if position > snapshot.size - snapshot.relegated else 0

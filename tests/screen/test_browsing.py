@@ -1,7 +1,7 @@
 import pytest
 from textual import events
 
-from tests.support.servers import wait_for_next_season
+from tests.support.servers import turn_season, wait_for_next_season
 
 
 async def test_scrolling_the_whole_board(watch, hundred):
@@ -166,3 +166,27 @@ async def test_a_game_that_comes_back_as_a_plain_board(watch, arena, blocking):
         arena.delete()
         blocking.board("arena").submit("ana", 3)
         await viewer.sees("1 ana 3")
+
+
+async def test_a_past_season_without_a_ttl_says_how_long_it_is_kept(watch, blocking, raw):
+    board = blocking.board("scores")
+    board.create(every="1h", keep=2)
+    board.submit("ana", 1)
+    turn_season(raw, "scores")
+    raw.persist("{scores}:1")
+    async with watch("scores") as viewer:
+        await viewer.sees("Season 2 ends in")
+        await viewer.press("[")
+        await viewer.sees("1 ana 1", "Kept for another 1:59:")
+
+
+async def test_an_expiry_is_announced_only_if_it_changes_the_countdown(watch, arena, raw):
+    async with watch("arena") as viewer:
+        await viewer.sees("TTL none")
+        await viewer.until(raw.pubsub_channels)
+        arena.set_expiry(7259)
+        arena.ban("gold0")
+        await viewer.sees("TTL 2:00:", "gold0 was banned")
+        assert "expiry changed" not in viewer.text()
+        arena.set_expiry(60)
+        await viewer.sees("The expiry changed", "Expires in")

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from dashboard.live.frame import Frame, counts_down_to_season_end
+from dashboard.live.frame import Frame, counts_down_to_season_end, time_kept
 from dashboard.terminal.cells import Line, bar, centred, spread
 from dashboard.terminal.digits import large
 from dashboard.terminal.widgets.pane import FramePane, PaneLine
@@ -59,7 +59,9 @@ class Countdown(FramePane):
     def _without_countdown(self, frame: Frame) -> list[PaneLine]:
         snapshot = frame.snapshot
         if snapshot.season and frame.view.season:
-            kept = "Kept for good" if snapshot.ttl is None else f"Kept for another {show_duration(snapshot.ttl)}"
+            left = time_kept(snapshot)
+            kept = "Kept for good" if left is None else f"Kept for another {show_duration(left)}"
+            kept = "No longer kept" if left == 0 else kept
             return self.message(f"Ended {datetime.fromtimestamp(snapshot.season.end):%d %b %Y, %H:%M}", kept)
         if frame.expired:
             return self.message("Expired", style="bad!")
