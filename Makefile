@@ -1,13 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST := .venv/lowest
+# Between them, these use every dependency.
+QUICK_TESTS := tests/command/test_dependencies.py tests/command/test_commands.py tests/command/test_files.py \
+	tests/command/test_reading.py \
+	tests/library/test_basic.py tests/library/test_events.py tests/library/test_seasons.py tests/library/test_writes.py \
+	tests/screen/test_browsing.py tests/screen/test_main_job.py tests/screen/test_robustness.py \
+	tests/screen/test_snapshots.py tests/servers/test_cluster.py
 
-.PHONY: run test check format bench faults screenshots clean
+.PHONY: run test test-lowest check format bench faults screenshots clean
 
 run: .venv/installed
 	$(BIN)/ranktop demo
 
 test: .venv/installed-dev
 	$(BIN)/pytest -n 2
+
+test-lowest: $(LOWEST)/installed
+	$(LOWEST)/bin/pytest -n 2 $(QUICK_TESTS)
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -46,3 +56,10 @@ $(BIN)/pip:
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@ .venv/installed
+
+$(LOWEST)/installed: pyproject.toml .venv/installed-dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --compile-bytecode --resolution lowest-direct \
+		--requirements pyproject.toml --extra test
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --no-deps --editable .
+	touch $@
