@@ -97,7 +97,7 @@ class FrameBuilder:
     async def _announce_results(self, season: Season, now: float) -> None:
         past = self.board.season(season.label)
         try:
-            top = await past.snapshot(1, _MOST_NAMED)
+            top = await past.snapshot(1, _MOST_NAMED + 1)
             bottom = await past.snapshot(max(1, top.size), min(top.relegated, _MOST_NAMED))
         except LeaderboardError:
             return  # The board was deleted and created again with other seasons.
@@ -105,14 +105,18 @@ class FrameBuilder:
             self.activity.announce(None, f"Season {season.label} is over")
             return
         leagues = top.rules.leagues
-        for entries, step, verb in ((bottom.rows, -1, "drops"), (top.rows[: top.promoted], 1, "goes up")):
+        for entries, step, verb in (
+            (bottom.rows, -1, "drops"),
+            (top.rows[: min(top.promoted, _MOST_NAMED)], 1, "goes up"),
+        ):
             for entry in reversed(entries):
                 league = leagues[leagues.index(top.league or "") + step]
                 self.activity.announce(entry.player, f"{verb} to {league_title(league)}")
         winners = [entry.player for entry in top.rows if entry.rank == 1]
+        winners, others = winners[:_MOST_NAMED], " and others" * (len(winners) > _MOST_NAMED)
         for winner in winners:
             self.activity.announce(winner, f"wins season {season.label}")
         await self._names.load(self.board, top.rules, winners, None, now)
-        names = " and ".join(printable(self._names.name(winner))[:40] for winner in winners)
+        names = " and ".join(printable(self._names.name(winner))[:40] for winner in winners) + others
         score = show_score(top.leader.score, top.rules.display)
         self.season_result = f"{names} {'wins' if len(winners) == 1 else 'win'} season {season.label} with {score}"

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from leaderboard import AsyncServer, Server
+from leaderboard import AsyncServer, Entry, Leaderboard, Server
 from leaderboard.model.rules import DEFAULTS
 from ranktop import options, output
 
@@ -35,7 +35,14 @@ def _show(url: str | None, boards: Sequence[str], **settings: Any) -> int:
     return app.return_code or 0
 
 
-def _print_once(server: Server, boards: Sequence[str], top: int | None, form: str) -> None:
+def _top_and_player(board: Leaderboard, top: int, player: str | None) -> list[Entry]:
+    entries = board.page(1, top, profiles=True)
+    if player is None or any(entry.player == player for entry in entries):
+        return entries
+    return [*entries, *board.around(player, 0, profiles=True)]
+
+
+def _print_once(server: Server, boards: Sequence[str], top: int | None, form: str, player: str | None = None) -> None:
     names = list(boards) or server.names()
     if not boards and len(names) != 1:
         found = f"the server has {len(names):,} boards" if names else "the server has no boards"
@@ -45,7 +52,7 @@ def _print_once(server: Server, boards: Sequence[str], top: int | None, form: st
         snapshot = options.existing(server, name)[1]
         leagues, display = snapshot.parts_of(name), snapshot.rules.display
         tables += [(f"{name}/{league}", display) for league in leagues] or [(name, display)]
-    pages = [(name, display, server.board(name).page(1, top or 25, profiles=True)) for name, display in tables]
+    pages = [(name, display, _top_and_player(server.board(name), top or 25, player)) for name, display in tables]
     if len(pages) == 1:
         output.standings(pages[0][2], form, pages[0][1])
     else:
@@ -69,7 +76,7 @@ def watch(boards: tuple[str, ...], top: int | None, form: str, url: str | None, 
     """
     server = options.connect(url)
     if form != "table" or not _on_a_terminal():
-        _print_once(server, boards, top, form)
+        _print_once(server, boards, top, form, settings["player"])
         return 0
     # Report a wrong address or name now, before the dashboard takes over the screen.
     for name in boards or ["leaderboard"]:

@@ -190,3 +190,20 @@ async def test_an_expiry_is_announced_only_if_it_changes_the_countdown(watch, ar
         assert "expiry changed" not in viewer.text()
         arena.set_expiry(60)
         await viewer.sees("The expiry changed", "Expires in")
+
+
+def test_outside_a_terminal_the_picked_player_is_printed_too(ranktop, hundred):
+    for player, printed in (("p72", ["p1", "p2", "p72"]), ("p2", ["p1", "p2"]), ("nobody", ["p1", "p2"])):
+        lines = ranktop("watch", "scores", "--top", 2, "--player", player).stdout.splitlines()
+        assert [line.split()[1] for line in lines[1:]] == printed
+
+
+async def test_a_season_with_more_winners_than_can_be_named(watch, blocking, raw):
+    board = blocking.board("scores")
+    board.create(every="1h")
+    board.submit_many((f"p{n}", 10) for n in range(7))
+    async with watch("scores", notifications=True) as viewer:
+        await viewer.sees("Top 7 of 7")
+        turn_season(raw, "scores")
+        await viewer.until(lambda: viewer.app.screen.query("Toast"))
+        assert "and others win season 1" in str(viewer.app.screen.query_one("Toast").render())
