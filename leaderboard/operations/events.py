@@ -2,13 +2,14 @@
 
 import math
 import time
+import weakref
 
-from leaderboard.model import checks, events
+from leaderboard.model import checks
 from leaderboard.model.checks import Length
 from leaderboard.model.errors import UnavailableError
 from leaderboard.model.events import Event
 from leaderboard.storage.context import BoardContext
-from leaderboard.transport.subscriber import Subscriber
+from leaderboard.transport.subscriber import Inbox
 
 _RECONNECT_PAUSE = 0.1
 
@@ -16,50 +17,84 @@ _RECONNECT_PAUSE = 0.1
 class EventStream:
     def __init__(self, board: BoardContext) -> None:
         self._board = board.in_season(None)
-        self._subscriber = Subscriber(board.transport)
+        self._inbox: Inbox | None = None
+        self._has_subscribed = False
+        self._next: Event | None = None
+        """Taken from the inbox and not yet handed over. It outlasts a `get` that fails or is cancelled."""
 
     async def open(self) -> None:
-        if not self._subscriber.is_open:
+        if not (self._inbox and self._inbox.is_served and self._inbox.channels):
             await self._subscribe()
 
     async def _subscribe(self) -> None:
         """A game's subscription covers its own name and its leagues. The hall would only repeat those."""
         layout = await self._board.locate()
         leagues = [layout.league] if layout.league else [None, *layout.rules.leagues]
-        await self._subscriber.subscribe([layout.channel(league) for league in leagues], layout.board_key("rules"))
+        channels = tuple(layout.channel(league) for league in leagues)
+        transport, key = self._board.transport, layout.board_key("rules")
+        primary = await transport.retry(lambda: transport.primary_of(key))
+        while not ((inbox := self._inbox) and inbox.is_served and inbox.channels == channels):
+            if not (inbox and inbox.is_served):
+                inbox = self._adopt(Inbox(transport.subscriber(primary), key))
+            inbox.request(channels)
+            inbox.subscriber.start()
+            while inbox is self._inbox and inbox.is_served and inbox.channels != channels:
+                await inbox.wakeup.wait(math.inf)
+            if inbox.error:
+                self._forget_inbox()
+                raise inbox.error
+        self._has_subscribed = True
+
+    def _adopt(self, inbox: Inbox) -> Inbox:
+        """Puts a new inbox in place of one that is no longer served, with a gap between their messages."""
+        if self._inbox:
+            inbox.messages.extend(self._inbox.messages.copy())
+        if self._has_subscribed and not (self._next and self._next.type == "gap"):
+            inbox.messages.append(None)
+        self._forget_inbox()
+        # This also runs when the subscription is garbage collected.
+        self._unsubscribe = weakref.finalize(self, inbox.request, ())
+        self._unsubscribe.atexit = False
+        self._inbox = inbox
+        return inbox
+
+    def _forget_inbox(self) -> None:
+        if self._inbox:
+            self._unsubscribe()
+            self._inbox = None
 
     async def close(self) -> None:
-        self._subscriber.messages.clear()
-        await self._subscriber.close()
+        inbox, self._has_subscribed, self._next = self._inbox, False, None
+        self._forget_inbox()
+        if inbox:
+            await inbox.wait_until_dropped()
 
     async def get(self, timeout: Length | None) -> Event | None:
         deadline = time.monotonic() + (math.inf if timeout is None else checks.bound(timeout))
-        while (event := self._take()) is None:
-            await self._wait(max(0.0, deadline - time.monotonic()))
-            if not self._subscriber.messages and time.monotonic() >= deadline:
+        while True:
+            try:
+                if event := await self._take():
+                    return event
+                assert self._inbox
+                await self._inbox.wakeup.wait(max(0.0, deadline - time.monotonic()))
+                if self._inbox and self._inbox.messages:
+                    continue
+            except UnavailableError:
+                # A subscription that has worked once waits for its server for as long as it takes.
+                if not self._has_subscribed:
+                    raise
+                await self._board.transport.sleep(_RECONNECT_PAUSE)
+            if time.monotonic() >= deadline:
                 return None
-        if event.type == "rules" and self._subscriber.is_open:
+
+    async def _take(self) -> Event | None:
+        """The first message that has arrived and is an event. Anyone can publish other things on the channel."""
+        await self.open()
+        while not self._next and self._inbox and self._inbox.messages:
+            message = self._inbox.messages.popleft()
+            self._next = message.event if message else Event("gap", self._board.name)
+        if self._next and self._next.type in ("rules", "gap"):
             # The board may have become a game, or gained leagues.
             await self._subscribe()
+        event, self._next = self._next, None
         return event
-
-    def _take(self) -> Event | None:
-        """The first message that has arrived and is an event. Anyone can publish other things on the channel."""
-        messages = self._subscriber.messages
-        while messages:
-            message = messages.popleft()
-            if event := Event("gap", self._board.name) if message is None else events.parse(message):
-                return event
-        return None
-
-    async def _wait(self, seconds: float) -> None:
-        try:
-            if self._subscriber.is_open:
-                await self._subscriber.listen(seconds)
-            else:
-                await self._subscribe()
-        except UnavailableError:
-            # A subscription that has worked once waits for its server for as long as it takes.
-            if not self._subscriber.has_subscribed:
-                raise
-            await self._board.transport.sleep(_RECONNECT_PAUSE)

@@ -14,6 +14,7 @@ from leaderboard.storage.context import BoardContext, Connection
 from leaderboard.storage.evaluation import explain
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.scripts import Script
+from leaderboard.transport.faults import CrossSlotError
 
 Submission = dict[str, Any]
 """What lua/common/submission.lua takes. An option that is not in use is left out, since each costs time there."""
@@ -110,14 +111,17 @@ async def _submit_with_profile(board: BoardContext, submission: Submission, fiel
         return with_key(bind(layout, script), "PROFILE", key), submission | {"profile": fields}
 
     await board.transport.connect()
-    if board.transport.cluster:
-        return await _submit_then_store_profile(board, submission, fields)
-    _, outcome = await board.run_prepared(scripts.SUBMIT_WITH_PROFILE, prepare)
-    return _result(submission, outcome)
+    if not board.transport.sharded:
+        try:
+            _, outcome = await board.run_prepared(scripts.SUBMIT_WITH_PROFILE, prepare)
+            return _result(submission, outcome)
+        except CrossSlotError:
+            board.transport.sharded = True
+    return await _submit_then_store_profile(board, submission, fields)
 
 
 async def _submit_then_store_profile(board: BoardContext, submission: Submission, fields: list[str]) -> Result:
-    """On a cluster the profile lies in another slot, so it is stored after the score has counted."""
+    """On a sharded server the profile lies in another slot, so it is stored after the score has counted."""
     key = (await board.locate()).profile_key(submission["player"])
     # If the key has another type, or the user may not touch it, this fails before the score is sent.
     await board.transport.command("HLEN", key, subject=board.name)
@@ -125,7 +129,7 @@ async def _submit_then_store_profile(board: BoardContext, submission: Submission
     result = _result(submission, outcome)
     if result.score is not None and not result.duplicate:
         try:
-            await board.transport.command("HSET", key, *map(checks.encode, fields), subject=board.name)
+            await board.transport.write([("HSET", key, *map(checks.encode, fields))], subject=board.name)
         except LeaderboardError as error:
             error.args = (f"the score counted, but its profile was not stored: {error}",)
             raise

@@ -11,6 +11,7 @@ from leaderboard.storage.assembly import assemble
 from leaderboard.storage.binding import BoundScript
 from leaderboard.transport import faults
 from leaderboard.transport.base import Command, Transport
+from leaderboard.transport.signals import raise_if_interrupted
 
 PIPELINE_LENGTH = 500
 FAILED = object()
@@ -27,9 +28,7 @@ def unpack(packed: bytes) -> Any:
 
 def send(transport: Transport, bound: BoundScript, arguments: tuple[bytes, ...]) -> Awaitable[bytes]:
     """Sends a script by its hash, and returns the packed reply. `arguments` are assembly.CALL_ARGS."""
-    if transport.replicas and bound.script.writes:
-        return _send_command(transport, bound, bound.command.start + arguments)
-    return transport.send_prepared(bound.command, arguments)
+    return transport.send_prepared(bound.command, arguments, bound.script.writes)
 
 
 async def evaluate(
@@ -44,7 +43,7 @@ async def evaluate(
         except faults.ErrorReply as error:
             if error.status_code != "NOSCRIPT":
                 raise
-        return unpack(await _send_command(transport, bound, bound.in_full() + arguments))
+        return unpack(await transport.send(bound.in_full() + arguments, writes=bound.script.writes))
     except faults.ErrorReply as error:
         if error.status_code in ("RANKTOP", "ERR"):
             raise await explain(transport, bound, error.status_code, str(error), board) from None
@@ -70,12 +69,12 @@ async def explain(transport: Transport, bound: BoundScript, code: str, message: 
 
 async def _evaluate_pipeline(transport: Transport, calls: Sequence[BoundScript], request: bytes) -> list[Any]:
     writes = calls[0].script.writes
-    # Each write has a writer of its own, because a cluster's client may send them again in any order.
+    # Each write has a writer of its own, because a board remembers only each writer's last write.
     writers = [transport.writers.take() for _ in calls] if writes else []
     arguments: list[Command] = [(request, *writer.arguments) for writer in writers] or [(request,)] * len(calls)
 
     async def send_all(commands: list[Command]) -> list[Any]:
-        return await (transport.send_writes(commands, calls[0].key) if writes else transport.send_all(commands))
+        return await transport.send_all(commands, writes=writes)
 
     async def attempt() -> list[Any]:
         for writer in writers:
@@ -91,15 +90,6 @@ async def _evaluate_pipeline(transport: Transport, calls: Sequence[BoundScript],
     return await transport.retry(attempt, writers=writers[::-1])
 
 
-async def _send_command(transport: Transport, bound: BoundScript, command: Command) -> Any:
-    if not (transport.replicas and bound.script.writes):
-        return await transport.send(command)
-    (reply,) = await transport.send_writes([command], bound.key)
-    if isinstance(reply, Exception):
-        raise reply
-    return reply
-
-
 async def _diagnose(transport: Transport, bound: BoundScript, message: str) -> LeaderboardError:
     """Redis has one code for an old server, a command denied inside a script and a bug. A second script tells which."""
     probe = assemble(scripts.FIND_DENIED.name, ("common",), ())
@@ -108,6 +98,7 @@ async def _diagnose(transport: Transport, bound: BoundScript, message: str) -> L
         if denied := unpack(await transport.send(("EVAL_RO", probe.source, b"1", bound.key, request))):
             return faults.not_permitted(f"it may not run {denied}")
     except faults.FAULTS as fault:
+        raise_if_interrupted(fault)
         if faults.code_of(fault) == "ERR":
             return ServerRefusedError(
                 f"the server cannot run ranktop's scripts; it must be Redis 7.0 or newer, or Valkey ({message})"

@@ -1,9 +1,8 @@
-"""Where a server is: URLs, their defaults, and the clients that they open."""
+"""Where a server is: URLs and their defaults."""
 
 import os
 import re
 from dataclasses import dataclass, field
-from types import ModuleType
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -15,15 +14,18 @@ _FORMS = "redis://[user:password@]host[:port][/db], rediss://..., unix:///path o
 # With RESP2 and no driver information, a new connection needs no handshake.
 _DEFAULTS: dict[str, Any] = {"protocol": 2, "driver_info": None, "socket_timeout": 5.0, "socket_connect_timeout": 5.0}
 
+HostPort = tuple[str, int]
+
 
 @dataclass(frozen=True)
 class Address:
     label: str
     """Safe to show: it never holds a password."""
     options: dict[str, Any] = field(repr=False)
-    replicas: int = 0
+    """The arguments of a redis-py client."""
+    replicas: int | None = None
     service: str | None = None
-    sentinels: tuple[tuple[str, int], ...] = ()
+    sentinels: tuple[HostPort, ...] = ()
     sentinel_login: dict[str, str] = field(default_factory=dict, repr=False)
 
     @staticmethod
@@ -50,17 +52,11 @@ class Address:
                 f"the server's URL must look like {_FORMS}, with any / ? # or @ in a password percent-encoded"
             ) from None
 
-    def open(self, library: ModuleType, retry: object, *, cluster: bool = False) -> Any:
-        """A client from `redis` or `redis.asyncio`. It connects when first used."""
-        options = _DEFAULTS | self.options
-        if cluster:
-            return library.RedisCluster(**options, retry=retry, require_full_coverage=False)
-        if self.service:
-            tls = {name: value for name, value in options.items() if name.startswith("ssl")}
-            sentinel_options = _DEFAULTS | {"socket_timeout": 1, "socket_connect_timeout": 1, "retry": retry}
-            sentinel = library.Sentinel(self.sentinels, sentinel_kwargs=sentinel_options | tls | self.sentinel_login)
-            return sentinel.master_for(self.service, **options, retry=retry)
-        return library.Redis(**options, retry=retry)
+    def sentinel_options(self) -> list[dict[str, Any]]:
+        """As `options`, for each Sentinel."""
+        tls = {name: value for name, value in self.options.items() if name.startswith("ssl")}
+        shared = _DEFAULTS | {"socket_timeout": 1, "socket_connect_timeout": 1} | tls | self.sentinel_login
+        return [shared | {"host": host, "port": port} for host, port in self.sentinels]
 
 
 def _parse(url: str) -> Address:
@@ -68,7 +64,7 @@ def _parse(url: str) -> Address:
     if parts.fragment or (parts.scheme != "unix" and "@" in parts.path + parts.query.partition("=")[0]):
         raise ValueError
     query = dict(parse_qsl(parts.query))
-    replicas = int(query.pop("replicas", 0))
+    replicas = int(query.pop("replicas")) if "replicas" in query else None
     login = {name: query.pop(f"sentinel_{name}") for name in ("username", "password") if f"sentinel_{name}" in query}
     scheme, _, variant = parts.scheme.partition("+")
     user, at, hosts = parts.netloc.rpartition("@")
@@ -79,10 +75,10 @@ def _parse(url: str) -> Address:
             (each.hostname or "", each.port or 26379) for each in (urlsplit(f"//{h}") for h in hosts.split(","))
         ]
         path = f"/{db}"
-    if (variant and not service) or replicas < 0 or (scheme != "unix" and not re.fullmatch(r"/?\d*/?", path)):
+    if (variant and not service) or (replicas or 0) < 0 or (scheme != "unix" and not re.fullmatch(r"/?\d*/?", path)):
         raise ValueError
     plain = f"{scheme}://{user}{at}{'' if service else hosts}{path}?{urlencode(query)}"
-    options: dict[str, Any] = redis.connection.parse_url(plain)  # type: ignore[no-untyped-call]
+    options: dict[str, Any] = _DEFAULTS | redis.connection.parse_url(plain)  # type: ignore[no-untyped-call]
     options.pop("connection_class", None)
     options.pop("decode_responses", None)
     if scheme == "rediss":
@@ -93,7 +89,7 @@ def _parse(url: str) -> Address:
         label = f"{service} via {hosts}"
     else:
         label = f"{options.setdefault('host', 'localhost')}:{options.setdefault('port', 6379)}"
-    redis.Redis(**_DEFAULTS | options)  # Refuses an option that it does not know.
+    redis.Redis(**options)  # Refuses an option that it does not know.
     if options.get("db"):
         label += f"/{options['db']}"
     else:

@@ -3,34 +3,44 @@
 Everything that waits is a coroutine. On a blocking transport those coroutines never suspend.
 """
 
-import time
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Sequence
+from dataclasses import replace
+from time import monotonic
+from types import ModuleType
 from typing import Any, TypeVar
-
-from redis import exceptions
-from redis.client import NEVER_DECODE
 
 from leaderboard.model import checks
 from leaderboard.model.checks import Length
-from leaderboard.model.errors import InvalidInputError, RebuildingError
-from leaderboard.transport import faults
-from leaderboard.transport.address import Address
+from leaderboard.model.errors import InvalidInputError
+from leaderboard.transport import faults, resp
+from leaderboard.transport.address import Address, HostPort
+from leaderboard.transport.cluster import Cluster, Send
+from leaderboard.transport.endpoint import Endpoint, is_cluster
+from leaderboard.transport.node import MissingCommands, Node, parse_info
+from leaderboard.transport.pool import Pool, only
 from leaderboard.transport.prepared import PreparedCommand
 from leaderboard.transport.queues import WriteQueues
-from leaderboard.transport.retry import RETRYABLE, Backoff, no_answer
+from leaderboard.transport.resp import Command
+from leaderboard.transport.retry import RETRYABLE, Backoff, Stopwatch, no_answer
+from leaderboard.transport.sentinel import Sentinels
+from leaderboard.transport.signals import raise_if_interrupted
+from leaderboard.transport.subscriber import Place, Subscriber
 from leaderboard.transport.writers import Writer, WriterPool
 
+__all__ = ["RETRY_FOR", "Command", "Transport"]
+
 T = TypeVar("T")
-Command = tuple[Any, ...]
 
 RETRY_FOR = 15.0
-RAW = {NEVER_DECODE: True}
-"""Keeps replies as bytes, even on a caller's client that decodes them."""
+DEMOTION_GRACE = 2.0
+"""Seconds that a host name gets to lead to the new primary, after the old one has become a replica."""
 
 
 class Transport(ABC):
-    client: Any
+    _library: ModuleType
+    _pool_class: Callable[[Endpoint, Callable[[], None]], Pool]
+    _subscriber_class: Callable[["Transport", Place], Subscriber]
     write_queues: WriteQueues | None = None
     """Where concurrent writes are coalesced, if this transport does that."""
 
@@ -38,16 +48,40 @@ class Transport(ABC):
         """Takes an address, or else a client that belongs to the caller. Nothing connects yet."""
         self.set_retry_for(retry_for)
         self.address = address
-        self.replicas = address.replicas if address else 0
-        self.client = client if address is None else self._open(address, cluster=False)
-        self._single_client = self.client
-        self.cluster = hasattr(self.client, "get_primaries")
-        settings = {} if self.cluster else self.client.connection_pool.connection_kwargs
-        self.db = int(settings.get("db") or 0)
-        self.label = address.label if address else str(settings.get("path") or settings.get("host") or "the server")
+        endpoint = Endpoint.of_options(self._library, address.options) if address else Endpoint.of_client(client)
+        self.db = int(endpoint.settings.get("db") or 0)
+        self.label = address.label if address else endpoint.label
         self.writers = WriterPool()
+        self.missing = MissingCommands(self.label)
+        self.subscribers: dict[Place, Subscriber] = {}
         self.connected = False
-        self._cluster_client: dict[str, Any] = {}
+        self.sharded = False
+        """Whether a command's keys must share a slot. A proxy that looks like one server shows this by refusing."""
+        self._replicas = address.replicas if address else None
+        self._sentinels = self._sentinels_of(address, client)
+        if address and self._sentinels:
+            endpoint = replace(endpoint, locate=self._sentinels.primary)
+        self._new_node = _node_maker(self._pool_class, self.writers, self._replicas, self.missing, self._sentinels)
+        self._node = self._new_node(endpoint)
+        """The only node, unless this is a cluster."""
+        self._cluster: Cluster | None = None
+        if is_cluster(client):
+            self._cluster, self.sharded = Cluster(endpoint, self._new_node), True
+
+    def _sentinels_of(self, address: Address | None, client: Any) -> Sentinels | None:
+        if address and address.service:
+            service = address.service
+            endpoints = [Endpoint.of_options(self._library, options) for options in address.sentinel_options()]
+        elif manager := getattr(getattr(client, "connection_pool", None), "sentinel_manager", None):
+            service = client.connection_pool.service_name
+            endpoints = [replace(Endpoint.of_client(each), client=None) for each in manager.sentinels]
+        else:
+            return None
+        return Sentinels(service, [self._pool_class(replace(each, limit=4), lambda: None) for each in endpoints])
+
+    @property
+    def cluster(self) -> bool:
+        return self._cluster is not None
 
     def set_retry_for(self, length: Length) -> None:
         seconds = checks.score(length, "retry_for")
@@ -56,64 +90,71 @@ class Transport(ABC):
         self.retry_for: float = seconds
 
     @abstractmethod
-    def _open(self, address: Address, *, cluster: bool) -> Any: ...
-
-    @abstractmethod
     async def sleep(self, seconds: float) -> None: ...
 
     @abstractmethod
-    async def result_of(self, returned: Any) -> Any:
-        """The result of a redis-py method, given what it returned. Under asyncio that must be awaited."""
+    def scope(self) -> Hashable:
+        """The present process or event loop."""
 
-    @abstractmethod
-    async def invoke(self, method: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-        """Calls a redis-py method that needs a connection, once one is free."""
+    def subscriber(self, primary: HostPort | None) -> Subscriber:
+        """The one that this scope's subscriptions share for that primary.
 
-    @abstractmethod
-    async def close_resource(self, resource: Any) -> None:
-        """Closes a redis-py client or subscription."""
+        A cluster passes each message to every node, but late, and it loses them unnoticed when a link breaks.
+        """
+        place = self.scope(), primary
+        return self.subscribers.get(place) or self.subscribers.setdefault(place, self._subscriber_class(self, place))
 
-    async def send(self, command: Command) -> Any:
-        """One attempt at a command. Use it inside `retry`."""
-        return await self.invoke(self.client.execute_command, *command, **RAW)
+    async def send(self, command: Command, *, writes: bool = False) -> Any:
+        """One attempt at a command. Use it inside `retry`. A write must be harmless to repeat."""
+        return only(await self.send_all([command], writes=writes))
 
-    def send_prepared(self, command: PreparedCommand, rest: tuple[bytes, ...]) -> Awaitable[Any]:
+    def send_prepared(self, command: PreparedCommand, rest: tuple[bytes, ...], writes: bool) -> Awaitable[Any]:
         """As `send`, for the command that `rest` completes."""
-        return self.send(command.start + rest)
+        node, now = self._node, monotonic()
+        if self._cluster or (writes and now >= node.check_at):
+            return self.send(command.start + rest, writes=writes)
+        return node.pool.exchange(command.pack(rest), None, now)
 
-    async def send_all(self, commands: Sequence[Command]) -> list[Any]:
-        """One attempt at several commands, in one round trip. An error reply is returned, not raised."""
-        return await self._send_pipeline(commands, {})
+    async def send_all(self, commands: Sequence[Command], *, writes: bool = False) -> list[Any]:
+        """One attempt at several commands, in one round trip to each node. An error reply is returned, not raised.
 
-    async def send_all_or_raise(self, commands: Sequence[Command], ignoring: Sequence[str] = ()) -> list[Any]:
+        With `writes`, it also waits for the replicas.
+        """
+        send: Send = Node.write if writes else Node.send
+        replies = await (self._cluster.send(commands, send) if self._cluster else send(self._node, commands))
+        return list(map(resp.shaped, commands, replies))
+
+    async def send_all_or_raise(
+        self, commands: Sequence[Command], ignoring: Sequence[str] = (), *, writes: bool = False
+    ) -> list[Any]:
         """As `send_all`, but it raises the first error reply. One with a code in `ignoring` gives None."""
-        replies = await self.send_all(commands)
+        replies = await self.send_all(commands, writes=writes)
         for reply in replies:
             if isinstance(reply, Exception) and faults.code_of(reply) not in ignoring:
                 raise reply
         return [None if isinstance(reply, Exception) else reply for reply in replies]
 
-    async def send_writes(self, commands: Sequence[Command], key: bytes) -> list[Any]:
-        """As `send_all` for writes to the slot of `key`, but it waits for the replicas that the URL asks for."""
-        if not self.replicas:
-            return await self.send_all(commands)
-        # WAIT counts only the writes of its own connection, so it goes in the same pipeline.
-        target = {"target_nodes": self.client.get_node_from_key(key)} if self.cluster else {}
-        *replies, copies = await self._send_pipeline([*commands, ("WAIT", self.replicas, 1000)], target)
-        confirmed = not isinstance(copies, Exception) and copies >= self.replicas
-        if confirmed or all(isinstance(reply, Exception) for reply in replies):
-            return replies
-        if not self.cluster:
-            # This may be a primary that Sentinel has replaced. A new connection asks Sentinel again.
-            await self.result_of(self.client.connection_pool.disconnect(inuse_connections=False))
-        raise exceptions.TimeoutError(f"{self.replicas} replicas were to confirm the write; WAIT gave {copies}")
+    async def primaries(self) -> Sequence[HostPort | None]:
+        """For `send_to`. None stands for the only primary. It makes one attempt."""
+        return await self._cluster.primaries() if self._cluster else [None]
 
-    async def _send_pipeline(self, commands: Sequence[Command], target: dict[str, Any]) -> list[Any]:
-        pipeline = self.client.pipeline(transaction=False)
-        for command in commands:
-            pipeline.execute_command(*command, **RAW, **target)
-        replies: list[Any] = await self.invoke(pipeline.execute, raise_on_error=False)
-        return replies
+    async def primary_of(self, key: bytes) -> HostPort | None:
+        """As `primaries`, for the one that holds `key`."""
+        return await self._cluster.owner(key) if self._cluster else None
+
+    async def send_to(self, primary: HostPort | None, command: Command) -> Any:
+        """One attempt at a command that has no key. The reply is as the server gave it."""
+        if self._cluster and primary:
+            return only(await self._cluster.send_to(primary, [command], Node.send))
+        return await self._node.pool.exchange(resp.pack(command))
+
+    def endpoint_of(self, primary: HostPort | None) -> Endpoint:
+        return self._node.pool.endpoint.at(primary) if primary else self._node.pool.endpoint
+
+    def note_failure(self, primary: HostPort | None) -> None:
+        """For a fault on a connection that is not in a pool."""
+        if self._cluster and primary:
+            self._cluster.note_failure(primary)
 
     async def retry(
         self,
@@ -128,7 +169,7 @@ class Transport(ABC):
         whose writes `attempt` sends, and they go back to the pool at the end. `began` is when the call began, if
         that was before now.
         """
-        began, backoff = began or time.time(), None
+        stopwatch, backoff = Stopwatch(began), None
         try:
             while True:
                 try:
@@ -136,15 +177,29 @@ class Transport(ABC):
                         await self._connect()
                     return await attempt()
                 except RETRYABLE as fault:
-                    backoff = backoff or Backoff(self.label, subject, began)
+                    raise_if_interrupted(fault)
+                    await self._drop_suspect_connections(fault)
+                    backoff = backoff or Backoff(self.label, subject, stopwatch)
                     sent_write = any(writer.in_flight for writer in writers)
-                    failure = backoff.classify(fault, sent_write=sent_write, cluster=self.cluster)
-                if not backoff.skips_pause(failure):
+                    failure = backoff.classify(
+                        fault, sent_write=sent_write, cluster=self.cluster, failing_over=self._failing_over()
+                    )
+                if not backoff.at_once:
                     await self.sleep(backoff.next_pause())
-                    if backoff.elapsed >= self.retry_for and not isinstance(failure, RebuildingError):
+                    if backoff.elapsed >= self.retry_for:
                         raise failure from None
         finally:
             self.writers.idle.extend(writers)
+
+    async def _drop_suspect_connections(self, fault: Exception) -> None:
+        if faults.code_of(fault) == "READONLY":
+            await self._node.note_read_only()
+        elif isinstance(fault, faults.NO_ANSWER):
+            self.writers.retire_all()
+
+    def _failing_over(self) -> bool:
+        """Whether a replica's refusal is worth retrying, since the address may soon lead to a new primary."""
+        return bool(self.address and self._sentinels) or monotonic() < self._node.demoted_at + DEMOTION_GRACE
 
     async def command(self, *command: Any, subject: str = "") -> Any:
         """One command that is harmless to repeat."""
@@ -154,6 +209,27 @@ class Transport(ABC):
         """As `send_all_or_raise`, with retries, for commands that are harmless to repeat."""
         return await self.retry(lambda: self.send_all_or_raise(commands, ignoring)) if commands else []
 
+    async def write(self, commands: Sequence[Command], ignoring: Sequence[str] = (), subject: str = "") -> None:
+        """Writes that are harmless to repeat, to keys in any slots. It waits for the replicas, as a score does.
+
+        It returns no replies, since those of a repeat would mislead.
+        """
+        if commands:
+            await self.retry(lambda: self.send_all_or_raise(commands, ignoring, writes=True), subject)
+
+    async def info(self, section: str, key: bytes) -> dict[str, str] | None:
+        """A section of INFO from the primary that holds `key`, or None where INFO is denied or absent."""
+
+        async def attempt() -> dict[str, str] | None:
+            try:
+                return parse_info(await self.send_to(await self.primary_of(key), (b"INFO", section)))
+            except faults.ErrorReply as error:
+                if self.missing.note("INFO", error):
+                    return None
+                raise
+
+        return None if "INFO" in self.missing.refusals else await self.retry(attempt)
+
     async def connect(self) -> None:
         """Makes sure that `cluster` is known."""
         if not self.connected:
@@ -161,47 +237,42 @@ class Transport(ABC):
             await self.retry(lambda: self.sleep(0))
 
     async def _connect(self) -> None:
-        if not self.cluster:
-            await self._check_address()
-            if self.address and not self.address.service:
-                await self._switch_if_cluster(self.address)
-        if self.cluster and hasattr(self.client, "initialize"):
-            await self.invoke(self.client.initialize)
+        if not self._cluster:
+            pool = self._node.pool
+            # A cluster is reached by host and port. A caller's client and Sentinel say for themselves what they are.
+            may_be_cluster = self.address and not self._sentinels and "host" in pool.endpoint.settings
+            try:
+                replies = await self._node.send([(b"HELLO",)] if may_be_cluster else [])
+            except faults.NotSentError as fault:
+                # A server that has never accepted a connection is most likely a wrong address, so that is not retried.
+                if fault.unreachable:
+                    raise no_answer(self.label, fault) from None
+                raise
+            # A proxy that does not know HELLO stands for one server.
+            if replies and isinstance(replies[0], list) and b"cluster" in replies[0]:
+                cluster = Cluster(pool.endpoint, self._new_node)
+                # Several first callers may have come this far.
+                self._cluster, self.sharded = self._cluster or cluster, True
+                await pool.close()
         self.connected = True
-
-    async def _check_address(self) -> None:
-        """A server that has never accepted a connection is most likely a wrong address, so that is not retried."""
-        try:
-            await self._open_connection()
-        except faults.NO_ANSWER as fault:
-            # With any other fault the server is there. If it lasts, the next command meets it inside `retry`.
-            if faults.is_unreachable(fault):
-                raise no_answer(self.label, fault) from None
-
-    @abstractmethod
-    async def _open_connection(self) -> None:
-        """Opens one connection, and keeps it for the next command."""
-
-    async def _switch_if_cluster(self, address: Address) -> None:
-        try:
-            hello = [] if self.cluster else await self.send(("HELLO",))
-        except faults.ErrorReply:
-            hello = []  # A proxy that does not know HELLO stands for one server.
-        # Several first callers may have come this far. One of them switches, and each closes what it opened.
-        if self.cluster or b"cluster" in (hello.values() if isinstance(hello, dict) else hello):
-            if not self.cluster:
-                cluster_client = self._open(address, cluster=True)
-                # setdefault is atomic, and unlike a lock it cannot be left held by a fork.
-                self.client = self._cluster_client.setdefault("first", cluster_client)
-                self.cluster = True
-                if self.client is not cluster_client:
-                    await self.close_resource(cluster_client)
-            await self.close_resource(self._single_client)
 
     async def close(self) -> None:
         """Closes the transport's own connections. A client that the caller passed in stays open."""
-        if self.address:
-            await self.close_resource(self.client)
-            if self.address.service:
-                for sentinel in self.client.connection_pool.sentinel_manager.sentinels:
-                    await self.close_resource(sentinel)
+        for subscriber in self.subscribers.copy().values():
+            if subscriber.is_here():
+                await subscriber.stop()
+        for node in (self._node, *(self._cluster.nodes.copy().values() if self._cluster else ())):
+            await node.pool.close()
+        if self._sentinels:
+            await self._sentinels.close()
+
+
+def _node_maker(
+    pool_class: Callable[[Endpoint, Callable[[], None]], Pool],
+    writers: WriterPool,
+    replicas: int | None,
+    missing: MissingCommands,
+    sentinels: Sentinels | None,
+) -> Callable[[Endpoint], Node]:
+    """It holds no reference to the transport, so that one which is dropped closes its sockets at once."""
+    return lambda endpoint: Node(pool_class(endpoint, writers.retire_all), replicas, missing, sentinels)

@@ -6,8 +6,9 @@ from redis.exceptions import ResponseError as ErrorReply
 from redis.sentinel import MasterNotFoundError
 
 from leaderboard.model.errors import LeaderboardError, NotPermittedError, ServerRefusedError, WrongTypeError
+from leaderboard.transport.signals import raise_if_interrupted
 
-__all__ = ["FAULTS", "NO_ANSWER", "NO_PRIMARY", "ErrorReply", "code_of", "explain", "is_unreachable", "not_permitted"]
+__all__ = ["ErrorReply"]
 
 FAULTS = (exceptions.RedisError, exceptions.RedisClusterException, OSError)
 NO_ANSWER = (
@@ -18,21 +19,65 @@ NO_ANSWER = (
     exceptions.RedisClusterException,
     OSError,
 )
-"""After one of these, the server may or may not have run the command."""
-NO_PRIMARY = (MasterNotFoundError, AsyncMasterNotFoundError)
+"""The server could not be reached, or cannot serve for now."""
+NO_PRIMARY = "no Sentinel knows of a primary"
 
 
-def is_unreachable(fault: Exception) -> bool:
-    """Whether a fault in connecting means that nothing accepts connections at the address."""
+class NotSentError(exceptions.ConnectionError):
+    """There was no connection to send the command on."""
+
+    def __init__(self, cause: str, *, unreachable: bool = False) -> None:
+        """`unreachable` means that nothing accepts connections at the address."""
+        super().__init__(cause)
+        self.unreachable = unreachable
+
+
+class DroppedError(exceptions.ConnectionError):
+    """A connection that had worked was closed, or its server changed, in mid-call. Another attempt may well work."""
+
+
+class UnconfirmedError(exceptions.TimeoutError):
+    """The primary has the write, and its replicas may not."""
+
+
+class CrossSlotError(ServerRefusedError):
+    """The server is sharded, and the keys of one command lie in several slots."""
+
+
+def in_connecting(fault: Exception) -> Exception:
+    """What to raise for a fault that came before the command was sent."""
+    raise_if_interrupted(fault)
+    if isinstance(fault, ErrorReply | exceptions.AuthenticationError | NotSentError):
+        return fault
+    if isinstance(fault, MasterNotFoundError | AsyncMasterNotFoundError):
+        # Its own message lists every one of Sentinel's clients.
+        return NotSentError(NO_PRIMARY, unreachable=True)
     # redis-py raises its own error while it handles the socket's.
     cause = fault if isinstance(fault, OSError) else fault.__context__
     accepted = isinstance(cause, ConnectionResetError | ConnectionAbortedError | BrokenPipeError)
-    return isinstance(fault, NO_PRIMARY) or (isinstance(cause, OSError) and not accepted)
+    return NotSentError(str(fault), unreachable=isinstance(cause, OSError) and not accepted)
+
+
+def leaves_doubt(fault: Exception) -> bool:
+    """Whether the server may have run the command that met this fault."""
+    return isinstance(fault, NO_ANSWER) and not isinstance(fault, NotSentError) and code_of(fault) is None
+
+
+def is_denied_or_absent(reply: object) -> bool:
+    """Whether a reply says that this user can never run the command on this server."""
+    return code_of(reply) == "NOPERM" or (code_of(reply) == "ERR" and "replica instances" not in str(reply))
 
 
 def code_of(fault: object) -> str | None:
     """The first word of an error reply, such as WRONGTYPE. None for anything else."""
     return fault.status_code if isinstance(fault, exceptions.RedisError) else None
+
+
+def with_own_code(error: exceptions.RedisError) -> Exception:
+    """Some sharded proxies put the general code, ERR, before CROSSSLOT."""
+    if str(error).startswith("CROSSSLOT"):
+        error.status_code = "CROSSSLOT"
+    return error
 
 
 def not_permitted(detail: str) -> NotPermittedError:
@@ -48,6 +93,11 @@ def explain(code: str | None, message: str, subject: str) -> LeaderboardError:
             return not_permitted(message)
         case "OOM":
             return ServerRefusedError("the server is out of memory and takes no new scores")
+        case "CROSSSLOT":
+            return CrossSlotError(
+                f"the server is sharded, and the keys of {subject!r} lie in several slots; "
+                "any braces in a name must enclose a hash tag, as in {game}:scores"
+            )
         case "READONLY":
             return ServerRefusedError("the server is a read-only replica; write to its primary")
         case _:

@@ -5,6 +5,8 @@ from typing import Any
 
 import hiredis
 
+from leaderboard.transport import resp
+
 
 class PreparedCommand:
     def __init__(self, start: tuple[Any, ...], more: int) -> None:
@@ -12,12 +14,12 @@ class PreparedCommand:
         self.start, self.more = start, more
 
     def pack(self, rest: tuple[Any, ...]) -> bytes:
-        """The whole command as Redis reads it. Only `rest` is packed anew."""
+        """The whole command as Redis reads it. Only `rest` is packed anew, and it must hold only bytes."""
         # A packed command begins with its number of arguments, as in *3\r\n, which `_packed_start` already has.
         packed: bytes = self._packed_start + hiredis.pack_command(rest)[4:]
         return packed
 
     @cached_property
     def _packed_start(self) -> bytes:
-        _, _, arguments = hiredis.pack_command(self.start).partition(b"\r\n")
+        _, _, arguments = resp.pack(self.start).partition(b"\r\n")
         return b"*%d\r\n%b" % (len(self.start) + self.more, arguments)

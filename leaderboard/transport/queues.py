@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Hashable
 from typing import Any
 
 from leaderboard.model.errors import RebuildingError, UnavailableError
+from leaderboard.transport.retry import DOUBT
 
 LARGEST_GROUP = 128
 
@@ -14,26 +15,38 @@ _Waiting = list[tuple[Any, asyncio.Future[Any]]]
 
 
 class WriteQueues:
-    """A queue exists only while it has writes."""
+    """A queue exists only while it has writes. Each event loop has its own."""
 
     def __init__(self) -> None:
         self._queues: dict[Hashable, _Waiting] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks: dict[asyncio.Task[None], tuple[Hashable, _Waiting]] = {}
 
     def add(self, name: Hashable, write: Any, send: SendGroup, target: Any) -> asyncio.Future[Any]:
         """The outcome of `write`. It is sent after the earlier writes of the queue `name`, perhaps along with them."""
         loop = asyncio.get_running_loop()
-        waiting = self._queues.get(name)
+        waiting = self._queues.get(key := (loop, name))
         if waiting is None:
-            waiting = self._queues[name] = []
-            task = loop.create_task(self._drain(name, waiting, send, target))
-            self._tasks.add(task)
-            task.add_done_callback(self._tasks.discard)
+            waiting = self._queues[key] = []
+            task = loop.create_task(self._drain(key, waiting, send, target))
+            self._tasks[task] = key, waiting
+            task.add_done_callback(self._forget)
         future = loop.create_future()
         waiting.append((write, future))
         return future
 
-    async def _drain(self, name: Hashable, waiting: _Waiting, send: SendGroup, target: Any) -> None:
+    def _forget(self, task: asyncio.Task[None]) -> None:
+        key, waiting = self._tasks.pop(task)
+        if self._queues.get(key) is waiting:
+            # The task was cancelled before its first step, so none of `_drain` has run.
+            self._remove(key, waiting)
+
+    def _remove(self, key: Hashable, unfinished: _Waiting) -> None:
+        del self._queues[key]
+        for _, future in unfinished:
+            if not future.done():
+                future.cancel()
+
+    async def _drain(self, key: Hashable, waiting: _Waiting, send: SendGroup, target: Any) -> None:
         group: _Waiting = []
         try:
             while waiting:
@@ -42,11 +55,12 @@ class WriteQueues:
                 try:
                     outcomes = await send(target, [write for write, _ in group]) if group else []
                 except Exception as error:
+                    outcomes = [error] * len(group)
                     if isinstance(error, UnavailableError | RebuildingError):
                         # The writes that are still waiting would meet the same fault, each group after its own retries.
+                        outcomes += [_never_sent(error)] * len(waiting)
                         group += waiting
                         waiting.clear()
-                    outcomes = [error] * len(group)
                 for (_, future), outcome in zip(group, outcomes, strict=True):
                     if future.done():
                         continue
@@ -55,7 +69,9 @@ class WriteQueues:
                     else:
                         future.set_result(outcome)
         finally:
-            del self._queues[name]
-            for _, future in group + waiting:
-                if not future.done():
-                    future.cancel()
+            self._remove(key, group + waiting)
+
+
+def _never_sent(error: Exception) -> Exception:
+    """The same failure, for a write that cannot have counted."""
+    return UnavailableError(str(error).removesuffix(DOUBT)) if isinstance(error, UnavailableError) else error

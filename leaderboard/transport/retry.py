@@ -6,65 +6,87 @@ import time
 from redis import exceptions
 
 from leaderboard.model import errors
+from leaderboard.model.checks import MAX_RETRY_FOR
 from leaderboard.transport import faults
 
 RETRYABLE = (*faults.FAULTS, errors.StaleLayoutError, errors.RebuildingError, errors.ServerRefusedError)
 """What `Backoff.classify` must see. Some of them turn out to be final."""
+DOUBT = "; the write may or may not have counted"
 
-_BUSY_CODES = ("BUSY", "TRYAGAIN", "ASK", "MOVED")
-_IMMEDIATE_REPEATS = 3
+_BUSY_CODES = ("BUSY", "TRYAGAIN", "ASK", "MOVED", "UNBLOCKED")
+_IMMEDIATE_REPEATS = 4
 _LONGEST_PAUSE = 0.25
 
 
 def no_answer(server: str, fault: Exception, *, uncertain: bool = False) -> errors.UnavailableError:
-    # Sentinel's own message lists every one of its clients.
-    no_primary = isinstance(fault, faults.NO_PRIMARY)
-    cause = "no Sentinel knows of a primary" if no_primary else str(fault).rstrip(".")
-    doubt = "; the write may or may not have counted" if uncertain else ""
-    error = errors.UnavailableError(f"no answer from {server} ({cause}){doubt}")
+    error = errors.UnavailableError(f"no answer from {server} ({str(fault).rstrip('.')}){DOUBT if uncertain else ''}")
     error.uncertain = uncertain
     return error
+
+
+def wrong_login(server: str) -> errors.NotPermittedError:
+    return errors.NotPermittedError(f"{server} refused the user name or password")
+
+
+class Stopwatch:
+    """Never runs slow, since a write must not be repeated after the server has forgotten it.
+
+    The wall clock can step back, and the monotonic clock stops while this machine sleeps. So between two readings it
+    counts whichever of them went further.
+    """
+
+    def __init__(self, began: float | None = None) -> None:
+        """`began` is a time on the wall clock. The default is now."""
+        self._wall, self._monotonic = time.time(), time.monotonic()
+        self._elapsed = max(0.0, self._wall - began) if began else 0.0
+
+    def read(self) -> float:
+        wall, monotonic = time.time(), time.monotonic()
+        self._elapsed += max(wall - self._wall, monotonic - self._monotonic)
+        self._wall, self._monotonic = wall, monotonic
+        return self._elapsed
 
 
 class Backoff:
     """The failed attempts of one call."""
 
-    def __init__(self, server: str, subject: str, began: float) -> None:
-        self._server, self._subject, self._began = server, subject, began
-        self._pause, self._immediate_repeats = 0.002, _IMMEDIATE_REPEATS
+    def __init__(self, server: str, subject: str, stopwatch: Stopwatch) -> None:
+        self._server, self._subject, self._stopwatch = server, subject, stopwatch
+        self._pause, self._passing_faults = 0.002, 0
         self._uncertain = False
+        self.at_once = False
+        """Whether the last fault calls for another attempt with no pause, even if `retry_for` has passed."""
 
-    def classify(self, fault: Exception, *, sent_write: bool, cluster: bool) -> errors.LeaderboardError:
+    def classify(
+        self, fault: Exception, *, sent_write: bool, cluster: bool, failing_over: bool
+    ) -> errors.LeaderboardError:
         """Raises if the fault is final. Otherwise returns the error to raise if the time runs out."""
-        if isinstance(fault, errors.RebuildingError):
-            # The server has answered, and no earlier attempt has counted. So the time for retries starts again.
-            self._began, self._uncertain = time.time(), False
+        code = faults.code_of(fault)
+        # These need only a fresh look at the board or a new connection, unless they keep coming.
+        passing = code == "READONLY" or isinstance(fault, errors.StaleLayoutError | faults.DroppedError)
+        self._passing_faults += passing
+        self.at_once = passing and self._passing_faults <= _IMMEDIATE_REPEATS and self.elapsed < MAX_RETRY_FOR
         if isinstance(fault, errors.StaleLayoutError | errors.RebuildingError):
             return fault
         if isinstance(fault, exceptions.AuthenticationError):
-            raise errors.NotPermittedError(f"{self._server} refused the user name or password") from None
+            raise wrong_login(self._server) from None
         if isinstance(fault, exceptions.MovedError) and not cluster:
             raise errors.InvalidInputError(
                 f"{self._server} is part of a cluster; pass a URL or a RedisCluster"
             ) from None
-        code = faults.code_of(fault)
         if isinstance(fault, faults.NO_ANSWER):
-            self._uncertain |= sent_write
+            self._uncertain |= sent_write and faults.leaves_doubt(fault)
         elif code not in _BUSY_CODES:
-            explained = isinstance(fault, errors.LeaderboardError)
-            refusal = fault if explained else faults.explain(code, str(fault), self._subject)
+            refusal = (
+                fault if isinstance(fault, errors.LeaderboardError) else faults.explain(code, str(fault), self._subject)
+            )
             # A full server or a replica refuses before the script can look for an earlier attempt. If there may have
             # been one, the write is still in doubt, so keep trying.
-            if not (self._uncertain and isinstance(refusal, errors.ServerRefusedError)):
+            if not (self._uncertain and type(refusal) is errors.ServerRefusedError):
+                if code == "READONLY" and (self.at_once or failing_over):
+                    return refusal
                 raise refusal from None
         return no_answer(self._server, fault, uncertain=self._uncertain)
-
-    def skips_pause(self, failure: errors.LeaderboardError) -> bool:
-        """A change of rules or season needs only a fresh look, unless they keep changing."""
-        if not (isinstance(failure, errors.StaleLayoutError) and self._immediate_repeats):
-            return False
-        self._immediate_repeats -= 1
-        return True
 
     def next_pause(self) -> float:
         pause, self._pause = self._pause, min(_LONGEST_PAUSE, self._pause * 2)
@@ -72,5 +94,4 @@ class Backoff:
 
     @property
     def elapsed(self) -> float:
-        # The wall clock, because the server forgets a write even while this machine sleeps.
-        return time.time() - self._began
+        return self._stopwatch.read()

@@ -1,9 +1,16 @@
+import asyncio
 import json
+import multiprocessing
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple
 
+import pytest
 import redis
 
-from leaderboard import AsyncLeaderboard, Event, Leaderboard
+from leaderboard import AsyncLeaderboard, AsyncServer, Event, Leaderboard, NotPermittedError, Server
+from leaderboard.model import events as messages
+from tests.support.clients import connections, library_of
+from tests.support.servers import until
 
 
 def test_the_message_as_other_languages_see_it(board, raw):
@@ -82,3 +89,132 @@ def test_a_client_that_reconnects_by_itself_still_shows_a_gap(proxy):
     with redis.Redis("127.0.0.1", proxy.port) as client, Leaderboard(client=client).events() as events:
         proxy.cut_all()
         assert events.get(10).type == "gap"
+
+
+def channels(raw):
+    return sorted(name.rpartition(":")[2] for name in raw.pubsub_channels())
+
+
+def test_thousands_share_one_connection_and_each_message_is_parsed_once(url, raw, monkeypatch):
+    parsed = []
+    monkeypatch.setattr(messages, "parse", lambda data, parse=messages.parse: parsed.append(data) or parse(data))
+    with Server(f"{url}?client_name=many") as server:
+        subscriptions = [server.board(f"b{n % 50}").events() for n in range(5000)]
+        for n in range(50):
+            server.board(f"b{n}").submit("a", n + 1)
+        assert [each.get(10).score for each in subscriptions] == list(range(1, 51)) * 100
+        assert (sorted(int(each["sub"]) for each in connections(raw, "many")), len(parsed)) == ([0, 50], 50)
+    until(lambda: not connections(raw, "many"))
+
+
+async def test_thousands_of_tasks_read_at_once(url, raw):
+    async with AsyncServer(f"{url}?client_name=many") as server:
+        subscriptions = [server.board(f"b{n % 50}").events() for n in range(5000)]
+        await asyncio.gather(*(each.open() for each in subscriptions))
+        heard = asyncio.gather(*(each.get() for each in subscriptions))
+        await asyncio.gather(*(server.board(f"b{n}").submit("a", n + 1) for n in range(50)))
+        assert [event.score for event in await heard] == list(range(1, 51)) * 100
+        assert [each["sub"] for each in connections(raw, "many") if each["sub"] != "0"] == ["50"]
+
+
+def test_threads_come_and_go_and_each_hears_its_own(blocking):
+    def play(n):
+        board = blocking.board(f"b{n % 3}")
+        for total in range(1, 11):
+            with board.events() as events:
+                board.submit(n, 1)
+                while (event := events.get(10)).player != str(n):
+                    assert (event.type, event.board) == ("score", board.name)
+                assert event.score == total
+        return total
+
+    with ThreadPoolExecutor(12) as threads:
+        assert list(threads.map(play, range(12))) == [10] * 12
+
+
+def test_subscriptions_take_nothing_from_a_callers_pool(connect, request, url):
+    board = connect(client=library_of(request).from_url(url, max_connections=1), retry_for=0).board("scores")
+    with board.events() as first, board.events() as second:
+        assert board.update_score("a", 1) == first.get(10).score == second.get(10).score == 1
+
+
+def test_a_slow_reader_gets_a_gap_and_holds_up_nobody(board, monkeypatch):
+    monkeypatch.setattr("leaderboard.transport.subscriber.BACKLOG", 10)
+    with board.events() as slow, board.events() as quick:
+        for total in range(1, 14):
+            assert board.update_score("a", 1) == quick.get(10).score == total
+        assert [(event.type, event.score) for event in iter(lambda: slow.get(0.05), None)] == [
+            ("gap", None),
+            *(("score", total) for total in (11, 12, 13)),
+        ]
+
+
+def test_a_channel_goes_with_its_last_subscription(server, raw):
+    kept, first, second, dropped = (server.board(name).events() for name in ("kept", "shared", "shared", "dropped"))
+
+    def only_left(*names):
+        # Reading lets an event loop run.
+        return until(lambda: kept.get(0.01) is None and channels(raw) == sorted(names))
+
+    first.close()
+    del dropped
+    assert only_left("kept", "shared")
+    second.close()
+    assert only_left("kept")
+    kept.close()
+    until(lambda: not channels(raw))
+
+
+def test_a_denied_subscription_breaks_no_other(connect, url, raw):
+    rules = "reset", "on", ">hunter2", "~*", "+@all", "&ranktop:events:0:open", "&ranktop:events:0:revoked"
+    raw.execute_command("ACL", "SETUSER", "limited", *rules)
+    server = connect(url.replace("//", "//limited:hunter2@"))
+    with server.board("open").events() as events, server.board("revoked").events() as revoked:
+        with pytest.raises(NotPermittedError):
+            server.board("closed").events()
+        assert server.board("open").update_score("a", 1) == events.get(10).score
+        # The server drops a client that loses the right to one of its channels.
+        raw.execute_command("ACL", "SETUSER", "limited", *rules[:-1])
+        with pytest.raises(NotPermittedError):
+            revoked.get(10)
+        assert events.get(10).type == "gap"
+        assert server.board("open").update_score("a", 1) == events.get(10).score
+
+
+def test_every_subscription_gets_one_gap(connect, proxy, blocking):
+    server = connect(proxy.url)
+    subscriptions = [server.board(name).events() for name in "aab"]
+    proxy.cut_all()
+    assert [each.get(10) for each in subscriptions] == [Event("gap", name) for name in "aab"]
+    blocking.submit_to(["a", "b"], "ana", 1)
+    assert [each.get(10).player for each in subscriptions] == ["ana"] * 3
+
+
+def test_a_league_that_came_during_a_gap_is_followed(connect, proxy, blocking):
+    with connect(proxy.url).board("arena").events() as events:
+        target, proxy.target = proxy.target, None
+        proxy.cut_all()
+        assert events.get(0.05) is None
+        blocking.game("arena").create(leagues=["low", "high"])
+        proxy.target = target
+        assert events.get(10).type == "gap"
+        blocking.game("arena").submit("a", 1, league="high")
+        assert events.get(10).board == "arena/high"
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_child_process_gets_a_gap_and_leaves_its_parent_alone(blocking):
+    board = blocking.board("scores")
+
+    def child():
+        other.close()
+        assert events.get(10).type == "gap"
+        board.submit("child", 1)
+        assert events.get(10).player == "child"
+        blocking.close()
+
+    with board.events() as events, board.events() as other:
+        process = multiprocessing.get_context("fork").Process(target=child)
+        process.start()
+        process.join()
+        assert (process.exitcode, events.get(10).player, other.get(10).player) == (0, "child", "child")

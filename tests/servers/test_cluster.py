@@ -1,10 +1,22 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import redis
+import redis.asyncio
 
-from leaderboard import AsyncLeaderboard, AsyncServer, BannedError, InvalidInputError, Leaderboard, Match, Server
+from leaderboard import (
+    AsyncLeaderboard,
+    AsyncServer,
+    BannedError,
+    InvalidInputError,
+    Leaderboard,
+    Match,
+    Server,
+    UnavailableError,
+)
 from tests.support import topologies
+from tests.support.clients import calls, client_for, connections
 from tests.support.load import total, verified_load
 from tests.support.servers import until
 from tests.support.viewer import watching
@@ -93,6 +105,69 @@ def test_a_profile_follows_only_a_score_that_counts(connect, nodes):
     assert board.profile("zed") == {"username": "new"}
 
 
+@pytest.mark.parametrize("lent", [False, True])
+def test_one_server_object_for_many_threads_loops_and_subscriptions(nodes, lent):
+    options, names = {"max_connections": 2, "client_name": f"lent-{lent}"}, [f"b{n}" for n in range(12)]
+
+    def where(library):
+        if lent:
+            return {"client": client_for(library, nodes[0].url, cluster=True, **options)}
+        return {"url": f"{nodes[0].url}?max_connections=2&client_name=lent-False"}
+
+    def open_now():
+        return [connections(node.raw, options["client_name"]) for node in nodes]
+
+    async def play():
+        subscriptions = [async_server.board(name).events() for name in names]
+        await asyncio.gather(*(each.open() for each in subscriptions))
+        await asyncio.gather(*(async_server.board(name).submit("a", 1) for name in names))
+        assert [sum(each["sub"] != "0" for each in node) for node in open_now()] == [1, 1, 1]
+        return [(await each.get(10)).score for each in subscriptions]
+
+    arguments = where(redis.asyncio)
+    async_server = AsyncServer(**arguments, retry_for=0)
+    assert [asyncio.run(play()) for _ in range(3)] == [[total] * 12 for total in (1, 2, 3)]
+    until(lambda: not any(open_now()))
+    if lent:
+        asyncio.run(arguments["client"].aclose())
+    with Server(**where(redis), retry_for=0) as server, ThreadPoolExecutor(60) as threads:
+        assert list(threads.map(lambda n: server.board(names[n % 12]).update_score(n, n), range(240))) == [*range(240)]
+        assert all(1 <= len(node) <= 2 for node in open_now())
+        with server.board("b0").events() as events:
+            assert server.board("b0").update_score("a", 1) == events.get(10).score == 4
+
+
+def test_waiting_follows_the_slot(tmp_path):
+    with (
+        topologies.cluster(tmp_path) as nodes,
+        topologies.cluster_replica(tmp_path, nodes) as (master, replica),
+        asyncio.Runner() as runner,
+    ):
+        lent = client_for(redis.asyncio, master.url, cluster=True)
+        default = [AsyncServer(master.url), AsyncServer(client=lent), Server(master.url)]
+        default.append(Server(client=client_for(redis, master.url, cluster=True)))
+        strict = [kind(f"{master.url}?replicas=1&socket_timeout=0.6") for kind in (AsyncServer, Server)]
+
+        def add_one(server):
+            total = server.board("demo").update_score("a", 1)
+            return runner.run(total) if asyncio.iscoroutine(total) else total
+
+        for count, server in enumerate(default + strict, 1):
+            waits = calls(master.raw, "wait")
+            assert add_one(server) == replica.raw.pipeline(False).readonly().zscore("demo", "a").execute()[1] == count
+            assert calls(master.raw, "wait") > waits
+        # The next node has no replica.
+        topologies.move_slot(nodes, "demo")
+        assert [add_one(server) for server in default] == [7, 8, 9, 10]
+        assert calls(nodes[1].raw, "wait") == 0
+        for server in strict:
+            server.retry_for = 0
+            with pytest.raises(UnavailableError, match="WAIT gave 0") as caught:
+                add_one(server)
+            assert caught.value.uncertain
+        runner.run(lent.aclose())
+
+
 @pytest.fixture
 def pair(tmp_path):
     """The master that holds the slot of "demo", and its replica."""
@@ -102,7 +177,7 @@ def pair(tmp_path):
 
 async def test_everything_follows_a_master_that_is_replaced(ranktop, pair):
     master, replica = pair
-    ranktop("simulate", "--updates", 500, "--rate", 0, "--url", f"{master.url}?replicas=1")
+    ranktop("simulate", "--updates", 500, "--rate", 0, "--url", master.url)
     with Server(master.url) as server:
         async with AsyncServer(master.url) as lister, watching("demo", at=master.url) as viewer:
             assert server.names() == await lister.names() == ["demo"]

@@ -1,16 +1,21 @@
-import pytest
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
-from leaderboard import Server, UnavailableError
+import pytest
+import redis
+
+from leaderboard import AsyncServer, Server, UnavailableError
 from tests.support import topologies
+from tests.support.clients import client_for
 from tests.support.load import total, verified_load
 from tests.support.servers import running, until
 from tests.support.viewer import watching
 
 
-async def test_a_failover_loses_and_doubles_nothing_when_replicas_confirm(tmp_path):
+async def test_a_failover_loses_and_doubles_nothing(tmp_path):
     with topologies.sentinel_group(tmp_path) as (url, primary, replica), Server(url, retry_for=60) as server:
         board = server.board("demo")
-        with running(tmp_path / "spare") as spare, verified_load(f"{url}?replicas=1", "--rate", 500):
+        with running(tmp_path / "spare") as spare, verified_load(url, "--rate", 500):
             until(board.size)
             async with watching("demo", at=url) as viewer:
                 await viewer.sees("● live", "Top ")
@@ -21,6 +26,32 @@ async def test_a_failover_loses_and_doubles_nothing_when_replicas_confirm(tmp_pa
                 before = total(board)
                 await viewer.until(lambda: total(board) > before + 5000)
                 await viewer.sees("● live", "updates/s")
+
+
+def test_a_planned_failover_loses_nothing_though_the_old_primary_still_takes_writes(tmp_path):
+    with topologies.sentinel_group(tmp_path) as (url, _, replica), ThreadPoolExecutor(4) as threads:
+        lent, lent_async = client_for(redis, url), client_for(redis.asyncio, url)
+        boards = [Server(url).board("a"), Server(client=lent).board("b")]
+        boards += [AsyncServer(url).board("c"), AsyncServer(client=lent_async).board("d")]
+        counts, goal = dict.fromkeys("abcd", 0), {}
+
+        async def play(board):
+            while counts[board.name] < goal.get(board.name, 10**9):
+                total = board.update_score("ana", 1)
+                counts[board.name] += 1
+                assert (await total if asyncio.iscoroutine(total) else total) == counts[board.name]
+                await asyncio.sleep(0.002)
+
+        players = [threads.submit(asyncio.run, play(board)) for board in boards]
+        try:
+            until(lambda: min(counts.values()) > 5)
+            lent.connection_pool.sentinel_manager.sentinels[0].execute_command("SENTINEL", "FAILOVER", "boards")
+            until(lambda: replica.raw.info("replication")["role"] == "master")
+        finally:
+            goal |= {name: count + 50 for name, count in counts.items()}
+        for player in players:
+            player.result()
+        assert {name: replica.raw.zscore(name, "ana") for name in counts} == counts
 
 
 def test_a_cluster_without_replicas_confirms_nothing(connect, tmp_path):

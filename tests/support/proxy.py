@@ -1,9 +1,12 @@
-"""A TCP proxy on loopback that loses replies on purpose."""
+"""TCP proxies on loopback, which lose replies on purpose or have a managed service's limits."""
 
 import contextlib
 import random
 import socket
 import threading
+
+import hiredis
+from redis.crc import key_slot
 
 
 class Proxy:
@@ -55,7 +58,12 @@ class Proxy:
             raise ConnectionRefusedError
         return socket.create_connection(("127.0.0.1", self.target))
 
+    def _new_filter(self):
+        """A function that may change what one client sends."""
+        return bytes
+
     def _pump(self, source, sink, doom, upstream):
+        edit = self._new_filter() if upstream else bytes
         with contextlib.suppress(OSError):
             source.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             while data := source.recv(1 << 16):
@@ -65,10 +73,43 @@ class Proxy:
                 if doom[0] == "cut early" or (doom[0] == "cut" and not upstream):
                     break
                 if not self.silent and (upstream or not doom[0]):
-                    sink.sendall(data)
+                    sink.sendall(edit(data))
         for each in (source, sink):
             self._sockets.discard(each)
             _close(each)
+
+
+class LimitedProxy(Proxy):
+    """Refuses the commands in `absent`, and with `cross_slot` gives that error for keys of several slots."""
+
+    def __init__(self, port, absent=(), cross_slot=None):
+        self.absent, self.cross_slot, self.refused = absent, cross_slot, []
+        super().__init__(port)
+
+    def _new_filter(self):
+        reader = hiredis.Reader()
+
+        def edit(data):
+            reader.feed(data)
+            return b"".join(hiredis.pack_command(self._allowed(*command)) for command in iter(reader.gets, False))
+
+        return edit
+
+    def _allowed(self, name, *arguments):
+        """The command, or a script that gives its error, so that replies keep their order."""
+        verb, keys = name.decode().upper(), ()
+        if verb.startswith("EVAL"):
+            keys = arguments[2 : 2 + int(arguments[1])]
+        elif verb in ("DEL", "UNLINK", "EXISTS", "MGET", "RENAME"):
+            keys = arguments
+        if verb in self.absent:
+            error = f"ERR unknown command '{verb}'"
+        elif self.cross_slot and len(set(map(key_slot, keys))) > 1:
+            error = self.cross_slot
+        else:
+            return name, *arguments
+        self.refused.append(verb)
+        return "EVAL_RO", "return {err = ARGV[1]}", "0", error
 
 
 def _close(each):

@@ -1,5 +1,7 @@
 """A cluster and a Sentinel group, from real servers on loopback."""
 
+import os
+import signal
 import subprocess
 from contextlib import ExitStack, contextmanager
 
@@ -62,13 +64,37 @@ def move_slot(nodes, key):
         ask(node, "SETSLOT", slot, "NODE", ask(target, "MYID"))
 
 
+def replicate(primary, replica):
+    """Returns when the replica confirms writes, which can be a second after it shows as online."""
+    primary.raw.config_set("repl-diskless-sync-delay", 0)
+    replica.raw.replicaof("127.0.0.1", primary.port)
+    until(lambda: primary.raw.info("replication").get("slave0", {}).get("state") == "online")
+    until(lambda: primary.raw.pipeline(transaction=False).publish("ready", "").wait(1, 100).execute()[1])
+
+
+@contextmanager
+def replicated(folder):
+    """Gives a primary and its replica."""
+    with running(folder / "a") as primary, running(folder / "b") as replica:
+        replicate(primary, replica)
+        yield primary, replica
+
+
+@contextmanager
+def frozen(server):
+    """The server keeps its connections and answers nothing. Gives a function that thaws it early."""
+    pid = server.raw.info("server")["process_id"]
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        yield lambda: os.kill(pid, signal.SIGCONT)
+    finally:
+        os.kill(pid, signal.SIGCONT)
+
+
 @contextmanager
 def sentinel_group(folder):
     """Gives the group's URL, its primary and its replica."""
-    quick = {"repl_diskless_sync_delay": 0}
-    with running(folder / "a", **quick) as primary, running(folder / "b", **quick) as replica:
-        replica.raw.replicaof("127.0.0.1", primary.port)
-        until(lambda: primary.raw.info("replication").get("slave0", {}).get("state") == "online")
+    with replicated(folder) as (primary, replica):
         port, unused = free_ports(2)
         config = folder / "sentinel" / "sentinel.conf"
         config.parent.mkdir()

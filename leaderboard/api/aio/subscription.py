@@ -13,7 +13,8 @@ class AsyncSubscription:
 
     It reconnects by itself, and then gives a `gap` event: changes were missed, so read the board afresh.
     A blocking one subscribes at once. An asyncio one does so when its block is entered, or else when first read.
-    It holds a connection until its block ends or `close` is called.
+    All the subscriptions of one server share a connection. One that falls 10,000 events behind gets a `gap` in
+    their place. It lasts until its block ends, `close` is called, or nothing refers to it any more.
     """
 
     _stream: EventStream

@@ -1,0 +1,179 @@
+"""Connections for asyncio code. Each event loop has its own."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+import redis
+from hiredis import ReplyError
+
+from leaderboard.transport import borrowing, faults, loops, resp
+from leaderboard.transport.endpoint import Endpoint
+from leaderboard.transport.pool import ALL_BUSY, CLOSED, LONGEST_WAIT, TRUSTED_FOR, Pool, only, was_closed
+
+T = TypeVar("T")
+
+
+async def cancellable(work: Awaitable[T]) -> T:
+    """redis-py sends through asyncio.wait_for, which before Python 3.12 can swallow a cancellation."""
+    task = asyncio.current_task()
+    assert task
+    cancellations = task.cancelling()
+    try:
+        return await work
+    finally:
+        if task.cancelling() > cancellations:
+            raise asyncio.CancelledError
+
+
+class AsyncConnection:
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._endpoint, self._trusted_until = endpoint, 0.0
+        self._writer: Any = None
+        self.generation: int | None = None
+        """The pool's when it was opened. None while it is closed."""
+        self._loop = asyncio.get_running_loop()
+        loops.current().connections.add(self)
+
+    def __del__(self) -> None:
+        """For a board that is dropped without being closed. This may run in any thread."""
+        if self._writer and not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self.abort)
+
+    async def open(self) -> None:
+        self.abort()
+        opener = self._endpoint.new_connection()
+        try:
+            if self._endpoint.locate:
+                opener.host, opener.port = await self._endpoint.locate()
+            await cancellable(opener.connect())
+        except faults.FAULTS as fault:
+            raise faults.in_connecting(fault) from None
+        finally:
+            # The streams are this object's from here on, even if the opening was cancelled at its very end.
+            self._stream, self._writer, opener._reader, opener._writer = opener._reader, opener._writer, None, None
+        self._reader = resp.new_reader()
+
+    def abort(self) -> None:
+        """The socket closes at the loop's next turn."""
+        writer, self._writer, self.generation = self._writer, None, None
+        if writer:
+            writer.transport.abort()
+
+    async def close(self) -> None:
+        if self._writer:
+            self.abort()
+            await asyncio.sleep(0)
+
+    def close_without_loop(self) -> None:
+        writer, self._writer = self._writer, None
+        if writer:
+            # asyncio has no public way to do this. The call closes the socket, whatever else in it fails.
+            with contextlib.suppress(RuntimeError, AttributeError):
+                transport = getattr(writer.transport, "_ssl_protocol", None)
+                transport = transport._transport if transport else writer.transport
+                writer.transport._closing = writer.transport._closed = True
+                transport._call_connection_lost(None)
+
+    def write(self, packed: bytes) -> None:
+        self._writer.write(packed)
+
+    async def read(self) -> bytes:
+        data: bytes = await self._stream.read(65536)
+        if not data:
+            raise redis.ConnectionError(CLOSED)
+        return data
+
+    async def exchange(self, pool: Pool, packed: bytes, count: int, now: float) -> list[Any]:
+        generation = pool.generation
+        reused = self.generation == generation
+        if reused and self._was_closed(now):
+            pool.on_lost()
+            reused = False
+        try:
+            if not reused:
+                await self.open()
+            self.generation = generation
+            try:
+                self.write(packed)
+                return [await self._reply() for _ in range(count)]
+            except faults.FAULTS as fault:
+                raise pool.note_fault(fault, reused=reused) from None
+        except BaseException:
+            # A reply that nobody read must not go to the next caller.
+            self.abort()
+            raise
+        finally:
+            if generation != pool.generation:
+                self.abort()
+
+    def _was_closed(self, now: float) -> bool:
+        if self._writer.is_closing() or self._stream.at_eof():
+            return True
+        if 0 < now < self._trusted_until:
+            return False
+        self._trusted_until = time.monotonic() + TRUSTED_FOR
+        return was_closed(self._writer.get_extra_info("socket").fileno())
+
+    async def _reply(self) -> Any:
+        while (reply := self._reader.gets()) is False:
+            try:
+                async with asyncio.timeout(self._endpoint.timeout):
+                    self._reader.feed(await self.read())
+            except TimeoutError as error:
+                raise redis.TimeoutError("timed out") from error
+        return resp.error_of(reply) if type(reply) is ReplyError else reply
+
+
+class AsyncPool(Pool):
+    def __init__(self, endpoint: Endpoint, on_lost: Callable[[], None]) -> None:
+        super().__init__(endpoint, on_lost)
+        self._of_loop: dict[loops.LoopState, tuple[asyncio.Semaphore, list[AsyncConnection]]] = {}
+        """For each loop, its turns and its idle connections."""
+
+    async def exchange(self, packed: bytes, count: int | None = None, now: float = 0.0) -> Any:
+        loop = loops.current()
+        turns, idle = self._of_loop.get(loop) or self._start_on(loop)
+        if turns.locked():
+            try:
+                async with asyncio.timeout(LONGEST_WAIT):
+                    await turns.acquire()
+            except TimeoutError:
+                raise faults.NotSentError(ALL_BUSY) from None
+        else:
+            await turns.acquire()
+        try:
+            if callers_pool := self._callers_pool(loop):
+                return await cancellable(borrowing.Loan(self, callers_pool, asyncio.sleep).exchange(packed, count))
+            connection = idle.pop() if idle else AsyncConnection(self.endpoint)
+            replies = await connection.exchange(self, packed, 1 if count is None else count, now)
+            idle.append(connection)
+        finally:
+            turns.release()
+        return only(replies) if count is None else replies
+
+    def _start_on(self, loop: loops.LoopState) -> tuple[asyncio.Semaphore, list[AsyncConnection]]:
+        for other in list(self._of_loop):
+            if other.ended:
+                self._of_loop.pop(other, None)
+        return self._of_loop.setdefault(loop, (asyncio.Semaphore(self.endpoint.limit), []))
+
+    def _callers_pool(self, loop: loops.LoopState) -> Any:
+        client = self.endpoint.client
+        return self.endpoint.callers_pool() if client is not None and loop.may_borrow_from(client) else None
+
+    async def close(self) -> None:
+        """Other loops close theirs when they next use them, or when they end."""
+        self.generation += 1
+        _, idle = self._of_loop.get(loops.current(), (None, []))
+        if idle:
+            while idle:
+                idle.pop().abort()
+            await asyncio.sleep(0)
+
+    async def reconnect(self) -> None:
+        await self.close()
+        if callers_pool := self._callers_pool(loops.current()):
+            await borrowing.disconnect_idle(callers_pool)

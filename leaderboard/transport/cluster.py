@@ -1,0 +1,145 @@
+"""Sends each command to the primary that holds its key, and follows a slot that moves."""
+
+from bisect import bisect_right
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
+
+from redis import exceptions
+from redis.crc import key_slot
+
+from leaderboard.transport import faults, resp
+from leaderboard.transport.address import HostPort
+from leaderboard.transport.endpoint import Endpoint
+from leaderboard.transport.node import ASKING, Node
+from leaderboard.transport.resp import Command
+from leaderboard.transport.signals import raise_if_interrupted
+
+Send = Callable[[Node, Sequence[Command]], Awaitable[list[Any]]]
+
+_MOST_REDIRECTS = 5
+
+
+class Cluster:
+    def __init__(self, endpoint: Endpoint, new_node: Callable[[Endpoint], Node]) -> None:
+        """`endpoint` is that of any node."""
+        self._endpoint, self._new_node = endpoint, new_node
+        self.nodes: dict[HostPort, Node] = {}
+        self._seeds = [endpoint.host_port]
+        if endpoint.client is not None:
+            self._seeds += [
+                (node.host, int(node.port)) for node in endpoint.client.nodes_manager.startup_nodes.values()
+            ]
+        self._informants = self._seeds
+        """The nodes to ask about the slots, best first."""
+        self._ranges: list[tuple[int, int, HostPort]] = []
+        self._outdated = True
+
+    def node(self, address: HostPort) -> Node:
+        return self.nodes.get(address) or self.nodes.setdefault(address, self._new_node(self._endpoint.at(address)))
+
+    async def primaries(self) -> list[HostPort]:
+        await self._refresh()
+        return list(dict.fromkeys(address for _, _, address in self._ranges))
+
+    async def owner(self, key: bytes) -> HostPort:
+        await self._refresh()
+        return self._owner(key)
+
+    def note_failure(self, address: HostPort) -> None:
+        """The node may have been replaced, and the others will know by whom."""
+        self._informants = sorted(self._informants, key=address.__eq__)
+        self._outdated = True
+
+    async def send(self, commands: Sequence[Command], send: Send) -> list[Any]:
+        """Calls `send` for each node's share of the commands, and returns the replies in order."""
+        await self._refresh()
+        replies: list[Any] = [None] * len(commands)
+        routes = {n: (self._owner(_key_of(command)), False) for n, command in enumerate(commands)}
+        for _ in range(_MOST_REDIRECTS):
+            shares: dict[tuple[HostPort, bool], list[int]] = {}
+            for n, route in routes.items():
+                shares.setdefault(route, []).append(n)
+            routes = {}
+            for (address, asking), share in shares.items():
+                answers = await self.send_to(address, [commands[n] for n in share], send, asking=asking)
+                for n, reply in zip(share, answers, strict=True):
+                    replies[n] = reply
+                    if isinstance(reply, exceptions.AskError):
+                        routes[n] = self._follow(reply, address)
+            if not routes:
+                break
+        return replies
+
+    async def send_to(
+        self, address: HostPort, commands: Sequence[Command], send: Send, *, asking: bool = False
+    ) -> list[Any]:
+        """`asking` is for a node that is still importing the commands' slot."""
+        if asking:
+            commands = [each for command in commands for each in (ASKING, command)]
+        try:
+            replies = await send(self.node(address), commands)
+            if down := next((reply for reply in replies if isinstance(reply, exceptions.ClusterDownError)), None):
+                raise down
+        except faults.NO_ANSWER:
+            self.note_failure(address)
+            raise
+        return replies[1::2] if asking else replies
+
+    def _follow(self, redirect: exceptions.AskError, sender: HostPort) -> tuple[HostPort, bool]:
+        address = self._reachable_at(redirect.host, redirect.port, sender)
+        moved = isinstance(redirect, exceptions.MovedError)
+        if moved:
+            self._informants, self._outdated = list(dict.fromkeys([address, *self._informants])), True
+        return address, not moved
+
+    def _owner(self, key: bytes) -> HostPort:
+        ranges, slot = self._ranges, key_slot(key)
+        at = bisect_right(ranges, (slot + 1,)) - 1
+        if at < 0 or ranges[at][1] < slot:
+            self._outdated = True
+            raise faults.NotSentError(f"no node of the cluster holds slot {slot}")
+        return ranges[at][2]
+
+    async def _refresh(self) -> None:
+        if not self._outdated and self._ranges:
+            return None
+        # Meanwhile, other callers go on with what is known. If that fails them, they mark it as outdated again.
+        self._outdated, failure = False, faults.NotSentError("no node of the cluster holds any slot")
+        for address in self._informants:
+            try:
+                slots = await self.node(address).pool.exchange(resp.pack((b"CLUSTER", b"SLOTS")))
+            except faults.NO_ANSWER as fault:
+                raise_if_interrupted(fault)
+                if isinstance(fault, exceptions.AuthenticationError):
+                    raise
+                self._informants = sorted(self._informants, key=address.__eq__)
+                failure = faults.NotSentError(str(fault))
+                continue
+            if slots:
+                return await self._learn(slots, address)
+        self._outdated = True
+        raise failure
+
+    async def _learn(self, slots: list[Any], informant: HostPort) -> None:
+        ranges, members = [], []
+        for first, last, *holders in slots:
+            addresses = [self._reachable_at((host or b"").decode(), port, informant) for host, port, *_ in holders]
+            ranges.append((first, last, addresses[0]))
+            members += addresses
+        self._ranges = sorted(ranges)
+        self._informants = list(dict.fromkeys([informant, *members, *self._seeds]))
+        for address in self.nodes.copy().keys() - members:
+            if node := self.nodes.pop(address, None):
+                await node.pool.close()
+
+    def _reachable_at(self, host: str, port: int, informant: HostPort) -> HostPort:
+        """A node that gives no host means its own."""
+        address = informant[0] if host in ("", "?") else host, port
+        client = self._endpoint.client
+        return address if client is None else client.nodes_manager.remap_host_port(*address)
+
+
+def _key_of(command: Command) -> bytes:
+    at = 3 if command[0] in ("EVALSHA", "EVALSHA_RO", "EVAL", "EVAL_RO") else 1
+    key = command[at] if at < len(command) else b""
+    return key if isinstance(key, bytes) else str(key).encode()

@@ -1,0 +1,59 @@
+"""Makes blocking calls under a storm of signals. It runs as a program, since a failure may crash the interpreter."""
+
+import random
+import signal
+import sys
+
+import redis
+
+from leaderboard import Server
+from tests.support.clients import client_for
+
+
+def main(url, kind, rounds):
+    if kind == "url":
+        server = Server(f"{url}?max_connections=1", retry_for=0)
+    else:
+        server = Server(client=client_for(redis, url, cluster=kind == "cluster", max_connections=1), retry_for=0)
+    board, other, dice = server.board("interrupted"), server.board("{interrupted}:handler"), random.Random(0)
+    board.submit_many([("one", 1), ("two", 2)], mode="set")
+    board.set_profile("one", {"username": "One"})
+    other.add_player("three", 3)
+    events, raised = board.events(), []
+
+    def handler(*_):
+        if dice.random() < 0.2:
+            assert other.get_score("three") == 3
+        # The second is what a socket raises too, and must not be taken for that.
+        raised.append(dice.choice([KeyboardInterrupt, TimeoutError])())
+        raise raised[-1]
+
+    calls = [
+        lambda: board.get_score("one") == 1,
+        lambda: board.update_score("two", 0) == 2,
+        lambda: board.update_score("busy", 1) > 0,
+        lambda: board.profiles(["one"]) == {"one": {"username": "One"}},
+        lambda: events.get(0) is None or True,
+        lambda: "interrupted" in server.names(),
+    ]
+    signal.signal(signal.SIGALRM, handler)
+    for _ in range(rounds):
+        raised.clear()
+        try:
+            signal.setitimer(signal.ITIMER_REAL, dice.uniform(0.00001, 0.001))
+            while True:
+                assert dice.choice(calls)(), "a reply went to the wrong call"
+                assert not raised, "the handler's exception was swallowed"
+        except (KeyboardInterrupt, TimeoutError) as error:
+            raised.remove(error)
+        assert board.get_score("two") == 2
+    board.submit("last", 1)
+    while events.get(10).player != "last":
+        pass
+    assert board.delete()
+    assert other.delete()
+    print("done")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], sys.argv[2], int(sys.argv[3]))
