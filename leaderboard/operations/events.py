@@ -90,9 +90,10 @@ class EventStream:
     async def _take(self) -> Event | None:
         """The first message that has arrived and is an event. Anyone can publish other things on the channel."""
         await self.open()
-        while not self._next and self._inbox and self._inbox.messages:
-            message = self._inbox.messages.popleft()
-            self._next = message.event if message else Event("gap", self._board.name)
+        while not self._next and self._inbox and (messages := self._inbox.messages):
+            # The message goes last, so that an interruption while it is parsed does not lose it.
+            self._next = messages[0].event if messages[0] else Event("gap", self._board.name)
+            del messages[0]
         if self._next and self._next.type in ("rules", "gap"):
             # The board may have become a game, or gained leagues.
             await self._subscribe()

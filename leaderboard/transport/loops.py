@@ -4,12 +4,14 @@ import asyncio
 import contextlib
 from collections.abc import AsyncGenerator
 from typing import Any
-from weakref import WeakSet
+from weakref import WeakKeyDictionary, WeakSet
 
 from leaderboard.transport import borrowing, faults
 from leaderboard.transport.endpoint import is_cluster
 
 _states: dict[asyncio.AbstractEventLoop, "LoopState"] = {}
+_borrowers: WeakKeyDictionary[Any, "LoopState"] = WeakKeyDictionary()
+"""For each caller's pool or cluster client, the loop whose connections it holds."""
 
 
 class LoopState:
@@ -26,11 +28,9 @@ class LoopState:
     def may_borrow_from(self, client: Any) -> bool:
         """A caller's client serves one loop, until that loop has ended in good order."""
         lender = client if is_cluster(client) else client.connection_pool
-        if lender not in self._lenders:
-            if lender in _stranded or any(lender in state._lenders for state in list(_states.values())):
-                return False
+        if lender not in self._lenders and _borrowers.setdefault(lender, self) is self:
             self._lenders.add(lender)
-        return True
+        return lender in self._lenders
 
     async def _clean_up_at_end(self, loop: asyncio.AbstractEventLoop) -> AsyncGenerator[None]:
         try:
@@ -43,21 +43,17 @@ class LoopState:
                     for pool in _pools_of(lender):
                         with contextlib.suppress(*faults.FAULTS):
                             await borrowing.disconnect_idle(pool)
+                    del _borrowers[lender]
                 self.ended = True
                 del _states[loop]
 
     def _clean_up_late(self) -> None:
         """For a loop that was closed without that hook, and can run nothing more."""
         self.ended = True
-        _stranded.update(self._lenders)
         for connection in list(self.connections):
             connection.close_without_loop()
         with contextlib.suppress(StopIteration):
             self._hook.aclose().send(None)
-
-
-_stranded: WeakSet[Any] = WeakSet()
-"""Callers' clients that still hold connections of a closed loop."""
 
 
 def current() -> LoopState:

@@ -57,6 +57,9 @@ async def test_tls_with_a_password(ranktop, tmp_path):
             await everything_works(ranktop, f"{url}?ssl_ca_certs={cert}")
             with pytest.raises(UnavailableError, match="certificate"):
                 Server(url).names()
+            board = AsyncServer(f"{url}?ssl_ca_certs={cert}").board("scores")
+            for total in (1, 2):
+                assert await asyncio.to_thread(asyncio.run, board.update_score("a", 1)) == total
             with pytest.raises(NotPermittedError):
                 Server(f"{url.replace('hunter2', 'wrong')}?ssl_ca_certs={cert}").names()
     except ClickException as error:
@@ -85,6 +88,16 @@ async def test_the_least_acl_for_a_writer(ranktop, user, raw):
             game.create(ties="shared")
             game.reset()
             assert game.delete_profile("a")
+
+
+def test_the_manuals_acls_lack_nothing_that_is_optional(connect, user, caplog):
+    for role in ("writer", "viewer"):
+        server = connect(user(role))
+        with server.board("scores").events() as events:
+            server.board("other").events().close()
+            server.board("third").events().close()
+            assert connect(user("writer")).board("scores").update_score("a", 1) == events.get(10).score
+    assert caplog.text == ""
 
 
 @pytest.mark.parametrize("changes", [(), ("resetchannels",), ("-subscribe",)])

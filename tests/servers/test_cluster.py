@@ -15,6 +15,8 @@ from leaderboard import (
     Server,
     UnavailableError,
 )
+from leaderboard.transport.address import Address
+from leaderboard.transport.blocking import BlockingTransport, run
 from tests.support import topologies
 from tests.support.clients import calls, client_for, connections
 from tests.support.load import total, verified_load
@@ -156,6 +158,11 @@ def test_waiting_follows_the_slot(tmp_path):
             waits = calls(master.raw, "wait")
             assert add_one(server) == replica.raw.pipeline(False).readonly().zscore("demo", "a").execute()[1] == count
             assert calls(master.raw, "wait") > waits
+        transport, waits = BlockingTransport(Address.parse(master.url), None, 15), calls(master.raw, "wait")
+        run(transport.write([("HSET", b"key%d" % n, "field", n) for n in range(30)]))
+        assert [len(node.raw.keys("key*")) > 0 for node in (*nodes, replica)] == [True] * 4
+        assert calls(master.raw, "wait") > waits
+        assert run(transport.info("server", b"demo"))["tcp_port"] == str(master.port)
         # The next node has no replica.
         topologies.move_slot(nodes, "demo")
         assert [add_one(server) for server in default] == [7, 8, 9, 10]
