@@ -75,10 +75,11 @@ class EventStream:
             try:
                 if event := await self._take():
                     return event
-                assert self._inbox
-                await self._inbox.wakeup.wait(max(0.0, deadline - time.monotonic()))
-                if self._inbox and self._inbox.messages:
-                    continue
+                # Another thread may have closed the subscription.
+                if inbox := self._inbox:
+                    await inbox.wakeup.wait(max(0.0, deadline - time.monotonic()))
+                    if inbox.messages:
+                        continue
             except UnavailableError:
                 # A subscription that has worked once waits for its server for as long as it takes.
                 if not self._has_subscribed:

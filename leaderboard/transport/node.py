@@ -59,6 +59,8 @@ class Node:
         self.demoted_at = -math.inf
         """When a server that had taken writes first refused one as a replica."""
         self._took_writes = self._has_replica = False
+        # A primary with no replica is unusual under Sentinel, unless it has just been replaced.
+        self._expects_replica = sentinels is not None
         # The reply to WAIT must come before the socket times out.
         self._wait_ms = math.ceil(1000 * min(1 if replicas else 0.5, (pool.endpoint.timeout or math.inf) / 2))
 
@@ -125,16 +127,27 @@ class Node:
                 self.check_at = math.inf
             return True
         question, reply = answer
-        return not self._gained_replica(reply) if question is _REPLICATION else await self._is_confirmed(reply)
+        return await (self._needs_no_replica(reply) if question is _REPLICATION else self._is_confirmed(reply))
 
-    def _gained_replica(self, info: Any) -> bool:
+    async def _needs_no_replica(self, info: Any) -> bool:
         if isinstance(info, Exception):
             self._missing.note("INFO", info)
-        elif _shows_replica(info):
+            return True
+        if _shows_replica(info):
             self._has_replica, self.check_at = True, 0.0
+        elif self._expects_replica:
+            await self._go_on_alone()
+            return False
         elif not self._has_replica:
             self.check_at = time.monotonic() + CHECK_EVERY
-        return self._has_replica
+        return not self._has_replica
+
+    async def _go_on_alone(self) -> None:
+        """The replica may have left to become the primary. So the write must go again, to wherever that is now."""
+        if self._sentinels:
+            await self._sentinels.check_no_failover()
+        await self._reconnect()
+        self._has_replica = self._expects_replica = False
 
     async def _is_confirmed(self, copies: Any) -> bool:
         if isinstance(copies, int) and copies >= (self._replicas or 1):
@@ -151,11 +164,7 @@ class Node:
         if isinstance(info, Exception):
             raise info
         if self._has_replica and not _shows_replica(info):
-            # The replica may have left to become the primary. The write goes again, to wherever that is now.
-            if self._sentinels:
-                await self._sentinels.check_no_failover()
-            await self._reconnect()
-            self._has_replica = False
+            await self._go_on_alone()
         return False
 
 

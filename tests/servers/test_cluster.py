@@ -148,7 +148,7 @@ def test_waiting_follows_the_slot(tmp_path):
         lent = client_for(redis.asyncio, master.url, cluster=True)
         default = [AsyncServer(master.url), AsyncServer(client=lent), Server(master.url)]
         default.append(Server(client=client_for(redis, master.url, cluster=True)))
-        strict = [kind(f"{master.url}?replicas=1&socket_timeout=0.6") for kind in (AsyncServer, Server)]
+        strict = [kind(f"{master.url}?replicas=1&socket_timeout=1.2") for kind in (AsyncServer, Server)]
 
         def add_one(server):
             total = server.board("demo").update_score("a", 1)

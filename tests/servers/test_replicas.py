@@ -96,7 +96,7 @@ def test_a_server_with_no_replica_is_only_asked_now_and_then(board, raw, monkeyp
 
 def test_a_replica_that_comes_and_then_dies(connect, tmp_path):
     with running(tmp_path / "a") as primary:
-        board = connect(f"{primary.url}?socket_timeout=0.6", retry_for=0).board("scores")
+        board = connect(primary.url, retry_for=0).board("scores")
         total = board.update_score("a", 1)
         with running(tmp_path / "b") as replica:
             topologies.replicate(primary, replica)

@@ -33,6 +33,8 @@ def test_a_planned_failover_loses_nothing_though_the_old_primary_still_takes_wri
         lent, lent_async = client_for(redis, url), client_for(redis.asyncio, url)
         boards = [Server(url).board("a"), Server(client=lent).board("b")]
         boards += [AsyncServer(url).board("c"), AsyncServer(client=lent_async).board("d")]
+        idle = client_for(redis, url)
+        idle.ping()
         counts, goal = dict.fromkeys("abcd", 0), {}
 
         async def play(board):
@@ -51,6 +53,8 @@ def test_a_planned_failover_loses_nothing_though_the_old_primary_still_takes_wri
             goal |= {name: count + 50 for name, count in counts.items()}
         for player in players:
             player.result()
+        # This client's connection still leads to the old primary, and a new board has never seen the replica.
+        counts["e"] = Server(client=idle).board("e").update_score("ana", 1)
         assert {name: replica.raw.zscore(name, "ana") for name in counts} == counts
 
 

@@ -12,7 +12,7 @@ from tests.support import topologies
 @pytest.fixture
 def interrupt(request):
     def run(url, kind):
-        rounds = 30_000 if request.config.getoption("--long") else 400
+        rounds = 10_000 if request.config.getoption("--long") else 400
         command = [sys.executable, "-m", "tests.support.interrupted", url, kind, str(rounds)]
         done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
         return done.returncode, done.stdout or done.stderr

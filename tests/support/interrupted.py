@@ -3,6 +3,9 @@
 import random
 import signal
 import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import redis
 
@@ -19,7 +22,7 @@ def main(url, kind, rounds):
     board.submit_many([("one", 1), ("two", 2)], mode="set")
     board.set_profile("one", {"username": "One"})
     other.add_player("three", 3)
-    events, raised = board.events(), []
+    events, raised, finished = board.events(), [], threading.Event()
 
     def handler(*_):
         if dice.random() < 0.2:
@@ -36,9 +39,8 @@ def main(url, kind, rounds):
         lambda: events.get(0) is None or True,
         lambda: "interrupted" in server.names(),
     ]
-    signal.signal(signal.SIGALRM, handler)
-    for _ in range(rounds):
-        raised.clear()
+
+    def interrupt_once():
         try:
             signal.setitimer(signal.ITIMER_REAL, dice.uniform(0.00001, 0.001))
             while True:
@@ -47,6 +49,21 @@ def main(url, kind, rounds):
         except (KeyboardInterrupt, TimeoutError) as error:
             raised.remove(error)
         assert board.get_score("two") == 2
+
+    def compete_for_the_connection():
+        while not finished.is_set():
+            assert other.get_score("three") == 3
+            time.sleep(0.0005)
+
+    signal.signal(signal.SIGALRM, handler)
+    with ThreadPoolExecutor(1) as threads:
+        rival = threads.submit(compete_for_the_connection)
+        try:
+            for _ in range(rounds):
+                interrupt_once()
+        finally:
+            finished.set()
+        rival.result()
     board.submit("last", 1)
     while events.get(10).player != "last":
         pass
