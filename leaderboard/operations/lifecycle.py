@@ -57,5 +57,4 @@ async def _with_events(layout: Layout, script: Script) -> tuple[BoundScript, obj
 
 
 async def _unlink(board: BoardContext, found: list[str]) -> None:
-    if found:
-        await board.transport.command("UNLINK", *map(checks.encode, found))
+    await board.transport.write([("UNLINK", checks.encode(key)) for key in found])

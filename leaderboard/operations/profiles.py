@@ -18,7 +18,7 @@ async def store(board: BoardContext, player: PlayerId, fields: ProfileFields) ->
     player, flat = checks.new_id(player), checks.profile(fields)
     key = (await board.locate()).profile_key(player)
     if flat:
-        await board.transport.command("HSET", key, *map(checks.encode, flat), subject=checks.decode(key))
+        await board.transport.write([("HSET", key, *map(checks.encode, flat))], subject=checks.decode(key))
 
 
 async def store_many(board: BoardContext, profiles: Mapping[Any, ProfileFields]) -> None:
@@ -28,9 +28,8 @@ async def store_many(board: BoardContext, profiles: Mapping[Any, ProfileFields])
     layout = await board.locate()
     for start in range(0, len(rows), _PIPELINE_LENGTH):
         step = rows[start : start + _PIPELINE_LENGTH]
-        await board.transport.pipeline(
-            [("HSET", layout.profile_key(player), *map(checks.encode, flat)) for player, flat in step]
-        )
+        commands = [("HSET", layout.profile_key(player), *map(checks.encode, flat)) for player, flat in step]
+        await board.transport.write(commands, ignoring=("WRONGTYPE",))
 
 
 async def get(board: BoardContext, player: PlayerId, fields: Sequence[str]) -> Profile:
@@ -52,7 +51,7 @@ async def delete(board: BoardContext, player: PlayerId) -> bool:
     # HLEN fails on a key of another type, which must not be deleted.
     if not await board.transport.command("HLEN", key, subject=checks.decode(key)):
         return False
-    await board.transport.command("UNLINK", key)
+    await board.transport.write([("UNLINK", key)])
     return True
 
 

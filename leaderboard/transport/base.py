@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from leaderboard.model import checks
 from leaderboard.model.checks import Length
-from leaderboard.model.errors import InvalidInputError
+from leaderboard.model.errors import InvalidInputError, RebuildingError
 from leaderboard.transport import faults, resp
 from leaderboard.transport.address import Address, HostPort
 from leaderboard.transport.cluster import Cluster, Send
@@ -186,7 +186,7 @@ class Transport(ABC):
                     )
                 if not backoff.at_once:
                     await self.sleep(backoff.next_pause())
-                    if backoff.elapsed >= self.retry_for:
+                    if backoff.elapsed >= self.retry_for and not isinstance(failure, RebuildingError):
                         raise failure from None
         finally:
             self.writers.idle.extend(writers)

@@ -66,6 +66,9 @@ class Backoff:
         passing = code == "READONLY" or isinstance(fault, errors.StaleLayoutError | faults.DroppedError)
         self._passing_faults += passing
         self.at_once = passing and self._passing_faults <= _IMMEDIATE_REPEATS and self.elapsed < MAX_RETRY_FOR
+        if isinstance(fault, errors.RebuildingError):
+            # The server has answered, and no earlier attempt has counted. So the time for retries starts again.
+            self._stopwatch, self._uncertain = Stopwatch(), False
         if isinstance(fault, errors.StaleLayoutError | errors.RebuildingError):
             return fault
         if isinstance(fault, exceptions.AuthenticationError):
