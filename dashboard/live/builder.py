@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from dashboard.live.activity import Activity
-from dashboard.live.frame import Frame, Pick, Row, View, counts_down_to_season_end, league_title, zone_of
+from dashboard.live.frame import Frame, Pick, Row, View, counts_down_to_season_end, league_title
 from dashboard.live.movement import Movement
 from dashboard.live.names import Names
 from leaderboard import AsyncLeaderboard, Entry, LeaderboardError, Season, Snapshot
@@ -64,7 +64,7 @@ class FrameBuilder:
                 names.avatar(entry.player),
                 entry.score,
                 *self._movement.recent_change(entry.player, now),
-                zone=zone_of(snapshot, position),
+                zone=snapshot.move_at(position, entry.player),
             )
             for position, entry in enumerate(entries, start)
         )
@@ -105,13 +105,11 @@ class FrameBuilder:
             self.activity.announce(None, f"Season {season.label} is over")
             return
         leagues = top.rules.leagues
-        for entries, step, verb in (
-            (bottom.rows, -1, "drops"),
-            (top.rows[: min(top.promoted, _MOST_NAMED)], 1, "goes up"),
-        ):
-            for entry in reversed(entries):
-                league = leagues[leagues.index(top.league or "") + step]
-                self.activity.announce(entry.player, f"{verb} to {league_title(league)}")
+        for end, step, verb in ((bottom, -1, "drops"), (top, 1, "goes up")):
+            for position, entry in reversed(list(enumerate(end.rows[:_MOST_NAMED], end.start))):
+                if end.move_at(position, entry.player) == step:
+                    league = leagues[leagues.index(top.league or "") + step]
+                    self.activity.announce(entry.player, f"{verb} to {league_title(league)}")
         winners = [entry.player for entry in top.rows if entry.rank == 1]
         winners, others = winners[:_MOST_NAMED], " and others" * (len(winners) > _MOST_NAMED)
         for winner in winners:

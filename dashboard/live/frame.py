@@ -103,11 +103,6 @@ def time_kept(snapshot: Snapshot) -> float | None:
     return min(limits, default=None)
 
 
-def zone_of(snapshot: Snapshot, position: int) -> int:
-    """The `zone` of the row at a position."""
-    return 1 if position <= snapshot.promoted else -1 if position > snapshot.size - snapshot.relegated else 0
-
-
 def other_league(snapshot: Snapshot) -> str | None:
     """The picked player's league, if it is not the one on screen. None in the hall, which lists everyone."""
     return snapshot.home if snapshot.league not in (snapshot.home, HALL) else None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from dashboard.live.frame import Frame, Pick, Row, View, zone_of
+from dashboard.live.frame import Frame, Pick, Row, View
 from dashboard.live.names import Names
 from leaderboard import Entry, Snapshot
 
@@ -105,7 +105,7 @@ class HeldBoard:
                 self.names.avatar(entry.player),
                 entry.score,
                 move=self._moves.get((entry.player, entry.rank), 0),
-                zone=zone_of(self.snapshot, position),
+                zone=self.snapshot.move_at(position, entry.player),
             )
             for position, entry in enumerate(entries, start)
         )

@@ -7,7 +7,7 @@ from dataclasses import replace
 from leaderboard.model import checks
 from leaderboard.model.errors import InvalidInputError, RulesChangedError
 from leaderboard.model.rules import UNCHANGED, Rules
-from leaderboard.operations import convert, repair, retention
+from leaderboard.operations import convert, eviction, repair, retention
 from leaderboard.storage import formats, keys, scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
@@ -32,6 +32,7 @@ async def create(board: BoardContext, changes: Mapping[str, object]) -> Rules:
         await retention.retire(board)
     if await repair.is_visibly_out_of_step(board):
         await repair.repair(board)
+    await eviction.check(board)
     return new.rules
 
 

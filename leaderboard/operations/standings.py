@@ -11,7 +11,9 @@ from leaderboard.model.ranking import Window, ranked
 from leaderboard.model.results import Entry, Friend
 from leaderboard.operations import profiles
 from leaderboard.storage import scripts
+from leaderboard.storage.binding import BoundScript, bind
 from leaderboard.storage.context import BoardContext
+from leaderboard.storage.layout import Layout
 from leaderboard.storage.scripts import Script
 
 ROWS_IN_A_STEP = 1000
@@ -30,7 +32,12 @@ async def size(board: BoardContext) -> int:
 
 async def ttl(board: BoardContext) -> int:
     """As Redis's TTL. But a season passes `keep` on time whether or not it has been given a TTL yet."""
-    layout, summary = await board.run(scripts.SUMMARY, {"timed": True})
+
+    async def prepare(layout: Layout, script: Script) -> tuple[BoundScript, object]:
+        # A user who reads only plain boards need not be allowed TIME.
+        return bind(layout, script), {"timed": layout.kept_until is not None}
+
+    layout, summary = await board.run_prepared(scripts.SUMMARY, prepare)
     milliseconds = int(summary["ttl"])
     if milliseconds == -1 and layout.kept_until:
         milliseconds = round(layout.kept_until * 1000 - summary["now"])

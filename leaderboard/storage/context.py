@@ -64,6 +64,8 @@ class Connection:
     def __init__(self, transport: Transport, upkeep: Upkeep) -> None:
         self.transport, self.upkeep = transport, upkeep
         self.state_of = lru_cache(REMEMBERED_BOARDS)(partial(BoardState, transport.db))
+        self.evicts_any_key: bool | None = None
+        """None until the server has been asked."""
 
     def board(self, name: object, rules: DeclaredRules | None = None, *, in_game: bool = False) -> "BoardContext":
         name = checks.board_name(name)

@@ -97,7 +97,9 @@ def merge(
     boards = [options.existing(server, name, season)[0] for name in sources for season in seasons or [None]]
     if len(boards) == 1:
         options.no_effect("--aggregate", "there is only one source")
-    output.record({"board": dest, "players": server.board(dest).merge(boards, **how)}, form)
+    target = server.board(dest)
+    target.check_eviction()
+    output.record({"board": dest, "players": target.merge(boards, **how)}, form)
 
 
 @click.command(epilog=options.example("ranktop expire contest 2h", "ranktop expire contest never"))

@@ -88,7 +88,7 @@ def import_(
     """Load results from files or stdin.
 
     It reads CSV, TSV, JSON and JSON Lines. The options from --order to --weights are the rules of a new board.
-    All of the input is checked before anything is written. An import that was cut short finishes when run again.
+    All of the input is checked before anything is written. An import that was cut short is safe to run again.
     """
     from ranktop.results import held, loading, reading
     from ranktop.results.rules import Plan
@@ -114,6 +114,7 @@ def import_(
         why = f" (--where left out {results.filtered:,})" * bool(results.filtered)
         raise click.ClickException(f"the input has no rows with a score{why}; {board!r} is unchanged")
     _note_unused(results, choices)
+    target.check_eviction()
     load = loading.Load(server, results, append=append, replace=replace, speed=choices.replay)
     if load.done:
         output.note(f"An earlier import of these rows stopped after {load.done:,}; only the rest is left to do.")

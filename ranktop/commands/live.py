@@ -43,6 +43,7 @@ def _top_and_player(board: Leaderboard, top: int, player: str | None) -> list[En
 
 
 def _print_once(server: Server, boards: Sequence[str], top: int | None, form: str, player: str | None = None) -> None:
+    options.no_effect("--projector", "the standings are printed once")
     names = list(boards) or server.names()
     if not boards and len(names) != 1:
         found = f"the server has {len(names):,} boards" if names else "the server has no boards"

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import click
 
 from leaderboard import Mode
-from leaderboard.model.checks import new_id, optional_id
 from ranktop import near_matches, options, output
 from ranktop.results.rules import Plan
 from ranktop.results.scores import read_cell
@@ -57,10 +56,8 @@ def submit(
         is_deduction = score.value < 0 and (mode or plan.rules.mode) == "add"
         if score.value <= 0 and plan.rules.order == "asc" and not is_deduction:
             raise click.ClickException("a time of 0 or less is no result, and would win; a plain number is taken as is")
-        # An unusable id must not leave a board's rules behind.
-        new_id(player)
-        optional_id(write_id, "an id")
         target = plan.handle(server)
+    target.check_eviction()
     result = target.submit(player, score.value, id=write_id, mode=mode)
     output.record(
         {name: value for name, value in asdict(result).items() if value or form != "table" or name == "score"},
@@ -98,7 +95,8 @@ def profile(
         output.note(f"Deleted the profile of {player}")
         return
     target.set_profile(player, dict(fields))
-    if not (found := target.profile(player)):
+    # An application's own hash shows only its username and avatar, and the fields that are named.
+    if not (found := {**target.profile(player), **dict(fields)}):
         raise click.ClickException(f"{player!r} has no profile; give it fields such as username=Ana")
     output.record(found, form)
 

@@ -37,8 +37,7 @@ class Load:
         # The size is read after the progress, so rows done on an empty board have since expired or been removed.
         self._has_outdated_id = bool(done) and (replace or not board.size())
         self.done = 0 if self._has_outdated_id else done
-        self._starts_empty = replace or (adds and not (append or self.done))
-        self.is_atomic = self._starts_empty and not speed
+        self.is_atomic = (replace or (adds and not (append or self.done))) and not speed
         """Whether the board takes all of the rows at once, or none."""
         if adds and self.snapshot.size and not (append or replace or self.done):
             raise ClickException(
@@ -69,8 +68,8 @@ class Load:
             self.board.forget_batch(self.id)
         if self.is_atomic:
             return board.replace(rows, mode=self.mode, only_if_empty=not self.replace, progress=progress)
-        if self._starts_empty:
-            board.replace([], only_if_empty=not self.replace)
+        if self.replace:
+            board.replace([])
         timestamps, speed, began = self.results.timestamps, self.speed, time.monotonic()
 
         def after_step(done: int) -> None:

@@ -54,7 +54,7 @@ def test_deleting_the_game_takes_all_that_it_stored(ranktop, blocking, raw):
     ranktop("simulate", "--updates", 500, "--rate", 0)
     assert blocking.board("demo").page(1, 1, profiles=True)[0].profile.keys() == {"username", "avatar"}
     blocking.board("demo").delete()
-    assert raw.keys() == []
+    assert raw.keys() == ["ranktop:{demo}:deleted"]
 
 
 @pytest.fixture

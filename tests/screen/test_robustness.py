@@ -78,7 +78,7 @@ async def test_a_crash_report_has_no_password(url, hundred, monkeypatch, capsys)
     async def crash(*_, password="hunter" + "2", **__):
         raise RuntimeError("boom")
 
-    monkeypatch.setattr("redis.asyncio.Redis.execute_command", crash)
+    monkeypatch.setattr("leaderboard.transport.aio_pool.AsyncPool.exchange", crash)
     app = Dashboard(AsyncServer(url.replace("//", "//:hunter2@")), ["scores"])
     await app.run_async(headless=True)
     report = capsys.readouterr().err

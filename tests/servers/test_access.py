@@ -116,7 +116,7 @@ async def test_the_least_acl_for_a_viewer(user, blocking, changes):
         server.board("arena").submit("a", 1)
 
 
-@pytest.mark.parametrize("lacking", ["resetchannels", "-publish", "-hset", "-pexpire", "-sadd"])
+@pytest.mark.parametrize("lacking", ["resetchannels", "-publish", "-hset", "-pexpireat", "-sadd"])
 def test_a_writer_who_lacks_a_permission_changes_nothing(connect, user, raw, lacking):
     board = connect(user("writer", lacking)).board("scores")
     for call, *arguments in (

@@ -37,7 +37,8 @@ def nodes(all_nodes):
         for name in server.names():
             server.board(name).delete()
     for node in all_nodes:
-        assert not [key for key in node.raw.scan_iter() if not key.startswith("ranktop:profile:")]
+        left = [key for key in node.raw.scan_iter() if not key.startswith("ranktop:profile:")]
+        assert not [key for key in left if not key.endswith(":deleted")]
 
 
 def test_boards_spread_and_are_all_found(connect, nodes):

@@ -103,7 +103,9 @@ def sentinel_group(folder):
             "sentinel down-after-milliseconds boards 1000\nsentinel failover-timeout boards 3000\n"
         )
         command = [server.find_program(), str(config), "--sentinel"]
-        with process.Guarded(command, config.with_name("log"), disposable=True) as sentinel:
+        with process.Guarded(
+            command, config.with_name("log"), disposable=True, environment={"LC_ALL": "C"}
+        ) as sentinel:
             until(lambda: b"+slave" in sentinel.log.read_bytes())
             with redis.Redis("127.0.0.1", port, protocol=2) as client:
                 until(lambda: client.sentinel_slaves("boards")[0]["master-link-status"] == "ok")

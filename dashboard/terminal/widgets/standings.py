@@ -121,6 +121,8 @@ class Standings(Pane):
     def _legend(self, frame: Frame) -> Line:
         snapshot = frame.snapshot
         up, down = ("went up", "went down") if frame.view.season else ("go up", "go down")
-        promoted = (("↑ ", "good"), (f"top {snapshot.promoted} {up}", "muted")) if snapshot.promoted else ()
-        relegated = (("↓ ", "bad"), (f"last {snapshot.relegated} {down}", "muted")) if snapshot.relegated else ()
+        # Once a past season has been changed, those who moved need not be its first and last.
+        top, last = ("top ", "last ") if snapshot.movers is None else ("", "")
+        promoted = (("↑ ", "good"), (f"{top}{snapshot.promoted} {up}", "muted")) if snapshot.promoted else ()
+        relegated = (("↓ ", "bad"), (f"{last}{snapshot.relegated} {down}", "muted")) if snapshot.relegated else ()
         return (*promoted, *[("  ", "plain")] * bool(promoted and relegated), *relegated)

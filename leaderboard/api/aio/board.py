@@ -16,6 +16,7 @@ from leaderboard.model.seasons import Season
 from leaderboard.operations import (
     batch,
     create,
+    eviction,
     lifecycle,
     merge,
     players,
@@ -262,6 +263,16 @@ class AsyncLeaderboard:
             ConflictError: Another client changed the tie rule meanwhile.
         """
         return await repair.repair(self._board)
+
+    async def check_eviction(self) -> bool:
+        """Whether the server deletes any key when it is full: it has a memory limit and an `allkeys-*` policy.
+
+        If so, a warning goes to the logger "leaderboard", once for each connection. `create` calls this.
+
+        Raises:
+            LeaderboardError: Only the errors of every call, which the class lists.
+        """
+        return await eviction.check(self._board)
 
     async def set_expiry(self, seconds: Length | None) -> None:
         """Delete this season's scores after `seconds`, even if there are none yet. None clears the expiry.
