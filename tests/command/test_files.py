@@ -40,17 +40,48 @@ def test_everything_is_checked_before_anything_is_written(ranktop, raw, tmp_path
     assert raw.zrange("b", 0, -1) == ["kept"]
 
 
-@pytest.mark.parametrize("flags", [[], ["--append"], ["--replace"]])
-def test_a_killed_import_finishes_when_run_again(ranktop, proxy, raw, tmp_path, flags):
+@pytest.fixture
+def log(tmp_path):
     path = tmp_path / "log.csv"
     path.write_text("name,points\n" + "a,1\n" * 9000)
-    proxy.fate = lambda: "hole" if (raw.zscore("b", "a") or 0) >= 3000 else None
-    with subprocess.Popen([RANKTOP, "import", "b", path, "--url", proxy.url, *flags]) as process:
+    return path
+
+
+def kill_part_way(proxy, raw, *arguments):
+    def has_begun():
+        return any((raw.zscore(key, "a") or 0) >= 3000 for key in raw.scan_iter(_type="zset"))
+
+    proxy.fate = lambda: "hole" if has_begun() else None
+    with subprocess.Popen([RANKTOP, *arguments, "--url", proxy.url]) as process:
         until(lambda: proxy.faults)
         process.kill()
-    assert raw.zscore("b", "a") < 9000
-    ranktop("import", "b", path, *flags)
+
+
+def test_a_killed_append_finishes_when_run_again(ranktop, proxy, raw, log):
+    kill_part_way(proxy, raw, "import", "b", log, "--append")
+    assert 3000 <= raw.zscore("b", "a") < 9000
+    ranktop("import", "b", log, "--append")
     assert raw.zscore("b", "a") == 9000
+
+
+@pytest.mark.parametrize(("before", "flags"), [([], []), ([("old", 1)], ["--replace"])])
+def test_any_other_killed_import_changes_nothing(ranktop, blocking, proxy, raw, log, before, flags):
+    board = blocking.board("b")
+    board.submit_many(before)
+    kill_part_way(proxy, raw, "import", "b", log, *flags)
+    assert (board.get_top(), blocking.names()) == (before, ["b"] * len(before))
+    ranktop("import", "b", log, *flags)
+    assert board.get_top() == [("a", 9000)]
+
+
+@pytest.mark.parametrize("flags", [[], ["--replace"]])
+def test_one_import_twice_at_once_counts_once(url, blocking, log, flags):
+    command = [RANKTOP, "import", "b", log, "--url", url, *flags]
+    for _ in range(3):
+        blocking.board("b").delete()
+        runs = [subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) for _ in range(2)]
+        assert sorted(run.wait() for run in runs) == [0, 0 if flags else 1]
+        assert blocking.board("b").get_top() == [("a", 9000)]
 
 
 def test_a_replay_is_a_run_of_single_scores(ranktop, blocking):

@@ -212,3 +212,17 @@ def test_a_step_of_the_clock_never_lengthens_retries(connect, proxy, monkeypatch
     proxy.fate = lose_replies_and_step
     with pytest.raises(UnavailableError, match="may or may not"):
         board.submit("a", 1)
+
+
+def test_closing_a_servers_board_leaves_the_servers_connections(connect, url, raw):
+    server = connect(f"{url}?client_name=shared")
+    server.board("x").submit("a", 1)
+    opened = [client["id"] for client in connections(raw, "shared")]
+    board = server.board("x")
+    if isinstance(board, Leaderboard):
+        board.__exit__(None, None, None)
+    else:
+        board.__aexit__(None, None, None)
+    board.close()
+    server.board("x").submit("a", 1)
+    assert [client["id"] for client in connections(raw, "shared")] == opened != []

@@ -1,5 +1,6 @@
 import asyncio
 import multiprocessing
+import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple, replace
@@ -77,6 +78,58 @@ def test_a_batch_with_an_id_resumes(board):
         board.submit_many(rows[:5], id="job")
     board.forget_batch("job")
     assert board.batch_progress("job") is None
+
+
+def test_a_batchs_id_stands_for_its_rows(board):
+    first, again = (board.submit_many([("a", 1), ("b", 2)], id="job") for _ in range(2))
+    assert (first.duplicate, again.duplicate) == (False, True)
+    for other in ([("a", 1), ("c", 2)], [("a", 1), ("b", 3)]):
+        with pytest.raises(InvalidInputError, match="other rows"):
+            board.submit_many(other, id="job")
+    assert board.get_top() == [("b", 2), ("a", 1)]
+
+
+def test_an_id_is_remembered_for_a_day_at_least_and_then_dropped(board, raw):
+    def wait(hours):
+        raw.hincrby("ranktop:{scores}:ids", "@", -hours * 3_600_000)
+
+    def is_known(id):
+        return board.submit("a", 1, id=id).duplicate
+
+    assert not is_known("first")
+    wait(25)
+    assert (is_known("second"), is_known("first")) == (False, True)
+    wait(25)
+    assert (is_known("third"), is_known("second"), is_known("first")) == (False, True, False)
+    wait(49)
+    assert (is_known("third"), is_known("second")) == (False, False)
+
+
+def test_records_have_a_ttl_only_while_the_board_has_one(board, raw):
+    board.submit("a", 1, id="match")
+    board.set_expiry(60)
+    assert all(raw.ttl(key) > 0 for key in raw.scan_iter())
+    assert raw.ttl("ranktop:{scores}:ids") > 86_400
+    board.set_expiry(None)
+    assert {raw.ttl(key) for key in raw.scan_iter()} == {-1}
+
+
+def test_processes_restored_from_one_snapshot(url, monkeypatch):
+    """Each copy has the same pid and the same writers."""
+    monkeypatch.setattr(os, "getpid", lambda pid=os.getpid(): pid)  # noqa: B008
+    with Leaderboard(url=url) as board:
+        board.submit("before", 1)
+        for player, points in (("a", 10), ("b", 20), ("c", 30)):
+
+            def write(player=player, points=points):
+                assert [board.submit(player, points).score for _ in range(2)] == [points, 2 * points]
+
+            copy = multiprocessing.get_context("fork").Process(target=write)
+            copy.start()
+            copy.join()
+            assert copy.exitcode == 0
+        assert board.submit("before", 1).score == 2
+        assert board.get_top(3) == [("c", 60), ("b", 40), ("a", 20)]
 
 
 def hundred_points(board):

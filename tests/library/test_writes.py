@@ -193,6 +193,14 @@ def test_one_score_to_several_boards(server):
     assert {name: result.score for name, result in results.items()} == {"total": 8, "best": 5}
 
 
+def test_a_board_that_refuses_does_not_keep_the_score_from_the_others(server):
+    server.board("b").ban("cheat")
+    with pytest.raises(BannedError, match="took the score: a, c") as caught:
+        server.submit_to(["a", "b", "c"], "cheat", 5)
+    assert {name: result.score for name, result in caught.value.results.items()} == {"a": 5, "c": 5}
+    assert [server.board(name).get_score("cheat") for name in "abc"] == [5, None, 5]
+
+
 def test_profiles_are_shared_and_outlive_a_removal(server, board):
     other = server.board("other")
     board.submit("a", 1, profile={"username": "Ana", "level": 3})
@@ -298,3 +306,13 @@ def test_a_ban_holds_after_another_program_adds_the_player(board, raw):
     with pytest.raises(BannedError):
         board.update_score("cheat", 1)
     assert raw.zscore("scores", "cheat") == 1
+
+
+def test_a_second_ban_keeps_what_the_first_put_aside(board, raw):
+    board.submit("eve", 5000)
+    board.ban("eve")
+    raw.zincrby("scores", 70, "eve")
+    board.ban("eve")
+    assert board.size() == 0
+    board.unban("eve")
+    assert board.get_top() == [("eve", 5000)]

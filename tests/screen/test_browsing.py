@@ -180,6 +180,16 @@ async def test_a_past_season_without_a_ttl_says_how_long_it_is_kept(watch, block
         await viewer.sees("1 ana 1", "Kept for another 1:59:")
 
 
+async def test_a_past_season_shows_the_moves_that_happened(watch, arena, raw):
+    turn_season(raw, "arena")
+    arena.ban("silver3")
+    async with watch("arena/silver") as viewer:
+        await viewer.sees("Season 2 ends in")
+        await viewer.press("[")
+        await viewer.sees("silver2", "↓ 1 went down")
+        assert "↑" not in viewer.text()
+
+
 async def test_an_expiry_is_announced_only_if_it_changes_the_countdown(watch, arena, raw):
     async with watch("arena") as viewer:
         await viewer.sees("TTL none")
@@ -196,6 +206,10 @@ def test_outside_a_terminal_the_picked_player_is_printed_too(ranktop, hundred):
     for player, printed in (("p72", ["p1", "p2", "p72"]), ("p2", ["p1", "p2"]), ("nobody", ["p1", "p2"])):
         lines = ranktop("watch", "scores", "--top", 2, "--player", player).stdout.splitlines()
         assert [line.split()[1] for line in lines[1:]] == printed
+
+
+def test_outside_a_terminal_the_projector_is_not_dropped_in_silence(ranktop, hundred):
+    assert "--projector has no effect" in ranktop("watch", "scores", "--projector").stderr
 
 
 async def test_a_season_with_more_winners_than_can_be_named(watch, blocking, raw):
