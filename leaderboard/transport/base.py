@@ -17,10 +17,12 @@ from leaderboard.transport import faults, resp
 from leaderboard.transport.address import Address, HostPort
 from leaderboard.transport.cluster import Cluster, Send
 from leaderboard.transport.endpoint import Endpoint, is_cluster
-from leaderboard.transport.node import MissingCommands, Node, parse_info
+from leaderboard.transport.missing import MissingCommands
+from leaderboard.transport.node import Node
 from leaderboard.transport.pool import Pool, only
 from leaderboard.transport.prepared import PreparedCommand
 from leaderboard.transport.queues import WriteQueues
+from leaderboard.transport.replication import parse_info
 from leaderboard.transport.resp import Command
 from leaderboard.transport.retry import RETRYABLE, Backoff, Stopwatch, no_answer
 from leaderboard.transport.sentinel import Sentinels
@@ -70,14 +72,15 @@ class Transport(ABC):
 
     def _sentinels_of(self, address: Address | None, client: Any) -> Sentinels | None:
         if address and address.service:
-            service = address.service
+            service, forced_host = address.service, None
             endpoints = [Endpoint.of_options(self._library, options) for options in address.sentinel_options()]
         elif manager := getattr(getattr(client, "connection_pool", None), "sentinel_manager", None):
-            service = client.connection_pool.service_name
+            service, forced_host = client.connection_pool.service_name, getattr(manager, "_force_master_ip", None)
             endpoints = [replace(Endpoint.of_client(each), client=None) for each in manager.sentinels]
         else:
             return None
-        return Sentinels(service, [self._pool_class(replace(each, limit=4), lambda: None) for each in endpoints])
+        pools = [self._pool_class(replace(each, limit=4), lambda: None) for each in endpoints]
+        return Sentinels(service, pools, lent=address is None, forced_host=forced_host)
 
     @property
     def cluster(self) -> bool:

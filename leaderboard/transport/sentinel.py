@@ -1,6 +1,7 @@
 """Asks a group's Sentinels where its primary is."""
 
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from leaderboard.transport import faults, resp
 from leaderboard.transport.address import HostPort
@@ -8,9 +9,20 @@ from leaderboard.transport.pool import Pool
 from leaderboard.transport.signals import raise_if_interrupted
 
 
+class _View(NamedTuple):
+    """What one Sentinel says of the primary."""
+
+    address: HostPort
+    run_id: str = ""
+    is_down: bool = False
+    is_being_replaced: bool = False
+
+
 class Sentinels:
-    def __init__(self, service: str, pools: Sequence[Pool]) -> None:
+    def __init__(self, service: str, pools: Sequence[Pool], *, lent: bool, forced_host: str | None = None) -> None:
+        """`lent` is for a caller's client, and `forced_host` is its `force_master_ip`."""
         self._service, self._pools = service.encode(), list(pools)
+        self._lent, self._forced_host = lent, forced_host
 
     async def primary(self) -> HostPort:
         """As the first Sentinel that is sure of one has it."""
@@ -18,31 +30,48 @@ class Sentinels:
         for pool in self._pools:
             view = await self._ask(pool)
             known |= view is not None
-            if view and not view[1] & {b"s_down", b"o_down", b"failover_in_progress"}:
+            if view and not (view.is_down or view.is_being_replaced):
                 self._pools = [pool, *(other for other in self._pools if other is not pool)]
-                return view[0]
+                return self._forced_host or view.address[0], view.address[1]
         raise faults.NotSentError(faults.NO_PRIMARY, unreachable=not known)
 
-    async def check_no_failover(self) -> None:
-        """Raises while the primary is being replaced. At first only the Sentinel that leads a failover knows of it."""
+    async def is_primary(self, run_id: str | None) -> bool:
+        """Whether the Sentinels name that server. It raises while the primary is being replaced.
+
+        It asks them all, since at first only the Sentinel that leads a failover knows of it.
+        """
         views = [view for pool in self._pools if (view := await self._ask(pool))]
         await self.close()
-        if len({primary for primary, _ in views}) > 1 or any(b"failover_in_progress" in flags for _, flags in views):
+        if len({view.address for view in views}) > 1 or any(view.is_being_replaced for view in views):
             raise faults.UnconfirmedError("Sentinel is replacing the primary")
+        return {view.run_id for view in views} == {run_id}
 
     async def close(self) -> None:
         for pool in self._pools:
             await pool.close()
 
-    async def _ask(self, pool: Pool) -> tuple[HostPort, set[bytes]] | None:
-        """The primary and its flags, or None if this Sentinel does not answer or does not know the group."""
-        try:
-            groups = await pool.exchange(resp.pack((b"SENTINEL", b"MASTERS")))
-        except faults.FAULTS as fault:
-            raise_if_interrupted(fault)
-            return None
-        for flat in groups:
+    async def _ask(self, pool: Pool) -> _View | None:
+        """None if this Sentinel does not answer or does not know the group."""
+        for flat in await _reply(pool, b"MASTERS") or ():
             group = dict(zip(flat[::2], flat[1::2], strict=True))
-            if group[b"name"] == self._service:
-                return (group[b"ip"].decode(), int(group[b"port"])), set(group[b"flags"].split(b","))
+            if group[b"name"] != self._service:
+                continue
+            address, flags = (group[b"ip"].decode(), int(group[b"port"])), set(group[b"flags"].split(b","))
+            is_being_replaced = b"failover_in_progress" in flags
+            # MASTERS names the old primary until the other replicas have synchronised, which can take minutes.
+            # redis-py goes by MASTERS, so a caller's client cannot reach the new one any sooner.
+            if is_being_replaced and not self._lent:
+                named = await _reply(pool, b"GET-MASTER-ADDR-BY-NAME", self._service)
+                if named and (promoted := (named[0].decode(), int(named[1]))) != address:
+                    return _View(promoted)
+            run_id = group.get(b"runid", b"").decode()
+            return _View(address, run_id, bool(flags & {b"s_down", b"o_down"}), is_being_replaced)
+        return None
+
+
+async def _reply(pool: Pool, *words: bytes) -> Any:
+    try:
+        return await pool.exchange(resp.pack((b"SENTINEL", *words)))
+    except faults.FAULTS as fault:
+        raise_if_interrupted(fault)
         return None

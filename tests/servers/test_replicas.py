@@ -109,6 +109,42 @@ def test_a_replica_that_comes_and_then_dies(connect, tmp_path):
         assert (board.update_score("a", 1), calls(primary.raw, "wait")) == (total + 2, waits)
 
 
+def test_a_write_waits_for_every_replica_and_goes_on_with_those_that_remain(own_pair, tmp_path, monkeypatch):
+    monkeypatch.setattr("leaderboard.transport.node.CHECK_EVERY", 0)
+    primary, first = own_pair
+    with Server(primary.url, retry_for=0) as server:
+        board = server.board("scores")
+        board.submit("a", 1)
+        with running(tmp_path / "c") as second:
+            topologies.replicate(primary, second)
+            for replica in (second, first):
+                assert waits_for_the_replica(primary, replica, lambda: board.submit("a", 1))
+        assert board.update_score("a", 1) == first.raw.zscore("scores", "a") == 4
+        assert waits_for_the_replica(primary, first, lambda: board.submit("a", 1))
+
+
+def test_a_replica_that_is_loading_stops_no_write(tmp_path, monkeypatch):
+    monkeypatch.setattr("leaderboard.transport.node.CHECK_EVERY", 0)
+    # The replica answers clients, and tells its primary that it is alive, after each kilobyte that it loads.
+    slowly = {"key_load_delay": 50_000, "loading_process_events_interval_bytes": 1024}
+    with (
+        running(tmp_path / "a", repl_diskless_sync_delay=0, rdbcompression="no") as primary,
+        running(tmp_path / "b", **slowly) as replica,
+        Server(primary.url, retry_for=0) as server,
+    ):
+        primary.raw.mset({f"filler:{n}": "x" * 1024 for n in range(1000)})
+        replica.raw.replicaof("127.0.0.1", primary.port)
+        until(lambda: topologies.online_replicas(primary) and replica.raw.info("persistence")["loading"])
+        board = server.board("scores")
+        try:
+            assert [board.update_score("a", 1) for _ in range(5)] == [1, 2, 3, 4, 5]
+            assert (calls(primary.raw, "wait"), replica.raw.info("persistence")["loading"]) == (1, 1)
+        finally:
+            replica.raw.config_set("key-load-delay", 0)
+        until(lambda: primary.raw.info("replication")["slave0"]["offset"])
+        assert waits_for_the_replica(primary, replica, lambda: board.submit("a", 1))
+
+
 def test_a_replica_that_goes_silent_is_given_up(own_pair):
     primary, replica = own_pair
     with Server(primary.url, retry_for=0) as server:

@@ -21,20 +21,22 @@ async def test_a_failover_loses_and_doubles_nothing(tmp_path):
                 await viewer.sees("● live", "Top ")
                 primary.process.stop()
                 await viewer.sees("reconnecting")
-                await viewer.until(lambda: replica.raw.info("replication")["role"] == "master")
+                await viewer.until(lambda: topologies.is_primary(replica))
                 spare.raw.replicaof("127.0.0.1", replica.port)
                 before = total(board)
                 await viewer.until(lambda: total(board) > before + 5000)
                 await viewer.sees("● live", "updates/s")
 
 
-def test_a_planned_failover_loses_nothing_though_the_old_primary_still_takes_writes(tmp_path):
-    with topologies.sentinel_group(tmp_path) as (url, _, replica), ThreadPoolExecutor(4) as threads:
+@pytest.mark.parametrize("replicas", [1, 2])
+def test_a_planned_failover_loses_nothing_though_the_old_primary_still_takes_writes(tmp_path, replicas):
+    with topologies.sentinel_group(tmp_path, replicas) as (url, _, replica, *_), ThreadPoolExecutor(4) as threads:
+        replica.raw.config_set("repl-diskless-sync-delay", 0)
         lent, lent_async = client_for(redis, url), client_for(redis.asyncio, url)
         boards = [Server(url).board("a"), Server(client=lent).board("b")]
         boards += [AsyncServer(url).board("c"), AsyncServer(client=lent_async).board("d")]
-        idle = client_for(redis, url)
-        idle.ping()
+        idle, early = client_for(redis, url), client_for(redis, url)
+        assert idle.ping() == early.ping()
         counts, goal = dict.fromkeys("abcd", 0), {}
 
         async def play(board):
@@ -48,14 +50,38 @@ def test_a_planned_failover_loses_nothing_though_the_old_primary_still_takes_wri
         try:
             until(lambda: min(counts.values()) > 5)
             lent.connection_pool.sentinel_manager.sentinels[0].execute_command("SENTINEL", "FAILOVER", "boards")
-            until(lambda: replica.raw.info("replication")["role"] == "master")
+            until(lambda: topologies.is_primary(replica))
+            # With two replicas, the old primary still has one that can confirm this board's first write.
+            counts["f"] = Server(client=early).board("f").update_score("ana", 1)
         finally:
             goal |= {name: count + 50 for name, count in counts.items()}
         for player in players:
             player.result()
         # This client's connection still leads to the old primary, and a new board has never seen the replica.
         counts["e"] = Server(client=idle).board("e").update_score("ana", 1)
-        assert {name: replica.raw.zscore(name, "ana") for name in counts} == counts
+        with topologies.patient(replica) as client:
+            assert {name: client.zscore(name, "ana") for name in counts} == counts
+
+
+def test_a_replica_that_came_and_was_promoted_while_the_writer_was_idle(tmp_path, monkeypatch):
+    monkeypatch.setattr("leaderboard.transport.node.CHECK_EVERY", 0)
+    with topologies.sentinel_group(tmp_path) as (url, primary, replica), Server(url) as server:
+        sentinel = client_for(redis, url).connection_pool.sentinel_manager.sentinels[0]
+        replica.raw.replicaof("NO", "ONE")
+        server.board("scores").submit("ana", 1)
+        topologies.replicate(primary, replica)
+        sentinel.execute_command("SENTINEL", "FAILOVER", "boards")
+        until(lambda: topologies.is_primary(replica))
+        with topologies.patient(replica) as client:
+            assert server.board("scores").update_score("ana", 1) == client.zscore("scores", "ana") == 2
+
+
+def test_a_first_write_leaves_the_connections_of_a_callers_client(tmp_path):
+    with topologies.sentinel_group(tmp_path) as (url, *_):
+        client = client_for(redis, url)
+        before = client.client_id()
+        Server(client=client).board("scores").submit("ana", 1)
+        assert client.client_id() == before
 
 
 def test_a_cluster_without_replicas_confirms_nothing(connect, tmp_path):

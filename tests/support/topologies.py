@@ -6,6 +6,8 @@ import subprocess
 from contextlib import ExitStack, contextmanager
 
 import redis
+from redis.backoff import ConstantBackoff
+from redis.retry import Retry
 
 from ranktop.embedded import process, server
 from tests.support.servers import free_ports, running, until
@@ -68,8 +70,26 @@ def replicate(primary, replica):
     """Returns when the replica confirms writes, which can be a second after it shows as online."""
     primary.raw.config_set("repl-diskless-sync-delay", 0)
     replica.raw.replicaof("127.0.0.1", primary.port)
-    until(lambda: primary.raw.info("replication").get("slave0", {}).get("state") == "online")
-    until(lambda: primary.raw.pipeline(transaction=False).publish("ready", "").wait(1, 100).execute()[1])
+    until(lambda: replica.port in online_replicas(primary))
+    count = len(online_replicas(primary))
+    until(lambda: primary.raw.pipeline(transaction=False).publish("ready", "").wait(count, 100).execute()[1] == count)
+
+
+def online_replicas(primary):
+    """Their ports."""
+    listed = [each for each in primary.raw.info("replication").values() if isinstance(each, dict)]
+    return [each["port"] for each in listed if each["state"] == "online"]
+
+
+def patient(server):
+    """A client that connects again and repeats its command, since Sentinel kills a server's clients in a failover."""
+    retry = Retry(ConstantBackoff(0.01), 20)
+    return redis.Redis("127.0.0.1", server.port, protocol=2, decode_responses=True, retry=retry)
+
+
+def is_primary(server):
+    with patient(server) as client:
+        return client.info("replication")["role"] == "master"
 
 
 @contextmanager
@@ -92,9 +112,18 @@ def frozen(server):
 
 
 @contextmanager
-def sentinel_group(folder):
-    """Gives the group's URL, its primary and its replica."""
-    with replicated(folder) as (primary, replica):
+def sentinel_group(folder, replicas=1):
+    """Gives the group's URL, its primary and each replica. Sentinel can promote only the first."""
+    with ExitStack() as stack:
+        primary, *others = (
+            stack.enter_context(running(folder / str(n), replica_priority=100 if n < 2 else 0))
+            for n in range(1 + replicas)
+        )
+        primary.raw.config_set("repl-diskless-sync-delay", 0)
+        for each in others:
+            each.raw.replicaof("127.0.0.1", primary.port)
+        for each in others:
+            replicate(primary, each)
         port, unused = free_ports(2)
         config = folder / "sentinel" / "sentinel.conf"
         config.parent.mkdir()
@@ -108,8 +137,9 @@ def sentinel_group(folder):
         ) as sentinel:
             until(lambda: b"+slave" in sentinel.log.read_bytes())
             with redis.Redis("127.0.0.1", port, protocol=2) as client:
-                until(lambda: client.sentinel_slaves("boards")[0]["master-link-status"] == "ok")
-            yield f"redis+sentinel://127.0.0.1:{unused},127.0.0.1:{port}/boards", primary, replica
+                links = ["ok"] * replicas
+                until(lambda: [each["master-link-status"] for each in client.sentinel_slaves("boards")] == links)
+            yield f"redis+sentinel://127.0.0.1:{unused},127.0.0.1:{port}/boards", primary, *others
 
 
 def certificate(folder):
