@@ -24,6 +24,8 @@ from leaderboard.transport.signals import shielded
 
 _Caller = tuple[int]
 """Equal for the calls of one thread, and a different object for each call."""
+_Tables = tuple[dict[int, "BlockingConnection"], dict[int, _Caller], dict[_Caller, SimpleQueue[None]]]
+"""Each slot's connection, each slot's holder, and the callers who wait."""
 _LOOK_AGAIN_SECONDS = 0.1
 """A caller who is interrupted may fail to wake the next, so those who wait also look for themselves."""
 
@@ -69,14 +71,19 @@ class BlockingPool(Pool):
     def __init__(self, endpoint: Endpoint, on_lost: Callable[[], None]) -> None:
         super().__init__(endpoint, on_lost)
         self._borrows = endpoint.client is not None
+        self._of_process: dict[int, _Tables] = {}
         self._start_afresh()
 
     def _start_afresh(self) -> None:
-        """A child process must not use its parent's sockets, nor wait for its parent's threads."""
-        self._connections: dict[int, BlockingConnection] = {}
-        self._holders: dict[int, _Caller] = {}
-        self._waiters: dict[_Caller, SimpleQueue[None]] = {}
-        self._pid = os.getpid()
+        """A child process must not use its parent's sockets, nor wait for its parent's threads.
+
+        Several of its threads may come here at once, and they must all leave with the same tables.
+        """
+        pid = os.getpid()
+        self._connections, self._holders, self._waiters = self._of_process.setdefault(pid, ({}, {}, {}))
+        self._pid = pid
+        for ancestor in self._of_process.copy().keys() - {pid}:
+            self._of_process.pop(ancestor, None)
 
     async def exchange(self, packed: bytes, count: int | None = None, now: float = 0.0) -> Any:
         # Every call comes this way, so the usual case takes as few steps as it can.
