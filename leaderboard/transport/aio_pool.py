@@ -3,11 +3,12 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from typing import Any, TypeVar
 
 import redis
 from hiredis import ReplyError
+from redis.asyncio.sentinel import SentinelManagedConnection
 
 from leaderboard.transport import borrowing, faults, loops, resp
 from leaderboard.transport.endpoint import Endpoint
@@ -28,57 +29,68 @@ async def cancellable(work: Awaitable[T]) -> T:
             raise asyncio.CancelledError
 
 
+class _NoTransport:
+    """Stands in a StreamWriter, whose finalizer would close the real one, and raise if the loop is closed."""
+
+    def is_closing(self) -> bool:
+        return True
+
+
 class AsyncConnection:
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint, self._trusted_until = endpoint, 0.0
-        self._writer: Any = None
+        self._transport: Any = None
         self.generation: int | None = None
         """The pool's when it was opened. None while it is closed."""
         self._loop = asyncio.get_running_loop()
         loops.current().connections.add(self)
 
     def __del__(self) -> None:
-        """For a board that is dropped without being closed. This may run in any thread."""
-        if self._writer and not self._loop.is_closed():
-            self._loop.call_soon_threadsafe(self.abort)
+        """For a board or a loop that is dropped without being closed. This may run in any thread."""
+        if self._transport:
+            try:
+                self._loop.call_soon_threadsafe(self.abort)
+            except RuntimeError:  # The loop has been closed.
+                self.abort()
 
     async def open(self) -> None:
         self.abort()
         opener = self._endpoint.new_connection()
         try:
-            if self._endpoint.locate:
-                opener.host, opener.port = await self._endpoint.locate()
-            await cancellable(opener.connect())
+            await cancellable(self._connect(opener))
         except faults.FAULTS as fault:
             raise faults.in_connecting(fault) from None
         finally:
             # The streams are this object's from here on, even if the opening was cancelled at its very end.
-            self._stream, self._writer, opener._reader, opener._writer = opener._reader, opener._writer, None, None
+            self._stream, writer, opener._reader, opener._writer = opener._reader, opener._writer, None, None
+            if writer:
+                self._transport, writer._transport = writer.transport, _NoTransport()
         self._reader = resp.new_reader()
 
+    async def _connect(self, opener: Any) -> None:
+        if self._endpoint.locate:
+            opener.host, opener.port = address = await self._endpoint.locate()
+            if isinstance(opener, SentinelManagedConnection):
+                # Its `connect` would ask the caller's own Sentinel clients, which may belong to another loop.
+                await opener.connect_to(address)  # type: ignore[no-untyped-call]
+                return
+        await opener.connect()
+
     def abort(self) -> None:
-        """The socket closes at the loop's next turn."""
-        writer, self._writer, self.generation = self._writer, None, None
-        if writer:
-            writer.transport.abort()
+        """The socket closes at the loop's next turn, or at once if the loop is closed."""
+        transport, self._transport, self.generation = self._transport, None, None
+        if transport and self._loop.is_closed():
+            _close_without_loop(transport)
+        elif transport:
+            transport.abort()
 
     async def close(self) -> None:
-        if self._writer:
+        if self._transport:
             self.abort()
             await asyncio.sleep(0)
 
-    def close_without_loop(self) -> None:
-        writer, self._writer = self._writer, None
-        if writer:
-            # asyncio has no public way to do this. The call closes the socket, whatever else in it fails.
-            with contextlib.suppress(RuntimeError, AttributeError):
-                transport = getattr(writer.transport, "_ssl_protocol", None)
-                transport = transport._transport if transport else writer.transport
-                writer.transport._closing = writer.transport._closed = True
-                transport._call_connection_lost(None)
-
     def write(self, packed: bytes) -> None:
-        self._writer.write(packed)
+        self._transport.write(packed)
 
     async def read(self) -> bytes:
         data: bytes = await self._stream.read(65536)
@@ -110,12 +122,12 @@ class AsyncConnection:
                 self.abort()
 
     def _was_closed(self, now: float) -> bool:
-        if self._writer.is_closing() or self._stream.at_eof():
+        if self._transport.is_closing() or self._stream.at_eof():
             return True
         if 0 < now < self._trusted_until:
             return False
         self._trusted_until = time.monotonic() + TRUSTED_FOR
-        return was_closed(self._writer.get_extra_info("socket").fileno())
+        return was_closed(self._transport.get_extra_info("socket").fileno())
 
     async def _reply(self) -> Any:
         while (reply := self._reader.gets()) is False:
@@ -127,15 +139,22 @@ class AsyncConnection:
         return resp.error_of(reply) if type(reply) is ReplyError else reply
 
 
-class AsyncPool(Pool):
-    def __init__(self, endpoint: Endpoint, on_lost: Callable[[], None]) -> None:
-        super().__init__(endpoint, on_lost)
-        self._of_loop: dict[loops.LoopState, tuple[asyncio.Semaphore, list[AsyncConnection]]] = {}
-        """For each loop, its turns and its idle connections."""
+def _close_without_loop(transport: Any) -> None:
+    """asyncio has no public way to do this. The call closes the socket, whatever else in it fails."""
+    with contextlib.suppress(RuntimeError, AttributeError):
+        tls = getattr(transport, "_ssl_protocol", None)
+        transport._closing = transport._closed = True
+        (tls._transport if tls else transport)._call_connection_lost(None)
 
+
+_Share = tuple[asyncio.Semaphore, list[AsyncConnection]]
+"""A pool's turns and idle connections on one loop."""
+
+
+class AsyncPool(Pool):
     async def exchange(self, packed: bytes, count: int | None = None, now: float = 0.0) -> Any:
         loop = loops.current()
-        turns, idle = self._of_loop.get(loop) or self._start_on(loop)
+        turns, idle = loop.held_for.get(self) or self._start_on(loop)
         if turns.locked():
             try:
                 async with asyncio.timeout(LONGEST_WAIT):
@@ -145,8 +164,11 @@ class AsyncPool(Pool):
         else:
             await turns.acquire()
         try:
-            if callers_pool := self._callers_pool(loop):
-                return await cancellable(borrowing.Loan(self, callers_pool, asyncio.sleep).exchange(packed, count))
+            if self.endpoint.client is not None and (callers_pool := self._callers_pool(loop)):
+                try:
+                    return await cancellable(borrowing.Loan(self, callers_pool, asyncio.sleep).exchange(packed, count))
+                except borrowing.OtherLoopError:
+                    loop.stop_borrowing_from(self.endpoint.client)
             connection = idle.pop() if idle else AsyncConnection(self.endpoint)
             replies = await connection.exchange(self, packed, 1 if count is None else count, now)
             idle.append(connection)
@@ -154,11 +176,10 @@ class AsyncPool(Pool):
             turns.release()
         return only(replies) if count is None else replies
 
-    def _start_on(self, loop: loops.LoopState) -> tuple[asyncio.Semaphore, list[AsyncConnection]]:
-        for other in list(self._of_loop):
-            if other.ended:
-                self._of_loop.pop(other, None)
-        return self._of_loop.setdefault(loop, (asyncio.Semaphore(self.endpoint.limit), []))
+    def _start_on(self, loop: loops.LoopState) -> _Share:
+        share: _Share = asyncio.Semaphore(self.endpoint.limit), []
+        loop.held_for[self] = share
+        return share
 
     def _callers_pool(self, loop: loops.LoopState) -> Any:
         client = self.endpoint.client
@@ -167,7 +188,7 @@ class AsyncPool(Pool):
     async def close(self) -> None:
         """Other loops close theirs when they next use them, or when they end."""
         self.generation += 1
-        _, idle = self._of_loop.get(loops.current(), (None, []))
+        _, idle = loops.current().held_for.get(self, (None, []))
         if idle:
             while idle:
                 idle.pop().abort()
@@ -175,5 +196,9 @@ class AsyncPool(Pool):
 
     async def reconnect(self) -> None:
         await self.close()
-        if callers_pool := self._callers_pool(loops.current()):
-            await borrowing.disconnect_idle(callers_pool)
+        loop = loops.current()
+        if callers_pool := self._callers_pool(loop):
+            if borrowing.is_free_for_this_loop(callers_pool):
+                await borrowing.disconnect_idle(callers_pool)
+            else:
+                loop.stop_borrowing_from(self.endpoint.client)

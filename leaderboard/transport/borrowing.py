@@ -1,5 +1,6 @@
 """Sends commands on a connection from the pool of a caller's client, blocking or asyncio."""
 
+import asyncio
 import time
 from collections.abc import Callable
 from types import CoroutineType
@@ -12,6 +13,10 @@ from leaderboard.transport import faults
 from leaderboard.transport.pool import ALL_BUSY, LONGEST_WAIT, Pool, only
 
 _POLL_SECONDS = 0.005
+
+
+class OtherLoopError(Exception):
+    """The caller's asyncio pool is tied to another event loop. Nothing has been sent."""
 
 
 class Loan:
@@ -28,6 +33,8 @@ class Loan:
         replies: list[Any] = []
         expected = 0
         try:
+            if (loop := loop_of(connection)) and loop is not asyncio.get_running_loop():
+                raise OtherLoopError
             await _connect(connection)
             if time.monotonic() >= self.deadline:
                 raise faults.NotSentError(ALL_BUSY)
@@ -40,7 +47,7 @@ class Loan:
                 raise self._borrower.note_fault(fault, reused=True) from None
         finally:
             # A reply that nobody read must not go to the next caller.
-            if len(replies) < expected or generation != self._borrower.generation:
+            if expected and (len(replies) < expected or generation != self._borrower.generation):
                 connection.mark_for_reconnect()
             await _result(self._pool.release(connection))
         return only(replies) if count is None else replies
@@ -55,6 +62,10 @@ class Loan:
                     fault
                 ):
                     raise faults.in_connecting(fault) from None
+            except RuntimeError as error:
+                if _is_about_another_loop(error):
+                    raise OtherLoopError from None
+                raise
             # The application holds them all, and its pool tells nobody when one comes back.
             await _result(self._sleep(_POLL_SECONDS))
         raise faults.NotSentError(ALL_BUSY)
@@ -66,6 +77,32 @@ async def disconnect_idle(callers_pool: Any) -> None:
         await callers_pool.disconnect_free_connections()
     else:
         await _result(callers_pool.disconnect(inuse_connections=False))
+
+
+def is_free_for_this_loop(async_pool: Any) -> bool:
+    """Whether none of its connections belongs to another event loop."""
+    if isinstance(async_pool, AsyncClusterNode):
+        connections = list(async_pool._connections)
+    else:
+        connections = [*idle_connections_of(async_pool), *getattr(async_pool, "_in_use_connections", ())]
+    return set(map(loop_of, connections)) <= {None, asyncio.get_running_loop()}
+
+
+def idle_connections_of(async_pool: Any) -> list[Any]:
+    """redis-py has no public way to list them."""
+    if isinstance(async_pool, AsyncClusterNode):
+        return list(async_pool._free)
+    return list(getattr(async_pool, "_available_connections", ()))
+
+
+def loop_of(connection: Any) -> asyncio.AbstractEventLoop | None:
+    """None for a connection that is closed, or blocking."""
+    return getattr(getattr(connection, "_reader", None), "_loop", None)
+
+
+def _is_about_another_loop(error: RuntimeError) -> bool:
+    """asyncio has no type of exception for this."""
+    return any(words in str(error) for words in ("different loop", "different event loop", "Event loop is closed"))
 
 
 async def _connect(connection: Any) -> None:

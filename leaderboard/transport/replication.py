@@ -29,7 +29,8 @@ class Replicas:
         A replica shows the offset 0 until its first report, whether it is loading or has only just connected. WAIT
         asks for a report at once, so such a replica is taken for online until it has failed to confirm a write.
         """
-        online, loading = [], []
+        online: list[str] = []
+        loading: list[str] = []
         for address, has_reported in sorted(_listed_as_online(info)):
             is_loading = not has_reported and (address in self.loading or not confirmed)
             (loading if is_loading else online).append(address)
