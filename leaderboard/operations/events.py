@@ -9,47 +9,64 @@ from leaderboard.model.checks import Length
 from leaderboard.model.errors import UnavailableError
 from leaderboard.model.events import Event
 from leaderboard.storage.context import BoardContext
-from leaderboard.transport.subscriber import Inbox
-
-_RECONNECT_PAUSE = 0.1
+from leaderboard.transport.subscriber import RECONNECT_PAUSE, Channels, Inbox
 
 
 class EventStream:
     def __init__(self, board: BoardContext) -> None:
         self._board = board.in_season(None)
         self._inbox: Inbox | None = None
-        self._has_subscribed = False
+        self._covered: Channels = ()
+        """The channels whose every event the reader gets, or else a gap. Empty until it has subscribed."""
         self._next: Event | None = None
         """Taken from the inbox and not yet handed over. It outlasts a `get` that fails or is cancelled."""
 
     async def open(self) -> None:
-        if not (self._inbox and self._inbox.is_served and self._inbox.channels):
+        if not (self._inbox and self._inbox.is_served and self._inbox.channels and self._covered):
             await self._subscribe()
 
     async def _subscribe(self) -> None:
+        """It looks at the rules again after each change of channels, since news of a league may have come too soon."""
+        while True:
+            channels, key = await self._wanted()
+            if (inbox := self._inbox) and inbox.is_served and inbox.channels == channels:
+                break
+            await self._request(channels, key)
+        # A new league may have had events before its channel was added.
+        has_grown = self._covered and not set(channels) <= set(self._covered)
+        if has_grown and not self._is_at_gap() and None not in inbox.messages.copy():
+            inbox.messages.appendleft(None)
+        self._covered = channels
+
+    async def _wanted(self) -> tuple[Channels, bytes]:
         """A game's subscription covers its own name and its leagues. The hall would only repeat those."""
         layout = await self._board.locate()
         leagues = [layout.league] if layout.league else [None, *layout.rules.leagues]
-        channels = tuple(layout.channel(league) for league in leagues)
-        transport, key = self._board.transport, layout.board_key("rules")
+        return tuple(layout.channel(league) for league in leagues), layout.board_key("rules")
+
+    async def _request(self, channels: Channels, key: bytes) -> None:
+        """Returns when the server has confirmed the channels, or the inbox is no longer served."""
+        transport = self._board.transport
         primary = await transport.retry(lambda: transport.primary_of(key))
-        while not ((inbox := self._inbox) and inbox.is_served and inbox.channels == channels):
-            if not (inbox and inbox.is_served):
-                inbox = self._adopt(Inbox(transport.subscriber(primary), key))
-            inbox.request(channels)
-            inbox.subscriber.start()
-            while inbox is self._inbox and inbox.is_served and inbox.channels != channels:
-                await inbox.wakeup.wait(math.inf)
-            if inbox.error:
-                self._forget_inbox()
-                raise inbox.error
-        self._has_subscribed = True
+        if not ((inbox := self._inbox) and inbox.is_served):
+            inbox = self._adopt(Inbox(transport.subscriber(primary), key))
+        inbox.request(channels)
+        inbox.subscriber.start()
+        while inbox is self._inbox and inbox.is_served and inbox.channels != channels:
+            await inbox.wakeup.wait(math.inf)
+        if inbox.error:
+            self._forget_inbox()
+            raise inbox.error
+
+    def _is_at_gap(self) -> bool:
+        """A gap that has yet to be handed over covers all that has been missed so far."""
+        return bool(self._next and self._next.type == "gap")
 
     def _adopt(self, inbox: Inbox) -> Inbox:
         """Puts a new inbox in place of one that is no longer served, with a gap between their messages."""
         if self._inbox:
             inbox.messages.extend(self._inbox.messages.copy())
-        if self._has_subscribed and not (self._next and self._next.type == "gap"):
+        if self._covered and not self._is_at_gap():
             inbox.messages.append(None)
         self._forget_inbox()
         # This also runs when the subscription is garbage collected.
@@ -64,7 +81,7 @@ class EventStream:
             self._inbox = None
 
     async def close(self) -> None:
-        inbox, self._has_subscribed, self._next = self._inbox, False, None
+        inbox, self._covered, self._next = self._inbox, (), None
         self._forget_inbox()
         if inbox:
             await inbox.wait_until_dropped()
@@ -82,9 +99,9 @@ class EventStream:
                         continue
             except UnavailableError:
                 # A subscription that has worked once waits for its server for as long as it takes.
-                if not self._has_subscribed:
+                if not self._covered:
                     raise
-                await self._board.transport.sleep(_RECONNECT_PAUSE)
+                await self._board.transport.sleep(RECONNECT_PAUSE)
             if time.monotonic() >= deadline:
                 return None
 

@@ -1,7 +1,6 @@
 """The transport for asyncio code, on any number of event loops. Concurrent writes are coalesced."""
 
 import asyncio
-from collections.abc import Hashable
 from typing import Any
 
 import redis.asyncio
@@ -14,6 +13,7 @@ from leaderboard.transport.aio_pool import AsyncPool, cancellable
 from leaderboard.transport.aio_subscriber import AsyncSubscriber
 from leaderboard.transport.base import Transport
 from leaderboard.transport.queues import WriteQueues
+from leaderboard.transport.subscriber import Subscribers
 
 
 class AsyncTransport(Transport):
@@ -28,8 +28,9 @@ class AsyncTransport(Transport):
     async def sleep(self, seconds: float) -> None:
         await asyncio.sleep(seconds)
 
-    def scope(self) -> Hashable:
-        return asyncio.get_running_loop()
+    def subscribers(self) -> Subscribers:
+        subscribers: Subscribers = loops.current().held_for.setdefault(self, {})
+        return subscribers
 
     async def _connect(self) -> None:
         # A cluster's client has no connections to lend until it has found its nodes.

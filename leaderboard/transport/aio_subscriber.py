@@ -5,9 +5,10 @@ import contextlib
 import contextvars
 from typing import TYPE_CHECKING
 
+from leaderboard.transport.address import HostPort
 from leaderboard.transport.aio_pool import AsyncConnection
 from leaderboard.transport.endpoint import Endpoint
-from leaderboard.transport.subscriber import Place, Subscriber, Wakeup
+from leaderboard.transport.subscriber import Subscriber, Wakeup
 
 if TYPE_CHECKING:
     from leaderboard.transport.base import Transport
@@ -22,12 +23,15 @@ class _Wakeup(asyncio.Event):
 
 
 class AsyncSubscriber(Subscriber):
-    def __init__(self, transport: "Transport", place: Place) -> None:
-        super().__init__(transport, place)
+    def __init__(self, transport: "Transport", primary: HostPort | None) -> None:
+        super().__init__(transport, primary)
         self._loop = asyncio.get_running_loop()
         self._connection: AsyncConnection | None = None
         self._read_timeout: asyncio.Timeout | None = None
         self._is_waking = False
+
+    def is_here(self) -> bool:
+        return self._loop is asyncio.get_running_loop()
 
     def new_wakeup(self) -> Wakeup:
         return _Wakeup()
@@ -47,6 +51,8 @@ class AsyncSubscriber(Subscriber):
         # It outlives the request that happens to start it, and so must not keep that request's context alive.
         self._task = self._loop.create_task(self._run(), context=contextvars.Context())
         self._task.add_done_callback(lambda _: self._end())
+        # A loop that is dropped with a subscription open takes this task with it, which is no fault.
+        self._task._log_destroy_pending = False  # type: ignore[attr-defined]
 
     async def _open(self, endpoint: Endpoint) -> None:
         self._connection = AsyncConnection(endpoint)

@@ -4,11 +4,13 @@ Everything that waits is a coroutine. On a blocking transport those coroutines n
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Hashable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from time import monotonic
 from types import ModuleType
 from typing import Any, TypeVar
+
+import redis
 
 from leaderboard.model import checks
 from leaderboard.model.checks import Length
@@ -22,12 +24,12 @@ from leaderboard.transport.node import Node
 from leaderboard.transport.pool import Pool, only
 from leaderboard.transport.prepared import PreparedCommand
 from leaderboard.transport.queues import WriteQueues
-from leaderboard.transport.replication import parse_info
+from leaderboard.transport.replication import INFO_REPLICATION, parse_info, replication_id
 from leaderboard.transport.resp import Command
 from leaderboard.transport.retry import RETRYABLE, Backoff, Stopwatch, no_answer
 from leaderboard.transport.sentinel import Sentinels
 from leaderboard.transport.signals import raise_if_interrupted
-from leaderboard.transport.subscriber import Place, Subscriber
+from leaderboard.transport.subscriber import Subscriber, Subscribers
 from leaderboard.transport.writers import Writer, WriterPool
 
 __all__ = ["RETRY_FOR", "Command", "Transport"]
@@ -42,7 +44,7 @@ DEMOTION_GRACE = 2.0
 class Transport(ABC):
     _library: ModuleType
     _pool_class: Callable[[Endpoint, Callable[[], None]], Pool]
-    _subscriber_class: Callable[["Transport", Place], Subscriber]
+    _subscriber_class: Callable[["Transport", HostPort | None], Subscriber]
     write_queues: WriteQueues | None = None
     """Where concurrent writes are coalesced, if this transport does that."""
 
@@ -55,13 +57,13 @@ class Transport(ABC):
         self.label = address.label if address else endpoint.label
         self.writers = WriterPool()
         self.missing = MissingCommands(self.label)
-        self.subscribers: dict[Place, Subscriber] = {}
         self.connected = False
         self.sharded = False
         """Whether a command's keys must share a slot. A proxy that looks like one server shows this by refusing."""
         self._replicas = address.replicas if address else None
         self._sentinels = self._sentinels_of(address, client)
-        if address and self._sentinels:
+        # A caller's blocking client can ask its own Sentinels. An asyncio one can do so on only one event loop.
+        if self._sentinels and (address or self._library is not redis):
             endpoint = replace(endpoint, locate=self._sentinels.primary)
         self._new_node = _node_maker(self._pool_class, self.writers, self._replicas, self.missing, self._sentinels)
         self._node = self._new_node(endpoint)
@@ -96,16 +98,16 @@ class Transport(ABC):
     async def sleep(self, seconds: float) -> None: ...
 
     @abstractmethod
-    def scope(self) -> Hashable:
-        """The present process or event loop."""
+    def subscribers(self) -> Subscribers:
+        """Those of the present process or event loop."""
 
     def subscriber(self, primary: HostPort | None) -> Subscriber:
-        """The one that this scope's subscriptions share for that primary.
+        """The one that the subscriptions of this process or event loop share for that primary.
 
         A cluster passes each message to every node, but late, and it loses them unnoticed when a link breaks.
         """
-        place = self.scope(), primary
-        return self.subscribers.get(place) or self.subscribers.setdefault(place, self._subscriber_class(self, place))
+        subscribers = self.subscribers()
+        return subscribers.get(primary) or subscribers.setdefault(primary, self._subscriber_class(self, primary))
 
     async def send(self, command: Command, *, writes: bool = False) -> Any:
         """One attempt at a command. Use it inside `retry`. A write must be harmless to repeat."""
@@ -154,10 +156,21 @@ class Transport(ABC):
     def endpoint_of(self, primary: HostPort | None) -> Endpoint:
         return self._node.pool.endpoint.at(primary) if primary else self._node.pool.endpoint
 
-    def note_failure(self, primary: HostPort | None) -> None:
-        """For a fault on a connection that is not in a pool."""
+    def doubt(self, primary: HostPort | None) -> None:
+        """Has a cluster's other nodes asked about the slots, before the next command."""
         if self._cluster and primary:
             self._cluster.note_failure(primary)
+
+    async def has_left(self, known_id: str) -> bool:
+        """Whether a new connection leads to a server with another replication id. If so, the pool follows it."""
+        pool = self._pool_class(replace(self._node.pool.endpoint, client=None), lambda: None)
+        try:
+            moved = replication_id(await pool.exchange(resp.pack(INFO_REPLICATION))) not in (None, known_id)
+        finally:
+            await pool.close()
+        if moved:
+            await self._node.reconnect()
+        return moved
 
     async def retry(
         self,
@@ -261,9 +274,8 @@ class Transport(ABC):
 
     async def close(self) -> None:
         """Closes the transport's own connections. A client that the caller passed in stays open."""
-        for subscriber in self.subscribers.copy().values():
-            if subscriber.is_here():
-                await subscriber.stop()
+        for subscriber in self.subscribers().copy().values():
+            await subscriber.stop()
         for node in (self._node, *(self._cluster.nodes.copy().values() if self._cluster else ())):
             await node.pool.close()
         if self._sentinels:

@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections.abc import Hashable
 from typing import Any
 
 import redis
@@ -14,6 +13,7 @@ from leaderboard.transport.base import Transport
 from leaderboard.transport.blocking_pool import BlockingPool
 from leaderboard.transport.blocking_subscriber import BlockingSubscriber
 from leaderboard.transport.coroutines import iterate, run
+from leaderboard.transport.subscriber import Subscribers
 
 __all__ = ["BlockingTransport", "iterate", "run"]
 
@@ -24,9 +24,10 @@ class BlockingTransport(Transport):
             raise InvalidInputError("client must be a redis.Redis or redis.RedisCluster")
         self._library, self._pool_class, self._subscriber_class = redis, BlockingPool, BlockingSubscriber
         super().__init__(address, client, retry_for)
+        self._subscribers: dict[int, Subscribers] = {}
 
     async def sleep(self, seconds: float) -> None:
         time.sleep(seconds)
 
-    def scope(self) -> Hashable:
-        return os.getpid()
+    def subscribers(self) -> Subscribers:
+        return self._subscribers.setdefault(os.getpid(), {})

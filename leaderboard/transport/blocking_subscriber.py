@@ -11,12 +11,13 @@ from typing import TYPE_CHECKING
 import redis
 
 from leaderboard.model.errors import UnavailableError
+from leaderboard.transport.address import HostPort
 from leaderboard.transport.blocking_pool import BlockingConnection
 from leaderboard.transport.coroutines import run
 from leaderboard.transport.endpoint import Endpoint
 from leaderboard.transport.pool import CLOSED
 from leaderboard.transport.signals import start_thread
-from leaderboard.transport.subscriber import Place, Subscriber, Wakeup
+from leaderboard.transport.subscriber import Subscriber, Wakeup
 
 if TYPE_CHECKING:
     from leaderboard.transport.base import Transport
@@ -39,13 +40,17 @@ class _Wakeup:
 
 
 class BlockingSubscriber(Subscriber):
-    def __init__(self, transport: "Transport", place: Place) -> None:
-        super().__init__(transport, place)
+    def __init__(self, transport: "Transport", primary: HostPort | None) -> None:
+        super().__init__(transport, primary)
+        self._pid = os.getpid()
         self._connection: BlockingConnection | None = None
         self._is_first_thread = threading.Lock()
         self._pipe: tuple[int, int] | None = None
         """A byte in it cuts a read short."""
         self._pipe_lock = threading.RLock()
+
+    def is_here(self) -> bool:
+        return self._pid == os.getpid()
 
     def new_wakeup(self) -> Wakeup:
         return _Wakeup()

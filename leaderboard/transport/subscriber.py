@@ -4,21 +4,21 @@ A thread or task of its own does all the reading and writing, for as long as the
 requests to it and empty their inboxes. So a reader that is slow, cancelled or interrupted harms no other.
 """
 
-import random
+import logging
 import time
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any, Protocol
 
 from hiredis import ReplyError
 from redis import exceptions
 
 from leaderboard.model import events
-from leaderboard.model.errors import LeaderboardError
+from leaderboard.model.errors import LeaderboardError, UnavailableError
 from leaderboard.transport import faults, resp
 from leaderboard.transport.address import HostPort
 from leaderboard.transport.endpoint import Endpoint
+from leaderboard.transport.replication import INFO_REPLICATION, replication_id
 from leaderboard.transport.retry import no_answer, wrong_login
 
 if TYPE_CHECKING:
@@ -26,15 +26,18 @@ if TYPE_CHECKING:
 
 HEARTBEAT = 5.0
 """Seconds of silence after which the connection is tested."""
+CHECK_SERVER_EVERY = 5.0
+"""Seconds between checks that the connection's server has not been replaced, which the connection would not show."""
+RECONNECT_PAUSE = 0.1
 BACKLOG = 10_000
 """The most messages that wait in an inbox. One more replaces them all with a gap."""
 
-_RECONNECT_PAUSE = 0.1
 _LONGEST_CLOSE = 1.0
+_log = logging.getLogger("leaderboard")
 
 Channels = tuple[bytes, ...]
-Place = tuple[Hashable, HostPort | None]
-"""A process or an event loop, and on a cluster a primary."""
+Subscribers = dict[HostPort | None, "Subscriber"]
+"""One for each primary of a cluster. None stands for the only primary."""
 
 
 class Wakeup(Protocol):
@@ -63,7 +66,7 @@ class Inbox:
     """One subscription's share of the connection."""
 
     def __init__(self, subscriber: "Subscriber", key: bytes) -> None:
-        """On a cluster, the subscriber connects to the node that holds the `key` of one of its inboxes."""
+        """On a cluster, the subscriber serves it for as long as its node holds `key`."""
         self.subscriber, self.key, self.wakeup = subscriber, key, subscriber.new_wakeup()
         self.messages: deque[Message | None] = deque()
         """What has arrived, oldest first. None marks a place where messages may have been lost."""
@@ -71,11 +74,13 @@ class Inbox:
         """Those that the server last confirmed."""
         self.error: LeaderboardError | None = None
         """Why the subscriber has dropped it."""
+        self.has_moved = False
+        """Whether its key has gone to another node, whose subscriber must take over."""
 
     @property
     def is_served(self) -> bool:
-        """False after an error, a fork, the closing of the transport, or on another event loop."""
-        return self.error is None and not self.subscriber.ended and self.subscriber.is_here()
+        """False after an error, a move, a fork, the closing of the transport, or on another event loop."""
+        return not (self.error or self.has_moved or self.subscriber.ended) and self.subscriber.is_here()
 
     def request(self, channels: Channels) -> None:
         """Asks for these channels in place of the present ones. Any thread or finalizer may call this."""
@@ -99,11 +104,11 @@ class Inbox:
 class Subscriber(ABC):
     """It ends with its last subscription, and the transport makes another for the next."""
 
-    def __init__(self, transport: "Transport", place: Place) -> None:
-        self._transport, self._place = transport, place
+    def __init__(self, transport: "Transport", primary: HostPort | None) -> None:
+        self._transport, self._primary, self._registry = transport, primary, transport.subscribers()
         self.requests: deque[tuple[Inbox, Channels]] = deque()
         self.ended = False
-        self._started = self._stopping = False
+        self._started = self._stopping = self._has_logged = False
         self._finished = self.new_wakeup()
         self._wanted: dict[Inbox, Channels] = {}
         self._leaving: list[Inbox] = []
@@ -116,7 +121,12 @@ class Subscriber(ABC):
         self._to_subscribe: dict[Inbox, Channels] = {}
         self._unused: set[bytes] = set()
         self._unanswered: deque[tuple[bytes, Channels, Inbox | None]] = deque()
-        self._has_worked = False
+        self._has_worked = self._awaits_info = False
+        self._replication_id: str | None = None
+
+    @abstractmethod
+    def is_here(self) -> bool:
+        """Whether it belongs to the present process or event loop."""
 
     @abstractmethod
     def new_wakeup(self) -> Wakeup: ...
@@ -142,9 +152,6 @@ class Subscriber(ABC):
     @abstractmethod
     async def _close(self) -> None: ...
 
-    def is_here(self) -> bool:
-        return self._place[0] == self._transport.scope()
-
     def start(self) -> None:
         """Call it after the first request."""
         if not self._started:
@@ -161,32 +168,72 @@ class Subscriber(ABC):
 
     async def _run(self) -> None:
         while self._take_requests():
-            primary: HostPort | None = None
             try:
-                primary = await self._transport.primary_of(random.choice(list(self._wanted)).key)
-                await self._open(self._transport.endpoint_of(primary))
-                await self._listen()
-                return
-            except faults.FAULTS as fault:
-                self._transport.note_failure(primary)
-                worked = self._has_worked
+                await self._drop_moved_inboxes()
+                if self._wanted:
+                    await self._open(self._transport.endpoint_of(self._primary))
+                    await self._listen()
+                    return
+                continue
+            except Exception as fault:
+                self._log_if_unexpected(fault)
+                self._transport.doubt(self._primary)
+                at_once = self._has_worked and isinstance(fault, faults.FAULTS)
                 self._lose(fault)
             finally:
                 await self._close()
-            if self._wanted and not worked:
-                await self._transport.sleep(_RECONNECT_PAUSE)
+            if self._wanted and not at_once:
+                await self._transport.sleep(RECONNECT_PAUSE)
+
+    def _log_if_unexpected(self, fault: Exception) -> None:
+        """A caller's credential provider, for one, can raise anything."""
+        if not (isinstance(fault, faults.FAULTS) or self._has_logged):
+            self._has_logged = True
+            _log.warning("a subscription to %s failed, and keeps trying: %r", self._transport.label, fault)
 
     def _end(self) -> None:
-        self._transport.subscribers.pop(self._place, None)
+        self._registry.pop(self._primary, None)
+        for inbox in self._wanted:
+            if inbox.channels is None and not self._stopping:
+                # Its reader would start another subscriber at once, which might end in the same way.
+                inbox.error = UnavailableError(f"the subscription to {self._transport.label} was interrupted")
         self.ended = True
         for inbox in (*self._wanted, *self._leaving, *(inbox for inbox, _ in self.requests.copy())):
             inbox.wakeup.set()
         self._finished.set()
 
+    async def _drop_moved_inboxes(self) -> None:
+        if self._primary:
+            for inbox in list(self._wanted):
+                if await self._transport.primary_of(inbox.key) != self._primary:
+                    inbox.has_moved = True
+                    self._drop(inbox)
+
+    async def _check_server(self) -> None:
+        """Raises if the address leads to another server by now. A check that fails leaves the connection as it is."""
+        try:
+            self._transport.doubt(self._primary)
+            await self._drop_moved_inboxes()
+            replaced = self._replication_id and await self._transport.has_left(self._replication_id)
+        except Exception as fault:
+            self._log_if_unexpected(fault)
+            return
+        if replaced:
+            raise faults.DroppedError("the server has been replaced")
+
     async def _listen(self) -> None:
-        reader, heard_at = resp.new_reader(), time.monotonic()
+        reader = resp.new_reader()
+        heard_at = checked_at = time.monotonic()
         self._to_subscribe = dict(self._wanted)
+        if not self._primary and "INFO" not in self._transport.missing.refusals:
+            self._write(resp.pack(INFO_REPLICATION))
+            self._awaits_info = True
         while self._take_requests():
+            if time.monotonic() - checked_at >= CHECK_SERVER_EVERY:
+                await self._check_server()
+                checked_at = time.monotonic()
+                if not self._take_requests():
+                    return
             was_answered = not self._unanswered
             commands = self._commands()
             if not commands and was_answered and time.monotonic() - heard_at > HEARTBEAT:
@@ -196,7 +243,7 @@ class Subscriber(ABC):
             if commands:
                 self._write(b"".join(commands))
                 heard_at = time.monotonic() if was_answered else heard_at
-            if data := await self._read(HEARTBEAT / 2):
+            if data := await self._read(min(HEARTBEAT, CHECK_SERVER_EVERY) / 2):
                 heard_at = time.monotonic()
                 reader.feed(data)
                 while (reply := reader.gets()) is not False:
@@ -208,7 +255,7 @@ class Subscriber(ABC):
         """Returns whether there is anyone left to serve."""
         while self.requests:
             inbox, channels = self.requests.popleft()
-            if channels and not inbox.error:
+            if channels and not (inbox.error or inbox.has_moved):
                 self._wanted[inbox] = self._to_subscribe[inbox] = channels
             else:
                 self._drop(inbox)
@@ -239,7 +286,9 @@ class Subscriber(ABC):
         return resp.pack((verb, *channels))
 
     def _receive(self, reply: Any) -> None:
-        if type(reply) is ReplyError:
+        if self._awaits_info:
+            self._identified(reply)
+        elif type(reply) is ReplyError:
             self._refused(resp.error_of(reply))
         elif reply[0] == b"message":
             message = Message(reply[2])
@@ -248,6 +297,13 @@ class Subscriber(ABC):
         # A command gets one error, or else one confirmation for each of its channels.
         elif self._unanswered and reply[1] == self._unanswered[0][1][-1]:
             self._confirmed(*self._unanswered.popleft()[1:])
+
+    def _identified(self, info: Any) -> None:
+        self._awaits_info = False
+        if type(info) is not ReplyError:
+            self._replication_id = replication_id(info)
+        elif not faults.is_denied_or_absent(error := resp.error_of(info)):
+            raise error
 
     def _confirmed(self, channels: Channels, inbox: Inbox | None) -> None:
         self._has_worked = True

@@ -7,9 +7,10 @@ from dataclasses import astuple
 import pytest
 import redis
 
-from leaderboard import AsyncLeaderboard, AsyncServer, Event, Leaderboard, NotPermittedError, Server
+from leaderboard import AsyncLeaderboard, AsyncServer, Event, Leaderboard, NotPermittedError, Server, UnavailableError
 from leaderboard.model import events as messages
-from tests.support.clients import connections, library_of
+from leaderboard.transport.subscriber import Inbox
+from tests.support.clients import client_for, connections, library_of
 from tests.support.servers import until
 
 
@@ -73,9 +74,66 @@ def test_a_silent_connection_is_noticed(connect, proxy, monkeypatch):
 def test_a_subscription_follows_a_name_that_becomes_a_game(server):
     with server.board("arena").events() as events:
         server.game("arena").create(leagues=["low", "high"])
-        assert events.get(10).type == "rules"
+        assert [events.get(10).type for _ in range(2)] == ["rules", "gap"]
         server.game("arena").submit("a", 1, league="high")
         assert astuple(events.get(10))[:2] == ("score", "arena/high")
+
+
+def test_the_events_that_a_new_league_had_before_it_was_followed_show_as_a_gap(server):
+    game = server.game("arena")
+    game.create(leagues=["low", "mid"])
+    with game.events() as events:
+        game.create(leagues=["low", "mid", "top"])
+        game.submit("a", 1, league="top")
+        assert [events.get(10).type for _ in range(2)] == ["rules", "gap"]
+        # A change of rules that adds no league brings no gap.
+        game.create(display="time")
+        game.submit("a", 1)
+        while (event := events.get(10)).type == "rules":
+            pass
+        assert (event.type, event.board, event.score) == ("score", "arena/top", 2)
+
+
+def test_a_league_that_comes_while_subscribing_is_followed(server, blocking, monkeypatch):
+    def create_and_request(inbox, channels, request=Inbox.request):
+        monkeypatch.setattr(Inbox, "request", request)
+        blocking.game("arena").create(leagues=["low", "high"])
+        request(inbox, channels)
+
+    monkeypatch.setattr(Inbox, "request", create_and_request)
+    with server.board("arena").events() as events:
+        blocking.game("arena").submit("a", 1, league="high")
+        assert astuple(events.get(10))[:2] == ("score", "arena/high")
+
+
+class Credentials(redis.CredentialProvider):
+    is_down, refusals = False, 0
+
+    def get_credentials(self):
+        if self.is_down:
+            self.refusals += 1
+            if self.refusals < 100:
+                raise ValueError("the token service is down")
+        return "default", "any"
+
+    async def get_credentials_async(self):
+        return self.get_credentials()
+
+
+def test_an_unexpected_exception_is_waited_out_like_a_lost_server(connect, request, url, raw, caplog):
+    credentials = Credentials()
+    board = connect(client=client_for(library_of(request), url, credential_provider=credentials)).board("scores")
+    with board.events() as events:
+        credentials.is_down = True
+        raw.client_kill_filter(_type="pubsub")
+        until(lambda: events.get(0.01) or credentials.refusals > 1)
+        assert credentials.refusals < 100
+        with pytest.raises(UnavailableError, match="token service"):
+            board.events()
+        credentials.is_down = False
+        assert events.get(10).type == "gap"
+        assert board.update_score("a", 1) == events.get(10).score
+    assert ["token service" in each.message for each in caplog.records] == [True]
 
 
 async def test_iteration(url, blocking):

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import redis
 import redis.asyncio
+from redis.crc import key_slot
 
 from leaderboard import (
     AsyncLeaderboard,
@@ -18,7 +19,7 @@ from leaderboard import (
 from leaderboard.transport.address import Address
 from leaderboard.transport.blocking import BlockingTransport, run
 from tests.support import topologies
-from tests.support.clients import calls, client_for, connections
+from tests.support.clients import calls, client_for, connections, library_of
 from tests.support.load import total, verified_load
 from tests.support.servers import until
 from tests.support.viewer import watching
@@ -86,6 +87,30 @@ async def test_a_slot_that_moves_under_load_costs_no_score(nodes):
                 moved = total(board)
                 await viewer.until(lambda moved=moved: total(board) > moved)
             await viewer.sees("● live", "updates/s")
+
+
+def test_a_subscription_follows_its_slot_and_leaves_the_others(connect, request, nodes, monkeypatch):
+    monkeypatch.setattr("leaderboard.transport.subscriber.CHECK_SERVER_EVERY", 0.02)
+    names = (f"{library_of(request).__name__}{n}" for n in range(100))
+    on_first_node = (name for name in names if key_slot(name.encode()) < topologies.SLOTS // 3)
+    server = connect(nodes[0].url)
+    moves, stays = server.board(next(on_first_node)), server.board(next(on_first_node))
+    nodes[0].raw.zadd(moves.name, {"a": 1})
+    with moves.events() as moved, stays.events() as stayed:
+        topologies.move_slot(nodes, moves.name)
+        assert moved.get(10).type == "gap"
+        assert nodes[1].raw.pubsub_channels() == [f"ranktop:events:0:{moves.name}"]
+        assert (moves.update_score("a", 1), stays.update_score("a", 5)) == (moved.get(10).score, stayed.get(10).score)
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+def test_a_cluster_client_that_the_application_uses_on_another_loop(nodes):
+    client = client_for(redis.asyncio, nodes[0].url, cluster=True)
+    with asyncio.Runner() as theirs:
+        theirs.run(client.zscore("scores", "a"))
+        assert asyncio.run(AsyncLeaderboard("scores", client=client).update_score("a", 1)) == 1
+        assert theirs.run(client.zscore("scores", "a")) == 1
+        theirs.run(client.aclose())
 
 
 async def test_concurrent_first_calls_leave_no_connections(nodes):

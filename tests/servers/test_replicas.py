@@ -223,6 +223,22 @@ def test_an_address_that_moves_while_the_old_primary_still_takes_writes(own_pair
         assert server.board("scores").update_score("a", 1) == new.raw.zscore("scores", "a") == 2
 
 
+@pytest.mark.parametrize("lent", [False, True])
+def test_a_reader_follows_an_address_that_moves_while_the_old_server_lives(
+    connect, request, tmp_path, monkeypatch, lent
+):
+    monkeypatch.setattr("leaderboard.transport.subscriber.CHECK_SERVER_EVERY", 0.02)
+    with running(tmp_path / "a") as old, running(tmp_path / "b") as new, Proxy(old.port) as name:
+        where = {"client": client_for(library_of(request), name.url)} if lent else {"url": name.url}
+        board, writer = connect(**where).board("scores"), connect(new.url).board("scores")
+        with board.events() as events:
+            assert events.get(0.1) is None
+            name.target = new.port
+            writer.submit("a", 1)
+            assert (events.get(10).type, board.get_score("a")) == ("gap", 1)
+            assert writer.update_score("a", 1) == events.get(10).score
+
+
 def test_the_address_of_a_replica_is_refused_with_no_pause(connect, replica, monkeypatch):
     monkeypatch.setattr("leaderboard.transport.retry.Backoff.next_pause", lambda _: pytest.fail("it paused"))
     with pytest.raises(ServerRefusedError, match="read-only replica"):
