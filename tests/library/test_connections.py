@@ -3,6 +3,8 @@
 import asyncio
 import gc
 import itertools
+import multiprocessing
+import threading
 import time
 import warnings
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +15,7 @@ import redis
 import redis.asyncio
 
 from leaderboard import AsyncLeaderboard, AsyncServer, Leaderboard, Server, UnavailableError
+from leaderboard.transport import blocking_pool
 from leaderboard.transport.endpoint import MAX_CONNECTIONS
 from tests.support.clients import client_for, connections, library_of
 from tests.support.servers import running, until
@@ -134,6 +137,92 @@ def test_event_loops_in_turn(url, raw, caplog, run, lent):
         board = where = None
         gc.collect()
     assert ([str(each.message) for each in warned], caplog.text) == ([], "")
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+@pytest.mark.parametrize("kind", ["shared board", "own board", "own client", "open subscription"])
+def test_event_loops_that_are_dropped_without_being_closed(url, caplog, monkeypatch, kind):
+    unraisable = []
+    monkeypatch.setattr("sys.unraisablehook", lambda each: unraisable.append(repr(each.exc_value)))
+    shared = AsyncLeaderboard("scores", url=url)
+
+    async def play():
+        where = {"client": client_for(redis.asyncio, url)} if kind == "own client" else {"url": url}
+        board = AsyncLeaderboard("scores", **where) if kind.startswith("own") else shared
+        if kind == "open subscription":
+            await board.events().open()
+        return await board.update_score("a", 1)
+
+    gc.collect()
+    before = psutil.Process().num_fds()
+    assert [asyncio.new_event_loop().run_until_complete(play()) for _ in range(10)] == list(range(1, 11))
+    asyncio.run(shared.size())
+    # A subscription's finalizer holds its loop through one collection.
+    gc.collect()
+    gc.collect()
+    assert (psutil.Process().num_fds() <= before, caplog.text) == (True, "")
+    # redis-py's own connections complain when they outlive their loop.
+    assert kind == "own client" or not unraisable
+
+
+def test_event_loops_that_take_turns_keep_their_connections(url, raw):
+    board, before = AsyncLeaderboard("scores", url=url), opened(raw)
+    with asyncio.Runner() as first, asyncio.Runner() as second:
+        assert [runner.run(board.update_score("a", 1)) for runner in (first, second) * 2] == [1, 2, 3, 4]
+    assert opened(raw) - before == 2
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.parametrize("kind", ["ConnectionPool", "BlockingConnectionPool"])
+@pytest.mark.parametrize("when", ["on a loop that has ended", "on a live loop", "between our calls"])
+def test_a_client_that_the_application_uses_on_another_loop(url, raw, kind, when):
+    client = limited(redis.asyncio, url, kind)["client"]
+    board = AsyncLeaderboard("scores", client=client, retry_for=0)
+    with asyncio.Runner() as ours, asyncio.Runner() as theirs:
+        if when == "between our calls":
+            ours.run(board.size())
+            ours.run(client.connection_pool.disconnect())
+        (asyncio.run if "ended" in when else theirs.run)(client.ping())
+        assert [ours.run(board.update_score("a", 1)) for _ in range(2)] == [1, raw.zscore("scores", "a")]
+        if "ended" not in when:
+            ours.close()
+            assert theirs.run(client.ping())
+            theirs.run(client.connection_pool.disconnect())
+    board = client = None
+    gc.collect()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_threads_that_first_call_together_after_a_fork_share_no_connection(url, raw):
+    raw.zadd("scores", {"a": 1, "b": 2})
+    board = Leaderboard("scores", url=f"{url}?socket_timeout=1", retry_for=0)
+    board.size()
+
+    def child():
+        # Both threads notice the fork. One waits until the other holds a slot, and they then take their connections.
+        noticed, has_slot, has_connection = threading.Barrier(2), threading.Event(), threading.Barrier(2)
+        pool, slots = blocking_pool.BlockingPool, []
+
+        def start_afresh(self, original=pool._start_afresh):
+            if noticed.wait(10):
+                has_slot.wait(10)
+            original(self)
+
+        def checked(self, slot, original=pool._checked):
+            if len(slots) < 2:
+                slots.append(slot)
+                has_slot.set()
+                has_connection.wait(10)
+            return original(self, slot)
+
+        pool._start_afresh, pool._checked = start_afresh, checked
+        with ThreadPoolExecutor(2) as threads:
+            assert (list(threads.map(board.get_score, "ab")), sorted(slots)) == ([1, 2], [0, 1])
+
+    process = multiprocessing.get_context("fork").Process(target=child)
+    process.start()
+    process.join()
+    assert process.exitcode == 0
 
 
 def test_a_subscription_goes_on_in_the_next_loop_after_a_gap(url, raw):

@@ -76,12 +76,29 @@ def test_a_replica_that_came_and_was_promoted_while_the_writer_was_idle(tmp_path
             assert server.board("scores").update_score("ana", 1) == client.zscore("scores", "ana") == 2
 
 
-def test_a_first_write_leaves_the_connections_of_a_callers_client(tmp_path):
-    with topologies.sentinel_group(tmp_path) as (url, *_):
-        client = client_for(redis, url)
-        before = client.client_id()
-        Server(client=client).board("scores").submit("ana", 1)
-        assert client.client_id() == before
+@pytest.fixture(scope="module")
+def group(tmp_path_factory):
+    """The URL of a group that never fails over."""
+    with topologies.sentinel_group(tmp_path_factory.mktemp("group")) as (url, *_):
+        yield url
+
+
+def test_a_first_write_leaves_the_connections_of_a_callers_client(group):
+    client = client_for(redis, group)
+    before = client.client_id()
+    Server(client=client).board("kept").submit("ana", 1)
+    assert client.client_id() == before
+
+
+def test_a_callers_client_serves_a_second_event_loop(group):
+    board = AsyncServer(client=client_for(redis.asyncio, group), retry_for=0).board("loops")
+
+    async def play():
+        async with board.events() as events:
+            return await board.update_score("ana", 1), (await events.get(10)).score
+
+    with asyncio.Runner() as first, asyncio.Runner() as second:
+        assert [runner.run(play()) for runner in (first, second, first)] == [(1, 1), (2, 2), (3, 3)]
 
 
 def test_a_cluster_without_replicas_confirms_nothing(connect, tmp_path):
