@@ -43,7 +43,7 @@ def cluster_replica(folder, nodes):
         master.raw.execute_command("CLUSTER", "MEET", "127.0.0.1", port, bus)
         until(lambda: "cluster_state:ok" in replica.raw.execute_command("CLUSTER", "INFO"))
         replica.raw.execute_command("CLUSTER", "REPLICATE", identity)
-        until(lambda: master.raw.info("replication").get("slave0", {}).get("state") == "online")
+        _until_it_confirms(master, replica)
         own = replica.raw.execute_command("CLUSTER", "MYID")
         until(lambda: all(own in node.raw.execute_command("CLUSTER", "NODES") for node in nodes))
         yield master, replica
@@ -67,12 +67,18 @@ def move_slot(nodes, key):
 
 
 def replicate(primary, replica):
-    """Returns when the replica confirms writes, which can be a second after it shows as online."""
     primary.raw.config_set("repl-diskless-sync-delay", 0)
     replica.raw.replicaof("127.0.0.1", primary.port)
+    _until_it_confirms(primary, replica)
+
+
+def _until_it_confirms(primary, replica):
+    """That can be a second after it shows as online."""
     until(lambda: replica.port in online_replicas(primary))
     count = len(online_replicas(primary))
-    until(lambda: primary.raw.pipeline(transaction=False).publish("ready", "").wait(count, 100).execute()[1] == count)
+    # A cluster does not replicate PUBLISH, and its first node holds this key's slot.
+    pipeline = primary.raw.pipeline(transaction=False)
+    until(lambda: pipeline.set("{demo}ready", "").delete("{demo}ready").wait(count, 100).execute()[-1] == count)
 
 
 def online_replicas(primary):
