@@ -75,3 +75,7 @@ class RulesChangedError(ConflictError):
 
 class LockLostError(ConflictError):
     """Work that had the board's writers wait was itself held up for so long that they went on."""
+
+
+class BatchForgottenError(ConflictError):
+    """The board no longer knows how far a batch had come, so going on could count rows twice."""

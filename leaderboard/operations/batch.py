@@ -17,6 +17,7 @@ async def submit_many(
     board: BoardContext,
     pairs: Iterable[Any],
     id: WriteId | None,
+    only_resume: bool,
     mode: Mode | None,
     only_existing: bool,
     league: str | None,
@@ -33,7 +34,9 @@ async def submit_many(
         "league": checks.optional_id(league, "a league's name"),
     }
     if id is not None:
-        options |= {"id": _id_field(id), "digest": batches.digest(players, scores)}
+        options |= {"id": _id_field(id), "digest": batches.digest(players, scores), "only_resume": bool(only_resume)}
+    elif only_resume:
+        raise InvalidInputError("only_resume needs the batch's id")
     done = skipped = 0
     is_repeat = bool(players)
     while done < len(players):

@@ -6,6 +6,7 @@ not use, so storing the rules is the changeover.
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import product
 
 from leaderboard.model.errors import UnavailableError
 from leaderboard.model.rules import Rules, Ties
@@ -33,8 +34,6 @@ async def convert(
         layout, labels = await seasons.past(owner)
         kept = [owner.in_season(label) for label in (layout.label, *labels)]
         try:
-            if rules.ties != old.rules.ties:
-                await delete_unused_indexes(owner)
             for season in kept:
                 await _pin(season, old, lock)
                 if rules.ties not in ("shared", old.rules.ties):
@@ -80,12 +79,13 @@ async def _pin(season: BoardContext, layout: Layout, lock: Lock) -> None:
 
 
 async def _build_indexes(season: BoardContext, old: Layout, rules: Rules, lock: Lock) -> None:
-    # With neither `promote` nor the new `keep`, whose effects would show before the changeover.
+    """An index may be there already, as after the rules vanished. Its order among equal scores then stays."""
+    # Without `promote`, whose effects would show before the changeover.
     draft = replace(old.rules, ties=rules.ties, order=rules.order, promote=None)
-    for standings in range(1, len(old.standings) + 1):
+    for standings, step in product(range(1, len(old.standings) + 1), (scripts.PRUNE_INDEX, scripts.FILL_INDEX)):
         await season.run_in_steps(
             old,
-            scripts.FILL_INDEX,
+            step,
             {"lock": lock.token, "standings": standings},
             lambda layout, script: bind(replace(layout, rules=draft), script),
         )

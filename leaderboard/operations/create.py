@@ -7,7 +7,7 @@ from dataclasses import replace
 from leaderboard.model import checks
 from leaderboard.model.errors import InvalidInputError, RulesChangedError
 from leaderboard.model.rules import UNCHANGED, Rules
-from leaderboard.operations import convert, eviction, repair, retention
+from leaderboard.operations import convert, eviction, leftovers, repair, retention
 from leaderboard.storage import formats, keys, scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
@@ -25,7 +25,7 @@ async def create(board: BoardContext, changes: Mapping[str, object]) -> Rules:
         # If another client changes the rules first, the changes apply to that client's rules.
         with suppress(RulesChangedError):
             if new.stored_rules != old.stored_rules:
-                await _store(board, old, new)
+                new = await _change(board, old, new)
                 old = await board.locate()
             break
     if old.retirement_due:
@@ -42,26 +42,44 @@ def _changed(board: BoardContext, old: Layout, changes: Mapping[str, object]) ->
     rules = old.rules.changed(changes, old.located_at)
     if board.in_game and not rules.leagues:
         raise InvalidInputError("a game needs leagues, lowest first, as in leagues=['bronze', 'gold']")
+    return _under(old, rules)
+
+
+def _under(old: Layout, rules: Rules) -> Layout:
     return Layout.of(old.owner, old.db, formats.dump_rules(rules), old.located_at)
 
 
-async def _store(board: BoardContext, old: Layout, new: Layout) -> None:
-    fixed = old.rules.fixed_by_scores(new.rules)
-    conditions = {
-        "fixed": fixed,
+async def _change(board: BoardContext, old: Layout, new: Layout) -> Layout:
+    if not old.stored_rules and (rules := await leftovers.fitted(board, new)):
+        new = _under(old, rules)
+        request = {"rules": new.stored_rules, "events": new.events("rules"), "fixed": old.rules.fixed_by_scores(rules)}
+        await board.run_under(old, scripts.CREATE, request | {"resumes": True})
+        return new
+    if old.retirement_due:
+        # Seasons that are already beyond `keep` must not come back with a larger one.
+        await retention.retire(board)
+    if old.rules.fixed_by_scores(new.rules) is None and convert.is_needed(old.rules, new.rules):
+        # A conversion works on the seasons that are kept, so `keep` changes after it.
+        converted = _under(old, replace(new.rules, keep=old.rules.keep))
+        await convert.convert(board, old, converted.rules, *await _request(board, old, converted))
+        old = converted
+    if new.stored_rules != old.stored_rules:
+        conditions, change = await _request(board, old, new)
+        await board.run_under(old, scripts.CREATE, conditions | change)
+    return new
+
+
+async def _request(board: BoardContext, old: Layout, new: Layout) -> tuple[dict[str, object], dict[str, object]]:
+    """The two halves of the request of lua/scripts/create.lua: what to check, and what to store."""
+    conditions: dict[str, object] = {
+        "fixed": old.rules.fixed_by_scores(new.rules),
         "cap": new.rules.cap if new.rules.cap != old.rules.cap else None,
         "key_taken": await _needs_a_key_in_use(board, old, new),
         # Those who listen to a league that is going away are told as well.
         "events": replace(new, rules=old.rules).events("rules") | new.events("rules"),
     }
-    change = {"rules": new.stored_rules, "keep_changed": bool(old.season) and new.rules.keep != old.rules.keep}
-    if old.retirement_due:
-        # Seasons that are already beyond `keep` must not come back with a larger one.
-        await retention.retire(board)
-    if fixed is None and convert.is_needed(old.rules, new.rules):
-        await convert.convert(board, old, new.rules, conditions, change)
-    else:
-        await board.run_under(old, scripts.CREATE, conditions | change)
+    keep_changed = bool(old.season) and new.rules.keep != old.rules.keep
+    return conditions, {"rules": new.stored_rules, "keep_changed": keep_changed}
 
 
 async def _needs_a_key_in_use(board: BoardContext, old: Layout, new: Layout) -> bool:

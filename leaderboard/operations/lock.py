@@ -38,7 +38,7 @@ class Lock:
 
     async def is_held(self) -> bool:
         try:
-            await self._owner.run(scripts.LOCK, {"lock": self.token})
+            await self._renew_now()
         except LockLostError:
             return False
         return True
@@ -46,5 +46,8 @@ class Lock:
     async def renew(self) -> None:
         """Call it often during work that makes no writes."""
         if self.token and time.monotonic() - self._renewed_at > _RENEW_AFTER:
-            await self._owner.run(scripts.LOCK, {"lock": self.token})
-            self._renewed_at = time.monotonic()
+            await self._renew_now()
+
+    async def _renew_now(self) -> None:
+        await self._owner.run(scripts.LOCK, {"lock": self.token})
+        self._renewed_at = time.monotonic()

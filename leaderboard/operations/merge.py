@@ -36,17 +36,21 @@ async def merge(
     rules = layout.rules if layout.stored_rules else _inherited_rules(board.name, layouts)
     async with Staging(board, layout, overwrite=bool(overwrite), rules=rules) as staging:
         await staging.check(scripts.STAGE_BOARD)
-        if any((each.owner, each.label) == (layout.owner, layout.label) for each in layouts):
-            # The board is one of its own sources, so a score that came after it was read would be lost.
+        is_own_source = any((each.owner, each.label) == (layout.owner, layout.label) for each in layouts)
+        if is_own_source:
+            # Otherwise a score that came after the board was read would be lost.
             await staging.lock.take()
         for source, found, factor in zip(sources, layouts, factors, strict=True):
             union.add(await _scores(source, found, staging.lock), factor)
+            await staging.lock.renew()
         totals = union.totals()
+        await staging.lock.renew()
         if overwrite and not totals:
             raise ConflictError(f"the sources hold no scores, so the merge would only empty {board.name!r}")
         players = ranking.best_first(totals, rules.order)
+        await staging.lock.renew()
         await staging.add(players, [totals[player] for player in players], {"mode": "set"})
-        size, _ = await staging.change_over(merges=True)
+        size, _ = await staging.change_over(merges=is_own_source)
     return size
 
 

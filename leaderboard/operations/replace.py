@@ -35,6 +35,9 @@ async def replace(
         await staging.add(players, scores, options, progress)
         if layout.league:
             await staging.make_hall()
-        _, banned = await staging.change_over(forgets_ids=not (only_if_empty or layout.league))
+        # Once the season has ended, its moves may have been settled from the old standings.
+        _, banned = await staging.change_over(
+            forgets_ids=not (only_if_empty or layout.league), decides_moves=bool(rules.promote)
+        )
     skipped = sum(map(set(banned).__contains__, players)) if banned else 0
     return Batch(len(players) - skipped, skipped)

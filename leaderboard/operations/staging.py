@@ -99,7 +99,7 @@ class Staging:
 
     def _staged(self, layout: Layout) -> Layout:
         staged = frozenset({layout.league, HALL} if layout.league else layout.standings)
-        return replace(layout, rules=self._rules, staging=self._id, staged=staged)
+        return replace(self._under_new_rules(layout), staged=staged, must_hold_scores=False)
 
     def _under_new_rules(self, layout: Layout) -> Layout:
-        return replace(layout, rules=self._rules)
+        return replace(layout, rules=self._rules, staging=self._id)

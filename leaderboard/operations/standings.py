@@ -39,8 +39,9 @@ async def ttl(board: BoardContext) -> int:
 
     layout, summary = await board.run_prepared(scripts.SUMMARY, prepare)
     milliseconds = int(summary["ttl"])
-    if milliseconds == -1 and layout.kept_until:
-        milliseconds = round(layout.kept_until * 1000 - summary["now"])
+    if milliseconds != -2 and layout.kept_until:
+        kept = round(layout.kept_until * 1000 - summary["now"])
+        milliseconds = kept if milliseconds == -1 else min(milliseconds, kept)
     return milliseconds if milliseconds < 0 else (milliseconds + 500) // 1000
 
 

@@ -55,6 +55,7 @@ KEYS: dict[str, Callable[[Layout], bytes]] = {
     "DELETED": lambda layout: layout.board_key("deleted"),
     "LOCK": lambda layout: layout.board_key("lock"),
     "MEMBERS": lambda layout: layout.board_key("members"),
+    "NEWCOMERS": Layout.newcomers_key,
     "MOVES": lambda layout: layout.board_key("moves"),
     "REBUILDING": lambda layout: layout.board_key("rebuilding"),
     "DEADLINE": lambda layout: layout.season_key("deadline"),

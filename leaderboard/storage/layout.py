@@ -143,9 +143,12 @@ class Layout:
     def index_keys(self) -> list[bytes]:
         return [key(league) for league in self.standings for key in (self.index_key, self.index_metadata_key)]
 
+    def newcomers_key(self) -> bytes:
+        return self._staged_key("members", None)
+
     def staged_keys(self) -> list[bytes]:
         kinds = self.scores_key, self.index_key, self.index_metadata_key
-        return [key(league) for league in self.staged for key in kinds]
+        return [self.newcomers_key(), *(key(league) for league in self.staged for key in kinds)]
 
     def _staged_key(self, kind: str, league: str | None) -> bytes:
         return encode(keys.metadata(self.owner, f"staging:{self.staging}-{kind}", league))

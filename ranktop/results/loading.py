@@ -9,8 +9,12 @@ from click import ClickException
 
 from leaderboard import Batch, Mode, Server, Snapshot
 from leaderboard.model.checks import MAX_SCORE, encode
+from leaderboard.model.errors import BatchForgottenError
 from leaderboard.model.rules import HALL
 from ranktop.results.reading import Results
+
+_ID_LIFETIME = 3 * 86_400
+"""The most seconds for which a board remembers a batch."""
 
 
 class Load:
@@ -35,7 +39,7 @@ class Load:
         self.id = f"import:{digest.hexdigest()}"
         done = board.batch_progress(self.id) or 0
         # The size is read after the progress, so rows done on an empty board have since expired or been removed.
-        self._has_outdated_id = bool(done) and (replace or not board.size())
+        self._has_outdated_id = bool(done) and (replace or not self._has_recent_scores())
         self.done = 0 if self._has_outdated_id else done
         self.is_atomic = (replace or (adds and not (append or self.done))) and not speed
         """Whether the board takes all of the rows at once, or none."""
@@ -46,6 +50,12 @@ class Load:
             )
         if adds:
             self._check_sums()
+
+    def _has_recent_scores(self) -> bool:
+        """An import that was cut short goes on in its own season, which may have ended since."""
+        since = self.snapshot.now - _ID_LIFETIME
+        seasons = self.board.season_snapshots()
+        return bool(self.board.size()) or any(each.size and each.season and each.season.end > since for each in seasons)
 
     def _check_sums(self) -> None:
         players, scores = self.results.players, self.results.scores
@@ -78,6 +88,14 @@ class Load:
                 time.sleep(max(0, began + (timestamps[done] - timestamps[self.done]) / speed - time.monotonic()))
 
         # Two imports of the same rows share the id, and so share the work.
-        batch = board.submit_many(rows, id=self.id, mode=self.mode, singly=bool(speed), progress=after_step)
+        try:
+            batch = board.submit_many(
+                rows, id=self.id, only_resume=bool(self.done), mode=self.mode, singly=bool(speed), progress=after_step
+            )
+        except BatchForgottenError:
+            raise ClickException(
+                f"another import of the same rows has finished meanwhile, or {board.name!r} was emptied; "
+                "look at it before you import them again"
+            ) from None
         board.forget_batch(self.id)
         return batch

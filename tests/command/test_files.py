@@ -7,7 +7,7 @@ from dataclasses import astuple
 
 import pytest
 
-from tests.support.servers import until
+from tests.support.servers import turn_season, until
 from tests.support.terminal import RANKTOP
 
 
@@ -61,6 +61,27 @@ def test_a_killed_append_finishes_when_run_again(ranktop, proxy, raw, log):
     kill_part_way(proxy, raw, "import", "b", log, "--append")
     assert 3000 <= raw.zscore("b", "a") < 9000
     ranktop("import", "b", log, "--append")
+    assert raw.zscore("b", "a") == 9000
+
+
+def test_it_finishes_in_its_own_season(ranktop, blocking, proxy, raw, log):
+    blocking.board("b").create(every="1h")
+    kill_part_way(proxy, raw, "import", "b", log, "--append")
+    turn_season(raw, "b")
+    ranktop("import", "b", log, "--append")
+    assert [blocking.board("b").season(back).get_top() for back in (-1, 0)] == [[("a", 9000)], []]
+
+
+def test_of_two_that_finish_it_at_once_the_later_is_refused(ranktop, proxy, raw, log):
+    kill_part_way(proxy, raw, "import", "b", log, "--append")
+    others = []
+
+    def finish_just_before_its_first_step():
+        others.append(others or ranktop("import", "b", log, "--append"))
+
+    proxy.fate = finish_just_before_its_first_step
+    refusal = ranktop("import", "b", log, "--append", "--url", proxy.url, status=1).stderr
+    assert ("has finished meanwhile" in refusal, "same command" in refusal) == (True, False)
     assert raw.zscore("b", "a") == 9000
 
 

@@ -155,6 +155,22 @@ def test_keep_changes_under_scores(board, raw):
     assert (past_scores(board), raw.ttl("{scores}:4")) == ([4, 3], -1)
 
 
+def test_an_expiry_beyond_keep_holds_once_keep_allows_it(board):
+    board.create(every="1h", keep=1)
+    board.submit("ana", 1)
+    board.set_expiry(10**6)
+    assert 7100 < board.get_ttl() <= 7200
+    board.create(keep=None)
+    assert board.get_ttl() > 10**6 - 100
+
+
+def test_ties_and_keep_change_together(board, raw):
+    board.create(every="1h", ties="first")
+    play(board, raw, 3)
+    board.create(ties="shared", keep=1)
+    assert (past_scores(board), raw.keys("*first*")) == ([3], [])
+
+
 def moves(league):
     snapshot = league.snapshot()
     return {entry.player: snapshot.move_at(n, entry.player) for n, entry in enumerate(snapshot.rows, 1)}

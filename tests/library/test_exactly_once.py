@@ -14,6 +14,7 @@ from leaderboard import (
     AsyncServer,
     BannedError,
     Batch,
+    ConflictError,
     InvalidInputError,
     Leaderboard,
     UnavailableError,
@@ -78,6 +79,19 @@ def test_a_batch_with_an_id_resumes(board):
         board.submit_many(rows[:5], id="job")
     board.forget_batch("job")
     assert board.batch_progress("job") is None
+
+
+def test_a_batch_that_cannot_go_on_is_refused(board):
+    rows = [("a", 1)] * 2500
+    with pytest.raises(ConflictError, match="forgotten"):
+        board.submit_many(rows, id="job", only_resume=True)
+    with pytest.raises(ZeroDivisionError):
+        board.submit_many(rows, id="job", progress=lambda done: done / 0)
+    board.set_expiry(0)
+    board.create(every="week")
+    with pytest.raises(ConflictError, match="forgotten"):
+        board.submit_many(rows, id="job")
+    assert board.size() == 0
 
 
 def test_a_batchs_id_stands_for_its_rows(board):

@@ -58,6 +58,33 @@ def test_a_writer_puts_back_rules_that_vanished(server, blocking, raw, write, lo
     assert (server.board("laps").get_top(), raw.get("ranktop:{laps}:rules")) == ([("ana", 60)], stored)
 
 
+@pytest.mark.parametrize(
+    "rules", [{"ties": "first"}, {"every": "1h"}, {"every": "week"}, {"leagues": ["low", "high"], "ties": "first"}]
+)
+def test_a_restarted_program_declares_them_again(server, url, raw, rules):
+    with Server(url) as earlier:
+        board = earlier.board("laps", rules=rules)
+        if rules.get("every") == "1h":
+            board.submit("last season", 1)
+            turn_season(raw, "laps")
+        for player in ("bo", "ana", "cy"):
+            board.submit(player, 5)
+        before, seasons = board.get_top(), board.seasons()
+    raw.delete("ranktop:{laps}:rules")
+    board = server.board("laps", rules=rules)
+    board.submit("di", 1)
+    assert (board.get_top(), board.seasons()) == ([*before, ("di", 1)], seasons)
+
+
+def test_a_deletion_holds_though_the_rules_had_vanished(server, blocking, raw):
+    server.board("laps").create(**FASTEST)
+    server.board("laps").submit("ana", 60)
+    raw.delete("ranktop:{laps}:rules")
+    blocking.board("laps").delete()
+    server.board("laps").submit("ana", 1)
+    assert blocking.board("laps").rules() == Rules()
+
+
 def test_a_deleted_boards_rules_come_back_only_if_they_are_declared(server, url):
     for name, rules, order in (("read", None, "desc"), ("declared", FASTEST, "asc")):
         with Server(url) as other:

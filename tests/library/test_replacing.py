@@ -102,6 +102,68 @@ def test_rows_stay_in_the_season_that_they_began_in(board, blocking, call):
     assert [each.size for each in board.season_snapshots() if each.size] == [2500]
 
 
+@pytest.fixture
+def promoting(server):
+    game = server.game("arena")
+    game.create(leagues=["low", "high"], every="2s", promote=1)
+    return game
+
+
+def test_the_rest_of_a_batch_counts_towards_its_seasons_moves(promoting, blocking):
+    promoting.submit_many(ROWS, progress=lambda done: done == 200 and wait_for_next_season(blocking.game("arena")))
+    assert [promoting.league_of(player) for player in ("p199", "p2499")] == ["low", "high"]
+    assert promoting.league("low").season(-1).snapshot().move_at(1, "p2499") == 1
+
+
+def test_a_game_whose_season_has_moved_its_players_is_not_replaced(promoting, blocking):
+    with pytest.raises(ConflictError, match="ended before"):
+        promoting.replace(ROWS, progress=lambda done: done == 200 and wait_for_next_season(blocking.game("arena")))
+    assert [each.size for each in promoting.season_snapshots()] == [0]
+
+
+@pytest.mark.parametrize("members", [1, 3000])
+def test_newcomers_join_a_league_only_at_the_changeover(server, blocking, raw, members):
+    game = server.game("arena")
+    game.create(leagues=["low", "high"])
+    game.submit_many((f"old{n}", 1) for n in range(members))
+    rows, seen = [*ROWS, ("old0", 1)], set()
+    game.league("high").replace(rows, progress=lambda _: seen.add(blocking.game("arena").league_of("p1")))
+    assert (seen, game.league_of("p1"), game.league_of("old0")) == ({None}, "high", "low")
+    assert (raw.ttl("ranktop:{arena}:members"), raw.keys("*staging*")) == (-1, [])
+
+
+def test_a_name_that_could_be_a_leagues_is_replaced_too(server):
+    board = server.board("pub/monday")
+    board.submit("old", 1)
+    board.replace({"new": 2})
+    assert board.merge(["pub/monday"], weights=[2], replace=True) == 1
+    assert board.get_top() == [("new", 4)]
+
+
+def test_a_refusal_leaves_no_key_that_lasts_and_none_that_could_be_evicted(server, board, raw):
+    board.submit("old", 1)
+    for name in ("scores", "new"):
+        with pytest.raises(InvalidInputError, match="no board"):
+            server.board(name).merge(["missing"], replace=True)
+    assert {key: raw.ttl(key) > 0 for key in raw.keys("*writers")} == {
+        "ranktop:{scores}:writers": False,
+        "ranktop:{new}:writers": True,
+    }
+
+
+def test_a_banned_players_score_is_replaced_like_any_other(server, board, raw):
+    board.create(every="1h")
+    board.submit("eve", 5000)
+    board.ban("eve")
+    server.board("other").submit("eve", 10)
+    board.merge(["other"], replace=True)
+    turn_season(raw, "scores")
+    board.replace({"eve": 3})
+    turn_season(raw, "scores")
+    board.unban("eve")
+    assert [board.season(back).get_top() for back in (-2, -1)] == [[("eve", 10)], [("eve", 3)]]
+
+
 def test_a_board_that_is_its_own_source_loses_no_score(blocking, url):
     board, done = blocking.board("b"), threading.Event()
     board.submit_many(ROWS)

@@ -77,7 +77,7 @@ def test_a_remembered_name_follows_what_it_comes_to_mean(server, blocking, raw):
     blocking.game("arena").delete()
     with pytest.raises(ConflictError, match="not a game"):
         server.game("arena").league("gold").submit("a", 1)
-    assert raw.keys() == ["ranktop:{arena}:deleted"]
+    assert sorted(raw.keys()) == ["ranktop:{arena/gold}:deleted", "ranktop:{arena}:deleted"]
 
 
 @pytest.mark.parametrize("ties", ["shared", "dense", "first"])

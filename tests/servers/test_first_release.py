@@ -99,3 +99,12 @@ def test_the_first_release_settles_moves_that_this_one_amended(blocking, old, ra
     staying = len(order) - snapshot.promoted - snapshot.relegated
     expected = ["top"] * snapshot.promoted + ["mid"] * staying + ["low"] * snapshot.relegated
     assert raw.hmget("ranktop:{arena}:members", order) == expected
+
+
+@pytest.mark.parametrize("more", [{}, {"ties": "shared"}])
+def test_the_ttl_that_it_gave_the_current_season_goes_with_a_longer_keep(blocking, old, raw, more):
+    old.board("scores").create(every="1h", keep=1, ties="first")
+    old.board("scores").submit("ana", 1)
+    assert raw.ttl("{scores}:1") > 0
+    blocking.board("scores").create(keep=50, **more)
+    assert raw.ttl("{scores}:1") == -1

@@ -168,6 +168,8 @@ class Machine(RuleBasedStateMachine):
             for name, (score, since) in held.items():
                 self.tables[name].put(player, score, since)
             held.clear()
+            if self.is_game:
+                self.settle(player)
         self.past.append(self.tables)
         self.tables = self.empty_tables()
 

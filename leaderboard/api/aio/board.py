@@ -369,6 +369,7 @@ class AsyncLeaderboard:
         pairs: Iterable[tuple[PlayerId, Score]] | Mapping[Any, Score],
         *,
         id: WriteId | None = None,
+        only_resume: bool = False,
         mode: Mode | None = None,
         only_existing: bool = False,
         league: str | None = None,
@@ -384,6 +385,7 @@ class AsyncLeaderboard:
             pairs: (player, score) pairs, or a mapping from players to scores.
             id: Makes the call safe to repeat for a day. A repeat applies only the rows that are not done yet,
                 and has `duplicate` set if there were none.
+            only_resume: Raises ConflictError unless the board still knows `id`, and so never starts the batch afresh.
             mode: "add", "set" or "best", in place of the board's mode.
             only_existing: Skips players who have no score yet.
             league: In a game, the league that takes the scores, in place of each player's own.
@@ -395,7 +397,9 @@ class AsyncLeaderboard:
             ScoreTooLargeError: A score or a sum lies beyond ±2^53. The error says if earlier steps were applied.
             ConflictError, OutOfStepError: As for `submit`.
         """
-        return await batch.submit_many(self._board, pairs, id, mode, only_existing, league, singly, progress)
+        return await batch.submit_many(
+            self._board, pairs, id, only_resume, mode, only_existing, league, singly, progress
+        )
 
     async def replace(
         self,
@@ -419,7 +423,8 @@ class AsyncLeaderboard:
         Raises:
             InvalidInputError: A row or an option is unusable.
             ScoreTooLargeError: A score or a sum lies beyond ±2^53.
-            ConflictError: As for `submit`; or `only_if_empty` refused; or another client changed the rules meanwhile.
+            ConflictError: As for `submit`; or `only_if_empty` refused; or meanwhile another client changed the rules,
+                or the season of a game with `promote` ended.
         """
         return await replace_scores(self._board, pairs, mode, only_if_empty, progress)
 

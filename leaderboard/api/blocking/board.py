@@ -370,6 +370,7 @@ class Leaderboard:
         pairs: Iterable[tuple[PlayerId, Score]] | Mapping[Any, Score],
         *,
         id: WriteId | None = None,
+        only_resume: bool = False,
         mode: Mode | None = None,
         only_existing: bool = False,
         league: str | None = None,
@@ -385,6 +386,7 @@ class Leaderboard:
             pairs: (player, score) pairs, or a mapping from players to scores.
             id: Makes the call safe to repeat for a day. A repeat applies only the rows that are not done yet,
                 and has `duplicate` set if there were none.
+            only_resume: Raises ConflictError unless the board still knows `id`, and so never starts the batch afresh.
             mode: "add", "set" or "best", in place of the board's mode.
             only_existing: Skips players who have no score yet.
             league: In a game, the league that takes the scores, in place of each player's own.
@@ -396,7 +398,9 @@ class Leaderboard:
             ScoreTooLargeError: A score or a sum lies beyond ±2^53. The error says if earlier steps were applied.
             ConflictError, OutOfStepError: As for `submit`.
         """
-        return run(batch.submit_many(self._board, pairs, id, mode, only_existing, league, singly, progress))
+        return run(
+            batch.submit_many(self._board, pairs, id, only_resume, mode, only_existing, league, singly, progress)
+        )
 
     def replace(
         self,
@@ -420,7 +424,8 @@ class Leaderboard:
         Raises:
             InvalidInputError: A row or an option is unusable.
             ScoreTooLargeError: A score or a sum lies beyond ±2^53.
-            ConflictError: As for `submit`; or `only_if_empty` refused; or another client changed the rules meanwhile.
+            ConflictError: As for `submit`; or `only_if_empty` refused; or meanwhile another client changed the rules,
+                or the season of a game with `promote` ended.
         """
         return run(replace_scores(self._board, pairs, mode, only_if_empty, progress))
 

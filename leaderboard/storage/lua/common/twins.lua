@@ -19,6 +19,9 @@ for standings = 1, standings_count do
   if SCORES[standings] ~= SCORES[twin(standings)] then replaced[#replaced + 1] = standings end
 end
 
+-- Whatever else the changeover does for the players who were staged.
+local function admit_newcomers() end
+
 -- Of `staged` and `live`, one is twin() and the other itself(). Staged keys have a TTL and so can be evicted; they
 -- must still have the `request.sizes` that the last step left.
 local function check_twins(staged, live)

@@ -10,7 +10,11 @@ if progress then
   local origin = recall_id('origin:' .. request.id) or {request.digest, season}
   if progress[3] ~= request.total or origin[1] ~= request.digest then error({err = 'RANKTOP OTHER_BATCH'}) end
   done, skipped, season = progress[1], progress[2], origin[2]
-elseif request.id and done > 0 then
+end
+-- A batch that began before the board had seasons has no season to go on in.
+if progress and not season and season_label and done < request.total
+  or not progress and request.id and (done > 0 or request.only_resume)
+then
   error({err = 'RANKTOP BATCH_FORGOTTEN'})
 end
 

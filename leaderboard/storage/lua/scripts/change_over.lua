@@ -3,10 +3,10 @@
 -- Returns the new size, and the banned players who were among them.
 -- needs: begin_write twins deadline limit contents banned_scores moved quiet store_rules
 -- keys: SCORES[] BANS BANNED_SCORES IDS OLD_IDS
--- constants: IS_KEPT
+-- constants: IS_KEPT IS_CURRENT_SEASON
 -- commands: SMEMBERS ZCARD UNLINK
 
-if not IS_KEPT then error({err = 'RANKTOP PAST_SEASON'}) end
+if not IS_KEPT or request.decides_moves and not IS_CURRENT_SEASON then error({err = 'RANKTOP SEASON_ENDED'}) end
 check_twins(twin, itself)
 stop_announcing()
 for _, standings in ipairs(replaced) do
@@ -50,6 +50,7 @@ for _, standings in ipairs(replaced) do
   changes[standings], changes[twin(standings)] = redis.call('ZCARD', SCORES[standings]), nil
   publish(standings, 'batch', ',"count":' .. changes[standings])
 end
+admit_newcomers()
 if request.forgets_ids then redis.call('UNLINK', IDS, OLD_IDS) end
 if request.rules then store_rules() end
 local reply = cmsgpack.pack({size = changes[shown], banned = banned})

@@ -8,8 +8,9 @@
 
 local found = redis.call('EXISTS', RULES, DEADLINE, BANS, SCORES[1]) > 0
 -- The marker tells other writers not to put the rules back.
-if redis.call('UNLINK', RULES) == 1 then redis.call('SET', DELETED, 1, 'PX', 86400000) end
+if found then redis.call('SET', DELETED, 1, 'PX', 86400000) end
 empty_season()
-redis.call('UNLINK', BANS, WRITERS, OLD_WRITERS, IDS, OLD_IDS, SEASONS, CALENDAR, MEMBERS, MOVES, REBUILDING, LOCK)
+redis.call('UNLINK', RULES, BANS, WRITERS, OLD_WRITERS, IDS, OLD_IDS, SEASONS, CALENDAR, MEMBERS, MOVES)
+redis.call('UNLINK', REBUILDING, LOCK)
 if found then notify() end
 return cmsgpack.pack(found)

@@ -1,5 +1,5 @@
 #!lua
--- Ends a repair or a change of tie rule. Calls stop waiting, and whatever follows from the order is worked out anew.
+-- Ends a repair. Calls stop waiting, and whatever follows from the order is worked out anew.
 -- needs: begin_write standings changes
 -- keys: SCORES[] REBUILDING
 -- commands: UNLINK ZCARD

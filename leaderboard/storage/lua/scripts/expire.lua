@@ -1,21 +1,22 @@
 #!lua flags=allow-oom
--- Sets the expiry to `request.milliseconds` from now, or clears it. It never reaches beyond what the rules keep.
+-- Sets the expiry to `request.milliseconds` from now, or clears it.
+-- It is stored as given, since `keep` may grow, but no season outlasts what the rules keep.
 -- needs: begin_write whole_board contents deadline clock broadcast ids
 -- keys: SCORES[] BANNED_SCORES
 
-local deadline = request.milliseconds
-  and math.min(math.floor(clock()) + request.milliseconds, kept_until or math.huge)
+local deadline = request.milliseconds and math.floor(clock()) + request.milliseconds
 if request.milliseconds == 0 then
   empty_season()
 else
   board_deadline = deadline
-  deadline = deadline or default_deadline
+  if default_deadline then deadline = math.min(deadline or math.huge, default_deadline) end
   expire(BANNED_SCORES, deadline)
   for standings = 1, standings_count do
     expire(SCORES[standings], deadline)
     touch(standings)
   end
 end
+if deadline and kept_until then deadline = math.min(deadline, kept_until) end
 broadcast('expiry', ',"expires":' .. (deadline and text(deadline / 1000) or 'null'))
 local reply = cmsgpack.pack(true)
 -- needs: end_write

@@ -1,0 +1,28 @@
+"""Recognises the seasons and leagues of a board whose rules have vanished, so that stating the rules again works."""
+
+from dataclasses import replace
+
+from leaderboard.model.rules import Rules
+from leaderboard.model.seasons import is_length, parse_length
+from leaderboard.storage.context import BoardContext
+from leaderboard.storage.layout import Layout
+
+
+async def fitted(board: BoardContext, new: Layout) -> Rules | None:
+    """The new rules, on the schedule that the board's own keys show. None if no such keys fit those rules."""
+    rules = new.rules
+    if not (rules.every or rules.leagues):
+        return None
+    latest, has_members = await board.transport.pipeline(
+        [(b"ZRANGE", new.board_key("seasons"), -1, -1, b"WITHSCORES"), ("EXISTS", new.board_key("members"))]
+    )
+    if bool(latest) != bool(rules.every) or bool(has_members) != bool(rules.leagues):
+        return None
+    if not rules.every:
+        return rules
+    label, end = latest[0].decode(), int(latest[1])
+    if is_length(rules.every) and label.isdecimal():
+        rules = replace(rules, origin=end - int(label) * round(parse_length(rules.every) * 1000))
+    schedule = rules.schedule()
+    season = schedule.labelled(label) if schedule else None
+    return rules if season and round(season.end * 1000) == end and rules.origin <= new.located_at else None
