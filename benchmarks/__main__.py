@@ -1,12 +1,13 @@
 import click
 
-from benchmarks import durability, features, library, report, scale, screen
+from benchmarks import durability, features, library, rebuilds, report, scale, screen
 
 COMPARISONS = {"library": library.run, "screen": screen.run}
 TABLES = {
     "rules": features.rules,
     "server": scale.server_time,
     "upkeep": scale.upkeep,
+    "rebuilds": rebuilds.run,
     "commands": features.commands,
     "keys": features.keys,
     "simulator": features.simulator,
