@@ -25,7 +25,7 @@ from leaderboard.model.errors import (
 )
 from leaderboard.model.events import Event
 from leaderboard.model.results import Batch, Entry, Friend, Match, Profile, Result, Snapshot, Summary
-from leaderboard.model.rules import Aggregate, Display, HallRule, Mode, Order, Rules, Ties
+from leaderboard.model.rules import Aggregate, Display, HallRule, Missing, Mode, Order, Rules, Ties
 from leaderboard.model.seasons import Season
 from leaderboard.storage.keys import own_profiles
 
@@ -50,6 +50,7 @@ __all__ = [
     "LeaderboardError",
     "Length",
     "Match",
+    "Missing",
     "Mode",
     "NewerFormatError",
     "NotPermittedError",

@@ -17,6 +17,7 @@ Mode = Literal["add", "set", "best"]
 Ties = Literal["shared", "dense", "first"]
 Display = Literal["number", "time"]
 HallRule = Literal["sum", "best"]
+Missing = Literal["skip", "keep"]
 Aggregate = Literal["sum", "min", "max"]
 
 HALL = "hall"

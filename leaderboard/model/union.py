@@ -15,15 +15,19 @@ _TOO_LARGE = "a merged score would be infinite or pass 2^53, beyond which number
 
 
 class Union:
-    def __init__(self, aggregate: Aggregate) -> None:
-        self._combine = _AGGREGATES[checks.choice(aggregate, "aggregate", tuple(_AGGREGATES))]
+    def __init__(self, aggregate: Aggregate, *, tracks_missing: bool) -> None:
+        self._combine = _AGGREGATES[aggregate]
         self._totals: dict[str, int | Decimal] = {}
         self._calculated: set[str] = set()
         """The players whose total is not simply one of their scores."""
+        self._tracks_missing = tracks_missing
+        self._in_every_source: set[str] = set()
 
     def add(self, scores: Mapping[str, float], weight: int | float) -> None:
         if not all(map(math.isfinite, scores.values())):
             raise ScoreTooLargeError(_TOO_LARGE)
+        if scores and self._tracks_missing:
+            self._in_every_source = scores.keys() & (self._in_every_source if self._totals else scores)
         totals, factor = self._totals, _exact(float(weight))
         # The caller's own decimal context may be a coarse one.
         with localcontext(Context(prec=40)):
@@ -34,6 +38,10 @@ class Union:
                 totals[player] = total = total if earlier is None else self._combine(earlier, total)
                 if type(total) is Decimal and total != earlier and total != given:
                     self._calculated.add(player)
+
+    def missing(self) -> set[str]:
+        """If they are tracked, the players whom some source lacks. An empty source lacks nobody in particular."""
+        return self._totals.keys() - self._in_every_source if self._tracks_missing else set()
 
     def totals(self) -> dict[str, int | float]:
         """A total that was calculated keeps 15 significant digits, as a board's own sums do."""

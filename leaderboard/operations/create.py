@@ -30,8 +30,7 @@ async def create(board: BoardContext, changes: Mapping[str, object]) -> Rules:
             break
     if old.retirement_due:
         await retention.retire(board)
-    if await repair.is_visibly_out_of_step(board):
-        await repair.repair(board)
+    await repair.repair_if_visibly_out_of_step(board)
     await eviction.check(board)
     return new.rules
 

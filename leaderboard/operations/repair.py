@@ -38,7 +38,12 @@ async def repair_season(owner: BoardContext) -> bool:
     return mended
 
 
-async def is_visibly_out_of_step(owner: BoardContext) -> bool:
+async def repair_if_visibly_out_of_step(owner: BoardContext) -> None:
+    if await _is_visibly_out_of_step(owner):
+        await repair(owner)
+
+
+async def _is_visibly_out_of_step(owner: BoardContext) -> bool:
     """Takes constant time. It looks at the ends of two seasons, and at what this connection's calls have met."""
     layout = await owner.known_layout()
     if layout.rules.ties == "shared":

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from leaderboard.model import batches
+from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.results import Batch
 from leaderboard.model.rules import DEFAULTS, Mode, checked_mode
 from leaderboard.operations import batch
@@ -16,11 +17,14 @@ async def replace(
     pairs: Iterable[Any],
     mode: Mode | None,
     only_if_empty: bool,
+    allow_empty: bool,
     progress: Callable[[int], object] | None,
 ) -> Batch:
     batch.check_progress(progress)
     options = {"mode": checked_mode(mode)}
     players, scores = batches.checked(pairs)
+    if not (players or allow_empty):
+        raise InvalidInputError(f"there are no rows; to empty {board.name!r}, pass allow_empty=True")
     layout = await board.locate()
     rules = layout.rules
     if layout.unstored == "declared" and not (rules.every or rules.leagues or rules == DEFAULTS):

@@ -85,6 +85,7 @@ def repair(board: str, season: str | None, url: str | None) -> None:
 @click.argument("sources", nargs=-1, required=True)
 @click.option("--weights", type=options.NUMBERS, help="One for each source, and with --season for each of its seasons.")
 @click.option("--aggregate", type=click.Choice(["sum", "min", "max"]), default="sum", show_default=True)
+@click.option("--missing", type=click.Choice(["skip", "keep"]), help="What to do with a player whom a source lacks.")
 @click.option("--season", "seasons", metavar="N|LABEL", multiple=True, help="Of each source. May be repeated.")
 @click.option("--replace", is_flag=True, help="Overwrite the scores that DEST holds.")
 @options.output_format
@@ -97,6 +98,7 @@ def merge(
     boards = [options.existing(server, name, season)[0] for name in sources for season in seasons or [None]]
     if len(boards) == 1:
         options.no_effect("--aggregate", "there is only one source")
+        options.no_effect("--missing", "there is only one source")
     target = server.board(dest)
     target.check_eviction()
     output.record({"board": dest, "players": target.merge(boards, **how)}, form)

@@ -1,5 +1,6 @@
 """Where the lowest wins, leaves out the rows that would win by not finishing."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -7,6 +8,7 @@ from itertools import chain, filterfalse, pairwise
 
 from leaderboard import Rules
 from ranktop.results import FileError, first_few, headings, places
+from ranktop.results.scores import read_cell
 from ranktop.results.tables import Table
 
 _MARKS = (
@@ -43,6 +45,7 @@ def leave_out_unfinished(table: Table, rules: Rules) -> None:
             )
         return
     table.leave_out(marked, "marked as not finished; --all-rows counts them")
+    table.leave_out(_short_of_a_round(table, rules), "a total that lacks a round; --all-rows counts them")
     if are_times(table, rules) and not table.score_is(headings.DIFFERENCE) and not _is_true_export(table):
         untimed = [row for row, time in enumerate(table.scores.values) if time <= 0]
         table.leave_out(untimed, "a time of 0 or less; --all-rows counts them")
@@ -54,6 +57,35 @@ def leave_out_unfinished(table: Table, rules: Rules) -> None:
                 f"{table.where(0)} comes first and has no place; write its place or DNF, or pass --all-rows to count it"
             )
         table.leave_out(unplaced, "no place, but ahead of a row that has one; --all-rows counts them")
+
+
+def _short_of_a_round(table: Table, rules: Rules) -> list[int]:
+    """Where the score is the sum of a column for each round, the rows in which a round has no result."""
+    rounds = [table.cells[column] for column in table.others(headings.NUMBERED_ROUND)]
+    if len(rounds) < 2 or not table.score_is(headings.TOTAL):
+        return []
+    short, has_complete_row = [], False
+    for row, (total, *cells) in enumerate(zip(table.scores.values, *rounds, strict=True)):
+        results = [value for value in map(_value, cells) if value is not None]
+        # A total that is not the sum may have a penalty for a missed round in it, or may drop the worst round.
+        is_sum = math.isclose(total, sum(results), abs_tol=0.1)
+        if len(results) == len(cells):
+            if not (is_sum or has_complete_row):
+                return []
+            has_complete_row = True
+        elif is_sum and (are_times(table, rules) or any(_UNFINISHED.fullmatch(cell.strip()) for cell in cells)):
+            short.append(row)
+    return short if has_complete_row else []
+
+
+def _value(cell: str) -> float | None:
+    try:
+        reading = read_cell(cell)
+    except ValueError:
+        return None
+    if isinstance(reading, str):
+        return None
+    return reading.with_comma if reading.with_point is None else reading.with_point
 
 
 def _is_true_export(table: Table) -> bool:

@@ -79,7 +79,7 @@ class Load:
         if self.is_atomic:
             return board.replace(rows, mode=self.mode, only_if_empty=not self.replace, progress=progress)
         if self.replace:
-            board.replace([])
+            board.replace([], allow_empty=True)
         timestamps, speed, began = self.results.timestamps, self.speed, time.monotonic()
 
         def after_step(done: int) -> None:

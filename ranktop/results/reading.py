@@ -69,7 +69,7 @@ def _read_files(
     paths: Sequence[str], choices: Choices, plan: Plan, progress: Callable[[int], object]
 ) -> tuple[list[Table], list[str]]:
     """The tables of the files that are not empty, and notes."""
-    kinds = [headings.PLACE, headings.STATUS]
+    kinds = [headings.PLACE, headings.STATUS, headings.NUMBERED_ROUND]
     kinds += [] if choices.player else [headings.START_NUMBER, headings.ANY_NUMBER]
     kinds += [headings.WHEN] if ordering.can_matter(plan.rules) and choices.time is None else []
     files: list[Table] = []

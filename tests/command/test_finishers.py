@@ -116,3 +116,18 @@ def test_one_row_too_many_does_not_put_the_others_out(read):
     with pytest.raises(FileError, match=r"fewer results than the 2 of 'ana'.*--all-rows"):
         read(HEATS + "cy,1,3.0\n", LOWEST_TOTAL)
     assert list(dict(read(HEATS + "cy,1,3.0\nbo,2,DNF\ncy,2,DNF\n", LOWEST_TOTAL))) == ["ana"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "players"),
+    [
+        ("ana,20:00,20:30,40:30\ncy,22:00,DNF,22:00", ["ana"]),
+        ("cy,,22:00,22:00\nana,20:00,20:30,40:30", ["ana"]),
+        ("ana,70,72,142\ncy,68,WD,68", ["ana"]),
+        ("ana,1,2,3\ncy,2,DNF,11", ["ana", "cy"]),  # The total has a penalty for the round.
+        ("ana,1,2,1\ncy,2,DNF,2", ["ana", "cy"]),  # Each player's worst round is dropped.
+        ("ana,1,2,3\ncy,2,,2", ["ana", "cy"]),  # No penalty points in that round.
+    ],
+)
+def test_a_total_of_rounds_that_are_columns(read, rows, players):
+    assert list(dict(read(f"Name,Heat 1,Heat 2,Total\n{rows}\n", new={"order": "asc"}))) == players

@@ -76,6 +76,17 @@ def test_a_restarted_program_declares_them_again(server, url, raw, rules):
     assert (board.get_top(), board.seasons()) == ([*before, ("di", 1)], seasons)
 
 
+def test_a_score_that_came_while_the_rules_were_missing(server, url, raw, caplog):
+    for name, rules in (("laps", {"ties": "first"}), ("weekly", {"every": "week"})):
+        server.board(name, rules=rules).submit("ana", 1)
+        raw.flushall()
+        with Server(url) as unaware:
+            unaware.board(name).submit("early", 5)
+        assert server.board(name, rules=rules).submit("ana", 1).rank == (2 if name == "laps" else 1)
+    assert [message.split()[0] for message in caplog.messages] == ["'weekly'"]
+    assert raw.zpopmin("weekly") == [("early", 5)]
+
+
 def test_a_deletion_holds_though_the_rules_had_vanished(server, blocking, raw):
     server.board("laps").create(**FASTEST)
     server.board("laps").submit("ana", 60)

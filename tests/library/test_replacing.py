@@ -67,7 +67,7 @@ def test_a_past_season_is_not_replaced(board, raw):
     turn_season(raw, "scores")
     for rows in (ROWS, []):
         with pytest.raises(ConflictError, match="only the current season"):
-            board.season(-1).replace(rows)
+            board.season(-1).replace(rows, allow_empty=True)
     assert board.season(-1).get_top() == [("old", 1)]
 
 
@@ -143,8 +143,8 @@ def test_a_name_that_could_be_a_leagues_is_replaced_too(server):
 def test_a_refusal_leaves_no_key_that_lasts_and_none_that_could_be_evicted(server, board, raw):
     board.submit("old", 1)
     for name in ("scores", "new"):
-        with pytest.raises(InvalidInputError, match="no board"):
-            server.board(name).merge(["missing"], replace=True)
+        with pytest.raises(ConflictError, match="no scores"):
+            server.board(name).merge([server.board("empty", rules={})], replace=True)
     assert {key: raw.ttl(key) > 0 for key in raw.keys("*writers")} == {
         "ranktop:{scores}:writers": False,
         "ranktop:{new}:writers": True,
@@ -187,6 +187,28 @@ def test_a_board_that_is_its_own_source_loses_no_score(blocking, url):
     assert (board.get_score("steady"), board.get_score("x")) == (writer.result(), 10)
 
 
+def test_no_rows_empty_a_board_only_if_that_is_asked_for(board):
+    board.submit("old", 1)
+    with pytest.raises(InvalidInputError, match="no rows"):
+        board.replace([])
+    assert board.size() == 1
+    board.replace([], allow_empty=True)
+    assert board.size() == 0
+
+
+def test_nobody_wins_a_merge_by_missing_a_race(ranktop, blocking):
+    for name, times in (("race1", {"ana": 20, "bo": 21, "cy": 22}), ("race2", {"ana": 21, "bo": 19}), ("race3", {})):
+        blocking.board(name).create(order="asc", mode="best")
+        blocking.board(name).submit_many(times)
+    command = "merge", "series", "race3", "race1", "race2", "--replace"
+    assert "such as 'cy', are missing from a source" in ranktop(*command, status=1).stderr
+    for choice, players in (("skip", ["bo", "ana"]), ("keep", ["cy", "bo", "ana"])):
+        ranktop(*command, "--missing", choice)
+        assert list(dict(blocking.board("series").get_top())) == players
+    with pytest.raises(InvalidInputError, match="no board named 'rcae2'"):
+        blocking.board("other").merge(["race1", "rcae2"])
+
+
 def test_a_merge_of_empty_sources_does_not_empty_a_board(server, board):
     board.submit("old", 1)
     server.board("empty").create(display="time")
@@ -197,10 +219,11 @@ def test_a_merge_of_empty_sources_does_not_empty_a_board(server, board):
 
 def test_a_new_board_takes_the_order_and_display_that_its_sources_share(server, board):
     for name, times in (("heat1", {"ana": 61, "bo": 70}), ("heat2", {"ana": 65, "bo": 62})):
-        server.board(name).create(order="asc", mode="best", display="time")
+        server.board(name).create(order="asc", mode="best", display="time", profiles="user:")
         server.board(name).submit_many(times)
     board.merge(["heat1", "heat2"], aggregate="min")
-    assert (board.get_top(), board.rules().display) == ([("ana", 61), ("bo", 62)], "time")
+    assert board.get_top() == [("ana", 61), ("bo", 62)]
+    assert (board.rules().display, board.rules().profiles) == ("time", "user:")
 
 
 def test_sources_with_opposite_orders_need_a_board_that_has_its_own(server, board):

@@ -200,7 +200,7 @@ class Machine(RuleBasedStateMachine):
         rows = [row for row in rows if row[0] not in self.banned or not self.kind or self.is_game]
         if self.kind and not self.is_game and self.banned:
             return
-        self.views.get(league, self.server.board("m")).replace(rows)
+        self.views.get(league, self.server.board("m")).replace(rows, allow_empty=True)
         for name in [league, "hall"] if league else self.tables:
             for held in self.banned.values():
                 held.pop(name, None)

@@ -11,7 +11,18 @@ from leaderboard.model import checks
 from leaderboard.model.checks import Length, Number, PlayerId, ProfileChoice, ProfileFields, Score, WriteId
 from leaderboard.model.declaration import DeclaredRules
 from leaderboard.model.results import Batch, Entry, Friend, Match, Profile, Result, Snapshot
-from leaderboard.model.rules import UNCHANGED, Aggregate, Display, HallRule, Mode, Order, Rules, Ties, Unchanged
+from leaderboard.model.rules import (
+    UNCHANGED,
+    Aggregate,
+    Display,
+    HallRule,
+    Missing,
+    Mode,
+    Order,
+    Rules,
+    Ties,
+    Unchanged,
+)
 from leaderboard.model.seasons import Season
 from leaderboard.operations import (
     batch,
@@ -305,21 +316,24 @@ class AsyncLeaderboard:
         *,
         weights: Sequence[Number] | None = None,
         aggregate: Aggregate = "sum",
+        missing: Missing | None = None,
         replace: bool = False,
     ) -> int:
         """Make this board the union of others, in one step that readers see. Returns its new size.
 
-        A board that has no rules takes the order and the display that its sources share. If the board is one of its
-        own sources, its writers wait until the merge is done.
+        A board that has no rules takes the order, display and profiles that its sources share. If the board is one of
+        its own sources, its writers wait until the merge is done.
 
         Args:
             sources: Names of boards on this server, or boards and seasons from anywhere.
             weights: What each source's scores are multiplied by. The default is 1.
             aggregate: How a player's scores are combined: "sum", "min" or "max".
+            missing: Whether to "skip" or "keep" a player whom some source lacks. They are kept by default, but where
+                the lowest sum wins you must choose.
             replace: Allows the scores that this board holds to be overwritten.
 
         Raises:
-            InvalidInputError: A source does not exist, the weights do not match the sources, or the order is in doubt.
+            InvalidInputError: A source does not exist, the weights do not match the sources, or the winner is in doubt.
             ScoreTooLargeError: A merged score would pass 2^53.
             ConflictError: The board holds scores and `replace` is not set, `replace` is set and the sources are
                 empty, or the board is a game or a past season.
@@ -328,7 +342,7 @@ class AsyncLeaderboard:
             source._board if isinstance(source, AsyncLeaderboard) else self._board.connection.board(source)
             for source in checks.listed(sources, "sources")
         ]
-        return await merge.merge(self._board, boards, weights, aggregate, replace)
+        return await merge.merge(self._board, boards, weights, aggregate, missing, replace)
 
     # Writes.
 
@@ -407,6 +421,7 @@ class AsyncLeaderboard:
         *,
         mode: Mode | None = None,
         only_if_empty: bool = False,
+        allow_empty: bool = False,
         progress: Callable[[int], object] | None = None,
     ) -> Batch:
         """Replace this season's scores with what the rows would make of an empty board. It is all or nothing.
@@ -418,15 +433,16 @@ class AsyncLeaderboard:
             pairs: (player, score) pairs, or a mapping from players to scores. Those of banned players are put aside.
             mode: "add", "set" or "best", in place of the board's mode.
             only_if_empty: Refuses if the board holds scores, whether at the start or at the changeover.
+            allow_empty: Accepts no rows, which empties the board.
             progress: Is called after each step with the number of rows done.
 
         Raises:
-            InvalidInputError: A row or an option is unusable.
+            InvalidInputError: A row or an option is unusable, or there are no rows.
             ScoreTooLargeError: A score or a sum lies beyond ±2^53.
             ConflictError: As for `submit`; or `only_if_empty` refused; or meanwhile another client changed the rules,
                 or the season of a game with `promote` ended.
         """
-        return await replace_scores(self._board, pairs, mode, only_if_empty, progress)
+        return await replace_scores(self._board, pairs, mode, only_if_empty, allow_empty, progress)
 
     async def batch_progress(self, id: WriteId) -> int | None:
         """How many rows of the batch with this `id` are done, or None if the board does not know the id.
