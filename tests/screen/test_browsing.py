@@ -187,7 +187,7 @@ async def test_a_past_season_shows_the_moves_that_happened(watch, arena, raw):
         await viewer.sees("Season 2 ends in")
         await viewer.press("[")
         await viewer.sees("silver2", "↓ 1 went down")
-        assert "↑" not in viewer.text()
+        assert ("went up" in viewer.text(), viewer.text().count("↑") - viewer.text().count("↑↓")) == (False, 0)
 
 
 async def test_an_expiry_is_announced_only_if_it_changes_the_countdown(watch, arena, raw):
