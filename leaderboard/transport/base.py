@@ -68,6 +68,8 @@ class Transport(ABC):
         self._new_node = _node_maker(self._pool_class, self.writers, self._replicas, self.missing, self._sentinels)
         self._node = self._new_node(endpoint)
         """The only node, unless this is a cluster."""
+        # Kept for reuse, since a signal handler's exception is lost if it comes in a dropped connection's finalizer.
+        self._probe = self._pool_class(replace(endpoint, client=None), lambda: None)
         self._cluster: Cluster | None = None
         if is_cluster(client):
             self._cluster, self.sharded = Cluster(endpoint, self._new_node), True
@@ -163,11 +165,10 @@ class Transport(ABC):
 
     async def has_left(self, known_id: str) -> bool:
         """Whether a new connection leads to a server with another replication id. If so, the pool follows it."""
-        pool = self._pool_class(replace(self._node.pool.endpoint, client=None), lambda: None)
         try:
-            moved = replication_id(await pool.exchange(resp.pack(INFO_REPLICATION))) not in (None, known_id)
+            moved = replication_id(await self._probe.exchange(resp.pack(INFO_REPLICATION))) not in (None, known_id)
         finally:
-            await pool.close()
+            await self._probe.close()
         if moved:
             await self._node.reconnect()
         return moved

@@ -1,5 +1,6 @@
 """Makes blocking calls under a storm of signals. It runs as a program, since a failure may crash the interpreter."""
 
+import gc
 import random
 import signal
 import sys
@@ -55,6 +56,8 @@ def main(url, kind, rounds):
             assert other.get_score("three") == 3
             time.sleep(0.0005)
 
+    # Python ignores an exception that is raised inside a finalizer, so let those of the set-up's garbage run first.
+    gc.collect()
     signal.signal(signal.SIGALRM, handler)
     with ThreadPoolExecutor(1) as threads:
         rival = threads.submit(compete_for_the_connection)
