@@ -34,6 +34,7 @@ format: .venv/installed-dev
 
 bench: .venv/installed-dev
 	-npm install --silent --prefix benchmarks/redis-rank
+	$(BIN)/python -m compileall -q leaderboard ranktop dashboard simulator
 	$(BIN)/python -m benchmarks $(ARGS)
 
 faults: .venv/installed-dev
