@@ -8,8 +8,9 @@ from leaderboard import Server
 from tests.support.servers import running
 
 
-def test_a_volatile_policy_evicts_nothing_of_a_board_in_play(tmp_path):
-    with running(tmp_path, maxmemory="4mb", maxmemory_policy="volatile-ttl") as full, Server(full.url) as server:
+@pytest.mark.parametrize("policy", ["volatile-lru", "volatile-ttl"])
+def test_a_volatile_policy_evicts_nothing_of_a_board_in_play(tmp_path, policy):
+    with running(tmp_path, maxmemory="4mb", maxmemory_policy=policy) as full, Server(full.url) as server:
         game = server.game("arena")
         game.create(leagues=["low", "high"], every="day", keep=2, promote=1, ties="first")
         game.submit_many({"ana": 1, "cheat": 9}, id="batch")
@@ -17,7 +18,7 @@ def test_a_volatile_policy_evicts_nothing_of_a_board_in_play(tmp_path):
         game.submit("ana", 5, id="match")
         server.board("plain").submit("ana", 5, id="match")
         keys = set(full.raw.keys())
-        # This policy evicts the keys that expire soonest, so any of ours would go before these.
+        # These are newer and expire later, so under either policy any of ours with a TTL would go first.
         for n in range(1000):
             full.raw.set(f"cache:{n}", "x" * 20_000, ex=10**8)
         assert full.raw.info("stats")["evicted_keys"] > 500
