@@ -9,7 +9,8 @@ from leaderboard.model.checks import Length
 from leaderboard.model.errors import UnavailableError
 from leaderboard.model.events import Event
 from leaderboard.storage.context import BoardContext
-from leaderboard.transport.subscriber import RECONNECT_PAUSE, Channels, Inbox
+from leaderboard.transport.inbox import Channels, Inbox
+from leaderboard.transport.subscriber import RECONNECT_PAUSE
 
 
 class EventStream:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from leaderboard.transport.address import HostPort
 from leaderboard.transport.aio_pool import AsyncConnection
 from leaderboard.transport.endpoint import Endpoint
-from leaderboard.transport.subscriber import Subscriber, Wakeup
+from leaderboard.transport.inbox import Wakeup
+from leaderboard.transport.subscriber import Subscriber
 
 if TYPE_CHECKING:
     from leaderboard.transport.base import Transport

@@ -15,9 +15,10 @@ from leaderboard.transport.address import HostPort
 from leaderboard.transport.blocking_pool import BlockingConnection
 from leaderboard.transport.coroutines import run
 from leaderboard.transport.endpoint import Endpoint
+from leaderboard.transport.inbox import Wakeup
 from leaderboard.transport.pool import CLOSED
 from leaderboard.transport.signals import start_thread
-from leaderboard.transport.subscriber import Subscriber, Wakeup
+from leaderboard.transport.subscriber import Subscriber
 
 if TYPE_CHECKING:
     from leaderboard.transport.base import Transport

@@ -8,16 +8,16 @@ import logging
 import time
 from abc import ABC, abstractmethod
 from collections import deque
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 from hiredis import ReplyError
 from redis import exceptions
 
-from leaderboard.model import events
 from leaderboard.model.errors import LeaderboardError, UnavailableError
 from leaderboard.transport import faults, resp
 from leaderboard.transport.address import HostPort
 from leaderboard.transport.endpoint import Endpoint
+from leaderboard.transport.inbox import LONGEST_CLOSE, Channels, Inbox, Message, Wakeup
 from leaderboard.transport.replication import INFO_REPLICATION, replication_id
 from leaderboard.transport.retry import no_answer, wrong_login
 
@@ -29,76 +29,11 @@ HEARTBEAT = 5.0
 CHECK_SERVER_EVERY = 5.0
 """Seconds between checks that the connection's server has not been replaced, which the connection would not show."""
 RECONNECT_PAUSE = 0.1
-BACKLOG = 10_000
-"""The most messages that wait in an inbox. One more replaces them all with a gap."""
 
-_LONGEST_CLOSE = 1.0
 _log = logging.getLogger("leaderboard")
 
-Channels = tuple[bytes, ...]
 Subscribers = dict[HostPort | None, "Subscriber"]
 """One for each primary of a cluster. None stands for the only primary."""
-
-
-class Wakeup(Protocol):
-    def set(self) -> None: ...
-
-    async def wait(self, seconds: float) -> None:
-        """Returns when `set` has been called since the last wait, after `seconds`, or now and then sooner."""
-
-
-class Message:
-    """It is parsed when the first of its readers takes it."""
-
-    __slots__ = ("_data", "_event")
-
-    def __init__(self, data: bytes) -> None:
-        self._data: bytes | None = data
-
-    @property
-    def event(self) -> events.Event | None:
-        if (data := self._data) is not None:
-            self._event, self._data = events.parse(data), None
-        return self._event
-
-
-class Inbox:
-    """One subscription's share of the connection."""
-
-    def __init__(self, subscriber: "Subscriber", key: bytes) -> None:
-        """On a cluster, the subscriber serves it for as long as its node holds `key`."""
-        self.subscriber, self.key, self.wakeup = subscriber, key, subscriber.new_wakeup()
-        self.messages: deque[Message | None] = deque()
-        """What has arrived, oldest first. None marks a place where messages may have been lost."""
-        self.channels: Channels | None = None
-        """Those that the server last confirmed."""
-        self.error: LeaderboardError | None = None
-        """Why the subscriber has dropped it."""
-        self.has_moved = False
-        """Whether its key has gone to another node, whose subscriber must take over."""
-
-    @property
-    def is_served(self) -> bool:
-        """False after an error, a move, a fork, the closing of the transport, or on another event loop."""
-        return not (self.error or self.has_moved or self.subscriber.ended) and self.subscriber.is_here()
-
-    def request(self, channels: Channels) -> None:
-        """Asks for these channels in place of the present ones. Any thread or finalizer may call this."""
-        self.subscriber.requests.append((self, channels))
-        self.subscriber.wake()
-
-    async def wait_until_dropped(self) -> None:
-        """After a request for no channels. It does not wait long for a subscriber that is stuck in connecting."""
-        deadline = time.monotonic() + _LONGEST_CLOSE
-        while self.channels != () and self.is_served and (left := deadline - time.monotonic()) > 0:
-            await self.wakeup.wait(left)
-
-    def put(self, message: Message | None) -> None:
-        if len(self.messages) >= BACKLOG:
-            # A new queue, since a reader in another thread may be about to take from the old one.
-            self.messages = deque([None])
-        self.messages.append(message)
-        self.wakeup.set()
 
 
 class Subscriber(ABC):
@@ -162,7 +97,7 @@ class Subscriber(ABC):
     async def stop(self) -> None:
         self._stopping = True
         self.wake()
-        deadline = time.monotonic() + _LONGEST_CLOSE
+        deadline = time.monotonic() + LONGEST_CLOSE
         while self._started and not self.ended and (left := deadline - time.monotonic()) > 0:
             await self._finished.wait(left)
 

@@ -9,7 +9,7 @@ import redis
 
 from leaderboard import AsyncLeaderboard, AsyncServer, Event, Leaderboard, NotPermittedError, Server, UnavailableError
 from leaderboard.model import events as messages
-from leaderboard.transport.subscriber import Inbox
+from leaderboard.transport.inbox import Inbox
 from tests.support.clients import client_for, connections, library_of
 from tests.support.servers import until
 
@@ -197,7 +197,7 @@ def test_subscriptions_take_nothing_from_a_callers_pool(connect, request, url):
 
 
 def test_a_slow_reader_gets_a_gap_and_holds_up_nobody(board, monkeypatch):
-    monkeypatch.setattr("leaderboard.transport.subscriber.BACKLOG", 10)
+    monkeypatch.setattr("leaderboard.transport.inbox.BACKLOG", 10)
     with board.events() as slow, board.events() as quick:
         for total in range(1, 14):
             assert board.update_score("a", 1) == quick.get(10).score == total
