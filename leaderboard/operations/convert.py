@@ -23,10 +23,9 @@ def is_needed(old: Rules, new: Rules) -> bool:
     return (old.ties, old.promote, old.leagues) != (new.ties, new.promote, new.leagues)
 
 
-async def convert(
-    owner: BoardContext, old: Layout, rules: Rules, conditions: Mapping[str, object], change: Mapping[str, object]
-) -> None:
-    """`conditions` and `change` are the two halves of the request of lua/scripts/create.lua."""
+async def convert(owner: BoardContext, old: Layout, new: Layout, conditions: Mapping[str, object]) -> None:
+    """`conditions` are what lua/scripts/create.lua checks. `keep` must be the same in both layouts."""
+    rules = new.rules
     async with Lock(owner) as lock:
         await lock.take()
         check = {**conditions, "lock": lock.token}
@@ -43,9 +42,9 @@ async def convert(
                 # If the season has turned meanwhile, this settles its moves while the old rules still hold.
                 await owner.run_under(old, scripts.CREATE, check)
                 await _pin(kept[0], old, lock)
-                return bind(replace(layout, rules=rules), script), {**check, **change}
+                return bind(replace(layout, rules=rules), script), {**check, "rules": new.stored_rules}
 
-            new, _ = await owner.run_prepared(scripts.CONVERT, prepare)
+            layout, _ = await owner.run_prepared(scripts.CONVERT, prepare)
         except UnavailableError:
             raise
         except BaseException:
@@ -55,7 +54,7 @@ async def convert(
         if rules.leagues != old.rules.leagues:
             # The first release knows a league only by its number.
             for season in kept:
-                await _pin(season, replace(new, stored_rules=str(change["rules"])), lock)
+                await _pin(season, replace(layout, stored_rules=new.stored_rules), lock)
 
 
 async def delete_unused_indexes(owner: BoardContext) -> None:

@@ -60,25 +60,23 @@ async def _change(board: BoardContext, old: Layout, new: Layout) -> Layout:
     if old.rules.fixed_by_scores(new.rules) is None and convert.is_needed(old.rules, new.rules):
         # A conversion works on the seasons that are kept, so `keep` changes after it.
         converted = _under(old, replace(new.rules, keep=old.rules.keep))
-        await convert.convert(board, old, converted.rules, *await _request(board, old, converted))
+        await convert.convert(board, old, converted, await _conditions(board, old, converted))
         old = converted
     if new.stored_rules != old.stored_rules:
-        conditions, change = await _request(board, old, new)
-        await board.run_under(old, scripts.CREATE, conditions | change)
+        change = {"rules": new.stored_rules, "keep_changed": bool(old.season) and new.rules.keep != old.rules.keep}
+        await board.run_under(old, scripts.CREATE, await _conditions(board, old, new) | change)
     return new
 
 
-async def _request(board: BoardContext, old: Layout, new: Layout) -> tuple[dict[str, object], dict[str, object]]:
-    """The two halves of the request of lua/scripts/create.lua: what to check, and what to store."""
-    conditions: dict[str, object] = {
+async def _conditions(board: BoardContext, old: Layout, new: Layout) -> dict[str, object]:
+    """The request with which lua/scripts/create.lua only checks a change."""
+    return {
         "fixed": old.rules.fixed_by_scores(new.rules),
         "cap": new.rules.cap if new.rules.cap != old.rules.cap else None,
         "key_taken": await _needs_a_key_in_use(board, old, new),
         # Those who listen to a league that is going away are told as well.
         "events": replace(new, rules=old.rules).events("rules") | new.events("rules"),
     }
-    keep_changed = bool(old.season) and new.rules.keep != old.rules.keep
-    return conditions, {"rules": new.stored_rules, "keep_changed": keep_changed}
 
 
 async def _needs_a_key_in_use(board: BoardContext, old: Layout, new: Layout) -> bool:

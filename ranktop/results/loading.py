@@ -54,8 +54,9 @@ class Load:
     def _has_recent_scores(self) -> bool:
         """An import that was cut short goes on in its own season, which may have ended since."""
         since = self.snapshot.now - _ID_LIFETIME
-        seasons = self.board.season_snapshots()
-        return bool(self.board.size()) or any(each.size and each.season and each.season.end > since for each in seasons)
+        return bool(self.board.size()) or any(
+            each.size and each.season and each.season.end > since for each in self.board.season_snapshots()
+        )
 
     def _check_sums(self) -> None:
         players, scores = self.results.players, self.results.scores

@@ -7,3 +7,8 @@ local function zone_moves(league, going_up, going_down)
   for _, player in ipairs(down > 0 and players_at(league, -down, -1) or {}) do moves[player] = going_down end
   return moves
 end
+
+-- A league's field in MOVES: a MessagePack map from each player in its zones to their next league.
+local function packed_moves(league)
+  return cmsgpack.pack(zone_moves(league, league + 1, league - 1))
+end

@@ -7,7 +7,7 @@
 if request and request.continues and redis.call('HGET', MOVES, 'due') == SEASON_END then
   for league in pairs(changes) do
     if league ~= hall then
-      redis.call('HSET', MOVES, league, cmsgpack.pack(zone_moves(league, league + 1, league - 1)))
+      redis.call('HSET', MOVES, league, packed_moves(league))
       redis.call('HDEL', MOVED, league_name(league))
     end
   end
