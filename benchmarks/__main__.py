@@ -1,8 +1,8 @@
 import click
 
-from benchmarks import durability, features, library, rebuilds, report, scale, screen
+from benchmarks import durability, features, library, rebuilds, report, scale, screen, values
 
-COMPARISONS = {"library": library.run, "screen": screen.run}
+COMPARISONS = {"library": library.run, "screen": screen.run, "values": values.run}
 TABLES = {
     "rules": features.rules,
     "server": scale.server_time,

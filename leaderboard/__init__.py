@@ -8,7 +8,18 @@ from leaderboard.api.blocking.board import Leaderboard
 from leaderboard.api.blocking.game import Game
 from leaderboard.api.blocking.server import Server
 from leaderboard.api.blocking.subscription import Subscription
-from leaderboard.model.checks import Length, PlayerId, ProfileChoice, ProfileFields, Score, WriteId
+from leaderboard.model.batches import BatchRows, MatchRow, Row
+from leaderboard.model.checks import (
+    Data,
+    Length,
+    PlayerId,
+    ProfileChoice,
+    ProfileFields,
+    RoundName,
+    Score,
+    Values,
+    WriteId,
+)
 from leaderboard.model.declaration import DeclaredRules
 from leaderboard.model.errors import (
     BannedError,
@@ -25,7 +36,7 @@ from leaderboard.model.errors import (
 )
 from leaderboard.model.events import Event
 from leaderboard.model.results import Batch, Entry, Friend, Match, Profile, Result, Snapshot, Summary
-from leaderboard.model.rules import Aggregate, Display, HallRule, Missing, Mode, Order, Rules, Ties
+from leaderboard.model.rules import Aggregate, Display, HallRule, Missing, Mode, Order, Rounds, Rules, Ties
 from leaderboard.model.seasons import Season
 from leaderboard.storage.keys import own_profiles
 
@@ -37,7 +48,9 @@ __all__ = [
     "AsyncSubscription",
     "BannedError",
     "Batch",
+    "BatchRows",
     "ConflictError",
+    "Data",
     "DeclaredRules",
     "Display",
     "Entry",
@@ -50,6 +63,7 @@ __all__ = [
     "LeaderboardError",
     "Length",
     "Match",
+    "MatchRow",
     "Missing",
     "Mode",
     "NewerFormatError",
@@ -61,6 +75,9 @@ __all__ = [
     "ProfileChoice",
     "ProfileFields",
     "Result",
+    "RoundName",
+    "Rounds",
+    "Row",
     "Rules",
     "Score",
     "ScoreTooLargeError",
@@ -72,6 +89,7 @@ __all__ = [
     "Summary",
     "Ties",
     "UnavailableError",
+    "Values",
     "WriteId",
     "WrongTypeError",
     "own_profiles",

@@ -30,7 +30,7 @@ _DAY = 86_400_000
 
 
 def layouts() -> Iterator[Layout]:
-    """One for each combination of features. Constants are left at their defaults, since they change no name."""
+    """One for each combination of features that meet. Constants keep their defaults, as they change no name."""
     game = {"leagues": ("low", "high")}
     kinds = [{}, {"cap": 3}, game]
     seasonal_kinds = [kind | {"every": "day"} for kind in (*kinds, game | {"promote": 1}, game | {"promote": 1000})]
@@ -40,6 +40,11 @@ def layouts() -> Iterator[Layout]:
         yield layout
         if layout.rules.leagues and layout.season:
             yield layout.in_season(-1)
+    # Records are tried with a few kinds of board, since every combination would take minutes to check.
+    records = [{"data": True}, {"tiebreak": ("wins",)}, {"rounds": 2, "order": "asc", "matches": (3, 1, 0)}]
+    for kind, record, ties in itertools.product(({}, seasonal_kinds[4]), records, ("shared", "dense", "first")):
+        yield Layout.of("board", 0, formats.dump_rules(Rules(**kind, **record, ties=ties)), 10 * _DAY)
+    yield Layout.of("board", 0, formats.dump_rules(Rules(cap=3, tiebreak=("wins",))), 0)
     yield replace(Layout("a/b", 0), must_hold_scores=True)
 
 

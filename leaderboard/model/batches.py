@@ -1,66 +1,206 @@
-"""Checks a whole batch before any of it is sent."""
+"""The rows of a batch, all checked before any of them is sent."""
 
 import hashlib
 from array import array
-from collections.abc import Iterable, Mapping
-from itertools import islice
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 from leaderboard.model import checks
+from leaderboard.model.checks import Data, Number, PlayerId, RoundName, Score, Values
 from leaderboard.model.errors import InvalidInputError
+from leaderboard.model.rules import MAX_ROUNDS
 
 _CHUNK_ROWS = 10_000
+_DETAILS = ("values", "rounds", "data")
 
 
-def checked(pairs: Iterable[Any]) -> tuple[list[str], list[int | float]]:
-    """The batch as a list of players and a list of scores."""
+class Row(NamedTuple):
+    """One score of a batch, with what `submit` takes beside it. A plain tuple of two to five of these does as well."""
+
+    player: PlayerId
+    score: Score
+    values: Values | None = None
+    round: RoundName | None = None
+    data: Data | None = None
+
+
+class MatchRow(NamedTuple):
+    """One match of a batch, as `submit_match` takes it."""
+
+    home: PlayerId
+    home_score: Number
+    away: PlayerId
+    away_score: Number
+    round: RoundName | None = None
+
+
+BatchRows = (
+    Iterable[tuple[PlayerId, Score] | tuple[PlayerId, Score, Values | None] | Row | MatchRow] | Mapping[Any, Score]
+)
+
+
+@dataclass(slots=True)
+class Columns:
+    """A batch, column by column. A match takes two rows, one for each side."""
+
+    players: list[str] = field(default_factory=list)
+    scores: list[int | float] = field(default_factory=list)
+    details: dict[str, list[Any]] = field(default_factory=dict)
+    """Those of values, rounds and data that any row has, each with None for the other rows."""
+    value_names: set[str] = field(default_factory=set)
+    are_matches: bool = False
+
+    def extend(self, more: "Columns") -> None:
+        before = len(self.players)
+        if before and more.are_matches != self.are_matches:
+            raise InvalidInputError("a batch holds either matches or scores, and not both")
+        for kind in self.details.keys() | more.details.keys():
+            if kind not in self.details:
+                self.details[kind] = [None] * before
+            self.details[kind] += more.details.get(kind) or [None] * len(more.players)
+        self.players += more.players
+        self.scores += more.scores
+        self.value_names |= more.value_names
+        self.are_matches = more.are_matches
+
+    @property
+    def sides(self) -> int:
+        """How many rows here each of the caller's takes."""
+        return 2 if self.are_matches else 1
+
+    def step(self, start: int, end: int) -> dict[str, object]:
+        """Some of the rows, as lua/common/batch_step.lua and lua/records/batch_step.lua take them."""
+        scores = self.scores[start:end]
+        step: dict[str, object] = {
+            "players": self.players[start:end],
+            # As text, which Redis takes as it is. Lua would have to format a number first.
+            "amounts": list(map(repr, scores)),
+            "magnitude": float(sum(map(abs, scores))),
+        }
+        if self.details or self.are_matches:
+            whole = {"names": dict.fromkeys(self.value_names, True), "matches": self.are_matches}
+            step["details"] = whole | {kind: column[start:end] for kind, column in self.details.items()}
+        return step
+
+    def digest(self) -> str:
+        """Tells a true repeat of a batch from other rows under the same id."""
+        found = hashlib.sha256(array("d", self.scores))
+        found.update(array("H", map(len, self.players)))
+        found.update(checks.encode("".join(self.players)))
+        for values in self.details.get("values", ()):
+            found.update(repr(sorted((name, float(value)) for name, value in (values or {}).items())).encode())
+        if any(others := [self.details.get("rounds"), self.details.get("data"), self.are_matches]):
+            found.update(repr(others).encode())
+        return found.hexdigest()[:32]
+
+
+def checked(rows: Iterable[Any]) -> Columns:
     try:
-        rows = iter(pairs.items() if isinstance(pairs, Mapping) else pairs)
+        remaining = iter(rows.items() if isinstance(rows, Mapping) else rows)
     except TypeError:
         raise InvalidInputError("a batch must be an iterable of (player, score) pairs") from None
-    players: list[str] = []
-    scores: list[int | float] = []
-    while chunk := list(islice(rows, _CHUNK_ROWS)):
-        ids, numbers = _checked_in_bulk(chunk) or _checked_row_by_row(chunk, len(players))
-        players += ids
-        scores += numbers
-    return players, scores
+    columns, count = Columns(), 0
+    while chunk := list(islice(remaining, _CHUNK_ROWS)):
+        columns.extend(_checked_in_bulk(chunk) or _checked_row_by_row(chunk, count))
+        count += len(chunk)
+    if rounds := columns.details.get("rounds"):
+        if None in rounds:
+            raise InvalidInputError(f"row {rounds.index(None) // columns.sides + 1} has no round, and other rows do")
+        if len(set(rounds)) > MAX_ROUNDS:
+            raise InvalidInputError(f"the rows have {len(set(rounds)):,} rounds, and a board may have {MAX_ROUNDS:,}")
+    return columns
 
 
-def digest(players: list[str], scores: list[int | float]) -> str:
-    """Tells a true repeat of a batch from other rows under the same id."""
-    found = hashlib.sha256(array("d", scores))
-    found.update(array("H", map(len, players)))
-    found.update(checks.encode("".join(players)))
-    return found.hexdigest()[:32]
+def checked_round_order(names: Sequence[RoundName] | None) -> list[str] | None:
+    if names is None:
+        return None
+    order = [checks.new_id(name, "a round's name") for name in checks.listed(names, "round_order")]
+    if len(order) > MAX_ROUNDS:
+        raise InvalidInputError(f"round_order may have at most {MAX_ROUNDS:,} names")
+    return order
 
 
-def _checked_in_bulk(chunk: list[Any]) -> tuple[list[str], list[int | float]] | None:
+def checked_match(match: MatchRow) -> Columns:
+    players = [checks.new_id(match.home), checks.new_id(match.away)]
+    goals = [checks.score(match.home_score), checks.score(match.away_score)]
+    if players[0] == players[1]:
+        raise InvalidInputError(f"{players[0]!r} is on both sides of the match")
+    if min(goals) < 0:
+        raise InvalidInputError("a side's score in a match cannot be negative; to dock points, submit them as a score")
+    details = {} if match.round is None else {"rounds": [checks.new_id(match.round, "a round's name")] * 2}
+    return Columns(players, goals, details, are_matches=True)
+
+
+def _checked_in_bulk(chunk: list[Any]) -> Columns | None:
     """Checks ordinary rows several times faster than row by row. Returns None if any row needs a closer look."""
     try:
-        ids, numbers = [player for player, _ in chunk], [score for _, score in chunk]
-        joined = "".join(ids)
-        longest = max(map(len, ids)) * (1 if joined.isascii() else 4)
-        joined.encode()
+        if len(chunk[0]) == 2:
+            ids, numbers, more = [player for player, _ in chunk], [score for _, score in chunk], []
+        elif len(chunk[0]) <= len(Row._fields) and set(map(type, chunk)) <= {tuple, list, Row}:
+            ids, numbers, *more = map(list, zip(*chunk, strict=True))
+        else:
+            return None
     except (TypeError, ValueError):
         return None
-    kinds = set(map(type, numbers))
-    if not (kinds <= {int, float} and all(ids) and longest <= checks.MAX_ID_BYTES):
+    details = {kind: column for kind, column in zip(_DETAILS, more, strict=False) if column.count(None) < len(column)}
+    if not (_are_ids(ids) and _are_scores(numbers)) or "data" in details:
         return None
+    if "rounds" in details and not _are_ids(details["rounds"]):
+        return None
+    names: set[str] = set()
+    if values := details.get("values"):
+        if set(map(type, values)) != {dict} or not _are_scores(list(chain.from_iterable(map(dict.values, values)))):
+            return None
+        if not _are_ids(list(names := set().union(*values))):
+            return None
+    return Columns(ids, numbers, details, names)
+
+
+def _are_ids(ids: list[Any]) -> bool:
+    try:
+        joined = "".join(ids)
+        joined.encode()
+    except (TypeError, ValueError):
+        return False
+    return all(ids) and max(map(len, ids)) * (1 if joined.isascii() else 4) <= checks.MAX_ID_BYTES
+
+
+def _are_scores(numbers: list[Any]) -> bool:
+    kinds = set(map(type, numbers))
+    if not (kinds and kinds <= {int, float} and -checks.MAX_SCORE <= min(numbers) <= max(numbers) <= checks.MAX_SCORE):
+        return False
     # min() and max() can miss a NaN, but it makes the sum NaN, which fails its comparison.
-    in_range = -checks.MAX_SCORE <= min(numbers) <= max(numbers) <= checks.MAX_SCORE
-    return (ids, numbers) if in_range and (float not in kinds or abs(sum(numbers)) >= 0) else None
+    return float not in kinds or abs(sum(numbers)) >= 0
 
 
-def _checked_row_by_row(chunk: list[Any], before: int) -> tuple[list[str], list[int | float]]:
-    ids, numbers = [], []
+def _checked_row_by_row(chunk: list[Any], before: int) -> Columns:
+    columns, rows = Columns(), []
     for number, row in enumerate(chunk, before + 1):
         try:
-            player, score = row
-            ids.append(checks.new_id(player))
-            numbers.append(checks.score(score))
+            if isinstance(row, MatchRow):
+                columns.extend(checked_match(row))
+            else:
+                rows.append(_checked_row(*row))
         except InvalidInputError as error:
             raise type(error)(f"row {number}: {error}") from None
         except (TypeError, ValueError):
-            raise InvalidInputError(f"row {number} is not a (player, score) pair") from None
-    return ids, numbers
+            raise InvalidInputError(f"row {number} is not a (player, score) pair, a Row or a MatchRow") from None
+    if rows:
+        players, scores, *more = map(list, zip(*rows, strict=True))
+        details = {kind: column for kind, column in zip(_DETAILS, more, strict=True) if any(column)}
+        columns.extend(Columns(players, scores, details, set().union(*filter(None, details.get("values", ())))))
+    return columns
+
+
+def _checked_row(
+    player: object, score: object, values: object = None, round: object = None, data: object = None
+) -> Any:
+    return (
+        checks.new_id(player),
+        checks.score(score),
+        None if values is None else checks.values(values),
+        checks.optional_id(round, "a round's name"),
+        None if data is None else checks.data(data),
+    )

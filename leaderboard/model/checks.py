@@ -1,12 +1,13 @@
 """The limits on what callers pass in."""
 
+import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from decimal import Decimal
 from numbers import Integral, Real
 from reprlib import repr as brief
-from typing import TypeVar
+from typing import Any, TypeVar
 from uuid import UUID
 
 from leaderboard.model.errors import InvalidInputError, ScoreTooLargeError
@@ -15,6 +16,7 @@ MAX_SCORE = 2**53
 MAX_ID_BYTES = 256
 MAX_PROFILE_FIELDS = 256
 MAX_PROFILE_BYTES = 1 << 20
+MAX_DATA_BYTES = 4096
 MAX_AROUND = 1000
 MAX_RETRY_FOR = 240.0
 """A board remembers a write for five minutes, so a later retry could count twice."""
@@ -29,6 +31,10 @@ Number = int | float | Decimal
 Score = Number | timedelta
 Length = Number | timedelta
 """Seconds, if it is a number."""
+Values = Mapping[str, Score]
+RoundName = str | int
+Data = Mapping[str, Any]
+"""A JSON object."""
 ProfileFields = Mapping[str, str | int | UUID]
 ProfileChoice = bool | Sequence[str]
 """Whether entries carry profiles, or the fields that they carry besides the username and the avatar."""
@@ -117,6 +123,33 @@ def choice(value: T, what: str, choices: tuple[str, ...]) -> T:
     if value not in choices:
         raise InvalidInputError(f"{what} must be one of {', '.join(choices)}, not {brief(value)}")
     return value
+
+
+def values(given: object) -> dict[str, int | float]:
+    """The numbers beside a score. One that is None is left out."""
+    if type(given) is not dict and not isinstance(given, Mapping):
+        raise InvalidInputError(f"values must be a mapping from names to numbers, not {brief(given)}")
+    return {
+        new_id(name, "a value's name"): (
+            number if type(number) is int and abs(number) <= MAX_SCORE else score(number, f"the value {brief(name)}")
+        )
+        for name, number in given.items()
+        if number is not None
+    }
+
+
+def data(given: object) -> str | None:
+    """The data of a score as JSON text, or None if it is empty."""
+    if not isinstance(given, Mapping):
+        raise InvalidInputError(f"data must be a mapping, such as {{'replay': 'r7'}}, not {brief(given)}")
+    try:
+        text = json.dumps(dict(given), ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+        size = len(text.encode())
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InvalidInputError(f"data must hold only what JSON can: {error}") from None
+    if size > MAX_DATA_BYTES:
+        raise InvalidInputError(f"data may have at most {MAX_DATA_BYTES:,} bytes as JSON, and this has {size:,}")
+    return text if given else None
 
 
 def profile(fields: object) -> list[str]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from leaderboard.model import seasons
 from leaderboard.model.errors import ConflictError, InvalidInputError
-from leaderboard.model.rules import DEFAULTS, Rules
+from leaderboard.model.rules import DEFAULTS, SETTABLE, Rules
 
 DeclaredRules = Mapping[str, object] | Rules
 
@@ -37,7 +37,7 @@ def declare(board: str, rules: DeclaredRules | None) -> Declaration | None:
     if rules is None:
         return None
     if isinstance(rules, Rules):
-        rules = {rule: value for rule, value in asdict(rules).items() if rule != "origin"}
+        rules = {rule: value for rule, value in asdict(rules).items() if rule in SETTABLE}
     if not isinstance(rules, Mapping):
         raise InvalidInputError("rules must be a mapping of create()'s keywords, as in {'order': 'asc'}")
     copied = dict(rules)

@@ -23,6 +23,10 @@ class ScoreTooLargeError(InvalidInputError):
     """A score or a sum is not finite, or lies beyond 2^53."""
 
 
+class MisfitError(InvalidInputError):
+    """A score has values, a round or data that the board's rules do not provide for, or is a match where none are."""
+
+
 class BannedError(LeaderboardError):
     """The player is banned from the board."""
 

@@ -1,7 +1,8 @@
 """Change events, and the messages that carry them."""
 
 import json
-from dataclasses import dataclass, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
 
 from leaderboard.model import checks
 
@@ -14,7 +15,8 @@ class Event:
 
     `type` is score, remove, ban or unban, with the player's score and rank before and after; assign, with the player;
     batch, with a `count` of scores; expiry, with `expires`; reset, rules or delete; or gap, where events were missed.
-    Later releases may add types.
+    Later releases may add types. Where the board has them, `values` and `rounds` are the player's afterwards, and
+    `round` is the one that a score was for.
     """
 
     type: str
@@ -27,9 +29,12 @@ class Event:
     previous_rank: int | None = None
     count: int | None = None
     expires: float | None = None
+    values: Mapping[str, float] | None = field(default=None, hash=False)
+    rounds: Mapping[str, float] | None = field(default=None, hash=False)
+    round: str | None = None
 
 
-EVENT_FIELDS = tuple(field.name for field in fields(Event))
+EVENT_FIELDS = tuple(each.name for each in fields(Event))
 
 
 def parse(data: bytes | str) -> Event | None:

@@ -1,15 +1,19 @@
 """Puts players in order, and ranks rows that are in order."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any
 
-from leaderboard.model import checks
-from leaderboard.model.results import Entry
-from leaderboard.model.rules import Order, Ties
+from leaderboard.model import checks, records
+from leaderboard.model.results import NOTHING, Entry
+from leaderboard.model.rules import Order, Rules
 
-Window = tuple[int, int, int, int, Sequence[Any]]
+Window = Sequence[Any]
 """Part of a board: the board's size; the first row's position (from 0), its rank and the number of players ahead of it;
-and the rows, as player, score, player, score."""
+and the rows, as player, score, player, score. On a board with records, their packed details follow. With sort keys, so
+do the positions that have the score of the row before and yet do not tie with it."""
+
+_DETAILS, _UNTIED = 5, 6
+_EVERY_POSITION = range(checks.MAX_SCORE)
 
 
 class _UnfrozenEntry:
@@ -18,14 +22,30 @@ class _UnfrozenEntry:
     __slots__ = Entry.__slots__
 
 
-def ranked(window: Window, ties: Ties) -> list[Entry]:
-    size, position, rank, ahead, rows = window
+def ranked(window: Window, rules: Rules) -> list[Entry]:
+    if len(window) == _DETAILS:
+        return _entries(rules, (), *window)
+    entries = _entries(rules, set(window[_UNTIED]) if len(window) > _UNTIED else (), *window[:_DETAILS])
+    if window[_DETAILS]:
+        records.attach(entries, records.unpack(window[_DETAILS]), rules)
+    return entries
+
+
+def round_names(window: Window) -> tuple[str, ...]:
+    return tuple(records.unpack(window[_DETAILS])[0]) if len(window) > _DETAILS and window[_DETAILS] else ()
+
+
+def _entries(
+    rules: Rules, untied: Container[int], size: int, position: int, rank: int, ahead: int, rows: Sequence[Any]
+) -> list[Entry]:
     entries: list[Entry] = []
-    never_tied, dense, last_score = ties == "first", ties == "dense", None
+    dense, last_score, nothing = rules.ties == "dense", None, NOTHING
+    if rules.ties == "first":
+        untied = _EVERY_POSITION
     values = iter(rows)
     for player in values:
         score = float(next(values))
-        if entries and (score != last_score or never_tied):
+        if entries and (score != last_score or position in untied):
             ahead = position
             rank = rank + 1 if dense else position + 1
         entry: Any = _UnfrozenEntry()
@@ -34,15 +54,21 @@ def ranked(window: Window, ties: Ties) -> list[Entry]:
         entry.score = last_score = score
         entry.percentile = 100 * (size - ahead) / size
         entry.profile = None
+        entry.values = entry.rounds = entry.data = nothing
+        entry.dropped = ()
         entry.__class__ = Entry
         entries.append(entry)
         position += 1
     return entries
 
 
-def ranked_among_themselves(players: Sequence[str], scores: Mapping[str, float], ties: Ties) -> list[Entry]:
-    """Entries for players who are in order, as if there were no others."""
-    return ranked((len(players), 0, 1, 0, [value for player in players for value in (player, scores[player])]), ties)
+def ranked_among_themselves(
+    players: Sequence[str], scores: Mapping[str, float], rules: Rules, keys: Mapping[str, object]
+) -> list[Entry]:
+    """Entries for players who are in order, as if there were no others. With `keys`, only equal ones can tie."""
+    untied = {n for n in range(1, len(players)) if keys[players[n]] != keys[players[n - 1]]} if keys else ()
+    rows = [value for player in players for value in (player, scores[player])]
+    return _entries(rules, untied, len(players), 0, 1, 0, rows)
 
 
 def in_id_order(players: Iterable[str], order: Order) -> list[str]:
@@ -52,8 +78,8 @@ def in_id_order(players: Iterable[str], order: Order) -> list[str]:
     return listed
 
 
-def best_first(scores: Mapping[str, float], order: Order, stamps: Mapping[str, str] | None = None) -> list[str]:
-    """Players by score. Equal scores come in the order of their stamps, or without stamps as Redis gives them."""
-    players = sorted(scores, key=stamps.__getitem__) if stamps else in_id_order(scores, order)
-    players.sort(key=scores.__getitem__, reverse=order == "desc")
+def best_first(keys: Mapping[str, Any], order: Order, stamps: Mapping[str, str] | None = None) -> list[str]:
+    """Players by score or by sort key. Equal ones come in the order of their stamps, or else as Redis gives them."""
+    players = sorted(keys, key=stamps.__getitem__) if stamps else in_id_order(keys, order)
+    players.sort(key=keys.__getitem__, reverse=order == "desc")
     return players

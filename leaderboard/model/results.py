@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any, NoReturn
 
 from leaderboard.model.rules import HALL, Rules
 from leaderboard.model.seasons import Season
@@ -9,9 +10,33 @@ from leaderboard.model.seasons import Season
 Profile = Mapping[str, str]
 
 
+class _Nothing(dict[str, Any]):
+    """An empty mapping that results can share. It is a dict so that it can be copied, pickled and sent as JSON."""
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError("a result cannot be changed")
+
+    __setitem__ = __ior__ = setdefault = update = _refuse
+
+
+NOTHING: Mapping[str, Any] = _Nothing()
+
+
+def _mapping() -> Any:
+    return field(default_factory=lambda: NOTHING, hash=False)
+
+
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A player's place. `percentile` is the share of players who are not ahead: 100 for a leader."""
+    """A player's place.
+
+    Attributes:
+        percentile: The share of players who are not ahead: 100 for a leader.
+        values: The numbers beside the score. Unless the board's mode is "add", one that was never given is left out.
+        rounds: The score of each round that the player has, in the board's order.
+        dropped: The names of those rounds that do not count.
+        data: What came with the score that stands.
+    """
 
     # ranking.ranked fills these in one by one, so a new field needs a line there.
     rank: int
@@ -19,22 +44,33 @@ class Entry:
     score: float
     percentile: float
     profile: Profile | None = None
+    values: Mapping[str, float] = _mapping()
+    rounds: Mapping[str, float] = _mapping()
+    dropped: tuple[str, ...] = ()
+    data: Mapping[str, Any] = _mapping()
 
 
 @dataclass(frozen=True, slots=True)
 class Friend:
-    """A player's `rank` within a list and `board_rank` among all. All None without a score."""
+    """A player's `rank` within a list and `board_rank` among all, both None without a score. The rest is an Entry's."""
 
     rank: int | None
     player: str
     score: float | None
     board_rank: int | None
     profile: Profile | None = None
+    values: Mapping[str, float] = _mapping()
+    rounds: Mapping[str, float] = _mapping()
+    dropped: tuple[str, ...] = ()
+    data: Mapping[str, Any] = _mapping()
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """What one score did. `duplicate` marks the repeat of an id, which gives the first result again."""
+    """What one score did. `duplicate` marks the repeat of an id, which gives the first result again.
+
+    `score` and `values` are the player's after it. With rounds, they are the totals.
+    """
 
     player: str
     score: float | None
@@ -44,6 +80,7 @@ class Result:
     league: str | None
     season: str | None
     duplicate: bool
+    values: Mapping[str, float] = _mapping()
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +133,7 @@ class Snapshot:
         has_rules: False where `rules` are the defaults only because the board was never given any.
         out_of_step: Whether the tie index needs `repair`. The rows are then in the set's own order, with shared ranks.
         movers: Once a past season has been changed, who went up (1) and down (-1) at its end.
+        rounds: The names of the rounds that any player has, in the order in which they first came.
     """
 
     owner: str
@@ -119,6 +157,12 @@ class Snapshot:
     has_rules: bool = False
     out_of_step: bool = False
     movers: Mapping[str, int] | None = None
+    rounds: tuple[str, ...] = ()
+
+    @property
+    def values(self) -> tuple[str, ...]:
+        """The names of the values that the rows have. A hall of fame has none."""
+        return () if self.league == HALL else self.rules.values
 
     def move_at(self, position: int, player: str) -> int:
         """1 if the player at `position`, from 1, goes or went up a league; -1 for down; else 0."""

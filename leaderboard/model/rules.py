@@ -1,16 +1,17 @@
 """A board's rules, and how they may change."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import timedelta, timezone
 from enum import Enum
 from functools import lru_cache
 from typing import Any, Final, Literal, get_args
 from zoneinfo import ZoneInfo
 
-from leaderboard.model import checks, seasons
+from leaderboard.model import checks, seasons, values
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.seasons import Schedule, Season
+from leaderboard.model.values import Tiebreak
 
 Order = Literal["desc", "asc"]
 Mode = Literal["add", "set", "best"]
@@ -19,9 +20,11 @@ Display = Literal["number", "time"]
 HallRule = Literal["sum", "best"]
 Missing = Literal["skip", "keep"]
 Aggregate = Literal["sum", "min", "max"]
+Rounds = Literal["all"] | int
 
 HALL = "hall"
 MAX_LEAGUES = 64
+MAX_ROUNDS = 1000
 CHOICES: dict[str, tuple[str, ...]] = {
     "order": get_args(Order),
     "mode": get_args(Mode),
@@ -31,7 +34,8 @@ CHOICES: dict[str, tuple[str, ...]] = {
 }
 _COUNTS = {"keep": (0, 10_000), "cap": (1, 2**32), "promote": (1, 1000)}
 # These decide which keys hold the scores and what the stored ones mean.
-_STRUCTURE = ("every", "tz", "leagues", "hall", "weights")
+_STRUCTURE = ("every", "tz", "leagues", "hall", "weights", "rounds", "matches")
+_FORMAT_2 = {"format": 2}
 
 
 class Unchanged(Enum):
@@ -50,7 +54,7 @@ UNCHANGED: Final = Unchanged.UNCHANGED
 class Rules:
     """A board's rules. `Leaderboard.create` says what each means."""
 
-    # A rule that format 1 lacks names the first format that has it, as in `field(metadata={"format": 2})`.
+    # A rule that format 1 lacks names the first format that has it.
     order: Order = "desc"
     mode: Mode = "add"
     ties: Ties = "shared"
@@ -68,6 +72,44 @@ class Rules:
     """Whether the simulator made the board, and so may write to it without --force."""
     origin: int = 0
     """When the schedule began, in Unix milliseconds."""
+    tiebreak: tuple[str, ...] = field(default=(), metadata=_FORMAT_2)
+    show: tuple[str, ...] = field(default=(), metadata=_FORMAT_2)
+    rounds: Rounds | None = field(default=None, metadata=_FORMAT_2)
+    matches: tuple[float, ...] = field(default=(), metadata=_FORMAT_2)
+    data: bool = field(default=False, metadata=_FORMAT_2)
+    """Whether scores have been given data. A board that has values or rounds takes data without this."""
+    index_slot: int = field(default=0, metadata=_FORMAT_2, compare=False, repr=False)
+    """Which of two keys holds the index of sort keys. A conversion builds the next one in the other."""
+
+    @property
+    def values(self) -> tuple[str, ...]:
+        """The names of the values, in the order of their columns."""
+        return values.names(self.tiebreak, self.show, bool(self.matches))
+
+    @property
+    def tiebreaks(self) -> tuple[Tiebreak, ...]:
+        """The values that decide equal scores, in turn."""
+        return tuple(map(values.parse, self.tiebreak or values.MATCH_TIEBREAK * bool(self.matches)))
+
+    @property
+    def has_records(self) -> bool:
+        """Whether the board keeps more than a score for each player."""
+        return bool(self.tiebreak or self.show or self.rounds or self.matches or self.data)
+
+    @property
+    def has_sort_keys(self) -> bool:
+        """Whether the order depends on more than the scores and the tie rule."""
+        return bool(self.tiebreak or self.matches or (self.rounds and self.order == "asc"))
+
+    @property
+    def has_index(self) -> bool:
+        return self.ties != "shared" or self.has_sort_keys
+
+    @property
+    def index_definition(self) -> object:
+        """All that the contents of the index depend on and that can change under scores."""
+        # The mode decides whether a tie-break that was never given is 0 or ranks last.
+        return self.ties, self.tiebreaks, bool(self.tiebreaks) and self.mode == "add"
 
     def schedule(self) -> Schedule | None:
         return None if self.every is None else seasons.schedule(self.every, self.tz, self.origin)
@@ -78,7 +120,7 @@ class Rules:
 
     def changed(self, changes: Mapping[str, object], now_ms: int) -> "Rules":
         """These rules with some of them changed, and checked as a whole. None restores a rule's default."""
-        if unknown := changes.keys() - _SETTABLE:
+        if unknown := changes.keys() - SETTABLE:
             raise InvalidInputError(f"there is no rule named {min(unknown)!r}")
         stated: dict[str, Any] = {
             rule: getattr(DEFAULTS, rule) if value is None else value
@@ -90,6 +132,10 @@ class Rules:
             name: weight for name, weight in zip(self.leagues, self.weights, strict=False) if name in stated["leagues"]
         }
         stated["weights"] = _weights(stated.get("weights", kept), stated["leagues"])
+        for rule in stated.keys() & {"tiebreak", "show"}:
+            stated[rule] = values.checked_rule(stated[rule], rule)
+        if "matches" in stated:
+            stated["matches"] = _match_points(stated["matches"])
         if isinstance(stated.get("tz"), ZoneInfo | timezone):
             stated["tz"] = str(stated["tz"])
         if isinstance(stated.get("every"), timedelta):
@@ -98,6 +144,11 @@ class Rules:
             stated["origin"] = now_ms if stated["every"] else 0
         rules = replace(self, **stated)
         rules._check()
+        rules._check_records()
+        if not (self.has_sort_keys and rules.has_sort_keys):
+            rules = replace(rules, index_slot=0)
+        elif rules.index_definition != self.index_definition:
+            rules = replace(rules, index_slot=1 - self.index_slot)
         # Boards that were stored before these two were refused still open, and can have their other rules changed.
         if rules.tz != self.tz:
             seasons.check_zone_name(rules.tz)
@@ -112,14 +163,23 @@ class Rules:
 
     def fixed_by_scores(self, new: "Rules") -> str | None:
         """The first rule that differs in `new` and cannot change under existing scores."""
-        fixed = (*_STRUCTURE, "order") if self.leagues or self.ties == "first" else _STRUCTURE
+        holds_order = self.leagues or self.ties == "first" or self.rounds or self.has_sort_keys
+        fixed = (*_STRUCTURE, "order") if holds_order else _STRUCTURE
+        if isinstance(self.rounds, int):
+            # Tie-breaks have chosen among equal rounds already. One that no round has yet would have chosen none.
+            if tuple(each for each in new.tiebreaks if each.name in self.values) != self.tiebreaks:
+                return "tiebreak"
+            if self.tiebreaks and (self.mode == "add") != (new.mode == "add"):
+                return "mode"
         if self.leagues and tuple(name for name in new.leagues if name in self.leagues) == self.leagues:
             # Leagues may be added anywhere, with weights of their own.
             weights = dict(zip(new.leagues, new.weights, strict=False))
             kept = _weights([weights.get(name, 1) for name in self.leagues], self.leagues)
             new = replace(new, leagues=self.leagues, weights=kept)
-        differing = (field.name for field in fields(self) if getattr(self, field.name) != getattr(new, field.name))
-        return next((rule for rule in differing if rule in fixed), None)
+        differing = (rule.name for rule in fields(self) if getattr(self, rule.name) != getattr(new, rule.name))
+        # Values can be added, and can start or stop breaking ties. But what is stored must not be lost.
+        lost = "values" if set(self.values) - set(new.values) else "data" if self.data and not new.has_records else None
+        return next((rule for rule in differing if rule in fixed), lost)
 
     def _every(self, length: timedelta) -> str:
         """The same length keeps its present spelling, because a new one would start the schedule afresh."""
@@ -147,9 +207,24 @@ class Rules:
         if self.cap and self.leagues:
             raise InvalidInputError("a game cannot have a cap")
 
+    def _check_records(self) -> None:
+        if self.rounds not in (None, "all") and not (type(self.rounds) is int and 1 <= self.rounds <= MAX_ROUNDS):
+            raise InvalidInputError(f"rounds must be 'all', or how many of the best count, from 1 to {MAX_ROUNDS:,}")
+        if not isinstance(self.data, bool):
+            raise InvalidInputError("data must be True or False")
+        if len(self.values) > values.MAX_VALUES:
+            of_matches = f", of which matches take {len(values.MATCH_VALUES)}" * bool(self.matches)
+            raise InvalidInputError(f"a board may have at most {values.MAX_VALUES} values{of_matches}")
+        if self.cap and self.rounds:
+            raise InvalidInputError("cap cannot go with rounds: a player who is off the board would lose their total")
+        if self.matches and self.mode != "add" and not self.rounds:
+            raise InvalidInputError(
+                f"matches need mode 'add', or else rounds: under {self.mode!r}, each team would keep only one match"
+            )
+
 
 DEFAULTS = Rules()
-_SETTABLE = {field.name for field in fields(Rules)} - {"origin"}
+SETTABLE = {rule.name for rule in fields(Rules)} - {"origin", "index_slot"}
 
 
 def checked_mode(mode: Mode | None) -> Mode | None:
@@ -176,6 +251,12 @@ def _leagues(given: object) -> tuple[str, ...]:
     if len(set(names)) < len(names) or HALL in names or any("/" in name or ":" in name for name in names):
         raise InvalidInputError(f"leagues need different names, without / or :, and none may be {HALL!r}")
     return names
+
+
+def _match_points(given: object) -> tuple[float, ...]:
+    if isinstance(given, str) or not isinstance(given, Sequence) or len(given) not in (0, 3):
+        raise InvalidInputError("matches must give the points for a win, a draw and a loss, such as 3, 1, 0")
+    return tuple(checks.score(points, "the points of a match") for points in given)
 
 
 def _weights(given: object, leagues: tuple[str, ...]) -> tuple[float, ...]:

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from leaderboard.model import batches, checks
-from leaderboard.model.checks import WriteId
-from leaderboard.model.errors import InvalidInputError, LeaderboardError
+from leaderboard.model.checks import RoundName, WriteId
+from leaderboard.model.errors import InvalidInputError, LeaderboardError, MisfitError
 from leaderboard.model.results import Batch
 from leaderboard.model.rules import Mode, checked_mode
+from leaderboard.operations import fitting
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
@@ -21,40 +22,50 @@ async def submit_many(
     mode: Mode | None,
     only_existing: bool,
     league: str | None,
+    round_order: Sequence[RoundName] | None,
     singly: bool,
     progress: Callable[[int], object] | None,
 ) -> Batch:
     check_progress(progress)
-    players, scores = batches.checked(pairs)
+    rows = batches.checked(pairs)
+    total, sides = len(rows.players), rows.sides
     options = {
-        "total": len(players),
+        "total": total,
         "singly": bool(singly),
         "mode": checked_mode(mode),
         "only_existing": bool(only_existing),
         "league": checks.optional_id(league, "a league's name"),
+        "round_order": batches.checked_round_order(round_order),
     }
+    if rows.are_matches and only_existing:
+        raise InvalidInputError("only_existing cannot go with matches, since it could pass over one side alone")
     if id is not None:
-        options |= {"id": _id_field(id), "digest": batches.digest(players, scores), "only_resume": bool(only_resume)}
+        options |= {"id": _id_field(id), "digest": rows.digest(), "only_resume": bool(only_resume)}
+        options["sides"] = sides if rows.are_matches else None
     elif only_resume:
         raise InvalidInputError("only_resume needs the batch's id")
     done = skipped = 0
-    is_repeat = bool(players)
-    while done < len(players):
-        end = done + (1 if singly else rows_in_a_step(board, await board.known_layout()))
-        request = options | step(players[done:end], scores[done:end]) | {"done": done, "skipped": skipped}
+    is_repeat = bool(total)
+    while done < total:
+        end = done + (sides if singly else rows_in_a_step(board, await board.known_layout()))
+        request = options | rows.step(done, end) | {"done": done, "skipped": skipped, "continues": done > 0}
         try:
-            _, (done, skipped, season, applied) = await board.run(scripts.BATCH, request | {"continues": done > 0})
+            try:
+                _, (done, skipped, season, applied) = await board.run(scripts.BATCH, request)
+            except MisfitError:
+                await fitting.make_fit(board, fitting.Needs.of_batch(rows))
+                continue
         except LeaderboardError as error:
             if done:
-                error.args = (f"{error} (the batch was applied up to row {done:,})",)
+                error.args = (f"{error} (the batch was applied up to row {done // sides:,})",)
             raise
         is_repeat = is_repeat and not applied
-        if season and done < len(players):
+        if season and done < total:
             # The rest goes to the same season, even if that ends meanwhile.
             board = board.in_season(season)
         if progress:
-            progress(done)
-    return Batch(done - skipped, skipped, is_repeat)
+            progress(done // sides)
+    return Batch((done - skipped) // sides, skipped // sides, is_repeat)
 
 
 async def rows_done(board: BoardContext, id: WriteId) -> int | None:
@@ -71,19 +82,10 @@ def check_progress(progress: object) -> None:
         raise InvalidInputError("progress must be a function")
 
 
-def step(players: Sequence[str], scores: Sequence[int | float]) -> dict[str, object]:
-    """The rows as lua/common/batch_step.lua takes them."""
-    return {
-        "players": players,
-        # As text, which Redis takes as it is. Lua would have to format a number first.
-        "amounts": list(map(repr, scores)),
-        "magnitude": float(sum(map(abs, scores))),
-    }
-
-
 def rows_in_a_step(board: BoardContext, layout: Layout) -> int:
     """As many as take a few milliseconds on a board of a million players."""
-    return 200 if board.in_game or layout.rules.leagues or layout.rules.ties != "shared" else 1000
+    rules = layout.rules
+    return 200 if board.in_game or rules.leagues or rules.has_index or rules.has_records else 1000
 
 
 def _id_field(id: WriteId) -> str:

@@ -1,4 +1,4 @@
-"""Changes a rule that more than the scores depends on: `ties`, `promote`, or a game's leagues.
+"""Changes a rule that more than the scores depends on: `ties`, `tiebreak`, `promote`, or a game's leagues.
 
 Reads go on under the old rules, and writes wait. Whatever the new rules need is built under keys that the old ones do
 not use, so storing the rules is the changeover.
@@ -9,18 +9,18 @@ from dataclasses import replace
 from itertools import product
 
 from leaderboard.model.errors import UnavailableError
-from leaderboard.model.rules import Rules, Ties
-from leaderboard.operations import seasons
+from leaderboard.model.rules import Rules
+from leaderboard.operations import repair, seasons
 from leaderboard.operations.lock import Lock
 from leaderboard.storage import scripts
 from leaderboard.storage.binding import BoundScript, bind
 from leaderboard.storage.context import BoardContext
-from leaderboard.storage.layout import Layout
+from leaderboard.storage.layout import INDEX_KINDS, Layout
 from leaderboard.storage.scripts import Script
 
 
 def is_needed(old: Rules, new: Rules) -> bool:
-    return (old.ties, old.promote, old.leagues) != (new.ties, new.promote, new.leagues)
+    return (old.index_definition, old.promote, old.leagues) != (new.index_definition, new.promote, new.leagues)
 
 
 async def convert(owner: BoardContext, old: Layout, new: Layout, conditions: Mapping[str, object]) -> None:
@@ -32,10 +32,13 @@ async def convert(owner: BoardContext, old: Layout, new: Layout, conditions: Map
         await owner.run_under(old, scripts.CREATE, check)
         layout, labels = await seasons.past(owner)
         kept = [owner.in_season(label) for label in (layout.label, *labels)]
+        needs_indexes = rules.has_index and rules.index_definition != old.rules.index_definition
+        if needs_indexes and old.stored_rules:
+            await delete_unused_keys(owner)
         try:
             for season in kept:
                 await _pin(season, old, lock)
-                if rules.ties not in ("shared", old.rules.ties):
+                if needs_indexes:
                     await _build_indexes(season, old, rules, lock)
 
             async def prepare(layout: Layout, script: Script) -> tuple[BoundScript, object]:
@@ -57,19 +60,17 @@ async def convert(owner: BoardContext, old: Layout, new: Layout, conditions: Map
                 await _pin(season, replace(layout, stored_rules=new.stored_rules), lock)
 
 
-async def delete_unused_indexes(owner: BoardContext) -> None:
-    """Those of an earlier tie rule, and those that a conversion was building when it was cut short."""
+async def delete_unused_keys(owner: BoardContext, kinds: tuple[str, ...] = INDEX_KINDS) -> None:
+    """The indexes of earlier rules, and those that a conversion was building when it was cut short."""
     layout, labels = await seasons.past(owner)
-    indexed: tuple[Ties, ...] = ("dense", "first")
-    others = [replace(layout.rules, ties=ties) for ties in indexed if ties != layout.rules.ties]
-    unused = [replace(each, rules=rules) for each in (layout, *map(layout.in_season, labels)) for rules in others]
-    await owner.transport.pipeline([("UNLINK", *each.index_keys()) for each in unused])
+    every_season = layout, *map(layout.in_season, labels)
+    await owner.transport.pipeline([("UNLINK", *each.unused_keys(kinds)) for each in every_season])
 
 
 async def _clear_up(owner: BoardContext, old: Rules, new: Rules, lock: Lock) -> None:
     """Without the lock, an unused index could be one that another client is building."""
-    if old.ties != new.ties and await lock.is_held():
-        await delete_unused_indexes(owner)
+    if old.index_definition != new.index_definition and await lock.is_held():
+        await delete_unused_keys(owner)
 
 
 async def _pin(season: BoardContext, layout: Layout, lock: Lock) -> None:
@@ -80,8 +81,8 @@ async def _pin(season: BoardContext, layout: Layout, lock: Lock) -> None:
 async def _build_indexes(season: BoardContext, old: Layout, rules: Rules, lock: Lock) -> None:
     """An index may be there already, as after the rules vanished. Its order among equal scores then stays."""
     # Without `promote`, whose effects would show before the changeover.
-    draft = replace(old.rules, ties=rules.ties, order=rules.order, promote=None)
-    for standings, step in product(range(1, len(old.standings) + 1), (scripts.PRUNE_INDEX, scripts.FILL_INDEX)):
+    draft = replace(rules, promote=None, leagues=old.rules.leagues, weights=old.rules.weights)
+    for standings, step in product(range(1, len(old.standings) + 1), repair.index_scripts(draft)):
         await season.run_in_steps(
             old,
             step,

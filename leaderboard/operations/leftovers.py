@@ -1,18 +1,18 @@
-"""Recognises the seasons and leagues of a board whose rules have vanished, so that stating the rules again works."""
+"""Recognises the seasons, leagues and rounds of a board whose rules have vanished, so that stating them again works."""
 
 from dataclasses import replace
 
 from leaderboard.model.rules import Rules
 from leaderboard.model.seasons import is_length, parse_length
 from leaderboard.storage.context import BoardContext
-from leaderboard.storage.layout import Layout
+from leaderboard.storage.layout import RECORD_KINDS, Layout
 
 
 async def fitted(board: BoardContext, new: Layout) -> Rules | None:
     """The new rules, on the schedule that the board's own keys show. None if no such keys fit those rules."""
     rules = new.rules
     if not (rules.every or rules.leagues):
-        return None
+        return rules if (rules.rounds or rules.matches) and await _has_its_records(board, new) else None
     latest, has_members = await board.transport.pipeline(
         [(b"ZRANGE", new.board_key("seasons"), -1, -1, b"WITHSCORES"), ("EXISTS", new.board_key("members"))]
     )
@@ -26,3 +26,10 @@ async def fitted(board: BoardContext, new: Layout) -> Rules | None:
     schedule = rules.schedule()
     season = schedule.labelled(label) if schedule else None
     return rules if season and round(season.end * 1000) == end and rules.origin <= new.located_at else None
+
+
+async def _has_its_records(board: BoardContext, new: Layout) -> bool:
+    has_records, has_rounds = await board.transport.pipeline(
+        [("EXISTS", new.season_key(kind)) for kind in RECORD_KINDS]
+    )
+    return bool(has_records) and bool(has_rounds) == bool(new.rules.rounds)

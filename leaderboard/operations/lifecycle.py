@@ -11,7 +11,7 @@ from leaderboard.operations.seasons import run_in_past_seasons
 from leaderboard.storage import keys, scripts
 from leaderboard.storage.binding import BoundScript, bind
 from leaderboard.storage.context import BoardContext
-from leaderboard.storage.layout import Layout
+from leaderboard.storage.layout import INDEX_KINDS, RECORD_KINDS, Layout
 from leaderboard.storage.scripts import Script
 from leaderboard.transport.scan import scan
 
@@ -35,7 +35,7 @@ async def delete(board: BoardContext) -> bool:
     layout = await board.locate()
     if layout.owner != board.name or board.season is not None:
         raise InvalidInputError(f"delete applies to all of {layout.owner!r}; reset empties one season")
-    await convert.delete_unused_indexes(board)
+    await convert.delete_unused_keys(board, INDEX_KINDS + RECORD_KINDS)
     if layout.retirement_due:
         await retention.retire(board)
     if layout.season:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import get_args
 
 from leaderboard.model import checks, ranking
+from leaderboard.model.batches import Columns
 from leaderboard.model.checks import Number
 from leaderboard.model.errors import ConflictError, InvalidInputError
 from leaderboard.model.rules import DEFAULTS, Aggregate, Missing, Rules
@@ -62,7 +63,7 @@ async def merge(
             raise ConflictError(f"the sources give no scores, so the merge would only empty {board.name!r}")
         players = ranking.best_first(totals, rules.order)
         await staging.lock.renew()
-        await staging.add(players, [totals[player] for player in players], {"mode": "set"})
+        await staging.add(Columns(players, [totals[player] for player in players]), {"mode": "set"})
         size, _ = await staging.change_over(merges=is_own_source)
     return size
 

@@ -1,11 +1,12 @@
 """Brings what is derived from a board's scores, its tie indexes and its hall, back in line with them."""
 
-from leaderboard.model.rules import HALL
+from leaderboard.model.rules import HALL, Rules
 from leaderboard.operations import seasons
 from leaderboard.operations.staging import Staging
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.refusals import refusal
+from leaderboard.storage.scripts import Script
 
 _ROWS_GLANCED_AT = 200
 """At each end of the standings, shared among a game's leagues."""
@@ -18,7 +19,7 @@ async def repair(board: BoardContext) -> bool:
         return await repair_season(board.owner(layout, layout.label))
     owner = board.owner(layout)
     mended = await repair_season(owner)
-    if layout.rules.ties != "shared":
+    if layout.rules.has_index:
         for label in (await seasons.past(owner))[1]:
             mended |= await repair_season(owner.in_season(label))
     owner.state.seen_out_of_step = False
@@ -28,14 +29,20 @@ async def repair(board: BoardContext) -> bool:
 async def repair_season(owner: BoardContext) -> bool:
     layout, mended = await owner.locate_to_write(), False
     owner = owner.in_season(layout.label)
-    if layout.rules.ties != "shared":
+    if layout.rules.has_index:
         for standings in range(1, len(layout.standings) + 1):
-            for script in (scripts.PRUNE_INDEX, scripts.FILL_INDEX):
+            for script in index_scripts(layout.rules):
                 steps = await owner.run_in_steps(layout, script, {"standings": standings})
                 mended |= any(step["mended"] for step in steps)
-    if layout.rules.ties != "shared" or layout.rules.leagues:
+    if layout.rules.has_index or layout.rules.leagues:
         await owner.run(scripts.END_REPAIR)
     return mended
+
+
+def index_scripts(rules: Rules) -> list[Script]:
+    """The scripts that between them bring one sorted set's index in line with it, in turn."""
+    has_distinct_keys = rules.has_sort_keys and rules.ties == "dense"
+    return [scripts.PRUNE_INDEX, *[scripts.PRUNE_DISTINCT] * has_distinct_keys, scripts.FILL_INDEX]
 
 
 async def repair_if_visibly_out_of_step(owner: BoardContext) -> None:
@@ -46,7 +53,7 @@ async def repair_if_visibly_out_of_step(owner: BoardContext) -> None:
 async def _is_visibly_out_of_step(owner: BoardContext) -> bool:
     """Takes constant time. It looks at the ends of two seasons, and at what this connection's calls have met."""
     layout = await owner.known_layout()
-    if layout.rules.ties == "shared":
+    if not layout.rules.has_index:
         return False
     if owner.state.seen_out_of_step:
         return True

@@ -1,13 +1,15 @@
 """Replaces a board's scores, all or nothing."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace as changed
 from typing import Any
 
 from leaderboard.model import batches
+from leaderboard.model.checks import RoundName
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.results import Batch
 from leaderboard.model.rules import DEFAULTS, Mode, checked_mode
-from leaderboard.operations import batch
+from leaderboard.operations import batch, fitting
 from leaderboard.operations.staging import Staging
 from leaderboard.storage.context import BoardContext
 
@@ -16,32 +18,40 @@ async def replace(
     board: BoardContext,
     pairs: Iterable[Any],
     mode: Mode | None,
+    round_order: Sequence[RoundName] | None,
     only_if_empty: bool,
     allow_empty: bool,
     progress: Callable[[int], object] | None,
 ) -> Batch:
     batch.check_progress(progress)
-    options = {"mode": checked_mode(mode)}
-    players, scores = batches.checked(pairs)
-    if not (players or allow_empty):
+    options = {"mode": checked_mode(mode), "round_order": batches.checked_round_order(round_order)}
+    rows = batches.checked(pairs)
+    if not (rows.players or allow_empty):
         raise InvalidInputError(f"there are no rows; to empty {board.name!r}, pass allow_empty=True")
     layout = await board.locate()
-    rules = layout.rules
+    rules, needs = layout.rules, fitting.Needs.of_batch(rows)
+    fitting.check(layout.owner, rules, needs)
     if layout.unstored == "declared" and not (rules.every or rules.leagues or rules == DEFAULTS):
         # The old scores must never show under the new rules, so those are stored at the changeover.
         board = board.undeclared()
     if layout.unstored:
         layout = await board.locate_to_write()
+    if needs.data and not rules.has_records:
+        rules = changed(rules, data=True)
+        if layout.stored_rules:
+            await fitting.make_fit(board, needs)
+            layout = await board.locate()
     async with Staging(
         board, layout, overwrite=not only_if_empty, rules=None if layout.stored_rules else rules
     ) as staging:
         await staging.check()
-        await staging.add(players, scores, options, progress)
+        await staging.add(rows, options, progress)
         if layout.league:
             await staging.make_hall()
         # Once the season has ended, its moves may have been settled from the old standings.
         _, banned = await staging.change_over(
             forgets_ids=not (only_if_empty or layout.league), decides_moves=bool(rules.promote)
         )
-    skipped = sum(map(set(banned).__contains__, players)) if banned else 0
-    return Batch(len(players) - skipped, skipped)
+    # A match still counts for the side that is not banned, as it would if the ban had come after it.
+    skipped = sum(map(set(banned).__contains__, rows.players)) if banned and not rows.are_matches else 0
+    return Batch(len(rows.players) // rows.sides - skipped, skipped)

@@ -1,9 +1,9 @@
 """Reads of a whole board with ZSCAN, which meets every player even while scores change."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import NamedTuple
 
-from leaderboard.model import ranking
+from leaderboard.model import checks, ranking, records
 from leaderboard.model.results import Entry
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
@@ -15,31 +15,42 @@ class ScanPage(NamedTuple):
     players: list[str]
     scores: list[str]
     stamps: list[str]
-    """Each player's time of arrival, if that was asked for and the tie rule keeps it."""
+    """Each player's time of arrival. This and the next two are empty unless they were asked for and are kept."""
+    sort_keys: list[str]
+    details: str | bool
 
 
-async def pages(board: BoardContext, pattern: str = "*", *, stamped: bool = False) -> AsyncIterator[ScanPage]:
+async def pages(board: BoardContext, pattern: str = "*", *, whole: bool = False) -> AsyncIterator[ScanPage]:
     """The players whose ids match `pattern`, in no order. A player may come twice. There is always one page."""
     board, cursor = await board.pinned(), "0"
+    # With rounds, a player's record can be a thousand times as long.
+    count = 250 if whole and (await board.known_layout()).rules.rounds else 1000
     while True:
-        request = {"cursor": cursor, "pattern": pattern, "stamped": stamped}
-        layout, (cursor, rows, stamps) = await board.run(scripts.SCAN, request)
-        yield ScanPage(layout, rows[::2], rows[1::2], stamps)
+        request = {"cursor": cursor, "pattern": pattern, "whole": whole, "count": count}
+        layout, (cursor, rows, *more) = await board.run(scripts.SCAN, request)
+        yield ScanPage(layout, rows[::2], rows[1::2], *more)
         if cursor == "0":
             return
 
 
-async def all_scores(board: BoardContext, *, stamped: bool = False) -> tuple[Layout, dict[str, float], dict[str, str]]:
-    """The layout, each player's score, and each player's stamp."""
+async def all_entries(board: BoardContext, after_page: Callable[[], Awaitable[None]] | None = None) -> list[Entry]:
     scores: dict[str, float] = {}
     stamps: dict[str, str] = {}
-    async for page in pages(board, stamped=stamped):
+    sort_keys: dict[str, bytes] = {}
+    stored, rules = records.Collected(), None
+    async for page in pages(board, whole=True):
+        if rules and rules.index_definition != page.layout.rules.index_definition:
+            # The board was converted meanwhile, and keys of two kinds cannot be compared.
+            return await all_entries(board, after_page)
+        rules = page.layout.rules
         scores.update(zip(page.players, map(float, page.scores), strict=True))
         stamps.update(zip(page.players, page.stamps, strict=False))
-    return page.layout, scores, stamps
-
-
-async def all_entries(board: BoardContext) -> list[Entry]:
-    layout, scores, stamps = await all_scores(board, stamped=True)
-    players = ranking.best_first(scores, layout.rules.order, stamps)
-    return ranking.ranked_among_themselves(players, scores, layout.rules.ties)
+        sort_keys.update(zip(page.players, map(checks.encode, page.sort_keys), strict=False))
+        stored.add(page.players, page.details)
+        if after_page:
+            await after_page()
+    assert rules
+    players = ranking.best_first(sort_keys or scores, rules.order, stamps)
+    entries = ranking.ranked_among_themselves(players, scores, rules, sort_keys)
+    stored.attach_to(entries, rules)
+    return entries

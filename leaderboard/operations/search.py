@@ -15,7 +15,7 @@ async def pages(board: BoardContext, text: str) -> AsyncIterator[list[Match]]:
     """An exact id first, then matches on the id, then those on the username. Each player comes once."""
     text = checks.new_id(text, "the text to find")
     wanted = text.lower()
-    layout, (exact,) = await board.run(scripts.PLACES, {"players": [text]})
+    layout, (exact, _, _) = await board.run(scripts.PLACES, {"players": [text]})
     prefix = layout.rules.profiles
     reported: set[str] = set()
 
@@ -36,8 +36,9 @@ async def pages(board: BoardContext, text: str) -> AsyncIterator[list[Match]]:
         matches = [match for match in candidates if wanted in (match.username or "").lower()]
         if matches:
             # Boards share profiles, so some of these players may have no score here.
-            _, places = await board.run(scripts.PLACES, {"players": [match.player for match in matches]})
-            matches = [match for match, place in zip(matches, places, strict=True) if place]
+            _, (rows, _, _) = await board.run(scripts.PLACES, {"players": [match.player for match in matches]})
+            scorers = set(rows[::2])
+            matches = [match for match in matches if match.player in scorers]
         yield report(matches)
 
 

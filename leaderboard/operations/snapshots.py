@@ -6,7 +6,7 @@ from typing import Any
 from leaderboard.model import checks
 from leaderboard.model.checks import PlayerId
 from leaderboard.model.errors import OutOfStepError
-from leaderboard.model.ranking import ranked
+from leaderboard.model.ranking import ranked, round_names
 from leaderboard.model.results import Snapshot
 from leaderboard.model.rules import HALL
 from leaderboard.operations.standings import ROWS_IN_A_STEP, first_position
@@ -27,7 +27,7 @@ async def take(board: BoardContext, start: int, count: int, player: PlayerId | N
 
 async def _without_index(board: BoardContext, wanted: dict[str, object]) -> Snapshot:
     def with_shared_ties(layout: Layout) -> Layout:
-        return replace(layout, rules=replace(layout.rules, ties="shared"))
+        return replace(layout, rules=replace(layout.rules, ties="shared"), ignores_index=True)
 
     async def prepare(layout: Layout, script: Script) -> tuple[BoundScript, object]:
         return bind(with_shared_ties(layout), script), wanted
@@ -47,7 +47,7 @@ def request(start: int, count: int, player: PlayerId | None, reach: int) -> dict
 
 def from_reply(layout: Layout, reply: dict[str, Any]) -> Snapshot:
     rules = layout.rules
-    leader, rows, around = (tuple(ranked(reply[part], rules.ties)) for part in ("leader", "rows", "around"))
+    leader, rows, around = (tuple(ranked(reply[part], rules)) for part in ("leader", "rows", "around"))
     return Snapshot(
         owner=layout.owner,
         league=layout.league or (HALL if rules.leagues else None),
@@ -69,6 +69,7 @@ def from_reply(layout: Layout, reply: dict[str, Any]) -> Snapshot:
         updates=reply["updates"],
         has_rules=bool(layout.stored_rules or layout.unstored),
         movers=None if reply["moves"] is False else dict(reply["moves"]),
+        rounds=round_names(reply["leader"]),
     )
 
 

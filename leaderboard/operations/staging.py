@@ -1,10 +1,11 @@
 """Builds standings aside, and puts them in the place of a board's own in one step."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, Self
 
+from leaderboard.model.batches import Columns
 from leaderboard.model.errors import UnavailableError
 from leaderboard.model.rules import HALL, Rules
 from leaderboard.operations import batch
@@ -31,7 +32,7 @@ class Staging:
         self._layout, self._overwrite = layout, overwrite
         self._rules = rules or layout.rules
         self._id = os.urandom(8).hex()
-        self._sizes: list[int] = []
+        self._sizes: list[object] = []
         self._has_begun = False
         self.lock = Lock(board.owner(layout), FOR_STAGING)
 
@@ -46,22 +47,17 @@ class Staging:
 
     async def check(self, script: Script = scripts.STAGE) -> None:
         """Finds out whether the board is going to refuse, before any work is done."""
-        await self._step(script, batch.step([], []))
+        await self._step(script, Columns().step(0, 0))
 
     async def add(
-        self,
-        players: Sequence[str],
-        scores: Sequence[int | float],
-        options: Mapping[str, object],
-        progress: Callable[[int], object] | None = None,
+        self, rows: Columns, options: Mapping[str, object], progress: Callable[[int], object] | None = None
     ) -> None:
         """Applies the rows to the staged standings, as a batch with these options would."""
-        count = batch.rows_in_a_step(self._board, self._under_new_rules(self._layout))
-        for start in range(0, len(players), count):
-            end = min(start + count, len(players))
-            await self._step(scripts.STAGE, {**options, **batch.step(players[start:end], scores[start:end])})
+        count, done = batch.rows_in_a_step(self._board, self._under_new_rules(self._layout)), 0
+        while done < len(rows.players):
+            done += (await self._step(scripts.STAGE, {**options, **rows.step(done, done + count)}))["rows"]
             if progress:
-                progress(end)
+                progress(done // rows.sides)
 
     async def make_hall(self) -> None:
         """Makes the staged hall from the leagues, which take no more scores until the block ends."""

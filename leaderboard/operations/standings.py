@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator, Coroutine, Iterable
 from dataclasses import replace
 from typing import Any
 
-from leaderboard.model import checks, ranking
-from leaderboard.model.checks import PlayerId, ProfileChoice, Score
+from leaderboard.model import checks, ranking, records
+from leaderboard.model.checks import PlayerId, ProfileChoice, Score, Values
 from leaderboard.model.ranking import Window, ranked
 from leaderboard.model.results import Entry, Friend
-from leaderboard.operations import profiles
+from leaderboard.operations import fitting, profiles
 from leaderboard.storage import scripts
 from leaderboard.storage.binding import BoundScript, bind
 from leaderboard.storage.context import BoardContext
@@ -22,7 +22,7 @@ ROWS_IN_A_STEP = 1000
 
 def first_position(window: Window) -> int:
     _, position, *_ = window
-    return position
+    return int(position)
 
 
 async def size(board: BoardContext) -> int:
@@ -52,11 +52,13 @@ async def score_of(board: BoardContext, player: PlayerId) -> float | None:
 
 async def position_of(board: BoardContext, player: PlayerId) -> int | None:
     layout, window = await board.run(scripts.AROUND, {"player": checks.existing_id(player), "reach": 0})
-    return first_position(window) if ranked(window, layout.rules.ties) else None
+    return first_position(window) if ranked(window, layout.rules) else None
 
 
-async def rank_for(board: BoardContext, score: Score) -> int:
-    _, rank = await board.run(scripts.RANK_FOR, {"score": checks.score(score)})
+async def rank_for(board: BoardContext, score: Score, values: Values | None) -> int:
+    numbers = {} if values is None else checks.values(values)
+    layout, rank = await board.run(scripts.RANK_FOR, {"score": checks.score(score), "values": numbers})
+    fitting.check(layout.owner, layout.rules, fitting.Needs(numbers))
     return int(rank)
 
 
@@ -111,15 +113,22 @@ async def friends(board: BoardContext, players: Iterable[PlayerId], with_profile
         return []
     scores: dict[str, float] = {}
     board_ranks: dict[str, int] = {}
+    stored = records.Collected()
     for start in range(0, len(ids), ROWS_IN_A_STEP):
-        step = ids[start : start + ROWS_IN_A_STEP]
-        layout, places = await board.run(scripts.PLACES, {"players": step})
-        for player, place in zip(step, places, strict=True):
-            if place:
-                scores[player], board_ranks[player] = place
-    order = sorted(ranking.in_id_order(scores, layout.rules.order), key=board_ranks.__getitem__)
-    entries = ranking.ranked_among_themselves(order, scores, layout.rules.ties)
-    found = [Friend(each.rank, each.player, each.score, board_ranks[each.player]) for each in entries]
+        layout, (rows, ranks, details) = await board.run(
+            scripts.PLACES, {"players": ids[start : start + ROWS_IN_A_STEP]}
+        )
+        scores.update(zip(rows[::2], rows[1::2], strict=True))
+        board_ranks.update(zip(rows[::2], ranks, strict=True))
+        stored.add(rows[::2], details)
+    rules = layout.rules
+    order = sorted(ranking.in_id_order(scores, rules.order), key=board_ranks.__getitem__)
+    entries = ranking.ranked_among_themselves(order, scores, rules, board_ranks if rules.has_sort_keys else {})
+    stored.attach_to(entries, rules)
+    found = [
+        Friend(e.rank, e.player, e.score, board_ranks[e.player], None, e.values, e.rounds, e.dropped, e.data)
+        for e in entries
+    ]
     found += [Friend(None, player, None, None) for player in ids if player not in scores]
     if not with_profiles:
         return found
@@ -145,8 +154,11 @@ async def _read_in_steps(
 async def _read(
     board: BoardContext, script: Script, request: dict[str, Any], with_profiles: ProfileChoice
 ) -> list[Entry]:
-    layout, window = await board.run(script, request)
-    entries = ranked(window, layout.rules.ties)
+    layout, reply = await board.run(script, request)
+    if script is scripts.BETWEEN:
+        entries = [entry for window in reply for entry in ranked(window, layout.rules)]
+    else:
+        entries = ranked(reply, layout.rules)
     if not with_profiles:
         return entries
     their_profiles = await profiles.for_entries(board, layout, [each.player for each in entries], with_profiles)

@@ -3,11 +3,12 @@
 from collections.abc import Awaitable, Iterable
 from typing import Any
 
-from leaderboard.model import checks
-from leaderboard.model.checks import PlayerId, ProfileFields, Score, WriteId
-from leaderboard.model.errors import LeaderboardError, OutOfStepError, UnavailableError
-from leaderboard.model.results import Result
+from leaderboard.model import checks, records
+from leaderboard.model.checks import Data, PlayerId, ProfileFields, RoundName, Score, Values, WriteId
+from leaderboard.model.errors import LeaderboardError, MisfitError, OutOfStepError, UnavailableError
+from leaderboard.model.results import NOTHING, Result
 from leaderboard.model.rules import Mode, checked_mode
+from leaderboard.operations import fitting
 from leaderboard.storage import scripts
 from leaderboard.storage.binding import BoundScript, bind, with_key
 from leaderboard.storage.context import BoardContext, Connection
@@ -19,7 +20,7 @@ from leaderboard.transport.faults import CrossSlotError
 Submission = dict[str, Any]
 """What lua/common/submission.lua takes. An option that is not in use is left out, since each costs time there."""
 Outcome = list[Any]
-"""What that part returns: the fields of a Result after `player`, with False for None."""
+"""What that part returns: the fields of a Result after `player`, with False for None. `values` may be absent."""
 
 
 async def apply(board: BoardContext, player: PlayerId, amount: Score, mode: Mode) -> float:
@@ -38,6 +39,9 @@ async def submit(
     only_existing: bool = False,
     league: str | None = None,
     profile: ProfileFields | None = None,
+    values: Values | None = None,
+    round: RoundName | None = None,
+    data: Data | None = None,
 ) -> Result:
     submission: Submission = {"player": checks.new_id(player), "amount": checks.score(amount)}
     if mode is not None:
@@ -47,12 +51,30 @@ async def submit(
         script, submission["only_existing"] = scripts.SUBMIT, True
     if league is not None:
         script, submission["league"] = scripts.SUBMIT, checks.new_id(league, "a league's name")
+    if not (values is None and round is None and data is None) and (details := _details(values, round, data)):
+        script, submission["details"] = scripts.SUBMIT, details
     if id is not None:
         script, submission["id"] = scripts.SUBMIT_WITH_ID, checks.new_id(id, "an id")
-    if profile is not None and (fields := checks.profile(profile)):
-        return await _submit_with_profile(board, submission, fields)
-    _, outcome = await _send(board, script, submission)
-    return _result(submission, outcome)
+    fields = profile is not None and checks.profile(profile)
+    while True:
+        try:
+            if fields:
+                return await _submit_with_profile(board, submission, fields)
+            layout, outcome = await _send(board, script, submission)
+            return result(layout, submission["player"], outcome)
+        except MisfitError:
+            await fitting.make_fit(board, fitting.Needs.of_score(submission["details"]))
+
+
+def _details(values: Values | None, round: RoundName | None, data: Data | None) -> dict[str, object]:
+    details: dict[str, object] = {}
+    if values is not None and (numbers := checks.values(values)):
+        details["values"] = numbers
+    if round is not None:
+        details["round"] = checks.new_id(round, "a round's name")
+    if data is not None and (text := checks.data(data)):
+        details["data"] = text
+    return details
 
 
 async def submit_to(
@@ -91,6 +113,12 @@ def _send(board: BoardContext, script: Script, submission: Submission) -> Awaita
 async def _send_group(
     board: BoardContext, group: list[tuple[Script, Submission]]
 ) -> list[tuple[Layout, Outcome] | LeaderboardError]:
+    for _, submission in group:
+        # A board's first data changes its rules. That is done here, so that no later score can overtake this one.
+        if "details" in submission and submission["details"].keys() == {"data"}:
+            if not (await board.known_layout()).rules.has_records:
+                await fitting.make_fit(board, fitting.Needs(data=True))
+            break
     if len(group) == 1:
         return [await board.run(*group[0])]
     layout, outcomes = await board.run(scripts.SUBMIT_GROUP, {"submissions": [submission for _, submission in group]})
@@ -113,8 +141,8 @@ async def _submit_with_profile(board: BoardContext, submission: Submission, fiel
     await board.transport.connect()
     if not board.transport.sharded:
         try:
-            _, outcome = await board.run_prepared(scripts.SUBMIT_WITH_PROFILE, prepare)
-            return _result(submission, outcome)
+            layout, outcome = await board.run_prepared(scripts.SUBMIT_WITH_PROFILE, prepare)
+            return result(layout, submission["player"], outcome)
         except CrossSlotError:
             board.transport.sharded = True
     return await _submit_then_store_profile(board, submission, fields)
@@ -125,21 +153,21 @@ async def _submit_then_store_profile(board: BoardContext, submission: Submission
     key = (await board.locate()).profile_key(submission["player"])
     # If the key has another type, or the user may not touch it, this fails before the score is sent.
     await board.transport.command("HLEN", key, subject=board.name)
-    _, outcome = await board.run(scripts.SUBMIT_WITH_ID, submission)
-    result = _result(submission, outcome)
-    if result.score is not None and not result.duplicate:
+    layout, outcome = await board.run(scripts.SUBMIT_WITH_ID, submission)
+    done = result(layout, submission["player"], outcome)
+    if done.score is not None and not done.duplicate:
         try:
             await board.transport.write([("HSET", key, *map(checks.encode, fields))], subject=board.name)
         except LeaderboardError as error:
             error.args = (f"the score counted, but its profile was not stored: {error}",)
             raise
-    return result
+    return done
 
 
-def _result(submission: Submission, outcome: Outcome) -> Result:
-    score, rank, previous_score, previous_rank, league, season, duplicate = outcome
+def result(layout: Layout, player: str, outcome: Outcome) -> Result:
+    score, rank, previous_score, previous_rank, league, season, duplicate, *values = outcome
     return Result(
-        submission["player"],
+        player,
         None if score is False else float(score),
         rank or None,
         None if previous_score is False else float(previous_score),
@@ -147,4 +175,5 @@ def _result(submission: Submission, outcome: Outcome) -> Result:
         league or None,
         season or None,
         duplicate,
+        records.values_in_order(values[0] or {}, layout.rules) if values else NOTHING,
     )

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+import msgpack
+
 from leaderboard.model import events
 from leaderboard.model.checks import encode
 from leaderboard.model.rules import HALL
@@ -41,6 +43,20 @@ def _leagues(layout: Layout) -> str:
     return "".join(f":{n:02}/{name}/{weights.get(name or '', 1)}" for n, name in enumerate(layout.standings, 1))
 
 
+def _values(layout: Layout) -> bytes:
+    tiebreaks = layout.rules.tiebreaks
+    signs = [-1 if each.lowest_wins else 1 for each in tiebreaks]
+    return _packed({"names": layout.rules.values, "tiebreaks": [each.name for each in tiebreaks], "signs": signs})
+
+
+def _packed(value: object) -> bytes:
+    return bytes(msgpack.packb(value, unicode_errors="surrogateescape"))
+
+
+def _standings_key(layout: Layout, name: str, league: str | None) -> bytes:
+    return layout.scores_key(league) if name == "SCORES" else layout.side_key(layout.side_kinds[name], league)
+
+
 # docs/storage.md says what each key holds.
 KEYS: dict[str, Callable[[Layout], bytes]] = {
     "NAME": lambda layout: encode(layout.owner),
@@ -62,11 +78,6 @@ KEYS: dict[str, Callable[[Layout], bytes]] = {
     "MOVED": lambda layout: layout.season_key("moved"),
     "BANNED_SCORES": lambda layout: layout.season_key("parked"),
 }
-STANDINGS_KEYS: dict[str, Callable[[Layout, str | None], bytes]] = {
-    "SCORES": Layout.scores_key,
-    "INDEX": Layout.index_key,
-    "INDEX_METADATA": Layout.index_metadata_key,
-}
 # Times are in Unix milliseconds. An empty argument stands for none.
 ARGS: dict[str, Callable[[Layout], bytes | str | int | None]] = {
     "KNOWN_RULES": lambda layout: layout.stored_rules,
@@ -78,6 +89,9 @@ ARGS: dict[str, Callable[[Layout], bytes | str | int | None]] = {
     "LEAGUE_COUNT": lambda layout: len(layout.rules.leagues),
     "NAMED_LEAGUE": lambda layout: layout.standings.index(layout.league) + 1 if layout.league else "",
     "PROMOTE": lambda layout: layout.rules.promote,
+    "VALUES": _values,
+    "COUNTED_ROUNDS": lambda layout: "inf" if layout.rules.rounds == "all" else layout.rules.rounds,
+    "MATCH_POINTS": lambda layout: _packed(dict(zip(("won", "drawn", "lost"), layout.rules.matches, strict=True))),
     "SEASON": lambda layout: layout.label,
     "SEASON_END": lambda layout: _milliseconds(_known(layout.season).end),
     "SEASON_EXPIRY": lambda layout: _milliseconds(layout.kept_until or 0),
@@ -117,13 +131,13 @@ def _bind(layout: Layout, script: Script, twins: Layout | None = None) -> BoundS
         layout = replace(layout, shows_unkept=True)
     present, values = features.features(layout), ARGS
     call_args = len(CALL_ARGS) if script.writes else 1
-    if script.requires and script.requires not in present:
-        refusal = f"NEEDS_{script.requires.upper()}"
+    if lacking := [feature for feature in script.requires if feature not in present]:
+        refusal = f"NEEDS_{lacking[0].upper()}"
         script, values = scripts.REFUSE, ARGS | {"REFUSAL": lambda _: refusal}
     assembled = assemble(script.name, present + script.options, features.constants(layout))
     keys = [KEYS[name](layout) if name in KEYS else b"" for name in assembled.keys]
     for each in filter(None, (layout, twins)):
-        keys += [STANDINGS_KEYS[name](each, league) for league in each.standings for name in assembled.standings_keys]
+        keys += [_standings_key(each, name, league) for league in each.standings for name in assembled.standings_keys]
     args = [values[name](layout) for name in assembled.args]
     encoded = (arg if isinstance(arg, bytes) else encode(str(arg)) for arg in args)
     verb = "EVALSHA" if assembled.writes else "EVALSHA_RO"

@@ -1,5 +1,6 @@
 """Which folders of lua/ a board's scripts are assembled from, and the constants that are written into them."""
 
+from leaderboard.model.rules import MAX_ROUNDS
 from leaderboard.storage.assembly import Constants
 from leaderboard.storage.layout import LONGEST_STEP_BACK, Layout
 
@@ -10,18 +11,29 @@ _AMENDMENT_COST = 25
 def features(layout: Layout) -> tuple[str, ...]:
     """In order: a later feature's part follows an earlier one's of the same name, and may replace its functions."""
     rules = layout.rules
-    indexed = rules.ties != "shared"
+    indexed = rules.has_index and not layout.ignores_index
+    by_key, by_score = indexed and rules.has_sort_keys, indexed and not rules.has_sort_keys
     notes_moves = rules.promote and layout.season == layout.current
-    single_set = not (indexed or rules.leagues or rules.cap)
+    single_set = not (indexed or rules.has_records or rules.leagues or rules.cap)
     present = {
         "common": True,
         "board": not rules.leagues,
         "game": rules.leagues,
         "seasons": layout.season,
         "keep": rules.keep is not None,
+        "side_keys": indexed or rules.has_records,
         "indexed": indexed,
-        "dense": rules.ties == "dense",
-        "first": rules.ties == "first",
+        "dense": by_score and rules.ties == "dense",
+        "first": by_score and rules.ties == "first",
+        "score_index": by_score,
+        "records": rules.has_records,
+        "rounds": rules.rounds,
+        "matches": rules.matches,
+        "sort_key": by_key,
+        "most_rounds": by_key and rules.rounds and rules.order == "asc",
+        "sort_key_dense": by_key and rules.ties == "dense",
+        "sort_key_first": by_key and rules.ties == "first",
+        "stamped": indexed and rules.ties == "first",
         "cap": rules.cap,
         "promotion": rules.promote,
         "moves": notes_moves,
@@ -42,6 +54,7 @@ def constants(layout: Layout) -> Constants:
         ("DEFAULT_MODE", rules.mode),
         ("HALL_MODE", "add" if rules.hall == "sum" else "best"),
         ("AMENDMENT_COST", _AMENDMENT_COST),
+        ("MOST_ROUNDS", MAX_ROUNDS),
         ("IS_CURRENT_SEASON", season == current),
         ("IS_KEPT", layout.is_kept),
         ("FOLLOWS_CLOCK", not (layout.chosen_by_label and layout.is_over and rules.keep is None)),

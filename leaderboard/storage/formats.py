@@ -32,7 +32,7 @@ def load_rules(text: str, name: str) -> Rules:
             raise NewerFormatError(
                 f"{name!r} is stored in format {version} and this ranktop reads {NEWEST_FORMAT}; upgrade ranktop"
             )
-        rules = Rules(**stored | {rule: tuple(stored.get(rule, ())) for rule in ("leagues", "weights")})
+        rules = Rules(**stored | {rule: tuple(value) for rule, value in stored.items() if isinstance(value, list)})
         # These values are written into the text of scripts, so nothing else may pass for one.
         for rule, choices in CHOICES.items():
             checks.choice(getattr(rules, rule), rule, choices)

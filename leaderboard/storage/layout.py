@@ -13,6 +13,9 @@ from leaderboard.storage import formats, keys
 
 LONGEST_STEP_BACK = 86_400
 """In seconds. A season stays closed when the clock steps back this far. Beyond that, the clock was simply wrong."""
+INDEX_KINDS = ("dense", "dense-notes", "first", "first-notes", "order-0", "order-1", "distinct-0", "distinct-1")
+RECORD_KINDS = ("records", "rounds")
+"""Between them, these name every side key that a sorted set can have."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ class Layout:
     """Whether some season lacks the TTL that `keep` asks for."""
     shows_unkept: bool = False
     """Otherwise a season beyond `keep` has keys that hold nothing, since Redis may not have been told to expire it."""
+    ignores_index: bool = False
+    """Has reads go by the sorted set alone, where the index is out of step."""
     staged: frozenset[str | None] = frozenset()
     """The sorted sets, by league, for which a copy that is being built aside stands in."""
     staging: str = ""
@@ -134,21 +139,37 @@ class Layout:
         """A metadata key of this season."""
         return encode(keys.metadata(self.owner, kind, league, self._key_label))
 
-    def index_key(self, league: str | None) -> bytes:
-        return (self._staged_key if league in self.staged else self.season_key)(self.rules.ties, league)
+    def side_key(self, kind: str, league: str | None) -> bytes:
+        """A key that describes one sorted set."""
+        return (self._staged_key if league in self.staged else self.season_key)(kind, league)
 
-    def index_metadata_key(self, league: str | None) -> bytes:
-        return (self._staged_key if league in self.staged else self.season_key)(f"{self.rules.ties}-notes", league)
+    @cached_property
+    def side_kinds(self) -> dict[str, str]:
+        """The kind of each side key that the board's sorted sets have, by the name that scripts know it under."""
+        rules, kinds = self.rules, {}
+        if rules.has_index:
+            kinds["INDEX"] = f"order-{rules.index_slot}" if rules.has_sort_keys else rules.ties
+        if rules.ties == "dense" and rules.has_sort_keys:
+            kinds["DISTINCT"] = f"distinct-{rules.index_slot}"
+        elif rules.ties != "shared":
+            kinds["INDEX_METADATA"] = f"{rules.ties}-notes"
+        if rules.has_records:
+            kinds["RECORDS"] = "records"
+        if rules.rounds:
+            kinds["ROUNDS"] = "rounds"
+        return kinds
 
-    def index_keys(self) -> list[bytes]:
-        return [key(league) for league in self.standings for key in (self.index_key, self.index_metadata_key)]
+    def unused_keys(self, kinds: tuple[str, ...]) -> list[bytes]:
+        """The side keys of these kinds that the rules have no use for."""
+        unused = [kind for kind in kinds if kind not in self.side_kinds.values()]
+        return [self.side_key(kind, league) for league in self.standings for kind in unused]
 
     def newcomers_key(self) -> bytes:
         return self._staged_key("members", None)
 
     def staged_keys(self) -> list[bytes]:
-        kinds = self.scores_key, self.index_key, self.index_metadata_key
-        return [self.newcomers_key(), *(key(league) for league in self.staged for key in kinds)]
+        kinds = "scores", *self.side_kinds.values()
+        return [self.newcomers_key(), *(self._staged_key(kind, league) for league in self.staged for kind in kinds)]
 
     def _staged_key(self, kind: str, league: str | None) -> bytes:
         return encode(keys.metadata(self.owner, f"staging:{self.staging}-{kind}", league))

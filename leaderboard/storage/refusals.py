@@ -4,6 +4,7 @@ import shlex
 
 from leaderboard.model import errors
 from leaderboard.model.errors import ConflictError, InvalidInputError, LeaderboardError
+from leaderboard.model.rules import MAX_ROUNDS
 
 REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
     "STALE": (errors.StaleLayoutError, "the rules or the season of {board} keep changing"),
@@ -31,12 +32,24 @@ REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
     "NEEDS_GAME": (ConflictError, "{board} is not a game; create it with leagues first"),
     "NEEDS_BOARD": (ConflictError, "{board} belongs to a game; merge into a plain board"),
     "NEEDS_INDEXED": (ConflictError, "another client changed the tie rule of {board} while its index was being built"),
+    "NEEDS_SORT_KEY_DENSE": (errors.RulesChangedError, "another client changed the rules of {board} meanwhile"),
+    "NEEDS_MATCHES": (errors.MisfitError, "{board} is not a league table"),
+    "MISFIT": (errors.MisfitError, "the score does not fit the rules of {board}"),
+    "NO_ROUND": (
+        InvalidInputError,
+        "{board} has rounds, so each score must name its round with --round (in Python, round=...)",
+    ),
+    "TOO_MANY_ROUNDS": (InvalidInputError, f"{{board}} would have more rounds than the limit of {MAX_ROUNDS:,}"),
     "OTHER_BATCH": (InvalidInputError, "that id was used on {board} for a batch of another length, or of other rows"),
     "BATCH_FORGOTTEN": (
         errors.BatchForgottenError,
         "{board} has forgotten the batch's id, as after a reset or forget_batch",
     ),
     "HOLDS_SCORES": (ConflictError, "{board} holds scores, so its {detail} cannot change; delete it or use a new name"),
+    "HOLDS_VALUES": (
+        ConflictError,
+        "{board} holds scores, so none of its values can go; to keep one from breaking ties, move it to show",
+    ),
     "OVER_CAP": (ConflictError, "{board} holds more players than that cap; remove some first"),
     "KEY_TAKEN": (ConflictError, "a key that {board} would need is in use by something else"),
     "WOULD_REPLACE": (

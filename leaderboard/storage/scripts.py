@@ -11,8 +11,8 @@ class Script:
     name: str
     options: tuple[str, ...] = ()
     """Features that this kind of call adds to those of the board."""
-    requires: str | None = None
-    """A feature without which the script is refused."""
+    requires: tuple[str, ...] = ()
+    """The features without which the script is refused."""
     takes_scores: bool = False
     is_upkeep: bool = False
     """It works on the board as it is stored, with seasons beyond `keep`, and sets off no upkeep of its own."""
@@ -24,7 +24,7 @@ class Script:
     @cached_property
     def for_game_handle(self) -> "Script":
         """A score that is meant for a game must never fall into a plain board of that name."""
-        return replace(self, requires="game") if self.takes_scores else self
+        return replace(self, requires=("game", *self.requires)) if self.takes_scores else self
 
 
 SUBMIT = Script("submit", takes_scores=True)
@@ -32,6 +32,7 @@ SUBMIT_SIMPLE = Script("submit_simple", takes_scores=True)
 SUBMIT_WITH_ID = Script("submit", ("with_id",), takes_scores=True)
 SUBMIT_WITH_PROFILE = Script("submit", ("with_id", "with_profile"), takes_scores=True)
 SUBMIT_GROUP = Script("submit_group", ("with_id",), takes_scores=True)
+MATCH = Script("match", requires=("matches",), takes_scores=True)
 BATCH = Script("batch", takes_scores=True)
 BATCH_PROGRESS = Script("batch_progress")
 FORGET_BATCH = Script("forget_batch")
@@ -39,11 +40,11 @@ FORGET_BATCH = Script("forget_batch")
 REMOVE = Script("remove")
 BAN = Script("ban")
 UNBAN = Script("unban")
-ASSIGN = Script("assign", requires="game")
+ASSIGN = Script("assign", requires=("game",))
 
 CREATE = Script("create")
 CONVERT = Script("convert")
-PIN_SEASON = Script("pin_season", requires="game")
+PIN_SEASON = Script("pin_season", requires=("game",))
 EXPIRE = Script("expire")
 RESET = Script("reset")
 DELETE = Script("delete")
@@ -56,13 +57,14 @@ END_RETIRE = Script("end_retire", is_upkeep=True)
 LOCK = Script("lock")
 UNLOCK = Script("unlock", is_upkeep=True)
 STAGE = Script("stage", takes_scores=True)
-STAGE_BOARD = Script("stage", requires="board")
-STAGE_HALL = Script("stage_hall", requires="game")
+STAGE_BOARD = Script("stage", requires=("board",))
+STAGE_HALL = Script("stage_hall", requires=("game",))
 CHANGE_OVER = Script("change_over")
 
 CHECK_INDEX = Script("check_index")
-PRUNE_INDEX = Script("prune_index", requires="indexed")
-FILL_INDEX = Script("fill_index", requires="indexed")
+PRUNE_INDEX = Script("prune_index", requires=("indexed",))
+PRUNE_DISTINCT = Script("prune_index", ("distinct_keys",), requires=("sort_key_dense",))
+FILL_INDEX = Script("fill_index", requires=("indexed",))
 END_REPAIR = Script("end_repair")
 
 PAGE = Script("page")
@@ -77,7 +79,7 @@ SUMMARY = Script("summary")
 SNAPSHOT = Script("snapshot")
 SCAN = Script("scan")
 SEASONS = Script("seasons")
-LEAGUE_OF = Script("league_of", requires="game")
+LEAGUE_OF = Script("league_of", requires=("game",))
 
 LOCATE = Script("locate")
 REFUSE = Script("refuse")

@@ -55,9 +55,11 @@ def test_create_takes_and_stores_every_rule(board):
     rules = {"order": "asc", "mode": "best", "ties": "dense", "display": "time", "every": "day", "tz": "Asia/Tokyo"}
     rules |= {"keep": 3, "profiles": "user:", "simulated": True}
     game = {"leagues": ("a", "b"), "promote": 2, "hall": "best", "weights": (1, 2)}
-    assert {*rules, *game, "cap", "origin"} == {field.name for field in dataclasses.fields(Rules)}
+    table = {"tiebreak": ("x:asc",), "show": ("y",), "rounds": 3, "matches": (2, 1, 0), "data": True}
+    assert {*rules, *game, *table, "cap", "origin", "index_slot"} == {field.name for field in dataclasses.fields(Rules)}
     assert dataclasses.replace(board.create(**rules, cap=9), origin=0) == Rules(**rules, cap=9)
     assert dataclasses.replace(board.create(**game, cap=None), origin=0) == Rules(**rules, **game)
+    assert dataclasses.replace(board.create(**table), origin=0) == Rules(**rules, **game, **table)
 
 
 PROGRAM = """\
@@ -93,7 +95,7 @@ def test_jedi_sees_signatures_and_results():
         return jedi.Script(f"from leaderboard import Game, Leaderboard\n{last_line}", project=jedi.Project(ROOT))
 
     (signature,) = script("Leaderboard().submit(").get_signatures()
-    assert [parameter.name for parameter in signature.params][:4] == ["player", "score", "id", "mode"]
+    assert [parameter.name for parameter in signature.params][:4] == ["player", "score", "values", "round"]
     assert "previous_rank" in [each.name for each in script("Leaderboard().submit('a', 1).").complete()]
     assert "league" in [each.name for each in script("Game().season(-1).").complete()]
 

@@ -1,5 +1,7 @@
 """Random operations under every combination of rules, against a model in plain Python."""
 
+from itertools import cycle, product
+
 import pytest
 
 from tests.support.model import run_against_the_model, walk_against_the_model
@@ -29,3 +31,40 @@ def test_against_the_model_with_seasons(server, raw, order, mode, ties, kind):
 @pytest.mark.parametrize("connect", ["asyncio"], indirect=True)
 def test_against_the_model_under_asyncio(server, ties, kind):
     walk_against_the_model(server, "desc", "add", ties, kind)
+
+
+RECORDS = {
+    "data": {},
+    "show": {"show": ["played"]},
+    "tiebreak": {"tiebreak": ["wins", "penalty:asc"], "show": ["played"]},
+    "rounds": {"rounds": "all"},
+    "best-rounds": {"rounds": 2, "tiebreak": ["penalty:asc"], "show": ["wins"]},
+    "matches": {"matches": (3, 1, 0)},
+    "matchdays": {"matches": (2, 1, 0), "rounds": 3, "tiebreak": ["won"]},
+}
+
+
+def with_records():
+    """Each kind of record with each order, mode and tie rule. The kinds of board take turns among those."""
+    for name, records in RECORDS.items():
+        kinds = cycle([(None, False), ("sum", True), (3, False), (None, True), ("best", True)])
+        for order, mode, ties in product(["desc", "asc"], ["add", "set", "best"], ["shared", "dense", "first"]):
+            kind, has_seasons = next(kinds)
+            if kind == 3 and (mode == "add" or "rounds" in records):
+                kind = None
+            if name != "matches" or mode == "add":
+                label = f"{name}-{order}-{mode}-{ties}-{kind}{'-seasons' * has_seasons}"
+                yield pytest.param(records, order, mode, ties, kind, has_seasons, id=label)
+
+
+@pytest.mark.parametrize(("records", "order", "mode", "ties", "kind", "has_seasons"), list(with_records()))
+def test_records_against_the_model(blocking, raw, records, order, mode, ties, kind, has_seasons):
+    walk_against_the_model(
+        blocking, order, mode, ties, kind, raw=raw if has_seasons else None, records=records, length=150
+    )
+
+
+@pytest.mark.parametrize("records", RECORDS.values(), ids=RECORDS)
+@pytest.mark.parametrize("connect", ["asyncio"], indirect=True)
+def test_records_against_the_model_under_asyncio(server, raw, records):
+    walk_against_the_model(server, "desc", "add", "first", "sum", raw=raw, records=records)

@@ -42,9 +42,10 @@ def test_every_line_of_lua_is_in_some_script():
 
 def test_every_refusal_has_a_sentence():
     codes = {found for part in PARTS for found in re.findall(r"'RANKTOP (\w+)", code(part))}
-    requirements = {script.requires for script in vars(scripts).values() if isinstance(script, scripts.Script)}
+    every_script = [script for script in vars(scripts).values() if isinstance(script, scripts.Script)]
+    requirements = {name for script in every_script for name in script.requires}
     codes.add("RULES_CHANGED")  # The client finds that out itself.
-    assert codes | {f"NEEDS_{name.upper()}" for name in requirements if name} == set(refusals.REFUSALS)
+    assert codes | {f"NEEDS_{name.upper()}" for name in requirements} == set(refusals.REFUSALS)
 
 
 @pytest.mark.parametrize("script", [scripts.SUBMIT, scripts.SUBMIT_SIMPLE, scripts.BATCH, scripts.AROUND])

@@ -210,7 +210,7 @@ def test_profiles_are_shared_and_outlive_a_removal(server, board):
     assert other.page(profiles=True)[0].profile == {"username": "Anna", "level": "3"}
     assert board.remove("a")
     assert not board.remove("a")
-    assert astuple(board.entry("b", profiles=True))[2::2] == (1, {"username": "Bo"})
+    assert astuple(board.entry("b", profiles=True))[2:5:2] == (1, {"username": "Bo"})
     assert board.delete_profile("a")
     assert other.profile("a") == {}
 

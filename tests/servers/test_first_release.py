@@ -82,7 +82,7 @@ def test_each_reads_the_others_events(blocking, old):
         for server in (old, blocking):
             server.board("é").submit("a", 1, league='h"igh')
             server.board("é").remove("a")
-        heard = [astuple(new_events.get(10)) for _ in range(4)]
+        heard = [astuple(new_events.get(10))[:10] for _ in range(4)]
         assert heard == [tuple(old_events.get(10)) for _ in range(4)]
     assert heard[:2] == heard[2:]
 

@@ -35,7 +35,7 @@ def test_format_1_opens(server, sample):
 @pytest.mark.parametrize(
     ("rules", "error"),
     [
-        ('{"format":2,"new":1}', NewerFormatError),
+        ('{"format":3,"new":1}', NewerFormatError),
         ("[", LeaderboardError),
         ('{"format":1,"mode":"\'..1"}', LeaderboardError),
     ],

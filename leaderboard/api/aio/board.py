@@ -8,7 +8,19 @@ from zoneinfo import ZoneInfo
 
 from leaderboard.api.aio.subscription import AsyncSubscription
 from leaderboard.model import checks
-from leaderboard.model.checks import Length, Number, PlayerId, ProfileChoice, ProfileFields, Score, WriteId
+from leaderboard.model.batches import BatchRows, MatchRow
+from leaderboard.model.checks import (
+    Data,
+    Length,
+    Number,
+    PlayerId,
+    ProfileChoice,
+    ProfileFields,
+    RoundName,
+    Score,
+    Values,
+    WriteId,
+)
 from leaderboard.model.declaration import DeclaredRules
 from leaderboard.model.results import Batch, Entry, Friend, Match, Profile, Result, Snapshot
 from leaderboard.model.rules import (
@@ -19,6 +31,7 @@ from leaderboard.model.rules import (
     Missing,
     Mode,
     Order,
+    Rounds,
     Rules,
     Ties,
     Unchanged,
@@ -40,6 +53,7 @@ from leaderboard.operations import (
     submit,
     upkeep,
 )
+from leaderboard.operations import matches as match_operations
 from leaderboard.operations import profiles as profile_operations
 from leaderboard.operations.replace import replace as replace_scores
 from leaderboard.storage.context import BoardContext
@@ -205,6 +219,11 @@ class AsyncLeaderboard:
         promote: int | Unchanged | None = UNCHANGED,
         hall: HallRule | Unchanged | None = UNCHANGED,
         weights: Sequence[Number] | Mapping[str, Number] | Unchanged | None = UNCHANGED,
+        tiebreak: Sequence[str] | Unchanged | None = UNCHANGED,
+        show: Sequence[str] | Unchanged | None = UNCHANGED,
+        rounds: Rounds | Unchanged | None = UNCHANGED,
+        matches: Sequence[Number] | Unchanged | None = UNCHANGED,
+        data: bool | Unchanged | None = UNCHANGED,
         simulated: bool | Unchanged | None = UNCHANGED,
         **unknown: Never,
     ) -> Rules:
@@ -229,6 +248,12 @@ class AsyncLeaderboard:
             promote: How many players of each league go up, and how many down, when a season ends.
             hall: Whether the hall of fame has the "sum", the default, or the "best" of a player's league scores.
             weights: What each league's scores are multiplied by in the hall, as a list or by league.
+            tiebreak: The names of values that decide equal scores, in turn. The highest wins, unless the name ends in
+                ":asc". Changing it converts a board that holds scores, as changing `ties` does.
+            show: The names of values that are kept and shown, and decide nothing. A board may have 16 values in all.
+            rounds: Makes a score the sum of "all" of a player's rounds, or of so many of the best.
+            matches: Makes the board a league table, with these points for a win, a draw and a loss.
+            data: Has the board keep the `data` of scores. The first score that has any sets this.
             simulated: Lets `ranktop simulate` write to the board without --force.
             unknown: Any other keyword is refused.
 
@@ -251,6 +276,11 @@ class AsyncLeaderboard:
             "promote": promote,
             "hall": hall,
             "weights": weights,
+            "tiebreak": tiebreak,
+            "show": show,
+            "rounds": rounds,
+            "matches": matches,
+            "data": data,
             "simulated": simulated,
         }
         return await create.create(self._board, changes | unknown)
@@ -266,8 +296,8 @@ class AsyncLeaderboard:
     async def repair(self) -> bool:
         """Check the whole tie index against the scores, and mend it. Returns whether it was out of step.
 
-        Call it after another program has written to a board with "dense" or "first" ties. It covers every league and
-        every kept season, or one season if it is called on that. It works in small steps and is safe beside writers.
+        Call it after another program has written to a board with tie-breaks, or "dense" or "first" ties. It covers
+        every league and kept season, or one season if called on that. It works in small steps, safely beside writers.
         A game's hall of fame needs `rebuild_hall` as well.
 
         Raises:
@@ -351,6 +381,9 @@ class AsyncLeaderboard:
         player: PlayerId,
         score: Score,
         *,
+        values: Values | None = None,
+        round: RoundName | None = None,
+        data: Data | None = None,
         id: WriteId | None = None,
         mode: Mode | None = None,
         only_existing: bool = False,
@@ -362,6 +395,9 @@ class AsyncLeaderboard:
         Args:
             player: Whose score it is.
             score: What is added, set or compared with the player's best, according to the mode.
+            values: Numbers beside the score, by the names in the rules `tiebreak` and `show`. They follow the mode.
+            round: The round that the score is for, on a board that has rounds. The mode applies within it.
+            data: A JSON object of up to 4,096 bytes, which stays with the score for as long as that stands.
             id: Makes the call safe to repeat. For a day, the same id for the same player changes nothing, and returns
                 the first result with `duplicate` set.
             mode: "add", "set" or "best", in place of the board's mode.
@@ -370,23 +406,59 @@ class AsyncLeaderboard:
             profile: Fields to store in the player's profile if the score counts.
 
         Raises:
-            InvalidInputError: An argument is unusable, or there is no such league.
+            InvalidInputError: An argument is unusable, there is no such league or value, or the round is missing on a
+                board that has rounds or is given on one that has none.
             ScoreTooLargeError: The score or the sum is not finite, or lies beyond ±2^53.
             BannedError: The player is banned.
             ConflictError: This is a past season or a hall of fame, or a game that has not been created.
             OutOfStepError: The tie index needs `repair`.
         """
-        return await submit.submit(self._board, player, score, id, mode, only_existing, league, profile)
+        return await submit.submit(
+            self._board, player, score, id, mode, only_existing, league, profile, values, round, data
+        )
+
+    async def submit_match(
+        self,
+        home: PlayerId,
+        home_score: Number,
+        away: PlayerId,
+        away_score: Number,
+        *,
+        round: RoundName | None = None,
+        id: WriteId | None = None,
+        league: str | None = None,
+    ) -> tuple[Result, Result]:
+        """Apply one match to both of its sides at once, exactly once. Returns the home side's result and the other's.
+
+        The board needs the rule `matches`. To dock points, `submit` a negative score.
+
+        Args:
+            home: One side.
+            home_score: Its goals.
+            away: The other side.
+            away_score: Its goals.
+            round: The round that the match is in, on a board that has rounds.
+            id: Makes the call safe to repeat. For a day, the same id for the same sides changes nothing.
+            league: In a game, the league that takes the match, in place of each side's own.
+
+        Raises:
+            InvalidInputError: An argument is unusable, the sides are the same, or the board is not a league table.
+            BannedError: Either side is banned. The other does not change.
+            ScoreTooLargeError, ConflictError, OutOfStepError: As for `submit`.
+        """
+        match = MatchRow(home, home_score, away, away_score, round)
+        return await match_operations.submit_match(self._board, match, id, league)
 
     async def submit_many(
         self,
-        pairs: Iterable[tuple[PlayerId, Score]] | Mapping[Any, Score],
+        pairs: BatchRows,
         *,
         id: WriteId | None = None,
         only_resume: bool = False,
         mode: Mode | None = None,
         only_existing: bool = False,
         league: str | None = None,
+        round_order: Sequence[RoundName] | None = None,
         singly: bool = False,
         progress: Callable[[int], object] | None = None,
     ) -> Batch:
@@ -396,13 +468,15 @@ class AsyncLeaderboard:
         If the season turns meanwhile, the rest still goes to the season of the first step.
 
         Args:
-            pairs: (player, score) pairs, or a mapping from players to scores.
+            pairs: (player, score) pairs, or a mapping from players to scores. A `Row` in place of a pair also has
+                values, a round and data. On a league table they may all be `MatchRow`s; a ban skips the whole match.
             id: Makes the call safe to repeat for a day. A repeat applies only the rows that are not done yet,
                 and has `duplicate` set if there were none.
             only_resume: Raises ConflictError unless the board still knows `id`, and so never starts the batch afresh.
             mode: "add", "set" or "best", in place of the board's mode.
             only_existing: Skips players who have no score yet.
             league: In a game, the league that takes the scores, in place of each player's own.
+            round_order: Where rounds that are new to the board go among the others. By default they go last.
             singly: Makes each row a step, with a `score` event of its own, in place of one `batch` event a step.
             progress: Is called after each step with the number of rows done.
 
@@ -412,14 +486,15 @@ class AsyncLeaderboard:
             ConflictError, OutOfStepError: As for `submit`.
         """
         return await batch.submit_many(
-            self._board, pairs, id, only_resume, mode, only_existing, league, singly, progress
+            self._board, pairs, id, only_resume, mode, only_existing, league, round_order, singly, progress
         )
 
     async def replace(
         self,
-        pairs: Iterable[tuple[PlayerId, Score]] | Mapping[Any, Score],
+        pairs: BatchRows,
         *,
         mode: Mode | None = None,
+        round_order: Sequence[RoundName] | None = None,
         only_if_empty: bool = False,
         allow_empty: bool = False,
         progress: Callable[[int], object] | None = None,
@@ -430,8 +505,9 @@ class AsyncLeaderboard:
         replaced too. The rules, bans and expiry stay. On a league, the game's other leagues keep their scores.
 
         Args:
-            pairs: (player, score) pairs, or a mapping from players to scores. Those of banned players are put aside.
+            pairs: The rows, as for `submit_many`. Those of banned players are put aside.
             mode: "add", "set" or "best", in place of the board's mode.
+            round_order: The order of the rounds. By default it is the order in which they come.
             only_if_empty: Refuses if the board holds scores, whether at the start or at the changeover.
             allow_empty: Accepts no rows, which empties the board.
             progress: Is called after each step with the number of rows done.
@@ -442,7 +518,7 @@ class AsyncLeaderboard:
             ConflictError: As for `submit`; or `only_if_empty` refused; or meanwhile another client changed the rules,
                 or the season of a game with `promote` ended.
         """
-        return await replace_scores(self._board, pairs, mode, only_if_empty, allow_empty, progress)
+        return await replace_scores(self._board, pairs, mode, round_order, only_if_empty, allow_empty, progress)
 
     async def batch_progress(self, id: WriteId) -> int | None:
         """How many rows of the batch with this `id` are done, or None if the board does not know the id.
@@ -562,14 +638,14 @@ class AsyncLeaderboard:
         """
         return await standings.friends(self._board, players, profiles)
 
-    async def rank_for(self, score: Score) -> int:
-        """The rank that a newcomer with `score` would take.
+    async def rank_for(self, score: Score, *, values: Values | None = None) -> int:
+        """The rank that a newcomer would take by submitting `score`, with any `values`.
 
         Raises:
-            InvalidInputError: The score is not a number within ±2^53.
+            InvalidInputError: The score is not a number within ±2^53, or the board has no such value.
             OutOfStepError: The tie index needs `repair`.
         """
-        return await standings.rank_for(self._board, score)
+        return await standings.rank_for(self._board, score, values)
 
     async def position_of_rank(self, rank: int) -> int:
         """The `start` of the page that begins with `rank`. Only under "dense" ties is that not the rank itself.

@@ -4,7 +4,7 @@
 -- Gives the player scores[n] in each set n; false removes the score. Returns whether anything changed.
 local function restate(kind, player, scores)
   open(1)
-  local old, new = checked_score(1, player), scores[1] or nil
+  local old, new = checked_record(1, player), scores[1] or nil
   announce(kind, 1, player, old, new)
   return old ~= new
 end

@@ -1,6 +1,8 @@
 -- A board that is not a game has one sorted set. Scripts refer to a set by its number.
 
 local standings_count = 1
+-- The sets up to this one take submitted scores. Any after it follows from them, and holds nothing but scores.
+local last_played = 1
 -- The set that reads answer from.
 local shown = 1
 

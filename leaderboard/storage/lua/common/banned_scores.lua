@@ -1,5 +1,5 @@
 -- The scores that a ban has put aside. Each is two lists with an item for each sorted set, false where the player
--- had no score: the scores, and their stamps.
+-- had no score: the records, and their stamps.
 -- keys: BANNED_SCORES
 -- commands: HGET HSET HDEL
 

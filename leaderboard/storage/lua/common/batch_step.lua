@@ -4,6 +4,11 @@
 -- keys: BANS
 -- commands: EXISTS SMISMEMBER
 
+-- Only records/ takes values, rounds and data.
+local function check_details()
+  if request.details then error({err = 'RANKTOP MISFIT'}) end
+end
+
 local function has_bans()
   return redis.call('EXISTS', BANS) == 1
 end
@@ -20,18 +25,18 @@ end
 
 -- Returns the arguments of each announce() that the rows would cause, and the number of rows skipped.
 local function dry_run()
-  local real_announce, real_checked_score = announce, checked_score
+  local real_announce, real_checked_record = announce, checked_record
   local planned, scores = {}, {}
   function announce(kind, standings, player, old, new, increment)
     planned[#planned + 1] = {kind, standings, player, old, new, increment}
     if not scores[standings] then scores[standings] = {} end
     scores[standings][player] = new
   end
-  function checked_score(standings, player)
-    return scores[standings] and scores[standings][player] or real_checked_score(standings, player)
+  function checked_record(standings, player)
+    return scores[standings] and scores[standings][player] or real_checked_record(standings, player)
   end
   local skipped = apply_rows()
-  announce, checked_score = real_announce, real_checked_score
+  announce, checked_record = real_announce, real_checked_record
   return planned, skipped
 end
 

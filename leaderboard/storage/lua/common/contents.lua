@@ -1,5 +1,5 @@
 -- Everything that a board holds in one season.
--- needs: standings
+-- needs: standings side_keys
 -- keys: SCORES[] DEADLINE BANNED_SCORES
 -- commands: EXISTS UNLINK RENAME
 
@@ -12,7 +12,7 @@ end
 
 -- The sorted set, and the keys that describe it.
 local function keys_of(standings)
-  return {SCORES[standings]}
+  return {SCORES[standings], side_keys(standings)}
 end
 
 -- The other keys of the season.

@@ -18,3 +18,6 @@ local function fold(mode, old, amount)
   local new = sum % 1 == 0 and sum or rounded(sum, math.max(math.abs(old), math.abs(amount)))
   return new, new == sum and amount or nil
 end
+
+-- The same for a player's whole record. It returns `old` itself if nothing changes.
+local fold_record = fold

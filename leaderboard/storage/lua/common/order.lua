@@ -1,12 +1,12 @@
 -- Where a player stands under shared ties, where the sorted set itself is the order.
 -- A position counts from 0 and is never shared. A rank counts from 1 and follows the tie rule.
--- needs: scores
+-- needs: record
 -- keys: SCORES[]
 -- constants: DESCENDING
 -- commands: ZCARD ZRANK ZREVRANK ZRANGE ZREVRANGE
 
 -- These three refuse if the order cannot be trusted, which only an index can cause.
-local checked_score = score_of
+local checked_record = score_of
 
 local function checked_size(standings)
   return redis.call('ZCARD', SCORES[standings])
@@ -18,7 +18,7 @@ local function rank_of(standings, _player, score)
   return count_better(SCORES[standings], text(score)) + 1
 end
 
-local function rank_for_newcomer(standings, score)
+local function rank_for_newcomer(standings, score, _values)
   return rank_of(standings, nil, score)
 end
 
@@ -41,6 +41,11 @@ local function line_outside_ties(standings, above, upward)
   local score = pair[2]
   if tonumber(score) ~= tonumber(pair[4] or '') then return above end
   return count_better(SCORES[standings], score) + (upward and 0 or count_equal(SCORES[standings], score))
+end
+
+-- Bytes that sort as the player stands, where the score and the stamp do not tell.
+local function sort_key_of(_standings, _player, _score)
+  return false
 end
 
 -- What orders a player among equal scores, if anything other than the id does.

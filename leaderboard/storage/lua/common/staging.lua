@@ -1,7 +1,6 @@
 -- For the steps that build standings aside. They work on the staged sets, whose twins are the board's own.
 -- needs: twins contents changes board_end
--- keys: SCORES[]
--- commands: PEXPIRE ZCARD
+-- commands: PEXPIRE
 
 check_twins(itself, twin)
 first_live_set = twin(1)
@@ -12,7 +11,7 @@ local staging_lifetime = 600000
 local function end_staging_step()
   local sizes = {}
   for i, standings in ipairs(replaced) do
-    changes[standings], sizes[i] = nil, redis.call('ZCARD', SCORES[standings])
+    changes[standings], sizes[i] = nil, measure(standings)
     for _, key in ipairs(keys_of(standings)) do redis.call('PEXPIRE', key, staging_lifetime) end
   end
   return sizes

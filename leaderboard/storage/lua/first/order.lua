@@ -1,6 +1,6 @@
--- Under first-come ties the index is the order, and no rank is shared.
--- keys: SCORES[] INDEX[] INDEX_METADATA[]
--- commands: ZRANK ZRANGE HGET ZCOUNT
+-- Under first-come ties the index is the order.
+-- keys: SCORES[] INDEX[]
+-- commands: ZRANK ZRANGE ZCOUNT
 
 function check_players_ahead(standings, score)
   local in_index = redis.call('ZCOUNT', INDEX[standings], '-inf', '(' .. text(turned(score)))
@@ -23,12 +23,4 @@ function players_at(standings, first, last)
   local players = redis.call('ZRANGE', INDEX[standings], first, last)
   for i = 1, #players do players[i] = player_in(players[i]) end
   return players
-end
-
-function line_outside_ties(_standings, above, _upward)
-  return above
-end
-
-function stamp_of(standings, player)
-  return redis.call('HGET', INDEX_METADATA[standings], '=' .. player) or out_of_step()
 end

@@ -15,7 +15,7 @@ local function hall_score(player, changed)
     local score = changed[league]
     if score == nil then
       open(league)
-      score = checked_score(league, player)
+      score = checked_record(league, player)
     end
     if score then
       score = weighted(league, score)
@@ -28,7 +28,7 @@ end
 -- Returns the hall's score before and after one league's score changes from `old` to `new`.
 local function hall_change(league, player, old, new)
   open(hall)
-  local hall_old, from, to = checked_score(hall, player), weighted(league, old), weighted(league, new)
+  local hall_old, from, to = checked_record(hall, player), weighted(league, old), weighted(league, new)
   -- Most players score in one league only. The hall then holds just that score, and no other league need be read.
   -- But a score that gets worse may uncover another league's best, and a large one may have rounded a small one away.
   local uncovers = from and (HALL_MODE == 'best' and fold('best', from, to) ~= to

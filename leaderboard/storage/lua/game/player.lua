@@ -9,7 +9,7 @@ local function restate(kind, player, scores)
   local old, new, changed = {}, {}, false
   for standings = 1, hall do
     open(standings)
-    old[standings] = checked_score(standings, player)
+    old[standings] = checked_record(standings, player)
     new[standings] = scores[standings] == nil and old[standings] or scores[standings] or nil
   end
   new[hall] = hall_score(player, scores)

@@ -2,6 +2,7 @@
 -- needs: members scores
 
 local standings_count = hall
+local last_played = league_count
 local shown = named or hall
 
 -- The player's own league, unless their only score is in another. Nil for a newcomer.

@@ -1,5 +1,5 @@
 -- Checks that a tie index still describes its set, which another program may have changed.
--- The `index` part of dense/ or first/ says what the index holds.
+-- The `index` part of dense/, first/ or sort_key/ says what the index holds.
 -- needs: index
 -- keys: SCORES[] REBUILDING
 -- commands: EXISTS ZCARD
@@ -8,7 +8,7 @@ local function out_of_step()
   error({err = redis.call('EXISTS', REBUILDING) == 1 and 'RANKTOP REBUILDING' or 'RANKTOP OUT_OF_STEP'})
 end
 
-function checked_score(standings, player)
+function checked_record(standings, player)
   local score = score_of(standings, player)
   if score and not index_holds(standings, player, score) then out_of_step() end
   return score

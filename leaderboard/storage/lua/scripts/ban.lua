@@ -7,7 +7,7 @@
 local player, scores, stamps, none, deadline = request.player, {}, {}, {}, nil
 for standings = 1, standings_count do
   open(standings)
-  scores[standings] = checked_score(standings, player) or false
+  scores[standings] = checked_record(standings, player) or false
   stamps[standings] = scores[standings] and stamp_of(standings, player)
   none[standings] = false
   if scores[standings] then deadline = deadline_of(standings) end

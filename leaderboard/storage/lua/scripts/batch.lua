@@ -1,9 +1,11 @@
 #!lua
 -- Applies one step of a batch, with one event for each set that changes, or with `singly` one for each score.
--- A batch's id remembers its progress, as {rows done, rows of those skipped, rows in all}, and in a second field its
--- origin, as {digest of the rows, season}. The step is passed over unless it is the next one, in that season.
+-- A batch's id remembers its progress, as {rows done, rows of those skipped, rows in all, 2 for matches}, and in a
+-- second field its origin, as {digest of the rows, season}. The step is passed over unless it is the next one, in that
+-- season.
 -- needs: begin_write ids label batch_step quiet
 
+check_details()
 local done, skipped, season = request.done, request.skipped, season_label
 local progress = request.id and recall_id(request.id)
 if progress then
@@ -26,7 +28,7 @@ if is_next then
     publish(standings, 'batch', ',"count":' .. count)
   end
   if request.id then
-    remember_id(request.id, {done, skipped, request.total})
+    remember_id(request.id, {done, skipped, request.total, request.sides})
     remember_id('origin:' .. request.id, {request.digest, season})
   end
 end

@@ -1,11 +1,12 @@
 #!lua flags=no-writes
 -- `request.count` of the rows with scores from `request.low` to `request.high`, after the first `request.first`.
+-- Returns a window for each run of them.
 -- needs: begin_read standings rows
--- keys: SCORES[]
--- constants: DESCENDING
--- commands: ZCOUNT
 
-local size = checked_size(shown)
-local inside = redis.call('ZCOUNT', SCORES[shown], text(request.low), text(request.high))
-local better = count_better(SCORES[shown], text(DESCENDING and request.high or request.low))
-return cmsgpack.pack(window(shown, size, better + request.first, math.min(request.count, inside - request.first)))
+local size, windows, to_skip, wanted = checked_size(shown), {}, request.first, request.count
+for _, run in ipairs(runs_between(shown, request.low, request.high)) do
+  local count = math.min(wanted, run.length - to_skip)
+  if count > 0 then windows[#windows + 1], wanted = window(shown, size, run.first + to_skip, count), wanted - count end
+  to_skip = math.max(0, to_skip - run.length)
+end
+return cmsgpack.pack(windows)

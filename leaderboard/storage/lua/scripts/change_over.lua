@@ -21,7 +21,7 @@ local function put_aside(player)
   local is_staged, has_any = false, false
   scores, stamps = scores or {}, stamps or {}
   for _, standings in ipairs(replaced) do
-    local score = score_of(twin(standings), player)
+    local score = record_of(twin(standings), player)
     if not (request.merges and scores[standings]) then
       scores[standings], stamps[standings] = score, score and stamp_of(twin(standings), player)
     end

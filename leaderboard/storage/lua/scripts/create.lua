@@ -6,7 +6,9 @@
 -- keys: SCORES[] MOVES CALENDAR
 -- commands: ZCARD UNLINK
 
-if request.fixed and holds_scores() then error({err = 'RANKTOP HOLDS_SCORES ' .. request.fixed}) end
+if request.fixed and holds_scores() then
+  error({err = request.fixed == 'values' and 'RANKTOP HOLDS_VALUES' or 'RANKTOP HOLDS_SCORES ' .. request.fixed})
+end
 if request.cap and redis.call('ZCARD', SCORES[1]) > request.cap then error({err = 'RANKTOP OVER_CAP'}) end
 if request.key_taken then error({err = 'RANKTOP KEY_TAKEN'}) end
 

@@ -1,12 +1,15 @@
 #!lua flags=no-writes
--- {score, rank} for each of `request.players`, or false for one who has no score.
--- needs: begin_read standings order
+-- For those of `request.players` who have a score: {player, score, ...}, their ranks, and their details.
+-- needs: begin_read standings rows
 
 checked_size(shown)
-local places = {}
-for i, player in ipairs(request.players) do
-  local score = checked_score(shown, player)
-  if score then check_players_ahead(shown, score) end
-  places[i] = score and {score, rank_of(shown, player, score)} or false
+local rows, ranks = {}, {}
+for _, player in ipairs(request.players) do
+  local record = checked_record(shown, player)
+  if record then
+    local score, count = score_in(record), #ranks + 1
+    check_players_ahead(shown, score)
+    rows[2 * count - 1], rows[2 * count], ranks[count] = player, score, rank_of(shown, player, record)
+  end
 end
-return cmsgpack.pack(places)
+return cmsgpack.pack({rows, ranks, details_of(shown, rows)})

@@ -1,18 +1,25 @@
 #!lua flags=no-writes
--- One step of ZSCAN: {cursor, {player, score, ...}, stamps}. The stamps come only with `request.stamped`, and only
--- where the tie rule has them.
--- needs: begin_read standings order
+-- One step of ZSCAN: {cursor, {player, score, ...}, stamps, sort keys, details}. The last three come only with
+-- `request.whole`, and only where the board has them.
+-- needs: begin_read standings rows
 -- keys: SCORES[]
 -- commands: ZSCAN
 
-local cursor, rows = unpack(redis.call('ZSCAN', SCORES[shown], request.cursor, 'MATCH', request.pattern, 'COUNT', 1000))
-local stamps = {}
-if request.stamped then
-  checked_size(shown)
+local cursor, rows = unpack(
+  redis.call('ZSCAN', SCORES[shown], request.cursor, 'MATCH', request.pattern, 'COUNT', request.count)
+)
+if not request.whole then return cmsgpack.pack({cursor, rows, {}, {}, false}) end
+
+-- What `find` gives for each player. Empty if it gives false.
+local function for_each(find)
+  local found = {}
   for i = 1, #rows, 2 do
-    local stamp = stamp_of(shown, rows[i])
-    if not stamp then break end
-    stamps[#stamps + 1] = stamp
+    local each = find(shown, rows[i], tonumber(rows[i + 1]))
+    if not each then break end
+    found[#found + 1] = each
   end
+  return found
 end
-return cmsgpack.pack({cursor, rows, stamps})
+
+checked_size(shown)
+return cmsgpack.pack({cursor, rows, for_each(stamp_of), for_each(sort_key_of), details_of(shown, rows)})

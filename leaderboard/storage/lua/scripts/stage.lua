@@ -5,6 +5,7 @@
 -- commands: SCARD
 
 route('')
+check_details()
 stop_announcing()
 -- Banned players are taken out only at the changeover, so let them in and leave room for them.
 most_players = most_players + redis.call('SCARD', BANS)
@@ -12,5 +13,5 @@ function has_bans()
   return false
 end
 if #request.players > 0 then apply_step() end
-local reply = cmsgpack.pack({sizes = end_staging_step()})
+local reply = cmsgpack.pack({sizes = end_staging_step(), rows = #request.players})
 -- needs: end_write

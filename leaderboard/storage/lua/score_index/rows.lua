@@ -3,6 +3,6 @@
 local unchecked_window_around = window_around
 
 function window_around(standings, size, player, reach, fill)
-  checked_score(standings, player)
+  checked_record(standings, player)
   return unchecked_window_around(standings, size, player, reach, fill)
 end

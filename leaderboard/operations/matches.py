@@ -1,0 +1,30 @@
+"""One match, which changes both of its sides at once."""
+
+from dataclasses import replace
+
+from leaderboard.model import batches, checks
+from leaderboard.model.batches import MatchRow
+from leaderboard.model.checks import WriteId
+from leaderboard.model.errors import MisfitError
+from leaderboard.model.results import Result
+from leaderboard.operations import fitting, submit
+from leaderboard.storage import scripts
+from leaderboard.storage.context import BoardContext
+
+
+async def submit_match(
+    board: BoardContext, match: MatchRow, id: WriteId | None, league: str | None
+) -> tuple[Result, Result]:
+    sides = batches.checked_match(match)
+    options = {"id": checks.optional_id(id, "an id"), "league": checks.optional_id(league, "a league's name")}
+    while True:
+        try:
+            layout, reply = await board.run(scripts.MATCH, sides.step(0, 2) | options)
+        except MisfitError:
+            await fitting.make_fit(board, fitting.Needs.of_batch(sides))
+            continue
+        home, away = (
+            replace(submit.result(layout, player, outcome), duplicate=reply["duplicate"])
+            for player, outcome in zip(sides.players, reply["results"], strict=True)
+        )
+        return home, away

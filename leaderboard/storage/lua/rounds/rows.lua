@@ -1,0 +1,6 @@
+-- keys: ROUNDS[]
+-- commands: HGET
+
+function packed_round_names(standings)
+  return redis.call('HGET', ROUNDS[standings], '') or cmsgpack.pack(empty)
+end

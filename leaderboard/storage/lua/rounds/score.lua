@@ -1,0 +1,25 @@
+-- Refuses a round too many, before anything has changed.
+-- needs: round_list
+-- constants: MOST_ROUNDS
+-- keys: ROUNDS[]
+-- commands: HEXISTS
+
+-- For each set: the rounds that this script has found room for, and how many that makes with the set's own.
+local admitted, totals = {}, {}
+
+local function admit_round(standings, name)
+  admitted[standings] = admitted[standings] or {}
+  if not admitted[standings][name] and redis.call('HEXISTS', ROUNDS[standings], name) == 0 then
+    local total = (totals[standings] or #round_names(standings)) + 1
+    if total > MOST_ROUNDS then error({err = 'RANKTOP TOO_MANY_ROUNDS'}) end
+    totals[standings] = total
+  end
+  admitted[standings][name] = true
+end
+
+local set_score_in_any_round = set_score
+
+function set_score(standings, player, old, new)
+  if new ~= old then admit_round(standings, new.round) end
+  return set_score_in_any_round(standings, player, old, new)
+end

@@ -1,0 +1,5 @@
+-- keys: INDEX[] INDEX_METADATA[]
+
+function side_keys(standings)
+  return INDEX[standings], INDEX_METADATA[standings]
+end

@@ -1,0 +1,47 @@
+#!lua
+-- Applies one match, which the request gives as a batch of two rows. Returns a result for each side, as submit does.
+-- Both sides change before either is ranked, so no result or event shows half of a match.
+-- needs: begin_write ids batch_step result
+
+local function play()
+  check_details()
+  local planned, skipped = dry_run()
+  if skipped > 0 then error({err = 'RANKTOP BANNED'}) end
+
+  -- Each side's own change comes before that of any hall.
+  local changed, sides = {}, {}
+  for i, plan in ipairs(planned) do
+    local _, standings, player, old, new = unpack(plan, 1, 5)
+    changed[i] = {standings = standings, player = player, old = old, new = new}
+    changed[i].before = old and rank_of(standings, player, old)
+    sides[player] = sides[player] or changed[i]
+  end
+  for _, each in ipairs(changed) do
+    if each.old ~= each.new then store(each.standings, each.player, each.old, each.new) end
+  end
+  for _, each in ipairs(changed) do
+    each.after = rank_of(each.standings, each.player, each.new)
+    if each.old ~= each.new then
+      publish(each.standings, 'score', describe(each.player, each.old, each.new, each.before, each.after))
+    end
+  end
+
+  local results = {}
+  for i, player in ipairs(request.players) do
+    local side, _, league, season = sides[player], route(player, request.league)
+    results[i] = with_scores(
+      {side.new, side.after, side.old or false, side.before or false, league or false, season or false, false}
+    )
+  end
+  return results
+end
+
+local field = request.id and 'match:' .. cmsgpack.pack(request.players) .. request.id
+local results = field and recall_id(field)
+local is_repeat = results and true or false
+if not is_repeat then
+  results = play()
+  if field then remember_id(field, results) end
+end
+local reply = cmsgpack.pack({results = results, duplicate = is_repeat})
+-- needs: end_write
