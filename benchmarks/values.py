@@ -53,10 +53,12 @@ def _median(board: Leaderboard, call: str, players: int, *, has_values: bool) ->
 
 
 def run(large: int = MILLION) -> Iterator[Comparison]:
-    with server() as at:
+    # The large board has a server of its own, since its scattered memory slows every script there.
+    with server() as at, server() as other:
         yield batches(at.url)
         plain = crowded(at.url, "plain", 1000, has_values=False)
-        small, huge = (crowded(at.url, f"board{size}", size, has_values=True) for size in (1000, large))
+        small = crowded(at.url, "small", 1000, has_values=True)
+        huge = crowded(other.url, "huge", large, has_values=True)
         # Reads come first, while half of the players are still tied.
         for call in ("entry", "page", "submit"):
             figures = side_by_side(

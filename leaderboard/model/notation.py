@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Iterable
 from decimal import Decimal
 
 _FORMULA = re.compile(r"'*[\s=+\-@]|.*\s\Z", re.DOTALL)
@@ -22,8 +23,14 @@ def _digits(score: float, style: str) -> str:
     return format(Decimal(repr(score)), style) if 1e-9 <= abs(score) < 1e18 else repr(score)
 
 
-def show_score(score: float, display: str = "number") -> str:
-    """48,210 or 395.5; under the `time` display, 1:36.012."""
+def decimals_in(scores: Iterable[float]) -> int:
+    """The most decimal places that any of the scores has."""
+    texts = (plain_number(score) for score in scores if math.isfinite(score) and score % 1)
+    return max((len(text.partition(".")[2]) for text in texts if "e" not in text), default=0)
+
+
+def show_score(score: float, display: str = "number", decimals: int = 0) -> str:
+    """48,210 or 395.5; under the `time` display, 1:36.012. A time gets at least so many `decimals`."""
     if math.isinf(score):
         return "∞" if score > 0 else "-∞"
     if display != "time" or "e" in plain_number(score):
@@ -32,17 +39,17 @@ def show_score(score: float, display: str = "number") -> str:
     minutes, seconds = divmod(int(whole), 60)
     hours, minutes = divmod(minutes, 60)
     clock = f"{hours}:{minutes:02}:{seconds:02}" if hours else f"{minutes}:{seconds:02}" if minutes else str(seconds)
-    return f"{'-' if score < 0 else ''}{clock}.{fraction:0<3}"
+    return f"{'-' if score < 0 else ''}{clock}.{fraction.ljust(decimals, '0')}".removesuffix(".")
 
 
-def show_gap(score: float, base: float, display: str = "number") -> str:
+def show_gap(score: float, base: float, display: str = "number", decimals: int = 0) -> str:
     """How far `score` is from `base`, with its sign; empty if they are equal or either is infinite."""
     if score == base or math.isinf(score) or math.isinf(base):
         return ""
     gap = score - base
     if not (score.is_integer() and base.is_integer()):
         gap = float(Decimal(repr(score)) - Decimal(repr(base)))
-    return ("+" if gap > 0 else "") + show_score(gap, display)
+    return ("+" if gap > 0 else "") + show_score(gap, display, decimals)
 
 
 def show_duration(seconds: float) -> str:

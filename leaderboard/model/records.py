@@ -1,7 +1,9 @@
 """Reads the values, rounds and data that scripts hand on as they are stored. lua/records/record.lua has their form."""
 
 import json
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 import msgpack
@@ -33,21 +35,23 @@ def values_in_order(stored: Mapping[str, float], rules: Rules) -> dict[str, floa
 
 def attach(entries: Sequence[Entry], details: Details, rules: Rules) -> None:
     """Completes entries that have just been made."""
-    items, names = iter(details), rules.values
-    places = {name: place for place, name in enumerate(next(items))}
+    round_names, values, data, counted, rounds = details[0], details[1::4], details[2::4], details[3::4], details[4::4]
+    if set(map(len, values)) != {len(rules.values)}:
+        values = [values_in_order(each, rules) for each in values]
+    list(map(_set_values, entries, values))
+    if any(data):
+        for entry, text in compress(zip(entries, data, strict=True), data):
+            _set_data(entry, json.loads(text))
+    if round_names:
+        _attach_rounds(entries, round_names, counted, rounds)
 
-    def place_of(name: str) -> int:
-        return places.get(name, len(places))
 
-    for entry, values, data, counted, rounds in zip(entries, items, items, items, items, strict=True):
-        _set_values(entry, values if tuple(values) == names else values_in_order(values, rules))
-        if data:
-            _set_data(entry, json.loads(data))
-        if rounds:
-            scores = {each["name"]: float(each["score"]) for each in rounds}
-            _set_rounds(entry, {name: scores[name] for name in sorted(scores, key=place_of)})
-            if counted < len(rounds):
-                _set_dropped(entry, tuple(sorted((each["name"] for each in rounds[counted:]), key=place_of)))
+def _attach_rounds(entries: Sequence[Entry], names: list[str], counted: list[int], rounds: list[Any]) -> None:
+    places = defaultdict(lambda: len(names), {name: place for place, name in enumerate(names)})
+    for entry, count, best_first in compress(zip(entries, counted, rounds, strict=True), rounds):
+        scores = {each["name"]: float(each["score"]) for each in best_first}
+        _set_rounds(entry, {name: scores[name] for name in sorted(scores, key=places.__getitem__)})
+        _set_dropped(entry, tuple(sorted(list(scores)[count:], key=places.__getitem__)))
 
 
 class Collected:
@@ -67,6 +71,6 @@ class Collected:
     def attach_to(self, entries: Sequence[Entry], rules: Rules) -> None:
         if self._items:
             # Those who were read before the board's first data have no items.
-            bare: list[Any] = [NOTHING, False, 0, ()]
+            bare: list[Any] = [NOTHING, False, 0, False]
             items = (item for entry in entries for item in self._items.get(entry.player, bare))
             attach(entries, [self._round_names, *items], rules)

@@ -9,7 +9,7 @@ from leaderboard.model.errors import InvalidInputError, LeaderboardError, Misfit
 from leaderboard.model.results import Batch
 from leaderboard.model.rules import Mode, checked_mode
 from leaderboard.operations import fitting
-from leaderboard.storage import scripts
+from leaderboard.storage import features, scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 
@@ -45,9 +45,9 @@ async def submit_many(
     elif only_resume:
         raise InvalidInputError("only_resume needs the batch's id")
     done = skipped = 0
-    is_repeat = bool(total)
+    is_repeat, most = bool(total), sides if singly else total
     while done < total:
-        end = done + (sides if singly else rows_in_a_step(board, await board.known_layout()))
+        start, end = done, done + min(most, rows_in_a_step(board, await board.known_layout()))
         request = options | rows.step(done, end) | {"done": done, "skipped": skipped, "continues": done > 0}
         try:
             try:
@@ -60,6 +60,8 @@ async def submit_many(
                 error.args = (f"{error} (the batch was applied up to row {done // sides:,})",)
             raise
         is_repeat = is_repeat and not applied
+        if applied and done < end:
+            most = done - start
         if season and done < total:
             # The rest goes to the same season, even if that ends meanwhile.
             board = board.in_season(season)
@@ -83,9 +85,10 @@ def check_progress(progress: object) -> None:
 
 
 def rows_in_a_step(board: BoardContext, layout: Layout) -> int:
-    """As many as take a few milliseconds on a board of a million players."""
+    """As many as take a few milliseconds on a board of a million players. A script may take fewer."""
     rules = layout.rules
-    return 200 if board.in_game or rules.leagues or rules.has_index or rules.has_records else 1000
+    is_slow = (rules.leagues or rules.has_index or rules.has_records) and not features.takes_records_in_bulk(rules)
+    return 200 if board.in_game or is_slow else 1000
 
 
 def _id_field(id: WriteId) -> str:

@@ -55,7 +55,8 @@ class Staging:
         """Applies the rows to the staged standings, as a batch with these options would."""
         count, done = batch.rows_in_a_step(self._board, self._under_new_rules(self._layout)), 0
         while done < len(rows.players):
-            done += (await self._step(scripts.STAGE, {**options, **rows.step(done, done + count)}))["rows"]
+            count = (await self._step(scripts.STAGE, {**options, **rows.step(done, done + count)}))["rows"]
+            done += count
             if progress:
                 progress(done // rows.sides)
 

@@ -47,12 +47,12 @@ async def submit(
     if mode is not None:
         submission["mode"] = checked_mode(mode)
     script = scripts.SUBMIT_SIMPLE
+    if not (values is None and round is None and data is None) and (details := _details(values, round, data)):
+        script, submission["details"] = scripts.SUBMIT_WITH_DETAILS, details
     if only_existing:
         script, submission["only_existing"] = scripts.SUBMIT, True
     if league is not None:
         script, submission["league"] = scripts.SUBMIT, checks.new_id(league, "a league's name")
-    if not (values is None and round is None and data is None) and (details := _details(values, round, data)):
-        script, submission["details"] = scripts.SUBMIT, details
     if id is not None:
         script, submission["id"] = scripts.SUBMIT_WITH_ID, checks.new_id(id, "an id")
     fields = profile is not None and checks.profile(profile)

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -54,7 +55,8 @@ class Assembled:
 def assemble(script: str, features: tuple[str, ...], constants: Constants) -> Assembled:
     """The script `scripts/<script>.lua`, for a board that has these features and constants."""
     included, statements = _gather(script, features)
-    statements = _without_unused_definitions(statements)
+    while (fewer := _without_replaced_functions(_without_unused_definitions(statements))) != statements:
+        statements = fewer
     used = frozenset().union(*(statement.uses for statement in statements))
 
     def declared(names: Iterable[str]) -> list[str]:
@@ -123,6 +125,28 @@ def _without_unused_definitions(statements: list[Statement]) -> list[Statement]:
     while more := {name for each in statements if each.defines in used for name in each.uses} - used:
         used |= more
     return [statement for statement in statements if statement.defines in used]
+
+
+def _without_replaced_functions(statements: list[Statement]) -> list[Statement]:
+    """Drops each function that a later part replaces before any statement has kept it or could have called it."""
+    kept: list[Statement | None] = []
+    unread: dict[str, int] = {}
+    uses: defaultdict[str, set[str]] = defaultdict(set)
+    for statement in statements:
+        if not (name := statement.defines) or not statement.is_function:
+            # It runs where it stands. An alias only keeps a function, but anything else may call it.
+            read = set(statement.uses)
+            while not statement.is_alias and (more := {used for each in read for used in uses[each]} - read):
+                read |= more
+            unread = {function: at for function, at in unread.items() if function not in read}
+        else:
+            if name in unread and (replaced := kept[unread[name]]):
+                kept[unread[name]] = replaced.declaration()
+            unread[name] = len(kept)
+        if name:
+            uses[name] |= statement.uses
+        kept.append(statement)
+    return list(filter(None, kept))
 
 
 def _literal(value: str | int) -> str:

@@ -90,6 +90,7 @@ ARGS: dict[str, Callable[[Layout], bytes | str | int | None]] = {
     "NAMED_LEAGUE": lambda layout: layout.standings.index(layout.league) + 1 if layout.league else "",
     "PROMOTE": lambda layout: layout.rules.promote,
     "VALUES": _values,
+    "TIEBREAK_COUNT": lambda layout: len(layout.rules.tiebreaks),
     "COUNTED_ROUNDS": lambda layout: "inf" if layout.rules.rounds == "all" else layout.rules.rounds,
     "MATCH_POINTS": lambda layout: _packed(dict(zip(("won", "drawn", "lost"), layout.rules.matches, strict=True))),
     "SEASON": lambda layout: layout.label,

@@ -1,6 +1,6 @@
 """Which folders of lua/ a board's scripts are assembled from, and the constants that are written into them."""
 
-from leaderboard.model.rules import MAX_ROUNDS
+from leaderboard.model.rules import MAX_ROUNDS, Rules
 from leaderboard.storage.assembly import Constants
 from leaderboard.storage.layout import LONGEST_STEP_BACK, Layout
 
@@ -39,11 +39,16 @@ def features(layout: Layout) -> tuple[str, ...]:
         "moves": notes_moves,
         "wide_zones": notes_moves and (rules.promote or 0) > _AMENDMENT_COST,
         "past_game": rules.leagues and layout.is_over and not layout.staged,
+        "bulk_records": takes_records_in_bulk(rules),
         "single_set": single_set,
         "plain": single_set and not layout.season,
         "ambiguous_name": layout.must_hold_scores,
     }
     return tuple(feature for feature, is_present in present.items() if is_present)
+
+
+def takes_records_in_bulk(rules: Rules) -> bool:
+    return rules.has_records and rules.ties == "shared" and not (rules.rounds or rules.leagues or rules.cap)
 
 
 def constants(layout: Layout) -> Constants:

@@ -10,6 +10,7 @@ FOLDER = Path(__file__).with_name("lua")
 
 _DECLARATION = re.compile(r"-- (needs|keys|args|constants|commands): (.+)")
 _DEFINITION = re.compile(r"(?:local )?(?:function (\w+)\(|(\w+) = )")
+_ALIAS = re.compile(r"local \w+ = \w+")
 _CONTINUATION = re.compile(r"\s|end\b|else\b|elseif\b|until\b|[})]")
 _STRING_OR_NAME = re.compile(r"'[^']*'|(?<![\w.])(\w+)|\.\.\s*(\w+)")
 
@@ -28,6 +29,21 @@ class Statement:
     defines: str | None
     """The name that it gives a value to, if it does nothing else."""
     uses: frozenset[str]
+
+    @property
+    def is_function(self) -> bool:
+        return self.lines[0].text.startswith(("function ", "local function "))
+
+    @property
+    def is_alias(self) -> bool:
+        return _ALIAS.fullmatch(self.lines[0].text) is not None
+
+    def declaration(self) -> "Statement | None":
+        """What must stay of a function that is never called: its name, if it is the one to declare that."""
+        first = self.lines[0]
+        if not first.text.startswith("local "):
+            return None
+        return Statement((Line(f"local {self.defines}", first.origin),), self.defines, frozenset())
 
 
 @dataclass(frozen=True)

@@ -14,3 +14,12 @@ local function check_values(given)
   end
   if unknown > 0 then error({err = 'RANKTOP MISFIT'}) end
 end
+
+-- The row that is folded for one caller's score. `submission.details` may have values, round and data.
+local function checked_row(submission)
+  local details = submission.details or empty
+  local row = {score = submission.amount, values = details.values or empty, round = details.round, data = details.data}
+  check_values(row.values)
+  check_round(row.round)
+  return row
+end

@@ -47,15 +47,19 @@ function record_of(standings, player)
   return score and load_record(standings, player, score)
 end
 
+-- Used again for each record, which saves Lua from growing a table.
+local record_fields = {}
+
 -- The values are packed in the order of the rules, so that a reader can use the map as it is.
 local function pack_record(record)
-  local fields, count, values = {}, 0, record.values
+  local fields, count, values = record_fields, 0, record.values
   for i = 1, #value_names do
     local value = values[value_names[i]] or omitted
     if value then fields[count + 1], fields[count + 2], count = value_names[i], value, count + 2 end
   end
   fields[count + 1], fields[count + 2] = record.data or false, record.counted or 0
-  fields[count + 3] = record.rounds or empty
+  fields[count + 3] = record.rounds or false
+  for i = #fields, count + 4, -1 do fields[i] = nil end
   -- Pack them all as one list, and put the header of a map in the place of the list's.
   return struct.pack('>BH', 0xde, count / 2) .. string.sub(cmsgpack.pack(fields), count + 3 < 16 and 2 or 4)
 end

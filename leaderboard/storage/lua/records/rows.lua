@@ -3,19 +3,27 @@
 -- keys: RECORDS[]
 -- commands: HMGET
 
--- As MessagePack.
+-- MessagePack of an empty list, and of the record of a player who has only a score.
+local no_names = '\144'
+local bare_record = '\128\194\0\194'
+-- For a table of rows, the list of its players, if whoever made the rows had one.
+local players_in = {}
+
 local function packed_round_names(_standings)
-  return cmsgpack.pack(empty)
+  return no_names
 end
 
 -- A MessagePack list: the names of the board's rounds, and then the four parts of each player's record.
 function details_of(standings, rows)
   if standings > last_played then return false end
-  local players = {}
-  for i = 1, #rows / 2 do players[i] = rows[2 * i - 1] end
+  local players = players_in[rows] or {}
+  for i = #players + 1, #rows / 2 do players[i] = rows[2 * i - 1] end
   local records = players[1] and redis.call('HMGET', RECORDS[standings], unpack(players)) or {}
-  for i = 1, #players do records[i] = records[i] or pack_record({values = empty}) end
-  return struct.pack('>BH', 0xdc, 1 + 4 * #players) .. packed_round_names(standings) .. table.concat(records)
+  for i = 1, #players do
+    if not records[i] then records[i] = bare_record end
+  end
+  records[0] = struct.pack('>BH', 0xdc, 1 + 4 * #players) .. packed_round_names(standings)
+  return table.concat(records, '', 0, #players)
 end
 
 local window_of_scores = window

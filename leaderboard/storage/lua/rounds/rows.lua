@@ -2,5 +2,5 @@
 -- commands: HGET
 
 function packed_round_names(standings)
-  return redis.call('HGET', ROUNDS[standings], '') or cmsgpack.pack(empty)
+  return redis.call('HGET', ROUNDS[standings], '') or no_names
 end

@@ -10,9 +10,11 @@ local function member_of(_standings, player, record)
   return sort_key(record) .. ':' .. player
 end
 
+local highest_end = string.rep('\255', key_length) .. ';'
+
 -- Sorts after every member that starts with `prefix`, and before any other that follows them.
 local function beyond(prefix)
-  return prefix .. string.rep('\255', key_length - #prefix) .. ';'
+  return prefix .. string.sub(highest_end, #prefix + 1)
 end
 
 -- The number of members that are better than all those which start with `prefix`.

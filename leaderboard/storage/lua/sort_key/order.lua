@@ -2,10 +2,17 @@
 -- needs: standings
 -- keys: SCORES[] INDEX[]
 -- constants: DESCENDING
--- commands: ZRANK ZREVRANK ZRANGE ZREVRANGE
+-- commands: ZCARD ZRANK ZREVRANK ZRANGE ZREVRANGE
 
 local function members_at(index, first, last)
   return redis.call(DESCENDING and 'ZREVRANGE' or 'ZRANGE', index, first, last)
+end
+
+-- Unlike the other indexes, this one does not look at the leader, whose record it would have to read.
+function checked_size(standings)
+  local size = redis.call('ZCARD', SCORES[standings])
+  if size > 0 and index_size(standings) ~= size then out_of_step() end
+  return size
 end
 
 function checked_record(standings, player)
@@ -14,10 +21,10 @@ function checked_record(standings, player)
   return record
 end
 
-function check_players_ahead(standings, score)
-  if count_ahead(INDEX[standings], sortable(score)) ~= count_better(SCORES[standings], text(score)) then
-    out_of_step()
-  end
+-- `in_index` is their number in the index, if the caller knows it.
+function check_players_ahead(standings, score, in_index)
+  in_index = in_index or count_ahead(INDEX[standings], sortable(score))
+  if in_index ~= count_better(SCORES[standings], text(score)) then out_of_step() end
 end
 
 local function rank_of_key(standings, key)

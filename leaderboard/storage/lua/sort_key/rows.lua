@@ -7,21 +7,33 @@
 local untied = empty
 
 function rows_at(standings, first, last)
-  local members, players, rows = members_at(INDEX[standings], first, last), {}, {}
-  for i = 1, #members do players[i] = string.sub(members[i], id_start) end
-  local scores = redis.call('ZMSCORE', SCORES[standings], unpack(players))
+  local members, sub, read_number = members_at(INDEX[standings], first, last), string.sub, struct.unpack
+  -- Lua grows a table slowly, so these start as copies.
+  local players, rows = {unpack(members)}, {unpack(members, 1, 2 * #members)}
+  for i = 1, #members do players[i] = sub(members[i], id_start) end
+  local scores, score, last_key = redis.call('ZMSCORE', SCORES[standings], unpack(players)), nil, nil
+  -- The first position that has the last row's score.
+  local last_run = first
   for i = 1, #members do
-    local member, score = members[i], tonumber(scores[i])
-    if not score or sortable(score) ~= string.sub(member, score_start, score_start + 7) then out_of_step() end
-    if score == rows[2 * i - 2] and string.sub(member, 1, key_length) ~= string.sub(members[i - 1], 1, key_length) then
-      untied[#untied + 1] = first + i - 1
+    local member, last_score = members[i], score
+    if scores[i] ~= scores[i - 1] then score = tonumber(scores[i]) or out_of_step() end
+    local key = score == last_score and sub(member, 1, key_length)
+    if not key or key ~= (last_key or sub(members[i - 1], 1, key_length)) then
+      -- A positive score is cheaper to read from its key than to make a key of.
+      if not (score > 0 and -read_number('>d', member, score_start) == score)
+        and sub(member, score_start, score_start + 7) ~= sortable(score)
+      then
+        out_of_step()
+      end
+      if key then untied[#untied + 1] = first + i - 1 else last_run = first + i - 1 end
     end
-    rows[2 * i - 1], rows[2 * i] = players[i], score
+    rows[2 * i - 1], rows[2 * i], last_key = players[i], score, key
   end
-  check_players_ahead(standings, rows[#rows])
+  players_in[rows] = players
+  if last_run > first then check_players_ahead(standings, score, last_run) end
+  check_players_ahead(standings, rows[2], first == 0 and 0)
   if first == 0 then return rows, 1, 0 end
-  if rows[2] ~= rows[#rows] then check_players_ahead(standings, rows[2]) end
-  return rows, standing_at(standings, first, string.sub(members[1], 1, key_length))
+  return rows, standing_at(standings, first, sub(members[1], 1, key_length))
 end
 
 local window_by_score = window

@@ -1,10 +1,11 @@
 -- A sort key is the score and then each tie-break, as bytes. Keys sort in the direction of the board's own set: the
 -- best is the highest where the highest score wins. Players tie when their keys are equal.
 -- needs: record
+-- args: TIEBREAK_COUNT
 -- constants: DESCENDING
 
 local score_start = 1
-local key_length = 8 + 8 * #tiebreaks
+local key_length = 8 + 8 * TIEBREAK_COUNT
 local direction = DESCENDING and 1 or -1
 
 -- Eight bytes that sort as the numbers do: the double with its sign bit set, or a negative one with every bit flipped.
@@ -16,7 +17,12 @@ local function sortable(number)
 end
 
 local function make_sort_key(record)
-  local key, values = sortable(score_in(record)), type(record) == 'table' and record.values or empty
+  local key, values
+  if type(record) == 'table' then
+    key, values = sortable(record.score), record.values
+  else
+    key, values = sortable(record), empty
+  end
   for i = 1, #tiebreaks do key = key .. sortable(direction * merit(values, i)) end
   return key
 end
