@@ -6,6 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from dashboard.live.frame import ActivityLine, counts_down_to_season_end
+from dashboard.live.record_changes import Change, RecordChanges
+from dashboard.live.table import padded
 from leaderboard import Entry, Event, Snapshot
 from leaderboard.model.notation import show_gap, show_score
 
@@ -24,23 +26,30 @@ _REMARKS = {
 
 
 class _Item(NamedTuple):
-    """An activity line that holds the player's id, since the name can change."""
+    """An activity line that holds the player's id, since the name can change, as can the decimals of times."""
 
     player: str | None
-    points: str
+    change: Change
     remark: str
     major: bool = False
 
 
 @lru_cache(maxsize=256)
-def _with_name(item: _Item, name: str) -> ActivityLine:
-    return ActivityLine(name, item.points, item.remark, item.major)
+def _line(item: _Item, name: str, time_decimals: int) -> ActivityLine:
+    change = item.change
+    points = padded(change.points, time_decimals) if change.is_score else change.points
+    return ActivityLine(name, f"({points})" if change.dropped else points, item.remark, item.major, change.subject)
+
+
+def _place(old_rank: int | None, rank: int | None) -> str:
+    return f"#{rank or 0:,}" + (f" ▲{old_rank - rank:,}" if old_rank and rank and old_rank > rank else "")
 
 
 class Activity:
     def __init__(self) -> None:
         self._items: deque[_Item] = deque(maxlen=60)
         self._counts: deque[tuple[float, int]] = deque()
+        self._records = RecordChanges()
         self._leader: str | None = None
         self._display = "number"
         self._season_end = float("inf")
@@ -51,11 +60,13 @@ class Activity:
     def players(self) -> list[str]:
         return [item.player for item in self._items if item.player is not None]
 
-    def lines(self, name: Callable[[str], str]) -> tuple[ActivityLine, ...]:
-        return tuple(_with_name(item, "" if item.player is None else name(item.player)) for item in self._items)
+    def lines(self, name: Callable[[str], str], time_decimals: int) -> tuple[ActivityLine, ...]:
+        return tuple(
+            _line(item, "" if item.player is None else name(item.player), time_decimals) for item in self._items
+        )
 
     def announce(self, player: str | None, remark: str) -> None:
-        self._items.appendleft(_Item(player, "", remark, major=True))
+        self._items.appendleft(_Item(player, Change("", ""), remark, major=True))
 
     def hold_back_scores(self, until: float) -> None:
         """Add no scores or changes of lead until then, so that announcements stay on screen long enough to read."""
@@ -69,16 +80,19 @@ class Activity:
             self.announce(event.player, _REMARKS[event.type])
         elif event.type == "score" and event.player is not None and event.score is not None:
             self._last_event = now
-            self._add_score(event.player, event.previous_score, event.score, event.previous_rank, event.rank, now)
+            change = self._records.describe(event) or self._score_change(event.previous_score, event.score)
+            remark = "joins" if event.previous_score is None else _place(event.previous_rank, event.rank)
+            self._add_score(_Item(event.player, change, remark), now)
 
     def add_snapshot(self, snapshot: Snapshot, scorers: list[tuple[Entry, float]], now: float) -> None:
         """Record what events do not report: other programs' writes, changes of lead and the update rate."""
         self._display = snapshot.rules.display
+        self._records.observe(snapshot)
         season = snapshot.season if counts_down_to_season_end(snapshot) else None
         self._season_end = season.end if season else float("inf")
         if scorers and now - self._last_event > 2:
             entry, old = scorers[0]
-            self._add_score(entry.player, old, entry.score, entry.rank, entry.rank, now)
+            self._add_score(_Item(entry.player, self._score_change(old, entry.score), _place(None, entry.rank)), now)
         leader = snapshot.leader.player if snapshot.leader else None
         tied = len(snapshot.rows) > 1 and snapshot.rows[1].rank == 1
         if leader != self._leader and not tied and now - self._last_lead > _LINE_SECONDS:
@@ -88,15 +102,13 @@ class Activity:
             self._leader = leader
         self._update_rate(snapshot)
 
-    def _add_score(
-        self, player: str, old: float | None, new: float, old_rank: int | None, rank: int | None, now: float
-    ) -> None:
-        if now - self._last_score < _LINE_SECONDS:
-            return
-        self._last_score = now
-        points = show_score(new, self._display) if old is None else show_gap(new, old, self._display)
-        move = f" ▲{old_rank - rank:,}" if old_rank and rank and old_rank > rank else ""
-        self._items.appendleft(_Item(player, points, "joins" if old is None else f"#{rank or 0:,}{move}"))
+    def _score_change(self, old: float | None, new: float) -> Change:
+        return Change("", show_score(new, self._display) if old is None else show_gap(new, old, self._display))
+
+    def _add_score(self, item: _Item, now: float) -> None:
+        if now - self._last_score >= _LINE_SECONDS:
+            self._last_score = now
+            self._items.appendleft(item)
 
     def _update_rate(self, snapshot: Snapshot) -> None:
         counts = self._counts

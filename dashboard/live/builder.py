@@ -7,6 +7,7 @@ from dashboard.live.activity import Activity
 from dashboard.live.frame import Frame, Pick, Row, View, counts_down_to_season_end, league_title
 from dashboard.live.movement import Movement
 from dashboard.live.names import Names
+from dashboard.live.table_builder import TableBuilder
 from leaderboard import AsyncLeaderboard, Entry, LeaderboardError, Season, Snapshot
 from leaderboard.model.notation import printable, show_score
 
@@ -18,7 +19,7 @@ class FrameBuilder:
         self.board, self.activity = board, Activity()
         self.season_result: str | None = None
         """Who won the season that has just ended. The watcher clears it after passing it on."""
-        self._movement, self._names = Movement(), Names()
+        self._movement, self._names, self._tables = Movement(), Names(), TableBuilder()
         self._last: Snapshot | None = None
         self._ranks: deque[int] = deque(maxlen=120)
         self._last_sample: tuple[str | None, int] = None, 0
@@ -43,12 +44,14 @@ class FrameBuilder:
             players.add(view.player)
         await self._names.load(self.board, snapshot.rules, players, view.player, now)
         self._track_countdown(last, snapshot)
+        table = self._tables.observe(snapshot)
         return Frame(
             view=view,
             snapshot=snapshot,
             rows=self._rows(snapshot, snapshot.rows, snapshot.start, now),
+            table=table,
             pick=None if view.player is None else self._pick(snapshot, view.player, now),
-            activity=self.activity.lines(self._names.name),
+            activity=self.activity.lines(self._names.name, table.time_decimals),
             rate=self.activity.rate,
             countdown_length=self._countdown_length,
             expired=self._expired,
@@ -116,5 +119,6 @@ class FrameBuilder:
             self.activity.announce(winner, f"wins season {season.label}")
         await self._names.load(self.board, top.rules, winners, None, now)
         names = " and ".join(printable(self._names.name(winner))[:40] for winner in winners) + others
-        score = show_score(top.leader.score, top.rules.display)
+        decimals = max(self._tables.table.time_decimals, TableBuilder().observe(top).time_decimals)
+        score = show_score(top.leader.score, top.rules.display, decimals)
         self.season_result = f"{names} {'wins' if len(winners) == 1 else 'win'} season {season.label} with {score}"

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
+from dashboard.live.table import Table
 from leaderboard import Snapshot
 from leaderboard.model.rules import HALL
 
@@ -48,6 +49,8 @@ class ActivityLine(NamedTuple):
     remark: str
     major: bool = False
     """True for an announcement, False for a routine score."""
+    subject: str = ""
+    """What `points` is of, such as a round or a value. Empty where it is the change of the score."""
 
 
 class Pick(NamedTuple):
@@ -58,6 +61,7 @@ class Pick(NamedTuple):
     details: tuple[tuple[str, str], ...]
     """Profile fields other than the username and avatar."""
     rows: tuple[Row, ...]
+    """One for each of the snapshot's `around`."""
     ranks: tuple[int, ...]
     """The player's rank, once a second."""
     unknown: bool = False
@@ -69,6 +73,8 @@ class Frame:
     view: View
     snapshot: Snapshot
     rows: tuple[Row, ...]
+    """One for each of the snapshot's `rows`, which have the values and rounds."""
+    table: Table
     pick: Pick | None
     activity: tuple[ActivityLine, ...]
     rate: float

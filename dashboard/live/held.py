@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from dashboard.live.frame import Frame, Pick, Row, View
 from dashboard.live.names import Names
+from dashboard.live.table_builder import TableBuilder
 from leaderboard import Entry, Snapshot
 
 Run = tuple[int, tuple[Entry, ...]]
@@ -21,6 +22,9 @@ class HeldBoard:
         self._index()
         shown = (*last.rows, *(last.pick.rows if last.pick else ())) if last else ()
         self._moves = {(row.player, row.rank): row.move for row in shown}
+        self._tables = TableBuilder()
+        if last:
+            self._tables.continue_from(last.snapshot, last.table)
 
     def add(self, snapshot: Snapshot) -> None:
         """Hold the rows of another snapshot as well."""
@@ -73,6 +77,7 @@ class HeldBoard:
             view=view,
             snapshot=snapshot,
             rows=self._as_rows(start, rows),
+            table=self._tables.observe(snapshot),
             pick=None if view.player is None else self._pick(view.player, snapshot),
             activity=last.activity if last else (),
             rate=last.rate if last else 0,

@@ -23,3 +23,24 @@ def arena(blocking):
     for league, base in (("bronze", 10), ("silver", 20), ("gold", 30)):
         game.submit_many([(f"{league}{n}", base + n) for n in range(4)], league=league)
     return game
+
+
+@pytest.fixture
+def league(blocking):
+    """Dev leads Sales on goal difference."""
+    board = blocking.board("league")
+    board.create(matches=(3, 1, 0))
+    board.submit_match("Dev", 11, "Legal", 0)
+    board.submit_match("Sales", 2, "Legal", 1)
+    board.submit_match("Sales", 1, "Dev", 1)
+    return board
+
+
+@pytest.fixture
+def series(blocking):
+    """The best two of three races. Cy has the lowest total, but only one race."""
+    board = blocking.board("series")
+    board.create(rounds=2, order="asc", mode="set", display="time")
+    times = {"ana": (1062, 1330, 1005), "ben": (1333, 1137, 1072), "cy": (590,)}
+    board.submit_many((name, time, None, f"Race {n}") for name in times for n, time in enumerate(times[name], 1))
+    return board

@@ -1,0 +1,82 @@
+"""The columns that a board has beyond rank and name, and the text of their cells. Names are still the user's text."""
+
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from leaderboard import Entry
+from leaderboard.model.notation import show_score
+
+Kind = Literal["score", "value", "round"]
+ABSENT = "–"
+"""In place of a value or round that the player does not have."""
+
+
+class Cell(NamedTuple):
+    text: str
+    dropped: bool = False
+
+
+class Column(NamedTuple):
+    kind: Kind
+    name: str
+    heading: str
+    abbreviation: str = ""
+    """The customary short heading, such as GD, if there is one."""
+    display: str = "number"
+    signed: bool = False
+    """Whether a number above zero gets a plus sign."""
+    droppable: bool = False
+    """Whether a cell can be a dropped round."""
+    digits: int = 1
+    """The most characters that any number has had before its decimal point."""
+    decimals: int = 0
+
+    @property
+    def width(self) -> int:
+        return self.digits + bool(self.decimals) + self.decimals
+
+    def number(self, entry: Entry) -> float | None:
+        if self.kind == "score":
+            return entry.score
+        return (entry.values if self.kind == "value" else entry.rounds).get(self.name)
+
+    def cell(self, entry: Entry, *, exact: bool = False) -> Cell:
+        """A value or round is rounded to the column's decimals, unless `exact` is set. A score never is."""
+        if (number := self.number(entry)) is None:
+            return Cell(ABSENT)
+        if not exact and self.kind != "score":
+            number = round(number, self.decimals)
+        text = number_text(number, self.display, self.decimals, self.signed)
+        return Cell(text, self.droppable and self.name in entry.dropped)
+
+
+class Table(NamedTuple):
+    """A board that keeps only scores has no columns here."""
+
+    columns: tuple[Column, ...] = ()
+    """From left to right, with the score among them."""
+    by_importance: tuple[Column, ...] = ()
+    """The same columns: the score, the tie-breaks in turn, the other values, and the rounds from the latest back."""
+    player_heading: str = "Player"
+    time_decimals: int = 0
+    """How many decimals every time is padded to. It is 0 on a board whose scores are not times."""
+    most_rounds_first: bool = False
+    """Whether more counted rounds rank first. Totals of different numbers of rounds then cannot be compared."""
+
+
+@lru_cache(maxsize=4096)
+def number_text(number: float, display: str = "number", decimals: int = 0, signed: bool = False) -> str:
+    return "+" * (signed and number > 0) + padded(show_score(number, display), decimals)
+
+
+def padded(text: str, decimals: int) -> str:
+    """A number's text with at least so many decimals."""
+    if not (decimals and text[-1:].isdigit()) or "e" in text:
+        return text
+    whole, _, fraction = text.partition(".")
+    return f"{whole}.{fraction:0<{decimals}}"
+
+
+def round_title(name: str) -> str:
+    """A round's name for use outside a heading, where a bare number would be taken for a score."""
+    return f"Round {name}" if name.isdecimal() else name
