@@ -8,13 +8,14 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from dashboard.live.frame import Move, Row
+from dashboard.live.table import padded
 from dashboard.terminal.cells import Line, bar, clip, fit
 from leaderboard import Rules
 from leaderboard.model.notation import show_gap, show_score
 
 MEDALS = {1: "gold", 2: "silver", 3: "bronze"}
 _ZONES = {1: ("↑ ", "good"), -1: ("↓ ", "bad"), 0: ("  ", "plain")}
-_MOVE, _SHORTEST_NAME = 5, 13
+MOVE, SHORTEST_NAME, SHORTEST_BAR = 5, 13, 8
 
 score_text = lru_cache(maxsize=1024)(show_score)
 gap_text = lru_cache(maxsize=1024)(show_gap)
@@ -37,6 +38,8 @@ class Columns(NamedTuple):
     """The score that gaps and bars are measured from."""
     floor: float | None
     """The score whose bar is empty, or None if no bars can be drawn."""
+    clearance: int = 0
+    """Spaces after the name."""
 
 
 def decimals_of(texts: Sequence[str]) -> int:
@@ -45,46 +48,41 @@ def decimals_of(texts: Sequence[str]) -> int:
     return most if most <= 3 else 0
 
 
-def padded(text: str, decimals: int) -> str:
-    if not (decimals and text[-1:].isdigit()) or "e" in text:
-        return text
-    whole, _, fraction = text.partition(".")
-    return f"{whole}.{fraction:0<{decimals}}"
-
-
 @lru_cache(maxsize=2048)
-def _name_width(name: str) -> int:
+def name_width(name: str) -> int:
     return cell_len(clip(name, 48))
 
 
 def is_icon(avatar: str) -> bool:
     """Whether the avatar fits in two cells, as an emoji does and a URL does not."""
-    return 0 < _name_width(avatar) <= 2
+    return 0 < name_width(avatar) <= 2
 
 
-def plan(rows: Sequence[Row], base: float, rules: Rules, inner_width: int, *, bars: bool) -> Columns:
+def plan(
+    rows: Sequence[Row], base: float, rules: Rules, time_decimals: int, inner_width: int, *, bars: bool
+) -> Columns:
     scores = [score_text(row.score, rules.display) for row in rows]
-    decimals = decimals_of(scores)
+    decimals = time_decimals if rules.display == "time" else decimals_of(scores)
     score = 1 + max(5, *(len(padded(text, decimals)) for text in scores))
     rank = max(2, len(f"{rows[-1].rank:,}")) + (not rules.promote)
     widest_gap = max(len(padded(gap_text(row.score, base, rules.display), decimals)) for row in (rows[0], rows[-1]))
     wanted = {
         "zone": 2 * bool(rules.promote and (bars or any(row.zone for row in rows))),
-        "move": _MOVE * bars,
+        "move": MOVE * bars,
         "gap": 1 + max(widest_gap, min(score, 7) if bars else 5),
         "avatar": 3 * any(is_icon(row.avatar) for row in rows),
     }
     # Two cells go to the cursor's marker and the space before the name.
-    spare = inner_width - 2 - rank - score - _SHORTEST_NAME
+    spare = inner_width - 2 - rank - score - SHORTEST_NAME
     for column, width in wanted.items():
         wanted[column] = width if width <= spare else 0
         spare -= wanted[column]
     # Rounded up to a multiple of 12, so that the columns do not jump whenever a longer name comes into view.
-    longest = max(24, math.ceil(max(_name_width(row.name) for row in rows) / 12) * 12)
+    longest = max(24, math.ceil(max(name_width(row.name) for row in rows) / 12) * 12)
     floor = bar_floor(base, rows[-1].score, rules.order)
-    bar_width = max(spare + _SHORTEST_NAME - longest, spare // 3) if bars and floor is not None else 0
-    bar_width *= bar_width >= 8
-    name = max(0, _SHORTEST_NAME + spare - bar_width)
+    bar_width = max(spare + SHORTEST_NAME - longest, spare // 3) if bars and floor is not None else 0
+    bar_width *= bar_width >= SHORTEST_BAR
+    name = max(0, SHORTEST_NAME + spare - bar_width)
     return Columns(
         **wanted,
         rank=rank,
@@ -108,14 +106,15 @@ def share(score: float, best: float, floor: float | None) -> float:
     return 0.0 if floor is None else (score - floor) / (best - floor)
 
 
-def heading(columns: Columns) -> Line:
+def heading(columns: Columns, player: str = "Player", numbers: str = "") -> Line:
+    """`numbers` takes the place of the score's heading, on a board that has other columns beside it."""
     score = "Time" if columns.display == "time" else "Score"
     text = (
         " " * (1 + columns.zone)
         + "#".rjust(columns.rank)
         + " " * (columns.move + 1)
-        + fit("Player", columns.avatar + columns.name)
-        + score.rjust(columns.score)
+        + fit(player, columns.avatar + columns.name + columns.clearance)
+        + (numbers or score.rjust(columns.score))
         + ("Gap".rjust(columns.gap) if columns.gap else "")
     )
     return ((text, "muted"),)
@@ -123,13 +122,23 @@ def heading(columns: Columns) -> Line:
 
 def _move(move: int | Move) -> tuple[str, str]:
     if move is Move.ENTERED:
-        return " ▲".ljust(_MOVE), "good"
+        return " ▲".ljust(MOVE), "good"
     places = str(abs(move)) if abs(move) < 1000 else "1k+"
-    return f" {'▲' if move > 0 else '▼'}{places}".ljust(_MOVE) if move else " " * _MOVE, "good" if move > 0 else "bad"
+    return f" {'▲' if move > 0 else '▼'}{places}".ljust(MOVE) if move else " " * MOVE, "good" if move > 0 else "bad"
 
 
 @lru_cache(maxsize=1024)
-def line(row: Row, columns: Columns, *, cursor: bool = False, picked: bool = False) -> Line:
+def line(
+    row: Row,
+    columns: Columns,
+    *,
+    cursor: bool = False,
+    picked: bool = False,
+    before: Line = (),
+    after: Line = (),
+    gap: str | None = None,
+) -> Line:
+    """`before` and `after` go on each side of the score. `gap` is shown in place of the difference of the scores."""
     display = columns.display
     medal = MEDALS.get(row.rank)
     spans = [("▸", "accent!") if picked else ("›", "primary!") if cursor else (" ", "plain")]
@@ -139,11 +148,12 @@ def line(row: Row, columns: Columns, *, cursor: bool = False, picked: bool = Fal
     if columns.move:
         spans.append(_move(row.move))
     avatar = fit(row.avatar if is_icon(row.avatar) else "", columns.avatar)
-    spans.append((f" {avatar}{fit(row.name, columns.name)}", "accent!" if picked else "plain!" if cursor else "plain"))
+    name = fit(row.name, columns.name) + " " * columns.clearance
+    spans.append((f" {avatar}{name}", "accent!" if picked else "plain!" if cursor else "plain"))
     score = padded(score_text(row.score, display), columns.decimals)
-    spans.append((score.rjust(columns.score), "good!" if row.changed else "plain"))
+    spans += (*before, (score.rjust(columns.score), "good!" if row.changed else "plain"), *after)
     if columns.gap:
-        gap = padded(gap_text(row.score, columns.base, display), columns.decimals)
+        gap = gap or padded(gap_text(row.score, columns.base, display), columns.decimals)
         spans.append(((gap if len(gap) < columns.gap else "").rjust(columns.gap), "muted"))
     if columns.bar:
         spans.append(("  " + bar(share(row.score, columns.base, columns.floor), columns.bar - 2), medal or "bar"))

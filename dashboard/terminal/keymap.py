@@ -31,6 +31,8 @@ GROUPS = {
         Key("slash", "find", "/", "Find a player"),
         Key("c", "centre", "c", "Go to the picked player"),
         Key("escape", "back", "Esc", "Drop the pick"),
+        Key("greater_than_sign,full_stop", "scorecard(1)", "> .", "Next page of their rounds"),
+        Key("less_than_sign,comma", "scorecard(-1)", "< ,", "Previous page", command=False),
         Key("y", "copy", "y", "Copy the row"),
     ),
     "Boards": (
@@ -43,6 +45,7 @@ GROUPS = {
     ),
     "Screen": (
         Key("p", "pause", "p", "Pause or resume"),
+        Key("w", "full_width", "w", "Full-width table"),
         Key("f", "projector", "f", "Projector view"),
         Key("t", "app.light_or_dark", "t", "Light or dark theme"),
         Key("", "", "Ctrl-P", "Command palette", command=False),
@@ -59,8 +62,10 @@ BINDINGS = [
 ]
 
 
-def hints(*, tabs: bool, seasons: bool, projector: bool) -> list[tuple[str, str]]:
+def hints(*, tabs: bool, seasons: bool, projector: bool, can_widen: bool, full_width: bool) -> list[tuple[str, str]]:
     """The keys for the bottom line, most needed first."""
     main = [("f", "back to the table")] if projector else [("↑↓", "move"), ("⏎", "pick"), ("/", "find")]
+    if not projector and (can_widen or full_width):
+        main.append(("w", "side panes" if full_width else "widen"))
     more = [] if projector else [("b", "boards"), ("p", "pause"), ("f", "projector")]
     return [*main, *[("tab", "league")] * tabs, *[("[ ]", "season")] * seasons, *more, ("?", "help"), ("q", "quit")]

@@ -18,18 +18,25 @@ SCREENS = {
     "search": ((80, 24), "/car_12", "laps"),
     "picker": ((80, 24), "b", "laps"),
     "waiting": ((80, 24), "", "missing"),
+    "league-80x24": ((80, 24), ["enter"], "league"),
+    "series-120x24": ((120, 24), ["j", "enter"], "series"),
 }
 
 
 @pytest.mark.parametrize("name", SCREENS)
-async def test_screen(watch, blocking, request, name):
+async def test_screen(watch, blocking, request, monkeypatch, name):
     size, keys, board = SCREENS[name]
+    if board in ("league", "series"):
+        request.getfixturevalue(board)
     laps, arena = blocking.board("laps"), blocking.game("arena")
     laps.create(order="asc", mode="best", display="time")
     laps.submit_many((f"car_{n}", round(96 + n * n / 97, 3)) for n in range(1, 41))
     arena.create(leagues=["bronze", "gold"])
     arena.submit_many(((f"player{n}", 9000 // (n // 2 + 1) + 0.5 * (n == 7)) for n in range(60)), league="gold")
     arena.set_profile("player3", {"username": "伊藤 健司", "avatar": "🦊"})
+
+    # The sparkline would gain a bar each second.
+    monkeypatch.setattr("dashboard.terminal.widgets.around.sparkline", lambda _: "▄")
 
     def text():
         return "".join(f"{line.rstrip()}\n" for line in viewer.lines())

@@ -171,13 +171,19 @@ class BoardScreen(PanesScreen):
         else:
             self._pick(None)
 
+    def action_scorecard(self, pages: int) -> None:
+        self.around.turn_page(pages)
+
     def action_copy(self) -> None:
-        for row in self.frame.rows if self.frame else ():
+        if self.frame is None:
+            return
+        snapshot = self.frame.snapshot
+        for row, entry in zip(self.frame.rows, snapshot.rows, strict=True):
             if row.player == self.table.under_cursor:
+                numbers = entry.score, *map(entry.values.get, snapshot.values), *map(entry.rounds.get, snapshot.rounds)
+                cells = ("" if number is None else plain_number(number) for number in numbers)
                 # A name must not turn into a formula where it is pasted.
-                self.app.copy_to_clipboard(
-                    f"{row.rank}\t{as_text_cell(printable(row.player))}\t{plain_number(row.score)}"
-                )
+                self.app.copy_to_clipboard("\t".join((str(row.rank), as_text_cell(printable(row.player)), *cells)))
                 self.notify(f"Copied the row of {clip(row.name, 40)}", timeout=2, markup=False)
 
     def action_tab(self, index: int) -> None:
@@ -225,6 +231,10 @@ class BoardScreen(PanesScreen):
 
     def _ask_to_resume(self, purpose: str) -> None:
         self.notify(f"To {purpose}, press p to resume first.", timeout=3)
+
+    def action_full_width(self) -> None:
+        self.toggle_class("-full-width")
+        self._draw_sides()
 
     def action_projector(self) -> None:
         self.toggle_class("-projector")

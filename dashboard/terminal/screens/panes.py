@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 from textual.app import ComposeResult
-from textual.containers import Container, Vertical
+from textual.containers import Container
 from textual.screen import Screen
 
 from dashboard.live.frame import Frame, Status, View
@@ -17,6 +17,7 @@ from dashboard.terminal.widgets.around import Around
 from dashboard.terminal.widgets.countdown import Countdown
 from dashboard.terminal.widgets.hints import Hints
 from dashboard.terminal.widgets.projector import Projector
+from dashboard.terminal.widgets.side import Side
 from dashboard.terminal.widgets.standings import Standings
 from dashboard.terminal.widgets.top_bar import TopBar
 from leaderboard import AsyncServer
@@ -41,14 +42,14 @@ class PanesScreen(Screen[None]):
         self.watcher = Watcher(server, self._show, self._show_status, self._announce)
         self.top_bar, self.table, self.projector = TopBar(self.tabs, address), Standings(top), Projector()
         self.countdown, self.around, self.activity_feed, self.hints = Countdown(), Around(), ActivityFeed(), Hints()
+        self.side = Side(self.countdown, self.around, self.activity_feed)
         self._sides_drawn = 0.0
 
     def compose(self) -> ComposeResult:
         yield self.top_bar
         with Container(id="panes"):
             yield self.table
-            with Vertical(id="side"):
-                yield from (self.countdown, self.around, self.activity_feed)
+            yield self.side
         yield self.projector
         yield self.hints
 
@@ -87,10 +88,22 @@ class PanesScreen(Screen[None]):
         self.set_class(self.player is not None, "-picked")
         for pane in (self.countdown, self.around, self.activity_feed):
             pane.show(frame)
-        self.top_bar.frame = frame if self.has_class("-narrow") else None
+        if frame:
+            self.set_class(bool(frame.table.columns), "-columns")
+        narrow, full_width = self.has_class("-narrow"), self.has_class("-full-width")
+        self.side.fit_scorecard(self.size.height - 2, below_table=narrow or full_width)
+        self.top_bar.frame = frame if narrow or full_width else None
         self.top_bar.draw()
         seasons = bool(frame and frame.snapshot.season)
-        self.hints.show(keymap.hints(tabs=len(self.tabs.names) > 1, seasons=seasons, projector=self.projecting))
+        self.hints.show(
+            keymap.hints(
+                tabs=len(self.tabs.names) > 1,
+                seasons=seasons,
+                projector=self.projecting,
+                can_widen=bool(self.table.hidden_columns) and not narrow,
+                full_width=full_width and not narrow,
+            )
+        )
 
     def _show_status(self, status: Status) -> None:
         for pane in (self.top_bar, self.table, self.projector):

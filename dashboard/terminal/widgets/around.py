@@ -1,42 +1,85 @@
-"""The picked player, among those just above and below."""
+"""The picked player, among those just above and below, with all of their values and rounds."""
 
 import math
 
-from dashboard.live.frame import Frame, Pick, Row, league_title, other_league
-from dashboard.terminal import columns
+from textual import events
+
+from dashboard.live.frame import Frame, Pick, league_title, other_league
+from dashboard.live.gaps import deciding_value, extra_rounds, rounds_text
+from dashboard.live.table import Table
 from dashboard.terminal.cells import Line, clip, sparkline, spread
-from dashboard.terminal.widgets.pane import FramePane, PaneLine
+from dashboard.terminal.layout import neighbourhood
+from dashboard.terminal.scorecard import Scorecard
+from dashboard.terminal.widgets.pane import BLANK, FramePane, PaneLine
+from leaderboard import Entry
 from leaderboard.model.notation import show_gap
 
 _FACT_LINES = 3
 
 
 class Around(FramePane):
+    def __init__(self) -> None:
+        super().__init__()
+        self.scorecard = Scorecard()
+
     @property
     def neighbours(self) -> int:
         """How many rows fit on each side of the player."""
-        return max(1, (self.inner_height - _FACT_LINES - 1) // 2) if self.inner_height > 1 else 0
+        height = self.inner_height - self._scorecard_height - bool(self.scorecard.lines)
+        return max(1, (height - _FACT_LINES - 1) // 2) if self.inner_height > 1 else 0
+
+    @property
+    def _scorecard_height(self) -> int:
+        """All that it needs, if that fits. If it takes pages anyway, it leaves room for rows and facts."""
+        needed, height = len(self.scorecard.lines), self.inner_height
+        if needed <= height:
+            return needed
+        return height - (5 if height >= 12 else 1 if height > 3 else 0)
+
+    def turn_page(self, pages: int) -> None:
+        self.scorecard.turn(pages)
+        self.draw()
+
+    def on_mouse_scroll_down(self, event: events.MouseEvent) -> None:
+        event.stop()
+        self.turn_page(1)
+
+    def on_mouse_scroll_up(self, event: events.MouseEvent) -> None:
+        event.stop()
+        self.turn_page(-1)
 
     def draw(self) -> None:
         frame = self.frame
+        picked = (
+            next((each for each in frame.snapshot.around if each.player == frame.view.player), None) if frame else None
+        )
+        self.scorecard.update(picked, frame.table if frame else Table(), self.inner_width)
         if frame is None or frame.pick is None:
             self.paint(self.message("Nobody is picked", "Press Enter on a row, or / to find."), (("Around", "plain!"),))
             return
-        pick, snapshot = frame.pick, frame.snapshot
-        picked_row = next((row for row in pick.rows if row.player == pick.player), None)
-        if picked_row is None:
+        pick = frame.pick
+        if picked is None:
             title = ("Around ", "plain!"), (clip(pick.name, self.inner_width - 9), "accent!")
             self.paint(self.message(*self._why_absent(frame)), title)
             return
-        standing = f" · #{picked_row.rank:,} · top {self._top_percent(frame, pick)}%"
+        standing = f" · #{picked.rank:,} · top {self._top_percent(frame, picked)}%"
         name = clip(pick.name, max(6, self.inner_width - 9 - len(standing)))
-        plan = columns.plan(pick.rows, picked_row.score, snapshot.rules, self.inner_width, bars=False)
-        body: list[PaneLine] = [
-            (columns.line(row, plan, picked=row is picked_row), "picked" * (row is picked_row)) for row in pick.rows
-        ]
-        facts = [self._gap_to_next(frame, pick, picked_row), self._history(pick), self._profile(pick)]
-        body += [((), "")] * (self.inner_height - len(body) - len(facts)) + [(fact, "") for fact in facts]
-        self.paint(body, (("Around ", "plain!"), (name, "accent!"), (standing, "muted")))
+        card, pages = self.scorecard.page(self._scorecard_height)
+        if card and self.inner_height - self._scorecard_height >= 5:
+            card = [(("─" * self.inner_width, "faint"),), *card]
+        body = self._rows(frame, pick, picked, self.inner_height - len(card)) + [(line, "") for line in card]
+        facts = [self._gap_to_next(frame, picked), self._history(pick), self._profile(pick)]
+        body += [BLANK] * (self.inner_height - len(body) - len(facts)) + [(fact, "") for fact in facts]
+        self.paint(body, (("Around ", "plain!"), (name, "accent!"), (standing, "muted")), pages)
+
+    def _rows(self, frame: Frame, pick: Pick, picked: Entry, most: int) -> list[PaneLine]:
+        entries = frame.snapshot.around
+        layout = neighbourhood(frame, pick.rows, picked, self.inner_width)
+        first = max(0, min(entries.index(picked) - most // 2, len(entries) - most))
+        return [
+            (layout.line(row, entry, picked=entry is picked), "picked" * (entry is picked))
+            for row, entry in zip(pick.rows, entries, strict=True)
+        ][first : first + most]
 
     def _why_absent(self, frame: Frame) -> tuple[str, str]:
         snapshot = frame.snapshot
@@ -50,22 +93,34 @@ class Around(FramePane):
             return "No score in this season", "" if frame.view.season else "The pick is kept for when one comes."
         return "Not on this board", "The pick is kept in case they return."
 
-    def _top_percent(self, frame: Frame, pick: Pick) -> int:
-        percentile = next(entry.percentile for entry in frame.snapshot.around if entry.player == pick.player)
-        return min(100, math.ceil(round(100 - percentile + 100 / frame.snapshot.size, 6)))
+    def _top_percent(self, frame: Frame, picked: Entry) -> int:
+        return min(100, math.ceil(round(100 - picked.percentile + 100 / frame.snapshot.size, 6)))
 
-    def _gap_to_next(self, frame: Frame, pick: Pick, picked_row: Row) -> Line:
-        display = frame.snapshot.rules.display
-        if above := [row for row in pick.rows if row.rank < picked_row.rank]:
-            gap = show_gap(above[-1].score, picked_row.score, display).lstrip("+-")
-            amount = f"more than {gap}" if gap else "any gain" if above[-1].score == picked_row.score else "∞"
-            return ("to pass ", "muted"), (f"#{above[-1].rank:,}: ", "muted"), (amount, "plain")
-        if picked_row.rank > 1:
+    def _gap_to_next(self, frame: Frame, picked: Entry) -> Line:
+        if above := [entry for entry in frame.snapshot.around if entry.rank < picked.rank]:
+            return self._behind(frame, picked, above[-1])
+        if picked.rank > 1:
             return (("tied with those above", "muted"),)
-        rivals = [row for row in pick.rows if row is not picked_row]
-        lead = show_gap(picked_row.score, rivals[0].score, display).lstrip("+-") if rivals else ""
-        tied = bool(rivals) and rivals[0].rank == 1
-        return (("shares the lead" if tied else f"leads by {lead}" if lead else "leads", "gold"),)
+        rival = next((entry for entry in frame.snapshot.around if entry is not picked), None)
+        return ((self._lead(frame, picked, rival) if rival else "leads", "gold"),)
+
+    def _behind(self, frame: Frame, picked: Entry, rival: Entry) -> Line:
+        if (rounds := extra_rounds(rival, picked, frame.table)) > 0:
+            return (rounds_text(rounds), "plain"), (f" fewer than #{rival.rank:,}", "muted")
+        if value := deciding_value(rival, picked, frame.snapshot):
+            return (f"behind #{rival.rank:,} on ", "muted"), (clip(value, self.inner_width), "plain")
+        gap = _distance(frame, rival, picked)
+        amount = f"more than {gap}" if gap else "any gain" if rival.score == picked.score else "∞"
+        return ("to pass ", "muted"), (f"#{rival.rank:,}: ", "muted"), (amount, "plain")
+
+    def _lead(self, frame: Frame, picked: Entry, rival: Entry) -> str:
+        if rival.rank == 1:
+            return "shares the lead"
+        if (rounds := extra_rounds(picked, rival, frame.table)) > 0:
+            return f"leads by {rounds_text(rounds)}"
+        if value := deciding_value(picked, rival, frame.snapshot):
+            return clip(f"leads on {value}", self.inner_width)
+        return f"leads by {gap}" if (gap := _distance(frame, picked, rival)) else "leads"
 
     def _history(self, pick: Pick) -> Line:
         if not pick.ranks:
@@ -78,3 +133,7 @@ class Around(FramePane):
     def _profile(self, pick: Pick) -> Line:
         fields = [("id", pick.player)] * (pick.name != pick.player) + list(pick.details)
         return ((clip(" · ".join(f"{name} {value[:80]}" for name, value in fields), self.inner_width), "muted"),)
+
+
+def _distance(frame: Frame, entry: Entry, other: Entry) -> str:
+    return show_gap(entry.score, other.score, frame.snapshot.rules.display, frame.table.time_decimals).lstrip("+-")

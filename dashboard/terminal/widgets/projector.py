@@ -1,9 +1,12 @@
 """The projector view: the leaders in large figures, to be read across a room."""
 
 from dashboard.live.frame import Frame, Row, Status
+from dashboard.live.gaps import counted_rounds, rounds_text
+from dashboard.live.table import padded
 from dashboard.terminal import columns
 from dashboard.terminal.cells import Line, bar, clip, fit, shorten, spread, width_of
 from dashboard.terminal.digits import large
+from dashboard.terminal.layout import Planner
 from dashboard.terminal.notices import instead_of_rows, repair_notice
 from dashboard.terminal.widgets.countdown import caption, time_left
 from dashboard.terminal.widgets.pane import FramePane, PaneLine
@@ -18,9 +21,16 @@ class Projector(FramePane):
     status = Status("connecting")
     heading = ""
 
+    def __init__(self) -> None:
+        super().__init__()
+        self._planner = Planner()
+
     @property
     def count(self) -> int:
-        return (self.inner_height - _HEADER + 1) // _ROW if self._tall else max(1, self.inner_height - 2)
+        if self._tall:
+            return (self.inner_height - _HEADER + 1) // _ROW
+        has_headings = bool(self.frame and self.frame.table.columns)
+        return max(1, self.inner_height - 2 - has_headings)
 
     @property
     def _tall(self) -> bool:
@@ -58,29 +68,54 @@ class Projector(FramePane):
         ]
 
     def _rows(self, frame: Frame, width: int) -> list[Line]:
-        rules, rows = frame.snapshot.rules, frame.rows
+        rules, rows, table = frame.snapshot.rules, frame.rows, frame.table
         texts = [columns.score_text(row.score, rules.display) for row in rows]
-        scores = [large(columns.padded(text, columns.decimals_of(texts))) for text in texts]
+        decimals = table.time_decimals if rules.display == "time" else columns.decimals_of(texts)
+        scores = [large(padded(text, decimals)) for text in texts]
         rank_width, score_width = len(large(str(rows[-1].rank))[0]), max(len(score[0]) for score in scores)
         middle = width - rank_width - score_width - 6
         if not self._tall or middle < 16:
-            plan = columns.plan(rows, rows[0].score, rules, width, bars=True)
-            return [columns.line(row._replace(changed=False), plan) for row in rows]
+            return self._small_rows(frame, width)
         lines: list[Line] = []
-        floor = columns.bar_floor(rows[0].score, rows[-1].score, rules.order)
-        for row, score in zip(rows, scores, strict=True):
+        floor = None if table.most_rounds_first else columns.bar_floor(rows[0].score, rows[-1].score, rules.order)
+        deciders = _deciders(frame, middle - min(middle // 2, max(columns.name_width(_label(row)) for row in rows)) - 2)
+        for row, score, decider in zip(rows, scores, deciders, strict=True):
             medal = columns.MEDALS.get(row.rank)
             gauge = bar(columns.share(row.score, rows[0].score, floor), middle)
             between = (
-                (" " * middle, "plain"),
-                (fit(_label(row), middle), "plain!"),
-                (gauge.ljust(middle), medal or "bar"),
+                ((" " * middle, "plain"),),
+                ((fit(_label(row), middle - width_of(decider)), "plain!"), *decider),
+                ((gauge.ljust(middle), medal or "bar"),),
             )
-            for rank, span, figures in zip(large(str(row.rank)), between, score, strict=True):
+            for rank, spans, figures in zip(large(str(row.rank)), between, score, strict=True):
                 left = rank.rjust(rank_width) + "   ", medal or "muted"
-                lines.append((left, span, (figures.rjust(score_width + 3), medal or "plain")))
+                lines.append((left, *spans, (figures.rjust(score_width + 3), medal or "plain")))
             lines.append(())
         return lines
+
+    def _small_rows(self, frame: Frame, width: int) -> list[Line]:
+        layout = self._planner.layout(frame, frame.snapshot.rows[0], width)
+        pairs = zip(frame.rows, frame.snapshot.rows, strict=True)
+        lines = [layout.line(row._replace(changed=False), entry) for row, entry in pairs]
+        return [layout.heading(), *lines] if frame.table.columns else lines
+
+
+def _deciders(frame: Frame, room: int) -> list[Line]:
+    """For each row, what else decides its rank, as far as that fits: the number of rounds, and then the tie-breaks."""
+    entries, parts = frame.snapshot.rows, []
+    if frame.table.most_rounds_first:
+        parts.append([("", rounds_text(counted_rounds(entry))) for entry in entries])
+    for column in frame.table.by_importance[1 : 1 + len(frame.snapshot.rules.tiebreaks)]:
+        label = clip(column.abbreviation or column.heading, 16) + " "
+        parts.append([(label, column.cell(entry).text) for entry in entries])
+    lines: list[Line] = [()] * len(entries)
+    for part in parts:
+        widest = max(len(text) for _, text in part)
+        spans = [(("   " + label, "muted"), (text.rjust(widest), "plain")) for label, text in part]
+        if width_of(lines[0] + spans[0]) > room:
+            break
+        lines = [line + more for line, more in zip(lines, spans, strict=True)]
+    return lines
 
 
 def _label(row: Row) -> str:

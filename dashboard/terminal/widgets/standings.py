@@ -6,8 +6,8 @@ from textual import events
 from textual.message import Message
 
 from dashboard.live.frame import Frame, Status
-from dashboard.terminal import columns
 from dashboard.terminal.cells import Line, width_of
+from dashboard.terminal.layout import Planner
 from dashboard.terminal.notices import instead_of_rows, repair_notice
 from dashboard.terminal.widgets.pane import Pane, PaneLine
 
@@ -31,6 +31,8 @@ class Standings(Pane):
         self.top, self.start, self.cursor = top, 1, 1
         self._following: str | None = None
         self._cursor_moved = False
+        self._planner = Planner()
+        self.hidden_columns = 0
 
     @property
     def count(self) -> int:
@@ -92,21 +94,23 @@ class Standings(Pane):
         frame = self.frame
         notice = self.notice or instead_of_rows(frame, self.status)
         if notice or frame is None or frame.snapshot.leader is None:
+            self.hidden_columns = 0
             self.paint(self.message(*notice or ("", "")))
             return
         snapshot = frame.snapshot
-        plan = columns.plan(frame.rows, frame.snapshot.leader.score, snapshot.rules, self.inner_width, bars=True)
-        body: list[PaneLine] = [(columns.heading(plan), "")]
-        for position, row in enumerate(frame.rows, snapshot.start):
+        layout = self._planner.layout(frame, frame.snapshot.leader, self.inner_width)
+        self.hidden_columns = layout.hidden
+        body: list[PaneLine] = [(layout.heading(), "")]
+        for position, (row, entry) in enumerate(zip(frame.rows, snapshot.rows, strict=True), snapshot.start):
             cursor, picked = position == self.cursor, row.player == frame.view.player
             background = "cursor" if cursor else "picked" if picked else ""
-            body.append((columns.line(row, plan, cursor=cursor, picked=picked), background))
+            body.append((layout.line(row, entry, cursor=cursor, picked=picked), background))
         self.paint(body, *self._labels(frame))
 
     def _labels(self, frame: Frame) -> tuple[Line, Line]:
         """The title and the footnote. A notice goes beside the title if it fits, and else replaces the footnote."""
         title, width = self._title(frame), self.inner_width - 2
-        footnote: Line = (("Resume for more rows", "gold"),) if frame.incomplete else self._legend(frame)
+        footnote: Line = (("Resume for more rows", "gold"),) if frame.incomplete else self._footnote(frame, width)
         spare = width - width_of(title) - 1
         if (notice := repair_notice(frame, spare)) and width_of(notice) <= spare:
             return (*title, (" ", "plain"), *notice), footnote
@@ -117,6 +121,19 @@ class Standings(Pane):
         rows = f"Top {shown}" if snapshot.start == 1 else f"{snapshot.start:,}–{snapshot.start + shown - 1:,}"
         past = f" · season {frame.view.season}, final" if frame.view.season else ""
         return (rows, "plain!"), (f" of {snapshot.size:,}", "muted"), (past, "gold")
+
+    def _footnote(self, frame: Frame, width: int) -> Line:
+        """The count of hidden columns, and then as many keys to the marks as fit."""
+        count = self.hidden_columns
+        hidden: Line = ((f"{count:,} more column{'s' * (count > 1)}", "gold"),) if count else ()
+        dropped: Line = (("( ) dropped", "muted"),) if any(entry.dropped for entry in frame.snapshot.rows) else ()
+        footnote: Line = ()
+        for part in filter(None, (hidden, self._legend(frame), dropped)):
+            if not footnote:
+                footnote = part
+            elif width_of(longer := (*footnote, (" · ", "muted"), *part)) <= width:
+                footnote = longer
+        return footnote
 
     def _legend(self, frame: Frame) -> Line:
         snapshot = frame.snapshot

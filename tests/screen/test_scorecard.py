@@ -1,0 +1,49 @@
+"""The picked player's pane has all of their values and rounds."""
+
+import re
+
+import pytest
+
+
+@pytest.mark.parametrize("size", [(120, 40), (80, 24)])
+async def test_long_names_all_show_at_once(watch, blocking, size):
+    board = blocking.board("ctf")
+    board.create(rounds="all", mode="set", tiebreak=["penalty:asc"])
+    names = [f"Reversing: crack me, part {letter}" for letter in "ABCDEFGHIJKLMN"]
+    board.submit_many(("ana", 100 + n, {"penalty": 2}, name) for n, name in enumerate(names))
+    async with watch("ctf", size=size, player="ana") as viewer:
+        await viewer.sees(
+            "1 ana 1,491", "penalty 28", *(f"{name} {100 + n}" for n, name in enumerate(names)), pane="around"
+        )
+        await viewer.press("escape")
+        await viewer.sees("Nobody is picked", "Activity", "The scores stay for good")
+
+
+@pytest.mark.parametrize(("size", "count"), [((80, 24), 200), ((40, 12), 35)])
+async def test_every_round_can_be_reached_by_paging(watch, blocking, size, count):
+    board = blocking.board("daily")
+    board.create(rounds="all", mode="set")
+    board.submit_many(("ana", 2 * n, None, str(n)) for n in range(1, count + 1))
+    board.submit("ben", 1, round="missed")
+    async with watch("daily", size=size, player="ana") as viewer:
+        await viewer.sees("Round 1 2", "page 1 of", pane="around")
+        await viewer.until(lambda: viewer.app.board.around.inner_height == (17 if size[0] == 80 else 3))
+        pages, seen = int(re.search(r"page 1 of (\d+)", viewer.text())[1]), []
+        for page in range(1, pages + 1):
+            await viewer.sees(f"page {page} of")
+            seen += re.findall(r"Round (\d+) +(\d+)", viewer.text("around"))
+            await viewer.press(">")
+        assert seen == [(str(n), str(2 * n)) for n in range(1, count + 1)]
+        await viewer.press("<")
+        await viewer.sees(f"page {pages} of", f"Round {count} {2 * count}")
+        assert "missed" not in viewer.text("around")
+
+
+async def test_it_says_what_the_lead_rests_on(watch, league, series):
+    async with watch("league", "series", player="Dev") as viewer:
+        await viewer.sees("Difference +11", "leads on difference", pane="around")
+        series.remove("ben")
+        await viewer.press("2")
+        await viewer.sees("1 ana")
+        await viewer.press("enter")
+        await viewer.sees("Race 2 (22:10)", "leads by 1 round", pane="around")
