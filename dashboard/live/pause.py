@@ -17,6 +17,8 @@ EDGE_ROWS = 100
 """The rows held at the bottom of the board on screen, and on each side of the picked player."""
 OTHER_TABS_ROWS = 6500
 """The rows that the other tabs share. That is 100 each for a game with the most leagues."""
+MOST_ROUNDS = 200
+"""Where players have more rounds than this, each of those numbers of rows shrinks in proportion."""
 COPY_SECONDS = 2.0
 """The time allowed for reading the scores, and again for the names. What is not read by then is not held."""
 
@@ -28,6 +30,7 @@ class Pause:
         self._held: dict[tuple[str, str | None], HeldBoard] = {}
         self._frame: Frame | None = None
         self.copying = False
+        self._rounds = max([MOST_ROUNDS, *(len(entry.rounds) for entry in (last.snapshot.rows if last else ()))])
         if last:
             self._hold(last.view, last.snapshot)
 
@@ -42,6 +45,9 @@ class Pause:
     def _board(self, name: str, season: str | None) -> AsyncLeaderboard:
         board = self._server.board(name)
         return board.season(season) if season else board
+
+    def _affordable(self, rows: int) -> int:
+        return rows * MOST_ROUNDS // self._rounds
 
     async def copy(self, view: View, tabs: Sequence[str]) -> None:
         """Hold more of the board on screen, and the top of the other tabs."""
@@ -58,13 +64,14 @@ class Pause:
     async def _copy_view(self, view: View) -> str:
         """Returns the name of the board's game, or the board's own."""
         board, began = self._board(view.board, view.season), time.monotonic()
-        start = max(1, view.start - (MOST_ROWS - view.rows) // 2)
-        snapshot = await board.snapshot(start, MOST_ROWS, view.player, EDGE_ROWS)
+        run, edge = max(view.rows, self._affordable(MOST_ROWS)), self._affordable(EDGE_ROWS)
+        start = max(1, view.start - (run - view.rows) // 2)
+        snapshot = await board.snapshot(start, run, view.player, edge)
         held, self.read_at = self._hold(view, snapshot), began
         if snapshot.start > 1:
-            held.add(await board.snapshot(1, MOST_ROWS))
-        if snapshot.start + MOST_ROWS <= snapshot.size:
-            held.add(await board.snapshot(snapshot.size, EDGE_ROWS))
+            held.add(await board.snapshot(1, run))
+        if snapshot.start + run <= snapshot.size:
+            held.add(await board.snapshot(snapshot.size, edge))
         return snapshot.owner
 
     async def _copy_tabs(self, view: View, tabs: Sequence[str], owner: str) -> None:
@@ -72,7 +79,7 @@ class Pause:
         for name in tabs:
             # As when the tab changes, the season carries over only within a game.
             tab = view._replace(board=name, season=view.season if name.startswith(f"{owner}/") else None)
-            count = min(MOST_ROWS, OTHER_TABS_ROWS // len(tabs))
+            count = self._affordable(min(MOST_ROWS, OTHER_TABS_ROWS // len(tabs)))
             with contextlib.suppress(LeaderboardError):
                 self._hold(tab, await self._board(name, tab.season).snapshot(1, count, view.player, view.neighbours))
 

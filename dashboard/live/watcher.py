@@ -17,6 +17,8 @@ POLL_SECONDS = 0.1
 """Other programs publish nothing, so even a quiet board is read this often."""
 BUSY_SECONDS = 0.5
 """How long after its last change a board is still read at the full frame rate."""
+ROUND_SECONDS, QUIET_ROUND_SECONDS = 5e-6, 2e-5
+"""The least time between frames for each round score on screen. It matters only with hundreds of rounds."""
 READ_TIMEOUT = 2.0
 """Seconds without a reply after which the screen says "reconnecting"."""
 _BURST_EVENTS, _BURST_SECONDS = 6, 0.35
@@ -107,12 +109,15 @@ class Watcher:
                 continue
             if await self._read_frame(self._view, self._builder, began):
                 changed_at = began
+            rounds = _round_scores(self._frame)
             if self._status.state in ("reconnecting", "failed"):
                 await self._sleep(0.25, self._view_changed)
             elif began - changed_at > BUSY_SECONDS:
-                await self._sleep(max(POLL_SECONDS, self.frame_time), self._wake)
+                await self._sleep(max(POLL_SECONDS, self.frame_time, rounds * QUIET_ROUND_SECONDS), self._wake)
             else:
-                interval = max(self.frame_time, min(SLOWEST_FRAME_SECONDS, frame_cost / CPU_SHARE))
+                interval = max(
+                    self.frame_time, min(SLOWEST_FRAME_SECONDS, frame_cost / CPU_SHARE), rounds * ROUND_SECONDS
+                )
                 # A change of view cuts this wait short. An event does not.
                 await self._sleep(began + interval - time.monotonic(), self._view_changed)
 
@@ -179,6 +184,10 @@ class Watcher:
                 return  # Without permission to subscribe, polling keeps the frames current.
             except LeaderboardError:
                 await asyncio.sleep(1)
+
+
+def _round_scores(frame: Frame | None) -> int:
+    return sum(len(entry.rounds) for entry in frame.snapshot.rows) if frame and frame.snapshot.rounds else 0
 
 
 def _contents(frame: Frame) -> object:

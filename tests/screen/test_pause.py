@@ -147,3 +147,17 @@ async def test_the_first_board_does_not_open_by_itself(watch, raw):
         await browse(viewer, ([], "paused · 1s old", "no boards yet"))
         await viewer.press("p")
         await viewer.sees("● live", "7,777")
+
+
+async def test_a_pause_holds_fewer_rows_where_players_have_very_many_rounds(watch, blocking, monkeypatch):
+    monkeypatch.setattr("dashboard.live.pause.MOST_ROUNDS", 1)
+    board = blocking.board("cup")
+    board.create(rounds="all")
+    board.submit_many((f"p{n}", 1000 - n, None, name) for n in range(1, 401) for name in "ABCDE")
+    async with watch("cup") as viewer:
+        await viewer.sees("Top 31 of 400")
+        await pause(viewer)
+        await viewer.press(":", *"150", "enter")
+        await viewer.sees("150 p150 850")
+        await viewer.press(":", *"300", "enter")
+        await viewer.sees("Resume to see this")
