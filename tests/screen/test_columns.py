@@ -118,6 +118,12 @@ async def test_times_have_the_most_decimals_seen_in_the_season(watch, blocking, 
         turn_season(raw, "run")
         board.submit("ana", 1000)
         await viewer.sees("ana 16:40 ")
+        board.submit("ana", 999.75)
+        await viewer.sees("ana 16:39.75 ")
+        board.reset()
+        await viewer.sees("No scores yet")
+        board.submit("ana", 998)
+        await viewer.sees("ana 16:38 ")
 
 
 async def test_a_rounds_decimals_count_even_if_no_total_has_any(watch, series):
@@ -166,10 +172,12 @@ async def test_a_pause_keeps_values_rounds_and_ranks(watch, blocking):
     board.submit("p2", 1.25, round="B")
     async with watch("cup") as viewer:
         await viewer.sees("1 p1 5 (3.00) 5 99")
+        await viewer.press("G")
+        await viewer.sees("30–60 of 60")
         await viewer.press("p")
         await viewer.sees("paused")
         board.submit("p60", 7777, values={"wins": 7777}, round="Final")
-        await viewer.press("G", "enter")
+        await viewer.press("enter")
         await viewer.sees("60 p60 5 (2.50) 5 40", pane="table")
         await viewer.sees("wins 40", "B (2.50)", "behind #59 on wins", pane="around")
         assert not re.search("7,777|Final", viewer.text())

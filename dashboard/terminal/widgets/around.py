@@ -75,7 +75,8 @@ class Around(FramePane):
     def _rows(self, frame: Frame, pick: Pick, picked: Entry, most: int) -> list[PaneLine]:
         entries = frame.snapshot.around
         layout = neighbourhood(frame, pick.rows, picked, self.inner_width)
-        first = max(0, min(entries.index(picked) - most // 2, len(entries) - most))
+        at = next(index for index, entry in enumerate(entries) if entry is picked)
+        first = max(0, min(at - most // 2, len(entries) - most))
         return [
             (layout.line(row, entry, picked=entry is picked), "picked" * (entry is picked))
             for row, entry in zip(pick.rows, entries, strict=True)

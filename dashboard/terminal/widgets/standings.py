@@ -124,6 +124,8 @@ class Standings(Pane):
 
     def _footnote(self, frame: Frame, width: int) -> Line:
         """The count of hidden columns, and then as many keys to the marks as fit."""
+        if not frame.table.columns:
+            return self._legend(frame)
         count = self.hidden_columns
         hidden: Line = ((f"{count:,} more column{'s' * (count > 1)}", "gold"),) if count else ()
         dropped: Line = (("( ) dropped", "muted"),) if any(entry.dropped for entry in frame.snapshot.rows) else ()
