@@ -35,6 +35,7 @@ from leaderboard.model.errors import (
     WrongTypeError,
 )
 from leaderboard.model.events import Event
+from leaderboard.model.merging import Points
 from leaderboard.model.results import Batch, Entry, Friend, Match, Profile, Result, Snapshot, Summary
 from leaderboard.model.rules import Aggregate, Display, HallRule, Missing, Mode, Order, Rounds, Rules, Ties
 from leaderboard.model.seasons import Season
@@ -71,6 +72,7 @@ __all__ = [
     "Order",
     "OutOfStepError",
     "PlayerId",
+    "Points",
     "Profile",
     "ProfileChoice",
     "ProfileFields",

@@ -62,9 +62,9 @@ class _PlayerCommand(click.Command):
         return super().parse_args(ctx, ["--help"] if args == ["-h"] else args)
 
 
-def about_a_player(*examples: str) -> Callable[[Callable[..., None]], click.Command]:
-    """Makes a subcommand whose first arguments are BOARD and PLAYER."""
-    first = [click.Argument(["board"]), click.Argument(["player"])]
+def about_a_player(*examples: str, role: str = "player") -> Callable[[Callable[..., None]], click.Command]:
+    """Makes a subcommand whose first arguments are BOARD and a player."""
+    first = [click.Argument(["board"]), click.Argument([role])]
     return click.command(cls=_PlayerCommand, params=first, epilog=example(*examples))
 
 
@@ -85,8 +85,12 @@ def seconds(text: str) -> float:
     return parse_length(f"{text}s" if text.replace(".", "", 1).isdigit() else text)
 
 
+def numbers(text: str) -> list[float]:
+    return [float(part) for part in text.split(",")]
+
+
 LENGTH = Parsed("length", seconds)
-NUMBERS = Parsed("n,n,...", lambda text: [float(part) for part in text.split(",")])
+NUMBERS = Parsed("n,n,...", numbers)
 
 
 def connect(url: str | None) -> Server:

@@ -5,21 +5,19 @@ import json
 import math
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from operator import attrgetter
 from typing import Any
 
 import click
 
-from leaderboard import Entry
-from leaderboard.model.notation import as_text_cell, plain_number, printable, show_duration, show_score
+from leaderboard.model.notation import as_text_cell, decimals_in, plain_number, printable, show_duration, show_score
 
 Record = Mapping[str, Any]
 _SCORES = ("score", "previous_score")
 _COUNTS = ("rank", "previous_rank", "players", "updates", "errors", "rows", "applied", "skipped")
 
-PLACE_COLUMNS = ("rank", "player", "score")
-place = attrgetter(*PLACE_COLUMNS)
-"""Those columns of an entry."""
+
+class Numbers(dict[str, float]):
+    """Values or rounds, which JSON gives as it gives scores."""
 
 
 def note(message: str) -> None:
@@ -49,17 +47,13 @@ class ProgressLine:
 def _jsonable(value: Any) -> Any:
     if isinstance(value, float) and (math.isinf(value) or (value.is_integer() and abs(value) < 1e18)):
         return repr(value) if math.isinf(value) else int(value)
+    if isinstance(value, Numbers):
+        return {name: _jsonable(number) for name, number in value.items()}
     return value
 
 
 def json_line(record: Record) -> str:
     return json.dumps({name: _jsonable(value) for name, value in record.items()})
-
-
-def standings(entries: Sequence[Entry], form: str, display: str) -> None:
-    usernames = [(entry.profile or {}).get("username") for entry in entries]
-    columns = (*PLACE_COLUMNS, "username") if any(usernames) else PLACE_COLUMNS
-    rows(columns, ((*place(entry), name) for entry, name in zip(entries, usernames, strict=True)), form, display)
 
 
 def record(fields: Record, form: str, display: str = "number") -> None:
@@ -69,7 +63,9 @@ def record(fields: Record, form: str, display: str = "number") -> None:
     elif form == "csv":
         rows(list(fields), [list(fields.values())], form)
     else:
-        _table([[printable(name), _for_people(name, value, display)] for name, value in fields.items()], [False, False])
+        decimals = decimals_in(fields[name] for name in _SCORES if isinstance(fields.get(name), float))
+        lines = [[printable(name), _for_people(name, value, display, decimals)] for name, value in fields.items()]
+        table(lines, [False, False])
 
 
 def rows(columns: Sequence[str], values: Iterable[Sequence[Any]], form: str, display: str = "number") -> None:
@@ -84,9 +80,12 @@ def rows(columns: Sequence[str], values: Iterable[Sequence[Any]], form: str, dis
     elif form == "csv":
         _csv(columns, values)
     else:
-        cells = [[_for_people(*pair, display) for pair in zip(columns, row, strict=False)] for row in values]
-        numeric = [name in (*_SCORES, *_COUNTS, "time_left") for name in columns]
-        _table([[name.replace("_", " ").upper() for name in columns], *cells], numeric)
+        pairs = [list(zip(columns, row, strict=False)) for row in values]
+        decimals = decimals_in(value for row in pairs for name, value in row if name in _SCORES and value)
+        cells = [[_for_people(*pair, display, decimals) for pair in row] for row in pairs]
+        numbered = {name for row in pairs for name, value in row if type(value) in (int, float)}
+        numeric = [name in (*numbered, *_SCORES, *_COUNTS, "time_left") for name in columns]
+        table([[printable(name.replace("_", " ").upper()) for name in columns], *cells], numeric)
 
 
 def _csv(columns: Sequence[str], values: Iterable[Sequence[Any]]) -> None:
@@ -99,6 +98,8 @@ def _csv(columns: Sequence[str], values: Iterable[Sequence[Any]]) -> None:
     spellings: dict[type, Callable[[Any], str]] = {
         str: text,
         float: plain_number,
+        dict: lambda mapping: text(json.dumps(mapping, ensure_ascii=False)),
+        Numbers: lambda numbers: text(json.dumps(_jsonable(numbers), ensure_ascii=False)),
         tuple: lambda parts: text(",".join(map(str, parts))),
     }
     writer, width = csv.writer(sys.stdout), len(columns)
@@ -106,13 +107,17 @@ def _csv(columns: Sequence[str], values: Iterable[Sequence[Any]]) -> None:
     writer.writerows([spell(v) if (spell := spellings.get(type(v))) else v for v in row[:width]] for row in values)
 
 
-def _for_people(name: str, value: Any, display: str) -> str:
+def _for_people(name: str, value: Any, display: str, decimals: int) -> str:
     if value is None or value == ():
         return "" if name == "username" else "-"
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int | float):
-        return show_duration(value) if name == "time_left" else show_score(value, display if name in _SCORES else "")
+        if name == "time_left":
+            return show_duration(value)
+        return show_score(value, display if name in _SCORES else "", decimals)
+    if isinstance(value, Numbers):
+        return printable(", ".join(f"{label} {show_score(number)}" for label, number in value.items()))
     return printable(", ".join(map(str, value)) if isinstance(value, tuple) else value)
 
 
@@ -124,7 +129,7 @@ def _width(text: str) -> int:
     return cell_len(text)
 
 
-def _table(lines: list[list[str]], numeric: list[bool]) -> None:
+def table(lines: list[list[str]], numeric: list[bool]) -> None:
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
     for line in lines:

@@ -1,22 +1,21 @@
-"""Makes one board from others, with ZUNIONSTORE's weights and aggregates.
+"""Makes one board from others, with ZUNIONSTORE's weights and aggregates, or as a series.
 
-The union is worked out here, since ZUNIONSTORE would stall the server for seconds and cannot cross slots.
+The result is worked out here, since ZUNIONSTORE would stall the server for seconds and cannot cross slots.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import get_args
 
-from leaderboard.model import checks, ranking
-from leaderboard.model.batches import Columns
+from leaderboard.model import checks, merging
 from leaderboard.model.checks import Number
 from leaderboard.model.errors import ConflictError, InvalidInputError
-from leaderboard.model.rules import DEFAULTS, Aggregate, Missing, Rules
-from leaderboard.model.union import Union
-from leaderboard.operations import scans, standings
+from leaderboard.model.merging import Points, Series, Source, Totals
+from leaderboard.model.rules import DEFAULTS, Aggregate, Missing, Rounds, Rules
+from leaderboard.operations import profiles, scans, standings
 from leaderboard.operations.lock import Lock
 from leaderboard.operations.staging import Staging
-from leaderboard.storage import scripts
+from leaderboard.storage import keys, scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 
@@ -27,44 +26,48 @@ async def merge(
     weights: Sequence[Number] | None,
     aggregate: Aggregate,
     missing: Missing | None,
+    rounds: Rounds | None,
+    points: Points | None,
     overwrite: bool,
 ) -> int:
     checks.choice(aggregate, "aggregate", get_args(Aggregate))
     if missing is not None:
         checks.choice(missing, "missing", get_args(Missing))
+    DEFAULTS.changed({"rounds": rounds}, 0)
+    points = merging.checked_points(points)
     given = checks.listed([1] * len(sources) if weights is None else weights, "weights")
     factors = [checks.score(weight, "a weight") for weight in given]
     if not sources or len(factors) != len(sources):
         raise InvalidInputError("merge takes one or more sources, and either no weights or one for each")
     layout = await board.locate_to_write()
     layouts = [await _located(source) for source in sources]
-    rules = layout.rules if layout.stored_rules else _inherited_rules(board.name, layouts)
-    is_in_doubt = missing is None and aggregate == "sum" and rules.order == "asc"
-    union = Union(aggregate, tracks_missing=is_in_doubt or missing == "skip")
+    rules = _rules(layout, layouts, rounds, points)
+    is_own_source = any((each.owner, each.label) == (layout.owner, layout.label) for each in layouts)
+    names = _names(layouts)
+    if rules.rounds:
+        _check_series(board.name, names, aggregate, is_own_source)
+    result = Series(rules, missing) if rules.rounds else Totals(rules, aggregate, missing)
     async with Staging(board, layout, overwrite=bool(overwrite), rules=rules) as staging:
         await staging.check(scripts.STAGE_BOARD)
-        is_own_source = any((each.owner, each.label) == (layout.owner, layout.label) for each in layouts)
         if is_own_source:
             # Otherwise a score that came after the board was read would be lost.
             await staging.lock.take()
-        for source, found, factor in zip(sources, layouts, factors, strict=True):
-            union.add(await _scores(source, found, staging.lock), factor)
+        for source, found, name, factor in zip(sources, layouts, names, factors, strict=True):
+            source = source if found.label is None else source.in_season(found.label)
+            if points or rules.rounds or found.rules.has_records:
+                entries = await scans.all_entries(source, staging.lock.renew)
+                result.add(merging.source_of(name, entries, found.rules, factor, points))
+            else:
+                result.add(Source(name, await _scores(source, staging.lock), factor))
             await staging.lock.renew()
-        totals, absent = union.totals(), union.missing()
-        if absent and is_in_doubt:
-            raise InvalidInputError(
-                f"the lowest total wins, and some players, such as {min(absent)!r}, are missing from a source; pass "
-                "--missing skip to leave them out, or --missing keep to count what they have (in Python, missing=...)"
-            )
-        for player in absent:
-            del totals[player]
-        await staging.lock.renew()
-        if overwrite and not totals:
+        rows = result.rows()
+        if overwrite and not rows.players:
             raise ConflictError(f"the sources give no scores, so the merge would only empty {board.name!r}")
-        players = ranking.best_first(totals, rules.order)
         await staging.lock.renew()
-        await staging.add(Columns(players, [totals[player] for player in players]), {"mode": "set"})
+        await staging.add(rows, result.options)
         size, _ = await staging.change_over(merges=is_own_source)
+    if rules.profiles == keys.own_profiles(board.name):
+        await _copy_profiles(board, zip(sources, layouts, strict=True), rows.players)
     return size
 
 
@@ -75,19 +78,53 @@ async def _located(source: BoardContext) -> Layout:
     return layout
 
 
-def _inherited_rules(name: str, sources: Sequence[Layout]) -> Rules:
-    """A board that has no rules takes the order, the display and the profiles that its sources share."""
-    found = {rule: {getattr(each.rules, rule) for each in sources} for rule in ("order", "display", "profiles")}
-    if len(found["order"]) > 1:
-        raise InvalidInputError(
-            f"the highest wins on some of the sources and the lowest on others; create {name!r} with its order first"
-        )
-    return replace(DEFAULTS, **{rule: values.pop() for rule, values in found.items() if len(values) == 1})
+def _rules(board: Layout, sources: Sequence[Layout], rounds: Rounds | None, points: Points | None) -> Rules:
+    if not board.stored_rules:
+        rules = merging.new_rules(board.owner, [each.rules for each in sources], rounds, points)
+        return replace(rules, profiles=keys.own_profiles(board.owner)) if any(map(_has_names, sources)) else rules
+    if rounds and rounds != board.rules.rounds:
+        counts = f"rounds={board.rules.rounds!r}" if board.rules.rounds else "no rounds"
+        raise ConflictError(f"{board.owner!r} has {counts}, and a merge keeps a board's rules; delete it first")
+    if points == "place" and board.rules.order == "desc":
+        raise ConflictError(f"the highest wins on {board.owner!r}, so scoring by place would put the last first")
+    return board.rules
 
 
-async def _scores(source: BoardContext, layout: Layout, lock: Lock) -> dict[str, float]:
+def _names(sources: Sequence[Layout]) -> list[str]:
+    """What each source is called as a round. Seasons of one board go by their labels alone."""
+    boards = [each.board_name(each.league) for each in sources]
+    if len(set(boards)) == 1:
+        return [each.label or boards[0] for each in sources]
+    return [f"{name} {each.label}" if each.label else name for name, each in zip(boards, sources, strict=True)]
+
+
+def _check_series(board: str, names: Sequence[str], aggregate: Aggregate, is_own_source: bool) -> None:
+    if aggregate != "sum":
+        raise InvalidInputError("a series adds up its rounds, so it takes no aggregate; rounds=1 counts only the best")
+    if is_own_source:
+        raise ConflictError(f"each source is one round of {board!r}, so it cannot be a source itself; name every round")
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise InvalidInputError(f"each source is a round of its own, and {repeated[0]!r} is given twice")
+
+
+async def _scores(source: BoardContext, lock: Lock) -> dict[str, float]:
     scores: dict[str, float] = {}
-    async for page in scans.pages(source if layout.label is None else source.in_season(layout.label)):
+    async for page in scans.pages(source):
         scores.update(zip(page.players, map(float, page.scores), strict=True))
         await lock.renew()
     return scores
+
+
+def _has_names(source: Layout) -> bool:
+    """Whether the board has profiles that go when it is deleted, as after an import with names."""
+    return source.rules.profiles == keys.own_profiles(source.owner) and not source.rules.simulated
+
+
+async def _copy_profiles(
+    board: BoardContext, sources: Iterable[tuple[BoardContext, Layout]], players: Sequence[str]
+) -> None:
+    distinct = list(dict.fromkeys(players))
+    for source, layout in sources:
+        if _has_names(layout) and layout.owner != board.name:
+            found = await profiles.read(source, layout, distinct)
+            await profiles.store_many(board, dict(zip(distinct, found, strict=True)))

@@ -38,14 +38,15 @@ def create(name: str, rebuild_hall: bool, form: str, url: str | None, **values: 
     """Store a board's or game's rules, and print them.
 
     It is safe to repeat. The first value of each choice is the default. A rule that is left out keeps its value,
-    and `none` clears --every, --keep, --cap and --promote.
+    and `none` clears one that is off by default. --tiebreak and --show each replace their whole list.
     """
     server = options.connect(url)
     rules = server.board(name).create(**rule_options.take(values))
     rule_options.note_unused(rules)
     if rebuild_hall:
         server.game(name).rebuild_hall()
-    unused = {"origin", "simulated"}
+    unused = {"origin", "simulated", "index_slot", "data"}
+    unused |= {rule for rule in ("tiebreak", "show", "rounds", "matches") if not getattr(rules, rule)}
     unused |= set() if rules.every else {"tz", "keep"}
     unused |= set() if rules.leagues else {"leagues", "promote", "hall", "weights"}
     output.record({"name": name} | {rule: value for rule, value in asdict(rules).items() if rule not in unused}, form)
@@ -58,13 +59,13 @@ def create(name: str, rebuild_hall: bool, form: str, url: str | None, **values: 
 def repair(board: str, season: str | None, url: str | None) -> None:
     """Rebuild a tie index after another program's writes.
 
-    It checks every score of every kept season, in small steps, and is safe beside writers. Only boards with dense or
-    first ties have an index. A game's hall of fame needs `ranktop create GAME --rebuild-hall` as well.
+    It checks every score of every kept season, in small steps, and is safe beside writers. Only boards with tie-breaks,
+    or with dense or first ties, have an index. A game's hall needs `ranktop create GAME --rebuild-hall` as well.
     """
     server = options.connect(url)
     target = options.in_season(server.board(board), season)
     rules = target.rules()
-    if rules.ties == "shared":
+    if not rules.has_index:
         options.existing(server, board, season)
         output.note(f"{board} has shared ties, and so no index to repair")
     elif target.repair():
@@ -78,7 +79,9 @@ def repair(board: str, season: str | None, url: str | None) -> None:
 
 @click.command(
     epilog=options.example(
-        "ranktop merge overall races sprints --weights 1,0.5", "ranktop merge fortnight weekly --season -1 --season -2"
+        "ranktop merge overall races sprints --weights 1,0.5",
+        "ranktop merge fortnight weekly --season -1 --season -2",
+        "ranktop merge series may june july --points 10,8,6,5,4,3,2,1 --rounds 2",
     )
 )
 @click.argument("dest")
@@ -86,6 +89,14 @@ def repair(board: str, season: str | None, url: str | None) -> None:
 @click.option("--weights", type=options.NUMBERS, help="One for each source, and with --season for each of its seasons.")
 @click.option("--aggregate", type=click.Choice(["sum", "min", "max"]), default="sum", show_default=True)
 @click.option("--missing", type=click.Choice(["skip", "keep"]), help="What to do with a player whom a source lacks.")
+@click.option(
+    "--rounds", type=rule_options.ROUNDS, help="A series: each source is a round, and all or the best N count."
+)
+@click.option(
+    "--points",
+    type=options.Parsed("n,n,...|place", lambda text: text if text == "place" else options.numbers(text)),
+    help="A series: what each place scores in a source. With `place`, the lowest sum of places wins.",
+)
 @click.option("--season", "seasons", metavar="N|LABEL", multiple=True, help="Of each source. May be repeated.")
 @click.option("--replace", is_flag=True, help="Overwrite the scores that DEST holds.")
 @options.output_format
@@ -93,7 +104,7 @@ def repair(board: str, season: str | None, url: str | None) -> None:
 def merge(
     dest: str, sources: tuple[str, ...], seasons: tuple[str, ...], form: str, url: str | None, **how: Any
 ) -> None:
-    """Make a board from others, or from past seasons."""
+    """Make a board or a series from others, or from past seasons."""
     server = options.connect(url)
     boards = [options.existing(server, name, season)[0] for name in sources for season in seasons or [None]]
     if len(boards) == 1:

@@ -1,22 +1,21 @@
 """`ranktop import` and `ranktop export`."""
 
 import codecs
+import csv
+import dataclasses
 import filecmp
 import math
 import sys
 from itertools import combinations
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from leaderboard import LeaderboardError
-from ranktop import near_matches, options, output
+from leaderboard import own_profiles
+from ranktop import options, standings_output
 from ranktop.commands import rule_options
-
-if TYPE_CHECKING:
-    from ranktop.results.reading import Results
-    from ranktop.results.tables import Choices
+from ranktop.results.choices import AS_LISTED, Choices
 
 
 def _condition(text: str) -> tuple[str, str]:
@@ -24,6 +23,13 @@ def _condition(text: str) -> tuple[str, str]:
     if not (column and equals):
         raise ValueError(f"{text!r} is not COLUMN=VALUE")
     return column, value
+
+
+def _match_columns(text: str) -> list[str]:
+    columns = [column.strip() for column in next(csv.reader([text], skipinitialspace=True), [])]
+    if len(columns) not in (3, 4) or not all(columns):
+        raise ValueError("it must name the columns HOME,RESULT,AWAY or HOME,FOR,AGAINST,AWAY")
+    return columns
 
 
 def _speed(text: str) -> float:
@@ -51,14 +57,28 @@ def _encoding(name: str) -> str:
     "import",
     epilog=options.example(
         "ranktop import season races.csv sprints.csv --player Driver --score Points",
-        "ranktop import golf round1.csv round2.csv --score Strokes --order asc --mode add",
+        "ranktop import quiz scores.csv --score 'Round *' --tiebreak Guess:asc",
+        "ranktop import cup matches.csv --match Home,Result,Away --split Group",
         "ranktop import ctf log.jsonl --ties first --time solved_at --where correct=true --replay 60",
     ),
 )
 @click.argument("board")
 @click.argument("files", nargs=-1, type=click.Path(allow_dash=True, readable=False))
 @click.option("--player", metavar="COL", help="The column of ids, by name or number. Default: the obvious one.")
-@click.option("--score", metavar="COL", help="The column of scores. Default: the obvious one.")
+@click.option(
+    "--score",
+    metavar="COL",
+    multiple=True,
+    help="The column of scores. Default: the obvious one. Several, or a pattern such as 'Round *', are rounds.",
+)
+@click.option("--round", metavar="COL", help="The column that names each row's round.")
+@click.option(
+    "--match",
+    type=options.Parsed("COLS", _match_columns),
+    help="Each row is a match: HOME,RESULT,AWAY or HOME,FOR,AGAINST,AWAY.",
+)
+@click.option("--name", metavar="COL", multiple=True, help="The name to show beside the id. Several are joined.")
+@click.option("--split", metavar="COL", help="Make a board BOARD:VALUE for each value in this column.")
 @click.option("--time", metavar="COL", help="Apply the rows in the order of this column, or with `none` as listed.")
 @click.option(
     "--where", type=options.Parsed("COL=VALUE", _condition), multiple=True, help="Take only such rows. May be repeated."
@@ -87,56 +107,32 @@ def import_(
 ) -> None:
     """Load results from files or stdin.
 
-    It reads CSV, TSV, JSON and JSON Lines. The options from --order to --weights are the rules of a new board.
-    All of the input is checked before anything is written. An import that was cut short is safe to run again.
+    It reads CSV, TSV, JSON and JSON Lines. The options from --order on are the rules of a new board, and
+    --tiebreak and --show name columns. All of the input is checked before anything is written.
+    An import that was cut short is safe to run again.
     """
-    from ranktop.results import held, loading, reading
-    from ranktop.results.rules import Plan
-    from ranktop.results.tables import AS_LISTED, Choices
+    from ranktop.commands.importing import Import
 
     given = rule_options.take(values)
     choices = Choices(**values)
     if append and replace:
         raise click.UsageError("--append and --replace exclude each other")
+    _check_choices(choices)
+    _check_files(board, files)
+    job = Import(options.connect(url), url, choices, given, append=append, replace=replace)
+    job.check(board, files or ["-"])
+    job.run(form, dry_run=dry_run)
+
+
+def _check_choices(choices: Choices) -> None:
     if choices.replay and choices.time in (None, AS_LISTED):
         raise click.UsageError("--replay needs --time with a column")
-    _check_files(board, files)
-    server = options.connect(url)
-    target = server.board(board)
-    before = target.snapshot(count=0)
-    plan = Plan.of(board, before, given, replacing=replace)
-    with output.ProgressLine() as line:
-        results = reading.read(files or ["-"], choices, plan, lambda n: line.show(f"read {n:,} rows"))
-    for note in results.notes:
-        output.note(note)
-    total = len(results.players)
-    if not total:
-        why = f" (--where left out {results.filtered:,})" * bool(results.filtered)
-        raise click.ClickException(f"the input has no rows with a score{why}; {board!r} is unchanged")
-    _note_unused(results, choices)
-    target.check_eviction()
-    load = loading.Load(server, results, append=append, replace=replace, speed=choices.replay)
-    if load.done:
-        output.note(f"An earlier import of these rows stopped after {load.done:,}; only the rest is left to do.")
-    elif not before.exists:
-        output.note(near_matches.new_board(url, board))
-    elif before.size and not replace:
-        for note in held.compare(target, before.size, results, all_rows=choices.all_rows):
-            output.note(note)
-    summary = {"board": board, "rows": total, "skipped": results.skipped, "filtered": results.filtered}
-    if dry_run:
-        output.record(summary | {"players": len(set(results.players)), "dry_run": True}, form)
-        return
-    try:
-        with output.ProgressLine() as line:
-            batch = load.run(lambda done: line.show(f"wrote {done:,} of {total:,} rows"))
-    except (KeyboardInterrupt, LeaderboardError):
-        if load.is_atomic:
-            output.note(f"The import was cut short. {board!r} has all of its rows or none of them.")
-        else:
-            output.note("The import was cut short. The same command finishes it, and counts nothing twice.")
-        raise
-    output.record(summary | {"players": target.size()} | ({"banned": batch.skipped} if batch.skipped else {}), form)
+    if choices.replay and choices.split:
+        raise click.UsageError("--replay plays one board back, so it cannot go with --split; use --where")
+    if choices.match and (choices.player or choices.score or choices.name):
+        raise click.UsageError("--match names the sides and the result, so it takes no --player, --score or --name")
+    if len(set(choices.score)) < len(choices.score):
+        raise click.UsageError("--score names the same column twice")
 
 
 def _check_files(board: str, files: tuple[str, ...]) -> None:
@@ -149,19 +145,6 @@ def _check_files(board: str, files: tuple[str, ...]) -> None:
         raise click.UsageError("name a file, or pipe one in")
 
 
-def _note_unused(results: "Results", choices: "Choices") -> None:
-    from ranktop.results import ordering
-
-    rules = results.plan.rules
-    rule_options.note_unused(rules)
-    if not results.timestamps:
-        options.no_effect("--dates", "no column of dates is used")
-    elif not (ordering.can_matter(rules) or choices.replay or (rules.every and results.are_dated)):
-        options.no_effect("--time", "the order of the rows matters only under --ties first, --mode set or --cap")
-    if rules.mode != "add":
-        options.no_effect("--append", f"the board's mode is {rules.mode}, which adds nothing up")
-
-
 @click.command(epilog=options.example("ranktop export weekly --season -1 > last-week.csv"))
 @click.argument("board")
 @options.season
@@ -170,4 +153,8 @@ def _note_unused(results: "Results", choices: "Choices") -> None:
 def export(board: str, season: str | None, form: str, url: str | None) -> None:
     """Print a whole board, in a form that `import` reads back."""
     found, snapshot = options.existing(options.connect(url), board, season)
-    output.rows(output.PLACE_COLUMNS, map(output.place, found.standings()), form, snapshot.rules.display)
+    entries, rules = found.standings(), snapshot.rules
+    if rules.profiles == own_profiles(snapshot.owner) and not rules.simulated:
+        profiles = found.profiles([entry.player for entry in entries], ["username"])
+        entries = [dataclasses.replace(entry, profile=profiles[entry.player]) for entry in entries]
+    standings_output.show(entries, snapshot, form)

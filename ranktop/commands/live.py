@@ -4,6 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
@@ -11,7 +12,7 @@ import click
 
 from leaderboard import AsyncServer, Entry, Leaderboard, Server
 from leaderboard.model.rules import DEFAULTS
-from ranktop import options, output
+from ranktop import options, standings_output
 
 _HEAD_START = 6000
 
@@ -48,18 +49,17 @@ def _print_once(server: Server, boards: Sequence[str], top: int | None, form: st
     if not boards and len(names) != 1:
         found = f"the server has {len(names):,} boards" if names else "the server has no boards"
         raise click.ClickException(f"{found}; name one to print (`ranktop boards` lists them)")
-    tables = []
+    pages = []
     for name in names:
         snapshot = options.existing(server, name)[1]
-        leagues, display = snapshot.parts_of(name), snapshot.rules.display
-        tables += [(f"{name}/{league}", display) for league in leagues] or [(name, display)]
-    pages = [(name, display, _top_and_player(server.board(name), top or 25, player)) for name, display in tables]
+        leagues = [f"{name}/{league}" for league in snapshot.parts_of(name)]
+        for each, state in [(each, server.board(each).snapshot(count=0)) for each in leagues] or [(name, snapshot)]:
+            pages.append((each, state, _top_and_player(server.board(each), top or 25, player)))
     if len(pages) == 1:
-        output.standings(pages[0][2], form, pages[0][1])
+        standings_output.show(pages[0][2], pages[0][1], form)
     else:
-        display = tables[0][1] if len({display for _, display in tables}) == 1 else DEFAULTS.display
-        rows = [(name, *output.place(entry)) for name, _, entries in pages for entry in entries]
-        output.rows(("board", *output.PLACE_COLUMNS), rows, form, display)
+        unnamed = [(name, state, [replace(each, profile=None) for each in entries]) for name, state, entries in pages]
+        standings_output.show_several(unnamed, form)
 
 
 @click.command(epilog=options.example("ranktop watch weekly --player ana", "ranktop watch arena --projector"))

@@ -1,30 +1,10 @@
-"""Subcommands about one player: `submit`, `profile`, `remove`, `ban` and `unban`."""
+"""Subcommands about one player: `profile`, `remove`, `ban` and `unban`."""
 
 from collections import Counter
-from dataclasses import asdict, replace
-from typing import NamedTuple
 
 import click
 
-from leaderboard import Mode
 from ranktop import near_matches, options, output
-from ranktop.results.rules import Plan
-from ranktop.results.scores import read_cell
-
-
-class _Score(NamedTuple):
-    value: float
-    is_time: bool
-
-
-def _score(text: str) -> _Score:
-    try:
-        reading = read_cell(text)
-    except ValueError as error:
-        raise ValueError(f"{text!r} {error}") from None
-    if isinstance(reading, str) or reading.with_point is None or "," in text or (reading.is_time and reading.has_plus):
-        raise ValueError(f"{text!r} is not a score such as 1250, -0.5 or 1:36.012")
-    return _Score(reading.with_point, reading.is_time)
 
 
 def _field(text: str) -> tuple[str, str]:
@@ -32,47 +12,6 @@ def _field(text: str) -> tuple[str, str]:
     if not (name and equals):
         raise ValueError(f"{text!r} is not FIELD=VALUE")
     return name, value
-
-
-@options.about_a_player("ranktop submit weekly ana 25 --id match-1041", "ranktop submit laps 44 1:36.012")
-@click.argument("score", type=options.Parsed("score", _score))
-@click.option("--id", "write_id", metavar="ID", help="Makes a repeat for this player harmless for a day.")
-@click.option("--mode", type=click.Choice(["add", "set", "best"]), help="Instead of the board's own.")
-@options.output_format
-@options.url
-def submit(
-    board: str, player: str, score: _Score, write_id: str | None, mode: Mode | None, form: str, url: str | None
-) -> None:
-    """Apply one score. For a game, in the player's own league.
-
-    A time such as 19:58 makes a new board on which each player's fastest counts.
-    """
-    server = options.connect(url)
-    target = server.board(board)
-    before = target.snapshot(count=0)
-    plan = Plan.of(board, before, {})
-    if score.is_time:
-        plan = replace(plan, given={"mode": mode} if mode else {}).for_times(as_clock=True)
-        is_deduction = score.value < 0 and (mode or plan.rules.mode) == "add"
-        if score.value <= 0 and plan.rules.order == "asc" and not is_deduction:
-            raise click.ClickException("a time of 0 or less is no result, and would win; a plain number is taken as is")
-        target = plan.handle(server)
-    target.check_eviction()
-    result = target.submit(player, score.value, id=write_id, mode=mode)
-    output.record(
-        {name: value for name, value in asdict(result).items() if value or form != "table" or name == "score"},
-        form,
-        plan.rules.display,
-    )
-    if not before.exists:
-        output.note(near_matches.new_board(url, board))
-    elif result.previous_score is None and not result.duplicate:
-        this_season = " in this season" * bool(result.season)
-        output.note(f"{player!r} is a new player{this_season}{near_matches.player_hint(target, player)}")
-    elif (mode or plan.rules.mode) == "best" and result.score != score.value and not result.duplicate:
-        output.note(f"{player!r} keeps a better score. --mode set overwrites it.")
-    for note in plan.notes(has_times=score.is_time):
-        output.note(note)
 
 
 @options.about_a_player("ranktop profile weekly ana username='Ana Lima' avatar=🦊")

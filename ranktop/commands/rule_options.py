@@ -1,6 +1,7 @@
 """The options that state a board's rules, for every subcommand that can make a board."""
 
 from collections.abc import Callable
+from itertools import chain
 from typing import Any, TypeVar
 
 import click
@@ -14,6 +15,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _NONE = "none"
 _COUNT = options.Parsed("n", lambda text: text if text == _NONE else int(text))
+ROUNDS = options.Parsed("all|n", lambda text: int(text) if text.isdecimal() else text)
 _NAMES = options.Parsed("a,b,...", lambda text: [part.strip() for part in text.split(",")])
 _OPTIONS: dict[str, dict[str, Any]] = {
     "order": {"type": click.Choice(CHOICES["order"]), "help": "asc: the lowest score wins."},
@@ -29,6 +31,23 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "promote": {"type": _COUNT, "help": "How many go up and down when a season ends."},
     "hall": {"type": click.Choice(CHOICES["hall"]), "help": "How the hall of fame combines the leagues."},
     "weights": {"type": options.NUMBERS, "help": "Each league's weight in the hall."},
+    "tiebreak": {
+        "type": _NAMES,
+        "metavar": "NAME[:asc]",
+        "multiple": True,
+        "help": "A value that decides equal scores; with :asc the lowest wins. May be repeated.",
+    },
+    "show": {
+        "type": _NAMES,
+        "metavar": "NAME",
+        "multiple": True,
+        "help": "A value that is only shown. May be repeated.",
+    },
+    "rounds": {"type": ROUNDS, "help": "A score is the sum of all rounds, or of the best N."},
+    "matches": {
+        "type": options.Parsed("win,draw,loss", lambda text: text if text == _NONE else options.numbers(text)),
+        "help": "Make a league table with these points, such as 3,1,0.",
+    },
 }
 
 
@@ -42,6 +61,9 @@ def declare(command: Function) -> Function:
 def take(values: dict[str, Any]) -> dict[str, Any]:
     """Removes the rules from a subcommand's keyword arguments, and returns the given ones as keywords of `create`."""
     stated = {rule: values.pop(rule) for rule in _OPTIONS}
+    for rule in ("tiebreak", "show"):
+        names = list(chain.from_iterable(stated[rule]))
+        stated[rule] = _NONE if names == [_NONE] else names or None
     return {rule: None if value == _NONE else value for rule, value in stated.items() if value is not None}
 
 

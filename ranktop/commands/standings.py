@@ -11,7 +11,7 @@ import click
 from leaderboard import Event
 from leaderboard.model.events import EVENT_FIELDS, EVENT_VERSION
 from leaderboard.model.notation import printable, show_gap, show_score
-from ranktop import options, output
+from ranktop import options, output, standings_output
 
 
 @click.command(epilog=options.example("ranktop top weekly -n 3 --season -1", "ranktop top arena/gold --format json"))
@@ -23,7 +23,7 @@ from ranktop import options, output
 def top(board: str, count: int, season: str | None, form: str, url: str | None) -> None:
     """Print the best players. For a game, those of its hall of fame."""
     found, snapshot = options.existing(options.connect(url), board, season)
-    output.standings(found.page(1, count, profiles=True), form, snapshot.rules.display)
+    standings_output.show(found.page(1, count, profiles=True), snapshot, form)
 
 
 @options.about_a_player("ranktop rank weekly ana --around 2")
@@ -33,11 +33,14 @@ def top(board: str, count: int, season: str | None, form: str, url: str | None) 
 @options.url
 def rank(board: str, player: str, around: int, season: str | None, form: str, url: str | None) -> None:
     """Print a player's place. For a game, in the player's own league."""
-    found, snapshot = options.existing(options.connect(url), board, season)
+    server = options.connect(url)
+    found, snapshot = options.existing(server, board, season)
     if not (entries := found.around(player, around, profiles=True)):
         banned = found.snapshot(count=0, player=player).banned
         raise click.ClickException(f"{player!r} {'is banned from' if banned else 'has no score on'} {board!r}")
-    output.standings(entries, form, snapshot.rules.display)
+    if snapshot.parts_of(board) and (home := found.snapshot(count=0, player=player).home):
+        snapshot = options.existing(server, f"{board}/{home}", season)[1]
+    standings_output.show(entries, snapshot, form)
 
 
 @click.command(epilog=options.example("ranktop boards"))
@@ -72,7 +75,17 @@ def _describe(event: Event) -> str:
     words = [event.board, event.type, event.player or "", f"{event.count:,}" if event.count else ""]
     if event.score is not None:
         words += [show_score(event.score), show_gap(event.score, event.previous_score or 0.0), f"#{event.rank}"]
+    if event.round and event.rounds:
+        words.append(f"{event.round}: {show_score(event.rounds[event.round])}")
+    words += [f"{name}={show_score(value)}" for name, value in (event.values or {}).items()]
     return "  ".join(filter(None, words))
+
+
+def _as_json(event: Event) -> str:
+    """Values and rounds are there only where the board has them."""
+    fields = {name: getattr(event, name) for name in EVENT_FIELDS}
+    unused = [name for name in ("values", "rounds", "round") if fields[name] is None]
+    return output.json_line({"v": EVENT_VERSION} | {name: fields[name] for name in fields if name not in unused})
 
 
 @click.command(epilog=options.example("ranktop events weekly | jq .player"))
@@ -92,10 +105,6 @@ def events(board: str, count: int | None, form: str, url: str | None) -> None:
                 output.rows(EVENT_FIELDS, map(attrgetter(*EVENT_FIELDS), received), form)
             else:
                 for event in received:
-                    print(
-                        output.json_line({"v": EVENT_VERSION} | {name: getattr(event, name) for name in EVENT_FIELDS})
-                        if form == "json"
-                        else printable(_describe(event))
-                    )
+                    print(_as_json(event) if form == "json" else printable(_describe(event)))
     except KeyboardInterrupt:
         return

@@ -1,9 +1,11 @@
 """Finds the header, and in it the columns that were asked for or are obvious."""
 
+import fnmatch
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from leaderboard.model.notation import from_text_cell
 from ranktop.results import FileError, headings
 from ranktop.results.scores import could_be_score
 
@@ -54,6 +56,19 @@ class Header:
         """The columns whose headings are of this kind, from 0."""
         return [n for n, name in enumerate(self.names) if kind.fullmatch(headings.key(name[:100]))]
 
+    def heading(self, column: int) -> str:
+        """What a round that has this column to itself is called."""
+        return " ".join(from_text_cell(self.names[column]).split()) if self.names else str(column + 1)
+
+    def has(self, wanted: str) -> bool:
+        return bool(_matches(self.names, "", wanted)) or (wanted.isdecimal() and 1 <= int(wanted) <= self.width)
+
+    def is_pattern(self, wanted: str) -> bool:
+        return _has_wildcard(wanted) and not self.has(wanted)
+
+    def matching(self, pattern: str) -> list[int]:
+        return _matching(self.names, pattern)
+
     def find(self, role: str, wanted: str | None) -> int:
         """The column for the option --`role`, from 0."""
         found = _matches(self.names, role, wanted)
@@ -81,6 +96,20 @@ def _matches(names: Sequence[str], role: str, wanted: str | None) -> list[int]:
     return next(filter(None, ([n for n, key in enumerate(keys) if key in group] for group in groups)), [])
 
 
+def _has_wildcard(wanted: str) -> bool:
+    return "*" in wanted or "?" in wanted
+
+
+def _matching(names: Sequence[str], pattern: str) -> list[int]:
+    """Only * and ? are special."""
+    wanted = headings.key(pattern).replace("[", "[[]")
+    return [n for n, name in enumerate(names) if name.strip() and fnmatch.fnmatchcase(headings.key(name), wanted)]
+
+
+def _names_column(cells: Sequence[str], role: str, wanted: str | None) -> bool:
+    return bool(_matches(cells, role, wanted) or (wanted and _has_wildcard(wanted) and _matching(cells, wanted)))
+
+
 def _filled(cells: list[str]) -> int:
     return sum(1 for cell in cells if cell.strip())
 
@@ -92,7 +121,7 @@ def find_header(sample: list[Row], player: str | None, score: str | None) -> Hea
         (role, wanted) for role, wanted in (("player", player), ("score", score)) if not (wanted or "").isdecimal()
     ]
     for position, cells in enumerate(rows):
-        if named and _filled(cells) > 1 and all(_matches(cells, *each) for each in named):
+        if named and _filled(cells) > 1 and all(_names_column(cells, *each) for each in named):
             return Header(cells, len(cells), position + 1)
     counts = [count for count in map(_filled, rows) if count > 1]
     if not counts:

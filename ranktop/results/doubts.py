@@ -30,6 +30,13 @@ def about_the_mode(tables: Sequence[Table], plan: Plan) -> list[str]:
     ]
 
 
+def about_repeated_matches(repeats: Sequence[tuple[str, object]], plan: Plan) -> list[str]:
+    """`repeats` are the teams and rounds that have several rows, of which `set` would keep only the last."""
+    team, round = repeats[0]
+    cure = "pass --mode add if they all count, or --mode set if the last corrects the others"
+    return [] if "mode" in plan.given else [f"{team!r} has several matches in round {round!r}; {cure}"]
+
+
 def _direction(table: Table, plan: Plan) -> str | None:
     order, is_stated = plan.rules.order, "order" in plan.given
     for column in table.others(headings.PLACE)[:1]:
@@ -46,7 +53,7 @@ def _direction(table: Table, plan: Plan) -> str | None:
     if is_stated or not plan.is_new or not table.players:
         return None
     if order == "asc":
-        is_amount = table.scores.has_times and table.score_is(headings.AMOUNT)
+        is_amount = table.has_times and table.score_is(headings.AMOUNT)
         return f"{table.score_title} has cells that look like times; {_ORDERS}" if is_amount else None
     if table.score_is(headings.DURATION) or plan.rules.display == "time":
         return f"{table.score_title} looks like a time; {_ORDERS}"

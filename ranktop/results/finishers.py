@@ -22,11 +22,12 @@ _UNPLACED = {"R", "D", "W", "CUT", "MC", "EX"}
 
 
 def lowest_total_wins(rules: Rules) -> bool:
-    return rules.order == "asc" and rules.mode == "add"
+    """Whether a player would gain by lacking a row. A board that has rounds ranks such a player last itself."""
+    return rules.order == "asc" and rules.mode == "add" and not rules.rounds
 
 
 def are_times(table: Table, rules: Rules) -> bool:
-    return table.scores.has_times or rules.display == "time" or table.score_is(headings.DURATION)
+    return table.has_times or rules.display == "time" or table.score_is(headings.DURATION)
 
 
 def are_rounds(tables: Sequence[Table], rules: Rules) -> bool:
@@ -49,7 +50,7 @@ def leave_out_unfinished(table: Table, rules: Rules) -> None:
     if are_times(table, rules) and not table.score_is(headings.DIFFERENCE) and not _is_true_export(table):
         untimed = [row for row, time in enumerate(table.scores.values) if time <= 0]
         table.leave_out(untimed, "a time of 0 or less; --all-rows counts them")
-    for column in table.others(headings.PLACE)[:1]:
+    for column in [] if table.rounds else table.others(headings.PLACE)[:1]:
         unplaced = places.unplaced_yet_lower(table.cells[column], table.scores.values)
         if unplaced[:1] == [0]:
             # Those without a place are listed last, so this may be the winner with a cell missing.

@@ -38,6 +38,7 @@ STATUS = _with_word(r"status|outcome|result|classification|irm|remarks?|notes?|c
 ROUND = re.compile(rf"(?:heat|round|stage|race|leg|run|lap|hole)(?: (?:{_NUMBER}|id|name))?")
 NUMBERED_ROUND = re.compile(r"(?:heat|round|stage|race|leg|run|lap|day|rd?)\.? ?#?\d+(?: time)?")
 TOTAL = _with_word(r"total|sum|overall|combined|aggregate|gesamt")
+AVERAGE = _with_word(r"average|avg|mean")
 TEAM = re.compile(r"team(?: name)?")
 
 START_NUMBER = re.compile(

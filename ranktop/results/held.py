@@ -21,7 +21,8 @@ def compare(board: Leaderboard, size: int, results: Results, *, all_rows: bool) 
     rules = results.plan.rules
     if rules.mode == "add" and not lowest_total_wins(rules) and len(results.players) > MOST_COMPARED:
         return []
-    players = set(results.players)
+    everyone = results.everyone
+    players = set(everyone)
     if size <= MOST_COMPARED or len(players) > MOST_COMPARED:
         held = {entry.player: entry.score for entry in board.page(1, MOST_COMPARED)}
     else:
@@ -29,7 +30,7 @@ def compare(board: Leaderboard, size: int, results: Results, *, all_rows: bool) 
         held |= {friend.player: friend.score for friend in board.friends(players) if friend.score is not None}
     is_complete = min(size, len(players)) <= MOST_COMPARED
     absent = [player for player in held if player not in players]
-    newcomers = list(dict.fromkeys(filterfalse(held.__contains__, results.players))) if is_complete else []
+    newcomers = list(dict.fromkeys(filterfalse(held.__contains__, everyone))) if is_complete else []
     if lowest_total_wins(rules) and not all_rows:
         _check_totals(board, results, absent + newcomers if len(held) > len(absent) else [])
 
@@ -49,7 +50,8 @@ def compare(board: Leaderboard, size: int, results: Results, *, all_rows: bool) 
 def _unbeaten(held: Mapping[str, float], results: Results) -> list[str]:
     """The players of the input whose best on the board is better than any of their rows."""
     rules = results.plan.rules
-    if rules.mode != "best" or rules.weights:  # A game is read through its hall of fame, where scores are weighted.
+    # A game is read through its hall of fame, where scores are weighted. A round is only a part of a score.
+    if rules.mode != "best" or rules.weights or rules.rounds:
         return []
     sign = -1 if rules.order == "asc" else 1
     reached: dict[str, bool] = {}

@@ -3,14 +3,15 @@
 import hashlib
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import chain
 
 from click import ClickException
 
-from leaderboard import Batch, Mode, Server, Snapshot
+from leaderboard import Batch, BatchRows, Leaderboard, Mode, Server, Snapshot
 from leaderboard.model.checks import MAX_SCORE, encode
 from leaderboard.model.errors import BatchForgottenError
-from leaderboard.model.rules import HALL
+from leaderboard.model.rules import HALL, MAX_ROUNDS
 from ranktop.results.reading import Results
 
 _ID_LIFETIME = 3 * 86_400
@@ -26,16 +27,19 @@ class Load:
         if self.snapshot.league == HALL and self.snapshot.owner != board.name:
             raise ClickException(f"{board.name!r} follows from the leagues; import into the game or one of them")
         rules = results.plan.rules
+        self.total = sum(map(len, results.parts)) or len(results.players)
         adds = rules.mode == "add"
         # An export holds final scores, which adding would round.
         distinct = len(set(results.players)) == len(results.players)
         self.mode: Mode | None = "set" if adds and results.exported and distinct and not append else None
-        if distinct and not (speed or rules.cap or rules.ties == "first"):
+        if distinct and not (speed or rules.cap or rules.ties == "first" or rules.rounds):
             # Here the order cannot change the result, and Redis inserts faster in order of score.
             results.keep(sorted(range(len(results.scores)), key=results.scores.__getitem__))
         digest = hashlib.sha256(results.scores)
         for start in range(0, len(results.players), 10_000):
             digest.update(encode("\0".join(results.players[start : start + 10_000]) + "\0"))
+            if results.parts:
+                digest.update(repr(results.parts[start : start + 10_000]).encode())
         self.id = f"import:{digest.hexdigest()}"
         done = board.batch_progress(self.id) or 0
         # The size is read after the progress, so rows done on an empty board have since expired or been removed.
@@ -48,6 +52,8 @@ class Load:
                 f"{board.name!r} adds scores up and already holds some; "
                 "pass --replace to start it afresh, or --append to add these scores on top"
             )
+        if len({*results.plan.round_names, *results.round_names}) > MAX_ROUNDS and not replace:
+            raise ClickException(f"{board.name!r} would have more rounds than the limit of {MAX_ROUNDS:,}")
         if adds:
             self._check_sums()
 
@@ -73,15 +79,29 @@ class Load:
             totals[player] = total
 
     def run(self, progress: Callable[[int], object]) -> Batch:
-        rows = zip(self.results.players, self.results.scores, strict=True)
+        """`progress` is called with the number of scores written, of `total`."""
         board = self.results.plan.handle(self._server)
+        batch = self._write_scores(board, progress)
+        if self.results.names:
+            board.set_profiles({player: {"username": name} for player, name in self.results.names.items()})
+        return batch
+
+    def _write_scores(self, board: Leaderboard, progress: Callable[[int], object]) -> Batch:
+        results, order = self.results, self.results.round_order
+        rows: BatchRows = zip(results.players, results.scores, strict=True)
+        timestamps: Sequence[float] = results.timestamps
+        if results.parts:
+            rows = chain.from_iterable(results.parts)
+            timestamps = [at for at, parts in zip(timestamps, results.parts, strict=False) for _ in parts]
         if self._has_outdated_id:
             self.board.forget_batch(self.id)
         if self.is_atomic:
-            return board.replace(rows, mode=self.mode, only_if_empty=not self.replace, progress=progress)
+            return board.replace(
+                rows, mode=self.mode, round_order=order, only_if_empty=not self.replace, progress=progress
+            )
         if self.replace:
             board.replace([], allow_empty=True)
-        timestamps, speed, began = self.results.timestamps, self.speed, time.monotonic()
+        speed, began = self.speed, time.monotonic()
 
         def after_step(done: int) -> None:
             progress(done)
@@ -91,7 +111,13 @@ class Load:
         # Two imports of the same rows share the id, and so share the work.
         try:
             batch = board.submit_many(
-                rows, id=self.id, only_resume=bool(self.done), mode=self.mode, singly=bool(speed), progress=after_step
+                rows,
+                id=self.id,
+                only_resume=bool(self.done),
+                mode=self.mode,
+                round_order=order,
+                singly=bool(speed),
+                progress=after_step,
             )
         except BatchForgottenError:
             raise ClickException(

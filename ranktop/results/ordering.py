@@ -11,8 +11,9 @@ from typing import NamedTuple
 from leaderboard import Rules
 from leaderboard.model.seasons import Season, time_zone
 from ranktop.results import FileError, headings, in_file
+from ranktop.results.choices import AS_LISTED, Choices
 from ranktop.results.rules import Plan
-from ranktop.results.tables import AS_LISTED, Choices, Table
+from ranktop.results.tables import Table
 from ranktop.results.timestamps import TimestampColumn, is_date, with_numbered_days_as_dates
 
 _TIME_OF_DAY = re.compile(r"\s*([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d([.,]\d+)?)?( ?[ap]m)?\s*", re.IGNORECASE)
@@ -34,15 +35,20 @@ def can_matter(rules: Rules) -> bool:
     return rules.ties == "first" or rules.mode == "set" or rules.cap is not None
 
 
-def find(tables: Sequence[Table], choices: Choices, plan: Plan) -> Order | None:
-    """The rows' order in time, or None if they apply as listed."""
+def find(tables: Sequence[Table], choices: Choices, plan: Plan, *, has_repeats: bool | None) -> Order | None:
+    """The rows' order in time, or None if they apply as listed.
+
+    Where each round has one score, `has_repeats` is whether a player has two rows for the same round.
+    """
     tables = [table for table in tables if table.players]
     if choices.time == AS_LISTED or not tables:
         return None
     if choices.time is not None:
         columns = [_times(table, table.time_column) for table in tables if table.time_column is not None]
         return _by_time(tables, columns, choices, plan)
-    matters = can_matter(plan.rules) and _has_repeats(tables, plan.rules)
+    if has_repeats is None or plan.rules.ties == "first":
+        has_repeats = can_matter(plan.rules) and _has_repeats(tables, plan.rules)
+    matters = has_repeats
     # Under `first`, rows that all differ can still make equal totals with the scores that the board holds.
     if not matters and plan.rules.ties != "first":
         return None

@@ -2,15 +2,38 @@
 
 import unicodedata
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
-from ranktop.results import FileError, doubts, finishers, headings, in_file, ordering, tables
+from ranktop.results import (
+    FileError,
+    details,
+    doubts,
+    export_rules,
+    exports,
+    finishers,
+    first_few,
+    headings,
+    in_file,
+    ordering,
+    round_columns,
+    sheets,
+)
+from ranktop.results.choices import Choices
+from ranktop.results.columns import Row
+from ranktop.results.details import Parts
+from ranktop.results.exports import ExportTable
+from ranktop.results.match_columns import MatchTable
+from ranktop.results.round_columns import RoundsTable
 from ranktop.results.rules import Plan
-from ranktop.results.tables import Choices, Table
+from ranktop.results.sheets import Sheet
+from ranktop.results.tables import Table
 
 MAX_ROWS = 20_000_000
 _MOST_COMPARED = 100_000
+
+Progress = Callable[[int], object]
 
 
 @dataclass
@@ -20,6 +43,12 @@ class Results:
     players: list[str] = field(default_factory=list)
     scores: "array[float]" = field(default_factory=lambda: array("d"))
     timestamps: "array[float]" = field(default_factory=lambda: array("d"))
+    parts: list[Parts] = field(default_factory=list)
+    """What each row submits. Empty where that is just its player and score."""
+    round_names: list[str] = field(default_factory=list)
+    round_order: list[str] | None = None
+    """Where each round has a column, their order. Otherwise it is that in which the rows come."""
+    names: dict[str, str] = field(default_factory=dict)
     without_result: set[str] = field(default_factory=set)
     """The players who have a row that gives no result."""
     skipped: int = 0
@@ -36,59 +65,125 @@ class Results:
         self.players = [self.players[index] for index in order]
         self.scores = array("d", map(self.scores.__getitem__, order))
         self.timestamps = array("d", map(self.timestamps.__getitem__, order if self.timestamps else ()))
+        self.parts = [self.parts[index] for index in (order if self.parts else ())]
+
+    @property
+    def everyone(self) -> list[str]:
+        """The players, with both sides of each match."""
+        if not (self.plan.rules.matches and self.parts):
+            return self.players
+        return [player for parts in self.parts for player, _ in details.sides_of(parts)]
 
 
-def read(paths: Sequence[str], choices: Choices, plan: Plan, progress: Callable[[int], object]) -> Results:
+def read(paths: Sequence[str], choices: Choices, plan: Plan, progress: Progress) -> Results:
     """Raises FileError if a row is unreadable, or if the files leave in doubt who wins on a new board."""
-    files, notes = _read_files(paths, choices, plan, progress)
-    has_times = any(table.scores.has_times for table in files)
-    if any(finishers.are_times(table, plan.rules) for table in files):
-        plan = plan.for_times(as_clock=has_times)
-    for table in files:
-        with in_file(table.name):
-            table.settle_scores(plan.rules)
-            if not choices.all_rows:
-                finishers.leave_out_unfinished(table, plan.rules)
+    files: list[Table] = []
 
-    # Namesakes come first, since two people's rows under one name would make everyone else's total look incomplete.
-    _raise_or_note(doubts.about_each_file(files, plan), plan, notes)
-    if not choices.all_rows:
-        notes += finishers.leave_out_incomplete(files, plan.rules)
-    _raise_or_note(doubts.about_the_mode(files, plan), plan, notes)
+    def take(sheet: Sheet, count: Progress) -> int:
+        table = new_table(sheet, plan)
+        fill(table, sheet.rows(table.score_column), plan, count)
+        files.append(table)
+        return len(table.players)
 
-    order = ordering.find(files, choices, plan)
-    results = _joined(files, plan)
-    if order:
-        results.timestamps, results.are_dated = order.timestamps, order.are_dates
-        results.keep(order.rows)
-    results.notes += [*notes, *_look_alikes(results.players), *plan.notes(has_times=has_times)]
+    notes = for_each_file(paths, choices, take, progress)
+    results = checked(files, choices, plan)
+    results.filtered = sum(table.sheet.filtered for table in files)
+    results.notes += notes
     return results
 
 
-def _read_files(
-    paths: Sequence[str], choices: Choices, plan: Plan, progress: Callable[[int], object]
-) -> tuple[list[Table], list[str]]:
-    """The tables of the files that are not empty, and notes."""
-    kinds = [headings.PLACE, headings.STATUS, headings.NUMBERED_ROUND]
-    kinds += [] if choices.player else [headings.START_NUMBER, headings.ANY_NUMBER]
-    kinds += [headings.WHEN] if ordering.can_matter(plan.rules) and choices.time is None else []
-    files: list[Table] = []
-    notes = []
+def for_each_file(
+    paths: Sequence[str], choices: Choices, take: Callable[[Sheet, Progress], int], progress: Progress
+) -> list[str]:
+    """Has `take` read each file that is not empty, and return the number of its rows. Returns notes."""
+    before, notes, met = 0, [], set[tuple[str, str]]()
 
     def count(rows: int) -> None:
-        progress(total := rows + sum(len(table.players) for table in files))
-        if total > MAX_ROWS:
+        progress(before + rows)
+        if before + rows > MAX_ROWS:
             raise FileError(f"there are more rows than the limit of {MAX_ROWS:,}; split them")
 
     for path in paths:
         name = "standard input" if path == "-" else path
-        with in_file(name):
-            if table := tables.read(path, name, choices, kinds, count):
-                files.append(table)
+        with in_file(name), sheets.opened(path, name, choices) as sheet:
+            if sheet:
+                before += take(sheet, count)
+                met |= sheet.conditions_met
             else:
                 notes.append(f"{name}: it is empty")
-    unmet = [each for each in choices.where if not any(each in table.conditions_met for table in files)]
-    return files, notes + [f"No row matches --where {column}={value}." for column, value in unmet]
+    return notes + [f"No row matches --where {each[0]}={each[1]}." for each in choices.where if each not in met]
+
+
+def new_table(sheet: Sheet, plan: Plan) -> Table:
+    if sheet.choices.match:
+        return MatchTable(sheet)
+    if round_columns.fits(sheet):
+        return RoundsTable(sheet, details.value_columns(sheet, plan).values())
+    return ExportTable(sheet) if exports.fits(sheet) else Table(sheet)
+
+
+def fill(table: Table, rows: Iterable[Row], plan: Plan, progress: Progress) -> None:
+    choices = table.choices
+    kinds = [] if choices.match else [headings.PLACE, headings.STATUS, headings.NUMBERED_ROUND]
+    kinds += [] if choices.player else [headings.START_NUMBER, headings.ANY_NUMBER]
+    may_get_rounds = choices.round or isinstance(table, RoundsTable) or plan.rules.rounds
+    kinds += [headings.WHEN] if (ordering.can_matter(plan.rules) or may_get_rounds) and choices.time is None else []
+    values = {} if isinstance(table, ExportTable) else details.value_columns(table.sheet, plan)
+    table.keep([*table.others(*kinds), *values.values()])
+    table.fill(rows, progress)
+    if isinstance(table, ExportTable):
+        table.read_extras(plan.rules)
+    else:
+        details.read_values(table, values)
+
+
+def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
+    """The rows of tables that have been filled."""
+    plan, notes = _with_implied_rules(files, choices, plan), list[str]()
+    for table in files:
+        with in_file(table.name):
+            table.settle_scores(plan.rules)
+            details.check_values(table, plan.rules)
+            if not (choices.all_rows or choices.match):
+                finishers.leave_out_unfinished(table, plan.rules)
+
+    if not choices.match:
+        # Namesakes come first, since two people's rows under one name would make everyone else's total look incomplete.
+        _raise_or_note(doubts.about_each_file(files, plan), plan, notes)
+        if not choices.all_rows:
+            notes += finishers.leave_out_incomplete(files, plan.rules)
+        _raise_or_note(doubts.about_the_mode(files, plan), plan, notes)
+
+    results = _joined(files, plan)
+    repeats = details.repeated_rounds(results.parts) if plan.rules.rounds and plan.rules.mode == "set" else None
+    if repeats:
+        _raise_or_note(doubts.about_repeated_matches(repeats, plan) if choices.match else [], plan, notes)
+        notes.append(
+            f"A later row replaces an earlier one of the same player and round: {first_few(repeats)}. "
+            "On a new board, --mode add adds them up and --mode best takes the best."
+        )
+    if order := ordering.find(files, choices, plan, has_repeats=None if repeats is None else bool(repeats)):
+        results.timestamps, results.are_dated = order.timestamps, order.are_dates
+        results.keep(order.rows)
+    results.notes += chain.from_iterable(table.report() for table in files)
+    has_times = any(table.has_times for table in files)
+    results.notes += [*notes, *look_alikes(results.everyone, "players"), *plan.notes(has_times=has_times)]
+    return results
+
+
+def _with_implied_rules(files: Sequence[Table], choices: Choices, plan: Plan) -> Plan:
+    for table in files:
+        if isinstance(table, ExportTable) and plan.can_grow:
+            shown = export_rules.shown_by(table, plan.rules)
+            plan = plan.for_rounds(shown.pop("rounds")) if "rounds" in shown else plan
+            plan = plan.implying("the file has the columns of an export", shown)
+    if choices.round or plan.rules.rounds or any(isinstance(table, RoundsTable) for table in files):
+        plan = plan.for_rounds()
+    if choices.match:
+        return plan.for_matches()
+    if any(finishers.are_times(table, plan.rules) for table in files):
+        return plan.for_times(as_clock=any(table.has_times for table in files))
+    return plan
 
 
 def _raise_or_note(found: list[str], plan: Plan, notes: list[str]) -> None:
@@ -104,18 +199,32 @@ def _joined(files: Sequence[Table], plan: Plan) -> Results:
         results.scores += table.scores.values
         results.without_result |= table.without_result
         results.skipped += sum(map(len, table.skipped.values()))
-        results.filtered += table.filtered
         results.exported &= table.header.is_export
-        results.notes += table.report()
+        results.names.update(details.names_in(table))
     results.are_rounds = finishers.lowest_total_wins(plan.rules) and finishers.are_rounds(files, plan.rules)
+    if plan.rules.has_records or any(isinstance(table, ExportTable) for table in files):
+        _add_parts(results, files, plan)
     return results
 
 
-def _look_alikes(players: list[str]) -> list[str]:
-    """A warning if two ids differ only in case, spacing or Unicode form. They still count as two players."""
+def _add_parts(results: Results, files: Sequence[Table], plan: Plan) -> None:
+    names: dict[str | None, None] = {}
+    for table in files:
+        with in_file(table.name):
+            rounds = details.round_names(table, plan, is_one_of_several=len(files) > 1)
+            results.parts += details.parts_of(table, rounds, plan.rules)
+        names |= dict.fromkeys([*table.rounds, *rounds])
+    results.round_names = list(filter(None, names)) if plan.rules.rounds else []
+    details.check_rounds(results.round_names)
+    if plan.rules.rounds and any(table.rounds for table in files):
+        results.round_order = results.round_names
+
+
+def look_alikes(players: list[str], kind: str) -> list[str]:
+    """A warning if two ids differ only in case, spacing or Unicode form. They still count as two."""
     first: dict[str, str] = {}
     for player in dict.fromkeys(players if len(players) <= _MOST_COMPARED else ()):
         other = first.setdefault(" ".join(unicodedata.normalize("NFKC", player).casefold().split()), player)
         if other != player:
-            return [f"{other!r} and {player!r} look alike and count as different players"]
+            return [f"{other!r} and {player!r} look alike and count as different {kind}"]
     return []

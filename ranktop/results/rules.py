@@ -7,7 +7,8 @@ from typing import Any
 
 from click import ClickException
 
-from leaderboard import Leaderboard, Rules, Server, Snapshot
+from leaderboard import Leaderboard, Rules, Server, Snapshot, own_profiles
+from leaderboard.model import checks
 
 _MODES = {"add": "each player's scores add up", "set": "each player's last counts", "best": "each player's best counts"}
 
@@ -25,8 +26,15 @@ class Plan:
     given: Mapping[str, Any] = field(default_factory=dict)
     """The rules on the command line."""
     implied: Mapping[str, Any] = field(default_factory=dict)
-    """The rules that follow from the scores being times."""
+    """The rules that follow from the input."""
     now: float = 0
+    is_empty: bool = False
+    """Whether the board has no scores, and so can still be given rounds, values or matches."""
+    round_names: tuple[str, ...] = ()
+    owner: str = ""
+    """The name of the whole game, if the board is one of its leagues."""
+    reasons: tuple[str, ...] = ()
+    """Why there are `implied` rules."""
 
     @classmethod
     def of(cls, board: str, snapshot: Snapshot, given: Mapping[str, Any], *, replacing: bool = False) -> "Plan":
@@ -46,7 +54,58 @@ class Plan:
                 f"{board!r} holds scores, so an import cannot give it seasons, leagues or a cap; "
                 f"run `ranktop delete {shlex.quote(board)}` first"
             )
-        return cls(board, rules, is_new, not (has_rules or is_new), given, {}, snapshot.now)
+        return cls(
+            board,
+            rules,
+            is_new,
+            not (has_rules or is_new),
+            given,
+            {},
+            snapshot.now,
+            not snapshot.size,
+            snapshot.rounds,
+            snapshot.owner,
+        )
+
+    @property
+    def can_grow(self) -> bool:
+        return self.is_new or self.is_empty
+
+    def implying(self, reason: str, rules: Mapping[str, Any]) -> "Plan":
+        """The plan with those of the `rules` that are not given. A board that has rules keeps its mode and ties."""
+        fixed = {*self.given, *(() if self.is_new else ("mode", "ties"))}
+        if not (implied := {rule: value for rule, value in rules.items() if rule not in fixed}):
+            return self
+        changed = self.rules.changed(implied, round(self.now * 1000))
+        return replace(self, rules=changed, implied={**self.implied, **implied}, reasons=(*self.reasons, reason))
+
+    def for_rounds(self, counted: str | int = "all") -> "Plan":
+        if self.rules.rounds:
+            return self.implying("there are rounds", {"mode": "set"}) if self.is_new else self
+        self._check_can_grow("rounds")
+        return self.implying("there are rounds", {"rounds": counted, "mode": "set"})
+
+    def for_matches(self) -> "Plan":
+        if self.rules.matches:
+            return self
+        self._check_can_grow("matches")
+        return self.implying("there are matches", {"matches": (3, 1, 0)})
+
+    def for_names(self, *, has_shared_profiles: bool) -> "Plan":
+        """Ids such as bibs mean someone else on the next board, so the names go into profiles of the board's own."""
+        if not self.rules.profiles.startswith(checks.RESERVED):
+            raise ClickException(
+                f"the profiles of {self.board!r} are an application's own hashes, so an import does not write names"
+            )
+        if self.rules.profiles != checks.SHARED_PROFILES or "profiles" in self.given or has_shared_profiles:
+            return self
+        own = {"profiles": own_profiles(self.owner or self.board)}
+        return replace(self, rules=replace(self.rules, **own), implied={**self.implied, **own})  # type: ignore[arg-type]
+
+    def _check_can_grow(self, rule: str) -> None:
+        if not self.can_grow or rule in self.given:
+            cure = "pass --replace to start afresh" if self.is_bare else "use another name, or delete it first"
+            raise ClickException(f"{self.board!r} has no {rule}, and cannot get any while it holds scores; {cure}")
 
     def for_times(self, *, as_clock: bool) -> "Plan":
         """The plan for scores that are times. Unless they are written `as_clock`, like 1:36.012, they imply no order.
@@ -62,23 +121,29 @@ class Plan:
         if not self.is_new:
             return self
         usual: dict[str, Any] = {"order": "asc", "display": "time"} if as_clock else {}
-        if {**usual, **self.given}.get("order") == "asc":
+        if {**usual, **self.given}.get("order") == "asc" and not self.rules.rounds:
             usual["mode"] = "best"
-        implied = {rule: value for rule, value in usual.items() if rule not in self.given}
-        return replace(self, rules=replace(self.rules, **implied), implied=implied)
+        return self.implying("the scores are times", usual)
 
     def notes(self, *, has_times: bool) -> list[str]:
         """What the user should know about rules that they did not state."""
-        winner = f"the {'lowest' if self.rules.order == 'asc' else 'highest'} wins"
-        meaning = f"{winner} and {_MODES[self.rules.mode]}"
-        if self.implied:
-            return [f"The scores are times, so the board gets {as_options(self.implied)}: {meaning}."]
+        rules = self.rules
+        meaning = f"the {'lowest' if rules.order == 'asc' else 'highest'} wins and {_MODES[rules.mode]}"
+        if rules.rounds:
+            counted = "the rounds" if rules.rounds == "all" else f"the best {rules.rounds} rounds"
+            meaning += f" within a round, and {counted} add up"
+        if self.reasons:
+            reasons = " and ".join(dict.fromkeys(self.reasons))
+            options = as_options({rule: value for rule, value in self.implied.items() if rule != "profiles"})
+            return [f"{reasons[0].upper()}{reasons[1:]}, so the board gets {options}: {meaning}."]
         if has_times and self.rules.order == "desc" and self.rules.display != "time" and "order" not in self.given:
             return [f"Times count as seconds, and under the rules of {self.board!r} {meaning}."]
         return []
 
     def handle(self, server: Server) -> Leaderboard:
-        """The board to write to."""
+        """The board to write to. One that is not new is given its `implied` rules now."""
+        if self.implied and not self.is_new:
+            server.board(self.owner or self.board).create(**self.implied)
         declared = {**self.given, **self.implied} if self.is_new else {}
         return server.board(self.board, rules=declared or None)
 

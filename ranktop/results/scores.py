@@ -135,6 +135,12 @@ class ScoreColumn:
                 if None in reading[:2]:
                     self._marks_found.add("," if reading.with_point is None else ".")
 
+    def learn_from(self, other: "ScoreColumn") -> None:
+        """Take what other cells of the file show of its notation."""
+        self._marks_found |= other._marks_found
+        self._times_elsewhere |= other._times_elsewhere
+        self._unsigned_elsewhere |= other._unsigned_elsewhere
+
     def resolve(self, usual_decimal: str | None, *, times: bool, titled_time: bool, lowest_wins: bool) -> list[int]:
         """Decide the ambiguous cells. Gaps become NaN, and their indexes are returned.
 

@@ -96,10 +96,14 @@ def _csv_rows(lines: Iterator[str], delimiter: str) -> Iterator[Row]:
         ) from None
 
 
+class _Number(str):
+    __slots__ = ()
+
+
 def _json_values(buffer: str, text: TextIO) -> Iterator[Any]:
     """The items of a top-level array, or else each top-level value, without holding the whole file."""
     # Numbers stay text, so that ids stay exact and scores are checked in one place.
-    decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str).raw_decode
+    decode = json.JSONDecoder(parse_int=_Number, parse_float=_Number, parse_constant=str).raw_decode
     opening = re.match(r"\s*\[\s*(?=[\[{\]])", buffer)
     in_array, at, count = bool(opening), opening.end() if opening else 0, 0
     while True:
@@ -128,8 +132,17 @@ class Nested(str):
 
 def _cell(value: Any) -> str:
     if isinstance(value, str) or value is None:
-        return value or ""
-    return json.dumps(value) if isinstance(value, bool) else Nested(json.dumps(value))
+        return str(value or "")
+    return json.dumps(value) if isinstance(value, bool) else Nested(_written_again(value))
+
+
+def _written_again(value: Any) -> str:
+    """As json.dumps, with each number as the file has it."""
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{json.dumps(name)}: {_written_again(item)}' for name, item in value.items())}}}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_written_again, value))}]"
+    return value if type(value) is _Number else json.dumps(value)
 
 
 def _unwrapped(value: Any) -> list[Any]:
@@ -160,7 +173,10 @@ def _json_rows(values: Iterator[Any]) -> Iterator[Row]:
     for number, record in enumerate(chain(sample, values), 1):
         if not isinstance(record, dict if names else list):
             raise FileError(f"record {number} is not {'an object like the others' if names else 'an object or a list'}")
-        cells = list(map(_cell, map(record.get, names) if isinstance(record, dict) else record))
+        try:
+            cells = list(map(_cell, map(record.get, names) if isinstance(record, dict) else record))
+        except RecursionError:
+            raise FileError(f"record {number} is nested too deeply") from None
         if names and adds_status:
             late = () if known.issuperset(record) else [name for name in record if _is_status(name)]
             cells.append(_cell(record[late[0]]) if late else "")

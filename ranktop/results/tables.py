@@ -2,65 +2,78 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, compress, islice
+from collections.abc import Callable, Collection, Iterable
+from itertools import compress
 
 from leaderboard import InvalidInputError, Rules
 from leaderboard.model.checks import new_id
 from leaderboard.model.notation import from_text_cell
 from ranktop.results import FileError, first_few, headings, sources, summaries
-from ranktop.results.columns import Header, Row, find_header
+from ranktop.results.choices import AS_LISTED
+from ranktop.results.columns import Row
 from ranktop.results.scores import GAP, NO_RESULT, ScoreColumn, could_be_score
+from ranktop.results.sheets import Sheet
 
-AS_LISTED = "none"
-"""The value of --time that applies the rows as they are listed."""
-
-
-@dataclass(frozen=True)
-class Choices:
-    """The command's options for reading."""
-
-    player: str | None = None
-    score: str | None = None
-    time: str | None = None
-    where: Sequence[tuple[str, str]] = ()
-    decimal: str | None = None
-    dates: str | None = None
-    delimiter: str | None = None
-    encoding: str | None = None
-    all_rows: bool = False
-    replay: float | None = None
+Numbers = list[float | None]
 
 
 class Table:
     """One file's rows that have a score, held column by column. A row is an index into each of the columns."""
 
-    def __init__(self, name: str, source: sources.Source, header: Header, choices: Choices) -> None:
-        self.name, self.header, self.choices = name, header, choices
-        self.unit, self._delimiter = source.unit, source.delimiter
-        self.player_column = header.find("player", choices.player)
-        self.score_column = header.find("score", choices.score)
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet, self.name, self.unit = sheet, sheet.name, sheet.unit
+        self.header, self.choices = header, choices = sheet.header, sheet.choices
         self.time_column = header.find("time", choices.time) if choices.time not in (None, AS_LISTED) else None
+        self.round_column = header.find("round", choices.round) if choices.round else None
+        self.name_columns = [header.find("name", wanted) for wanted in choices.name]
+        self.cells: dict[int, list[str]] = {}
+        """The text of the other columns that are worth keeping."""
+        self.keep([self.time_column, self.round_column, *self.name_columns])
+        self.notes = list(sheet.notes)
+        self.player_column, self.score_column = self._find_columns()
         if self.score_column == self.time_column and not choices.score:
             raise FileError(f"{header.title(self.score_column)} is the --time column; choose the scores with --score")
-        if self.player_column == self.score_column:
-            raise FileError(f"{header.title(self.player_column)} cannot be both the player and the score")
+        if self.player_column in (self.score_column, self.round_column):
+            role = "score" if self.player_column == self.score_column else "round"
+            raise FileError(f"{header.title(self.player_column)} cannot be both the player and the {role}")
+        self.notes.insert(0, self._describe_columns())
 
         self.players: list[str] = []
         self.scores = ScoreColumn(self.unit, choices.decimal)
         self.lines = array("q")
-        self.cells: dict[int, list[str]] = {}
-        """The text of the other columns that were worth keeping."""
+        self.values: dict[str, Numbers] = {}
+        self.rounds: dict[str, Numbers] = {}
+        """Where each round has a column of its own, the scores in those."""
         self.without_result: set[str] = set()
         """The players who have a row that gives no result."""
         self.skipped: defaultdict[str, array[int]] = defaultdict(lambda: array("q"))
         """The lines that do not count, by the reason."""
-        self.filtered = 0
-        """How many rows --where left out."""
-        self.conditions_met: set[tuple[str, str]] = set()
-        self.notes = [f"players from {header.title(self.player_column)}, scores from {self.score_title}"]
         self._summaries: list[summaries.Candidate] = []
+
+    def _find_columns(self) -> tuple[int, int]:
+        """Those of the player and the score."""
+        return self._find_player(), self.header.find("score", self.choices.main_columns[1])
+
+    def _find_player(self) -> int:
+        header = self.header
+        if self.choices.player or not self.name_columns:
+            return header.find("player", self.choices.player)
+        numbers = header.all_of(headings.START_NUMBER) or header.all_of(headings.ANY_NUMBER)
+        column = numbers[0] if len(numbers) == 1 else header.find("player", None)
+        if column in self.name_columns:
+            raise FileError("--name shows a name beside an id; choose the column of ids with --player")
+        return column
+
+    def _describe_columns(self) -> str:
+        return f"players from {self.header.title(self.player_column)}, scores from {self.score_title}"
+
+    def keep(self, columns: Iterable[int | None]) -> None:
+        """Has `fill` keep the text of these columns."""
+        self.cells |= {column: [] for column in columns if column is not None}
+
+    @property
+    def has_times(self) -> bool:
+        return self.scores.has_times
 
     @property
     def score_title(self) -> str:
@@ -99,33 +112,57 @@ class Table:
         self.scores.values = array("d", compress(self.scores.values, kept))
         self.lines = array("q", compress(self.lines, kept))
         self.cells = {column: list(compress(cells, kept)) for column, cells in self.cells.items()}
+        self.values = {name: list(compress(numbers, kept)) for name, numbers in self.values.items()}
+        self.rounds = {name: list(compress(numbers, kept)) for name, numbers in self.rounds.items()}
 
     def settle_scores(self, rules: Rules) -> None:
         """Decides what depends on the whole column and on the rules: the decimal mark, gaps, and rows of totals."""
-        gaps = self.scores.resolve(
-            "." if self._delimiter in (",", None) else None,
-            times=rules.display == "time",
-            titled_time=self.score_is(headings.DURATION) and not self.score_is(headings.DIFFERENCE),
-            lowest_wins=rules.order == "asc",
-        )
-        if self.scores.assumed and self._delimiter and not self.header.is_export:
-            self.notes.append(self.scores.assumed)
+        gaps = self._resolve(rules)
         summaries.blank_out(self.scores.values, self._summaries)
         totals = {self.lines[row] for row, _, _ in self._summaries}
         self.leave_out(gaps, GAP)
         if totals:
             self.leave_out([row for row, line in enumerate(self.lines) if line in totals], "a total or average")
 
-    def fill(self, titles: list[Row], rows: Iterator[Row], progress: Callable[[int], object]) -> None:
-        """Takes the file's rows. `titles` are those above the header."""
+    def _resolve(self, rules: Rules) -> list[int]:
+        """Settles the scores, and returns the rows that turn out to be gaps."""
+        return self.resolve_column(self.scores, self.score_column, rules)
+
+    def resolve_column(self, scores: ScoreColumn, column: int, rules: Rules | None) -> list[int]:
+        """As `ScoreColumn.resolve`. The `rules` are for scores, and None for other numbers."""
+        delimiter, header = self.sheet.delimiter, self.header
+        is_duration = column in header.all_of(headings.DURATION) and column not in header.all_of(headings.DIFFERENCE)
+        scores.learn_from(self.sheet.notation)
+        gaps = scores.resolve(
+            "." if delimiter in (",", None) else None,
+            times=bool(rules and rules.display == "time"),
+            titled_time=is_duration,
+            lowest_wins=bool(rules and rules.order == "asc"),
+        )
+        if scores.assumed and delimiter and not header.is_export:
+            self.notes.append(scores.assumed)
+        return gaps
+
+    def text_of(self, cell: str) -> str:
+        """An id or a name, as `fill` reads a player's."""
+        if self.sheet.delimiter:
+            return text if (text := from_text_cell(cell)) is not cell else cell.strip()
+        return cell
+
+    def _with_score_cell(self, rows: Iterable[Row]) -> tuple[Iterable[Row], int]:
+        """The rows, and which of their cells has the score."""
+        return rows, self.score_column
+
+    def fill(self, rows: Iterable[Row], progress: Callable[[int], object]) -> None:
         player, score = self.player_column, self.score_column
-        for line, cells in titles:
+        for line, cells in self.sheet.titles:
             if len(cells) > max(player, score) and cells[score].strip() and could_be_score(cells[score]):
                 self.skipped["above the header"].append(line)
         players, lines, kept = self.players, self.lines, list(self.cells.items())
-        unit, delimiter, exported = self.unit, self._delimiter, self.header.is_export
-        trusted = exported or self.choices.all_rows
-        for line, cells in self._wanted(rows):
+        unit, delimiter, exported = self.unit, self.sheet.delimiter, self.header.is_export
+        trusted = exported or self.choices.all_rows or self.choices.match
+        rows, score = self._with_score_cell(rows)
+        for line, cells in rows:
             name = cells[player]
             if delimiter:
                 name = text if (text := from_text_cell(name)) is not name else name.strip()
@@ -151,50 +188,3 @@ class Table:
                     texts.append(cells[column])
             if len(players) % 20_000 == 0:
                 progress(len(players))
-
-    def _wanted(self, rows: Iterator[Row]) -> Iterator[Row]:
-        """The rows that pass --where, each as wide as the header."""
-        header, score = self.header, self.score_column
-        allowed: defaultdict[int, dict[str, list[tuple[str, str]]]] = defaultdict(dict)
-        for name, value in self.choices.where:
-            allowed[header.find("where", name)].setdefault(value.strip().casefold(), []).append((name, value))
-        width, heading = header.width, header.names[score] if header.names else None
-        usual_width = None
-        for line, cells in rows:
-            usual_width = usual_width or len(cells)
-            if len(cells) < width:
-                cells += [""] * (width - len(cells))
-            elif len(cells) > width and (
-                "".join(cells[width:]).strip() or (len(cells) != usual_width and score < width - 1)
-            ):
-                raise FileError(
-                    f"{self.unit} {line} has {len(cells)} cells where {width} belong; "
-                    f"a value with {self._delimiter or 'a comma'!r} in it needs quotation marks"
-                )
-            if cells[score] == heading and [cell.lstrip("\ufeff") for cell in cells] == header.names:
-                continue  # Files that were joined repeat their header.
-            if allowed:
-                met = [values.get(cells[column].strip().casefold(), ()) for column, values in allowed.items()]
-                self.conditions_met.update(*met)
-                if not all(met):
-                    self.filtered += 1
-                    self.scores.observe(cells[score])
-                    continue
-            yield line, cells
-
-
-def read(
-    path: str, name: str, choices: Choices, kinds: Sequence[headings.Kind], progress: Callable[[int], object]
-) -> Table | None:
-    """The file's table, with the --time column and the columns of the given `kinds`. None if the file is empty."""
-    with sources.opened(path, choices.encoding, choices.delimiter) as source:
-        sample = list(islice(source.rows, sources.SAMPLE))
-        if not sample:
-            return None
-        header = find_header(sample, choices.player, choices.score)
-        table = Table(name, source, header, choices)
-        table.cells = {column: [] for column in (*table.others(*kinds), table.time_column) if column is not None}
-        if not header.names:
-            table.notes.append(f"it has no header, so {source.unit} {sample[header.skip][0]} is a result")
-        table.fill(sample[: header.skip - bool(header.names)], chain(sample[header.skip :], source.rows), progress)
-    return table

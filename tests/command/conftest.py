@@ -2,8 +2,8 @@ import pytest
 
 from leaderboard import Rules
 from ranktop.results import reading
+from ranktop.results.choices import Choices
 from ranktop.results.rules import Plan
-from ranktop.results.tables import Choices
 
 
 @pytest.fixture
@@ -21,8 +21,10 @@ def read(tmp_path):
             paths[-1].write_bytes(text if isinstance(text, bytes) else text.encode())
         rules = rules or Rules().changed(new or {}, now * 1000)
         plan = Plan("b", rules, is_new=new is not None, given=new or {}, now=now)
+        if isinstance(choices.get("score"), str):
+            choices["score"] = [choices["score"]]
         results = reading.read(list(map(str, paths)), Choices(**choices), plan, print)
-        read.plan, read.notes = results.plan, " ".join(results.notes)
+        read.results, read.plan, read.notes = results, results.plan, " ".join(results.notes)
         return list(zip(results.players, results.scores, strict=True))
 
     return read

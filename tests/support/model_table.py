@@ -56,7 +56,7 @@ class Scoring:
         if new is rounds.pop(round, None):
             return old
         rounds[round] = new
-        counted = sorted(rounds, key=lambda name: self.key(rounds[name]))[
+        counted = sorted(rounds, key=lambda name: (self.key(rounds[name]), not rounds[name].values))[
             : None if self.rounds == "all" else self.rounds
         ]
         parts = [rounds[name] for name in counted]

@@ -23,6 +23,7 @@ from leaderboard.model.checks import (
     WriteId,
 )
 from leaderboard.model.declaration import DeclaredRules
+from leaderboard.model.merging import Points
 from leaderboard.model.results import Batch, Entry, Friend, Match, Profile, Result, Snapshot
 from leaderboard.model.rules import (
     UNCHANGED,
@@ -348,12 +349,14 @@ class Leaderboard:
         weights: Sequence[Number] | None = None,
         aggregate: Aggregate = "sum",
         missing: Missing | None = None,
+        rounds: Rounds | None = None,
+        points: Points | None = None,
         replace: bool = False,
     ) -> int:
         """Make this board the union of others, in one step that readers see. Returns its new size.
 
-        A board that has no rules takes the order, display and profiles that its sources share. If the board is one of
-        its own sources, its writers wait until the merge is done.
+        A board that has no rules takes the order, display, profiles and values that its sources share. On a board with
+        rounds, each source is one round. If the board is one of its own sources, its writers wait for the merge.
 
         Args:
             sources: Names of boards on this server, or boards and seasons from anywhere.
@@ -361,19 +364,22 @@ class Leaderboard:
             aggregate: How a player's scores are combined: "sum", "min" or "max".
             missing: Whether to "skip" or "keep" a player whom some source lacks. They are kept by default, but where
                 the lowest sum wins you must choose.
+            rounds: Makes a board that has no rules a series, which counts "all" sources or so many of a player's best.
+            points: What the first place, the second and so on score in each source, in place of the scores there; or
+                "place", where the place is the score and the lowest wins. It makes a board that has no rules a series.
             replace: Allows the scores that this board holds to be overwritten.
 
         Raises:
             InvalidInputError: A source does not exist, the weights do not match the sources, or the winner is in doubt.
             ScoreTooLargeError: A merged score would pass 2^53.
             ConflictError: The board holds scores and `replace` is not set, `replace` is set and the sources are
-                empty, or the board is a game or a past season.
+                empty, the board is a game or a past season, or its rules are not those of the series.
         """
         boards = [
             source._board if isinstance(source, Leaderboard) else self._board.connection.board(source)
             for source in checks.listed(sources, "sources")
         ]
-        return run(merge.merge(self._board, boards, weights, aggregate, missing, replace))
+        return run(merge.merge(self._board, boards, weights, aggregate, missing, rounds, points, replace))
 
     # Writes.
 

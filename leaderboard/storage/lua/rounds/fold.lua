@@ -19,6 +19,12 @@ local function as_row(round)
   return round and (round.values and round or {score = round.score, values = empty, data = round.data})
 end
 
+-- Of equal rounds, those without values are the first to be dropped, and then the one that changed last.
+local function goes_before(row, round)
+  if is_better(row, as_row(round)) then return true end
+  return next(row.values) and not round.values and not is_better(as_row(round), row)
+end
+
 -- The new record also has `round`, the name of the one that changed.
 function fold_record(mode, old, row)
   local rounds, count, before, serial = {}, 0, nil, 0
@@ -30,11 +36,10 @@ function fold_record(mode, old, row)
   local new_row = fold_row(mode, old_row, row)
   if new_row == old_row then return old end
 
-  -- Of equal rounds, the one that changed last is the first to be dropped.
   local low, high = 1, count + 1
   while low < high do
     local middle = math.floor((low + high) / 2)
-    if is_better(new_row, as_row(rounds[middle])) then high = middle else low = middle + 1 end
+    if goes_before(new_row, rounds[middle]) then high = middle else low = middle + 1 end
   end
   local changed = {name = row.round, score = new_row.score}
   if next(new_row.values) then changed.values = new_row.values end

@@ -1,0 +1,134 @@
+"""The steps of `ranktop import`: check all of the input against its boards, and only then write."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace as changed
+from typing import Any
+
+import click
+
+from leaderboard import LeaderboardError, Server, Snapshot
+from leaderboard.model.rules import DEFAULTS
+from ranktop import near_matches, options, output
+from ranktop.commands import rule_options
+from ranktop.results import held, ordering, reading
+from ranktop.results.choices import Choices
+from ranktop.results.groups import Groups
+from ranktop.results.loading import Load
+from ranktop.results.reading import Results
+from ranktop.results.rules import Plan
+
+
+class Import:
+    def __init__(
+        self,
+        server: Server,
+        url: str | None,
+        choices: Choices,
+        given: Mapping[str, Any],
+        *,
+        append: bool,
+        replace: bool,
+    ) -> None:
+        """`given` are the rules on the command line."""
+        self._server, self._url, self._choices, self._given = server, url, choices, given
+        self._append, self._replace = append, replace
+        self._before: dict[str, Snapshot] = {}
+        self._loads: list[Load] = []
+
+    def check(self, board: str, files: Sequence[str]) -> None:
+        """Reads the files, and tells the user what it has found."""
+        found, notes, filtered = self._read(board, files)
+        for note in dict.fromkeys([*(note for results in found for note in results.notes), *notes]):
+            output.note(note)
+        if not any(results.players for results in found):
+            why = f" (--where left out {filtered:,})" * bool(filtered)
+            raise click.ClickException(f"the input has no rows with a score{why}; {board!r} is unchanged")
+        _note_unused(found[0], self._choices)
+        self._server.board(found[0].plan.board).check_eviction()
+        self._loads = list(map(self._load, found))
+
+    def _read(self, board: str, files: Sequence[str]) -> tuple[list[Results], list[str], int]:
+        """Each board's results, further notes, and the number of rows that --where left out."""
+        with output.ProgressLine() as line:
+
+            def progress(rows: int) -> None:
+                line.show(f"read {rows:,} rows")
+
+            if not self._choices.split:
+                results = reading.read(files, self._choices, self._plan(board), progress)
+                return [results], [], results.filtered
+            any_new = Plan(board, DEFAULTS.changed(self._given, 0), is_new=True, given=self._given)
+            groups = Groups(files, self._choices, any_new, progress)
+        return groups.results(lambda group: self._plan(f"{board}:{group}")), groups.notes, groups.filtered
+
+    def _plan(self, board: str) -> Plan:
+        self._before[board] = self._server.board(board).snapshot(count=0)
+        return Plan.of(board, self._before[board], self._given, replacing=self._replace)
+
+    def _load(self, results: Results) -> Load:
+        name, choices = results.plan.board, self._choices
+        board, before = self._server.board(name), self._before[name]
+        if results.names:
+            has_profiles = not results.plan.is_new and any(
+                entry.profile for entry in board.page(1, 1000, profiles=True)
+            )
+            results = changed(results, plan=results.plan.for_names(has_shared_profiles=has_profiles))
+        load = Load(self._server, results, append=self._append, replace=self._replace, speed=choices.replay)
+        about = f"{name}: " * bool(choices.split)
+        if load.done:
+            output.note(
+                f"{about}An earlier import of these rows stopped after {load.done:,}; only the rest is left to do."
+            )
+        elif not before.exists and not choices.split:
+            output.note(near_matches.new_board(self._url, name))
+        elif before.size and not self._replace:
+            for note in held.compare(board, before.size, results, all_rows=choices.all_rows):
+                output.note(about + note)
+        return load
+
+    def run(self, form: str, *, dry_run: bool) -> None:
+        summaries = [self._summary(load) | (_expected(load) if dry_run else self._write(load)) for load in self._loads]
+        if not self._choices.split:
+            output.record(summaries[0], form)
+            return
+        columns = list(dict.fromkeys(name for summary in summaries for name in summary))
+        output.rows(columns, ([summary.get(name, 0) for name in columns] for summary in summaries), form)
+
+    def _summary(self, load: Load) -> dict[str, object]:
+        results = load.results
+        summary: dict[str, object] = {
+            "board": load.board.name,
+            "rows": len(results.players),
+            "skipped": results.skipped,
+        }
+        return summary if self._choices.split else summary | {"filtered": results.filtered}
+
+    def _write(self, load: Load) -> dict[str, object]:
+        name = load.board.name
+        try:
+            with output.ProgressLine() as line:
+                batch = load.run(lambda done: line.show(f"wrote {done:,} of {load.total:,} rows"))
+        except (KeyboardInterrupt, LeaderboardError):
+            if load.is_atomic:
+                output.note(f"The import was cut short. {name!r} has all of its rows or none of them.")
+            else:
+                output.note("The import was cut short. The same command finishes it, and counts nothing twice.")
+            if load is not self._loads[0]:
+                output.note(f"The boards before {name!r} are done; leave their rows out, or pass --replace.")
+            raise
+        return {"players": load.board.size()} | ({"banned": batch.skipped} if batch.skipped else {})
+
+
+def _expected(load: Load) -> dict[str, object]:
+    return {"players": len(set(load.results.everyone)), "dry_run": True}
+
+
+def _note_unused(results: Results, choices: Choices) -> None:
+    rules = results.plan.rules
+    rule_options.note_unused(rules)
+    if not results.timestamps:
+        options.no_effect("--dates", "no column of dates is used")
+    elif not (ordering.can_matter(rules) or choices.replay or (rules.every and results.are_dated)):
+        options.no_effect("--time", "the order of the rows matters only under --ties first, --mode set or --cap")
+    if rules.mode != "add":
+        options.no_effect("--append", f"the board's mode is {rules.mode}, which adds nothing up")

@@ -1,0 +1,192 @@
+"""Subcommands that enter a result: `submit` and `match`."""
+
+import json
+from collections import Counter
+from dataclasses import asdict, replace
+from typing import Any, NamedTuple
+
+import click
+
+from leaderboard import Leaderboard, Mode, Result, Snapshot
+from leaderboard.model import checks
+from ranktop import near_matches, options, output
+from ranktop.results.match_results import read_result
+from ranktop.results.rules import Plan
+from ranktop.results.scores import read_cell
+
+round_option = click.option("--round", "round_name", metavar="NAME", help="The round that it is for.")
+
+
+class _Score(NamedTuple):
+    value: float
+    is_time: bool
+
+
+def _score(text: str) -> _Score:
+    try:
+        reading = read_cell(text)
+    except ValueError as error:
+        raise ValueError(f"{text!r} {error}") from None
+    if isinstance(reading, str) or reading.with_point is None or "," in text or (reading.is_time and reading.has_plus):
+        raise ValueError(f"{text!r} is not a score such as 1250, -0.5 or 1:36.012")
+    return _Score(reading.with_point, reading.is_time)
+
+
+def _value(text: str) -> tuple[str, float]:
+    name, equals, number = text.rpartition("=")
+    if not (name and equals):
+        raise ValueError(f"{text!r} is not NAME=VALUE")
+    return name, _score(number).value
+
+
+def _data(text: str) -> Any:
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError):
+        raise ValueError("""it must be a JSON object, such as {"replay": "r7"}""") from None
+    checks.data(data)
+    return data
+
+
+def _result(text: str) -> tuple[float, float]:
+    try:
+        if goals := read_result(text):
+            return goals
+    except ValueError:
+        pass
+    raise ValueError(f"{text!r} is not a result such as 2-1 or 2:1")
+
+
+def _fields(result: Result, form: str) -> dict[str, object]:
+    fields = asdict(result)
+    values = fields.pop("values")
+    kept = {name: value for name, value in fields.items() if value or form != "table" or name == "score"}
+    return kept | ({"values": output.Numbers(values)} if values else {})
+
+
+def _note_if_new(board: Leaderboard, before: Snapshot, result: Result) -> None:
+    if before.exists and result.previous_score is None and not result.duplicate:
+        this_season = " in this season" * bool(result.season)
+        output.note(f"{result.player!r} is a new player{this_season}{near_matches.player_hint(board, result.player)}")
+
+
+def _note_new_round(plan: Plan, name: str | None) -> None:
+    """A round cannot be taken back alone, so a mistyped one should be noticed at once."""
+    if name and plan.round_names and name not in plan.round_names:
+        match = near_matches.closest(name, plan.round_names)
+        output.note(f"{name!r} is a new round" + (f"; did you mean {match!r}?" if match else "."))
+
+
+@options.about_a_player(
+    "ranktop submit weekly ana 25 --id match-1041",
+    "ranktop submit laps 44 1:36.012",
+    "ranktop submit quiz Owls 7 --round 3",
+    "ranktop submit contest ana 100 penalty=35",
+)
+@click.argument("score", type=options.Parsed("score", _score))
+@click.argument("values", nargs=-1, type=options.Parsed("NAME=VALUE", _value), metavar="[NAME=VALUE]...")
+@round_option
+@click.option("--data", type=options.Parsed("json", _data), help="A JSON object that stays with the score.")
+@click.option("--id", "write_id", metavar="ID", help="Makes a repeat for this player harmless for a day.")
+@click.option("--mode", type=click.Choice(["add", "set", "best"]), help="Instead of the board's own.")
+@options.output_format
+@options.url
+def submit(
+    board: str,
+    player: str,
+    score: _Score,
+    values: tuple[tuple[str, float], ...],
+    round_name: str | None,
+    data: dict[str, Any] | None,
+    write_id: str | None,
+    mode: Mode | None,
+    form: str,
+    url: str | None,
+) -> None:
+    """Apply one score. For a game, in the player's own league.
+
+    A time such as 19:58 makes a new board on which each player's fastest counts. With --round, a new board adds up
+    its rounds, and a round that is sent again is corrected.
+    """
+    for name, count in Counter(name for name, _ in values).items():
+        if count > 1:
+            raise click.UsageError(f"the value {name!r} is given {count} times")
+    server = options.connect(url)
+    before = server.board(board).snapshot(count=0)
+    plan = Plan.of(board, before, {})
+    if mode and (score.is_time or round_name):
+        plan = replace(plan, given={"mode": mode}, rules=replace(plan.rules, mode=mode) if plan.is_new else plan.rules)
+    if round_name is not None:
+        plan = plan.for_rounds()
+    if values and plan.is_new:
+        plan = plan.implying("there are values", {"show": [name for name, _ in values]})
+    if score.is_time:
+        plan = plan.for_times(as_clock=True)
+        is_deduction = score.value < 0 and (mode or plan.rules.mode) == "add"
+        if score.value <= 0 and plan.rules.order == "asc" and not is_deduction:
+            raise click.ClickException("a time of 0 or less is no result, and would win; a plain number is taken as is")
+    target = plan.handle(server)
+    target.check_eviction()
+    result = target.submit(
+        player, score.value, values=dict(values), round=round_name, data=data, id=write_id, mode=mode
+    )
+    output.record(_fields(result, form), form, plan.rules.display)
+    if not before.exists:
+        output.note(near_matches.new_board(url, board))
+    _note_if_new(target, before, result)
+    _note_new_round(plan, round_name)
+    if (mode or plan.rules.mode) == "best" and not result.duplicate:
+        standing = result.score if round_name is None else _score_in_round(target, player, round_name)
+        if standing != score.value:
+            output.note(f"{player!r} keeps a better score. --mode set overwrites it.")
+    for note in plan.notes(has_times=score.is_time):
+        output.note(note)
+
+
+def _score_in_round(board: Leaderboard, player: str, name: str) -> float | None:
+    entry = board.entry(player)
+    return entry.rounds.get(name) if entry else None
+
+
+@options.about_a_player("ranktop match office Sales 2-1 Dev", role="home")
+@click.argument("result", type=options.Parsed("result", _result))
+@click.argument("away")
+@round_option
+@click.option("--id", "write_id", metavar="ID", help="Makes a repeat for these sides harmless for a day.")
+@options.output_format
+@options.url
+def match(
+    board: str,
+    home: str,
+    result: tuple[float, float],
+    away: str,
+    round_name: str | None,
+    write_id: str | None,
+    form: str,
+    url: str | None,
+) -> None:
+    """Apply one match to both of its sides.
+
+    A new board gives 3 points for a win and 1 for a draw. To dock points, `submit` a negative score.
+    """
+    server = options.connect(url)
+    before = server.board(board).snapshot(count=0)
+    plan = Plan.of(board, before, {})
+    plan = (plan if round_name is None else plan.for_rounds()).for_matches()
+    target = plan.handle(server)
+    target.check_eviction()
+    results = target.submit_match(home, result[0], away, result[1], round=round_name, id=write_id)
+    if form == "json":
+        records = [_fields(each, form) for each in results]
+    else:
+        records = [{"rank": each.rank, "player": each.player, "score": each.score, **each.values} for each in results]
+    output.rows(list(records[0]), (list(record.values()) for record in records), form)
+    if not before.exists:
+        output.note(near_matches.new_board(url, board))
+    if results[0].duplicate:
+        output.note("That id was used for these sides already, so nothing has changed.")
+    for each in results:
+        _note_if_new(target, before, each)
+    _note_new_round(plan, round_name)
+    for note in plan.notes(has_times=False):
+        output.note(note)

@@ -1,0 +1,71 @@
+"""Reads files for --split, where the rows of each group go to a board of their own."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from ranktop.results import FileError, in_file, reading, summaries
+from ranktop.results.choices import Choices
+from ranktop.results.columns import Row
+from ranktop.results.reading import Progress, Results
+from ranktop.results.rules import Plan
+from ranktop.results.sheets import Sheet
+from ranktop.results.tables import Table
+
+MAX_GROUPS = 1000
+
+
+class Groups:
+    """Each group is read as if --where had left out the others, and so gets the rules that its own rows imply."""
+
+    def __init__(self, paths: Sequence[str], choices: Choices, plan: Plan, progress: Progress) -> None:
+        """`plan` is that of any new board."""
+        self._choices, self._plan = choices, plan
+        self._rows: defaultdict[str, list[tuple[Sheet, list[Row]]]] = defaultdict(list)
+        self.filtered = 0
+        self.notes: list[str] = []
+        self.notes += reading.for_each_file(paths, choices, self._take, progress)
+
+    def _take(self, sheet: Sheet, progress: Progress) -> int:
+        column, table = sheet.header.find("split", self._choices.split), reading.new_table(sheet, self._plan)
+        groups: defaultdict[str, list[Row]] = defaultdict(list)
+        count = 0
+        for count, (line, cells) in enumerate(sheet.rows(table.score_column), 1):
+            groups[table.text_of(cells[column])].append((line, cells))
+            sheet.notation.observe(cells[table.score_column])
+            if count % 20_000 == 0:
+                progress(count)
+        self._check_ungrouped(table, groups.pop("", []), column)
+        for group, rows in groups.items():
+            self._rows[group].append((sheet, rows))
+        if len(self._rows) > MAX_GROUPS:
+            raise FileError(f"--split would make {len(self._rows):,} boards, and the limit is {MAX_GROUPS:,}")
+        self.filtered += sheet.filtered
+        return count
+
+    def _check_ungrouped(self, table: Table, rows: list[Row], column: int) -> None:
+        """A row with no group may be a total, or have no result."""
+        reading.fill(table, rows, self._plan, lambda _: None)
+        for row, player in enumerate(table.players):
+            if not summaries.NAME.fullmatch(player):
+                raise FileError(f"{table.where(row)} has a result but nothing in {table.header.title(column)}")
+        if rows:
+            self.notes.append(
+                f"{table.name}: skipped {len(rows):,} (no group): {table.name_lines([n for n, _ in rows])}"
+            )
+
+    def results(self, plan_for: Callable[[str], Plan]) -> list[Results]:
+        """Those of each group that has a score, in the order of the groups' names."""
+        found = []
+        for group in sorted(self._rows):
+            plan, files = plan_for(group), []
+            for sheet, rows in self._rows[group]:
+                with in_file(sheet.name):
+                    files.append(reading.new_table(sheet, plan))
+                    reading.fill(files[-1], rows, plan, lambda _: None)
+            results = reading.checked(files, self._choices, plan)
+            if results.players:
+                found.append(results)
+            else:
+                self.notes.append(f"{group!r} has no rows with a score, so {plan.board!r} is left as it is.")
+        self.notes += reading.look_alikes(list(self._rows), "groups")
+        return found

@@ -1,0 +1,102 @@
+"""A file that has a column for each round."""
+
+import math
+from array import array
+from collections.abc import Callable, Iterable, Iterator
+
+from leaderboard import Rules
+from leaderboard.model.rules import MAX_ROUNDS
+from ranktop.results import FileError, first_few, headings
+from ranktop.results.columns import Row
+from ranktop.results.number_columns import NumberColumns
+from ranktop.results.scores import read_cell
+from ranktop.results.sheets import Sheet
+from ranktop.results.tables import Table
+
+
+def fits(sheet: Sheet) -> bool:
+    wanted = sheet.choices.score
+    return len(wanted) > 1 or any(map(sheet.header.is_pattern, wanted))
+
+
+class RoundsTable(Table):
+    """Each row's score is the sum of its rounds. That serves only to check the file; the board works out its own."""
+
+    def __init__(self, sheet: Sheet, value_columns: Iterable[int]) -> None:
+        self._value_columns = set(value_columns)
+        super().__init__(sheet)
+
+    def _find_columns(self) -> tuple[int, int]:
+        header, player = self.header, self._find_player()
+        if self.round_column is not None:
+            raise FileError("--round names the round of each row, so it goes with one --score column")
+        columns: list[int] = []
+        for wanted in self.choices.score:
+            columns += self._matching(wanted, player) if header.is_pattern(wanted) else [header.find("score", wanted)]
+        self.round_columns = list(dict.fromkeys(columns))
+        names = [header.heading(column) for column in self.round_columns]
+        if len(names) > MAX_ROUNDS:
+            raise FileError(f"--score gives {len(names):,} rounds, and a board may have {MAX_ROUNDS:,}")
+        if unusable := [name for name in names if not name or names.count(name) > 1]:
+            raise FileError(f"each round needs a heading of its own, and {unusable[0]!r} is empty or is there twice")
+        self.keep(self.round_columns)
+        return player, player if player in columns else columns[0]
+
+    def _matching(self, pattern: str, player: int) -> list[int]:
+        """A pattern passes over the columns that have another use, and over totals and places."""
+        header, choices = self.header, self.choices
+        named = [header.find("where", column) for column, _ in choices.where]
+        named += [header.find("split", choices.split)] if choices.split else []
+        matching = [column for column in header.matching(pattern) if column not in (player, *named, *self.cells)]
+        derived = {*header.all_of(headings.TOTAL), *header.all_of(headings.PLACE), *header.all_of(headings.AVERAGE)}
+        found = [column for column in matching if column not in derived and column not in self._value_columns]
+        if not found:
+            raise FileError(f"no heading fits --score {pattern!r}; they are {first_few(header.names)}")
+        if passed := derived.intersection(matching) - self._value_columns:
+            self.notes.append(f"not taken for a round: {', '.join(map(header.title, sorted(passed)))}")
+        return found
+
+    def _describe_columns(self) -> str:
+        rounds = first_few([self.header.heading(column) for column in self.round_columns])
+        return f"players from {self.header.title(self.player_column)}, rounds from {rounds}"
+
+    def _with_score_cell(self, rows: Iterable[Row]) -> tuple[Iterable[Row], int]:
+        def marked() -> Iterator[Row]:
+            for line, cells in rows:
+                yield line, [*cells, "0" if any(_has_result(cells[n]) for n in self.round_columns) else ""]
+
+        return marked(), -1
+
+    def fill(self, rows: Iterable[Row], progress: Callable[[int], object]) -> None:
+        super().fill(rows, progress)
+        self._numbers = NumberColumns.of(self, self.round_columns)
+
+    @property
+    def has_times(self) -> bool:
+        return self._numbers.has_times
+
+    def _resolve(self, rules: Rules) -> list[int]:
+        columns = self._numbers.resolve(rules)
+        are_times = self.has_times or rules.display == "time" or self.score_is(headings.DURATION)
+        if are_times and rules.order == "asc" and not self.choices.all_rows:
+            columns = [[time if time and time > 0 else None for time in column] for column in columns]
+        self.rounds = dict(zip(map(self.header.heading, self.round_columns), columns, strict=True))
+        results = [[score for score in row if score is not None] for row in zip(*columns, strict=True)]
+        self.scores.values = array("d", map(math.fsum, results))
+        unread = [
+            line
+            for column, numbers in zip(self.round_columns, columns, strict=True)
+            for line, cell, number in zip(self.lines, self.cells[column], numbers, strict=True)
+            if number is None and cell.strip()
+        ]
+        if unread:
+            self.notes.append(f"a round has no result, and does not count, on {self.name_lines(set(unread))}")
+        return [row for row, scores in enumerate(results) if not scores]
+
+
+def _has_result(cell: str) -> bool:
+    """An unreadable cell counts as one, so that its error is reported."""
+    try:
+        return bool(cell) and not isinstance(read_cell(cell), str)
+    except ValueError:
+        return True

@@ -1,0 +1,122 @@
+"""Prints standings, with a column for each value and round. results/exports.py reads the CSV and the JSON back."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from leaderboard import Entry, Snapshot
+from leaderboard.model.notation import decimals_in, printable, show_score
+from ranktop import output
+from ranktop.output import Numbers
+
+_PLACE = ("rank", "player", "score")
+
+Column = tuple[str, Callable[[Entry], Any]]
+
+
+class _Extras(NamedTuple):
+    """What the entries have beyond their places."""
+
+    values: Sequence[str]
+    rounds: Sequence[str]
+    has_rounds: bool
+    drops_rounds: bool
+    has_names: bool
+    has_data: bool
+
+    @classmethod
+    def of(cls, entries: Sequence[Entry], snapshots: Sequence[Snapshot]) -> "_Extras":
+        with_records = [each for each in snapshots if each.rules.has_records and each.league != "hall"]
+        detailed = entries if with_records else ()
+        # A round may have come after the snapshot was taken.
+        rounds = chain(*(each.rounds for each in with_records), chain.from_iterable(each.rounds for each in detailed))
+        return cls(
+            list(dict.fromkeys(name for each in with_records for name in each.values)),
+            list(dict.fromkeys(rounds)),
+            any(each.rules.rounds for each in with_records),
+            any(isinstance(each.rules.rounds, int) for each in with_records),
+            any(map(_username, filter(attrgetter("profile"), entries))),
+            any(entry.data for entry in detailed),
+        )
+
+
+def show(entries: Sequence[Entry], snapshot: Snapshot, form: str) -> None:
+    _show(entries, [snapshot], form, [])
+
+
+def show_several(pages: Sequence[tuple[str, Snapshot, Sequence[Entry]]], form: str) -> None:
+    """The entries of several boards, each with its board's name."""
+    boards = [name for name, _, entries in pages for _ in entries]
+    _show([entry for _, _, entries in pages for entry in entries], [page[1] for page in pages], form, boards)
+
+
+def _show(entries: Sequence[Entry], snapshots: Sequence[Snapshot], form: str, boards: Sequence[str]) -> None:
+    extras = _Extras.of(entries, snapshots)
+    names: list[Column] = [("username", _username)] * extras.has_names
+    if form == "table":
+        is_time = all(each.rules.display == "time" for each in snapshots)
+        leaders = [each.leader for each in snapshots if each.leader]
+        _table(entries, extras, "time" if is_time else "number", leaders, boards)
+        return
+    more = names + (_json_columns(extras) if form == "json" else _csv_columns(extras))
+    rows: Iterable[Sequence[Any]] = map(attrgetter(*_PLACE), entries)
+    if more:
+        rows = ((*row, *(cell(entry) for _, cell in more)) for row, entry in zip(rows, entries, strict=True))
+    if boards:
+        rows = ((board, *row) for board, row in zip(boards, rows, strict=True))
+    output.rows([*["board"] * (len(snapshots) > 1), *_PLACE, *(name for name, _ in more)], rows, form)
+
+
+def _username(entry: Entry) -> str | None:
+    return (entry.profile or {}).get("username")
+
+
+def _json_columns(extras: _Extras) -> list[Column]:
+    columns: list[tuple[object, Column]] = [
+        (extras.values, ("values", lambda entry: Numbers(entry.values))),
+        (extras.has_rounds, ("rounds", lambda entry: Numbers(entry.rounds))),
+        (extras.drops_rounds, ("dropped", attrgetter("dropped"))),
+        (extras.has_data, ("data", attrgetter("data"))),
+    ]
+    return [column for is_present, column in columns if is_present]
+
+
+def _csv_columns(extras: _Extras) -> list[Column]:
+    def item(kind: str, name: str) -> Column:
+        return name, lambda entry: getattr(entry, kind).get(name)
+
+    columns = [item("values", name) for name in extras.values]
+    if extras.has_data:
+        columns.append(("data", lambda entry: entry.data or None))
+    if extras.has_rounds:
+        columns.append(("counted", lambda entry: len(entry.rounds) - len(entry.dropped)))
+    return columns + [item("rounds", name) for name in extras.rounds]
+
+
+def _table(
+    entries: Sequence[Entry], extras: _Extras, display: str, leaders: Sequence[Entry], boards: Sequence[str]
+) -> None:
+    """A round that does not count is in parentheses."""
+    times = (score for entry in chain(entries, leaders) for score in (entry.score, *entry.rounds.values()))
+    decimals = decimals_in(times) if display == "time" else 0
+    margin = " " * any(entry.dropped for entry in entries)
+
+    def value_cell(entry: Entry, name: str) -> str:
+        return show_score(entry.values[name]) if name in entry.values else "-"
+
+    def round_cell(entry: Entry, name: str) -> str:
+        text = show_score(entry.rounds[name], display, decimals) if name in entry.rounds else "-"
+        return f"({text})" if name in entry.dropped else text + margin
+
+    headings = [name.upper() for name in (*_PLACE, *["username"] * extras.has_names, *extras.values)]
+    lines = [[*map(printable, headings), *(printable(name) + margin for name in extras.rounds)]]
+    for entry in entries:
+        line = [show_score(entry.rank), printable(entry.player), show_score(entry.score, display, decimals)]
+        line += [printable(_username(entry) or "")] * extras.has_names
+        line += [value_cell(entry, name) for name in extras.values]
+        lines.append(line + [round_cell(entry, name) for name in extras.rounds])
+    numeric = [True, False, True, *[False] * extras.has_names, *[True] * (len(extras.values) + len(extras.rounds))]
+    if boards:
+        lines = [[printable(board), *line] for board, line in zip(["BOARD", *boards], lines, strict=True)]
+    output.table(lines, [False] * bool(boards) + numeric)
