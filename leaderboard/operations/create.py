@@ -51,7 +51,9 @@ def _under(old: Layout, rules: Rules) -> Layout:
 async def _change(board: BoardContext, old: Layout, new: Layout) -> Layout:
     if not old.stored_rules and (rules := await leftovers.fitted(board, new)):
         new = _under(old, rules)
-        request = {"rules": new.stored_rules, "events": new.events("rules"), "fixed": old.rules.fixed_by_scores(rules)}
+        # Scores under the board's bare name belong to these rules only if those keep them there.
+        fixed = old.rules.fixed_by_scores(rules) if rules.every or rules.leagues else None
+        request = {"rules": new.stored_rules, "events": new.events("rules"), "fixed": fixed}
         await board.run_under(old, scripts.CREATE, request | {"resumes": True})
         return new
     if old.retirement_due:

@@ -9,7 +9,7 @@ from ranktop.results.tables import Numbers, Table
 
 
 class NumberColumns:
-    """Columns that share one notation, so that 2,5 in one of them says what 1,234 means in another."""
+    """They share their notation with the table's scores, so that 2,5 in one column says what 1,234 means in another."""
 
     def __init__(self, table: Table, columns: Sequence[tuple[int, str, Sequence[str]]]) -> None:
         """Each column is given as its place in the file, its title and its cells."""
@@ -19,6 +19,7 @@ class NumberColumns:
             scores = ScoreColumn(f"{title}, {table.unit}", table.choices.decimal)
             filled = [bool(cell) and not scores.add(cell, line) for cell, line in zip(cells, table.lines, strict=True)]
             self._columns.append((column, scores, filled))
+            table.scores.learn_from(scores)
 
     @classmethod
     def of(cls, table: Table, columns: Sequence[int]) -> "NumberColumns":
@@ -30,12 +31,9 @@ class NumberColumns:
 
     def resolve(self, rules: Rules | None) -> list[Numbers]:
         """The `rules` are for scores, and None for other numbers. A cell with no result gives None."""
-        notation = ScoreColumn("", None)
-        for scores in (self._table.scores, *(scores for _, scores, _ in self._columns)):
-            notation.learn_from(scores)
         found = []
         for column, scores, filled in self._columns:
-            scores.learn_from(notation)
+            scores.learn_from(self._table.scores)
             as_read = scores.values[:]
             gaps = self._table.resolve_column(scores, column, rules)
             # Only a score can be a gap. A value such as +3 is simply that.

@@ -39,6 +39,8 @@ class RoundsTable(Table):
             raise FileError(f"--score gives {len(names):,} rounds, and a board may have {MAX_ROUNDS:,}")
         if unusable := [name for name in names if not name or names.count(name) > 1]:
             raise FileError(f"each round needs a heading of its own, and {unusable[0]!r} is empty or is there twice")
+        for column in set(self.round_columns).intersection(header.all_of(headings.DIFFERENCE)):
+            self.notes.append(f"{header.title(column)} is added to the score; if it only breaks ties, use --tiebreak")
         self.keep(self.round_columns)
         return player, player if player in columns else columns[0]
 

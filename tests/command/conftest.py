@@ -21,8 +21,8 @@ def read(tmp_path):
             paths[-1].write_bytes(text if isinstance(text, bytes) else text.encode())
         rules = rules or Rules().changed(new or {}, now * 1000)
         plan = Plan("b", rules, is_new=new is not None, given=new or {}, now=now)
-        if isinstance(choices.get("score"), str):
-            choices["score"] = [choices["score"]]
+        if not isinstance(score := choices.get("score"), list):
+            choices["score"] = [score] if score else []
         results = reading.read(list(map(str, paths)), Choices(**choices), plan, print)
         read.results, read.plan, read.notes = results, results.plan, " ".join(results.notes)
         return list(zip(results.players, results.scores, strict=True))

@@ -18,7 +18,7 @@ def single_valued_options():
 
 def test_every_single_valued_option_is_refused_when_given_twice():
     found = list(single_valued_options())
-    assert {("import", "--score"), ("top", "-n"), ("submit", "--id"), ("watch", "--url")} <= set(found)
+    assert {("import", "--player"), ("top", "-n"), ("submit", "--id"), ("watch", "--url")} <= set(found)
     for name, option in found:
         with pytest.raises(click.UsageError, match=f"{option} takes one value, and is given 2 times"):
             cli.ranktop.resolve_command(click.Context(cli.ranktop), [name, "b", "-mel-", option, "1", option, "2"])
@@ -26,8 +26,8 @@ def test_every_single_valued_option_is_refused_when_given_twice():
 
 def test_a_repeat_is_refused_before_anything_is_written(ranktop, raw):
     table = "team,solved,penalty\nzed,5,400\nabe,5,300\n"
-    refusal = ranktop("import", "b", "--score", "solved", "--score=penalty", stdin=table, status=2).stderr
-    assert "--score takes one value, and is given 2 times (see `ranktop import --help`)" in refusal
+    refusal = ranktop("import", "b", "--player", "team", "--player=solved", stdin=table, status=2).stderr
+    assert "--player takes one value, and is given 2 times (see `ranktop import --help`)" in refusal
     assert "'a' takes one value" in ranktop("profile", "b", "ana", "a=1", "a=2", status=2).stderr
     assert raw.keys() == []
 

@@ -13,7 +13,7 @@ TIMES = "name,time\nana,19:58\nbo,25:10\n"
 
 def test_import_takes_every_rule_that_create_takes():
     of_create, of_import = ({param.name for param in command.params} for command in (create, import_))
-    assert of_create - of_import == {"name", "rebuild_hall"}
+    assert of_create - of_import == {"rebuild_hall"}
 
 
 def test_one_import_makes_a_board_with_its_rules(ranktop, blocking):
@@ -73,7 +73,7 @@ def test_a_submitted_time_makes_a_fastest_wins_board(ranktop, blocking, raw):
         ranktop("submit", "park", *arguments, status=1)
     assert raw.keys() == []
     first = ranktop("submit", "park", "ana", "19:58")
-    assert ("19:58.000" in first.stdout, "the lowest wins" in first.stderr) == (True, True)
+    assert ("19:58\n" in first.stdout, "the lowest wins" in first.stderr) == (True, True)
     ranktop("submit", "park", "bo", "25:10")
     assert "'bo' keeps a better score. --mode set" in ranktop("submit", "park", "bo", "26:00").stderr
     board = blocking.board("park")

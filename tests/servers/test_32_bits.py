@@ -41,8 +41,9 @@ def test_large_scores_and_expiries(board, rules):
     assert (board.get_top(), 3500 < board.get_ttl() <= 3600) == ([("b", 5e9 + 1), ("a", 5e9 + 1 - 2**40)], True)
 
 
-def test_the_first_to_reach_a_score_stays_ahead(board):
-    board.create(ties="first")
+@pytest.mark.parametrize("tiebreak", [[], ["penalty:asc"]])
+def test_the_first_to_reach_a_score_stays_ahead(board, tiebreak):
+    board.create(ties="first", tiebreak=tiebreak)
     for player in "bca":
         board.submit(player, 1)
     assert [entry.player for entry in board.page()] == list("bca")

@@ -88,6 +88,16 @@ async def test_the_least_acl_for_a_writer(ranktop, user, raw):
             game.create(ties="shared")
             game.reset()
             assert game.delete_profile("a")
+            table = server.board(f"{ties}-table")
+            table.create(matches=(3, 1, 0), rounds=2, ties=ties)
+            table.submit_match("a", 1, "b", 0, round=1, id=1)
+            table.create(ties="shared")
+            assert (table.ban("a"), table.unban("a"), table.repair(), table.page()[0].player) == (
+                True,
+                True,
+                False,
+                "a",
+            )
 
 
 def test_the_manuals_acls_lack_nothing_that_is_optional(connect, user, caplog):

@@ -13,6 +13,7 @@ from leaderboard import (
     InvalidInputError,
     Leaderboard,
     Match,
+    MatchRow,
     Server,
     UnavailableError,
 )
@@ -57,6 +58,19 @@ def test_boards_spread_and_are_all_found(connect, nodes):
     assert [(each.name, each.size) for each in server.boards()] == [(name, 1) for name in sorted(names)]
     assert all(node.raw.keys("*rules") for node in nodes)
     assert list(server.board("board3").search("BOARD3")) == [Match("p3", "board3")]
+
+
+@pytest.mark.parametrize("name", ["table", "{eu}:table"])
+def test_a_table_keeps_its_side_keys_in_its_slot(connect, nodes, name):
+    board = connect(nodes[1].url).board(name)
+    board.create(matches=(3, 1, 0), rounds="all", ties="dense")
+    board.replace([MatchRow("a", 1, "b", 0, 1)])
+    board.submit_match("a", 0, "b", 2, round=2)
+    board.create(tiebreak=["against"], ties="first")
+    assert [(entry.player, entry.rounds) for entry in board.page()] == [
+        ("a", {"1": 3, "2": 0}),
+        ("b", {"1": 0, "2": 3}),
+    ]
 
 
 @pytest.mark.parametrize("name", ["a}b", "{}x", "}{"])

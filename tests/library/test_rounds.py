@@ -1,0 +1,195 @@
+"""Rounds, and a series that a merge makes of other boards."""
+
+import pytest
+
+from leaderboard import Batch, ConflictError, InvalidInputError, Row, own_profiles
+from tests.support.servers import turn_season
+
+
+def in_rounds(player, *scores):
+    return [Row(player, score, round=n) for n, score in enumerate(scores, 1) if score is not None]
+
+
+@pytest.mark.parametrize(("mode", "rounds"), [("set", [3, 2]), ("best", [7, 2]), ("add", [10, 2])])
+def test_the_mode_applies_within_a_round(board, raw, mode, rounds):
+    board.create(rounds="all", mode=mode)
+    board.submit("a", 7, round="music")
+    board.submit("a", 2, round=2)
+    with board.events() as events:
+        assert board.submit("a", 3, round="music").score == raw.zscore("scores", "a") == sum(rounds)
+        board.submit("b", 1, round=2)
+        event = events.get(10)
+    assert board.entry("a").rounds == dict(zip(["music", "2"], rounds, strict=True))
+    assert (event.round, event.rounds) == (("2", {"2": 1}) if mode == "best" else ("music", board.entry("a").rounds))
+
+
+def test_only_the_best_rounds_count(board):
+    """As in Formula One in 1988, when the driver with more points in all came second."""
+    board.create(rounds=3, mode="set", show=["laps"])
+    board.submit_many(in_rounds("steady", 6, 9, 6, 6, 6) + in_rounds("fast", 9, None, 9, 9, 1))
+    assert [(e.player, e.score, e.dropped) for e in board.page()] == [("fast", 27, ("5",)), ("steady", 21, ("4", "5"))]
+    board.submit("fast", 2, round=5, values={"laps": 70}, data={"replay": "dropped"})
+    assert (board.entry("fast").values, board.entry("fast").data) == ({}, {})
+    assert board.submit("fast", 0, round=1).values == {"laps": 70}
+    assert (board.entry("fast").dropped, board.entry("fast").data) == (("1",), {"replay": "dropped"})
+
+
+def test_where_the_lowest_wins_more_counted_rounds_come_first(board):
+    board.create(rounds=2, order="asc", mode="set")
+    board.submit_many(
+        in_rounds("one", 60) + in_rounds("two", 70, 72) + in_rounds("three", 80, 70, 71) + in_rounds("x", 142)
+    )
+    assert [(e.rank, e.player, e.score) for e in board.page()] == [
+        (1, "three", 141),
+        (2, "two", 142),
+        (3, "one", 60),
+        (4, "x", 142),
+    ]
+    assert [(entry.rank, entry.player) for entry in board.between(142, 999)] == [(2, "two"), (4, "x")]
+    assert [friend.rank for friend in board.friends(["x", "two"])] == [1, 2]
+
+
+def test_rounds_show_in_the_order_in_which_they_came_and_go_with_their_last_player(board):
+    board.create(rounds="all")
+    board.submit_many(
+        [Row("a", 1, round="z"), Row("b", 1, round="typo"), Row("b", 5, round="m"), Row("a", 9, round="m")]
+    )
+    assert (board.snapshot(count=0).rounds, list(board.entry("a").rounds)) == (("z", "typo", "m"), ["z", "m"])
+    board.remove("b")
+    board.submit_many([Row("a", 1, round="y"), Row("a", 1, round="x")], round_order=["z", "x", "m", "y"])
+    assert board.snapshot().rounds == ("z", "x", "m", "y")
+
+
+def test_a_score_needs_a_round(board):
+    board.create(rounds="all")
+    for call in (
+        board.submit,
+        board.update_score,
+        lambda *row: board.submit_many([row]),
+        lambda *row: board.replace([row]),
+    ):
+        with pytest.raises(InvalidInputError, match="must name its round"):
+            call("a", 1)
+    assert board.size() == 0
+
+
+def test_a_thousand_rounds_and_no_more(blocking):
+    board, steps = blocking.board("scores", rules={"rounds": 999}), []
+    assert board.submit_many(in_rounds("a", *[0.1] * 1000), progress=steps.append) == Batch(1000, 0)
+    assert steps[-2] - steps[-3] <= 10
+    assert (board.get_score("a"), len(board.entry("a").rounds), board.entry("a").dropped) == (99.9, 1000, ("1000",))
+    for rows in ([Row("b", 1, round=1), Row("b", 1, round="extra")], in_rounds("b", *[1] * 1001)):
+        with pytest.raises(InvalidInputError, match="1,000"):
+            board.submit_many(rows)
+    assert (board.size(), board.submit("b", 1, round=1000).score) == (1, 1)
+
+
+@pytest.mark.parametrize("change", [{"rounds": 3}, {"rounds": None}, {"order": "asc"}, {"tiebreak": ["wins:asc"]}])
+def test_what_has_decided_the_totals_cannot_change(board, change):
+    board.create(rounds=2, tiebreak=["wins"])
+    board.submit("a", 1, round=1)
+    with pytest.raises(ConflictError, match=f"its {next(iter(change))} cannot change"):
+        board.create(**change)
+    assert board.create(tiebreak=["guess:asc", "wins"]).values == ("guess", "wins")
+
+
+@pytest.fixture
+def races(server):
+    times = {"may": {"a": 60, "b": 61, "c": 62}, "june": {"b": 60, "c": 60, "d": 70}, "july": {"c": 59, "a": 65}}
+    for name, results in times.items():
+        server.board(name, rules={"order": "asc", "mode": "best", "display": "time"}).submit_many(results)
+    return list(times)
+
+
+def test_a_series_gives_points_by_place_and_counts_the_best(board, races):
+    assert board.merge(races, points=[10, 6], rounds=2, weights=[1, 1, 1.5]) == 4
+    assert [(entry.player, entry.score, entry.rounds, entry.dropped) for entry in board.page()] == [
+        ("c", 25, {"may": 0, "june": 10, "july": 15}, ("may",)),
+        ("a", 19, {"may": 10, "july": 9}, ()),
+        ("b", 16, {"may": 6, "june": 10}, ()),
+        ("d", 0, {"june": 0}, ()),
+    ]
+    assert (board.rules().order, board.rules().display, board.snapshot().rounds) == ("desc", "number", tuple(races))
+    board.merge(races[:1], points=[10, 6], replace=True)
+    assert (board.get_top(), board.snapshot().rounds) == ([("a", 10), ("b", 6), ("c", 0)], ("may",))
+
+
+@pytest.mark.parametrize(
+    ("how", "top"),
+    [
+        ({"rounds": 2}, [("c", 119), ("b", 121), ("a", 125), ("d", 70)]),
+        ({"points": "place"}, [("c", 5), ("a", 3), ("b", 3), ("d", 3)]),
+        ({"rounds": "all", "missing": "skip"}, [("c", 181)]),
+    ],
+)
+def test_a_series_that_the_lowest_wins(board, races, how, top):
+    board.merge(races, **how)
+    assert board.get_top() == top
+
+
+def test_a_series_of_seasons(server, board, raw):
+    weekly = server.board("weekly", rules={"every": "1h"})
+    weekly.submit("a", 1)
+    turn_season(raw, "weekly")
+    weekly.submit("a", 2)
+    board.merge([weekly.season(-1), weekly], rounds=1)
+    assert (board.entry("a").rounds, board.get_score("a")) == ({"1": 1, "2": 2}, 2)
+
+
+@pytest.mark.parametrize(
+    ("sources", "how", "said"),
+    [
+        (["may", "may"], {}, "given twice"),
+        (["may", "scores"], {}, "cannot be a source"),
+        (["may"], {"rounds": 1}, "has rounds=2"),
+        (["may"], {"aggregate": "max"}, "no aggregate"),
+        (["may"], {"points": "place"}, "last first"),
+        (["may"], {"points": []}, "first place at least"),
+    ],
+)
+def test_a_series_that_would_be_wrong_is_refused(board, races, sources, how, said):
+    board.merge(races, points=[2, 1], rounds=2)
+    before = board.page()
+    with pytest.raises((ConflictError, InvalidInputError), match=said):
+        board.merge(sources, replace=True, **how)
+    assert board.page() == before
+
+
+def test_a_total_that_lacks_a_round_does_not_win_a_merge(server, board):
+    server.board("golf", rules={"rounds": "all", "order": "asc"}).submit_many(
+        in_rounds("a", 70, 72) + in_rounds("b", 75)
+    )
+    with pytest.raises(InvalidInputError, match="'b', lack a round"):
+        board.merge(["golf"], aggregate="min")
+    board.merge(["golf"], missing="skip")
+    assert board.get_top() == [("a", 142)]
+
+
+@pytest.mark.parametrize(
+    ("aggregate", "rows"),
+    [
+        ("sum", [("b", 10, {"time": 0.3}, {"n": 4}), ("a", 10, {"time": 9}, {"n": 3})]),
+        ("max", [("a", 6, {"time": 8}, {"n": 3}), ("b", 5, {"time": 0.1}, {"n": 2})]),
+    ],
+)
+def test_a_merge_carries_values_and_data(server, board, aggregate, rows):
+    rules = {"mode": "best", "tiebreak": ["time:asc"]}
+    server.board("x", rules=rules).submit_many(
+        [("a", 4, {"time": 1}, None, {"n": 1}), ("b", 5, {"time": 0.1}, None, {"n": 2})]
+    )
+    server.board("y", rules=rules).submit_many(
+        [("a", 6, {"time": 8}, None, {"n": 3}), ("b", 5, {"time": 0.2}, None, {"n": 4})]
+    )
+    board.merge(["x", "y"], aggregate=aggregate)
+    assert [(entry.player, entry.score, entry.values, entry.data) for entry in board.page()] == rows
+    server.board("z").create(tiebreak=["time"])
+    with pytest.raises(InvalidInputError, match="different ways"):
+        server.board("all").merge(["x", "z"])
+
+
+def test_a_merge_keeps_the_names_that_its_sources_have_of_their_own(server, board):
+    for race, bib in (("may", 1), ("june", 2)):
+        server.board(race, rules={"profiles": own_profiles(race)}).submit(bib, bib, profile={"username": race})
+    board.merge(["may", "june"], points=[1])
+    server.board("may").delete()
+    assert [entry.profile for entry in board.page(profiles=True)] == [{"username": "june"}, {"username": "may"}]
