@@ -16,7 +16,7 @@ class Event:
     `type` is score, remove, ban or unban, with the player's score and rank before and after; assign, with the player;
     batch, with a `count` of scores; expiry, with `expires`; reset, rules or delete; or gap, where events were missed.
     Later releases may add types. Where the board has them, `values` and `rounds` are the player's afterwards, and
-    `round` is the one that a score was for.
+    `round` is the one that a score was for. `rounds` come best first, so any that are dropped are at the end.
     """
 
     type: str

@@ -48,6 +48,11 @@ def _direction(table: Table, plan: Plan) -> str | None:
             return f"its places in {title} put the {best} {table.score_title} first; {cure}"
         if places.first_is_beaten(cells, scores, order):
             table.notes.append(f"the row that is first in {title} does not have the best {table.score_title}")
+        can_tie = not (plan.rules.has_sort_keys or plan.rules.ties == "first" or plan.rules.rounds)
+        if can_tie and places.part_equal_scores(cells, scores) and len(set(table.players)) == len(table.players):
+            table.notes.append(
+                f"{title} parts equal scores, which will tie; if a column decides, pass it as --tiebreak"
+            )
         if shown:
             return None
     if is_stated or not plan.is_new or not table.players:

@@ -8,7 +8,7 @@ from typing import Any
 from leaderboard import Rules
 from leaderboard.model import values
 from leaderboard.model.values import MATCH_TIEBREAK, MATCH_VALUES, Tiebreak
-from ranktop.results.exports import ExportTable
+from ranktop.results.exports import ExportTable, whole_number
 from ranktop.results.tables import Numbers
 
 _USUAL_POINTS = ((3, 1, 0), (2, 1, 0), (1, 0.5, 0), (4, 2, 0))
@@ -23,7 +23,7 @@ def shown_by(table: ExportTable, known: Rules) -> dict[str, Any]:
     if table.rounds and not known.rounds:
         limits = [count for count, played in zip(counted, table.played(), strict=True) if 0 < count < played]
         shown["rounds"] = max(limits, default="all")
-    ranks = [int(cell) if cell.strip().isdecimal() else 0 for cell in table.cells[0]]
+    ranks = list(map(whole_number, table.cells[table.rank_column]))
     neighbours = _Neighbours(table.values, ranks, table.scores.values, counted if known.order == "asc" else None)
     tiebreaks: Iterable[Tiebreak] | None = known.tiebreaks
     if table.values and not known.values:
@@ -39,9 +39,7 @@ def shown_by(table: ExportTable, known: Rules) -> dict[str, Any]:
 def _value_rules(table: ExportTable, neighbours: "_Neighbours", known: Rules, *, has_rounds: bool) -> dict[str, Any]:
     rules: dict[str, Any] = {}
     is_complete = not any(None in numbers for numbers in table.values.values())
-    if tuple(table.values)[: len(MATCH_VALUES)] == MATCH_VALUES and (
-        has_rounds or (is_complete and known.mode == "add")
-    ):
+    if table.values.keys() >= set(MATCH_VALUES) and (has_rounds or (is_complete and known.mode == "add")):
         rules["matches"] = max(_USUAL_POINTS, key=lambda points: _rows_that_fit(table, points))
     elif not is_complete:
         rules["mode"] = "set"  # Under `add`, a value is never left out.

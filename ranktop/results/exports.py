@@ -1,6 +1,8 @@
 """Reads back the values, rounds, data and names that `ranktop export` writes."""
 
 import json
+import math
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
@@ -8,40 +10,49 @@ from itertools import chain, pairwise
 from typing import Any
 
 from leaderboard import Rules
-from leaderboard.model.values import MAX_VALUES, RESERVED
-from ranktop.results import FileError
+from leaderboard.model.values import MATCH_VALUES, MAX_VALUES, RESERVED
+from ranktop.results import FileError, headings
 from ranktop.results.number_columns import NumberColumns
+from ranktop.results.scores import could_be_score
 from ranktop.results.sheets import Sheet
 from ranktop.results.sources import Nested
 from ranktop.results.tables import Numbers, Table
 
-_FIRST_EXTRA = 3
+_PLACE = ("rank", "player", "score")
 
 Column = tuple[int, str, list[str]]
 
 
 def fits(sheet: Sheet) -> bool:
-    """Whether the file is an export with more than scores, and no option reads it in another way."""
+    """Whether the file is an export with more than scores, and no option reads it in another way.
+
+    Headings that have been respelled or moved are taken for an export's only beside others that few files have.
+    """
     header, choices = sheet.header, sheet.choices
+    keys = set(map(headings.key, header.names))
+    is_marked = keys >= set(MATCH_VALUES) or keys & ({"counted"} if sheet.delimiter else {"values", "rounds"})
+    is_export = header.is_export or (is_marked and keys >= set(_PLACE))
     is_read_as_written = choices.player in (None, "player") and tuple(choices.score) in ((), ("score",))
-    return header.is_export and header.width > _FIRST_EXTRA and is_read_as_written and not choices.round
+    return bool(is_export and header.width > len(_PLACE) and is_read_as_written and not choices.round)
 
 
 class ExportTable(Table):
     """In CSV the values have a column each, and so do the rounds, after `counted`. In JSON each kind is an object."""
 
     def __init__(self, sheet: Sheet) -> None:
+        keys = list(map(headings.key, sheet.header.names))
+        self._counted = keys.index("counted") if sheet.delimiter and "counted" in keys else len(keys)
+        self._named = {key: n for n, key in reversed(list(enumerate(keys[: self._counted])))}
+        if not self._named.keys() >= set(_PLACE):
+            raise FileError("it is an export whose rounds no longer follow 'counted'; name them with --score")
         super().__init__(sheet)
-        names = self.header.names
-        self._counted = names.index("counted") if sheet.delimiter and "counted" in names else len(names)
-        self._named = {name.strip(): n for n, name in enumerate(names[: self._counted]) if n >= _FIRST_EXTRA}
-        self.data_column = self._named.get("data")
+        self.rank_column, self.data_column = self._named["rank"], self._named.get("data")
         if "username" in self._named and not self.name_columns:
             self.name_columns = [self._named["username"]]
-        self.keep([0, *range(_FIRST_EXTRA, len(names))])
+        self.keep(set(range(len(keys))) - {self.player_column, self.score_column})
 
     def _find_columns(self) -> tuple[int, int]:
-        return 1, 2
+        return self._named["player"], self._named["score"]
 
     def read_extras(self, rules: Rules) -> None:
         """A file with the same first headings may have further columns that are no numbers. It then has no extras."""
@@ -61,8 +72,15 @@ class ExportTable(Table):
         def columns(numbers: Iterable[int]) -> list[Column]:
             return [(n, self.text_of(self.header.names[n]), self.cells[n]) for n in numbers]
 
-        values = (n for name, n in self._named.items() if name and name not in RESERVED)
-        return columns(values), [each for each in columns(range(self._counted + 1, self.header.width)) if each[1]]
+        def is_round(name: str, cells: list[str]) -> bool:
+            return bool(name) and any(could_be_score(cell) for cell in cells if cell.strip())
+
+        keys = list(map(headings.key, self.header.names))
+        values = columns(n for n in range(self._counted) if keys[n] and keys[n] not in RESERVED)
+        rounds = columns(range(self._counted + 1, self.header.width))
+        if set(keys) >= set(MATCH_VALUES):
+            values = [(n, keys[n] if keys[n] in MATCH_VALUES else name, cells) for n, name, cells in values]
+        return values, [each for each in rounds if is_round(*each[1:])]
 
     def _json_columns(self, kind: str) -> list[Column]:
         objects = self._json_cells(kind, dict)
@@ -72,6 +90,19 @@ class ExportTable(Table):
         cells = self.cells[self._named[name]] if name in self._named else []
         found = (json.loads(cell) if type(cell) is Nested else None for cell in cells)
         return [each if isinstance(each, kind) else kind() for each in found]
+
+    def _resolve(self, rules: Rules) -> list[int]:
+        """A column that was added by hand must not count as a round."""
+        gaps = super()._resolve(rules)
+        for row, count in enumerate(self.counted() if self.rounds and rules.rounds else ()):
+            scores = sorted(score for column in self.rounds.values() if (score := column[row]) is not None)
+            totals = math.fsum(scores[:count]), math.fsum(scores[-count:])
+            if not any(math.isclose(total, self.scores.values[row], abs_tol=1e-9) for total in totals):
+                raise FileError(
+                    f"{self.where(row)}: its rounds do not add up to its score, as they did in the export; "
+                    "to count the rounds as they are now, name their columns with --score"
+                )
+        return gaps
 
     def played(self) -> list[int]:
         """How many rounds each row has."""
@@ -83,10 +114,15 @@ class ExportTable(Table):
         if not self.rounds:
             return played
         if self.sheet.delimiter:
-            cells = map(str.strip, self.cells[self._counted])
-            return [int(cell) if cell.isdecimal() else count for cell, count in zip(cells, played, strict=True)]
+            return [whole_number(cell) or count for cell, count in zip(self.cells[self._counted], played, strict=True)]
         dropped = self._json_cells("dropped", list) or [[]] * len(played)
         return [count - len(names) for count, names in zip(played, dropped, strict=True)]
+
+
+def whole_number(cell: str) -> int:
+    """0 if the cell has none."""
+    found = re.fullmatch(r"\s*(\d{1,9})([.,]0*)?\s*", cell)
+    return int(found[1]) if found else 0
 
 
 def _in_order(objects: Sequence[dict[str, Any]]) -> list[str]:

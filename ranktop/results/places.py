@@ -34,6 +34,13 @@ def first_is_beaten(cells: Sequence[str], scores: Sequence[float], order: Order)
     return len(firsts) == 1 and firsts[0] != (min if order == "asc" else max)(score for _, score in placed)
 
 
+def part_equal_scores(cells: Sequence[str], scores: Sequence[float]) -> bool:
+    """Whether two neighbouring rows have one score and different places."""
+    return any(
+        score == earlier and place != before for (before, earlier), (place, score) in pairwise(_placed(cells, scores))
+    )
+
+
 def unplaced_yet_lower(cells: Sequence[str], scores: Sequence[float]) -> list[int]:
     """The rows that have no place although their score is lower than that of the placed row before them.
 

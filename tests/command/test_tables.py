@@ -319,3 +319,41 @@ def test_an_export_imports_back_with_or_without_its_rules(ranktop, blocking, rul
 def test_a_file_that_only_starts_like_an_export_is_read_as_any_other(read):
     assert read("rank,player,score,country,age\n1,ana,5,NO,30\n", new={}) == [("ana", 5)]
     assert read.plan.rules == Rules()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Rank, Player ,SCORE,wins,Counted,a,b,Remarks\n1.0,ana,5,1,1.0,5,3,checked\n2.0,bo,5,0,1.0,,5,\n",
+        '[{"dropped": ["b"], "rounds": {"a": 5, "b": 3}, "values": {"wins": 1}, "score": 5, "rank": 1, "player":"ana"},'
+        '{"dropped": [], "rounds": {"b": 5}, "values": {"wins": 0}, "score": 5, "player": "bo", "rank": 2}]',
+    ],
+    ids=["csv", "json"],
+)
+def test_an_export_that_was_saved_again_keeps_its_meaning(read, content):
+    read(content, new={})
+    assert read.plan.rules == Rules(mode="set", rounds=1, tiebreak=("wins",))
+    assert submitted(read) == [
+        Row("ana", 5, {"wins": 1}, "a"),
+        Row("ana", 3, None, "b"),
+        Row("bo", 5, {"wins": 0}, "b"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        ("rank,player,score,counted,a,Total\n1,ana,5,,5,5\n", "line 2: its rounds do not add up"),
+        ("a,counted,score,player,rank\n5,1,5,ana,1\n", "no longer follow 'counted'"),
+    ],
+)
+def test_an_export_whose_rounds_were_changed_is_refused(read, content, said):
+    with pytest.raises(FileError, match=said):
+        read(content, new={})
+
+
+def test_places_that_part_equal_scores_get_a_note(read):
+    medals = "Rank,Name,Gold,Silver\n1,b,2,1\n2,c,2,0\n"
+    for rules, is_noted in (({}, True), ({"tiebreak": ["Silver"]}, False)):
+        read(medals, new=rules, score="Gold")
+        assert ("pass it as --tiebreak" in read.notes) == is_noted
