@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any
 
 from leaderboard.model import checks, records
-from leaderboard.model.results import NOTHING, Entry
+from leaderboard.model.results import NOTHING, Entry, unfrozen
 from leaderboard.model.rules import Order, Rules
 
 Window = Sequence[Any]
@@ -13,42 +13,24 @@ and the rows, as player, score, player, score. On a board with records, their pa
 do the positions that have the score of the row before and yet do not tie with it."""
 
 _DETAILS, _UNTIED = 5, 6
-_EVERY_POSITION = range(checks.MAX_SCORE)
 
 
-class _UnfrozenEntry:
-    """Has Entry's slots, so that it can be filled in and then become one. That is four times as fast as Entry(...)."""
-
-    __slots__ = Entry.__slots__
+_UnfrozenEntry = unfrozen(Entry)
 
 
-def ranked(window: Window, rules: Rules) -> list[Entry]:
-    if len(window) == _DETAILS:
-        return _entries(rules, (), *window)
-    entries = _entries(rules, set(window[_UNTIED]) if len(window) > _UNTIED else (), *window[:_DETAILS])
-    if window[_DETAILS]:
-        records.attach(entries, records.unpack(window[_DETAILS]), rules)
-    return entries
-
-
-def round_names(window: Window) -> tuple[str, ...]:
-    return tuple(records.unpack(window[_DETAILS])[0]) if len(window) > _DETAILS and window[_DETAILS] else ()
-
-
-def _entries(
-    rules: Rules, untied: Container[int], size: int, position: int, rank: int, ahead: int, rows: Sequence[Any]
-) -> list[Entry]:
+def ranked(window: Window, rules: Rules, untied: Container[int] = ()) -> list[Entry]:
+    if len(window) > _DETAILS:
+        return _ranked_with_details(window, rules)
+    size, position, rank, ahead, rows = window
     entries: list[Entry] = []
-    dense, last_score, nothing = rules.ties == "dense", None, NOTHING
-    if rules.ties == "first":
-        untied = _EVERY_POSITION
-    values = iter(rows)
-    for player in values:
-        score = float(next(values))
-        if entries and (score != last_score or position in untied):
+    ties, last_score, nothing, items = rules.ties, None, NOTHING, iter(rows)
+    dense, never_tied = ties == "dense", ties == "first"
+    for player in items:
+        score = float(next(items))
+        if entries and (score != last_score or never_tied or position in untied):
             ahead = position
             rank = rank + 1 if dense else position + 1
-        entry: Any = _UnfrozenEntry()
+        entry = _UnfrozenEntry()
         entry.rank = rank
         entry.player = player
         entry.score = last_score = score
@@ -62,13 +44,24 @@ def _entries(
     return entries
 
 
+def _ranked_with_details(window: Window, rules: Rules) -> list[Entry]:
+    entries = ranked(window[:_DETAILS], rules, set(window[_UNTIED]) if len(window) > _UNTIED else ())
+    if window[_DETAILS]:
+        records.attach(entries, records.unpack(window[_DETAILS]), rules)
+    return entries
+
+
+def round_names(window: Window) -> tuple[str, ...]:
+    return tuple(records.unpack(window[_DETAILS])[0]) if len(window) > _DETAILS and window[_DETAILS] else ()
+
+
 def ranked_among_themselves(
     players: Sequence[str], scores: Mapping[str, float], rules: Rules, keys: Mapping[str, object]
 ) -> list[Entry]:
     """Entries for players who are in order, as if there were no others. With `keys`, only equal ones can tie."""
     untied = {n for n in range(1, len(players)) if keys[players[n]] != keys[players[n - 1]]} if keys else ()
     rows = [value for player in players for value in (player, scores[player])]
-    return _entries(rules, untied, len(players), 0, 1, 0, rows)
+    return ranked((len(players), 0, 1, 0, rows), rules, untied)
 
 
 def in_id_order(players: Iterable[str], order: Order) -> list[str]:

@@ -22,6 +22,12 @@ class _Nothing(dict[str, Any]):
 NOTHING: Mapping[str, Any] = _Nothing()
 
 
+def unfrozen(result: type[Any]) -> type[Any]:
+    """A class with the slots of a result. An instance can be filled in, and then become that result by taking its
+    `__class__`. That is four times as fast as the constructor of a frozen dataclass."""
+    return type(f"Unfrozen{result.__name__}", (), {"__slots__": result.__slots__})
+
+
 def _mapping() -> Any:
     return field(default_factory=lambda: NOTHING, hash=False)
 
@@ -72,6 +78,7 @@ class Result:
     `score` and `values` are the player's after it. With rounds, they are the totals.
     """
 
+    # operations/submit.py fills these in one by one, so a new field needs a line there.
     player: str
     score: float | None
     rank: int | None

@@ -85,8 +85,8 @@ def around(
     return _read(board, scripts.AROUND, request, with_profiles)
 
 
-async def page(board: BoardContext, start: int, count: int, with_profiles: ProfileChoice) -> list[Entry]:
-    return await _read_in_steps(board, scripts.PAGE, {}, start, count, with_profiles)
+def page(board: BoardContext, start: int, count: int, with_profiles: ProfileChoice) -> Coroutine[Any, Any, list[Entry]]:
+    return _read_in_steps(board, scripts.PAGE, {}, start, count, with_profiles)
 
 
 async def between(

@@ -6,7 +6,7 @@ from typing import Any
 from leaderboard.model import checks, records
 from leaderboard.model.checks import Data, PlayerId, ProfileFields, RoundName, Score, Values, WriteId
 from leaderboard.model.errors import LeaderboardError, MisfitError, OutOfStepError, UnavailableError
-from leaderboard.model.results import NOTHING, Result
+from leaderboard.model.results import NOTHING, Result, unfrozen
 from leaderboard.model.rules import Mode, checked_mode
 from leaderboard.operations import fitting
 from leaderboard.storage import scripts
@@ -21,6 +21,8 @@ Submission = dict[str, Any]
 """What lua/common/submission.lua takes. An option that is not in use is left out, since each costs time there."""
 Outcome = list[Any]
 """What that part returns: the fields of a Result after `player`, with False for None. `values` may be absent."""
+
+_UnfrozenResult = unfrozen(Result)
 
 
 async def apply(board: BoardContext, player: PlayerId, amount: Score, mode: Mode) -> float:
@@ -166,14 +168,15 @@ async def _submit_then_store_profile(board: BoardContext, submission: Submission
 
 def result(layout: Layout, player: str, outcome: Outcome) -> Result:
     score, rank, previous_score, previous_rank, league, season, duplicate, *values = outcome
-    return Result(
-        player,
-        None if score is False else float(score),
-        rank or None,
-        None if previous_score is False else float(previous_score),
-        previous_rank or None,
-        league or None,
-        season or None,
-        duplicate,
-        records.values_in_order(values[0] or {}, layout.rules) if values else NOTHING,
-    )
+    done = _UnfrozenResult()
+    done.player = player
+    done.score = None if score is False else float(score)
+    done.rank = rank or None
+    done.previous_score = None if previous_score is False else float(previous_score)
+    done.previous_rank = previous_rank or None
+    done.league = league or None
+    done.season = season or None
+    done.duplicate = duplicate
+    done.values = records.values_in_order(values[0] or {}, layout.rules) if values else NOTHING
+    done.__class__ = Result
+    return done  # type: ignore[no-any-return]
