@@ -86,7 +86,7 @@ def seconds(text: str) -> float:
 
 
 def numbers(text: str) -> list[float]:
-    return [float(part) for part in text.split(",")]
+    return [int(number) if number.is_integer() else number for number in map(float, text.split(","))]
 
 
 LENGTH = Parsed("length", seconds)
@@ -108,7 +108,8 @@ def existing(server: Server, name: str, which: str | None = None) -> tuple[Leade
     board = in_season(server.board(name), which)
     snapshot = board.snapshot(count=0)
     if not snapshot.exists:
-        nearest = get_close_matches(name, server.names(), 1)
+        names = server.names()
+        nearest = [each for each in names if each.startswith(f"{name}:")] or get_close_matches(name, names, 1)
         cure = f"did you mean {nearest[0]!r}?" if nearest else "`ranktop boards` lists those that exist"
         raise InvalidInputError(f"there is no board {name!r} on {server.address}; {cure}")
     return board, snapshot

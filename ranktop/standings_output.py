@@ -90,7 +90,7 @@ def _csv_columns(extras: _Extras) -> list[Column]:
     if extras.has_data:
         columns.append(("data", lambda entry: entry.data or None))
     if extras.has_rounds:
-        columns.append(("counted", lambda entry: len(entry.rounds) - len(entry.dropped)))
+        columns.append(("counted", attrgetter("counted")))
     return columns + [item("rounds", name) for name in extras.rounds]
 
 

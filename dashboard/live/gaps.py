@@ -4,13 +4,9 @@ from dashboard.live.table import Table
 from leaderboard import Entry, Snapshot
 
 
-def counted_rounds(entry: Entry) -> int:
-    return len(entry.rounds) - len(entry.dropped)
-
-
 def extra_rounds(entry: Entry, other: Entry, table: Table) -> int:
     """How many more counted rounds `entry` has than `other`, on a board that ranks by that first. Else 0."""
-    return counted_rounds(entry) - counted_rounds(other) if table.most_rounds_first else 0
+    return entry.counted - other.counted if table.most_rounds_first else 0
 
 
 def rounds_text(count: int) -> str:

@@ -4,13 +4,13 @@ import hashlib
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import Any, NamedTuple
 
 from leaderboard.model import checks
 from leaderboard.model.checks import Data, Number, PlayerId, RoundName, Score, Values
 from leaderboard.model.errors import InvalidInputError
-from leaderboard.model.rules import MAX_ROUNDS
+from leaderboard.model.rules import MAX_ROUNDS, Mode, checked_mode
 
 _CHUNK_ROWS = 10_000
 _DETAILS = ("values", "rounds", "data")
@@ -65,10 +65,23 @@ class Columns:
         self.value_names |= more.value_names
         self.are_matches = more.are_matches
 
+    def checked_mode(self, mode: Mode | None) -> Mode | None:
+        if mode and self.are_matches:
+            raise InvalidInputError("matches follow the board's own mode, so they take no other")
+        return checked_mode(mode)
+
     @property
     def sides(self) -> int:
         """How many rows here each of the caller's takes."""
         return 2 if self.are_matches else 1
+
+    def first_that_needs_a_round(self) -> int | None:
+        """The number, from 1, of a row that a board with rounds would refuse. lua/rounds/fit.lua has the rule."""
+        values, rounds, data = (self.details.get(kind) or repeat(None) for kind in _DETAILS)
+        for at, (score, *details, round) in enumerate(zip(self.scores, values, data, rounds, strict=False)):
+            if round is None and (score or details == [None, None]):
+                return at // self.sides + 1
+        return None
 
     def step(self, start: int, end: int) -> dict[str, object]:
         """Some of the rows, as lua/common/batch_step.lua and lua/records/batch_step.lua take them."""
@@ -79,7 +92,7 @@ class Columns:
             "amounts": list(map(repr, scores)),
             "magnitude": float(sum(map(abs, scores))),
         }
-        if self.details or self.are_matches:
+        if self.are_matches or self.value_names or self.details.keys() - {"values"}:
             whole = {"names": dict.fromkeys(self.value_names, True), "matches": self.are_matches}
             step["details"] = whole | {kind: column[start:end] for kind, column in self.details.items()}
         return step
@@ -106,10 +119,10 @@ def checked(rows: Iterable[Any]) -> Columns:
         columns.extend(_checked_in_bulk(chunk) or _checked_row_by_row(chunk, count))
         count += len(chunk)
     if rounds := columns.details.get("rounds"):
-        if None in rounds:
-            raise InvalidInputError(f"row {rounds.index(None) // columns.sides + 1} has no round, and other rows do")
-        if len(set(rounds)) > MAX_ROUNDS:
-            raise InvalidInputError(f"the rows have {len(set(rounds)):,} rounds, and a board may have {MAX_ROUNDS:,}")
+        if row := columns.first_that_needs_a_round():
+            raise InvalidInputError(f"row {row} has no round, and other rows do")
+        if (count := len(set(rounds) - {None})) > MAX_ROUNDS:
+            raise InvalidInputError(f"the rows have {count:,} rounds, and a board may have {MAX_ROUNDS:,}")
     return columns
 
 
@@ -120,6 +133,10 @@ def checked_round_order(names: Sequence[RoundName] | None) -> list[str] | None:
     if len(order) > MAX_ROUNDS:
         raise InvalidInputError(f"round_order may have at most {MAX_ROUNDS:,} names")
     return order
+
+
+def checked_score(row: Row) -> Columns:
+    return _columns_of([_checked_row(*row)])
 
 
 def checked_match(match: MatchRow) -> Columns:
@@ -188,10 +205,14 @@ def _checked_row_by_row(chunk: list[Any], before: int) -> Columns:
         except (TypeError, ValueError):
             raise InvalidInputError(f"row {number} is not a (player, score) pair, a Row or a MatchRow") from None
     if rows:
-        players, scores, *more = map(list, zip(*rows, strict=True))
-        details = {kind: column for kind, column in zip(_DETAILS, more, strict=True) if any(column)}
-        columns.extend(Columns(players, scores, details, set().union(*filter(None, details.get("values", ())))))
+        columns.extend(_columns_of(rows))
     return columns
+
+
+def _columns_of(rows: list[Any]) -> Columns:
+    players, scores, *more = map(list, zip(*rows, strict=True))
+    details = {kind: column for kind, column in zip(_DETAILS, more, strict=True) if column.count(None) < len(column)}
+    return Columns(players, scores, details, set().union(*filter(None, details.get("values", ()))))
 
 
 def _checked_row(

@@ -17,6 +17,7 @@ MAX_ID_BYTES = 256
 MAX_PROFILE_FIELDS = 256
 MAX_PROFILE_BYTES = 1 << 20
 MAX_DATA_BYTES = 4096
+MAX_DATA_DEPTH = 32
 MAX_AROUND = 1000
 MAX_RETRY_FOR = 240.0
 """A board remembers a write for five minutes, so a later retry could count twice."""
@@ -149,7 +150,17 @@ def data(given: object) -> str | None:
         raise InvalidInputError(f"data must hold only what JSON can: {error}") from None
     if size > MAX_DATA_BYTES:
         raise InvalidInputError(f"data may have at most {MAX_DATA_BYTES:,} bytes as JSON, and this has {size:,}")
+    if text.count("[") + text.count("{") > MAX_DATA_DEPTH and _depth(json.loads(text)) > MAX_DATA_DEPTH:
+        raise InvalidInputError(f"data may be nested at most {MAX_DATA_DEPTH} deep")
     return text if given else None
+
+
+def _depth(value: object) -> int:
+    depth, level = 0, [value]
+    while nested := [each for each in level if isinstance(each, dict | list)]:
+        level = [item for each in nested for item in (each.values() if isinstance(each, dict) else each)]
+        depth += 1
+    return depth
 
 
 def profile(fields: object) -> list[str]:

@@ -7,9 +7,9 @@ from typing import Any, Literal, NamedTuple
 from leaderboard.model import batches, checks, ranking
 from leaderboard.model.batches import Columns, Row
 from leaderboard.model.checks import Number
-from leaderboard.model.errors import InvalidInputError
+from leaderboard.model.errors import ConflictError, InvalidInputError
 from leaderboard.model.results import Entry
-from leaderboard.model.rules import DEFAULTS, Aggregate, Missing, Rounds, Rules
+from leaderboard.model.rules import DEFAULTS, Aggregate, Missing, Order, Rounds, Rules
 from leaderboard.model.union import Union
 
 Points = Sequence[Number] | Literal["place"]
@@ -42,10 +42,14 @@ def source_of(name: str, entries: Sequence[Entry], rules: Rules, weight: int | f
     if points is not None:
         by_place = {entry.player: float(_points_for(entry.rank, points)) for entry in entries}
         return Source(name, by_place, weight, entries)
-    counted = {entry.player: len(entry.rounds) - len(entry.dropped) for entry in entries if rules.order == "asc"}
+    counted = {entry.player: entry.counted for entry in entries if rules.order == "asc"}
     most = max(counted.values(), default=0)
     unfinished = frozenset(player for player, count in counted.items() if count < most)
     return Source(name, {entry.player: entry.score for entry in entries}, weight, entries, unfinished)
+
+
+def _order_of(points: Points) -> Order:
+    return "asc" if isinstance(points, str) or points[0] < points[-1] else "desc"
 
 
 def _points_for(place: int, points: Points) -> Number:
@@ -59,7 +63,7 @@ def new_rules(name: str, sources: Sequence[Rules], rounds: Rounds | None, points
         with_values = [rules for rules in sources if rules.values]
         shared |= _shared(sources, "order", "display") | _shared(with_values, "tiebreak", "matches", "mode")
         shared["show"] = tuple(dict.fromkeys(value for rules in sources for value in rules.show))
-        shared["data"] = any(rules.data for rules in sources)
+        shared["data"] = any(rules.data or rules.rounds for rules in sources)
         if "order" not in shared:
             raise InvalidInputError(
                 f"the highest wins on some of the sources and the lowest on others; "
@@ -69,13 +73,25 @@ def new_rules(name: str, sources: Sequence[Rules], rounds: Rounds | None, points
             raise InvalidInputError(
                 f"the sources break ties in different ways; create {name!r} with its tiebreak first"
             )
-        if shared.get("matches"):
-            shared["mode"] = "add"
-    elif points == "place":
-        shared["order"] = "asc"
+        if with_values:
+            # Under `add`, a tie-break that was left out would stop ranking last.
+            shared["mode"] = "add" if shared["matches"] else shared.get("mode", "set")
+    else:
+        shared["order"] = _order_of(points)
     if rounds or points:
         shared |= {"rounds": rounds or "all", "mode": "set"}
     return DEFAULTS.changed(shared, 0)
+
+
+def check_direction(name: str, rules: Rules, sources: Sequence[Rules], points: Points | None) -> None:
+    """Refuses a series whose rounds run against the order of the board."""
+    orders = {_order_of(points)} if points else {each.order for each in sources if rules.rounds}
+    if orders - {rules.order}:
+        winner = "highest" if rules.order == "desc" else "lowest"
+        raise ConflictError(
+            f"the {winner} wins on {name!r}, so {'these points' if points else 'the scores of a source'} would put the "
+            "last first; give the --points that it was made with"
+        )
 
 
 def _shared(sources: Sequence[Rules], *rules: str) -> dict[str, Any]:

@@ -49,7 +49,7 @@ def attach(entries: Sequence[Entry], details: Details, rules: Rules) -> None:
 def _attach_rounds(entries: Sequence[Entry], names: list[str], counted: list[int], rounds: list[Any]) -> None:
     places = defaultdict(lambda: len(names), {name: place for place, name in enumerate(names)})
     for entry, count, best_first in compress(zip(entries, counted, rounds, strict=True), rounds):
-        scores = {each["name"]: float(each["score"]) for each in best_first}
+        scores = dict(zip(best_first[::2], map(float, best_first[1::2]), strict=True))
         _set_rounds(entry, {name: scores[name] for name in sorted(scores, key=places.__getitem__)})
         _set_dropped(entry, tuple(sorted(list(scores)[count:], key=places.__getitem__)))
 

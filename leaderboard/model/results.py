@@ -55,6 +55,11 @@ class Entry:
     dropped: tuple[str, ...] = ()
     data: Mapping[str, Any] = _mapping()
 
+    @property
+    def counted(self) -> int:
+        """How many of the rounds count."""
+        return len(self.rounds) - len(self.dropped)
+
 
 @dataclass(frozen=True, slots=True)
 class Friend:

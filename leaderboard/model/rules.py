@@ -217,9 +217,9 @@ class Rules:
             raise InvalidInputError(f"a board may have at most {values.MAX_VALUES} values{of_matches}")
         if self.cap and self.rounds:
             raise InvalidInputError("cap cannot go with rounds: a player who is off the board would lose their total")
-        if self.matches and self.mode != "add" and not self.rounds:
+        if self.matches and self.mode != "add" and not (self.rounds and self.mode == "set"):
             raise InvalidInputError(
-                f"matches need mode 'add', or else rounds: under {self.mode!r}, each team would keep only one match"
+                f"matches need mode 'add', or 'set' with rounds: under {self.mode!r}, a team would keep only one match"
             )
 
 

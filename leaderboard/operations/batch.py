@@ -6,12 +6,14 @@ from typing import Any
 from leaderboard.model import batches, checks
 from leaderboard.model.checks import RoundName, WriteId
 from leaderboard.model.errors import InvalidInputError, LeaderboardError, MisfitError
+from leaderboard.model.needs import Needs
 from leaderboard.model.results import Batch
-from leaderboard.model.rules import Mode, checked_mode
+from leaderboard.model.rules import Mode
 from leaderboard.operations import fitting
 from leaderboard.storage import features, scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
+from leaderboard.storage.refusals import refusal
 
 
 async def submit_many(
@@ -32,7 +34,7 @@ async def submit_many(
     options = {
         "total": total,
         "singly": bool(singly),
-        "mode": checked_mode(mode),
+        "mode": rows.checked_mode(mode),
         "only_existing": bool(only_existing),
         "league": checks.optional_id(league, "a league's name"),
         "round_order": batches.checked_round_order(round_order),
@@ -44,6 +46,13 @@ async def submit_many(
         options["sides"] = sides if rows.are_matches else None
     elif only_resume:
         raise InvalidInputError("only_resume needs the batch's id")
+    if (
+        "rounds" not in rows.details
+        and (rows.first_that_needs_a_round() or 0) > 1
+        and (await board.locate()).rules.rounds
+    ):
+        # The rows before it are players' own values. A step meets only its own rows, so those would be applied.
+        raise refusal("NO_ROUND", board.name)
     done = skipped = 0
     is_repeat, most = bool(total), sides if singly else total
     while done < total:
@@ -53,7 +62,7 @@ async def submit_many(
             try:
                 _, (done, skipped, season, applied) = await board.run(scripts.BATCH, request)
             except MisfitError:
-                await fitting.make_fit(board, fitting.Needs.of_batch(rows))
+                await fitting.make_fit(board, Needs.of_batch(rows))
                 continue
         except LeaderboardError as error:
             if done:

@@ -49,6 +49,8 @@ def _under(old: Layout, rules: Rules) -> Layout:
 
 
 async def _change(board: BoardContext, old: Layout, new: Layout) -> Layout:
+    if not (old.stored_rules or new.rules.has_records) and await leftovers.has_data(board, new):
+        new = _under(old, replace(new.rules, data=True))
     if not old.stored_rules and (rules := await leftovers.fitted(board, new)):
         new = _under(old, rules)
         # Scores under the board's bare name belong to these rules only if those keep them there.

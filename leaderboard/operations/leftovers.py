@@ -5,7 +5,7 @@ from dataclasses import replace
 from leaderboard.model.rules import Rules
 from leaderboard.model.seasons import is_length, parse_length
 from leaderboard.storage.context import BoardContext
-from leaderboard.storage.layout import RECORD_KINDS, Layout
+from leaderboard.storage.layout import Layout
 
 
 async def fitted(board: BoardContext, new: Layout) -> Rules | None:
@@ -28,8 +28,12 @@ async def fitted(board: BoardContext, new: Layout) -> Rules | None:
     return rules if season and round(season.end * 1000) == end and rules.origin <= new.located_at else None
 
 
+async def has_data(board: BoardContext, new: Layout) -> bool:
+    """A program seldom declares `data`, which the first score with any sets. Without it, that data would go stale."""
+    return bool(await board.transport.command("EXISTS", *new.unused_keys(("records",))))
+
+
 async def _has_its_records(board: BoardContext, new: Layout) -> bool:
-    has_records, has_rounds = await board.transport.pipeline(
-        [("EXISTS", new.season_key(kind)) for kind in RECORD_KINDS]
-    )
+    commands = [("EXISTS", new.season_key(kind)) for kind in ("records", "rounds")]
+    has_records, has_rounds = await board.transport.pipeline(commands)
     return bool(has_records) and bool(has_rounds) == bool(new.rules.rounds)

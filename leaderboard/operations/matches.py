@@ -6,6 +6,7 @@ from leaderboard.model import batches, checks
 from leaderboard.model.batches import MatchRow
 from leaderboard.model.checks import WriteId
 from leaderboard.model.errors import MisfitError
+from leaderboard.model.needs import Needs
 from leaderboard.model.results import Result
 from leaderboard.operations import fitting, submit
 from leaderboard.storage import scripts
@@ -21,7 +22,7 @@ async def submit_match(
         try:
             layout, reply = await board.run(scripts.MATCH, sides.step(0, 2) | options)
         except MisfitError:
-            await fitting.make_fit(board, fitting.Needs.of_batch(sides))
+            await fitting.make_fit(board, Needs.of_batch(sides))
             continue
         home, away = (
             replace(submit.result(layout, player, outcome), duplicate=reply["duplicate"])

@@ -46,6 +46,7 @@ async def merge(
     names = _names(layouts)
     if rules.rounds:
         _check_series(board.name, names, aggregate, is_own_source)
+    merging.check_direction(board.name, rules, [each.rules for each in layouts], points)
     result = Series(rules, missing) if rules.rounds else Totals(rules, aggregate, missing)
     async with Staging(board, layout, overwrite=bool(overwrite), rules=rules) as staging:
         await staging.check(scripts.STAGE_BOARD)
@@ -66,7 +67,7 @@ async def merge(
         await staging.lock.renew()
         await staging.add(rows, result.options)
         size, _ = await staging.change_over(merges=is_own_source)
-    if rules.profiles == keys.own_profiles(board.name):
+    if rules.rounds and rules.profiles == keys.own_profiles(board.name):
         await _copy_profiles(board, zip(sources, layouts, strict=True), rows.players)
     return size
 
@@ -81,13 +82,13 @@ async def _located(source: BoardContext) -> Layout:
 def _rules(board: Layout, sources: Sequence[Layout], rounds: Rounds | None, points: Points | None) -> Rules:
     if not board.stored_rules:
         rules = merging.new_rules(board.owner, [each.rules for each in sources], rounds, points)
-        return replace(rules, profiles=keys.own_profiles(board.owner)) if any(map(_has_names, sources)) else rules
+        needs_names = rules.rounds and any(map(_has_names, sources))
+        return replace(rules, profiles=keys.own_profiles(board.owner)) if needs_names else rules
     if rounds and rounds != board.rules.rounds:
         counts = f"rounds={board.rules.rounds!r}" if board.rules.rounds else "no rounds"
         raise ConflictError(f"{board.owner!r} has {counts}, and a merge keeps a board's rules; delete it first")
-    if points == "place" and board.rules.order == "desc":
-        raise ConflictError(f"the highest wins on {board.owner!r}, so scoring by place would put the last first")
-    return board.rules
+    keeps_data = not board.rules.has_records and any(each.rules.data for each in sources)
+    return replace(board.rules, data=True) if keeps_data else board.rules
 
 
 def _names(sources: Sequence[Layout]) -> list[str]:
@@ -123,8 +124,9 @@ def _has_names(source: Layout) -> bool:
 async def _copy_profiles(
     board: BoardContext, sources: Iterable[tuple[BoardContext, Layout]], players: Sequence[str]
 ) -> None:
+    """From every source whose profiles are not an application's own. A later round's name wins."""
     distinct = list(dict.fromkeys(players))
     for source, layout in sources:
-        if _has_names(layout) and layout.owner != board.name:
+        if layout.rules.profiles.startswith(checks.RESERVED) and layout.owner != board.name:
             found = await profiles.read(source, layout, distinct)
             await profiles.store_many(board, dict(zip(distinct, found, strict=True)))

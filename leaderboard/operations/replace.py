@@ -7,9 +7,10 @@ from typing import Any
 from leaderboard.model import batches
 from leaderboard.model.checks import RoundName
 from leaderboard.model.errors import InvalidInputError
+from leaderboard.model.needs import Needs, check_needs
 from leaderboard.model.results import Batch
-from leaderboard.model.rules import DEFAULTS, Mode, checked_mode
-from leaderboard.operations import batch, fitting
+from leaderboard.model.rules import DEFAULTS, Mode
+from leaderboard.operations import batch
 from leaderboard.operations.staging import Staging
 from leaderboard.storage.context import BoardContext
 
@@ -24,26 +25,22 @@ async def replace(
     progress: Callable[[int], object] | None,
 ) -> Batch:
     batch.check_progress(progress)
-    options = {"mode": checked_mode(mode), "round_order": batches.checked_round_order(round_order)}
     rows = batches.checked(pairs)
+    options = {"mode": rows.checked_mode(mode), "round_order": batches.checked_round_order(round_order)}
     if not (rows.players or allow_empty):
         raise InvalidInputError(f"there are no rows; to empty {board.name!r}, pass allow_empty=True")
     layout = await board.locate()
-    rules, needs = layout.rules, fitting.Needs.of_batch(rows)
-    fitting.check(layout.owner, rules, needs)
+    rules, needs = layout.rules, Needs.of_batch(rows)
+    check_needs(layout.owner, rules, needs)
     if layout.unstored == "declared" and not (rules.every or rules.leagues or rules == DEFAULTS):
         # The old scores must never show under the new rules, so those are stored at the changeover.
         board = board.undeclared()
     if layout.unstored:
         layout = await board.locate_to_write()
+    rules = layout.rules if layout.stored_rules else rules
     if needs.data and not rules.has_records:
         rules = changed(rules, data=True)
-        if layout.stored_rules:
-            await fitting.make_fit(board, needs)
-            layout = await board.locate()
-    async with Staging(
-        board, layout, overwrite=not only_if_empty, rules=None if layout.stored_rules else rules
-    ) as staging:
+    async with Staging(board, layout, overwrite=not only_if_empty, rules=rules) as staging:
         await staging.check()
         await staging.add(rows, options, progress)
         if layout.league:

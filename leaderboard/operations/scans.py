@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from leaderboard.model import checks, ranking, records
 from leaderboard.model.results import Entry
+from leaderboard.operations import standings
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
@@ -23,8 +24,7 @@ class ScanPage(NamedTuple):
 async def pages(board: BoardContext, pattern: str = "*", *, whole: bool = False) -> AsyncIterator[ScanPage]:
     """The players whose ids match `pattern`, in no order. A player may come twice. There is always one page."""
     board, cursor = await board.pinned(), "0"
-    # With rounds, a player's record can be a thousand times as long.
-    count = 250 if whole and (await board.known_layout()).rules.rounds else 1000
+    count = await standings.rows_in_a_step(board) if whole else standings.ROWS_IN_A_STEP
     while True:
         request = {"cursor": cursor, "pattern": pattern, "whole": whole, "count": count}
         layout, (cursor, rows, *more) = await board.run(scripts.SCAN, request)

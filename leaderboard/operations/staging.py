@@ -26,7 +26,7 @@ class Staging:
     def __init__(self, board: BoardContext, layout: Layout, *, overwrite: bool, rules: Rules | None = None) -> None:
         """`layout` is the board's as just seen. The work stays in its season, and is refused if its rules change.
 
-        A board that has no rules can be given `rules` at the changeover, as long as those leave its key as it is.
+        The board can be given `rules` at the changeover, as long as those leave its key as it is.
         """
         self._board = board if layout.label is None else board.in_season(layout.label)
         self._layout, self._overwrite = layout, overwrite

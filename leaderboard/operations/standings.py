@@ -7,9 +7,10 @@ from typing import Any
 
 from leaderboard.model import checks, ranking, records
 from leaderboard.model.checks import PlayerId, ProfileChoice, Score, Values
+from leaderboard.model.needs import Needs, check_needs
 from leaderboard.model.ranking import Window, ranked
 from leaderboard.model.results import Entry, Friend
-from leaderboard.operations import fitting, profiles
+from leaderboard.operations import profiles
 from leaderboard.storage import scripts
 from leaderboard.storage.binding import BoundScript, bind
 from leaderboard.storage.context import BoardContext
@@ -18,6 +19,7 @@ from leaderboard.storage.scripts import Script
 
 ROWS_IN_A_STEP = 1000
 """The most rows that one script call reads, so that no read stalls the server."""
+_SHORTEST_STEP, _ROUNDS_IN_A_STEP = 100, 100_000
 
 
 def first_position(window: Window) -> int:
@@ -58,7 +60,7 @@ async def position_of(board: BoardContext, player: PlayerId) -> int | None:
 async def rank_for(board: BoardContext, score: Score, values: Values | None) -> int:
     numbers = {} if values is None else checks.values(values)
     layout, rank = await board.run(scripts.RANK_FOR, {"score": checks.score(score), "values": numbers})
-    fitting.check(layout.owner, layout.rules, fitting.Needs(numbers))
+    check_needs(layout.owner, layout.rules, Needs(numbers))
     return int(rank)
 
 
@@ -107,6 +109,15 @@ async def pages(board: BoardContext, with_profiles: ProfileChoice) -> AsyncItera
         start += ROWS_IN_A_STEP
 
 
+async def rows_in_a_step(board: BoardContext) -> int:
+    """For a long read. Rows with hundreds of rounds go in shorter steps."""
+    if not (await board.known_layout()).rules.rounds:
+        return ROWS_IN_A_STEP
+    _, window = await board.run(scripts.PAGE, {"first": 0, "count": 0})
+    rounds = len(ranking.round_names(window))
+    return max(_SHORTEST_STEP, min(ROWS_IN_A_STEP, _ROUNDS_IN_A_STEP // (rounds or 1)))
+
+
 async def friends(board: BoardContext, players: Iterable[PlayerId], with_profiles: ProfileChoice) -> list[Friend]:
     ids = list(dict.fromkeys(map(checks.existing_id, checks.listed(players, "players"))))
     if not ids:
@@ -114,10 +125,9 @@ async def friends(board: BoardContext, players: Iterable[PlayerId], with_profile
     scores: dict[str, float] = {}
     board_ranks: dict[str, int] = {}
     stored = records.Collected()
-    for start in range(0, len(ids), ROWS_IN_A_STEP):
-        layout, (rows, ranks, details) = await board.run(
-            scripts.PLACES, {"players": ids[start : start + ROWS_IN_A_STEP]}
-        )
+    step = await rows_in_a_step(board) if len(ids) > _SHORTEST_STEP else _SHORTEST_STEP
+    for start in range(0, len(ids), step):
+        layout, (rows, ranks, details) = await board.run(scripts.PLACES, {"players": ids[start : start + step]})
         scores.update(zip(rows[::2], rows[1::2], strict=True))
         board_ranks.update(zip(rows[::2], ranks, strict=True))
         stored.add(rows[::2], details)
@@ -140,14 +150,15 @@ async def _read_in_steps(
     board: BoardContext, script: Script, request: dict[str, Any], start: int, count: int, with_profiles: ProfileChoice
 ) -> list[Entry]:
     first, count = checks.integer(start, "start", 1) - 1, checks.integer(count, "count")
-    if count > ROWS_IN_A_STEP:
+    most = await rows_in_a_step(board) if count > _SHORTEST_STEP else _SHORTEST_STEP
+    if count > most:
         board = await board.pinned()
     entries: list[Entry] = []
     while True:
-        step = {"first": first + len(entries), "count": min(ROWS_IN_A_STEP, count - len(entries))}
+        step = {"first": first + len(entries), "count": min(most, count - len(entries))}
         found = await _read(board, script, request | step, with_profiles)
         entries += found
-        if len(found) < ROWS_IN_A_STEP or len(entries) == count:
+        if len(found) < most or len(entries) == count:
             return entries
 
 

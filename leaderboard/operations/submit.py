@@ -6,6 +6,7 @@ from typing import Any
 from leaderboard.model import checks, records
 from leaderboard.model.checks import Data, PlayerId, ProfileFields, RoundName, Score, Values, WriteId
 from leaderboard.model.errors import LeaderboardError, MisfitError, OutOfStepError, UnavailableError
+from leaderboard.model.needs import Needs
 from leaderboard.model.results import NOTHING, Result, unfrozen
 from leaderboard.model.rules import Mode, checked_mode
 from leaderboard.operations import fitting
@@ -22,6 +23,8 @@ Submission = dict[str, Any]
 Outcome = list[Any]
 """What that part returns: the fields of a Result after `player`, with False for None. `values` may be absent."""
 
+_LARGEST_GROUP_WITH_ROUNDS = 16
+"""A score takes time in proportion to its player's rounds. The rest of a group goes back into its queue."""
 _UnfrozenResult = unfrozen(Result)
 
 
@@ -65,7 +68,7 @@ async def submit(
             layout, outcome = await _send(board, script, submission)
             return result(layout, submission["player"], outcome)
         except MisfitError:
-            await fitting.make_fit(board, fitting.Needs.of_score(submission["details"]))
+            await fitting.make_fit(board, Needs.of_score(submission["details"]))
 
 
 def _details(values: Values | None, round: RoundName | None, data: Data | None) -> dict[str, object]:
@@ -119,8 +122,10 @@ async def _send_group(
         # A board's first data changes its rules. That is done here, so that no later score can overtake this one.
         if "details" in submission and submission["details"].keys() == {"data"}:
             if not (await board.known_layout()).rules.has_records:
-                await fitting.make_fit(board, fitting.Needs(data=True))
+                await fitting.make_fit(board, Needs(data=True))
             break
+    if len(group) > _LARGEST_GROUP_WITH_ROUNDS and "round" in group[0][1].get("details", ()):
+        group = group[:_LARGEST_GROUP_WITH_ROUNDS]
     if len(group) == 1:
         return [await board.run(*group[0])]
     layout, outcomes = await board.run(scripts.SUBMIT_GROUP, {"submissions": [submission for _, submission in group]})

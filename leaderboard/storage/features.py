@@ -29,6 +29,7 @@ def features(layout: Layout) -> tuple[str, ...]:
         "records": rules.has_records,
         "rounds": rules.rounds,
         "matches": rules.matches,
+        "match_rounds": rules.matches and rules.rounds,
         "sort_key": by_key,
         "most_rounds": by_key and rules.rounds and rules.order == "asc",
         "sort_key_dense": by_key and rules.ties == "dense",

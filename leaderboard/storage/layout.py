@@ -14,7 +14,7 @@ from leaderboard.storage import formats, keys
 LONGEST_STEP_BACK = 86_400
 """In seconds. A season stays closed when the clock steps back this far. Beyond that, the clock was simply wrong."""
 INDEX_KINDS = ("dense", "dense-notes", "first", "first-notes", "order-0", "order-1", "distinct-0", "distinct-1")
-RECORD_KINDS = ("records", "rounds")
+RECORD_KINDS = ("records", "rounds", "round-details")
 """Between them, these name every side key that a sorted set can have."""
 
 
@@ -156,7 +156,7 @@ class Layout:
         if rules.has_records:
             kinds["RECORDS"] = "records"
         if rules.rounds:
-            kinds["ROUNDS"] = "rounds"
+            kinds |= {"ROUNDS": "rounds", "ROUND_DETAILS": "round-details"}
         return kinds
 
     def unused_keys(self, kinds: tuple[str, ...]) -> list[bytes]:

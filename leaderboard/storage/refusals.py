@@ -40,6 +40,11 @@ REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
         InvalidInputError,
         "{board} has rounds, so each score must name its round with --round (in Python, round=...)",
     ),
+    "ROUND_TAKEN": (
+        ConflictError,
+        "a side has something else in that round of {board}, which this would erase; only the same pairing corrects a "
+        "match, so give a postponed match or a deduction a round of its own",
+    ),
     "TOO_MANY_ROUNDS": (InvalidInputError, f"{{board}} would have more rounds than the limit of {MAX_ROUNDS:,}"),
     "OTHER_BATCH": (InvalidInputError, "that id was used on {board} for a batch of another length, or of other rows"),
     "BATCH_FORGOTTEN": (

@@ -10,7 +10,7 @@ from leaderboard.transport.retry import DOUBT
 LARGEST_GROUP = 128
 
 SendGroup = Callable[[Any, list[Any]], Awaitable[list[Any]]]
-"""Sends a group of writes to a target, and returns an outcome for each."""
+"""Sends a group of writes to a target, and returns an outcome for each. It may leave the last ones unsent."""
 _Waiting = list[tuple[Any, asyncio.Future[Any]]]
 
 
@@ -54,6 +54,7 @@ class WriteQueues:
                 del waiting[:LARGEST_GROUP]
                 try:
                     outcomes = await send(target, [write for write, _ in group]) if group else []
+                    waiting[:0], group = group[len(outcomes) :], group[: len(outcomes)]
                 except Exception as error:
                     outcomes = [error] * len(group)
                     if isinstance(error, UnavailableError | RebuildingError):

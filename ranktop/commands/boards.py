@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from leaderboard import Leaderboard
 from leaderboard.model.notation import printable, show_duration
 from ranktop import options, output
 from ranktop.commands import rule_options
@@ -113,6 +114,21 @@ def merge(
     target = server.board(dest)
     target.check_eviction()
     output.record({"board": dest, "players": target.merge(boards, **how)}, form)
+    if target.rules().rounds:
+        _note_other_names(target, boards)
+
+
+def _note_other_names(series: Leaderboard, sources: list[Leaderboard]) -> None:
+    """A bib may be someone else's at the next race."""
+    names = {entry.player: (entry.profile or {}).get("username") for entry in series.page(1, 1000, profiles=True)}
+    for source in sources:
+        for player, profile in source.profiles(names, ["username"]).items():
+            if names[player] and profile.get("username", names[player]) != names[player]:
+                output.note(
+                    f"{player!r} is {profile['username']!r} on {source.name!r} and {names[player]!r} later, and counts "
+                    "as one player. Import each race with an id that stays the same."
+                )
+                return
 
 
 @click.command(epilog=options.example("ranktop expire contest 2h", "ranktop expire contest never"))

@@ -57,7 +57,7 @@ def _encoding(name: str) -> str:
     "import",
     epilog=options.example(
         "ranktop import season races.csv sprints.csv --player Driver --score Points",
-        "ranktop import quiz scores.csv --score 'Round *' --tiebreak Guess:asc",
+        "ranktop import quiz scores.csv --score 'Round *' --tiebreak 'Off by:asc'",
         "ranktop import cup matches.csv --match Home,Result,Away --split Group",
         "ranktop import ctf log.jsonl --ties first --time solved_at --where correct=true --replay 60",
     ),

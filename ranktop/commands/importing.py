@@ -10,7 +10,7 @@ from leaderboard import LeaderboardError, Server, Snapshot
 from leaderboard.model.rules import DEFAULTS
 from ranktop import near_matches, options, output
 from ranktop.commands import rule_options
-from ranktop.results import held, ordering, reading
+from ranktop.results import first_few, held, ordering, reading
 from ranktop.results.choices import Choices
 from ranktop.results.groups import Groups
 from ranktop.results.loading import Load
@@ -46,6 +46,12 @@ class Import:
         _note_unused(found[0], self._choices)
         self._server.board(found[0].plan.board).check_eviction()
         self._loads = list(map(self._load, found))
+        if self._choices.split and self._replace:
+            written = {results.plan.board for results in found}
+            if others := [
+                name for name in self._server.names() if name.startswith(f"{board}:") and name not in written
+            ]:
+                output.note(f"The input has no rows for these boards, which stay as they are: {first_few(others)}")
 
     def _read(self, board: str, files: Sequence[str]) -> tuple[list[Results], list[str], int]:
         """Each board's results, further notes, and the number of rows that --where left out."""

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 import click
 
-from leaderboard import Leaderboard, Mode, Result, Snapshot
-from leaderboard.model import checks
+from leaderboard import Leaderboard, MatchRow, Mode, Result, Row, Server, Snapshot
+from leaderboard.model import batches, checks
+from leaderboard.model.needs import Needs, check_needs
 from ranktop import near_matches, options, output
+from ranktop.results import headings
 from ranktop.results.match_results import read_result
 from ranktop.results.rules import Plan
 from ranktop.results.scores import read_cell
@@ -62,6 +64,19 @@ def _fields(result: Result, form: str) -> dict[str, object]:
     values = fields.pop("values")
     kept = {name: value for name, value in fields.items() if value or form != "table" or name == "score"}
     return kept | ({"values": output.Numbers(values)} if values else {})
+
+
+def _checked_handle(server: Server, plan: Plan, row: Row | MatchRow, write_id: str | None) -> Leaderboard:
+    """The board to write to. That may give it rules, so whatever can refuse the row comes first."""
+    checks.optional_id(write_id, "an id")
+    columns = batches.checked_match(row) if isinstance(row, MatchRow) else batches.checked_score(row)
+    check_needs(plan.owner, plan.rules, Needs.of_batch(columns))
+    others = [name for name in plan.round_names if row.round and headings.key(name) == headings.key(str(row.round))]
+    if others and row.round not in others:
+        raise click.ClickException(f"{plan.board!r} has the round {others[0]!r}; spell it so, or it would count twice")
+    target = plan.handle(server)
+    target.check_eviction()
+    return target
 
 
 def _note_if_new(board: Leaderboard, before: Snapshot, result: Result) -> None:
@@ -125,8 +140,7 @@ def submit(
         is_deduction = score.value < 0 and (mode or plan.rules.mode) == "add"
         if score.value <= 0 and plan.rules.order == "asc" and not is_deduction:
             raise click.ClickException("a time of 0 or less is no result, and would win; a plain number is taken as is")
-    target = plan.handle(server)
-    target.check_eviction()
+    target = _checked_handle(server, plan, Row(player, score.value, dict(values), round_name, data), write_id)
     result = target.submit(
         player, score.value, values=dict(values), round=round_name, data=data, id=write_id, mode=mode
     )
@@ -167,14 +181,14 @@ def match(
 ) -> None:
     """Apply one match to both of its sides.
 
-    A new board gives 3 points for a win and 1 for a draw. To dock points, `submit` a negative score.
+    A new board gives 3 points for a win and 1 for a draw. To dock points, `submit` a negative score,
+    in a round of its own if the board has rounds.
     """
     server = options.connect(url)
     before = server.board(board).snapshot(count=0)
     plan = Plan.of(board, before, {})
     plan = (plan if round_name is None else plan.for_rounds()).for_matches()
-    target = plan.handle(server)
-    target.check_eviction()
+    target = _checked_handle(server, plan, MatchRow(home, result[0], away, result[1], round_name), write_id)
     results = target.submit_match(home, result[0], away, result[1], round=round_name, id=write_id)
     if form == "json":
         records = [_fields(each, form) for each in results]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, product
 
 from ranktop.results import headings, places
 from ranktop.results.finishers import lowest_total_wins
@@ -30,6 +30,26 @@ def about_the_mode(tables: Sequence[Table], plan: Plan) -> list[str]:
     ]
 
 
+def about_tiebreaks(tables: Sequence[Table], plan: Plan) -> list[str]:
+    """Doubts about which way a tie-break runs, and about rows that would win one by lacking it."""
+    found = []
+    for name in plan.given.get("tiebreak") or ():
+        kinds = headings.PLACE, headings.DURATION, headings.PENALTY
+        if ":" not in name and any(kind.fullmatch(headings.key(name)) for kind in kinds):
+            found.append(
+                f"the highest {name!r} would win a tie; write {name}:asc if the lowest should, or else {name}:desc"
+            )
+    lowest = [each.name for each in plan.rules.tiebreaks if each.lowest_wins and plan.rules.mode == "add"]
+    for table, name in product(tables, lowest):
+        if None in (numbers := table.values.get(name, [])):
+            doubt = f"{table.where(numbers.index(None))} has no {name!r}, which counts as 0 and may win a tie"
+            if "mode" in plan.given or headings.PENALTY.fullmatch(headings.key(name)):
+                table.notes.append(doubt)
+            else:
+                found.append(f"{table.name}: {doubt}; --mode set ranks such rows last, and --mode add accepts this")
+    return found
+
+
 def about_repeated_matches(repeats: Sequence[tuple[str, object]], plan: Plan) -> list[str]:
     """`repeats` are the teams and rounds that have several rows, of which `set` would keep only the last."""
     team, round = repeats[0]
@@ -51,7 +71,7 @@ def _direction(table: Table, plan: Plan) -> str | None:
         can_tie = not (plan.rules.has_sort_keys or plan.rules.ties == "first" or plan.rules.rounds)
         if can_tie and places.part_equal_scores(cells, scores) and len(set(table.players)) == len(table.players):
             table.notes.append(
-                f"{title} parts equal scores, which will tie; if a column decides, pass it as --tiebreak"
+                f"{title} parts equal scores, which will tie; if another column decides, pass --tiebreak"
             )
         if shown:
             return None

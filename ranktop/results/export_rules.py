@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from itertools import product
+from itertools import pairwise, product
 from typing import Any
 
 from leaderboard import Rules
@@ -24,7 +24,10 @@ def shown_by(table: ExportTable, known: Rules) -> dict[str, Any]:
         limits = [count for count, played in zip(counted, table.played(), strict=True) if 0 < count < played]
         shown["rounds"] = max(limits, default="all")
     ranks = list(map(whole_number, table.cells[table.rank_column]))
-    neighbours = _Neighbours(table.values, ranks, table.scores.values, counted if known.order == "asc" else None)
+    if table.rounds and _lowest_wins(ranks, counted, table.scores.values):
+        shown["order"] = "asc"
+    by_rounds = shown.get("order", known.order) == "asc"
+    neighbours = _Neighbours(table.values, ranks, table.scores.values, counted if by_rounds else None)
     tiebreaks: Iterable[Tiebreak] | None = known.tiebreaks
     if table.values and not known.values:
         shown |= _value_rules(table, neighbours, known, has_rounds=bool(table.rounds))
@@ -34,6 +37,13 @@ def shown_by(table: ExportTable, known: Rules) -> dict[str, Any]:
     elif any(ranks[row + 1 : row + 2] == [ranks[row] + 1] for row in neighbours.tied):
         shown["ties"] = "dense"
     return shown
+
+
+def _lowest_wins(ranks: list[int], counted: list[int], scores: Iterable[float]) -> bool:
+    """Whether the ranks fit that order and not the other. Totals of fewer rounds hide it from a look at the places."""
+    rows = [(count, score) for _, count, score in sorted(zip(ranks, counted, scores, strict=True))]
+    falls = all(one[1] >= other[1] for one, other in pairwise(rows))
+    return not falls and all((-one[0], one[1]) <= (-other[0], other[1]) for one, other in pairwise(rows))
 
 
 def _value_rules(table: ExportTable, neighbours: "_Neighbours", known: Rules, *, has_rounds: bool) -> dict[str, Any]:

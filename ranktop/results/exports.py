@@ -10,6 +10,7 @@ from itertools import chain, pairwise
 from typing import Any
 
 from leaderboard import Rules
+from leaderboard.model import checks
 from leaderboard.model.values import MATCH_VALUES, MAX_VALUES, RESERVED
 from ranktop.results import FileError, headings
 from ranktop.results.number_columns import NumberColumns
@@ -29,25 +30,29 @@ def fits(sheet: Sheet) -> bool:
     Headings that have been respelled or moved are taken for an export's only beside others that few files have.
     """
     header, choices = sheet.header, sheet.choices
-    keys = set(map(headings.key, header.names))
-    is_marked = keys >= set(MATCH_VALUES) or keys & ({"counted"} if sheet.delimiter else {"values", "rounds"})
-    is_export = header.is_export or (is_marked and keys >= set(_PLACE))
+    is_export = header.is_export or _is_marked(sheet)
     is_read_as_written = choices.player in (None, "player") and tuple(choices.score) in ((), ("score",))
     return bool(is_export and header.width > len(_PLACE) and is_read_as_written and not choices.round)
+
+
+def _is_marked(sheet: Sheet) -> bool:
+    keys = set(map(headings.key, sheet.header.names))
+    has_marks = keys >= set(MATCH_VALUES) or keys & ({"counted"} if sheet.delimiter else {"values", "rounds"})
+    return bool(has_marks) and keys >= set(_PLACE)
 
 
 class ExportTable(Table):
     """In CSV the values have a column each, and so do the rounds, after `counted`. In JSON each kind is an object."""
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Sheet, *, takes_names: bool) -> None:
         keys = list(map(headings.key, sheet.header.names))
         self._counted = keys.index("counted") if sheet.delimiter and "counted" in keys else len(keys)
         self._named = {key: n for n, key in reversed(list(enumerate(keys[: self._counted])))}
         if not self._named.keys() >= set(_PLACE):
             raise FileError("it is an export whose rounds no longer follow 'counted'; name them with --score")
         super().__init__(sheet)
-        self.rank_column, self.data_column = self._named["rank"], self._named.get("data")
-        if "username" in self._named and not self.name_columns:
+        self.rank_column, self.is_marked = self._named["rank"], _is_marked(sheet)
+        if takes_names and "username" in self._named and not self.name_columns:
             self.name_columns = [self._named["username"]]
         self.keep(set(range(len(keys))) - {self.player_column, self.score_column})
 
@@ -55,14 +60,24 @@ class ExportTable(Table):
         return self._named["player"], self._named["score"]
 
     def read_extras(self, rules: Rules) -> None:
-        """A file with the same first headings may have further columns that are no numbers. It then has no extras."""
+        """Another file may have the same first headings, so only full columns of numbers are taken on trust."""
         values, rounds = self._csv_columns() if self.sheet.delimiter else map(self._json_columns, ("values", "rounds"))
-        self.rounds = self._numbers(rounds)
+        is_a_table = len(set(self.players)) == len(self.players)
+        self.rounds = self._numbers(rounds) if is_a_table else {}
         if rules.values:
             self.values = self._numbers([each for each in values if each[1] in rules.values])
-        elif len(values) <= MAX_VALUES and not any(":" in name or not name for _, name, _ in values):
+        elif is_a_table and len(values) <= MAX_VALUES and not any(":" in name or not name for _, name, _ in values):
             with suppress(FileError):
-                self.values = self._numbers(values)
+                numbers = self._numbers(values)
+                if self.is_marked or not any(None in column for column in numbers.values()):
+                    self.values = numbers
+
+    def data(self) -> Iterable[dict[str, Any] | None]:
+        """A column of that name with anything but JSON objects in it is someone else's."""
+        with suppress(KeyError, ValueError, RecursionError):
+            found = [json.loads(cell.strip() or "{}") for cell in self.cells[self._named["data"]]]
+            return [each if checks.data(each) else None for each in found]
+        return super().data()
 
     def _numbers(self, columns: Sequence[Column]) -> dict[str, Numbers]:
         titled = [(column, repr(name), cells) for column, name, cells in columns]

@@ -62,7 +62,8 @@ class Groups:
                 with in_file(sheet.name):
                     files.append(reading.new_table(sheet, plan))
                     reading.fill(files[-1], rows, plan, lambda _: None)
-            results = reading.checked(files, self._choices, plan)
+            with in_file(f"group {group!r}"):
+                results = reading.checked(files, self._choices, plan)
             if results.players:
                 found.append(results)
             else:

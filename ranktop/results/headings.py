@@ -38,7 +38,10 @@ STATUS = _with_word(r"status|outcome|result|classification|irm|remarks?|notes?|c
 ROUND = re.compile(rf"(?:heat|round|stage|race|leg|run|lap|hole)(?: (?:{_NUMBER}|id|name))?")
 NUMBERED_ROUND = re.compile(r"(?:heat|round|stage|race|leg|run|lap|day|rd?)\.? ?#?\d+(?: time)?")
 TOTAL = _with_word(r"total|sum|overall|combined|aggregate|gesamt")
-AVERAGE = _with_word(r"average|avg|mean")
+_SUMMARY = "total|sum|overall|combined|aggregate|gesamt|average|avg|mean"
+SUMMARY = re.compile(rf"(?:{_SUMMARY})\b.*|[^:]*\b(?:{_SUMMARY})|score|points|pts")
+"""Is worked out from other columns. A round may be called "Round 2: Total Recall"."""
+PENALTY = _with_word(r"penalt(?:y|ies)|pen|faults?|errors?")
 TEAM = re.compile(r"team(?: name)?")
 
 START_NUMBER = re.compile(

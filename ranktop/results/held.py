@@ -1,13 +1,13 @@
 """Compares an import with the scores that the board already holds, before anything is written."""
 
 from collections.abc import Mapping
-from itertools import filterfalse
+from itertools import chain, filterfalse
 
 from click import ClickException
 
 from leaderboard import Leaderboard
 from ranktop import near_matches
-from ranktop.results import first_few
+from ranktop.results import details, first_few
 from ranktop.results.finishers import lowest_total_wins
 from ranktop.results.reading import Results
 
@@ -34,7 +34,7 @@ def compare(board: Leaderboard, size: int, results: Results, *, all_rows: bool) 
     if lowest_total_wins(rules) and not all_rows:
         _check_totals(board, results, absent + newcomers if len(held) > len(absent) else [])
 
-    notes = _about_newcomers(newcomers, absent)
+    notes = _about_newcomers(newcomers, absent) + (_about_rounds(board, results) if rules.rounds else [])
     if rules.mode != "add":
         unbeaten = _unbeaten(held, results)
         absent_count = size - (len(held) - len(absent)) if is_complete else max(len(absent), size - len(players))
@@ -80,4 +80,24 @@ def _about_newcomers(newcomers: list[str], absent: list[str]) -> list[str]:
     for player in newcomers[:_NEWCOMERS_MATCHED]:
         if match := near_matches.closest(player, absent[: near_matches.TOP_PLAYERS]):
             notes.append(f"{player!r} is a new player; did you mean {match!r}?")
+    return notes
+
+
+def _about_rounds(board: Leaderboard, results: Results) -> list[str]:
+    """A round that is new may be a renamed one, and a cell that was emptied does not take its score off the board."""
+    known, given = results.plan.round_names, set(results.round_names)
+    lacking = [name for name in known if name not in given]
+    notes = [
+        f"{name!r} is a new round; did you mean {match!r}?"
+        for name in [name for name in results.round_names if name not in known][:_NEWCOMERS_MATCHED]
+        if (match := near_matches.closest(name, lacking))
+    ]
+    if results.round_order and len(results.players) <= near_matches.TOP_PLAYERS:
+        sent = set(chain.from_iterable(map(details.sides_of, results.parts)))
+        compared = set(known) if len(given) > 1 else given
+        held = ((friend.player, name) for friend in board.friends(results.players) for name in friend.rounds)
+        if staying := [
+            f"{player} in {name}" for player, name in held if name in compared and (player, name) not in sent
+        ]:
+            notes.append(f"Rounds that the input lacks still count: {first_few(staying)}. --replace takes them off.")
     return notes

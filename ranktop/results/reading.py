@@ -4,7 +4,7 @@ import unicodedata
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, filterfalse
 
 from ranktop.results import (
     FileError,
@@ -119,7 +119,7 @@ def new_table(sheet: Sheet, plan: Plan) -> Table:
         return MatchTable(sheet)
     if round_columns.fits(sheet):
         return RoundsTable(sheet, details.value_columns(sheet, plan).values())
-    return ExportTable(sheet) if exports.fits(sheet) else Table(sheet)
+    return ExportTable(sheet, takes_names=plan.has_own_profiles) if exports.fits(sheet) else Table(sheet)
 
 
 def fill(table: Table, rows: Iterable[Row], plan: Plan, progress: Progress) -> None:
@@ -143,13 +143,15 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
     for table in files:
         with in_file(table.name):
             table.settle_scores(plan.rules)
-            details.check_values(table, plan.rules)
-            if not (choices.all_rows or choices.match):
+            table.is_one_of_several = len(files) > 1
+            details.check_values(table, plan)
+            if not (choices.all_rows or choices.match or _is_export_with_rounds(table)):
                 finishers.leave_out_unfinished(table, plan.rules)
 
     if not choices.match:
         # Namesakes come first, since two people's rows under one name would make everyone else's total look incomplete.
-        _raise_or_note(doubts.about_each_file(files, plan), plan, notes)
+        _raise_or_note(doubts.about_each_file(list(filterfalse(_is_export_with_rounds, files)), plan), plan, notes)
+        _raise_or_note(doubts.about_tiebreaks(files, plan), plan, notes)
         if not choices.all_rows:
             notes += finishers.leave_out_incomplete(files, plan.rules)
         _raise_or_note(doubts.about_the_mode(files, plan), plan, notes)
@@ -159,7 +161,8 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
     if repeats:
         _raise_or_note(doubts.about_repeated_matches(repeats, plan) if choices.match else [], plan, notes)
         notes.append(
-            f"A later row replaces an earlier one of the same player and round: {first_few(repeats)}. "
+            f"A later row replaces an earlier one of the same player and round: "
+            f"{first_few([f'{player} in {round}' for player, round in repeats[:9]])}. "
             "On a new board, --mode add adds them up and --mode best takes the best."
         )
     if order := ordering.find(files, choices, plan, has_repeats=None if repeats is None else bool(repeats)):
@@ -173,7 +176,7 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
 
 def _with_implied_rules(files: Sequence[Table], choices: Choices, plan: Plan) -> Plan:
     for table in files:
-        if isinstance(table, ExportTable) and plan.can_grow:
+        if isinstance(table, ExportTable) and (plan.can_grow if table.is_marked else plan.is_new):
             shown = export_rules.shown_by(table, plan.rules)
             plan = plan.for_rounds(shown.pop("rounds")) if "rounds" in shown else plan
             plan = plan.implying("the file has the columns of an export", shown)
@@ -184,6 +187,11 @@ def _with_implied_rules(files: Sequence[Table], choices: Choices, plan: Plan) ->
     if any(finishers.are_times(table, plan.rules) for table in files):
         return plan.for_times(as_clock=any(table.has_times for table in files))
     return plan
+
+
+def _is_export_with_rounds(table: Table) -> bool:
+    """Its ranks have been checked against its rounds, and every row of it stood on a board."""
+    return isinstance(table, ExportTable) and bool(table.rounds)
 
 
 def _raise_or_note(found: list[str], plan: Plan, notes: list[str]) -> None:
@@ -200,18 +208,44 @@ def _joined(files: Sequence[Table], plan: Plan) -> Results:
         results.without_result |= table.without_result
         results.skipped += sum(map(len, table.skipped.values()))
         results.exported &= table.header.is_export
-        results.names.update(details.names_in(table))
+        with in_file(table.name):
+            _add_names(results, table)
     results.are_rounds = finishers.lowest_total_wins(plan.rules) and finishers.are_rounds(files, plan.rules)
     if plan.rules.has_records or any(isinstance(table, ExportTable) for table in files):
         _add_parts(results, files, plan)
     return results
 
 
+def _add_names(results: Results, table: Table) -> None:
+    """One id on two rows of a race is probably two people, of whom only one would be listed."""
+    names: dict[str, str] = {}
+    repeated, has_rounds = [], bool(results.plan.rules.rounds)
+    for player, name in details.names_in(table):
+        if names.get(player, name) != name and results.plan.is_new:
+            raise FileError(
+                f"{player!r} is both {names[player]!r} and {name!r}; give each an id, or spell the name alike"
+            )
+        if player in names and not has_rounds:
+            repeated.append(player)
+        names[player] = name
+    if repeated:
+        table.notes.append(
+            f"ids with several rows, each of which is one player: {first_few(list(dict.fromkeys(repeated)))}"
+        )
+    if renamed := [player for player, name in names.items() if results.names.get(player, name) != name]:
+        table.notes.append(f"ids that have another name in an earlier file: {first_few(renamed)}")
+    results.names |= names
+
+
 def _add_parts(results: Results, files: Sequence[Table], plan: Plan) -> None:
     names: dict[str | None, None] = {}
     for table in files:
         with in_file(table.name):
-            rounds = details.round_names(table, plan, is_one_of_several=len(files) > 1)
+            rounds = details.settle_rounds(table, plan)
+            if table.round_column is None and rounds and rounds[0] and rounds[0] in names:
+                raise FileError(
+                    f"another file is the round {rounds[0]!r} too; rename one, or name the rounds with --round"
+                )
             results.parts += details.parts_of(table, rounds, plan.rules)
         names |= dict.fromkeys([*table.rounds, *rounds])
     results.round_names = list(filter(None, names)) if plan.rules.rounds else []

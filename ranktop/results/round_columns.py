@@ -39,7 +39,7 @@ class RoundsTable(Table):
             raise FileError(f"--score gives {len(names):,} rounds, and a board may have {MAX_ROUNDS:,}")
         if unusable := [name for name in names if not name or names.count(name) > 1]:
             raise FileError(f"each round needs a heading of its own, and {unusable[0]!r} is empty or is there twice")
-        for column in set(self.round_columns).intersection(header.all_of(headings.DIFFERENCE)):
+        for column in set(self.round_columns).intersection(header.all_of(headings.PENALTY)):
             self.notes.append(f"{header.title(column)} is added to the score; if it only breaks ties, use --tiebreak")
         self.keep(self.round_columns)
         return player, player if player in columns else columns[0]
@@ -50,7 +50,7 @@ class RoundsTable(Table):
         named = [header.find("where", column) for column, _ in choices.where]
         named += [header.find("split", choices.split)] if choices.split else []
         matching = [column for column in header.matching(pattern) if column not in (player, *named, *self.cells)]
-        derived = {*header.all_of(headings.TOTAL), *header.all_of(headings.PLACE), *header.all_of(headings.AVERAGE)}
+        derived = {*header.all_of(headings.SUMMARY), *header.all_of(headings.PLACE)}
         found = [column for column in matching if column not in derived and column not in self._value_columns]
         if not found:
             raise FileError(f"no heading fits --score {pattern!r}; they are {first_few(header.names)}")

@@ -57,14 +57,13 @@ class Plan:
         return cls(
             board,
             rules,
-            is_new,
-            not (has_rules or is_new),
-            given,
-            {},
-            snapshot.now,
-            not snapshot.size,
-            snapshot.rounds,
-            snapshot.owner,
+            is_new=is_new,
+            is_bare=not (has_rules or is_new),
+            given=given,
+            now=snapshot.now,
+            is_empty=not snapshot.size,
+            round_names=() if replacing else snapshot.rounds,
+            owner=snapshot.owner,
         )
 
     @property
@@ -72,8 +71,8 @@ class Plan:
         return self.is_new or self.is_empty
 
     def implying(self, reason: str, rules: Mapping[str, Any]) -> "Plan":
-        """The plan with those of the `rules` that are not given. A board that has rules keeps its mode and ties."""
-        fixed = {*self.given, *(() if self.is_new else ("mode", "ties"))}
+        """The plan with those of the `rules` that are not given. A board that has rules keeps its order, mode, ties."""
+        fixed = {*self.given, *(() if self.is_new else ("mode", "ties", "order"))}
         if not (implied := {rule: value for rule, value in rules.items() if rule not in fixed}):
             return self
         changed = self.rules.changed(implied, round(self.now * 1000))
@@ -90,6 +89,12 @@ class Plan:
             return self
         self._check_can_grow("matches")
         return self.implying("there are matches", {"matches": (3, 1, 0)})
+
+    @property
+    def has_own_profiles(self) -> bool:
+        """Whether it has them, or as a new board can be given them."""
+        is_open = self.is_new and "profiles" not in self.given
+        return is_open or self.rules.profiles == own_profiles(self.owner or self.board)
 
     def for_names(self, *, has_shared_profiles: bool) -> "Plan":
         """Ids such as bibs mean someone else on the next board, so the names go into profiles of the board's own."""
@@ -131,7 +136,9 @@ class Plan:
         meaning = f"the {'lowest' if rules.order == 'asc' else 'highest'} wins and {_MODES[rules.mode]}"
         if rules.rounds:
             counted = "the rounds" if rules.rounds == "all" else f"the best {rules.rounds} rounds"
-            meaning += f" within a round, and {counted} add up"
+            meaning += " within a round, and " + (
+                "only the best round counts" if rules.rounds == 1 else f"{counted} add up"
+            )
         if self.reasons:
             reasons = " and ".join(dict.fromkeys(self.reasons))
             options = as_options({rule: value for rule, value in self.implied.items() if rule != "profiles"})

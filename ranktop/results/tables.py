@@ -3,7 +3,8 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
-from itertools import compress
+from itertools import compress, repeat
+from typing import Any
 
 from leaderboard import InvalidInputError, Rules
 from leaderboard.model.checks import new_id
@@ -41,6 +42,7 @@ class Table:
         self.players: list[str] = []
         self.scores = ScoreColumn(self.unit, choices.decimal)
         self.lines = array("q")
+        self.is_one_of_several = False
         self.values: dict[str, Numbers] = {}
         self.rounds: dict[str, Numbers] = {}
         """Where each round has a column of its own, the scores in those."""
@@ -142,6 +144,10 @@ class Table:
         if scores.assumed and delimiter and not header.is_export:
             self.notes.append(scores.assumed)
         return gaps
+
+    def data(self) -> Iterable[dict[str, Any] | None]:
+        """For each row. Only an export has any."""
+        return repeat(None)
 
     def text_of(self, cell: str) -> str:
         """An id or a name, as `fill` reads a player's."""

@@ -40,20 +40,41 @@ def test_a_quiz_is_imported_corrected_and_shown(ranktop, blocking):
     ]
 
 
-def test_columns_of_rounds_keep_their_order_and_one_of_them_takes_the_values(read):
+def test_columns_of_rounds_keep_their_order_and_the_values_are_the_players_own(read):
     read(QUIZ + "Total,5,12,13,30,\n", new={"show": ["guess"]}, score=["round ?"])
     assert read.results.round_order == ["Round 1", "Round 2", "Round 3"]
-    assert submitted(read)[:3] == [
+    assert read.results.parts[0] == [
         Row("Owls", 7, None, "Round 2"),
-        Row("Owls", 8, {"guess": 12}, "Round 3"),
-        Row("Bats", 5, {"guess": 3}, "Round 1"),
+        Row("Owls", 8, None, "Round 3"),
+        Row("Owls", 0, {"guess": 12}),
     ]
     assert read.results.players == ["Owls", "Bats"]
 
 
+def test_correcting_a_round_leaves_the_tiebreak_alone(ranktop, blocking):
+    ranktop("import", "quiz", "--score", "Round *", "--tiebreak", "Guess:asc", stdin=QUIZ)
+    ranktop("import", "quiz", "--score", "Round 2", stdin=QUIZ.replace("Round 2", "ROUND  2"))
+    ranktop("import", "quiz", "--score", "Music", stdin="Team,Music\nOwls,0\n")
+    ranktop("submit", "quiz", "Owls", 8, "--round", "Round 3")
+    assert "spell it so" in ranktop("submit", "quiz", "Owls", 8, "--round", "music", status=1).stderr
+    ranktop("submit", "quiz", "Bats", 0, "Guess=4")
+    found = [(entry.player, entry.score, entry.values) for entry in blocking.board("quiz").page()]
+    assert found == [("Bats", 15, {"Guess": 4}), ("Owls", 15, {"Guess": 12})]
+    said = ranktop(
+        "import", "quiz", "--score", "R* ?", stdin=QUIZ.replace("5,5,5", "5,DSQ,5").replace("d 3", "nd 3")
+    ).stderr
+    assert "'Rounnd 3' is a new round; did you mean 'Round 3'?" in said
+    assert "still count: 'Bats in Round 2', 'Bats in Round 3', 'Owls in Round 3', 'Owls in Music'" in said
+
+
+def test_a_pattern_passes_over_totals_and_not_over_titles(read):
+    read("Team,Round 2: Total Recall,Music,Score,Avg,Round total\nOwls,1,2,3,1.5,3\n", new={}, score="*")
+    assert read.results.round_order == ["Round 2: Total Recall", "Music"]
+
+
 def test_columns_share_their_notation(read):
     read("name;a;b;c\nana;1,250;2,5;+1,500\n", new={"show": ["c"]}, score=["a", "b"])
-    assert submitted(read) == [Row("ana", 1.25, None, "a"), Row("ana", 2.5, {"c": 1.5}, "b")]
+    assert submitted(read) == [Row("ana", 1.25, None, "a"), Row("ana", 2.5, None, "b"), Row("ana", 0, {"c": 1.5})]
 
 
 def test_two_columns_that_may_not_be_rounds_are_both_used_and_named(read):
@@ -76,7 +97,7 @@ def test_rounds_row_by_row_are_corrected_in_the_order_of_their_dates(read):
     log = "name,task,points,date\nana,b,9,2026-01-03\nana,b,1,2026-01-02\nana,a,5,2026-01-01\n"
     read(log, new={}, round="task")
     assert [(row.round, row.score) for row in submitted(read)] == [("a", 5), ("b", 1), ("b", 9)]
-    assert "replaces an earlier one of the same player and round: ('ana', 'b')" in read.notes
+    assert "replaces an earlier one of the same player and round: 'ana in b'" in read.notes
     read(log.replace("2026-01-03", "soon").replace("b,1", "c,1"), new={}, round="task")
     assert read.results.round_names == ["b", "c", "a"]
 
@@ -152,6 +173,10 @@ def test_a_result_in_two_cells_or_in_a_json_list(read):
         ("name,r,points\n" + "".join(f"a,{n},1\n" for n in range(1001)), {}, {"round": "r"}, "1,001 rounds"),
         ("name,points\nana,2\n", {"tiebreak": ["wins"]}, {}, "no column 'wins'.*--tiebreak"),
         ("name,points,wins\nana,2,many\n", {"show": ["wins"]}, {}, "'wins', line 2: 'many'"),
+        ("name,points,Pos\nana,2,1\n", {"tiebreak": ["Pos"]}, {}, "write Pos:asc"),
+        ("name,points,took\na,5,1:02\nb,5,DNF\n", {"tiebreak": ["took:asc"]}, {}, "line 3 has no 'took'.*--mode set"),
+        ("home,result,away\nx,1-0,y\n", {"tiebreak": ["wins"]}, {"match": SIDES}, "its values are played, won"),
+        ("bib,name,points\n1,Ann,2\n1,Bob,3\n", {}, {"name": ["name"]}, "both 'Ann' and 'Bob'"),
         ("name,points\nana,2\n", {}, {"name": ["name"]}, "ids with --player"),
     ],
     ids=lambda each: each[:30] if isinstance(each, str) else "",
@@ -163,7 +188,7 @@ def test_a_file_that_is_unclear_is_refused(read, content, rules, choices, said):
 
 def test_a_boards_values_are_read_from_their_columns_unasked(read):
     read("name,points,Wins\nana,2,1\n", Rules(tiebreak=("wins",), show=("played",)))
-    assert (submitted(read), "no column for the board's 'played'" in read.notes) == ([Row("ana", 2, {"wins": 1})], True)
+    assert (submitted(read), "does not give the board's 'played'" in read.notes) == ([Row("ana", 2, {"wins": 1})], True)
     with pytest.raises(FileError, match="breaks ties by 'wins'"):
         read("name,points\nana,2\n", Rules(tiebreak=("wins",), mode="set"))
 
@@ -218,6 +243,8 @@ def test_names_belong_to_their_board(ranktop, blocking):
 
 def test_only_an_empty_board_can_be_given_rounds_or_matches(ranktop, blocking):
     ranktop("create", "b", "--ties", "first")
+    ranktop("submit", "b", "ana", 5, "nope=1", "--round", 1, status=1)
+    ranktop("match", "b", "a", "1-0", "a", status=1)
     ranktop("import", "b", "--round", "r", "--dry-run", stdin="name,r,points\nana,1,2\n")
     assert blocking.board("b").rules() == Rules(ties="first")
     ranktop("import", "b", "--round", "r", stdin="name,r,points\nana,1,2\n")
@@ -284,7 +311,7 @@ ROUND_TRIPS = {
     "values": {"tiebreak": ["=wins", "penalty:asc"], "show": ["played"], "mode": "best", "ties": "dense"},
     "first": {"rounds": "all", "ties": "first", "mode": "set"},
     "best-rounds": {"rounds": 2, "tiebreak": ["penalty:asc"], "show": ["wins"]},
-    "golf": {"rounds": 3, "order": "asc", "mode": "set", "show": ["wins"]},
+    "golf": {"rounds": 3, "order": "asc", "mode": "set", "show": ["wins"], "display": "time"},
     "league": {"matches": (2, 1, 0)},
     "league-by-wins": {"matches": (3, 1, 0), "tiebreak": ["won", "against:asc"]},
     "data": {"data": True},
@@ -303,11 +330,15 @@ def test_an_export_imports_back_with_or_without_its_rules(ranktop, blocking, rul
             values = {name: dice.choice([0, 1, -0.5]) for name in names if dice.random() < 0.8}
             round = dice.choice(["score", "=1", "wins", "é, 2"]) if "rounds" in rules else None
             data = dice.choice([None, {"n": 1, "text": '"é"'}])
-            board.submit(home, dice.choice([1, 1, 2.5]), values=values, round=round, data=data)
+            board.submit(home, dice.choice([1, 1, 2.5, 0]), values=values, round=round, data=data)
     exported = ranktop("export", "b", "--format", form).stdout
     blocking.board("same").create(**rules)
     ranktop("import", "same", stdin=exported)
-    ranktop("import", "bare", "--order", rules.get("order", "desc"), stdin=exported)
+    # Nothing marks a CSV of incomplete values as an export, so it needs its rules.
+    options = "--mode best --tiebreak =wins,penalty:asc --show played" * (
+        form == "csv" and rules is ROUND_TRIPS["values"]
+    )
+    ranktop("import", "bare", *options.split(), stdin=exported)
 
     def standings(name):
         found = blocking.board(name).page(1, 99)
@@ -316,9 +347,41 @@ def test_an_export_imports_back_with_or_without_its_rules(ranktop, blocking, rul
     assert standings("same") == standings("bare") == standings("b")
 
 
-def test_a_file_that_only_starts_like_an_export_is_read_as_any_other(read):
-    assert read("rank,player,score,country,age\n1,ana,5,NO,30\n", new={}) == [("ana", 5)]
-    assert read.plan.rules == Rules()
+@pytest.mark.parametrize(
+    "content",
+    [
+        "rank,player,score,country,age\n1,ana,5,NO,30\n",
+        "rank,player,score,notes\n1,ana,5,\n",
+        "rank,player,score,bonus\n1,ana,5,1\n1,ana,0,2\n",
+        "rank,player,score,data\n1,ana,5,{oops\n",
+    ],
+)
+def test_a_file_that_only_starts_like_an_export_is_read_as_any_other(read, content):
+    assert (read(content, new={})[0], read.plan.rules) == (("ana", 5), Rules())
+
+
+def test_an_exports_names_go_only_into_a_boards_own_profiles(read):
+    for rules, names in (
+        (Rules(), {}),
+        (Rules(profiles="user:"), {}),
+        (Rules(profiles=own_profiles("b")), {"a": "Ana"}),
+    ):
+        read("rank,player,score,username\n1,a,5,Ana\n", rules)
+        assert read.results.names == names
+
+
+def test_two_files_of_one_name_are_not_one_round(ranktop, tmp_path):
+    for week in "12":
+        (tmp_path / week).mkdir()
+        (tmp_path / week / "results.csv").write_text(f"name,points\nana,{week}\n")
+    refusal = ranktop("import", "b", *tmp_path.glob("?/results.csv"), "--rounds", "all", status=1)
+    assert "another file is the round 'results' too" in refusal.stderr
+
+
+def test_a_series_names_a_bib_that_changed_hands(ranktop):
+    for race, name in (("may", "Ana"), ("june", "Bo")):
+        ranktop("import", race, "--name", "name", stdin=f"bib,name,time\n1,{name},10:00\n")
+    assert "'1' is 'Ana' on 'may' and 'Bo' later" in ranktop("merge", "s", "may", "june", "--points", 1).stderr
 
 
 @pytest.mark.parametrize(
@@ -333,11 +396,7 @@ def test_a_file_that_only_starts_like_an_export_is_read_as_any_other(read):
 def test_an_export_that_was_saved_again_keeps_its_meaning(read, content):
     read(content, new={})
     assert read.plan.rules == Rules(mode="set", rounds=1, tiebreak=("wins",))
-    assert submitted(read) == [
-        Row("ana", 5, {"wins": 1}, "a"),
-        Row("ana", 3, None, "b"),
-        Row("bo", 5, {"wins": 0}, "b"),
-    ]
+    assert read.results.parts[0] == [Row("ana", 5, None, "a"), Row("ana", 3, None, "b"), Row("ana", 0, {"wins": 1})]
 
 
 @pytest.mark.parametrize(
@@ -356,4 +415,4 @@ def test_places_that_part_equal_scores_get_a_note(read):
     medals = "Rank,Name,Gold,Silver\n1,b,2,1\n2,c,2,0\n"
     for rules, is_noted in (({}, True), ({"tiebreak": ["Silver"]}, False)):
         read(medals, new=rules, score="Gold")
-        assert ("pass it as --tiebreak" in read.notes) == is_noted
+        assert ("pass --tiebreak" in read.notes) == is_noted

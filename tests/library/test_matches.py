@@ -97,6 +97,12 @@ def test_with_rounds_a_match_is_corrected_by_sending_it_again(board):
     board.create(matches=(3, 1, 0), rounds="all", mode="set")
     board.submit_match("a", 1, "b", 2, round="week 1")
     board.submit_match("a", 2, "b", 1, round="week 1")
+    for call in (
+        lambda: board.submit_match("c", 1, "a", 0, round="week 1"),
+        lambda: board.submit("a", -1, round="week 1"),
+    ):
+        with pytest.raises(ConflictError, match="a round of its own"):
+            call()
     assert table(board) == [(1, "a", 3, 1, 1, 0, 0, 2, 1, 1), (2, "b", 0, 1, 0, 0, 1, 1, 2, -1)]
 
 
@@ -119,6 +125,7 @@ def test_in_a_game_the_tiebreaks_promote_and_the_hall_goes_by_points(server, raw
         (lambda league: league.submit_match("a", "2", "b", 0), "must be a number"),
         (lambda league: league.submit_match("a", 2, "b", 0, round=1), "has no rounds"),
         (lambda league: league.submit_many([GROUP[0], ("a", 1)]), "not both"),
+        (lambda league: league.replace(GROUP, mode="set"), "own mode"),
         (lambda league: league.submit_many(GROUP, only_existing=True), "one side alone"),
     ],
 )

@@ -52,7 +52,7 @@ def with_records():
             kind, has_seasons = next(kinds)
             if kind == 3 and (mode == "add" or "rounds" in records):
                 kind = None
-            if name != "matches" or mode == "add":
+            if "matches" not in records or mode == "add" or (mode == "set" and "rounds" in records):
                 label = f"{name}-{order}-{mode}-{ties}-{kind}{'-seasons' * has_seasons}"
                 yield pytest.param(records, order, mode, ties, kind, has_seasons, id=label)
 

@@ -1,8 +1,10 @@
 """Rounds, and a series that a merge makes of other boards."""
 
+import asyncio
+
 import pytest
 
-from leaderboard import Batch, ConflictError, InvalidInputError, Row, own_profiles
+from leaderboard import AsyncServer, Batch, ConflictError, InvalidInputError, Row, own_profiles
 from tests.support.servers import turn_season
 
 
@@ -71,6 +73,38 @@ def test_a_score_needs_a_round(board):
         with pytest.raises(InvalidInputError, match="must name its round"):
             call("a", 1)
     assert board.size() == 0
+
+
+def test_a_players_own_values_belong_to_no_round(board):
+    board.create(rounds=1, mode="set", tiebreak=["off:asc"])
+    assert board.submit("a", 0, values={"off": 12}).score == 0
+    board.submit_many([Row("a", 5, round=1), Row("a", 6, {"off": 1}, 2)])
+    assert (board.entry("a").values, board.submit("a", 0, round=2).values) == ({"off": 13}, {"off": 12})
+    with pytest.raises(InvalidInputError, match="must name its round"):
+        board.submit_many([*[("b", 0, {"off": 1})] * 300, ("b", 1, {"off": 1})])
+    assert (board.size(), board.snapshot().rounds) == (1, ("1", "2"))
+
+
+def test_rounds_keep_their_places_through_a_ban(board):
+    board.create(rounds="all")
+    board.submit_many(in_rounds("a", 1, 2, 5, 9) + in_rounds("b", 1, None, None, None, 1))
+    board.ban("a")
+    assert board.snapshot().rounds == ("1", "5")
+    board.unban("a")
+    assert board.snapshot().rounds == tuple("12345")
+
+
+async def test_many_rounds_go_in_short_steps(url, raw):
+    async with AsyncServer(url) as server:
+        board = server.board("scores", rules={"rounds": "all", "mode": "set"})
+        await board.submit_many([*in_rounds("a", *[1] * 400), *(Row(n, 1, round=1) for n in range(600))])
+        raw.config_resetstat()
+        results = await asyncio.gather(*(board.submit("a", n, round=1) for n in range(160)))
+        assert [result.score for result in results] == list(range(399, 559))
+        assert raw.info("commandstats")["cmdstat_evalsha"]["calls"] >= 10
+        page = await board.page(1, 1000)
+        assert raw.info("commandstats")["cmdstat_hmget"]["calls"] >= 3
+        assert (len(page), await board.standings(), len(await board.friends(range(600)))) == (601, page, 600)
 
 
 def test_a_thousand_rounds_and_no_more(blocking):
@@ -144,6 +178,8 @@ def test_a_series_of_seasons(server, board, raw):
         (["may"], {"rounds": 1}, "has rounds=2"),
         (["may"], {"aggregate": "max"}, "no aggregate"),
         (["may"], {"points": "place"}, "last first"),
+        (["may"], {}, "last first"),
+        (["may"], {"points": [1, 2]}, "last first"),
         (["may"], {"points": []}, "first place at least"),
     ],
 )
@@ -193,3 +229,18 @@ def test_a_merge_keeps_the_names_that_its_sources_have_of_their_own(server, boar
     board.merge(["may", "june"], points=[1])
     server.board("may").delete()
     assert [entry.profile for entry in board.page(profiles=True)] == [{"username": "june"}, {"username": "may"}]
+
+
+def test_a_plain_merge_leaves_profiles_alone_and_keeps_data(server, board):
+    server.board("a", rules={"profiles": own_profiles("a")}).submit("x", 1, profile={"username": "A"}, data={"n": 1})
+    board.create(profiles=own_profiles("scores"))
+    board.set_profile("x", {"username": "Mine"})
+    board.merge(["a"])
+    assert (board.profile("x"), board.entry("x").data) == ({"username": "Mine"}, {"n": 1})
+
+
+def test_an_omitted_tiebreak_stays_last_in_a_merge_of_two_modes(server, board):
+    server.board("x", rules={"mode": "best", "tiebreak": ["time:asc"]}).submit("a", 5, values={"time": 9})
+    server.board("y", rules={"mode": "set", "tiebreak": ["time:asc"]}).submit("b", 5)
+    board.merge(["x", "y"])
+    assert board.get_top() == [("a", 5), ("b", 5)]

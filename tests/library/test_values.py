@@ -106,6 +106,7 @@ def test_sixteen_values_with_any_names(board):
         ({"matches": (3, 1, 0), "show": list("abcdefghij")}, "matches take 7"),
         ({"matches": (3, 1)}, "a win, a draw and a loss"),
         ({"matches": (3, 1, 0), "mode": "best"}, "only one match"),
+        ({"matches": (3, 1, 0), "mode": "best", "rounds": "all"}, "only one match"),
         ({"rounds": 0}, "rounds must be"),
         ({"rounds": True}, "rounds must be"),
         ({"rounds": "all", "mode": "set", "cap": 3}, "cap cannot go with rounds"),
@@ -129,6 +130,7 @@ def test_unusable_rules_are_refused(board, raw, rules, said):
         ({"round": "1"}, "has no rounds"),
         ({"data": "r7"}, "must be a mapping"),
         ({"data": {"at": object()}}, "only what JSON can"),
+        ({"data": {"x": json.loads("[" * 32 + "]" * 32)}}, "at most 32 deep"),
         ({"data": {"x": "é" * 2045}}, "at most 4,096 bytes"),
     ],
 )
@@ -287,6 +289,34 @@ def test_another_programs_write_is_noticed_and_repaired(board, raw, ties, change
     assert board.entry("e").values["wins"] == 4
 
 
+@pytest.mark.parametrize("tiebreak", [[], ["wins"]])
+def test_a_player_with_two_entries_in_the_index_is_repaired(board, raw, tiebreak):
+    board.create(ties="first", tiebreak=tiebreak, mode="set")
+    board.submit_many({"a": 10, "b": 20})
+    raw.zrem("scores", "a")
+    raw.zadd("scores", {"z": 5})
+    board.submit("a", 1)
+    assert (board.repair(), board.get_top()) == (True, [("b", 20), ("z", 5), ("a", 1)])
+
+
+def test_data_does_not_go_stale_when_declared_rules_vanish(url, raw):
+    for score, data in ((1, {"replay": 1}), (2, None)):
+        raw.delete("ranktop:{scores}:rules")
+        with Server(url) as server:
+            board = server.board("scores", rules={"mode": "best"})
+            board.submit("a", score, data=data)
+            board.submit("b", 0, data={"replay": 0})
+            assert board.entry("a").data == (data or {})
+
+
+def test_a_refused_replacement_with_data_leaves_the_format_alone(board):
+    rules = board.create(mode="best")
+    board.submit("a", 1)
+    with pytest.raises(ConflictError):
+        board.replace([Row("a", 1, data={"n": 1})], only_if_empty=True)
+    assert board.rules() == rules
+
+
 def test_a_player_whom_another_program_removed_comes_back_with_nothing(board, raw):
     board.create(show=["wins"])
     board.submit_many([("a", 1, {"wins": 1}), ("b", 1, {"wins": 1})])
@@ -300,13 +330,13 @@ def test_every_side_key_follows_the_expiry_and_goes_with_the_last_player(board, 
         return [
             key
             for key in raw.scan_iter()
-            if any(kind in key for kind in ("order", "distinct", "first", "records", "rounds"))
+            if any(kind in key for kind in ("order", "distinct", "first", "records", "round"))
         ]
 
     board.create(**CONTEST, ties=ties, rounds="all")
     board.set_expiry(600)
-    board.submit("a", 1, round=1)
-    assert len(side_keys()) == 3 + (ties != "shared")
+    board.submit("a", 1, round=1, values={"wins": 1})
+    assert len(side_keys()) == 4 + (ties != "shared")
     assert {raw.pexpiretime(key) for key in side_keys()} == {raw.pexpiretime("scores")}
     board.set_expiry(None)
     assert {raw.ttl(key) for key in side_keys()} == {-1}

@@ -116,11 +116,14 @@ class Machine(RuleBasedStateMachine):
             return row
         values = {name: dice.choice(NUMBERS) for name in self.scoring.names if dice.random() < 0.7}
         data = {"replay": dice.randrange(3)} if dice.random() < 0.3 else None
+        if self.scoring.rounds and (values or data) and dice.random() < 0.15:
+            return Row(row[0], Decimal(0), values, None, data)
         return Row(*row, values, dice.choice(ROUNDS) if self.scoring.rounds else None, data)
 
     def random_match(self, dice):
         home, away = dice.sample(PLAYERS, 2)
-        round = dice.choice(ROUNDS) if self.scoring.rounds else None
+        # Only the same pairing may correct a match.
+        round = " v ".join(sorted([home, away])) if self.scoring.rounds else None
         return MatchRow(home, dice.randrange(3), away, dice.randrange(3), round)
 
     @rule(row=pairs, mode=modes, only_existing=st.sampled_from([0, 0, 0, 1]), high=st.booleans())

@@ -16,6 +16,7 @@ class Record:
     data: dict = field(default_factory=dict)
     rounds: dict = field(default_factory=dict)
     counted: tuple = ()
+    own: "Record | None" = None
     data_given_at: int = field(default=0, compare=False)
 
 
@@ -51,17 +52,18 @@ class Scoring:
     def fold(self, mode, old, row, round=None):
         if not self.rounds:
             return self._fold_row(mode, old, row)
-        rounds = dict(old.rounds) if old else {}
+        # The player's own values and data are under None.
+        rounds = {**old.rounds, None: old.own} if old else {}
         new = self._fold_row(mode, rounds.get(round), row)
         if new is rounds.pop(round, None):
             return old
         rounds[round] = new
-        counted = sorted(rounds, key=lambda name: (self.key(rounds[name]), not rounds[name].values))[
-            : None if self.rounds == "all" else self.rounds
-        ]
-        parts = [rounds[name] for name in counted]
+        own = rounds.pop(None, None)
+        best_first = sorted(rounds, key=lambda name: self.key(rounds[name]))
+        counted = tuple(best_first[: None if self.rounds == "all" else self.rounds])
+        parts = [*(rounds[name] for name in counted), *filter(None, [own])]
         latest = max(parts, key=lambda part: part.data_given_at if part.data else -1)
-        return Record(sum(part.score for part in parts), _sums(parts), latest.data, rounds, tuple(counted))
+        return Record(sum(part.score for part in parts), _sums(parts), latest.data, rounds, counted, own)
 
     def _fold_row(self, mode, old, row):
         if old is None:

@@ -1,7 +1,7 @@
 """The projector view: the leaders in large figures, to be read across a room."""
 
 from dashboard.live.frame import Frame, Row, Status
-from dashboard.live.gaps import counted_rounds, rounds_text
+from dashboard.live.gaps import rounds_text
 from dashboard.live.table import padded
 from dashboard.terminal import columns
 from dashboard.terminal.cells import Line, bar, clip, fit, shorten, spread, width_of
@@ -104,7 +104,7 @@ def _deciders(frame: Frame, room: int) -> list[Line]:
     """For each row, what else decides its rank, as far as that fits: the number of rounds, and then the tie-breaks."""
     entries, parts = frame.snapshot.rows, []
     if frame.table.most_rounds_first:
-        parts.append([("", rounds_text(counted_rounds(entry))) for entry in entries])
+        parts.append([("", rounds_text(entry.counted)) for entry in entries])
     for column in frame.table.by_importance[1 : 1 + len(frame.snapshot.rules.tiebreaks)]:
         label = clip(column.abbreviation or column.heading, 16) + " "
         parts.append([(label, column.cell(entry).text) for entry in entries])

@@ -404,6 +404,7 @@ class Leaderboard:
             score: What is added, set or compared with the player's best, according to the mode.
             values: Numbers beside the score, by the names in the rules `tiebreak` and `show`. They follow the mode.
             round: The round that the score is for, on a board that has rounds. The mode applies within it.
+                Only a score of 0 with values or data needs none: those are then the player's own, and of no round.
             data: A JSON object of up to 4,096 bytes, which stays with the score for as long as that stands.
             id: Makes the call safe to repeat. For a day, the same id for the same player changes nothing, and returns
                 the first result with `duplicate` set.

@@ -36,9 +36,12 @@ end
 -- The next three repair an index; dense/index.lua describes them.
 
 local function prune_entry(standings, member, score)
-  if score_of(standings, player_in(member)) == turned(score) then return false end
+  -- A player whom another program removed, and who came back, has a second member. The stamp belongs to that one.
+  local player = player_in(member)
+  local is_latest = member == member_of(standings, player)
+  if is_latest and score_of(standings, player) == turned(score) then return false end
   redis.call('ZREM', INDEX[standings], member)
-  forget_stamp(standings, player_in(member))
+  if is_latest then forget_stamp(standings, player) end
   return true
 end
 

@@ -13,16 +13,12 @@ end
 function check_details()
   check_values(details.names or empty)
   check_matches()
-  if request.players[1] then check_round(details.rounds) end
+  check_round(details.rounds)
 end
 
 local function row_at(i)
-  return {
-    score = tonumber(request.amounts[i]),
-    values = details.values and details.values[i] or empty,
-    round = details.rounds and details.rounds[i],
-    data = details.data and details.data[i],
-  }
+  local values, rounds, data = details.values or empty, details.rounds or empty, details.data or empty
+  return make_row(tonumber(request.amounts[i]), values[i], rounds[i], data[i])
 end
 
 -- For each row, 1 if a ban rules it out.

@@ -5,6 +5,10 @@ local function check_round(has_round)
   if has_round then error({err = 'RANKTOP MISFIT'}) end
 end
 
+local function make_row(score, values, round, data)
+  return {score = score, values = values or empty, round = round, data = data}
+end
+
 -- `given` is a map whose keys are the names of values.
 local function check_values(given)
   local unknown = 0
@@ -18,8 +22,7 @@ end
 -- The row that is folded for one caller's score. `submission.details` may have values, round and data.
 local function checked_row(submission)
   local details = submission.details or empty
-  local row = {score = submission.amount, values = details.values or empty, round = details.round, data = details.data}
-  check_values(row.values)
-  check_round(row.round)
-  return row
+  check_values(details.values or empty)
+  check_round(details.round)
+  return make_row(submission.amount, details.values, details.round, details.data)
 end

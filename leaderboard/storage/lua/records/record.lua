@@ -5,8 +5,10 @@
 --   data     JSON text, or false.
 --   counted  How many of the rounds count.
 --   rounds   Those of the player, best first. Each has a name, a score, values and data.
+--   own      On a board with rounds, the values and data that belong to no round.
 --
--- RECORDS holds all but the score, as four MessagePack values. A player who is not in it has a number for a record.
+-- RECORDS holds what readers need, as four MessagePack values: values, data, counted, and {name, score, ...} of the
+-- rounds. A player who is not in it has a number for a record.
 -- keys: RECORDS[]
 -- args: VALUES
 -- constants: DEFAULT_MODE
@@ -31,16 +33,19 @@ local function merit(values, i)
   return value and value * tiebreak_signs[i] or -math.huge
 end
 
--- The rounds take the longest to read, and the order does not depend on them.
-local function unpack_record(packed, score, without_rounds)
+-- These two leave out the rounds, on which the order does not depend.
+local function unpack_record(packed, score)
   if not packed then return score end
-  local _, values, data, counted, rounds = cmsgpack.unpack_limit(packed, without_rounds and 3 or 4)
-  return {score = score, values = values, data = data, counted = counted, rounds = rounds}
+  local _, values, data, counted = cmsgpack.unpack_limit(packed, 3)
+  return {score = score, values = values, data = data, counted = counted}
 end
 
-local function load_record(standings, player, score, without_rounds)
-  return unpack_record(redis.call('HGET', RECORDS[standings], player), score, without_rounds)
+local function load_summary(standings, player, score)
+  return unpack_record(redis.call('HGET', RECORDS[standings], player), score)
 end
+
+-- Where a script may change rounds, rounds/changes.lua has this load them too.
+local load_record = load_summary
 
 function record_of(standings, player)
   local score = score_of(standings, player)
@@ -58,7 +63,7 @@ local function pack_record(record)
     if value then fields[count + 1], fields[count + 2], count = value_names[i], value, count + 2 end
   end
   fields[count + 1], fields[count + 2] = record.data or false, record.counted or 0
-  fields[count + 3] = record.rounds or false
+  fields[count + 3] = record.round_scores or false
   for i = #fields, count + 4, -1 do fields[i] = nil end
   -- Pack them all as one list, and put the header of a map in the place of the list's.
   return struct.pack('>BH', 0xde, count / 2) .. string.sub(cmsgpack.pack(fields), count + 3 < 16 and 2 or 4)

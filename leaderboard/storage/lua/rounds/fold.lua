@@ -1,17 +1,18 @@
--- The mode applies within the row's round. The record is then the sum of the rounds that count.
+-- The mode applies within the row's round. The record is then the sum of the rounds that count, and of the player's
+-- own values, which a row changes if its round is ''.
 -- args: COUNTED_ROUNDS
 
--- Its data is the latest that a counted round was given. `serial` orders those.
-local function sum_of_rounds(rounds)
+-- Its data is the latest among those. `serial` orders them.
+local function sum_of(rounds, own)
   local counted = math.min(#rounds, tonumber(COUNTED_ROUNDS))
-  local score, values, latest = 0, empty, empty
+  local score, values, latest = 0, own and own.values or empty, own and own.data and own or empty
   for i = 1, counted do
     local round = rounds[i]
     score = fold('add', score, round.score)
     if round.values then values = add_values(values, round.values) end
     if round.data and round.serial > (latest.serial or 0) then latest = round end
   end
-  return {score = score, values = values, data = latest.data, counted = counted, rounds = rounds}
+  return {score = score, values = values, data = latest.data, counted = counted, rounds = rounds, own = own}
 end
 
 -- A round is stored without what it lacks.
@@ -19,15 +20,20 @@ local function as_row(round)
   return round and (round.values and round or {score = round.score, values = empty, data = round.data})
 end
 
--- Of equal rounds, those without values are the first to be dropped, and then the one that changed last.
-local function goes_before(row, round)
-  if is_better(row, as_row(round)) then return true end
-  return next(row.values) and not round.values and not is_better(as_row(round), row)
+-- Of equal rounds, the one that changed last is the first to be dropped.
+local function insert_round(rounds, round)
+  local row, low, high = as_row(round), 1, #rounds + 1
+  while low < high do
+    local middle = math.floor((low + high) / 2)
+    if is_better(row, as_row(rounds[middle])) then high = middle else low = middle + 1 end
+  end
+  table.insert(rounds, low, round)
 end
 
--- The new record also has `round`, the name of the one that changed.
+-- The new record also has `round`, the one that changed.
 function fold_record(mode, old, row)
-  local rounds, count, before, serial = {}, 0, nil, 0
+  local own = type(old) == 'table' and old.own or nil
+  local rounds, count, before, serial = {}, 0, row.round == '' and own or nil, own and own.serial or 0
   for _, round in ipairs(rounds_in(old)) do
     if round.name == row.round then before = round else count = count + 1; rounds[count] = round end
     if round.data then serial = math.max(serial, round.serial) end
@@ -36,16 +42,12 @@ function fold_record(mode, old, row)
   local new_row = fold_row(mode, old_row, row)
   if new_row == old_row then return old end
 
-  local low, high = 1, count + 1
-  while low < high do
-    local middle = math.floor((low + high) / 2)
-    if goes_before(new_row, rounds[middle]) then high = middle else low = middle + 1 end
-  end
   local changed = {name = row.round, score = new_row.score}
   if next(new_row.values) then changed.values = new_row.values end
   if new_row.data then changed.data, changed.serial = new_row.data, row.data and serial + 1 or before.serial end
-  table.insert(rounds, low, changed)
-  local record = sum_of_rounds(rounds)
-  record.round = row.round
+  if row.round == '' then return sum_of(rounds, changed) end
+  insert_round(rounds, changed)
+  local record = sum_of(rounds, own)
+  record.round = changed
   return record
 end

@@ -15,24 +15,25 @@ local function places_in(names)
   return places
 end
 
--- A new round goes last, or before the first round that follows it in a batch's `round_order`.
-local function list_round(standings, name)
-  local names, order = round_names(standings), request and request.round_order or empty
+-- A new round goes last, or before the first round that follows it in `order` or in a batch's `round_order`.
+local function join_round(standings, name, order)
+  if redis.call('HINCRBY', ROUNDS[standings], name, '1') > 1 then return end
+  order = order or request and request.round_order or empty
+  local names = round_names(standings)
   local listed, place = places_in(names), #names + 1
   for i = (places_in(order)[name] or #order) + 1, #order do place = math.min(place, listed[order[i]] or place) end
   table.insert(names, place, name)
   redis.call('HSET', ROUNDS[standings], '', cmsgpack.pack(names))
 end
 
-local function join_round(standings, name)
-  if redis.call('HINCRBY', ROUNDS[standings], name, '1') == 1 then list_round(standings, name) end
+-- Returns whether nobody has the round any more.
+local function leave_round(standings, name)
+  return redis.call('HINCRBY', ROUNDS[standings], name, '-1') <= 0 and redis.call('HDEL', ROUNDS[standings], name) == 1
 end
 
-local function leave_round(standings, name)
-  if redis.call('HINCRBY', ROUNDS[standings], name, '-1') > 0 then return end
-  local names = round_names(standings)
-  local place = places_in(names)[name]
-  if place then table.remove(names, place) end
-  redis.call('HSET', ROUNDS[standings], '', cmsgpack.pack(names))
-  redis.call('HDEL', ROUNDS[standings], name)
+-- `vacated` is a map whose keys are names.
+local function unlist_rounds(standings, vacated)
+  local kept = {}
+  for _, name in ipairs(round_names(standings)) do kept[#kept + 1] = not vacated[name] and name or nil end
+  redis.call('HSET', ROUNDS[standings], '', cmsgpack.pack(kept))
 end

@@ -37,12 +37,12 @@ local function insert_entry(standings, player, record)
   redis.call('ZADD', INDEX[standings], '0', member_of(standings, player, record))
 end
 
-local function remove_entry(standings, _player, member)
+local function remove_entry(standings, member)
   redis.call('ZREM', INDEX[standings], member)
 end
 
 local function index_holds(standings, player, score)
-  return has_entry(standings, player, load_record(standings, player, score, true))
+  return has_entry(standings, player, load_summary(standings, player, score))
 end
 
 local function index_size(standings)
@@ -54,13 +54,13 @@ end
 local function prune_entry(standings, member, _score)
   local player = string.sub(member, id_start)
   local score = score_of(standings, player)
-  if score and member_of(standings, player, load_record(standings, player, score, true)) == member then return false end
-  remove_entry(standings, player, member)
+  if score and member_of(standings, player, load_summary(standings, player, score)) == member then return false end
+  remove_entry(standings, member)
   return true
 end
 
 local function add_entry(standings, player, score)
-  insert_entry(standings, player, load_record(standings, player, score, true))
+  insert_entry(standings, player, load_summary(standings, player, score))
 end
 
 local function complete_index(_standings) end

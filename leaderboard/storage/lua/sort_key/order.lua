@@ -56,7 +56,7 @@ end
 
 function position_of(standings, player)
   local score = score_of(standings, player)
-  return score and position_in_index(standings, player, load_record(standings, player, score, true)) or false
+  return score and position_in_index(standings, player, load_summary(standings, player, score)) or false
 end
 
 function players_at(standings, first, last)
@@ -73,5 +73,5 @@ function line_outside_ties(standings, above, upward)
 end
 
 function sort_key_of(standings, player, score)
-  return make_sort_key(load_record(standings, player, score, true))
+  return make_sort_key(load_summary(standings, player, score))
 end

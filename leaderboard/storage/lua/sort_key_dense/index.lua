@@ -22,7 +22,7 @@ function insert_entry(standings, player, record)
   redis.call('ZADD', DISTINCT[standings], '0', sort_key(record))
 end
 
-function remove_entry(standings, player, member)
-  remove_member(standings, player, member)
+function remove_entry(standings, member)
+  remove_member(standings, member)
   forget_if_unused(standings, string.sub(member, 1, key_length))
 end
