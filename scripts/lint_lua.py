@@ -1,12 +1,14 @@
 """Runs luacheck on every script as it is assembled for every combination of features."""
 
 import itertools
+import os
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -65,23 +67,30 @@ def _long_lines() -> set[str]:
     }
 
 
+def _luacheck(paths: list[Path]) -> subprocess.CompletedProcess[str]:
+    return subprocess.run([_LUACHECK[0], *paths, *_LUACHECK[1:]], capture_output=True, text=True)
+
+
 def main() -> None:
     if not shutil.which("luacheck"):
         print("The Lua scripts were not linted, because luacheck (Debian's lua-check) is not installed.")
         return
     by_sha = {script.sha: script for script in assembled_scripts()}
     with tempfile.TemporaryDirectory() as folder:
-        for sha, script in by_sha.items():
-            Path(folder, f"{sha}.lua").write_text(script.source, "utf-8")
-        done = subprocess.run([_LUACHECK[0], folder, *_LUACHECK[1:]], capture_output=True, text=True)
+        paths = [Path(folder, f"{sha}.lua") for sha in by_sha]
+        for path, script in zip(paths, by_sha.values(), strict=True):
+            path.write_text(script.source, "utf-8")
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            runs = list(pool.map(_luacheck, (paths[at : at + 50] for at in range(0, len(paths), 50))))
+    report = "".join(run.stdout + run.stderr for run in runs)
     findings = _long_lines() | {
         f"{by_sha[sha].origins[int(line) - 1]}: {finding}"
-        for sha, line, finding in re.findall(r"(\w{40})\.lua:(\d+):\d+: (.*)", done.stdout)
+        for sha, line, finding in re.findall(r"(\w{40})\.lua:(\d+):\d+: (.*)", report)
         # Assembly has dropped the functions that nothing calls, so this is one that a later part replaces.
         if "unused function" not in finding
     }
-    if findings or done.returncode > 1:
-        sys.exit("\n".join(sorted(findings)) or done.stdout + done.stderr)
+    if findings or any(run.returncode > 1 for run in runs):
+        sys.exit("\n".join(sorted(findings)) or report)
     print(f"luacheck passed {len(by_sha)} assembled scripts.")
 
 

@@ -59,7 +59,8 @@ def test_create_takes_and_stores_every_rule(board):
     assert {*rules, *game, *table, "cap", "origin", "index_slot"} == {field.name for field in dataclasses.fields(Rules)}
     assert dataclasses.replace(board.create(**rules, cap=9), origin=0) == Rules(**rules, cap=9)
     assert dataclasses.replace(board.create(**game, cap=None), origin=0) == Rules(**rules, **game)
-    assert dataclasses.replace(board.create(**table), origin=0) == Rules(**rules, **game, **table)
+    table["mode"] = "set"
+    assert dataclasses.replace(board.create(**table), origin=0) == Rules(**rules | game | table)
 
 
 PROGRAM = """\
