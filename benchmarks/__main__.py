@@ -1,10 +1,11 @@
 import click
 
-from benchmarks import durability, features, library, rebuilds, report, scale, screen, values
+from benchmarks import durability, features, library, rebuilds, report, scale, screen, tables, values
 
 COMPARISONS = {"library": library.run, "screen": screen.run, "values": values.run}
 TABLES = {
     "rules": features.rules,
+    "tables": tables.run,
     "server": scale.server_time,
     "upkeep": scale.upkeep,
     "rebuilds": rebuilds.run,

@@ -39,8 +39,8 @@ def crowded(at: Running, rules: dict, players: int) -> Leaderboard:
     return board
 
 
-def microseconds(call: Callable[[str, int], object], players: int) -> str:
-    return figure(statistics.median(seconds(partial(call, *row)) for row in draw(10_000, players)) * 1e6) + " µs"
+def microseconds(call: Callable[[str, int], object], players: int, calls: int = 10_000) -> str:
+    return figure(statistics.median(seconds(partial(call, *row)) for row in draw(calls, players)) * 1e6) + " µs"
 
 
 def rules() -> Table:
@@ -61,7 +61,7 @@ def _calls(board: Leaderboard, players: int) -> Iterator[str]:
     yield figure(len(rows) / seconds(lambda: board.submit_many(rows))) + "/s"
 
 
-def _command(at: Running, *arguments: object) -> str:
+def command_cost(at: Running, *arguments: object) -> str:
     """Seconds and peak memory of the whole process."""
     began = time.perf_counter()
     command = [sys.executable, "-S", "-c", _PEAK_MEMORY, RANKTOP, *map(str, arguments), "--url", at.url]
@@ -103,7 +103,7 @@ def commands(sizes: tuple[int, ...] = (1000, MILLION)) -> Table:
                 ),
                 "`delete` of that game": ("delete", "demo", "--yes"),
             }
-            columns.append([_command(at, *arguments) for arguments in works.values()])
+            columns.append([command_cost(at, *arguments) for arguments in works.values()])
     return [("command", *(f"{rows:,} rows" for rows in sizes)), *zip(works, *columns, strict=True)]
 
 
