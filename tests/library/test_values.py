@@ -272,7 +272,7 @@ def test_a_tiebreak_can_be_added_under_scores_and_no_value_can_go(board, raw, ti
 
 
 @every_tie_rule
-@pytest.mark.parametrize("change", [("c", 100), ("c", 3.5), ("a", -100), ("new", 0)])
+@pytest.mark.parametrize("change", [("c", 100), ("c", 3.5), ("e", 3.5), ("a", -100), ("new", 0)])
 def test_another_programs_write_is_noticed_and_repaired(board, raw, ties, change):
     board.create(**CONTEST, ties=ties)
     board.submit_many((player, 5 - n, {"wins": n}) for n, player in enumerate("abcde"))
