@@ -25,22 +25,26 @@ def ranked(window: Window, rules: Rules, untied: Container[int] = ()) -> list[En
     entries: list[Entry] = []
     ties, last_score, nothing, items = rules.ties, None, NOTHING, iter(rows)
     dense, never_tied = ties == "dense", ties == "first"
+    # In floats, which Python subtracts and divides faster than integers.
+    total, not_above = float(size), 100.0 * (size - position)
+    percentile = 100 * (size - ahead) / (size or 1)
     for player in items:
         score = float(next(items))
         if entries and (score != last_score or never_tied or position in untied):
-            ahead = position
+            percentile = not_above / total
             rank = rank + 1 if dense else position + 1
         entry = _UnfrozenEntry()
         entry.rank = rank
         entry.player = player
         entry.score = last_score = score
-        entry.percentile = 100 * (size - ahead) / size
+        entry.percentile = percentile
         entry.profile = None
         entry.values = entry.rounds = entry.data = nothing
         entry.dropped = ()
         entry.__class__ = Entry
         entries.append(entry)
         position += 1
+        not_above -= 100.0
     return entries
 
 
