@@ -14,10 +14,10 @@ run: .venv/installed
 	$(BIN)/ranktop demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal
 
 test-lowest: $(LOWEST)/installed
-	$(LOWEST)/bin/pytest -n 2 $(QUICK_TESTS)
+	$(LOWEST)/bin/pytest -n 2 --dist worksteal $(QUICK_TESTS)
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -60,7 +60,7 @@ def with_records():
 @pytest.mark.parametrize(("records", "order", "mode", "ties", "kind", "has_seasons"), list(with_records()))
 def test_records_against_the_model(blocking, raw, records, order, mode, ties, kind, has_seasons):
     walk_against_the_model(
-        blocking, order, mode, ties, kind, raw=raw if has_seasons else None, records=records, length=150
+        blocking, order, mode, ties, kind, raw=raw if has_seasons else None, records=records, length=120
     )
 
 

@@ -88,6 +88,8 @@ async def test_columns_keep_still_while_scrolling(watch, blocking):
     board.submit_many((f"p{n}", 200 - n, {"wins": 1, "cards": 1}) for n in range(120))
     async with watch("cup") as viewer:
         await viewer.sees("Top 31 of 122")
+        # The first frame that has columns narrows the side panes, and the table widens a moment later.
+        await viewer.until(lambda: len(line_with(viewer, "Player")) > 80)
         heading = line_with(viewer, "Player")
         await viewer.press("G")
         await viewer.sees("p119 81.0 1.00 1")
