@@ -41,7 +41,8 @@ def shown_by(table: ExportTable, known: Rules) -> dict[str, Any]:
 
 def _lowest_wins(ranks: list[int], counted: list[int], scores: Iterable[float]) -> bool:
     """Whether the ranks fit that order and not the other. Totals of fewer rounds hide it from a look at the places."""
-    rows = [(count, score) for _, count, score in sorted(zip(ranks, counted, scores, strict=True))]
+    places = ranks if all(ranks) else range(len(ranks))
+    rows = [(count, score) for _, count, score in sorted(zip(places, counted, scores, strict=True))]
     falls = all(one[1] >= other[1] for one, other in pairwise(rows))
     return not falls and all((-one[0], one[1]) <= (-other[0], other[1]) for one, other in pairwise(rows))
 

@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
@@ -14,7 +13,7 @@ from leaderboard.model import checks
 from leaderboard.model.values import MATCH_VALUES, MAX_VALUES, RESERVED
 from ranktop.results import FileError, headings
 from ranktop.results.number_columns import NumberColumns
-from ranktop.results.scores import could_be_score
+from ranktop.results.scores import could_be_score, read_cell
 from ranktop.results.sheets import Sheet
 from ranktop.results.sources import Nested
 from ranktop.results.tables import Numbers, Table
@@ -136,8 +135,10 @@ class ExportTable(Table):
 
 def whole_number(cell: str) -> int:
     """0 if the cell has none."""
-    found = re.fullmatch(r"\s*(\d{1,9})([.,]0*)?\s*", cell)
-    return int(found[1]) if found else 0
+    with suppress(ValueError):
+        if not isinstance(reading := read_cell(cell), str):
+            return int(next((number for number in reading[:2] if number and number > 0 and number % 1 == 0), 0))
+    return 0
 
 
 def _in_order(objects: Sequence[dict[str, Any]]) -> list[str]:

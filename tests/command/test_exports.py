@@ -95,3 +95,11 @@ def test_an_export_that_was_saved_again_keeps_its_meaning(read, content):
 def test_an_export_whose_rounds_were_changed_is_refused(read, content, said):
     with pytest.raises(FileError, match=said):
         read(content, new={})
+
+
+@pytest.mark.parametrize("ranks", [("1E+00", "2E+00"), ("", ""), ("first", "second")])
+@pytest.mark.parametrize(("scores", "order"), [((9, 5), "desc"), ((5, 9), "asc")])
+def test_without_readable_ranks_the_rows_show_the_order(read, ranks, scores, order):
+    rows = (f"{rank},p{score},{score},1,{score}\n" for rank, score in zip(ranks, scores, strict=True))
+    read("rank,player,score,counted,a\n" + "".join(rows), new={})
+    assert read.plan.rules.order == order
