@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from leaderboard import Entry, Snapshot
 from leaderboard.model.notation import decimals_in, printable, show_score
+from leaderboard.model.rules import HALL
+from leaderboard.model.values import PLACE_COLUMNS
 from ranktop import output
 from ranktop.output import Numbers
-
-_PLACE = ("rank", "player", "score")
 
 Column = tuple[str, Callable[[Entry], Any]]
 
@@ -27,7 +27,7 @@ class _Extras(NamedTuple):
 
     @classmethod
     def of(cls, entries: Sequence[Entry], snapshots: Sequence[Snapshot]) -> "_Extras":
-        with_records = [each for each in snapshots if each.rules.has_records and each.league != "hall"]
+        with_records = [each for each in snapshots if each.rules.has_records and each.league != HALL]
         detailed = entries if with_records else ()
         # A round may have come after the snapshot was taken.
         rounds = chain(*(each.rounds for each in with_records), chain.from_iterable(each.rounds for each in detailed))
@@ -60,12 +60,12 @@ def _show(entries: Sequence[Entry], snapshots: Sequence[Snapshot], form: str, bo
         _table(entries, extras, "time" if is_time else "number", leaders, boards)
         return
     more = names + (_json_columns(extras) if form == "json" else _csv_columns(extras))
-    rows: Iterable[Sequence[Any]] = map(attrgetter(*_PLACE), entries)
+    rows: Iterable[Sequence[Any]] = map(attrgetter(*PLACE_COLUMNS), entries)
     if more:
         rows = ((*row, *(cell(entry) for _, cell in more)) for row, entry in zip(rows, entries, strict=True))
     if boards:
         rows = ((board, *row) for board, row in zip(boards, rows, strict=True))
-    output.rows([*["board"] * (len(snapshots) > 1), *_PLACE, *(name for name, _ in more)], rows, form)
+    output.rows([*["board"] * (len(snapshots) > 1), *PLACE_COLUMNS, *(name for name, _ in more)], rows, form)
 
 
 def _username(entry: Entry) -> str | None:
@@ -109,7 +109,7 @@ def _table(
         text = show_score(entry.rounds[name], display, decimals) if name in entry.rounds else "-"
         return f"({text})" if name in entry.dropped else text + margin
 
-    headings = [name.upper() for name in (*_PLACE, *["username"] * extras.has_names, *extras.values)]
+    headings = [name.upper() for name in (*PLACE_COLUMNS, *["username"] * extras.has_names, *extras.values)]
     lines = [[*map(printable, headings), *(printable(name) + margin for name in extras.rounds)]]
     for entry in entries:
         line = [show_score(entry.rank), printable(entry.player), show_score(entry.score, display, decimals)]

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from dashboard.live.frame import Row
 from leaderboard import AsyncLeaderboard, NotPermittedError, Rules
-from leaderboard.model.checks import RESERVED
 from leaderboard.model.results import Profile
 
 REFRESH_SECONDS = 1.0
@@ -32,7 +31,7 @@ class Names:
             if wanted:
                 self._known |= await board.profiles(wanted, _SHOWN)
             # An application's own hashes may hold secrets, so other fields are read only from ranktop's.
-            if picked is not None and (stale or picked not in self.details) and rules.profiles.startswith(RESERVED):
+            if picked is not None and (stale or picked not in self.details) and not rules.has_application_profiles:
                 self.details = {picked: ()}
                 fields = await board.profile(picked)
                 self.details = {picked: tuple(sorted(pair for pair in fields.items() if pair[0] not in _SHOWN))}

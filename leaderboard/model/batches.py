@@ -161,7 +161,7 @@ def _checked_in_bulk(chunk: list[Any]) -> Columns | None:
             return None
     except (TypeError, ValueError):
         return None
-    details = {kind: column for kind, column in zip(_DETAILS, more, strict=False) if column.count(None) < len(column)}
+    details = _details_in(more)
     if not (_are_ids(ids) and _are_scores(numbers)) or "data" in details:
         return None
     if "rounds" in details and not _are_ids(details["rounds"]):
@@ -173,6 +173,11 @@ def _checked_in_bulk(chunk: list[Any]) -> Columns | None:
         if not _are_ids(list(names := set().union(*values))):
             return None
     return Columns(ids, numbers, details, names)
+
+
+def _details_in(columns: Sequence[list[Any]]) -> dict[str, list[Any]]:
+    """Those of the columns after the score that any row has filled."""
+    return {kind: column for kind, column in zip(_DETAILS, columns, strict=False) if column.count(None) < len(column)}
 
 
 def _are_ids(ids: list[Any]) -> bool:
@@ -211,7 +216,7 @@ def _checked_row_by_row(chunk: list[Any], before: int) -> Columns:
 
 def _columns_of(rows: list[Any]) -> Columns:
     players, scores, *more = map(list, zip(*rows, strict=True))
-    details = {kind: column for kind, column in zip(_DETAILS, more, strict=True) if column.count(None) < len(column)}
+    details = _details_in(more)
     return Columns(players, scores, details, set().union(*filter(None, details.get("values", ()))))
 
 

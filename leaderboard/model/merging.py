@@ -66,7 +66,7 @@ def new_rules(name: str, sources: Sequence[Rules], rounds: Rounds | None, points
         shared["data"] = any(rules.data or rules.rounds for rules in sources)
         if "order" not in shared:
             raise InvalidInputError(
-                f"the highest wins on some of the sources and the lowest on others; "
+                "the highest wins on some of the sources and the lowest on others; "
                 f"create {name!r} with its order first"
             )
         if with_values and not shared.keys() >= {"tiebreak", "matches"}:

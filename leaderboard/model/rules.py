@@ -106,6 +106,11 @@ class Rules:
         return self.ties != "shared" or self.has_sort_keys
 
     @property
+    def has_application_profiles(self) -> bool:
+        """Whether the profiles are an application's own hashes, which may hold secrets, and not ranktop's."""
+        return not self.profiles.startswith(checks.RESERVED)
+
+    @property
     def index_definition(self) -> object:
         """All that the contents of the index depend on and that can change under scores."""
         # The mode decides whether a tie-break that was never given is 0 or ranks last.

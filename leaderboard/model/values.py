@@ -10,7 +10,9 @@ from leaderboard.model.errors import InvalidInputError
 MAX_VALUES = 16
 MATCH_VALUES = ("played", "won", "drawn", "lost", "for", "against", "difference")
 MATCH_TIEBREAK = ("difference", "for")
-RESERVED = ("rank", "player", "score", "username", "data", "counted")
+PLACE_COLUMNS = ("rank", "player", "score")
+"""What all standings begin with."""
+RESERVED = (*PLACE_COLUMNS, "username", "data", "counted")
 """The other columns of an export."""
 
 

@@ -127,6 +127,6 @@ async def _copy_profiles(
     """From every source whose profiles are not an application's own. A later round's name wins."""
     distinct = list(dict.fromkeys(players))
     for source, layout in sources:
-        if layout.rules.profiles.startswith(checks.RESERVED) and layout.owner != board.name:
+        if not layout.rules.has_application_profiles and layout.owner != board.name:
             found = await profiles.read(source, layout, distinct)
             await profiles.store_many(board, dict(zip(distinct, found, strict=True)))

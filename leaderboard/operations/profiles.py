@@ -46,7 +46,7 @@ async def get_many(board: BoardContext, players: Iterable[PlayerId], fields: Seq
 async def delete(board: BoardContext, player: PlayerId) -> bool:
     player, layout = checks.existing_id(player), await board.locate()
     key = layout.profile_key(player)
-    if _are_the_applications(layout):
+    if layout.rules.has_application_profiles:
         raise ConflictError(f"{checks.decode(key)!r} is the application's own hash, so ranktop does not delete it")
     # HLEN fails on a key of another type, which must not be deleted.
     if not await board.transport.command("HLEN", key, subject=checks.decode(key)):
@@ -69,7 +69,7 @@ async def read(
 
     With none given, ranktop's own profiles come whole. An application's hashes may hold secrets, so those do not.
     """
-    fields = fields or (_PUBLIC_FIELDS if _are_the_applications(layout) else ())
+    fields = fields or (_PUBLIC_FIELDS if layout.rules.has_application_profiles else ())
     command = "HMGET" if fields else "HGETALL"
     found: list[Profile] = []
     for start in range(0, len(players), _PIPELINE_LENGTH):
@@ -78,10 +78,6 @@ async def read(
             pairs = () if not reply else zip(fields, reply, strict=True) if fields else reply.items()
             found.append({checks.decode(name): checks.decode(value) for name, value in pairs if value is not None})
     return found
-
-
-def _are_the_applications(layout: Layout) -> bool:
-    return not layout.rules.profiles.startswith(checks.RESERVED)
 
 
 def _checked_fields(fields: Iterable[str]) -> list[str]:

@@ -10,15 +10,13 @@ from typing import Any
 
 from leaderboard import Rules
 from leaderboard.model import checks
-from leaderboard.model.values import MATCH_VALUES, MAX_VALUES, RESERVED
+from leaderboard.model.values import MATCH_VALUES, MAX_VALUES, PLACE_COLUMNS, RESERVED
 from ranktop.results import FileError, headings
 from ranktop.results.number_columns import NumberColumns
 from ranktop.results.scores import could_be_score, read_cell
 from ranktop.results.sheets import Sheet
 from ranktop.results.sources import Nested
 from ranktop.results.tables import Numbers, Table
-
-_PLACE = ("rank", "player", "score")
 
 Column = tuple[int, str, list[str]]
 
@@ -31,13 +29,13 @@ def fits(sheet: Sheet) -> bool:
     header, choices = sheet.header, sheet.choices
     is_export = header.is_export or _is_marked(sheet)
     is_read_as_written = choices.player in (None, "player") and tuple(choices.score) in ((), ("score",))
-    return bool(is_export and header.width > len(_PLACE) and is_read_as_written and not choices.round)
+    return bool(is_export and header.width > len(PLACE_COLUMNS) and is_read_as_written and not choices.round)
 
 
 def _is_marked(sheet: Sheet) -> bool:
     keys = set(map(headings.key, sheet.header.names))
     has_marks = keys >= set(MATCH_VALUES) or keys & ({"counted"} if sheet.delimiter else {"values", "rounds"})
-    return bool(has_marks) and keys >= set(_PLACE)
+    return bool(has_marks) and keys >= set(PLACE_COLUMNS)
 
 
 class ExportTable(Table):
@@ -47,7 +45,7 @@ class ExportTable(Table):
         keys = list(map(headings.key, sheet.header.names))
         self._counted = keys.index("counted") if sheet.delimiter and "counted" in keys else len(keys)
         self._named = {key: n for n, key in reversed(list(enumerate(keys[: self._counted])))}
-        if not self._named.keys() >= set(_PLACE):
+        if not self._named.keys() >= set(PLACE_COLUMNS):
             raise FileError("it is an export whose rounds no longer follow 'counted'; name them with --score")
         super().__init__(sheet)
         self.rank_column, self.is_marked = self._named["rank"], _is_marked(sheet)

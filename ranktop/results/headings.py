@@ -37,8 +37,9 @@ PLACE = re.compile(
 STATUS = _with_word(r"status|outcome|result|classification|irm|remarks?|notes?|comments?")
 ROUND = re.compile(rf"(?:heat|round|stage|race|leg|run|lap|hole)(?: (?:{_NUMBER}|id|name))?")
 NUMBERED_ROUND = re.compile(r"(?:heat|round|stage|race|leg|run|lap|day|rd?)\.? ?#?\d+(?: time)?")
-TOTAL = _with_word(r"total|sum|overall|combined|aggregate|gesamt")
-_SUMMARY = "total|sum|overall|combined|aggregate|gesamt|average|avg|mean"
+_TOTAL = "total|sum|overall|combined|aggregate|gesamt"
+TOTAL = _with_word(_TOTAL)
+_SUMMARY = f"{_TOTAL}|average|avg|mean"
 SUMMARY = re.compile(rf"(?:{_SUMMARY})\b.*|[^:]*\b(?:{_SUMMARY})|score|points|pts")
 """Is worked out from other columns. A round may be called "Round 2: Total Recall"."""
 PENALTY = _with_word(r"penalt(?:y|ies)|pen|faults?|errors?")

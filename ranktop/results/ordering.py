@@ -48,14 +48,13 @@ def find(tables: Sequence[Table], choices: Choices, plan: Plan, *, has_repeats: 
         return _by_time(tables, columns, choices, plan)
     if has_repeats is None or plan.rules.ties == "first":
         has_repeats = can_matter(plan.rules) and _has_repeats(tables, plan.rules)
-    matters = has_repeats
     # Under `first`, rows that all differ can still make equal totals with the scores that the board holds.
-    if not matters and plan.rules.ties != "first":
+    if not has_repeats and plan.rules.ties != "first":
         return None
     try:
         return _by_obvious_dates(tables, choices, plan)
     except FileError as error:
-        if not matters:
+        if not has_repeats:
             return None
         raise FileError(f"{error.message}. The order of the rows matters on this board; {_WAYS_OUT}") from None
 

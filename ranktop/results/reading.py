@@ -161,7 +161,7 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
     if repeats:
         _raise_or_note(doubts.about_repeated_matches(repeats, plan) if choices.match else [], plan, notes)
         notes.append(
-            f"A later row replaces an earlier one of the same player and round: "
+            "A later row replaces an earlier one of the same player and round: "
             f"{first_few([f'{player} in {round}' for player, round in repeats[:9]])}. "
             "On a new board, --mode add adds them up and --mode best takes the best."
         )

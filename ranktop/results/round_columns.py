@@ -8,6 +8,7 @@ from leaderboard import Rules
 from leaderboard.model.rules import MAX_ROUNDS
 from ranktop.results import FileError, first_few, headings
 from ranktop.results.columns import Row
+from ranktop.results.finishers import are_times
 from ranktop.results.number_columns import NumberColumns
 from ranktop.results.scores import read_cell
 from ranktop.results.sheets import Sheet
@@ -79,8 +80,7 @@ class RoundsTable(Table):
 
     def _resolve(self, rules: Rules) -> list[int]:
         columns = self._numbers.resolve(rules)
-        are_times = self.has_times or rules.display == "time" or self.score_is(headings.DURATION)
-        if are_times and rules.order == "asc" and not self.choices.all_rows:
+        if are_times(self, rules) and rules.order == "asc" and not self.choices.all_rows:
             columns = [[time if time and time > 0 else None for time in column] for column in columns]
         self.rounds = dict(zip(map(self.header.heading, self.round_columns), columns, strict=True))
         results = [[score for score in row if score is not None] for row in zip(*columns, strict=True)]

@@ -98,7 +98,7 @@ class Plan:
 
     def for_names(self, *, has_shared_profiles: bool) -> "Plan":
         """Ids such as bibs mean someone else on the next board, so the names go into profiles of the board's own."""
-        if not self.rules.profiles.startswith(checks.RESERVED):
+        if self.rules.has_application_profiles:
             raise ClickException(
                 f"the profiles of {self.board!r} are an application's own hashes, so an import does not write names"
             )
