@@ -23,11 +23,13 @@ def ranked(window: Window, rules: Rules, untied: Container[int] = ()) -> list[En
         return _ranked_with_details(window, rules)
     size, position, rank, ahead, rows = window
     entries: list[Entry] = []
-    ties, last_score, nothing, items = rules.ties, None, NOTHING, iter(rows)
-    dense, never_tied = ties == "dense", ties == "first"
+    if not rows:
+        return entries
+    last_score, items = None, iter(rows)
+    dense, never_tied = rules.ties == "dense", rules.ties == "first"
     # In floats, which Python subtracts and divides faster than integers.
-    total, not_above = float(size), 100.0 * (size - position)
-    percentile = 100 * (size - ahead) / (size or 1)
+    total, not_above = 1.0 * size, 100.0 * (size - position)
+    percentile = 100.0 * (size - ahead) / total
     for player in items:
         score = float(next(items))
         if entries and (score != last_score or never_tied or position in untied):
@@ -39,13 +41,18 @@ def ranked(window: Window, rules: Rules, untied: Container[int] = ()) -> list[En
         entry.score = last_score = score
         entry.percentile = percentile
         entry.profile = None
-        entry.values = entry.rounds = entry.data = nothing
+        entry.values = entry.rounds = entry.data = NOTHING
         entry.dropped = ()
         entry.__class__ = Entry
         entries.append(entry)
         position += 1
         not_above -= 100.0
     return entries
+
+
+def ranked_runs(windows: Iterable[Window], rules: Rules) -> list[Entry]:
+    """Entries from several parts of a board."""
+    return [entry for window in windows for entry in ranked(window, rules)]
 
 
 def _ranked_with_details(window: Window, rules: Rules) -> list[Entry]:

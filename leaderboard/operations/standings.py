@@ -1,7 +1,7 @@
 """Reads of the standings. None of them writes."""
 
 import random
-from collections.abc import AsyncIterator, Coroutine, Iterable
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +10,7 @@ from leaderboard.model.checks import PlayerId, ProfileChoice, Score, Values
 from leaderboard.model.needs import Needs, check_needs
 from leaderboard.model.ranking import Window, ranked
 from leaderboard.model.results import Entry, Friend
+from leaderboard.model.rules import Rules
 from leaderboard.operations import profiles
 from leaderboard.storage import scripts
 from leaderboard.storage.binding import BoundScript, bind
@@ -20,6 +21,9 @@ from leaderboard.storage.scripts import Script
 ROWS_IN_A_STEP = 1000
 """The most rows that one script call reads, so that no read stalls the server."""
 _SHORTEST_STEP, _ROUNDS_IN_A_STEP = 100, 100_000
+
+Parse = Callable[[Any, Rules], list[Entry]]
+"""Turns a script's reply into entries."""
 
 
 def first_position(window: Window) -> int:
@@ -95,7 +99,7 @@ async def between(
     board: BoardContext, low: Score, high: Score, start: int, count: int, with_profiles: ProfileChoice
 ) -> list[Entry]:
     bounds = {"low": checks.bound(low), "high": checks.bound(high)}
-    return await _read_in_steps(board, scripts.BETWEEN, bounds, start, count, with_profiles)
+    return await _read_in_steps(board, scripts.BETWEEN, bounds, start, count, with_profiles, ranking.ranked_runs)
 
 
 async def pages(board: BoardContext, with_profiles: ProfileChoice) -> AsyncIterator[list[Entry]]:
@@ -147,7 +151,13 @@ async def friends(board: BoardContext, players: Iterable[PlayerId], with_profile
 
 
 async def _read_in_steps(
-    board: BoardContext, script: Script, request: dict[str, Any], start: int, count: int, with_profiles: ProfileChoice
+    board: BoardContext,
+    script: Script,
+    request: dict[str, Any],
+    start: int,
+    count: int,
+    with_profiles: ProfileChoice,
+    parse: Parse = ranked,
 ) -> list[Entry]:
     first, count = checks.integer(start, "start", 1) - 1, checks.integer(count, "count")
     most = await rows_in_a_step(board) if count > _SHORTEST_STEP else _SHORTEST_STEP
@@ -155,21 +165,19 @@ async def _read_in_steps(
         board = await board.pinned()
     entries: list[Entry] = []
     while True:
-        step = {"first": first + len(entries), "count": min(most, count - len(entries))}
-        found = await _read(board, script, request | step, with_profiles)
+        request["first"], request["count"] = first, count if count < most else most
+        found = await _read(board, script, request, with_profiles, parse)
         entries += found
-        if len(found) < most or len(entries) == count:
+        first, count = first + most, count - most
+        if len(found) < most or not count:
             return entries
 
 
 async def _read(
-    board: BoardContext, script: Script, request: dict[str, Any], with_profiles: ProfileChoice
+    board: BoardContext, script: Script, request: dict[str, Any], with_profiles: ProfileChoice, parse: Parse = ranked
 ) -> list[Entry]:
     layout, reply = await board.run(script, request)
-    if script is scripts.BETWEEN:
-        entries = [entry for window in reply for entry in ranked(window, layout.rules)]
-    else:
-        entries = ranked(reply, layout.rules)
+    entries = parse(reply, layout.rules)
     if not with_profiles:
         return entries
     their_profiles = await profiles.for_entries(board, layout, [each.player for each in entries], with_profiles)
