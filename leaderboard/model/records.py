@@ -6,8 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import compress
 from typing import Any
 
-import msgpack
-
+from leaderboard.model import packing
 from leaderboard.model.checks import encode
 from leaderboard.model.results import NOTHING, Entry
 from leaderboard.model.rules import Rules
@@ -22,7 +21,7 @@ _set_values, _set_rounds, _set_dropped, _set_data = (
 
 
 def unpack(packed: str) -> Details:
-    details: Details = msgpack.unpackb(encode(packed), unicode_errors="surrogateescape")
+    details: Details = packing.unpack(encode(packed))
     return details
 
 

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-import msgpack
-
 from leaderboard.model import events
 from leaderboard.model.checks import encode
+from leaderboard.model.packing import pack
 from leaderboard.model.rules import HALL
 from leaderboard.model.seasons import Season
 from leaderboard.storage import features, scripts
@@ -46,11 +45,7 @@ def _leagues(layout: Layout) -> str:
 def _values(layout: Layout) -> bytes:
     tiebreaks = layout.rules.tiebreaks
     signs = [-1 if each.lowest_wins else 1 for each in tiebreaks]
-    return _packed({"names": layout.rules.values, "tiebreaks": [each.name for each in tiebreaks], "signs": signs})
-
-
-def _packed(value: object) -> bytes:
-    return bytes(msgpack.packb(value, unicode_errors="surrogateescape"))
+    return pack({"names": layout.rules.values, "tiebreaks": [each.name for each in tiebreaks], "signs": signs})
 
 
 def _standings_key(layout: Layout, name: str, league: str | None) -> bytes:
@@ -92,7 +87,7 @@ ARGS: dict[str, Callable[[Layout], bytes | str | int | None]] = {
     "VALUES": _values,
     "TIEBREAK_COUNT": lambda layout: len(layout.rules.tiebreaks),
     "COUNTED_ROUNDS": lambda layout: "inf" if layout.rules.rounds == "all" else layout.rules.rounds,
-    "MATCH_POINTS": lambda layout: _packed(dict(zip(("won", "drawn", "lost"), layout.rules.matches, strict=True))),
+    "MATCH_POINTS": lambda layout: pack(dict(zip(("won", "drawn", "lost"), layout.rules.matches, strict=True))),
     "SEASON": lambda layout: layout.label,
     "SEASON_END": lambda layout: _milliseconds(_known(layout.season).end),
     "SEASON_EXPIRY": lambda layout: _milliseconds(layout.kept_until or 0),

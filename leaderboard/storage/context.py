@@ -16,9 +16,10 @@ from leaderboard.model.errors import (
     ServerRefusedError,
     StaleLayoutError,
 )
+from leaderboard.model.packing import pack, unpack
 from leaderboard.storage import formats, keys
 from leaderboard.storage.binding import BoundScript, bind
-from leaderboard.storage.evaluation import FAILED, evaluate, evaluate_all, pack, send, unpack
+from leaderboard.storage.evaluation import FAILED, evaluate, evaluate_all, send
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.lookup import Seen, look_up, read_stored, whole_board
 from leaderboard.storage.refusals import refusal

@@ -3,9 +3,8 @@
 from collections.abc import Awaitable, Sequence
 from typing import Any
 
-import msgpack
-
 from leaderboard.model.errors import LeaderboardError, ServerRefusedError
+from leaderboard.model.packing import pack, unpack
 from leaderboard.storage import refusals, scripts
 from leaderboard.storage.assembly import assemble
 from leaderboard.storage.binding import BoundScript
@@ -16,14 +15,6 @@ from leaderboard.transport.signals import raise_if_interrupted
 PIPELINE_LENGTH = 500
 FAILED = object()
 """From `evaluate_all`, in place of the reply of a script that must be run again on its own."""
-
-# Redis's MessagePack has no binary type, so all bytes travel as strings. Threads can share the packer, because it is
-# native code that holds the interpreter's lock for a whole call.
-pack = msgpack.Packer(use_bin_type=False, unicode_errors="surrogateescape").pack
-
-
-def unpack(packed: bytes) -> Any:
-    return msgpack.unpackb(packed, unicode_errors="surrogateescape")
 
 
 def send(transport: Transport, bound: BoundScript, arguments: tuple[bytes, ...]) -> Awaitable[bytes]:

@@ -1,0 +1,14 @@
+"""MessagePack, in which scripts take requests, give replies and store records."""
+
+from collections.abc import Callable
+from typing import Any
+
+import msgpack
+
+# Redis's MessagePack has no binary type, so all bytes travel as strings. Threads can share the packer, because it is
+# native code that holds the interpreter's lock for a whole call.
+pack: Callable[[object], bytes] = msgpack.Packer(use_bin_type=False, unicode_errors="surrogateescape").pack
+
+
+def unpack(packed: bytes) -> Any:
+    return msgpack.unpackb(packed, unicode_errors="surrogateescape")
