@@ -80,9 +80,11 @@ class Activity:
             self.announce(event.player, _REMARKS[event.type])
         elif event.type == "score" and event.player is not None and event.score is not None:
             self._last_event = now
-            change = self._records.describe(event) or self._score_change(event.previous_score, event.score)
-            remark = "joins" if event.previous_score is None else _place(event.previous_rank, event.rank)
-            self._add_score(_Item(event.player, change, remark), now)
+            before = self._records.follow(event)
+            if self._score_is_due(now):
+                change = self._records.describe(event, before) or self._score_change(event.previous_score, event.score)
+                remark = "joins" if event.previous_score is None else _place(event.previous_rank, event.rank)
+                self._add_score(_Item(event.player, change, remark), now)
 
     def add_snapshot(self, snapshot: Snapshot, scorers: list[tuple[Entry, float]], now: float) -> None:
         """Record what events do not report: other programs' writes, changes of lead and the update rate."""
@@ -90,7 +92,7 @@ class Activity:
         self._records.observe(snapshot)
         season = snapshot.season if counts_down_to_season_end(snapshot) else None
         self._season_end = season.end if season else float("inf")
-        if scorers and now - self._last_event > 2:
+        if scorers and now - self._last_event > 2 and self._score_is_due(now):
             entry, old = scorers[0]
             self._add_score(_Item(entry.player, self._score_change(old, entry.score), _place(None, entry.rank)), now)
         leader = snapshot.leader.player if snapshot.leader else None
@@ -105,10 +107,12 @@ class Activity:
     def _score_change(self, old: float | None, new: float) -> Change:
         return Change("", show_score(new, self._display) if old is None else show_gap(new, old, self._display))
 
+    def _score_is_due(self, now: float) -> bool:
+        return now - self._last_score >= _LINE_SECONDS
+
     def _add_score(self, item: _Item, now: float) -> None:
-        if now - self._last_score >= _LINE_SECONDS:
-            self._last_score = now
-            self._items.appendleft(item)
+        self._last_score = now
+        self._items.appendleft(item)
 
     def _update_rate(self, snapshot: Snapshot) -> None:
         counts = self._counts

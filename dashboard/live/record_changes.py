@@ -35,9 +35,9 @@ class RecordChanges:
             earlier, latest = known.get(entry.player, (state, state))
             self._states[entry.player] = (earlier if latest == state else latest), state
 
-    def describe(self, event: Event) -> Change | None:
-        """None where the change of the score says it best."""
-        before, after = self._values_before(event), event.values or {}
+    def describe(self, event: Event, before: Values | None) -> Change | None:
+        """`before` is from `follow`. Returns None where the change of the score says it best."""
+        after = event.values or {}
         if self._rules.matches and before is not None and (result := _match_result(before, after)):
             return result
         if event.round is not None and event.rounds and event.round in event.rounds:
@@ -53,8 +53,8 @@ class RecordChanges:
                 return Change(name, number_text(after[name]) if name in after else ABSENT, is_score=False)
         return Change("updated", "", is_score=False)
 
-    def _values_before(self, event: Event) -> Values | None:
-        """None if they are not known."""
+    def follow(self, event: Event) -> Values | None:
+        """Call it for every score event. Returns the player's values before it, or None if they are not known."""
         before = None
         if event.player is not None and event.player in self._states:
             state, (earlier, latest) = (event.score, event.values or {}), self._states[event.player]
