@@ -36,9 +36,10 @@ from leaderboard.model.errors import (
 )
 from leaderboard.model.events import Event
 from leaderboard.model.merging import Points
-from leaderboard.model.results import Batch, Entry, Friend, Match, Profile, Result, Snapshot, Summary
-from leaderboard.model.rules import Aggregate, Display, HallRule, Missing, Mode, Order, Rounds, Rules, Ties
+from leaderboard.model.results import Batch, Entry, Friend, Match, Point, Profile, Result, Snapshot, Submission, Summary
+from leaderboard.model.rules import Aggregate, Display, HallRule, History, Missing, Mode, Order, Rounds, Rules, Ties
 from leaderboard.model.seasons import Season
+from leaderboard.model.times import When
 from leaderboard.storage.keys import own_profiles
 
 __all__ = [
@@ -59,6 +60,7 @@ __all__ = [
     "Friend",
     "Game",
     "HallRule",
+    "History",
     "InvalidInputError",
     "Leaderboard",
     "LeaderboardError",
@@ -72,6 +74,7 @@ __all__ = [
     "Order",
     "OutOfStepError",
     "PlayerId",
+    "Point",
     "Points",
     "Profile",
     "ProfileChoice",
@@ -87,11 +90,13 @@ __all__ = [
     "Server",
     "ServerRefusedError",
     "Snapshot",
+    "Submission",
     "Subscription",
     "Summary",
     "Ties",
     "UnavailableError",
     "Values",
+    "When",
     "WriteId",
     "WrongTypeError",
     "own_profiles",

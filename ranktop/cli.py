@@ -18,6 +18,7 @@ _MODULES = {
     "serve": ("serve",),
     "standings": ("top", "rank", "boards", "seasons", "events"),
     "scores": ("submit", "match"),
+    "history": ("history", "undo", "freeze", "reveal"),
     "players": ("profile", "remove", "ban", "unban"),
     "files": ("import", "export"),
     "boards": ("create", "repair", "merge", "expire", "reset", "delete"),

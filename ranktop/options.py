@@ -1,6 +1,7 @@
 """Options, argument types and look-ups that several subcommands share."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Callable
 from difflib import get_close_matches
@@ -11,6 +12,7 @@ import click
 from click.core import ParameterSource
 
 from leaderboard import InvalidInputError, Leaderboard, Server, Snapshot
+from leaderboard.model.notation import printable
 from leaderboard.model.seasons import parse_length
 from ranktop import output
 
@@ -19,6 +21,8 @@ output_format = click.option(
     "--format", "form", type=click.Choice(["table", "json", "csv"]), default="table", show_default=True
 )
 season = click.option("--season", metavar="N|LABEL", help="-1 for the last season, or a label such as 2027-W03.")
+yes = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+unfrozen = click.option("--unfrozen", is_flag=True, help="Include the scores that a freeze holds.")
 
 
 def example(*commands: str) -> str:
@@ -89,8 +93,27 @@ def numbers(text: str) -> list[float]:
     return [int(number) if number.is_integer() else number for number in map(float, text.split(","))]
 
 
+def count_or_word(text: str) -> int | str:
+    return int(text) if text.isdecimal() else text
+
+
+HISTORY = Parsed("all|n|length", count_or_word)
 LENGTH = Parsed("length", seconds)
 NUMBERS = Parsed("n,n,...", numbers)
+
+
+def confirm(question: str, yes: bool, effect: str = "this deletes scores") -> None:
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise click.UsageError(f"{effect}, and there is no terminal to ask on; pass --yes")
+    if not click.confirm(printable(question), err=True):
+        raise click.ClickException("nothing was changed")
+
+
+def note_freeze(snapshot: Snapshot) -> None:
+    if snapshot.frozen:
+        output.note(f"{snapshot.owner} is frozen; players with scores waiting: {snapshot.players_waiting:,}.")
 
 
 def connect(url: str | None) -> Server:

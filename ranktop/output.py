@@ -5,6 +5,7 @@ import json
 import math
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import datetime
 from typing import Any
 
 import click
@@ -12,7 +13,7 @@ import click
 from leaderboard.model.notation import as_text_cell, decimals_in, plain_number, printable, show_duration, show_score
 
 Record = Mapping[str, Any]
-_SCORES = ("score", "previous_score")
+_SCORES = ("score", "previous_score", "amount")
 _COUNTS = ("rank", "previous_rank", "players", "updates", "errors", "rows", "applied", "skipped")
 
 
@@ -49,7 +50,7 @@ def _jsonable(value: Any) -> Any:
         return repr(value) if math.isinf(value) else int(value)
     if isinstance(value, Numbers):
         return {name: _jsonable(number) for name, number in value.items()}
-    return value
+    return value.isoformat() if isinstance(value, datetime) else value
 
 
 def json_line(record: Record) -> str:
@@ -98,6 +99,7 @@ def _csv(columns: Sequence[str], values: Iterable[Sequence[Any]]) -> None:
     spellings: dict[type, Callable[[Any], str]] = {
         str: text,
         float: plain_number,
+        datetime: datetime.isoformat,
         dict: lambda mapping: text(json.dumps(mapping, ensure_ascii=False)),
         Numbers: lambda numbers: text(json.dumps(_jsonable(numbers), ensure_ascii=False)),
         tuple: lambda parts: text(",".join(map(str, parts))),
@@ -116,6 +118,10 @@ def _for_people(name: str, value: Any, display: str, decimals: int) -> str:
         if name == "time_left":
             return show_duration(value)
         return show_score(value, display if name in _SCORES else "", decimals)
+    if isinstance(value, datetime):
+        return f"{value:%Y-%m-%d %H:%M:%S %Z}"
+    if isinstance(value, dict) and not isinstance(value, Numbers):
+        return printable(json.dumps(value, ensure_ascii=False))
     if isinstance(value, Numbers):
         return printable(", ".join(f"{label} {show_score(number)}" for label, number in value.items()))
     return printable(", ".join(map(str, value)) if isinstance(value, tuple) else value)

@@ -1,6 +1,6 @@
 """Prints standings, with a column for each value and round. results/exports.py reads the CSV and the JSON back."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -24,6 +24,8 @@ class _Extras(NamedTuple):
     drops_rounds: bool
     has_names: bool
     has_data: bool
+    waiting: Mapping[str, int] | None = None
+    """On a frozen board, how many scores each player has waiting."""
 
     @classmethod
     def of(cls, entries: Sequence[Entry], snapshots: Sequence[Snapshot]) -> "_Extras":
@@ -41,8 +43,9 @@ class _Extras(NamedTuple):
         )
 
 
-def show(entries: Sequence[Entry], snapshot: Snapshot, form: str) -> None:
-    _show(entries, [snapshot], form, [])
+def show(entries: Sequence[Entry], snapshot: Snapshot, form: str, waiting: Mapping[str, int] | None = None) -> None:
+    """CSV leaves `waiting` out, since an import would take it for a value."""
+    _show(entries, [snapshot], form, [], waiting)
 
 
 def show_several(pages: Sequence[tuple[str, Snapshot, Sequence[Entry]]], form: str) -> None:
@@ -51,8 +54,14 @@ def show_several(pages: Sequence[tuple[str, Snapshot, Sequence[Entry]]], form: s
     _show([entry for _, _, entries in pages for entry in entries], [page[1] for page in pages], form, boards)
 
 
-def _show(entries: Sequence[Entry], snapshots: Sequence[Snapshot], form: str, boards: Sequence[str]) -> None:
-    extras = _Extras.of(entries, snapshots)
+def _show(
+    entries: Sequence[Entry],
+    snapshots: Sequence[Snapshot],
+    form: str,
+    boards: Sequence[str],
+    waiting: Mapping[str, int] | None = None,
+) -> None:
+    extras = _Extras.of(entries, snapshots)._replace(waiting=waiting)
     names: list[Column] = [("username", _username)] * extras.has_names
     if form == "table":
         is_time = all(each.rules.display == "time" for each in snapshots)
@@ -78,6 +87,7 @@ def _json_columns(extras: _Extras) -> list[Column]:
         (extras.has_rounds, ("rounds", lambda entry: Numbers(entry.rounds))),
         (extras.drops_rounds, ("dropped", attrgetter("dropped"))),
         (extras.has_data, ("data", attrgetter("data"))),
+        (extras.waiting is not None, ("waiting", lambda entry: (extras.waiting or {}).get(entry.player, 0))),
     ]
     return [column for is_present, column in columns if is_present]
 
@@ -117,6 +127,10 @@ def _table(
         line += [value_cell(entry, name) for name in extras.values]
         lines.append(line + [round_cell(entry, name) for name in extras.rounds])
     numeric = [True, False, True, *[False] * extras.has_names, *[True] * (len(extras.values) + len(extras.rounds))]
+    if (waiting := extras.waiting) is not None:
+        numeric.append(True)
+        for line, cell in zip(lines, ["WAITING", *(waiting.get(entry.player, "") for entry in entries)], strict=True):
+            line.append(str(cell))
     if boards:
         lines = [[printable(board), *line] for board, line in zip(["BOARD", *boards], lines, strict=True)]
     output.table(lines, [False] * bool(boards) + numeric)

@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 
 from leaderboard.model.rules import Rules
@@ -29,6 +30,18 @@ _LUACHECK = (
 )
 _LONGEST_LINE = 120
 _DAY = 86_400_000
+_LARGEST = Rules(
+    every="day", keep=1, ties="first", order="asc", rounds=2, matches=(3, 1, 0), history="all", ends=datetime.now(UTC)
+)
+_BACKDATED = scripts.SUBMIT_WITH_ID, scripts.MATCH, scripts.BATCH
+_WITH_HISTORY = [
+    Rules(history="all"),
+    Rules(history="all", tiebreak=("wins",)),
+    Rules(history="all", ties="first", frozen=True),
+    Rules(every="day", span=2, cap=3, frozen=True),
+    replace(_LARGEST, span=2, frozen=True),
+    replace(_LARGEST, leagues=("low", "high"), promote=1000),
+]
 
 
 def layouts() -> Iterator[Layout]:
@@ -47,6 +60,11 @@ def layouts() -> Iterator[Layout]:
     for kind, record, ties in itertools.product(({}, seasonal_kinds[4]), records, ("shared", "dense", "first")):
         yield Layout.of("board", 0, formats.dump_rules(Rules(**kind, **record, ties=ties)), 10 * _DAY)
     yield Layout.of("board", 0, formats.dump_rules(Rules(cap=3, tiebreak=("wins",))), 0)
+    for rules in _WITH_HISTORY:
+        layout = Layout.of("board", 0, formats.dump_rules(rules), 10 * _DAY)
+        yield layout
+        if rules.leagues:
+            yield layout.in_season(-1)
     yield replace(Layout("a/b", 0), must_hold_scores=True)
 
 
@@ -55,7 +73,10 @@ def assembled_scripts() -> list[Assembled]:
     # REFUSE is bound only in the place of another script, which a `requires` brings about.
     every_script.remove(scripts.REFUSE)
     found = (bind(layout, script).script for layout in layouts() for script in every_script)
-    return list({script.sha: script for script in found}.values())
+    # Backdating meets few features that the boards with history lack, and needs none of them.
+    dated = [*itertools.islice(layouts(), 3), *(layout for layout in layouts() if layout.rules in _WITH_HISTORY)]
+    backdated = (bind(layout, script.backdated).script for layout in dated for script in _BACKDATED)
+    return list({script.sha: script for script in itertools.chain(found, backdated)}.values())
 
 
 def _long_lines() -> set[str]:

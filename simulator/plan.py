@@ -9,6 +9,7 @@ from simulator import population
 
 LEAGUES = ("bronze", "silver", "gold")
 DEFAULT_SEASON = "5m"
+_DEMO_HISTORY = 100_000
 _SINGLES_UP_TO = 2000
 
 
@@ -26,6 +27,7 @@ class Plan:
     seed: int = 0
     verify: bool = False
     every: str | None = None
+    history: str | int | None = None
     head_start: int = 0
     """Updates that are sent at once, before `rate` applies."""
     force: bool = False
@@ -63,8 +65,10 @@ def prepare(server: Server, plan: Plan) -> bool:
         raise ConflictError(f"{plan.name!r} exists with other seasons; delete it, or leave out --every")
     if not snapshot.exists:
         profiles = own_profiles(plan.name)
+        history = None if plan.history == "none" else plan.history or (_DEMO_HISTORY if plan.name == "demo" else None)
+        every = plan.every or DEFAULT_SEASON
         board.create(
-            leagues=LEAGUES, every=plan.every or DEFAULT_SEASON, keep=3, promote=5, profiles=profiles, simulated=True
+            leagues=LEAGUES, every=every, keep=3, promote=5, history=history, profiles=profiles, simulated=True
         )
     if board.rules().profiles == own_profiles(snapshot.owner):
         board.set_profiles(population.players(min(plan.players, population.PROFILED))[1])

@@ -1,7 +1,8 @@
 """The activity feed and the update rate."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,13 +16,13 @@ _LINE_SECONDS = 0.3
 """The least time between two score lines, so that the feed scrolls slowly enough to read."""
 _RATE_SECONDS = 2.0
 _REMARKS = {
+    "undo": "had a score taken back",
     "remove": "was removed",
     "ban": "was banned",
     "unban": "is back",
     "reset": "The board was reset",
     "delete": "The board was deleted",
     "expiry": "The expiry changed",
-    "rules": "The rules changed",
 }
 
 
@@ -45,6 +46,18 @@ def _place(old_rank: int | None, rank: int | None) -> str:
     return f"#{rank or 0:,}" + (f" ▲{old_rank - rank:,}" if old_rank and rank and old_rank > rank else "")
 
 
+def _changes_of_state(last: Snapshot, snapshot: Snapshot) -> Iterator[str]:
+    """A freeze and an end may come by the clock alone, with no event."""
+    if snapshot.frozen != last.frozen:
+        yield "The board is frozen" if snapshot.frozen else "The freeze is over"
+    if snapshot.final and not last.final:
+        yield "Time is up"
+    if last.rules != snapshot.rules and last.exists and snapshot.exists:
+        unfrozen = (replace(each.rules, frozen=False, freeze_at=None) for each in (last, snapshot))
+        if len(set(unfrozen)) > 1:
+            yield "The rules changed"
+
+
 class Activity:
     def __init__(self) -> None:
         self._items: deque[_Item] = deque(maxlen=60)
@@ -52,6 +65,7 @@ class Activity:
         self._records = RecordChanges()
         self._leader: str | None = None
         self._display = "number"
+        self._last: Snapshot | None = None
         self._season_end = float("inf")
         """When the season ends, if that is what the countdown runs to."""
         self._last_score = self._last_lead = self._last_event = float("-inf")
@@ -78,6 +92,8 @@ class Activity:
             return  # It changes neither the standings nor the countdown.
         if event.type in _REMARKS:
             self.announce(event.player, _REMARKS[event.type])
+        elif event.type == "held" and event.player is not None and event.count and self._score_is_due(now):
+            self._add_score(_Item(event.player, Change("", "?"), f"{event.count:,} waiting"), now)
         elif event.type == "score" and event.player is not None and event.score is not None:
             self._last_event = now
             before = self._records.follow(event)
@@ -90,6 +106,9 @@ class Activity:
         """Record what events do not report: other programs' writes, changes of lead and the update rate."""
         self._display = snapshot.rules.display
         self._records.observe(snapshot)
+        last, self._last = self._last, snapshot
+        for remark in _changes_of_state(last, snapshot) if last else ():
+            self.announce(None, remark)
         season = snapshot.season if counts_down_to_season_end(snapshot) else None
         self._season_end = season.end if season else float("inf")
         if scorers and now - self._last_event > 2 and self._score_is_due(now):

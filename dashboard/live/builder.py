@@ -68,6 +68,7 @@ class FrameBuilder:
                 entry.score,
                 *self._movement.recent_change(entry.player, now),
                 zone=snapshot.move_at(position, entry.player),
+                waiting=snapshot.waiting.get(entry.player, 0),
             )
             for position, entry in enumerate(entries, start)
         )

@@ -39,6 +39,8 @@ class Row(NamedTuple):
     """Whether the score has just changed."""
     zone: int = 0
     """1 in the promotion zone, -1 in the relegation zone."""
+    waiting: int = 0
+    """How many of the player's scores a freeze holds."""
 
 
 class ActivityLine(NamedTuple):
@@ -95,10 +97,31 @@ class Status(NamedTuple):
 
 
 def counts_down_to_season_end(snapshot: Snapshot) -> bool:
-    """False if the board has no seasons, or expires before the season ends."""
-    return snapshot.season is not None and (
-        snapshot.ttl is None or snapshot.ttl >= snapshot.season.end - snapshot.now - 1
-    )
+    """False if the board has no seasons, or expires or ends before the season does."""
+    if snapshot.season is None or counts_down_to_end(snapshot):
+        return False
+    return snapshot.ttl is None or snapshot.ttl >= snapshot.season.end - snapshot.now - 1
+
+
+def counts_down_to_end(snapshot: Snapshot) -> bool:
+    """Whether the board's end comes no later than the season's or the expiry, or has come."""
+    ends, left = snapshot.rules.ends, snapshot.time_left
+    return ends is not None and left is not None and ends.timestamp() - snapshot.now <= left
+
+
+def state_of(frame: Frame) -> str:
+    """What a viewer must know to read the standings rightly, if anything."""
+    snapshot, span = frame.snapshot, frame.snapshot.rules.span
+    words = [f"season {frame.view.season}"] if frame.view.season else []
+    if span and span > 1:
+        every = snapshot.rules.every
+        periods = f"{span} {every}s" if every in ("day", "week", "month") else f"{span} periods"
+        words.append(periods if frame.view.season else f"last {periods}")
+    if snapshot.frozen:
+        words.append("frozen" + f", {snapshot.players_waiting:,} waiting" * bool(snapshot.players_waiting))
+    elif snapshot.final or frame.view.season:
+        words.append("final")
+    return ", ".join(words)
 
 
 def time_kept(snapshot: Snapshot) -> float | None:

@@ -19,6 +19,7 @@ class HeldBoard:
         self._player, self._last = player, last
         self._runs: list[Run] = [(snapshot.start, snapshot.rows), (snapshot.around_start, snapshot.around)]
         self._positions: dict[str, int] = {}
+        self._waiting = dict(snapshot.waiting)
         self._index()
         shown = (*last.rows, *(last.pick.rows if last.pick else ())) if last else ()
         self._moves = {(row.player, row.rank): row.move for row in shown}
@@ -30,6 +31,7 @@ class HeldBoard:
         """Hold the rows of another snapshot as well."""
         if snapshot.season == self.snapshot.season:
             self._runs.append((snapshot.start, snapshot.rows))
+            self._waiting = {**snapshot.waiting, **self._waiting}
             self._index()
 
     def _index(self) -> None:
@@ -111,6 +113,7 @@ class HeldBoard:
                 entry.score,
                 move=self._moves.get((entry.player, entry.rank), 0),
                 zone=self.snapshot.move_at(position, entry.player),
+                waiting=self._waiting.get(entry.player, 0),
             )
             for position, entry in enumerate(entries, start)
         )

@@ -127,6 +127,11 @@ def _move(move: int | Move) -> tuple[str, str]:
     return f" {'▲' if move > 0 else '▼'}{places}".ljust(MOVE) if move else " " * MOVE, "good" if move > 0 else "bad"
 
 
+def waiting_mark(row: Row) -> str:
+    """As on a contest's scoreboard: a question mark, and how many scores the freeze holds."""
+    return f" ?{row.waiting if row.waiting < 1000 else '1k+'}" if row.waiting else ""
+
+
 @lru_cache(maxsize=1024)
 def line(
     row: Row,
@@ -148,8 +153,11 @@ def line(
     if columns.move:
         spans.append(_move(row.move))
     avatar = fit(row.avatar if is_icon(row.avatar) else "", columns.avatar)
-    name = fit(row.name, columns.name) + " " * columns.clearance
+    mark = waiting_mark(row) if columns.name > 6 else ""
+    name = fit(row.name, columns.name - len(mark)) + " " * columns.clearance * (not mark)
     spans.append((f" {avatar}{name}", "accent!" if picked else "plain!" if cursor else "plain"))
+    if mark:
+        spans.append((mark + " " * columns.clearance, "gold!"))
     score = padded(score_text(row.score, display), columns.decimals)
     spans += (*before, (score.rjust(columns.score), "good!" if row.changed else "plain"), *after)
     if columns.gap:

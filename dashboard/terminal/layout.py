@@ -90,7 +90,9 @@ class Planner:
     def _observe(self, frame: Frame) -> None:
         if (board := (frame.view.board, frame.snapshot.season)) != self._board:
             self._board, self._name, self._avatars = board, len(frame.table.player_heading), False
-        self._name = max(self._name, *(columns.name_width(row.name) for row in frame.rows))
+        self._name = max(
+            self._name, *(columns.name_width(row.name) + len(columns.waiting_mark(row)) for row in frame.rows)
+        )
         self._avatars = self._avatars or any(columns.is_icon(row.avatar) for row in frame.rows)
 
     def _with_columns(self, frame: Frame, plan: Columns, leader: Entry, width: int) -> Layout:

@@ -26,6 +26,10 @@ def instead_of_rows(frame: Frame | None, status: Status) -> tuple[str, str] | No
         return "Time is up", f"{name} has expired, and its scores are gone.\nNew scores will show here."
     if not frame.snapshot.exists:
         return f"Waiting for {name}", "It opens with its first score.\nPress b to list the boards."
+    if waiting := frame.snapshot.players_waiting:
+        return "Frozen", f"Players with scores waiting: {waiting:,}\nThey show here as they are revealed."
+    if frame.snapshot.final:
+        return "Final", "The board has ended without a score."
     if frame.view.season:
         return "No scores in this season", "Press ] for a later one."
     return "No scores yet", "The first one will show here at once."

@@ -11,19 +11,21 @@ from leaderboard.model import checks
 from leaderboard.model.checks import Data, Number, PlayerId, RoundName, Score, Values
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.rules import MAX_ROUNDS, Mode, checked_mode
+from leaderboard.model.times import When
 
 _CHUNK_ROWS = 10_000
-_DETAILS = ("values", "rounds", "data")
+_DETAILS = ("values", "rounds", "data", "times")
 
 
 class Row(NamedTuple):
-    """One score of a batch, with what `submit` takes beside it. A plain tuple of two to five of these does as well."""
+    """One score of a batch, with what `submit` takes beside it. A plain tuple of two to six of these does as well."""
 
     player: PlayerId
     score: Score
     values: Values | None = None
     round: RoundName | None = None
     data: Data | None = None
+    at: When | None = None
 
 
 class MatchRow(NamedTuple):
@@ -34,6 +36,7 @@ class MatchRow(NamedTuple):
     away: PlayerId
     away_score: Number
     round: RoundName | None = None
+    at: When | None = None
 
 
 BatchRows = (
@@ -51,6 +54,8 @@ class Columns:
     """Those of values, rounds and data that any row has, each with None for the other rows."""
     value_names: set[str] = field(default_factory=set)
     are_matches: bool = False
+    times: list[Any] = field(default_factory=list)
+    """Empty unless some row is backdated. They are as the caller gave them, until the board's time zone is known."""
 
     def extend(self, more: "Columns") -> None:
         before = len(self.players)
@@ -65,6 +70,15 @@ class Columns:
         self.value_names |= more.value_names
         self.are_matches = more.are_matches
 
+    def taken(self, rows: Sequence[int]) -> "Columns":
+        """Those rows, in that order."""
+
+        def of(column: list[Any]) -> list[Any]:
+            return list(map(column.__getitem__, rows if column else ()))
+
+        details = {kind: of(column) for kind, column in self.details.items()}
+        return Columns(of(self.players), of(self.scores), details, self.value_names, self.are_matches, of(self.times))
+
     def checked_mode(self, mode: Mode | None) -> Mode | None:
         if mode and self.are_matches:
             raise InvalidInputError("matches follow the board's own mode, so they take no other")
@@ -77,7 +91,7 @@ class Columns:
 
     def first_that_needs_a_round(self) -> int | None:
         """The number, from 1, of a row that a board with rounds would refuse. lua/rounds/fit.lua has the rule."""
-        values, rounds, data = (self.details.get(kind) or repeat(None) for kind in _DETAILS)
+        values, rounds, data = (self.details.get(kind) or repeat(None) for kind in _DETAILS[:3])
         for at, (score, *details, round) in enumerate(zip(self.scores, values, data, rounds, strict=False)):
             if round is None and (score or details == [None, None]):
                 return at // self.sides + 1
@@ -95,6 +109,8 @@ class Columns:
         if self.are_matches or self.value_names or self.details.keys() - {"values"}:
             whole = {"names": dict.fromkeys(self.value_names, True), "matches": self.are_matches}
             step["details"] = whole | {kind: column[start:end] for kind, column in self.details.items()}
+        if times := self.times[start:end]:
+            step |= {"times": times, "latest": times[-1]}
         return step
 
     def digest(self) -> str:
@@ -106,10 +122,13 @@ class Columns:
             found.update(repr(sorted((name, float(value)) for name, value in (values or {}).items())).encode())
         if any(others := [self.details.get("rounds"), self.details.get("data"), self.are_matches]):
             found.update(repr(others).encode())
+        if self.times:
+            found.update(repr(self.times).encode())
         return found.hexdigest()[:32]
 
 
-def checked(rows: Iterable[Any]) -> Columns:
+def checked(rows: Iterable[Any], at: When | None = None) -> Columns:
+    """`at` is the time of the rows that have none of their own."""
     try:
         remaining = iter(rows.items() if isinstance(rows, Mapping) else rows)
     except TypeError:
@@ -118,6 +137,8 @@ def checked(rows: Iterable[Any]) -> Columns:
     while chunk := list(islice(remaining, _CHUNK_ROWS)):
         columns.extend(_checked_in_bulk(chunk) or _checked_row_by_row(chunk, count))
         count += len(chunk)
+    if (times := columns.details.pop("times", None)) or at is not None:
+        columns.times = [at if each is None else each for each in times or [None] * len(columns.players)]
     if rounds := columns.details.get("rounds"):
         if row := columns.first_that_needs_a_round():
             raise InvalidInputError(f"row {row} has no round, and other rows do")
@@ -147,7 +168,7 @@ def checked_match(match: MatchRow) -> Columns:
     if min(goals) < 0:
         raise InvalidInputError("a side's score in a match cannot be negative; to dock points, submit them as a score")
     details = {} if match.round is None else {"rounds": [checks.new_id(match.round, "a round's name")] * 2}
-    return Columns(players, goals, details, are_matches=True)
+    return Columns(players, goals, details | ({} if match.at is None else {"times": [match.at] * 2}), are_matches=True)
 
 
 def _checked_in_bulk(chunk: list[Any]) -> Columns | None:
@@ -221,7 +242,7 @@ def _columns_of(rows: list[Any]) -> Columns:
 
 
 def _checked_row(
-    player: object, score: object, values: object = None, round: object = None, data: object = None
+    player: object, score: object, values: object = None, round: object = None, data: object = None, at: object = None
 ) -> Any:
     return (
         checks.new_id(player),
@@ -229,4 +250,5 @@ def _checked_row(
         None if values is None else checks.values(values),
         checks.optional_id(round, "a round's name"),
         None if data is None else checks.data(data),
+        at,
     )

@@ -81,5 +81,13 @@ class LockLostError(ConflictError):
     """Work that had the board's writers wait was itself held up for so long that they went on."""
 
 
+class LateError(ConflictError):
+    """A backdated score is earlier than another of its player's. It is sent again after a replay."""
+
+
+class ReplayOutdatedError(ConflictError):
+    """A player's history changed while it was being replayed. The replay is done again."""
+
+
 class BatchForgottenError(ConflictError):
     """The board no longer knows how far a batch had come, so going on could count rows twice."""

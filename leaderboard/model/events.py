@@ -13,8 +13,9 @@ EVENT_VERSION = 1
 class Event:
     """One change to a board.
 
-    `type` is score, remove, ban or unban, with the player's score and rank before and after; assign, with the player;
-    batch, with a `count` of scores; expiry, with `expires`; reset, rules or delete; or gap, where events were missed.
+    `type` is score, undo, remove, ban or unban, with the player's score and rank before and after; assign, with the
+    player; batch, with a `count` of scores; held, with a player and the `count` that they have waiting, or for several
+    players with neither; expiry, with `expires`; reset, rules or delete; or gap, where events were missed.
     Later releases may add types. Where the board has them, `values` and `rounds` are the player's afterwards, and
     `round` is the one that a score was for. `rounds` come best first, so any that are dropped are at the end.
     """

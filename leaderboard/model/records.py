@@ -2,8 +2,8 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from itertools import compress
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, compress
 from typing import Any
 
 from leaderboard.model import packing
@@ -64,8 +64,15 @@ class Collected:
         """`packed` is False on a board that has no records."""
         if isinstance(packed, str):
             details = unpack(packed)
-            self._round_names = details[0]
+            self._round_names = details[0] or self._round_names
             self._items.update(zip(players, (details[at : at + 4] for at in range(1, len(details), 4)), strict=True))
+
+    def name_rounds(self, *orders: Iterable[str]) -> None:
+        """For records that are not on the board, and so may have other rounds. Those come in the first of the `orders`
+        that has them, and else last."""
+        present = {name for *_, rounds in self._items.values() if rounds for name in rounds[::2]}
+        names = dict.fromkeys(chain(self._round_names, *orders, sorted(present)))
+        self._round_names = [name for name in names if name in present]
 
     def attach_to(self, entries: Sequence[Entry], rules: Rules) -> None:
         if self._items:

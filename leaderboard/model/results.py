@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NoReturn
+from datetime import datetime
+from typing import Any, NamedTuple, NoReturn
 
 from leaderboard.model.rules import HALL, Rules
 from leaderboard.model.seasons import Season
@@ -80,7 +81,8 @@ class Friend:
 class Result:
     """What one score did. `duplicate` marks the repeat of an id, which gives the first result again.
 
-    `score` and `values` are the player's after it. With rounds, they are the totals.
+    `score` and `values` are the player's after it. With rounds, they are the totals. `submission` is the score's id in
+    the board's history. If a freeze has `held` the score, the other fields have only what is on the board.
     """
 
     # operations/submit.py fills these in one by one, so a new field needs a line there.
@@ -93,6 +95,45 @@ class Result:
     season: str | None
     duplicate: bool
     values: Mapping[str, float] = _mapping()
+    submission: str | None = None
+    held: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    """One score in a board's history, or one side of a match.
+
+    Attributes:
+        id: What `void` takes.
+        at: When it counts. `received` is when the server took it, which is later if it was backdated.
+        amount: What was sent. For a match, the side's points; its goals are among the `values`.
+        score: The player's score when it had been applied. A later undo does not change this.
+        void: Whether it has been taken back.
+        held: Whether a freeze is holding it.
+    """
+
+    id: str
+    at: datetime
+    player: str
+    amount: float
+    score: float
+    void: bool
+    mode: str
+    received: datetime
+    values: Mapping[str, float] = _mapping()
+    round: str | None = None
+    data: Mapping[str, Any] = _mapping()
+    opponent: str | None = None
+    league: str | None = None
+    season: str | None = None
+    held: bool = False
+
+
+class Point(NamedTuple):
+    """A player's score from a time on."""
+
+    at: datetime
+    score: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,7 +158,7 @@ class Match:
 
 @dataclass(frozen=True, slots=True)
 class Summary:
-    """A line of the list of boards. `time_left` runs to the expiry or the season's end."""
+    """A line of the list of boards. `time_left` runs to the expiry, the season's end or the board's."""
 
     name: str
     size: int
@@ -146,6 +187,8 @@ class Snapshot:
         out_of_step: Whether the tie index needs `repair`. The rows are then in the set's own order, with shared ranks.
         movers: Once a past season has been changed, who went up (1) and down (-1) at its end.
         rounds: The names of the rounds that any player has, in the order in which they first came.
+        waiting: On a frozen board, how many scores each of the players above has waiting, if any.
+        players_waiting: How many players have scores waiting, whether they are on the board yet or not.
     """
 
     owner: str
@@ -170,6 +213,17 @@ class Snapshot:
     out_of_step: bool = False
     movers: Mapping[str, int] | None = None
     rounds: tuple[str, ...] = ()
+    waiting: Mapping[str, int] = _mapping()
+    players_waiting: int = 0
+
+    @property
+    def frozen(self) -> bool:
+        return self.rules.is_frozen(self.now)
+
+    @property
+    def final(self) -> bool:
+        """Whether the board's end has come."""
+        return self.rules.ends is not None and self.rules.ends.timestamp() <= self.now
 
     @property
     def values(self) -> tuple[str, ...]:
@@ -188,12 +242,11 @@ class Snapshot:
 
     @property
     def time_left(self) -> float | None:
-        """Seconds until the season ends or the scores expire, whichever comes first."""
-        return time_left(self.season, self.now, self.ttl)
+        """Seconds until the season ends, the board ends or the scores expire, whichever comes first."""
+        return time_left(self.season, self.rules, self.now, self.ttl)
 
 
-def time_left(season: Season | None, now: float, ttl: float | None) -> float | None:
-    if season is None:
-        return ttl
-    left = max(0.0, season.end - now)
-    return left if ttl is None else min(left, ttl)
+def time_left(season: Season | None, rules: Rules, now: float, ttl: float | None) -> float | None:
+    ends = [] if season is None else [season.end]
+    ends += [] if rules.ends is None else [rules.ends.timestamp()]
+    return min([max(0.0, end - now) for end in ends] + ([] if ttl is None else [ttl]), default=None)

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from datetime import timedelta, timezone
+from datetime import datetime, timedelta, timezone
 from enum import Enum
 from functools import lru_cache
 from typing import Any, Final, Literal, get_args
 from zoneinfo import ZoneInfo
 
-from leaderboard.model import checks, seasons, values
-from leaderboard.model.errors import InvalidInputError
+from leaderboard.model import checks, seasons, times, values
+from leaderboard.model.errors import ConflictError, InvalidInputError
 from leaderboard.model.seasons import Schedule, Season
 from leaderboard.model.values import Tiebreak
 
@@ -21,10 +21,13 @@ HallRule = Literal["sum", "best"]
 Missing = Literal["skip", "keep"]
 Aggregate = Literal["sum", "min", "max"]
 Rounds = Literal["all"] | int
+History = str | int
+"""Which submissions are kept: "all", so many, or those of a length such as "30d"."""
 
 HALL = "hall"
 MAX_LEAGUES = 64
 MAX_ROUNDS = 1000
+MAX_SPAN = 60
 CHOICES: dict[str, tuple[str, ...]] = {
     "order": get_args(Order),
     "mode": get_args(Mode),
@@ -32,9 +35,9 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "display": get_args(Display),
     "hall": get_args(HallRule),
 }
-_COUNTS = {"keep": (0, 10_000), "cap": (1, 2**32), "promote": (1, 1000)}
+_COUNTS = {"keep": (0, 10_000), "cap": (1, 2**32), "promote": (1, 1000), "span": (1, MAX_SPAN)}
 # These decide which keys hold the scores and what the stored ones mean.
-_STRUCTURE = ("every", "tz", "leagues", "hall", "weights", "rounds", "matches")
+_STRUCTURE = ("every", "tz", "leagues", "hall", "weights", "rounds", "matches", "span")
 _FORMAT_2 = {"format": 2}
 
 
@@ -80,6 +83,13 @@ class Rules:
     """Whether scores have been given data. A board that has values or rounds takes data without this."""
     index_slot: int = field(default=0, metadata=_FORMAT_2, compare=False, repr=False)
     """Which of two keys holds the index of sort keys. A conversion builds the next one in the other."""
+    history: History | None = field(default=None, metadata=_FORMAT_2)
+    span: int | None = field(default=None, metadata=_FORMAT_2)
+    ends: datetime | None = field(default=None, metadata=_FORMAT_2)
+    frozen: bool = field(default=False, metadata=_FORMAT_2)
+    """Whether every new score is held. `freeze` sets this or the next, and `create` cannot."""
+    freeze_at: datetime | None = field(default=None, metadata=_FORMAT_2)
+    """Scores from this time on are held."""
 
     @property
     def values(self) -> tuple[str, ...]:
@@ -104,6 +114,30 @@ class Rules:
     @property
     def has_index(self) -> bool:
         return self.ties != "shared" or self.has_sort_keys
+
+    @property
+    def history_count(self) -> int | None:
+        """How many submissions each log keeps, if that is what bounds it."""
+        return self.history if isinstance(self.history, int) else None
+
+    @property
+    def history_age(self) -> float | None:
+        """For how many seconds submissions are kept, if that is what bounds the history."""
+        return seasons.parse_length(self.history) if isinstance(self.history, str) and self.history != "all" else None
+
+    @property
+    def has_freeze(self) -> bool:
+        """Whether the board is frozen, or is going to be."""
+        return self.frozen or self.freeze_at is not None
+
+    def is_frozen(self, now: float) -> bool:
+        return self.frozen or (self.freeze_at is not None and self.freeze_at.timestamp() <= now)
+
+    def with_freeze(self, start: datetime | None) -> "Rules":
+        """These rules with a freeze from `start`, or of every score."""
+        rules = replace(self, frozen=start is None, freeze_at=start)
+        rules._check_freeze()
+        return rules
 
     @property
     def has_application_profiles(self) -> bool:
@@ -145,11 +179,17 @@ class Rules:
             stated["tz"] = str(stated["tz"])
         if isinstance(stated.get("every"), timedelta):
             stated["every"] = self._every(stated["every"])
+        if isinstance(stated.get("history"), timedelta):
+            stated["history"] = seasons.format_length(stated["history"])
+        if stated.get("ends") is not None:
+            stated["ends"] = times.resolve(stated["ends"], now_ms, stated.get("tz", self.tz), "end")
         if stated.get("every", self.every) != self.every:
             stated["origin"] = now_ms if stated["every"] else 0
         rules = replace(self, **stated)
         rules._check()
         rules._check_records()
+        rules._check_history()
+        rules._check_freeze()
         if not (self.has_sort_keys and rules.has_sort_keys):
             rules = replace(rules, index_slot=0)
         elif rules.index_definition != self.index_definition:
@@ -227,9 +267,35 @@ class Rules:
                 f"matches need mode 'add', or 'set' with rounds: under {self.mode!r}, a team would keep only one match"
             )
 
+    def _check_history(self) -> None:
+        history = self.history
+        is_age = (
+            isinstance(history, str)
+            and seasons.is_length(history)
+            and 1 <= seasons.parse_length(history) <= seasons.MAX_SECONDS
+        )
+        if not (history in (None, "all") or is_age or (type(history) is int and 1 <= history <= checks.MAX_SCORE)):
+            raise InvalidInputError(
+                "history must be 'all', how many submissions to keep, or for how long, from 1s up, such as '30d'"
+            )
+        if history and self.cap:
+            raise InvalidInputError("history cannot go with cap: an undo could not bring back those who dropped off")
+        if self.span and not self.every:
+            raise InvalidInputError("span counts periods of every, so set every as well")
+        if self.span and self.leagues:
+            raise InvalidInputError("a game cannot have a span: its players change leagues while a window is open")
+
+    def _check_freeze(self) -> None:
+        if self.has_freeze and self.leagues:
+            raise ConflictError("a game cannot be frozen: its promotions and its hall would give the scores away")
+        if self.has_freeze and self.cap and self.mode != "best":
+            raise ConflictError(
+                "a board with a cap can be frozen only under mode 'best': otherwise who drops off depends on when"
+            )
+
 
 DEFAULTS = Rules()
-SETTABLE = {rule.name for rule in fields(Rules)} - {"origin", "index_slot"}
+SETTABLE = {rule.name for rule in fields(Rules)} - {"origin", "index_slot", "frozen", "freeze_at"}
 
 
 def checked_mode(mode: Mode | None) -> Mode | None:

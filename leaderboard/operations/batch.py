@@ -4,12 +4,15 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from leaderboard.model import batches, checks
+from leaderboard.model.batches import Columns
 from leaderboard.model.checks import RoundName, WriteId
-from leaderboard.model.errors import InvalidInputError, LeaderboardError, MisfitError
+from leaderboard.model.errors import InvalidInputError, LeaderboardError, MisfitError, RulesChangedError
 from leaderboard.model.needs import Needs
 from leaderboard.model.results import Batch
 from leaderboard.model.rules import Mode
-from leaderboard.operations import fitting
+from leaderboard.model.times import When
+from leaderboard.operations import dates, fitting
+from leaderboard.operations.history import late, trimming
 from leaderboard.storage import features, scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
@@ -27,9 +30,10 @@ async def submit_many(
     round_order: Sequence[RoundName] | None,
     singly: bool,
     progress: Callable[[int], object] | None,
+    at: When | None,
 ) -> Batch:
     check_progress(progress)
-    rows = batches.checked(pairs)
+    rows = batches.checked(pairs, at)
     total, sides = len(rows.players), rows.sides
     options = {
         "total": total,
@@ -53,14 +57,21 @@ async def submit_many(
     ):
         # The rows before it are players' own values. A step meets only its own rows, so those would be applied.
         raise refusal("NO_ROUND", board.name)
+    if rows.times:
+        rows = dates.put_in_order(board, await board.locate_to_write(), rows)
     done = skipped = 0
     is_repeat, most = bool(total), sides if singly else total
     while done < total:
         start, end = done, done + min(most, rows_in_a_step(board, await board.known_layout()))
-        request = options | rows.step(done, end) | {"done": done, "skipped": skipped, "continues": done > 0}
+        request = options | {"done": done, "skipped": skipped}
         try:
             try:
-                _, (done, skipped, season, applied) = await board.run(scripts.BATCH, request)
+                if rows.times:
+                    layout, end, reply = await _backdated_step(board, request, rows, start, end)
+                else:
+                    layout, reply = await board.run(
+                        scripts.BATCH, request | rows.step(start, end) | {"continues": done > 0}
+                    )
             except MisfitError:
                 await fitting.make_fit(board, Needs.of_batch(rows))
                 continue
@@ -68,15 +79,33 @@ async def submit_many(
             if done:
                 error.args = (f"{error} (the batch was applied up to row {done // sides:,})",)
             raise
+        done, skipped, season, applied, options["write"] = reply
         is_repeat = is_repeat and not applied
-        if applied and done < end:
+        if applied and done < min(end, total):
             most = done - start
-        if season and done < total:
+        if applied and layout.rules.history:
+            await trimming.after_write(board, layout, done - start)
+        if season and done < total and not rows.times:
             # The rest goes to the same season, even if that ends meanwhile.
             board = board.in_season(season)
         if progress:
             progress(done // sides)
     return Batch((done - skipped) // sides, skipped // sides, is_repeat)
+
+
+async def _backdated_step(
+    board: BoardContext, request: dict[str, Any], rows: Columns, start: int, end: int
+) -> tuple[Layout, int, Any]:
+    """A step stays within one season. Returns that season's layout, where the step was cut, and the reply."""
+    layout = await board.known_layout()
+    while True:
+        season, within = next(dates.by_season(board, layout, rows.times[start:end]))
+        step = request | rows.step(start, start + len(within))
+        target = board.in_season(season.label) if season.label else board
+        try:
+            return season, start + len(within), await late.send(target, season, scripts.BATCH, step, step)
+        except RulesChangedError:
+            layout = await board.locate_to_write()
 
 
 async def rows_done(board: BoardContext, id: WriteId) -> int | None:
@@ -96,8 +125,10 @@ def check_progress(progress: object) -> None:
 def rows_in_a_step(board: BoardContext, layout: Layout) -> int:
     """As many as take a few milliseconds on a board of a million players. A script may take fewer."""
     rules = layout.rules
-    is_slow = (rules.leagues or rules.has_index or rules.has_records) and not features.takes_records_in_bulk(rules)
-    return 200 if board.in_game or is_slow else 1000
+    if rules.span:
+        return max(2, 200 // rules.span * 2)
+    has_more = rules.leagues or rules.has_index or rules.has_records or rules.has_freeze
+    return 200 if board.in_game or (has_more and not features.takes_rows_in_bulk(rules)) else 1000
 
 
 def _id_field(id: WriteId) -> str:

@@ -1,4 +1,4 @@
-"""Changes a rule that more than the scores depends on: `ties`, `tiebreak`, `promote`, or a game's leagues.
+"""Changes a rule that more than the scores depends on: `ties`, `tiebreak`, `promote`, `history`, or a game's leagues.
 
 Reads go on under the old rules, and writes wait. Whatever the new rules need is built under keys that the old ones do
 not use, so storing the rules is the changeover.
@@ -6,26 +6,36 @@ not use, so storing the rules is the changeover.
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from itertools import product
 
-from leaderboard.model.errors import UnavailableError
-from leaderboard.model.rules import Rules
+from leaderboard.model.errors import ConflictError, UnavailableError
+from leaderboard.model.rules import DEFAULTS, Rules
 from leaderboard.operations import repair, seasons
 from leaderboard.operations.lock import Lock
 from leaderboard.storage import scripts
 from leaderboard.storage.binding import BoundScript, bind
 from leaderboard.storage.context import BoardContext
-from leaderboard.storage.layout import INDEX_KINDS, Layout
+from leaderboard.storage.layout import INDEX_KINDS, LOG_KEYS, LOG_KINDS, Layout
 from leaderboard.storage.scripts import Script
 
 
 def is_needed(old: Rules, new: Rules) -> bool:
-    return (old.index_definition, old.promote, old.leagues) != (new.index_definition, new.promote, new.leagues)
+    differs = (old.index_definition, old.promote, old.leagues) != (new.index_definition, new.promote, new.leagues)
+    return differs or bool(old.history) != bool(new.history) or needs_bases(old, new)
+
+
+def needs_bases(old: Rules, new: Rules) -> bool:
+    """Whether replays must start from the present records: there is no history yet, or another score would be best."""
+    chooses_anew = "best" in (old.mode, new.mode) and (old.order, old.tiebreaks) != (new.order, new.tiebreaks)
+    return bool(new.history and (chooses_anew or not old.history))
 
 
 async def convert(owner: BoardContext, old: Layout, new: Layout, conditions: Mapping[str, object]) -> None:
     """`conditions` are what lua/scripts/create.lua checks. `keep` must be the same in both layouts."""
     rules = new.rules
+    if needs_bases(old.rules, rules) and old.is_frozen:
+        raise ConflictError(f"{owner.name!r} is frozen, so its history cannot begin now; reveal it first")
     async with Lock(owner) as lock:
         await lock.take()
         check = {**conditions, "lock": lock.token}
@@ -35,11 +45,15 @@ async def convert(owner: BoardContext, old: Layout, new: Layout, conditions: Map
         needs_indexes = rules.has_index and rules.index_definition != old.rules.index_definition
         if needs_indexes and old.stored_rules:
             await delete_unused_keys(owner)
+        if rules.history and old.stored_rules:
+            await delete_unused_keys(owner, LOG_KINDS)
         try:
             for season in kept:
                 await _pin(season, old, lock)
                 if needs_indexes:
                     await _build_indexes(season, old, rules, lock)
+                if needs_bases(old.rules, rules):
+                    await _make_bases(season, old, rules, lock)
 
             async def prepare(layout: Layout, script: Script) -> tuple[BoundScript, object]:
                 # If the season has turned meanwhile, this settles its moves while the old rules still hold.
@@ -64,13 +78,15 @@ async def delete_unused_keys(owner: BoardContext, kinds: tuple[str, ...] = INDEX
     """The indexes of earlier rules, and those that a conversion was building when it was cut short."""
     layout, labels = await seasons.past(owner)
     every_season = layout, *map(layout.in_season, labels)
-    await owner.transport.pipeline([("UNLINK", *each.unused_keys(kinds)) for each in every_season])
+    await owner.transport.pipeline([("UNLINK", *keys) for each in every_season if (keys := each.unused_keys(kinds))])
 
 
 async def _clear_up(owner: BoardContext, old: Rules, new: Rules, lock: Lock) -> None:
     """Without the lock, an unused index could be one that another client is building."""
     if old.index_definition != new.index_definition and await lock.is_held():
         await delete_unused_keys(owner)
+    if bool(old.history) != bool(new.history) and old != DEFAULTS and await lock.is_held():
+        await delete_unused_keys(owner, LOG_KINDS)
 
 
 async def _pin(season: BoardContext, layout: Layout, lock: Lock) -> None:
@@ -80,12 +96,25 @@ async def _pin(season: BoardContext, layout: Layout, lock: Lock) -> None:
 
 async def _build_indexes(season: BoardContext, old: Layout, rules: Rules, lock: Lock) -> None:
     """An index may be there already, as after the rules vanished. Its order among equal scores then stays."""
-    # Without `promote`, whose effects would show before the changeover.
-    draft = replace(rules, promote=None, leagues=old.rules.leagues, weights=old.rules.weights)
+    draft = _draft(old.rules, rules)
     for standings, step in product(range(1, len(old.standings) + 1), repair.index_scripts(draft)):
-        await season.run_in_steps(
-            old,
-            step,
-            {"lock": lock.token, "standings": standings},
-            lambda layout, script: bind(replace(layout, rules=draft), script),
-        )
+        await season.run_in_steps(old, step, {"lock": lock.token, "standings": standings}, partial(_bind_under, draft))
+
+
+async def _make_bases(season: BoardContext, old: Layout, rules: Rules, lock: Lock) -> None:
+    """A board whose rules have vanished may have its logs still, and then goes on with them."""
+    draft = _draft(old.rules, rules)
+    if not old.stored_rules and await season.transport.command("EXISTS", old.side_key(LOG_KEYS["LOG"], None)):
+        return
+    for standings in (*range(1, (len(draft.leagues) or 1) + 1), None):
+        request = {"lock": lock.token, "standings": standings}
+        await season.run_in_steps(old, scripts.REBASE, request, partial(_bind_under, draft))
+
+
+def _draft(old: Rules, new: Rules) -> Rules:
+    """The rules to build under. They lack `promote`, whose effects would show before the changeover."""
+    return replace(new, promote=None, leagues=old.leagues, weights=old.weights)
+
+
+def _bind_under(rules: Rules, layout: Layout, script: Script) -> BoundScript:
+    return bind(replace(layout, rules=rules), script)

@@ -8,6 +8,7 @@ from leaderboard.model import checks
 from leaderboard.model.errors import InvalidInputError, RulesChangedError
 from leaderboard.model.rules import UNCHANGED, Rules
 from leaderboard.operations import convert, eviction, leftovers, repair, retention
+from leaderboard.operations.history import trimming
 from leaderboard.storage import formats, keys, scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
@@ -26,7 +27,9 @@ async def create(board: BoardContext, changes: Mapping[str, object]) -> Rules:
         with suppress(RulesChangedError):
             if new.stored_rules != old.stored_rules:
                 new = await _change(board, old, new)
-                old = await board.locate()
+                was_bounded_as, old = old.rules.history, await board.locate()
+                if old.rules.history not in (None, "all", was_bounded_as) and not old.rules.has_freeze:
+                    await trimming.trim_every_season(board)
             break
     if old.retirement_due:
         await retention.retire(board)

@@ -100,5 +100,5 @@ async def _layouts(transport: Transport, stored_rules: dict[str, str], latest_se
 
 
 def _summary(name: str, layout: Layout, reply: dict[str, Any]) -> Summary:
-    left = time_left(layout.season, reply["now"] / 1000, seconds_to_live(reply["ttl"]))
+    left = time_left(layout.season, layout.rules, reply["now"] / 1000, seconds_to_live(reply["ttl"]))
     return Summary(name, reply["size"], left, layout.rules)

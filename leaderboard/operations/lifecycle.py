@@ -11,7 +11,8 @@ from leaderboard.operations.seasons import run_in_past_seasons
 from leaderboard.storage import keys, scripts
 from leaderboard.storage.binding import BoundScript, bind
 from leaderboard.storage.context import BoardContext
-from leaderboard.storage.layout import INDEX_KINDS, RECORD_KINDS, Layout
+from leaderboard.storage.layout import ALL_KINDS, Layout
+from leaderboard.storage.refusals import refusal
 from leaderboard.storage.scripts import Script
 from leaderboard.transport.scan import scan
 
@@ -22,11 +23,19 @@ async def set_expiry(board: BoardContext, length: Length | None) -> None:
         if not 0 <= (seconds := checks.score(length, "seconds")) <= MAX_SECONDS:
             raise InvalidInputError("an expiry must be from 0 seconds to 100 years away, or None for never")
         milliseconds = math.ceil(round(seconds * 1000, 6))
+    if milliseconds is not None and (layout := await board.known_layout()).rules.span:
+        raise refusal("OVERLAPS", layout.owner)
     await board.run(scripts.EXPIRE, {"milliseconds": milliseconds})
 
 
 async def reset(board: BoardContext) -> None:
-    await board.run(scripts.RESET)
+    """A rolling window takes the later ones along, or its scores would be back at the next turn."""
+    layout = await board.locate() if (await board.known_layout()).rules.span else None
+    if layout and layout.season != layout.current:
+        raise refusal("OVERLAPS", layout.owner)
+    layout, _ = await board.run(scripts.RESET)
+    later = [window.label for window in layout.windows[1:] if window.label]
+    await board.owner(layout).run_in_seasons(layout, later, scripts.RESET)
 
 
 async def delete(board: BoardContext) -> bool:
@@ -35,7 +44,7 @@ async def delete(board: BoardContext) -> bool:
     layout = await board.locate()
     if layout.owner != board.name or board.season is not None:
         raise InvalidInputError(f"delete applies to all of {layout.owner!r}; reset empties one season")
-    await convert.delete_unused_keys(board, INDEX_KINDS + RECORD_KINDS)
+    await convert.delete_unused_keys(board, ALL_KINDS)
     if layout.retirement_due:
         await retention.retire(board)
     if layout.season:
@@ -43,6 +52,10 @@ async def delete(board: BoardContext) -> bool:
         # A season that only other programs wrote is not listed as played, so look for its keys.
         async for found in scan(board.transport, keys.escape_pattern(keys.prefix(board.name)) + "[/:]*", "zset"):
             await _unlink(board, [key for key in found if layout.is_other_season(key)])
+    if layout.season and layout.rules.history:
+        # A season that was reset or is beyond `keep` is not listed either, and may have keys left.
+        async for found in scan(board.transport, keys.escape_pattern(f"ranktop:{keys.prefix(board.name)}") + "[/:]*"):
+            await _unlink(board, [key for key in found if keys.kind_of(board.name, key) in ALL_KINDS])
     if layout.rules.profiles == keys.own_profiles(board.name):
         async for found in scan(board.transport, keys.escape_pattern(layout.rules.profiles) + "*", "hash"):
             await _unlink(board, found)

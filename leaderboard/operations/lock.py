@@ -19,7 +19,7 @@ class Lock:
     def __init__(self, owner: BoardContext, purpose: str = "") -> None:
         self._owner, self._purpose = owner, purpose
         self.token: str | None = None
-        """None until `take` is called. What was taken is freed when the block ends."""
+        """None until `take` is called, and again when the block ends and frees the lock."""
         self._renewed_at = 0.0
 
     async def __aenter__(self) -> Self:
@@ -27,7 +27,8 @@ class Lock:
 
     async def __aexit__(self, _: object, error: BaseException | None, __: object) -> None:
         if self.token and not isinstance(error, UnavailableError):
-            await self._owner.run(scripts.UNLOCK, {"token": self.token})
+            token, self.token = self.token, None
+            await self._owner.run(scripts.UNLOCK, {"token": token})
 
     async def take(self) -> None:
         """Waits for as long as another client holds the lock."""

@@ -8,7 +8,8 @@ from leaderboard.model.checks import WriteId
 from leaderboard.model.errors import MisfitError
 from leaderboard.model.needs import Needs
 from leaderboard.model.results import Result
-from leaderboard.operations import fitting, submit
+from leaderboard.operations import backdating, fitting, submit
+from leaderboard.operations.history import trimming
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 
@@ -16,14 +17,20 @@ from leaderboard.storage.context import BoardContext
 async def submit_match(
     board: BoardContext, match: MatchRow, id: WriteId | None, league: str | None
 ) -> tuple[Result, Result]:
-    sides = batches.checked_match(match)
+    sides = batches.checked_match(match._replace(at=None))
     options = {"id": checks.optional_id(id, "an id"), "league": checks.optional_id(league, "a league's name")}
+    request = sides.step(0, 2) | options
     while True:
         try:
-            layout, reply = await board.run(scripts.MATCH, sides.step(0, 2) | options)
+            if match.at is None:
+                layout, reply = await board.run(scripts.MATCH, request)
+            else:
+                layout, reply = await backdating.send(board, scripts.MATCH, request, request, match.at)
         except MisfitError:
             await fitting.make_fit(board, Needs.of_batch(sides))
             continue
+        if layout.rules.history:
+            await trimming.after_write(board, layout, 2)
         home, away = (
             replace(submit.result(layout, player, outcome), duplicate=reply["duplicate"])
             for player, outcome in zip(sides.players, reply["results"], strict=True)

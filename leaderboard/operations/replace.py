@@ -1,18 +1,23 @@
 """Replaces a board's scores, all or nothing."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AsyncExitStack
 from dataclasses import replace as changed
+from functools import partial
 from typing import Any
 
 from leaderboard.model import batches
+from leaderboard.model.batches import Columns
 from leaderboard.model.checks import RoundName
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.needs import Needs, check_needs
 from leaderboard.model.results import Batch
-from leaderboard.model.rules import DEFAULTS, Mode
-from leaderboard.operations import batch
+from leaderboard.model.rules import DEFAULTS, Mode, Rules
+from leaderboard.operations import batch, dates, fitting
+from leaderboard.operations.history import trimming
 from leaderboard.operations.staging import Staging
 from leaderboard.storage.context import BoardContext
+from leaderboard.storage.layout import Layout
 
 
 async def replace(
@@ -35,20 +40,59 @@ async def replace(
     if layout.unstored == "declared" and not (rules.every or rules.leagues or rules == DEFAULTS):
         # The old scores must never show under the new rules, so those are stored at the changeover.
         board = board.undeclared()
+    if needs.data and rules.every and rows.times:
+        # The rules cannot change at the changeover, since there may be several.
+        await fitting.make_fit(board, needs)
+        layout = await board.locate()
     if layout.unstored:
         layout = await board.locate_to_write()
     rules = layout.rules if layout.stored_rules else rules
     if needs.data and not rules.has_records:
         rules = changed(rules, data=True)
-    async with Staging(board, layout, overwrite=not only_if_empty, rules=rules) as staging:
-        await staging.check()
-        await staging.add(rows, options, progress)
-        if layout.league:
-            await staging.make_hall()
-        # Once the season has ended, its moves may have been settled from the old standings.
-        _, banned = await staging.change_over(
-            forgets_ids=not (only_if_empty or layout.league), decides_moves=bool(rules.promote)
-        )
-    # A match still counts for the side that is not banned, as it would if the ban had come after it.
-    skipped = sum(map(set(banned).__contains__, rows.players)) if banned and not rows.are_matches else 0
+    parts = [(layout, rows)]
+    if rows.times:
+        rows = dates.put_in_order(board, changed(layout, rules=rules), rows)
+        parts = [(season, rows.taken(within)) for season, within in dates.by_season(board, layout, rows.times)]
+    skipped = await _replace_seasons(board, parts, rules, options, only_if_empty, progress)
     return Batch(len(rows.players) // rows.sides - skipped, skipped)
+
+
+async def _replace_seasons(
+    board: BoardContext,
+    parts: Sequence[tuple[Layout, Columns]],
+    rules: Rules,
+    options: Mapping[str, object],
+    only_if_empty: bool,
+    progress: Callable[[int], object] | None,
+) -> int:
+    """Every season is staged before the first changes over. Returns the number of banned players' rows."""
+    async with AsyncExitStack() as stack:
+        stagings = []
+        for layout, rows in parts:
+            staging = Staging(board, layout, overwrite=not only_if_empty, rules=rules)
+            stagings.append(await stack.enter_async_context(staging))
+            await staging.check(latest=rows.times[-1] if rows.times else None)
+        done, write = 0, None
+        for staging, (_, rows) in zip(stagings, parts, strict=True):
+            staging.write = write
+            await staging.add(rows, options, progress and partial(_report, progress, done))
+            done, write = done + len(rows.players) // rows.sides, staging.write
+        skipped = 0
+        for staging, (layout, rows) in zip(stagings, parts, strict=True):
+            async with staging.lock:
+                if layout.league:
+                    await staging.make_hall()
+                # Once the season has ended, its moves may have been settled from the old standings.
+                _, banned = await staging.change_over(
+                    forgets_ids=not (only_if_empty or layout.league or layout.is_over),
+                    decides_moves=bool(rules.promote) and not layout.is_over,
+                )
+            # A match still counts for the side that is not banned, as it would if the ban had come after it.
+            skipped += sum(map(set(banned).__contains__, rows.players)) if banned and not rows.are_matches else 0
+    for layout, rows in parts if rules.history else ():
+        await trimming.after_write(board, await board.in_season(layout.label).locate(), len(rows.players))
+    return skipped
+
+
+def _report(progress: Callable[[int], object], before: int, done: int) -> None:
+    progress(before + done)

@@ -3,8 +3,9 @@
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import NamedTuple
 
-from leaderboard.model import checks, ranking, records
 from leaderboard.model.results import Entry
+from leaderboard.model.rules import Rules
+from leaderboard.model.unordered import Unordered
 from leaderboard.operations import standings
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
@@ -34,23 +35,21 @@ async def pages(board: BoardContext, pattern: str = "*", *, whole: bool = False)
 
 
 async def all_entries(board: BoardContext, after_page: Callable[[], Awaitable[None]] | None = None) -> list[Entry]:
-    scores: dict[str, float] = {}
-    stamps: dict[str, str] = {}
-    sort_keys: dict[str, bytes] = {}
-    stored, rules = records.Collected(), None
+    rows, rules = await collect(board, after_page)
+    return rows.entries(rules)
+
+
+async def collect(
+    board: BoardContext, after_page: Callable[[], Awaitable[None]] | None = None
+) -> tuple[Unordered, Rules]:
+    rows, rules = Unordered(), None
     async for page in pages(board, whole=True):
         if rules and rules.index_definition != page.layout.rules.index_definition:
             # The board was converted meanwhile, and keys of two kinds cannot be compared.
-            return await all_entries(board, after_page)
+            return await collect(board, after_page)
         rules = page.layout.rules
-        scores.update(zip(page.players, map(float, page.scores), strict=True))
-        stamps.update(zip(page.players, page.stamps, strict=False))
-        sort_keys.update(zip(page.players, map(checks.encode, page.sort_keys), strict=False))
-        stored.add(page.players, page.details)
+        rows.add(page.players, page.scores, page.stamps, page.sort_keys, page.details)
         if after_page:
             await after_page()
     assert rules
-    players = ranking.best_first(sort_keys or scores, rules.order, stamps)
-    entries = ranking.ranked_among_themselves(players, scores, rules, sort_keys)
-    stored.attach_to(entries, rules)
-    return entries
+    return rows, rules

@@ -21,7 +21,10 @@ def choose(board: BoardContext, which: int | str | Season) -> BoardContext:
 
 
 async def past(board: BoardContext) -> tuple[Layout, list[str]]:
-    """The board's layout in the current season, and the labels of the kept past ones that were played, newest first."""
+    """The board's layout in the current season, and the labels of the other kept ones that were played, newest first.
+
+    Under `span`, those include the windows that have scores and are yet to begin.
+    """
     layout, labels = await board.in_season(None).run(scripts.SEASONS)
     if layout.chosen_by_label:
         # The name itself holds a label, as in {weekly}:2027-W03. Only the owner follows the clock.
@@ -30,21 +33,23 @@ async def past(board: BoardContext) -> tuple[Layout, list[str]]:
     return layout, [label for label in labels if label != layout.label and schedule and schedule.labelled(label)]
 
 
-async def listed(board: BoardContext) -> list[Season]:
+async def _begun(board: BoardContext) -> tuple[Layout, list[Season]]:
     layout, labels = await past(board)
-    schedule = layout.rules.schedule()
-    if schedule is None or layout.current is None:
-        return []
-    return [layout.current, *filter(None, map(schedule.labelled, labels))]
+    schedule, current = layout.rules.schedule(), layout.current
+    if schedule is None or current is None:
+        return layout, []
+    return layout, [current, *(each for each in map(schedule.labelled, labels) if each and each.start < current.start)]
+
+
+async def listed(board: BoardContext) -> list[Season]:
+    return (await _begun(board))[1]
 
 
 async def snapshot_each(board: BoardContext, count: int) -> list[Snapshot]:
     request = snapshots.request(1, count, None, 0)
-    layout, labels = await past(board)
-    if layout.label is None:
-        return []
+    layout, begun = await _begun(board)
     named = board.owner(layout).league(layout.league) if layout.league else board.owner(layout)
-    found = await named.run_in_seasons(layout, [layout.label, *labels], scripts.SNAPSHOT, request)
+    found = await named.run_in_seasons(layout, [each.label for each in begun], scripts.SNAPSHOT, request)
     return [snapshots.from_reply(*each) for each in found]
 
 

@@ -7,7 +7,7 @@ from leaderboard.model import checks
 from leaderboard.model.checks import PlayerId
 from leaderboard.model.errors import OutOfStepError
 from leaderboard.model.ranking import ranked, round_names
-from leaderboard.model.results import Snapshot
+from leaderboard.model.results import NOTHING, Snapshot
 from leaderboard.model.rules import HALL
 from leaderboard.operations.standings import ROWS_IN_A_STEP, first_position
 from leaderboard.storage import scripts
@@ -46,7 +46,7 @@ def request(start: int, count: int, player: PlayerId | None, reach: int) -> dict
 
 
 def from_reply(layout: Layout, reply: dict[str, Any]) -> Snapshot:
-    rules = layout.rules
+    rules, waiting = layout.rules, reply.get("waiting")
     leader, rows, around = (tuple(ranked(reply[part], rules)) for part in ("leader", "rows", "around"))
     return Snapshot(
         owner=layout.owner,
@@ -70,6 +70,8 @@ def from_reply(layout: Layout, reply: dict[str, Any]) -> Snapshot:
         has_rules=bool(layout.stored_rules or layout.unstored),
         movers=None if reply["moves"] is False else dict(reply["moves"]),
         rounds=round_names(reply["leader"]),
+        waiting=dict(waiting["counts"]) if waiting else NOTHING,
+        players_waiting=waiting["players"] if waiting else 0,
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, Self
 
 from leaderboard.model.batches import Columns
-from leaderboard.model.errors import UnavailableError
+from leaderboard.model.errors import ConflictError, UnavailableError
 from leaderboard.model.rules import HALL, Rules
 from leaderboard.operations import batch
 from leaderboard.operations.lock import FOR_STAGING, Lock
@@ -28,12 +28,21 @@ class Staging:
 
         The board can be given `rules` at the changeover, as long as those leave its key as it is.
         """
+        if layout.rules.span:
+            raise ConflictError(
+                f"the rolling windows of {layout.owner!r} overlap, so its scores cannot be replaced; "
+                "undo them, or delete the board and start afresh"
+            )
+        if layout.is_frozen:
+            raise ConflictError(f"{layout.owner!r} is frozen, and new standings would show at once; reveal it first")
         self._board = board if layout.label is None else board.in_season(layout.label)
         self._layout, self._overwrite = layout, overwrite
         self._rules = rules or layout.rules
         self._id = os.urandom(8).hex()
         self._sizes: list[object] = []
         self._has_begun = False
+        self.write: int | None = None
+        """What marks the rows as one write in the board's history."""
         self.lock = Lock(board.owner(layout), FOR_STAGING)
 
     async def __aenter__(self) -> Self:
@@ -45,17 +54,19 @@ class Staging:
         if error and self._has_begun and not isinstance(error, UnavailableError):
             await self._board.transport.command("UNLINK", *self._staged(self._layout).staged_keys())
 
-    async def check(self, script: Script = scripts.STAGE) -> None:
-        """Finds out whether the board is going to refuse, before any work is done."""
-        await self._step(script, Columns().step(0, 0))
+    async def check(self, script: Script = scripts.STAGE, latest: int | None = None) -> None:
+        """Finds out whether the board is going to refuse, before any work. `latest` is that of backdated rows."""
+        await self._step(script, Columns().step(0, 0) | {"latest": latest})
 
     async def add(
         self, rows: Columns, options: Mapping[str, object], progress: Callable[[int], object] | None = None
     ) -> None:
         """Applies the rows to the staged standings, as a batch with these options would."""
         count, done = batch.rows_in_a_step(self._board, self._under_new_rules(self._layout)), 0
+        script = scripts.STAGE.backdated if rows.times else scripts.STAGE
         while done < len(rows.players):
-            count = (await self._step(scripts.STAGE, {**options, **rows.step(done, done + count)}))["rows"]
+            reply = await self._step(script, {**options, **rows.step(done, done + count), "write": self.write})
+            count, self.write = reply["rows"], reply.get("write")
             done += count
             if progress:
                 progress(done // rows.sides)

@@ -1,15 +1,20 @@
 """Single scores."""
 
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
+from functools import partial
 from typing import Any
 
-from leaderboard.model import checks, records
+from leaderboard.model import batches, checks, records
+from leaderboard.model.batches import Row
 from leaderboard.model.checks import Data, PlayerId, ProfileFields, RoundName, Score, Values, WriteId
 from leaderboard.model.errors import LeaderboardError, MisfitError, OutOfStepError, UnavailableError
+from leaderboard.model.log import Address
 from leaderboard.model.needs import Needs
 from leaderboard.model.results import NOTHING, Result, unfrozen
 from leaderboard.model.rules import Mode, checked_mode
-from leaderboard.operations import fitting
+from leaderboard.model.times import When
+from leaderboard.operations import backdating, fitting
+from leaderboard.operations.history import trimming
 from leaderboard.storage import scripts
 from leaderboard.storage.binding import BoundScript, bind, with_key
 from leaderboard.storage.context import BoardContext, Connection
@@ -21,7 +26,9 @@ from leaderboard.transport.faults import CrossSlotError
 Submission = dict[str, Any]
 """What lua/common/submission.lua takes. An option that is not in use is left out, since each costs time there."""
 Outcome = list[Any]
-"""What that part returns: the fields of a Result after `player`, with False for None. `values` may be absent."""
+"""What that part returns: the fields of a Result after `player`, with False for None. Those after `duplicate` may be
+absent, and the submission is a moment."""
+Sent = tuple[Layout, Outcome]
 
 _LARGEST_GROUP_WITH_ROUNDS = 16
 """A score takes time in proportion to its player's rounds. The rest of a group goes back into its queue."""
@@ -31,7 +38,9 @@ _UnfrozenResult = unfrozen(Result)
 async def apply(board: BoardContext, player: PlayerId, amount: Score, mode: Mode) -> float:
     """Applies a score with no options. Returns the player's new score."""
     submission = {"player": checks.new_id(player), "amount": checks.score(amount), "mode": mode}
-    _, outcome = await _send(board, scripts.SUBMIT_SIMPLE, submission)
+    layout, outcome = await _send(board, scripts.SUBMIT_SIMPLE, submission)
+    if layout.rules.history:
+        await trimming.after_write(board, layout)
     return float(outcome[0])
 
 
@@ -47,6 +56,7 @@ async def submit(
     values: Values | None = None,
     round: RoundName | None = None,
     data: Data | None = None,
+    at: When | None = None,
 ) -> Result:
     submission: Submission = {"player": checks.new_id(player), "amount": checks.score(amount)}
     if mode is not None:
@@ -63,9 +73,16 @@ async def submit(
     fields = profile is not None and checks.profile(profile)
     while True:
         try:
-            if fields:
-                return await _submit_with_profile(board, submission, fields)
-            layout, outcome = await _send(board, script, submission)
+            if at is not None:
+                step = batches.checked_score(Row(player, amount, values, round, data)).step(0, 1)
+                send = partial(_send_backdated, board, submission, step, at)
+                layout, outcome = await (_then_store_profile(board, submission, fields, send) if fields else send())
+            elif fields:
+                layout, outcome = await _submit_with_profile(board, submission, fields)
+            else:
+                layout, outcome = await _send(board, script, submission)
+            if layout.rules.history:
+                await trimming.after_write(board, layout)
             return result(layout, submission["player"], outcome)
         except MisfitError:
             await fitting.make_fit(board, Needs.of_score(submission["details"]))
@@ -105,7 +122,7 @@ async def submit_to(
     raise failures[0]
 
 
-def _send(board: BoardContext, script: Script, submission: Submission) -> Awaitable[tuple[Layout, Outcome]]:
+def _send(board: BoardContext, script: Script, submission: Submission) -> Awaitable[Sent]:
     """`script` is the one to use if the submission goes alone."""
     queues = board.transport.write_queues
     if queues is None:
@@ -115,9 +132,7 @@ def _send(board: BoardContext, script: Script, submission: Submission) -> Awaita
     return queues.add((board.identity, hash(submission["player"]) & 1), (script, submission), _send_group, board)
 
 
-async def _send_group(
-    board: BoardContext, group: list[tuple[Script, Submission]]
-) -> list[tuple[Layout, Outcome] | LeaderboardError]:
+async def _send_group(board: BoardContext, group: list[tuple[Script, Submission]]) -> list[Sent | LeaderboardError]:
     for _, submission in group:
         # A board's first data changes its rules. That is done here, so that no later score can overtake this one.
         if "details" in submission and submission["details"].keys() == {"data"}:
@@ -140,7 +155,12 @@ async def _refusal(board: BoardContext, layout: Layout, reply: str) -> Leaderboa
     return error
 
 
-async def _submit_with_profile(board: BoardContext, submission: Submission, fields: list[str]) -> Result:
+def _send_backdated(board: BoardContext, submission: Submission, step: dict[str, object], at: When) -> Awaitable[Sent]:
+    options = {name: submission.get(name) for name in ("mode", "only_existing", "league")}
+    return backdating.send(board, scripts.SUBMIT_WITH_ID, submission, step | options, at)
+
+
+async def _submit_with_profile(board: BoardContext, submission: Submission, fields: list[str]) -> Sent:
     async def prepare(layout: Layout, script: Script) -> tuple[BoundScript, object]:
         key = layout.profile_key(submission["player"])
         return with_key(bind(layout, script), "PROFILE", key), submission | {"profile": fields}
@@ -148,31 +168,33 @@ async def _submit_with_profile(board: BoardContext, submission: Submission, fiel
     await board.transport.connect()
     if not board.transport.sharded:
         try:
-            layout, outcome = await board.run_prepared(scripts.SUBMIT_WITH_PROFILE, prepare)
-            return result(layout, submission["player"], outcome)
+            return await board.run_prepared(scripts.SUBMIT_WITH_PROFILE, prepare)
         except CrossSlotError:
             board.transport.sharded = True
-    return await _submit_then_store_profile(board, submission, fields)
+    # On a sharded server the profile lies in another slot.
+    return await _then_store_profile(board, submission, fields, partial(board.run, scripts.SUBMIT_WITH_ID, submission))
 
 
-async def _submit_then_store_profile(board: BoardContext, submission: Submission, fields: list[str]) -> Result:
-    """On a sharded server the profile lies in another slot, so it is stored after the score has counted."""
+async def _then_store_profile(
+    board: BoardContext, submission: Submission, fields: list[str], send: Callable[[], Awaitable[Sent]]
+) -> Sent:
+    """Sends the score, and stores the profile after that has counted."""
     key = (await board.locate()).profile_key(submission["player"])
     # If the key has another type, or the user may not touch it, this fails before the score is sent.
     await board.transport.command("HLEN", key, subject=board.name)
-    layout, outcome = await board.run(scripts.SUBMIT_WITH_ID, submission)
+    layout, outcome = await send()
     done = result(layout, submission["player"], outcome)
-    if done.score is not None and not done.duplicate:
+    if (done.score is not None or done.held) and not done.duplicate:
         try:
             await board.transport.write([("HSET", key, *map(checks.encode, fields))], subject=board.name)
         except LeaderboardError as error:
             error.args = (f"the score counted, but its profile was not stored: {error}",)
             raise
-    return done
+    return layout, outcome
 
 
 def result(layout: Layout, player: str, outcome: Outcome) -> Result:
-    score, rank, previous_score, previous_rank, league, season, duplicate, *values = outcome
+    score, rank, previous_score, previous_rank, league, season, duplicate, *more = outcome
     done = _UnfrozenResult()
     done.player = player
     done.score = None if score is False else float(score)
@@ -182,6 +204,12 @@ def result(layout: Layout, player: str, outcome: Outcome) -> Result:
     done.league = league or None
     done.season = season or None
     done.duplicate = duplicate
-    done.values = records.values_in_order(values[0] or {}, layout.rules) if values else NOTHING
+    done.values, done.submission, done.held = NOTHING, None, False
+    if more:
+        values, moment, done.held, *_ = *more, False, False
+        if values is not False:
+            done.values = records.values_in_order(values or {}, layout.rules)
+        if moment:
+            done.submission = str(Address(season, league, moment))
     done.__class__ = Result
     return done  # type: ignore[no-any-return]

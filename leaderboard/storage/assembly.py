@@ -4,11 +4,11 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from leaderboard.storage import parts
-from leaderboard.storage.parts import Part, Statement
+from leaderboard.storage.parts import Line, Part, Statement
 
 Constants = tuple[tuple[str, str | int], ...]
 
@@ -20,9 +20,13 @@ _ARITIES = {
     0: "TIME",
     2: "HDEL HEXISTS HGET HMGET HSCAN PEXPIRE PEXPIREAT RENAME SADD SET SISMEMBER SMISMEMBER SREM ZRANK ZREM ZREVRANK "
     "ZMSCORE ZSCAN ZSCORE",
-    3: "HINCRBY HSET HSETNX ZADD ZCOUNT ZINCRBY ZLEXCOUNT ZRANGE ZREMRANGEBYSCORE ZREVRANGE ZREVRANGEBYSCORE",
+    3: "HINCRBY HSET HSETNX XRANGE XREVRANGE XTRIM ZADD ZCOUNT ZINCRBY ZLEXCOUNT ZRANGE ZREMRANGEBYSCORE ZREVRANGE "
+    "ZREVRANGEBYSCORE",
+    4: "XADD",
 }
 _ARITY = {command: arity for arity, commands in _ARITIES.items() for command in commands.split()}
+_MOST_LOCAL_STATEMENTS = 150
+"""Some declare several names, and loops need a few more."""
 _STRING_OR_DECLARED_NAME = re.compile(r"'[^']*'|\b([A-Z][A-Z_]+)\b(?:\[([^\]]+)\])?")
 
 
@@ -76,7 +80,7 @@ def assemble(script: str, features: tuple[str, ...], constants: Constants) -> As
     replacements |= {name: f"KEYS[{number}]" for number, name in enumerate(keys, 1)}
     replacements |= {name: f"ARGV[{number}]" for number, name in enumerate((*args, *CALL_ARGS), 1)}
 
-    def replace(found: re.Match[str]) -> str:
+    def resolve(found: re.Match[str]) -> str:
         name, standings = found.groups()
         if name not in standings_keys:
             return replacements.get(name, found[0])
@@ -84,8 +88,8 @@ def assemble(script: str, features: tuple[str, ...], constants: Constants) -> As
         offset = len(keys) + 1 + standings_keys.index(name) - stride
         return f"KEYS[{standings} + {offset}]" if stride == 1 else f"KEYS[({standings}) * {stride} + {offset}]"
 
-    lines = [line for statement in statements for line in statement.lines]
-    source = "".join(_STRING_OR_DECLARED_NAME.sub(replace, line.text) + "\n" for line in lines)
+    lines = [line for statement in _within_limit_of_locals(statements) for line in statement.lines]
+    source = "".join(_STRING_OR_DECLARED_NAME.sub(resolve, line.text) + "\n" for line in lines)
     origins = tuple(line.origin for line in lines)
     return Assembled(source, _sha(source), origins, writes(script), keys, standings_keys, args, commands)
 
@@ -147,6 +151,23 @@ def _without_replaced_functions(statements: list[Statement]) -> list[Statement]:
             uses[name] |= statement.uses
         kept.append(statement)
     return list(filter(None, kept))
+
+
+def _within_limit_of_locals(statements: list[Statement]) -> list[Statement]:
+    """Lua allows 200 local names. The largest scripts have more, and so keep their functions' aliases in a table."""
+    if sum(statement.lines[0].text.startswith("local ") for statement in statements) <= _MOST_LOCAL_STATEMENTS:
+        return statements
+    functions = {statement.defines for statement in statements if statement.is_function}
+    aliases = {each.defines for each in statements if each.is_alias and each.uses & functions} - functions
+    pattern = re.compile(rf"(?:^local |(?<![\w.]))({'|'.join(filter(None, aliases))})\b")
+
+    def moved(statement: Statement) -> Statement:
+        lines = tuple(line._replace(text=pattern.sub(r"aliases.\1", line.text)) for line in statement.lines)
+        return replace(statement, lines=lines)
+
+    first_line, *rest = statements
+    table = Statement((Line("local aliases = {}", first_line.lines[0].origin),), "aliases", frozenset())
+    return [first_line, table, *map(moved, rest)]
 
 
 def _literal(value: str | int) -> str:

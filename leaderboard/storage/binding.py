@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from leaderboard.model import events
+from leaderboard.model import events, times
 from leaderboard.model.checks import encode
 from leaderboard.model.packing import pack
 from leaderboard.model.rules import HALL
@@ -48,7 +48,19 @@ def _values(layout: Layout) -> bytes:
     return pack({"names": layout.rules.values, "tiebreaks": [each.name for each in tiebreaks], "signs": signs})
 
 
+def _windows(layout: Layout) -> bytes:
+    def described(window: Layout) -> list[object]:
+        expires = window.is_over and window.expires_at is not None and _milliseconds(window.expires_at)
+        has_events = window is layout or window.season == layout.current
+        events_start = has_events and events.message_start(layout.owner, window.label)
+        return [window.label, str(_milliseconds(_known(window.season).end)), expires, events_start]
+
+    return pack(list(map(described, layout.windows)))
+
+
 def _standings_key(layout: Layout, name: str, league: str | None) -> bytes:
+    if name == "WINDOW_BANNED_SCORES":
+        return KEYS["BANNED_SCORES"](layout)
     return layout.scores_key(league) if name == "SCORES" else layout.side_key(layout.side_kinds[name], league)
 
 
@@ -72,8 +84,9 @@ KEYS: dict[str, Callable[[Layout], bytes]] = {
     "DEADLINE": lambda layout: layout.season_key("deadline"),
     "MOVED": lambda layout: layout.season_key("moved"),
     "BANNED_SCORES": lambda layout: layout.season_key("parked"),
+    "ARRIVALS": lambda layout: layout.season_key("arrivals"),
 }
-# Times are in Unix milliseconds. An empty argument stands for none.
+# Times are in Unix milliseconds, but ENDS and FROZEN_FROM in microseconds. An empty argument stands for none.
 ARGS: dict[str, Callable[[Layout], bytes | str | int | None]] = {
     "KNOWN_RULES": lambda layout: layout.stored_rules,
     "CHANNEL": lambda layout: layout.channel(HALL if layout.rules.leagues else None),
@@ -90,12 +103,18 @@ ARGS: dict[str, Callable[[Layout], bytes | str | int | None]] = {
     "MATCH_POINTS": lambda layout: pack(dict(zip(("won", "drawn", "lost"), layout.rules.matches, strict=True))),
     "SEASON": lambda layout: layout.label,
     "SEASON_END": lambda layout: _milliseconds(_known(layout.season).end),
-    "SEASON_EXPIRY": lambda layout: _milliseconds(layout.kept_until or 0),
+    "SEASON_EXPIRY": lambda layout: _milliseconds(layout.expires_at or 0),
     "KNOWN_LATEST": lambda layout: layout.latest_season,
     "CURRENT_SEASON": lambda layout: _known(layout.current).label,
     "CURRENT_START": lambda layout: _milliseconds(layout.current.start) if layout.current else 0,
     "CURRENT_END": lambda layout: _milliseconds(_known(layout.current).end),
+    "NEXT_TURN": lambda layout: "inf" if layout.is_last_season else _milliseconds(_known(layout.current).end),
     "KEPT_AFTER": lambda layout: layout.kept_after,
+    "WINDOWS": _windows,
+    "LOG_COUNT": lambda layout: layout.log_count,
+    "OWN_LOG_COUNT": lambda layout: len(layout.rules.leagues) or layout.rules.span or 1,
+    "ENDS": lambda layout: times.microseconds(layout.rules.ends) if layout.rules.ends else None,
+    "FROZEN_FROM": lambda layout: times.microseconds(layout.rules.freeze_at) if layout.rules.freeze_at else 0,
 }
 
 
@@ -125,17 +144,24 @@ def bind_with_twins(layout: Layout, script: Script, twins: Layout) -> BoundScrip
 def _bind(layout: Layout, script: Script, twins: Layout | None = None) -> BoundScript:
     if script.is_upkeep:
         layout = replace(layout, shows_unkept=True)
-    present, values = features.features(layout), ARGS
+    present, values = features.features(layout, script), ARGS
     call_args = len(CALL_ARGS) if script.writes else 1
     if lacking := [feature for feature in script.requires if feature not in present]:
         refusal = f"NEEDS_{lacking[0].upper()}"
         script, values = scripts.REFUSE, ARGS | {"REFUSAL": lambda _: refusal}
     assembled = assemble(script.name, present + script.options, features.constants(layout))
     keys = [KEYS[name](layout) if name in KEYS else b"" for name in assembled.keys]
-    for each in filter(None, (layout, twins)):
+    for each in (layout, twins) if twins else _reached(layout, script):
         keys += [_standings_key(each, name, league) for league in each.standings for name in assembled.standings_keys]
     args = [values[name](layout) for name in assembled.args]
     encoded = (arg if isinstance(arg, bytes) else encode(str(arg)) for arg in args)
     verb = "EVALSHA" if assembled.writes else "EVALSHA_RO"
     start = (verb, assembled.sha.encode(), b"%d" % len(keys), *keys, *encoded)
     return BoundScript(assembled, PreparedCommand(start, call_args), keys[0])
+
+
+def _reached(layout: Layout, script: Script) -> tuple[Layout, ...]:
+    """The seasons whose sorted sets a script is passed."""
+    if script.reach == "logs" or (script.is_backdated and layout.rules.history):
+        return layout.overlapping
+    return layout.windows if script.reach == "windows" else (layout,)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -44,10 +45,19 @@ class Upkeep(NamedTuple):
     retire_seasons: Callable[["BoardContext"], Awaitable[None]]
 
 
+@dataclass(slots=True)
+class TrimDue:
+    """What a connection has written to a bounded history since it last trimmed it, and when it must do so again."""
+
+    scores: int = 0
+    season: str | None = None
+    time: float = 0
+
+
 class BoardState:
     """What a connection knows about one name."""
 
-    __slots__ = ("layout", "retirement_due", "seen", "seen_out_of_step")
+    __slots__ = ("layout", "retirement_due", "seen", "seen_out_of_step", "trim_due")
 
     def __init__(self, db: int, name: str, season: SeasonChoice, declared: Declaration | None) -> None:
         # Most boards have no rules, so the first call goes out on that guess.
@@ -57,6 +67,7 @@ class BoardState:
         """By the name of the whole board or game."""
         self.retirement_due = False
         self.seen_out_of_step = False
+        self.trim_due = TrimDue()
 
 
 class Connection:

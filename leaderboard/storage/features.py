@@ -1,26 +1,33 @@
 """Which folders of lua/ a board's scripts are assembled from, and the constants that are written into them."""
 
 from leaderboard.model.rules import MAX_ROUNDS, Rules
+from leaderboard.model.times import CLOCK_SKEW
 from leaderboard.storage.assembly import Constants
 from leaderboard.storage.layout import LONGEST_STEP_BACK, Layout
+from leaderboard.storage.scripts import Script
 
 _AMENDMENT_COST = 25
 """Amending a league's list of moves for one score costs about as much as listing this many players anew."""
 
 
-def features(layout: Layout) -> tuple[str, ...]:
+def features(layout: Layout, script: Script) -> tuple[str, ...]:
     """In order: a later feature's part follows an earlier one's of the same name, and may replace its functions."""
     rules = layout.rules
     indexed = rules.has_index and not layout.ignores_index
     by_key, by_score = indexed and rules.has_sort_keys, indexed and not rules.has_sort_keys
     notes_moves = rules.promote and layout.season == layout.current
-    single_set = not (indexed or rules.has_records or rules.leagues or rules.cap)
+    backdated, frozen = script.is_backdated, rules.has_freeze and not layout.staged
+    timed, stamped = backdated or frozen or rules.span or rules.history, indexed and rules.ties == "first"
+    in_bulk = takes_rows_in_bulk(rules) and not backdated
+    single_set = not (indexed or rules.has_records or rules.leagues or rules.cap or rules.span or frozen or backdated)
+    plain = single_set and not (layout.season or rules.ends)
     present = {
         "common": True,
         "board": not rules.leagues,
         "game": rules.leagues,
         "seasons": layout.season,
         "keep": rules.keep is not None,
+        "ends": rules.ends,
         "side_keys": indexed or rules.has_records,
         "indexed": indexed,
         "dense": by_score and rules.ties == "dense",
@@ -34,22 +41,36 @@ def features(layout: Layout) -> tuple[str, ...]:
         "most_rounds": by_key and rules.rounds and rules.order == "asc",
         "sort_key_dense": by_key and rules.ties == "dense",
         "sort_key_first": by_key and rules.ties == "first",
-        "stamped": indexed and rules.ties == "first",
+        "stamped": stamped,
         "cap": rules.cap,
         "promotion": rules.promote,
         "moves": notes_moves,
-        "wide_zones": notes_moves and (rules.promote or 0) > _AMENDMENT_COST,
+        "wide_zones": notes_moves and (rules.promote or 0) > _AMENDMENT_COST and not backdated,
         "past_game": rules.leagues and layout.is_over and not layout.staged,
-        "bulk_records": takes_records_in_bulk(rules),
-        "single_set": single_set,
-        "plain": single_set and not layout.season,
+        "bulk_step": in_bulk,
+        "bulk_records": in_bulk and rules.has_records and not (timed or rules.ends),
+        "single_set": single_set and not rules.history,
+        "plain": plain,
+        "timed": timed,
+        "timed_stamps": timed and stamped,
+        "windows": rules.span and script.reach != "season",
+        "history": rules.history,
+        "bulk_history": rules.history and in_bulk,
+        "plain_history": rules.history and plain,
+        "frozen": frozen,
+        "frozen_rounds": frozen and rules.rounds,
+        "late": backdated and rules.history and not layout.staged,
+        "backdated": backdated,
+        "backdated_stamps": backdated and stamped,
         "ambiguous_name": layout.must_hold_scores,
     }
     return tuple(feature for feature, is_present in present.items() if is_present)
 
 
-def takes_records_in_bulk(rules: Rules) -> bool:
-    return rules.has_records and rules.ties == "shared" and not (rules.rounds or rules.leagues or rules.cap)
+def takes_rows_in_bulk(rules: Rules) -> bool:
+    """Whether a step of a batch can store each player once. A board that needs none of this has a faster way still."""
+    goes_row_by_row = rules.rounds or rules.leagues or rules.cap or rules.span or rules.has_freeze
+    return bool(rules.has_records or rules.history) and rules.ties == "shared" and not goes_row_by_row
 
 
 def constants(layout: Layout) -> Constants:
@@ -62,6 +83,9 @@ def constants(layout: Layout) -> Constants:
         ("AMENDMENT_COST", _AMENDMENT_COST),
         ("MOST_ROUNDS", MAX_ROUNDS),
         ("IS_CURRENT_SEASON", season == current),
+        ("IS_OVER", layout.is_over),
+        ("SUMS_UP", bool(rules.mode == "add" or rules.rounds) and not rules.history),
+        ("CLOCK_SKEW", CLOCK_SKEW),
         ("IS_KEPT", layout.is_kept),
         ("FOLLOWS_CLOCK", not (layout.chosen_by_label and layout.is_over and rules.keep is None)),
         ("LONGEST_STEP_BACK", LONGEST_STEP_BACK * 1000),

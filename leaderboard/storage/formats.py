@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import fields
+from datetime import datetime
 
 from leaderboard.model import checks
 from leaderboard.model.errors import LeaderboardError, NewerFormatError
@@ -19,7 +20,9 @@ def dump_rules(rules: Rules) -> str:
     stated = [rule for rule in fields(rules) if getattr(rules, rule.name) != rule.default]
     version = max((rule.metadata.get("format", 1) for rule in stated), default=1)
     return json.dumps(
-        {"format": version} | {rule.name: getattr(rules, rule.name) for rule in stated}, separators=(",", ":")
+        {"format": version} | {rule.name: getattr(rules, rule.name) for rule in stated},
+        separators=(",", ":"),
+        default=datetime.isoformat,
     )
 
 
@@ -32,6 +35,7 @@ def load_rules(text: str, name: str) -> Rules:
             raise NewerFormatError(
                 f"{name!r} is stored in format {version} and this ranktop reads {NEWEST_FORMAT}; upgrade ranktop"
             )
+        stored |= {rule: datetime.fromisoformat(stored[rule]) for rule in stored.keys() & {"ends", "freeze_at"}}
         rules = Rules(**stored | {rule: tuple(value) for rule, value in stored.items() if isinstance(value, list)})
         # These values are written into the text of scripts, so nothing else may pass for one.
         for rule, choices in CHOICES.items():

@@ -62,6 +62,11 @@ def metadata(name: str, kind: str, league: str | None = None, label: str | None 
     return f"ranktop:{prefix(name)}" + (f"/{league}" if league else "") + f":{kind}" + (f":{label}" if label else "")
 
 
+def kind_of(name: str, key: str) -> str:
+    """The kind of one of the board's metadata keys."""
+    return key.removeprefix(f"ranktop:{prefix(name)}").split(":")[1]
+
+
 def owner_of(key: str) -> str | None:
     """The name whose rules or bans `key` holds."""
     start, _, kind = key.removeprefix("ranktop:").rpartition(":")

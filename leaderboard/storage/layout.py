@@ -1,5 +1,6 @@
 """Which keys a board uses in one season."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -15,7 +16,17 @@ LONGEST_STEP_BACK = 86_400
 """In seconds. A season stays closed when the clock steps back this far. Beyond that, the clock was simply wrong."""
 INDEX_KINDS = ("dense", "dense-notes", "first", "first-notes", "order-0", "order-1", "distinct-0", "distinct-1")
 RECORD_KINDS = ("records", "rounds", "round-details")
-"""Between them, these name every side key that a sorted set can have."""
+LOG_KEYS = {
+    "LOG": "log",
+    "LATEST": "log-latest",
+    "BASES": "log-bases",
+    "VOIDED": "log-void",
+    "LOG_METADATA": "log-notes",
+}
+HELD_KEYS = {"HELD": "held", "WAITING": "waiting", "HELD_ROUNDS": "held-rounds"}
+LOG_KINDS = tuple(LOG_KEYS.values())
+ALL_KINDS = (*INDEX_KINDS, *RECORD_KINDS, *LOG_KINDS, *HELD_KEYS.values())
+"""Every side key that a sorted set can have."""
 
 
 @dataclass(frozen=True)
@@ -68,7 +79,9 @@ class Layout:
         season = None
         if schedule:
             now, latest = now_ms / 1000, schedule.labelled(latest_season)
-            times = now, reached, rules.origin / 1000, latest.start if latest else 0
+            # A board that has ended stays in its last season.
+            last = (round(rules.ends.timestamp() * 1000) - 1) / 1000 if rules.ends else now
+            times = min(now, last), reached, rules.origin / 1000, latest.start if latest else 0
             season = schedule.at(max(time for time in times if time < now + LONGEST_STEP_BACK))
         return Layout(owner, db, stored_rules, rules, now_ms, None, season, season, latest_season=latest_season)
 
@@ -92,6 +105,38 @@ class Layout:
         return self.season is not None and self.current is not None and self.season.start < self.current.start
 
     @property
+    def is_last_season(self) -> bool:
+        """Whether the board ends before the current season does."""
+        return bool(self.current and self.rules.ends and self.rules.ends.timestamp() <= self.current.end)
+
+    @property
+    def is_frozen(self) -> bool:
+        """As of when the rules were read."""
+        return self.rules.is_frozen((self.located_at + 1) / 1000)
+
+    @cached_property
+    def windows(self) -> tuple["Layout", ...]:
+        """This season and, under `span`, the later ones that cover its period."""
+        return (self, *self._neighbours(1))
+
+    @cached_property
+    def overlapping(self) -> tuple["Layout", ...]:
+        """The `windows`, and then the earlier periods that this season covers, the latest first."""
+        return (*self.windows, *self._neighbours(-1))
+
+    def _neighbours(self, step: int) -> Iterator["Layout"]:
+        season = self.season
+        for _ in range((self.rules.span or 1) - 1):
+            assert season
+            season = self.rules.shift(season, step)
+            yield replace(self, season=season, chosen_by_label=True)
+
+    @property
+    def log_count(self) -> int:
+        """How many logs a replay in this season may depend on."""
+        return len(self.rules.leagues) or 2 * (self.rules.span or 1) - 1
+
+    @property
     def kept_after(self) -> int | str:
         """Seasons that ended by this time, in Unix milliseconds, are beyond `keep`."""
         if self.rules.keep is None or self.current is None:
@@ -102,7 +147,16 @@ class Layout:
     def kept_until(self) -> float | None:
         """When this season passes `keep`, in Unix seconds."""
         keep = self.rules.keep
-        return None if keep is None or self.season is None else self.rules.shift(self.season, keep).end
+        if keep is None or self.season is None or (self.is_last_season and self.season == self.current):
+            return None
+        return self.rules.shift(self.season, keep).end
+
+    @property
+    def expires_at(self) -> float | None:
+        """When its keys may go. The log of a period is needed for as long as any window that covers it is kept."""
+        if self.rules.keep is None or not (self.season and self.rules.span and self.rules.history):
+            return self.kept_until
+        return self.rules.shift(self.season, self.rules.keep + self.rules.span - 1).end
 
     @cached_property
     def is_kept(self) -> bool:
@@ -141,6 +195,8 @@ class Layout:
 
     def side_key(self, kind: str, league: str | None) -> bytes:
         """A key that describes one sorted set."""
+        if self.rules.span and kind in LOG_KINDS:
+            return encode(keys.metadata(self.owner, kind, league, self.label))
         return (self._staged_key if league in self.staged else self.season_key)(kind, league)
 
     @cached_property
@@ -157,7 +213,7 @@ class Layout:
             kinds["RECORDS"] = "records"
         if rules.rounds:
             kinds |= {"ROUNDS": "rounds", "ROUND_DETAILS": "round-details"}
-        return kinds
+        return kinds | (LOG_KEYS if rules.history else {}) | (HELD_KEYS if rules.has_freeze else {})
 
     def unused_keys(self, kinds: tuple[str, ...]) -> list[bytes]:
         """The side keys of these kinds that the rules have no use for."""

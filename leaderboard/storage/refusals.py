@@ -24,7 +24,10 @@ REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
     "TOO_LARGE": (errors.ScoreTooLargeError, "a score on {board} would pass 2^53, beyond which numbers are not exact"),
     "BANNED": (errors.BannedError, "the player is banned from {board}"),
     "MAY_NOT": (errors.NotPermittedError, "this Redis user may not run {detail}, which a write to {board} needs"),
-    "PAST_SEASON": (ConflictError, "only the current season of {board} takes scores"),
+    "PAST_SEASON": (
+        ConflictError,
+        "only the current season of {board} takes scores, unless they are backdated to a kept one",
+    ),
     "SEASON_ENDED": (ConflictError, "the season of {board} ended before its new standings were ready; it is unchanged"),
     "NO_LEAGUE": (InvalidInputError, "{board} has no league of that name"),
     "HALL": (ConflictError, "{board} follows from the leagues; write to the game or to one of its leagues"),
@@ -35,6 +38,34 @@ REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
     "NEEDS_SORT_KEY_DENSE": (errors.RulesChangedError, "another client changed the rules of {board} meanwhile"),
     "NEEDS_RECORDS": (errors.MisfitError, "{board} keeps nothing but scores"),
     "NEEDS_MATCHES": (errors.MisfitError, "{board} is not a league table"),
+    "NEEDS_HISTORY": (
+        ConflictError,
+        "{board} keeps no history; `ranktop create {argument} --history all` turns it on from now "
+        "(in Python, create(history='all'))",
+    ),
+    "NEEDS_FROZEN": (errors.RulesChangedError, "another client ended the freeze of {board} meanwhile"),
+    "ENDED": (
+        ConflictError,
+        "{board} has ended, and takes only scores that are dated before its end, with --at (in Python, at=...); "
+        "`ranktop create {argument} --ends TIME` moves the end",
+    ),
+    "FUTURE": (InvalidInputError, "that time is in the future for {board}, by the server's clock"),
+    "LATE": (errors.LateError, "a score for {board} is earlier than another of its player's"),
+    "REPLAY_OUTDATED": (errors.ReplayOutdatedError, "the history of {board} changed while it was being replayed"),
+    "DISAGREES": (
+        ConflictError,
+        "the history of {board} does not add up to the player's score, as after another program's write, so that "
+        "score cannot be worked out anew; correct it with `ranktop submit --mode set`",
+    ),
+    "BEFORE_BASE": (
+        ConflictError,
+        "the history of {detail} on {board} begins after that time, as after a trim, a removal, a reset or a "
+        "replacement, so nothing before then can change",
+    ),
+    "OVERLAPS": (
+        ConflictError,
+        "the rolling windows of {board} overlap, so this cannot be done to one of them; undo or ban reaches them all",
+    ),
     "MISFIT": (errors.MisfitError, "the score does not fit the rules of {board}"),
     "NO_ROUND": (
         InvalidInputError,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 from leaderboard.storage import assembly
 
@@ -16,6 +17,14 @@ class Script:
     takes_scores: bool = False
     is_upkeep: bool = False
     """It works on the board as it is stored, with seasons beyond `keep`, and sets off no upkeep of its own."""
+    reach: Literal["season", "windows", "logs"] = "season"
+    """Under `span`, whether it is also passed the later windows, or those and the earlier periods."""
+    is_backdated: bool = False
+
+    @cached_property
+    def backdated(self) -> "Script":
+        """The same for scores that have times of their own."""
+        return replace(self, is_backdated=True)
 
     @cached_property
     def writes(self) -> bool:
@@ -27,18 +36,18 @@ class Script:
         return replace(self, requires=("game", *self.requires)) if self.takes_scores else self
 
 
-SUBMIT = Script("submit", takes_scores=True)
-SUBMIT_SIMPLE = Script("submit_simple", takes_scores=True)
-SUBMIT_WITH_DETAILS = Script("submit_simple", requires=("records",), takes_scores=True)
-SUBMIT_WITH_ID = Script("submit", ("with_id",), takes_scores=True)
-SUBMIT_WITH_PROFILE = Script("submit", ("with_id", "with_profile"), takes_scores=True)
-SUBMIT_GROUP = Script("submit_group", ("with_id",), takes_scores=True)
-MATCH = Script("match", requires=("matches",), takes_scores=True)
-BATCH = Script("batch", takes_scores=True)
+SUBMIT = Script("submit", takes_scores=True, reach="windows")
+SUBMIT_SIMPLE = Script("submit_simple", takes_scores=True, reach="windows")
+SUBMIT_WITH_DETAILS = Script("submit_simple", requires=("records",), takes_scores=True, reach="windows")
+SUBMIT_WITH_ID = Script("submit", ("with_id",), takes_scores=True, reach="windows")
+SUBMIT_WITH_PROFILE = Script("submit", ("with_id", "with_profile"), takes_scores=True, reach="windows")
+SUBMIT_GROUP = Script("submit_group", ("with_id",), takes_scores=True, reach="windows")
+MATCH = Script("match", requires=("matches",), takes_scores=True, reach="windows")
+BATCH = Script("batch", takes_scores=True, reach="windows")
 BATCH_PROGRESS = Script("batch_progress")
 FORGET_BATCH = Script("forget_batch")
 
-REMOVE = Script("remove")
+REMOVE = Script("remove", reach="windows")
 BAN = Script("ban")
 UNBAN = Script("unban")
 ASSIGN = Script("assign", requires=("game",))
@@ -67,6 +76,21 @@ PRUNE_INDEX = Script("prune_index", requires=("indexed",))
 PRUNE_DISTINCT = Script("prune_index", ("distinct_keys",), requires=("sort_key_dense",))
 FILL_INDEX = Script("fill_index", requires=("indexed",))
 END_REPAIR = Script("end_repair")
+
+LOG_PAGE = Script("log_page", requires=("history",), reach="logs")
+OWN_LOG_PAGE = Script("log_page", requires=("history",))
+LOG_CHAINS = Script("log_chains", requires=("history",), reach="logs")
+LOG_STATE = Script("log_state", requires=("history",), reach="logs")
+SCAN_BASES = Script("scan_bases", requires=("history",))
+REFOLD = Script("refold")
+LATE_ROWS = Script("late_rows", requires=("history",), reach="logs", is_backdated=True)
+RESTATE = Script("restate", requires=("history",), reach="logs")
+TRIM = Script("trim", requires=("history",), reach="logs")
+SWEEP = Script("sweep", requires=("history",))
+REBASE = Script("rebase", requires=("history",))
+
+SCAN_HELD = Script("scan_held", requires=("frozen",))
+REVEAL = Script("reveal", requires=("frozen",))
 
 PAGE = Script("page")
 AROUND = Script("around")

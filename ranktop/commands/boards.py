@@ -1,27 +1,17 @@
 """Subcommands on a whole board: `create`, `repair`, `merge`, `expire`, `reset` and `delete`."""
 
 import shlex
-import sys
 from dataclasses import asdict
 from typing import Any
 
 import click
 
 from leaderboard import Leaderboard
-from leaderboard.model.notation import printable, show_duration
+from leaderboard.model.notation import show_duration
+from leaderboard.model.seasons import time_zone
 from ranktop import options, output
 from ranktop.commands import rule_options
-
-yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
-
-
-def _confirm(question: str, yes: bool) -> None:
-    if yes:
-        return
-    if not sys.stdin.isatty():
-        raise click.UsageError("this deletes scores, and there is no terminal to ask on; pass --yes")
-    if not click.confirm(printable(question), err=True):
-        raise click.ClickException("nothing was changed")
+from ranktop.results.rules import usual_history
 
 
 @click.command(
@@ -42,15 +32,27 @@ def create(name: str, rebuild_hall: bool, form: str, url: str | None, **values: 
     and `none` clears one that is off by default. --tiebreak and --show each replace their whole list.
     """
     server = options.connect(url)
-    rules = server.board(name).create(**rule_options.take(values))
+    board, given = server.board(name), rule_options.take(values)
+    before = board.snapshot(count=0) if "history" not in given else None
+    if before and not (before.has_rules or before.size):
+        given |= usual_history(before.rules.changed(given, round(before.now * 1000)))
+    rules = board.create(**given)
     rule_options.note_unused(rules)
     if rebuild_hall:
         server.game(name).rebuild_hall()
-    unused = {"origin", "simulated", "index_slot", "data"}
-    unused |= {rule for rule in ("tiebreak", "show", "rounds", "matches") if not getattr(rules, rule)}
-    unused |= set() if rules.every else {"tz", "keep"}
+    unused = {"origin", "simulated", "index_slot", "data", "frozen", "freeze_at"}
+    unused |= {
+        rule
+        for rule in ("tiebreak", "show", "rounds", "matches", "history", "span", "ends")
+        if not getattr(rules, rule)
+    }
+    unused |= set() if rules.every else {"keep"} if rules.history or rules.ends else {"tz", "keep"}
     unused |= set() if rules.leagues else {"leagues", "promote", "hall", "weights"}
-    output.record({"name": name} | {rule: value for rule, value in asdict(rules).items() if rule not in unused}, form)
+    shown = asdict(rules) | {"ends": rules.ends and rules.ends.astimezone(time_zone(rules.tz))}
+    output.record({"name": name} | {rule: value for rule, value in shown.items() if rule not in unused}, form)
+    if given.get("ends") and (snapshot := board.snapshot(count=0)).rules.ends:
+        left = snapshot.rules.ends.timestamp() - snapshot.now
+        output.note(f"{name} ends in {show_duration(left)}." if left > 0 else f"{name} has ended.")
 
 
 @click.command(epilog=options.example("ranktop repair weekly", "ranktop repair weekly --season -1"))
@@ -113,7 +115,10 @@ def merge(
         options.no_effect("--missing", "there is only one source")
     target = server.board(dest)
     target.check_eviction()
+    is_new = not target.snapshot(count=0).has_rules
     output.record({"board": dest, "players": target.merge(boards, **how)}, form)
+    if is_new and (history := usual_history(target.rules())):
+        target.create(**history)
     if target.rules().rounds:
         _note_other_names(target, boards)
 
@@ -151,23 +156,23 @@ def expire(board: str, length: float | str, url: str | None) -> None:
 @click.command(epilog=options.example("ranktop reset weekly --yes"))
 @click.argument("board")
 @options.season
-@yes_option
+@options.yes
 @options.url
 def reset(board: str, season: str | None, yes: bool, url: str | None) -> None:
     """Empty a board or game. Its rules and other seasons stay."""
     target, snapshot = options.existing(options.connect(url), board, season)
-    _confirm(f"Delete every score of {board} (players: {snapshot.size:,})?", yes)
+    options.confirm(f"Delete every score of {board} (players: {snapshot.size:,})?", yes)
     target.reset()
     output.note(f"Emptied {board}")
 
 
 @click.command(epilog=options.example("ranktop delete demo --yes"))
 @click.argument("board")
-@yes_option
+@options.yes
 @options.url
 def delete(board: str, yes: bool, url: str | None) -> None:
     """Delete a board or game with its rules and all its seasons."""
     target = options.existing(options.connect(url), board)[0]
-    _confirm(f"Delete {board}, with its rules and the scores of every season?", yes)
+    options.confirm(f"Delete {board}, with its rules and the scores of every season?", yes)
     target.delete()
     output.note(f"Deleted {board}")

@@ -79,7 +79,7 @@ def _encoding(name: str) -> str:
 )
 @click.option("--name", metavar="COL", multiple=True, help="The name to show beside the id. Several are joined.")
 @click.option("--split", metavar="COL", help="Make a board BOARD:VALUE for each value in this column.")
-@click.option("--time", metavar="COL", help="Apply the rows in the order of this column, or with `none` as listed.")
+@click.option("--time", metavar="COL", help="When each row counts, or with `none` take them as listed.")
 @click.option(
     "--where", type=options.Parsed("COL=VALUE", _condition), multiple=True, help="Take only such rows. May be repeated."
 )
@@ -147,14 +147,17 @@ def _check_files(board: str, files: tuple[str, ...]) -> None:
 
 @click.command(epilog=options.example("ranktop export weekly --season -1 > last-week.csv"))
 @click.argument("board")
+@options.unfrozen
 @options.season
 @click.option("--format", "form", type=click.Choice(["table", "json", "csv"]), default="csv", show_default=True)
 @options.url
-def export(board: str, season: str | None, form: str, url: str | None) -> None:
+def export(board: str, unfrozen: bool, season: str | None, form: str, url: str | None) -> None:
     """Print a whole board, in a form that `import` reads back."""
     found, snapshot = options.existing(options.connect(url), board, season)
-    entries, rules = found.standings(), snapshot.rules
+    entries, rules = found.standings(unfrozen=unfrozen), snapshot.rules
     if rules.profiles == own_profiles(snapshot.owner) and not rules.simulated:
         profiles = found.profiles([entry.player for entry in entries], ["username"])
         entries = [dataclasses.replace(entry, profile=profiles[entry.player]) for entry in entries]
     standings_output.show(entries, snapshot, form)
+    if not unfrozen:
+        options.note_freeze(snapshot)

@@ -87,13 +87,13 @@ class Import:
             )
         elif not before.exists and not choices.split:
             output.note(near_matches.new_board(self._url, name))
-        elif before.size and not self._replace:
+        elif before.size and not (self._replace or load.has_past_seasons):
             for note in held.compare(board, before.size, results, all_rows=choices.all_rows):
                 output.note(about + note)
         return load
 
     def run(self, form: str, *, dry_run: bool) -> None:
-        summaries = [self._summary(load) | (_expected(load) if dry_run else self._write(load)) for load in self._loads]
+        summaries = [{**self._summary(load), **(_expected if dry_run else self._write)(load)} for load in self._loads]
         if not self._choices.split:
             output.record(summaries[0], form)
             return
@@ -109,20 +109,27 @@ class Import:
         }
         return summary if self._choices.split else summary | {"filtered": results.filtered}
 
-    def _write(self, load: Load) -> dict[str, object]:
+    def _write(self, load: Load) -> Mapping[str, object]:
         name = load.board.name
         try:
             with output.ProgressLine() as line:
                 batch = load.run(lambda done: line.show(f"wrote {done:,} of {load.total:,} rows"))
         except (KeyboardInterrupt, LeaderboardError):
             if load.is_atomic:
-                output.note(f"The import was cut short. {name!r} has all of its rows or none of them.")
+                whole = f"Each season of {name!r}" if len(load.seasons) > 1 else repr(name)
+                output.note(f"The import was cut short. {whole} has all of its rows or none of them.")
             else:
                 output.note("The import was cut short. The same command finishes it, and counts nothing twice.")
             if load is not self._loads[0]:
                 output.note(f"The boards before {name!r} are done; leave their rows out, or pass --replace.")
             raise
-        return {"players": load.board.size()} | ({"banned": batch.skipped} if batch.skipped else {})
+        if load.has_past_seasons:
+            summary = {"players": len(set(load.results.everyone)), "seasons": len(load.seasons)}
+        else:
+            summary = {"players": load.board.size()}
+        if load.snapshot.frozen:
+            options.note_freeze(load.board.snapshot(count=0))
+        return summary | ({"banned": batch.skipped} if batch.skipped else {})
 
 
 def _expected(load: Load) -> dict[str, object]:
@@ -134,7 +141,7 @@ def _note_unused(results: Results, choices: Choices) -> None:
     rule_options.note_unused(rules)
     if not results.timestamps:
         options.no_effect("--dates", "no column of dates is used")
-    elif not (ordering.can_matter(rules) or choices.replay or (rules.every and results.are_dated)):
+    elif not (ordering.can_matter(rules) or choices.replay or results.are_backdated):
         options.no_effect("--time", "the order of the rows matters only under --ties first, --mode set or --cap")
     if rules.mode != "add":
         options.no_effect("--append", f"the board's mode is {rules.mode}, which adds nothing up")

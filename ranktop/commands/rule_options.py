@@ -15,7 +15,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _NONE = "none"
 _COUNT = options.Parsed("n", lambda text: text if text == _NONE else int(text))
-ROUNDS = options.Parsed("all|n", lambda text: int(text) if text.isdecimal() else text)
+ROUNDS = options.Parsed("all|n", options.count_or_word)
 _NAMES = options.Parsed("a,b,...", lambda text: [part.strip() for part in text.split(",")])
 _OPTIONS: dict[str, dict[str, Any]] = {
     "order": {"type": click.Choice(CHOICES["order"]), "help": "asc: the lowest score wins."},
@@ -23,7 +23,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "ties": {"type": click.Choice(CHOICES["ties"]), "help": "1 2 2 4, or 1 2 2 3, or who got there first."},
     "display": {"type": click.Choice(CHOICES["display"]), "help": "time: seconds, shown as 1:36.012."},
     "every": {"metavar": "WHEN", "help": "Seasons: a length (5m), day, week, month or a cron line."},
-    "tz": {"metavar": "ZONE", "help": "The seasons' time zone. Default: UTC."},
+    "tz": {"metavar": "ZONE", "help": "Of the seasons, and of times that name none. Default: UTC."},
     "keep": {"type": _COUNT, "help": "Past seasons to keep. Default: all."},
     "cap": {"type": _COUNT, "help": "The most players; the last one drops off."},
     "profiles": {"metavar": "PREFIX", "help": "Use an application's own hashes, such as user:."},
@@ -48,6 +48,12 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "type": options.Parsed("win,draw,loss", lambda text: text if text == _NONE else options.numbers(text)),
         "help": "Make a league table with these points, such as 3,1,0.",
     },
+    "history": {
+        "type": options.HISTORY,
+        "help": "Log submissions, for undo: all, the latest N, or for a length such as 30d.",
+    },
+    "span": {"type": _COUNT, "help": "Rolling windows: each season covers this many periods of --every."},
+    "ends": {"metavar": "TIME", "help": "Refuse scores from then on, such as 17:00, 2h or '2027-01-31 17:00'."},
 }
 
 
@@ -69,9 +75,10 @@ def take(values: dict[str, Any]) -> dict[str, Any]:
 
 def note_unused(rules: Rules) -> None:
     """Tells the user of each given rule that changes nothing beside the board's other `rules`."""
-    if not rules.every:
+    takes_times = rules.history or rules.ends or rules.ties == "first"
+    if not (rules.every or takes_times):
         options.no_effect("--tz", "the board has no seasons; --every gives it some")
-    elif is_length(rules.every):
+    elif rules.every and is_length(rules.every) and not takes_times:
         options.no_effect("--tz", f"seasons of {rules.every} are counted from the board's creation")
     if not rules.leagues:
         options.no_effect("--hall", "the board has no leagues; --leagues gives it some")

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import click
 
 from leaderboard import Leaderboard, MatchRow, Mode, Result, Row, Server, Snapshot
-from leaderboard.model import batches, checks
+from leaderboard.model import batches, checks, times
 from leaderboard.model.needs import Needs, check_needs
 from ranktop import near_matches, options, output
 from ranktop.results import headings
@@ -17,6 +17,7 @@ from ranktop.results.rules import Plan
 from ranktop.results.scores import read_cell
 
 round_option = click.option("--round", "round_name", metavar="NAME", help="The round that it is for.")
+at_option = click.option("--at", metavar="TIME", help="When it counts, such as yesterday, 14:30 or 2027-01-31.")
 
 
 class _Score(NamedTuple):
@@ -62,6 +63,7 @@ def _result(text: str) -> tuple[float, float]:
 def _fields(result: Result, form: str) -> dict[str, object]:
     fields = asdict(result)
     values = fields.pop("values")
+    fields = {name: value for name, value in fields.items() if value or name not in ("submission", "held")}
     kept = {name: value for name, value in fields.items() if value or form != "table" or name == "score"}
     return kept | ({"values": output.Numbers(values)} if values else {})
 
@@ -71,6 +73,10 @@ def _checked_handle(server: Server, plan: Plan, row: Row | MatchRow, write_id: s
     checks.optional_id(write_id, "an id")
     columns = batches.checked_match(row) if isinstance(row, MatchRow) else batches.checked_score(row)
     check_needs(plan.owner, plan.rules, Needs.of_batch(columns))
+    if row.at is not None and plan.is_new:
+        at = times.resolve(row.at, round(plan.now * 1000), plan.rules.tz)
+        if at.timestamp() > plan.now + times.CLOCK_SKEW:
+            raise click.ClickException(f"{times.show(at, plan.rules.tz)} is in the future")
     others = [name for name in plan.round_names if row.round and headings.key(name) == headings.key(str(row.round))]
     if others and row.round not in others:
         raise click.ClickException(f"{plan.board!r} has the round {others[0]!r}; spell it so, or it would count twice")
@@ -80,13 +86,14 @@ def _checked_handle(server: Server, plan: Plan, row: Row | MatchRow, write_id: s
 
 
 def _note_if_new(board: Leaderboard, before: Snapshot, result: Result) -> None:
-    if before.exists and result.previous_score is None and not result.duplicate:
+    is_waiting = result.held and board.snapshot(count=0, player=result.player).waiting.get(result.player, 0) > 1
+    if before.exists and result.previous_score is None and not (result.duplicate or is_waiting):
         this_season = " in this season" * bool(result.season)
         output.note(f"{result.player!r} is a new player{this_season}{near_matches.player_hint(board, result.player)}")
 
 
 def _note_new_round(plan: Plan, name: str | None) -> None:
-    """A round cannot be taken back alone, so a mistyped one should be noticed at once."""
+    """A mistyped round counts beside the right one, so it should be noticed at once."""
     if name and plan.round_names and name not in plan.round_names:
         match = near_matches.closest(name, plan.round_names)
         output.note(f"{name!r} is a new round" + (f"; did you mean {match!r}?" if match else "."))
@@ -97,10 +104,12 @@ def _note_new_round(plan: Plan, name: str | None) -> None:
     "ranktop submit laps 44 1:36.012",
     "ranktop submit quiz Owls 7 --round 3",
     "ranktop submit contest ana 100 penalty=35",
+    "ranktop submit steps ana 9200 --at yesterday",
 )
 @click.argument("score", type=options.Parsed("score", _score))
 @click.argument("values", nargs=-1, type=options.Parsed("NAME=VALUE", _value), metavar="[NAME=VALUE]...")
 @round_option
+@at_option
 @click.option("--data", type=options.Parsed("json", _data), help="A JSON object that stays with the score.")
 @click.option("--id", "write_id", metavar="ID", help="Makes a repeat for this player harmless for a day.")
 @click.option("--mode", type=click.Choice(["add", "set", "best"]), help="Instead of the board's own.")
@@ -112,6 +121,7 @@ def submit(
     score: _Score,
     values: tuple[tuple[str, float], ...],
     round_name: str | None,
+    at: str | None,
     data: dict[str, Any] | None,
     write_id: str | None,
     mode: Mode | None,
@@ -140,17 +150,18 @@ def submit(
         is_deduction = score.value < 0 and (mode or plan.rules.mode) == "add"
         if score.value <= 0 and plan.rules.order == "asc" and not is_deduction:
             raise click.ClickException("a time of 0 or less is no result, and would win; a plain number is taken as is")
-    target = _checked_handle(server, plan, Row(player, score.value, dict(values), round_name, data), write_id)
+    target = _checked_handle(server, plan, Row(player, score.value, dict(values), round_name, data, at), write_id)
     result = target.submit(
-        player, score.value, values=dict(values), round=round_name, data=data, id=write_id, mode=mode
+        player, score.value, values=dict(values), round=round_name, data=data, at=at, id=write_id, mode=mode
     )
     output.record(_fields(result, form), form, plan.rules.display)
     if not before.exists:
         output.note(near_matches.new_board(url, board))
     _note_if_new(target, before, result)
     _note_new_round(plan, round_name)
-    if (mode or plan.rules.mode) == "best" and not result.duplicate:
-        standing = result.score if round_name is None else _score_in_round(target, player, round_name)
+    if (mode or plan.rules.mode) == "best" and not (result.duplicate or result.held):
+        season = options.in_season(target, result.season)
+        standing = result.score if round_name is None else _score_in_round(season, player, round_name)
         if standing != score.value:
             output.note(f"{player!r} keeps a better score. --mode set overwrites it.")
     for note in plan.notes(has_times=score.is_time):
@@ -166,6 +177,7 @@ def _score_in_round(board: Leaderboard, player: str, name: str) -> float | None:
 @click.argument("result", type=options.Parsed("result", _result))
 @click.argument("away")
 @round_option
+@at_option
 @click.option("--id", "write_id", metavar="ID", help="Makes a repeat for these sides harmless for a day.")
 @options.output_format
 @options.url
@@ -175,6 +187,7 @@ def match(
     result: tuple[float, float],
     away: str,
     round_name: str | None,
+    at: str | None,
     write_id: str | None,
     form: str,
     url: str | None,
@@ -188,13 +201,16 @@ def match(
     before = server.board(board).snapshot(count=0)
     plan = Plan.of(board, before, {})
     plan = (plan if round_name is None else plan.for_rounds()).for_matches()
-    target = _checked_handle(server, plan, MatchRow(home, result[0], away, result[1], round_name), write_id)
-    results = target.submit_match(home, result[0], away, result[1], round=round_name, id=write_id)
+    target = _checked_handle(server, plan, MatchRow(home, result[0], away, result[1], round_name, at), write_id)
+    results = target.submit_match(home, result[0], away, result[1], round=round_name, at=at, id=write_id)
     if form == "json":
         records = [_fields(each, form) for each in results]
     else:
         records = [{"rank": each.rank, "player": each.player, "score": each.score, **each.values} for each in results]
-    output.rows(list(records[0]), (list(record.values()) for record in records), form)
+    columns = list(dict.fromkeys(name for record in records for name in record))
+    output.rows(columns, ([record.get(name) for name in columns] for record in records), form)
+    if results[0].held:
+        output.note(f"{board} is frozen, so the match is held until it is revealed.")
     if not before.exists:
         output.note(near_matches.new_board(url, board))
     if results[0].duplicate:

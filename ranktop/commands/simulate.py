@@ -41,6 +41,7 @@ def _rate(text: str) -> float:
 @click.option("--seed", type=int, help="The same seed and number of updates give the same standings.")
 @click.option("--verify", is_flag=True, help="Compare the server with the simulator's ledger at the end.")
 @click.option("--every", metavar="LENGTH", help="How long a season of a new game lasts. Default: 5m.")
+@click.option("--history", type=options.HISTORY, help="What a new game logs. Default: 100000 for demo, else none.")
 @click.option("--force", is_flag=True, help="Write to a board that the simulator did not make.")
 @click.option("--head-start", type=click.IntRange(0, 10**6), default=0, hidden=True)
 @options.output_format

@@ -2,13 +2,14 @@
 
 import signal
 import sys
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import islice
 from operator import attrgetter
 
 import click
 
-from leaderboard import Event
+from leaderboard import Entry, Event, Snapshot
 from leaderboard.model.events import EVENT_FIELDS, EVENT_VERSION
 from leaderboard.model.notation import printable, show_gap, show_score
 from ranktop import options, output, standings_output
@@ -17,13 +18,28 @@ from ranktop import options, output, standings_output
 @click.command(epilog=options.example("ranktop top weekly -n 3 --season -1", "ranktop top arena/gold --format json"))
 @click.argument("board")
 @click.option("-n", "count", type=click.IntRange(0), default=10, show_default=True, help="How many.")
+@click.option("--at", metavar="TIME", help="As they stood then, such as 14:30, yesterday or '2h ago'.")
+@options.unfrozen
 @options.season
 @options.output_format
 @options.url
-def top(board: str, count: int, season: str | None, form: str, url: str | None) -> None:
+def top(board: str, count: int, at: str | None, unfrozen: bool, season: str | None, form: str, url: str | None) -> None:
     """Print the best players. For a game, those of its hall of fame."""
     found, snapshot = options.existing(options.connect(url), board, season)
-    standings_output.show(found.page(1, count, profiles=True), snapshot, form)
+    if at is None and not unfrozen:
+        waiting = found.waiting() if snapshot.frozen else None
+        standings_output.show(found.page(1, count, profiles=True), snapshot, form, waiting)
+    else:
+        entries = found.standings(at=at, unfrozen=unfrozen)[:count]
+        profiles = found.profiles([entry.player for entry in entries], ["username"])
+        entries = [replace(entry, profile=profiles[entry.player]) for entry in entries]
+        standings_output.show(entries, replace(snapshot, rounds=_rounds_in(entries, snapshot), leader=None), form)
+    if not unfrozen:
+        options.note_freeze(snapshot)
+
+
+def _rounds_in(entries: list[Entry], snapshot: Snapshot) -> tuple[str, ...]:
+    return tuple(name for name in snapshot.rounds if any(name in entry.rounds for entry in entries))
 
 
 @options.about_a_player("ranktop rank weekly ana --around 2")

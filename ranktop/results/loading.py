@@ -5,13 +5,15 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import chain
+from typing import Any
 
 from click import ClickException
 
-from leaderboard import Batch, BatchRows, Leaderboard, Mode, Server, Snapshot
+from leaderboard import Batch, BatchRows, Leaderboard, MatchRow, Mode, Row, Server, Snapshot
 from leaderboard.model.checks import MAX_SCORE, encode
 from leaderboard.model.errors import BatchForgottenError
 from leaderboard.model.rules import HALL, MAX_ROUNDS
+from ranktop.results import backdating
 from ranktop.results.reading import Results
 
 _ID_LIFETIME = 3 * 86_400
@@ -27,15 +29,25 @@ class Load:
         if self.snapshot.league == HALL and self.snapshot.owner != board.name:
             raise ClickException(f"{board.name!r} follows from the leagues; import into the game or one of them")
         rules = results.plan.rules
+        if replace and self.snapshot.frozen:
+            raise ClickException(f"{board.name!r} is frozen, and --replace would show the new scores; leave it out")
+        if replace and rules.span and not results.plan.is_new:
+            raise ClickException(
+                f"the rolling windows of {board.name!r} overlap, so --replace cannot replace one; "
+                "undo the earlier import, or delete the board"
+            )
+        self.seasons = backdating.seasons_of(results.timestamps, results.plan) if results.are_backdated else []
+        """The labels of the seasons that the rows go to, if their dates choose those."""
         self.total = sum(map(len, results.parts)) or len(results.players)
         adds = rules.mode == "add"
         # An export holds final scores, which adding would round.
         distinct = len(set(results.players)) == len(results.players)
         self.mode: Mode | None = "set" if adds and results.exported and distinct and not append else None
-        if distinct and not (speed or rules.cap or rules.ties == "first" or rules.rounds):
+        if distinct and not (speed or rules.cap or rules.ties == "first" or rules.rounds or results.are_backdated):
             # Here the order cannot change the result, and Redis inserts faster in order of score.
             results.keep(sorted(range(len(results.scores)), key=results.scores.__getitem__))
         digest = hashlib.sha256(results.scores)
+        digest.update(results.timestamps if results.are_backdated else b"")
         for start in range(0, len(results.players), 10_000):
             digest.update(encode("\0".join(results.players[start : start + 10_000]) + "\0"))
             if results.parts:
@@ -45,9 +57,11 @@ class Load:
         # The size is read after the progress, so rows done on an empty board have since expired or been removed.
         self._has_outdated_id = bool(done) and (replace or not self._has_recent_scores())
         self.done = 0 if self._has_outdated_id else done
-        self.is_atomic = (replace or (adds and not (append or self.done))) and not speed
+        self.is_atomic = (replace or (adds and not (append or self.done or self._has_a_past()))) and not (
+            speed or rules.span or self.snapshot.frozen
+        )
         """Whether the board takes all of the rows at once, or none."""
-        if adds and self.snapshot.size and not (append or replace or self.done):
+        if adds and not (append or replace or self.done) and self._holds_scores():
             raise ClickException(
                 f"{board.name!r} adds scores up and already holds some; "
                 "pass --replace to start it afresh, or --append to add these scores on top"
@@ -57,10 +71,26 @@ class Load:
         if adds:
             self._check_sums()
 
+    @property
+    def has_past_seasons(self) -> bool:
+        schedule = self.results.plan.rules.schedule()
+        return bool(schedule and set(self.seasons) - {schedule.at(self.snapshot.now).label})
+
+    def _targets(self) -> list[Leaderboard]:
+        """The board in each season that the rows go to, if it has been made already."""
+        return [self.board.season(label) for label in self.seasons if self.snapshot.season] or [self.board]
+
+    def _holds_scores(self) -> bool:
+        return any(each.size or each.players_waiting for each in (board.snapshot(count=0) for board in self._targets()))
+
+    def _has_a_past(self) -> bool:
+        """A board that is empty after an undo keeps its history, which a replacement would not."""
+        return bool(self.snapshot.rules.history) and any(board.history(count=1) for board in self._targets())
+
     def _has_recent_scores(self) -> bool:
         """An import that was cut short goes on in its own season, which may have ended since."""
         since = self.snapshot.now - _ID_LIFETIME
-        return bool(self.board.size()) or any(
+        return self._holds_scores() or any(
             each.size and each.season and each.season.end > since for each in self.board.season_snapshots()
         )
 
@@ -93,13 +123,15 @@ class Load:
         if results.parts:
             rows = chain.from_iterable(results.parts)
             timestamps = [at for at, parts in zip(timestamps, results.parts, strict=False) for _ in parts]
+        if results.are_backdated:
+            rows = map(_dated, rows, timestamps)
         if self._has_outdated_id:
             self.board.forget_batch(self.id)
         if self.is_atomic:
             return board.replace(
                 rows, mode=self.mode, round_order=order, only_if_empty=not self.replace, progress=progress
             )
-        if self.replace:
+        if self.replace and not results.plan.rules.span:
             board.replace([], allow_empty=True)
         speed, began = self.speed, time.monotonic()
 
@@ -126,3 +158,7 @@ class Load:
             ) from None
         board.forget_batch(self.id)
         return batch
+
+
+def _dated(row: Any, at: float) -> Row | MatchRow:
+    return (row if isinstance(row, MatchRow) else Row(*row))._replace(at=at)

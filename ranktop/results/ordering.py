@@ -3,22 +3,18 @@
 import re
 from array import array
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
+from collections.abc import Sequence
 from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 from leaderboard import Rules
-from leaderboard.model.seasons import Season, time_zone
-from ranktop.results import FileError, headings, in_file
+from ranktop.results import FileError, backdating, headings, in_file
 from ranktop.results.choices import AS_LISTED, Choices
 from ranktop.results.rules import Plan
 from ranktop.results.tables import Table
 from ranktop.results.timestamps import TimestampColumn, is_date, with_numbered_days_as_dates
 
 _TIME_OF_DAY = re.compile(r"\s*([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d([.,]\d+)?)?( ?[ap]m)?\s*", re.IGNORECASE)
-_CLOCK_SKEW = 60
-"""A row this many seconds ahead of the server's clock still counts as now."""
 _WAYS_OUT = f"name the column that orders the rows with --time, or pass --time {AS_LISTED} to take them as listed"
 
 
@@ -27,7 +23,8 @@ class Order(NamedTuple):
     """The rows in the order to apply them, counted through all the files."""
     timestamps: "array[float]"
     """The time of each row, as listed."""
-    are_dates: bool
+    backdates: bool
+    """Whether those are the Unix times at which the rows count."""
 
 
 def can_matter(rules: Rules) -> bool:
@@ -120,40 +117,25 @@ def _by_time(tables: Sequence[Table], columns: Sequence[list[str]], choices: Cho
         rows = chain.from_iterable(_oldest_first(timestamps, *span) for span in spans)
         return sorted(rows, key=timestamps.__getitem__)
 
-    # Dates that are used unasked or replayed only order the rows. Otherwise a full date also says which season.
-    schedule = plan.rules.schedule() if choices.time and times.are_full_dates and not choices.replay else None
-    season = schedule.at(plan.now) if schedule else None
-
-    def outside(timestamps: Sequence[float]) -> list[int]:
-        return list(_outside(season, timestamps, plan, local=times.are_local)) if season else []
+    # Dates that are used unasked or replayed only order the rows. Otherwise a full date also says when a row counts.
+    backdates = bool(choices.time and times.are_full_dates and not choices.replay) and backdating.can_matter(plan.rules)
 
     def outcome(timestamps: Sequence[float]) -> object:
         intervals = [round(time - timestamps[0]) for time in timestamps] if choices.replay else None
-        return in_order(timestamps), intervals, outside(timestamps)
+        return timestamps if backdates else (in_order(timestamps), intervals)
+
+    def where(row: int) -> str:
+        table, start = next((table, start) for table, (start, end) in zip(tables, spans, strict=True) if row < end)
+        return f"{table.name}: {table.where(row - start)}"
 
     timestamps = times.resolve(outcome)
-    if season and (strays := outside(timestamps)):
-        table, row = next(
-            (t, strays[0] - start) for t, (start, end) in zip(tables, spans, strict=True) if strays[0] < end
-        )
-        raise FileError(
-            f"{table.name}: {table.where(row)} is dated outside season {season.label}, the current one of "
-            f"{plan.board!r} (such rows: {len(strays):,}); only the current season takes scores, so leave those rows "
-            "out, or leave out --time to count them all in it"
-        )
-    return Order(in_order(timestamps), timestamps, times.are_full_dates)
+    if backdates:
+        timestamps = backdating.in_zone(timestamps, plan.rules.tz) if times.are_local else timestamps
+        backdating.check(timestamps, plan, where)
+    return Order(in_order(timestamps), timestamps, backdates)
 
 
 def _oldest_first(timestamps: Sequence[float], start: int, end: int) -> range:
     """One file's row indexes, reversed if it lists the newest first. Rows with equal times keep this order."""
     steps = Counter((b > a) - (b < a) for a, b in pairwise(timestamps[start:end]))
     return range(end - 1, start - 1, -1) if steps[-1] > 4 * steps[1] else range(start, end)
-
-
-def _outside(season: Season, timestamps: Sequence[float], plan: Plan, *, local: bool) -> Iterator[int]:
-    """The rows that are not in the season. `local` times have no zone, and so are in the board's."""
-    start, end = season.start, max(season.end, plan.now + _CLOCK_SKEW)
-    if local:
-        zone = time_zone(plan.rules.tz)
-        start, end = (datetime.fromtimestamp(at, zone).replace(tzinfo=UTC).timestamp() for at in (start, end))
-    return (row for row, time in enumerate(timestamps) if not start <= time < end)

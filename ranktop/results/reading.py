@@ -55,8 +55,8 @@ class Results:
     filtered: int = 0
     are_rounds: bool = False
     """Whether the lowest total wins, and each finisher must have as many rows as the others."""
-    are_dated: bool = False
-    """Whether dates put the rows in order."""
+    are_backdated: bool = False
+    """Whether each row counts from its timestamp."""
     exported: bool = True
     """Whether every file has the header of `ranktop export`."""
     notes: list[str] = field(default_factory=list)
@@ -166,7 +166,7 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
             "On a new board, --mode add adds them up and --mode best takes the best."
         )
     if order := ordering.find(files, choices, plan, has_repeats=None if repeats is None else bool(repeats)):
-        results.timestamps, results.are_dated = order.timestamps, order.are_dates
+        results.timestamps, results.are_backdated = order.timestamps, order.backdates
         results.keep(order.rows)
     results.notes += chain.from_iterable(table.report() for table in files)
     has_times = any(table.has_times for table in files)

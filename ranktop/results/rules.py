@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import Any
 
 from click import ClickException
@@ -11,6 +12,12 @@ from leaderboard import Leaderboard, Rules, Server, Snapshot, own_profiles
 from leaderboard.model import checks
 
 _MODES = {"add": "each player's scores add up", "set": "each player's last counts", "best": "each player's best counts"}
+
+
+def usual_history(rules: Rules) -> dict[str, Any]:
+    """What the command adds to a new board's rules. Results that people type in should be possible to undo."""
+    is_typed_in = rules.values or rules.rounds or rules.ends
+    return {"history": "all"} if is_typed_in and not (rules.history or rules.cap) else {}
 
 
 @dataclass(frozen=True)
@@ -54,9 +61,11 @@ class Plan:
                 f"{board!r} holds scores, so an import cannot give it seasons, leagues or a cap; "
                 f"run `ranktop delete {shlex.quote(board)}` first"
             )
+        history = usual_history(rules) if is_new and "history" not in given else {}
         return cls(
             board,
-            rules,
+            replace(rules, **history),
+            implied=history,
             is_new=is_new,
             is_bare=not (has_rules or is_new),
             given=given,
@@ -76,6 +85,9 @@ class Plan:
         if not (implied := {rule: value for rule, value in rules.items() if rule not in fixed}):
             return self
         changed = self.rules.changed(implied, round(self.now * 1000))
+        if "history" not in fixed and not usual_history(self.rules):
+            implied |= usual_history(changed)
+            changed = replace(changed, **usual_history(changed))
         return replace(self, rules=changed, implied={**self.implied, **implied}, reasons=(*self.reasons, reason))
 
     def for_rounds(self, counted: str | int = "all") -> "Plan":
@@ -141,7 +153,9 @@ class Plan:
             )
         if self.reasons:
             reasons = " and ".join(dict.fromkeys(self.reasons))
-            options = as_options({rule: value for rule, value in self.implied.items() if rule != "profiles"})
+            options = as_options(
+                {rule: value for rule, value in self.implied.items() if rule not in ("profiles", "history")}
+            )
             return [f"{reasons[0].upper()}{reasons[1:]}, so the board gets {options}: {meaning}."]
         if has_times and self.rules.order == "desc" and self.rules.display != "time" and "order" not in self.given:
             return [f"Times count as seconds, and under the rules of {self.board!r} {meaning}."]
@@ -159,6 +173,8 @@ def as_options(rules: Mapping[str, Any]) -> str:
     """Rules as they are typed on the command line."""
 
     def typed(value: object) -> str:
+        if isinstance(value, datetime):
+            return value.isoformat(timespec="seconds")
         return ",".join(map(str, value)) if isinstance(value, list | tuple) else "" if value is None else str(value)
 
     return " ".join(f"--{rule} {shlex.quote(typed(value) or 'none')}" for rule, value in rules.items())

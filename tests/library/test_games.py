@@ -19,7 +19,7 @@ def test_a_score_goes_to_the_players_own_league(game):
     assert game.league_of("new") is None
     assert game.submit("new", 1).league == "low"
     game.league("high").submit("seeded", 5)
-    assert astuple(game.submit("seeded", 1))[1::4] == (6, "high")
+    assert astuple(game.submit("seeded", 1))[1:6:4] == (6, "high")
     game.submit("new", 10, league="high")
     assert (game.league_of("new"), game.entry("new").score) == ("low", 1)
     assert game.get_top() == game.hall.get_top() == [("new", 21), ("seeded", 12)]

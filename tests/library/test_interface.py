@@ -7,7 +7,7 @@ import json
 import pickle
 import re
 import typing
-from datetime import UTC, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from uuid import UUID
 from zoneinfo import ZoneInfo
@@ -56,9 +56,11 @@ def test_create_takes_and_stores_every_rule(board):
     rules |= {"keep": 3, "profiles": "user:", "simulated": True}
     game = {"leagues": ("a", "b"), "promote": 2, "hall": "best", "weights": (1, 2)}
     table = {"tiebreak": ("x:asc",), "show": ("y",), "rounds": 3, "matches": (2, 1, 0), "data": True}
-    assert {*rules, *game, *table, "cap", "origin", "index_slot"} == {field.name for field in dataclasses.fields(Rules)}
-    assert dataclasses.replace(board.create(**rules, cap=9), origin=0) == Rules(**rules, cap=9)
-    assert dataclasses.replace(board.create(**game, cap=None), origin=0) == Rules(**rules, **game)
+    table |= {"history": "30d", "ends": datetime(2100, 1, 1, tzinfo=UTC)}
+    others = "cap", "span", "origin", "index_slot", "frozen", "freeze_at"
+    assert {*rules, *game, *table, *others} == {field.name for field in dataclasses.fields(Rules)}
+    assert dataclasses.replace(board.create(**rules, cap=9, span=2), origin=0) == Rules(**rules, cap=9, span=2)
+    assert dataclasses.replace(board.create(**game, cap=None, span=None), origin=0) == Rules(**rules, **game)
     table["mode"] = "set"
     assert dataclasses.replace(board.create(**table), origin=0) == Rules(**rules | game | table)
 

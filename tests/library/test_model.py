@@ -5,6 +5,7 @@ from itertools import cycle, product
 import pytest
 
 from tests.support.model import run_against_the_model, walk_against_the_model
+from tests.support.model_history import walk_through_history
 
 every_order = pytest.mark.parametrize("order", ["desc", "asc"])
 every_tie_rule = pytest.mark.parametrize("ties", ["shared", "dense", "first"])
@@ -68,3 +69,28 @@ def test_records_against_the_model(blocking, raw, records, order, mode, ties, ki
 @pytest.mark.parametrize("connect", ["asyncio"], indirect=True)
 def test_records_against_the_model_under_asyncio(server, raw, records):
     walk_against_the_model(server, "desc", "add", "first", "sum", raw=raw, records=records)
+
+
+def with_history():
+    """Each kind of record on each kind of board. The orders, modes, tie rules and bounds take turns among those."""
+    under_first = [("desc", "add", "first"), ("asc", "best", "first"), ("desc", "set", "first")]
+    under_shared = [("desc", "best", "shared"), ("asc", "set", "shared"), ("desc", "add", "shared")]
+    rules = cycle([*under_first, ("asc", "add", "dense"), *under_shared])
+    for (name, records), kind in product({"plain": None, **RECORDS}.items(), [None, "daily", "window", "sum", "best"]):
+        for history in ("all", 8):
+            order, mode, ties = next(rules)
+            if records and "matches" in records and not (mode == "set" and "rounds" in records):
+                mode = "add"
+            label = f"{name}-{order}-{mode}-{ties}-{kind}-{history}"
+            yield pytest.param((order, mode, ties, kind, records), history, id=label)
+
+
+@pytest.mark.parametrize(("rules", "history"), list(with_history()))
+def test_history_against_the_model(blocking, rules, history):
+    walk_through_history(blocking, *rules, history=history)
+
+
+@pytest.mark.parametrize("kind", [None, "window", "sum"])
+@pytest.mark.parametrize("connect", ["asyncio"], indirect=True)
+def test_history_against_the_model_under_asyncio(server, kind):
+    walk_through_history(server, "desc", "add", "shared", kind, None)

@@ -40,11 +40,17 @@ def test_every_line_of_lua_is_in_some_script():
     assert written - used == set()
 
 
+def test_redis_compiles_every_script(raw):
+    """Lua's limit on local names is the one that luacheck does not know."""
+    assert all(raw.script_load(script.source) == script.sha for script in assembled_scripts())
+    raw.script_flush()
+
+
 def test_every_refusal_has_a_sentence():
     codes = {found for part in PARTS for found in re.findall(r"'RANKTOP (\w+)", code(part))}
     every_script = [script for script in vars(scripts).values() if isinstance(script, scripts.Script)]
     requirements = {name for script in every_script for name in script.requires}
-    codes.add("RULES_CHANGED")  # The client finds that out itself.
+    codes |= {"RULES_CHANGED", "BEFORE_BASE"}  # The client finds these out itself.
     assert codes | {f"NEEDS_{name.upper()}" for name in requirements} == set(refusals.REFUSALS)
 
 

@@ -91,7 +91,7 @@ class Machine(RuleBasedStateMachine):
 
     def apply(self, row, mode=None, only_existing=False, league=None):
         """Returns the score, the values, the rank and the rank before."""
-        player, score, values, round, data = Row(*row)
+        player, score, values, round, data, _ = Row(*row)
         league = self.table_for(player, league)
         table = self.tables[league]
         old, before = table.records.get(player), table.rank(player)

@@ -5,6 +5,7 @@ import json
 import socket
 import time
 from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
 
 import redis
 
@@ -67,3 +68,8 @@ def turn_season(raw, name):
 def wait_for_next_season(board):
     label = board.seasons()[0].label
     until(lambda: board.seasons()[0].label != label)
+
+
+def zone_at_noon():
+    """A time zone in which no day is about to turn."""
+    return f"Etc/GMT{datetime.now(UTC).hour - 12:+d}"

@@ -28,6 +28,7 @@ class Picker(Chooser):
         if summary is None:
             return name
         left = "no expiry" if summary.time_left is None else show_duration(summary.time_left)
+        left = "final" if summary.rules.ends and summary.time_left == 0 else left
         leagues = len(summary.rules.leagues)
         facts = (f"{summary.size:,} player{'s' if summary.size != 1 else ' '}", "plain"), (left.rjust(13), "muted")
         return spread(

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from dashboard.live.frame import Frame, counts_down_to_season_end, time_kept
+from dashboard.live.frame import Frame, counts_down_to_end, counts_down_to_season_end, time_kept
 from dashboard.terminal.cells import Line, bar, centred, spread
 from dashboard.terminal.digits import large
 from dashboard.terminal.widgets.pane import FramePane, PaneLine
@@ -19,6 +19,8 @@ def caption(frame: Frame) -> str:
     snapshot = frame.snapshot
     if snapshot.season and frame.view.season:
         return f"Season {snapshot.season.label} is over"
+    if counts_down_to_end(snapshot):
+        return "Time is up" if snapshot.final else "Ends in"
     if snapshot.season and counts_down_to_season_end(snapshot):
         return f"Season {snapshot.season.label} ends in"
     return "Time left" if snapshot.ttl is None else "Expires in"
@@ -27,7 +29,7 @@ def caption(frame: Frame) -> str:
 def time_left(frame: Frame) -> tuple[str, str] | None:
     """The countdown's text and style, or None if nothing is counting down."""
     left = frame.snapshot.time_left
-    if left is None or frame.view.season:
+    if left is None or frame.view.season or frame.snapshot.final:
         return None
     return show_duration(left), "bad!" if is_urgent(frame) else "primary!"
 
@@ -63,6 +65,9 @@ class Countdown(FramePane):
             kept = "Kept for good" if left is None else f"Kept for another {show_duration(left)}"
             kept = "No longer kept" if left == 0 else kept
             return self.message(f"Ended {datetime.fromtimestamp(snapshot.season.end):%d %b %Y, %H:%M}", kept)
+        if snapshot.final and snapshot.rules.ends:
+            ended = f"Ended {snapshot.rules.ends.astimezone():%d %b %Y, %H:%M}"
+            return self.message("Waiting for the reveal" if snapshot.frozen else "Final", ended, style="gold!")
         if frame.expired:
             return self.message("Expired", style="bad!")
         return self.message("No expiry", "The scores stay for good." if snapshot.size else "")

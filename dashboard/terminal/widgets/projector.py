@@ -1,6 +1,6 @@
 """The projector view: the leaders in large figures, to be read across a room."""
 
-from dashboard.live.frame import Frame, Row, Status
+from dashboard.live.frame import Frame, Row, Status, state_of
 from dashboard.live.gaps import rounds_text
 from dashboard.live.table import padded
 from dashboard.terminal import columns
@@ -50,8 +50,8 @@ class Projector(FramePane):
     def _header(self, width: int) -> list[Line]:
         clock = time_left(self.frame) if self.frame else None
         title: Line = ((clip(self.heading, width), "plain!"),)
-        if self.frame and self.frame.view.season:
-            title = ((f"Season {self.frame.view.season}, final · ", "gold"), *title)
+        if state := self.frame and state_of(self.frame):
+            title = ((f"{state[0].upper()}{state[1:]} · ", "gold"), *title)
         status = status_line(self.status)
         notice = shorten(repair_notice(self.frame, width), width)
         rule: Line = (*notice, ("─" * (width - width_of(notice)), "faint"))
@@ -82,9 +82,10 @@ class Projector(FramePane):
         for row, score, decider in zip(rows, scores, deciders, strict=True):
             medal = columns.MEDALS.get(row.rank)
             gauge = bar(columns.share(row.score, rows[0].score, floor), middle)
+            mark = columns.waiting_mark(row)
             between = (
                 ((" " * middle, "plain"),),
-                ((fit(_label(row), middle - width_of(decider)), "plain!"), *decider),
+                ((fit(_label(row), middle - width_of(decider) - len(mark)), "plain!"), (mark, "gold!"), *decider),
                 ((gauge.ljust(middle), medal or "bar"),),
             )
             for rank, spans, figures in zip(large(str(row.rank)), between, score, strict=True):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from textual import events
 from textual.message import Message
 
-from dashboard.live.frame import Frame, Status
+from dashboard.live.frame import Frame, Status, state_of
 from dashboard.terminal.cells import Line, width_of
 from dashboard.terminal.layout import Planner
 from dashboard.terminal.notices import instead_of_rows, repair_notice
@@ -119,8 +119,8 @@ class Standings(Pane):
     def _title(self, frame: Frame) -> Line:
         snapshot, shown = frame.snapshot, len(frame.rows)
         rows = f"Top {shown}" if snapshot.start == 1 else f"{snapshot.start:,}–{snapshot.start + shown - 1:,}"
-        past = f" · season {frame.view.season}, final" if frame.view.season else ""
-        return (rows, "plain!"), (f" of {snapshot.size:,}", "muted"), (past, "gold")
+        state = state_of(frame)
+        return (rows, "plain!"), (f" of {snapshot.size:,}", "muted"), (f" · {state}" if state else "", "gold")
 
     def _footnote(self, frame: Frame, width: int) -> Line:
         """The count of hidden columns, and then as many keys to the marks as fit."""
@@ -139,6 +139,8 @@ class Standings(Pane):
 
     def _legend(self, frame: Frame) -> Line:
         snapshot = frame.snapshot
+        if snapshot.frozen:
+            return (("? ", "gold!"), ("scores waiting", "muted")) if snapshot.waiting else ()
         up, down = ("went up", "went down") if frame.view.season else ("go up", "go down")
         # Once a past season has been changed, those who moved need not be its first and last.
         top, last = ("top ", "last ") if snapshot.movers is None else ("", "")

@@ -24,12 +24,13 @@ from leaderboard.model.checks import (
 )
 from leaderboard.model.declaration import DeclaredRules
 from leaderboard.model.merging import Points
-from leaderboard.model.results import Batch, Entry, Friend, Match, Profile, Result, Snapshot
+from leaderboard.model.results import Batch, Entry, Friend, Match, Point, Profile, Result, Snapshot, Submission
 from leaderboard.model.rules import (
     UNCHANGED,
     Aggregate,
     Display,
     HallRule,
+    History,
     Missing,
     Mode,
     Order,
@@ -39,10 +40,12 @@ from leaderboard.model.rules import (
     Unchanged,
 )
 from leaderboard.model.seasons import Season
+from leaderboard.model.times import When
 from leaderboard.operations import (
     batch,
     create,
     eviction,
+    freezing,
     lifecycle,
     merge,
     players,
@@ -57,6 +60,7 @@ from leaderboard.operations import (
 )
 from leaderboard.operations import matches as match_operations
 from leaderboard.operations import profiles as profile_operations
+from leaderboard.operations.history import last_write, past, reading, undo
 from leaderboard.operations.replace import replace as replace_scores
 from leaderboard.storage.context import BoardContext
 from leaderboard.transport.address import Address
@@ -226,6 +230,9 @@ class Leaderboard:
         rounds: Rounds | Unchanged | None = UNCHANGED,
         matches: Sequence[Number] | Unchanged | None = UNCHANGED,
         data: bool | Unchanged | None = UNCHANGED,
+        history: History | timedelta | Unchanged | None = UNCHANGED,
+        span: int | Unchanged | None = UNCHANGED,
+        ends: When | Unchanged | None = UNCHANGED,
         simulated: bool | Unchanged | None = UNCHANGED,
         **unknown: Never,
     ) -> Rules:
@@ -256,6 +263,10 @@ class Leaderboard:
             rounds: Makes a score the sum of "all" of a player's rounds, or of so many of the best.
             matches: Makes the board a league table, with these points for a win, a draw and a loss.
             data: Has the board keep the `data` of scores. The first score that has any sets this.
+            history: Logs submissions, for `history`, `void` and past standings: "all", the latest so many of each
+                season and league, or those of a length such as "30d". None turns it off, and deletes the log.
+            span: Makes each season a rolling window of so many periods of `every`, up to and including its own.
+            ends: The time from which scores are refused, unless they are backdated to before it. It can be moved.
             simulated: Lets `ranktop simulate` write to the board without --force.
             unknown: Any other keyword is refused.
 
@@ -283,6 +294,9 @@ class Leaderboard:
             "rounds": rounds,
             "matches": matches,
             "data": data,
+            "history": history,
+            "span": span,
+            "ends": ends,
             "simulated": simulated,
         }
         return run(create.create(self._board, changes | unknown))
@@ -322,15 +336,17 @@ class Leaderboard:
 
         Raises:
             InvalidInputError: The length is negative, or more than 100 years.
-            ConflictError: This is a league. An expiry applies to a whole game.
+            ConflictError: This is a league. An expiry applies to a whole game. Or the board has a `span`.
         """
         run(lifecycle.set_expiry(self._board, seconds))
 
     def reset(self) -> None:
         """Empty this season, clear its expiry and forget ids. Rules, bans, players' leagues and other seasons stay.
 
+        Its history and any held scores go too. Under `span`, so do the scores in the windows that are still to come.
+
         Raises:
-            ConflictError: This is a league. A reset applies to a whole game.
+            ConflictError: This is a league, or a past rolling window.
         """
         run(lifecycle.reset(self._board))
 
@@ -391,6 +407,7 @@ class Leaderboard:
         values: Values | None = None,
         round: RoundName | None = None,
         data: Data | None = None,
+        at: When | None = None,
         id: WriteId | None = None,
         mode: Mode | None = None,
         only_existing: bool = False,
@@ -406,6 +423,8 @@ class Leaderboard:
             round: The round that the score is for, on a board that has rounds. The mode applies within it.
                 Only a score of 0 with values or data needs none: those are then the player's own, and of no round.
             data: A JSON object of up to 4,096 bytes, which stays with the score for as long as that stands.
+            at: Backdates the score: it goes to the season of that time, which also decides "first" ties and, on a board
+                with history, which score is the latest. A time without a zone is in the board's.
             id: Makes the call safe to repeat. For a day, the same id for the same player changes nothing, and returns
                 the first result with `duplicate` set.
             mode: "add", "set" or "best", in place of the board's mode.
@@ -415,14 +434,16 @@ class Leaderboard:
 
         Raises:
             InvalidInputError: An argument is unusable, there is no such league or value, or the round is missing on a
-                board that has rounds or is given on one that has none.
+                board that has rounds or is given on one that has none. Or `at` is in the future or in a season that is
+                not kept.
             ScoreTooLargeError: The score or the sum is not finite, or lies beyond ±2^53.
             BannedError: The player is banned.
-            ConflictError: This is a past season or a hall of fame, or a game that has not been created.
+            ConflictError: This is a past season or a hall of fame, or a game that has not been created. Or the board
+                has ended, or the player's history begins after `at`.
             OutOfStepError: The tie index needs `repair`.
         """
         return run(
-            submit.submit(self._board, player, score, id, mode, only_existing, league, profile, values, round, data)
+            submit.submit(self._board, player, score, id, mode, only_existing, league, profile, values, round, data, at)
         )
 
     def submit_match(
@@ -433,6 +454,7 @@ class Leaderboard:
         away_score: Number,
         *,
         round: RoundName | None = None,
+        at: When | None = None,
         id: WriteId | None = None,
         league: str | None = None,
     ) -> tuple[Result, Result]:
@@ -446,6 +468,7 @@ class Leaderboard:
             away: The other side.
             away_score: Its goals.
             round: The round that the match is in, on a board that has rounds.
+            at: Backdates the match, as for `submit`.
             id: Makes the call safe to repeat. For a day, the same id for the same sides changes nothing.
             league: In a game, the league that takes the match, in place of each side's own.
 
@@ -454,7 +477,7 @@ class Leaderboard:
             BannedError: Either side is banned. The other does not change.
             ScoreTooLargeError, ConflictError, OutOfStepError: As for `submit`.
         """
-        match = MatchRow(home, home_score, away, away_score, round)
+        match = MatchRow(home, home_score, away, away_score, round, at)
         return run(match_operations.submit_match(self._board, match, id, league))
 
     def submit_many(
@@ -463,6 +486,7 @@ class Leaderboard:
         *,
         id: WriteId | None = None,
         only_resume: bool = False,
+        at: When | None = None,
         mode: Mode | None = None,
         only_existing: bool = False,
         league: str | None = None,
@@ -474,13 +498,16 @@ class Leaderboard:
 
         All rows are checked first. They then go in atomic steps of up to 1,000. Banned players are skipped.
         If the season turns meanwhile, the rest still goes to the season of the first step.
+        Rows that are backdated go in the order of their times, each to its own season.
 
         Args:
             pairs: (player, score) pairs, or a mapping from players to scores. A `Row` in place of a pair also has
-                values, a round and data. On a league table they may all be `MatchRow`s; a ban skips the whole match.
+                values, a round, data and a time. On a league table they may all be `MatchRow`s; a ban skips the whole
+                match.
             id: Makes the call safe to repeat for a day. A repeat applies only the rows that are not done yet,
                 and has `duplicate` set if there were none.
             only_resume: Raises ConflictError unless the board still knows `id`, and so never starts the batch afresh.
+            at: Backdates the rows that have no time of their own, as for `submit`.
             mode: "add", "set" or "best", in place of the board's mode.
             only_existing: Skips players who have no score yet.
             league: In a game, the league that takes the scores, in place of each player's own.
@@ -495,7 +522,7 @@ class Leaderboard:
         """
         return run(
             batch.submit_many(
-                self._board, pairs, id, only_resume, mode, only_existing, league, round_order, singly, progress
+                self._board, pairs, id, only_resume, mode, only_existing, league, round_order, singly, progress, at
             )
         )
 
@@ -513,6 +540,7 @@ class Leaderboard:
 
         The new standings are built aside, and take the place of the old in one step. Scores written meanwhile are
         replaced too. The rules, bans and expiry stay. On a league, the game's other leagues keep their scores.
+        The history begins anew with the rows. Backdated rows replace each season that they fall in, one after another.
 
         Args:
             pairs: The rows, as for `submit_many`. Those of banned players are put aside.
@@ -526,7 +554,7 @@ class Leaderboard:
             InvalidInputError: A row or an option is unusable, or there are no rows.
             ScoreTooLargeError: A score or a sum lies beyond ±2^53.
             ConflictError: As for `submit`; or `only_if_empty` refused; or meanwhile another client changed the rules,
-                or the season of a game with `promote` ended.
+                or the season of a game with `promote` ended. Or the board is frozen, or has a `span`.
         """
         return run(replace_scores(self._board, pairs, mode, round_order, only_if_empty, allow_empty, progress))
 
@@ -685,12 +713,23 @@ class Leaderboard:
         for found in iterate(standings.pages(self._board, profiles)):
             yield from found
 
-    def standings(self) -> list[Entry]:
+    def standings(self, *, at: When | None = None, unfrozen: bool = False) -> list[Entry]:
         """Every entry, best first, each player once. Under writes, each score is one that held during the call.
 
+        Args:
+            at: A past time, on a board with history. The standings are then those of its season, from the submissions
+                up to then that still stand.
+            unfrozen: Counts the scores that a freeze holds.
+
         Raises:
+            InvalidInputError: `at` is unusable, in the future, or in a season that is not kept.
+            ConflictError: The board has no history, or its history begins after `at`.
             OutOfStepError: The tie index needs `repair`.
         """
+        if at is not None:
+            return run(past.standings_at(self._board, at, unfrozen))
+        if unfrozen:
+            return run(freezing.true_standings(self._board))
         return run(scans.all_entries(self._board))
 
     def search(self, text: str) -> Iterator[Match]:
@@ -724,6 +763,107 @@ class Leaderboard:
             NotPermittedError: The user may not subscribe. It is raised when the subscription opens.
         """
         return Subscription._of(self._board)
+
+    # History.
+
+    def history(
+        self,
+        player: PlayerId | None = None,
+        count: int = 1000,
+        *,
+        before: str | Submission | None = None,
+        unfrozen: bool = False,
+    ) -> list[Submission]:
+        """This season's submissions, those that came last first. Void ones are there too, and so are banned players'.
+
+        Args:
+            player: Lists only this player's, in a time that does not depend on how many others there are.
+            count: The most to return.
+            before: The last submission of the page before, or its id.
+            unfrozen: Includes those that a freeze holds.
+
+        Raises:
+            InvalidInputError: An argument is unusable.
+            ConflictError: The board has no history.
+        """
+        return run(reading.history(self._board, player, count, before, unfrozen))
+
+    def scores_over_time(self, players: Iterable[PlayerId], points: int = 100) -> dict[str, list[Point]]:
+        """For a chart, each change in the scores of `players` in this season, oldest first.
+
+        A player with more than `points` changes gets the first, the last, and others spread evenly over the time.
+
+        Raises:
+            InvalidInputError: An id is unusable, there are more than 1,000, or `points` is less than 1.
+            ConflictError: The board has no history.
+        """
+        return run(reading.scores_over_time(self._board, players, points))
+
+    def last_write(self) -> list[Submission]:
+        """The submissions of the last write that still stands: a score, the sides of a match or the rows of a batch.
+
+        It looks in every season, unless called on one. `void(last_write())` is an undo. Empty if there is nothing left.
+
+        Raises:
+            ConflictError: The board has no history, or that write cannot be undone: it removed a player, replaced
+                scores, or is no longer all in the history.
+        """
+        return run(last_write.last_write(self._board))
+
+    def void(self, submission: str | Submission | Iterable[str | Submission]) -> list[Submission]:
+        """Take back a `submission`, or several, so that the board is as if they had never come. The history keeps them.
+
+        An id says which season and league it is in. One side of a match takes the other along. Many go in short atomic
+        steps. Returns those that this call took back, so a repeat returns none.
+
+        Raises:
+            InvalidInputError: The history has no such submission.
+            ConflictError: The board has no history. Or the player has since been removed, or given a score by another
+                program.
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(undo.void(self._board, submission))
+
+    # Freezing.
+
+    def freeze(self, at: When | None = None) -> None:
+        """Hold all new scores back until they are revealed. They are checked and accepted, and no read shows them.
+
+        With `at`, it holds the scores from that time on, by the server's clock or by their own `at`. On a board with
+        history, that may be in the past: the scores since then leave the board again.
+
+        Raises:
+            InvalidInputError: `at` is unusable.
+            ConflictError: This is a game, it has a `cap` and its mode is not "best", or `at` would put off a freeze
+                that holds scores already.
+        """
+        run(freezing.freeze(self._board, at))
+
+    def waiting(self) -> dict[str, int]:
+        """How many scores each player has waiting in this season, in the order in which `reveal` would take them now.
+
+        Raises:
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(freezing.waiting(self._board))
+
+    def reveal(self) -> Entry | None:
+        """Apply the held scores of the lowest-placed player who has any, and return that player's new entry.
+
+        Those who are not on the board yet go first. The freeze ends with the last player; it then returns None.
+
+        Raises:
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(freezing.reveal(self._board))
+
+    def unfreeze(self) -> int:
+        """Apply all held scores and end the freeze, or call off one that is to come. Returns how many players had any.
+
+        Raises:
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(freezing.unfreeze(self._board))
 
     # Seasons.
 

@@ -3,17 +3,24 @@
 -- keys: BANNED_SCORES
 -- commands: HGET HSET HDEL
 
+local banned_key = BANNED_SCORES
+
+-- Has the other functions work on the hash of this set, and returns the set's place in the lists.
+local function banned_slot(standings)
+  return standings
+end
+
 -- Nil if there are none.
 local function load_banned_scores(player)
-  local packed = redis.call('HGET', BANNED_SCORES, player)
+  local packed = redis.call('HGET', banned_key, player)
   if packed then return cmsgpack.unpack(packed) end
 end
 
 local function save_banned_scores(player, ...)
-  redis.call('HSET', BANNED_SCORES, player, cmsgpack.pack(...))
+  redis.call('HSET', banned_key, player, cmsgpack.pack(...))
 end
 
 -- Returns whether there were any.
 local function forget_banned_scores(player)
-  return redis.call('HDEL', BANNED_SCORES, player) == 1
+  return redis.call('HDEL', banned_key, player) == 1
 end

@@ -1,6 +1,6 @@
 -- Everything that a board holds in one season.
 -- needs: standings side_keys
--- keys: SCORES[] DEADLINE BANNED_SCORES
+-- keys: SCORES[] DEADLINE BANNED_SCORES ARRIVALS
 -- commands: EXISTS UNLINK RENAME
 
 local function holds_scores()
@@ -17,7 +17,7 @@ end
 
 -- The other keys of the season.
 local function season_keys()
-  return {DEADLINE, BANNED_SCORES}
+  return {DEADLINE, BANNED_SCORES, ARRIVALS}
 end
 
 local function empty_season()

@@ -1,5 +1,6 @@
 -- The end of every script that writes: finishes the changed sets, records `reply` for a repeat, and returns it.
--- needs: close deadline generations board_end
+-- The `settle` parts come first, and store what the script has only noted.
+-- needs: settle close deadline generations board_end
 -- keys: DEADLINE WRITERS OLD_WRITERS
 -- args: WRITER_ID WRITE_NUMBER
 -- constants: COMMANDS_DIGEST

@@ -10,7 +10,7 @@
 if not redis.acl_check_cmd('PUBLISH', CHANNEL, '') then error({err = 'RANKTOP MAY_NOT PUBLISH'}) end
 if not record or string.sub(record, 21, 28) ~= COMMANDS_DIGEST then
   for command, arity in string.gmatch(COMMANDS, '(%a+)/(%d)') do
-    if not redis.acl_check_cmd(command, unpack({RULES, RULES, RULES}, 1, tonumber(arity))) then
+    if not redis.acl_check_cmd(command, unpack({RULES, RULES, RULES, RULES}, 1, tonumber(arity))) then
       error({err = 'RANKTOP MAY_NOT ' .. command})
     end
   end

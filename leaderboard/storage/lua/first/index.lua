@@ -1,6 +1,6 @@
 -- The index of first-come ties has a member for each player: the stamp, and then the id. Its scores are turned so that
 -- the best is lowest, and equal ones sort by stamp.
--- needs: scores stamps
+-- needs: record stamps
 -- keys: INDEX[]
 -- constants: DESCENDING
 -- commands: ZSCORE ZCARD ZREM ZADD
@@ -31,6 +31,11 @@ local function update_index(standings, player, old, new)
   if old then redis.call('ZREM', INDEX[standings], member_of(standings, player)) end
   if not new then return forget_stamp(standings, player) end
   redis.call('ZADD', INDEX[standings], text(turned(new)), restamp(standings, player) .. player)
+end
+
+-- Gives a player a new stamp, though their score stays.
+local function reindex(standings, player, record)
+  update_index(standings, player, score_in(record), score_in(record))
 end
 
 -- The next three repair an index; dense/index.lua describes them.

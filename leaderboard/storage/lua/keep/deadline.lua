@@ -1,9 +1,9 @@
--- A season expires once `keep` more have ended. It has no such TTL while it is current, since it could then be evicted.
+-- A season expires once `keep` more have ended. It has no such TTL until it is over, since it could then be evicted.
 -- args: SEASON_EXPIRY
--- constants: IS_CURRENT_SEASON
+-- constants: IS_OVER
 
 kept_until = tonumber(SEASON_EXPIRY)
-default_deadline = not IS_CURRENT_SEASON and kept_until or nil
+default_deadline = IS_OVER and kept_until or nil
 
 local own_deadline = deadline_of
 

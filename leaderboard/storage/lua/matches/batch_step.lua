@@ -13,7 +13,7 @@ if details.matches then
     local outcome = scored > conceded and 'won' or scored == conceded and 'drawn' or 'lost'
     row.score, row.values = points[outcome], {played = 1, won = 0, drawn = 0, lost = 0, against = conceded}
     row.values[outcome], row.values['for'], row.values.difference = 1, scored, fold('add', scored, -conceded)
-    row.opponent = request.players[opponent(i)]
+    row.opponent, row.away = request.players[opponent(i)], i % 2 == 0 or nil
     return row
   end
 

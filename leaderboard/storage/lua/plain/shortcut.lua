@@ -3,9 +3,13 @@
 -- Anything else goes on to those stages with nothing changed. A test checks that both ways store and publish the same.
 -- needs: fold scores
 -- keys: SCORES[] DEADLINE LOCK BANS WRITERS
--- args: CHANNEL EVENT_START WRITER_ID WRITE_NUMBER
--- constants: DEFAULT_MODE COMMANDS_DIGEST
--- commands: EXISTS SISMEMBER PTTL ZSCORE ZINCRBY ZADD PUBLISH HINCRBY HSET
+-- args: CHANNEL EVENT_START
+-- constants: DEFAULT_MODE
+-- commands: EXISTS SISMEMBER PTTL ZSCORE ZINCRBY ZADD PUBLISH HINCRBY
+
+-- Set if the shortcut was taken. The `end_shortcut` part then records the reply, and returns it.
+local quick_reply = nil
+local quick_score = nil
 
 do
   local key, player, call = SCORES[1], request.player, redis.call
@@ -25,10 +29,8 @@ do
         EVENT_START, cjson.encode(player), to, rank, from, old_rank))
       call('HINCRBY', WRITERS, '#', '1')
       -- The MessagePack of {new, rank, old, old_rank, false, false, false}, in a third of cmsgpack's time.
-      local reply = struct.pack('>BBdBI4BdBI4BBB',
+      quick_score, quick_reply = new, struct.pack('>BBdBI4BdBI4BBB',
         0x97, 0xcb, new, 0xce, rank, 0xcb, old, 0xce, old_rank, 0xc2, 0xc2, 0xc2)
-      call('HSET', WRITERS, WRITER_ID, WRITE_NUMBER .. COMMANDS_DIGEST .. reply)
-      return reply
     end
   end
 end

@@ -1,16 +1,14 @@
--- As checked_record() and store(), for many players at once.
 -- keys: SCORES[] RECORDS[]
 -- commands: ZMSCORE HMGET ZADD HSET HDEL
 
--- Has false for a player who has no record.
-local function load_all(standings, players)
+function load_all(standings, players)
   local records = redis.call('ZMSCORE', SCORES[standings], unpack(players))
   local packed = redis.call('HMGET', RECORDS[standings], unpack(players))
   for i = 1, #players do records[i] = records[i] and unpack_record(packed[i], tonumber(records[i])) end
   return records
 end
 
-local function store_all(standings, players, olds, news)
+function store_all(standings, players, olds, news)
   local scores, records, bare, s, r = {false, false}, {false, false}, {}, 0, 0
   for i = 1, #players do
     local player, old, new = players[i], olds[i], news[i]

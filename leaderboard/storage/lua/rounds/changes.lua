@@ -18,12 +18,11 @@ function load_record(standings, player, score)
 end
 
 local function store_rounds(standings, player, record)
-  local scores, details = {}, {[''] = type(record) == 'table' and record.own or nil}
-  for i, round in ipairs(rounds_in(record)) do
-    scores[2 * i - 1], scores[2 * i] = round.name, round.score
+  local details = {[''] = type(record) == 'table' and record.own or nil}
+  for _, round in ipairs(rounds_in(record)) do
     if round.values or round.data then details[round.name] = round end
   end
-  if scores[1] then record.round_scores = scores end
+  list_round_scores(record)
   if next(details) then
     redis.call('HSET', ROUND_DETAILS[standings], player, cmsgpack.pack(details))
   else

@@ -16,13 +16,17 @@ local function places_in(names)
 end
 
 -- A new round goes last, or before the first round that follows it in `order` or in a batch's `round_order`.
-local function join_round(standings, name, order)
-  if redis.call('HINCRBY', ROUNDS[standings], name, '1') > 1 then return end
+local function list_round(names, name, order)
   order = order or request and request.round_order or empty
-  local names = round_names(standings)
   local listed, place = places_in(names), #names + 1
   for i = (places_in(order)[name] or #order) + 1, #order do place = math.min(place, listed[order[i]] or place) end
   table.insert(names, place, name)
+end
+
+local function join_round(standings, name, order)
+  if redis.call('HINCRBY', ROUNDS[standings], name, '1') > 1 then return end
+  local names = round_names(standings)
+  list_round(names, name, order)
   redis.call('HSET', ROUNDS[standings], '', cmsgpack.pack(names))
 end
 

@@ -2,7 +2,7 @@
 -- Sets the expiry to `request.milliseconds` from now, or clears it.
 -- It is stored as given, since `keep` may grow, but no season outlasts what the rules keep.
 -- needs: begin_write whole_board contents deadline clock broadcast ids
--- keys: SCORES[] BANNED_SCORES
+-- keys: SCORES[] BANNED_SCORES ARRIVALS
 
 local deadline = request.milliseconds and math.floor(clock()) + request.milliseconds
 if request.milliseconds == 0 then
@@ -11,6 +11,7 @@ else
   board_deadline = deadline
   if default_deadline then deadline = math.min(deadline or math.huge, default_deadline) end
   expire(BANNED_SCORES, deadline)
+  expire(ARRIVALS, deadline)
   for standings = 1, standings_count do
     expire(SCORES[standings], deadline)
     touch(standings)

@@ -5,6 +5,8 @@
 -- keys: RULES
 
 for command, arity in pairs(request.commands) do
-  if not redis.acl_check_cmd(command, unpack({RULES, RULES, RULES}, 1, arity)) then return cmsgpack.pack(command) end
+  if not redis.acl_check_cmd(command, unpack({RULES, RULES, RULES, RULES}, 1, arity)) then
+    return cmsgpack.pack(command)
+  end
 end
 return cmsgpack.pack(false)

@@ -12,11 +12,12 @@ local function play()
   local changed, sides = {}, {}
   for i, plan in ipairs(planned) do
     local _, standings, player, old, new = unpack(plan, 1, 5)
-    changed[i] = {standings = standings, player = player, old = old, new = new}
+    changed[i] = {standings = standings, player = player, old = old, new = new, arrival = plan.arrival}
     changed[i].before = old and rank_of(standings, player, old)
     sides[player] = sides[player] or changed[i]
   end
   for _, each in ipairs(changed) do
+    arrival = each.arrival
     if each.old ~= each.new then store(each.standings, each.player, each.old, each.new) end
   end
   for _, each in ipairs(changed) do
@@ -28,10 +29,12 @@ local function play()
 
   local results = {}
   for i, player in ipairs(request.players) do
-    local side, _, league, season = sides[player], route(player, request.league)
-    results[i] = with_scores(
-      {side.new, side.after, side.old or false, side.before or false, league or false, season or false, false}
-    )
+    -- A side whose score is held has no change.
+    local side, _, league, season = sides[player] or empty, route(player, request.league)
+    results[i] = with_receipt(with_scores({
+      side.new or false, side.after or false, side.old or false, side.before or false, league or false, season or false,
+      false,
+    }), player)
   end
   return results
 end

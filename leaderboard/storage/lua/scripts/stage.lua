@@ -13,5 +13,5 @@ function has_bans()
   return false
 end
 if #request.players > 0 then apply_step() end
-local reply = cmsgpack.pack({sizes = end_staging_step(), rows = #request.players})
+local reply = cmsgpack.pack({sizes = end_staging_step(), rows = #request.players, write = write_began})
 -- needs: end_write

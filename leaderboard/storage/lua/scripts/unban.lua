@@ -3,7 +3,7 @@
 -- Only the current season lifts it. The client does that one last, so an unban that is cut short leaves the ban.
 -- needs: begin_write player limit broadcast
 -- keys: BANS
--- constants: IS_CURRENT_SEASON
+-- constants: IS_CURRENT_SEASON IS_OVER
 -- commands: SREM
 
 local player = request.player
@@ -14,7 +14,7 @@ if scores then
     restore_stamp(standings, stamps[standings])
   end
   restate('unban', player, scores)
-  if IS_CURRENT_SEASON then drop_excess(1) end
+  if not IS_OVER then drop_excess(1) end
   forget_banned_scores(player)
 end
 local lifted = IS_CURRENT_SEASON and redis.call('SREM', BANS, player) == 1

@@ -3,14 +3,14 @@
 -- A handle on a past season, chosen by its label, depends on neither, unless that season is going to pass `keep`.
 -- needs: clock
 -- keys: CALENDAR
--- args: CURRENT_SEASON KNOWN_LATEST CURRENT_START CURRENT_END
+-- args: CURRENT_SEASON KNOWN_LATEST CURRENT_START NEXT_TURN
 -- constants: FOLLOWS_CLOCK LONGEST_STEP_BACK
 -- commands: HGET
 
 local latest_season = FOLLOWS_CLOCK and (redis.call('HGET', CALENDAR, 'latest') or '')
 if FOLLOWS_CLOCK then
   local now = clock()
-  if now >= tonumber(CURRENT_END) or now < tonumber(CURRENT_START) - LONGEST_STEP_BACK
+  if now >= tonumber(NEXT_TURN) or now < tonumber(CURRENT_START) - LONGEST_STEP_BACK
     or (latest_season ~= CURRENT_SEASON and latest_season ~= KNOWN_LATEST)
   then
     error({err = 'RANKTOP STALE'})

@@ -21,6 +21,12 @@ function insert_entry(standings, player, record)
   insert_member(standings, player, record)
 end
 
+-- Gives a player a new stamp, though their sort key stays.
+local function reindex(standings, player, record)
+  remove_entry(standings, member_of(standings, player, record))
+  insert_entry(standings, player, record)
+end
+
 -- As in first/index.lua, the stamp may belong to a later member of the same player.
 function prune_entry(standings, member, score)
   local player, pruned = string.sub(member, id_start), prune_member(standings, member, score)

@@ -1,6 +1,6 @@
--- Under first-come ties each player has a stamp: the time of arrival, in 14 hexadecimal digits.
+-- Under first-come ties each player has a stamp, which is their time of arrival.
 -- The index's metadata holds it under '=' and the id, and the latest stamp under 'last'.
--- needs: clock
+-- needs: clock arrival
 -- keys: INDEX_METADATA[]
 -- commands: HGET HSET HDEL
 
@@ -26,8 +26,7 @@ local function restamp(standings, player)
     -- Stamps are times, in microseconds, so that one that is restored after a ban still sorts before later ones.
     local last = 1 + (last_stamps[standings]
       or math.max(tonumber(redis.call('HGET', metadata, 'last')) or 0, math.floor(clock() * 1000)))
-    -- In two halves, because %x holds only 32 bits on a 32-bit server.
-    last_stamps[standings], stamp = last, string.format('%07x%07x', math.floor(last / 2 ^ 28), last % 2 ^ 28)
+    last_stamps[standings], stamp = last, stamp_text(last)
   end
   redis.call('HSET', metadata, '=' .. player, stamp)
   return stamp

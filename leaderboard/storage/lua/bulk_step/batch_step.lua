@@ -12,6 +12,9 @@ end
 
 local apply_with_dry_run = apply_step
 
+-- Is told of each row, with the record that it gives.
+local function note_row(_standings, _i, _row, _new, _mode) end
+
 function apply_step()
   if request.singly or request.only_existing or has_bans() then return apply_with_dry_run() end
   local mode, standings = request.mode or DEFAULT_MODE, route(nil, request.league)
@@ -26,8 +29,9 @@ function apply_step()
   local olds, news, changed = load_all(standings, players), {}, 0
   for i = 1, #rows do
     local place = places[rows[i]]
-    local old = news[place] or olds[place] or nil
-    news[place] = fold_record(mode, old, row_at(i))
+    local old, row = news[place] or olds[place] or nil, row_at(i)
+    news[place] = fold_record(mode, old, row)
+    note_row(standings, i, row, news[place], mode)
     if news[place] ~= old then changed = changed + 1 end
   end
   if changed > 0 then

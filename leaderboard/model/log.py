@@ -1,0 +1,201 @@
+"""A board's log of submissions, as scripts hand it on. lua/history/log.lua has its stored form."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import repeat
+from typing import Any, NamedTuple
+
+from leaderboard.model import times
+from leaderboard.model.checks import encode
+from leaderboard.model.errors import InvalidInputError
+from leaderboard.model.packing import pack, unpack
+from leaderboard.model.results import NOTHING, Submission
+from leaderboard.model.rules import Rules
+
+BASE, REMOVE = "base", "remove"
+"""The modes of a player's starting point in a replay, and of their removal."""
+_FIELDS = 7
+_LIST_OF_FOUR = b"\x94"
+
+
+class Logged(NamedTuple):
+    """An entry of a log. Entries sort in the order in which they count. Times are Unix microseconds."""
+
+    at: int
+    moment: int
+    """When the server took it. No other entry of its log has the same."""
+    log: int
+    """The log's number in the script that read it."""
+    player: str
+    amount: float
+    mode: str
+    details: Any
+    """A mapping, or False. A base has its packed record here."""
+    score: Any = False
+    """The player's score after it. A base has its stamp here."""
+    back: int = 0
+    into_write: int = 0
+    void: int = 0
+
+    @property
+    def previous(self) -> int:
+        """The moment of the player's entry before this one, or 0."""
+        return self.back and self.moment - self.back
+
+    @property
+    def write(self) -> int:
+        """What the entries of one batch or match have in common."""
+        return self.moment - self.into_write
+
+    @property
+    def stamp(self) -> str | bool:
+        """What orders a player who arrived with this entry among equal scores."""
+        if self.mode == BASE:
+            return self.score or False
+        return f"{self.at + self.detail('after', 0):014x}"
+
+    def detail(self, name: str, default: Any = None) -> Any:
+        return self.details.get(name, default) if self.details else default
+
+
+def entries_in(packed: Sequence[Any], log: int) -> list[Logged]:
+    """`packed` comes from lua/history/entries.lua."""
+    ids, values, void = packed
+    fields = unpack(encode(values))
+    players, amounts, scores, modes, backs, into_writes, details = (fields[n::_FIELDS] for n in range(_FIELDS))
+    moments = list(map(moment_of, ids))
+    ats = moments
+    if any(details):
+        ats = [each.get("at", moment) if each else moment for moment, each in zip(moments, details, strict=True)]
+    columns = ats, moments, repeat(log), players, amounts, modes, details, scores, backs, into_writes, void or repeat(0)
+    # As Logged._make does, without a call of Python code for each entry.
+    return list(map(tuple.__new__, repeat(Logged), zip(*columns, strict=False)))
+
+
+def stream_id(moment: int) -> str:
+    return f"{moment}-0"
+
+
+def moment_of(stream_id: str) -> int:
+    return int(stream_id[:-2])
+
+
+class Base(NamedTuple):
+    """A player's record with all their entries up to one, which replays start from."""
+
+    at: int
+    moment: int
+    stamp: str | bool
+    record: str | bool
+
+    def packed(self) -> bytes:
+        return pack(list(self)).removeprefix(_LIST_OF_FOUR)
+
+
+class Secret(NamedTuple):
+    """Which of a player's entries a freeze holds: those that came `since` a moment, or are `dated_from` a time."""
+
+    since: int
+    dated_from: int | None
+
+    def covers(self, entry: Logged) -> bool:
+        return entry.mode != REMOVE and (entry.moment >= self.since or entry.at >= (self.dated_from or entry.at + 1))
+
+
+@dataclass(slots=True)
+class LogState:
+    """What lua/scripts/log_state.lua knows of one log and its set. The mappings have only the players asked about."""
+
+    length: int
+    begins: int
+    """Standings before this time cannot be worked out."""
+    floor: int
+    """Nothing before this time counts in the set, since it was reset or replaced."""
+    replaced: int
+    """The moment of the replacement, if that overwrote anything."""
+    trimmed_write: int
+    """When the latest write began of which a trim has taken any entry."""
+    swept: bool
+    kept_from: int
+    """Entries before this moment are beyond the rule `history`, and only wait for a trim."""
+    latest: dict[str, int]
+    """The moment of each player's last entry."""
+    bases: dict[str, Base]
+    late: dict[str, int]
+    """The time of the earliest entry that came after one with a later time."""
+    secrets: dict[str, Secret]
+
+    @classmethod
+    def of(cls, reply: Mapping[str, Any], players: Sequence[str], oldest: int) -> "LogState":
+        """`oldest` is the moment before which entries are too old to be kept."""
+
+        def found(field: str) -> list[tuple[str, Any]]:
+            return [(player, each) for player, each in zip(players, reply[field], strict=True) if each]
+
+        return cls(
+            reply["length"],
+            begins=int(reply["begins"] or 0),
+            floor=int(reply["floor"] or 0),
+            replaced=int(reply["replaced"] or 0),
+            trimmed_write=int(reply["trimmed"] or 0),
+            swept=bool(reply["swept"]),
+            kept_from=max(oldest, moment_of(reply["kept_from"]) if reply["kept_from"] else 0),
+            latest=dict(found("latest")),
+            bases={player: Base(*unpack(_LIST_OF_FOUR + encode(each))) for player, each in found("bases")},
+            late={player: int(each) for player, each in found("late")},
+            secrets={player: Secret(each["since"], each.get("from")) for player, each in found("secrets")},
+        )
+
+    def add_players(self, other: "LogState") -> None:
+        self.begins, self.kept_from = other.begins, other.kept_from
+        self.latest |= other.latest
+        self.bases |= other.bases
+        self.late |= other.late
+        self.secrets |= other.secrets
+
+    def is_secret(self, entry: Logged) -> bool:
+        return entry.player in self.secrets and self.secrets[entry.player].covers(entry)
+
+
+class Address(NamedTuple):
+    """Where a submission is. As text, this is its id."""
+
+    season: str | None
+    league: str | None
+    moment: int
+
+    def __str__(self) -> str:
+        return "/".join(filter(None, (self.season, self.league, f"{self.moment:x}")))
+
+
+def parse_id(given: object, rules: Rules) -> Address:
+    text = given.id if isinstance(given, Submission) else given
+    *place, moment = text.split("/") if isinstance(text, str) else [""]
+    if len(place) == bool(rules.every) + bool(rules.leagues) and re.fullmatch("[0-9a-f]{12,13}", moment):
+        league = place[-1] if rules.leagues else None
+        if league is None or league in rules.leagues:
+            return Address(place[0] if rules.every else None, league, int(moment, 16))
+    raise InvalidInputError(f"{text!r:.80} is not the id of a submission to this board; its history lists them")
+
+
+def submission(entry: Logged, season: str | None, league: str | None, *, held: bool) -> Submission:
+    data = entry.detail("data")
+    return Submission(
+        id=str(Address(season, league, entry.moment)),
+        at=times.from_microseconds(entry.at),
+        player=entry.player,
+        amount=float(entry.amount),
+        score=float(entry.score),
+        void=bool(entry.void),
+        mode=entry.mode,
+        received=times.from_microseconds(entry.moment),
+        values=entry.detail("values") or NOTHING,
+        round=entry.detail("round") or None,
+        data=json.loads(data) if data else NOTHING,
+        opponent=entry.detail("opponent"),
+        league=league,
+        season=season,
+        held=held,
+    )

@@ -1,0 +1,76 @@
+"""Which of a player's entries a replay goes through, and in what order. The fold itself runs in Redis."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from leaderboard.model.log import BASE, REMOVE, Base, Logged, LogState, Secret
+
+States = Mapping[int, LogState]
+"""By the number of the log, which is also that of its set."""
+
+
+class Table(NamedTuple):
+    """Sets that are replayed together: a board's one, a game's leagues and hall, or one rolling window."""
+
+    sets: tuple[int, ...]
+    logs: tuple[int, ...]
+    """The logs whose entries count there."""
+    is_game: bool = False
+
+    def set_of(self, log: int) -> int:
+        return log if self.is_game else self.sets[0]
+
+
+def steps(table: Table, states: States, player: str, entries: Iterable[Logged]) -> list[Logged]:
+    """The player's bases, and those of their entries that stand and are not in a base."""
+    found = [entry for entry in entries if not entry.void and entry.log in table.logs]
+    for number in table.logs if table.is_game else table.sets:
+        base, floor = states[number].bases.get(player), states[number].floor
+        if base or floor:
+            found = [each for each in found if table.set_of(each.log) != number or _follows(each, base, floor)]
+        if base and base.record:
+            found.append(as_step(base, number, player))
+    found.sort()
+    return found
+
+
+def as_step(base: Base, number: int, player: str) -> Logged:
+    """Among the entries of a game's other leagues, a base takes the place of the one with which the player arrived."""
+    at = min(base.at, int(base.stamp, 16)) if isinstance(base.stamp, str) else base.at
+    return Logged(at, 0, number, player, 0, BASE, base.record, base.stamp)
+
+
+def without_secrets(found: list[Logged], secret: Secret | None) -> list[Logged]:
+    return [each for each in found if each.mode == BASE or not secret.covers(each)] if secret else found
+
+
+def count_waiting(found: Sequence[Logged], secret: Secret) -> int:
+    count = 0
+    for each in found:
+        count = 0 if each.mode == REMOVE else count + (each.mode != BASE and secret.covers(each))
+    return count
+
+
+def is_before_base(table: Table, states: States, entry: Logged, entries: Iterable[Logged]) -> bool:
+    """Whether the player's record has begun anew since `entry`, which can then be neither undone nor added."""
+    if entry.log not in table.logs:
+        return False
+    number = table.set_of(entry.log)
+    if not _follows(entry, states[number].bases.get(entry.player), states[number].floor):
+        return True
+    removals = (each for each in entries if each.mode == REMOVE and each.log in table.logs)
+    return any(table.set_of(each.log) == number and each[:2] > entry[:2] for each in removals)
+
+
+def _follows(entry: Logged, base: Base | None, floor: int) -> bool:
+    return entry.at >= floor and (base is None or entry[:2] > base[:2])
+
+
+def thinned(points: Sequence[tuple[int, float]], most: int) -> Sequence[tuple[int, float]]:
+    """The first point, and the last one in each of equal spans of time. The very last always stays."""
+    if len(points) <= most:
+        return points
+    if most == 1:
+        return points[-1:]
+    start, length = points[0][0], points[-1][0] - points[0][0] + 1
+    return [points[0], *{(point[0] - start) * (most - 1) // length: point for point in points[1:]}.values()]

@@ -1,0 +1,107 @@
+"""Times as callers give them. Nothing here looks at a clock."""
+
+import re
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from decimal import Decimal
+from numbers import Real
+from reprlib import repr as brief
+from typing import Literal
+
+from leaderboard.model.errors import InvalidInputError
+from leaderboard.model.seasons import is_length, parse_length, time_zone
+
+When = datetime | date | timedelta | int | float | str
+"""A time. A number is Unix seconds, and a timedelta counts from now."""
+Meaning = Literal["past", "end", "start"]
+"""What a time is for, which decides what "17:00", "2h" and a bare day stand for."""
+
+CLOCK_SKEW = 60
+"""A time up to so many seconds ahead of the server's clock is now."""
+SECOND = 1_000_000
+"""Scripts take times in Unix microseconds."""
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_LAST = datetime(2200, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
+_DAY_AND_CLOCK = re.compile(r"(yesterday|today|tomorrow)? *(?:([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?)?")
+_EXAMPLES = "17:00, yesterday, 2027-01-31, '2027-01-31 17:00', 2h or '2h ago'"
+
+
+def microseconds(when: datetime) -> int:
+    return (when - _EPOCH) // _MICROSECOND
+
+
+def from_microseconds(count: int) -> datetime:
+    return _EPOCH + timedelta(microseconds=count)
+
+
+def depends_on_now(when: object) -> bool:
+    return not isinstance(when, datetime | Real | Decimal)
+
+
+def resolve(when: object, now_ms: int, tz: str, meaning: Meaning = "past") -> datetime:
+    """The instant, in UTC. A time without a zone is in `tz`."""
+    now, zone = from_microseconds(now_ms * 1000), time_zone(tz)
+    try:
+        found = _instant(
+            _parsed(when, now.astimezone(zone), meaning) if isinstance(when, str) else when, now, zone, meaning
+        )
+        if _EPOCH < found < _LAST:
+            return found.astimezone(UTC)
+    except (OverflowError, OSError, ValueError) as error:
+        if isinstance(error, InvalidInputError):
+            raise
+    raise InvalidInputError(f"a time must lie between 1970 and 2200, and a number is Unix seconds: {brief(when)}")
+
+
+def _instant(when: object, now: datetime, zone: tzinfo, meaning: Meaning) -> datetime:
+    if isinstance(when, datetime):
+        return when if when.utcoffset() is not None else when.replace(tzinfo=zone)
+    if isinstance(when, date):
+        if meaning == "start":
+            return datetime.combine(when, time(), zone)
+        end = datetime.combine(when + timedelta(1), time(), zone).astimezone(UTC)
+        if meaning == "end":
+            return end
+        # The day's last instant, so that a score for it follows the others, and its standings are the final ones.
+        return now + timedelta(milliseconds=1) if when == now.astimezone(zone).date() else end - _MICROSECOND
+    if isinstance(when, timedelta):
+        return now + when
+    if isinstance(when, Real | Decimal) and not isinstance(when, bool):
+        return _EPOCH + timedelta(seconds=float(when))
+    raise InvalidInputError(f"a time must be a datetime, Unix seconds or text such as 'yesterday', not {brief(when)}")
+
+
+def _parsed(given: str, now: datetime, meaning: Meaning) -> datetime | date | timedelta | float:
+    text = given.strip()
+    words = text.lower()
+    if words == "now":
+        return timedelta(milliseconds=meaning == "past")
+    if is_length(length := words.removesuffix("ago").strip()):
+        return timedelta(seconds=parse_length(length)) * (-1 if length != words or meaning == "past" else 1)
+    if re.fullmatch(r"\d{9,11}(\.\d+)?", text):
+        return float(text)
+    if words and (found := _DAY_AND_CLOCK.fullmatch(words)):
+        day = now.date() + timedelta(_DAYS[found[1] or "today"])
+        if not found[2]:
+            return day
+        clock = time(int(found[2]), int(found[3]), int(found[4] or 0))
+        return datetime.combine(day, clock) if found[1] else _occurrence(clock, now, meaning)
+    try:
+        return date.fromisoformat(text) if len(text) <= len("2027-01-31") else datetime.fromisoformat(text)
+    except ValueError:
+        raise InvalidInputError(f"{brief(given)} is not a time such as {_EXAMPLES}") from None
+
+
+def _occurrence(clock: time, now: datetime, meaning: Meaning) -> datetime:
+    """The latest for the past, the next for an end, and the nearest for a start."""
+    days = [datetime.combine(now.date() + timedelta(days), clock, now.tzinfo) for days in (-1, 0, 1)]
+    if meaning == "past":
+        return max(each for each in days if each <= now + timedelta(seconds=CLOCK_SKEW))
+    return min((each for each in days if meaning == "start" or each > now), key=lambda each: abs(each - now))
+
+
+def show(when: datetime, tz: str) -> str:
+    """2027-01-31 17:00:00 CET"""
+    return f"{when.astimezone(time_zone(tz)):%Y-%m-%d %H:%M:%S %Z}"

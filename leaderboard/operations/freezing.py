@@ -1,0 +1,192 @@
+"""Holds a board's new scores back, and reveals them."""
+
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from typing import Any, NamedTuple
+
+from leaderboard.model import ranking, times
+from leaderboard.model.errors import ConflictError, RulesChangedError
+from leaderboard.model.log import BASE, Logged, Secret
+from leaderboard.model.results import Entry
+from leaderboard.model.rules import Rules
+from leaderboard.operations import scans, seasons
+from leaderboard.operations.history import refolding, restating
+from leaderboard.operations.history.logs import Logs
+from leaderboard.operations.lock import Lock
+from leaderboard.storage import formats, scripts
+from leaderboard.storage.context import BoardContext
+from leaderboard.storage.layout import Layout
+
+_REVEALED_IN_A_STEP = 200
+
+
+class _Hold(NamedTuple):
+    """From lua/scripts/scan_held.lua."""
+
+    player: str
+    waiting: int
+    is_banned: bool
+    position: Any
+    since: int
+    record: str | bool
+    stamp: str | bool
+
+
+async def freeze(board: BoardContext, when: object) -> None:
+    while True:
+        layout = await board.locate_to_write()
+        owner, rules = board.owner(layout), layout.rules
+        start = None if when is None else times.resolve(when, layout.located_at, rules.tz, "start")
+        new = rules.with_freeze(start)
+        if new == rules:
+            return
+        if (
+            start
+            and layout.is_frozen
+            and start > (rules.freeze_at or times.from_microseconds(0))
+            and await _any_waiting(owner)
+        ):
+            raise ConflictError(f"{owner.name!r} is frozen and holds scores already; reveal those first")
+        takes_back = start and rules.history and times.microseconds(start) < layout.located_at * 1000
+        with suppress(RulesChangedError):
+            await _store(owner, layout, new)
+            if start and takes_back:
+                await _take_off_the_board(owner, start)
+            return
+
+
+async def _store(owner: BoardContext, layout: Layout, rules: Rules, lock: str | None = None) -> None:
+    request = {"rules": formats.dump_rules(rules), "events": layout.events("rules"), "lock": lock}
+    await owner.run_under(layout, scripts.CREATE, request)
+
+
+async def _take_off_the_board(owner: BoardContext, start: datetime) -> None:
+    """Holds the scores that are on the board already and are dated from `start` on, as far as the history has them."""
+    at = times.microseconds(start)
+    for season in await _seasons(owner):
+        logs = Logs(owner, await season.locate())
+        players = list({each.player: None async for page in logs.since(1, at) for each in page if each.at >= at})
+        step = restating.players_in_a_step(logs)
+        for first in range(0, len(players), step):
+            await restating.despite_writers(logs, partial(_hold_anew, logs, players[first : first + step], at))
+
+
+async def _hold_anew(logs: Logs, players: list[str], at: int) -> None:
+    histories = await restating.load(logs, players)
+    entries = {player: histories.entries[player] for player in players}
+    restated = await restating.restated(
+        logs, histories, entries, shown_too=True, secret=Secret(histories.state.now, at)
+    )
+    await logs.run(
+        scripts.RESTATE, {"restated": {p: each | {"void": []} for p, each in restated.items()}, "quietly": True}
+    )
+
+
+async def _seasons(board: BoardContext) -> list[BoardContext]:
+    """The board in its own season, and then in each other that could hold scores."""
+    layout = await board.known_layout()
+    if not layout.season:
+        return [board]
+    whole, labels = await seasons.past(board)
+    first = (await board.locate()).label
+    return [board.owner(whole, label) for label in dict.fromkeys([first, whole.label, *labels])]
+
+
+async def _holds(season: BoardContext, layout: Layout, *, with_records: bool = False) -> list[_Hold]:
+    if not layout.rules.has_freeze:
+        return []
+    steps = await season.run_in_steps(layout, scripts.SCAN_HELD, {"records": with_records})
+    return list({each[0]: _Hold(*each) for step in steps for each in step["holds"]}.values())
+
+
+async def _waiting(season: BoardContext, layout: Layout) -> list[_Hold]:
+    return [hold for hold in await _holds(season, layout) if hold.waiting and not hold.is_banned]
+
+
+async def _first_waiting(board: BoardContext, layout: Layout) -> tuple[BoardContext, list[_Hold]]:
+    """The board's own season if anyone is waiting there, or else the latest other one."""
+    own = board.owner(layout, layout.label)
+    if not (found := await _waiting(own, layout)):
+        for season in (await _seasons(board))[1:]:
+            if found := await _waiting(season, layout):
+                return season, found
+    return own, found
+
+
+async def _any_waiting(board: BoardContext) -> bool:
+    return bool((await _first_waiting(board, await board.locate()))[1])
+
+
+async def waiting(board: BoardContext) -> dict[str, int]:
+    while True:
+        layout = await board.locate()
+        with suppress(RulesChangedError):
+            holds = await _waiting(board.owner(layout, layout.label), layout)
+            return {hold.player: hold.waiting for hold in sorted(holds, key=_lowest_first)}
+
+
+def _lowest_first(hold: _Hold) -> tuple[bool, int]:
+    """Those who are not on the board yet come first, in an order that says nothing about their scores."""
+    return (False, -hold.since) if hold.position is False else (True, -hold.position)
+
+
+async def reveal(board: BoardContext) -> Entry | None:
+    revealed = None
+    while (layout := await board.locate_to_write()).is_frozen:
+        with suppress(RulesChangedError):
+            season, holds = await _first_waiting(board, layout)
+            if not holds:
+                await unfreeze(board)
+            if revealed or not holds:
+                break
+            revealed = await _reveal(season, layout, min(holds, key=_lowest_first).player)
+            if revealed and len(holds) > 1:
+                break
+    return revealed
+
+
+async def _reveal(season: BoardContext, layout: Layout, player: str) -> Entry | None:
+    """None if another client was first, or the player does not make it onto a board with a cap."""
+    request = {"players": [player]}
+    for window in (await _seasons(season))[1:] if layout.rules.span else ():
+        await window.run_under(layout, scripts.REVEAL, request)
+    reply = await season.run_under(layout, scripts.REVEAL, request)
+    return next(iter(ranking.ranked(reply["row"], layout.rules)), None) if reply["revealed"] else None
+
+
+async def unfreeze(board: BoardContext) -> int:
+    """Writers wait meanwhile, so that no score is held after the last one has been applied."""
+    layout = await board.locate_to_write()
+    if not layout.rules.has_freeze:
+        return 0
+    owner, players = board.owner(layout), set[str]()
+    async with Lock(owner) as lock:
+        await lock.take()
+        layout = await owner.locate()
+        for season in await _seasons(owner):
+            holds = sorted(await _holds(season, layout), key=lambda hold: hold.since)
+            players.update(hold.player for hold in holds if hold.waiting and not hold.is_banned)
+            for start in range(0, len(holds), _REVEALED_IN_A_STEP):
+                some = [hold.player for hold in holds[start : start + _REVEALED_IN_A_STEP]]
+                await season.run_under(layout, scripts.REVEAL, {"players": some, "quietly": True, "lock": lock.token})
+            await lock.renew()
+        await _store(owner, layout, replace(layout.rules, frozen=False, freeze_at=None), lock.token)
+    return len(players)
+
+
+async def true_standings(board: BoardContext) -> list[Entry]:
+    """The holds are read first, so a player who is revealed meanwhile is in both."""
+    while True:
+        layout = await board.locate()
+        season = board.owner(layout, layout.label) if layout.rules.has_freeze else board
+        with suppress(RulesChangedError):
+            holds = [
+                each for each in await _holds(season, layout, with_records=True) if each.record and not each.is_banned
+            ]
+            rows, rules = await scans.collect(season)
+            jobs = [[Logged(0, 0, 1, each.player, 0, BASE, each.record, each.stamp)] for each in holds]
+            await refolding.add_rows(Logs(season, layout), jobs, 1, rows)
+            rows.details.name_rounds()
+            return rows.entries(rules)[: rules.cap]

@@ -1,0 +1,154 @@
+"""Reads the logs that one season depends on, in short steps."""
+
+from collections import defaultdict
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeVar
+
+from leaderboard.model import log, times
+from leaderboard.model.errors import RulesChangedError
+from leaderboard.model.log import Logged, LogState
+from leaderboard.model.replay import Table
+from leaderboard.model.results import Submission
+from leaderboard.model.rules import HALL
+from leaderboard.operations.lock import Lock
+from leaderboard.storage import scripts
+from leaderboard.storage.context import BoardContext
+from leaderboard.storage.layout import Layout
+from leaderboard.storage.refusals import refusal
+from leaderboard.storage.scripts import Script
+
+T = TypeVar("T")
+
+ENTRIES_IN_A_STEP = 2000
+_LINKS_IN_A_STEP = 1000
+_PLAYER_LOGS_IN_A_STEP = 1000
+
+
+class State(NamedTuple):
+    logs: dict[int, LogState]
+    versions: dict[str, str]
+    """By player. A write that follows from a replay is refused if the player's has changed."""
+    revision: str
+    """The same for a trim."""
+    banned: set[str]
+    now: int
+
+
+class Logs:
+    """Logs have the numbers of their sets in a script: a game's leagues, or a rolling window, the later ones that
+    cover its period, and then the earlier periods that it covers.
+
+    Its calls raise RulesChangedError if the board's rules change.
+    """
+
+    def __init__(self, board: BoardContext, layout: Layout) -> None:
+        self.layout, self.rules = layout, layout.rules
+        self.owner = board.owner(layout, layout.label)
+        self.lock = Lock(board.owner(layout))
+        self._periods = layout.overlapping
+
+    def tables(self) -> list[Table]:
+        """Those that the season's own entries count in, and that are kept."""
+        if leagues := len(self.rules.leagues):
+            return [Table(tuple(range(1, leagues + 2)), tuple(range(1, leagues + 1)), is_game=True)]
+        span = self.rules.span or 1
+        return [
+            Table((window,), (*range(1, window + 1), *range(span + 1, 2 * span + 1 - window)))
+            for window in range(1, span + 1)
+            if self._periods[window - 1].is_kept
+        ]
+
+    def shown(self) -> Table:
+        """What the board's name stands for, with that one set. It has no logs if the season is not kept."""
+        if not self.layout.is_kept:
+            return Table((1,), ())
+        whole = self.tables()[0]
+        if self.layout.league in (None, HALL):
+            return whole._replace(sets=whole.sets[-1:])
+        number = self.number_of(self.layout.league)
+        return whole._replace(sets=(number,), logs=(number,))
+
+    def number_of(self, league: str | None) -> int:
+        return self.layout.standings.index(league) + 1
+
+    def submission(self, entry: Logged, *, held: bool) -> Submission:
+        if self.rules.leagues:
+            return log.submission(entry, self.layout.label, self.rules.leagues[entry.log - 1], held=held)
+        return log.submission(entry, self._periods[entry.log - 1].label, None, held=held)
+
+    def is_held(self, entry: Logged, state: State) -> bool:
+        return state.logs[entry.log].is_secret(entry)
+
+    async def run(self, script: Script, request: dict[str, Any]) -> Any:
+        await self.lock.renew()
+        return await self.owner.run_under(self.layout, script, request | {"lock": self.lock.token})
+
+    async def state(self, players: Iterable[str] = (), *, with_versions: bool = False) -> State:
+        wanted, step = list(players), max(1, _PLAYER_LOGS_IN_A_STEP // self.layout.log_count // (1 + with_versions))
+        request = {"bound": self.rules.history_count, "with_versions": with_versions}
+        found = None
+        for start in range(0, len(wanted) or 1, step):
+            some = wanted[start : start + step]
+            reply = await self.run(scripts.LOG_STATE, request | {"players": some})
+            oldest = reply["now"] - round(age * times.SECOND) if (age := self.rules.history_age) else 0
+            logs = {number: LogState.of(each, some, oldest) for number, each in enumerate(reply["logs"], 1)}
+            found = found or State(logs, {}, reply["revision"], set(), reply["now"])
+            for number, each in logs.items():
+                found.logs[number].add_players(each)
+            found.versions.update(zip(some, reply["versions"], strict=False))
+            found.banned.update(player for player, banned in zip(some, reply["banned"], strict=True) if banned)
+        assert found
+        return found
+
+    async def page(self, number: int, first: str, last: str, count: int, *, newest_first: bool = False) -> list[Logged]:
+        """`first` and `last` are as XRANGE takes them."""
+        ranges = [{"standings": number, "first": first, "last": last, "count": count}]
+        (packed,) = await self.run(scripts.LOG_PAGE, {"ranges": ranges, "newest_first": newest_first})
+        return log.entries_in(packed, number)
+
+    async def since(self, number: int, moment: int = 0) -> AsyncIterator[list[Logged]]:
+        """A log's entries, oldest first."""
+        while entries := await self.page(number, log.stream_id(moment), "+", ENTRIES_IN_A_STEP):
+            yield entries
+            if len(entries) < ENTRIES_IN_A_STEP:
+                return
+            moment = entries[-1].moment + 1
+
+    async def follow(self, chains: Sequence[tuple[int, int]], most: int | None = None) -> list[Logged]:
+        """From each log's number and moment, that entry and the same player's earlier ones; up to `most` in a chain."""
+        found: list[Logged] = []
+        left = [chain for chain in reversed(chains) if chain[1]]
+        while left:
+            some = left[: -_LINKS_IN_A_STEP - 1 : -1]
+            count = max(_LINKS_IN_A_STEP, most or 0)
+            replies = await self.run(scripts.LOG_CHAINS, {"chains": some, "count": count, "each": most or count})
+            del left[-len(replies) :]
+            for (number, _), (packed, moment) in zip(some, replies, strict=False):
+                entries = log.entries_in(packed, number)
+                found += entries
+                if moment and len(entries) != most:
+                    left.append((number, moment))
+        return found
+
+    async def of_players(self, players: Iterable[str], state: State, numbers: Iterable[int]) -> dict[str, list[Logged]]:
+        """All their entries in those logs, as of `state`."""
+        logs = [(number, state.logs[number].latest) for number in numbers]
+        return by_player(await self.follow([(n, latest.get(player, 0)) for player in players for n, latest in logs]))
+
+
+def by_player(entries: Iterable[Logged]) -> defaultdict[str, list[Logged]]:
+    found: defaultdict[str, list[Logged]] = defaultdict(list)
+    for entry in entries:
+        found[entry.player].append(entry)
+    return found
+
+
+async def with_history(board: BoardContext, work: Callable[[Layout], Awaitable[T]]) -> T:
+    """Does the work on the board as it is now, and again if its rules change meanwhile."""
+    while True:
+        layout = await board.locate()
+        if not layout.rules.history:
+            raise refusal("NEEDS_HISTORY", layout.owner)
+        with suppress(RulesChangedError):
+            return await work(layout)

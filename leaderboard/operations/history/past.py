@@ -1,0 +1,81 @@
+"""The standings at a past time, replayed from the history. Nothing is written."""
+
+from leaderboard.model import replay, times
+from leaderboard.model.errors import ConflictError
+from leaderboard.model.log import BASE, Logged
+from leaderboard.model.ranking import round_names
+from leaderboard.model.results import Entry
+from leaderboard.model.unordered import Unordered
+from leaderboard.operations import dates
+from leaderboard.operations.history import refolding
+from leaderboard.operations.history.logs import Logs, State, by_player, with_history
+from leaderboard.storage import scripts
+from leaderboard.storage.context import BoardContext
+from leaderboard.storage.layout import Layout
+
+
+async def standings_at(board: BoardContext, when: object, unfrozen: bool) -> list[Entry]:
+    async def read(layout: Layout) -> list[Entry]:
+        at = dates.resolve(when, layout)
+        dates.check_not_ahead(board, layout, at)
+        if not dates.is_in_chosen_season(board, layout):
+            layout = dates.season_of(board, layout, at)
+        while (found := await _replayed(Logs(board, layout), at, unfrozen)) is None:
+            pass
+        return found
+
+    return await with_history(board, read)
+
+
+async def _replayed(logs: Logs, at: int, unfrozen: bool) -> list[Entry] | None:
+    """None if the scores were reset or replaced meanwhile.
+
+    The logs are read before the bases, so an entry that a trim takes meanwhile is in one or the other.
+    """
+    table, first = logs.shown(), await logs.state()
+    _check_begun(logs, first, at, 0)
+    entries: list[Logged] = []
+    outdated = 0
+    for number in table.logs:
+        kept_from = first.logs[number].kept_from
+        async for page in logs.since(number):
+            entries += [entry for entry in page if entry.at <= at]
+            if page[0].moment < kept_from:
+                outdated = max(outdated, *(entry.at for entry in page if entry.moment < kept_from))
+    histories = by_player(entries)
+    for number in {table.set_of(number) for number in table.logs}:
+        for step in await logs.owner.run_in_steps(logs.layout, scripts.SCAN_BASES, {"standings": number}):
+            histories.update((player, []) for player in step["players"] if player not in histories)
+    state = await logs.state(histories)
+    if any(state.logs[number].floor != each.floor for number, each in first.logs.items()):
+        return None
+    _check_begun(logs, state, at, outdated)
+
+    secrets = {} if unfrozen else state.logs[1].secrets
+    jobs = [
+        job
+        for player, own in histories.items()
+        if player not in state.banned
+        and (job := replay.without_secrets(replay.steps(table, state.logs, player, own), secrets.get(player)))
+    ]
+    rows = Unordered()
+    await refolding.add_rows(logs, jobs, table.sets[0], rows)
+    if logs.rules.rounds:
+        steps = sorted(step for job in jobs for step in job if step.mode != BASE)
+        rows.details.name_rounds(await _round_names(logs), [step.detail("round") for step in steps])
+    return rows.entries(logs.rules)
+
+
+async def _round_names(logs: Logs) -> tuple[str, ...]:
+    named = logs.owner.league(logs.layout.league) if logs.layout.league else logs.owner
+    return round_names(await named.run_under(logs.layout, scripts.PAGE, {"first": 0, "count": 0}))
+
+
+def _check_begun(logs: Logs, state: State, at: int, outdated: int) -> None:
+    """`outdated` is the latest time among the entries that are beyond the rule `history`."""
+    begins = max((state.logs[number].begins for number in logs.shown().logs), default=0)
+    if at < (begins := max(begins, outdated)):
+        start = times.show(times.from_microseconds(begins), logs.rules.tz)
+        raise ConflictError(
+            f"the history of {logs.layout.owner!r} begins at {start}, so earlier standings are not known"
+        )

@@ -1,0 +1,104 @@
+"""Lists submissions, and players' scores over time."""
+
+from collections.abc import Iterable
+from operator import attrgetter
+
+from leaderboard.model import checks, log, replay, times
+from leaderboard.model.checks import PlayerId
+from leaderboard.model.log import REMOVE, Logged
+from leaderboard.model.results import Point, Submission
+from leaderboard.operations.history import refolding
+from leaderboard.operations.history.logs import ENTRIES_IN_A_STEP, Logs, with_history
+from leaderboard.storage.context import BoardContext
+from leaderboard.storage.layout import Layout
+
+MAX_CHARTED = 1000
+_FIRST_STEP = 20
+
+
+async def history(
+    board: BoardContext, player: PlayerId | None, count: int, before: object, unfrozen: bool
+) -> list[Submission]:
+    wanted, count = None if player is None else checks.existing_id(player), checks.integer(count, "count")
+
+    async def read(layout: Layout) -> list[Submission]:
+        logs, found = Logs(board, layout), list[Submission]()
+        last = None if before is None else log.parse_id(before, layout.rules).moment
+        for number in logs.shown().logs:
+            found += await _newest(logs, number, wanted, count, last, bool(unfrozen))
+        return sorted(found, key=attrgetter("received"), reverse=True)[:count]
+
+    return await with_history(board, read)
+
+
+async def _newest(
+    logs: Logs, number: int, player: str | None, count: int, before: int | None, unfrozen: bool
+) -> list[Submission]:
+    """From one log. Whether entries are held is asked after they are read, so that none slips through."""
+    found: list[Submission] = []
+    moment = await _start_of_chain(logs, number, player, before) if player is not None else before or -1
+    step = max(count, _FIRST_STEP)
+    while moment and len(found) < count:
+        step = min(step, ENTRIES_IN_A_STEP)
+        if player is None:
+            last = "+" if moment < 0 else "(" + log.stream_id(moment)
+            entries = await logs.page(number, "-", last, step, newest_first=True)
+        else:
+            entries = await logs.follow([(number, moment)], step)
+        if not entries:
+            break
+        state = await logs.state({entry.player for entry in entries} if logs.rules.has_freeze else ())
+        kept_from, floor = state.logs[number].kept_from, state.logs[logs.shown().set_of(number)].floor
+        for entry in entries:
+            held = logs.is_held(entry, state)
+            is_listed = entry.mode != REMOVE and entry.at >= floor and (unfrozen or not held)
+            if is_listed and kept_from <= entry.moment < (before or entry.moment + 1):
+                found.append(logs.submission(entry, held=held))
+        if len(entries) < step or entries[-1].moment < kept_from:
+            break
+        moment, step = entries[-1].moment if player is None else entries[-1].previous, step * 2
+    return found
+
+
+async def _start_of_chain(logs: Logs, number: int, player: str, before: int | None) -> int:
+    """A page goes on from the entry that ended the one before, if that is in this chain."""
+    for entry in await logs.follow([(number, before)], 1) if before else ():
+        if entry.player == player:
+            return entry.previous
+    return (await logs.state([player])).logs[number].latest.get(player, 0)
+
+
+async def scores_over_time(board: BoardContext, players: Iterable[PlayerId], points: int) -> dict[str, list[Point]]:
+    ids = list(dict.fromkeys(map(checks.existing_id, checks.listed(players, "players"))))
+    checks.integer(len(ids), "the number of players", 0, MAX_CHARTED)
+    points = checks.integer(points, "points", 1)
+
+    async def read(layout: Layout) -> dict[str, list[Point]]:
+        logs = Logs(board, layout)
+        table = logs.shown()
+        entries = await logs.of_players(ids, await logs.state(ids), table.logs)
+        # Again, for the bases that a trim has made meanwhile, and for what a freeze holds.
+        state = await logs.state(ids)
+        jobs = [
+            []
+            if player in state.banned or not table.logs
+            else replay.without_secrets(
+                replay.steps(table, state.logs, player, entries[player]), state.logs[1].secrets.get(player)
+            )
+            for player in ids
+        ]
+        traces = await refolding.traces(logs, jobs, table.sets[0])
+        return {player: _points(job, trace, points) for player, job, trace in zip(ids, jobs, traces, strict=True)}
+
+    return await with_history(board, read)
+
+
+def _points(steps: list[Logged], scores: list[float | bool], most: int) -> list[Point]:
+    """One for each change of the score. A removal starts the line afresh."""
+    changes: list[tuple[int, float]] = []
+    for step, score in zip(steps, scores, strict=True):
+        if score is False:
+            changes.clear()
+        elif not changes or score != changes[-1][1]:
+            changes.append((step.at, score))
+    return [Point(times.from_microseconds(at), float(score)) for at, score in replay.thinned(changes, most)]

@@ -1,0 +1,128 @@
+"""Has Redis run the board's own fold over a player's entries, so that the scoring rules exist only once."""
+
+from collections.abc import AsyncIterator, Iterator, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+from leaderboard.model import replay
+from leaderboard.model.log import BASE, Base, Logged
+from leaderboard.model.unordered import Unordered
+from leaderboard.operations.history.logs import Logs
+from leaderboard.storage import scripts
+
+Steps = Sequence[Logged]
+"""One player's, in order."""
+
+
+class Outcome(NamedTuple):
+    """A player's place in one set. Each field is False if they have no score there."""
+
+    score: Any
+    record: str | bool
+    stamp: str | bool
+
+
+class _Reply(NamedTuple):
+    jobs: Sequence[Steps]
+    stamps: list[str | bool]
+    """For each job and each wanted set."""
+    fields: dict[str, Any]
+
+
+async def outcomes(logs: Logs, jobs: Sequence[Steps]) -> list[tuple[Outcome, ...]]:
+    """For each job, the outcome in each set of a table."""
+    sets, found = _all_sets(logs), list[Outcome]()
+    async for reply in _replies(logs, jobs, sets, {"records": True}):
+        found += map(Outcome, reply.fields["scores"], reply.fields["records"], reply.stamps)
+    return [tuple(found[at : at + len(sets)]) for at in range(0, len(found), len(sets))]
+
+
+async def add_rows(logs: Logs, jobs: Sequence[Steps], shown: int, rows: Unordered) -> None:
+    """Adds the players who have a score in the set `shown` after their steps. No job may be empty."""
+    is_hall = shown > len(logs.rules.leagues) > 0
+    async for jobs_done, stamps, fields in _replies(logs, jobs, [shown], {"rows": True}):
+        scores = fields["scores"]
+        scored = [at for at, score in enumerate(scores) if score is not False]
+        rows.add(
+            [jobs_done[at][0].player for at in scored],
+            [scores[at] for at in scored],
+            [stamps[at] for at in scored],
+            fields["keys"],
+            not is_hall and fields["details"],
+        )
+
+
+async def traces(logs: Logs, jobs: Sequence[Steps], shown: int) -> list[list[Any]]:
+    """For each job, the score in the set `shown` after each step, or False."""
+    sets, size, found = [shown, *_all_sets(logs)], _step_size(logs), list[list[Any]]()
+    for job in jobs:
+        found.append([])
+        bases: list[Logged] = []
+        for start in range(0, len(job), size):
+            reply = await _refold(logs, [[*bases, *job[start : start + size]]], sets, {"records": True, "trace": True})
+            found[-1] += reply.fields["trace"][len(bases) :]
+            bases = _as_bases(logs, job[start], reply.fields["records"][1:], reply.stamps[1:])
+    return found
+
+
+def _all_sets(logs: Logs) -> list[int]:
+    return list(range(1, len(logs.layout.standings) + 1))
+
+
+def _step_size(logs: Logs) -> int:
+    """As many as take a few milliseconds."""
+    rules = logs.rules
+    return (200 if rules.rounds else 1000 if rules.has_records else 4000) // (1 + len(rules.leagues) // 4)
+
+
+def _in_steps(jobs: Sequence[Steps], size: int) -> Iterator[Sequence[Steps]]:
+    """A job that is too long for one step comes alone."""
+    start = count = 0
+    for at, job in enumerate(jobs):
+        if count and count + len(job) + 3 > size:
+            yield jobs[start:at]
+            start, count = at, 0
+        count += len(job) + 3
+    if count:
+        yield jobs[start:]
+
+
+async def _replies(
+    logs: Logs, jobs: Sequence[Steps], sets: list[int], wanted: dict[str, bool]
+) -> AsyncIterator[_Reply]:
+    size, every_set = _step_size(logs), _all_sets(logs)
+    for some in _in_steps(jobs, size):
+        job, start, bases, carried = some[0], 0, list[Logged](), dict[int, str | bool]()
+        while len(job) - start > size:
+            reply = await _refold(logs, [[*bases, *job[start : start + size]]], every_set, {"records": True}, carried)
+            bases, start = _as_bases(logs, job[0], reply.fields["records"], reply.stamps), start + size
+            carried = dict(zip(every_set, reply.stamps, strict=True))
+        yield await _refold(logs, [[*bases, *job[start:]]] if start else some, sets, wanted, carried)
+
+
+def _as_bases(logs: Logs, like: Logged, records: Sequence[str | bool], stamps: Sequence[str | bool]) -> list[Logged]:
+    """Where a long job has come to. A hall follows from the leagues."""
+    played = zip(range(1, (len(logs.rules.leagues) or 1) + 1), records, stamps, strict=False)
+    return [replay.as_step(Base(0, 0, stamp, record), n, like.player) for n, record, stamp in played if record]
+
+
+async def _refold(
+    logs: Logs,
+    jobs: Sequence[Steps],
+    sets: list[int],
+    wanted: dict[str, bool],
+    carried: dict[int, str | bool] | None = None,
+) -> _Reply:
+    """`carried` has the stamps that go with the bases, if those are where an earlier step of the job ended."""
+    steps = list(chain.from_iterable(jobs))
+    _, _, numbers, _, amounts, modes, details, *_ = zip(*steps, strict=True) if steps else [()] * len(Logged._fields)
+    request = {"lengths": list(map(len, jobs)), "amounts": amounts, "modes": modes, "details": details, "wanted": sets}
+    fields = await logs.run(scripts.REFOLD, {**request, **wanted, "sets": numbers if logs.rules.leagues else None})
+
+    def stamp(at: int, arrival: int) -> str | bool:
+        if not arrival or fields["scores"][at] is False:
+            return False
+        return carried[sets[at]] if carried and steps[arrival - 1].mode == BASE else steps[arrival - 1].stamp
+
+    has_stamps = logs.rules.ties == "first"
+    return _Reply(jobs, [has_stamps and stamp(*each) for each in enumerate(fields["arrivals"])], fields)

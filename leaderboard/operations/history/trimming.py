@@ -1,0 +1,145 @@
+"""Keeps a history within its bound. The entries that go are folded into their players' bases, so undo still works.
+
+Whichever client writes does this now and then, so a script that takes a score never has to.
+"""
+
+import time
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from leaderboard.model import log, replay, times
+from leaderboard.model.errors import LeaderboardError
+from leaderboard.model.log import Base, Logged
+from leaderboard.model.rules import Rules
+from leaderboard.operations import seasons
+from leaderboard.operations.history import refolding, restating
+from leaderboard.operations.history.logs import ENTRIES_IN_A_STEP, Logs, State, by_player
+from leaderboard.storage import scripts
+from leaderboard.storage.context import BoardContext
+from leaderboard.storage.layout import Layout
+
+_LEAST_SLACK = 100
+
+
+async def after_write(board: BoardContext, layout: Layout, count: int = 1) -> None:
+    """Call it after `count` scores have gone to a board that has the rule `history`."""
+    rules, due = layout.rules, board.state.trim_due
+    if rules.history == "all" or rules.has_freeze:
+        return
+    due.scores += count
+    if due.scores < _slack(rules) and due.season == layout.label and time.monotonic() < due.time:
+        return
+    written, due.scores, due.season = due.scores, 0, layout.label
+    due.time = time.monotonic() + (rules.history_age or float("inf")) / 10
+    # The caller's write has its own outcome, and a later one trims what is left.
+    with suppress(LeaderboardError):
+        await _trim(board, layout, 2 * written // ENTRIES_IN_A_STEP + 2)
+
+
+def _slack(rules: Rules) -> int:
+    """How many entries a client writes between trims. The more go at once, the fewer bases are stored for them."""
+    return min(max(_LEAST_SLACK, (rules.history_count or 10**6) // 10), ENTRIES_IN_A_STEP)
+
+
+async def trim_every_season(owner: BoardContext) -> None:
+    """For a bound that has just been set."""
+    layout, labels = await seasons.past(owner)
+    for season in (layout, *map(layout.in_season, labels)):
+        await _trim(owner, season)
+
+
+async def _trim(board: BoardContext, layout: Layout, most_steps: int = 10**9) -> None:
+    logs = Logs(board, layout)
+    state = await logs.state()
+    own = logs.tables()[0].logs if layout.rules.leagues else (1,) * bool(logs.tables())
+    for number in own:
+        is_due = layout.rules.history_age or state.logs[number].kept_from
+        for _ in range(most_steps if is_due else 0):
+            if not await restating.despite_writers(logs, partial(_trim_step, logs, number)):
+                break
+    is_current = layout.season and layout.season == layout.current
+    if layout.rules.history_age and is_current and not any(state.logs[number].swept for number in own):
+        await _sweep(board.owner(layout), logs, state.now - round(layout.rules.history_age * times.SECOND))
+
+
+async def _sweep(owner: BoardContext, current: Logs, before: int) -> None:
+    """Past seasons get no writes, so the first of each season drops their logs once those are too old as a whole."""
+    layout, labels = await seasons.past(owner)
+    outdated = []
+    for label in labels:
+        last_window = layout.in_season(label).windows[-1].season
+        if last_window and last_window.end * times.SECOND <= before:
+            outdated.append(label)
+    await owner.run_in_seasons(layout, outdated, scripts.SWEEP, {"before": before})
+    await current.run(scripts.SWEEP, {"before": before})
+
+
+async def _trim_step(logs: Logs, number: int) -> bool:
+    """Returns whether there may be more to trim. The newest entry always stays, as the next moment follows from it."""
+    state = await logs.state()
+    own, bound = state.logs[number], logs.rules.history_count
+    excess = min(own.length - (bound or 1), ENTRIES_IN_A_STEP)
+    last = "+" if bound else "(" + log.stream_id(own.kept_from)
+    going = await logs.page(number, "-", last, excess) if excess > 0 else []
+    if not going:
+        return False
+    request = await _folded(logs, number, by_player(going))
+    request |= {
+        "standings": number,
+        "revision": state.revision,
+        "kept_from": log.stream_id(going[-1].moment + 1),
+        "latest": {"begins": max(entry.at for entry in going), "trimmed": max(entry.write for entry in going)},
+        "void": [log.stream_id(entry.moment) for entry in going if entry.void],
+    }
+    await logs.run(scripts.TRIM, request)
+    return len(going) == ENTRIES_IN_A_STEP
+
+
+async def _folded(logs: Logs, number: int, going: dict[str, list[Logged]]) -> dict[str, Any]:
+    """The new bases. Each takes in all of its player's entries up to the latest that goes, even some that stay."""
+    state = await logs.state(going)
+    through = {player: max(entries)[:2] for player, entries in going.items()}
+    out_of_turn = [player for player in going if _has_earlier_entries(logs, state, number, player, through[player][0])]
+    tables = [table._replace(logs=(number,)) if table.is_game else table for table in logs.tables()]
+    whole = await logs.of_players(out_of_turn, state, {each for table in tables for each in table.logs})
+
+    jobs, places = [], []
+    for table in tables:
+        target = table.set_of(number)
+        for player, entries in going.items():
+            base = state.logs[target].bases.get(player)
+            if base is None or base[:2] < through[player]:
+                due = [entry for entry in whole.get(player, entries) if entry[:2] <= through[player]]
+                jobs.append(replay.steps(table, state.logs, player, due))
+                places.append((target, player))
+    fields: dict[int, list[str | bytes]] = {}
+    for (target, player), outcomes in zip(places, await refolding.outcomes(logs, jobs), strict=True):
+        outcome = outcomes[target - 1 if logs.rules.leagues else 0]
+        fields.setdefault(target, []).extend((player, Base(*through[player], outcome.stamp, outcome.record).packed()))
+
+    late = {}
+    for player in state.logs[number].late.keys() & whole.keys():
+        earliest = _earliest_late([each for each in whole[player] if each.log == number], through[player])
+        late[f"<{player}"] = earliest is not None and str(earliest)
+    return {"bases": [{"standings": target, "fields": each} for target, each in fields.items()], "late": late}
+
+
+def _has_earlier_entries(logs: Logs, state: State, number: int, player: str, at: int) -> bool:
+    """Whether entries that stay may count before `at`: late ones, or those of a rolling window's earlier periods."""
+    if state.logs[number].late.get(player, at + 1) <= at:
+        return True
+    if not (logs.rules.span and logs.layout.season):
+        return False
+    bases = (state.logs[table.sets[0]].bases.get(player) for table in logs.tables())
+    return any(base is None or base.at < logs.layout.season.start * times.SECOND for base in bases)
+
+
+def _earliest_late(entries: list[Logged], through: tuple[int, int]) -> int | None:
+    """Among the entries after `through`, the earliest time of one that came after an entry with a later time."""
+    latest, late = 0, []
+    for entry in sorted(entries, key=lambda each: each.moment):
+        if entry.at < latest and entry[:2] > through:
+            late.append(entry.at)
+        latest = max(latest, entry.at)
+    return min(late, default=None)

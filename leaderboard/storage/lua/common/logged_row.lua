@@ -1,0 +1,9 @@
+-- A submitted row as the history keeps it: an amount, and a map of details or nil.
+
+local function split_row(row)
+  return row
+end
+
+local function joined_row(amount, _details)
+  return amount
+end

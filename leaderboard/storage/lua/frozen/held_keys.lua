@@ -1,0 +1,5 @@
+-- keys: HELD[] WAITING[]
+
+local function held_keys(standings)
+  return {HELD[standings], WAITING[standings]}
+end

@@ -1,0 +1,1 @@
+is_one_write, write_began = true, request.write or nil

@@ -1,0 +1,3 @@
+-- needs: log
+
+write_log()

@@ -1,0 +1,3 @@
+-- needs: sort_key
+
+sort_key_for = make_sort_key

@@ -1,0 +1,177 @@
+"""Subcommands on a board's past and its freeze: `history`, `undo`, `freeze` and `reveal`."""
+
+import shlex
+import time
+from collections.abc import Sequence
+from itertools import count as count_from
+
+import click
+
+from leaderboard import Entry, Leaderboard, Rules, Submission
+from leaderboard.model import times
+from leaderboard.model.notation import printable, show_duration, show_score
+from leaderboard.model.seasons import time_zone
+from ranktop import options, output, standings_output
+from ranktop.output import Numbers
+
+_OPTIONAL_COLUMNS = ("league", "round", "opponent", "values", "data", "held")
+
+
+@click.command(epilog=options.example("ranktop history quiz", "ranktop history weekly eve --season -1"))
+@click.argument("board")
+@click.argument("player", required=False)
+@click.option("-n", "count", type=click.IntRange(0), default=25, show_default=True, help="How many.")
+@click.option("--before", metavar="ID", help="Go on from the submission that ended the last page.")
+@options.unfrozen
+@options.season
+@options.output_format
+@options.url
+def history(
+    board: str,
+    player: str | None,
+    count: int,
+    before: str | None,
+    unfrozen: bool,
+    season: str | None,
+    form: str,
+    url: str | None,
+) -> None:
+    """List a board's or a player's submissions, newest first.
+
+    AMOUNT is what was sent, and SCORE what the player had then. `undo` takes an ID.
+    """
+    found, snapshot = options.existing(options.connect(url), board, season)
+    submissions = found.history(player, count + 1, before=before, unfrozen=unfrozen)
+    _show(submissions[:count], snapshot.rules, form)
+    if len(submissions) > count > 0:
+        output.note(f"There are more; --before {shlex.quote(submissions[count - 1].id)} goes on.")
+    if not unfrozen:
+        options.note_freeze(snapshot)
+
+
+def _show(submissions: Sequence[Submission], rules: Rules, form: str) -> None:
+    zone = time_zone(rules.tz)
+    extra = [name for name in _OPTIONAL_COLUMNS if any(getattr(each, name) for each in submissions)]
+    columns = ["id", "at", "player", "amount", "score", *extra, "void"]
+    if any(each.mode != rules.mode for each in submissions):
+        columns.insert(columns.index("score"), "mode")
+
+    def cell(submission: Submission, column: str) -> object:
+        value = getattr(submission, column)
+        if column == "values":
+            return Numbers((name, value[name]) for name in rules.values if name in value)
+        if column == "data":
+            return dict(value) or None
+        return value.astimezone(zone) if column == "at" else value
+
+    output.rows(columns, ([cell(each, column) for column in columns] for each in submissions), form, rules.display)
+
+
+@click.command(epilog=options.example("ranktop undo quiz", "ranktop undo quiz 6641a2f0c93b7"))
+@click.argument("board")
+@click.argument("submissions", nargs=-1, metavar="[SUBMISSION]...")
+@options.yes
+@options.season
+@options.url
+def undo(board: str, submissions: tuple[str, ...], yes: bool, season: str | None, url: str | None) -> None:
+    """Take back the last write, or submissions by their ids.
+
+    The last write is a score, both sides of a match, or a whole import; it asks first if that is more than a match.
+    Run it again to go further back. The board is then as if the submissions had never come.
+    """
+    found, snapshot = options.existing(options.connect(url), board, season)
+    last = [] if submissions else found.last_write()
+    if not (submissions or last):
+        raise click.ClickException(f"there is nothing left to undo on {board!r}")
+    if len(last) > 1 and not _is_one_match(last):
+        what = _described(last, snapshot.rules)
+        options.confirm(f"Take back {what}?", yes, f"this takes back {what}")
+    if not (taken := found.void(submissions or last)):
+        raise click.ClickException("that was taken back already, so nothing has changed")
+    click.echo(printable(f"Took back {_described(taken, snapshot.rules)}."))
+
+
+def _is_one_match(submissions: Sequence[Submission]) -> bool:
+    return len(submissions) == 2 and submissions[0].opponent == submissions[1].player
+
+
+def _described(submissions: Sequence[Submission], rules: Rules) -> str:
+    """Submissions that are newest first. It gives nothing away that a freeze holds."""
+    first, when = submissions[-1], times.show(submissions[-1].received, rules.tz)
+    held, in_round = "held " * first.held, f" in round {first.round!r}" * bool(first.round)
+    if _is_one_match(submissions):
+        result = "v" if held else f"{show_score(first.values['for'])}-{show_score(first.values['against'])}"
+        return f"the {held}match {first.player} {result} {first.opponent}{in_round}, sent at {when}"
+    if len(submissions) == 1:
+        score = "a held score" if held else show_score(first.amount, rules.display)
+        return f"{score} for {first.player!r}{in_round}, sent at {when}"
+    are_matches = all(each.opponent for each in submissions)
+    rows = f"{len(submissions) // 2:,} matches" if are_matches else f"{len(submissions):,} scores"
+    players = len({each.player for each in submissions})
+    return f"{rows} of {players:,} player{'s' * (players > 1)}, sent at {when}"
+
+
+@click.command(epilog=options.example("ranktop freeze contest", "ranktop freeze contest --at 16:00"))
+@click.argument("board")
+@click.option("--at", metavar="TIME", help="Hold the scores from then on, such as 16:00, 90m or '2027-01-31 16:00'.")
+@options.url
+def freeze(board: str, at: str | None, url: str | None) -> None:
+    """Hold new scores back until `reveal`.
+
+    They are accepted and checked, and every screen shows only how many a player has waiting.
+    `ranktop top BOARD --unfrozen` prints the true table.
+    """
+    found, before = options.existing(options.connect(url), board)
+    found.freeze(at)
+    snapshot, name = found.snapshot(count=0), shlex.quote(board)
+    start = snapshot.rules.freeze_at
+    if start and not snapshot.frozen:
+        when = f"{times.show(start, snapshot.rules.tz)}, in {show_duration(start.timestamp() - snapshot.now)}"
+        output.note(f"{board} freezes at {when}. `ranktop reveal {name} --all` calls that off.")
+        return
+    since = f" from {times.show(start, snapshot.rules.tz)}" if start else ""
+    output.note(f"{board} is frozen{since}. `ranktop reveal {name}` uncovers one player at a time.")
+    if start and before.size and not snapshot.rules.history:
+        output.note("It keeps no history, so the scores that it has taken already stay on the board.")
+
+
+@click.command(epilog=options.example("ranktop reveal contest", "ranktop reveal contest --every 3s"))
+@click.argument("board")
+@click.option("--every", type=options.LENGTH, help="Go on to the winner, with this long between players.")
+@click.option("--all", "at_once", is_flag=True, help="End the freeze at once.")
+@options.output_format
+@options.url
+def reveal(board: str, every: float | None, at_once: bool, form: str, url: str | None) -> None:
+    """Uncover the lowest-placed player who has scores waiting.
+
+    Players who are not on the board yet come first. The freeze ends with the last player.
+    """
+    if at_once and every is not None:
+        raise click.UsageError("--all and --every exclude each other")
+    found, snapshot = options.existing(options.connect(url), board)
+    if not (snapshot.frozen or (at_once and snapshot.rules.has_freeze)):
+        output.note(f"{board} is not frozen, so there is nothing to reveal.")
+    elif at_once:
+        output.note(f"{board} is no longer frozen; players revealed: {found.unfreeze():,}.")
+    else:
+        _reveal_in_turn(found, every, form)
+
+
+def _reveal_in_turn(board: Leaderboard, every: float | None, form: str) -> None:
+    """In a table each player gets a line at once. Other formats come whole, at the end."""
+    revealed: list[Entry] = []
+    began = time.monotonic()
+    for turn in count_from(1):
+        entry, snapshot = board.reveal(), board.snapshot(count=0)
+        revealed += [entry] if entry else []
+        if entry and form == "table":
+            score = show_score(entry.score, snapshot.rules.display)
+            name = board.profile(entry.player, ["username"]).get("username", entry.player)
+            click.echo(printable(f"{name} is now #{entry.rank:,} with {score}"))
+        if every is None or not snapshot.frozen:
+            break
+        time.sleep(max(0, began + turn * every - time.monotonic()))
+    if form != "table":
+        standings_output.show(revealed, snapshot, form)
+    left = f"Players still waiting: {snapshot.players_waiting:,}."
+    output.note(left if snapshot.frozen else f"Nobody is waiting, so {board.name} is no longer frozen.")

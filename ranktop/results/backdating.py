@@ -1,0 +1,70 @@
+"""Turns the dates of rows into the times at which they count, and checks that the board takes those."""
+
+from array import array
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from functools import cache
+
+from leaderboard import Rules
+from leaderboard.model import times
+from leaderboard.model.seasons import time_zone
+from ranktop.results import FileError
+from ranktop.results.rules import Plan
+
+_EPOCH = datetime.fromtimestamp(0, UTC)
+
+
+def can_matter(rules: Rules) -> bool:
+    """Whether a row's time decides anything beyond its order among the other rows."""
+    return bool(rules.every or rules.history or rules.ends or rules.has_freeze or rules.ties == "first")
+
+
+def in_zone(timestamps: Sequence[float], tz: str) -> "array[float]":
+    """Unix times, from times that have no zone and were read as if they were in UTC."""
+    zone = time_zone(tz)
+
+    @cache
+    def offset(minute: float) -> float:
+        local = times.from_microseconds(round(minute) * 60 * times.SECOND).replace(tzinfo=zone)
+        return (local - _EPOCH).total_seconds() - minute * 60
+
+    return array("d", (each + offset(each // 60) for each in timestamps))
+
+
+def check(timestamps: Sequence[float], plan: Plan, where: Callable[[int], str]) -> None:
+    """Raises an error that names the first row whose time the board would refuse."""
+    rules, board = plan.rules, repr(plan.board)
+    limits: list[tuple[Callable[[float], bool], str]] = [
+        (lambda at: at <= 0, "which is before 1970"),
+        (
+            lambda at: at > plan.now + times.CLOCK_SKEW,
+            f"which is in the future; times without a zone are in {rules.tz}",
+        ),
+    ]
+    if ends := rules.ends:
+        limits.append((lambda at: min(at, plan.now) >= ends.timestamp(), f"when {board} had ended"))
+    if schedule := rules.schedule():
+        if schedule.labelled(schedule.at(max(1, min(timestamps))).label) is None:
+            limits.append((lambda at: at < rules.origin / 1000, f"before the first season of {board}"))
+        if rules.keep is not None:
+            current = schedule.at(min(plan.now, ends.timestamp() - 0.001) if ends else plan.now)
+            kept_from = rules.shift(current, -rules.keep).start
+            limits.append((lambda at: at < kept_from, f"in a season that {board} no longer keeps"))
+    for is_refused, reason in limits:
+        if is_refused(min(timestamps)) or is_refused(max(timestamps)):
+            rows = [row for row, at in enumerate(timestamps) if is_refused(at)]
+            when = times.show(times.from_microseconds(round(timestamps[rows[0]] * times.SECOND)), rules.tz)
+            raise FileError(
+                f"{where(rows[0])} is dated {when}, {reason} (such rows: {len(rows):,}); "
+                "leave those rows out, or leave out --time to count every row as of now"
+            )
+
+
+def seasons_of(timestamps: Sequence[float], plan: Plan) -> list[str]:
+    """The labels of the seasons that times in order fall in."""
+    schedule, labels, end = plan.rules.schedule(), list[str](), 0.0
+    for at in timestamps if schedule else ():
+        if schedule and at >= end:
+            season = schedule.at(min(at, plan.now))
+            labels, end = [*labels, season.label], season.end
+    return list(dict.fromkeys(labels))
