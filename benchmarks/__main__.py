@@ -1,11 +1,12 @@
 import click
 
-from benchmarks import durability, features, library, rebuilds, report, scale, screen, tables, values
+from benchmarks import durability, features, history, library, rebuilds, report, scale, screen, tables, values
 
-COMPARISONS = {"library": library.run, "screen": screen.run, "values": values.run}
+COMPARISONS = {"library": library.run, "screen": screen.run, "values": values.run, "history": history.run}
 TABLES = {
     "rules": features.rules,
     "tables": tables.run,
+    "replays": history.costs,
     "server": scale.server_time,
     "upkeep": scale.upkeep,
     "rebuilds": rebuilds.run,

@@ -16,7 +16,6 @@ from leaderboard.model.rules import Rules
 
 BASE, REMOVE = "base", "remove"
 """The modes of a player's starting point in a replay, and of their removal."""
-_FIELDS = 7
 _LIST_OF_FOUR = b"\x94"
 
 
@@ -63,9 +62,10 @@ class Logged(NamedTuple):
 def entries_in(packed: Sequence[Any], log: int) -> list[Logged]:
     """`packed` comes from lua/history/entries.lua."""
     ids, values, void = packed
-    fields = unpack(encode(values))
-    players, amounts, scores, modes, backs, into_writes, details = (fields[n::_FIELDS] for n in range(_FIELDS))
-    moments = list(map(moment_of, ids))
+    if not ids:
+        return []
+    players, amounts, scores, modes, backs, into_writes, details = zip(*unpack(encode(values)), strict=True)
+    moments = list(map(int, "".join(ids).split("-0")[:-1]))
     ats = moments
     if any(details):
         ats = [each.get("at", moment) if each else moment for moment, each in zip(moments, details, strict=True)]

@@ -210,6 +210,6 @@ def result(layout: Layout, player: str, outcome: Outcome) -> Result:
         if values is not False:
             done.values = records.values_in_order(values or {}, layout.rules)
         if moment:
-            done.submission = str(Address(season, league, moment))
+            done.submission = str(Address(season, league, int(moment)))
     done.__class__ = Result
     return done  # type: ignore[no-any-return]

@@ -1,5 +1,6 @@
 """Subcommands that read: `top`, `rank`, `boards`, `seasons` and `events`."""
 
+import gc
 import signal
 import sys
 from dataclasses import replace
@@ -30,6 +31,8 @@ def top(board: str, count: int, at: str | None, unfrozen: bool, season: str | No
         waiting = found.waiting() if snapshot.frozen else None
         standings_output.show(found.page(1, count, profiles=True), snapshot, form, waiting)
     else:
+        # A replay makes many small objects and no cycles, and collecting would take a third of its time.
+        gc.disable()
         entries = found.standings(at=at, unfrozen=unfrozen)[:count]
         profiles = found.profiles([entry.player for entry in entries], ["username"])
         entries = [replace(entry, profile=profiles[entry.player]) for entry in entries]

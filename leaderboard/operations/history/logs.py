@@ -32,6 +32,7 @@ class State(NamedTuple):
     revision: str
     """The same for a trim."""
     banned: set[str]
+    has_bans: bool
     now: int
 
 
@@ -93,7 +94,7 @@ class Logs:
             reply = await self.run(scripts.LOG_STATE, request | {"players": some})
             oldest = reply["now"] - round(age * times.SECOND) if (age := self.rules.history_age) else 0
             logs = {number: LogState.of(each, some, oldest) for number, each in enumerate(reply["logs"], 1)}
-            found = found or State(logs, {}, reply["revision"], set(), reply["now"])
+            found = found or State(logs, {}, reply["revision"], set(), reply["has_bans"], reply["now"])
             for number, each in logs.items():
                 found.logs[number].add_players(each)
             found.versions.update(zip(some, reply["versions"], strict=False))

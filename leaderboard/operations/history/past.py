@@ -43,10 +43,12 @@ async def _replayed(logs: Logs, at: int, unfrozen: bool) -> list[Entry] | None:
             if page[0].moment < kept_from:
                 outdated = max(outdated, *(entry.at for entry in page if entry.moment < kept_from))
     histories = by_player(entries)
+    with_bases: set[str] = set()
     for number in {table.set_of(number) for number in table.logs}:
         for step in await logs.owner.run_in_steps(logs.layout, scripts.SCAN_BASES, {"standings": number}):
-            histories.update((player, []) for player in step["players"] if player not in histories)
-    state = await logs.state(histories)
+            with_bases.update(step["players"])
+    histories.update((player, []) for player in with_bases - histories.keys())
+    state = await logs.state(histories if first.has_bans or logs.rules.has_freeze else with_bases)
     if any(state.logs[number].floor != each.floor for number, each in first.logs.items()):
         return None
     _check_begun(logs, state, at, outdated)

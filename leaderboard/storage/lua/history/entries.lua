@@ -2,10 +2,10 @@
 -- keys: VOIDED[]
 -- commands: EXISTS SMISMEMBER
 
--- What model/log.py reads from a reply of XRANGE: the ids, all the values as one MessagePack list, and for each entry
+-- What model/log.py reads from a reply of XRANGE: the ids, all the values in one MessagePack list, and for each entry
 -- 1 if it is void.
 local function packed_entries(standings, entries)
-  local ids, values = {}, {struct.pack('>BI4', 0xdd, 7 * #entries)}
+  local ids, values = {}, {struct.pack('>BI4', 0xdd, #entries)}
   for i = 1, #entries do ids[i], values[i + 1] = entries[i][1], entries[i][2][2] end
   local has_void = ids[1] and redis.call('EXISTS', VOIDED[standings]) == 1
   return {ids, table.concat(values), has_void and redis.call('SMISMEMBER', VOIDED[standings], unpack(ids)) or {}}

@@ -1,12 +1,13 @@
--- LATEST has up to three MessagePack numbers for each player: the moment of their last entry, or 0; the latest time
--- that any of their entries or their base has, unless it is that moment; and how often they were restated since.
+-- LATEST has three doubles for each player: the moment of their last entry, or 0; the latest time that any of their
+-- entries or their base has; and how often they were restated since. Where the first says it all, there is only that.
 -- keys: LATEST[]
 -- commands: HGET HSET
 
 local function unpack_latest(packed)
   if not packed then return 0, 0, 0 end
-  local moment, time, restated = cmsgpack.unpack(packed)
-  return moment, time or moment, restated or 0
+  if #packed > 8 then return struct.unpack('>ddd', packed) end
+  local moment = struct.unpack('>d', packed)
+  return moment, moment, 0
 end
 
 local function latest_of(standings, player)
@@ -16,5 +17,6 @@ end
 -- Call this when the player's history has changed other than by a new entry.
 local function mark_restated(standings, player, least_time)
   local moment, time, restated = latest_of(standings, player)
-  redis.call('HSET', LATEST[standings], player, cmsgpack.pack(moment, math.max(time, least_time), restated + 1))
+  local packed = struct.pack('>ddd', moment, math.max(time, least_time), restated + 1)
+  redis.call('HSET', LATEST[standings], player, packed)
 end

@@ -6,18 +6,18 @@
 if quick_reply then
   local player, call, time = request.player, redis.call, redis.call('TIME')
   local latest = call('HGET', LATEST[1], player)
-  local previous, moment = latest and cmsgpack.unpack(latest) or 0, time[1] * 1000000 + time[2]
+  local previous, moment = latest and struct.unpack('>d', latest) or 0, time[1] * 1000000 + time[2]
   local function entry()
     local back = previous > 0 and moment - previous or 0
-    return cmsgpack.pack(player, request.amount, quick_score, request.mode or DEFAULT_MODE, back, 0, false)
+    return cmsgpack.pack({player, request.amount, quick_score, request.mode or DEFAULT_MODE, back, 0, false})
   end
   if type(redis.pcall('XADD', LOG[1], time[1] .. string.format('%06d', time[2]), '', entry())) ~= 'string' then
     -- The clock is behind the log.
     moment = tonumber(string.sub(call('XREVRANGE', LOG[1], '+', '-', 'COUNT', '1')[1][1], 1, -3)) + 1
     call('XADD', LOG[1], text(moment), '', entry())
   end
-  latest = cmsgpack.pack(moment)
+  latest = struct.pack('>d', moment)
   call('HSET', LATEST[1], player, latest)
   -- The list grows to nine fields, with false for the values and then the moment.
-  quick_reply = '\153' .. string.sub(quick_reply, 2) .. '\194' .. latest
+  quick_reply = '\153' .. string.sub(quick_reply, 2) .. '\194\203' .. latest
 end

@@ -4,7 +4,7 @@
 -- needs: begin_read version latest clock
 -- keys: LOG[] LATEST[] BASES[] LOG_METADATA[] BANS
 -- args: LOG_COUNT
--- commands: HMGET XLEN XRANGE SMISMEMBER
+-- commands: HMGET XLEN XRANGE EXISTS SMISMEMBER
 
 local players, late_fields, logs, versions = request.players, {}, {}, {}
 for i = 1, #players do
@@ -32,5 +32,6 @@ for standings = 1, tonumber(LOG_COUNT) do
 end
 return cmsgpack.pack({
   logs = logs, versions = versions, revision = revision_of_logs(), now = math.floor(clock() * 1000),
+  has_bans = redis.call('EXISTS', BANS) == 1,
   banned = players[1] and redis.call('SMISMEMBER', BANS, unpack(players)) or {},
 })
