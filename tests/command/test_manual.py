@@ -1,4 +1,4 @@
-"""The examples in docs/tables.md do what the page says."""
+"""The examples in docs/tables.md and docs/history.md do what the pages say."""
 
 import re
 import shlex
@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-PAGE = (Path(__file__).parents[2] / "docs" / "tables.md").read_text("utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = "".join((DOCS / name).read_text("utf-8") for name in ("tables.md", "history.md"))
 
 
 def blocks(language):
@@ -24,7 +25,7 @@ def test_the_commands(ranktop, tmp_path, monkeypatch, session):
         assert shown in ("...\n", printed)
 
 
-@pytest.mark.parametrize("program", blocks("python"), ids=lambda program: program.split()[4])
+@pytest.mark.parametrize("program", blocks("python"), ids=lambda program: program.split('"')[1])
 def test_the_programs(url, monkeypatch, capsys, program):
     monkeypatch.setenv("REDIS_URL", url)
     exec(program, {})
