@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ from leaderboard.model import times
 from leaderboard.model.checks import encode
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.packing import pack, unpack
-from leaderboard.model.results import NOTHING, Submission
+from leaderboard.model.results import NOTHING, Result, Submission
 from leaderboard.model.rules import Rules
 
 BASE, REMOVE = "base", "remove"
@@ -37,6 +37,11 @@ class Logged(NamedTuple):
     back: int = 0
     into_write: int = 0
     void: int = 0
+
+    @property
+    def place(self) -> tuple[int, int]:
+        """Where it stands in the order in which entries count."""
+        return self.at, self.moment
 
     @property
     def previous(self) -> int:
@@ -90,6 +95,11 @@ class Base(NamedTuple):
     stamp: str | bool
     record: str | bool
 
+    @property
+    def place(self) -> tuple[int, int]:
+        """That of the last entry in it."""
+        return self.at, self.moment
+
     def packed(self) -> bytes:
         return pack(list(self)).removeprefix(_LIST_OF_FOUR)
 
@@ -102,6 +112,14 @@ class Secret(NamedTuple):
 
     def covers(self, entry: Logged) -> bool:
         return entry.mode != REMOVE and (entry.moment >= self.since or entry.at >= (self.dated_from or entry.at + 1))
+
+    def applied_to(self, entry: Logged, found: Submission, *, unfrozen: bool) -> Submission:
+        found = replace(found, held=self.covers(entry))
+        if found.held and not unfrozen:
+            return replace(found, amount=None, score=None, values=NOTHING, data=NOTHING)
+        # A backdated entry that came after those which a freeze has since taken off the board has them in its score.
+        may_tell = self.dated_from and entry.moment >= self.dated_from
+        return replace(found, score=None) if may_tell and not unfrozen else found
 
 
 @dataclass(slots=True)
@@ -155,9 +173,6 @@ class LogState:
         self.late |= other.late
         self.secrets |= other.secrets
 
-    def is_secret(self, entry: Logged) -> bool:
-        return entry.player in self.secrets and self.secrets[entry.player].covers(entry)
-
 
 class Address(NamedTuple):
     """Where a submission is. As text, this is its id."""
@@ -171,7 +186,7 @@ class Address(NamedTuple):
 
 
 def parse_id(given: object, rules: Rules) -> Address:
-    text = given.id if isinstance(given, Submission) else given
+    text = given.id if isinstance(given, Submission) else given.submission if isinstance(given, Result) else given
     *place, moment = text.split("/") if isinstance(text, str) else [""]
     if len(place) == bool(rules.every) + bool(rules.leagues) and re.fullmatch("[0-9a-f]{12,13}", moment):
         league = place[-1] if rules.leagues else None
@@ -180,7 +195,7 @@ def parse_id(given: object, rules: Rules) -> Address:
     raise InvalidInputError(f"{text!r:.80} is not the id of a submission to this board; its history lists them")
 
 
-def submission(entry: Logged, season: str | None, league: str | None, *, held: bool) -> Submission:
+def submission(entry: Logged, season: str | None, league: str | None) -> Submission:
     data = entry.detail("data")
     return Submission(
         id=str(Address(season, league, entry.moment)),
@@ -197,5 +212,4 @@ def submission(entry: Logged, season: str | None, league: str | None, *, held: b
         opponent=entry.detail("opponent"),
         league=league,
         season=season,
-        held=held,
     )

@@ -59,11 +59,11 @@ def is_before_base(table: Table, states: States, entry: Logged, entries: Iterabl
     if not _follows(entry, states[number].bases.get(entry.player), states[number].floor):
         return True
     removals = (each for each in entries if each.mode == REMOVE and each.log in table.logs)
-    return any(table.set_of(each.log) == number and each[:2] > entry[:2] for each in removals)
+    return any(table.set_of(each.log) == number and each.place > entry.place for each in removals)
 
 
 def _follows(entry: Logged, base: Base | None, floor: int) -> bool:
-    return entry.at >= floor and (base is None or entry[:2] > base[:2])
+    return entry.at >= floor and (base is None or entry.place > base.place)
 
 
 def thinned(points: Sequence[tuple[int, float]], most: int) -> Sequence[tuple[int, float]]:

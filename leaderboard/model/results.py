@@ -109,14 +109,15 @@ class Submission:
         amount: What was sent. For a match, the side's points; its goals are among the `values`.
         score: The player's score when it had been applied. A later undo does not change this.
         void: Whether it has been taken back.
-        held: Whether a freeze is holding it.
+        held: Whether a freeze is holding it. Unless you asked for it `unfrozen`, it then has no amount, score, values
+            or data. The score of another is None too, if it could include a held one.
     """
 
     id: str
     at: datetime
     player: str
-    amount: float
-    score: float
+    amount: float | None
+    score: float | None
     void: bool
     mode: str
     received: datetime
@@ -189,6 +190,7 @@ class Snapshot:
         rounds: The names of the rounds that any player has, in the order in which they first came.
         waiting: On a frozen board, how many scores each of the players above has waiting, if any.
         players_waiting: How many players have scores waiting, whether they are on the board yet or not.
+        held_rounds: On a frozen board, the `rounds` with those that have only held scores.
     """
 
     owner: str
@@ -215,6 +217,7 @@ class Snapshot:
     rounds: tuple[str, ...] = ()
     waiting: Mapping[str, int] = _mapping()
     players_waiting: int = 0
+    held_rounds: tuple[str, ...] = ()
 
     @property
     def frozen(self) -> bool:

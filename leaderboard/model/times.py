@@ -12,7 +12,7 @@ from leaderboard.model.seasons import is_length, parse_length, time_zone
 
 When = datetime | date | timedelta | int | float | str
 """A time. A number is Unix seconds, and a timedelta counts from now."""
-Meaning = Literal["past", "end", "start"]
+Meaning = Literal["score", "standings", "end", "start"]
 """What a time is for, which decides what "17:00", "2h" and a bare day stand for."""
 
 CLOCK_SKEW = 60
@@ -23,6 +23,8 @@ SECOND = 1_000_000
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LAST = datetime(2200, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
+_CLOCK_STEP = timedelta(milliseconds=1)
+"""The server's time comes in whole milliseconds, so this much later is after all that has happened."""
 _DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _DAY_AND_CLOCK = re.compile(r"(yesterday|today|tomorrow)? *(?:([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?)?")
 _EXAMPLES = "17:00, yesterday, 2027-01-31, '2027-01-31 17:00', 2h or '2h ago'"
@@ -40,7 +42,7 @@ def depends_on_now(when: object) -> bool:
     return not isinstance(when, datetime | Real | Decimal)
 
 
-def resolve(when: object, now_ms: int, tz: str, meaning: Meaning = "past") -> datetime:
+def resolve(when: object, now_ms: int, tz: str, meaning: Meaning) -> datetime:
     """The instant, in UTC. A time without a zone is in `tz`."""
     now, zone = from_microseconds(now_ms * 1000), time_zone(tz)
     try:
@@ -64,8 +66,10 @@ def _instant(when: object, now: datetime, zone: tzinfo, meaning: Meaning) -> dat
         end = datetime.combine(when + timedelta(1), time(), zone).astimezone(UTC)
         if meaning == "end":
             return end
-        # The day's last instant, so that a score for it follows the others, and its standings are the final ones.
-        return now + timedelta(milliseconds=1) if when == now.astimezone(zone).date() else end - _MICROSECOND
+        if when == now.astimezone(zone).date():
+            return now + _CLOCK_STEP
+        # A day's standings are its final ones. A score for it follows the others, and leaves room for more like it.
+        return end - (_MICROSECOND if meaning == "standings" else timedelta(seconds=1))
     if isinstance(when, timedelta):
         return now + when
     if isinstance(when, Real | Decimal) and not isinstance(when, bool):
@@ -75,11 +79,12 @@ def _instant(when: object, now: datetime, zone: tzinfo, meaning: Meaning) -> dat
 
 def _parsed(given: str, now: datetime, meaning: Meaning) -> datetime | date | timedelta | float:
     text = given.strip()
-    words = text.lower()
+    words, is_past = text.lower(), meaning in ("score", "standings")
     if words == "now":
-        return timedelta(milliseconds=meaning == "past")
+        return _CLOCK_STEP if is_past else timedelta()
     if is_length(length := words.removesuffix("ago").strip()):
-        return timedelta(seconds=parse_length(length)) * (-1 if length != words or meaning == "past" else 1)
+        seconds = parse_length(length)
+        return timedelta(seconds=-seconds if is_past or words.endswith("ago") else seconds)
     if re.fullmatch(r"\d{9,11}(\.\d+)?", text):
         return float(text)
     if words and (found := _DAY_AND_CLOCK.fullmatch(words)):
@@ -96,10 +101,15 @@ def _parsed(given: str, now: datetime, meaning: Meaning) -> datetime | date | ti
 
 def _occurrence(clock: time, now: datetime, meaning: Meaning) -> datetime:
     """The latest for the past, the next for an end, and the nearest for a start."""
-    days = [datetime.combine(now.date() + timedelta(days), clock, now.tzinfo) for days in (-1, 0, 1)]
-    if meaning == "past":
-        return max(each for each in days if each <= now + timedelta(seconds=CLOCK_SKEW))
-    return min((each for each in days if meaning == "start" or each > now), key=lambda each: abs(each - now))
+    days = (now.date() + timedelta(days) for days in (-1, 0, 1))
+    # Where the clocks go back, a time comes twice.
+    found = [datetime.combine(day, clock.replace(fold=n), now.tzinfo).astimezone(UTC) for day in days for n in (0, 1)]
+    now = now.astimezone(UTC)
+    if meaning == "start":
+        return min(found, key=lambda each: abs(each - now))
+    if meaning == "end":
+        return min(each for each in found if each > now)
+    return max(each for each in found if each <= now + timedelta(seconds=CLOCK_SKEW))
 
 
 def show(when: datetime, tz: str) -> str:

@@ -10,7 +10,7 @@ from leaderboard.model.errors import InvalidInputError, LeaderboardError, Misfit
 from leaderboard.model.needs import Needs
 from leaderboard.model.results import Batch
 from leaderboard.model.rules import Mode
-from leaderboard.model.times import When
+from leaderboard.model.times import SECOND, When
 from leaderboard.operations import dates, fitting
 from leaderboard.operations.history import late, trimming
 from leaderboard.storage import features, scripts
@@ -59,7 +59,7 @@ async def submit_many(
         raise refusal("NO_ROUND", board.name)
     if rows.times:
         rows = dates.put_in_order(board, await board.locate_to_write(), rows)
-    done = skipped = 0
+    done = skipped = untrimmed = 0
     is_repeat, most = bool(total), sides if singly else total
     while done < total:
         start, end = done, done + min(most, rows_in_a_step(board, await board.known_layout()))
@@ -83,14 +83,21 @@ async def submit_many(
         is_repeat = is_repeat and not applied
         if applied and done < min(end, total):
             most = done - start
-        if applied and layout.rules.history:
-            await trimming.after_write(board, layout, done - start)
+        untrimmed += done - start if applied else 0
+        if untrimmed and layout.rules.history and not _goes_on_in(layout, rows.times[done : done + 1]):
+            await trimming.after_write(board, layout, untrimmed)
+            untrimmed = 0
         if season and done < total and not rows.times:
             # The rest goes to the same season, even if that ends meanwhile.
             board = board.in_season(season)
         if progress:
             progress(done // sides)
     return Batch((done - skipped) // sides, skipped // sides, is_repeat)
+
+
+def _goes_on_in(layout: Layout, next_time: Sequence[int]) -> bool:
+    """Whether a backdated batch has another row for this season, which a trim could put before its player's base."""
+    return any(layout.season is None or at < layout.season.end * SECOND for at in next_time)
 
 
 async def _backdated_step(

@@ -12,6 +12,7 @@ from itertools import product
 from leaderboard.model.errors import ConflictError, UnavailableError
 from leaderboard.model.rules import DEFAULTS, Rules
 from leaderboard.operations import repair, seasons
+from leaderboard.operations.history import everyone
 from leaderboard.operations.lock import Lock
 from leaderboard.storage import scripts
 from leaderboard.storage.binding import BoundScript, bind
@@ -22,19 +23,22 @@ from leaderboard.storage.scripts import Script
 
 def is_needed(old: Rules, new: Rules) -> bool:
     differs = (old.index_definition, old.promote, old.leagues) != (new.index_definition, new.promote, new.leagues)
-    return differs or bool(old.history) != bool(new.history) or needs_bases(old, new)
+    return differs or bool(old.history) != bool(new.history) or bool(new.history and old.order != new.order)
 
 
-def needs_bases(old: Rules, new: Rules) -> bool:
+async def _needs_bases(owner: BoardContext, old: Rules, new: Rules) -> bool:
     """Whether replays must start from the present records: there is no history yet, or another score would be best."""
-    chooses_anew = "best" in (old.mode, new.mode) and (old.order, old.tiebreaks) != (new.order, new.tiebreaks)
-    return bool(new.history and (chooses_anew or not old.history))
+    if not (old.history and new.history):
+        return bool(new.history)
+    same_best = old.order == new.order and replace(old, ties=new.ties).index_definition == new.index_definition
+    return not same_best and await everyone.has_best_scores(owner)
 
 
 async def convert(owner: BoardContext, old: Layout, new: Layout, conditions: Mapping[str, object]) -> None:
     """`conditions` are what lua/scripts/create.lua checks. `keep` must be the same in both layouts."""
     rules = new.rules
-    if needs_bases(old.rules, rules) and old.is_frozen:
+    needs_bases = await _needs_bases(owner, old.rules, rules)
+    if needs_bases and old.is_frozen:
         raise ConflictError(f"{owner.name!r} is frozen, so its history cannot begin now; reveal it first")
     async with Lock(owner) as lock:
         await lock.take()
@@ -52,7 +56,7 @@ async def convert(owner: BoardContext, old: Layout, new: Layout, conditions: Map
                 await _pin(season, old, lock)
                 if needs_indexes:
                     await _build_indexes(season, old, rules, lock)
-                if needs_bases(old.rules, rules):
+                if needs_bases:
                     await _make_bases(season, old, rules, lock)
 
             async def prepare(layout: Layout, script: Script) -> tuple[BoundScript, object]:
@@ -72,6 +76,8 @@ async def convert(owner: BoardContext, old: Layout, new: Layout, conditions: Map
             # The first release knows a league only by its number.
             for season in kept:
                 await _pin(season, replace(layout, stored_rules=new.stored_rules), lock)
+    if old.rules.history and rules.history and rules.ties == "first" != old.rules.ties:
+        await everyone.order_ties(owner)
 
 
 async def delete_unused_keys(owner: BoardContext, kinds: tuple[str, ...] = INDEX_KINDS) -> None:

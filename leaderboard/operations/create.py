@@ -28,7 +28,7 @@ async def create(board: BoardContext, changes: Mapping[str, object]) -> Rules:
             if new.stored_rules != old.stored_rules:
                 new = await _change(board, old, new)
                 was_bounded_as, old = old.rules.history, await board.locate()
-                if old.rules.history not in (None, "all", was_bounded_as) and not old.rules.has_freeze:
+                if old.rules.history not in (None, "all", was_bounded_as):
                     await trimming.trim_every_season(board)
             break
     if old.retirement_due:
@@ -54,6 +54,8 @@ def _under(old: Layout, rules: Rules) -> Layout:
 async def _change(board: BoardContext, old: Layout, new: Layout) -> Layout:
     if not (old.stored_rules or new.rules.has_records) and await leftovers.has_data(board, new):
         new = _under(old, replace(new.rules, data=True))
+    if not old.stored_rules and await leftovers.holds_scores(board, new):
+        new = _under(old, replace(new.rules, frozen=True))
     if not old.stored_rules and (rules := await leftovers.fitted(board, new)):
         new = _under(old, rules)
         # Scores under the board's bare name belong to these rules only if those keep them there.

@@ -12,9 +12,9 @@ from leaderboard.storage.layout import Layout
 from leaderboard.storage.refusals import refusal
 
 
-def resolve(when: object, layout: Layout) -> int:
+def resolve(when: object, layout: Layout, meaning: times.Meaning = "score") -> int:
     """In Unix microseconds."""
-    return times.microseconds(times.resolve(when, layout.located_at, layout.rules.tz))
+    return times.microseconds(times.resolve(when, layout.located_at, layout.rules.tz, meaning))
 
 
 def _latest_allowed(layout: Layout) -> int:

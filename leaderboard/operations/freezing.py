@@ -2,24 +2,20 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
-from functools import partial
 from typing import Any, NamedTuple
 
 from leaderboard.model import ranking, times
 from leaderboard.model.errors import ConflictError, RulesChangedError
-from leaderboard.model.log import BASE, Logged, Secret
+from leaderboard.model.log import BASE, Logged
 from leaderboard.model.results import Entry
 from leaderboard.model.rules import Rules
 from leaderboard.operations import scans, seasons
-from leaderboard.operations.history import refolding, restating
+from leaderboard.operations.history import everyone, refolding
 from leaderboard.operations.history.logs import Logs
 from leaderboard.operations.lock import Lock
 from leaderboard.storage import formats, scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
-
-_REVEALED_IN_A_STEP = 200
 
 
 class _Hold(NamedTuple):
@@ -42,46 +38,25 @@ async def freeze(board: BoardContext, when: object) -> None:
         new = rules.with_freeze(start)
         if new == rules:
             return
-        if (
-            start
-            and layout.is_frozen
-            and start > (rules.freeze_at or times.from_microseconds(0))
-            and await _any_waiting(owner)
-        ):
-            raise ConflictError(f"{owner.name!r} is frozen and holds scores already; reveal those first")
-        takes_back = start and rules.history and times.microseconds(start) < layout.located_at * 1000
+        if start and layout.is_frozen and (rules.freeze_at is None or start > rules.freeze_at):
+            if (await _first_waiting(owner, layout))[1]:
+                raise ConflictError(f"{owner.name!r} is frozen and holds scores already; reveal those first")
+            await unfreeze(owner)
+            continue
         with suppress(RulesChangedError):
+            if start and rules.history and (at := times.microseconds(start)) < layout.located_at * 1000:
+                await everyone.check_known_since(owner, at)
+                # Until all those scores are off the board, the rules have both fields. So a repeat goes on with that.
+                layout = await _store(owner, layout, replace(new, frozen=True))
+                await everyone.hold_since(owner, at)
             await _store(owner, layout, new)
-            if start and takes_back:
-                await _take_off_the_board(owner, start)
             return
 
 
-async def _store(owner: BoardContext, layout: Layout, rules: Rules, lock: str | None = None) -> None:
+async def _store(owner: BoardContext, layout: Layout, rules: Rules, lock: str | None = None) -> Layout:
     request = {"rules": formats.dump_rules(rules), "events": layout.events("rules"), "lock": lock}
     await owner.run_under(layout, scripts.CREATE, request)
-
-
-async def _take_off_the_board(owner: BoardContext, start: datetime) -> None:
-    """Holds the scores that are on the board already and are dated from `start` on, as far as the history has them."""
-    at = times.microseconds(start)
-    for season in await _seasons(owner):
-        logs = Logs(owner, await season.locate())
-        players = list({each.player: None async for page in logs.since(1, at) for each in page if each.at >= at})
-        step = restating.players_in_a_step(logs)
-        for first in range(0, len(players), step):
-            await restating.despite_writers(logs, partial(_hold_anew, logs, players[first : first + step], at))
-
-
-async def _hold_anew(logs: Logs, players: list[str], at: int) -> None:
-    histories = await restating.load(logs, players)
-    entries = {player: histories.entries[player] for player in players}
-    restated = await restating.restated(
-        logs, histories, entries, shown_too=True, secret=Secret(histories.state.now, at)
-    )
-    await logs.run(
-        scripts.RESTATE, {"restated": {p: each | {"void": []} for p, each in restated.items()}, "quietly": True}
-    )
+    return replace(layout, rules=rules, stored_rules=formats.dump_rules(rules))
 
 
 async def _seasons(board: BoardContext) -> list[BoardContext]:
@@ -113,10 +88,6 @@ async def _first_waiting(board: BoardContext, layout: Layout) -> tuple[BoardCont
             if found := await _waiting(season, layout):
                 return season, found
     return own, found
-
-
-async def _any_waiting(board: BoardContext) -> bool:
-    return bool((await _first_waiting(board, await board.locate()))[1])
 
 
 async def waiting(board: BoardContext) -> dict[str, int]:
@@ -165,11 +136,12 @@ async def unfreeze(board: BoardContext) -> int:
     async with Lock(owner) as lock:
         await lock.take()
         layout = await owner.locate()
+        step = 20 if layout.rules.rounds else 200
         for season in await _seasons(owner):
             holds = sorted(await _holds(season, layout), key=lambda hold: hold.since)
             players.update(hold.player for hold in holds if hold.waiting and not hold.is_banned)
-            for start in range(0, len(holds), _REVEALED_IN_A_STEP):
-                some = [hold.player for hold in holds[start : start + _REVEALED_IN_A_STEP]]
+            for start in range(0, len(holds), step):
+                some = [hold.player for hold in holds[start : start + step]]
                 await season.run_under(layout, scripts.REVEAL, {"players": some, "quietly": True, "lock": lock.token})
             await lock.renew()
         await _store(owner, layout, replace(layout.rules, frozen=False, freeze_at=None), lock.token)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from leaderboard.model.rules import Rules
 from leaderboard.model.seasons import is_length, parse_length
 from leaderboard.storage.context import BoardContext
-from leaderboard.storage.layout import Layout
+from leaderboard.storage.layout import HELD_KEYS, Layout
 
 
 async def fitted(board: BoardContext, new: Layout) -> Rules | None:
@@ -31,6 +31,11 @@ async def fitted(board: BoardContext, new: Layout) -> Rules | None:
 async def has_data(board: BoardContext, new: Layout) -> bool:
     """A program seldom declares `data`, which the first score with any sets. Without it, that data would go stale."""
     return bool(await board.transport.command("EXISTS", *new.unused_keys(("records",))))
+
+
+async def holds_scores(board: BoardContext, new: Layout) -> bool:
+    """No program declares a freeze. Without one, the scores that it held would never be revealed."""
+    return bool(await board.transport.command("EXISTS", new.season_key(HELD_KEYS["WAITING"])))
 
 
 async def _has_its_records(board: BoardContext, new: Layout) -> bool:

@@ -23,9 +23,13 @@ async def set_expiry(board: BoardContext, length: Length | None) -> None:
         if not 0 <= (seconds := checks.score(length, "seconds")) <= MAX_SECONDS:
             raise InvalidInputError("an expiry must be from 0 seconds to 100 years away, or None for never")
         milliseconds = math.ceil(round(seconds * 1000, 6))
-    if milliseconds is not None and (layout := await board.known_layout()).rules.span:
-        raise refusal("OVERLAPS", layout.owner)
-    await board.run(scripts.EXPIRE, {"milliseconds": milliseconds})
+
+    async def prepare(layout: Layout, script: Script) -> tuple[BoundScript, object]:
+        if milliseconds is not None and layout.rules.span:
+            raise refusal("OVERLAPS", layout.owner)
+        return bind(layout, script), {"milliseconds": milliseconds}
+
+    await board.run_prepared(scripts.EXPIRE, prepare)
 
 
 async def reset(board: BoardContext) -> None:
@@ -52,10 +56,9 @@ async def delete(board: BoardContext) -> bool:
         # A season that only other programs wrote is not listed as played, so look for its keys.
         async for found in scan(board.transport, keys.escape_pattern(keys.prefix(board.name)) + "[/:]*", "zset"):
             await _unlink(board, [key for key in found if layout.is_other_season(key)])
-    if layout.season and layout.rules.history:
         # A season that was reset or is beyond `keep` is not listed either, and may have keys left.
         async for found in scan(board.transport, keys.escape_pattern(f"ranktop:{keys.prefix(board.name)}") + "[/:]*"):
-            await _unlink(board, [key for key in found if keys.kind_of(board.name, key) in ALL_KINDS])
+            await _unlink(board, [key for key in found if keys.kind_of(board.name, key) in (*ALL_KINDS, "arrivals")])
     if layout.rules.profiles == keys.own_profiles(board.name):
         async for found in scan(board.transport, keys.escape_pattern(layout.rules.profiles) + "*", "hash"):
             await _unlink(board, found)

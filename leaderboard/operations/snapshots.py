@@ -71,6 +71,7 @@ def from_reply(layout: Layout, reply: dict[str, Any]) -> Snapshot:
         movers=None if reply["moves"] is False else dict(reply["moves"]),
         rounds=round_names(reply["leader"]),
         waiting=dict(waiting["counts"]) if waiting else NOTHING,
+        held_rounds=tuple(waiting.get("rounds", ())) if waiting else (),
         players_waiting=waiting["players"] if waiting else 0,
     )
 

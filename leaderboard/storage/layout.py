@@ -9,7 +9,7 @@ from leaderboard.model import events
 from leaderboard.model.checks import encode
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.rules import DEFAULTS, HALL, Rules
-from leaderboard.model.seasons import Season
+from leaderboard.model.seasons import Repeating, Season
 from leaderboard.storage import formats, keys
 
 LONGEST_STEP_BACK = 86_400
@@ -81,7 +81,12 @@ class Layout:
             now, latest = now_ms / 1000, schedule.labelled(latest_season)
             # A board that has ended stays in its last season.
             last = (round(rules.ends.timestamp() * 1000) - 1) / 1000 if rules.ends else now
-            times = min(now, last), reached, rules.origin / 1000, latest.start if latest else 0
+            origin = (
+                rules.origin / 1000
+                if isinstance(schedule, Repeating) or not rules.ends
+                else min(rules.origin / 1000, last)
+            )
+            times = min(now, last), reached, origin, latest.start if latest else 0
             season = schedule.at(max(time for time in times if time < now + LONGEST_STEP_BACK))
         return Layout(owner, db, stored_rules, rules, now_ms, None, season, season, latest_season=latest_season)
 

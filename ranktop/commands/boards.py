@@ -40,15 +40,17 @@ def create(name: str, rebuild_hall: bool, form: str, url: str | None, **values: 
     rule_options.note_unused(rules)
     if rebuild_hall:
         server.game(name).rebuild_hall()
-    unused = {"origin", "simulated", "index_slot", "data", "frozen", "freeze_at"}
+    unused = {"origin", "simulated", "index_slot", "data"}
     unused |= {
         rule
-        for rule in ("tiebreak", "show", "rounds", "matches", "history", "span", "ends")
+        for rule in ("tiebreak", "show", "rounds", "matches", "history", "span", "ends", "frozen", "freeze_at")
         if not getattr(rules, rule)
     }
     unused |= set() if rules.every else {"keep"} if rules.history or rules.ends else {"tz", "keep"}
     unused |= set() if rules.leagues else {"leagues", "promote", "hall", "weights"}
-    shown = asdict(rules) | {"ends": rules.ends and rules.ends.astimezone(time_zone(rules.tz))}
+    shown = asdict(rules) | {
+        rule: when.astimezone(time_zone(rules.tz)) for rule in ("ends", "freeze_at") if (when := getattr(rules, rule))
+    }
     output.record({"name": name} | {rule: value for rule, value in shown.items() if rule not in unused}, form)
     if given.get("ends") and (snapshot := board.snapshot(count=0)).rules.ends:
         left = snapshot.rules.ends.timestamp() - snapshot.now

@@ -99,11 +99,13 @@ def _described(submissions: Sequence[Submission], rules: Rules) -> str:
     """Submissions that are newest first. It gives nothing away that a freeze holds."""
     first, when = submissions[-1], times.show(submissions[-1].received, rules.tz)
     held, in_round = "held " * first.held, f" in round {first.round!r}" * bool(first.round)
+    if len(submissions) <= 2 and first.at != first.received:
+        in_round += f", dated {times.show(first.at, rules.tz)}"
     if _is_one_match(submissions):
         result = "v" if held else f"{show_score(first.values['for'])}-{show_score(first.values['against'])}"
         return f"the {held}match {first.player} {result} {first.opponent}{in_round}, sent at {when}"
     if len(submissions) == 1:
-        score = "a held score" if held else show_score(first.amount, rules.display)
+        score = "a held score" if first.amount is None else show_score(first.amount, rules.display)
         return f"{score} for {first.player!r}{in_round}, sent at {when}"
     are_matches = all(each.opponent for each in submissions)
     rows = f"{len(submissions) // 2:,} matches" if are_matches else f"{len(submissions):,} scores"
@@ -128,6 +130,10 @@ def freeze(board: str, at: str | None, url: str | None) -> None:
     if start and not snapshot.frozen:
         when = f"{times.show(start, snapshot.rules.tz)}, in {show_duration(start.timestamp() - snapshot.now)}"
         output.note(f"{board} freezes at {when}. `ranktop reveal {name} --all` calls that off.")
+        if snapshot.rules.ends and snapshot.rules.ends <= start:
+            output.note(
+                f"That holds nothing, since {board} ends at {times.show(snapshot.rules.ends, snapshot.rules.tz)}."
+            )
         return
     since = f" from {times.show(start, snapshot.rules.tz)}" if start else ""
     output.note(f"{board} is frozen{since}. `ranktop reveal {name}` uncovers one player at a time.")
@@ -150,7 +156,9 @@ def reveal(board: str, every: float | None, at_once: bool, form: str, url: str |
         raise click.UsageError("--all and --every exclude each other")
     found, snapshot = options.existing(options.connect(url), board)
     if not (snapshot.frozen or (at_once and snapshot.rules.has_freeze)):
-        output.note(f"{board} is not frozen, so there is nothing to reveal.")
+        start = snapshot.rules.freeze_at
+        until = f" until {times.show(start, snapshot.rules.tz)}" if start else ""
+        output.note(f"{board} is not frozen{until}, so there is nothing to reveal.")
     elif at_once:
         output.note(f"{board} is no longer frozen; players revealed: {found.unfreeze():,}.")
     else:

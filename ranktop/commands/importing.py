@@ -79,6 +79,8 @@ class Import:
                 entry.profile for entry in board.page(1, 1000, profiles=True)
             )
             results = changed(results, plan=results.plan.for_names(has_shared_profiles=has_profiles))
+        # The notes go by all of the rows, and a load may leave some out.
+        whole = changed(results)
         load = Load(self._server, results, append=self._append, replace=self._replace, speed=choices.replay)
         about = f"{name}: " * bool(choices.split)
         if load.done:
@@ -88,8 +90,10 @@ class Import:
         elif not before.exists and not choices.split:
             output.note(near_matches.new_board(self._url, name))
         elif before.size and not (self._replace or load.has_past_seasons):
-            for note in held.compare(board, before.size, results, all_rows=choices.all_rows):
+            for note in held.compare(board, before.size, whole, all_rows=choices.all_rows):
                 output.note(about + note)
+        if self._replace and (others := load.seasons_left_alone()):
+            output.note(f"{about}The input has no rows for these seasons, which stay as they are: {first_few(others)}")
         return load
 
     def run(self, form: str, *, dry_run: bool) -> None:

@@ -52,6 +52,7 @@ def _print_once(server: Server, boards: Sequence[str], top: int | None, form: st
     pages = []
     for name in names:
         snapshot = options.existing(server, name)[1]
+        options.note_freeze(snapshot)
         leagues = [f"{name}/{league}" for league in snapshot.parts_of(name)]
         for each, state in [(each, server.board(each).snapshot(count=0)) for each in leagues] or [(name, snapshot)]:
             pages.append((each, state, _top_and_player(server.board(each), top or 25, player)))

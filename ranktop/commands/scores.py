@@ -74,7 +74,7 @@ def _checked_handle(server: Server, plan: Plan, row: Row | MatchRow, write_id: s
     columns = batches.checked_match(row) if isinstance(row, MatchRow) else batches.checked_score(row)
     check_needs(plan.owner, plan.rules, Needs.of_batch(columns))
     if row.at is not None and plan.is_new:
-        at = times.resolve(row.at, round(plan.now * 1000), plan.rules.tz)
+        at = times.resolve(row.at, round(plan.now * 1000), plan.rules.tz, "score")
         if at.timestamp() > plan.now + times.CLOCK_SKEW:
             raise click.ClickException(f"{times.show(at, plan.rules.tz)} is in the future")
     others = [name for name in plan.round_names if row.round and headings.key(name) == headings.key(str(row.round))]
@@ -159,18 +159,25 @@ def submit(
         output.note(near_matches.new_board(url, board))
     _note_if_new(target, before, result)
     _note_new_round(plan, round_name)
-    if (mode or plan.rules.mode) == "best" and not (result.duplicate or result.held):
-        season = options.in_season(target, result.season)
-        standing = result.score if round_name is None else _score_in_round(season, player, round_name)
-        if standing != score.value:
-            output.note(f"{player!r} keeps a better score. --mode set overwrites it.")
+    if not (result.duplicate or result.held):
+        _note_other_score(
+            options.in_season(target, result.season), result, score.value, round_name, mode or plan.rules.mode
+        )
     for note in plan.notes(has_times=score.is_time):
         output.note(note)
 
 
-def _score_in_round(board: Leaderboard, player: str, name: str) -> float | None:
-    entry = board.entry(player)
-    return entry.rounds.get(name) if entry else None
+def _note_other_score(board: Leaderboard, result: Result, sent: float, round_name: str | None, mode: Mode) -> None:
+    """Says why the score that stands is not the one that was sent, unless it is simply a total."""
+    entry = None if round_name is None else board.entry(result.player)
+    if (entry.rounds.get(round_name or "") if entry else result.score) == sent:
+        return
+    if mode == "best":
+        output.note(f"{result.player!r} keeps a better score. --mode set overwrites it.")
+    elif mode == "set":
+        output.note(f"{result.player!r} keeps a score with a later time. Undo that one, or give this a later time.")
+    elif entry:
+        output.note(f"That is added to what {result.player!r} had in that round. --mode set overwrites it.")
 
 
 @options.about_a_player("ranktop match office Sales 2-1 Dev", role="home")

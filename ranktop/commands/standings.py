@@ -55,11 +55,19 @@ def rank(board: str, player: str, around: int, season: str | None, form: str, ur
     server = options.connect(url)
     found, snapshot = options.existing(server, board, season)
     if not (entries := found.around(player, around, profiles=True)):
-        banned = found.snapshot(count=0, player=player).banned
-        raise click.ClickException(f"{player!r} {'is banned from' if banned else 'has no score on'} {board!r}")
+        own = found.snapshot(count=0, player=player)
+        why = (
+            "is banned from"
+            if own.banned
+            else "has only held scores on"
+            if player in own.waiting
+            else "has no score on"
+        )
+        raise click.ClickException(f"{player!r} {why} {board!r}")
     if snapshot.parts_of(board) and (home := found.snapshot(count=0, player=player).home):
         snapshot = options.existing(server, f"{board}/{home}", season)[1]
-    standings_output.show(entries, snapshot, form)
+    standings_output.show(entries, snapshot, form, found.waiting() if snapshot.frozen else None)
+    options.note_freeze(snapshot)
 
 
 @click.command(epilog=options.example("ranktop boards"))

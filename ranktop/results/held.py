@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import chain, filterfalse
+from typing import Any
 
 from click import ClickException
 
@@ -101,3 +102,19 @@ def _about_rounds(board: Leaderboard, results: Results) -> list[str]:
         ]:
             notes.append(f"Rounds that the input lacks still count: {first_few(staying)}. --replace takes them off.")
     return notes
+
+
+def leave_out_unchanged(board: Leaderboard, results: Results) -> None:
+    """A spreadsheet has the earlier rounds too. On a frozen board, each would show as one more score waiting."""
+    if results.are_backdated or results.plan.rules.matches or details.repeated_rounds(results.parts):
+        return
+    entries = {entry.player: entry for entry in board.standings(unfrozen=True)}
+
+    def changed(parts: Any) -> Any:
+        entry = entries.get(parts[0].player)
+        own_values = next((row.values for row in parts if row.round is None), None) or {}
+        if entry is None or entry.values != own_values or entry.data or any(row.data for row in parts):
+            return parts
+        return [row for row in parts if row.round and (row.values or entry.rounds.get(row.round) != row.score)]
+
+    results.parts = list(map(changed, results.parts))

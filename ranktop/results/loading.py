@@ -1,6 +1,7 @@
 """Writes checked results to a board, so that a rerun neither doubles them nor leaves them half done."""
 
 import hashlib
+import shlex
 import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -13,7 +14,7 @@ from leaderboard import Batch, BatchRows, Leaderboard, MatchRow, Mode, Row, Serv
 from leaderboard.model.checks import MAX_SCORE, encode
 from leaderboard.model.errors import BatchForgottenError
 from leaderboard.model.rules import HALL, MAX_ROUNDS
-from ranktop.results import backdating
+from ranktop.results import backdating, held
 from ranktop.results.reading import Results
 
 _ID_LIFETIME = 3 * 86_400
@@ -29,16 +30,23 @@ class Load:
         if self.snapshot.league == HALL and self.snapshot.owner != board.name:
             raise ClickException(f"{board.name!r} follows from the leagues; import into the game or one of them")
         rules = results.plan.rules
+        if rules.ends and rules.ends.timestamp() <= self.snapshot.now and not results.are_backdated:
+            raise ClickException(
+                f"{board.name!r} has ended, and takes only rows that --time dates before its end; "
+                f"`ranktop create {shlex.quote(self.snapshot.owner)} --ends TIME` moves the end"
+            )
         if replace and self.snapshot.frozen:
             raise ClickException(f"{board.name!r} is frozen, and --replace would show the new scores; leave it out")
         if replace and rules.span and not results.plan.is_new:
             raise ClickException(
                 f"the rolling windows of {board.name!r} overlap, so --replace cannot replace one; "
-                "undo the earlier import, or delete the board"
+                "delete the board, and import the corrected file with the same rules"
             )
         self.seasons = backdating.seasons_of(results.timestamps, results.plan) if results.are_backdated else []
         """The labels of the seasons that the rows go to, if their dates choose those."""
-        self.total = sum(map(len, results.parts)) or len(results.players)
+        if self.snapshot.frozen and rules.rounds and rules.mode == "set":
+            held.leave_out_unchanged(board, results)
+        self.total = sum(map(len, results.parts)) if results.parts else len(results.players)
         adds = rules.mode == "add"
         # An export holds final scores, which adding would round.
         distinct = len(set(results.players)) == len(results.players)
@@ -64,7 +72,8 @@ class Load:
         if adds and not (append or replace or self.done) and self._holds_scores():
             raise ClickException(
                 f"{board.name!r} adds scores up and already holds some; "
-                "pass --replace to start it afresh, or --append to add these scores on top"
+                f"pass --replace to start {'those seasons' if self.seasons else 'it'} afresh, "
+                "or --append to add these scores on top"
             )
         if len({*results.plan.round_names, *results.round_names}) > MAX_ROUNDS and not replace:
             raise ClickException(f"{board.name!r} would have more rounds than the limit of {MAX_ROUNDS:,}")
@@ -75,6 +84,14 @@ class Load:
     def has_past_seasons(self) -> bool:
         schedule = self.results.plan.rules.schedule()
         return bool(schedule and set(self.seasons) - {schedule.at(self.snapshot.now).label})
+
+    def seasons_left_alone(self) -> list[str]:
+        """Those between the first and the last row's that have scores and get no rows."""
+        if len(self.seasons) < 2 or not self.snapshot.season:
+            return []
+        first, last = self.results.timestamps[0], self.results.timestamps[-1]
+        played = [each.season for each in self.board.season_snapshots() if each.size and each.season]
+        return [each.label for each in played if first < each.start < last and each.label not in self.seasons]
 
     def _targets(self) -> list[Leaderboard]:
         """The board in each season that the rows go to, if it has been made already."""

@@ -4,6 +4,7 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
@@ -43,6 +44,8 @@ def find(tables: Sequence[Table], choices: Choices, plan: Plan, *, has_repeats: 
     if choices.time is not None:
         columns = [_times(table, table.time_column) for table in tables if table.time_column is not None]
         return _by_time(tables, columns, choices, plan)
+    if plan.rules.every:
+        _offer_backdating(tables)
     if has_repeats is None or plan.rules.ties == "first":
         has_repeats = can_matter(plan.rules) and _has_repeats(tables, plan.rules)
     # Under `first`, rows that all differ can still make equal totals with the scores that the board holds.
@@ -54,6 +57,17 @@ def find(tables: Sequence[Table], choices: Choices, plan: Plan, *, has_repeats: 
         if not has_repeats:
             return None
         raise FileError(f"{error.message}. The order of the rows matters on this board; {_WAYS_OUT}") from None
+
+
+def _offer_backdating(tables: Sequence[Table]) -> None:
+    for table in tables:
+        with suppress(FileError):
+            title, dates = _obvious_dates(table)
+            if dates:
+                column = title.partition(" and ")[0]
+                table.notes.append(
+                    f"every row counts in the current season; to count each in that of its date, pass --time {column}"
+                )
 
 
 def _has_repeats(tables: Sequence[Table], rules: Rules) -> bool:

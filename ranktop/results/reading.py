@@ -127,7 +127,8 @@ def fill(table: Table, rows: Iterable[Row], plan: Plan, progress: Progress) -> N
     kinds = [] if choices.match else [headings.PLACE, headings.STATUS, headings.NUMBERED_ROUND]
     kinds += [] if choices.player else [headings.START_NUMBER, headings.ANY_NUMBER]
     may_get_rounds = choices.round or isinstance(table, RoundsTable) or plan.rules.rounds
-    kinds += [headings.WHEN] if (ordering.can_matter(plan.rules) or may_get_rounds) and choices.time is None else []
+    may_use_dates = ordering.can_matter(plan.rules) or may_get_rounds or plan.rules.every
+    kinds += [headings.WHEN] if may_use_dates and choices.time is None else []
     values = {} if isinstance(table, ExportTable) else details.value_columns(table.sheet, plan)
     table.keep([*table.others(*kinds), *values.values()])
     table.fill(rows, progress)

@@ -70,8 +70,8 @@ class Plan:
             is_bare=not (has_rules or is_new),
             given=given,
             now=snapshot.now,
-            is_empty=not snapshot.size,
-            round_names=() if replacing else snapshot.rounds,
+            is_empty=not (snapshot.size or snapshot.players_waiting),
+            round_names=() if replacing else tuple(dict.fromkeys(snapshot.held_rounds + snapshot.rounds)),
             owner=snapshot.owner,
         )
 

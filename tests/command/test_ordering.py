@@ -83,40 +83,38 @@ def test_counts_have_one_unit_for_the_whole_column(read):
 
 
 @pytest.mark.parametrize(
-    ("date", "rules"),
+    ("date", "tz", "at"),
     [
-        ("2026-11-02", WEEKLY),
-        ("2026-11-16", WEEKLY),
-        ("Nov 8 2026 23:59", WEEKLY),
-        ("20261102", WEEKLY),
-        ("46334.9", WEEKLY),
-        (1793620800000, WEEKLY),
-        ("2026-11-09T00:30+01:00", WEEKLY),
-        ("2026-11-09T00:30Z", Rules(every="week", tz="America/New_York")),
-        ("2026-11-08T23:30", Rules(every="week", tz="Asia/Tokyo")),
+        ("2026-11-02", "UTC", "2026-11-02T00:00Z"),
+        ("Nov 8 2026 23:59", "UTC", "2026-11-08T23:59Z"),
+        ("20261102", "UTC", "2026-11-02T00:00Z"),
+        ("46334.5", "UTC", "2026-11-08T12:00Z"),
+        (1793620800000, "Asia/Tokyo", "2026-11-02T12:00Z"),
+        ("2026-11-09T00:30+01:00", "America/New_York", "2026-11-08T23:30Z"),
+        ("2026-11-08T23:30", "Asia/Tokyo", "2026-11-08T14:30Z"),
+        ("2026-10-31 12:00", "America/New_York", "2026-10-31T16:00Z"),
+        ("2026-11-01 12:00", "America/New_York", "2026-11-01T17:00Z"),
+        ("2026-11-11T12:00:50Z", "UTC", "2026-11-11T12:00:50Z"),
     ],
 )
-def test_a_row_of_another_season_is_refused(read, date, rules):
-    with pytest.raises(FileError, match="line 2 is dated outside season 2026-W46"):
-        read(log("date", date), rules, time="date", now=WEDNESDAY)
-    assert read(log("date", date), rules, time="date", now=WEDNESDAY, replay=60) == [("a", 1)]
+def test_a_full_date_backdates_its_row(read, date, tz, at):
+    read(log("date", date), Rules(every="week", tz=tz), time="date", now=WEDNESDAY)
+    assert (read.results.are_backdated, *read.results.timestamps) == (True, datetime.fromisoformat(at).timestamp())
+    read(log("date", date), Rules(every="week", tz=tz), time="date", now=WEDNESDAY, replay=60)
+    assert not read.results.are_backdated
 
 
-@pytest.mark.parametrize(
-    ("date", "rules"),
-    [
-        ("2026-11-09", WEEKLY),
-        ("46335", WEEKLY),
-        ("2026-11-09T00:30", Rules(every="week", tz="America/New_York")),
-        ("2026-11-15T23:30", Rules(every="week", tz="Asia/Tokyo")),
-        ("2026-11-11T12:00:50Z", Rules(every="10s")),
-        ("10:30", WEEKLY),
-        ("2 Nov 10:30", WEEKLY),
-        (3600, WEEKLY),
-    ],
-)
-def test_a_row_of_this_season_or_with_no_full_date_counts(read, date, rules):
-    assert read(log("date", date), rules, time="date", now=WEDNESDAY) == [("a", 1)]
+@pytest.mark.parametrize("date", ["10:30", "2 Nov 10:30", 3600])
+def test_a_time_with_no_full_date_only_orders_the_rows(read, date):
+    assert read(log("date", date), WEEKLY, time="date", now=WEDNESDAY) == [("a", 1)]
+    assert not read.results.are_backdated
+
+
+def test_a_row_in_the_future_is_refused_where_its_time_would_count(read):
+    content = log("date", "2026-11-10", "2026-11-11 12:02")
+    with pytest.raises(FileError, match="line 3 is dated 2026-11-11 12:02:00 UTC, which is in the future"):
+        read(content, WEEKLY, time="date", now=WEDNESDAY)
+    assert order(read(content, Rules(mode="set"), time="date", now=WEDNESDAY)) == "ab"
 
 
 def test_the_season_is_not_guessed_from_an_unclear_date(read):

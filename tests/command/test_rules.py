@@ -31,7 +31,10 @@ def test_one_import_makes_a_board_with_its_rules(ranktop, blocking):
         ("--order asc --dry-run", GOLF, 0, "'b' is a new board"),
         ("--order asc", GOLF + "3,cy,oops\n", 1, "line 4"),
         ("--order asc", f"name,points\na,{2**53}\na,1\n", 1, "largest exact"),
-        ("--every week --time date", "player,points,date\nana,50,2016-11-02\n", 1, "outside season"),
+        ("--every week --keep 9 --time date", "player,points,date\nana,50,2016-11-02\n", 1, "no longer keeps"),
+        ("--every 1h --time date", "player,points,date\nana,50,2016-11-02\n", 1, "before the first season"),
+        ("--every week --time date", "player,points,date\nana,50,2116-11-02\n", 1, "line 2 is dated 2116"),
+        ("--ends 2016-11-01 --time date", "player,points,date\nana,50,2016-11-02\n", 1, "had ended"),
     ],
 )
 def test_a_refusal_or_a_dry_run_stores_no_rules(ranktop, raw, options, content, status, said):

@@ -20,7 +20,7 @@ def submitted(read):
 def test_a_quiz_is_imported_corrected_and_shown(ranktop, blocking):
     command = "import", "quiz", "--score", "Round *", "--tiebreak", "Guess:asc"
     assert "not taken for a round: 'Round total'" in ranktop(*command, stdin=QUIZ).stderr
-    assert blocking.board("quiz").rules() == Rules(mode="set", rounds="all", tiebreak=("Guess:asc",))
+    assert blocking.board("quiz").rules() == Rules(mode="set", rounds="all", tiebreak=("Guess:asc",), history="all")
     ranktop(*command, stdin=QUIZ.replace("Owls,,7", "Owls,1,6"))
     assert ranktop("top", "quiz").stdout.splitlines() == [
         "RANK  PLAYER  SCORE  GUESS  Round 1  Round 2  Round 3",
@@ -247,7 +247,7 @@ def test_only_an_empty_board_can_be_given_rounds_or_matches(ranktop, blocking):
     ranktop("import", "b", "--round", "r", "--dry-run", stdin="name,r,points\nana,1,2\n")
     assert blocking.board("b").rules() == Rules(ties="first")
     ranktop("import", "b", "--round", "r", stdin="name,r,points\nana,1,2\n")
-    assert blocking.board("b").rules() == Rules(ties="first", rounds="all")
+    assert blocking.board("b").rules() == Rules(ties="first", rounds="all", history="all")
     assert "has no matches" in ranktop("match", "b", "x", "1-0", "y", "--round", 1, status=1).stderr
 
 
@@ -274,7 +274,7 @@ def test_submit_and_match_make_the_boards_that_they_need(ranktop, blocking, raw)
     assert blocking.board("office").get_top() == [("Sale", 1), ("Dev", 1), ("Sales", 0)]
     done = ranktop("submit", "contest", "ana", 5, "time=1:30", "--round", "a", "--data", '{"n": 1}', "--format", "json")
     assert json.loads(done.stdout)["values"] == {"time": 90}
-    assert blocking.board("contest").rules() == Rules(mode="set", rounds="all", show=("time",))
+    assert blocking.board("contest").rules() == Rules(mode="set", rounds="all", show=("time",), history="all")
     assert blocking.board("contest").entry("ana").data == {"n": 1}
 
 
@@ -288,7 +288,7 @@ def test_create_and_merge_take_the_new_rules(ranktop, blocking):
         [2, 1, 0],
     ]
     ranktop("create", "b", *["--tiebreak", "none", "--show", "none", "--rounds", "none", "--matches", "none"])
-    assert blocking.board("b").rules() == Rules()
+    assert blocking.board("b").rules() == Rules(history="all")
     for race, scores in (("may", {"a": 2, "b": 1}), ("june", {"b": 2, "a": 1})):
         blocking.board(race).submit_many(scores)
     ranktop("merge", "series", "may", "june", "--points", "10,6", "--rounds", 1)

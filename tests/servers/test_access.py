@@ -203,3 +203,19 @@ async def test_a_denial_is_named_to_callers_who_share_a_call(user, raw):
         await two_scores()
         raw.execute_command("ACL", "SETUSER", "writer", "-zincrby")
         assert [type(outcome) for outcome in await two_scores()] == [NotPermittedError] * 2
+
+
+def test_history_needs_streams_and_a_viewer_can_replay_it(user, blocking):
+    board = blocking.board("scores", rules={"history": "all"})
+    board.submit("ana", 1)
+    with Server(user("writer", "-@stream")) as server:
+        for call in (
+            lambda: server.board("scores").submit("ana", 1),
+            lambda: server.board("new").create(history="all"),
+        ):
+            with pytest.raises(NotPermittedError, match="may not run X"):
+                call()
+    assert (board.get_score("ana"), blocking.board("new").rules().history) == (1, None)
+    with Server(user("viewer")) as server:
+        assert server.board("scores").standings(at="now") == board.page()
+        assert server.board("scores").history("ana") == board.history()

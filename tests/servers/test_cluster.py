@@ -247,3 +247,13 @@ def test_a_subscription_outlives_its_node(connect, pair):
         assert events.get(30).type == "gap"
         board.submit("a", 1)
         assert events.get(10).player == "a"
+
+
+def test_history_windows_and_a_freeze_stay_in_one_slot(connect, nodes):
+    board = connect(nodes[0].url).board("steps", rules={"every": "day", "span": 3, "history": 5, "ties": "first"})
+    board.submit_many([("ana", 1)] * 9)
+    board.freeze()
+    board.submit("bo", 2)
+    board.submit("bo", 20, at="yesterday")
+    board.void(board.last_write())
+    assert (board.reveal().score, board.standings(at="now")) == (2, board.page())

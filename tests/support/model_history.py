@@ -173,7 +173,8 @@ class HistoryMachine:
             found = self.board.last_write() if own else []
             assert len(found) == len(own)
         for sent, submission in zip(own[::-1], found, strict=False):
-            assert (submission.player, submission.amount) == (sent.row.player, float(sent.row.score))
+            assert submission.player == sent.row.player
+            assert submission.held or submission.amount == float(sent.row.score)
             sent.id = submission.id
 
     def submit_match(self, dice, at):

@@ -810,7 +810,7 @@ class Leaderboard:
         """
         return run(last_write.last_write(self._board))
 
-    def void(self, submission: str | Submission | Iterable[str | Submission]) -> list[Submission]:
+    def void(self, submission: str | Submission | Result | Iterable[str | Submission | Result]) -> list[Submission]:
         """Take back a `submission`, or several, so that the board is as if they had never come. The history keeps them.
 
         An id says which season and league it is in. One side of a match takes the other along. Many go in short atomic

@@ -6,8 +6,8 @@ from leaderboard.model import log
 from leaderboard.model.errors import ConflictError
 from leaderboard.model.log import REMOVE, Logged
 from leaderboard.model.results import Submission
-from leaderboard.operations import dates, seasons
-from leaderboard.operations.history.logs import ENTRIES_IN_A_STEP, Logs, with_history
+from leaderboard.operations import dates
+from leaderboard.operations.history.logs import Logs, other_periods, with_history
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
@@ -48,7 +48,7 @@ async def _ends_of_logs(board: BoardContext, layout: Layout) -> list[tuple[Layou
     replies = [(layout, await logs.run(scripts.OWN_LOG_PAGE, request))]
     if layout.season and not dates.is_in_chosen_season(board, layout):
         owner = board.owner(layout)
-        whole, labels = await seasons.past(owner)
+        whole, labels = await other_periods(owner)
         replies += await owner.run_in_seasons(whole, labels, scripts.OWN_LOG_PAGE, request)
     ends = [
         (season, entries)
@@ -68,7 +68,7 @@ async def _last_standing(logs: Logs, entries: list[Logged], rival: Logged | None
             if not entry.void:
                 return entry
         last = "(" + log.stream_id(entries[-1].moment)
-        entries = await logs.page(entries[0].log, "-", last, ENTRIES_IN_A_STEP, newest_first=True)
+        entries = await logs.page(entries[0].log, "-", last, logs.page_size, newest_first=True)
     return None
 
 
@@ -84,4 +84,4 @@ async def _part_of_write(logs: Logs, number: int, write: int) -> list[Submission
         )
     if entries[0].moment < own.kept_from or write <= own.trimmed_write:
         raise ConflictError(f"the history of {name!r} no longer has all of the last write, so it cannot be undone")
-    return [logs.submission(entry, held=logs.is_held(entry, state)) for entry in entries if not entry.void]
+    return [logs.submission(entry, state) for entry in entries if not entry.void]

@@ -1,8 +1,10 @@
 """Reads the logs that one season depends on, in short steps."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from leaderboard.model import log, times
@@ -11,6 +13,7 @@ from leaderboard.model.log import Logged, LogState
 from leaderboard.model.replay import Table
 from leaderboard.model.results import Submission
 from leaderboard.model.rules import HALL
+from leaderboard.operations import seasons
 from leaderboard.operations.lock import Lock
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
@@ -20,8 +23,6 @@ from leaderboard.storage.scripts import Script
 
 T = TypeVar("T")
 
-ENTRIES_IN_A_STEP = 2000
-_LINKS_IN_A_STEP = 1000
 _PLAYER_LOGS_IN_A_STEP = 1000
 
 
@@ -48,6 +49,8 @@ class Logs:
         self.owner = board.owner(layout, layout.label)
         self.lock = Lock(board.owner(layout))
         self._periods = layout.overlapping
+        self.page_size = 200 if layout.rules.has_records else 2000
+        """As many entries as a script reads in a few milliseconds. One with data may have 4 KB."""
 
     def tables(self) -> list[Table]:
         """Those that the season's own entries count in, and that are kept."""
@@ -73,13 +76,14 @@ class Logs:
     def number_of(self, league: str | None) -> int:
         return self.layout.standings.index(league) + 1
 
-    def submission(self, entry: Logged, *, held: bool) -> Submission:
-        if self.rules.leagues:
-            return log.submission(entry, self.layout.label, self.rules.leagues[entry.log - 1], held=held)
-        return log.submission(entry, self._periods[entry.log - 1].label, None, held=held)
-
-    def is_held(self, entry: Logged, state: State) -> bool:
-        return state.logs[entry.log].is_secret(entry)
+    def submission(self, entry: Logged, state: State, *, unfrozen: bool = False) -> Submission:
+        """Unless `unfrozen` is set, it lacks whatever would give a held score away."""
+        league = self.rules.leagues[entry.log - 1] if self.rules.leagues else None
+        found = log.submission(entry, self._periods[0 if league else entry.log - 1].label, league)
+        # The entry's own window may be beyond `keep`, and every kept one that covers it holds the same.
+        if secret := self.rules.has_freeze and state.logs[self.tables()[0].sets[0]].secrets.get(entry.player):
+            return secret.applied_to(entry, found, unfrozen=unfrozen)
+        return found
 
     async def run(self, script: Script, request: dict[str, Any]) -> Any:
         await self.lock.renew()
@@ -110,22 +114,20 @@ class Logs:
 
     async def since(self, number: int, moment: int = 0) -> AsyncIterator[list[Logged]]:
         """A log's entries, oldest first."""
-        while entries := await self.page(number, log.stream_id(moment), "+", ENTRIES_IN_A_STEP):
+        while entries := await self.page(number, log.stream_id(moment), "+", self.page_size):
             yield entries
-            if len(entries) < ENTRIES_IN_A_STEP:
+            if len(entries) < self.page_size:
                 return
             moment = entries[-1].moment + 1
 
     async def follow(self, chains: Sequence[tuple[int, int]], most: int | None = None) -> list[Logged]:
         """From each log's number and moment, that entry and the same player's earlier ones; up to `most` in a chain."""
         found: list[Logged] = []
-        left = [chain for chain in reversed(chains) if chain[1]]
+        left, count = deque(chain for chain in chains if chain[1]), max(self.page_size // 2, most or 0)
         while left:
-            some = left[: -_LINKS_IN_A_STEP - 1 : -1]
-            count = max(_LINKS_IN_A_STEP, most or 0)
-            replies = await self.run(scripts.LOG_CHAINS, {"chains": some, "count": count, "each": most or count})
-            del left[-len(replies) :]
-            for (number, _), (packed, moment) in zip(some, replies, strict=False):
+            request = {"chains": list(islice(left, count)), "count": count, "each": most or count}
+            for packed, moment in await self.run(scripts.LOG_CHAINS, request):
+                number, _ = left.popleft()
                 entries = log.entries_in(packed, number)
                 found += entries
                 if moment and len(entries) != most:
@@ -153,3 +155,13 @@ async def with_history(board: BoardContext, work: Callable[[Layout], Awaitable[T
             raise refusal("NEEDS_HISTORY", layout.owner)
         with suppress(RulesChangedError):
             return await work(layout)
+
+
+async def other_periods(owner: BoardContext) -> tuple[Layout, list[str]]:
+    """As `seasons.past`, with the periods that are beyond `keep` and yet in a kept rolling window."""
+    layout, labels = await seasons.past(owner)
+    if layout.rules.span and layout.rules.keep is not None and layout.current:
+        oldest = replace(layout, season=layout.rules.shift(layout.current, -layout.rules.keep))
+        schedule, earlier = layout.rules.schedule(), (each.label for each in oldest.overlapping[layout.rules.span :])
+        labels += [label for label in earlier if label and schedule and schedule.labelled(label)]
+    return layout, labels

@@ -16,7 +16,7 @@ from leaderboard.storage.layout import Layout
 
 async def standings_at(board: BoardContext, when: object, unfrozen: bool) -> list[Entry]:
     async def read(layout: Layout) -> list[Entry]:
-        at = dates.resolve(when, layout)
+        at = dates.resolve(when, layout, "standings")
         dates.check_not_ahead(board, layout, at)
         if not dates.is_in_chosen_season(board, layout):
             layout = dates.season_of(board, layout, at)

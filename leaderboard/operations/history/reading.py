@@ -8,7 +8,7 @@ from leaderboard.model.checks import PlayerId
 from leaderboard.model.log import REMOVE, Logged
 from leaderboard.model.results import Point, Submission
 from leaderboard.operations.history import refolding
-from leaderboard.operations.history.logs import ENTRIES_IN_A_STEP, Logs, with_history
+from leaderboard.operations.history.logs import Logs, with_history
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 
@@ -39,7 +39,7 @@ async def _newest(
     moment = await _start_of_chain(logs, number, player, before) if player is not None else before or -1
     step = max(count, _FIRST_STEP)
     while moment and len(found) < count:
-        step = min(step, ENTRIES_IN_A_STEP)
+        step = min(step, logs.page_size)
         if player is None:
             last = "+" if moment < 0 else "(" + log.stream_id(moment)
             entries = await logs.page(number, "-", last, step, newest_first=True)
@@ -50,10 +50,9 @@ async def _newest(
         state = await logs.state({entry.player for entry in entries} if logs.rules.has_freeze else ())
         kept_from, floor = state.logs[number].kept_from, state.logs[logs.shown().set_of(number)].floor
         for entry in entries:
-            held = logs.is_held(entry, state)
-            is_listed = entry.mode != REMOVE and entry.at >= floor and (unfrozen or not held)
-            if is_listed and kept_from <= entry.moment < (before or entry.moment + 1):
-                found.append(logs.submission(entry, held=held))
+            if entry.mode != REMOVE and entry.at >= floor and kept_from <= entry.moment < (before or entry.moment + 1):
+                submission = logs.submission(entry, state, unfrozen=unfrozen)
+                found += [submission] * (unfrozen or not submission.held)
         if len(entries) < step or entries[-1].moment < kept_from:
             break
         moment, step = entries[-1].moment if player is None else entries[-1].previous, step * 2

@@ -5,13 +5,15 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from leaderboard.model import replay
-from leaderboard.model.log import BASE, Base, Logged
+from leaderboard.model.log import Base, Logged
 from leaderboard.model.unordered import Unordered
 from leaderboard.operations.history.logs import Logs
 from leaderboard.storage import scripts
 
 Steps = Sequence[Logged]
 """One player's, in order."""
+_CARRIED = 0
+"""The time of a base that only carries a long job from one call to the next."""
 
 
 class Outcome(NamedTuple):
@@ -72,7 +74,7 @@ def _all_sets(logs: Logs) -> list[int]:
 def _step_size(logs: Logs) -> int:
     """As many as take a few milliseconds."""
     rules = logs.rules
-    return (200 if rules.rounds else 1000 if rules.has_records else 4000) // (1 + len(rules.leagues) // 4)
+    return (200 if rules.has_records else 4000) // (1 + len(rules.leagues) // 4)
 
 
 def _in_steps(jobs: Sequence[Steps], size: int) -> Iterator[Sequence[Steps]]:
@@ -103,7 +105,7 @@ async def _replies(
 def _as_bases(logs: Logs, like: Logged, records: Sequence[str | bool], stamps: Sequence[str | bool]) -> list[Logged]:
     """Where a long job has come to. A hall follows from the leagues."""
     played = zip(range(1, (len(logs.rules.leagues) or 1) + 1), records, stamps, strict=False)
-    return [replay.as_step(Base(0, 0, stamp, record), n, like.player) for n, record, stamp in played if record]
+    return [replay.as_step(Base(_CARRIED, 0, stamp, record), n, like.player) for n, record, stamp in played if record]
 
 
 async def _refold(
@@ -122,7 +124,8 @@ async def _refold(
     def stamp(at: int, arrival: int) -> str | bool:
         if not arrival or fields["scores"][at] is False:
             return False
-        return carried[sets[at]] if carried and steps[arrival - 1].mode == BASE else steps[arrival - 1].stamp
+        step = steps[arrival - 1]
+        return carried[sets[at]] if carried and step.at == _CARRIED else step.stamp
 
     has_stamps = logs.rules.ties == "first"
     return _Reply(jobs, [has_stamps and stamp(*each) for each in enumerate(fields["arrivals"])], fields)

@@ -57,11 +57,13 @@ async def restated(
     *,
     shown_too: bool,
     secret: Secret | None = None,
+    restamp: bool = False,
 ) -> dict[str, dict[str, Any]]:
     """`restated` of lua/history/restate.lua, for players whose entries are to become those in `after`.
 
     The records have all of a player's scores. But with `shown_too`, they lack what a freeze holds, and a `hold` has
     that. `secret` is what the freeze is to hold besides.
+    With `restamp`, the replay's stamps replace those on the board.
     """
     states, jobs = before.state.logs, list[Steps]()
     plans: list[tuple[str, Table, Secret | None, int]] = []
@@ -81,11 +83,13 @@ async def restated(
         true = next(outcomes), next(outcomes)
         shown = (next(outcomes), next(outcomes)) if to_hold else true
         for at, number in enumerate(table.sets):
-            wanted = {"standings": number} | _change(shown[0][at], shown[1][at])
+            wanted = {"standings": number} | _change(
+                shown[0][at]._replace(stamp=False) if restamp else shown[0][at], shown[1][at]
+            )
             if number in table.logs:
                 wanted["expected"] = true[0][at].score
             if to_hold:
-                wanted["hold"] = _hold(true[1][at], to_hold, waiting)
+                wanted["hold"] = _hold(true[1][at], to_hold, waiting) | {"before": shown[1][at].score}
             found[player]["sets"].append(wanted)
     return found
 

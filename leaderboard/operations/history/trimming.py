@@ -9,23 +9,24 @@ from functools import partial
 from typing import Any
 
 from leaderboard.model import log, replay, times
+from leaderboard.model.checks import MAX_SCORE
 from leaderboard.model.errors import LeaderboardError
 from leaderboard.model.log import Base, Logged
 from leaderboard.model.rules import Rules
 from leaderboard.operations import seasons
 from leaderboard.operations.history import refolding, restating
-from leaderboard.operations.history.logs import ENTRIES_IN_A_STEP, Logs, State, by_player
+from leaderboard.operations.history.logs import Logs, State, by_player
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 
-_LEAST_SLACK = 100
+_LEAST_SLACK, _MOST_SLACK = 100, 2000
 
 
 async def after_write(board: BoardContext, layout: Layout, count: int = 1) -> None:
     """Call it after `count` scores have gone to a board that has the rule `history`."""
     rules, due = layout.rules, board.state.trim_due
-    if rules.history == "all" or rules.has_freeze:
+    if rules.history == "all" or rules.frozen:
         return
     due.scores += count
     if due.scores < _slack(rules) and due.season == layout.label and time.monotonic() < due.time:
@@ -34,12 +35,12 @@ async def after_write(board: BoardContext, layout: Layout, count: int = 1) -> No
     due.time = time.monotonic() + (rules.history_age or float("inf")) / 10
     # The caller's write has its own outcome, and a later one trims what is left.
     with suppress(LeaderboardError):
-        await _trim(board, layout, 2 * written // ENTRIES_IN_A_STEP + 2)
+        await _trim(board, layout, 2 * (written + _MOST_SLACK))
 
 
 def _slack(rules: Rules) -> int:
     """How many entries a client writes between trims. The more go at once, the fewer bases are stored for them."""
-    return min(max(_LEAST_SLACK, (rules.history_count or 10**6) // 10), ENTRIES_IN_A_STEP)
+    return min(max(_LEAST_SLACK, (rules.history_count or 10**6) // 10), _MOST_SLACK)
 
 
 async def trim_every_season(owner: BoardContext) -> None:
@@ -49,14 +50,17 @@ async def trim_every_season(owner: BoardContext) -> None:
         await _trim(owner, season)
 
 
-async def _trim(board: BoardContext, layout: Layout, most_steps: int = 10**9) -> None:
+async def _trim(board: BoardContext, layout: Layout, most: int = MAX_SCORE) -> None:
+    """Takes about `most` entries off each of the season's own logs, at most."""
     logs = Logs(board, layout)
-    state = await logs.state()
-    own = logs.tables()[0].logs if layout.rules.leagues else (1,) * bool(logs.tables())
+    if not logs.tables():
+        return
+    state, step = await logs.state(), max(10, logs.page_size // len(logs.tables()))
+    own = range(1, (len(layout.rules.leagues) or 1) + 1)
     for number in own:
         is_due = layout.rules.history_age or state.logs[number].kept_from
-        for _ in range(most_steps if is_due else 0):
-            if not await restating.despite_writers(logs, partial(_trim_step, logs, number)):
+        for _ in range(0, most if is_due else 0, step):
+            if not await restating.despite_writers(logs, partial(_trim_step, logs, number, step)):
                 break
     is_current = layout.season and layout.season == layout.current
     if layout.rules.history_age and is_current and not any(state.logs[number].swept for number in own):
@@ -75,14 +79,15 @@ async def _sweep(owner: BoardContext, current: Logs, before: int) -> None:
     await current.run(scripts.SWEEP, {"before": before})
 
 
-async def _trim_step(logs: Logs, number: int) -> bool:
+async def _trim_step(logs: Logs, number: int, most: int) -> bool:
     """Returns whether there may be more to trim. The newest entry always stays, as the next moment follows from it."""
     state = await logs.state()
     own, bound = state.logs[number], logs.rules.history_count
-    excess = min(own.length - (bound or 1), ENTRIES_IN_A_STEP)
+    excess = min(own.length - (bound or 1), most)
     last = "+" if bound else "(" + log.stream_id(own.kept_from)
     going = await logs.page(number, "-", last, excess) if excess > 0 else []
-    if not going:
+    # A base must not take in a held score, so nothing goes once a freeze has begun.
+    if not going or logs.rules.is_frozen(max(state.now, going[-1].moment) / times.SECOND):
         return False
     request = await _folded(logs, number, by_player(going))
     request |= {
@@ -93,13 +98,13 @@ async def _trim_step(logs: Logs, number: int) -> bool:
         "void": [log.stream_id(entry.moment) for entry in going if entry.void],
     }
     await logs.run(scripts.TRIM, request)
-    return len(going) == ENTRIES_IN_A_STEP
+    return len(going) == most
 
 
 async def _folded(logs: Logs, number: int, going: dict[str, list[Logged]]) -> dict[str, Any]:
     """The new bases. Each takes in all of its player's entries up to the latest that goes, even some that stay."""
     state = await logs.state(going)
-    through = {player: max(entries)[:2] for player, entries in going.items()}
+    through = {player: max(entries).place for player, entries in going.items()}
     out_of_turn = [player for player in going if _has_earlier_entries(logs, state, number, player, through[player][0])]
     tables = [table._replace(logs=(number,)) if table.is_game else table for table in logs.tables()]
     whole = await logs.of_players(out_of_turn, state, {each for table in tables for each in table.logs})
@@ -109,8 +114,8 @@ async def _folded(logs: Logs, number: int, going: dict[str, list[Logged]]) -> di
         target = table.set_of(number)
         for player, entries in going.items():
             base = state.logs[target].bases.get(player)
-            if base is None or base[:2] < through[player]:
-                due = [entry for entry in whole.get(player, entries) if entry[:2] <= through[player]]
+            if base is None or base.place < through[player]:
+                due = [entry for entry in whole.get(player, entries) if entry.place <= through[player]]
                 jobs.append(replay.steps(table, state.logs, player, due))
                 places.append((target, player))
     fields: dict[int, list[str | bytes]] = {}
@@ -139,7 +144,7 @@ def _earliest_late(entries: list[Logged], through: tuple[int, int]) -> int | Non
     """Among the entries after `through`, the earliest time of one that came after an entry with a later time."""
     latest, late = 0, []
     for entry in sorted(entries, key=lambda each: each.moment):
-        if entry.at < latest and entry[:2] > through:
+        if entry.at < latest and entry.place > through:
             late.append(entry.at)
         latest = max(latest, entry.at)
     return min(late, default=None)

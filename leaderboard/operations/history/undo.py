@@ -22,7 +22,7 @@ _MOST_WITH_OWN_EVENTS = 2
 
 
 async def void(board: BoardContext, given: object) -> list[Submission]:
-    ids = [given] if isinstance(given, str | Submission) or not isinstance(given, Iterable) else list(given)
+    ids = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
     done: list[Submission] = []
 
     async def take_back(layout: Layout) -> None:
@@ -101,7 +101,7 @@ async def _void(logs: Logs, targets: Sequence[Logged], *, quietly: bool) -> list
         restated[player]["void"] = [(entry.log, log.stream_id(entry.moment)) for entry in own]
     await logs.run(scripts.RESTATE, {"restated": restated, "quietly": quietly})
     entries = (entry for own in voided.values() for entry in own)
-    return [logs.submission(each._replace(void=1), held=logs.is_held(each, histories.state)) for each in entries]
+    return [logs.submission(each._replace(void=1), histories.state) for each in entries]
 
 
 def _without(histories: Histories, voided: Mapping[str, list[Logged]]) -> dict[str, list[Logged]]:

@@ -2,10 +2,12 @@
 --
 --   record  The packed record that the player would have if nothing were held, or false.
 --   stamp   The stamp that goes with it, or false if that is the one on the board.
+--   before  The player's score on the board, or false.
 --   count   How many scores are waiting. WAITING has this too, unless it is 0.
 --   since   The player's entries in the history are secret from this moment on.
 --   from    So are those dated from this time on, if the freeze took them off the board.
--- needs: packed
+-- needs: packed fold
+-- constants: DEFAULT_MODE
 -- keys: HELD[]
 -- commands: HGET
 
@@ -24,7 +26,11 @@ local function change_hold(standings, player, hold)
   changed_holds[standings][player] = hold
 end
 
--- The record of a hold, to put on the board.
-local function revealed_record(_standings, hold)
-  return unpacked_whole(hold.record)
+-- The record of a hold, to put in the place of `present`. What another program has added meanwhile is not lost.
+local function revealed_record(_standings, hold, present)
+  local record = unpacked_whole(hold.record)
+  if type(record) ~= 'number' or type(present) ~= 'number' or present == hold.before or DEFAULT_MODE == 'set' then
+    return record
+  end
+  return (fold(DEFAULT_MODE, record, DEFAULT_MODE == 'add' and fold('add', present, -(hold.before or 0)) or present))
 end

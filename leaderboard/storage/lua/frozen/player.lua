@@ -8,7 +8,7 @@ function remove(player)
   for standings = 1, window_count do
     local hold = hold_of(standings, player)
     if hold and hold.record then
-      hold.record, hold.stamp, hold.count, removed = false, false, 0, true
+      hold.record, hold.stamp, hold.before, hold.count, removed = false, false, false, 0, true
       change_hold(standings, player, hold)
     end
   end

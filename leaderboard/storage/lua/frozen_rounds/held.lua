@@ -16,8 +16,8 @@ end
 
 local record_without_order = revealed_record
 
-function revealed_record(standings, hold)
-  local record = record_without_order(standings, hold)
+function revealed_record(standings, hold, present)
+  local record = record_without_order(standings, hold, present)
   if type(record) == 'table' then record.round_order = held_round_names(standings) end
   return record
 end

@@ -1,5 +1,5 @@
 -- A log goes and moves with its set. A replacement is a new start, if there was anything to replace.
--- needs: log_keys arrival
+-- needs: log_keys arrival entries
 -- keys: SCORES[] LOG[] LATEST[] LOG_METADATA[]
 -- commands: EXISTS XRANGE HSET
 
@@ -21,7 +21,7 @@ function move_standings(from, to)
   move_with_log(from, to)
   if not replaces then return end
   local first, now = redis.call('XRANGE', LOG[to], '-', '+', 'COUNT', '1')[1], next_moment(to)
-  local details = first and cmsgpack.unpack(first[2][2])[7]
+  local details = first and fields_of(first).details
   local floor = text(details and details.at or first and moment_of(first[1]) or now)
   redis.call('HSET', LOG_METADATA[to], 'floor', floor, 'begins', floor, 'replaced', overwrites and text(now) or '0')
 end

@@ -2,6 +2,12 @@
 -- keys: VOIDED[]
 -- commands: EXISTS SMISMEMBER
 
+-- Takes an item of a reply of XRANGE. history/log.lua describes the fields.
+local function fields_of(entry)
+  local _, _, _, _, back, _, details = unpack(cmsgpack.unpack(entry[2][2]))
+  return {back = back, details = details}
+end
+
 -- What model/log.py reads from a reply of XRANGE: the ids, all the values in one MessagePack list, and for each entry
 -- 1 if it is void.
 local function packed_entries(standings, entries)

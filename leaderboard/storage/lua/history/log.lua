@@ -19,9 +19,10 @@ local function log(standings, moment, player, amount, score, mode, details)
 end
 
 local function write_entries(standings, entries)
+  local player_field, back_field, write_field, details_field = 1, 5, 6, 7
   local players, places, count = {}, {}, 0
   for i = 1, #entries do
-    local player = entries[i][1]
+    local player = entries[i][player_field]
     if not places[player] then count = count + 1; players[count], places[player] = player, count end
   end
   local moments, times = redis.call('HMGET', LATEST[standings], unpack(players)), {unpack(players)}
@@ -31,8 +32,9 @@ local function write_entries(standings, entries)
   local call, pack, format, key, second, id_form = redis.call, cmsgpack.pack, string.format, LOG[standings], -1e6, nil
   for i = 1, #entries do
     local entry = entries[i]
-    local place, moment, details = places[entry[1]], entry[5], entry[7]
-    entry[5], entry[6] = moments[place] > 0 and moment - moments[place] or 0, moment - (write_began or moment)
+    local place, moment, details = places[entry[player_field]], entry[back_field], entry[details_field]
+    entry[back_field] = moments[place] > 0 and moment - moments[place] or 0
+    entry[write_field] = moment - (write_began or moment)
     if moment - second >= 1e6 then
       second = moment - moment % 1e6
       id_form = text(second / 1e6) .. '%06d'

@@ -18,6 +18,7 @@ if quick_reply then
   end
   latest = struct.pack('>d', moment)
   call('HSET', LATEST[1], player, latest)
-  -- The list grows to nine fields, with false for the values and then the moment.
-  quick_reply = '\153' .. string.sub(quick_reply, 2) .. '\194\203' .. latest
+  -- In MessagePack, the result gains false for the values, and then the moment.
+  local list_of_nine, false_and_double = '\153', '\194\203'
+  quick_reply = list_of_nine .. string.sub(quick_reply, 2) .. false_and_double .. latest
 end

@@ -12,7 +12,7 @@ for i, chain in ipairs(request.chains) do
   while moment > 0 and left > 0 and #entries < request.each do
     local id = text(moment)
     local entry = redis.call('XRANGE', LOG[standings], id, id, 'COUNT', '1')[1]
-    local back = entry and cmsgpack.unpack(entry[2][2])[5] or 0
+    local back = entry and fields_of(entry).back or 0
     entries[#entries + 1], moment, left = entry, back > 0 and moment - back or 0, left - 1
   end
   found[i] = {packed_entries(standings, entries), moment}

@@ -9,7 +9,7 @@ for player, wanted in pairs(request.restated) do check_restated(player, wanted) 
 for player, wanted in pairs(request.restated) do
   for _, set in ipairs(wanted.sets) do restate_in('undo', player, set) end
   local logs = {}
-  for _, entry in ipairs(wanted.void) do
+  for _, entry in ipairs(wanted.void or {}) do
     local standings, id = unpack(entry)
     logs[standings] = true
     redis.call('SADD', VOIDED[standings], id)

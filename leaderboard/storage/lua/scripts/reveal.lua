@@ -4,12 +4,15 @@
 -- keys: HELD[] WAITING[]
 -- commands: HDEL
 
-for _, player in ipairs(request.players) do record_anywhere(1, player) end
-local revealed = 0
-for _, player in ipairs(request.players) do
-  local hold = hold_of(1, player)
-  if hold then
-    put_record('score', 1, player, revealed_record(1, hold), hold.stamp)
+local holds, records, revealed = {}, {}, 0
+for i, player in ipairs(request.players) do
+  local shown_record = record_anywhere(1, player)
+  holds[i] = hold_of(1, player)
+  records[i] = holds[i] and revealed_record(1, holds[i], shown_record)
+end
+for i, player in ipairs(request.players) do
+  if holds[i] then
+    put_record('score', 1, player, records[i], holds[i].stamp)
     drop_excess(1)
     redis.call('HDEL', HELD[1], player)
     redis.call('HDEL', WAITING[1], player)

@@ -1,0 +1,69 @@
+"""Changes that replay many players' histories: a freeze from a past time, and a change to `first` ties."""
+
+from contextlib import suppress
+from functools import partial
+
+from leaderboard.model import times
+from leaderboard.model.errors import ConflictError
+from leaderboard.model.log import Secret
+from leaderboard.operations.history import restating
+from leaderboard.operations.history.logs import Logs, other_periods
+from leaderboard.storage import scripts
+from leaderboard.storage.context import BoardContext
+
+
+async def _logs_since(owner: BoardContext, at: int) -> list[Logs]:
+    """Those of each season that had not ended by then."""
+    layout, labels = await other_periods(owner)
+    seasons = (layout, *map(layout.in_season, labels))
+    return [Logs(owner, each) for each in seasons if not each.season or each.season.end * times.SECOND > at]
+
+
+async def check_known_since(owner: BoardContext, at: int) -> None:
+    """Refuses if scores from that time on may be in a base, from which they cannot be taken out again."""
+    for logs in await _logs_since(owner, at):
+        if (own := (await logs.state()).logs[1]).begins > max(at, own.floor):
+            start = times.show(times.from_microseconds(own.begins), logs.rules.tz)
+            raise ConflictError(f"the history of {owner.name!r} begins at {start}, so it cannot be frozen before that")
+
+
+async def hold_since(owner: BoardContext, at: int) -> None:
+    """Takes the scores that are dated from that time on off the board, and holds them."""
+    for logs in await _logs_since(owner, at):
+        players = {each.player: None async for page in logs.since(1, at) for each in page if each.at >= at}
+        for some in _in_steps(logs, list(players)):
+            await restating.despite_writers(logs, partial(_restate, logs, some, at))
+
+
+async def order_ties(owner: BoardContext) -> None:
+    """Puts tied players in the order in which the history has them arrive, which is the one that an undo goes by."""
+    for logs in await _logs_since(owner, 0):
+        own = range(1, (len(logs.rules.leagues) or 1) + 1)
+        players = {each.player: None for number in own async for page in logs.since(number) for each in page}
+        for some in _in_steps(logs, list(players)):
+            # Players whom another program has written to stay as the conversion listed them.
+            with suppress(ConflictError):
+                await restating.despite_writers(logs, partial(_restate, logs, some, None))
+
+
+async def has_best_scores(owner: BoardContext) -> bool:
+    """Whether any entry has the mode `best`, and so would count otherwise under another order."""
+    for logs in await _logs_since(owner, 0):
+        for number in range(1, (len(logs.rules.leagues) or 1) + 1):
+            async for page in logs.since(number):
+                if any(entry.mode == "best" for entry in page):
+                    return True
+    return False
+
+
+def _in_steps(logs: Logs, players: list[str]) -> list[list[str]]:
+    step = restating.players_in_a_step(logs)
+    return [players[first : first + step] for first in range(0, len(players), step)]
+
+
+async def _restate(logs: Logs, players: list[str], held_from: int | None) -> None:
+    histories = await restating.load(logs, players)
+    entries = {player: histories.entries[player] for player in players}
+    secret = None if held_from is None else Secret(histories.state.now, held_from)
+    restated = await restating.restated(logs, histories, entries, shown_too=True, secret=secret, restamp=not secret)
+    await logs.run(scripts.RESTATE, {"restated": restated, "quietly": True})
