@@ -24,20 +24,19 @@ class Table(NamedTuple):
 def steps(table: Table, states: States, player: str, entries: Iterable[Logged]) -> list[Logged]:
     """The player's bases, and those of their entries that stand and are not in a base."""
     found = [entry for entry in entries if not entry.void and entry.log in table.logs]
-    for number in table.logs if table.is_game else table.sets:
+    for number in dict.fromkeys((*table.logs, *table.sets)) if table.is_game else table.sets:
         base, floor = states[number].bases.get(player), states[number].floor
         if base or floor:
             found = [each for each in found if table.set_of(each.log) != number or _follows(each, base, floor)]
-        if base and base.record:
+        if base and (base.record or base.stamp):
             found.append(as_step(base, number, player))
     found.sort()
     return found
 
 
 def as_step(base: Base, number: int, player: str) -> Logged:
-    """Among the entries of a game's other leagues, a base takes the place of the one with which the player arrived."""
-    at = min(base.at, int(base.stamp, 16)) if isinstance(base.stamp, str) else base.at
-    return Logged(at, 0, number, player, 0, BASE, base.record, base.stamp)
+    """A hall's base has only a stamp, and comes after those of the leagues."""
+    return Logged(base.at, 0, number, player, 0, BASE, base.record, base.stamp)
 
 
 def without_secrets(found: list[Logged], secret: Secret | None) -> list[Logged]:
@@ -56,7 +55,8 @@ def is_before_base(table: Table, states: States, entry: Logged, entries: Iterabl
     if entry.log not in table.logs:
         return False
     number = table.set_of(entry.log)
-    if not _follows(entry, states[number].bases.get(entry.player), states[number].floor):
+    bases = (states[each].bases.get(entry.player) for each in (number, table.sets[-1]))
+    if not all(_follows(entry, base, states[number].floor) for base in bases):
         return True
     removals = (each for each in entries if each.mode == REMOVE and each.log in table.logs)
     return any(table.set_of(each.log) == number and each.place > entry.place for each in removals)

@@ -112,7 +112,8 @@ async def _make_bases(season: BoardContext, old: Layout, rules: Rules, lock: Loc
     draft = _draft(old.rules, rules)
     if not old.stored_rules and await season.transport.command("EXISTS", old.side_key(LOG_KEYS["LOG"], None)):
         return
-    for standings in (*range(1, (len(draft.leagues) or 1) + 1), None):
+    # The hall comes after the leagues, so that its bases are the latest.
+    for standings in (*range(1, len(old.standings) + 1), None):
         request = {"lock": lock.token, "standings": standings}
         await season.run_in_steps(old, scripts.REBASE, request, partial(_bind_under, draft))
 

@@ -138,8 +138,8 @@ class Layout:
 
     @property
     def log_count(self) -> int:
-        """How many logs a replay in this season may depend on."""
-        return len(self.rules.leagues) or 2 * (self.rules.span or 1) - 1
+        """How many logs a replay in this season may depend on. A hall counts, though it has only bases."""
+        return len(self.standings) + 2 * ((self.rules.span or 1) - 1)
 
     @property
     def kept_after(self) -> int | str:

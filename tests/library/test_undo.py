@@ -83,6 +83,16 @@ def test_promotions_that_were_settled_stay(blocking, raw):
     assert game.season(-1).league("low").snapshot().promoted == 0
 
 
+@pytest.mark.parametrize("history", [1, None])
+def test_a_place_in_the_hall_outlasts_the_entries_that_gave_it(blocking, history):
+    game = blocking.game("arena", rules={"leagues": ["low", "high"], "ties": "first", "tiebreak": ["wins"]})
+    game.create(history=history and "all")
+    game.submit_many([("ana", 5), ("bo", 5), ("ana", 0, {"wins": 1}), ("cy", 1)])
+    game.create(history=history or "all")
+    game.void(game.submit("ana", 1))
+    assert game.hall.get_top(2) == [("ana", 5), ("bo", 5)]
+
+
 def test_it_is_refused_after_another_programs_write(board, raw):
     typo = board.submit("ana", 5)
     raw.zincrby("scores", 100, "ana")

@@ -181,8 +181,9 @@ def test_memory_and_side_keys_level_off(url, raw, long):
     fifth = len(keys) // 5
     levels = [statistics.median(memory[n * fifth : (n + 1) * fifth]) for n in range(5)]
     print(f"dashboard MB in each fifth: {[round(level, 1) for level in levels]}; most keys: {max(keys)}")
-    # Four sets and an expiry for the current season, three kept ones and one on its way out; then the bookkeeping.
-    assert max(keys) <= 5 * 5 + 7
+    # Four sets, an expiry and two keys for each league's log. Those are for the current season, three kept ones and one
+    # on its way out. Then the bookkeeping.
+    assert max(keys) <= (5 + 2 * 3) * 5 + 7
     # The short form ends while caches are still filling, which adds up to a fifth to the first frame's memory.
     # tests/screen/test_memory.py finds leaks that are too slow to show here.
     assert levels[-1] <= levels[1] * (1.1 if long else 1.25)

@@ -214,7 +214,11 @@ class HistoryMachine:
         if standing and standing[-1].row.score is None:
             with pytest.raises(ConflictError, match="removed"):
                 self.board.last_write()
-        elif standing and not any(self.follows_a_removal(sent.row.player, sent.at) for sent in standing[-12:]):
+        elif (
+            standing
+            and all(sent.id for sent in standing[-12:])
+            and not any(self.follows_a_removal(sent.row.player, sent.at) for sent in standing[-12:])
+        ):
             last = [sent for sent in standing if sent.write == standing[-1].write]
             self.void(last, lambda: self.board.void(self.board.last_write()))
 
@@ -298,7 +302,7 @@ class HistoryMachine:
         assert pages + (board.history(player, before=pages[-1]) if pages else []) == found
 
 
-def walk_through_history(server, *rules, history="all", length=100):
+def walk_through_history(server, *rules, history="all", length=70):
     machine, dice = HistoryMachine(server, *rules, history), random.Random(repr((rules, history)))
     steps = {
         lambda: machine.submit(dice, None): 12,

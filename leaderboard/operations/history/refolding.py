@@ -12,8 +12,6 @@ from leaderboard.storage import scripts
 
 Steps = Sequence[Logged]
 """One player's, in order."""
-_CARRIED = 0
-"""The time of a base that only carries a long job from one call to the next."""
 
 
 class Outcome(NamedTuple):
@@ -63,7 +61,7 @@ async def traces(logs: Logs, jobs: Sequence[Steps], shown: int) -> list[list[Any
         for start in range(0, len(job), size):
             reply = await _refold(logs, [[*bases, *job[start : start + size]]], sets, {"records": True, "trace": True})
             found[-1] += reply.fields["trace"][len(bases) :]
-            bases = _as_bases(logs, job[start], reply.fields["records"][1:], reply.stamps[1:])
+            bases = _as_bases(logs, job[0].player, reply.fields["records"][1:], reply.stamps[1:])
     return found
 
 
@@ -94,38 +92,23 @@ async def _replies(
 ) -> AsyncIterator[_Reply]:
     size, every_set = _step_size(logs), _all_sets(logs)
     for some in _in_steps(jobs, size):
-        job, start, bases, carried = some[0], 0, list[Logged](), dict[int, str | bool]()
+        job, start, bases = some[0], 0, list[Logged]()
         while len(job) - start > size:
-            reply = await _refold(logs, [[*bases, *job[start : start + size]]], every_set, {"records": True}, carried)
-            bases, start = _as_bases(logs, job[0], reply.fields["records"], reply.stamps), start + size
-            carried = dict(zip(every_set, reply.stamps, strict=True))
-        yield await _refold(logs, [[*bases, *job[start:]]] if start else some, sets, wanted, carried)
+            reply = await _refold(logs, [[*bases, *job[start : start + size]]], every_set, {"records": True})
+            bases, start = _as_bases(logs, job[0].player, reply.fields["records"], reply.stamps), start + size
+        yield await _refold(logs, [[*bases, *job[start:]]] if start else some, sets, wanted)
 
 
-def _as_bases(logs: Logs, like: Logged, records: Sequence[str | bool], stamps: Sequence[str | bool]) -> list[Logged]:
-    """Where a long job has come to. A hall follows from the leagues."""
-    played = zip(range(1, (len(logs.rules.leagues) or 1) + 1), records, stamps, strict=False)
-    return [replay.as_step(Base(_CARRIED, 0, stamp, record), n, like.player) for n, record, stamp in played if record]
+def _as_bases(logs: Logs, player: str, records: Sequence[str | bool], stamps: Sequence[str | bool]) -> list[Logged]:
+    """Where a long job has come to, in each set."""
+    sets = zip(_all_sets(logs), records, stamps, strict=True)
+    return [replay.as_step(Base(0, 0, stamp, record), number, player) for number, record, stamp in sets if record]
 
 
-async def _refold(
-    logs: Logs,
-    jobs: Sequence[Steps],
-    sets: list[int],
-    wanted: dict[str, bool],
-    carried: dict[int, str | bool] | None = None,
-) -> _Reply:
-    """`carried` has the stamps that go with the bases, if those are where an earlier step of the job ended."""
+async def _refold(logs: Logs, jobs: Sequence[Steps], sets: list[int], wanted: dict[str, bool]) -> _Reply:
     steps = list(chain.from_iterable(jobs))
     _, _, numbers, _, amounts, modes, details, *_ = zip(*steps, strict=True) if steps else [()] * len(Logged._fields)
     request = {"lengths": list(map(len, jobs)), "amounts": amounts, "modes": modes, "details": details, "wanted": sets}
     fields = await logs.run(scripts.REFOLD, {**request, **wanted, "sets": numbers if logs.rules.leagues else None})
-
-    def stamp(at: int, arrival: int) -> str | bool:
-        if not arrival or fields["scores"][at] is False:
-            return False
-        step = steps[arrival - 1]
-        return carried[sets[at]] if carried and step.at == _CARRIED else step.stamp
-
-    has_stamps = logs.rules.ties == "first"
-    return _Reply(jobs, [has_stamps and stamp(*each) for each in enumerate(fields["arrivals"])], fields)
+    has_stamps, outcomes = logs.rules.ties == "first", zip(fields["scores"], fields["arrivals"], strict=True)
+    return _Reply(jobs, [has_stamps and score is not False and steps[at - 1].stamp for score, at in outcomes], fields)

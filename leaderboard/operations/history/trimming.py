@@ -6,6 +6,7 @@ Whichever client writes does this now and then, so a script that takes a score n
 import time
 from contextlib import suppress
 from functools import partial
+from itertools import product
 from typing import Any
 
 from leaderboard.model import log, replay, times
@@ -94,7 +95,8 @@ async def _trim_step(logs: Logs, number: int, most: int) -> bool:
         "standings": number,
         "revision": state.revision,
         "kept_from": log.stream_id(going[-1].moment + 1),
-        "latest": {"begins": max(entry.at for entry in going), "trimmed": max(entry.write for entry in going)},
+        "begins": max(entry.at for entry in going),
+        "trimmed": max(entry.write for entry in going),
         "void": [log.stream_id(entry.moment) for entry in going if entry.void],
     }
     await logs.run(scripts.TRIM, request)
@@ -106,22 +108,22 @@ async def _folded(logs: Logs, number: int, going: dict[str, list[Logged]]) -> di
     state = await logs.state(going)
     through = {player: max(entries).place for player, entries in going.items()}
     out_of_turn = [player for player in going if _has_earlier_entries(logs, state, number, player, through[player][0])]
-    tables = [table._replace(logs=(number,)) if table.is_game else table for table in logs.tables()]
-    whole = await logs.of_players(out_of_turn, state, {each for table in tables for each in table.logs})
+    whole, tables = await logs.of_players(out_of_turn, state, state.logs), logs.tables()
 
-    jobs, places = [], []
-    for table in tables:
-        target = table.set_of(number)
-        for player, entries in going.items():
-            base = state.logs[target].bases.get(player)
-            if base is None or base.place < through[player]:
-                due = [entry for entry in whole.get(player, entries) if entry.place <= through[player]]
-                jobs.append(replay.steps(table, state.logs, player, due))
-                places.append((target, player))
+    jobs, plans = [], []
+    for table, (player, entries) in product(tables, going.items()):
+        base = state.logs[table.sets[-1]].bases.get(player)
+        if base is None or base.place < through[player]:
+            due = [entry for entry in whole.get(player, entries) if entry.place <= through[player]]
+            jobs.append(replay.steps(table, state.logs, player, due))
+            # A game's other leagues need no base if the player has nothing there.
+            plans.append((table, player, {number, *(step.log for step in (*due, *jobs[-1])), table.sets[-1]}))
     fields: dict[int, list[str | bytes]] = {}
-    for (target, player), outcomes in zip(places, await refolding.outcomes(logs, jobs), strict=True):
-        outcome = outcomes[target - 1 if logs.rules.leagues else 0]
-        fields.setdefault(target, []).extend((player, Base(*through[player], outcome.stamp, outcome.record).packed()))
+    for (table, player, reached), outcomes in zip(plans, await refolding.outcomes(logs, jobs), strict=True):
+        for target, outcome in zip(table.sets, outcomes, strict=True):
+            if target in reached:
+                base = Base(*through[player], outcome.stamp, target in table.logs and outcome.record)
+                fields.setdefault(target, []).extend((player, base.packed()))
 
     late = {}
     for player in state.logs[number].late.keys() & whole.keys():
@@ -131,9 +133,11 @@ async def _folded(logs: Logs, number: int, going: dict[str, list[Logged]]) -> di
 
 
 def _has_earlier_entries(logs: Logs, state: State, number: int, player: str, at: int) -> bool:
-    """Whether entries that stay may count before `at`: late ones, or those of a rolling window's earlier periods."""
+    """Whether entries that stay may count before `at`: late ones, or those of other leagues or earlier periods."""
     if state.logs[number].late.get(player, at + 1) <= at:
         return True
+    if logs.rules.leagues:
+        return any(player in each.latest for other, each in state.logs.items() if other != number)
     if not (logs.rules.span and logs.layout.season):
         return False
     bases = (state.logs[table.sets[0]].bases.get(player) for table in logs.tables())

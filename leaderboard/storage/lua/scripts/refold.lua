@@ -3,10 +3,11 @@
 --
 -- `request.lengths` says how many belong to each player. `modes`, `amounts`, `details` and in a game `sets` have an
 -- item for each. The mode 'base' stands for the packed record in `details`, and 'remove' for none.
+-- A hall's base only says when the player arrived there.
 -- Returns for each player and each of the sets `request.wanted`: the score, the number of the submission with which
 -- they arrived there, and with `request.records` the packed record. With `request.rows`, the records that there are
 -- come with their sort keys and details. With `request.trace`, there is the first wanted score after each submission.
--- needs: begin_read fold tie packed logged_row derived summary
+-- needs: begin_read standings fold tie packed logged_row derived summary
 
 local modes, amounts, all_details, sets = request.modes, request.amounts, request.details, request.sets
 local wanted = request.wanted
@@ -25,9 +26,13 @@ for _, length in ipairs(request.lengths) do
     local standings = sets and sets[i] or 1
     local old = records[standings]
     local new = folded(i, old)
-    if new ~= old and not (old and new and ties_with(old, new)) then arrived[standings] = i end
-    records[standings] = new
-    arrived[derive(records) or 0] = i
+    if standings > last_played then
+      arrived[standings] = i
+    else
+      if new ~= old and not (old and new and ties_with(old, new)) then arrived[standings] = i end
+      records[standings] = new
+      arrived[derive(records) or 0] = i
+    end
     if trace then trace[i] = score_in(records[wanted[1]]) or false end
   end
   done = done + length
