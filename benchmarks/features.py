@@ -94,6 +94,7 @@ def commands(sizes: tuple[int, ...] = (1000, MILLION)) -> Table:
                 "`create --ties first` on existing scores": ("create", "c", "--ties", "first"),
                 "`simulate`, as many players and updates": (
                     "simulate",
+                    "--history=none",
                     "--rate",
                     0,
                     "--players",

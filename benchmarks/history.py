@@ -121,6 +121,8 @@ def _replays(at: Running) -> Iterator[tuple[str, ...]]:
     board.submit_many(draw(100_000, 1000))
     yield "`undo` of a batch of 100,000", command("undo", board.name, "--yes"), ""
     yield "`submit` backdated to before a player's 100 others", f"{figure(_median(late))} µs", ""
+    late_batch = partial(board.submit_many, draw(5000, 1000), at="2h ago")
+    yield "`submit_many` of 5,000 such scores", f"{figure(5000 / seconds(late_batch))}/s", ""
 
 
 def _other_rules(at: Running) -> Iterator[tuple[str, ...]]:
