@@ -18,7 +18,8 @@ def test_each_season_expires_when_keep_would_drop_it(url, blocking, raw):
                 keys = [f"{{demo}}/{league}:{label}" for league in ("bronze", "silver", "gold", "hall")]
                 until(lambda: all(raw.pexpiretime(key) > 0 for key in keys))  # noqa: B023
                 season = game.season(label).snapshot().season
-                assert raw.pexpiretime(keys[0]) / 1000 == pytest.approx(season.end + 3, abs=0.002)
+                # It is later by as long as the simulator took between reading the clock and setting it.
+                assert -0.002 < raw.pexpiretime(keys[0]) / 1000 - (season.end + 3) < 0.9
                 if label == "2":
                     assert game.season("1").size()
         finally:
