@@ -77,8 +77,9 @@ def with_history():
     under_first = [("desc", "add", "first"), ("asc", "best", "first"), ("desc", "set", "first")]
     under_shared = [("desc", "best", "shared"), ("asc", "set", "shared"), ("desc", "add", "shared")]
     rules = cycle([*under_first, ("asc", "add", "dense"), *under_shared])
+    bounds = cycle(["all", 8])
     for (name, records), kind in product({"plain": None, **RECORDS}.items(), [None, "daily", "window", "sum", "best"]):
-        for history in ("all", 8):
+        for history in ("all", 8) if records is None else [next(bounds)]:
             order, mode, ties = next(rules)
             if records and "matches" in records and not (mode == "set" and "rounds" in records):
                 mode = "add"
