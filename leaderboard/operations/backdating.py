@@ -25,8 +25,7 @@ async def send(
         dated = {"times": [at] * len(step["players"]), "latest": at}
         try:
             season = dates.season_of(board, layout, at)
-            target = board.in_season(season.label) if season.label else board
-            return season, await late.send(target, season, script, {**request, **dated}, {**step, **dated})
+            return season, await late.send(board, season, script, {**request, **dated}, {**step, **dated})
         except RulesChangedError:
             layout = None
 

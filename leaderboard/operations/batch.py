@@ -108,9 +108,8 @@ async def _backdated_step(
     while True:
         season, within = next(dates.by_season(board, layout, rows.times[start:end]))
         step = request | rows.step(start, start + len(within))
-        target = board.in_season(season.label) if season.label else board
         try:
-            return season, start + len(within), await late.send(target, season, scripts.BATCH, step, step)
+            return season, start + len(within), await late.send(board, season, scripts.BATCH, step, step)
         except RulesChangedError:
             layout = await board.locate_to_write()
 

@@ -21,13 +21,13 @@ def _latest_allowed(layout: Layout) -> int:
     return layout.located_at * 1000 + times.CLOCK_SKEW * times.SECOND
 
 
-def _shown(at: int, layout: Layout) -> str:
+def show(at: int, layout: Layout) -> str:
     return times.show(times.from_microseconds(at), layout.rules.tz)
 
 
 def check_not_ahead(board: BoardContext, layout: Layout, at: int) -> None:
     if at > _latest_allowed(layout):
-        raise InvalidInputError(f"{_shown(at, layout)} is in the future for {board.name!r}, by the server's clock")
+        raise InvalidInputError(f"{show(at, layout)} is in the future for {board.name!r}, by the server's clock")
 
 
 def is_in_chosen_season(board: BoardContext, layout: Layout) -> bool:
@@ -42,13 +42,13 @@ def season_of(board: BoardContext, layout: Layout, at: int) -> Layout:
     # Schedules go by whole milliseconds.
     season = current if at >= current.start * times.SECOND else schedule.at(at // 1000 / 1000)
     if schedule.labelled(season.label) is None:
-        raise InvalidInputError(f"{_shown(at, layout)} is before the first season of {layout.owner!r}")
+        raise InvalidInputError(f"{show(at, layout)} is before the first season of {layout.owner!r}")
     if is_in_chosen_season(board, layout) and season != layout.season:
-        raise InvalidInputError(f"{_shown(at, layout)} is in season {season.label}, and not in {layout.label}")
+        raise InvalidInputError(f"{show(at, layout)} is in season {season.label}, and not in {layout.label}")
     found = layout.in_season(season.label)
     if not found.is_kept:
         raise InvalidInputError(
-            f"{_shown(at, layout)} is in season {season.label}, which {layout.owner!r} no longer keeps"
+            f"{show(at, layout)} is in season {season.label}, which {layout.owner!r} no longer keeps"
         )
     return found
 
@@ -82,9 +82,8 @@ def by_season(board: BoardContext, layout: Layout, ats: Sequence[int]) -> Iterat
     start = 0
     while start < len(ats):
         found = season_of(board, layout, ats[start])
-        is_last = found.season is None or found.season == found.current
-        end = (
-            len(ats) if is_last or not found.season else bisect_left(ats, round(found.season.end * 1000) * 1000, start)
-        )
+        end = len(ats)
+        if found.season and found.season != found.current:
+            end = bisect_left(ats, round(found.season.end * 1000) * 1000, start)
         yield found, range(start, end)
         start = end

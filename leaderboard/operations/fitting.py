@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from leaderboard.model.errors import RulesChangedError
 from leaderboard.model.needs import Needs, check_needs
-from leaderboard.storage import formats, scripts
+from leaderboard.operations.amending import amend
 from leaderboard.storage.context import BoardContext
-from leaderboard.storage.layout import Layout
 from leaderboard.storage.refusals import refusal
 
 
@@ -18,10 +17,5 @@ async def make_fit(board: BoardContext, needs: Needs) -> None:
         raise refusal("NEEDS_GAME", board.name)
     check_needs(layout.owner, layout.rules, needs)
     if needs.data and not layout.rules.has_records:
-        await _keep_data(board.owner(layout), layout)
-
-
-async def _keep_data(owner: BoardContext, layout: Layout) -> None:
-    request = {"rules": formats.dump_rules(replace(layout.rules, data=True)), "events": layout.events("rules")}
-    with suppress(RulesChangedError):
-        await owner.run_under(layout, scripts.CREATE, request)
+        with suppress(RulesChangedError):
+            await amend(board.owner(layout), layout, replace(layout.rules, data=True))

@@ -8,12 +8,12 @@ from leaderboard.model import ranking, times
 from leaderboard.model.errors import ConflictError, RulesChangedError
 from leaderboard.model.log import BASE, Logged
 from leaderboard.model.results import Entry
-from leaderboard.model.rules import Rules
 from leaderboard.operations import scans, seasons
+from leaderboard.operations.amending import amend
 from leaderboard.operations.history import everyone, refolding
 from leaderboard.operations.history.logs import Logs
 from leaderboard.operations.lock import Lock
-from leaderboard.storage import formats, scripts
+from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 
@@ -47,16 +47,10 @@ async def freeze(board: BoardContext, when: object) -> None:
             if start and rules.history and (at := times.microseconds(start)) < layout.located_at * 1000:
                 await everyone.check_known_since(owner, at)
                 # Until all those scores are off the board, the rules have both fields. So a repeat goes on with that.
-                layout = await _store(owner, layout, replace(new, frozen=True))
+                layout = await amend(owner, layout, replace(new, frozen=True))
                 await everyone.hold_since(owner, at)
-            await _store(owner, layout, new)
+            await amend(owner, layout, new)
             return
-
-
-async def _store(owner: BoardContext, layout: Layout, rules: Rules, lock: str | None = None) -> Layout:
-    request = {"rules": formats.dump_rules(rules), "events": layout.events("rules"), "lock": lock}
-    await owner.run_under(layout, scripts.CREATE, request)
-    return replace(layout, rules=rules, stored_rules=formats.dump_rules(rules))
 
 
 async def _seasons(board: BoardContext) -> list[BoardContext]:
@@ -144,7 +138,7 @@ async def unfreeze(board: BoardContext) -> int:
                 some = [hold.player for hold in holds[start : start + step]]
                 await season.run_under(layout, scripts.REVEAL, {"players": some, "quietly": True, "lock": lock.token})
             await lock.renew()
-        await _store(owner, layout, replace(layout.rules, frozen=False, freeze_at=None), lock.token)
+        await amend(owner, layout, replace(layout.rules, frozen=False, freeze_at=None), lock.token)
     return len(players)
 
 

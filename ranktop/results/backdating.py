@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Callable, Sequence
-from datetime import UTC, datetime
 from functools import cache
 
 from leaderboard import Rules
@@ -10,8 +9,6 @@ from leaderboard.model import times
 from leaderboard.model.seasons import time_zone
 from ranktop.results import FileError
 from ranktop.results.rules import Plan
-
-_EPOCH = datetime.fromtimestamp(0, UTC)
 
 
 def can_matter(rules: Rules) -> bool:
@@ -26,7 +23,7 @@ def in_zone(timestamps: Sequence[float], tz: str) -> "array[float]":
     @cache
     def offset(minute: float) -> float:
         local = times.from_microseconds(round(minute) * 60 * times.SECOND).replace(tzinfo=zone)
-        return (local - _EPOCH).total_seconds() - minute * 60
+        return local.timestamp() - minute * 60
 
     return array("d", (each + offset(each // 60) for each in timestamps))
 

@@ -6,6 +6,7 @@ from functools import partial
 from leaderboard.model import times
 from leaderboard.model.errors import ConflictError
 from leaderboard.model.log import Secret
+from leaderboard.operations import dates
 from leaderboard.operations.history import restating
 from leaderboard.operations.history.logs import Logs, other_periods
 from leaderboard.storage import scripts
@@ -23,7 +24,7 @@ async def check_known_since(owner: BoardContext, at: int) -> None:
     """Refuses if scores from that time on may be in a base, from which they cannot be taken out again."""
     for logs in await _logs_since(owner, at):
         if (own := (await logs.state()).logs[1]).begins > max(at, own.floor):
-            start = times.show(times.from_microseconds(own.begins), logs.rules.tz)
+            start = dates.show(own.begins, logs.layout)
             raise ConflictError(f"the history of {owner.name!r} begins at {start}, so it cannot be frozen before that")
 
 
@@ -38,8 +39,7 @@ async def hold_since(owner: BoardContext, at: int) -> None:
 async def order_ties(owner: BoardContext) -> None:
     """Puts tied players in the order in which the history has them arrive, which is the one that an undo goes by."""
     for logs in await _logs_since(owner, 0):
-        own = range(1, (len(logs.rules.leagues) or 1) + 1)
-        players = {each.player: None for number in own async for page in logs.since(number) for each in page}
+        players = {each.player: None for number in logs.own async for page in logs.since(number) for each in page}
         for some in _in_steps(logs, list(players)):
             # Players whom another program has written to stay as the conversion listed them.
             with suppress(ConflictError):
@@ -49,7 +49,7 @@ async def order_ties(owner: BoardContext) -> None:
 async def has_best_scores(owner: BoardContext) -> bool:
     """Whether any entry has the mode `best`, and so would count otherwise under another order."""
     for logs in await _logs_since(owner, 0):
-        for number in range(1, (len(logs.rules.leagues) or 1) + 1):
+        for number in logs.own:
             async for page in logs.since(number):
                 if any(entry.mode == "best" for entry in page):
                     return True

@@ -16,7 +16,9 @@ from leaderboard.storage.scripts import Script
 async def send(
     board: BoardContext, layout: Layout, script: Script, request: Mapping[str, Any], step: Mapping[str, Any]
 ) -> Any:
-    """The reply to `request`. `step` has the same scores as a step of a batch, and `board` is in their season."""
+    """The reply to `request`. `step` has the same scores as a step of a batch, and `layout` is their season's."""
+    if layout.label:
+        board = board.in_season(layout.label)
     try:
         return await board.run_under(layout, script.backdated, request)
     except LateError:

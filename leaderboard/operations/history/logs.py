@@ -48,14 +48,16 @@ class Logs:
         self.layout, self.rules = layout, layout.rules
         self.owner = board.owner(layout, layout.label)
         self.lock = Lock(board.owner(layout))
+        self.own = range(1, (len(layout.rules.leagues) or 1) + 1)
+        """The numbers of the logs that the season's own entries go to."""
         self._periods = layout.overlapping
         self.page_size = 200 if layout.rules.has_records else 2000
         """As many entries as a script reads in a few milliseconds. One with data may have 4 KB."""
 
     def tables(self) -> list[Table]:
         """Those that the season's own entries count in, and that are kept."""
-        if leagues := len(self.rules.leagues):
-            return [Table(tuple(range(1, leagues + 2)), tuple(range(1, leagues + 1)), is_game=True)]
+        if self.rules.leagues:
+            return [Table((*self.own, self.number_of(HALL)), tuple(self.own), is_game=True)]
         span = self.rules.span or 1
         return [
             Table((window,), (*range(1, window + 1), *range(span + 1, 2 * span + 1 - window)))

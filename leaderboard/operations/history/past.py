@@ -1,6 +1,6 @@
 """The standings at a past time, replayed from the history. Nothing is written."""
 
-from leaderboard.model import replay, times
+from leaderboard.model import replay
 from leaderboard.model.errors import ConflictError
 from leaderboard.model.log import BASE, Logged
 from leaderboard.model.ranking import round_names
@@ -77,7 +77,7 @@ def _check_begun(logs: Logs, state: State, at: int, outdated: int) -> None:
     """`outdated` is the latest time among the entries that are beyond the rule `history`."""
     begins = max((state.logs[number].begins for number in logs.shown().logs), default=0)
     if at < (begins := max(begins, outdated)):
-        start = times.show(times.from_microseconds(begins), logs.rules.tz)
+        start = dates.show(begins, logs.layout)
         raise ConflictError(
             f"the history of {logs.layout.owner!r} begins at {start}, so earlier standings are not known"
         )

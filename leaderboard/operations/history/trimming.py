@@ -57,14 +57,13 @@ async def _trim(board: BoardContext, layout: Layout, most: int = MAX_SCORE) -> N
     if not logs.tables():
         return
     state, step = await logs.state(), max(10, logs.page_size // len(logs.tables()))
-    own = range(1, (len(layout.rules.leagues) or 1) + 1)
-    for number in own:
+    for number in logs.own:
         is_due = layout.rules.history_age or state.logs[number].kept_from
         for _ in range(0, most if is_due else 0, step):
             if not await restating.despite_writers(logs, partial(_trim_step, logs, number, step)):
                 break
     is_current = layout.season and layout.season == layout.current
-    if layout.rules.history_age and is_current and not any(state.logs[number].swept for number in own):
+    if layout.rules.history_age and is_current and not any(state.logs[number].swept for number in logs.own):
         await _sweep(board.owner(layout), logs, state.now - round(layout.rules.history_age * times.SECOND))
 
 

@@ -1,6 +1,6 @@
 #!lua
--- Goes through a step of a backdated batch without applying it. Returns the number of its rows, each row's time of
--- arrival, and the entries that the rows of late players would get. It leaves no record of itself.
+-- Goes through a step of a backdated batch without applying it. Returns each row's time of arrival, and the entries
+-- that the rows of late players would get. It leaves no record of itself.
 -- needs: layout permissions request batch_step
 
 local late_players, entries, arrivals = {}, {}, {}
@@ -26,4 +26,4 @@ end
 
 check_details()
 dry_run()
-return cmsgpack.pack({rows = #request.players, arrivals = arrivals, entries = entries})
+return cmsgpack.pack({arrivals = arrivals, entries = entries})
