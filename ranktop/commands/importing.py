@@ -143,9 +143,9 @@ def _expected(load: Load) -> dict[str, object]:
 def _note_unused(results: Results, choices: Choices) -> None:
     rules = results.plan.rules
     rule_options.note_unused(rules)
-    if not results.timestamps:
+    if not (results.timestamps or any(each.comparison[0] in "<>" for each in choices.where)):
         options.no_effect("--dates", "no column of dates is used")
-    elif not (ordering.can_matter(rules) or choices.replay or results.are_backdated):
+    elif results.timestamps and not (ordering.can_matter(rules) or choices.replay or results.are_backdated):
         options.no_effect("--time", "the order of the rows matters only under --ties first, --mode set or --cap")
     if rules.mode != "add":
         options.no_effect("--append", f"the board's mode is {rules.mode}, which adds nothing up")

@@ -30,7 +30,12 @@ def _score(text: str) -> _Score:
         reading = read_cell(text)
     except ValueError as error:
         raise ValueError(f"{text!r} {error}") from None
-    if isinstance(reading, str) or reading.with_point is None or "," in text or (reading.is_time and reading.has_plus):
+    if (
+        isinstance(reading, str)
+        or reading.with_point is None
+        or reading.is_par
+        or (reading.is_time and reading.has_plus)
+    ):
         raise ValueError(f"{text!r} is not a score such as 1250, -0.5 or 1:36.012")
     return _Score(reading.with_point, reading.is_time)
 

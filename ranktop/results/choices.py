@@ -2,9 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 AS_LISTED = "none"
 """The value of --time that applies the rows as they are listed."""
+
+
+class Condition(NamedTuple):
+    """Of --where."""
+
+    column: str
+    comparison: str
+    value: str
+
+    def __str__(self) -> str:
+        return "".join(self)
 
 
 @dataclass(frozen=True)
@@ -17,13 +29,25 @@ class Choices:
     name: Sequence[str] = ()
     split: str | None = None
     time: str | None = None
-    where: Sequence[tuple[str, str]] = ()
+    where: Sequence[Condition] = ()
     decimal: str | None = None
     dates: str | None = None
     delimiter: str | None = None
     encoding: str | None = None
     all_rows: bool = False
     replay: float | None = None
+    sheet: str | None = None
+    rows: str | None = None
+    no_result: Sequence[str] = ()
+
+    values: Sequence[str] = ()
+    """The board's, whose columns are not its scores."""
+    prefers_rounds: bool = False
+    """Whether to read the columns that a total is the sum of, in place of the total."""
+    earlier_parts: Sequence[str] = ()
+    """The sheets that an earlier save was read from. They stay the choice when another is added."""
+    is_partial: bool = False
+    """Whether more rows are to come, so that a player's total cannot be judged yet."""
 
     @property
     def main_columns(self) -> tuple[str | None, str | None]:

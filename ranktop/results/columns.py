@@ -2,14 +2,13 @@
 
 import fnmatch
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from leaderboard.model.notation import from_text_cell
 from ranktop.results import FileError, headings
+from ranktop.results.formats.source import Row
 from ranktop.results.scores import could_be_score
-
-Row = tuple[int, list[str]]
 
 # Groups of headings, the most likely first. If two columns match in one group, the user must choose.
 _OBVIOUS = {
@@ -44,6 +43,10 @@ class Header:
     width: int
     skip: int
     """How many rows come before the data."""
+    guessed: Mapping[str, int] = field(default_factory=dict)
+    """The columns of the player and the score, where their cells and not their headings give them away."""
+    inner: frozenset[int] = frozenset()
+    """The fields of nested JSON objects, whose names say nothing about the row as a whole."""
 
     @property
     def is_export(self) -> bool:
@@ -54,14 +57,15 @@ class Header:
 
     def all_of(self, kind: headings.Kind) -> list[int]:
         """The columns whose headings are of this kind, from 0."""
-        return [n for n, name in enumerate(self.names) if kind.fullmatch(headings.key(name[:100]))]
+        found = (n for n, name in enumerate(self.names) if kind.fullmatch(headings.key(name[:100])))
+        return [column for column in found if column not in self.inner]
 
     def heading(self, column: int) -> str:
         """What a round that has this column to itself is called."""
         return " ".join(from_text_cell(self.names[column]).split()) if self.names else str(column + 1)
 
     def has(self, wanted: str) -> bool:
-        return bool(_matches(self.names, "", wanted)) or (wanted.isdecimal() and 1 <= int(wanted) <= self.width)
+        return bool(self.candidates("", wanted))
 
     def is_pattern(self, wanted: str) -> bool:
         return _has_wildcard(wanted) and not self.has(wanted)
@@ -69,15 +73,23 @@ class Header:
     def matching(self, pattern: str) -> list[int]:
         return _matching(self.names, pattern)
 
-    def find(self, role: str, wanted: str | None) -> int:
-        """The column for the option --`role`, from 0."""
+    def candidates(self, role: str, wanted: str | None) -> list[int]:
+        """The columns that the option --`role` could mean, going by the header alone."""
         found = _matches(self.names, role, wanted)
         if role == "player" and wanted is None and found and headings.key(self.names[found[0]]) in _FALLBACK_HEADINGS:
-            found = sorted({*found, *(n for n, name in enumerate(self.names) if _PERSON.search(headings.key(name)))})
+            people = (n for n, name in enumerate(self.names) if _PERSON.search(headings.key(name)))
+            found = sorted({*found, *people} - self.inner)
         if not found and wanted and wanted.isdecimal() and 1 <= int(wanted) <= self.width:
-            return int(wanted) - 1
+            return [int(wanted) - 1]
         if not self.names and wanted is None and self.width == 2:
-            return ("player", "score").index(role)
+            return [("player", "score").index(role)]
+        return found
+
+    def find(self, role: str, wanted: str | None) -> int:
+        """The column for the option --`role`, from 0."""
+        found = self.candidates(role, wanted)
+        if not found and wanted is None and role in self.guessed:
+            return self.guessed[role]
         if len(found) == 1:
             return found[0]
         listed = ", ".join(f"{n + 1} {self.title(n)}" for n in found or range(min(60, len(self.names))))
@@ -85,7 +97,8 @@ class Header:
             raise FileError(f"several columns fit ({listed}); choose one by name or number with --{role}")
         there = f"the columns are {listed}" if self.names else f"there are {self.width} columns and no header"
         missing = f"there is no column {wanted!r}" if wanted else f"no column is obviously the {role}"
-        raise FileError(f"{missing}; {there}; choose one by name or number with --{role}")
+        rounds = ", or pass --score '*' if each is a round" * (role == "score" and not wanted and self.width > 2)
+        raise FileError(f"{missing}; {there}; choose one by name or number with --{role}{rounds}")
 
 
 def _matches(names: Sequence[str], role: str, wanted: str | None) -> list[int]:

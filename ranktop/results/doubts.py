@@ -14,8 +14,27 @@ _ORDERS = "pass --order asc if the lowest wins, or --order desc if the highest d
 
 def about_each_file(tables: Sequence[Table], plan: Plan) -> list[str]:
     """Doubts about which score is the best, and about who is who."""
-    found = [(table.name, doubt) for table in tables for doubt in (_direction(table, plan), _namesakes(table))]
+    found = [(table.name, doubt) for table in tables for doubt in _about(table, plan)]
     return [f"{name}: {doubt}" for name, doubt in found if doubt]
+
+
+def _about(table: Table, plan: Plan) -> tuple[str | None, ...]:
+    return _direction(table, plan), _namesakes(table), _hours_for_minutes(table, plan)
+
+
+def _hours_for_minutes(table: Table, plan: Plan) -> str | None:
+    """A spreadsheet takes 19:58 for hours and minutes. Beside a slower 1:02:03, that puts the wrong one first."""
+    if table.unit != "row" or not table.has_times or table.header.is_export:
+        return None
+    times = [time for column in table.rounds.values() for time in column if time] or table.scores.values
+    suspects = sum(time >= 10 * 3600 and time % 60 == 0 for time in times)
+    if 2 * suspects < len(times):
+        return None
+    doubt = "a spreadsheet takes 19:58 for 19 hours and 58 minutes; for minutes and seconds, type 0:19:58"
+    if "order" not in plan.given and any(time % 60 and time < 10 * 3600 for time in times):
+        return f"its times seem to be in two units, since {doubt}. If they are right, pass --order asc"
+    table.notes.append(doubt)
+    return None
 
 
 def about_the_mode(tables: Sequence[Table], plan: Plan) -> list[str]:

@@ -12,10 +12,10 @@ from leaderboard import Rules
 from leaderboard.model import checks
 from leaderboard.model.values import MATCH_VALUES, MAX_VALUES, PLACE_COLUMNS, RESERVED
 from ranktop.results import FileError, headings
+from ranktop.results.formats.source import Nested
 from ranktop.results.number_columns import NumberColumns
 from ranktop.results.scores import could_be_score, read_cell
 from ranktop.results.sheets import Sheet
-from ranktop.results.sources import Nested
 from ranktop.results.tables import Numbers, Table
 
 Column = tuple[int, str, list[str]]
@@ -34,7 +34,7 @@ def fits(sheet: Sheet) -> bool:
 
 def _is_marked(sheet: Sheet) -> bool:
     keys = set(map(headings.key, sheet.header.names))
-    has_marks = keys >= set(MATCH_VALUES) or keys & ({"counted"} if sheet.delimiter else {"values", "rounds"})
+    has_marks = keys >= set(MATCH_VALUES) or keys & ({"values", "rounds"} if sheet.is_json else {"counted"})
     return bool(has_marks) and keys >= set(PLACE_COLUMNS)
 
 
@@ -43,7 +43,7 @@ class ExportTable(Table):
 
     def __init__(self, sheet: Sheet, *, takes_names: bool) -> None:
         keys = list(map(headings.key, sheet.header.names))
-        self._counted = keys.index("counted") if sheet.delimiter and "counted" in keys else len(keys)
+        self._counted = keys.index("counted") if not sheet.is_json and "counted" in keys else len(keys)
         self._named = {key: n for n, key in reversed(list(enumerate(keys[: self._counted])))}
         if not self._named.keys() >= set(PLACE_COLUMNS):
             raise FileError("it is an export whose rounds no longer follow 'counted'; name them with --score")
@@ -58,7 +58,7 @@ class ExportTable(Table):
 
     def read_extras(self, rules: Rules) -> None:
         """Another file may have the same first headings, so only full columns of numbers are taken on trust."""
-        values, rounds = self._csv_columns() if self.sheet.delimiter else map(self._json_columns, ("values", "rounds"))
+        values, rounds = map(self._json_columns, ("values", "rounds")) if self.sheet.is_json else self._csv_columns()
         is_a_table = len(set(self.players)) == len(self.players)
         self.rounds = self._numbers(rounds) if is_a_table else {}
         if rules.values:
@@ -125,7 +125,7 @@ class ExportTable(Table):
         played = self.played()
         if not self.rounds:
             return played
-        if self.sheet.delimiter:
+        if not self.sheet.is_json:
             return [whole_number(cell) or count for cell, count in zip(self.cells[self._counted], played, strict=True)]
         dropped = self._json_cells("dropped", list) or [[]] * len(played)
         return [count - len(names) for count, names in zip(played, dropped, strict=True)]

@@ -8,7 +8,7 @@ from itertools import chain, filterfalse, pairwise
 
 from leaderboard import Rules
 from ranktop.results import FileError, first_few, headings, places
-from ranktop.results.scores import read_cell
+from ranktop.results.scores import number_in
 from ranktop.results.tables import Table
 
 _MARKS = (
@@ -67,7 +67,7 @@ def _short_of_a_round(table: Table, rules: Rules) -> list[int]:
         return []
     short, has_complete_row = [], False
     for row, (total, *cells) in enumerate(zip(table.scores.values, *rounds, strict=True)):
-        results = [value for value in map(_value, cells) if value is not None]
+        results = [value for value in map(number_in, cells) if value is not None]
         # A total that is not the sum may have a penalty for a missed round in it, or may drop the worst round.
         is_sum = math.isclose(total, sum(results), abs_tol=0.1)
         if len(results) == len(cells):
@@ -77,16 +77,6 @@ def _short_of_a_round(table: Table, rules: Rules) -> list[int]:
         elif is_sum and (are_times(table, rules) or any(_UNFINISHED.fullmatch(cell.strip()) for cell in cells)):
             short.append(row)
     return short if has_complete_row else []
-
-
-def _value(cell: str) -> float | None:
-    try:
-        reading = read_cell(cell)
-    except ValueError:
-        return None
-    if isinstance(reading, str):
-        return None
-    return reading.with_comma if reading.with_point is None else reading.with_point
 
 
 def _is_true_export(table: Table) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from ranktop.results import FileError, in_file, reading, summaries
 from ranktop.results.choices import Choices
-from ranktop.results.columns import Row
+from ranktop.results.formats.source import Row
 from ranktop.results.reading import Progress, Results
 from ranktop.results.rules import Plan
 from ranktop.results.sheets import Sheet
@@ -23,7 +23,7 @@ class Groups:
         self._rows: defaultdict[str, list[tuple[Sheet, list[Row]]]] = defaultdict(list)
         self.filtered = 0
         self.notes: list[str] = []
-        self.notes += reading.for_each_file(paths, choices, self._take, progress)
+        self.notes += reading.for_each_file(paths, choices, plan, self._take, progress)
 
     def _take(self, sheet: Sheet, progress: Progress) -> int:
         column, table = sheet.header.find("split", self._choices.split), reading.new_table(sheet, self._plan)

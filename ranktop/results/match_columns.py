@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from leaderboard import InvalidInputError
 from leaderboard.model.checks import new_id
-from ranktop.results import FileError, sources
-from ranktop.results.columns import Row
+from ranktop.results import FileError
+from ranktop.results.formats.source import Nested, Row, locate
 from ranktop.results.match_results import read_goals, read_result
 from ranktop.results.tables import Table
 
@@ -36,15 +36,18 @@ class MatchTable(Table):
         return marked(), -1
 
     def _goals(self, cells: list[str], line: int) -> tuple[float, float] | None:
-        cell = cells[0]
+        cell, column = cells[0], self._result_columns[0]
+        if cell.strip().casefold() in map(str.casefold, self.choices.no_result):
+            return None
         try:
             if len(cells) == 1:
                 return read_result(cell)
             home = read_goals(cell)
-            away = read_goals(cell := cells[1])
+            cell, column = cells[1], self._result_columns[1]
+            away = read_goals(cell)
         except ValueError as error:
             order = "; --match takes HOME,FOR,AGAINST,AWAY" * (len(cells) > 1)
-            raise FileError(f"{self.unit} {line}: {cell.strip()[:60]!r} {error}{order}") from None
+            raise FileError(f"{locate(self.unit, line, column)}: {cell.strip()[:60]!r} {error}{order}") from None
         if home is None and away is None:
             return None
         if home is None or away is None:
@@ -52,7 +55,7 @@ class MatchTable(Table):
         return home, away
 
     def _check_sides(self, home: str, away: str, line: int) -> None:
-        if type(away) is sources.Nested:
+        if type(away) is Nested:
             raise FileError(f"record {line}: the away side is {away[:60]}, not a name or number")
         home, away = self.text_of(home), self.text_of(away)
         if not (home and away):

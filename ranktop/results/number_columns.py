@@ -16,8 +16,11 @@ class NumberColumns:
         self._table = table
         self._columns: list[tuple[int, ScoreColumn, list[bool]]] = []
         for column, title, cells in columns:
-            scores = ScoreColumn(f"{title}, {table.unit}", table.choices.decimal)
-            filled = [bool(cell) and not scores.add(cell, line) for cell, line in zip(cells, table.lines, strict=True)]
+            scores = ScoreColumn(table.unit, table.choices, column, title)
+            if cells and scores.add_plain(cells):
+                filled = [True] * len(cells)
+            else:
+                filled = [bool(cell) and not scores.add(cell, n) for cell, n in zip(cells, table.lines, strict=True)]
             self._columns.append((column, scores, filled))
             table.scores.learn_from(scores)
 

@@ -3,7 +3,7 @@
 import unicodedata
 from array import array
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, filterfalse
 
 from ranktop.results import (
@@ -20,10 +20,10 @@ from ranktop.results import (
     round_columns,
     sheets,
 )
-from ranktop.results.choices import Choices
-from ranktop.results.columns import Row
+from ranktop.results.choices import Choices, Condition
 from ranktop.results.details import Parts
 from ranktop.results.exports import ExportTable
+from ranktop.results.formats.source import Row
 from ranktop.results.match_columns import MatchTable
 from ranktop.results.round_columns import RoundsTable
 from ranktop.results.rules import Plan
@@ -60,6 +60,9 @@ class Results:
     exported: bool = True
     """Whether every file has the header of `ranktop export`."""
     notes: list[str] = field(default_factory=list)
+    title: str | None = None
+    """What the first file says above its header."""
+    sheet_names: list[str] = field(default_factory=list)
 
     def keep(self, order: Sequence[int]) -> None:
         self.players = [self.players[index] for index in order]
@@ -85,7 +88,7 @@ def read(paths: Sequence[str], choices: Choices, plan: Plan, progress: Progress)
         files.append(table)
         return len(table.players)
 
-    notes = for_each_file(paths, choices, take, progress)
+    notes = for_each_file(paths, choices, plan, take, progress)
     results = checked(files, choices, plan)
     results.filtered = sum(table.sheet.filtered for table in files)
     results.notes += notes
@@ -93,10 +96,11 @@ def read(paths: Sequence[str], choices: Choices, plan: Plan, progress: Progress)
 
 
 def for_each_file(
-    paths: Sequence[str], choices: Choices, take: Callable[[Sheet, Progress], int], progress: Progress
+    paths: Sequence[str], choices: Choices, plan: Plan, take: Callable[[Sheet, Progress], int], progress: Progress
 ) -> list[str]:
     """Has `take` read each file that is not empty, and return the number of its rows. Returns notes."""
-    before, notes, met = 0, [], set[tuple[str, str]]()
+    before, notes, met = 0, [], set[Condition]()
+    choices = replace(choices, values=plan.rules.values)
 
     def count(rows: int) -> None:
         progress(before + rows)
@@ -108,10 +112,11 @@ def for_each_file(
         with in_file(name), sheets.opened(path, name, choices) as sheet:
             if sheet:
                 before += take(sheet, count)
-                met |= sheet.conditions_met
+                met |= sheet.filter.met
             else:
                 notes.append(f"{name}: it is empty")
-    return notes + [f"No row matches --where {each[0]}={each[1]}." for each in choices.where if each not in met]
+    unmet = (each for each in choices.where if each.comparison == "=" and each not in met)
+    return notes + [f"No row matches --where {each}." for each in unmet]
 
 
 def new_table(sheet: Sheet, plan: Plan) -> Table:
@@ -140,6 +145,10 @@ def fill(table: Table, rows: Iterable[Row], plan: Plan, progress: Progress) -> N
 
 def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
     """The rows of tables that have been filled."""
+    if with_matches := [table for table in files if table.choices.match]:
+        if others := [table.name for table in files if not table.choices.match]:
+            raise FileError(f"{with_matches[0].name} has matches and {others[0]} has scores; import them one by one")
+        choices = replace(choices, match=with_matches[0].choices.match)
     plan, notes = _with_implied_rules(files, choices, plan), list[str]()
     for table in files:
         with in_file(table.name):
@@ -153,7 +162,7 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
         # Namesakes come first, since two people's rows under one name would make everyone else's total look incomplete.
         _raise_or_note(doubts.about_each_file(list(filterfalse(_is_export_with_rounds, files)), plan), plan, notes)
         _raise_or_note(doubts.about_tiebreaks(files, plan), plan, notes)
-        if not choices.all_rows:
+        if not (choices.all_rows or choices.is_partial):
             notes += finishers.leave_out_incomplete(files, plan.rules)
         _raise_or_note(doubts.about_the_mode(files, plan), plan, notes)
 
@@ -202,7 +211,8 @@ def _raise_or_note(found: list[str], plan: Plan, notes: list[str]) -> None:
 
 
 def _joined(files: Sequence[Table], plan: Plan) -> Results:
-    results = Results(plan)
+    results = Results(plan, title=files[0].sheet.title if files else None)
+    results.sheet_names = [table.sheet.part for table in files]
     for table in files:
         results.players += table.players
         results.scores += table.scores.values

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from leaderboard import Rules
 from leaderboard.model.rules import MAX_ROUNDS
 from ranktop.results import FileError, first_few, headings
-from ranktop.results.columns import Row
 from ranktop.results.finishers import are_times
+from ranktop.results.formats.source import Row
 from ranktop.results.number_columns import NumberColumns
 from ranktop.results.scores import read_cell
 from ranktop.results.sheets import Sheet
@@ -48,7 +48,7 @@ class RoundsTable(Table):
     def _matching(self, pattern: str, player: int) -> list[int]:
         """A pattern passes over the columns that have another use, and over totals and places."""
         header, choices = self.header, self.choices
-        named = [header.find("where", column) for column, _ in choices.where]
+        named = [*self.sheet.filter.columns]
         named += [header.find("split", choices.split)] if choices.split else []
         matching = [column for column in header.matching(pattern) if column not in (player, *named, *self.cells)]
         derived = {*header.all_of(headings.SUMMARY), *header.all_of(headings.PLACE)}

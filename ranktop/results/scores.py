@@ -3,13 +3,17 @@
 import contextlib
 import math
 import re
+import shlex
 from array import array
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
 from leaderboard.model.checks import MAX_SCORE
 from ranktop.results import FileError
+from ranktop.results.choices import Choices
+from ranktop.results.formats.source import Exact, Unit, locate
 
 NO_RESULT, GAP = "no result", "a gap, not a time"
 _NO_RESULT = re.compile(
@@ -21,7 +25,14 @@ _LOOKALIKES = str.maketrans("０１２３４５６７８９．，：＋－−–
 _LAPS = re.compile(r"[+-]?\s*\d+\s*(laps?|l)", re.IGNORECASE)
 _UNITS = re.compile(r"^([+-]?)\s*[$€£¥]\s*|\s*([$€£¥]|pts?\.?|points?)$", re.IGNORECASE)
 _CLOCK = re.compile(r"(?:(\d+):(?=[0-5]?\d:))?(\d+)[:']([0-5]\d)(?:([.,\"])(\d+))?", re.ASCII)
-_SPELLED = re.compile(r"(?:(\d+) ?h ?)?(?:(\d+) ?m(?:in)? ?)?(\d+)(?:([.,])(\d+))? ?s(?:ec)?", re.ASCII)
+_SPELLED = re.compile(r"(?:(\d+) ?h ?)?(?:(\d+) ?m(?:in)? ?)?(\d+)(?:([.,])(\d+))? ?s(?:ec)?", re.ASCII | re.IGNORECASE)
+_WHOLE_MINUTES = re.compile(r"\d+ ?h ?\d+ ?m(?:in)?", re.ASCII | re.IGNORECASE)
+_DEBT = re.compile(r"(?=.*[$€£¥])([$€£¥]?) ?\(([^()+-]+)\) ?([$€£¥]?)")
+"""An accountant's negative amount. Without its currency, a number in parentheses may be a discarded result."""
+_FRACTIONS = {"½": 0.5, "¼": 0.25, "¾": 0.75}
+_EVEN_PAR = ("e", "even")
+_UNREADABLE = "is not a number, a time or a known mark for no result"
+_DATE = re.compile(r"\d{4}-\d\d-\d\d( .*)?")
 
 
 def _notation(decimal: str, grouping: str) -> re.Pattern[str]:
@@ -37,6 +48,7 @@ class Reading(NamedTuple):
     with_comma: float | None
     is_time: bool = False
     has_plus: bool = False
+    is_par: bool = False
 
 
 def _number(text: str, mark: str) -> Decimal | None:
@@ -53,6 +65,10 @@ def read_cell(cell: str) -> Reading | str:
         return NO_RESULT
     if _LAPS.fullmatch(text):
         return GAP
+    if text.lower() in _EVEN_PAR:
+        return Reading(0.0, 0.0, is_par=True)
+    if debt := _DEBT.fullmatch(text[:100]):
+        text = "-" + "".join(debt.groups())
     text = _UNITS.sub(r"\1", text)
     sign, digits = (text[0], text[1:].lstrip()) if text.startswith(("+", "-")) else ("", text)
     if re.fullmatch(r"\d[.,]\d{1,5}E\+(1[1-9]|[2-9]\d)", digits):
@@ -60,18 +76,29 @@ def read_cell(cell: str) -> Reading | str:
     if re.fullmatch(r"\([\d.,]+\)|[\d.,]+-", digits):
         raise ValueError("could be negative or a discarded result; write it with a leading minus, or leave it empty")
     values: list[Decimal | None]
-    if time := _CLOCK.fullmatch(digits) or _SPELLED.fullmatch(digits):
+    if time := _CLOCK.fullmatch(digits) or _SPELLED.fullmatch(digits + "0s" * bool(_WHOLE_MINUTES.fullmatch(digits))):
         hours, minutes, seconds, mark, fraction = time.groups("")
         value = Decimal(f"{int(hours or 0) * 3600 + int(minutes or 0) * 60 + int(seconds)}.{fraction}")
         values = [None if mark == "," else value, None if mark == "." else value]
+    elif mixed := re.fullmatch(r"([0-9]{0,15}) ?([½¼¾])", digits):
+        values = [int(mixed[1] or 0) + Decimal(_FRACTIONS[mixed[2]])] * 2
     else:
         values = [_number(digits, mark) for mark in ".,"] if len(digits) < 400 else [None, None]
     if values == [None, None]:
-        raise ValueError("is not a number, a time or a known mark for no result")
+        raise ValueError("is a date, and not a number or a time" if _DATE.fullmatch(digits) else _UNREADABLE)
     if any(value and value > MAX_SCORE for value in values):
         raise ValueError(f"is beyond the largest exact score, {MAX_SCORE:,}")
     with_point, with_comma = (None if value is None else float(-value if sign == "-" else value) for value in values)
     return Reading(with_point, with_comma, bool(time), sign == "+")
+
+
+@lru_cache(maxsize=1 << 14)
+def number_in(cell: str) -> float | None:
+    """For a quick look at a cell: its likelier value, or None if it has none."""
+    with contextlib.suppress(ValueError):
+        if not isinstance(reading := read_cell(cell), str):
+            return reading.with_comma if reading.with_point is None else reading.with_point
+    return None
 
 
 def could_be_score(cell: str) -> bool:
@@ -85,10 +112,14 @@ def could_be_score(cell: str) -> bool:
 class ScoreColumn:
     """One file's scores. Some cells can only be read once the whole column has been seen."""
 
-    def __init__(self, unit: str, decimal: str | None) -> None:
+    def __init__(self, unit: Unit, choices: Choices, column: int | None = None, title: str = "") -> None:
+        """The `column` and its `title` are for messages."""
         self.values = array("d")
         self.has_times = False
-        self._unit, self._decimal = unit, decimal
+        self.par_cell: str | None = None
+        """The first that says E, for even par."""
+        self._unit, self._column, self._title, self._decimal = unit, column, title, choices.decimal
+        self._no_result = {word.strip().casefold() for word in choices.no_result}
         self._marks_found: set[str] = set()
         self._ambiguous_cell: str | None = None
         self._with_comma: dict[int, float] = {}
@@ -97,34 +128,59 @@ class ScoreColumn:
         self._times_elsewhere = self._unsigned_elsewhere = False
         self._signed: list[int] = []
 
+    def add_plain(self, cells: Sequence[str]) -> bool:
+        """Appends them all at once, unless any needs a closer look. Returns whether it did."""
+        text = "".join(cells)
+        plain = b"0123456789-." if "." in self._marks_found else b"0123456789-"
+        if self._no_result or not text.isascii() or text.encode().translate(None, plain) or max(map(len, cells)) > 15:
+            return False
+        try:
+            numbers = list(map(float, cells))
+        except ValueError:
+            return False
+        # Adding 0 turns -0 into 0.
+        self.values.fromlist([number + 0 for number in numbers] if "-0" in text else numbers)
+        return True
+
     def add(self, cell: str, line: int) -> str | None:
         """Append the cell's score, or return the reason why it has none."""
+        if self._no_result and cell.strip().casefold() in self._no_result:
+            return NO_RESULT
         whole, point, fraction = cell.partition(".")
-        plain = not point or ("." in self._marks_found and fraction.isdigit())
+        plain = not point or ((type(cell) is Exact or "." in self._marks_found) and fraction.isdigit())
         if plain and whole.isdigit() and len(whole) < 16 and cell.isascii():
             self.values.append(float(cell))
             return None
-        where = f"{self._unit} {line}: {cell.strip()[:60]!r}"
         try:
             reading = read_cell(cell)
         except ValueError as error:
-            raise FileError(f"{where} {error}") from None
+            is_word = str(error) == _UNREADABLE and not any(map(str.isdigit, cell)) and not cell.startswith("#")
+            offer = f"; if it is such a mark, pass --no-result {shlex.quote(cell.strip()[:60])}" * is_word
+            raise FileError(f"{self._where(cell, line)} {error}{offer}") from None
         if isinstance(reading, str):
             return reading
-        with_point, with_comma, is_time, has_plus = reading
+        with_point, with_comma, is_time, has_plus, is_par = reading
+        if type(cell) is Exact:
+            with_comma = with_point
+        if is_par:
+            self.par_cell = self.par_cell or self._where(cell, line)
         self.has_times |= is_time
         if has_plus:
             self._signed.append(len(self.values))
         if with_point is None or with_comma is None:
             mark = "," if with_point is None else "."
             if self._decimal not in (None, mark):
-                raise FileError(f"{where} does not fit --decimal {self._decimal}")
+                raise FileError(f"{self._where(cell, line)} does not fit --decimal {self._decimal}")
             self._marks_found.add(mark)
         elif with_point != with_comma:
-            self._ambiguous_cell = self._ambiguous_cell or where
+            self._ambiguous_cell = self._ambiguous_cell or self._where(cell, line)
             self._with_comma[len(self.values)] = with_comma
         self.values.append(with_comma or 0.0 if with_point is None else with_point)
         return None
+
+    def _where(self, cell: str, line: int) -> str:
+        title = f"{self._title}, " * bool(self._title)
+        return f"{title}{locate(self._unit, line, self._column)}: {cell.strip()[:60]!r}"
 
     def observe(self, cell: str) -> None:
         """Learn the file's notation from a cell that --where left out. Such a cell says nothing about the rules."""
@@ -132,7 +188,7 @@ class ScoreColumn:
             if not isinstance(reading := read_cell(cell), str):
                 self._times_elsewhere |= reading.is_time
                 self._unsigned_elsewhere |= not reading.has_plus and (reading.with_point or reading.with_comma or 0) > 0
-                if None in reading[:2]:
+                if None in reading[:2] and type(cell) is not Exact:
                     self._marks_found.add("," if reading.with_point is None else ".")
 
     def learn_from(self, other: "ScoreColumn") -> None:
@@ -150,7 +206,7 @@ class ScoreColumn:
             marks = [self._decimal] if self._decimal else list(self._marks_found)
             if not marks and (times or self.has_times):
                 # Times have no thousands separators, so this is a decimal mark.
-                marks = ["," if "," in self._ambiguous_cell else "."]
+                marks = ["," if "," in self._ambiguous_cell.rpartition(": ")[2] else "."]
             if not marks and usual_decimal:
                 self.assumed = (
                     f"{self._ambiguous_cell} is read with a decimal point; if that is wrong, pass --decimal ,"

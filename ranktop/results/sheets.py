@@ -1,74 +1,118 @@
-"""Opens a file, finds its header, and hands on the rows that pass --where."""
+"""Opens a file, finds its table and header, and hands on the rows that pass --where."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from itertools import chain, islice
 
-from ranktop.results import FileError, sources
+from ranktop.results import FileError, first_few, guessing
 from ranktop.results.choices import Choices
-from ranktop.results.columns import Header, Row, find_header
+from ranktop.results.columns import find_header
+from ranktop.results.conditions import Filter
+from ranktop.results.formats import opening
+from ranktop.results.formats.source import SAMPLE, Row, Source
 from ranktop.results.scores import ScoreColumn
+
+_MOST_CHECKED_TOTALS = 100_000
 
 
 class Sheet:
-    def __init__(self, name: str, source: sources.Source, header: Header, choices: Choices) -> None:
-        self.name, self.header, self.choices = name, header, choices
-        self.unit, self.delimiter = source.unit, source.delimiter
-        self.titles: list[Row] = []
+    def __init__(self, name: str, source: Source, sample: list[Row], choices: Choices) -> None:
+        """`sample` are the rows that have been taken from the source."""
+        header = replace(find_header(sample, *choices.main_columns), inner=source.inner_columns)
+        below = sample[header.skip :]
+        if choices.prefers_rounds:
+            # Rounds take the place of a total only if they add up to it in every row.
+            below += islice(source.rows, _MOST_CHECKED_TOTALS)
+            choices = replace(choices, prefers_rounds=len(below) < _MOST_CHECKED_TOTALS)
+        self.name, self.unit, self.delimiter, self.part = name, source.unit, source.delimiter, source.part
+        self.filter = Filter(header, self.unit, choices, below[:SAMPLE])
+        self.header, self.choices = guessing.guess(header, below, choices, self.filter.columns)
+        self.titles = sample[: header.skip - bool(header.names)]
         """The rows above the header."""
         self.filtered = 0
         """How many rows --where left out."""
-        self.conditions_met: set[tuple[str, str]] = set()
-        self.notation = ScoreColumn(self.unit, choices.decimal)
+        self.notation = ScoreColumn(self.unit, choices)
         """What the scores of the rows that were left out show of the file's notation."""
-        self.notes: list[str] = []
-        self._rows = source.rows
+        self.notes = [] if header.names else [f"it has no header, so {self.unit} {below[0][0]} is a result"]
+        self.unread: Iterator[Row] = chain(below, source.rows)
 
-    def start_with(self, sample: list[Row]) -> None:
-        """Takes back the rows that were read to find the header."""
-        header = self.header
-        self.titles, self._rows = sample[: header.skip - bool(header.names)], chain(sample[header.skip :], self._rows)
-        if not header.names:
-            self.notes.append(f"it has no header, so {self.unit} {sample[header.skip][0]} is a result")
+    @property
+    def is_json(self) -> bool:
+        return self.unit == "record"
+
+    @property
+    def title(self) -> str | None:
+        """A text that stands alone in the first row, above the header."""
+        texts = [" ".join(cell.split()) for _, cells in self.titles[:1] for cell in cells if cell.strip()]
+        return texts[0] if len(texts) == 1 else None
+
+    def fit(self) -> int:
+        """2 if the headings name the players and the scores, 1 if the cells show them, and 0 if nothing does."""
+        header, choices = self.header, self.choices
+        if choices.match:
+            return 2 * all(map(header.has, choices.match))
+        player, score = choices.main_columns
+        by_heading = {
+            "player": header.candidates("player", player) or any(map(header.has, choices.name)),
+            "score": header.candidates("score", score) or (score and header.matching(score)),
+        }
+        return 2 if all(by_heading.values()) else all(by_heading[role] or role in header.guessed for role in by_heading)
 
     def rows(self, score: int) -> Iterator[Row]:
         """The rows that pass --where, each at least as wide as the header. `score` is a column of scores."""
-        header = self.header
-        allowed: defaultdict[int, dict[str, list[tuple[str, str]]]] = defaultdict(dict)
-        for name, value in self.choices.where:
-            allowed[header.find("where", name)].setdefault(value.strip().casefold(), []).append((name, value))
+        header, is_filtered = self.header, bool(self.choices.where)
         width, heading = header.width, header.names[score] if header.names else None
         usual_width = None
-        for line, cells in self._rows:
+        for row in self.unread:
+            line, cells = row
             usual_width = usual_width or len(cells)
-            if len(cells) < width:
-                cells += [""] * (width - len(cells))
-            elif len(cells) > width and (
-                "".join(cells[width:]).strip() or (len(cells) != usual_width and score < width - 1)
-            ):
-                raise FileError(
-                    f"{self.unit} {line} has {len(cells)} cells where {width} belong; "
-                    f"a value with {self.delimiter or 'a comma'!r} in it needs quotation marks"
-                )
+            if len(cells) != width:
+                self._even_out(row, is_usual=len(cells) == usual_width or score == width - 1)
             if cells[score] == heading and [cell.lstrip("\ufeff") for cell in cells] == header.names:
                 continue  # Files that were joined repeat their header.
-            if allowed:
-                met = [values.get(cells[column].strip().casefold(), ()) for column, values in allowed.items()]
-                self.conditions_met.update(*met)
-                if not all(met):
-                    self.filtered += 1
-                    self.notation.observe(cells[score])
-                    continue
-            yield line, cells
+            if is_filtered and not self.filter.passes(line, cells):
+                self.filtered += 1
+                self.notation.observe(cells[score])
+                continue
+            yield row
+
+    def _even_out(self, row: Row, *, is_usual: bool) -> None:
+        """Fills up a short row. A long one is refused, unless the rest is empty and `is_usual`, or is a workbook's."""
+        (line, cells), width = row, self.header.width
+        if len(cells) < width:
+            cells += [""] * (width - len(cells))
+        elif self.unit != "row" and ("".join(cells[width:]).strip() or not is_usual):
+            raise FileError(
+                f"{self.unit} {line} has {len(cells)} cells where {width} belong; "
+                f"a value with {self.delimiter or 'a comma'!r} in it needs quotation marks"
+            )
 
 
 @contextmanager
 def opened(path: str, name: str, choices: Choices) -> Iterator[Sheet | None]:
     """None if the file is empty."""
-    with sources.opened(path, choices.encoding, choices.delimiter) as source:
-        sheet = None
-        if sample := list(islice(source.rows, sources.SAMPLE)):
-            sheet = Sheet(name, source, find_header(sample, *choices.main_columns), choices)
-            sheet.start_with(sample)
-        yield sheet
+    with opening.opened(path, choices) as sources:
+        filled = [(source, sample) for source in sources if (sample := list(islice(source.rows, SAMPLE)))]
+        if len(filled) > 1:
+            yield _obvious(name, filled, choices)
+        else:
+            yield Sheet(name, *filled[0], choices) if filled else None
+
+
+def _obvious(name: str, tables: Sequence[tuple[Source, list[Row]]], choices: Choices) -> Sheet:
+    """The one sheet of a workbook, or list of a JSON document, that has players and scores."""
+    sheets = []
+    for source, sample in tables:
+        with suppress(FileError):
+            sheets.append(Sheet(name, source, sample, choices))
+    best = max((sheet.fit() for sheet in sheets), default=0)
+    fitting = [sheet for sheet in sheets if best and sheet.fit() == best]
+    fitting = [sheet for sheet in sheets if sheet.part in choices.earlier_parts and sheet.fit()][:1] or fitting
+    kind, option = ("list", "--rows") if tables[0][0].unit == "record" else ("sheet", "--sheet")
+    if len(fitting) != 1:
+        parts = [sheet.part for sheet in fitting] or [source.part for source, _ in tables]
+        which = "could be the results" if fitting else "are there, and none has obvious players and scores"
+        raise FileError(f"several {kind}s {which} ({first_few(parts)}); choose one with {option}")
+    fitting[0].notes.append(f"the results are in the {kind} {fitting[0].part!r}; {option} chooses another")
+    return fitting[0]

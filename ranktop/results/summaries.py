@@ -6,13 +6,18 @@ from collections.abc import MutableSequence
 
 from ranktop.results import FileError
 
-NAME = re.compile(
-    r"((grand|sub) ?)?(totals?|sum|summe|gesamt|average|avg|mean)( (points|pts|scores?|time))?:?|", re.IGNORECASE
-)
+_WORDS = ("total", "totals", "sum", "summe", "gesamt", "average", "avg", "mean")
+NAME = re.compile(rf"((grand|sub) ?)?({'|'.join(_WORDS)})( (points|pts|scores?|time))?:?|", re.IGNORECASE)
 """Matches the player cell of such a row, which may be empty."""
 
 Candidate = tuple[int, str, str]
 """The row's index among the scores, where it is in the file, and its name."""
+
+
+def may_be_among(names: list[str], joined: str) -> bool:
+    """A search of the `joined` names spares most lists the match of each."""
+    folded = joined.casefold()
+    return any(word in folded for word in _WORDS) and any(map(NAME.fullmatch, names))
 
 
 def blank_out(scores: MutableSequence[float], candidates: list[Candidate]) -> None:

@@ -3,19 +3,21 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
-from itertools import compress, repeat
+from itertools import compress, islice, repeat
+from operator import itemgetter
 from typing import Any
 
 from leaderboard import InvalidInputError, Rules
-from leaderboard.model.checks import new_id
+from leaderboard.model.checks import MAX_ID_BYTES, new_id
 from leaderboard.model.notation import from_text_cell
-from ranktop.results import FileError, first_few, headings, sources, summaries
+from ranktop.results import FileError, first_few, headings, summaries
 from ranktop.results.choices import AS_LISTED
-from ranktop.results.columns import Row
+from ranktop.results.formats.source import Nested, Row, locate
 from ranktop.results.scores import GAP, NO_RESULT, ScoreColumn, could_be_score
 from ranktop.results.sheets import Sheet
 
 Numbers = list[float | None]
+_ROWS_AT_ONCE = 1000
 
 
 class Table:
@@ -40,7 +42,7 @@ class Table:
         self.notes.insert(0, self._describe_columns())
 
         self.players: list[str] = []
-        self.scores = ScoreColumn(self.unit, choices.decimal)
+        self.scores = ScoreColumn(self.unit, choices, self.score_column)
         self.lines = array("q")
         self.is_one_of_several = False
         self.values: dict[str, Numbers] = {}
@@ -135,13 +137,16 @@ class Table:
         delimiter, header = self.sheet.delimiter, self.header
         is_duration = column in header.all_of(headings.DURATION) and column not in header.all_of(headings.DIFFERENCE)
         scores.learn_from(self.sheet.notation)
+        is_faults = column in header.all_of(headings.PENALTY)
+        if scores.par_cell and (scores.has_times or is_duration or is_faults):
+            raise FileError(f"{scores.par_cell} may mean eliminated, or even par; pass --no-result E, or write 0")
         gaps = scores.resolve(
             "." if delimiter in (",", None) else None,
             times=bool(rules and rules.display == "time"),
             titled_time=is_duration,
             lowest_wins=bool(rules and rules.order == "asc"),
         )
-        if scores.assumed and delimiter and not header.is_export:
+        if scores.assumed and not self.sheet.is_json and not header.is_export:
             self.notes.append(scores.assumed)
         return gaps
 
@@ -153,7 +158,7 @@ class Table:
         """An id or a name, as `fill` reads a player's."""
         if self.sheet.delimiter:
             return text if (text := from_text_cell(cell)) is not cell else cell.strip()
-        return cell
+        return cell if self.sheet.is_json or self.header.is_export else cell.strip()
 
     def _with_score_cell(self, rows: Iterable[Row]) -> tuple[Iterable[Row], int]:
         """The rows, and which of their cells has the score."""
@@ -164,33 +169,66 @@ class Table:
         for line, cells in self.sheet.titles:
             if len(cells) > max(player, score) and cells[score].strip() and could_be_score(cells[score]):
                 self.skipped["above the header"].append(line)
-        players, lines, kept = self.players, self.lines, list(self.cells.items())
-        unit, delimiter, exported = self.unit, self.sheet.delimiter, self.header.is_export
-        trusted = exported or self.choices.all_rows or self.choices.match
         rows, score = self._with_score_cell(rows)
-        for line, cells in rows:
-            name = cells[player]
-            if delimiter:
-                name = text if (text := from_text_cell(name)) is not name else name.strip()
-            if reason := self.scores.add(cells[score], line):
-                if reason != NO_RESULT or "".join(cells).strip():
-                    self.skipped[reason].append(line)
-                    self.without_result.add(name)
-                continue
-            if delimiter:
-                if not exported and ("\n" in name or "\r" in name) and delimiter in name:
-                    raise FileError(f"line {line} has a quotation mark that runs on into the next line")
-            elif type(name) is sources.Nested:
-                raise FileError(f"record {line}: the player is {name[:60]}, not a name or number")
-            if len(name) < 20 and summaries.NAME.fullmatch(name) and not (trusted and name):
-                self._summaries.append((len(players), f"{unit} {line}", name))
-            try:
-                players.append(name and new_id(name))
-            except InvalidInputError as error:
-                raise FileError(f"{unit} {line}: {error}") from None
-            lines.append(line)
-            if kept:
-                for column, texts in kept:
-                    texts.append(cells[column])
-            if len(players) % 20_000 == 0:
-                progress(len(players))
+        unread = iter(rows)
+        while chunk := list(islice(unread, _ROWS_AT_ONCE)):
+            if not self._add_plain_rows(chunk, score):
+                for line, cells in chunk:
+                    self._add_row(line, cells, score)
+            if len(chunk) == _ROWS_AT_ONCE:
+                progress(len(self.players))
+
+    def _add_plain_rows(self, chunk: list[Row], score: int) -> bool:
+        """As `_add_row` for each, several times faster. It does nothing if any row needs a closer look."""
+        rows = list(map(itemgetter(1), chunk))
+        names = list(map(itemgetter(self.player_column), rows))
+        if not (_are_plain_ids(names) and self.scores.add_plain(list(map(itemgetter(score), rows)))):
+            return False
+        # A workbook's numbers become plain text.
+        self.players += map(str, names) if self.unit == "row" else names
+        self.lines.fromlist(list(map(itemgetter(0), chunk)))
+        for column, texts in self.cells.items():
+            texts += map(itemgetter(column), rows)
+        return True
+
+    def _add_row(self, line: int, cells: list[str], score: int) -> None:
+        name, delimiter, exported = self.text_of(cells[self.player_column]), self.sheet.delimiter, self.header.is_export
+        if reason := self.scores.add(cells[score], line):
+            if reason != NO_RESULT or "".join(cells).strip():
+                self.skipped[reason].append(line)
+                self.without_result.add(name)
+            return
+        if delimiter and not exported and ("\n" in name or "\r" in name) and delimiter in name:
+            raise FileError(f"line {line} has a quotation mark that runs on into the next line")
+        if type(name) is Nested:
+            inner = f"{self.header.names[self.player_column]}.name" if self.header.names else "2"
+            raise FileError(
+                f"record {line}: the player is {name[:60]}, not a name or number; "
+                f"name its field, as in --player {inner}"
+            )
+        is_trusted = name and (exported or self.choices.all_rows or self.choices.match)
+        if len(name) < 20 and summaries.NAME.fullmatch(name) and not is_trusted:
+            self._summaries.append((len(self.players), locate(self.unit, line, self.player_column), name))
+        try:
+            self.players.append(name and new_id(str(name)))
+        except InvalidInputError as error:
+            raise FileError(f"{locate(self.unit, line, self.player_column)}: {error}") from None
+        self.lines.append(line)
+        for column, texts in self.cells.items():
+            texts.append(cells[column])
+
+
+def _are_plain_ids(names: list[str]) -> bool:
+    """Whether each is an id just as it stands, and none is that of a total."""
+    text = "\n".join(names)
+    is_ascii = text.isascii()
+    return (
+        all(names)
+        and max(map(len, names)) * (1 if is_ascii else 4) <= MAX_ID_BYTES
+        and text.count("\n") == len(names) - 1
+        and "\r" not in text
+        and not any(text.startswith(start) or f"\n{start}" in text for start in "'[{" if start in text)
+        and (is_ascii or text.replace("\n", "").isprintable())
+        and list(map(str.strip, names)) == names
+        and not summaries.may_be_among(names, text)
+    )

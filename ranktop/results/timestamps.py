@@ -120,6 +120,14 @@ def with_numbered_days_as_dates(cells: list[str], *, titled_date: bool) -> list[
     return cells
 
 
+def readings_of(cell: str) -> tuple[float | None, ...]:
+    """A date's Unix time under each of ORDERS. A ValueError's message is written to follow the cell's text."""
+    if not is_date(cell):
+        raise ValueError("is not a date")
+    seconds, kind, _ = _read(cell.strip()[:200])
+    return tuple(each and each / _units_in_a_second(each) for each in seconds) if kind == _SECONDS else seconds
+
+
 def is_date(cell: str) -> bool:
     """Whether the cell names a day, and not only a time of day or an elapsed time."""
     try:

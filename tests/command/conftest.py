@@ -2,7 +2,7 @@ import pytest
 
 from leaderboard import Rules
 from ranktop.results import reading
-from ranktop.results.choices import Choices
+from ranktop.results.choices import Choices, Condition
 from ranktop.results.rules import Plan
 
 
@@ -23,6 +23,10 @@ def read(tmp_path):
         plan = Plan("b", rules, is_new=new is not None, given=new or {}, now=now)
         if not isinstance(score := choices.get("score"), list):
             choices["score"] = [score] if score else []
+        choices["where"] = [
+            Condition(each[0], "=", each[1]) if len(each) == 2 else Condition(*each)
+            for each in choices.get("where", ())
+        ]
         results = reading.read(list(map(str, paths)), Choices(**choices), plan, print)
         read.results, read.plan, read.notes = results, results.plan, " ".join(results.notes)
         return list(zip(results.players, results.scores, strict=True))

@@ -84,7 +84,7 @@ def test_what_destroys_asks_first(ranktop, raw, command):
         ("tpo weekly", 2, "ranktop top"),
         ("top weekly -n x", 2, "ranktop top --help"),
         ("top weekly --season -1", 1, "no seasons"),
-        ("submit weekly a 1,234", 2, "such as 1250"),
+        ("submit weekly a 1,5", 2, "such as 1250"),
         ("submit weekly a nan", 2, "not a score"),
         ("submit weekly --frmat 5", 2, "--format"),
         ("create x --every sometimes", 1, "cron line"),

@@ -31,7 +31,7 @@ def test_everything_is_checked_before_anything_is_written(ranktop, raw, tmp_path
     summary = json.loads(ranktop("import", "b", good, "--dry-run", "--format", "json").stdout)
     assert (summary["rows"], summary["skipped"], raw.keys()) == (1, 1, [])
     raw.zadd("b", {"kept": 1})
-    for row, cause in (("x,oops", "bad.csv: line 3002"), (f"a,{2**53}", "largest exact")):
+    for row, cause in (("x,oops", "bad.csv: cell B3002, line 3002"), (f"a,{2**53}", "largest exact")):
         bad.write_text("name,points\n" + "c,1\n" * 3000 + row)
         assert cause in ranktop("import", "b", good, bad, "--replace", status=1).stderr
     bad.write_bytes(good.read_bytes())

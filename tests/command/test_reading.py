@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from leaderboard import Rules
 from leaderboard.model.notation import as_text_cell, from_text_cell, plain_number, show_score
-from ranktop.results import FileError, sources
+from ranktop.results import FileError
+from ranktop.results.formats import source
 from ranktop.results.scores import read_cell
 
 CLEAN = [("José", 1250.5), ("04", 980), ("4", -3)]
@@ -55,16 +56,16 @@ def test_every_way_of_saving_gives_the_same_rows(read, content):
         (f"name,points\n{'x' * 257},5\n", "line 2: a player id must have"),
         ('name,points\n"a,1\nb,2\n', "line 2 has a quotation mark"),
         ('name,points\n"a,1\nb",2\n', "line 2 has a quotation mark"),
-        ("who,how many\na,1\n", "the columns are 1 'who', 2 'how many'.*--player"),
+        ("who,how many,where\na,1,x\n", "the columns are 1 'who', 2 'how many'.*--player"),
         ("name,score,points\na,1,2\n", "several columns fit.*--score"),
         ("First Name,Last Name,Team,Score\na,b,Red,1\n", "several columns fit.*--player"),
         ("name,points\na,1\nb,2\nTotal,9\n", "line 4: 'Total' looks like a summary.*--all-rows"),
         ('[{"player": {"id": 1}, "score": 5}]', "not a name or number"),
         ("a,b,1\nc,d,2\n", "3 columns and no header"),
         ("name,points\nJosé,1\n".encode("cp1252"), "--encoding"),
-        (b"PK\x03\x04", "save the sheet as CSV"),
+        (b"PK\x03\x04", "half written, damaged, or not a workbook"),
         (json.dumps(RECORDS)[:-1], "cut short"),
-        (json.dumps(RECORDS)[:-9], "cut short after record 2"),
+        (json.dumps(RECORDS)[:-9], "cut short at line 1, column 88"),
         pytest.param("[" * 100_000, "nested too deeply", id="deep"),
         pytest.param("x" * (2 << 20), "longer than the limit", id="long"),
     ],
@@ -184,7 +185,7 @@ def test_a_long_json_array_is_read_across_buffers(read):
 
 
 def test_input_past_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(sources, "MAX_BYTES", 5)
+    monkeypatch.setattr(source, "MAX_BYTES", 5)
     with pytest.raises(FileError, match="larger than the limit"):
         read("name,points\na,1\n")
 

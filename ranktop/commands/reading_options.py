@@ -1,0 +1,107 @@
+"""The options that say how to read a results file, for `import` and `show`."""
+
+import codecs
+import csv
+import filecmp
+import math
+import re
+from collections.abc import Sequence
+from itertools import combinations
+from typing import Any
+
+import click
+
+from ranktop import options
+from ranktop.commands.rule_options import Function
+from ranktop.results.choices import AS_LISTED, Choices, Condition
+
+
+def _condition(text: str) -> Condition:
+    if not (found := re.fullmatch(r"(.+?)([<>!]=|[<>=])(.*)", text, re.DOTALL)):
+        raise ValueError(f"{text!r} is not COLUMN=VALUE, nor such a condition with !=, <, <=, > or >=")
+    return Condition(*found.groups())
+
+
+def _match_columns(text: str) -> list[str]:
+    columns = [column.strip() for column in next(csv.reader([text], skipinitialspace=True), [])]
+    if len(columns) not in (3, 4) or not all(columns):
+        raise ValueError("it must name the columns HOME,RESULT,AWAY or HOME,FOR,AGAINST,AWAY")
+    return columns
+
+
+def _speed(text: str) -> float:
+    if not 0.001 <= (speed := float(text.removesuffix("x"))) < math.inf:
+        raise ValueError("the speed must be at least 0.001")
+    return speed
+
+
+def _delimiter(text: str) -> str:
+    text = {"tab": "\t", "\\t": "\t", "space": " "}.get(text, text)
+    if len(text) != 1 or text in '"\r\n':
+        raise ValueError("it must be one character, or tab")
+    return text
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+        return codecs.lookup(name).name
+    except LookupError:
+        raise ValueError(f"{name!r} is not a text encoding") from None
+
+
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "player": {"metavar": "COL", "help": "The column of ids, by name or number. Default: the obvious one."},
+    "score": {
+        "metavar": "COL",
+        "multiple": True,
+        "help": "The column of scores. Default: the obvious one. Several, or a pattern such as 'Round *', are rounds.",
+    },
+    "round": {"metavar": "COL", "help": "The column that names each row's round."},
+    "match": {
+        "type": options.Parsed("COLS", _match_columns),
+        "help": "Each row is a match: HOME,RESULT,AWAY or HOME,FOR,AGAINST,AWAY.",
+    },
+    "name": {"metavar": "COL", "multiple": True, "help": "The name to show beside the id. Several are joined."},
+    "split": {"metavar": "COL", "help": "Make a board BOARD:VALUE for each value in this column."},
+    "time": {"metavar": "COL", "help": "When each row counts, or with `none` take them as listed."},
+    "where": {
+        "type": options.Parsed("COL=VALUE", _condition),
+        "multiple": True,
+        "help": "Take only such rows; also with != < <= > >=. May be repeated.",
+    },
+    "sheet": {"metavar": "NAME", "help": "A workbook's sheet, by name or number. Default: the obvious one."},
+    "rows": {"metavar": "PATH", "help": "Where JSON has its rows, such as data.results. Default: the obvious list."},
+    "no-result": {"metavar": "WORD", "multiple": True, "help": "A further mark such as DNF. May be repeated."},
+    "decimal": {"type": click.Choice([".", ","]), "help": "The decimal mark, where 1,234 could be either."},
+    "dates": {"type": click.Choice(["dmy", "mdy", "ymd"]), "help": "The order of 01/02/2027."},
+    "all-rows": {"is_flag": True, "help": "Also count rows named Total, and those that did not finish."},
+    "delimiter": {"type": options.Parsed("char", _delimiter), "help": "Default: tab ; , or |, as found."},
+    "encoding": {"type": options.Parsed("name", _encoding), "help": "For a file that is not Unicode."},
+}
+replay = click.option(
+    "--replay", type=options.Parsed("speed", _speed), help="Play the log back this many times as fast."
+)
+
+
+def declare(command: Function) -> Function:
+    for name, settings in reversed(_OPTIONS.items()):
+        command = click.option(f"--{name}", **settings)(command)
+    return command
+
+
+def choices_of(values: dict[str, Any], files: Sequence[str]) -> Choices:
+    """From a subcommand's keyword arguments, once all others have been taken out."""
+    choices = Choices(**values)
+    if choices.replay and choices.time in (None, AS_LISTED):
+        raise click.UsageError("--replay needs --time with a column")
+    if choices.replay and choices.split:
+        raise click.UsageError("--replay plays one board back, so it cannot go with --split; use --where")
+    if choices.match and (choices.player or choices.score or choices.name):
+        raise click.UsageError("--match names the sides and the result, so it takes no --player, --score or --name")
+    if len(set(choices.score)) < len(choices.score):
+        raise click.UsageError("--score names the same column twice")
+    for one, other in combinations(files, 2):
+        if one == other or ("-" not in (one, other) and filecmp.cmp(one, other, shallow=False)):
+            raise click.UsageError(f"{one} and {other} are the same, which would count their scores twice")
+    return choices

@@ -1,0 +1,1 @@
+"""Turns each kind of file into numbered rows of text cells."""

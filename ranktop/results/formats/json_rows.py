@@ -1,0 +1,196 @@
+"""JSON and JSON Lines."""
+
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain, islice
+from typing import Any, TextIO
+
+from leaderboard.model.values import PLACE_COLUMNS
+from ranktop.results import FileError, first_few, headings
+from ranktop.results.columns import is_heading
+from ranktop.results.formats.source import MAX_BYTES, SAMPLE, Nested, Row, Source, check_size
+
+START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
+KEY = "key"
+"""The column for the keys of an object whose values are the rows."""
+
+_TEXT = re.compile(r"[^ \t\r\n\ufeff]")
+_DEEPEST, _MOST_INNER_COLUMNS = 4, 200
+
+
+class _Number(str):
+    __slots__ = ()
+
+
+# Numbers stay text, so that ids stay exact and scores are checked in one place.
+_DECODER = json.JSONDecoder(parse_int=_Number, parse_float=_Number, parse_constant=str)
+
+
+def tables(start: str, text: TextIO, path: str | None) -> list[Source]:
+    """Of a file whose `start` has been read already. JSON Lines are streamed, and a document is read whole."""
+    lines = chain(io.StringIO(start + text.readline(MAX_BYTES), newline=""), iter(lambda: text.readline(MAX_BYTES), ""))
+    values = _values(lines, text)
+    sample = list(islice(values, 2))
+    if path is not None:
+        return [_table(iter(_rows_at([*sample, *values], path)), path)]
+    if len(sample) == 1 and isinstance(whole := sample[0], dict):
+        if found := dict(_lists_in(whole)):
+            return [_table(iter(records), name) for name, records in found.items()]
+        if not any(map(is_heading, whole)):
+            return [_table({"player": name, "score": score} for name, score in whole.items())]
+    return [_table(chain.from_iterable(map(_records_in, chain(sample, values))))]
+
+
+def records_of(line: str, number: int) -> list[Any]:
+    """Those on one line of JSON Lines."""
+    return [record for value in _documents(line, number) for record in _records_in(value)]
+
+
+def _records_in(value: Any) -> list[Any]:
+    """A list of single values is itself a record."""
+    return value if isinstance(value, list) and (not value or isinstance(value[0], dict | list)) else [value]
+
+
+def _values(lines: Iterator[str], text: TextIO) -> Iterator[Any]:
+    """Each top-level value, a line at a time until one is not a whole value."""
+    for number, line in enumerate(lines, 1):
+        try:
+            yield _DECODER.decode(line)
+        except (ValueError, RecursionError):
+            if line.strip():
+                # A line that has been read but not given is the last of those that the start of the file had.
+                rest = "".join([line, *islice(lines, 1 << 16), text.read(MAX_BYTES)])
+                check_size(len(rest))
+                yield from _documents(rest, number)
+
+
+def _documents(text: str, first_line: int) -> Iterator[Any]:
+    at = 0
+    while start := _TEXT.search(text, at):
+        try:
+            value, at = _DECODER.raw_decode(text, start.start())
+        except json.JSONDecodeError as error:
+            where = f"line {first_line + error.lineno - 1}, column {error.colno}"
+            raise FileError(f"the JSON is broken or cut short at {where}: {error.msg}") from None
+        except RecursionError:
+            raise FileError("the JSON is nested too deeply") from None
+        yield value
+
+
+def _as_records(value: Any) -> list[Any]:
+    """Empty unless the value is a list of rows, or an object whose values are rows."""
+    if isinstance(value, list):
+        return value if value and isinstance(value[0], dict | list) else []
+    if not (isinstance(value, dict) and all(isinstance(each, dict) for each in value.values())):
+        return []
+    return [{**record, KEY + "_" * (KEY in record): key} for key, record in value.items()]
+
+
+def _lists_in(parent: dict[str, Any], path: tuple[str, ...] = ()) -> Iterator[tuple[str, list[Any]]]:
+    """The path and the records of each list of rows in an object."""
+    keyed = _as_records(parent)
+    if len(keyed) > 1 and all(record.keys() & keyed[0].keys() - {KEY} for record in keyed):
+        yield ".".join(path), keyed
+        return
+    found: list[tuple[str, list[Any]]] = []
+    for name, inner in parent.items():
+        if isinstance(inner, dict) and len(path) < _DEEPEST:
+            found += _lists_in(inner, (*path, name))
+        elif isinstance(inner, list) and _as_records(inner):
+            found.append((".".join((*path, name)), inner))
+    yield from found or [(".".join(path), keyed)] * bool(keyed and not any(map(is_heading, parent)))
+
+
+def _rows_at(parents: list[Any], path: str) -> list[Any]:
+    """A path may lead through lists, and then through each of their items."""
+    for name in filter(None, path.split(".")):
+        objects = [each for parent in parents for each in _records_in(parent) if isinstance(each, dict)]
+        if not (parents := [each[name] for each in objects if name in each]):
+            there = first_few(list(dict.fromkeys(chain.from_iterable(objects)))) or "no names"
+            raise FileError(f"--rows {path} leads nowhere; in place of {name!r} there is {there}")
+    rows: list[Any] = []
+    for parent in parents:
+        if not isinstance(parent, list | dict):
+            raise FileError(f"--rows {path} is a single value, and not a list of rows")
+        rows += parent if isinstance(parent, list) else _as_records(parent) or [[*pair] for pair in parent.items()]
+    return rows
+
+
+def _table(records: Iterator[Any], part: str = "") -> Source:
+    sample = list(islice(records, SAMPLE))
+    fields = Fields(sample, may_go_on=len(sample) == SAMPLE)
+    return fields.source(chain(sample, records), part)
+
+
+class Fields:
+    """The columns that a sample of records has. A nested object's fields are columns too, as in `score.ft`."""
+
+    def __init__(self, sample: Sequence[Any], *, may_go_on: bool) -> None:
+        objects = [record for record in sample if isinstance(record, dict)]
+        self._names = names = dict.fromkeys(chain.from_iterable(objects))
+        # An export's values and rounds are read as whole objects.
+        whole = ("values", "rounds", "data") if names.keys() >= set(PLACE_COLUMNS) else ()
+        paths = dict.fromkeys(path for each in objects for path in _inner_paths(each) if path[0] not in whole)
+        self._paths = [path for path in islice(paths, _MOST_INNER_COLUMNS) if ".".join(path) not in names]
+        # In a long list, the only records with a status may be the disqualified ones at its end.
+        self._adds_status = may_go_on and not any(map(_is_status, names))
+
+    def source(self, records: Iterable[Any], part: str = "") -> Source:
+        names = [*self._names, *map(".".join, self._paths)]
+        header: list[Row] = [(0, names + ["status"] * self._adds_status)] if names else []
+        inner = frozenset(range(len(self._names), len(names)))
+        return Source(chain(header, self.rows(records)), "record", None, part, inner)
+
+    def rows(self, records: Iterable[Any], first: int = 1) -> Iterator[Row]:
+        names = self._names
+        for number, record in enumerate(records, first):
+            if not isinstance(record, dict if names else list):
+                kind = "an object like the others" if names else "an object or a list"
+                raise FileError(f"record {number} is not {kind}")
+            try:
+                yield number, self._cells(record) if isinstance(record, dict) else list(map(_cell, record))
+            except RecursionError:
+                raise FileError(f"record {number} is nested too deeply") from None
+
+    def _cells(self, record: dict[str, Any]) -> list[str]:
+        cells = list(map(_cell, map(record.get, self._names)))
+        for path in self._paths:
+            value: Any = record
+            for name in path:
+                value = value.get(name) if isinstance(value, dict) else None
+            cells.append(_cell(value))
+        if self._adds_status:
+            late = () if record.keys() <= self._names.keys() else [name for name in record if _is_status(name)]
+            cells.append(_cell(record[late[0]]) if late else "")
+        return cells
+
+
+def _inner_paths(parent: dict[str, Any], path: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+    for name, value in parent.items():
+        if isinstance(value, dict) and len(path) < _DEEPEST - 1:
+            yield from _inner_paths(value, (*path, name))
+        elif path:
+            yield (*path, name)
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, str) or value is None:
+        return str(value or "")
+    return json.dumps(value) if isinstance(value, bool) else Nested(_written_again(value))
+
+
+def _written_again(value: Any) -> str:
+    """As json.dumps, with each number as the file has it."""
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{json.dumps(name)}: {_written_again(item)}' for name, item in value.items())}}}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_written_again, value))}]"
+    return value if type(value) is _Number else json.dumps(value)
+
+
+@lru_cache(maxsize=1 << 10)
+def _is_status(name: str) -> bool:
+    return bool(headings.STATUS.fullmatch(headings.key(name[:100])))

@@ -1,0 +1,46 @@
+"""Opens a file, and tells its format by its contents."""
+
+import io
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ranktop.results import FileError
+from ranktop.results.choices import Choices
+from ranktop.results.formats import delimited, json_rows
+from ranktop.results.formats.source import MAX_BYTES, Source, check_size
+
+WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+@contextmanager
+def opened(path: str, choices: Choices) -> Iterator[list[Source]]:
+    """The file's tables. A workbook or a JSON document may have several, unless an option names one."""
+    if path != "-":
+        check_size(Path(path).stat().st_size)
+    with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as data:
+        if data.peek(4).startswith(WORKBOOK_STARTS):
+            from ranktop.results.formats import workbooks
+
+            yield workbooks.sheets(data.read(MAX_BYTES + 1), choices.sheet)
+            return
+        text = io.TextIOWrapper(data, choices.encoding or json.detect_encoding(data.peek(4)[:4]), newline="")
+        with naming_the_encoding(text.encoding):
+            start = text.read(1 << 16).lstrip("\ufeff")
+            is_named_json = path.lower().endswith((".json", ".jsonl", ".ndjson"))
+            if choices.delimiter is None and (json_rows.START.match(start) or is_named_json):
+                yield json_rows.tables(start, text, choices.rows)
+            else:
+                yield [delimited.table(delimited.lines_of(start, text), choices.delimiter)]
+
+
+@contextmanager
+def naming_the_encoding(encoding: str) -> Iterator[None]:
+    try:
+        yield
+    except UnicodeError:
+        raise FileError(
+            f"it is not {encoding} text; name its encoding, such as --encoding cp1252 for Excel's plain CSV"
+        ) from None

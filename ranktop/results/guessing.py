@@ -1,0 +1,122 @@
+"""Finds the columns that no option names and no heading gives away, where the cells leave no doubt."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ranktop.results import headings, summaries, timestamps
+from ranktop.results.choices import AS_LISTED, Choices
+from ranktop.results.columns import Header
+from ranktop.results.formats.json_rows import KEY
+from ranktop.results.formats.source import Nested, Row
+from ranktop.results.scores import number_in, read_cell
+
+_ROUND = re.compile(r"(?:(?:round|rd?|runde|week|wk|day|game|stage|race|leg|hole|task|q|question)\.? ?#?\d+\b.*|\d\d?)")
+_SIDE = r"(?:{0})(?: ?(?:team|side|player))?(?: name)?|(?:team|player) ?(?:{1})"
+_HOME, _AWAY = re.compile(_SIDE.format("home|white", "1|a")), re.compile(_SIDE.format("away|black", "2|b"))
+_GOALS = r"(?:{0})(?: team)? ?(?:goals|score|points)|(?:goals|score) ?(?:{0}|{1})|ft{2}g"
+_FOR, _AGAINST = re.compile(_GOALS.format("home", "1|a", "h")), re.compile(_GOALS.format("away", "2|b", "a"))
+_RESULT = re.compile(r"result|score|final score|ft|score\.ft")
+
+
+class Guess(NamedTuple):
+    header: Header
+    """With the player's and the score's columns, where their cells gave them away."""
+    choices: Choices
+    """With the columns of any rounds or matches."""
+
+
+def guess(header: Header, rows: Sequence[Row], choices: Choices, conditions: Iterable[int]) -> Guess:
+    """`rows` are those below the header, or the first of them. `conditions` are the columns of --where."""
+    if choices.match or header.is_export:
+        return Guess(header, choices)
+    if not (choices.player or choices.score or choices.name) and (match := _match_columns(header)):
+        return Guess(header, replace(choices, match=match))
+    time = None if choices.time == AS_LISTED else choices.time
+    named = [choices.player, choices.round, choices.split, time, *choices.score, *choices.name, *choices.values]
+    taken = {column for name in named if name for column in header.candidates("", name)}
+    players, scores = (header.candidates(*each) for each in zip(("player", "score"), choices.main_columns, strict=True))
+    needs_player = not (players or choices.player or choices.name)
+    needs_rounds = not (choices.score or choices.round) and (not scores or choices.prefers_rounds)
+    if not (needs_player or needs_rounds or not (scores or choices.score)):
+        return Guess(header, choices)
+
+    kinds = {n: _kind(header, rows, n) for n in range(header.width) if n not in {*taken, *players, *scores}}
+    guessed: dict[str, int] = {}
+    if needs_player and (texts := _only(kinds, "text", conditions)):
+        guessed["player"], players = texts[0], texts
+    if needs_rounds and len(players) == 1 and (rounds := _rounds(header, rows, kinds, players[0], scores)):
+        choices = replace(choices, score=[header.names[column] for column in rounds])
+    elif not (scores or choices.score) and (numbers := _only(kinds, "number", conditions)):
+        guessed["score"] = numbers[0]
+    return Guess(replace(header, guessed=guessed), choices)
+
+
+def _only(kinds: dict[int, str], kind: str, conditions: Iterable[int]) -> list[int]:
+    """The one column of a kind, or none. One that --where tests counts only if there is no other."""
+    found = [column for column, each in kinds.items() if each == kind]
+    found = [column for column in found if column not in conditions] or found
+    return found if len(found) == 1 else []
+
+
+def _kind(header: Header, rows: Sequence[Row], column: int) -> str:
+    """ "number", "text" or "empty", by most of the cells; or "other" for a column such as places, ids or dates."""
+    heading = headings.key(header.names[column]) if header.names else ""
+    cells = [cells[column] for _, cells in rows[:200] if column < len(cells)]
+    filled = [cell for cell in cells if not _has_no_result(cell)]
+    if any(kind.fullmatch(heading) for kind in (headings.PLACE, headings.STATUS, headings.DATE, headings.ROUND)):
+        return "other"
+    if not filled:
+        return "empty" if heading else "other"
+    if 2 * sum(number_in(cell) is not None for cell in filled) >= len(filled):
+        is_id = heading == KEY or headings.START_NUMBER.fullmatch(heading) or headings.ANY_NUMBER.fullmatch(heading)
+        is_time = headings.WHEN.fullmatch(heading) and timestamps.is_date(filled[0])
+        return "other" if is_id or is_time else "number"
+    is_dated = any(map(str.isdigit, filled[0])) and all(map(timestamps.is_date, filled[:3]))
+    return "other" if is_dated or type(filled[0]) is Nested else "text"
+
+
+def _has_no_result(cell: str) -> bool:
+    try:
+        return isinstance(read_cell(cell), str)
+    except ValueError:
+        return False
+
+
+def _rounds(header: Header, rows: Sequence[Row], kinds: dict[int, str], player: int, totals: list[int]) -> list[int]:
+    """The columns that a total is the sum of. With no total, numbered rounds if there are no other numbers."""
+    if not header.names:
+        return []
+    numbered = [n for n in header.all_of(_ROUND) if kinds.get(n) in ("number", "empty", "text") and n != player]
+    summed = header.all_of(headings.SUMMARY)
+    numbers = [n for n, kind in kinds.items() if (kind in ("number", "empty") or n in numbered) and n not in summed]
+    if totals:
+        options = numbers, [column for column in numbers if column < totals[0]], numbered
+        sums = (each for each in options if len(each) > 1 and _add_up(rows, player, each, totals[0]))
+        found = next(sums, []) if len(totals) == 1 else []
+    else:
+        found = numbered if all(kinds[column] == "empty" for column in {*numbers} - {*numbered}) else []
+    names = [header.names[column] for column in found]
+    return found if len(found) > 1 and all(name.strip() and header.names.count(name) == 1 for name in names) else []
+
+
+def _add_up(rows: Sequence[Row], player: int, parts: list[int], total: int) -> bool:
+    """A formula's sum passes over a mistyped cell, as this does. Reading the rounds then names that cell."""
+    for _, cells in rows:
+        if len(cells) > max(player, total) and not summaries.NAME.fullmatch(cells[player].strip()):
+            numbers = (number_in(cells[column]) or 0 for column in parts if column < len(cells))
+            if not math.isclose(math.fsum(numbers), number_in(cells[total]) or 0, abs_tol=1e-6):
+                return False
+    return True
+
+
+def _match_columns(header: Header) -> list[str]:
+    def only(kind: headings.Kind) -> list[str]:
+        found = [name for name in header.names if kind.fullmatch(headings.key(name))]
+        return found[-1:] if len(found) == 1 or found[-1:] == ["score.ft"] else []
+
+    home, away, goals = only(_HOME), only(_AWAY), only(_FOR) + only(_AGAINST)
+    result = goals if len(goals) == 2 else only(_RESULT)
+    return home + result + away if home and result and away and not header.candidates("player", None) else []
