@@ -36,7 +36,20 @@ from leaderboard.model.errors import (
 )
 from leaderboard.model.events import Event
 from leaderboard.model.merging import Points
-from leaderboard.model.results import Batch, Entry, Friend, Match, Point, Profile, Result, Snapshot, Submission, Summary
+from leaderboard.model.results import (
+    Batch,
+    Entry,
+    Friend,
+    Match,
+    Point,
+    Profile,
+    Ranking,
+    Restored,
+    Result,
+    Snapshot,
+    Submission,
+    Summary,
+)
 from leaderboard.model.rules import Aggregate, Display, HallRule, History, Missing, Mode, Order, Rounds, Rules, Ties
 from leaderboard.model.seasons import Season
 from leaderboard.model.times import When
@@ -79,6 +92,8 @@ __all__ = [
     "Profile",
     "ProfileChoice",
     "ProfileFields",
+    "Ranking",
+    "Restored",
     "Result",
     "RoundName",
     "Rounds",

@@ -13,6 +13,7 @@ from leaderboard.model.notation import printable
 from ranktop import options
 
 _MODULES = {
+    "show": ("show",),
     "live": ("demo", "watch"),
     "simulate": ("simulate",),
     "serve": ("serve",),
@@ -20,7 +21,9 @@ _MODULES = {
     "scores": ("submit", "match"),
     "history": ("history", "undo", "freeze", "reveal"),
     "players": ("profile", "remove", "ban", "unban"),
-    "files": ("import", "export"),
+    "files": ("import",),
+    "exporting": ("export",),
+    "dumps": ("dump", "restore"),
     "boards": ("create", "repair", "merge", "expire", "reset", "delete"),
     "completion": ("completion",),
 }
@@ -74,7 +77,7 @@ class _Subcommands(click.Group):
 def ranktop() -> None:
     """top for leaderboards: watch, keep and load-test Redis sorted sets.
 
-    With no command it runs `watch`. New here? Run `ranktop demo`.
+    With no command it runs `watch`. New here? Run `ranktop demo`, or `ranktop show` with a spreadsheet.
     """
 
 

@@ -6,6 +6,7 @@ import math
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
+from itertools import chain, islice
 from typing import Any
 
 import click
@@ -13,6 +14,7 @@ import click
 from leaderboard.model.notation import as_text_cell, decimals_in, plain_number, printable, show_duration, show_score
 
 Record = Mapping[str, Any]
+Block = tuple[Sequence[int], Sequence[str], Sequence[float]]
 _SCORES = ("score", "previous_score", "amount")
 _COUNTS = ("rank", "previous_rank", "players", "updates", "errors", "rows", "applied", "skipped")
 
@@ -89,13 +91,53 @@ def rows(columns: Sequence[str], values: Iterable[Sequence[Any]], form: str, dis
         table([[printable(name.replace("_", " ").upper()) for name in columns], *cells], numeric)
 
 
+def number_text_number(columns: Sequence[str], blocks: Iterable[Block], form: str) -> None:
+    """As `rows` in CSV or JSON, for blocks of three such columns. It is several times as fast."""
+    blocks = iter(blocks)
+    # Whatever refuses the first block must come before any output.
+    blocks = chain(list(islice(blocks, 1)), blocks)
+    if form == "json":
+        template, separator = "  {{" + ", ".join(f"{json.dumps(name)}: {{}}" for name in columns) + "}}", "\n"
+        sys.stdout.write("[")
+        for first, texts, last in blocks:
+            numbers = _whole(last) or [json.dumps(_jsonable(number)) for number in last]
+            sys.stdout.write(separator + ",\n".join(map(template.format, first, map(json.dumps, texts), numbers)))
+            separator = ",\n"
+        sys.stdout.write("]\n" if separator == "\n" else "\n]\n")
+        return
+    _csv(columns, [])
+    for first, texts, last in blocks:
+        spelt = _whole(last) or list(map(plain_number, last))
+        if _need_no_care(texts):
+            sys.stdout.write("".join([f"{a},{b},{c}\r\n" for a, b, c in zip(first, texts, spelt, strict=True)]))
+        else:
+            csv.writer(sys.stdout).writerows(zip(first, map(_text_cell(), texts), spelt, strict=True))
+
+
+def _whole(numbers: Sequence[float]) -> Sequence[object] | None:
+    return list(map(int, numbers)) if all(map(float.is_integer, numbers)) and max(map(abs, numbers)) < 1e18 else None
+
+
+def _need_no_care(texts: Sequence[str]) -> bool:
+    """Whether each is a CSV cell just as it stands."""
+    joined = ",".join(texts)
+    around = f",{joined},"
+    return (
+        joined.isprintable()
+        and joined.count(",") == len(texts) - 1
+        and not any(
+            mark in around for mark in ('"', ", ", " ,", ",'", ",=", ",+", ",-", ",@") if mark.strip(",") in joined
+        )
+    )
+
+
+def _text_cell() -> Callable[[str], str]:
+    return (lambda value: as_text_cell(printable(value))) if sys.stdout.isatty() else as_text_cell
+
+
 def _csv(columns: Sequence[str], values: Iterable[Sequence[Any]]) -> None:
-    on_screen = sys.stdout.isatty()
+    text = _text_cell()
     sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape", newline="")  # type: ignore[union-attr]
-
-    def text(value: str) -> str:
-        return as_text_cell(printable(value) if on_screen else value)
-
     spellings: dict[type, Callable[[Any], str]] = {
         str: text,
         float: plain_number,

@@ -5,7 +5,7 @@ from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from leaderboard import Entry, Snapshot
+from leaderboard import Entry, Ranking, Snapshot
 from leaderboard.model.notation import decimals_in, printable, show_score
 from leaderboard.model.rules import HALL
 from leaderboard.model.values import PLACE_COLUMNS
@@ -13,6 +13,9 @@ from ranktop import output
 from ranktop.output import Numbers
 
 Column = tuple[str, Callable[[Entry], Any]]
+Spelling = Callable[[str], str]
+Lines = tuple[list[list[str]], list[bool]]
+"""The headings and each row as text, and which columns are numbers."""
 
 
 class _Extras(NamedTuple):
@@ -48,6 +51,21 @@ def show(entries: Sequence[Entry], snapshot: Snapshot, form: str, waiting: Mappi
     _show(entries, [snapshot], form, [], waiting)
 
 
+def show_places(rankings: Iterable[Ranking], form: str) -> None:
+    """As `show` in CSV or JSON, for a board that has nothing but places. It holds only a few rows at a time."""
+    output.number_text_number(PLACE_COLUMNS, ((each.ranks, each.players, each.scores) for each in rankings), form)
+
+
+def as_values(entries: Sequence[Entry], snapshot: Snapshot) -> tuple[list[str], Iterable[Sequence[Any]]]:
+    """The columns and the rows of the CSV."""
+    return _columns_and_rows(entries, _Extras.of(entries, [snapshot]), "csv")
+
+
+def as_text(entries: Sequence[Entry], snapshot: Snapshot, text: Spelling, heading: Spelling) -> Lines:
+    """The cells of the table. `text` spells users' text, and `heading` the names of the columns before the rounds."""
+    return _lines(entries, _Extras.of(entries, [snapshot]), snapshot.rules.display, [], text, heading)
+
+
 def show_several(pages: Sequence[tuple[str, Snapshot, Sequence[Entry]]], form: str) -> None:
     """The entries of several boards, each with its board's name."""
     boards = [name for name, _, entries in pages for _ in entries]
@@ -62,19 +80,29 @@ def _show(
     waiting: Mapping[str, int] | None = None,
 ) -> None:
     extras = _Extras.of(entries, snapshots)._replace(waiting=waiting)
-    names: list[Column] = [("username", _username)] * extras.has_names
     if form == "table":
         is_time = all(each.rules.display == "time" for each in snapshots)
         leaders = [each.leader for each in snapshots if each.leader]
-        _table(entries, extras, "time" if is_time else "number", leaders, boards)
+        lines, numeric = _lines(entries, extras, "time" if is_time else "number", leaders, printable, str.upper)
+        if boards:
+            lines = [[printable(board), *line] for board, line in zip(["BOARD", *boards], lines, strict=True)]
+        output.table(lines, [False] * bool(boards) + numeric)
         return
+    columns, rows = _columns_and_rows(entries, extras, form)
+    if boards:
+        rows = ((board, *row) for board, row in zip(boards, rows, strict=True))
+    output.rows([*["board"] * (len(snapshots) > 1), *columns], rows, form)
+
+
+def _columns_and_rows(
+    entries: Sequence[Entry], extras: _Extras, form: str
+) -> tuple[list[str], Iterable[Sequence[Any]]]:
+    names: list[Column] = [("username", _username)] * extras.has_names
     more = names + (_json_columns(extras) if form == "json" else _csv_columns(extras))
     rows: Iterable[Sequence[Any]] = map(attrgetter(*PLACE_COLUMNS), entries)
     if more:
         rows = ((*row, *(cell(entry) for _, cell in more)) for row, entry in zip(rows, entries, strict=True))
-    if boards:
-        rows = ((board, *row) for board, row in zip(boards, rows, strict=True))
-    output.rows([*["board"] * (len(snapshots) > 1), *PLACE_COLUMNS, *(name for name, _ in more)], rows, form)
+    return [*PLACE_COLUMNS, *(name for name, _ in more)], rows
 
 
 def _username(entry: Entry) -> str | None:
@@ -104,9 +132,9 @@ def _csv_columns(extras: _Extras) -> list[Column]:
     return columns + [item("rounds", name) for name in extras.rounds]
 
 
-def _table(
-    entries: Sequence[Entry], extras: _Extras, display: str, leaders: Sequence[Entry], boards: Sequence[str]
-) -> None:
+def _lines(
+    entries: Sequence[Entry], extras: _Extras, display: str, leaders: Sequence[Entry], text: Spelling, heading: Spelling
+) -> Lines:
     """A round that does not count is in parentheses."""
     times = (score for entry in chain(entries, leaders) for score in (entry.score, *entry.rounds.values()))
     decimals = decimals_in(times) if display == "time" else 0
@@ -116,14 +144,14 @@ def _table(
         return show_score(entry.values[name]) if name in entry.values else "-"
 
     def round_cell(entry: Entry, name: str) -> str:
-        text = show_score(entry.rounds[name], display, decimals) if name in entry.rounds else "-"
-        return f"({text})" if name in entry.dropped else text + margin
+        shown = show_score(entry.rounds[name], display, decimals) if name in entry.rounds else "-"
+        return f"({shown})" if name in entry.dropped else shown + margin
 
-    headings = [name.upper() for name in (*PLACE_COLUMNS, *["username"] * extras.has_names, *extras.values)]
-    lines = [[*map(printable, headings), *(printable(name) + margin for name in extras.rounds)]]
+    headings = [heading(name) for name in (*PLACE_COLUMNS, *["username"] * extras.has_names, *extras.values)]
+    lines = [[*map(text, headings), *(text(name) + margin for name in extras.rounds)]]
     for entry in entries:
-        line = [show_score(entry.rank), printable(entry.player), show_score(entry.score, display, decimals)]
-        line += [printable(_username(entry) or "")] * extras.has_names
+        line = [show_score(entry.rank), text(entry.player), show_score(entry.score, display, decimals)]
+        line += [text(_username(entry) or "")] * extras.has_names
         line += [value_cell(entry, name) for name in extras.values]
         lines.append(line + [round_cell(entry, name) for name in extras.rounds])
     numeric = [True, False, True, *[False] * extras.has_names, *[True] * (len(extras.values) + len(extras.rounds))]
@@ -131,6 +159,4 @@ def _table(
         numeric.append(True)
         for line, cell in zip(lines, ["WAITING", *(waiting.get(entry.player, "") for entry in entries)], strict=True):
             line.append(str(cell))
-    if boards:
-        lines = [[printable(board), *line] for board, line in zip(["BOARD", *boards], lines, strict=True)]
-    output.table(lines, [False] * bool(boards) + numeric)
+    return lines, numeric

@@ -8,6 +8,7 @@ from leaderboard import Snapshot
 
 class Tabs:
     def __init__(self, names: Sequence[str]) -> None:
+        self._titles: dict[str, str | None] = {}
         self.open(names)
 
     def open(self, names: Sequence[str]) -> None:
@@ -26,7 +27,20 @@ class Tabs:
 
     @property
     def titles(self) -> list[str]:
-        return [league_title(self._leagues[name][1]) for name in self.names] if self.game else self.names
+        if self.game:
+            return [league_title(self._leagues[name][1]) for name in self.names]
+        return list(map(self.title_of, self.names))
+
+    @property
+    def heading(self) -> str:
+        """That of the current tab, with its game."""
+        return " · ".join([*[self.title_of(self.game or "")] * bool(self.game), *self.titles[self.index :][:1]])
+
+    def title_of(self, name: str) -> str:
+        return self._titles.get(name) or name
+
+    def learn_title(self, snapshot: Snapshot) -> None:
+        self._titles[snapshot.owner] = snapshot.rules.title
 
     def expand_game(self, name: str, snapshot: Snapshot) -> bool:
         """If the tab `name` is a game, replace it with the game's tabs. Returns True if the tabs changed."""

@@ -54,8 +54,12 @@ class Watcher:
             self._builder = FrameBuilder(board.season(view.season) if view.season else board)
             self._board_switched.set()
         if old != view:
-            self._view_changed.set()
-            self._wake.set()
+            self.read_now()
+
+    def read_now(self) -> None:
+        """For a caller who knows that the board has changed. A projector's next frame may be half a second away."""
+        self._view_changed.set()
+        self._wake.set()
 
     def begin_pause(self, tabs: Sequence[str]) -> Callable[[], Awaitable[None]]:
         """Stop reading. Returns the work that copies the open boards, which the caller must start at once."""
@@ -78,8 +82,7 @@ class Watcher:
         self.pause = None
         if self._view is None:
             self._report(Status("connecting"))
-        self._view_changed.set()
-        self._wake.set()
+        self.read_now()
 
     def _show_pause(self) -> None:
         if (pause := self.pause) is None:

@@ -11,6 +11,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
 from dashboard.terminal import keymap, themes
+from dashboard.terminal.news import SourceNews
 from dashboard.terminal.screens.board import BoardScreen
 from leaderboard import AsyncServer
 
@@ -60,6 +61,9 @@ class Dashboard(App[None]):
         if not self.is_headless:
             for signal_number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(signal_number, self.exit)
+
+    def on_source_news(self, news: SourceNews) -> None:
+        self.board.take_news(news)
 
     async def on_unmount(self) -> None:
         await self._server.close()

@@ -3,7 +3,7 @@
 import hashlib
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice, repeat
 from typing import Any, NamedTuple
 
@@ -56,6 +56,8 @@ class Columns:
     are_matches: bool = False
     times: list[Any] = field(default_factory=list)
     """Empty unless some row is backdated. They are as the caller gave them, until the board's time zone is known."""
+    modes: list[str] = field(default_factory=list)
+    """Empty unless each row has a mode of its own, as those of a revision do."""
 
     def extend(self, more: "Columns") -> None:
         before = len(self.players)
@@ -77,7 +79,14 @@ class Columns:
             return list(map(column.__getitem__, rows if column else ()))
 
         details = {kind: of(column) for kind, column in self.details.items()}
-        return Columns(of(self.players), of(self.scores), details, self.value_names, self.are_matches, of(self.times))
+        return replace(
+            self,
+            players=of(self.players),
+            scores=of(self.scores),
+            details=details,
+            times=of(self.times),
+            modes=of(self.modes),
+        )
 
     def checked_mode(self, mode: Mode | None) -> Mode | None:
         if mode and self.are_matches:
@@ -106,12 +115,12 @@ class Columns:
             "amounts": list(map(repr, scores)),
             "magnitude": float(sum(map(abs, scores))),
         }
-        if self.are_matches or self.value_names or self.details.keys() - {"values"}:
+        if self.are_matches or self.value_names or self.details.keys() - {"values"} or (self.modes and self.details):
             whole = {"names": dict.fromkeys(self.value_names, True), "matches": self.are_matches}
             step["details"] = whole | {kind: column[start:end] for kind, column in self.details.items()}
         if times := self.times[start:end]:
             step |= {"times": times, "latest": times[-1]}
-        return step
+        return step | {"modes": self.modes[start:end]} if self.modes else step
 
     def digest(self) -> str:
         """Tells a true repeat of a batch from other rows under the same id."""
@@ -127,8 +136,10 @@ class Columns:
         return found.hexdigest()[:32]
 
 
-def checked(rows: Iterable[Any], at: When | None = None) -> Columns:
+def checked(rows: Iterable[Any] | Columns, at: When | None = None) -> Columns:
     """`at` is the time of the rows that have none of their own."""
+    if isinstance(rows, Columns):
+        return rows
     try:
         remaining = iter(rows.items() if isinstance(rows, Mapping) else rows)
     except TypeError:

@@ -202,7 +202,7 @@ def submission(entry: Logged, season: str | None, league: str | None) -> Submiss
         at=times.from_microseconds(entry.at),
         player=entry.player,
         amount=float(entry.amount),
-        score=float(entry.score),
+        score=None if entry.score is False else float(entry.score),
         void=bool(entry.void),
         mode=entry.mode,
         received=times.from_microseconds(entry.moment),

@@ -76,6 +76,13 @@ def printable(text: str) -> str:
     return text if text.isprintable() else "".join(map(_stand_in, text))
 
 
+def without_controls(text: str) -> str:
+    """As `printable`, for a page, where emoji and joined scripts can stay as they are."""
+    return (
+        text if text.isprintable() else "".join(each if _EMOJI_GLUE.match(each) else _stand_in(each) for each in text)
+    )
+
+
 def _stand_in(character: str) -> str:
     code = ord(character)
     if code < 0x20:

@@ -1,6 +1,6 @@
 """The immutable values that calls return. Later releases may add fields."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, NamedTuple, NoReturn
@@ -147,6 +147,24 @@ class Batch:
     applied: int
     skipped: int
     duplicate: bool = field(default=False, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Restored:
+    """A board that `restore` has put in place. If its scores `had_expired` since the dump, they now have no expiry."""
+
+    name: str
+    size: int
+    had_expired: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    """Some rows of the standings, column by column."""
+
+    ranks: Sequence[int]
+    players: Sequence[str]
+    scores: Sequence[float]
 
 
 @dataclass(frozen=True, slots=True)

@@ -90,6 +90,7 @@ class Rules:
     """Whether every new score is held. `freeze` sets this or the next, and `create` cannot."""
     freeze_at: datetime | None = field(default=None, metadata=_FORMAT_2)
     """Scores from this time on are held."""
+    title: str | None = field(default=None, metadata=_FORMAT_2)
 
     @property
     def values(self) -> tuple[str, ...]:
@@ -240,7 +241,7 @@ class Rules:
         for rule, (least, most) in _COUNTS.items():
             if getattr(self, rule) is not None:
                 checks.integer(getattr(self, rule), rule, least, most)
-        for rule in ("profiles", "tz", "every"):
+        for rule in ("profiles", "tz", "every", "title"):
             value = getattr(self, rule)
             if value is not None and not (isinstance(value, str) and 0 < len(value) <= 1024):
                 raise InvalidInputError(f"{rule} must be text of 1 to 1,024 characters")

@@ -28,6 +28,11 @@ class Unordered:
         self._sort_keys.update(zip(players, map(checks.encode, sort_keys), strict=False))
         self.details.add(players, details)
 
+    def discard(self, players: Iterable[str]) -> None:
+        for player in players:
+            for known in (self._scores, self._stamps, self._sort_keys):
+                known.pop(player, None)
+
     def entries(self, rules: Rules) -> list[Entry]:
         stamps = dict.fromkeys(self._scores, "") | self._stamps if rules.ties == "first" else None
         players = ranking.best_first(self._sort_keys or self._scores, rules.order, stamps)

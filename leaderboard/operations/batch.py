@@ -21,7 +21,7 @@ from leaderboard.storage.refusals import refusal
 
 async def submit_many(
     board: BoardContext,
-    pairs: Iterable[Any],
+    pairs: Iterable[Any] | Columns,
     id: WriteId | None,
     only_resume: bool,
     mode: Mode | None,
@@ -60,7 +60,7 @@ async def submit_many(
     if rows.times:
         rows = dates.put_in_order(board, await board.locate_to_write(), rows)
     done = skipped = untrimmed = 0
-    is_repeat, most = bool(total), sides if singly else total
+    is_repeat, most = bool(total), sides if singly else 400 if rows.modes else total
     while done < total:
         start, end = done, done + min(most, rows_in_a_step(board, await board.known_layout()))
         request = options | {"done": done, "skipped": skipped}
@@ -69,9 +69,8 @@ async def submit_many(
                 if rows.times:
                     layout, end, reply = await _backdated_step(board, request, rows, start, end)
                 else:
-                    layout, reply = await board.run(
-                        scripts.BATCH, request | rows.step(start, end) | {"continues": done > 0}
-                    )
+                    step = request | rows.step(start, end) | {"continues": done > 0}
+                    layout, reply = await board.run(_script_for(rows), step)
             except MisfitError:
                 await fitting.make_fit(board, Needs.of_batch(rows))
                 continue
@@ -95,6 +94,10 @@ async def submit_many(
     return Batch((done - skipped) // sides, skipped // sides, is_repeat)
 
 
+def _script_for(rows: Columns) -> scripts.Script:
+    return scripts.REVISE if rows.modes else scripts.BATCH
+
+
 def _goes_on_in(layout: Layout, next_time: Sequence[int]) -> bool:
     """Whether a backdated batch has another row for this season, which a trim could put before its player's base."""
     return any(layout.season is None or at < layout.season.end * SECOND for at in next_time)
@@ -109,7 +112,7 @@ async def _backdated_step(
         season, within = next(dates.by_season(board, layout, rows.times[start:end]))
         step = request | rows.step(start, start + len(within))
         try:
-            return season, start + len(within), await late.send(board, season, scripts.BATCH, step, step)
+            return season, start + len(within), await late.send(board, season, _script_for(rows), step, step)
         except RulesChangedError:
             layout = await board.locate_to_write()
 

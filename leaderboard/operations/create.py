@@ -82,13 +82,13 @@ async def _conditions(board: BoardContext, old: Layout, new: Layout) -> dict[str
     return {
         "fixed": old.rules.fixed_by_scores(new.rules),
         "cap": new.rules.cap if new.rules.cap != old.rules.cap else None,
-        "key_taken": await _needs_a_key_in_use(board, old, new),
+        "key_taken": await needs_a_key_in_use(board, old, new),
         # Those who listen to a league that is going away are told as well.
         "events": replace(new, rules=old.rules).events("rules") | new.events("rules"),
     }
 
 
-async def _needs_a_key_in_use(board: BoardContext, old: Layout, new: Layout) -> bool:
+async def needs_a_key_in_use(board: BoardContext, old: Layout, new: Layout) -> bool:
     """A new sorted set must be free, and the name of a new league must not be a board already."""
     needed = set(map(new.scores_key, new.standings)) - set(map(old.scores_key, old.standings))
     for league in set(new.standings) - {None, *old.standings}:

@@ -148,11 +148,10 @@ async def true_standings(board: BoardContext) -> list[Entry]:
         layout = await board.locate()
         season = board.owner(layout, layout.label) if layout.rules.has_freeze else board
         with suppress(RulesChangedError):
-            holds = [
-                each for each in await _holds(season, layout, with_records=True) if each.record and not each.is_banned
-            ]
+            holds = [each for each in await _holds(season, layout, with_records=True) if not each.is_banned]
             rows, rules = await scans.collect(season)
-            jobs = [[Logged(0, 0, 1, each.player, 0, BASE, each.record, each.stamp)] for each in holds]
+            rows.discard(each.player for each in holds if each.waiting and not each.record)
+            jobs = [[Logged(0, 0, 1, each.player, 0, BASE, each.record, each.stamp)] for each in holds if each.record]
             await refolding.add_rows(Logs(season, layout), jobs, 1, rows)
             rows.details.name_rounds()
             return rows.entries(rules)[: rules.cap]

@@ -5,6 +5,7 @@ The result is worked out here, since ZUNIONSTORE would stall the server for seco
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import get_args
 
 from leaderboard.model import checks, merging
@@ -12,7 +13,7 @@ from leaderboard.model.checks import Number
 from leaderboard.model.errors import ConflictError, InvalidInputError
 from leaderboard.model.merging import Points, Series, Source, Totals
 from leaderboard.model.rules import DEFAULTS, Aggregate, Missing, Rounds, Rules
-from leaderboard.operations import profiles, scans, standings
+from leaderboard.operations import in_order, profiles, scans, standings
 from leaderboard.operations.lock import Lock
 from leaderboard.operations.staging import Staging
 from leaderboard.storage import keys, scripts
@@ -109,11 +110,10 @@ def _check_series(board: str, names: Sequence[str], aggregate: Aggregate, is_own
 
 
 async def _scores(source: BoardContext, lock: Lock) -> dict[str, float]:
-    scores: dict[str, float] = {}
-    async for page in scans.pages(source):
-        scores.update(zip(page.players, map(float, page.scores), strict=True))
-        await lock.renew()
-    return scores
+    pages = await in_order.read(source, lock.renew)
+    if pages is None:
+        return await scans.scores(source, lock.renew)
+    return dict(chain.from_iterable(zip(page.players, page.scores, strict=True) for page in pages))
 
 
 def _has_names(source: Layout) -> bool:

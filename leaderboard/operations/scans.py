@@ -34,6 +34,15 @@ async def pages(board: BoardContext, pattern: str = "*", *, whole: bool = False)
             return
 
 
+async def scores(board: BoardContext, after_page: Callable[[], Awaitable[None]] | None = None) -> dict[str, float]:
+    found: dict[str, float] = {}
+    async for page in pages(board):
+        found.update(zip(page.players, map(float, page.scores), strict=True))
+        if after_page:
+            await after_page()
+    return found
+
+
 async def all_entries(board: BoardContext, after_page: Callable[[], Awaitable[None]] | None = None) -> list[Entry]:
     rows, rules = await collect(board, after_page)
     return rows.entries(rules)

@@ -1,6 +1,6 @@
 """Gives the keys and arguments that a script declares their values for one board."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from leaderboard.model import events, times
@@ -81,6 +81,7 @@ KEYS: dict[str, Callable[[Layout], bytes]] = {
     "NEWCOMERS": Layout.newcomers_key,
     "MOVES": lambda layout: layout.board_key("moves"),
     "REBUILDING": lambda layout: layout.board_key("rebuilding"),
+    "RESTORED": lambda layout: layout.board_key("restored"),
     "DEADLINE": lambda layout: layout.season_key("deadline"),
     "MOVED": lambda layout: layout.season_key("moved"),
     "BANNED_SCORES": lambda layout: layout.season_key("parked"),
@@ -134,6 +135,14 @@ def with_key(bound: BoundScript, name: str, key: bytes) -> BoundScript:
     return BoundScript(
         bound.script, PreparedCommand((*start[:at], key, *start[at + 1 :]), bound.command.more), bound.key
     )
+
+
+def with_more_keys(bound: BoundScript, more: Sequence[bytes]) -> BoundScript:
+    """Passes further keys after the declared ones, for a script that takes any number."""
+    verb, sha, count, *rest = bound.command.start
+    keys, args = (*rest[: int(count)], *more), rest[int(count) :]
+    command = PreparedCommand((verb, sha, b"%d" % len(keys), *keys, *args), bound.command.more)
+    return BoundScript(bound.script, command, bound.key)
 
 
 def bind_with_twins(layout: Layout, script: Script, twins: Layout) -> BoundScript:

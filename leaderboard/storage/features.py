@@ -18,8 +18,9 @@ def features(layout: Layout, script: Script) -> tuple[str, ...]:
     notes_moves = rules.promote and layout.season == layout.current
     backdated, frozen = script.is_backdated, rules.has_freeze and not layout.staged
     timed, stamped = backdated or frozen or rules.span or rules.history, indexed and rules.ties == "first"
-    in_bulk = takes_rows_in_bulk(rules) and not backdated
-    single_set = not (indexed or rules.has_records or rules.leagues or rules.cap or rules.span or frozen or backdated)
+    row_by_row = backdated or "retractions" in script.options
+    in_bulk = takes_rows_in_bulk(rules) and not row_by_row
+    single_set = not (indexed or rules.has_records or rules.leagues or rules.cap or rules.span or frozen or row_by_row)
     plain = single_set and not (layout.season or rules.ends)
     present = {
         "common": True,

@@ -43,7 +43,7 @@ def create(name: str, rebuild_hall: bool, form: str, url: str | None, **values: 
     unused = {"origin", "simulated", "index_slot", "data"}
     unused |= {
         rule
-        for rule in ("tiebreak", "show", "rounds", "matches", "history", "span", "ends", "frozen", "freeze_at")
+        for rule in ("tiebreak", "show", "rounds", "matches", "history", "span", "ends", "frozen", "freeze_at", "title")
         if not getattr(rules, rule)
     }
     unused |= set() if rules.every else {"keep"} if rules.history or rules.ends else {"tz", "keep"}

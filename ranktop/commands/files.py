@@ -1,4 +1,4 @@
-"""`ranktop import` and `ranktop export`."""
+"""`ranktop import`."""
 
 import sys
 from pathlib import Path
@@ -61,33 +61,10 @@ def import_(
     if follow:
         from ranktop.commands.following import follow as run
 
-        return run(options.connect(url), board, files or ["-"], choices, given, append=append, replace=replace)
+        return run(options.connect(url), board, files or ["-"], choices, given, form, append=append, replace=replace)
     from ranktop.commands.importing import Import
 
     job = Import(options.connect(url), url, choices, given, append=append, replace=replace)
     job.check(board, files or ["-"])
     job.run(form, dry_run=dry_run)
     return 0
-
-
-@click.command(epilog=options.example("ranktop export weekly --season -1 > last-week.csv"))
-@click.argument("board")
-@options.unfrozen
-@options.season
-@click.option("--format", "form", type=click.Choice(["table", "json", "csv"]), default="csv", show_default=True)
-@options.url
-def export(board: str, unfrozen: bool, season: str | None, form: str, url: str | None) -> None:
-    """Print a whole board, in a form that `import` reads back."""
-    import dataclasses
-
-    from leaderboard import own_profiles
-    from ranktop import standings_output
-
-    found, snapshot = options.existing(options.connect(url), board, season)
-    entries, rules = found.standings(unfrozen=unfrozen), snapshot.rules
-    if rules.profiles == own_profiles(snapshot.owner) and not rules.simulated:
-        profiles = found.profiles([entry.player for entry in entries], ["username"])
-        entries = [dataclasses.replace(entry, profile=profiles[entry.player]) for entry in entries]
-    standings_output.show(entries, snapshot, form)
-    if not unfrozen:
-        options.note_freeze(snapshot)

@@ -7,13 +7,11 @@ from typing import Any
 import click
 
 from leaderboard import LeaderboardError, Server, Snapshot
-from leaderboard.model.rules import DEFAULTS
 from ranktop import near_matches, options, output
 from ranktop.commands import rule_options
-from ranktop.results import first_few, held, ordering, reading
+from ranktop.results import first_few, groups, held, ordering
 from ranktop.results.choices import Choices
-from ranktop.results.groups import Groups
-from ranktop.results.loading import Load
+from ranktop.results.loading import Load, with_room_for_names
 from ranktop.results.reading import Results
 from ranktop.results.rules import Plan
 
@@ -37,8 +35,11 @@ class Import:
 
     def check(self, board: str, files: Sequence[str]) -> None:
         """Reads the files, and tells the user what it has found."""
-        found, notes, filtered = self._read(board, files)
-        for note in dict.fromkeys([*(note for results in found for note in results.notes), *notes]):
+        with output.ProgressLine() as line:
+            found, notes, filtered = groups.read(
+                board, files, self._choices, self._given, self._plan, lambda rows: line.show(f"read {rows:,} rows")
+            )
+        for note in notes:
             output.note(note)
         if not any(results.players for results in found):
             why = f" (--where left out {filtered:,})" * bool(filtered)
@@ -53,20 +54,6 @@ class Import:
             ]:
                 output.note(f"The input has no rows for these boards, which stay as they are: {first_few(others)}")
 
-    def _read(self, board: str, files: Sequence[str]) -> tuple[list[Results], list[str], int]:
-        """Each board's results, further notes, and the number of rows that --where left out."""
-        with output.ProgressLine() as line:
-
-            def progress(rows: int) -> None:
-                line.show(f"read {rows:,} rows")
-
-            if not self._choices.split:
-                results = reading.read(files, self._choices, self._plan(board), progress)
-                return [results], [], results.filtered
-            any_new = Plan(board, DEFAULTS.changed(self._given, 0), is_new=True, given=self._given)
-            groups = Groups(files, self._choices, any_new, progress)
-        return groups.results(lambda group: self._plan(f"{board}:{group}")), groups.notes, groups.filtered
-
     def _plan(self, board: str) -> Plan:
         self._before[board] = self._server.board(board).snapshot(count=0)
         return Plan.of(board, self._before[board], self._given, replacing=self._replace)
@@ -74,11 +61,7 @@ class Import:
     def _load(self, results: Results) -> Load:
         name, choices = results.plan.board, self._choices
         board, before = self._server.board(name), self._before[name]
-        if results.names:
-            has_profiles = not results.plan.is_new and any(
-                entry.profile for entry in board.page(1, 1000, profiles=True)
-            )
-            results = changed(results, plan=results.plan.for_names(has_shared_profiles=has_profiles))
+        results = with_room_for_names(board, results)
         # The notes go by all of the rows, and a load may leave some out.
         whole = changed(results)
         load = Load(self._server, results, append=self._append, replace=self._replace, speed=choices.replay)

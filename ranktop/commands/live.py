@@ -6,13 +6,16 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from leaderboard import AsyncServer, Entry, Leaderboard, Server
 from leaderboard.model.rules import DEFAULTS
 from ranktop import options, standings_output
+
+if TYPE_CHECKING:
+    from dashboard.terminal.app import Dashboard
 
 _HEAD_START = 6000
 
@@ -21,16 +24,20 @@ top_option = click.option("--top", type=click.IntRange(1), metavar="N", help="Ro
 projector_option = click.option("--projector", is_flag=True, help="Start in the large view that cycles through tabs.")
 
 
-def _on_a_terminal() -> bool:
+def on_a_terminal() -> bool:
     return sys.stdout.isatty() and sys.stdin.isatty() and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
 
 
-def _show(url: str | None, boards: Sequence[str], **settings: Any) -> int:
+def dashboard(url: str | None, boards: Sequence[str], **settings: Any) -> "Dashboard":
     from dashboard.terminal.app import Dashboard
+
+    return Dashboard(AsyncServer(url), boards, **settings)
+
+
+def run(app: "Dashboard") -> int:
     from dashboard.terminal.hangup import exit_when_terminal_closes
 
-    app = Dashboard(AsyncServer(url), boards, **settings)
-    # This is safe to kill: the dashboard never writes, and the demo's guardians remove what it started.
+    # This is safe to kill: the dashboard never writes, and a private server's guardian removes that.
     with exit_when_terminal_closes():
         app.run()
     return app.return_code or 0
@@ -43,7 +50,7 @@ def _top_and_player(board: Leaderboard, top: int, player: str | None) -> list[En
     return [*entries, *board.around(player, 0, profiles=True)]
 
 
-def _print_once(server: Server, boards: Sequence[str], top: int | None, form: str, player: str | None = None) -> None:
+def print_once(server: Server, boards: Sequence[str], top: int | None, form: str, player: str | None = None) -> None:
     options.no_effect("--projector", "the standings are printed once")
     names = list(boards) or server.names()
     if not boards and len(names) != 1:
@@ -77,14 +84,14 @@ def watch(boards: tuple[str, ...], top: int | None, form: str, url: str | None, 
     it prints the standings once.
     """
     server = options.connect(url)
-    if form != "table" or not _on_a_terminal():
-        _print_once(server, boards, top, form, settings["player"])
+    if form != "table" or not on_a_terminal():
+        print_once(server, boards, top, form, settings["player"])
         return 0
     # Report a wrong address or name now, before the dashboard takes over the screen.
     for name in boards or ["leaderboard"]:
         server.board(name).rules()
     server.close()
-    return _show(url, boards, top=top, **settings)
+    return run(dashboard(url, boards, top=top, **settings))
 
 
 @click.command(epilog=options.example("ranktop demo --every 20s"))
@@ -99,7 +106,7 @@ def demo(every: str, players: int, rate: int, seed: int | None, top: int | None,
     from ranktop.embedded import process, server
 
     DEFAULTS.changed({"every": every}, 0)
-    live = _on_a_terminal()
+    live = on_a_terminal()
     with server.private() as (url, folder), Server(url) as client:
         simulate = [sys.executable, "-P", "-m", "ranktop", "simulate", f"--url={url}", f"--every={every}"]
         simulate += [f"--players={players}", f"--rate={rate}", f"--head-start={_HEAD_START}"]
@@ -113,8 +120,8 @@ def demo(every: str, players: int, rate: int, seed: int | None, top: int | None,
                     raise click.ClickException(f"the simulator did not start: {simulator.log_tail()}")
                 time.sleep(0.01)
             if not live:
-                _print_once(client, ["demo"], top or 10, "table")
+                print_once(client, ["demo"], top or 10, "table")
                 return 0
             contender = client.board("demo/gold").page(1, 8)[-1:]
             player = contender[0].player if contender else None
-            return _show(url, ["demo"], player=player, top=top, projector=projector, address="private server")
+            return run(dashboard(url, ["demo"], player=player, top=top, projector=projector, address="private server"))

@@ -54,6 +54,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     },
     "span": {"type": _COUNT, "help": "Rolling windows: each season covers this many periods of --every."},
     "ends": {"metavar": "TIME", "help": "Refuse scores from then on, such as 17:00, 2h or '2027-01-31 17:00'."},
+    "title": {"metavar": "TEXT", "help": "Shown on screens and handouts in place of the name."},
 }
 
 

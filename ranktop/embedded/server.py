@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -56,7 +57,12 @@ def find_program() -> str:
 
 
 def start(
-    folder: Path, settings: Mapping[str, object], *, inherit: Sequence[int] = (), disposable: bool = False
+    folder: Path,
+    settings: Mapping[str, object],
+    *,
+    inherit: Sequence[int] = (),
+    disposable: bool = False,
+    terminal: int | None = None,
 ) -> Guarded:
     """A server that is ready for clients. Its settings go through a pipe, so no password shows in `ps`."""
     lines = (f"{name} {_quoted(value)}\n" for name, value in {**_SETTINGS, **settings}.items())
@@ -67,6 +73,7 @@ def start(
         environment=_ENVIRONMENT,
         inherit=inherit,
         disposable=disposable,
+        terminal=terminal,
     )
     try:
         while "ready to accept connections" not in server.output().lower():
@@ -84,10 +91,15 @@ def _quoted(value: object) -> str:
 
 
 @contextmanager
-def private() -> Iterator[tuple[str, Path]]:
-    """A throwaway server on a Unix socket that only this user can reach. Yields its URL and its folder."""
+def private(*, restores_terminal: bool = False) -> Iterator[tuple[str, Path]]:
+    """A throwaway server on a Unix socket that only this user can reach. Yields its URL and its folder.
+
+    With `restores_terminal`, its guardian does that if this process is killed.
+    """
+    terminal = os.dup(sys.stderr.fileno()) if restores_terminal else None
     parent = tempfile.gettempdir() if len(os.fsencode(tempfile.gettempdir())) < _LONGEST_SOCKET_FOLDER else "/tmp"
     with tempfile.TemporaryDirectory(prefix="ranktop-", dir=parent, ignore_cleanup_errors=True) as name:
         folder = Path(name)
-        with start(folder, {"port": 0, "unixsocket": folder / "socket", "unixsocketperm": 600}, disposable=True):
+        settings = {"port": 0, "unixsocket": folder / "socket", "unixsocketperm": 600}
+        with start(folder, settings, disposable=True, terminal=terminal):
             yield f"unix://{quote(str(folder / 'socket'))}", folder

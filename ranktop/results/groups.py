@@ -1,8 +1,11 @@
-"""Reads files for --split, where the rows of each group go to a board of their own."""
+"""Reads files for one board, or with --split for a board for each group of rows."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
 
+from leaderboard.model.rules import DEFAULTS
 from ranktop.results import FileError, in_file, reading, summaries
 from ranktop.results.choices import Choices
 from ranktop.results.formats.source import Row
@@ -12,6 +15,30 @@ from ranktop.results.sheets import Sheet
 from ranktop.results.tables import Table
 
 MAX_GROUPS = 1000
+
+
+class Input(NamedTuple):
+    boards: list[Results]
+    notes: list[str]
+    filtered: int
+    """How many rows --where left out."""
+
+
+def read(
+    board: str,
+    paths: Sequence[str],
+    choices: Choices,
+    given: Mapping[str, Any],
+    plan_for: Callable[[str], Plan],
+    progress: Progress,
+) -> Input:
+    """`given` are the rules on the command line, and `plan_for` takes a board's name."""
+    if not choices.split:
+        results = reading.read(paths, choices, plan_for(board), progress)
+        return Input([results], list(dict.fromkeys(results.notes)), results.filtered)
+    groups = Groups(paths, choices, Plan(board, DEFAULTS.changed(given, 0), is_new=True, given=given), progress)
+    found = groups.results(lambda group: plan_for(f"{board}:{group}"))
+    return Input(found, list(dict.fromkeys(chain(*(each.notes for each in found), groups.notes))), groups.filtered)
 
 
 class Groups:

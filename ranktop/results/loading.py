@@ -4,13 +4,12 @@ import hashlib
 import shlex
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from itertools import chain
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace as changed
 
 from click import ClickException
 
-from leaderboard import Batch, BatchRows, Leaderboard, MatchRow, Mode, Row, Server, Snapshot
+from leaderboard import Batch, Leaderboard, Mode, Server, Snapshot
 from leaderboard.model.checks import MAX_SCORE, encode
 from leaderboard.model.errors import BatchForgottenError
 from leaderboard.model.rules import HALL, MAX_ROUNDS
@@ -19,6 +18,34 @@ from ranktop.results.reading import Results
 
 _ID_LIFETIME = 3 * 86_400
 """The most seconds for which a board remembers a batch."""
+
+
+def seasons_of(results: Results) -> list[str]:
+    """The labels of the seasons that the rows go to, if their dates choose those."""
+    return backdating.seasons_of(results.timestamps, results.plan) if results.are_backdated else []
+
+
+def _targets(board: Leaderboard, snapshot: Snapshot, seasons: Sequence[str]) -> list[Leaderboard]:
+    """The board in each of the seasons, if it has been made already."""
+    return [board.season(label) for label in seasons if snapshot.season] or [board]
+
+
+def holds_scores(board: Leaderboard, snapshot: Snapshot, seasons: Sequence[str]) -> bool:
+    snapshots = (each.snapshot(count=0) for each in _targets(board, snapshot, seasons))
+    return any(each.size or each.players_waiting for each in snapshots)
+
+
+def with_room_for_names(board: Leaderboard, results: Results) -> Results:
+    """The results, under rules that give any names a place."""
+    if not results.names:
+        return results
+    has_profiles = not results.plan.is_new and any(entry.profile for entry in board.page(1, 1000, profiles=True))
+    return changed(results, plan=results.plan.for_names(has_shared_profiles=has_profiles))
+
+
+def store_names(board: Leaderboard, names: Mapping[str, str]) -> None:
+    if names:
+        board.set_profiles({player: {"username": name} for player, name in names.items()})
 
 
 class Load:
@@ -42,8 +69,7 @@ class Load:
                 f"the rolling windows of {board.name!r} overlap, so --replace cannot replace one; "
                 "delete the board, and import the corrected file with the same rules"
             )
-        self.seasons = backdating.seasons_of(results.timestamps, results.plan) if results.are_backdated else []
-        """The labels of the seasons that the rows go to, if their dates choose those."""
+        self.seasons = seasons_of(results)
         if self.snapshot.frozen and rules.rounds and rules.mode == "set":
             held.leave_out_unchanged(board, results)
         self.total = sum(map(len, results.parts)) if results.parts else len(results.players)
@@ -93,16 +119,14 @@ class Load:
         played = [each.season for each in self.board.season_snapshots() if each.size and each.season]
         return [each.label for each in played if first < each.start < last and each.label not in self.seasons]
 
-    def _targets(self) -> list[Leaderboard]:
-        """The board in each season that the rows go to, if it has been made already."""
-        return [self.board.season(label) for label in self.seasons if self.snapshot.season] or [self.board]
-
     def _holds_scores(self) -> bool:
-        return any(each.size or each.players_waiting for each in (board.snapshot(count=0) for board in self._targets()))
+        return holds_scores(self.board, self.snapshot, self.seasons)
 
     def _has_a_past(self) -> bool:
         """A board that is empty after an undo keeps its history, which a replacement would not."""
-        return bool(self.snapshot.rules.history) and any(board.history(count=1) for board in self._targets())
+        return bool(self.snapshot.rules.history) and any(
+            board.history(count=1) for board in _targets(self.board, self.snapshot, self.seasons)
+        )
 
     def _has_recent_scores(self) -> bool:
         """An import that was cut short goes on in its own season, which may have ended since."""
@@ -129,19 +153,12 @@ class Load:
         """`progress` is called with the number of scores written, of `total`."""
         board = self.results.plan.handle(self._server)
         batch = self._write_scores(board, progress)
-        if self.results.names:
-            board.set_profiles({player: {"username": name} for player, name in self.results.names.items()})
+        store_names(board, self.results.names)
         return batch
 
     def _write_scores(self, board: Leaderboard, progress: Callable[[int], object]) -> Batch:
         results, order = self.results, self.results.round_order
-        rows: BatchRows = zip(results.players, results.scores, strict=True)
-        timestamps: Sequence[float] = results.timestamps
-        if results.parts:
-            rows = chain.from_iterable(results.parts)
-            timestamps = [at for at, parts in zip(timestamps, results.parts, strict=False) for _ in parts]
-        if results.are_backdated:
-            rows = map(_dated, rows, timestamps)
+        rows, timestamps = results.batch(), results.row_times
         if self._has_outdated_id:
             self.board.forget_batch(self.id)
         if self.is_atomic:
@@ -175,7 +192,3 @@ class Load:
             ) from None
         board.forget_batch(self.id)
         return batch
-
-
-def _dated(row: Any, at: float) -> Row | MatchRow:
-    return (row if isinstance(row, MatchRow) else Row(*row))._replace(at=at)

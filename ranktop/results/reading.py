@@ -5,7 +5,10 @@ from array import array
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, filterfalse
+from typing import Any
 
+from leaderboard import MatchRow
+from leaderboard import Row as BatchRow
 from ranktop.results import (
     FileError,
     details,
@@ -70,12 +73,28 @@ class Results:
         self.timestamps = array("d", map(self.timestamps.__getitem__, order if self.timestamps else ()))
         self.parts = [self.parts[index] for index in (order if self.parts else ())]
 
+    def batch(self) -> Iterable[Any]:
+        """The rows as `submit_many` takes them."""
+        rows = chain.from_iterable(self.parts) if self.parts else zip(self.players, self.scores, strict=True)
+        return map(_dated, rows, self.row_times) if self.are_backdated else rows
+
+    @property
+    def row_times(self) -> Sequence[float]:
+        """The timestamp of each row of `batch`."""
+        if not self.parts:
+            return self.timestamps
+        return [at for at, parts in zip(self.timestamps, self.parts, strict=False) for _ in parts]
+
     @property
     def everyone(self) -> list[str]:
         """The players, with both sides of each match."""
         if not (self.plan.rules.matches and self.parts):
             return self.players
         return [player for parts in self.parts for player, _ in details.sides_of(parts)]
+
+
+def _dated(row: Any, at: float) -> BatchRow | MatchRow:
+    return (row if isinstance(row, MatchRow) else BatchRow(*row))._replace(at=at)
 
 
 def read(paths: Sequence[str], choices: Choices, plan: Plan, progress: Progress) -> Results:

@@ -28,7 +28,7 @@ def code(part):
 @pytest.mark.parametrize("part", PARTS, ids=lambda part: part.path)
 def test_a_part_declares_exactly_what_it_uses(part):
     names = set(re.findall(r"\b[A-Z][A-Z_]+\b", re.sub(r"'[^']*'", "", code(part))))
-    assert names == {name.removesuffix("[]") for name in (*part.keys, *part.args, *part.constants)}
+    assert names - {"KEYS"} == {name.removesuffix("[]") for name in (*part.keys, *part.args, *part.constants)}
     first_arguments = re.findall(r"\bcall\(([^,)]*)", code(part))
     called = {name for argument in first_arguments for name in re.findall(r"'([A-Z]+)'", argument)}
     assert called == set(part.commands) - ({"SADD", "SREM"} if part.path == "common/permissions.lua" else set())

@@ -13,6 +13,7 @@ from dashboard.live import lookup
 from dashboard.live.frame import Frame, Status, other_league
 from dashboard.terminal import keymap
 from dashboard.terminal.cells import clip
+from dashboard.terminal.news import SourceNews
 from dashboard.terminal.notices import NO_BOARDS
 from dashboard.terminal.screens.panes import PanesScreen
 from dashboard.terminal.tasks import start
@@ -23,6 +24,7 @@ from leaderboard.model.notation import as_text_cell, plain_number, printable
 
 PROJECTOR_TAB_SECONDS = 10.0
 """How long the projector shows each tab."""
+_NOTE_SECONDS = 8
 
 
 class BoardScreen(PanesScreen):
@@ -33,6 +35,7 @@ class BoardScreen(PanesScreen):
     ) -> None:
         super().__init__(server, boards, player, top, address)
         self._going_to_pick = False
+        self._fed_boards = boards
 
     def on_mount(self) -> None:
         self._tab_timer = self.set_interval(PROJECTOR_TAB_SECONDS, self._cycle_tabs)
@@ -57,7 +60,9 @@ class BoardScreen(PanesScreen):
         self._reload()
         for name in self.tabs.names[1:]:
             with contextlib.suppress(LeaderboardError):
-                self.tabs.expand_game(name, await self.server.board(name).snapshot(count=0))
+                snapshot = await self.server.board(name).snapshot(count=0)
+                self.tabs.expand_game(name, snapshot)
+                self.tabs.learn_title(snapshot)
 
     async def _find_boards(self) -> None:
         """Open the server's board if it has one, show the picker if it has several, or wait until it has any."""
@@ -99,6 +104,19 @@ class BoardScreen(PanesScreen):
     def _cycle_tabs(self) -> None:
         if self.projecting and self.is_active and not self.watcher.pause:
             self.action_next_tab(1)
+
+    def take_news(self, news: SourceNews) -> None:
+        self.banner.show(news.problem)
+        if news.notes and not self.projecting:
+            self.notify(
+                "\n".join(printable(note[:300]) for note in news.notes[:4]), timeout=_NOTE_SECONDS, markup=False
+            )
+        if news.boards and news.boards != self._fed_boards:
+            self._fed_boards, current = news.boards, self.tabs.current
+            self.tabs.open(news.boards)
+            self.tabs.index = self.tabs.names.index(current) if current in self.tabs.names else 0
+            start(self, self._expand_games)
+        self.watcher.read_now()
 
     def on_standings_picked(self, event: Standings.Picked) -> None:
         self._pick(event.player)

@@ -14,6 +14,7 @@ from dashboard.terminal import keymap
 from dashboard.terminal.tasks import start
 from dashboard.terminal.widgets.activity_feed import ActivityFeed
 from dashboard.terminal.widgets.around import Around
+from dashboard.terminal.widgets.banner import Banner
 from dashboard.terminal.widgets.countdown import Countdown
 from dashboard.terminal.widgets.hints import Hints
 from dashboard.terminal.widgets.projector import Projector
@@ -43,10 +44,12 @@ class PanesScreen(Screen[None]):
         self.top_bar, self.table, self.projector = TopBar(self.tabs, address), Standings(top), Projector()
         self.countdown, self.around, self.activity_feed, self.hints = Countdown(), Around(), ActivityFeed(), Hints()
         self.side = Side(self.countdown, self.around, self.activity_feed)
+        self.banner = Banner()
         self._sides_drawn = 0.0
 
     def compose(self) -> ComposeResult:
         yield self.top_bar
+        yield self.banner
         with Container(id="panes"):
             yield self.table
             yield self.side
@@ -75,7 +78,9 @@ class PanesScreen(Screen[None]):
             self._reload()
             return
         last, self.frame = self.frame, frame
+        self.tabs.learn_title(frame.snapshot)
         if self.projecting:
+            self.projector.heading = self.tabs.heading
             self.projector.show(frame)
         else:
             self.table.show(frame)
@@ -119,8 +124,7 @@ class PanesScreen(Screen[None]):
         self.frame = self.table.notice = None
         self.table.clear()
         self.table.draw()
-        if self.tabs.names:
-            self.projector.heading = " · ".join(filter(None, (self.tabs.game, self.tabs.titles[self.tabs.index])))
+        self.projector.heading = self.tabs.heading
         self.projector.show(None)
         self._draw_sides()
         self._request_view()

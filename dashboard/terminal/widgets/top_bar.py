@@ -57,7 +57,7 @@ class TopBar(Pane):
         tabs = self._tabs
         line: Line = ((" ranktop ", "primary!"),) if brand else ()
         if tabs.game and titles:
-            line += ((f" {clip(tabs.game, 24)} ", "plain!"),)
+            line += ((f" {clip(tabs.title_of(tabs.game), 24)} ", "plain!"),)
         line += ((" ", "plain"),)
         self._tab_extents = []
         for index, title in enumerate(tabs.titles):

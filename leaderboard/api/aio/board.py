@@ -23,7 +23,7 @@ from leaderboard.model.checks import (
 )
 from leaderboard.model.declaration import DeclaredRules
 from leaderboard.model.merging import Points
-from leaderboard.model.results import Batch, Entry, Friend, Match, Point, Profile, Result, Snapshot, Submission
+from leaderboard.model.results import Batch, Entry, Friend, Match, Point, Profile, Ranking, Result, Snapshot, Submission
 from leaderboard.model.rules import (
     UNCHANGED,
     Aggregate,
@@ -45,10 +45,12 @@ from leaderboard.operations import (
     create,
     eviction,
     freezing,
+    in_order,
     lifecycle,
     merge,
     players,
     repair,
+    revise,
     scans,
     search,
     seasons,
@@ -232,6 +234,7 @@ class AsyncLeaderboard:
         history: History | timedelta | Unchanged | None = UNCHANGED,
         span: int | Unchanged | None = UNCHANGED,
         ends: When | Unchanged | None = UNCHANGED,
+        title: str | Unchanged | None = UNCHANGED,
         simulated: bool | Unchanged | None = UNCHANGED,
         **unknown: Never,
     ) -> Rules:
@@ -266,6 +269,7 @@ class AsyncLeaderboard:
                 season and league, or those of a length such as "30d". None turns it off, and deletes the log.
             span: Makes each season a rolling window of so many periods of `every`, up to and including its own.
             ends: The time from which scores are refused, unless they are backdated to before it. It can be moved.
+            title: What screens and handouts show in place of the name.
             simulated: Lets `ranktop simulate` write to the board without --force.
             unknown: Any other keyword is refused.
 
@@ -296,6 +300,7 @@ class AsyncLeaderboard:
             "history": history,
             "span": span,
             "ends": ends,
+            "title": title,
             "simulated": simulated,
         }
         return await create.create(self._board, changes | unknown)
@@ -555,6 +560,49 @@ class AsyncLeaderboard:
         """
         return await replace_scores(self._board, pairs, mode, round_order, only_if_empty, allow_empty, progress)
 
+    async def revise(
+        self,
+        before: BatchRows,
+        after: BatchRows,
+        *,
+        round_order: Sequence[RoundName] | None = None,
+        id: WriteId | None = None,
+    ) -> int:
+        """Change rows that were sent as `before` to `after`. Returns how many players that affects.
+
+        Only what differs is written, as a batch, so a freeze holds it and the history has it. What others have sent
+        stays. A round or a player that only `before` has goes, unless someone else has changed it.
+
+        Args:
+            before: The rows as they were sent, as for `submit_many`.
+            after: All the rows as they should be. A correction of a backdated row counts in that row's season.
+            round_order: Where rounds that are new to the board go among the others.
+            id: Makes the call safe to repeat for a day.
+
+        Raises:
+            InvalidInputError, ScoreTooLargeError, OutOfStepError: As for `submit_many`.
+            ConflictError: As for `submit`; or the board has a `span`, and rounds or another mode than "add".
+        """
+        return await revise.revise(self._board, before, after, round_order, id)
+
+    async def sync(
+        self, rows: BatchRows, *, players: Iterable[PlayerId] = (), round_order: Sequence[RoundName] | None = None
+    ) -> int:
+        """Give the rows' players just what the rows would on an empty board. Returns how many had something else.
+
+        It reads their entries, and writes only what differs, so it is safe to repeat. Other players stay as they are,
+        and so do rounds and seasons that no row names.
+
+        Args:
+            rows: As for `submit_many`.
+            players: Further players, who have no row and so should have no score.
+            round_order: As for `submit_many`. These rounds count as named.
+
+        Raises:
+            InvalidInputError, ScoreTooLargeError, ConflictError, OutOfStepError: As for `revise`.
+        """
+        return await revise.sync(self._board, rows, players, round_order)
+
     async def batch_progress(self, id: WriteId) -> int | None:
         """How many rows of the batch with this `id` are done, or None if the board does not know the id.
 
@@ -729,6 +777,17 @@ class AsyncLeaderboard:
         if unfrozen:
             return await freezing.true_standings(self._board)
         return await scans.all_entries(self._board)
+
+    async def rankings(self) -> AsyncIterator[Ranking]:
+        """Iterate over the ranks, players and scores of `standings`, a few thousand rows at a time.
+
+        On a large board with shared ties, that takes a fraction of the time and memory.
+
+        Raises:
+            OutOfStepError: The tie index needs `repair`.
+        """
+        async for some in in_order.rankings(self._board):
+            yield some
 
     async def search(self, text: str) -> AsyncIterator[Match]:
         """Iterate over the players whose id or username contains `text`, in any letter case. An exact id is first.

@@ -1,14 +1,14 @@
 """A server and its boards, for asyncio code."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
 
 from leaderboard.api.aio.board import AsyncLeaderboard
 from leaderboard.api.aio.game import AsyncGame
 from leaderboard.model.checks import Length, PlayerId, Score, WriteId
 from leaderboard.model.declaration import DeclaredRules
-from leaderboard.model.results import Result, Summary
-from leaderboard.operations import discovery, submit, upkeep
+from leaderboard.model.results import Restored, Result, Summary
+from leaderboard.operations import discovery, dump, restore, submit, upkeep
 from leaderboard.transport.address import Address
 from leaderboard.transport.aio import AsyncTransport
 from leaderboard.transport.base import RETRY_FOR
@@ -111,3 +111,42 @@ class AsyncServer:
                 still takes the score. The error is the first board's, and its `results` are those of the others.
         """
         return await submit.submit_to(self._connection, boards, player, score, id)
+
+    async def dump(self, names: Iterable[str]) -> AsyncIterator[str]:
+        """Iterate over the lines of a dump of these boards and games, for `restore`. Each line has its line break.
+
+        It has their rules, seasons, scores, tie order, history, held scores, bans, leagues, ids and profiles, but not
+        an application's own hashes. Each board is as it was at one instant, for which its writers may have to wait.
+        One that is nothing but sorted sets makes nobody wait, and each of its scores is one that held meanwhile.
+
+        Raises:
+            InvalidInputError: A name is not that of a whole board or game.
+            ConflictError: A board is being written to, and the user may only read.
+        """
+        async for line in dump.dump(self._connection, names):
+            yield line
+
+    async def restore(
+        self,
+        lines: Iterable[str],
+        *,
+        boards: Iterable[str] | None = None,
+        rename: str | Mapping[str, str] | None = None,
+        replace: bool = False,
+        progress: Callable[[Restored], object] | None = None,
+    ) -> list[Restored]:
+        """Put the boards of a dump on this server, one after another. Each is restored whole or not at all.
+
+        Args:
+            lines: Those of the dump, such as an open file.
+            boards: Which of its boards to restore. The default is all.
+            rename: Another name for the only board, or a mapping from the dump's names to new ones.
+            replace: Overwrites boards that exist, with their rules and all their seasons.
+            progress: Is called with each board as soon as it is in place.
+
+        Raises:
+            InvalidInputError: The dump is damaged or cut short, or has no such board. Earlier boards stay restored.
+            ConflictError: A name is taken. That is checked for all the boards before the first is restored.
+            NewerFormatError: A later release made the dump.
+        """
+        return await restore.restore(self._connection, lines, boards, rename, replace, progress)

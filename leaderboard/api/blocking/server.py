@@ -1,18 +1,18 @@
 # Generated from ../aio/server.py by `make format`. Edit that file, not this one.
 """A server and its boards, for blocking code."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from leaderboard.api.blocking.board import Leaderboard
 from leaderboard.api.blocking.game import Game
 from leaderboard.model.checks import Length, PlayerId, Score, WriteId
 from leaderboard.model.declaration import DeclaredRules
-from leaderboard.model.results import Result, Summary
-from leaderboard.operations import discovery, submit, upkeep
+from leaderboard.model.results import Restored, Result, Summary
+from leaderboard.operations import discovery, dump, restore, submit, upkeep
 from leaderboard.transport.address import Address
 from leaderboard.transport.base import RETRY_FOR
-from leaderboard.transport.blocking import BlockingTransport, run
+from leaderboard.transport.blocking import BlockingTransport, iterate, run
 
 
 class Server:
@@ -112,3 +112,41 @@ class Server:
                 still takes the score. The error is the first board's, and its `results` are those of the others.
         """
         return run(submit.submit_to(self._connection, boards, player, score, id))
+
+    def dump(self, names: Iterable[str]) -> Iterator[str]:
+        """Iterate over the lines of a dump of these boards and games, for `restore`. Each line has its line break.
+
+        It has their rules, seasons, scores, tie order, history, held scores, bans, leagues, ids and profiles, but not
+        an application's own hashes. Each board is as it was at one instant, for which its writers may have to wait.
+        One that is nothing but sorted sets makes nobody wait, and each of its scores is one that held meanwhile.
+
+        Raises:
+            InvalidInputError: A name is not that of a whole board or game.
+            ConflictError: A board is being written to, and the user may only read.
+        """
+        yield from iterate(dump.dump(self._connection, names))
+
+    def restore(
+        self,
+        lines: Iterable[str],
+        *,
+        boards: Iterable[str] | None = None,
+        rename: str | Mapping[str, str] | None = None,
+        replace: bool = False,
+        progress: Callable[[Restored], object] | None = None,
+    ) -> list[Restored]:
+        """Put the boards of a dump on this server, one after another. Each is restored whole or not at all.
+
+        Args:
+            lines: Those of the dump, such as an open file.
+            boards: Which of its boards to restore. The default is all.
+            rename: Another name for the only board, or a mapping from the dump's names to new ones.
+            replace: Overwrites boards that exist, with their rules and all their seasons.
+            progress: Is called with each board as soon as it is in place.
+
+        Raises:
+            InvalidInputError: The dump is damaged or cut short, or has no such board. Earlier boards stay restored.
+            ConflictError: A name is taken. That is checked for all the boards before the first is restored.
+            NewerFormatError: A later release made the dump.
+        """
+        return run(restore.restore(self._connection, lines, boards, rename, replace, progress))

@@ -129,6 +129,7 @@ class Fields:
     """The columns that a sample of records has. A nested object's fields are columns too, as in `score.ft`."""
 
     def __init__(self, sample: Sequence[Any], *, may_go_on: bool) -> None:
+        self.sample = sample
         objects = [record for record in sample if isinstance(record, dict)]
         self._names = names = dict.fromkeys(chain.from_iterable(objects))
         # An export's values and rounds are read as whole objects.

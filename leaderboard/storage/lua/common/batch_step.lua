@@ -39,10 +39,12 @@ local function dry_run()
   function announce(kind, standings, player, old, new, increment)
     planned[#planned + 1] = {kind, standings, player, old, new, increment, arrival = arrival}
     if not scores[standings] then scores[standings] = {} end
-    scores[standings][player] = new
+    scores[standings][player] = new or false
   end
   function checked_record(standings, player)
-    return scores[standings] and scores[standings][player] or real_checked_record(standings, player)
+    local planned_record = scores[standings] and scores[standings][player]
+    if planned_record == nil then return real_checked_record(standings, player) end
+    return planned_record or nil
   end
   local skipped = apply_rows()
   announce, checked_record = real_announce, real_checked_record

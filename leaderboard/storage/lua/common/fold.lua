@@ -21,3 +21,8 @@ end
 
 -- The same for a player's whole record. It returns `old` itself if nothing changes.
 local fold_record = fold
+
+-- What is left of a record when a row is retracted: `old` itself, a smaller record, or nil.
+local function retracted(old, row)
+  return old ~= row and old or nil
+end

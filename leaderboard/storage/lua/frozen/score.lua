@@ -24,7 +24,7 @@ end
 local function hold_score(standings, player, old, new)
   local hold = hold_of(standings, player)
     or {count = 0, since = being_held.moment, stamp = false, before = score_in(old) or false}
-  if forced_stamps[standings .. ':' .. player] or not (old and ties_with(old, new)) then
+  if forced_stamps[standings .. ':' .. player] or not (old and new and ties_with(old, new)) then
     local present = hold.stamp or score_of(standings, player) and stamp_of(standings, player)
     hold.stamp = stamp_for(standings, player, present) or false
   end

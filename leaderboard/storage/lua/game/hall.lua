@@ -31,8 +31,8 @@ local function hall_change(league, player, old, new)
   local hall_old, from, to = checked_record(hall, player), weighted(league, old), weighted(league, new)
   -- Most players score in one league only. The hall then holds just that score, and no other league need be read.
   -- But a score that gets worse may uncover another league's best, and a large one may have rounded a small one away.
-  local uncovers = from and (HALL_MODE == 'best' and fold('best', from, to) ~= to
+  local uncovers = from and (not to or HALL_MODE == 'best' and fold('best', from, to) ~= to
     or HALL_MODE == 'add' and math.abs(to) < math.abs(from))
   if hall_old == from and not uncovers then return hall_old, to end
-  return hall_old, hall_score(player, {[league] = new})
+  return hall_old, hall_score(player, {[league] = new or false})
 end

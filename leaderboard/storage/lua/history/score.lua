@@ -18,7 +18,7 @@ local apply_unlogged = apply_submitted
 
 function apply_submitted(submitted)
   local new, rank, old, old_rank = apply_unlogged(submitted)
-  if new then
+  if new or not submitted.only_existing then
     local amount, details = entry_of(submitted)
     log(submitted.standings, submitted.moment, submitted.player, amount, score_in(new), submitted.mode, details)
   end

@@ -45,3 +45,15 @@ function fold_record(mode, old, row)
   if new == old_row then return old end
   return (new.data or value_names[1]) and new or new.score
 end
+
+-- Whether a record or a round has the row's score, and those values that the row gives.
+local function stands(row, held)
+  for name, value in pairs(row.values) do
+    if ((held.values or empty)[name] or omitted) ~= value then return false end
+  end
+  return held.score == row.score
+end
+
+function retracted(old, row)
+  return not stands(row, type(old) == 'number' and {score = old} or old) and old or nil
+end

@@ -51,3 +51,15 @@ function fold_record(mode, old, row)
   record.round = changed
   return record
 end
+
+-- A player who has neither a round nor values of their own leaves the board.
+function retracted(old, row)
+  if type(old) == 'number' then return old end
+  local rounds, own = {}, old.own
+  if own and row.round == '' and stands(row, own) then own = nil end
+  for _, round in ipairs(rounds_in(old)) do
+    rounds[#rounds + 1] = not (round.name == row.round and stands(row, round)) and round or nil
+  end
+  if own == old.own and #rounds == #rounds_in(old) then return old end
+  return (own or rounds[1]) and sum_of(rounds, own) or nil
+end

@@ -20,6 +20,6 @@ end
 local set_score_in_any_round = set_score
 
 function set_score(standings, player, old, new)
-  if new ~= old and new.round then admit_round(standings, new.round.name) end
+  if new ~= old and new and new.round then admit_round(standings, new.round.name) end
   return set_score_in_any_round(standings, player, old, new)
 end

@@ -38,6 +38,6 @@ function apply_score(player, amount, options)
     only_existing = options.only_existing, moment = next_moment(standings),
   }
   local new, rank, old, old_rank = apply_submitted(submitted)
-  receipts[player] = new and submitted
+  receipts[player] = (new or not submitted.only_existing) and submitted or nil
   return new, rank, old, old_rank, league, season
 end

@@ -1,0 +1,105 @@
+"""Writes whole boards out, as lines that `restore` takes."""
+
+import tempfile
+from collections.abc import AsyncIterator, Iterable, Sequence
+from typing import IO
+
+from leaderboard.model import checks, dump_format
+from leaderboard.model.errors import ConflictError, InvalidInputError, NotPermittedError
+from leaderboard.model.packing import pack, unpack
+from leaderboard.operations import profiles, snapshots, stored
+from leaderboard.operations.lock import Lock
+from leaderboard.storage import keys
+from leaderboard.storage.context import BoardContext, Connection
+from leaderboard.storage.inventory import SCORES
+from leaderboard.storage.layout import Layout
+
+_MOST_IN_MEMORY = 1 << 24
+_NEED_NO_LOCK = {SCORES, "seasons", "calendar", "deadline"}
+"""A board that has only these keys is sound however they change while they are read."""
+
+
+async def dump(connection: Connection, wanted: Iterable[str]) -> AsyncIterator[str]:
+    """A board is read into a temporary file first, so that a slow reader of the lines holds up no writer."""
+    boards = {name: connection.board(name) for name in map(checks.board_name, checks.listed(wanted, "names"))}
+    for name, board in boards.items():
+        snapshot = await snapshots.take(board, 1, 0, None, 0)
+        if snapshot.owner != name:
+            raise InvalidInputError(f"{name!r} is part of {snapshot.owner!r}, and only all of that can be dumped")
+        if not snapshot.exists:
+            raise InvalidInputError(f"there is no board named {name!r} to dump")
+    yield dump_format.first_line(boards)
+    for board in boards.values():
+        with tempfile.SpooledTemporaryFile(_MOST_IN_MEMORY, "w+", encoding="ascii") as spool:
+            await _write_at_one_instant(board, spool)
+            spool.seek(0)
+            for line in spool:
+                yield line
+
+
+async def _write_at_one_instant(board: BoardContext, spool: IO[str]) -> None:
+    """It only reads, unless the board is written to meanwhile. Then the writers wait for a second reading."""
+    async with Lock(board) as lock:
+        while not await _write(board, spool, lock):
+            spool.seek(0)
+            spool.truncate()
+            try:
+                await lock.take()
+            except NotPermittedError:
+                lock.token = None
+                raise ConflictError(
+                    f"{board.name!r} is being written to, and this Redis user may not make its writers wait; "
+                    "dump it as a user who may write, or when it is quiet"
+                ) from None
+
+
+async def _write(board: BoardContext, spool: IO[str], lock: Lock) -> bool:
+    """Returns False if the keys may not fit each other."""
+    writes = await stored.last_writes(board, await board.known_layout())
+    layout = await board.locate()
+    contents, section = await stored.contents(board, layout, pause=lock.renew), dump_format.Section()
+    can_change = not lock.token and (layout.rules.leagues or {slot.kind for slot in contents.expiries} - _NEED_NO_LOCK)
+
+    async def is_disturbed() -> bool:
+        return bool(can_change) and await stored.last_writes(board, layout) != writes
+
+    async def write_profiles(players: Sequence[str]) -> None:
+        if found := await _profiles(board, layout, players):
+            spool.write(section.line({"profiles": found}))
+        await lock.renew()
+
+    spool.write(section.line({"board": board.name, "rules": layout.stored_rules}))
+    has_shared_profiles = not layout.rules.has_application_profiles and not _has_own_profiles(layout)
+    seen: set[str] = set()
+    for slot, expires in contents.expiries.items():
+        step = stored.STEP // 10 if layout.rules.rounds and slot.type == "hash" else stored.STEP
+        async for page in stored.items(board, slot.key(board.name), slot.type, step):
+            items = unpack(pack(page))
+            spool.write(section.line({**slot._asdict(), "expires": expires, "items": items}))
+            await lock.renew()
+            if has_shared_profiles and slot.kind in (SCORES, "bans", "members", "held"):
+                players = [player for player in items[:: 1 if slot.type == "set" else 2] if player not in seen]
+                await write_profiles(players)
+                seen.update(players if layout.season or layout.rules.leagues else ())
+        if await is_disturbed():
+            return False
+    for start in range(0, len(contents.profiles) if _has_own_profiles(layout) else 0, stored.STEP):
+        await write_profiles(contents.profiles[start : start + stored.STEP])
+    spool.write(section.last_line())
+    # A key that expired meanwhile has been read only in part.
+    expiring = [slot.key(board.name) for slot, expires in contents.expiries.items() if expires]
+    return all(await board.transport.pipeline([(b"EXISTS", key) for key in expiring])) and not await is_disturbed()
+
+
+def _has_own_profiles(layout: Layout) -> bool:
+    return layout.rules.profiles == keys.own_profiles(layout.owner)
+
+
+async def _profiles(board: BoardContext, layout: Layout, players: Sequence[str]) -> dict[str, object]:
+    """Most large boards have none, which one command tells where keys of several slots may go together."""
+    if players and not board.transport.sharded:
+        exists = b"EXISTS", *map(layout.profile_key, players)
+        if await board.transport.pipeline([exists], ignoring=("CROSSSLOT",)) == [0]:
+            return {}
+    found = await profiles.read(board, layout, players)
+    return {player: profile for player, profile in zip(players, found, strict=True) if profile}

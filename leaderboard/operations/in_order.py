@@ -1,0 +1,83 @@
+"""Reads all the scores of a plain board by position, which is several times faster than a scan and a sort.
+
+Positions shift under writes, so such a reading counts only if nothing shows that the board changed meanwhile.
+"""
+
+from array import array
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from typing import NamedTuple
+
+from leaderboard.model import ranking
+from leaderboard.model.packing import pack, unpack
+from leaderboard.model.results import Ranking
+from leaderboard.operations import scans, stored
+from leaderboard.storage.context import BoardContext
+
+_ROWS_IN_A_STEP = 4000
+
+
+class Page(NamedTuple):
+    packed_players: bytes
+    """Packed, a million ids take a sixth of the memory."""
+    scores: "array[float]"
+
+    @property
+    def players(self) -> list[str]:
+        players: list[str] = unpack(self.packed_players)
+        return players
+
+
+async def read(board: BoardContext, after_page: Callable[[], Awaitable[None]] | None = None) -> list[Page] | None:
+    """The scores, best first. None if the board has an index, or was written to meanwhile."""
+    layout = await board.locate()
+    if layout.rules.has_index:
+        return None
+    key, command = layout.scores_key(layout.league or layout.standings[-1]), board.transport.command
+    verb = b"ZREVRANGE" if layout.rules.order == "desc" else b"ZRANGE"
+    writes, size = await stored.last_writes(board, layout), await command(b"ZCARD", key, subject=board.name)
+    pages, seen, last_row = [], set[int](), None
+    for start in range(0, size, _ROWS_IN_A_STEP):
+        # Other programs leave no record of their writes. But a step begins with the last row of the one before, which
+        # shows a shift; and where two moves make up for each other, someone comes twice.
+        rows = await command(verb, key, max(0, start - 1), start + _ROWS_IN_A_STEP - 1, b"WITHSCORES")
+        if last_row and rows[:2] != last_row:
+            return None
+        players, last_row = rows[2 * bool(start) :: 2], rows[-2:]
+        seen.update(map(hash, players))
+        if len(seen) != min(size, start + _ROWS_IN_A_STEP):
+            return None
+        pages.append(Page(pack(players), array("d", list(map(float, rows[2 * bool(start) + 1 :: 2])))))
+        if after_page:
+            await after_page()
+    is_whole = len(pages) < 2 or await stored.last_writes(board, layout) == writes
+    return pages if is_whole and await command(b"ZCARD", key) == size else None
+
+
+async def rankings(board: BoardContext) -> AsyncIterator[Ranking]:
+    board = await board.pinned()
+    rules, pages = (await board.locate()).rules, await read(board)
+    if pages is None and not rules.has_index:
+        scores = await scans.scores(board)
+        players = ranking.best_first(scores, rules.order)
+        steps = (players[start : start + _ROWS_IN_A_STEP] for start in range(0, len(players), _ROWS_IN_A_STEP))
+        pages = [Page(pack(some), array("d", map(scores.__getitem__, some))) for some in steps]
+        del scores, players
+    for each in await _of_entries(board) if pages is None else _ranked(pages):
+        yield each
+
+
+def _ranked(pages: list[Page]) -> Iterator[Ranking]:
+    """Under shared ties."""
+    position, rank, last_score = 1, 1, None
+    for page in pages:
+        scores = page.scores.tolist()
+        numbered = zip(range(position, position + len(scores)), scores, [last_score, *scores], strict=False)
+        ranks = [rank if score == before else (rank := at) for at, score, before in numbered]
+        yield Ranking(ranks, page.players, scores)
+        position, last_score = position + len(scores), scores[-1]
+
+
+async def _of_entries(board: BoardContext) -> Iterator[Ranking]:
+    entries = await scans.all_entries(board)
+    steps = (entries[start : start + _ROWS_IN_A_STEP] for start in range(0, len(entries), _ROWS_IN_A_STEP))
+    return (Ranking([e.rank for e in some], [e.player for e in some], [e.score for e in some]) for some in steps)

@@ -1,0 +1,71 @@
+"""Reads a board's keys as they are stored, with plain commands and in short steps."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from itertools import chain
+from typing import NamedTuple
+
+from leaderboard.model import checks
+from leaderboard.storage import inventory, keys
+from leaderboard.storage.context import BoardContext
+from leaderboard.storage.inventory import Slot
+from leaderboard.storage.layout import Layout
+from leaderboard.transport.scan import scan
+
+STEP = 1000
+_SCANS = {"zset": b"ZSCAN", "hash": b"HSCAN", "set": b"SSCAN"}
+
+
+class Contents(NamedTuple):
+    expiries: dict[Slot, int | None]
+    """For each key that exists, when it expires, in Unix milliseconds."""
+    profiles: list[str]
+    """The players who have a profile of the board's own."""
+
+
+async def contents(
+    board: BoardContext, layout: Layout, *, pause: Callable[[], Awaitable[None]], unused_too: bool = False
+) -> Contents:
+    """`pause` is awaited between the steps."""
+    owner, prefix = layout.owner, keys.own_profiles(layout.owner)
+    labels, profiles = {layout.label}, set[str]()
+    # A season that only other programs wrote, or that was reset, is not listed as played.
+    if layout.season or layout.rules.profiles == prefix:
+        async for found in scan(board.transport, inventory.pattern(owner)):
+            profiles.update(key.removeprefix(prefix) for key in found if key.startswith(prefix))
+            labels.update(inventory.label_in(owner, key) for key in found if not key.startswith(prefix))
+            await pause()
+    seasons = sorted((label for label in labels if inventory.is_label(layout, label)), key=str)
+    slots, expiries = list(inventory.slots(layout, seasons, unused_too=unused_too)), dict[Slot, int | None]()
+    for start in range(0, len(slots), STEP):
+        some = slots[start : start + STEP]
+        replies = await board.transport.pipeline([(b"PEXPIRETIME", slot.key(owner)) for slot in some])
+        expiries |= {slot: None if at == -1 else at for slot, at in zip(some, replies, strict=True) if at != -2}
+    return Contents(expiries, sorted(profiles))
+
+
+async def items(board: BoardContext, key: bytes, kind: str, step: int = STEP) -> AsyncIterator[list[bytes]]:
+    """A key's members with their scores, fields with their values, or ids with their entries. Some may come twice."""
+    command, subject = board.transport.command, checks.decode(key)
+    if kind == "string":
+        if (value := await command(b"GET", key, subject=subject)) is not None:
+            yield [value]
+    elif kind == "stream":
+        start = b"-"
+        while entries := await command(b"XRANGE", key, start, b"+", b"COUNT", step, subject=subject):
+            yield list(chain.from_iterable((entry_id, fields[1]) for entry_id, fields in entries))
+            start = b"(" + entries[-1][0]
+    else:
+        cursor = None
+        while cursor != b"0":
+            cursor, found = await command(_SCANS[kind], key, cursor or b"0", b"COUNT", step, subject=subject)
+            # A key in a compact encoding comes whole.
+            for at in range(0, len(found), 2 * step):
+                yield found[at : at + 2 * step]
+
+
+async def last_writes(board: BoardContext, layout: Layout) -> dict[bytes, bytes]:
+    """Differs after any write through ranktop, since each is recorded so that it counts once."""
+    found: dict[bytes, bytes] = {}
+    async for page in items(board, layout.board_key("writers"), "hash"):
+        found.update(zip(page[::2], page[1::2], strict=True))
+    return found

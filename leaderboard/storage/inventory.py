@@ -1,0 +1,64 @@
+"""Every key that a board keeps, named in a way that holds under any board's name and on any server."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from leaderboard.model.checks import encode
+from leaderboard.storage import keys
+from leaderboard.storage.layout import ALL_KINDS, Layout
+
+SCORES = "scores"
+_OF_THE_BOARD = ("bans", "seasons", "calendar", "members", "moves", "ids", "ids-old")
+_OF_A_SEASON = ("deadline", "parked", "arrivals", "moved")
+_NOT_HASHES = {
+    "zset": (SCORES, "seasons", "dense", "first", "order-0", "order-1", "distinct-0", "distinct-1"),
+    "set": ("bans", "log-void"),
+    "stream": ("log",),
+    "string": ("deadline", "held-rounds"),
+}
+_TYPES = {kind: name for name, kinds in _NOT_HASHES.items() for kind in kinds}
+_METADATA = re.compile(r"(?:/[^/:]+)?:[^:]+:(.+)", re.DOTALL)
+
+
+class Slot(NamedTuple):
+    kind: str
+    league: str | None = None
+    season: str | None = None
+
+    @property
+    def type(self) -> str:
+        return _TYPES.get(self.kind, "hash")
+
+    def key(self, owner: str) -> bytes:
+        if self.kind == SCORES:
+            return encode(keys.standings(owner, self.league, self.season))
+        return encode(keys.metadata(owner, self.kind, self.league, self.season))
+
+
+def slots(layout: Layout, labels: Iterable[str | None], *, unused_too: bool = False) -> Iterator[Slot]:
+    """Those that the board may have in these seasons. The records of writers, and locks, belong to the server."""
+    yield from map(Slot, _OF_THE_BOARD)
+    kinds = SCORES, *(ALL_KINDS if unused_too else layout.side_kinds.values())
+    for label in labels:
+        yield from (Slot(kind, league, label) for league in layout.standings for kind in kinds)
+        yield from (Slot(kind, None, label) for kind in _OF_A_SEASON)
+
+
+def is_label(layout: Layout, label: str | None) -> bool:
+    schedule = layout.rules.schedule()
+    return label is None if schedule is None else label is not None and schedule.labelled(label) is not None
+
+
+def pattern(owner: str) -> str:
+    """Matches the keys of every season and the board's own profiles, and perhaps some others."""
+    return f"*{keys.escape_pattern(keys.prefix(owner))}[/:]*"
+
+
+def label_in(owner: str, key: str) -> str | None:
+    """What stands in the place of a season's label, if the key is the board's."""
+    if parts := keys.parse_standings(key):
+        return parts[2] if parts[0] == owner else None
+    start = f"ranktop:{keys.prefix(owner)}"
+    found = key.startswith(start) and _METADATA.fullmatch(key, len(start))
+    return found[1] if found else None

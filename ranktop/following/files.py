@@ -1,0 +1,157 @@
+"""Reads the files at each save. One that cannot be trusted leaves the boards as they are, and is reported."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from threading import Event
+from typing import Any, NamedTuple
+
+from click import ClickException
+
+from leaderboard import LeaderboardError, Server, UnavailableError
+from ranktop.following.mirror import CannotGoOnError, Mirror, PrivateMirror
+from ranktop.following.saves import Ending, Saves
+from ranktop.results import FileError, groups
+from ranktop.results.choices import Choices
+from ranktop.results.groups import Input
+from ranktop.results.rules import Plan
+
+_GRACE_SECONDS = 0.2
+"""A program that is still saving gets this long before a fault is reported."""
+_RETRY_SECONDS = _OPEN_LINE_SECONDS = 1.0
+_SHRUNK_SECONDS = 2.0
+
+
+class Update(NamedTuple):
+    boards: list[str]
+    """Those that the files have rows for."""
+    changed: int = 0
+    """How many players."""
+    notes: Sequence[str] = ()
+    """Those that have not been given before."""
+    problem: str | None = None
+    """Why the boards do not show the latest save."""
+
+
+class Follower:
+    def __init__(
+        self,
+        server: Server,
+        board: str,
+        paths: Sequence[str],
+        choices: Choices,
+        given: Mapping[str, Any],
+        *,
+        replace: bool = False,
+        is_private: bool = False,
+    ) -> None:
+        """`given` are the rules on the command line. Only this follower writes to a server that `is_private`."""
+        self._server, self._board, self._paths, self._choices = server, board, paths, choices
+        self._replace, self._is_private, self._given = replace, is_private, dict(given)
+        self.stop = Event()
+        self._saves = Saves(paths, self.stop)
+        self._mirrors: dict[str, Mirror] = {}
+        self._notes: dict[str, bool] = {}
+        """Whether each has been given."""
+        self._boards: list[str] = []
+        self._row_count, self._endings, self._held_endings = 0, list[Ending](), list[Ending]()
+        self._unwritten = server.board(board).snapshot(count=0)
+        if given.get("ends"):
+            # Otherwise an end such as 2h would move with each save.
+            self._given["ends"] = self._unwritten.rules.changed(given, round(self._unwritten.now * 1000)).ends
+
+    def start(self) -> Update:
+        """Applies the files as they are, and raises what an import would. They need have no scores yet."""
+        while True:
+            endings, found = self._saves.endings(), self._read()
+            if not self._saves.is_overtaken():
+                break
+            self._saves.wait()
+        update = self._apply(found, endings)
+        if not self._is_private and any(results.players for results in found.boards):
+            # The board has it now, and its user may move it.
+            self._given.pop("ends", None)
+        return update
+
+    def run(self, report: Callable[[Update], object]) -> None:
+        """Goes on until `stop` is set. Raises CannotGoOnError."""
+
+        def complain(problem: str) -> None:
+            report(Update(self._boards, problem=problem))
+
+        while self._saves.wait():
+            try:
+                endings, found = self._saves.endings(), self._read()
+                if self._is_complete(found, endings, complain):
+                    report(self._apply(found, endings))
+            except CannotGoOnError:
+                raise
+            except (OSError, UnavailableError) as error:
+                if not self._saves.is_overtaken(_GRACE_SECONDS):
+                    complain(f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else str(error))
+                    # A lock or an outage ends without any change to the file.
+                    self._saves.is_overtaken(_RETRY_SECONDS)
+                self._saves.repeat()
+            except (ClickException, LeaderboardError) as error:
+                if not self._saves.is_overtaken(_GRACE_SECONDS):
+                    complain(str(error))
+
+    def _read(self) -> Input:
+        return groups.read(self._board, self._paths, self._choices, self._given, self._plan, lambda _: None)
+
+    def _plan(self, board: str) -> Plan:
+        if self._is_private:
+            return Plan.of(board, replace(self._unwritten, owner=board, now=time.time()), self._given)
+        snapshot, mirror = self._server.board(board).snapshot(count=0), self._mirrors.get(board)
+        return Plan.of(board, snapshot, self._given, replacing=mirror.is_replacing if mirror else self._replace)
+
+    def _is_complete(self, found: Input, endings: list[Ending], complain: Callable[[str], None]) -> bool:
+        """Delimited text that is cut short still reads, so this goes by how it differs from the save before."""
+        saves, rows = self._saves, _row_count(found)
+        is_repeat, self._held_endings = endings == self._held_endings, endings
+        for path, old, new in zip(self._paths, self._endings, endings, strict=True):
+            if old.size and not new.size:
+                raise FileError(f"{path} is empty, as if it were half written")
+            if old.is_closed and not new.is_closed and new.size < old.size and not is_repeat:
+                raise FileError(f"{path} ends within a line, as if it were half written; if it is whole, save it again")
+            if old.is_closed and not new.is_closed and saves.is_overtaken(_OPEN_LINE_SECONDS):
+                return False
+        if self._row_count and not rows and not is_repeat:
+            raise FileError("no rows are left, as if the save were half written; if that is right, save it again")
+        if rows < self._row_count - max(1, self._row_count // 3):
+            if saves.is_overtaken(_GRACE_SECONDS):
+                return False
+            complain(f"only {rows:,} of {self._row_count:,} rows are left; waiting in case the save is half written")
+            return not saves.is_overtaken(_SHRUNK_SECONDS)
+        return not saves.is_overtaken()
+
+    def _apply(self, found: Input, endings: list[Ending]) -> Update:
+        notes, by_board = list(found.notes), {results.plan.board: results for results in found.boards}
+        for name in by_board.keys() - self._mirrors.keys():
+            kind = PrivateMirror if self._is_private else Mirror
+            self._mirrors[name] = kind(self._server, name, replace=self._replace, note=self._note)
+        for note in notes:
+            self._note(note)
+        changed = sum(
+            mirror.apply(by_board[name]) if name in by_board else mirror.clear()
+            for name, mirror in self._mirrors.items()
+        )
+        self._boards, self._row_count, self._endings, self._held_endings = (
+            list(by_board),
+            _row_count(found),
+            endings,
+            [],
+        )
+        sheets = [name for results in found.boards for name in results.sheet_names]
+        self._choices = replace(self._choices, earlier_parts=sheets or self._choices.earlier_parts)
+        new_notes = [note for note, is_given in self._notes.items() if not is_given]
+        self._notes = dict.fromkeys(self._notes, True)
+        return Update(self._boards, changed, new_notes)
+
+    def _note(self, note: str) -> None:
+        self._notes.setdefault(note, False)
+
+
+def _row_count(found: Input) -> int:
+    """With those that have no result, so that emptying cells does not look like losing rows."""
+    return found.filtered + sum(len(results.players) + results.skipped for results in found.boards)

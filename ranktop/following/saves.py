@@ -1,0 +1,74 @@
+"""Notices when files are saved, and when a save looks unfinished.
+
+It polls, which works alike for editors that replace a file, for network drives and for folders that are synchronised.
+"""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from threading import Event
+from typing import NamedTuple
+
+from ranktop.results.formats.opening import WORKBOOK_STARTS
+
+POLL_SECONDS = 0.03
+"""A save counts once the files have stayed the same for this long."""
+
+
+class Ending(NamedTuple):
+    size: int
+    is_closed: bool
+    """Whether its last line is complete. A workbook or a JSON document shows for itself if it is cut short."""
+
+
+class Saves:
+    def __init__(self, paths: Sequence[str], stop: Event) -> None:
+        self._paths, self._stop = list(map(Path, paths)), stop
+        self._seen: object = self._state()
+
+    def wait(self) -> bool:
+        """Waits for the next save. Returns False if it was told to stop first."""
+        before = self._seen
+        while not self._stop.wait(POLL_SECONDS):
+            now = self._state()
+            if now == before != self._seen:
+                self._seen = now
+                return True
+            before = now
+        return False
+
+    def is_overtaken(self, seconds: float = 0) -> bool:
+        """Whether the files have changed since the save, or do so within `seconds`."""
+        while self._state() == self._seen:
+            if seconds <= 0:
+                return False
+            if self._stop.wait(POLL_SECONDS):
+                break
+            seconds -= POLL_SECONDS
+        return True
+
+    def repeat(self) -> None:
+        """Has `wait` give the present files again."""
+        self._seen = None
+
+    def endings(self) -> list[Ending]:
+        return list(map(_ending, self._paths))
+
+    def _state(self) -> list[object]:
+        return list(map(_signature, self._paths))
+
+
+def _signature(path: Path) -> object:
+    try:
+        status = path.stat()
+    except OSError as error:
+        return error.errno
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _ending(path: Path) -> Ending:
+    with path.open("rb") as file:
+        is_workbook, size = file.read(4) in WORKBOOK_STARTS, file.seek(0, os.SEEK_END)
+        file.seek(max(0, size - 4))
+        # UTF-16 and UTF-32 may have zeros after the last character's byte.
+        return Ending(size, is_workbook or file.read().rstrip(b"\0").endswith((b"\n", b"\r", b"}", b"]")))
