@@ -1,8 +1,14 @@
 import click
 
-from benchmarks import durability, features, history, library, rebuilds, report, scale, screen, tables, values
+from benchmarks import durability, features, files, history, library, rebuilds, report, scale, screen, tables, values
 
-COMPARISONS = {"library": library.run, "screen": screen.run, "values": values.run, "history": history.run}
+COMPARISONS = {
+    "library": library.run,
+    "screen": screen.run,
+    "values": values.run,
+    "history": history.run,
+    "files": files.run,
+}
 TABLES = {
     "rules": features.rules,
     "tables": tables.run,
@@ -11,6 +17,8 @@ TABLES = {
     "upkeep": scale.upkeep,
     "rebuilds": rebuilds.run,
     "commands": features.commands,
+    "bulk": files.costs,
+    "show": files.show,
     "keys": features.keys,
     "simulator": features.simulator,
     "durability": durability.costs,

@@ -29,7 +29,9 @@ class Tabs:
     def titles(self) -> list[str]:
         if self.game:
             return [league_title(self._leagues[name][1]) for name in self.names]
-        return list(map(self.title_of, self.names))
+        titles = list(map(self.title_of, self.names))
+        # The boards of one --split share a title.
+        return titles if len(set(titles)) == len(titles) else self.names
 
     @property
     def heading(self) -> str:

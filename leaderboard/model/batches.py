@@ -2,7 +2,7 @@
 
 import hashlib
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, MutableSequence, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice, repeat
 from typing import Any, NamedTuple
@@ -49,7 +49,7 @@ class Columns:
     """A batch, column by column. A match takes two rows, one for each side."""
 
     players: list[str] = field(default_factory=list)
-    scores: list[int | float] = field(default_factory=list)
+    scores: MutableSequence[int | float] = field(default_factory=list)
     details: dict[str, list[Any]] = field(default_factory=dict)
     """Those of values, rounds and data that any row has, each with None for the other rows."""
     value_names: set[str] = field(default_factory=set)
@@ -58,6 +58,13 @@ class Columns:
     """Empty unless some row is backdated. They are as the caller gave them, until the board's time zone is known."""
     modes: list[str] = field(default_factory=list)
     """Empty unless each row has a mode of its own, as those of a revision do."""
+    order: Sequence[int] = ()
+    """If it is there, the order in which `step` gives the rows."""
+
+    @classmethod
+    def by_score(cls, players: list[str], scores: MutableSequence[int | float]) -> "Columns":
+        """For checked rows whose order does not matter. Redis inserts twice as fast in order of score."""
+        return cls(players, scores, order=sorted(range(len(scores)), key=list(scores).__getitem__, reverse=True))
 
     def extend(self, more: "Columns") -> None:
         before = len(self.players)
@@ -75,7 +82,7 @@ class Columns:
     def taken(self, rows: Sequence[int]) -> "Columns":
         """Those rows, in that order."""
 
-        def of(column: list[Any]) -> list[Any]:
+        def of(column: Sequence[Any]) -> list[Any]:
             return list(map(column.__getitem__, rows if column else ()))
 
         details = {kind: of(column) for kind, column in self.details.items()}
@@ -86,6 +93,7 @@ class Columns:
             details=details,
             times=of(self.times),
             modes=of(self.modes),
+            order=(),
         )
 
     def checked_mode(self, mode: Mode | None) -> Mode | None:
@@ -108,6 +116,8 @@ class Columns:
 
     def step(self, start: int, end: int) -> dict[str, object]:
         """Some of the rows, as lua/common/batch_step.lua and lua/records/batch_step.lua take them."""
+        if self.order:
+            return self.taken(self.order[start:end]).step(0, end - start)
         scores = self.scores[start:end]
         step: dict[str, object] = {
             "players": self.players[start:end],
@@ -137,7 +147,7 @@ class Columns:
 
 
 def checked(rows: Iterable[Any] | Columns, at: When | None = None) -> Columns:
-    """`at` is the time of the rows that have none of their own."""
+    """`at` is the time of the rows that have none of their own. Columns have been checked already."""
     if isinstance(rows, Columns):
         return rows
     try:

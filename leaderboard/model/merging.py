@@ -146,6 +146,8 @@ class Totals:
             )
         for player in absent:
             del totals[player]
+        if not (self._rules.has_records or self._rules.cap or self._rules.ties == "first"):
+            return Columns.by_score(list(totals), list(totals.values()))
         players = ranking.best_first(totals, self._rules.order)
         if not self._rules.has_records:
             return Columns(players, [totals[player] for player in players])

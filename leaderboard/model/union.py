@@ -20,6 +20,7 @@ class Union:
         self._totals: dict[str, int | Decimal] = {}
         self._calculated: set[str] = set()
         """The players whose total is not simply one of their scores."""
+        self._are_whole = True
         self._tracks_missing = tracks_missing
         self._in_every_source: set[str] = set()
 
@@ -29,6 +30,10 @@ class Union:
         if scores and self._tracks_missing:
             self._in_every_source = scores.keys() & (self._in_every_source if self._totals else scores)
         totals, factor = self._totals, _exact(float(weight))
+        self._are_whole &= type(factor) is int and all(map(float.is_integer, map(float, scores.values())))
+        if self._are_whole:
+            self._add_whole(scores, int(factor))
+            return
         # The caller's own decimal context may be a coarse one.
         with localcontext(Context(prec=40)):
             for player, score in scores.items():
@@ -39,14 +44,24 @@ class Union:
                 if type(total) is Decimal and total != earlier and total != given:
                     self._calculated.add(player)
 
+    def _add_whole(self, scores: Mapping[str, float], factor: int) -> None:
+        """The same for whole numbers, which need neither decimals nor rounding."""
+        totals, combine, amounts = self._totals, self._combine, [int(score) * factor for score in scores.values()]
+        if totals:
+            pairs = zip(map(totals.get, scores), amounts, strict=True)
+            amounts = [amount if earlier is None else combine(earlier, amount) for earlier, amount in pairs]
+        totals.update(zip(scores, amounts, strict=True))
+
     def missing(self) -> set[str]:
         """If they are tracked, the players whom some source lacks. An empty source lacks nobody in particular."""
         return self._totals.keys() - self._in_every_source if self._tracks_missing else set()
 
     def totals(self) -> dict[str, int | float]:
         """A total that was calculated keeps 15 significant digits, as a board's own sums do."""
-        if not all(-checks.MAX_SCORE <= total <= checks.MAX_SCORE for total in self._totals.values()):
+        if self._totals and max(max(self._totals.values()), -min(self._totals.values())) > checks.MAX_SCORE:
             raise ScoreTooLargeError(_TOO_LARGE)
+        if self._are_whole:
+            return dict(self._totals)  # type: ignore[arg-type]
         totals = {player: total if type(total) is int else float(total) for player, total in self._totals.items()}
         for player in self._calculated:
             if abs(totals[player]) < 1e14:

@@ -13,6 +13,7 @@ from leaderboard.model.rules import Mode
 from leaderboard.model.times import SECOND, When
 from leaderboard.operations import dates, fitting
 from leaderboard.operations.history import late, trimming
+from leaderboard.operations.steps import Steps
 from leaderboard.storage import features, scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
@@ -60,6 +61,7 @@ async def submit_many(
     if rows.times:
         rows = dates.put_in_order(board, await board.locate_to_write(), rows)
     done = skipped = untrimmed = 0
+    steps = Steps(board.transport, rows)
     is_repeat, most = bool(total), sides if singly else 400 if rows.modes else total
     while done < total:
         start, end = done, done + min(most, rows_in_a_step(board, await board.known_layout()))
@@ -69,7 +71,7 @@ async def submit_many(
                 if rows.times:
                     layout, end, reply = await _backdated_step(board, request, rows, start, end)
                 else:
-                    step = request | rows.step(start, end) | {"continues": done > 0}
+                    step = request | steps.take(start, end) | {"continues": done > 0}
                     layout, reply = await board.run(_script_for(rows), step)
             except MisfitError:
                 await fitting.make_fit(board, Needs.of_batch(rows))

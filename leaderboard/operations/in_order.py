@@ -35,20 +35,29 @@ async def read(board: BoardContext, after_page: Callable[[], Awaitable[None]] | 
     key, command = layout.scores_key(layout.league or layout.standings[-1]), board.transport.command
     verb = b"ZREVRANGE" if layout.rules.order == "desc" else b"ZRANGE"
     writes, size = await stored.last_writes(board, layout), await command(b"ZCARD", key, subject=board.name)
-    pages, seen, last_row = [], set[int](), None
+    pages, seen, unread, last_row = list[Page](), set[int](), list[list[bytes]](), None
+
+    def take_in() -> None:
+        while unread:
+            rows = unread.pop(0)
+            seen.update(map(hash, players := rows[::2]))
+            pages.append(Page(pack(players), array("d", list(map(float, rows[1::2])))))
+
+    # Other programs leave no record of their writes. But a step begins with the last row of the one before, which
+    # shows a shift; and where two moves make up for each other, someone comes twice.
     for start in range(0, size, _ROWS_IN_A_STEP):
-        # Other programs leave no record of their writes. But a step begins with the last row of the one before, which
-        # shows a shift; and where two moves make up for each other, someone comes twice.
-        rows = await command(verb, key, max(0, start - 1), start + _ROWS_IN_A_STEP - 1, b"WITHSCORES")
-        if last_row and rows[:2] != last_row:
+        board.transport.while_waiting(take_in)
+        step = await command(verb, key, max(0, start - 1), start + _ROWS_IN_A_STEP - 1, b"WITHSCORES")
+        if not step or (last_row and step[:2] != last_row):
             return None
-        players, last_row = rows[2 * bool(start) :: 2], rows[-2:]
-        seen.update(map(hash, players))
-        if len(seen) != min(size, start + _ROWS_IN_A_STEP):
-            return None
-        pages.append(Page(pack(players), array("d", list(map(float, rows[2 * bool(start) + 1 :: 2])))))
+        take_in()
+        unread.append(step[2:] if last_row else step)
+        last_row = step[-2:]
         if after_page:
             await after_page()
+    take_in()
+    if len(seen) != size or sum(len(page.scores) for page in pages) != size:
+        return None
     is_whole = len(pages) < 2 or await stored.last_writes(board, layout) == writes
     return pages if is_whole and await command(b"ZCARD", key) == size else None
 

@@ -6,7 +6,7 @@ from dataclasses import replace as changed
 from functools import partial
 from typing import Any
 
-from leaderboard.model import batches
+from leaderboard.model import batches, checks
 from leaderboard.model.batches import Columns
 from leaderboard.model.checks import RoundName
 from leaderboard.model.errors import InvalidInputError
@@ -16,8 +16,11 @@ from leaderboard.model.rules import DEFAULTS, Mode, Rules
 from leaderboard.operations import batch, dates, fitting
 from leaderboard.operations.history import trimming
 from leaderboard.operations.staging import Staging
+from leaderboard.storage import features
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
+
+_FEWEST_WORTH_SUMMING = 10_000
 
 
 async def replace(
@@ -75,7 +78,10 @@ async def _replace_seasons(
         done, write = 0, None
         for staging, (_, rows) in zip(stagings, parts, strict=True):
             staging.write = write
-            await staging.add(rows, options, progress and partial(_report, progress, done))
+            totals = _totals(rows, options["mode"] or rules.mode) if features.is_single_set(rules) else None
+            sent, how = (totals, {**options, "mode": "set"}) if totals else (rows, options)
+            scale = len(rows.players) / max(1, len(sent.players))
+            await staging.add(sent, how, progress and partial(_report, progress, done, scale))
             done, write = done + len(rows.players) // rows.sides, staging.write
         skipped = 0
         for staging, (layout, rows) in zip(stagings, parts, strict=True):
@@ -94,5 +100,17 @@ async def _replace_seasons(
     return skipped
 
 
-def _report(progress: Callable[[int], object], before: int, done: int) -> None:
-    progress(before + done)
+def _totals(rows: Columns, mode: object) -> Columns | None:
+    """Where whole numbers are added up, each player's sum is exact, and Redis stores those several times as fast."""
+    if mode != "add" or len(rows.players) < _FEWEST_WORTH_SUMMING or rows.order or rows.times:
+        return None
+    if not all(map(float.is_integer, map(float, rows.scores))) or sum(map(abs, rows.scores)) >= checks.MAX_SCORE / 2:
+        return None
+    totals: dict[str, float] = {}
+    for player, score in zip(rows.players, rows.scores, strict=True):
+        totals[player] = totals.get(player, 0) + score
+    return Columns.by_score(list(totals), list(totals.values()))
+
+
+def _report(progress: Callable[[int], object], before: int, scale: float, done: int) -> None:
+    progress(before + round(done * scale))

@@ -10,11 +10,15 @@ from leaderboard.model.errors import ConflictError, UnavailableError
 from leaderboard.model.rules import HALL, Rules
 from leaderboard.operations import batch
 from leaderboard.operations.lock import FOR_STAGING, Lock
-from leaderboard.storage import formats, scripts
+from leaderboard.operations.steps import Steps
+from leaderboard.storage import features, formats, scripts
 from leaderboard.storage.binding import BoundScript, bind_with_twins
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.scripts import Script
+
+_SORTED_ROWS_IN_A_STEP = 3000
+"""One ZADD takes them, in about as long as a thousand other rows."""
 
 
 class Staging:
@@ -64,8 +68,11 @@ class Staging:
         """Applies the rows to the staged standings, as a batch with these options would."""
         count, done = batch.rows_in_a_step(self._board, self._under_new_rules(self._layout)), 0
         script = scripts.STAGE.backdated if rows.times else scripts.STAGE
+        steps = Steps(self._board.transport, rows)
+        if rows.order and options["mode"] == "set" and features.is_single_set(self._rules):
+            count = _SORTED_ROWS_IN_A_STEP
         while done < len(rows.players):
-            reply = await self._step(script, {**options, **rows.step(done, done + count), "write": self.write})
+            reply = await self._step(script, {**options, **steps.take(done, done + count), "write": self.write})
             count, self.write = reply["rows"], reply.get("write")
             done += count
             if progress:

@@ -68,6 +68,12 @@ def features(layout: Layout, script: Script) -> tuple[str, ...]:
     return tuple(feature for feature, is_present in present.items() if is_present)
 
 
+def is_single_set(rules: Rules) -> bool:
+    """Whether nothing but one sorted set depends on a score."""
+    more = rules.has_index or rules.has_records or rules.leagues or rules.cap or rules.span or rules.history
+    return not (more or rules.has_freeze)
+
+
 def takes_rows_in_bulk(rules: Rules) -> bool:
     """Whether a step of a batch can store each player once. A board that needs none of this has a faster way still."""
     goes_row_by_row = rules.rounds or rules.leagues or rules.cap or rules.span or rules.has_freeze

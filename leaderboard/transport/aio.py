@@ -1,6 +1,7 @@
 """The transport for asyncio code, on any number of event loops. Concurrent writes are coalesced."""
 
 import asyncio
+from collections.abc import Callable
 from typing import Any
 
 import redis.asyncio
@@ -27,6 +28,9 @@ class AsyncTransport(Transport):
 
     async def sleep(self, seconds: float) -> None:
         await asyncio.sleep(seconds)
+
+    def while_waiting(self, work: Callable[[], None]) -> None:
+        asyncio.get_running_loop().call_soon(work)
 
     def subscribers(self) -> Subscribers:
         subscribers: Subscribers = loops.current().held_for.setdefault(self, {})

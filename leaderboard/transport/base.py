@@ -100,6 +100,10 @@ class Transport(ABC):
     async def sleep(self, seconds: float) -> None: ...
 
     @abstractmethod
+    def while_waiting(self, work: Callable[[], None]) -> None:
+        """Has `work` done once this caller's next command is on its way. It may also never be done."""
+
+    @abstractmethod
     def subscribers(self) -> Subscribers:
         """Those of the present process or event loop."""
 

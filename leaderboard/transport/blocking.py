@@ -2,6 +2,8 @@
 
 import os
 import time
+from collections.abc import Callable
+from threading import get_ident
 from typing import Any
 
 import redis
@@ -10,7 +12,7 @@ from leaderboard.model.checks import Length
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.transport.address import Address
 from leaderboard.transport.base import Transport
-from leaderboard.transport.blocking_pool import BlockingPool
+from leaderboard.transport.blocking_pool import WAITING_WORK, BlockingPool
 from leaderboard.transport.blocking_subscriber import BlockingSubscriber
 from leaderboard.transport.coroutines import iterate, run
 from leaderboard.transport.subscriber import Subscribers
@@ -28,6 +30,9 @@ class BlockingTransport(Transport):
 
     async def sleep(self, seconds: float) -> None:
         time.sleep(seconds)
+
+    def while_waiting(self, work: Callable[[], None]) -> None:
+        WAITING_WORK[get_ident()] = work
 
     def subscribers(self) -> Subscribers:
         return self._subscribers.setdefault(os.getpid(), {})

@@ -28,6 +28,8 @@ _Tables = tuple[dict[int, "BlockingConnection"], dict[int, _Caller], dict[_Calle
 """Each slot's connection, each slot's holder, and the callers who wait."""
 _LOOK_AGAIN_SECONDS = 0.1
 """A caller who is interrupted may fail to wake the next, so those who wait also look for themselves."""
+WAITING_WORK: dict[int, Callable[[], None]] = {}
+"""By thread, what to do between sending its next command and reading the reply."""
 
 
 class BlockingConnection:
@@ -107,6 +109,8 @@ class BlockingPool(Pool):
             connection.generation = None
             try:
                 connection.socket.sendall(packed)
+                if WAITING_WORK and (work := WAITING_WORK.pop(caller[0], None)):
+                    work()
                 reply = connection.read() if count is None else connection.read_many(count)
             except BaseException as fault:
                 connection.close()
@@ -163,6 +167,7 @@ class BlockingPool(Pool):
                 wake_ups.put(None)
 
     def _borrow(self, callers_pool: Any, packed: bytes, count: int | None) -> Any:
+        WAITING_WORK.pop(get_ident(), None)
         loan = borrowing.Loan(self, callers_pool, time.sleep)
         try:
             # An exception inside redis-py's pool can lose a connection, or leave a reply for the next caller.

@@ -59,7 +59,7 @@ def show(files: tuple[str, ...], projector: bool, top: int | None, form: str, **
             return 0
         names = first.boards or [_board_name(files[0])]
         app = live.dashboard(url, names, top=top, projector=projector, address=Path(files[0]).name)
-        app.call_later(_follow, app, follower, first)
+        app.call_later(_follow, app, follower, first, f"{files[0]}: " * (len(files) == 1))
         try:
             return live.run(app)
         finally:
@@ -71,11 +71,13 @@ def _board_name(path: str) -> str:
     return Path(path).stem.translate({ord("{"): "(", ord("}"): ")"})[:60]
 
 
-def _follow(app: "Dashboard", follower: "Follower", first: "Update") -> None:
+def _follow(app: "Dashboard", follower: "Follower", first: "Update", prefix: str) -> None:
+    """A note that starts with `prefix` loses that."""
     from dashboard.terminal.news import SourceNews
 
     def report(update: "Update") -> None:
-        app.post_message(SourceNews(update.boards, update.notes, update.problem))
+        notes = [note.removeprefix(prefix) for note in update.notes]
+        app.post_message(SourceNews(update.boards, notes, update.problem))
 
     def run() -> None:
         try:

@@ -15,6 +15,7 @@ from ranktop.results import FileError, groups
 from ranktop.results.choices import Choices
 from ranktop.results.groups import Input
 from ranktop.results.rules import Plan
+from ranktop.results.scores import NO_RESULT
 
 _GRACE_SECONDS = 0.2
 """A program that is still saving gets this long before a fault is reported."""
@@ -126,7 +127,9 @@ class Follower:
         return not saves.is_overtaken()
 
     def _apply(self, found: Input, endings: list[Ending]) -> Update:
-        notes, by_board = list(found.notes), {results.plan.board: results for results in found.boards}
+        # While a round is being typed in, the rows that have no result yet differ at each save.
+        notes = [note for note in found.notes if not (self._mirrors and f"({NO_RESULT})" in note)]
+        by_board = {results.plan.board: results for results in found.boards}
         for name in by_board.keys() - self._mirrors.keys():
             kind = PrivateMirror if self._is_private else Mirror
             self._mirrors[name] = kind(self._server, name, replace=self._replace, note=self._note)

@@ -6,10 +6,12 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace as changed
+from typing import Any
 
 from click import ClickException
 
 from leaderboard import Batch, Leaderboard, Mode, Server, Snapshot
+from leaderboard.model.batches import Columns
 from leaderboard.model.checks import MAX_SCORE, encode
 from leaderboard.model.errors import BatchForgottenError
 from leaderboard.model.rules import HALL, MAX_ROUNDS
@@ -77,8 +79,10 @@ class Load:
         # An export holds final scores, which adding would round.
         distinct = len(set(results.players)) == len(results.players)
         self.mode: Mode | None = "set" if adds and results.exported and distinct and not append else None
-        if distinct and not (speed or rules.cap or rules.ties == "first" or rules.rounds or results.are_backdated):
-            # Here the order cannot change the result, and Redis inserts faster in order of score.
+        order_matters = speed or rules.cap or rules.ties == "first" or rules.rounds or results.are_backdated
+        self._in_any_order = distinct and not order_matters
+        if self._in_any_order and results.parts:
+            # Redis inserts faster in order of score.
             results.keep(sorted(range(len(results.scores)), key=results.scores.__getitem__))
         digest = hashlib.sha256(results.scores)
         digest.update(results.timestamps if results.are_backdated else b"")
@@ -95,6 +99,9 @@ class Load:
             speed or rules.span or self.snapshot.frozen
         )
         """Whether the board takes all of the rows at once, or none."""
+        if self.is_atomic and distinct and not (rules.has_records or rules.history):
+            # Each is a player's first score, and Redis can set a thousand of those with one command.
+            self.mode = "set"
         if adds and not (append or replace or self.done) and self._holds_scores():
             raise ClickException(
                 f"{board.name!r} adds scores up and already holds some; "
@@ -158,7 +165,11 @@ class Load:
 
     def _write_scores(self, board: Leaderboard, progress: Callable[[int], object]) -> Batch:
         results, order = self.results, self.results.round_order
-        rows, timestamps = results.batch(), results.row_times
+        rows: Any = results.batch()
+        timestamps = results.row_times
+        if self._in_any_order and not results.parts:
+            # Reading has checked each id and score, as the library would.
+            rows = Columns.by_score(results.players, results.scores)
         if self._has_outdated_id:
             self.board.forget_batch(self.id)
         if self.is_atomic:

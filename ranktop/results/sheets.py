@@ -1,9 +1,10 @@
 """Opens a file, finds its table and header, and hands on the rows that pass --where."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import chain, islice
+from operator import itemgetter
 
 from ranktop.results import FileError, first_few, guessing
 from ranktop.results.choices import Choices
@@ -61,12 +62,26 @@ class Sheet:
 
     def rows(self, score: int) -> Iterator[Row]:
         """The rows that pass --where, each at least as wide as the header. `score` is a column of scores."""
+        return chain.from_iterable(self._blocks(score))
+
+    def _blocks(self, score: int) -> Iterator[Iterable[Row]]:
+        header, usual_width = self.header, 0
+        while block := list(islice(self.unread, SAMPLE)):
+            rows = list(map(itemgetter(1), block))
+            usual_width = usual_width or len(rows[0])
+            is_even = set(map(len, rows)) == {header.width}
+            has_header = is_even and header.names and header.names[score] in map(itemgetter(score), rows)
+            yield (
+                block
+                if is_even and not (has_header or self.choices.where)
+                else self._checked(block, score, usual_width)
+            )
+
+    def _checked(self, block: list[Row], score: int, usual_width: int) -> Iterator[Row]:
         header, is_filtered = self.header, bool(self.choices.where)
         width, heading = header.width, header.names[score] if header.names else None
-        usual_width = None
-        for row in self.unread:
+        for row in block:
             line, cells = row
-            usual_width = usual_width or len(cells)
             if len(cells) != width:
                 self._even_out(row, is_usual=len(cells) == usual_width or score == width - 1)
             if cells[score] == heading and [cell.lstrip("\ufeff") for cell in cells] == header.names:

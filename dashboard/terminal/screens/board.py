@@ -35,7 +35,7 @@ class BoardScreen(PanesScreen):
     ) -> None:
         super().__init__(server, boards, player, top, address)
         self._going_to_pick = False
-        self._fed_boards = boards
+        self._fed_boards, self._has_had_news = boards, False
 
     def on_mount(self) -> None:
         self._tab_timer = self.set_interval(PROJECTOR_TAB_SECONDS, self._cycle_tabs)
@@ -107,7 +107,7 @@ class BoardScreen(PanesScreen):
 
     def take_news(self, news: SourceNews) -> None:
         self.banner.show(news.problem)
-        if news.notes and not self.projecting:
+        if news.notes and not (self.projecting and self._has_had_news):
             self.notify(
                 "\n".join(printable(note[:300]) for note in news.notes[:4]), timeout=_NOTE_SECONDS, markup=False
             )
@@ -116,6 +116,7 @@ class BoardScreen(PanesScreen):
             self.tabs.open(news.boards)
             self.tabs.index = self.tabs.names.index(current) if current in self.tabs.names else 0
             start(self, self._expand_games)
+        self._has_had_news = True
         self.watcher.read_now()
 
     def on_standings_picked(self, event: Standings.Picked) -> None:
