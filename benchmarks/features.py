@@ -86,11 +86,8 @@ def commands(sizes: tuple[int, ...] = (1000, MILLION)) -> Table:
             log = Path(name, "log.csv")
             _write_log(Path(name), rows)
             works = {
-                "`import` CSV": ("import", "a", log),
                 "`import` CSV with `--time`": ("import", "b", log, "--time", "at"),
                 "`import` JSON": ("import", "c", log.with_suffix(".json")),
-                "`export`": ("export", "a"),
-                "`merge` of two": ("merge", "d", "a", "b"),
                 "`create --ties first` on existing scores": ("create", "c", "--ties", "first"),
                 "`simulate`, as many players and updates": (
                     "simulate",

@@ -15,7 +15,8 @@ from benchmarks.rig import MILLION, Comparison, Table, figure, seconds, server, 
 from tests.support.servers import Running
 from tests.support.terminal import RANKTOP, Terminal
 
-_AWK = r"""NR > 1 { printf "*4\r\n$7\r\nZINCRBY\r\n$1\r\nb\r\n$%d\r\n%s\r\n$%d\r\n%s\r\n", length($2), $2, length($1), $1 }"""
+_COMMAND = r"*4\r\n$4\r\nZADD\r\n$1\r\nb\r\n$%d\r\n%s\r\n$%d\r\n%s\r\n"
+_AWK = f'NR > 1 {{ printf "{_COMMAND}", length($2), $2, length($1), $1 }}'
 _FILES: dict[str, Callable[[int], str]] = {
     "": lambda n: f"p{n * 7919 % 9_999_991},{random.randrange(MILLION)}",
     ", names and decimals": lambda n: f"José Müller {n * 7919 % 9_999_991},{random.uniform(0, 5000):.2f}",

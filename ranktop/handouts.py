@@ -137,9 +137,8 @@ def _workbook(entries: Sequence[Entry], snapshot: Snapshot, title: str, subtitle
 
 
 def _storable(text: str) -> str:
-    """XlsxWriter cannot store bytes that are not UTF-8, and writes text within <r> and </r> as its own markup."""
-    text = text.encode(errors="surrogateescape").decode(errors="backslashreplace")
-    return f"<r><t>{html.escape(text)}</t></r>" if text.startswith("<r>") and text.endswith("</r>") else text
+    """Another program's ids may not be UTF-8."""
+    return text.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 class _Formats:

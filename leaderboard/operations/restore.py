@@ -10,7 +10,7 @@ from typing import Any
 
 from leaderboard.model import checks
 from leaderboard.model.dump_format import Reader
-from leaderboard.model.errors import ConflictError, InvalidInputError, UnavailableError
+from leaderboard.model.errors import ConflictError, InvalidInputError, ServerRefusedError, UnavailableError
 from leaderboard.model.results import Restored
 from leaderboard.operations import batch, create, profiles, snapshots, standings, stored
 from leaderboard.operations.lock import Lock
@@ -98,6 +98,8 @@ class _Restoration:
         self._staged: dict[Slot, _Staged] = {}
         self._profiles: dict[str, dict[str, str]] = {}
         self._slots_by_season: dict[str | None, set[Slot]] = {}
+        self._early_profiles: list[bytes] = []
+        """The keys of those that belong to a board which is not in place yet."""
         self._had_expired = False
 
     async def run(self) -> Restored:
@@ -112,7 +114,12 @@ class _Restoration:
         except BaseException as error:
             # Without a server to ask, the staged keys are left to expire.
             if not isinstance(error, UnavailableError):
-                await board.transport.write([("UNLINK", each.key) for each in self._staged.values()])
+                strays = [*(each.key for each in self._staged.values()), *self._early_profiles]
+                await board.transport.write([("UNLINK", key) for key in strays])
+            if isinstance(error, ServerRefusedError):
+                # The server may have refused a damaged line, and the checksum says so more clearly.
+                for _ in records:
+                    pass
             raise
         await board.locate()
         return Restored(board.name, await standings.size(board), self._had_expired)
@@ -187,6 +194,8 @@ class _Restoration:
             slots = sorted({*known, *leftovers.expiries, *self._staged}, key=lambda slot: slot.kind != SCORES)
             if not exists:
                 # They are of no board yet, so this cannot leave a board without its names.
+                if new.rules.profiles == keys.own_profiles(name):
+                    self._early_profiles = list(map(new.profile_key, self._profiles))
                 await self._store_profiles()
             request = {
                 "token": self._token,
@@ -203,6 +212,7 @@ class _Restoration:
             }
             pairs = chain.from_iterable((each.key, slot.key(name)) for slot, each in self._staged.items())
             await self._run(scripts.RESTORE, request, [*pairs, *(slot.key(name) for slot in slots)])
+            self._early_profiles = []
         if exists:
             await self._store_profiles()
         prefix = keys.own_profiles(name)

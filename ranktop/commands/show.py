@@ -72,12 +72,12 @@ def _board_name(path: str) -> str:
 
 
 def _follow(app: "Dashboard", follower: "Follower", first: "Update", prefix: str) -> None:
-    """A note that starts with `prefix` loses that."""
+    """A note or a problem that starts with `prefix` loses that."""
     from dashboard.terminal.news import SourceNews
 
     def report(update: "Update") -> None:
         notes = [note.removeprefix(prefix) for note in update.notes]
-        app.post_message(SourceNews(update.boards, notes, update.problem))
+        app.post_message(SourceNews(update.boards, notes, update.problem and update.problem.removeprefix(prefix)))
 
     def run() -> None:
         try:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
 from threading import Event
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from leaderboard import LeaderboardError, Server, UnavailableError
 from ranktop.following.mirror import CannotGoOnError, Mirror, PrivateMirror
 from ranktop.following.saves import Ending, Saves
 from ranktop.results import FileError, groups
-from ranktop.results.choices import Choices
+from ranktop.results.choices import Choices, Picks
 from ranktop.results.groups import Input
 from ranktop.results.rules import Plan
 from ranktop.results.scores import NO_RESULT
@@ -145,8 +146,8 @@ class Follower:
             endings,
             [],
         )
-        sheets = [name for results in found.boards for name in results.sheet_names]
-        self._choices = replace(self._choices, earlier_parts=sheets or self._choices.earlier_parts)
+        if found.boards:
+            self._choices = replace(self._choices, earlier=reduce(Picks.joined, (each.picks for each in found.boards)))
         new_notes = [note for note, is_given in self._notes.items() if not is_given]
         self._notes = dict.fromkeys(self._notes, True)
         return Update(self._boards, changed, new_notes)

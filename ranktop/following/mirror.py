@@ -35,7 +35,7 @@ class Mirror:
     def apply(self, results: Results) -> int:
         """Returns how many players have changed. After an UnavailableError, the next call finishes this one's work."""
         changed, snapshot = self._finish(), self.board.snapshot(count=0)
-        self._check_season(snapshot, results)
+        self._check_season(snapshot)
         rows, seasons = list(results.batch()), loading.seasons_of(results)
         if results.names != self._names:
             results = loading.with_room_for_names(self.board, results)
@@ -50,6 +50,8 @@ class Mirror:
             self._unfinished = rows, results.round_order, f"follow:{os.urandom(12).hex()}"
             changed += self._finish()
             _refill(self.board, results, rows)
+        if rows and results.plan.rules.every and not (results.are_backdated or self._season):
+            self._season = (snapshot.season or self.board.seasons()[0]).label
         new_names = {player: name for player, name in results.names.items() if self._names.get(player) != name}
         loading.store_names(self.board, new_names)
         self._names, self._dated_seasons = results.names, seasons
@@ -65,14 +67,12 @@ class Mirror:
         """Never, on a board that others may write to."""
         return False
 
-    def _check_season(self, snapshot: Snapshot, results: Results) -> None:
-        season = snapshot.season.label if snapshot.season and not results.are_backdated else None
-        if self._rows and self._season and season != self._season and not results.are_backdated:
+    def _check_season(self, snapshot: Snapshot) -> None:
+        if self._season and snapshot.season and snapshot.season.label != self._season:
             raise CannotGoOnError(
                 f"season {self._season} of {self.board.name!r} has ended, and the file's rows count in it; follow the "
                 "next season's file, or pass --time with a column of dates"
             )
-        self._season = season if results.players or not self._rows else self._season
 
     def _load(self, results: Results, *, replace: bool) -> int:
         load = loading.Load(self._server, results, append=False, replace=replace, speed=None)

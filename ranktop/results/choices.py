@@ -1,7 +1,7 @@
 """The command's options for reading."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 AS_LISTED = "none"
@@ -17,6 +17,17 @@ class Condition(NamedTuple):
 
     def __str__(self) -> str:
         return "".join(self)
+
+
+class Picks(NamedTuple):
+    """What files were read from: the sheets, and the headings of the players and of the scores or rounds."""
+
+    parts: frozenset[str] = frozenset()
+    players: frozenset[str] = frozenset()
+    scores: frozenset[str] = frozenset()
+
+    def joined(self, other: "Picks") -> "Picks":
+        return Picks(*map(frozenset.union, self, other))
 
 
 @dataclass(frozen=True)
@@ -44,8 +55,8 @@ class Choices:
     """The board's, whose columns are not its scores."""
     prefers_rounds: bool = False
     """Whether to read the columns that a total is the sum of, in place of the total."""
-    earlier_parts: Sequence[str] = ()
-    """The sheets that an earlier save was read from. They stay the choice when another is added."""
+    earlier: Picks = field(default_factory=Picks)
+    """Those of an earlier save. They stay when a sheet or a column is added, or a cell is mistyped."""
     is_partial: bool = False
     """Whether more rows are to come, so that a player's total cannot be judged yet."""
 

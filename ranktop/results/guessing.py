@@ -44,12 +44,20 @@ def guess(header: Header, rows: Sequence[Row], choices: Choices, conditions: Ite
         return Guess(header, choices)
 
     kinds = {n: _kind(header, rows, n) for n in range(header.width) if n not in {*taken, *players, *scores}}
+    earlier = {
+        column: "text" if name in choices.earlier.players else "number"
+        for column, name in enumerate(header.names)
+        if column in kinds and name in choices.earlier.players | choices.earlier.scores
+    }
+    kinds |= earlier
     guessed: dict[str, int] = {}
-    if needs_player and (texts := _only(kinds, "text", conditions)):
+    if needs_player and (texts := _only(earlier, "text", ()) or _only(kinds, "text", conditions)):
         guessed["player"], players = texts[0], texts
     if needs_rounds and len(players) == 1 and (rounds := _rounds(header, rows, kinds, players[0], scores)):
         choices = replace(choices, score=[header.names[column] for column in rounds])
-    elif not (scores or choices.score) and (numbers := _only(kinds, "number", conditions)):
+    elif not (scores or choices.score) and (
+        numbers := _only(earlier, "number", ()) or _only(kinds, "number", conditions)
+    ):
         guessed["score"] = numbers[0]
     return Guess(replace(header, guessed=guessed), choices)
 
@@ -62,7 +70,7 @@ def _only(kinds: dict[int, str], kind: str, conditions: Iterable[int]) -> list[i
 
 
 def _kind(header: Header, rows: Sequence[Row], column: int) -> str:
-    """ "number", "text" or "empty", by most of the cells; or "other" for a column such as places, ids or dates."""
+    """By most of its cells "number", "text" or "empty"; or "other" for a column such as places, ids or dates."""
     heading = headings.key(header.names[column]) if header.names else ""
     cells = [cells[column] for _, cells in rows[:200] if column < len(cells)]
     filled = [cell for cell in cells if not _has_no_result(cell)]

@@ -23,7 +23,7 @@ from ranktop.results import (
     round_columns,
     sheets,
 )
-from ranktop.results.choices import Choices, Condition
+from ranktop.results.choices import Choices, Condition, Picks
 from ranktop.results.details import Parts
 from ranktop.results.exports import ExportTable
 from ranktop.results.formats.source import Row
@@ -65,7 +65,7 @@ class Results:
     notes: list[str] = field(default_factory=list)
     title: str | None = None
     """What the first file says above its header."""
-    sheet_names: list[str] = field(default_factory=list)
+    picks: Picks = field(default_factory=Picks)
 
     def keep(self, order: Sequence[int]) -> None:
         self.players = [self.players[index] for index in order]
@@ -231,8 +231,8 @@ def _raise_or_note(found: list[str], plan: Plan, notes: list[str]) -> None:
 
 def _joined(files: Sequence[Table], plan: Plan) -> Results:
     results = Results(plan, title=files[0].sheet.title if files else None)
-    results.sheet_names = [table.sheet.part for table in files]
     for table in files:
+        results.picks = results.picks.joined(table.picks)
         results.players += table.players
         results.scores += table.scores.values
         results.without_result |= table.without_result

@@ -123,7 +123,7 @@ def _obvious(name: str, tables: Sequence[tuple[Source, list[Row]]], choices: Cho
             sheets.append(Sheet(name, source, sample, choices))
     best = max((sheet.fit() for sheet in sheets), default=0)
     fitting = [sheet for sheet in sheets if best and sheet.fit() == best]
-    fitting = [sheet for sheet in sheets if sheet.part in choices.earlier_parts and sheet.fit()][:1] or fitting
+    fitting = [sheet for sheet in sheets if sheet.part in choices.earlier.parts and sheet.fit()][:1] or fitting
     kind, option = ("list", "--rows") if tables[0][0].unit == "record" else ("sheet", "--sheet")
     if len(fitting) != 1:
         parts = [sheet.part for sheet in fitting] or [source.part for source, _ in tables]

@@ -11,7 +11,7 @@ from leaderboard import InvalidInputError, Rules
 from leaderboard.model.checks import MAX_ID_BYTES, new_id
 from leaderboard.model.notation import from_text_cell
 from ranktop.results import FileError, first_few, headings, summaries
-from ranktop.results.choices import AS_LISTED
+from ranktop.results.choices import AS_LISTED, Picks
 from ranktop.results.formats.source import Nested, Row, locate
 from ranktop.results.scores import GAP, NO_RESULT, ScoreColumn, could_be_score
 from ranktop.results.sheets import Sheet
@@ -78,6 +78,12 @@ class Table:
     @property
     def has_times(self) -> bool:
         return self.scores.has_times
+
+    @property
+    def picks(self) -> Picks:
+        names = self.header.names
+        players, scores = ([names[column]] if names else [] for column in (self.player_column, self.score_column))
+        return Picks(frozenset([self.sheet.part]), frozenset(players), frozenset([*scores, *self.choices.score]))
 
     @property
     def score_title(self) -> str:

@@ -219,3 +219,9 @@ def test_history_needs_streams_and_a_viewer_can_replay_it(user, blocking):
     with Server(user("viewer")) as server:
         assert server.board("scores").standings(at="now") == board.page()
         assert server.board("scores").history("ana") == board.history()
+
+
+def test_a_viewer_can_dump_and_a_writer_restore(user, blocking):
+    blocking.board("b", rules={"history": "all", "ties": "first"}).submit("ana", 1)
+    with Server(user("viewer")) as viewer, Server(user("writer")) as writer:
+        assert writer.restore(viewer.dump(["b"]), replace=True)[0].size == 1

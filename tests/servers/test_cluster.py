@@ -257,3 +257,15 @@ def test_history_windows_and_a_freeze_stay_in_one_slot(connect, nodes):
     board.submit("bo", 20, at="yesterday")
     board.void(board.last_write())
     assert (board.reveal().score, board.standings(at="now")) == (2, board.page())
+
+
+def test_a_dump_goes_to_another_slot(nodes):
+    with Server(nodes[0].url) as server:
+        game = server.board("arena", rules={"leagues": ["low", "high"], "every": "day", "history": "all"})
+        game.submit("ana", 1, profile={"username": "Ana"})
+        lines = list(server.dump(["arena"]))
+        game.delete_profile("ana")
+        server.restore(lines, rename="other")
+        assert server.board("other").page(profiles=True)[0].profile == {"username": "Ana"}
+        assert next(server.board("other").rankings()).players == ["ana"]
+        game.delete_profile("ana")

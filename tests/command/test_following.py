@@ -1,0 +1,248 @@
+"""`import --follow`. Most of these run the follower in this process, and wait for its reports."""
+
+import os
+import queue
+import signal
+import subprocess
+import threading
+from contextlib import contextmanager
+
+import pytest
+
+from leaderboard import Server
+from ranktop.following import files
+from ranktop.following.mirror import CannotGoOnError
+from ranktop.results.choices import Choices
+from tests.support.servers import turn_season, until
+from tests.support.terminal import RANKTOP
+from tests.support.workbooks import workbook
+
+QUIZ = "Team,Round 1,Round 2\nOwls,6,7\nBats,9,\n"
+
+
+@pytest.fixture
+def follow(blocking, tmp_path, monkeypatch):
+    """Yields a function that saves the file, and returns the follower's next report."""
+    monkeypatch.setattr(files, "_GRACE_SECONDS", 0)
+    monkeypatch.setattr(files, "_RETRY_SECONDS", 0.05)
+    path = tmp_path / "results"
+
+    def write(content):
+        (aside := tmp_path / "aside").write_bytes(content if isinstance(content, bytes) else content.encode())
+        aside.replace(path)
+
+    @contextmanager
+    def follow(content, given=None, *, server=blocking, replace=False, is_private=False, **choices):
+        write(content)
+        follower = files.Follower(
+            server, "b", [str(path)], Choices(**choices), given or {}, replace=replace, is_private=is_private
+        )
+        reports = queue.Queue()
+
+        def run():
+            try:
+                follower.run(reports.put)
+            except Exception as error:
+                reports.put(error)
+
+        def save(content=None):
+            if content is not None:
+                write(content)
+            return reports.get(timeout=20)
+
+        save.first, save.path = follower.start(), path
+        (thread := threading.Thread(target=run)).start()
+        try:
+            yield save
+        finally:
+            follower.stop.set()
+            thread.join()
+
+    return follow
+
+
+@pytest.fixture
+def board(blocking):
+    return blocking.board("b")
+
+
+def test_corrections_renames_deletions_and_new_rounds(follow, board):
+    with follow(QUIZ) as save:
+        assert save(QUIZ.replace("9,", "9,5")).changed == 1
+        assert board.get_top() == [("Bats", 14), ("Owls", 13)]
+        assert len(board.history()) == 4
+        save("Team,Round 1,Round 2,Round 3\nNight Owls,6,7,1\nBats,,5,2\n")
+        assert [(e.player, dict(e.rounds)) for e in board.page()] == [
+            ("Night Owls", {"Round 1": 6, "Round 2": 7, "Round 3": 1}),
+            ("Bats", {"Round 2": 5, "Round 3": 2}),
+        ]
+
+
+def test_a_restart_never_adds_twice_and_other_scores_stay(follow, board):
+    with follow("name,points\nana,5\nana,2\nbo,1\n") as save:
+        board.submit_many([("ana", 100), ("cy", 3)])
+        save("name,points\nana,5\nana,3\nbo,1\n")
+        assert board.get_top() == [("ana", 108), ("cy", 3), ("bo", 1)]
+    with follow("name,points\nana,5\nana,4\nbo,DNF\n") as save:
+        assert board.get_top() == [("ana", 9), ("cy", 3)]
+        assert any("lacks stay: 'cy'" in note for note in save.first.notes)
+    with follow("name,points\nana,1\n", replace=True):
+        assert board.get_top() == [("ana", 1)]
+
+
+def test_a_freeze_holds_every_kind_of_change(follow, board):
+    with follow(QUIZ) as save:
+        board.freeze()
+        save("Team,Round 1,Round 2\nOwls,1,7\nCats,9,2\n")
+        assert board.get_top() == [("Owls", 13), ("Bats", 9)]
+        board.unfreeze()
+        assert board.get_top() == [("Cats", 11), ("Owls", 8)]
+
+
+@pytest.mark.parametrize(
+    ("content", "problem"),
+    [
+        (QUIZ.replace("7", "7a"), "'Round 2', cell C2, line 2: '7a'"),
+        (QUIZ[:-5], "ends within a line"),
+        ("", "is empty"),
+        ("Team,Round 1,Round 2\n", "no rows are left"),
+        (workbook([["Team"]])[:900], "half written"),
+    ],
+    ids=range(5),
+)
+def test_a_bad_save_leaves_the_last_good_standings(follow, board, content, problem):
+    with follow(QUIZ) as save:
+        assert problem in save(content).problem
+        assert board.get_top() == [("Owls", 13), ("Bats", 9)]
+        assert save(QUIZ.replace("7", "8")).problem is None
+        assert board.get_score("Owls") == 14
+
+
+def test_a_save_that_only_looks_half_written_counts_in_the_end(follow, board, monkeypatch):
+    monkeypatch.setattr(files, "_SHRUNK_SECONDS", 0.05)
+    monkeypatch.setattr(files, "_OPEN_LINE_SECONDS", 0)
+    with follow("name,points\na,1\nb,2\nc,3\nd,4\n") as save:
+        assert "only 2 of 4 rows" in save("name,points\na,1\nb,2\n").problem
+        assert save().changed == 2
+        assert save("name,points\na,1").problem
+        assert save("name,points\na,1").changed == 1
+        assert board.get_top() == [("a", 1)]
+
+
+def test_a_file_that_cannot_be_opened_is_tried_again(follow, board):
+    with follow(QUIZ) as save:
+        save.path.unlink()
+        assert "No such file" in save().problem
+        report = save(QUIZ.replace("7", "8"))
+        while report.problem:
+            report = save()
+        assert board.get_score("Owls") == 14
+
+
+def test_a_lost_reply_counts_once(follow, board, proxy):
+    with Server(proxy.url, retry_for=0) as server, follow("name,points\nana,1\n", server=server) as save:
+        proxy.lose_at_random(0.2)
+        for points in range(2, 6):
+            save(f"name,points\nana,{points}\n")
+            until(lambda points=points: board.get_score("ana") == points)
+        proxy.lose_at_random(0)
+        save("name,points\nana,5\nbo,1\n")
+        until(lambda: board.get_top() == [("ana", 5), ("bo", 1)])
+
+
+def test_a_board_that_was_emptied_gets_the_whole_file_again(follow, board):
+    with follow("name,points\nana,1\nbo,2\n") as save:
+        board.reset()
+        save("name,points\nana,1\nbo,3\n")
+        assert board.get_top() == [("bo", 3), ("ana", 1)]
+
+
+def test_rows_without_dates_stay_in_their_season(follow, board, raw):
+    with follow("name,points\nana,1\n", {"every": "1h"}) as save:
+        turn_season(raw, "b")
+        assert isinstance(save("name,points\nana,2\n"), CannotGoOnError)
+        assert board.size() == 0
+
+
+def test_a_cap_lets_in_whoever_a_correction_makes_room_for(follow, board):
+    with follow("name,points\na,1\nb,2\nc,3\n", {"cap": 2, "mode": "best"}) as save:
+        save("name,points\na,1\nb,2\nc,0\n")
+        assert board.get_top() == [("b", 2), ("a", 1)]
+
+
+def test_groups_and_names(follow, blocking):
+    with follow("bib,name,points,class\n1,Ana,5,x\n2,Bo,1,y\n", split="class", name=["name"]) as save:
+        assert save("bib,name,points,class\n1,Anna,5,x\n2,Bo,1,z\n").boards == ["b:x", "b:z"]
+        assert [blocking.board(f"b:{group}").size() for group in "xyz"] == [1, 0, 1]
+        assert blocking.board("b:x").profile(1) == {"username": "Anna"}
+
+
+def test_the_sheet_and_the_columns_stay_when_others_are_added(follow, board):
+    with follow(workbook([["Rep", "Sold"], ["ana", 1]])) as save:
+        save(workbook([["Rep", "Desk", "Age", "Sold"], ["ana", "x", 30, 2]], Copy=[["Rep", "Sold"], ["ana", 1]]))
+        assert board.get_top() == [("ana", 2)]
+
+
+def test_a_private_board_gets_the_rules_that_each_save_calls_for(follow, board):
+    with follow("Team,Round 1\nOwls,\n", is_private=True, score=["Round 1"]) as save:
+        assert board.size() == 0
+        save("Quiz night\nTeam,Round 1\nOwls,3\n")
+        assert (board.rules().title, board.get_top()) == ("Quiz night", [("Owls", 3)])
+        save("Team,Round 1\nOwls,3:00\nBats,2:00\n")
+        assert (board.rules().title, board.get_top()) == (None, [("Bats", 120), ("Owls", 180)])
+
+
+def test_on_a_private_board_a_correction_takes_its_place_in_time(follow, board):
+    log = "team,points,time\na,{},2026-01-01 10:00\nb,5,2026-01-01 11:00\n"
+    with follow(log.format(4), {"ties": "first"}, is_private=True) as save:
+        save(log.format(5))
+        assert board.get_top() == [("a", 5), ("b", 5)]
+
+
+@contextmanager
+def running(url, *arguments):
+    command = [RANKTOP, "import", "b", *map(str, arguments), "--follow", "--url", url]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def test_the_command_follows_a_file_once(ranktop, url, board, tmp_path):
+    (path := tmp_path / "a.csv").write_text("name,points\nana,1\n")
+    with running(url, path) as process:
+        until(board.size)
+        assert "already" in ranktop("import", "b", path, "--follow", status=1).stderr
+        with path.open("a") as log:
+            log.write("ana,2\n")
+        until(lambda: board.get_score("ana") == 3)
+        process.send_signal(signal.SIGTERM)
+        assert process.wait() == 0
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [b"Results\n", b"name;points\r\n", b"ana;1,5\r\nbo", b";oops\n\xe9;1\n", b"ana;1,500\n"],
+        [b'{"name": "ana", "points": 1.5}\n', b"\n", b'{"na\n', b"[1]\n", b'{"points": 1.5, "name": "ana"}\n'],
+    ],
+    ids=["csv", "json"],
+)
+def test_a_pipe_applies_each_row_as_it_arrives(url, board, lines):
+    with running(url) as process:
+        for line in lines[:-1]:
+            os.write(process.stdin.fileno(), line)
+        until(lambda: board.get_score("ana") == 1.5)
+        os.write(process.stdin.fileno(), lines[-1])
+        until(lambda: board.get_score("ana") == 3)
+        printed, notes = process.communicate()
+        assert (process.returncode, notes.count(b"Passed over"), b"errors   2" in printed) == (1, 2, True)
+
+
+def test_a_pipe_adds_to_scores_only_when_told(ranktop, board):
+    ranktop("import", "b", "--follow", stdin="ana,1\nbo,2")
+    assert "--append" in ranktop("import", "b", "--follow", stdin="ana,1\n", status=1).stderr
+    ranktop("import", "b", "--follow", "--append", stdin="ana,5\n")
+    assert board.get_top() == [("ana", 6), ("bo", 2)]
+    assert "--order" in ranktop("import", "c", "--follow", stdin="name,time\na,9.5\n", status=1).stderr

@@ -1,0 +1,41 @@
+"""`ranktop show`, in a real pseudo-terminal."""
+
+import re
+from pathlib import Path
+
+from tests.support.servers import until
+from tests.support.terminal import Terminal, is_gone
+from tests.support.workbooks import workbook
+
+HEADER = [["Red Lion [/] Quiz"], ["Team", "Music", "Sport", "Total"]]
+
+
+def test_an_evening_with_a_workbook(tmp_path):
+    (path := tmp_path / "quiz.xlsx").write_bytes(workbook([*HEADER, ["Owls", None, None, 0], ["Bats", None, None, 0]]))
+    with Terminal("show", str(path)) as terminal:
+        terminal.shows("Waiting for quiz", "rounds from 'Music'")
+        path.write_bytes(workbook([*HEADER, ["Owls", 6, None, 6], ["Bats", 4, None, 4]]))
+        terminal.shows("Red Lion [/] Quiz", "Top 2 of 2")
+        path.write_bytes(workbook([*HEADER, ["Owls", 6, 1, 7], ["Bats", 4, 9, 13]]))
+        until(lambda: re.search(r"1 ▲1 +Bats +4 +9 +13", terminal.text()))
+        path.write_bytes(workbook([*HEADER, ["Owls", 6, "l", 6], ["Bats", 4, 9, 13]]))
+        assert re.search(r"Owls +6 +1 +7", terminal.shows("Not updated", "cell C3: 'l'"))
+        terminal.press("f")
+        until(lambda: "Top 2" not in terminal.text())
+        terminal.shows("Not updated", "Red Lion [/] Quiz", "Owls")
+        path.write_bytes(workbook([*HEADER, ["Larks", 6, 1, 7], ["Bats", 4, 9, 13]]))
+        until(lambda: "Larks" in (text := terminal.text()) and "Owls" not in text and "Not updated" not in text)
+        family = terminal.process.children(recursive=True)
+        folder = Path(family[0].cwd())
+        terminal.process.kill()
+        until(lambda: all(map(is_gone, family)) and not folder.exists())
+        until(lambda: terminal.text() and terminal.output.rfind(b"\x1b[?1049l") > terminal.output.rfind(b"\x1b[?1049h"))
+
+
+def test_outside_a_terminal_it_prints_everyone_and_touches_no_server(ranktop, raw, tmp_path):
+    (path := tmp_path / "a.csv").write_text("Rep,Amount\n" + "".join(f"p{n},{n}\n" for n in range(40)))
+    done = ranktop("show", path, "--format", "csv")
+    assert (len(done.stdout.splitlines()), raw.dbsize()) == (41, 0)
+    assert "players from 'Rep', scores from 'Amount'" in done.stderr
+    path.write_text("Rep,Amount\na,1\nb,2\nc,l2\n")
+    assert "cell B4" in ranktop("show", path, status=1).stderr

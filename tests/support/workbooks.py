@@ -1,0 +1,26 @@
+"""Writes workbooks. A tuple of hours, minutes and seconds becomes a cell that is formatted as a duration."""
+
+import io
+
+import xlsxwriter
+
+
+def workbook(rows, *, hidden=(), far=False, **other_sheets):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        duration = book.add_format({"num_format": "[h]:mm:ss"})
+        for name, each in {"Sheet1": rows, **other_sheets}.items():
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate(each):
+                for column, value in enumerate(row):
+                    if isinstance(value, tuple):
+                        sheet.write_number(number, column, (value[0] + value[1] / 60 + value[2] / 3600) / 24, duration)
+                    elif value == "=1/0":
+                        sheet.write_formula(number, column, value, None, "#DIV/0!")
+                    else:
+                        sheet.write(number, column, value)
+            if name in hidden:
+                sheet.hide()
+            if far:
+                sheet.write(1_048_575, 16_383, "x")
+    return file.getvalue()
