@@ -56,7 +56,7 @@ def test_every_way_of_saving_gives_the_same_rows(read, content):
         (f"name,points\n{'x' * 257},5\n", "line 2: a player id must have"),
         ('name,points\n"a,1\nb,2\n', "line 2 has a quotation mark"),
         ('name,points\n"a,1\nb",2\n', "line 2 has a quotation mark"),
-        ("who,how many,where\na,1,x\n", "the columns are 1 'who', 2 'how many'.*--player"),
+        ("who,how many,where\na,1,home\n", "the columns are 1 'who', 2 'how many'.*--player"),
         ("name,score,points\na,1,2\n", "several columns fit.*--score"),
         ("First Name,Last Name,Team,Score\na,b,Red,1\n", "several columns fit.*--player"),
         ("name,points\na,1\nb,2\nTotal,9\n", "line 4: 'Total' looks like a summary.*--all-rows"),

@@ -121,7 +121,7 @@ class Server:
         One that is nothing but sorted sets makes nobody wait, and each of its scores is one that held meanwhile.
 
         Raises:
-            InvalidInputError: A name is not that of a whole board or game.
+            InvalidInputError: One of the `names` is not that of a whole board or game.
             ConflictError: A board is being written to, and the user may only read.
         """
         yield from iterate(dump.dump(self._connection, names))
