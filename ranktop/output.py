@@ -91,8 +91,8 @@ def rows(columns: Sequence[str], values: Iterable[Sequence[Any]], form: str, dis
         table([[printable(name.replace("_", " ").upper()) for name in columns], *cells], numeric)
 
 
-def number_text_number(columns: Sequence[str], blocks: Iterable[Block], form: str) -> None:
-    """As `rows` in CSV or JSON, for blocks of three such columns. It is several times as fast."""
+def places(columns: Sequence[str], blocks: Iterable[Block], form: str) -> None:
+    """As `rows` in CSV or JSON, for blocks of ranks, players and scores. It is several times as fast."""
     blocks = iter(blocks)
     # Whatever refuses the first block must come before any output.
     blocks = chain(list(islice(blocks, 1)), blocks)
@@ -108,7 +108,7 @@ def number_text_number(columns: Sequence[str], blocks: Iterable[Block], form: st
     _csv(columns, [])
     for first, texts, last in blocks:
         spelt = _whole(last) or list(map(plain_number, last))
-        if _need_no_care(texts):
+        if _are_plain_cells(texts):
             sys.stdout.write("".join([f"{a},{b},{c}\r\n" for a, b, c in zip(first, texts, spelt, strict=True)]))
         else:
             csv.writer(sys.stdout).writerows(zip(first, map(_text_cell(), texts), spelt, strict=True))
@@ -118,7 +118,7 @@ def _whole(numbers: Sequence[float]) -> Sequence[object] | None:
     return list(map(int, numbers)) if all(map(float.is_integer, numbers)) and max(map(abs, numbers)) < 1e18 else None
 
 
-def _need_no_care(texts: Sequence[str]) -> bool:
+def _are_plain_cells(texts: Sequence[str]) -> bool:
     """Whether each is a CSV cell just as it stands."""
     joined = ",".join(texts)
     around = f",{joined},"

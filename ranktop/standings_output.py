@@ -53,7 +53,7 @@ def show(entries: Sequence[Entry], snapshot: Snapshot, form: str, waiting: Mappi
 
 def show_places(rankings: Iterable[Ranking], form: str) -> None:
     """As `show` in CSV or JSON, for a board that has nothing but places. It holds only a few rows at a time."""
-    output.number_text_number(PLACE_COLUMNS, ((each.ranks, each.players, each.scores) for each in rankings), form)
+    output.places(PLACE_COLUMNS, ((each.ranks, each.players, each.scores) for each in rankings), form)
 
 
 def as_values(entries: Sequence[Entry], snapshot: Snapshot) -> tuple[list[str], Iterable[Sequence[Any]]]:

@@ -58,13 +58,13 @@ class Columns:
     """Empty unless some row is backdated. They are as the caller gave them, until the board's time zone is known."""
     modes: list[str] = field(default_factory=list)
     """Empty unless each row has a mode of its own, as those of a revision do."""
-    order: Sequence[int] = ()
+    sequence: Sequence[int] = ()
     """If it is there, the order in which `step` gives the rows."""
 
     @classmethod
     def by_score(cls, players: list[str], scores: MutableSequence[int | float]) -> "Columns":
         """For checked rows whose order does not matter. Redis inserts twice as fast in order of score."""
-        return cls(players, scores, order=sorted(range(len(scores)), key=list(scores).__getitem__, reverse=True))
+        return cls(players, scores, sequence=sorted(range(len(scores)), key=list(scores).__getitem__, reverse=True))
 
     def extend(self, more: "Columns") -> None:
         before = len(self.players)
@@ -93,7 +93,7 @@ class Columns:
             details=details,
             times=of(self.times),
             modes=of(self.modes),
-            order=(),
+            sequence=(),
         )
 
     def checked_mode(self, mode: Mode | None) -> Mode | None:
@@ -116,8 +116,8 @@ class Columns:
 
     def step(self, start: int, end: int) -> dict[str, object]:
         """Some of the rows, as lua/common/batch_step.lua and lua/records/batch_step.lua take them."""
-        if self.order:
-            return self.taken(self.order[start:end]).step(0, end - start)
+        if self.sequence:
+            return self.taken(self.sequence[start:end]).step(0, end - start)
         scores = self.scores[start:end]
         step: dict[str, object] = {
             "players": self.players[start:end],

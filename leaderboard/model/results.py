@@ -150,6 +150,14 @@ class Batch:
 
 
 @dataclass(frozen=True, slots=True)
+class Revision:
+    """The players whom `revise` or `sync` has `changed`, and those whose changes a ban has `skipped`."""
+
+    changed: frozenset[str]
+    skipped: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
 class Restored:
     """A board that `restore` has put in place. If its scores `had_expired` since the dump, they now have no expiry."""
 

@@ -19,19 +19,22 @@ from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.refusals import refusal
 
+_REVISED_ROWS_IN_A_STEP = 400
+"""Rows that have modes of their own never take the faster ways."""
+
 
 async def submit_many(
     board: BoardContext,
     pairs: Iterable[Any] | Columns,
-    id: WriteId | None,
-    only_resume: bool,
-    mode: Mode | None,
-    only_existing: bool,
-    league: str | None,
-    round_order: Sequence[RoundName] | None,
-    singly: bool,
-    progress: Callable[[int], object] | None,
-    at: When | None,
+    id: WriteId | None = None,
+    only_resume: bool = False,
+    mode: Mode | None = None,
+    only_existing: bool = False,
+    league: str | None = None,
+    round_order: Sequence[RoundName] | None = None,
+    singly: bool = False,
+    progress: Callable[[int], object] | None = None,
+    at: When | None = None,
 ) -> Batch:
     check_progress(progress)
     rows = batches.checked(pairs, at)
@@ -62,7 +65,7 @@ async def submit_many(
         rows = dates.put_in_order(board, await board.locate_to_write(), rows)
     done = skipped = untrimmed = 0
     steps = Steps(board.transport, rows)
-    is_repeat, most = bool(total), sides if singly else 400 if rows.modes else total
+    is_repeat, most = bool(total), sides if singly else _REVISED_ROWS_IN_A_STEP if rows.modes else total
     while done < total:
         start, end = done, done + min(most, rows_in_a_step(board, await board.known_layout()))
         request = options | {"done": done, "skipped": skipped}

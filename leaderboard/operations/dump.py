@@ -54,7 +54,7 @@ async def _write_at_one_instant(board: BoardContext, spool: IO[str]) -> None:
 
 
 async def _write(board: BoardContext, spool: IO[str], lock: Lock) -> bool:
-    """Returns False if the keys may not fit each other."""
+    """Returns False if the board changed meanwhile, so that its keys may be from different instants."""
     writes = await stored.last_writes(board, await board.known_layout())
     layout = await board.locate()
     contents, section = await stored.contents(board, layout, pause=lock.renew), dump_format.Section()

@@ -102,7 +102,7 @@ async def _replace_seasons(
 
 def _totals(rows: Columns, mode: object) -> Columns | None:
     """Where whole numbers are added up, each player's sum is exact, and Redis stores those several times as fast."""
-    if mode != "add" or len(rows.players) < _FEWEST_WORTH_SUMMING or rows.order or rows.times:
+    if mode != "add" or len(rows.players) < _FEWEST_WORTH_SUMMING or rows.sequence or rows.times:
         return None
     if not all(map(float.is_integer, map(float, rows.scores))) or sum(map(abs, rows.scores)) >= checks.MAX_SCORE / 2:
         return None

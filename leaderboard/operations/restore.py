@@ -156,7 +156,7 @@ class _Restoration:
                 raise ValueError
             checks.encode("".join(items))
             if slot.type == "zset":
-                # ZADD takes the score first.
+                # ZADD takes the score first. The sum fails on one that is not a number.
                 items[::2], items[1::2] = items[1::2], items[::2]
                 sum(map(float, items[::2]))
             expires = record["expires"] and checks.integer(record["expires"], "an expiry", 1, checks.MAX_SCORE)
@@ -193,7 +193,7 @@ class _Restoration:
             leftovers = await stored.contents(board, new, unused_too=True, pause=lock.renew)
             slots = sorted({*known, *leftovers.expiries, *self._staged}, key=lambda slot: slot.kind != SCORES)
             if not exists:
-                # They are of no board yet, so this cannot leave a board without its names.
+                # Nobody reads them before the board exists, so they go first, and it never lacks its names.
                 if new.rules.profiles == keys.own_profiles(name):
                     self._early_profiles = list(map(new.profile_key, self._profiles))
                 await self._store_profiles()

@@ -5,13 +5,16 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from leaderboard.model import batches, checks, revisions, times
+from leaderboard.model import batches, checks, times
 from leaderboard.model.batches import Columns
-from leaderboard.model.checks import PlayerId, RoundName, WriteId
+from leaderboard.model.checks import PlayerId, RoundName
 from leaderboard.model.errors import ConflictError
 from leaderboard.model.needs import Needs, check_needs
-from leaderboard.model.results import Entry, Friend
-from leaderboard.model.revisions import Cell, Change, Grid, Key
+from leaderboard.model.results import Entry, Friend, Revision
+from leaderboard.model.revisions import cells, comparing, reconciling
+from leaderboard.model.revisions.cells import Cell, Grid, Key
+from leaderboard.model.revisions.changes import Change, batches_of
+from leaderboard.model.revisions.comparing import Edit
 from leaderboard.model.rules import HALL
 from leaderboard.model.seasons import Season
 from leaderboard.operations import batch, dates, freezing, standings
@@ -20,51 +23,86 @@ from leaderboard.storage.layout import Layout
 from leaderboard.storage.refusals import refusal
 
 Grids = Mapping[Season | None, Grid]
+Edits = Mapping[Season | None, Sequence[Edit]]
 
 
 async def revise(
-    board: BoardContext,
-    before: Iterable[Any],
-    after: Iterable[Any],
-    round_order: Sequence[RoundName] | None,
-    id: WriteId | None,
-) -> int:
+    board: BoardContext, before: Iterable[Any], after: Iterable[Any], round_order: Sequence[RoundName] | None
+) -> Revision:
     old, new = batches.checked(before), batches.checked(after)
     layout = await _checked_layout(board, new)
     rules, is_dated = layout.rules, bool(old.times or new.times)
     old_grids, new_grids = _grids(board, layout, old), _grids(board, layout, new)
-    changes = [
-        (change, _time_for(layout, season) if is_dated else None)
+    edits = {
+        season: found
         for season in {**old_grids, **new_grids}
-        for change in revisions.changes(old_grids.get(season, {}), new_grids.get(season, {}), rules)
-    ]
-    # Rows that are simply new go as they are, so that a match stays a match and a date stays a date.
-    are_new_cells = not is_dated and not any(change.key in old_grids.get(layout.season, {}) for change, _ in changes)
-    if (rules.mode == "add" or (changes and are_new_cells and rules.matches)) and (
-        added := revisions.added_rows(old, new)
-    ):
-        return await _send(board, new.taken(added), round_order, id)
-    return await _send(board, revisions.as_columns(changes, rules), round_order, id)
+        if (found := list(comparing.edits(old_grids.get(season, {}), new_grids.get(season, {}), rules)))
+    }
+    if rules.mode != "add":
+        changes = {
+            season: [each for edit in found for each in comparing.replacements(edit, rules)]
+            for season, found in edits.items()
+        }
+    elif not (is_dated and rules.history and _has_new_zero(edits)) and (added := comparing.added_rows(old, new, rules)):
+        # Rows that are simply new go as they are, so that a match stays a match and a date stays a date.
+        return await _send(board, layout, [new.taken(added)], round_order)
+    else:
+        changes = await _additions(board, layout, edits)
+    return await _send(board, layout, _batches(layout, changes, is_dated=is_dated), round_order)
+
+
+def _has_new_zero(edits: Edits) -> bool:
+    """An earlier retraction would take such a row off again, if the row were dated before it."""
+    return any(not edit.old and edit.new and cells.is_zero(edit.new) for found in edits.values() for edit in found)
+
+
+async def _additions(board: BoardContext, layout: Layout, edits: Edits) -> dict[Season | None, list[Change]]:
+    players = list({edit.key.player for found in edits.values() for edit in found})
+    periods = await _amounts_by_period(board, layout, edits, players) if layout.rules.span and edits else {}
+    changes: dict[Season | None, list[Change]] = {}
+    for season, found in edits.items():
+        if layout.rules.span:
+            held = {Key(player, None): cell.score for player, cell in periods[season].items()}
+        else:
+            present = await _present(board, layout, season, list({edit.key.player for edit in found}))
+            held = {Key(player, None): entry.score or 0 for player, entry in present.items()}
+            held |= {Key(player, name): score for player in present for name, score in present[player].rounds.items()}
+        changes[season] = [
+            each for edit in found for each in comparing.additions(edit, held.get(edit.key), layout.rules)
+        ]
+    return changes
 
 
 async def sync(
-    board: BoardContext, pairs: Iterable[Any], also: Iterable[PlayerId], round_order: Sequence[RoundName] | None
-) -> int:
+    board: BoardContext,
+    pairs: Iterable[Any],
+    chosen: Iterable[PlayerId] | None,
+    round_order: Sequence[RoundName] | None,
+    seasons: Iterable[str],
+) -> Revision:
     rows = batches.checked(pairs)
-    players = list(dict.fromkeys([*rows.players, *map(checks.existing_id, checks.listed(also, "players"))]))
-    rounds = [*filter(None, rows.details.get("rounds", ())), *(batches.checked_round_order(round_order) or ())]
+    players = list(
+        dict.fromkeys(rows.players if chosen is None else map(checks.existing_id, checks.listed(chosen, "players")))
+    )
+    rounds = {*filter(None, rows.details.get("rounds", ())), *(batches.checked_round_order(round_order) or ())}
     layout = await _checked_layout(board, rows)
-    rules, grids = layout.rules, _grids(board, layout, rows) or {layout.season: {}}
+    named = [layout.in_season(checks.new_id(label, "a season's label")) for label in checks.listed(seasons, "seasons")]
+    grids: Grids = {each.season: {} for each in named if each.is_kept and (each.is_over or each.season == each.current)}
+    grids = {**grids, **_grids(board, layout, rows)} or {layout.season: {}}
+    rules, changes = layout.rules, dict[Season | None, Iterable[Change]]()
     periods = await _amounts_by_period(board, layout, grids, players) if rules.span else {}
-    changes: list[tuple[Change, object]] = []
     for season, grid in grids.items():
         if rules.span:
-            found = _differences(periods[season], grid, players, layout)
+            changes[season] = reconciling.differences(periods[season], grid, players, rules)
         else:
             present = await _present(board, layout, season, players)
-            found = revisions.corrections(present, grid, players, rounds, rules)
-        changes += ((change, _time_for(layout, season) if rows.times else None) for change in found)
-    return await _send(board, revisions.as_columns(changes, rules), round_order, None)
+            changes[season] = reconciling.corrections(present, grid, players, rounds, rules)
+    return await _send(board, layout, _batches(layout, changes, is_dated=bool(rows.times or named)), round_order)
+
+
+def _batches(layout: Layout, changes: Mapping[Season | None, Iterable[Change]], *, is_dated: bool) -> list[Columns]:
+    ats = {season: _time_for(layout, season) if is_dated else None for season in changes}
+    return batches_of([each._replace(at=ats[season]) for season in changes for each in changes[season]], layout.rules)
 
 
 async def _checked_layout(board: BoardContext, rows: Columns) -> Layout:
@@ -86,10 +124,10 @@ async def _checked_layout(board: BoardContext, rows: Columns) -> Layout:
 def _grids(board: BoardContext, layout: Layout, rows: Columns) -> Grids:
     """By the season, or under `span` the period, that the rows count in."""
     if not rows.times:
-        return {layout.season: revisions.grid_of(rows, layout.rules)} if rows.players else {}
+        return {layout.season: cells.grid_of(rows, layout.rules)} if rows.players else {}
     rows = dates.put_in_order(board, layout, replace(rows))
     seasons = dates.by_season(board, layout, rows.times)
-    return {each.season: revisions.grid_of(rows.taken(within), layout.rules) for each, within in seasons}
+    return {each.season: cells.grid_of(rows.taken(within), layout.rules) for each, within in seasons}
 
 
 def _time_for(layout: Layout, season: Season | None) -> datetime | None:
@@ -112,37 +150,39 @@ async def _present(
 
 
 async def _amounts_by_period(
-    board: BoardContext, layout: Layout, grids: Grids, players: Sequence[str]
+    board: BoardContext, layout: Layout, seasons: Iterable[Season | None], players: Sequence[str]
 ) -> Mapping[Season | None, Mapping[str, Cell]]:
-    """What each period has of its own, from the first of `grids` on.
+    """What each period has of its own, from the first of the `seasons` on.
 
     That is what the last window to cover it has, less the later periods in that window.
     """
-    rules, period, first = layout.rules, layout.current, min(season.start for season in grids if season)
+    rules, period, first = layout.rules, layout.current, min(season.start for season in seasons if season)
     amounts: dict[Season | None, dict[str, Cell]] = {}
     later: list[dict[str, Cell]] = []
     while period and rules.span and period.start >= first:
         window = await _present(board, layout, rules.shift(period, rules.span - 1), players)
         own = amounts[period] = {}
         for player, entry in window.items():
-            cell = revisions.cell_of(entry)
-            own[player] = revisions.total([cell] if cell else [], [each[player] for each in later if player in each])
+            cell = cells.cell_of(entry)
+            own[player] = cells.total([cell] if cell else [], [each[player] for each in later if player in each])
         later, period = [own, *later][: rules.span - 1], rules.shift(period, -1)
     return amounts
 
 
-def _differences(present: Mapping[str, Cell], grid: Grid, players: Sequence[str], layout: Layout) -> Iterable[Change]:
-    """A window takes only additions, since setting it would set the later ones too."""
-    for player in players:
-        key, old = Key(player, None), present.get(player)
-        new = revisions.total(grid[key]) if key in grid else None
-        difference = revisions.total([new] if new else [], [old] if old else [])
-        if not revisions.is_zero(difference) or (new and not old):
-            yield from revisions.by_difference(key, old, new, layout.rules)
-
-
-async def _send(board: BoardContext, rows: Columns, order: Sequence[RoundName] | None, id: WriteId | None) -> int:
-    """Returns the number of players that it is about."""
-    if rows.players:
-        await batch.submit_many(board, rows, id, False, None, False, None, order, False, None, None)
-    return len(set(rows.players))
+async def _send(
+    board: BoardContext, layout: Layout, parts: Sequence[Columns], round_order: Sequence[RoundName] | None
+) -> Revision:
+    skipped = 0
+    for rows in parts:
+        done = await batch.submit_many(board, rows, round_order=round_order)
+        skipped += done.skipped
+    players = {player for rows in parts for player in rows.players}
+    passed_over: set[str] = set()
+    if skipped:
+        banned = set(map(checks.decode, await board.transport.command(b"SMEMBERS", layout.board_key("bans"))))
+        # A ban skips both sides of a match.
+        groups = (
+            rows.players[at : at + rows.sides] for rows in parts for at in range(0, len(rows.players), rows.sides)
+        )
+        passed_over = {player for group in groups if banned.intersection(group) for player in group}
+    return Revision(frozenset(players - passed_over), frozenset(passed_over))

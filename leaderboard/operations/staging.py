@@ -69,7 +69,7 @@ class Staging:
         count, done = batch.rows_in_a_step(self._board, self._under_new_rules(self._layout)), 0
         script = scripts.STAGE.backdated if rows.times else scripts.STAGE
         steps = Steps(self._board.transport, rows)
-        if rows.order and options["mode"] == "set" and features.is_single_set(self._rules):
+        if rows.sequence and options["mode"] == "set" and features.is_single_set(self._rules):
             count = _SORTED_ROWS_IN_A_STEP
         while done < len(rows.players):
             reply = await self._step(script, {**options, **steps.take(done, done + count), "write": self.write})

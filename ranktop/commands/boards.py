@@ -126,8 +126,12 @@ def merge(
 
 
 def _note_other_names(series: Leaderboard, sources: list[Leaderboard]) -> None:
-    """A bib may be someone else's at the next race."""
+    """A bib may be someone else's at the next race, and a name may be spelt in another way."""
+    from ranktop.results.reading import look_alikes
+
     names = {entry.player: (entry.profile or {}).get("username") for entry in series.page(1, 1000, profiles=True)}
+    for note in look_alikes(list(names), "players"):
+        output.note(note)
     for source in sources:
         for player, profile in source.profiles(names, ["username"]).items():
             if names[player] and profile.get("username", names[player]) != names[player]:

@@ -34,8 +34,10 @@ def export(board: str, unfrozen: bool, season: str | None, form: str, url: str |
         from ranktop import handouts
 
         if form == "xlsx":
-            handouts.check_fits_a_sheet(snapshot.size)
-        handouts.write(_entries(found, unfrozen, with_names=True), snapshot, form, is_frozen=snapshot.frozen > unfrozen)
+            handouts.workbook.check_fits_a_sheet(snapshot.size)
+        handouts.write(
+            _entries(found, unfrozen, with_names=True), snapshot, form, is_frozen=snapshot.frozen and not unfrozen
+        )
     elif form == "table" or has_names or _has_more_than_places(snapshot, unfrozen):
         standings_output.show(_entries(found, unfrozen, with_names=has_names), snapshot, form)
     else:

@@ -46,9 +46,9 @@ def follow(
         server.board(board).check_eviction()
         # A pipe's rows do not come again, so wait out a restart of the server.
         server.retry_for = MAX_RETRY_FOR
-        job = PipeImport(server, board, choices, given, output.note)
+        job = PipeImport(server, board, choices, given, output.note, append=append, replace=replace)
         with suppress(KeyboardInterrupt):
-            job.run(paths[0], append=append, replace=replace)
+            job.run(paths[0])
         output.record({"board": board, "rows": job.applied, "skipped": job.skipped, "errors": job.unreadable}, form)
         return 1 if job.unreadable else 0
     if append:

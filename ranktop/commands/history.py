@@ -10,6 +10,7 @@ import click
 from leaderboard import Entry, Leaderboard, Rules, Submission
 from leaderboard.model import times
 from leaderboard.model.notation import printable, show_duration, show_score
+from leaderboard.model.revisions.changes import RETRACT
 from leaderboard.model.seasons import time_zone
 from ranktop import options, output, standings_output
 from ranktop.output import Numbers
@@ -99,6 +100,8 @@ def _described(submissions: Sequence[Submission], rules: Rules) -> str:
     """Submissions that are newest first. It gives nothing away that a freeze holds."""
     first, when = submissions[-1], times.show(submissions[-1].received, rules.tz)
     held, in_round = "held " * first.held, f" in round {first.round!r}" * bool(first.round)
+    if len(submissions) == 1 and first.mode == RETRACT:
+        return f"the {held}removal of the score of {first.player!r}{in_round}, from {when}"
     if len(submissions) <= 2 and first.at != first.received:
         in_round += f", dated {times.show(first.at, rules.tz)}"
     if _is_one_match(submissions):

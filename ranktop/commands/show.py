@@ -1,7 +1,6 @@
 """`ranktop show`."""
 
 import threading
-from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -40,7 +39,7 @@ def show(files: tuple[str, ...], projector: bool, top: int | None, form: str, **
     from ranktop.following.files import Follower
 
     given = rule_options.take(values)
-    choices = replace(reading_options.choices_of(values, files), prefers_rounds=True)
+    choices = reading_options.choices_of(values, files)
     if pipes := [path for path in files if not Path(path).is_file()]:
         raise click.UsageError(f"{pipes[0]} is not a file; `ranktop import BOARD --follow` follows a pipe")
     is_live = form == "table" and live.on_a_terminal()
@@ -48,16 +47,17 @@ def show(files: tuple[str, ...], projector: bool, top: int | None, form: str, **
         # Textual loads while this thread waits for the server.
         threading.Thread(target=import_module, args=["dashboard.terminal.app"], daemon=True).start()
     with server.private(restores_terminal=is_live) as (url, _), Server(url) as client:
-        follower = Follower(client, _board_name(files[0]), files, choices, given, is_private=True)
+        board = _board_name(files[0])
+        follower = Follower(client, board, files, choices, given, is_private=True)
         first = follower.start()
         for note in first.notes:
             output.note(note)
         if not is_live:
-            if not any(client.board(name).snapshot(count=0).exists for name in first.boards):
+            if not first.changed:
                 raise click.ClickException("the input has no rows with a score")
             live.print_once(client, first.boards, top or max(1, *(client.board(n).size() for n in first.boards)), form)
             return 0
-        names = first.boards or [_board_name(files[0])]
+        names = first.boards or [board]
         app = live.dashboard(url, names, top=top, projector=projector, address=Path(files[0]).name)
         app.call_later(_follow, app, follower, first, f"{files[0]}: " * (len(files) == 1))
         try:

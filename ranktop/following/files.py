@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from click import ClickException
 
 from leaderboard import LeaderboardError, Server, UnavailableError
-from ranktop.following.mirror import CannotGoOnError, Mirror, PrivateMirror
+from ranktop.following.mirror import Mirror, PrivateMirror, SeasonEndedError
 from ranktop.following.saves import Ending, Saves
 from ranktop.results import FileError, groups
 from ranktop.results.choices import Choices, Picks
@@ -20,8 +20,11 @@ from ranktop.results.scores import NO_RESULT
 
 _GRACE_SECONDS = 0.2
 """A program that is still saving gets this long before a fault is reported."""
-_RETRY_SECONDS = _OPEN_LINE_SECONDS = 1.0
-_SHRUNK_SECONDS = 2.0
+_RETRY_SECONDS = 1.0
+_OPEN_LINE_SECONDS = 1.0
+"""How long a save is held back that has lost its last line break."""
+_LOST_ROWS_SECONDS = 2.0
+"""How long a save is held back that has lost many rows."""
 
 
 class Update(NamedTuple):
@@ -48,7 +51,8 @@ class Follower:
         is_private: bool = False,
     ) -> None:
         """`given` are the rules on the command line. Only this follower writes to a server that `is_private`."""
-        self._server, self._board, self._paths, self._choices = server, board, paths, choices
+        self._server, self._board, self._paths = server, board, paths
+        self._choices = _preferring_rounds(choices)
         self._replace, self._is_private, self._given = replace, is_private, dict(given)
         self.stop = Event()
         self._saves = Saves(paths, self.stop)
@@ -56,7 +60,7 @@ class Follower:
         self._notes: dict[str, bool] = {}
         """Whether each has been given."""
         self._boards: list[str] = []
-        self._row_count, self._endings, self._held_endings = 0, list[Ending](), list[Ending]()
+        self._row_count, self._endings, self._unapplied_endings = 0, list[Ending](), list[Ending]()
         self._unwritten = server.board(board).snapshot(count=0)
         if given.get("ends"):
             # Otherwise an end such as 2h would move with each save.
@@ -76,7 +80,7 @@ class Follower:
         return update
 
     def run(self, report: Callable[[Update], object]) -> None:
-        """Goes on until `stop` is set. Raises CannotGoOnError."""
+        """Goes on until `stop` is set. Raises SeasonEndedError."""
 
         def complain(problem: str) -> None:
             report(Update(self._boards, problem=problem))
@@ -86,7 +90,7 @@ class Follower:
                 endings, found = self._saves.endings(), self._read()
                 if self._is_complete(found, endings, complain):
                     report(self._apply(found, endings))
-            except CannotGoOnError:
+            except SeasonEndedError:
                 raise
             except (OSError, UnavailableError) as error:
                 if not self._saves.is_overtaken(_GRACE_SECONDS):
@@ -110,7 +114,7 @@ class Follower:
     def _is_complete(self, found: Input, endings: list[Ending], complain: Callable[[str], None]) -> bool:
         """Delimited text that is cut short still reads, so this goes by how it differs from the save before."""
         saves, rows = self._saves, _row_count(found)
-        is_repeat, self._held_endings = endings == self._held_endings, endings
+        is_repeat, self._unapplied_endings = endings == self._unapplied_endings, endings
         for path, old, new in zip(self._paths, self._endings, endings, strict=True):
             if old.size and not new.size:
                 raise FileError(f"{path} is empty, as if it were half written")
@@ -124,7 +128,7 @@ class Follower:
             if saves.is_overtaken(_GRACE_SECONDS):
                 return False
             complain(f"only {rows:,} of {self._row_count:,} rows are left; waiting in case the save is half written")
-            return not saves.is_overtaken(_SHRUNK_SECONDS)
+            return not saves.is_overtaken(_LOST_ROWS_SECONDS)
         return not saves.is_overtaken()
 
     def _apply(self, found: Input, endings: list[Ending]) -> Update:
@@ -140,7 +144,7 @@ class Follower:
             mirror.apply(by_board[name]) if name in by_board else mirror.clear()
             for name, mirror in self._mirrors.items()
         )
-        self._boards, self._row_count, self._endings, self._held_endings = (
+        self._boards, self._row_count, self._endings, self._unapplied_endings = (
             list(by_board),
             _row_count(found),
             endings,
@@ -154,6 +158,10 @@ class Follower:
 
     def _note(self, note: str) -> None:
         self._notes.setdefault(note, False)
+
+
+def _preferring_rounds(choices: Choices) -> Choices:
+    return replace(choices, prefers_rounds=True)
 
 
 def _row_count(found: Input) -> int:

@@ -1,114 +1,117 @@
 """Keeps one board in step with the results of each save."""
 
-import os
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
+from dataclasses import replace as changed
 from typing import Any
 
 from click import ClickException
 
-from leaderboard import Leaderboard, LeaderboardError, Server, Snapshot, UnavailableError
+from leaderboard import Leaderboard, MatchRow, Revision, Server, Snapshot
 from ranktop.results import first_few, held, loading
 from ranktop.results.reading import Results
 
 
-class CannotGoOnError(ClickException):
-    """Another save would not help."""
+class SeasonEndedError(ClickException):
+    """No later save can be applied either."""
 
 
 class Mirror:
     def __init__(self, server: Server, name: str, *, replace: bool, note: Callable[[str], None]) -> None:
         """With `replace`, the first results take the place of all that the board holds."""
         self.board, self._server, self._replace, self._note = server.board(name), server, replace, note
-        self._rows: list[Any] | None = None
-        """Those that the board has been given. None before the first."""
-        self._names: dict[str, str] = {}
+        self._last: Results | None = None
+        """Those that the board has been given. None until there have been any rows."""
+        self._rows: list[Any] = []
         self._season: str | None = None
         """The one that rows without dates have gone to."""
-        self._dated_seasons: list[str] = []
-        self._unfinished: tuple[list[Any], list[str] | None, str] | None = None
+        self._unsure: set[str] = set()
+        """The players whose last change failed or was skipped, so that the board may hold either version."""
+        self._rounds: dict[str, None] = {}
+        self._seasons: set[str] = set()
+        """With `_rounds`, all that any save has named."""
 
     @property
     def is_replacing(self) -> bool:
-        return self._replace and self._rows is None
+        return self._replace and self._last is None
 
     def apply(self, results: Results) -> int:
-        """Returns how many players have changed. After an UnavailableError, the next call finishes this one's work."""
-        changed, snapshot = self._finish(), self.board.snapshot(count=0)
+        """Returns how many players have changed. If it fails, the next call makes up for that."""
+        snapshot, rows = self.board.snapshot(count=0), list(results.batch())
         self._check_season(snapshot)
-        rows, seasons = list(results.batch()), loading.seasons_of(results)
-        if results.names != self._names:
-            results = loading.with_room_for_names(self.board, results)
-        has_scores = loading.holds_scores(self.board, snapshot, [*seasons, *self._dated_seasons])
-        if self.is_replacing or not has_scores or self._needs_replacing(results, rows):
-            changed += self._load(results, replace=self.is_replacing or has_scores) if rows else 0
-            self._rows = rows if rows or not self.is_replacing else None
-        elif self._rows is None:
-            changed += self._sync(results, rows, snapshot)
+        if not (rows or self._last):
+            return 0
+        names = self._last.names if self._last else {}
+        results = loading.with_room_for_names(self.board, results) if results.names != names else results
+        self._rounds |= dict.fromkeys(results.round_names)
+        self._seasons.update(loading.seasons_of(results))
+        has_scores = loading.holds_scores(self.board, snapshot, sorted(self._seasons))
+        if rows and self._must_load(results, rows, has_scores=has_scores):
+            load = loading.Load(self._server, results, append=False, replace=self._replace or has_scores, speed=None)
+            # If this is cut short, the next call begins as a restart does.
+            self._last, self._rows, names = None, [], {}
+            load.run(lambda _: None)
+            count = len(set(results.everyone))
+        elif self._last is None:
+            count = self._take_over(results, rows, snapshot)
         else:
-            results.plan.handle(self._server)
-            self._unfinished = rows, results.round_order, f"follow:{os.urandom(12).hex()}"
-            changed += self._finish()
-            _refill(self.board, results, rows)
-        if rows and results.plan.rules.every and not (results.are_backdated or self._season):
+            count = self._revise(results, rows)
+        self._last, self._rows, self._replace = changed(results, names=names), rows, False
+        if results.plan.rules.every and rows and not (results.are_backdated or self._season):
             self._season = (snapshot.season or self.board.seasons()[0]).label
-        new_names = {player: name for player, name in results.names.items() if self._names.get(player) != name}
-        loading.store_names(self.board, new_names)
-        self._names, self._dated_seasons = results.names, seasons
-        return changed
+        loading.store_names(self.board, dict(results.names.items() - names.items()))
+        self._last = results
+        return count
 
     def clear(self) -> int:
         """Takes the rows back, for a group that the file no longer has."""
-        changed = self._finish()
-        self._unfinished = ([], None, f"follow:{os.urandom(12).hex()}") if self._rows else None
-        return changed + self._finish()
+        return self.apply(Results(changed(self._last.plan, implied={}))) if self._last and self._rows else 0
 
-    def _needs_replacing(self, results: Results, rows: list[Any]) -> bool:
-        """Never, on a board that others may write to."""
-        return False
+    def _must_load(self, results: Results, rows: list[Any], *, has_scores: bool) -> bool:
+        """Whether to import the rows whole: at the start, or when someone has emptied the board."""
+        return self.is_replacing or not (has_scores or (self._last and not self._rows))
 
     def _check_season(self, snapshot: Snapshot) -> None:
         if self._season and snapshot.season and snapshot.season.label != self._season:
-            raise CannotGoOnError(
+            raise SeasonEndedError(
                 f"season {self._season} of {self.board.name!r} has ended, and the file's rows count in it; follow the "
                 "next season's file, or pass --time with a column of dates"
             )
 
-    def _load(self, results: Results, *, replace: bool) -> int:
-        load = loading.Load(self._server, results, append=False, replace=replace, speed=None)
-        load.run(lambda _: None)
-        return len(set(results.everyone))
-
-    def _sync(self, results: Results, rows: list[Any], snapshot: Snapshot) -> int:
-        """The first results, on a board that holds scores."""
+    def _take_over(self, results: Results, rows: list[Any], snapshot: Snapshot) -> int:
+        """The first rows, on a board that holds scores."""
         board, players = results.plan.handle(self._server), {*results.everyone, *results.without_result} - {""}
-        changed = board.sync(rows, players=players, round_order=results.round_order)
-        self._rows = rows
-        if changed:
-            self._note(f"{board.name!r} held other scores for {changed:,} of the file's players; they now match it.")
-        others = [entry.player for entry in board.page(1, held.MOST_COMPARED) if entry.player not in players]
-        rounds = [name for name in snapshot.rounds if name not in results.round_names]
-        for kind, names in (("Players", others), ("Rounds", rounds)):
+        between, outside = loading.other_seasons(board, results) if snapshot.season else ([], [])
+        revision = board.sync(rows, players=players, round_order=results.round_order, seasons=between)
+        self._unsure = set(revision.skipped)
+        if count := len(revision.changed):
+            self._note(f"{board.name!r} held other scores for {count:,} of the file's players; they now match it.")
+        entries = board.standings(unfrozen=True) if snapshot.frozen else board.page(1, held.MOST_COMPARED)
+        others = {
+            "Players": [entry.player for entry in entries if entry.player not in players],
+            "Rounds": [name for name in snapshot.rounds if name not in results.round_names],
+            "Seasons": outside,
+        }
+        for kind, names in others.items():
             if names:
-                self._note(f"{kind} that the file lacks stay: {first_few(names)}. --replace takes them off.")
-        return changed
+                cure = ". --replace takes them off" * (kind != "Seasons")
+                self._note(f"{kind} that the file lacks keep their scores: {first_few(names)}{cure}.")
+        return count
 
-    def _finish(self) -> int:
-        if self._unfinished is None:
-            return 0
-        rows, round_order, write_id = self._unfinished
-        before, after = _of_changed_players(self._rows or [], rows)
-        try:
-            changed = self.board.revise(before, after, round_order=round_order, id=write_id)
-        except UnavailableError:
-            raise
-        except LeaderboardError as error:
-            if self.board.batch_progress(write_id):
-                raise CannotGoOnError(f"{error}; correct that and start again, which mends the board") from None
-            self._unfinished = None
-            raise
-        self._rows, self._unfinished = rows, None
-        return changed
+    def _revise(self, results: Results, rows: list[Any]) -> int:
+        board, order, before = results.plan.handle(self._server), results.round_order, self._rows
+        caught_up = Revision(frozenset(), frozenset())
+        if self._unsure:
+            # They go back to the last version that is known, from which the revision starts.
+            order_so_far, seasons = list(self._rounds) or None, sorted(self._seasons)
+            caught_up = board.sync(before, players=self._unsure, round_order=order_so_far, seasons=seasons)
+        self._unsure = _players_who_differ(before, rows)
+        # A match belongs to two players, so those all stay. Other rows need not be checked again.
+        old, new = ([r for r in each if type(r) is MatchRow or r[0] in self._unsure] for each in (before, rows))
+        revision = board.revise(old, new, round_order=order)
+        self._unsure = {*revision.skipped, *caught_up.skipped}
+        _refill(board, results, rows)
+        return len(revision.changed | caught_up.changed)
 
 
 class PrivateMirror(Mirror):
@@ -121,29 +124,29 @@ class PrivateMirror(Mirror):
         plan = results.plan
         if results.players and (rules := {**plan.given, **plan.implied}) != self._made_for:
             self.board.delete()
-            self._rows, self._names, self._made_for = None, {}, rules
-        changed = super().apply(results)
-        if results.players and (title := plan.rules.title or results.title) != self.board.rules().title:
-            self.board.create(title=title and title[:200])
-        return changed
+            self._last, self._made_for, self._season, self._seasons = None, rules, None, set()
+        count = super().apply(results)
+        title = plan.rules.title or (results.title and results.title[:200])
+        if title != self.board.rules().title:
+            self.board.create(title=title)
+        return count
 
-    def _needs_replacing(self, results: Results, rows: list[Any]) -> bool:
+    def _must_load(self, results: Results, rows: list[Any], *, has_scores: bool) -> bool:
         """Where the file's own dates decide ties, a correction must take its place in time."""
-        rules, before = results.plan.rules, self._rows or []
+        rules = results.plan.rules
         goes_by_dates = rules.ties == "first" and results.timestamps and not (rules.every or rules.has_freeze)
-        return bool(goes_by_dates and rows and (rows[: len(before)] != before or rules.mode != "add"))
+        is_appended = rows[: len(self._rows)] == self._rows and rules.mode == "add"
+        return bool(goes_by_dates and not is_appended) or super()._must_load(results, rows, has_scores=has_scores)
 
 
-def _of_changed_players(before: list[Any], after: list[Any]) -> tuple[Sequence[Any], Sequence[Any]]:
-    """Spares `revise` the check of all the other rows. A match belongs to two players, so those all stay."""
-    if any(hasattr(rows[0], "away") for rows in (before, after) if rows):
-        return before, after
+def _players_who_differ(before: Iterable[Any], after: Iterable[Any]) -> set[str]:
     old, new = defaultdict[str, list[Any]](list), defaultdict[str, list[Any]](list)
     for rows, by_player in ((before, old), (after, new)):
         for row in rows:
             by_player[row[0]].append(row)
-    changed = {player for player in old.keys() | new.keys() if old[player] != new[player]}
-    return [row for row in before if row[0] in changed], [row for row in after if row[0] in changed]
+            if type(row) is MatchRow:
+                by_player[str(row.away)].append(row)
+    return {player for player in old.keys() | new.keys() if old[player] != new[player]}
 
 
 def _refill(board: Leaderboard, results: Results, rows: list[Any]) -> None:

@@ -1,10 +1,6 @@
 """Applies each row of a pipe as it arrives. A row that cannot be read is reported and passed over."""
 
-import codecs
-import io
-import json
 import re
-import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, islice
@@ -13,11 +9,12 @@ from typing import Any
 from click import ClickException
 
 from leaderboard import Server
-from ranktop.results import FileError, in_file, loading, reading
+from ranktop.following import arrivals
+from ranktop.following.arrivals import Record
+from ranktop.results import DoubtError, FileError, in_file, loading, reading
 from ranktop.results.choices import AS_LISTED, Choices
 from ranktop.results.formats import delimited, json_rows
-from ranktop.results.formats.opening import WORKBOOK_STARTS, naming_the_encoding
-from ranktop.results.formats.source import MAX_LINE, SAMPLE, Row
+from ranktop.results.formats.source import SAMPLE, Row
 from ranktop.results.reading import Results
 from ranktop.results.rules import Plan
 from ranktop.results.sheets import Sheet
@@ -26,60 +23,65 @@ _MOST_WITH_OWN_EVENTS = 20
 _LINES_FOR_A_HEADER = 4
 """A title, a header and a first row may arrive one by one. If so many lines show no columns, more will not help."""
 _UNDECODABLE = re.compile("[\udc80-\udcff]")
-
-
-def arrivals(path: str, encoding: str | None) -> Iterator[list[str]]:
-    """The whole lines that have come, each time that there are any."""
-    with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as pipe:
-        if (start := pipe.peek(4)[:4]) in WORKBOOK_STARTS:
-            raise FileError("a workbook cannot be followed through a pipe; name its file")
-        encoding, rest = encoding or json.detect_encoding(start), ""
-        decoder = codecs.getincrementaldecoder(encoding)("surrogateescape")
-        with naming_the_encoding(encoding):
-            while data := pipe.read1(1 << 18):
-                lines = io.StringIO(rest + decoder.decode(data), newline="").readlines()
-                # A line that ends in \r may yet get its \n, and would then count as two.
-                rest = lines.pop() if lines and not lines[-1].endswith("\n") else ""
-                if len(rest) > MAX_LINE:
-                    raise FileError(f"a line is longer than the limit of {MAX_LINE:,} characters")
-                if lines:
-                    yield lines
-            if rest := rest + decoder.decode(b"", final=True):
-                yield [rest]
+_FOLLOW_THE_FILE = "name the file in place of the pipe, which never counts a row twice"
 
 
 class PipeImport:
     def __init__(
-        self, server: Server, board: str, choices: Choices, given: Mapping[str, Any], note: Callable[[str], None]
+        self,
+        server: Server,
+        board: str,
+        choices: Choices,
+        given: Mapping[str, Any],
+        note: Callable[[str], None],
+        *,
+        append: bool,
+        replace: bool,
     ) -> None:
         """`given` are the rules on the command line."""
         self._server, self._board, self._given, self._note = server, server.board(board), dict(given), note
-        self._choices = replace(choices, is_partial=True, time=choices.time or AS_LISTED)
+        self._choices, self._append, self._replace = _for_a_pipe(choices), append, replace
         self._fields: json_rows.Fields | None = None
-        self._must_empty = False
-        self._has_written = False
+        self._with_old_scores: set[str | None] = set()
+        """The seasons that held scores at the start, until a row has come for them. None is the board as it is now."""
         self.applied = self.skipped = self.unreadable = 0
 
-    def run(self, path: str, *, append: bool, replace: bool) -> None:
-        name, snapshot = "standard input" if path == "-" else path, self._board.snapshot(count=0)
-        plan, self._must_empty = Plan.of(self._board.name, snapshot, self._given, replacing=replace), replace
-        if plan.rules.mode == "add" and (snapshot.size or snapshot.players_waiting) and not (append or replace):
+    def run(self, path: str) -> None:
+        name, snapshot, plan = "standard input" if path == "-" else path, self._board.snapshot(count=0), self._plan()
+        if self._replace and snapshot.frozen:
             raise ClickException(
-                f"{self._board.name!r} adds scores up and already holds some; pass --replace to start it afresh, or "
-                "--append if the pipe brings only new rows, as `tail -n 0 -f` does"
+                f"{plan.board!r} is frozen, and --replace would show the new scores; {_FOLLOW_THE_FILE}"
             )
+        self._with_old_scores = {
+            label
+            for each in self._board.season_snapshots() or [snapshot]
+            if each.size or each.players_waiting
+            for label in (each.season.label if each.season else None, *[None] * (each.season == snapshot.season))
+        }
+        if self._choices.time == AS_LISTED:
+            self._check_old_scores({None}, plan)
+        batches, lines = arrivals.lines_of(path, self._choices.encoding), list[str]()
         with in_file(name):
-            batches, lines = arrivals(path, self._choices.encoding), list[str]()
             for more in chain(batches, [[]]):
                 lines += more
                 if found := self._sheet(name, lines, plan, is_last=not more):
                     break
             else:
                 raise FileError("it has no rows")
-            self._sheet_found, first = found
-            for more in chain([lines[first - 1 :]], batches):
-                self._apply(more, first)
-                first += len(more)
+        sheet, first = found
+        for records in arrivals.records_of(chain([lines[first - 1 :]], batches), first, sheet.delimiter):
+            self._apply(sheet, records)
+
+    def _plan(self) -> Plan:
+        snapshot = self._board.snapshot(count=0)
+        return Plan.of(self._board.name, snapshot, self._given, replacing=self._replace and not self.applied)
+
+    def _check_old_scores(self, seasons: set[str | None], plan: Plan) -> None:
+        if plan.rules.mode == "add" and seasons & self._with_old_scores and not (self._append or self._replace):
+            raise ClickException(
+                f"{plan.board!r} adds scores up and already holds some; pass --replace to start it afresh, "
+                f"pass --append if none of the pipe's rows has counted before, or {_FOLLOW_THE_FILE}"
+            )
 
     def _sheet(self, name: str, lines: list[str], plan: Plan, *, is_last: bool) -> tuple[Sheet, int] | None:
         """The sheet and the number of its first row's line, once the lines show the columns."""
@@ -102,22 +104,20 @@ class PipeImport:
             return None
         return sheet, 1 if self._fields else first[0]
 
-    def _apply(self, lines: list[str], first: int) -> None:
-        """Lines that have a fault are halved until it is alone."""
-        plan = Plan.of(self._board.name, self._board.snapshot(count=0), self._given, replacing=self._must_empty)
-        sheet, table = self._sheet_found, None
+    def _apply(self, sheet: Sheet, records: list[Record]) -> None:
+        """Records among which there is a fault are halved until it is alone."""
+        plan = self._plan()
         try:
-            sheet.unread = self._rows(lines, first)
-            unchecked = reading.new_table(sheet, plan)
-            reading.fill(unchecked, sheet.rows(unchecked.score_column), plan, lambda _: None)
-            table = unchecked
+            sheet.unread = self._rows(sheet, records)
+            table = reading.new_table(sheet, plan)
+            reading.fill(table, sheet.rows(table.score_column), plan, lambda _: None)
             results = reading.checked([table], self._choices, plan)
         except FileError as error:
-            if table and plan.is_new and not self._has_written:
-                raise  # It is in doubt which rules the board should get.
-            if middle := len(lines) // 2:
-                self._apply(lines[:middle], first)
-                self._apply(lines[middle:], first + middle)
+            if isinstance(error, DoubtError) and not self.applied:
+                raise
+            if middle := len(records) // 2:
+                self._apply(sheet, records[:middle])
+                self._apply(sheet, records[middle:])
             else:
                 self.unreadable += 1
                 self._note(f"Passed over: {error.message.removeprefix(sheet.name + ': ')}")
@@ -125,31 +125,42 @@ class PipeImport:
         sheet.notation.learn_from(table.scores)
         self.skipped += results.skipped
         if results.players:
-            self._write(results)
+            self._write(loading.with_room_for_names(self._board, results))
 
-    def _rows(self, lines: list[str], first: int) -> Iterator[Row]:
+    def _rows(self, sheet: Sheet, records: list[Record]) -> Iterator[Row]:
+        lines, first = [line for record in records for line in record.lines], records[0].first
         if _UNDECODABLE.search("".join(lines)):
             raise FileError(f"line {first} is not Unicode text; name its encoding, such as --encoding cp1252")
-        if self._fields is None:
-            yield from delimited.rows(lines, self._sheet_found.delimiter or ",", first)
+        if self._fields:
+            for number, line in enumerate(lines, first):
+                yield from self._fields.rows(json_rows.records_of(line, number), number)
             return
-        for number, line in enumerate(lines, first):
-            yield from self._fields.rows(json_rows.records_of(line, number), number)
+        for record in records if any('"' in line for line in lines) else [Record(first, lines)]:
+            yield from delimited.rows(record.lines, sheet.delimiter or ",", record.first)
 
     def _write(self, results: Results) -> None:
-        results = loading.with_room_for_names(self._board, results)
-        for note in () if self._has_written else results.notes:
+        seasons = loading.season_of_each_row(results)
+        self._check_old_scores(set(seasons), results.plan)
+        for note in () if self.applied else results.notes:
             self._note(note)
-        if self._must_empty:
-            loading.Load(self._server, results, append=False, replace=True, speed=None).run(lambda _: None)
-        else:
+        replaced = self._with_old_scores.intersection(seasons) if self._replace else set()
+        first_rows, later_rows = replace(results), replace(results)
+        first_rows.keep([row for row, season in enumerate(seasons) if season in replaced])
+        later_rows.keep([row for row, season in enumerate(seasons) if season not in replaced])
+        if first_rows.players:
+            loading.Load(self._server, first_rows, append=False, replace=True, speed=None).run(lambda _: None)
+        if later_rows.players:
             board, singly = results.plan.handle(self._server), len(results.players) <= _MOST_WITH_OWN_EVENTS
-            board.submit_many(results.batch(), round_order=results.round_order, singly=singly)
+            board.submit_many(later_rows.batch(), round_order=results.round_order, singly=singly)
             loading.store_names(board, results.names)
+        self._with_old_scores.difference_update(seasons)
         self.applied += len(results.players)
-        self._must_empty, self._has_written = False, True
         # The board has it now, and an end such as 2h would be another time at each row.
         self._given.pop("ends", None)
+
+
+def _for_a_pipe(choices: Choices) -> Choices:
+    return replace(choices, is_partial=True, time=choices.time or AS_LISTED)
 
 
 def _fields_of(lines: list[str]) -> json_rows.Fields:

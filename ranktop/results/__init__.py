@@ -12,6 +12,10 @@ class FileError(ClickException):
     """A file cannot be read with certainty."""
 
 
+class DoubtError(FileError):
+    """The rows can be read, but leave open which columns count, or which rules a new board should get."""
+
+
 @contextmanager
 def in_file(name: str) -> Iterator[None]:
     """Puts the file's name before the message of a FileError."""

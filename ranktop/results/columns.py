@@ -14,8 +14,9 @@ from ranktop.results.scores import could_be_score
 _OBVIOUS = {
     "player": (
         "player|player id",
-        "name|player name|full name|nickname|nick|username|user name|user|user id|member|handle|driver|driver name"
-        "|athlete|runner|rider|competitor|contestant|participant|student|spieler|joueur|nom|jugador|nombre|nome",
+        "name|player name|full name|nickname|nick|username|user name|your name|user|user id|member|handle"
+        "|driver|driver name|athlete|runner|rider|competitor"
+        "|contestant|participant|student|spieler|joueur|nom|jugador|nombre|nome",
         "team|team name",
         "id",
     ),
@@ -29,7 +30,7 @@ _GROUPS = {role: [set(group.split("|")) for group in groups] for role, groups in
 
 # A team or id column is taken as the player only if no other heading suggests a person.
 _FALLBACK_HEADINGS = set.union(*_GROUPS["player"][2:])
-_PERSON = re.compile(r"name|player|user|runner|driver|rider|athlete|member|person|student|employee|first|last")
+_PERSON = re.compile(r"name|player(?!s)|user|runner|driver|rider|athlete|member|person|student|employee|first|last")
 
 
 def is_heading(text: str) -> bool:
@@ -44,7 +45,7 @@ class Header:
     skip: int
     """How many rows come before the data."""
     guessed: Mapping[str, int] = field(default_factory=dict)
-    """The columns of the player and the score, where their cells and not their headings give them away."""
+    """The columns of the player, of any surname that goes with that, and of the score, where no heading names them."""
     inner: frozenset[int] = frozenset()
     """The fields of nested JSON objects, whose names say nothing about the row as a whole."""
 
@@ -145,8 +146,10 @@ def find_header(sample: list[Row], player: str | None, score: str | None) -> Hea
     cells = rows[position]
     column = int(score) - 1 if score and score.isdecimal() else None
     score_cells = cells if column is None or not 0 <= column < len(cells) else [cells[column]]
-    if any(could_be_score(cell) for cell in score_cells if cell.strip() or column is not None) and not any(
-        map(is_heading, cells)
-    ):
+    if not any(cell.strip().startswith(("+", "-", "−")) for row in rows for cell in row[1:]):
+        # E is even par only among scores with signs. Otherwise it is a heading like any other letter.
+        score_cells = [cell for cell in score_cells if cell.strip().upper() not in ("E", "EVEN")]
+    has_score = any(could_be_score(cell) for cell in score_cells if cell.strip() or column is not None)
+    if has_score and not any(map(is_heading, cells)):
         return Header([], max(len(cells), usual) if any(cells[usual:]) else max(usual, (column or 0) + 1), position)
     return Header(cells, len(cells), position + 1)

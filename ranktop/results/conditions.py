@@ -70,7 +70,7 @@ class Filter:
 def _as_meant(condition: Condition, header: Header) -> Condition:
     """A heading may itself hold a comparison's sign, as in `Age >40=yes`."""
     name, equals, value = str(condition).partition("=")
-    return Condition(name, "=", value) if equals and name in header.names else condition
+    return Condition(name, "=", value) if equals and header.has(name) else condition
 
 
 def _folded(text: str) -> str:

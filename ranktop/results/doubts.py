@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, product
 
-from ranktop.results import headings, places
+from ranktop.results import first_few, headings, places
 from ranktop.results.finishers import lowest_total_wins
 from ranktop.results.rules import Plan
 from ranktop.results.tables import Table
 
+_MOST_RUNNERS = 100_000
 _ORDERS = "pass --order asc if the lowest wins, or --order desc if the highest does"
 
 
@@ -19,7 +20,17 @@ def about_each_file(tables: Sequence[Table], plan: Plan) -> list[str]:
 
 
 def _about(table: Table, plan: Plan) -> tuple[str | None, ...]:
+    _note_repeated_names(table, plan)
     return _direction(table, plan), _namesakes(table), _hours_for_minutes(table, plan)
+
+
+def _note_repeated_names(table: Table, plan: Plan) -> None:
+    """Where nearly everyone has one row and only one row counts, a name that comes twice may be two people."""
+    if plan.rules.mode == "add" or plan.rules.rounds or table.choices.player or len(table.players) > _MOST_RUNNERS:
+        return
+    counts = Counter(table.players)
+    if 0 < 3 * len(repeated := [name for name, count in counts.items() if count > 1]) <= len(counts):
+        table.notes.append(f"rows with the same name count as one player: {first_few(repeated)}")
 
 
 def _hours_for_minutes(table: Table, plan: Plan) -> str | None:

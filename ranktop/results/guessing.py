@@ -1,19 +1,24 @@
 """Finds the columns that no option names and no heading gives away, where the cells leave no doubt."""
 
-import math
 import re
+import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ranktop.results import headings, summaries, timestamps
+from ranktop.results import headings, timestamps
 from ranktop.results.choices import AS_LISTED, Choices
 from ranktop.results.columns import Header
 from ranktop.results.formats.json_rows import KEY
-from ranktop.results.formats.source import Nested, Row
+from ranktop.results.formats.source import Nested, Row, Unit
+from ranktop.results.round_finder import RoundFinder
 from ranktop.results.scores import number_in, read_cell
 
-_ROUND = re.compile(r"(?:(?:round|rd?|runde|week|wk|day|game|stage|race|leg|hole|task|q|question)\.? ?#?\d+\b.*|\d\d?)")
+_FIRST_NAME, _SURNAME = (
+    re.compile(r"(?:first|given) ?name|first|forename"),
+    re.compile(r"(?:last|family) ?name|last|surname"),
+)
+_VERDICT = re.compile(r"(?:is )?(?:correct|solved|accepted|valid)")
 _SIDE = r"(?:{0})(?: ?(?:team|side|player))?(?: name)?|(?:team|player) ?(?:{1})"
 _HOME, _AWAY = re.compile(_SIDE.format("home|white", "1|a")), re.compile(_SIDE.format("away|black", "2|b"))
 _GOALS = r"(?:{0})(?: team)? ?(?:goals|score|points)|(?:goals|score) ?(?:{0}|{1})|ft{2}g"
@@ -28,7 +33,7 @@ class Guess(NamedTuple):
     """With the columns of any rounds or matches."""
 
 
-def guess(header: Header, rows: Sequence[Row], choices: Choices, conditions: Iterable[int]) -> Guess:
+def guess(header: Header, unit: Unit, rows: Sequence[Row], choices: Choices, conditions: Iterable[int]) -> Guess:
     """`rows` are those below the header, or the first of them. `conditions` are the columns of --where."""
     if choices.match or header.is_export:
         return Guess(header, choices)
@@ -51,14 +56,20 @@ def guess(header: Header, rows: Sequence[Row], choices: Choices, conditions: Ite
     }
     kinds |= earlier
     guessed: dict[str, int] = {}
-    if needs_player and (texts := _only(earlier, "text", ()) or _only(kinds, "text", conditions)):
+    names = header.all_of(_FIRST_NAME) + header.all_of(_SURNAME)
+    if needs_player and len(names) != 2 and (texts := _only(earlier, "text", ()) or _only(kinds, "text", conditions)):
         guessed["player"], players = texts[0], texts
-    if needs_rounds and len(players) == 1 and (rounds := _rounds(header, rows, kinds, players[0], scores)):
+    elif needs_player and len(names) == 2:
+        guessed["player"], guessed["surname"], players = *names, names[:1]
+    who = [*players, *guessed.values()] if len(players) == 1 else []
+    if needs_rounds and who and (rounds := RoundFinder(header, unit, rows, who, choices).find(kinds, scores)):
         choices = replace(choices, score=[header.names[column] for column in rounds])
     elif not (scores or choices.score) and (
         numbers := _only(earlier, "number", ()) or _only(kinds, "number", conditions)
     ):
         guessed["score"] = numbers[0]
+    elif not (scores or choices.score or rows) and (blanks := _only(kinds, "empty", conditions)):
+        guessed["score"] = blanks[0]
     return Guess(replace(header, guessed=guessed), choices)
 
 
@@ -93,33 +104,6 @@ def _has_no_result(cell: str) -> bool:
         return False
 
 
-def _rounds(header: Header, rows: Sequence[Row], kinds: dict[int, str], player: int, totals: list[int]) -> list[int]:
-    """The columns that a total is the sum of. With no total, numbered rounds if there are no other numbers."""
-    if not header.names:
-        return []
-    numbered = [n for n in header.all_of(_ROUND) if kinds.get(n) in ("number", "empty", "text") and n != player]
-    summed = header.all_of(headings.SUMMARY)
-    numbers = [n for n, kind in kinds.items() if (kind in ("number", "empty") or n in numbered) and n not in summed]
-    if totals:
-        options = numbers, [column for column in numbers if column < totals[0]], numbered
-        sums = (each for each in options if len(each) > 1 and _add_up(rows, player, each, totals[0]))
-        found = next(sums, []) if len(totals) == 1 else []
-    else:
-        found = numbered if all(kinds[column] == "empty" for column in {*numbers} - {*numbered}) else []
-    names = [header.names[column] for column in found]
-    return found if len(found) > 1 and all(name.strip() and header.names.count(name) == 1 for name in names) else []
-
-
-def _add_up(rows: Sequence[Row], player: int, parts: list[int], total: int) -> bool:
-    """A formula's sum passes over a mistyped cell, as this does. Reading the rounds then names that cell."""
-    for _, cells in rows:
-        if len(cells) > max(player, total) and not summaries.NAME.fullmatch(cells[player].strip()):
-            numbers = (number_in(cells[column]) or 0 for column in parts if column < len(cells))
-            if not math.isclose(math.fsum(numbers), number_in(cells[total]) or 0, abs_tol=1e-6):
-                return False
-    return True
-
-
 def _match_columns(header: Header) -> list[str]:
     def only(kind: headings.Kind) -> list[str]:
         found = [name for name in header.names if kind.fullmatch(headings.key(name))]
@@ -127,4 +111,20 @@ def _match_columns(header: Header) -> list[str]:
 
     home, away, goals = only(_HOME), only(_AWAY), only(_FOR) + only(_AGAINST)
     result = goals if len(goals) == 2 else only(_RESULT)
+    if home and away and not result:
+        # Two columns between the sides are their goals, also with a third for a "v" or a dash.
+        first, last = header.names.index(home[0]) + 1, header.names.index(away[0]) + 1
+        result = [str(first + 1), str(last - 1)] if last - first in (3, 4) else []
     return home + result + away if home and result and away and not header.candidates("player", None) else []
+
+
+def about_failed_attempts(header: Header, rows: Sequence[Row], conditions: Iterable[int]) -> list[str]:
+    """A contest's log may list wrong answers with their task's points. Returns a note if no --where leaves them out."""
+    verdicts = header.all_of(_VERDICT)
+    for column in sorted(set(range(len(header.names))).difference(conditions)):
+        marks = ("incorrect", "wrong", "rejected", *("false", "no", "0") * (column in verdicts))
+        for mark in (cells[column].strip() for _, cells in rows if column < len(cells)):
+            if mark.casefold() in marks:
+                condition = shlex.quote(f"{header.names[column]}!={mark}")
+                return [f"rows with {mark!r} in {header.title(column)} count too; --where {condition} leaves them out"]
+    return []

@@ -27,6 +27,14 @@ def seasons_of(results: Results) -> list[str]:
     return backdating.seasons_of(results.timestamps, results.plan) if results.are_backdated else []
 
 
+def season_of_each_row(results: Results) -> Sequence[str | None]:
+    """Its label, or None where the row's date does not choose it."""
+    schedule = results.plan.rules.schedule()
+    if not (schedule and results.are_backdated):
+        return [None] * len(results.players)
+    return [schedule.at(min(at, results.plan.now)).label for at in results.timestamps]
+
+
 def _targets(board: Leaderboard, snapshot: Snapshot, seasons: Sequence[str]) -> list[Leaderboard]:
     """The board in each of the seasons, if it has been made already."""
     return [board.season(label) for label in seasons if snapshot.season] or [board]
@@ -35,6 +43,18 @@ def _targets(board: Leaderboard, snapshot: Snapshot, seasons: Sequence[str]) -> 
 def holds_scores(board: Leaderboard, snapshot: Snapshot, seasons: Sequence[str]) -> bool:
     snapshots = (each.snapshot(count=0) for each in _targets(board, snapshot, seasons))
     return any(each.size or each.players_waiting for each in snapshots)
+
+
+def other_seasons(board: Leaderboard, results: Results) -> tuple[list[str], list[str]]:
+    """Those that have scores and get no rows: between the first and the last row's, and outside them."""
+    if not (own := seasons_of(results)):
+        return [], []
+    rules, first, last = results.plan.rules, results.timestamps[0], results.timestamps[-1]
+    played = [each.season for each in board.season_snapshots() if each.size and each.season]
+    others = [season for season in played if season.label not in own]
+    # A window that begins later may have nothing but the last row's own scores.
+    outside = [each for each in others if each.start < first or rules.shift(each, 1 - (rules.span or 1)).start > last]
+    return [each.label for each in others if first < each.start < last], [each.label for each in outside]
 
 
 def with_room_for_names(board: Leaderboard, results: Results) -> Results:
@@ -119,12 +139,7 @@ class Load:
         return bool(schedule and set(self.seasons) - {schedule.at(self.snapshot.now).label})
 
     def seasons_left_alone(self) -> list[str]:
-        """Those between the first and the last row's that have scores and get no rows."""
-        if len(self.seasons) < 2 or not self.snapshot.season:
-            return []
-        first, last = self.results.timestamps[0], self.results.timestamps[-1]
-        played = [each.season for each in self.board.season_snapshots() if each.size and each.season]
-        return [each.label for each in played if first < each.start < last and each.label not in self.seasons]
+        return other_seasons(self.board, self.results)[0] if len(self.seasons) > 1 and self.snapshot.season else []
 
     def _holds_scores(self) -> bool:
         return holds_scores(self.board, self.snapshot, self.seasons)

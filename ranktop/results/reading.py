@@ -1,5 +1,6 @@
 """Reads and checks whole files, and returns their rows in the order to apply them."""
 
+import re
 import unicodedata
 from array import array
 from collections.abc import Callable, Iterable, Sequence
@@ -10,6 +11,7 @@ from typing import Any
 from leaderboard import MatchRow
 from leaderboard import Row as BatchRow
 from ranktop.results import (
+    DoubtError,
     FileError,
     details,
     doubts,
@@ -35,6 +37,7 @@ from ranktop.results.tables import Table
 
 MAX_ROWS = 20_000_000
 _MOST_COMPARED = 100_000
+_ACCENTS = re.compile("[\u0300-\u036f]")
 
 Progress = Callable[[int], object]
 
@@ -119,7 +122,9 @@ def for_each_file(
 ) -> list[str]:
     """Has `take` read each file that is not empty, and return the number of its rows. Returns notes."""
     before, notes, met = 0, [], set[Condition]()
-    choices = replace(choices, values=plan.rules.values)
+    # Among several files, each may be a round, or have rounds of the same names.
+    prefers_rounds = len(paths) == 1 and bool(plan.rules.rounds or (choices.prefers_rounds and plan.is_new))
+    choices = replace(choices, values=plan.rules.values, prefers_rounds=prefers_rounds)
 
     def count(rows: int) -> None:
         progress(before + rows)
@@ -225,7 +230,7 @@ def _is_export_with_rounds(table: Table) -> bool:
 
 def _raise_or_note(found: list[str], plan: Plan, notes: list[str]) -> None:
     if found and plan.is_new:
-        raise FileError(found[0])
+        raise DoubtError(found[0])
     notes += found
 
 
@@ -285,10 +290,14 @@ def _add_parts(results: Results, files: Sequence[Table], plan: Plan) -> None:
 
 
 def look_alikes(players: list[str], kind: str) -> list[str]:
-    """A warning if two ids differ only in case, spacing or Unicode form. They still count as two."""
+    """A warning if two ids differ only in case, spacing, accents or Unicode form. They still count as two."""
     first: dict[str, str] = {}
     for player in dict.fromkeys(players if len(players) <= _MOST_COMPARED else ()):
-        other = first.setdefault(" ".join(unicodedata.normalize("NFKC", player).casefold().split()), player)
+        other = first.setdefault(" ".join(_plain_letters(player).casefold().split()), player)
         if other != player:
             return [f"{other!r} and {player!r} look alike and count as different {kind}"]
     return []
+
+
+def _plain_letters(text: str) -> str:
+    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).replace("’", "'")

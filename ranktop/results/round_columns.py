@@ -8,9 +8,10 @@ from leaderboard import Rules
 from leaderboard.model.rules import MAX_ROUNDS
 from ranktop.results import FileError, first_few, headings
 from ranktop.results.finishers import are_times
-from ranktop.results.formats.source import Row
+from ranktop.results.formats.source import Row, locate
 from ranktop.results.number_columns import NumberColumns
-from ranktop.results.scores import read_cell
+from ranktop.results.round_finder import is_sum
+from ranktop.results.scores import number_in, read_cell
 from ranktop.results.sheets import Sheet
 from ranktop.results.tables import Table
 
@@ -42,7 +43,9 @@ class RoundsTable(Table):
             raise FileError(f"each round needs a heading of its own, and {unusable[0]!r} is empty or is there twice")
         for column in set(self.round_columns).intersection(header.all_of(headings.PENALTY)):
             self.notes.append(f"{header.title(column)} is added to the score; if it only breaks ties, use --tiebreak")
-        self.keep(self.round_columns)
+        totals = [column for column in header.all_of(headings.TOTAL) if column not in (*columns, *self._value_columns)]
+        self._total_column = totals[0] if len(totals) == 1 and any(map(header.is_pattern, self.choices.score)) else None
+        self.keep([*self.round_columns, self._total_column])
         return player, player if player in columns else columns[0]
 
     def _matching(self, pattern: str, player: int) -> list[int]:
@@ -54,14 +57,19 @@ class RoundsTable(Table):
         derived = {*header.all_of(headings.SUMMARY), *header.all_of(headings.PLACE)}
         found = [column for column in matching if column not in derived and column not in self._value_columns]
         if not found:
-            raise FileError(f"no heading fits --score {pattern!r}; they are {first_few(header.names)}")
+            there = (
+                f"they are {first_few(header.names)}"
+                if header.names
+                else "there is no header; give the columns' numbers"
+            )
+            raise FileError(f"no heading fits --score {pattern!r}; {there}")
         if passed := derived.intersection(matching) - self._value_columns:
             self.notes.append(f"not taken for a round: {', '.join(map(header.title, sorted(passed)))}")
         return found
 
     def _describe_columns(self) -> str:
         rounds = first_few([self.header.heading(column) for column in self.round_columns])
-        return f"players from {self.header.title(self.player_column)}, rounds from {rounds}"
+        return f"players from {self._player_title}, rounds from {rounds}"
 
     def _with_score_cell(self, rows: Iterable[Row]) -> tuple[Iterable[Row], int]:
         def marked() -> Iterator[Row]:
@@ -85,6 +93,8 @@ class RoundsTable(Table):
         self.rounds = dict(zip(map(self.header.heading, self.round_columns), columns, strict=True))
         results = [[score for score in row if score is not None] for row in zip(*columns, strict=True)]
         self.scores.values = array("d", map(math.fsum, results))
+        if rules.rounds == "all" and self._total_column is not None:
+            self._check_totals(self._total_column)
         unread = [
             line
             for column, numbers in zip(self.round_columns, columns, strict=True)
@@ -94,6 +104,20 @@ class RoundsTable(Table):
         if unread:
             self.notes.append(f"a round has no result, and does not count, on {self.name_lines(set(unread))}")
         return [row for row, scores in enumerate(results) if not scores]
+
+    def _check_totals(self, column: int) -> None:
+        """A pattern may have caught a column that is no round, such as a table's number or a subtotal."""
+        stated = [(row, cell) for row, cell in enumerate(self.cells[column]) if number_in(cell)]
+        if not (misfits := [row for row, cell in stated if not is_sum(cell, self.scores.values[row])]):
+            return
+        where, title = locate(self.unit, self.lines[misfits[0]], column), self.header.title(column)
+        rounds = first_few(list(self.rounds))
+        if 2 * len(misfits) > len(stated):
+            raise FileError(
+                f"{where}: {title} is not the sum of {rounds}, nor is it in most rows; "
+                f"name each round with a --score of its own, or pass --score {title}"
+            )
+        self.notes.append(f"{where}: {title} is not the sum of the rounds, which count in its place")
 
 
 def _has_result(cell: str) -> bool:

@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from leaderboard.model.checks import MAX_SCORE
+from leaderboard.model.notation import plain_number
 from ranktop.results import FileError
 from ranktop.results.choices import Choices
 from ranktop.results.formats.source import Exact, Unit, locate
@@ -208,8 +209,10 @@ class ScoreColumn:
                 # Times have no thousands separators, so this is a decimal mark.
                 marks = ["," if "," in self._ambiguous_cell.rpartition(": ")[2] else "."]
             if not marks and usual_decimal:
+                number = plain_number(self.values[next(iter(self._with_comma))])
                 self.assumed = (
-                    f"{self._ambiguous_cell} is read with a decimal point; if that is wrong, pass --decimal ,"
+                    f"{self._ambiguous_cell} is read with a decimal point, as {number}; "
+                    "if that is wrong, pass --decimal ,"
                 )
             marks = marks or [usual_decimal or ""]
             if marks == [""] or len(marks) > 1:

@@ -1,12 +1,13 @@
 """Opens a file, finds its table and header, and hands on the rows that pass --where."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
+from enum import IntEnum
 from itertools import chain, islice
 from operator import itemgetter
 
-from ranktop.results import FileError, first_few, guessing
+from ranktop.results import DoubtError, FileError, first_few, guessing
 from ranktop.results.choices import Choices
 from ranktop.results.columns import find_header
 from ranktop.results.conditions import Filter
@@ -15,6 +16,14 @@ from ranktop.results.formats.source import SAMPLE, Row, Source
 from ranktop.results.scores import ScoreColumn
 
 _MOST_CHECKED_TOTALS = 100_000
+
+
+class Fit(IntEnum):
+    """What shows a sheet to have players and scores."""
+
+    NONE = 0
+    BY_CELLS = 1
+    BY_HEADINGS = 2
 
 
 class Sheet:
@@ -28,7 +37,7 @@ class Sheet:
             choices = replace(choices, prefers_rounds=len(below) < _MOST_CHECKED_TOTALS)
         self.name, self.unit, self.delimiter, self.part = name, source.unit, source.delimiter, source.part
         self.filter = Filter(header, self.unit, choices, below[:SAMPLE])
-        self.header, self.choices = guessing.guess(header, below, choices, self.filter.columns)
+        self.header, self.choices = guessing.guess(header, self.unit, below, choices, self.filter.columns)
         self.titles = sample[: header.skip - bool(header.names)]
         """The rows above the header."""
         self.filtered = 0
@@ -36,6 +45,7 @@ class Sheet:
         self.notation = ScoreColumn(self.unit, choices)
         """What the scores of the rows that were left out show of the file's notation."""
         self.notes = [] if header.names else [f"it has no header, so {self.unit} {below[0][0]} is a result"]
+        self.notes += guessing.about_failed_attempts(header, below[:SAMPLE], self.filter.columns)
         self.unread: Iterator[Row] = chain(below, source.rows)
 
     @property
@@ -48,17 +58,18 @@ class Sheet:
         texts = [" ".join(cell.split()) for _, cells in self.titles[:1] for cell in cells if cell.strip()]
         return texts[0] if len(texts) == 1 else None
 
-    def fit(self) -> int:
-        """2 if the headings name the players and the scores, 1 if the cells show them, and 0 if nothing does."""
+    def fit(self) -> Fit:
         header, choices = self.header, self.choices
         if choices.match:
-            return 2 * all(map(header.has, choices.match))
+            return Fit.BY_HEADINGS if all(map(header.has, choices.match)) else Fit.NONE
         player, score = choices.main_columns
         by_heading = {
             "player": header.candidates("player", player) or any(map(header.has, choices.name)),
             "score": header.candidates("score", score) or (score and header.matching(score)),
         }
-        return 2 if all(by_heading.values()) else all(by_heading[role] or role in header.guessed for role in by_heading)
+        if all(by_heading.values()):
+            return Fit.BY_HEADINGS
+        return Fit.BY_CELLS if all(by_heading[role] or role in header.guessed for role in by_heading) else Fit.NONE
 
     def rows(self, score: int) -> Iterator[Row]:
         """The rows that pass --where, each at least as wide as the header. `score` is a column of scores."""
@@ -119,10 +130,15 @@ def _obvious(name: str, tables: Sequence[tuple[Source, list[Row]]], choices: Cho
     """The one sheet of a workbook, or list of a JSON document, that has players and scores."""
     sheets = []
     for source, sample in tables:
-        with suppress(FileError):
+        try:
             sheets.append(Sheet(name, source, sample, choices))
-    best = max((sheet.fit() for sheet in sheets), default=0)
+        except FileError as error:
+            if source.part in choices.earlier.parts or isinstance(error, DoubtError):
+                raise
+    best = max((sheet.fit() for sheet in sheets), default=Fit.NONE)
     fitting = [sheet for sheet in sheets if best and sheet.fit() == best]
+    unlikely = {source.part for source, _ in tables if source.is_unlikely}
+    fitting = [sheet for sheet in fitting if sheet.part not in unlikely] or fitting
     fitting = [sheet for sheet in sheets if sheet.part in choices.earlier.parts and sheet.fit()][:1] or fitting
     kind, option = ("list", "--rows") if tables[0][0].unit == "record" else ("sheet", "--sheet")
     if len(fitting) != 1:

@@ -7,7 +7,10 @@ from collections.abc import MutableSequence
 from ranktop.results import FileError
 
 _WORDS = ("total", "totals", "sum", "summe", "gesamt", "average", "avg", "mean")
-NAME = re.compile(rf"((grand|sub) ?)?({'|'.join(_WORDS)})( (points|pts|scores?|time))?:?|", re.IGNORECASE)
+_FULL_MARKS = ("out of", "max possible", "maximum", "max points", "max score", "points possible", "full marks")
+NAME = re.compile(
+    rf"((grand|sub) ?)?({'|'.join(_WORDS)})( (points|pts|scores?|time))?:?|({'|'.join(_FULL_MARKS)}):?|", re.IGNORECASE
+)
 """Matches the player cell of such a row, which may be empty."""
 
 Candidate = tuple[int, str, str]
@@ -17,11 +20,14 @@ Candidate = tuple[int, str, str]
 def may_be_among(names: list[str], joined: str) -> bool:
     """A search of the `joined` names spares most lists the match of each."""
     folded = joined.casefold()
-    return any(word in folded for word in _WORDS) and any(map(NAME.fullmatch, names))
+    return any(word in folded for word in (*_WORDS, *_FULL_MARKS)) and any(map(NAME.fullmatch, names))
 
 
 def blank_out(scores: MutableSequence[float], candidates: list[Candidate]) -> None:
-    """Set each candidate's score to NaN. Raises FileError unless it is the sum or mean of its section or the file."""
+    """Set each candidate's score to NaN.
+
+    Raises FileError unless it is the sum or mean of its section or the file, or full marks that nobody has passed.
+    """
     stated = [scores[index] for index, _, _ in candidates]
     for index, _, _ in candidates:
         scores[index] = math.nan
@@ -29,6 +35,8 @@ def blank_out(scores: MutableSequence[float], candidates: list[Candidate]) -> No
     since = 0
     for (index, where, name), value in zip(candidates, stated, strict=True):
         section, since = _sum_and_mean(scores[since:index]) or section, index + 1
+        if name.casefold().removesuffix(":") in _FULL_MARKS and not any(score > value for score in scores):
+            continue
         # A spreadsheet shows its totals rounded.
         slack = 0.5 if value.is_integer() else 0.051
         if any(abs(value - figure) <= slack for figure in ((*whole, *section) if name else (*whole[:1], *section[:1]))):

@@ -69,7 +69,12 @@ class Table:
         return column
 
     def _describe_columns(self) -> str:
-        return f"players from {self.header.title(self.player_column)}, scores from {self.score_title}"
+        return f"players from {self._player_title}, scores from {self.score_title}"
+
+    @property
+    def _player_title(self) -> str:
+        columns = self.player_column, self.header.guessed.get("surname")
+        return " and ".join(self.header.title(column) for column in columns if column is not None)
 
     def keep(self, columns: Iterable[int | None]) -> None:
         """Has `fill` keep the text of these columns."""
@@ -127,6 +132,10 @@ class Table:
 
     def settle_scores(self, rules: Rules) -> None:
         """Decides what depends on the whole column and on the rules: the decimal mark, gaps, and rows of totals."""
+        if self.unit == "row" and self.without_result and not (self.players or self.rounds or self.choices.score):
+            self.notes.append(
+                "if the scores are formulas, save the workbook from a spreadsheet program, to calculate them"
+            )
         gaps = self._resolve(rules)
         summaries.blank_out(self.scores.values, self._summaries)
         totals = {self.lines[row] for row, _, _ in self._summaries}
@@ -176,13 +185,18 @@ class Table:
             if len(cells) > max(player, score) and cells[score].strip() and could_be_score(cells[score]):
                 self.skipped["above the header"].append(line)
         rows, score = self._with_score_cell(rows)
-        unread = iter(rows)
+        unread = map(self._with_full_name, rows) if "surname" in self.header.guessed else iter(rows)
         while chunk := list(islice(unread, _ROWS_AT_ONCE)):
             if not self._add_plain_rows(chunk, score):
                 for line, cells in chunk:
                     self._add_row(line, cells, score)
             if len(chunk) == _ROWS_AT_ONCE:
                 progress(len(self.players))
+
+    def _with_full_name(self, row: Row) -> Row:
+        cells, first = [*row[1]], self.player_column
+        cells[first] = f"{cells[first].strip()} {cells[self.header.guessed['surname']].strip()}".strip()
+        return row[0], cells
 
     def _add_plain_rows(self, chunk: list[Row], score: int) -> bool:
         """As `_add_row` for each, several times faster. It does nothing if any row needs a closer look."""

@@ -6,17 +6,20 @@ import signal
 import subprocess
 import threading
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from click import ClickException
 
 from leaderboard import Server
-from ranktop.following import files
-from ranktop.following.mirror import CannotGoOnError
+from ranktop.following import files, pipe
+from ranktop.following.mirror import SeasonEndedError
 from ranktop.results.choices import Choices
 from tests.support.servers import turn_season, until
 from tests.support.terminal import RANKTOP
 from tests.support.workbooks import workbook
 
+DAYS = [str(datetime.now(UTC).date() - timedelta(days=back)) for back in range(5)]
 QUIZ = "Team,Round 1,Round 2\nOwls,6,7\nBats,9,\n"
 
 
@@ -85,7 +88,7 @@ def test_a_restart_never_adds_twice_and_other_scores_stay(follow, board):
         assert board.get_top() == [("ana", 108), ("cy", 3), ("bo", 1)]
     with follow("name,points\nana,5\nana,4\nbo,DNF\n") as save:
         assert board.get_top() == [("ana", 9), ("cy", 3)]
-        assert any("lacks stay: 'cy'" in note for note in save.first.notes)
+        assert any("lacks keep their scores: 'cy'" in note for note in save.first.notes)
     with follow("name,points\nana,1\n", replace=True):
         assert board.get_top() == [("ana", 1)]
 
@@ -119,7 +122,7 @@ def test_a_bad_save_leaves_the_last_good_standings(follow, board, content, probl
 
 
 def test_a_save_that_only_looks_half_written_counts_in_the_end(follow, board, monkeypatch):
-    monkeypatch.setattr(files, "_SHRUNK_SECONDS", 0.05)
+    monkeypatch.setattr(files, "_LOST_ROWS_SECONDS", 0.05)
     monkeypatch.setattr(files, "_OPEN_LINE_SECONDS", 0)
     with follow("name,points\na,1\nb,2\nc,3\nd,4\n") as save:
         assert "only 2 of 4 rows" in save("name,points\na,1\nb,2\n").problem
@@ -157,10 +160,38 @@ def test_a_board_that_was_emptied_gets_the_whole_file_again(follow, board):
         assert board.get_top() == [("bo", 3), ("ana", 1)]
 
 
+def test_a_change_that_a_ban_skipped_is_made_up_for(follow, board):
+    with follow("name,points\nana,10\nbo,1\n") as save:
+        board.ban("ana")
+        assert save("name,points\nana,100\nbo,1\n").changed == 0
+        board.unban("ana")
+        save("name,points\nana,100\nbo,2\n")
+        assert board.get_top() == [("ana", 100), ("bo", 2)]
+
+
+def test_a_restart_with_dates_never_adds_twice(follow, board):
+    rules, header = {"every": "day", "span": 7}, "date,name,steps\n"
+    rows = f"{DAYS[4]},bo,1\n{{}},ana,10\n{DAYS[1]},bo,5\n"
+    with follow(header + rows.format(DAYS[3]), rules, time="date"):
+        pass
+    with follow(header, rules, time="date") as save:
+        save(header + rows.format(DAYS[2]))
+        assert board.get_top() == [("ana", 10), ("bo", 6)]
+    with follow(f"{header}{DAYS[1]},bo,5\n", rules, time="date") as save:
+        assert any(f"keep their scores: '{DAYS[2]}'" in note for note in save.first.notes)
+
+
+def test_a_total_that_stops_being_the_sum_is_reported(follow, board):
+    sheet = "Team,Table,Music,Sport,Total\nOwls,7,{},2,3\n"
+    with follow(sheet.format(1)) as save:
+        assert board.entry("Owls").rounds == {"Music": 1, "Sport": 2}
+        assert "cell E2, line 2: 'Total' is not the sum of 'Music', 'Sport'" in save(sheet.format(5)).problem
+
+
 def test_rows_without_dates_stay_in_their_season(follow, board, raw):
     with follow("name,points\nana,1\n", {"every": "1h"}) as save:
         turn_season(raw, "b")
-        assert isinstance(save("name,points\nana,2\n"), CannotGoOnError)
+        assert isinstance(save("name,points\nana,2\n"), SeasonEndedError)
         assert board.size() == 0
 
 
@@ -246,3 +277,28 @@ def test_a_pipe_adds_to_scores_only_when_told(ranktop, board):
     ranktop("import", "b", "--follow", "--append", stdin="ana,5\n")
     assert board.get_top() == [("ana", 6), ("bo", 2)]
     assert "--order" in ranktop("import", "c", "--follow", stdin="name,time\na,9.5\n", status=1).stderr
+
+
+def piped(server, monkeypatch, *arrivals, given=None, replace=False, **choices):
+    monkeypatch.setattr(pipe.arrivals, "lines_of", lambda *_: (each.splitlines(keepends=True) for each in arrivals))
+    job = pipe.PipeImport(server, "b", Choices(**choices), given or {}, print, append=False, replace=replace)
+    job.run("-")
+    return job
+
+
+def test_a_pipe_with_dates_replaces_or_refuses_each_season(blocking, board, monkeypatch):
+    arrivals = f"date,name,points\n2999-01-01,cy,1\n{DAYS[2]},ana,10\n", f"{DAYS[1]},bo,5\n", f"{DAYS[1]},bo,1\n"
+    for replace in (False, True):
+        assert (
+            piped(blocking, monkeypatch, *arrivals, given={"every": "day"}, replace=replace, time="date").unreadable
+            == 1
+        )
+        assert [board.season(day).get_top() for day in DAYS[1:3]] == [[("bo", 6)], [("ana", 10)]]
+    with pytest.raises(ClickException, match="already holds some"):
+        piped(blocking, monkeypatch, *arrivals, time="date")
+
+
+def test_the_lines_of_a_quoted_cell_stay_together(blocking, board, monkeypatch):
+    arrivals = 'name,points,note\nzed,2,\nana,1,"hi\n', 'bo,100,x\nend"\ncy,bad,\ndi,1,"stray\ned,3,\n'
+    assert piped(blocking, monkeypatch, *arrivals).unreadable == 2
+    assert board.get_top() == [("ed", 3), ("zed", 2), ("ana", 1)]

@@ -20,6 +20,9 @@ MEMBERS = {"1": {"name": "ana", "local_score": 9}, "2": {"name": "bo", "local_sc
         ({"teams": [{"name": "x", "city": "y"}], "data": {"results": RESULTS}}, {}),
         ({"men": [{"name": "x", "points": 1}], "women": RESULTS}, {"rows": "women"}),
         ({"heats": [{"rows": RESULTS[:1]}, {"rows": RESULTS[1:]}]}, {"rows": "heats.rows"}),
+        ([{"results": RESULTS}], {}),
+        ([dict(ANA_AND_BO)], {}),
+        ({"results": RESULTS, "records": {"best": RESULTS[0], "worst": RESULTS[1]}}, {}),
         ({"totals": dict(ANA_AND_BO), "other": RESULTS}, {"rows": "totals"}),
         ([{"who": {"id": p}, "s": {"all": n}} for p, n in ANA_AND_BO], {"player": "who.id", "score": "s.all"}),
     ],
@@ -54,6 +57,7 @@ def test_values_may_follow_each_other_in_any_layout(read):
         ("team,round 1,round 2,bonus\na,1,2,3\n", {}, r"--score '\*' if each is a round"),
         ("name,points,d\na,1,02/03/2026\n", {"where": [("d", ">", "2026-02-15")]}, "cell C2.*pass --dates"),
         ("name,points,age\na,1,old\n", {"where": [("age", ">", "40")]}, "cell C2, line 2: 'old' is not a number"),
+        ("team,table,a,b,total\nx,7,1,2,3\n", {"score": "*", "new": {}}, "cell E2, line 2: 'total' is not the sum"),
         ("name,points\na,1\n", {"where": [("name", ">", "m")]}, "not a number, a time or a date"),
     ],
 )
@@ -80,6 +84,7 @@ def test_further_words_for_no_result(read):
         "date,name,steps\n2026-12-01,ana,9\n2026-12-01,bo,4\n",
         "Rep,Amount\nana,$9\nbo,4\n",
         "Pos,Bib,Who,Laps,Notes\n1,11,ana,9,\n2,12,bo,4,late\n",
+        "Team name,Players,Points\nOut of,,10\nana,4,9\nbo,5,4\n",
         "1 Dec 2026,ana,9\n2 Dec 2026,bo,4\n",
         "Team,Round 1,Round 2,Round 3\nana,4,5,\nbo,4,,\n",
     ],
@@ -148,3 +153,35 @@ def test_rows_read_in_bulk_are_as_rows_read_one_by_one(read, monkeypatch):
     in_bulk = list(map(outcome, files))
     monkeypatch.setattr(tables, "_are_plain_ids", lambda _: False)
     assert in_bulk == list(map(outcome, files))
+
+
+def test_what_the_first_release_read_still_reads(read):
+    assert read('{"player": "ana", "score": 5, "meta": {"geo": {"x": 1}}}') == [("ana", 5)]
+    assert read("Who,D,E\nowls,1,2\n", player="1", score="3") == [("owls", 2)]
+    assert read("name,points,Age >40\na,1,yes\nb,2,no\n", where=[("age ", ">", "40=yes")]) == [("a", 1)]
+
+
+def test_first_and_last_names_together_are_the_player(read):
+    assert read("First name,Last name,Points\nSam,Lee,1\nAna,Lee,2\n") == [("Sam Lee", 1), ("Ana Lee", 2)]
+
+
+def test_goals_between_the_sides_need_no_heading(read):
+    read("Home,,,,Away\na,2,v,1,b\n", new={})
+    assert [tuple(row[:4]) for row in read.results.batch()] == [("a", 2, "b", 1)]
+
+
+def test_the_totals_of_a_log_are_not_taken_apart(read):
+    assert read("name,am,pm,total\na,1,2,3\na,2,2,4\n", new={}, prefers_rounds=True) == [("a", 3), ("a", 4)]
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        ("name,time\na,1:00\nJo,2:00\nb,3:00\nJo,4:00\n", "the same name count as one player: 'Jo'"),
+        ("team,points,type\na,5,correct\na,5,incorrect\n", "--where 'type!=incorrect' leaves them out"),
+        ("name,points\nZoë O’Neil,1\nZoe O'Neil,2\n", "look alike"),
+    ],
+)
+def test_what_may_change_the_winner_gets_a_note(read, content, note):
+    read(content, new={})
+    assert note in read.notes

@@ -54,7 +54,9 @@ def test_the_five_jobs(blocking, url, in_background, tmp_path, monkeypatch):
             until(blocking.board("quiz").waiting)
 
     assert re.search(r"Red Lion Quiz(.|\n)*Larks.*22.5(.|\n)*Bats", Path("quiz.html").read_text("utf-8"))
-    assert blocking.board("ctf").get_top() == [("0xbeef", 300), ("null pointers", 300)]
+    assert (
+        blocking.board("ctf").get_top() == blocking.board("live").get_top() == [("0xbeef", 300), ("null pointers", 300)]
+    )
     assert blocking.board("steps").season("2026-12-02").get_top() == [("Ana", 20_400), ("Bo", 13_600)]
     assert Path("series.xlsx").read_bytes().startswith(b"PK")
     assert blocking.board("quiz-2026").standings() == blocking.board("quiz").standings()

@@ -13,7 +13,7 @@ HEADER = [["Red Lion [/] Quiz"], ["Team", "Music", "Sport", "Total"]]
 def test_an_evening_with_a_workbook(tmp_path):
     (path := tmp_path / "quiz.xlsx").write_bytes(workbook([*HEADER, ["Owls", None, None, 0], ["Bats", None, None, 0]]))
     with Terminal("show", str(path)) as terminal:
-        terminal.shows("Waiting for quiz", "rounds from 'Music'")
+        terminal.shows("No scores yet", "Red Lion", "rounds from 'Music'")
         path.write_bytes(workbook([*HEADER, ["Owls", 6, None, 6], ["Bats", 4, None, 4]]))
         terminal.shows("Red Lion [/] Quiz", "Top 2 of 2")
         path.write_bytes(workbook([*HEADER, ["Owls", 6, 1, 7], ["Bats", 4, 9, 13]]))

@@ -72,3 +72,10 @@ def test_the_limit_is_on_the_unpacked_size(read, tmp_path, monkeypatch):
     honest, understated = (size.to_bytes(4, "little") for size in (1 << 21, 10))
     with pytest.raises(FileError, match="damaged"):
         read(path.read_bytes().replace(honest, understated))
+
+
+def test_a_total_that_was_never_calculated_does_not_count(read):
+    row = ["Owls", 1, 2, "=B2+C2"]
+    assert read(workbook([["Team", "R1", "R2", "Total"], row]), new={}, prefers_rounds=True) == [("Owls", 3)]
+    with pytest.raises(FileError, match="never been calculated"):
+        read(workbook([["Team", "Music", "Sport", "Total"], row], Notes=[["a"]]), new={}, prefers_rounds=True)

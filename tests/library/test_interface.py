@@ -56,7 +56,7 @@ def test_create_takes_and_stores_every_rule(board):
     rules |= {"keep": 3, "profiles": "user:", "simulated": True}
     game = {"leagues": ("a", "b"), "promote": 2, "hall": "best", "weights": (1, 2)}
     table = {"tiebreak": ("x:asc",), "show": ("y",), "rounds": 3, "matches": (2, 1, 0), "data": True}
-    table |= {"history": "30d", "ends": datetime(2100, 1, 1, tzinfo=UTC)}
+    table |= {"title": "Cup", "history": "30d", "ends": datetime(2100, 1, 1, tzinfo=UTC)}
     others = "cap", "span", "origin", "index_slot", "frozen", "freeze_at"
     assert {*rules, *game, *table, *others} == {field.name for field in dataclasses.fields(Rules)}
     assert dataclasses.replace(board.create(**rules, cap=9, span=2), origin=0) == Rules(**rules, cap=9, span=2)

@@ -2,6 +2,7 @@
 
 import random
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 
 import pytest
 
@@ -29,7 +30,7 @@ NOON = datetime.now(UTC).replace(hour=12, minute=0, second=0, microsecond=0) - t
 def some_row(draw, rules):
     round = draw.choice("123") if "rounds" in rules else None
     if "matches" in rules:
-        home, away = draw.sample(PLAYERS, 2) if round is None else draw.choice(["ab", "cd"])
+        home, away = draw.sample(PLAYERS, 2) if round is None else draw.choice(["ab", "cd", "ba"])
         return MatchRow(home, draw.randrange(3), away, draw.randrange(3), round)
     values = {"x": draw.randrange(3)} if "tiebreak" in rules or "show" in rules else None
     at = NOON - timedelta(days=draw.randrange(4), seconds=draw.randrange(9999)) if "every" in rules else None
@@ -75,28 +76,30 @@ def test_every_version_gives_what_a_fresh_batch_would(blocking, kind, frozen):
         board.freeze()
     for turn in range(16):
         before, rows = rows, edited(draw, rows, rules)
-        days = [{row.at.date() for row in each if row.at} for each in (before, rows)]
-        if turn % 4 == 3 and days[0] <= days[1]:
-            board.sync(rows, players=list(PLAYERS), round_order=list("123") if "rounds" in rules else None)
+        if turn % 4 == 3:
+            days = {str(row.at.date()) for row in before if row.at}
+            board.sync(
+                rows, players=list(PLAYERS), round_order=list("123") if "rounds" in rules else None, seasons=days
+            )
         else:
             board.revise(before, rows)
         assert contents(board, rules, unfrozen=True) == fresh(blocking, rows, rules), (before, rows)
         assert not frozen or contents(board, rules) == shown
     board.unfreeze()
     assert contents(board, rules) == fresh(blocking, rows, rules)
-    assert board.sync(rows) == board.revise(rows, rows) == 0
+    assert board.sync(rows).changed == board.revise(rows, rows).changed == set()
     if "history" in rules and "every" not in rules:
         assert board.standings(at="now") == board.standings()
 
 
-@pytest.mark.parametrize(("mode", "left"), [("add", 30), ("set", 30), ("best", 30)])
-def test_what_others_have_sent_stays(board, mode, left):
+@pytest.mark.parametrize("mode", ["add", "set", "best"])
+def test_what_others_have_sent_stays(board, mode):
     board.create(mode=mode)
     rows = [("ana", 10), ("bo", 5)]
     board.submit_many(rows)
     board.submit_many([("ana", 30), ("cy", 1)])
-    assert board.revise(rows, []) == 2
-    assert board.get_top() == [("ana", left), ("cy", 1)]
+    assert board.revise(rows, []).changed == {"ana", "bo"}
+    assert board.get_top() == [("ana", 30), ("cy", 1)]
 
 
 def test_only_the_cell_that_differs_is_written_and_can_be_undone(board):
@@ -112,10 +115,9 @@ def test_only_the_cell_that_differs_is_written_and_can_be_undone(board):
     assert sorted(board.get_top()) == [("ana", 3), ("bo", 3)]
 
 
-def test_a_new_match_stays_a_match_and_a_repeat_counts_once(board):
+def test_a_new_match_stays_a_match(board):
     board.create(matches=(3, 1, 0), history="all")
-    for _ in range(2):
-        board.revise([], [MatchRow("a", 2, "b", 1)], id="save 1")
+    board.revise([], [MatchRow("a", 2, "b", 1)])
     assert [(each.player, each.opponent) for each in board.history()] == [("b", "a"), ("a", "b")]
 
 
@@ -133,7 +135,7 @@ def test_a_reveal_takes_off_a_player_whose_row_went_during_the_freeze(board):
 def test_sync_leaves_other_players_and_rounds(board):
     board.create(rounds="all")
     board.submit_many([Row("ana", 1, round="A"), Row("ana", 9, round="Bonus"), Row("bo", 3, round="A")])
-    assert board.sync([Row("ana", 2, round="A")]) == 1
+    assert board.sync([Row("ana", 2, round="A")]).changed == {"ana"}
     assert board.get_top() == [("ana", 11), ("bo", 3)]
 
 
@@ -141,3 +143,41 @@ def test_windows_that_do_not_add_up_are_refused(board):
     board.create(every="day", span=2, mode="best")
     with pytest.raises(ConflictError, match="only under the mode 'add'"):
         board.sync([("ana", 1)])
+
+
+def test_a_corrected_match_keeps_its_pairing(board):
+    board.create(matches=(3, 1, 0), rounds="all", mode="set")
+    versions = [[MatchRow("a", goals, away, 0, "1")] for goals, away in [(1, "b"), (2, "b"), (2, "c"), (3, "b")]]
+    board.submit_many(versions[0])
+    for before, after in pairwise(versions[:3]):
+        board.revise(before, after)
+        board.submit_many(after)
+    board.sync(versions[3], players=list("abc"))
+    board.submit_match("a", 0, "b", 1, round="1")
+    assert board.get_top() == [("b", 3), ("a", 0)]
+
+
+def test_what_a_removal_or_an_undo_took_off_is_not_subtracted_again(board):
+    board.create(history="all")
+    board.submit_many([("troll", 99), ("bo", 5)])
+    board.void(board.submit("bo", 500))
+    board.remove("troll")
+    board.revise([("troll", 99), ("bo", 5), ("bo", 500)], [("bo", 5)])
+    assert board.get_top() == [("bo", 5)]
+
+
+@pytest.mark.parametrize(("mode", "score"), [("best", 10), ("add", 0)])
+def test_a_dated_row_can_come_back(board, mode, score):
+    board.create(every="day", history="all", mode=mode)
+    rows = [Row("a", score, at=NOON)]
+    board.submit_many(rows)
+    board.revise(rows, [])
+    board.revise([], rows)
+    assert board.season(str(NOON.date())).get_top() == [("a", score)]
+
+
+def test_sync_sees_values_that_moved_to_another_round(board):
+    board.create(rounds="all", mode="set", show=["x"])
+    board.submit_many([Row("a", 1, {"x": 1}, "A"), Row("a", 1, {"x": 2}, "B")])
+    board.sync([Row("a", 1, {"x": 3}, "A")], round_order=["A", "B"])
+    assert (board.entry("a").rounds, board.entry("a").values) == ({"A": 1}, {"x": 3})

@@ -107,10 +107,10 @@ class BoardScreen(PanesScreen):
 
     def take_news(self, news: SourceNews) -> None:
         self.banner.show(news.problem)
-        if news.notes and not (self.projecting and self._has_had_news):
-            self.notify(
-                "\n".join(printable(note[:300]) for note in news.notes[:4]), timeout=_NOTE_SECONDS, markup=False
-            )
+        # A room that watches a projector needs no notes, but whoever sets it up should see what was chosen.
+        if notes := news.notes[: 4 if not self.projecting else 0 if self._has_had_news else 1]:
+            seconds = _NOTE_SECONDS / (1 + self.projecting)
+            self.notify("\n".join(printable(note[:300]) for note in notes), timeout=seconds, markup=False)
         if news.boards and news.boards != self._fed_boards:
             self._fed_boards, current = news.boards, self.tabs.current
             self.tabs.open(news.boards)

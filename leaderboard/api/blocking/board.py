@@ -24,7 +24,19 @@ from leaderboard.model.checks import (
 )
 from leaderboard.model.declaration import DeclaredRules
 from leaderboard.model.merging import Points
-from leaderboard.model.results import Batch, Entry, Friend, Match, Point, Profile, Ranking, Result, Snapshot, Submission
+from leaderboard.model.results import (
+    Batch,
+    Entry,
+    Friend,
+    Match,
+    Point,
+    Profile,
+    Ranking,
+    Result,
+    Revision,
+    Snapshot,
+    Submission,
+)
 from leaderboard.model.rules import (
     UNCHANGED,
     Aggregate,
@@ -564,47 +576,48 @@ class Leaderboard:
         return run(replace_scores(self._board, pairs, mode, round_order, only_if_empty, allow_empty, progress))
 
     def revise(
-        self,
-        before: BatchRows,
-        after: BatchRows,
-        *,
-        round_order: Sequence[RoundName] | None = None,
-        id: WriteId | None = None,
-    ) -> int:
-        """Change rows that were sent as `before` to `after`. Returns how many players that affects.
+        self, before: BatchRows, after: BatchRows, *, round_order: Sequence[RoundName] | None = None
+    ) -> Revision:
+        """Change rows that were sent as `before` to `after`, and return whom that has changed.
 
         Only what differs is written, as a batch, so a freeze holds it and the history has it. What others have sent
         stays. A round or a player that only `before` has goes, unless someone else has changed it.
+        If the call fails, some of it may have been applied; `sync` then sets those players right.
 
         Args:
             before: The rows as they were sent, as for `submit_many`.
             after: All the rows as they should be. A correction of a backdated row counts in that row's season.
             round_order: Where rounds that are new to the board go among the others.
-            id: Makes the call safe to repeat for a day.
 
         Raises:
             InvalidInputError, ScoreTooLargeError, OutOfStepError: As for `submit_many`.
             ConflictError: As for `submit`; or the board has a `span`, and rounds or another mode than "add".
         """
-        return run(revise.revise(self._board, before, after, round_order, id))
+        return run(revise.revise(self._board, before, after, round_order))
 
     def sync(
-        self, rows: BatchRows, *, players: Iterable[PlayerId] = (), round_order: Sequence[RoundName] | None = None
-    ) -> int:
-        """Give the rows' players just what the rows would on an empty board. Returns how many had something else.
+        self,
+        rows: BatchRows,
+        *,
+        players: Iterable[PlayerId] | None = None,
+        round_order: Sequence[RoundName] | None = None,
+        seasons: Iterable[str] = (),
+    ) -> Revision:
+        """Give players just what the rows would on an empty board, and return who had something else.
 
         It reads their entries, and writes only what differs, so it is safe to repeat. Other players stay as they are,
-        and so do rounds and seasons that no row names.
+        and so do rounds and seasons that are not named.
 
         Args:
-            rows: As for `submit_many`.
-            players: Further players, who have no row and so should have no score.
-            round_order: As for `submit_many`. These rounds count as named.
+            rows: As for `submit_many`. They name their own rounds and seasons.
+            players: Whom to set right. One who has no row loses their score. The default is those of the rows.
+            round_order: As for `submit_many`. It names further rounds.
+            seasons: The labels of further seasons.
 
         Raises:
             InvalidInputError, ScoreTooLargeError, ConflictError, OutOfStepError: As for `revise`.
         """
-        return run(revise.sync(self._board, rows, players, round_order))
+        return run(revise.sync(self._board, rows, players, round_order, seasons))
 
     def batch_progress(self, id: WriteId) -> int | None:
         """How many rows of the batch with this `id` are done, or None if the board does not know the id.

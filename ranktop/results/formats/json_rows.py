@@ -4,9 +4,10 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, islice
-from typing import Any, TextIO
+from typing import Any, NamedTuple, TextIO
 
 from leaderboard.model.values import PLACE_COLUMNS
 from ranktop.results import FileError, first_few, headings
@@ -36,12 +37,18 @@ def tables(start: str, text: TextIO, path: str | None) -> list[Source]:
     sample = list(islice(values, 2))
     if path is not None:
         return [_table(iter(_rows_at([*sample, *values], path)), path)]
+    records = chain.from_iterable(map(_records_in, chain(sample, values)))
+    sample = list(islice(records, 2))
     if len(sample) == 1 and isinstance(whole := sample[0], dict):
-        if found := dict(_lists_in(whole)):
-            return [_table(iter(records), name) for name, records in found.items()]
+        lists = list(_lists_in(whole))
+        if sum(is_heading(name) and isinstance(value, str) for name, value in whole.items()) > 1:
+            # It is one row, unless it has a list of them.
+            lists = [each for each in lists if each.path in whole and not each.is_keyed]
+        if lists:
+            return [replace(_table(iter(each.records), each.path), is_unlikely=each.is_keyed) for each in lists]
         if not any(map(is_heading, whole)):
             return [_table({"player": name, "score": score} for name, score in whole.items())]
-    return [_table(chain.from_iterable(map(_records_in, chain(sample, values))))]
+    return [_table(chain(sample, records))]
 
 
 def records_of(line: str, number: int) -> list[Any]:
@@ -61,7 +68,7 @@ def _values(lines: Iterator[str], text: TextIO) -> Iterator[Any]:
             yield _DECODER.decode(line)
         except (ValueError, RecursionError):
             if line.strip():
-                # A line that has been read but not given is the last of those that the start of the file had.
+                # Some lines of the file's start may be left. The rest is quicker to read at once.
                 rest = "".join([line, *islice(lines, 1 << 16), text.read(MAX_BYTES)])
                 check_size(len(rest))
                 yield from _documents(rest, number)
@@ -89,19 +96,27 @@ def _as_records(value: Any) -> list[Any]:
     return [{**record, KEY + "_" * (KEY in record): key} for key, record in value.items()]
 
 
-def _lists_in(parent: dict[str, Any], path: tuple[str, ...] = ()) -> Iterator[tuple[str, list[Any]]]:
-    """The path and the records of each list of rows in an object."""
+class _List(NamedTuple):
+    path: str
+    records: list[Any]
+    is_keyed: bool
+    """Whether the records are the values of an object."""
+
+
+def _lists_in(parent: dict[str, Any], path: tuple[str, ...] = ()) -> Iterator[_List]:
     keyed = _as_records(parent)
     if len(keyed) > 1 and all(record.keys() & keyed[0].keys() - {KEY} for record in keyed):
-        yield ".".join(path), keyed
+        yield _List(".".join(path), keyed, is_keyed=True)
         return
-    found: list[tuple[str, list[Any]]] = []
+    found: list[_List] = []
     for name, inner in parent.items():
         if isinstance(inner, dict) and len(path) < _DEEPEST:
             found += _lists_in(inner, (*path, name))
         elif isinstance(inner, list) and _as_records(inner):
-            found.append((".".join((*path, name)), inner))
-    yield from found or [(".".join(path), keyed)] * bool(keyed and not any(map(is_heading, parent)))
+            found.append(_List(".".join((*path, name)), inner, is_keyed=False))
+    if keyed and not found and not any(map(is_heading, parent)):
+        found.append(_List(".".join(path), keyed, is_keyed=True))
+    yield from found
 
 
 def _rows_at(parents: list[Any], path: str) -> list[Any]:

@@ -35,6 +35,8 @@ class Source:
     """The sheet's name, or the path of the JSON list."""
     inner_columns: frozenset[int] = frozenset()
     """Those that hold a field of a nested JSON object."""
+    is_unlikely: bool = False
+    """Whether it yields to another table of the file that fits as well."""
 
 
 def check_size(size: int, what: str = "it is") -> None:

@@ -1,0 +1,89 @@
+"""Standings as an .xlsx workbook."""
+
+import io
+import math
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+import xlsxwriter
+from click import ClickException
+
+from leaderboard import Entry, Snapshot
+from leaderboard.model.notation import decimals_in
+from ranktop import standings_output
+
+_ROWS_OF_A_SHEET = 1_048_576
+_FIRST_ROW = 4
+_WIDEST_UPRIGHT = 100
+"""In characters. A wider table is printed in landscape."""
+
+
+def check_fits_a_sheet(players: int) -> None:
+    if players > (most := _ROWS_OF_A_SHEET - _FIRST_ROW + 1):
+        raise ClickException(f"a sheet has room for {most:,} players, and the board has {players:,}; use --format csv")
+
+
+def contents(entries: Sequence[Entry], snapshot: Snapshot, title: str, subtitle: str) -> bytes:
+    """It has the columns of the CSV, so that `import` reads it back."""
+    check_fits_a_sheet(len(entries))
+    columns, rows = standings_output.as_values(entries, snapshot)
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+        sheet, formats = book.add_worksheet("Standings"), _Formats(book, entries, snapshot)
+        widths = [max(len(name) + 2, formats.width) for name in columns]
+        sheet.write_string(0, 0, _storable(title), formats.title)
+        if subtitle:
+            sheet.write_string(1, 0, _storable(subtitle))
+        first_round = columns.index("counted") + 1 if "counted" in columns else len(columns)
+        for column, name in enumerate(columns):
+            is_text = column < first_round and name in ("player", "username")
+            sheet.write_string(_FIRST_ROW - 2, column, _storable(name), formats.headings[is_text])
+        for number, (entry, row) in enumerate(zip(entries, rows, strict=True), _FIRST_ROW - 1):
+            for column, value in enumerate(row):
+                if isinstance(value, str):
+                    sheet.write_string(number, column, _storable(value), formats.text)
+                    widths[column] = max(widths[column], len(value) + 3)
+                elif value is not None and math.isinf(value):
+                    sheet.write_string(number, column, repr(value))
+                elif value is not None and (column >= first_round or columns[column] == "score"):
+                    is_dropped = column >= first_round and columns[column] in entry.dropped
+                    sheet.write_number(number, column, value / formats.unit, formats.scores[is_dropped])
+                elif value is not None:
+                    sheet.write_number(number, column, value)
+        for column, width in enumerate(widths):
+            sheet.set_column(column, column, min(60, width))
+        if sum(widths) > _WIDEST_UPRIGHT:
+            sheet.set_landscape()
+        sheet.freeze_panes(_FIRST_ROW - 1, 2)
+        sheet.repeat_rows(_FIRST_ROW - 2)
+        sheet.fit_to_pages(1, 0)
+    return file.getvalue()
+
+
+def _storable(text: str) -> str:
+    """Another program's ids may not be UTF-8."""
+    return text.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+class _Formats:
+    def __init__(self, book: Any, entries: Sequence[Entry], snapshot: Snapshot) -> None:
+        scores = list(chain.from_iterable((entry.score, *entry.rounds.values()) for entry in entries))
+        decimals = decimals_in(scores)
+        # A spreadsheet's durations are days, which cannot be negative and show at most milliseconds.
+        are_times = snapshot.rules.display == "time" and decimals <= 3 and min(scores, default=0) >= 0
+        clock = "[h]:mm:ss" if max(scores, default=0) >= 3600 else "[m]:ss"
+        number = {"num_format": f"{clock}.{'0' * decimals}".removesuffix(".")} if are_times else {}
+        self.unit, self.width = (
+            86_400 if are_times else 1,
+            max(6, 3 + len(f"{max(map(abs, scores), default=0):.{decimals}f}")),
+        )
+        self.text = book.add_format({"indent": 1})
+        self.title = book.add_format({"bold": True, "font_size": 16})
+        self.headings = [
+            book.add_format({"bold": True, "bottom": 1} | side) for side in ({"align": "right"}, {"indent": 1})
+        ]
+        self.scores = [
+            book.add_format(number),
+            book.add_format(number | {"font_strikeout": True, "font_color": "gray"}),
+        ]

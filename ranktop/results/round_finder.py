@@ -1,0 +1,72 @@
+"""Finds the columns that are rounds: those that a total is the sum of, or those that are numbered."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+
+from ranktop.results import DoubtError, first_few, headings, summaries
+from ranktop.results.choices import Choices
+from ranktop.results.columns import Header
+from ranktop.results.formats.source import Row, Unit, locate
+from ranktop.results.scores import number_in
+
+_NUMBERED = re.compile(r"(?:round|rd?|runde|week|wk|day|game|stage|race|leg|hole|task|q|question)\.? ?#?\d+\b.*|\d\d?")
+_MOST_PASSED_OVER = 4
+"""How many columns of other numbers, such as a table's, may stand before the rounds."""
+
+
+class RoundFinder:
+    def __init__(self, header: Header, unit: Unit, rows: Sequence[Row], who: Sequence[int], choices: Choices) -> None:
+        """`who` are the columns that name the player."""
+        self._header, self._unit, self._who, self._earlier = header, unit, who, choices.earlier.scores
+        filled = ((line, cells + [""] * (header.width - len(cells))) for line, cells in rows)
+        self._rows = [row for row in filled if not summaries.NAME.fullmatch(row[1][who[0]].strip())]
+
+    def find(self, kinds: Mapping[int, str], totals: Sequence[int]) -> list[int]:
+        """`kinds` says what each free column holds. `totals` are the columns whose headings name a score."""
+        header = self._header
+        numbered = [n for n in header.all_of(_NUMBERED) if kinds.get(n, "other") != "other" and n not in self._who]
+        summed = header.all_of(headings.SUMMARY)
+        numbers = [n for n in kinds if (kinds[n] in ("number", "empty") or n in numbered) and n not in summed]
+        alone = numbered if all(kinds[column] == "empty" for column in {*numbers} - {*numbered}) else []
+        if not header.names or len(totals) > 1:
+            return []
+        found = self._parts_of(totals[0], numbers, numbered, alone) if totals else alone
+        names = [header.names[column] for column in found]
+        return found if len(found) > 1 and all(name.strip() and header.names.count(name) == 1 for name in names) else []
+
+    def _parts_of(self, total: int, numbers: list[int], numbered: list[int], alone: list[int]) -> list[int]:
+        header, before = self._header, [column for column in numbers if column < total]
+        earlier = [column for column in numbers if header.names[column] in self._earlier]
+        players = {tuple(cells[column] for column in self._who) for _, cells in self._rows}
+        if len(players) < len(self._rows) and len(earlier) < 2:
+            return []  # It is a log, whose totals add up.
+        options = numbers, *(before[start:] for start in range(_MOST_PASSED_OVER + 1)), numbered, earlier
+        if found := next((each for each in options if len(each) > 1 and not self._first_misfit(each, total)), None):
+            return found
+        title = header.title(total)
+        if self._unit == "row" and len(before) > 1 and not any(number_in(cells[total]) for _, cells in self._rows):
+            # A workbook that a program wrote has formulas, but not their results.
+            if alone:
+                return alone
+            raise DoubtError(
+                f"{title} has nothing but 0, as if its formulas had never been calculated; save it from a spreadsheet "
+                f"program, name the rounds with --score, or pass --score {title}"
+            )
+        if len(earlier) > 1 and (line := self._first_misfit(earlier, total)):
+            raise DoubtError(
+                f"{locate(self._unit, line, total)}: {title} is not the sum of "
+                f"{first_few([header.names[column] for column in earlier])}; if it is right, use --score {title}"
+            )
+        return []
+
+    def _first_misfit(self, parts: Sequence[int], total: int) -> int | None:
+        """Its line. A formula's sum passes over a mistyped cell, as this does; reading the rounds then names that."""
+        for line, cells in self._rows:
+            if not is_sum(cells[total], math.fsum(number_in(cells[column]) or 0 for column in parts)):
+                return line
+        return None
+
+
+def is_sum(total: str, of_rounds: float) -> bool:
+    return math.isclose(number_in(total) or 0, of_rounds, abs_tol=1e-6)
