@@ -43,7 +43,7 @@ async def revise(
             season: [each for edit in found for each in comparing.replacements(edit, rules)]
             for season, found in edits.items()
         }
-    elif not (is_dated and rules.history and _has_new_zero(edits)) and (added := comparing.added_rows(old, new, rules)):
+    elif not (is_dated and _may_be_overruled(edits, layout)) and (added := comparing.added_rows(old, new, rules)):
         # Rows that are simply new go as they are, so that a match stays a match and a date stays a date.
         return await _send(board, layout, [new.taken(added)], round_order)
     else:
@@ -51,9 +51,10 @@ async def revise(
     return await _send(board, layout, _batches(layout, changes, is_dated=is_dated), round_order)
 
 
-def _has_new_zero(edits: Edits) -> bool:
-    """An earlier retraction would take such a row off again, if the row were dated before it."""
-    return any(not edit.old and edit.new and cells.is_zero(edit.new) for found in edits.values() for edit in found)
+def _may_be_overruled(edits: Edits, layout: Layout) -> bool:
+    """Whether a replay could undo a backdated row: a round that `sync` has set, or a 0 that was retracted."""
+    zeros = (not edit.old and edit.new and cells.is_zero(edit.new) for found in edits.values() for edit in found)
+    return bool(layout.rules.history and (layout.rules.rounds or any(zeros)))
 
 
 async def _additions(board: BoardContext, layout: Layout, edits: Edits) -> dict[Season | None, list[Change]]:
@@ -89,15 +90,16 @@ async def sync(
     named = [layout.in_season(checks.new_id(label, "a season's label")) for label in checks.listed(seasons, "seasons")]
     grids: Grids = {each.season: {} for each in named if each.is_kept and (each.is_over or each.season == each.current)}
     grids = {**grids, **_grids(board, layout, rows)} or {layout.season: {}}
-    rules, changes = layout.rules, dict[Season | None, Iterable[Change]]()
+    rules, is_dated, changes = layout.rules, bool(rows.times or named), dict[Season | None, Iterable[Change]]()
     periods = await _amounts_by_period(board, layout, grids, players) if rules.span else {}
     for season, grid in grids.items():
-        if rules.span:
-            changes[season] = reconciling.differences(periods[season], grid, players, rules)
+        present = {} if rules.span else await _present(board, layout, season, players)
+        if rules.span or (is_dated and rules.mode == "add" and not rules.rounds):
+            held = periods[season] if rules.span else {player: cells.cell_of(each) for player, each in present.items()}
+            changes[season] = reconciling.differences(held, grid, players, rules)
         else:
-            present = await _present(board, layout, season, players)
             changes[season] = reconciling.corrections(present, grid, players, rounds, rules)
-    return await _send(board, layout, _batches(layout, changes, is_dated=bool(rows.times or named)), round_order)
+    return await _send(board, layout, _batches(layout, changes, is_dated=is_dated), round_order)
 
 
 def _batches(layout: Layout, changes: Mapping[Season | None, Iterable[Change]], *, is_dated: bool) -> list[Columns]:

@@ -101,13 +101,14 @@ class Mirror:
     def _revise(self, results: Results, rows: list[Any]) -> int:
         board, order, before = results.plan.handle(self._server), results.round_order, self._rows
         caught_up = Revision(frozenset(), frozenset())
-        if self._unsure:
-            # They go back to the last version that is known, from which the revision starts.
-            order_so_far, seasons = list(self._rounds) or None, sorted(self._seasons)
-            caught_up = board.sync(before, players=self._unsure, round_order=order_so_far, seasons=seasons)
-        self._unsure = _players_who_differ(before, rows)
-        # A match belongs to two players, so those all stay. Other rows need not be checked again.
-        old, new = ([r for r in each if type(r) is MatchRow or r[0] in self._unsure] for each in (before, rows))
+        # A match is revised for both sides or neither, so a team that is unsure first goes back to the last version.
+        unsure, are_matches = self._unsure, any(type(each[0]) is MatchRow for each in (before, rows) if each)
+        if unsure:
+            rounds, seasons = list(self._rounds) or None, sorted(self._seasons)
+            caught_up = board.sync(before if are_matches else rows, players=unsure, round_order=rounds, seasons=seasons)
+        differing = _players_who_differ(before, rows) - (set() if are_matches else unsure)
+        self._unsure = unsure | differing
+        old, new = ([r for r in each if are_matches or r[0] in differing] for each in (before, rows))
         revision = board.revise(old, new, round_order=order)
         self._unsure = {*revision.skipped, *caught_up.skipped}
         _refill(board, results, rows)

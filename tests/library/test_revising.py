@@ -19,8 +19,12 @@ KINDS = {
     "round values": {"rounds": "all", "mode": "add", "show": ["x"]},
     "matches": {"matches": (3, 1, 0), "history": "all"},
     "match rounds": {"matches": (2, 1, 0), "rounds": "all", "mode": "set"},
+    "added match rounds": {"matches": (3, 1, 0), "rounds": "all"},
+    "game days": {"leagues": ["low", "high"], "history": "all", "every": "day"},
     "game": {"leagues": ["low", "high"], "mode": "best"},
     "days": {"every": "day", "history": "all", "mode": "best"},
+    "added days": {"every": "day", "history": "all"},
+    "days of rounds": {"every": "day", "history": "all", "rounds": "all"},
     "set days": {"every": "day", "history": "all", "mode": "set"},
     "windows": {"every": "day", "span": 3, "history": "all"},
 }
@@ -71,7 +75,7 @@ def test_every_version_gives_what_a_fresh_batch_would(blocking, kind, frozen):
     board.create(**rules)
     rows = [some_row(draw, rules) for _ in range(6)]
     board.submit_many(rows)
-    frozen, shown = frozen and kind != "game", contents(board, rules)
+    frozen, shown = frozen and "leagues" not in rules, contents(board, rules)
     if frozen:
         board.freeze()
     for turn in range(16):
@@ -181,3 +185,12 @@ def test_sync_sees_values_that_moved_to_another_round(board):
     board.submit_many([Row("a", 1, {"x": 1}, "A"), Row("a", 1, {"x": 2}, "B")])
     board.sync([Row("a", 1, {"x": 3}, "A")], round_order=["A", "B"])
     assert (board.entry("a").rounds, board.entry("a").values) == ({"A": 1}, {"x": 3})
+
+
+def test_a_row_that_is_dated_before_a_sync_still_counts(board):
+    board.create(every="day", history="all")
+    rows = [Row("a", 2, at=NOON), Row("a", 10, at=NOON)]
+    board.submit("a", 1, at=NOON)
+    board.sync(rows[:1])
+    board.revise(rows[:1], rows)
+    assert board.season(str(NOON.date())).get_top() == [("a", 12)]

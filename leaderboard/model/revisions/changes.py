@@ -36,8 +36,9 @@ def by_difference(key: Key, old: Cell | None, new: Cell | None, rules: Rules) ->
 
 def batches_of(changes: Sequence[Change], rules: Rules) -> list[Columns]:
     """A round remembers its pairing, so under `set` a corrected match goes as a match, in a batch of its own."""
-    sides = [change for change in changes if change.mode == "set" and change.cell.opponent and rules.rounds]
-    others = [change for change in changes if not (change.mode == "set" and change.cell.opponent and rules.rounds)]
+    has_pairings = bool(rules.matches) and rules.mode == "set"
+    sides = [change for change in changes if has_pairings and change.cell.opponent]
+    others = [change for change in changes if not (has_pairings and change.cell.opponent)]
     return [rows for rows in (_as_scores(others, rules), _as_matches(sides)) if rows.players]
 
 

@@ -41,7 +41,7 @@ def _of_rounds(
         agrees = False
     for name, cell in wanted.items():
         if name in differing or not agrees:
-            if name and cell.opponent and name in scores:
+            if name and rules.matches and name in scores:
                 # It may have been a match against someone else.
                 yield retraction(Key(player, name), Cell(scores[name]))
             yield Change(Key(player, name), "set", cell)
@@ -51,8 +51,10 @@ def _of_rounds(
         yield retraction(Key(player, None), Cell(0))
 
 
-def differences(present: Mapping[str, Cell], wanted: Grid, players: Iterable[str], rules: Rules) -> Iterator[Change]:
-    """For one period of rolling windows, which take only additions: setting one would set the later ones too."""
+def differences(
+    present: Mapping[str, Cell | None], wanted: Grid, players: Iterable[str], rules: Rules
+) -> Iterator[Change]:
+    """The same by additions. Setting a score would overrule rows that are backdated later, and reach later windows."""
     for player in players:
         key, old = Key(player, None), present.get(player)
         new = cells.total(wanted[key]) if key in wanted else None
