@@ -63,7 +63,7 @@ def test_every_way_of_saving_gives_the_same_rows(read, content):
         ('[{"player": {"id": 1}, "score": 5}]', "not a name or number"),
         ("a,b,1\nc,d,2\n", "3 columns and no header"),
         ("name,points\nJosé,1\n".encode("cp1252"), "--encoding"),
-        (b"PK\x03\x04", "half written, damaged, or not a workbook"),
+        (b"PK\x03\x04", "half written, damaged, .*or not a workbook"),
         (json.dumps(RECORDS)[:-1], "cut short"),
         (json.dumps(RECORDS)[:-9], "cut short at line 1, column 88"),
         pytest.param("[" * 100_000, "nested too deeply", id="deep"),

@@ -54,7 +54,7 @@ def _explained() -> Iterator[None]:
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
         if "limit" in str(error):
             raise FileError(f"the sheet is too large ({error}); delete any cells far outside the table") from None
-        raise FileError(f"it is half written, damaged, or not a workbook in .xlsx, .xls or .ods ({error})") from None
+        raise FileError(f"it is half written, damaged, locked by a password, or not a workbook ({error})") from None
 
 
 def _named(wanted: str, names: list[str], visible: list[str]) -> str:
