@@ -135,7 +135,7 @@ def test_the_command_takes_the_new_options(ranktop):
 
 def test_rows_read_in_bulk_are_as_rows_read_one_by_one(read, monkeypatch):
     draw = random.Random(1)
-    names = ["a", "é b", " c", "'=d", "'e", "Total", "", "f\u00a0", "x" * 257, "é" * 129, "[g", '"h\ni"']
+    names = ["a", "é b", "c ", "'=d", "'e", "Total", "", "f\u00a0", "x" * 257, "é" * 129, "[g", '"h\ni"']
     cells = ["1", "-0", "2.50", "1.234", "5.", "-", "", "1-", "1e3", "9" * 16, "1_0", "--1", "0.5"]
 
     def outcome(content):

@@ -29,6 +29,7 @@ def test_rankings_are_the_standings(board, rules):
 WRITES = {
     "a climb": lambda raw, _: raw.zadd("scores", {"p0": 99}),
     "a swap": lambda raw, _: raw.zadd("scores", {"p0": 99, "p9": -1}),
+    "one for another": lambda raw, _: (raw.zrem("scores", "p9"), raw.zadd("scores", {"new": -1})),
     "a removal": lambda raw, _: raw.zrem("scores", "p9"),
     "three that hide each other": lambda _, board: (board.remove("p9"), board.submit_many([("p0", 99), ("new", -1)])),
 }
