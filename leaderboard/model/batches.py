@@ -63,7 +63,7 @@ class Columns:
 
     @classmethod
     def by_score(cls, players: list[str], scores: MutableSequence[int | float]) -> "Columns":
-        """For checked rows whose order does not matter. Redis inserts twice as fast in order of score."""
+        """For checked rows that each have a player of their own. Redis inserts twice as fast in order of score."""
         return cls(players, scores, sequence=sorted(range(len(scores)), key=list(scores).__getitem__, reverse=True))
 
     def extend(self, more: "Columns") -> None:

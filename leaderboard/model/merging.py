@@ -1,5 +1,6 @@
 """What a merge makes of its sources: each player's total, or a series with a round for each source."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
@@ -147,7 +148,7 @@ class Totals:
         for player in absent:
             del totals[player]
         if not (self._rules.has_records or self._rules.cap or self._rules.ties == "first"):
-            return Columns.by_score(list(totals), list(totals.values()))
+            return Columns.by_score(list(totals), array("d", list(totals.values())))
         players = ranking.best_first(totals, self._rules.order)
         if not self._rules.has_records:
             return Columns(players, [totals[player] for player in players])

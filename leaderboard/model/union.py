@@ -17,10 +17,11 @@ _TOO_LARGE = "a merged score would be infinite or pass 2^53, beyond which number
 class Union:
     def __init__(self, aggregate: Aggregate, *, tracks_missing: bool) -> None:
         self._combine = _AGGREGATES[aggregate]
-        self._totals: dict[str, int | Decimal] = {}
+        self._totals: dict[str, Any] = {}
         self._calculated: set[str] = set()
         """The players whose total is not simply one of their scores."""
-        self._are_whole = True
+        self._magnitude: float | None = 0
+        """While every number has been whole and small enough for floats, the most that a total could be."""
         self._tracks_missing = tracks_missing
         self._in_every_source: set[str] = set()
 
@@ -30,10 +31,14 @@ class Union:
         if scores and self._tracks_missing:
             self._in_every_source = scores.keys() & (self._in_every_source if self._totals else scores)
         totals, factor = self._totals, _exact(float(weight))
-        self._are_whole &= type(factor) is int and all(map(float.is_integer, map(float, scores.values())))
-        if self._are_whole:
-            self._add_whole(scores, int(factor))
-            return
+        if self._magnitude is not None:
+            self._magnitude += abs(weight) * max(map(abs, scores.values()), default=0)
+            is_exact = type(factor) is int and self._magnitude < checks.MAX_SCORE
+            if is_exact and all(map(float.is_integer, map(float, scores.values()))):
+                self._add_whole(scores, weight)
+                return
+            self._magnitude = None
+            totals.update(zip(totals, map(int, totals.values()), strict=True))
         # The caller's own decimal context may be a coarse one.
         with localcontext(Context(prec=40)):
             for player, score in scores.items():
@@ -44,13 +49,17 @@ class Union:
                 if type(total) is Decimal and total != earlier and total != given:
                     self._calculated.add(player)
 
-    def _add_whole(self, scores: Mapping[str, float], factor: int) -> None:
-        """The same for whole numbers, which need neither decimals nor rounding."""
-        totals, combine, amounts = self._totals, self._combine, [int(score) * factor for score in scores.values()]
-        if totals:
-            pairs = zip(map(totals.get, scores), amounts, strict=True)
-            amounts = [amount if earlier is None else combine(earlier, amount) for earlier, amount in pairs]
-        totals.update(zip(scores, amounts, strict=True))
+    def _add_whole(self, scores: Mapping[str, float], weight: int | float) -> None:
+        """The same for whole numbers that floats hold exactly, which need neither decimals nor rounding."""
+        totals, combine = self._totals, self._combine
+        # Adding 0 turns -0 into 0.
+        weighted = scores if weight == 1 else {player: score * weight + 0 for player, score in scores.items()}
+        if not totals:
+            totals.update(weighted)
+            return
+        for player, amount in weighted.items():
+            earlier = totals.get(player)
+            totals[player] = amount if earlier is None else combine(earlier, amount)
 
     def missing(self) -> set[str]:
         """If they are tracked, the players whom some source lacks. An empty source lacks nobody in particular."""
@@ -58,10 +67,10 @@ class Union:
 
     def totals(self) -> dict[str, int | float]:
         """A total that was calculated keeps 15 significant digits, as a board's own sums do."""
+        if self._magnitude is not None:
+            return dict(self._totals)
         if self._totals and max(max(self._totals.values()), -min(self._totals.values())) > checks.MAX_SCORE:
             raise ScoreTooLargeError(_TOO_LARGE)
-        if self._are_whole:
-            return dict(self._totals)  # type: ignore[arg-type]
         totals = {player: total if type(total) is int else float(total) for player, total in self._totals.items()}
         for player in self._calculated:
             if abs(totals[player]) < 1e14:

@@ -64,7 +64,7 @@ async def submit_many(
     if rows.times:
         rows = dates.put_in_order(board, await board.locate_to_write(), rows)
     done = skipped = untrimmed = 0
-    steps = Steps(board.transport, rows)
+    steps = Steps(board.transport, total, rows.step)
     is_repeat, most = bool(total), sides if singly else _REVISED_ROWS_IN_A_STEP if rows.modes else total
     while done < total:
         start, end = done, done + min(most, rows_in_a_step(board, await board.known_layout()))

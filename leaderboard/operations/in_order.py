@@ -27,21 +27,25 @@ class Page(NamedTuple):
         return players
 
 
-async def read(board: BoardContext, after_page: Callable[[], Awaitable[None]] | None = None) -> list[Page] | None:
-    """The scores, best first. None if the board has an index, or was written to meanwhile."""
+Take = Callable[[list[bytes], list[float]], int]
+"""Is given some players and their scores, and returns how many different players it has had."""
+
+
+async def _read(board: BoardContext, take: Take, after_page: Callable[[], Awaitable[None]] | None = None) -> bool:
+    """Best first. Returns False, perhaps halfway, if the board has an index or was written to meanwhile."""
     layout = await board.locate()
     if layout.rules.has_index:
-        return None
+        return False
     key, command = layout.scores_key(layout.league or layout.standings[-1]), board.transport.command
     verb = b"ZREVRANGE" if layout.rules.order == "desc" else b"ZRANGE"
     writes, size = await stored.last_writes(board, layout), await command(b"ZCARD", key, subject=board.name)
-    pages, seen, unread, last_row = list[Page](), set[int](), list[list[bytes]](), None
+    unread, last_row, rows_read, players_read = list[list[bytes]](), None, 0, 0
 
     def take_in() -> None:
+        nonlocal rows_read, players_read
         while unread:
             rows = unread.pop(0)
-            seen.update(map(hash, players := rows[::2]))
-            pages.append(Page(pack(players), array("d", list(map(float, rows[1::2])))))
+            rows_read, players_read = rows_read + len(rows) // 2, take(rows[::2], list(map(float, rows[1::2])))
 
     # Other programs leave no record of their writes. But a step begins with the last row of the one before, which
     # shows a shift; and where two moves make up for each other, someone comes twice.
@@ -49,28 +53,53 @@ async def read(board: BoardContext, after_page: Callable[[], Awaitable[None]] | 
         board.transport.while_waiting(take_in)
         step = await command(verb, key, max(0, start - 1), start + _ROWS_IN_A_STEP - 1, b"WITHSCORES")
         if not step or (last_row and step[:2] != last_row):
-            return None
+            return False
         take_in()
         unread.append(step[2:] if last_row else step)
         last_row = step[-2:]
         if after_page:
             await after_page()
     take_in()
-    if len(seen) != size or sum(len(page.scores) for page in pages) != size:
-        return None
-    is_whole = len(pages) < 2 or await stored.last_writes(board, layout) == writes
-    return pages if is_whole and await command(b"ZCARD", key) == size else None
+    if not rows_read == players_read == size == await command(b"ZCARD", key):
+        return False
+    return size <= _ROWS_IN_A_STEP or await stored.last_writes(board, layout) == writes
+
+
+async def scores(board: BoardContext, after_page: Callable[[], Awaitable[None]]) -> dict[str, float]:
+    """Each player's, in no order."""
+    found: dict[str, float] = {}
+
+    def take(players: list[bytes], numbers: list[float]) -> int:
+        # MessagePack decodes them all in one call.
+        found.update(zip(unpack(pack(players)), numbers, strict=True))
+        return len(found)
+
+    if await _read(board, take, after_page):
+        return found
+    found.clear()
+    return await scans.scores(board, after_page)
+
+
+async def _pages(board: BoardContext) -> list[Page] | None:
+    pages, seen = list[Page](), set[int]()
+
+    def take(players: list[bytes], numbers: list[float]) -> int:
+        pages.append(Page(pack(players), array("d", numbers)))
+        seen.update(map(hash, players))
+        return len(seen)
+
+    return pages if await _read(board, take) else None
 
 
 async def rankings(board: BoardContext) -> AsyncIterator[Ranking]:
     board = await board.pinned()
-    rules, pages = (await board.locate()).rules, await read(board)
+    rules, pages = (await board.locate()).rules, await _pages(board)
     if pages is None and not rules.has_index:
-        scores = await scans.scores(board)
-        players = ranking.best_first(scores, rules.order)
+        found = await scans.scores(board)
+        players = ranking.best_first(found, rules.order)
         steps = (players[start : start + _ROWS_IN_A_STEP] for start in range(0, len(players), _ROWS_IN_A_STEP))
-        pages = [Page(pack(some), array("d", map(scores.__getitem__, some))) for some in steps]
-        del scores, players
+        pages = [Page(pack(some), array("d", map(found.__getitem__, some))) for some in steps]
+        del found, players
     for each in await _of_entries(board) if pages is None else _ranked(pages):
         yield each
 

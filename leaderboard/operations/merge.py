@@ -5,7 +5,6 @@ The result is worked out here, since ZUNIONSTORE would stall the server for seco
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import chain
 from typing import get_args
 
 from leaderboard.model import checks, merging
@@ -14,7 +13,6 @@ from leaderboard.model.errors import ConflictError, InvalidInputError
 from leaderboard.model.merging import Points, Series, Source, Totals
 from leaderboard.model.rules import DEFAULTS, Aggregate, Missing, Rounds, Rules
 from leaderboard.operations import in_order, profiles, scans, standings
-from leaderboard.operations.lock import Lock
 from leaderboard.operations.staging import Staging
 from leaderboard.storage import keys, scripts
 from leaderboard.storage.context import BoardContext
@@ -60,7 +58,7 @@ async def merge(
                 entries = await scans.all_entries(source, staging.lock.renew)
                 result.add(merging.source_of(name, entries, found.rules, factor, points))
             else:
-                result.add(Source(name, await _scores(source, staging.lock), factor))
+                result.add(Source(name, await in_order.scores(source, staging.lock.renew), factor))
             await staging.lock.renew()
         rows = result.rows()
         if overwrite and not rows.players:
@@ -107,13 +105,6 @@ def _check_series(board: str, names: Sequence[str], aggregate: Aggregate, is_own
         raise ConflictError(f"each source is one round of {board!r}, so it cannot be a source itself; name every round")
     if repeated := [name for name in names if names.count(name) > 1]:
         raise InvalidInputError(f"each source is a round of its own, and {repeated[0]!r} is given twice")
-
-
-async def _scores(source: BoardContext, lock: Lock) -> dict[str, float]:
-    pages = await in_order.read(source, lock.renew)
-    if pages is None:
-        return await scans.scores(source, lock.renew)
-    return dict(chain.from_iterable(zip(page.players, page.scores, strict=True) for page in pages))
 
 
 def _has_names(source: Layout) -> bool:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import repeat
 from typing import Any, Self
 
 from leaderboard.model.batches import Columns
@@ -16,9 +17,12 @@ from leaderboard.storage.binding import BoundScript, bind_with_twins
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.scripts import Script
+from leaderboard.transport.resp import Command, Packed
 
-_SORTED_ROWS_IN_A_STEP = 3000
-"""One ZADD takes them, in about as long as a thousand other rows."""
+_PLAIN_ROWS_IN_A_STEP = 1990
+"""Managed servers take at most 3,999 arguments."""
+_LIFETIME = 600_000
+"""In milliseconds, as in lua/common/staging.lua."""
 
 
 class Staging:
@@ -68,15 +72,41 @@ class Staging:
         """Applies the rows to the staged standings, as a batch with these options would."""
         count, done = batch.rows_in_a_step(self._board, self._under_new_rules(self._layout)), 0
         script = scripts.STAGE.backdated if rows.times else scripts.STAGE
-        steps = Steps(self._board.transport, rows)
-        if rows.sequence and options["mode"] == "set" and features.is_single_set(self._rules):
-            count = _SORTED_ROWS_IN_A_STEP
+        steps = Steps(self._board.transport, len(rows.players), rows.step)
+        is_plain = rows.sequence and features.is_single_set(self._rules)
         while done < len(rows.players):
             reply = await self._step(script, {**options, **steps.take(done, done + count), "write": self.write})
             count, self.write = reply["rows"], reply.get("write")
             done += count
             if progress:
                 progress(done // rows.sides)
+            if is_plain:
+                await self._add_plain(rows, done, progress)
+                break
+
+    async def _add_plain(self, rows: Columns, done: int, progress: Callable[[int], object] | None) -> None:
+        """The rest of rows that each have a player of their own, where nothing but the sorted set depends on them.
+
+        Bare ZADDs take little more than half a script's time, and are harmless to repeat. If the set is evicted
+        meanwhile, the changeover finds it too small.
+        """
+        key, total, transport = self._staged(self._layout).scores_key(None), len(rows.players), self._board.transport
+
+        def command(start: int, end: int) -> Command:
+            some = rows.taken(rows.sequence[start:end])
+            words: list[Any] = [None] * (2 * len(some.players))
+            words[::2] = map(repr, some.scores)
+            words[1::2] = map(str.encode, some.players, repeat("utf-8"), repeat("surrogateescape"))
+            return Packed.of("ZADD", key, words)
+
+        steps = Steps(transport, total, command)
+        for start in range(done, total, _PLAIN_ROWS_IN_A_STEP):
+            await self.lock.renew()
+            end = start + _PLAIN_ROWS_IN_A_STEP
+            await transport.write([steps.take(start, end), ("PEXPIRE", key, _LIFETIME)], subject=self._board.name)
+            if progress:
+                progress(min(end, total))
+        self._sizes = [f"{total} 1"]
 
     async def make_hall(self) -> None:
         """Makes the staged hall from the leagues, which take no more scores until the block ends."""

@@ -1,22 +1,26 @@
 """Makes the next step of a batch ready while the server works on the present one."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Generic, TypeVar
 
-from leaderboard.model.batches import Columns
 from leaderboard.transport.base import Transport
 
+Step = TypeVar("Step")
 
-class Steps:
-    def __init__(self, transport: Transport, rows: Columns) -> None:
-        self._transport, self._rows = transport, rows
-        self._ready: dict[tuple[int, int], dict[str, object]] = {}
 
-    def take(self, start: int, end: int) -> dict[str, object]:
-        """As `Columns.step`. It expects the next to follow, and to be as long."""
-        step = self._ready.get((start, end)) or self._rows.step(start, end)
-        if end < len(self._rows.players):
+class Steps(Generic[Step]):
+    def __init__(self, transport: Transport, total: int, make: Callable[[int, int], Step]) -> None:
+        """`make` takes the start and the end of a step, among `total` rows."""
+        self._transport, self._total, self._make = transport, total, make
+        self._ready: dict[tuple[int, int], Step] = {}
+
+    def take(self, start: int, end: int) -> Step:
+        """It expects the next step to follow this one, and to be as long."""
+        step = self._ready.get((start, end)) or self._make(start, end)
+        if end < self._total:
             self._transport.while_waiting(partial(self._prepare, end, 2 * end - start))
         return step
 
     def _prepare(self, start: int, end: int) -> None:
-        self._ready = {(start, end): self._rows.step(start, end)}
+        self._ready = {(start, end): self._make(start, end)}

@@ -1,8 +1,8 @@
 """Commands as bytes for the server, and its replies as values."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import hiredis
 import redis
@@ -14,7 +14,21 @@ Command = tuple[Any, ...]
 _NUMBERS = int, float
 
 
+class Packed(tuple[Any, ...]):
+    """A long command that has been packed beforehand. As a tuple it has only its name and its key."""
+
+    packed: bytes
+
+    @classmethod
+    def of(cls, name: str, key: bytes, words: Iterable[str | bytes]) -> "Packed":
+        command, whole = cls((name, key)), cast(Any, (name, key, *words))
+        command.packed = hiredis.pack_command(whole)
+        return command
+
+
 def pack(command: Command) -> bytes:
+    if type(command) is Packed:
+        return command.packed
     # hiredis crashes the interpreter if a signal handler raises while it turns a number into text.
     words: Any = tuple([str(word) if isinstance(word, _NUMBERS) else word for word in command])
     packed: bytes = hiredis.pack_command(words)

@@ -14,7 +14,7 @@ from ranktop.following.arrivals import Record
 from ranktop.results import DoubtError, FileError, in_file, loading, reading
 from ranktop.results.choices import AS_LISTED, Choices
 from ranktop.results.formats import delimited, json_rows
-from ranktop.results.formats.source import SAMPLE, Row
+from ranktop.results.formats.source import SAMPLE, Row, Rows
 from ranktop.results.reading import Results
 from ranktop.results.rules import Plan
 from ranktop.results.sheets import Sheet
@@ -90,7 +90,7 @@ class PipeImport:
             self._fields = _fields_of(filled[:SAMPLE])
             source = self._fields.source(self._fields.sample)
         else:
-            source = delimited.table(iter(lines[:SAMPLE]), choices.delimiter)
+            source = delimited.table(iter(["".join(lines[:SAMPLE])]), choices.delimiter)
         try:
             sample = _until_an_error(source.rows)
             sheet = Sheet(name, source, sample, choices) if sample else None
@@ -108,9 +108,9 @@ class PipeImport:
         """Records among which there is a fault are halved until it is alone."""
         plan = self._plan()
         try:
-            sheet.unread = self._rows(sheet, records)
+            sheet.unread = Rows([self._rows(sheet, records)])
             table = reading.new_table(sheet, plan)
-            reading.fill(table, sheet.rows(table.score_column), plan, lambda _: None)
+            reading.fill(table, sheet.blocks(table.score_column), plan, lambda _: None)
             results = reading.checked([table], self._choices, plan)
         except FileError as error:
             if isinstance(error, DoubtError) and not self.applied:

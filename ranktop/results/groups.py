@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from leaderboard.model.rules import DEFAULTS
 from ranktop.results import FileError, in_file, reading, summaries
 from ranktop.results.choices import Choices
-from ranktop.results.formats.source import Row
+from ranktop.results.formats.source import Row, in_blocks
 from ranktop.results.reading import Progress, Results
 from ranktop.results.rules import Plan
 from ranktop.results.sheets import Sheet
@@ -56,7 +56,7 @@ class Groups:
         column, table = sheet.header.find("split", self._choices.split), reading.new_table(sheet, self._plan)
         groups: defaultdict[str, list[Row]] = defaultdict(list)
         count = 0
-        for count, (line, cells) in enumerate(sheet.rows(table.score_column), 1):
+        for count, (line, cells) in enumerate(chain.from_iterable(sheet.blocks(table.score_column)), 1):
             groups[table.text_of(cells[column])].append((line, cells))
             sheet.notation.observe(cells[table.score_column])
             if count % 20_000 == 0:
@@ -71,7 +71,7 @@ class Groups:
 
     def _check_ungrouped(self, table: Table, rows: list[Row], column: int) -> None:
         """A row with no group may be a total, or have no result."""
-        reading.fill(table, rows, self._plan, lambda _: None)
+        reading.fill(table, in_blocks(rows), self._plan, lambda _: None)
         for row, player in enumerate(table.players):
             if not summaries.NAME.fullmatch(player):
                 raise FileError(f"{table.where(row)} has a result but nothing in {table.header.title(column)}")
@@ -88,7 +88,7 @@ class Groups:
             for sheet, rows in self._rows[group]:
                 with in_file(sheet.name):
                     files.append(reading.new_table(sheet, plan))
-                    reading.fill(files[-1], rows, plan, lambda _: None)
+                    reading.fill(files[-1], in_blocks(rows), plan, lambda _: None)
             with in_file(f"group {group!r}"):
                 results = reading.checked(files, self._choices, plan)
             if results.players:

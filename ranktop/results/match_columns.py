@@ -1,11 +1,11 @@
 """A file that has a match on each row."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from leaderboard import InvalidInputError
 from leaderboard.model.checks import new_id
 from ranktop.results import FileError
-from ranktop.results.formats.source import Nested, Row, locate
+from ranktop.results.formats.source import Block, Nested, locate
 from ranktop.results.match_results import read_goals, read_result
 from ranktop.results.tables import Table
 
@@ -25,15 +25,14 @@ class MatchTable(Table):
         sides = " and ".join(map(self.header.title, (self.player_column, self._away_column)))
         return f"sides from {sides}, results from {' and '.join(map(self.header.title, self._result_columns))}"
 
-    def _with_score_cell(self, rows: Iterable[Row]) -> tuple[Iterable[Row], int]:
-        def marked() -> Iterator[Row]:
-            for line, cells in rows:
-                is_played = self._goals([cells[column] for column in self._result_columns], line) is not None
-                if is_played:
-                    self._check_sides(cells[self.player_column], cells[self._away_column], line)
-                yield line, [*cells, "0" * is_played]
-
-        return marked(), -1
+    def _with_score_cell(self, block: Block) -> tuple[Block, int]:
+        marked = []
+        for line, cells in block:
+            is_played = self._goals([cells[column] for column in self._result_columns], line) is not None
+            if is_played:
+                self._check_sides(cells[self.player_column], cells[self._away_column], line)
+            marked.append((line, [*cells, "0" * is_played]))
+        return marked, -1
 
     def _goals(self, cells: list[str], line: int) -> tuple[float, float] | None:
         cell, column = cells[0], self._result_columns[0]

@@ -28,7 +28,7 @@ from ranktop.results import (
 from ranktop.results.choices import Choices, Condition, Picks
 from ranktop.results.details import Parts
 from ranktop.results.exports import ExportTable
-from ranktop.results.formats.source import Row
+from ranktop.results.formats.source import Block
 from ranktop.results.match_columns import MatchTable
 from ranktop.results.round_columns import RoundsTable
 from ranktop.results.rules import Plan
@@ -106,7 +106,7 @@ def read(paths: Sequence[str], choices: Choices, plan: Plan, progress: Progress)
 
     def take(sheet: Sheet, count: Progress) -> int:
         table = new_table(sheet, plan)
-        fill(table, sheet.rows(table.score_column), plan, count)
+        fill(table, sheet.blocks(table.score_column), plan, count)
         files.append(table)
         return len(table.players)
 
@@ -151,7 +151,7 @@ def new_table(sheet: Sheet, plan: Plan) -> Table:
     return ExportTable(sheet, takes_names=plan.has_own_profiles) if exports.fits(sheet) else Table(sheet)
 
 
-def fill(table: Table, rows: Iterable[Row], plan: Plan, progress: Progress) -> None:
+def fill(table: Table, blocks: Iterable[Block], plan: Plan, progress: Progress) -> None:
     choices = table.choices
     kinds = [] if choices.match else [headings.PLACE, headings.STATUS, headings.NUMBERED_ROUND]
     kinds += [] if choices.player else [headings.START_NUMBER, headings.ANY_NUMBER]
@@ -160,7 +160,7 @@ def fill(table: Table, rows: Iterable[Row], plan: Plan, progress: Progress) -> N
     kinds += [headings.WHEN] if may_use_dates and choices.time is None else []
     values = {} if isinstance(table, ExportTable) else details.value_columns(table.sheet, plan)
     table.keep([*table.others(*kinds), *values.values()])
-    table.fill(rows, progress)
+    table.fill(blocks, progress)
     if isinstance(table, ExportTable):
         table.read_extras(plan.rules)
     else:

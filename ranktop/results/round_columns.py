@@ -2,13 +2,13 @@
 
 import math
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from leaderboard import Rules
 from leaderboard.model.rules import MAX_ROUNDS
 from ranktop.results import FileError, first_few, headings
 from ranktop.results.finishers import are_times
-from ranktop.results.formats.source import Row, locate
+from ranktop.results.formats.source import Block, locate
 from ranktop.results.number_columns import NumberColumns
 from ranktop.results.round_finder import is_sum
 from ranktop.results.scores import number_in, read_cell
@@ -71,15 +71,12 @@ class RoundsTable(Table):
         rounds = first_few([self.header.heading(column) for column in self.round_columns])
         return f"players from {self._player_title}, rounds from {rounds}"
 
-    def _with_score_cell(self, rows: Iterable[Row]) -> tuple[Iterable[Row], int]:
-        def marked() -> Iterator[Row]:
-            for line, cells in rows:
-                yield line, [*cells, "0" if any(_has_result(cells[n]) for n in self.round_columns) else ""]
+    def _with_score_cell(self, block: Block) -> tuple[Block, int]:
+        columns = self.round_columns
+        return [(line, [*cells, "0" * any(_has_result(cells[n]) for n in columns)]) for line, cells in block], -1
 
-        return marked(), -1
-
-    def fill(self, rows: Iterable[Row], progress: Callable[[int], object]) -> None:
-        super().fill(rows, progress)
+    def fill(self, blocks: Iterable[Block], progress: Callable[[int], object]) -> None:
+        super().fill(blocks, progress)
         self._numbers = NumberColumns.of(self, self.round_columns)
 
     @property

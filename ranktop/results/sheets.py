@@ -1,18 +1,17 @@
 """Opens a file, finds its table and header, and hands on the rows that pass --where."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from enum import IntEnum
-from itertools import chain, islice
-from operator import itemgetter
+from itertools import islice
 
 from ranktop.results import DoubtError, FileError, first_few, guessing
 from ranktop.results.choices import Choices
 from ranktop.results.columns import find_header
 from ranktop.results.conditions import Filter
 from ranktop.results.formats import opening
-from ranktop.results.formats.source import SAMPLE, Row, Source
+from ranktop.results.formats.source import SAMPLE, Block, Grid, Row, Source
 from ranktop.results.scores import ScoreColumn
 
 _MOST_CHECKED_TOTALS = 100_000
@@ -46,7 +45,8 @@ class Sheet:
         """What the scores of the rows that were left out show of the file's notation."""
         self.notes = [] if header.names else [f"it has no header, so {self.unit} {below[0][0]} is a result"]
         self.notes += guessing.about_failed_attempts(header, below[:SAMPLE], self.filter.columns)
-        self.unread: Iterator[Row] = chain(below, source.rows)
+        self.unread = source.rows
+        self.unread.put_back(below)
 
     @property
     def is_json(self) -> bool:
@@ -71,24 +71,21 @@ class Sheet:
             return Fit.BY_HEADINGS
         return Fit.BY_CELLS if all(by_heading[role] or role in header.guessed for role in by_heading) else Fit.NONE
 
-    def rows(self, score: int) -> Iterator[Row]:
+    def blocks(self, score: int) -> Iterator[Block]:
         """The rows that pass --where, each at least as wide as the header. `score` is a column of scores."""
-        return chain.from_iterable(self._blocks(score))
-
-    def _blocks(self, score: int) -> Iterator[Iterable[Row]]:
         header, usual_width = self.header, 0
-        while block := list(islice(self.unread, SAMPLE)):
-            rows = list(map(itemgetter(1), block))
-            usual_width = usual_width or len(rows[0])
-            is_even = set(map(len, rows)) == {header.width}
-            has_header = is_even and header.names and header.names[score] in map(itemgetter(score), rows)
-            yield (
-                block
-                if is_even and not (has_header or self.choices.where)
-                else self._checked(block, score, usual_width)
-            )
+        for block in self.unread.blocks():
+            if isinstance(block, Grid):
+                widths, scores = {len(block.columns)}, block.columns[min(score, len(block.columns) - 1)]
+            else:
+                widths, scores = {len(cells) for _, cells in block}, [c[score] for _, c in block if len(c) > score]
+            usual_width = usual_width or next((len(cells) for _, cells in block), 0)
+            has_header = header.names and header.names[score] in scores
+            is_ready = widths == {header.width} and not (has_header or self.choices.where)
+            if checked := block if is_ready else list(self._checked(block, score, usual_width)):
+                yield checked
 
-    def _checked(self, block: list[Row], score: int, usual_width: int) -> Iterator[Row]:
+    def _checked(self, block: Block, score: int, usual_width: int) -> Iterator[Row]:
         header, is_filtered = self.header, bool(self.choices.where)
         width, heading = header.width, header.names[score] if header.names else None
         for row in block:

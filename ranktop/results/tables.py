@@ -3,8 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
-from itertools import compress, islice, repeat
-from operator import itemgetter
+from itertools import compress, repeat
 from typing import Any
 
 from leaderboard import InvalidInputError, Rules
@@ -12,12 +11,11 @@ from leaderboard.model.checks import MAX_ID_BYTES, new_id
 from leaderboard.model.notation import from_text_cell
 from ranktop.results import FileError, first_few, headings, summaries
 from ranktop.results.choices import AS_LISTED, Picks
-from ranktop.results.formats.source import Nested, Row, locate
+from ranktop.results.formats.source import Block, Grid, Nested, Row, locate
 from ranktop.results.scores import GAP, NO_RESULT, ScoreColumn, could_be_score
 from ranktop.results.sheets import Sheet
 
 Numbers = list[float | None]
-_ROWS_AT_ONCE = 1000
 
 
 class Table:
@@ -175,40 +173,42 @@ class Table:
             return text if (text := from_text_cell(cell)) is not cell else cell.strip()
         return cell if self.sheet.is_json or self.header.is_export else cell.strip()
 
-    def _with_score_cell(self, rows: Iterable[Row]) -> tuple[Iterable[Row], int]:
+    def _with_score_cell(self, block: Block) -> tuple[Block, int]:
         """The rows, and which of their cells has the score."""
-        return rows, self.score_column
+        return block, self.score_column
 
-    def fill(self, rows: Iterable[Row], progress: Callable[[int], object]) -> None:
+    def fill(self, blocks: Iterable[Block], progress: Callable[[int], object]) -> None:
         player, score = self.player_column, self.score_column
         for line, cells in self.sheet.titles:
             if len(cells) > max(player, score) and cells[score].strip() and could_be_score(cells[score]):
                 self.skipped["above the header"].append(line)
-        rows, score = self._with_score_cell(rows)
-        unread = map(self._with_full_name, rows) if "surname" in self.header.guessed else iter(rows)
-        while chunk := list(islice(unread, _ROWS_AT_ONCE)):
-            if not self._add_plain_rows(chunk, score):
-                for line, cells in chunk:
+        for block in blocks:
+            rows, score = self._with_score_cell(block)
+            rows = list(map(self._with_full_name, rows)) if "surname" in self.header.guessed else rows
+            if rows and not self._add_plain_rows(rows, score):
+                for line, cells in rows:
                     self._add_row(line, cells, score)
-            if len(chunk) == _ROWS_AT_ONCE:
-                progress(len(self.players))
+            progress(len(self.players))
 
     def _with_full_name(self, row: Row) -> Row:
         cells, first = [*row[1]], self.player_column
         cells[first] = f"{cells[first].strip()} {cells[self.header.guessed['surname']].strip()}".strip()
         return row[0], cells
 
-    def _add_plain_rows(self, chunk: list[Row], score: int) -> bool:
+    def _add_plain_rows(self, block: Block, score: int) -> bool:
         """As `_add_row` for each, several times faster. It does nothing if any row needs a closer look."""
-        rows = list(map(itemgetter(1), chunk))
-        names = list(map(itemgetter(self.player_column), rows))
-        if not (_are_plain_ids(names) and self.scores.add_plain(list(map(itemgetter(score), rows)))):
+
+        def column(number: int) -> list[str]:
+            return block.columns[number] if isinstance(block, Grid) else [cells[number] for _, cells in block]
+
+        names = column(self.player_column)
+        if not (_are_plain_ids(names) and self.scores.add_plain(column(score))):
             return False
         # A workbook's numbers become plain text.
         self.players += map(str, names) if self.unit == "row" else names
-        self.lines.fromlist(list(map(itemgetter(0), chunk)))
-        for column, texts in self.cells.items():
-            texts += map(itemgetter(column), rows)
+        self.lines.fromlist(list(block.lines) if isinstance(block, Grid) else [line for line, _ in block])
+        for number, texts in self.cells.items():
+            texts += column(number)
         return True
 
     def _add_row(self, line: int, cells: list[str], score: int) -> None:

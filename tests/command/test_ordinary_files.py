@@ -1,11 +1,13 @@
 """Nested JSON, further ways of writing a score, columns that no heading names, and --where."""
 
+import io
 import json
 import random
 
 import pytest
 
 from ranktop.results import FileError, tables
+from ranktop.results.formats import delimited, source
 
 ANA_AND_BO = [("ana", 9), ("bo", 4)]
 RESULTS = [{"name": "ana", "points": 9}, {"name": "bo", "points": 4}]
@@ -149,7 +151,7 @@ def test_rows_read_in_bulk_are_as_rows_read_one_by_one(read, monkeypatch):
         + "".join(f"{draw.choice(names[:3] * 9 + names)},{draw.choice(cells)}\n" for _ in "12")
         for _ in range(300)
     ]
-    monkeypatch.setattr(tables, "_ROWS_AT_ONCE", 2)
+    monkeypatch.setattr(source, "ROWS_IN_A_BLOCK", 2)
     in_bulk = list(map(outcome, files))
     monkeypatch.setattr(tables, "_are_plain_ids", lambda _: False)
     assert in_bulk == list(map(outcome, files))
@@ -185,3 +187,24 @@ def test_the_totals_of_a_log_are_not_taken_apart(read):
 def test_what_may_change_the_winner_gets_a_note(read, content, note):
     read(content, new={})
     assert note in read.notes
+
+
+def test_lines_that_are_split_are_as_lines_that_are_parsed(monkeypatch):
+    draw = random.Random(2)
+    lines = ["a,1\n"] * 30 + ["b,2\r\n", "c, 3\n", " d,4\n", ",\n", "\n", "e\n", "f,5,\n", "g,6\r", '"h\n,",7\n', "i,8"]
+
+    def rows(chunks):
+        return list(delimited.table(iter(chunks), ",").rows)
+
+    monkeypatch.setattr(delimited, "SAMPLE", 1)
+    for _ in range(500):
+        chunks = ["".join(draw.choices(lines[:-1], k=3)) for _ in range(3)] + draw.choices(lines)
+        chunks = [chunk + "j,9\n" * chunk.endswith("\r") for chunk in chunks]
+        assert rows(chunks) == list(delimited.rows(io.StringIO("".join(chunks), newline=""), ","))
+
+
+def test_a_long_file_names_the_line_of_a_late_fault(read):
+    rows = "".join(f"p{n},{n}\n" for n in range(30_000))
+    assert len(read(f"name,points\n{rows}name,points\n,\n{rows}Total,899970000\n")) == 60_000
+    with pytest.raises(FileError, match="line 30002 has 3 cells"):
+        read(f"name,points\n{rows}a,1,2\nb\n{rows}")

@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from leaderboard import ServerRefusedError
 from leaderboard.operations import in_order, stored
 from leaderboard.transport.blocking import run
 
@@ -39,14 +40,14 @@ WRITES = {
 def test_each_player_comes_once_under_writes(blocking, raw, monkeypatch, write):
     board, steps = blocking.board("scores"), Counter()
     board.submit_many((f"p{n}", n) for n in range(10))
-    read = in_order.read
+    read = in_order._read
 
     async def after_page():
         steps["done"] += 1
         if steps["done"] == 1:
             WRITES[write](raw, board)
 
-    monkeypatch.setattr(in_order, "read", lambda board: read(board, after_page))
+    monkeypatch.setattr(in_order, "_read", lambda board, take: read(board, take, after_page))
     assert rows_of(board) == [(e.rank, e.player, e.score) for e in board.standings()]
 
 
@@ -65,7 +66,9 @@ def test_any_write_shows_in_the_last_writes(blocking, rules):
     assert all(seen.count(each) == 1 for each in seen)
 
 
-def test_a_long_log_is_summed_before_it_replaces(board):
+@pytest.mark.parametrize("rules", [{}, {"every": "1h", "keep": 1}])
+def test_a_long_log_is_summed_before_it_replaces(board, rules):
+    board.create(**rules)
     draw, done = random.Random(1), []
     rows, totals = [(f"p{draw.randrange(4000)}", draw.randint(-5, 50)) for _ in range(12_000)], Counter()
     for player, points in rows:
@@ -74,3 +77,18 @@ def test_a_long_log_is_summed_before_it_replaces(board):
     batch = board.replace(rows, progress=done.append)
     assert (batch.skipped, done[-1]) == (sum(player == "p1" for player, _ in rows), len(rows))
     assert {e.player: e.score for e in board.standings()} == {p: total for p, total in totals.items() if p != "p1"}
+
+
+def test_a_large_replacement_notices_an_eviction(blocking, raw):
+    board, rows = blocking.board("b"), [(f"p{n}", n) for n in range(12_000)]
+    board.submit("kept", 1)
+
+    def evict(done):
+        if 4000 < done < 6000:
+            (key,) = raw.keys("*staging*")
+            assert raw.ttl(key) > 0
+            raw.delete(key)
+
+    with pytest.raises(ServerRefusedError, match="lost part"):
+        board.replace(rows, progress=evict)
+    assert (board.get_top(), raw.keys("*staging*")) == ([("kept", 1)], [])

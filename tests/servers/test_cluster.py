@@ -259,7 +259,7 @@ def test_history_windows_and_a_freeze_stay_in_one_slot(connect, nodes):
     assert (board.reveal().score, board.standings(at="now")) == (2, board.page())
 
 
-def test_a_dump_goes_to_another_slot(nodes):
+def test_dumps_and_bulk_work(nodes):
     with Server(nodes[0].url) as server:
         game = server.board("arena", rules={"leagues": ["low", "high"], "every": "day", "history": "all"})
         game.submit("ana", 1, profile={"username": "Ana"})
@@ -267,5 +267,8 @@ def test_a_dump_goes_to_another_slot(nodes):
         game.delete_profile("ana")
         server.restore(lines, rename="other")
         assert server.board("other").page(profiles=True)[0].profile == {"username": "Ana"}
+        assert (
+            server.board("large").replace((f"p{n}", n) for n in range(10_000)).applied == server.board("large").size()
+        )
         assert next(server.board("other").rankings()).players == ["ana"]
         game.delete_profile("ana")

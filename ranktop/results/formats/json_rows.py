@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TextIO
 from leaderboard.model.values import PLACE_COLUMNS
 from ranktop.results import FileError, first_few, headings
 from ranktop.results.columns import is_heading
-from ranktop.results.formats.source import MAX_BYTES, SAMPLE, Nested, Row, Source, check_size
+from ranktop.results.formats.source import MAX_BYTES, SAMPLE, Nested, Row, Rows, Source, check_size
 
 START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
 KEY = "key"
@@ -26,8 +26,8 @@ class _Number(str):
     __slots__ = ()
 
 
-# Numbers stay text, so that ids stay exact and scores are checked in one place.
-_DECODER = json.JSONDecoder(parse_int=_Number, parse_float=_Number, parse_constant=str)
+# Fractions stay text, so that ids stay exact and scores are checked in one place.
+_DECODER = json.JSONDecoder(parse_float=_Number, parse_constant=str)
 
 
 def tables(start: str, text: TextIO, path: str | None) -> list[Source]:
@@ -41,7 +41,7 @@ def tables(start: str, text: TextIO, path: str | None) -> list[Source]:
     sample = list(islice(records, 2))
     if len(sample) == 1 and isinstance(whole := sample[0], dict):
         lists = list(_lists_in(whole))
-        if sum(is_heading(name) and isinstance(value, str) for name, value in whole.items()) > 1:
+        if sum(is_heading(name) and isinstance(value, str | int) for name, value in whole.items()) > 1:
             # It is one row, unless it has a list of them.
             lists = [each for each in lists if each.path in whole and not each.is_keyed]
         if lists:
@@ -82,8 +82,8 @@ def _documents(text: str, first_line: int) -> Iterator[Any]:
         except json.JSONDecodeError as error:
             where = f"line {first_line + error.lineno - 1}, column {error.colno}"
             raise FileError(f"the JSON is broken or cut short at {where}: {error.msg}") from None
-        except RecursionError:
-            raise FileError("the JSON is nested too deeply") from None
+        except (ValueError, RecursionError):
+            raise FileError("the JSON is nested too deeply, or has a number of thousands of digits") from None
         yield value
 
 
@@ -158,7 +158,7 @@ class Fields:
         names = [*self._names, *map(".".join, self._paths)]
         header: list[Row] = [(0, names + ["status"] * self._adds_status)] if names else []
         inner = frozenset(range(len(self._names), len(names)))
-        return Source(chain(header, self.rows(records)), "record", None, part, inner)
+        return Source(Rows([header, self.rows(records)]), "record", None, part, inner)
 
     def rows(self, records: Iterable[Any], first: int = 1) -> Iterator[Row]:
         names = self._names
@@ -195,7 +195,7 @@ def _inner_paths(parent: dict[str, Any], path: tuple[str, ...] = ()) -> Iterator
 def _cell(value: Any) -> str:
     if isinstance(value, str) or value is None:
         return str(value or "")
-    return json.dumps(value) if isinstance(value, bool) else Nested(_written_again(value))
+    return str(value).lower() if isinstance(value, int) else Nested(_written_again(value))
 
 
 def _written_again(value: Any) -> str:

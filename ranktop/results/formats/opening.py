@@ -33,7 +33,7 @@ def opened(path: str, choices: Choices) -> Iterator[list[Source]]:
             if choices.delimiter is None and (json_rows.START.match(start) or is_named_json):
                 yield json_rows.tables(start, text, choices.rows)
             else:
-                yield [delimited.table(delimited.lines_of(start, text), choices.delimiter)]
+                yield [delimited.table(delimited.chunks_of(start, text), choices.delimiter)]
 
 
 @contextmanager

@@ -1,8 +1,9 @@
 """What every format gives, and the limits that they share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from itertools import chain, islice
+from typing import Literal, Self
 
 from ranktop.results import FileError
 
@@ -10,6 +11,7 @@ MAX_BYTES = 2 << 30
 MAX_LINE = 1 << 20
 SAMPLE = 200
 """How many rows are looked at to find the delimiter and the header."""
+ROWS_IN_A_BLOCK = 1000
 
 Row = tuple[int, list[str]]
 Unit = Literal["line", "row", "record"]
@@ -25,10 +27,59 @@ class Exact(str):
 
 
 @dataclass(frozen=True)
+class Grid:
+    """Lines that follow each other and are equally wide, column by column. That spares a list for each row."""
+
+    first: int
+    columns: list[list[str]]
+
+    @property
+    def lines(self) -> range:
+        return range(self.first, self.first + len(self.columns[0]))
+
+    def __iter__(self) -> Iterator[Row]:
+        return (row for row in zip(self.lines, map(list, zip(*self.columns, strict=True)), strict=True) if any(row[1]))
+
+
+Block = Grid | list[Row]
+
+
+class Rows:
+    """An iterator over rows, which can also hand on those that are left in blocks."""
+
+    def __init__(self, parts: Iterable[Iterable[Row]]) -> None:
+        self._parts, self._begun = iter(parts), iter(list[Row]())
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> Row:
+        while (row := next(self._begun, None)) is None:
+            self._begun = iter(next(self._parts))
+        return row
+
+    def put_back(self, rows: list[Row]) -> None:
+        self._begun = chain(rows, self._begun)
+
+    def blocks(self) -> Iterator[Block]:
+        for part in chain([self._begun], self._parts):
+            if isinstance(part, Grid):
+                yield part
+            else:
+                yield from in_blocks(part)
+
+
+def in_blocks(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    unread = iter(rows)
+    while block := list(islice(unread, ROWS_IN_A_BLOCK)):
+        yield block
+
+
+@dataclass(frozen=True)
 class Source:
     """One table of a file."""
 
-    rows: Iterator[Row]
+    rows: Rows
     unit: Unit
     delimiter: str | None = None
     part: str = ""

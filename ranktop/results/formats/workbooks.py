@@ -14,7 +14,7 @@ import python_calamine as calamine
 
 from leaderboard.model.notation import plain_number
 from ranktop.results import FileError, first_few, headings
-from ranktop.results.formats.source import Exact, Row, Source, check_size
+from ranktop.results.formats.source import Exact, Row, Rows, Source, check_size
 
 _DAY_ZERO = datetime(1899, 12, 31)
 _LAST_YEAR_OF_DURATIONS = 1900
@@ -32,7 +32,7 @@ def sheets(data: bytes, wanted: str | None) -> list[Source]:
     listed = [each for each in workbook.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
     visible = [each.name for each in listed if each.visible == calamine.SheetVisibleEnum.Visible]
     names = visible if wanted is None else [_named(wanted, [each.name for each in listed], visible)]
-    return [Source(_rows(workbook, name), "row", part=name) for name in names]
+    return [Source(Rows([_rows(workbook, name)]), "row", part=name) for name in names]
 
 
 def _check_unpacked_size(data: bytes) -> None:
