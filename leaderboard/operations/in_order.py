@@ -31,7 +31,9 @@ Take = Callable[[list[bytes], list[float]], int]
 """Is given some players and their scores, and returns how many different players it has had."""
 
 
-async def _read(board: BoardContext, take: Take, after_page: Callable[[], Awaitable[None]] | None = None) -> bool:
+async def _read(
+    board: BoardContext, take: Take, after_page: Callable[[], Awaitable[None]] | None = None, *, is_locked: bool = False
+) -> bool:
     """Best first. Returns False, perhaps halfway, if the board has an index or was written to meanwhile."""
     layout = await board.locate()
     if layout.rules.has_index:
@@ -62,11 +64,13 @@ async def _read(board: BoardContext, take: Take, after_page: Callable[[], Awaita
     take_in()
     if not rows_read == players_read == size == await command(b"ZCARD", key):
         return False
-    return size <= _ROWS_IN_A_STEP or await stored.last_writes(board, layout) == writes
+    return is_locked or size <= _ROWS_IN_A_STEP or await stored.last_writes(board, layout) == writes
 
 
-async def scores(board: BoardContext, after_page: Callable[[], Awaitable[None]]) -> dict[str, float]:
-    """Each player's, in no order."""
+async def scores(
+    board: BoardContext, after_page: Callable[[], Awaitable[None]], *, is_locked: bool
+) -> dict[str, float]:
+    """Each player's, in no order. On a board that the caller has locked, the only writes are the lock's renewals."""
     found: dict[str, float] = {}
 
     def take(players: list[bytes], numbers: list[float]) -> int:
@@ -74,7 +78,7 @@ async def scores(board: BoardContext, after_page: Callable[[], Awaitable[None]])
         found.update(zip(unpack(pack(players)), numbers, strict=True))
         return len(found)
 
-    if await _read(board, take, after_page):
+    if await _read(board, take, after_page, is_locked=is_locked):
         return found
     found.clear()
     return await scans.scores(board, after_page)

@@ -58,7 +58,8 @@ async def merge(
                 entries = await scans.all_entries(source, staging.lock.renew)
                 result.add(merging.source_of(name, entries, found.rules, factor, points))
             else:
-                result.add(Source(name, await in_order.scores(source, staging.lock.renew), factor))
+                is_locked = is_own_source and found.owner == layout.owner
+                result.add(Source(name, await in_order.scores(source, staging.lock.renew, is_locked=is_locked), factor))
             await staging.lock.renew()
         rows = result.rows()
         if overwrite and not rows.players:

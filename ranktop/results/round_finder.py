@@ -42,8 +42,15 @@ class RoundFinder:
         if len(players) < len(self._rows) and len(earlier) < 2:
             return []  # It is a log, whose totals add up.
         options = numbers, *(before[start:] for start in range(_MOST_PASSED_OVER + 1)), numbered, earlier
-        if found := next((each for each in options if len(each) > 1 and not self._first_misfit(each, total)), None):
-            return found
+        times = set(header.all_of(headings.DURATION))
+        for parts in options:
+            # A lone "Half time" is a subtotal, and would be taken for a time.
+            if (
+                len(parts) > 1
+                and len(times.intersection(parts)) in (0, len(parts))
+                and not self._first_misfit(parts, total)
+            ):
+                return parts
         title = header.title(total)
         if self._unit == "row" and len(before) > 1 and not any(number_in(cells[total]) for _, cells in self._rows):
             # A workbook that a program wrote has formulas, but not their results.

@@ -208,3 +208,8 @@ def test_a_long_file_names_the_line_of_a_late_fault(read):
     assert len(read(f"name,points\n{rows}name,points\n,\n{rows}Total,899970000\n")) == 60_000
     with pytest.raises(FileError, match="line 30002 has 3 cells"):
         read(f"name,points\n{rows}a,1,2\nb\n{rows}")
+
+
+def test_a_subtotal_at_half_time_is_no_round(read):
+    assert read("Team,A,B,Half time,C,Total\nx,1,2,3,4,7\n", new={}, prefers_rounds=True) == [("x", 7)]
+    assert read.results.round_names == []
