@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from difflib import get_close_matches
 from itertools import takewhile
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 from click.core import ParameterSource
@@ -16,6 +16,8 @@ from leaderboard.model.notation import printable
 from leaderboard.model.seasons import parse_length
 from ranktop import output
 
+Function = TypeVar("Function", bound=Callable[..., Any])
+
 url = click.option("--url", metavar="URL", help="The server. Default: $REDIS_URL, else redis://localhost:6379.")
 output_format = click.option(
     "--format", "form", type=click.Choice(["table", "json", "csv"]), default="table", show_default=True
@@ -23,6 +25,17 @@ output_format = click.option(
 season = click.option("--season", metavar="N|LABEL", help="-1 for the last season, or a label such as 2027-W03.")
 yes = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
 unfrozen = click.option("--unfrozen", is_flag=True, help="Include the scores that a freeze holds.")
+
+
+def several(settings_by_name: dict[str, dict[str, Any]]) -> Callable[[Function], Function]:
+    """A decorator that gives a subcommand these options, in this order."""
+
+    def declare(command: Function) -> Function:
+        for name, settings in reversed(settings_by_name.items()):
+            command = click.option(f"--{name}", **settings)(command)
+        return command
+
+    return declare
 
 
 def example(*commands: str) -> str:

@@ -9,7 +9,6 @@ from leaderboard.model.errors import ConflictError, InvalidInputError, NotPermit
 from leaderboard.model.packing import pack, unpack
 from leaderboard.operations import profiles, snapshots, stored
 from leaderboard.operations.lock import Lock
-from leaderboard.storage import keys
 from leaderboard.storage.context import BoardContext, Connection
 from leaderboard.storage.inventory import SCORES
 from leaderboard.storage.layout import Layout
@@ -69,7 +68,7 @@ async def _write(board: BoardContext, spool: IO[str], lock: Lock) -> bool:
         await lock.renew()
 
     spool.write(section.line({"board": board.name, "rules": layout.stored_rules}))
-    has_shared_profiles = not layout.rules.has_application_profiles and not _has_own_profiles(layout)
+    has_shared_profiles = not layout.rules.has_application_profiles and not layout.has_own_profiles
     seen: set[str] = set()
     for slot, expires in contents.expiries.items():
         step = stored.STEP // 10 if layout.rules.rounds and slot.type == "hash" else stored.STEP
@@ -83,16 +82,12 @@ async def _write(board: BoardContext, spool: IO[str], lock: Lock) -> bool:
                 seen.update(players if layout.season or layout.rules.leagues else ())
         if await is_disturbed():
             return False
-    for start in range(0, len(contents.profiles) if _has_own_profiles(layout) else 0, stored.STEP):
+    for start in range(0, len(contents.profiles) if layout.has_own_profiles else 0, stored.STEP):
         await write_profiles(contents.profiles[start : start + stored.STEP])
     spool.write(section.last_line())
     # A key that expired meanwhile has been read only in part.
     expiring = [slot.key(board.name) for slot, expires in contents.expiries.items() if expires]
     return all(await board.transport.pipeline([(b"EXISTS", key) for key in expiring])) and not await is_disturbed()
-
-
-def _has_own_profiles(layout: Layout) -> bool:
-    return layout.rules.profiles == keys.own_profiles(layout.owner)
 
 
 async def _profiles(board: BoardContext, layout: Layout, players: Sequence[str]) -> dict[str, object]:

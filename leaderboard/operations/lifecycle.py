@@ -59,7 +59,7 @@ async def delete(board: BoardContext) -> bool:
         # A season that was reset or is beyond `keep` is not listed either, and may have keys left.
         async for found in scan(board.transport, keys.escape_pattern(f"ranktop:{keys.prefix(board.name)}") + "[/:]*"):
             await _unlink(board, [key for key in found if keys.kind_of(board.name, key) in (*ALL_KINDS, "arrivals")])
-    if layout.rules.profiles == keys.own_profiles(board.name):
+    if layout.has_own_profiles:
         async for found in scan(board.transport, keys.escape_pattern(layout.rules.profiles) + "*", "hash"):
             await _unlink(board, found)
     _, existed = await board.run_prepared(scripts.DELETE, _with_events)

@@ -110,7 +110,7 @@ def _check_series(board: str, names: Sequence[str], aggregate: Aggregate, is_own
 
 def _has_names(source: Layout) -> bool:
     """Whether the board has profiles that go when it is deleted, as after an import with names."""
-    return source.rules.profiles == keys.own_profiles(source.owner) and not source.rules.simulated
+    return source.has_own_profiles and not source.rules.simulated
 
 
 async def _copy_profiles(

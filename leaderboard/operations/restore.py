@@ -194,7 +194,7 @@ class _Restoration:
             slots = sorted({*known, *leftovers.expiries, *self._staged}, key=lambda slot: slot.kind != SCORES)
             if not exists:
                 # Nobody reads them before the board exists, so they go first, and it never lacks its names.
-                if new.rules.profiles == keys.own_profiles(name):
+                if new.has_own_profiles:
                     self._early_profiles = list(map(new.profile_key, self._profiles))
                 await self._store_profiles()
             request = {
@@ -216,7 +216,7 @@ class _Restoration:
         if exists:
             await self._store_profiles()
         prefix = keys.own_profiles(name)
-        gone = [player for player in contents.profiles if player not in self._profiles or new.rules.profiles != prefix]
+        gone = [player for player in contents.profiles if player not in self._profiles or not new.has_own_profiles]
         await board.transport.write([("UNLINK", checks.encode(prefix + player)) for player in gone])
 
     async def _check_new_keys(self, known: set[Slot]) -> None:
@@ -233,7 +233,7 @@ class _Restoration:
         layout = self._new
         if layout.rules.has_application_profiles:
             return
-        is_own, players = layout.rules.profiles == keys.own_profiles(layout.owner), list(self._profiles)
+        is_own, players = layout.has_own_profiles, list(self._profiles)
         for start in range(0, len(players), stored.STEP):
             some, commands = players[start : start + stored.STEP], list[tuple[Any, ...]]()
             for player, present in zip(some, await profiles.read(self._board, layout, some), strict=True):

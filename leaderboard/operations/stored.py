@@ -29,7 +29,7 @@ async def contents(
     owner, prefix = layout.owner, keys.own_profiles(layout.owner)
     labels, profiles = {layout.label}, set[str]()
     # A season that only other programs wrote, or that was reset, is not listed as played.
-    if layout.season or layout.rules.profiles == prefix:
+    if layout.season or layout.has_own_profiles:
         async for found in scan(board.transport, inventory.pattern(owner)):
             profiles.update(key.removeprefix(prefix) for key in found if key.startswith(prefix))
             labels.update(inventory.label_in(owner, key) for key in found if not key.startswith(prefix))

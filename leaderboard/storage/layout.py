@@ -106,6 +106,11 @@ class Layout:
         return self.season.label if self.season else None
 
     @property
+    def has_own_profiles(self) -> bool:
+        """Whether the profiles belong to this board or game alone, and so go with it."""
+        return self.rules.profiles == keys.own_profiles(self.owner)
+
+    @property
     def is_over(self) -> bool:
         return self.season is not None and self.current is not None and self.season.start < self.current.start
 

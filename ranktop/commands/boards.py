@@ -12,6 +12,7 @@ from leaderboard.model.seasons import time_zone
 from ranktop import options, output
 from ranktop.commands import rule_options
 from ranktop.results.rules import usual_history
+from ranktop.results.similar_names import look_alikes
 
 
 @click.command(
@@ -127,8 +128,6 @@ def merge(
 
 def _note_other_names(series: Leaderboard, sources: list[Leaderboard]) -> None:
     """A bib may be someone else's at the next race, and a name may be spelt in another way."""
-    from ranktop.results.reading import look_alikes
-
     names = {entry.player: (entry.profile or {}).get("username") for entry in series.page(1, 1000, profiles=True)}
     for note in look_alikes(list(names), "players"):
         output.note(note)

@@ -6,7 +6,7 @@ import os
 import signal
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ from ranktop.following.pipe import PipeImport
 from ranktop.results.choices import Choices
 
 
-def is_pipe(path: str) -> bool:
+def _is_pipe(path: str) -> bool:
     return path == "-" or Path(path).is_fifo() or Path(path).is_char_device() or Path(path).is_socket()
 
 
@@ -38,7 +38,7 @@ def follow(
 ) -> int:
     """Returns the exit status."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if any(map(is_pipe, paths)):
+    if any(map(_is_pipe, paths)):
         if len(paths) > 1 or choices.split:
             raise click.UsageError(
                 "a pipe is followed on its own, and into one board; leave out other files and --split"
@@ -79,16 +79,13 @@ class _Log:
 @contextmanager
 def _only_follower(server: Server, board: str, paths: Sequence[str]) -> Iterator[None]:
     """A second one, forgotten in another terminal, would add each difference again."""
-    folder, locks = platformdirs.user_cache_path("ranktop", ensure_exists=True), []
-    try:
+    folder = platformdirs.user_cache_path("ranktop", ensure_exists=True)
+    with ExitStack() as locks:
         for path in paths:
             subject = os.fsencode(f"{server.address}\0{board}\0{Path(path).resolve()}")
-            locks.append((folder / f"follow-{hashlib.sha256(subject).hexdigest()[:32]}.lock").open("w"))
+            lock = locks.enter_context((folder / f"follow-{hashlib.sha256(subject).hexdigest()[:32]}.lock").open("w"))
             try:
-                fcntl.flock(locks[-1], fcntl.LOCK_EX | fcntl.LOCK_NB)
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
                 raise click.ClickException(f"another ranktop is following {path} into {board!r} already") from None
         yield
-    finally:
-        for lock in locks:
-            lock.close()

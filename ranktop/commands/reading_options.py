@@ -12,7 +12,6 @@ from typing import Any
 import click
 
 from ranktop import options
-from ranktop.commands.rule_options import Function
 from ranktop.results.choices import AS_LISTED, Choices, Condition
 
 
@@ -79,15 +78,10 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "delimiter": {"type": options.Parsed("char", _delimiter), "help": "Default: tab ; , or |, as found."},
     "encoding": {"type": options.Parsed("name", _encoding), "help": "For a file that is not Unicode."},
 }
+declare = options.several(_OPTIONS)
 replay = click.option(
     "--replay", type=options.Parsed("speed", _speed), help="Play the log back this many times as fast."
 )
-
-
-def declare(command: Function) -> Function:
-    for name, settings in reversed(_OPTIONS.items()):
-        command = click.option(f"--{name}", **settings)(command)
-    return command
 
 
 def choices_of(values: dict[str, Any], files: Sequence[str]) -> Choices:

@@ -1,8 +1,7 @@
 """The options that state a board's rules, for every subcommand that can make a board."""
 
-from collections.abc import Callable
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -10,8 +9,6 @@ from leaderboard import Rules
 from leaderboard.model.rules import CHOICES
 from leaderboard.model.seasons import is_length
 from ranktop import options
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _NONE = "none"
 _COUNT = options.Parsed("n", lambda text: text if text == _NONE else int(text))
@@ -56,13 +53,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "ends": {"metavar": "TIME", "help": "Refuse scores from then on, such as 17:00, 2h or '2027-01-31 17:00'."},
     "title": {"metavar": "TEXT", "help": "Shown on screens and handouts in place of the name."},
 }
-
-
-def declare(command: Function) -> Function:
-    """A decorator that gives a subcommand one option for each rule."""
-    for rule, settings in reversed(_OPTIONS.items()):
-        command = click.option(f"--{rule}", **settings)(command)
-    return command
+declare = options.several(_OPTIONS)
 
 
 def take(values: dict[str, Any]) -> dict[str, Any]:

@@ -4,12 +4,12 @@ import codecs
 import csv
 import io
 import json
-import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ranktop.results import FileError
-from ranktop.results.formats.opening import WORKBOOK_STARTS, naming_the_encoding
+from ranktop.results.formats import delimited
+from ranktop.results.formats.opening import WORKBOOK_STARTS, as_bytes, naming_the_encoding
 from ranktop.results.formats.source import MAX_LINE
 
 _MOST_LINES_IN_A_RECORD = 20
@@ -24,7 +24,7 @@ class Record(NamedTuple):
 
 def lines_of(path: str, encoding: str | None) -> Iterator[list[str]]:
     """The whole lines that have come, each time that there are any."""
-    with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as pipe:
+    with as_bytes(path) as pipe:
         if (start := pipe.peek(4)[:4]) in WORKBOOK_STARTS:
             raise FileError("a workbook cannot be followed through a pipe; name its file")
         encoding, rest = encoding or json.detect_encoding(start), ""
@@ -62,7 +62,7 @@ def _length(lines: list[str], delimiter: str | None) -> int:
     """How many of the lines the first record has, or 0 if more must come. A faulty one has only its first."""
     if delimiter is None or '"' not in lines[0]:
         return 1
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=True)
+    reader = delimited.parser(lines, delimiter)
     try:
         next(reader)
     except csv.Error as error:

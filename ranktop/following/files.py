@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import replace as changed
 from functools import reduce
 from threading import Event
 from typing import Any, NamedTuple
@@ -52,7 +52,7 @@ class Follower:
     ) -> None:
         """`given` are the rules on the command line. Only this follower writes to a server that `is_private`."""
         self._server, self._board, self._paths = server, board, paths
-        self._choices = _preferring_rounds(choices)
+        self._choices = changed(choices, prefers_rounds=True)
         self._replace, self._is_private, self._given = replace, is_private, dict(given)
         self.stop = Event()
         self._saves = Saves(paths, self.stop)
@@ -107,7 +107,7 @@ class Follower:
 
     def _plan(self, board: str) -> Plan:
         if self._is_private:
-            return Plan.of(board, replace(self._unwritten, owner=board, now=time.time()), self._given)
+            return Plan.of(board, changed(self._unwritten, owner=board, now=time.time()), self._given)
         snapshot, mirror = self._server.board(board).snapshot(count=0), self._mirrors.get(board)
         return Plan.of(board, snapshot, self._given, replacing=mirror.is_replacing if mirror else self._replace)
 
@@ -140,28 +140,20 @@ class Follower:
             self._mirrors[name] = kind(self._server, name, replace=self._replace, note=self._note)
         for note in notes:
             self._note(note)
-        changed = sum(
+        count = sum(
             mirror.apply(by_board[name]) if name in by_board else mirror.clear()
             for name, mirror in self._mirrors.items()
         )
-        self._boards, self._row_count, self._endings, self._unapplied_endings = (
-            list(by_board),
-            _row_count(found),
-            endings,
-            [],
-        )
+        self._boards, self._row_count = list(by_board), _row_count(found)
+        self._endings, self._unapplied_endings = endings, []
         if found.boards:
-            self._choices = replace(self._choices, earlier=reduce(Picks.joined, (each.picks for each in found.boards)))
+            self._choices = changed(self._choices, earlier=reduce(Picks.joined, (each.picks for each in found.boards)))
         new_notes = [note for note, is_given in self._notes.items() if not is_given]
         self._notes = dict.fromkeys(self._notes, True)
-        return Update(self._boards, changed, new_notes)
+        return Update(self._boards, count, new_notes)
 
     def _note(self, note: str) -> None:
         self._notes.setdefault(note, False)
-
-
-def _preferring_rounds(choices: Choices) -> Choices:
-    return replace(choices, prefers_rounds=True)
 
 
 def _row_count(found: Input) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import replace as changed
 from itertools import chain, islice
 from typing import Any
 
@@ -13,7 +13,7 @@ from ranktop.following import arrivals
 from ranktop.following.arrivals import Record
 from ranktop.results import DoubtError, FileError, in_file, loading, reading
 from ranktop.results.choices import AS_LISTED, Choices
-from ranktop.results.formats import delimited, json_rows
+from ranktop.results.formats import delimited, json_rows, opening
 from ranktop.results.formats.source import SAMPLE, Row, Rows
 from ranktop.results.reading import Results
 from ranktop.results.rules import Plan
@@ -40,24 +40,24 @@ class PipeImport:
     ) -> None:
         """`given` are the rules on the command line."""
         self._server, self._board, self._given, self._note = server, server.board(board), dict(given), note
-        self._choices, self._append, self._replace = _for_a_pipe(choices), append, replace
+        self._choices = changed(choices, is_partial=True, time=choices.time or AS_LISTED)
+        self._append, self._replace = append, replace
         self._fields: json_rows.Fields | None = None
         self._with_old_scores: set[str | None] = set()
         """The seasons that held scores at the start, until a row has come for them. None is the board as it is now."""
         self.applied = self.skipped = self.unreadable = 0
 
     def run(self, path: str) -> None:
-        name, snapshot, plan = "standard input" if path == "-" else path, self._board.snapshot(count=0), self._plan()
+        name, snapshot, plan = opening.name_of(path), self._board.snapshot(count=0), self._plan()
         if self._replace and snapshot.frozen:
             raise ClickException(
                 f"{plan.board!r} is frozen, and --replace would show the new scores; {_FOLLOW_THE_FILE}"
             )
-        self._with_old_scores = {
-            label
-            for each in self._board.season_snapshots() or [snapshot]
-            if each.size or each.players_waiting
-            for label in (each.season.label if each.season else None, *[None] * (each.season == snapshot.season))
-        }
+        for each in self._board.season_snapshots() or [snapshot]:
+            if each.size or each.players_waiting:
+                self._with_old_scores.add(each.season.label if each.season else None)
+                if each.season == snapshot.season:
+                    self._with_old_scores.add(None)
         if self._choices.time == AS_LISTED:
             self._check_old_scores({None}, plan)
         batches, lines = arrivals.lines_of(path, self._choices.encoding), list[str]()
@@ -85,7 +85,7 @@ class PipeImport:
 
     def _sheet(self, name: str, lines: list[str], plan: Plan, *, is_last: bool) -> tuple[Sheet, int] | None:
         """The sheet and the number of its first row's line, once the lines show the columns."""
-        choices, filled = replace(self._choices, values=plan.rules.values), [line for line in lines if line.strip()]
+        choices, filled = changed(self._choices, values=plan.rules.values), [line for line in lines if line.strip()]
         if filled and choices.delimiter is None and json_rows.START.match(filled[0]):
             self._fields = _fields_of(filled[:SAMPLE])
             source = self._fields.source(self._fields.sample)
@@ -144,7 +144,7 @@ class PipeImport:
         for note in () if self.applied else results.notes:
             self._note(note)
         replaced = self._with_old_scores.intersection(seasons) if self._replace else set()
-        first_rows, later_rows = replace(results), replace(results)
+        first_rows, later_rows = changed(results), changed(results)
         first_rows.keep([row for row, season in enumerate(seasons) if season in replaced])
         later_rows.keep([row for row, season in enumerate(seasons) if season not in replaced])
         if first_rows.players:
@@ -157,10 +157,6 @@ class PipeImport:
         self.applied += len(results.players)
         # The board has it now, and an end such as 2h would be another time at each row.
         self._given.pop("ends", None)
-
-
-def _for_a_pipe(choices: Choices) -> Choices:
-    return replace(choices, is_partial=True, time=choices.time or AS_LISTED)
 
 
 def _fields_of(lines: list[str]) -> json_rows.Fields:

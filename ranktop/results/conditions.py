@@ -12,7 +12,7 @@ from ranktop.results import FileError, headings, timestamps
 from ranktop.results.choices import Choices, Condition
 from ranktop.results.columns import Header
 from ranktop.results.formats.source import Exact, Row, Unit, locate
-from ranktop.results.scores import read_cell
+from ranktop.results.scores import has_no_result, number_in, read_cell
 
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
@@ -89,7 +89,7 @@ class _Comparison:
         self._condition, self._compare = condition, _COMPARISONS[condition.comparison]
         self._titled_date, self._no_result = titled_date, set(map(_folded, choices.no_result))
         value = condition.value.strip()
-        self._is_date = not _is_number(value)
+        self._is_date = number_in(value) is None
         self._is_whole_day, self._has_zone = ":" not in value, bool(_ZONE.search(value))
         self._read = lru_cache(1 << 12, typed=True)(self._date if self._is_date else _number)
         if self._is_date and not timestamps.is_date(value):
@@ -102,9 +102,9 @@ class _Comparison:
                 self._narrow(self._read(cell))
 
     def __call__(self, cell: str) -> bool:
-        if _folded(cell) in self._no_result or not any(each is not None for each in self._read(cell)):
+        readings = () if _folded(cell) in self._no_result else self._read(cell)
+        if all(each is None for each in readings):
             return False
-        readings = self._read(cell)
         self._narrow(readings)
         outcomes = {
             self._compare(reading, bound)
@@ -123,21 +123,11 @@ class _Comparison:
 
     def _date(self, cell: str) -> Readings:
         """Unless the condition names a zone, a time is compared as it is written."""
-        if not cell.strip() or isinstance(_or_none(cell), str):
+        if has_no_result(cell):
             return [None] * len(timestamps.ORDERS)
         (text,) = timestamps.with_numbered_days_as_dates([cell.strip()], titled_date=self._titled_date)
         readings = timestamps.readings_of(text if self._has_zone else _ZONE.sub(r"\1", text))
         return [each and each // _DAY for each in readings] if self._is_whole_day else readings
-
-
-def _or_none(cell: str) -> object:
-    with suppress(ValueError):
-        return read_cell(cell)
-    return None
-
-
-def _is_number(text: str) -> bool:
-    return isinstance(_or_none(text), tuple)
 
 
 def _number(cell: str) -> Readings:

@@ -12,6 +12,7 @@ from ranktop.results.formats.source import Row, in_blocks
 from ranktop.results.reading import Progress, Results
 from ranktop.results.rules import Plan
 from ranktop.results.sheets import Sheet
+from ranktop.results.similar_names import look_alikes
 from ranktop.results.tables import Table
 
 MAX_GROUPS = 1000
@@ -95,5 +96,5 @@ class Groups:
                 found.append(results)
             else:
                 self.notes.append(f"{group!r} has no rows with a score, so {plan.board!r} is left as it is.")
-        self.notes += reading.look_alikes(list(self._rows), "groups")
+        self.notes += look_alikes(list(self._rows), "groups")
         return found

@@ -10,9 +10,9 @@ from ranktop.results import headings, timestamps
 from ranktop.results.choices import AS_LISTED, Choices
 from ranktop.results.columns import Header
 from ranktop.results.formats.json_rows import KEY
-from ranktop.results.formats.source import Nested, Row, Unit
+from ranktop.results.formats.source import SAMPLE, Nested, Row, Unit
 from ranktop.results.round_finder import RoundFinder
-from ranktop.results.scores import number_in, read_cell
+from ranktop.results.scores import has_no_result, number_in
 
 _FIRST_NAME, _SURNAME = (
     re.compile(r"(?:first|given) ?name|first|forename"),
@@ -44,8 +44,9 @@ def guess(header: Header, unit: Unit, rows: Sequence[Row], choices: Choices, con
     taken = {column for name in named if name for column in header.candidates("", name)}
     players, scores = (header.candidates(*each) for each in zip(("player", "score"), choices.main_columns, strict=True))
     needs_player = not (players or choices.player or choices.name)
+    needs_score = not (scores or choices.score)
     needs_rounds = not (choices.score or choices.round) and (not scores or choices.prefers_rounds)
-    if not (needs_player or needs_rounds or not (scores or choices.score)):
+    if not (needs_player or needs_rounds or needs_score):
         return Guess(header, choices)
 
     kinds = {n: _kind(header, rows, n) for n in range(header.width) if n not in {*taken, *players, *scores}}
@@ -64,11 +65,9 @@ def guess(header: Header, unit: Unit, rows: Sequence[Row], choices: Choices, con
     who = [*players, *guessed.values()] if len(players) == 1 else []
     if needs_rounds and who and (rounds := RoundFinder(header, unit, rows, who, choices).find(kinds, scores)):
         choices = replace(choices, score=[header.names[column] for column in rounds])
-    elif not (scores or choices.score) and (
-        numbers := _only(earlier, "number", ()) or _only(kinds, "number", conditions)
-    ):
+    elif needs_score and (numbers := _only(earlier, "number", ()) or _only(kinds, "number", conditions)):
         guessed["score"] = numbers[0]
-    elif not (scores or choices.score or rows) and (blanks := _only(kinds, "empty", conditions)):
+    elif needs_score and not rows and (blanks := _only(kinds, "empty", conditions)):
         guessed["score"] = blanks[0]
     return Guess(replace(header, guessed=guessed), choices)
 
@@ -83,8 +82,8 @@ def _only(kinds: dict[int, str], kind: str, conditions: Iterable[int]) -> list[i
 def _kind(header: Header, rows: Sequence[Row], column: int) -> str:
     """By most of its cells "number", "text" or "empty"; or "other" for a column such as places, ids or dates."""
     heading = headings.key(header.names[column]) if header.names else ""
-    cells = [cells[column] for _, cells in rows[:200] if column < len(cells)]
-    filled = [cell for cell in cells if not _has_no_result(cell)]
+    cells = [cells[column] for _, cells in rows[:SAMPLE] if column < len(cells)]
+    filled = [cell for cell in cells if not has_no_result(cell)]
     if any(kind.fullmatch(heading) for kind in (headings.PLACE, headings.STATUS, headings.DATE, headings.ROUND)):
         return "other"
     if not filled:
@@ -95,13 +94,6 @@ def _kind(header: Header, rows: Sequence[Row], column: int) -> str:
         return "other" if is_id or is_time else "number"
     is_dated = any(map(str.isdigit, filled[0])) and all(map(timestamps.is_date, filled[:3]))
     return "other" if is_dated or type(filled[0]) is Nested else "text"
-
-
-def _has_no_result(cell: str) -> bool:
-    try:
-        return isinstance(read_cell(cell), str)
-    except ValueError:
-        return False
 
 
 def _match_columns(header: Header) -> list[str]:

@@ -180,11 +180,12 @@ class Load:
 
     def _write_scores(self, board: Leaderboard, progress: Callable[[int], object]) -> Batch:
         results, order = self.results, self.results.round_order
-        rows: Any = results.batch()
-        timestamps = results.row_times
+        rows: Any
         if self._in_any_order and not results.parts:
             # Reading has checked each id and score, as the library would.
             rows = Columns.by_score(results.players, results.scores)
+        else:
+            rows = results.batch()
         if self._has_outdated_id:
             self.board.forget_batch(self.id)
         if self.is_atomic:
@@ -193,6 +194,7 @@ class Load:
             )
         if self.replace and not results.plan.rules.span:
             board.replace([], allow_empty=True)
+        timestamps = results.row_times if self.speed else ()
         speed, began = self.speed, time.monotonic()
 
         def after_step(done: int) -> None:

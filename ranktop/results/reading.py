@@ -1,7 +1,5 @@
 """Reads and checks whole files, and returns their rows in the order to apply them."""
 
-import re
-import unicodedata
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -28,16 +26,16 @@ from ranktop.results import (
 from ranktop.results.choices import Choices, Condition, Picks
 from ranktop.results.details import Parts
 from ranktop.results.exports import ExportTable
+from ranktop.results.formats import opening
 from ranktop.results.formats.source import Block
 from ranktop.results.match_columns import MatchTable
 from ranktop.results.round_columns import RoundsTable
 from ranktop.results.rules import Plan
 from ranktop.results.sheets import Sheet
+from ranktop.results.similar_names import look_alikes
 from ranktop.results.tables import Table
 
 MAX_ROWS = 20_000_000
-_MOST_COMPARED = 100_000
-_ACCENTS = re.compile("[\u0300-\u036f]")
 
 Progress = Callable[[int], object]
 
@@ -132,7 +130,7 @@ def for_each_file(
             raise FileError(f"there are more rows than the limit of {MAX_ROWS:,}; split them")
 
     for path in paths:
-        name = "standard input" if path == "-" else path
+        name = opening.name_of(path)
         with in_file(name), sheets.opened(path, name, choices) as sheet:
             if sheet:
                 before += take(sheet, count)
@@ -287,17 +285,3 @@ def _add_parts(results: Results, files: Sequence[Table], plan: Plan) -> None:
     details.check_rounds(results.round_names)
     if plan.rules.rounds and any(table.rounds for table in files):
         results.round_order = results.round_names
-
-
-def look_alikes(players: list[str], kind: str) -> list[str]:
-    """A warning if two ids differ only in case, spacing, accents or Unicode form. They still count as two."""
-    first: dict[str, str] = {}
-    for player in dict.fromkeys(players if len(players) <= _MOST_COMPARED else ()):
-        other = first.setdefault(" ".join(_plain_letters(player).casefold().split()), player)
-        if other != player:
-            return [f"{other!r} and {player!r} look alike and count as different {kind}"]
-    return []
-
-
-def _plain_letters(text: str) -> str:
-    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).replace("’", "'")

@@ -11,7 +11,7 @@ from ranktop.results.finishers import are_times
 from ranktop.results.formats.source import Block, locate
 from ranktop.results.number_columns import NumberColumns
 from ranktop.results.round_finder import is_sum
-from ranktop.results.scores import number_in, read_cell
+from ranktop.results.scores import has_no_result, number_in
 from ranktop.results.sheets import Sheet
 from ranktop.results.tables import Table
 
@@ -72,8 +72,11 @@ class RoundsTable(Table):
         return f"players from {self._player_title}, rounds from {rounds}"
 
     def _with_score_cell(self, block: Block) -> tuple[Block, int]:
-        columns = self.round_columns
-        return [(line, [*cells, "0" * any(_has_result(cells[n]) for n in columns)]) for line, cells in block], -1
+        def has_any_result(cells: list[str]) -> bool:
+            """An unreadable cell counts as one, so that its error is reported."""
+            return any(cells[n] and not has_no_result(cells[n]) for n in self.round_columns)
+
+        return [(line, [*cells, "0" * has_any_result(cells)]) for line, cells in block], -1
 
     def fill(self, blocks: Iterable[Block], progress: Callable[[int], object]) -> None:
         super().fill(blocks, progress)
@@ -115,11 +118,3 @@ class RoundsTable(Table):
                 f"name each round with a --score of its own, or pass --score {title}"
             )
         self.notes.append(f"{where}: {title} is not the sum of the rounds, which count in its place")
-
-
-def _has_result(cell: str) -> bool:
-    """An unreadable cell counts as one, so that its error is reported."""
-    try:
-        return bool(cell) and not isinstance(read_cell(cell), str)
-    except ValueError:
-        return True

@@ -102,6 +102,14 @@ def number_in(cell: str) -> float | None:
     return None
 
 
+def has_no_result(cell: str) -> bool:
+    """Whether the cell is empty or says so. An unreadable one does not."""
+    try:
+        return isinstance(read_cell(cell), str)
+    except ValueError:
+        return False
+
+
 def could_be_score(cell: str) -> bool:
     try:
         read_cell(cell)

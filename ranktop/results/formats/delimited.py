@@ -6,10 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from ranktop.results import FileError
 from ranktop.results.formats.source import MAX_LINE, SAMPLE, Grid, Row, Rows, Source
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _CHUNK = 1 << 16
 
@@ -76,9 +79,13 @@ def _regularity(sample: list[str], delimiter: str) -> float:
     return widths.total() + max(widths.values(), default=0) / 2
 
 
+def parser(lines: Iterable[str], delimiter: str) -> "Reader":
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=True)
+
+
 def rows(lines: Iterable[str], delimiter: str, first: int = 1) -> Iterator[Row]:
     """`first` is the number of the first line."""
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=True)
+    reader = parser(lines, delimiter)
     line = first
     try:
         for cells in reader:

@@ -15,12 +15,21 @@ from ranktop.results.formats.source import MAX_BYTES, Source, check_size
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
+def name_of(path: str) -> str:
+    return "standard input" if path == "-" else path
+
+
+def as_bytes(path: str) -> io.BufferedReader:
+    """Standard input stays open."""
+    return open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-")
+
+
 @contextmanager
 def opened(path: str, choices: Choices) -> Iterator[list[Source]]:
     """The file's tables. A workbook or a JSON document may have several, unless an option names one."""
     if path != "-":
         check_size(Path(path).stat().st_size)
-    with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as data:
+    with as_bytes(path) as data:
         if data.peek(4).startswith(WORKBOOK_STARTS):
             from ranktop.results.formats import workbooks
 
