@@ -8,6 +8,7 @@ from leaderboard.api.blocking.board import Leaderboard
 from leaderboard.api.blocking.game import Game
 from leaderboard.api.blocking.server import Server
 from leaderboard.api.blocking.subscription import Subscription
+from leaderboard.api.clock import Clock
 from leaderboard.model.batches import BatchRows, MatchRow, Row
 from leaderboard.model.checks import (
     Data,
@@ -65,6 +66,7 @@ __all__ = [
     "BannedError",
     "Batch",
     "BatchRows",
+    "Clock",
     "ConflictError",
     "Data",
     "DeclaredRules",

@@ -1,9 +1,10 @@
 import asyncio
 import subprocess
+from contextlib import closing
 
 import pytest
 
-from leaderboard import AsyncServer, Server
+from leaderboard import AsyncServer, Clock, Server
 from tests.support.blocking import Driven
 from tests.support.proxy import Proxy
 from tests.support.servers import running
@@ -32,15 +33,25 @@ def shared_server(tmp_path_factory):
 
 
 @pytest.fixture
-def url(shared_server):
+def clock(shared_server):
+    """A test that takes this can move the time, for every client with `url`. The others run the production scripts."""
+    shared_server.raw.flushall()
+    with closing(Clock(shared_server.url)) as clock:
+        yield clock
+
+
+@pytest.fixture
+def url(shared_server, request):
     """An empty server. Afterwards, deleting every board must leave no key but players' own profiles."""
     raw = shared_server.raw
     raw.flushall()
-    yield shared_server.url
-    with Server(shared_server.url) as server:
+    url = request.getfixturevalue("clock").url if "clock" in request.fixturenames else shared_server.url
+    yield url
+    with Server(url) as server:
         for name in server.names():
             server.board(name).delete()
-    leaked = [key for key in raw.scan_iter() if not key.startswith("ranktop:profile:") and raw.ttl(key) == -1]
+    shared = "ranktop:profile:", "ranktop:test-clock"
+    leaked = [key for key in raw.scan_iter() if not key.startswith(shared) and raw.ttl(key) == -1]
     assert not leaked
 
 

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from leaderboard.model import checks
-from leaderboard.storage import inventory, keys
+from leaderboard.storage import clock_shift, inventory, keys
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.inventory import Slot
 from leaderboard.storage.layout import Layout
@@ -36,10 +36,13 @@ async def contents(
             await pause()
     seasons = sorted((label for label in labels if inventory.is_label(layout, label)), key=str)
     slots, expiries = list(inventory.slots(layout, seasons, unused_too=unused_too)), dict[Slot, int | None]()
+    offset = await clock_shift.offset(board.transport)
     for start in range(0, len(slots), STEP):
         some = slots[start : start + STEP]
         replies = await board.transport.pipeline([(b"PEXPIRETIME", slot.key(owner)) for slot in some])
-        expiries |= {slot: None if at == -1 else at for slot, at in zip(some, replies, strict=True) if at != -2}
+        expiries |= {
+            slot: None if at == -1 else at + offset for slot, at in zip(some, replies, strict=True) if at != -2
+        }
     return Contents(expiries, sorted(profiles))
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from leaderboard.model.errors import LeaderboardError, ServerRefusedError
 from leaderboard.model.packing import pack, unpack
-from leaderboard.storage import refusals, scripts
+from leaderboard.storage import clock_shift, refusals, scripts
 from leaderboard.storage.assembly import assemble
 from leaderboard.storage.binding import BoundScript
 from leaderboard.transport import faults
@@ -19,6 +19,8 @@ FAILED = object()
 
 def send(transport: Transport, bound: BoundScript, arguments: tuple[bytes, ...]) -> Awaitable[bytes]:
     """Sends a script by its hash, and returns the packed reply. `arguments` are assembly.CALL_ARGS."""
+    if transport.on_test_clock:
+        bound = clock_shift.shifted(bound)
     return transport.send_prepared(bound.command, arguments, bound.script.writes)
 
 
@@ -34,6 +36,7 @@ async def evaluate(
         except faults.ErrorReply as error:
             if error.status_code != "NOSCRIPT":
                 raise
+        bound = _as_sent(transport, bound)
         return unpack(await transport.send(bound.in_full() + arguments, writes=bound.script.writes))
     except faults.ErrorReply as error:
         if error.status_code in ("RANKTOP", "ERR"):
@@ -58,8 +61,12 @@ async def explain(transport: Transport, bound: BoundScript, code: str, message: 
     return faults.explain(code, bound.script.name_origins(message), board)
 
 
+def _as_sent(transport: Transport, bound: BoundScript) -> BoundScript:
+    return clock_shift.shifted(bound) if transport.on_test_clock else bound
+
+
 async def _evaluate_pipeline(transport: Transport, calls: Sequence[BoundScript], request: bytes) -> list[Any]:
-    writes = calls[0].script.writes
+    writes, calls = calls[0].script.writes, [_as_sent(transport, bound) for bound in calls]
     # Each write has a writer of its own, because a board remembers only each writer's last write.
     writers = [transport.writers.take() for _ in calls] if writes else []
     arguments: list[Command] = [(request, *writer.arguments) for writer in writers] or [(request,)] * len(calls)

@@ -14,6 +14,9 @@ _FORMS = "redis://[user:password@]host[:port][/db], rediss://..., unix:///path o
 # With RESP2 and no driver information, a new connection needs no handshake.
 _DEFAULTS: dict[str, Any] = {"protocol": 2, "driver_info": None, "socket_timeout": 5.0, "socket_connect_timeout": 5.0}
 
+TEST_CLOCK = "ranktop-test-clock"
+"""The `client_name` that puts a client on a test clock. redis-py takes that option too, so any client can use the URL."""
+
 HostPort = tuple[str, int]
 
 

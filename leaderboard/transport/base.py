@@ -16,7 +16,7 @@ from leaderboard.model import checks
 from leaderboard.model.checks import Length
 from leaderboard.model.errors import InvalidInputError, RebuildingError
 from leaderboard.transport import faults, resp
-from leaderboard.transport.address import Address, HostPort
+from leaderboard.transport.address import TEST_CLOCK, Address, HostPort
 from leaderboard.transport.cluster import Cluster, Send
 from leaderboard.transport.endpoint import Endpoint, is_cluster
 from leaderboard.transport.missing import MissingCommands
@@ -55,6 +55,7 @@ class Transport(ABC):
         endpoint = Endpoint.of_options(self._library, address.options) if address else Endpoint.of_client(client)
         self.db = int(endpoint.settings.get("db") or 0)
         self.label = address.label if address else endpoint.label
+        self.on_test_clock = endpoint.settings.get("client_name") == TEST_CLOCK
         self.writers = WriterPool()
         self.missing = MissingCommands(self.label)
         self.connected = False

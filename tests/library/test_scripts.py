@@ -37,7 +37,7 @@ def test_a_part_declares_exactly_what_it_uses(part):
 def test_every_line_of_lua_is_in_some_script():
     used = {origin for script in assembled_scripts() for origin in script.origins}
     written = {line.origin for part in PARTS for statement in statements(part) for line in statement.lines}
-    assert written - used == set()
+    assert {origin.partition("/")[0] for origin in written - used} == {"test_clock"}
 
 
 def test_redis_compiles_every_script(raw):

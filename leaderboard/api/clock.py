@@ -1,0 +1,51 @@
+"""A clock that tests can move."""
+
+from datetime import UTC, datetime, timedelta
+
+from leaderboard.model import times
+from leaderboard.model.errors import InvalidInputError
+from leaderboard.storage import clock_shift
+from leaderboard.transport.address import TEST_CLOCK, Address
+from leaderboard.transport.base import RETRY_FOR
+from leaderboard.transport.blocking import BlockingTransport, run
+
+
+class Clock:
+    """The time that boards see on a server that is used only for tests. It keeps running between moves.
+
+    `ranktop.testing` starts such a server for you. Moving the clock forward runs down every TTL in the database.
+
+    Attributes:
+        url: The address that puts a client on this clock. Any other client sees the server's own time.
+    """
+
+    def __init__(self, url: str) -> None:
+        """`url` is the address of a single server, and not of a cluster."""
+        self.url = f"{url}{'&' if '?' in url else '?'}client_name={TEST_CLOCK}"
+        self._transport = BlockingTransport(Address.parse(self.url), None, RETRY_FOR)
+
+    def now(self) -> datetime:
+        """The present time, in UTC."""
+        return self._move(by=0)
+
+    def advance(self, length: timedelta | None = None, /, **units: float) -> datetime:
+        """Move forward by `length`, or by the keywords of a timedelta, such as days=7. Returns the new time."""
+        step = (length or timedelta()) + timedelta(**units)
+        if step < timedelta():
+            raise InvalidInputError("advance goes only forward; set_time can go back")
+        return self._move(by=round(step / timedelta(milliseconds=1)))
+
+    def set_time(self, when: datetime | str) -> datetime:
+        """Move to `when`, which is in UTC unless it has a zone, and return the new time.
+
+        Go back only before the first write, as boards do not expect their time to.
+        """
+        now_ms = times.microseconds(self.now()) // 1000
+        return self._move(to=times.microseconds(times.resolve(when, now_ms, "UTC", "start")) // 1000)
+
+    def close(self) -> None:
+        """Close the clock's own connection."""
+        run(self._transport.close())
+
+    def _move(self, **how: int) -> datetime:
+        return datetime.fromtimestamp(run(clock_shift.move(self._transport, **how)) / 1000, UTC)

@@ -1,0 +1,44 @@
+"""Has scripts see the time of a test clock. Only clients whose URL asks for that run any of this."""
+
+import hashlib
+from dataclasses import replace
+from functools import lru_cache
+
+from leaderboard.model.packing import pack, unpack
+from leaderboard.storage import parts, scripts
+from leaderboard.storage.assembly import assemble
+from leaderboard.storage.binding import BoundScript
+from leaderboard.transport.base import Transport
+from leaderboard.transport.prepared import PreparedCommand
+
+OFFSET_KEY = "ranktop:test-clock"
+"""How many milliseconds the clock is ahead of the server's. lua/test_clock/shift.lua reads it."""
+
+
+def shifted(bound: BoundScript) -> BoundScript:
+    source, sha, origins = _with_shift(bound.script.source, bound.script.origins)
+    verb, _, *rest = bound.command.start
+    command = PreparedCommand((verb, sha.encode(), *rest), bound.command.more)
+    return BoundScript(replace(bound.script, source=source, sha=sha, origins=origins), command, bound.key)
+
+
+@lru_cache(maxsize=1024)
+def _with_shift(source: str, origins: tuple[str, ...]) -> tuple[str, str, tuple[str, ...]]:
+    (shift,) = parts.load("test_clock/shift.lua").contents
+    assert isinstance(shift, parts.Statement)
+    flags, rest = source.split("\n", 1)
+    source = "\n".join((flags, *(line.text for line in shift.lines), rest))
+    sha = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
+    return source, sha, (origins[0], *(line.origin for line in shift.lines), *origins[1:])
+
+
+async def offset(transport: Transport) -> int:
+    """What to add to an expiry that a plain command has read."""
+    return int(await transport.command(b"GET", OFFSET_KEY) or 0) if transport.on_test_clock else 0
+
+
+async def move(transport: Transport, **how: int) -> float:
+    """`how` is as lua/scripts/move_clock.lua takes it. It makes one attempt, since a repeat would move twice."""
+    source = assemble(scripts.MOVE_CLOCK.name, ("common",), ()).source
+    await transport.connect()
+    return float(unpack(await transport.send(("EVAL", source, 1, OFFSET_KEY, pack(how)))))

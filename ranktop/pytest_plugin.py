@@ -1,0 +1,19 @@
+"""pytest loads this in every run, so it imports the rest only for a test that uses the fixture."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import pytest
+
+if TYPE_CHECKING:
+    from leaderboard import Clock
+
+
+@pytest.fixture
+def ranktop_server(monkeypatch: pytest.MonkeyPatch) -> Iterator["Clock"]:
+    """A private, empty Redis server for one test, with `url`, `advance(days=7)` and `set_time`. REDIS_URL names it."""
+    from ranktop.testing import private_server
+
+    with private_server() as server:
+        monkeypatch.setenv("REDIS_URL", server.url)
+        yield server
