@@ -39,9 +39,11 @@ from leaderboard.model.events import Event
 from leaderboard.model.merging import Points
 from leaderboard.model.results import (
     Batch,
+    Bucket,
     Entry,
     Friend,
     Match,
+    Move,
     Point,
     Profile,
     Ranking,
@@ -66,6 +68,7 @@ __all__ = [
     "BannedError",
     "Batch",
     "BatchRows",
+    "Bucket",
     "Clock",
     "ConflictError",
     "Data",
@@ -85,6 +88,7 @@ __all__ = [
     "MatchRow",
     "Missing",
     "Mode",
+    "Move",
     "NewerFormatError",
     "NotPermittedError",
     "Order",

@@ -65,6 +65,9 @@ def layouts() -> Iterator[Layout]:
         yield layout
         if rules.leagues:
             yield layout.in_season(-1)
+    for rules in (Rules(**game, cohort=3), replace(_LARGEST, **game, cohort=3, promote=1)):
+        layout = Layout.of("board", 0, formats.dump_rules(rules), 10 * _DAY)
+        yield from (layout, replace(layout, league="low", cohort=1), *([layout.in_season(-1)] if rules.every else []))
     yield replace(Layout("a/b", 0), must_hold_scores=True)
 
 
@@ -74,7 +77,7 @@ def assembled_scripts() -> list[Assembled]:
     every_script.remove(scripts.REFUSE)
     found = (bind(layout, script).script for layout in layouts() for script in every_script)
     # Backdating meets few features that the boards with history lack, and needs none of them.
-    dated = [*itertools.islice(layouts(), 3), *(layout for layout in layouts() if layout.rules in _WITH_HISTORY)]
+    dated = [*itertools.islice(layouts(), 3), *(layout for layout in layouts() if layout.rules.history)]
     backdated = (bind(layout, script.backdated).script for layout in dated for script in _BACKDATED)
     return list({script.sha: script for script in itertools.chain(found, backdated)}.values())
 

@@ -18,6 +18,7 @@ class Event:
     players with neither; expiry, with `expires`; reset, rules or delete; or gap, where events were missed.
     Later releases may add types. Where the board has them, `values` and `rounds` are the player's afterwards, and
     `round` is the one that a score was for. `rounds` come best first, so any that are dropped are at the end.
+    Where leagues are played in cohorts, the ranks in a league's events are those within the player's `cohort`.
     """
 
     type: str
@@ -33,6 +34,7 @@ class Event:
     values: Mapping[str, float] | None = field(default=None, hash=False)
     rounds: Mapping[str, float] | None = field(default=None, hash=False)
     round: str | None = None
+    cohort: int | None = None
 
 
 EVENT_FIELDS = tuple(each.name for each in fields(Event))

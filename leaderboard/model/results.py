@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, Literal, NamedTuple, NoReturn
 
 from leaderboard.model.rules import HALL, Rules
 from leaderboard.model.seasons import Season
@@ -83,6 +83,7 @@ class Result:
 
     `score` and `values` are the player's after it. With rounds, they are the totals. `submission` is the score's id in
     the board's history. If a freeze has `held` the score, the other fields have only what is on the board.
+    In a game that is played in cohorts, the ranks are those within the player's `cohort` of the `league`.
     """
 
     # operations/submit.py fills these in one by one, so a new field needs a line there.
@@ -97,6 +98,7 @@ class Result:
     values: Mapping[str, float] = _mapping()
     submission: str | None = None
     held: bool = False
+    cohort: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,6 +178,25 @@ class Ranking:
 
 
 @dataclass(frozen=True, slots=True)
+class Bucket:
+    """A bar of a histogram: the `count` of scores from `low` to below `high`. The last one includes its `high`."""
+
+    low: float
+    high: float
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A player who goes "up" or "down" at a season's end, from the `league` and any `cohort` that they played in."""
+
+    player: str
+    direction: Literal["up", "down"]
+    league: str
+    cohort: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Match:
     """A player found by a search."""
 
@@ -212,11 +233,13 @@ class Snapshot:
         updates: A count of ranktop's writes, for working out a rate. It starts again every few minutes.
         has_rules: False where `rules` are the defaults only because the board was never given any.
         out_of_step: Whether the tie index needs `repair`. The rows are then in the set's own order, with shared ranks.
-        movers: Once a past season has been changed, who went up (1) and down (-1) at its end.
+        movers: In a cohort, or once a past season has been changed, who goes or went up (1) and down (-1).
         rounds: The names of the rounds that any player has, in the order in which they first came.
         waiting: On a frozen board, how many scores each of the players above has waiting, if any.
         players_waiting: How many players have scores waiting, whether they are on the board yet or not.
         held_rounds: On a frozen board, the `rounds` with those that have only held scores.
+        cohort: The number of the cohort that the rows are from, if they are not those of a whole league.
+        cohorts: How many cohorts the league has. `home_cohort` is the chosen player's, in the league `home`.
     """
 
     owner: str
@@ -244,6 +267,9 @@ class Snapshot:
     waiting: Mapping[str, int] = _mapping()
     players_waiting: int = 0
     held_rounds: tuple[str, ...] = ()
+    cohort: int | None = None
+    cohorts: int = 0
+    home_cohort: int | None = None
 
     @property
     def frozen(self) -> bool:

@@ -28,6 +28,7 @@ HALL = "hall"
 MAX_LEAGUES = 64
 MAX_ROUNDS = 1000
 MAX_SPAN = 60
+MAX_COHORT = 1000
 CHOICES: dict[str, tuple[str, ...]] = {
     "order": get_args(Order),
     "mode": get_args(Mode),
@@ -35,9 +36,16 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "display": get_args(Display),
     "hall": get_args(HallRule),
 }
-_COUNTS = {"keep": (0, 10_000), "cap": (1, 2**32), "promote": (1, 1000), "span": (1, MAX_SPAN)}
+_COUNTS = {
+    "keep": (0, 10_000),
+    "cap": (1, 2**32),
+    "promote": (1, 1000),
+    "span": (1, MAX_SPAN),
+    "cohort": (2, MAX_COHORT),
+}
 # These decide which keys hold the scores and what the stored ones mean.
 _STRUCTURE = ("every", "tz", "leagues", "hall", "weights", "rounds", "matches", "span")
+_COHORT_ROWS_IN_A_STEP = 3000
 _FORMAT_2 = {"format": 2}
 
 
@@ -91,6 +99,7 @@ class Rules:
     freeze_at: datetime | None = field(default=None, metadata=_FORMAT_2)
     """Scores from this time on are held."""
     title: str | None = field(default=None, metadata=_FORMAT_2)
+    cohort: int | None = field(default=None, metadata=_FORMAT_2)
 
     @property
     def values(self) -> tuple[str, ...]:
@@ -150,6 +159,10 @@ class Rules:
         """All that the contents of the index depend on and that can change under scores."""
         # The mode decides whether a tie-break that was never given is 0 or ranks last.
         return self.ties, self.tiebreaks, bool(self.tiebreaks) and self.mode == "add"
+
+    def within_cohort_step(self, count: int) -> int:
+        """`count`, or fewer if that many cohorts would take a script too long to rank."""
+        return min(count, max(2, _COHORT_ROWS_IN_A_STEP // self.cohort // 2 * 2)) if self.cohort else count
 
     def schedule(self) -> Schedule | None:
         return None if self.every is None else seasons.schedule(self.every, self.tz, self.origin)
@@ -211,6 +224,8 @@ class Rules:
         """The first rule that differs in `new` and cannot change under existing scores."""
         holds_order = self.leagues or self.ties == "first" or self.rounds or self.has_sort_keys
         fixed = (*_STRUCTURE, "order") if holds_order else _STRUCTURE
+        if bool(self.cohort) != bool(new.cohort):
+            return "cohort"
         if isinstance(self.rounds, int):
             # Tie-breaks have chosen among equal rounds already. One that no round has yet would have chosen none.
             if tuple(each for each in new.tiebreaks if each.name in self.values) != self.tiebreaks:
@@ -250,6 +265,8 @@ class Rules:
             raise InvalidInputError("keep and promote need seasons; set every as well")
         if self.promote and len(self.leagues) < 2:
             raise InvalidInputError("promote needs at least two leagues")
+        if self.cohort and not self.leagues:
+            raise InvalidInputError("cohort divides the leagues of a game; set leagues as well, and one will do")
         if self.cap and self.leagues:
             raise InvalidInputError("a game cannot have a cap")
 

@@ -11,7 +11,7 @@ from itertools import product
 
 from leaderboard.model.errors import ConflictError, UnavailableError
 from leaderboard.model.rules import DEFAULTS, Rules
-from leaderboard.operations import repair, seasons
+from leaderboard.operations import leagues, repair, seasons
 from leaderboard.operations.history import everyone
 from leaderboard.operations.lock import Lock
 from leaderboard.storage import scripts
@@ -72,6 +72,7 @@ async def convert(owner: BoardContext, old: Layout, new: Layout, conditions: Map
             await _clear_up(owner, old.rules, rules, lock)
             raise
         await _clear_up(owner, old.rules, rules, lock)
+        await leagues.regroup(owner, replace(layout, rules=rules, stored_rules=new.stored_rules), lock=lock.token)
         if rules.leagues != old.rules.leagues:
             # The first release knows a league only by its number.
             for season in kept:

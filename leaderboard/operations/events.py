@@ -43,6 +43,8 @@ class EventStream:
         """A game's subscription covers its own name and its leagues. The hall would only repeat those."""
         layout = await self._board.locate()
         leagues = [layout.league] if layout.league else [None, *layout.rules.leagues]
+        if layout.cohort:
+            leagues = [None, f"{layout.league}/{layout.cohort}"]
         return tuple(layout.channel(league) for league in leagues), layout.board_key("rules")
 
     async def _request(self, channels: Channels, key: bytes) -> None:

@@ -34,9 +34,9 @@ Take = Callable[[list[bytes], list[float]], int]
 async def _read(
     board: BoardContext, take: Take, after_page: Callable[[], Awaitable[None]] | None = None, *, is_locked: bool = False
 ) -> bool:
-    """Best first. Returns False, perhaps halfway, if the board has an index or was written to meanwhile."""
+    """Best first. Returns False, perhaps halfway, if the board has an index, is a cohort or changed meanwhile."""
     layout = await board.locate()
-    if layout.rules.has_index:
+    if layout.rules.has_index or layout.cohort:
         return False
     key, command = layout.scores_key(layout.league or layout.standings[-1]), board.transport.command
     verb = b"ZREVRANGE" if layout.rules.order == "desc" else b"ZRANGE"

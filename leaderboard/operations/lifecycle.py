@@ -1,8 +1,9 @@
 """Expiring, emptying and deleting a board."""
 
 import math
+from datetime import datetime
 
-from leaderboard.model import checks
+from leaderboard.model import checks, times
 from leaderboard.model.checks import Length
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.seasons import MAX_SECONDS
@@ -23,11 +24,21 @@ async def set_expiry(board: BoardContext, length: Length | None) -> None:
         if not 0 <= (seconds := checks.score(length, "seconds")) <= MAX_SECONDS:
             raise InvalidInputError("an expiry must be from 0 seconds to 100 years away, or None for never")
         milliseconds = math.ceil(round(seconds * 1000, 6))
+    await _expire(board, {} if milliseconds is None else {"milliseconds": milliseconds})
 
+
+async def expire_at(board: BoardContext, when: object) -> datetime:
+    layout = await board.locate()
+    deadline = times.resolve(when, layout.located_at, layout.rules.tz, "end")
+    await _expire(board, {"at": times.microseconds(deadline) // 1000})
+    return deadline
+
+
+async def _expire(board: BoardContext, request: dict[str, int]) -> None:
     async def prepare(layout: Layout, script: Script) -> tuple[BoundScript, object]:
-        if milliseconds is not None and layout.rules.span:
+        if request and layout.rules.span:
             raise refusal("OVERLAPS", layout.owner)
-        return bind(layout, script), {"milliseconds": milliseconds}
+        return bind(layout, script), request
 
     await board.run_prepared(scripts.EXPIRE, prepare)
 

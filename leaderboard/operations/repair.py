@@ -1,7 +1,7 @@
 """Brings what is derived from a board's scores, its tie indexes and its hall, back in line with them."""
 
 from leaderboard.model.rules import HALL, Rules
-from leaderboard.operations import seasons
+from leaderboard.operations import leagues, seasons
 from leaderboard.operations.staging import Staging
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
@@ -36,6 +36,7 @@ async def repair_season(owner: BoardContext) -> bool:
                 mended |= any(step["mended"] for step in steps)
     if layout.rules.has_index or layout.rules.leagues:
         await owner.run(scripts.END_REPAIR)
+    await leagues.regroup(owner, layout, seats=True)
     return mended
 
 

@@ -46,7 +46,7 @@ def request(start: int, count: int, player: PlayerId | None, reach: int) -> dict
 
 
 def from_reply(layout: Layout, reply: dict[str, Any]) -> Snapshot:
-    rules, waiting = layout.rules, reply.get("waiting")
+    rules, waiting, cohorts = layout.rules, reply.get("waiting"), reply.get("cohorts", NOTHING)
     leader, rows, around = (tuple(ranked(reply[part], rules)) for part in ("leader", "rows", "around"))
     return Snapshot(
         owner=layout.owner,
@@ -73,6 +73,9 @@ def from_reply(layout: Layout, reply: dict[str, Any]) -> Snapshot:
         waiting=dict(waiting["counts"]) if waiting else NOTHING,
         held_rounds=tuple(waiting.get("rounds", ())) if waiting else (),
         players_waiting=waiting["players"] if waiting else 0,
+        cohort=layout.cohort,
+        cohorts=cohorts.get("count", 0),
+        home_cohort=cohorts.get("home") or None,
     )
 
 

@@ -41,6 +41,11 @@ class Staging:
                 f"the rolling windows of {layout.owner!r} overlap, so its scores cannot be replaced; "
                 "undo them, or delete the board and start afresh"
             )
+        if layout.rules.cohort and layout.league != HALL:
+            raise ConflictError(
+                f"the players of {layout.owner!r} keep their cohorts for a season, so its scores cannot be replaced; "
+                "undo them, or reset the game and start afresh"
+            )
         if layout.is_frozen:
             raise ConflictError(f"{layout.owner!r} is frozen, and new standings would show at once; reveal it first")
         self._board = board if layout.label is None else board.in_season(layout.label)

@@ -141,6 +141,8 @@ async def _send_group(board: BoardContext, group: list[tuple[Script, Submission]
             break
     if len(group) > _LARGEST_GROUP_WITH_ROUNDS and "round" in group[0][1].get("details", ()):
         group = group[:_LARGEST_GROUP_WITH_ROUNDS]
+    if layout := board.state.layout:
+        group = group[: layout.rules.within_cohort_step(len(group))]
     if len(group) == 1:
         return [await board.run(*group[0])]
     layout, outcomes = await board.run(scripts.SUBMIT_GROUP, {"submissions": [submission for _, submission in group]})
@@ -204,9 +206,10 @@ def result(layout: Layout, player: str, outcome: Outcome) -> Result:
     done.league = league or None
     done.season = season or None
     done.duplicate = duplicate
-    done.values, done.submission, done.held = NOTHING, None, False
+    done.values, done.submission, done.held, done.cohort = NOTHING, None, False, None
     if more:
-        values, moment, done.held, *_ = *more, False, False
+        values, moment, done.held, cohort, *_ = *more, False, False, False
+        done.cohort = cohort or None
         if values is not False:
             done.values = records.values_in_order(values or {}, layout.rules)
         if moment:

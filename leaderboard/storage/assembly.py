@@ -27,6 +27,9 @@ _ARITIES = {
 _ARITY = {command: arity for arity, commands in _ARITIES.items() for command in commands.split()}
 _MOST_LOCAL_STATEMENTS = 150
 """Some declare several names, and loops need a few more."""
+_STRING_OR_LOCAL_NAME = re.compile(r"'[^']*'|(?:^local (function )?|(?<![\w.]))(\w+)")
+# Arguments, names within blocks, and the fields of tables.
+_OTHER_NAMES = re.compile(r"function ?\w*\((.*?)\)|(?: local|\bfor) ([\w, ]+)|(?:[{,]\s*)(\w+) = ")
 _STRING_OR_DECLARED_NAME = re.compile(r"'[^']*'|\b([A-Z][A-Z_]+)\b(?:\[([^\]]+)\])?")
 
 
@@ -154,19 +157,23 @@ def _without_replaced_functions(statements: list[Statement]) -> list[Statement]:
 
 
 def _within_limit_of_locals(statements: list[Statement]) -> list[Statement]:
-    """Lua allows 200 local names. The largest scripts have more, and so keep their functions' aliases in a table."""
+    """Lua allows 200 local names. The largest scripts have more, and so keep most of their functions in a table."""
     if sum(statement.lines[0].text.startswith("local ") for statement in statements) <= _MOST_LOCAL_STATEMENTS:
         return statements
     functions = {statement.defines for statement in statements if statement.is_function}
-    aliases = {each.defines for each in statements if each.is_alias and each.uses & functions} - functions
-    pattern = re.compile(rf"(?:^local |(?<![\w.]))({'|'.join(filter(None, aliases))})\b")
+    aliases = {each.defines for each in statements if each.is_alias and each.uses & functions}
+    text = "\n".join(line.text for statement in statements for line in statement.lines)
+    moving = (functions | aliases) - set(re.findall(r"\w+", " ".join(map(" ".join, _OTHER_NAMES.findall(text)))))
+
+    def in_table(found: re.Match[str]) -> str:
+        return f"{found[1] or ''}functions.{found[2]}" if found[2] in moving else found[0]
 
     def moved(statement: Statement) -> Statement:
-        lines = tuple(line._replace(text=pattern.sub(r"aliases.\1", line.text)) for line in statement.lines)
+        lines = tuple(line._replace(text=_STRING_OR_LOCAL_NAME.sub(in_table, line.text)) for line in statement.lines)
         return replace(statement, lines=lines)
 
-    first_line, *rest = statements
-    table = Statement((Line("local aliases = {}", first_line.lines[0].origin),), "aliases", frozenset())
+    first_line, *rest = (each for each in statements if each.lines[0].text.removeprefix("local ") not in moving)
+    table = Statement((Line("local functions = {}", first_line.lines[0].origin),), "functions", frozenset())
     return [first_line, table, *map(moved, rest)]
 
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -106,6 +106,13 @@ class BoardContext:
 
     def league(self, league: object) -> "BoardContext":
         return self._as(checks.board_name(f"{self.name}/{league}"), self.season, True, self.declared)
+
+    def cohort(self, layout: Layout, league: str, number: int) -> "BoardContext":
+        """A cohort of this game, in the season of `layout`. There may be very many, so it needs no look-up."""
+        found = self._as(f"{layout.owner}/{league}/{number}", layout.label, True, self.declared)
+        if not (found.state.layout or layout.unstored):
+            found.state.layout = replace(layout, league=league, cohort=number, chosen_by_label=bool(layout.season))
+        return found
 
     def owner(self, layout: Layout, season: SeasonChoice = None) -> "BoardContext":
         """The whole board or game that this name belongs to."""

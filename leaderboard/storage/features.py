@@ -15,7 +15,9 @@ def features(layout: Layout, script: Script) -> tuple[str, ...]:
     rules = layout.rules
     indexed = rules.has_index and not layout.ignores_index
     by_key, by_score = indexed and rules.has_sort_keys, indexed and not rules.has_sort_keys
-    notes_moves = rules.promote and layout.season == layout.current
+    promotes = rules.promote and not rules.cohort
+    notes_moves = promotes and layout.season == layout.current
+    cohort_writes = rules.cohort and script.writes
     backdated, frozen = script.is_backdated, rules.has_freeze and not layout.staged
     timed, stamped = backdated or frozen or rules.span or rules.history, indexed and rules.ties == "first"
     row_by_row = backdated or "retractions" in script.options
@@ -44,10 +46,10 @@ def features(layout: Layout, script: Script) -> tuple[str, ...]:
         "sort_key_first": by_key and rules.ties == "first",
         "stamped": stamped,
         "cap": rules.cap,
-        "promotion": rules.promote,
+        "promotion": promotes,
         "moves": notes_moves,
         "wide_zones": notes_moves and (rules.promote or 0) > _AMENDMENT_COST and not backdated,
-        "past_game": rules.leagues and layout.is_over and not layout.staged,
+        "past_game": rules.leagues and layout.is_over and not (layout.staged or rules.cohort),
         "bulk_step": in_bulk,
         "bulk_records": in_bulk and rules.has_records and not (timed or rules.ends),
         "single_set": single_set and not rules.history,
@@ -63,6 +65,14 @@ def features(layout: Layout, script: Script) -> tuple[str, ...]:
         "late": backdated and rules.history and not layout.staged,
         "backdated": backdated,
         "backdated_stamps": backdated and stamped,
+        "cohorts": rules.cohort,
+        "cohort_moves": rules.cohort and layout.season,
+        "cohort_writes": cohort_writes,
+        "cohort_promotion": cohort_writes and layout.season and layout.season == layout.current,
+        "cohort_view": rules.cohort
+        and not script.writes
+        and (layout.cohort or (script.finds_player and not layout.league)),
+        "named_cohort": layout.cohort,
         "ambiguous_name": layout.must_hold_scores,
     }
     return tuple(feature for feature, is_present in present.items() if is_present)
@@ -86,6 +96,9 @@ def constants(layout: Layout) -> Constants:
     return (
         ("DESCENDING", rules.order == "desc"),
         ("DEFAULT_MODE", rules.mode),
+        ("TIES", rules.ties),
+        ("SCORE_DECIDES_FIRST", not (rules.rounds and rules.order == "asc")),
+        ("SCORE_DECIDES_ALL", rules.ties != "first" and not rules.has_sort_keys),
         ("HALL_MODE", "add" if rules.hall == "sum" else "best"),
         ("AMENDMENT_COST", _AMENDMENT_COST),
         ("MOST_ROUNDS", MAX_ROUNDS),

@@ -9,10 +9,22 @@ from leaderboard.storage import keys
 from leaderboard.storage.layout import ALL_KINDS, Layout
 
 SCORES = "scores"
-_OF_THE_BOARD = ("bans", "seasons", "calendar", "members", "moves", "ids", "ids-old")
+_OF_THE_BOARD = (
+    "bans",
+    "seasons",
+    "calendar",
+    "members",
+    "moves",
+    "pending",
+    "stayed",
+    "claims",
+    "claimed",
+    "ids",
+    "ids-old",
+)
 _OF_A_SEASON = ("deadline", "parked", "arrivals", "moved")
 _NOT_HASHES = {
-    "zset": (SCORES, "seasons", "dense", "first", "order-0", "order-1", "distinct-0", "distinct-1"),
+    "zset": (SCORES, "seasons", "claimed", "dense", "first", "order-0", "order-1", "distinct-0", "distinct-1"),
     "set": ("bans", "log-void"),
     "stream": ("log",),
     "string": ("deadline", "held-rounds"),

@@ -6,6 +6,7 @@ from urllib.parse import quote, unquote
 OWNER_PATTERN = "ranktop:{*s"
 """Matches the keys that show a board to exist even while it has no scores: its rules and its bans."""
 
+_COHORT = re.compile(r"(.+)/([^/]+)/([1-9][0-9]{0,8})", re.DOTALL)
 _STANDINGS = re.compile(r"(\{[^}]*\}[^/:]*)(?:/([^/:]+))?(?::(.+))?", re.DOTALL)
 
 
@@ -50,6 +51,12 @@ def possible_owners(name: str) -> list[tuple[str, str | None, str | None]]:
     as_key = parse_standings(name)
     game, _, league = name.rpartition("/")
     return [*([as_key] if as_key else []), *([(game, league, None)] if game and league else [])]
+
+
+def parse_cohort(name: str) -> tuple[str, str, int] | None:
+    """The game, league and number that a name such as arena/gold/7 could stand for."""
+    found = _COHORT.fullmatch(name)
+    return (found[1], found[2], int(found[3])) if found else None
 
 
 def is_ambiguous(name: str) -> bool:

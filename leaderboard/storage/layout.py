@@ -25,7 +25,7 @@ LOG_KEYS = {
 }
 HELD_KEYS = {"HELD": "held", "WAITING": "waiting", "HELD_ROUNDS": "held-rounds"}
 LOG_KINDS = tuple(LOG_KEYS.values())
-ALL_KINDS = (*INDEX_KINDS, *RECORD_KINDS, *LOG_KINDS, *HELD_KEYS.values())
+ALL_KINDS = (*INDEX_KINDS, *RECORD_KINDS, *LOG_KINDS, *HELD_KEYS.values(), "cohorts")
 """Every side key that a sorted set can have."""
 
 
@@ -63,6 +63,8 @@ class Layout:
     """The sorted sets, by league, for which a copy that is being built aside stands in."""
     staging: str = ""
     """What tells those copies from any that another client is building."""
+    cohort: int | None = None
+    """The cohort of `league` that the caller named, if any."""
     bound_scripts: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
     """The cache of `binding.bind`."""
 
@@ -223,6 +225,8 @@ class Layout:
             kinds["RECORDS"] = "records"
         if rules.rounds:
             kinds |= {"ROUNDS": "rounds", "ROUND_DETAILS": "round-details"}
+        if rules.cohort:
+            kinds["COHORTS"] = "cohorts"
         return kinds | (LOG_KEYS if rules.history else {}) | (HELD_KEYS if rules.has_freeze else {})
 
     def unused_keys(self, kinds: tuple[str, ...]) -> list[bytes]:

@@ -83,6 +83,14 @@ async def look_up(
     layout, is_key = await read_board(name)
     if layout.stored_rules or not keys.is_ambiguous(name) or (layout.unstored and not game):
         return layout, not layout.unstored
+    if (
+        not is_key
+        and (named := keys.parse_cohort(name))
+        and not (transport.cluster and keys.hash_tag(named[0]) is None)
+    ):
+        whole, _ = await read_board(named[0])
+        if whole.rules.cohort and named[1] in whole.rules.leagues:
+            return replace(whole, league=named[1], cohort=named[2]), not whole.unstored
     if game and not is_key:
         choices, league = ", ".join((*game.rules.leagues, HALL)), name.rpartition("/")[2]
         raise InvalidInputError(f"the game {game.owner!r} has no league {league!r}; it has {choices}")

@@ -20,6 +20,8 @@ class Script:
     reach: Literal["season", "windows", "logs"] = "season"
     """Under `span`, whether it is also passed the later windows, or those and the earlier periods."""
     is_backdated: bool = False
+    finds_player: bool = False
+    """It reads the standings that its player is in, which in a game may be a cohort."""
 
     @cached_property
     def backdated(self) -> "Script":
@@ -78,6 +80,7 @@ CHECK_INDEX = Script("check_index")
 PRUNE_INDEX = Script("prune_index", requires=("indexed",))
 PRUNE_DISTINCT = Script("prune_index", ("distinct_keys",), requires=("sort_key_dense",))
 FILL_INDEX = Script("fill_index", requires=("indexed",))
+REGROUP = Script("regroup", requires=("cohorts",))
 END_REPAIR = Script("end_repair")
 
 LOG_PAGE = Script("log_page", requires=("history",), reach="logs")
@@ -96,7 +99,7 @@ SCAN_HELD = Script("scan_held", requires=("frozen",))
 REVEAL = Script("reveal", requires=("frozen",))
 
 PAGE = Script("page")
-AROUND = Script("around")
+AROUND = Script("around", finds_player=True)
 BETWEEN = Script("between")
 RANDOM = Script("random")
 SCORE_OF = Script("score_of")
@@ -107,6 +110,11 @@ SUMMARY = Script("summary")
 SNAPSHOT = Script("snapshot")
 SCAN = Script("scan")
 SEASONS = Script("seasons")
+COUNT_BETWEEN = Script("count_between")
+PERCENTILE = Script("percentile")
+HISTOGRAM = Script("histogram")
+MOVES = Script("moves", requires=("game", "seasons"))
+COHORT_OF = Script("cohort_of", requires=("game", "cohorts"))
 LEAGUE_OF = Script("league_of", requires=("game",))
 
 LOCATE = Script("locate")

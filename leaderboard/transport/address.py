@@ -15,7 +15,7 @@ _FORMS = "redis://[user:password@]host[:port][/db], rediss://..., unix:///path o
 _DEFAULTS: dict[str, Any] = {"protocol": 2, "driver_info": None, "socket_timeout": 5.0, "socket_connect_timeout": 5.0}
 
 TEST_CLOCK = "ranktop-test-clock"
-"""The `client_name` that puts a client on a test clock. redis-py takes that option too, so any client can use the URL."""
+"""The `client_name` that puts a client on a test clock. Unlike an option of our own, redis-py accepts it too."""
 
 HostPort = tuple[str, int]
 

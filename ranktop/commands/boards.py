@@ -44,7 +44,19 @@ def create(name: str, rebuild_hall: bool, form: str, url: str | None, **values: 
     unused = {"origin", "simulated", "index_slot", "data"}
     unused |= {
         rule
-        for rule in ("tiebreak", "show", "rounds", "matches", "history", "span", "ends", "frozen", "freeze_at", "title")
+        for rule in (
+            "tiebreak",
+            "show",
+            "rounds",
+            "matches",
+            "history",
+            "span",
+            "ends",
+            "frozen",
+            "freeze_at",
+            "title",
+            "cohort",
+        )
         if not getattr(rules, rule)
     }
     unused |= set() if rules.every else {"keep"} if rules.history or rules.ends else {"tz", "keep"}

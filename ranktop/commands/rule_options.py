@@ -26,6 +26,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "profiles": {"metavar": "PREFIX", "help": "Use an application's own hashes, such as user:."},
     "leagues": {"type": _NAMES, "help": "Make a game with these leagues, lowest first."},
     "promote": {"type": _COUNT, "help": "How many go up and down when a season ends."},
+    "cohort": {"type": _COUNT, "help": "Play each league in groups of this size."},
     "hall": {"type": click.Choice(CHOICES["hall"]), "help": "How the hall of fame combines the leagues."},
     "weights": {"type": options.NUMBERS, "help": "Each league's weight in the hall."},
     "tiebreak": {

@@ -109,9 +109,9 @@ def _describe(event: Event) -> str:
 
 
 def _as_json(event: Event) -> str:
-    """Values and rounds are there only where the board has them."""
+    """Values, rounds and the cohort are there only where the board has them."""
     fields = {name: getattr(event, name) for name in EVENT_FIELDS}
-    unused = [name for name in ("values", "rounds", "round") if fields[name] is None]
+    unused = [name for name in ("values", "rounds", "round", "cohort") if fields[name] is None]
     return output.json_line({"v": EVENT_VERSION} | {name: fields[name] for name in fields if name not in unused})
 
 

@@ -17,7 +17,7 @@ class Driven:
 
     def _settle(self, result):
         if inspect.iscoroutine(result):
-            return self.runner.run(result)
+            result = self.runner.run(result)
         if inspect.isasyncgen(result):
             return self.runner.run(_collect(result))
         if isinstance(result, AsyncSubscription):

@@ -2,6 +2,7 @@
 
 from leaderboard.api.aio.board import AsyncLeaderboard
 from leaderboard.model.checks import PlayerId
+from leaderboard.model.results import Move
 from leaderboard.model.rules import HALL
 from leaderboard.operations import leagues, repair
 
@@ -9,7 +10,8 @@ from leaderboard.operations import leagues, repair
 class AsyncGame(AsyncLeaderboard):
     """Leagues and their hall of fame, for asyncio code. Make one with `create(leagues=[...])`.
 
-    It has every call of a board. Those about one player use that player's league, and other reads use the hall.
+    It has every call of a board. Those about one player use that player's league, or their cohort if it has them.
+    Other reads use the hall.
     """
 
     _in_game = True
@@ -26,6 +28,36 @@ class AsyncGame(AsyncLeaderboard):
     def hall(self) -> AsyncLeaderboard:
         """The hall of fame, as a board to read."""
         return self.league(HALL)
+
+    def cohort(self, league: str, number: int) -> AsyncLeaderboard:
+        """The cohort with this `number`, from 1, in `league`, as a board to read. It does not reach the server.
+
+        A snapshot of the league says how many cohorts it has.
+
+        Raises:
+            InvalidInputError: The number is not a whole number from 1.
+        """
+        return AsyncLeaderboard._of(leagues.cohort(self._board, league, number))
+
+    async def cohort_of(self, player: PlayerId) -> AsyncLeaderboard | None:
+        """The cohort of `player`, as a board to read, or None before their first score. It stays on this season.
+
+        Raises:
+            InvalidInputError: The id is unusable.
+            ConflictError: The game has not been created, or is not played in cohorts.
+        """
+        found = await leagues.cohort_of(self._board, player)
+        return AsyncLeaderboard._of(found) if found else None
+
+    async def moves(self) -> list[Move]:
+        """Who went up and down at the end of this season; or in the current one, who would if it ended now.
+
+        The highest league comes first. Banned players are left out.
+
+        Raises:
+            ConflictError: Another client changed the rules meanwhile.
+        """
+        return await leagues.moves(self._board)
 
     async def league_of(self, player: PlayerId) -> str | None:
         """The league that takes the scores of `player`, or None for a newcomer. In a past season, the one played in.

@@ -3,7 +3,7 @@
 
 import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from datetime import timedelta, timezone
+from datetime import datetime, timedelta, timezone
 from typing import Any, Never, Self, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -26,6 +26,7 @@ from leaderboard.model.declaration import DeclaredRules
 from leaderboard.model.merging import Points
 from leaderboard.model.results import (
     Batch,
+    Bucket,
     Entry,
     Friend,
     Match,
@@ -56,6 +57,7 @@ from leaderboard.model.times import When
 from leaderboard.operations import (
     batch,
     create,
+    distribution,
     eviction,
     freezing,
     in_order,
@@ -248,6 +250,7 @@ class Leaderboard:
         span: int | Unchanged | None = UNCHANGED,
         ends: When | Unchanged | None = UNCHANGED,
         title: str | Unchanged | None = UNCHANGED,
+        cohort: int | Unchanged | None = UNCHANGED,
         simulated: bool | Unchanged | None = UNCHANGED,
         **unknown: Never,
     ) -> Rules:
@@ -283,6 +286,8 @@ class Leaderboard:
             span: Makes each season a rolling window of so many periods of `every`, up to and including its own.
             ends: The time from which scores are refused, unless they are backdated to before it. It can be moved.
             title: What screens and handouts show in place of the name.
+            cohort: Has each league of a game played in groups of this size, from 2 to 1,000. They fill in order of
+                first score in the season, and promotion applies within each. A new size applies from the next season.
             simulated: Lets `ranktop simulate` write to the board without --force.
             unknown: Any other keyword is refused.
 
@@ -314,6 +319,7 @@ class Leaderboard:
             "span": span,
             "ends": ends,
             "title": title,
+            "cohort": cohort,
             "simulated": simulated,
         }
         return run(create.create(self._board, changes | unknown))
@@ -356,6 +362,15 @@ class Leaderboard:
             ConflictError: This is a league. An expiry applies to a whole game. Or the board has a `span`.
         """
         run(lifecycle.set_expiry(self._board, seconds))
+
+    def expire_at(self, when: When) -> datetime:
+        """Delete this season's scores at the time `when`, and return that time. One without a zone is in the board's.
+
+        Raises:
+            InvalidInputError: The time is unusable, or has passed.
+            ConflictError: As for `set_expiry`.
+        """
+        return run(lifecycle.expire_at(self._board, when))
 
     def reset(self) -> None:
         """Empty this season, clear its expiry and forget ids. Rules, bans, players' leagues and other seasons stay.
@@ -571,7 +586,7 @@ class Leaderboard:
             InvalidInputError: A row or an option is unusable, or there are no rows.
             ScoreTooLargeError: A score or a sum lies beyond ±2^53.
             ConflictError: As for `submit`; or `only_if_empty` refused; or meanwhile another client changed the rules,
-                or the season of a game with `promote` ended. Or the board is frozen, or has a `span`.
+                or the season of a game with `promote` ended. Or it is frozen, or has a `span` or cohorts.
         """
         return run(replace_scores(self._board, pairs, mode, round_order, only_if_empty, allow_empty, progress))
 
@@ -727,6 +742,39 @@ class Leaderboard:
             OutOfStepError: The tie index needs `repair`.
         """
         return run(standings.between(self._board, low, high, start, count, profiles))
+
+    def count_between(self, low: Score, high: Score) -> int:
+        """The number of players with scores from `low` to `high`, both included. Either may be infinite.
+
+        Raises:
+            InvalidInputError: A bound is not a number.
+        """
+        return run(distribution.count_between(self._board, low, high))
+
+    def score_at_percentile(self, percentile: Number) -> float | None:
+        """The score that is as good as `percentile` percent of the players', or better. None on an empty board.
+
+        100 gives the leader's score, 50 the median and 0 the last player's, whether the highest or the lowest wins.
+
+        Raises:
+            InvalidInputError: The percentile is not from 0 to 100.
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(distribution.score_at_percentile(self._board, percentile))
+
+    def histogram(self, buckets: int = 10, *, low: Score | None = None, high: Score | None = None) -> list[Bucket]:
+        """How many scores lie in each of some equal ranges, lowest first, read at one instant.
+
+        Args:
+            buckets: How many ranges; 1,000 at most. There are fewer if all the scores are equal, and none if there is
+                no score to take a default from.
+            low: Where the first begins. The default is the lowest finite score.
+            high: Where the last ends. The default is the highest finite score.
+
+        Raises:
+            InvalidInputError: An argument is unusable, or `low` is above `high`.
+        """
+        return run(distribution.histogram(self._board, buckets, low, high))
 
     def friends(self, players: Iterable[PlayerId], *, profiles: ProfileChoice = False) -> list[Friend]:
         """The `players` ranked among themselves, then those who have no score. `profiles` fills in each `profile`.

@@ -3,6 +3,7 @@
 
 from leaderboard.api.blocking.board import Leaderboard
 from leaderboard.model.checks import PlayerId
+from leaderboard.model.results import Move
 from leaderboard.model.rules import HALL
 from leaderboard.operations import leagues, repair
 from leaderboard.transport.blocking import run
@@ -11,7 +12,8 @@ from leaderboard.transport.blocking import run
 class Game(Leaderboard):
     """Leagues and their hall of fame, for blocking code. Make one with `create(leagues=[...])`.
 
-    It has every call of a board. Those about one player use that player's league, and other reads use the hall.
+    It has every call of a board. Those about one player use that player's league, or their cohort if it has them.
+    Other reads use the hall.
     """
 
     _in_game = True
@@ -28,6 +30,36 @@ class Game(Leaderboard):
     def hall(self) -> Leaderboard:
         """The hall of fame, as a board to read."""
         return self.league(HALL)
+
+    def cohort(self, league: str, number: int) -> Leaderboard:
+        """The cohort with this `number`, from 1, in `league`, as a board to read. It does not reach the server.
+
+        A snapshot of the league says how many cohorts it has.
+
+        Raises:
+            InvalidInputError: The number is not a whole number from 1.
+        """
+        return Leaderboard._of(leagues.cohort(self._board, league, number))
+
+    def cohort_of(self, player: PlayerId) -> Leaderboard | None:
+        """The cohort of `player`, as a board to read, or None before their first score. It stays on this season.
+
+        Raises:
+            InvalidInputError: The id is unusable.
+            ConflictError: The game has not been created, or is not played in cohorts.
+        """
+        found = run(leagues.cohort_of(self._board, player))
+        return Leaderboard._of(found) if found else None
+
+    def moves(self) -> list[Move]:
+        """Who went up and down at the end of this season; or in the current one, who would if it ended now.
+
+        The highest league comes first. Banned players are left out.
+
+        Raises:
+            ConflictError: Another client changed the rules meanwhile.
+        """
+        return run(leagues.moves(self._board))
 
     def league_of(self, player: PlayerId) -> str | None:
         """The league that takes the scores of `player`, or None for a newcomer. In a past season, the one played in.

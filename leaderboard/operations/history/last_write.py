@@ -11,6 +11,7 @@ from leaderboard.operations.history.logs import Logs, other_periods, with_histor
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
+from leaderboard.storage.refusals import refusal
 
 _GLANCE = 8
 _NAME_ONE = "to take back a single score, name it as `ranktop history` lists it"
@@ -18,6 +19,8 @@ _NAME_ONE = "to take back a single score, name it as `ranktop history` lists it"
 
 async def last_write(board: BoardContext) -> list[Submission]:
     async def find(layout: Layout) -> list[Submission]:
+        if layout.cohort:
+            raise refusal("COHORT", board.name)
         ends = await _ends_of_logs(board, layout)
         last = None
         for season, entries in ends:

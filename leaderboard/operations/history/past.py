@@ -1,12 +1,14 @@
 """The standings at a past time, replayed from the history. Nothing is written."""
 
+from collections.abc import Container
+
 from leaderboard.model import replay
 from leaderboard.model.errors import ConflictError
 from leaderboard.model.log import BASE, Logged
 from leaderboard.model.ranking import round_names
 from leaderboard.model.results import Entry
 from leaderboard.model.unordered import Unordered
-from leaderboard.operations import dates
+from leaderboard.operations import dates, scans
 from leaderboard.operations.history import refolding
 from leaderboard.operations.history.logs import Logs, State, by_player, with_history
 from leaderboard.storage import scripts
@@ -20,15 +22,16 @@ async def standings_at(board: BoardContext, when: object, unfrozen: bool) -> lis
         dates.check_not_ahead(board, layout, at)
         if not dates.is_in_chosen_season(board, layout):
             layout = dates.season_of(board, layout, at)
-        while (found := await _replayed(Logs(board, layout), at, unfrozen)) is None:
+        only = await scans.scores(board.in_season(layout.label)) if layout.cohort else None
+        while (found := await _replayed(Logs(board, layout), at, unfrozen, only)) is None:
             pass
         return found
 
     return await with_history(board, read)
 
 
-async def _replayed(logs: Logs, at: int, unfrozen: bool) -> list[Entry] | None:
-    """None if the scores were reset or replaced meanwhile.
+async def _replayed(logs: Logs, at: int, unfrozen: bool, only: Container[str] | None) -> list[Entry] | None:
+    """Of all players, or `only` of some. None if the scores were reset or replaced meanwhile.
 
     The logs are read before the bases, so an entry that a trim takes meanwhile is in one or the other.
     """
@@ -58,6 +61,7 @@ async def _replayed(logs: Logs, at: int, unfrozen: bool) -> list[Entry] | None:
         job
         for player, own in histories.items()
         if player not in state.banned
+        and (only is None or player in only)
         and (job := replay.without_secrets(replay.steps(table, state.logs, player, own), secrets.get(player)))
     ]
     rows = Unordered()

@@ -1,12 +1,14 @@
 """Lists submissions, and players' scores over time."""
 
 from collections.abc import Iterable
+from itertools import product
 from operator import attrgetter
 
 from leaderboard.model import checks, log, replay, times
 from leaderboard.model.checks import PlayerId
 from leaderboard.model.log import REMOVE, Logged
 from leaderboard.model.results import Point, Submission
+from leaderboard.operations import scans
 from leaderboard.operations.history import refolding
 from leaderboard.operations.history.logs import Logs, with_history
 from leaderboard.storage.context import BoardContext
@@ -24,8 +26,11 @@ async def history(
     async def read(layout: Layout) -> list[Submission]:
         logs, found = Logs(board, layout), list[Submission]()
         last = None if before is None else log.parse_id(before, layout.rules).moment
-        for number in logs.shown().logs:
-            found += await _newest(logs, number, wanted, count, last, bool(unfrozen))
+        players: list[str | None] = [wanted]
+        if layout.cohort:
+            players = [each for each in await scans.scores(board) if wanted in (None, each)]
+        for number, each in product(logs.shown().logs, players):
+            found += await _newest(logs, number, each, count, last, bool(unfrozen))
         return sorted(found, key=attrgetter("received"), reverse=True)[:count]
 
     return await with_history(board, read)

@@ -35,7 +35,8 @@ async def despite_writers(logs: Logs, attempt: Callable[[], Awaitable[T]]) -> T:
 
 
 def players_in_a_step(logs: Logs) -> int:
-    return max(2, PLAYERS_IN_A_STEP // logs.layout.log_count // (4 if logs.rules.rounds else 1))
+    players = max(2, PLAYERS_IN_A_STEP // logs.layout.log_count // (4 if logs.rules.rounds else 1))
+    return logs.rules.within_cohort_step(players)
 
 
 async def load(logs: Logs, players: Iterable[str]) -> Histories:

@@ -7,6 +7,6 @@ local function announce(kind, standings, player, old, new, increment)
   if old == new then return before, before end
   store(standings, player, old, new, increment)
   local after = new and rank_of(standings, player, new)
-  publish(standings, kind, describe(player, old, new, before, after))
+  publish(standings, kind, describe(player, old, new, before, after), player)
   return after, before
 end

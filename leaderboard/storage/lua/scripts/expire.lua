@@ -1,10 +1,11 @@
 #!lua flags=allow-oom
--- Sets the expiry to `request.milliseconds` from now, or clears it.
+-- Sets the expiry to `request.milliseconds` from now or to the time `request.at`, or clears it.
 -- It is stored as given, since `keep` may grow, but no season outlasts what the rules keep.
 -- needs: begin_write whole_board contents deadline clock broadcast ids
 -- keys: SCORES[] BANNED_SCORES ARRIVALS
 
-local deadline = request.milliseconds and math.floor(clock()) + request.milliseconds
+if request.at and request.at <= clock() then error({err = 'RANKTOP PASSED'}) end
+local deadline = request.at or request.milliseconds and math.floor(clock()) + request.milliseconds
 if request.milliseconds == 0 then
   empty_season()
 else

@@ -23,7 +23,8 @@ local function play()
   for _, each in ipairs(changed) do
     each.after = rank_of(each.standings, each.player, each.new)
     if each.old ~= each.new then
-      publish(each.standings, 'score', describe(each.player, each.old, each.new, each.before, each.after))
+      local fields = describe(each.player, each.old, each.new, each.before, each.after)
+      publish(each.standings, 'score', fields, each.player)
     end
   end
 

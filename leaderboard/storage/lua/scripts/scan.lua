@@ -1,13 +1,9 @@
 #!lua flags=no-writes
 -- One step of ZSCAN: {cursor, {player, score, ...}, stamps, sort keys, details}. The last three come only with
 -- `request.whole`, and only where the board has them.
--- needs: begin_read standings rows
--- keys: SCORES[]
--- commands: ZSCAN
+-- needs: begin_read standings rows shown
 
-local cursor, rows = unpack(
-  redis.call('ZSCAN', SCORES[shown], request.cursor, 'MATCH', request.pattern, 'COUNT', request.count)
-)
+local cursor, rows = scan_shown(request.cursor, request.pattern, request.count)
 if not request.whole then return cmsgpack.pack({cursor, rows, {}, {}, false}) end
 
 -- What `find` gives for each player. Empty if it gives false.

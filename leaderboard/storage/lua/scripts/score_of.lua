@@ -1,5 +1,5 @@
 #!lua flags=no-writes
 -- A player's score, or false.
--- needs: begin_read standings scores
+-- needs: begin_read shown
 
-return cmsgpack.pack(score_of(shown_for(request.player), request.player) or false)
+return cmsgpack.pack(shown_score(request.player) or false)

@@ -1,6 +1,6 @@
 #!lua flags=no-writes
 -- All that a screen shows, from one instant.
--- needs: begin_read standings rows moved time_to_live clock waiting
+-- needs: begin_read standings rows moved time_to_live clock waiting cohort_summary
 -- keys: RULES DEADLINE BANS SCORES[] WRITERS
 -- commands: EXISTS SISMEMBER HGET
 
@@ -21,6 +21,7 @@ return cmsgpack.pack({
   relegated = relegated,
   moves = moves,
   home = player and home_of(player) or false,
+  cohorts = cohort_summary(player),
   banned = player and redis.call('SISMEMBER', BANS, player) == 1 or false,
   updates = tonumber(redis.call('HGET', WRITERS, counter_of(shown))) or 0,
 })

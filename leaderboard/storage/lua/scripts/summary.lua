@@ -1,8 +1,5 @@
 #!lua flags=no-writes
 -- The number of players, the time to live and, with `request.timed`, the server's time. No tie index is needed.
--- needs: begin_read standings time_to_live clock
--- keys: SCORES[]
--- commands: ZCARD
+-- needs: begin_read shown time_to_live clock
 
-local size = redis.call('ZCARD', SCORES[shown])
-return cmsgpack.pack({size = size, ttl = time_to_live(shown), now = request.timed and clock()})
+return cmsgpack.pack({size = shown_size(), ttl = time_to_live(shown), now = request.timed and clock()})

@@ -33,7 +33,7 @@ local function put_record(kind, standings, player, new, stamp)
   force_stamp(standings, player, stamp)
   if old ~= new then store(standings, player, old, new) end
   if (reorder(standings, player) or old ~= new) and not request.quietly then
-    publish(standings, kind, describe(player, old, new, before, new and rank_of(standings, player, new)))
+    publish(standings, kind, describe(player, old, new, before, new and rank_of(standings, player, new)), player)
   end
 end
 

@@ -1,0 +1,3 @@
+function remove(_player)
+  error({err = 'RANKTOP COHORT'})
+end

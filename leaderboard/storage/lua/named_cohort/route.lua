@@ -1,0 +1,3 @@
+function route(_player, _league)
+  error({err = 'RANKTOP COHORT'})
+end
