@@ -1,10 +1,12 @@
 """Leaderboards on Redis sorted sets: scores that count once, right ties, seasons, leagues and live events."""
 
 from leaderboard.api.aio.board import AsyncLeaderboard
+from leaderboard.api.aio.claim import AsyncClaim
 from leaderboard.api.aio.game import AsyncGame
 from leaderboard.api.aio.server import AsyncServer
 from leaderboard.api.aio.subscription import AsyncSubscription
 from leaderboard.api.blocking.board import Leaderboard
+from leaderboard.api.blocking.claim import Claim
 from leaderboard.api.blocking.game import Game
 from leaderboard.api.blocking.server import Server
 from leaderboard.api.blocking.subscription import Subscription
@@ -24,6 +26,7 @@ from leaderboard.model.checks import (
 from leaderboard.model.declaration import DeclaredRules
 from leaderboard.model.errors import (
     BannedError,
+    ClaimLostError,
     ConflictError,
     InvalidInputError,
     LeaderboardError,
@@ -40,7 +43,9 @@ from leaderboard.model.merging import Points
 from leaderboard.model.results import (
     Batch,
     Bucket,
+    Call,
     Entry,
+    Erasure,
     Friend,
     Match,
     Move,
@@ -61,6 +66,7 @@ from leaderboard.storage.keys import own_profiles
 
 __all__ = [
     "Aggregate",
+    "AsyncClaim",
     "AsyncGame",
     "AsyncLeaderboard",
     "AsyncServer",
@@ -69,12 +75,16 @@ __all__ = [
     "Batch",
     "BatchRows",
     "Bucket",
+    "Call",
+    "Claim",
+    "ClaimLostError",
     "Clock",
     "ConflictError",
     "Data",
     "DeclaredRules",
     "Display",
     "Entry",
+    "Erasure",
     "Event",
     "Friend",
     "Game",

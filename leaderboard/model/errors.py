@@ -13,6 +13,8 @@ class LeaderboardError(Exception):
 
     results: Mapping[str, "Result"] = MappingProxyType({})
     """From `submit_to`, the results of the boards that did take the score."""
+    failures: Mapping[str, "LeaderboardError"] = MappingProxyType({})
+    """From `submit_to`, the error of each board that did not."""
 
 
 class InvalidInputError(LeaderboardError, ValueError):
@@ -37,6 +39,10 @@ class WrongTypeError(LeaderboardError):
 
 class ConflictError(LeaderboardError):
     """The call does not fit the board's rules or what it holds."""
+
+
+class ClaimLostError(ConflictError):
+    """A claim on a season could not be renewed in time, and another worker has taken that season."""
 
 
 class OutOfStepError(LeaderboardError):

@@ -197,6 +197,43 @@ class Move:
 
 
 @dataclass(frozen=True, slots=True)
+class Call:
+    """What the hook `on_call` is told when a call has ended.
+
+    Attributes:
+        name: The method's, such as "submit".
+        board: The name of the board or game. None for a call of a server.
+        started: When it began, in Unix seconds by this machine's clock. It took so many `seconds`.
+        retries: How often a command was sent again, because the server did not answer or was busy.
+        error: What the call raised, if anything.
+    """
+
+    name: str
+    board: str | None
+    started: float
+    seconds: float
+    retries: int
+    error: BaseException | None
+
+
+@dataclass(frozen=True, slots=True)
+class Erasure:
+    """What `erase` did.
+
+    Attributes:
+        boards: For each board that had the player, what is gone: "scores", "history", "ids", "ban" or "league".
+        profiles: The keys of the profiles that were deleted.
+        untouched: The keys that still have the player, since they are not ranktop's: other sorted sets, and hashes of
+            an application's that a board uses as profiles.
+    """
+
+    player: str
+    boards: Mapping[str, tuple[str, ...]] = field(hash=False)
+    profiles: tuple[str, ...]
+    untouched: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Match:
     """A player found by a search."""
 

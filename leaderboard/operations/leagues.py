@@ -1,5 +1,7 @@
 """Which league and cohort of a game a player belongs to, and who moves between leagues."""
 
+from dataclasses import replace
+
 from leaderboard.model import checks
 from leaderboard.model.checks import PlayerId
 from leaderboard.model.results import Move
@@ -20,11 +22,25 @@ async def assign(game: BoardContext, player: PlayerId, league: str) -> None:
 
 async def cohort_of(game: BoardContext, player: PlayerId) -> BoardContext | None:
     layout, found = await game.run(scripts.COHORT_OF, {"player": checks.existing_id(player)})
-    return game.cohort(layout, *found) if found else None
+    season, layout = _pinned(game, layout)
+    return season.cohort(found[0], found[1], layout) if found else None
 
 
 def cohort(game: BoardContext, league: str, number: int) -> BoardContext:
-    return game.league(f"{league}/{checks.integer(number, 'the number of a cohort', 1, 10**9 - 1)}")
+    number = checks.integer(number, "the number of a cohort", 1, 10**9 - 1)
+    return game.cohort(checks.new_id(league, "a league's name"), number, game.state.layout)
+
+
+async def cohorts(game: BoardContext) -> list[BoardContext]:
+    layout, counts = await game.run(scripts.COHORT_COUNTS)
+    season, layout = _pinned(game, layout)
+    leagues = reversed(list(zip(layout.rules.leagues, counts, strict=True)))
+    return [season.cohort(league, number, layout) for league, count in leagues for number in range(1, count + 1)]
+
+
+def _pinned(game: BoardContext, layout: Layout) -> tuple[BoardContext, Layout]:
+    """Next season, a cohort's number is that of other players."""
+    return game.owner(layout, layout.label), replace(layout, chosen_by_label=bool(layout.season))
 
 
 async def moves(game: BoardContext) -> list[Move]:

@@ -69,7 +69,8 @@ async def delete(board: BoardContext) -> bool:
             await _unlink(board, [key for key in found if layout.is_other_season(key)])
         # A season that was reset or is beyond `keep` is not listed either, and may have keys left.
         async for found in scan(board.transport, keys.escape_pattern(f"ranktop:{keys.prefix(board.name)}") + "[/:]*"):
-            await _unlink(board, [key for key in found if keys.kind_of(board.name, key) in (*ALL_KINDS, "arrivals")])
+            kinds = {key: parts[1] for key in found if (parts := keys.parse_metadata(key))}
+            await _unlink(board, [key for key, kind in kinds.items() if kind in (*ALL_KINDS, "arrivals")])
     if layout.has_own_profiles:
         async for found in scan(board.transport, keys.escape_pattern(layout.rules.profiles) + "*", "hash"):
             await _unlink(board, found)

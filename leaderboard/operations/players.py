@@ -3,6 +3,7 @@
 from leaderboard.model import checks
 from leaderboard.model.checks import PlayerId
 from leaderboard.model.errors import LeaderboardError
+from leaderboard.operations import stored
 from leaderboard.operations.lock import FOR_STAGING
 from leaderboard.operations.seasons import run_in_past_seasons
 from leaderboard.storage import scripts
@@ -37,3 +38,8 @@ async def unban(board: BoardContext, player: PlayerId) -> bool:
         await run_in_past_seasons(owner, scripts.UNBAN, request)
     _, lifted = await owner.run(scripts.UNBAN, request)
     return bool(lifted)
+
+
+async def bans(board: BoardContext) -> list[str]:
+    key = (await board.locate()).board_key("bans")
+    return sorted({checks.decode(player) async for page in stored.items(board, key, "set") for player in page})

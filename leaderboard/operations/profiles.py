@@ -55,6 +55,16 @@ async def delete(board: BoardContext, player: PlayerId) -> bool:
     return True
 
 
+async def pass_on(board: BoardContext, layout: Layout, old: str, new: str) -> None:
+    """Gives `new` the fields that only `old` has. The old profile stays if other boards share it."""
+    if layout.rules.has_application_profiles:
+        return
+    given, kept = await read(board, layout, [old, new])
+    await store_many(board, {new: {name: value for name, value in given.items() if name not in kept}})
+    if given and layout.has_own_profiles:
+        await board.transport.write([("UNLINK", layout.profile_key(old))])
+
+
 async def for_entries(
     board: BoardContext, layout: Layout, players: Sequence[str], choice: ProfileChoice
 ) -> list[Profile]:

@@ -1,13 +1,13 @@
 """Single scores."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Hashable
 from functools import partial
 from typing import Any
 
 from leaderboard.model import batches, checks, records
 from leaderboard.model.batches import Row
 from leaderboard.model.checks import Data, PlayerId, ProfileFields, RoundName, Score, Values, WriteId
-from leaderboard.model.errors import LeaderboardError, MisfitError, OutOfStepError, UnavailableError
+from leaderboard.model.errors import LeaderboardError, MisfitError, OutOfStepError
 from leaderboard.model.log import Address
 from leaderboard.model.needs import Needs
 from leaderboard.model.results import NOTHING, Result, unfrozen
@@ -17,7 +17,7 @@ from leaderboard.operations import backdating, fitting
 from leaderboard.operations.history import trimming
 from leaderboard.storage import scripts
 from leaderboard.storage.binding import BoundScript, bind, with_key
-from leaderboard.storage.context import BoardContext, Connection
+from leaderboard.storage.context import BoardContext
 from leaderboard.storage.evaluation import explain
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.scripts import Script
@@ -99,27 +99,12 @@ def _details(values: Values | None, round: RoundName | None, data: Data | None) 
     return details
 
 
-async def submit_to(
-    connection: Connection, names: Iterable[str], player: PlayerId, amount: Score, id: WriteId | None
-) -> dict[str, Result]:
-    boards = {board.name: board for board in map(connection.board, checks.listed(names, "boards"))}
-    results: dict[str, Result] = {}
-    failures: list[LeaderboardError] = []
-    for name, board in boards.items():
-        try:
-            results[name] = await submit(board, player, amount, id)
-        except UnavailableError as error:
-            # Each further board would wait out its own retries. This error comes first, since it may be uncertain.
-            failures.insert(0, error)
-            break
-        except LeaderboardError as error:
-            failures.append(error)
-    if not failures:
-        return results
-    if len(boards) > 1:
-        failures[0].args = (f"{failures[0]} (the boards that took the score: {', '.join(results) or 'none'})",)
-    failures[0].results = results
-    raise failures[0]
+def queue_of(board: BoardContext, player: str) -> Hashable:
+    """A board has two queues, so that Redis works on one while Python reads the other's reply.
+
+    A player is always in the same one, and so their scores stay in order.
+    """
+    return board.identity, hash(player) & 1
 
 
 def _send(board: BoardContext, script: Script, submission: Submission) -> Awaitable[Sent]:
@@ -127,12 +112,10 @@ def _send(board: BoardContext, script: Script, submission: Submission) -> Awaita
     queues = board.transport.write_queues
     if queues is None:
         return board.run(script, submission)
-    # A board has two queues, so that Redis works on one while Python reads the other's reply. A player is always in
-    # the same one, and so their scores stay in order.
-    return queues.add((board.identity, hash(submission["player"]) & 1), (script, submission), _send_group, board)
+    return queues.add(queue_of(board, submission["player"]), (script, submission), send_group, board)
 
 
-async def _send_group(board: BoardContext, group: list[tuple[Script, Submission]]) -> list[Sent | LeaderboardError]:
+async def send_group(board: BoardContext, group: list[tuple[Script, Submission]]) -> list[Sent | LeaderboardError]:
     for _, submission in group:
         # A board's first data changes its rules. That is done here, so that no later score can overtake this one.
         if "details" in submission and submission["details"].keys() == {"data"}:

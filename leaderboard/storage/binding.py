@@ -174,7 +174,7 @@ def _bind(layout: Layout, script: Script, twins: Layout | None = None) -> BoundS
     encoded = (arg if isinstance(arg, bytes) else encode(str(arg)) for arg in args)
     verb = "EVALSHA" if assembled.writes else "EVALSHA_RO"
     start = (verb, assembled.sha.encode(), b"%d" % len(keys), *keys, *encoded)
-    return BoundScript(assembled, PreparedCommand(start, call_args), keys[0])
+    return BoundScript(assembled, PreparedCommand(start, call_args), keys[0] if keys else KEYS["RULES"](layout))
 
 
 def _reached(layout: Layout, script: Script) -> tuple[Layout, ...]:

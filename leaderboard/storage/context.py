@@ -18,6 +18,7 @@ from leaderboard.model.errors import (
     StaleLayoutError,
 )
 from leaderboard.model.packing import pack, unpack
+from leaderboard.model.results import Call
 from leaderboard.storage import formats, keys
 from leaderboard.storage.binding import BoundScript, bind
 from leaderboard.storage.evaluation import FAILED, evaluate, evaluate_all, send
@@ -73,8 +74,8 @@ class BoardState:
 class Connection:
     """A transport, and what it has learnt about the boards that were used most recently."""
 
-    def __init__(self, transport: Transport, upkeep: Upkeep) -> None:
-        self.transport, self.upkeep = transport, upkeep
+    def __init__(self, transport: Transport, upkeep: Upkeep, on_call: Callable[[Call], object] | None) -> None:
+        self.transport, self.upkeep, self.on_call = transport, upkeep, on_call
         self.state_of = lru_cache(REMEMBERED_BOARDS)(partial(BoardState, transport.db))
         self.evicts_any_key: bool | None = None
         """None until the server has been asked."""
@@ -83,6 +84,13 @@ class Connection:
         name = checks.board_name(name)
         return BoardContext(self, name, None, in_game, declare(name, rules))
 
+    def adopt(self, board: "BoardContext") -> "BoardContext":
+        """The same board on this connection, if its own has the same address."""
+        address = board.transport.address
+        if board.connection is self or address is None or address != self.transport.address:
+            return board
+        return BoardContext(self, *board.identity)
+
 
 class BoardContext:
     """A name on a connection, in one season. It costs almost nothing to make."""
@@ -90,16 +98,28 @@ class BoardContext:
     __slots__ = ("connection", "declared", "identity", "in_game", "name", "season", "state", "transport")
 
     def __init__(
-        self, connection: Connection, name: str, season: SeasonChoice, in_game: bool, declared: Declaration | None
+        self,
+        connection: Connection,
+        name: str,
+        season: SeasonChoice,
+        in_game: bool,
+        declared: Declaration | None,
+        state: BoardState | None = None,
     ) -> None:
         """`in_game` is for a game and its leagues, whose scores are refused while the name is not a game."""
         self.connection, self.transport = connection, connection.transport
         self.name, self.season, self.in_game, self.declared = name, season, in_game, declared
         self.identity = name, season, in_game, declared
-        self.state = connection.state_of(name, season, declared)
+        self.state = state or connection.state_of(name, season, declared)
 
     def in_season(self, season: SeasonChoice) -> "BoardContext":
         return self._as(self.name, season, self.in_game, self.declared)
+
+    def through(self, transport: Transport) -> "BoardContext":
+        """For a call that `side_by_side` runs."""
+        other = BoardContext(self.connection, *self.identity, self.state)
+        other.transport = transport
+        return other
 
     def undeclared(self) -> "BoardContext":
         return self._as(self.name, self.season, self.in_game, None)
@@ -107,12 +127,13 @@ class BoardContext:
     def league(self, league: object) -> "BoardContext":
         return self._as(checks.board_name(f"{self.name}/{league}"), self.season, True, self.declared)
 
-    def cohort(self, layout: Layout, league: str, number: int) -> "BoardContext":
-        """A cohort of this game, in the season of `layout`. There may be very many, so it needs no look-up."""
-        found = self._as(f"{layout.owner}/{league}/{number}", layout.label, True, self.declared)
-        if not (found.state.layout or layout.unstored):
-            found.state.layout = replace(layout, league=league, cohort=number, chosen_by_label=bool(layout.season))
-        return found
+    def cohort(self, league: str, number: int, layout: Layout | None) -> "BoardContext":
+        """A cohort of this game, whose `layout` saves a look-up. There are too many for the connection to remember."""
+        name = f"{self.name}/{league}/{number}"
+        state = BoardState(self.transport.db, name, self.season, self.declared)
+        if layout and layout.rules.cohort and league in layout.rules.leagues and not layout.unstored:
+            state.layout = replace(layout, league=league, cohort=number)
+        return BoardContext(self.connection, name, self.season, True, self.declared, state)
 
     def owner(self, layout: Layout, season: SeasonChoice = None) -> "BoardContext":
         """The whole board or game that this name belongs to."""
@@ -122,6 +143,7 @@ class BoardContext:
         if (name, season, in_game, declared) == self.identity:
             return self
         other = BoardContext(self.connection, name, season, in_game, declared)
+        other.transport = self.transport
         # A handle can outlive the connection's memory of its board.
         other.state.seen = self.state.seen | other.state.seen
         return other

@@ -68,7 +68,9 @@ def features(layout: Layout, script: Script) -> tuple[str, ...]:
         "cohorts": rules.cohort,
         "cohort_moves": rules.cohort and layout.season,
         "cohort_writes": cohort_writes,
-        "cohort_promotion": cohort_writes and layout.season and layout.season == layout.current,
+        "cohort_promotion": cohort_writes
+        and layout.season
+        and (layout.season == layout.current or script.takes_scores),
         "cohort_view": rules.cohort
         and not script.writes
         and (layout.cohort or (script.finds_player and not layout.league)),

@@ -1,6 +1,5 @@
 """Every key that a board keeps, named in a way that holds under any board's name and on any server."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -30,7 +29,6 @@ _NOT_HASHES = {
     "string": ("deadline", "held-rounds"),
 }
 _TYPES = {kind: name for name, kinds in _NOT_HASHES.items() for kind in kinds}
-_METADATA = re.compile(r"(?:/[^/:]+)?:[^:]+:(.+)", re.DOTALL)
 
 
 class Slot(NamedTuple):
@@ -71,6 +69,13 @@ def label_in(owner: str, key: str) -> str | None:
     """What stands in the place of a season's label, if the key is the board's."""
     if parts := keys.parse_standings(key):
         return parts[2] if parts[0] == owner else None
-    start = f"ranktop:{keys.prefix(owner)}"
-    found = key.startswith(start) and _METADATA.fullmatch(key, len(start))
-    return found[1] if found else None
+    found = parse(key)
+    return found[1].season if found and found[0] == owner else None
+
+
+def parse(key: str) -> tuple[str, Slot] | None:
+    """The owner and the slot of a metadata key. For a profile or a staged key, `season` is the rest of its name."""
+    if not (found := keys.parse_metadata(key)):
+        return None
+    owner, kind, league, rest = found
+    return owner, Slot(kind, league, rest)

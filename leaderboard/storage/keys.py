@@ -6,6 +6,7 @@ from urllib.parse import quote, unquote
 OWNER_PATTERN = "ranktop:{*s"
 """Matches the keys that show a board to exist even while it has no scores: its rules and its bans."""
 
+_METADATA = re.compile(r"ranktop:(\{[^}]*\}[^/:]*)(?:/([^/:]+))?:([^:]+)(?::(.*))?", re.DOTALL)
 _COHORT = re.compile(r"(.+)/([^/]+)/([1-9][0-9]{0,8})", re.DOTALL)
 _STANDINGS = re.compile(r"(\{[^}]*\}[^/:]*)(?:/([^/:]+))?(?::(.+))?", re.DOTALL)
 
@@ -69,15 +70,15 @@ def metadata(name: str, kind: str, league: str | None = None, label: str | None 
     return f"ranktop:{prefix(name)}" + (f"/{league}" if league else "") + f":{kind}" + (f":{label}" if label else "")
 
 
-def kind_of(name: str, key: str) -> str:
-    """The kind of one of the board's metadata keys."""
-    return key.removeprefix(f"ranktop:{prefix(name)}").split(":")[1]
+def parse_metadata(key: str) -> tuple[str, str, str | None, str | None] | None:
+    """The arguments that `metadata` would turn into `key`."""
+    found = _METADATA.fullmatch(key)
+    return (name, found[3], found[2], found[4]) if found and (name := _name_of(found[1])) else None
 
 
 def owner_of(key: str) -> str | None:
     """The name whose rules or bans `key` holds."""
-    start, _, kind = key.removeprefix("ranktop:").rpartition(":")
-    name = _name_of(start)
+    name, kind, *_ = parse_metadata(key) or ("", "")
     return name if kind in ("rules", "bans") and metadata(name, kind) == key else None
 
 

@@ -32,6 +32,8 @@ REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
     "NO_LEAGUE": (InvalidInputError, "{board} has no league of that name"),
     "HALL": (ConflictError, "{board} follows from the leagues; write to the game or to one of its leagues"),
     "COHORT": (ConflictError, "{board} is a cohort, which can only be read; write to its game or its league"),
+    "CLAIM_LOST": (errors.ClaimLostError, "the claim has lapsed, and another worker has taken that season of {board}"),
+    "HELD": (ConflictError, "the freeze of {board} holds scores of one of those players; reveal them first"),
     "PASSED": (InvalidInputError, "that time has passed, by the server's clock; reset empties {board} now"),
     "WHOLE_GAME": (ConflictError, "this applies to a whole game; name the game instead of {board}"),
     "NEEDS_GAME": (ConflictError, "{board} is not a game; create it with leagues first"),

@@ -1,7 +1,8 @@
 """The transport for asyncio code, on any number of event loops. Concurrent writes are coalesced."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any
 
 import redis.asyncio
@@ -31,6 +32,20 @@ class AsyncTransport(Transport):
 
     def while_waiting(self, work: Callable[[], None]) -> None:
         asyncio.get_running_loop().call_soon(work)
+
+    def repeat(self, seconds: float, work: Callable[[], Coroutine[Any, Any, None]]) -> Callable[[], None]:
+        async def repeat() -> None:
+            while True:
+                await asyncio.sleep(seconds)
+                await work()
+
+        def stop() -> None:
+            # It may be called from another thread, or after the loop has been closed.
+            with suppress(RuntimeError):
+                task.get_loop().call_soon_threadsafe(task.cancel)
+
+        task = asyncio.create_task(repeat())
+        return stop
 
     def subscribers(self) -> Subscribers:
         subscribers: Subscribers = loops.current().held_for.setdefault(self, {})

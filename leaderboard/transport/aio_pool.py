@@ -102,7 +102,7 @@ class AsyncConnection:
         generation = pool.generation
         reused = self.generation == generation
         if reused and self._was_closed(now):
-            pool.on_lost()
+            pool.note_lost()
             reused = False
         try:
             if not reused:

@@ -4,7 +4,7 @@ Everything that waits is a coroutine. On a blocking transport those coroutines n
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from dataclasses import replace
 from time import monotonic
 from types import ModuleType
@@ -105,6 +105,10 @@ class Transport(ABC):
         """Has `work` done once this caller's next command is on its way. It may also never be done."""
 
     @abstractmethod
+    def repeat(self, seconds: float, work: Callable[[], Coroutine[Any, Any, None]]) -> Callable[[], None]:
+        """Does `work` in the background after each pause of `seconds`. Returns a function that stops it."""
+
+    @abstractmethod
     def subscribers(self) -> Subscribers:
         """Those of the present process or event loop."""
 
@@ -197,9 +201,13 @@ class Transport(ABC):
                 try:
                     if not self.connected:
                         await self._connect()
-                    return await attempt()
+                    reply = await attempt()
+                    if backoff:
+                        backoff.note_success()
+                    return reply
                 except RETRYABLE as fault:
                     raise_if_interrupted(fault)
+                    cause = fault
                     await self._drop_suspect_connections(fault)
                     backoff = backoff or Backoff(self.label, subject, stopwatch)
                     sent_write = any(writer.in_flight for writer in writers)
@@ -210,6 +218,7 @@ class Transport(ABC):
                     await self.sleep(backoff.next_pause())
                     if backoff.elapsed >= self.retry_for and not isinstance(failure, RebuildingError):
                         raise failure from None
+                backoff.note_retry(cause)
         finally:
             self.writers.idle.extend(writers)
 

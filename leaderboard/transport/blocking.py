@@ -2,8 +2,8 @@
 
 import os
 import time
-from collections.abc import Callable
-from threading import get_ident
+from collections.abc import Callable, Coroutine
+from threading import Event, Thread, get_ident
 from typing import Any
 
 import redis
@@ -33,6 +33,15 @@ class BlockingTransport(Transport):
 
     def while_waiting(self, work: Callable[[], None]) -> None:
         WAITING_WORK[get_ident()] = work
+
+    def repeat(self, seconds: float, work: Callable[[], Coroutine[Any, Any, None]]) -> Callable[[], None]:
+        def repeat() -> None:
+            while not stopped.wait(seconds):
+                run(work())
+
+        stopped = Event()
+        Thread(target=repeat, name="ranktop-renewal", daemon=True).start()
+        return stopped.set
 
     def subscribers(self) -> Subscribers:
         return self._subscribers.setdefault(os.getpid(), {})

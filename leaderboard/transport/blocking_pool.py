@@ -137,7 +137,7 @@ class BlockingPool(Pool):
         connection = self._connections[slot]
         reused = connection.generation == self.generation
         if reused and was_closed(connection.socket.fileno()):
-            self.on_lost()
+            self.note_lost()
             reused = False
         if not reused:
             connection.open()

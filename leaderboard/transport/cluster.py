@@ -54,7 +54,7 @@ class Cluster:
         """Calls `send` for each node's share of the commands, and returns the replies in order."""
         await self._refresh()
         replies: list[Any] = [None] * len(commands)
-        routes = {n: (self._owner(_key_of(command)), False) for n, command in enumerate(commands)}
+        routes = {n: (self._owner(key_of(command)), False) for n, command in enumerate(commands)}
         for _ in range(_MOST_REDIRECTS):
             shares: dict[tuple[HostPort, bool], list[int]] = {}
             for n, route in routes.items():
@@ -139,7 +139,7 @@ class Cluster:
         return address if client is None else client.nodes_manager.remap_host_port(*address)
 
 
-def _key_of(command: Command) -> bytes:
+def key_of(command: Command) -> bytes:
     at = 3 if command[0] in ("EVALSHA", "EVALSHA_RO", "EVAL", "EVAL_RO") else 1
     key = command[at] if at < len(command) else b""
     return key if isinstance(key, bytes) else str(key).encode()

@@ -1,5 +1,6 @@
 """What the blocking and the asyncio pools of connections have in common."""
 
+import logging
 import select
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -17,6 +18,7 @@ ALL_BUSY = "every connection stayed busy"
 CLOSED = "Connection closed by server"
 TRUSTED_FOR = 0.005
 """A connection is checked before use at most once in this many seconds, to spare a busy caller the system call."""
+_log = logging.getLogger("leaderboard")
 
 
 class Pool(ABC):
@@ -24,9 +26,13 @@ class Pool(ABC):
 
     def __init__(self, endpoint: Endpoint, on_lost: Callable[[], None]) -> None:
         """`on_lost` is called when an idle connection turns out to be closed, which no caller sees as a fault."""
-        self.endpoint, self.on_lost = endpoint, on_lost
+        self.endpoint, self._on_lost = endpoint, on_lost
         self.generation = 0
         """A connection from an earlier generation is not used again. Closing and faults begin a new one."""
+
+    def note_lost(self) -> None:
+        _log.info("reconnecting to %s, which has closed an idle connection", self.endpoint.label)
+        self._on_lost()
 
     def note_fault(self, fault: Exception, *, reused: bool) -> Exception:
         """Returns what to raise for a fault that came after a command was sent. `reused` is about its connection."""

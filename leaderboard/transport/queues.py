@@ -1,17 +1,18 @@
 """Coalesces the writes of concurrent asyncio callers, so that they share a round trip and keep their order."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable, Hashable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from leaderboard.model.errors import RebuildingError, UnavailableError
-from leaderboard.transport.retry import DOUBT
+from leaderboard.transport.retry import DOUBT, RETRIES, RetryCount
 
 LARGEST_GROUP = 128
 
 SendGroup = Callable[[Any, list[Any]], Awaitable[list[Any]]]
 """Sends a group of writes to a target, and returns an outcome for each. It may leave the last ones unsent."""
-_Waiting = list[tuple[Any, asyncio.Future[Any]]]
+_Waiting = list[tuple[Any, asyncio.Future[Any], RetryCount | None]]
 
 
 class WriteQueues:
@@ -27,12 +28,34 @@ class WriteQueues:
         waiting = self._queues.get(key := (loop, name))
         if waiting is None:
             waiting = self._queues[key] = []
-            task = loop.create_task(self._drain(key, waiting, send, target))
-            self._tasks[task] = key, waiting
-            task.add_done_callback(self._forget)
+            self._start(key, waiting, send, target)
         future = loop.create_future()
-        waiting.append((write, future))
+        waiting.append((write, future, RETRIES.get()))
         return future
+
+    def is_idle(self, name: Hashable) -> bool:
+        return (asyncio.get_running_loop(), name) not in self._queues
+
+    @contextmanager
+    def occupied(self, name: Hashable, send: SendGroup, target: Any) -> Iterator[None]:
+        """Has the writes that are added to an idle queue wait, while the caller sends one by another way."""
+        key = asyncio.get_running_loop(), name
+        if key in self._queues:
+            yield
+            return
+        waiting = self._queues[key] = []
+        try:
+            yield
+        finally:
+            if waiting:
+                self._start(key, waiting, send, target)
+            else:
+                del self._queues[key]
+
+    def _start(self, key: Hashable, waiting: _Waiting, send: SendGroup, target: Any) -> None:
+        task = asyncio.create_task(self._drain(key, waiting, send, target))
+        self._tasks[task] = key, waiting
+        task.add_done_callback(self._forget)
 
     def _forget(self, task: asyncio.Task[None]) -> None:
         key, waiting = self._tasks.pop(task)
@@ -42,18 +65,20 @@ class WriteQueues:
 
     def _remove(self, key: Hashable, unfinished: _Waiting) -> None:
         del self._queues[key]
-        for _, future in unfinished:
+        for _, future, _ in unfinished:
             if not future.done():
                 future.cancel()
 
     async def _drain(self, key: Hashable, waiting: _Waiting, send: SendGroup, target: Any) -> None:
         group: _Waiting = []
+        RETRIES.set(retries := RetryCount())
         try:
             while waiting:
-                group = [pair for pair in waiting[:LARGEST_GROUP] if not pair[1].cancelled()]
+                group = [each for each in waiting[:LARGEST_GROUP] if not each[1].cancelled()]
+                retries.count = 0
                 del waiting[:LARGEST_GROUP]
                 try:
-                    outcomes = await send(target, [write for write, _ in group]) if group else []
+                    outcomes = await send(target, [write for write, _, _ in group]) if group else []
                     waiting[:0], group = group[len(outcomes) :], group[: len(outcomes)]
                 except Exception as error:
                     outcomes = [error] * len(group)
@@ -62,7 +87,9 @@ class WriteQueues:
                         outcomes += [_never_sent(error)] * len(waiting)
                         group += waiting
                         waiting.clear()
-                for (_, future), outcome in zip(group, outcomes, strict=True):
+                for (_, future, callers_retries), outcome in zip(group, outcomes, strict=True):
+                    if callers_retries:
+                        callers_retries.count += retries.count
                     if future.done():
                         continue
                     if isinstance(outcome, Exception):

@@ -1,7 +1,9 @@
 """Which faults are worth another attempt, and after what pause."""
 
+import logging
 import random
 import time
+from contextvars import ContextVar
 
 from redis import exceptions
 
@@ -16,6 +18,21 @@ DOUBT = "; the write may or may not have counted"
 _BUSY_CODES = ("BUSY", "TRYAGAIN", "ASK", "MOVED", "UNBLOCKED")
 _IMMEDIATE_REPEATS = 4
 _LONGEST_PAUSE = 0.25
+_log = logging.getLogger("leaderboard")
+
+RETRIES: ContextVar["RetryCount | None"] = ContextVar("retries", default=None)
+
+
+class RetryCount:
+    """Counts the retries that this thread or task makes within a block."""
+
+    count = 0
+
+    def __enter__(self) -> None:
+        self._token = RETRIES.set(self)
+
+    def __exit__(self, *_: object) -> None:
+        RETRIES.reset(self._token)
 
 
 def no_answer(server: str, fault: Exception, *, uncertain: bool = False) -> errors.UnavailableError:
@@ -53,7 +70,8 @@ class Backoff:
     def __init__(self, server: str, subject: str, stopwatch: Stopwatch) -> None:
         self._server, self._subject, self._stopwatch = server, subject, stopwatch
         self._pause, self._passing_faults = 0.002, 0
-        self._uncertain = False
+        self._uncertain = self._lost_server = False
+        self._retries = 0
         self.at_once = False
         """Whether the last fault calls for another attempt with no pause, even if `retry_for` has passed."""
 
@@ -90,6 +108,22 @@ class Backoff:
                     return refusal
                 raise refusal from None
         return no_answer(self._server, fault, uncertain=self._uncertain)
+
+    def note_retry(self, fault: Exception) -> None:
+        """A fresh look at a board whose rules or season have changed is routine, and so is not one."""
+        if isinstance(fault, errors.StaleLayoutError):
+            return
+        self._retries += 1
+        self._lost_server |= isinstance(fault, faults.NO_ANSWER)
+        if counted := RETRIES.get():
+            counted.count += 1
+        level = logging.INFO if self._retries == 1 else logging.DEBUG
+        about = f" about {self._subject!r}" if self._subject else ""
+        _log.log(level, "retrying a call%s to %s (retry %d): %s", about, self._server, self._retries, fault)
+
+    def note_success(self) -> None:
+        if self._lost_server:
+            _log.info("reconnected to %s after %.3f s (retries: %d)", self._server, self.elapsed, self._retries)
 
     def next_pause(self) -> float:
         pause, self._pause = self._pause, min(_LONGEST_PAUSE, self._pause * 2)

@@ -114,6 +114,8 @@ class Subscriber(ABC):
                 self._log_if_unexpected(fault)
                 self._transport.doubt(self._primary)
                 at_once = self._has_worked and isinstance(fault, faults.FAULTS)
+                if at_once:
+                    _log.info("reconnecting the subscriptions to %s: %s", self._transport.label, fault)
                 self._lose(fault)
             finally:
                 await self._close()

@@ -7,6 +7,7 @@ from itertools import count
 import pytest
 
 from leaderboard import ConflictError, InvalidInputError, Move, Row
+from tests.support.clients import calls
 
 RULES = {"leagues": ["low", "mid", "top"], "every": "week", "promote": 1, "cohort": 3}
 
@@ -103,6 +104,31 @@ def test_scores_that_go_before_the_end_move_nobody(game, clock, empty):
     play(game, c=1)
     clock.advance(days=7)
     assert [game.league_of(player) for player in "abc"] == ["low", "low", "mid"]
+
+
+@pytest.mark.parametrize(("is_overtaken", "winner"), [(False, "p249"), (True, "p9")])
+def test_a_batch_that_outlasts_its_season_counts_unless_the_next_has_begun(clock, blocking, is_overtaken, winner):
+    game = blocking.game("arena", rules=RULES | {"cohort": 300, "every": "7d"})
+
+    def turn(done):
+        if done == 10:
+            clock.advance(days=7)
+            play(game, **{"early": 1} if is_overtaken else {})
+
+    game.submit_many([(f"p{n}", n) for n in range(250)], progress=turn)
+    assert game.season(-1).moves() == [Move(winner, "up", "low", 1)]
+    assert [player for player in ("p9", "p249") if game.league_of(player) == "mid"] == [winner]
+
+
+def test_reading_every_cohort_takes_one_call_for_each(clock, blocking, raw):
+    game = blocking.game("arena", rules=RULES)
+    game.submit_many((n, n) for n in range(30))
+    game.submit("ana", 1, league="top")
+    game.cohorts()[0].size()
+    before = calls(raw, "evalsha_ro")
+    assert [(each.name, each.size()) for each in game.cohorts()][:2] == [("arena/top/1", 1), ("arena/low/1", 3)]
+    assert game.cohort("low", 10).size() == 3
+    assert calls(raw, "evalsha_ro") - before == 1 + 11 + 1
 
 
 def test_a_change_of_rules_reaches_every_cohort(game, clock):

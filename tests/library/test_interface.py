@@ -23,7 +23,7 @@ from leaderboard.storage import formats
 from tests.support.servers import turn_season
 
 ROOT = Path(__file__).parents[2]
-BLOCKING = [leaderboard.Leaderboard, leaderboard.Game, leaderboard.Server, leaderboard.Subscription]
+BLOCKING = [leaderboard.Leaderboard, leaderboard.Game, leaderboard.Server, leaderboard.Subscription, leaderboard.Claim]
 
 
 def calls(kind):

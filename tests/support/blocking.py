@@ -2,7 +2,7 @@
 
 import inspect
 
-from leaderboard import AsyncLeaderboard, AsyncSubscription
+from leaderboard import AsyncClaim, AsyncLeaderboard, AsyncSubscription
 
 
 class Driven:
@@ -22,7 +22,11 @@ class Driven:
             return self.runner.run(_collect(result))
         if isinstance(result, AsyncSubscription):
             self.runner.run(result.open())
-        return Driven(result, self.runner) if isinstance(result, AsyncLeaderboard | AsyncSubscription) else result
+        return (
+            Driven(result, self.runner)
+            if isinstance(result, AsyncLeaderboard | AsyncSubscription | AsyncClaim)
+            else result
+        )
 
     def __enter__(self):
         return self

@@ -32,8 +32,6 @@ class AsyncGame(AsyncLeaderboard):
     def cohort(self, league: str, number: int) -> AsyncLeaderboard:
         """The cohort with this `number`, from 1, in `league`, as a board to read. It does not reach the server.
 
-        A snapshot of the league says how many cohorts it has.
-
         Raises:
             InvalidInputError: The number is not a whole number from 1.
         """
@@ -48,6 +46,14 @@ class AsyncGame(AsyncLeaderboard):
         """
         found = await leagues.cohort_of(self._board, player)
         return AsyncLeaderboard._of(found) if found else None
+
+    async def cohorts(self) -> list[AsyncLeaderboard]:
+        """Every cohort of this season, as boards to read that stay on it. The highest league comes first.
+
+        Raises:
+            ConflictError: The game has not been created, or is not played in cohorts.
+        """
+        return list(map(AsyncLeaderboard._of, await leagues.cohorts(self._board)))
 
     async def moves(self) -> list[Move]:
         """Who went up and down at the end of this season; or in the current one, who would if it ended now.

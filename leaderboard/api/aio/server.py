@@ -1,14 +1,20 @@
 """A server and its boards, for asyncio code."""
 
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from typing import Any, Self
 
 from leaderboard.api.aio.board import AsyncLeaderboard
 from leaderboard.api.aio.game import AsyncGame
-from leaderboard.model.checks import Length, PlayerId, Score, WriteId
+from leaderboard.api.observing import observed
+from leaderboard.model import checks
+from leaderboard.model.checks import Data, Length, PlayerId, ProfileFields, RoundName, Score, Values, WriteId
 from leaderboard.model.declaration import DeclaredRules
-from leaderboard.model.results import Restored, Result, Summary
-from leaderboard.operations import discovery, dump, restore, submit, upkeep
+from leaderboard.model.results import Call, Erasure, Restored, Result, Summary
+from leaderboard.model.rules import Mode
+from leaderboard.model.times import When
+from leaderboard.operations import discovery, dump, erase, restore, upkeep
+from leaderboard.operations.submit import submit
+from leaderboard.operations.submit_to import submit_to
 from leaderboard.transport.address import Address
 from leaderboard.transport.aio import AsyncTransport
 from leaderboard.transport.base import RETRY_FOR
@@ -21,19 +27,29 @@ class AsyncServer:
     to call for each request. Its calls can raise the errors that `AsyncLeaderboard` lists for every call.
     """
 
-    def __init__(self, url: str | None = None, *, client: Any = None, retry_for: Length = RETRY_FOR) -> None:
+    def __init__(
+        self,
+        url: str | None = None,
+        *,
+        client: Any = None,
+        retry_for: Length = RETRY_FOR,
+        on_call: Callable[[Call], object] | None = None,
+    ) -> None:
         """Nothing connects until the first call.
 
         Args:
             url: The server's address. The default is `REDIS_URL`, or else localhost:6379.
             client: A redis-py client of your own, in place of an address. ranktop never closes it.
             retry_for: For how long a call is retried when the server does not answer; 240 seconds at most.
+            on_call: Is given a `Call` as each call of this server or its boards ends. Its own errors are only logged.
 
         Raises:
             InvalidInputError: The address is unusable, or both an address and a client are given.
         """
         self._transport = AsyncTransport(Address.choose(None, None, url, client), client, retry_for)
-        self._connection = upkeep.open_connection(self._transport)
+        self._connection = upkeep.open_connection(self._transport, on_call)
+        if on_call:
+            self.__class__ = observed(type(self))
 
     async def __aenter__(self) -> Self:
         return self
@@ -96,21 +112,59 @@ class AsyncServer:
         return await discovery.summaries(self._connection, names)
 
     async def submit_to(
-        self, boards: Sequence[str], player: PlayerId, score: Score, *, id: WriteId | None = None
+        self,
+        boards: Iterable[str | AsyncLeaderboard],
+        player: PlayerId,
+        score: Score,
+        *,
+        values: Values | None = None,
+        round: RoundName | None = None,
+        data: Data | None = None,
+        at: When | None = None,
+        id: WriteId | None = None,
+        mode: Mode | None = None,
+        only_existing: bool = False,
+        league: str | None = None,
+        profile: ProfileFields | None = None,
     ) -> dict[str, Result]:
-        """Apply one score to each board in turn, under that board's rules. Returns the results by name.
+        """Apply one score to each board under its rules, in one round trip to each node. Returns the results by name.
+
+        Each board is a write of its own. `values`, `round`, `data`, `at`, `mode`, `only_existing`, `league` and
+        `profile` are as for a board's `submit`, and go to every board.
 
         Args:
-            boards: The boards' names.
+            boards: Names, or boards and games with any rules that they declare. One that is given twice counts once.
             player: Whose score it is.
             score: The score.
             id: Makes the call safe to repeat for a day. A repeat applies the score only where it has not counted yet.
 
         Raises:
             InvalidInputError, BannedError, ConflictError, OutOfStepError: As for a board's `submit`. Every other board
-                still takes the score. The error is the first board's, and its `results` are those of the others.
+                still takes the score. The error has their `results`, and each board's own error in `failures`.
         """
-        return await submit.submit_to(self._connection, boards, player, score, id)
+        contexts = [
+            board._board if isinstance(board, AsyncLeaderboard) else self._connection.board(board)
+            for board in checks.listed(boards, "boards")
+        ]
+        player = checks.new_id(player)
+        options = id, mode, only_existing, league, profile, values, round, data, at
+        return await submit_to(self._connection, contexts, player, lambda each: submit(each, player, score, *options))
+
+    async def erase(self, player: PlayerId, *, also: Iterable[str] = ()) -> Erasure:
+        """Remove every trace of a player: scores, history, ids, bans, leagues and ranktop's profiles.
+
+        It covers every season of every board that ranktop has written to, in short steps beside other clients, and is
+        safe to repeat. Other sorted sets may be job queues, so those that hold the id are only listed.
+
+        Args:
+            player: Whom to erase.
+            also: Names, or patterns such as "lb:*", of other sorted sets to take the player out of.
+
+        Raises:
+            InvalidInputError: The id is unusable, or `also` is not a list of names.
+            ConflictError: The player keeps getting scores. If any board fails, the others are still done.
+        """
+        return await erase.erase(self._connection, player, also)
 
     async def dump(self, names: Iterable[str]) -> AsyncIterator[str]:
         """Iterate over the lines of a dump of these boards and games, for `restore`. Each line has its line break.

@@ -7,7 +7,9 @@ from datetime import datetime, timedelta, timezone
 from typing import Any, Never, Self, TypeVar
 from zoneinfo import ZoneInfo
 
+from leaderboard.api.blocking.claim import Claim
 from leaderboard.api.blocking.subscription import Subscription
+from leaderboard.api.observing import observed
 from leaderboard.model import checks
 from leaderboard.model.batches import BatchRows, MatchRow
 from leaderboard.model.checks import (
@@ -27,6 +29,7 @@ from leaderboard.model.merging import Points
 from leaderboard.model.results import (
     Batch,
     Bucket,
+    Call,
     Entry,
     Friend,
     Match,
@@ -56,6 +59,7 @@ from leaderboard.model.seasons import Season
 from leaderboard.model.times import When
 from leaderboard.operations import (
     batch,
+    claims,
     create,
     distribution,
     eviction,
@@ -64,6 +68,7 @@ from leaderboard.operations import (
     lifecycle,
     merge,
     players,
+    rename,
     repair,
     revise,
     scans,
@@ -78,7 +83,7 @@ from leaderboard.operations import matches as match_operations
 from leaderboard.operations import profiles as profile_operations
 from leaderboard.operations.history import last_write, past, reading, undo
 from leaderboard.operations.replace import replace as replace_scores
-from leaderboard.storage.context import BoardContext
+from leaderboard.storage.context import BoardContext, Connection
 from leaderboard.transport.address import Address
 from leaderboard.transport.base import RETRY_FOR
 from leaderboard.transport.blocking import BlockingTransport, iterate, run
@@ -118,6 +123,7 @@ class Leaderboard:
         client: Any = None,
         retry_for: Length = RETRY_FOR,
         rules: DeclaredRules | None = None,
+        on_call: Callable[[Call], object] | None = None,
     ) -> None:
         """Nothing connects until the first call. With no address, it uses `REDIS_URL`, or else localhost:6379.
 
@@ -130,19 +136,26 @@ class Leaderboard:
             retry_for: For how long a call is retried when the server does not answer; 240 seconds at most.
             rules: The keywords of `create`, as a mapping. They apply while none are stored, and the first write stores
                 them. Stored rules win, but calls raise ConflictError if `order`, `mode` or `every` differs.
+            on_call: Is given a `Call` as each call ends. Its own errors are only logged.
 
         Raises:
             InvalidInputError: The name, a rule or the address is unusable, or more than one address is given.
         """
         transport = BlockingTransport(Address.choose(host, port, url, client), client, retry_for)
-        self._board = upkeep.open_connection(transport).board(name, rules, in_game=self._in_game)
+        self._board = upkeep.open_connection(transport, on_call).board(name, rules, in_game=self._in_game)
         self.name, self._owns_connections = self._board.name, True
+        if on_call:
+            self.__class__ = observed(type(self))
 
     @classmethod
     def _of(cls, board: BoardContext) -> Self:
-        handle = object.__new__(cls)
+        handle = object.__new__(observed(cls) if board.connection.on_call else cls)
         handle._board, handle.name = board, board.name
         return handle
+
+    @property
+    def _connection(self) -> Connection:
+        return self._board.connection
 
     def __repr__(self) -> str:
         season = "" if self._board.season is None else f" season {self._board.season}"
@@ -424,7 +437,7 @@ class Leaderboard:
                 empty, the board is a game or a past season, or its rules are not those of the series.
         """
         boards = [
-            source._board if isinstance(source, Leaderboard) else self._board.connection.board(source)
+            source._board if isinstance(source, Leaderboard) else self._connection.board(source)
             for source in checks.listed(sources, "sources")
         ]
         return run(merge.merge(self._board, boards, weights, aggregate, missing, rounds, points, replace))
@@ -677,6 +690,29 @@ class Leaderboard:
             OutOfStepError: The tie index needs `repair`.
         """
         return run(players.unban(self._board, player))
+
+    def bans(self) -> list[str]:
+        """The ids of the banned players, in order.
+
+        Raises:
+            LeaderboardError: Only the errors of every call, which the class lists.
+        """
+        return run(players.bans(self._board))
+
+    def rename(self, old: PlayerId, new: PlayerId) -> bool:
+        """Move the player `old` to the id `new`, in every kept season and league. Returns False if there is none.
+
+        Their place among equal scores, history, ids, ban, league and profile go along. Where `new` has scores too,
+        the two are merged under the board's mode. Under "set" the later stands, or without history that of `new`.
+        Each season changes in one step. If the call is cut short, repeat it.
+
+        Raises:
+            InvalidInputError: An id is unusable, or the two are the same.
+            ScoreTooLargeError: A merged score would pass 2^53. Nothing was changed.
+            ConflictError: A freeze holds scores of either, or both have a match in one round. Nothing was changed.
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(rename.rename(self._board, old, new))
 
     # Reads.
 
@@ -1017,6 +1053,36 @@ class Leaderboard:
             OutOfStepError: A season's tie index needs `repair`.
         """
         return run(seasons.snapshot_each(self._board, count))
+
+    def pending_seasons(self, job: str, *, since: When | None = None) -> list[Season]:
+        """The kept seasons that were played and have ended, and that `job` has not marked as done, oldest first.
+
+        With `since`, it leaves out those that had ended by that time.
+
+        Raises:
+            InvalidInputError: The board has no seasons, or an argument is unusable.
+            ConflictError: This is a league, and not the whole game.
+        """
+        return run(claims.pending(self._board, job, since))
+
+    def claim_season(
+        self: BoardT, job: str, *, since: When | None = None, lease: Length = claims.LEASE
+    ) -> Claim[BoardT] | None:
+        """Take the oldest of `pending_seasons` that no other worker holds, or return None if there is none.
+
+        A season whose scores a freeze holds is passed over until they are revealed.
+
+        Args:
+            job: Any name, such as "payout". Workers that give the same one share the seasons between them.
+            since: Leaves out the seasons that had ended by this time, as for a job that is new to an old board.
+            lease: How long after this worker dies another can take the season; from one second to a day.
+
+        Raises:
+            InvalidInputError: The board has no seasons, or an argument is unusable.
+            ConflictError: This is a league and not the whole game, or `keep` is 0.
+        """
+        held = run(claims.claim(self._board, job, since, lease))
+        return Claim._of(self._board, held, self.season(held.season)) if held else None
 
     # Profiles.
 

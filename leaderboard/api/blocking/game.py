@@ -34,8 +34,6 @@ class Game(Leaderboard):
     def cohort(self, league: str, number: int) -> Leaderboard:
         """The cohort with this `number`, from 1, in `league`, as a board to read. It does not reach the server.
 
-        A snapshot of the league says how many cohorts it has.
-
         Raises:
             InvalidInputError: The number is not a whole number from 1.
         """
@@ -50,6 +48,14 @@ class Game(Leaderboard):
         """
         found = run(leagues.cohort_of(self._board, player))
         return Leaderboard._of(found) if found else None
+
+    def cohorts(self) -> list[Leaderboard]:
+        """Every cohort of this season, as boards to read that stay on it. The highest league comes first.
+
+        Raises:
+            ConflictError: The game has not been created, or is not played in cohorts.
+        """
+        return list(map(Leaderboard._of, run(leagues.cohorts(self._board))))
 
     def moves(self) -> list[Move]:
         """Who went up and down at the end of this season; or in the current one, who would if it ended now.

@@ -3,6 +3,7 @@
 -- Each write notes in PENDING, under '=' and the id, where those in its cohort's zones would go if the season ended
 -- then: the season's end, the token of its league's cohorts, and the new league's name. The move is due from that end
 -- on, provided that PENDING also has '#' and the token. So a whole league's moves can be called off at once.
+-- Under 'season' it has the end of the latest season that took a write.
 -- keys: PENDING
 -- args: SEASON_START
 -- commands: HGET HEXISTS

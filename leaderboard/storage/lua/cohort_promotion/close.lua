@@ -2,6 +2,7 @@
 -- needs: zone_sizes
 -- keys: COHORTS[] MEMBERS PENDING
 -- args: PROMOTE SEASON_END
+-- constants: IS_CURRENT_SEASON
 -- commands: HGET HMGET HSET HDEL
 -- A map from each player of this league in the cohort's zones to 1 or -1.
 local function moves_in(league, cohort)
@@ -36,16 +37,19 @@ local function note_cohort_moves(league, cohort, token)
   end
 end
 
-for league, cohorts in pairs(changed_cohorts) do
-  local token = redis.call('HGET', COHORTS[league], 'token')
-  for cohort in pairs(cohorts) do note_cohort_moves(league, cohort, token) end
-end
-
-for league in pairs(changes) do
-  local token = redis.call('HGET', COHORTS[league], 'token')
-  if token and (deadline_of(league) or math.huge) < tonumber(SEASON_END) then
-    redis.call('HDEL', PENDING, '#' .. token)
-  elseif token and tonumber(PROMOTE) then
-    redis.call('HSET', PENDING, '#' .. token, '')
+-- The rest of a batch that began in a season counts towards its moves, unless a write has gone to a later one.
+if IS_CURRENT_SEASON then redis.call('HSET', PENDING, 'season', SEASON_END) end
+if IS_CURRENT_SEASON or request.continues and redis.call('HGET', PENDING, 'season') == SEASON_END then
+  for league, cohorts in pairs(changed_cohorts) do
+    local token = redis.call('HGET', COHORTS[league], 'token')
+    for cohort in pairs(cohorts) do note_cohort_moves(league, cohort, token) end
+  end
+  for league in pairs(changes) do
+    local token = league ~= hall and redis.call('HGET', COHORTS[league], 'token')
+    if token and (deadline_of(league) or math.huge) < tonumber(SEASON_END) then
+      redis.call('HDEL', PENDING, '#' .. token)
+    elseif token and tonumber(PROMOTE) then
+      redis.call('HSET', PENDING, '#' .. token, '')
+    end
   end
 end

@@ -9,6 +9,9 @@ local expiries = {false}
 -- For each changed set, the number of scores that changed.
 local changes = {nil}
 
+-- A set that loses its last member loses its TTL too, even if the script then adds another.
+local has_removed = false
+
 -- May refuse, so call it before the script's first change.
 local function open(standings)
   expiries[standings] = expiries[standings] or redis.call('PEXPIRETIME', SCORES[standings])
@@ -28,6 +31,7 @@ local function store(standings, player, _old, new, increment)
     redis.call('ZADD', SCORES[standings], text(new), player)
   else
     redis.call('ZREM', SCORES[standings], player)
+    has_removed = true
   end
   changes[standings] = (changes[standings] or 0) + 1
 end

@@ -4,5 +4,7 @@
 
 for standings in pairs(changes) do
   local deadline = deadline_of(standings)
-  if (deadline or -1) ~= math.max(-1, expiries[standings]) then expire(SCORES[standings], deadline) end
+  if has_removed and deadline or (deadline or -1) ~= math.max(-1, expiries[standings]) then
+    expire(SCORES[standings], deadline)
+  end
 end

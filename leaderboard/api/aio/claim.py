@@ -1,0 +1,69 @@
+"""A worker's claim on a season that has ended, for asyncio code."""
+
+import weakref
+from typing import Generic, Self, TypeVar
+
+from leaderboard.api.observing import observed
+from leaderboard.model.seasons import Season
+from leaderboard.operations.claims import Lease
+from leaderboard.storage.context import BoardContext, Connection
+
+BoardT = TypeVar("BoardT")
+
+
+class AsyncClaim(Generic[BoardT]):
+    """A season that no other worker of the job gets meanwhile, for asyncio code. Get one from `claim_season`.
+
+    As a context manager, it is marked as done if the block ends normally, and else released.
+    It renews itself in the background. If the process dies, or nothing refers to it any more, it lapses.
+
+    Attributes:
+        name: The name of the board or game.
+        season: The season that has ended.
+        board: The board or game in that season, on which it stays.
+        attempt: 1, unless earlier claims on this season were released or have lapsed. Their work may be half done.
+    """
+
+    name: str
+    season: Season
+    board: BoardT
+    attempt: int
+    _lease: Lease
+    _connection: Connection
+
+    @classmethod
+    def _of(cls, context: BoardContext, lease: Lease, board: BoardT) -> Self:
+        claim = object.__new__(observed(cls) if context.connection.on_call else cls)
+        claim.name, claim.season, claim.board, claim.attempt = context.name, lease.season, board, lease.attempt
+        claim._lease, claim._connection = lease, context.connection
+        weakref.finalize(claim, lease.stop_renewing)
+        return claim
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} on season {self.season.label} of {self.name!r}>"
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if error:
+            await self._lease.release()
+        else:
+            await self._lease.mark_done()
+
+    async def done(self) -> None:
+        """Mark the season as done, so that the job never gets it again. After this or `release`, neither does anything.
+
+        Raises:
+            ClaimLostError: The claim could not be renewed in time, and another worker has taken the season.
+            ConflictError: The season passed `keep` meanwhile.
+        """
+        await self._lease.mark_done()
+
+    async def release(self) -> None:
+        """Give the season back undone, for any worker of the job to claim at once.
+
+        Raises:
+            LeaderboardError: Only the errors of every call.
+        """
+        await self._lease.release()

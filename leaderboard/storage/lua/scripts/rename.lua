@@ -1,0 +1,61 @@
+#!lua flags=allow-oom
+-- Gives the records of `request.old` in one season to `request.new`, merged with that player's own.
+-- `request.later` has for each set what merged_record() takes. With `request.check`, it only meets the refusals.
+-- needs: begin_write standings player merged derived tie deadline renaming
+-- keys: BANS BANNED_SCORES
+-- commands: SISMEMBER
+local old, new = request.old, request.new
+
+-- The player's records and stamps, whether a ban has put them aside or not, and whether there are any.
+local function account_of(player)
+  local records, stamps = load_banned_scores(player)
+  local has_any = false
+  records, stamps = records or {}, stamps or {}
+  for standings = 1, standings_count do
+    open(standings)
+    if not records[standings] then
+      records[standings] = checked_record(standings, player) or false
+      stamps[standings] = records[standings] and stamp_of(standings, player)
+    end
+    has_any = has_any or records[standings]
+  end
+  return {records = records, stamps = stamps, has_any = has_any}
+end
+
+-- The player arrived with the first account that had as much or, if it takes both, with the last.
+local function merged_stamp(standings, record, accounts)
+  local first, last
+  for _, account in ipairs(accounts) do
+    local stamp = account.stamps[standings]
+    if stamp and ties_with(account.records[standings], record) and not (first and first < stamp) then first = stamp end
+    if stamp and not (last and last > stamp) then last = stamp end
+  end
+  return first or last or false
+end
+
+check_renaming(old, new)
+local kept, other, records, stamps, none = account_of(new), account_of(old), {}, {}, {}
+for standings = 1, last_played do
+  records[standings] = merged_record(kept.records[standings], other.records[standings], request.later[standings] or {})
+  none[standings] = false
+end
+derive(records)
+for standings = 1, standings_count do
+  records[standings] = records[standings] or false
+  stamps[standings] = records[standings] and merged_stamp(standings, records[standings], {kept, other})
+end
+
+if not request.check then
+  restate('remove', old, none)
+  pass_on(old, new, records)
+  if other.has_any and redis.call('SISMEMBER', BANS, new) == 1 then
+    save_banned_scores(new, records, stamps)
+    expire(BANNED_SCORES, deadline_of(1))
+  elseif other.has_any then
+    for standings = 1, standings_count do restore_stamp(standings, stamps[standings]) end
+    restate('score', new, records)
+  end
+  forget_banned_scores(old)
+end
+local reply = cmsgpack.pack(true)
+-- needs: end_write

@@ -1,0 +1,151 @@
+"""Runs several calls side by side, so that they share their round trips, on a blocking transport too.
+
+Each call runs until it sends something or pauses. What they all send then goes out in one pipeline to each node.
+"""
+
+import types
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Coroutine, Generator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, TypeVar
+
+from leaderboard.model.errors import LeaderboardError
+from leaderboard.transport.address import HostPort
+from leaderboard.transport.base import Command, Transport
+from leaderboard.transport.cluster import key_of
+from leaderboard.transport.prepared import PreparedCommand
+from leaderboard.transport.subscriber import Subscribers
+
+T = TypeVar("T")
+
+_MOST_AT_ONCE = 250
+
+
+@dataclass(slots=True)
+class _Request:
+    """Commands to send or, if there are none, a pause."""
+
+    commands: Sequence[Command] = ()
+    writes: bool = False
+    seconds: float = 0
+
+    def __await__(self) -> Generator["_Request", Any, Any]:
+        return (yield self)
+
+
+@dataclass(slots=True)
+class _Finished:
+    outcome: Any
+
+
+class _Sharing(Transport):
+    """Has the state of another transport, but hands what it would send to `side_by_side`."""
+
+    __slots__ = ("_real",)
+
+    def __init__(self, real: Transport) -> None:
+        self.__dict__, self._real = real.__dict__, real
+
+    @property
+    def write_queues(self) -> None:  # type: ignore[override]
+        return None
+
+    async def send_all(self, commands: Sequence[Command], *, writes: bool = False) -> list[Any]:
+        return await _Request(commands, writes) if commands else []
+
+    def send_prepared(self, command: PreparedCommand, rest: tuple[bytes, ...], writes: bool) -> Awaitable[Any]:
+        return self.send(command.start + rest, writes=writes)
+
+    async def sleep(self, seconds: float) -> None:
+        await _Request(seconds=seconds)
+
+    def while_waiting(self, work: Callable[[], None]) -> None:
+        pass
+
+    def repeat(self, seconds: float, work: Callable[[], Coroutine[Any, Any, None]]) -> Callable[[], None]:
+        return self._real.repeat(seconds, work)
+
+    def subscribers(self) -> Subscribers:
+        return self._real.subscribers()
+
+
+async def side_by_side(
+    transport: Transport, calls: Sequence[Callable[[Transport], Coroutine[Any, Any, T]]]
+) -> list[T | LeaderboardError]:
+    """The result or error of each call, which must use the transport that it is given.
+
+    Any other exception, such as an interruption, is thrown into the remaining calls and then raised.
+    """
+    await transport.connect()
+    sharing, outcomes = _Sharing(transport), list[T | LeaderboardError]()
+    for start in range(0, len(calls), _MOST_AT_ONCE):
+        outcomes += await _run(transport, [call(sharing) for call in calls[start : start + _MOST_AT_ONCE]])
+    return outcomes
+
+
+async def _run(transport: Transport, running: list[Coroutine[Any, Any, Any]]) -> list[Any]:
+    outcomes: list[Any] = [None] * len(running)
+    answers: dict[int, Any] = dict.fromkeys(range(len(running)))
+    waiting: dict[int, _Request] = {}
+    interruption = None
+    while answers:
+        had_interruption = interruption
+        for number, answer in answers.items():
+            step = await _resume(running[number], answer)
+            if isinstance(step, _Request):
+                waiting[number] = step
+                continue
+            outcomes[number] = step.outcome
+            if isinstance(step.outcome, BaseException) and not isinstance(step.outcome, LeaderboardError):
+                interruption = interruption or step.outcome
+        if interruption is had_interruption:
+            answers = await _answer(transport, waiting)
+        else:
+            answers = dict.fromkeys(waiting, interruption)
+        waiting = {number: request for number, request in waiting.items() if number not in answers}
+    if interruption:
+        raise interruption
+    return outcomes
+
+
+@types.coroutine
+def _resume(call: Coroutine[Any, Any, Any], answer: Any) -> Generator[Any, Any, _Request | _Finished]:
+    """Anything else that the call waits for, it waits for here, on the event loop."""
+    while True:
+        try:
+            step = call.throw(answer) if isinstance(answer, BaseException) else call.send(answer)
+        except StopIteration as stop:
+            return _Finished(stop.value)
+        except BaseException as error:
+            return _Finished(error)
+        if isinstance(step, _Request):
+            return step
+        try:
+            answer = yield step
+        except BaseException as error:
+            answer = error
+
+
+async def _answer(transport: Transport, waiting: dict[int, _Request]) -> dict[int, Any]:
+    """The replies or the fault for some of the requests. Those that pause do so together, once no other is left."""
+    sending = {number: request for number, request in waiting.items() if request.commands}
+    answers: dict[int, Any] = {}
+    try:
+        if waiting and not sending:
+            await transport.sleep(max(request.seconds for request in waiting.values()))
+            return dict.fromkeys(waiting)
+        # A node that does not answer must fail only its own calls.
+        shares: defaultdict[HostPort | None, dict[int, _Request]] = defaultdict(dict)
+        for number, request in sending.items():
+            shares[await transport.primary_of(key_of(request.commands[0]))][number] = request
+    except BaseException as fault:
+        return dict.fromkeys(sending or waiting, fault)
+    for share in shares.values():
+        commands = [command for request in share.values() for command in request.commands]
+        try:
+            replies = iter(await transport.send_all(commands, writes=any(each.writes for each in share.values())))
+        except BaseException as fault:
+            return answers | dict.fromkeys(share, fault)
+        answers |= {number: list(islice(replies, len(request.commands))) for number, request in share.items()}
+    return answers

@@ -1,0 +1,146 @@
+"""Each ended season goes to one worker at a time, until it is done."""
+
+import asyncio
+import gc
+import logging
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from leaderboard import AsyncServer, ClaimLostError, ConflictError, InvalidInputError, Move, Row, Server
+from tests.support.servers import until
+
+
+def play_days(board, clock, days):
+    clock.set_time("2027-03-01 12:00")
+    board.create(every="day")
+    for day in range(days):
+        board.submit("ana", day + 1)
+        clock.advance(days=1)
+
+
+def labels(seasons):
+    return [season.label for season in seasons]
+
+
+def test_each_job_gets_each_played_season_once(clock, server, board):
+    play_days(board, clock, 2)
+    clock.advance(days=3)
+    board.submit("bo", 1)
+    assert labels(board.pending_seasons("payout")) == ["2027-03-01", "2027-03-02"]
+    first, second = board.claim_season("payout"), board.claim_season("payout")
+    assert (first.season.label, first.attempt, second.season.label) == ("2027-03-01", 1, "2027-03-02")
+    assert board.claim_season("payout") is None
+    first.done(), second.release()
+    again = board.claim_season("payout")
+    assert (again.season.label, again.attempt) == ("2027-03-02", 2)
+    again.done(), again.done()
+    clock.advance(days=1)
+    assert again.board.get_top() == [("ana", 2)]
+    assert labels(board.pending_seasons("payout")) == ["2027-03-06"]
+    assert labels(board.pending_seasons("mail", since="2027-03-02")) == ["2027-03-02", "2027-03-06"]
+    server.restore(list(server.dump(["scores"])), rename="copy")
+    assert labels(server.board("copy").pending_seasons("payout")) == ["2027-03-06"]
+
+
+def test_a_claim_has_the_final_standings_and_the_moves(clock, blocking):
+    game = blocking.game("arena", rules={"leagues": ["low", "high"], "every": "7d", "promote": 1, "cohort": 2})
+    assert game.claim_season("payout") is None
+    game.submit_many({"a": 1, "b": 2, "c": 3})
+    clock.advance(days=7)
+    with pytest.raises(OSError, match="bank"), game.claim_season("payout"):
+        raise OSError("the bank is closed")
+    with game.claim_season("payout") as claim:
+        assert claim.board.moves() == [Move("b", "up", "low", 1), Move("c", "up", "low", 2)]
+        assert claim.board.cohort_of("a").get_top() == [("b", 2), ("a", 1)]
+    assert (claim.attempt, game.pending_seasons("payout")) == (2, [])
+    with pytest.raises(ConflictError, match="whole game"):
+        game.league("low").claim_season("payout")
+
+
+def test_a_dead_workers_season_goes_to_another(clock, board):
+    play_days(board, clock, 1)
+    stalled = board.claim_season("payout", lease=3600)
+    clock.advance(minutes=59)
+    assert board.claim_season("payout") is None
+    clock.advance(minutes=2)
+    taken = board.claim_season("payout")
+    with pytest.raises(ClaimLostError):
+        stalled.done()
+    stalled.release()
+    assert board.claim_season("payout") is None
+    taken.done()
+
+
+def test_a_living_worker_renews_its_claim_until_it_drops_it(clock, blocking, raw):
+    board = blocking.board("scores")
+    play_days(board, clock, 1)
+    claim, stored = board.claim_season("payout", lease=1), lambda: raw.dump("ranktop:{scores}:claims")
+    before = stored()
+    until(lambda: stored() != before)
+    del claim
+    gc.collect()
+    until(lambda: "ranktop-renewal" not in [thread.name for thread in threading.enumerate()])
+
+
+async def test_an_asyncio_worker_renews_its_claim(clock, blocking, url, raw):
+    play_days(blocking.board("scores"), clock, 1)
+    async with AsyncServer(url) as server, await server.board("scores").claim_season("payout", lease=1):
+        before = raw.dump("ranktop:{scores}:claims")
+        await asyncio.to_thread(until, lambda: raw.dump("ranktop:{scores}:claims") != before)
+    assert blocking.board("scores").pending_seasons("payout") == []
+
+
+def test_racing_workers_share_many_seasons(clock, blocking, url):
+    play_days(blocking.board("scores"), clock, 40)
+
+    def work(_):
+        paid = []
+        with Server(url) as server:
+            while claim := server.board("scores").claim_season("payout"):
+                with claim:
+                    paid.append(claim.board.get_score("ana"))
+        return paid
+
+    with ThreadPoolExecutor(6) as pool:
+        assert sorted(score for paid in pool.map(work, range(6)) for score in paid) == list(range(1, 41))
+
+
+def test_more_seasons_than_one_step_reads(clock, blocking):
+    board = blocking.board("scores")
+    start = clock.set_time("2027-01-01").timestamp()
+    board.create(every="1m")
+    clock.advance(minutes=1200)
+    board.submit_many(Row("ana", 1, at=start + 60 * n + 30) for n in range(600))
+    assert labels(board.pending_seasons("payout")) == [str(n + 1) for n in range(600)]
+
+
+def test_a_season_is_final_before_it_is_handed_out(clock, board):
+    play_days(board, clock, 0)
+    board.submit("ana", 1)
+    board.freeze()
+    board.submit("bo", 9)
+    board.create(ends="2027-03-01 18:00")
+    assert board.pending_seasons("payout") == []
+    clock.advance(hours=7)
+    assert board.claim_season("payout") is None
+    board.unfreeze()
+    assert board.claim_season("payout").board.get_top(1) == [("bo", 9)]
+
+
+def test_seasons_beyond_keep_are_not_lost_in_silence(clock, board, caplog):
+    with pytest.raises(InvalidInputError, match="no seasons"):
+        board.claim_season("payout")
+    play_days(board, clock, 1)
+    board.create(keep=1)
+    claim = board.claim_season("payout")
+    clock.advance(days=1)
+    with pytest.raises(ConflictError, match="passed keep"):
+        claim.done()
+    with caplog.at_level(logging.WARNING):
+        assert board.claim_season("payout") is None
+    assert "have passed keep" in caplog.text
+    board.create(keep=0)
+    with pytest.raises(ConflictError, match="keep=0"):
+        board.claim_season("payout")
