@@ -67,7 +67,7 @@ def no_effect(option: str, reason: str) -> None:
         output.note(f"{option} has no effect, since {reason}.")
 
 
-class _PlayerCommand(click.Command):
+class PlayerCommand(click.Command):
     """Takes `-mel-` and `-5` as arguments. It has no short options, whose letters such ids might contain."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -82,7 +82,7 @@ class _PlayerCommand(click.Command):
 def about_a_player(*examples: str, role: str = "player") -> Callable[[Callable[..., None]], click.Command]:
     """Makes a subcommand whose first arguments are BOARD and a player."""
     first = [click.Argument(["board"]), click.Argument([role])]
-    return click.command(cls=_PlayerCommand, params=first, epilog=example(*examples))
+    return click.command(cls=PlayerCommand, params=first, epilog=example(*examples))
 
 
 class Parsed(click.ParamType[Any]):

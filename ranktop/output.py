@@ -52,6 +52,8 @@ def _jsonable(value: Any) -> Any:
         return repr(value) if math.isinf(value) else int(value)
     if isinstance(value, Numbers):
         return {name: _jsonable(number) for name, number in value.items()}
+    if isinstance(value, tuple):
+        return [_jsonable(Numbers(each)) if isinstance(each, dict) else each for each in value]
     return value.isoformat() if isinstance(value, datetime) else value
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from leaderboard import Leaderboard
+from leaderboard.model import times
 from leaderboard.model.notation import show_duration
 from leaderboard.model.seasons import time_zone
 from ranktop import options, output
@@ -153,16 +154,27 @@ def _note_other_names(series: Leaderboard, sources: list[Leaderboard]) -> None:
                 return
 
 
-@click.command(epilog=options.example("ranktop expire contest 2h", "ranktop expire contest never"))
+@click.command(
+    epilog=options.example(
+        "ranktop expire contest 2h", "ranktop expire contest --at 17:00", "ranktop expire contest never"
+    )
+)
 @click.argument("board")
 @click.argument(
-    "length", type=options.Parsed("length", lambda text: text if text == "never" else options.seconds(text))
+    "length",
+    required=False,
+    type=options.Parsed("length", lambda text: text if text == "never" else options.seconds(text)),
 )
+@click.option("--at", metavar="TIME", help="In place of LENGTH, such as 17:00 or '2027-01-31 17:00'.")
 @options.url
-def expire(board: str, length: float | str, url: str | None) -> None:
+def expire(board: str, length: float | str | None, at: str | None, url: str | None) -> None:
     """Delete the scores after LENGTH (90s, 2h, 7d), or `never`."""
-    target = options.existing(options.connect(url), board)[0]
-    if isinstance(length, str):
+    if (length is None) == (at is None):
+        raise click.UsageError("give either LENGTH or --at")
+    target, snapshot = options.existing(options.connect(url), board)
+    if at is not None:
+        output.note(f"The scores of {board} will be deleted at {times.show(target.expire_at(at), snapshot.rules.tz)}")
+    elif length is None or isinstance(length, str):
         target.set_expiry(None)
         output.note(f"The expiry of {board} is cleared")
     else:

@@ -68,7 +68,7 @@ def _result(text: str) -> tuple[float, float]:
 def _fields(result: Result, form: str) -> dict[str, object]:
     fields = asdict(result)
     values = fields.pop("values")
-    fields = {name: value for name, value in fields.items() if value or name not in ("submission", "held")}
+    fields = {name: value for name, value in fields.items() if value or name not in ("submission", "held", "cohort")}
     kept = {name: value for name, value in fields.items() if value or form != "table" or name == "score"}
     return kept | ({"values": output.Numbers(values)} if values else {})
 

@@ -1,10 +1,9 @@
-"""Subcommands that read: `top`, `rank`, `boards`, `seasons` and `events`."""
+"""Subcommands that read: `top`, `rank`, `boards` and `events`."""
 
 import gc
 import signal
 import sys
 from dataclasses import replace
-from datetime import UTC, datetime
 from itertools import islice
 from operator import attrgetter
 
@@ -51,7 +50,7 @@ def _rounds_in(entries: list[Entry], snapshot: Snapshot) -> tuple[str, ...]:
 @options.output_format
 @options.url
 def rank(board: str, player: str, around: int, season: str | None, form: str, url: str | None) -> None:
-    """Print a player's place. For a game, in the player's own league."""
+    """Print a player's place. For a game, in the player's own league or cohort."""
     server = options.connect(url)
     found, snapshot = options.existing(server, board, season)
     if not (entries := found.around(player, around, profiles=True)):
@@ -64,8 +63,11 @@ def rank(board: str, player: str, around: int, season: str | None, form: str, ur
             else "has no score on"
         )
         raise click.ClickException(f"{player!r} {why} {board!r}")
-    if snapshot.parts_of(board) and (home := found.snapshot(count=0, player=player).home):
-        snapshot = options.existing(server, f"{board}/{home}", season)[1]
+    if snapshot.parts_of(board) and (own := found.snapshot(count=0, player=player)).home:
+        home = "/".join(str(part) for part in (board, own.home, own.home_cohort) if part)
+        snapshot = options.existing(server, home, season)[1]
+        if own.home_cohort:
+            output.note(f"{player} is in {home}.")
     standings_output.show(entries, snapshot, form, found.waiting() if snapshot.frozen else None)
     options.note_freeze(snapshot)
 
@@ -78,24 +80,6 @@ def boards(form: str, url: str | None) -> None:
     found = options.connect(url).boards()
     rows = ((each.name, each.size, each.time_left, each.rules.every, each.rules.leagues) for each in found)
     output.rows(("name", "players", "time_left", "every", "leagues"), rows, form)
-
-
-@click.command(epilog=options.example("ranktop seasons weekly"))
-@click.argument("board")
-@options.output_format
-@options.url
-def seasons(board: str, form: str, url: str | None) -> None:
-    """List a board's seasons, newest first, with their leaders."""
-    found, snapshot = options.existing(options.connect(url), board)
-    if snapshot.season is None:
-        raise click.ClickException(f"{board!r} has no seasons; `ranktop create --every` gives a new board some")
-    rows = []
-    for then in found.season_snapshots():
-        assert then.season
-        times = (f"{datetime.fromtimestamp(at, UTC):%Y-%m-%dT%H:%M:%SZ}" for at in (then.season.start, then.season.end))
-        leader = (then.leader.player, then.leader.score) if then.leader else (None, None)
-        rows.append((then.season.label, *times, then.size, *leader))
-    output.rows(("season", "start", "end", "players", "leader", "score"), rows, form, snapshot.rules.display)
 
 
 def _describe(event: Event) -> str:

@@ -86,6 +86,11 @@ class Load:
             )
         if replace and self.snapshot.frozen:
             raise ClickException(f"{board.name!r} is frozen, and --replace would show the new scores; leave it out")
+        if replace and rules.cohort and not results.plan.is_new:
+            raise ClickException(
+                f"the players of {board.name!r} keep their cohorts for a season, so --replace cannot be used; "
+                "undo the earlier import, or reset the game"
+            )
         if replace and rules.span and not results.plan.is_new:
             raise ClickException(
                 f"the rolling windows of {board.name!r} overlap, so --replace cannot replace one; "
@@ -100,7 +105,7 @@ class Load:
         distinct = len(set(results.players)) == len(results.players)
         self.mode: Mode | None = "set" if adds and results.exported and distinct and not append else None
         order_matters = speed or rules.cap or rules.ties == "first" or rules.rounds or results.are_backdated
-        self._in_any_order = distinct and not order_matters
+        self._in_any_order = distinct and not (order_matters or rules.cohort)
         if self._in_any_order and results.parts:
             # Redis inserts faster in order of score.
             results.keep(sorted(range(len(results.scores)), key=results.scores.__getitem__))
@@ -116,7 +121,7 @@ class Load:
         self._has_outdated_id = bool(done) and (replace or not self._has_recent_scores())
         self.done = 0 if self._has_outdated_id else done
         self.is_atomic = (replace or (adds and not (append or self.done or self._has_a_past()))) and not (
-            speed or rules.span or self.snapshot.frozen
+            speed or rules.span or rules.cohort or self.snapshot.frozen
         )
         """Whether the board takes all of the rows at once, or none."""
         if self.is_atomic and distinct and not (rules.has_records or rules.history):
@@ -192,7 +197,7 @@ class Load:
             return board.replace(
                 rows, mode=self.mode, round_order=order, only_if_empty=not self.replace, progress=progress
             )
-        if self.replace and not results.plan.rules.span:
+        if self.replace and not (results.plan.rules.span or results.plan.rules.cohort):
             board.replace([], allow_empty=True)
         timestamps = results.row_times if self.speed else ()
         speed, began = self.speed, time.monotonic()

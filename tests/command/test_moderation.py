@@ -1,0 +1,62 @@
+"""The subcommands for a game's operator: `bans`, `rename`, `erase`, `seasons`, and those that meet cohorts."""
+
+import json
+
+
+def as_json(ranktop, *arguments):
+    return json.loads(ranktop(*arguments, "--format", "json").stdout)
+
+
+def test_bans_and_renames(ranktop, blocking):
+    board = blocking.board("weekly")
+    board.submit_many({"guest": 5, "-mel-": 2, "bo": 1})
+    board.set_profile("bo", {"username": "Bo"})
+    board.ban("bo")
+    assert as_json(ranktop, "bans", "weekly") == [{"player": "bo", "username": "Bo"}]
+    assert "Renamed -mel- to ana" in ranktop("rename", "weekly", "-mel-", "ana").stderr
+    assert "merges two accounts" in ranktop("rename", "weekly", "guest", "ana", status=2).stderr
+    assert "did you mean 'guest'" in ranktop("rename", "weekly", "guets", "ana", status=1).stderr
+    ranktop("rename", "weekly", "guest", "ana", "--yes")
+    assert board.get_top() == [("ana", 7)]
+
+
+def test_erase(ranktop, blocking, raw):
+    blocking.board("weekly").submit("ana", 1, profile={"username": "Ana"})
+    raw.zadd("jobs", {"ana": 1}), raw.zadd("lb:eu", {"ana": 1})
+    ranktop("erase", "ana", status=2)
+    assert as_json(ranktop, "erase", "ana", "--also", "lb:*", "--yes") == [
+        {"name": "lb:eu", "erased": ["scores"]},
+        {"name": "weekly", "erased": ["scores"]},
+        {"name": "ranktop:profile:ana", "erased": ["profile"]},
+        {"name": "jobs", "erased": []},
+    ]
+    assert "no trace" in ranktop("erase", "bo", "--yes").stderr
+
+
+def test_seasons_show_their_winners(clock, ranktop, blocking):
+    game = blocking.game("arena", rules={"leagues": ["low", "high"], "every": "7d"})
+    game.submit_many({"ana": 5, "bo": 5, "cy": 1})
+    game.submit("di", 2, league="high", profile={"username": "Di"})
+    clock.advance(days=7)
+    game.submit("ana", 1)
+    running, ended = ranktop("seasons", "arena").stdout.splitlines()[1:]
+    assert (running.split()[-1], ended.split("  ")[-1]) == ("-", "high #1 Di, low #1 bo, low #1 ana")
+    winners = as_json(ranktop, "seasons", "arena/low", "-n", 3)[1]["winners"]
+    assert winners[2] == {"league": None, "rank": 3, "player": "cy", "username": None, "score": 1}
+
+
+def test_cohorts_from_a_file(ranktop, tmp_path):
+    (path := tmp_path / "week.csv").write_text("player,score\nana,9\nbo,1\ncy,5\n")
+    ranktop("import", "arena", path, "--leagues", "low,high", "--cohort", 2, "--replace")
+    assert [row["player"] for row in as_json(ranktop, "top", "arena/low/1")] == ["ana", "bo"]
+    assert as_json(ranktop, "submit", "arena", "di", 7).items() >= {"cohort": 2, "rank": 1}.items()
+    assert "cy is in arena/low/2" in ranktop("rank", "arena", "cy").stderr
+    assert "keep their cohorts" in ranktop("import", "arena", path, "--replace", status=1).stderr
+
+
+def test_an_expiry_at_a_time(clock, ranktop, blocking):
+    clock.set_time("2030-06-01 10:00")
+    blocking.board("b").submit("ana", 1)
+    assert "at 2030-06-01 17:00:00 UTC" in ranktop("expire", "b", "--at", "17:00").stderr
+    ranktop("expire", "b", status=2)
+    assert 6.9 < blocking.board("b").get_ttl() / 3600 <= 7
