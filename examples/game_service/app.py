@@ -1,0 +1,110 @@
+"""The HTTP service. It trusts its callers, so in a real game it would stand behind your own sign-in."""
+
+import json
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated
+
+from fastapi import Depends, FastAPI, HTTPException, Query, Request
+from fastapi.responses import JSONResponse, StreamingResponse
+from pydantic import BaseModel, Field
+
+from examples.game_service import boards
+from examples.game_service.telemetry import record_call
+from leaderboard import (
+    AsyncServer,
+    BannedError,
+    Entry,
+    Erasure,
+    InvalidInputError,
+    LeaderboardError,
+    Result,
+    UnavailableError,
+)
+
+STATUSES = {InvalidInputError: 422, BannedError: 403, UnavailableError: 503}
+
+
+class Match(BaseModel):
+    id: str
+    player: str
+    name: str = Field(max_length=40)
+    country: str = Field(pattern="^[A-Z]{2}$")
+    guild: str | None = Field(None, pattern="^[a-z0-9-]{1,32}$")
+    points: int = Field(ge=0, le=10_000)
+
+
+class Row(BaseModel):
+    rank: int
+    player: str
+    name: str
+    score: float
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Row":
+        name = (entry.profile or {}).get("username", entry.player)
+        return cls(rank=entry.rank, player=entry.player, name=name, score=entry.score)
+
+
+@asynccontextmanager
+async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+    async with AsyncServer(on_call=record_call) as app.state.server:
+        yield
+
+
+async def the_server(request: Request) -> AsyncServer:
+    server: AsyncServer = request.app.state.server
+    return server
+
+
+app = FastAPI(lifespan=lifespan)
+Boards = Annotated[AsyncServer, Depends(the_server)]
+
+
+@app.exception_handler(LeaderboardError)
+async def refusal(_: Request, error: LeaderboardError) -> JSONResponse:
+    status = next((status for kind, status in STATUSES.items() if isinstance(error, kind)), 500)
+    return JSONResponse({"detail": str(error) if status < 500 else "try again later"}, status)
+
+
+@app.post("/matches")
+async def finish_match(match: Match, server: Boards) -> dict[str, Result]:
+    """The match's id makes it safe for a phone to send this again."""
+    targets = boards.for_match(server, match.country, match.guild)
+    return await server.submit_to(targets, match.player, match.points, id=match.id, profile={"username": match.name})
+
+
+@app.get("/top/{period}")
+async def top(
+    period: boards.Period, server: Boards, scope: str = "global", count: Annotated[int, Query(ge=1, le=100)] = 10
+) -> list[Row]:
+    return [Row.of(entry) for entry in await boards.ranking(server, scope, period).page(1, count, profiles=True)]
+
+
+@app.get("/players/{player}/around")
+async def around(player: str, server: Boards) -> list[Row]:
+    """The player's neighbours in this week's cohort."""
+    return [Row.of(entry) for entry in await boards.arena(server).around(player, 2, profiles=True)]
+
+
+@app.get("/players/{player}/live")
+async def live(player: str, server: Boards) -> StreamingResponse:
+    """Server-sent events, each with the player's whole cohort. The stream ends with the week."""
+    cohort = await boards.arena(server).cohort_of(player)
+    if cohort is None:
+        raise HTTPException(404, "the player has not scored this week")
+
+    async def tables() -> AsyncIterator[str]:
+        async with cohort.events() as events:
+            while (await cohort.snapshot(count=0)).time_left:
+                rows = [Row.of(entry).model_dump() for entry in await cohort.page(1, 100, profiles=True)]
+                yield f"data: {json.dumps(rows)}\n\n"
+                # An event only says when to read again. The end of the week has none, hence the timeout.
+                await events.get(timeout=15)
+
+    return StreamingResponse(tables(), media_type="text/event-stream")
+
+
+@app.delete("/players/{player}")
+async def erase(player: str, server: Boards) -> Erasure:
+    return await server.erase(player)

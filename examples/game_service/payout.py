@@ -1,0 +1,56 @@
+"""Pays each week's rewards, once. Run any number of these beside the service."""
+
+import asyncio
+import logging
+import sqlite3
+import sys
+from contextlib import closing
+
+from examples.game_service import boards
+from leaderboard import AsyncGame, AsyncServer, LeaderboardError
+
+PRIZES = {1: 100, 2: 50, 3: 25}
+PROMOTION_BONUS = 10
+
+Reward = tuple[str, str, int]
+"""The player, the reason and the coins."""
+
+
+def open_ledger(path: str) -> sqlite3.Connection:
+    ledger = sqlite3.connect(path)
+    ledger.execute(
+        "CREATE TABLE IF NOT EXISTS rewards (season, player, reason, coins, UNIQUE (season, player, reason))"
+    )
+    return ledger
+
+
+async def rewards_of(week: AsyncGame) -> list[Reward]:
+    rewards = [(move.player, "promotion", PROMOTION_BONUS) for move in await week.moves() if move.direction == "up"]
+    for cohort in await week.cohorts():
+        podium = await cohort.page(1, len(PRIZES))
+        rewards += [(entry.player, f"#{entry.rank} in {cohort.name}", PRIZES[entry.rank]) for entry in podium]
+    return rewards
+
+
+async def pay_ended_weeks(server: AsyncServer, ledger: sqlite3.Connection) -> None:
+    while claim := await boards.arena(server).claim_season("payout"):
+        async with claim:
+            rows = [(claim.season.label, *reward) for reward in await rewards_of(claim.board)]
+            # A worker may die after paying and before its claim is done. The next one's rows are then ignored.
+            with ledger:
+                ledger.executemany("INSERT OR IGNORE INTO rewards VALUES (?, ?, ?, ?)", rows)
+
+
+async def main(path: str) -> None:
+    with closing(open_ledger(path)) as ledger:
+        async with AsyncServer() as server:
+            while True:
+                try:
+                    await pay_ended_weeks(server, ledger)
+                except LeaderboardError:
+                    logging.exception("the payout will be tried again")
+                await asyncio.sleep(60)
+
+
+if __name__ == "__main__":
+    asyncio.run(main(sys.argv[1]))
