@@ -61,6 +61,8 @@ def _changes_of_state(last: Snapshot, snapshot: Snapshot) -> Iterator[str]:
 class Activity:
     def __init__(self) -> None:
         self._items: deque[_Item] = deque(maxlen=60)
+        self._results: deque[_Item] = deque()
+        """The lines about the season that ended last."""
         self._counts: deque[tuple[float, int]] = deque()
         self._records = RecordChanges()
         self._leader: str | None = None
@@ -68,7 +70,7 @@ class Activity:
         self._last: Snapshot | None = None
         self._season_end = float("inf")
         """When the season ends, if that is what the countdown runs to."""
-        self._last_score = self._last_lead = self._last_event = float("-inf")
+        self._last_score = self._last_lead = self._last_event = self._held_until = float("-inf")
         self.rate = 0.0
 
     def players(self) -> list[str]:
@@ -84,8 +86,20 @@ class Activity:
 
     def hold_back_scores(self, until: float) -> None:
         """Add no scores or changes of lead until then, so that announcements stay on screen long enough to read."""
-        self._last_score = self._last_lead = until
+        self._last_score = self._last_lead = self._held_until = until
+        self._results = deque()
         self._leader = None
+
+    def keep_results(self, other: "Activity", now: float) -> None:
+        """Take over the results of a season that `other` has only just announced."""
+        if other is not self and now < other._held_until:
+            self.hold_back_scores(other._held_until)
+            self._results = other._results
+            self._items.extend(other._results)
+
+    def announce_result(self, player: str | None, remark: str) -> None:
+        self.announce(player, remark)
+        self._results.appendleft(self._items[0])
 
     def add_event(self, event: Event, now: float) -> None:
         if event.type == "expiry" and event.expires is not None and event.expires > self._season_end:

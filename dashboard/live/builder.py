@@ -10,6 +10,7 @@ from dashboard.live.names import Names
 from dashboard.live.table_builder import TableBuilder
 from leaderboard import AsyncLeaderboard, Entry, LeaderboardError, Season, Snapshot
 from leaderboard.model.notation import printable, show_score
+from leaderboard.model.rules import MAX_COHORT
 
 _MOST_NAMED = 5
 
@@ -34,7 +35,7 @@ class FrameBuilder:
             self._movement, self._countdown_length = Movement(), None
             self._ranks.clear()
             self.activity.hold_back_scores(now + min(5.0, (snapshot.season.end - snapshot.season.start) / 2))
-            await self._announce_results(last.season, now)
+            await self._announce_results(last.season, last.cohort, now)
         entries = (*snapshot.rows, *snapshot.around)
         on_top = snapshot.start == 1
         scorers = self._movement.observe(snapshot.rows if on_top else (), snapshot.around if on_top else entries, now)
@@ -98,28 +99,31 @@ class FrameBuilder:
             not snapshot.size and snapshot.ttl is None and not snapshot.season and (self._expired or ttl_elapsed)
         )
 
-    async def _announce_results(self, season: Season, now: float) -> None:
+    async def _announce_results(self, season: Season, cohort: int | None, now: float) -> None:
         past = self.board.season(season.label)
         try:
-            top = await past.snapshot(1, _MOST_NAMED + 1)
-            bottom = await past.snapshot(max(1, top.size), min(top.relegated, _MOST_NAMED))
+            # Those who leave a cohort need not be its first and last, so all of it is read.
+            top = await past.snapshot(1, MAX_COHORT if cohort else _MOST_NAMED + 1)
+            bottom = top if cohort else await past.snapshot(max(1, top.size), min(top.relegated, _MOST_NAMED))
         except LeaderboardError:
             return  # The board was deleted and created again with other seasons.
         if top.leader is None:
-            self.activity.announce(None, f"Season {season.label} is over")
+            self.activity.announce_result(None, f"Season {season.label} is over")
             return
         leagues = top.rules.leagues
         for end, step, verb in ((bottom, -1, "drops"), (top, 1, "goes up")):
-            for position, entry in reversed(list(enumerate(end.rows[:_MOST_NAMED], end.start))):
-                if end.move_at(position, entry.player) == step:
-                    league = leagues[leagues.index(top.league or "") + step]
-                    self.activity.announce(entry.player, f"{verb} to {league_title(league)}")
+            rows = enumerate(end.rows, end.start)
+            movers = [entry.player for position, entry in rows if end.move_at(position, entry.player) == step]
+            for player in reversed(movers[:_MOST_NAMED]):
+                league = leagues[leagues.index(top.league or "") + step]
+                self.activity.announce_result(player, f"{verb} to {league_title(league)}")
         winners = [entry.player for entry in top.rows if entry.rank == 1]
         winners, others = winners[:_MOST_NAMED], " and others" * (len(winners) > _MOST_NAMED)
+        prize = f"cohort {cohort:,}" if cohort else f"season {season.label}"
         for winner in winners:
-            self.activity.announce(winner, f"wins season {season.label}")
+            self.activity.announce_result(winner, f"wins {prize}")
         await self._names.load(self.board, top.rules, winners, None, now)
         names = " and ".join(printable(self._names.name(winner))[:40] for winner in winners) + others
         decimals = max(self._tables.table.time_decimals, TableBuilder().observe(top).time_decimals)
         score = show_score(top.leader.score, top.rules.display, decimals)
-        self.season_result = f"{names} {'wins' if len(winners) == 1 else 'win'} season {season.label} with {score}"
+        self.season_result = f"{names} {'wins' if len(winners) == 1 else 'win'} {prize} with {score}"

@@ -25,6 +25,13 @@ class View(NamedTuple):
     rows: int = 25
     player: str | None = None
     neighbours: int = 2
+    cohort: int | None = None
+    """The cohort to show, where `board` is a league that has them."""
+
+    @property
+    def source(self) -> tuple[str, str | None]:
+        """The name of the board that the rows come from, and the season."""
+        return f"{self.board}/{self.cohort}" if self.cohort else self.board, self.season
 
 
 class Row(NamedTuple):

@@ -58,8 +58,8 @@ class HeldBoard:
         positions = (position for position, entry in self._entries() if entry.rank == rank)
         return min(positions, default=self.snapshot.size if self.whole else None)
 
-    def frame(self, view: View, home: str | None) -> Frame:
-        """`home` is the league in which the pause holds the picked player, if any."""
+    def frame(self, view: View, home: Snapshot | None) -> Frame:
+        """`home` is the league or cohort in which the pause holds the picked player, if any."""
         held, last = self.snapshot, self._last
         start = max(1, min(view.start, held.size - view.rows + 1))
         rows = self._rows_from(start, view.rows)
@@ -71,7 +71,8 @@ class HeldBoard:
             rows=rows,
             around=around,
             around_start=around_start,
-            home=held.home if same_pick else home,
+            home=held.home if same_pick else home.league if home else None,
+            home_cohort=held.home_cohort if same_pick else home.cohort if home else None,
             banned=held.banned and same_pick,
         )
         season_length = held.season.end - held.season.start if held.season else held.time_left
@@ -126,5 +127,5 @@ class HeldBoard:
             shown.details if shown else (),
             self._as_rows(snapshot.around_start, snapshot.around),
             shown.ranks if shown else (),
-            unknown=not (snapshot.around or self.whole or player == self._player),
+            unknown=not (snapshot.around or (self.whole and not snapshot.cohort) or player == self._player),
         )

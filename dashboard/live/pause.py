@@ -3,8 +3,11 @@
 import asyncio
 import contextlib
 import time
+from collections import Counter
 from collections.abc import AsyncIterator, Sequence
+from itertools import chain, islice, zip_longest
 
+from dashboard.live.cohorts import cohort_title, home_of, nearest_cohorts
 from dashboard.live.frame import Frame, View
 from dashboard.live.held import HeldBoard
 from dashboard.live.names import Names
@@ -17,6 +20,8 @@ EDGE_ROWS = 100
 """The rows held at the bottom of the board on screen, and on each side of the picked player."""
 OTHER_TABS_ROWS = 6500
 """The rows that the other tabs share. That is 100 each for a game with the most leagues."""
+MOST_COHORTS, COHORTS_ROWS = 30, 3000
+"""How many cohorts are held besides those that the tabs show, and the rows that they share."""
 MOST_ROUNDS = 200
 """Where players have more rounds than this, each of those numbers of rows shrinks in proportion."""
 COPY_SECONDS = 2.0
@@ -35,10 +40,10 @@ class Pause:
             self._hold(last.view, last.snapshot)
 
     def _hold(self, view: View, snapshot: Snapshot) -> HeldBoard:
-        last = self._last if self._last and self._last.view[:2] == view[:2] else None
+        last = self._last if self._last and self._last.view.source == view.source else None
         names = Names()
         names.remember((*last.rows, *(last.pick.rows if last.pick else ())) if last else ())
-        held = self._held[view.board, view.season] = HeldBoard(snapshot, view.player, names, last)
+        held = self._held[view.source] = HeldBoard(snapshot, view.player, names, last)
         self._frame = None
         return held
 
@@ -54,7 +59,8 @@ class Pause:
         with contextlib.suppress(TimeoutError, LeaderboardError):
             async with asyncio.timeout(COPY_SECONDS):
                 owner = await self._copy_view(view)
-                await self._copy_tabs(view, [tab for tab in tabs if tab != view.board], owner)
+                await self._copy_tabs(view, [tab for tab in tabs if tab != view.source[0]], owner)
+                await self._copy_cohorts(view)
         with contextlib.suppress(TimeoutError, LeaderboardError):
             async with asyncio.timeout(COPY_SECONDS):
                 for (name, season), held in self._held.items():
@@ -63,7 +69,7 @@ class Pause:
 
     async def _copy_view(self, view: View) -> str:
         """Returns the name of the board's game, or the board's own."""
-        board, began = self._board(view.board, view.season), time.monotonic()
+        board, began = self._board(*view.source), time.monotonic()
         run, edge = max(view.rows, self._affordable(MOST_ROWS)), self._affordable(EDGE_ROWS)
         start = max(1, view.start - (run - view.rows) // 2)
         snapshot = await board.snapshot(start, run, view.player, edge)
@@ -78,33 +84,56 @@ class Pause:
         tabs = tabs[: OTHER_TABS_ROWS // EDGE_ROWS]
         for name in tabs:
             # As when the tab changes, the season carries over only within a game.
-            tab = view._replace(board=name, season=view.season if name.startswith(f"{owner}/") else None)
+            tab = view._replace(board=name, season=view.season if name.startswith(f"{owner}/") else None, cohort=None)
             count = self._affordable(min(MOST_ROWS, OTHER_TABS_ROWS // len(tabs)))
             with contextlib.suppress(LeaderboardError):
                 self._hold(tab, await self._board(name, tab.season).snapshot(1, count, view.player, view.neighbours))
 
+    async def _copy_cohorts(self, view: View) -> None:
+        """Hold the picked player's cohort, and those nearest to the ones that are held of the game on screen."""
+        shown = self._held[view.source].snapshot
+        if not shown.rules.cohort:
+            return
+        most = min(MOST_COHORTS, self._affordable(COHORTS_ROWS) // shown.rules.cohort)
+        nearest = zip_longest(*(nearest_cohorts(held.snapshot, most) for held in self._related(view)))
+        names = [f"{home_of(shown)}/{shown.home_cohort}"] if shown.home_cohort else []
+        names += islice(filter(None, chain.from_iterable(nearest)), most)
+        for name in names:
+            if not self.holds(name, view.season):
+                board = self._board(name, view.season)
+                snapshot = await board.snapshot(1, self._affordable(MOST_ROWS), view.player, view.neighbours)
+                if snapshot.season == shown.season:
+                    self._hold(view._replace(board=name, cohort=None), snapshot)
+
+    def holds(self, name: str, season: str | None) -> bool:
+        return (name, season) in self._held
+
     def frame(self, view: View) -> Frame | None:
         """None if the pause holds nothing of that board."""
         if self._frame is None or self._frame.view != view:
-            held = self._held.get((view.board, view.season))
-            leagues = (each.snapshot.league for each in self._related(view) if view.player in each.players)
-            home = next((league for league in leagues if league != HALL), None)
+            held = self._held.get(view.source)
+            with_player = (each.snapshot for each in self._related(view) if view.player in each.players)
+            home = next((snapshot for snapshot in with_player if snapshot.league != HALL), None)
             self._frame = held.frame(view, home) if held else None
         return self._frame
 
     def _related(self, view: View) -> list[HeldBoard]:
         """The view's board, or all that is held of its game."""
-        shown = self._held.get((view.board, view.season))
+        shown = self._held.get(view.source)
         owner = shown and shown.snapshot.owner
         return [
             held for (_, season), held in self._held.items() if (held.snapshot.owner, season) == (owner, view.season)
         ]
 
     def holds_everyone(self, view: View) -> bool:
-        return all(held.whole for held in self._related(view))
+        related = self._related(view)
+        if any(held.whole and held.snapshot.league == HALL and held.snapshot.rules.cohort for held in related):
+            return True
+        cohorts = Counter(held.snapshot.league for held in related if cohort_title(held.snapshot))
+        return all(held.whole and cohorts[held.snapshot.league] >= held.snapshot.cohorts for held in related)
 
     def position_of_rank(self, view: View, rank: int) -> int | None:
-        held = self._held.get((view.board, view.season))
+        held = self._held.get(view.source)
         return held.position_of_rank(rank) if held else None
 
     async def search(self, view: View, text: str) -> AsyncIterator[Match]:

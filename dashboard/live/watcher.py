@@ -5,6 +5,7 @@ import contextlib
 import time
 from collections.abc import Awaitable, Callable, Sequence
 
+from dashboard.live.activity import Activity
 from dashboard.live.builder import FrameBuilder
 from dashboard.live.frame import Frame, Status, View
 from dashboard.live.pause import Pause
@@ -47,10 +48,15 @@ class Watcher:
         self._frame: Frame | None = None
         self.frame_time = FRAME_SECONDS
 
+    @property
+    def activity(self) -> Activity | None:
+        """The feed of the board that is being read."""
+        return self._builder.activity if self._builder else None
+
     def show(self, view: View) -> None:
         old, self._view = self._view, view
-        if old is None or (old.board, old.season) != (view.board, view.season):
-            board = self._server.board(view.board)
+        if old is None or old.source != view.source:
+            board = self._server.board(view.source[0])
             self._builder = FrameBuilder(board.season(view.season) if view.season else board)
             self._board_switched.set()
         if old != view:
@@ -196,4 +202,5 @@ def _round_scores(frame: Frame | None) -> int:
 def _contents(frame: Frame) -> object:
     """The parts of a snapshot that change only when the board is written to."""
     snapshot = frame.snapshot
-    return snapshot.updates, snapshot.size, snapshot.rows, snapshot.around
+    # A cohort's count of updates is that of its whole league.
+    return None if snapshot.cohort else snapshot.updates, snapshot.size, snapshot.rows, snapshot.around

@@ -12,7 +12,7 @@ from textual.screen import Screen
 
 from dashboard.terminal import keymap, themes
 from dashboard.terminal.news import SourceNews
-from dashboard.terminal.screens.board import BoardScreen
+from dashboard.terminal.screens.cohorts import CohortScreen
 from leaderboard import AsyncServer
 
 
@@ -39,7 +39,7 @@ class Dashboard(App[None]):
         self._server = server
         # Calls give up quickly, because the watcher retries and shows that it is reconnecting.
         server.retry_for = 0.5
-        self._make_screen = partial(BoardScreen, server, boards, player, top, address or server.address)
+        self._make_screen = partial(CohortScreen, server, boards, player, top, address or server.address)
         self._projector = projector
         for theme in list(self.available_themes.values()):
             if theme.ansi:
@@ -50,7 +50,7 @@ class Dashboard(App[None]):
         remembered = themes.remembered()
         self.theme = self._stored_theme = remembered if remembered in self.available_themes else themes.DARK.name
 
-    def get_default_screen(self) -> BoardScreen:
+    def get_default_screen(self) -> CohortScreen:
         self.board = self._make_screen().set_class(self._projector, "-projector")
         return self.board
 
@@ -79,6 +79,6 @@ class Dashboard(App[None]):
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         if screen is self.board:
             for key in keymap.KEYS:
-                if key.command:
+                if key.command and (self.board.cohort_place or not key.for_cohorts):
                     yield SystemCommand(key.description, key.label, partial(self.run_action, key.action, self.board))
         yield SystemCommand("Choose a theme", "From all that Textual has", self.action_change_theme)

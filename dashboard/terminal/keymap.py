@@ -12,6 +12,8 @@ class Key(NamedTuple):
     description: str
     command: bool = True
     """Whether the palette offers it."""
+    for_cohorts: bool = False
+    """Whether it is listed only while there is another cohort to go to."""
 
 
 GROUPS = {
@@ -39,6 +41,9 @@ GROUPS = {
         Key("tab,right,l", "next_tab(1)", "Tab → l", "Next league or board"),
         Key("shift+tab,left,h", "next_tab(-1)", "⇧Tab ← h", "Previous one", command=False),
         Key("", "", "1–9", "That league or board", command=False),
+        Key("n", "next_cohort(1)", "n", "Next cohort", for_cohorts=True),
+        Key("N", "next_cohort(-1)", "N", "Previous cohort", for_cohorts=True),
+        Key("C", "cohort", "C", "Go to a cohort by number", for_cohorts=True),
         Key("left_square_bracket", "season(1)", "[", "Earlier season"),
         Key("right_square_bracket", "season(-1)", "]", "Later season"),
         Key("b", "boards", "b", "Open another board"),
@@ -62,10 +67,13 @@ BINDINGS = [
 ]
 
 
-def hints(*, tabs: bool, seasons: bool, projector: bool, can_widen: bool, full_width: bool) -> list[tuple[str, str]]:
+def hints(
+    *, tabs: bool, cohorts: bool, seasons: bool, projector: bool, can_widen: bool, full_width: bool
+) -> list[tuple[str, str]]:
     """The keys for the bottom line, most needed first."""
     main = [("f", "back to the table")] if projector else [("↑↓", "move"), ("⏎", "pick"), ("/", "find")]
     if not projector and (can_widen or full_width):
         main.append(("w", "side panes" if full_width else "widen"))
     more = [] if projector else [("b", "boards"), ("p", "pause"), ("f", "projector")]
-    return [*main, *[("tab", "league")] * tabs, *[("[ ]", "season")] * seasons, *more, ("?", "help"), ("q", "quit")]
+    boards = [("tab", "league")] * tabs + [("n N", "cohort")] * cohorts + [("[ ]", "season")] * seasons
+    return [*main, *boards, *[("C", "go to cohort")] * cohorts, *more, ("?", "help"), ("q", "quit")]

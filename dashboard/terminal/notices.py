@@ -28,11 +28,23 @@ def instead_of_rows(frame: Frame | None, status: Status) -> tuple[str, str] | No
         return f"Waiting for {name}", "It opens with its first score.\nPress b to list the boards."
     if waiting := frame.snapshot.players_waiting:
         return "Frozen", f"Players with scores waiting: {waiting:,}\nThey show here as they are revealed."
+    if frame.snapshot.cohort and frame.snapshot.cohorts:
+        return _empty_cohort(frame, frame.snapshot.cohort)
     if frame.snapshot.final:
         return "Final", "The board has ended without a score."
     if frame.view.season:
         return "No scores in this season", "Press ] for a later one."
     return "No scores yet", "The first one will show here at once."
+
+
+def _empty_cohort(frame: Frame, number: int) -> tuple[str, str]:
+    total = frame.snapshot.cohorts
+    if number <= total:
+        return "Nobody is in this cohort", "Its players were banned or removed."
+    cohorts = f"{total:,} cohort{'s' * (total > 1)}"
+    if frame.view.season or frame.snapshot.final:
+        return f"No cohort {number:,}", f"The league had {cohorts}.\nPress n to go to the first."
+    return f"Cohort {number:,} has not begun", f"The league has {cohorts} so far.\nPress n to go to the first."
 
 
 def repair_notice(frame: Frame | None, width: int) -> Line:

@@ -10,7 +10,7 @@ from typing import ClassVar
 from textual.binding import BindingType
 
 from dashboard.live import lookup
-from dashboard.live.frame import Frame, Status, other_league
+from dashboard.live.frame import Frame, Status, View, other_league
 from dashboard.terminal import keymap
 from dashboard.terminal.cells import clip
 from dashboard.terminal.news import SourceNews
@@ -63,6 +63,7 @@ class BoardScreen(PanesScreen):
                 snapshot = await self.server.board(name).snapshot(count=0)
                 self.tabs.expand_game(name, snapshot)
                 self.tabs.learn_title(snapshot)
+                self.cohorts.learn(snapshot)
 
     async def _find_boards(self) -> None:
         """Open the server's board if it has one, show the picker if it has several, or wait until it has any."""
@@ -101,8 +102,12 @@ class BoardScreen(PanesScreen):
         self._draw_sides()
         self._request_view()
 
+    @property
+    def _cycling(self) -> bool:
+        return self.projecting and self.is_active and not self.watcher.pause
+
     def _cycle_tabs(self) -> None:
-        if self.projecting and self.is_active and not self.watcher.pause:
+        if self._cycling:
             self.action_next_tab(1)
 
     def take_news(self, news: SourceNews) -> None:
@@ -141,7 +146,7 @@ class BoardScreen(PanesScreen):
         self.table.resize_top(change)
 
     async def action_rank(self) -> None:
-        from dashboard.terminal.screens.rank_prompt import RankPrompt
+        from dashboard.terminal.screens.number_prompt import NumberPrompt
 
         async def go(rank: int | None) -> None:
             if not (rank and (frame := self.frame)):
@@ -149,14 +154,14 @@ class BoardScreen(PanesScreen):
             if pause := self.watcher.pause:
                 position = pause.position_of_rank(frame.view, rank)
             else:
-                board = self._board(frame.view.board)
+                board = self._board(frame.view.source[0])
                 position = await lookup.position_of_rank(board, rank, out_of_step=frame.snapshot.out_of_step)
             if position is None:
                 self._ask_to_resume("go to that rank")
             else:
                 self.table.go_to(position, position - self.table.count // 2)
 
-        await self.app.push_screen(RankPrompt(), lambda rank: start(self, lambda: go(rank), group="rank"))
+        await self.app.push_screen(NumberPrompt("Go to rank"), lambda rank: start(self, lambda: go(rank), group="rank"))
 
     def action_pick(self) -> None:
         if self.table.under_cursor is not None:
@@ -168,7 +173,7 @@ class BoardScreen(PanesScreen):
         def found(player: str | None) -> None:
             if player is not None:
                 self._pick(player)
-                self.action_centre()
+                self._find_pick()
 
         if self.frame and (pause := self.watcher.pause):
             view = self.frame.view
@@ -180,6 +185,9 @@ class BoardScreen(PanesScreen):
             await self.app.push_screen(Search(partial(lookup.search, self._board(name))), found)
 
     def action_centre(self) -> None:
+        self._find_pick()
+
+    def _find_pick(self) -> None:
         self._going_to_pick = self.player is not None
         if self.frame and self._going_to_pick and self.frame.view.player == self.player:
             self._go_to_pick(self.frame)
@@ -205,12 +213,15 @@ class BoardScreen(PanesScreen):
                 self.app.copy_to_clipboard("\t".join((str(row.rank), as_text_cell(printable(row.player)), *cells)))
                 self.notify(f"Copied the row of {clip(row.name, 40)}", timeout=2, markup=False)
 
+    def _season_of(self, tab: str) -> str | None:
+        """The season that a tab would open in. It carries over only within a game."""
+        same_game = self.frame and tab.startswith(self.frame.snapshot.owner + "/")
+        return self.season if same_game or self.tabs.game else None
+
     def action_tab(self, index: int) -> None:
         if index < len(self.tabs.names) and index != self.tabs.index:
             self.tabs.index = index
-            same_game = self.frame and self.tabs.names[index].startswith(self.frame.snapshot.owner + "/")
-            if not (same_game or self.tabs.game):
-                self.season = None
+            self.season = self._season_of(self.tabs.names[index])
             self._tab_timer.reset()
             self._reload()
 
@@ -246,7 +257,8 @@ class BoardScreen(PanesScreen):
             self.workers.cancel_group(self, "pause")
             self.watcher.resume()
         else:
-            start(self, self.watcher.begin_pause(self.tabs.names), group="pause")
+            views = (View(tab, cohort=self.cohorts.number(tab, self._season_of(tab))) for tab in self.tabs.names)
+            start(self, self.watcher.begin_pause([view.source[0] for view in views]), group="pause")
 
     def _ask_to_resume(self, purpose: str) -> None:
         self.notify(f"To {purpose}, press p to resume first.", timeout=3)
@@ -263,4 +275,4 @@ class BoardScreen(PanesScreen):
     async def action_help(self) -> None:
         from dashboard.terminal.screens.help import Help
 
-        await self.app.push_screen(Help())
+        await self.app.push_screen(Help(cohorts=self.cohort_place is not None))

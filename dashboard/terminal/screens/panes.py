@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.screen import Screen
 
+from dashboard.live.cohorts import Cohorts, Place
 from dashboard.live.frame import Frame, Status, View
 from dashboard.live.tabs import Tabs
 from dashboard.live.watcher import FRAME_SECONDS, Watcher
@@ -38,6 +39,7 @@ class PanesScreen(Screen[None]):
     ) -> None:
         super().__init__()
         self.server, self.player, self.tabs = server, player, Tabs(boards)
+        self.cohorts = Cohorts()
         self.season: str | None = None
         self.frame: Frame | None = None
         self.watcher = Watcher(server, self._show, self._show_status, self._announce)
@@ -64,12 +66,21 @@ class PanesScreen(Screen[None]):
     def projecting(self) -> bool:
         return self.has_class("-projector")
 
+    @property
+    def cohort_place(self) -> Place | None:
+        """The cohort on screen, if its league has another to go to."""
+        place = self.cohorts.place(self.tabs.current, self.season)
+        return place if place and place.has_others else None
+
     def _request_view(self) -> None:
         """Tell the watcher which board and rows the panes need."""
         if self.tabs.current is not None and (self.projector if self.projecting else self.table).inner_height:
             window = (1, self.projector.count) if self.projecting else (self.table.start, self.table.count)
             self.watcher.frame_time = SLOW_FRAME_SECONDS if self.projecting or not self.is_active else FRAME_SECONDS
-            self.watcher.show(View(self.tabs.current, self.season, *window, self.player, self.around.neighbours))
+            cohort = self.cohorts.number(self.tabs.current, self.season)
+            self.watcher.show(
+                View(self.tabs.current, self.season, *window, self.player, self.around.neighbours, cohort)
+            )
 
     def _show(self, frame: Frame) -> None:
         if self.tabs.expand_game(frame.view.board, frame.snapshot) or self.tabs.collapse_game(
@@ -103,6 +114,7 @@ class PanesScreen(Screen[None]):
         self.hints.show(
             keymap.hints(
                 tabs=len(self.tabs.names) > 1,
+                cohorts=self.cohort_place is not None,
                 seasons=seasons,
                 projector=self.projecting,
                 can_widen=bool(self.table.hidden_columns) and not narrow,

@@ -35,6 +35,7 @@ def _with_subject(line: ActivityLine, inner_width: int) -> Line:
 class ActivityFeed(FramePane):
     def draw(self) -> None:
         lines, rate = (self.frame.activity, self.frame.rate) if self.frame else ((), 0)
-        rate_text = f" · {rate:,.{0 if rate >= 10 else 1}f} updates/s" if rate else ""
+        unit = "/s in the league" if self.frame and self.frame.snapshot.cohort else " updates/s"
+        rate_text = f" · {rate:,.{0 if rate >= 10 else 1}f}{unit}" if rate else ""
         body = [(_render(line, self.inner_width), "") for line in lines[: self.inner_height]]
         self.paint(body or self.message("All quiet", style="muted"), (("Activity", "plain!"), (rate_text, "muted")))

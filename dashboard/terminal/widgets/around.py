@@ -4,6 +4,7 @@ import math
 
 from textual import events
 
+from dashboard.live.cohorts import other_cohort
 from dashboard.live.frame import Frame, Pick, league_title, other_league
 from dashboard.live.gaps import deciding_value, extra_rounds, rounds_text
 from dashboard.live.table import Table
@@ -86,6 +87,8 @@ class Around(FramePane):
         snapshot = frame.snapshot
         if snapshot.banned:
             return "Banned from this board", ""
+        if cohort := other_cohort(snapshot):
+            return f"Plays in {clip(cohort, 50)}", "Press c to go there."
         if league := other_league(snapshot):
             return f"Plays in {clip(league_title(league), 30)}", "Press c to go there."
         if frame.pick and frame.pick.unknown:

@@ -1,5 +1,6 @@
 """The projector view: the leaders in large figures, to be read across a room."""
 
+from dashboard.live.cohorts import cohort_title
 from dashboard.live.frame import Frame, Row, Status, state_of
 from dashboard.live.gaps import rounds_text
 from dashboard.live.table import padded
@@ -50,6 +51,8 @@ class Projector(FramePane):
     def _header(self, width: int) -> list[Line]:
         clock = time_left(self.frame) if self.frame else None
         title: Line = ((clip(self.heading, width), "plain!"),)
+        if cohort := self.frame and cohort_title(self.frame.snapshot):
+            title += ((f" · {cohort}", "plain!"),)
         if state := self.frame and state_of(self.frame):
             title = ((f"{state[0].upper()}{state[1:]} · ", "gold"), *title)
         status = status_line(self.status)

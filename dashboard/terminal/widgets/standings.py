@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from textual import events
 from textual.message import Message
 
+from dashboard.live.cohorts import cohort_title
 from dashboard.live.frame import Frame, Status, state_of
 from dashboard.terminal.cells import Line, width_of
 from dashboard.terminal.layout import Planner
@@ -95,7 +96,8 @@ class Standings(Pane):
         notice = self.notice or instead_of_rows(frame, self.status)
         if notice or frame is None or frame.snapshot.leader is None:
             self.hidden_columns = 0
-            self.paint(self.message(*notice or ("", "")))
+            cohort = cohort_title(frame.snapshot) if frame else ""
+            self.paint(self.message(*notice or ("", "")), ((cohort, "plain!"),) if cohort else ())
             return
         snapshot = frame.snapshot
         layout = self._planner.layout(frame, frame.snapshot.leader, self.inner_width)
@@ -120,7 +122,11 @@ class Standings(Pane):
         snapshot, shown = frame.snapshot, len(frame.rows)
         rows = f"Top {shown}" if snapshot.start == 1 else f"{snapshot.start:,}–{snapshot.start + shown - 1:,}"
         state = state_of(frame)
-        return (rows, "plain!"), (f" of {snapshot.size:,}", "muted"), (f" · {state}" if state else "", "gold")
+        title = (rows, "plain!"), (f" of {snapshot.size:,}", "muted"), (f" · {state}" if state else "", "gold")
+        if not (cohort := cohort_title(snapshot)):
+            return title
+        whole = (cohort, "plain!"), (f" · {rows}", "muted"), *title[1:]
+        return whole if width_of(whole) <= self.inner_width - 2 else (whole[0], whole[-1])
 
     def _footnote(self, frame: Frame, width: int) -> Line:
         """The count of hidden columns, and then as many keys to the marks as fit."""
@@ -142,7 +148,7 @@ class Standings(Pane):
         if snapshot.frozen:
             return (("? ", "gold!"), ("scores waiting", "muted")) if snapshot.waiting else ()
         up, down = ("went up", "went down") if frame.view.season else ("go up", "go down")
-        # Once a past season has been changed, those who moved need not be its first and last.
+        # In a cohort, or once a past season has been changed, those who move need not be its first and last.
         top, last = ("top ", "last ") if snapshot.movers is None else ("", "")
         promoted = (("↑ ", "good"), (f"{top}{snapshot.promoted} {up}", "muted")) if snapshot.promoted else ()
         relegated = (("↓ ", "bad"), (f"{last}{snapshot.relegated} {down}", "muted")) if snapshot.relegated else ()

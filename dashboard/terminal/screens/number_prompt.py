@@ -1,4 +1,4 @@
-"""Asks for a rank to go to."""
+"""Asks for the number of a rank or cohort to go to."""
 
 from typing import ClassVar
 
@@ -8,12 +8,16 @@ from textual.screen import ModalScreen
 from textual.widgets import Input
 
 
-class RankPrompt(ModalScreen[int]):
+class NumberPrompt(ModalScreen[int]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
+
+    def __init__(self, heading: str) -> None:
+        super().__init__()
+        self._heading = heading
 
     def compose(self) -> ComposeResult:
         field = Input(restrict=r"[0-9,]*", max_length=15)
-        field.border_title = "Go to rank"
+        field.border_title = self._heading
         yield field
 
     def on_mount(self) -> None:
