@@ -10,6 +10,7 @@ from simulator import population
 LEAGUES = ("bronze", "silver", "gold")
 DEFAULT_SEASON = "5m"
 _DEMO_HISTORY = 100_000
+_PROMOTE = 5
 _SINGLES_UP_TO = 2000
 
 
@@ -28,6 +29,7 @@ class Plan:
     verify: bool = False
     every: str | None = None
     history: str | int | None = None
+    cohort: int | None = None
     head_start: int = 0
     """Updates that are sent at once, before `rate` applies."""
     force: bool = False
@@ -63,12 +65,24 @@ def prepare(server: Server, plan: Plan) -> bool:
         )
     if snapshot.exists and plan.every not in (None, snapshot.rules.every):
         raise ConflictError(f"{plan.name!r} exists with other seasons; delete it, or leave out --every")
+    if snapshot.exists and plan.cohort not in (None, snapshot.rules.cohort):
+        has = f"with cohorts of {snapshot.rules.cohort}" if snapshot.rules.cohort else "without cohorts"
+        raise ConflictError(f"{plan.name!r} exists {has}; delete it, or leave out --cohort")
     if not snapshot.exists:
         profiles = own_profiles(plan.name)
         history = None if plan.history == "none" else plan.history or (_DEMO_HISTORY if plan.name == "demo" else None)
         every = plan.every or DEFAULT_SEASON
+        # In a small cohort, five up and five down would move nearly everyone.
+        promote = max(1, min(_PROMOTE, plan.cohort // 6)) if plan.cohort else _PROMOTE
         board.create(
-            leagues=LEAGUES, every=every, keep=3, promote=5, history=history, profiles=profiles, simulated=True
+            leagues=LEAGUES,
+            every=every,
+            keep=3,
+            promote=promote,
+            cohort=plan.cohort,
+            history=history,
+            profiles=profiles,
+            simulated=True,
         )
     if board.rules().profiles == own_profiles(snapshot.owner):
         board.set_profiles(population.players(min(plan.players, population.PROFILED))[1])

@@ -1,6 +1,7 @@
 """Sends one worker's share of the race. Each generates the whole race, so any number of workers gives one result."""
 
 import math
+import sys
 import time
 from collections.abc import Callable
 from itertools import chain, islice
@@ -12,6 +13,8 @@ from simulator.tally import Tally
 
 Rows = list[tuple[str, int]]
 _MOST_BEHIND = 2.0
+_ATOMIC_ROWS = 200
+"""The most rows that a game takes in one step."""
 
 
 class Worker:
@@ -19,7 +22,10 @@ class Worker:
         self.plan, self.number, self.tally = plan, number, Tally()
         self.board = open_board(server, plan.name)
         self.ids = population.players(plan.players)[0]
-        self.leagues = self.board.rules().leagues
+        rules = self.board.rules()
+        self.leagues = rules.leagues
+        self.most_rows = rules.within_cohort_step(_ATOMIC_ROWS) if plan.verify and rules.cohort else sys.maxsize
+        """A longer call can go on writing to a season whose moves are settled, which would spoil their check."""
         self.unplaced = set(range(number, race.initial_players(plan.players), plan.workers)) if new_game else set()
         draws = race.updates(plan.players, plan.seed)
         # The first draw sets the race up, which must not count as time spent writing.
@@ -71,6 +77,11 @@ class Worker:
             self._write(rows)
 
     def _write(self, rows: Rows, league: str | None = None) -> None:
+        for start in range(0, len(rows), self.most_rows):
+            if not self.tally.fatal:
+                self._call(rows[start : start + self.most_rows], league)
+
+    def _call(self, rows: Rows, league: str | None) -> None:
         tally, began, done = self.tally, time.perf_counter(), [0]
         try:
             if len(rows) == 1:

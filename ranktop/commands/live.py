@@ -13,6 +13,7 @@ import click
 from leaderboard import AsyncServer, Entry, Leaderboard, Server
 from leaderboard.model.rules import DEFAULTS
 from ranktop import options, standings_output
+from ranktop.commands.simulate import cohort_option
 
 if TYPE_CHECKING:
     from dashboard.terminal.app import Dashboard
@@ -99,9 +100,12 @@ def watch(boards: tuple[str, ...], top: int | None, form: str, url: str | None, 
 @click.option("--players", type=click.IntRange(10, 1_000_000), default=600, show_default=True)
 @click.option("--rate", type=click.IntRange(1), default=200, show_default=True, help="Updates a second.")
 @click.option("--seed", type=int, help="Repeat the same race.")
+@cohort_option
 @top_option
 @projector_option
-def demo(every: str, players: int, rate: int, seed: int | None, top: int | None, projector: bool) -> int:
+def demo(
+    every: str, players: int, rate: int, seed: int | None, cohort: int | None, top: int | None, projector: bool
+) -> int:
     """Watch a simulated game on a private server. Nothing is left behind."""
     from ranktop.embedded import process, server
 
@@ -110,7 +114,7 @@ def demo(every: str, players: int, rate: int, seed: int | None, top: int | None,
     with server.private() as (url, folder), Server(url) as client:
         simulate = [sys.executable, "-P", "-m", "ranktop", "simulate", f"--url={url}", f"--every={every}"]
         simulate += [f"--players={players}", f"--rate={rate}", f"--head-start={_HEAD_START}"]
-        simulate += [f"--seed={seed}"] * (seed is not None)
+        simulate += [f"--seed={seed}"] * (seed is not None) + [f"--cohort={cohort}"] * (cohort is not None)
         terminal = os.dup(sys.stderr.fileno()) if live else None
         with process.Guarded(simulate, folder / "simulator.log", disposable=True, terminal=terminal) as simulator:
             if live:

@@ -9,11 +9,19 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from leaderboard.model.notation import show_duration
+from leaderboard.model.rules import MAX_COHORT
 from ranktop import options, output
 
 if TYPE_CHECKING:
     from simulator.plan import Plan
     from simulator.run import Outcome
+
+cohort_option = click.option(
+    "--cohort",
+    type=click.IntRange(2, MAX_COHORT),
+    metavar="N",
+    help="Play a new game's leagues in cohorts of this size.",
+)
 
 
 def _rate(text: str) -> float:
@@ -42,6 +50,7 @@ def _rate(text: str) -> float:
 @click.option("--verify", is_flag=True, help="Compare the server with the simulator's ledger at the end.")
 @click.option("--every", metavar="LENGTH", help="How long a season of a new game lasts. Default: 5m.")
 @click.option("--history", type=options.HISTORY, help="What a new game logs. Default: 100000 for demo, else none.")
+@cohort_option
 @click.option("--force", is_flag=True, help="Write to a board that the simulator did not make.")
 @click.option("--head-start", type=click.IntRange(0, 10**6), default=0, hidden=True)
 @options.output_format
