@@ -64,9 +64,12 @@ class Cohorts:
 
     def choose(self, league: str, season: str | None, number: int) -> None:
         """Show this cohort until the season ends, or until `follow_pick`."""
-        shown = self._of(league, season)
-        shown.numbers[league] = number
-        shown.chosen.add(league)
+        self.suggest(league, season, number)
+        self._of(league, season).chosen.add(league)
+
+    def suggest(self, league: str, season: str | None, number: int) -> None:
+        """Show this cohort, unless the league turns out to have the picked player's."""
+        self._of(league, season).numbers[league] = number
 
     def follow_pick(self) -> None:
         for shown in self._shown.values():

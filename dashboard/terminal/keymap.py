@@ -68,12 +68,12 @@ BINDINGS = [
 
 
 def hints(
-    *, tabs: bool, cohorts: bool, seasons: bool, projector: bool, can_widen: bool, full_width: bool
+    *, tabs: bool, others: list[tuple[str, str]], seasons: bool, projector: bool, can_widen: bool, full_width: bool
 ) -> list[tuple[str, str]]:
     """The keys for the bottom line, most needed first."""
     main = [("f", "back to the table")] if projector else [("↑↓", "move"), ("⏎", "pick"), ("/", "find")]
     if not projector and (can_widen or full_width):
         main.append(("w", "side panes" if full_width else "widen"))
     more = [] if projector else [("b", "boards"), ("p", "pause"), ("f", "projector")]
-    boards = [("tab", "league")] * tabs + [("n N", "cohort")] * cohorts + [("[ ]", "season")] * seasons
-    return [*main, *boards, *[("C", "go to cohort")] * cohorts, *more, ("?", "help"), ("q", "quit")]
+    boards = [("tab", "league")] * tabs + others + [("[ ]", "season")] * seasons
+    return [*main, *boards, *more, ("?", "help"), ("q", "quit")]

@@ -37,7 +37,7 @@ async def test_keys_choose_a_cohort_where_there_are_several(watch, game):
     async with watch("arena", size=(80, 24)) as viewer:
         await browse(
             viewer,
-            ("", "Cohort 1 of 3 · Top 4 of 4", "1 g4 104", "↓ 4 g1 101", "n N cohort"),
+            ("", "Cohort 1 of 3 · Top 4 of 4", "1 g4 104", "↓ 4 g1 101", "n N C cohort"),
             ("N", "Cohort 3 of 3 · Top 3 of 3", "1 g11 111"),
             (["C", "2", "enter"], "Cohort 2 of 3", "1 g8 108"),
             ("?", "n Next cohort", "q Ctrl-C Quit"),
@@ -58,7 +58,7 @@ async def test_the_pick_is_followed_from_the_start_a_search_and_the_hall(watch, 
             ("1", "Cohort 1 of 3", "Plays in Bronze, cohort 2"),
             (["/", "9", "enter"], "Cohort 3 of 3", "Around g9 · #3"),
             ("4", "Top 17 of 17"),
-            (["G", "enter"], "Around b1 · #17"),
+            (["G", "enter"], "Around b1 · #17", "c their cohort"),
             ("c", "Cohort 1 of 2", "Around b1 · #4"),
         )
 
@@ -115,9 +115,13 @@ async def test_a_pause_holds_the_nearest_cohorts(watch, game, monkeypatch):
 
 async def test_the_projector_goes_through_the_cohorts(watch, game, monkeypatch):
     monkeypatch.setattr("dashboard.terminal.screens.board.PROJECTOR_TAB_SECONDS", 0.2)
-    async with watch("arena/gold", projector=True) as viewer:
+    async with watch("arena/gold", player="late", projector=True) as viewer:
         await viewer.sees("arena/gold · Cohort 3 of 3", "g11")
         await viewer.sees("arena/gold · Cohort 1 of 3", "g4")
+        game.submit("late", 1, league="gold")
+        await viewer.sees("Cohort 3 of 3", "late")
+        viewer.app.board._cycle_tabs()
+        assert "Cohort 3 of 3" in viewer.text()
 
 
 async def test_a_game_that_comes_back_without_cohorts(watch, game):

@@ -275,4 +275,4 @@ class BoardScreen(PanesScreen):
     async def action_help(self) -> None:
         from dashboard.terminal.screens.help import Help
 
-        await self.app.push_screen(Help(cohorts=self.cohort_place is not None))
+        await self.app.push_screen(Help())

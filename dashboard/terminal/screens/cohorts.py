@@ -18,6 +18,12 @@ class CohortScreen(BoardScreen):
         self._follows_league = player is not None
         """Whether the tab changes with the picked player's league. It does while their cohort is on screen."""
 
+    @property
+    def cohort_place(self) -> Place | None:
+        """The cohort on screen, if its league has another to go to."""
+        place = self.cohorts.place(self.tabs.current, self.season)
+        return place if place and place.has_others else None
+
     def _show(self, frame: Frame) -> None:
         self.cohorts.observe(frame, self.player)
         if (tab := self._tab_instead_of(frame)) is None:
@@ -62,12 +68,23 @@ class CohortScreen(BoardScreen):
 
     def action_centre(self) -> None:
         """In the hall, the first press goes to the player's row, and the second to their cohort."""
-        frame = self.frame
-        on_pick = frame and frame.view.player == self.player == self.table.under_cursor
-        if frame and on_pick and frame.snapshot.league == HALL and frame.snapshot.home_cohort:
-            self._open_cohort_of_pick(frame)
+        if self.frame and self._on_pick_in_hall:
+            self._open_cohort_of_pick(self.frame)
         else:
             super().action_centre()
+
+    @property
+    def _on_pick_in_hall(self) -> bool:
+        """Whether the cursor is on the picked player, in the hall of a game with cohorts."""
+        frame = self.frame
+        if frame is None or not frame.snapshot.home_cohort or frame.snapshot.league != HALL:
+            return False
+        return frame.view.player == self.player == self.table.under_cursor
+
+    def _more_hints(self) -> list[tuple[str, str]]:
+        if self._on_pick_in_hall:
+            return [("c", "their cohort")]
+        return [("n N C", "cohort")] if self.cohort_place else []
 
     def action_tab(self, index: int) -> None:
         self._follows_league = False
@@ -77,7 +94,7 @@ class CohortScreen(BoardScreen):
         """Each time a league comes round it shows its next cohort, unless the picked player is on screen."""
         frame, place = self.frame, self.cohort_place
         if self._cycling and frame and frame.view.cohort and place and not frame.snapshot.around:
-            self.cohorts.choose(place.league, self.season, place.step(1))
+            self.cohorts.suggest(place.league, self.season, place.step(1))
             if len(self.tabs.names) == 1:
                 self._reload()
         super()._cycle_tabs()
@@ -95,6 +112,11 @@ class CohortScreen(BoardScreen):
 
         if place := self.cohort_place:
             await self.app.push_screen(NumberPrompt(f"Go to cohort (1–{place.total:,})"), go)
+
+    async def action_help(self) -> None:
+        from dashboard.terminal.screens.help import Help
+
+        await self.app.push_screen(Help(cohorts=self.cohort_place is not None))
 
     def _choose(self, place: Place, number: int) -> None:
         if self.watcher.pause and not self.watcher.pause.holds(f"{place.league}/{number}", self.season):

@@ -51,7 +51,7 @@ class Help(ModalScreen[None]):
         Binding("down,j", "shift(1)"),
     ]
 
-    def __init__(self, *, cohorts: bool) -> None:
+    def __init__(self, *, cohorts: bool = False) -> None:
         super().__init__()
         self._cohorts = cohorts
 

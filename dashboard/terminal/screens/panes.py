@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.screen import Screen
 
-from dashboard.live.cohorts import Cohorts, Place
+from dashboard.live.cohorts import Cohorts
 from dashboard.live.frame import Frame, Status, View
 from dashboard.live.tabs import Tabs
 from dashboard.live.watcher import FRAME_SECONDS, Watcher
@@ -66,12 +66,6 @@ class PanesScreen(Screen[None]):
     def projecting(self) -> bool:
         return self.has_class("-projector")
 
-    @property
-    def cohort_place(self) -> Place | None:
-        """The cohort on screen, if its league has another to go to."""
-        place = self.cohorts.place(self.tabs.current, self.season)
-        return place if place and place.has_others else None
-
     def _request_view(self) -> None:
         """Tell the watcher which board and rows the panes need."""
         if self.tabs.current is not None and (self.projector if self.projecting else self.table).inner_height:
@@ -114,13 +108,17 @@ class PanesScreen(Screen[None]):
         self.hints.show(
             keymap.hints(
                 tabs=len(self.tabs.names) > 1,
-                cohorts=self.cohort_place is not None,
+                others=self._more_hints(),
                 seasons=seasons,
                 projector=self.projecting,
                 can_widen=bool(self.table.hidden_columns) and not narrow,
                 full_width=full_width and not narrow,
             )
         )
+
+    def _more_hints(self) -> list[tuple[str, str]]:
+        """Further keys that choose what the table shows."""
+        return []
 
     def _show_status(self, status: Status) -> None:
         for pane in (self.top_bar, self.table, self.projector):
