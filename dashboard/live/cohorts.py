@@ -5,6 +5,10 @@ from typing import NamedTuple
 
 from dashboard.live.frame import Frame, league_title
 from leaderboard import Season, Snapshot
+from leaderboard.model.checks import MAX_ID_BYTES, encode
+
+_LONGEST_NAME = MAX_ID_BYTES - len("/9999999")
+"""A league with a longer name is shown whole, since its cohorts' names could be too long for a board."""
 
 
 class Place(NamedTuple):
@@ -78,7 +82,8 @@ class Cohorts:
     def learn(self, snapshot: Snapshot) -> None:
         """Note whether the leagues of the snapshot's game have cohorts."""
         if snapshot.rules.cohort:
-            self._games |= {f"{snapshot.owner}/{league}": snapshot.owner for league in snapshot.rules.leagues}
+            leagues = (f"{snapshot.owner}/{league}" for league in snapshot.rules.leagues)
+            self._games |= {league: snapshot.owner for league in leagues if len(encode(league)) <= _LONGEST_NAME}
         elif self._games:
             self._forget(snapshot.owner)
 

@@ -135,6 +135,14 @@ async def test_a_game_that_comes_back_without_cohorts(watch, game):
         assert "ohort" not in viewer.text()
 
 
+async def test_a_league_whose_cohorts_cannot_be_named_is_shown_whole(watch, blocking):
+    game = blocking.game("x" * 251)
+    game.create(leagues=["gold"], cohort=2)
+    game.submit_many({"a": 1, "b": 2, "c": 3})
+    async with watch(game.name) as viewer:
+        await viewer.sees("Top 3 of 3", "1 Gold")
+
+
 async def test_only_a_few_of_many_cohorts_are_read(watch, blocking, monkeypatch):
     game, read, snapshot = blocking.game("arena"), set(), AsyncLeaderboard.snapshot
     game.create(leagues=["all"], cohort=2)
