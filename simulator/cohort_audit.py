@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from leaderboard import Entry, Game, Move
 
 Scores = Mapping[str, Mapping[str, float]]
 """Each league's players, with their scores."""
+_READERS = 16
 
 
 class CohortAudit:
@@ -26,6 +28,12 @@ class CohortAudit:
     def _count(self, label: str | None, league: str) -> int:
         return self._season(label).league(league).snapshot(count=0).cohorts
 
+    def _read(self, label: str | None, league: str) -> list[list[Entry]]:
+        """Several at a time, since on a busy server each read waits for the workers' scripts."""
+        game, numbers = self._season(label), range(1, self._count(label, league) + 1)
+        with ThreadPoolExecutor(_READERS) as readers:
+            return list(readers.map(lambda number: game.cohort(league, number).standings(), numbers))
+
     def check_season(self, label: str | None, scores: Scores, *, ended: bool) -> list[str]:
         """Describe what is wrong in a season. Call it for each season in turn, once nothing more is sent to it."""
         game, is_first = self._season(label), label == self._first_label
@@ -33,13 +41,17 @@ class CohortAudit:
         faults: list[str] = []
         due: set[Move] = set()
         for league in self._rules.leagues:
-            cohorts = [game.cohort(league, n + 1).standings() for n in range(self._count(label, league))]
+            cohorts = self._read(label, league)
             begun = self._first_cohorts[league] if is_first else 0
             faults += _check_members(league, scores.get(league, {}), cohorts)
             faults += self._check_sizes(league, list(map(len, cohorts)), begun)
             for number, entries in enumerate(cohorts, 1):
                 due.update(self._due_moves(league, number, entries))
         made = set(game.moves())
+        if any(scores.values()) and not game.size():
+            self._leagues.clear()
+            self._moved.clear()
+            return [f"the scores of season {label} were gone before its cohorts were read; try longer seasons"]
 
         # A score from before the run may be a guest's, who does not move. The run scores only in a player's own league.
         played = {

@@ -7,6 +7,7 @@ import pytest
 
 from simulator import run
 from simulator.audit import Audit
+from simulator.cohort_audit import CohortAudit
 from simulator.plan import Plan
 from simulator.tally import Tally
 from simulator.worker import Worker
@@ -130,6 +131,12 @@ def test_verify_catches_moves_that_had_no_effect(played, game, clock):
         "in season 2, c scored in low, but belongs in top",
         "f is in low, but was moved to top",
     ]
+
+
+def test_a_season_that_expires_while_it_is_read_is_not_taken_for_a_broken_one(played, game, monkeypatch):
+    read = CohortAudit._read
+    monkeypatch.setattr(CohortAudit, "_read", lambda *arguments: (game.reset(), read(*arguments))[1])
+    assert played.differences() == ["the scores of season 1 were gone before its cohorts were read; try longer seasons"]
 
 
 def test_a_run_reports_a_game_that_is_tampered_with_meanwhile(game, url, raw):
