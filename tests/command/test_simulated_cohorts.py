@@ -5,10 +5,11 @@ import threading
 
 import pytest
 
+from leaderboard import ConflictError
 from simulator import run
 from simulator.audit import Audit
 from simulator.cohort_audit import CohortAudit
-from simulator.plan import Plan
+from simulator.plan import Plan, prepare
 from simulator.tally import Tally
 from simulator.worker import Worker
 
@@ -45,14 +46,16 @@ def played(game, blocking):
     return played
 
 
-def test_it_makes_a_game_and_plays_it_again_in_later_seasons(ranktop, clock, blocking):
+def test_it_makes_a_game_and_plays_it_again_in_later_seasons(ranktop, clock, blocking, url):
     arguments = ("simulate", "--updates", 600, "--players", 60, "--rate", 0, "--verify", "--format", "json")
     assert json.loads(ranktop(*arguments, "--cohort", 6, "--workers", 2).stdout)["verified"]
     game = blocking.game("demo")
     assert (game.rules().cohort, game.rules().promote, game.cohort("gold", 1).size()) == (6, 1, 6)
     clock.advance(minutes=5)
-    assert json.loads(ranktop(*arguments).stdout)["verified"]
-    assert "exists with cohorts of 6" in ranktop(*arguments, "--cohort", 7, status=1).stderr
+    again = run.simulate(Plan(url, players=60, rate=0, updates=600, verify=True), threading.Event(), lambda *_: None)
+    assert (again.tally.updates, again.differences) == (600, [])
+    with pytest.raises(ConflictError, match="exists with cohorts of 6"):
+        prepare(blocking, Plan(url, cohort=7))
 
 
 def test_seasons_turn_during_a_run(game, url, clock):

@@ -125,10 +125,10 @@ async def test_the_projector_goes_through_the_cohorts(watch, game, monkeypatch):
 
 
 async def test_a_game_that_comes_back_without_cohorts(watch, game):
-    async with watch("arena") as viewer:
+    async with watch("arena/gold") as viewer:
         await viewer.sees("Cohort 1 of 3")
         game.delete()
-        await viewer.sees("Waiting for arena │")
+        await viewer.sees("Waiting for arena/gold")
         game.create(leagues=["bronze", "gold"])
         game.submit("ana", 5, league="gold")
         await viewer.sees("Top 1 of 1", "ana")
