@@ -1,6 +1,19 @@
 import click
 
-from benchmarks import durability, features, files, history, library, rebuilds, report, scale, screen, tables, values
+from benchmarks import (
+    backends,
+    durability,
+    features,
+    files,
+    history,
+    library,
+    rebuilds,
+    report,
+    scale,
+    screen,
+    tables,
+    values,
+)
 
 COMPARISONS = {
     "library": library.run,
@@ -13,6 +26,8 @@ TABLES = {
     "rules": features.rules,
     "tables": tables.run,
     "replays": history.costs,
+    "backends": backends.run,
+    "erasing": backends.erasing,
     "server": scale.server_time,
     "upkeep": scale.upkeep,
     "rebuilds": rebuilds.run,
