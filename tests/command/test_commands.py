@@ -6,7 +6,7 @@ import click
 import pytest
 
 from ranktop import cli
-from tests.support.servers import free_port, wait_for_next_season
+from tests.support.servers import free_port
 from tests.support.terminal import RANKTOP, Terminal
 
 
@@ -37,13 +37,13 @@ def test_an_id_makes_a_repeat_harmless(ranktop):
     ]
 
 
-def test_a_game_with_seasons(ranktop, blocking):
-    ranktop("create", "arena", "--leagues", "low,high", "--every", "1s", "--promote", 1)
+def test_a_game_with_seasons(clock, ranktop, blocking):
+    ranktop("create", "arena", "--leagues", "low,high", "--every", "1h", "--promote", 1)
     label = as_json(ranktop, "submit", "arena", "a", 5)["season"]
-    wait_for_next_season(blocking.board("arena"))
+    clock.advance(hours=1)
     assert as_json(ranktop, "submit", "arena", "a", 2)["league"] == "high"
     assert as_json(ranktop, "top", "arena/low", "--season", label)[0]["score"] == 5
-    assert isinstance(as_json(ranktop, "top", "arena", "--season", -1), list)
+    assert as_json(ranktop, "top", "arena", "--season", -1)[0]["score"] == 5
     assert as_json(ranktop, "seasons", "arena")[-1]["leader"] == "a"
     assert as_json(ranktop, "boards")[0]["leagues"] == ["low", "high"]
     ranktop("merge", "all", "arena", "--season", label, "--weights", 3)

@@ -2,18 +2,16 @@
 
 import json
 from datetime import datetime, timedelta
-from zoneinfo import ZoneInfo
 
 import pytest
 
-from tests.support.servers import zone_at_noon
-
 QUIZ = "team,Round 1,Round 2\nOwls,7,8\nLarks,9,5\n"
 DATED = "--player", "name", "--score", "steps", "--time", "date"
+ZONE, NOON = "Asia/Tokyo", datetime.fromisoformat("2030-06-05 12:00+09:00")
 
 
-def steps(zone, days):
-    today = datetime.now(ZoneInfo(zone)).date()
+def steps(days):
+    today = NOON.date()
     return "date,name,steps\n" + "".join(f"{today - timedelta(back)},ana,{10**back}\n" for back in days)
 
 
@@ -72,11 +70,12 @@ def test_history_in_pages_keeps_users_text_as_text(ranktop, blocking):
     ]
 
 
-def test_a_month_of_steps_fills_its_days(ranktop, blocking):
-    zone, board = zone_at_noon(), blocking.board("steps")
-    ranktop("import", "steps", *DATED, "--every", "day", "--tz", zone, "--history", "all", stdin=steps(zone, [0, 3, 1]))
-    assert "already holds some" in ranktop("import", "steps", *DATED, stdin=steps(zone, [3]), status=1).stderr
-    ranktop("import", "steps", *DATED, stdin=steps(zone, [2]))
+def test_a_month_of_steps_fills_its_days(clock, ranktop, blocking):
+    clock.set_time(NOON)
+    board = blocking.board("steps")
+    ranktop("import", "steps", *DATED, "--every", "day", "--tz", ZONE, "--history", "all", stdin=steps([0, 3, 1]))
+    assert "already holds some" in ranktop("import", "steps", *DATED, stdin=steps([3]), status=1).stderr
+    ranktop("import", "steps", *DATED, stdin=steps([2]))
     assert [each.leader.score for each in board.season_snapshots()] == [1, 10, 100, 1000]
     assert ranktop("top", "steps", "--at", "yesterday", "--format", "csv").stdout.splitlines()[1:] == ["1,ana,10"]
     ranktop("undo", "steps")
@@ -84,11 +83,11 @@ def test_a_month_of_steps_fills_its_days(ranktop, blocking):
     assert not any(each.size for each in board.season_snapshots())
 
 
-def test_an_import_fills_rolling_windows(ranktop, blocking):
-    zone = zone_at_noon()
-    ranktop("import", "w", *DATED, "--every", "day", "--span", 3, "--tz", zone, stdin=steps(zone, range(5)))
+def test_an_import_fills_rolling_windows(clock, ranktop, blocking):
+    clock.set_time(NOON)
+    ranktop("import", "w", *DATED, "--every", "day", "--span", 3, "--tz", ZONE, stdin=steps(range(5)))
     assert blocking.board("w").get_top() == [("ana", 111)]
-    assert "overlap" in ranktop("import", "w", *DATED, "--replace", stdin=steps(zone, [0]), status=1).stderr
+    assert "overlap" in ranktop("import", "w", *DATED, "--replace", stdin=steps([0]), status=1).stderr
 
 
 def test_a_contest_is_frozen_imported_and_revealed(ranktop):
@@ -138,14 +137,14 @@ def test_the_last_round_of_a_frozen_quiz(ranktop, blocking):
     assert "new round" not in ranktop("submit", "quiz", "Owls", 3, "--round", "Round X").stderr
 
 
-def test_an_import_says_what_dates_could_do(ranktop):
-    zone = zone_at_noon()
-    rules = "--score", "steps", "--every", "day", "--tz", zone
-    assert "pass --time 'date'" in ranktop("import", "a", *rules, stdin=steps(zone, [0, 1])).stderr
-    ranktop("import", "b", *rules, "--time", "date", stdin=steps(zone, range(3)))
-    assert "stay as they are" in ranktop("import", "b", *DATED, "--replace", stdin=steps(zone, [0, 2])).stderr
+def test_an_import_says_what_dates_could_do(clock, ranktop):
+    clock.set_time(NOON)
+    rules = "--score", "steps", "--every", "day", "--tz", ZONE
+    assert "pass --time 'date'" in ranktop("import", "a", *rules, stdin=steps([0, 1])).stderr
+    ranktop("import", "b", *rules, "--time", "date", stdin=steps(range(3)))
+    assert "stay as they are" in ranktop("import", "b", *DATED, "--replace", stdin=steps([0, 2])).stderr
     ranktop("create", "b", "--ends", "now")
-    refusal = ranktop("import", "b", "--score", "steps", "--append", stdin=steps(zone, [0]), status=1).stderr
+    refusal = ranktop("import", "b", "--score", "steps", "--append", stdin=steps([0]), status=1).stderr
     assert ("has ended" in refusal, "cut short" in refusal) == (True, False)
 
 

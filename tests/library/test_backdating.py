@@ -5,7 +5,6 @@ import pytest
 
 from leaderboard import ConflictError, InvalidInputError, Row
 from leaderboard.model import times
-from tests.support.servers import zone_at_noon
 
 ROME = ZoneInfo("Europe/Rome")
 NOW = datetime(2026, 10, 25, 18, 30, tzinfo=ROME)
@@ -52,8 +51,9 @@ def test_an_unusable_time(board, when):
     assert board.size() == 0
 
 
-def test_without_history_it_decides_the_season_and_first_ties(board, raw):
-    board.create(every="day", tz=zone_at_noon(), ties="first")
+def test_without_history_it_decides_the_season_and_first_ties(clock, board, raw):
+    clock.set_time(NOW)
+    board.create(every="day", tz=ROME, ties="first")
     assert board.submit("ana", 9, at="yesterday").season == board.seasons()[1].label
     board.submit("now", 10)
     board.submit("partly", 5)
@@ -99,8 +99,9 @@ def test_a_refused_time_changes_nothing(board, rules, at, said):
     assert board.get_top() == [("bo", 1)]
 
 
-def test_a_seasons_handle_takes_only_its_own_times(board):
-    board.create(every="day", tz=zone_at_noon())
+def test_a_seasons_handle_takes_only_its_own_times(clock, board):
+    clock.set_time(NOW)
+    board.create(every="day", tz=ROME)
     assert board.season(-1).submit("ana", 1, at="yesterday").score == 1
     with pytest.raises(InvalidInputError, match="and not in"):
         board.season(-2).submit("ana", 1, at="yesterday")
@@ -113,8 +114,9 @@ def test_an_id_counts_once_in_a_late_score(board):
     assert (again.duplicate, again.submission, board.get_score("ana")) == (True, first.submission, 11)
 
 
-def test_a_replacement_takes_each_season_that_has_rows(board):
-    board.create(every="day", tz=zone_at_noon(), history="all")
+def test_a_replacement_takes_each_season_that_has_rows(clock, board):
+    clock.set_time(NOW)
+    board.create(every="day", tz=ROME, history="all")
     board.submit_many(Row("old", 1, at=-timedelta(days=back)) for back in range(3))
     with pytest.raises(ConflictError, match="holds scores"):
         board.replace([Row("new", 1, at="5d ago"), Row("new", 1, at="1d ago")], only_if_empty=True)

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from leaderboard import InvalidInputError, Leaderboard, UnavailableError
-from tests.support.servers import free_port, until
+from tests.support.servers import free_port
 
 
 def test_scores_are_a_plain_sorted_set(board, raw):
@@ -45,10 +45,11 @@ def test_ttl_and_reset(board):
     assert board.get_ttl() == -1
 
 
-def test_the_board_expires(board):
+def test_the_board_expires(clock, board):
     board.add_player("ana", 1)
-    board.set_expiry(0.05)
-    until(lambda: board.size() == 0)
+    board.set_expiry(60)
+    clock.advance(seconds=61)
+    assert board.size() == 0
     board.add_player("bo", 1)
     assert board.get_ttl() == -1
 

@@ -81,11 +81,12 @@ def test_a_held_score_is_checked_at_once(board):
     assert board.waiting() == {"ana": 1}
 
 
-def test_it_begins_by_the_clock(board):
+def test_it_begins_by_the_clock(clock, board):
     board.freeze(at="1h")
     assert (board.submit("cy", 1).held, board.reveal(), board.snapshot().frozen) == (False, None, False)
-    board.freeze(at=timedelta(milliseconds=50))
-    until(lambda: board.snapshot().frozen)
+    board.freeze(at=timedelta(minutes=10))
+    clock.advance(minutes=10, seconds=1)
+    assert board.snapshot().frozen
     assert board.submit("cy", 1).held
     assert not board.submit("bo", 1, at="1m ago").held
     assert board.submit("cy", 1, at="1m ago").held

@@ -5,7 +5,7 @@ import msgpack
 import pytest
 
 from leaderboard import ConflictError, InvalidInputError, ScoreTooLargeError
-from tests.support.servers import turn_season, wait_for_next_season
+from tests.support.servers import turn_season
 
 
 @pytest.fixture
@@ -69,16 +69,15 @@ def test_expiry_and_reset_apply_to_the_whole_game(game):
     assert [each.get_ttl() for each in boards] == [-2] * 3
 
 
-def play_a_season(server, scores, **rules):
+def play_a_season(clock, server, scores, **rules):
     """A game whose one played season had `scores`, as {league: {player: score}}."""
     game = server.game("arena")
-    while True:
-        game.delete()
-        game.create(leagues=["low", "mid", "top"], every="1s", promote=2, **rules)
-        results = [game.submit(p, score, league=league) for league in scores for p, score in scores[league].items()]
-        if {result.season for result in results} == {"1"}:
-            wait_for_next_season(game)
-            return game
+    game.create(leagues=["low", "mid", "top"], every="1h", promote=2, **rules)
+    for league in scores:
+        for player, score in scores[league].items():
+            game.submit(player, score, league=league)
+    clock.advance(hours=1)
+    return game
 
 
 @pytest.mark.parametrize(
@@ -91,22 +90,22 @@ def play_a_season(server, scores, **rules):
         ([1], "shared", "top"),
     ],
 )
-def test_promotion(blocking, mid, ties, outcome):
-    game = play_a_season(blocking, {"mid": dict(enumerate(mid))}, ties=ties)
+def test_promotion(clock, blocking, mid, ties, outcome):
+    game = play_a_season(clock, blocking, {"mid": dict(enumerate(mid))}, ties=ties)
     foreseen = [game.league_of(n) for n in range(len(mid))]
     game.submit("newcomer", 1)
     assert foreseen == [game.league_of(n) for n in range(len(mid))] == outcome.split()
 
 
-def test_promotion_waits_through_idle_and_expired_seasons(server, raw):
-    game = play_a_season(server, {"low": {"a": 2, "b": 1}, "top": {"c": 2, "d": 1}}, keep=0)
-    wait_for_next_season(game)
+def test_promotion_waits_through_idle_and_expired_seasons(clock, server, raw):
+    game = play_a_season(clock, server, {"low": {"a": 2, "b": 1}, "top": {"c": 2, "d": 1}}, keep=0)
+    clock.advance(hours=1)
     assert game.season(1).size() == 0
     changes = raw.info("persistence")["rdb_changes_since_last_save"]
     assert [game.league_of(player) for player in "abcd"] == ["mid", "low", "top", "mid"]
     assert raw.info("persistence")["rdb_changes_since_last_save"] == changes
     assert game.submit("a", 1).league == "mid"
-    wait_for_next_season(game)
+    clock.advance(hours=1)
     assert [game.submit(player, 1).league for player in "abcd"] == ["top", "low", "top", "mid"]
 
 
@@ -136,13 +135,13 @@ def test_a_merge_equals_zunionstore(server, board, raw, aggregate):
     assert board.get_ttl() > 500
 
 
-def test_a_merge_of_seasons_honours_bans_and_the_cap(server, board):
+def test_a_merge_of_seasons_honours_bans_and_the_cap(clock, server, board):
     weekly = server.board("weekly")
-    weekly.create(every="1s")
+    weekly.create(every="7d")
     labels = []
     for score in (0.1, 0.2):
         labels.append(weekly.submit("a", score).season)
-        wait_for_next_season(weekly)
+        clock.advance(days=7)
     server.board("more").submit_many([("cheat", 9), ("low", 0)])
     board.create(cap=1, mode="best")
     board.ban("cheat")

@@ -2,13 +2,16 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 
 import pytest
 
 from leaderboard import Batch, ConflictError, InvalidInputError, Server, ServerRefusedError
-from tests.support.servers import running, turn_season, wait_for_next_season
+from tests.support.servers import running, turn_season
 
 ROWS = [(f"p{n}", n) for n in range(2500)]
+SEASON = timedelta(minutes=1)
+"""Short enough that the rows being built aside do not expire when the clock skips one."""
 every_tie_rule = pytest.mark.parametrize("ties", ["shared", "dense", "first"])
 
 
@@ -96,28 +99,28 @@ def test_a_change_of_rules_meanwhile_refuses_it(board, blocking):
 
 
 @pytest.mark.parametrize("call", ["replace", "submit_many"])
-def test_rows_stay_in_the_season_that_they_began_in(board, blocking, call):
-    board.create(every="1s")
-    getattr(board, call)(ROWS, progress=lambda done: done == 1000 and wait_for_next_season(blocking.board("scores")))
+def test_rows_stay_in_the_season_that_they_began_in(clock, board, call):
+    board.create(every=SEASON)
+    getattr(board, call)(ROWS, progress=lambda done: done == 1000 and clock.advance(SEASON))
     assert [each.size for each in board.season_snapshots() if each.size] == [2500]
 
 
 @pytest.fixture
 def promoting(server):
     game = server.game("arena")
-    game.create(leagues=["low", "high"], every="2s", promote=1)
+    game.create(leagues=["low", "high"], every=SEASON, promote=1)
     return game
 
 
-def test_the_rest_of_a_batch_counts_towards_its_seasons_moves(promoting, blocking):
-    promoting.submit_many(ROWS, progress=lambda done: done == 200 and wait_for_next_season(blocking.game("arena")))
+def test_the_rest_of_a_batch_counts_towards_its_seasons_moves(clock, promoting):
+    promoting.submit_many(ROWS, progress=lambda done: done == 200 and clock.advance(SEASON))
     assert [promoting.league_of(player) for player in ("p199", "p2499")] == ["low", "high"]
     assert promoting.league("low").season(-1).snapshot().move_at(1, "p2499") == 1
 
 
-def test_a_game_whose_season_has_moved_its_players_is_not_replaced(promoting, blocking):
+def test_a_game_whose_season_has_moved_its_players_is_not_replaced(clock, promoting):
     with pytest.raises(ConflictError, match="ended before"):
-        promoting.replace(ROWS, progress=lambda done: done == 200 and wait_for_next_season(blocking.game("arena")))
+        promoting.replace(ROWS, progress=lambda done: done == 200 and clock.advance(SEASON))
     assert [each.size for each in promoting.season_snapshots()] == [0]
 
 

@@ -1,4 +1,5 @@
 import multiprocessing
+import operator
 from collections import Counter
 from datetime import datetime
 
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 
 from leaderboard import ConflictError, Game, InvalidInputError
 from leaderboard.model.seasons import schedule
-from tests.support.servers import until, wait_for_next_season
+from tests.support.servers import until
 
 
 def moment(text):
@@ -61,10 +62,19 @@ def test_seasons_tile_time_around_a_change_of_the_clocks(every, change, offset):
     assert plan.shift(season, -1).end == season.start
 
 
-def test_past_seasons_have_all_the_reads_and_take_no_scores(server, board, raw):
-    board.create(every="1s", ties="first")
+def test_a_season_turns_on_the_real_clock(blocking):
+    game = blocking.game("arena", rules={"leagues": ["low", "high"], "every": "1s", "promote": 1})
+    label = game.submit("a", 5).season
+    until(lambda: game.seasons()[0].label != label)
+    result = game.submit("a", 2)
+    assert (result.league, result.score) == ("high", 2)
+    assert game.season(label).get_top() == [("a", 5)]
+
+
+def test_past_seasons_have_all_the_reads_and_take_no_scores(clock, server, board, raw):
+    board.create(every="1h", ties="first")
     label = board.submit("a", 5, id="once").season
-    wait_for_next_season(board)
+    clock.advance(hours=1)
     assert board.size() == 0
     assert board.submit("a", 5, id="once").duplicate
     for past in (board.season(label), board.season(int(label)), server.board(f"{{scores}}:{label}")):
@@ -86,42 +96,50 @@ def test_seasons_that_do_not_exist(server, board):
             board.season(which).page()
 
 
-def test_a_one_off_expiry_deletes_the_seasons_scores(board):
+def test_a_one_off_expiry_deletes_the_seasons_scores(clock, board):
+    clock.set_time("2030-06-05 12:00")
     board.create(every="week", keep=2)
     board.submit("a", 1)
-    board.set_expiry(0.05)
-    until(lambda: board.size() == 0)
+    board.set_expiry(60)
+    clock.advance(seconds=61)
+    assert board.size() == 0
     board.submit("a", 1)
     assert board.get_ttl() > 13 * 86400
 
 
-def test_a_ban_reaches_past_seasons(board):
-    board.create(every="1s")
+def test_a_ban_reaches_past_seasons(clock, board):
+    board.create(every="1h")
     past = board.season(board.submit("cheat", 999).season)
-    wait_for_next_season(board)
+    clock.advance(hours=1)
     board.ban("cheat")
     assert past.size() == 0
     board.unban("cheat")
     assert past.get_top() == [("cheat", 999)]
 
 
-def play(url, number, ledgers):
+def play(url, number, writes, ledgers):
     ledger = Counter()
     with Game("arena", url=url) as game:
         for n in range(10**7):
             result = game.submit(f"p{(n * 7 + number) % 30}", n % 9 + 1)
             ledger[result.season, result.league, result.player] += n % 9 + 1
+            writes[number] += 1
             if int(result.season) > 11:
                 break
     ledgers.put(ledger)
 
 
-def test_racing_writers_lose_no_point_across_ten_turns(blocking, url):
+def test_racing_writers_lose_no_point_across_ten_turns(clock, blocking, url):
     game, context = blocking.game("arena"), multiprocessing.get_context("spawn")
-    game.create(leagues=["low", "mid", "top"], every="1s", promote=2, ties="first")
-    ledgers = context.Queue()
+    game.create(leagues=["low", "mid", "top"], every="1h", promote=2, ties="first")
+    writes, ledgers = context.RawArray("i", 3), context.Queue()
     for number in range(3):
-        context.Process(target=play, args=(url, number, ledgers), daemon=True).start()
+        context.Process(target=play, args=(url, number, writes, ledgers), daemon=True).start()
+    for _ in range(11):
+        # Every writer is in full flow at each turn.
+        goals = [count + 100 for count in writes]
+        until(lambda goals=goals: all(map(operator.ge, writes, goals)))
+        clock.advance(hours=1)
     sent = sum((ledgers.get(timeout=60) for _ in range(3)), Counter())
 
     stored, expected = Counter(), {}
@@ -140,17 +158,17 @@ def test_racing_writers_lose_no_point_across_ten_turns(blocking, url):
             moves |= {entry.player: number - 1 for entry in entries[len(entries) - down :]}
         expected |= moves
     assert stored == sent
+    assert len({season for season, _, _ in stored}) == 12
     assert {league for _, league, _ in stored} == {"low", "mid", "top"}
 
 
-def test_iteration_stays_in_its_season(blocking):
+def test_iteration_stays_in_its_season(clock, blocking):
     board = blocking.board("scores")
-    board.create(every="2s")
-    wait_for_next_season(board)
+    board.create(every="1h")
     board.submit_many((n, n) for n in range(2500))
     entries = board.entries()
     first = next(entries)
-    wait_for_next_season(board)
+    clock.advance(hours=1)
     assert len([first, *entries]) == 2500
 
 

@@ -6,7 +6,6 @@ from fractions import Fraction
 import pytest
 
 from leaderboard import BannedError, Batch, ConflictError, InvalidInputError, ScoreTooLargeError, WrongTypeError
-from tests.support.servers import until
 
 MAX = 2**53
 
@@ -253,15 +252,16 @@ def test_a_keys_own_ttl_wins(board, raw, write):
     assert board.get_ttl() == -1
 
 
-def test_rules_outlive_expiry_and_nothing_else_does(board, raw):
+def test_rules_outlive_expiry_and_nothing_else_does(clock, board, raw):
     board.create(ties="first")
     board.submit_many([("a", 1), ("cheat", 2)])
     board.ban("cheat")
-    board.set_expiry(0.05)
-    until(lambda: board.get_ttl() == -2)
+    board.set_expiry(60)
+    clock.advance(seconds=61)
+    assert board.get_ttl() == -2
     board.unban("cheat")
     assert board.size() == 0
-    assert sorted(raw.keys()) == ["ranktop:{scores}:rules", "ranktop:{scores}:writers"]
+    assert sorted(raw.keys()) == ["ranktop:test-clock", "ranktop:{scores}:rules", "ranktop:{scores}:writers"]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 from textual import events
 
-from tests.support.servers import turn_season, wait_for_next_season
+from tests.support.servers import turn_season
 
 
 async def test_scrolling_the_whole_board(watch, hundred):
@@ -78,14 +78,16 @@ async def test_the_pick_is_followed_to_another_league(watch, arena):
         await viewer.sees("Around silver2 · #2", "1 silver3 23")
 
 
-async def test_seasons_turn_and_can_be_stepped_through(watch, blocking):
+async def test_seasons_turn_and_can_be_stepped_through(clock, watch, blocking):
     game = blocking.game("arena")
-    game.create(leagues=["low", "high"], every="2s", promote=1)
+    game.create(leagues=["low", "high"], every="1h", promote=1)
     async with watch("arena/low") as viewer:
         await viewer.sees("No scores yet")
-        wait_for_next_season(game)
+        clock.advance(hours=1)
         await viewer.sees(f"Season {game.seasons()[0].label} ends")
         label = game.submit("ana", 5).season
+        await viewer.sees("1 ana 5")
+        clock.advance(hours=1)
         await viewer.sees(f"ana wins season {label}", "ana goes up to High")
         await viewer.press("[")
         await viewer.sees(f"season {label}, final", "1 ana 5", "Kept for good")

@@ -12,7 +12,7 @@ from click import ClickException
 from leaderboard import AsyncServer, NotPermittedError, Server, UnavailableError
 from ranktop.embedded import server as embedded
 from tests.support import topologies
-from tests.support.servers import free_ports, running, wait_for_next_season
+from tests.support.servers import free_ports, running, turn_season
 from tests.support.viewer import watching
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "servers.md").read_text("utf-8")
@@ -72,10 +72,11 @@ async def test_the_least_acl_for_a_writer(ranktop, user, raw):
     with Server(url) as server:
         for ties in ("first", "dense"):
             game, board = server.game(ties), server.board(f"{ties}-all")
-            game.create(leagues=["low", "high"], every="1s", promote=1, keep=9, ties=ties)
+            game.create(leagues=["low", "high"], every="1h", promote=1, keep=9, ties=ties)
             label = game.submit("a", 1, id=1, profile={"username": "Ana"}).season
             game.submit_many([("b", 2), ("c", 3)], id=2)
-            wait_for_next_season(game)
+            # A client on the test clock would need CLIENT SETNAME, which this user lacks.
+            turn_season(raw, ties)
             for call, *arguments in (
                 ("ban", "b"),
                 ("unban", "b"),

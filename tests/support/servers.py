@@ -65,11 +65,6 @@ def turn_season(raw, name):
             raw.hincrby(key(kind), field, -hour)
 
 
-def wait_for_next_season(board):
-    label = board.seasons()[0].label
-    until(lambda: board.seasons()[0].label != label)
-
-
 def zone_at_noon():
-    """A time zone in which no day is about to turn."""
+    """A time zone in which no day is about to turn, for tests of the production scripts on the real clock."""
     return f"Etc/GMT{datetime.now(UTC).hour - 12:+d}"
