@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 
 from leaderboard.model.rules import Rules
@@ -19,8 +20,8 @@ from leaderboard.storage.assembly import Assembled
 from leaderboard.storage.binding import bind
 from leaderboard.storage.layout import Layout
 
-_LUACHECK = (
-    *("luacheck", "--formatter", "plain", "--codes", "--no-max-line-length", "--std", "lua51"),
+_OPTIONS = (
+    *("--formatter", "plain", "--codes", "--no-max-line-length", "--std", "lua51"),
     *("--read-globals", "redis", "KEYS", "ARGV", "cjson", "cmsgpack", "struct"),
     "--ignore",
     "21./_.*",  # An argument that only another feature's version of the function uses.
@@ -91,8 +92,17 @@ def _long_lines() -> set[str]:
     }
 
 
+@cache
+def _command() -> list[str]:
+    """luacheck takes half the time on LuaJIT's interpreter, if that is installed and can load it."""
+    on_luajit = ["luajit", "-joff", "-e", "collectgarbage('setpause', 400)", str(shutil.which("luacheck"))]
+    if shutil.which("luajit") and subprocess.run([*on_luajit, "--version"], capture_output=True).returncode == 0:
+        return on_luajit
+    return ["luacheck"]
+
+
 def _luacheck(paths: list[Path]) -> subprocess.CompletedProcess[str]:
-    return subprocess.run([_LUACHECK[0], *paths, *_LUACHECK[1:]], capture_output=True, text=True)
+    return subprocess.run([*_command(), *paths, *_OPTIONS], capture_output=True, text=True)
 
 
 def main() -> None:
