@@ -7,17 +7,23 @@ QUICK_TESTS := tests/command/test_dependencies.py tests/command/test_commands.py
 	tests/library/test_basic.py tests/library/test_events.py tests/library/test_seasons.py tests/library/test_writes.py \
 	tests/screen/test_main_job.py tests/screen/test_robustness.py \
 	tests/screen/test_snapshots.py tests/servers/test_cluster.py
+# Many tests wait on a server or a timeout, so it takes four workers to keep two cores busy.
+WORKERS ?= 4
 
-.PHONY: run test test-lowest check format bench faults screenshots clean
+.PHONY: run test test-lowest bytecode check format bench faults screenshots clean
 
 run: .venv/installed
 	$(BIN)/ranktop demo
 
-test: .venv/installed-dev
-	$(BIN)/pytest -n 2 --dist worksteal
+test: bytecode
+	$(BIN)/pytest -n $(WORKERS) --dist worksteal
 
-test-lowest: $(LOWEST)/installed
-	$(LOWEST)/bin/pytest -n 2 --dist worksteal $(QUICK_TESTS)
+test-lowest: $(LOWEST)/installed bytecode
+	$(LOWEST)/bin/pytest -n $(WORKERS) --dist worksteal $(QUICK_TESTS)
+
+# Under PYTHONDONTWRITEBYTECODE, each run of the command would otherwise compile its modules again.
+bytecode: .venv/installed-dev
+	$(BIN)/python -m compileall -q leaderboard ranktop dashboard simulator
 
 check: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -32,9 +38,8 @@ format: .venv/installed-dev
 	$(BIN)/ruff check --fix .
 	$(BIN)/python -m scripts.generate_blocking
 
-bench: .venv/installed-dev
+bench: bytecode
 	-npm install --silent --prefix benchmarks/redis-rank
-	$(BIN)/python -m compileall -q leaderboard ranktop dashboard simulator
 	$(BIN)/python -m benchmarks $(ARGS)
 
 faults: .venv/installed-dev
