@@ -1,11 +1,12 @@
 import asyncio
-import subprocess
+import itertools
 from contextlib import closing
 
 import pytest
 
 from leaderboard import AsyncServer, Clock, Server
 from tests.support.blocking import Driven
+from tests.support.launcher import Launcher
 from tests.support.proxy import Proxy
 from tests.support.servers import running
 from tests.support.terminal import RANKTOP
@@ -95,13 +96,20 @@ def board(server):
     return server.board("scores")
 
 
+@pytest.fixture(scope="session")
+def launchers():
+    """Forks share a hash seed, so two take turns: what one run stores must mean the same to the next."""
+    with closing(Launcher(RANKTOP)) as first, closing(Launcher(RANKTOP)) as second:
+        yield itertools.cycle([first, second])
+
+
 @pytest.fixture
-def ranktop(url, monkeypatch):
+def ranktop(url, launchers, monkeypatch):
     """Runs the installed command against the test's server, and checks its exit status."""
     monkeypatch.setenv("REDIS_URL", url)
 
     def run(*arguments, status=0, stdin=""):
-        done = subprocess.run([RANKTOP, *map(str, arguments)], input=stdin, capture_output=True, text=True)
+        done = next(launchers).run(map(str, arguments), stdin)
         assert "Traceback" not in done.stderr
         assert done.returncode == status, done.stderr
         return done
