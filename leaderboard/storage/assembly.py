@@ -142,8 +142,8 @@ def _without_replaced_functions(statements: list[Statement]) -> list[Statement]:
     for statement in statements:
         if not (name := statement.defines) or not statement.is_function:
             # It runs where it stands. An alias only keeps a function, but anything else may call it.
-            read = set(statement.uses)
-            while not statement.is_alias and (more := {used for each in read for used in uses[each]} - read):
+            read = more = set(statement.uses)
+            while unread and not statement.is_alias and (more := {used for each in more for used in uses[each]} - read):
                 read |= more
             unread = {function: at for function, at in unread.items() if function not in read}
         else:
