@@ -17,12 +17,15 @@ from leaderboard import (
     Entry,
     Erasure,
     InvalidInputError,
-    LeaderboardError,
     Result,
     UnavailableError,
 )
 
-STATUSES = {InvalidInputError: 422, BannedError: 403, UnavailableError: 503}
+REFUSALS = {
+    InvalidInputError: (422, "an id or a name is unusable"),
+    BannedError: (403, "the player is banned"),
+    UnavailableError: (503, "send it again later"),
+}
 
 
 class Match(BaseModel):
@@ -61,10 +64,13 @@ app = FastAPI(lifespan=lifespan)
 Boards = Annotated[AsyncServer, Depends(the_server)]
 
 
-@app.exception_handler(LeaderboardError)
-async def refusal(_: Request, error: LeaderboardError) -> JSONResponse:
-    status = next((status for kind, status in STATUSES.items() if isinstance(error, kind)), 500)
-    return JSONResponse({"detail": str(error) if status < 500 else "try again later"}, status)
+async def refuse(_: Request, error: Exception) -> JSONResponse:
+    status, detail = next(refusal for kind, refusal in REFUSALS.items() if isinstance(error, kind))
+    return JSONResponse({"detail": detail}, status)
+
+
+for kind in REFUSALS:
+    app.add_exception_handler(kind, refuse)
 
 
 @app.post("/matches")
@@ -81,13 +87,13 @@ async def top(
     return [Row.of(entry) for entry in await boards.ranking(server, scope, period).page(1, count, profiles=True)]
 
 
-@app.get("/players/{player}/around")
+@app.get("/players/{player:path}/around")
 async def around(player: str, server: Boards) -> list[Row]:
     """The player's neighbours in this week's cohort."""
     return [Row.of(entry) for entry in await boards.arena(server).around(player, 2, profiles=True)]
 
 
-@app.get("/players/{player}/live")
+@app.get("/players/{player:path}/live")
 async def live(player: str, server: Boards) -> StreamingResponse:
     """Server-sent events, each with the player's whole cohort. The stream ends with the week."""
     cohort = await boards.arena(server).cohort_of(player)
@@ -105,6 +111,6 @@ async def live(player: str, server: Boards) -> StreamingResponse:
     return StreamingResponse(tables(), media_type="text/event-stream")
 
 
-@app.delete("/players/{player}")
+@app.delete("/players/{player:path}")
 async def erase(player: str, server: Boards) -> Erasure:
     return await server.erase(player)

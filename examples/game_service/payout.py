@@ -18,9 +18,8 @@ Reward = tuple[str, str, int]
 
 def open_ledger(path: str) -> sqlite3.Connection:
     ledger = sqlite3.connect(path)
-    ledger.execute(
-        "CREATE TABLE IF NOT EXISTS rewards (season, player, reason, coins, UNIQUE (season, player, reason))"
-    )
+    ledger.execute("CREATE TABLE IF NOT EXISTS paid_seasons (season PRIMARY KEY)")
+    ledger.execute("CREATE TABLE IF NOT EXISTS rewards (season, player, reason, coins)")
     return ledger
 
 
@@ -32,13 +31,17 @@ async def rewards_of(week: AsyncGame) -> list[Reward]:
     return rewards
 
 
+def pay(ledger: sqlite3.Connection, season: str, rewards: list[Reward]) -> None:
+    """A worker may die after this and before its claim is done. The next one then finds the season paid."""
+    with ledger:
+        if ledger.execute("INSERT OR IGNORE INTO paid_seasons VALUES (?)", [season]).rowcount:
+            ledger.executemany("INSERT INTO rewards VALUES (?, ?, ?, ?)", [(season, *each) for each in rewards])
+
+
 async def pay_ended_weeks(server: AsyncServer, ledger: sqlite3.Connection) -> None:
     while claim := await boards.arena(server).claim_season("payout"):
         async with claim:
-            rows = [(claim.season.label, *reward) for reward in await rewards_of(claim.board)]
-            # A worker may die after paying and before its claim is done. The next one's rows are then ignored.
-            with ledger:
-                ledger.executemany("INSERT OR IGNORE INTO rewards VALUES (?, ?, ?, ?)", rows)
+            pay(ledger, claim.season.label, await rewards_of(claim.board))
 
 
 async def main(path: str) -> None:

@@ -10,7 +10,9 @@ durations = metrics.get_meter("ranktop").create_histogram("ranktop.call.duration
 
 def record_call(call: Call) -> None:
     start = round(call.started * 1e9)
-    attributes: dict[str, str | int] = {"ranktop.board": call.board or "", "ranktop.retries": call.retries}
+    attributes: dict[str, str | int] = {"ranktop.retries": call.retries}
+    if call.board:
+        attributes["ranktop.board"] = call.board
     span = tracer.start_span(
         f"ranktop.{call.name}", kind=trace.SpanKind.CLIENT, attributes=attributes, start_time=start
     )

@@ -80,6 +80,10 @@ async def test_each_week_is_paid_once(http, ranktop_server):
             await payout.pay_ended_weeks(server, ledger)
             assert ledger.execute("SELECT * FROM rewards").fetchall() == []
             ranktop_server.advance(days=7)
+            died = await boards.arena(server).claim_season("payout")
+            payout.pay(ledger, died.season.label, await payout.rewards_of(died.board))
+            await died.release()
+            await boards.arena(server).ban("bo")
             await asyncio.gather(*(payout.pay_ended_weeks(server, ledger) for _ in range(3)))
             assert await boards.arena(server).pending_seasons("payout") == []
         paid = ledger.execute("SELECT player, sum(coins) FROM rewards GROUP BY player").fetchall()

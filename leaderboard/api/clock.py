@@ -30,7 +30,10 @@ class Clock:
 
     def advance(self, length: timedelta | None = None, /, **units: float) -> datetime:
         """Move forward by `length`, or by the keywords of a timedelta, such as days=7. Returns the new time."""
-        step = (length or timedelta()) + timedelta(**units)
+        try:
+            step = (timedelta() if length is None else length) + timedelta(**units)
+        except TypeError:
+            raise InvalidInputError("advance takes a timedelta, or weeks, days, hours, minutes and seconds") from None
         if step < timedelta():
             raise InvalidInputError("advance goes only forward; set_time can go back")
         return self._move(by=round(step / timedelta(milliseconds=1)))

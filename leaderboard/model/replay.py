@@ -58,8 +58,8 @@ def is_before_base(table: Table, states: States, entry: Logged, entries: Iterabl
     bases = (states[each].bases.get(entry.player) for each in (number, table.sets[-1]))
     if not all(_follows(entry, base, states[number].floor) for base in bases):
         return True
-    removals = (each for each in entries if each.mode == REMOVE and each.log in table.logs)
-    return any(table.set_of(each.log) == number and each.place > entry.place for each in removals)
+    starts = (each for each in entries if (each.mode == REMOVE or each.detail("merged")) and each.log in table.logs)
+    return any(table.set_of(each.log) == number and each.place >= entry.place for each in starts)
 
 
 def _follows(entry: Logged, base: Base | None, floor: int) -> bool:

@@ -33,7 +33,8 @@ class Lease:
 
     def __init__(self, owner: BoardContext, season: Season, attempt: int, request: dict[str, object]) -> None:
         self.season, self.attempt, self._owner = season, attempt, owner
-        self._request = request | {"label": season.label, "season_end": round(season.end * 1000)}
+        self._request = request | {"label": season.label}
+        self._request |= {"season_start": round(season.start * 1000), "season_end": round(season.end * 1000)}
         self.is_settled = False
 
     def keep_alive(self, seconds: float) -> None:
@@ -91,6 +92,7 @@ async def _pending(board: BoardContext, job: str, since: object) -> tuple[Layout
     if not ((schedule := layout.rules.schedule()) and layout.current):
         raise refusal("NEEDS_SEASONS", board.name)
     has_ended = layout.rules.ends and layout.rules.ends.timestamp() * 1000 <= layout.located_at
+    since = since.start if isinstance(since, Season) else since
     start = since and times.microseconds(times.resolve(since, layout.located_at, layout.rules.tz, "start")) // 1000
     through = round((layout.current.end if has_ended else layout.current.start) * 1000)
     request = {"job": job, "since": start or 0, "through": str(through)}
@@ -121,7 +123,7 @@ async def _claim(board: BoardContext, job: str, since: object, seconds: float) -
         return None
     if seen_through and seen_through < float(layout.kept_after):
         _log.warning(
-            "seasons of %r have passed keep since the job %r last asked for any, and are lost", owner.name, job
+            "seasons of %r have passed keep before the job %r did them; any that were played are lost", owner.name, job
         )
     held = {"job": checks.new_id(job), "token": os.urandom(12).hex(), "lease": round(seconds * 1000)}
     seen = {"seen_through": str(round((seasons[0] if seasons else current).start * 1000))}

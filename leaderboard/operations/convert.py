@@ -65,6 +65,7 @@ async def convert(owner: BoardContext, old: Layout, new: Layout, conditions: Map
                 await _pin(kept[0], old, lock)
                 return bind(replace(layout, rules=rules), script), {**check, "rules": new.stored_rules}
 
+            await leagues.note_regrouping_due(owner, new)
             layout, _ = await owner.run_prepared(scripts.CONVERT, prepare)
         except UnavailableError:
             raise
@@ -72,7 +73,7 @@ async def convert(owner: BoardContext, old: Layout, new: Layout, conditions: Map
             await _clear_up(owner, old.rules, rules, lock)
             raise
         await _clear_up(owner, old.rules, rules, lock)
-        await leagues.regroup(owner, replace(layout, rules=rules, stored_rules=new.stored_rules), lock=lock.token)
+        await leagues.regroup_if_due(owner, replace(layout, rules=rules, stored_rules=new.stored_rules), lock.token)
         if rules.leagues != old.rules.leagues:
             # The first release knows a league only by its number.
             for season in kept:

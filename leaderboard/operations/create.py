@@ -7,7 +7,7 @@ from dataclasses import replace
 from leaderboard.model import checks
 from leaderboard.model.errors import InvalidInputError, RulesChangedError
 from leaderboard.model.rules import UNCHANGED, Rules
-from leaderboard.operations import convert, eviction, leftovers, repair, retention
+from leaderboard.operations import convert, eviction, leagues, leftovers, repair, retention
 from leaderboard.operations.history import trimming
 from leaderboard.storage import formats, keys, scripts
 from leaderboard.storage.context import BoardContext
@@ -33,6 +33,8 @@ async def create(board: BoardContext, changes: Mapping[str, object]) -> Rules:
             break
     if old.retirement_due:
         await retention.retire(board)
+    with suppress(RulesChangedError):
+        await leagues.regroup_if_due(board, old)
     await repair.repair_if_visibly_out_of_step(board)
     await eviction.check(board)
     return new.rules

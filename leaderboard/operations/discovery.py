@@ -1,5 +1,6 @@
 """Which boards a server has."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
@@ -9,10 +10,11 @@ from leaderboard.model.errors import LeaderboardError, UnavailableError
 from leaderboard.model.results import Summary, time_left
 from leaderboard.model.rules import DEFAULTS
 from leaderboard.operations.snapshots import seconds_to_live
-from leaderboard.storage import keys, scripts
+from leaderboard.storage import inventory, keys, scripts
 from leaderboard.storage.binding import bind
 from leaderboard.storage.context import Connection
 from leaderboard.storage.evaluation import FAILED, PIPELINE_LENGTH, evaluate_all
+from leaderboard.storage.inventory import Slot
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.lookup import read_stored
 from leaderboard.transport.base import Transport
@@ -26,6 +28,16 @@ async def names(transport: Transport) -> list[str]:
     leagues_and_seasons = {key for key in sorted_sets if (parts := keys.parse_standings(key)) and parts[0] in owners}
     others = {key for key in sorted_sets - leagues_and_seasons if key and not key.startswith(checks.RESERVED)}
     return sorted(owners | others)
+
+
+async def metadata_keys(transport: Transport) -> dict[str, set[Slot]]:
+    """Those of each board that ranktop has written to."""
+    boards: defaultdict[str, set[Slot]] = defaultdict(set)
+    async for page in scan(transport, "ranktop:{*"):
+        for owner, slot in filter(None, map(inventory.parse, page)):
+            # A board may have a profile for each of a million players.
+            boards[owner].add(Slot("profile") if slot.kind == "profile" else slot)
+    return {name: slots for name, slots in boards.items() if {slot.kind for slot in slots} != {"deleted"}}
 
 
 async def summaries(connection: Connection, wanted: Iterable[str] | None) -> list[Summary]:

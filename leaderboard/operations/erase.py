@@ -1,6 +1,5 @@
 """Removes every trace of a player from every board of a server."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
 
@@ -8,8 +7,8 @@ from leaderboard.model import checks
 from leaderboard.model.checks import PlayerId
 from leaderboard.model.errors import ConflictError, OutOfStepError
 from leaderboard.model.results import Erasure
-from leaderboard.operations import repair, traces
-from leaderboard.operations.traces import STAGED, Task
+from leaderboard.operations import discovery, repair, traces
+from leaderboard.operations.traces import KINDS, LATEST, LOG_COPY, STAGED, Task
 from leaderboard.storage import inventory, keys, scripts
 from leaderboard.storage.context import BoardContext, Connection
 from leaderboard.storage.inventory import SCORES, Slot
@@ -18,22 +17,13 @@ from leaderboard.transport.base import Transport
 from leaderboard.transport.pipelining import side_by_side
 from leaderboard.transport.scan import scan
 
-_WORDS = {
-    "scores": (SCORES, "parked", "records", "round-details", "first-notes", "held", "waiting", STAGED),
-    "history": ("log-latest", "log-bases"),
-    "ids": ("ids", "ids-old"),
-    "ban": ("bans",),
-    "league": ("members", "stayed", "pending", "cohorts", "moves", "moved"),
-}
-"""What the report calls each kind of key."""
-_SEARCHED = {"moves": "moves", "moved": "moves", "writers": "replies", "writers-old": "replies"}
 _INDEXES = ("first", "order-0", "order-1")
 
 
 async def erase(connection: Connection, player: PlayerId, also: Iterable[str]) -> Erasure:
     player, transport = checks.existing_id(player), connection.transport
     patterns = [checks.new_id(each, "a name or pattern") for each in checks.listed(also, "also")]
-    boards = await _metadata_keys(transport)
+    boards = await discovery.metadata_keys(transport)
     others = await _sets_that_hold(transport, player)
     for key in list(others):
         owner, league, label = (key, None, None) if key in boards else keys.parse_standings(key) or (key, None, None)
@@ -53,15 +43,6 @@ async def erase(connection: Connection, player: PlayerId, also: Iterable[str]) -
     erased = {each.name: each.words() for each in erasers} | dict.fromkeys(named, ("scores",))
     erased = {name: erased[name] for name in sorted(erased) if erased[name]}
     return Erasure(player, erased, tuple(profiles), tuple(sorted({*others - named, *applications})))
-
-
-async def _metadata_keys(transport: Transport) -> dict[str, set[Slot]]:
-    boards: defaultdict[str, set[Slot]] = defaultdict(set)
-    async for page in scan(transport, "ranktop:{*"):
-        for owner, slot in filter(None, map(inventory.parse, page)):
-            # A board may have a profile for each of a million players.
-            boards[owner].add(Slot("profile") if slot.kind == "profile" else slot)
-    return {name: slots for name, slots in boards.items() if {slot.kind for slot in slots} != {"deleted"}}
 
 
 async def _sets_that_hold(transport: Transport, player: str) -> set[str]:
@@ -95,7 +76,7 @@ class _Eraser:
         """Sorted sets that hold the player and only look like the board's."""
 
     def words(self) -> tuple[str, ...]:
-        return tuple(word for word, kinds in _WORDS.items() if self._erased.intersection(kinds))
+        return tuple(dict.fromkeys(kind.holds for name, kind in KINDS.items() if kind.holds and name in self._erased))
 
     async def run(self, transport: Transport) -> None:
         self._board = board = self._board.through(transport)
@@ -104,11 +85,19 @@ class _Eraser:
         sets = await self._own_sets(layout)
         found = sets + await traces.holding(board, (each for each in self._slots if each.kind != SCORES), self._player)
         for _ in range(traces.PASSES):
-            await self._erase(layout, found)
-            if not (found := await traces.holding(board, found, self._player)):
+            layout = await self._erase(layout, found)
+            if not (found and (found := await traces.holding(board, self._slots_beside(layout, found), self._player))):
                 break
         else:
-            raise ConflictError(f"{self._player!r} keeps getting scores on {self.name!r}; stop those first")
+            raise ConflictError(f"{self._player!r} keeps coming back on {self.name!r}; stop their scores first")
+        if "bans" in self._erased and not layout.stored_rules:
+            # If the ban was all that the board had, this lets its other keys expire.
+            await board.run(scripts.ERASE, {"player": self._player})
+
+    def _slots_beside(self, layout: Layout, found: list[Slot]) -> set[Slot]:
+        """With those that a write may have made since the SCAN, such as a ban."""
+        labels = {layout.label, *(slot.season for slot in found if inventory.is_label(layout, slot.season))}
+        return {*found, *inventory.slots(layout, labels)}
 
     async def _own_sets(self, layout: Layout) -> list[Slot]:
         """Without rules, a set is the board's if its other keys name that season or show it to be a game."""
@@ -127,20 +116,24 @@ class _Eraser:
         self.unrelated = [checks.decode(slot.key(self.name)) for slot in set(sets).difference(own)]
         return own
 
-    async def _erase(self, layout: Layout, found: list[Slot]) -> None:
+    async def _erase(self, layout: Layout, found: list[Slot]) -> Layout:
+        """Returns the layout as it is now."""
         self._erased.update(slot.kind for slot in found)
+        slots = {slot for slot in self._slots if slot.kind != SCORES}
         seasons = {slot.season for slot in found if slot.kind in (SCORES, "records", "first-notes")}
         if seasons:
-            layout = await self._under_rules(layout, seasons)
-        tasks = traces.id_tasks() if self._kinds & {"ids", "ids-old"} else []
-        tasks += (Task(_SEARCHED[slot.kind], slot) for slot in self._slots if slot.kind in _SEARCHED)
-        tasks += (Task("whole_key", slot) for slot in self._beyond_repair(layout, found, seasons))
-        searched = await traces.scrub(
-            self._board, [*tasks, *traces.tasks_for(layout, self._slots, set(found))], self._player
-        )
-        self._erased.update(slot.kind for slot in searched)
+            layout = await self._remove_scores(layout, seasons)
+        if layout.rules.leagues:
+            # Changing a past season notes its moves.
+            slots.update(Slot("moved", None, season) for season in seasons if season)
+        if self._kinds & {"ids", "ids-old"}:
+            slots |= {Slot("ids"), Slot("ids-old")}
+        tasks = [Task("whole_key", slot) for slot in self._keys_to_delete(layout, found, seasons)]
+        tasks += [*traces.searches(layout, slots, set(found)), *traces.removals(found)]
+        self._erased.update(slot.kind for slot in await traces.scrub(self._board, tasks, self._player))
+        return layout
 
-    async def _under_rules(self, layout: Layout, seasons: set[str | None]) -> Layout:
+    async def _remove_scores(self, layout: Layout, seasons: set[str | None]) -> Layout:
         """Takes the scores out of the seasons in which more than their sorted set depends on them."""
         board, request = self._board, {"player": self._player}
         if keys.is_ambiguous(self.name) and (await board.locate()).owner != self.name:
@@ -161,17 +154,18 @@ class _Eraser:
             await repair.repair(board)
             return await erase_seasons()
 
-    def _beyond_repair(self, layout: Layout, found: list[Slot], seasons: set[str | None]) -> list[Slot]:
-        """Indexes that no rules describe any more, and standings with the player that are being built aside."""
+    def _keys_to_delete(self, layout: Layout, found: list[Slot], seasons: set[str | None]) -> list[Slot]:
+        """Indexes that no rules describe any more, and what is being built aside with the player in it."""
         stagings = {str(slot.season).partition("-")[0] for slot in found if slot.kind == STAGED}
+        has_history = any(slot.kind == LATEST for slot in found)
 
-        def is_in_use(index: Slot) -> bool:
-            is_known = index.kind in layout.side_kinds.values() and inventory.is_label(layout, index.season)
-            return is_known and (index.season is None or layout.in_season(index.season).is_kept)
+        def goes(slot: Slot) -> bool:
+            if slot.kind == STAGED:
+                name = str(slot.season)
+                return name.partition("-")[0] in stagings or (has_history and name.endswith(LOG_COPY))
+            if slot.kind not in _INDEXES or slot.season not in seasons:
+                return False
+            is_known = slot.kind in layout.side_kinds.values() and inventory.is_label(layout, slot.season)
+            return not (is_known and (slot.season is None or layout.in_season(slot.season).is_kept))
 
-        return [
-            slot
-            for slot in self._slots
-            if (slot.kind in _INDEXES and slot.season in seasons and not is_in_use(slot))
-            or (slot.kind == STAGED and str(slot.season).partition("-")[0] in stagings)
-        ]
+        return list(filter(goes, self._slots))

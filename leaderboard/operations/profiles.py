@@ -9,6 +9,7 @@ from leaderboard.model.errors import ConflictError, InvalidInputError
 from leaderboard.model.results import Profile
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
+from leaderboard.transport.base import Transport
 
 _PIPELINE_LENGTH = 1000
 _PUBLIC_FIELDS = ("username", "avatar")
@@ -55,14 +56,13 @@ async def delete(board: BoardContext, player: PlayerId) -> bool:
     return True
 
 
-async def pass_on(board: BoardContext, layout: Layout, old: str, new: str) -> None:
-    """Gives `new` the fields that only `old` has. The old profile stays if other boards share it."""
-    if layout.rules.has_application_profiles:
-        return
-    given, kept = await read(board, layout, [old, new])
-    await store_many(board, {new: {name: value for name, value in given.items() if name not in kept}})
-    if given and layout.has_own_profiles:
-        await board.transport.write([("UNLINK", layout.profile_key(old))])
+async def hand_over(transport: Transport, prefix: str, old: str, new: str, *, deletes: bool) -> None:
+    """Gives `new` the fields that only `old` has, and with `deletes` then deletes the old profile."""
+    old_key, new_key = checks.encode(prefix + old), checks.encode(prefix + new)
+    (given,) = await transport.pipeline([("HGETALL", old_key)])
+    if given:
+        await transport.write([(b"HSETNX", new_key, name, value) for name, value in given.items()], ("WRONGTYPE",))
+        await transport.write([(b"UNLINK", old_key)] if deletes else [])
 
 
 async def for_entries(

@@ -1,27 +1,32 @@
 """One score for many boards."""
 
-import asyncio
 from collections.abc import Callable, Coroutine, Sequence
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
-from leaderboard.model.errors import LeaderboardError, UnavailableError
+from leaderboard.model.errors import InvalidInputError, LeaderboardError, UnavailableError
 from leaderboard.model.results import Result
 from leaderboard.operations import submit
 from leaderboard.storage.context import BoardContext, Connection
 from leaderboard.transport.base import Transport
-from leaderboard.transport.pipelining import side_by_side
+from leaderboard.transport.pipelining import side_by_side, started_at_once
 
 Send = Callable[[BoardContext], Coroutine[Any, Any, Result]]
 
 
 async def submit_to(
-    connection: Connection, boards: Sequence[BoardContext], player: str, send: Send
+    connection: Connection, boards: Sequence[BoardContext], player: str | None, send: Send
 ) -> dict[str, Result]:
-    """`send` applies the player's score to one board."""
+    """`send` applies the score to one board. `player` is None for a score that `submit` would not put in a queue."""
     by_name: dict[str, BoardContext] = {}
-    for board in boards:
-        by_name.setdefault(board.name, connection.adopt(board))
+    for board in map(connection.adopt, boards):
+        other = by_name.setdefault(board.name, board)
+        if (other.transport, other.season) != (board.transport, board.season) or (
+            other.declared and board.declared and other.declared != board.declared
+        ):
+            raise InvalidInputError(f"{board.name!r} is given twice, with another server, season or rules")
+        by_name[board.name] = board if board.declared else other
     outcomes: dict[str, Result | LeaderboardError] = {}
     for transport in dict.fromkeys(board.transport for board in by_name.values()):
         own = [board for board in by_name.values() if board.transport is transport]
@@ -47,25 +52,26 @@ def _urgency(error: LeaderboardError) -> int:
 
 
 async def _send_to_all(
-    transport: Transport, boards: list[BoardContext], player: str, send: Send
+    transport: Transport, boards: list[BoardContext], player: str | None, send: Send
 ) -> list[Result | LeaderboardError]:
-    await transport.connect()
-    queues = transport.write_queues
-    if queues and not all(queues.is_idle(submit.queue_of(board, player)) for board in boards):
-        # The score must follow those that are on their way, and it shares a round trip with others that wait.
-        return await asyncio.gather(*(_outcome(send(board)) for board in boards))
+    """Nothing may be awaited before the score has its place in each board's queue, or a later one could overtake it."""
+    queues, places = transport.write_queues, [ExitStack() for _ in boards]
+    if queues and player:
+        names = [submit.queue_of(board, player) for board in boards]
+        if not all(map(queues.is_idle, names)):
+            # The score must follow those that are on their way, and it shares a round trip with others that wait.
+            return await started_at_once(list(map(send, boards)))
+        for place, name, board in zip(places, names, boards, strict=True):
+            place.enter_context(queues.occupied(name, submit.send_group, board))
 
-    async def send_through(board: BoardContext, sharing: Transport) -> Result:
-        if not queues:
+    async def send_through(board: BoardContext, place: ExitStack, sharing: Transport) -> Result:
+        with place:
             return await send(board.through(sharing))
-        with queues.occupied(submit.queue_of(board, player), submit.send_group, board):
-            return await send(board.through(sharing))
 
-    return await side_by_side(transport, [partial(send_through, board) for board in boards])
-
-
-async def _outcome(call: Coroutine[Any, Any, Result]) -> Result | LeaderboardError:
     try:
-        return await call
-    except LeaderboardError as error:
-        return error
+        return await side_by_side(
+            transport, [partial(send_through, *each) for each in zip(boards, places, strict=True)]
+        )
+    finally:
+        for place in places:
+            place.close()

@@ -16,77 +16,95 @@ from leaderboard.storage.layout import LOG_KEYS, Layout
 
 PASSES = 3
 """A player may score during the work, so it is repeated until nothing is found, up to so many times."""
-STAGED = "staging"
-
-_BY_ID = ("members", "stayed", "parked", "records", "round-details", "log-latest", "log-bases", "held", "waiting")
-_BY_MARKED_ID = ("first-notes", "pending", "cohorts")
-_PROBES: dict[str, tuple[bytes, bytes]] = {
-    SCORES: (b"ZSCORE", b""),
-    STAGED: (b"ZSCORE", b""),
-    "bans": (b"SISMEMBER", b""),
-    **dict.fromkeys(_BY_ID, (b"HEXISTS", b"")),
-    **dict.fromkeys(_BY_MARKED_ID, (b"HEXISTS", b"=")),
-}
-_TASKS = {
-    SCORES: "score",
-    "bans": "ban",
-    **dict.fromkeys(_BY_ID, "field"),
-    **dict.fromkeys(_BY_MARKED_ID, "marked_field"),
-    "log-latest": "log",
-    "stayed": "passed_field",
-    "cohorts": "seat",
-}
-_WITH_OPPONENTS = ("round-details", "log-bases", "held", "parked")
+STAGED, LATEST = "staging", "log-latest"
+LOG_COPY = "-log"
+"""How the name of a staged copy of a log ends."""
 _PROBES_IN_A_STEP, _TASKS_IN_A_STEP = 1000, 100
 
 
-class Task(NamedTuple):
-    """A function of lua/scripts/scrub.lua, and the key that it is for."""
+class Kind(NamedTuple):
+    """A kind of key that can hold an id."""
 
+    holds: str | None
+    """What a report calls that."""
+    task: str | None
+    """The function of lua/scripts/scrub.lua that takes the id out."""
+    probe: bytes | None = None
+    """The command that finds the id, after `prefix`. Without one, the task searches the key."""
+    prefix: bytes = b""
+    names_opponents: bool = False
+
+
+KINDS = {
+    SCORES: Kind("scores", "score", b"ZSCORE"),
+    STAGED: Kind("scores", None, b"ZSCORE"),
+    "records": Kind("scores", "field", b"HEXISTS"),
+    "round-details": Kind("scores", "field", b"HEXISTS", names_opponents=True),
+    "first-notes": Kind("scores", "prefixed_field", b"HEXISTS", b"="),
+    "parked": Kind("scores", "field", b"HEXISTS", names_opponents=True),
+    "held": Kind("scores", "field", b"HEXISTS", names_opponents=True),
+    "waiting": Kind("scores", "field", b"HEXISTS"),
+    LATEST: Kind("history", "log", b"HEXISTS"),
+    "log-bases": Kind("history", "field", b"HEXISTS", names_opponents=True),
+    # A write may meanwhile make the first of these two the second, so they are searched in this order.
+    "ids": Kind("ids", "ids"),
+    "ids-old": Kind("ids", "ids"),
+    "bans": Kind("ban", "ban", b"SISMEMBER"),
+    "members": Kind("league", "field", b"HEXISTS"),
+    "stayed": Kind("league", "renamed_field", b"HEXISTS"),
+    "pending": Kind("league", "prefixed_field", b"HEXISTS", b"="),
+    "cohorts": Kind("league", "seat", b"HEXISTS", b"="),
+    "moves": Kind("league", "moves"),
+    "moved": Kind("league", "moves"),
+    "writers": Kind(None, "replies"),
+    "writers-old": Kind(None, "replies"),
+}
+
+
+class Task(NamedTuple):
     name: str
     slot: Slot
 
 
 async def holding(board: BoardContext, slots: Iterable[Slot], player: str) -> list[Slot]:
-    """Those that have the player as a member or a field. Some other kinds of key have to be searched."""
-    probed, member, found = [slot for slot in slots if slot.kind in _PROBES], encode(player), list[Slot]()
+    """Those in which a probe finds the player."""
+    probed = [(slot, kind) for slot in slots if (kind := KINDS.get(slot.kind)) and kind.probe]
+    member, found = encode(player), list[Slot]()
     for start in range(0, len(probed), _PROBES_IN_A_STEP):
         some = probed[start : start + _PROBES_IN_A_STEP]
-        commands = [(_PROBES[slot.kind][0], slot.key(board.name), _PROBES[slot.kind][1] + member) for slot in some]
-        found += (slot for slot, reply in zip(some, await board.transport.pipeline(commands), strict=True) if reply)
+        commands = [(kind.probe, slot.key(board.name), kind.prefix + member) for slot, kind in some]
+        found += (
+            slot for (slot, _), reply in zip(some, await board.transport.pipeline(commands), strict=True) if reply
+        )
     return found
 
 
-def tasks_for(layout: Layout, slots: Iterable[Slot], found: Collection[Slot]) -> Iterator[Task]:
-    """What takes an id out of the keys that it was `found` in, and out of those among `slots` that they lead to.
-
-    A key that shows the id goes after those that it leads to, so that work which is cut short can be repeated.
-    """
-    seasons = {slot.season for slot in found if slot.kind in (SCORES, "parked", "held", "log-latest")}
-    for season in seasons if layout.rules.leagues else ():
-        yield Task("moves", Slot("moved", None, season))
-    may_have_matches = layout.rules.matches or not layout.stored_rules
-    for slot in slots if may_have_matches else ():
-        if slot.season in seasons and slot.kind in _WITH_OPPONENTS:
-            yield Task("opponents", slot)
-        elif slot.season in seasons and slot.kind == "log-latest" and slot not in found:
-            yield Task("log", slot)
-    in_order = sorted((slot for slot in found if slot.kind in _TASKS), key=lambda slot: slot.kind == "bans")
-    yield from (Task(_TASKS[slot.kind], slot) for slot in in_order)
+def searches(layout: Layout, slots: Collection[Slot], found: Collection[Slot]) -> Iterator[Task]:
+    """The tasks for those of `slots` in which no probe would find the id. It was `found` in some others."""
+    for name, kind in KINDS.items():
+        if kind.task and not kind.probe:
+            yield from (Task(kind.task, slot) for slot in slots if slot.kind == name)
+    # Without rules, nothing shows whether there were matches.
+    if layout.rules.matches or not layout.stored_rules:
+        logged_seasons = {slot.season for slot in found if slot.kind == LATEST}
+        for slot in slots:
+            if slot.kind in KINDS and KINDS[slot.kind].names_opponents:
+                yield Task("opponents", slot)
+            elif slot.kind == LATEST and slot.season in logged_seasons and slot not in found:
+                yield Task("log", slot)
 
 
-def id_tasks() -> list[Task]:
-    """A write may meanwhile make the one hash the other, so they go in this order."""
-    return [Task("ids", Slot("ids")), Task("ids", Slot("ids-old"))]
+def removals(found: Iterable[Slot]) -> list[Task]:
+    """A ban goes last, so that work which is cut short leaves it."""
+    in_order = sorted(found, key=lambda slot: slot.kind == "bans")
+    return [Task(task, slot) for slot in in_order if (task := KINDS[slot.kind].task)]
 
 
 async def scrub(board: BoardContext, tasks: Sequence[Task], old: str, new: str | None = None) -> set[Slot]:
     """Returns the keys in which a search found the id."""
     transport, found, progress, done = board.transport, set[Slot](), None, 0
-    script, copy = (
-        bind(Layout(board.name, transport.db), scripts.SCRUB),
-        Slot(STAGED, None, f"{os.urandom(8).hex()}-log"),
-    )
+    script = bind(Layout(board.name, transport.db), scripts.SCRUB)
+    copy = Slot(STAGED, None, os.urandom(8).hex() + LOG_COPY)
     while some := tasks[done : done + _TASKS_IN_A_STEP]:
         slots = (slot for task in some for slot in (_of_log(task.slot, copy) if task.name == "log" else [task.slot]))
         bound = with_more_keys(script, [slot.key(board.name) for slot in slots])

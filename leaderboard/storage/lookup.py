@@ -89,10 +89,15 @@ async def look_up(
         and not (transport.cluster and keys.hash_tag(named[0]) is None)
     ):
         whole, _ = await read_board(named[0])
-        if whole.rules.cohort and named[1] in whole.rules.leagues:
+        if whole.rules.cohort and named[1] not in whole.rules.leagues:
+            raise _no_league(whole, named[1], whole.rules.leagues)
+        if whole.rules.cohort:
             return replace(whole, league=named[1], cohort=named[2]), not whole.unstored
     if game and not is_key:
-        choices, league = ", ".join((*game.rules.leagues, HALL)), name.rpartition("/")[2]
-        raise InvalidInputError(f"the game {game.owner!r} has no league {league!r}; it has {choices}")
+        raise _no_league(game, name.rpartition("/")[2], (*game.rules.leagues, HALL))
     # An unused name such as arena/gold may yet become a league, so it is looked up again at each call.
     return replace(layout, must_hold_scores=is_key), is_key and not layout.unstored
+
+
+def _no_league(game: Layout, league: str, choices: tuple[str, ...]) -> InvalidInputError:
+    return InvalidInputError(f"the game {game.owner!r} has no league {league!r}; it has {', '.join(choices)}")

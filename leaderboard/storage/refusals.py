@@ -38,7 +38,7 @@ REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
     "WHOLE_GAME": (ConflictError, "this applies to a whole game; name the game instead of {board}"),
     "NEEDS_GAME": (ConflictError, "{board} is not a game; create it with leagues first"),
     "NEEDS_COHORTS": (ConflictError, "{board} is not played in cohorts; a new game gets them from the rule cohort"),
-    "NEEDS_SEASONS": (InvalidInputError, "{board} has no seasons"),
+    "NEEDS_SEASONS": (InvalidInputError, "{board} has no seasons, or has not been created"),
     "NEEDS_BOARD": (ConflictError, "{board} belongs to a game; merge into a plain board"),
     "NEEDS_INDEXED": (ConflictError, "another client changed the tie rule of {board} while its index was being built"),
     "NEEDS_SORT_KEY_DENSE": (errors.RulesChangedError, "another client changed the rules of {board} meanwhile"),
@@ -65,8 +65,8 @@ REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
     ),
     "BEFORE_BASE": (
         ConflictError,
-        "the history of {detail} on {board} begins after that time, as after a trim, a removal, a reset or a "
-        "replacement, so nothing before then can change",
+        "the history of {detail} on {board} begins after that time, as after a trim, a removal, a reset, a "
+        "replacement or a merge of two accounts, so nothing before then can change",
     ),
     "OVERLAPS": (
         ConflictError,

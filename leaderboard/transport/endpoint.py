@@ -56,6 +56,11 @@ class Endpoint:
         return str(named or "the server")
 
     @property
+    def address(self) -> str:
+        """The label, with any port."""
+        return f"{self.label}:{self.settings['port']}" if "port" in self.settings else self.label
+
+    @property
     def timeout(self) -> float | None:
         timeout: float | None = self.settings.get("socket_timeout", 5.0)
         return timeout

@@ -38,6 +38,10 @@ class _Request:
 class _Finished:
     outcome: Any
 
+    @property
+    def is_interruption(self) -> bool:
+        return isinstance(self.outcome, BaseException) and not isinstance(self.outcome, LeaderboardError)
+
 
 class _Sharing(Transport):
     """Has the state of another transport, but hands what it would send to `side_by_side`."""
@@ -92,12 +96,12 @@ async def _run(transport: Transport, running: list[Coroutine[Any, Any, Any]]) ->
     while answers:
         had_interruption = interruption
         for number, answer in answers.items():
-            step = await _resume(running[number], answer)
+            step = await _resume(running[number], _step(running[number], answer))
             if isinstance(step, _Request):
                 waiting[number] = step
                 continue
             outcomes[number] = step.outcome
-            if isinstance(step.outcome, BaseException) and not isinstance(step.outcome, LeaderboardError):
+            if step.is_interruption:
                 interruption = interruption or step.outcome
         if interruption is had_interruption:
             answers = await _answer(transport, waiting)
@@ -109,22 +113,42 @@ async def _run(transport: Transport, running: list[Coroutine[Any, Any, Any]]) ->
     return outcomes
 
 
+async def started_at_once(calls: Sequence[Coroutine[Any, Any, T]]) -> list[T | LeaderboardError]:
+    """As `side_by_side`, for asyncio calls that each begin by joining a queue. Tasks would join it only later."""
+    steps, outcomes = [_step(call, None) for call in calls], list[Any]()
+    for call, step in zip(calls, steps, strict=True):
+        finished = await _resume(call, step)
+        assert isinstance(finished, _Finished)
+        if finished.is_interruption:
+            for other, future in zip(calls, steps, strict=True):
+                if not isinstance(future, _Finished):
+                    future.cancel()
+                other.close()
+            raise finished.outcome
+        outcomes.append(finished.outcome)
+    return outcomes
+
+
+def _step(call: Coroutine[Any, Any, Any], answer: Any) -> Any:
+    """Runs the call until it waits or ends."""
+    try:
+        return call.throw(answer) if isinstance(answer, BaseException) else call.send(answer)
+    except StopIteration as stop:
+        return _Finished(stop.value)
+    except BaseException as error:
+        return _Finished(error)
+
+
 @types.coroutine
-def _resume(call: Coroutine[Any, Any, Any], answer: Any) -> Generator[Any, Any, _Request | _Finished]:
-    """Anything else that the call waits for, it waits for here, on the event loop."""
-    while True:
-        try:
-            step = call.throw(answer) if isinstance(answer, BaseException) else call.send(answer)
-        except StopIteration as stop:
-            return _Finished(stop.value)
-        except BaseException as error:
-            return _Finished(error)
-        if isinstance(step, _Request):
-            return step
+def _resume(call: Coroutine[Any, Any, Any], step: Any) -> Generator[Any, Any, _Request | _Finished]:
+    """Waits on the event loop for whatever else the call waits for."""
+    while not isinstance(step, _Request | _Finished):
         try:
             answer = yield step
         except BaseException as error:
             answer = error
+        step = _step(call, answer)
+    return step
 
 
 async def _answer(transport: Transport, waiting: dict[int, _Request]) -> dict[int, Any]:

@@ -31,7 +31,7 @@ class Pool(ABC):
         """A connection from an earlier generation is not used again. Closing and faults begin a new one."""
 
     def note_lost(self) -> None:
-        _log.info("reconnecting to %s, which has closed an idle connection", self.endpoint.label)
+        _log.info("reconnecting to %s, which has closed an idle connection", self.endpoint.address)
         self._on_lost()
 
     def note_fault(self, fault: Exception, *, reused: bool) -> Exception:

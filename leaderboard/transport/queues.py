@@ -40,9 +40,6 @@ class WriteQueues:
     def occupied(self, name: Hashable, send: SendGroup, target: Any) -> Iterator[None]:
         """Has the writes that are added to an idle queue wait, while the caller sends one by another way."""
         key = asyncio.get_running_loop(), name
-        if key in self._queues:
-            yield
-            return
         waiting = self._queues[key] = []
         try:
             yield

@@ -138,9 +138,40 @@ def test_seasons_beyond_keep_are_not_lost_in_silence(clock, board, caplog):
     clock.advance(days=1)
     with pytest.raises(ConflictError, match="passed keep"):
         claim.done()
+    board.submit("ana", 1)
+    clock.advance(days=2)
     with caplog.at_level(logging.WARNING):
         assert board.claim_season("payout") is None
     assert "have passed keep" in caplog.text
     board.create(keep=0)
     with pytest.raises(ConflictError, match="keep=0"):
         board.claim_season("payout")
+
+
+def test_a_season_stays_done_when_keep_is_raised(clock, board, caplog):
+    play_days(board, clock, 1)
+    board.create(keep=1)
+    board.claim_season("payout").done()
+    clock.advance(days=1)
+    assert board.claim_season("payout") is None
+    board.create(keep=5)
+    assert (board.pending_seasons("payout"), caplog.text) == ([], "")
+
+
+def test_a_season_waits_for_a_batch_that_is_still_writing_to_it(clock, blocking):
+    board, claims = blocking.board("scores", rules={"every": "day"}), []
+    clock.set_time("2027-03-01 23:59:50")
+
+    def turn(done):
+        clock.advance(seconds=15)
+        claims.append(board.claim_season("payout"))
+
+    board.submit_many(((n, n) for n in range(3000)), progress=turn)
+    assert [claim and claim.board.size() for claim in claims] == [None, None, 3000]
+
+
+def test_a_season_that_keeps_failing_holds_up_no_other(clock, board):
+    play_days(board, clock, 3)
+    board.claim_season("payout").release()
+    assert [board.claim_season("payout").season.label[-1] for _ in range(3)] == ["2", "3", "1"]
+    assert board.pending_seasons("mail", since=board.seasons()[1]) == board.seasons()[1:2]

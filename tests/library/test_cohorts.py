@@ -3,10 +3,12 @@
 import random
 from collections import defaultdict
 from itertools import count
+from unittest.mock import patch
 
 import pytest
 
 from leaderboard import ConflictError, InvalidInputError, Move, Row
+from leaderboard.operations import leagues
 from tests.support.clients import calls
 
 RULES = {"leagues": ["low", "mid", "top"], "every": "week", "promote": 1, "cohort": 3}
@@ -45,12 +47,19 @@ def test_cohorts_fill_in_order_and_answer_for_their_players(game, server):
     assert (snapshot.cohort, snapshot.cohorts, snapshot.home, snapshot.home_cohort) == (1, 2, "low", 2)
     assert (snapshot.promoted, snapshot.movers) == (1, {"b": 1})
     assert game.cohort("low", 3).page() == []
+    with pytest.raises(InvalidInputError, match="no league 'lwo'"):
+        game.cohort("lwo", 1).page()
 
 
 def test_a_cohort_takes_no_writes(game):
-    play(game, a=1)
-    cohort = game.cohort_of("a")
-    for write in (lambda: cohort.submit("a", 1), lambda: cohort.remove("a"), lambda: cohort.submit_many({"a": 1})):
+    game.create(history="all")
+    (result,), cohort = play(game, a=1), game.cohort_of("a")
+    for write in (
+        lambda: cohort.void(result),
+        lambda: cohort.submit("a", 1),
+        lambda: cohort.remove("a"),
+        lambda: cohort.submit_many({"a": 1}),
+    ):
         with pytest.raises(ConflictError, match="can only be read"):
             write()
     with pytest.raises(ConflictError, match="keep their cohorts"):
@@ -322,3 +331,11 @@ def test_cohorts_against_a_model(clock, blocking, variant):
             clock.advance(days=dice.choice([7, 14]))
             model.turn(moves)
             assert {player: game.league_of(player) for player in players if game.league_of(player)} == model.own
+
+
+def test_a_change_of_rules_that_is_cut_short_is_finished_by_the_next(game):
+    game.submit_many((f"p{n}", n) for n in range(9))
+    with patch.object(leagues, "regroup", side_effect=LookupError("cut")), pytest.raises(LookupError):
+        game.create(promote=2)
+    game.create(promote=2)
+    assert len(game.moves()) == 6

@@ -1,12 +1,15 @@
 """Erasing a player from every board."""
 
 import threading
+from functools import partial
+from itertools import count
+from unittest.mock import patch
 
 import pytest
 
 from leaderboard import Erasure, Leaderboard, NewerFormatError, ServerRefusedError
-from leaderboard.operations import traces
-from tests.support.traces import KINDS, keys_with, play, seasons_of
+from leaderboard.operations import erase, traces
+from tests.support.traces import KINDS, cut_short, keys_with, play, seasons_of
 
 PLAYERS = ["mallory", "ana", "bo", "cy", "di", "ed"]
 
@@ -25,7 +28,9 @@ def test_no_byte_of_the_id_is_left(clock, blocking, url, raw, state):
     boards = play(blocking, clock, KINDS, PLAYERS)
     boards["game"].submit("mallory", 99, league="mid")
     clock.advance(days=1)
-    boards["game"].submit("ana", 1)
+    if state != "playing":
+        boards["game"].submit("ana", 1)
+    boards["no-history"].remove("mallory")
     for name, board in boards.items():
         if state == "banned":
             board.ban("mallory")
@@ -60,7 +65,7 @@ def test_the_others_histories_stay_whole(clock, server):
         assert [each.id for each in board.history()] == before[name]
         assert board.standings(at="now") == board.standings()
         board.void(before[name])
-        assert board.size() == 0 or name == "window"
+        assert board.standings() == []
 
 
 def test_a_reply_that_is_kept_for_a_retry_loses_the_id(server, board, url):
@@ -151,3 +156,39 @@ def test_a_board_that_fails_does_not_stop_the_others(server, raw):
         server.erase("ana")
     assert [raw.zscore(key, "ana") for key in "abc"] == [None, 1, None]
     raw.delete("ranktop:{b}:rules")
+
+
+@pytest.mark.parametrize("kind", ["no-history", "league-matches", "cohorts", "values"])
+def test_a_repeat_finishes_a_call_that_was_cut_short_anywhere(clock, blocking, url, kind):
+    clock.set_time("2027-03-01 12:00")
+    play(blocking, clock, [kind], PLAYERS)
+    dump = list(blocking.dump([kind]))
+    for step in count(1):
+        blocking.restore(dump, replace=True)
+        if not cut_short(partial(blocking.erase, "mallory"), step):
+            break
+        blocking.erase("mallory")
+        assert keys_with(url, "mallory") == []
+    assert step > 2
+
+
+def test_a_ban_that_comes_after_the_scan(blocking, url):
+    board, scan = blocking.board("scores"), erase._sets_that_hold
+    board.submit("mallory", 1)
+
+    async def then_ban(*arguments):
+        found = await scan(*arguments)
+        board.ban("mallory")
+        return found
+
+    with patch.object(erase, "_sets_that_hold", then_ban):
+        blocking.erase("mallory")
+    assert keys_with(url, "mallory") == []
+
+
+def test_a_copy_that_an_earlier_call_left_goes_too(blocking, url, raw):
+    blocking.board("scores", rules={"history": "all"}).submit_many((PLAYERS[n % 6], 1) for n in range(3000))
+    assert cut_short(partial(blocking.erase, "bo"), 5)
+    assert raw.keys("*staging*")
+    blocking.erase("mallory")
+    assert keys_with(url, "mallory") == []

@@ -1,11 +1,13 @@
 """Moving a player to another id, and merging two accounts."""
 
 from dataclasses import replace
+from functools import partial
+from itertools import count
 
 import pytest
 
 from leaderboard import ConflictError, InvalidInputError, ScoreTooLargeError
-from tests.support.traces import KINDS, keys_with, play, seasons_of
+from tests.support.traces import KINDS, cut_short, keys_with, play, seasons_of
 
 OTHERS = ["cy", "di", "ed", "fay"]
 
@@ -15,12 +17,24 @@ def rows(entries):
     return [replace(entry, dropped=len(entry.dropped)) for entry in entries]
 
 
+def left_of_guest(url):
+    """Other than the profile that boards share, and the ids of scores that may be sent again."""
+    return {
+        key for key in keys_with(url, "guest-7") if not key.endswith((b"ranktop:profile:guest-7", b":ids", b":ids-old"))
+    }
+
+
 def everything(board):
     """Without the ids and times of submissions, which differ between boards."""
     rules, found = board.rules(), []
     for season in seasons_of(board):
         found += [rows(each.standings()) for each in (season, *map(getattr(season, "league", None), rules.leagues))]
-        found += [[(e.player, e.amount, e.opponent) for e in season.history()]] if rules.history == "all" else []
+        # A repeat may record a merged score twice.
+        found += (
+            [[(e.player, e.amount, e.opponent) for e in season.history() if e.mode == rules.mode]]
+            if rules.history == "all"
+            else []
+        )
         found += [season.moves(), season.league_of("ana")] if rules.leagues else []
     return found
 
@@ -33,10 +47,11 @@ def test_a_renamed_player_is_as_if_they_had_always_had_the_id(clock, blocking, u
     board.unban("bo")
     assert board.rename("guest-7", "ana")
     assert not board.rename("guest-7", "ana")
-    assert set(keys_with(url, "guest-7")) <= {b"ranktop:profile:guest-7", b"{window}:2027-03-02"}
+    assert left_of_guest(url) <= {b"{window}:2027-03-02"}
     assert everything(board) == everything(expected)
     if "matches" not in KINDS[kind]:
-        assert board.submit("ana", 1, id="2-0", round="x" if "rounds" in KINDS[kind] else None).duplicate
+        for player in ("ana", "guest-7"):
+            assert board.submit(player, 1, id="2-0", round="x" if "rounds" in KINDS[kind] else None).duplicate
         assert board.profile("ana") == {"avatar": "x"}
     for each in (board, expected) if KINDS[kind].get("history") == "all" else ():
         each.void(each.history("ana", 1))
@@ -63,13 +78,45 @@ def test_under_set_without_history_the_new_ids_score_stands(board):
     assert board.get_top() == [("ana", 5)]
 
 
-def test_a_correction_of_one_account_does_not_wipe_the_other(board):
-    board.create(history="all")
-    board.submit("ana", 100), board.submit("guest", 50), board.remove("guest"), board.add_player("guest", 5)
+@pytest.mark.parametrize("rules", [{}, {"every": "7d", "span": 3, "ties": "first"}])
+def test_a_correction_of_one_account_does_not_wipe_the_other(clock, board, rules):
+    board.create(history="all", **rules)
+    first = board.submit("ana", 100)
+    board.submit("guest", 50), board.remove("guest"), board.add_player("guest", 5)
+    clock.advance(days=7)
     board.rename("guest", "ana")
     board.void(board.submit("ana", 1))
+    for earlier in (first, board.history("ana")[1]):
+        with pytest.raises(ConflictError, match="merge of two accounts"):
+            board.void(earlier)
     assert board.get_top() == [("ana", 105)]
     assert board.standings(at="now") == board.standings()
+
+
+@pytest.mark.parametrize("cohort", [None, 2])
+def test_merged_accounts_keep_a_move_that_either_made(clock, server, cohort):
+    game = server.game("arena", rules={"leagues": ["low", "mid"], "every": "7d", "promote": 1, "cohort": cohort})
+    game.submit_many({"guest": 9, "bo": 2, "cy": 3, "ana": 1})
+    clock.advance(days=7)
+    game.rename("guest", "ana")
+    assert "ana" in [move.player for move in game.season(-1).moves()]
+
+
+@pytest.mark.parametrize("kind", ["plain", "no-history", "first", "game", "cohorts"])
+def test_a_repeat_finishes_a_call_that_was_cut_short_anywhere(clock, blocking, url, kind):
+    clock.set_time("2027-03-01 12:00")
+    (board,) = play(blocking, clock, [kind], ["guest-7", "ana", *OTHERS]).values()
+    dump, outcomes = list(blocking.dump([kind])), []
+    for step in count(1):
+        blocking.restore(dump, replace=True)
+        was_cut = cut_short(partial(board.rename, "guest-7", "ana"), step)
+        board.rename("guest-7", "ana")
+        assert left_of_guest(url) == set()
+        outcomes.append(everything(board))
+        if not was_cut:
+            break
+    assert step > 3
+    assert outcomes == outcomes[-1:] * step
 
 
 @pytest.mark.parametrize("cohort", [None, 2])
@@ -119,3 +166,27 @@ def test_the_only_player_keeps_the_expiry_and_the_events_tell_of_it(board):
         board.rename("guest", "ana")
         assert [(e.type, e.player) for e in (events.get(10), events.get(10))] == [("remove", "guest"), ("score", "ana")]
     assert board.get_ttl() > 3000
+
+
+@pytest.mark.parametrize("higher", ["ana", "guest"])
+@pytest.mark.parametrize("rules", [{}, {"history": "all", "ties": "first", "cohort": 2}])
+def test_accounts_of_different_leagues_count_once_in_the_hall(server, higher, rules):
+    game = server.game("race", rules={"order": "asc", "mode": "best", "leagues": ["rookie", "pro"], **rules})
+    game.assign(higher, "pro")
+    game.submit_many({"ana": 55, "guest": 50, "slow": 90})
+    game.rename("guest", "ana")
+    assert game.get_top() == [("ana", 50), ("slow", 90)]
+    assert (game.league("pro").get_top(), game.league("rookie").get_top()) == ([("ana", 50)], [("slow", 90)])
+    if rules:
+        game.void(game.submit("ana", 40))
+        assert game.standings(at="now") == game.standings()
+        assert game.cohort_of("ana").get_top() == [("ana", 50)]
+
+
+def test_a_rename_on_every_board_moves_the_shared_profile(server, url):
+    server.submit_to(["a", "b"], "guest", 5, profile={"username": "Real Name", "avatar": "x"})
+    server.submit_to(["b", "c"], "ana", 1, profile={"avatar": "y"})
+    assert server.rename("guest", "ana") == ["a", "b"]
+    assert [server.board(name).get_score("ana") for name in "abc"] == [5, 6, 1]
+    assert server.board("c").profile("ana") == {"username": "Real Name", "avatar": "y"}
+    assert keys_with(url, "guest") == []

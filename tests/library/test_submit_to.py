@@ -6,7 +6,7 @@ from itertools import cycle
 
 import pytest
 
-from leaderboard import AsyncServer, BannedError, Leaderboard, UnavailableError
+from leaderboard import AsyncServer, BannedError, InvalidInputError, Leaderboard, UnavailableError
 from leaderboard.transport.aio_pool import AsyncPool
 from leaderboard.transport.blocking_pool import BlockingPool
 from tests.support.servers import running
@@ -116,3 +116,32 @@ async def test_a_cancelled_call_leaves_the_boards_usable(url, proxy):
         with pytest.raises(TimeoutError):
             await asyncio.wait_for(server.submit_to(["a", "b"], "ana", 0), 0.1)
         assert (await server.board("b").submit("ana", 1)).score == 2
+
+
+@pytest.mark.parametrize("is_connected", [False, True])
+@pytest.mark.parametrize("place", range(3))
+async def test_a_call_keeps_its_place_among_single_scores(url, is_connected, place):
+    async with AsyncServer(url) as server:
+        board = server.board("b", rules={"mode": "set"})
+        if is_connected:
+            await board.submit("ana", 9)
+        calls = [server.submit_to(["a", board], "ana", n) if n == place else board.submit("ana", n) for n in range(3)]
+        results = await asyncio.gather(*calls)
+        results[place] = results[place]["b"]
+        assert [result.previous_score for result in results[1:]] == [0, 1]
+
+
+async def test_a_call_that_waits_in_the_queues_can_be_cancelled(url):
+    async with AsyncServer(url) as server:
+        calls = [asyncio.create_task(server.submit_to(["a", "b"], "ana", n)) for n in (1, 10)]
+        await asyncio.sleep(0)
+        calls[1].cancel()
+        await asyncio.gather(*calls, return_exceptions=True)
+        assert [each.score for each in (await server.submit_to(["a", "b"], "ana", 100)).values()] == [101, 101]
+
+
+def test_one_name_twice(server):
+    weekly = server.board("w", rules={"every": "week"})
+    assert server.submit_to(["w", weekly], "ana", 1)["w"].season
+    with pytest.raises(InvalidInputError, match="given twice"):
+        server.submit_to([weekly, weekly.season(-1)], "ana", 1)

@@ -1,11 +1,13 @@
 """Boards of every kind with the same players, and a search of all that a server stores."""
 
 from datetime import timedelta
-from itertools import product
+from itertools import count, product
+from unittest.mock import patch
 
 import redis
 
 from leaderboard import own_profiles
+from leaderboard.transport.base import Transport
 
 GAME = {"leagues": ["low", "mid", "top"], "every": "day", "promote": 1}
 KINDS = {
@@ -19,6 +21,7 @@ KINDS = {
     "matchdays": {"matches": (3, 1, 0), "rounds": "all", "history": 6},
     "window": {"every": "day", "span": 3, "keep": 1, "history": "all"},
     "game": GAME | {"history": "all", "ties": "first", "weights": [1, 2, 3]},
+    "no-history": {"matches": (3, 1, 0), "rounds": "all"},
     "league-matches": GAME | {"matches": (3, 1, 0), "history": "all"},
     "cohorts": GAME | {"cohort": 3, "history": "all"},
     "own": {},
@@ -61,3 +64,24 @@ def keys_with(url, text):
 
 def seasons_of(board):
     return [board.season(season) for season in board.seasons()] or [board]
+
+
+def cut_short(call, step):
+    """Makes the call, but raises in place of its write number `step`. Returns False if it had fewer."""
+    sent, send = count(1), Transport.send_all
+
+    async def counted(transport, commands, *, writes=False):
+        if writes and next(sent) == step:
+            raise KeyboardInterrupt
+        return await send(transport, commands, writes=writes)
+
+    # Every write then goes through send_all.
+    def prepared(transport, command, rest, writes):
+        return transport.send(command.start + rest, writes=writes)
+
+    with patch.object(Transport, "send_all", counted), patch.object(Transport, "send_prepared", prepared):
+        try:
+            call()
+        except KeyboardInterrupt:
+            return True
+    return False

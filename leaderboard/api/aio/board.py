@@ -1058,10 +1058,10 @@ class AsyncLeaderboard:
         """
         return await seasons.snapshot_each(self._board, count)
 
-    async def pending_seasons(self, job: str, *, since: When | None = None) -> list[Season]:
+    async def pending_seasons(self, job: str, *, since: When | Season | None = None) -> list[Season]:
         """The kept seasons that were played and have ended, and that `job` has not marked as done, oldest first.
 
-        With `since`, it leaves out those that had ended by that time.
+        With `since`, it leaves out those that had ended by that time, or are before that season.
 
         Raises:
             InvalidInputError: The board has no seasons, or an argument is unusable.
@@ -1070,15 +1070,16 @@ class AsyncLeaderboard:
         return await claims.pending(self._board, job, since)
 
     async def claim_season(
-        self: BoardT, job: str, *, since: When | None = None, lease: Length = claims.LEASE
+        self: BoardT, job: str, *, since: When | Season | None = None, lease: Length = claims.LEASE
     ) -> AsyncClaim[BoardT] | None:
         """Take the oldest of `pending_seasons` that no other worker holds, or return None if there is none.
 
-        A season whose scores a freeze holds is passed over until they are revealed.
+        One that was claimed before and not finished goes after the others. One is passed over for as long as a batch
+        is writing to it, or a freeze holds its scores.
 
         Args:
             job: Any name, such as "payout". Workers that give the same one share the seasons between them.
-            since: Leaves out the seasons that had ended by this time, as for a job that is new to an old board.
+            since: As for `pending_seasons`. It suits a job that is new to an old board.
             lease: How long after this worker dies another can take the season; from one second to a day.
 
         Raises:

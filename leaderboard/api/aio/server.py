@@ -13,6 +13,7 @@ from leaderboard.model.results import Call, Erasure, Restored, Result, Summary
 from leaderboard.model.rules import Mode
 from leaderboard.model.times import When
 from leaderboard.operations import discovery, dump, erase, restore, upkeep
+from leaderboard.operations.rename import rename_everywhere
 from leaderboard.operations.submit import submit
 from leaderboard.operations.submit_to import submit_to
 from leaderboard.transport.address import Address
@@ -146,9 +147,19 @@ class AsyncServer:
             board._board if isinstance(board, AsyncLeaderboard) else self._connection.board(board)
             for board in checks.listed(boards, "boards")
         ]
-        player = checks.new_id(player)
-        options = id, mode, only_existing, league, profile, values, round, data, at
-        return await submit_to(self._connection, contexts, player, lambda each: submit(each, player, score, *options))
+        player, options = checks.new_id(player), (id, mode, only_existing, league, profile, values, round, data, at)
+        queued = player if at is None and not profile else None
+        return await submit_to(self._connection, contexts, queued, lambda each: submit(each, player, score, *options))
+
+    async def rename(self, old: PlayerId, new: PlayerId) -> list[str]:
+        """Move the player `old` to the id `new` on each board that ranktop has written to. Returns those it changed.
+
+        It is a board's `rename` on each, and then the profile that they share moves too. It is safe to repeat.
+
+        Raises:
+            InvalidInputError, ConflictError, OutOfStepError: As for a board's `rename`. Every other board is done.
+        """
+        return await rename_everywhere(self._connection, old, new)
 
     async def erase(self, player: PlayerId, *, also: Iterable[str] = ()) -> Erasure:
         """Remove every trace of a player: scores, history, ids, bans, leagues and ranktop's profiles.

@@ -14,6 +14,7 @@ from leaderboard.model.results import Call, Erasure, Restored, Result, Summary
 from leaderboard.model.rules import Mode
 from leaderboard.model.times import When
 from leaderboard.operations import discovery, dump, erase, restore, upkeep
+from leaderboard.operations.rename import rename_everywhere
 from leaderboard.operations.submit import submit
 from leaderboard.operations.submit_to import submit_to
 from leaderboard.transport.address import Address
@@ -147,9 +148,19 @@ class Server:
             board._board if isinstance(board, Leaderboard) else self._connection.board(board)
             for board in checks.listed(boards, "boards")
         ]
-        player = checks.new_id(player)
-        options = id, mode, only_existing, league, profile, values, round, data, at
-        return run(submit_to(self._connection, contexts, player, lambda each: submit(each, player, score, *options)))
+        player, options = checks.new_id(player), (id, mode, only_existing, league, profile, values, round, data, at)
+        queued = player if at is None and not profile else None
+        return run(submit_to(self._connection, contexts, queued, lambda each: submit(each, player, score, *options)))
+
+    def rename(self, old: PlayerId, new: PlayerId) -> list[str]:
+        """Move the player `old` to the id `new` on each board that ranktop has written to. Returns those it changed.
+
+        It is a board's `rename` on each, and then the profile that they share moves too. It is safe to repeat.
+
+        Raises:
+            InvalidInputError, ConflictError, OutOfStepError: As for a board's `rename`. Every other board is done.
+        """
+        return run(rename_everywhere(self._connection, old, new))
 
     def erase(self, player: PlayerId, *, also: Iterable[str] = ()) -> Erasure:
         """Remove every trace of a player: scores, history, ids, bans, leagues and ranktop's profiles.

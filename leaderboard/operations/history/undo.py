@@ -26,6 +26,8 @@ async def void(board: BoardContext, given: object) -> list[Submission]:
     done: list[Submission] = []
 
     async def take_back(layout: Layout) -> None:
+        if layout.cohort:
+            raise refusal("COHORT", board.name)
         seasons: defaultdict[str | None, list[Address]] = defaultdict(list)
         for each in ids:
             address = log.parse_id(each, layout.rules)

@@ -1,8 +1,8 @@
 -- needs: pass_seat
 -- keys: COHORTS[]
-local pass_on_without_seats = pass_on
+local hand_over_without_seats = hand_over
 
-function pass_on(old, new, records)
+function hand_over(old, new, merged)
   for league = 1, league_count do pass_seat(COHORTS[league], old, new) end
-  pass_on_without_seats(old, new, records)
+  hand_over_without_seats(old, new, merged)
 end

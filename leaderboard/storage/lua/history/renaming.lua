@@ -1,9 +1,12 @@
 -- The two accounts' bases become one. Their entries are left to traces/rewritten_log.lua.
--- In the sets `request.corrected`, those entries together would not give the merged record, so that is logged as set.
+--
+-- In the sets `request.corrected`, those entries together would not give the merged record. So that is logged as set,
+-- with the detail `merged`. An entry would count in other rolling windows too, so with `request.rebases` the record
+-- becomes the base instead.
 -- needs: merged packed log
--- keys: BASES[]
+-- keys: BASES[] LOG_METADATA[]
 -- commands: HGET HSET HDEL
-local pass_on_without_history = pass_on
+local hand_over_without_history = hand_over
 
 local function merged_base(kept, other)
   if not kept then return other end
@@ -17,8 +20,25 @@ local function merged_base(kept, other)
   return cmsgpack.pack(unpack(later))
 end
 
-function pass_on(old, new, records)
-  pass_on_without_history(old, new, records)
+local function log_merged(standings, player, record)
+  is_one_write = true
+  for _, row in ipairs(record and rows_of(record) or {}) do
+    local amount, details = split_row(row)
+    details = details or {}
+    details.merged = true
+    log(standings, next_moment(standings), player, amount, score_in(record), 'set', details)
+  end
+end
+
+local function rebase_merged(standings, player, record, stamp)
+  local now = next_moment(standings)
+  redis.call('HSET', BASES[standings], player, cmsgpack.pack(now, now, stamp, packed_whole(record)))
+  redis.call('HSET', LOG_METADATA[standings], 'begins', text(now), 'revision', '-' .. text(now))
+  changes[standings] = changes[standings] or 0
+end
+
+function hand_over(old, new, merged)
+  hand_over_without_history(old, new, merged)
   for standings = 1, standings_count do
     local other = redis.call('HGET', BASES[standings], old)
     if other then
@@ -26,11 +46,11 @@ function pass_on(old, new, records)
       redis.call('HDEL', BASES[standings], old)
     end
   end
-  is_one_write = true
-  for _, standings in ipairs(request.corrected) do
-    for _, row in ipairs(records[standings] and rows_of(records[standings]) or {}) do
-      local amount, details = split_row(row)
-      log(standings, next_moment(standings), new, amount, score_in(records[standings]), 'set', details)
+  local correct = request.rebases and rebase_merged or log_merged
+  if merged.left then log(merged.left, next_moment(merged.left), new, 0, false, 'remove') end
+  for standings = 1, last_played do
+    if request.corrected[standings] or standings == merged.joined then
+      correct(standings, new, merged.records[standings], merged.stamps[standings])
     end
   end
 end

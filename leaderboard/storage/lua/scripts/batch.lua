@@ -3,7 +3,7 @@
 -- A batch's id remembers its progress, as {rows done, rows of those skipped, rows in all, 2 for matches}, and in a
 -- second field its origin, as {digest of the rows, season, when the write began}. The step is passed over unless it is
 -- the next one, in that season. A backdated batch, which has `latest`, may go through many seasons.
--- needs: begin_write ids label batch_step quiet
+-- needs: begin_write ids label batch_step quiet running_batch
 
 check_details()
 local done, skipped, season = request.done, request.skipped, season_label
@@ -28,6 +28,7 @@ if is_next then
   for standings, count in pairs(request.singly and {} or changes) do
     publish(standings, 'batch', ',"count":' .. count)
   end
+  note_batch(done < request.total and not request.latest)
   if request.id then
     remember_id(request.id, {done, skipped, request.total, request.sides})
     remember_id('origin:' .. request.id, {request.digest, season, write_began})

@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
 -- Gives the records of `request.old` in one season to `request.new`, merged with that player's own.
--- `request.later` has for each set what merged_record() takes. With `request.check`, it only meets the refusals.
+-- `request.later` is what merged_record() takes. With `request.check`, it only meets the refusals.
 -- needs: begin_write standings player merged derived tie deadline renaming
 -- keys: BANS BANNED_SCORES
 -- commands: SISMEMBER
@@ -35,8 +35,9 @@ end
 
 check_renaming(old, new)
 local kept, other, records, stamps, none = account_of(new), account_of(old), {}, {}, {}
+local left_set, joined_set = join_sets(kept, other)
 for standings = 1, last_played do
-  records[standings] = merged_record(kept.records[standings], other.records[standings], request.later[standings] or {})
+  records[standings] = merged_record(kept.records[standings], other.records[standings], request.later)
   none[standings] = false
 end
 derive(records)
@@ -47,7 +48,8 @@ end
 
 if not request.check then
   restate('remove', old, none)
-  pass_on(old, new, records)
+  if left_set then restate('remove', new, {[left_set] = false}) end
+  hand_over(old, new, {records = records, stamps = stamps, left = left_set, joined = joined_set})
   if other.has_any and redis.call('SISMEMBER', BANS, new) == 1 then
     save_banned_scores(new, records, stamps)
     expire(BANNED_SCORES, deadline_of(1))

@@ -20,7 +20,7 @@ tasks.field = function(key)
   redis.call('HDEL', key, old)
 end
 
-tasks.marked_field = function(key)
+tasks.prefixed_field = function(key)
   redis.call('HDEL', key, '=' .. old)
 end
 
@@ -32,15 +32,14 @@ tasks.seat = function(key)
   pass_seat(key, old, nil)
 end
 
-local function pass_field(key, field, new_field)
-  local value = new_field and redis.call('HGET', key, field)
-  if value then redis.call('HSETNX', key, new_field, value) end
-  redis.call('HDEL', key, field)
-  return true
+local function copy_field(key, field, new_field)
+  local value = redis.call('HGET', key, field)
+  return value and redis.call('HSETNX', key, new_field, value)
 end
 
-tasks.passed_field = function(key)
-  pass_field(key, old, new)
+tasks.renamed_field = function(key)
+  if new then copy_field(key, old, new) end
+  redis.call('HDEL', key, old)
 end
 
 -- A hash of MessagePack maps whose keys are players.
@@ -50,7 +49,7 @@ tasks.moves = function(key)
     if string.find(fields[i + 1], cmsgpack.pack(old), 1, true) then
       local moves = cmsgpack.unpack(fields[i + 1])
       found = found or moves[old] ~= nil
-      if new then moves[new] = moves[new] or moves[old] end
+      if new and moves[old] then moves[new] = math.max(moves[old], moves[new] or moves[old]) end
       moves[old] = nil
       redis.call('HSET', key, fields[i], cmsgpack.pack(moves))
     end
@@ -68,18 +67,21 @@ local function scanning(change, count)
   end
 end
 
--- with_id/submission.lua and match.lua make these fields.
+-- with_id/submission.lua and match.lua make these fields. A rename copies them, since a score may be sent again under
+-- either id.
 local function change_id(key, field)
   local start = #old .. ':' .. old
   if string.sub(field, 1, #start) == start then
-    return pass_field(key, field, new and #new .. ':' .. new .. string.sub(field, #start + 1))
+    if not new then return redis.call('HDEL', key, field) end
+    return copy_field(key, field, #new .. ':' .. new .. string.sub(field, #start + 1))
   end
   if string.sub(field, 1, 6) ~= 'match:' then return false end
   local home, away = unpack((select(2, cmsgpack.unpack_limit(field, 1, 6))))
   if home ~= old and away ~= old then return false end
+  if not new then return redis.call('HDEL', key, field) end
   local id = string.sub(field, 7 + #cmsgpack.pack({home, away}))
-  local sides = new and cmsgpack.pack({home == old and new or home, away == old and new or away})
-  return pass_field(key, field, new and 'match:' .. sides .. id)
+  local sides = cmsgpack.pack({home == old and new or home, away == old and new or away})
+  return copy_field(key, field, 'match:' .. sides .. id)
 end
 
 -- Of the replies that common/replay.lua keeps, those of reveal.lua and change_over.lua name players.
