@@ -20,6 +20,8 @@ from leaderboard.transport.subscriber import Subscribers
 T = TypeVar("T")
 
 _MOST_AT_ONCE = 250
+_LONGEST_PIPELINE = 1000
+"""In commands. A longer one could outlast the socket's timeout."""
 
 
 @dataclass(slots=True)
@@ -161,7 +163,11 @@ async def _answer(transport: Transport, waiting: dict[int, _Request]) -> dict[in
             return dict.fromkeys(waiting)
         # A node that does not answer must fail only its own calls.
         shares: defaultdict[HostPort | None, dict[int, _Request]] = defaultdict(dict)
+        room = _LONGEST_PIPELINE
         for number, request in sending.items():
+            if room <= 0:
+                break
+            room -= len(request.commands)
             shares[await transport.primary_of(key_of(request.commands[0]))][number] = request
     except BaseException as fault:
         return dict.fromkeys(sending or waiting, fault)
