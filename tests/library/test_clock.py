@@ -50,7 +50,7 @@ def test_expiries_follow_the_clock(clock, server, raw, year):
     clock.advance(days=1)
     for each in (board, daily):
         each.submit("bo", 1)
-    assert board.get_ttl() == pytest.approx(6 * 3600, abs=60)
+    assert [board.get_ttl(), raw.ttl("ranktop:{scores}:first")] == pytest.approx([6 * 3600] * 2, abs=60)
     assert raw.ttl(f"{{daily}}:{year}-06-01") == pytest.approx(12 * 3600, abs=60)
     server.restore(list(server.dump(["scores"])), rename="copy")
     assert server.board("copy").get_ttl() == pytest.approx(6 * 3600, abs=60)

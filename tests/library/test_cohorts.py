@@ -339,3 +339,19 @@ def test_a_change_of_rules_that_is_cut_short_is_finished_by_the_next(game):
         game.create(promote=2)
     game.create(promote=2)
     assert len(game.moves()) == 6
+
+
+def test_an_undo_that_only_reorders_a_tie_changes_the_moves(game):
+    game.create(ties="first", mode="set", history="all")
+    play(game, a=5, b=5)
+    slip = game.submit("a", 3)
+    game.submit("a", 5)
+    game.void(slip)
+    assert game.moves() == [Move("a", "up", "low", 1)]
+
+
+def test_the_seats_expire_with_the_scores(game, clock):
+    play(game, a=1, b=1, c=1)
+    game.set_expiry(60)
+    clock.advance(minutes=2)
+    assert game.submit("d", 1).cohort == 1

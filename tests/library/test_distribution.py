@@ -19,6 +19,7 @@ def test_a_percentile_is_that_of_the_entry_with_the_score(board, order, expected
     board.create(order=order)
     board.submit_many((n, n) for n in range(1, 1001))
     assert [board.score_at_percentile(each) for each in (0, 50, 90, 99.9, 100)] == expected
+    assert board.entry(round(board.score_at_percentile(16.1))).percentile == pytest.approx(16.1)
     assert board.entry(expected[2]).percentile == 90
     with pytest.raises(InvalidInputError, match="from 0 to 100"):
         board.score_at_percentile(101)

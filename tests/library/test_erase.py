@@ -121,24 +121,41 @@ def test_a_long_history_is_rewritten_beside_writers_and_lost_replies(blocking, c
     assert raw.ttl("ranktop:{scores}:log") > 3000
 
 
-@pytest.mark.parametrize("disturb", ["evict", "erase another", "reset"])
-def test_a_copy_that_is_overtaken_begins_again(blocking, url, raw, monkeypatch, disturb):
-    board, evaluate, calls = blocking.board("scores"), traces.evaluate, []
+DISTURBANCES = {
+    "evict": (lambda server, board, raw: raw.delete(*raw.keys("*staging*")), 2500),
+    "erase another": (lambda server, board, raw: server.erase("ana"), 2000),
+    "rename another": (lambda server, board, raw: board.rename("ana", "zed"), 2500),
+    "reset": (lambda server, board, raw: (board.reset(), board.submit("bo", 1)), 1),
+    "trim": (lambda server, board, raw: board.create(history=2400), 2000),
+}
+
+
+@pytest.mark.parametrize("name", DISTURBANCES)
+def test_a_copy_that_is_overtaken(blocking, url, raw, monkeypatch, name):
+    board, evaluate, calls = blocking.board("scores"), traces.evaluate, count(1)
+    disturb, length = DISTURBANCES[name]
     board.create(history="all")
     board.submit_many((PLAYERS[n % 6], 1) for n in range(3000))
 
     async def disturbed(*arguments):
-        calls.append(1)
-        if len(calls) == 2 and disturb == "evict":
-            assert raw.delete(*raw.keys("*staging*"))
-        elif len(calls) == 2:
-            blocking.erase("ana") if disturb == "erase another" else (board.reset(), board.submit("bo", 1))
+        if next(calls) == 2:
+            assert raw.keys("*staging*")
+            disturb(blocking, board, raw)
         return await evaluate(*arguments)
 
     monkeypatch.setattr(traces, "evaluate", disturbed)
     blocking.erase("mallory")
-    assert len(board.history(count=9999)) == {"evict": 2500, "erase another": 2000, "reset": 1}[disturb]
+    assert (raw.xlen("ranktop:{scores}:log"), raw.ttl("ranktop:{scores}:log")) == (length, -1)
     assert keys_with(url, "mallory") == raw.keys("*staging*") == []
+    assert board.standings(at="now") == board.standings()
+
+
+def test_the_marks_of_void_entries_go_too(board, server, raw):
+    board.create(history="all")
+    board.submit("ana", 1)
+    board.void(board.submit("mallory", 1))
+    server.erase("mallory")
+    assert not raw.exists("ranktop:{scores}:log-void")
 
 
 def test_standings_that_are_being_staged_do_not_bring_the_player_back(blocking, url):

@@ -190,3 +190,34 @@ def test_a_rename_on_every_board_moves_the_shared_profile(server, url):
     assert [server.board(name).get_score("ana") for name in "abc"] == [5, 6, 1]
     assert server.board("c").profile("ana") == {"username": "Real Name", "avatar": "y"}
     assert keys_with(url, "guest") == []
+
+
+def test_a_merged_best_keeps_the_time_at_which_it_was_reached(board):
+    board.create(mode="best", ties="first")
+    board.submit_many([("guest", 9), ("bo", 9), ("ana", 1)])
+    board.rename("guest", "ana")
+    assert board.get_top() == [("ana", 9), ("bo", 9)]
+
+
+def test_rounds_that_only_the_old_id_has_keep_their_places(board):
+    board.create(rounds="all")
+    board.submit("guest", 1, round="first"), board.submit("ana", 1, round="second")
+    board.rename("guest", "ana")
+    assert board.snapshot().rounds == ("first", "second")
+
+
+def test_scores_from_before_the_history_are_merged_too(board):
+    board.submit_many({"guest": 5, "ana": 2})
+    board.create(history="all")
+    board.rename("guest", "ana")
+    board.void(board.submit("ana", 1))
+    assert board.get_score("ana") == 7
+
+
+def test_a_trim_folds_merged_entries_in_the_order_of_their_times(board):
+    board.create(history="all")
+    board.submit("ana", 1), board.submit("guest", 10, at="1h ago"), board.submit("bo", 1)
+    board.rename("guest", "ana")
+    board.create(history=2)
+    board.void(board.submit("ana", 100))
+    assert board.get_score("ana") == 11
