@@ -102,7 +102,8 @@ def test_a_server_that_stopped_before_the_write_leaves_no_doubt(connect, tmp_pat
 
 async def test_writes_that_queue_behind_a_lost_one_are_not_in_doubt(proxy, raw):
     async with AsyncLeaderboard("scores", url=proxy.url, retry_for=0) as board:
-        await board.submit("a", 0)
+        # The server must have the script for groups already, or the lost reply would be NOSCRIPT.
+        await asyncio.gather(board.submit("a", 0), board.submit("a", 0))
         proxy.lose(1000)
         errors = await asyncio.gather(*(board.submit("a", 1) for _ in range(200)), return_exceptions=True)
     assert sum(error.uncertain for error in errors) == raw.zscore("scores", "a") == 128

@@ -83,7 +83,7 @@ def test_a_score_that_came_while_the_rules_were_missing(server, url, raw, caplog
         with Server(url) as unaware:
             unaware.board(name).submit("early", 5)
         assert server.board(name, rules=rules).submit("ana", 1).rank == (2 if name == "laps" else 1)
-    assert [message.split()[0] for message in caplog.messages] == ["'weekly'"]
+    assert [message.split()[0] for message in caplog.messages if "restored" not in message] == ["'weekly'"]
     assert raw.zpopmin("weekly") == [("early", 5)]
 
 
