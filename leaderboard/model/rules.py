@@ -45,7 +45,8 @@ _COUNTS = {
 }
 # These decide which keys hold the scores and what the stored ones mean.
 _STRUCTURE = ("every", "tz", "leagues", "hall", "weights", "rounds", "matches", "span")
-_COHORT_ROWS_IN_A_STEP = 3000
+COHORT_ROWS_IN_A_STEP = 3000
+"""About as many players as a script ranks in a few milliseconds."""
 _FORMAT_2 = {"format": 2}
 
 
@@ -162,7 +163,7 @@ class Rules:
 
     def within_cohort_step(self, count: int) -> int:
         """`count`, or fewer if that many cohorts would take a script too long to rank."""
-        return min(count, max(2, _COHORT_ROWS_IN_A_STEP // self.cohort // 2 * 2)) if self.cohort else count
+        return min(count, max(2, COHORT_ROWS_IN_A_STEP // self.cohort // 2 * 2)) if self.cohort else count
 
     def schedule(self) -> Schedule | None:
         return None if self.every is None else seasons.schedule(self.every, self.tz, self.origin)

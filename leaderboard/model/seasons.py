@@ -5,6 +5,7 @@ import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from functools import lru_cache
 from importlib import resources
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -54,16 +55,22 @@ class Schedule(ABC):
     def _time_in(self, label: str) -> float: ...
 
     def labelled(self, label: str) -> Season | None:
-        try:
-            season = self.at(self._time_in(label))
-        except (ValueError, OverflowError, OSError, StopIteration):
-            return None
-        return season if season.label == label else None
+        return _labelled(self, label)
 
     def shift(self, season: Season, steps: int) -> Season:
         for _ in range(abs(steps)):
             season = self.at(season.end if steps > 0 else season.start - 0.5)
         return season
+
+
+# Thousands of boards may share a schedule, and so their seasons.
+@lru_cache(maxsize=4096)
+def _labelled(schedule: Schedule, label: str) -> Season | None:
+    try:
+        season = schedule.at(schedule._time_in(label))
+    except (ValueError, OverflowError, OSError, StopIteration):
+        return None
+    return season if season.label == label else None
 
 
 class Repeating(Schedule):
@@ -164,8 +171,9 @@ def check_zone_name(name: str) -> None:
 
 
 def schedule(every: str, tz: str, origin_ms: int) -> Schedule:
-    if every in ("day", "week", "month"):
-        return Calendar(every, time_zone(tz))
-    if is_length(every):
-        return Repeating(parse_length(every), origin_ms)
-    return Cron(every, time_zone(tz))
+    return Repeating(parse_length(every), origin_ms) if is_length(every) else _by_the_calendar(every, tz)
+
+
+@lru_cache(maxsize=256)
+def _by_the_calendar(every: str, tz: str) -> Schedule:
+    return Calendar(every, time_zone(tz)) if every in ("day", "week", "month") else Cron(every, time_zone(tz))

@@ -141,8 +141,6 @@ def rows_in_a_step(board: BoardContext, layout: Layout) -> int:
     rules = layout.rules
     if rules.span:
         return max(2, 200 // rules.span * 2)
-    if rules.cohort:
-        return rules.within_cohort_step(200)
     has_more = rules.leagues or rules.has_index or rules.has_records or rules.has_freeze
     return 200 if board.in_game or (has_more and not features.takes_rows_in_bulk(rules)) else 1000
 

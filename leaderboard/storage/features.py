@@ -1,6 +1,6 @@
 """Which folders of lua/ a board's scripts are assembled from, and the constants that are written into them."""
 
-from leaderboard.model.rules import MAX_ROUNDS, Rules
+from leaderboard.model.rules import COHORT_ROWS_IN_A_STEP, MAX_ROUNDS, Rules
 from leaderboard.model.times import CLOCK_SKEW
 from leaderboard.storage.assembly import Constants
 from leaderboard.storage.layout import LONGEST_STEP_BACK, Layout
@@ -103,6 +103,7 @@ def constants(layout: Layout) -> Constants:
         ("SCORE_DECIDES_ALL", rules.ties != "first" and not rules.has_sort_keys),
         ("HALL_MODE", "add" if rules.hall == "sum" else "best"),
         ("AMENDMENT_COST", _AMENDMENT_COST),
+        ("COHORT_ROWS_IN_A_STEP", COHORT_ROWS_IN_A_STEP),
         ("MOST_ROUNDS", MAX_ROUNDS),
         ("IS_CURRENT_SEASON", season == current),
         ("IS_OVER", layout.is_over),

@@ -87,7 +87,7 @@ def bans(board: str, form: str, url: str | None) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask before merging two accounts.")
 @options.url
 def rename(board: str, old: str, new: str, yes: bool, url: str | None) -> None:
-    """Move a player to another id in every season, or merge two accounts."""
+    """Move a player to another id, or merge two accounts."""
     target = options.existing(options.connect(url), board)[0]
     merges = old != new and _has_played(target, new) and _has_played(target, old)
     if merges:

@@ -115,18 +115,26 @@ def test_scores_that_go_before_the_end_move_nobody(game, clock, empty):
     assert [game.league_of(player) for player in "abc"] == ["low", "low", "mid"]
 
 
-@pytest.mark.parametrize(("is_overtaken", "winner"), [(False, "p249"), (True, "p9")])
+@pytest.mark.parametrize(("is_overtaken", "winner"), [(False, "p249"), (True, "p199")])
 def test_a_batch_that_outlasts_its_season_counts_unless_the_next_has_begun(clock, blocking, is_overtaken, winner):
     game = blocking.game("arena", rules=RULES | {"cohort": 300, "every": "7d"})
 
     def turn(done):
-        if done == 10:
+        if done == 200:
             clock.advance(days=7)
             play(game, **{"early": 1} if is_overtaken else {})
 
     game.submit_many([(f"p{n}", n) for n in range(250)], progress=turn)
     assert game.season(-1).moves() == [Move(winner, "up", "low", 1)]
-    assert [player for player in ("p9", "p249") if game.league_of(player) == "mid"] == [winner]
+    assert [player for player in ("p199", "p249") if game.league_of(player) == "mid"] == [winner]
+
+
+def test_a_batch_that_reaches_many_cohorts_goes_in_shorter_steps(game):
+    game.create(cohort=200)
+    game.submit_many((n, 0) for n in range(4000))
+    done = []
+    game.submit_many(((n, 1) for n in range(0, 4000, 200)), progress=done.append)
+    assert (done, len(game.moves())) == ([16, 20], 20)
 
 
 def test_reading_every_cohort_takes_one_call_for_each(clock, blocking, raw):
