@@ -31,20 +31,20 @@ _log = logging.getLogger("leaderboard")
 class Lease:
     """One worker's hold on a season. It is renewed in the background until `stop_renewing`."""
 
-    def __init__(self, owner: BoardContext, season: Season, attempt: int, request: dict[str, object]) -> None:
+    def __init__(
+        self, owner: BoardContext, season: Season, attempt: int, request: dict[str, object], seconds: float
+    ) -> None:
         self.season, self.attempt, self._owner = season, attempt, owner
         self._request = request | {"label": season.label}
         self._request |= {"season_start": round(season.start * 1000), "season_end": round(season.end * 1000)}
-        self.is_settled = False
-
-    def keep_alive(self, seconds: float) -> None:
-        self.stop_renewing = self._owner.transport.repeat(seconds / 3, self._renew)
+        self._is_settled = False
+        self.stop_renewing = owner.transport.repeat(seconds / 3, self._renew)
 
     async def _renew(self) -> None:
         try:
             await self._owner.run(scripts.UPDATE_CLAIM, self._request)
         except LeaderboardError as error:
-            if not self.is_settled:
+            if not self._is_settled:
                 _log.warning(
                     "the claim on season %s of %r was not renewed: %s", self.season.label, self._owner.name, error
                 )
@@ -64,14 +64,14 @@ class Lease:
 
     async def _settle(self, how: dict[str, object]) -> bool:
         """Returns whether the season is still kept."""
-        if self.is_settled:
+        if self._is_settled:
             return True
-        self.is_settled = True
+        self._is_settled = True
         self.stop_renewing()
         try:
             _, is_kept = await self._owner.run(scripts.UPDATE_CLAIM, self._request | how)
         except BaseException:
-            self.is_settled = False
+            self._is_settled = False
             raise
         return bool(is_kept)
 
@@ -106,11 +106,7 @@ async def claim(board: BoardContext, job: str, since: object, length: Length) ->
         raise InvalidInputError("a lease must last from one second to a day")
     while True:
         with suppress(RulesChangedError):
-            lease = await _claim(board, job, since, seconds)
-            break
-    if lease:
-        lease.keep_alive(seconds)
-    return lease
+            return await _claim(board, job, since, seconds)
 
 
 async def _claim(board: BoardContext, job: str, since: object, seconds: float) -> Lease | None:
@@ -132,7 +128,7 @@ async def _claim(board: BoardContext, job: str, since: object, seconds: float) -
         request = held | seen | {"labels": list(some)}
         if claimed := await owner.run_under(layout, scripts.CLAIM, request, partial(_bind, list(some))):
             label, attempt = claimed
-            return Lease(owner, some[label], attempt, held)
+            return Lease(owner, some[label], attempt, held, seconds)
     return None
 
 

@@ -124,7 +124,7 @@ async def send_group(board: BoardContext, group: list[tuple[Script, Submission]]
             break
     if len(group) > _LARGEST_GROUP_WITH_ROUNDS and "round" in group[0][1].get("details", ()):
         group = group[:_LARGEST_GROUP_WITH_ROUNDS]
-    if layout := board.state.layout:
+    if (layout := board.state.layout) and layout.rules.cohort:
         group = group[: layout.rules.within_cohort_step(len(group))]
     if len(group) == 1:
         return [await board.run(*group[0])]

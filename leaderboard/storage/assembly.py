@@ -78,7 +78,7 @@ def assemble(script: str, features: tuple[str, ...], constants: Constants) -> As
     commands = {name: _ARITY.get(name, 1) for name in sorted(command_names)}
     listed = " ".join(f"{name}/{arity}" for name, arity in commands.items())
 
-    values = dict(constants) | {"COMMANDS": listed, "COMMANDS_DIGEST": _sha(listed)[:8]}
+    values = dict(constants) | {"COMMANDS": listed, "COMMANDS_DIGEST": sha_of(listed)[:8]}
     replacements = {name: _literal(values[name]) for part in included for name in part.constants}
     replacements |= {name: f"KEYS[{number}]" for number, name in enumerate(keys, 1)}
     replacements |= {name: f"ARGV[{number}]" for number, name in enumerate((*args, *CALL_ARGS), 1)}
@@ -94,7 +94,7 @@ def assemble(script: str, features: tuple[str, ...], constants: Constants) -> As
     lines = [line for statement in _within_limit_of_locals(statements) for line in statement.lines]
     source = "".join(_STRING_OR_DECLARED_NAME.sub(resolve, line.text) + "\n" for line in lines)
     origins = tuple(line.origin for line in lines)
-    return Assembled(source, _sha(source), origins, writes(script), keys, standings_keys, args, commands)
+    return Assembled(source, sha_of(source), origins, writes(script), keys, standings_keys, args, commands)
 
 
 def writes(script: str) -> bool:
@@ -183,5 +183,5 @@ def _literal(value: str | int) -> str:
     return f"'{value}'" if isinstance(value, str) else str(value).lower()
 
 
-def _sha(text: str) -> str:
+def sha_of(text: str) -> str:
     return hashlib.sha1(text.encode(), usedforsecurity=False).hexdigest()

@@ -1,12 +1,11 @@
 """Has scripts see the time of a test clock. Only clients whose URL asks for that run any of this."""
 
-import hashlib
 from dataclasses import replace
 from functools import lru_cache
 
 from leaderboard.model.packing import pack, unpack
 from leaderboard.storage import parts, scripts
-from leaderboard.storage.assembly import assemble
+from leaderboard.storage.assembly import assemble, sha_of
 from leaderboard.storage.binding import BoundScript
 from leaderboard.transport.base import Transport
 from leaderboard.transport.prepared import PreparedCommand
@@ -28,8 +27,7 @@ def _with_shift(source: str, origins: tuple[str, ...]) -> tuple[str, str, tuple[
     assert isinstance(shift, parts.Statement)
     flags, rest = source.split("\n", 1)
     source = "\n".join((flags, *(line.text for line in shift.lines), rest))
-    sha = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
-    return source, sha, (origins[0], *(line.origin for line in shift.lines), *origins[1:])
+    return source, sha_of(source), (origins[0], *(line.origin for line in shift.lines), *origins[1:])
 
 
 async def offset(transport: Transport) -> int:

@@ -71,6 +71,7 @@ def features(layout: Layout, script: Script) -> tuple[str, ...]:
         "cohort_promotion": cohort_writes
         and layout.season
         and (layout.season == layout.current or script.takes_scores),
+        "receipts": timed or cohort_writes,
         "cohort_view": rules.cohort
         and not script.writes
         and (layout.cohort or (script.finds_player and not layout.league)),

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from typing import Any, Self
 
-from leaderboard.api.aio.board import AsyncLeaderboard
+from leaderboard.api.aio.board import AsyncLeaderboard, contexts_of
 from leaderboard.api.aio.game import AsyncGame
 from leaderboard.api.observing import observed
 from leaderboard.model import checks
@@ -143,10 +143,7 @@ class AsyncServer:
             InvalidInputError, BannedError, ConflictError, OutOfStepError: As for a board's `submit`. Every other board
                 still takes the score. The error has their `results`, and each board's own error in `failures`.
         """
-        contexts = [
-            board._board if isinstance(board, AsyncLeaderboard) else self._connection.board(board)
-            for board in checks.listed(boards, "boards")
-        ]
+        contexts = contexts_of(self._connection, boards, "boards")
         player, options = checks.new_id(player), (id, mode, only_existing, league, profile, values, round, data, at)
         queued = player if at is None and not profile else None
         return await submit_to(self._connection, contexts, queued, lambda each: submit(each, player, score, *options))

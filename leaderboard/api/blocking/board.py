@@ -436,10 +436,7 @@ class Leaderboard:
             ConflictError: The board holds scores and `replace` is not set, `replace` is set and the sources are
                 empty, the board is a game or a past season, or its rules are not those of the series.
         """
-        boards = [
-            source._board if isinstance(source, Leaderboard) else self._connection.board(source)
-            for source in checks.listed(sources, "sources")
-        ]
+        boards = contexts_of(self._connection, sources, "sources")
         return run(merge.merge(self._board, boards, weights, aggregate, missing, rounds, points, replace))
 
     # Writes.
@@ -1131,3 +1128,9 @@ class Leaderboard:
             ConflictError: The profiles are an application's own hashes.
         """
         return run(profile_operations.delete(self._board, player))
+
+
+def contexts_of(connection: Connection, boards: Iterable[str | Leaderboard], what: str) -> list[BoardContext]:
+    """A board keeps the rules that it declares. A name is looked up on `connection`."""
+    listed = checks.listed(boards, what)
+    return [each._board if isinstance(each, Leaderboard) else connection.board(each) for each in listed]

@@ -4,7 +4,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Self
 
-from leaderboard.api.blocking.board import Leaderboard
+from leaderboard.api.blocking.board import Leaderboard, contexts_of
 from leaderboard.api.blocking.game import Game
 from leaderboard.api.observing import observed
 from leaderboard.model import checks
@@ -144,10 +144,7 @@ class Server:
             InvalidInputError, BannedError, ConflictError, OutOfStepError: As for a board's `submit`. Every other board
                 still takes the score. The error has their `results`, and each board's own error in `failures`.
         """
-        contexts = [
-            board._board if isinstance(board, Leaderboard) else self._connection.board(board)
-            for board in checks.listed(boards, "boards")
-        ]
+        contexts = contexts_of(self._connection, boards, "boards")
         player, options = checks.new_id(player), (id, mode, only_existing, league, profile, values, round, data, at)
         queued = player if at is None and not profile else None
         return run(submit_to(self._connection, contexts, queued, lambda each: submit(each, player, score, *options)))

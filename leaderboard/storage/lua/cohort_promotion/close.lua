@@ -1,5 +1,5 @@
 -- Notes the moves of each cohort that changed. Scores that expire before the season ends move nobody.
--- needs: zone_sizes
+-- needs: zone_lengths
 -- keys: COHORTS[] MEMBERS PENDING
 -- args: PROMOTE SEASON_END
 -- constants: IS_CURRENT_SEASON

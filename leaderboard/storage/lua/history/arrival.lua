@@ -1,13 +1,10 @@
 -- A moment is also an entry's id, so it must follow the log's last even if the clock has stepped back.
+-- needs: entry_id
 -- keys: LOG[]
 -- commands: XREVRANGE
 
 local moment_by_clock = next_moment
 local has_read_last = {}
-
-local function moment_of(id)
-  return tonumber(string.sub(id, 1, -3))
-end
 
 function next_moment(standings, count)
   if not has_read_last[standings] then

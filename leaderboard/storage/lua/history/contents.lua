@@ -1,5 +1,5 @@
 -- A log goes and moves with its set. A replacement is a new start, if there was anything to replace.
--- needs: log_keys arrival entries
+-- needs: log_keys entry_id arrival entries
 -- keys: SCORES[] LOG[] LATEST[] LOG_METADATA[]
 -- commands: EXISTS XRANGE HSET
 

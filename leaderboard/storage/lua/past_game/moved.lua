@@ -9,11 +9,7 @@ local moves_by_zones = shown_moves
 function shown_moves(league)
   local packed = redis.call('HGET', MOVED, league_name(league))
   if not packed then return moves_by_zones(league) end
-  local moves, counts = {}, {[1] = 0, [-1] = 0}
-  for player, step in pairs(cmsgpack.unpack(packed)) do
-    if score_of(league, player) then moves[player], counts[step] = step, counts[step] + 1 end
-  end
-  return counts[1], counts[-1], moves
+  return remaining_moves(cmsgpack.unpack(packed), function(player) return score_of(league, player) end)
 end
 
 function record_moves(league)

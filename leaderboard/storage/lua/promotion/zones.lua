@@ -1,4 +1,4 @@
--- needs: order zone_sizes
+-- needs: order zone_lengths
 -- keys: SCORES[]
 -- commands: ZCARD
 -- Also returns the league's size.

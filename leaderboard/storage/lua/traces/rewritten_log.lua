@@ -1,7 +1,7 @@
 -- Takes the entries of `request.old` out of a log, or makes them those of `request.new`. history/log.lua has its form.
 -- XDEL would leave their bytes in the stream, so the log is copied, in steps, and the copy then takes its place.
 -- Writers go on meanwhile, since the last step copies whatever they have added.
--- needs: request numbers opponents
+-- needs: request numbers entry_id opponents
 -- commands: XRANGE XREVRANGE XLEN XADD XTRIM SREM HGET HMGET HSET HDEL HINCRBY PEXPIRE PEXPIRETIME PEXPIREAT PERSIST
 -- commands: UNLINK RENAME
 -- What changes if the log is reset, replaced or rewritten by another client.
@@ -15,15 +15,11 @@ local function first_id(key)
   return entry and entry[1]
 end
 
-local function moment_in(id)
-  return tonumber(string.sub(id, 1, -3))
-end
-
 -- The copy has a TTL, and so can be evicted.
 local function can_go_on(keys, progress)
   local first, last = first_id(keys.log), progress.last
   return progress.edition == edition_of(keys) and redis.call('XLEN', keys.copy) >= progress.copied and first
-    and (moment_in(first) > moment_in(last) or redis.call('XRANGE', keys.log, last, last)[1])
+    and (moment_of(first) > moment_of(last) or redis.call('XRANGE', keys.log, last, last)[1])
 end
 
 -- Returns the entry's new value, or nil if it goes. The entries of both ids become one chain.
@@ -35,7 +31,7 @@ local function rewritten_entry(keys, progress, id, packed)
     return nil
   end
   if entry[player_field] == request.old or entry[player_field] == request.new then
-    local moment, details = moment_in(id), entry[details_field]
+    local moment, details = moment_of(id), entry[details_field]
     local at = details and details.at or moment
     if at < progress.time then progress.late = math.min(progress.late or at, at) end
     entry[player_field], entry[back_field] = request.new, progress.moment > 0 and moment - progress.moment or 0
@@ -79,7 +75,8 @@ local function put_copy_in_place(keys, progress)
   for _, key in ipairs(expiry > 0 and {keys.log, keys.metadata} or {}) do redis.call('PEXPIREAT', key, text(expiry)) end
 end
 
--- Copies up to `count` entries. Returns how many it read and, unless it has finished, the progress to go on from.
+-- Copies up to `count` entries. Returns the work done, in which large entries count for more, and, unless it has
+-- finished, the progress to go on from.
 local function rewrite_log(keys, progress, count)
   if not (progress and can_go_on(keys, progress)) then
     progress = {edition = edition_of(keys), copied = 0, moment = 0, time = 0}
@@ -88,7 +85,7 @@ local function rewrite_log(keys, progress, count)
   local entries = redis.call('XRANGE', keys.log, progress.last and '(' .. progress.last or '-', '+', 'COUNT', count)
   -- A step whose reply was lost has copied some of them already.
   local newest = redis.call('XREVRANGE', keys.copy, '+', '-', 'COUNT', '1')[1]
-  local copied_through, work = newest and moment_in(newest[1]) or 0, 0
+  local copied_through, work = newest and moment_of(newest[1]) or 0, 0
   local old_id, new_id = cmsgpack.pack(request.old), cmsgpack.pack(request.new or request.old)
   for _, entry in ipairs(entries) do
     local id, packed = entry[1], entry[2][2]
@@ -96,7 +93,7 @@ local function rewrite_log(keys, progress, count)
     if string.find(packed, old_id, 1, true) or string.find(packed, new_id, 1, true) then
       packed = rewritten_entry(keys, progress, id, packed)
     end
-    if packed and (not newest or moment_in(id) > copied_through) then redis.call('XADD', keys.copy, id, '', packed) end
+    if packed and (not newest or moment_of(id) > copied_through) then redis.call('XADD', keys.copy, id, '', packed) end
     progress.last, progress.copied = id, progress.copied + (packed and 1 or 0)
   end
   redis.call('PEXPIRE', keys.copy, 600000)
