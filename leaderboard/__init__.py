@@ -50,6 +50,7 @@ from leaderboard.model.results import (
     Match,
     Move,
     Point,
+    Probe,
     Profile,
     Ranking,
     Restored,
@@ -59,7 +60,19 @@ from leaderboard.model.results import (
     Submission,
     Summary,
 )
-from leaderboard.model.rules import Aggregate, Display, HallRule, History, Missing, Mode, Order, Rounds, Rules, Ties
+from leaderboard.model.rules import (
+    Aggregate,
+    Display,
+    HallRule,
+    History,
+    Missing,
+    Mode,
+    Order,
+    Rounds,
+    Rules,
+    Ties,
+    ViewDisplay,
+)
 from leaderboard.model.seasons import Season
 from leaderboard.model.times import When
 from leaderboard.storage.keys import own_profiles
@@ -106,6 +119,7 @@ __all__ = [
     "PlayerId",
     "Point",
     "Points",
+    "Probe",
     "Profile",
     "ProfileChoice",
     "ProfileFields",
@@ -129,6 +143,7 @@ __all__ = [
     "Ties",
     "UnavailableError",
     "Values",
+    "ViewDisplay",
     "When",
     "WriteId",
     "WrongTypeError",

@@ -13,7 +13,7 @@ from leaderboard.transport.retry import RetryCount
 
 T = TypeVar("T")
 
-_NEVER_REACH_THE_SERVER = {"board", "game", "league", "cohort", "season", "events", "close"}
+_NEVER_REACH_THE_SERVER = {"board", "game", "view", "league", "cohort", "season", "events", "close"}
 _SUBCLASSES: dict[type[Any], type[Any]] = {}
 _END = object()
 _log = logging.getLogger("leaderboard")

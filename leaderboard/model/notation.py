@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from datetime import datetime
 from decimal import Decimal
 
 _FORMULA = re.compile(r"'*[\s=+\-@]|.*\s\Z", re.DOTALL)
@@ -33,6 +34,8 @@ def show_score(score: float, display: str = "number", decimals: int = 0) -> str:
     """48,210 or 395.5; under the `time` display, 1:36.012. A time gets at least so many `decimals`."""
     if math.isinf(score):
         return "∞" if score > 0 else "-∞"
+    if display == "date" and (seconds := unix_seconds(score)) is not None:
+        return f"{datetime.fromtimestamp(math.floor(seconds)):%Y-%m-%d %H:%M:%S}"
     if display != "time" or "e" in plain_number(score):
         return _digits(score, ",f")
     whole, _, fraction = plain_number(abs(score)).partition(".")
@@ -42,11 +45,19 @@ def show_score(score: float, display: str = "number", decimals: int = 0) -> str:
     return f"{'-' if score < 0 else ''}{clock}.{fraction.ljust(decimals, '0')}".removesuffix(".")
 
 
+def unix_seconds(score: float) -> float | None:
+    """A timestamp in seconds, milliseconds, microseconds or nanoseconds, whichever puts it between 1973 and 5138."""
+    return next((score / unit for unit in (1, 1e3, 1e6, 1e9) if 1e8 <= score / unit < 1e11), None)
+
+
 def show_gap(score: float, base: float, display: str = "number", decimals: int = 0) -> str:
     """How far `score` is from `base`, with its sign; empty if they are equal or either is infinite."""
     if score == base or math.isinf(score) or math.isinf(base):
         return ""
     gap = score - base
+    if display == "date":
+        late, early = unix_seconds(score), unix_seconds(base)
+        return ("+" if gap > 0 else "-") + show_duration(round(abs(late - early))) if late and early else ""
     if not (score.is_integer() and base.is_integer()):
         gap = float(Decimal(repr(score)) - Decimal(repr(base)))
     return ("+" if gap > 0 else "") + show_score(gap, display, decimals)

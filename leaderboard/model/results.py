@@ -252,6 +252,32 @@ class Summary:
 
 
 @dataclass(frozen=True, slots=True)
+class Probe:
+    """A `Summary` with enough more to follow a board's changes. For a game, it describes the hall.
+
+    Attributes:
+        key: That of the sorted set, which for a board with seasons is not its name.
+        now: The server's time, since 1970.
+        updates: A count of ranktop's writes, as in a `Snapshot`.
+        leader: The first player and their score. `username` is that player's.
+        median: The player in the middle and their score. It changes when another player passes them.
+        sample: The scores of some players, who are mostly the same from call to call.
+    """
+
+    name: str
+    size: int
+    time_left: float | None
+    rules: Rules
+    key: str
+    now: float
+    updates: int
+    leader: tuple[str, float] | None
+    username: str | None
+    median: tuple[str, float] | None
+    sample: Mapping[str, float] = _mapping()
+
+
+@dataclass(frozen=True, slots=True)
 class Snapshot:
     """One instant of a board. Times are seconds, by the server's clock.
 

@@ -17,6 +17,7 @@ Order = Literal["desc", "asc"]
 Mode = Literal["add", "set", "best"]
 Ties = Literal["shared", "dense", "first"]
 Display = Literal["number", "time"]
+ViewDisplay = Literal["number", "time", "date"]
 HallRule = Literal["sum", "best"]
 Missing = Literal["skip", "keep"]
 Aggregate = Literal["sum", "min", "max"]
@@ -70,7 +71,8 @@ class Rules:
     order: Order = "desc"
     mode: Mode = "add"
     ties: Ties = "shared"
-    display: Display = "number"
+    display: ViewDisplay = "number"
+    """Only a view gives "date"."""
     every: str | None = None
     tz: str = "UTC"
     keep: int | None = None

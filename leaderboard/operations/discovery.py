@@ -1,11 +1,11 @@
 """Which boards a server has."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from functools import partial
 from typing import Any
 
-from leaderboard.model import checks
+from leaderboard.model import checks, patterns
 from leaderboard.model.errors import LeaderboardError, UnavailableError
 from leaderboard.model.results import Summary, time_left
 from leaderboard.model.rules import DEFAULTS
@@ -17,17 +17,37 @@ from leaderboard.storage.evaluation import FAILED, PIPELINE_LENGTH, evaluate_all
 from leaderboard.storage.inventory import Slot
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.lookup import read_stored
-from leaderboard.transport.base import Transport
+from leaderboard.transport.base import Command, Transport
 from leaderboard.transport.scan import scan
 
+_UNREADABLE = "WRONGTYPE", "NOPERM"
 
-async def names(transport: Transport) -> list[str]:
-    with_metadata = {keys.owner_of(key) async for page in scan(transport, keys.OWNER_PATTERN) for key in page}
-    owners = set(filter(None, with_metadata))
-    sorted_sets = {key async for page in scan(transport, "*", "zset") for key in page}
-    leagues_and_seasons = {key for key in sorted_sets if (parts := keys.parse_standings(key)) and parts[0] in owners}
-    others = {key for key in sorted_sets - leagues_and_seasons if key and not key.startswith(checks.RESERVED)}
-    return sorted(owners | others)
+
+async def names(transport: Transport, wanted: Iterable[str] = ()) -> list[str]:
+    return sorted([name async for page in name_pages(transport, wanted) for name in page])
+
+
+async def name_pages(transport: Transport, wanted: Iterable[str]) -> AsyncIterator[list[str]]:
+    """Each name once, as soon as it is known. A page may be empty."""
+    globs = [checks.existing_id(each, "a pattern") for each in checks.listed(wanted, "patterns")]
+    matches, given = patterns.matcher(globs), set[str]()
+    undecided: dict[str, str] = {}
+    """Sorted sets that are leagues or seasons if the board that they name has rules."""
+
+    def new(found: Iterable[str]) -> list[str]:
+        page = [name for name in dict.fromkeys(found) if name not in given and matches(name)]
+        given.update(page)
+        return page
+
+    async for page in scan(transport, patterns.literal(patterns.shared_start(globs)) + "*", "zset"):
+        sets = [key for key in page if key and not key.startswith(checks.RESERVED)]
+        undecided |= {key: parts[0] for key in sets if (parts := keys.parse_standings(key))}
+        yield new(key for key in sets if key not in undecided)
+    owners: set[str] = set()
+    async for page in scan(transport, keys.OWNER_PATTERN):
+        owners.update(found := [owner for key in page if (owner := keys.owner_of(key))])
+        yield new(found)
+    yield new(key for key, owner in undecided.items() if owner not in owners)
 
 
 async def metadata_keys(transport: Transport) -> dict[str, set[Slot]]:
@@ -54,16 +74,11 @@ async def summaries(connection: Connection, wanted: Iterable[str] | None) -> lis
 async def _summarise(connection: Connection, chosen: Sequence[str]) -> list[Summary]:
     """Plain commands describe a bare sorted set. A board that has rules, or no key of its name, needs a script."""
     commands = [
-        (command, checks.encode(key), *more)
+        command
         for name in chosen
-        for command, key, *more in (
-            ("GET", keys.metadata(name, "rules")),
-            ("HGET", keys.metadata(name, "calendar"), "latest"),
-            ("ZCARD", name),
-            ("PTTL", name),
-        )
+        for command in (*_rule_reads(name), ("ZCARD", checks.encode(name)), ("PTTL", checks.encode(name)))
     ]
-    replies = iter(await connection.transport.pipeline(commands, ignoring=("WRONGTYPE", "NOPERM")))
+    replies = iter(await connection.transport.pipeline(commands, _UNREADABLE))
     found: dict[str, Summary] = {}
     stored_rules: dict[str, str] = {}
     latest_seasons: dict[str, str] = {}
@@ -89,6 +104,25 @@ async def _summarise(connection: Connection, chosen: Sequence[str]) -> list[Summ
         except LeaderboardError:
             continue  # One board that cannot be read must not hide the others. Opening it says why.
     return [found[name] for name in chosen if name in found]
+
+
+async def layouts_of(transport: Transport, chosen: Sequence[str]) -> list[Layout]:
+    """As `_layouts`, for names whose rules have not been read yet."""
+    layouts = []
+    for start in range(0, len(chosen), PIPELINE_LENGTH):
+        some = chosen[start : start + PIPELINE_LENGTH]
+        replies = await transport.pipeline([each for name in some for each in _rule_reads(name)], _UNREADABLE)
+        rules, latest = (
+            dict(zip(some, (checks.decode(each or "") for each in replies[n::2]), strict=True)) for n in (0, 1)
+        )
+        layouts += await _layouts(transport, rules, latest)
+    return layouts
+
+
+def _rule_reads(name: str) -> tuple[Command, Command]:
+    """For the rules, and the latest season that a write has seen."""
+    rules, calendar = (checks.encode(keys.metadata(name, kind)) for kind in ("rules", "calendar"))
+    return ("GET", rules), ("HGET", calendar, "latest")
 
 
 async def _layouts(transport: Transport, stored_rules: dict[str, str], latest_seasons: dict[str, str]) -> list[Layout]:

@@ -3,11 +3,13 @@
 import math
 import time
 import weakref
+from contextlib import suppress
 
 from leaderboard.model import checks
 from leaderboard.model.checks import Length
-from leaderboard.model.errors import UnavailableError
+from leaderboard.model.errors import NotPermittedError, UnavailableError
 from leaderboard.model.events import Event
+from leaderboard.storage import keys
 from leaderboard.storage.context import BoardContext
 from leaderboard.transport.inbox import Channels, Inbox
 from leaderboard.transport.subscriber import RECONNECT_PAUSE
@@ -21,9 +23,12 @@ class EventStream:
         """The channels whose every event the reader gets, or else a gap. Empty until it has subscribed."""
         self._next: Event | None = None
         """Taken from the inbox and not yet handed over. It outlasts a `get` that fails or is cancelled."""
+        self._is_paused = False
 
     async def open(self) -> None:
-        if not (self._inbox and self._inbox.is_served and self._inbox.channels and self._covered):
+        if self._is_paused and self._inbox:
+            self._inbox.messages.clear()
+        if self._is_paused or not (self._inbox and self._inbox.is_served and self._inbox.channels and self._covered):
             await self._subscribe()
 
     async def _subscribe(self) -> None:
@@ -37,7 +42,19 @@ class EventStream:
         has_grown = self._covered and not set(channels) <= set(self._covered)
         if has_grown and not self._is_at_gap() and None not in inbox.messages.copy():
             inbox.messages.appendleft(None)
-        self._covered = channels
+        self._covered, self._is_paused = channels, False
+
+    async def pause(self) -> None:
+        """A connection with no subscription is closed, so this listens to a channel that no board has."""
+        inbox, transport = self._inbox, self._board.transport
+        if not (inbox and self._covered):
+            return
+        self._covered, self._next, self._is_paused = (checks.encode(keys.channel(transport.db, "")),), None, True
+        inbox.subscriber.was_paused = True
+        with suppress(NotPermittedError, UnavailableError):
+            await self._request(self._covered, inbox.key)
+        if "UNSUBSCRIBE" in transport.missing.refusals:
+            self._forget_inbox()  # Only closing stops the events there.
 
     async def _wanted(self) -> tuple[Channels, bytes]:
         """A game's subscription covers its own name and its leagues. The hall would only repeat those."""
@@ -84,7 +101,7 @@ class EventStream:
             self._inbox = None
 
     async def close(self) -> None:
-        inbox, self._covered, self._next = self._inbox, (), None
+        inbox, self._covered, self._next, self._is_paused = self._inbox, (), None, False
         self._forget_inbox()
         if inbox:
             await inbox.wait_until_dropped()

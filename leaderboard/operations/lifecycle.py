@@ -3,7 +3,7 @@
 import math
 from datetime import datetime
 
-from leaderboard.model import checks, times
+from leaderboard.model import checks, patterns, times
 from leaderboard.model.checks import Length
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.seasons import MAX_SECONDS
@@ -65,14 +65,14 @@ async def delete(board: BoardContext) -> bool:
     if layout.season:
         await run_in_past_seasons(board, scripts.RESET)
         # A season that only other programs wrote is not listed as played, so look for its keys.
-        async for found in scan(board.transport, keys.escape_pattern(keys.prefix(board.name)) + "[/:]*", "zset"):
+        async for found in scan(board.transport, patterns.literal(keys.prefix(board.name)) + "[/:]*", "zset"):
             await _unlink(board, [key for key in found if layout.is_other_season(key)])
         # A season that was reset or is beyond `keep` is not listed either, and may have keys left.
-        async for found in scan(board.transport, keys.escape_pattern(f"ranktop:{keys.prefix(board.name)}") + "[/:]*"):
+        async for found in scan(board.transport, patterns.literal(f"ranktop:{keys.prefix(board.name)}") + "[/:]*"):
             kinds = {key: parts[1] for key in found if (parts := keys.parse_metadata(key))}
             await _unlink(board, [key for key, kind in kinds.items() if kind in (*ALL_KINDS, "arrivals")])
     if layout.has_own_profiles:
-        async for found in scan(board.transport, keys.escape_pattern(layout.rules.profiles) + "*", "hash"):
+        async for found in scan(board.transport, patterns.literal(layout.rules.profiles) + "*", "hash"):
             await _unlink(board, found)
     _, existed = await board.run_prepared(scripts.DELETE, _with_events)
     # The marker that tells writers to forget the rules could be evicted before this connection looks.

@@ -79,6 +79,9 @@ async def read(
 
     With none given, ranktop's own profiles come whole. An application's hashes may hold secrets, so those do not.
     """
+    if layout.names:
+        names = await usernames(board.transport, [(layout, player) for player in players], ("WRONGTYPE",))
+        return [{} if name is None or (fields and "username" not in fields) else {"username": name} for name in names]
     fields = fields or (_PUBLIC_FIELDS if layout.rules.has_application_profiles else ())
     command = "HMGET" if fields else "HGETALL"
     found: list[Profile] = []
@@ -87,6 +90,21 @@ async def read(
         for reply in await board.transport.pipeline([(command, layout.profile_key(each), *fields) for each in step]):
             pairs = () if not reply else zip(fields, reply, strict=True) if fields else reply.items()
             found.append({checks.decode(name): checks.decode(value) for name, value in pairs if value is not None})
+    return found
+
+
+async def usernames(
+    transport: Transport, players: Iterable[tuple[Layout, str]], ignoring: Sequence[str] = ("WRONGTYPE", "NOPERM")
+) -> list[str | None]:
+    """Those of players on any boards."""
+    commands = [
+        (b"HGET", layout.profile_key(player), checks.encode(layout.names.field) if layout.names else b"username")
+        for layout, player in players
+    ]
+    found: list[str | None] = []
+    for start in range(0, len(commands), _PIPELINE_LENGTH):
+        replies = await transport.pipeline(commands[start : start + _PIPELINE_LENGTH], ignoring)
+        found += [None if reply is None else checks.decode(reply) for reply in replies]
     return found
 
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import AsyncIterator
 
-from leaderboard.model import checks
+from leaderboard.model import checks, patterns
 from leaderboard.model.results import Match
 from leaderboard.operations import profiles, scans
-from leaderboard.storage import keys, scripts
+from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.transport.scan import scan
 
@@ -31,7 +31,14 @@ async def pages(board: BoardContext, text: str) -> AsyncIterator[list[Match]]:
     yield report(await with_usernames([text] if exact else []))
     async for page in scans.pages(board, _any_case_pattern(text)):
         yield report(await with_usernames([player for player in page.players if wanted in player.lower()]))
-    async for profile_keys in scan(board.transport, keys.escape_pattern(prefix) + "*", "hash"):
+    if layout.names:
+        # An application may have far more hashes than this board has players.
+        async for page in scans.pages(board):
+            yield report(
+                [each for each in await with_usernames(page.players) if wanted in (each.username or "").lower()]
+            )
+        return
+    async for profile_keys in scan(board.transport, patterns.literal(prefix) + "*", "hash"):
         candidates = await with_usernames([key.removeprefix(prefix) for key in profile_keys])
         matches = [match for match in candidates if wanted in (match.username or "").lower()]
         if matches:
@@ -45,5 +52,5 @@ async def pages(board: BoardContext, text: str) -> AsyncIterator[list[Match]]:
 def _any_case_pattern(text: str) -> str:
     """Lets through every id with `text` in it, and some others. Redis compares bytes, so it uses only ASCII."""
     ascii_run = max(re.split(r"[^\x00-\x7f]", text), key=len)
-    either_case = (f"[{c.lower()}{c.upper()}]" if c.isalpha() else keys.escape_pattern(c) for c in ascii_run)
+    either_case = (f"[{c.lower()}{c.upper()}]" if c.isalpha() else patterns.literal(c) for c in ascii_run)
     return f"*{''.join(either_case)}*"

@@ -22,18 +22,19 @@ async def take(board: BoardContext, start: int, count: int, player: PlayerId | N
     try:
         return from_reply(*await board.run(scripts.SNAPSHOT, wanted))
     except OutOfStepError:
-        return await _without_index(board, wanted)
+        layout, reply = await run_without_index(board, scripts.SNAPSHOT, wanted)
+        return replace(from_reply(_with_shared_ties(layout), reply), rules=layout.rules, out_of_step=True)
 
 
-async def _without_index(board: BoardContext, wanted: dict[str, object]) -> Snapshot:
-    def with_shared_ties(layout: Layout) -> Layout:
-        return replace(layout, rules=replace(layout.rules, ties="shared"), ignores_index=True)
-
+async def run_without_index(board: BoardContext, script: Script, wanted: object) -> tuple[Layout, Any]:
     async def prepare(layout: Layout, script: Script) -> tuple[BoundScript, object]:
-        return bind(with_shared_ties(layout), script), wanted
+        return bind(_with_shared_ties(layout), script), wanted
 
-    layout, reply = await board.run_prepared(scripts.SNAPSHOT, prepare)
-    return replace(from_reply(with_shared_ties(layout), reply), rules=layout.rules, out_of_step=True)
+    return await board.run_prepared(script, prepare)
+
+
+def _with_shared_ties(layout: Layout) -> Layout:
+    return replace(layout, rules=replace(layout.rules, ties="shared"), ignores_index=True)
 
 
 def request(start: int, count: int, player: PlayerId | None, reach: int) -> dict[str, object]:
@@ -47,6 +48,9 @@ def request(start: int, count: int, player: PlayerId | None, reach: int) -> dict
 
 def from_reply(layout: Layout, reply: dict[str, Any]) -> Snapshot:
     rules, waiting, cohorts = layout.rules, reply.get("waiting"), reply.get("cohorts", NOTHING)
+    if layout.ignores_index and not rules.promote:
+        # A view in the other order has no zones, though a cohort's season has stored its own.
+        reply |= {"promoted": 0, "relegated": 0, "moves": False}
     leader, rows, around = (tuple(ranked(reply[part], rules)) for part in ("leader", "rows", "around"))
     return Snapshot(
         owner=layout.owner,

@@ -19,6 +19,7 @@ from leaderboard.model.errors import (
 )
 from leaderboard.model.packing import pack, unpack
 from leaderboard.model.results import Call
+from leaderboard.model.views import View
 from leaderboard.storage import formats, keys
 from leaderboard.storage.binding import BoundScript, bind
 from leaderboard.storage.evaluation import FAILED, evaluate, evaluate_all, send
@@ -28,6 +29,7 @@ from leaderboard.storage.refusals import refusal
 from leaderboard.storage.scripts import Script
 from leaderboard.transport.base import Transport
 from leaderboard.transport.faults import FAULTS
+from leaderboard.transport.read_only import read_only
 from leaderboard.transport.writers import Writer
 
 REMEMBERED_BOARDS = 4096
@@ -60,10 +62,12 @@ class BoardState:
 
     __slots__ = ("layout", "retirement_due", "seen", "seen_out_of_step", "trim_due")
 
-    def __init__(self, db: int, name: str, season: SeasonChoice, declared: Declaration | None) -> None:
+    def __init__(
+        self, db: int, view: View | None, name: str, season: SeasonChoice, declared: Declaration | None
+    ) -> None:
         # Most boards have no rules, so the first call goes out on that guess.
         may_guess = season is None and declared is None and "}" not in name and not keys.is_ambiguous(name)
-        self.layout = Layout(name, db) if may_guess else None
+        self.layout = Layout(name, db) if may_guess and not view else None
         self.seen: dict[str, Seen] = {}
         """By the name of the whole board or game."""
         self.retirement_due = False
@@ -74,9 +78,13 @@ class BoardState:
 class Connection:
     """A transport, and what it has learnt about the boards that were used most recently."""
 
-    def __init__(self, transport: Transport, upkeep: Upkeep, on_call: Callable[[Call], object] | None) -> None:
-        self.transport, self.upkeep, self.on_call = transport, upkeep, on_call
-        self.state_of = lru_cache(REMEMBERED_BOARDS)(partial(BoardState, transport.db))
+    def __init__(
+        self, transport: Transport, upkeep: Upkeep, on_call: Callable[[Call], object] | None, view: View | None = None
+    ) -> None:
+        self.transport, self.upkeep, self.on_call, self.view = transport, upkeep, on_call, view
+        self.state_of = lru_cache(REMEMBERED_BOARDS)(partial(BoardState, transport.db, view))
+        self.probed: dict[str, Layout] = {}
+        """The layouts that `probe` has found. They skip what a look-up notes for writers, so they are kept apart."""
         self.evicts_any_key: bool | None = None
         """None until the server has been asked."""
 
@@ -84,10 +92,17 @@ class Connection:
         name = checks.board_name(name)
         return BoardContext(self, name, None, in_game, declare(name, rules))
 
+    def with_view(self, view: View) -> "Connection":
+        """It shares this one's sockets, and only reads."""
+        return Connection(self.transport if self.view else read_only(self.transport), self.upkeep, self.on_call, view)
+
+    def viewed(self, layout: Layout) -> Layout:
+        return layout.viewed(self.view) if self.view else layout
+
     def adopt(self, board: "BoardContext") -> "BoardContext":
         """The same board on this connection, if its own has the same address."""
         address = board.transport.address
-        if board.connection is self or address is None or address != self.transport.address:
+        if board.connection is self or board.connection.view or address is None or address != self.transport.address:
             return board
         return BoardContext(self, *board.identity)
 
@@ -130,7 +145,7 @@ class BoardContext:
     def cohort(self, league: str, number: int, layout: Layout | None) -> "BoardContext":
         """A cohort of this game, whose `layout` saves a look-up. There are too many for the connection to remember."""
         name = f"{self.name}/{league}/{number}"
-        state = BoardState(self.transport.db, name, self.season, self.declared)
+        state = BoardState(self.transport.db, self.connection.view, name, self.season, self.declared)
         if layout and layout.rules.cohort and league in layout.rules.leagues and not layout.unstored:
             state.layout = replace(layout, league=league, cohort=number)
         return BoardContext(self.connection, name, self.season, True, self.declared, state)
@@ -169,6 +184,7 @@ class BoardContext:
 
     async def _look_up(self) -> Layout:
         layout, lasts = await look_up(self.transport, self.name, self._read_board)
+        layout = self.connection.viewed(layout)
         if self.season is not None:
             layout = layout.in_season(self.season)
         self.state.layout, self.state.retirement_due = layout if lasts else None, layout.retirement_due

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from leaderboard.model import patterns
 from leaderboard.model.checks import encode
 from leaderboard.storage import keys
 from leaderboard.storage.layout import ALL_KINDS, Layout
@@ -62,7 +63,7 @@ def is_label(layout: Layout, label: str | None) -> bool:
 
 def pattern(owner: str) -> str:
     """Matches the keys of every season and the board's own profiles, and perhaps some others."""
-    return f"*{keys.escape_pattern(keys.prefix(owner))}[/:]*"
+    return f"*{patterns.literal(keys.prefix(owner))}[/:]*"
 
 
 def label_in(owner: str, key: str) -> str | None:

@@ -89,8 +89,3 @@ def own_profiles(name: str) -> str:
 
 def channel(db: int, board: str) -> str:
     return f"ranktop:events:{db}:{board}"
-
-
-def escape_pattern(text: str) -> str:
-    """A SCAN pattern that matches only `text`."""
-    return re.sub(r"[\\*?\[\]]", r"\\\g<0>", text)

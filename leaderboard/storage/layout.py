@@ -10,6 +10,7 @@ from leaderboard.model.checks import encode
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.rules import DEFAULTS, HALL, Rules
 from leaderboard.model.seasons import Repeating, Season
+from leaderboard.model.views import NameSource, View
 from leaderboard.storage import formats, keys
 
 LONGEST_STEP_BACK = 86_400
@@ -65,6 +66,8 @@ class Layout:
     """What tells those copies from any that another client is building."""
     cohort: int | None = None
     """The cohort of `league` that the caller named, if any."""
+    names: NameSource | None = None
+    """In a view, the only field that is read of any profile."""
     bound_scripts: dict[Any, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
     """The cache of `binding.bind`."""
 
@@ -102,6 +105,11 @@ class Layout:
         if season is None:
             raise InvalidInputError(f"{self.owner!r} has no season {wanted!r}; the current one is {self.current.label}")
         return replace(self, season=season, chosen_by_label=isinstance(wanted, str))
+
+    def viewed(self, view: View) -> "Layout":
+        """For reads only. An index has the board's own order, so the other order goes by the sorted set alone."""
+        rules = view.applied_to(self.rules)
+        return replace(self, rules=rules, ignores_index=view.reverses(self.rules), names=view.names)
 
     @property
     def label(self) -> str | None:
@@ -249,7 +257,7 @@ class Layout:
         return self.label if self.is_kept or self.shows_unkept else "unkept"
 
     def profile_key(self, player: str) -> bytes:
-        return encode(self.rules.profiles + player)
+        return encode(self.rules.profiles + player + (self.names.suffix if self.names else ""))
 
     def is_other_season(self, key: str) -> bool:
         """Whether `key` holds standings of this board in another season."""

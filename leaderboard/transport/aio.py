@@ -11,9 +11,10 @@ from leaderboard.model.checks import Length
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.transport import loops
 from leaderboard.transport.address import Address
-from leaderboard.transport.aio_pool import AsyncPool, cancellable
+from leaderboard.transport.aio_pool import AsyncConnection, AsyncPool, cancellable
 from leaderboard.transport.aio_subscriber import AsyncSubscriber
-from leaderboard.transport.base import Transport
+from leaderboard.transport.base import Stream, Transport
+from leaderboard.transport.endpoint import Endpoint
 from leaderboard.transport.queues import WriteQueues
 from leaderboard.transport.subscriber import Subscribers
 
@@ -46,6 +47,11 @@ class AsyncTransport(Transport):
 
         task = asyncio.create_task(repeat())
         return stop
+
+    async def open_stream(self, endpoint: Endpoint) -> Stream:
+        connection = AsyncConnection(endpoint)
+        await connection.open()
+        return connection
 
     def subscribers(self) -> Subscribers:
         subscribers: Subscribers = loops.current().held_for.setdefault(self, {})

@@ -110,7 +110,7 @@ class AsyncConnection:
             self.generation = generation
             try:
                 self.write(packed)
-                return [await self._reply() for _ in range(count)]
+                return [await self.reply() for _ in range(count)]
             except faults.FAULTS as fault:
                 raise pool.note_fault(fault, reused=reused) from None
         except BaseException:
@@ -129,7 +129,7 @@ class AsyncConnection:
         self._trusted_until = time.monotonic() + TRUSTED_FOR
         return was_closed(self._transport.get_extra_info("socket").fileno())
 
-    async def _reply(self) -> Any:
+    async def reply(self) -> Any:
         while (reply := self._reader.gets()) is False:
             try:
                 async with asyncio.timeout(self._endpoint.timeout):

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from dataclasses import replace
 from time import monotonic
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import redis
 
@@ -32,13 +32,24 @@ from leaderboard.transport.signals import raise_if_interrupted
 from leaderboard.transport.subscriber import Subscriber, Subscribers
 from leaderboard.transport.writers import Writer, WriterPool
 
-__all__ = ["RETRY_FOR", "Command", "Transport"]
+__all__ = ["RETRY_FOR", "Command", "Stream", "Transport"]
 
 T = TypeVar("T")
 
 RETRY_FOR = 15.0
 DEMOTION_GRACE = 2.0
 """Seconds that a host name gets to lead to the new primary, after the old one has become a replica."""
+
+
+class Stream(Protocol):
+    """A connection outside the pool, for a caller who gets more replies than it sent commands."""
+
+    def write(self, packed: bytes) -> None: ...
+
+    async def reply(self) -> Any:
+        """An error reply is returned, as an exception."""
+
+    def abort(self) -> None: ...
 
 
 class Transport(ABC):
@@ -107,6 +118,9 @@ class Transport(ABC):
     @abstractmethod
     def repeat(self, seconds: float, work: Callable[[], Coroutine[Any, Any, None]]) -> Callable[[], None]:
         """Does `work` in the background after each pause of `seconds`. Returns a function that stops it."""
+
+    @abstractmethod
+    async def open_stream(self, endpoint: Endpoint) -> Stream: ...
 
     @abstractmethod
     def subscribers(self) -> Subscribers:

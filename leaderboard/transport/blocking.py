@@ -11,13 +11,29 @@ import redis
 from leaderboard.model.checks import Length
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.transport.address import Address
-from leaderboard.transport.base import Transport
-from leaderboard.transport.blocking_pool import WAITING_WORK, BlockingPool
+from leaderboard.transport.base import Stream, Transport
+from leaderboard.transport.blocking_pool import WAITING_WORK, BlockingConnection, BlockingPool
 from leaderboard.transport.blocking_subscriber import BlockingSubscriber
 from leaderboard.transport.coroutines import iterate, run
+from leaderboard.transport.endpoint import Endpoint
 from leaderboard.transport.subscriber import Subscribers
 
 __all__ = ["BlockingTransport", "iterate", "run"]
+
+
+class _Stream:
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._connection = BlockingConnection(endpoint)
+        self._connection.open()
+
+    def write(self, packed: bytes) -> None:
+        self._connection.socket.sendall(packed)
+
+    async def reply(self) -> Any:
+        return self._connection.read()
+
+    def abort(self) -> None:
+        self._connection.close()
 
 
 class BlockingTransport(Transport):
@@ -42,6 +58,9 @@ class BlockingTransport(Transport):
         stopped = Event()
         Thread(target=repeat, name="ranktop-renewal", daemon=True).start()
         return stopped.set
+
+    async def open_stream(self, endpoint: Endpoint) -> Stream:
+        return _Stream(endpoint)
 
     def subscribers(self) -> Subscribers:
         return self._subscribers.setdefault(os.getpid(), {})

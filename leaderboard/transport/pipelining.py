@@ -12,8 +12,9 @@ from typing import Any, TypeVar
 
 from leaderboard.model.errors import LeaderboardError
 from leaderboard.transport.address import HostPort
-from leaderboard.transport.base import Command, Transport
+from leaderboard.transport.base import Command, Stream, Transport
 from leaderboard.transport.cluster import key_of
+from leaderboard.transport.endpoint import Endpoint
 from leaderboard.transport.prepared import PreparedCommand
 from leaderboard.transport.subscriber import Subscribers
 
@@ -71,6 +72,9 @@ class _Sharing(Transport):
 
     def repeat(self, seconds: float, work: Callable[[], Coroutine[Any, Any, None]]) -> Callable[[], None]:
         return self._real.repeat(seconds, work)
+
+    async def open_stream(self, endpoint: Endpoint) -> Stream:
+        return await self._real.open_stream(endpoint)
 
     def subscribers(self) -> Subscribers:
         return self._real.subscribers()

@@ -43,6 +43,8 @@ class Subscriber(ABC):
         self._transport, self._primary, self._registry = transport, primary, transport.subscribers()
         self.requests: deque[tuple[Inbox, Channels]] = deque()
         self.ended = False
+        self.was_paused = False
+        """Whether a subscription has paused since the last check of the server. That postpones the next check."""
         self._started = self._stopping = self._has_logged = False
         self._finished = self.new_wakeup()
         self._wanted: dict[Inbox, Channels] = {}
@@ -167,8 +169,9 @@ class Subscriber(ABC):
             self._awaits_info = True
         while self._take_requests():
             if time.monotonic() - checked_at >= CHECK_SERVER_EVERY:
-                await self._check_server()
-                checked_at = time.monotonic()
+                if self._primary or not self.was_paused:
+                    await self._check_server()
+                checked_at, self.was_paused = time.monotonic(), False
                 if not self._take_requests():
                     return
             was_answered = not self._unanswered

@@ -2,7 +2,7 @@
 
 import inspect
 
-from leaderboard import AsyncClaim, AsyncLeaderboard, AsyncSubscription
+from leaderboard import AsyncClaim, AsyncLeaderboard, AsyncServer, AsyncSubscription
 
 
 class Driven:
@@ -24,7 +24,7 @@ class Driven:
             self.runner.run(result.open())
         return (
             Driven(result, self.runner)
-            if isinstance(result, AsyncLeaderboard | AsyncSubscription | AsyncClaim)
+            if isinstance(result, AsyncLeaderboard | AsyncSubscription | AsyncClaim | AsyncServer)
             else result
         )
 

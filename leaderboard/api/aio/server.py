@@ -1,5 +1,6 @@
 """A server and its boards, for asyncio code."""
 
+import copy
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from typing import Any, Self
 
@@ -9,13 +10,16 @@ from leaderboard.api.observing import observed
 from leaderboard.model import checks
 from leaderboard.model.checks import Data, Length, PlayerId, ProfileFields, RoundName, Score, Values, WriteId
 from leaderboard.model.declaration import DeclaredRules
-from leaderboard.model.results import Call, Erasure, Restored, Result, Summary
-from leaderboard.model.rules import Mode
+from leaderboard.model.errors import InvalidInputError
+from leaderboard.model.results import Call, Erasure, Probe, Restored, Result, Summary
+from leaderboard.model.rules import Mode, Order, ViewDisplay
 from leaderboard.model.times import When
-from leaderboard.operations import discovery, dump, erase, restore, upkeep
+from leaderboard.model.views import View
+from leaderboard.operations import discovery, dump, erase, probing, restore, upkeep
 from leaderboard.operations.rename import rename_everywhere
 from leaderboard.operations.submit import submit
 from leaderboard.operations.submit_to import submit_to
+from leaderboard.transport import tracking
 from leaderboard.transport.address import Address
 from leaderboard.transport.aio import AsyncTransport
 from leaderboard.transport.base import RETRY_FOR
@@ -94,13 +98,74 @@ class AsyncServer:
         """
         return AsyncGame._of(self._connection.board(name, rules, in_game=True))
 
-    async def names(self) -> list[str]:
-        """The name of every board, game and other sorted set, in order. They are found with SCAN.
+    def view(
+        self,
+        *,
+        order: Order | None = None,
+        display: ViewDisplay | None = None,
+        names: str | None = None,
+        name_field: str | None = None,
+    ) -> Self:
+        """This server with its boards read another way. It shares the connections, and stores and changes nothing.
+
+        Args:
+            order: "asc" or "desc". Against a board's own order, only the scores count: equal ones share a rank, and
+                there are no promotion zones and no history.
+            display: What the boards' `rules` give as theirs: "number", "time", or "date" for Unix timestamps.
+            names: The key of each player's hash, such as "user:{id}". A profile is then nothing but a username.
+            name_field: The field that holds that name. With `names`, the default is "name". No other field is read.
 
         Raises:
-            LeaderboardError: Only the errors of every call.
+            InvalidInputError: An argument is unusable.
+            ConflictError: Each of the view's calls that would write raises this.
         """
-        return await discovery.names(self._transport)
+        viewed = copy.copy(self)
+        viewed._connection = self._connection.with_view(View.of(order, display, names, name_field))
+        return viewed
+
+    async def names(self, patterns: Iterable[str] = ()) -> list[str]:
+        """The name of every board, game and other sorted set, in order. They are found with SCAN.
+
+        With `patterns` such as "lb:*", only those that match any. The syntax is Redis's.
+
+        Raises:
+            InvalidInputError: `patterns` is not a list of text.
+        """
+        return await discovery.names(self._transport, patterns)
+
+    async def name_pages(self, patterns: Iterable[str] = ()) -> AsyncIterator[list[str]]:
+        """Iterate over `names`, in no order, as each step of the scan finds them. A step may find none.
+
+        Raises:
+            InvalidInputError: `patterns` is not a list of text.
+        """
+        async for page in discovery.name_pages(self._transport, patterns):
+            yield page
+
+    async def probe(self, names: Iterable[str], *, sample: int = 0) -> list[Probe]:
+        """A quick look at each of the boards with these `names`, in few round trips however many there are.
+
+        One that does not exist or cannot be read is left out. Each has about `sample` scores, 1,000 at most.
+
+        Raises:
+            InvalidInputError: An argument is unusable.
+        """
+        return await probing.probe(self._connection, names, sample)
+
+    async def write_rates(self, prefix: str = "", every: Length = 0.5) -> AsyncIterator[dict[str, float]]:
+        """Iterate without end over the writes a second to each key that starts with `prefix`, by any program.
+
+        Each answer takes `every` seconds. On a busy server it listens for only part of that time. Writes to one key
+        that the server takes in together, as from a pipeline or a script, count as one. So do all database numbers.
+
+        Raises:
+            InvalidInputError: An argument is unusable.
+            NotPermittedError: The server or the user's ACL does not allow CLIENT TRACKING.
+        """
+        if (seconds := checks.score(every, "every")) <= 0:
+            raise InvalidInputError("every must be more than 0 seconds")
+        async for rates in tracking.write_rates(self._transport, checks.existing_id(prefix, "prefix"), seconds):
+            yield rates
 
     async def boards(self, names: Iterable[str] | None = None) -> list[Summary]:
         """The size, time left and rules of the boards and games with these `names`, or of all.

@@ -50,6 +50,14 @@ class AsyncSubscription:
         """
         await self._stream.open()
 
+    async def pause(self) -> None:
+        """Stop the events, but keep the connection. The next `get` resumes with a `gap`. It raises nothing.
+
+        It is for a reader who samples a busy board. Such a server is evidently in use, so this also postpones the check
+        that its address has not moved, which takes a new connection.
+        """
+        await self._stream.pause()
+
     async def close(self) -> None:
         """Unsubscribe. `open` or `get` subscribes again. It raises nothing."""
         await self._stream.close()

@@ -52,6 +52,14 @@ class Subscription:
         """
         run(self._stream.open())
 
+    def pause(self) -> None:
+        """Stop the events, but keep the connection. The next `get` resumes with a `gap`. It raises nothing.
+
+        It is for a reader who samples a busy board. Such a server is evidently in use, so this also postpones the check
+        that its address has not moved, which takes a new connection.
+        """
+        run(self._stream.pause())
+
     def close(self) -> None:
         """Unsubscribe. `open` or `get` subscribes again. It raises nothing."""
         run(self._stream.close())
