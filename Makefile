@@ -5,12 +5,12 @@ LOWEST := .venv/lowest
 QUICK_TESTS := tests/command/test_dependencies.py tests/command/test_commands.py tests/command/test_files.py \
 	tests/command/test_reading.py tests/command/test_workbooks.py \
 	tests/library/test_basic.py tests/library/test_events.py tests/library/test_seasons.py tests/library/test_writes.py \
-	tests/screen/test_main_job.py tests/screen/test_robustness.py \
+	tests/screen/test_charts.py tests/screen/test_main_job.py tests/screen/test_robustness.py \
 	tests/screen/test_snapshots.py tests/servers/test_cluster.py
 # Many tests wait on a server or a timeout, so it takes four workers to keep two cores busy.
 WORKERS ?= 4
 
-.PHONY: run test test-lowest bytecode check format bench faults screenshots clean
+.PHONY: run test test-lowest bytecode check format bench faults recording clean
 
 run: .venv/installed
 	$(BIN)/ranktop demo
@@ -45,8 +45,8 @@ bench: bytecode
 faults: .venv/installed-dev
 	$(BIN)/pytest tests/servers --long --timeout 1200 -s
 
-screenshots: .venv/installed-dev
-	$(BIN)/python -m scripts.screenshots
+recording: .venv/installed-dev
+	$(BIN)/python -m scripts.record_demo
 
 clean:
 	rm -rf .venv

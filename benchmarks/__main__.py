@@ -7,6 +7,7 @@ from benchmarks import (
     files,
     history,
     library,
+    overview,
     rebuilds,
     report,
     scale,
@@ -23,6 +24,7 @@ COMPARISONS = {
     "files": files.run,
 }
 TABLES = {
+    "overview": overview.run,
     "rules": features.rules,
     "tables": tables.run,
     "replays": history.costs,

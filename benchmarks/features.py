@@ -116,7 +116,10 @@ def _keys(at: Running, size: int) -> Iterator[tuple[str, float]]:
         ("", "\r", f"Around p{size - 1}"),
         ("`/`, a whole search by username; a tenth have profiles", f"/NAME{last}X", "1 found"),
         ("", "\r", "Around name"),
-        ("`b`, the picker; a tenth as many sorted sets", "b", "no expiry"),
+        ("`r`, the race", "r", "since opening"),
+        ("`d`, the distribution", "d", "median"),
+        ("`f`, the projector", "f", "page 1 of"),
+        ("`b`, the overview; a tenth as many sorted sets", "b", "   a "),
     )
     with Terminal("watch", "board", "--url", at.url) as terminal:
         terminal.shows("Top ")

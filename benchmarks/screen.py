@@ -1,7 +1,7 @@
 """The dashboard beside a stock DataTable and `watch`, measured from outside in a pseudo-terminal.
 
 While another process writes, a new player jumps to first place four times a second. The terminal's bytes are
-stamped on arrival, and only afterwards fed to an emulator that finds when each name stood in the leader's row.
+stamped on arrival, and only afterwards fed to an emulator that finds when each name first stood in the table.
 """
 
 import fcntl
@@ -17,6 +17,7 @@ import sys
 import termios
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -41,6 +42,8 @@ class Figures(NamedTuple):
     cpu_percent: float
     first_rows_ms: float
     writes_a_second: float
+    kilobytes_a_second: float
+    connections_a_second: float
 
 
 def command(viewer: str, url: str) -> list[str]:
@@ -80,50 +83,84 @@ def record(terminal: int, seconds: float, recording: Recording) -> None:
             recording.append((time.perf_counter(), data))
 
 
-def delays(recording: Recording, sent: dict[str, float]) -> dict[str, float]:
-    """For each name, the milliseconds until it stood where `firstrow` first did."""
+def emulated(recording: Recording) -> Iterator[tuple[float, Callable[[int], str]]]:
+    """After each arrival, its time and a function that gives a line of the screen."""
     screen = pyte.Screen(COLUMNS, LINES)
-    stream, shown_after, row = pyte.ByteStream(screen), {}, None
-
-    def line(y: int) -> str:
-        return "".join(screen.buffer[y][x].data for x in range(COLUMNS))
-
+    stream = pyte.ByteStream(screen)
     for arrived_at, data in recording:
         stream.feed(data)
+        yield arrived_at, lambda y: "".join(screen.buffer[y][x].data for x in range(COLUMNS))
+
+
+def delays(recording: Recording, sent: dict[str, float], place: int) -> dict[str, float]:
+    """For each name, the milliseconds until it stood `place` - 1 lines below where `firstrow` first did."""
+    shown_after, row = {}, None
+    for arrived_at, line in emulated(recording):
         if row is None:
             row = next((y for y in range(LINES) if "firstrow" in line(y)), None)
-        text = "" if row is None else line(row)
+        text = "" if row is None else line(row)[:70] + line(row + place - 1)[:70]
         shown_after |= {
             name: (arrived_at - at) * 1000 for name, at in sent.items() if name not in shown_after and name in text
         }
     return shown_after
 
 
-def measure(viewer: str, rate: int, players: int = 10_000, probes: int = 80) -> Figures:
+@contextmanager
+def in_terminal(arguments: list[str]) -> Iterator[tuple[psutil.Process, int]]:
+    terminal, tty = pty.openpty()
+    fcntl.ioctl(tty, termios.TIOCSWINSZ, struct.pack("HHHH", LINES, COLUMNS, 0, 0))
+    environment = {name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")}
+    environment["TERM"] = "xterm-256color"
+    process = psutil.Popen(arguments, stdin=tty, stdout=tty, stderr=tty, env=environment, start_new_session=True)
+    try:
+        yield process, terminal
+        assert process.poll() is None, "the viewer has exited"
+    finally:
+        process.kill()
+        process.wait()
+        os.close(terminal)
+        os.close(tty)
+
+
+def cpu_seconds(process: psutil.Process) -> float:
+    return sum(process.cpu_times()[:4])
+
+
+def measure(
+    viewer: str, rate: int, players: int = 10_000, probes: int = 80, *, keys: str = "", place: int = 1, **rules: Any
+) -> Figures:
+    """The probes jump to `place`. `keys` are pressed first."""
     with server() as at:
-        for start in range(0, players, 5000):
-            at.raw.zadd(KEY, {f"p{n}": (2 if n < 200 else 1) * players - n for n in range(start, start + 5000)})
-        at.raw.zadd(KEY, {"firstrow": LEAP // 10})
-        terminal, tty = pty.openpty()
-        fcntl.ioctl(tty, termios.TIOCSWINSZ, struct.pack("HHHH", LINES, COLUMNS, 0, 0))
+        board = Leaderboard(KEY, url=at.url)
+        if rules:
+            board.create(**rules)
+        board.submit_many((f"p{n}", (2 if n < 200 else 1) * players - n) for n in range(players))
+        board.submit_many(
+            [("firstrow", LEAP // 10 if place == 1 else 3 * LEAP), *((n, 2 * LEAP) for n in range(place - 2))]
+        )
         write, made = writer(viewer, at.url), multiprocessing.Value("q", 0, lock=False)
         load = multiprocessing.Process(target=traffic, args=(viewer, at.url, rate, players, made), daemon=True)
-        environment = {name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")}
         recording: Recording = []
         sent = {"firstrow": time.perf_counter()}
-        process = psutil.Popen(
-            command(viewer, at.url),
-            stdin=tty,
-            stdout=tty,
-            stderr=tty,
-            env=environment | {"TERM": "xterm-256color"},
-            start_new_session=True,
-        )
-        try:
+
+        def totals() -> list[float]:
+            connections = at.raw.info("stats")["total_connections_received"]
+            return [
+                time.perf_counter(),
+                cpu_seconds(process),
+                made.value,
+                sum(len(b) for _, b in recording),
+                connections,
+            ]
+
+        with in_terminal(command(viewer, at.url)) as (process, terminal):
             record(terminal, 2, recording)
-            load.start()
-            record(terminal, 1, recording)
-            began, cpu, writes = time.perf_counter(), sum(process.cpu_times()[:4]), made.value
+            os.write(terminal, keys.encode())
+            if rate:
+                load.start()
+            write("p0", 0)
+            record(terminal, 2, recording)
+            before = totals()
             for _ in range(probes):
                 name = os.urandom(5).hex()
                 sent[name] = time.perf_counter()
@@ -132,35 +169,50 @@ def measure(viewer: str, rate: int, players: int = 10_000, probes: int = 80) -> 
                 write(name, -LEAP)
                 record(terminal, random.uniform(0.05, 0.1), recording)
             record(terminal, 0 if probes else 10, recording)
-            elapsed = time.perf_counter() - began
-            cpu, writes = sum(process.cpu_times()[:4]) - cpu, made.value - writes
-        finally:
-            process.kill()
-            process.wait()
-            if load.is_alive():
+            elapsed, *used = (after - start for after, start in zip(totals(), before, strict=True))
+            if rate:
                 load.kill()
-            os.close(terminal)
-            os.close(tty)
-    shown_after = delays(recording, sent)
+    shown_after = delays(recording, sent, place)
     first = shown_after.pop("firstrow")
     # A name that never showed counts as infinitely late.
     lags = [*shown_after.values(), *[float("inf")] * (probes - len(shown_after))]
-    return Figures(statistics.median(lags or [0]), 100 * cpu / elapsed, first, writes / elapsed)
+    cpu, writes, sent_bytes, connections = (amount / elapsed for amount in used)
+    return Figures(statistics.median(lags or [0]), 100 * cpu, first, writes, sent_bytes / 1000, connections)
 
 
 def run() -> Iterator[Comparison]:
     viewers = ["ranktop", "DataTable", *["watch"] * bool(shutil.which("watch"))]
     runs = {rate: {viewer: measure(viewer, rate) for viewer in viewers} for rate in (1000, 10_000)}
-    for work, unit, field in (("write to screen", " ms", "lag_ms"), ("dashboard CPU", "%", "cpu_percent")):
-        for rate, results in runs.items():
-            figures = {viewer: getattr(result, field) for viewer, result in results.items()}
-            yield Comparison(f"{work}, {rate:,} writes/s", unit, figures, {"DataTable": 0.5})
+    quiet = {viewer: measure(viewer, 0) for viewer in viewers}
+
+    def compared(work: str, unit: str, results: dict[str, Figures], field: str, goal: float | None) -> Comparison:
+        figures = {viewer: getattr(result, field) for viewer, result in results.items()}
+        return Comparison(work, unit, figures, {"DataTable": goal} if goal else {})
+
+    yield compared("write to screen, quiet board", " ms", quiet, "lag_ms", None)
+    for rate, results in runs.items():
+        yield compared(f"write to screen, {rate:,} writes/s", " ms", results, "lag_ms", 0.5)
+    middle = {viewer: measure(viewer, 1000, place=15) for viewer in viewers[:2]}
+    yield compared("write to screen, a jump to 15th place, 1,000 writes/s", " ms", middle, "lag_ms", 0.5)
+    for rate, results in runs.items():
+        yield compared(f"dashboard CPU, {rate:,} writes/s", "%", results, "cpu_percent", 0.22)
     usual = {"DataTable at 10,000/s": runs[10_000]["DataTable"].cpu_percent}
     for rate, players in ((100_000, 10_000), (10_000, MILLION)):
         result = measure("ranktop", rate, players)
         work = f"dashboard CPU, {round(result.writes_a_second, -3):,.0f} writes/s, {players:,} players"
-        yield Comparison(work, "%", {"ranktop": result.cpu_percent} | usual, dict.fromkeys(usual, 0.5))
-    quiet = {viewer: measure(viewer, 0, probes=0).cpu_percent for viewer in viewers if viewer != "DataTable"}
-    yield Comparison("dashboard CPU, quiet board", "%", quiet, {})
+        yield Comparison(work, "%", {"ranktop": result.cpu_percent} | usual, dict.fromkeys(usual, 0.22))
+    for chart, keys, rules in (
+        ("race", "r", {}),
+        ("race from history", "r", {"history": "all"}),
+        ("distribution", "d", {}),
+    ):
+        cpu = measure("ranktop", 10_000, keys=keys, **rules).cpu_percent
+        yield Comparison(f"dashboard CPU, 10,000 writes/s, with the {chart}", "%", {"ranktop": cpu} | usual, {})
+    idle = {viewer: measure(viewer, 0, probes=0) for viewer in viewers if viewer != "DataTable"}
+    yield compared("dashboard CPU, no writes", "%", idle, "cpu_percent", None)
+    yield compared("bytes to the terminal, 1,000 writes/s", " KB/s", runs[1000], "kilobytes_a_second", None)
+    if "watch" in viewers:
+        both = {viewer: runs[10_000][viewer] for viewer in ("ranktop", "watch")}
+        yield compared("new connections, 10,000 writes/s", " a second", both, "connections_a_second", None)
     firsts = {viewer: statistics.mean(run[viewer].first_rows_ms for run in runs.values()) for viewer in viewers[:2]}
     yield Comparison("first rows on screen", " ms", firsts, {"DataTable": 1.5})

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import takewhile
 from typing import Any, TypeVar
@@ -11,12 +11,14 @@ from typing import Any, TypeVar
 import click
 from click.core import ParameterSource
 
-from leaderboard import InvalidInputError, Leaderboard, Server, Snapshot
+from leaderboard import AsyncServer, InvalidInputError, Leaderboard, Server, Snapshot
+from leaderboard.model import patterns
 from leaderboard.model.notation import printable
 from leaderboard.model.seasons import parse_length
 from ranktop import output
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+AnyServer = TypeVar("AnyServer", Server, AsyncServer)
 
 url = click.option("--url", metavar="URL", help="The server. Default: $REDIS_URL, else redis://localhost:6379.")
 output_format = click.option(
@@ -36,6 +38,27 @@ def several(settings_by_name: dict[str, dict[str, Any]]) -> Callable[[Function],
         return command
 
     return declare
+
+
+viewing = several(
+    {
+        "order": {
+            "type": click.Choice(["desc", "asc"]),
+            "help": "Put the highest or the lowest first, in this view only.",
+        },
+        "display": {
+            "type": click.Choice(["number", "time", "date"]),
+            "help": "Show scores as numbers, as seconds, or as Unix timestamps in local time.",
+        },
+        "names": {"metavar": "KEY", "help": "Take names from an application's hashes, such as 'user:{id}'."},
+        "name-field": {"metavar": "FIELD", "help": "The only field that is read of them. Default: name."},
+    }
+)
+
+
+def viewed(server: AnyServer, view: Mapping[str, Any]) -> AnyServer:
+    """`view` has the values of the `viewing` options."""
+    return server.view(**view) if any(value is not None for value in view.values()) else server
 
 
 def example(*commands: str) -> str:
@@ -62,8 +85,8 @@ def refuse_repeats(command: click.Command, args: list[str], parent: click.Contex
 def no_effect(option: str, reason: str) -> None:
     """Tells the user that `option` changes nothing, if it is on the command line."""
     context = click.get_current_context()
-    (name,) = (param.name for param in context.command.params if option in param.opts)
-    if context.get_parameter_source(str(name)) is ParameterSource.COMMANDLINE:
+    names = [str(param.name) for param in context.command.params if option in param.opts]
+    if ParameterSource.COMMANDLINE in map(context.get_parameter_source, names):
         output.note(f"{option} has no effect, since {reason}.")
 
 
@@ -149,3 +172,10 @@ def existing(server: Server, name: str, which: str | None = None) -> tuple[Leade
         cure = f"did you mean {nearest[0]!r}?" if nearest else "`ranktop boards` lists those that exist"
         raise InvalidInputError(f"there is no board {name!r} on {server.address}; {cure}")
     return board, snapshot
+
+
+def as_patterns(server: Server, given: Sequence[str]) -> list[str]:
+    """Nothing if all that is `given` are names. Otherwise a pattern for each. A board that exists is always a name."""
+    candidates = [each for each in given if patterns.is_pattern(each)]
+    globs = set(candidates).difference(probe.name for probe in server.probe(candidates))
+    return [each if each in globs else patterns.literal(each) for each in given] if globs else []

@@ -81,9 +81,9 @@ def _show(
 ) -> None:
     extras = _Extras.of(entries, snapshots)._replace(waiting=waiting)
     if form == "table":
-        is_time = all(each.rules.display == "time" for each in snapshots)
+        display, *others = {each.rules.display for each in snapshots}
         leaders = [each.leader for each in snapshots if each.leader]
-        lines, numeric = _lines(entries, extras, "time" if is_time else "number", leaders, printable, str.upper)
+        lines, numeric = _lines(entries, extras, "number" if others else display, leaders, printable, str.upper)
         if boards:
             lines = [[printable(board), *line] for board, line in zip(["BOARD", *boards], lines, strict=True)]
         output.table(lines, [False] * bool(boards) + numeric)

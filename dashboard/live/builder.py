@@ -4,9 +4,11 @@ from collections import deque
 from collections.abc import Sequence
 
 from dashboard.live.activity import Activity
+from dashboard.live.details import Details
 from dashboard.live.frame import Frame, Pick, Row, View, counts_down_to_season_end, league_title
 from dashboard.live.movement import Movement
 from dashboard.live.names import Names
+from dashboard.live.race import RaceRecorder
 from dashboard.live.table_builder import TableBuilder
 from leaderboard import AsyncLeaderboard, Entry, LeaderboardError, Season, Snapshot
 from leaderboard.model.notation import printable, show_score
@@ -16,8 +18,9 @@ _MOST_NAMED = 5
 
 
 class FrameBuilder:
-    def __init__(self, board: AsyncLeaderboard) -> None:
-        self.board, self.activity = board, Activity()
+    def __init__(self, board: AsyncLeaderboard, recorder: RaceRecorder | None = None) -> None:
+        """`recorder` has what was seen of the board on an earlier visit."""
+        self.board, self.activity, self.details = board, Activity(), Details(board, recorder or RaceRecorder())
         self.season_result: str | None = None
         """Who won the season that has just ended. The watcher clears it after passing it on."""
         self._movement, self._names, self._tables = Movement(), Names(), TableBuilder()
@@ -28,8 +31,10 @@ class FrameBuilder:
         self._countdown_length: float | None = None
         self._expired = False
 
-    async def build(self, view: View, now: float) -> Frame:
-        snapshot = await self.board.snapshot(view.start, view.rows, view.player, view.neighbours)
+    async def read(self, view: View) -> Snapshot:
+        return await self.board.snapshot(view.start, view.rows, view.player, view.neighbours)
+
+    async def build(self, view: View, snapshot: Snapshot, now: float) -> Frame:
         last, self._last = self._last, snapshot
         if last and last.season and snapshot.season and last.season != snapshot.season:
             self._movement, self._countdown_length = Movement(), None
@@ -45,6 +50,7 @@ class FrameBuilder:
             players.add(view.player)
         await self._names.load(self.board, snapshot.rules, players, view.player, now)
         self._track_countdown(last, snapshot)
+        self.details.recorder.observe(snapshot, view.player)
         table = self._tables.observe(snapshot)
         return Frame(
             view=view,
@@ -56,6 +62,8 @@ class FrameBuilder:
             rate=self.activity.rate,
             countdown_length=self._countdown_length,
             expired=self._expired,
+            race=self.details.race,
+            distribution=self.details.distribution,
         )
 
     def _rows(self, snapshot: Snapshot, entries: Sequence[Entry], start: int, now: float) -> tuple[Row, ...]:
@@ -83,7 +91,10 @@ class FrameBuilder:
         elif self._ranks:
             self._ranks[-1] = next((entry.rank for entry in snapshot.around if entry.player == player), self._ranks[-1])
         rows = self._rows(snapshot, snapshot.around, snapshot.around_start, now)
-        return Pick(player, self._names.name(player), self._names.details.get(player, ()), rows, tuple(self._ranks))
+        name, profile = self._names.name(player), self._names.details.get(player, ())
+        return Pick(
+            player, name, profile, rows, tuple(self._ranks), submissions=self.details.submissions.get(player, ())
+        )
 
     def _track_countdown(self, last: Snapshot | None, snapshot: Snapshot) -> None:
         left = snapshot.time_left

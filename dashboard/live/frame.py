@@ -4,9 +4,13 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal, NamedTuple
 
+from dashboard.live.distribution import Distribution
+from dashboard.live.race import Race
 from dashboard.live.table import Table
-from leaderboard import Snapshot
+from leaderboard import Snapshot, Submission
 from leaderboard.model.rules import HALL
+
+Chart = Literal["race", "distribution"]
 
 
 class Move(Enum):
@@ -27,6 +31,9 @@ class View(NamedTuple):
     neighbours: int = 2
     cohort: int | None = None
     """The cohort to show, where `board` is a league that has them."""
+    chart: Chart | None = None
+    bars: int = 40
+    """The most that a distribution may have."""
 
     @property
     def source(self) -> tuple[str, str | None]:
@@ -75,6 +82,8 @@ class Pick(NamedTuple):
     """The player's rank, once a second."""
     unknown: bool = False
     """True if the pause does not hold the player, who may still be on the board."""
+    submissions: tuple[Submission, ...] = ()
+    """The player's latest, newest first, where the board has a history."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +103,9 @@ class Frame:
     """Whether the board expired while it was being watched."""
     incomplete: bool = False
     """True if the pause does not hold all the rows that the view asks for."""
+    race: Race | None = None
+    distribution: Distribution | None = None
+    """Each is None unless the view asks for that chart, and until it has been read."""
 
 
 class Status(NamedTuple):

@@ -87,6 +87,8 @@ class HeldBoard:
             countdown_length=last.countdown_length if last else season_length,
             expired=bool(last and last.expired),
             incomplete=len(rows) < min(view.rows, held.size),
+            race=last.race if last else None,
+            distribution=last.distribution if last else None,
         )
 
     def _rows_from(self, position: int, count: int) -> tuple[Entry, ...]:
@@ -128,4 +130,5 @@ class HeldBoard:
             self._as_rows(snapshot.around_start, snapshot.around),
             shown.ranks if shown else (),
             unknown=not (snapshot.around or (self.whole and not snapshot.cohort) or player == self._player),
+            submissions=shown.submissions if shown else (),
         )

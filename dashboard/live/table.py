@@ -7,6 +7,7 @@ from leaderboard import Entry
 from leaderboard.model.notation import show_score
 
 Kind = Literal["score", "value", "round"]
+SCORE_HEADINGS = {"number": "Score", "time": "Time", "date": "Date"}
 ABSENT = "–"
 """In place of a value or round that the player does not have."""
 

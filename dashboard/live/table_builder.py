@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from dashboard.live.table import Column, Kind, Table, number_text
+from dashboard.live.table import SCORE_HEADINGS, Column, Kind, Table, number_text
 from leaderboard import Entry, Snapshot
 
 MOST_DECIMALS = 6
@@ -120,7 +120,7 @@ def _score_column(snapshot: Snapshot) -> Column:
     rules = snapshot.rules
     if rules.matches:
         return Column("score", "", "Points", "Pts", rules.display)
-    heading = "Total" if rules.rounds else "Time" if rules.display == "time" else "Score"
+    heading = "Total" if rules.rounds else SCORE_HEADINGS[rules.display]
     return Column("score", "", heading, display=rules.display)
 
 

@@ -8,10 +8,13 @@ from collections.abc import Awaitable, Callable, Sequence
 from dashboard.live.activity import Activity
 from dashboard.live.builder import FrameBuilder
 from dashboard.live.frame import Frame, Status, View
+from dashboard.live.pacing import Pacer, contents
 from dashboard.live.pause import Pause
+from dashboard.live.race import RaceRecorder
 from leaderboard import AsyncServer, LeaderboardError, NotPermittedError, UnavailableError
 
-FRAME_SECONDS = 1 / 60
+FRAME_SECONDS = 1 / 90
+"""How often a board that is changing is read. The pacer decides which of those reads are drawn."""
 CPU_SHARE, SLOWEST_FRAME_SECONDS = 0.25, 1 / 20
 """If frames would take more than CPU_SHARE of a core, they are spaced out, up to SLOWEST_FRAME_SECONDS apart."""
 POLL_SECONDS = 0.1
@@ -23,7 +26,10 @@ ROUND_SECONDS, QUIET_ROUND_SECONDS = 5e-6, 2e-5
 READ_TIMEOUT = 2.0
 """Seconds without a reply after which the screen says "reconnecting"."""
 _BURST_EVENTS, _BURST_SECONDS = 6, 0.35
-"""After this many events within this many seconds, the subscription is closed for as long again."""
+"""After this many events within this many seconds, the subscription is paused for as long again."""
+_SILENCE_SECONDS = 2.0
+DETAILS_SECONDS = 0.5
+_MOST_RECORDERS = 50
 
 
 class Watcher:
@@ -47,6 +53,9 @@ class Watcher:
         self._read_at = time.monotonic()
         self._frame: Frame | None = None
         self.frame_time = FRAME_SECONDS
+        self._pacer, self._last_read, self._changed_at = Pacer(), object(), float("-inf")
+        self._details_changed = asyncio.Event()
+        self._recorders: dict[tuple[str, str | None], RaceRecorder] = {}
 
     @property
     def activity(self) -> Activity | None:
@@ -57,10 +66,16 @@ class Watcher:
         old, self._view = self._view, view
         if old is None or old.source != view.source:
             board = self._server.board(view.source[0])
-            self._builder = FrameBuilder(board.season(view.season) if view.season else board)
+            self._builder = FrameBuilder(board.season(view.season) if view.season else board, self._recorder(view))
             self._board_switched.set()
         if old != view:
             self.read_now()
+
+    def _recorder(self, view: View) -> RaceRecorder:
+        recorder = self._recorders[view.source] = self._recorders.pop(view.source, RaceRecorder())
+        if len(self._recorders) > _MOST_RECORDERS:
+            del self._recorders[next(iter(self._recorders))]
+        return recorder
 
     def read_now(self) -> None:
         """For a caller who knows that the board has changed. A projector's next frame may be half a second away."""
@@ -100,11 +115,11 @@ class Watcher:
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._follow_events())
+            tasks.create_task(self._follow_board())
             tasks.create_task(self._read_frames())
 
     async def _read_frames(self) -> None:
-        changed_at, frame_cost, cpu_time = float("-inf"), 0.0, time.process_time()
+        frame_cost, cpu_time = 0.0, time.process_time()
         while True:
             began, cpu_time_before, cpu_time = time.monotonic(), cpu_time, time.process_time()
             frame_cost += (min(cpu_time - cpu_time_before, SLOWEST_FRAME_SECONDS) - frame_cost) / 8
@@ -117,18 +132,19 @@ class Watcher:
                 await self._wake.wait()
                 continue
             if await self._read_frame(self._view, self._builder, began):
-                changed_at = began
+                self._changed_at = began
             rounds = _round_scores(self._frame)
             if self._status.state in ("reconnecting", "failed"):
                 await self._sleep(0.25, self._view_changed)
-            elif began - changed_at > BUSY_SECONDS:
+            elif began - self._changed_at > BUSY_SECONDS:
                 await self._sleep(max(POLL_SECONDS, self.frame_time, rounds * QUIET_ROUND_SECONDS), self._wake)
             else:
                 interval = max(
                     self.frame_time, min(SLOWEST_FRAME_SECONDS, frame_cost / CPU_SHARE), rounds * ROUND_SECONDS
                 )
-                # A change of view cuts this wait short. An event does not.
-                await self._sleep(began + interval - time.monotonic(), self._view_changed)
+                # Events are few, since they are sampled. Where frames are meant to be slow, they do not hurry one.
+                interrupt = self._wake if interval < SLOWEST_FRAME_SECONDS else self._view_changed
+                await self._sleep(began + interval - time.monotonic(), interrupt)
 
     async def _sleep(self, seconds: float, interrupt: asyncio.Event) -> None:
         with contextlib.suppress(TimeoutError):
@@ -136,11 +152,14 @@ class Watcher:
                 await interrupt.wait()
 
     async def _read_frame(self, view: View, builder: FrameBuilder, now: float) -> bool:
-        """Build a frame and pass it on. Returns True if the board has changed since the previous frame."""
+        """Read the board, and pass a frame on if one is due. Returns True if the board has changed."""
+        forced = self._view_changed.is_set() or self._status.state != "live"
         self._view_changed.clear()
         try:
             async with asyncio.timeout(READ_TIMEOUT):
-                frame = await builder.build(view, now)
+                snapshot = await builder.read(view)
+                is_due = self._pacer.admits(snapshot, now, forced=forced)
+                frame = await builder.build(view, snapshot, now) if is_due else None
         except (TimeoutError, LeaderboardError) as error:
             age = int(time.monotonic() - self._read_at)
             unreachable = isinstance(error, TimeoutError | UnavailableError)
@@ -154,26 +173,42 @@ class Watcher:
         if builder.season_result:
             self._on_season_result(builder.season_result)
             builder.season_result = None
-        last, self._frame = self._frame, frame
-        self._on_frame(frame)
-        return last is None or _contents(last) != _contents(frame)
+        if frame:
+            last, self._frame = self._frame, frame
+            if last is None or _details_wanted(last.view) != _details_wanted(view):
+                self._details_changed.set()
+            self._on_frame(frame)
+        last_read, self._last_read = self._last_read, contents(snapshot)
+        return last_read != self._last_read
 
     def _report(self, status: Status) -> None:
         if status != self._status:
             self._status = status
             self._on_status(status)
 
-    async def _follow_events(self) -> None:
-        while True:
-            await self._board_switched.wait()
+    async def _follow_board(self) -> None:
+        """Runs the work that belongs to one board, and starts it afresh for the next."""
+        await self._board_switched.wait()
+        while self._builder and self._view:
             self._board_switched.clear()
-            if self._builder and self._view and self._view.season is None:
-                sampler = asyncio.create_task(self._sample_events(self._builder))
-                try:
-                    await self._board_switched.wait()
-                finally:
-                    sampler.cancel()
-                    await asyncio.wait([sampler])
+            async with asyncio.TaskGroup() as group:
+                tasks = [group.create_task(self._read_details(self._builder, self._view))]
+                if self._view.season is None:
+                    tasks.append(group.create_task(self._sample_events(self._builder)))
+                await self._board_switched.wait()
+                for task in tasks:
+                    task.cancel()
+
+    async def _read_details(self, builder: FrameBuilder, first: View) -> None:
+        while True:
+            frame, is_awaited = self._frame, self._details_changed.is_set()
+            self._details_changed.clear()
+            if frame and frame.view.source == first.source and not self.pause:
+                with contextlib.suppress(LeaderboardError):
+                    await builder.details.read(frame.view, frame.snapshot, time.monotonic())
+                if is_awaited and (frame.view.chart or builder.details.submissions):
+                    self.read_now()
+            await self._sleep(DETAILS_SECONDS, self._details_changed)
 
     async def _sample_events(self, builder: FrameBuilder) -> None:
         """Receive every event of a quiet board, and only a sample from a busy one, which is read each frame anyway."""
@@ -181,14 +216,17 @@ class Watcher:
             try:
                 async with builder.board.events() as events:
                     taken, since = 0, time.monotonic()
-                    async for event in events:
-                        now = time.monotonic()
-                        builder.activity.add_event(event, now)
-                        self._wake.set()
-                        taken, since = (taken + 1, since) if now - since < _BURST_SECONDS else (1, now)
-                        if taken >= _BURST_EVENTS:
-                            break
-                await asyncio.sleep(_BURST_SECONDS)
+                    while True:
+                        event, now = await events.get(_SILENCE_SECONDS), time.monotonic()
+                        if event and event.type != "gap":
+                            builder.activity.add_event(event, now)
+                            self._wake.set()
+                            taken, since = (taken + 1, since) if now - since < _BURST_SECONDS else (1, now)
+                        # A board that changes with no event is busy too, with another program's writes.
+                        if taken >= _BURST_EVENTS or (event is None and now - self._changed_at < BUSY_SECONDS):
+                            await events.pause()
+                            await asyncio.sleep(_BURST_SECONDS)
+                            taken = 0
             except NotPermittedError:
                 return  # Without permission to subscribe, polling keeps the frames current.
             except LeaderboardError:
@@ -199,8 +237,5 @@ def _round_scores(frame: Frame | None) -> int:
     return sum(len(entry.rounds) for entry in frame.snapshot.rows) if frame and frame.snapshot.rounds else 0
 
 
-def _contents(frame: Frame) -> object:
-    """The parts of a snapshot that change only when the board is written to."""
-    snapshot = frame.snapshot
-    # A cohort's count of updates is that of its whole league.
-    return None if snapshot.cohort else snapshot.updates, snapshot.size, snapshot.rows, snapshot.around
+def _details_wanted(view: View) -> object:
+    return view.source, view.player, view.chart, view.bars

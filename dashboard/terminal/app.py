@@ -4,16 +4,23 @@ import asyncio
 import signal
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from dashboard.terminal import keymap, themes
+from dashboard.terminal import themes
 from dashboard.terminal.news import SourceNews
 from dashboard.terminal.screens.cohorts import CohortScreen
+from dashboard.terminal.screens.panes import Opening
 from leaderboard import AsyncServer
+
+if TYPE_CHECKING:
+    from dashboard.live.editor import Edits
+
+_LONGEST_PASTE = 600
 
 
 class Dashboard(App[None]):
@@ -29,18 +36,23 @@ class Dashboard(App[None]):
         server: AsyncServer,
         boards: Sequence[str] = (),
         *,
+        patterns: Sequence[str] = (),
         player: str | None = None,
         top: int | None = None,
         projector: bool = False,
         address: str | None = None,
+        edits: "Edits | None" = None,
     ) -> None:
-        """Takes a server instead of a URL, so that a crash report cannot show the URL's password."""
+        """Takes a server instead of a URL, so that a crash report cannot show the URL's password.
+
+        Without `edits` it never writes.
+        """
         super().__init__()
         self._server = server
         # Calls give up quickly, because the watcher retries and shows that it is reconnecting.
         server.retry_for = 0.5
-        self._make_screen = partial(CohortScreen, server, boards, player, top, address or server.address)
-        self._projector = projector
+        self._opening = Opening(boards, patterns, player, top, address or server.address)
+        self._projector, self._edits = projector, edits
         for theme in list(self.available_themes.values()):
             if theme.ansi:
                 # Styles blend colours, which is impossible with the terminal's own ANSI colours.
@@ -51,7 +63,11 @@ class Dashboard(App[None]):
         self.theme = self._stored_theme = remembered if remembered in self.available_themes else themes.DARK.name
 
     def get_default_screen(self) -> CohortScreen:
-        self.board = self._make_screen().set_class(self._projector, "-projector")
+        self.board = CohortScreen(self._server, self._opening).set_class(self._projector, "-projector")
+        if self._edits:
+            from dashboard.terminal.editing import Editing
+
+            self.board.editing = Editing(self.board, self._edits)
         return self.board
 
     def on_mount(self) -> None:
@@ -61,6 +77,19 @@ class Dashboard(App[None]):
         if not self.is_headless:
             for signal_number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(signal_number, self.exit)
+
+    async def on_event(self, event: events.Event) -> None:
+        """Typed text is taken here, before any binding, so that each key is dealt with before the next is read."""
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            take_key = getattr(self.screen, "take_key", None)
+            if take_key and isinstance(event, events.Paste):
+                # Pasted text can add to what is being typed, but is never a command.
+                for character in " ".join(event.text[:_LONGEST_PASTE].split()):
+                    await take_key(events.Key("paste", character))
+                return
+            if take_key and await take_key(event):
+                return
+        await super().on_event(event)
 
     def on_source_news(self, news: SourceNews) -> None:
         self.board.take_news(news)
@@ -77,8 +106,8 @@ class Dashboard(App[None]):
         self.theme = (themes.LIGHT if self.current_theme.dark else themes.DARK).name
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        if screen is self.board:
-            for key in keymap.KEYS:
-                if key.command and (self.board.cohort_place or not key.for_cohorts):
-                    yield SystemCommand(key.description, key.label, partial(self.run_action, key.action, self.board))
+        for keys in getattr(screen, "key_groups", {}).values():
+            for key in keys:
+                if key.command:
+                    yield SystemCommand(key.description, key.label, partial(self.run_action, key.action, screen))
         yield SystemCommand("Choose a theme", "From all that Textual has", self.action_change_theme)

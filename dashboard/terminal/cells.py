@@ -14,7 +14,7 @@ _SPARKS = "▁▂▃▄▅▆▇█"
 
 
 def width_of(line: Line) -> int:
-    return sum(cell_len(text) for text, _ in line)
+    return sum([len(text) if text.isascii() else cell_len(text) for text, _ in line])
 
 
 def _cut(text: str, width: int) -> str:
@@ -52,6 +52,11 @@ def centred(line: Line, width: int) -> Line:
     return ((" " * ((width - width_of(line)) // 2), "plain"), *line)
 
 
+def on_background(line: Line, background: str) -> Line:
+    """For a part of a line that has a background of its own."""
+    return tuple((text, f"{style}@{background}") for text, style in line)
+
+
 def bar(share: float, width: int) -> str:
     halves = round(max(0.0, min(1.0, share)) * width * 2)
     return "━" * (halves // 2) + "╸" * (halves % 2)
@@ -61,3 +66,9 @@ def sparkline(ranks: tuple[int, ...]) -> str:
     """One bar for each rank. A better rank has a taller bar."""
     best, worst = min(ranks), max(ranks)
     return "".join(_SPARKS[round(7 * (worst - rank) / (worst - best)) if worst > best else 3] for rank in ranks)
+
+
+def levels(amounts: tuple[float, ...]) -> str:
+    """One bar for each amount, from zero to the largest. None is so tall as to touch the line above."""
+    most = max(amounts, default=0)
+    return "".join(_SPARKS[round(5 * amount / most)] for amount in amounts) if most else ""

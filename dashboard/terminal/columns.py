@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from dashboard.live.frame import Move, Row
-from dashboard.live.table import padded
+from dashboard.live.table import SCORE_HEADINGS, padded
 from dashboard.terminal.cells import Line, bar, clip, fit
 from leaderboard import Rules
 from leaderboard.model.notation import show_gap, show_score
@@ -59,7 +59,14 @@ def is_icon(avatar: str) -> bool:
 
 
 def plan(
-    rows: Sequence[Row], base: float, rules: Rules, time_decimals: int, inner_width: int, *, bars: bool
+    rows: Sequence[Row],
+    base: float,
+    rules: Rules,
+    time_decimals: int,
+    inner_width: int,
+    *,
+    bars: bool,
+    whole_name: int = 0,
 ) -> Columns:
     scores = [score_text(row.score, rules.display) for row in rows]
     decimals = time_decimals if rules.display == "time" else decimals_of(scores)
@@ -73,13 +80,15 @@ def plan(
         "avatar": 3 * any(is_icon(row.avatar) for row in rows),
     }
     # Two cells go to the cursor's marker and the space before the name.
-    spare = inner_width - 2 - rank - score - SHORTEST_NAME
+    spare, widest_name = inner_width - 2 - rank - score - SHORTEST_NAME, max(name_width(row.name) for row in rows)
     for column, width in wanted.items():
-        wanted[column] = width if width <= spare else 0
+        # On a projector, a whole name is worth more than the gap.
+        kept = max(0, whole_name - SHORTEST_NAME) * (column == "gap")
+        wanted[column] = width if width <= spare - kept else 0
         spare -= wanted[column]
     # Rounded up to a multiple of 12, so that the columns do not jump whenever a longer name comes into view.
-    longest = max(24, math.ceil(max(name_width(row.name) for row in rows) / 12) * 12)
-    floor = bar_floor(base, rows[-1].score, rules.order)
+    longest = max(24, math.ceil(widest_name / 12) * 12)
+    floor = bar_floor(base, rows[-1].score, rules)
     bar_width = max(spare + SHORTEST_NAME - longest, spare // 3) if bars and floor is not None else 0
     bar_width *= bar_width >= SHORTEST_BAR
     name = max(0, SHORTEST_NAME + spare - bar_width)
@@ -96,9 +105,9 @@ def plan(
     )
 
 
-def bar_floor(best: float, last: float, order: str) -> float | None:
-    """The score whose bar is empty: zero, or just past the last row's if the lowest wins or scores are negative."""
-    floor = 0.0 if order == "desc" and last >= 0 else last + (last - best) / 9
+def bar_floor(best: float, last: float, rules: Rules) -> float | None:
+    """The score whose bar is empty: zero, or just past the last row's where zero is no natural base."""
+    floor = 0.0 if rules.order == "desc" and rules.display != "date" and last >= 0 else last + (last - best) / 9
     return floor if floor != best and math.isfinite(floor - best) else None
 
 
@@ -108,7 +117,7 @@ def share(score: float, best: float, floor: float | None) -> float:
 
 def heading(columns: Columns, player: str = "Player", numbers: str = "") -> Line:
     """`numbers` takes the place of the score's heading, on a board that has other columns beside it."""
-    score = "Time" if columns.display == "time" else "Score"
+    score = SCORE_HEADINGS[columns.display]
     text = (
         " " * (1 + columns.zone)
         + "#".rjust(columns.rank)
@@ -120,7 +129,7 @@ def heading(columns: Columns, player: str = "Player", numbers: str = "") -> Line
     return ((text, "muted"),)
 
 
-def _move(move: int | Move) -> tuple[str, str]:
+def move_mark(move: int | Move) -> tuple[str, str]:
     if move is Move.ENTERED:
         return " ▲".ljust(MOVE), "good"
     places = str(abs(move)) if abs(move) < 1000 else "1k+"
@@ -151,7 +160,7 @@ def line(
         spans.append(_ZONES[row.zone])
     spans.append((f"{row.rank:,}".rjust(columns.rank), f"{medal}!" if medal else "muted"))
     if columns.move:
-        spans.append(_move(row.move))
+        spans.append(move_mark(row.move))
     avatar = fit(row.avatar if is_icon(row.avatar) else "", columns.avatar)
     mark = waiting_mark(row) if columns.name > 6 else ""
     name = fit(row.name, columns.name - len(mark)) + " " * columns.clearance * (not mark)

@@ -79,9 +79,11 @@ class Planner:
         self._board: object = None
         self._name, self._avatars = 0, False
 
-    def layout(self, frame: Frame, leader: Entry, width: int) -> Layout:
-        table = frame.table
-        plan = columns.plan(frame.rows, leader.score, frame.snapshot.rules, table.time_decimals, width, bars=True)
+    def layout(self, frame: Frame, leader: Entry, width: int, whole_name: int = 0) -> Layout:
+        table, rules = frame.table, frame.snapshot.rules
+        plan = columns.plan(
+            frame.rows, leader.score, rules, table.time_decimals, width, bars=True, whole_name=whole_name
+        )
         if not table.columns:
             return Layout(plan, table, leader)
         self._observe(frame)

@@ -24,6 +24,11 @@ async def _guarded(owner: DOMNode, work: Callable[[], Awaitable[None]]) -> None:
     except LeaderboardError as error:
         owner.app.notify(printable(str(error)), severity="error", markup=False)
     except Exception:
-        # Textual's own report prints local variables, and those of the Redis client hold the password.
-        report = "\n".join(map(printable, traceback.format_exc().splitlines()))
-        owner.app.exit(return_code=1, message=Text(report))
+        crash(owner)
+
+
+def crash(owner: DOMNode) -> None:
+    """Exit with the exception that is being handled."""
+    # Textual's own report prints local variables, and those of the Redis client hold the password.
+    report = "\n".join(map(printable, traceback.format_exc().splitlines()))
+    owner.app.exit(return_code=1, message=Text(report))

@@ -9,8 +9,8 @@ import click
 
 from leaderboard import Entry, Leaderboard, Rules, Submission
 from leaderboard.model import times
+from leaderboard.model.descriptions import describe_submissions, is_one_match
 from leaderboard.model.notation import printable, show_duration, show_score
-from leaderboard.model.revisions.changes import RETRACT
 from leaderboard.model.seasons import time_zone
 from ranktop import options, output, standings_output
 from ranktop.output import Numbers
@@ -84,36 +84,12 @@ def undo(board: str, submissions: tuple[str, ...], yes: bool, season: str | None
     last = [] if submissions else found.last_write()
     if not (submissions or last):
         raise click.ClickException(f"there is nothing left to undo on {board!r}")
-    if len(last) > 1 and not _is_one_match(last):
-        what = _described(last, snapshot.rules)
+    if len(last) > 1 and not is_one_match(last):
+        what = describe_submissions(last, snapshot.rules)
         options.confirm(f"Take back {what}?", yes, f"this takes back {what}")
     if not (taken := found.void(submissions or last)):
         raise click.ClickException("that was taken back already, so nothing has changed")
-    click.echo(printable(f"Took back {_described(taken, snapshot.rules)}."))
-
-
-def _is_one_match(submissions: Sequence[Submission]) -> bool:
-    return len(submissions) == 2 and submissions[0].opponent == submissions[1].player
-
-
-def _described(submissions: Sequence[Submission], rules: Rules) -> str:
-    """Submissions that are newest first. It gives nothing away that a freeze holds."""
-    first, when = submissions[-1], times.show(submissions[-1].received, rules.tz)
-    held, in_round = "held " * first.held, f" in round {first.round!r}" * bool(first.round)
-    if len(submissions) == 1 and first.mode == RETRACT:
-        return f"the {held}removal of the score of {first.player!r}{in_round}, from {when}"
-    if len(submissions) <= 2 and first.at != first.received:
-        in_round += f", dated {times.show(first.at, rules.tz)}"
-    if _is_one_match(submissions):
-        result = "v" if held else f"{show_score(first.values['for'])}-{show_score(first.values['against'])}"
-        return f"the {held}match {first.player} {result} {first.opponent}{in_round}, sent at {when}"
-    if len(submissions) == 1:
-        score = "a held score" if first.amount is None else show_score(first.amount, rules.display)
-        return f"{score} for {first.player!r}{in_round}, sent at {when}"
-    are_matches = all(each.opponent for each in submissions)
-    rows = f"{len(submissions) // 2:,} matches" if are_matches else f"{len(submissions):,} scores"
-    players = len({each.player for each in submissions})
-    return f"{rows} of {players:,} player{'s' * (players > 1)}, sent at {when}"
+    click.echo(printable(f"Took back {describe_submissions(taken, snapshot.rules)}."))
 
 
 @click.command(epilog=options.example("ranktop freeze contest", "ranktop freeze contest --at 16:00"))

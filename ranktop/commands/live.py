@@ -1,9 +1,10 @@
 """`ranktop demo` and `ranktop watch`."""
 
+import gc
 import os
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -29,16 +30,32 @@ def on_a_terminal() -> bool:
     return sys.stdout.isatty() and sys.stdin.isatty() and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
 
 
-def dashboard(url: str | None, boards: Sequence[str], **settings: Any) -> "Dashboard":
+def dashboard(
+    url: str | None,
+    boards: Sequence[str],
+    view: Mapping[str, Any] | None = None,
+    edit: Mapping[str, Any] | None = None,
+    **settings: Any,
+) -> "Dashboard":
+    """`edit` has the fields of `Edits` that differ from their defaults. Without it, the dashboard never writes."""
     from dashboard.terminal.app import Dashboard
 
-    return Dashboard(AsyncServer(url), boards, **settings)
+    server = AsyncServer(url)
+    if edit is not None:
+        from dashboard.live.editor import Editor, Edits
+        from ranktop.results.typed import DashboardConventions
+
+        settings["edits"] = Edits(Editor(server, DashboardConventions()), **edit)
+    return Dashboard(options.viewed(server, view or {}), boards, **settings)
 
 
 def run(app: "Dashboard") -> int:
     from dashboard.terminal.hangup import exit_when_terminal_closes
 
-    # This is safe to kill: the dashboard never writes, and a private server's guardian removes that.
+    # Frames make many short-lived objects, and few cycles.
+    gc.freeze()
+    gc.set_threshold(20_000)
+    # This is safe to kill: each of the dashboard's writes is atomic, and a private server's guardian removes that.
     with exit_when_terminal_closes():
         app.run()
     return app.return_code or 0
@@ -52,7 +69,8 @@ def _top_and_player(board: Leaderboard, top: int, player: str | None) -> list[En
 
 
 def print_once(server: Server, boards: Sequence[str], top: int | None, form: str, player: str | None = None) -> None:
-    options.no_effect("--projector", "the standings are printed once")
+    for option in ("--projector", "--edit"):
+        options.no_effect(option, "the standings are printed once")
     names = list(boards) or server.names()
     if not boards and len(names) != 1:
         found = f"the server has {len(names):,} boards" if names else "the server has no boards"
@@ -71,28 +89,56 @@ def print_once(server: Server, boards: Sequence[str], top: int | None, form: str
         standings_output.show_several(unnamed, form)
 
 
-@click.command(epilog=options.example("ranktop watch weekly --player ana", "ranktop watch arena --projector"))
-@click.argument("boards", nargs=-1)
+@click.command(
+    epilog=options.example(
+        "ranktop watch weekly --player ana",
+        "ranktop watch 'lb:country:*' --names 'user:{id}' --name-field name",
+        "ranktop watch quiz --edit",
+    )
+)
+@click.argument("boards", nargs=-1, metavar="[BOARD|PATTERN]...")
 @player_option
 @top_option
 @projector_option
+@click.option(
+    "--edit", is_flag=True, help="Type in scores, undo, ban, freeze and reveal. Without it, nothing is written."
+)
+@options.viewing
 @options.output_format
 @options.url
-def watch(boards: tuple[str, ...], top: int | None, form: str, url: str | None, **settings: Any) -> int:
+def watch(
+    boards: Sequence[str],
+    player: str | None,
+    top: int | None,
+    projector: bool,
+    edit: bool,
+    form: str,
+    url: str | None,
+    **view: Any,
+) -> int:
     """Show boards, games or any sorted sets, live.
 
-    With no name it opens the only board, or offers a list. Outside a terminal, or with --format json or csv,
-    it prints the standings once.
+    With no name it opens the only board, or an overview of all. A pattern opens an overview of those that match.
+    Outside a terminal, or with --format json or csv, it prints the standings once.
     """
-    server = options.connect(url)
-    if form != "table" or not on_a_terminal():
-        print_once(server, boards, top, form, settings["player"])
+    server = options.viewed(options.connect(url), view)
+    is_live, patterns = form == "table" and on_a_terminal(), options.as_patterns(server, boards)
+    if patterns and (projector or not is_live):
+        if not (matching := server.names(patterns)):
+            raise click.ClickException(
+                f"no board matches {' or '.join(boards)}; `ranktop boards` lists those that exist"
+            )
+        boards, patterns = matching, []
+    if not is_live:
+        print_once(server, boards, top, form, player)
         return 0
+    boards = [] if patterns else boards
     # Report a wrong address or name now, before the dashboard takes over the screen.
     for name in boards or ["leaderboard"]:
         server.board(name).rules()
     server.close()
-    return run(dashboard(url, boards, top=top, **settings))
+    settings = {"patterns": patterns, "player": player, "top": top, "projector": projector}
+    return run(dashboard(url, boards, view, {} if edit else None, **settings))
 
 
 @click.command(epilog=options.example("ranktop demo --every 20s"))
@@ -106,14 +152,17 @@ def watch(boards: tuple[str, ...], top: int | None, form: str, url: str | None, 
 def demo(
     every: str, players: int, rate: int, seed: int | None, cohort: int | None, top: int | None, projector: bool
 ) -> int:
-    """Watch a simulated game on a private server. Nothing is left behind."""
+    """Watch a simulated game on a private server. Nothing is left behind.
+
+    Press b for its other boards, on which you can also type in scores and reveal a frozen quiz.
+    """
     from ranktop.embedded import process, server
 
     DEFAULTS.changed({"every": every}, 0)
     live = on_a_terminal()
     with server.private() as (url, folder), Server(url) as client:
         simulate = [sys.executable, "-P", "-m", "ranktop", "simulate", f"--url={url}", f"--every={every}"]
-        simulate += [f"--players={players}", f"--rate={rate}", f"--head-start={_HEAD_START}"]
+        simulate += [f"--players={players}", f"--rate={rate}", f"--head-start={_HEAD_START}", *["--showcase"] * live]
         simulate += [f"--seed={seed}"] * (seed is not None) + [f"--cohort={cohort}"] * (cohort is not None)
         terminal = os.dup(sys.stderr.fileno()) if live else None
         with process.Guarded(simulate, folder / "simulator.log", disposable=True, terminal=terminal) as simulator:
@@ -128,4 +177,6 @@ def demo(
                 return 0
             contender = client.board("demo/gold").page(1, 8)[-1:]
             player = contender[0].player if contender else None
-            return run(dashboard(url, ["demo"], player=player, top=top, projector=projector, address="private server"))
+            settings = {"top": top, "projector": projector, "address": "private server"}
+            # In the game, digits should go on choosing a league.
+            return run(dashboard(url, ["demo"], None, {"except_boards": ["demo"]}, player=player, **settings))

@@ -3,48 +3,20 @@
 import json
 from collections import Counter
 from dataclasses import asdict, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import click
 
+from dashboard.live.editor import TypedScore
 from leaderboard import Leaderboard, MatchRow, Mode, Result, Row, Server, Snapshot
 from leaderboard.model import batches, checks, times
 from leaderboard.model.needs import Needs, check_needs
 from ranktop import near_matches, options, output
-from ranktop.results import headings
-from ranktop.results.match_results import read_result
+from ranktop.results import headings, typed
 from ranktop.results.rules import Plan
-from ranktop.results.scores import read_cell
 
 round_option = click.option("--round", "round_name", metavar="NAME", help="The round that it is for.")
 at_option = click.option("--at", metavar="TIME", help="When it counts, such as yesterday, 14:30 or 2027-01-31.")
-
-
-class _Score(NamedTuple):
-    value: float
-    is_time: bool
-
-
-def _score(text: str) -> _Score:
-    try:
-        reading = read_cell(text)
-    except ValueError as error:
-        raise ValueError(f"{text!r} {error}") from None
-    if (
-        isinstance(reading, str)
-        or reading.with_point is None
-        or reading.is_par
-        or (reading.is_time and reading.has_plus)
-    ):
-        raise ValueError(f"{text!r} is not a score such as 1250, -0.5 or 1:36.012")
-    return _Score(reading.with_point, reading.is_time)
-
-
-def _value(text: str) -> tuple[str, float]:
-    name, equals, number = text.rpartition("=")
-    if not (name and equals):
-        raise ValueError(f"{text!r} is not NAME=VALUE")
-    return name, _score(number).value
 
 
 def _data(text: str) -> Any:
@@ -54,15 +26,6 @@ def _data(text: str) -> Any:
         raise ValueError("""it must be a JSON object, such as {"replay": "r7"}""") from None
     checks.data(data)
     return data
-
-
-def _result(text: str) -> tuple[float, float]:
-    try:
-        if goals := read_result(text):
-            return goals
-    except ValueError:
-        pass
-    raise ValueError(f"{text!r} is not a result such as 2-1 or 2:1")
 
 
 def _fields(result: Result, form: str) -> dict[str, object]:
@@ -111,8 +74,8 @@ def _note_new_round(plan: Plan, name: str | None) -> None:
     "ranktop submit contest ana 100 penalty=35",
     "ranktop submit steps ana 9200 --at yesterday",
 )
-@click.argument("score", type=options.Parsed("score", _score))
-@click.argument("values", nargs=-1, type=options.Parsed("NAME=VALUE", _value), metavar="[NAME=VALUE]...")
+@click.argument("score", type=options.Parsed("score", typed.score))
+@click.argument("values", nargs=-1, type=options.Parsed("NAME=VALUE", typed.value), metavar="[NAME=VALUE]...")
 @round_option
 @at_option
 @click.option("--data", type=options.Parsed("json", _data), help="A JSON object that stays with the score.")
@@ -123,7 +86,7 @@ def _note_new_round(plan: Plan, name: str | None) -> None:
 def submit(
     board: str,
     player: str,
-    score: _Score,
+    score: TypedScore,
     values: tuple[tuple[str, float], ...],
     round_name: str | None,
     at: str | None,
@@ -146,12 +109,8 @@ def submit(
     plan = Plan.of(board, before, {})
     if mode and (score.is_time or round_name):
         plan = replace(plan, given={"mode": mode}, rules=replace(plan.rules, mode=mode) if plan.is_new else plan.rules)
-    if round_name is not None:
-        plan = plan.for_rounds()
-    if values and plan.is_new:
-        plan = plan.implying("there are values", {"show": [name for name, _ in values]})
+    plan = typed.plan_for(plan, score._replace(values=dict(values)), has_round=round_name is not None)
     if score.is_time:
-        plan = plan.for_times(as_clock=True)
         is_deduction = score.value < 0 and (mode or plan.rules.mode) == "add"
         if score.value <= 0 and plan.rules.order == "asc" and not is_deduction:
             raise click.ClickException("a time of 0 or less is no result, and would win; a plain number is taken as is")
@@ -186,7 +145,7 @@ def _note_other_score(board: Leaderboard, result: Result, sent: float, round_nam
 
 
 @options.about_a_player("ranktop match office Sales 2-1 Dev", role="home")
-@click.argument("result", type=options.Parsed("result", _result))
+@click.argument("result", type=options.Parsed("result", typed.result))
 @click.argument("away")
 @round_option
 @at_option

@@ -25,11 +25,12 @@ if TYPE_CHECKING:
 )
 @click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, readable=False))
 @live.projector_option
+@click.option("--edit", is_flag=True, help="Have z freeze the standings, and Space reveal them.")
 @live.top_option
 @reading_options.declare
 @rule_options.declare
 @options.output_format
-def show(files: tuple[str, ...], projector: bool, top: int | None, form: str, **values: Any) -> int:
+def show(files: tuple[str, ...], projector: bool, edit: bool, top: int | None, form: str, **values: Any) -> int:
     """Put a spreadsheet on the screen, and follow each save.
 
     It needs no server, and leaves nothing behind. It reads files as `import` does, and the options from --order on are
@@ -57,8 +58,8 @@ def show(files: tuple[str, ...], projector: bool, top: int | None, form: str, **
                 raise click.ClickException("the input has no rows with a score")
             live.print_once(client, first.boards, top or max(1, *(client.board(n).size() for n in first.boards)), form)
             return 0
-        names = first.boards or [board]
-        app = live.dashboard(url, names, top=top, projector=projector, address=Path(files[0]).name)
+        names, freezing = first.boards or [board], {"takes_scores": False} if edit else None
+        app = live.dashboard(url, names, None, freezing, top=top, projector=projector, address=Path(files[0]).name)
         app.call_later(_follow, app, follower, first, f"{files[0]}: " * (len(files) == 1))
         try:
             return live.run(app)

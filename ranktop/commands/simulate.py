@@ -53,9 +53,10 @@ def _rate(text: str) -> float:
 @cohort_option
 @click.option("--force", is_flag=True, help="Write to a board that the simulator did not make.")
 @click.option("--head-start", type=click.IntRange(0, 10**6), default=0, hidden=True)
+@click.option("--showcase", is_flag=True, hidden=True)
 @options.output_format
 @options.url
-def simulate(form: str, seed: int | None, **settings: Any) -> None:
+def simulate(form: str, seed: int | None, showcase: bool, **settings: Any) -> None:
     """Send made-up scores, to watch or to load-test.
 
     On a new NAME it makes a game with bronze, silver and gold leagues. Ctrl-C stops it.
@@ -68,6 +69,10 @@ def simulate(form: str, seed: int | None, **settings: Any) -> None:
     from simulator.plan import Plan
 
     plan = Plan(seed=random.randrange(10**6) if seed is None else seed, **settings)
+    if showcase:
+        from simulator import showcase as other_boards
+
+        threading.Thread(target=other_boards.play, args=(plan.url, plan.seed, stop), daemon=True).start()
     with output.ProgressLine() as line:
 
         def progress(seconds: float, updates: int, errors: int) -> None:

@@ -1,18 +1,28 @@
 """Subcommands that read: `top`, `rank`, `boards` and `events`."""
 
 import gc
+import math
 import signal
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
 from operator import attrgetter
+from typing import Any
 
 import click
 
-from leaderboard import Entry, Event, Snapshot
+from leaderboard import Entry, Event, Snapshot, Summary
 from leaderboard.model.events import EVENT_FIELDS, EVENT_VERSION
 from leaderboard.model.notation import printable, show_gap, show_score
+from leaderboard.model.patterns import literal
 from ranktop import options, output, standings_output
+
+_ORDERS: dict[str, Callable[[Summary], Any]] = {
+    "name": attrgetter("name"),
+    "size": lambda board: -board.size,
+    "time": lambda board: math.inf if board.time_left is None else board.time_left,
+}
 
 
 @click.command(epilog=options.example("ranktop top weekly -n 3 --season -1", "ranktop top arena/gold --format json"))
@@ -21,11 +31,17 @@ from ranktop import options, output, standings_output
 @click.option("--at", metavar="TIME", help="As they stood then, such as 14:30, yesterday or '2h ago'.")
 @options.unfrozen
 @options.season
+@options.viewing
 @options.output_format
 @options.url
-def top(board: str, count: int, at: str | None, unfrozen: bool, season: str | None, form: str, url: str | None) -> None:
+def top(
+    board: str, count: int, at: str | None, unfrozen: bool, season: str | None, form: str, url: str | None, **view: Any
+) -> None:
     """Print the best players. For a game, those of its hall of fame."""
-    found, snapshot = options.existing(options.connect(url), board, season)
+    server = options.connect(url)
+    if at is not None and view["order"] not in (None, server.board(board).rules().order):
+        raise click.UsageError("--at replays the board's history, which holds only in its own order; leave out --order")
+    found, snapshot = options.existing(options.viewed(server, view), board, season)
     if at is None and not unfrozen:
         waiting = found.waiting() if snapshot.frozen else None
         standings_output.show(found.page(1, count, profiles=True), snapshot, form, waiting)
@@ -47,11 +63,12 @@ def _rounds_in(entries: list[Entry], snapshot: Snapshot) -> tuple[str, ...]:
 @options.about_a_player("ranktop rank weekly ana --around 2")
 @click.option("--around", type=click.IntRange(0, 1000), default=0, metavar="N", help="Also N players on each side.")
 @options.season
+@options.viewing
 @options.output_format
 @options.url
-def rank(board: str, player: str, around: int, season: str | None, form: str, url: str | None) -> None:
+def rank(board: str, player: str, around: int, season: str | None, form: str, url: str | None, **view: Any) -> None:
     """Print a player's place. For a game, in the player's own league or cohort."""
-    server = options.connect(url)
+    server = options.viewed(options.connect(url), view)
     found, snapshot = options.existing(server, board, season)
     if not (entries := found.around(player, around, profiles=True)):
         own = found.snapshot(count=0, player=player)
@@ -72,12 +89,27 @@ def rank(board: str, player: str, around: int, season: str | None, form: str, ur
     options.note_freeze(snapshot)
 
 
-@click.command(epilog=options.example("ranktop boards"))
+@click.command(epilog=options.example("ranktop boards", "ranktop boards 'lb:*' --sort size"))
+@click.argument("patterns", nargs=-1, metavar="[PATTERN]...")
+@click.option(
+    "--sort",
+    type=click.Choice(list(_ORDERS)),
+    default="name",
+    show_default=True,
+    help="By size the largest come first, and by time the first to end.",
+)
 @options.output_format
 @options.url
-def boards(form: str, url: str | None) -> None:
-    """List the boards, games and other sorted sets."""
-    found = options.connect(url).boards()
+def boards(patterns: tuple[str, ...], sort: str, form: str, url: str | None) -> None:
+    """List the boards, games and other sorted sets.
+
+    A PATTERN is as for Redis's SCAN, unless a board has that very name.
+    """
+    server = options.connect(url)
+    globs = options.as_patterns(server, patterns) or list(map(literal, patterns))
+    found = sorted(server.boards(server.names(globs)), key=_ORDERS[sort])
+    if patterns and not found:
+        output.note(f"No board matches {' or '.join(patterns)}.")
     rows = ((each.name, each.size, each.time_left, each.rules.every, each.rules.leagues) for each in found)
     output.rows(("name", "players", "time_left", "every", "leagues"), rows, form)
 

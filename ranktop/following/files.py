@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from click import ClickException
 
 from leaderboard import LeaderboardError, Server, UnavailableError
-from ranktop.following.mirror import Mirror, PrivateMirror, SeasonEndedError
+from ranktop.following.mirror import FrozenError, Mirror, PrivateMirror, SeasonEndedError
 from ranktop.following.saves import Ending, Saves
 from ranktop.results import FileError, groups
 from ranktop.results.choices import Choices, Picks
@@ -92,10 +92,10 @@ class Follower:
                     report(self._apply(found, endings))
             except SeasonEndedError:
                 raise
-            except (OSError, UnavailableError) as error:
+            except (OSError, UnavailableError, FrozenError) as error:
                 if not self._saves.is_overtaken(_GRACE_SECONDS):
                     complain(f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else str(error))
-                    # A lock or an outage ends without any change to the file.
+                    # A lock, an outage or a freeze ends without any change to the file.
                     self._saves.is_overtaken(_RETRY_SECONDS)
                 self._saves.repeat()
             except (ClickException, LeaderboardError) as error:

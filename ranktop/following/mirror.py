@@ -16,6 +16,10 @@ class SeasonEndedError(ClickException):
     """No later save can be applied either."""
 
 
+class FrozenError(ClickException):
+    """The same save can be applied once the freeze is over."""
+
+
 class Mirror:
     def __init__(self, server: Server, name: str, *, replace: bool, note: Callable[[str], None]) -> None:
         """With `replace`, the first results take the place of all that the board holds."""
@@ -124,6 +128,8 @@ class PrivateMirror(Mirror):
         results = loading.with_room_for_names(self.board, results)
         plan = results.plan
         if results.players and (rules := {**plan.given, **plan.implied}) != self._made_for:
+            if self.board.snapshot(count=0).frozen:
+                raise FrozenError("this save changes how the board is scored, so it waits until the freeze is over")
             self.board.delete()
             self._last, self._made_for, self._season, self._seasons = None, rules, None, set()
         count = super().apply(results)

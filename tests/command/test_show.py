@@ -39,3 +39,20 @@ def test_outside_a_terminal_it_prints_everyone_and_touches_no_server(ranktop, ra
     assert "players from 'Rep', scores from 'Amount'" in done.stderr
     path.write_text("Rep,Amount\na,1\nb,2\nc,l2\n")
     assert "cell B4" in ranktop("show", path, status=1).stderr
+
+
+def test_a_freeze_holds_each_save_until_space_reveals_it(tmp_path):
+    (path := tmp_path / "quiz.csv").write_text("Team,Points\nOwls,6\nBats,4\n")
+    with Terminal("show", str(path), "--edit") as terminal:
+        terminal.shows("Top 2 of 2", "z freeze")
+        terminal.press("z")
+        terminal.shows("frozen")
+        path.write_text("Team,Points\nOwls,555\nBats,777\n")
+        terminal.shows("2 waiting")
+        # These would need a new board, which has no freeze.
+        path.write_text("Team,R1,R2\nOwls,555,1\nBats,777,111\n")
+        assert not re.search("555|556|777|888", terminal.shows("waits until the freeze is over", "2 waiting"))
+        terminal.press(" ")
+        assert "555" not in terminal.shows("1 waiting", "777")
+        terminal.press(" ")
+        until(lambda: "888" in (text := terminal.text()) and "Not updated" not in text)

@@ -44,3 +44,14 @@ def series(blocking):
     times = {"ana": (1062, 1330, 1005), "ben": (1333, 1137, 1072), "cy": (590,)}
     board.submit_many((name, time, None, f"Race {n}") for name in times for n, time in enumerate(times[name], 1))
     return board
+
+
+@pytest.fixture
+def quiz(blocking):
+    """Twelve teams after two rounds. Team A leads with 36, and Team L is last with 3."""
+    board = blocking.board("quiz")
+    board.create(rounds="all", mode="set", history="all")
+    board.submit_many(
+        (f"Team {team}", n * (12 - at), None, f"R{n}") for n in (1, 2) for at, team in enumerate("ABCDEFGHIJKL")
+    )
+    return board

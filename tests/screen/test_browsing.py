@@ -43,7 +43,7 @@ async def test_a_click_picks(watch, hundred):
         await viewer.pilot.click("Standings", offset=(20, 5))
         await viewer.sees("Around p4")
         await viewer.press("escape")
-        await viewer.sees("Nobody is picked")
+        await viewer.until(lambda: "Around" not in viewer.text())
 
 
 async def test_find_by_id_and_by_username(watch, hundred, blocking):
@@ -102,18 +102,6 @@ async def test_with_no_name_it_waits_for_the_only_board(watch, raw):
         await viewer.sees("late", "1 ana 1")
 
 
-async def test_the_picker(watch, arena, hundred, raw):
-    raw.expire("scores", 7259)
-    async with watch() as viewer:
-        await viewer.sees("arena 3 leagues 12 players", "scores 100 players 2:00:")
-        await viewer.press(*"SC", "enter")
-        await viewer.sees("p1 990")
-        await viewer.press("b")
-        await viewer.sees("2 of 2")
-        await viewer.press("enter")
-        await viewer.sees("1 Gold")
-
-
 async def test_boards_that_do_not_exist_yet_are_waited_for(watch, hundred, blocking):
     async with watch("later", "scores") as viewer:
         await viewer.sees("Waiting for later", "1 later 2 scores")
@@ -135,12 +123,12 @@ async def test_pause_holds_the_screen_and_says_so(watch, hundred, raw):
 
 
 async def test_the_projector_cycles_through_the_leagues(watch, arena, monkeypatch):
-    monkeypatch.setattr("dashboard.terminal.screens.board.PROJECTOR_TAB_SECONDS", 1)
+    monkeypatch.setattr("dashboard.terminal.screens.board.PAGE_SECONDS", 1)
     async with watch("arena", projector=True) as viewer:
         await viewer.sees("arena · Silver", "silver3")
         await viewer.sees("arena · Hall of fame")
         await viewer.press("f")
-        await viewer.sees("Activity")
+        await viewer.sees("Top 12 of 12")
 
 
 async def test_the_theme_is_remembered_and_the_palette_runs_commands(watch, hundred):
@@ -194,6 +182,7 @@ async def test_a_past_season_shows_the_moves_that_happened(watch, arena, raw):
 
 async def test_an_expiry_is_announced_only_if_it_changes_the_countdown(watch, arena, raw):
     async with watch("arena") as viewer:
+        await viewer.press("T")
         await viewer.sees("TTL none")
         await viewer.until(raw.pubsub_channels)
         arena.set_expiry(7259)

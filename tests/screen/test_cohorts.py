@@ -40,7 +40,7 @@ async def test_keys_choose_a_cohort_where_there_are_several(watch, game):
             ("", "Cohort 1 of 3 · Top 4 of 4", "1 g4 104", "↓ 4 g1 101", "n N C cohort"),
             ("N", "Cohort 3 of 3 · Top 3 of 3", "1 g11 111"),
             (["C", "2", "enter"], "Cohort 2 of 3", "1 g8 108"),
-            ("?", "n Next cohort", "q Ctrl-C Quit"),
+            ("?", "n Next cohort"),
         )
         assert "Next cohort" in commands(viewer)
         await browse(viewer, ("?2nC", "No scores yet"))
@@ -114,10 +114,10 @@ async def test_a_pause_holds_the_nearest_cohorts(watch, game, monkeypatch):
 
 
 async def test_the_projector_goes_through_the_cohorts(watch, game, monkeypatch):
-    monkeypatch.setattr("dashboard.terminal.screens.board.PROJECTOR_TAB_SECONDS", 0.2)
+    monkeypatch.setattr("dashboard.terminal.screens.board.PAGE_SECONDS", 0.2)
     async with watch("arena/gold", player="late", projector=True) as viewer:
-        await viewer.sees("arena/gold · Cohort 3 of 3", "g11")
-        await viewer.sees("arena/gold · Cohort 1 of 3", "g4")
+        await viewer.sees("arena/gold Cohort 3 of 3", "g11")
+        await viewer.sees("arena/gold Cohort 1 of 3", "g4")
         game.submit("late", 1, league="gold")
         await viewer.sees("Cohort 3 of 3", "late")
         viewer.app.board._cycle_tabs()

@@ -45,6 +45,7 @@ async def test_columns_give_way_least_important_first(watch, blocking):
 async def test_w_gives_the_table_the_full_width(watch, series):
     series.submit("cy", 600, round="Race 4")
     async with watch("series", size=(80, 24)) as viewer:
+        await viewer.press("A")
         await viewer.sees("more column", "w widen")
         await viewer.press("w")
         await viewer.sees("Player Race 1 Race 2 Race 3 Race 4 Total", "w side panes")
@@ -66,7 +67,7 @@ async def test_totals_of_different_numbers_of_rounds_are_not_compared(watch, ser
         await viewer.sees("ben 36:49 +1 rd", "1 round fewer than #2", pane="around")
         assert "━" not in viewer.text()
         await viewer.press("f")
-        await viewer.sees("ben 2 rounds", "cy 1 round")
+        await viewer.sees("2 rounds Race 1 (22:13)", "1 round Race 1 9:50")
         assert "━━━" not in viewer.text()
 
 
@@ -114,7 +115,7 @@ async def test_times_have_the_most_decimals_seen_in_the_season(watch, blocking, 
         await viewer.sees("Top 2 of 2", "ana 17:42.0 ", "ben 17:50.0 +8.0 ", pane="table")
         await viewer.sees("ana 17:42.0 -8.0", "more than 8.0", pane="around")
         await viewer.sees("18:20.0 ", pane="activity_feed")
-        await viewer.pilot.resize_terminal(120, 14)
+        await viewer.pilot.resize_terminal(60, 14)
         await viewer.press("f")
         await viewer.sees("back to the table", "ana 17:42.0 ")
         turn_season(raw, "run")
@@ -159,7 +160,7 @@ async def test_names_are_plain_text_and_data_is_never_shown(watch, blocking, siz
 
 async def test_the_projector_shows_what_decides_a_tie(watch, league):
     async with watch("league", size=(100, 30), projector=True) as viewer:
-        await viewer.sees("Dev GD +11 F 12", "Sales GD +1 F 3")
+        await viewer.sees("P 2 W 1 D 1 L 0 F 12 A 1 GD +11", "F 3 A 2 GD +1")
         await viewer.pilot.resize_terminal(60, 7)
         await viewer.sees("Team P W D L F A GD Pts", "3 Legal 2 0 0 2 1 13 -12 0")
 

@@ -78,7 +78,7 @@ async def test_dialogs(watch, hundred, arena):
             (["?"], ["Keys", "Find a player"]),
             (["/"], ["Id or username", "Type part of"]),
             (["/", *"p9"], ["› p9", "11 found"]),
-            (["b"], ["arena 3 leagues 12 players", "scores 100 players"]),
+            (["b"], ["arena 3 leagues 12", "scores 100"]),
             ([":", *"42"], ["Go to rank", "42"]),
             (["ctrl+p", *"light or"], ["Light or dark theme"]),
         ]:
@@ -92,7 +92,8 @@ async def test_dialogs(watch, hundred, arena):
 
 async def test_notices_in_place_of_rows(watch, proxy, raw):
     async with watch("scores", at=proxy.url) as viewer:
-        await assert_readable(viewer, "Waiting for scores", "All quiet")
+        await viewer.press("A", "P", "T")
+        await assert_readable(viewer, "Waiting for scores", "All quiet", "Nobody is picked", "No expiry")
         raw.set("scores", "text")
         await assert_readable(viewer, "cannot be shown", "✕ error")
         raw.delete("scores")

@@ -7,7 +7,7 @@ import pytest
 async def test_a_reveal_moves_the_player_up(watch, blocking, projector):
     board = blocking.board("finals")
     board.submit_many([("Owls", 7), ("Larks", 5)])
-    async with watch("finals", projector=projector, size=(120, 20)) as viewer:
+    async with watch("finals", projector=projector, size=(60, 20)) as viewer:
         await viewer.sees("Owls")
         board.freeze()
         board.submit_many([("Larks", 400), ("Larks", 372), ("Wrens", 1)])

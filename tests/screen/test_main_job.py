@@ -9,7 +9,7 @@ async def test_the_table_follows_the_library_and_other_programs(watch, hundred, 
 
 async def test_the_pick_follows_the_player(watch, hundred, raw):
     async with watch("scores") as viewer:
-        await viewer.sees("Nobody is picked", "p1 990")
+        await viewer.sees("p1 990")
         await viewer.press("j", "down", "j", "k", "enter")
         await viewer.sees("Around p3 · #3 · top 3%", "to pass #2: more than 10")
         raw.zadd("scores", {"p3": 495})
@@ -20,7 +20,7 @@ async def test_the_pick_follows_the_player(watch, hundred, raw):
 
 async def test_the_countdown_follows_the_servers_ttl(watch, hundred, raw):
     async with watch("scores", size=(100, 16)) as viewer:
-        await viewer.sees("No expiry")
+        await viewer.sees("p1 990")
         raw.expire("scores", 7259)
         await viewer.sees("Expires in", "2:00:")
         raw.pexpire("scores", 1500)

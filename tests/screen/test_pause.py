@@ -37,7 +37,7 @@ async def test_browsing_shows_the_board_as_it_was(watch, hundred, blocking):
         await viewer.pilot.resize_terminal(120, 36)
         await browse(
             viewer,
-            ([], "Top 31 of 100", "2 p2 980", "All quiet"),
+            ([], "Top 31 of 100", "2 p2 980"),
             (["f"], "back to the table", "p1", "p8", "paused"),
             (["f"], "Top 31 of 100"),
             (["j", "enter"], "Around p2 · #2"),

@@ -16,7 +16,10 @@ SCREENS = {
     "projector": ((100, 30), "f", "laps"),
     "help": ((80, 24), "?", "laps"),
     "search": ((80, 24), "/car_12", "laps"),
-    "picker": ((80, 24), "b", "laps"),
+    "overview": ((80, 24), "b", "laps"),
+    "distribution": ((80, 24), ["j", "enter", "d"], "laps"),
+    "race": ((80, 24), "r", "quiz"),
+    "edit": ((80, 24), "7", "quiz"),
     "waiting": ((80, 24), "", "missing"),
     "league-80x24": ((80, 24), ["enter"], "league"),
     "series-120x24": ((120, 24), ["j", "enter"], "series"),
@@ -26,7 +29,7 @@ SCREENS = {
 @pytest.mark.parametrize("name", SCREENS)
 async def test_screen(watch, blocking, request, monkeypatch, name):
     size, keys, board = SCREENS[name]
-    if board in ("league", "series"):
+    if board in ("league", "series", "quiz"):
         request.getfixturevalue(board)
     laps, arena = blocking.board("laps"), blocking.game("arena")
     laps.create(order="asc", mode="best", display="time")
@@ -54,7 +57,7 @@ async def test_screen(watch, blocking, request, monkeypatch, name):
             await viewer.until(lambda: capture() == expected)
         assert capture() == expected
 
-    async with watch(board, size=size, address="localhost:6379") as viewer:
+    async with watch(board, size=size, address="localhost:6379", edit={} if name == "edit" else None) as viewer:
         await viewer.sees("● live", "Waiting" if board == "missing" else "Top ")
         await viewer.press(*keys)
         await matches(SNAPSHOTS / f"{name}.txt", text)

@@ -272,3 +272,16 @@ def test_dumps_and_bulk_work(nodes):
         )
         assert next(server.board("other").rankings()).players == ["ana"]
         game.delete_profile("ana")
+
+
+async def test_the_overview_finds_the_hot_set_on_any_node(nodes):
+    with redis.RedisCluster.from_url(nodes[0].url) as other_program:
+        names = [f"lb:{n}" for n in range(12)]
+        for name in names:
+            other_program.zadd(name, {"top": 10**6, "a": 3, "b": 2, "last": -(10**6)})
+        async with watching(at=nodes[0].url) as viewer:
+            await viewer.sees("Boards 12")
+            # Neither the leader nor the median changes, so only the nodes' reports can show these writes.
+            await viewer.until(
+                lambda: all(other_program.zincrby(n, 1, "last") for n in names) and viewer.text().count("~") > 12
+            )

@@ -4,9 +4,10 @@ import asyncio
 import time
 from contextlib import asynccontextmanager
 
-from dashboard.terminal.app import Dashboard
+from textual import events
+
 from dashboard.terminal.widgets.pane import Pane
-from leaderboard import AsyncServer
+from ranktop.commands.live import dashboard
 
 
 class Viewer:
@@ -29,13 +30,20 @@ class Viewer:
             assert time.monotonic() < deadline, self.text()
             await asyncio.sleep(0.01)
 
+    async def type(self, text):
+        """All at once, as a fast typist's keys arrive. A line break is Enter."""
+        for character in text:
+            key = {"\n": "enter", " ": "space", "\t": "tab", "\x1b": "escape"}.get(character, character)
+            self.app.post_message(events.Key(key, character))
+        await self.pilot.pause()
+
     async def sees(self, *texts, pane=None):
         await self.until(lambda: all(text in " ".join(self.text(pane).split()) for text in texts))
 
 
 @asynccontextmanager
 async def watching(*boards, at, size=(120, 36), notifications=False, **settings):
-    app = Dashboard(AsyncServer(at), boards, **settings)
+    app = dashboard(at, boards, **settings)
     async with app.run_test(size=size, notifications=notifications) as pilot:
         yield Viewer(pilot)
     assert not app.return_code

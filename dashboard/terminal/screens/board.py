@@ -3,10 +3,10 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import Sequence
 from functools import partial
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
+from textual import events
 from textual.binding import BindingType
 
 from dashboard.live import lookup
@@ -15,46 +15,81 @@ from dashboard.terminal import keymap
 from dashboard.terminal.cells import clip
 from dashboard.terminal.news import SourceNews
 from dashboard.terminal.notices import NO_BOARDS
-from dashboard.terminal.screens.panes import PanesScreen
+from dashboard.terminal.screens.panes import Opening, PanesScreen
 from dashboard.terminal.tasks import start
 from dashboard.terminal.widgets.standings import Standings
 from dashboard.terminal.widgets.top_bar import TopBar
-from leaderboard import AsyncLeaderboard, AsyncServer, LeaderboardError
+from leaderboard import AsyncLeaderboard, AsyncServer, InvalidInputError, LeaderboardError
 from leaderboard.model.notation import as_text_cell, plain_number, printable
 
-PROJECTOR_TAB_SECONDS = 10.0
-"""How long the projector shows each tab."""
+if TYPE_CHECKING:
+    from dashboard.terminal.screens.overview import OverviewScreen
+
+PAGE_SECONDS = 8.0
+"""How long the projector shows each page."""
 _NOTE_SECONDS = 8
 
 
 class BoardScreen(PanesScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [*keymap.BINDINGS]
+    BINDINGS: ClassVar[list[BindingType]] = [*keymap.bindings(keymap.BOARD, "tab")]
 
-    def __init__(
-        self, server: AsyncServer, boards: Sequence[str], player: str | None, top: int | None, address: str
-    ) -> None:
-        super().__init__(server, boards, player, top, address)
-        self._going_to_pick = False
-        self._fed_boards, self._has_had_news = boards, False
+    def __init__(self, server: AsyncServer, opening: Opening) -> None:
+        super().__init__(server, opening)
+        self._going_to_pick = self._picked_here = self._has_had_news = False
+        self._is_pick_on_trial = False
+        """The --player is picked on a board from the overview only if that board has them."""
+        self._fed_boards = opening.boards
+        self._overview: OverviewScreen | None = None
 
     def on_mount(self) -> None:
-        self._tab_timer = self.set_interval(PROJECTOR_TAB_SECONDS, self._cycle_tabs)
+        self._page_timer = self.set_interval(PAGE_SECONDS, self._turn_page)
         start(self, self._expand_games if self.tabs.names else self._find_boards)
+
+    @property
+    def key_groups(self) -> keymap.Groups:
+        return keymap.available(keymap.BOARD, [name for name, is_there in self._features().items() if is_there])
+
+    def _features(self) -> dict[str, object]:
+        frame, scoring = self.frame, self.editing and self.editing.takes_scores
+        return {
+            "tabs": len(self.tabs.names) > 1,
+            "tab numbers": len(self.tabs.names) > 1 and not scoring,
+            "seasons": frame and frame.snapshot.season,
+            "columns": frame and frame.table.columns,
+            "scoring": scoring,
+            "freezing": self.editing and self.editing.can_freeze,
+        }
+
+    async def take_key(self, event: events.Key) -> bool:
+        """Returns True if the key was an edit's."""
+        return bool(self.editing and await self.editing.take_key(event))
 
     def _board(self, name: str) -> AsyncLeaderboard:
         board = self.server.board(name)
         return board.season(self.season) if self.season else board
 
     def _show(self, frame: Frame) -> None:
+        if self._is_pick_on_trial and frame.view.player == self.player:
+            self._is_pick_on_trial = False
+            self.player = self.player if frame.snapshot.around or frame.snapshot.home else None
         super()._show(frame)
         if self._going_to_pick and self.frame is frame and frame.view.player == self.player:
             self._go_to_pick(frame)
 
     def _open(self, name: str | None) -> None:
-        if name is not None:
-            self.tabs.open([name])
-            self.season = None
-            self._reload()
+        """A board that is open already stays as it is."""
+        if name is None or name in (self.tabs.game, *self.tabs.names[:1] * (len(self.tabs.names) == 1)):
+            self.request_view()
+            return
+        try:
+            self.server.board(name)
+        except InvalidInputError as error:
+            self.notify(printable(str(error)), severity="error", markup=False)
+            return
+        self.tabs.open([name])
+        self.season, self.player, self._picked_here = None, self.opening.player, False
+        self._is_pick_on_trial = self._overview is not None
+        self._reload()
 
     async def _expand_games(self) -> None:
         self._reload()
@@ -66,24 +101,33 @@ class BoardScreen(PanesScreen):
                 self.cohorts.learn(snapshot)
 
     async def _find_boards(self) -> None:
-        """Open the server's board if it has one, show the picker if it has several, or wait until it has any."""
+        """Open the server's board if it has one, show the overview if it has several, or wait until it has any."""
         while not self.tabs.names:
-            began = time.monotonic()
+            began, names = time.monotonic(), list[str]()
             try:
-                names, status = await self.server.names(), Status("live")
-                notice = ("No board is open", "Press b to choose one.") if names else NO_BOARDS
+                names = [] if self.opening.patterns else await self._first_names()
+                status, notice = Status("live"), NO_BOARDS
             except LeaderboardError as error:
-                names, status, notice = [], Status("failed"), ("The boards cannot be listed", clip(str(error), 400))
+                status, notice = Status("failed"), ("The boards cannot be listed", clip(str(error), 400))
             if not (self.watcher.pause or self.tabs.names):
+                if len(names) > 1 or self.opening.patterns:
+                    self.table.notice = "No board is open", "Press b to choose one."
+                    await self.action_boards()
+                    return
                 self.table.notice = notice
                 self._show_status(status)
-                if len(names) == 1:
+                if names and self.is_active:
                     self._open(names[0])
-                elif names:
-                    await self.action_boards(names)
-                    return
             # The longer the scan took, the longer the wait, so that a large keyspace is not scanned constantly.
             await asyncio.sleep(max(0.5, 20 * (time.monotonic() - began)))
+
+    async def _first_names(self) -> list[str]:
+        """It stops scanning once there are several."""
+        names: list[str] = []
+        async for page in self.server.name_pages():
+            if len(names := names + page) > 1:
+                break
+        return names
 
     def _go_to_pick(self, frame: Frame) -> None:
         """Move the cursor to the picked player, switching to their league if needed."""
@@ -98,17 +142,25 @@ class BoardScreen(PanesScreen):
             self._going_to_pick = True
 
     def _pick(self, player: str | None) -> None:
-        self.player = player
+        self.player, self._picked_here = player, True
         self._draw_sides()
-        self._request_view()
+        self.request_view()
 
-    @property
-    def _cycling(self) -> bool:
-        return self.projecting and self.is_active and not self.watcher.pause
+    def _turn_page(self) -> None:
+        """The projector goes through a board's pages, and then to the next tab. A reveal keeps it where it is."""
+        is_held = self.watcher.pause or self.projector.reveal.is_on(time.monotonic())
+        if self.projecting and self.is_active and not is_held:
+            if not self.projector.next_page():
+                self._cycle_tabs()
+            self.request_view()
 
     def _cycle_tabs(self) -> None:
-        if self._cycling:
-            self.action_next_tab(1)
+        self.action_next_tab(1)
+
+    def _go_to_page(self, page: int) -> None:
+        self.projector.go_to_page(page)
+        self._page_timer.reset()
+        self.request_view()
 
     def take_news(self, news: SourceNews) -> None:
         self.banner.show(news.problem)
@@ -131,16 +183,28 @@ class BoardScreen(PanesScreen):
         self.action_tab(event.tab)
 
     def action_cursor(self, rows: int) -> None:
-        self.table.go_to(self.table.cursor + rows)
+        if self.projecting:
+            self._go_to_page(self.projector.page + rows)
+        else:
+            self.table.go_to(self.table.cursor + rows)
 
     def action_page(self, pages: int) -> None:
-        self.table.scroll_by(pages * self.table.count)
+        if self.projecting:
+            self._go_to_page(self.projector.page + pages)
+        else:
+            self.table.scroll_by(pages * self.table.count)
 
     def action_first(self) -> None:
-        self.table.go_to(1)
+        if self.projecting:
+            self._go_to_page(0)
+        else:
+            self.table.go_to(1)
 
     def action_last(self) -> None:
-        self.table.go_to(self.frame.snapshot.size if self.frame else 1)
+        if self.projecting:
+            self._go_to_page(-1)
+        else:
+            self.table.go_to(self.frame.snapshot.size if self.frame else 1)
 
     def action_top(self, change: int) -> None:
         self.table.resize_top(change)
@@ -164,7 +228,7 @@ class BoardScreen(PanesScreen):
         await self.app.push_screen(NumberPrompt("Go to rank"), lambda rank: start(self, lambda: go(rank), group="rank"))
 
     def action_pick(self) -> None:
-        if self.table.under_cursor is not None:
+        if self.table.under_cursor is not None and not self.projecting:
             self._pick(self.table.under_cursor)
 
     async def action_find(self) -> None:
@@ -192,11 +256,16 @@ class BoardScreen(PanesScreen):
         if self.frame and self._going_to_pick and self.frame.view.player == self.player:
             self._go_to_pick(self.frame)
 
-    def action_back(self) -> None:
+    async def action_back(self) -> None:
+        """Esc undoes the last step: the projector, a chart, the pick, and then the opening of the board."""
         if self.projecting:
             self.action_projector()
-        else:
+        elif self.chart.kind:
+            self.action_chart(self.chart.kind)
+        elif self.player is not None and (self._picked_here or not self._overview):
             self._pick(None)
+        elif self._overview or not self.editing:
+            await self.action_boards()
 
     def action_scorecard(self, pages: int) -> None:
         self.around.turn_page(pages)
@@ -222,7 +291,7 @@ class BoardScreen(PanesScreen):
         if index < len(self.tabs.names) and index != self.tabs.index:
             self.tabs.index = index
             self.season = self._season_of(self.tabs.names[index])
-            self._tab_timer.reset()
+            self._page_timer.reset()
             self._reload()
 
     def action_next_tab(self, step: int) -> None:
@@ -244,13 +313,18 @@ class BoardScreen(PanesScreen):
         elif (name := self.tabs.current) is not None:
             start(self, lambda: step(name))
 
-    async def action_boards(self, names: list[str] | None = None) -> None:
-        from dashboard.terminal.screens.picker import Picker
+    async def action_boards(self) -> None:
+        from dashboard.terminal.screens.overview import OverviewScreen
 
         if self.watcher.pause:
             self._ask_to_resume("open another board")
-        else:
-            await self.app.push_screen(Picker(self.server, names), self._open)
+            return
+        if self._overview is None:
+            self._overview = OverviewScreen(self.server, self.opening.patterns, self.opening.address, self._open)
+            self.app.install_screen(self._overview, "overview")
+        if self._overview not in self.app.screen_stack:
+            self._overview.can_go_back = bool(self.tabs.names)
+            await self.app.push_screen(self._overview)
 
     def action_pause(self) -> None:
         if self.watcher.pause:
@@ -263,16 +337,12 @@ class BoardScreen(PanesScreen):
     def _ask_to_resume(self, purpose: str) -> None:
         self.notify(f"To {purpose}, press p to resume first.", timeout=3)
 
-    def action_full_width(self) -> None:
-        self.toggle_class("-full-width")
-        self._draw_sides()
-
     def action_projector(self) -> None:
         self.toggle_class("-projector")
-        self._tab_timer.reset()
+        self._page_timer.reset()
         self._reload()
 
     async def action_help(self) -> None:
         from dashboard.terminal.screens.help import Help
 
-        await self.app.push_screen(Help())
+        await self.app.push_screen(Help(self.key_groups))

@@ -1,21 +1,19 @@
 """Adds cohorts to the main screen: the keys that choose one, and following the picked player into theirs."""
 
 import time
-from collections.abc import Sequence
 
 from dashboard.live.cohorts import Place, home_of, other_cohort
 from dashboard.live.frame import Frame
 from dashboard.terminal.screens.board import BoardScreen
+from dashboard.terminal.screens.panes import Opening
 from leaderboard import AsyncServer
 from leaderboard.model.rules import HALL
 
 
 class CohortScreen(BoardScreen):
-    def __init__(
-        self, server: AsyncServer, boards: Sequence[str], player: str | None, top: int | None, address: str
-    ) -> None:
-        super().__init__(server, boards, player, top, address)
-        self._follows_league = player is not None
+    def __init__(self, server: AsyncServer, opening: Opening) -> None:
+        super().__init__(server, opening)
+        self._follows_league = opening.player is not None
         """Whether the tab changes with the picked player's league. It does while their cohort is on screen."""
 
     @property
@@ -93,7 +91,7 @@ class CohortScreen(BoardScreen):
     def _cycle_tabs(self) -> None:
         """Each time a league comes round it shows its next cohort, unless the picked player is on screen."""
         frame, place = self.frame, self.cohort_place
-        if self._cycling and frame and frame.view.cohort and place and not frame.snapshot.around:
+        if frame and frame.view.cohort and place and not frame.snapshot.around:
             self.cohorts.suggest(place.league, self.season, place.step(1))
             if len(self.tabs.names) == 1:
                 self._reload()
@@ -113,10 +111,8 @@ class CohortScreen(BoardScreen):
         if place := self.cohort_place:
             await self.app.push_screen(NumberPrompt(f"Go to cohort (1–{place.total:,})"), go)
 
-    async def action_help(self) -> None:
-        from dashboard.terminal.screens.help import Help
-
-        await self.app.push_screen(Help(cohorts=self.cohort_place is not None))
+    def _features(self) -> dict[str, object]:
+        return super()._features() | {"cohorts": self.cohort_place}
 
     def _choose(self, place: Place, number: int) -> None:
         if self.watcher.pause and not self.watcher.pause.holds(f"{place.league}/{number}", self.season):
@@ -124,5 +120,5 @@ class CohortScreen(BoardScreen):
         elif number != place.number:
             self.cohorts.choose(place.league, self.season, number)
             self._follows_league = False
-            self._tab_timer.reset()
+            self._page_timer.reset()
             self._open_tab(place.league)

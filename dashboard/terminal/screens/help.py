@@ -1,6 +1,5 @@
-"""Lists every key."""
+"""Lists the keys that do something on the screen behind it."""
 
-from functools import partial
 from itertools import zip_longest
 from typing import ClassVar
 
@@ -9,22 +8,18 @@ from textual.binding import Binding, BindingType
 from textual.screen import ModalScreen
 
 from dashboard.terminal.cells import Line
-from dashboard.terminal.keymap import GROUPS
+from dashboard.terminal.keymap import Groups, Key
 from dashboard.terminal.widgets.pane import Pane
 
-_COLUMN = 36
+_COLUMN = 37
 _BLANK: Line = ((" " * _COLUMN, "plain"),)
 
 
-def _lines(*groups: str, cohorts: bool) -> list[Line]:
+def _lines(groups: list[tuple[str, tuple[Key, ...]]]) -> list[Line]:
     lines: list[Line] = []
-    for group in groups:
-        lines.append(((group.ljust(_COLUMN), "plain!"),))
-        lines += [
-            ((key.label.ljust(10), "primary!"), (key.description.ljust(_COLUMN - 10), "plain"))
-            for key in GROUPS[group]
-            if cohorts or not key.for_cohorts
-        ]
+    for name, keys in groups:
+        lines.append(((name.ljust(_COLUMN), "plain!"),))
+        lines += [((key.label.ljust(9), "primary!"), (key.description.ljust(_COLUMN - 9), "plain")) for key in keys]
         lines.append(_BLANK)
     return lines[:-1]
 
@@ -32,12 +27,15 @@ def _lines(*groups: str, cohorts: bool) -> list[Line]:
 class KeyList(Pane):
     first = 0
 
+    def __init__(self, groups: Groups) -> None:
+        super().__init__()
+        self._groups = listed = list(groups.items())
+        splits = (zip_longest(_lines(listed[:at]), _lines(listed[at:]), fillvalue=()) for at in range(1, len(listed)))
+        self._two_columns = min(([(left or _BLANK) + right for left, right in pairs] for pairs in splits), key=len)
+        self.styles.height = len(self._two_columns) + 2
+
     def draw(self) -> None:
-        listed = partial(_lines, cohorts=self.has_class("-cohorts"))
-        lines = listed(*GROUPS)
-        if self.inner_width >= 2 * _COLUMN:
-            pairs = zip_longest(listed("Move", "Players"), listed("Boards", "Screen"), fillvalue=())
-            lines = [(left or _BLANK) + right for left, right in pairs]
+        lines = self._two_columns if self.inner_width >= 2 * _COLUMN else _lines(self._groups)
         self.first = max(0, min(self.first, len(lines) - self.inner_height))
         footnote = "↑↓ scroll · Esc close" if len(lines) > self.inner_height else "Esc close"
         self.paint([(line, "") for line in lines[self.first :]], (("Keys", "plain!"),), ((footnote, "muted"),))
@@ -51,12 +49,12 @@ class Help(ModalScreen[None]):
         Binding("down,j", "shift(1)"),
     ]
 
-    def __init__(self, *, cohorts: bool = False) -> None:
+    def __init__(self, groups: Groups) -> None:
         super().__init__()
-        self._cohorts = cohorts
+        self._groups = groups
 
     def compose(self) -> ComposeResult:
-        yield KeyList().set_class(self._cohorts, "-cohorts")
+        yield KeyList(self._groups)
 
     def action_shift(self, lines: int) -> None:
         keys = self.query_one(KeyList)

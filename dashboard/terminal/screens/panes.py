@@ -1,14 +1,16 @@
 """The base of the main screen: lays out the panes, asks for the rows that they need, and passes them frames."""
 
+import asyncio
 import time
 from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.screen import Screen
 
 from dashboard.live.cohorts import Cohorts
-from dashboard.live.frame import Frame, Status, View
+from dashboard.live.frame import Chart, Frame, Status, View
 from dashboard.live.tabs import Tabs
 from dashboard.live.watcher import FRAME_SECONDS, Watcher
 from dashboard.terminal import keymap
@@ -16,65 +18,94 @@ from dashboard.terminal.tasks import start
 from dashboard.terminal.widgets.activity_feed import ActivityFeed
 from dashboard.terminal.widgets.around import Around
 from dashboard.terminal.widgets.banner import Banner
+from dashboard.terminal.widgets.chart import ChartPane
 from dashboard.terminal.widgets.countdown import Countdown
 from dashboard.terminal.widgets.hints import Hints
 from dashboard.terminal.widgets.projector import Projector
-from dashboard.terminal.widgets.side import Side
+from dashboard.terminal.widgets.side import Place, Side
 from dashboard.terminal.widgets.standings import Standings
 from dashboard.terminal.widgets.top_bar import TopBar
 from leaderboard import AsyncServer
 
-SIDE_SECONDS = 0.09
-"""The least time between two redraws of the side panes."""
-SLOW_FRAME_SECONDS = 0.5
-"""Seconds between frames on a projector, and behind a dialog."""
+if TYPE_CHECKING:
+    from dashboard.terminal.editing import Editing
+
+SIDE_SECONDS = 0.25
+"""The least time between two redraws of the side panes while the table changes."""
+_SIDE_DELAY = 0.01
+"""The side panes wait this long, so that the table reaches the terminal first."""
+SLOW_FRAME_SECONDS, FROZEN_FRAME_SECONDS = 0.5, 0.2
+"""Seconds between frames on a projector and behind a dialog, and on a projector that may show a reveal."""
+_NARROW, _ROOM_BESIDE_CHART, _ROOM_BELOW_CHART = 80, 110, 34
+
+
+class Opening(NamedTuple):
+    """What the dashboard shows first."""
+
+    boards: Sequence[str] = ()
+    patterns: Sequence[str] = ()
+    """With any, it opens on an overview of the boards that match."""
+    player: str | None = None
+    top: int | None = None
+    address: str = ""
 
 
 class PanesScreen(Screen[None]):
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (80, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-low"), (20, "-medium"), (32, "-tall"), (44, "-very-tall")]  # noqa: RUF012
-
-    def __init__(
-        self, server: AsyncServer, boards: Sequence[str], player: str | None, top: int | None, address: str
-    ) -> None:
+    def __init__(self, server: AsyncServer, opening: Opening) -> None:
         super().__init__()
-        self.server, self.player, self.tabs = server, player, Tabs(boards)
+        self.server, self.opening, self.player, self.tabs = server, opening, opening.player, Tabs(opening.boards)
         self.cohorts = Cohorts()
         self.season: str | None = None
         self.frame: Frame | None = None
         self.watcher = Watcher(server, self._show, self._show_status, self._announce)
-        self.top_bar, self.table, self.projector = TopBar(self.tabs, address), Standings(top), Projector()
-        self.countdown, self.around, self.activity_feed, self.hints = Countdown(), Around(), ActivityFeed(), Hints()
+        self.top_bar, self.banner, self.hints = TopBar(self.tabs, opening.address), Banner(), Hints()
+        self.table, self.chart, self.projector = Standings(opening.top), ChartPane(), Projector(opening.top)
+        self.countdown, self.around, self.activity_feed = Countdown(), Around(), ActivityFeed()
         self.side = Side(self.countdown, self.around, self.activity_feed)
-        self.banner = Banner()
+        self.editing: Editing | None = None
+        self.is_full_width = False
         self._sides_drawn = 0.0
+        self._side_timer: asyncio.TimerHandle | None = None
 
     def compose(self) -> ComposeResult:
         yield self.top_bar
         yield self.banner
         with Container(id="panes"):
-            yield self.table
+            yield Container(self.chart, self.table, id="main")
             yield self.side
         yield self.projector
+        if self.editing:
+            yield self.editing.line
         yield self.hints
 
     def on_mount(self) -> None:
         self._draw_sides()
         start(self, self.watcher.run)
 
+    def on_unmount(self) -> None:
+        if self._side_timer:
+            self._side_timer.cancel()
+
     @property
     def projecting(self) -> bool:
         return self.has_class("-projector")
 
-    def _request_view(self) -> None:
+    def request_view(self) -> None:
         """Tell the watcher which board and rows the panes need."""
-        if self.tabs.current is not None and (self.projector if self.projecting else self.table).inner_height:
-            window = (1, self.projector.count) if self.projecting else (self.table.start, self.table.count)
-            self.watcher.frame_time = SLOW_FRAME_SECONDS if self.projecting or not self.is_active else FRAME_SECONDS
-            cohort = self.cohorts.number(self.tabs.current, self.season)
-            self.watcher.show(
-                View(self.tabs.current, self.season, *window, self.player, self.around.neighbours, cohort)
-            )
+        main = self.projector if self.projecting else self.chart if self.has_class("-chart-only") else self.table
+        if self.tabs.current is None or not main.inner_height:
+            return
+        is_frozen = bool(self.frame and self.frame.snapshot.frozen)
+        slow = FROZEN_FRAME_SECONDS if self.projecting and is_frozen else SLOW_FRAME_SECONDS
+        self.watcher.frame_time = FRAME_SECONDS if main is self.table and self.is_active else slow
+        window = self.projector.window if self.projecting else (self.table.start, self.table.count)
+        neighbours = self.around.neighbours if "around" in self.side.heights and not self.projecting else 1
+        cohort, chart = (
+            self.cohorts.number(self.tabs.current, self.season),
+            None if self.projecting else self.chart.kind,
+        )
+        view = View(self.tabs.current, self.season, *window, self.player, neighbours, cohort, chart)
+        self.watcher.show(view._replace(bars=self.chart.bars) if chart == "distribution" else view)
 
     def _show(self, frame: Frame) -> None:
         if self.tabs.expand_game(frame.view.board, frame.snapshot) or self.tabs.collapse_game(
@@ -89,34 +120,71 @@ class PanesScreen(Screen[None]):
             self.projector.show(frame)
         else:
             self.table.show(frame)
-        if last is None or last.view != frame.view or time.monotonic() - self._sides_drawn >= SIDE_SECONDS:
+        if self.editing:
+            self.editing.observe(frame)
+        if last is None or last.view != frame.view or (last.rows == frame.rows and not self._side_timer):
             self._draw_sides()
-        self._request_view()
+        elif not self._side_timer:
+            delay = max(_SIDE_DELAY, self._sides_drawn + SIDE_SECONDS - time.monotonic())
+            self._side_timer = asyncio.get_running_loop().call_later(delay, self._draw_sides)
+        self.request_view()
 
     def _draw_sides(self) -> None:
-        frame, self._sides_drawn = self.frame, time.monotonic()
-        self.set_class(self.player is not None, "-picked")
-        for pane in (self.countdown, self.around, self.activity_feed):
-            pane.show(frame)
-        if frame:
-            self.set_class(bool(frame.table.columns), "-columns")
-        narrow, full_width = self.has_class("-narrow"), self.has_class("-full-width")
-        self.side.fit_scorecard(self.size.height - 2, below_table=narrow or full_width)
-        self.top_bar.frame = frame if narrow or full_width else None
-        self.top_bar.draw()
-        seasons = bool(frame and frame.snapshot.season)
-        self.hints.show(
-            keymap.hints(
-                tabs=len(self.tabs.names) > 1,
-                others=self._more_hints(),
-                seasons=seasons,
-                projector=self.projecting,
-                can_widen=bool(self.table.hidden_columns) and not narrow,
-                full_width=full_width and not narrow,
-            )
+        """Everything but the table."""
+        if self._side_timer:
+            self._side_timer.cancel()
+        frame, self._sides_drawn, self._side_timer = self.frame, time.monotonic(), None
+        if not self.projecting:
+            self.chart.is_paused = self.watcher.pause is not None
+            for pane in (self.countdown, self.around, self.activity_feed, self.chart):
+                pane.show(frame)
+            self._arrange()
+        self.top_bar.frame = (
+            None if "countdown" in self.side.heights or self.side.choices.get("countdown") is False else frame
         )
+        self.top_bar.draw()
+        self.draw_hints()
 
-    def _more_hints(self) -> list[tuple[str, str]]:
+    def _arrange(self) -> None:
+        (width, height), has_chart = self.size, self.chart.kind is not None
+        is_chart_only = has_chart and height < _ROOM_BELOW_CHART
+        place: Place = "below" if width < _NARROW or self.is_full_width else "beside"
+        if has_chart and (place == "below" or width < _ROOM_BESIDE_CHART):
+            place = "nowhere"
+        classes = {"-chart": has_chart, "-chart-only": is_chart_only, "-side-below": place == "below"}
+        for name, is_set in (classes | ({"-columns": bool(self.frame.table.columns)} if self.frame else {})).items():
+            self.set_class(is_set, name)
+        lines = (self.banner, *([self.editing.line] if self.editing else ()))
+        room = height - 2 - sum(line.size.height for line in lines if line.display)
+        self.side.share_out(self.frame, room, place, has_pick=self.player is not None)
+
+    def draw_hints(self) -> None:
+        """The keys for the bottom line, most needed first."""
+        if self.editing and (taken_over := self.editing.only_hints()):
+            self.hints.show(taken_over)
+            return
+        has_seasons = bool(self.frame and self.frame.snapshot.season)
+        boards = [("tab", "league" if self.tabs.game else "next board")] * (len(self.tabs.names) > 1)
+        boards += self._more_hints() + [("[ ]", "season")] * has_seasons
+        if self.projecting:
+            main = [("f", "back to the table"), *[("↑↓", "page")] * (self.projector.pages > 1), *boards]
+        else:
+            can_widen = self.table.hidden_columns and self.side.heights and self.size.width >= _NARROW
+            widen = [("w", "side panes")] if self.is_full_width else [("w", "widen")] * bool(can_widen)
+            charts = [("r", "race"), ("d", "distribution")]
+            charts = [(key, "close" if name == self.chart.kind else name) for key, name in charts]
+            finding, leaving = [("⏎", "pick"), ("/", "find")], [("b", "boards"), ("f", "projector")]
+            is_editing = self.editing and self.editing.hints()
+            main = (
+                [*widen, *boards, *leaving, *charts, *finding]
+                if is_editing
+                else [*finding, *widen, *boards, *charts, *leaving]
+            )
+            main = [*charts, *(hint for hint in main if hint not in charts)] if self.chart.kind else main
+            main.append(("p", "resume" if self.watcher.pause else "pause"))
+        self.hints.show([*(self.editing.hints() if self.editing else ()), *main, ("?", "help"), ("q", "quit")])
+
+    def _more_hints(self) -> list[keymap.Hint]:
         """Further keys that choose what the table shows."""
         return []
 
@@ -137,10 +205,36 @@ class PanesScreen(Screen[None]):
         self.projector.heading = self.tabs.heading
         self.projector.show(None)
         self._draw_sides()
-        self._request_view()
+        self.request_view()
+
+    def on_resize(self) -> None:
+        self._draw_sides()
 
     def on_pane_resized(self) -> None:
-        self._request_view()
+        self.request_view()
 
     def on_standings_scrolled(self) -> None:
-        self._request_view()
+        self.request_view()
+
+    def action_chart(self, kind: Chart) -> None:
+        self.chart.kind = None if self.chart.kind == kind else kind
+        self._leave_projector()
+        self._draw_sides()
+        self.request_view()
+
+    def action_gaps(self) -> None:
+        self.chart.gaps, self.chart.kind = not self.chart.gaps or self.chart.kind != "race", None
+        self.action_chart("race")
+
+    def _leave_projector(self) -> None:
+        if self.projecting:
+            self.remove_class("-projector")
+            self._reload()
+
+    def action_pane(self, name: str) -> None:
+        self.side.toggle(name)
+        self._draw_sides()
+
+    def action_full_width(self) -> None:
+        self.is_full_width = not self.is_full_width
+        self._draw_sides()

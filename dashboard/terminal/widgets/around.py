@@ -5,13 +5,15 @@ import math
 from textual import events
 
 from dashboard.live.cohorts import other_cohort
+from dashboard.live.details import MOST_SUBMISSIONS
 from dashboard.live.frame import Frame, Pick, league_title, other_league
 from dashboard.live.gaps import deciding_value, extra_rounds, rounds_text
 from dashboard.live.table import Table
 from dashboard.terminal.cells import Line, clip, sparkline, spread
 from dashboard.terminal.layout import neighbourhood
 from dashboard.terminal.scorecard import Scorecard
-from dashboard.terminal.widgets.pane import BLANK, FramePane, PaneLine
+from dashboard.terminal.submissions import submission_list
+from dashboard.terminal.widgets.pane import FramePane, PaneLine
 from leaderboard import Entry
 from leaderboard.model.notation import show_gap
 
@@ -26,8 +28,20 @@ class Around(FramePane):
     @property
     def neighbours(self) -> int:
         """How many rows fit on each side of the player."""
-        height = self.inner_height - self._scorecard_height - bool(self.scorecard.lines)
+        height = self.inner_height - self._scorecard_height - bool(self.scorecard.lines) - self._submissions_height
         return max(1, (height - _FACT_LINES - 1) // 2) if self.inner_height > 1 else 0
+
+    @property
+    def submission_lines(self) -> int:
+        """What the list of the player's latest submissions would like, with its heading."""
+        return 1 + MOST_SUBMISSIONS if self.frame and self.frame.snapshot.rules.history else 0
+
+    @property
+    def _submissions_height(self) -> int:
+        """It leaves three rows and, in a pane of some height, the facts."""
+        spare = self.inner_height - self._scorecard_height - bool(self.scorecard.lines) - 3
+        height = min(self.submission_lines, max(min(spare - 1, 3), spare - _FACT_LINES))
+        return height if height >= 2 else 0
 
     @property
     def _scorecard_height(self) -> int:
@@ -68,9 +82,12 @@ class Around(FramePane):
         card, pages = self.scorecard.page(self._scorecard_height)
         if card and self.inner_height - self._scorecard_height >= 5:
             card = [(("─" * self.inner_width, "faint"),), *card]
-        body = self._rows(frame, pick, picked, self.inner_height - len(card)) + [(line, "") for line in card]
+        latest = submission_list(frame, pick.submissions, self.inner_width)[: self._submissions_height]
+        height = self.inner_height - self._submissions_height
+        body = self._rows(frame, pick, picked, height - len(card)) + [(line, "") for line in card]
         facts = [self._gap_to_next(frame, picked), self._history(pick), self._profile(pick)]
-        body += [BLANK] * (self.inner_height - len(body) - len(facts)) + [(fact, "") for fact in facts]
+        body = [*body, *((fact, "") for fact in facts)][:height]
+        body += [(line, "") for line in latest]
         self.paint(body, (("Around ", "plain!"), (name, "accent!"), (standing, "muted")), pages)
 
     def _rows(self, frame: Frame, pick: Pick, picked: Entry, most: int) -> list[PaneLine]:

@@ -5,7 +5,7 @@ from datetime import datetime
 from dashboard.live.frame import Frame, counts_down_to_end, counts_down_to_season_end, time_kept
 from dashboard.terminal.cells import Line, bar, centred, spread
 from dashboard.terminal.digits import large
-from dashboard.terminal.widgets.pane import FramePane, PaneLine
+from dashboard.terminal.widgets.pane import FramePane
 from leaderboard.model.notation import show_duration
 
 
@@ -34,6 +34,28 @@ def time_left(frame: Frame) -> tuple[str, str] | None:
     return show_duration(left), "bad!" if is_urgent(frame) else "primary!"
 
 
+def summary(frame: Frame) -> Line:
+    """The pane in a few words, the main one last. Empty if nothing is counting down, and nothing has ended."""
+    if clock := time_left(frame):
+        return (caption(frame) + " ", "muted"), (clock[0] + " ! ending soon" * is_urgent(frame), clock[1])
+    heading, detail, style = _ending(frame) or ("", "", "")
+    return ((detail + " · " * bool(detail), "muted"), (heading, style)) if heading else ()
+
+
+def _ending(frame: Frame) -> tuple[str, str, str] | None:
+    """A heading, a detail and the heading's style."""
+    snapshot = frame.snapshot
+    if snapshot.season and frame.view.season:
+        left = time_kept(snapshot)
+        kept = "Kept for good" if left is None else f"Kept for another {show_duration(left)}"
+        kept = "No longer kept" if left == 0 else kept
+        return f"Ended {datetime.fromtimestamp(snapshot.season.end):%d %b %Y, %H:%M}", kept, "plain!"
+    if snapshot.final and snapshot.rules.ends:
+        ended = f"Ended {snapshot.rules.ends.astimezone():%d %b %Y, %H:%M}"
+        return "Waiting for the reveal" if snapshot.frozen else "Final", ended, "gold!"
+    return ("Expired", "", "bad!") if frame.expired else None
+
+
 class Countdown(FramePane):
     def draw(self) -> None:
         frame = self.frame
@@ -42,7 +64,8 @@ class Countdown(FramePane):
             return
         title: Line = ((caption(frame), "plain!"),)
         if (clock := time_left(frame)) is None:
-            self.paint(self._without_countdown(frame), title)
+            lasting = "No expiry", "The scores stay for good." if frame.snapshot.size else "", "plain!"
+            self.paint(self.message(*_ending(frame) or lasting), title)
             return
         snapshot, (text, style) = frame.snapshot, clock
         ttl = (
@@ -57,17 +80,3 @@ class Countdown(FramePane):
         digits = [] if small else [(centred(((row, style),), self.inner_width), "") for row in large(text)]
         footnote = (("! ending soon", "bad!"),) if is_urgent(frame) else ()
         self.paint([*digits, (spread(gauge, ttl, self.inner_width), "")], title, footnote)
-
-    def _without_countdown(self, frame: Frame) -> list[PaneLine]:
-        snapshot = frame.snapshot
-        if snapshot.season and frame.view.season:
-            left = time_kept(snapshot)
-            kept = "Kept for good" if left is None else f"Kept for another {show_duration(left)}"
-            kept = "No longer kept" if left == 0 else kept
-            return self.message(f"Ended {datetime.fromtimestamp(snapshot.season.end):%d %b %Y, %H:%M}", kept)
-        if snapshot.final and snapshot.rules.ends:
-            ended = f"Ended {snapshot.rules.ends.astimezone():%d %b %Y, %H:%M}"
-            return self.message("Waiting for the reveal" if snapshot.frozen else "Final", ended, style="gold!")
-        if frame.expired:
-            return self.message("Expired", style="bad!")
-        return self.message("No expiry", "The scores stay for good." if snapshot.size else "")

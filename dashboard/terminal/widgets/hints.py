@@ -18,7 +18,7 @@ class Hints(Pane):
 
     def draw(self) -> None:
         hints = list(self._hints)
-        # The last two, help and quit, always stay.
+        # The last two, as a rule help and quit, always stay.
         while width_of(line := _line(hints)) > self.inner_width and len(hints) > 2:
             del hints[-3]
         self.paint([(line, "")])

@@ -10,8 +10,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from dashboard.live.frame import Frame
-from dashboard.terminal.cells import Line, centred, shorten, width_of
-from dashboard.terminal.themes import ThemeStyles
+from dashboard.terminal.cells import Line, Span, centred, shorten, width_of
+from dashboard.terminal.themes import ThemeStyles, are_alike_when_blank
 
 PaneLine = tuple[Line, str]
 """A line and the name of its background."""
@@ -66,7 +66,21 @@ class Pane(Widget):
         elif changed := [y for y, line in enumerate(lines) if line != old[y]]:
             for y in changed:
                 self._strips.pop(y, None)
-            self.refresh(*(Region(0, y, self.inner_width + 4 * self.BOXED, 1) for y in changed))
+            self.refresh(*(Region(0, y, self._changed_width(y, old[y]), 1) for y in changed))
+
+    def _changed_width(self, y: int, old: PaneLine) -> int:
+        """Textual sends a line from its start, but no further than it is asked to. A bar or a border need not go."""
+        (before, background), (after, new_background) = old, self._lines[y]
+        whole = self.inner_width + 4 * self.BOXED
+        if background != new_background or len(before) != len(after):
+            return whole
+        end = len(after)
+        while before[end - 1] == after[end - 1]:
+            end -= 1
+        width, margin = width_of(after[:end]), 2 * (self.BOXED and 0 < y < len(self._lines) - 1)
+        if width != width_of(before[:end]):
+            width = max(width_of(before), width_of(after))
+        return min(whole, margin + width) if width else whole
 
     def message(self, heading: str, advice: str = "", style: str = "plain!") -> list[PaneLine]:
         """A notice in the middle of the pane, wrapped to fit."""
@@ -102,12 +116,34 @@ class Pane(Widget):
             self._theme_styles = ThemeStyles(self.app.theme_variables)
         styles = self._theme_styles
         line, background = self._lines[y] if y < len(self._lines) else BLANK
-        segments = [Segment(text, styles[style, background]) for text, style in line if text]
-        if not (self.BOXED and 0 < y < len(self._lines) - 1):
-            return Strip(segments).adjust_cell_length(self.size.width, styles["plain", background])
-        inner = Segment.adjust_line_length(segments, self.inner_width, styles["plain", background])
-        edge = styles["faint", ""]
-        return Strip([Segment("│ ", edge), *inner, Segment(" │", edge)], self.inner_width + 4)
+        is_inside = self.BOXED and 0 < y < len(self._lines) - 1
+        whole = self.inner_width + 4 * self.BOXED
+        spare = (width := self.inner_width if is_inside else whole) - width_of(line)
+        segments = [
+            Segment(text, styles[style, background]) for text, style in _joined((*line, (" " * spare, "plain")))
+        ]
+        if spare < 0:
+            segments = Segment.adjust_line_length(segments, width)
+        if is_inside:
+            segments = [Segment("│ ", styles["faint", ""]), *segments, Segment(" │", styles["faint", ""])]
+        return Strip(segments, whole)
+
+
+def _joined(line: Line) -> list[Span]:
+    """Each span costs the terminal some 25 bytes, so like ones are joined, and a blank one goes with its neighbour."""
+    spans: list[Span] = []
+    for text, style in line:
+        if not spans:
+            spans.append((text, style))
+            continue
+        before, its_style = spans[-1]
+        if style == its_style or not text or (text.isspace() and are_alike_when_blank(style, its_style)):
+            spans[-1] = before + text, its_style
+        elif not before or (before.isspace() and are_alike_when_blank(style, its_style)):
+            spans[-1] = before + text, style
+        else:
+            spans.append((text, style))
+    return spans
 
 
 class FramePane(Pane):

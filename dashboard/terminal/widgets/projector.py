@@ -1,20 +1,28 @@
-"""The projector view: the leaders in large figures, to be read across a room."""
+"""The projector view: everyone in turn, as large as they fit."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
 
 from dashboard.live.cohorts import cohort_title
 from dashboard.live.frame import Frame, Row, Status, state_of
-from dashboard.live.gaps import rounds_text
-from dashboard.live.table import padded
-from dashboard.terminal import columns
-from dashboard.terminal.cells import Line, bar, clip, fit, shorten, spread, width_of
+from dashboard.live.pause import MOST_ROWS
+from dashboard.live.reveal import Reveal, Scene
+from dashboard.terminal import columns, large_rows, projection
+from dashboard.terminal.cells import Line, clip, on_background, shorten, spread, width_of
 from dashboard.terminal.digits import large
 from dashboard.terminal.layout import Planner
-from dashboard.terminal.notices import instead_of_rows, repair_notice
+from dashboard.terminal.notices import instead_of_rows, repair_notice, reveal_caption
+from dashboard.terminal.projection import GUTTER, Grid
 from dashboard.terminal.widgets.countdown import caption, time_left
 from dashboard.terminal.widgets.pane import FramePane, PaneLine
 from dashboard.terminal.widgets.top_bar import status_line
+from leaderboard import Entry
 
-_HEADER = _ROW = 4
-_WIDEST = 150
+PAGES_IN_A_TOUR = 5
+"""After so many pages the first comes round again, and the tour then goes on where it left off."""
+_WIDEST_ROW, _TALL_HEADER_FROM = 150, 30
+_ANIMATION_SECONDS = 0.05
 
 
 class Projector(FramePane):
@@ -22,105 +30,160 @@ class Projector(FramePane):
     status = Status("connecting")
     heading = ""
 
-    def __init__(self) -> None:
+    def __init__(self, top: int | None) -> None:
         super().__init__()
+        self.top, self.page, self.reveal = top, 0, Reveal()
         self._planner = Planner()
+        self._grid: Grid | None = None
+        self._widest_name = self._widest_score = self._pages_shown = 0
+        self._resume_at: dict[object, int] = {}
+        self._scene: Scene | None = None
+
+    def on_mount(self) -> None:
+        self._animation = self.set_interval(_ANIMATION_SECONDS, self._animate_reveal, pause=True)
 
     @property
-    def count(self) -> int:
-        if self._tall:
-            return (self.inner_height - _HEADER + 1) // _ROW
-        has_headings = bool(self.frame and self.frame.table.columns)
-        return max(1, self.inner_height - 2 - has_headings)
+    def _players(self) -> int:
+        snapshot = self.frame.snapshot if self.frame else None
+        size = min(snapshot.size, MOST_ROWS if self._needs_everyone else snapshot.size) if snapshot else 0
+        return min(size, self.top or size)
 
     @property
-    def _tall(self) -> bool:
-        """Whether to use large rows, which is when at least five fit."""
-        return self.inner_height - _HEADER + 1 >= 5 * _ROW
+    def pages(self) -> int:
+        return max(1, -(-self._players // self._grid.capacity)) if self._grid else 1
+
+    @property
+    def _needs_everyone(self) -> bool:
+        """A reveal can move anyone, from any page."""
+        return bool(self.frame and self.frame.snapshot.frozen) or self.reveal.is_on(time.monotonic())
+
+    @property
+    def window(self) -> tuple[int, int]:
+        """The first row to ask for, and how many."""
+        if self._needs_everyone:
+            return 1, MOST_ROWS
+        count = self._grid.capacity if self._grid and self.pages > 1 else 4 * self.inner_height
+        return 1 + self.page * count, max(1, min(count, MOST_ROWS))
+
+    def show(self, frame: Frame | None) -> None:
+        self.reveal.observe(frame, time.monotonic())
+        if frame is None:
+            self.page = self._pages_shown = self._widest_name = self._widest_score = 0
+            self._grid = None
+        super().show(frame)
+
+    def go_to_page(self, page: int) -> None:
+        """The user's choice ends a reveal's hold on the screen."""
+        self.reveal.stop()
+        self.page, self._pages_shown = page % self.pages, 0
+        self.draw()
+
+    def next_page(self) -> bool:
+        """Returns False at the end of a tour, when the first page shows again."""
+        source = self.frame.view.source if self.frame else None
+        following = self.page + 1 if self.page else self._resume_at.get(source, 1)
+        self._pages_shown += 1
+        goes_on = following < self.pages and self._pages_shown < PAGES_IN_A_TOUR
+        if goes_on:
+            self.page = following
+        else:
+            self._resume_at[source] = following if following < self.pages else 1
+            self.page = self._pages_shown = 0
+        self.draw()
+        return goes_on
+
+    def _animate_reveal(self) -> None:
+        if self.reveal.scene(time.monotonic()) != self._scene:
+            self.draw()
 
     def draw(self) -> None:
-        frame, width = self.frame, min(_WIDEST, self.inner_width - 4)
-        lines = self._header(width)
-        notice = instead_of_rows(frame, self.status)
-        if frame and not notice:
-            lines += self._rows(frame, width)
-        margin = (" " * ((self.inner_width - width) // 2), "plain")
-        body: list[PaneLine] = [((margin, *line), "") for line in lines]
+        frame, width = self.frame, max(1, self.inner_width - 4)
+        scene = self._scene = self.reveal.scene(time.monotonic())
+        if self.is_mounted:
+            (self._animation.resume if scene and scene.act in ("uncovered", "placed") else self._animation.pause)()
+        header, notice = self._header(width), instead_of_rows(frame, self.status)
+        rows: list[Line] = []
+        if frame and not notice and self.inner_height:
+            grid = self._grid = self._choose_grid(frame, width, self.inner_height - len(header) - 1)
+            self.page = min(scene.focus // grid.capacity if scene else self.page, self.pages - 1)
+            if not (pairs := self._on_page(frame, grid, scene)):
+                return  # The page's rows have been asked for.
+            rows = self._rows(frame, grid, pairs, width, {row.player for row in scene.lit} if scene else set())
+        body: list[PaneLine] = [((("  ", "plain"), *line), "") for line in (*header, self._rule(width, scene), *rows)]
         self.paint(body + self.message(*notice)[len(body) :] if notice else body)
 
-    def _header(self, width: int) -> list[Line]:
-        clock = time_left(self.frame) if self.frame else None
-        title: Line = ((clip(self.heading, width), "plain!"),)
-        if cohort := self.frame and cohort_title(self.frame.snapshot):
-            title += ((f" · {cohort}", "plain!"),)
-        if state := self.frame and state_of(self.frame):
-            title = ((f"{state[0].upper()}{state[1:]} · ", "gold"), *title)
-        status = status_line(self.status)
-        notice = shorten(repair_notice(self.frame, width), width)
-        rule: Line = (*notice, ("─" * (width - width_of(notice)), "faint"))
-        if not self._tall:
-            return [spread(title, (*([clock, ("  ", "plain")] if clock else ()), *status), width), rule]
-        label = caption(self.frame) if self.frame and (clock or self.frame.view.season) else ""
-        digits = large(clock[0]) if clock else ("", "", "")
+    def _choose_grid(self, frame: Frame, width: int, height: int) -> Grid:
+        display = frame.snapshot.rules.display
+        names = (
+            columns.name_width(row.name) + 3 * (columns.is_icon(row.avatar) + bool(row.waiting)) for row in frame.rows
+        )
+        scores = (len(columns.score_text(row.score, display)) for row in (frame.rows[0], frame.rows[-1]))
+        name = self._widest_name = max(self._widest_name, *names)
+        score = self._widest_score = max(self._widest_score, 5, *scores)
+        least, large_least = projection.least_width(frame.table, name, score), large_rows.least_width(frame, name)
+        return projection.choose(
+            self._players, width, height, least, large_least, has_headings=bool(frame.table.columns)
+        )
+
+    def _on_page(self, frame: Frame, grid: Grid, scene: Scene | None) -> Sequence[tuple[Row, Entry]]:
+        pairs = scene.rows if scene else list(zip(frame.rows, frame.snapshot.rows, strict=True))
+        first = self.page * grid.capacity
+        count, skipped = min(grid.capacity, self._players - first), first - frame.snapshot.start + 1
+        found = pairs[skipped : skipped + count] if skipped >= 0 else []
+        return found if len(found) == count or frame.incomplete else []
+
+    def _rows(
+        self, frame: Frame, grid: Grid, pairs: Sequence[tuple[Row, Entry]], width: int, lit: set[str]
+    ) -> list[Line]:
+        each = min(_WIDEST_ROW, (width + GUTTER) // grid.across - GUTTER)
+        heading: Line = ()
+        if grid.is_large:
+            blocks = large_rows.large_rows(frame, pairs, each)
+        else:
+            rows, entries = zip(*pairs, strict=True)
+            page = replace(frame, rows=rows, snapshot=replace(frame.snapshot, rows=entries))
+            layout = self._planner.layout(page, frame.snapshot.leader or entries[0], each, min(self._widest_name, 28))
+            blocks = [[layout.line(row._replace(changed=False), entry)] for row, entry in pairs]
+            heading = layout.heading() if frame.table.columns else ()
+
+        def filled(line: Line) -> Line:
+            return (*shorten(line, each), (" " * (each - width_of(line)), "plain"))
+
+        stacks: list[list[Line]] = [[filled(heading)] * bool(heading) for _ in range(grid.across)]
+        for at, ((row, _), block) in enumerate(zip(pairs, blocks, strict=True)):
+            lines = [on_background(filled(line), "lit") if row.player in lit else filled(line) for line in block]
+            stacks[at // grid.down] += lines + [filled(())] * (grid.pitch - len(block))
+        divider = "│".center(GUTTER), "faint"
+        margin = " " * ((width + GUTTER - grid.across * (each + GUTTER)) // 2), "plain"
         return [
-            *(
-                spread(left, ((text, "muted"), ("  " + row, clock[1] if clock else "plain")), width)
-                for left, text, row in zip(((), title, status), ("", label, ""), digits, strict=True)
-            ),
-            rule,
+            (margin, *(span for stack in stacks if y < len(stack) for span in (*stack[y], divider)))[:-1]
+            for y in range(len(stacks[0]))
         ]
 
-    def _rows(self, frame: Frame, width: int) -> list[Line]:
-        rules, rows, table = frame.snapshot.rules, frame.rows, frame.table
-        texts = [columns.score_text(row.score, rules.display) for row in rows]
-        decimals = table.time_decimals if rules.display == "time" else columns.decimals_of(texts)
-        scores = [large(padded(text, decimals)) for text in texts]
-        rank_width, score_width = len(large(str(rows[-1].rank))[0]), max(len(score[0]) for score in scores)
-        middle = width - rank_width - score_width - 6
-        if not self._tall or middle < 16:
-            return self._small_rows(frame, width)
-        lines: list[Line] = []
-        floor = None if table.most_rounds_first else columns.bar_floor(rows[0].score, rows[-1].score, rules.order)
-        deciders = _deciders(frame, middle - min(middle // 2, max(columns.name_width(_label(row)) for row in rows)) - 2)
-        for row, score, decider in zip(rows, scores, deciders, strict=True):
-            medal = columns.MEDALS.get(row.rank)
-            gauge = bar(columns.share(row.score, rows[0].score, floor), middle)
-            mark = columns.waiting_mark(row)
-            between = (
-                ((" " * middle, "plain"),),
-                ((fit(_label(row), middle - width_of(decider) - len(mark)), "plain!"), (mark, "gold!"), *decider),
-                ((gauge.ljust(middle), medal or "bar"),),
-            )
-            for rank, spans, figures in zip(large(str(row.rank)), between, score, strict=True):
-                left = rank.rjust(rank_width) + "   ", medal or "muted"
-                lines.append((left, *spans, (figures.rjust(score_width + 3), medal or "plain")))
-            lines.append(())
-        return lines
+    def _header(self, width: int) -> list[Line]:
+        frame = self.frame
+        clock = time_left(frame) if frame else None
+        title: Line = ((f" {clip(self.heading, width)} ", "tab!"),)
+        if cohort := frame and cohort_title(frame.snapshot):
+            title += ((f" {cohort}", "plain!"),)
+        if state := frame and state_of(frame):
+            # The state comes before the title gives way, since the standings mislead without it.
+            words: Line = ((f"  {state[0].upper()}{state[1:]}", "gold!"),)
+            title = (*shorten(title, max(8, width - 18 - width_of(words))), *words)
+        status = status_line(self.status)
+        if not (frame and clock and self.inner_height >= _TALL_HEADER_FROM):
+            return [spread(title, (*([clock, ("  ", "plain")] if clock else ()), *status), width)]
+        return [
+            spread(left, ((text, "muted"), ("  " + row, clock[1])), width)
+            for left, text, row in zip(((), title, status), ("", caption(frame), ""), large(clock[0]), strict=True)
+        ]
 
-    def _small_rows(self, frame: Frame, width: int) -> list[Line]:
-        layout = self._planner.layout(frame, frame.snapshot.rows[0], width)
-        pairs = zip(frame.rows, frame.snapshot.rows, strict=True)
-        lines = [layout.line(row._replace(changed=False), entry) for row, entry in pairs]
-        return [layout.heading(), *lines] if frame.table.columns else lines
-
-
-def _deciders(frame: Frame, room: int) -> list[Line]:
-    """For each row, what else decides its rank, as far as that fits: the number of rounds, and then the tie-breaks."""
-    entries, parts = frame.snapshot.rows, []
-    if frame.table.most_rounds_first:
-        parts.append([("", rounds_text(entry.counted)) for entry in entries])
-    for column in frame.table.by_importance[1 : 1 + len(frame.snapshot.rules.tiebreaks)]:
-        label = clip(column.abbreviation or column.heading, 16) + " "
-        parts.append([(label, column.cell(entry).text) for entry in entries])
-    lines: list[Line] = [()] * len(entries)
-    for part in parts:
-        widest = max(len(text) for _, text in part)
-        spans = [(("   " + label, "muted"), (text.rjust(widest), "plain")) for label, text in part]
-        if width_of(lines[0] + spans[0]) > room:
-            break
-        lines = [line + more for line, more in zip(lines, spans, strict=True)]
-    return lines
-
-
-def _label(row: Row) -> str:
-    return f"{row.avatar}  {row.name}" if columns.is_icon(row.avatar) else row.name
+    def _rule(self, width: int, scene: Scene | None) -> Line:
+        """The line below the header, which carries the page number and any announcement."""
+        pages: Line = ((f" page {self.page + 1:,} of {self.pages:,}", "muted"),) if self.pages > 1 else ()
+        room = width - width_of(pages)
+        said = shorten(
+            reveal_caption(self.frame, scene) if self.frame and scene else repair_notice(self.frame, room), room
+        )
+        spare = room - width_of(said)
+        return ("─" * (spare // 2), "faint"), *said, ("─" * (spare - spare // 2), "faint"), *pages

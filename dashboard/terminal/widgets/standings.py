@@ -31,6 +31,8 @@ class Standings(Pane):
         self.notice: tuple[str, str] | None = None
         self.top, self.start, self.cursor = top, 1, 1
         self._following: str | None = None
+        self.aimed: str | None = None
+        """A player whom the cursor waits for, even if a frame lacks them."""
         self._cursor_moved = False
         self._planner = Planner()
         self.hidden_columns = 0
@@ -49,13 +51,15 @@ class Standings(Pane):
 
     def clear(self) -> None:
         self.frame, self.start, self.cursor, self._following, self._cursor_moved = None, 1, 1, None, False
+        self.aimed = None
 
     def show(self, frame: Frame) -> None:
         self.frame = frame
         if frame.view.start == self.start and frame.rows:
             start = self.start = frame.snapshot.start
             # The cursor stays with its player, so that Enter picks the one the user aimed at.
-            followed = (n for n, row in enumerate(frame.rows, start) if row.player == self._following)
+            wanted = self._following if self.aimed is None else self.aimed
+            followed = (n for n, row in enumerate(frame.rows, start) if row.player == wanted)
             self.cursor = next(followed, max(start, min(self.cursor, start + len(frame.rows) - 1)))
             self._following = self.under_cursor if self._cursor_moved else None
         self.draw()
@@ -66,9 +70,17 @@ class Standings(Pane):
         self.cursor = max(1, min(position, size))
         start = max(self.cursor - self.count + 1, min(self.start if start is None else start, self.cursor))
         self.start, self._cursor_moved = max(1, min(start, size - self.count + 1)), True
-        self._following = self.under_cursor
+        self._following, self.aimed = self.under_cursor, None
         self.draw()
         self.post_message(self.Scrolled())
+
+    def aim_at(self, player: str, position: int | None) -> None:
+        """`position` may be newer than the frame on screen. It is None for a player who has no row."""
+        if position and not self.start <= position < self.start + self.count:
+            self.go_to(position)
+        self.aimed, self._cursor_moved = player, True
+        if self.frame:
+            self.show(self.frame)
 
     def scroll_by(self, rows: int) -> None:
         self.go_to(self.cursor + rows, self.start + rows)

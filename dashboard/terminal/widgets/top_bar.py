@@ -8,7 +8,7 @@ from textual.message import Message
 from dashboard.live.frame import Frame, Status
 from dashboard.live.tabs import Tabs
 from dashboard.terminal.cells import Line, clip, spread, width_of
-from dashboard.terminal.widgets.countdown import time_left
+from dashboard.terminal.widgets.countdown import summary
 from dashboard.terminal.widgets.pane import Pane
 from leaderboard.model.notation import show_duration
 
@@ -41,11 +41,13 @@ class TopBar(Pane):
         """Set only while this line has to show the countdown, because no other pane does."""
 
     def draw(self) -> None:
-        clock = time_left(self.frame) if self.frame and self.status.state == "live" else None
-        status = (*([clock, ("  ", "plain")] if clock else ()), *status_line(self.status), (" ", "plain"))
+        words = summary(self.frame) if self.frame and self.status.state in ("live", "paused") else ()
+        live = (*status_line(self.status), (" ", "plain"))
+        full, status = ((*part, ("  ", "plain"), *live) if part else live for part in (words, words[-1:]))
         address = ((f" {clip(self._address, 32)} ", "muted"),)
         # Use the fullest form that fits.
-        for brand, titles, right in ((True, True, status + address), (True, True, status), (False, True, status)):
+        forms = (True, True, full + address), (True, True, full), (True, True, status), (False, True, status)
+        for brand, titles, right in forms:
             left = self._left(brand=brand, titles=titles)
             if width_of(left + right) < self.inner_width:
                 break

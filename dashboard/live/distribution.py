@@ -1,0 +1,53 @@
+"""How a board's scores are spread, in bars of a round width."""
+
+import math
+from contextlib import suppress
+from typing import NamedTuple
+
+from leaderboard import AsyncLeaderboard, Bucket, OutOfStepError
+from leaderboard.model.checks import MAX_SCORE
+
+_FEWEST_BARS = 16
+"""A small board gets fewer bars than there is room for, since they would have a player each."""
+_FAR = 3
+"""Scores that lie so many times the middle 90%'s range beyond it are counted, but get no bars."""
+
+
+class Distribution(NamedTuple):
+    buckets: tuple[Bucket, ...] = ()
+    below: int = 0
+    above: int = 0
+    median: float | None = None
+
+
+async def read_distribution(board: AsyncLeaderboard, most_bars: int) -> Distribution:
+    if not (whole := await board.histogram(1)):
+        return Distribution()
+    most_bars = min(most_bars, max(_FEWEST_BARS, whole[0].count // 2))
+    low, high, marks = whole[0].low, whole[0].high, list[float]()
+    with suppress(OutOfStepError):
+        found = [await board.score_at_percentile(percentile) for percentile in (5, 50, 95)]
+        marks = sorted(mark for mark in found if mark is not None and math.isfinite(mark))
+    median = marks[1] if len(marks) == 3 else None
+    if marks and (spread := marks[-1] - marks[0]):
+        low = marks[0] - spread if low < marks[0] - _FAR * spread else low
+        high = marks[-1] + spread if high > marks[-1] + _FAR * spread else high
+    step = round_step(high / (most_bars - 2) - low / (most_bars - 2))
+    if all(float(score).is_integer() for score in (low, high, *marks)):
+        step = max(1.0, step)  # Narrower bars would leave gaps between whole scores.
+    if max(-low, high) + step >= MAX_SCORE or step < max(-low, high) * 1e-13:
+        return Distribution(tuple(await board.histogram(most_bars)), median=median)
+    first, last = math.floor(low / step), math.floor(high / step) + 1
+    low, high = (float(f"{number * step:.15g}") for number in (first, last))
+    buckets = await board.histogram(min(last - first, most_bars), low=low, high=high)
+    below = await board.count_between(-math.inf, math.nextafter(low, -math.inf))
+    above = await board.count_between(math.nextafter(high, math.inf), math.inf)
+    return Distribution(tuple(buckets), below, above, median)
+
+
+def round_step(least: float) -> float:
+    """The smallest of 1, 2, 5, 10, 20, 50 and so on, or their tenths, that is no less."""
+    if not 1e-300 < least < 1e300:
+        return 1e300 if least > 1 else 1.0
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(factor * power for factor in (1, 2, 5, 10, 20) if factor * power >= least)

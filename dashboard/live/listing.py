@@ -1,0 +1,50 @@
+"""Sorts and filters the overview's boards."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, NamedTuple
+
+from dashboard.live.overview import Board
+from leaderboard.model import patterns
+
+SortColumn = Literal["name", "size", "rate", "leader", "time_left"]
+LARGEST_FIRST = ("size", "rate")
+
+
+class Sort(NamedTuple):
+    column: SortColumn = "rate"
+    descending: bool = True
+
+    def by(self, column: SortColumn) -> "Sort":
+        """Choosing the same column again turns it round."""
+        return Sort(column, not self.descending if column == self.column else column in LARGEST_FIRST)
+
+
+def leader_name(board: Board) -> str | None:
+    probe = board.probe
+    return (probe.username or probe.leader[0]) if probe and probe.leader else None
+
+
+def listed(boards: Iterable[Board], sort: Sort, text: str, now: float) -> list[Board]:
+    """Those with `text` in their name or title, or that match it as a pattern. Any with an empty cell come last."""
+    keys: dict[SortColumn, Callable[[Board], Any]] = {
+        "name": lambda board: board.name,
+        "size": lambda board: board.probe.size if board.probe else None,
+        "rate": lambda board: board.rate.writes,
+        "leader": lambda board: (name := leader_name(board)) and name.casefold(),
+        "time_left": lambda board: board.time_left(now),
+    }
+    key, chosen = keys[sort.column], sorted(_matching(boards, text), key=keys["name"])
+    filled = sorted((board for board in chosen if key(board) is not None), key=key, reverse=sort.descending)
+    return filled + [board for board in chosen if key(board) is None]
+
+
+def _matching(boards: Iterable[Board], text: str) -> Iterable[Board]:
+    if not (wanted := text.lower()):
+        return boards
+    matches = patterns.matcher([wanted]) if patterns.is_pattern(wanted) else lambda _: False
+
+    def is_match(board: Board) -> bool:
+        name, title = board.name.lower(), board.probe.rules.title if board.probe else None
+        return bool(wanted in name or wanted in (title or "").lower() or matches(name))
+
+    return filter(is_match, boards)

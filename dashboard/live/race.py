@@ -1,0 +1,123 @@
+"""The leaders' scores over time: from the history where there is one, and otherwise as they have been seen."""
+
+import time
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from leaderboard import AsyncLeaderboard, ConflictError, Entry, NotPermittedError, Season, Snapshot
+from leaderboard.model.replay import thinned
+
+RUNNERS = 10
+_FOLLOWED_ROWS, _MOST_FOLLOWED = 25, 200
+"""More players are recorded than are drawn, so that one who climbs into the chart brings a past."""
+_POINTS = 200
+_SAMPLE_SECONDS = 0.15
+_REREAD_PAUSE, _NEWCOMER_PAUSE = 40, 20
+"""After a read of the history, the next waits so many times as long as that took."""
+
+Points = Sequence[tuple[int, float]]
+"""Each score, with the time from which it held, in Unix milliseconds."""
+
+
+class Trace(NamedTuple):
+    player: str
+    name: str
+    rank: int
+    score: float
+    points: Points
+
+
+class Race(NamedTuple):
+    traces: tuple[Trace, ...]
+    start: int
+    end: int
+    from_history: bool = False
+    rounds: tuple[str, ...] = ()
+    """If there are any, the points are the totals after each of these, by their numbers from 1."""
+
+
+class RaceRecorder:
+    def __init__(self) -> None:
+        self._season: Season | None = None
+        self._seen: dict[str, list[tuple[int, float]]] = {}
+        self._logged: dict[str, tuple[int, Points]] = {}
+        """When each player's history was read, and what it had."""
+        self._sampled_at = self._reread_at = self._newcomers_at = 0.0
+        self._logged_updates: int | None = None
+
+    def observe(self, snapshot: Snapshot, player: str | None) -> None:
+        if snapshot.season != self._season or not snapshot.size:
+            self._season, self._seen, self._logged = snapshot.season, {}, {}
+        if 0 <= snapshot.now - self._sampled_at < _SAMPLE_SECONDS:
+            return
+        self._sampled_at, now = snapshot.now, round(snapshot.now * 1000)
+        for entry in _with_pick(snapshot, player, _FOLLOWED_ROWS):
+            points = self._seen[entry.player] = self._seen.pop(entry.player, [])
+            if not points or points[-1][1] != entry.score:
+                points.append((now, entry.score))
+            if len(points) > 2 * _POINTS:
+                points[:] = thinned(points, _POINTS)
+        while len(self._seen) > _MOST_FOLLOWED:
+            del self._seen[next(iter(self._seen))]
+
+    async def read(
+        self, board: AsyncLeaderboard, snapshot: Snapshot, player: str | None, name: Callable[[str], str]
+    ) -> Race:
+        """`snapshot` has the top of the board."""
+        self.observe(snapshot, player)
+        entries, now = _with_pick(snapshot, player, RUNNERS), round(snapshot.now * 1000)
+        if snapshot.rules.rounds == "all" and len(snapshot.rounds) > 1:
+            return _by_round(entries, snapshot.rounds, name)
+        if snapshot.rules.history:
+            await self._read_history(board, snapshot, [entry.player for entry in entries])
+        traces = tuple(Trace(e.player, name(e.player), e.rank, e.score, self._points(e, now)) for e in entries)
+        start = min((trace.points[0][0] for trace in traces), default=now)
+        latest = max((trace.points[-1][0] for trace in traces), default=now)
+        from_history = bool(snapshot.rules.history) and any(points for _, points in self._logged.values())
+        # A race that was run long ago should still fill the chart.
+        end = min(now, latest + (latest - start) // 20) if from_history and latest - start > 1000 else now
+        return Race(traces, start, max(end, latest, start + 1000), from_history)
+
+    def _points(self, entry: Entry, now: int) -> Points:
+        read_at, logged = self._logged.get(entry.player, (0, ()))
+        points = [*logged, *(point for point in self._seen.get(entry.player, ()) if not logged or point[0] > read_at)]
+        return points if points and points[-1][1] == entry.score else [*points, (now, entry.score)]
+
+    async def _read_history(self, board: AsyncLeaderboard, snapshot: Snapshot, players: list[str]) -> None:
+        """All of it is read again now and then, since an undo or a backdated score changes the past."""
+        began = time.monotonic()
+        is_whole = began >= self._reread_at and snapshot.updates != self._logged_updates
+        wanted = [each for each in players if is_whole or (each not in self._logged and began >= self._newcomers_at)]
+        if not wanted:
+            return
+        try:
+            found = await board.scores_over_time(wanted, _POINTS)
+        except (ConflictError, NotPermittedError):
+            found = {each: [] for each in wanted}
+        if snapshot.season != self._season:
+            return
+        kept = {} if is_whole else self._logged
+        self._logged = kept | {
+            each: (round(snapshot.now * 1000), [(round(at.timestamp() * 1000), score) for at, score in points])
+            for each, points in found.items()
+        }
+        ended = time.monotonic()
+        self._newcomers_at = ended + _NEWCOMER_PAUSE * (ended - began) * (not is_whole)
+        if is_whole:
+            self._reread_at, self._logged_updates = ended + _REREAD_PAUSE * (ended - began), snapshot.updates
+
+
+def _with_pick(snapshot: Snapshot, player: str | None, most: int) -> list[Entry]:
+    top = snapshot.rows[:most] if snapshot.start == 1 else ()
+    return list({e.player: e for e in (*top, *(each for each in snapshot.around if each.player == player))}.values())
+
+
+def _by_round(entries: Sequence[Entry], rounds: tuple[str, ...], name: Callable[[str], str]) -> Race:
+    """Rounds are such a board's time, even where they were all imported at once."""
+
+    def totals(entry: Entry) -> Points:
+        return list(enumerate(accumulate((entry.rounds.get(each, 0.0) for each in rounds), initial=0.0)))
+
+    traces = tuple(Trace(e.player, name(e.player), e.rank, e.score, totals(e)) for e in entries)
+    return Race(traces, 0, len(rounds), rounds=rounds)

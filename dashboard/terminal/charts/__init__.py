@@ -1,0 +1,1 @@
+"""Draws the charts as lines of spans."""

@@ -1,0 +1,178 @@
+"""The race: a line for each player, with the name at its end."""
+
+import math
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import groupby, pairwise
+
+from plotille import Canvas
+from rich.cells import cell_len
+
+from dashboard.live.distribution import round_step
+from dashboard.live.race import Race, Trace
+from dashboard.live.table import round_title
+from dashboard.terminal.cells import Line, clip, fit
+from dashboard.terminal.charts.axes import labelled
+from dashboard.terminal.themes import LINE_STYLES
+from leaderboard import Rules
+from leaderboard.model.notation import show_gap, show_score
+
+Path = list[tuple[int, float]]
+"""A score for each of some columns of dots."""
+_CELL = re.compile(r"\x1b\[38;5;(\d+)m(.)\x1b\[0m|(.)")
+_PICKED = "accent!"
+_STYLES = (*LINE_STYLES, _PICKED)
+
+
+class RaceChart:
+    """Players keep their colours for as long as they stay in the chart."""
+
+    def __init__(self) -> None:
+        self._styles: dict[str, str] = {}
+
+    def lines(self, race: Race, rules: Rules, picked: str | None, size: tuple[int, int], *, gaps: bool) -> list[Line]:
+        width, rows = size[0], size[1] - 2
+        traces = _fitting([each for each in race.traces if math.isfinite(each.score)], picked, rows)
+        if not traces or rows < 2:
+            return []
+        styles = self._assign_styles(traces, picked)
+        labels = _labels(traces, rules, width, gaps=gaps)
+        # The axis's width depends on the scores, and the columns that they are sampled at on that width.
+        axis = 1 + max(
+            map(len, _Scale(_paths(race, traces, 16, rules, gaps), rows, rules, gaps).ticks.values()), default=0
+        )
+        across = max(2, width - axis - 2 - max(map(cell_len, labels)))
+        paths = _paths(race, traces, 2 * across, rules, gaps)
+        scale = _Scale(paths, rows, rules, gaps)
+        plot = _plot(paths, styles, scale, across, rows)
+        ends = _spread([scale.row(path[-1][1]) for path in paths], rows)
+        named = {row: (f" {label}", style) for row, label, style in zip(ends, labels, styles, strict=True)}
+        body = [
+            (
+                (tick.rjust(axis) if len(tick := scale.ticks.get(y, "")) <= axis else " " * axis, "muted"),
+                ("┤" if tick else "│", "faint"),
+                *plot[y],
+                named.get(y, ("", "plain")),
+            )
+            for y in range(rows)
+        ]
+        margin = " " * axis, "plain"
+        return [*body, (margin, ("└" + "─" * across, "faint")), (margin, *_time_axis(race, across + 1))]
+
+    def _assign_styles(self, traces: Sequence[Trace], picked: str | None) -> list[str]:
+        players = [trace.player for trace in traces if trace.player != picked]
+        self._styles = {player: style for player, style in self._styles.items() if player in players}
+        for player in players:
+            if player not in self._styles:
+                self._styles[player] = min(LINE_STYLES, key=list(self._styles.values()).count)
+        return [self._styles.get(trace.player, _PICKED) for trace in traces]
+
+
+class _Scale:
+    """The better score is the higher on the screen."""
+
+    def __init__(self, paths: Sequence[Path], rows: int, rules: Rules, gaps: bool) -> None:
+        scores = [score for path in paths for _, score in path]
+        low, high = min(scores), max(scores)
+        self._low, self._high = (
+            (low, high) if high > low else (low - max(1, abs(low) / 1e6), high + max(1, abs(high) / 1e6))
+        )
+        self._rows, self._is_inverted = rows, rules.order == "asc"
+        step = round_step(self._high / max(2, rows // 3) - self._low / max(2, rows // 3))
+        step = max(1.0, step) if all(float(score).is_integer() for score in scores) else step
+        marks = [
+            float(f"{n * step:.15g}") for n in range(math.ceil(self._low / step), math.floor(self._high / step) + 1)
+        ]
+        display = "number" if gaps and rules.display == "date" else rules.display
+        self.ticks = {self.row(mark): show_score(mark, display) for mark in marks or (low, high)}
+
+    def dot(self, score: float) -> int:
+        """From the bottom."""
+        share = min(1.0, max(0.0, (score / 2 - self._low / 2) / (self._high / 2 - self._low / 2)))
+        return round((1 - share if self._is_inverted else share) * (4 * self._rows - 1))
+
+    def row(self, score: float) -> int:
+        return self._rows - 1 - self.dot(score) // 4
+
+
+def _fitting(traces: list[Trace], picked: str | None, rows: int) -> list[Trace]:
+    """Each name needs a row, and the picked player's has one whatever their rank."""
+    kept = sorted(traces, key=lambda trace: trace.player != picked)[:rows]
+    return [trace for trace in traces if trace in kept]
+
+
+def _paths(race: Race, traces: Sequence[Trace], dots: int, rules: Rules, gaps: bool) -> list[Path]:
+    """A score holds until the next. Rounds are joined by straight lines."""
+    count = len(race.rounds) if 0 < len(race.rounds) < dots else dots - 1
+    samples = [(n * (dots - 1) // count, race.start + n * (race.end - race.start) / count) for n in range(count + 1)]
+    paths = []
+    for trace in traces:
+        times = [at for at, _ in trace.points]
+        known = ((x, bisect_right(times, at)) for x, at in samples)
+        path = [(x, trace.points[n - 1][1]) for x, n in known if n and math.isfinite(trace.points[n - 1][1])]
+        paths.append([*path[:-1], (dots - 1, trace.score)])
+    if not gaps:
+        return paths
+    better, best = min if rules.order == "asc" else max, dict[int, float]()
+    for x, score in (point for path in paths for point in path):
+        best[x] = better(best.get(x, score), score)
+    return [[(x, score - best[x]) for x, score in path] for path in paths]
+
+
+def _plot(paths: Sequence[Path], styles: Sequence[str], scale: _Scale, across: int, rows: int) -> list[Line]:
+    canvas = Canvas(across, rows, 0, 0, 2 * across, 4 * rows, mode="byte")
+    # Where lines share a cell, the last one drawn gives it its colour.
+    for path, style in sorted(zip(paths[::-1], styles[::-1], strict=True), key=lambda pair: pair[1] == _PICKED):
+        dots = [(x, scale.dot(score)) for x, score in path]
+        for start, end in pairwise([dots[0], *dots]):
+            canvas.line(*start, *end, color=1 + _STYLES.index(style))
+    lines = []
+    for text in canvas.plot(linesep="\n").split("\n"):
+        runs = groupby(_CELL.findall(text), key=lambda cell: _STYLES[int(cell[0]) - 1] if cell[0] else "plain")
+        lines.append(tuple(("".join(a or b for _, a, b in run).replace("\u2800", " "), style) for style, run in runs))
+    return lines
+
+
+def _labels(traces: Sequence[Trace], rules: Rules, width: int, *, gaps: bool) -> list[str]:
+    ranks = [f"{trace.rank:,}" for trace in traces]
+    scores = [
+        show_gap(trace.score, traces[0].score, rules.display) if gaps else show_score(trace.score, rules.display)
+        for trace in traces
+    ]
+    name = min(max(cell_len(clip(trace.name, 24)) for trace in traces), max(8, width // 4))
+    score = max(map(len, scores))
+    scores = [f" {text:>{score}}" if width - name - score > 48 else "" for text in scores]
+    rank = max(map(len, ranks))
+    return [f"{a:>{rank}} {fit(trace.name, name)}{b}" for a, trace, b in zip(ranks, traces, scores, strict=True)]
+
+
+def _spread(wanted: Sequence[int], rows: int) -> list[int]:
+    """A different row for each name, in the order of the lines' ends and as near to them as can be."""
+    order, placed = sorted(range(len(wanted)), key=wanted.__getitem__), [0] * len(wanted)
+    free = 0
+    for count, index in enumerate(order):
+        placed[index] = min(max(wanted[index], free), rows - len(order) + count)
+        free = placed[index] + 1
+    return placed
+
+
+def _time_axis(race: Race, width: int) -> Line:
+    if race.rounds:
+        count = len(race.rounds)
+        room = max(6, width // count - 2)
+        names = (round_title(name) if len(round_title(name)) <= room else name for name in race.rounds)
+        return labelled(((n * (width - 1) // count, clip(name, room)) for n, name in enumerate(names, 1)), width)
+    seconds, count = (race.end - race.start) / 1000, max(1, width // 24)
+    form = (
+        "%H:%M:%S"
+        if seconds < 3600
+        else "%H:%M"
+        if seconds < 86_400
+        else "%d %b %H:%M"
+        if seconds < 8e5
+        else "%d %b %Y"
+    )
+    times = (datetime.fromtimestamp(race.start / 1000 + n * seconds / count) for n in range(count + 1))
+    return labelled(((n * width // count, format(at, form)) for n, at in enumerate(times)), width)

@@ -1,0 +1,88 @@
+"""The projector's rows in figures three lines tall."""
+
+from collections.abc import Sequence
+
+from dashboard.live.frame import Frame, Row
+from dashboard.live.gaps import rounds_text
+from dashboard.live.table import padded, round_title
+from dashboard.terminal import columns
+from dashboard.terminal.cells import Line, bar, clip, shorten, width_of
+from dashboard.terminal.digits import large
+from leaderboard import Entry
+
+_BETWEEN = 3
+_MOST_LARGE = 60
+"""No terminal has room for more."""
+
+
+def figures(frame: Frame, rows: Sequence[Row]) -> tuple[list[tuple[str, ...]], list[tuple[str, ...]]]:
+    """The ranks and the scores."""
+    display = frame.snapshot.rules.display
+    texts = [columns.score_text(row.score, display) for row in rows]
+    decimals = frame.table.time_decimals if display == "time" else columns.decimals_of(texts)
+    return [large(str(row.rank)) for row in rows], [large(padded(text, decimals)) for text in texts]
+
+
+def least_width(frame: Frame, name: int) -> int:
+    ranks, scores = figures(frame, frame.rows[:_MOST_LARGE])
+    return len(ranks[-1][0]) + max(len(score[0]) for score in scores) + 2 * _BETWEEN + min(name, 28) + columns.MOVE
+
+
+def large_rows(frame: Frame, pairs: Sequence[tuple[Row, Entry]], width: int) -> list[list[Line]]:
+    """Three lines for each row: the name, the other columns, and a bar."""
+    rows, leader = [row for row, _ in pairs], frame.snapshot.leader or pairs[0][1]
+    ranks, scores = figures(frame, rows)
+    rank_width, score_width = (max(len(each[0]) for each in column) + _BETWEEN for column in (ranks, scores))
+    middle = max(0, width - rank_width - score_width)
+    floor = columns.bar_floor(leader.score, rows[-1].score, frame.snapshot.rules)
+    drawn = []
+    for row, rank, score, numbers in zip(rows, ranks, scores, _numbers(frame, pairs, middle), strict=True):
+        medal = columns.MEDALS.get(row.rank)
+        share = 0 if frame.table.most_rounds_first else columns.share(row.score, leader.score, floor)
+        gauge: Line = ((bar(share, middle), medal or "bar"),)
+        name = _name(row, middle)
+        between = (name, numbers, gauge) if frame.table.columns else ((), name, gauge)
+        drawn.append(
+            [
+                (
+                    ((left + " " * _BETWEEN).rjust(rank_width), medal or "muted"),
+                    *spans,
+                    (" " * (middle - width_of(spans)), "plain"),
+                    (right.rjust(score_width), medal or "plain"),
+                )
+                for left, spans, right in zip(rank, between, score, strict=True)
+            ]
+        )
+    return drawn
+
+
+def _name(row: Row, width: int) -> Line:
+    move, style = columns.move_mark(row.move)
+    marks: Line = (columns.waiting_mark(row), "gold!"), (move.rstrip(), style)
+    name = f"{row.avatar}  {row.name}" if columns.is_icon(row.avatar) else row.name
+    return shorten(((clip(name, width - width_of(marks)), "plain!"), *marks), width)
+
+
+def _numbers(frame: Frame, pairs: Sequence[tuple[Row, Entry]], room: int) -> list[Line]:
+    """Each row's values and rounds, with their names. The least important give way."""
+    table, entries = frame.table, [entry for _, entry in pairs]
+    parts: dict[object, list[Line]] = {}
+    if table.most_rounds_first:
+        parts["rounds"] = _part("", [rounds_text(entry.counted) for entry in entries])
+    used = sum(width_of(part[0]) for part in parts.values())
+    for column in table.by_importance[1:]:
+        heading = column.abbreviation or column.heading
+        label = f"R{heading}" if column.kind == "round" and round_title(heading) != heading else clip(heading, 12)
+        cells = (column.cell(entry) for entry in entries)
+        part = _part(label + " ", [f"({text})" if dropped else text for text, dropped in cells])
+        if (used := used + width_of(part[0])) > room + _BETWEEN:
+            break
+        parts[column] = part
+    in_order = [parts[key] for key in ("rounds", *table.columns) if key in parts]
+    lines = (tuple(span for part in in_order for span in part[n]) for n in range(len(entries)))
+    return [shorten(line[:-1], room) for line in lines]
+
+
+def _part(label: str, texts: list[str]) -> list[Line]:
+    widest = max(map(len, texts))
+    return [((label, "muted"), (text.ljust(widest), "plain"), (" " * _BETWEEN, "plain")) for text in texts]

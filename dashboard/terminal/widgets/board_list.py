@@ -1,0 +1,174 @@
+"""The overview's table. Only the lines on screen are drawn."""
+
+import time
+from dataclasses import dataclass
+
+from rich.cells import cell_len
+from textual import events
+from textual.message import Message
+
+from dashboard.live.listing import Sort, SortColumn, leader_name
+from dashboard.live.overview import MOST_PAST_RATES, Board
+from dashboard.terminal.cells import Line, clip, fit, levels, shorten, width_of
+from dashboard.terminal.widgets.pane import Pane, PaneLine
+from leaderboard.model.notation import show_duration, show_score
+
+HEADINGS: dict[SortColumn, str] = {
+    "name": "Board",
+    "size": "Players",
+    "rate": "Writes/s",
+    "leader": "Leader",
+    "time_left": "Time left",
+}
+_NUMBER, _TIME, _WHEEL = 11, 13, 3
+
+
+class BoardList(Pane):
+    @dataclass
+    class Clicked(Message):
+        column: SortColumn | None
+        """That of a heading, or None for the line under the cursor."""
+
+    @dataclass
+    class Scrolled(Message):
+        """Other boards are on screen."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.boards: list[Board] = []
+        self.sort = Sort()
+        self.title_line: Line = ()
+        self.footnote: Line = ()
+        self.notice = "", ""
+        self.first = self.cursor = self._longest_name = 0
+        self.following: str | None = None
+        """The board that the cursor stays with, once the user has moved it."""
+
+    @property
+    def on_screen(self) -> list[Board]:
+        return self.boards[self.first : self.first + self.inner_height - 1]
+
+    @property
+    def under_cursor(self) -> Board | None:
+        return self.boards[self.cursor] if self.boards else None
+
+    def show(self, boards: list[Board]) -> None:
+        line = self.cursor - self.first
+        self.boards = boards
+        self.cursor = next((n for n, board in enumerate(boards) if board.name == self.following), self.cursor)
+        self.first = (
+            self.first if self.first <= self.cursor < self.first + self.inner_height - 1 else self.cursor - line
+        )
+        self.draw()
+
+    def go_to(self, index: int) -> None:
+        self.cursor = index
+        self.draw()
+        self.following = self.under_cursor.name if self.under_cursor else None
+        self.post_message(self.Scrolled())
+
+    def rewind(self) -> None:
+        self.first, self.cursor, self.following, self._longest_name = 0, 0, None, 0
+
+    def _widths(self) -> dict[str, int]:
+        """In the order of the columns. Names come first, then the rate, and the sparkline has what is left."""
+        spare = self.inner_width - 2 - 2 * _NUMBER
+        name = min(max(14, self._longest_name + 1), max(14, spare // 2))
+        left = _TIME * (spare - name >= _TIME + 16 or self.sort.column == "time_left")
+        leader = min(38, (spare - name - left) * 2 // 3)
+        leader *= leader >= 12
+        trend = min(MOST_PAST_RATES + 1, spare - name - left - leader)
+        trend *= trend >= 6
+        name = spare - left - leader - trend
+        return {"name": name, "size": _NUMBER, "rate": _NUMBER, "trend": trend, "leader": leader, "time_left": left}
+
+    def draw(self) -> None:
+        rows = max(1, self.inner_height - 1)
+        self.cursor = max(0, min(self.cursor, len(self.boards) - 1))
+        self.first = max(0, self.cursor - rows + 1, min(self.first, self.cursor, len(self.boards) - rows))
+        if not self.boards:
+            self.paint(self.message(*self.notice), self.title_line, self.footnote)
+            return
+        self._longest_name = max([self._longest_name, *(width_of(_name(board, 80)) for board in self.on_screen)])
+        widths, now = self._widths(), time.monotonic()
+        body: list[PaneLine] = [(self._heading(widths), "")]
+        for index, board in enumerate(self.on_screen, self.first):
+            is_cursor = index == self.cursor
+            body.append(((("› " if is_cursor else "  ", "primary!"), *_line(board, widths, now)), "cursor" * is_cursor))
+        self.paint(body, self.title_line, self.footnote)
+
+    def _heading(self, widths: dict[str, int]) -> Line:
+        spans = [("  ", "plain")]
+        for column, width in widths.items():
+            is_sorted, text = column == self.sort.column, next((t for c, t in HEADINGS.items() if c == column), "")
+            arrow = ("▼" if self.sort.descending else "▲") * is_sorted
+            text = {"name": f"{text} {arrow}", "leader": f"  {text} {arrow}"}.get(
+                column, f"{arrow} {text}".rjust(width)
+            )
+            spans.append((fit(text, width), "primary!" if is_sorted else "muted"))
+        return tuple(spans)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.y == 1:
+            x = event.x - 4
+            for column, width in self._widths().items():
+                if (x := x - width) < 0:
+                    self.post_message(self.Clicked(next((each for each in HEADINGS if each == column), "rate")))
+                    return
+        elif 0 <= event.y - 2 < len(self.on_screen):
+            self.go_to(self.first + event.y - 2)
+            self.post_message(self.Clicked(None))
+
+    def on_mouse_scroll_down(self, event: events.MouseEvent) -> None:
+        event.stop()
+        self.go_to(self.cursor + _WHEEL)
+
+    def on_mouse_scroll_up(self, event: events.MouseEvent) -> None:
+        event.stop()
+        self.go_to(self.cursor - _WHEEL)
+
+
+def _name(board: Board, width: int) -> Line:
+    """A long name loses its middle, since the names of a family differ at their ends."""
+    name, probe = clip(board.name, 300), board.probe
+    if cell_len(name) > width > 8:
+        return ((clip(name, width // 3) + clip(name[::-1], width - width // 3 + 1)[-2::-1], "plain"),)
+    rules = probe.rules if probe else None
+    tags = [f"{len(rules.leagues)} leagues"] * (len(rules.leagues) > 1) if rules else []
+    tags += ["frozen"] * bool(probe and probe.rules.is_frozen(probe.now))
+    title = clip(rules.title or "", 40) if rules else ""
+    extras = ((f"  {' · '.join(tags)}" * bool(tags), "accent"), (f"  {title}" * bool(title), "muted"))
+    return shorten(((name, "plain"), *extras), width)
+
+
+def _line(board: Board, widths: dict[str, int], now: float) -> Line:
+    probe, (writes, is_estimate), name = board.probe, board.rate, _name(board, widths["name"] - 1)
+    size = f"{probe.size:,}" if probe else "…"
+    rate = "~" * is_estimate + (f"{writes:,.0f}" if writes >= 10 else f"{writes:.1f}") if writes >= 0.05 else "–"
+    past = tuple(board.past_rates or ())[-max(1, widths["trend"] - 1) :]
+    return (
+        *name,
+        (" " * (widths["name"] - width_of(name)) + size.rjust(_NUMBER), "plain"),
+        (rate.rjust(_NUMBER), "good" if writes >= 0.05 else "muted"),
+        (f" {levels(past)}".ljust(widths["trend"])[: widths["trend"]], "bar"),
+        *_leader(board, widths["leader"]),
+        _time_left(board, widths["time_left"], now),
+    )
+
+
+def _leader(board: Board, width: int) -> Line:
+    probe = board.probe
+    if not (probe and probe.leader and width):
+        return ((" " * width, "plain"),)
+    score = " " + show_score(probe.leader[1], probe.rules.display)
+    score = score if width - len(score) >= 12 else ""
+    return ("  " + fit(leader_name(board) or "", width - 2 - len(score)), "plain"), (score, "muted")
+
+
+def _time_left(board: Board, width: int, now: float) -> tuple[str, str]:
+    left = board.time_left(now)
+    text = (
+        "" if left is None else "final" if not left and board.probe and board.probe.rules.ends else show_duration(left)
+    )
+    text = text.partition(" ")[0] if len(text) >= width else text
+    return text.rjust(width) * bool(width), "bad" if left and left <= 10 else "muted"

@@ -1,0 +1,115 @@
+import math
+import re
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dashboard.live.distribution import read_distribution
+from dashboard.live.race import Race, Trace
+from dashboard.terminal.cells import width_of
+from dashboard.terminal.charts import distribution
+from dashboard.terminal.charts.race import RaceChart
+from leaderboard import AsyncServer, Entry, Rules
+
+
+def scores(viewer):
+    race = viewer.app.board.frame and viewer.app.board.frame.race
+    return {trace.player: [score for _, score in trace.points] for trace in race.traces} if race else {}
+
+
+async def test_the_race_has_what_was_seen_before_it_was_opened(watch, hundred, raw):
+    async with watch("scores", size=(160, 40), player="p50") as viewer:
+        await viewer.sees("p1 990")
+        raw.zadd("scores", {"p12": 2000})
+        await viewer.sees("p12 2,000")
+        await viewer.press("r")
+        await viewer.sees("since opening", "1 p12 2,000", "10 p9 910", "50 p50 500", pane="chart")
+        assert scores(viewer)["p12"] == [880, 2000]
+        assert len(scores(viewer)) == 11
+        assert re.search("[⠁-⣿]", viewer.text("chart"))
+        await viewer.press("R")
+        await viewer.sees("gaps to the best", "2 p1 -1,010", pane="chart")
+        await viewer.press("escape")
+        await viewer.until(lambda: "Race" not in viewer.text())
+
+
+async def test_the_race_follows_the_history_through_an_undo_and_hides_what_is_held(watch, blocking):
+    board, now = blocking.board("steps"), datetime.now(UTC)
+    board.create(history="all")
+    results = [board.submit("ana", 10, at=now - timedelta(days=days)) for days in (3, 2, 1)]
+    async with watch("steps", player="ana") as viewer:
+        await viewer.sees("Latest", "+10 → 30", pane="around")
+        await viewer.press("r")
+        await viewer.sees("from the history", f"{(now - timedelta(days=3)).astimezone():%d %b}", pane="chart")
+        assert scores(viewer) == {"ana": [10, 20, 30]}
+        board.void(results[1])
+        await viewer.until(lambda: scores(viewer) == {"ana": [10, 20]})
+        await viewer.sees("+10 undone", pane="around")
+        board.freeze()
+        board.submit("ana", 777)
+        await viewer.sees("frozen, 1 waiting", pane="chart")
+        assert not re.search("777|797", viewer.text())
+
+
+async def test_a_board_of_rounds_races_round_by_round(watch, quiz):
+    async with watch("quiz") as viewer:
+        await viewer.press("r")
+        await viewer.sees("round by round", "R1 R2", pane="chart")
+        assert scores(viewer)["Team A"] == [0, 12, 36]
+
+
+async def test_a_pause_holds_the_charts(watch, hundred, raw):
+    async with watch("scores") as viewer:
+        await viewer.press("d")
+        await viewer.sees("Distribution of 100")
+        await viewer.press("p")
+        await viewer.sees("paused")
+        raw.zadd("scores", {"new": 5})
+        await viewer.press("r")
+        await viewer.sees("Press p to resume and see this")
+        await viewer.press("d")
+        await viewer.sees("Distribution of 100")
+        await viewer.press("p")
+        await viewer.sees("Distribution of 101")
+
+
+async def test_the_distribution_marks_the_pick_and_leaves_outliers_out(watch, hundred, raw):
+    raw.zadd("scores", {"cheat": 10**9, "endless": math.inf})
+    async with watch("scores", size=(80, 24), player="p91") as viewer:
+        await viewer.press("d")
+        await viewer.sees("Distribution of 102", "not drawn: 2 higher", "▲ p91 · 90 · #93", "500", pane="chart")
+
+
+@pytest.mark.parametrize(
+    "values",
+    [[5], [0, 0], [1, 2, 3], [-7.5, 0.1, 0.3], [1.8e18, 1.9e18], [-1e308, 1e308], [1e-300, 2e-300], [2**53 - 1, 2**53]],
+    ids=str,
+)
+async def test_every_score_is_in_one_bar(url, raw, values):
+    raw.zadd("scores", dict(enumerate(values)))
+    async with AsyncServer(url) as server:
+        found = await read_distribution(server.board("scores"), 40)
+    assert (sum(bucket.count for bucket in found.buckets), found.below, found.above) == (len(values), 0, 0)
+    assert len(found.buckets) <= 40
+    assert distribution.lines(found, "number", Entry(1, "a", values[0], 100), "a", (50, 9))
+
+
+_SCORES = st.floats(allow_nan=False) | st.integers(-5, 5).map(float)
+
+
+@settings(max_examples=150, deadline=None, derandomize=True, database=None)
+@given(
+    st.lists(st.lists(_SCORES, min_size=1, max_size=4), min_size=1, max_size=11),
+    st.tuples(st.integers(36, 200), st.integers(4, 30)),
+    st.sampled_from([Rules(), Rules(order="asc", display="time"), Rules(display="date")]),
+    st.booleans(),
+)
+def test_any_race_is_drawn_with_each_name_on_a_row_of_its_own(series, size, rules, gaps):
+    traces = tuple(Trace(f"n{n}x", f"n{n}x", n + 1, each[-1], list(enumerate(each))) for n, each in enumerate(series))
+    lines = RaceChart().lines(Race(traces, 0, 4), rules, "n0x", size, gaps=gaps)
+    named = [name for line in lines for name in re.findall(r"n\d+x", "".join(text for text, _ in line))]
+    assert len(set(named)) == len(named) == min(size[1] - 2, sum(math.isfinite(each[-1]) for each in series))
+    assert len(lines) in (0, size[1])
+    assert all(width_of(line) <= size[0] for line in lines)

@@ -1,0 +1,93 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dashboard.live.reveal import Reveal
+from dashboard.terminal import projection
+
+
+@pytest.mark.parametrize("size", [(40, 12), (80, 24), (120, 40), (200, 55)])
+async def test_the_pages_have_everyone_once(watch, raw, size):
+    raw.zadd("scores", {f"p{n}x": -n for n in range(230 if size[0] > 40 else 30)})
+    async with watch("scores", size=size, projector=True) as viewer:
+        await viewer.sees("p0x")
+        seen, pages = [], viewer.app.board.projector.pages
+        for page in range(1, pages + 1):
+            await viewer.sees(f"page {page} of {pages}" * (pages > 1))
+            seen += re.findall(r"p(\d+)x", viewer.text())
+            await viewer.press("down")
+        assert sorted(map(int, seen)) == list(range(raw.zcard("scores")))
+
+
+async def test_twelve_teams_fit_the_smallest_usual_terminal_with_their_title_columns_and_moves(watch, quiz):
+    quiz.create(title="Red Lion Quiz")
+    async with watch("quiz", size=(80, 24), projector=True) as viewer:
+        await viewer.sees("Red Lion Quiz", "Player R1 R2 Total", "1 Team A 12 24 36", "12 Team L 1 2 3")
+        quiz.submit("Team L", 40, round="R2")
+        await viewer.sees("1 ▲11 Team L 1 40 41")
+        assert "page" not in viewer.text()
+
+
+async def test_a_tour_comes_back_to_the_leaders_and_goes_on_where_it_left_off(watch, hundred):
+    async with watch("scores", size=(40, 12), projector=True) as viewer:
+        await viewer.sees("page 1 of 12")
+        projector, shown = viewer.app.board.projector, []
+        for _ in range(16):
+            viewer.app.board._turn_page()
+            shown.append(projector.page + 1)
+        assert shown == [2, 3, 4, 5, 1, 6, 7, 8, 9, 1, 10, 11, 12, 1, 2, 3]
+
+
+async def test_top_limits_it(watch, hundred):
+    async with watch("scores", projector=True, top=3) as viewer:
+        await viewer.sees("p3")
+        assert not re.search("p4|page", viewer.text())
+
+
+async def test_a_reveal_follows_each_player_across_the_pages_to_the_winner(watch, hundred, blocking, monkeypatch):
+    for name in ("PAUSE_SECONDS", "CLIMB_SECONDS", "REST_SECONDS"):
+        monkeypatch.setattr(f"dashboard.live.reveal.{name}", 0.7)
+    board = blocking.board("scores")
+    board.freeze()
+    board.submit_many({"p99": 495, "p70": 7477})
+    async with watch("scores", size=(60, 24), projector=True, edit={}) as viewer:
+        await viewer.sees("Frozen, 2 waiting", "space reveal")
+        await viewer.press("space")
+        await viewer.sees("Next: p70", "p70 ?1 300")
+        assert "7,777" not in viewer.text()
+        await viewer.press("space")
+        await viewer.sees("★ p70 is first with 7,777 ★", "page 1 of")
+
+
+async def test_a_climb_passes_one_row_at_a_time(watch, quiz):
+    quiz.freeze()
+    quiz.submit_many([("Team F", 10, None, "R3"), ("Team A", 1, None, "R3")])
+    async with watch("quiz") as viewer:
+        await viewer.sees("frozen, 2 waiting")
+        reveal = Reveal()
+        reveal.observe(viewer.app.board.frame, 0)
+        assert reveal.scene(0) is None
+        quiz.reveal()
+        await viewer.sees("frozen, 1 waiting")
+        reveal.observe(viewer.app.board.frame, 0)
+    scenes = [reveal.scene(tick / 20) for tick in range(100)]
+    steps = [(scene.act, "".join(row.name[-1] for row, _ in scene.rows[:6]), scene.lit[0].rank) for scene in scenes]
+    assert list(dict.fromkeys(steps)) == [
+        ("uncovered", "ABCDEF", 6),
+        ("uncovered", "ABCDFE", 5),
+        ("uncovered", "ABCFDE", 4),
+        ("placed", "ABFCDE", 3),
+        ("next", "ABFCDE", 1),
+    ]
+    assert all([row.rank for row, _ in scene.rows] == list(range(1, 13)) for scene in scenes)
+
+
+@settings(max_examples=300, deadline=None, derandomize=True, database=None)
+@given(st.integers(1, 400), st.integers(1, 300), st.integers(2, 80), st.integers(30, 120), st.booleans())
+def test_the_grid_fits_and_has_pages_only_when_it_must(players, width, height, least, has_headings):
+    grid = projection.choose(players, width, height, least, least, has_headings=has_headings)
+    assert (grid.down - 1) * grid.pitch + (3 if grid.is_large else 1 + has_headings) <= height
+    assert grid.across == 1 or grid.across * (least + projection.GUTTER) - projection.GUTTER <= width
+    assert grid.capacity >= players or (grid.pitch, grid.down) == (1, height - has_headings)
