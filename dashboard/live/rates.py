@@ -8,6 +8,7 @@ from leaderboard import Probe
 
 _SPAN_SECONDS, _SAMPLE_SECONDS = 1.9, 0.3
 """The least time over which a rate is worked out, from two probes and from two samples."""
+_NOISE = 10
 _FEWEST_CHANGED = 4
 """Fewer changed players than this say little about a set. One busy player may just happen to be in the sample."""
 
@@ -69,4 +70,6 @@ class RateMeter:
             writes, seconds, changed = zip(*self._comparisons, strict=True)
             if len(frozenset().union(*changed)) >= _FEWEST_CHANGED and sum(writes) / sum(seconds) > 2 * estimate:
                 estimate = sum(writes) / sum(seconds)
-        return Rate(self._counted) if 2 * self._counted >= estimate else Rate(estimate, is_estimate=True)
+        # The count and the estimate cover different moments, so only a large excess shows a second writer.
+        is_counted = estimate <= 2 * self._counted + _NOISE * bool(self._counted)
+        return Rate(self._counted) if is_counted else Rate(estimate, is_estimate=True)

@@ -103,7 +103,7 @@ async def test_the_hot_board_comes_first(watch, url, raw, blocking, writer, requ
         hot, mark = ("weekly", "") if "ranktop" in writer else ("lb:33", "~")
         await viewer.until(lambda: order(viewer)[:2] == [hot, "lb:05"])
         await viewer.until(lambda: re.search(rf"{hot} +61 +{mark}\d\d+ [▁-█]", viewer.text()))
-        await viewer.sees("~ estimated from samples" if "untracked" in writer else "~ estimated: ")
+        await viewer.sees("~ estimated from samples" if "untracked" in writer else "~ estimated ─")
     writing.cancel()
 
 

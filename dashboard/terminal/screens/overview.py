@@ -90,9 +90,7 @@ class OverviewScreen(Screen[None]):
     def _footnote(self) -> Line:
         if not any(board.rate.is_estimate for board in self.overview.boards.values()):
             return ()
-        return (
-            ("~ estimated" + (" from samples" * (not self.overview.is_tracking)) + ": another program writes", "muted"),
-        )
+        return (("~ estimated" + " from samples" * (not self.overview.is_tracking), "muted"),)
 
     def _notice(self) -> tuple[str, str]:
         overview = self.overview

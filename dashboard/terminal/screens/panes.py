@@ -36,6 +36,7 @@ _SIDE_DELAY = 0.01
 """The side panes wait this long, so that the table reaches the terminal first."""
 SLOW_FRAME_SECONDS, FROZEN_FRAME_SECONDS = 0.5, 0.2
 """Seconds between frames on a projector and behind a dialog, and on a projector that may show a reveal."""
+_CHART_KEYS = ("r", "race"), ("d", "distribution")
 _NARROW, _ROOM_BESIDE_CHART, _ROOM_BELOW_CHART = 80, 110, 34
 
 
@@ -163,25 +164,20 @@ class PanesScreen(Screen[None]):
         if self.editing and (taken_over := self.editing.only_hints()):
             self.hints.show(taken_over)
             return
-        has_seasons = bool(self.frame and self.frame.snapshot.season)
-        boards = [("tab", "league" if self.tabs.game else "next board")] * (len(self.tabs.names) > 1)
-        boards += self._more_hints() + [("[ ]", "season")] * has_seasons
+        seasons = [("[ ]", "season")] * bool(self.frame and self.frame.snapshot.season)
+        tabs = [("tab", "league" if self.tabs.game else "next board")] * (len(self.tabs.names) > 1) + self._more_hints()
         if self.projecting:
-            main = [("f", "back to the table"), *[("↑↓", "page")] * (self.projector.pages > 1), *boards]
+            main = [("f", "back to the table"), *[("↑↓", "page")] * (self.projector.pages > 1), *tabs, *seasons]
         else:
             can_widen = self.table.hidden_columns and self.side.heights and self.size.width >= _NARROW
             widen = [("w", "side panes")] if self.is_full_width else [("w", "widen")] * bool(can_widen)
-            charts = [("r", "race"), ("d", "distribution")]
-            charts = [(key, "close" if name == self.chart.kind else name) for key, name in charts]
-            finding, leaving = [("⏎", "pick"), ("/", "find")], [("b", "boards"), ("f", "projector")]
-            is_editing = self.editing and self.editing.hints()
-            main = (
-                [*widen, *boards, *leaving, *charts, *finding]
-                if is_editing
-                else [*finding, *widen, *boards, *charts, *leaving]
+            race, bars = ((key, "close" if name == self.chart.kind else name) for key, name in _CHART_KEYS)
+            boards, projector = ("b", "boards"), ("f", "projector")
+            first = (
+                [race, bars] if self.chart.kind else [projector, boards] * bool(self.editing and self.editing.hints())
             )
-            main = [*charts, *(hint for hint in main if hint not in charts)] if self.chart.kind else main
-            main.append(("p", "resume" if self.watcher.pause else "pause"))
+            usual = [("⏎", "pick"), ("/", "find"), *widen, *tabs, race, boards, *seasons, bars, projector]
+            main = list(dict.fromkeys([*first, *usual, ("p", "resume" if self.watcher.pause else "pause")]))
         self.hints.show([*(self.editing.hints() if self.editing else ()), *main, ("?", "help"), ("q", "quit")])
 
     def _more_hints(self) -> list[keymap.Hint]:

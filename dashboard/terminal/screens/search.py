@@ -2,31 +2,60 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
+from typing import ClassVar
 
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.screen import ModalScreen
 from textual.widgets import Input
 
 from dashboard.terminal.cells import Line, clip, spread
-from dashboard.terminal.screens.chooser import Chooser
 from dashboard.terminal.tasks import start
+from dashboard.terminal.widgets.choices import Choices
 from leaderboard import LeaderboardError, Match
 
 MOST_MATCHES = 200
 _TYPING_PAUSE = 0.08
 
 
-class Search(Chooser):
-    HEADING = "Find a player"
-    PROMPT = "Id or username"
+class Search(ModalScreen[str]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "dismiss", priority=True),
+        Binding("up", "move(-1)"),
+        Binding("down", "move(1)"),
+        Binding("pageup", "move(-10)"),
+        Binding("pagedown", "move(10)"),
+    ]
 
     def __init__(self, matches: Callable[[str], AsyncIterator[Match]], *, held_in_part: bool = False) -> None:
         """`held_in_part` says that `matches` covers only the players that a pause holds."""
         super().__init__()
+        self.choices = Choices("Find a player", self._describe)
         self._matches, self._held_in_part = matches, held_in_part
         self._usernames: dict[str, str | None] = {}
         self._searching = self._choose_first = False
         self.choices.notice = "Type part of an id or username."
 
-    def describe(self, item: str, inner_width: int) -> Line:
+    def compose(self) -> ComposeResult:
+        with Vertical():
+            yield Input(placeholder="Id or username", max_length=256)
+            yield self.choices
+
+    def on_mount(self) -> None:
+        self.set_focus(self.query_one(Input))
+
+    def action_move(self, rows: int) -> None:
+        self.choices.move(rows)
+
+    def choose(self) -> None:
+        if self.choices.items and self.is_current:
+            self.dismiss(self.choices.items[self.choices.cursor])
+
+    def on_choices_clicked(self) -> None:
+        self.choose()
+
+    def _describe(self, item: str, inner_width: int) -> Line:
         username = self._usernames.get(item) or item
         return spread(
             ((clip(username, inner_width), "plain"),),
@@ -43,6 +72,7 @@ class Search(Chooser):
     def on_input_submitted(self) -> None:
         # If Enter comes before any match has arrived, choose the first that does.
         self._choose_first = self._searching and not self.choices.items
+        self.choose()
 
     async def _search(self, text: str) -> None:
         if not text:

@@ -20,7 +20,7 @@ HEADINGS: dict[SortColumn, str] = {
     "leader": "Leader",
     "time_left": "Time left",
 }
-_NUMBER, _TIME, _WHEEL = 11, 13, 3
+_NUMBER, _TIME, _WHEEL = 10, 13, 3
 
 
 class BoardList(Pane):
@@ -71,10 +71,10 @@ class BoardList(Pane):
         self.first, self.cursor, self.following, self._longest_name = 0, 0, None, 0
 
     def _widths(self) -> dict[str, int]:
-        """In the order of the columns. Names come first, then the rate, and the sparkline has what is left."""
+        """In the order of the columns. Where it is narrow, the sparkline goes first, and then the leader."""
         spare = self.inner_width - 2 - 2 * _NUMBER
-        name = min(max(14, self._longest_name + 1), max(14, spare // 2))
-        left = _TIME * (spare - name >= _TIME + 16 or self.sort.column == "time_left")
+        name = min(max(14, self._longest_name + 1), max(14, spare * 2 // 5))
+        left = _TIME if spare > 70 else _NUMBER * (spare - name >= _NUMBER or self.sort.column == "time_left")
         leader = min(38, (spare - name - left) * 2 // 3)
         leader *= leader >= 12
         trend = min(MOST_PAST_RATES + 1, spare - name - left - leader)
@@ -102,9 +102,7 @@ class BoardList(Pane):
         for column, width in widths.items():
             is_sorted, text = column == self.sort.column, next((t for c, t in HEADINGS.items() if c == column), "")
             arrow = ("▼" if self.sort.descending else "▲") * is_sorted
-            text = {"name": f"{text} {arrow}", "leader": f"  {text} {arrow}"}.get(
-                column, f"{arrow} {text}".rjust(width)
-            )
+            text = {"name": f"{text} {arrow}", "leader": f"  {text} {arrow}"}.get(column, f"{arrow}{text}".rjust(width))
             spans.append((fit(text, width), "primary!" if is_sorted else "muted"))
         return tuple(spans)
 
@@ -161,7 +159,7 @@ def _leader(board: Board, width: int) -> Line:
     if not (probe and probe.leader and width):
         return ((" " * width, "plain"),)
     score = " " + show_score(probe.leader[1], probe.rules.display)
-    score = score if width - len(score) >= 12 else ""
+    score = score if width >= 24 and width - len(score) >= 12 else ""
     return ("  " + fit(leader_name(board) or "", width - 2 - len(score)), "plain"), (score, "muted")
 
 

@@ -68,6 +68,6 @@ class Side(Vertical):
         rest = height - sum(heights.values())
         if "around" in wanted:
             shares = feed and rest - least >= feed
-            heights["around"] = max(least, min(max(usual, least + 2) + listed, rest - feed - 2)) if shares else rest
+            heights["around"] = max(least, min(max(usual, least + 2) + listed, rest - height // 3)) if shares else rest
             rest -= heights["around"]
         return heights | ({"activity": rest} if feed and rest >= 3 else {})
