@@ -11,14 +11,13 @@ from typing import Any, TypeVar
 import click
 from click.core import ParameterSource
 
-from leaderboard import AsyncServer, InvalidInputError, Leaderboard, Server, Snapshot
+from leaderboard import InvalidInputError, Leaderboard, Server, Snapshot
 from leaderboard.model import patterns
 from leaderboard.model.notation import printable
 from leaderboard.model.seasons import parse_length
 from ranktop import output
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-AnyServer = TypeVar("AnyServer", Server, AsyncServer)
 
 url = click.option("--url", metavar="URL", help="The server. Default: $REDIS_URL, else redis://localhost:6379.")
 output_format = click.option(
@@ -56,7 +55,7 @@ viewing = several(
 )
 
 
-def viewed(server: AnyServer, view: Mapping[str, Any]) -> AnyServer:
+def viewed(server: Server, view: Mapping[str, Any]) -> Server:
     """`view` has the values of the `viewing` options."""
     return server.view(**view) if any(value is not None for value in view.values()) else server
 

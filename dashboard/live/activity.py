@@ -16,7 +16,7 @@ _LINE_SECONDS = 0.3
 """The least time between two score lines, so that the feed scrolls slowly enough to read."""
 _RATE_SECONDS = 2.0
 _REMARKS = {
-    "undo": "had a score taken back",
+    "undo": "had a score undone",
     "remove": "was removed",
     "ban": "was banned",
     "unban": "is back",

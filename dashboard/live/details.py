@@ -24,7 +24,11 @@ class Details:
     async def read(self, view: View, snapshot: Snapshot, now: float) -> None:
         """`snapshot` is the latest of the board on screen."""
         await self._read_submissions(view.player, snapshot)
-        self.distribution = await read_distribution(self._board, view.bars) if view.chart == "distribution" else None
+        self.distribution = (
+            await read_distribution(self._board, view.bars, snapshot.rules.display)
+            if view.chart == "distribution"
+            else None
+        )
         self.race = await self._read_race(view.player, now) if view.chart == "race" else None
 
     async def _read_submissions(self, player: str | None, snapshot: Snapshot) -> None:

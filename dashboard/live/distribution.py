@@ -4,6 +4,7 @@ import math
 from contextlib import suppress
 from typing import NamedTuple
 
+from dashboard.live.steps import round_step
 from leaderboard import AsyncLeaderboard, Bucket, OutOfStepError
 from leaderboard.model.checks import MAX_SCORE
 
@@ -20,7 +21,7 @@ class Distribution(NamedTuple):
     median: float | None = None
 
 
-async def read_distribution(board: AsyncLeaderboard, most_bars: int) -> Distribution:
+async def read_distribution(board: AsyncLeaderboard, most_bars: int, display: str = "number") -> Distribution:
     if not (whole := await board.histogram(1)):
         return Distribution()
     most_bars = min(most_bars, max(_FEWEST_BARS, whole[0].count // 2))
@@ -32,7 +33,7 @@ async def read_distribution(board: AsyncLeaderboard, most_bars: int) -> Distribu
     if marks and (spread := marks[-1] - marks[0]):
         low = marks[0] - spread if low < marks[0] - _FAR * spread else low
         high = marks[-1] + spread if high > marks[-1] + _FAR * spread else high
-    step = round_step(high / (most_bars - 2) - low / (most_bars - 2))
+    step = round_step(high / (most_bars - 2) - low / (most_bars - 2), display, high)
     if all(float(score).is_integer() for score in (low, high, *marks)):
         step = max(1.0, step)  # Narrower bars would leave gaps between whole scores.
     if max(-low, high) + step >= MAX_SCORE or step < max(-low, high) * 1e-13:
@@ -43,11 +44,3 @@ async def read_distribution(board: AsyncLeaderboard, most_bars: int) -> Distribu
     below = await board.count_between(-math.inf, math.nextafter(low, -math.inf))
     above = await board.count_between(math.nextafter(high, math.inf), math.inf)
     return Distribution(tuple(buckets), below, above, median)
-
-
-def round_step(least: float) -> float:
-    """The smallest of 1, 2, 5, 10, 20, 50 and so on, or their tenths, that is no less."""
-    if not 1e-300 < least < 1e300:
-        return 1e300 if least > 1 else 1.0
-    power = 10.0 ** math.floor(math.log10(least))
-    return next(factor * power for factor in (1, 2, 5, 10, 20) if factor * power >= least)

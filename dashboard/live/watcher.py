@@ -71,6 +71,10 @@ class Watcher:
         if old != view:
             self.read_now()
 
+    def use(self, server: AsyncServer) -> None:
+        """Read through another view of the server, from the next `show` on."""
+        self._server, self._view, self._builder, self._frame = server, None, None, None
+
     def _recorder(self, view: View) -> RaceRecorder:
         recorder = self._recorders[view.source] = self._recorders.pop(view.source, RaceRecorder())
         if len(self._recorders) > _MOST_RECORDERS:
@@ -188,9 +192,11 @@ class Watcher:
 
     async def _follow_board(self) -> None:
         """Runs the work that belongs to one board, and starts it afresh for the next."""
-        await self._board_switched.wait()
-        while self._builder and self._view:
+        while True:
+            await self._board_switched.wait()
             self._board_switched.clear()
+            if not (self._builder and self._view):
+                continue
             async with asyncio.TaskGroup() as group:
                 tasks = [group.create_task(self._read_details(self._builder, self._view))]
                 if self._view.season is None:

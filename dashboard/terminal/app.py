@@ -2,9 +2,9 @@
 
 import asyncio
 import signal
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import events
 from textual.app import App, SystemCommand
@@ -18,7 +18,7 @@ from dashboard.terminal.screens.panes import Opening
 from leaderboard import AsyncServer
 
 if TYPE_CHECKING:
-    from dashboard.live.editor import Edits
+    from dashboard.live.editing.conventions import Permission
 
 _LONGEST_PASTE = 600
 
@@ -41,7 +41,8 @@ class Dashboard(App[None]):
         top: int | None = None,
         projector: bool = False,
         address: str | None = None,
-        edits: "Edits | None" = None,
+        view: Mapping[str, Any] | None = None,
+        edits: "Permission | None" = None,
     ) -> None:
         """Takes a server instead of a URL, so that a crash report cannot show the URL's password.
 
@@ -51,7 +52,7 @@ class Dashboard(App[None]):
         self._server = server
         # Calls give up quickly, because the watcher retries and shows that it is reconnecting.
         server.retry_for = 0.5
-        self._opening = Opening(boards, patterns, player, top, address or server.address)
+        self._opening = Opening(boards, patterns, player, top, address or server.address, view or {})
         self._projector, self._edits = projector, edits
         for theme in list(self.available_themes.values()):
             if theme.ansi:
@@ -65,9 +66,9 @@ class Dashboard(App[None]):
     def get_default_screen(self) -> CohortScreen:
         self.board = CohortScreen(self._server, self._opening).set_class(self._projector, "-projector")
         if self._edits:
-            from dashboard.terminal.editing import Editing
+            from dashboard.terminal.edit_keys import EditKeys
 
-            self.board.editing = Editing(self.board, self._edits)
+            self.board.editing = EditKeys(self.board, self._edits)
         return self.board
 
     def on_mount(self) -> None:

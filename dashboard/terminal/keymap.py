@@ -87,6 +87,8 @@ BOARD: Groups = {
     "Screen": (
         Key("p", "pause", "p", "Pause or resume"),
         Key("f", "projector", "f", "Projector view"),
+        Key("O", "order", "O", "Lowest or highest first"),
+        Key("D", "display", "D", "Numbers, dates or times"),
         Key("w", "full_width", "w", "Full-width table"),
         Key("T", "pane('countdown')", "T", "Hide or show the time left"),
         Key("P", "pane('around')", "P", "Hide or show the player"),

@@ -19,7 +19,7 @@ def figures(frame: Frame, rows: Sequence[Row]) -> tuple[list[tuple[str, ...]], l
     """The ranks and the scores."""
     display = frame.snapshot.rules.display
     texts = [columns.score_text(row.score, display) for row in rows]
-    decimals = frame.table.time_decimals if display == "time" else columns.decimals_of(texts)
+    decimals = frame.table.time_decimals  # A padded 17.0 would read as 170 from afar.
     return [large(str(row.rank)) for row in rows], [large(padded(text, decimals)) for text in texts]
 
 

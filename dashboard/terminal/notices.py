@@ -7,6 +7,7 @@ from dashboard.live.reveal import Scene
 from dashboard.terminal.cells import Line, clip, width_of
 from leaderboard.model.notation import show_score
 
+ORDER_WORDS: dict[str | None, str] = {"asc": "lowest first", "desc": "highest first"}
 NO_BOARDS = (
     "This server has no boards yet",
     "The first one will open here by itself.\nStart a race: ranktop simulate\nLoad results: ranktop import BOARD FILE",

@@ -36,5 +36,5 @@ def completed(text: str, names: Sequence[str]) -> str:
         typed = text[word.start() :].casefold()
         if fitting := [name for name in names if name.casefold().startswith(typed)]:
             whole = common_start(fitting)
-            return text[: word.start()] + whole if len(whole) >= len(typed) else text
+            return text[: word.start()] + whole + " " * (len(fitting) == 1) if len(whole) >= len(typed) else text
     return text

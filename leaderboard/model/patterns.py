@@ -1,12 +1,11 @@
 """Patterns of names, as Redis's SCAN takes them: `*`, `?`, `[a-c]`, `[^a]` and a backslash before a plain character."""
 
-import fnmatch
-import glob
 import re
 from collections.abc import Callable, Collection, Sequence
 
 _SPECIAL = re.compile(r"[*?[\\]")
-_TOKEN = re.compile(r"\\(.)|\[(\^?)((?:\\.|[^\]\\])+)\]|(\[)", re.DOTALL)
+_TOKEN = re.compile(r"\[(\^?)((?:\\.|[^\]\\])*)\]|\\?.", re.DOTALL)
+_MEMBER = re.compile(r"\\(.)|(.)(?:-(.))?", re.DOTALL)
 
 
 def is_pattern(text: str) -> bool:
@@ -30,15 +29,22 @@ def common_start(names: Collection[str]) -> str:
 
 def matcher(patterns: Sequence[str]) -> Callable[[str], object]:
     """Tests a name. A pattern also matches its own text, and having no patterns matches every name."""
-    expressions = [fnmatch.translate(_TOKEN.sub(_for_fnmatch, pattern)) for pattern in patterns]
-    return re.compile("|".join([*expressions, *(re.escape(pattern) + r"\Z" for pattern in patterns)])).match
+    expressions = [*map(_expression, patterns), *map(re.escape, patterns)] or [".*"]
+    return re.compile("|".join(expressions), re.DOTALL).fullmatch
 
 
-def _for_fnmatch(token: re.Match[str]) -> str:
-    if token[3] is None:
-        return glob.escape(token[1] or token[4])
-    members = re.sub(r"\\(.)", r"\1", token[3])
-    if token[2]:
-        return f"[!{members}]"
-    # To fnmatch, a leading ! would negate the set.
-    return "!" if members == "!" else f"[{members[1:]}!]" if members.startswith("!") else f"[{members}]"
+def _expression(pattern: str) -> str:
+    runs = [""]
+    for token in _TOKEN.finditer(pattern):
+        if token[0] == "*":
+            runs.append("")
+        else:
+            runs[-1] += "." if token[0] == "?" else re.escape(token[0][-1]) if token[2] is None else _set(token)
+    # Each run between two stars takes its first match and keeps it, so that many stars cannot make this slow.
+    return runs[0] + "".join(f"(?>.*?{run})" for run in runs[1:-1]) + f".*{runs[-1]}" * (len(runs) > 1)
+
+
+def _set(token: re.Match[str]) -> str:
+    ranges = (sorted((plain or first, plain or last or first)) for plain, first, last in _MEMBER.findall(token[2]))
+    members = "".join("-".join(map(re.escape, ends)) for ends in ranges)
+    return f"[{token[1]}{members}]" if members else "." if token[1] else "(?!)"

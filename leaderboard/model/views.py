@@ -18,7 +18,7 @@ class NameSource(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class ViewOptions:
     """None stands for the board's own choice."""
 
     order: Order | None
@@ -27,7 +27,9 @@ class View:
     names: NameSource | None
 
     @classmethod
-    def of(cls, order: Order | None, display: ViewDisplay | None, names: str | None, field: str | None) -> "View":
+    def of(
+        cls, order: Order | None, display: ViewDisplay | None, names: str | None, field: str | None
+    ) -> "ViewOptions":
         if order is not None:
             checks.choice(order, "order", CHOICES["order"])
         if display is not None:

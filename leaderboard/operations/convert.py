@@ -86,7 +86,7 @@ async def delete_unused_keys(owner: BoardContext, kinds: tuple[str, ...] = INDEX
     """The indexes of earlier rules, and those that a conversion was building when it was cut short."""
     layout, labels = await seasons.past(owner)
     every_season = layout, *map(layout.in_season, labels)
-    await owner.transport.pipeline([("UNLINK", *keys) for each in every_season if (keys := each.unused_keys(kinds))])
+    await owner.transport.write([("UNLINK", *keys) for each in every_season if (keys := each.unused_keys(kinds))])
 
 
 async def _clear_up(owner: BoardContext, old: Rules, new: Rules, lock: Lock) -> None:

@@ -19,7 +19,7 @@ from leaderboard.model.errors import (
 )
 from leaderboard.model.packing import pack, unpack
 from leaderboard.model.results import Call
-from leaderboard.model.views import View
+from leaderboard.model.views import ViewOptions
 from leaderboard.storage import formats, keys
 from leaderboard.storage.binding import BoundScript, bind
 from leaderboard.storage.evaluation import FAILED, evaluate, evaluate_all, send
@@ -63,7 +63,7 @@ class BoardState:
     __slots__ = ("layout", "retirement_due", "seen", "seen_out_of_step", "trim_due")
 
     def __init__(
-        self, db: int, view: View | None, name: str, season: SeasonChoice, declared: Declaration | None
+        self, db: int, view: ViewOptions | None, name: str, season: SeasonChoice, declared: Declaration | None
     ) -> None:
         # Most boards have no rules, so the first call goes out on that guess.
         may_guess = season is None and declared is None and "}" not in name and not keys.is_ambiguous(name)
@@ -79,7 +79,11 @@ class Connection:
     """A transport, and what it has learnt about the boards that were used most recently."""
 
     def __init__(
-        self, transport: Transport, upkeep: Upkeep, on_call: Callable[[Call], object] | None, view: View | None = None
+        self,
+        transport: Transport,
+        upkeep: Upkeep,
+        on_call: Callable[[Call], object] | None,
+        view: ViewOptions | None = None,
     ) -> None:
         self.transport, self.upkeep, self.on_call, self.view = transport, upkeep, on_call, view
         self.state_of = lru_cache(REMEMBERED_BOARDS)(partial(BoardState, transport.db, view))
@@ -92,9 +96,13 @@ class Connection:
         name = checks.board_name(name)
         return BoardContext(self, name, None, in_game, declare(name, rules))
 
-    def with_view(self, view: View) -> "Connection":
+    def with_view(self, view: ViewOptions) -> "Connection":
         """It shares this one's sockets, and only reads."""
         return Connection(self.transport if self.view else read_only(self.transport), self.upkeep, self.on_call, view)
+
+    def as_stored(self) -> "Connection":
+        """For work that must find each board whole, which a view may not."""
+        return Connection(self.transport, self.upkeep, self.on_call) if self.view else self
 
     def viewed(self, layout: Layout) -> Layout:
         return layout.viewed(self.view) if self.view else layout

@@ -10,7 +10,7 @@ from leaderboard.model.checks import encode
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.rules import DEFAULTS, HALL, Rules
 from leaderboard.model.seasons import Repeating, Season
-from leaderboard.model.views import NameSource, View
+from leaderboard.model.views import NameSource, ViewOptions
 from leaderboard.storage import formats, keys
 
 LONGEST_STEP_BACK = 86_400
@@ -106,7 +106,7 @@ class Layout:
             raise InvalidInputError(f"{self.owner!r} has no season {wanted!r}; the current one is {self.current.label}")
         return replace(self, season=season, chosen_by_label=isinstance(wanted, str))
 
-    def viewed(self, view: View) -> "Layout":
+    def viewed(self, view: ViewOptions) -> "Layout":
         """For reads only. An index has the board's own order, so the other order goes by the sorted set alone."""
         rules = view.applied_to(self.rules)
         return replace(self, rules=rules, ignores_index=view.reverses(self.rules), names=view.names)

@@ -3,8 +3,18 @@
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
+from leaderboard.model import checks
 from leaderboard.model.errors import ConflictError
 from leaderboard.transport.base import Command, Transport
+
+_READS = frozenset(
+    (
+        *("EVALSHA_RO", "EVAL_RO", "EXISTS", "GET", "PTTL", "PEXPIRETIME", "XRANGE"),
+        *("HEXISTS", "HGET", "HGETALL", "HLEN", "HMGET", "HSCAN", "SISMEMBER", "SMEMBERS", "SMISMEMBER", "SSCAN"),
+        *("ZCARD", "ZRANGE", "ZREVRANGE", "ZSCAN", "ZSCORE"),
+    )
+)
+"""Some clean-up is sent as a read, since it need not wait for a replica. So the command's name decides."""
 
 
 def read_only(real: Transport) -> Transport:
@@ -14,7 +24,7 @@ def read_only(real: Transport) -> Transport:
         write_queues = property(lambda _: None)
 
         async def send_all(self, commands: Sequence[Command], *, writes: bool = False) -> Any:
-            return _refuse() if writes else await real.send_all(commands)
+            return _refuse() if writes or not all(map(_only_reads, commands)) else await real.send_all(commands)
 
         def send_prepared(self, command: Any, rest: tuple[bytes, ...], writes: bool) -> Any:
             return _refuse() if writes else real.send_prepared(command, rest, False)
@@ -25,6 +35,10 @@ def read_only(real: Transport) -> Transport:
     twin: Transport = object.__new__(ReadOnly)
     twin.__dict__ = real.__dict__
     return twin
+
+
+def _only_reads(command: Command) -> bool:
+    return checks.decode(command[0]) in _READS
 
 
 def _refuse() -> NoReturn:

@@ -37,16 +37,16 @@ def dashboard(
     edit: Mapping[str, Any] | None = None,
     **settings: Any,
 ) -> "Dashboard":
-    """`edit` has the fields of `Edits` that differ from their defaults. Without it, the dashboard never writes."""
+    """`edit` has the fields of `Permission` that differ from their defaults. Without it, the dashboard never writes."""
     from dashboard.terminal.app import Dashboard
 
     server = AsyncServer(url)
     if edit is not None:
-        from dashboard.live.editor import Editor, Edits
+        from dashboard.live.editing.conventions import Permission
         from ranktop.results.typed import DashboardConventions
 
-        settings["edits"] = Edits(Editor(server, DashboardConventions()), **edit)
-    return Dashboard(options.viewed(server, view or {}), boards, **settings)
+        settings["edits"] = Permission(server, DashboardConventions(), **edit)
+    return Dashboard(server, boards, view=view, **settings)
 
 
 def run(app: "Dashboard") -> int:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from dashboard.live.editor import TypedScore
+from dashboard.live.editing.conventions import TypedScore
 from leaderboard import Leaderboard, MatchRow, Mode, Result, Row, Server, Snapshot
 from leaderboard.model import batches, checks, times
 from leaderboard.model.needs import Needs, check_needs

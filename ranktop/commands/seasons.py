@@ -1,15 +1,18 @@
 """The subcommand `seasons`."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from datetime import UTC, datetime
+from itertools import takewhile
 from typing import NamedTuple
 
 import click
 
-from leaderboard import Server, Snapshot
+from leaderboard import Entry, Leaderboard, Server, Snapshot
 from ranktop import options, output
 
-_MOST_SHARING_A_PLACE = 20
+_USUAL_TIE = 20
+"""So many rows past the last place are read with the rest. A larger tie takes reads of its own."""
 
 
 class _Winner(NamedTuple):
@@ -56,13 +59,17 @@ def _winners(server: Server, name: str, snapshot: Snapshot, places: int) -> defa
         board = server.board(f"{name}/{league}" if league else name)
         ended = [
             (then.season.label, entry)
-            for then in board.season_snapshots(places + _MOST_SHARING_A_PLACE)
+            for then in board.season_snapshots(places + _USUAL_TIE)
             if then.season and (then.season.end <= then.now or then.final) and not then.players_waiting
-            for entry in then.rows
-            if entry.rank <= places
+            for entry in takewhile(lambda entry: entry.rank <= places, _rows(board, then, places))
         ]
         profiles = board.profiles({entry.player for _, entry in ended}, ["username"])
         for label, entry in ended:
             username = profiles[entry.player].get("username")
             winners[label].append(_Winner(league, entry.rank, entry.player, username, entry.score))
     return winners
+
+
+def _rows(board: Leaderboard, then: Snapshot, places: int) -> Iterable[Entry]:
+    is_cut = then.size > len(then.rows) and then.rows[-1].rank <= places
+    return board.season(then.season).entries() if is_cut and then.season else then.rows

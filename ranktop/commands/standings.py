@@ -44,7 +44,7 @@ def top(
     found, snapshot = options.existing(options.viewed(server, view), board, season)
     if at is None and not unfrozen:
         waiting = found.waiting() if snapshot.frozen else None
-        standings_output.show(found.page(1, count, profiles=True), snapshot, form, waiting)
+        standings_output.show(entries := found.page(1, count, profiles=True), snapshot, form, waiting)
     else:
         # A replay makes many small objects and no cycles, and collecting would take a third of its time.
         gc.disable()
@@ -52,8 +52,17 @@ def top(
         profiles = found.profiles([entry.player for entry in entries], ["username"])
         entries = [replace(entry, profile=profiles[entry.player]) for entry in entries]
         standings_output.show(entries, replace(snapshot, rounds=_rounds_in(entries, snapshot), leader=None), form)
+    _note_missing_names(entries, view)
     if not unfrozen:
         options.note_freeze(snapshot)
+
+
+def _note_missing_names(entries: list[Entry], view: dict[str, Any]) -> None:
+    if view["names"] and entries and not any(entry.profile for entry in entries):
+        key = view["names"].replace("{id}", entries[0].player)
+        output.note(
+            f"No names were found: {key!r}, for one, is no hash with the field {view['name_field'] or 'name'!r}."
+        )
 
 
 def _rounds_in(entries: list[Entry], snapshot: Snapshot) -> tuple[str, ...]:
@@ -79,7 +88,11 @@ def rank(board: str, player: str, around: int, season: str | None, form: str, ur
             if player in own.waiting
             else "has no score on"
         )
-        raise click.ClickException(f"{player!r} {why} {board!r}")
+        ids = [match.player for match in found.search(player) if match.username == player] if view["names"] else []
+        raise click.ClickException(
+            f"{player!r} {why} {board!r}" + "".join(f"; it is the name of the id {each!r}" for each in ids[:1])
+        )
+    _note_missing_names(entries, view)
     if snapshot.parts_of(board) and (own := found.snapshot(count=0, player=player)).home:
         home = "/".join(str(part) for part in (board, own.home, own.home_cohort) if part)
         snapshot = options.existing(server, home, season)[1]

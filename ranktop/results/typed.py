@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from click import ClickException
 
-from dashboard.live.editor import TypedScore
+from dashboard.live.editing.conventions import TypedScore
 from leaderboard import InvalidInputError, Snapshot
 from ranktop.results.match_results import read_result
 from ranktop.results.rules import Plan
@@ -76,9 +76,9 @@ class DashboardConventions:
         try:
             plan = plan_for(Plan.of(snapshot.owner, snapshot, {}), score, has_round=has_round)
             plan = plan.for_matches() if is_match else plan
-        except ClickException:
-            lacking = "rounds" if has_round and not snapshot.rules.rounds else "matches"
-            raise InvalidInputError(f"the board has no {lacking}, and cannot get any while it holds scores") from None
+        except ClickException as error:
+            # The command's own cure is an option that the dashboard lacks.
+            raise InvalidInputError(error.message.partition("; pass --")[0]) from None
         # Whatever is typed in should be possible to undo.
         return {**plan.implied, "history": "all"} if plan.is_new else plan.implied
 

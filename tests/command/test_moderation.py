@@ -45,6 +45,12 @@ def test_seasons_show_their_winners(clock, ranktop, blocking):
     assert winners[2] == {"league": None, "rank": 3, "player": "cy", "username": None, "score": 1}
 
 
+def test_a_large_tie_for_a_season_is_listed_whole(clock, ranktop, blocking):
+    blocking.board("b", rules={"every": "7d"}).submit_many({f"p{n}": min(n, 5) for n in range(60)})
+    clock.advance(days=7)
+    assert len(as_json(ranktop, "seasons", "b")[1]["winners"]) == 55
+
+
 def test_cohorts_from_a_file(ranktop, tmp_path):
     (path := tmp_path / "week.csv").write_text("player,score\nana,9\nbo,1\ncy,5\n")
     ranktop("import", "arena", path, "--leagues", "low,high", "--cohort", 2, "--replace")

@@ -49,6 +49,8 @@ def test_a_freeze_holds_each_save_until_space_reveals_it(tmp_path):
         terminal.shows("frozen")
         path.write_text("Team,Points\nOwls,555\nBats,777\n")
         terminal.shows("2 waiting")
+        path.write_text("Team,Points\nOwls,555\nBats,777x\n")
+        assert "777" not in terminal.shows("Not updated", "cell B3")
         # These would need a new board, which has no freeze.
         path.write_text("Team,R1,R2\nOwls,555,1\nBats,777,111\n")
         assert not re.search("555|556|777|888", terminal.shows("waits until the freeze is over", "2 waiting"))

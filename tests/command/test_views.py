@@ -47,6 +47,8 @@ def test_the_view_options(ranktop, sets, raw, monkeypatch, command):
 
 def test_misused_view_options_are_explained(ranktop, sets):
     assert "{id}" in ranktop("top", "lb:de", "--names", "user:", status=1).stderr
+    assert "'users:8', for one, is no hash" in ranktop("top", "lb:de", "--names", "users:{id}").stderr
+    assert "the name of the id '7'" in ranktop("rank", "lb:de", "Zoë", "--names", "user:{id}", status=1).stderr
     assert "leave out --order" in ranktop("top", "lb:de", "--order=asc", "--at=1h ago", status=2).stderr
 
 

@@ -38,8 +38,9 @@ def test_the_other_order_goes_by_the_scores_alone(server, board, rules):
 
 
 def test_a_view_refuses_every_write(server, board, raw):
+    board.create(ties="first", history="all")
     board.submit("a", 1)
-    before, view = {key: raw.type(key) for key in raw.scan_iter()}, server.view(names="u:{id}")
+    before, view = {key: raw.type(key) for key in raw.scan_iter()}, server.view(order="asc", names="u:{id}")
     viewed = view.board("scores")
     for write in (
         lambda: viewed.submit("a", 1),
@@ -54,6 +55,7 @@ def test_a_view_refuses_every_write(server, board, raw):
         with pytest.raises(ConflictError, match="a view only reads"):
             write()
     assert {key: raw.type(key) for key in raw.scan_iter()} == before
+    assert len(list(view.dump(["scores"]))) == len(list(server.dump(["scores"])))
     assert board.submit("a", 1).score == 2
 
 
@@ -101,7 +103,11 @@ def test_patterns_find_boards_whatever_their_keys(server, raw):
 @settings(max_examples=200, deadline=None, derandomize=True, database=None)
 @given(
     st.lists(
-        st.sampled_from([*"ab!-]^*?", "[ab]", "[^a]", "[a-b]", "[!a]", "\\*", "\\[", "[\\]]"]), min_size=1, max_size=4
+        st.sampled_from(
+            [*"ab!-]^*?", "[ab]", "[^a]", "[a-b]", "[!a]", "[b-a]", "[a\\-b]", "[a\\]]", "[]", "\\*", "\\[", "[\\]]"]
+        ),
+        min_size=1,
+        max_size=4,
     )
 )
 def test_a_pattern_matches_what_it_does_in_redis(shared_server, parts):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from dashboard.live.distribution import read_distribution
 from dashboard.live.race import Race, Trace
+from dashboard.live.steps import round_step
 from dashboard.terminal.cells import width_of
 from dashboard.terminal.charts import distribution
 from dashboard.terminal.charts.race import RaceChart
@@ -96,7 +97,7 @@ async def test_every_score_is_in_one_bar(url, raw, values):
     assert distribution.lines(found, "number", Entry(1, "a", values[0], 100), "a", (50, 9))
 
 
-_SCORES = st.floats(allow_nan=False) | st.integers(-5, 5).map(float)
+_SCORES = st.floats(allow_nan=False) | st.sampled_from([-1.797e308, -1.0, 0.0, 5e-324, 5.0, 1.8e12, 1.797e308])
 
 
 @settings(max_examples=150, deadline=None, derandomize=True, database=None)
@@ -113,3 +114,18 @@ def test_any_race_is_drawn_with_each_name_on_a_row_of_its_own(series, size, rule
     assert len(set(named)) == len(named) == min(size[1] - 2, sum(math.isfinite(each[-1]) for each in series))
     assert len(lines) in (0, size[1])
     assert all(width_of(line) <= size[0] for line in lines)
+
+
+async def test_the_cursor_stays_on_its_player_when_a_chart_takes_room(watch, hundred):
+    async with watch("scores", size=(120, 40)) as viewer:
+        await viewer.sees("p1 990")
+        await viewer.press("G", "d")
+        await viewer.sees("Distribution of", "› 100 p100")
+
+
+@pytest.mark.parametrize(
+    ("least", "display", "score", "step"),
+    [(130, "number", 0, 200), (130, "time", 0, 300), (0.3, "time", 0, 0.5), (2e6, "date", 1.8e12, 3_600_000)],
+)
+def test_steps_are_round(least, display, score, step):
+    assert round_step(least, display, score) == step

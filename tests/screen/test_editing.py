@@ -2,7 +2,10 @@ import functools
 
 import pytest
 
-from dashboard.live.score_sheet import round_after, round_named
+from dashboard.live.editing.round_names import round_after, round_named
+from dashboard.live.editing.session import Session
+from leaderboard import AsyncLeaderboard, UnavailableError
+from tests.support.servers import turn_season
 
 TEAMS = [f"Team {letter}" for letter in "ABCDEFGHIJKL"]
 
@@ -27,7 +30,7 @@ async def test_a_round_of_twelve_takes_twelve_numbers_and_twelve_enters(edit, qu
             await viewer.press("p")
             await viewer.sees("paused")
         await viewer.type("".join(f"{100 * n}\n" for n in range(12)))
-        await viewer.sees("R3 is complete", "R4 Team")
+        await viewer.sees("R3 is complete", "R3 Team" if variant == "frozen" else "R4 Team")
         assert round_scores(quiz, "R3") == {team: 100 * n for n, team in enumerate(TEAMS)}
         await viewer.type("uu5\n6\n")
         await viewer.until(lambda: [round_scores(quiz, "R3").get(team) for team in TEAMS[-3:]] == [900, 5, 6])
@@ -42,7 +45,7 @@ async def test_an_unfinished_round_goes_on_and_another_can_be_corrected(edit, qu
         await viewer.type("9")
         await viewer.sees("R1 Team B: 9", "replaces 11")
         await viewer.type("\n")
-        await viewer.sees("R1 Team C:")
+        await viewer.sees("R1 Team C:", "Corrected to 9")
         assert quiz.entry("Team B").rounds == {"R1": 9, "R2": 22, "R3": 1}
 
 
@@ -52,7 +55,7 @@ async def test_after_a_typo_no_later_score_goes_to_the_wrong_team(edit, quiz):
         await viewer.type("1\n2x\n3\n4\n")
         await viewer.sees("Nothing was changed: '2x'")
         assert round_scores(quiz, "R3") == {"Team A": 1}
-        await viewer.press("backspace", "backspace", "enter")
+        await viewer.press("backspace", "enter")
         await viewer.until(lambda: round_scores(quiz, "R3") == {"Team A": 1, "Team B": 2})
 
 
@@ -162,6 +165,120 @@ async def test_a_leagues_row_scores_in_that_league_and_a_view_changes_no_write(e
     assert arena.league("silver").get_top(1) == [("silver0", 120)]
 
 
+@pytest.mark.parametrize(
+    ("keys", "typed"),
+    [
+        ("1\naLate\n\n2\n3\n", {"Team A": 1, "Team B": 2, "Team C": 3, "Late": 0}),
+        ("1\naLate\n8\n2\n3\n", {"Team A": 1, "Team B": 2, "Team C": 3, "Late": 8}),
+        ("1\natypo\n25\nu2\n", {"Team A": 1, "Team B": 2}),
+        ("1\nxyxy2\nuuu", {"Team A": 1}),
+        ("1\nxy2\n", {"Team A": 1, "Team C": 2}),
+        ("z1\no2\n9\noR3\n2\n3\n", {"Team A": 1, "Team B": 2, "Team C": 3}),
+        ("z1\n2\n 3\n", {"Team A": 1, "Team B": 2, "Team C": 3}),
+        ("1\nG2\n3\n", {"Team A": 1, "Team L": 2, "Team B": 3}),
+    ],
+    ids=["late team", "with a score", "undone", "bans undone", "ban", "held correction", "reveal", "scroll"],
+)
+async def test_whatever_comes_between_two_scores_the_turn_is_kept(edit, quiz, keys, typed):
+    async with edit("quiz", size=(100, 12)) as viewer:
+        await viewer.sees("R3 Team A:")
+        await viewer.type(keys)
+        await viewer.press("?")
+        await viewer.sees("Choose the round")
+    assert round_scores(quiz, "R3") == typed
+
+
+async def test_a_freeze_knows_who_has_which_round_and_asks_before_another(edit, quiz):
+    quiz.freeze()
+    quiz.submit_many([("Team C", 9, None, "R1"), *((team, 1, None, "R3") for team in TEAMS if team != "Team C")])
+    async with edit("quiz") as viewer:
+        await viewer.sees("R3 Team C:")
+        await viewer.type("5\n6\n")
+        await viewer.sees("R3 is complete. Start another round?")
+        await viewer.type("n7")
+        await viewer.sees("R3 Team C: 7", "replaces a held score")
+        await viewer.type("\n")
+        await viewer.until(lambda: round_scores(quiz, "R3")["Team C"] == 7)
+    assert round_scores(quiz, "R4") == {}
+
+
+async def test_keys_wait_for_the_board_that_is_loading(edit, blocking):
+    for name in "abc":
+        blocking.board(name).submit("p", 1)
+    async with edit("a", "b", "c") as viewer:
+        await viewer.sees("p:")
+        await viewer.type("\t35\n")
+        await viewer.sees("Entered")
+    assert [blocking.board(name).get_score("p") for name in "abc"] == [1, 36, 1]
+
+
+@pytest.mark.parametrize("lost", ["the reply", "a later read"])
+async def test_a_lost_connection_never_has_a_score_count_twice(edit, hundred, blocking, monkeypatch, lost):
+    submit = AsyncLeaderboard.submit
+
+    async def fail(*args, **options):
+        if lost == "the reply":
+            await submit(*args, **options)
+        error = UnavailableError("no answer")
+        error.uncertain = lost == "the reply"
+        raise error
+
+    async with edit("scores") as viewer:
+        await viewer.sees("p1:")
+        with monkeypatch.context() as patch:
+            patch.setattr(*((AsyncLeaderboard, "submit") if lost == "the reply" else (Session, "position")), fail)
+            await viewer.type("5\n")
+            await viewer.sees("may have counted" if lost == "the reply" else "Entered 5 for p1. After that")
+        await viewer.press("backspace", *["5", "enter"] * (lost == "the reply"))
+        await viewer.sees("p2:")
+    assert blocking.board("scores").get_score("p1") == 995
+
+
+@pytest.mark.parametrize(("mode", "meanwhile", "left"), [("set", 60, 60), ("add", 60, 90), ("add", None, None)])
+async def test_an_undo_without_history_keeps_what_others_did(edit, blocking, mode, meanwhile, left):
+    board = blocking.board("b", rules={"mode": mode})
+    board.submit("a", 30)
+    async with edit("b") as viewer:
+        await viewer.sees("a:")
+        await viewer.type("45\n")
+        await viewer.sees("Entered")
+        board.submit("a", meanwhile) if meanwhile else board.reset()
+        await viewer.type("u")
+        await viewer.sees("Took back" if left == 90 else "someone else has changed")
+    assert board.get_score("a") == left
+
+
+async def test_what_could_be_misread_is_refused(edit, league, hundred, arena, blocking, monkeypatch):
+    monkeypatch.setattr("dashboard.live.editing.roster.MOST_LISTED", 10)
+    blocking.board("scores").set_profile("p90", {"username": "Zed"})
+    for board, keys, said in (
+        ("league", "21:15\n", "needs the opponent"),
+        ("scores", "1:30\n", "the slowest would win"),
+        ("scores", "7 500\n", "is not one score"),
+        ("scores", "azed\n", "is on the board already"),
+        ("arena", "asilver1\n", "plays in Silver"),
+    ):
+        before = blocking.board(board).standings()
+        async with edit(board) as viewer:
+            await viewer.sees("Edit")
+            await viewer.type(keys)
+            await viewer.sees(said)
+        assert blocking.board(board).standings() == before
+
+
+async def test_a_seasons_turn_stops_the_typing_and_starts_the_rounds_afresh(edit, blocking, raw):
+    board = blocking.board("b", rules={"rounds": "all", "mode": "set", "every": "1h"})
+    board.submit("a", 1, round="R7")
+    async with edit("b") as viewer:
+        await viewer.sees("R8 a:")
+        await viewer.type("12")
+        turn_season(raw, "b")
+        await viewer.sees("changed while you were typing")
+        await viewer.type("5\n\x1b")
+        await viewer.sees("Round 1")
+    assert board.size() == 0
+
+
 @pytest.mark.parametrize("settings", [None, {"except_boards": ["quiz"]}, {"takes_scores": False}], ids=str)
 async def test_without_leave_no_key_enters_anything(watch, quiz, settings):
     before = quiz.history()
@@ -188,6 +305,8 @@ def test_a_new_round_is_named_like_the_last(rounds, following):
     assert round_after(rounds) == following
 
 
-@pytest.mark.parametrize(("typed", "meant"), [("2", "Q 2"), ("3", "Q 3"), ("music", "Music"), ("Film", "Film")])
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("2", "Q 2"), ("3", "Q 3"), ("music", "Music"), ("Film", "Film"), ("Round 2", "Q 2")]
+)
 def test_a_round_is_found_as_people_type_it(typed, meant):
     assert round_named(typed, ("Music", "Q 2")) == meant

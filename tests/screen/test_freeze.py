@@ -36,4 +36,4 @@ async def test_the_end_counts_down_and_then_is_final(watch, blocking):
         board.create(ends="100ms")
         await viewer.sees("last 2 periods, final", "Time is up", "Final", "Owls 7")
         board.void(board.last_write())
-        await viewer.sees("Owls had a score taken back")
+        await viewer.sees("Owls had a score undone")

@@ -140,3 +140,17 @@ def test_rates(first, later, reported, rate):
     meter = RateMeter(first)
     meter.observe(later)
     assert meter.rate(reported) == rate
+
+
+async def test_an_order_and_a_display_belong_to_the_board_that_they_were_chosen_for(watch, raw):
+    raw.zadd("queue", {"early": 1.8e9, "late": 1.8e9 + 90}), raw.zadd("scores", {"low": 1, "high": 2})
+    async with watch("queue", view={"order": "asc"}) as viewer:
+        await viewer.sees("lowest first", "1 early 1,800,000,000")
+        await viewer.press("D")
+        await viewer.sees("1 early 2027-01-1", "+01:30")
+        await viewer.press("O")
+        await viewer.sees("highest first", "1 late 2027-01-1")
+        await viewer.press("O", "b")
+        await viewer.sees("scores 2 – high 2")
+        await viewer.press("G", "enter")
+        await viewer.sees("1 high 2")

@@ -9,6 +9,8 @@ from leaderboard import Entry
 from leaderboard.model.notation import show_score
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
+_LABEL_STEPS = (1, 2, 5, 10, 20, 50), (1, 2, 4, 6, 12, 24, 48)
+"""Bars from one label to the next, for numbers and for the clock."""
 _AXIS, _WIDEST_BAR = 10, 8
 
 
@@ -65,6 +67,6 @@ def _labels(found: Distribution, display: str, starts: list[int]) -> dict[int, s
     buckets = found.buckets
     edges = [show_score(score, display) for score in (*(bucket.low for bucket in buckets), buckets[-1].high)]
     pitch, step = starts[-1] / len(buckets), buckets[0].high - buckets[0].low
-    every = next((n for n in (1, 2, 5, 10, 20, 50) if n * pitch >= max(map(len, edges)) + 3), len(buckets))
+    every = next((n for n in _LABEL_STEPS[display != "number"] if n * pitch >= max(map(len, edges)) + 3), len(buckets))
     offset = -round(buckets[0].low / step) % every if 0 < step < math.inf and every < len(buckets) else 0
     return {starts[at]: edges[at] for at in range(offset, len(edges), every)}

@@ -10,8 +10,8 @@ from itertools import groupby, pairwise
 from plotille import Canvas
 from rich.cells import cell_len
 
-from dashboard.live.distribution import round_step
 from dashboard.live.race import Race, Trace
+from dashboard.live.steps import round_step
 from dashboard.live.table import round_title
 from dashboard.terminal.cells import Line, clip, fit
 from dashboard.terminal.charts.axes import labelled
@@ -75,22 +75,25 @@ class _Scale:
 
     def __init__(self, paths: Sequence[Path], rows: int, rules: Rules, gaps: bool) -> None:
         scores = [score for path in paths for _, score in path]
-        low, high = min(scores), max(scores)
-        self._low, self._high = (
-            (low, high) if high > low else (low - max(1, abs(low) / 1e6), high + max(1, abs(high) / 1e6))
-        )
+        low, high = self._clamped(min(scores)), self._clamped(max(scores))
+        margin = 0 if high - low > max(1e-200, abs(high) * 1e-14) else max(1, abs(high) / 1e6)
+        self._low, self._high = low - margin, high + margin
         self._rows, self._is_inverted = rows, rules.order == "asc"
-        step = round_step(self._high / max(2, rows // 3) - self._low / max(2, rows // 3))
-        step = max(1.0, step) if all(float(score).is_integer() for score in scores) else step
-        marks = [
-            float(f"{n * step:.15g}") for n in range(math.ceil(self._low / step), math.floor(self._high / step) + 1)
-        ]
         display = "number" if gaps and rules.display == "date" else rules.display
-        self.ticks = {self.row(mark): show_score(mark, display) for mark in marks or (low, high)}
+        step = round_step((self._high - self._low) / max(2, rows // 3), display, high)
+        step = max(1.0, step) if all(float(score).is_integer() for score in scores) else step
+        numbers = range(math.ceil(self._low / step), math.floor(self._high / step) + 1)
+        marks = [float(f"{number * step:.15g}") for number in numbers] or [low, high]
+        self.ticks = {self.row(mark): show_score(mark, display) for mark in marks}
+
+    @staticmethod
+    def _clamped(score: float) -> float:
+        """So that no difference overflows."""
+        return max(-1e299, min(score, 1e299))
 
     def dot(self, score: float) -> int:
         """From the bottom."""
-        share = min(1.0, max(0.0, (score / 2 - self._low / 2) / (self._high / 2 - self._low / 2)))
+        share = min(1.0, max(0.0, (self._clamped(score) - self._low) / (self._high - self._low)))
         return round((1 - share if self._is_inverted else share) * (4 * self._rows - 1))
 
     def row(self, score: float) -> int:

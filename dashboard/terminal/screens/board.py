@@ -1,49 +1,37 @@
 """The main screen: turns keys and clicks into views."""
 
-import asyncio
-import contextlib
 import time
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual import events
 from textual.binding import BindingType
 
 from dashboard.live import lookup
-from dashboard.live.frame import Frame, Status, View, other_league
+from dashboard.live.frame import Frame, View, other_league
 from dashboard.terminal import keymap
 from dashboard.terminal.cells import clip
-from dashboard.terminal.news import SourceNews
-from dashboard.terminal.notices import NO_BOARDS
-from dashboard.terminal.screens.panes import Opening, PanesScreen
+from dashboard.terminal.screens.panes import Opening
+from dashboard.terminal.screens.sources import SourcesScreen
 from dashboard.terminal.tasks import start
 from dashboard.terminal.widgets.standings import Standings
 from dashboard.terminal.widgets.top_bar import TopBar
-from leaderboard import AsyncLeaderboard, AsyncServer, InvalidInputError, LeaderboardError
+from leaderboard import AsyncLeaderboard, AsyncServer
 from leaderboard.model.notation import as_text_cell, plain_number, printable
-
-if TYPE_CHECKING:
-    from dashboard.terminal.screens.overview import OverviewScreen
 
 PAGE_SECONDS = 8.0
 """How long the projector shows each page."""
-_NOTE_SECONDS = 8
 
 
-class BoardScreen(PanesScreen):
+class BoardScreen(SourcesScreen):
     BINDINGS: ClassVar[list[BindingType]] = [*keymap.bindings(keymap.BOARD, "tab")]
 
     def __init__(self, server: AsyncServer, opening: Opening) -> None:
         super().__init__(server, opening)
-        self._going_to_pick = self._picked_here = self._has_had_news = False
-        self._is_pick_on_trial = False
-        """The --player is picked on a board from the overview only if that board has them."""
-        self._fed_boards = opening.boards
-        self._overview: OverviewScreen | None = None
+        self._going_to_pick = False
 
     def on_mount(self) -> None:
         self._page_timer = self.set_interval(PAGE_SECONDS, self._turn_page)
-        start(self, self._expand_games if self.tabs.names else self._find_boards)
 
     @property
     def key_groups(self) -> keymap.Groups:
@@ -69,65 +57,9 @@ class BoardScreen(PanesScreen):
         return board.season(self.season) if self.season else board
 
     def _show(self, frame: Frame) -> None:
-        if self._is_pick_on_trial and frame.view.player == self.player:
-            self._is_pick_on_trial = False
-            self.player = self.player if frame.snapshot.around or frame.snapshot.home else None
         super()._show(frame)
         if self._going_to_pick and self.frame is frame and frame.view.player == self.player:
             self._go_to_pick(frame)
-
-    def _open(self, name: str | None) -> None:
-        """A board that is open already stays as it is."""
-        if name is None or name in (self.tabs.game, *self.tabs.names[:1] * (len(self.tabs.names) == 1)):
-            self.request_view()
-            return
-        try:
-            self.server.board(name)
-        except InvalidInputError as error:
-            self.notify(printable(str(error)), severity="error", markup=False)
-            return
-        self.tabs.open([name])
-        self.season, self.player, self._picked_here = None, self.opening.player, False
-        self._is_pick_on_trial = self._overview is not None
-        self._reload()
-
-    async def _expand_games(self) -> None:
-        self._reload()
-        for name in self.tabs.names[1:]:
-            with contextlib.suppress(LeaderboardError):
-                snapshot = await self.server.board(name).snapshot(count=0)
-                self.tabs.expand_game(name, snapshot)
-                self.tabs.learn_title(snapshot)
-                self.cohorts.learn(snapshot)
-
-    async def _find_boards(self) -> None:
-        """Open the server's board if it has one, show the overview if it has several, or wait until it has any."""
-        while not self.tabs.names:
-            began, names = time.monotonic(), list[str]()
-            try:
-                names = [] if self.opening.patterns else await self._first_names()
-                status, notice = Status("live"), NO_BOARDS
-            except LeaderboardError as error:
-                status, notice = Status("failed"), ("The boards cannot be listed", clip(str(error), 400))
-            if not (self.watcher.pause or self.tabs.names):
-                if len(names) > 1 or self.opening.patterns:
-                    self.table.notice = "No board is open", "Press b to choose one."
-                    await self.action_boards()
-                    return
-                self.table.notice = notice
-                self._show_status(status)
-                if names and self.is_active:
-                    self._open(names[0])
-            # The longer the scan took, the longer the wait, so that a large keyspace is not scanned constantly.
-            await asyncio.sleep(max(0.5, 20 * (time.monotonic() - began)))
-
-    async def _first_names(self) -> list[str]:
-        """It stops scanning once there are several."""
-        names: list[str] = []
-        async for page in self.server.name_pages():
-            if len(names := names + page) > 1:
-                break
-        return names
 
     def _go_to_pick(self, frame: Frame) -> None:
         """Move the cursor to the picked player, switching to their league if needed."""
@@ -161,20 +93,6 @@ class BoardScreen(PanesScreen):
         self.projector.go_to_page(page)
         self._page_timer.reset()
         self.request_view()
-
-    def take_news(self, news: SourceNews) -> None:
-        self.banner.show(news.problem)
-        # A room that watches a projector needs no notes, but whoever sets it up should see what was chosen.
-        if notes := news.notes[: 4 if not self.projecting else 0 if self._has_had_news else 1]:
-            seconds = _NOTE_SECONDS / (1 + self.projecting)
-            self.notify("\n".join(printable(note[:300]) for note in notes), timeout=seconds, markup=False)
-        if news.boards and news.boards != self._fed_boards:
-            self._fed_boards, current = news.boards, self.tabs.current
-            self.tabs.open(news.boards)
-            self.tabs.index = self.tabs.names.index(current) if current in self.tabs.names else 0
-            start(self, self._expand_games)
-        self._has_had_news = True
-        self.watcher.read_now()
 
     def on_standings_picked(self, event: Standings.Picked) -> None:
         self._pick(event.player)
@@ -313,19 +231,6 @@ class BoardScreen(PanesScreen):
         elif (name := self.tabs.current) is not None:
             start(self, lambda: step(name))
 
-    async def action_boards(self) -> None:
-        from dashboard.terminal.screens.overview import OverviewScreen
-
-        if self.watcher.pause:
-            self._ask_to_resume("open another board")
-            return
-        if self._overview is None:
-            self._overview = OverviewScreen(self.server, self.opening.patterns, self.opening.address, self._open)
-            self.app.install_screen(self._overview, "overview")
-        if self._overview not in self.app.screen_stack:
-            self._overview.can_go_back = bool(self.tabs.names)
-            await self.app.push_screen(self._overview)
-
     def action_pause(self) -> None:
         if self.watcher.pause:
             self.workers.cancel_group(self, "pause")
@@ -333,9 +238,6 @@ class BoardScreen(PanesScreen):
         else:
             views = (View(tab, cohort=self.cohorts.number(tab, self._season_of(tab))) for tab in self.tabs.names)
             start(self, self.watcher.begin_pause([view.source[0] for view in views]), group="pause")
-
-    def _ask_to_resume(self, purpose: str) -> None:
-        self.notify(f"To {purpose}, press p to resume first.", timeout=3)
 
     def action_projector(self) -> None:
         self.toggle_class("-projector")

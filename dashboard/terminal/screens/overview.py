@@ -1,7 +1,7 @@
 """Every board of the server, live."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import ClassVar
 
 from textual import events
@@ -14,6 +14,8 @@ from dashboard.live.overview import Overview
 from dashboard.live.tabs import Tabs
 from dashboard.terminal import keymap
 from dashboard.terminal.cells import Line, clip
+from dashboard.terminal.notices import ORDER_WORDS
+from dashboard.terminal.screens.panes import Opening
 from dashboard.terminal.tasks import start
 from dashboard.terminal.typing_line import edited, with_caret
 from dashboard.terminal.widgets.board_list import HEADINGS, BoardList
@@ -28,11 +30,10 @@ class OverviewScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*keymap.bindings(keymap.OVERVIEW, "column")]
     key_groups = keymap.OVERVIEW
 
-    def __init__(
-        self, server: AsyncServer, patterns: Sequence[str], address: str, on_close: Callable[[str | None], None]
-    ) -> None:
+    def __init__(self, server: AsyncServer, opening: Opening, on_close: Callable[[str | None], None]) -> None:
         """`on_close` is given the board to open, or None to go back to the one that is open."""
         super().__init__()
+        patterns, address, self._order = opening.patterns, opening.address, opening.view.get("order")
         self._on_close, self._is_reading = on_close, False
         self.overview = Overview(server, patterns, self._draw_soon)
         self.top_bar, self.list, self.hints = (
@@ -75,6 +76,7 @@ class OverviewScreen(Screen[None]):
         )
         typed = with_caret(self._filter, table.inner_width // 2)[: 1 + self._is_typing]
         table.title_line = ("Boards", "plain!"), (f" {count}", "muted")
+        table.title_line += ((f" · {ORDER_WORDS[self._order]}", "gold"),) if self._order else ()
         table.title_line += ((" / ", "primary!"), *typed) if self._filter or self._is_typing else ()
         table.footnote, table.notice = self._footnote(), self._notice()
         table.show(boards)

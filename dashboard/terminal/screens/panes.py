@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -28,7 +28,7 @@ from dashboard.terminal.widgets.top_bar import TopBar
 from leaderboard import AsyncServer
 
 if TYPE_CHECKING:
-    from dashboard.terminal.editing import Editing
+    from dashboard.terminal.edit_keys import EditKeys
 
 SIDE_SECONDS = 0.25
 """The least time between two redraws of the side panes while the table changes."""
@@ -49,21 +49,25 @@ class Opening(NamedTuple):
     player: str | None = None
     top: int | None = None
     address: str = ""
+    view: Mapping[str, Any] = {}
+    """The keywords of the server's `view`."""
 
 
 class PanesScreen(Screen[None]):
     def __init__(self, server: AsyncServer, opening: Opening) -> None:
         super().__init__()
-        self.server, self.opening, self.player, self.tabs = server, opening, opening.player, Tabs(opening.boards)
+        self.opening, self.player, self.tabs = opening, opening.player, Tabs(opening.boards)
+        self._unviewed, self.view = server, opening.view
+        self.server = self.viewed(self.view)
         self.cohorts = Cohorts()
         self.season: str | None = None
         self.frame: Frame | None = None
-        self.watcher = Watcher(server, self._show, self._show_status, self._announce)
+        self.watcher = Watcher(self.server, self._show, self._show_status, self._announce)
         self.top_bar, self.banner, self.hints = TopBar(self.tabs, opening.address), Banner(), Hints()
         self.table, self.chart, self.projector = Standings(opening.top), ChartPane(), Projector(opening.top)
         self.countdown, self.around, self.activity_feed = Countdown(), Around(), ActivityFeed()
         self.side = Side(self.countdown, self.around, self.activity_feed)
-        self.editing: Editing | None = None
+        self.editing: EditKeys | None = None
         self.is_full_width = False
         self._sides_drawn = 0.0
         self._side_timer: asyncio.TimerHandle | None = None
@@ -90,6 +94,15 @@ class PanesScreen(Screen[None]):
     @property
     def projecting(self) -> bool:
         return self.has_class("-projector")
+
+    def viewed(self, view: Mapping[str, Any]) -> AsyncServer:
+        return self._unviewed.view(**view) if any(view.values()) else self._unviewed
+
+    def use_view(self, view: Mapping[str, Any]) -> None:
+        """The caller then reloads."""
+        if view != self.view:
+            self.view, self.server = view, self.viewed(view)
+            self.watcher.use(self.server)
 
     def request_view(self) -> None:
         """Tell the watcher which board and rows the panes need."""
@@ -120,6 +133,7 @@ class PanesScreen(Screen[None]):
             self.projector.heading = self.tabs.heading
             self.projector.show(frame)
         else:
+            self.table.order = self.view.get("order")
             self.table.show(frame)
         if self.editing:
             self.editing.observe(frame)
@@ -135,6 +149,8 @@ class PanesScreen(Screen[None]):
         if self._side_timer:
             self._side_timer.cancel()
         frame, self._sides_drawn, self._side_timer = self.frame, time.monotonic(), None
+        if frame:
+            self.banner.keep_secrets(is_frozen=frame.snapshot.frozen, is_projected=self.projecting)
         if not self.projecting:
             self.chart.is_paused = self.watcher.pause is not None
             for pane in (self.countdown, self.around, self.activity_feed, self.chart):
@@ -161,7 +177,7 @@ class PanesScreen(Screen[None]):
 
     def draw_hints(self) -> None:
         """The keys for the bottom line, most needed first."""
-        if self.editing and (taken_over := self.editing.only_hints()):
+        if self.editing and (taken_over := self.editing.modal_hints()):
             self.hints.show(taken_over)
             return
         seasons = [("[ ]", "season")] * bool(self.frame and self.frame.snapshot.season)

@@ -1,5 +1,6 @@
 """A notice across the top of every view, for as long as the standings are out of date."""
 
+import re
 from textwrap import wrap
 
 from dashboard.terminal.cells import fit
@@ -7,18 +8,30 @@ from dashboard.terminal.widgets.pane import Pane
 from leaderboard.model.notation import printable
 
 _MOST_LINES = 4
+_QUOTED_CELL = re.compile(r"""(?<=: )(["']).*?\1""")
 
 
 class Banner(Pane):
     BOXED = False
     _problem: str | None = None
 
+    _secrecy = False, False
+
+    def keep_secrets(self, *, is_frozen: bool, is_projected: bool) -> None:
+        """A mistyped cell would give a held score away."""
+        if self._secrecy != (is_frozen, is_projected):
+            self._secrecy = is_frozen, is_projected
+            self.draw()
+
     def show(self, problem: str | None) -> None:
         self._problem, self.display = problem, problem is not None
         self.draw()
 
     def draw(self) -> None:
-        text, width = f"! Not updated. {printable(self._problem or '')}", max(10, self.app.size.width - 2)
+        problem, (is_frozen, is_projected) = self._problem or "", self._secrecy
+        if is_frozen:
+            problem = "Press f to see why." if is_projected else _QUOTED_CELL.sub("its text", problem)
+        text, width = f"! Not updated. {printable(problem)}", max(10, self.app.size.width - 2)
         lines = wrap(text, width, subsequent_indent="  ", max_lines=_MOST_LINES, placeholder=" …")
         self.styles.height = len(lines)
         self.paint([(((f" {fit(line, width)} ", "warning!"),), "") for line in lines])

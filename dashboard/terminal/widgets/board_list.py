@@ -36,7 +36,7 @@ class BoardList(Pane):
     def __init__(self) -> None:
         super().__init__()
         self.boards: list[Board] = []
-        self.sort = Sort()
+        self.sort, self._has_deadlines = Sort(), False
         self.title_line: Line = ()
         self.footnote: Line = ()
         self.notice = "", ""
@@ -55,6 +55,8 @@ class BoardList(Pane):
     def show(self, boards: list[Board]) -> None:
         line = self.cursor - self.first
         self.boards = boards
+        is_timed = (board.probe and board.probe.time_left is not None for board in boards)
+        self._has_deadlines = self.sort.column == "time_left" or any(is_timed)
         self.cursor = next((n for n, board in enumerate(boards) if board.name == self.following), self.cursor)
         self.first = (
             self.first if self.first <= self.cursor < self.first + self.inner_height - 1 else self.cursor - line
@@ -75,6 +77,7 @@ class BoardList(Pane):
         spare = self.inner_width - 2 - 2 * _NUMBER
         name = min(max(14, self._longest_name + 1), max(14, spare * 2 // 5))
         left = _TIME if spare > 70 else _NUMBER * (spare - name >= _NUMBER or self.sort.column == "time_left")
+        left *= self._has_deadlines
         leader = min(38, (spare - name - left) * 2 // 3)
         leader *= leader >= 12
         trend = min(MOST_PAST_RATES + 1, spare - name - left - leader)
@@ -159,7 +162,7 @@ def _leader(board: Board, width: int) -> Line:
     if not (probe and probe.leader and width):
         return ((" " * width, "plain"),)
     score = " " + show_score(probe.leader[1], probe.rules.display)
-    score = score if width >= 24 and width - len(score) >= 12 else ""
+    score = score if width >= 20 and width - len(score) >= 12 else ""
     return ("  " + fit(leader_name(board) or "", width - 2 - len(score)), "plain"), (score, "muted")
 
 

@@ -9,8 +9,9 @@ from dashboard.live.cohorts import cohort_title
 from dashboard.live.frame import Frame, Status, state_of
 from dashboard.terminal.cells import Line, width_of
 from dashboard.terminal.layout import Planner
-from dashboard.terminal.notices import instead_of_rows, repair_notice
+from dashboard.terminal.notices import ORDER_WORDS, instead_of_rows, repair_notice
 from dashboard.terminal.widgets.pane import Pane, PaneLine
+from leaderboard import Order
 
 _WHEEL = 3
 
@@ -36,6 +37,8 @@ class Standings(Pane):
         self._cursor_moved = False
         self._planner = Planner()
         self.hidden_columns = 0
+        self.order: Order | None = None
+        """Set where the user has chosen it."""
 
     @property
     def count(self) -> int:
@@ -81,6 +84,11 @@ class Standings(Pane):
         self.aimed, self._cursor_moved = player, True
         if self.frame:
             self.show(self.frame)
+
+    def on_resize(self) -> None:
+        """The cursor stays on screen. The base class has yet to note the new height."""
+        fitting = max(1, self.size.height - 3)
+        self.start = max(self.start, self.cursor - min(self.top or fitting, fitting) + 1)
 
     def scroll_by(self, rows: int) -> None:
         self.go_to(self.cursor + rows, self.start + rows)
@@ -133,7 +141,7 @@ class Standings(Pane):
     def _title(self, frame: Frame) -> Line:
         snapshot, shown = frame.snapshot, len(frame.rows)
         rows = f"Top {shown}" if snapshot.start == 1 else f"{snapshot.start:,}–{snapshot.start + shown - 1:,}"
-        state = state_of(frame)
+        state = ", ".join(filter(None, (ORDER_WORDS.get(self.order), state_of(frame))))
         title = (rows, "plain!"), (f" of {snapshot.size:,}", "muted"), (f" · {state}" if state else "", "gold")
         if not (cohort := cohort_title(snapshot)):
             return title

@@ -15,7 +15,7 @@ from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.results import Call, Erasure, Probe, Restored, Result, Summary
 from leaderboard.model.rules import Mode, Order, ViewDisplay
 from leaderboard.model.times import When
-from leaderboard.model.views import View
+from leaderboard.model.views import ViewOptions
 from leaderboard.operations import discovery, dump, erase, probing, restore, upkeep
 from leaderboard.operations.rename import rename_everywhere
 from leaderboard.operations.submit import submit
@@ -121,7 +121,7 @@ class Server:
             ConflictError: Each of the view's calls that would write raises this.
         """
         viewed = copy.copy(self)
-        viewed._connection = self._connection.with_view(View.of(order, display, names, name_field))
+        viewed._connection = self._connection.with_view(ViewOptions.of(order, display, names, name_field))
         return viewed
 
     def names(self, patterns: Iterable[str] = ()) -> list[str]:
@@ -249,7 +249,7 @@ class Server:
             InvalidInputError: One of the `names` is not that of a whole board or game.
             ConflictError: A board is being written to, and the user may only read.
         """
-        yield from iterate(dump.dump(self._connection, names))
+        yield from iterate(dump.dump(self._connection.as_stored(), names))
 
     def restore(
         self,

@@ -1,0 +1,1 @@
+"""What --edit does, apart from its keys."""

@@ -1,0 +1,33 @@
+"""What the command tells a dashboard that may write."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple, Protocol
+
+from leaderboard import AsyncServer, Snapshot
+
+
+class TypedScore(NamedTuple):
+    value: float
+    is_time: bool = False
+    values: Mapping[str, float] = {}
+
+
+class Conventions(Protocol):
+    """How the command reads what people type, and which rules that implies. Each raises InvalidInputError."""
+
+    def score(self, text: str) -> TypedScore: ...
+
+    def result(self, text: str) -> tuple[float, float]: ...
+
+    def rules(
+        self, snapshot: Snapshot, score: TypedScore | None, *, has_round: bool, is_match: bool
+    ) -> Mapping[str, Any]: ...
+
+
+class Permission(NamedTuple):
+    server: AsyncServer
+    """The server itself, and not a view of it."""
+    conventions: Conventions
+    takes_scores: bool = True
+    """False where a file is the only source of scores, so that only a freeze and its reveal are left."""
+    except_boards: Collection[str] = ()

@@ -1,0 +1,66 @@
+"""Who is on a board, in which order, and which rounds they have."""
+
+from typing import NamedTuple
+
+from leaderboard import AsyncLeaderboard, Entry, InvalidInputError, Snapshot
+
+MOST_LISTED = 1000
+
+
+class Roster(NamedTuple):
+    """On a larger board, MOST_LISTED players from the top of the screen on."""
+
+    names: dict[str, str]
+    """By id, in the order of the table. Those who have only held scores come last."""
+    entries: dict[str, Entry]
+    """They count what a freeze holds, and so must never be shown."""
+    snapshot: Snapshot
+
+    @property
+    def rounds(self) -> tuple[str, ...]:
+        return rounds_of(self.snapshot)
+
+    @property
+    def is_whole(self) -> bool:
+        return self.snapshot.size <= MOST_LISTED
+
+    def find(self, text: str) -> str | None:
+        """The player with that id or name, in any letter case."""
+        exact = [player for player, name in self.names.items() if text in (player, name)]
+        alike = exact or [p for p, name in self.names.items() if text.casefold() in (p.casefold(), name.casefold())]
+        if len(alike) > 1 and text not in alike:
+            raise InvalidInputError(f"{len(alike)} players are called {text}; type the id, such as {alike[0]}")
+        return text if text in alike else next(iter(alike), None)
+
+    def who_has(self, round_name: str) -> set[str]:
+        """A round in which all have 0 has not begun."""
+        scores = {
+            player: entry.rounds[round_name] for player, entry in self.entries.items() if round_name in entry.rounds
+        }
+        return set(scores) if any(scores.values()) else set()
+
+
+def rounds_of(snapshot: Snapshot) -> tuple[str, ...]:
+    return snapshot.held_rounds or snapshot.rounds
+
+
+async def read_roster(board: AsyncLeaderboard, shown: Snapshot, *, is_paused: bool) -> Roster:
+    listed = await board.snapshot(1 if shown.size <= MOST_LISTED else shown.start, MOST_LISTED)
+    entries = {entry.player: entry for entry in listed.rows}
+    players = [*(entry.player for entry in shown.rows if is_paused and entry.player in entries), *entries]
+    if listed.players_waiting:
+        players += reversed(await board.waiting())
+        if listed.rules.rounds:
+            entries = {entry.player: entry for entry in await board.standings(unfrozen=True)}
+    profiles = await board.profiles(dict.fromkeys(players), ["username"])
+    return Roster({player: profile.get("username", player) for player, profile in profiles.items()}, entries, listed)
+
+
+async def find_anywhere(board: AsyncLeaderboard, roster: Roster, text: str) -> str | None:
+    """As `Roster.find`, on a board of any size."""
+    if (found := roster.find(text)) is not None or roster.is_whole:
+        return found
+    async for match in board.search(text):
+        if text.casefold() in (match.player.casefold(), (match.username or "").casefold()):
+            return match.player
+    return None

@@ -1,0 +1,120 @@
+"""All of the dashboard's writes. Each is the last thing that its method does, so no later read can fail it."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from dashboard.live.editing.conventions import Permission, TypedScore
+from dashboard.live.table import round_title
+from leaderboard import (
+    ConflictError,
+    Entry,
+    InvalidInputError,
+    MatchRow,
+    Result,
+    Row,
+    Snapshot,
+    Submission,
+)
+from leaderboard.model.notation import show_score
+from leaderboard.model.rules import HALL
+
+
+class Change(NamedTuple):
+    description: str
+    undo: Callable[[], Awaitable[object]] | None
+    """None if it cannot be taken back."""
+
+
+class Writer:
+    def __init__(self, permission: Permission, shown: Snapshot) -> None:
+        """It writes to the board or league that `shown` is of. A hall's scores go to each player's league."""
+        self._conventions, self._owner = permission.conventions, permission.server.board(shown.owner)
+        is_league = shown.league not in (None, HALL)
+        self._board = permission.server.board(f"{shown.owner}/{shown.league}") if is_league else self._owner
+
+    async def _prepare(self, score: TypedScore | None, round_name: str | None, *, is_match: bool = False) -> Snapshot:
+        """A new board is given the rules that its first result implies."""
+        snapshot = await self._board.snapshot(count=0)
+        if rules := self._conventions.rules(snapshot, score, has_round=round_name is not None, is_match=is_match):
+            await self._owner.create(**rules)
+            snapshot = await self._board.snapshot(count=0)
+        return snapshot
+
+    async def score(self, player: str, name: str, text: str, round_name: str | None, write_id: str) -> Change:
+        """A score that starts with = takes the place of the player's, whatever the board's mode."""
+        score, board = self._conventions.score(text.removeprefix("=")), self._board
+        rules = (await self._prepare(score, round_name)).rules
+        mode = "set" if text.startswith("=") else rules.mode
+        is_deduction = score.value < 0 and mode == "add"
+        if rules.display == "time" and rules.order == "asc" and score.value <= 0 and not is_deduction:
+            raise InvalidInputError("a time of 0 or less is no result, and would win")
+        before = None if rules.history else await board.entry(player)
+        result = await board.submit(player, score.value, values=score.values, round=round_name, mode=mode, id=write_id)
+        amount = "a held score" if result.held else show_score(score.value, rules.display)
+        description = f"{amount} for {name}" + (f" in {round_title(round_name)}" if round_name else "")
+        if mode == "best" and not (result.held or round_name) and result.score == result.previous_score:
+            description += ", who keeps a score as good"
+        if result.submission:
+            return Change(description, partial(board.void, result))
+        if result.held or result.score is None or (round_name and (rules.values or result.duplicate)):
+            return Change(description, None)
+        right = _rows_for(before, result, round_name)
+        if round_name:
+            wrong = [*right * (mode == rules.mode), Row(player, score.value, None, round_name)]
+        else:
+            wrong = [Row(player, result.score, result.values or None)]
+        return Change(description, partial(self._revise, result, wrong, right, adds=mode == rules.mode == "add"))
+
+    async def match(self, match: MatchRow, names: Sequence[str], write_id: str) -> Change:
+        round_name = None if match.round is None else str(match.round)
+        rules = (await self._prepare(None, round_name, is_match=True)).rules
+        result, _ = await self._board.submit_match(*match[:4], round=round_name, id=write_id)
+        goals = "v" if result.held else "–".join(show_score(float(each)) for each in (match[1], match[3]))
+        description = f"{names[0]} {goals} {names[1]}"
+        if result.submission:
+            return Change(description, partial(self._board.void, result))
+        can_subtract = rules.mode == "add" and not result.held
+        return Change(description, partial(self._revise, result, [match], [], adds=True) if can_subtract else None)
+
+    async def _revise(self, result: Result, wrong: Sequence[Row | MatchRow], right: list[Row], *, adds: bool) -> None:
+        """An undo without a history. Points that others have added since can stay, but no other change of theirs."""
+        board = self._board.season(result.season) if result.season else self._board
+        entry = await board.entry(result.player)
+        if entry is None or not (adds or entry.score == result.score):
+            raise ConflictError(f"someone else has changed the score of {result.player} since")
+        await board.revise(wrong, right)
+
+    async def ban(self, player: str, name: str) -> Change | None:
+        """None if the player was banned already."""
+        return (
+            Change(f"the ban on {name}", partial(self._owner.unban, player)) if await self._owner.ban(player) else None
+        )
+
+    async def last_write(self) -> list[Submission]:
+        return await self._board.last_write() if (await self._board.rules()).history else []
+
+    async def void(self, submissions: list[Submission]) -> None:
+        await self._board.void(submissions)
+
+    async def state(self) -> Snapshot:
+        """The screen's may be older, as during a pause."""
+        return await self._board.snapshot(count=0)
+
+    async def freeze(self) -> None:
+        await self._board.freeze()
+
+    async def unfreeze(self) -> int:
+        return await self._board.unfreeze()
+
+    async def reveal(self) -> Entry | None:
+        return await self._board.reveal()
+
+
+def _rows_for(before: Entry | None, result: Result, round_name: str | None) -> list[Row]:
+    """The row that would give a newcomer what the player had, in the round if there is one."""
+    if round_name:
+        score = before.rounds.get(round_name) if before else None
+        return [] if score is None else [Row(result.player, score, None, round_name)]
+    values = (before.values or None) if before else None
+    return [] if result.previous_score is None else [Row(result.player, result.previous_score, values)]

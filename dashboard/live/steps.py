@@ -1,0 +1,28 @@
+"""Round numbers for a chart's axes and bars."""
+
+import math
+
+from leaderboard.model.notation import unix_seconds
+
+_MINUTE, _HOUR, _DAY = 60, 3600, 86_400
+_CLOCK_STEPS = (
+    *(10, 15, 30),
+    *(_MINUTE * count for count in (1, 2, 5, 10, 15, 30)),
+    *(_HOUR * count for count in (1, 2, 3, 6, 12)),
+    *(_DAY * count for count in (1, 2, 7, 14, 28)),
+)
+
+
+def round_step(least: float, display: str = "number", score: float = 0) -> float:
+    """The smallest of 1, 2, 5, 10, 20 and so on, or their tenths, that is no less. Times and dates go by the clock.
+
+    `score` is any on the axis, and shows the unit of dates.
+    """
+    if not 1e-300 < least < 1e300:
+        return least if least > 1 else 1.0
+    seconds = unix_seconds(score) if display == "date" else None
+    unit = round(score / seconds) if seconds else 1
+    if (seconds or display == "time") and 5 < least / unit <= _CLOCK_STEPS[-1]:
+        return float(unit * next(step for step in _CLOCK_STEPS if step >= least / unit))
+    power = 10.0 ** math.floor(math.log10(least))
+    return next(factor * power for factor in (1, 2, 5, 10, 20) if factor * power >= least)

@@ -1,0 +1,265 @@
+"""The keys of --edit. Whoever types without looking must never give a score to the wrong player."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TYPE_CHECKING
+from uuid import uuid4
+
+from textual import events
+
+from dashboard.live.editing.conventions import Permission
+from dashboard.live.editing.roster import rounds_of
+from dashboard.live.editing.session import Question, Reply, Session
+from dashboard.live.frame import Frame
+from dashboard.terminal.keymap import Hint
+from dashboard.terminal.prompts import Draft, DraftKind, advice, badge, prompt
+from dashboard.terminal.tasks import crash, start
+from dashboard.terminal.typing_line import completed, edited
+from dashboard.terminal.widgets.entry_line import EntryLine
+from leaderboard import ConflictError, LeaderboardError, UnavailableError
+
+if TYPE_CHECKING:
+    from dashboard.terminal.screens.panes import PanesScreen
+
+_STARTS_A_SCORE = frozenset("0123456789-=")
+_DRAFT_KEYS: dict[str, DraftKind] = {"o": "round", "a": "player", "m": "match"}
+_KEYS = {*_STARTS_A_SCORE, *_DRAFT_KEYS, *"uxz "}
+_ROWS_SECONDS = 3.0
+"""How long a key waits for the rows that it is about."""
+
+
+class EditKeys:
+    def __init__(self, screen: "PanesScreen", permission: Permission) -> None:
+        self._screen, self._permission, self.line = screen, permission, EntryLine()
+        self._sessions: dict[object, Session] = {}
+        self._session: Session | None = None
+        self._draft: Draft | None = None
+        self._question: Question | None = None
+        self._message = self._error = ""
+        self._gone: str | None = None
+        self._lock = asyncio.Lock()
+        """Held for a key, and for choosing the first round."""
+
+    @property
+    def _is_editable(self) -> bool:
+        frame = self._screen.frame
+        return bool(frame and not frame.view.season and frame.snapshot.owner not in self._permission.except_boards)
+
+    @property
+    def takes_scores(self) -> bool:
+        return self._is_editable and self._permission.takes_scores and not self._screen.projecting
+
+    @property
+    def can_freeze(self) -> bool:
+        return bool(self._is_editable and self._session and not self._session.frame.snapshot.rules.leagues)
+
+    @property
+    def _target(self) -> str | None:
+        table = self._screen.table
+        player = table.under_cursor if table.aimed is None else table.aimed
+        return None if player == self._gone else player
+
+    def observe(self, frame: Frame) -> None:
+        key, board = (frame.view.source, frame.snapshot.season), self._screen.server.board(frame.view.source[0])
+        session = self._sessions.get(key) or self._sessions.setdefault(key, Session(self._permission, frame, board))
+        session.frame, session.board, session.is_paused = frame, board, self._screen.watcher.pause is not None
+        if session is not self._session:
+            if self._draft or self._question:
+                self._error = "Nothing was changed: the season or the cohort changed while you were typing."
+            self._session, self._draft, self._question, self._message, self._gone = session, None, None, "", None
+            self._screen.table.aimed = session.sheet.expected
+        if self._needs_round(session) and not self._lock.locked():
+            start(self._screen, partial(self._choose_first_round, session), group="round")
+        elif session.sheet.round and frame.snapshot.size and not frame.snapshot.rules.rounds:
+            session.sheet.round = None
+        self.draw()
+
+    def _needs_round(self, session: Session) -> bool:
+        return self.takes_scores and bool(session.frame.snapshot.rules.rounds) and session.sheet.round is None
+
+    async def _choose_first_round(self, session: Session) -> None:
+        async with self._lock:
+            if session is self._session and self._needs_round(session):
+                await self._apply(session, session.open_latest_round)
+                self.draw()
+
+    async def take_key(self, event: events.Key) -> bool:
+        if event.key in ("ctrl+c", "ctrl+z"):
+            return False
+        is_taken = True
+        async with self._lock:
+            if self._session:
+                self._session.last_written = ""
+            try:
+                is_taken = await self._dispatch(event)
+            except LeaderboardError as error:
+                self._report(error)
+            except Exception:
+                crash(self._screen)
+        self.draw()
+        self._screen.draw_hints()
+        return is_taken
+
+    def _report(self, error: LeaderboardError) -> None:
+        if self._session and self._session.last_written:
+            self._error, self._draft = f"{self._session.last_written}. After that: {error}.", None
+        elif isinstance(error, UnavailableError) and error.uncertain:
+            self._error = f"That may have counted. Sending the same again is safe: {error}."
+        else:
+            self._error = f"Nothing was changed: {error}."
+        self._screen.app.bell()
+
+    async def _dispatch(self, event: events.Key) -> bool:
+        session = self._session
+        if self._error:
+            if event.key in ("escape", "backspace"):
+                draft = self._draft if event.key == "backspace" else None
+                self._error, self._draft = "", draft and draft._replace(text=draft.text[:-1])
+        elif session and self._question:
+            await self._answer(session, self._question, event)
+        elif session and self._draft:
+            await self._type(session, self._draft, event)
+        else:
+            return event.key != "paste" and event.character in _KEYS and await self._command(event.character or "")
+        return True
+
+    async def _answer(self, session: Session, question: Question, event: events.Key) -> None:
+        if event.key.lower() not in ("y", "n", "escape"):
+            self._screen.app.bell()
+            return
+        self._question, self._message = None, ""
+        if work := {"y": question.on_yes, "n": question.on_no}.get(event.key.lower()):
+            await self._apply(session, work)
+
+    async def _command(self, key: str) -> bool:
+        await self._wait_for_rows()
+        session, frame = self._session, self._screen.frame
+        if session is None or frame is None:
+            raise ConflictError("the board has not been read yet")
+        if key in "z " and self.can_freeze:
+            await self._apply(session, session.freeze if key == "z" else session.reveal)
+            return True
+        if frame.snapshot.owner in self._permission.except_boards or not self._permission.takes_scores:
+            return False
+        if frame.view.season:
+            raise ConflictError("a past season cannot be edited; ] leads back to the present one")
+        if key in "z " or self._screen.projecting:
+            return False
+        if self._needs_round(session):
+            await self._apply(session, session.open_latest_round)
+        await self._score_command(session, key)
+        return True
+
+    async def _wait_for_rows(self) -> None:
+        """Keys can come faster than the frames that the ones before them have asked for."""
+        screen, deadline = self._screen, time.monotonic() + _ROWS_SECONDS
+        while screen.tabs.names and time.monotonic() < deadline and not screen.watcher.pause:
+            if screen.frame and (self._target is not None or not (screen.frame.rows and self.takes_scores)):
+                return
+            await asyncio.sleep(0.005)
+
+    async def _score_command(self, session: Session, key: str) -> None:
+        target = self._target
+        if key in _DRAFT_KEYS:
+            await session.read_roster()
+            self._draft = Draft(_DRAFT_KEYS[key], uuid4().hex)
+        elif key == "u":
+            await self._apply(session, session.undo)
+        elif target is None:
+            raise ConflictError("no player is under the cursor; a adds one")
+        elif key == "x":
+            self._question = session.ban(target)
+        elif question := session.question_before_a_score():
+            self._question = question
+            self._screen.app.bell()
+        else:
+            self._draft = Draft("score", uuid4().hex, key, target)
+
+    async def _type(self, session: Session, draft: Draft, event: events.Key) -> None:
+        if event.key == "escape":
+            self._draft = None
+        elif event.key == "enter":
+            await self._send(session, draft)
+        elif event.key == "tab":
+            known = rounds_of(session.roster.snapshot) if draft.kind == "round" else [*session.roster.names.values()]
+            self._draft = draft._replace(text=completed(draft.text, known or [row.name for row in session.frame.rows]))
+        elif (text := edited(draft.text, event)) is not None:
+            self._draft = draft._replace(text=text) if text or draft.kind != "score" else None
+
+    async def _send(self, session: Session, draft: Draft) -> None:
+        """After an error, the draft is still there to be corrected."""
+        text = draft.text.strip()
+        if draft.kind == "round":
+            await self._apply(session, partial(session.choose_round, text))
+        elif draft.kind == "newcomer":
+            await self._apply(session, partial(session.add, draft.player, text, draft.write_id, self._target))
+        elif not text:
+            self._draft = None
+        elif draft.kind == "score":
+            await self._apply(session, partial(session.enter, draft.player, text, draft.write_id))
+        elif draft.kind == "match":
+            await self._apply(session, partial(session.enter_match, text, draft.write_id))
+        elif known := await session.look_for(text):
+            await self._show(session, known)
+        else:
+            self._draft = draft._replace(kind="newcomer", text="", player=text)
+
+    async def _apply(self, session: Session, work: Callable[[], Awaitable[Reply]]) -> None:
+        await self._show(session, await work())
+
+    async def _show(self, session: Session, reply: Reply) -> None:
+        self._draft, table = None, self._screen.table
+        if isinstance(reply, Question):
+            self._question = reply
+            return
+        self._message, self._gone = reply.message, reply.gone
+        self._screen.watcher.read_now()
+        if reply.gone is not None:
+            table.aimed = None
+        if reply.cursor is not None and not self._screen.projecting and session is self._session:
+            # The player comes first, in case the position cannot be read.
+            table.aim_at(reply.cursor, None)
+            if not session.is_paused:
+                table.aim_at(reply.cursor, await session.position(reply.cursor))
+
+    def hints(self) -> list[Hint]:
+        if not (self._is_editable and self._session):
+            return []
+        snapshot = self._session.frame.snapshot
+        revealing = [("space", "reveal"), ("z", "reveal all")] * (self.can_freeze and snapshot.frozen)
+        freezing = [("z", "freeze")] * (self.can_freeze and not snapshot.frozen)
+        if not self.takes_scores:
+            return revealing + freezing
+        rules, is_empty = snapshot.rules, not snapshot.size
+        kinds = [("m", "match")] * bool(rules.matches or is_empty) + [("o", "round")] * bool(rules.rounds or is_empty)
+        return [*revealing, *kinds, ("a", "add"), ("u", "undo"), *freezing, ("x", "ban")]
+
+    def modal_hints(self) -> list[Hint]:
+        """While an error, a question or a draft has the keyboard, its keys are the only ones."""
+        if self._error:
+            return [("⌫", "correct it")] * bool(self._draft) + [("esc", "go on")]
+        if self._question:
+            return [("y", "yes"), ("n", "no")]
+        if not (self._draft and self._session):
+            return []
+        can_complete = self._draft.kind in ("round", "match") or self._session.frame.snapshot.rules.matches
+        return [("⏎", "enter"), *[("tab", "complete")] * bool(can_complete), ("esc", "cancel")]
+
+    def draw(self) -> None:
+        session, is_asking = self._session, bool(self._error or self._question)
+        self.line.display = is_asking or self.takes_scores or bool(self._message and not self._screen.projecting)
+        if self._error:
+            self.line.show((), None, self._error, "alarm!")
+        elif self._question:
+            self.line.show((), None, f"{self._question.text} y/n", "warning!")
+        elif not (session and self.takes_scores):
+            self.line.show((), None, self._message)
+        elif draft := self._draft:
+            self.line.show(prompt(session, draft), draft.text, advice(session, draft))
+        elif (target := self._target) is not None:
+            idle = Draft("score", player=target)
+            self.line.show(prompt(session, idle), "", self._message or advice(session, idle))
+        else:
+            self.line.show(badge(session), None, self._message or "Press a to add a player")
