@@ -176,3 +176,19 @@ def test_a_paused_subscription_keeps_its_connection_and_resumes_with_a_gap(board
         board.submit("heard", 1)
         assert events.get(10).player == "heard"
         assert [client["id"] for client in raw.client_list("pubsub")] == [before["id"]]
+
+
+def test_a_pause_postpones_one_check_of_the_server(blocking, monkeypatch):
+    """The check opens a connection."""
+    checks = []
+
+    async def check(subscriber):
+        checks.append(subscriber.was_paused)
+
+    monkeypatch.setattr("leaderboard.transport.subscriber.Subscriber._check_server", check)
+    with blocking.board("scores").events() as events:
+        events.pause()
+        monkeypatch.setattr("leaderboard.transport.subscriber.CHECK_SERVER_EVERY", 0.05)
+        blocking.board("other").events().close()
+        until(lambda: checks)
+    assert checks[0] is False

@@ -129,3 +129,10 @@ async def test_the_cursor_stays_on_its_player_when_a_chart_takes_room(watch, hun
 )
 def test_steps_are_round(least, display, score, step):
     assert round_step(least, display, score) == step
+
+
+@pytest.mark.parametrize(("order", "first"), [("desc", "high"), ("asc", "low")])
+def test_the_better_score_is_the_higher_on_screen(order, first):
+    traces = Trace("low", "low", 1, 1.0, [(0, 1.0)]), Trace("high", "high", 1, 9.0, [(0, 9.0)])
+    top, *_ = RaceChart().lines(Race(traces, 0, 4), Rules(order=order), None, (60, 10), gaps=False)
+    assert first in top[-1][0]

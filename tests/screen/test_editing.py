@@ -1,6 +1,7 @@
 import functools
 
 import pytest
+from textual import events
 
 from dashboard.live.editing.round_names import round_after, round_named
 from dashboard.live.editing.session import Session
@@ -34,6 +35,34 @@ async def test_a_round_of_twelve_takes_twelve_numbers_and_twelve_enters(edit, qu
         assert round_scores(quiz, "R3") == {team: 100 * n for n, team in enumerate(TEAMS)}
         await viewer.type("uu5\n6\n")
         await viewer.until(lambda: [round_scores(quiz, "R3").get(team) for team in TEAMS[-3:]] == [900, 5, 6])
+
+
+async def test_without_rounds_a_pass_also_keeps_the_order_that_it_began_with(edit, blocking):
+    board = blocking.board("b")
+    board.submit_many({"a": 3, "b": 2, "c": 1})
+    async with edit("b") as viewer:
+        await viewer.sees("a:")
+        await viewer.type("-10\n20\n300\n4000\n")
+        await viewer.sees("Entered 4,000")
+    assert board.get_top() == [("c", 4301), ("b", 22), ("a", -7)]
+
+
+async def test_a_past_season_takes_no_score_and_pasted_text_is_no_command(edit, arena, raw):
+    turn_season(raw, "arena")
+    arena.submit("gold0", 1)
+    async with edit("arena/gold") as viewer:
+        await viewer.sees("Edit")
+        await viewer.press("[")
+        await viewer.sees("gold3 33")
+        await viewer.type("5\n")
+        await viewer.sees("a past season cannot be edited")
+    async with edit("arena/hall") as viewer:
+        await viewer.sees("gold0:")
+        viewer.app.post_message(events.Paste("xy"))
+        await viewer.type("a")
+        viewer.app.post_message(events.Paste("Ana\nLee"))
+        await viewer.sees("New player: Ana Lee")
+    assert (arena.bans(), arena.size()) == ([], 1)
 
 
 async def test_an_unfinished_round_goes_on_and_another_can_be_corrected(edit, quiz):

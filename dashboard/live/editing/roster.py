@@ -5,6 +5,8 @@ from typing import NamedTuple
 from leaderboard import AsyncLeaderboard, Entry, InvalidInputError, Snapshot
 
 MOST_LISTED = 1000
+_MOST_UNFROZEN = 20_000
+"""Held rounds can be told only by reading the whole board, which beyond this would hold the keyboard up."""
 
 
 class Roster(NamedTuple):
@@ -50,7 +52,7 @@ async def read_roster(board: AsyncLeaderboard, shown: Snapshot, *, is_paused: bo
     players = [*(entry.player for entry in shown.rows if is_paused and entry.player in entries), *entries]
     if listed.players_waiting:
         players += reversed(await board.waiting())
-        if listed.rules.rounds:
+        if listed.rules.rounds and listed.size <= _MOST_UNFROZEN:
             entries = {entry.player: entry for entry in await board.standings(unfrozen=True)}
     profiles = await board.profiles(dict.fromkeys(players), ["username"])
     return Roster({player: profile.get("username", player) for player, profile in profiles.items()}, entries, listed)
