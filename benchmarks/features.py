@@ -111,6 +111,7 @@ def _keys(at: Running, size: int) -> Iterator[tuple[str, float]]:
     at.raw.eval("for n = 1, ARGV[1] do redis.call('ZADD', 'set' .. n, 1, 'a') end", 0, size // 10)
     last = size // 10 - 1
     steps = (
+        ("a score and Enter, under `--edit`", "1\r", "Entered 1"),
         ("`G`, to the last row", "G", f"–{size:,} of"),
         ("`/`, an exact id", f"/p{size - 1}", f"› p{size - 1}"),
         ("", "\r", f"Around p{size - 1}"),
@@ -121,7 +122,7 @@ def _keys(at: Running, size: int) -> Iterator[tuple[str, float]]:
         ("`f`, the projector", "f", "page 1 of"),
         ("`b`, the overview; a tenth as many sorted sets", "b", "   a "),
     )
-    with Terminal("watch", "board", "--url", at.url) as terminal:
+    with Terminal("watch", "board", "--edit", "--url", at.url) as terminal:
         terminal.shows("Top ")
         for work, keys, sign in steps:
             began = time.perf_counter()

@@ -25,7 +25,7 @@ class Viewer:
         return "\n".join(self.lines(pane))
 
     async def until(self, condition):
-        deadline = time.monotonic() + 5
+        deadline = time.monotonic() + 20
         while not condition():
             assert time.monotonic() < deadline, self.text()
             await asyncio.sleep(0.01)

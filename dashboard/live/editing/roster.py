@@ -1,10 +1,13 @@
 """Who is on a board, in which order, and which rounds they have."""
 
+import asyncio
+from contextlib import suppress
 from typing import NamedTuple
 
 from leaderboard import AsyncLeaderboard, Entry, InvalidInputError, Snapshot
 
 MOST_LISTED = 1000
+_SEARCH_SECONDS = 2.0
 _MOST_UNFROZEN = 20_000
 """Held rounds can be told only by reading the whole board, which beyond this would hold the keyboard up."""
 
@@ -59,10 +62,12 @@ async def read_roster(board: AsyncLeaderboard, shown: Snapshot, *, is_paused: bo
 
 
 async def find_anywhere(board: AsyncLeaderboard, roster: Roster, text: str) -> str | None:
-    """As `Roster.find`, on a board of any size."""
+    """As `Roster.find`, on a board of any size. The search finds an exact id first, and has a time limit."""
     if (found := roster.find(text)) is not None or roster.is_whole:
         return found
-    async for match in board.search(text):
-        if text.casefold() in (match.player.casefold(), (match.username or "").casefold()):
-            return match.player
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_SEARCH_SECONDS):
+            async for match in board.search(text):
+                if text.casefold() in (match.player.casefold(), (match.username or "").casefold()):
+                    return match.player
     return None
