@@ -10,7 +10,7 @@ from scripts.pictures import picture
 from tests.support.terminal import Terminal
 
 RECORDING = Path(__file__).parent.parent / "docs" / "demo.gif"
-SIZE, FRAME_SECONDS, WARM_UP_SECONDS = (112, 36), 0.25, 25
+SIZE, FRAME_SECONDS, WARM_UP_SECONDS = (120, 39), 0.25, 25
 SCENES = (
     # Keys, and for how many seconds what follows is recorded.
     ("", 3.5),

@@ -108,6 +108,9 @@ class Projector(FramePane):
             self.page = min(scene.focus // grid.capacity if scene else self.page, self.pages - 1)
             if not (pairs := self._on_page(frame, grid, scene)):
                 return  # The page's rows have been asked for.
+            if scene:
+                # Gaps and bars that were measured from the true leader would give a climb's end away.
+                frame = replace(frame, snapshot=replace(frame.snapshot, leader=scene.rows[0][1]))
             rows = self._rows(frame, grid, pairs, width, {row.player for row in scene.lit} if scene else set())
         body: list[PaneLine] = [((("  ", "plain"), *line), "") for line in (*header, self._rule(width, scene), *rows)]
         self.paint(body + self.message(*notice)[len(body) :] if notice else body)
