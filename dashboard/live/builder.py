@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from dashboard.live.activity import Activity
 from dashboard.live.details import Details
-from dashboard.live.frame import Frame, Pick, Row, View, counts_down_to_season_end, league_title
+from dashboard.live.frame import Frame, Pick, Row, View, counts_down_to_season_end, league_title, picked_entry
 from dashboard.live.movement import Movement
 from dashboard.live.names import Names
 from dashboard.live.race import RaceRecorder
@@ -18,9 +18,9 @@ _MOST_NAMED = 5
 
 
 class FrameBuilder:
-    def __init__(self, board: AsyncLeaderboard, recorder: RaceRecorder | None = None) -> None:
+    def __init__(self, board: AsyncLeaderboard, recorder: RaceRecorder) -> None:
         """`recorder` has what was seen of the board on an earlier visit."""
-        self.board, self.activity, self.details = board, Activity(), Details(board, recorder or RaceRecorder())
+        self.board, self.activity, self.details = board, Activity(), Details(board, recorder)
         self.season_result: str | None = None
         """Who won the season that has just ended. The watcher clears it after passing it on."""
         self._movement, self._names, self._tables = Movement(), Names(), TableBuilder()
@@ -85,11 +85,13 @@ class FrameBuilder:
     def _pick(self, snapshot: Snapshot, player: str, now: float) -> Pick:
         if self._last_sample[0] != player:
             self._ranks.clear()
+        entry = picked_entry(snapshot, player)
         if self._last_sample != (player, int(now)):
             self._last_sample = player, int(now)
-            self._ranks.extend(entry.rank for entry in snapshot.around if entry.player == player)
-        elif self._ranks:
-            self._ranks[-1] = next((entry.rank for entry in snapshot.around if entry.player == player), self._ranks[-1])
+            if entry:
+                self._ranks.append(entry.rank)
+        elif entry and self._ranks:
+            self._ranks[-1] = entry.rank
         rows = self._rows(snapshot, snapshot.around, snapshot.around_start, now)
         name, profile = self._names.name(player), self._names.details.get(player, ())
         return Pick(

@@ -4,7 +4,7 @@ import math
 from contextlib import suppress
 from typing import NamedTuple
 
-from dashboard.live.steps import round_step
+from dashboard.live.steps import multiple, round_step
 from leaderboard import AsyncLeaderboard, Bucket, OutOfStepError
 from leaderboard.model.checks import MAX_SCORE
 
@@ -39,7 +39,7 @@ async def read_distribution(board: AsyncLeaderboard, most_bars: int, display: st
     if max(-low, high) + step >= MAX_SCORE or step < max(-low, high) * 1e-13:
         return Distribution(tuple(await board.histogram(most_bars)), median=median)
     first, last = math.floor(low / step), math.floor(high / step) + 1
-    low, high = (float(f"{number * step:.15g}") for number in (first, last))
+    low, high = (multiple(number, step) for number in (first, last))
     buckets = await board.histogram(min(last - first, most_bars), low=low, high=high)
     below = await board.count_between(-math.inf, math.nextafter(low, -math.inf))
     above = await board.count_between(math.nextafter(high, math.inf), math.inf)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from dashboard.live.distribution import Distribution
 from dashboard.live.race import Race
 from dashboard.live.table import Table
-from leaderboard import Snapshot, Submission
+from leaderboard import Entry, Snapshot, Submission, UnavailableError
 from leaderboard.model.rules import HALL
 
 Chart = Literal["race", "distribution"]
@@ -113,6 +113,15 @@ class Status(NamedTuple):
     age: int = 0
     """Seconds since the data on screen was read."""
     problem: str = ""
+
+    @classmethod
+    def of_error(cls, error: Exception, age: float) -> "Status":
+        is_unreachable = isinstance(error, TimeoutError | UnavailableError)
+        return cls("reconnecting" if is_unreachable else "failed", int(age), str(error))
+
+
+def picked_entry(snapshot: Snapshot, player: str | None) -> Entry | None:
+    return next((entry for entry in snapshot.around if entry.player == player), None)
 
 
 def counts_down_to_season_end(snapshot: Snapshot) -> bool:

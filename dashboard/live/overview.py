@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from dashboard.live.frame import Status
 from dashboard.live.rates import Rate, RateMeter
-from leaderboard import AsyncServer, LeaderboardError, NotPermittedError, Probe, UnavailableError
+from leaderboard import AsyncServer, LeaderboardError, NotPermittedError, Probe
 from leaderboard.model.patterns import common_start
 
 TURN_SECONDS = 0.5
@@ -169,8 +169,7 @@ class Overview:
                 board.past_rates.append(board.rate.writes)
 
     def _fail(self, error: Exception) -> None:
-        state = Status("reconnecting") if isinstance(error, UnavailableError) else Status("failed")
-        self._report(state._replace(age=int(time.monotonic() - self._read_at), problem=str(error)))
+        self._report(Status.of_error(error, time.monotonic() - self._read_at))
 
     def _report(self, status: Status) -> None:
         self.status = status

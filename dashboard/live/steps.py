@@ -26,3 +26,8 @@ def round_step(least: float, display: str = "number", score: float = 0) -> float
         return float(unit * next(step for step in _CLOCK_STEPS if step >= least / unit))
     power = 10.0 ** math.floor(math.log10(least))
     return next(factor * power for factor in (1, 2, 5, 10, 20) if factor * power >= least)
+
+
+def multiple(number: int, step: float) -> float:
+    """Without a float's error, so that 3 times 0.1 is 0.3."""
+    return float(f"{number * step:.15g}")

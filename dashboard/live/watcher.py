@@ -11,7 +11,7 @@ from dashboard.live.frame import Frame, Status, View
 from dashboard.live.pacing import Pacer, contents
 from dashboard.live.pause import Pause
 from dashboard.live.race import RaceRecorder
-from leaderboard import AsyncServer, LeaderboardError, NotPermittedError, UnavailableError
+from leaderboard import AsyncServer, LeaderboardError, NotPermittedError
 
 FRAME_SECONDS = 1 / 90
 """How often a board that is changing is read. The pacer decides which of those reads are drawn."""
@@ -165,10 +165,8 @@ class Watcher:
                 is_due = self._pacer.admits(snapshot, now, forced=forced)
                 frame = await builder.build(view, snapshot, now) if is_due else None
         except (TimeoutError, LeaderboardError) as error:
-            age = int(time.monotonic() - self._read_at)
-            unreachable = isinstance(error, TimeoutError | UnavailableError)
             if not self.pause:
-                self._report(Status("reconnecting" if unreachable else "failed", age, str(error)))
+                self._report(Status.of_error(error, time.monotonic() - self._read_at))
             return False
         if self.pause or builder is not self._builder:
             return False

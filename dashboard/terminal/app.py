@@ -15,12 +15,11 @@ from dashboard.terminal import themes
 from dashboard.terminal.news import SourceNews
 from dashboard.terminal.screens.cohorts import CohortScreen
 from dashboard.terminal.screens.panes import Opening
+from dashboard.terminal.typing_line import LONGEST_LINE
 from leaderboard import AsyncServer
 
 if TYPE_CHECKING:
     from dashboard.live.editing.conventions import Permission
-
-_LONGEST_PASTE = 600
 
 
 class Dashboard(App[None]):
@@ -85,7 +84,7 @@ class Dashboard(App[None]):
             take_key = getattr(self.screen, "take_key", None)
             if take_key and isinstance(event, events.Paste):
                 # Pasted text can add to what is being typed, but is never a command.
-                for character in " ".join(event.text[:_LONGEST_PASTE].split()):
+                for character in " ".join(event.text[:LONGEST_LINE].split()):
                     await take_key(events.Key("paste", character))
                 return
             if take_key and await take_key(event):

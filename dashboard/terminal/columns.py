@@ -16,6 +16,8 @@ from leaderboard.model.notation import show_gap, show_score
 MEDALS = {1: "gold", 2: "silver", 3: "bronze"}
 _ZONES = {1: ("↑ ", "good"), -1: ("↓ ", "bad"), 0: ("  ", "plain")}
 MOVE, SHORTEST_NAME, SHORTEST_BAR = 5, 13, 8
+PROJECTED_NAME = 28
+"""The most cells that the projector sets aside for a name when it chooses a layout."""
 
 score_text = lru_cache(maxsize=1024)(show_score)
 gap_text = lru_cache(maxsize=1024)(show_gap)

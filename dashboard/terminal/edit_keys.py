@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TYPE_CHECKING
 from uuid import uuid4
@@ -10,7 +9,6 @@ from uuid import uuid4
 from textual import events
 
 from dashboard.live.editing.conventions import Permission
-from dashboard.live.editing.roster import rounds_of
 from dashboard.live.editing.session import Question, Reply, Session
 from dashboard.live.frame import Frame
 from dashboard.terminal.keymap import Hint
@@ -82,7 +80,7 @@ class EditKeys:
     async def _choose_first_round(self, session: Session) -> None:
         async with self._lock:
             if session is self._session and self._needs_round(session):
-                await self._apply(session, session.open_latest_round)
+                await self._show(session, await session.open_latest_round())
                 self.draw()
 
     async def take_key(self, event: events.Key) -> bool:
@@ -131,7 +129,7 @@ class EditKeys:
             return
         self._question, self._message = None, ""
         if work := {"y": question.on_yes, "n": question.on_no}.get(event.key.lower()):
-            await self._apply(session, work)
+            await self._show(session, await work())
 
     async def _command(self, key: str) -> bool:
         await self._wait_for_rows()
@@ -139,7 +137,7 @@ class EditKeys:
         if session is None or frame is None:
             raise ConflictError("the board has not been read yet")
         if key in "z " and self.can_freeze:
-            await self._apply(session, session.freeze if key == "z" else session.reveal)
+            await self._show(session, await (session.freeze() if key == "z" else session.reveal()))
             return True
         if frame.snapshot.owner in self._permission.except_boards or not self._permission.takes_scores:
             return False
@@ -148,7 +146,7 @@ class EditKeys:
         if key in "z " or self._screen.projecting:
             return False
         if self._needs_round(session):
-            await self._apply(session, session.open_latest_round)
+            await self._show(session, await session.open_latest_round())
         await self._score_command(session, key)
         return True
 
@@ -166,7 +164,7 @@ class EditKeys:
             await session.read_roster()
             self._draft = Draft(_DRAFT_KEYS[key], uuid4().hex)
         elif key == "u":
-            await self._apply(session, session.undo)
+            await self._show(session, await session.undo())
         elif target is None:
             raise ConflictError("no player is under the cursor; a adds one")
         elif key == "x":
@@ -183,7 +181,7 @@ class EditKeys:
         elif event.key == "enter":
             await self._send(session, draft)
         elif event.key == "tab":
-            known = rounds_of(session.roster.snapshot) if draft.kind == "round" else [*session.roster.names.values()]
+            known = session.roster.rounds if draft.kind == "round" else [*session.roster.names.values()]
             self._draft = draft._replace(text=completed(draft.text, known or [row.name for row in session.frame.rows]))
         elif (text := edited(draft.text, event)) is not None:
             self._draft = draft._replace(text=text) if text or draft.kind != "score" else None
@@ -192,22 +190,19 @@ class EditKeys:
         """After an error, the draft is still there to be corrected."""
         text = draft.text.strip()
         if draft.kind == "round":
-            await self._apply(session, partial(session.choose_round, text))
+            await self._show(session, await session.choose_round(text))
         elif draft.kind == "newcomer":
-            await self._apply(session, partial(session.add, draft.player, text, draft.write_id, self._target))
+            await self._show(session, await session.add(draft.player, text, draft.write_id, self._target))
         elif not text:
             self._draft = None
         elif draft.kind == "score":
-            await self._apply(session, partial(session.enter, draft.player, text, draft.write_id))
+            await self._show(session, await session.enter(draft.player, text, draft.write_id))
         elif draft.kind == "match":
-            await self._apply(session, partial(session.enter_match, text, draft.write_id))
+            await self._show(session, await session.enter_match(text, draft.write_id))
         elif known := await session.look_for(text):
             await self._show(session, known)
         else:
             self._draft = draft._replace(kind="newcomer", text="", player=text)
-
-    async def _apply(self, session: Session, work: Callable[[], Awaitable[Reply]]) -> None:
-        await self._show(session, await work())
 
     async def _show(self, session: Session, reply: Reply) -> None:
         self._draft, table = None, self._screen.table

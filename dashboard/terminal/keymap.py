@@ -1,4 +1,4 @@
-"""The table of keys. The bindings, the help screen, the hints and the command palette are all made from it."""
+"""The table of keys. The bindings, the help screen and the command palette are all made from it."""
 
 from collections.abc import Collection
 from typing import NamedTuple

@@ -25,7 +25,8 @@ def figures(frame: Frame, rows: Sequence[Row]) -> tuple[list[tuple[str, ...]], l
 
 def least_width(frame: Frame, name: int) -> int:
     ranks, scores = figures(frame, frame.rows[:_MOST_LARGE])
-    return len(ranks[-1][0]) + max(len(score[0]) for score in scores) + 2 * _BETWEEN + min(name, 28) + columns.MOVE
+    numbers = len(ranks[-1][0]) + max(len(score[0]) for score in scores)
+    return numbers + 2 * _BETWEEN + min(name, columns.PROJECTED_NAME) + columns.MOVE
 
 
 def large_rows(frame: Frame, pairs: Sequence[tuple[Row, Entry]], width: int) -> list[list[Line]]:

@@ -9,7 +9,7 @@ from textual import events
 from dashboard.terminal.cells import Line, clip
 from leaderboard.model.patterns import common_start
 
-_LONGEST = 600
+LONGEST_LINE = 600
 
 
 def edited(text: str, event: events.Key) -> str | None:
@@ -20,12 +20,12 @@ def edited(text: str, event: events.Key) -> str | None:
         return re.sub(r"\S*\s*\Z", "", text, count=1)
     if event.key == "ctrl+u":
         return ""
-    return (text + event.character)[:_LONGEST] if event.is_printable and event.character else None
+    return (text + event.character)[:LONGEST_LINE] if event.is_printable and event.character else None
 
 
 def with_caret(text: str, width: int) -> Line:
     """The end of the text, as far as it fits."""
-    while cell_len(shown := clip(text, _LONGEST)) >= max(2, width):
+    while cell_len(shown := clip(text, LONGEST_LINE)) >= max(2, width):
         text = text[1:]
     return (shown, "plain!"), ("▏", "primary!")
 

@@ -110,10 +110,8 @@ def submit(
     if mode and (score.is_time or round_name):
         plan = replace(plan, given={"mode": mode}, rules=replace(plan.rules, mode=mode) if plan.is_new else plan.rules)
     plan = typed.plan_for(plan, score._replace(values=dict(values)), has_round=round_name is not None)
-    if score.is_time:
-        is_deduction = score.value < 0 and (mode or plan.rules.mode) == "add"
-        if score.value <= 0 and plan.rules.order == "asc" and not is_deduction:
-            raise click.ClickException("a time of 0 or less is no result, and would win; a plain number is taken as is")
+    if score.is_time and score.is_false_best_time(plan.rules.order, mode or plan.rules.mode):
+        raise click.ClickException("a time of 0 or less is no result, and would win; a plain number is taken as is")
     target = _checked_handle(server, plan, Row(player, score.value, dict(values), round_name, data, at), write_id)
     result = target.submit(
         player, score.value, values=dict(values), round=round_name, data=data, at=at, id=write_id, mode=mode

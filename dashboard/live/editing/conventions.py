@@ -11,6 +11,11 @@ class TypedScore(NamedTuple):
     is_time: bool = False
     values: Mapping[str, float] = {}
 
+    def is_false_best_time(self, order: str, mode: str) -> bool:
+        """Whether, as a time, it is no result and yet would win. Where times add up, a negative one is a deduction."""
+        is_deduction = self.value < 0 and mode == "add"
+        return order == "asc" and self.value <= 0 and not is_deduction
+
 
 class Conventions(Protocol):
     """How the command reads what people type, and which rules that implies. Each raises InvalidInputError."""

@@ -118,7 +118,7 @@ class Session:
         if sheet.expect_next(player) is None and is_correction:
             # In a round that was complete, a correction simply goes on to the next row.
             sheet.expected = (
-                [*sheet.order[list(sheet.order).index(player) + 1 :], player][0] if player in sheet.order else None
+                [*sheet.order[sheet.order.index(player) + 1 :], player][0] if player in sheet.order else None
             )
         elif sheet.expected is None and sheet.round:
             message = f"{round_title(sheet.round)} is complete. {message}"

@@ -46,8 +46,7 @@ class Writer:
         score, board = self._conventions.score(text.removeprefix("=")), self._board
         rules = (await self._prepare(score, round_name)).rules
         mode = "set" if text.startswith("=") else rules.mode
-        is_deduction = score.value < 0 and mode == "add"
-        if rules.display == "time" and rules.order == "asc" and score.value <= 0 and not is_deduction:
+        if rules.display == "time" and score.is_false_best_time(rules.order, mode):
             raise InvalidInputError("a time of 0 or less is no result, and would win")
         before = None if rules.history else await board.entry(player)
         result = await board.submit(player, score.value, values=score.values, round=round_name, mode=mode, id=write_id)

@@ -24,8 +24,7 @@ def lines(found: Distribution, display: str, picked: Entry | None, name: str, si
         return []
     tallest = max(1, *(bucket.count for bucket in buckets))
     axis = len(f"{tallest:,}") + 1
-    room = size[0] - axis - 1
-    room = min(room, _WIDEST_BAR * len(buckets))
+    room = min(size[0] - axis - 1, _WIDEST_BAR * len(buckets))
     starts = [at * room // len(buckets) for at in range(len(buckets) + 1)]
     side = _side(found, picked.score) if picked else 0
     marked = max(0, sum(bucket.low <= picked.score for bucket in buckets) - 1) if picked else None

@@ -6,7 +6,7 @@ from textual import events
 
 from dashboard.live.cohorts import other_cohort
 from dashboard.live.details import MOST_SUBMISSIONS
-from dashboard.live.frame import Frame, Pick, league_title, other_league
+from dashboard.live.frame import Frame, Pick, league_title, other_league, picked_entry
 from dashboard.live.gaps import deciding_value, extra_rounds, rounds_text
 from dashboard.live.table import Table
 from dashboard.terminal.cells import Line, clip, sparkline, spread
@@ -65,9 +65,7 @@ class Around(FramePane):
 
     def draw(self) -> None:
         frame = self.frame
-        picked = (
-            next((each for each in frame.snapshot.around if each.player == frame.view.player), None) if frame else None
-        )
+        picked = picked_entry(frame.snapshot, frame.view.player) if frame else None
         self.scorecard.update(picked, frame.table if frame else Table(), self.inner_width)
         if frame is None or frame.pick is None:
             self.paint(self.message("Nobody is picked", "Press Enter on a row, or / to find."), (("Around", "plain!"),))

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from dashboard.live.distribution import Distribution
-from dashboard.live.frame import Chart, Frame, state_of
+from dashboard.live.frame import Chart, Frame, picked_entry, state_of
 from dashboard.live.race import Race
 from dashboard.terminal.cells import Line
 from dashboard.terminal.charts import distribution
@@ -62,7 +62,7 @@ class ChartPane(FramePane):
 
     def _bars(self, frame: Frame, found: Distribution) -> tuple[list[Line], str, Line]:
         display, size = frame.snapshot.rules.display, (self.inner_width, self.inner_height)
-        picked = next((entry for entry in frame.snapshot.around if entry.player == frame.view.player), None)
+        picked = picked_entry(frame.snapshot, frame.view.player)
         lines = distribution.lines(found, display, picked, frame.pick.name if frame.pick else "", size)
         total = found.below + found.above + sum(bucket.count for bucket in found.buckets)
         median = "" if found.median is None else f" · median {show_score(found.median, display)}"

@@ -145,7 +145,8 @@ class Projector(FramePane):
         else:
             rows, entries = zip(*pairs, strict=True)
             page = replace(frame, rows=rows, snapshot=replace(frame.snapshot, rows=entries))
-            layout = self._planner.layout(page, frame.snapshot.leader or entries[0], each, min(self._widest_name, 28))
+            name_width = min(self._widest_name, columns.PROJECTED_NAME)
+            layout = self._planner.layout(page, frame.snapshot.leader or entries[0], each, name_width)
             blocks = [[layout.line(row._replace(changed=False), entry)] for row, entry in pairs]
             heading = layout.heading() if frame.table.columns else ()
 

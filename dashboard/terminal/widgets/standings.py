@@ -43,7 +43,10 @@ class Standings(Pane):
     @property
     def count(self) -> int:
         """The rows to ask for."""
-        fitting = max(1, self.inner_height - 1)
+        return self._rows_in(self.inner_height)
+
+    def _rows_in(self, inner_height: int) -> int:
+        fitting = max(1, inner_height - 1)
         return min(self.top or fitting, fitting)
 
     @property
@@ -87,8 +90,7 @@ class Standings(Pane):
 
     def on_resize(self) -> None:
         """The cursor stays on screen. The base class has yet to note the new height."""
-        fitting = max(1, self.size.height - 3)
-        self.start = max(self.start, self.cursor - min(self.top or fitting, fitting) + 1)
+        self.start = max(self.start, self.cursor - self._rows_in(self.size.height - 2) + 1)
 
     def scroll_by(self, rows: int) -> None:
         self.go_to(self.cursor + rows, self.start + rows)
