@@ -2,7 +2,6 @@
 
 import csv
 import json
-import math
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
@@ -11,7 +10,15 @@ from typing import Any
 
 import click
 
-from leaderboard.model.notation import as_text_cell, decimals_in, plain_number, printable, show_duration, show_score
+from leaderboard.model.notation import (
+    as_text_cell,
+    decimals_in,
+    json_number,
+    plain_number,
+    printable,
+    show_duration,
+    show_score,
+)
 
 Record = Mapping[str, Any]
 Block = tuple[Sequence[int], Sequence[str], Sequence[float]]
@@ -48,8 +55,8 @@ class ProgressLine:
 
 
 def _jsonable(value: Any) -> Any:
-    if isinstance(value, float) and (math.isinf(value) or (value.is_integer() and abs(value) < 1e18)):
-        return repr(value) if math.isinf(value) else int(value)
+    if isinstance(value, float):
+        return json_number(value)
     if isinstance(value, Numbers):
         return {name: _jsonable(number) for name, number in value.items()}
     if isinstance(value, tuple):
@@ -57,8 +64,12 @@ def _jsonable(value: Any) -> Any:
     return value.isoformat() if isinstance(value, datetime) else value
 
 
+def json_object(record: Record) -> dict[str, Any]:
+    return {name: _jsonable(value) for name, value in record.items()}
+
+
 def json_line(record: Record) -> str:
-    return json.dumps({name: _jsonable(value) for name, value in record.items()})
+    return json.dumps(json_object(record))
 
 
 def record(fields: Record, form: str, display: str = "number") -> None:

@@ -137,6 +137,22 @@ def counts_down_to_end(snapshot: Snapshot) -> bool:
     return ends is not None and left is not None and ends.timestamp() - snapshot.now <= left
 
 
+def countdown_caption(frame: Frame) -> str:
+    snapshot = frame.snapshot
+    if snapshot.season and frame.view.season:
+        return f"Season {snapshot.season.label} is over"
+    if counts_down_to_end(snapshot):
+        return "Time is up" if snapshot.final else "Ends in"
+    if snapshot.season and counts_down_to_season_end(snapshot):
+        return f"Season {snapshot.season.label} ends in"
+    return "Time left" if snapshot.ttl is None else "Expires in"
+
+
+def urgent_seconds(frame: Frame) -> float:
+    """The countdown's last tenth, taken as at least 10 seconds and at most 10 minutes."""
+    return max(10, min(600, (frame.countdown_length or 0) / 10))
+
+
 def state_of(frame: Frame) -> str:
     """What a viewer must know to read the standings rightly, if anything."""
     snapshot, span = frame.snapshot, frame.snapshot.rules.span

@@ -1,9 +1,11 @@
 """Stages a reveal for an audience: a score is uncovered where its player stands, who then climbs row by row."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from dashboard.live.frame import Frame, Row
 from leaderboard import Entry
+from leaderboard.model.notation import show_score
 
 PAUSE_SECONDS, STEP_SECONDS, CLIMB_SECONDS = 0.7, 0.22, 1.8
 """The wait before a climb, the time for each row of it, and the most that a whole one takes."""
@@ -102,6 +104,22 @@ class Reveal:
         if len(waiting) < frame.snapshot.players_waiting:
             return Scene(rows, len(rows) - 1, (), "next")
         return Scene(rows, waiting[-1], (rows[waiting[-1]][0],), "next") if waiting else None
+
+
+def announcement(frame: Frame, scene: Scene, shortened: Callable[[str], str]) -> str:
+    """What the audience is told. `shortened` makes a name fit for the screen."""
+    names = " and ".join(shortened(row.name) for row in scene.lit[:3]) + " and others" * (len(scene.lit) > 3)
+    if scene.act == "next":
+        return f"Next: {names or 'a new name'}"
+    row = scene.lit[0]
+    score = show_score(row.score, frame.snapshot.rules.display, frame.table.time_decimals)
+    if scene.act == "finale":
+        verb = "share first place" if len(scene.lit) > 1 else "wins" if frame.snapshot.final else "is first"
+        return f"★ {names} {verb} with {score} ★"
+    if scene.act == "uncovered":
+        return f"{names} has {score}…"
+    moved = "climbs to" if scene.places > 0 else "falls to" if scene.places else "is"
+    return f"{names} {'takes the lead' if row.rank == 1 and scene.places else f'{moved} #{row.rank:,}'} with {score}"
 
 
 def _midway(rows: list[tuple[Row, Entry]], at: int, climb: Climb, index: int) -> Scene:

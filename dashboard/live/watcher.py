@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dashboard.live.activity import Activity
 from dashboard.live.builder import FrameBuilder
 from dashboard.live.frame import Frame, Status, View
-from dashboard.live.pacing import Pacer, contents
+from dashboard.live.pacing import NUMBERS_SECONDS, Pacer, contents
 from dashboard.live.pause import Pause
 from dashboard.live.race import RaceRecorder
 from leaderboard import AsyncServer, LeaderboardError, NotPermittedError
@@ -157,7 +157,7 @@ class Watcher:
 
     async def _read_frame(self, view: View, builder: FrameBuilder, now: float) -> bool:
         """Read the board, and pass a frame on if one is due. Returns True if the board has changed."""
-        forced = self._view_changed.is_set() or self._status.state != "live"
+        forced = self._view_changed.is_set() or self._status.state != "live" or self.frame_time >= NUMBERS_SECONDS
         self._view_changed.clear()
         try:
             async with asyncio.timeout(READ_TIMEOUT):

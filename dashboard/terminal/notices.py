@@ -3,9 +3,8 @@
 import shlex
 
 from dashboard.live.frame import Frame, Status
-from dashboard.live.reveal import Scene
+from dashboard.live.reveal import Scene, announcement
 from dashboard.terminal.cells import Line, clip, width_of
-from leaderboard.model.notation import show_score
 
 ORDER_WORDS: dict[str | None, str] = {"asc": "lowest first", "desc": "highest first"}
 NO_BOARDS = (
@@ -61,19 +60,7 @@ def repair_notice(frame: Frame | None, width: int) -> Line:
 
 
 def reveal_caption(frame: Frame, scene: Scene) -> Line:
-    names = " and ".join(clip(row.name, 32) for row in scene.lit[:3]) + " and others" * (len(scene.lit) > 3)
+    text = announcement(frame, scene, lambda name: clip(name, 32))
     if scene.act == "next":
-        return ((f" Next: {names} " if names else " Next: a new name ", "gold!"),)
-    row = scene.lit[0]
-    score = show_score(row.score, frame.snapshot.rules.display, frame.table.time_decimals)
-    if scene.act == "finale":
-        verb = "share first place" if len(scene.lit) > 1 else "wins" if frame.snapshot.final else "is first"
-        text = f"★ {names} {verb} with {score} ★"
-    elif scene.act == "uncovered":
-        text = f"{names} has {score}…"
-    else:
-        moved = "climbs to" if scene.places > 0 else "falls to" if scene.places else "is"
-        text = (
-            f"{names} {'takes the lead' if row.rank == 1 and scene.places else f'{moved} #{row.rank:,}'} with {score}"
-        )
+        return ((f" {text} ", "gold!"),)
     return (" ", "plain"), (f"  {text}  ", "warning!"), (" ", "plain")

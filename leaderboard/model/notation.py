@@ -18,6 +18,13 @@ def plain_number(score: float) -> str:
     return _digits(score, "f") if "e" in text or score == 0 else text.removesuffix(".0")
 
 
+def json_number(score: float) -> int | float | str:
+    """A whole score loses its decimal point. JSON has no infinity, so that becomes text."""
+    if math.isinf(score):
+        return repr(score)
+    return int(score) if score % 1 == 0 and abs(score) < 1e18 else score
+
+
 def _digits(score: float, style: str) -> str:
     if abs(score) < 1e18 and score == int(score):
         return format(int(score), style.replace("f", "d"))

@@ -78,6 +78,18 @@ class Friend:
 
 
 @dataclass(frozen=True, slots=True)
+class Neighbourhood:
+    """A player's entry with its neighbours, best first. `start` is the position of the first, from 1.
+
+    On a frozen board, `waiting` says how many scores the player has waiting.
+    """
+
+    start: int
+    entries: tuple[Entry, ...]
+    waiting: int = 0
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     """What one score did. `duplicate` marks the repeat of an id, which gives the first result again.
 

@@ -1,5 +1,6 @@
 """All that a screen shows, read at one instant."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -7,14 +8,16 @@ from leaderboard.model import checks
 from leaderboard.model.checks import PlayerId
 from leaderboard.model.errors import OutOfStepError
 from leaderboard.model.ranking import ranked, round_names
-from leaderboard.model.results import NOTHING, Snapshot
+from leaderboard.model.results import NOTHING, Neighbourhood, Snapshot
 from leaderboard.model.rules import HALL
-from leaderboard.operations.standings import ROWS_IN_A_STEP, first_position
+from leaderboard.operations.standings import ROWS_IN_A_STEP, first_position, rows_in_a_step
 from leaderboard.storage import scripts
 from leaderboard.storage.binding import BoundScript, bind
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.scripts import Script
+
+_PLAYERS_IN_A_STEP = 100
 
 
 async def take(board: BoardContext, start: int, count: int, player: PlayerId | None, reach: int) -> Snapshot:
@@ -24,6 +27,26 @@ async def take(board: BoardContext, start: int, count: int, player: PlayerId | N
     except OutOfStepError:
         layout, reply = await run_without_index(board, scripts.SNAPSHOT, wanted)
         return replace(from_reply(_with_shared_ties(layout), reply), rules=layout.rules, out_of_step=True)
+
+
+async def neighbourhoods(board: BoardContext, players: Iterable[PlayerId], reach: int) -> dict[str, Neighbourhood]:
+    ids = list(dict.fromkeys(map(checks.existing_id, checks.listed(players, "players"))))
+    reach = checks.integer(reach, "n", 0, checks.MAX_AROUND)
+    step = max(1, min(_PLAYERS_IN_A_STEP, await rows_in_a_step(board) // (2 * reach + 1)))
+    found: dict[str, Neighbourhood] = {}
+    for start in range(0, len(ids), step):
+        some = ids[start : start + step]
+        wanted = {"players": some, "reach": reach}
+        try:
+            layout, reply = await board.run(scripts.NEIGHBOURHOODS, wanted)
+        except OutOfStepError:
+            layout, reply = await run_without_index(board, scripts.NEIGHBOURHOODS, wanted)
+            layout = _with_shared_ties(layout)
+        waiting = dict(reply["waiting"]["counts"]) if "waiting" in reply else NOTHING
+        for player, window in zip(some, reply["windows"], strict=True):
+            if entries := ranked(window, layout.rules):
+                found[player] = Neighbourhood(first_position(window) + 1, tuple(entries), waiting.get(player, 0))
+    return found
 
 
 async def run_without_index(board: BoardContext, script: Script, wanted: object) -> tuple[Layout, Any]:

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from dashboard.live.frame import Frame, counts_down_to_end, counts_down_to_season_end, time_kept
+from dashboard.live.frame import Frame, countdown_caption, time_kept, urgent_seconds
 from dashboard.terminal.cells import Line, bar, centred, spread
 from dashboard.terminal.digits import large
 from dashboard.terminal.widgets.pane import FramePane
@@ -10,20 +10,8 @@ from leaderboard.model.notation import show_duration
 
 
 def is_urgent(frame: Frame) -> bool:
-    """Whether the countdown is in its last tenth, taken as at least 10 seconds and at most 10 minutes."""
     left = frame.snapshot.time_left
-    return left is not None and left <= max(10, min(600, (frame.countdown_length or 0) / 10))
-
-
-def caption(frame: Frame) -> str:
-    snapshot = frame.snapshot
-    if snapshot.season and frame.view.season:
-        return f"Season {snapshot.season.label} is over"
-    if counts_down_to_end(snapshot):
-        return "Time is up" if snapshot.final else "Ends in"
-    if snapshot.season and counts_down_to_season_end(snapshot):
-        return f"Season {snapshot.season.label} ends in"
-    return "Time left" if snapshot.ttl is None else "Expires in"
+    return left is not None and left <= urgent_seconds(frame)
 
 
 def time_left(frame: Frame) -> tuple[str, str] | None:
@@ -37,7 +25,7 @@ def time_left(frame: Frame) -> tuple[str, str] | None:
 def summary(frame: Frame) -> Line:
     """The pane in a few words, the main one last. Empty if nothing is counting down, and nothing has ended."""
     if clock := time_left(frame):
-        return (caption(frame) + " ", "muted"), (clock[0] + " ! ending soon" * is_urgent(frame), clock[1])
+        return (countdown_caption(frame) + " ", "muted"), (clock[0] + " ! ending soon" * is_urgent(frame), clock[1])
     heading, detail, style = _ending(frame) or ("", "", "")
     return ((detail + " · " * bool(detail), "muted"), (heading, style)) if heading else ()
 
@@ -62,7 +50,7 @@ class Countdown(FramePane):
         if frame is None:
             self.paint([], (("Time left", "plain!"),))
             return
-        title: Line = ((caption(frame), "plain!"),)
+        title: Line = ((countdown_caption(frame), "plain!"),)
         if (clock := time_left(frame)) is None:
             lasting = "No expiry", "The scores stay for good." if frame.snapshot.size else "", "plain!"
             self.paint(self.message(*_ending(frame) or lasting), title)

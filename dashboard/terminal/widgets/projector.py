@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dashboard.live.cohorts import cohort_title
-from dashboard.live.frame import Frame, Row, Status, state_of
+from dashboard.live.frame import Frame, Row, Status, countdown_caption, state_of
 from dashboard.live.pause import MOST_ROWS
 from dashboard.live.reveal import Reveal, Scene
 from dashboard.terminal import columns, large_rows, projection
@@ -14,7 +14,7 @@ from dashboard.terminal.digits import large
 from dashboard.terminal.layout import Planner
 from dashboard.terminal.notices import instead_of_rows, repair_notice, reveal_caption
 from dashboard.terminal.projection import GUTTER, Grid
-from dashboard.terminal.widgets.countdown import caption, time_left
+from dashboard.terminal.widgets.countdown import time_left
 from dashboard.terminal.widgets.pane import FramePane, PaneLine
 from dashboard.terminal.widgets.top_bar import status_line
 from leaderboard import Entry
@@ -177,9 +177,10 @@ class Projector(FramePane):
         status = status_line(self.status)
         if not (frame and clock and self.inner_height >= _TALL_HEADER_FROM):
             return [spread(title, (*([clock, ("  ", "plain")] if clock else ()), *status), width)]
+        captions = "", countdown_caption(frame), ""
         return [
             spread(left, ((text, "muted"), ("  " + row, clock[1])), width)
-            for left, text, row in zip(((), title, status), ("", caption(frame), ""), large(clock[0]), strict=True)
+            for left, text, row in zip(((), title, status), captions, large(clock[0]), strict=True)
         ]
 
     def _rule(self, width: int, scene: Scene | None) -> Line:

@@ -33,6 +33,7 @@ from leaderboard.model.results import (
     Entry,
     Friend,
     Match,
+    Neighbourhood,
     Point,
     Profile,
     Ranking,
@@ -907,6 +908,20 @@ class Leaderboard:
             InvalidInputError: An argument is out of range. A tie index that needs `repair` only sets `out_of_step`.
         """
         return run(snapshots.take(self._board, start, count, player, n))
+
+    def neighbourhoods(self, players: Iterable[PlayerId], n: int = 2) -> dict[str, Neighbourhood]:
+        """The entries around each of `players`, as `snapshot` has them for one, in few round trips.
+
+        A player without a score is left out. Each neighbourhood is read at one instant. On a game, it reads the hall.
+
+        Args:
+            players: Whose neighbours to return.
+            n: How many on each side; 1,000 at most. At either end of the board, the other side makes up the number.
+
+        Raises:
+            InvalidInputError: An argument is unusable. A tie index that needs `repair` is passed over.
+        """
+        return run(snapshots.neighbourhoods(self._board, players, n))
 
     def events(self) -> Subscription:
         """A subscription to the board's changes. For a game, it covers all the leagues.
