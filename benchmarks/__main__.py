@@ -14,6 +14,7 @@ from benchmarks import (
     screen,
     tables,
     values,
+    web,
 )
 
 COMPARISONS = {
@@ -22,9 +23,11 @@ COMPARISONS = {
     "values": values.run,
     "history": history.run,
     "files": files.run,
+    "posts": web.posts,
 }
 TABLES = {
     "overview": overview.run,
+    "spectators": web.spectators,
     "rules": features.rules,
     "tables": tables.run,
     "replays": history.costs,

@@ -15,6 +15,7 @@ from ranktop import options
 _MODULES = {
     "show": ("show",),
     "live": ("demo", "watch"),
+    "web": ("web",),
     "simulate": ("simulate",),
     "serve": ("serve",),
     "standings": ("top", "rank", "boards", "events"),

@@ -61,6 +61,12 @@ def as_values(entries: Sequence[Entry], snapshot: Snapshot) -> tuple[list[str], 
     return _columns_and_rows(entries, _Extras.of(entries, [snapshot]), "csv")
 
 
+def as_json(entries: Sequence[Entry], snapshot: Snapshot, waiting: Mapping[str, int] | None) -> list[dict[str, Any]]:
+    """The objects that `show` prints."""
+    columns, rows = _columns_and_rows(entries, _Extras.of(entries, [snapshot])._replace(waiting=waiting), "json")
+    return [output.json_object(dict(zip(columns, row, strict=True))) for row in rows]
+
+
 def as_text(entries: Sequence[Entry], snapshot: Snapshot, text: Spelling, heading: Spelling) -> Lines:
     """The cells of the table. `text` spells users' text, and `heading` the names of the columns before the rounds."""
     return _lines(entries, _Extras.of(entries, [snapshot]), snapshot.rules.display, [], text, heading)

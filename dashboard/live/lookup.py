@@ -1,6 +1,6 @@
 """Finds players and ranks on a board, even while its tie index is out of step."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 
 from leaderboard import AsyncLeaderboard, Match, NotPermittedError, OutOfStepError
 
@@ -15,7 +15,7 @@ async def position_of_rank(board: AsyncLeaderboard, rank: int, *, out_of_step: b
         return rank
 
 
-async def search(board: AsyncLeaderboard, text: str) -> AsyncIterator[Match]:
+async def search(board: AsyncLeaderboard, text: str) -> AsyncGenerator[Match, None]:
     found: set[str] = set()
     try:
         async for match in board.search(text):

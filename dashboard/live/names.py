@@ -12,7 +12,8 @@ _MOST_KEPT = 2000
 
 
 class Names:
-    def __init__(self) -> None:
+    def __init__(self, refresh_seconds: float = REFRESH_SECONDS) -> None:
+        self._refresh_seconds = refresh_seconds
         self._known: dict[str, Profile] = {}
         self._refreshed = float("-inf")
         self.details: dict[str, tuple[tuple[str, str], ...]] = {}
@@ -20,8 +21,8 @@ class Names:
     async def load(
         self, board: AsyncLeaderboard, rules: Rules, players: Iterable[str], picked: str | None, now: float
     ) -> None:
-        """Fetch unknown players' profiles now, and all of them once a second, since a rename sends no event."""
-        stale = now - self._refreshed > REFRESH_SECONDS
+        """Fetch unknown players' profiles now, and all of them at each refresh, since a rename sends no event."""
+        stale = now - self._refreshed > self._refresh_seconds
         wanted = [player for player in players if stale or player not in self._known]
         if stale:
             self._refreshed = now

@@ -21,6 +21,8 @@ from leaderboard import AsyncServer
 if TYPE_CHECKING:
     from dashboard.live.editing.conventions import Permission
 
+_ANNOUNCEMENT_SECONDS = 15
+
 
 class Dashboard(App[None]):
     TITLE = "ranktop"
@@ -61,6 +63,13 @@ class Dashboard(App[None]):
         self.register_theme(themes.LIGHT)
         remembered = themes.remembered()
         self.theme = self._stored_theme = remembered if remembered in self.available_themes else themes.DARK.name
+
+    def announce_page(self, url: str, *, is_local: bool) -> None:
+        """Says where the spectators' page is, since the dashboard covers what was printed. Call it before `run`."""
+        self._opening = self._opening._replace(address=url)
+        reach = "Only this computer can open it; --bind 0.0.0.0 lets phones in." if is_local else ""
+        lines = f"The page is at {url}", f"Large, with a QR code: {url}?view=projector", reach
+        self.call_later(self.notify, "\n".join(filter(None, lines)), timeout=_ANNOUNCEMENT_SECONDS, markup=False)
 
     def get_default_screen(self) -> CohortScreen:
         self.board = CohortScreen(self._server, self._opening).set_class(self._projector, "-projector")

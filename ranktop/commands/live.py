@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -14,12 +15,15 @@ import click
 from leaderboard import AsyncServer, Entry, Leaderboard, Server
 from leaderboard.model.rules import DEFAULTS
 from ranktop import options, standings_output
+from ranktop.commands import web
 from ranktop.commands.simulate import cohort_option
 
 if TYPE_CHECKING:
     from dashboard.terminal.app import Dashboard
+    from ranktop.web.site import Site
 
 _HEAD_START = 6000
+_DEMO_ON_THE_WEB = ("demo", "pub-quiz", "office-league", "hot-laps")
 
 player_option = click.option("--player", metavar="ID", help="The player to pick.")
 top_option = click.option("--top", type=click.IntRange(1), metavar="N", help="Rows to show. Default: all that fit.")
@@ -49,9 +53,11 @@ def dashboard(
     return Dashboard(server, boards, view=view, **settings)
 
 
-def run(app: "Dashboard") -> int:
+def run(app: "Dashboard", site: "Site | None" = None) -> int:
     from dashboard.terminal.hangup import exit_when_terminal_closes
 
+    if site:
+        app.announce_page(site.addresses.urls()[0], is_local=site.addresses.is_local)
     # Frames make many short-lived objects, and few cycles.
     gc.freeze()
     gc.set_threshold(20_000)
@@ -124,11 +130,7 @@ def watch(
     server = options.viewed(options.connect(url), view)
     is_live, patterns = form == "table" and on_a_terminal(), options.as_patterns(server, boards)
     if patterns and (projector or not is_live):
-        if not (matching := server.names(patterns)):
-            raise click.ClickException(
-                f"no board matches {' or '.join(boards)}; `ranktop boards` lists those that exist"
-            )
-        boards, patterns = matching, []
+        boards, patterns = options.matching(server, boards), []
     if not is_live:
         print_once(server, boards, top, form, player)
         return 0
@@ -141,7 +143,7 @@ def watch(
     return run(dashboard(url, boards, view, {} if edit else None, **settings))
 
 
-@click.command(epilog=options.example("ranktop demo --every 20s"))
+@click.command(epilog=options.example("ranktop demo --every 20s", "ranktop demo --web"))
 @click.option("--every", default="5m", show_default=True, metavar="LENGTH", help="How long a season lasts.")
 @click.option("--players", type=click.IntRange(10, 1_000_000), default=600, show_default=True)
 @click.option("--rate", type=click.IntRange(1), default=200, show_default=True, help="Updates a second.")
@@ -149,8 +151,16 @@ def watch(
 @cohort_option
 @top_option
 @projector_option
+@web.beside_options
 def demo(
-    every: str, players: int, rate: int, seed: int | None, cohort: int | None, top: int | None, projector: bool
+    every: str,
+    players: int,
+    rate: int,
+    seed: int | None,
+    cohort: int | None,
+    top: int | None,
+    projector: bool,
+    **serving: Any,
 ) -> int:
     """Watch a simulated game on a private server. Nothing is left behind.
 
@@ -159,10 +169,11 @@ def demo(
     from ranktop.embedded import process, server
 
     DEFAULTS.changed({"every": every}, 0)
-    live = on_a_terminal()
+    live, listening = on_a_terminal(), web.listen_if_asked(serving)
     with server.private() as (url, folder), Server(url) as client:
         simulate = [sys.executable, "-P", "-m", "ranktop", "simulate", f"--url={url}", f"--every={every}"]
-        simulate += [f"--players={players}", f"--rate={rate}", f"--head-start={_HEAD_START}", *["--showcase"] * live]
+        simulate += [f"--players={players}", f"--rate={rate}", f"--head-start={_HEAD_START}"]
+        simulate += ["--showcase"] * bool(live or listening)
         simulate += [f"--seed={seed}"] * (seed is not None) + [f"--cohort={cohort}"] * (cohort is not None)
         terminal = os.dup(sys.stderr.fileno()) if live else None
         with process.Guarded(simulate, folder / "simulator.log", disposable=True, terminal=terminal) as simulator:
@@ -172,11 +183,14 @@ def demo(
                 if not simulator.running:
                     raise click.ClickException(f"the simulator did not start: {simulator.log_tail()}")
                 time.sleep(0.01)
-            if not live:
+            if not (live or listening):
                 print_once(client, ["demo"], top or 10, "table")
                 return 0
-            contender = client.board("demo/gold").page(1, 8)[-1:]
-            player = contender[0].player if contender else None
-            settings = {"top": top, "projector": projector, "address": "private server"}
-            # In the game, digits should go on choosing a league.
-            return run(dashboard(url, ["demo"], None, {"except_boards": ["demo"]}, player=player, **settings))
+            with listening.serve(url, _DEMO_ON_THE_WEB) if listening else nullcontext() as site:
+                if site and not live:
+                    return web.until_stopped(site)
+                contender = client.board("demo/gold").page(1, 8)[-1:]
+                player = contender[0].player if contender else None
+                settings = {"top": top, "projector": projector, "address": "private server"}
+                # In the game, digits should go on choosing a league.
+                return run(dashboard(url, ["demo"], None, {"except_boards": ["demo"]}, player=player, **settings), site)

@@ -1,6 +1,9 @@
 """`ranktop show`."""
 
 import threading
+from collections.abc import Callable
+from contextlib import ExitStack, nullcontext
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,16 +12,18 @@ import click
 
 from leaderboard import Server
 from ranktop import options, output
-from ranktop.commands import live, reading_options, rule_options
+from ranktop.commands import live, reading_options, rule_options, web
 
 if TYPE_CHECKING:
     from dashboard.terminal.app import Dashboard
     from ranktop.following.files import Follower, Update
+    from ranktop.web.site import Site
 
 
 @click.command(
     epilog=options.example(
         "ranktop show quiz.xlsx --projector",
+        "ranktop show quiz.xlsx --web --bind 0.0.0.0",
         "ranktop show league.ods --sheet Fixtures --match Home,Result,Away",
         "ranktop show solves.csv --player team --score points --ties first",
     )
@@ -27,6 +32,7 @@ if TYPE_CHECKING:
 @live.projector_option
 @click.option("--edit", is_flag=True, help="Have z freeze the standings, and Space reveal them.")
 @live.top_option
+@web.beside_options
 @reading_options.declare
 @rule_options.declare
 @options.output_format
@@ -34,12 +40,13 @@ def show(files: tuple[str, ...], projector: bool, edit: bool, top: int | None, f
     """Put a spreadsheet on the screen, and follow each save.
 
     It needs no server, and leaves nothing behind. It reads files as `import` does, and the options from --order on are
-    the board's rules. Outside a terminal, or with --format json or csv, it prints the standings once.
+    the board's rules. Outside a terminal, or with --format json or csv, it prints the standings once,
+    or with --web only serves the page.
     """
     from ranktop.embedded import server
     from ranktop.following.files import Follower
 
-    given = rule_options.take(values)
+    listening, given = web.listen_if_asked(values), rule_options.take(values)
     choices = reading_options.choices_of(values, files)
     if pipes := [path for path in files if not Path(path).is_file()]:
         raise click.UsageError(f"{pipes[0]} is not a file; `ranktop import BOARD --follow` follows a pipe")
@@ -53,18 +60,24 @@ def show(files: tuple[str, ...], projector: bool, edit: bool, top: int | None, f
         first = follower.start()
         for note in first.notes:
             output.note(note)
-        if not is_live:
-            if not first.changed:
-                raise click.ClickException("the input has no rows with a score")
+        if not (is_live or listening or first.changed):
+            raise click.ClickException("the input has no rows with a score")
+        if not (is_live or listening):
             live.print_once(client, first.boards, top or max(1, *(client.board(n).size() for n in first.boards)), form)
             return 0
-        names, freezing = first.boards or [board], {"takes_scores": False} if edit else None
-        app = live.dashboard(url, names, None, freezing, top=top, projector=projector, address=Path(files[0]).name)
-        app.call_later(_follow, app, follower, first, f"{files[0]}: " * (len(files) == 1))
-        try:
-            return live.run(app)
-        finally:
-            follower.stop.set()
+        names, prefix = first.boards or [board], f"{files[0]}: " * (len(files) == 1)
+        serving = listening.serve(url, names, read_only="the scores come from a file") if listening else nullcontext()
+        with serving as site, ExitStack() as stack:
+            stack.callback(follower.stop.set)
+            if site and not is_live:
+                _follow(follower, site, _print_news)
+                return web.until_stopped(site)
+            freezing = {"takes_scores": False} if edit else None
+            app = live.dashboard(url, names, None, freezing, top=top, projector=projector, address=Path(files[0]).name)
+            report = partial(_post_news, app, prefix)
+            app.call_later(report, first)
+            app.call_later(_follow, follower, site, report)
+            return live.run(app, site)
 
 
 def _board_name(path: str) -> str:
@@ -72,20 +85,33 @@ def _board_name(path: str) -> str:
     return Path(path).stem.translate({ord("{"): "(", ord("}"): ")"})[:60]
 
 
-def _follow(app: "Dashboard", follower: "Follower", first: "Update", prefix: str) -> None:
-    """A note or a problem that starts with `prefix` loses that."""
-    from dashboard.terminal.news import SourceNews
+def _follow(follower: "Follower", site: "Site | None", report: Callable[["Update"], None]) -> None:
+    from ranktop.following.files import Update
 
-    def report(update: "Update") -> None:
-        notes = [note.removeprefix(prefix) for note in update.notes]
-        app.post_message(SourceNews(update.boards, notes, update.problem and update.problem.removeprefix(prefix)))
+    def publish(update: Update) -> None:
+        if site and update.boards:
+            site.published.rename(update.boards)
+        report(update)
 
     def run() -> None:
         try:
-            follower.run(report)
+            follower.run(publish)
         except Exception as error:
             # The last good standings are worth more to a room than a traceback.
-            app.post_message(SourceNews([], [], f"{error}. Saves are no longer followed; start again."))
+            report(Update([], problem=f"{error}. Saves are no longer followed; start again."))
 
-    report(first)
     threading.Thread(target=run, name="follower", daemon=True).start()
+
+
+def _post_news(app: "Dashboard", prefix: str, update: "Update") -> None:
+    """A note or a problem that starts with `prefix` loses that."""
+    from dashboard.terminal.news import SourceNews
+
+    notes = [note.removeprefix(prefix) for note in update.notes]
+    app.post_message(SourceNews(update.boards, notes, update.problem and update.problem.removeprefix(prefix)))
+
+
+def _print_news(update: "Update") -> None:
+    for note in update.notes:
+        output.note(note)
+    output.note(f"Not updated: {update.problem}" if update.problem else f"Players changed: {update.changed:,}")

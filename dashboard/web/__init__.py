@@ -1,0 +1,1 @@
+"""The spectators' page, and the frames that it is sent. `ranktop.web` serves both over HTTP."""

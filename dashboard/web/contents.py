@@ -1,0 +1,58 @@
+"""What the page needs to find its way: the published boards with their leagues, and each one's seasons."""
+
+import asyncio
+from dataclasses import asdict
+from typing import Any
+
+from async_lru import alru_cache
+
+from dashboard.live.frame import league_title
+from dashboard.web.payloads import label
+from dashboard.web.published import NotPublishedError, Published, has_other_seasons
+from leaderboard import LeaderboardError, UnavailableError
+from leaderboard.model.rules import HALL
+
+MOST_SEASONS = 200
+_KEPT_SECONDS = 1.0
+"""A whole audience asks at once when a season turns."""
+
+
+class Contents:
+    def __init__(self, published: Published) -> None:
+        self._published = published
+        self.boards = alru_cache(1, ttl=_KEPT_SECONDS)(self._boards)
+        self.seasons = alru_cache(64, ttl=_KEPT_SECONDS)(self._seasons)
+
+    async def _boards(self) -> list[dict[str, Any]]:
+        boards = await asyncio.gather(*map(self._board, self._published.names))
+        titles = [each["title"] for each in boards]
+        # The boards of one --split share a title.
+        return boards if len(set(titles)) == len(titles) else [each | {"title": label(each["name"])} for each in boards]
+
+    async def _board(self, name: str) -> dict[str, Any]:
+        try:
+            _, snapshot = await self._published.read(name)
+        except UnavailableError:
+            raise
+        except (LeaderboardError, NotPublishedError):
+            return {"name": name, "title": label(name), "has_cohorts": False, "leagues": []}
+        has_cohorts, parts = bool(snapshot.rules.cohort), snapshot.parts_of(name)
+        title = snapshot.rules.title if name == snapshot.owner else None
+        return {
+            "name": name,
+            "title": label(title or name),
+            "has_cohorts": has_cohorts and snapshot.league != HALL and name == f"{snapshot.owner}/{snapshot.league}",
+            "leagues": [
+                {
+                    "name": f"{name}/{each}",
+                    "title": label(league_title(each)),
+                    "has_cohorts": has_cohorts and each != HALL,
+                }
+                for each in parts
+            ],
+        }
+
+    async def _seasons(self, name: str) -> list[dict[str, Any]]:
+        board, snapshot = await self._published.read(name)
+        seasons = await board.seasons() if has_other_seasons(name, snapshot) else []
+        return [asdict(season) for season in seasons[:MOST_SEASONS]]

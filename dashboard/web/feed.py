@@ -1,0 +1,163 @@
+"""One page of one board, read and encoded once for everyone who is watching it."""
+
+import asyncio
+import math
+import time
+from typing import NamedTuple
+
+from dashboard.live.frame import Frame, Status, View
+from dashboard.live.reveal import Reveal
+from dashboard.live.watcher import Watcher
+from dashboard.web.following import Following
+from dashboard.web.payloads import Json, Presenter
+from dashboard.web.pieces import Piece
+from dashboard.web.published import Published
+
+PAGE_ROWS = 25
+HEARTBEAT_SECONDS = 3.0
+"""A frame that has not changed is sent again after this long, so that silence means a lost connection."""
+_RACE_SECONDS, _NEWS_SECONDS = 2.0, 12.0
+
+
+class Page(NamedTuple):
+    board: str
+    season: str | None = None
+    start: int = 1
+    rows: int = PAGE_ROWS
+    stages_reveal: bool = False
+
+
+class Viewer:
+    """Nothing queues up for a viewer. One who is slow misses frames, and is sent the latest when ready."""
+
+    __slots__ = ("follow", "is_due", "player", "race", "race_feed")
+
+    def __init__(self, player: str | None, race_feed: "Feed | None") -> None:
+        self.player, self.race_feed, self.is_due = player, race_feed, asyncio.Event()
+        self.follow: Piece | None = None
+        self.race: Piece | None = None
+        """These two are what the viewer was last sent."""
+
+
+class Feed:
+    def __init__(self, published: Published, page: Page) -> None:
+        self._published, self.page = published, page
+        self.viewers: set[Viewer] = set()
+        self.race: Piece | None = None
+        self.race_viewers = 0
+        """Those of any page of this board, who take the race from here."""
+        self.has_ended = False
+        self.watcher = Watcher(published.server, self._take_frame, self._take_status, self._take_news)
+        board = published.server.board(page.board)
+        self._following, self._reveal = Following(board.season(page.season or 0)), Reveal()
+        self._fields: Json = {}
+        self._frame: Frame | None = None
+        self._opening: Piece | None = None
+        self._closing = Piece("")
+        self._is_stale, self._news = False, ""
+        self._framed_at = self._sent_at = self._raced_at = self._news_at = -math.inf
+        self._show()
+
+    async def run(self) -> None:
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self.watcher.run())
+                tasks.create_task(self._following.run())
+        finally:
+            self._end()
+
+    def add(self, viewer: Viewer) -> None:
+        self.viewers.add(viewer)
+        if viewer.player is not None:
+            self._following.add(viewer.player)
+        if viewer.race_feed:
+            viewer.race_feed._count_race_viewers(1)
+        if self._opening:
+            viewer.is_due.set()
+
+    def remove(self, viewer: Viewer) -> None:
+        self.viewers.remove(viewer)
+        if viewer.player is not None:
+            self._following.remove(viewer.player)
+        if viewer.race_feed:
+            viewer.race_feed._count_race_viewers(-1)
+
+    async def next_event(self, viewer: Viewer) -> list[Piece]:
+        """Waits until there is something to send. Returns nothing once the feed has ended."""
+        await viewer.is_due.wait()
+        viewer.is_due.clear()
+        if self.has_ended or self._opening is None:
+            return []
+        pieces = [self._opening]
+        if viewer.player is not None and (follow := self._following.pieces.get(viewer.player)):
+            viewer.follow = follow
+            pieces.append(follow)
+        if viewer.race_feed and (race := viewer.race_feed.race) and race is not viewer.race:
+            viewer.race = race
+            pieces.append(race)
+        pieces.append(self._closing)
+        return pieces
+
+    def publish(self) -> None:
+        """Wakes the viewers who have something new. Call it once a second as well, for the heartbeat."""
+        if self._frame is None:
+            return
+        now, snapshot = time.monotonic(), self._frame.snapshot
+        news = self._news if now - self._news_at < _NEWS_SECONDS else None
+        opening = Piece.opening(self._fields | {"news": news, "stale": self._is_stale}).unless_same_as(self._opening)
+        is_for_all = opening is not self._opening or now - self._sent_at >= HEARTBEAT_SECONDS
+        age, left = now - self._framed_at, snapshot.time_left
+        time_left = None if left is None else round(max(0.0, left - age), 3)
+        self._opening, self._closing = opening, Piece.closing({"time_left": time_left, "age": round(age, 3)})
+        if is_for_all:
+            self._sent_at = now
+        for viewer in self.viewers:
+            if is_for_all or self._has_news_for(viewer):
+                viewer.is_due.set()
+
+    def _has_news_for(self, viewer: Viewer) -> bool:
+        if viewer.player is not None and self._following.pieces.get(viewer.player) is not viewer.follow:
+            return True
+        return viewer.race_feed is not None and viewer.race_feed.race not in (None, viewer.race)
+
+    def _count_race_viewers(self, change: int) -> None:
+        self.race_viewers += change
+        if not self.race_viewers:
+            self.race = None
+        self._show()
+
+    def _show(self) -> None:
+        page = self.page
+        self.watcher.show(
+            View(page.board, page.season, page.start, page.rows, chart="race" if self.race_viewers else None)
+        )
+
+    def _take_frame(self, frame: Frame) -> None:
+        if not self._published.includes(self.page.board, frame.snapshot):
+            self._end()
+            return
+        now, presenter = time.monotonic(), Presenter(frame)
+        self._frame = self._following.frame = frame
+        if self.page.stages_reveal:
+            self._reveal.observe(frame, now)
+        self._fields, self._framed_at, self._is_stale = presenter.frame(self._reveal.scene(now)), now, False
+        if frame.race and self.race_viewers and (self.race is None or now - self._raced_at >= _RACE_SECONDS):
+            self.race = Piece.field("race", presenter.race(frame.race)).unless_same_as(self.race)
+            self._raced_at = now
+        self.publish()
+
+    def _take_status(self, status: Status) -> None:
+        if status.state == "failed" or (status.state == "reconnecting" and self._frame is None):
+            # Whoever connects again is told the cause.
+            self._end()
+        elif status.state == "reconnecting" and not self._is_stale:
+            self._is_stale = True
+            self.publish()
+
+    def _take_news(self, news: str) -> None:
+        self._news, self._news_at = news, time.monotonic()
+
+    def _end(self) -> None:
+        self.has_ended = True
+        for viewer in self.viewers:
+            viewer.is_due.set()

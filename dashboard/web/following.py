@@ -1,0 +1,94 @@
+"""The rows around the players whom spectators follow. They are read together, and less often than the table."""
+
+import asyncio
+import math
+import time
+from collections import Counter
+from contextlib import suppress
+
+from dashboard.live.frame import Frame, Row
+from dashboard.live.movement import Movement
+from dashboard.live.names import Names
+from dashboard.web.payloads import Json, Presenter
+from dashboard.web.pieces import Piece
+from leaderboard import AsyncLeaderboard, LeaderboardError, Neighbourhood
+
+READ_SECONDS = 0.55
+"""With the wait for the next frame, this keeps a followed row under a second old."""
+_NAME_SECONDS, _NEWCOMER_SECONDS = 10.0, 0.03
+_STEP = 100
+
+
+class Following:
+    def __init__(self, board: AsyncLeaderboard) -> None:
+        self._board = board
+        self._followers = Counter[str]()
+        self._has_newcomers = asyncio.Event()
+        self._movements: dict[str, Movement] = {}
+        self._names, self._named_at = Names(), -math.inf
+        self.frame: Frame | None = None
+        """The table's latest, for its columns and zones."""
+        self.pieces: dict[str, Piece] = {}
+
+    def add(self, player: str) -> None:
+        self._followers[player] += 1
+        self._has_newcomers.set()
+
+    def remove(self, player: str) -> None:
+        self._followers[player] -= 1
+        if not self._followers[player]:
+            del self._followers[player]
+            self.pieces.pop(player, None)
+            self._movements.pop(player, None)
+
+    async def run(self) -> None:
+        due = 0.0
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(due - time.monotonic() if self._followers else None):
+                    await self._has_newcomers.wait()
+            self._has_newcomers.clear()
+            if self.frame and (now := time.monotonic()) >= due:
+                await self._read(list(self._followers), self.frame)
+                # However many there are, the table's frames keep at least a third of the time.
+                due = now + max(READ_SECONDS, 1.5 * (time.monotonic() - now))
+            elif self.frame:
+                await self._read([player for player in self._followers if player not in self.pieces], self.frame)
+            await asyncio.sleep(_NEWCOMER_SECONDS)
+
+    async def _read(self, players: list[str], frame: Frame) -> None:
+        presenter, now = Presenter(frame), time.monotonic()
+        if now - self._named_at > _NAME_SECONDS:
+            self._names, self._named_at = Names(refresh_seconds=math.inf), now
+        # The watcher meets the same error, and tells the spectators.
+        with suppress(LeaderboardError):
+            for start in range(0, len(players), _STEP):
+                some = players[start : start + _STEP]
+                found = await self._board.neighbourhoods(some, 1)
+                shown = {entry.player for each in found.values() for entry in each.entries}
+                await self._names.load(self._board, frame.snapshot.rules, shown, None, now)
+                for player in filter(self._followers.__contains__, some):
+                    fields = self._fields(player, found.get(player), frame, presenter, now)
+                    self.pieces[player] = Piece.field("follow", fields).unless_same_as(self.pieces.get(player))
+
+    def _fields(self, player: str, found: Neighbourhood | None, frame: Frame, presenter: Presenter, now: float) -> Json:
+        if found is None:
+            self._movements.pop(player, None)
+            return {"player": player, "position": None, "rows": []}
+        names = self._names
+        position, own = next(pair for pair in enumerate(found.entries, found.start) if pair[1].player == player)
+        if (movement := self._movements.get(player)) is None:
+            movement = self._movements[player] = Movement()
+        movement.observe((), (own,), now)
+        move, _ = movement.recent_change(player, now)
+        zone = frame.snapshot.move_at(position, player)
+        row = Row(
+            own.rank, player, names.name(player), names.avatar(player), own.score, move, False, zone, found.waiting
+        )
+        rows = [
+            presenter.row(row, own, exact=True)
+            if each is own
+            else presenter.neighbour(each, names.name(each.player), own)
+            for each in found.entries
+        ]
+        return {"player": player, "position": position, "rows": rows}

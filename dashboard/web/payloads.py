@@ -1,0 +1,183 @@
+"""Frames as JSON. Every field that reaches a spectator is named here, and an entry's `data` is not among them."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from dashboard.live.cohorts import cohort_title
+from dashboard.live.frame import Frame, Move, Row, countdown_caption, league_title, state_of, urgent_seconds
+from dashboard.live.gaps import extra_rounds
+from dashboard.live.race import Race
+from dashboard.live.reveal import Scene, announcement
+from dashboard.live.steps import multiple, round_step
+from dashboard.live.table import SCORE_HEADINGS, Column, number_text, round_title
+from leaderboard import Entry, Snapshot
+from leaderboard.model.notation import json_number, show_gap, without_controls
+from leaderboard.model.replay import thinned
+
+Json = dict[str, Any]
+
+MOST_COLUMNS = 64
+LONGEST_LABEL = 100
+_LONGEST_AVATAR = 16
+_RACE_POINTS, _RACE_TICKS = 60, 4
+
+
+def label(text: str) -> str:
+    return without_controls(text if len(text) <= LONGEST_LABEL else text[: LONGEST_LABEL - 1] + "…")
+
+
+def board_fields(name: str, snapshot: Snapshot) -> Json:
+    """What a frame and the API's standings both say of the board."""
+    season = snapshot.season
+    return {
+        "board": name,
+        "title": label(snapshot.rules.title or snapshot.owner),
+        "league": snapshot.league,
+        "cohort": snapshot.cohort,
+        "cohorts": snapshot.cohorts,
+        "season": season and season.label,
+        "size": snapshot.size,
+        "frozen": snapshot.frozen,
+        "final": snapshot.final,
+    }
+
+
+class Presenter:
+    """Writes rows under the columns of one frame."""
+
+    def __init__(self, frame: Frame) -> None:
+        self._frame, table = frame, frame.table
+        self._display = frame.snapshot.rules.display
+        self._importance = {column: n for n, column in enumerate(table.by_importance[:MOST_COLUMNS])}
+        self._columns = [column for column in table.columns if column in self._importance]
+
+    def frame(self, scene: Scene | None) -> Json:
+        frame, snapshot = self._frame, self._frame.snapshot
+        rows = scene.rows if scene else list(zip(frame.rows, snapshot.rows, strict=True))
+        # A snapshot moves back from the end of the board, so that a terminal stays full. A page does not.
+        rows = rows[frame.view.start - snapshot.start :]
+        parts = league_title(snapshot.league or ""), cohort_title(snapshot)
+        return board_fields(frame.view.board, snapshot) | {
+            "subtitle": label(" · ".join(filter(None, parts))),
+            "state": state_of(frame),
+            "countdown": self._countdown(),
+            "player_heading": frame.table.player_heading,
+            "columns": self._headings(),
+            "start": frame.view.start,
+            "rows": [self.row(row, entry) for row, entry in rows],
+            "notice": self._notice(),
+            "scene": scene and self._scene(scene),
+        }
+
+    def row(self, row: Row, entry: Entry, *, exact: bool = False) -> Json:
+        """`exact` is for a row that the frame's decimals were not chosen for."""
+        fields = self._place(row.rank, entry, row.name)
+        if row.avatar and len(row.avatar) <= _LONGEST_AVATAR and not row.avatar.isascii():
+            fields["avatar"] = without_controls(row.avatar)
+        if row.move:
+            fields["move"] = "entered" if row.move is Move.ENTERED else row.move
+        if row.zone:
+            fields["zone"] = row.zone
+        if row.waiting:
+            fields["waiting"] = row.waiting
+        if self._columns:
+            cells = (column.cell(entry, exact=exact) for column in self._columns)
+            fields["cells"] = [f"({cell.text})" if cell.dropped else cell.text for cell in cells]
+            more = {"values": _numbers(entry.values), "rounds": _numbers(entry.rounds), "dropped": entry.dropped}
+            fields |= {name: value for name, value in more.items() if value}
+        return fields
+
+    def neighbour(self, entry: Entry, name: str, followed: Entry) -> Json:
+        fields, table = self._place(entry.rank, entry, name), self._frame.table
+        if not extra_rounds(entry, followed, table):
+            fields["gap"] = show_gap(entry.score, followed.score, self._display, table.time_decimals)
+        return fields
+
+    def race(self, race: Race) -> Json:
+        points = {
+            trace.player: thinned([point for point in trace.points if math.isfinite(point[1])], _RACE_POINTS)
+            for trace in race.traces
+        }
+        scores = [score for each in points.values() for _, score in each]
+        return {
+            "start": race.start,
+            "end": race.end,
+            "rounds": list(map(label, race.rounds)),
+            "lowest_wins": self._frame.snapshot.rules.order == "asc",
+            "ticks": [[tick, self._text(tick)] for tick in self._ticks(scores)],
+            "traces": [
+                {
+                    "rank": trace.rank,
+                    "player": trace.player,
+                    "name": label(trace.name),
+                    "text": self._text(trace.score),
+                    "points": [[at, json_number(score)] for at, score in points[trace.player]],
+                }
+                for trace in race.traces
+            ],
+        }
+
+    def _ticks(self, scores: Sequence[float]) -> list[float]:
+        """Round scores, from one at or below the lowest to one at or above the highest."""
+        low, high = min(scores, default=0), max(scores, default=0)
+        least = max(high / _RACE_TICKS - low / _RACE_TICKS, abs(high) * 1e-12)
+        step = round_step(least, self._display, high)
+        first = math.floor(low / step)
+        ticks = (multiple(n, step) for n in range(first, max(first + 1, math.ceil(high / step)) + 1))
+        return list(filter(math.isfinite, ticks))
+
+    def _text(self, score: float) -> str:
+        return number_text(score, self._display, self._frame.table.time_decimals)
+
+    def _place(self, rank: int, entry: Entry, name: str) -> Json:
+        score = entry.score
+        return {
+            "rank": rank,
+            "player": entry.player,
+            "score": json_number(score),
+            "name": label(name),
+            "text": self._text(score),
+        }
+
+    def _headings(self) -> list[Json]:
+        columns = self._columns or [Column("score", "", SCORE_HEADINGS[self._display])]
+        return [
+            {
+                "kind": column.kind,
+                "heading": label(column.abbreviation or column.heading),
+                "title": label(round_title(column.name) if column.kind == "round" else column.heading),
+                "importance": self._importance.get(column, 0),
+            }
+            for column in columns
+        ]
+
+    def _countdown(self) -> Json | None:
+        frame = self._frame
+        if frame.snapshot.time_left is None or frame.view.season or frame.snapshot.final:
+            return None
+        return {"caption": countdown_caption(frame), "length": frame.countdown_length, "urgent": urgent_seconds(frame)}
+
+    def _notice(self) -> str | None:
+        frame, snapshot = self._frame, self._frame.snapshot
+        if frame.rows:
+            return "Equal scores are not in their final order." if snapshot.out_of_step else None
+        if frame.expired:
+            return "Time is up, and the scores have expired."
+        if snapshot.players_waiting:
+            return "The scores are held until the reveal."
+        if snapshot.final or frame.view.season:
+            return "Nobody scored."
+        return "No scores yet. The first will show here at once."
+
+    def _scene(self, scene: Scene) -> Json:
+        return {
+            "act": scene.act,
+            "text": announcement(self._frame, scene, label),
+            "focus": scene.focus,
+            "lit": [row.player for row in scene.lit],
+        }
+
+
+def _numbers(numbers: Mapping[str, float]) -> Json:
+    return {name: json_number(number) for name, number in numbers.items()}

@@ -1,0 +1,80 @@
+"""Which boards spectators may read: those that were named, and the leagues and cohorts of those."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from leaderboard import AsyncLeaderboard, AsyncServer, InvalidInputError, LeaderboardError, Snapshot, UnavailableError
+
+
+class NotPublishedError(Exception):
+    """It reads the same whether or not the name is a key in Redis."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"there is no board {name[:256]!r} here")
+
+
+class Reading(NamedTuple):
+    board: AsyncLeaderboard
+    """It stays on the season that was asked for."""
+    snapshot: Snapshot
+
+
+class Published:
+    def __init__(self, server: AsyncServer, names: Sequence[str]) -> None:
+        """`server` is a view, which cannot write."""
+        self.server = server
+        self.rename(names)
+
+    def rename(self, names: Sequence[str]) -> None:
+        """Publish these in place of the others. Any thread may call it."""
+        self.names = dict.fromkeys(names)
+
+    def could_include(self, name: str) -> bool:
+        """False for a name that need not be looked up. A league adds one part to its game's name, and a cohort two."""
+        return any(name.rsplit("/", parts)[0] in self.names for parts in range(3))
+
+    def includes(self, name: str, snapshot: Snapshot) -> bool:
+        """`snapshot` is of `name`, and tells a league from a key that only looks like one."""
+        if name in self.names:
+            return True
+        league = f"{snapshot.owner}/{snapshot.league}"
+        return snapshot.league is not None and (snapshot.owner in self.names or league in self.names)
+
+    async def read(
+        self,
+        name: str,
+        season: str | None = None,
+        start: int = 1,
+        count: int = 0,
+        player: str | None = None,
+        n: int = 0,
+    ) -> Reading:
+        """`season` is a label, or counts back from 0. The other arguments are a snapshot's."""
+        if not self.could_include(name):
+            raise NotPublishedError(name)
+        if season is not None:
+            return await self._read_season(name, season, start, count, player, n)
+        try:
+            board = self.server.board(name)
+            snapshot = await board.snapshot(start, count, player, n)
+        except LeaderboardError as error:
+            if name in self.names or isinstance(error, UnavailableError):
+                raise
+            raise NotPublishedError(name) from None
+        if not self.includes(name, snapshot):
+            raise NotPublishedError(name)
+        return Reading(board, snapshot)
+
+    async def _read_season(self, name: str, season: str, start: int, count: int, player: str | None, n: int) -> Reading:
+        board, current = await self.read(name)
+        if not has_other_seasons(name, current):
+            raise InvalidInputError(f"{name!r} has no seasons")
+        is_count = len(season) < 10 and season.removeprefix("-").isdecimal()
+        board = board.season(int(season) if is_count else season)
+        snapshot = await board.snapshot(start, count, player, n)
+        return Reading(board.season(snapshot.season) if snapshot.season else board, snapshot)
+
+
+def has_other_seasons(name: str, snapshot: Snapshot) -> bool:
+    """A name that is one season's own key, such as {weekly}:2027-W03, publishes that season alone."""
+    return snapshot.season is not None and f"{name}/".startswith(f"{snapshot.owner}/")

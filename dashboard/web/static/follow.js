@@ -1,0 +1,51 @@
+// The card of the player whom the spectator follows.
+
+import { byId, counted, element, say, setText, whenChanged } from "./dom.js";
+import { moveOf } from "./table.js";
+
+const ZONES = { 1: "In the promotion zone", "-1": "In the relegation zone" };
+
+/** The table's own row is the newer, where it has one. */
+export function followedRow(frame, player) {
+  return [...frame.rows, ...(frame.follow?.rows ?? [])].find((row) => row.player === player);
+}
+
+/** `name` is the best that is known of a player who has no row here. */
+export function showFollowed(frame, player, name) {
+  const row = followedRow(frame, player);
+  if (!row && !frame.follow && !byId("follow").hidden) return;
+  byId("follow").hidden = false;
+  setText(byId("follow-name"), row?.name ?? name);
+  setText(byId("follow-rank"), row ? `#${counted(row.rank)}` : "–");
+  setText(byId("follow-score"), row?.text ?? "");
+  setText(byId("follow-note"), row ? noteOf(row, frame) : frame.follow ? "No score here" : "…");
+  const details = row?.cells ? frame.columns.map((column, at) => [column, row.cells[at]]) : [];
+  whenChanged(byId("follow-details"), details, () => showDetails(details));
+  if (!frame.follow) return;
+  const neighbours = frame.follow.rows.filter((each) => each.player !== player);
+  whenChanged(byId("neighbours"), neighbours, () => byId("neighbours").replaceChildren(...neighbours.map(neighbour)));
+}
+
+export function hideFollowed() {
+  byId("follow").hidden = true;
+  whenChanged(byId("neighbours"), [], () => byId("neighbours").replaceChildren());
+  say(byId("locate"), "");
+}
+
+function noteOf(row, frame) {
+  const waiting = row.waiting && `${counted(row.waiting)} waiting`;
+  return [`of ${counted(frame.size)}`, moveOf(row)[1], ZONES[row.zone], waiting].filter(Boolean).join(" · ");
+}
+
+function showDetails(details) {
+  const shown = details.filter(([column]) => column.kind !== "score");
+  byId("follow-details").replaceChildren(
+    ...shown.map(([column, text]) => element("div", "", element("dt", "", column.title), element("dd", "", text ?? ""))),
+  );
+}
+
+function neighbour(row) {
+  const gap = row.gap === "" ? "level" : (row.gap ?? "");
+  const parts = { place: counted(row.rank), name: row.name, gap, score: row.text };
+  return element("li", "", ...Object.entries(parts).map(([kind, text]) => element(kind === "name" ? "bdi" : "span", kind, text)));
+}

@@ -1,0 +1,46 @@
+// What every view says above its rows: the title, the state, the countdown, and whether it is live.
+
+import { byId, say, sentence, setText } from "./dom.js";
+
+const TICK_MS = 200;
+
+let countdown = null;
+
+/** 04:37, 2:04:37 or 3d 02:04:37, as in the terminal. */
+function duration(seconds) {
+  const total = Math.ceil(seconds);
+  const [days, hours, minutes] = [total / 86400, (total / 3600) % 24, (total / 60) % 60].map(Math.floor);
+  const two = (number) => String(number).padStart(2, "0");
+  return `${days ? `${days}d ${two(hours)}:` : hours ? `${hours}:` : ""}${two(minutes)}:${two(total % 60)}`;
+}
+
+function tick() {
+  if (!countdown) return;
+  const left = Math.max(0, (countdown.ends - performance.now()) / 1000);
+  setText(byId("clock"), duration(left));
+  byId("clock").style.setProperty("--characters", byId("clock").textContent.length);
+  byId("countdown").classList.toggle("urgent", left <= countdown.urgent);
+  byId("gauge")?.style.setProperty("width", `${Math.min(100, (100 * left) / (countdown.length || 1))}%`);
+}
+
+setInterval(tick, TICK_MS);
+
+export function showHeading(frame) {
+  document.title = [frame.title, frame.subtitle].filter(Boolean).join(" · ");
+  setText(byId("title"), frame.title);
+  say(byId("state"), sentence(frame.state));
+  byId("countdown").hidden = !frame.countdown;
+  // The device's own clock may be wrong, so only its pace is used.
+  countdown = frame.countdown && { ...frame.countdown, ends: performance.now() + frame.time_left * 1000 };
+  for (const [id, text] of Object.entries({ subtitle: frame.subtitle, caption: countdown?.caption ?? "" })) {
+    if (byId(id)) setText(byId(id), text);
+  }
+  tick();
+}
+
+export function showStatus(state, age, cause) {
+  document.body.dataset.state = state;
+  setText(byId("status"), { live: "Live", paused: "Paused", stale: age === null ? "Not connected" : "Stale" }[state]);
+  const since = age === null ? "" : `These standings are ${duration(age)} old. `;
+  say(byId("problem"), state === "stale" && `${sentence(cause || "the connection is lost")}. ${since}Trying again…`);
+}

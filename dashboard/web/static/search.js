@@ -1,0 +1,81 @@
+// The box in which a spectator finds a player.
+
+import { Refusal, get } from "./api.js";
+import { byId, element, say, sentence } from "./dom.js";
+
+const TYPING_MS = 200;
+
+/** `scope` gives the board and season to search. `onPick` gets the id and the name. */
+export function setUpSearch(scope, onPick, announce) {
+  const [form, input, list] = ["search", "query", "matches"].map(byId);
+  let timer = 0;
+  let latest = 0;
+
+  function close() {
+    clearTimeout(timer);
+    latest += 1;
+    byId("found").hidden = true;
+  }
+
+  function pick(row) {
+    input.value = "";
+    close();
+    onPick(row.player, row.username ?? row.player);
+  }
+
+  function match(row, rows) {
+    const hasNamesake = rows.some((other) => other !== row && row.username && other.username === row.username);
+    const button = element("button", "", element("bdi", "name", row.username ?? row.player));
+    if (hasNamesake) button.append(element("bdi", "id", row.player));
+    Object.assign(button, { type: "button", onclick: () => pick(row) });
+    return element("li", "", button);
+  }
+
+  /** Returns the matches, or none if the spectator has typed on. */
+  async function search() {
+    const [q, number] = [input.value.trim(), ++latest];
+    let [rows, outcome] = [[], ""];
+    try {
+      const found = await get("api/search", { ...scope(), q });
+      rows = found.rows;
+      outcome = !found.complete ? "There may be more. Type more of the name." : rows.length ? "" : "Nobody by that name has a score.";
+    } catch (error) {
+      outcome = error instanceof Refusal ? `${sentence(error.message)}.` : "The search could not reach the server.";
+    }
+    if (number !== latest) return [];
+    list.replaceChildren(...rows.map((row) => match(row, rows)));
+    say(byId("outcome"), outcome);
+    byId("found").hidden = false;
+    announce(outcome || `${rows.length} found`);
+    return rows;
+  }
+
+  input.oninput = () => {
+    clearTimeout(timer);
+    if (input.value.trim()) timer = setTimeout(search, TYPING_MS);
+    else close();
+  };
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    clearTimeout(timer);
+    const [first] = input.value.trim() ? await search() : [];
+    if (first) pick(first);
+  };
+  form.onkeydown = (event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (step && !byId("found").hidden) {
+      const stops = [input, ...list.querySelectorAll("button")];
+      stops[(stops.indexOf(document.activeElement) + step + stops.length) % stops.length].focus();
+      event.preventDefault();
+    } else if (event.key === "Escape") {
+      close();
+      input.focus();
+    }
+  };
+  for (const type of ["click", "focusin"]) addEventListener(type, (event) => form.contains(event.target) || close());
+  addEventListener("keydown", (event) => {
+    if (event.key !== "/" || event.target === input || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    input.focus();
+  });
+}

@@ -1,0 +1,168 @@
+"""`ranktop web`, and the options with which `demo` and `show` serve the page too."""
+
+import ipaddress
+import os
+import signal
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any, NamedTuple
+from urllib.parse import urlsplit
+
+import click
+from click.core import ParameterSource
+
+from leaderboard import AsyncServer
+from ranktop import options, output
+
+if TYPE_CHECKING:
+    import socket
+
+    from ranktop.web.addresses import Addresses
+    from ranktop.web.site import Site
+
+_SHORT_TOKEN = 16
+
+
+def _address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
+    try:
+        return ipaddress.ip_address("127.0.0.1" if text == "localhost" else text)
+    except ValueError:
+        raise ValueError(f"{text!r} is not an IP address, such as 0.0.0.0 for every network") from None
+
+
+def _public_url(text: str) -> str:
+    parts = urlsplit(text)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.username or parts.query or parts.fragment:
+        raise ValueError(f"{text!r} is not an address such as https://scores.example.org/")
+    return text.removesuffix("/") + "/"
+
+
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "port": {
+        "type": click.IntRange(0, 65535),
+        "default": 8000,
+        "metavar": "N",
+        "help": "Default: 8000. 0 takes a free one.",
+    },
+    "bind": {
+        "type": options.Parsed("address", _address),
+        "default": "127.0.0.1",
+        "help": "0.0.0.0 lets phones on your network in. Default: only this computer.",
+    },
+    "public-url": {
+        "type": options.Parsed("url", _public_url),
+        "help": "The address that spectators use, behind a proxy, a tunnel or Docker.",
+    },
+    "max-viewers": {"type": click.IntRange(1, 1_000_000), "default": 5000, "metavar": "N", "help": "Default: 5000."},
+}
+_WEB = {"is_flag": True, "help": "Serve the spectators' page too. The next four options imply this."}
+serving_options = options.several(_OPTIONS)
+beside_options = options.several({"web": _WEB} | _OPTIONS)
+
+
+class Listening(NamedTuple):
+    listener: "socket.socket"
+    addresses: "Addresses"
+    most_viewers: int
+    token: str
+
+    @contextmanager
+    def serve(
+        self, url: str | None, names: Sequence[str], view: Mapping[str, Any] | None = None, *, read_only: str = ""
+    ) -> Iterator["Site"]:
+        """`read_only` is why no token can turn writing on."""
+        from ranktop.web.site import Site
+
+        reason = read_only or ("" if self.token else "the server was started without RANKTOP_TOKEN")
+        reader, writing = AsyncServer(url).view(**view or {}), reason or (AsyncServer(url), self.token)
+        site = Site(self.listener, self.addresses, reader, names, writing, self.most_viewers)
+        self._announce(site, takes_scores=not reason)
+        with site.running():
+            yield site
+
+    def _announce(self, site: "Site", *, takes_scores: bool) -> None:
+        import segno
+
+        first, *others = self.addresses.urls()
+        click.echo(first)
+        if self.addresses.is_local:
+            output.note("Only this computer can open that. With --bind 0.0.0.0, phones on your network can too.")
+        else:
+            segno.make_qr(first).terminal(out=sys.stdout, compact=True, border=2)
+            sys.stdout.flush()
+        if others:
+            output.note(f"On this computer's other networks: {' '.join(others)}")
+        output.note(f"For a projector: {first}?view=projector")
+        if site.most_viewers < self.most_viewers:
+            output.note(f"The limit on open files allows {site.most_viewers:,} viewers; `ulimit -Hn` shows it.")
+        if takes_scores:
+            is_weak = len(self.token) < _SHORT_TOKEN and not self.addresses.is_local
+            advice = f", which is short enough to guess; give it {_SHORT_TOKEN} random characters" * is_weak
+            output.note(f"POST {first}api/scores takes scores from whoever has RANKTOP_TOKEN{advice}.")
+
+
+def listen(values: dict[str, Any]) -> Listening:
+    """Takes the serving options out of `values`. Call it first, so that a port in use is reported at once."""
+    from ranktop.web import addresses
+
+    port, bind, public_url, most_viewers = (values.pop(name.replace("-", "_")) for name in _OPTIONS)
+    listener = click.get_current_context().with_resource(addresses.listen(bind, port))
+    # The token is not for the processes that this one starts.
+    token = os.environ.pop("RANKTOP_TOKEN", "").strip()
+    return Listening(listener, addresses.Addresses(bind, listener.getsockname()[1], public_url), most_viewers, token)
+
+
+def listen_if_asked(values: dict[str, Any]) -> Listening | None:
+    """As `listen`, for a command with `beside_options`."""
+    names, source_of = [name.replace("-", "_") for name in _OPTIONS], click.get_current_context().get_parameter_source
+    if values.pop("web") or ParameterSource.COMMANDLINE in map(source_of, names):
+        return listen(values)
+    for name in names:
+        del values[name]
+    return None
+
+
+def until_stopped(site: "Site") -> int:
+    """For a site with no dashboard beside it. Returns the exit status."""
+    import logging
+
+    from ranktop.web.site import WithoutRepeats
+
+    handler = logging.StreamHandler()
+    handler.addFilter(WithoutRepeats())
+    logging.basicConfig(format="%(asctime)s %(message)s", handlers=[handler])
+    with suppress(KeyboardInterrupt):
+        for ending in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(ending, signal.default_int_handler)
+        output.note("Ctrl-C stops it.")
+        site.thread.join()
+        raise click.ClickException("the web server stopped unexpectedly")
+    return 0
+
+
+@click.command(
+    epilog=options.example(
+        "ranktop web quiz --bind 0.0.0.0",
+        "ranktop web arena 'country:*' --port 9000",
+        "RANKTOP_TOKEN=$(cat token) ranktop web weekly",
+    )
+)
+@click.argument("boards", nargs=-1, required=True, metavar="BOARD...")
+@serving_options
+@options.viewing
+@options.url
+def web(boards: Sequence[str], url: str | None, **values: Any) -> int:
+    """Serve boards to phones, projectors and programs.
+
+    It serves a live page and a JSON API for the boards and games that you name, and for nothing else in Redis.
+    A pattern stands for those that match it now. With $RANKTOP_TOKEN set, the API also takes scores.
+    """
+    listening = listen(values)
+    with options.viewed(options.connect(url), values) as server:
+        names = [name for given in boards for name in options.matching(server, [given]) or [given]]
+        for name in names:
+            if not server.board(name).snapshot(count=0).exists:
+                output.note(f"There is no board {name!r} yet. It will show with its first score.")
+    with listening.serve(url, names, values) as site:
+        return until_stopped(site)

@@ -1,0 +1,83 @@
+"""Where the server listens, which Host names it answers to, and the address to give to spectators."""
+
+import ipaddress
+import re
+import socket
+from urllib.parse import urlsplit
+
+import click
+import psutil
+
+IpAddress = ipaddress.IPv4Address | ipaddress.IPv6Address
+
+_HOST = re.compile(r"(\[[0-9a-f:.]+\]|[a-z0-9._-]{1,253})(?::[0-9]{1,5})?")
+_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "bridge", "tun", "utun", "tap", "wg", "tailscale")
+"""How the names of interfaces start that a phone in the same room is unlikely to reach."""
+
+
+def listen(address: IpAddress, port: int) -> socket.socket:
+    family = socket.AF_INET6 if address.version == 6 else socket.AF_INET
+    both = family == socket.AF_INET6 and address.is_unspecified
+    try:
+        return socket.create_server((str(address), port), family=family, backlog=4096, dualstack_ipv6=both)
+    except OSError as error:
+        cause = (error.strerror or str(error)).partition(" (")[0].lower()
+        raise click.ClickException(f"cannot listen on {_url(address, port)}: {cause}; see --port and --bind") from None
+
+
+class Addresses:
+    def __init__(self, bound: IpAddress, port: int, public_url: str | None) -> None:
+        self._bound, self._port, self._public_url = bound, port, public_url
+        self._public_name = _name_in(urlsplit(public_url).netloc) if public_url else None
+
+    @property
+    def is_local(self) -> bool:
+        """Whether only this computer can open the page."""
+        return self._bound.is_loopback and not self._public_url
+
+    def urls(self) -> list[str]:
+        """The likeliest first. A laptop changes networks, so they are worked out afresh."""
+        if self._public_url:
+            return [self._public_url]
+        addresses = _own_addresses() if self._bound.is_unspecified else [self._bound]
+        return [_url(address, self._port) for address in addresses]
+
+    def for_others(self, host: str) -> str:
+        """The address that one screen should pass on, given the Host by which it came."""
+        name = _name_in(host)
+        # A name that reached this server from another computer is known to work, even from outside a container.
+        is_proven = name is not None and not _is_loopback(name) and name not in ("0.0.0.0", "[::]")
+        return f"http://{host}/" if is_proven and not self._public_url else self.urls()[0]
+
+    def answers_to(self, host: str) -> bool:
+        """On loopback, another name can only be a web site that has pointed its own at this computer."""
+        if not self._bound.is_loopback:
+            return True
+        name = _name_in(host)
+        return name is not None and (name == self._public_name or _is_loopback(name))
+
+
+def _name_in(host: str) -> str | None:
+    found = _HOST.fullmatch(host.lower())
+    return found[1] if found else None
+
+
+def _is_loopback(name: str) -> bool:
+    return name in ("localhost", "[::1]") or re.fullmatch(r"127(\.[0-9]{1,3}){3}", name) is not None
+
+
+def _url(address: IpAddress, port: int) -> str:
+    host = f"[{address}]" if address.version == 6 else address
+    return f"http://{host}/" if port == 80 else f"http://{host}:{port}/"
+
+
+def _own_addresses() -> list[IpAddress]:
+    is_up = {name: state.isup for name, state in psutil.net_if_stats().items()}
+    found = [
+        (name, ipaddress.ip_address(each.address))
+        for name, addresses in psutil.net_if_addrs().items()
+        for each in addresses
+        if each.family == socket.AF_INET and is_up.get(name)
+    ]
+    found.sort(key=lambda pair: (pair[0].startswith(_VIRTUAL), pair[1].is_link_local))
+    return [address for _, address in found if not address.is_loopback] or [ipaddress.ip_address("127.0.0.1")]

@@ -1,0 +1,75 @@
+"""Puts the addresses together into one application."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import NoReturn
+
+from starlette.applications import Starlette
+from starlette.datastructures import Headers
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from dashboard.web.feeds import Feeds
+from dashboard.web.published import Published
+from ranktop.web import errors, openapi
+from ranktop.web.addresses import Addresses
+from ranktop.web.errors import ApiError
+from ranktop.web.page import PageFiles
+from ranktop.web.reads import Reads
+from ranktop.web.responses import json_response
+from ranktop.web.stream import Stream
+from ranktop.web.writes import Writes
+
+
+def application(published: Published, addresses: Addresses, writes: Writes | str, most_viewers: int) -> ASGIApp:
+    """Where writing is off, `writes` is the reason."""
+    feeds, reads, files = Feeds(published, most_viewers), Reads(published), PageFiles(published, addresses)
+
+    async def refuse(_: Request) -> NoReturn:
+        raise ApiError(403, "read_only", f"writing is off, since {writes}")
+
+    async def description(_: Request) -> Response:
+        return json_response(openapi.document())
+
+    @asynccontextmanager
+    async def lifespan(_: Starlette) -> AsyncIterator[None]:
+        async with published.server:
+            tending = asyncio.create_task(feeds.run())
+            yield
+            tending.cancel()
+            with suppress(asyncio.CancelledError):
+                await tending
+            if isinstance(writes, Writes):
+                await writes.close()
+
+    routes = [
+        Route("/api/scores", writes.scores if isinstance(writes, Writes) else refuse, methods=["POST"]),
+        Route("/api/matches", writes.matches if isinstance(writes, Writes) else refuse, methods=["POST"]),
+        Route("/api/stream", Stream(feeds), methods=["GET"]),
+        Route("/api/standings", reads.standings),
+        Route("/api/player", reads.player),
+        Route("/api/neighbours", reads.neighbours),
+        Route("/api/search", reads.search),
+        Route("/api/boards", reads.boards),
+        Route("/api/seasons", reads.seasons),
+        Route("/api/link", files.link),
+        Route("/qr.svg", files.qr_code),
+        Route("/openapi.json", description),
+        Route("/static/{name}", files.static),
+        Route("/", files.page),
+    ]
+    app = Starlette(routes=routes, exception_handlers=errors.HANDLERS, lifespan=lifespan)
+    # A redirect would be built from the Host header.
+    app.router.redirect_slashes = False
+
+    async def checking_host(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and not addresses.answers_to(Headers(scope=scope).get("host", "")):
+            message = "this server answers only to localhost; behind a proxy or tunnel, start it with --public-url"
+            await ApiError(403, "wrong_host", message).response()(scope, receive, send)
+        else:
+            await app(scope, receive, send)
+
+    return checking_host

@@ -1,0 +1,130 @@
+"""Reads the body of a POST into scores or matches."""
+
+import json
+from collections.abc import Awaitable
+from dataclasses import dataclass
+from difflib import get_close_matches
+from reprlib import repr as brief
+from typing import Any, ClassVar, Self
+
+from starlette.requests import Request
+
+from dashboard.web.payloads import Json
+from leaderboard import AsyncLeaderboard, InvalidInputError, MatchRow, Result, Row
+from leaderboard.model import batches, checks
+from leaderboard.model.notation import json_number
+from leaderboard.model.rules import checked_mode
+from ranktop.web.errors import ApiError
+
+MOST_BYTES = 1 << 20
+MOST_ITEMS = 1000
+
+
+async def read_json(request: Request) -> Any:
+    too_large = int(request.headers.get("content-length", 0)) > MOST_BYTES
+    body, more = bytearray(), True
+    while more and not too_large:
+        message = await request.receive()
+        if message["type"] == "http.disconnect":
+            raise ApiError(400, "invalid", "the body was cut short")
+        body += message["body"]
+        more, too_large = message["more_body"], len(body) > MOST_BYTES
+    if too_large:
+        raise ApiError(413, "too_large", f"a body may have at most {MOST_BYTES:,} bytes")
+    try:
+        return json.loads(body)
+    except (ValueError, RecursionError) as error:
+        raise ApiError(400, "invalid", f"the body is not JSON: {error}") from None
+
+
+@dataclass(slots=True)
+class Item:
+    """One score or match. `fields` are the arguments of the library's call, with none that is null."""
+
+    board: str
+    fields: Json
+    NOUN: ClassVar[str]
+    REQUIRED: ClassVar[tuple[str, ...]]
+    OPTIONAL: ClassVar[tuple[str, ...]]
+
+    @classmethod
+    def of(cls, given: object) -> Self:
+        if type(given) is not dict:
+            raise InvalidInputError(
+                f"a {cls.NOUN} must be an object with {', '.join(cls.REQUIRED)}, not {brief(given)}"
+            )
+        known = cls.REQUIRED + cls.OPTIONAL
+        for name in given:
+            if name not in known:
+                near = get_close_matches(name[:40], known, 1)
+                cure = f"did you mean {near[0]!r}?" if near else f"it has {', '.join(known)}"
+                raise InvalidInputError(f"a {cls.NOUN} has no field {brief(name)}; {cure}")
+        fields = {name: value for name, value in given.items() if value is not None}
+        for name in cls.REQUIRED:
+            if name not in fields:
+                raise InvalidInputError(f"the field {name!r} is missing")
+        if type(board := fields.pop("board")) is not str:
+            raise InvalidInputError(f"board must be text, not {brief(board)}")
+        if type(fields.get("only_existing", False)) is not bool:
+            raise InvalidInputError("only_existing must be true or false")
+        if type(fields.get("at", "")) not in (str, int, float):
+            raise InvalidInputError("at must be a time such as '2027-01-31T17:00:00Z', or Unix seconds")
+        return cls(board, fields)
+
+    def checked(self) -> batches.Columns:
+        """Raises what the call would for the fields alone, without making it."""
+        raise NotImplementedError
+
+    def submit(self, board: AsyncLeaderboard) -> Awaitable[Json]:
+        raise NotImplementedError
+
+    def _check_names(self) -> None:
+        checks.optional_id(self.fields.get("id"), "an id")
+        checks.optional_id(self.fields.get("league"), "a league's name")
+
+
+class Score(Item):
+    __slots__ = ()
+    NOUN, REQUIRED = "score", ("board", "player", "score")
+    OPTIONAL = ("values", "round", "data", "at", "id", "mode", "only_existing", "league", "profile")
+
+    def checked(self) -> batches.Columns:
+        self._check_names()
+        if "mode" in self.fields:
+            checked_mode(self.fields["mode"])
+        checks.profile(self.fields.get("profile", {}))
+        return batches.checked_score(Row(*map(self.fields.get, Row._fields)))  # type: ignore[arg-type]
+
+    async def submit(self, board: AsyncLeaderboard) -> Json:
+        return _result(await board.submit(**self.fields))
+
+
+class Match(Item):
+    __slots__ = ()
+    NOUN, REQUIRED = "match", ("board", "home", "home_score", "away", "away_score")
+    OPTIONAL = ("round", "at", "id", "league")
+
+    def checked(self) -> batches.Columns:
+        self._check_names()
+        return batches.checked_match(MatchRow(*map(self.fields.get, MatchRow._fields)))  # type: ignore[arg-type]
+
+    async def submit(self, board: AsyncLeaderboard) -> Json:
+        home, away = await board.submit_match(**self.fields)
+        return {"home": _result(home), "away": _result(away)}
+
+
+def _result(result: Result) -> Json:
+    return {
+        "player": result.player,
+        "score": None if result.score is None else json_number(result.score),
+        "rank": result.rank,
+        "previous_score": None if result.previous_score is None else json_number(result.previous_score),
+        "previous_rank": result.previous_rank,
+        "league": result.league,
+        "season": result.season,
+        "duplicate": result.duplicate,
+        "values": {name: json_number(number) for name, number in result.values.items()},
+        "submission": result.submission,
+        "held": result.held,
+        "cohort": result.cohort,
+    }

@@ -1,0 +1,74 @@
+"""Limits on each connection that uvicorn lacks: on a request's head, and on a client that stops sending or reading."""
+
+import asyncio
+import socket
+import time
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+LONGEST_HEAD = 1 << 16
+REQUEST_SECONDS = 30.0
+STALLED_SECONDS = 10.0
+_CHECK_SECONDS = 2.0
+_UNSENT_BYTES = 1 << 14
+"""What may wait for a viewer, in the kernel and again in this process. More would only be old frames."""
+
+
+class LimitedProtocol(HttpToolsProtocol):
+    _head_bytes: int | None = 0
+    """None once the head is complete."""
+    _request_began: float | None = None
+    _unread: tuple[int, float] | None = None
+    """While the client is behind, the bytes that wait and when that last fell."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        transport.set_write_buffer_limits(_UNSENT_BYTES)
+        transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
+        self._request_began = time.monotonic()
+        self._timer = self.loop.call_later(_CHECK_SECONDS, self._check)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._timer.cancel()
+        super().connection_lost(exc)
+
+    def data_received(self, data: bytes) -> None:
+        if self._request_began is None:
+            self._request_began = time.monotonic()
+        if self._head_bytes is not None:
+            self._head_bytes += len(data)
+        super().data_received(data)
+        if (self._head_bytes or 0) > LONGEST_HEAD:
+            self.send_400_response(f"The address and headers may have at most {LONGEST_HEAD:,} bytes.")
+
+    def on_headers_complete(self) -> None:
+        self._head_bytes = None
+        super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        self._head_bytes, self._request_began = 0, None
+        super().on_message_complete()
+
+    def shutdown(self) -> None:
+        """A stream never ends by itself. A write that is under way still gets its answer."""
+        if self.cycle and self.cycle.response_started and not self.cycle.response_complete:
+            self.transport.abort()
+        else:
+            super().shutdown()
+
+    def _check(self) -> None:
+        now, waiting = time.monotonic(), self.transport.get_write_buffer_size()
+        if not waiting:
+            self._unread = None
+        else:
+            before, since = self._unread or (waiting, now)
+            self._unread = waiting, now if waiting < before else since
+        is_stalled = self._unread is not None and now - self._unread[1] >= STALLED_SECONDS
+        if is_stalled or (self._request_began is not None and now - self._request_began >= REQUEST_SECONDS):
+            self.transport.abort()
+        else:
+            self._timer = self.loop.call_later(_CHECK_SECONDS, self._check)
+
+    def resume_writing(self) -> None:
+        self._unread = None
+        super().resume_writing()

@@ -1,0 +1,57 @@
+"""The header Idempotency-Key. It becomes the `id` of each write, which is what makes a repeat harmless.
+
+A board keeps an id for each player and does not compare scores. So that a key which comes again with another body
+is refused, and neither counted nor dropped, this process also remembers what its latest keys came with.
+"""
+
+import time
+from collections import OrderedDict
+from collections.abc import Sequence
+
+from starlette.requests import Request
+
+from ranktop.web.bodies import Item
+from ranktop.web.errors import ApiError
+
+LONGEST_KEY = 200
+REMEMBERED_KEYS = 100_000
+_REMEMBERED_SECONDS = 86_400
+
+
+def key_of(request: Request) -> str | None:
+    key = request.headers.get("idempotency-key")
+    if key is not None and not (0 < len(key) <= LONGEST_KEY and key.isascii()):
+        raise ApiError(400, "invalid", f"Idempotency-Key must have 1 to {LONGEST_KEY} ASCII characters")
+    return key
+
+
+class Keys:
+    def __init__(self) -> None:
+        self._used: OrderedDict[str, tuple[int, float]] = OrderedDict()
+
+    def use(self, key: str, items: Sequence[Item]) -> bool:
+        """Gives an id to each item that has none of its own. Returns True if the key is new."""
+        fingerprint, now = hash(tuple((item.board, _comparable(item.fields)) for item in items)), time.monotonic()
+        known, since = self._used.get(key, (None, now))
+        is_new = known is None or now - since > _REMEMBERED_SECONDS
+        if is_new:
+            self._used[key] = fingerprint, now
+            if len(self._used) > REMEMBERED_KEYS:
+                self._used.popitem(last=False)
+        elif known != fingerprint:
+            raise ApiError(422, "key_reused", "this Idempotency-Key came with another body; give each request its own")
+        for number, item in enumerate(items):
+            # No header has a line break, so this is no other request's key.
+            item.fields.setdefault("id", f"{key}\n{number}" if number else key)
+        return is_new
+
+    def release(self, key: str) -> None:
+        """For a request of which nothing counted, so that it can be corrected and sent under the same key."""
+        self._used.pop(key, None)
+
+
+def _comparable(value: object) -> object:
+    """A client may write the fields of a repeat in another order. Numbers go as text, since -1 and -2 hash alike."""
+    if type(value) is dict:
+        return frozenset([(name, _comparable(each)) for name, each in value.items()])
+    return tuple(map(_comparable, value)) if type(value) is list else repr(value)

@@ -1,0 +1,296 @@
+"""The OpenAPI document. The tests check real responses against it."""
+
+from functools import cache
+from importlib.metadata import version
+from typing import get_args
+
+from dashboard.web.finder import MOST_MATCHES
+from dashboard.web.payloads import Json
+from leaderboard import Mode
+from ranktop.web import query
+from ranktop.web.bodies import MOST_BYTES, MOST_ITEMS, Item, Match, Score
+from ranktop.web.idempotency import LONGEST_KEY
+
+_READ_ERRORS = {
+    "400": "A parameter is missing or unusable.",
+    "403": "The Host is not one that a server on loopback answers to.",
+    "404": "No such board is published, or the player has no score on it.",
+    "409": "The board cannot be read as it is stored.",
+    "502": "The Redis server refused.",
+    "503": "The Redis server is not answering, or a limit on viewers is reached.",
+}
+_WRITE_ERRORS = _READ_ERRORS | {
+    "400": "The body is not JSON, or a field is unusable.",
+    "401": "The token is missing or wrong.",
+    "403": "Writing is off, the player is banned, or the Host is refused.",
+    "404": "No such board is published.",
+    "409": "The board has ended, takes no scores, or needs `ranktop repair`.",
+    "413": f"The body has over {MOST_BYTES:,} bytes, or the list over {MOST_ITEMS:,} items.",
+    "422": "The Idempotency-Key came with another body before.",
+    "503": "The Redis server is not answering. Under the code `uncertain`, the score may have counted.",
+}
+
+
+def _of(kinds: str, description: str = "", **more: object) -> Json:
+    """`kinds` are JSON types, with spaces between them."""
+    return {
+        "type": kinds.split() if " " in kinds else kinds,
+        **({"description": description} if description else {}),
+        **more,
+    }
+
+
+def _ref(name: str) -> Json:
+    return {"$ref": f"#/components/schemas/{name}"}
+
+
+def _list(items: Json, description: str = "", **more: object) -> Json:
+    return _of("array", description, items=items, **more)
+
+
+def _object(required: Json, optional: Json | None = None, kinds: str = "object", description: str = "") -> Json:
+    return _of(kinds, description, required=list(required), properties=required | (optional or {}))
+
+
+_TEXT, _WHOLE, _FLAG = _of("string"), _of("integer"), _of("boolean")
+_LABEL = _of("string null")
+_SCORE = _of("number string", 'A time is in seconds. Only another program\'s infinite score is text: "inf" or "-inf".')
+_NUMBERS = _of("object", additionalProperties=_SCORE)
+_SECONDS_LEFT = _of("number null", "Seconds until the season or the board ends, or the scores expire.")
+_PLACE = {"rank": _WHOLE, "player": _of("string", "The id."), "score": _SCORE}
+_RECORD = {
+    "values": _NUMBERS,
+    "rounds": _NUMBERS,
+    "dropped": _list(_TEXT, "The rounds that do not count."),
+    "waiting": _of("integer", "How many of the player's scores a freeze holds."),
+}
+_BOARD = {
+    "board": _TEXT,
+    "title": _TEXT,
+    "league": _LABEL,
+    "cohort": _of("integer null"),
+    "cohorts": _of("integer", "How many the league has."),
+    "season": _LABEL,
+    "size": _of("integer", "The number of players."),
+    "frozen": _FLAG,
+    "final": _of("boolean", "Whether the board's end has come."),
+    "time_left": _SECONDS_LEFT,
+}
+_LISTING = _BOARD | {"rows": _list(_ref("Row")), "avatars": _of("object", "By id.", additionalProperties=_TEXT)}
+_TAB = {"name": _TEXT, "title": _TEXT, "has_cohorts": _FLAG}
+_ID = _of("string integer", "1 to 256 bytes.")
+_FIELDS = {
+    "board": _TEXT,
+    **dict.fromkeys(("player", "home", "away"), _ID),
+    **dict.fromkeys(("score", "home_score", "away_score"), _of("number", "Within ±2^53. A time is in seconds.")),
+    "values": _of("object null", "Tie-breaks and other values, by name.", additionalProperties=_of("number null")),
+    "round": _of("string integer null"),
+    "data": _of("object null", "Up to 4,096 bytes that stay with the score. This API never gives them out."),
+    "at": _of("string number null", "Backdates it: an ISO 8601 time, or Unix seconds."),
+    "id": _of("string integer null", "Makes a repeat for this player harmless for a day, with or without a key."),
+    "mode": {"enum": [*get_args(Mode), None], "description": "In place of the board's own."},
+    "only_existing": _of("boolean null", "Passes over a player who has no score yet."),
+    "league": _of("string null", "In a game, the league that takes it in place of the player's own."),
+    "profile": _of("object null", "Such as username and avatar.", additionalProperties=_of("string integer")),
+}
+_FRAME = _BOARD | {
+    "subtitle": _of("string", "The league and cohort in words."),
+    "state": _of("string", "Such as 'frozen, 3 waiting'."),
+    "countdown": _object(
+        {"caption": _TEXT, "length": _of("number null"), "urgent": _of("number")}, None, "object null"
+    ),
+    "player_heading": _TEXT,
+    "columns": _list(
+        _object({"kind": {"enum": ["score", "value", "round"]}, "heading": _TEXT, "title": _TEXT, "importance": _WHOLE})
+    ),
+    "start": _WHOLE,
+    "rows": _list(_ref("FrameRow")),
+    "notice": _LABEL,
+    "news": _of("string null", "Who won the season that has just ended."),
+    "scene": _object(
+        {
+            "act": {"enum": ["uncovered", "placed", "next", "finale"]},
+            "text": _TEXT,
+            "focus": _WHOLE,
+            "lit": _list(_TEXT),
+        },
+        kinds="object null",
+    ),
+    "stale": _of("boolean", "True while the Redis server is not answering."),
+    "age": _of("number", "Seconds since the rows were read."),
+}
+_FRAME_EXTRAS = {
+    "follow": _object(
+        {"player": _TEXT, "position": _of("integer null"), "rows": _list(_ref("FrameRow"))},
+        description="With `player`: their row and its two neighbours, or no rows if they have no score here.",
+    ),
+    "race": _object(
+        {
+            "start": _of(
+                "integer", "In Unix milliseconds, or in rounds if there are any. So are `end` and the points."
+            ),
+            "end": _WHOLE,
+            "rounds": _list(_TEXT),
+            "lowest_wins": _FLAG,
+            "ticks": _list(_of("array", "A score and its text.")),
+            "traces": _list(
+                _object({"rank": _WHOLE, "player": _TEXT, "name": _TEXT, "text": _TEXT, "points": _list(_list(_SCORE))})
+            ),
+        }
+    ),
+}
+_ERROR = {"error": _of("string", "A code."), "message": _of("string", "The cause.")}
+_SCHEMAS = {
+    "Row": _object(_PLACE, {"username": _LABEL} | _RECORD),
+    "Standings": _object(_LISTING | {"start": _WHOLE}),
+    "Matches": _object(_LISTING | {"complete": _of("boolean", "False if there may be others.")}),
+    "Player": _object(
+        _PLACE
+        | {name: _BOARD[name] for name in ("board", "season", "size", "frozen")}
+        | {"avatar": _LABEL, "position": _WHOLE, "percentile": _of("number")}
+        | {"home": _of("string", "The player's own league or cohort if that is published, and otherwise `board`.")},
+        {"username": _LABEL} | _RECORD,
+    ),
+    "Boards": _object({"boards": _list(_object(_TAB | {"leagues": _list(_object(_TAB))}))}),
+    "Seasons": _object(
+        {"board": _TEXT, "seasons": _list(_object({"label": _TEXT, "start": _of("number"), "end": _of("number")}))}
+    ),
+    "Link": _object({"url": _TEXT, "is_local": _of("boolean", "Whether only the server's computer can open it.")}),
+    "FrameRow": _object(
+        _PLACE | {"name": _TEXT, "text": _of("string", "The score as people read it.")},
+        _RECORD
+        | {
+            "avatar": _of("string", "Only one that is an emoji."),
+            "move": _of("integer string", 'Places gained in the last five seconds, or "entered".'),
+            "zone": _of("integer", "1 in the promotion zone, and -1 in the relegation zone."),
+            "cells": _list(_TEXT, "One for each column, where the board has values or rounds."),
+            "gap": _of("string", "From the followed player."),
+        },
+    ),
+    "Frame": _object(_FRAME, _FRAME_EXTRAS),
+    "Result": _object(
+        {"player": _TEXT}
+        | dict.fromkeys(("score", "previous_score"), _of("number string null"))
+        | dict.fromkeys(("rank", "previous_rank", "cohort"), _of("integer null"))
+        | dict.fromkeys(("league", "season"), _LABEL)
+        | {
+            "values": _NUMBERS,
+            "submission": _of("string null", "Its id in the board's history."),
+            "duplicate": _of("boolean", "True for a repeat, which gives the first result again."),
+            "held": _of("boolean", "True if a freeze holds it. The other fields then have only what is on the board."),
+        }
+    ),
+    "MatchResult": _object({"home": _ref("Result"), "away": _ref("Result")}),
+    "Error": _object(
+        _ERROR,
+        {
+            "item": _of("integer", "Which item of a list it is about, from 0."),
+            "results": _list(_of("object"), "Each item's result or error, once a list has been sent to Redis."),
+        },
+    ),
+}
+
+
+def _json(description: str, schema: Json) -> Json:
+    return {"description": description, "content": {"application/json": {"schema": schema}}}
+
+
+def _errors(described: dict[str, str]) -> Json:
+    return {status: _json(description, _ref("Error")) for status, description in described.items()}
+
+
+def _parameter(each: query.Text | query.Integer, *, required: bool) -> Json:
+    schema = (
+        _of("string", minLength=int(required), maxLength=each.longest)
+        if isinstance(each, query.Text)
+        else _of("integer", default=each.default, minimum=each.least, maximum=each.most)
+    )
+    return {"name": each.name, "in": "query", "description": each.description, "required": required, "schema": schema}
+
+
+def _get(
+    name: str, summary: str, answer: str, required: list[query.Text], *optional: query.Text | query.Integer
+) -> Json:
+    parameters = [_parameter(each, required=each in required) for each in (*required, *optional)]
+    responses = {"200": _json(answer, _ref(answer)), **_errors(_READ_ERRORS)}
+    return {
+        f"/api/{name}": {
+            "get": {"operationId": name, "summary": summary, "parameters": parameters, "responses": responses}
+        }
+    }
+
+
+def _post(name: str, kind: type[Item], answer: str) -> Json:
+    required, optional = ({field: _FIELDS[field] for field in fields} for fields in (kind.REQUIRED, kind.OPTIONAL))
+    item = _object(required, optional) | {"additionalProperties": False}
+    key = _of("string", minLength=1, maxLength=LONGEST_KEY)
+    operation = {
+        "operationId": name,
+        "summary": f"Apply one {kind.NOUN}, or a list of them",
+        "security": [{"token": []}],
+        "parameters": [
+            {
+                "name": "Idempotency-Key",
+                "in": "header",
+                "description": "A repeat within a day counts once.",
+                "schema": key,
+            }
+        ],
+        "requestBody": {
+            "required": True,
+            **_json(f"A {kind.NOUN} or a list", {"oneOf": [item, _list(item, maxItems=MOST_ITEMS)]}),
+        },
+        "responses": {
+            "200": _json("Each has counted.", {"oneOf": [_ref(answer), _list(_ref(answer))]}),
+            **_errors(_WRITE_ERRORS),
+        },
+    }
+    return {f"/api/{name}": {"post": operation}}
+
+
+@cache
+def document() -> Json:
+    board, player, season = query.BOARD, query.PLAYER, query.SEASON
+    frames = season, query.START, query.STREAM_COUNT, player, query.RACE, query.REVEAL
+    paths = {
+        **_get(
+            "standings",
+            "A page of the standings. For a game, of its hall of fame",
+            "Standings",
+            [board],
+            season,
+            query.START,
+            query.COUNT,
+        ),
+        **_get(
+            "player", "A player's place. For a game, in their own league or cohort", "Player", [board, player], season
+        ),
+        **_get("neighbours", "The rows around a player", "Standings", [board, player], season, query.NEIGHBOURS),
+        **_get(
+            "search",
+            f"Up to {MOST_MATCHES} players, by a part of their name or id",
+            "Matches",
+            [board, query.SEARCH],
+            season,
+        ),
+        **_get("stream", "Server-sent events, each a whole frame, up to five a second", "Frame", [board], *frames),
+        **_get("boards", "The published boards, with their leagues", "Boards", []),
+        **_get("seasons", "The current season and the kept ones, newest first", "Seasons", [board]),
+        **_get("link", "The page's address for spectators, which /qr.svg draws", "Link", [], board),
+        **_post("scores", Score, "Result"),
+        **_post("matches", Match, "MatchResult"),
+    }
+    event = _of("string", contentMediaType="application/json", contentSchema=_ref("Frame"))
+    paths["/api/stream"]["get"]["responses"]["200"] = {
+        "description": "The data of each event is a Frame. One comes at least every four seconds.",
+        "content": {"text/event-stream": {"schema": event}},
+    }
+    paths["/api/search"]["get"]["responses"] |= _errors({"429": "Too many searches of large boards are running."})
+    token = {"type": "http", "scheme": "bearer", "description": "The server's RANKTOP_TOKEN."}
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "ranktop", "version": version("ranktop"), "description": "Later releases may add fields."},
+        "servers": [{"url": "."}],
+        "paths": paths,
+        "components": {"schemas": _SCHEMAS, "securitySchemes": {"token": token}},
+    }

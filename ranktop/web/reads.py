@@ -1,0 +1,99 @@
+"""The API's reads, other than the stream."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from dashboard.web.contents import Contents
+from dashboard.web.finder import Finder
+from dashboard.web.payloads import Json, board_fields
+from dashboard.web.published import Published, Reading
+from leaderboard import Entry, NotPermittedError
+from leaderboard.model.results import NOTHING, Profile
+from ranktop import standings_output
+from ranktop.web import query
+from ranktop.web.errors import ApiError
+from ranktop.web.responses import json_response
+
+
+class Reads:
+    def __init__(self, published: Published) -> None:
+        self._published, self._contents, self._finder = published, Contents(published), Finder(published.server)
+
+    async def boards(self, _: Request) -> Response:
+        return json_response({"boards": await self._contents.boards()})
+
+    async def seasons(self, request: Request) -> Response:
+        name = query.BOARD.required(request)
+        return json_response({"board": name, "seasons": await self._contents.seasons(name)})
+
+    async def standings(self, request: Request) -> Response:
+        name, start, count = query.BOARD.required(request), query.START.of(request), query.COUNT.of(request)
+        reading = await self._published.read(name, query.SEASON.optional(request), start, count)
+        # A snapshot moves back from the end of the board, so that a screen stays full. A page of an API must not.
+        entries = reading.snapshot.rows[start - reading.snapshot.start :]
+        return json_response(await _listing(reading, entries, reading.snapshot.waiting) | {"start": start})
+
+    async def neighbours(self, request: Request) -> Response:
+        reading = await self._around(request, query.NEIGHBOURS.of(request))
+        snapshot = reading.snapshot
+        return json_response(
+            await _listing(reading, snapshot.around, snapshot.waiting) | {"start": snapshot.around_start}
+        )
+
+    async def player(self, request: Request) -> Response:
+        reading = await self._around(request, 0)
+        snapshot = reading.snapshot
+        listing, (entry,) = await _listing(reading, snapshot.around, snapshot.waiting), snapshot.around
+        return json_response(
+            listing["rows"][0]
+            | {"avatar": listing["avatars"].get(entry.player), "position": snapshot.around_start}
+            | {"percentile": entry.percentile, "home": self._home(reading)}
+            | {name: listing[name] for name in ("board", "season", "size", "frozen")}
+        )
+
+    async def search(self, request: Request) -> Response:
+        if not (text := query.SEARCH.required(request).strip()):
+            raise ApiError(400, "invalid", "there is nothing to search for")
+        reading = await self._published.read(query.BOARD.required(request), query.SEASON.optional(request))
+        found = await self._finder.find(reading, text)
+        return json_response(await _listing(reading, found.entries, None) | {"complete": found.is_complete})
+
+    async def _around(self, request: Request, n: int) -> Reading:
+        """In a game, within the player's own league or cohort."""
+        name, season, player = (
+            query.BOARD.required(request),
+            query.SEASON.optional(request),
+            query.PLAYER.required(request),
+        )
+        reading = await self._published.read(name, season, player=player, n=n)
+        if reading.snapshot.parts_of(name) and reading.snapshot.around:
+            reading = await self._published.read(self._home(reading), season, player=player, n=n)
+        if not reading.snapshot.around:
+            # Whether the player is banned, has a profile or has only held scores is nobody else's business.
+            raise ApiError(404, "no_such_player", f"{player!r} has no score on {name!r}")
+        return reading
+
+    def _home(self, reading: Reading) -> str:
+        """The league or cohort that the snapshot's player is in, if that is published."""
+        board, snapshot = reading
+        league = f"{snapshot.owner}/{snapshot.home}"
+        if not (snapshot.home and self._published.names.keys() & {snapshot.owner, league}):
+            return board.name
+        return f"{league}/{snapshot.home_cohort}" if snapshot.home_cohort else league
+
+
+async def _listing(reading: Reading, entries: Sequence[Entry], waiting: Mapping[str, int] | None) -> Json:
+    board, snapshot = reading
+    profiles: Mapping[str, Profile] = {}
+    with suppress(NotPermittedError):
+        profiles = await board.profiles([entry.player for entry in entries], ["username", "avatar"]) if entries else {}
+    public = [replace(entry, profile=profiles.get(entry.player), data=NOTHING) for entry in entries]
+    return board_fields(board.name, snapshot) | {
+        "time_left": snapshot.time_left,
+        "rows": standings_output.as_json(public, snapshot, waiting if snapshot.frozen else None),
+        "avatars": {player: profile["avatar"] for player, profile in profiles.items() if "avatar" in profile},
+    }

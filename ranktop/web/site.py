@@ -1,0 +1,98 @@
+"""Runs the application on uvicorn, alone or on a thread beside the dashboard."""
+
+import logging
+import resource
+import socket
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+import uvicorn
+
+from dashboard.web.published import Published
+from leaderboard import AsyncServer
+from ranktop.web.addresses import Addresses
+from ranktop.web.app import application
+from ranktop.web.connections import LimitedProtocol
+from ranktop.web.writes import Writes
+
+_SPARE_CONNECTIONS = 1000
+"""For requests other than streams, beyond one for each viewer."""
+_OWN_FILES = 100
+_READ_RETRY_SECONDS = 0.5
+_SHUTDOWN_SECONDS = 5
+_REPEAT_SECONDS = 60
+
+
+class Site:
+    def __init__(
+        self,
+        listener: socket.socket,
+        addresses: Addresses,
+        reader: AsyncServer,
+        names: Sequence[str],
+        writing: tuple[AsyncServer, str] | str,
+        most_viewers: int,
+    ) -> None:
+        """`reader` is a view. `writing` is a server of its own and the token, or else the reason why it is off."""
+        # Reads give up quickly, because a page retries and says that it is stale.
+        reader.retry_for = _READ_RETRY_SECONDS
+        self.addresses, self.published = addresses, Published(reader, names)
+        connections = _allow_files(2 * most_viewers + _SPARE_CONNECTIONS + _OWN_FILES) - _OWN_FILES
+        self.most_viewers = min(most_viewers, connections * 3 // 4)
+        writes = writing if isinstance(writing, str) else Writes(self.published, *writing)
+        config = uvicorn.Config(
+            application(self.published, addresses, writes, self.most_viewers),
+            http=LimitedProtocol,
+            loop="uvloop",
+            ws="none",
+            lifespan="on",
+            interface="asgi3",
+            log_config=None,
+            log_level="error",
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+            backlog=4096,
+            limit_concurrency=connections,
+            timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+        )
+        self._server = uvicorn.Server(config)
+        self.thread = threading.Thread(target=self._server.run, args=[[listener]], name="web", daemon=True)
+        """It ends early only if the server fails."""
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        self.thread.start()
+        try:
+            yield
+        finally:
+            self._server.should_exit = True
+            self.thread.join(_SHUTDOWN_SECONDS + 1)
+
+
+class WithoutRepeats(logging.Filter):
+    """During an outage, each of thousands of viewers would log the same line."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._since, self._seen = 0.0, set[str]()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if time.monotonic() - self._since > _REPEAT_SECONDS:
+            self._since, self._seen = time.monotonic(), set()
+        is_new = (message := record.getMessage()) not in self._seen
+        self._seen.add(message)
+        return is_new
+
+
+def _allow_files(wanted: int) -> int:
+    """Raises the limit on open files as far as needed and allowed. Returns how many of `wanted` there may be."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft == resource.RLIM_INFINITY or soft >= wanted:
+        return wanted
+    allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+    return resource.getrlimit(resource.RLIMIT_NOFILE)[0]

@@ -1,0 +1,61 @@
+"""Sends a feed to one viewer as server-sent events."""
+
+import asyncio
+from operator import attrgetter
+
+from starlette.requests import Request
+from starlette.types import Receive, Scope, Send
+
+from dashboard.live.pause import MOST_ROWS
+from dashboard.web.feed import Feed, Page, Viewer
+from dashboard.web.feeds import Feeds
+from dashboard.web.pieces import GZIP_HEADER
+from ranktop.web import query
+from ranktop.web.responses import accepts_gzip
+
+_HEADERS = [
+    (b"content-type", b"text/event-stream; charset=utf-8"),
+    (b"cache-control", b"no-store, no-transform"),
+    (b"x-content-type-options", b"nosniff"),
+    (b"vary", b"accept-encoding"),
+    # Without this, nginx holds events back until its buffer is full.
+    (b"x-accel-buffering", b"no"),
+]
+
+
+class Stream:
+    def __init__(self, feeds: Feeds) -> None:
+        self._feeds = feeds
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope)
+        page, player, race = _page_of(request), query.PLAYER.optional(request), bool(query.RACE.of(request))
+        page, compresses = await self._feeds.checked(page), accepts_gzip(request)
+        with self._feeds.watching(page, player, race=race) as (feed, viewer):
+            headers = _HEADERS + [(b"content-encoding", b"gzip")] * compresses
+            await send({"type": "http.response.start", "status": 200, "headers": headers})
+            if request.method != "HEAD":
+                async with asyncio.TaskGroup() as tasks:
+                    sending = tasks.create_task(_send_events(feed, viewer, send, compresses))
+                    # This also ends when the response does.
+                    while (await receive())["type"] != "http.disconnect":
+                        pass
+                    sending.cancel()
+            else:
+                await send({"type": "http.response.body"})
+
+
+def _page_of(request: Request) -> Page:
+    name, season = query.BOARD.required(request), query.SEASON.optional(request)
+    if query.REVEAL.of(request):
+        return Page(name, season, 1, MOST_ROWS, stages_reveal=True)
+    return Page(name, season, query.START.of(request), query.STREAM_COUNT.of(request))
+
+
+async def _send_events(feed: Feed, viewer: Viewer, send: Send, compresses: bool) -> None:
+    encoded = attrgetter("deflated" if compresses else "plain")
+    if compresses:
+        await send({"type": "http.response.body", "body": GZIP_HEADER, "more_body": True})
+    while pieces := await feed.next_event(viewer):
+        await send({"type": "http.response.body", "body": b"".join(map(encoded, pieces)), "more_body": True})
+    await send({"type": "http.response.body"})

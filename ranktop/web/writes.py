@@ -1,0 +1,131 @@
+"""POST /api/scores and /api/matches."""
+
+import asyncio
+import hmac
+from collections import defaultdict
+from collections.abc import Sequence
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from dashboard.web.payloads import Json
+from dashboard.web.published import NotPublishedError, Published
+from leaderboard import AsyncServer, InvalidInputError, LeaderboardError, Rules, UnavailableError
+from leaderboard.model.needs import Needs, check_needs
+from ranktop.web import idempotency
+from ranktop.web.bodies import MOST_ITEMS, Item, Match, Score, read_json
+from ranktop.web.errors import ApiError
+from ranktop.web.responses import json_response
+
+Outcome = Json | ApiError
+
+
+class Writes:
+    def __init__(self, published: Published, server: AsyncServer, token: str) -> None:
+        self._published, self._server, self._token = published, server, token.encode("utf-8", "surrogateescape")
+        self._keys = idempotency.Keys()
+
+    async def close(self) -> None:
+        await self._server.close()
+
+    async def scores(self, request: Request) -> Response:
+        return await self._post(request, Score)
+
+    async def matches(self, request: Request) -> Response:
+        return await self._post(request, Match)
+
+    async def _post(self, request: Request, kind: type[Item]) -> Response:
+        self._check_token(request)
+        key, body = idempotency.key_of(request), await read_json(request)
+        is_list = type(body) is list
+        try:
+            items, rules = await self._checked_list(body, kind) if is_list else ([await self._checked(body, kind)], {})
+            is_new_key = key is not None and self._keys.use(key, items)
+        except (LeaderboardError, NotPublishedError) as error:
+            raise ApiError.of(error, is_trusted=True) from None
+        except RecursionError:
+            raise ApiError(400, "invalid", "the body is nested too deeply") from None
+        outcomes = await self._submit_list(items, rules) if is_list else [await self._submit(items[0])]
+        failures = [each for each in outcomes if isinstance(each, ApiError)]
+        if not failures:
+            return json_response(outcomes if is_list else outcomes[0])
+        if key and is_new_key and len(failures) == len(items) and all(each.status < 500 for each in failures):
+            self._keys.release(key)
+        raise _list_error(outcomes, failures) if is_list else failures[0]
+
+    def _check_token(self, request: Request) -> None:
+        scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer" or not hmac.compare_digest(token.strip().encode("latin-1"), self._token):
+            raise ApiError(
+                401, "unauthorized", "send the header Authorization: Bearer, with the server's RANKTOP_TOKEN"
+            )
+
+    async def _checked(self, given: object, kind: type[Item]) -> Item:
+        """The token reaches the published boards, and nothing else in Redis."""
+        item = kind.of(given)
+        name, fields = item.board, item.fields
+        if name not in self._published.names:
+            await self._published.read(name)
+        elif "league" in fields and (await self._published.read(name)).snapshot.owner != name:
+            raise InvalidInputError(f"league goes only with a whole game, and {name!r} is a part of one")
+        profile = fields.get("profile")
+        sets_more = type(profile) is dict and profile.keys() - {"username", "avatar"}
+        if sets_more and (await self._server.board(name).rules()).has_application_profiles:
+            raise InvalidInputError("the profiles are an application's hashes, so only username and avatar may be set")
+        return item
+
+    async def _checked_list(self, body: list[object], kind: type[Item]) -> tuple[list[Item], dict[str, Rules]]:
+        """A list with a malformed item is refused whole. Returns the items, and the rules of their boards."""
+        if len(body) > MOST_ITEMS:
+            raise ApiError(413, "too_large", f"a list may have at most {MOST_ITEMS:,} items")
+        items: list[Item] = []
+        rules: dict[str, Rules] = {}
+        for number, given in enumerate(body):
+            try:
+                item = await self._checked(given, kind)
+                if item.board not in rules:
+                    rules[item.board] = await self._server.board(item.board).rules()
+                check_needs(item.board, rules[item.board], Needs.of_batch(item.checked()))
+            except (InvalidInputError, NotPublishedError) as error:
+                cause = ApiError.of(error)
+                message = f"item {number}: {error}. Nothing in the list has counted"
+                raise ApiError(cause.status, cause.fields["error"], message, item=number) from None
+            items.append(item)
+        return items, rules
+
+    async def _submit(self, item: Item) -> Outcome:
+        try:
+            return await item.submit(self._server.board(item.board))
+        except LeaderboardError as error:
+            return ApiError.of(error, is_trusted=True)
+
+    async def _submit_list(self, items: Sequence[Item], rules: dict[str, Rules]) -> list[Outcome]:
+        """Items whose order can matter go one after another. The others share their round trips."""
+        in_turn = any(each.ties == "first" or each.rounds or each.matches or each.cap for each in rules.values())
+        lanes: defaultdict[str, list[int]] = defaultdict(list)
+        for number, item in enumerate(items):
+            lanes["" if in_turn else str(item.fields["player"])].append(number)
+        outcomes: list[Outcome] = [_NOT_SENT] * len(items)
+
+        async def submit_in_turn(numbers: list[int]) -> None:
+            for number in numbers:
+                outcome = outcomes[number] = await self._submit(items[number])
+                if isinstance(outcome, ApiError) and outcome.status == _NOT_SENT.status:
+                    return
+
+        await asyncio.gather(*map(submit_in_turn, lanes.values()))
+        return outcomes
+
+
+_NOT_SENT = ApiError.of(
+    UnavailableError("this was not sent, since the Redis server stopped answering"), is_trusted=True
+)
+
+
+def _list_error(outcomes: Sequence[Outcome], failures: Sequence[ApiError]) -> ApiError:
+    """A write that may have counted matters most, and then one that is worth sending again."""
+    worst = max(failures, key=lambda each: (each.fields["error"] == "uncertain", each.status >= 500))
+    number, counted = outcomes.index(worst), len(outcomes) - len(failures)
+    message = f"item {number}: {worst}. {counted:,} of the {len(outcomes):,} items counted; results has each outcome"
+    results = [each.fields if isinstance(each, ApiError) else each for each in outcomes]
+    return ApiError(worst.status, worst.fields["error"], message, item=number, results=results)
