@@ -6,7 +6,8 @@ QUICK_TESTS := tests/command/test_dependencies.py tests/command/test_commands.py
 	tests/command/test_reading.py tests/command/test_workbooks.py \
 	tests/library/test_basic.py tests/library/test_events.py tests/library/test_seasons.py tests/library/test_writes.py \
 	tests/screen/test_charts.py tests/screen/test_main_job.py tests/screen/test_robustness.py \
-	tests/screen/test_snapshots.py tests/servers/test_cluster.py
+	tests/screen/test_snapshots.py tests/servers/test_cluster.py \
+	tests/web/test_stream.py tests/web/test_commands.py
 # Many tests wait on a server or a timeout, so it takes four workers to keep two cores busy.
 WORKERS ?= 4
 
@@ -47,6 +48,7 @@ faults: .venv/installed-dev
 
 recording: .venv/installed-dev
 	$(BIN)/python -m scripts.record_demo
+	$(BIN)/python -m scripts.picture_web
 
 clean:
 	rm -rf .venv

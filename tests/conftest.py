@@ -23,7 +23,7 @@ def private_environment(tmp_path, monkeypatch):
     for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
     monkeypatch.setenv("REDIS_URL", f"unix://{tmp_path}/none")
-    for name in ("NO_COLOR", "COLUMNS", "LINES", "RANKTOP_PASSWORD"):
+    for name in ("NO_COLOR", "COLUMNS", "LINES", "RANKTOP_PASSWORD", "RANKTOP_TOKEN"):
         monkeypatch.delenv(name, raising=False)
 
 

@@ -137,7 +137,8 @@ class Feed:
             self._end()
             return
         now, presenter = time.monotonic(), Presenter(frame)
-        self._frame = self._following.frame = frame
+        self._frame = frame
+        self._following.take_frame(frame)
         if self.page.stages_reveal:
             self._reveal.observe(frame, now)
         self._fields, self._framed_at, self._is_stale = presenter.frame(self._reveal.scene(now)), now, False

@@ -4,6 +4,7 @@ import asyncio
 import math
 import time
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from dashboard.live.frame import Frame, Row
@@ -26,8 +27,8 @@ class Following:
         self._has_newcomers = asyncio.Event()
         self._movements: dict[str, Movement] = {}
         self._names, self._named_at = Names(), -math.inf
-        self.frame: Frame | None = None
-        """The table's latest, for its columns and zones."""
+        self._frame: Frame | None = None
+        self._in_table: dict[str, Neighbourhood] = {}
         self.pieces: dict[str, Piece] = {}
 
     def add(self, player: str) -> None:
@@ -40,6 +41,20 @@ class Following:
             del self._followers[player]
             self.pieces.pop(player, None)
             self._movements.pop(player, None)
+            self._in_table.pop(player, None)
+
+    def take_frame(self, frame: Frame) -> None:
+        """Those whose neighbours are all in the table take their rows from it, so that the two never disagree."""
+        self._frame, self._in_table, snapshot = frame, {}, frame.snapshot
+        for position, row in enumerate(frame.rows, snapshot.start):
+            first = max(1, min(position - 1, snapshot.size - 2))
+            if row.player in self._followers and first >= snapshot.start:
+                entries = snapshot.rows[first - snapshot.start :][:3]
+                if len(entries) == min(3, snapshot.size):
+                    self._in_table[row.player] = Neighbourhood(first, entries, row.waiting)
+        if self._in_table:
+            self._names.remember(frame.rows)
+            self._store(self._in_table, self._in_table, frame)
 
     async def run(self) -> None:
         due = 0.0
@@ -48,16 +63,16 @@ class Following:
                 async with asyncio.timeout(due - time.monotonic() if self._followers else None):
                     await self._has_newcomers.wait()
             self._has_newcomers.clear()
-            if self.frame and (now := time.monotonic()) >= due:
-                await self._read(list(self._followers), self.frame)
+            if self._frame and (now := time.monotonic()) >= due:
+                await self._read([player for player in self._followers if player not in self._in_table], self._frame)
                 # However many there are, the table's frames keep at least a third of the time.
                 due = now + max(READ_SECONDS, 1.5 * (time.monotonic() - now))
-            elif self.frame:
-                await self._read([player for player in self._followers if player not in self.pieces], self.frame)
+            elif self._frame:
+                await self._read([player for player in self._followers if player not in self.pieces], self._frame)
             await asyncio.sleep(_NEWCOMER_SECONDS)
 
     async def _read(self, players: list[str], frame: Frame) -> None:
-        presenter, now = Presenter(frame), time.monotonic()
+        now = time.monotonic()
         if now - self._named_at > _NAME_SECONDS:
             self._names, self._named_at = Names(refresh_seconds=math.inf), now
         # The watcher meets the same error, and tells the spectators.
@@ -67,9 +82,15 @@ class Following:
                 found = await self._board.neighbourhoods(some, 1)
                 shown = {entry.player for each in found.values() for entry in each.entries}
                 await self._names.load(self._board, frame.snapshot.rules, shown, None, now)
-                for player in filter(self._followers.__contains__, some):
-                    fields = self._fields(player, found.get(player), frame, presenter, now)
-                    self.pieces[player] = Piece.field("follow", fields).unless_same_as(self.pieces.get(player))
+                self._store(
+                    [each for each in some if each in self._followers and each not in self._in_table], found, frame
+                )
+
+    def _store(self, players: Iterable[str], found: Mapping[str, Neighbourhood], frame: Frame) -> None:
+        presenter, now = Presenter(frame), time.monotonic()
+        for player in players:
+            fields = self._fields(player, found.get(player), frame, presenter, now)
+            self.pieces[player] = Piece.field("follow", fields).unless_same_as(self.pieces.get(player))
 
     def _fields(self, player: str, found: Neighbourhood | None, frame: Frame, presenter: Presenter, now: float) -> Json:
         if found is None:

@@ -6,7 +6,7 @@ import socket
 from urllib.parse import urlsplit
 
 import click
-import psutil
+import ifaddr
 
 IpAddress = ipaddress.IPv4Address | ipaddress.IPv6Address
 
@@ -72,12 +72,11 @@ def _url(address: IpAddress, port: int) -> str:
 
 
 def _own_addresses() -> list[IpAddress]:
-    is_up = {name: state.isup for name, state in psutil.net_if_stats().items()}
     found = [
-        (name, ipaddress.ip_address(each.address))
-        for name, addresses in psutil.net_if_addrs().items()
-        for each in addresses
-        if each.family == socket.AF_INET and is_up.get(name)
+        (adapter.name, ipaddress.ip_address(each.ip))
+        for adapter in ifaddr.get_adapters()
+        for each in adapter.ips
+        if isinstance(each.ip, str)  # Those of IPv6 are tuples.
     ]
     found.sort(key=lambda pair: (pair[0].startswith(_VIRTUAL), pair[1].is_link_local))
     return [address for _, address in found if not address.is_loopback] or [ipaddress.ip_address("127.0.0.1")]

@@ -24,9 +24,9 @@ from ranktop.web.stream import Stream
 from ranktop.web.writes import Writes
 
 
-def application(published: Published, addresses: Addresses, writes: Writes | str, most_viewers: int) -> ASGIApp:
+def application(published: Published, feeds: Feeds, addresses: Addresses, writes: Writes | str) -> ASGIApp:
     """Where writing is off, `writes` is the reason."""
-    feeds, reads, files = Feeds(published, most_viewers), Reads(published), PageFiles(published, addresses)
+    reads, files = Reads(published), PageFiles(published, addresses)
 
     async def refuse(_: Request) -> NoReturn:
         raise ApiError(403, "read_only", f"writing is off, since {writes}")

@@ -1,6 +1,7 @@
 """Reads the body of a POST into scores or matches."""
 
 import json
+import time
 from collections.abc import Awaitable
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -10,8 +11,9 @@ from typing import Any, ClassVar, Self
 from starlette.requests import Request
 
 from dashboard.web.payloads import Json
-from leaderboard import AsyncLeaderboard, InvalidInputError, MatchRow, Result, Row
-from leaderboard.model import batches, checks
+from leaderboard import AsyncLeaderboard, InvalidInputError, MatchRow, Result, Row, Rules
+from leaderboard.model import batches, checks, times
+from leaderboard.model.needs import Needs, check_needs
 from leaderboard.model.notation import json_number
 from leaderboard.model.rules import checked_mode
 from ranktop.web.errors import ApiError
@@ -71,16 +73,23 @@ class Item:
             raise InvalidInputError("at must be a time such as '2027-01-31T17:00:00Z', or Unix seconds")
         return cls(board, fields)
 
-    def checked(self) -> batches.Columns:
-        """Raises what the call would for the fields alone, without making it."""
+    def check_against(self, rules: Rules) -> None:
+        """Raises what the call would for the fields and the rules alone, without making it."""
+        checks.optional_id(self.fields.get("id"), "an id")
+        row = self._checked_row()
+        check_needs(self.board, rules, Needs.of_batch(row))
+        if rules.rounds and row.first_that_needs_a_round():
+            raise InvalidInputError(f"{self.board!r} has rounds, so the field 'round' is needed")
+        if "league" in self.fields and self.fields["league"] not in rules.leagues:
+            raise InvalidInputError(f"{self.board!r} has no league {brief(self.fields['league'])}")
+        if "at" in self.fields:
+            times.resolve(self.fields["at"], round(time.time() * 1000), rules.tz, "score")
+
+    def _checked_row(self) -> batches.Columns:
         raise NotImplementedError
 
     def submit(self, board: AsyncLeaderboard) -> Awaitable[Json]:
         raise NotImplementedError
-
-    def _check_names(self) -> None:
-        checks.optional_id(self.fields.get("id"), "an id")
-        checks.optional_id(self.fields.get("league"), "a league's name")
 
 
 class Score(Item):
@@ -88,8 +97,7 @@ class Score(Item):
     NOUN, REQUIRED = "score", ("board", "player", "score")
     OPTIONAL = ("values", "round", "data", "at", "id", "mode", "only_existing", "league", "profile")
 
-    def checked(self) -> batches.Columns:
-        self._check_names()
+    def _checked_row(self) -> batches.Columns:
         if "mode" in self.fields:
             checked_mode(self.fields["mode"])
         checks.profile(self.fields.get("profile", {}))
@@ -104,8 +112,7 @@ class Match(Item):
     NOUN, REQUIRED = "match", ("board", "home", "home_score", "away", "away_score")
     OPTIONAL = ("round", "at", "id", "league")
 
-    def checked(self) -> batches.Columns:
-        self._check_names()
+    def _checked_row(self) -> batches.Columns:
         return batches.checked_match(MatchRow(*map(self.fields.get, MatchRow._fields)))  # type: ignore[arg-type]
 
     async def submit(self, board: AsyncLeaderboard) -> Json:

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 
 import uvicorn
 
+from dashboard.web.feeds import Feeds
 from dashboard.web.published import Published
 from leaderboard import AsyncServer
 from ranktop.web.addresses import Addresses
@@ -41,9 +42,10 @@ class Site:
         self.addresses, self.published = addresses, Published(reader, names)
         connections = _allow_files(2 * most_viewers + _SPARE_CONNECTIONS + _OWN_FILES) - _OWN_FILES
         self.most_viewers = min(most_viewers, connections * 3 // 4)
+        self.feeds = Feeds(self.published, self.most_viewers)
         writes = writing if isinstance(writing, str) else Writes(self.published, *writing)
         config = uvicorn.Config(
-            application(self.published, addresses, writes, self.most_viewers),
+            application(self.published, self.feeds, addresses, writes),
             http=LimitedProtocol,
             loop="uvloop",
             ws="none",

@@ -11,7 +11,6 @@ from starlette.responses import Response
 from dashboard.web.payloads import Json
 from dashboard.web.published import NotPublishedError, Published
 from leaderboard import AsyncServer, InvalidInputError, LeaderboardError, Rules, UnavailableError
-from leaderboard.model.needs import Needs, check_needs
 from ranktop.web import idempotency
 from ranktop.web.bodies import MOST_ITEMS, Item, Match, Score, read_json
 from ranktop.web.errors import ApiError
@@ -85,7 +84,7 @@ class Writes:
                 item = await self._checked(given, kind)
                 if item.board not in rules:
                     rules[item.board] = await self._server.board(item.board).rules()
-                check_needs(item.board, rules[item.board], Needs.of_batch(item.checked()))
+                item.check_against(rules[item.board])
             except (InvalidInputError, NotPublishedError) as error:
                 cause = ApiError.of(error)
                 message = f"item {number}: {error}. Nothing in the list has counted"

@@ -102,7 +102,7 @@ async function showLink() {
   const found = await get("api/link", { board: named }).catch(() => null);
   setTimeout(showLink, found ? LINK_MS : 2000);
   if (!found) return;
-  setText(byId("invitation"), found.is_local ? "Only on this computer" : "Follow on your phone");
+  setText(byId("invitation"), found.is_local ? "Only on this computer" : "Scan to follow");
   setText(byId("link"), found.url.replace(/^https?:\/\/|\/$/g, ""));
   // `for` only makes the browser fetch the picture again when the address has changed.
   const source = address("qr.svg", { board: named, for: found.url });

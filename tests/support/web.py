@@ -1,0 +1,90 @@
+"""The web server on a thread, a client that checks each response against the OpenAPI document, and a browser."""
+
+import ipaddress
+import json
+import shutil
+from contextlib import ExitStack, contextmanager
+
+import httpx
+import jsonschema
+
+from leaderboard import AsyncServer
+from ranktop.web import addresses, openapi
+from ranktop.web.site import Site
+
+TOKEN = "a-token-for-the-tests"
+
+
+def conforms(content, schema):
+    jsonschema.Draft202012Validator(schema | {"components": openapi.document()["components"]}).validate(content)
+    return content
+
+
+class Web:
+    def __init__(self, site, port):
+        self.site, self.port, self.url = site, port, f"http://127.0.0.1:{port}/"
+        self.client = httpx.Client(base_url=self.url, trust_env=False, verify=False, timeout=20)
+
+    def get(self, name, status=200, **parameters):
+        return self._checked(self.client.get(f"api/{name}", params=parameters), status)
+
+    def post(self, body, status=200, *, key=None, to="scores", token=TOKEN):
+        """Bytes go as they are."""
+        headers = {"Authorization": f"Bearer {token}"} | ({} if key is None else {"Idempotency-Key": key})
+        content = body if isinstance(body, bytes) else json.dumps(body)
+        return self._checked(self.client.post(f"api/{to}", content=content, headers=headers), status)
+
+    def _checked(self, response, status):
+        assert response.status_code == status, response.text
+        operation = openapi.document()["paths"][response.url.path][response.request.method.lower()]
+        return conforms(response.json(), operation["responses"][str(status)]["content"]["application/json"]["schema"])
+
+    @contextmanager
+    def stream(self, headers=None, **parameters):
+        with self.client.stream("GET", "api/stream", params=parameters, headers=headers) as response:
+            assert response.status_code == 200, response.read()
+            yield Frames(response)
+
+
+class Frames:
+    def __init__(self, response):
+        self.response, self.seen, self._lines = response, [], response.iter_lines()
+
+    def __iter__(self):
+        for line in self._lines:
+            if line:
+                self.seen.append(
+                    conforms(json.loads(line.removeprefix("data: ")), {"$ref": "#/components/schemas/Frame"})
+                )
+                yield self.seen[-1]
+
+    def until(self, condition=bool):
+        return next(filter(condition, self))
+
+
+@contextmanager
+def serving(url, *names, port=0, token=TOKEN, most_viewers=100, public_url=None, retry_for=5, **view):
+    loopback = ipaddress.ip_address("127.0.0.1")
+    with ExitStack() as stack:
+        listener = stack.enter_context(addresses.listen(loopback, port))
+        port, writing = (
+            listener.getsockname()[1],
+            (AsyncServer(url, retry_for=retry_for), token) if token else "no token",
+        )
+        where = addresses.Addresses(loopback, port, public_url)
+        web = Web(Site(listener, where, AsyncServer(url).view(**view), names, writing, most_viewers), port)
+        stack.enter_context(web.site.running())
+        stack.enter_context(web.client)
+        yield web
+
+
+def chromium_path():
+    return next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium_path(), args=["--disable-background-networking"])

@@ -1,0 +1,197 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import fields
+from inspect import signature
+
+import pytest
+
+from leaderboard import AsyncLeaderboard, Result
+from ranktop.web.bodies import Match, Score
+from tests.support.web import TOKEN
+
+ANA = {"board": "b", "player": "ana", "score": 10}
+
+
+def scores(board):
+    return {entry.player: entry.score for entry in board.standings()}
+
+
+def test_it_takes_all_that_the_library_does_and_gives_all_that_it_returns(web):
+    for kind, call in ((Score, AsyncLeaderboard.submit), (Match, AsyncLeaderboard.submit_match)):
+        assert {*kind.REQUIRED, *kind.OPTIONAL} - {"board"} == {*signature(call).parameters} - {"self"}
+    assert web.post(ANA).keys() == {each.name for each in fields(Result)}
+
+
+def test_a_score_with_every_option(web, b):
+    b.create(rounds="all", tiebreak=["wins"], history="all", ties="first")
+    options = {"values": {"wins": 2}, "round": 1, "data": {"replay": "r7"}, "profile": {"username": "Ana"}}
+    result = web.post(ANA | options | {"at": "2026-01-05T10:00:00Z", "id": "m1", "league": None})
+    (logged,) = b.history()
+    assert (result["score"], result["rank"], result["values"], result["submission"]) == (10, 1, {"wins": 2}, logged.id)
+    assert (logged.at.day, logged.round, logged.data, b.profile("ana")) == (
+        5,
+        "1",
+        {"replay": "r7"},
+        {"username": "Ana"},
+    )
+    assert web.post(ANA | {"round": "1", "score": 4.5, "mode": "set"})["score"] == 4.5
+    assert web.post(ANA | {"round": "1", "player": 7, "only_existing": True})["score"] is None
+
+
+def test_a_game_takes_a_score_in_a_league(serve, arena):
+    web, score = serve("arena"), {"board": "arena", "player": "new", "score": 1}
+    assert [web.post(score | more)["league"] for more in ({}, {"league": "high"}, {"board": "arena/high"})] == [
+        "low",
+        "high",
+        "high",
+    ]
+    assert web.post(score | {"board": "arena/hall"}, 409)["error"] == "conflict"
+
+
+def test_matches(web, b):
+    match = {"board": "b", "home": "Sales", "home_score": 2, "away": "Dev", "away_score": 1}
+    assert "--matches 3,1,0" in web.post(match, 400, to="matches")["message"]
+    b.create(matches=(3, 1, 0))
+    for duplicate in (False, True):
+        first, second = web.post([match, match], key="k", to="matches")
+        assert (first["home"]["score"], second["home"]["score"], second["away"]["duplicate"]) == (3, 6, duplicate)
+    assert scores(b) == {"Sales": 6, "Dev": 0}
+
+
+def test_a_key_counts_once_at_once_in_any_order_of_fields_and_after_a_restart(serve, web, b):
+    with ThreadPoolExecutor(8) as pool:
+        results = list(pool.map(lambda _: web.post(ANA, key="k"), range(8)))
+    assert sorted(each["duplicate"] for each in results) == [False] + [True] * 7
+    assert web.post(dict(reversed(ANA.items())), key="k")["duplicate"]
+    assert serve("b").post(ANA, key="k")["duplicate"]
+    assert web.post(ANA, key="other")["score"] == 20
+
+
+def test_a_list_with_a_key_counts_each_item_once(serve, web, b):
+    items = [ANA, ANA, ANA | {"player": "bo"}, ANA | {"id": "own"}]
+    assert [each["score"] for each in web.post(items, key="k")] == [10, 20, 10, 30]
+    assert all(each["duplicate"] for each in serve("b").post(items, key="k"))
+    assert web.post(ANA | {"id": "own"})["duplicate"]
+    assert (scores(b), web.post([])) == ({"ana": 30, "bo": 10}, [])
+
+
+@pytest.mark.parametrize("change", [{"score": -2}, {"player": "bo"}, {"data": {"a": [2]}}])
+def test_a_key_with_another_body_is_refused(web, b, change):
+    first = ANA | {"score": -1, "data": {"a": [1]}}
+    web.post(first, key="k")
+    assert web.post(first | change, 422, key="k")["error"] == "key_reused"
+    assert scores(b) == {"ana": -1}
+
+
+def test_a_key_is_free_again_if_nothing_counted(web, b):
+    web.post(ANA | {"round": 1}, 400, key="k")
+    assert web.post(ANA, key="k")["score"] == 10
+    b.ban("ana")
+    web.post(ANA | {"score": 1}, 422, key="k")
+    for key in ("", "k" * 201):
+        assert "Idempotency-Key" in web.post(ANA, 400, key=key)["message"]
+
+
+def test_a_lost_reply_is_uncertain_and_its_repeat_counts_once(serve, proxy, b):
+    web = serve("b", at=proxy.url, retry_for=0.3)
+    web.post(ANA, key="first")
+    proxy.fate = lambda: "cut"
+    assert web.post(ANA, 503, key="k")["error"] == "uncertain"
+    failure = web.post([ANA | {"player": "bo"}] * 3, 503, key="list")
+    assert [each["error"] for each in failure["results"]] == ["uncertain", "unavailable", "unavailable"]
+    proxy.lose(0)
+    assert web.post(ANA, key="k")["duplicate"]
+    assert [each["duplicate"] for each in web.post([ANA | {"player": "bo"}] * 3, key="list")] == [True, False, False]
+    assert scores(b) == {"ana": 20, "bo": 30}
+
+
+def test_a_list_keeps_its_order(serve, b, blocking):
+    web = serve("b", "first")
+    items = [ANA | {"score": n, "mode": "set"} | ({"profile": {"username": "Ana"}} if n % 3 else {}) for n in range(40)]
+    assert [each["previous_score"] for each in web.post(items)] == [None, *range(39)]
+    blocking.board("first").create(ties="first")
+    web.post([{"board": "first", "player": f"p{n}", "score": 1} for n in range(40)])
+    assert list(scores(blocking.board("first"))) == [f"p{n}" for n in range(40)]
+
+
+BAD = [
+    (5, "must be an object"),
+    ({"board": "b", "player": "ana"}, "'score' is missing"),
+    (ANA | {"scroe": 1}, "did you mean 'score'"),
+    (ANA | {"board": ["b"]}, "board must be text"),
+    (ANA | {"score": "10"}, "must be a number"),
+    (ANA | {"score": True}, "must be a number"),
+    (ANA | {"score": float("nan")}, "finite"),
+    (ANA | {"score": 2**53 + 1}, "2^53"),
+    (ANA | {"player": ""}, "1 to 256 bytes"),
+    (ANA | {"player": 1.5}, "player id must be"),
+    (ANA | {"player": "\ud800"}, "not valid Unicode"),
+    (ANA | {"mode": ["set"]}, "mode must be one of"),
+    (ANA | {"only_existing": "false"}, "true or false"),
+    (ANA | {"values": [1]}, "values must be"),
+    (ANA | {"values": {"wins": 1}}, "has no value 'wins'"),
+    (ANA | {"round": 1}, "has no rounds"),
+    (ANA | {"data": "x"}, "data must be"),
+    (ANA | {"data": {"a": "x" * 5000}}, "4,096 bytes"),
+    (ANA | {"at": {}}, "at must be"),
+    (ANA | {"at": "soon"}, "soon"),
+    (ANA | {"league": "gold"}, "league"),
+    (ANA | {"id": {}}, "an id must be"),
+    (ANA | {"profile": {"a": []}}, "profile field"),
+]
+
+
+def test_a_bad_score_is_named_and_nothing_in_its_list_counts(web, raw):
+    for item, cause in BAD:
+        assert cause in web.post(item, 400)["message"]
+        failure = web.post([ANA, item], 400, key="k")
+        assert (cause in failure["message"], failure["item"], raw.exists("b")) == (True, 1, 0), item
+    assert web.post([ANA, ANA | {"board": "other"}], 404)["item"] == 1
+    for body in (b"", b"{", b"\xff", b"[" * 100_000, b"9" * 5000):
+        assert "not JSON" in web.post(body, 400)["message"]
+    deep = json.dumps(ANA | {"data": "here"}).replace('"here"', '{"a":' * 700 + "1" + "}" * 700)
+    assert "nested" in web.post(deep.encode(), 400, key="deep")["message"]
+    assert raw.dbsize() == 0
+
+
+def test_a_list_needs_its_rounds_before_any_of_it_counts(web, b):
+    b.create(rounds="all")
+    assert "round" in web.post([ANA | {"round": 1}, ANA], 400)["message"]
+    assert b.size() == 0
+
+
+def test_what_a_board_refuses(web, b):
+    b.submit("eve", 1)
+    b.ban("eve")
+    assert web.post(ANA | {"player": "eve"}, 403)["error"] == "banned"
+    failure = web.post([ANA, ANA | {"player": "eve"}, ANA], 403)
+    assert [each.get("error") or each["score"] for each in failure["results"]] == [10, "banned", 20]
+    assert "2 of the 3 items counted" in failure["message"]
+    b.create(ends="2020-01-01")
+    assert "ended" in web.post(ANA, 409)["message"]
+
+
+def test_limits(web, b):
+    assert len(web.post([ANA | {"player": n} for n in range(1000)])) == b.size() == 1000
+    assert "1,000 items" in web.post([ANA] * 1001, 413)["message"]
+    assert "1,048,576 bytes" in web.post(b" " * (2**20 + 1), 413)["message"]
+    endless = (b" " * 2**16 for _ in range(17))
+    assert (
+        web.client.post("api/scores", content=endless, headers={"Authorization": f"Bearer {TOKEN}"}).status_code == 413
+    )
+
+
+def test_writing_needs_the_token(serve, web, raw):
+    for token in ("wrong", TOKEN[:-1], TOKEN + "x"):
+        assert web.post(ANA, 401, token=token)["error"] == "unauthorized"
+    for headers in (
+        {},
+        {"Authorization": TOKEN},
+        {"Authorization": f"Basic {TOKEN}"},
+        {"Authorization": b"Bearer \xff"},
+    ):
+        refusal = web.client.post("api/scores", json=ANA, headers=headers)
+        assert (refusal.status_code, refusal.headers["www-authenticate"]) == (401, "Bearer")
+    for to in ("scores", "matches"):
+        assert serve("b", token="").post(ANA, 403, to=to)["error"] == "read_only"
+    assert raw.dbsize() == 0
