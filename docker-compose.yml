@@ -1,5 +1,6 @@
 # docker compose up -d              Redis and the simulator
 # docker compose run --rm dashboard
+# docker compose up -d web          the spectators' page, at http://localhost:8000
 #
 # docker compose up -d cluster-simulator       the same on a throwaway cluster of three masters
 # docker compose run --rm cluster-dashboard
@@ -55,6 +56,19 @@ services:
     profiles: [dashboard]
     stdin_open: true
     tty: true
+
+  web:
+    <<: *ranktop
+    command: web demo --bind 0.0.0.0
+    profiles: [web]
+    environment:
+      REDIS_URL: redis://redis:6379
+      RANKTOP_TOKEN: ${RANKTOP_TOKEN:-}
+    depends_on:
+      redis: {condition: service_healthy}
+      simulator: {condition: service_started}
+    ports:
+      - 127.0.0.1:8000:8000
 
   node1: *node
   node2: *node

@@ -150,7 +150,7 @@ async def post(port, with_keys):
     bodies = [
         json.dumps({"board": "board", "player": player, "score": score}) for player, score in rig.draw(10_000, PLAYERS)
     ]
-    head = "POST /api/scores HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer token\r\nContent-Type: application/json\r\n"
+    head = "POST /api/scores HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer token\r\n"
     numbers = itertools.count(time.time_ns())
 
     def request():
