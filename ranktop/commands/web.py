@@ -1,9 +1,9 @@
 """`ranktop web`, and the options with which `demo` and `show` serve the page too."""
 
+import io
 import ipaddress
 import os
 import signal
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -89,8 +89,10 @@ class Listening(NamedTuple):
         if self.addresses.is_local:
             output.note("Only this computer can open that. With --bind 0.0.0.0, phones on your network can too.")
         else:
-            segno.make_qr(first).terminal(out=sys.stdout, compact=True, border=2)
-            sys.stdout.flush()
+            segno.make_qr(first).terminal(out=(code := io.StringIO()), compact=True, border=2)
+            for line in code.getvalue().splitlines():
+                # In a light theme's own colours the code would be a negative, which some phones cannot read.
+                click.secho(line, fg="bright_white", bg="black")
         if others:
             output.note(f"On this computer's other networks: {' '.join(others)}")
         output.note(f"For a projector: {first}?view=projector")

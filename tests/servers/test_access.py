@@ -2,9 +2,7 @@
 
 import asyncio
 import functools
-import re
 import shutil
-from pathlib import Path
 
 import pytest
 from click import ClickException
@@ -12,17 +10,8 @@ from click import ClickException
 from leaderboard import AsyncServer, NotPermittedError, Server, UnavailableError
 from ranktop.embedded import server as embedded
 from tests.support import topologies
-from tests.support.servers import free_ports, running, turn_season
+from tests.support.servers import add_user, free_ports, running, turn_season
 from tests.support.viewer import watching
-
-MANUAL = (Path(__file__).parents[2] / "docs" / "servers.md").read_text("utf-8")
-
-
-def add_user(raw, url, role, *changes):
-    """Makes the ACL user that the manual describes, with changes, and gives its URL."""
-    rules = re.search(rf"ACL SETUSER {role} on >\S+ (.*?)\n(?:\n|```)", MANUAL, re.DOTALL)[1]
-    raw.execute_command("ACL", "SETUSER", role, "reset", "on", ">hunter2", *rules.replace("\\", "").split(), *changes)
-    return url.replace("//", f"//{role}:hunter2@")
 
 
 @pytest.fixture

@@ -3,11 +3,10 @@
 import pytest
 
 from leaderboard import UnavailableError
-from tests.servers.test_access import add_user
 from tests.support import topologies
 from tests.support.clients import calls
 from tests.support.proxy import LimitedProxy
-from tests.support.servers import turn_season
+from tests.support.servers import add_user, turn_season
 
 RULES = {"leagues": ["low", "high"], "every": "1h", "promote": 1, "cohort": 2, "history": "all", "ties": "first"}
 NAMES = [f"board{n}" for n in range(9)]

@@ -2,15 +2,19 @@
 
 import functools
 import json
+import re
 import socket
 import time
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
+from pathlib import Path
 
 import redis
 
 from leaderboard.storage import keys
 from ranktop.embedded import server
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "servers.md").read_text("utf-8")
 
 
 def free_ports(count):
@@ -68,3 +72,10 @@ def turn_season(raw, name):
 def zone_at_noon():
     """A time zone in which no day is about to turn, for tests of the production scripts on the real clock."""
     return f"Etc/GMT{datetime.now(UTC).hour - 12:+d}"
+
+
+def add_user(raw, url, role, *changes):
+    """Makes the ACL user that the manual describes, with changes, and gives its URL."""
+    rules = re.search(rf"ACL SETUSER {role} on >\S+ (.*?)\n(?:\n|```)", MANUAL, re.DOTALL)[1]
+    raw.execute_command("ACL", "SETUSER", role, "reset", "on", ">hunter2", *rules.replace("\\", "").split(), *changes)
+    return url.replace("//", f"//{role}:hunter2@")
