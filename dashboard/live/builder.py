@@ -51,7 +51,7 @@ class FrameBuilder:
         await self._names.load(self.board, snapshot.rules, players, view.player, now)
         self._track_countdown(last, snapshot)
         self.details.recorder.observe(snapshot, view.player)
-        table = self._tables.observe(snapshot)
+        table, race = self._tables.observe(snapshot), self.details.race
         return Frame(
             view=view,
             snapshot=snapshot,
@@ -62,7 +62,7 @@ class FrameBuilder:
             rate=self.activity.rate,
             countdown_length=self._countdown_length,
             expired=self._expired,
-            race=self.details.race,
+            race=race if race and race.freeze_at == snapshot.rules.freeze_at else None,
             distribution=self.details.distribution,
         )
 

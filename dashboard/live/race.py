@@ -1,7 +1,9 @@
 """The leaders' scores over time: from the history where there is one, and otherwise as they have been seen."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -35,6 +37,8 @@ class Race(NamedTuple):
     from_history: bool = False
     rounds: tuple[str, ...] = ()
     """If there are any, the points are the totals after each of these, by their numbers from 1."""
+    freeze_at: datetime | None = None
+    """That of the rules when it was read. A freeze from a past time hides points that were there before."""
 
 
 class RaceRecorder:
@@ -67,21 +71,26 @@ class RaceRecorder:
         """`snapshot` has the top of the board."""
         self.observe(snapshot, player)
         entries, now = _with_pick(snapshot, player, RUNNERS), round(snapshot.now * 1000)
+        freeze_at = snapshot.rules.freeze_at
         if snapshot.rules.rounds == "all" and len(snapshot.rounds) > 1:
-            return _by_round(entries, snapshot.rounds, name)
+            return _by_round(entries, snapshot.rounds, name)._replace(freeze_at=freeze_at)
         if snapshot.rules.history:
             await self._read_history(board, snapshot, [entry.player for entry in entries])
-        traces = tuple(Trace(e.player, name(e.player), e.rank, e.score, self._points(e, now)) for e in entries)
+        hidden_from = freeze_at.timestamp() * 1000 if freeze_at else math.inf
+        traces = tuple(
+            Trace(e.player, name(e.player), e.rank, e.score, self._points(e, now, hidden_from)) for e in entries
+        )
         start = min((trace.points[0][0] for trace in traces), default=now)
         latest = max((trace.points[-1][0] for trace in traces), default=now)
         from_history = bool(snapshot.rules.history) and any(points for _, points in self._logged.values())
         # A race that was run long ago should still fill the chart.
         end = min(now, latest + (latest - start) // 20) if from_history and latest - start > 1000 else now
-        return Race(traces, start, max(end, latest, start + 1000), from_history)
+        return Race(traces, start, max(end, latest, start + 1000), from_history, freeze_at=freeze_at)
 
-    def _points(self, entry: Entry, now: int) -> Points:
+    def _points(self, entry: Entry, now: int, hidden_from: float) -> Points:
         read_at, logged = self._logged.get(entry.player, (0, ()))
         points = [*logged, *(point for point in self._seen.get(entry.player, ()) if not logged or point[0] > read_at)]
+        points = [point for point in points if point[0] < hidden_from - 1]  # Their times are rounded.
         return points if points and points[-1][1] == entry.score else [*points, (now, entry.score)]
 
     async def _read_history(self, board: AsyncLeaderboard, snapshot: Snapshot, players: list[str]) -> None:

@@ -83,10 +83,10 @@ class Feed:
             viewer.race_feed._count_race_viewers(-1)
 
     async def next_event(self, viewer: Viewer) -> list[Piece]:
-        """Waits until there is something to send. Returns nothing once the feed has ended."""
+        """Waits until there is something to send. Returns nothing once a feed of the viewer's has ended."""
         await viewer.is_due.wait()
         viewer.is_due.clear()
-        if self.has_ended or self._opening is None:
+        if self.has_ended or self._opening is None or (viewer.race_feed and viewer.race_feed.has_ended):
             return []
         pieces = [self._opening]
         if viewer.player is not None and (follow := self._following.pieces.get(viewer.player)):
@@ -142,7 +142,9 @@ class Feed:
         if self.page.stages_reveal:
             self._reveal.observe(frame, now)
         self._fields, self._framed_at, self._is_stale = presenter.frame(self._reveal.scene(now)), now, False
-        if frame.race and self.race_viewers and (self.race is None or now - self._raced_at >= _RACE_SECONDS):
+        if frame.race is None:
+            self.race = None
+        elif self.race_viewers and (self.race is None or now - self._raced_at >= _RACE_SECONDS):
             self.race = Piece.field("race", presenter.race(frame.race)).unless_same_as(self.race)
             self._raced_at = now
         self.publish()

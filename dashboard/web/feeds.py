@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from dashboard.web.feed import Feed, Page, Viewer
 from dashboard.web.published import Published
+from leaderboard import InvalidInputError
 
 FRAME_SECONDS = 0.2
 MOST_FEEDS = 500
@@ -57,9 +58,13 @@ class Feeds:
         self._check_viewers()
         if self._open_feed(page):
             return page
-        _, snapshot = await self._published.read(page.board, page.season)
-        season = snapshot.season
-        return page._replace(season=season.label if page.season and season and season.end <= snapshot.now else None)
+        _, current = await self._published.read(page.board)
+        season = (await self._published.read(page.board, page.season)).snapshot.season if page.season else None
+        if season is None or season == current.season:
+            return page._replace(season=None)
+        if season.end > current.now:
+            raise InvalidInputError(f"season {season.label} has not begun")
+        return page._replace(season=season.label)
 
     @contextmanager
     def watching(self, page: Page, player: str | None, *, race: bool) -> Iterator[tuple[Feed, Viewer]]:
@@ -91,13 +96,14 @@ class Feeds:
         for page in [page for page, each in self._running.items() if not each.audience and page not in pages]:
             self._close(page)
         # Nobody can keep others from the top of a board or league by opening many pages.
-        is_a_top = all(page == Page(page.board) and self._is_board_or_league(page.board) for page in new)
-        if len(self._running) + len(new) > MOST_FEEDS and not is_a_top:
+        if len(self._running) + len(new) > MOST_FEEDS and not all(map(self._is_a_top, new)):
             raise FullError(f"the limit of {MOST_FEEDS} different pages at once is reached; try again in a moment")
 
-    def _is_board_or_league(self, name: str) -> bool:
-        game, _, last = name.rpartition("/")
-        return name in self._published.names or (game in self._published.names and not last.isdecimal())
+    def _is_a_top(self, page: Page) -> bool:
+        """Whether a view opens on this page. There are only so many of those."""
+        last = page.board.rpartition("/")[2]
+        is_later_cohort = page.board not in self._published.names and last.isdecimal() and last != "1"
+        return page.start == 1 and page.season is None and not is_later_cohort
 
     def _feed(self, page: Page) -> Feed:
         if feed := self._open_feed(page):

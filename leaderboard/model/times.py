@@ -57,6 +57,12 @@ def resolve(when: object, now_ms: int, tz: str, meaning: Meaning) -> datetime:
     raise InvalidInputError(f"a time must lie between 1970 and 2200, and a number is Unix seconds: {brief(when)}")
 
 
+def check_not_in_future(at: datetime, now: float, tz: str) -> None:
+    """For a caller who must know before anything is written. A write checks this itself."""
+    if at.timestamp() > now + CLOCK_SKEW:
+        raise InvalidInputError(f"{show(at, tz)} is in the future")
+
+
 def _instant(when: object, now: datetime, zone: tzinfo, meaning: Meaning) -> datetime:
     if isinstance(when, datetime):
         return when if when.utcoffset() is not None else when.replace(tzinfo=zone)

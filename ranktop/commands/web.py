@@ -138,7 +138,7 @@ def until_stopped(site: "Site") -> int:
         for ending in (signal.SIGINT, signal.SIGTERM):
             signal.signal(ending, signal.default_int_handler)
         output.note("Ctrl-C stops it.")
-        site.thread.join()
+        site.stopped.wait()
         raise click.ClickException("the web server stopped unexpectedly")
     return 0
 

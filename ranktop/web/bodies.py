@@ -1,7 +1,6 @@
 """Reads the body of a POST into scores or matches."""
 
 import json
-import time
 from collections.abc import Awaitable
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -11,7 +10,7 @@ from typing import Any, ClassVar, Self
 from starlette.requests import Request
 
 from dashboard.web.payloads import Json
-from leaderboard import AsyncLeaderboard, InvalidInputError, MatchRow, Result, Row, Rules
+from leaderboard import AsyncLeaderboard, InvalidInputError, MatchRow, Result, Row, Snapshot
 from leaderboard.model import batches, checks, times
 from leaderboard.model.needs import Needs, check_needs
 from leaderboard.model.notation import json_number
@@ -73,17 +72,18 @@ class Item:
             raise InvalidInputError("at must be a time such as '2027-01-31T17:00:00Z', or Unix seconds")
         return cls(board, fields)
 
-    def check_against(self, rules: Rules) -> None:
+    def check_against(self, board: Snapshot) -> None:
         """Raises what the call would for the fields and the rules alone, without making it."""
         checks.optional_id(self.fields.get("id"), "an id")
-        row = self._checked_row()
+        row, rules = self._checked_row(), board.rules
         check_needs(self.board, rules, Needs.of_batch(row))
         if rules.rounds and row.first_that_needs_a_round():
             raise InvalidInputError(f"{self.board!r} has rounds, so the field 'round' is needed")
         if "league" in self.fields and self.fields["league"] not in rules.leagues:
             raise InvalidInputError(f"{self.board!r} has no league {brief(self.fields['league'])}")
         if "at" in self.fields:
-            times.resolve(self.fields["at"], round(time.time() * 1000), rules.tz, "score")
+            at = times.resolve(self.fields["at"], round(board.now * 1000), rules.tz, "score")
+            times.check_not_in_future(at, board.now, rules.tz)
 
     def _checked_row(self) -> batches.Columns:
         raise NotImplementedError

@@ -35,11 +35,16 @@ class LimitedProtocol(HttpToolsProtocol):
     def data_received(self, data: bytes) -> None:
         if self._request_began is None:
             self._request_began = time.monotonic()
+        allowed = data if self._head_bytes is None else data[: LONGEST_HEAD - self._head_bytes]
         if self._head_bytes is not None:
-            self._head_bytes += len(data)
-        super().data_received(data)
-        if (self._head_bytes or 0) > LONGEST_HEAD:
+            self._head_bytes += len(allowed)
+        super().data_received(allowed)
+        if self.transport.is_closing():
+            return
+        if self._head_bytes == LONGEST_HEAD:
             self.send_400_response(f"The address and headers may have at most {LONGEST_HEAD:,} bytes.")
+        elif len(allowed) < len(data):
+            self.data_received(data[len(allowed) :])
 
     def on_headers_complete(self) -> None:
         self._head_bytes = None

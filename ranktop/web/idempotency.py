@@ -39,10 +39,12 @@ class Keys:
             if len(self._used) > REMEMBERED_KEYS:
                 self._used.popitem(last=False)
         elif known != fingerprint:
-            raise ApiError(422, "key_reused", "this Idempotency-Key came with another body; give each request its own")
+            raise ApiError(
+                422, "key_reused", "this Idempotency-Key came with another body; other scores need another key"
+            )
         for number, item in enumerate(items):
-            # No header has a line break, so this is no other request's key.
-            item.fields.setdefault("id", f"{key}\n{number}" if number else key)
+            # No header has a line break, so this comes from no other key, and is unlike the ids that callers choose.
+            item.fields.setdefault("id", f"{key}\n{number}")
         return is_new
 
     def release(self, key: str) -> None:

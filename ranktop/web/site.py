@@ -22,7 +22,8 @@ _SPARE_CONNECTIONS = 1000
 """For requests other than streams, beyond one for each viewer."""
 _OWN_FILES = 100
 _READ_RETRY_SECONDS = 0.5
-_SHUTDOWN_SECONDS = 5
+_SHUTDOWN_SECONDS = 20
+"""For writes that are under way. Nothing else holds a shutdown up."""
 _REPEAT_SECONDS = 60
 
 
@@ -61,17 +62,25 @@ class Site:
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
         self._server = uvicorn.Server(config)
-        self.thread = threading.Thread(target=self._server.run, args=[[listener]], name="web", daemon=True)
-        """It ends early only if the server fails."""
+        self._listener = listener
+        # In place of Thread.join, which after an interruption takes a running thread for stopped.
+        self.stopped = threading.Event()
+        """It is set early only if the server fails."""
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        self.thread.start()
+        threading.Thread(target=self._run, name="web", daemon=True).start()
         try:
             yield
         finally:
             self._server.should_exit = True
-            self.thread.join(_SHUTDOWN_SECONDS + 1)
+            self.stopped.wait(_SHUTDOWN_SECONDS + 1)
+
+    def _run(self) -> None:
+        try:
+            self._server.run([self._listener])
+        finally:
+            self.stopped.set()
 
 
 class WithoutRepeats(logging.Filter):

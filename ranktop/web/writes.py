@@ -1,8 +1,6 @@
 """POST /api/scores and /api/matches."""
 
-import asyncio
 import hmac
-from collections import defaultdict
 from collections.abc import Sequence
 
 from starlette.requests import Request
@@ -10,13 +8,14 @@ from starlette.responses import Response
 
 from dashboard.web.payloads import Json
 from dashboard.web.published import NotPublishedError, Published
-from leaderboard import AsyncServer, InvalidInputError, LeaderboardError, Rules, UnavailableError
+from leaderboard import AsyncServer, InvalidInputError, LeaderboardError, Snapshot, UnavailableError
 from ranktop.web import idempotency
 from ranktop.web.bodies import MOST_ITEMS, Item, Match, Score, read_json
 from ranktop.web.errors import ApiError
 from ranktop.web.responses import json_response
 
 Outcome = Json | ApiError
+_NOT_SENT = ApiError(503, "unavailable", "this was not sent, since the Redis server stopped answering")
 
 
 class Writes:
@@ -38,13 +37,13 @@ class Writes:
         key, body = idempotency.key_of(request), await read_json(request)
         is_list = type(body) is list
         try:
-            items, rules = await self._checked_list(body, kind) if is_list else ([await self._checked(body, kind)], {})
+            items = await self._checked_list(body, kind) if is_list else [await self._checked(body, kind)]
             is_new_key = key is not None and self._keys.use(key, items)
         except (LeaderboardError, NotPublishedError) as error:
             raise ApiError.of(error, is_trusted=True) from None
         except RecursionError:
             raise ApiError(400, "invalid", "the body is nested too deeply") from None
-        outcomes = await self._submit_list(items, rules) if is_list else [await self._submit(items[0])]
+        outcomes = await self._submit(items)
         failures = [each for each in outcomes if isinstance(each, ApiError)]
         if not failures:
             return json_response(outcomes if is_list else outcomes[0])
@@ -73,52 +72,36 @@ class Writes:
             raise InvalidInputError("the profiles are an application's hashes, so only username and avatar may be set")
         return item
 
-    async def _checked_list(self, body: list[object], kind: type[Item]) -> tuple[list[Item], dict[str, Rules]]:
-        """A list with a malformed item is refused whole. Returns the items, and the rules of their boards."""
+    async def _checked_list(self, body: list[object], kind: type[Item]) -> list[Item]:
+        """A list with a malformed item is refused whole."""
         if len(body) > MOST_ITEMS:
             raise ApiError(413, "too_large", f"a list may have at most {MOST_ITEMS:,} items")
         items: list[Item] = []
-        rules: dict[str, Rules] = {}
+        states: dict[str, Snapshot] = {}
         for number, given in enumerate(body):
             try:
                 item = await self._checked(given, kind)
-                if item.board not in rules:
-                    rules[item.board] = await self._server.board(item.board).rules()
-                item.check_against(rules[item.board])
+                if item.board not in states:
+                    states[item.board] = await self._server.board(item.board).snapshot(count=0)
+                item.check_against(states[item.board])
             except (InvalidInputError, NotPublishedError) as error:
                 cause = ApiError.of(error)
                 message = f"item {number}: {error}. Nothing in the list has counted"
                 raise ApiError(cause.status, cause.fields["error"], message, item=number) from None
             items.append(item)
-        return items, rules
+        return items
 
-    async def _submit(self, item: Item) -> Outcome:
-        try:
-            return await item.submit(self._server.board(item.board))
-        except LeaderboardError as error:
-            return ApiError.of(error, is_trusted=True)
-
-    async def _submit_list(self, items: Sequence[Item], rules: dict[str, Rules]) -> list[Outcome]:
-        """Items whose order can matter go one after another. The others share their round trips."""
-        in_turn = any(each.ties == "first" or each.rounds or each.matches or each.cap for each in rules.values())
-        lanes: defaultdict[str, list[int]] = defaultdict(list)
-        for number, item in enumerate(items):
-            lanes["" if in_turn else str(item.fields["player"])].append(number)
-        outcomes: list[Outcome] = [_NOT_SENT] * len(items)
-
-        async def submit_in_turn(numbers: list[int]) -> None:
-            for number in numbers:
-                outcome = outcomes[number] = await self._submit(items[number])
-                if isinstance(outcome, ApiError) and outcome.status == _NOT_SENT.status:
-                    return
-
-        await asyncio.gather(*map(submit_in_turn, lanes.values()))
-        return outcomes
-
-
-_NOT_SENT = ApiError.of(
-    UnavailableError("this was not sent, since the Redis server stopped answering"), is_trusted=True
-)
+    async def _submit(self, items: Sequence[Item]) -> list[Outcome]:
+        """One after another, since their order decides ranks, ties, cohorts and what an undo takes back."""
+        outcomes: list[Outcome] = []
+        for item in items:
+            try:
+                outcomes.append(await item.submit(self._server.board(item.board)))
+            except LeaderboardError as error:
+                outcomes.append(ApiError.of(error, is_trusted=True))
+                if isinstance(error, UnavailableError):
+                    break
+        return outcomes + [_NOT_SENT] * (len(items) - len(outcomes))
 
 
 def _list_error(outcomes: Sequence[Outcome], failures: Sequence[ApiError]) -> ApiError:

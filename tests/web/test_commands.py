@@ -7,6 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -73,6 +74,19 @@ def test_an_address_for_others_comes_with_its_qr_code(url):
     with started("web", "b", "--public-url", "https://scores.example", "--url", url) as (process, _):
         assert process.address == "https://scores.example/"
         assert "█" in process.stdout.readline()
+
+
+def test_a_list_that_is_under_way_is_finished_before_it_stops(url, raw, monkeypatch):
+    monkeypatch.setenv("RANKTOP_TOKEN", "t")
+    scores = [{"board": "b", "player": n, "score": 1} for n in range(1000)]
+    with ThreadPoolExecutor() as pool, started("web", "b", "--url", url) as (process, _):
+        raw.client_pause(1500, all=False)
+        headers = {"Authorization": "Bearer t"}
+        posting = pool.submit(
+            httpx.post, f"{process.address}api/scores", json=scores, headers=headers, trust_env=False, timeout=30
+        )
+        until(lambda: raw.info("clients")["blocked_clients"] or raw.exists("b"))
+    assert (len(posting.result().json()), raw.zcard("b")) == (1000, 1000)
 
 
 def test_mistakes_get_one_line(ranktop, raw):

@@ -176,6 +176,29 @@ def test_silence_is_taken_for_a_lost_connection(visit, web, b):
     until(lambda: "stale" in (states := page.evaluate("states")) and states[-1] == "live")
 
 
+def test_a_projector_that_turns_its_pages_notices_silence_too(visit, web, b):
+    b.submit_many((f"p{n}", n) for n in range(40))
+    page = visit(web, "view=projector", PROJECTOR)
+    page.clock.install()
+    page.reload()
+    expect(page.locator("#status")).to_have_text("Live")
+    page.route("**/api/stream*", lambda _: None)
+    page.keyboard.press("ArrowDown")
+    page.clock.run_for(12_000)
+    assert (page.locator("#status").inner_text(), page.locator("#range").inner_text()) == ("Stale", "1–10 of 40")
+
+
+def test_a_followed_player_is_looked_up_afresh_in_another_game(visit, serve, arena, blocking):
+    other = blocking.game("other")
+    other.create(leagues=["low", "high"])
+    other.submit("p8", 1)
+    page = visit(serve("arena", "other"), "player=p8")
+    expect(page.locator("#follow-score")).to_have_text("18")
+    with page.expect_request(re.compile("api/stream")) as request:
+        page.get_by_role("link", name="other").click()
+    assert "board=other/low" in request.value.url
+
+
 def test_a_pause_and_the_two_themes(visit, web, b):
     b.submit("ana", 1)
     page = visit(web, color_scheme="light")

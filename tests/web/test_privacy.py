@@ -121,6 +121,18 @@ def test_a_frozen_board_gives_nothing_away(web, b, rules):
         }
 
 
+def test_a_freeze_from_a_past_time_takes_its_scores_out_of_the_race(web, b, monkeypatch):
+    monkeypatch.setattr("dashboard.live.race._REREAD_PAUSE", 10**6)
+    b.create(history="all")
+    b.submit("ana", 1, at="2h ago")
+    b.submit("ana", 777_000_776)
+    with web.stream(board="b", race=1) as early:
+        assert "777000777" in json.dumps(early.until(lambda frame: "race" in frame)["race"])
+        b.freeze(at="1h ago")
+        early.until(lambda frame: frame["frozen"] and frame["rows"][0]["score"] == 1)
+        assert "777000777" not in all_that_can_be_read(web, "b", "ana")
+
+
 def test_on_loopback_other_host_names_are_refused(serve):
     web, proxied = serve("b"), serve("b", public_url="https://Scores.example/live/")
 

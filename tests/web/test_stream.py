@@ -6,6 +6,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from dashboard.web.feed import Page
 from dashboard.web.pieces import GZIP_HEADER, Piece
 from leaderboard import Row
 from tests.support.servers import until
@@ -113,6 +114,14 @@ def test_the_race_is_sent_to_those_who_ask_when_it_has_changed(web, b):
         assert not any("race" in frame for frame in plain.seen)
 
 
+def test_a_stream_ends_with_the_feed_that_has_its_race(web, b):
+    with web.stream(board="b", start=26, race=1) as frames:
+        frames.until()
+        web.site.feeds._running[Page("b")].feed.has_ended = True
+        b.submit("ana", 1)
+        assert len(list(frames)) < 5
+
+
 def test_a_season_turns(serve, arena, clock):
     web = serve("arena")
     with web.stream(board="arena/low/1") as frames:
@@ -123,6 +132,7 @@ def test_a_season_turns(serve, arena, clock):
     for season, state in ((-1, "season 1, final"), (2, "")):
         with web.stream(board="arena/low", season=season) as frames:
             assert frames.until()["state"] == state
+    assert "has not begun" in web.get("stream", 400, board="arena/low", season=3)["message"]
 
 
 def test_a_reveal_is_staged(web, b):
@@ -173,7 +183,8 @@ def test_many_pages_cannot_keep_anyone_from_the_first(web, monkeypatch):
             stack.enter_context(web.stream(board="b", start=start))
         assert "different pages" in web.get("stream", 503, board="b", start=4)["message"]
         stack.enter_context(web.stream(board="b", start=3))
-        stack.enter_context(web.stream(board="b"))
+        for view in ({}, {"count": 5}, {"reveal": 1}):
+            stack.enter_context(web.stream(board="b", **view))
     until(lambda: not web.site.feeds.viewers)
     with web.stream(board="b", start=4) as frames:
         assert frames.until()["start"] == 4
@@ -217,7 +228,8 @@ def test_a_request_that_never_ends_is_dropped(impatient, serve, sent):
         assert connection.recv(100) == b""
 
 
-def test_an_endless_head_is_refused(web):
-    with raw_request(web, "GET / HTTP/1.1\r\nCookie: " + "x" * 2**16) as connection:
+@pytest.mark.parametrize("end", ["", "\r\n\r\n"])
+def test_a_long_head_is_refused(web, end):
+    with raw_request(web, "GET / HTTP/1.1\r\nHost: localhost\r\nCookie: " + "x" * 2**16 + end) as connection:
         assert b"at most 65,536 bytes" in connection.recv(1000)
     assert json.loads(web.client.get("api/boards", headers={"Cookie": "x" * 30_000}).text)["boards"]

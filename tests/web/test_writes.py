@@ -105,13 +105,15 @@ def test_a_lost_reply_is_uncertain_and_its_repeat_counts_once(serve, proxy, b):
     assert scores(b) == {"ana": 20, "bo": 30}
 
 
-def test_a_list_keeps_its_order(serve, b, blocking):
-    web = serve("b", "first")
+def test_a_list_keeps_its_order(web):
     items = [ANA | {"score": n, "mode": "set"} | ({"profile": {"username": "Ana"}} if n % 3 else {}) for n in range(40)]
     assert [each["previous_score"] for each in web.post(items)] == [None, *range(39)]
-    blocking.board("first").create(ties="first")
-    web.post([{"board": "first", "player": f"p{n}", "score": 1} for n in range(40)])
-    assert list(scores(blocking.board("first"))) == [f"p{n}" for n in range(40)]
+    assert [each["rank"] for each in web.post([ANA | {"player": n, "score": -n} for n in range(40)])] == [*range(2, 42)]
+
+
+def test_a_key_is_not_taken_for_an_id(web):
+    web.post(ANA | {"id": 41})
+    assert web.post(ANA, key="41")["score"] == 20
 
 
 BAD = [
@@ -135,6 +137,7 @@ BAD = [
     (ANA | {"data": {"a": "x" * 5000}}, "4,096 bytes"),
     (ANA | {"at": {}}, "at must be"),
     (ANA | {"at": "soon"}, "soon"),
+    (ANA | {"at": "tomorrow 12:00"}, "future"),
     (ANA | {"league": "gold"}, "league"),
     (ANA | {"id": {}}, "an id must be"),
     (ANA | {"profile": {"a": []}}, "profile field"),

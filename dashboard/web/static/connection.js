@@ -11,16 +11,23 @@ export class Connection {
   /** `onStatus` gets "live", "stale" or "paused", the seconds since the data was current, and any cause. */
   constructor(onFrame, onStatus) {
     Object.assign(this, { onFrame, onStatus, url: null, source: null, timer: 0, retryMs: FIRST_RETRY_MS });
-    Object.assign(this, { state: "connecting", cause: "", currentAt: null });
-    setInterval(() => this.state === "stale" && this.report("stale", this.cause), 1000);
+    Object.assign(this, { state: "connecting", cause: "", currentAt: null, heardAt: Date.now() });
+    setInterval(() => this.check(), 500);
     addEventListener("online", () => this.state === "stale" && this.url && this.connect());
   }
 
   open(parameters) {
     const url = address("api/stream", parameters);
     if (url === this.url) return;
+    if (this.url === null) this.heardAt = Date.now();
     this.url = url;
     this.connect();
+  }
+
+  /** Silence counts from the last frame of any stream, since a projector opens a new one for each page. */
+  check() {
+    if (this.state === "stale") this.report("stale", this.cause);
+    else if (this.url && Date.now() - this.heardAt > SILENCE_MS) this.report("stale");
   }
 
   pause() {
@@ -57,7 +64,8 @@ export class Connection {
   receive(frame) {
     this.expectFrame();
     this.retryMs = FIRST_RETRY_MS;
-    this.currentAt = Date.now() - frame.age * 1000;
+    this.heardAt = Date.now();
+    this.currentAt = this.heardAt - frame.age * 1000;
     this.report(frame.stale ? "stale" : "live", frame.stale ? "the Redis server is not answering" : "");
     this.onFrame(frame);
   }

@@ -59,6 +59,7 @@ async function takeLink() {
   choice = choiceInLink();
   if (choice.player !== last.player) hideFollowed();
   if (choice.player !== last.player && followed.player !== choice.player) followed = { name: choice.player, home: null };
+  if (ownerOf(boards, last.board) !== owner()) followed.home = null;
   setPaused(false, false);
   if (choice.season !== last.season || !followed.home) await locate();
   connect();

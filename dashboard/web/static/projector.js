@@ -55,7 +55,8 @@ function showFrame(received) {
 
 function draw() {
   const [first, staged] = [1 + page * capacity(), scene()];
-  if (!isCurrent() || first < frame.start || (frame.size && first >= frame.start + frame.rows.length)) return;
+  const last = Math.min(size(), first + capacity() - 1);
+  if (!isCurrent() || first < frame.start || last >= frame.start + frame.rows.length) return;
   const rows = frame.rows.slice(first - frame.start).slice(0, capacity());
   showHeading(frame);
   byId("stage").style.setProperty("--rows", Math.max(6, Math.min(size(), capacity())));
