@@ -61,6 +61,9 @@ class Reveal:
             self._climb, self._until = None, float("-inf")
         elif last.snapshot.frozen and last.snapshot.start == frame.snapshot.start == 1:
             self._notice_uncovered(last, frame, now)
+            if not frame.snapshot.frozen:
+                # The freeze may end a frame after its last score is uncovered.
+                self._until = min(self._until, now + _FINALE_SECONDS)
         elif frame.snapshot.frozen and not last.snapshot.frozen:
             self._climb, self._until = None, float("-inf")
 
@@ -78,7 +81,7 @@ class Reveal:
         origin = min(len(frame.rows) - 1, before[row.player][0] if row.player in before else len(frame.rows))
         climb = Climb(row, origin, goal, {each.player: each.rank for each in last.rows}, now)
         self._climb = climb if len(uncovered) <= _MOST_AT_ONCE else None
-        self._until = now + (_NEXT_SECONDS if frame.snapshot.frozen else _FINALE_SECONDS)
+        self._until = now + _NEXT_SECONDS
 
     def is_on(self, now: float) -> bool:
         return now < self._until

@@ -164,6 +164,8 @@ class Presenter:
             return "Equal scores are not in their final order." if snapshot.out_of_step else None
         if frame.expired:
             return "Time is up, and the scores have expired."
+        if snapshot.cohort and snapshot.cohort > snapshot.cohorts > 0:
+            return f"There is no such cohort. The league has {snapshot.cohorts:,}."
         if snapshot.players_waiting:
             return "The scores are held until the reveal."
         if snapshot.final or frame.view.season:

@@ -57,6 +57,7 @@ _LABEL = _of("string null")
 _SCORE = _of("number string", 'A time is in seconds. Only another program\'s infinite score is text: "inf" or "-inf".')
 _NUMBERS = _of("object", additionalProperties=_SCORE)
 _SECONDS_LEFT = _of("number null", "Seconds until the season or the board ends, or the scores expire.")
+_ZONE = _of("integer", "1 in the promotion zone, and -1 in the relegation zone.")
 _PLACE = {"rank": _WHOLE, "player": _of("string", "The id."), "score": _SCORE}
 _RECORD = {
     "values": _NUMBERS,
@@ -91,7 +92,9 @@ _FIELDS = {
     "mode": {"enum": [*get_args(Mode), None], "description": "In place of the board's own."},
     "only_existing": _of("boolean null", "Passes over a player who has no score yet."),
     "league": _of("string null", "In a game, the league that takes it in place of the player's own."),
-    "profile": _of("object null", "Such as username and avatar.", additionalProperties=_of("string integer")),
+    "profile": _of(
+        "object null", "The page shows `username` and `avatar`.", additionalProperties=_of("string integer")
+    ),
 }
 _FRAME = _BOARD | {
     "subtitle": _of("string", "The league and cohort in words."),
@@ -147,7 +150,7 @@ _SCHEMAS = {
     "Player": _object(
         _PLACE
         | {name: _BOARD[name] for name in ("board", "season", "size", "frozen")}
-        | {"avatar": _LABEL, "position": _WHOLE, "percentile": _of("number")}
+        | {"avatar": _LABEL, "position": _WHOLE, "percentile": _of("number"), "zone": _ZONE}
         | {"home": _of("string", "The player's own league or cohort if that is published, and otherwise `board`.")},
         {"username": _LABEL} | _RECORD,
     ),
@@ -162,7 +165,7 @@ _SCHEMAS = {
         | {
             "avatar": _of("string", "Only one that is an emoji."),
             "move": _of("integer string", 'Places gained in the last five seconds, or "entered".'),
-            "zone": _of("integer", "1 in the promotion zone, and -1 in the relegation zone."),
+            "zone": _ZONE,
             "cells": _list(_TEXT, "One for each column, where the board has values or rounds."),
             "gap": _of("string", "From the followed player."),
         },

@@ -52,6 +52,7 @@ class Reads:
             listing["rows"][0]
             | {"avatar": listing["avatars"].get(entry.player), "position": snapshot.around_start}
             | {"percentile": entry.percentile, "home": self._home(reading)}
+            | {"zone": snapshot.move_at(snapshot.around_start, entry.player)}
             | {name: listing[name] for name in ("board", "season", "size", "frozen")}
         )
 

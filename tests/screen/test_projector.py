@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -59,6 +60,21 @@ async def test_a_reveal_follows_each_player_across_the_pages_to_the_winner(watch
         assert "7,777" not in viewer.text()
         await viewer.press("space")
         await viewer.sees("★ p70 is first with 7,777 ★", "page 1 of")
+
+
+async def test_the_finale_is_as_long_if_the_freeze_ends_a_frame_later(watch, quiz):
+    quiz.freeze()
+    quiz.submit("Team F", 10, round="R3")
+    async with watch("quiz") as viewer:
+        await viewer.sees("frozen, 1 waiting")
+        before = viewer.app.board.frame
+        quiz.reveal()
+        await viewer.sees("The freeze is over")
+        after = viewer.app.board.frame
+    reveal = Reveal()
+    for frame in (before, replace(after, snapshot=replace(after.snapshot, rules=before.snapshot.rules)), after):
+        reveal.observe(frame, 0)
+    assert (reveal.scene(29).act, reveal.scene(31)) == ("finale", None)
 
 
 async def test_a_climb_passes_one_row_at_a_time(watch, quiz):

@@ -66,7 +66,7 @@ def test_a_spectator_finds_and_follows_a_player_by_keyboard(visit, web, b):
     page = visit(web)
     expect(names(page)).to_have_count(25)
     page.keyboard.type("/zoe")
-    expect(page.locator("#matches button")).to_have_text(["Zoëp40", "Zoëp55"])
+    expect(page.locator("#matches button")).to_have_text(["Zoëp40#41", "Zoëp55#56"])
     for key in ("ArrowDown", "ArrowDown", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("#follow-rank")).to_have_text("#56")
@@ -90,6 +90,14 @@ def test_a_spectator_finds_and_follows_a_player_by_keyboard(visit, web, b):
     expect(page.locator("#follow-note")).to_have_text("No score here")
 
 
+def test_a_tap_far_down_the_table_brings_the_card_into_view(visit, web, b):
+    b.submit_many((f"p{n}", -n) for n in range(25))
+    page = visit(web, has_touch=True)
+    page.get_by_role("button", name="p24", exact=True).tap()
+    expect(page.locator("#follow-rank")).to_have_text("#25")
+    expect(page.locator("#follow-rank")).to_be_in_viewport()
+
+
 def test_leagues_cohorts_and_seasons(visit, serve, arena, clock):
     page = visit(serve("arena"), "player=p8")
     expect(names(page)).to_have_text(["p8", "p7", "p6"])
@@ -99,7 +107,8 @@ def test_leagues_cohorts_and_seasons(visit, serve, arena, clock):
     page.get_by_role("button", name="Show their league").click()
     expect(page.locator("#cohort")).to_have_text("Cohort 2 of 2")
     clock.advance(hours=1)
-    expect(page.locator("#news")).to_have_text("p8 wins cohort 2 with 18")
+    expect(page.locator("#news")).to_have_text("Last season: p8 wins cohort 2 with 18")
+    expect(page.locator("#follow-note")).to_contain_text("Last season #1 of 3, and promoted")
     arena.submit("p8", 1)
     expect(page.locator("#leagues [aria-current]")).to_have_text("High")
     page.get_by_label("Season").select_option("1")
@@ -136,7 +145,14 @@ def test_columns_and_the_race(visit, web, b):
     expect(phone.get_by_role("columnheader", name="Round 20")).to_be_in_viewport()
     expect(phone.locator("#table td.score")).to_have_text(["40", "20", "0"])
     expect(names(phone).first).to_be_in_viewport()
-    assert fits(phone)
+    seen = []
+    while "1" not in seen:
+        seen += phone.locator("thead .round").all_inner_texts()
+        assert (
+            phone.locator("#table").bounding_box()["width"] <= phone.locator("#standings").bounding_box()["width"] + 1
+        )
+        phone.get_by_role("button", name="Other columns").click()
+    assert sorted(map(int, seen)) == [*range(1, 21)]
     expect(desktop.get_by_role("img", name="round by round").locator("path")).to_have_count(3)
     expect(desktop.locator("#legend li").first).to_have_text("Team number 240")
 
@@ -147,7 +163,7 @@ def test_it_says_when_it_is_stale_and_recovers_alone(visit, url, proxy, b):
     with serving(url, "b", port=port) as web:
         page = visit(web, "board=b")
         expect(page.locator("#status")).to_have_text("Live")
-    expect(page.locator("#problem")).to_contain_text("The connection is lost. These standings are 00:0")
+    expect(page.locator("#problem")).to_contain_text(re.compile(r"connection is lost. These standings are \d+ seconds"))
     with serving(url, "other", port=port):
         expect(page.locator("#problem")).to_contain_text("There is no board 'b' here")
     b.submit("bo", 2)
@@ -247,6 +263,7 @@ def test_the_projector_plays_a_reveal_and_drops_columns_for_names(visit, web, b)
     )
     expect(page.locator("#table td.score").first).to_be_in_viewport(ratio=1)
     assert 1 <= page.locator("#table thead .round").count() < 30
+    assert names(page).evaluate_all("(names) => names.every((name) => name.scrollWidth <= name.clientWidth)")
     b.reveal()
     expect(page.locator("#announcement")).to_have_text("The team with number 19 takes the lead with 7,430")
     expect(page.locator("#table tbody tr").first).to_have_class(re.compile("lit"))
@@ -259,3 +276,6 @@ def test_the_overlay_is_a_transparent_top_five(visit, web, b):
     expect(names(page)).to_have_text([f"p{n}" for n in range(5)])
     picture = Image.open(io.BytesIO(page.screenshot(omit_background=True))).convert("RGBA")
     assert (picture.getpixel((790, 590))[3], picture.getpixel((300, 100))[3] > 200) == (0, True)
+    page = visit(web, "view=overlay&count=7&player=p8", (600, 300))
+    expect(names(page)).to_have_text([f"p{n}" for n in (*range(7), 8)])
+    expect(names(page).last).to_be_in_viewport(ratio=1)

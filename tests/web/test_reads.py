@@ -49,6 +49,7 @@ def test_a_player_and_their_neighbours(web, b):
         "position": 3,
         "percentile": 75,
         "home": "b",
+        "zone": 0,
         "board": "b",
         "season": None,
         "size": 4,

@@ -10,15 +10,15 @@ export function followedRow(frame, player) {
   return [...frame.rows, ...(frame.follow?.rows ?? [])].find((row) => row.player === player);
 }
 
-/** `name` is the best that is known of a player who has no row here. */
-export function showFollowed(frame, player, name) {
+/** `name` is the best that is known of a player who has no row here, and `lastSeason` their result then, if any. */
+export function showFollowed(frame, player, name, lastSeason) {
   const row = followedRow(frame, player);
   if (!row && !frame.follow && !byId("follow").hidden) return;
   byId("follow").hidden = false;
   setText(byId("follow-name"), row?.name ?? name);
   setText(byId("follow-rank"), row ? `#${counted(row.rank)}` : "–");
   setText(byId("follow-score"), row?.text ?? "");
-  setText(byId("follow-note"), row ? noteOf(row, frame) : frame.follow ? "No score here" : "…");
+  setText(byId("follow-note"), row ? noteOf(row, frame) : frame.follow ? absence(lastSeason) : "…");
   const details = row?.cells ? frame.columns.map((column, at) => [column, row.cells[at]]) : [];
   whenChanged(byId("follow-details"), details, () => showDetails(details));
   if (!frame.follow) return;
@@ -35,6 +35,12 @@ export function hideFollowed() {
 function noteOf(row, frame) {
   const waiting = row.waiting && `${counted(row.waiting)} waiting`;
   return [`of ${counted(frame.size)}`, moveOf(row)[1], ZONES[row.zone], waiting].filter(Boolean).join(" · ");
+}
+
+function absence(lastSeason) {
+  if (!lastSeason) return "No score here";
+  const move = { 1: ", and promoted", "-1": ", and relegated" }[lastSeason.zone] ?? "";
+  return `No score here. Last season #${counted(lastSeason.rank)} of ${counted(lastSeason.size)}${move}`;
 }
 
 function showDetails(details) {

@@ -29,6 +29,7 @@ export function showHeading(frame) {
   document.title = [frame.title, frame.subtitle].filter(Boolean).join(" · ");
   setText(byId("title"), frame.title);
   say(byId("state"), sentence(frame.state));
+  document.body.classList.toggle("final", frame.state.endsWith("final"));
   byId("countdown").hidden = !frame.countdown;
   // The device's own clock may be wrong, so only its pace is used.
   countdown = frame.countdown && { ...frame.countdown, ends: performance.now() + frame.time_left * 1000 };
@@ -41,6 +42,6 @@ export function showHeading(frame) {
 export function showStatus(state, age, cause) {
   document.body.dataset.state = state;
   setText(byId("status"), { live: "Live", paused: "Paused", stale: age === null ? "Not connected" : "Stale" }[state]);
-  const since = age === null ? "" : `These standings are ${duration(age)} old. `;
+  const since = age === null ? "" : `These standings are ${age < 120 ? `${Math.max(2, Math.round(age))} seconds` : `${Math.round(age / 60)} minutes`} old. `;
   say(byId("problem"), state === "stale" && `${sentence(cause || "the connection is lost")}. ${since}Trying again…`);
 }

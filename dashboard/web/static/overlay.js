@@ -7,17 +7,21 @@ import { showHeading, showStatus } from "./heading.js";
 import { Table } from "./table.js";
 
 const link = new URLSearchParams(location.search);
+const [player, count] = [link.get("player"), link.get("count") ?? 5];
 const table = new Table(byId("table"));
 
 const connection = new Connection((frame) => {
   showHeading(frame);
-  table.show(frame, frame.rows, { mostColumns: 1 });
+  const isBelow = !frame.rows.some((row) => row.player === player);
+  const own = isBelow ? (frame.follow?.rows.filter((row) => row.player === player) ?? []) : [];
+  table.show(frame, [...frame.rows, ...own], { lit: [player], scoreOnly: true });
 }, showStatus);
 
+document.documentElement.style.setProperty("--rows", Number(count) + Boolean(player));
 watchBoards(
   (boards) => {
     const board = boardOf(tabsNamed(boards, link.get("board"))[0]);
-    connection.open({ board, season: link.get("season"), count: link.get("count") ?? 5 });
+    connection.open({ board, season: link.get("season"), count, player });
   },
   (error) => connection.fail(error),
 );

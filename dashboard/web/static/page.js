@@ -3,10 +3,10 @@
 import { address, get, jittered } from "./api.js";
 import { boardOf, isWithin, ownerOf, tabsNamed, tabsOf, watchBoards } from "./boards.js";
 import { Connection } from "./connection.js";
-import { byId, counted, say, setText, whenChanged } from "./dom.js";
+import { byId, counted, say, setText } from "./dom.js";
 import { followedRow, hideFollowed, showFollowed } from "./follow.js";
 import { showHeading, showStatus } from "./heading.js";
-import { showCohorts, showPages, showSeasons, showTabs, startOfPage } from "./navigation.js";
+import { PAGE_ROWS, showCohorts, showPages, showSeasons, showTabs, startOfPage } from "./navigation.js";
 import { showRace } from "./race.js";
 import { setUpSearch } from "./search.js";
 import { Table } from "./table.js";
@@ -18,7 +18,9 @@ let boards = [];
 let choice = choiceInLink();
 /** Of the followed player: the name, and the league or cohort in which they were last found. */
 let followed = { name: choice.player, home: null };
-let race = null;
+let [frame, race] = [null, null];
+/** The board and season of the stream. */
+let shown = null;
 let isPaused = false;
 let locating = null;
 let announced = { state: "live", place: "", at: -Infinity };
@@ -59,7 +61,7 @@ async function takeLink() {
   choice = choiceInLink();
   if (choice.player !== last.player) hideFollowed();
   if (choice.player !== last.player && followed.player !== choice.player) followed = { name: choice.player, home: null };
-  if (ownerOf(boards, last.board) !== owner()) followed.home = null;
+  if (ownerOf(boards, last.board) !== owner()) Object.assign(followed, { home: null, lastSeason: null });
   setPaused(false, false);
   if (choice.season !== last.season || !followed.home) await locate();
   connect();
@@ -71,12 +73,12 @@ async function locate() {
   if (!player || !boards.length || !(owner()?.leagues.length || owner()?.has_cohorts)) return;
   const found = await get("api/player", { board: owner().name, season, player }).catch(() => null);
   if (found && player === choice.player && season === choice.season) {
-    followed = { player, name: found.username ?? player, home: found.home };
+    Object.assign(followed, { player, name: found.username ?? player, home: found.home });
   }
 }
 
 function follow(player, name, home) {
-  followed = { player, name, home: null };
+  followed = { player, name, home: null, isNew: true };
   const isHall = home && owner()?.leagues.at(-1)?.name === home;
   go(home ? { player, start: choice.start, board: isHall ? home : (owner()?.name ?? home) } : { player, board: owner()?.name });
 }
@@ -85,8 +87,6 @@ function unfollow() {
   // The table stays where it is.
   go({ player: null, board: shownBoard(), start: choice.start });
 }
-
-let shown = null;
 
 function connect() {
   if (!boards.length) return;
@@ -106,16 +106,16 @@ function showNavigation(board) {
   byId("projector").href = address("", { board: choice.board, season: choice.season, theme: choice.theme, view: "projector" });
 }
 
-function showFrame(frame) {
+function showFrame(received) {
+  frame = received;
   if (frame.start > Math.max(1, frame.size)) {
-    history.replaceState(null, "", linkTo({ start: frame.size > 25 ? startOfPage(frame.size) : null }));
+    history.replaceState(null, "", linkTo({ start: frame.size > PAGE_ROWS ? startOfPage(frame.size) : null }));
     return void takeLink();
   }
   showHeading(frame);
-  table.show(frame, frame.rows, { lit: [choice.player] });
-  whenChanged(byId("standings"), [frame.board, frame.columns], showLatestRound);
+  showTable();
   say(byId("notice"), frame.notice);
-  say(byId("news"), frame.news);
+  say(byId("news"), frame.news && (frame.cohort ? `Last season: ${frame.news}` : frame.news));
   showPages(frame, turnTo);
   showCohorts(frame, owner() && tabsOf(owner()).find((tab) => tab.has_cohorts && isWithin(frame.board, tab))?.name, go);
   showSeasons(frame, owner()?.name ?? frame.board, choice.season);
@@ -123,11 +123,9 @@ function showFrame(frame) {
   if (choice.player) showFollowing(frame);
 }
 
-/** Where the columns do not all fit, the latest round is the one to see. */
-function showLatestRound() {
-  const [scroller, latest] = [byId("standings"), [...byId("table").querySelectorAll("thead .round")].pop()];
-  const scoreWidth = byId("table").querySelector("thead .score").offsetWidth;
-  scroller.scrollLeft = latest ? latest.offsetLeft + latest.offsetWidth + scoreWidth - scroller.clientWidth : 0;
+function showTable() {
+  table.show(frame, frame.rows, { lit: [choice.player] });
+  say(byId("other-columns"), frame.rows.length && table.hiddenColumns && `Other columns (${table.hiddenColumns})`);
 }
 
 function turnTo(start) {
@@ -138,16 +136,30 @@ function turnTo(start) {
 function showFollowing(frame) {
   const row = followedRow(frame, choice.player);
   followed.name = row?.name ?? followed.name;
-  showFollowed(frame, choice.player, followed.name);
+  showFollowed(frame, choice.player, followed.name, followed.lastSeason?.until === frame.season && followed.lastSeason.found);
+  // On a phone the card can be far above the row that was tapped.
+  if (followed.isNew) byId("follow").scrollIntoView({ block: "nearest" });
+  followed.isNew = false;
   if (row) announcePlace(row);
   if (!frame.follow) return;
   const { position } = frame.follow;
   const isElsewhere = !row && followed.home && followed.home !== frame.board;
   say(byId("locate"), position && !frame.rows.includes(row) ? "Show in the table" : isElsewhere ? "Show their league" : "");
   byId("locate").onclick = () => (position ? turnTo(startOfPage(position)) : go({ board: owner().name }));
+  if (!row && frame.season && !choice.season && followed.lastSeason?.until !== frame.season) readLastSeason(followed, frame.season);
   if (!row && !locating) {
     locating = setTimeout(() => locate().then(connect).finally(() => (locating = null)), jittered(LOCATE_MS / 2));
   }
+}
+
+/** Until a player scores in a new season, their card has their result in the last. */
+function readLastSeason(whose, until) {
+  const [asked, lastSeason] = [{ board: owner()?.name, player: choice.player, season: -1 }, { until, found: null }];
+  whose.lastSeason = lastSeason;
+  setTimeout(async () => {
+    lastSeason.found = await get("api/player", asked).catch(() => null);
+    if (whose === followed && choice.player) showFollowing(frame);
+  }, jittered(1000));
 }
 
 /** A screen reader hears of the followed player's place now and then, and of no other change in the table. */
@@ -179,7 +191,15 @@ byId("theme").onclick = () => {
   connect();
 };
 addEventListener("popstate", takeLink);
-addEventListener("resize", () => race && showRace(race, choice.player));
+byId("other-columns").onclick = () => {
+  table.turnColumns();
+  showTable();
+  if (byId("standings").getBoundingClientRect().top < -innerHeight) byId("standings").scrollIntoView();
+};
+addEventListener("resize", () => {
+  if (frame) showTable();
+  if (race) showRace(race, choice.player);
+});
 document.addEventListener("visibilitychange", connect);
 setUpSearch(() => ({ board: owner()?.name ?? choice.board, season: choice.season }), follow, announce);
 watchBoards(

@@ -3,7 +3,7 @@
 import { address, get } from "./api.js";
 import { boardOf, tabsNamed, watchBoards } from "./boards.js";
 import { Connection } from "./connection.js";
-import { byId, counted, say, setText, whenChanged } from "./dom.js";
+import { byId, counted, say, setText } from "./dom.js";
 import { showHeading, showStatus } from "./heading.js";
 import { Table } from "./table.js";
 
@@ -12,7 +12,6 @@ const PAGE_ROWS = 10;
 const MOST_ROWS = 14;
 /** After so many pages comes the next tab, or the first page again. The next tour goes on where this one stopped. */
 const PAGES_IN_A_TOUR = 5;
-const NAME_SHARE = 0.42;
 const LINK_MS = 30000;
 
 const link = new URLSearchParams(location.search);
@@ -25,7 +24,7 @@ const tours = new Map();
 
 let [tabs, tab, page, pagesShown] = [[], 0, 0, 0];
 let frame = null;
-let [timer, isHeld, skippedScene, mostColumns] = [0, false, null, Infinity];
+let [timer, isHeld, skippedScene] = [0, false, null];
 
 function tour() {
   if (!tours.has(tabs[tab].name)) tours.set(tabs[tab].name, { cohort: 1, resumeAt: 1 });
@@ -60,21 +59,12 @@ function draw() {
   const rows = frame.rows.slice(first - frame.start).slice(0, capacity());
   showHeading(frame);
   byId("stage").style.setProperty("--rows", Math.max(6, Math.min(size(), capacity())));
-  whenChanged(byId("stage"), [frame.board, frame.columns, innerWidth, innerHeight, size() > MOST_ROWS], () => (mostColumns = frame.columns.length));
-  const show = () => table.show(frame, rows, { lit: staged?.lit, mostColumns, start: first });
-  for (show(); rows.length && mostColumns > 1 && isCramped(); show()) mostColumns -= 1;
+  table.show(frame, rows, { lit: staged?.lit, start: first });
   say(byId("notice"), rows.length ? "" : frame.notice);
   setText(byId("announcement"), staged?.text ?? frame.news ?? (rows.length ? (frame.notice ?? "") : ""));
   document.body.dataset.act = staged?.act ?? (frame.news ? "finale" : "");
   const range = `${counted(first)}–${counted(first + rows.length - 1)} of ${counted(frame.size)}`;
   setText(byId("range"), [pages() > 1 && range, isHeld && "held"].filter(Boolean).join(" · "));
-}
-
-/** Columns give way to names, those that matter least first. */
-function isCramped() {
-  const [width, names] = [byId("stage").clientWidth, [...byId("table").querySelectorAll(".name")]];
-  const isCut = names.some((name) => name.scrollWidth > name.clientWidth);
-  return byId("table").offsetWidth > width + 1 || (isCut && byId("table").querySelector(".player").offsetWidth < NAME_SHARE * width);
 }
 
 function turnTo(number) {

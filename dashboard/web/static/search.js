@@ -1,9 +1,10 @@
 // The box in which a spectator finds a player.
 
-import { Refusal, get } from "./api.js";
-import { byId, element, say, sentence } from "./dom.js";
+import { Refusal, get, jittered } from "./api.js";
+import { byId, counted, element, say, sentence } from "./dom.js";
 
 const TYPING_MS = 200;
+const RETRY_MS = 3000;
 
 /** `scope` gives the board and season to search. `onPick` gets the id and the name. */
 export function setUpSearch(scope, onPick, announce) {
@@ -23,10 +24,11 @@ export function setUpSearch(scope, onPick, announce) {
     onPick(row.player, row.username ?? row.player);
   }
 
-  function match(row, rows) {
+  function match(row, { rows, league }) {
     const hasNamesake = rows.some((other) => other !== row && row.username && other.username === row.username);
     const button = element("button", "", element("bdi", "name", row.username ?? row.player));
     if (hasNamesake) button.append(element("bdi", "id", row.player));
+    button.append(element("span", "at", `#${counted(row.rank)}${league === "hall" ? " overall" : ""}`));
     Object.assign(button, { type: "button", onclick: () => pick(row) });
     return element("li", "", button);
   }
@@ -34,16 +36,17 @@ export function setUpSearch(scope, onPick, announce) {
   /** Returns the matches, or none if the spectator has typed on. */
   async function search() {
     const [q, number] = [input.value.trim(), ++latest];
-    let [rows, outcome] = [[], ""];
+    let [found, outcome] = [null, ""];
     try {
-      const found = await get("api/search", { ...scope(), q });
-      rows = found.rows;
-      outcome = !found.complete ? "There may be more. Type more of the name." : rows.length ? "" : "Nobody by that name has a score.";
+      found = await get("api/search", { ...scope(), q });
+      outcome = !found.complete ? "There may be more. Type more of the name." : found.rows.length ? "" : "Nobody by that name has a score.";
     } catch (error) {
       outcome = error instanceof Refusal ? `${sentence(error.message)}.` : "The search could not reach the server.";
     }
     if (number !== latest) return [];
-    list.replaceChildren(...rows.map((row) => match(row, rows)));
+    const rows = found?.rows ?? [];
+    if (!found) timer = setTimeout(search, jittered(RETRY_MS));
+    list.replaceChildren(...rows.map((row) => match(row, found)));
     say(byId("outcome"), outcome);
     byId("found").hidden = false;
     announce(outcome || `${rows.length} found`);

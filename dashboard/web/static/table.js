@@ -4,6 +4,8 @@ import { counted, element, setText, whenChanged } from "./dom.js";
 
 const GLIDE = { duration: 550, easing: "cubic-bezier(0.3, 0, 0.2, 1)" };
 const STILL = matchMedia("(prefers-reduced-motion: reduce)");
+/** Columns give way to a name that is cut short, until names have this share of the width. */
+const NAME_SHARE = 0.68;
 const ZONES = { 1: "promotion zone", "-1": "relegation zone" };
 
 /** A mark for the eye, and its words for a screen reader. */
@@ -27,7 +29,7 @@ class Row {
     this.move = forTheEye("move");
     this.avatar = forTheEye("avatar");
     this.name = element("bdi", "name");
-    this.waiting = element("span", "waiting");
+    this.waiting = forTheEye("waiting");
     this.who = element(onPick ? "button" : "span", "who", this.avatar, this.name, this.waiting);
     if (onPick) this.who.onclick = () => onPick(player);
     this.cells = columns.map((column) => element("td", column.kind));
@@ -41,10 +43,11 @@ class Row {
     const [mark, words] = moveOf(row);
     setText(this.place, counted(row.rank));
     setText(this.move, mark);
-    setText(this.words, [words, ZONES[row.zone]].filter(Boolean).map((each) => `, ${each}`).join(""));
+    const waiting = row.waiting && `${counted(row.waiting)} waiting`;
+    setText(this.words, [words, ZONES[row.zone], waiting].filter(Boolean).map((each) => `, ${each}`).join(""));
     setText(this.name, row.name);
-    setText(this.avatar, row.avatar ?? (row.name.match(/[\p{L}\p{N}]/u)?.[0] ?? "•").toUpperCase());
-    setText(this.waiting, row.waiting ? `${counted(row.waiting)} waiting` : "");
+    setText(this.avatar, row.avatar ?? (row.name.replace(/^the /i, "").match(/[\p{L}\p{N}]/u)?.[0] ?? "•").toUpperCase());
+    setText(this.waiting, row.waiting > 1 ? `?×${counted(row.waiting)}` : row.waiting ? "?" : "");
     this.avatar.classList.toggle("icon", "avatar" in row);
     this.node.className = [
       row.rank <= 3 && `medal-${row.rank}`,
@@ -65,13 +68,35 @@ export class Table {
   /** With `onPick`, each name is a button. */
   constructor(node, onPick = null) {
     Object.assign(this, { node, onPick, rows: new Map(), head: node.createTHead(), body: node.createTBody(), page: null });
+    /** Beside the score, it shows `fitting` columns, after passing over the `skipped` that matter more. */
+    Object.assign(this, { fitting: 0, skipped: 0, hiddenColumns: 0 });
   }
 
-  /** `lit` are the ids of the players to mark. Only the `mostColumns` that matter most are shown. */
-  show(frame, rows, { lit = [], mostColumns = Infinity, start = frame.start } = {}) {
-    const columns = frame.columns
-      .map((column, index) => ({ ...column, index }))
-      .filter((column) => column.importance < mostColumns);
+  /** `lit` are the ids of the players to mark. A column is shown whole or not at all. */
+  show(frame, rows, { lit = [], scoreOnly = false, start = frame.start } = {}) {
+    const others = frame.columns.length - 1;
+    if (this.skipped >= others) this.skipped = 0;
+    const room = [frame.board, frame.columns, frame.frozen, this.skipped, this.node.parentElement.clientWidth, getComputedStyle(this.node).fontSize];
+    whenChanged(this.node, room, () => (this.fitting = scoreOnly ? 0 : others - this.skipped));
+    const isShown = ({ importance }) => !importance || (importance > this.skipped && importance <= this.skipped + this.fitting);
+    const numbered = frame.columns.map((column, index) => ({ ...column, index }));
+    const draw = () => this.draw(frame, rows, numbered.filter(isShown), lit, start);
+    for (draw(); this.fitting > (this.onPick ? 1 : 0) && rows.length && this.isCramped(); draw()) this.fitting -= 1;
+    this.hiddenColumns = others - this.fitting;
+  }
+
+  /** Has the next `show` take the next columns that do not fit, or the first again. */
+  turnColumns() {
+    this.skipped += this.fitting;
+  }
+
+  isCramped() {
+    const width = this.node.parentElement.clientWidth;
+    const isCut = [...this.rows.values()].some(({ name }) => name.scrollWidth > name.clientWidth);
+    return this.node.offsetWidth > width + 1 || (isCut && this.head.querySelector(".player").offsetWidth < NAME_SHARE * width);
+  }
+
+  draw(frame, rows, columns, lit, start) {
     const focused = [...this.rows].find(([, row]) => row.who === document.activeElement)?.[0];
     whenChanged(this.head, [frame.player_heading, columns], () => this.setColumns(frame.player_heading, columns));
     const page = JSON.stringify([frame.board, frame.season, start]);
@@ -85,8 +110,6 @@ export class Table {
     this.arrange(this.rows.get(focused));
     this.node.hidden = !rows.length;
     this.node.style.setProperty("--longest-name", Math.max(0, ...rows.map((row) => row.name.length)));
-    // The name sticks beside the rank while the other columns scroll.
-    this.node.style.setProperty("--rank-width", `${this.head.querySelector(".rank").getBoundingClientRect().width}px`);
     // The keyboard's place must not fall back to the top of the page when a row leaves.
     if (focused !== undefined && !this.node.contains(document.activeElement)) {
       (this.rows.get(focused)?.who ?? this.node.parentElement).focus({ preventScroll: true });
