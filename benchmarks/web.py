@@ -54,7 +54,7 @@ def serving(at, *, is_baseline):
 def reads_so_far(at, *, is_baseline):
     """The kinds of command that the web server sends, and that neither the writer nor a script does."""
     stats = at.raw.info("commandstats")
-    names = ("zrevrange", "zrevrank") if is_baseline else ("evalsha_ro", "hmget", "subscribe", "unsubscribe")
+    names = ("zrevrange", "zrevrank") if is_baseline else ("evalsha_ro", "hmget")
     return sum(stats.get(f"cmdstat_{name}", {"calls": 0})["calls"] for name in names)
 
 

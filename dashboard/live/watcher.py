@@ -41,8 +41,11 @@ class Watcher:
         on_frame: Callable[[Frame], None],
         on_status: Callable[[Status], None],
         on_season_result: Callable[[str], None],
+        *,
+        only_polls: bool = False,
     ) -> None:
-        self._server = server
+        """With `only_polls` it takes no events, which suits slow frames that have no activity feed."""
+        self._server, self._only_polls = server, only_polls
         self._on_frame, self._on_status, self._on_season_result = on_frame, on_status, on_season_result
         self._view: View | None = None
         self._builder: FrameBuilder | None = None
@@ -197,7 +200,7 @@ class Watcher:
                 continue
             async with asyncio.TaskGroup() as group:
                 tasks = [group.create_task(self._read_details(self._builder, self._view))]
-                if self._view.season is None:
+                if self._view.season is None and not self._only_polls:
                     tasks.append(group.create_task(self._sample_events(self._builder)))
                 await self._board_switched.wait()
                 for task in tasks:

@@ -47,14 +47,14 @@ class Feed:
         self.race_viewers = 0
         """Those of any page of this board, who take the race from here."""
         self.has_ended = False
-        self.watcher = Watcher(published.server, self._take_frame, self._take_status, self._take_news)
+        self.watcher = Watcher(published.server, self._take_frame, self._take_status, self._take_news, only_polls=True)
         board = published.server.board(page.board)
         self._following, self._reveal = Following(board.season(page.season or 0)), Reveal()
         self._fields: Json = {}
         self._frame: Frame | None = None
         self._opening: Piece | None = None
         self._closing = Piece("")
-        self._is_stale, self._news = False, ""
+        self._news = ""
         self._framed_at = self._sent_at = self._raced_at = self._news_at = -math.inf
         self._show()
 
@@ -98,17 +98,17 @@ class Feed:
         pieces.append(self._closing)
         return pieces
 
-    def publish(self) -> None:
-        """Wakes the viewers who have something new. Call it once a second as well, for the heartbeat."""
+    def publish(self, fields: Json | None = None) -> None:
+        """Wakes the viewers who have something new. Call it once a second with no `fields`, for the heartbeat."""
         if self._frame is None:
             return
-        now, snapshot = time.monotonic(), self._frame.snapshot
-        news = self._news if now - self._news_at < _NEWS_SECONDS else None
-        opening = Piece.opening(self._fields | {"news": news, "stale": self._is_stale}).unless_same_as(self._opening)
-        is_for_all = opening is not self._opening or now - self._sent_at >= HEARTBEAT_SECONDS
-        age, left = now - self._framed_at, snapshot.time_left
+        now, last = time.monotonic(), self._opening
+        if fields:
+            self._fields, self._opening = fields, Piece.opening(fields).unless_same_as(last)
+        is_for_all = self._opening is not last or now - self._sent_at >= HEARTBEAT_SECONDS
+        age, left = now - self._framed_at, self._frame.snapshot.time_left
         time_left = None if left is None else round(max(0.0, left - age), 3)
-        self._opening, self._closing = opening, Piece.closing({"time_left": time_left, "age": round(age, 3)})
+        self._closing = Piece.closing({"time_left": time_left, "age": round(age, 3)})
         if is_for_all:
             self._sent_at = now
         for viewer in self.viewers:
@@ -137,25 +137,24 @@ class Feed:
             self._end()
             return
         now, presenter = time.monotonic(), Presenter(frame)
-        self._frame = frame
+        self._frame, self._framed_at = frame, now
         self._following.take_frame(frame)
         if self.page.stages_reveal:
             self._reveal.observe(frame, now)
-        self._fields, self._framed_at, self._is_stale = presenter.frame(self._reveal.scene(now)), now, False
         if frame.race is None:
             self.race = None
         elif self.race_viewers and (self.race is None or now - self._raced_at >= _RACE_SECONDS):
             self.race = Piece.field("race", presenter.race(frame.race)).unless_same_as(self.race)
             self._raced_at = now
-        self.publish()
+        news = self._news if now - self._news_at < _NEWS_SECONDS else None
+        self.publish(presenter.frame(self._reveal.scene(now)) | {"news": news, "stale": False})
 
     def _take_status(self, status: Status) -> None:
         if status.state == "failed" or (status.state == "reconnecting" and self._frame is None):
             # Whoever connects again is told the cause.
             self._end()
-        elif status.state == "reconnecting" and not self._is_stale:
-            self._is_stale = True
-            self.publish()
+        elif status.state == "reconnecting":
+            self.publish(self._fields | {"stale": True})
 
     def _take_news(self, news: str) -> None:
         self._news, self._news_at = news, time.monotonic()

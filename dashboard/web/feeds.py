@@ -13,7 +13,7 @@ from leaderboard import InvalidInputError
 
 FRAME_SECONDS = 0.2
 MOST_FEEDS = 500
-_BUSIEST, _OTHER_READS = 20, 100
+_BUSIEST, _OTHER_READS = 10, 300
 """So many of the most watched feeds get every frame. The others share so many reads a second."""
 _IDLE_SECONDS = 20.0
 """A feed outlasts its viewers by this long, so that one who reconnects finds the race and the marks as they were."""
