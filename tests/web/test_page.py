@@ -188,7 +188,8 @@ def test_silence_is_taken_for_a_lost_connection(visit, web, b):
             observer.observe(document.body, { attributes: true });
         }"""
     )
-    page.clock.fast_forward(10_000)
+    with page.expect_request(re.compile("api/stream")):
+        page.clock.run_for(10_000)
     until(lambda: "stale" in (states := page.evaluate("states")) and states[-1] == "live")
 
 

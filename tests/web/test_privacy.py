@@ -56,6 +56,9 @@ def test_one_league_publishes_only_itself_and_its_cohorts(serve, arena):
     for name in ("arena", "arena/high", "arena/hall", "arena/high/1"):
         web.get("standings", 404, board=name)
     assert "high" not in all_that_can_be_read(web, "arena/low", "star")
+    arena.assign("p2", "high")
+    arena.submit("p2", 1)
+    assert web.get("player", board="arena/low", player="p2")["home"] == "arena/low"
     web.post({"board": "arena/low", "player": "p1", "score": 1, "league": "high"}, 400)
 
 

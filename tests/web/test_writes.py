@@ -86,7 +86,9 @@ def test_a_key_with_another_body_is_refused(web, b, change):
 def test_a_key_is_free_again_if_nothing_counted(web, b):
     web.post(ANA | {"round": 1}, 400, key="k")
     assert web.post(ANA, key="k")["score"] == 10
+    b.reset()
     b.ban("ana")
+    web.post(ANA, 403, key="k")
     web.post(ANA | {"score": 1}, 422, key="k")
     for key in ("", "k" * 201):
         assert "Idempotency-Key" in web.post(ANA, 400, key=key)["message"]
@@ -100,6 +102,7 @@ def test_a_lost_reply_is_uncertain_and_its_repeat_counts_once(serve, proxy, b):
     failure = web.post([ANA | {"player": "bo"}] * 3, 503, key="list")
     assert [each["error"] for each in failure["results"]] == ["uncertain", "unavailable", "unavailable"]
     proxy.lose(0)
+    web.post(ANA | {"score": 1}, 422, key="k")
     assert web.post(ANA, key="k")["duplicate"]
     assert [each["duplicate"] for each in web.post([ANA | {"player": "bo"}] * 3, key="list")] == [True, False, False]
     assert scores(b) == {"ana": 20, "bo": 30}

@@ -46,12 +46,18 @@ function absence(lastSeason) {
 function showDetails(details) {
   const shown = details.filter(([column]) => column.kind !== "score");
   byId("follow-details").replaceChildren(
-    ...shown.map(([column, text]) => element("div", "", element("dt", "", column.title), element("dd", "", text ?? ""))),
+    ...shown.map(([column, text]) =>
+      element("div", "", element("dt", "", column.title), element("dd", "", text ?? "")),
+    ),
   );
 }
 
 function neighbour(row) {
   const gap = row.gap === "" ? "level" : (row.gap ?? "");
   const parts = { place: counted(row.rank), name: row.name, gap, score: row.text };
-  return element("li", "", ...Object.entries(parts).map(([kind, text]) => element(kind === "name" ? "bdi" : "span", kind, text)));
+  return element(
+    "li",
+    "",
+    ...Object.entries(parts).map(([kind, text]) => element(kind === "name" ? "bdi" : "span", kind, text)),
+  );
 }

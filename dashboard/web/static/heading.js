@@ -42,6 +42,9 @@ export function showHeading(frame) {
 export function showStatus(state, age, cause) {
   document.body.dataset.state = state;
   setText(byId("status"), { live: "Live", paused: "Paused", stale: age === null ? "Not connected" : "Stale" }[state]);
-  const since = age === null ? "" : `These standings are ${age < 120 ? `${Math.max(2, Math.round(age))} seconds` : `${Math.round(age / 60)} minutes`} old. `;
+  const since =
+    age === null
+      ? ""
+      : `These standings are ${age < 120 ? `${Math.max(2, Math.round(age))} seconds` : `${Math.round(age / 60)} minutes`} old. `;
   say(byId("problem"), state === "stale" && `${sentence(cause || "the connection is lost")}. ${since}Trying again…`);
 }

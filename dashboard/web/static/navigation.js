@@ -53,7 +53,10 @@ export function showPages(frame, turnTo) {
 export function showCohorts(frame, league, go) {
   byId("cohorts").hidden = !(league && frame.cohort && (frame.cohorts > 1 || frame.cohort > 1));
   if (byId("cohorts").hidden) return;
-  setText(byId("cohort"), `Cohort ${counted(frame.cohort)}${frame.cohort > frame.cohorts ? "" : ` of ${counted(frame.cohorts)}`}`);
+  setText(
+    byId("cohort"),
+    `Cohort ${counted(frame.cohort)}${frame.cohort > frame.cohorts ? "" : ` of ${counted(frame.cohorts)}`}`,
+  );
   const previous = Math.max(1, Math.min(frame.cohort - 1, frame.cohorts));
   offer("previous-cohort", frame.cohort > 1, () => go({ board: `${league}/${previous}` }));
   offer("next-cohort", frame.cohort < frame.cohorts, () => go({ board: `${league}/${frame.cohort + 1}` }));

@@ -25,10 +25,13 @@ let isPaused = false;
 let locating = null;
 let announced = { state: "live", place: "", at: -Infinity };
 
-const table = new Table(byId("table"), (player) => (player === choice.player ? unfollow() : follow(player, player, shownBoard())));
+const table = new Table(byId("table"), (player) =>
+  player === choice.player ? unfollow() : follow(player, player, shownBoard()),
+);
 const connection = new Connection(showFrame, (state, age, cause) => {
   showStatus(state, age, cause);
-  if (state !== announced.state) announce({ live: "Live again", paused: "Paused", stale: "The standings are out of date" }[state]);
+  if (state !== announced.state)
+    announce({ live: "Live again", paused: "Paused", stale: "The standings are out of date" }[state]);
   announced.state = state;
 });
 
@@ -36,7 +39,13 @@ function choiceInLink() {
   const link = new URLSearchParams(location.search);
   const [board, season, player, theme] = ["board", "season", "player", "theme"].map((name) => link.get(name) || null);
   const start = Number(link.get("start"));
-  return { board, season, player, theme, start: Number.isInteger(start) && start > 1 && start < 2 ** 32 ? startOfPage(start) : null };
+  return {
+    board,
+    season,
+    player,
+    theme,
+    start: Number.isInteger(start) && start > 1 && start < 2 ** 32 ? startOfPage(start) : null,
+  };
 }
 
 const announce = (text) => setText(byId("announcer"), text);
@@ -60,7 +69,8 @@ async function takeLink() {
   const last = choice;
   choice = choiceInLink();
   if (choice.player !== last.player) hideFollowed();
-  if (choice.player !== last.player && followed.player !== choice.player) followed = { name: choice.player, home: null };
+  if (choice.player !== last.player && followed.player !== choice.player)
+    followed = { name: choice.player, home: null };
   if (ownerOf(boards, last.board) !== owner()) Object.assign(followed, { home: null, lastSeason: null });
   setPaused(false, false);
   if (choice.season !== last.season || !followed.home) await locate();
@@ -80,7 +90,11 @@ async function locate() {
 function follow(player, name, home) {
   followed = { player, name, home: null, isNew: true };
   const isHall = home && owner()?.leagues.at(-1)?.name === home;
-  go(home ? { player, start: choice.start, board: isHall ? home : (owner()?.name ?? home) } : { player, board: owner()?.name });
+  go(
+    home
+      ? { player, start: choice.start, board: isHall ? home : (owner()?.name ?? home) }
+      : { player, board: owner()?.name },
+  );
 }
 
 function unfollow() {
@@ -101,9 +115,24 @@ function connect() {
 
 function showNavigation(board) {
   const tab = (each, isCurrent, more) => ({ title: each.title, isCurrent, change: { board: each.name, ...more } });
-  showTabs(byId("boards"), boards.map((each) => tab(each, each === owner(), { season: null })), linkTo, go);
-  showTabs(byId("leagues"), (owner()?.leagues ?? []).map((each) => tab(each, isWithin(board, each))), linkTo, go);
-  byId("projector").href = address("", { board: choice.board, season: choice.season, theme: choice.theme, view: "projector" });
+  showTabs(
+    byId("boards"),
+    boards.map((each) => tab(each, each === owner(), { season: null })),
+    linkTo,
+    go,
+  );
+  showTabs(
+    byId("leagues"),
+    (owner()?.leagues ?? []).map((each) => tab(each, isWithin(board, each))),
+    linkTo,
+    go,
+  );
+  byId("projector").href = address("", {
+    board: choice.board,
+    season: choice.season,
+    theme: choice.theme,
+    view: "projector",
+  });
 }
 
 function showFrame(received) {
@@ -136,7 +165,12 @@ function turnTo(start) {
 function showFollowing(frame) {
   const row = followedRow(frame, choice.player);
   followed.name = row?.name ?? followed.name;
-  showFollowed(frame, choice.player, followed.name, followed.lastSeason?.until === frame.season && followed.lastSeason.found);
+  showFollowed(
+    frame,
+    choice.player,
+    followed.name,
+    followed.lastSeason?.until === frame.season && followed.lastSeason.found,
+  );
   // On a phone the card can be far above the row that was tapped.
   if (followed.isNew) byId("follow").scrollIntoView({ block: "nearest" });
   followed.isNew = false;
@@ -144,17 +178,30 @@ function showFollowing(frame) {
   if (!frame.follow) return;
   const { position } = frame.follow;
   const isElsewhere = !row && followed.home && followed.home !== frame.board;
-  say(byId("locate"), position && !frame.rows.includes(row) ? "Show in the table" : isElsewhere ? "Show their league" : "");
+  say(
+    byId("locate"),
+    position && !frame.rows.includes(row) ? "Show in the table" : isElsewhere ? "Show their league" : "",
+  );
   byId("locate").onclick = () => (position ? turnTo(startOfPage(position)) : go({ board: owner().name }));
-  if (!row && frame.season && !choice.season && followed.lastSeason?.until !== frame.season) readLastSeason(followed, frame.season);
+  if (!row && frame.season && !choice.season && followed.lastSeason?.until !== frame.season)
+    readLastSeason(followed, frame.season);
   if (!row && !locating) {
-    locating = setTimeout(() => locate().then(connect).finally(() => (locating = null)), jittered(LOCATE_MS / 2));
+    locating = setTimeout(
+      () =>
+        locate()
+          .then(connect)
+          .finally(() => (locating = null)),
+      jittered(LOCATE_MS / 2),
+    );
   }
 }
 
 /** Until a player scores in a new season, their card has their result in the last. */
 function readLastSeason(whose, until) {
-  const [asked, lastSeason] = [{ board: owner()?.name, player: choice.player, season: -1 }, { until, found: null }];
+  const [asked, lastSeason] = [
+    { board: owner()?.name, player: choice.player, season: -1 },
+    { until, found: null },
+  ];
   whose.lastSeason = lastSeason;
   setTimeout(async () => {
     lastSeason.found = await get("api/player", asked).catch(() => null);
@@ -186,7 +233,8 @@ byId("unfollow").onclick = () => {
   unfollow();
 };
 byId("theme").onclick = () => {
-  choice.theme = document.documentElement.dataset.theme = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
+  choice.theme = document.documentElement.dataset.theme =
+    document.documentElement.dataset.theme === "dark" ? "light" : "dark";
   history.replaceState(null, "", linkTo({ start: choice.start }));
   connect();
 };

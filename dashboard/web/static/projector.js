@@ -128,7 +128,10 @@ watchBoards(
   (boards) => {
     const current = tabs[tab]?.name;
     tabs = tabsNamed(boards, named);
-    tab = Math.max(0, tabs.findIndex((each) => each.name === current));
+    tab = Math.max(
+      0,
+      tabs.findIndex((each) => each.name === current),
+    );
     turnTo(tabs[tab].name === current ? page : 0);
   },
   (error) => connection.fail(error),

@@ -20,7 +20,10 @@ function assignColours(players) {
   for (const player of colours.keys()) if (!players.includes(player)) colours.delete(player);
   for (const player of players.filter((each) => !colours.has(each))) {
     const taken = new Set(colours.values());
-    colours.set(player, [...players.keys()].find((number) => !taken.has(number)));
+    colours.set(
+      player,
+      [...players.keys()].find((number) => !taken.has(number)),
+    );
   }
 }
 
@@ -40,9 +43,12 @@ export function showRace(race, followed) {
   assignColours(traces.map((trace) => trace.player));
   const classOf = ({ player }) => `line-${colours.get(player)}${player === followed ? " followed" : ""}`;
   byId("legend").replaceChildren(
-    ...traces.map((each) => element("li", classOf(each), element("bdi", "name", each.name), element("span", "score", each.text))),
+    ...traces.map((each) =>
+      element("li", classOf(each), element("bdi", "name", each.name), element("span", "score", each.text)),
+    ),
   );
-  if (!traces.length) return byId("chart").replaceChildren(element("p", "notice", race ? "No scores yet." : "Loading…"));
+  if (!traces.length)
+    return byId("chart").replaceChildren(element("p", "notice", race ? "No scores yet." : "Loading…"));
 
   const width = byId("chart").clientWidth;
   const left = 10 + CHARACTER * Math.max(...race.ticks.map(([, text]) => text.length));

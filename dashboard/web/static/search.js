@@ -39,7 +39,11 @@ export function setUpSearch(scope, onPick, announce) {
     let [found, outcome] = [null, ""];
     try {
       found = await get("api/search", { ...scope(), q });
-      outcome = !found.complete ? "There may be more. Type more of the name." : found.rows.length ? "" : "Nobody by that name has a score.";
+      outcome = !found.complete
+        ? "There may be more. Type more of the name."
+        : found.rows.length
+          ? ""
+          : "Nobody by that name has a score.";
     } catch (error) {
       outcome = error instanceof Refusal ? `${sentence(error.message)}.` : "The search could not reach the server.";
     }

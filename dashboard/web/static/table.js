@@ -36,7 +36,10 @@ class Row {
     const heading = element("th", "player", this.who);
     heading.scope = "row";
     this.node = element("tr", "", element("td", "rank", this.place, this.move, this.words), heading, ...this.cells);
-    this.avatar.style.setProperty("--hue", [...player].reduce((hue, each) => (hue * 31 + each.codePointAt(0)) % 360, 0));
+    this.avatar.style.setProperty(
+      "--hue",
+      [...player].reduce((hue, each) => (hue * 31 + each.codePointAt(0)) % 360, 0),
+    );
   }
 
   update(row, columns, isLit) {
@@ -44,9 +47,18 @@ class Row {
     setText(this.place, counted(row.rank));
     setText(this.move, mark);
     const waiting = row.waiting && `${counted(row.waiting)} waiting`;
-    setText(this.words, [words, ZONES[row.zone], waiting].filter(Boolean).map((each) => `, ${each}`).join(""));
+    setText(
+      this.words,
+      [words, ZONES[row.zone], waiting]
+        .filter(Boolean)
+        .map((each) => `, ${each}`)
+        .join(""),
+    );
     setText(this.name, row.name);
-    setText(this.avatar, row.avatar ?? (row.name.replace(/^the /i, "").match(/[\p{L}\p{N}]/u)?.[0] ?? "•").toUpperCase());
+    setText(
+      this.avatar,
+      row.avatar ?? (row.name.replace(/^the /i, "").match(/[\p{L}\p{N}]/u)?.[0] ?? "•").toUpperCase(),
+    );
     setText(this.waiting, row.waiting > 1 ? `?×${counted(row.waiting)}` : row.waiting ? "?" : "");
     this.avatar.classList.toggle("icon", "avatar" in row);
     this.node.className = [
@@ -54,7 +66,9 @@ class Row {
       row.move && (row.move < 0 ? "fell" : "rose"),
       row.zone && (row.zone > 0 ? "promoted" : "relegated"),
       isLit && "lit",
-    ].filter(Boolean).join(" ");
+    ]
+      .filter(Boolean)
+      .join(" ");
     if (this.who.onclick) this.who.setAttribute("aria-pressed", isLit);
     columns.forEach(({ index }, at) => {
       const text = row.cells?.[index] ?? row.text;
@@ -67,7 +81,14 @@ class Row {
 export class Table {
   /** With `onPick`, each name is a button. */
   constructor(node, onPick = null) {
-    Object.assign(this, { node, onPick, rows: new Map(), head: node.createTHead(), body: node.createTBody(), page: null });
+    Object.assign(this, {
+      node,
+      onPick,
+      rows: new Map(),
+      head: node.createTHead(),
+      body: node.createTBody(),
+      page: null,
+    });
     /** Beside the score, it shows `fitting` columns, after passing over the `skipped` that matter more. */
     Object.assign(this, { fitting: 0, skipped: 0, hiddenColumns: 0 });
   }
@@ -76,9 +97,17 @@ export class Table {
   show(frame, rows, { lit = [], scoreOnly = false, start = frame.start } = {}) {
     const others = frame.columns.length - 1;
     if (this.skipped >= others) this.skipped = 0;
-    const room = [frame.board, frame.columns, frame.frozen, this.skipped, this.node.parentElement.clientWidth, getComputedStyle(this.node).fontSize];
+    const room = [
+      frame.board,
+      frame.columns,
+      frame.frozen,
+      this.skipped,
+      this.node.parentElement.clientWidth,
+      getComputedStyle(this.node).fontSize,
+    ];
     whenChanged(this.node, room, () => (this.fitting = scoreOnly ? 0 : others - this.skipped));
-    const isShown = ({ importance }) => !importance || (importance > this.skipped && importance <= this.skipped + this.fitting);
+    const isShown = ({ importance }) =>
+      !importance || (importance > this.skipped && importance <= this.skipped + this.fitting);
     const numbered = frame.columns.map((column, index) => ({ ...column, index }));
     const draw = () => this.draw(frame, rows, numbered.filter(isShown), lit, start);
     for (draw(); this.fitting > (this.onPick ? 1 : 0) && rows.length && this.isCramped(); draw()) this.fitting -= 1;
@@ -93,7 +122,10 @@ export class Table {
   isCramped() {
     const width = this.node.parentElement.clientWidth;
     const isCut = [...this.rows.values()].some(({ name }) => name.scrollWidth > name.clientWidth);
-    return this.node.offsetWidth > width + 1 || (isCut && this.head.querySelector(".player").offsetWidth < NAME_SHARE * width);
+    return (
+      this.node.offsetWidth > width + 1 ||
+      (isCut && this.head.querySelector(".player").offsetWidth < NAME_SHARE * width)
+    );
   }
 
   draw(frame, rows, columns, lit, start) {
@@ -147,7 +179,8 @@ export class Table {
     for (const [node, distance] of moves) {
       if (Number.isNaN(distance)) node.animate({ opacity: [0, 1] }, GLIDE);
       // Added to a glide that is under way, so that the row never jumps.
-      else if (distance) node.animate({ transform: [`translateY(${distance}px)`, "none"] }, { ...GLIDE, composite: "add" });
+      else if (distance)
+        node.animate({ transform: [`translateY(${distance}px)`, "none"] }, { ...GLIDE, composite: "add" });
     }
   }
 }

@@ -3,7 +3,11 @@
   const device = matchMedia("(prefers-color-scheme: light)");
   const choose = () => {
     const asked = new URLSearchParams(location.search).get("theme");
-    document.documentElement.dataset.theme = ["light", "dark"].includes(asked) ? asked : device.matches ? "light" : "dark";
+    document.documentElement.dataset.theme = ["light", "dark"].includes(asked)
+      ? asked
+      : device.matches
+        ? "light"
+        : "dark";
   };
   device.onchange = choose;
   choose();
