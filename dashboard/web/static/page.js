@@ -1,38 +1,34 @@
 // The spectators' page. All that a spectator chooses is kept in the link.
 
-import { address, get, jittered } from "./api.js";
+import { address } from "./api.js";
 import { boardOf, isWithin, ownerOf, tabsNamed, tabsOf, watchBoards } from "./boards.js";
+import { followedRow, hideCard, showCard } from "./card.js";
 import { Connection } from "./connection.js";
-import { byId, counted, say, setText } from "./dom.js";
-import { followedRow, hideFollowed, showFollowed } from "./follow.js";
+import { byId, say, setText } from "./dom.js";
+import { Followed } from "./followed.js";
 import { showHeading, showStatus } from "./heading.js";
 import { PAGE_ROWS, showCohorts, showPages, showSeasons, showTabs, startOfPage } from "./navigation.js";
 import { showRace } from "./race.js";
 import { setUpSearch } from "./search.js";
 import { Table } from "./table.js";
 
-const LOCATE_MS = 10000;
-const ANNOUNCE_MS = 15000;
+const STATE_WORDS = { live: "Live again", paused: "Paused", stale: "The standings are out of date" };
 
 let boards = [];
 let choice = choiceInLink();
-/** Of the followed player: the name, and the league or cohort in which they were last found. */
-let followed = { name: choice.player, home: null };
+let followed = null;
 let [frame, race] = [null, null];
 /** The board and season of the stream. */
 let shown = null;
 let isPaused = false;
-let locating = null;
-let announced = { state: "live", place: "", at: -Infinity };
+let announcedState = "live";
+let hasJustPicked = false;
 
-const table = new Table(byId("table"), (player) =>
-  player === choice.player ? unfollow() : follow(player, player, shownBoard()),
-);
+const table = new Table(byId("table"), (player) => (player === choice.player ? unfollow() : followRow(player)));
 const connection = new Connection(showFrame, (state, age, cause) => {
   showStatus(state, age, cause);
-  if (state !== announced.state)
-    announce({ live: "Live again", paused: "Paused", stale: "The standings are out of date" }[state]);
-  announced.state = state;
+  if (state !== announcedState) announce(STATE_WORDS[state]);
+  announcedState = state;
 });
 
 function choiceInLink() {
@@ -57,7 +53,7 @@ const linkTo = (change) => address(location.pathname, { ...choice, start: null, 
 function shownBoard() {
   const tabs = tabsNamed(boards, choice.board ?? boards[0].name);
   const isOpen = (tab) => isWithin(followed.home, tab) && (tabs.length > 1 || tab.has_cohorts);
-  return followed.home && tabs.some(isOpen) ? followed.home : boardOf(tabs[0]);
+  return followed?.home && tabs.some(isOpen) ? followed.home : boardOf(tabs[0]);
 }
 
 function go(change) {
@@ -65,36 +61,37 @@ function go(change) {
   takeLink();
 }
 
-async function takeLink() {
-  const last = choice;
+function takeLink() {
   choice = choiceInLink();
-  if (choice.player !== last.player) hideFollowed();
-  if (choice.player !== last.player && followed.player !== choice.player)
-    followed = { name: choice.player, home: null };
-  if (ownerOf(boards, last.board) !== owner()) Object.assign(followed, { home: null, lastSeason: null });
-  setPaused(false, false);
-  if (choice.season !== last.season || !followed.home) await locate();
+  setPaused(false);
+  locateAndConnect();
+}
+
+/** A followed player is found first, so that the page opens on their league. */
+async function locateAndConnect() {
+  if (!boards.length) return;
+  const { player, season } = choice;
+  if (player !== followed?.player) hideCard();
+  if (!player) followed = null;
+  else if (player !== followed?.player || season !== followed.season || owner()?.name !== followed.board?.name) {
+    followed = new Followed(player, owner(), season);
+    await followed.locate();
+  }
   connect();
 }
 
-/** Asks where the followed player is, in a game. It asks again for as long as they have no row on screen. */
-async function locate() {
-  const { player, season } = choice;
-  if (!player || !boards.length || !(owner()?.leagues.length || owner()?.has_cohorts)) return;
-  const found = await get("api/player", { board: owner().name, season, player }).catch(() => null);
-  if (found && player === choice.player && season === choice.season) {
-    Object.assign(followed, { player, name: found.username ?? player, home: found.home });
-  }
+/** The link then names the whole game, and so goes with the player to another league. */
+function followMatch(player) {
+  hasJustPicked = true;
+  go({ player, board: owner()?.name });
 }
 
-function follow(player, name, home) {
-  followed = { player, name, home: null, isNew: true };
-  const isHall = home && owner()?.leagues.at(-1)?.name === home;
-  go(
-    home
-      ? { player, start: choice.start, board: isHall ? home : (owner()?.name ?? home) }
-      : { player, board: owner()?.name },
-  );
+function followRow(player) {
+  const isHall = frame.league === "hall";
+  hideCard();
+  followed = Object.assign(new Followed(player, owner(), choice.season), { home: isHall ? null : frame.board });
+  hasJustPicked = true;
+  go({ player, start: choice.start, board: isHall ? frame.board : owner()?.name });
 }
 
 function unfollow() {
@@ -149,7 +146,7 @@ function showFrame(received) {
   showCohorts(frame, owner() && tabsOf(owner()).find((tab) => tab.has_cohorts && isWithin(frame.board, tab))?.name, go);
   showSeasons(frame, owner()?.name ?? frame.board, choice.season);
   if (frame.race) showRace((race = frame.race), choice.player);
-  if (choice.player) showFollowing(frame);
+  if (followed) showFollowing();
 }
 
 function showTable() {
@@ -162,79 +159,43 @@ function turnTo(start) {
   if (byId("standings").getBoundingClientRect().top < 0) byId("standings").scrollIntoView();
 }
 
-function showFollowing(frame) {
-  const row = followedRow(frame, choice.player);
+function showFollowing() {
+  const row = followedRow(frame, followed.player);
   followed.name = row?.name ?? followed.name;
-  showFollowed(
-    frame,
-    choice.player,
-    followed.name,
-    followed.lastSeason?.until === frame.season && followed.lastSeason.found,
-  );
+  showCard(frame, followed);
   // On a phone the card can be far above the row that was tapped.
-  if (followed.isNew) byId("follow").scrollIntoView({ block: "nearest" });
-  followed.isNew = false;
-  if (row) announcePlace(row);
+  if (hasJustPicked) byId("follow").scrollIntoView({ block: "nearest" });
+  hasJustPicked = false;
+  const words = row && followed.announcement(row);
+  if (words) announce(words);
   if (!frame.follow) return;
   const { position } = frame.follow;
+  const isOffPage = position && !frame.rows.includes(row);
   const isElsewhere = !row && followed.home && followed.home !== frame.board;
-  say(
-    byId("locate"),
-    position && !frame.rows.includes(row) ? "Show in the table" : isElsewhere ? "Show their league" : "",
-  );
+  say(byId("locate"), isOffPage ? "Show in the table" : isElsewhere ? "Show their league" : "");
   byId("locate").onclick = () => (position ? turnTo(startOfPage(position)) : go({ board: owner().name }));
-  if (!row && frame.season && !choice.season && followed.lastSeason?.until !== frame.season)
-    readLastSeason(followed, frame.season);
-  if (!row && !locating) {
-    locating = setTimeout(
-      () =>
-        locate()
-          .then(connect)
-          .finally(() => (locating = null)),
-      jittered(LOCATE_MS / 2),
-    );
-  }
+  if (!row) followed.lookElsewhere(frame, connect);
 }
 
-/** Until a player scores in a new season, their card has their result in the last. */
-function readLastSeason(whose, until) {
-  const [asked, lastSeason] = [
-    { board: owner()?.name, player: choice.player, season: -1 },
-    { until, found: null },
-  ];
-  whose.lastSeason = lastSeason;
-  setTimeout(async () => {
-    lastSeason.found = await get("api/player", asked).catch(() => null);
-    if (whose === followed && choice.player) showFollowing(frame);
-  }, jittered(1000));
-}
-
-/** A screen reader hears of the followed player's place now and then, and of no other change in the table. */
-function announcePlace(row) {
-  const place = `${row.name} is number ${counted(row.rank)}`;
-  const isNewPlayer = announced.player !== row.player;
-  if (!isNewPlayer && (place === announced.place || performance.now() - announced.at < ANNOUNCE_MS)) return;
-  Object.assign(announced, { place, player: row.player, at: performance.now() });
-  announce(`${place}, with ${row.text}`);
-}
-
-function setPaused(paused, reconnects = true) {
+function setPaused(paused) {
   isPaused = paused;
   setText(byId("pause"), paused ? "Resume" : "Pause");
-  if (reconnects) connect();
 }
 
 byId("race").open = matchMedia("(min-width: 60rem)").matches;
 byId("race").ontoggle = connect;
 byId("season").onchange = (event) => go({ season: event.target.value || null });
-byId("pause").onclick = () => setPaused(!isPaused);
+byId("pause").onclick = () => {
+  setPaused(!isPaused);
+  connect();
+};
 byId("unfollow").onclick = () => {
   byId("standings").focus({ preventScroll: true });
   unfollow();
 };
 byId("theme").onclick = () => {
-  choice.theme = document.documentElement.dataset.theme =
-    document.documentElement.dataset.theme === "dark" ? "light" : "dark";
+  const { dataset } = document.documentElement;
+  choice.theme = dataset.theme = dataset.theme === "dark" ? "light" : "dark";
   history.replaceState(null, "", linkTo({ start: choice.start }));
   connect();
 };
@@ -249,11 +210,11 @@ addEventListener("resize", () => {
   if (race) showRace(race, choice.player);
 });
 document.addEventListener("visibilitychange", connect);
-setUpSearch(() => ({ board: owner()?.name ?? choice.board, season: choice.season }), follow, announce);
+setUpSearch(() => ({ board: owner()?.name ?? choice.board, season: choice.season }), followMatch, announce);
 watchBoards(
   (found) => {
     boards = found;
-    locate().then(connect);
+    locateAndConnect();
   },
   (error) => connection.fail(error),
 );

@@ -6,7 +6,7 @@ import { byId, counted, element, say, sentence } from "./dom.js";
 const TYPING_MS = 200;
 const RETRY_MS = 3000;
 
-/** `scope` gives the board and season to search. `onPick` gets the id and the name. */
+/** `scope` gives the board and season to search. `onPick` gets the id. */
 export function setUpSearch(scope, onPick, announce) {
   const [form, input, list] = ["search", "query", "matches"].map(byId);
   let timer = 0;
@@ -21,7 +21,7 @@ export function setUpSearch(scope, onPick, announce) {
   function pick(row) {
     input.value = "";
     close();
-    onPick(row.player, row.username ?? row.player);
+    onPick(row.player);
   }
 
   function match(row, { rows, league }) {

@@ -10,8 +10,7 @@ export function followedRow(frame, player) {
   return [...frame.rows, ...(frame.follow?.rows ?? [])].find((row) => row.player === player);
 }
 
-/** `name` is the best that is known of a player who has no row here, and `lastSeason` their result then, if any. */
-export function showFollowed(frame, player, name, lastSeason) {
+export function showCard(frame, { player, name, lastSeason }) {
   const row = followedRow(frame, player);
   if (!row && !frame.follow && !byId("follow").hidden) return;
   byId("follow").hidden = false;
@@ -26,7 +25,7 @@ export function showFollowed(frame, player, name, lastSeason) {
   whenChanged(byId("neighbours"), neighbours, () => byId("neighbours").replaceChildren(...neighbours.map(neighbour)));
 }
 
-export function hideFollowed() {
+export function hideCard() {
   byId("follow").hidden = true;
   whenChanged(byId("neighbours"), [], () => byId("neighbours").replaceChildren());
   say(byId("locate"), "");
