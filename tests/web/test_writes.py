@@ -155,7 +155,7 @@ def test_a_bad_score_is_named_and_nothing_in_its_list_counts(web, raw):
     assert web.post([ANA, ANA | {"board": "other"}], 404)["item"] == 1
     for body in (b"", b"{", b"\xff", b"[" * 100_000, b"9" * 5000):
         assert "not JSON" in web.post(body, 400)["message"]
-    deep = json.dumps(ANA | {"data": "here"}).replace('"here"', '{"a":' * 700 + "1" + "}" * 700)
+    deep = json.dumps(ANA | {"data": "here"}).replace('"here"', '{"a":' * 600 + "1" + "}" * 600)
     assert "nested" in web.post(deep.encode(), 400, key="deep")["message"]
     assert raw.dbsize() == 0
 
