@@ -180,9 +180,8 @@ def as_patterns(server: Server, given: Sequence[str]) -> list[str]:
     return [each if each in globs else patterns.literal(each) for each in given] if globs else []
 
 
-def matching(server: Server, given: Sequence[str]) -> list[str]:
-    """Nothing if all that is `given` are names. Otherwise the boards that match, of which there must be some."""
-    globs = as_patterns(server, given)
-    if globs and not (names := server.names(globs)):
+def matching(server: Server, globs: Sequence[str], given: Sequence[str]) -> list[str]:
+    """The boards that match, of which there must be some. `globs` are what `as_patterns` made of `given`."""
+    if not (names := server.names(globs)):
         raise click.ClickException(f"no board matches {' or '.join(given)}; `ranktop boards` lists those that exist")
-    return names if globs else []
+    return names

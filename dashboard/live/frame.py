@@ -137,6 +137,11 @@ def counts_down_to_end(snapshot: Snapshot) -> bool:
     return ends is not None and left is not None and ends.timestamp() - snapshot.now <= left
 
 
+def countdown_seconds(frame: Frame) -> float | None:
+    """None if nothing is counting down, as in a past season or after the board's end."""
+    return None if frame.view.season or frame.snapshot.final else frame.snapshot.time_left
+
+
 def countdown_caption(frame: Frame) -> str:
     snapshot = frame.snapshot
     if snapshot.season and frame.view.season:

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from dashboard.live.frame import Row
 from leaderboard import AsyncLeaderboard, NotPermittedError, Rules
+from leaderboard.model.checks import PUBLIC_PROFILE_FIELDS
 from leaderboard.model.results import Profile
 
 REFRESH_SECONDS = 1.0
-_SHOWN = ("username", "avatar")
 _MOST_KEPT = 2000
 
 
@@ -30,12 +30,14 @@ class Names:
                 self._known.clear()
         try:
             if wanted:
-                self._known |= await board.profiles(wanted, _SHOWN)
+                self._known |= await board.profiles(wanted, PUBLIC_PROFILE_FIELDS)
             # An application's own hashes may hold secrets, so other fields are read only from ranktop's.
             if picked is not None and (stale or picked not in self.details) and not rules.has_application_profiles:
                 self.details = {picked: ()}
                 fields = await board.profile(picked)
-                self.details = {picked: tuple(sorted(pair for pair in fields.items() if pair[0] not in _SHOWN))}
+                self.details = {
+                    picked: tuple(sorted(pair for pair in fields.items() if pair[0] not in PUBLIC_PROFILE_FIELDS))
+                }
         except NotPermittedError:
             self._known |= {player: {} for player in wanted}
 

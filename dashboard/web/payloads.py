@@ -1,18 +1,27 @@
 """Frames as JSON. Every field that reaches a spectator is named here, and an entry's `data` is not among them."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from dashboard.live.cohorts import cohort_title
-from dashboard.live.frame import Frame, Move, Row, countdown_caption, league_title, state_of, urgent_seconds
+from dashboard.live.frame import (
+    Frame,
+    Move,
+    Row,
+    countdown_caption,
+    countdown_seconds,
+    league_title,
+    state_of,
+    urgent_seconds,
+)
 from dashboard.live.gaps import extra_rounds
 from dashboard.live.race import Race
 from dashboard.live.reveal import Scene, announcement
 from dashboard.live.steps import multiple, round_step
 from dashboard.live.table import SCORE_HEADINGS, Column, number_text, round_title
 from leaderboard import Entry, Snapshot
-from leaderboard.model.notation import json_number, show_gap, without_controls
+from leaderboard.model.notation import json_number, json_numbers, show_gap, without_controls
 from leaderboard.model.replay import thinned
 
 Json = dict[str, Any]
@@ -84,7 +93,11 @@ class Presenter:
         if self._columns:
             cells = (column.cell(entry, exact=exact) for column in self._columns)
             fields["cells"] = [f"({cell.text})" if cell.dropped else cell.text for cell in cells]
-            more = {"values": _numbers(entry.values), "rounds": _numbers(entry.rounds), "dropped": entry.dropped}
+            more = {
+                "values": json_numbers(entry.values),
+                "rounds": json_numbers(entry.rounds),
+                "dropped": entry.dropped,
+            }
             fields |= {name: value for name, value in more.items() if value}
         return fields
 
@@ -154,7 +167,7 @@ class Presenter:
 
     def _countdown(self) -> Json | None:
         frame = self._frame
-        if frame.snapshot.time_left is None or frame.view.season or frame.snapshot.final:
+        if countdown_seconds(frame) is None:
             return None
         return {"caption": countdown_caption(frame), "length": frame.countdown_length, "urgent": urgent_seconds(frame)}
 
@@ -179,7 +192,3 @@ class Presenter:
             "focus": scene.focus,
             "lit": [row.player for row in scene.lit],
         }
-
-
-def _numbers(numbers: Mapping[str, float]) -> Json:
-    return {name: json_number(number) for name, number in numbers.items()}

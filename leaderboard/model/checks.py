@@ -22,6 +22,8 @@ MAX_AROUND = 1000
 MAX_RETRY_FOR = 240.0
 """A board remembers a write for five minutes, so a later retry could count twice."""
 SHARED_PROFILES = "ranktop:profile:"
+PUBLIC_PROFILE_FIELDS = ("username", "avatar")
+"""The only ones that are read of an application's own hashes unasked, and that spectators are shown."""
 RESERVED = ("ranktop:{", SHARED_PROFILES)
 """Keys that start with these are ranktop's own."""
 

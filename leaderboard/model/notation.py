@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from decimal import Decimal
 
@@ -23,6 +23,11 @@ def json_number(score: float) -> int | float | str:
     if math.isinf(score):
         return repr(score)
     return int(score) if score % 1 == 0 and abs(score) < 1e18 else score
+
+
+def json_numbers(numbers: Mapping[str, float]) -> dict[str, int | float | str]:
+    """Values or rounds, each as `json_number` gives it."""
+    return {name: json_number(number) for name, number in numbers.items()}
 
 
 def _digits(score: float, style: str) -> str:

@@ -57,8 +57,9 @@ def resolve(when: object, now_ms: int, tz: str, meaning: Meaning) -> datetime:
     raise InvalidInputError(f"a time must lie between 1970 and 2200, and a number is Unix seconds: {brief(when)}")
 
 
-def check_not_in_future(at: datetime, now: float, tz: str) -> None:
-    """For a caller who must know before anything is written. A write checks this itself."""
+def check_not_in_future(when: object, now: float, tz: str) -> None:
+    """For a caller who must know before anything is written. A write checks its score's time itself."""
+    at = resolve(when, round(now * 1000), tz, "score")
     if at.timestamp() > now + CLOCK_SKEW:
         raise InvalidInputError(f"{show(at, tz)} is in the future")
 

@@ -12,7 +12,6 @@ from leaderboard.storage.layout import Layout
 from leaderboard.transport.base import Transport
 
 _PIPELINE_LENGTH = 1000
-_PUBLIC_FIELDS = ("username", "avatar")
 
 
 async def store(board: BoardContext, player: PlayerId, fields: ProfileFields) -> None:
@@ -68,7 +67,7 @@ async def hand_over(transport: Transport, prefix: str, old: str, new: str, *, de
 async def for_entries(
     board: BoardContext, layout: Layout, players: Sequence[str], choice: ProfileChoice
 ) -> list[Profile]:
-    named = [*_PUBLIC_FIELDS, *_checked_fields(choice)] if isinstance(choice, Iterable) else []
+    named = [*checks.PUBLIC_PROFILE_FIELDS, *_checked_fields(choice)] if isinstance(choice, Iterable) else []
     return await read(board, layout, players, named)
 
 
@@ -82,7 +81,7 @@ async def read(
     if layout.names:
         names = await usernames(board.transport, [(layout, player) for player in players], ("WRONGTYPE",))
         return [{} if name is None or (fields and "username" not in fields) else {"username": name} for name in names]
-    fields = fields or (_PUBLIC_FIELDS if layout.rules.has_application_profiles else ())
+    fields = fields or (checks.PUBLIC_PROFILE_FIELDS if layout.rules.has_application_profiles else ())
     command = "HMGET" if fields else "HGETALL"
     found: list[Profile] = []
     for start in range(0, len(players), _PIPELINE_LENGTH):

@@ -130,7 +130,7 @@ def watch(
     server = options.viewed(options.connect(url), view)
     is_live, patterns = form == "table" and on_a_terminal(), options.as_patterns(server, boards)
     if patterns and (projector or not is_live):
-        boards, patterns = options.matching(server, boards), []
+        boards, patterns = options.matching(server, patterns, boards), []
     if not is_live:
         print_once(server, boards, top, form, player)
         return 0

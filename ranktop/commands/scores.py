@@ -42,8 +42,7 @@ def _checked_handle(server: Server, plan: Plan, row: Row | MatchRow, write_id: s
     columns = batches.checked_match(row) if isinstance(row, MatchRow) else batches.checked_score(row)
     check_needs(plan.owner, plan.rules, Needs.of_batch(columns))
     if row.at is not None and plan.is_new:
-        at = times.resolve(row.at, round(plan.now * 1000), plan.rules.tz, "score")
-        times.check_not_in_future(at, plan.now, plan.rules.tz)
+        times.check_not_in_future(row.at, plan.now, plan.rules.tz)
     others = [name for name in plan.round_names if row.round and headings.key(name) == headings.key(str(row.round))]
     if others and row.round not in others:
         raise click.ClickException(f"{plan.board!r} has the round {others[0]!r}; spell it so, or it would count twice")

@@ -60,9 +60,9 @@ def show(files: tuple[str, ...], projector: bool, edit: bool, top: int | None, f
         first = follower.start()
         for note in first.notes:
             output.note(note)
-        if not (is_live or listening or first.changed):
-            raise click.ClickException("the input has no rows with a score")
         if not (is_live or listening):
+            if not first.changed:
+                raise click.ClickException("the input has no rows with a score")
             live.print_once(client, first.boards, top or max(1, *(client.board(n).size() for n in first.boards)), form)
             return 0
         names, prefix = first.boards or [board], f"{files[0]}: " * (len(files) == 1)

@@ -162,7 +162,10 @@ def web(boards: Sequence[str], url: str | None, **values: Any) -> int:
     """
     listening = listen(values)
     with options.viewed(options.connect(url), values) as server:
-        names = [name for given in boards for name in options.matching(server, [given]) or [given]]
+        names: list[str] = []
+        for given in boards:
+            globs = options.as_patterns(server, [given])
+            names += options.matching(server, globs, [given]) if globs else [given]
         for name in names:
             if not server.board(name).snapshot(count=0).exists:
                 output.note(f"There is no board {name!r} yet. It will show with its first score.")

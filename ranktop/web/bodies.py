@@ -13,7 +13,7 @@ from dashboard.web.payloads import Json
 from leaderboard import AsyncLeaderboard, InvalidInputError, MatchRow, Result, Row, Snapshot
 from leaderboard.model import batches, checks, times
 from leaderboard.model.needs import Needs, check_needs
-from leaderboard.model.notation import json_number
+from leaderboard.model.notation import json_number, json_numbers
 from leaderboard.model.rules import checked_mode
 from ranktop.web.errors import ApiError
 
@@ -82,8 +82,7 @@ class Item:
         if "league" in self.fields and self.fields["league"] not in rules.leagues:
             raise InvalidInputError(f"{self.board!r} has no league {brief(self.fields['league'])}")
         if "at" in self.fields:
-            at = times.resolve(self.fields["at"], round(board.now * 1000), rules.tz, "score")
-            times.check_not_in_future(at, board.now, rules.tz)
+            times.check_not_in_future(self.fields["at"], board.now, rules.tz)
 
     def _checked_row(self) -> batches.Columns:
         raise NotImplementedError
@@ -130,7 +129,7 @@ def _result(result: Result) -> Json:
         "league": result.league,
         "season": result.season,
         "duplicate": result.duplicate,
-        "values": {name: json_number(number) for name, number in result.values.items()},
+        "values": json_numbers(result.values),
         "submission": result.submission,
         "held": result.held,
         "cohort": result.cohort,

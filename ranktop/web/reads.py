@@ -7,11 +7,13 @@ from dataclasses import replace
 from starlette.requests import Request
 from starlette.responses import Response
 
+from dashboard.live.cohorts import home_of
 from dashboard.web.contents import Contents
 from dashboard.web.finder import Finder
 from dashboard.web.payloads import Json, board_fields
 from dashboard.web.published import Published, Reading
 from leaderboard import Entry, NotPermittedError
+from leaderboard.model.checks import PUBLIC_PROFILE_FIELDS
 from leaderboard.model.results import NOTHING, Profile
 from ranktop import standings_output
 from ranktop.web import query
@@ -81,7 +83,7 @@ class Reads:
     def _home(self, reading: Reading) -> str:
         """The league or cohort that the snapshot's player is in, if that is published."""
         board, snapshot = reading
-        league = f"{snapshot.owner}/{snapshot.home}"
+        league = home_of(snapshot)
         if not (snapshot.home and self._published.names.keys() & {snapshot.owner, league}):
             return board.name
         return f"{league}/{snapshot.home_cohort}" if snapshot.home_cohort else league
@@ -91,7 +93,7 @@ async def _listing(reading: Reading, entries: Sequence[Entry], waiting: Mapping[
     board, snapshot = reading
     profiles: Mapping[str, Profile] = {}
     with suppress(NotPermittedError):
-        profiles = await board.profiles([entry.player for entry in entries], ["username", "avatar"]) if entries else {}
+        profiles = await board.profiles([entry.player for entry in entries], PUBLIC_PROFILE_FIELDS) if entries else {}
     public = [replace(entry, profile=profiles.get(entry.player), data=NOTHING) for entry in entries]
     return board_fields(board.name, snapshot) | {
         "time_left": snapshot.time_left,

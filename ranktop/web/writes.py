@@ -2,6 +2,7 @@
 
 import hmac
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -9,6 +10,7 @@ from starlette.responses import Response
 from dashboard.web.payloads import Json
 from dashboard.web.published import NotPublishedError, Published
 from leaderboard import AsyncServer, InvalidInputError, LeaderboardError, Snapshot, UnavailableError
+from leaderboard.model import checks
 from ranktop.web import idempotency
 from ranktop.web.bodies import MOST_ITEMS, Item, Match, Score, read_json
 from ranktop.web.errors import ApiError
@@ -18,9 +20,23 @@ Outcome = Json | ApiError
 _NOT_SENT = ApiError(503, "unavailable", "this was not sent, since the Redis server stopped answering")
 
 
+class _Reach(NamedTuple):
+    """What an item would touch. The items of a list mostly have the same, which is then checked once."""
+
+    board: str
+    names_league: bool
+    sets_private_fields: bool
+
+    @classmethod
+    def of(cls, item: Item) -> "_Reach":
+        profile = item.fields.get("profile")
+        is_private = type(profile) is dict and any(name not in checks.PUBLIC_PROFILE_FIELDS for name in profile)
+        return cls(item.board, "league" in item.fields, is_private)
+
+
 class Writes:
     def __init__(self, published: Published, server: AsyncServer, token: str) -> None:
-        self._published, self._server, self._token = published, server, token.encode("utf-8", "surrogateescape")
+        self._published, self._server, self._token = published, server, checks.encode(token)
         self._keys = idempotency.Keys()
 
     async def close(self) -> None:
@@ -59,28 +75,33 @@ class Writes:
             )
 
     async def _checked(self, given: object, kind: type[Item]) -> Item:
-        """The token reaches the published boards, and nothing else in Redis."""
         item = kind.of(given)
-        name, fields = item.board, item.fields
+        await self._check_reach(_Reach.of(item))
+        return item
+
+    async def _check_reach(self, reach: _Reach) -> None:
+        """The token reaches the published boards, and nothing else in Redis."""
+        name = reach.board
         if name not in self._published.names:
             await self._published.read(name)
-        elif "league" in fields and (await self._published.read(name)).snapshot.owner != name:
+        elif reach.names_league and (await self._published.read(name)).snapshot.owner != name:
             raise InvalidInputError(f"league goes only with a whole game, and {name!r} is a part of one")
-        profile = fields.get("profile")
-        sets_more = type(profile) is dict and profile.keys() - {"username", "avatar"}
-        if sets_more and (await self._server.board(name).rules()).has_application_profiles:
+        if reach.sets_private_fields and (await self._server.board(name).rules()).has_application_profiles:
             raise InvalidInputError("the profiles are an application's hashes, so only username and avatar may be set")
-        return item
 
     async def _checked_list(self, body: list[object], kind: type[Item]) -> list[Item]:
         """A list with a malformed item is refused whole."""
         if len(body) > MOST_ITEMS:
             raise ApiError(413, "too_large", f"a list may have at most {MOST_ITEMS:,} items")
         items: list[Item] = []
+        allowed: set[_Reach] = set()
         states: dict[str, Snapshot] = {}
         for number, given in enumerate(body):
             try:
-                item = await self._checked(given, kind)
+                item = kind.of(given)
+                if (reach := _Reach.of(item)) not in allowed:
+                    await self._check_reach(reach)
+                    allowed.add(reach)
                 if item.board not in states:
                     states[item.board] = await self._server.board(item.board).snapshot(count=0)
                 item.check_against(states[item.board])

@@ -60,6 +60,8 @@ def test_one_league_publishes_only_itself_and_its_cohorts(serve, arena):
     arena.submit("p2", 1)
     assert web.get("player", board="arena/low", player="p2")["home"] == "arena/low"
     web.post({"board": "arena/low", "player": "p1", "score": 1, "league": "high"}, 400)
+    web.post({"board": "arena/low/1", "player": "p1", "score": 1, "league": "high"}, 409)
+    assert arena.league("high").get_score("p1") is None
 
 
 def test_one_season_publishes_only_itself(serve, b, clock):

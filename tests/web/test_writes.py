@@ -114,6 +114,15 @@ def test_a_list_keeps_its_order(web):
     assert [each["rank"] for each in web.post([ANA | {"player": n, "score": -n} for n in range(40)])] == [*range(2, 42)]
 
 
+def test_a_list_looks_a_league_up_once_and_still_checks_each_kind_of_item(serve, arena, monkeypatch):
+    web, item, asked = serve("arena"), {"board": "arena/low", "player": "p1", "score": 1}, []
+    read = web.site.published.read
+    monkeypatch.setattr(web.site.published, "read", lambda name: asked.append(name) or read(name))
+    assert (len(web.post([item] * 20)), asked) == (20, ["arena/low"])
+    arena.create(profiles="user:")
+    assert web.post([item, item | {"profile": {"password_hash": "x"}}], 400)["item"] == 1
+
+
 def test_a_key_is_not_taken_for_an_id(web):
     web.post(ANA | {"id": 41})
     assert web.post(ANA, key="41")["score"] == 20

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from dashboard.live.frame import Frame, countdown_caption, time_kept, urgent_seconds
+from dashboard.live.frame import Frame, countdown_caption, countdown_seconds, time_kept, urgent_seconds
 from dashboard.terminal.cells import Line, bar, centred, spread
 from dashboard.terminal.digits import large
 from dashboard.terminal.widgets.pane import FramePane
@@ -16,8 +16,7 @@ def is_urgent(frame: Frame) -> bool:
 
 def time_left(frame: Frame) -> tuple[str, str] | None:
     """The countdown's text and style, or None if nothing is counting down."""
-    left = frame.snapshot.time_left
-    if left is None or frame.view.season or frame.snapshot.final:
+    if (left := countdown_seconds(frame)) is None:
         return None
     return show_duration(left), "bad!" if is_urgent(frame) else "primary!"
 

@@ -9,12 +9,8 @@ export function address(path, parameters = {}) {
   return query ? `${path}?${query}` : path;
 }
 
-export class Refusal extends Error {
-  constructor(status, message) {
-    super(message);
-    this.status = status;
-  }
-}
+/** The server answered with an error, whose message this has. */
+export class Refusal extends Error {}
 
 /** Gives `read` the response. Throws a Refusal, or whatever the network does. */
 export async function request(url, read) {
@@ -22,7 +18,7 @@ export async function request(url, read) {
   const timer = setTimeout(() => controller.abort(), TIMEOUT_MS);
   try {
     const response = await fetch(url, { signal: controller.signal });
-    if (!response.ok) throw new Refusal(response.status, (await response.json()).message);
+    if (!response.ok) throw new Refusal((await response.json()).message);
     return await read(response);
   } finally {
     clearTimeout(timer);
