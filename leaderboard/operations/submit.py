@@ -1,6 +1,6 @@
 """Single scores."""
 
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from functools import partial
 from typing import Any
 
@@ -16,7 +16,7 @@ from leaderboard.model.times import When
 from leaderboard.operations import backdating, fitting
 from leaderboard.operations.history import trimming
 from leaderboard.storage import scripts
-from leaderboard.storage.binding import BoundScript, bind, with_key
+from leaderboard.storage.binding import BoundScript, bind, with_more_keys
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.evaluation import explain
 from leaderboard.storage.layout import Layout
@@ -31,7 +31,7 @@ absent, and the submission is a moment."""
 Sent = tuple[Layout, Outcome]
 
 _LARGEST_GROUP_WITH_ROUNDS = 16
-"""A score takes time in proportion to its player's rounds. The rest of a group goes back into its queue."""
+"""A score takes time in proportion to its player's rounds. The rest of a group waits for the next call."""
 _UnfrozenResult = unfrozen(Result)
 
 
@@ -58,18 +58,7 @@ async def submit(
     data: Data | None = None,
     at: When | None = None,
 ) -> Result:
-    submission: Submission = {"player": checks.new_id(player), "amount": checks.score(amount)}
-    if mode is not None:
-        submission["mode"] = checked_mode(mode)
-    script = scripts.SUBMIT_SIMPLE
-    if not (values is None and round is None and data is None) and (details := _details(values, round, data)):
-        script, submission["details"] = scripts.SUBMIT_WITH_DETAILS, details
-    if only_existing:
-        script, submission["only_existing"] = scripts.SUBMIT, True
-    if league is not None:
-        script, submission["league"] = scripts.SUBMIT, checks.new_id(league, "a league's name")
-    if id is not None:
-        script, submission["id"] = scripts.SUBMIT_WITH_ID, checks.new_id(id, "an id")
+    script, submission = checked(player, amount, id, mode, only_existing, league, values, round, data)
     fields = profile is not None and checks.profile(profile)
     while True:
         try:
@@ -86,6 +75,33 @@ async def submit(
             return result(layout, submission["player"], outcome)
         except MisfitError:
             await fitting.make_fit(board, Needs.of_score(submission["details"]))
+
+
+def checked(
+    player: PlayerId,
+    amount: Score,
+    id: WriteId | None = None,
+    mode: Mode | None = None,
+    only_existing: bool = False,
+    league: str | None = None,
+    values: Values | None = None,
+    round: RoundName | None = None,
+    data: Data | None = None,
+) -> tuple[Script, Submission]:
+    """The submission, and the smallest script that takes it alone."""
+    submission: Submission = {"player": checks.new_id(player), "amount": checks.score(amount)}
+    if mode is not None:
+        submission["mode"] = checked_mode(mode)
+    script = scripts.SUBMIT_SIMPLE
+    if not (values is None and round is None and data is None) and (details := _details(values, round, data)):
+        script, submission["details"] = scripts.SUBMIT_WITH_DETAILS, details
+    if only_existing:
+        script, submission["only_existing"] = scripts.SUBMIT, True
+    if league is not None:
+        script, submission["league"] = scripts.SUBMIT, checks.new_id(league, "a league's name")
+    if id is not None:
+        script, submission["id"] = scripts.SUBMIT_WITH_ID, checks.new_id(id, "an id")
+    return script, submission
 
 
 def _details(values: Values | None, round: RoundName | None, data: Data | None) -> dict[str, object]:
@@ -116,20 +132,31 @@ def _send(board: BoardContext, script: Script, submission: Submission) -> Awaita
 
 
 async def send_group(board: BoardContext, group: list[tuple[Script, Submission]]) -> list[Sent | LeaderboardError]:
-    for _, submission in group:
+    """Applies the first of the submissions in order, as many as `group_length` allows. Any may have a `profile`."""
+    submissions = [submission for _, submission in group]
+    for submission in submissions:
         # A board's first data changes its rules. That is done here, so that no later score can overtake this one.
         if "details" in submission and submission["details"].keys() == {"data"}:
             if not (await board.known_layout()).rules.has_records:
                 await fitting.make_fit(board, Needs(data=True))
             break
-    if len(group) > _LARGEST_GROUP_WITH_ROUNDS and "round" in group[0][1].get("details", ()):
-        group = group[:_LARGEST_GROUP_WITH_ROUNDS]
-    if (layout := board.state.layout) and layout.rules.cohort:
-        group = group[: layout.rules.within_cohort_step(len(group))]
-    if len(group) == 1:
+    del submissions[group_length(board, submissions) :]
+    request = {"submissions": submissions}
+    if any("profile" in each for each in submissions):
+        layout, outcomes = await _run_with_profiles(board, scripts.SUBMIT_GROUP_WITH_PROFILES, request, submissions)
+    elif len(submissions) == 1:
         return [await board.run(*group[0])]
-    layout, outcomes = await board.run(scripts.SUBMIT_GROUP, {"submissions": [submission for _, submission in group]})
+    else:
+        layout, outcomes = await board.run(scripts.SUBMIT_GROUP, request)
     return [await _refusal(board, layout, each) if type(each) is str else (layout, each) for each in outcomes]
+
+
+def group_length(board: BoardContext, submissions: Sequence[Submission]) -> int:
+    """How many of them one script can take without stalling the server."""
+    length = len(submissions)
+    if length > _LARGEST_GROUP_WITH_ROUNDS and "round" in submissions[0].get("details", ()):
+        length = _LARGEST_GROUP_WITH_ROUNDS
+    return layout.rules.within_cohort_step(length) if (layout := board.state.layout) else length
 
 
 async def _refusal(board: BoardContext, layout: Layout, reply: str) -> LeaderboardError:
@@ -145,15 +172,27 @@ def _send_backdated(board: BoardContext, submission: Submission, step: dict[str,
     return backdating.send(board, scripts.SUBMIT_WITH_ID, submission, step | options, at)
 
 
-async def _submit_with_profile(board: BoardContext, submission: Submission, fields: list[str]) -> Sent:
-    async def prepare(layout: Layout, script: Script) -> tuple[BoundScript, object]:
-        key = layout.profile_key(submission["player"])
-        return with_key(bind(layout, script), "PROFILE", key), submission | {"profile": fields}
+async def _run_with_profiles(
+    board: BoardContext, script: Script, request: object, submissions: Sequence[Submission]
+) -> tuple[Layout, Any]:
+    """`submissions` are those in `request`. Raises CrossSlotError on a sharded server."""
+    with_profile = [each for each in submissions if "profile" in each]
+    for number, each in enumerate(reversed(with_profile)):
+        each["profile_key"] = number
 
+    async def prepare(layout: Layout, script: Script) -> tuple[BoundScript, object]:
+        keys = [layout.profile_key(each["player"]) for each in with_profile]
+        return with_more_keys(bind(layout, script), keys), request
+
+    return await board.run_prepared(script, prepare)
+
+
+async def _submit_with_profile(board: BoardContext, submission: Submission, fields: list[str]) -> Sent:
     await board.transport.connect()
     if not board.transport.sharded:
         try:
-            return await board.run_prepared(scripts.SUBMIT_WITH_PROFILE, prepare)
+            request = submission | {"profile": fields}
+            return await _run_with_profiles(board, scripts.SUBMIT_WITH_PROFILE, request, [request])
         except CrossSlotError:
             board.transport.sharded = True
     # On a sharded server the profile lies in another slot.

@@ -10,6 +10,7 @@ from leaderboard.model.rules import HALL
 from leaderboard.model.seasons import Season
 from leaderboard.storage import features, scripts
 from leaderboard.storage.assembly import CALL_ARGS, Assembled, assemble
+from leaderboard.storage.keys import TEST_CLOCK_OFFSET
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.scripts import Script
 from leaderboard.transport.prepared import PreparedCommand
@@ -66,6 +67,7 @@ def _standings_key(layout: Layout, name: str, league: str | None) -> bytes:
 
 # docs/storage.md says what each key holds.
 KEYS: dict[str, Callable[[Layout], bytes]] = {
+    "CLOCK_OFFSET": lambda _: encode(TEST_CLOCK_OFFSET),
     "NAME": lambda layout: encode(layout.owner),
     "RULES": lambda layout: layout.board_key("rules"),
     "BANS": lambda layout: layout.board_key("bans"),
@@ -135,16 +137,6 @@ def bind(layout: Layout, script: Script) -> BoundScript:
     return bound
 
 
-def with_key(bound: BoundScript, name: str, key: bytes) -> BoundScript:
-    """Fills in a key that differs from call to call, and so has no entry in KEYS."""
-    if name not in bound.script.keys:
-        return bound
-    start, at = bound.command.start, 3 + bound.script.keys.index(name)
-    return BoundScript(
-        bound.script, PreparedCommand((*start[:at], key, *start[at + 1 :]), bound.command.more), bound.key
-    )
-
-
 def with_more_keys(bound: BoundScript, more: Sequence[bytes]) -> BoundScript:
     """Passes further keys after the declared ones, for a script that takes any number."""
     verb, sha, count, *rest = bound.command.start
@@ -167,7 +159,7 @@ def _bind(layout: Layout, script: Script, twins: Layout | None = None) -> BoundS
         refusal = f"NEEDS_{lacking[0].upper()}"
         script, values = scripts.REFUSE, ARGS | {"REFUSAL": lambda _: refusal}
     assembled = assemble(script.name, present + script.options, features.constants(layout))
-    keys = [KEYS[name](layout) if name in KEYS else b"" for name in assembled.keys]
+    keys = [KEYS[name](layout) for name in assembled.keys]
     for each in (layout, twins) if twins else _reached(layout, script):
         keys += [_standings_key(each, name, league) for league in each.standings for name in assembled.standings_keys]
     args = [values[name](layout) for name in assembled.args]

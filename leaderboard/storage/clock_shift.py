@@ -7,11 +7,9 @@ from leaderboard.model.packing import pack, unpack
 from leaderboard.storage import parts, scripts
 from leaderboard.storage.assembly import assemble, sha_of
 from leaderboard.storage.binding import BoundScript
+from leaderboard.storage.keys import TEST_CLOCK_OFFSET
 from leaderboard.transport.base import Transport
 from leaderboard.transport.prepared import PreparedCommand
-
-OFFSET_KEY = "ranktop:test-clock"
-"""How many milliseconds the clock is ahead of the server's. lua/test_clock/shift.lua reads it."""
 
 
 def shifted(bound: BoundScript) -> BoundScript:
@@ -32,11 +30,11 @@ def _with_shift(source: str, origins: tuple[str, ...]) -> tuple[str, str, tuple[
 
 async def offset(transport: Transport) -> int:
     """What to add to an expiry that a plain command has read."""
-    return int(await transport.command(b"GET", OFFSET_KEY) or 0) if transport.on_test_clock else 0
+    return int(await transport.command(b"GET", TEST_CLOCK_OFFSET) or 0) if transport.on_test_clock else 0
 
 
 async def move(transport: Transport, **how: int) -> float:
     """`how` is as lua/scripts/move_clock.lua takes it. It makes one attempt, since a repeat would move twice."""
     source = assemble(scripts.MOVE_CLOCK.name, ("common",), ()).source
     await transport.connect()
-    return float(unpack(await transport.send(("EVAL", source, 1, OFFSET_KEY, pack(how)))))
+    return float(unpack(await transport.send(("EVAL", source, 1, TEST_CLOCK_OFFSET, pack(how)))))

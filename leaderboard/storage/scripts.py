@@ -44,6 +44,7 @@ SUBMIT_WITH_DETAILS = Script("submit_simple", requires=("records",), takes_score
 SUBMIT_WITH_ID = Script("submit", ("with_id",), takes_scores=True, reach="windows")
 SUBMIT_WITH_PROFILE = Script("submit", ("with_id", "with_profile"), takes_scores=True, reach="windows")
 SUBMIT_GROUP = Script("submit_group", ("with_id",), takes_scores=True, reach="windows")
+SUBMIT_GROUP_WITH_PROFILES = Script("submit_group", ("with_id", "with_profile"), takes_scores=True, reach="windows")
 MATCH = Script("match", requires=("matches",), takes_scores=True, reach="windows")
 BATCH = Script("batch", takes_scores=True, reach="windows")
 REVISE = Script("batch", ("retractions",), takes_scores=True, reach="windows")

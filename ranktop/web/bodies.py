@@ -1,7 +1,7 @@
 """Reads the body of a POST into scores or matches."""
 
 import json
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from reprlib import repr as brief
@@ -10,7 +10,16 @@ from typing import Any, ClassVar, Self
 from starlette.requests import Request
 
 from dashboard.web.payloads import Json
-from leaderboard import AsyncLeaderboard, InvalidInputError, MatchRow, Result, Row, Snapshot
+from leaderboard import (
+    AsyncLeaderboard,
+    InvalidInputError,
+    LeaderboardError,
+    MatchRow,
+    Result,
+    Row,
+    Snapshot,
+    UnavailableError,
+)
 from leaderboard.model import batches, checks, times
 from leaderboard.model.needs import Needs, check_needs
 from leaderboard.model.notation import json_number, json_numbers
@@ -90,6 +99,19 @@ class Item:
     def submit(self, board: AsyncLeaderboard) -> Awaitable[Json]:
         raise NotImplementedError
 
+    @classmethod
+    async def submit_each(cls, board: AsyncLeaderboard, items: Sequence["Item"]) -> list[Json | LeaderboardError]:
+        """In order. It may stop at an UnavailableError."""
+        outcomes: list[Json | LeaderboardError] = []
+        for item in items:
+            try:
+                outcomes.append(await item.submit(board))
+            except LeaderboardError as error:
+                outcomes.append(error)
+                if isinstance(error, UnavailableError):
+                    break
+        return outcomes
+
 
 class Score(Item):
     __slots__ = ()
@@ -104,6 +126,14 @@ class Score(Item):
 
     async def submit(self, board: AsyncLeaderboard) -> Json:
         return _result(await board.submit(**self.fields))
+
+    @classmethod
+    async def submit_each(cls, board: AsyncLeaderboard, items: Sequence[Item]) -> list[Json | LeaderboardError]:
+        if len(items) == 1:
+            # `submit` shares its round trip with other requests.
+            return await super().submit_each(board, items)
+        outcomes = await board.submit_each(item.fields for item in items)
+        return [_result(each) if isinstance(each, Result) else each for each in outcomes]
 
 
 class Match(Item):

@@ -1,7 +1,8 @@
 """POST /api/scores and /api/matches."""
 
 import hmac
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from starlette.requests import Request
@@ -17,6 +18,8 @@ from ranktop.web.errors import ApiError
 from ranktop.web.responses import json_response
 
 Outcome = Json | ApiError
+_Checked = tuple[list[Item], dict[str, str]]
+"""The items, and for each name among them the whole board or game that it belongs to."""
 _NOT_SENT = ApiError(503, "unavailable", "this was not sent, since the Redis server stopped answering")
 
 
@@ -53,13 +56,13 @@ class Writes:
         key, body = idempotency.key_of(request), await read_json(request)
         is_list = type(body) is list
         try:
-            items = await self._checked_list(body, kind) if is_list else [await self._checked(body, kind)]
+            items, owners = await (self._checked_list(body, kind) if is_list else self._checked(body, kind))
             is_new_key = key is not None and self._keys.use(key, items)
         except (LeaderboardError, NotPublishedError) as error:
             raise ApiError.of(error, is_trusted=True) from None
         except RecursionError:
             raise ApiError(400, "invalid", "the body is nested too deeply") from None
-        outcomes = await self._submit(items)
+        outcomes = await self._submit(items, owners)
         failures = [each for each in outcomes if isinstance(each, ApiError)]
         if not failures:
             return json_response(outcomes if is_list else outcomes[0])
@@ -74,10 +77,10 @@ class Writes:
                 401, "unauthorized", "send the header Authorization: Bearer, with the server's RANKTOP_TOKEN"
             )
 
-    async def _checked(self, given: object, kind: type[Item]) -> Item:
+    async def _checked(self, given: object, kind: type[Item]) -> _Checked:
         item = kind.of(given)
         await self._check_reach(_Reach.of(item))
-        return item
+        return [item], {item.board: item.board}
 
     async def _check_reach(self, reach: _Reach) -> None:
         """The token reaches the published boards, and nothing else in Redis."""
@@ -89,7 +92,7 @@ class Writes:
         if reach.sets_private_fields and (await self._server.board(name).rules()).has_application_profiles:
             raise InvalidInputError("the profiles are an application's hashes, so only username and avatar may be set")
 
-    async def _checked_list(self, body: list[object], kind: type[Item]) -> list[Item]:
+    async def _checked_list(self, body: list[object], kind: type[Item]) -> _Checked:
         """A list with a malformed item is refused whole."""
         if len(body) > MOST_ITEMS:
             raise ApiError(413, "too_large", f"a list may have at most {MOST_ITEMS:,} items")
@@ -110,19 +113,20 @@ class Writes:
                 message = f"item {number}: {error}. Nothing in the list has counted"
                 raise ApiError(cause.status, cause.fields["error"], message, item=number) from None
             items.append(item)
-        return items
+        return items, {name: state.owner for name, state in states.items()}
 
-    async def _submit(self, items: Sequence[Item]) -> list[Outcome]:
-        """One after another, since their order decides ranks, ties, cohorts and what an undo takes back."""
-        outcomes: list[Outcome] = []
-        for item in items:
-            try:
-                outcomes.append(await item.submit(self._server.board(item.board)))
-            except LeaderboardError as error:
-                outcomes.append(ApiError.of(error, is_trusted=True))
-                if isinstance(error, UnavailableError):
-                    break
-        return outcomes + [_NOT_SENT] * (len(items) - len(outcomes))
+    async def _submit(self, items: Sequence[Item], owners: Mapping[str, str]) -> list[Outcome]:
+        """A board's or game's items keep their order, which decides ranks, ties and what an undo takes back."""
+        outcomes: list[Outcome] = [_NOT_SENT] * len(items)
+        numbers = sorted(range(len(items)), key=lambda number: owners[items[number].board])
+        for name, run in groupby(numbers, lambda number: items[number].board):
+            places = list(run)
+            sent = await items[0].submit_each(self._server.board(name), [items[number] for number in places])
+            for number, each in zip(places, sent, strict=False):
+                outcomes[number] = ApiError.of(each, is_trusted=True) if isinstance(each, LeaderboardError) else each
+            if isinstance(sent[-1], UnavailableError):
+                break
+        return outcomes
 
 
 def _list_error(outcomes: Sequence[Outcome], failures: Sequence[ApiError]) -> ApiError:

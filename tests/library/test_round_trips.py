@@ -141,3 +141,19 @@ def test_a_wide_game_does_no_more_work_for_a_score(blocking, raw, wider):
         costs.append(commands_run(raw, lambda game=game: game.submit(5, 1)))
         assert raw.execute_command("DUMP", f"ranktop:{{{name}}}:moves", NEVER_DECODE=True) == moves
     assert costs[1] <= costs[0] + 4
+
+
+def test_single_scores_in_a_list_share_round_trips(blocking, round_trips):
+    board = blocking.board("scores")
+    scores = [{"player": n, "score": n, "id": n, "profile": {"username": f"P{n}"}} for n in range(1000)]
+    board.submit_each(scores[:2])
+    assert round_trips(lambda: board.submit_each(scores)) == 8
+    assert board.entry(999, profiles=True).profile == {"username": "P999"}
+
+
+def test_many_players_scores_over_time_share_round_trips(blocking, round_trips):
+    board = blocking.board("scores", rules={"history": "all"})
+    board.submit_many((n % 50, 1) for n in range(500))
+    costs = [round_trips(lambda count=count: board.scores_over_time(range(count))) for count in (1, 1, 50)]
+    assert costs[1] == costs[2]
+    assert [point.score for point in board.scores_over_time(range(50))["49"]] == list(range(1, 11))

@@ -21,6 +21,15 @@ def test_a_profile_follows_its_score(connect, shared_server, url, refusal):
         assert (board.profile("zed"), len(proxy.refused)) == ({"username": "new"}, 1)
 
 
+def test_so_do_the_profiles_in_a_list(connect, shared_server, url):
+    with LimitedProxy(shared_server.port, cross_slot=REFUSAL) as proxy:
+        board = connect(proxy.url).board("scores")
+        scores = [{"player": n, "score": -n, "profile": {"username": f"P{n}"} if n % 3 else None} for n in range(9)]
+        assert [each.rank for each in board.submit_each(scores)] == list(range(1, 10))
+        assert [each.profile for each in board.page(profiles=True)] == [each["profile"] or {} for each in scores]
+        assert len(proxy.refused) == 1
+
+
 def test_no_other_call_spans_slots(connect, shared_server, raw):
     with LimitedProxy(shared_server.port, cross_slot=REFUSAL) as proxy:
         server = connect(proxy.url)

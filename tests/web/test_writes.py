@@ -99,12 +99,14 @@ def test_a_lost_reply_is_uncertain_and_its_repeat_counts_once(serve, proxy, b):
     web.post(ANA, key="first")
     proxy.fate = lambda: "cut"
     assert web.post(ANA, 503, key="k")["error"] == "uncertain"
-    failure = web.post([ANA | {"player": "bo"}] * 3, 503, key="list")
+    # A backdated score waits for those before it.
+    items = [ANA | {"player": "bo", "at": at} for at in (None, "2026-01-01", None)]
+    failure = web.post(items, 503, key="list")
     assert [each["error"] for each in failure["results"]] == ["uncertain", "unavailable", "unavailable"]
     proxy.lose(0)
     web.post(ANA | {"score": 1}, 422, key="k")
     assert web.post(ANA, key="k")["duplicate"]
-    assert [each["duplicate"] for each in web.post([ANA | {"player": "bo"}] * 3, key="list")] == [True, False, False]
+    assert [each["duplicate"] for each in web.post(items, key="list")] == [True, False, False]
     assert scores(b) == {"ana": 20, "bo": 30}
 
 
@@ -112,6 +114,17 @@ def test_a_list_keeps_its_order(web):
     items = [ANA | {"score": n, "mode": "set"} | ({"profile": {"username": "Ana"}} if n % 3 else {}) for n in range(40)]
     assert [each["previous_score"] for each in web.post(items)] == [None, *range(39)]
     assert [each["rank"] for each in web.post([ANA | {"player": n, "score": -n} for n in range(40)])] == [*range(2, 42)]
+
+
+def test_a_list_keeps_each_games_order_and_takes_few_scripts(serve, arena, b, raw):
+    web, names = serve("arena", "b"), ["b", "arena"] * 100 + ["arena/low", "b", "arena"]
+    items = [{"board": name, "player": "new", "score": 1} for name in names]
+    web.post(items[-3:])
+    raw.config_resetstat()
+    totals = [each["score"] for each in web.post(items)]
+    assert totals[:200:2] + totals[201:202] == list(range(2, 103))
+    assert totals[1:200:2] + totals[200::2] == list(range(3, 105))
+    assert raw.info("commandstats")["cmdstat_evalsha"]["calls"] < 10
 
 
 def test_a_list_looks_a_league_up_once_and_still_checks_each_kind_of_item(serve, arena, monkeypatch):

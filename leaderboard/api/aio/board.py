@@ -24,6 +24,7 @@ from leaderboard.model.checks import (
     WriteId,
 )
 from leaderboard.model.declaration import DeclaredRules
+from leaderboard.model.errors import LeaderboardError
 from leaderboard.model.merging import Points
 from leaderboard.model.results import (
     Batch,
@@ -77,6 +78,7 @@ from leaderboard.operations import (
     snapshots,
     standings,
     submit,
+    submit_each,
     upkeep,
 )
 from leaderboard.operations import matches as match_operations
@@ -487,6 +489,21 @@ class AsyncLeaderboard:
         return await submit.submit(
             self._board, player, score, id, mode, only_existing, league, profile, values, round, data, at
         )
+
+    async def submit_each(self, scores: Iterable[Mapping[str, Any]]) -> list[Result | LeaderboardError]:
+        """Apply scores in order, as `submit` would one by one, and return the result or the error of each.
+
+        About a hundred share a round trip. One with `at` goes alone, as does one with a `profile` on a cluster.
+        `submit_many` is faster, where the scores need no results, ids or events of their own.
+
+        Args:
+            scores: A mapping of `submit`'s arguments for each, such as {"player": "ana", "score": 5, "id": "m1"}.
+
+        Raises:
+            InvalidInputError: One of the arguments is unusable, and so nothing was sent. Any other error is returned.
+                The scores after a refused one still count, but none is sent after an UnavailableError.
+        """
+        return await submit_each.submit_each(self._board, scores)
 
     async def submit_match(
         self,

@@ -1,7 +1,7 @@
 """Has Redis run the board's own fold over a player's entries, so that the scoring rules exist only once."""
 
 from collections.abc import AsyncIterator, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from leaderboard.model import replay
@@ -55,14 +55,23 @@ async def add_rows(logs: Logs, jobs: Sequence[Steps], shown: int, rows: Unordere
 async def traces(logs: Logs, jobs: Sequence[Steps], shown: int) -> list[list[Any]]:
     """For each job, the score in the set `shown` after each step, or False."""
     sets, size, found = [shown, *_all_sets(logs)], _step_size(logs), list[list[Any]]()
-    for job in jobs:
-        found.append([])
-        bases: list[Logged] = []
-        for start in range(0, len(job), size):
-            reply = await _refold(logs, [[*bases, *job[start : start + size]]], sets, {"records": True, "trace": True})
-            found[-1] += reply.fields["trace"][len(bases) :]
-            bases = _as_bases(logs, job[0].player, reply.fields["records"][1:], reply.stamps[1:])
+    for some in _in_steps(jobs, size):
+        if len(some) == 1:
+            found.append(await _long_trace(logs, some[0], sets))
+        else:
+            trace = iter((await _refold(logs, some, sets, {"trace": True})).fields["trace"])
+            found += (list(islice(trace, len(job))) for job in some)
     return found
+
+
+async def _long_trace(logs: Logs, job: Steps, sets: list[int]) -> list[Any]:
+    """For a job that may need several steps. `sets` has the one to trace, and then every set."""
+    trace, bases, size = list[Any](), list[Logged](), _step_size(logs)
+    for start in range(0, len(job), size):
+        reply = await _refold(logs, [[*bases, *job[start : start + size]]], sets, {"records": True, "trace": True})
+        trace += reply.fields["trace"][len(bases) :]
+        bases = _as_bases(logs, job[0].player, reply.fields["records"][1:], reply.stamps[1:])
+    return trace
 
 
 def _all_sets(logs: Logs) -> list[int]:
