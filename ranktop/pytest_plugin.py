@@ -8,12 +8,19 @@ import pytest
 if TYPE_CHECKING:
     from leaderboard import Clock
 
+_earlier_urls: list[str] = []
+"""A program may keep the client that it first needed during an earlier test."""
+
 
 @pytest.fixture
 def ranktop_server(monkeypatch: pytest.MonkeyPatch) -> Iterator["Clock"]:
-    """A private, empty Redis server for one test, with `url`, `advance(days=7)` and `set_time`. REDIS_URL names it."""
+    """A private, empty Redis server for one test, with `url`, `advance(days=7)` and `set_time`. REDIS_URL names it.
+
+    Servers and boards that were made earlier for the default address use it too.
+    """
     from ranktop.testing import private_server
 
-    with private_server() as server:
+    with private_server() as server, server.stand_in_for(None, *_earlier_urls):
+        _earlier_urls.append(server.url)
         monkeypatch.setenv("REDIS_URL", server.url)
         yield server

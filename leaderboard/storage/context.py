@@ -86,7 +86,11 @@ class Connection:
         view: ViewOptions | None = None,
     ) -> None:
         self.transport, self.upkeep, self.on_call, self.view = transport, upkeep, on_call, view
-        self.state_of = lru_cache(REMEMBERED_BOARDS)(partial(BoardState, transport.db, view))
+        self.forget()
+
+    def forget(self) -> None:
+        """Drops all that has been learnt about the server."""
+        self.state_of = lru_cache(REMEMBERED_BOARDS)(partial(BoardState, self.transport.db, self.view))
         self.probed: dict[str, Layout] = {}
         """The layouts that `probe` has found. They skip what a look-up notes for writers, so they are kept apart."""
         self.evicts_any_key: bool | None = None

@@ -96,6 +96,35 @@ def test_the_fixture_gives_each_test_an_empty_server(tmp_path):
     assert "2 passed" in done.stdout
 
 
+MADE_AT_IMPORT = """
+import asyncio, functools, os, pytest
+from leaderboard import AsyncServer, Leaderboard, Server
+
+server, other, board = Server(), AsyncServer(os.environ["REDIS_URL"]), Leaderboard("real")
+view, lazily = server.view(order="asc"), functools.cache(Server)
+assert board.get_top() == server.board("real").get_top() == [("ana", 1)]
+
+@pytest.mark.parametrize("again", [1, 2])
+def test_inside(ranktop_server, again):
+    assert [each.submit("bo", 5).score for each in (server.board("real"), board, lazily().board("real"))] == [5, 10, 15]
+    assert asyncio.run(other.board("real").submit("bo", 5)).score == view.board("real").get_score("bo") == 20
+    server.board("real").create(mode="set")
+
+def test_afterwards():
+    assert (board.get_top(), board.rules().mode) == ([("ana", 1)], "best")
+"""
+
+
+def test_the_fixture_also_serves_clients_that_were_made_before_it(tmp_path, url, monkeypatch):
+    monkeypatch.setenv("REDIS_URL", f"{url}/3")
+    real = Leaderboard("real", rules={"mode": "best"})
+    real.submit("ana", 1)
+    (tmp_path / "test_mine.py").write_text(MADE_AT_IMPORT)
+    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True, text=True)
+    assert "3 passed" in done.stdout
+    assert real.get_top() == [("ana", 1)]
+
+
 def test_a_production_client_runs_the_script_as_it_is_assembled(blocking, raw):
     raw.script_flush()
     blocking.board("scores").submit("ana", 1)
