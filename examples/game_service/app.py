@@ -76,8 +76,18 @@ for kind in REFUSALS:
 @app.post("/matches")
 async def finish_match(match: Match, server: Boards) -> dict[str, Result]:
     """The match's id makes it safe for a phone to send this again."""
-    targets = boards.for_match(server, match.country, match.guild)
-    return await server.submit_to(targets, match.player, match.points, id=match.id, profile={"username": match.name})
+    score = match.player, match.points
+    # The arena goes first, so that a ban there also keeps the player off the board of a new guild.
+    in_arena = await boards.arena(server).submit(*score, id=match.id, profile={"username": match.name})
+    rankings = boards.rankings(server, match.country, match.guild)
+    return {"arena": in_arena} | await server.submit_to(rankings, *score, id=match.id)
+
+
+@app.put("/players/{player:path}/ban", status_code=204)
+async def ban(player: str, server: Boards) -> None:
+    await boards.arena(server).ban(player)
+    for name in await server.names(["points:*"]):
+        await server.board(name).ban(player)
 
 
 @app.get("/top/{period}")

@@ -25,6 +25,6 @@ def arena(server: AsyncServer) -> AsyncGame:
     return server.game("arena", rules=ARENA)
 
 
-def for_match(server: AsyncServer, country: str, guild: str | None) -> list[AsyncLeaderboard]:
+def rankings(server: AsyncServer, country: str, guild: str | None) -> list[AsyncLeaderboard]:
     scopes = ["global", f"country:{country}", *([f"guild:{guild}"] if guild else [])]
-    return [arena(server), *(ranking(server, scope, period) for scope in scopes for period in PERIODS)]
+    return [ranking(server, scope, period) for scope in scopes for period in PERIODS]

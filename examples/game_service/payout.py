@@ -4,7 +4,7 @@ import asyncio
 import logging
 import sqlite3
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 
 from examples.game_service import boards
 from leaderboard import AsyncGame, AsyncServer, LeaderboardError
@@ -56,4 +56,5 @@ async def main(path: str) -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(main(sys.argv[1]))
+    with suppress(KeyboardInterrupt):
+        asyncio.run(main(sys.argv[1]))

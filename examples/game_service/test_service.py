@@ -91,6 +91,13 @@ async def test_each_week_is_paid_once(http, ranktop_server):
     assert (await finish(http, "ana", 1, "m2")).json()["arena"]["league"] == "silver"
 
 
+async def test_a_ban_holds_on_every_board(http):
+    await finish(http, "bo", 50)
+    assert (await http.put("/players/bo/ban")).status_code == 204
+    assert (await finish(http, "bo", 5000, "m2", guild="new")).status_code == 403
+    assert await scores(http, "/top/week") == await scores(http, "/top/week", scope="guild:new") == []
+
+
 async def test_a_player_can_be_erased(http):
     await finish(http, "ana", 30)
     assert len((await http.delete("/players/ana")).json()["boards"]) == 7
@@ -106,7 +113,8 @@ async def test_calls_become_spans(http):
     assert (await finish(http, "ana", 1, "m2")).status_code == 403
     ours = [span for span in spans.get_finished_spans() if span.name.startswith("ranktop.")]
     assert [(span.name, span.status.is_ok) for span in ours] == [
+        ("ranktop.submit", True),
         ("ranktop.submit_to", True),
         ("ranktop.ban", True),
-        ("ranktop.submit_to", False),
+        ("ranktop.submit", False),
     ]
