@@ -4,7 +4,7 @@ The result is worked out here, since ZUNIONSTORE would stall the server for seco
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import get_args
 
 from leaderboard.model import checks, merging
@@ -40,7 +40,10 @@ async def merge(
         raise InvalidInputError("merge takes one or more sources, and either no weights or one for each")
     layout = await board.locate_to_write()
     layouts = [await _located(source) for source in sources]
-    rules = _rules(layout, layouts, rounds, points)
+    if layout.stored_rules and rounds not in (None, layout.rules.rounds):
+        rules = await _with_other_rounds(board, layout, _new_rules(layout, layouts, rounds, points))
+    else:
+        rules = _kept_rules(layout, layouts) if layout.stored_rules else _new_rules(layout, layouts, rounds, points)
     is_own_source = any((each.owner, each.label) == (layout.owner, layout.label) for each in layouts)
     names = _names(layouts)
     if rules.rounds:
@@ -79,14 +82,25 @@ async def _located(source: BoardContext) -> Layout:
     return layout
 
 
-def _rules(board: Layout, sources: Sequence[Layout], rounds: Rounds | None, points: Points | None) -> Rules:
-    if not board.stored_rules:
-        rules = merging.new_rules(board.owner, [each.rules for each in sources], rounds, points)
-        needs_names = rules.rounds and any(map(_has_names, sources))
-        return replace(rules, profiles=keys.own_profiles(board.owner)) if needs_names else rules
-    if rounds and rounds != board.rules.rounds:
-        counts = f"rounds={board.rules.rounds!r}" if board.rules.rounds else "no rounds"
-        raise ConflictError(f"{board.owner!r} has {counts}, and a merge keeps a board's rules; delete it first")
+def _new_rules(board: Layout, sources: Sequence[Layout], rounds: Rounds | None, points: Points | None) -> Rules:
+    rules = merging.new_rules(board.owner, [each.rules for each in sources], rounds, points)
+    needs_names = rules.rounds and any(map(_has_names, sources))
+    return replace(rules, profiles=keys.own_profiles(board.owner)) if needs_names else rules
+
+
+async def _with_other_rounds(board: BoardContext, layout: Layout, new: Rules) -> Rules:
+    """A series can count another number of rounds, and an empty board can become one. Its other rules stay."""
+    old = layout.rules
+    if old.every or old.leagues or not (old.rounds or await standings.size(board) == 0):
+        counts = f"rounds={old.rounds!r}" if old.rounds else "no rounds"
+        raise ConflictError(f"{layout.owner!r} has {counts}, and a merge cannot change that; delete it first")
+    if not old.rounds:
+        unstated = (rule.name for rule in fields(old) if getattr(old, rule.name) == rule.default)
+        old = replace(old, **{name: getattr(new, name) for name in unstated})
+    return old.changed({"rounds": new.rounds}, layout.located_at)
+
+
+def _kept_rules(board: Layout, sources: Sequence[Layout]) -> Rules:
     keeps_data = not board.rules.has_records and any(each.rules.data for each in sources)
     return replace(board.rules, data=True) if keeps_data else board.rules
 

@@ -175,7 +175,6 @@ def test_a_series_of_seasons(server, board, raw):
     [
         (["may", "may"], {}, "given twice"),
         (["may", "scores"], {}, "cannot be a source"),
-        (["may"], {"rounds": 1}, "has rounds=2"),
         (["may"], {"aggregate": "max"}, "no aggregate"),
         (["may"], {"points": "place"}, "last first"),
         (["may"], {}, "last first"),
@@ -244,3 +243,31 @@ def test_an_omitted_tiebreak_stays_last_in_a_merge_of_two_modes(server, board):
     server.board("y", rules={"mode": "set", "tiebreak": ["time:asc"]}).submit("b", 5)
     board.merge(["x", "y"])
     assert board.get_top() == [("a", 5), ("b", 5)]
+
+
+@pytest.mark.parametrize(("points", "order"), [([10, 8], "desc"), ("place", "asc")])
+def test_an_empty_board_becomes_a_series_and_a_series_counts_other_rounds(server, points, order):
+    races = {"may": {"a": 2, "b": 1}, "june": {"a": 1, "b": 2}, "july": {"a": 2, "b": 1}}
+    for name, scores in races.items():
+        server.board(name).submit_many(scores)
+    series, fresh = server.board("series"), server.board("fresh")
+    series.create(title="Summer", history="all")
+    for rounds in (3, 1):
+        fresh.delete()
+        for board in (series, fresh):
+            board.merge(races, points=points, rounds=rounds, replace=rounds == 1)
+            board.submit("b", 1, round="august")
+        assert series.page() == fresh.page()
+        assert (series.rules().title, series.rules().rounds, series.rules().order) == ("Summer", rounds, order)
+    with pytest.raises(ConflictError, match="--replace"):
+        series.merge(races, points=points, rounds=2)
+    assert series.rules().rounds == 1
+
+
+@pytest.mark.parametrize("rules", [{"mode": "set"}, {"rounds": 2, "every": "day"}])
+def test_a_merge_gives_no_other_rounds_to_a_plain_board_with_scores_or_to_seasons(board, races, rules):
+    before = board.create(**rules)
+    board.submit("a", 1, round="may" if before.rounds else None)
+    with pytest.raises(ConflictError, match="a merge cannot change that"):
+        board.merge(races, points=[2, 1], rounds=1, replace=True)
+    assert (board.rules(), board.get_top()) == (before, [("a", 1)])

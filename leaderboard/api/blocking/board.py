@@ -428,7 +428,8 @@ class Leaderboard:
             aggregate: How a player's scores are combined: "sum", "min" or "max".
             missing: Whether to "skip" or "keep" a player whom some source lacks. They are kept by default, but where
                 the lowest sum wins you must choose.
-            rounds: Makes a board that has no rules a series, which counts "all" sources or so many of a player's best.
+            rounds: Makes a series, which counts "all" sources or so many of a player's best. The board must be empty,
+                have no rules, or be a series already.
             points: What the first place, the second and so on score in each source, in place of the scores there; or
                 "place", where the place is the score and the lowest wins. It makes a board that has no rules a series.
             replace: Allows the scores that this board holds to be overwritten.
