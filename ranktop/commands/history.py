@@ -117,7 +117,10 @@ def freeze(board: str, at: str | None, url: str | None) -> None:
     since = f" from {times.show(start, snapshot.rules.tz)}" if start else ""
     output.note(f"{board} is frozen{since}. `ranktop reveal {name}` uncovers one player at a time.")
     if start and before.size and not snapshot.rules.history:
-        output.note("It keeps no history, so the scores that it has taken already stay on the board.")
+        output.note(
+            "It keeps no history, so the scores that it has taken already stay on the board. To hide those too, "
+            "import them into a new board with --history all, and freeze that."
+        )
 
 
 @click.command(epilog=options.example("ranktop reveal contest", "ranktop reveal contest --every 3s"))

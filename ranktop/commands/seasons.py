@@ -9,6 +9,7 @@ from typing import NamedTuple
 import click
 
 from leaderboard import Entry, Leaderboard, Server, Snapshot
+from leaderboard.model.seasons import time_zone
 from ranktop import options, output
 
 _USUAL_TIE = 20
@@ -45,11 +46,17 @@ def seasons(board: str, places: int, form: str, url: str | None) -> None:
     winners, rows = _winners(server, board, snapshot, places), []
     for then in found.season_snapshots():
         assert then.season
-        times = (f"{datetime.fromtimestamp(at, UTC):%Y-%m-%dT%H:%M:%SZ}" for at in (then.season.start, then.season.end))
+        times = (_time(at, snapshot.rules.tz, form) for at in (then.season.start, then.season.end))
         leader = (then.leader.player, then.leader.score) if then.leader else (None, None)
         won = tuple(each._asdict() if form == "json" else str(each) for each in winners[then.season.label])
         rows.append((then.season.label, *times, then.size, *leader, won))
     output.rows(("season", "start", "end", "players", "leader", "score", "winners"), rows, form, snapshot.rules.display)
+
+
+def _time(at: float, zone: str, form: str) -> datetime | str:
+    if form == "table":
+        return datetime.fromtimestamp(at, time_zone(zone))
+    return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%dT%H:%M:%SZ}"
 
 
 def _winners(server: Server, name: str, snapshot: Snapshot, places: int) -> defaultdict[str, list[_Winner]]:

@@ -66,3 +66,10 @@ def test_an_expiry_at_a_time(clock, ranktop, blocking):
     assert "at 2030-06-01 17:00:00 UTC" in ranktop("expire", "b", "--at", "17:00").stderr
     ranktop("expire", "b", status=2)
     assert 6.9 < blocking.board("b").get_ttl() / 3600 <= 7
+
+
+def test_a_table_of_seasons_is_in_the_boards_own_zone(clock, ranktop, blocking):
+    clock.set_time("2027-01-18 12:00")
+    blocking.board("daily", rules={"every": "day", "tz": "Europe/Rome"}).submit("ana", 1)
+    assert "2027-01-18 00:00:00 CET  2027-01-19 00:00:00 CET" in ranktop("seasons", "daily").stdout
+    assert as_json(ranktop, "seasons", "daily")[0]["start"] == "2027-01-17T23:00:00Z"
