@@ -1,4 +1,8 @@
-"""format-1.json is what a server held after writes in format 1. Every later release must open it, whole."""
+"""Every release must open all that is in samples/, whole.
+
+Each format-N.json has the commands that put back what a server held in that format. dump-1.jsonl is a dump of the
+boards in format-2.json.
+"""
 
 import json
 from dataclasses import astuple
@@ -6,16 +10,18 @@ from pathlib import Path
 
 import pytest
 
-from leaderboard import BannedError, LeaderboardError, NewerFormatError
+from leaderboard import BannedError, ConflictError, LeaderboardError, NewerFormatError
+
+SAMPLES = Path(__file__).with_name("samples")
 
 
-@pytest.fixture
-def sample(raw):
-    for command in json.loads(Path(__file__).with_name("format-1.json").read_text()):
+def load(raw, name):
+    for command in json.loads((SAMPLES / name).read_text()):
         raw.execute_command(*(word.encode("latin-1") for word in command))
 
 
-def test_format_1_opens(server, sample):
+def test_format_1_opens(server, raw):
+    load(raw, "format-1.json")
     laps, dense, arena = server.board("laps"), server.board("{eu}:dense"), server.game("arena")
     assert server.names() == ["arena", "laps", "{eu}:dense"]
     assert (laps.rules().order, laps.rules().display) == ("asc", "time")
@@ -30,6 +36,66 @@ def test_format_1_opens(server, sample):
     assert arena.seasons()[-1].label == "1"
     assert arena.season("1").get_top() == [("c", 8), ("a", 5), ("b", 3), ("d", 2)]
     assert [arena.submit(player, 1).league for player in "abcd"] == ["high", "low", "high", "low"]
+
+
+@pytest.fixture(params=["format-2.json", "dump-1.jsonl"])
+def format_2(request, clock, blocking, raw):
+    """The server, at the time of the sample."""
+    clock.set_time("2027-01-11 13:00")
+    if request.param.startswith("dump"):
+        with (SAMPLES / request.param).open() as lines:
+            blocking.restore(lines)
+    else:
+        load(raw, request.param)
+    assert blocking.names() == ["arena", "league", "quiz", "steps"]
+    return blocking
+
+
+def test_format_2_has_rounds_values_a_ban_and_a_freeze(format_2):
+    quiz = format_2.board("quiz")
+    assert (quiz.rules().title, quiz.snapshot().rounds) == ("Red Lion", ("music", "sport", "film"))
+    assert quiz.get_top() == [("bats", 15), ("owls", 15), ("larks", 12.5)]
+    bats = quiz.entry("bats", profiles=True)
+    assert (bats.rounds, bats.dropped) == ({"music": 9, "sport": 5, "film": 6}, ("sport",))
+    assert (bats.values, bats.data, bats.profile) == ({"off by": 3, "jokers": 1}, {"table": 4}, {"username": "Bats é"})
+    assert [(each.amount, each.void) for each in quiz.history("larks")[:2]] == [(99, True), (1, False)]
+    assert (quiz.waiting(), quiz.reveal().rounds["art"], quiz.unban("cheat")) == ({"larks": 1}, 10, True)
+    quiz.void(next(each for each in quiz.history("owls") if each.round == "film"))
+    assert quiz.get_top() == [("cheat", 20), ("larks", 18.5), ("bats", 15), ("owls", 13)]
+    assert not quiz.repair()
+
+
+def test_format_2_has_matches_a_trimmed_history_and_an_end(format_2):
+    league = format_2.board("league")
+    assert [(e.rank, e.player, e.score, e.values["difference"]) for e in league.page()] == [
+        (1, "sales", 4, 1),
+        (2, "dev", 3, 2),
+        (3, "legal", 1, -3),
+    ]
+    with pytest.raises(ConflictError, match="has ended"):
+        league.submit_match("dev", 1, "sales", 0)
+    assert [each.opponent for each in league.void(league.history())] == ["legal", "sales"]
+    assert league.get_top() == [("dev", 3), ("sales", 3), ("legal", 0)]
+
+
+def test_format_2_has_rolling_windows_and_ids(format_2, clock):
+    steps = format_2.board("steps")
+    assert (steps.get_top(), steps.season(-1).get_top()) == ([("ana", 120), ("bo", 120)], [("ana", 21)])
+    assert [entry.score for entry in steps.standings(at="2027-01-09 09:00")] == [1]
+    assert steps.submit("bo", 120, id="walk").duplicate
+    clock.advance(days=1)
+    assert steps.get_top() == [("bo", 120), ("ana", 100)]
+
+
+def test_format_2_has_cohorts_their_moves_and_claims(format_2):
+    arena = format_2.game("arena")
+    assert [each.get_top() for each in arena.season(-1).cohorts()] == [[("b", 2), ("a", 1)], [("d", 4), ("c", 3)]]
+    assert (arena.pending_seasons("payout"), [each.label for each in arena.pending_seasons("mail")]) == (
+        [],
+        ["2027-W01"],
+    )
+    assert [arena.submit(player, 1).league for player in "abcd"] == ["low", "high", "low", "high"]
+    assert arena.cohort_of("d").get_top() == [("b", 6), ("d", 1)]
 
 
 @pytest.mark.parametrize(
