@@ -12,24 +12,17 @@ from leaderboard import LeaderboardError, UnavailableError
 from leaderboard.model.notation import printable
 from ranktop import options
 
-_MODULES = {
-    "show": ("show",),
-    "live": ("demo", "watch"),
-    "web": ("web",),
-    "simulate": ("simulate",),
-    "serve": ("serve",),
-    "standings": ("top", "rank", "boards", "events"),
-    "seasons": ("seasons",),
-    "scores": ("submit", "match"),
-    "history": ("history", "undo", "freeze", "reveal"),
-    "players": ("profile", "remove", "ban", "unban", "bans", "rename", "erase"),
-    "files": ("import",),
-    "exporting": ("export",),
-    "dumps": ("dump", "restore"),
-    "boards": ("create", "repair", "merge", "expire", "reset", "delete"),
-    "completion": ("completion",),
+# Each job's subcommands, by their module in ranktop/commands.
+_JOBS = {
+    "Put standings on a screen": {"live": "demo watch", "show": "show", "web": "web"},
+    "Enter results": {"files": "import", "scores": "submit match", "boards": "merge"},
+    "Correct and reveal": {"history": "history undo freeze reveal"},
+    "Print standings": {"standings": "top rank boards events", "seasons": "seasons", "exporting": "export"},
+    "Look after players": {"players": "profile remove ban unban bans rename erase"},
+    "Look after boards": {"boards": "create expire reset delete repair", "dumps": "dump restore"},
+    "Set up and load-test": {"serve": "serve", "simulate": "simulate", "completion": "completion"},
 }
-_HOMES = {command: module for module, commands in _MODULES.items() for command in commands}
+_HOMES = {name: module for job in _JOBS.values() for module, names in job.items() for name in names.split()}
 _NO_SERVER = "Try `ranktop demo`, start a server with `ranktop serve` or `docker compose up`, or name one with --url."
 
 
@@ -42,6 +35,13 @@ class _Subcommands(click.Group):
             return None
         members = vars(import_module(f"ranktop.commands.{_HOMES[cmd_name]}")).values()
         return next(member for member in members if isinstance(member, click.Command) and member.name == cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _HOMES))
+        for job, modules in _JOBS.items():
+            commands = filter(None, (self.get_command(ctx, name) for name in " ".join(modules.values()).split()))
+            with formatter.section(job):
+                formatter.write_dl([(f"{each.name:{width}}", each.get_short_help_str(100)) for each in commands])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         bare = not args or (args[0].startswith("-") and args[0] not in ("-h", "--help", "--version"))

@@ -125,6 +125,14 @@ def test_events_stream_as_json_lines(ranktop, blocking):
     assert (event["type"], event["player"], event["score"], process.returncode) == ("score", "a", 5, 0)
 
 
+def test_help_groups_the_subcommands_by_job(ranktop):
+    _, *sections = ranktop("--help").stdout.partition("Options:")[2].split("\n\n")
+    jobs = {title: [line.split()[0] for line in lines] for title, *lines in map(str.splitlines, sections)}
+    assert jobs["Enter results:"] == ["import", "submit", "match", "merge"]
+    assert [name for names in jobs.values() for name in names] == cli.ranktop.list_commands(None)
+    assert not any("..." in section for section in sections)
+
+
 def test_help_version_and_completion(ranktop, monkeypatch):
     context = click.Context(cli.ranktop)
     for name in cli.ranktop.list_commands(context):
