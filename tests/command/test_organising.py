@@ -49,9 +49,11 @@ def test_the_five_jobs(blocking, url, in_background, tmp_path, monkeypatch):
             until(lambda board=board: board.size() or any(each.size for each in board.season_snapshots()))
             continue
         assert shown in ("...\n", subprocess.check_output(command, shell=True, encoding="utf-8"))
-        if "freeze" in command:
+        if "freeze quiz" in command:
             Path("quiz.csv").write_text(Path("quiz.csv").read_text("utf-8").replace(",,12.5", ",10,22.5"), "utf-8")
             until(blocking.board("quiz").waiting)
+        if "freeze ctf" in command:
+            assert blocking.board("ctf").waiting() == {"null pointers": 1}
 
     assert re.search(r"Red Lion Quiz(.|\n)*Larks.*22.5(.|\n)*Bats", Path("quiz.html").read_text("utf-8"))
     assert (
