@@ -2,6 +2,7 @@ import click
 
 from benchmarks import (
     backends,
+    distance,
     durability,
     features,
     files,
@@ -32,6 +33,7 @@ TABLES = {
     "tables": tables.run,
     "replays": history.costs,
     "backends": backends.run,
+    "distance": distance.run,
     "erasing": backends.erasing,
     "server": scale.server_time,
     "upkeep": scale.upkeep,

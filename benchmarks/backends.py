@@ -12,22 +12,16 @@ from datetime import timedelta
 from functools import partial
 from itertools import count
 
+from benchmarks.delay import distant
 from benchmarks.rig import MILLION, Table, figure, seconds, server, side_by_side
 from leaderboard import AsyncServer, Clock, Game, Row, Server
 from ranktop.testing import private_server
-from tests.support.proxy import Proxy
 from tests.support.servers import Running
 
-DELAY = 0.005
 BOARDS, SEASONS = 2000, 30
 _PERIODS = {"day": {"every": "day"}, "week": {"every": "week"}, "ever": {}}
 _GAME = {"leagues": ["bronze", "silver", "gold"], "every": "week", "promote": 5, "cohort": 30}
 _DONE = "erasing-done"
-
-
-class _Distant(Proxy):
-    def _new_filter(self) -> Callable[[bytes], bytes]:
-        return lambda data: time.sleep(DELAY) or data
 
 
 def _row(work: str, times: dict[str, float], goal: float) -> tuple[str, ...]:
@@ -38,7 +32,7 @@ def _row(work: str, times: dict[str, float], goal: float) -> tuple[str, ...]:
 
 def _many_boards() -> Iterator[tuple[str, ...]]:
     ids = count()
-    with server() as at, _Distant(at.port) as proxy, asyncio.Runner() as runner:
+    with server() as at, distant(at.port) as proxy, asyncio.Runner() as runner:
         for kind, client, finish in (("", Server(proxy.url), bool), (", asyncio", AsyncServer(proxy.url), runner.run)):
             boards = [client.board(f"{n}:{name}", rules=rules) for n in range(3) for name, rules in _PERIODS.items()]
             calls = {"nine": partial(client.submit_to, boards), "one `submit`": boards[1].submit}

@@ -9,8 +9,10 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 
+from benchmarks.delay import distant
 from benchmarks.rig import MILLION, Table, draw, figure, fill, seconds, server
 from leaderboard import Leaderboard, Server
 from tests.support.servers import Running
@@ -105,7 +107,7 @@ def commands(sizes: tuple[int, ...] = (1000, MILLION)) -> Table:
     return [("command", *(f"{rows:,} rows" for rows in sizes)), *zip(works, *columns, strict=True)]
 
 
-def _keys(at: Running, size: int) -> Iterator[tuple[str, float]]:
+def _keys(at: Running, url: str, size: int) -> Iterator[tuple[str, float]]:
     fill(at, "board", size)
     Server(at.url).board("board").set_profiles({f"p{n}": {"username": f"name{n}x"} for n in range(size // 10)})
     at.raw.eval("for n = 1, ARGV[1] do redis.call('ZADD', 'set' .. n, 1, 'a') end", 0, size // 10)
@@ -122,7 +124,7 @@ def _keys(at: Running, size: int) -> Iterator[tuple[str, float]]:
         ("`f`, the projector", "f", "page 1 of"),
         ("`b`, the overview; a tenth as many sorted sets", "b", "   a "),
     )
-    with Terminal("watch", "board", "--edit", "--url", at.url) as terminal:
+    with Terminal("watch", "board", "--edit", "--url", url) as terminal:
         terminal.shows("Top ")
         for work, keys, sign in steps:
             began = time.perf_counter()
@@ -133,12 +135,14 @@ def _keys(at: Running, size: int) -> Iterator[tuple[str, float]]:
 
 
 def keys() -> Table:
-    columns = []
-    for size in (1000, MILLION):
-        with server() as at:
-            columns.append(dict(_keys(at, size)))
-    rows = ((work, *(f"{figure(column[work] * 1000)} ms" for column in columns)) for work in columns[0])
-    return [("key", "1,000 players", "1,000,000 players"), *rows]
+    columns = {}
+    for size, is_far in product((1000, MILLION), (False, True)):
+        with server() as at, distant(at.port) as far:
+            title = "5 ms away" if is_far else f"{size:,} players"
+            columns[title, size] = dict(_keys(at, far.url if is_far else at.url, size))
+    works = next(iter(columns.values()))
+    rows = [(work, *(f"{figure(1000 * column[work])} ms" for column in columns.values())) for work in works]
+    return [("key", *(title for title, _ in columns)), *rows]
 
 
 def simulator() -> Table:

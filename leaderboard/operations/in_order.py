@@ -11,9 +11,8 @@ from leaderboard.model import ranking
 from leaderboard.model.packing import pack, unpack
 from leaderboard.model.results import Ranking
 from leaderboard.operations import scans, stored
+from leaderboard.operations.scans import SCORES_IN_A_STEP
 from leaderboard.storage.context import BoardContext
-
-_ROWS_IN_A_STEP = 4000
 
 
 class Page(NamedTuple):
@@ -51,9 +50,9 @@ async def _read(
 
     # Other programs leave no record of their writes. But a step begins with the last row of the one before, which
     # shows a shift; and where two moves make up for each other, someone comes twice.
-    for start in range(0, size, _ROWS_IN_A_STEP):
+    for start in range(0, size, SCORES_IN_A_STEP):
         board.transport.while_waiting(take_in)
-        step = await command(verb, key, max(0, start - 1), start + _ROWS_IN_A_STEP - 1, b"WITHSCORES")
+        step = await command(verb, key, max(0, start - 1), start + SCORES_IN_A_STEP - 1, b"WITHSCORES")
         if not step or (last_row and step[:2] != last_row):
             return False
         take_in()
@@ -64,7 +63,7 @@ async def _read(
     take_in()
     if not rows_read == players_read == size == await command(b"ZCARD", key):
         return False
-    return is_locked or size <= _ROWS_IN_A_STEP or await stored.last_writes(board, layout) == writes
+    return is_locked or size <= SCORES_IN_A_STEP or await stored.last_writes(board, layout) == writes
 
 
 async def scores(
@@ -101,7 +100,7 @@ async def rankings(board: BoardContext) -> AsyncIterator[Ranking]:
     if pages is None and not rules.has_index:
         found = await scans.scores(board)
         players = ranking.best_first(found, rules.order)
-        steps = (players[start : start + _ROWS_IN_A_STEP] for start in range(0, len(players), _ROWS_IN_A_STEP))
+        steps = (players[start : start + SCORES_IN_A_STEP] for start in range(0, len(players), SCORES_IN_A_STEP))
         pages = [Page(pack(some), array("d", map(found.__getitem__, some))) for some in steps]
         del found, players
     for each in await _of_entries(board) if pages is None else _ranked(pages):
@@ -121,5 +120,5 @@ def _ranked(pages: list[Page]) -> Iterator[Ranking]:
 
 async def _of_entries(board: BoardContext) -> Iterator[Ranking]:
     entries = await scans.all_entries(board)
-    steps = (entries[start : start + _ROWS_IN_A_STEP] for start in range(0, len(entries), _ROWS_IN_A_STEP))
+    steps = (entries[start : start + SCORES_IN_A_STEP] for start in range(0, len(entries), SCORES_IN_A_STEP))
     return (Ranking([e.rank for e in some], [e.player for e in some], [e.score for e in some]) for some in steps)

@@ -11,6 +11,9 @@ from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 
+SCORES_IN_A_STEP = 4000
+"""For rows that are nothing but a player and a score."""
+
 
 class ScanPage(NamedTuple):
     layout: Layout
@@ -25,7 +28,9 @@ class ScanPage(NamedTuple):
 async def pages(board: BoardContext, pattern: str = "*", *, whole: bool = False) -> AsyncIterator[ScanPage]:
     """The players whose ids match `pattern`, in no order. A player may come twice. There is always one page."""
     board, cursor = await board.pinned(), "0"
-    count = await standings.rows_in_a_step(board) if whole else standings.ROWS_IN_A_STEP
+    rules = (await board.known_layout()).rules
+    has_more = whole and (rules.has_index or rules.has_records)
+    count = await standings.rows_in_a_step(board) if has_more else SCORES_IN_A_STEP
     while True:
         request = {"cursor": cursor, "pattern": pattern, "whole": whole, "count": count}
         layout, (cursor, rows, *more) = await board.run(scripts.SCAN, request)

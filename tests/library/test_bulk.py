@@ -16,7 +16,7 @@ def rows_of(board):
 
 @pytest.fixture(autouse=True)
 def short_steps(monkeypatch):
-    monkeypatch.setattr(in_order, "_ROWS_IN_A_STEP", 3)
+    monkeypatch.setattr(in_order, "SCORES_IN_A_STEP", 3)
 
 
 @pytest.mark.parametrize("rules", [{}, {"order": "asc"}, {"ties": "dense"}, {"every": "day", "leagues": ["a", "b"]}])
