@@ -1,10 +1,12 @@
 """Where a server is: URLs and their defaults."""
 
+import codecs
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote_to_bytes, urlencode, urlsplit
 
 import redis.connection
 
@@ -13,6 +15,22 @@ from leaderboard.model.errors import InvalidInputError
 _FORMS = "redis://[user:password@]host[:port][/db], rediss://..., unix:///path or redis+sentinel://hosts/service"
 # With RESP2 and no driver information, a new connection needs no handshake.
 _DEFAULTS: dict[str, Any] = {"protocol": 2, "driver_info": None, "socket_timeout": 5.0, "socket_connect_timeout": 5.0}
+_LONGEST_TIMEOUT = 1e9
+_OPTION_CHECKS: dict[str, Callable[[str], object]] = {
+    "db": lambda text: int(text) >= 0,
+    "replicas": lambda text: int(text) >= 0,
+    "socket_timeout": lambda text: 0 < float(text) <= _LONGEST_TIMEOUT,
+    "socket_connect_timeout": lambda text: 0 < float(text) <= _LONGEST_TIMEOUT,
+    "encoding": codecs.lookup,
+}
+"""For values that redis-py would take, and fail on only when it connects."""
+_OBJECT_OPTIONS = (
+    *("cache", "cache_config", "connection_pool", "credential_provider", "driver_info", "event_dispatcher"),
+    *("maint_notifications_config", "metadata_resolver", "oss_cluster_maint_notifications_handler"),
+    *("redis_connect_func", "retry", "socket_keepalive_options", "ssl_ocsp_context"),
+)
+"""These take a Python object, so no text is right for them."""
+_IGNORED_OPTIONS = ("connection_class", "decode_responses", "single_connection_client")
 
 TEST_CLOCK = "ranktop-test-clock"
 """The `client_name` that puts a client on a test clock. Unlike an option of our own, redis-py accepts it too."""
@@ -43,16 +61,18 @@ class Address:
         if url:
             raise InvalidInputError("give either a host and port or a url, not both")
         host = host or "localhost"
-        return Address.parse(f"redis://{f'[{host}]' if ':' in host else host}:{port or 6379}")
+        return Address.parse(f"redis://{_host_and_port(host, port or 6379)}")
 
     @staticmethod
     def parse(url: str) -> "Address":
         try:
             return _parse(url)
+        except InvalidInputError:
+            raise
         except (ValueError, TypeError, AttributeError):
             # Neither the URL nor the parser's complaint is repeated, since either may hold the password.
             raise InvalidInputError(
-                f"the server's URL must look like {_FORMS}, with any / ? # or @ in a password percent-encoded"
+                f"the server's URL must look like {_FORMS}, with any / ? # @ & or % in a password percent-encoded"
             ) from None
 
     def sentinel_options(self) -> list[dict[str, Any]]:
@@ -64,37 +84,91 @@ class Address:
 
 def _parse(url: str) -> Address:
     parts = urlsplit(url)
-    if parts.fragment or (parts.scheme != "unix" and "@" in parts.path + parts.query.partition("=")[0]):
-        raise ValueError
-    query = dict(parse_qsl(parts.query))
-    replicas = int(query.pop("replicas")) if "replicas" in query else None
-    login = {name: query.pop(f"sentinel_{name}") for name in ("username", "password") if f"sentinel_{name}" in query}
     scheme, _, variant = parts.scheme.partition("+")
     user, at, hosts = parts.netloc.rpartition("@")
+    _check_form(parts, hosts)
+    query = _query(parts.query)
+    replicas = int(query.pop("replicas")) if "replicas" in query else None
+    login = {name: query.pop(f"sentinel_{name}") for name in ("username", "password") if f"sentinel_{name}" in query}
     path, service, sentinels = parts.path, None, []
-    if variant == "sentinel":
-        service, _, db = path.strip("/").partition("/")
-        sentinels = [
-            (each.hostname or "", each.port or 26379) for each in (urlsplit(f"//{h}") for h in hosts.split(","))
-        ]
-        path = f"/{db}"
-    if (variant and not service) or (replicas or 0) < 0 or (scheme != "unix" and not re.fullmatch(r"/?\d*/?", path)):
+    if variant:
+        name, _, db = path.strip("/").partition("/")
+        service, sentinels, path = _decoded(name), [_sentinel(host) for host in hosts.split(",") if host], f"/{db}"
+        if variant != "sentinel" or scheme == "unix" or not (service and sentinels):
+            raise ValueError
+    if scheme != "unix" and not re.fullmatch(r"/?\d*/?", path):
         raise ValueError
-    plain = f"{scheme}://{user}{at}{'' if service else hosts}{path}?{urlencode(query)}"
-    options: dict[str, Any] = _DEFAULTS | redis.connection.parse_url(plain)  # type: ignore[no-untyped-call]
-    options.pop("connection_class", None)
-    options.pop("decode_responses", None)
-    if scheme == "rediss":
-        options["ssl"] = True
+    options = _options(f"{scheme}://{user}{at}{'' if service else hosts}{path}?{urlencode(query)}")
     if scheme == "unix":
         label = options["unix_socket_path"] = options.pop("path", "")
+        if not label:
+            raise ValueError
     elif service:
         label = f"{service} via {hosts}"
     else:
-        label = f"{options.setdefault('host', 'localhost')}:{options.setdefault('port', 6379)}"
-    redis.Redis(**options)  # Refuses an option that it does not know.
+        host = _checked_host(options.setdefault("host", "localhost"))
+        label = _host_and_port(host, options.setdefault("port", 6379))
     if options.get("db"):
         label += f"/{options['db']}"
     else:
         options.pop("db", None)
     return Address(label, options, replicas, service, tuple(sentinels), login)
+
+
+def _check_form(parts: SplitResult, hosts: str) -> None:
+    """Refuses what would be misread. A / ? or # in a password cuts it short, and the rest passes for a later part."""
+    if parts.scheme == "unix":
+        # A socket's path may have an @. In unix://run/redis.sock, "run" would be dropped as a host.
+        is_wrong = hosts not in ("", "localhost") or (parts.netloc and "@/" in parts.path)
+    else:
+        # Without its slashes, redis:6379 would name the host 6379.
+        is_wrong = "@" in parts.path + parts.query.partition("=")[0] or parts.path[:1] not in ("", "/")
+    if is_wrong or parts.fragment:
+        raise ValueError
+    _decoded(parts.netloc + parts.query)
+
+
+def _query(text: str) -> dict[str, str]:
+    # A field with no = is most likely the end of a password that has an &.
+    query = dict(parse_qsl("&".join(filter(None, text.split("&"))), strict_parsing=True))
+    for name, value in query.items():
+        if name in _OBJECT_OPTIONS:
+            raise InvalidInputError(f"a URL cannot set {name}; in Python, pass a client that has it")
+        try:
+            is_usable = name not in _OPTION_CHECKS or _OPTION_CHECKS[name](value)
+        except (ValueError, LookupError):
+            is_usable = False
+        if not is_usable:
+            raise InvalidInputError(f"{name} in the server's URL has an unusable value; docs/servers.md lists options")
+    return query
+
+
+def _options(url: str) -> dict[str, Any]:
+    """The arguments of a client, from a URL in one of redis-py's own forms."""
+    options: dict[str, Any] = _DEFAULTS | redis.connection.parse_url(url)  # type: ignore[no-untyped-call]
+    if url.startswith("rediss:"):
+        options["ssl"] = True
+    elif "ssl" in options:
+        options["ssl"] = redis.connection.to_bool(options["ssl"])  # type: ignore[no-untyped-call]
+    return {name: value for name, value in options.items() if name not in _IGNORED_OPTIONS}
+
+
+def _sentinel(text: str) -> HostPort:
+    parts = urlsplit(f"//{text}")
+    return _checked_host(parts.hostname or ""), parts.port or 26379
+
+
+def _checked_host(host: str) -> str:
+    """The socket module encodes a name in this way, which fails on one such as a..b."""
+    if not host.encode("idna"):
+        raise ValueError
+    return host
+
+
+def _decoded(text: str) -> str:
+    """Without its percent-encoding. Raises ValueError unless it is UTF-8."""
+    return unquote_to_bytes(text).decode()
+
+
+def _host_and_port(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"

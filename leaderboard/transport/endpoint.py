@@ -5,6 +5,9 @@ from dataclasses import dataclass, field, replace
 from types import ModuleType
 from typing import Any
 
+from redis import RedisError
+
+from leaderboard.model.errors import InvalidInputError
 from leaderboard.transport.address import HostPort
 
 MAX_CONNECTIONS = 32
@@ -35,7 +38,14 @@ class Endpoint:
     @staticmethod
     def of_options(library: ModuleType, options: dict[str, Any]) -> "Endpoint":
         """`library` is `redis` or `redis.asyncio`."""
-        endpoint = Endpoint.of_client(library.Redis(**options))
+        try:
+            endpoint = Endpoint.of_client(library.Redis(**options))
+            endpoint.new_connection()
+        except (TypeError, ValueError, RedisError):
+            # Its complaint is not repeated, since an unknown option may be part of a password.
+            raise InvalidInputError(
+                "redis-py does not accept an option in the server's URL, or its value; docs/servers.md lists options"
+            ) from None
         return replace(endpoint, client=None, limit=options.get("max_connections") or MAX_CONNECTIONS)
 
     @staticmethod
