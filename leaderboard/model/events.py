@@ -1,8 +1,10 @@
 """Change events, and the messages that carry them."""
 
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from typing import Any
 
 from leaderboard.model import checks
 
@@ -38,18 +40,40 @@ class Event:
 
 
 EVENT_FIELDS = tuple(each.name for each in fields(Event))
+_NUMBER = int, float
+_JSON_TYPES: dict[str, tuple[type, ...]] = {
+    **dict.fromkeys(("type", "board", "season", "player", "round"), (str,)),
+    **dict.fromkeys(("rank", "previous_rank", "count", "cohort"), (int,)),
+    **dict.fromkeys(("score", "previous_score"), (*_NUMBER, str)),
+    **dict.fromkeys(("values", "rounds"), (dict,)),
+    "expires": _NUMBER,
+}
 
 
 def parse(data: bytes | str) -> Event | None:
-    """The event in a message, or None if it is something else."""
+    """The event in a message, or None if it is something else. Any program can publish on a board's channel."""
     try:
         message = json.loads(checks.decode(data))
-        for name in ("score", "previous_score"):
-            message[name] = None if message.get(name) is None else float(message[name])
-        named = isinstance(message["type"], str) and isinstance(message["board"], str)
-        return Event(*map(message.get, EVENT_FIELDS)) if named and message["v"] == EVENT_VERSION else None
-    except (ValueError, KeyError, TypeError, AttributeError):
+        if message["v"] != EVENT_VERSION:
+            return None
+        known = message.keys() & _JSON_TYPES
+        return Event(**{name: _field(name, message[name]) for name in known if message[name] is not None})
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         return None
+
+
+def _field(name: str, value: Any) -> Any:
+    """Raises if the value is not what `Event` promises."""
+    if (kind := type(value)) not in _JSON_TYPES[name]:
+        raise TypeError
+    if name in ("score", "previous_score"):
+        value = float(value)
+    elif kind is str:
+        return value if value.isascii() else checks.existing_id(value)
+    # isnan also raises for anything but a number that a float can hold.
+    if any(map(math.isnan, value.values())) if kind is dict else math.isnan(value):
+        raise ValueError
+    return value
 
 
 def message(board: str, season: str | None, kind: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
 from importlib import resources
+from reprlib import repr as brief
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from cronsim import CronSim, CronSimError
@@ -22,7 +23,10 @@ def parse_length(text: str) -> float:
     """The seconds in a length such as `90s`, `5m` or `1h30m`."""
     if not is_length(text):
         raise InvalidInputError(f"{text!r} is not a length such as 90s, 5m, 2h or 7d")
-    return sum(float(number) * _UNITS[unit] for number, unit in re.findall(_LENGTH, text))
+    seconds = sum(float(number) * _UNITS[unit] for number, unit in re.findall(_LENGTH, text))
+    if math.isinf(seconds):
+        raise InvalidInputError(f"{brief(text)} is too long a time")
+    return seconds
 
 
 def is_length(text: str) -> bool:
@@ -82,7 +86,12 @@ class Repeating(Schedule):
         self.length_ms, self.origin_ms = round(seconds * 1000), origin_ms
 
     def at(self, timestamp: float) -> Season:
-        passed = (round(timestamp * 1000) - self.origin_ms) // self.length_ms
+        season = self._at_ms(round(timestamp * 1000))
+        # Rounding may have crossed into the next season.
+        return season if season.start <= timestamp else self.shift(season, -1)
+
+    def _at_ms(self, milliseconds: int) -> Season:
+        passed = (milliseconds - self.origin_ms) // self.length_ms
         start = self.origin_ms + passed * self.length_ms
         return Season(str(passed + 1), start / 1000, (start + self.length_ms) / 1000)
 
@@ -90,7 +99,7 @@ class Repeating(Schedule):
         return (self.origin_ms + (max(1, int(label)) - 1) * self.length_ms) / 1000
 
     def shift(self, season: Season, steps: int) -> Season:
-        return self.at(season.start + steps * self.length_ms / 1000)
+        return self._at_ms(round(season.start * 1000) + steps * self.length_ms)
 
 
 class Calendar(Schedule):

@@ -1,6 +1,7 @@
 """Times as callers give them. Nothing here looks at a clock."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from decimal import Decimal
 from numbers import Real
@@ -26,6 +27,11 @@ _MICROSECOND = timedelta(microseconds=1)
 _CLOCK_STEP = timedelta(milliseconds=1)
 """The server's time comes in whole milliseconds, so this much later is after all that has happened."""
 _DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
+_ISO_DATE = r"\d{4}-\d\d-\d\d|\d{8}|\d{4}-?W\d\d-?\d"
+_ISO_TIME = r"\d\d(:?\d\d(:?\d\d([.,]\d+)?)?)?"
+_ISO_OFFSET = r"Z|[+-](0\d|1[0-4])(:?[0-5]\d){0,2}"
+_ISO = re.compile(f"({_ISO_DATE})(?P<time>[T ]{_ISO_TIME}( ?({_ISO_OFFSET}))?)?")
+"""`fromisoformat` takes more: any character before the time, and 17.30 as 0.3 seconds after 17:00."""
 _DAY_AND_CLOCK = re.compile(r"(yesterday|today|tomorrow)? *(?:([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?)?")
 _EXAMPLES = "17:00, yesterday, 2027-01-31, '2027-01-31 17:00', 2h or '2h ago'"
 
@@ -89,7 +95,8 @@ def _parsed(given: str, now: datetime, meaning: Meaning) -> datetime | date | ti
     words, is_past = text.lower(), meaning in ("score", "standings")
     if words == "now":
         return _CLOCK_STEP if is_past else timedelta()
-    if is_length(length := words.removesuffix("ago").strip()):
+    # 3M may be meant as months.
+    if is_length(length := words.removesuffix("ago").strip()) and not re.fullmatch(r"[\d.]+M", text[: len(length)]):
         seconds = parse_length(length)
         return timedelta(seconds=-seconds if is_past or words.endswith("ago") else seconds)
     if re.fullmatch(r"\d{9,11}(\.\d+)?", text):
@@ -100,17 +107,19 @@ def _parsed(given: str, now: datetime, meaning: Meaning) -> datetime | date | ti
             return day
         clock = time(int(found[2]), int(found[3]), int(found[4] or 0))
         return datetime.combine(day, clock) if found[1] else _occurrence(clock, now, meaning)
-    try:
-        return date.fromisoformat(text) if len(text) <= len("2027-01-31") else datetime.fromisoformat(text)
-    except ValueError:
-        raise InvalidInputError(f"{brief(given)} is not a time such as {_EXAMPLES}") from None
+    if found := _ISO.fullmatch(re.sub(r" (?=\d:)", " 0", text.upper())):
+        with suppress(ValueError):
+            return datetime.fromisoformat(found[0]) if found["time"] else date.fromisoformat(found[0])
+    raise InvalidInputError(f"{brief(given)} is not a time such as {_EXAMPLES}")
 
 
 def _occurrence(clock: time, now: datetime, meaning: Meaning) -> datetime:
     """The latest for the past, the next for an end, and the nearest for a start."""
-    days = (now.date() + timedelta(days) for days in (-1, 0, 1))
-    # Where the clocks go back, a time comes twice.
-    found = [datetime.combine(day, clock.replace(fold=n), now.tzinfo).astimezone(UTC) for day in days for n in (0, 1)]
+    found = []
+    for day in (now.date() + timedelta(days) for days in (-1, 0, 1)):
+        first, second = (datetime.combine(day, clock.replace(fold=n), now.tzinfo).astimezone(UTC) for n in (0, 1))
+        # Where the clocks go back, a time comes twice. Where they skip it, the second reading is too early.
+        found += first, max(first, second)
     now = now.astimezone(UTC)
     if meaning == "start":
         return min(found, key=lambda each: abs(each - now))
