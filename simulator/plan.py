@@ -37,8 +37,10 @@ class Plan:
     @property
     def most_updates(self) -> int | None:
         """The most updates to send. A timed run has a limit too, so that its last batch cannot exceed the rate."""
-        timed = self.head_start + math.ceil(self.rate * self.duration) if self.rate and self.duration else None
-        return min((min(count, sys.maxsize) for count in (self.updates, timed) if count is not None), default=None)
+        limits = [] if self.updates is None else [self.updates]
+        if self.rate and self.duration:
+            limits.append(self.head_start + math.ceil(min(self.rate * self.duration, sys.maxsize)))
+        return min(*limits, sys.maxsize) if limits else None
 
     @property
     def batch_size(self) -> int:
@@ -70,7 +72,7 @@ def prepare(server: Server, plan: Plan) -> bool:
         raise ConflictError(f"{plan.name!r} exists {has}; delete it, or leave out --cohort")
     if not snapshot.exists:
         profiles = own_profiles(plan.name)
-        history = None if plan.history == "none" else plan.history or (_DEMO_HISTORY if plan.name == "demo" else None)
+        history = _DEMO_HISTORY if plan.history is None and plan.name == "demo" else plan.history
         every = plan.every or DEFAULT_SEASON
         # In a small cohort, five up and five down would move nearly everyone.
         promote = max(1, min(_PROMOTE, plan.cohort // 6)) if plan.cohort else _PROMOTE
@@ -80,7 +82,7 @@ def prepare(server: Server, plan: Plan) -> bool:
             keep=3,
             promote=promote,
             cohort=plan.cohort,
-            history=history,
+            history=None if history == "none" else history,
             profiles=profiles,
             simulated=True,
         )
