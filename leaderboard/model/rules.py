@@ -1,6 +1,6 @@
 """A board's rules, and how they may change."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime, timedelta, timezone
 from enum import Enum
@@ -8,8 +8,11 @@ from functools import lru_cache
 from typing import Any, Final, Literal, get_args
 from zoneinfo import ZoneInfo
 
-from leaderboard.model import checks, seasons, times, values
-from leaderboard.model.errors import ConflictError, InvalidInputError
+from leaderboard.model import checks, rule_checks, seasons, times, values
+from leaderboard.model.errors import InvalidInputError
+from leaderboard.model.rule_checks import HALL as HALL
+from leaderboard.model.rule_checks import MAX_COHORT as MAX_COHORT
+from leaderboard.model.rule_checks import MAX_ROUNDS as MAX_ROUNDS
 from leaderboard.model.seasons import Schedule, Season
 from leaderboard.model.values import Tiebreak
 
@@ -25,24 +28,12 @@ Rounds = Literal["all"] | int
 History = str | int
 """Which submissions are kept: "all", so many, or those of a length such as "30d"."""
 
-HALL = "hall"
-MAX_LEAGUES = 64
-MAX_ROUNDS = 1000
-MAX_SPAN = 60
-MAX_COHORT = 1000
 CHOICES: dict[str, tuple[str, ...]] = {
     "order": get_args(Order),
     "mode": get_args(Mode),
     "ties": get_args(Ties),
     "display": get_args(Display),
     "hall": get_args(HallRule),
-}
-_COUNTS = {
-    "keep": (0, 10_000),
-    "cap": (1, 2**32),
-    "promote": (1, 1000),
-    "span": (1, MAX_SPAN),
-    "cohort": (2, MAX_COHORT),
 }
 # These decide which keys hold the scores and what the stored ones mean.
 _STRUCTURE = ("every", "tz", "leagues", "hall", "weights", "rounds", "matches", "span")
@@ -149,7 +140,7 @@ class Rules:
     def with_freeze(self, start: datetime | None) -> "Rules":
         """These rules with a freeze from `start`, or of every score."""
         rules = replace(self, frozen=start is None, freeze_at=start)
-        rules._check_freeze()
+        rule_checks.check_freeze(rules)
         return rules
 
     @property
@@ -183,15 +174,15 @@ class Rules:
             for rule, value in changes.items()
             if value is not UNCHANGED
         }
-        stated["leagues"] = _leagues(stated.get("leagues", self.leagues))
+        stated["leagues"] = rule_checks.leagues(stated.get("leagues", self.leagues))
         kept = {
             name: weight for name, weight in zip(self.leagues, self.weights, strict=False) if name in stated["leagues"]
         }
-        stated["weights"] = _weights(stated.get("weights", kept), stated["leagues"])
+        stated["weights"] = rule_checks.weights(stated.get("weights", kept), stated["leagues"])
         for rule in stated.keys() & {"tiebreak", "show"}:
             stated[rule] = values.checked_rule(stated[rule], rule)
         if "matches" in stated:
-            stated["matches"] = _match_points(stated["matches"])
+            stated["matches"] = rule_checks.match_points(stated["matches"])
         if isinstance(stated.get("tz"), ZoneInfo | timezone):
             stated["tz"] = str(stated["tz"])
         if isinstance(stated.get("every"), timedelta):
@@ -203,15 +194,14 @@ class Rules:
         if stated.get("every", self.every) != self.every:
             stated["origin"] = now_ms if stated["every"] else 0
         rules = replace(self, **stated)
-        rules._check()
-        rules._check_records()
-        rules._check_history()
-        rules._check_freeze()
+        for rule, choices in CHOICES.items():
+            checks.choice(getattr(rules, rule), rule, choices)
+        rule_checks.check(rules)
         if not (self.has_sort_keys and rules.has_sort_keys):
             rules = replace(rules, index_slot=0)
         elif rules.index_definition != self.index_definition:
             rules = replace(rules, index_slot=1 - self.index_slot)
-        # Boards that were stored before these two were refused still open, and can have their other rules changed.
+        # The first release allowed these two. They are refused only when new, so that its boards can still be changed.
         if rules.tz != self.tz:
             seasons.check_zone_name(rules.tz)
         if rules.cap and rules.mode == "add" and not (self.cap and self.mode == "add"):
@@ -238,7 +228,7 @@ class Rules:
         if self.leagues and tuple(name for name in new.leagues if name in self.leagues) == self.leagues:
             # Leagues may be added anywhere, with weights of their own.
             weights = dict(zip(new.leagues, new.weights, strict=False))
-            kept = _weights([weights.get(name, 1) for name in self.leagues], self.leagues)
+            kept = rule_checks.weights([weights.get(name, 1) for name in self.leagues], self.leagues)
             new = replace(new, leagues=self.leagues, weights=kept)
         differing = (rule.name for rule in fields(self) if getattr(self, rule.name) != getattr(new, rule.name))
         # Values can be added, and can start or stop breaking ties. But what is stored must not be lost.
@@ -252,67 +242,6 @@ class Rules:
             present = seasons.format_length(timedelta(seconds=seasons.parse_length(self.every)))
             return self.every if present == text else text
         return text
-
-    def _check(self) -> None:
-        for rule, choices in CHOICES.items():
-            checks.choice(getattr(self, rule), rule, choices)
-        for rule, (least, most) in _COUNTS.items():
-            if getattr(self, rule) is not None:
-                checks.integer(getattr(self, rule), rule, least, most)
-        for rule in ("profiles", "tz", "every", "title"):
-            value = getattr(self, rule)
-            if value is not None and not (isinstance(value, str) and 0 < len(value) <= 1024):
-                raise InvalidInputError(f"{rule} must be text of 1 to 1,024 characters")
-        seasons.time_zone(self.tz)
-        if self.schedule() is None and (self.keep is not None or self.promote):
-            raise InvalidInputError("keep and promote need seasons; set every as well")
-        if self.promote and len(self.leagues) < 2:
-            raise InvalidInputError("promote needs at least two leagues")
-        if self.cohort and not self.leagues:
-            raise InvalidInputError("cohort divides the leagues of a game; set leagues as well, and one will do")
-        if self.cap and self.leagues:
-            raise InvalidInputError("a game cannot have a cap")
-
-    def _check_records(self) -> None:
-        if self.rounds not in (None, "all") and not (type(self.rounds) is int and 1 <= self.rounds <= MAX_ROUNDS):
-            raise InvalidInputError(f"rounds must be 'all', or how many of the best count, from 1 to {MAX_ROUNDS:,}")
-        if not isinstance(self.data, bool):
-            raise InvalidInputError("data must be True or False")
-        if len(self.values) > values.MAX_VALUES:
-            of_matches = f", of which matches take {len(values.MATCH_VALUES)}" * bool(self.matches)
-            raise InvalidInputError(f"a board may have at most {values.MAX_VALUES} values{of_matches}")
-        if self.cap and self.rounds:
-            raise InvalidInputError("cap cannot go with rounds: a player who is off the board would lose their total")
-        if self.matches and self.mode != "add" and not (self.rounds and self.mode == "set"):
-            raise InvalidInputError(
-                f"matches need mode 'add', or 'set' with rounds: under {self.mode!r}, a team would keep only one match"
-            )
-
-    def _check_history(self) -> None:
-        history = self.history
-        is_age = (
-            isinstance(history, str)
-            and seasons.is_length(history)
-            and 1 <= seasons.parse_length(history) <= seasons.MAX_SECONDS
-        )
-        if not (history in (None, "all") or is_age or (type(history) is int and 1 <= history <= checks.MAX_SCORE)):
-            raise InvalidInputError(
-                "history must be 'all', how many submissions to keep, or for how long, from 1s up, such as '30d'"
-            )
-        if history and self.cap:
-            raise InvalidInputError("history cannot go with cap: an undo could not bring back those who dropped off")
-        if self.span and not self.every:
-            raise InvalidInputError("span counts periods of every, so set every as well")
-        if self.span and self.leagues:
-            raise InvalidInputError("a game cannot have a span: its players change leagues while a window is open")
-
-    def _check_freeze(self) -> None:
-        if self.has_freeze and self.leagues:
-            raise ConflictError("a game cannot be frozen: its promotions and its hall would give the scores away")
-        if self.has_freeze and self.cap and self.mode != "best":
-            raise ConflictError(
-                "a board with a cap can be frozen only under mode 'best': otherwise who drops off depends on when"
-            )
 
 
 DEFAULTS = Rules()
@@ -334,27 +263,3 @@ def _shift(rules: Rules, start: Season, steps: int) -> Season:
     if found is None or abs(found.start - start.start) > 2 * seasons.MAX_SECONDS:
         raise InvalidInputError(f"{abs(steps):,} such seasons span more than 200 years")
     return found
-
-
-def _leagues(given: object) -> tuple[str, ...]:
-    if isinstance(given, str) or not isinstance(given, Sequence) or len(given) > MAX_LEAGUES:
-        raise InvalidInputError(f"leagues must be a list of at most {MAX_LEAGUES} names")
-    names = tuple(checks.new_id(name, "a league's name") for name in given)
-    if len(set(names)) < len(names) or HALL in names or any("/" in name or ":" in name for name in names):
-        raise InvalidInputError(f"leagues need different names, without / or :, and none may be {HALL!r}")
-    return names
-
-
-def _match_points(given: object) -> tuple[float, ...]:
-    if isinstance(given, str) or not isinstance(given, Sequence) or len(given) not in (0, 3):
-        raise InvalidInputError("matches must give the points for a win, a draw and a loss, such as 3, 1, 0")
-    return tuple(checks.score(points, "the points of a match") for points in given)
-
-
-def _weights(given: object, leagues: tuple[str, ...]) -> tuple[float, ...]:
-    if isinstance(given, Mapping) and given.keys() <= set(leagues):
-        given = [given.get(league, 1) for league in leagues]
-    if not isinstance(given, Sequence) or len(given) not in (0, len(leagues)):
-        raise InvalidInputError("weights must give one number for each league")
-    weights = tuple(checks.score(weight, "a weight") for weight in given)
-    return weights if set(weights) - {1} else ()

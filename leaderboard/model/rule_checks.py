@@ -1,0 +1,118 @@
+"""The values that each rule may have, and the rules that cannot go together."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from leaderboard.model import checks, seasons, values
+from leaderboard.model.errors import ConflictError, InvalidInputError
+
+if TYPE_CHECKING:
+    from leaderboard.model.rules import Rules
+
+HALL = "hall"
+MAX_LEAGUES = 64
+MAX_ROUNDS = 1000
+MAX_SPAN = 60
+MAX_COHORT = 1000
+_COUNTS = {
+    "keep": (0, 10_000),
+    "cap": (1, 2**32),
+    "promote": (1, 1000),
+    "span": (1, MAX_SPAN),
+    "cohort": (2, MAX_COHORT),
+}
+
+
+def check(rules: "Rules") -> None:
+    """For rules that are about to be stored."""
+    _check_basics(rules)
+    _check_records(rules)
+    _check_history(rules)
+    check_freeze(rules)
+
+
+def _check_basics(rules: "Rules") -> None:
+    for rule, (least, most) in _COUNTS.items():
+        if getattr(rules, rule) is not None:
+            checks.integer(getattr(rules, rule), rule, least, most)
+    for rule in ("profiles", "tz", "every", "title"):
+        value = getattr(rules, rule)
+        if value is not None and not (isinstance(value, str) and 0 < len(value) <= 1024):
+            raise InvalidInputError(f"{rule} must be text of 1 to 1,024 characters")
+    seasons.time_zone(rules.tz)
+    if rules.schedule() is None and (rules.keep is not None or rules.promote):
+        raise InvalidInputError("keep and promote need seasons; set every as well")
+    if rules.promote and len(rules.leagues) < 2:
+        raise InvalidInputError("promote needs at least two leagues")
+    if rules.cohort and not rules.leagues:
+        raise InvalidInputError("cohort divides the leagues of a game; set leagues as well, and one will do")
+    if rules.cap and rules.leagues:
+        raise InvalidInputError("a game cannot have a cap")
+
+
+def _check_records(rules: "Rules") -> None:
+    if rules.rounds not in (None, "all") and not (type(rules.rounds) is int and 1 <= rules.rounds <= MAX_ROUNDS):
+        raise InvalidInputError(f"rounds must be 'all', or how many of the best count, from 1 to {MAX_ROUNDS:,}")
+    if not isinstance(rules.data, bool):
+        raise InvalidInputError("data must be True or False")
+    if len(rules.values) > values.MAX_VALUES:
+        of_matches = f", of which matches take {len(values.MATCH_VALUES)}" * bool(rules.matches)
+        raise InvalidInputError(f"a board may have at most {values.MAX_VALUES} values{of_matches}")
+    if rules.cap and rules.rounds:
+        raise InvalidInputError("cap cannot go with rounds: a player who is off the board would lose their total")
+    if rules.matches and rules.mode != "add" and not (rules.rounds and rules.mode == "set"):
+        raise InvalidInputError(
+            f"matches need mode 'add', or 'set' with rounds: under {rules.mode!r}, a team would keep only one match"
+        )
+
+
+def _check_history(rules: "Rules") -> None:
+    history = rules.history
+    is_age = (
+        isinstance(history, str)
+        and seasons.is_length(history)
+        and 1 <= seasons.parse_length(history) <= seasons.MAX_SECONDS
+    )
+    if not (history in (None, "all") or is_age or (type(history) is int and 1 <= history <= checks.MAX_SCORE)):
+        raise InvalidInputError(
+            "history must be 'all', how many submissions to keep, or for how long, from 1s up, such as '30d'"
+        )
+    if history and rules.cap:
+        raise InvalidInputError("history cannot go with cap: an undo could not bring back those who dropped off")
+    if rules.span and not rules.every:
+        raise InvalidInputError("span counts periods of every, so set every as well")
+    if rules.span and rules.leagues:
+        raise InvalidInputError("a game cannot have a span: its players change leagues while a window is open")
+
+
+def check_freeze(rules: "Rules") -> None:
+    if rules.has_freeze and rules.leagues:
+        raise ConflictError("a game cannot be frozen: its promotions and its hall would give the scores away")
+    if rules.has_freeze and rules.cap and rules.mode != "best":
+        raise ConflictError(
+            "a board with a cap can be frozen only under mode 'best': otherwise who drops off depends on when"
+        )
+
+
+def leagues(given: object) -> tuple[str, ...]:
+    if isinstance(given, str) or not isinstance(given, Sequence) or len(given) > MAX_LEAGUES:
+        raise InvalidInputError(f"leagues must be a list of at most {MAX_LEAGUES} names")
+    names = tuple(checks.new_id(name, "a league's name") for name in given)
+    if len(set(names)) < len(names) or HALL in names or any("/" in name or ":" in name for name in names):
+        raise InvalidInputError(f"leagues need different names, without / or :, and none may be {HALL!r}")
+    return names
+
+
+def match_points(given: object) -> tuple[float, ...]:
+    if isinstance(given, str) or not isinstance(given, Sequence) or len(given) not in (0, 3):
+        raise InvalidInputError("matches must give the points for a win, a draw and a loss, such as 3, 1, 0")
+    return tuple(checks.score(points, "the points of a match") for points in given)
+
+
+def weights(given: object, names: tuple[str, ...]) -> tuple[float, ...]:
+    if isinstance(given, Mapping) and given.keys() <= set(names):
+        given = [given.get(league, 1) for league in names]
+    if not isinstance(given, Sequence) or len(given) not in (0, len(names)):
+        raise InvalidInputError("weights must give one number for each league")
+    numbers = tuple(checks.score(weight, "a weight") for weight in given)
+    return numbers if set(numbers) - {1} else ()
