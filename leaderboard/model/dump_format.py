@@ -37,28 +37,35 @@ class Section:
 class Reader:
     def __init__(self, lines: Iterable[str]) -> None:
         """Reads the first line."""
-        stripped = (line.strip().lstrip("\ufeff") for line in lines)
-        self._lines = ((number, line) for number, line in enumerate(stripped, 1) if line)
-        self.line_number = 0
-        try:
-            first = self._next()[1]
-            version = first[_MARK]
-            is_newer = version > VERSION
-        except (InvalidInputError, KeyError, TypeError):
-            raise InvalidInputError("this is not a file from `ranktop dump`; results files go to `import`") from None
-        if is_newer:
-            raise NewerFormatError(f"the dump has version {version} and this ranktop reads {VERSION}; upgrade ranktop")
-        self.names: list[str] = first.get("boards", "")
-        if not (isinstance(self.names, list) and all(isinstance(name, str) for name in self.names)):
+        self._lines = _numbered(lines)
+        self.line_number, text = next(self._lines, (0, ""))
+        if not text:
+            raise InvalidInputError("the dump is empty")
+        if _MARK not in text:
+            raise InvalidInputError(
+                f"this is not a file from `ranktop dump`, whose first line has {_MARK!r}; "
+                "unpack a compressed dump first, and give results files to `import`"
+            )
+        first = self._record(text)
+        version, names = first.get(_MARK), first.get("boards")
+        if type(version) is not int or version < 1:
             raise self.damaged()
+        if version > VERSION:
+            raise NewerFormatError(f"the dump has version {version} and this ranktop reads {VERSION}; upgrade ranktop")
+        if not (type(names) is list and all(type(name) is str for name in names) and len(set(names)) == len(names)):
+            raise self.damaged()
+        self.names: list[str] = names
 
     def section(self) -> Iterator[dict[str, Any]]:
         """The records of the next board. They are sound only if this comes to its end without an error."""
         digest = hashlib.sha256()
-        while "sha256" not in (found := self._next())[1]:
-            digest.update(found[0].encode(errors="replace"))
-            yield found[1]
-        if found[1]["sha256"] != digest.hexdigest():
+        while True:
+            self.line_number, text = next(self._lines, (self.line_number + 1, ""))
+            if "sha256" in (record := self._record(text)):
+                break
+            digest.update(text.encode(errors="replace"))
+            yield record
+        if record["sha256"] != digest.hexdigest():
             raise InvalidInputError(f"the dump has been changed or damaged before line {self.line_number}")
 
     def check_end(self) -> None:
@@ -68,12 +75,23 @@ class Reader:
     def damaged(self) -> InvalidInputError:
         return InvalidInputError(f"the dump is damaged or cut short at line {self.line_number}")
 
-    def _next(self) -> tuple[str, dict[str, Any]]:
-        self.line_number, text = next(self._lines, (self.line_number + 1, ""))
+    def _record(self, text: str) -> dict[str, Any]:
         try:
             record = json.loads(text)
         except (ValueError, RecursionError):
             raise self.damaged() from None
         if not isinstance(record, dict):
             raise self.damaged()
-        return text, record
+        return record
+
+
+def _numbered(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, without the white space or byte order mark that an editor may have added."""
+    try:
+        for number, line in enumerate(lines, 1):
+            if not isinstance(line, str):
+                raise InvalidInputError("the lines of a dump must be text; open its file in text mode")
+            if text := line.strip().lstrip("\ufeff"):
+                yield number, text
+    except UnicodeError as error:
+        raise InvalidInputError(f"the dump cannot be read as text: {error}") from None

@@ -1,6 +1,7 @@
 """The values that each rule may have, and the rules that cannot go together."""
 
 from collections.abc import Mapping, Sequence
+from types import UnionType
 from typing import TYPE_CHECKING
 
 from leaderboard.model import checks, seasons, values
@@ -21,6 +22,31 @@ _COUNTS = {
     "span": (1, MAX_SPAN),
     "cohort": (2, MAX_COHORT),
 }
+_TYPES: dict[type | UnionType, tuple[str, ...]] = {
+    str: ("tz", "profiles"),
+    str | None: ("every", "title"),
+    int: ("origin", "index_slot", "simulated", "data", "frozen"),
+    int | None: tuple(_COUNTS),
+    str | int | None: ("rounds", "history"),
+}
+_ITEM_TYPES: dict[type | UnionType, tuple[str, ...]] = {
+    str: ("leagues", "tiebreak", "show"),
+    int | float: ("weights", "matches"),
+}
+
+
+def check_types(rules: "Rules") -> None:
+    """For rules that were read from JSON, which another program may have written. Those of any release pass."""
+    wrong = [rule for kind, names in _TYPES.items() for rule in names if not isinstance(getattr(rules, rule), kind)]
+    for kind, names in _ITEM_TYPES.items():
+        for rule in names:
+            items = getattr(rules, rule)
+            if not (isinstance(items, tuple) and all(isinstance(item, kind) for item in items)):
+                wrong.append(rule)
+    if wrong:
+        raise TypeError(f"the rule {wrong[0]} has a value of the wrong type")
+    if not 0 <= rules.origin <= checks.MAX_SCORE or rules.index_slot not in (0, 1):
+        raise ValueError("origin or index_slot is out of range")
 
 
 def check(rules: "Rules") -> None:

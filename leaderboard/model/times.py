@@ -115,7 +115,7 @@ def _parsed(given: str, now: datetime, meaning: Meaning) -> datetime | date | ti
 
 def _occurrence(clock: time, now: datetime, meaning: Meaning) -> datetime:
     """The latest for the past, the next for an end, and the nearest for a start."""
-    found = []
+    found: list[datetime] = []
     for day in (now.date() + timedelta(days) for days in (-1, 0, 1)):
         first, second = (datetime.combine(day, clock.replace(fold=n), now.tzinfo).astimezone(UTC) for n in (0, 1))
         # Where the clocks go back, a time comes twice. Where they skip it, the second reading is too early.

@@ -1,5 +1,6 @@
 """Puts the boards of a dump on a server, each whole or not at all."""
 
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -8,9 +9,16 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from leaderboard.model import checks
+from leaderboard.model import checks, rule_checks
 from leaderboard.model.dump_format import Reader
-from leaderboard.model.errors import ConflictError, InvalidInputError, ServerRefusedError, UnavailableError
+from leaderboard.model.errors import (
+    ConflictError,
+    InvalidInputError,
+    LeaderboardError,
+    NewerFormatError,
+    ServerRefusedError,
+    UnavailableError,
+)
 from leaderboard.model.results import Restored
 from leaderboard.operations import batch, create, profiles, snapshots, standings, stored
 from leaderboard.operations.lock import Lock
@@ -48,10 +56,15 @@ async def restore(
             if progress:
                 progress(restored[-1])
         else:
-            for _ in reader.section():
-                pass
+            _skip(reader.section())
     reader.check_end()
     return restored
+
+
+def _skip(records: Iterator[object]) -> None:
+    """Reads to the end of a board's lines, which raises if their checksum fails."""
+    for _ in records:
+        pass
 
 
 def _targets(names: list[str], only: Iterable[str] | None, rename: Mapping[str, str] | str | None) -> dict[str, str]:
@@ -105,8 +118,12 @@ class _Restoration:
     async def run(self) -> Restored:
         board, records = self._board, self._reader.section()
         self._old = await board.locate()
-        with self._checking():
-            self._new = self._layout_of(next(records))
+        try:
+            self._new = self._layout_of(next(records, {}))
+        except LeaderboardError:
+            # Damage can look like a newer format or an unknown time zone.
+            _skip(records)
+            raise
         try:
             for record in records:
                 await self._stage(record)
@@ -118,30 +135,36 @@ class _Restoration:
                 await board.transport.write([("UNLINK", key) for key in strays])
             if isinstance(error, ServerRefusedError):
                 # The server may have refused a damaged line, and the checksum says so more clearly.
-                for _ in records:
-                    pass
+                _skip(records)
             raise
         await board.locate()
         return Restored(board.name, await standings.size(board), self._had_expired)
 
     @contextmanager
     def _checking(self) -> Iterator[None]:
-        """A record is used before its checksum is known."""
+        """Reports a record of the wrong shape as damage. Each is used before its checksum is known."""
         try:
             yield
-        except (LookupError, TypeError, ValueError, AttributeError, StopIteration):
+        except NewerFormatError:
+            raise
+        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError, LeaderboardError):
             raise self._reader.damaged() from None
 
     def _layout_of(self, record: dict[str, Any]) -> Layout:
-        name, text = self._board.name, record["rules"]
-        if record["board"] != self._dumped_name:
-            raise ValueError
-        rules = formats.load_rules(text, name)
+        name, now = self._board.name, self._old.located_at
+        with self._checking():
+            if record["board"] != self._dumped_name or not isinstance(text := record["rules"], str):
+                raise ValueError
+            rules = formats.load_rules(text, name)
+            rule_checks.check_types(rules)
+        try:
+            rules.changed({}, now)
+        except LeaderboardError as error:
+            raise InvalidInputError(f"the dump's rules for {self._dumped_name!r} cannot be used: {error}") from None
         if rules.profiles == keys.own_profiles(self._dumped_name):
             text = formats.dump_rules(replace(rules, profiles=keys.own_profiles(name)))
-        # This checks the rules as a whole.
-        rules.changed({}, self._old.located_at)
-        return Layout.of(name, self._old.db, text, self._old.located_at)
+        with self._checking():
+            return Layout.of(name, self._old.db, text, now)
 
     async def _stage(self, record: dict[str, Any]) -> None:
         with self._checking():
@@ -150,16 +173,12 @@ class _Restoration:
                     checks.profile(fields)
                     self._profiles[checks.existing_id(player)] = fields
                 return
-            slot, items = Slot(record["kind"], record["league"], record["season"]), record["items"]
-            is_paired = slot.type in ("zset", "hash", "stream")
-            if not (self._may_have(slot) and 0 < len(items) <= 2 * stored.STEP and len(items) % (1 + is_paired) == 0):
+            slot, expires = Slot(record["kind"], record["league"], record["season"]), record["expires"]
+            if not self._may_have(slot):
                 raise ValueError
-            checks.encode("".join(items))
-            if slot.type == "zset":
-                # ZADD takes the score first. The sum fails on one that is not a number.
-                items[::2], items[1::2] = items[1::2], items[::2]
-                sum(map(float, items[::2]))
-            expires = record["expires"] and checks.integer(record["expires"], "an expiry", 1, checks.MAX_SCORE)
+            items = _arguments(slot.type, record["items"])
+            if expires is not None:
+                checks.integer(expires, "an expiry", 1, checks.MAX_SCORE)
         if expires and expires <= self._old.located_at:
             if not self._outlives_its_expiry(slot):
                 return
@@ -231,7 +250,7 @@ class _Restoration:
     async def _store_profiles(self) -> None:
         """Shared profiles are other boards' too, so only the fields that they lack are filled in."""
         layout = self._new
-        if layout.rules.has_application_profiles:
+        if not _holds_only_profiles(layout.rules.profiles):
             return
         is_own, players = layout.has_own_profiles, list(self._profiles)
         for start in range(0, len(players), stored.STEP):
@@ -247,6 +266,26 @@ class _Restoration:
 
     async def _run(self, script: Script, request: dict[str, Any], more_keys: list[bytes]) -> Any:
         return await self._board.run_under(self._old, script, request, partial(_bind, more_keys))
+
+
+def _arguments(key_type: str, items: object) -> list[str]:
+    """A line's items, as the command that adds them to a key takes them. Raises if they cannot be that key's."""
+    width, most = {"string": (1, 1), "set": (1, 2 * stored.STEP)}.get(key_type, (2, 2 * stored.STEP))
+    if not (isinstance(items, list) and 0 < len(items) <= most and len(items) % width == 0):
+        raise ValueError
+    checks.encode("".join(items))
+    if key_type == "zset":
+        # ZADD takes the score first.
+        items[::2], items[1::2] = items[1::2], items[::2]
+        if any(map(math.isnan, map(float, items[::2]))):
+            raise ValueError
+    return items
+
+
+def _holds_only_profiles(prefix: str) -> bool:
+    """Under any other prefix, a player's id could complete the key of an application's hash or of another board."""
+    owner = (keys.parse_metadata(prefix) or ("",))[0]
+    return prefix.startswith((checks.SHARED_PROFILES, keys.own_profiles(owner)))
 
 
 def _bind(more_keys: list[bytes], layout: Layout, script: Script) -> BoundScript:

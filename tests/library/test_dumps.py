@@ -9,6 +9,7 @@ import redis
 from leaderboard import (
     ConflictError,
     InvalidInputError,
+    LeaderboardError,
     NewerFormatError,
     Row,
     ServerRefusedError,
@@ -126,6 +127,66 @@ def test_a_dump_reaches_only_its_own_boards_keys(blocking, raw):
     assert not raw.exists("user:a")
     with pytest.raises(NewerFormatError):
         blocking.restore(['{"ranktop_dump": 2}'])
+
+
+SCORES = {"kind": "scores", "league": None, "season": None, "expires": None, "items": ["a", "1"]}
+
+
+@pytest.mark.parametrize(
+    ("rules", "record"),
+    [
+        ({}, SCORES | {"expires": []}),
+        ({}, SCORES | {"expires": ""}),
+        ({}, SCORES | {"items": ["a", "nan"]}),
+        ({}, SCORES | {"kind": "bans", "items": "eve"}),
+        ({}, SCORES | {"kind": "deadline", "items": ["1", "NX"]}),
+        ({"order": "up"}, SCORES),
+        ({"origin": "now"}, SCORES),
+        ({"frozen": {}}, SCORES),
+        ({"show": [1]}, SCORES),
+    ],
+)
+def test_a_good_checksum_does_not_excuse_an_unusable_line(blocking, raw, rules, record):
+    raw.zadd("b", {"kept": 1})
+    with pytest.raises(InvalidInputError, match="the dump is damaged"):
+        blocking.restore(signed({"board": "b", "rules": json.dumps({"format": 2} | rules)}, record), replace=True)
+    assert (raw.keys(), raw.zrange("b", 0, -1)) == (["b"], ["kept"])
+
+
+def test_a_fault_in_the_rules_is_put_down_to_damage_only_if_the_checksum_fails(blocking):
+    def dump(rules):
+        return signed({"board": "b", "rules": json.dumps({"format": 1} | rules)})
+
+    for rules, cause in ({"format": 9}, "upgrade ranktop"), ({"tz": "Mars/Base"}, "'Mars/Base' is not a time zone"):
+        with pytest.raises(LeaderboardError, match=cause):
+            blocking.restore(dump(rules))
+        with pytest.raises(InvalidInputError, match="changed or damaged"):
+            blocking.restore([*dump(rules)[:-1], dump({})[-1]])
+
+
+def test_a_dumps_profiles_cannot_land_on_another_boards_keys(blocking, raw):
+    for prefix in ("ranktop:{other}:", own_profiles("other")):
+        rules = json.dumps({"format": 1, "profiles": prefix})
+        blocking.restore(signed({"board": "b", "rules": rules}, {"profiles": {"rules": {"a": "1"}}}), replace=True)
+    assert raw.keys("*other*") == ["ranktop:{other}:profile:rules"]
+    assert raw.delete("ranktop:{other}:profile:rules") == 1
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ([], "the dump is empty"),
+        (['{"ranktop_dump":0,"boards":[]}'], "damaged"),
+        (['{"ranktop_dump":1,"boards":["a",'], "damaged or cut short at line 1"),
+        (['{"ranktop_dump":1,"boards":["b","b"]}', *signed({"board": "b", "rules": ""}, SCORES)[1:]], "line 1"),
+        ([b'{"ranktop_dump":1,"boards":[]}'], "text mode"),
+        (map(bytes.decode, [b"\xff"]), "cannot be read as text"),
+        (["\x1f\ufffd"], "unpack"),
+    ],
+)
+def test_a_refusal_of_the_first_line_names_the_cause(lines, cause):
+    with pytest.raises(InvalidInputError, match=cause):
+        dump_format.Reader(lines)
 
 
 def test_an_applications_hashes_stay_out_and_shared_profiles_are_only_filled_in(blocking, raw):
