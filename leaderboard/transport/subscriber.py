@@ -16,8 +16,9 @@ from redis import exceptions
 from leaderboard.model.errors import LeaderboardError, UnavailableError
 from leaderboard.transport import faults, resp
 from leaderboard.transport.address import HostPort
+from leaderboard.transport.channels import ChannelTable, Pending
 from leaderboard.transport.endpoint import Endpoint
-from leaderboard.transport.inbox import LONGEST_CLOSE, Channels, Inbox, Message, Wakeup
+from leaderboard.transport.inbox import LONGEST_CLOSE, Channels, Inbox, Wakeup
 from leaderboard.transport.replication import INFO_REPLICATION, replication_id
 from leaderboard.transport.retry import no_answer, wrong_login
 
@@ -44,20 +45,16 @@ class Subscriber(ABC):
         self.requests: deque[tuple[Inbox, Channels]] = deque()
         self.ended = False
         self.was_paused = False
-        """Whether a subscription has paused since the last check of the server. That postpones the next check."""
+        """Whether a subscription has paused since the last check of the server. The next check is then skipped, so
+        that a dashboard, which keeps pausing on a busy board, opens no connections under load."""
         self._started = self._stopping = self._has_logged = False
         self._finished = self.new_wakeup()
         self._wanted: dict[Inbox, Channels] = {}
         self._leaving: list[Inbox] = []
-        self._forget_connection()
+        self._reset_connection_state()
 
-    def _forget_connection(self) -> None:
-        self._listeners: dict[bytes, set[Inbox]] = {}
-        """Has every channel that the server has confirmed, until it is given up."""
-        self._attached: set[Inbox] = set()
-        self._to_subscribe: dict[Inbox, Channels] = {}
-        self._unused: set[bytes] = set()
-        self._unanswered: deque[tuple[bytes, Channels, Inbox | None]] = deque()
+    def _reset_connection_state(self) -> None:
+        self._channels = ChannelTable()
         self._has_worked = self._awaits_info = False
         self._replication_id: str | None = None
 
@@ -118,7 +115,7 @@ class Subscriber(ABC):
                 at_once = self._has_worked and isinstance(fault, faults.FAULTS)
                 if at_once:
                     _log.info("reconnecting the subscriptions to %s: %s", self._transport.label, fault)
-                self._lose(fault)
+                self._on_disconnect(fault)
             finally:
                 await self._close()
             if self._wanted and not at_once:
@@ -163,7 +160,7 @@ class Subscriber(ABC):
     async def _listen(self) -> None:
         reader = resp.new_reader()
         heard_at = checked_at = time.monotonic()
-        self._to_subscribe = dict(self._wanted)
+        self._channels.to_subscribe = dict(self._wanted)
         if not self._primary and "INFO" not in self._transport.missing.refusals:
             self._write(resp.pack(INFO_REPLICATION))
             self._awaits_info = True
@@ -174,12 +171,12 @@ class Subscriber(ABC):
                 checked_at, self.was_paused = time.monotonic(), False
                 if not self._take_requests():
                     return
-            was_answered = not self._unanswered
-            commands = self._commands()
+            was_answered = not self._channels.pending
+            commands = self._channels.commands(may_unsubscribe="UNSUBSCRIBE" not in self._transport.missing.refusals)
             if not commands and was_answered and time.monotonic() - heard_at > HEARTBEAT:
                 # A connection that silently drops packets looks like a quiet one, until a request gets no answer.
                 # Subscribing again needs no further permission, as PING would.
-                commands = [self._ask(b"subscribe", next(iter(self._wanted.values()))[:1], None)]
+                commands = [self._channels.command(b"subscribe", next(iter(self._wanted.values()))[:1])]
             if commands:
                 self._write(b"".join(commands))
                 heard_at = time.monotonic() if was_answered else heard_at
@@ -188,7 +185,7 @@ class Subscriber(ABC):
                 reader.feed(data)
                 while (reply := reader.gets()) is not False:
                     self._receive(reply)
-            elif self._unanswered and time.monotonic() - heard_at > HEARTBEAT:
+            elif self._channels.pending and time.monotonic() - heard_at > HEARTBEAT:
                 raise exceptions.TimeoutError("the subscription went silent")
 
     def _take_requests(self) -> bool:
@@ -196,11 +193,11 @@ class Subscriber(ABC):
         while self.requests:
             inbox, channels = self.requests.popleft()
             if channels and not (inbox.error or inbox.has_moved):
-                self._wanted[inbox] = self._to_subscribe[inbox] = channels
+                self._wanted[inbox] = self._channels.to_subscribe[inbox] = channels
             else:
                 self._drop(inbox)
         if self._wanted and not self._stopping:
-            # The last to leave hear of it from `_end`, when the connection has been closed.
+            # If nobody is left, `_end` wakes these instead, once the connection has been closed.
             while self._leaving:
                 inbox = self._leaving.pop()
                 inbox.channels = ()
@@ -208,75 +205,45 @@ class Subscriber(ABC):
             return True
         return False
 
-    def _commands(self) -> list[bytes]:
-        commands = [self._ask(b"subscribe", channels, inbox) for inbox, channels in self._to_subscribe.items()]
-        self._to_subscribe = {}
-        if self._unused:
-            # A channel that somebody has just asked for again must stay.
-            asked_for = {channel for _, channels, _ in self._unanswered for channel in channels}
-            for channel in self._unused - asked_for:
-                self._unused.remove(channel)
-                del self._listeners[channel]
-                if "UNSUBSCRIBE" not in self._transport.missing.refusals:
-                    commands.append(self._ask(b"unsubscribe", (channel,), None))
-        return commands
-
-    def _ask(self, verb: bytes, channels: Channels, inbox: Inbox | None) -> bytes:
-        self._unanswered.append((verb, channels, inbox))
-        return resp.pack((verb, *channels))
-
     def _receive(self, reply: Any) -> None:
         if self._awaits_info:
-            self._identified(reply)
+            self._on_info(reply)
         elif type(reply) is ReplyError:
-            self._refused(resp.error_of(reply))
+            self._on_error(resp.error_of(reply))
         elif reply[0] == b"message":
-            message = Message(reply[2])
-            for inbox in self._listeners.get(reply[1], ()):
-                inbox.put(message)
+            self._channels.deliver(reply[1], reply[2])
         # A command gets one error, or else one confirmation for each of its channels.
-        elif self._unanswered and reply[1] == self._unanswered[0][1][-1]:
-            self._confirmed(*self._unanswered.popleft()[1:])
+        elif (pending := self._channels.pending) and reply[1] == pending[0].channels[-1]:
+            self._on_confirmation(pending.popleft())
 
-    def _identified(self, info: Any) -> None:
+    def _on_info(self, info: Any) -> None:
         self._awaits_info = False
         if type(info) is not ReplyError:
             self._replication_id = replication_id(info)
         elif not faults.is_denied_or_absent(error := resp.error_of(info)):
             raise error
 
-    def _confirmed(self, channels: Channels, inbox: Inbox | None) -> None:
+    def _on_confirmation(self, command: Pending) -> None:
         self._has_worked = True
-        if inbox is None:
-            return
-        for channel in channels:
-            if not self._listeners.setdefault(channel, set()):
-                self._unused.add(channel)
-        if self._wanted.get(inbox) is not channels:
-            return
-        if inbox.channels and inbox not in self._attached:
-            inbox.put(None)
-        self._detach(inbox)
-        for channel in channels:
-            self._listeners[channel].add(inbox)
-        self._unused.difference_update(channels)
-        self._attached.add(inbox)
-        inbox.channels = channels
-        inbox.wakeup.set()
+        if inbox := command.inbox:
+            self._channels.note_subscribed(command.channels)
+            # The inbox may have left since, or asked for other channels.
+            if self._wanted.get(inbox) is command.channels:
+                self._channels.attach(inbox, command.channels)
 
-    def _refused(self, error: Exception) -> None:
-        if not self._unanswered:
+    def _on_error(self, error: Exception) -> None:
+        if not self._channels.pending:
             raise error
-        verb, _, inbox = self._unanswered.popleft()
+        verb, _, inbox = self._channels.pending.popleft()
         if inbox and faults.is_denied_or_absent(error):
             self._drop(inbox, faults.explain(faults.code_of(error), str(error), ""))
         elif not (verb == b"unsubscribe" and self._transport.missing.note("UNSUBSCRIBE", error)):
             raise error
 
-    def _lose(self, fault: Exception) -> None:
+    def _on_disconnect(self, fault: Exception) -> None:
         """A subscription that has worked once waits for its server for as long as it takes."""
         label, worked = self._transport.label, self._has_worked
-        self._forget_connection()
+        self._reset_connection_state()
         for inbox in list(self._wanted):
             if isinstance(fault, exceptions.AuthenticationError):
                 self._drop(inbox, wrong_login(label))
@@ -286,16 +253,7 @@ class Subscriber(ABC):
                 self._drop(inbox, no_answer(label, fault))
 
     def _drop(self, inbox: Inbox, error: LeaderboardError | None = None) -> None:
-        self._detach(inbox)
+        self._channels.remove(inbox)
         self._wanted.pop(inbox, None)
-        self._to_subscribe.pop(inbox, None)
         inbox.error = inbox.error or error
         self._leaving.append(inbox)
-
-    def _detach(self, inbox: Inbox) -> None:
-        if inbox in self._attached:
-            self._attached.remove(inbox)
-            for channel in inbox.channels or ():
-                self._listeners[channel].remove(inbox)
-                if not self._listeners[channel]:
-                    self._unused.add(channel)
