@@ -1,12 +1,17 @@
 """Asks a group's Sentinels where its primary is."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
+
+from redis.exceptions import AuthenticationError
 
 from leaderboard.transport import faults, resp
 from leaderboard.transport.address import HostPort
 from leaderboard.transport.pool import Pool
 from leaderboard.transport.signals import raise_if_interrupted
+
+_LOGIN_REFUSED = "a Sentinel refused the login; a URL gives it as sentinel_username and sentinel_password"
 
 
 class _View(NamedTuple):
@@ -25,22 +30,29 @@ class Sentinels:
         self._lent, self._forced_host = lent, forced_host
 
     async def primary(self) -> HostPort:
-        """As the first Sentinel that is sure of one has it."""
-        known = False
+        """The answer of the first Sentinel that knows of a working primary."""
+        known, cause = False, faults.NO_PRIMARY
         for pool in self._pools:
-            view = await self._ask(pool)
+            try:
+                view = await self._ask(pool)
+            except AuthenticationError:
+                view, cause = None, _LOGIN_REFUSED
             known |= view is not None
             if view and not (view.is_down or view.is_being_replaced):
                 self._pools = [pool, *(other for other in self._pools if other is not pool)]
                 return self._forced_host or view.address[0], view.address[1]
-        raise faults.NotSentError(faults.NO_PRIMARY, unreachable=not known)
+        raise faults.NotSentError(faults.NO_PRIMARY if known else cause, unreachable=not known)
 
     async def is_primary(self, run_id: str | None) -> bool:
         """Whether the Sentinels name that server. It raises while the primary is being replaced.
 
         It asks them all, since at first only the Sentinel that leads a failover knows of it.
         """
-        views = [view for pool in self._pools if (view := await self._ask(pool))]
+        views = []
+        for pool in self._pools:
+            with suppress(AuthenticationError):
+                if view := await self._ask(pool):
+                    views.append(view)
         await self.close()
         if len({view.address for view in views}) > 1 or any(view.is_being_replaced for view in views):
             raise faults.UnconfirmedError("Sentinel is replacing the primary")
@@ -51,7 +63,7 @@ class Sentinels:
             await pool.close()
 
     async def _ask(self, pool: Pool) -> _View | None:
-        """None if this Sentinel does not answer or does not know the group."""
+        """None if this Sentinel does not answer or does not know the group. Raises if it refuses the login."""
         for flat in await _reply(pool, b"MASTERS") or ():
             group = dict(zip(flat[::2], flat[1::2], strict=True))
             if group[b"name"] != self._service:
@@ -74,4 +86,6 @@ async def _reply(pool: Pool, *words: bytes) -> Any:
         return await pool.exchange(resp.pack((b"SENTINEL", *words)))
     except faults.FAULTS as fault:
         raise_if_interrupted(fault)
+        if isinstance(fault, AuthenticationError):
+            raise
         return None
