@@ -174,7 +174,7 @@ def existing(server: Server, name: str, which: str | None = None) -> tuple[Leade
 
 
 def as_patterns(server: Server, given: Sequence[str]) -> list[str]:
-    """Nothing if all that is `given` are names. Otherwise a pattern for each. A board that exists is always a name."""
+    """A pattern for each argument, or an empty list if all are plain names. An existing board's name is no pattern."""
     candidates = [each for each in given if patterns.is_pattern(each)]
     globs = set(candidates).difference(probe.name for probe in server.probe(candidates))
     return [each if each in globs else patterns.literal(each) for each in given] if globs else []

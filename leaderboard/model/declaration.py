@@ -11,7 +11,7 @@ from leaderboard.model.rules import DEFAULTS, SETTABLE, Rules
 DeclaredRules = Mapping[str, object] | Rules
 
 _MEANING = ("order", "mode", "every")
-"""A program that is wrong about one of these is wrong about what its scores mean."""
+"""These decide what a score means, so a declaration must agree with the stored rules on them."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -123,8 +123,8 @@ class Totals:
 
     def __init__(self, rules: Rules, aggregate: Aggregate, missing: Missing | None) -> None:
         self._rules, self._aggregate, self._missing = rules, aggregate, missing
-        self._is_in_doubt = missing is None and aggregate == "sum" and rules.order == "asc"
-        self._union = Union(aggregate, tracks_missing=self._is_in_doubt or missing == "skip")
+        self._refuses_missing = missing is None and aggregate == "sum" and rules.order == "asc"
+        self._union = Union(aggregate, tracks_missing=self._refuses_missing or missing == "skip")
         self._rows: defaultdict[str, list[Row]] = defaultdict(list)
         self.options = {"mode": "best" if rules.has_records else "set"}
         """How to apply the rows. A player has several only if their scores are equal, and the tie-breaks choose."""
@@ -140,7 +140,7 @@ class Totals:
 
     def rows(self) -> Columns:
         totals, absent = self._union.totals(), self._union.missing()
-        if absent and self._is_in_doubt:
+        if absent and self._refuses_missing:
             raise InvalidInputError(
                 f"the lowest total wins, and some players, such as {min(absent)!r}, are missing from a source; "
                 + _CHOOSE_MISSING

@@ -25,7 +25,7 @@ class Needs(NamedTuple):
 
 
 def check_needs(name: str, rules: Rules, needs: Needs) -> None:
-    """Raises an error that names the cure, if the rules lack something other than `data`."""
+    """Raises an error that says how to add the rule, if the rules lack something other than `data`."""
     create = f"`ranktop create {shlex.quote(name)}"
     if needs.matches and not rules.matches:
         raise InvalidInputError(

@@ -13,7 +13,7 @@ _EMOJI_GLUE = re.compile("[\u200c\u200d\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U
 
 
 def plain_number(score: float) -> str:
-    """The shortest digits that read back as the same score, with no exponent or separator."""
+    """The shortest digits that read back as the same score, with no separator. Only an extreme one has an exponent."""
     text = repr(score)
     return _digits(score, "f") if "e" in text or score == 0 else text.removesuffix(".0")
 

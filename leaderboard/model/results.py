@@ -24,8 +24,8 @@ NOTHING: Mapping[str, Any] = _Nothing()
 
 
 def unfrozen(result: type[Any]) -> type[Any]:
-    """A class with the slots of a result. An instance can be filled in, and then become that result by taking its
-    `__class__`. That is four times as fast as the constructor of a frozen dataclass."""
+    """A mutable class with the same slots as a result. Fill in an instance, and then set its `__class__` to
+    `result`. That is four times as fast as the constructor of a frozen dataclass."""
     return type(f"Unfrozen{result.__name__}", (), {"__slots__": result.__slots__})
 
 

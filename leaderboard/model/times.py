@@ -81,7 +81,7 @@ def _instant(when: object, now: datetime, zone: tzinfo, meaning: Meaning) -> dat
             return end
         if when == now.astimezone(zone).date():
             return now + _CLOCK_STEP
-        # A day's standings are its final ones. A score for it follows the others, and leaves room for more like it.
+        # Standings are those at the day's end. A score is dated a second earlier, so that more can follow it that day.
         return end - (_MICROSECOND if meaning == "standings" else timedelta(seconds=1))
     if isinstance(when, timedelta):
         return now + when
@@ -114,7 +114,7 @@ def _parsed(given: str, now: datetime, meaning: Meaning) -> datetime | date | ti
 
 
 def _occurrence(clock: time, now: datetime, meaning: Meaning) -> datetime:
-    """The latest for the past, the next for an end, and the nearest for a start."""
+    """When the clocks show this time: last for a score or standings, next for an end, and nearest for a start."""
     found: list[datetime] = []
     for day in (now.date() + timedelta(days) for days in (-1, 0, 1)):
         first, second = (datetime.combine(day, clock.replace(fold=n), now.tzinfo).astimezone(UTC) for n in (0, 1))

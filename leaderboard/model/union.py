@@ -62,7 +62,7 @@ class Union:
             totals[player] = amount if earlier is None else combine(earlier, amount)
 
     def missing(self) -> set[str]:
-        """If they are tracked, the players whom some source lacks. An empty source lacks nobody in particular."""
+        """The players whom some source lacks, if those are tracked. Empty sources are ignored."""
         return self._totals.keys() - self._in_every_source if self._tracks_missing else set()
 
     def totals(self) -> dict[str, int | float]:

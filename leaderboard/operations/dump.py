@@ -37,7 +37,7 @@ async def dump(connection: Connection, wanted: Iterable[str]) -> AsyncIterator[s
 
 
 async def _write_at_one_instant(board: BoardContext, spool: IO[str]) -> None:
-    """It only reads, unless the board is written to meanwhile. Then the writers wait for a second reading."""
+    """Reads the board without a lock. If it was written to meanwhile, takes the lock and reads it again."""
     async with Lock(board) as lock:
         while not await _write(board, spool, lock):
             spool.seek(0)
@@ -91,7 +91,7 @@ async def _write(board: BoardContext, spool: IO[str], lock: Lock) -> bool:
 
 
 async def _profiles(board: BoardContext, layout: Layout, players: Sequence[str]) -> dict[str, object]:
-    """Most large boards have none, which one command tells where keys of several slots may go together."""
+    """Most large boards have no profiles. One EXISTS finds that out, unless the server is sharded."""
     if players and not board.transport.sharded:
         exists = b"EXISTS", *map(layout.profile_key, players)
         if await board.transport.pipeline([exists], ignoring=("CROSSSLOT",)) == [0]:

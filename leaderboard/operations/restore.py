@@ -112,7 +112,7 @@ class _Restoration:
         self._profiles: dict[str, dict[str, str]] = {}
         self._slots_by_season: dict[str | None, set[Slot]] = {}
         self._early_profiles: list[bytes] = []
-        """The keys of those that belong to a board which is not in place yet."""
+        """The keys of the board's own profiles that were stored before it, to be removed if it is not restored."""
         self._had_expired = False
 
     async def run(self) -> Restored:

@@ -30,7 +30,7 @@ async def cancellable(work: Awaitable[T]) -> T:
 
 
 class _NoTransport:
-    """Stands in a StreamWriter, whose finalizer would close the real one, and raise if the loop is closed."""
+    """Replaces a StreamWriter's transport. Its finalizer would close the real one, and raise if the loop is closed."""
 
     def is_closing(self) -> bool:
         return True
@@ -147,22 +147,22 @@ def _close_without_loop(transport: Any) -> None:
         (tls._transport if tls else transport)._call_connection_lost(None)
 
 
-_Share = tuple[asyncio.Semaphore, list[AsyncConnection]]
-"""A pool's turns and idle connections on one loop."""
+_PerLoop = tuple[asyncio.Semaphore, list[AsyncConnection]]
+"""What a pool has on one loop: the semaphore that limits its connections, and those that are idle."""
 
 
 class AsyncPool(Pool):
     async def exchange(self, packed: bytes, count: int | None = None, now: float = 0.0) -> Any:
         loop = loops.current()
-        turns, idle = loop.held_for.get(self) or self._start_on(loop)
-        if turns.locked():
+        semaphore, idle = loop.held_for.get(self) or self._start_on(loop)
+        if semaphore.locked():
             try:
                 async with asyncio.timeout(LONGEST_WAIT):
-                    await turns.acquire()
+                    await semaphore.acquire()
             except TimeoutError:
                 raise faults.NotSentError(ALL_BUSY) from None
         else:
-            await turns.acquire()
+            await semaphore.acquire()
         try:
             if self.endpoint.client is not None and (callers_pool := self._callers_pool(loop)):
                 try:
@@ -173,13 +173,13 @@ class AsyncPool(Pool):
             replies = await connection.exchange(self, packed, 1 if count is None else count, now)
             idle.append(connection)
         finally:
-            turns.release()
+            semaphore.release()
         return only(replies) if count is None else replies
 
-    def _start_on(self, loop: loops.LoopState) -> _Share:
-        share: _Share = asyncio.Semaphore(self.endpoint.limit), []
-        loop.held_for[self] = share
-        return share
+    def _start_on(self, loop: loops.LoopState) -> _PerLoop:
+        state: _PerLoop = asyncio.Semaphore(self.endpoint.limit), []
+        loop.held_for[self] = state
+        return state
 
     def _callers_pool(self, loop: loops.LoopState) -> Any:
         client = self.endpoint.client

@@ -77,10 +77,11 @@ class Transport(ABC):
         # A caller's blocking client can ask its own Sentinels. An asyncio one can do so on only one event loop.
         if self._sentinels and (address or self._library is not redis):
             endpoint = replace(endpoint, locate=self._sentinels.primary)
-        self._new_node = _node_maker(self._pool_class, self.writers, self._replicas, self.missing, self._sentinels)
+        self._new_node = _node_factory(self._pool_class, self.writers, self._replicas, self.missing, self._sentinels)
         self._node = self._new_node(endpoint)
         """The only node, unless this is a cluster."""
-        # Kept for reuse, since a signal handler's exception is lost if it comes in a dropped connection's finalizer.
+        # For `is_replaced`. It is reused, because dropping a connection runs its finalizer, where an exception from a
+        # signal handler would be lost.
         self._probe = self._pool_class(replace(endpoint, client=None), lambda: None)
         self._cluster: Cluster | None = None
         if is_cluster(client):
@@ -96,7 +97,7 @@ class Transport(ABC):
         else:
             return None
         pools = [self._pool_class(replace(each, limit=4), lambda: None) for each in endpoints]
-        return Sentinels(service, pools, lent=address is None, forced_host=forced_host)
+        return Sentinels(service, pools, has_client=address is None, forced_host=forced_host)
 
     @property
     def cluster(self) -> bool:
@@ -113,7 +114,7 @@ class Transport(ABC):
 
     @abstractmethod
     def while_waiting(self, work: Callable[[], None]) -> None:
-        """Has `work` done once this caller's next command is on its way. It may also never be done."""
+        """Runs `work` while this caller waits for its next reply. That is not guaranteed to happen."""
 
     @abstractmethod
     def repeat(self, seconds: float, work: Callable[[], Coroutine[Any, Any, None]]) -> Callable[[], None]:
@@ -124,12 +125,13 @@ class Transport(ABC):
 
     @abstractmethod
     def subscribers(self) -> Subscribers:
-        """Those of the present process or event loop."""
+        """The subscribers of the present process or event loop."""
 
     def subscriber(self, primary: HostPort | None) -> Subscriber:
-        """The one that the subscriptions of this process or event loop share for that primary.
+        """The subscriber that all subscriptions of this process or event loop share for that primary.
 
-        A cluster passes each message to every node, but late, and it loses them unnoticed when a link breaks.
+        Each primary has its own. A cluster does forward messages to every node, but late, and it drops them silently
+        when a link between nodes breaks.
         """
         subscribers = self.subscribers()
         return subscribers.get(primary) or subscribers.setdefault(primary, self._subscriber_class(self, primary))
@@ -181,12 +183,12 @@ class Transport(ABC):
     def endpoint_of(self, primary: HostPort | None) -> Endpoint:
         return self._node.pool.endpoint.at(primary) if primary else self._node.pool.endpoint
 
-    def doubt(self, primary: HostPort | None) -> None:
-        """Has a cluster's other nodes asked about the slots, before the next command."""
+    def expire_slot_map(self, primary: HostPort | None) -> None:
+        """On a cluster, the next command first fetches the slot map again, preferably from another node."""
         if self._cluster and primary:
             self._cluster.note_failure(primary)
 
-    async def has_left(self, known_id: str) -> bool:
+    async def is_replaced(self, known_id: str) -> bool:
         """Whether a new connection leads to a server with another replication id. If so, the pool follows it."""
         try:
             moved = replication_id(await self._probe.exchange(resp.pack(INFO_REPLICATION))) not in (None, known_id)
@@ -255,7 +257,7 @@ class Transport(ABC):
         return await self.retry(lambda: self.send_all_or_raise(commands, ignoring)) if commands else []
 
     async def write(self, commands: Sequence[Command], ignoring: Sequence[str] = (), subject: str = "") -> None:
-        """Writes that are harmless to repeat, to keys in any slots. It waits for the replicas, as a score does.
+        """Sends writes that are harmless to repeat, to keys in any slots. It waits for the replicas, as a score does.
 
         It returns no replies, since those of a repeat would mislead.
         """
@@ -311,12 +313,12 @@ class Transport(ABC):
             await self._sentinels.close()
 
 
-def _node_maker(
+def _node_factory(
     pool_class: Callable[[Endpoint, Callable[[], None]], Pool],
     writers: WriterPool,
     replicas: int | None,
     missing: MissingCommands,
     sentinels: Sentinels | None,
 ) -> Callable[[Endpoint], Node]:
-    """It holds no reference to the transport, so that one which is dropped closes its sockets at once."""
+    """The function holds no reference to the transport, so a transport that is dropped closes its sockets at once."""
     return lambda endpoint: Node(pool_class(endpoint, writers.retire_all), replicas, missing, sentinels)

@@ -58,9 +58,7 @@ class Loan:
             try:
                 return await _result(take())
             except faults.FAULTS as fault:
-                if not isinstance(fault, exceptions.MaxConnectionsError) and "No connection available" not in str(
-                    fault
-                ):
+                if not _is_exhausted(fault):
                     raise faults.in_connecting(fault) from None
             except RuntimeError as error:
                 if _is_about_another_loop(error):
@@ -98,6 +96,11 @@ def idle_connections_of(async_pool: Any) -> list[Any]:
 def loop_of(connection: Any) -> asyncio.AbstractEventLoop | None:
     """None for a connection that is closed, or blocking."""
     return getattr(getattr(connection, "_reader", None), "_loop", None)
+
+
+def _is_exhausted(fault: Exception) -> bool:
+    """A BlockingConnectionPool says so only in its message."""
+    return isinstance(fault, exceptions.MaxConnectionsError) or "No connection available" in str(fault)
 
 
 def _is_about_another_loop(error: RuntimeError) -> bool:

@@ -29,8 +29,8 @@ class Cluster:
             self._seeds += [
                 (node.host, int(node.port)) for node in endpoint.client.nodes_manager.startup_nodes.values()
             ]
-        self._informants = self._seeds
-        """The nodes to ask about the slots, best first."""
+        self._nodes_to_ask = self._seeds
+        """For the slot map, best first."""
         self._ranges: list[tuple[int, int, HostPort]] = []
         self._outdated = True
 
@@ -47,7 +47,7 @@ class Cluster:
 
     def note_failure(self, address: HostPort) -> None:
         """The node may have been replaced, and the others will know by whom."""
-        self._informants = sorted(self._informants, key=address.__eq__)
+        self._nodes_to_ask = sorted(self._nodes_to_ask, key=address.__eq__)
         self._outdated = True
 
     async def send(self, commands: Sequence[Command], send: Send) -> list[Any]:
@@ -56,13 +56,13 @@ class Cluster:
         replies: list[Any] = [None] * len(commands)
         routes = {n: (self._owner(key_of(command)), False) for n, command in enumerate(commands)}
         for _ in range(_MOST_REDIRECTS):
-            shares: dict[tuple[HostPort, bool], list[int]] = {}
+            groups: dict[tuple[HostPort, bool], list[int]] = {}
             for n, route in routes.items():
-                shares.setdefault(route, []).append(n)
+                groups.setdefault(route, []).append(n)
             routes = {}
-            for (address, asking), share in shares.items():
-                answers = await self.send_to(address, [commands[n] for n in share], send, asking=asking)
-                for n, reply in zip(share, answers, strict=True):
+            for (address, asking), group in groups.items():
+                answers = await self.send_to(address, [commands[n] for n in group], send, asking=asking)
+                for n, reply in zip(group, answers, strict=True):
                     replies[n] = reply
                     if isinstance(reply, exceptions.AskError):
                         routes[n] = self._follow(reply, address)
@@ -89,7 +89,7 @@ class Cluster:
         address = self._reachable_at(redirect.host, redirect.port, sender)
         moved = isinstance(redirect, exceptions.MovedError)
         if moved:
-            self._informants, self._outdated = list(dict.fromkeys([address, *self._informants])), True
+            self._nodes_to_ask, self._outdated = list(dict.fromkeys([address, *self._nodes_to_ask])), True
         return address, not moved
 
     def _owner(self, key: bytes) -> HostPort:
@@ -105,14 +105,14 @@ class Cluster:
             return None
         # Meanwhile, other callers go on with what is known. If that fails them, they mark it as outdated again.
         self._outdated, failure = False, faults.NotSentError("no node of the cluster holds any slot")
-        for address in self._informants:
+        for address in self._nodes_to_ask:
             try:
                 slots = await self.node(address).pool.exchange(resp.pack((b"CLUSTER", b"SLOTS")))
             except faults.NO_ANSWER as fault:
                 raise_if_interrupted(fault)
                 if isinstance(fault, exceptions.AuthenticationError):
                     raise
-                self._informants = sorted(self._informants, key=address.__eq__)
+                self._nodes_to_ask = sorted(self._nodes_to_ask, key=address.__eq__)
                 failure = faults.NotSentError(str(fault))
                 continue
             if slots:
@@ -120,21 +120,21 @@ class Cluster:
         self._outdated = True
         raise failure
 
-    async def _learn(self, slots: list[Any], informant: HostPort) -> None:
+    async def _learn(self, slots: list[Any], sender: HostPort) -> None:
         ranges, members = [], []
         for first, last, *holders in slots:
-            addresses = [self._reachable_at((host or b"").decode(), port, informant) for host, port, *_ in holders]
+            addresses = [self._reachable_at((host or b"").decode(), port, sender) for host, port, *_ in holders]
             ranges.append((first, last, addresses[0]))
             members += addresses
         self._ranges = sorted(ranges)
-        self._informants = list(dict.fromkeys([informant, *members, *self._seeds]))
+        self._nodes_to_ask = list(dict.fromkeys([sender, *members, *self._seeds]))
         for address in self.nodes.copy().keys() - members:
             if node := self.nodes.pop(address, None):
                 await node.pool.close()
 
-    def _reachable_at(self, host: str, port: int, informant: HostPort) -> HostPort:
-        """A node that gives no host means its own."""
-        address = informant[0] if host in ("", "?") else host, port
+    def _reachable_at(self, host: str, port: int, sender: HostPort) -> HostPort:
+        """A node that gives no host means its own. `sender` is the node that gave this address."""
+        address = sender[0] if host in ("", "?") else host, port
         client = self._endpoint.client
         return address if client is None else client.nodes_manager.remap_host_port(*address)
 

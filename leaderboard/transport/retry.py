@@ -69,7 +69,7 @@ class Backoff:
 
     def __init__(self, server: str, subject: str, stopwatch: Stopwatch) -> None:
         self._server, self._subject, self._stopwatch = server, subject, stopwatch
-        self._pause, self._passing_faults = 0.002, 0
+        self._pause, self._transient_faults = 0.002, 0
         self._uncertain = self._lost_server = False
         self._retries = 0
         self.at_once = False
@@ -81,9 +81,9 @@ class Backoff:
         """Raises if the fault is final. Otherwise returns the error to raise if the time runs out."""
         code = faults.code_of(fault)
         # These need only a fresh look at the board or a new connection, unless they keep coming.
-        passing = code == "READONLY" or isinstance(fault, errors.StaleLayoutError | faults.DroppedError)
-        self._passing_faults += passing
-        self.at_once = passing and self._passing_faults <= _IMMEDIATE_REPEATS and self.elapsed < MAX_RETRY_FOR
+        is_transient = code == "READONLY" or isinstance(fault, errors.StaleLayoutError | faults.DroppedError)
+        self._transient_faults += is_transient
+        self.at_once = is_transient and self._transient_faults <= _IMMEDIATE_REPEATS and self.elapsed < MAX_RETRY_FOR
         if isinstance(fault, errors.RebuildingError):
             # The server has answered, and no earlier attempt has counted. So the time for retries starts again.
             self._stopwatch, self._uncertain = Stopwatch(), False
@@ -110,7 +110,7 @@ class Backoff:
         return no_answer(self._server, fault, uncertain=self._uncertain)
 
     def note_retry(self, fault: Exception) -> None:
-        """A fresh look at a board whose rules or season have changed is routine, and so is not one."""
+        """Counts and logs a retry. Reading a board's changed rules or season again is routine, and is left out."""
         if isinstance(fault, errors.StaleLayoutError):
             return
         self._retries += 1

@@ -24,10 +24,12 @@ class _View(NamedTuple):
 
 
 class Sentinels:
-    def __init__(self, service: str, pools: Sequence[Pool], *, lent: bool, forced_host: str | None = None) -> None:
-        """`lent` is for a caller's client, and `forced_host` is its `force_master_ip`."""
+    def __init__(
+        self, service: str, pools: Sequence[Pool], *, has_client: bool, forced_host: str | None = None
+    ) -> None:
+        """`has_client` is whether they belong to a caller's client, and `forced_host` is its `force_master_ip`."""
         self._service, self._pools = service.encode(), list(pools)
-        self._lent, self._forced_host = lent, forced_host
+        self._has_client, self._forced_host = has_client, forced_host
 
     async def primary(self) -> HostPort:
         """The answer of the first Sentinel that knows of a working primary."""
@@ -72,7 +74,7 @@ class Sentinels:
             is_being_replaced = b"failover_in_progress" in flags
             # MASTERS names the old primary until the other replicas have synchronised, which can take minutes.
             # redis-py goes by MASTERS, so a caller's client cannot reach the new one any sooner.
-            if is_being_replaced and not self._lent:
+            if is_being_replaced and not self._has_client:
                 named = await _reply(pool, b"GET-MASTER-ADDR-BY-NAME", self._service)
                 if named and (promoted := (named[0].decode(), int(named[1]))) != address:
                     return _View(promoted)

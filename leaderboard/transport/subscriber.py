@@ -111,7 +111,7 @@ class Subscriber(ABC):
                 continue
             except Exception as fault:
                 self._log_if_unexpected(fault)
-                self._transport.doubt(self._primary)
+                self._transport.expire_slot_map(self._primary)
                 at_once = self._has_worked and isinstance(fault, faults.FAULTS)
                 if at_once:
                     _log.info("reconnecting the subscriptions to %s: %s", self._transport.label, fault)
@@ -148,9 +148,9 @@ class Subscriber(ABC):
     async def _check_server(self) -> None:
         """Raises if the address leads to another server by now. A check that fails leaves the connection as it is."""
         try:
-            self._transport.doubt(self._primary)
+            self._transport.expire_slot_map(self._primary)
             await self._drop_moved_inboxes()
-            replaced = self._replication_id and await self._transport.has_left(self._replication_id)
+            replaced = self._replication_id and await self._transport.is_replaced(self._replication_id)
         except Exception as fault:
             self._log_if_unexpected(fault)
             return
