@@ -41,9 +41,9 @@ class Reader:
         self.line_number, text = next(self._lines, (0, ""))
         if not text:
             raise InvalidInputError("the dump is empty")
-        if _MARK not in text:
+        if not (text.startswith("{") and _MARK in text):
             raise InvalidInputError(
-                f"this is not a file from `ranktop dump`, whose first line has {_MARK!r}; "
+                f'this is not a file from `ranktop dump`, which begins with {{"{_MARK}"; '
                 "unpack a compressed dump first, and give results files to `import`"
             )
         first = self._record(text)

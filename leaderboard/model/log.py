@@ -136,7 +136,7 @@ class LogState:
     trimmed_write: int
     """When the latest write began of which a trim has taken any entry."""
     swept: bool
-    """Whether the logs of past seasons have been trimmed since this season began."""
+    """Whether past seasons' logs that were too old to keep have been dropped since this season began."""
     kept_from: int
     """Entries before this moment are beyond the rule `history`, and only wait for a trim."""
     latest: dict[str, int]

@@ -22,6 +22,7 @@ _OPTION_CHECKS: dict[str, Callable[[str], object]] = {
     "socket_timeout": lambda text: 0 < float(text) <= _LONGEST_TIMEOUT,
     "socket_connect_timeout": lambda text: 0 < float(text) <= _LONGEST_TIMEOUT,
     "encoding": codecs.lookup,
+    "encoding_errors": codecs.lookup_error,
 }
 """For values that redis-py would take, and fail on only when it connects."""
 _OBJECT_OPTIONS = (

@@ -182,6 +182,7 @@ def test_a_dumps_profiles_cannot_land_on_another_boards_keys(blocking, raw):
         ([b'{"ranktop_dump":1,"boards":[]}'], "text mode"),
         (map(bytes.decode, [b"\xff"]), "cannot be read as text"),
         (["\x1f\ufffd"], "unpack"),
+        (['PK\x03\x04quiz.dump{"ranktop_dump":1,"boards":[]}'], "unpack"),
     ],
 )
 def test_a_refusal_of_the_first_line_names_the_cause(lines, cause):

@@ -3,7 +3,7 @@
 from urllib.parse import quote
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from leaderboard import AsyncServer, InvalidInputError, Server
@@ -17,6 +17,7 @@ PUNCTUATION = st.text("/?#@:,&=%[]+ é", max_size=3)
 
 @settings(derandomize=True, max_examples=100, deadline=None)
 @given(FORMS, PUNCTUATION, PUNCTUATION)
+@example("unix://:{}@/run/s?db=3", "", "/")
 def test_a_password_is_read_whole_or_refused_and_never_shown(form, start, middle):
     password = f"{start}SEC{middle}RET"
     assert Address.parse(form.format(quote(password, safe=""))).options["password"] == password
@@ -49,6 +50,7 @@ def test_a_password_is_read_whole_or_refused_and_never_shown(form, start, middle
         ("redis://h?socket_timeout=0", "socket_timeout"),
         ("redis://h?socket_connect_timeout=nan", "socket_connect_timeout"),
         ("redis://h?encoding=none", "encoding"),
+        ("redis://h?encoding_errors=none", "encoding_errors"),
         ("redis://h?credential_provider=mine", "credential_provider"),
         ("redis://h?cache=1", "cache"),
         ("redis://h?port=x", "redis-py does not accept"),
