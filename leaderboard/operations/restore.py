@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from leaderboard.model import checks, rule_checks
+from leaderboard.model import checks
 from leaderboard.model.dump_format import Reader
 from leaderboard.model.errors import (
     ConflictError,
@@ -156,7 +156,6 @@ class _Restoration:
             if record["board"] != self._dumped_name or not isinstance(text := record["rules"], str):
                 raise ValueError
             rules = formats.load_rules(text, name)
-            rule_checks.check_types(rules)
         try:
             rules.changed({}, now)
         except LeaderboardError as error:

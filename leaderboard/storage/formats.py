@@ -4,7 +4,7 @@ import json
 from dataclasses import fields
 from datetime import datetime
 
-from leaderboard.model import checks
+from leaderboard.model import checks, rule_checks
 from leaderboard.model.errors import LeaderboardError, NewerFormatError
 from leaderboard.model.rules import CHOICES, DEFAULTS, Rules
 from leaderboard.storage import keys
@@ -40,6 +40,7 @@ def load_rules(text: str, name: str) -> Rules:
         # These values are written into the text of scripts, so nothing else may pass for one.
         for rule, choices in CHOICES.items():
             checks.choice(getattr(rules, rule), rule, choices)
+        rule_checks.check_types(rules)
         return rules
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise LeaderboardError(f"the rules of {name!r} in {keys.metadata(name, 'rules')!r} are damaged") from None

@@ -103,6 +103,9 @@ def test_format_2_has_cohorts_their_moves_and_claims(format_2):
     [
         ('{"format":3,"new":1}', NewerFormatError),
         ("[", LeaderboardError),
+        pytest.param("[" * 100_000, LeaderboardError, id="nested"),
+        ('{"format":1,"every":5}', LeaderboardError),
+        ('{"format":2,"tiebreak":[1]}', LeaderboardError),
         ('{"format":1,"mode":"\'..1"}', LeaderboardError),
     ],
 )

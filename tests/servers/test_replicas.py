@@ -233,8 +233,8 @@ def test_a_reader_follows_an_address_that_moves_while_the_old_server_lives(
         board, writer = connect(**where).board("scores"), connect(new.url).board("scores")
         with board.events() as events:
             assert events.get(0.1) is None
-            name.target = new.port
             writer.submit("a", 1)
+            name.target = new.port
             assert (events.get(10).type, board.get_score("a")) == ("gap", 1)
             assert writer.update_score("a", 1) == events.get(10).score
 
