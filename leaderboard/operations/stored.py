@@ -47,7 +47,10 @@ async def contents(
 
 
 async def items(board: BoardContext, key: bytes, kind: str, step: int = STEP) -> AsyncIterator[list[bytes]]:
-    """A key's members with their scores, fields with their values, or ids with their entries. Some may come twice."""
+    """A key's members with their scores, fields with their values, or ids with their entries. Some may come twice.
+
+    It reads about `step` of them at a time, and yields at most STEP pairs at once.
+    """
     command, subject = board.transport.command, checks.decode(key)
     if kind == "string":
         if (value := await command(b"GET", key, subject=subject)) is not None:
@@ -55,15 +58,17 @@ async def items(board: BoardContext, key: bytes, kind: str, step: int = STEP) ->
     elif kind == "stream":
         start = b"-"
         while entries := await command(b"XRANGE", key, start, b"+", b"COUNT", step, subject=subject):
-            yield list(chain.from_iterable((entry_id, fields[1]) for entry_id, fields in entries))
+            for at in range(0, len(entries), STEP):
+                yield list(chain.from_iterable((entry_id, fields[1]) for entry_id, fields in entries[at : at + STEP]))
             start = b"(" + entries[-1][0]
     else:
         cursor = None
         while cursor != b"0":
             cursor, found = await command(_SCANS[kind], key, cursor or b"0", b"COUNT", step, subject=subject)
             # A key in a compact encoding comes whole.
-            for at in range(0, len(found), 2 * step):
-                yield found[at : at + 2 * step]
+            page_length = 2 * min(step, STEP)
+            for at in range(0, len(found), page_length):
+                yield found[at : at + page_length]
 
 
 async def last_writes(board: BoardContext, layout: Layout) -> dict[bytes, bytes]:

@@ -6,10 +6,12 @@ from leaderboard.model import checks
 from leaderboard.transport.address import HostPort
 from leaderboard.transport.base import Transport
 
+_KEYS_IN_A_STEP = 4000
+
 
 async def scan(transport: Transport, pattern: str, kind: str = "") -> AsyncIterator[list[str]]:
     """Pages of the keys that match `pattern`, and have the type `kind` if one is given. A key may come twice."""
-    terms = ("MATCH", checks.encode(pattern), "COUNT", 1000, *(("TYPE", kind) if kind else ()))
+    terms = ("MATCH", checks.encode(pattern), "COUNT", _KEYS_IN_A_STEP, *(("TYPE", kind) if kind else ()))
     cursors: dict[HostPort | None, int] = {}
 
     async def next_page() -> list[str] | None:
