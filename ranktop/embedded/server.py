@@ -78,7 +78,9 @@ def start(
     try:
         while "ready to accept connections" not in server.output().lower():
             if not server.running:
-                raise ClickException(f"the server did not start: {server.log_tail()}")
+                is_taken = "address already in use" in server.output().lower()
+                cause = f"port {settings['port']} is in use; see --port" if is_taken else server.log_tail()
+                raise ClickException(f"the server did not start: {cause}")
             time.sleep(0.005)
     except BaseException:
         server.stop()

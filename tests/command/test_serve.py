@@ -90,3 +90,8 @@ def test_the_password_holds_and_does_not_show(tmp_path):
         with Leaderboard(url=f"redis://:hunter2%20%22x%22@127.0.0.1:{port}") as admitted:
             assert admitted.size() == 0
         assert not any("hunter2" in str(each.cmdline()) for each in (process, *process.children(recursive=True)))
+
+
+def test_a_port_that_is_in_use_is_named(ranktop, shared_server, tmp_path):
+    failure = ranktop("serve", "--dir", tmp_path / "data", "--port", shared_server.port, status=1)
+    assert failure.stderr == f"ranktop: the server did not start: port {shared_server.port} is in use; see --port\n"
