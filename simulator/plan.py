@@ -2,9 +2,11 @@
 
 import math
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
-from leaderboard import ConflictError, Leaderboard, Server, own_profiles
+from leaderboard import ConflictError, Leaderboard, NotPermittedError, Server, own_profiles
 from simulator import population
 
 LEAGUES = ("bronze", "silver", "gold")
@@ -71,21 +73,27 @@ def prepare(server: Server, plan: Plan) -> bool:
         has = f"with cohorts of {snapshot.rules.cohort}" if snapshot.rules.cohort else "without cohorts"
         raise ConflictError(f"{plan.name!r} exists {has}; delete it, or leave out --cohort")
     if not snapshot.exists:
-        profiles = own_profiles(plan.name)
-        history = _DEMO_HISTORY if plan.history is None and plan.name == "demo" else plan.history
-        every = plan.every or DEFAULT_SEASON
-        # In a small cohort, five up and five down would move nearly everyone.
-        promote = max(1, min(_PROMOTE, plan.cohort // 6)) if plan.cohort else _PROMOTE
-        board.create(
-            leagues=LEAGUES,
-            every=every,
-            keep=3,
-            promote=promote,
-            cohort=plan.cohort,
-            history=None if history == "none" else history,
-            profiles=profiles,
-            simulated=True,
-        )
+        _create(board, plan)
     if board.rules().profiles == own_profiles(snapshot.owner):
         board.set_profiles(population.players(min(plan.players, population.PROFILED))[1])
     return not snapshot.exists
+
+
+def _create(board: Leaderboard, plan: Plan) -> None:
+    create = partial(
+        board.create,
+        leagues=LEAGUES,
+        every=plan.every or DEFAULT_SEASON,
+        keep=3,
+        # In a small cohort, five up and five down would move nearly everyone.
+        promote=max(1, min(_PROMOTE, plan.cohort // 6)) if plan.cohort else _PROMOTE,
+        cohort=plan.cohort,
+        profiles=own_profiles(plan.name),
+        simulated=True,
+    )
+    if plan.history is None and plan.name == "demo":
+        # A user who may not use streams gets the game without its history.
+        with suppress(NotPermittedError):
+            create(history=_DEMO_HISTORY)
+            return
+    create(history=None if plan.history == "none" else plan.history)

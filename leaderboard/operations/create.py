@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from leaderboard.model import checks
 from leaderboard.model.errors import InvalidInputError, RulesChangedError
@@ -10,7 +11,9 @@ from leaderboard.model.rules import UNCHANGED, Rules
 from leaderboard.operations import convert, eviction, leagues, leftovers, repair, retention
 from leaderboard.operations.history import trimming
 from leaderboard.storage import formats, keys, scripts
+from leaderboard.storage.binding import bind
 from leaderboard.storage.context import BoardContext
+from leaderboard.storage.evaluation import denied_command
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.refusals import refusal
 
@@ -53,7 +56,16 @@ def _under(old: Layout, rules: Rules) -> Layout:
     return Layout.of(old.owner, old.db, formats.dump_rules(rules), old.located_at)
 
 
+async def _check_may_log(board: BoardContext, new: Layout) -> None:
+    """A user without +@stream could neither write to a board with history, nor turn that off again."""
+    probe = partial(denied_command, board.transport, bind(new, scripts.SUBMIT))
+    if command := await board.transport.retry(probe, board.name):
+        raise refusal("MAY_NOT", board.name, command)
+
+
 async def _change(board: BoardContext, old: Layout, new: Layout) -> Layout:
+    if new.rules.history and not old.rules.history:
+        await _check_may_log(board, new)
     if not (old.stored_rules or new.rules.has_records) and await leftovers.has_data(board, new):
         new = _under(old, replace(new.rules, data=True))
     if not old.stored_rules and await leftovers.holds_scores(board, new):

@@ -88,12 +88,17 @@ async def _evaluate_pipeline(transport: Transport, calls: Sequence[BoundScript],
     return await transport.retry(attempt, writers=writers[::-1])
 
 
-async def _diagnose(transport: Transport, bound: BoundScript, message: str) -> LeaderboardError:
-    """Redis has one code for an old server, a command denied inside a script and a bug. A second script tells which."""
+async def denied_command(transport: Transport, bound: BoundScript) -> str | None:
+    """One of the script's commands that the user may not run, if there is any. It makes one attempt."""
     probe = assemble(scripts.FIND_DENIED.name, ("common",), ())
     request = pack({"commands": bound.script.commands})
+    return unpack(await transport.send(("EVAL_RO", probe.source, b"1", bound.key, request))) or None
+
+
+async def _diagnose(transport: Transport, bound: BoundScript, message: str) -> LeaderboardError:
+    """Redis has one code for an old server, a command denied inside a script and a bug. A second script tells which."""
     try:
-        if denied := unpack(await transport.send(("EVAL_RO", probe.source, b"1", bound.key, request))):
+        if denied := await denied_command(transport, bound):
             return faults.not_permitted(f"it may not run {denied}")
     except faults.FAULTS as fault:
         raise_if_interrupted(fault)

@@ -215,3 +215,11 @@ def test_a_viewer_can_dump_and_a_writer_restore(user, blocking):
     blocking.board("b", rules={"history": "all", "ties": "first"}).submit("ana", 1)
     with Server(user("viewer")) as viewer, Server(user("writer")) as writer:
         assert writer.restore(viewer.dump(["b"]), replace=True)[0].size == 1
+
+
+@pytest.mark.parametrize("rules", [{}, {"every": "day"}, {"leagues": ["low", "high"]}])
+def test_a_user_without_streams_cannot_make_a_board_with_history(connect, user, raw, rules):
+    board = connect(user("writer", "-@stream")).board("scores")
+    with pytest.raises(NotPermittedError, match="may not run X"):
+        board.create(history="all", **rules)
+    assert raw.keys() == []

@@ -12,16 +12,17 @@ from pathlib import Path
 import pytest
 
 from tests.support.model import walk_against_the_model
-from tests.support.servers import turn_season
+from tests.support.servers import add_user, turn_season
 
 RELEASE = "29061ce"
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(scope="module")
 def first_release(tmp_path_factory):
     """Its library, under another name."""
     command = ["git", "archive", "--prefix=first_release/", f"{RELEASE}:leaderboard"]
-    archive = subprocess.run(command, capture_output=True, cwd=Path(__file__).parents[2])
+    archive = subprocess.run(command, capture_output=True, cwd=ROOT)
     if archive.returncode:
         pytest.skip(f"this copy lacks the history back to {RELEASE}")
     folder = tmp_path_factory.mktemp("release")
@@ -108,3 +109,16 @@ def test_the_ttl_that_it_gave_the_current_season_goes_with_a_longer_keep(blockin
     assert raw.ttl("{scores}:1") > 0
     blocking.board("scores").create(keep=50, **more)
     assert raw.ttl("{scores}:1") == -1
+
+
+@pytest.mark.parametrize("role", ["writer", "viewer"])
+def test_its_acls_still_do_their_jobs(first_release, ranktop, raw, url, role):
+    manual = subprocess.check_output(["git", "show", f"{RELEASE}:docs/servers.md"], cwd=ROOT, text=True)
+    as_user = "--url", add_user(raw, url, role, manual=manual)
+    as_writer = as_user if role == "writer" else ()
+    ranktop("simulate", "--updates", 100, "--rate", 0, "--verify", *as_writer)
+    ranktop("import", "laps", "--ties", "first", *as_writer, stdin="name,time\nana,1:02.5\nbo,1:01.0\n")
+    ranktop("merge", "copy", "laps", *as_writer)
+    ranktop("ban", "copy", "bo", *as_writer)
+    assert ranktop("top", "copy", "--format", "csv", *as_user).stdout.split() == ["rank,player,score", "1,ana,62.5"]
+    assert [line.split()[0] for line in ranktop("boards", *as_user).stdout.splitlines()[1:]] == ["copy", "demo", "laps"]

@@ -74,8 +74,8 @@ def zone_at_noon():
     return f"Etc/GMT{datetime.now(UTC).hour - 12:+d}"
 
 
-def add_user(raw, url, role, *changes):
+def add_user(raw, url, role, *changes, manual=MANUAL):
     """Makes the ACL user that the manual describes, with changes, and gives its URL."""
-    rules = re.search(rf"ACL SETUSER {role} on >\S+ (.*?)\n(?:\n|```)", MANUAL, re.DOTALL)[1]
+    rules = re.search(rf"ACL SETUSER {role} on >\S+ (.*?)\n(?:\n|```)", manual, re.DOTALL)[1]
     raw.execute_command("ACL", "SETUSER", role, "reset", "on", ">hunter2", *rules.replace("\\", "").split(), *changes)
     return url.replace("//", f"//{role}:hunter2@")
