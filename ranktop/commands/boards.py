@@ -1,12 +1,13 @@
 """Subcommands on a whole board: `create`, `repair`, `merge`, `expire`, `reset` and `delete`."""
 
 import shlex
-from dataclasses import asdict
+from dataclasses import asdict, fields
+from datetime import datetime
 from typing import Any
 
 import click
 
-from leaderboard import Leaderboard
+from leaderboard import Leaderboard, Rules
 from leaderboard.model import times
 from leaderboard.model.notation import show_duration
 from leaderboard.model.seasons import time_zone
@@ -14,6 +15,10 @@ from ranktop import options, output
 from ranktop.commands import rule_options
 from ranktop.results.rules import usual_history
 from ranktop.results.similar_names import look_alikes
+
+_INTERNAL_RULES = "origin", "simulated", "index_slot", "data"
+_OPTIONAL_RULES = [rule.name for rule in fields(Rules) if "format" in rule.metadata]
+"""Those that came after the first release, which are printed only where they are set."""
 
 
 @click.command(
@@ -42,33 +47,24 @@ def create(name: str, rebuild_hall: bool, form: str, url: str | None, **values: 
     rule_options.note_unused(rules)
     if rebuild_hall:
         server.game(name).rebuild_hall()
-    unused = {"origin", "simulated", "index_slot", "data"}
-    unused |= {
-        rule
-        for rule in (
-            "tiebreak",
-            "show",
-            "rounds",
-            "matches",
-            "history",
-            "span",
-            "ends",
-            "frozen",
-            "freeze_at",
-            "title",
-            "cohort",
-        )
-        if not getattr(rules, rule)
-    }
-    unused |= set() if rules.every else {"keep"} if rules.history or rules.ends else {"tz", "keep"}
-    unused |= set() if rules.leagues else {"leagues", "promote", "hall", "weights"}
-    shown = asdict(rules) | {
-        rule: when.astimezone(time_zone(rules.tz)) for rule in ("ends", "freeze_at") if (when := getattr(rules, rule))
-    }
-    output.record({"name": name} | {rule: value for rule, value in shown.items() if rule not in unused}, form)
+    output.record({"name": name} | _rules_in_use(rules), form)
     if given.get("ends") and (snapshot := board.snapshot(count=0)).rules.ends:
         left = snapshot.rules.ends.timestamp() - snapshot.now
         output.note(f"{name} ends in {show_duration(left)}." if left > 0 else f"{name} has ended.")
+
+
+def _rules_in_use(rules: Rules) -> dict[str, Any]:
+    """Those that mean something on this board, with times in its zone."""
+    unused = {*_INTERNAL_RULES, *(rule for rule in _OPTIONAL_RULES if not getattr(rules, rule))}
+    if not rules.every:
+        unused |= {"keep"} if rules.history or rules.ends else {"keep", "tz"}
+    if not rules.leagues:
+        unused |= {"leagues", "promote", "hall", "weights"}
+    return {
+        rule: value.astimezone(time_zone(rules.tz)) if isinstance(value, datetime) else value
+        for rule, value in asdict(rules).items()
+        if rule not in unused
+    }
 
 
 @click.command(epilog=options.example("ranktop repair weekly", "ranktop repair weekly --season -1"))
