@@ -18,12 +18,12 @@ _MOST_NAMED = 5
 
 
 class FrameBuilder:
-    def __init__(self, board: AsyncLeaderboard, recorder: RaceRecorder) -> None:
+    def __init__(self, board: AsyncLeaderboard, names: Names, recorder: RaceRecorder) -> None:
         """`recorder` has what was seen of the board on an earlier visit."""
-        self.board, self.activity, self.details = board, Activity(), Details(board, recorder)
+        self.board, self.activity, self.details = board, Activity(), Details(board, names, recorder)
         self.season_result: str | None = None
         """Who won the season that has just ended. The watcher clears it after passing it on."""
-        self._movement, self._names, self._tables = Movement(), Names(), TableBuilder()
+        self._movement, self._names, self._tables = Movement(), names, TableBuilder()
         self._last: Snapshot | None = None
         self._ranks: deque[int] = deque(maxlen=120)
         self._last_sample: tuple[str | None, int] = None, 0
@@ -40,7 +40,7 @@ class FrameBuilder:
             self._movement, self._countdown_length = Movement(), None
             self._ranks.clear()
             self.activity.hold_back_scores(now + min(5.0, (snapshot.season.end - snapshot.season.start) / 2))
-            await self._announce_results(last.season, last.cohort, now)
+            await self._announce_results(last.season, last.cohort)
         entries = (*snapshot.rows, *snapshot.around)
         on_top = snapshot.start == 1
         scorers = self._movement.observe(snapshot.rows if on_top else (), snapshot.around if on_top else entries, now)
@@ -48,7 +48,7 @@ class FrameBuilder:
         players = {*(entry.player for entry in entries), *self.activity.players()}
         if view.player is not None:
             players.add(view.player)
-        await self._names.load(self.board, snapshot.rules, players, view.player, now)
+        await self._names.load(snapshot, players)
         self._track_countdown(last, snapshot)
         self.details.recorder.observe(snapshot, view.player)
         table, race = self._tables.observe(snapshot), self.details.race
@@ -93,7 +93,7 @@ class FrameBuilder:
         elif entry and self._ranks:
             self._ranks[-1] = entry.rank
         rows = self._rows(snapshot, snapshot.around, snapshot.around_start, now)
-        name, profile = self._names.name(player), self._names.details.get(player, ())
+        name, profile = self._names.name(player), self.details.profile.get(player, ())
         return Pick(
             player, name, profile, rows, tuple(self._ranks), submissions=self.details.submissions.get(player, ())
         )
@@ -112,7 +112,7 @@ class FrameBuilder:
             not snapshot.size and snapshot.ttl is None and not snapshot.season and (self._expired or ttl_elapsed)
         )
 
-    async def _announce_results(self, season: Season, cohort: int | None, now: float) -> None:
+    async def _announce_results(self, season: Season, cohort: int | None) -> None:
         past = self.board.season(season.label)
         try:
             # Those who leave a cohort need not be its first and last, so all of it is read.
@@ -135,7 +135,7 @@ class FrameBuilder:
         prize = f"cohort {cohort:,}" if cohort else f"season {season.label}"
         for winner in winners:
             self.activity.announce_result(winner, f"wins {prize}")
-        await self._names.load(self.board, top.rules, winners, None, now)
+        await self._names.load(top, winners)
         names = " and ".join(printable(self._names.name(winner))[:40] for winner in winners) + others
         decimals = max(self._tables.table.time_decimals, TableBuilder().observe(top).time_decimals)
         score = show_score(top.leader.score, top.rules.display, decimals)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from dashboard.live.frame import Frame, league_title
+from dashboard.live.frame import Frame, View, league_title
 from leaderboard import Season, Snapshot
 from leaderboard.model.checks import MAX_ID_BYTES, encode
 
@@ -136,9 +136,10 @@ def cohort_title(snapshot: Snapshot) -> str:
     return f"Cohort {snapshot.cohort:,} of {snapshot.cohorts:,}"
 
 
-def nearest_cohorts(snapshot: Snapshot, most: int) -> list[str]:
-    """The names of the cohorts that are the fewest steps from the snapshot's, nearest first."""
+def nearest_cohorts(snapshot: Snapshot, most: int) -> list[View]:
+    """The cohorts that are the fewest steps from the snapshot's, nearest first."""
     number, total = min(snapshot.cohort or 1, snapshot.cohorts), snapshot.cohorts
     offsets = ((n + 1) // 2 * (1 if n % 2 else -1) for n in range(min(most + 1, total)))
     numbers = ((number - 1 + offset) % total + 1 for offset in offsets)
-    return [f"{snapshot.owner}/{snapshot.league}/{each}" for each in numbers if each != snapshot.cohort][:most]
+    league = f"{snapshot.owner}/{snapshot.league}"
+    return [View(league, cohort=each) for each in numbers if each != snapshot.cohort][:most]

@@ -1,46 +1,76 @@
 """What a frame shows beyond its snapshot. It is read at a slower pace, and never holds a frame up."""
 
+import asyncio
+from collections.abc import Awaitable
 from contextlib import suppress
 
 from dashboard.live.distribution import Distribution, read_distribution
-from dashboard.live.frame import View
+from dashboard.live.frame import View, picked_entry
 from dashboard.live.names import Names
-from dashboard.live.pacing import contents
 from dashboard.live.race import RUNNERS, Race, RaceRecorder
-from leaderboard import AsyncLeaderboard, ConflictError, NotPermittedError, Snapshot, Submission
+from leaderboard import AsyncLeaderboard, ConflictError, LeaderboardError, NotPermittedError, Snapshot, Submission
+from leaderboard.model.checks import PUBLIC_PROFILE_FIELDS
 
 MOST_SUBMISSIONS = 5
 
 
 class Details:
-    def __init__(self, board: AsyncLeaderboard, recorder: RaceRecorder) -> None:
-        self._board, self.recorder, self._names = board, recorder, Names()
+    def __init__(self, board: AsyncLeaderboard, names: Names, recorder: RaceRecorder) -> None:
+        self._board, self._names, self.recorder = board, names, recorder
         self.race: Race | None = None
         self.distribution: Distribution | None = None
+        self.profile: dict[str, tuple[tuple[str, str], ...]] = {}
+        """The picked player's fields other than the username and avatar, by that player's id."""
         self.submissions: dict[str, tuple[Submission, ...]] = {}
-        """The picked player's latest."""
+        """The picked player's latest, by that player's id."""
         self._submissions_as_of: object = None
 
     async def read(self, view: View, snapshot: Snapshot, now: float) -> None:
-        """`snapshot` is the latest of the board on screen."""
-        await self._read_submissions(view.player, snapshot)
-        self.distribution = (
-            await read_distribution(self._board, view.bars, snapshot.rules.display)
-            if view.chart == "distribution"
-            else None
-        )
-        self.race = await self._read_race(view.player, now) if view.chart == "race" else None
-
-    async def _read_submissions(self, player: str | None, snapshot: Snapshot) -> None:
-        if player is None or not snapshot.rules.history:
+        """`snapshot` is the latest of the board on screen. A part that cannot be read keeps its last value."""
+        are_names_stale = self._names.is_stale(now)
+        reads = [self._names.refresh(now)] if are_names_stale else []
+        # An application's own hashes may hold secrets, so other fields are read only from ranktop's.
+        if view.player is None or snapshot.rules.has_application_profiles:
+            self.profile = {}
+        elif are_names_stale or view.player not in self.profile:
+            reads.append(self._read_profile(view.player))
+        if view.player is None or not snapshot.rules.history:
             self.submissions, self._submissions_as_of = {}, None
-        elif (state := (player, snapshot.season, snapshot.updates, contents(snapshot))) != self._submissions_as_of:
+        else:
+            reads.append(self._read_submissions(view.player, snapshot))
+        if view.chart == "distribution":
+            reads.append(self._read_distribution(view.bars, snapshot.rules.display))
+        else:
+            self.distribution = None
+        if view.chart == "race":
+            reads.append(self._read_race(view.player))
+        else:
+            self.race = None
+        await asyncio.gather(*map(_ignoring_errors, reads))
+
+    async def _read_profile(self, player: str) -> None:
+        fields = {}
+        with suppress(NotPermittedError):
+            fields = dict(await self._board.profile(player))
+        self.profile = {player: tuple(sorted(pair for pair in fields.items() if pair[0] not in PUBLIC_PROFILE_FIELDS))}
+
+    async def _read_submissions(self, player: str, snapshot: Snapshot) -> None:
+        state = player, snapshot.season, snapshot.updates, snapshot.players_waiting, picked_entry(snapshot, player)
+        if state != self._submissions_as_of:
             with suppress(ConflictError, NotPermittedError):
                 self.submissions = {player: tuple(await self._board.history(player, MOST_SUBMISSIONS))}
             self._submissions_as_of = state
 
-    async def _read_race(self, player: str | None, now: float) -> Race:
+    async def _read_distribution(self, bars: int, display: str) -> None:
+        self.distribution = await read_distribution(self._board, bars, display)
+
+    async def _read_race(self, player: str | None) -> None:
         top = await self._board.snapshot(1, RUNNERS, player, 0)
-        players = [entry.player for entry in (*top.rows, *top.around)]
-        await self._names.load(self._board, top.rules, players, None, now)
-        return await self.recorder.read(self._board, top, player, self._names.name)
+        await self._names.load(top, [entry.player for entry in (*top.rows, *top.around)])
+        self.race = await self.recorder.read(self._board, top, player, self._names.name)
+
+
+async def _ignoring_errors(read: Awaitable[None]) -> None:
+    """The watcher reports what is wrong with the board or the connection."""
+    with suppress(LeaderboardError):
+        await read

@@ -1,7 +1,7 @@
 """How a board's scores are spread, in bars of a round width."""
 
+import asyncio
 import math
-from contextlib import suppress
 from typing import NamedTuple
 
 from dashboard.live.steps import multiple, round_step
@@ -22,13 +22,11 @@ class Distribution(NamedTuple):
 
 
 async def read_distribution(board: AsyncLeaderboard, most_bars: int, display: str = "number") -> Distribution:
-    if not (whole := await board.histogram(1)):
+    whole, marks = await asyncio.gather(board.histogram(1), _percentiles(board))
+    if not whole:
         return Distribution()
     most_bars = min(most_bars, max(_FEWEST_BARS, whole[0].count // 2))
-    low, high, marks = whole[0].low, whole[0].high, list[float]()
-    with suppress(OutOfStepError):
-        found = [await board.score_at_percentile(percentile) for percentile in (5, 50, 95)]
-        marks = sorted(mark for mark in found if mark is not None and math.isfinite(mark))
+    low, high = whole[0].low, whole[0].high
     median = marks[1] if len(marks) == 3 else None
     if marks and (spread := marks[-1] - marks[0]):
         low = marks[0] - spread if low < marks[0] - _FAR * spread else low
@@ -40,7 +38,18 @@ async def read_distribution(board: AsyncLeaderboard, most_bars: int, display: st
         return Distribution(tuple(await board.histogram(most_bars)), median=median)
     first, last = math.floor(low / step), math.floor(high / step) + 1
     low, high = (multiple(number, step) for number in (first, last))
-    buckets = await board.histogram(min(last - first, most_bars), low=low, high=high)
-    below = await board.count_between(-math.inf, math.nextafter(low, -math.inf))
-    above = await board.count_between(math.nextafter(high, math.inf), math.inf)
+    buckets, below, above = await asyncio.gather(
+        board.histogram(min(last - first, most_bars), low=low, high=high),
+        board.count_between(-math.inf, math.nextafter(low, -math.inf)),
+        board.count_between(math.nextafter(high, math.inf), math.inf),
+    )
     return Distribution(tuple(buckets), below, above, median)
+
+
+async def _percentiles(board: AsyncLeaderboard) -> list[float]:
+    """The 5th, 50th and 95th, lowest first, without any that is infinite."""
+    try:
+        found = await asyncio.gather(*map(board.score_at_percentile, (5, 50, 95)))
+    except OutOfStepError:
+        return []
+    return sorted(score for score in found if score is not None and math.isfinite(score))

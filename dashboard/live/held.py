@@ -34,6 +34,9 @@ class HeldBoard:
             self._waiting = {**snapshot.waiting, **self._waiting}
             self._index()
 
+    async def load_names(self) -> None:
+        await self.names.load(self.snapshot, self._positions)
+
     def _index(self) -> None:
         for position, entry in self._entries():
             self._positions.setdefault(entry.player, position)

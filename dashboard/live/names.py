@@ -1,9 +1,10 @@
-"""The usernames and avatars of the players on screen."""
+"""A cache of players' usernames and avatars."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Collection
 
-from dashboard.live.frame import Row
-from leaderboard import AsyncLeaderboard, NotPermittedError, Rules
+from dashboard.live.frame import Frame
+from leaderboard import AsyncServer, NotPermittedError, Snapshot
 from leaderboard.model.checks import PUBLIC_PROFILE_FIELDS
 from leaderboard.model.results import Profile
 
@@ -12,36 +13,49 @@ _MOST_KEPT = 2000
 
 
 class Names:
-    def __init__(self, refresh_seconds: float = REFRESH_SECONDS) -> None:
-        self._refresh_seconds = refresh_seconds
+    """It has those of one board or game at a time. A game's leagues, cohorts and seasons all share them."""
+
+    def __init__(self, server: AsyncServer) -> None:
+        self._server, self._owner, self._prefix = server, "", ""
         self._known: dict[str, Profile] = {}
-        self._refreshed = float("-inf")
-        self.details: dict[str, tuple[tuple[str, str], ...]] = {}
+        self._in_use: set[str] = set()
+        """The players who have been asked for since the last refresh."""
+        self._refreshed_at = -math.inf
 
-    async def load(
-        self, board: AsyncLeaderboard, rules: Rules, players: Iterable[str], picked: str | None, now: float
-    ) -> None:
-        """Fetch unknown players' profiles now, and all of them at each refresh, since a rename sends no event."""
-        stale = now - self._refreshed > self._refresh_seconds
-        wanted = [player for player in players if stale or player not in self._known]
-        if stale:
-            self._refreshed = now
-            if len(self._known) > _MOST_KEPT:
-                self._known.clear()
+    def _switch_to(self, snapshot: Snapshot) -> None:
+        if (self._owner, self._prefix) != (snapshot.owner, snapshot.rules.profiles):
+            self._owner, self._prefix = snapshot.owner, snapshot.rules.profiles
+            self._known, self._in_use = {}, set()
+
+    async def load(self, snapshot: Snapshot, players: Collection[str]) -> None:
+        """Read the profiles of those `players` who are not known yet. `snapshot` is of their board."""
+        self._switch_to(snapshot)
+        self._in_use.update(players)
+        if unknown := [player for player in players if player not in self._known]:
+            await self._read(unknown)
+
+    def is_stale(self, now: float) -> bool:
+        """A change of name sends no event, so the names in use must be read again and again."""
+        return bool(self._in_use) and now - self._refreshed_at > REFRESH_SECONDS
+
+    async def refresh(self, now: float) -> None:
+        players, self._in_use, self._refreshed_at = self._in_use, set(), now
+        if len(self._known) > _MOST_KEPT:
+            for player in self._known.keys() - players:
+                del self._known[player]
+        await self._read(players)
+
+    async def _read(self, players: Collection[str]) -> None:
+        known = self._known  # Another board may take this one's place during the read.
         try:
-            if wanted:
-                self._known |= await board.profiles(wanted, PUBLIC_PROFILE_FIELDS)
-            # An application's own hashes may hold secrets, so other fields are read only from ranktop's.
-            if picked is not None and (stale or picked not in self.details) and not rules.has_application_profiles:
-                self.details = {picked: ()}
-                fields = await board.profile(picked)
-                self.details = {
-                    picked: tuple(sorted(pair for pair in fields.items() if pair[0] not in PUBLIC_PROFILE_FIELDS))
-                }
+            known.update(await self._server.board(self._owner).profiles(players, PUBLIC_PROFILE_FIELDS))
         except NotPermittedError:
-            self._known |= {player: {} for player in wanted}
+            known.update({player: {} for player in players})
 
-    def remember(self, rows: Iterable[Row]) -> None:
+    def remember(self, frame: Frame) -> None:
+        """Take the names that a frame shows, which then need no read."""
+        self._switch_to(frame.snapshot)
+        rows = (*frame.rows, *(frame.pick.rows if frame.pick else ()))
         self._known |= {row.player: {"username": row.name, "avatar": row.avatar} for row in rows}
 
     def name(self, player: str) -> str:

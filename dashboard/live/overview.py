@@ -7,14 +7,17 @@ from collections.abc import Callable, Iterable, Sequence
 
 from dashboard.live.frame import Status
 from dashboard.live.rates import Rate, RateMeter
+from dashboard.live.reads import concurrently
 from leaderboard import AsyncServer, LeaderboardError, NotPermittedError, Probe
 from leaderboard.model.patterns import common_start
 
 TURN_SECONDS = 0.5
 _IN_ROTATION = 250
 """How many boards a turn reads in rotation, beside those on screen and the busiest."""
-_FIRST_STEP, _READ_AT_ONCE = 250, 5000
+_READ_AT_ONCE = 5000
 """So many boards are read without a pause when they are found. Any more wait for the rotation."""
+_PROBE_STEP, _FIRST_TURN = 250, 1000
+"""The boards in one call, and how many newly found boards are read before the screen is told."""
 _BUSIEST, _SAMPLED_IN_ROTATION, _SAMPLE = 20, 30, 100
 _CPU_SHARE, _SCAN_SHARE = 0.07, 0.01
 _SCAN_SECONDS = 2.0
@@ -75,6 +78,7 @@ class Overview:
                         self.boards |= {name: Board(name) for name in new}
                         self._unread += new[: max(0, _READ_AT_ONCE + len(new) - len(self.boards))]
                         self._found.set()
+                        self._on_change()
                     await asyncio.sleep(0)
                 self.has_scanned = True
                 self._report(Status("live") if not self.boards else self.status)
@@ -122,7 +126,7 @@ class Overview:
 
     async def _take_turn(self) -> None:
         if self._unread:
-            await self._read([*self.on_screen, *_take(self._unread, _FIRST_STEP)])
+            await self._read([*self.on_screen, *_take(self._unread, _FIRST_TURN)])
             return
         self._rotation = self._rotation or deque(self.boards)
         changing = sorted(
@@ -144,7 +148,9 @@ class Overview:
 
     async def _read(self, wanted: Iterable[str], sample: int = 0) -> None:
         names = [name for name in dict.fromkeys(wanted) if name in self.boards]
-        probes, now = await self._server.probe(names, sample=sample), time.monotonic()
+        steps = [names[start : start + _PROBE_STEP] for start in range(0, len(names), _PROBE_STEP)]
+        replies = concurrently(lambda step: self._server.probe(step, sample=sample), steps)
+        probes, now = [probe async for reply in replies for probe in reply], time.monotonic()
         for name in set(names).difference(probe.name for probe in probes):
             del self.boards[name]
         for probe in probes:

@@ -11,7 +11,8 @@ from dashboard.live.cohorts import cohort_title, home_of, nearest_cohorts
 from dashboard.live.frame import Frame, View
 from dashboard.live.held import HeldBoard
 from dashboard.live.names import Names
-from leaderboard import AsyncLeaderboard, AsyncServer, LeaderboardError, Match, Snapshot
+from dashboard.live.reads import board_of, concurrently
+from leaderboard import AsyncServer, LeaderboardError, Match, Snapshot
 from leaderboard.model.rules import HALL
 
 MOST_ROWS = 1000
@@ -41,53 +42,45 @@ class Pause:
 
     def _hold(self, view: View, snapshot: Snapshot) -> HeldBoard:
         last = self._last if self._last and self._last.view.source == view.source else None
-        names = Names()
-        names.remember((*last.rows, *(last.pick.rows if last.pick else ())) if last else ())
+        names = Names(self._server)
+        if last:
+            names.remember(last)
         held = self._held[view.source] = HeldBoard(snapshot, view.player, names, last)
         self._frame = None
         return held
 
-    def _board(self, name: str, season: str | None) -> AsyncLeaderboard:
-        board = self._server.board(name)
-        return board.season(season) if season else board
-
     def _affordable(self, rows: int) -> int:
         return rows * MOST_ROUNDS // self._rounds
 
-    async def copy(self, view: View, tabs: Sequence[str]) -> None:
+    async def copy(self, view: View, tabs: Sequence[View]) -> None:
         """Hold more of the board on screen, and the top of the other tabs."""
         with contextlib.suppress(TimeoutError, LeaderboardError):
             async with asyncio.timeout(COPY_SECONDS):
-                owner = await self._copy_view(view)
-                await self._copy_tabs(view, [tab for tab in tabs if tab != view.source[0]], owner)
+                await self._copy_view(view)
+                await self._copy_tabs(view, [tab for tab in tabs if tab.source[0] != view.source[0]])
                 await self._copy_cohorts(view)
         with contextlib.suppress(TimeoutError, LeaderboardError):
             async with asyncio.timeout(COPY_SECONDS):
-                for (name, season), held in self._held.items():
-                    await held.names.load(self._board(name, season), held.snapshot.rules, held.players, None, 0)
+                async for _ in concurrently(HeldBoard.load_names, list(self._held.values())):
+                    pass
         self._frame, self.copying = None, False
 
-    async def _copy_view(self, view: View) -> str:
-        """Returns the name of the board's game, or the board's own."""
-        board, began = self._board(*view.source), time.monotonic()
+    async def _copy_view(self, view: View) -> None:
+        board, began = board_of(self._server, view), time.monotonic()
         run, edge = max(view.rows, self._affordable(MOST_ROWS)), self._affordable(EDGE_ROWS)
         start = max(1, view.start - (run - view.rows) // 2)
         snapshot = await board.snapshot(start, run, view.player, edge)
         held, self.read_at = self._hold(view, snapshot), began
-        if snapshot.start > 1:
-            held.add(await board.snapshot(1, run))
-        if snapshot.start + run <= snapshot.size:
-            held.add(await board.snapshot(snapshot.size, edge))
-        return snapshot.owner
+        ends = [(1, run)] * (snapshot.start > 1) + [(snapshot.size, edge)] * (snapshot.start + run <= snapshot.size)
+        async for end in concurrently(lambda rows: board.snapshot(*rows), ends):
+            held.add(end)
 
-    async def _copy_tabs(self, view: View, tabs: Sequence[str], owner: str) -> None:
+    async def _copy_tabs(self, view: View, tabs: Sequence[View]) -> None:
         tabs = tabs[: OTHER_TABS_ROWS // EDGE_ROWS]
-        for name in tabs:
-            # As when the tab changes, the season carries over only within a game.
-            tab = view._replace(board=name, season=view.season if name.startswith(f"{owner}/") else None, cohort=None)
-            count = self._affordable(min(MOST_ROWS, OTHER_TABS_ROWS // len(tabs)))
-            with contextlib.suppress(LeaderboardError):
-                self._hold(tab, await self._board(name, tab.season).snapshot(1, count, view.player, view.neighbours))
+        count = self._affordable(min(MOST_ROWS, OTHER_TABS_ROWS // max(1, len(tabs))))
+        async for tab, snapshot in self._read_tops(view, tabs, count):
+            if snapshot:
+                self._hold(tab, snapshot)
 
     async def _copy_cohorts(self, view: View) -> None:
         """Hold the picked player's cohort, and those nearest to the ones that are held of the game on screen."""
@@ -96,14 +89,24 @@ class Pause:
             return
         most = min(MOST_COHORTS, self._affordable(COHORTS_ROWS) // shown.rules.cohort)
         nearest = zip_longest(*(nearest_cohorts(held.snapshot, most) for held in self._related(view)))
-        names = [f"{home_of(shown)}/{shown.home_cohort}"] if shown.home_cohort else []
-        names += islice(filter(None, chain.from_iterable(nearest)), most)
-        for name in names:
-            if not self.holds(name, view.season):
-                board = self._board(name, view.season)
-                snapshot = await board.snapshot(1, self._affordable(MOST_ROWS), view.player, view.neighbours)
-                if snapshot.season == shown.season:
-                    self._hold(view._replace(board=name, cohort=None), snapshot)
+        cohorts = [View(home_of(shown), cohort=shown.home_cohort)] if shown.home_cohort else []
+        cohorts += islice(filter(None, chain.from_iterable(nearest)), most)
+        in_season = (each._replace(season=view.season) for each in dict.fromkeys(cohorts))
+        missing = [each for each in in_season if each.source not in self._held]
+        async for cohort, snapshot in self._read_tops(view, missing, self._affordable(MOST_ROWS)):
+            if snapshot and snapshot.season == shown.season:
+                self._hold(cohort, snapshot)
+
+    def _read_tops(self, shown: View, views: Sequence[View], count: int) -> AsyncIterator[tuple[View, Snapshot | None]]:
+        """The first rows of each board, with the picked player's. One that cannot be read has no snapshot."""
+
+        async def read(view: View) -> tuple[View, Snapshot | None]:
+            try:
+                return view, await board_of(self._server, view).snapshot(1, count, shown.player, shown.neighbours)
+            except LeaderboardError:
+                return view, None
+
+        return concurrently(read, [view._replace(player=shown.player) for view in views])
 
     def holds(self, name: str, season: str | None) -> bool:
         return (name, season) in self._held

@@ -8,9 +8,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from dashboard.live.activity import Activity
 from dashboard.live.builder import FrameBuilder
 from dashboard.live.frame import Frame, Status, View
+from dashboard.live.names import Names
 from dashboard.live.pacing import NUMBERS_SECONDS, Pacer, contents
 from dashboard.live.pause import Pause
 from dashboard.live.race import RaceRecorder
+from dashboard.live.reads import board_of
 from leaderboard import AsyncServer, LeaderboardError, NotPermittedError
 
 FRAME_SECONDS = 1 / 90
@@ -45,7 +47,7 @@ class Watcher:
         only_polls: bool = False,
     ) -> None:
         """With `only_polls` it takes no events, which suits slow frames that have no activity feed."""
-        self._server, self._only_polls = server, only_polls
+        self._server, self._names, self._only_polls = server, Names(server), only_polls
         self._on_frame, self._on_status, self._on_season_result = on_frame, on_status, on_season_result
         self._view: View | None = None
         self._builder: FrameBuilder | None = None
@@ -68,15 +70,17 @@ class Watcher:
     def show(self, view: View) -> None:
         old, self._view = self._view, view
         if old is None or old.source != view.source:
-            board = self._server.board(view.source[0])
-            self._builder = FrameBuilder(board.season(view.season) if view.season else board, self._recorder(view))
+            self._builder = FrameBuilder(board_of(self._server, view), self._names, self._recorder(view))
             self._board_switched.set()
+        elif _details_wanted(old) != _details_wanted(view):
+            self._details_changed.set()
         if old != view:
             self.read_now()
 
     def use(self, server: AsyncServer) -> None:
         """Read through another view of the server, from the next `show` on."""
-        self._server, self._view, self._builder, self._frame = server, None, None, None
+        self._server, self._names = server, Names(server)
+        self._view = self._builder = self._frame = None
 
     def _recorder(self, view: View) -> RaceRecorder:
         recorder = self._recorders[view.source] = self._recorders.pop(view.source, RaceRecorder())
@@ -89,7 +93,7 @@ class Watcher:
         self._view_changed.set()
         self._wake.set()
 
-    def begin_pause(self, tabs: Sequence[str]) -> Callable[[], Awaitable[None]]:
+    def begin_pause(self, tabs: Sequence[View]) -> Callable[[], Awaitable[None]]:
         """Stop reading. Returns the work that copies the open boards, which the caller must start at once."""
         view = self._view
         # A server that is not answering would give its copy later, with newer scores.
@@ -180,7 +184,7 @@ class Watcher:
             builder.season_result = None
         if frame:
             last, self._frame = self._frame, frame
-            if last is None or _details_wanted(last.view) != _details_wanted(view):
+            if last is None or last.view.source != view.source:
                 self._details_changed.set()
             self._on_frame(frame)
         last_read, self._last_read = self._last_read, contents(snapshot)
@@ -199,21 +203,20 @@ class Watcher:
             if not (self._builder and self._view):
                 continue
             async with asyncio.TaskGroup() as group:
-                tasks = [group.create_task(self._read_details(self._builder, self._view))]
+                tasks = [group.create_task(self._read_details(self._builder))]
                 if self._view.season is None and not self._only_polls:
                     tasks.append(group.create_task(self._sample_events(self._builder)))
                 await self._board_switched.wait()
                 for task in tasks:
                     task.cancel()
 
-    async def _read_details(self, builder: FrameBuilder, first: View) -> None:
+    async def _read_details(self, builder: FrameBuilder) -> None:
         while True:
-            frame, is_awaited = self._frame, self._details_changed.is_set()
+            view, frame, is_awaited = self._view, self._frame, self._details_changed.is_set()
             self._details_changed.clear()
-            if frame and frame.view.source == first.source and not self.pause:
-                with contextlib.suppress(LeaderboardError):
-                    await builder.details.read(frame.view, frame.snapshot, time.monotonic())
-                if is_awaited and (frame.view.chart or builder.details.submissions):
+            if view and frame and frame.view.source == view.source and not self.pause:
+                await builder.details.read(view, frame.snapshot, time.monotonic())
+                if is_awaited and (view.chart or view.player is not None):
                     self.read_now()
             await self._sleep(DETAILS_SECONDS, self._details_changed)
 
@@ -245,4 +248,4 @@ def _round_scores(frame: Frame | None) -> int:
 
 
 def _details_wanted(view: View) -> object:
-    return view.source, view.player, view.chart, view.bars
+    return view.player, view.chart, view.bars

@@ -216,7 +216,7 @@ class EditKeys:
         if reply.cursor is not None and not self._screen.projecting and session is self._session:
             # The player comes first, in case the position cannot be read.
             table.aim_at(reply.cursor, None)
-            if not session.is_paused:
+            if not (session.is_paused or table.shows_everyone):
                 table.aim_at(reply.cursor, await session.position(reply.cursor))
 
     def hints(self) -> list[Hint]:

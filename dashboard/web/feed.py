@@ -48,8 +48,8 @@ class Feed:
         """Those of any page of this board, who take the race from here."""
         self.has_ended = False
         self.watcher = Watcher(published.server, self._take_frame, self._take_status, self._take_news, only_polls=True)
-        board = published.server.board(page.board)
-        self._following, self._reveal = Following(board.season(page.season or 0)), Reveal()
+        board = published.server.board(page.board).season(page.season or 0)
+        self._following, self._reveal = Following(published.server, board, self.publish), Reveal()
         self._fields: Json = {}
         self._frame: Frame | None = None
         self._opening: Piece | None = None

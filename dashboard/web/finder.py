@@ -1,7 +1,6 @@
 """Finds the player whose name a spectator is typing."""
 
 import asyncio
-import math
 import unicodedata
 from contextlib import aclosing, suppress
 from typing import NamedTuple
@@ -57,11 +56,11 @@ class Finder:
         """Each player's folded id and name, best first."""
         board = self._server.board(name).season(season or 0)
         listed: dict[str, tuple[str, str]] = {}
-        names = Names(refresh_seconds=math.inf)
+        names = Names(self._server)
         for start in range(1, MOST_LISTED + 1, _PAGE):
             page = await board.snapshot(start, _PAGE)
             players = [entry.player for entry in page.rows]
-            await names.load(board, page.rules, players, None, 0)
+            await names.load(page, players)
             listed |= {player: (folded(player), folded(names.name(player))) for player in players}
             if start + _PAGE > page.size:
                 break

@@ -4,7 +4,7 @@ import asyncio
 import math
 import time
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 
 from dashboard.live.frame import Frame, Row
@@ -12,7 +12,7 @@ from dashboard.live.movement import Movement
 from dashboard.live.names import Names
 from dashboard.web.payloads import Json, Presenter
 from dashboard.web.pieces import Piece
-from leaderboard import AsyncLeaderboard, LeaderboardError, Neighbourhood
+from leaderboard import AsyncLeaderboard, AsyncServer, LeaderboardError, Neighbourhood
 
 READ_SECONDS = 0.55
 """With the wait for the next frame, this keeps a followed row under a second old."""
@@ -21,12 +21,13 @@ _STEP = 100
 
 
 class Following:
-    def __init__(self, board: AsyncLeaderboard) -> None:
-        self._board = board
+    def __init__(self, server: AsyncServer, board: AsyncLeaderboard, on_first_read: Callable[[], None]) -> None:
+        """`on_first_read` is called when a player's first rows are ready, so that they need not wait for a frame."""
+        self._server, self._board, self._on_first_read = server, board, on_first_read
         self._followers = Counter[str]()
         self._has_newcomers = asyncio.Event()
         self._movements: dict[str, Movement] = {}
-        self._names, self._named_at = Names(), -math.inf
+        self._names, self._named_at = Names(server), -math.inf
         self._frame: Frame | None = None
         self._in_table: dict[str, Neighbourhood] = {}
         self.pieces: dict[str, Piece] = {}
@@ -53,7 +54,7 @@ class Following:
                 if len(entries) == min(3, snapshot.size):
                     self._in_table[row.player] = Neighbourhood(first, entries, row.waiting)
         if self._in_table:
-            self._names.remember(frame.rows)
+            self._names.remember(frame)
             self._store(self._in_table, self._in_table, frame)
 
     async def run(self) -> None:
@@ -72,19 +73,21 @@ class Following:
             await asyncio.sleep(_NEWCOMER_SECONDS)
 
     async def _read(self, players: list[str], frame: Frame) -> None:
-        now = time.monotonic()
+        now, has_new = time.monotonic(), any(player not in self.pieces for player in players)
         if now - self._named_at > _NAME_SECONDS:
-            self._names, self._named_at = Names(refresh_seconds=math.inf), now
+            self._names, self._named_at = Names(self._server), now
         # The watcher meets the same error, and tells the spectators.
         with suppress(LeaderboardError):
             for start in range(0, len(players), _STEP):
                 some = players[start : start + _STEP]
                 found = await self._board.neighbourhoods(some, 1)
                 shown = {entry.player for each in found.values() for entry in each.entries}
-                await self._names.load(self._board, frame.snapshot.rules, shown, None, now)
+                await self._names.load(frame.snapshot, shown)
                 self._store(
                     [each for each in some if each in self._followers and each not in self._in_table], found, frame
                 )
+        if has_new:
+            self._on_first_read()
 
     def _store(self, players: Iterable[str], found: Mapping[str, Neighbourhood], frame: Frame) -> None:
         presenter, now = Presenter(frame), time.monotonic()

@@ -236,8 +236,9 @@ class BoardScreen(SourcesScreen):
             self.workers.cancel_group(self, "pause")
             self.watcher.resume()
         else:
-            views = (View(tab, cohort=self.cohorts.number(tab, self._season_of(tab))) for tab in self.tabs.names)
-            start(self, self.watcher.begin_pause([view.source[0] for view in views]), group="pause")
+            seasons = {tab: self._season_of(tab) for tab in self.tabs.names}
+            views = [View(tab, season, cohort=self.cohorts.number(tab, season)) for tab, season in seasons.items()]
+            start(self, self.watcher.begin_pause(views), group="pause")
 
     def action_projector(self) -> None:
         self.toggle_class("-projector")

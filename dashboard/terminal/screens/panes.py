@@ -116,7 +116,7 @@ class PanesScreen(Screen[None]):
         neighbours = self.around.neighbours if "around" in self.side.heights and not self.projecting else 1
         cohort, chart = (
             self.cohorts.number(self.tabs.current, self.season),
-            None if self.projecting else self.chart.kind,
+            self.chart.kind if self.chart.inner_width and not self.projecting else None,
         )
         view = View(self.tabs.current, self.season, *window, self.player, neighbours, cohort, chart)
         self.watcher.show(view._replace(bars=self.chart.bars) if chart == "distribution" else view)

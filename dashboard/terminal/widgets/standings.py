@@ -55,6 +55,11 @@ class Standings(Pane):
             return self.frame.rows[index].player
         return None
 
+    @property
+    def shows_everyone(self) -> bool:
+        """Whether the whole board is on screen, with a row to spare for a newcomer."""
+        return bool(self.frame and self.start == 1 and self.frame.snapshot.size < self.count)
+
     def clear(self) -> None:
         self.frame, self.start, self.cursor, self._following, self._cursor_moved = None, 1, 1, None, False
         self.aimed = None
