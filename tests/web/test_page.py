@@ -271,6 +271,19 @@ def test_the_projector_plays_a_reveal_and_drops_columns_for_names(visit, web, b)
     expect(page.locator("#announcement")).to_contain_text("★ The team with number 19 is first")
 
 
+def test_a_very_long_name_takes_no_columns_from_other_pages_of_the_projector(visit, web, b):
+    b.create(rounds="all")
+    teams = [*(f"T{n}" for n in range(15)), "A very long name " * 5]
+    b.submit_many(Row(team, 50 - n, None, name) for n, team in enumerate(teams) for name in range(1, 7))
+    page = visit(web, "view=projector&seconds=1000", PROJECTOR)
+    counts = []
+    for rows in ("1–10", "11–16", "1–10"):
+        expect(page.locator("#range")).to_have_text(f"{rows} of 16")
+        counts.append(page.locator("#table thead .round").count())
+        page.keyboard.press("ArrowDown")
+    assert counts[0] == counts[2] == 6 > counts[1]
+
+
 def test_the_overlay_is_a_transparent_top_five(visit, web, b):
     b.submit_many((f"p{n}", -n) for n in range(9))
     page = visit(web, "view=overlay", (800, 600), color_scheme="dark")

@@ -93,7 +93,7 @@ export class Table {
     Object.assign(this, { fitting: 0, skipped: 0, hiddenColumns: 0 });
   }
 
-  /** `lit` are the ids of the players to mark. A column is shown whole or not at all. */
+  /** `lit` are the ids of the players to mark. A column is shown whole or not at all, and each page is fitted anew. */
   show(frame, rows, { lit = [], scoreOnly = false, start = frame.start } = {}) {
     const others = frame.columns.length - 1;
     if (this.skipped >= others) this.skipped = 0;
@@ -101,6 +101,7 @@ export class Table {
       frame.board,
       frame.columns,
       frame.frozen,
+      start,
       this.skipped,
       this.node.parentElement.clientWidth,
       getComputedStyle(this.node).fontSize,
