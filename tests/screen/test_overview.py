@@ -154,3 +154,11 @@ async def test_an_order_and_a_display_belong_to_the_board_that_they_were_chosen_
         await viewer.sees("scores 2 – high 2")
         await viewer.press("G", "enter")
         await viewer.sees("1 high 2")
+
+
+async def test_at_80_columns_the_leader_keeps_their_score(watch, three, raw):
+    raw.zadd("leaderboard:weekly:europe", {"Ada Lovelace": 1_250_000})
+    async with watch(size=(80, 24)) as viewer:
+        await viewer.sees("Zoe", "Ada Lov")
+        assert re.search(r"Ada Lov.* 1,250,000 ", viewer.text())
+        assert re.search(r"Zoe +1,000 +2:00:", viewer.text())

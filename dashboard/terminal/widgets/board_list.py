@@ -21,6 +21,8 @@ HEADINGS: dict[SortColumn, str] = {
     "time_left": "Time left",
 }
 _NUMBER, _TIME, _WHEEL = 10, 13, 3
+_SHORTEST_LEADER = 12
+"""The cells that a leader's name keeps, with the two spaces before it."""
 
 
 class BoardList(Pane):
@@ -40,7 +42,7 @@ class BoardList(Pane):
         self.title_line: Line = ()
         self.footnote: Line = ()
         self.notice = "", ""
-        self.first = self.cursor = self._longest_name = 0
+        self.first = self.cursor = self._longest_name = self._longest_score = 0
         self.following: str | None = None
         """The board that the cursor stays with, once the user has moved it."""
 
@@ -70,16 +72,19 @@ class BoardList(Pane):
         self.post_message(self.Scrolled())
 
     def rewind(self) -> None:
-        self.first, self.cursor, self.following, self._longest_name = 0, 0, None, 0
+        self.first = self.cursor = self._longest_name = self._longest_score = 0
+        self.following = None
 
     def _widths(self) -> dict[str, int]:
-        """In the order of the columns. Where it is narrow, the sparkline goes first, and then the leader."""
+        """In the order of the columns. Where it is narrow, the sparkline goes, then the score, then the leader."""
         spare = self.inner_width - 2 - 2 * _NUMBER
         name = min(max(14, self._longest_name + 1), max(14, spare * 2 // 5))
         left = _TIME if spare > 70 else _NUMBER * (spare - name >= _NUMBER or self.sort.column == "time_left")
         left *= self._has_deadlines
         leader = min(38, (spare - name - left) * 2 // 3)
-        leader *= leader >= 12
+        if (with_score := _SHORTEST_LEADER + self._longest_score) <= spare - name - left:
+            leader = max(leader, with_score)
+        leader *= leader >= _SHORTEST_LEADER
         trend = min(MOST_PAST_RATES + 1, spare - name - left - leader)
         trend *= trend >= 6
         name = spare - left - leader - trend
@@ -93,6 +98,7 @@ class BoardList(Pane):
             self.paint(self.message(*self.notice), self.title_line, self.footnote)
             return
         self._longest_name = max([self._longest_name, *(width_of(_name(board, 80)) for board in self.on_screen)])
+        self._longest_score = max([self._longest_score, *(len(_leading_score(board)) for board in self.on_screen)])
         widths, now = self._widths(), time.monotonic()
         body: list[PaneLine] = [(self._heading(widths), "")]
         for index, board in enumerate(self.on_screen, self.first):
@@ -157,12 +163,16 @@ def _line(board: Board, widths: dict[str, int], now: float) -> Line:
     )
 
 
-def _leader(board: Board, width: int) -> Line:
+def _leading_score(board: Board) -> str:
+    """With a space before it."""
     probe = board.probe
-    if not (probe and probe.leader and width):
+    return " " + show_score(probe.leader[1], probe.rules.display) if probe and probe.leader else ""
+
+
+def _leader(board: Board, width: int) -> Line:
+    if not (width and (score := _leading_score(board))):
         return ((" " * width, "plain"),)
-    score = " " + show_score(probe.leader[1], probe.rules.display)
-    score = score if width >= 20 and width - len(score) >= 12 else ""
+    score = score if width - len(score) >= _SHORTEST_LEADER else ""
     return ("  " + fit(leader_name(board) or "", width - 2 - len(score)), "plain"), (score, "muted")
 
 
