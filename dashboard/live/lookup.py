@@ -1,10 +1,14 @@
 """Finds players and ranks on a board, even while its tie index is out of step."""
 
+import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator
 
-from leaderboard import AsyncLeaderboard, Match, NotPermittedError, OutOfStepError
+from dashboard.live.directory import MOST_LISTED, Directory, pages_for, read_directory
+from leaderboard import AsyncLeaderboard, AsyncServer, Match, NotPermittedError, OutOfStepError
 
 _PAGE = 1000
+_MOST_ROUND_SCORES = 200_000
+"""A directory is read with the players' rounds, and more of them than this would hold the screen up."""
 
 
 async def position_of_rank(board: AsyncLeaderboard, rank: int, *, out_of_step: bool) -> int:
@@ -13,6 +17,36 @@ async def position_of_rank(board: AsyncLeaderboard, rank: int, *, out_of_step: b
         return rank if out_of_step else await board.position_of_rank(rank)
     except OutOfStepError:
         return rank
+
+
+class PlayerSearch:
+    """The searches of one dialog. If the board is small enough, its names are read once and accents do not count."""
+
+    def __init__(self, server: AsyncServer, board: AsyncLeaderboard) -> None:
+        self._server, self._board = server, board
+        self._directory: Directory | None = None
+        self._is_prepared, self._lock = False, asyncio.Lock()
+
+    async def prepare(self) -> None:
+        """Call it as the dialog opens, so that the names are read while the user types."""
+        async with self._lock:
+            if not self._is_prepared:
+                snapshot = await self._board.snapshot(count=0)
+                if snapshot.size <= MOST_LISTED and snapshot.size * len(snapshot.rounds) <= _MOST_ROUND_SCORES:
+                    self._directory = await read_directory(self._server, self._board, pages_for(snapshot.size))
+                self._is_prepared = True
+
+    async def matches(self, text: str) -> AsyncIterator[Match]:
+        """Redis is searched as well unless the directory has everyone, and has a match. A player may have joined."""
+        await self.prepare()
+        listed = self._directory.find(text) if self._directory else []
+        for match in listed:
+            yield match
+        if not (listed and self._directory and self._directory.is_complete):
+            players = {match.player for match in listed}
+            async for match in search(self._board, text):
+                if match.player not in players:
+                    yield match
 
 
 async def search(board: AsyncLeaderboard, text: str) -> AsyncGenerator[Match, None]:

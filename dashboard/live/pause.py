@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Sequence
 from itertools import chain, islice, zip_longest
 
 from dashboard.live.cohorts import cohort_title, home_of, nearest_cohorts
+from dashboard.live.directory import Directory
 from dashboard.live.frame import Frame, View
 from dashboard.live.held import HeldBoard
 from dashboard.live.names import Names
@@ -140,9 +141,7 @@ class Pause:
         return held.position_of_rank(rank) if held else None
 
     async def search(self, view: View, text: str) -> AsyncIterator[Match]:
-        """As the library's search, among the held players."""
+        """Among the held players."""
         names = {player: held.names.name(player) for held in self._related(view) for player in held.players}
-        wanted = text.lower()
-        for player in sorted(names, key=lambda player: player != text):
-            if wanted in player.lower() or wanted in names[player].lower():
-                yield Match(player, names[player])
+        for match in Directory(names).find(text):
+            yield match

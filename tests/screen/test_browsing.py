@@ -212,3 +212,15 @@ async def test_a_season_with_more_winners_than_can_be_named(watch, blocking, raw
         turn_season(raw, "scores")
         await viewer.until(lambda: viewer.app.screen.query("Toast"))
         assert "and others win season 1" in str(viewer.app.screen.query_one("Toast").render())
+
+
+async def test_a_search_ignores_accents(watch, hundred, blocking):
+    blocking.board("scores").set_profiles({"p77": {"username": "Zoë Quinn"}, "p78": {"username": "Zoe Ames"}})
+    async with watch("scores") as viewer:
+        await viewer.sees("p1 990")
+        await viewer.press("/", *"ZOE")
+        await viewer.sees("Zoë Quinn p77", "Zoe Ames p78", "2 found")
+        await viewer.press("escape", "p")
+        await viewer.sees("paused")
+        await viewer.press("/", *"zoë")
+        await viewer.sees("Zoë Quinn p77", "Zoe Ames p78", "2 found")

@@ -164,7 +164,8 @@ class BoardScreen(SourcesScreen):
         elif self.frame:
             # A game's hall has the players of every league.
             name = self.frame.snapshot.owner if self.frame.snapshot.league else self.frame.view.board
-            await self.app.push_screen(Search(partial(lookup.search, self._board(name))), found)
+            players = lookup.PlayerSearch(self.server, self._board(name))
+            await self.app.push_screen(Search(players.matches, prepare=players.prepare), found)
 
     def action_centre(self) -> None:
         self._find_pick()

@@ -1,7 +1,8 @@
 """Finds a player. Matches are listed as they arrive, and the user can keep typing meanwhile."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -28,11 +29,17 @@ class Search(ModalScreen[str]):
         Binding("pagedown", "move(10)"),
     ]
 
-    def __init__(self, matches: Callable[[str], AsyncIterator[Match]], *, held_in_part: bool = False) -> None:
-        """`held_in_part` says that `matches` covers only the players that a pause holds."""
+    def __init__(
+        self,
+        matches: Callable[[str], AsyncIterator[Match]],
+        *,
+        prepare: Callable[[], Awaitable[None]] | None = None,
+        held_in_part: bool = False,
+    ) -> None:
+        """`prepare` runs as it opens. `held_in_part` says that `matches` covers only the players that a pause holds."""
         super().__init__()
         self.choices = Choices("Find a player", self._describe)
-        self._matches, self._held_in_part = matches, held_in_part
+        self._matches, self._prepare, self._held_in_part = matches, prepare, held_in_part
         self._usernames: dict[str, str | None] = {}
         self._searching = self._choose_first = False
         self.choices.notice = "Type part of an id or username."
@@ -44,6 +51,12 @@ class Search(ModalScreen[str]):
 
     def on_mount(self) -> None:
         self.set_focus(self.query_one(Input))
+        start(self, self._read_ahead)
+
+    async def _read_ahead(self) -> None:
+        if self._prepare:
+            with suppress(LeaderboardError):  # The first search meets the same error, and shows it.
+                await self._prepare()
 
     def action_move(self, rows: int) -> None:
         self.choices.move(rows)

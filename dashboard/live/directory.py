@@ -1,0 +1,56 @@
+"""Searches names without regard to case or accents, which Redis cannot do. So the names are read and matched here."""
+
+import math
+import unicodedata
+from collections.abc import Mapping
+
+from dashboard.live.names import Names
+from dashboard.live.reads import concurrently
+from leaderboard import AsyncLeaderboard, AsyncServer, Match
+
+MOST_LISTED = 20_000
+"""The names of a board up to this size are read into a directory. A larger one is searched in Redis."""
+_PAGE_ROWS = 1000
+
+
+def folded(text: str) -> str:
+    """Without case or accents."""
+    if text.isascii():
+        return text.lower()
+    return "".join(each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each))
+
+
+class Directory:
+    def __init__(self, names: Mapping[str, str], *, is_complete: bool = True) -> None:
+        """`names` are by id, best player first."""
+        self._names, self.is_complete = names, is_complete
+        self._folded = {player: (folded(player), folded(name)) for player, name in names.items()}
+
+    def find(self, text: str) -> list[Match]:
+        """An exact id comes first, then whole ids and names, and then the names that start with `text`."""
+        wanted = folded(text)
+
+        def closeness(player: str) -> tuple[bool, bool, bool]:
+            return player != text, wanted not in self._folded[player], not self._folded[player][1].startswith(wanted)
+
+        players = (player for player, (id, name) in self._folded.items() if wanted in id or wanted in name)
+        return [Match(player, self._names[player]) for player in sorted(players, key=closeness)]
+
+
+def pages_for(size: int) -> int:
+    return max(1, math.ceil(size / _PAGE_ROWS))
+
+
+async def read_directory(server: AsyncServer, board: AsyncLeaderboard, pages: int) -> Directory:
+    """It is incomplete if the board has grown beyond `pages`, or a player has moved to a page that was read before."""
+    names, sizes = Names(server), []
+
+    async def read_page(number: int) -> dict[str, str]:
+        page = await board.snapshot(1 + number * _PAGE_ROWS, _PAGE_ROWS)
+        players = [entry.player for entry in page.rows]
+        sizes.append(page.size)
+        await names.load(page, players)
+        return {player: names.name(player) for player in players}
+
+    found = {player: name async for page in concurrently(read_page, range(pages)) for player, name in page.items()}
+    return Directory(found, is_complete=len(found) >= max(sizes))
