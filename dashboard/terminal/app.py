@@ -13,8 +13,8 @@ from textual.screen import Screen
 
 from dashboard.terminal import themes
 from dashboard.terminal.news import SourceNews
-from dashboard.terminal.screens.cohorts import CohortScreen
-from dashboard.terminal.screens.panes import Opening
+from dashboard.terminal.screens.main.screen import MainScreen
+from dashboard.terminal.screens.opening import Opening
 from dashboard.terminal.typing_line import LONGEST_LINE
 from leaderboard import AsyncServer
 
@@ -71,12 +71,9 @@ class Dashboard(App[None]):
         lines = f"The page is at {url}", f"Large, with a QR code: {url}?view=projector", reach
         self.call_later(self.notify, "\n".join(filter(None, lines)), timeout=_ANNOUNCEMENT_SECONDS, markup=False)
 
-    def get_default_screen(self) -> CohortScreen:
-        self.board = CohortScreen(self._server, self._opening).set_class(self._projector, "-projector")
-        if self._edits:
-            from dashboard.terminal.edit_keys import EditKeys
-
-            self.board.editing = EditKeys(self.board, self._edits)
+    def get_default_screen(self) -> MainScreen:
+        self.board = MainScreen(self._server, self._opening, self._edits)
+        self.board.panes.projecting = self._projector
         return self.board
 
     def on_mount(self) -> None:
@@ -101,7 +98,7 @@ class Dashboard(App[None]):
         await super().on_event(event)
 
     def on_source_news(self, news: SourceNews) -> None:
-        self.board.take_news(news)
+        self.board.sources.take_news(news)
 
     async def on_unmount(self) -> None:
         await self._server.close()

@@ -19,7 +19,7 @@ from dashboard.terminal.widgets.entry_line import EntryLine
 from leaderboard import ConflictError, LeaderboardError, UnavailableError
 
 if TYPE_CHECKING:
-    from dashboard.terminal.screens.panes import PanesScreen
+    from dashboard.terminal.screens.main.screen import MainScreen
 
 _STARTS_A_SCORE = frozenset("0123456789-=")
 _DRAFT_KEYS: dict[str, DraftKind] = {"o": "round", "a": "player", "m": "match"}
@@ -29,7 +29,7 @@ _ROWS_SECONDS = 3.0
 
 
 class EditKeys:
-    def __init__(self, screen: "PanesScreen", permission: Permission) -> None:
+    def __init__(self, screen: "MainScreen", permission: Permission) -> None:
         self._screen, self._permission, self.line = screen, permission, EntryLine()
         self._sessions: dict[object, Session] = {}
         self._session: Session | None = None
@@ -47,7 +47,7 @@ class EditKeys:
 
     @property
     def takes_scores(self) -> bool:
-        return self._is_editable and self._permission.takes_scores and not self._screen.projecting
+        return self._is_editable and self._permission.takes_scores and not self._screen.panes.projecting
 
     @property
     def can_freeze(self) -> bool:
@@ -55,19 +55,19 @@ class EditKeys:
 
     @property
     def _target(self) -> str | None:
-        table = self._screen.table
+        table = self._screen.panes.table
         player = table.under_cursor if table.aimed is None else table.aimed
         return None if player == self._gone else player
 
     def observe(self, frame: Frame) -> None:
-        key, board = (frame.view.source, frame.snapshot.season), self._screen.server.board(frame.view.source[0])
+        key, board = (frame.view.source, frame.snapshot.season), self._screen.sources.server.board(frame.view.source[0])
         session = self._sessions.get(key) or self._sessions.setdefault(key, Session(self._permission, frame, board))
         session.frame, session.board, session.is_paused = frame, board, self._screen.watcher.pause is not None
         if session is not self._session:
             if self._draft or self._question:
                 self._error = "Nothing was changed: the season or the cohort changed while you were typing."
             self._session, self._draft, self._question, self._message, self._gone = session, None, None, "", None
-            self._screen.table.aimed = session.sheet.expected
+            self._screen.panes.table.aimed = session.sheet.expected
         if self._needs_round(session) and not self._lock.locked():
             start(self._screen, partial(self._choose_first_round, session), group="round")
         elif session.sheet.round and frame.snapshot.size and not frame.snapshot.rules.rounds:
@@ -143,7 +143,7 @@ class EditKeys:
             return False
         if frame.view.season:
             raise ConflictError("a past season cannot be edited; ] leads back to the present one")
-        if key in "z " or self._screen.projecting:
+        if key in "z " or self._screen.panes.projecting:
             return False
         if self._needs_round(session):
             await self._show(session, await session.open_latest_round())
@@ -205,7 +205,7 @@ class EditKeys:
             self._draft = draft._replace(kind="newcomer", text="", player=text)
 
     async def _show(self, session: Session, reply: Reply) -> None:
-        self._draft, table = None, self._screen.table
+        self._draft, table = None, self._screen.panes.table
         if isinstance(reply, Question):
             self._question = reply
             return
@@ -213,7 +213,7 @@ class EditKeys:
         self._screen.watcher.read_now()
         if reply.gone is not None:
             table.aimed = None
-        if reply.cursor is not None and not self._screen.projecting and session is self._session:
+        if reply.cursor is not None and not self._screen.panes.projecting and session is self._session:
             # The player comes first, in case the position cannot be read.
             table.aim_at(reply.cursor, None)
             if not (session.is_paused or table.shows_everyone):
@@ -244,7 +244,7 @@ class EditKeys:
 
     def draw(self) -> None:
         session, is_asking = self._session, bool(self._error or self._question)
-        self.line.display = is_asking or self.takes_scores or bool(self._message and not self._screen.projecting)
+        self.line.display = is_asking or self.takes_scores or bool(self._message and not self._screen.panes.projecting)
         if self._error:
             self.line.show((), None, self._error, "alarm!")
         elif self._question:

@@ -17,7 +17,7 @@ async def test_scrolling_the_whole_board(watch, hundred):
         ]:
             await viewer.press(*keys)
             await viewer.sees(f"{title} of 100", row)
-        viewer.app.board.table.post_message(events.MouseScrollDown(None, 5, 5, 0, 1, 0, False, False, False))
+        viewer.app.board.panes.table.post_message(events.MouseScrollDown(None, 5, 5, 0, 1, 0, False, False, False))
         await viewer.sees("4–33 of 100")
 
 
@@ -123,7 +123,7 @@ async def test_pause_holds_the_screen_and_says_so(watch, hundred, raw):
 
 
 async def test_the_projector_cycles_through_the_leagues(watch, arena, monkeypatch):
-    monkeypatch.setattr("dashboard.terminal.screens.board.PAGE_SECONDS", 1)
+    monkeypatch.setattr("dashboard.terminal.screens.main.screen.PAGE_SECONDS", 1)
     async with watch("arena", projector=True) as viewer:
         await viewer.sees("arena · Silver", "silver3")
         await viewer.sees("arena · Hall of fame")

@@ -114,13 +114,13 @@ async def test_a_pause_holds_the_nearest_cohorts(watch, game, monkeypatch):
 
 
 async def test_the_projector_goes_through_the_cohorts(watch, game, monkeypatch):
-    monkeypatch.setattr("dashboard.terminal.screens.board.PAGE_SECONDS", 0.2)
+    monkeypatch.setattr("dashboard.terminal.screens.main.screen.PAGE_SECONDS", 0.2)
     async with watch("arena/gold", player="late", projector=True) as viewer:
         await viewer.sees("arena/gold Cohort 3 of 3", "g11")
         await viewer.sees("arena/gold Cohort 1 of 3", "g4")
         game.submit("late", 1, league="gold")
         await viewer.sees("Cohort 3 of 3", "late")
-        viewer.app.board._cycle_tabs()
+        viewer.app.board.navigator.cycle_tabs()
         assert "Cohort 3 of 3" in viewer.text()
 
 

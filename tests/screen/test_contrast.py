@@ -55,7 +55,7 @@ async def test_a_game_in_play(watch, arena, theme, monkeypatch):
         await assert_readable(viewer, "▲3 silver0 120", "▼1", "silver0 takes the lead")
         for rank in range(1, 5):
             await viewer.press(":", str(rank), "enter")
-            await viewer.until(lambda rank=rank: viewer.app.board.table.cursor == rank)
+            await viewer.until(lambda rank=rank: viewer.app.board.panes.table.cursor == rank)
             await assert_readable(viewer, "Top 4 of 4")
         await viewer.press("p")
         await assert_readable(viewer, "paused")

@@ -7,13 +7,13 @@ from dashboard.terminal.widgets.pane import Pane
 
 
 def panes(viewer):
-    return list(viewer.app.board.side.heights)
+    return list(viewer.app.board.panes.side.heights)
 
 
 async def test_a_pane_takes_room_only_once_it_has_something_to_say(watch, hundred, raw):
     async with watch("scores") as viewer:
         await viewer.sees("p1 990")
-        assert viewer.app.board.table.size.width == 120
+        assert viewer.app.board.panes.table.size.width == 120
         raw.expire("scores", 7259)
         await viewer.sees("Expires in 2:00:", pane="top_bar")
         assert panes(viewer) == []
@@ -29,7 +29,7 @@ async def test_keys_hide_and_show_each_pane(watch, arena):
         for key, shown in (("A", "countdown around activity"), ("T", "around activity"), ("P", "activity"), ("A", "")):
             await viewer.press(key)
             assert panes(viewer) == shown.split()
-        await viewer.until(lambda: viewer.app.board.table.size.width == 120)
+        await viewer.until(lambda: viewer.app.board.panes.table.size.width == 120)
         assert "ends in" not in viewer.text()
         await viewer.press("P")
         await viewer.sees("Around gold1")
@@ -50,7 +50,7 @@ async def test_a_change_is_sent_as_far_as_it_reaches_and_no_further(watch, raw, 
     raw.zadd("scores", {"伊藤 健司": 900, "b": 500, "c": 0})
     async with watch("scores") as viewer:
         await viewer.sees("c 0")
-        table, sent = viewer.app.board.table, []
+        table, sent = viewer.app.board.panes.table, []
         monkeypatch.setattr(Pane, "refresh", lambda _, *regions, **__: sent.extend(regions))
         for change in ({"b": 501}, {"伊藤 健司": 1, "c": 950}):
             before = [table.render_line(y) for y in range(6)]

@@ -14,7 +14,7 @@ async def test_the_pages_have_everyone_once(watch, raw, size):
     raw.zadd("scores", {f"p{n}x": -n for n in range(230 if size[0] > 40 else 30)})
     async with watch("scores", size=size, projector=True) as viewer:
         await viewer.sees("p0x")
-        seen, pages = [], viewer.app.board.projector.pages
+        seen, pages = [], viewer.app.board.panes.projector.pages
         for page in range(1, pages + 1):
             await viewer.sees(f"page {page} of {pages}" * (pages > 1))
             seen += re.findall(r"p(\d+)x", viewer.text())
@@ -34,7 +34,7 @@ async def test_twelve_teams_fit_the_smallest_usual_terminal_with_their_title_col
 async def test_a_tour_comes_back_to_the_leaders_and_goes_on_where_it_left_off(watch, hundred):
     async with watch("scores", size=(40, 12), projector=True) as viewer:
         await viewer.sees("page 1 of 12")
-        projector, shown = viewer.app.board.projector, []
+        projector, shown = viewer.app.board.panes.projector, []
         for _ in range(16):
             viewer.app.board._turn_page()
             shown.append(projector.page + 1)

@@ -42,7 +42,7 @@ async def test_no_size_clips_a_score(watch, raw, size):
         for _ in ("table", "projector"):
             await viewer.sees("9,007,199,254,740,992", "∞")
             assert all(cell_len(line) <= size[0] for line in viewer.lines())
-            if not viewer.app.board.projecting:
+            if not viewer.app.board.panes.projecting:
                 await viewer.sees("-9,007,199,254,740,992", pane="around")
             await viewer.press("f")
             if size[0] > 200:

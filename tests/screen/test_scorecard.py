@@ -27,7 +27,7 @@ async def test_every_round_can_be_reached_by_paging(watch, blocking, size, count
     board.submit("ben", 1, round="missed")
     async with watch("daily", size=size, player="ana") as viewer:
         await viewer.sees("Round 1 2", "page 1 of", pane="around")
-        await viewer.until(lambda: viewer.app.board.around.inner_height == (20 if size[0] == 80 else 3))
+        await viewer.until(lambda: viewer.app.board.panes.around.inner_height == (20 if size[0] == 80 else 3))
         pages, seen = int(re.search(r"page 1 of (\d+)", viewer.text())[1]), []
         for page in range(1, pages + 1):
             await viewer.sees(f"page {page} of")

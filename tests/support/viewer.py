@@ -18,7 +18,7 @@ class Viewer:
 
     def lines(self, pane=None):
         """The text of one pane of the main screen, or of all that are showing."""
-        panes = [getattr(self.app.board, pane)] if pane else self.app.screen.query(Pane)
+        panes = [getattr(self.app.board.panes, pane)] if pane else self.app.screen.query(Pane)
         return [each.render_line(y).text for each in panes if each.region for y in range(each.size.height)]
 
     def text(self, pane=None):

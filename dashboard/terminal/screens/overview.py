@@ -15,7 +15,7 @@ from dashboard.live.tabs import Tabs
 from dashboard.terminal import keymap
 from dashboard.terminal.cells import Line, clip
 from dashboard.terminal.notices import ORDER_WORDS
-from dashboard.terminal.screens.panes import Opening
+from dashboard.terminal.screens.opening import Opening
 from dashboard.terminal.tasks import start
 from dashboard.terminal.typing_line import edited, with_caret
 from dashboard.terminal.widgets.board_list import HEADINGS, BoardList

@@ -34,12 +34,12 @@ class Search(ModalScreen[str]):
         matches: Callable[[str], AsyncIterator[Match]],
         *,
         prepare: Callable[[], Awaitable[None]] | None = None,
-        held_in_part: bool = False,
+        is_partial: bool = False,
     ) -> None:
-        """`prepare` runs as it opens. `held_in_part` says that `matches` covers only the players that a pause holds."""
+        """`prepare` runs as it opens. `is_partial` says that `matches` covers only the players that a pause holds."""
         super().__init__()
         self.choices = Choices("Find a player", self._describe)
-        self._matches, self._prepare, self._held_in_part = matches, prepare, held_in_part
+        self._matches, self._prepare, self._is_partial = matches, prepare, is_partial
         self._usernames: dict[str, str | None] = {}
         self._searching = self._choose_first = False
         self.choices.notice = "Type part of an id or username."
@@ -103,9 +103,9 @@ class Search(ModalScreen[str]):
                     self._set_notice("", f"the first {MOST_MATCHES}; type more to narrow them")
                     return
                 self._set_notice("", f"{len(items)} so far…")
-            footnotes = [f"{len(items)} found"] * bool(items) + ["resume to search everyone"] * self._held_in_part
+            footnotes = [f"{len(items)} found"] * bool(items) + ["resume to search everyone"] * self._is_partial
             self._set_notice(
-                "Nobody matches" + " among the paused rows" * self._held_in_part + ".", " · ".join(footnotes)
+                "Nobody matches" + " among the paused rows" * self._is_partial + ".", " · ".join(footnotes)
             )
         except LeaderboardError as error:
             self._set_notice(clip(str(error), 300))

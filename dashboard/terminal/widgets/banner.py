@@ -14,13 +14,12 @@ _QUOTED_CELL = re.compile(r"""(?<=: )(["']).*?\1""")
 class Banner(Pane):
     BOXED = False
     _problem: str | None = None
+    _is_frozen = _is_projected = False
 
-    _secrecy = False, False
-
-    def keep_secrets(self, *, is_frozen: bool, is_projected: bool) -> None:
-        """A mistyped cell would give a held score away."""
-        if self._secrecy != (is_frozen, is_projected):
-            self._secrecy = is_frozen, is_projected
+    def set_audience(self, *, is_frozen: bool, is_projected: bool) -> None:
+        """During a freeze the notice does not quote a mistyped cell, which could give a held score away."""
+        if (self._is_frozen, self._is_projected) != (is_frozen, is_projected):
+            self._is_frozen, self._is_projected = is_frozen, is_projected
             self.draw()
 
     def show(self, problem: str | None) -> None:
@@ -28,9 +27,9 @@ class Banner(Pane):
         self.draw()
 
     def draw(self) -> None:
-        problem, (is_frozen, is_projected) = self._problem or "", self._secrecy
-        if is_frozen:
-            problem = "Press f to see why." if is_projected else _QUOTED_CELL.sub("its text", problem)
+        problem = self._problem or ""
+        if self._is_frozen:
+            problem = "Press f to see why." if self._is_projected else _QUOTED_CELL.sub("its text", problem)
         text, width = f"! Not updated. {printable(problem)}", max(10, self.app.size.width - 2)
         lines = wrap(text, width, subsequent_indent="  ", max_lines=_MOST_LINES, placeholder=" …")
         self.styles.height = len(lines)

@@ -4,6 +4,8 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
+from textual.message import Message
+
 from dashboard.live.cohorts import cohort_title
 from dashboard.live.frame import Frame, Row, Status, countdown_caption, state_of
 from dashboard.live.pause import MOST_ROWS
@@ -29,6 +31,9 @@ class Projector(FramePane):
     BOXED = False
     status = Status("connecting")
     heading = ""
+
+    class Turned(Message):
+        """The user has chosen a page."""
 
     def __init__(self, top: int | None) -> None:
         super().__init__()
@@ -72,11 +77,25 @@ class Projector(FramePane):
             self._grid = None
         super().show(frame)
 
-    def go_to_page(self, page: int) -> None:
+    def move_by(self, rows: int) -> None:
+        """There is no cursor here, so the keys that would move it turn the page."""
+        self.page_by(rows)
+
+    def page_by(self, pages: int) -> None:
+        self._go_to_page(self.page + pages)
+
+    def go_to_first(self) -> None:
+        self._go_to_page(0)
+
+    def go_to_last(self) -> None:
+        self._go_to_page(-1)
+
+    def _go_to_page(self, page: int) -> None:
         """The user's choice ends a reveal's hold on the screen."""
         self.reveal.stop()
         self.page, self._pages_shown = page % self.pages, 0
         self.draw()
+        self.post_message(self.Turned())
 
     def next_page(self) -> bool:
         """Returns False at the end of a tour, when the first page shows again."""

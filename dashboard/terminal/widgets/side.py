@@ -33,7 +33,7 @@ class Side(Vertical):
     def toggle(self, name: str) -> None:
         self.choices[name] = not (name in self.heights or self.choices.get(name))
 
-    def share_out(self, frame: Frame | None, height: int, place: Place, *, has_pick: bool) -> None:
+    def allot_heights(self, frame: Frame | None, height: int, place: Place, *, has_pick: bool) -> None:
         """`height` is what the table and these panes have between the top and bottom lines."""
         if frame:
             # Between two boards the panes stay as they are, so that the table does not jump.

@@ -97,6 +97,18 @@ class Standings(Pane):
         """The cursor stays on screen. The base class has yet to note the new height."""
         self.start = max(self.start, self.cursor - self._rows_in(self.size.height - 2) + 1)
 
+    def move_by(self, rows: int) -> None:
+        self.go_to(self.cursor + rows)
+
+    def page_by(self, pages: int) -> None:
+        self.scroll_by(pages * self.count)
+
+    def go_to_first(self) -> None:
+        self.go_to(1)
+
+    def go_to_last(self) -> None:
+        self.go_to(self.frame.snapshot.size if self.frame else 1)
+
     def scroll_by(self, rows: int) -> None:
         self.go_to(self.cursor + rows, self.start + rows)
 

@@ -1,0 +1,136 @@
+"""Decides which boards are open, and through which view of the server they are read."""
+
+import asyncio
+import time
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from dashboard.live.frame import Status
+from dashboard.live.reads import concurrently
+from dashboard.terminal.cells import clip
+from dashboard.terminal.news import SourceNews
+from dashboard.terminal.notices import NO_BOARDS
+from dashboard.terminal.screens.opening import Opening
+from dashboard.terminal.tasks import start
+from leaderboard import AsyncServer, InvalidInputError, LeaderboardError, Snapshot
+from leaderboard.model.notation import printable
+
+if TYPE_CHECKING:
+    from dashboard.terminal.screens.main.screen import MainScreen
+    from dashboard.terminal.screens.overview import OverviewScreen
+
+_NOTE_SECONDS = 8
+
+
+class Sources:
+    def __init__(self, screen: "MainScreen", server: AsyncServer, opening: Opening) -> None:
+        self._screen, self._tabs, self._opening, self._plain_server = screen, screen.tabs, opening, server
+        self.view = opening.view
+        self.server = self._server_for(self.view)
+        self.overview: OverviewScreen | None = None
+        """None until it is first shown."""
+        self._fed_boards, self._has_had_news = opening.boards, False
+
+    def _server_for(self, view: Mapping[str, Any]) -> AsyncServer:
+        return self._plain_server.view(**view) if any(view.values()) else self._plain_server
+
+    def use_view(self, view: Mapping[str, Any]) -> None:
+        """The caller then reloads."""
+        if view != self.view:
+            self.view, self.server = view, self._server_for(view)
+            self._screen.watcher.use(self.server)
+
+    @property
+    def _view_of_others(self) -> Mapping[str, Any]:
+        """An order or display that was given with boards' names is not meant for the server's other boards."""
+        opening = self._opening
+        return {**opening.view, "order": None, "display": None} if opening.boards else opening.view
+
+    async def open_first(self) -> None:
+        await (self._load_tabs() if self._tabs.names else self._find_boards())
+
+    def _open(self, name: str | None) -> None:
+        """A board that is open already stays as it is."""
+        if name is None or name == self._tabs.game or [name] == self._tabs.names:
+            self._screen.request_view()
+            return
+        try:
+            self.server.board(name)
+        except InvalidInputError as error:
+            self._screen.notify(printable(str(error)), severity="error", markup=False)
+            return
+        self.use_view(self._view_of_others)
+        self._screen.navigator.open_board(name, self._opening.player, is_tentative=self.overview is not None)
+
+    async def _load_tabs(self) -> None:
+        """Load the current tab, and find the titles and leagues of those after the first."""
+
+        async def read(name: str) -> tuple[str, Snapshot | None]:
+            try:
+                return name, await self.server.board(name).snapshot(count=0)
+            except LeaderboardError:
+                return name, None
+
+        self._screen.reload()
+        async for name, snapshot in concurrently(read, self._tabs.names[1:]):
+            if snapshot:
+                self._tabs.expand_game(name, snapshot)
+                self._tabs.learn_title(snapshot)
+                self._screen.navigator.cohorts.learn(snapshot)
+
+    async def _find_boards(self) -> None:
+        """Open the server's board if it has one, show the overview if it has several, or wait until it has any."""
+        screen, patterns = self._screen, self._opening.patterns
+        while not self._tabs.names:
+            began, names = time.monotonic(), list[str]()
+            try:
+                names = [] if patterns else await self._first_names()
+                status, notice = Status("live"), NO_BOARDS
+            except LeaderboardError as error:
+                status, notice = Status("failed"), ("The boards cannot be listed", clip(str(error), 400))
+            if not (screen.watcher.pause or self._tabs.names):
+                if len(names) > 1 or patterns:
+                    screen.panes.table.notice = "No board is open", "Press b to choose one."
+                    await self.show_overview()
+                    return
+                screen.panes.table.notice = notice
+                screen.show_status(status)
+                if names and screen.is_active:
+                    self._open(names[0])
+            # The longer the scan took, the longer the wait, so that a large keyspace is not scanned constantly.
+            await asyncio.sleep(max(0.5, 20 * (time.monotonic() - began)))
+
+    async def _first_names(self) -> list[str]:
+        """It stops scanning once there are several."""
+        names: list[str] = []
+        async for page in self.server.name_pages():
+            if len(names := names + page) > 1:
+                break
+        return names
+
+    async def show_overview(self) -> None:
+        from dashboard.terminal.screens.overview import OverviewScreen
+
+        app = self._screen.app
+        if self.overview is None:
+            opening = self._opening._replace(view=self._view_of_others)
+            self.overview = OverviewScreen(self._server_for(opening.view), opening, self._open)
+            app.install_screen(self.overview, "overview")
+        if self.overview not in app.screen_stack:
+            self.overview.can_go_back = bool(self._tabs.names)
+            await app.push_screen(self.overview)
+
+    def take_news(self, news: SourceNews) -> None:
+        screen, tabs, is_projecting = self._screen, self._tabs, self._screen.panes.projecting
+        screen.panes.banner.show(news.problem)
+        # A room that watches a projector needs no notes, but whoever sets it up should see what was chosen.
+        if notes := news.notes[: 4 if not is_projecting else 0 if self._has_had_news else 1]:
+            seconds = _NOTE_SECONDS / (1 + is_projecting)
+            screen.notify("\n".join(printable(note[:300]) for note in notes), timeout=seconds, markup=False)
+        if news.boards and news.boards != self._fed_boards:
+            self._fed_boards, current = news.boards, tabs.current
+            tabs.open(news.boards)
+            tabs.index = tabs.names.index(current) if current in tabs.names else 0
+            start(screen, self._load_tabs)
+        self._has_had_news = True
+        screen.watcher.read_now()
