@@ -210,6 +210,8 @@ class MainScreen(Screen[None]):
         else:
             board = board_of(self.sources.server, frame.view)
             position = await lookup.position_of_rank(board, rank, out_of_step=frame.snapshot.out_of_step)
+        if self.frame is None or self.frame.view.source != frame.view.source:
+            return  # The user has gone to another board meanwhile.
         if position is None:
             self._ask_to_resume("go to that rank")
         else:
@@ -325,6 +327,8 @@ class MainScreen(Screen[None]):
     def action_season(self, back: int) -> None:
         async def step(tab: str) -> None:
             labels = [season.label for season in await self.sources.server.board(tab).seasons()]
+            if tab != self.tabs.current or self.watcher.pause:
+                return  # The user has gone to another board meanwhile, or paused.
             if not self.navigator.step_season(labels, back) and back > 0:
                 self.notify("No earlier season is kept." if labels else "This board has no seasons.", timeout=2)
 
