@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -22,6 +23,9 @@ if TYPE_CHECKING:
     from dashboard.live.editing.conventions import Permission
 
 _ANNOUNCEMENT_SECONDS = 15
+BLOCKING_SECONDS = 0.1
+"""The longest that the app waits for a key's writes. After that it goes on with everything but further input."""
+_URGENT_KEYS = "ctrl+c", "ctrl+z"
 
 
 class Dashboard(App[None]):
@@ -55,6 +59,9 @@ class Dashboard(App[None]):
         server.retry_for = 0.5
         self._opening = Opening(boards, patterns, player, top, address or server.address, view or {})
         self._projector, self._edits = projector, edits
+        self._input: deque[events.Event] = deque()
+        self._offer: asyncio.Task[bool] | None = None
+        """It offers the first of `_input` to the screen."""
         for theme in list(self.available_themes.values()):
             if theme.ansi:
                 # Styles blend colours, which is impossible with the terminal's own ANSI colours.
@@ -85,22 +92,43 @@ class Dashboard(App[None]):
                 asyncio.get_running_loop().add_signal_handler(signal_number, self.exit)
 
     async def on_event(self, event: events.Event) -> None:
-        """Typed text is taken here, before any binding, so that each key is dealt with before the next is read."""
-        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
-            take_key = getattr(self.screen, "take_key", None)
-            if take_key and isinstance(event, events.Paste):
-                # Pasted text can add to what is being typed, but is never a command.
-                for character in " ".join(event.text[:LONGEST_LINE].split()):
-                    await take_key(events.Key("paste", character))
+        """Input is queued, so that each key is dealt with before the next, however long its writes take."""
+        is_input = isinstance(event, events.InputEvent | events.Paste) and not event.is_forwarded
+        if is_input and not (isinstance(event, events.Key) and event.key in _URGENT_KEYS):
+            self._input.append(event)
+            await self._handle_input()
+        else:
+            await super().on_event(event)
+
+    async def _handle_input(self) -> None:
+        while self._input:
+            if self._offer is None:
+                self._offer = asyncio.create_task(self._offer_to_screen(self._input[0]))
+                if not (await asyncio.wait([self._offer], timeout=BLOCKING_SECONDS))[0]:
+                    self._offer.add_done_callback(lambda _: self.call_later(self._handle_input))
+            if not self._offer.done():
                 return
-            if take_key and await take_key(event):
-                return
-        await super().on_event(event)
+            event, is_taken, self._offer = self._input.popleft(), self._offer.result(), None
+            if not is_taken:
+                await super().on_event(event)
+
+    async def _offer_to_screen(self, event: events.Event) -> bool:
+        """Typed text is taken before any binding. Returns True if the screen took it."""
+        take_key = getattr(self.screen, "take_key", None)
+        if take_key and isinstance(event, events.Paste):
+            # Pasted text can add to what is being typed, but is never a command.
+            for character in " ".join(event.text[:LONGEST_LINE].split()):
+                await take_key(events.Key("paste", character))
+            return True
+        return bool(take_key and isinstance(event, events.Key) and await take_key(event))
 
     def on_source_news(self, news: SourceNews) -> None:
         self.board.sources.take_news(news)
 
     async def on_unmount(self) -> None:
+        self._input.clear()
+        if self._offer:
+            self._offer.cancel()
         await self._server.close()
 
     def _remember_theme(self, _: object) -> None:

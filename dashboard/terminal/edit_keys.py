@@ -84,8 +84,6 @@ class EditKeys:
                 self.draw()
 
     async def take_key(self, event: events.Key) -> bool:
-        if event.key in ("ctrl+c", "ctrl+z"):
-            return False
         is_taken = True
         async with self._lock:
             if self._session:

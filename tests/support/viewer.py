@@ -14,7 +14,7 @@ class Viewer:
     """Presses keys in the dashboard, and waits for text to appear."""
 
     def __init__(self, pilot):
-        self.pilot, self.app, self.press = pilot, pilot.app, pilot.press
+        self.pilot, self.app = pilot, pilot.app
 
     def lines(self, pane=None):
         """The text of one pane of the main screen, or of all that are showing."""
@@ -30,12 +30,20 @@ class Viewer:
             assert time.monotonic() < deadline, self.text()
             await asyncio.sleep(0.01)
 
+    async def press(self, *keys):
+        await self.pilot.press(*keys)
+        await self._until_keys_are_handled()
+
+    async def _until_keys_are_handled(self):
+        await self.until(lambda: not self.app._input)
+
     async def type(self, text):
         """All at once, as a fast typist's keys arrive. A line break is Enter."""
         for character in text:
             key = {"\n": "enter", " ": "space", "\t": "tab", "\x1b": "escape"}.get(character, character)
             self.app.post_message(events.Key(key, character))
         await self.pilot.pause()
+        await self._until_keys_are_handled()
 
     async def sees(self, *texts, pane=None):
         await self.until(lambda: all(text in " ".join(self.text(pane).split()) for text in texts))
