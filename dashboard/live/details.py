@@ -1,7 +1,6 @@
 """What a frame shows beyond its snapshot. It is read at a slower pace, and never holds a frame up."""
 
 import asyncio
-from collections.abc import Awaitable
 from contextlib import suppress
 
 from dashboard.live.distribution import Distribution, read_distribution
@@ -46,7 +45,10 @@ class Details:
             reads.append(self._read_race(view.player))
         else:
             self.race = None
-        await asyncio.gather(*map(_ignoring_errors, reads))
+        for error in await asyncio.gather(*reads, return_exceptions=True):
+            # The watcher reports what is wrong with the board or the connection.
+            if error and not isinstance(error, LeaderboardError):
+                raise error
 
     async def _read_profile(self, player: str) -> None:
         fields = {}
@@ -68,9 +70,3 @@ class Details:
         top = await self._board.snapshot(1, RUNNERS, player, 0)
         await self._names.load(top, [entry.player for entry in (*top.rows, *top.around)])
         self.race = await self.recorder.read(self._board, top, player, self._names.name)
-
-
-async def _ignoring_errors(read: Awaitable[None]) -> None:
-    """The watcher reports what is wrong with the board or the connection."""
-    with suppress(LeaderboardError):
-        await read
