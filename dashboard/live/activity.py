@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from dashboard.live.frame import ActivityLine, counts_down_to_season_end
+from dashboard.live.countdown import counts_down_to_season_end
+from dashboard.live.frame import ActivityLine
 from dashboard.live.record_changes import Change, RecordChanges
 from dashboard.live.table import padded
 from leaderboard import Entry, Event, Snapshot

@@ -4,17 +4,15 @@ from collections import deque
 from collections.abc import Sequence
 
 from dashboard.live.activity import Activity
+from dashboard.live.countdown import counts_down_to_season_end
 from dashboard.live.details import Details
-from dashboard.live.frame import Frame, Pick, Row, View, counts_down_to_season_end, league_title, picked_entry
+from dashboard.live.frame import Frame, Pick, Row, View, picked_entry
 from dashboard.live.movement import Movement
 from dashboard.live.names import Names
 from dashboard.live.race import RaceRecorder
+from dashboard.live.season_results import read_results
 from dashboard.live.table_builder import TableBuilder
 from leaderboard import AsyncLeaderboard, Entry, LeaderboardError, Season, Snapshot
-from leaderboard.model.notation import printable, show_score
-from leaderboard.model.rules import MAX_COHORT
-
-_MOST_NAMED = 5
 
 
 class FrameBuilder:
@@ -113,30 +111,10 @@ class FrameBuilder:
         )
 
     async def _announce_results(self, season: Season, cohort: int | None) -> None:
-        past = self.board.season(season.label)
         try:
-            # Those who leave a cohort need not be its first and last, so all of it is read.
-            top = await past.snapshot(1, MAX_COHORT if cohort else _MOST_NAMED + 1)
-            bottom = top if cohort else await past.snapshot(max(1, top.size), min(top.relegated, _MOST_NAMED))
+            results = await read_results(self.board, season, cohort, self._names, self._tables.table.time_decimals)
         except LeaderboardError:
             return  # The board was deleted and created again with other seasons.
-        if top.leader is None:
-            self.activity.announce_result(None, f"Season {season.label} is over")
-            return
-        leagues = top.rules.leagues
-        for end, step, verb in ((bottom, -1, "drops"), (top, 1, "goes up")):
-            rows = enumerate(end.rows, end.start)
-            movers = [entry.player for position, entry in rows if end.move_at(position, entry.player) == step]
-            for player in reversed(movers[:_MOST_NAMED]):
-                league = leagues[leagues.index(top.league or "") + step]
-                self.activity.announce_result(player, f"{verb} to {league_title(league)}")
-        winners = [entry.player for entry in top.rows if entry.rank == 1]
-        winners, others = winners[:_MOST_NAMED], " and others" * (len(winners) > _MOST_NAMED)
-        prize = f"cohort {cohort:,}" if cohort else f"season {season.label}"
-        for winner in winners:
-            self.activity.announce_result(winner, f"wins {prize}")
-        await self._names.load(top, winners)
-        names = " and ".join(printable(self._names.name(winner))[:40] for winner in winners) + others
-        decimals = max(self._tables.table.time_decimals, TableBuilder().observe(top).time_decimals)
-        score = show_score(top.leader.score, top.rules.display, decimals)
-        self.season_result = f"{names} {'wins' if len(winners) == 1 else 'win'} {prize} with {score}"
+        for player, remark in results.remarks:
+            self.activity.announce_result(player, remark)
+        self.season_result = results.headline

@@ -124,42 +124,8 @@ def picked_entry(snapshot: Snapshot, player: str | None) -> Entry | None:
     return next((entry for entry in snapshot.around if entry.player == player), None)
 
 
-def counts_down_to_season_end(snapshot: Snapshot) -> bool:
-    """False if the board has no seasons, or expires or ends before the season does."""
-    if snapshot.season is None or counts_down_to_end(snapshot):
-        return False
-    return snapshot.ttl is None or snapshot.ttl >= snapshot.season.end - snapshot.now - 1
-
-
-def counts_down_to_end(snapshot: Snapshot) -> bool:
-    """Whether the board's end comes no later than the season's or the expiry, or has come."""
-    ends, left = snapshot.rules.ends, snapshot.time_left
-    return ends is not None and left is not None and ends.timestamp() - snapshot.now <= left
-
-
-def countdown_seconds(frame: Frame) -> float | None:
-    """None if nothing is counting down, as in a past season or after the board's end."""
-    return None if frame.view.season or frame.snapshot.final else frame.snapshot.time_left
-
-
-def countdown_caption(frame: Frame) -> str:
-    snapshot = frame.snapshot
-    if snapshot.season and frame.view.season:
-        return f"Season {snapshot.season.label} is over"
-    if counts_down_to_end(snapshot):
-        return "Time is up" if snapshot.final else "Ends in"
-    if snapshot.season and counts_down_to_season_end(snapshot):
-        return f"Season {snapshot.season.label} ends in"
-    return "Time left" if snapshot.ttl is None else "Expires in"
-
-
-def urgent_seconds(frame: Frame) -> float:
-    """The countdown's last tenth, taken as at least 10 seconds and at most 10 minutes."""
-    return max(10, min(600, (frame.countdown_length or 0) / 10))
-
-
 def state_of(frame: Frame) -> str:
-    """What a viewer must know to read the standings rightly, if anything."""
+    """Such as "frozen, 3 waiting" or "season 4, final". Empty for ordinary live standings."""
     snapshot, span = frame.snapshot, frame.snapshot.rules.span
     words = [f"season {frame.view.season}"] if frame.view.season else []
     if span and span > 1:
@@ -171,14 +137,6 @@ def state_of(frame: Frame) -> str:
     elif snapshot.final or frame.view.season:
         words.append("final")
     return ", ".join(words)
-
-
-def time_kept(snapshot: Snapshot) -> float | None:
-    """Seconds until the scores expire or `keep` drops their season. A season may have no TTL even under `keep`."""
-    rules, limits = snapshot.rules, [] if snapshot.ttl is None else [snapshot.ttl]
-    if snapshot.season and rules.keep is not None:
-        limits.append(max(0.0, rules.shift(snapshot.season, rules.keep).end - snapshot.now))
-    return min(limits, default=None)
 
 
 def other_league(snapshot: Snapshot) -> str | None:

@@ -64,7 +64,7 @@ class Overview:
         self._found, self._read_at, self._second = asyncio.Event(), time.monotonic(), 0
 
     async def run(self) -> None:
-        """It can be cancelled, and run again later."""
+        """Reads until it is cancelled, and can then be run again."""
         async with asyncio.TaskGroup() as tasks:
             for work in (self._find_boards, self._read_boards, self._count_writes):
                 tasks.create_task(work())
@@ -103,7 +103,7 @@ class Overview:
                 await asyncio.sleep(1)
 
     def _common_prefix(self) -> str:
-        """The server need not report the writes to other keys."""
+        """The start that all the boards' keys share, so that the server need not report writes to other keys."""
         return common_start([board.key for board in self.boards.values()])
 
     async def _read_boards(self) -> None:

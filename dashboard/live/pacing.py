@@ -1,4 +1,4 @@
-"""Decides which snapshots become frames. Everyone sees a change of place, and nobody reads a number that flickers."""
+"""Decides which snapshots become frames. Changes of place are drawn sooner than changes of numbers alone."""
 
 from leaderboard import Snapshot
 

@@ -10,8 +10,8 @@ from itertools import chain, islice, zip_longest
 from dashboard.live.cohorts import cohort_title, home_of, nearest_cohorts
 from dashboard.live.directory import Directory
 from dashboard.live.frame import Frame, View
-from dashboard.live.held import HeldBoard
 from dashboard.live.names import Names
+from dashboard.live.paused_board import PausedBoard
 from dashboard.live.reads import board_of, concurrently
 from leaderboard import AsyncServer, LeaderboardError, Match, Snapshot
 from leaderboard.model.rules import HALL
@@ -34,19 +34,19 @@ class Pause:
     def __init__(self, server: AsyncServer, last: Frame | None, read_at: float) -> None:
         """At first it holds only `last`, the frame on screen, which was read at `read_at`."""
         self._server, self._last, self.read_at = server, last, read_at
-        self._held: dict[tuple[str, str | None], HeldBoard] = {}
+        self._held: dict[tuple[str, str | None], PausedBoard] = {}
         self._frame: Frame | None = None
         self.copying = False
         self._rounds = max([MOST_ROUNDS, *(len(entry.rounds) for entry in (last.snapshot.rows if last else ()))])
         if last:
             self._hold(last.view, last.snapshot)
 
-    def _hold(self, view: View, snapshot: Snapshot) -> HeldBoard:
+    def _hold(self, view: View, snapshot: Snapshot) -> PausedBoard:
         last = self._last if self._last and self._last.view.source == view.source else None
         names = Names(self._server)
         if last:
             names.remember(last)
-        held = self._held[view.source] = HeldBoard(snapshot, view.player, names, last)
+        held = self._held[view.source] = PausedBoard(snapshot, view.player, names, last)
         self._frame = None
         return held
 
@@ -62,7 +62,7 @@ class Pause:
                 await self._copy_cohorts(view)
         with contextlib.suppress(TimeoutError, LeaderboardError):
             async with asyncio.timeout(COPY_SECONDS):
-                async for _ in concurrently(HeldBoard.load_names, list(self._held.values())):
+                async for _ in concurrently(PausedBoard.load_names, list(self._held.values())):
                     pass
         self._frame, self.copying = None, False
 
@@ -121,7 +121,7 @@ class Pause:
             self._frame = held.frame(view, home) if held else None
         return self._frame
 
-    def _related(self, view: View) -> list[HeldBoard]:
+    def _related(self, view: View) -> list[PausedBoard]:
         """The view's board, or all that is held of its game."""
         shown = self._held.get(view.source)
         owner = shown and shown.snapshot.owner

@@ -12,7 +12,7 @@ Run = tuple[int, tuple[Entry, ...]]
 """Entries that follow each other and were read at one instant, with the position of the first."""
 
 
-class HeldBoard:
+class PausedBoard:
     def __init__(self, snapshot: Snapshot, player: str | None, names: Names, last: Frame | None) -> None:
         """`player` is who was picked for `snapshot`. `last` is the frame on screen, if it shows this board."""
         self.snapshot, self.names = snapshot, names
@@ -95,7 +95,7 @@ class HeldBoard:
         )
 
     def _rows_from(self, position: int, count: int) -> tuple[Entry, ...]:
-        """As many as any one run has. Runs are never joined, because a player may have moved between their reads."""
+        """Up to `count` rows from one run. Runs are never joined, since a player may move between their reads."""
         parts = (entries[position - start :][:count] for start, entries in self._runs if start <= position)
         return max(parts, key=len, default=())
 

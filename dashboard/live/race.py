@@ -38,7 +38,7 @@ class Race(NamedTuple):
     rounds: tuple[str, ...] = ()
     """If there are any, the points are the totals after each of these, by their numbers from 1."""
     freeze_at: datetime | None = None
-    """That of the rules when it was read. A freeze from a past time hides points that were there before."""
+    """The board's `freeze_at` when this was read. If that changes, the race may have points that are now hidden."""
 
 
 class RaceRecorder:
@@ -123,7 +123,7 @@ def _with_pick(snapshot: Snapshot, player: str | None, most: int) -> list[Entry]
 
 
 def _by_round(entries: Sequence[Entry], rounds: tuple[str, ...], name: Callable[[str], str]) -> Race:
-    """Rounds are such a board's time, even where they were all imported at once."""
+    """The rounds take the place of time, since they may all have been imported at once."""
 
     def totals(entry: Entry) -> Points:
         return list(enumerate(accumulate((entry.rounds.get(each, 0.0) for each in rounds), initial=0.0)))

@@ -15,7 +15,7 @@ _FEWEST_CHANGED = 4
 
 class Rate(NamedTuple):
     writes: float = 0.0
-    """In a second."""
+    """Writes per second."""
     is_estimate: bool = False
 
 

@@ -42,7 +42,7 @@ class Scene(NamedTuple):
     act: str
     """One of "uncovered", "placed", "next" and "finale"."""
     places: int = 0
-    """Those that the player has gained."""
+    """How many places the player has gained."""
 
 
 class Reveal:

@@ -28,6 +28,16 @@ def round_step(least: float, display: str = "number", score: float = 0) -> float
     return next(factor * power for factor in (1, 2, 5, 10, 20) if factor * power >= least)
 
 
+def ticks(low: float, high: float, step: float, *, enclosing: bool = False) -> list[float]:
+    """The multiples of `step` from `low` to `high`. With `enclosing`, they go on until they cover both ends."""
+    if enclosing:
+        first = math.floor(low / step)
+        last = max(first + 1, math.ceil(high / step))
+    else:
+        first, last = math.ceil(low / step), math.floor(high / step)
+    return [tick for number in range(first, last + 1) if math.isfinite(tick := multiple(number, step))]
+
+
 def multiple(number: int, step: float) -> float:
     """Without a float's error, so that 3 times 0.1 is 0.3."""
     return float(f"{number * step:.15g}")

@@ -35,7 +35,7 @@ class Tabs:
 
     @property
     def heading(self) -> str:
-        """That of the current tab, with its game."""
+        """The current tab's title, after its game's."""
         return " · ".join([*[self.title_of(self.game or "")] * bool(self.game), *self.titles[self.index :][:1]])
 
     def title_of(self, name: str) -> str:

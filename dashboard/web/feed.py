@@ -45,7 +45,7 @@ class Feed:
         self.viewers: set[Viewer] = set()
         self.race: Piece | None = None
         self.race_viewers = 0
-        """Those of any page of this board, who take the race from here."""
+        """How many viewers, on any page of this board, take the race from this feed."""
         self.has_ended = False
         self.watcher = Watcher(published.server, self._take_frame, self._take_status, self._take_news, only_polls=True)
         board = published.server.board(page.board).season(page.season or 0)

@@ -14,7 +14,7 @@ from leaderboard import InvalidInputError
 FRAME_SECONDS = 0.2
 MOST_FEEDS = 500
 _BUSIEST, _OTHER_READS = 10, 300
-"""So many of the most watched feeds get every frame. The others share so many reads a second."""
+"""The _BUSIEST feeds with the most viewers get every frame. The others share _OTHER_READS reads a second."""
 _IDLE_SECONDS = 20.0
 """A feed outlasts its viewers by this long, so that one who reconnects finds the race and the marks as they were."""
 
@@ -46,7 +46,7 @@ class Feeds:
         try:
             while True:
                 await asyncio.sleep(1)
-                self._tend()
+                self._maintain()
         finally:
             tasks = [each.task for each in self._running.values()]
             for page in list(self._running):
@@ -100,7 +100,7 @@ class Feeds:
             raise FullError(f"the limit of {MOST_FEEDS} different pages at once is reached; try again in a moment")
 
     def _is_a_top(self, page: Page) -> bool:
-        """Whether a view opens on this page. There are only so many of those."""
+        """Whether this is the first page of a board or league. There are few of those, so they need no limit."""
         last = page.board.rpartition("/")[2]
         is_later_cohort = page.board not in self._published.names and last.isdecimal() and last != "1"
         return page.start == 1 and page.season is None and not is_later_cohort
@@ -120,7 +120,7 @@ class Feeds:
                 logger.error("the feed of %r failed", page.board, exc_info=running.task.exception())
             running.task.cancel()
 
-    def _tend(self) -> None:
+    def _maintain(self) -> None:
         now = time.monotonic()
         for page, each in list(self._running.items()):
             each.watched_at = now if each.audience else each.watched_at

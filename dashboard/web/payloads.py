@@ -5,20 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from dashboard.live.cohorts import cohort_title
-from dashboard.live.frame import (
-    Frame,
-    Move,
-    Row,
-    countdown_caption,
-    countdown_seconds,
-    league_title,
-    state_of,
-    urgent_seconds,
-)
+from dashboard.live.countdown import countdown_caption, countdown_seconds, urgent_seconds
+from dashboard.live.frame import Frame, Move, Row, league_title, state_of
 from dashboard.live.gaps import extra_rounds
 from dashboard.live.race import Race
 from dashboard.live.reveal import Scene, announcement
-from dashboard.live.steps import multiple, round_step
+from dashboard.live.steps import round_step, ticks
 from dashboard.live.table import SCORE_HEADINGS, Column, number_text, round_title
 from leaderboard import Entry, Snapshot
 from leaderboard.model.notation import json_number, json_numbers, show_gap, without_controls
@@ -132,13 +124,9 @@ class Presenter:
         }
 
     def _ticks(self, scores: Sequence[float]) -> list[float]:
-        """Round scores, from one at or below the lowest to one at or above the highest."""
         low, high = min(scores, default=0), max(scores, default=0)
         least = max(high / _RACE_TICKS - low / _RACE_TICKS, abs(high) * 1e-12)
-        step = round_step(least, self._display, high)
-        first = math.floor(low / step)
-        ticks = (multiple(n, step) for n in range(first, max(first + 1, math.ceil(high / step)) + 1))
-        return list(filter(math.isfinite, ticks))
+        return ticks(low, high, round_step(least, self._display, high), enclosing=True)
 
     def _text(self, score: float) -> str:
         return number_text(score, self._display, self._frame.table.time_decimals)

@@ -37,5 +37,5 @@ class Piece:
         return self._deflated
 
     def unless_same_as(self, old: "Piece | None") -> "Piece":
-        """So that a piece which is new can be told by its identity."""
+        """Returns `old` if it has the same text, so that `is` tells whether a piece has changed."""
         return old if old and old.plain == self.plain else self

@@ -7,7 +7,7 @@ from leaderboard import AsyncLeaderboard, AsyncServer, InvalidInputError, Leader
 
 
 class NotPublishedError(Exception):
-    """It reads the same whether or not the name is a key in Redis."""
+    """The message is the same whether or not the name is a key in Redis."""
 
     def __init__(self, name: str) -> None:
         super().__init__(f"there is no board {name[:256]!r} here")

@@ -13,12 +13,12 @@ _MOST_UNFROZEN = 20_000
 
 
 class Roster(NamedTuple):
-    """On a larger board, MOST_LISTED players from the top of the screen on."""
+    """The whole board, or if it is larger than MOST_LISTED, that many players from the top of the screen on."""
 
     names: dict[str, str]
     """By id, in the order of the table. Those who have only held scores come last."""
     entries: dict[str, Entry]
-    """They count what a freeze holds, and so must never be shown."""
+    """They include the scores that a freeze holds, and so must never be shown."""
     snapshot: Snapshot
 
     @property
@@ -38,7 +38,7 @@ class Roster(NamedTuple):
         return text if text in alike else next(iter(alike), None)
 
     def who_has(self, round_name: str) -> set[str]:
-        """A round in which all have 0 has not begun."""
+        """The players who have a score in the round. If all of those are 0, the round has not begun and nobody has."""
         scores = {
             player: entry.rounds[round_name] for player, entry in self.entries.items() if round_name in entry.rounds
         }

@@ -71,7 +71,7 @@ class Session:
         return self.sheet.expect_next()
 
     async def open_latest_round(self) -> Done:
-        """The last round if it is unfinished, and else a new one. A freeze hides mistakes, so there it will ask."""
+        """Open the last round if it is unfinished, or else a new one. Under a freeze, the next score asks which."""
         roster = await self.read_roster()
         if not roster.rounds or self._start_sheet(roster.rounds[-1]) is None:
             if roster.rounds[-1:] != roster.snapshot.rounds[-1:]:

@@ -11,7 +11,7 @@ from plotille import Canvas
 from rich.cells import cell_len
 
 from dashboard.live.race import Race, Trace
-from dashboard.live.steps import multiple, round_step
+from dashboard.live.steps import round_step, ticks
 from dashboard.live.table import round_title
 from dashboard.terminal.cells import Line, clip, fit
 from dashboard.terminal.charts.axes import labelled
@@ -82,8 +82,7 @@ class _Scale:
         display = "number" if gaps and rules.display == "date" else rules.display
         step = round_step((self._high - self._low) / max(2, rows // 3), display, high)
         step = max(1.0, step) if all(float(score).is_integer() for score in scores) else step
-        numbers = range(math.ceil(self._low / step), math.floor(self._high / step) + 1)
-        marks = [multiple(number, step) for number in numbers] or [low, high]
+        marks = ticks(self._low, self._high, step) or [low, high]
         self.ticks = {self.row(mark): show_score(mark, display) for mark in marks}
 
     @staticmethod

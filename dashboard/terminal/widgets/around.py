@@ -2,8 +2,6 @@
 
 import math
 
-from textual import events
-
 from dashboard.live.cohorts import other_cohort
 from dashboard.live.details import MOST_SUBMISSIONS
 from dashboard.live.frame import Frame, Pick, league_title, other_league, picked_entry
@@ -38,14 +36,14 @@ class Around(FramePane):
 
     @property
     def _submissions_height(self) -> int:
-        """It leaves three rows and, in a pane of some height, the facts."""
+        """The list leaves room for three rows, and in a tall pane for the lines of facts below them."""
         spare = self.inner_height - self._scorecard_height - bool(self.scorecard.lines) - 3
         height = min(self.submission_lines, max(min(spare - 1, 3), spare - _FACT_LINES))
         return height if height >= 2 else 0
 
     @property
     def _scorecard_height(self) -> int:
-        """All that it needs, if that fits. If it takes pages anyway, it leaves room for rows and facts."""
+        """The whole scorecard if that fits. One that needs pages leaves room for rows and facts."""
         needed, height = len(self.scorecard.lines), self.inner_height
         if needed <= height:
             return needed
@@ -55,13 +53,8 @@ class Around(FramePane):
         self.scorecard.turn(pages)
         self.draw()
 
-    def on_mouse_scroll_down(self, event: events.MouseEvent) -> None:
-        event.stop()
-        self.turn_page(1)
-
-    def on_mouse_scroll_up(self, event: events.MouseEvent) -> None:
-        event.stop()
-        self.turn_page(-1)
+    def turn_wheel(self, notches: int) -> None:
+        self.turn_page(notches)
 
     def draw(self) -> None:
         frame = self.frame

@@ -10,7 +10,7 @@ from textual.message import Message
 from dashboard.live.listing import Sort, SortColumn, leader_name
 from dashboard.live.overview import MOST_PAST_RATES, Board
 from dashboard.terminal.cells import Line, clip, fit, levels, shorten, width_of
-from dashboard.terminal.widgets.pane import Pane, PaneLine
+from dashboard.terminal.widgets.pane import WHEEL_ROWS, Pane, PaneLine
 from leaderboard.model.notation import show_duration, show_score
 
 HEADINGS: dict[SortColumn, str] = {
@@ -20,7 +20,7 @@ HEADINGS: dict[SortColumn, str] = {
     "leader": "Leader",
     "time_left": "Time left",
 }
-_NUMBER, _TIME, _WHEEL = 10, 13, 3
+_NUMBER, _TIME = 10, 13
 _SHORTEST_LEADER = 12
 """The cells that a leader's name keeps, with the two spaces before it."""
 
@@ -29,7 +29,7 @@ class BoardList(Pane):
     @dataclass
     class Clicked(Message):
         column: SortColumn | None
-        """That of a heading, or None for the line under the cursor."""
+        """The column whose heading was clicked, or None if it was a board, which then has the cursor."""
 
     @dataclass
     class Scrolled(Message):
@@ -126,13 +126,8 @@ class BoardList(Pane):
             self.go_to(self.first + event.y - 2)
             self.post_message(self.Clicked(None))
 
-    def on_mouse_scroll_down(self, event: events.MouseEvent) -> None:
-        event.stop()
-        self.go_to(self.cursor + _WHEEL)
-
-    def on_mouse_scroll_up(self, event: events.MouseEvent) -> None:
-        event.stop()
-        self.go_to(self.cursor - _WHEEL)
+    def turn_wheel(self, notches: int) -> None:
+        self.go_to(self.cursor + notches * WHEEL_ROWS)
 
 
 def _name(board: Board, width: int) -> Line:

@@ -7,7 +7,7 @@ from textual import events
 from textual.message import Message
 
 from dashboard.terminal.cells import Line
-from dashboard.terminal.widgets.pane import Pane
+from dashboard.terminal.widgets.pane import WHEEL_ROWS, Pane
 
 
 class Choices(Pane):
@@ -53,10 +53,5 @@ class Choices(Pane):
             self.cursor = self.first + event.y - 1
             self.post_message(self.Clicked())
 
-    def on_mouse_scroll_down(self, event: events.MouseEvent) -> None:
-        event.stop()
-        self.move(3)
-
-    def on_mouse_scroll_up(self, event: events.MouseEvent) -> None:
-        event.stop()
-        self.move(-3)
+    def turn_wheel(self, notches: int) -> None:
+        self.move(notches * WHEEL_ROWS)

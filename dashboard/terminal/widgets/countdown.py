@@ -2,7 +2,8 @@
 
 from datetime import datetime
 
-from dashboard.live.frame import Frame, countdown_caption, countdown_seconds, time_kept, urgent_seconds
+from dashboard.live.countdown import countdown_caption, countdown_seconds, time_kept, urgent_seconds
+from dashboard.live.frame import Frame
 from dashboard.terminal.cells import Line, bar, centred, spread
 from dashboard.terminal.digits import large
 from dashboard.terminal.widgets.pane import FramePane

@@ -2,7 +2,7 @@
 
 from textwrap import wrap
 
-from dashboard.terminal.cells import Line, clip, shorten, width_of
+from dashboard.terminal.cells import Line, clip, shorten, spread, width_of
 from dashboard.terminal.typing_line import with_caret
 from dashboard.terminal.widgets.pane import Pane
 
@@ -29,9 +29,7 @@ class EntryLine(Pane):
             line = shorten(self._prompt, width - 8)
             line += with_caret(self._text, width - width_of(line)) if self._text is not None else ()
             note = clip(self._note, width - width_of(line) - 3)
-            lines = [
-                (*line, (" " * (width - width_of(line) - width_of(((note, ""),)) - 1), "plain"), (note, self._style))
-            ]
+            lines = [spread(line, ((note, self._style),), width - 1) if note else line]
         else:
             texts = wrap(clip(self._note, 500), width - 2, max_lines=_MOST_LINES, placeholder=" …") or [""]
             lines = [((f" {text} ", self._style),) for text in texts]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from textwrap import wrap
 
 from rich.segment import Segment
+from textual import events
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
@@ -16,6 +17,7 @@ from dashboard.terminal.themes import ThemeStyles, are_alike_when_blank
 PaneLine = tuple[Line, str]
 """A line and the name of its background."""
 BLANK: PaneLine = ((), "")
+WHEEL_ROWS = 3
 
 
 class Pane(Widget):
@@ -55,6 +57,17 @@ class Pane(Widget):
         self.draw()
         self.post_message(self.Resized())
 
+    def on_mouse_scroll_down(self, event: events.MouseEvent) -> None:
+        event.stop()
+        self.turn_wheel(1)
+
+    def on_mouse_scroll_up(self, event: events.MouseEvent) -> None:
+        event.stop()
+        self.turn_wheel(-1)
+
+    def turn_wheel(self, notches: int) -> None:
+        """Override it in a pane that scrolls. Down is positive."""
+
     def paint(self, body: Sequence[PaneLine], title: Line = (), footnote: Line = ()) -> None:
         lines = [*body[: self.inner_height], *[BLANK] * (self.inner_height - len(body))]
         if self.BOXED:
@@ -69,7 +82,7 @@ class Pane(Widget):
             self.refresh(*(Region(0, y, self._changed_width(y, old[y]), 1) for y in changed))
 
     def _changed_width(self, y: int, old: PaneLine) -> int:
-        """Textual sends a line from its start, but no further than it is asked to. A bar or a border need not go."""
+        """The cells from the line's start to its last change. Textual sends the terminal no more than those."""
         (before, background), (after, new_background) = old, self._lines[y]
         whole = self.inner_width + 4 * self.BOXED
         if background != new_background or len(before) != len(after):

@@ -7,7 +7,8 @@ from dataclasses import replace
 from textual.message import Message
 
 from dashboard.live.cohorts import cohort_title
-from dashboard.live.frame import Frame, Row, Status, countdown_caption, state_of
+from dashboard.live.countdown import countdown_caption
+from dashboard.live.frame import Frame, Row, Status, state_of
 from dashboard.live.pause import MOST_ROWS
 from dashboard.live.reveal import Reveal, Scene
 from dashboard.terminal import columns, large_rows, projection

@@ -26,7 +26,7 @@ class Side(Vertical):
         self.choices: dict[str, bool] = {}
         """The panes that the user has hidden or asked for."""
         self.heights: dict[str, int] = {}
-        """Those of the panes that show."""
+        """The height of each pane that is showing."""
         self._has_content = dict.fromkeys(self._panes, False)
         self._arranged: object = None
 

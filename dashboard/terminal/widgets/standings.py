@@ -10,10 +10,8 @@ from dashboard.live.frame import Frame, Status, state_of
 from dashboard.terminal.cells import Line, width_of
 from dashboard.terminal.layout import Planner
 from dashboard.terminal.notices import ORDER_WORDS, instead_of_rows, repair_notice
-from dashboard.terminal.widgets.pane import Pane, PaneLine
+from dashboard.terminal.widgets.pane import WHEEL_ROWS, Pane, PaneLine
 from leaderboard import Order
-
-_WHEEL = 3
 
 
 class Standings(Pane):
@@ -117,13 +115,8 @@ class Standings(Pane):
         self.top = wanted if wanted < self.inner_height - 1 else None
         self.post_message(self.Scrolled())
 
-    def on_mouse_scroll_down(self, event: events.MouseEvent) -> None:
-        event.stop()
-        self.scroll_by(_WHEEL)
-
-    def on_mouse_scroll_up(self, event: events.MouseEvent) -> None:
-        event.stop()
-        self.scroll_by(-_WHEEL)
+    def turn_wheel(self, notches: int) -> None:
+        self.scroll_by(notches * WHEEL_ROWS)
 
     def on_click(self, event: events.Click) -> None:
         if self.frame and 0 <= event.y - 2 < len(self.frame.rows):
