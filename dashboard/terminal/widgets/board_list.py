@@ -21,8 +21,8 @@ HEADINGS: dict[SortColumn, str] = {
     "time_left": "Time left",
 }
 _NUMBER, _TIME = 10, 13
-_SHORTEST_LEADER = 12
-"""The cells that a leader's name keeps, with the two spaces before it."""
+_SHORTEST_LEADER, _LONGEST_LEADER = 12, 22
+"""The cells for a leader's name, with the two spaces before it."""
 
 
 class BoardList(Pane):
@@ -42,7 +42,8 @@ class BoardList(Pane):
         self.title_line: Line = ()
         self.footnote: Line = ()
         self.notice = "", ""
-        self.first = self.cursor = self._longest_name = self._longest_score = 0
+        self.first = self.cursor = 0
+        self._longest_name = self._longest_leader = self._longest_score = 0
         self.following: str | None = None
         """The board that the cursor stays with, once the user has moved it."""
 
@@ -72,8 +73,8 @@ class BoardList(Pane):
         self.post_message(self.Scrolled())
 
     def rewind(self) -> None:
-        self.first = self.cursor = self._longest_name = self._longest_score = 0
-        self.following = None
+        self.first, self.cursor, self.following = 0, 0, None
+        self._longest_name = self._longest_leader = self._longest_score = 0
 
     def _widths(self) -> dict[str, int]:
         """In the order of the columns. Where it is narrow, the sparkline goes, then the score, then the leader."""
@@ -81,11 +82,12 @@ class BoardList(Pane):
         name = min(max(14, self._longest_name + 1), max(14, spare * 2 // 5))
         left = _TIME if spare > 70 else _NUMBER * (spare - name >= _NUMBER or self.sort.column == "time_left")
         left *= self._has_deadlines
-        leader = min(38, (spare - name - left) * 2 // 3)
-        if (with_score := _SHORTEST_LEADER + self._longest_score) <= spare - name - left:
-            leader = max(leader, with_score)
+        rest = spare - name - left
+        leader = min(38, rest * 2 // 3)
+        if _SHORTEST_LEADER + self._longest_score <= rest:
+            leader = max(leader, min(rest, max(_SHORTEST_LEADER, self._longest_leader) + self._longest_score))
         leader *= leader >= _SHORTEST_LEADER
-        trend = min(MOST_PAST_RATES + 1, spare - name - left - leader)
+        trend = min(MOST_PAST_RATES + 1, rest - leader)
         trend *= trend >= 6
         name = spare - left - leader - trend
         return {"name": name, "size": _NUMBER, "rate": _NUMBER, "trend": trend, "leader": leader, "time_left": left}
@@ -97,14 +99,21 @@ class BoardList(Pane):
         if not self.boards:
             self.paint(self.message(*self.notice), self.title_line, self.footnote)
             return
-        self._longest_name = max([self._longest_name, *(width_of(_name(board, 80)) for board in self.on_screen)])
-        self._longest_score = max([self._longest_score, *(len(_leading_score(board)) for board in self.on_screen)])
+        self._measure()
         widths, now = self._widths(), time.monotonic()
         body: list[PaneLine] = [(self._heading(widths), "")]
         for index, board in enumerate(self.on_screen, self.first):
             is_cursor = index == self.cursor
             body.append(((("› " if is_cursor else "  ", "primary!"), *_line(board, widths, now)), "cursor" * is_cursor))
         self.paint(body, self.title_line, self.footnote)
+
+    def _measure(self) -> None:
+        """The widths only grow, so that the columns keep still while scrolling."""
+        for board in self.on_screen:
+            leader = 2 + cell_len(clip(leader_name(board) or "", _LONGEST_LEADER - 2))
+            self._longest_name = max(self._longest_name, width_of(_name(board, 80)))
+            self._longest_leader = max(self._longest_leader, leader)
+            self._longest_score = max(self._longest_score, len(_leading_score(board)))
 
     def _heading(self, widths: dict[str, int]) -> Line:
         spans = [("  ", "plain")]
