@@ -16,8 +16,8 @@ _IN_ROTATION = 250
 """How many boards a turn reads in rotation, beside those on screen and the busiest."""
 _READ_AT_ONCE = 5000
 """So many boards are read without a pause when they are found. Any more wait for the rotation."""
-_PROBE_STEP, _FIRST_TURN = 250, 1000
-"""The boards in one call, and how many newly found boards are read before the screen is told."""
+_PROBE_STEP, _STEPS_AT_ONCE = 250, 4
+"""The boards in one call, and how many calls for newly found boards run at once."""
 _BUSIEST, _SAMPLED_IN_ROTATION, _SAMPLE = 20, 30, 100
 _CPU_SHARE, _SCAN_SHARE = 0.07, 0.01
 _SCAN_SECONDS = 2.0
@@ -126,7 +126,12 @@ class Overview:
 
     async def _take_turn(self) -> None:
         if self._unread:
-            await self._read([*self.on_screen, *_take(self._unread, _FIRST_TURN)])
+            # Turns are short until the screen is filled, since the scan keeps changing which boards are on it.
+            is_filled = self.has_scanned and all(
+                self.boards[each].probe for each in self.on_screen if each in self.boards
+            )
+            count = _PROBE_STEP * (_STEPS_AT_ONCE if is_filled else 1) - len(self.on_screen)
+            await self._read([*self.on_screen, *_take(self._unread, max(1, count))])
             return
         self._rotation = self._rotation or deque(self.boards)
         changing = sorted(
