@@ -1,6 +1,8 @@
 import pytest
 from textual import events
 
+from dashboard.live.lookup import PlayerSearch
+from leaderboard import AsyncServer
 from tests.support.servers import turn_season
 
 
@@ -216,7 +218,7 @@ async def test_a_season_with_more_winners_than_can_be_named(watch, blocking, raw
 
 async def test_a_search_ignores_accents(watch, hundred, blocking):
     blocking.board("scores").set_profiles({"p77": {"username": "Zoë Quinn"}, "p78": {"username": "Zoe Ames"}})
-    async with watch("scores") as viewer:
+    async with watch("scores", size=(60, 16)) as viewer:
         await viewer.sees("p1 990")
         await viewer.press("/", *"ZOE")
         await viewer.sees("Zoë Quinn p77", "Zoe Ames p78", "2 found")
@@ -224,3 +226,17 @@ async def test_a_search_ignores_accents(watch, hundred, blocking):
         await viewer.sees("paused")
         await viewer.press("/", *"zoë")
         await viewer.sees("Zoë Quinn p77", "Zoe Ames p78", "2 found")
+
+
+@pytest.mark.parametrize(("most_listed", "without_accent"), [(100, ["p77"]), (99, [])])
+async def test_a_search_asks_redis_for_what_it_has_not_read(
+    url, hundred, blocking, monkeypatch, most_listed, without_accent
+):
+    monkeypatch.setattr("dashboard.live.lookup.MOST_LISTED", most_listed)
+    blocking.board("scores").set_profile("p77", {"username": "Zoë"})
+    async with AsyncServer(url) as server:
+        search = PlayerSearch(server, server.board("scores"))
+        await search.prepare()
+        blocking.board("scores").submit("newcomer", 1)
+        found = [[match.player async for match in search.matches(text)] for text in ("zoë", "zoe", "newc")]
+    assert found == [["p77"], without_accent, ["newcomer"]]

@@ -275,7 +275,7 @@ def test_a_very_long_name_takes_no_columns_from_other_pages_of_the_projector(vis
     b.create(rounds="all")
     teams = [*(f"T{n}" for n in range(15)), "A very long name " * 5]
     b.submit_many(Row(team, 50 - n, None, name) for n, team in enumerate(teams) for name in range(1, 7))
-    page = visit(web, "view=projector&seconds=1000", PROJECTOR)
+    page = visit(web, "view=projector&seconds=1000", (640, 360))
     counts = []
     for rows in ("1–10", "11–16", "1–10"):
         expect(page.locator("#range")).to_have_text(f"{rows} of 16")
