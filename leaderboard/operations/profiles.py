@@ -1,15 +1,16 @@
 """Players' profiles: one hash each, under the prefix that a board's rules name."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from typing import Any
 
 from leaderboard.model import checks
 from leaderboard.model.checks import PlayerId, ProfileChoice, ProfileFields
-from leaderboard.model.errors import ConflictError, InvalidInputError
+from leaderboard.model.errors import ConflictError, InvalidInputError, LeaderboardError
 from leaderboard.model.results import Profile
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 from leaderboard.transport.base import Transport
+from leaderboard.transport.pipelining import side_by_side
 
 _PIPELINE_LENGTH = 1000
 
@@ -40,7 +41,27 @@ async def get(board: BoardContext, player: PlayerId, fields: Sequence[str]) -> P
 async def get_many(board: BoardContext, players: Iterable[PlayerId], fields: Sequence[str]) -> dict[str, Profile]:
     ids = [checks.existing_id(player) for player in checks.listed(players, "players")]
     fields = _checked_fields(fields)
-    return dict(zip(ids, await read(board, await board.locate(), ids, fields), strict=True))
+    return dict(zip(ids, await _read_under_present_rules(board, ids, fields), strict=True))
+
+
+async def _read_under_present_rules(
+    board: BoardContext, players: Sequence[str], fields: Sequence[str]
+) -> list[Profile]:
+    """The rules seldom change, so the profiles are read under the known ones in the round trip that checks those."""
+    if (known := board.state.layout) is None:
+        return await read(board, await board.locate(), players, fields)
+    calls: list[Callable[[Transport], Coroutine[Any, Any, Any]]] = [
+        lambda sharing: board.through(sharing).locate(),
+        lambda sharing: read(board.through(sharing), known, players, fields),
+    ]
+    layout, found = await side_by_side(board.transport, calls)
+    if isinstance(layout, LeaderboardError):
+        raise layout
+    if layout.rules.profiles != known.rules.profiles:
+        return await read(board, layout, players, fields)
+    if isinstance(found, LeaderboardError):
+        raise found
+    return list(found)
 
 
 async def delete(board: BoardContext, player: PlayerId) -> bool:

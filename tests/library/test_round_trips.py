@@ -157,3 +157,14 @@ def test_many_players_scores_over_time_share_round_trips(blocking, round_trips):
     costs = [round_trips(lambda count=count: board.scores_over_time(range(count))) for count in (1, 1, 50)]
     assert costs[1] == costs[2]
     assert [point.score for point in board.scores_over_time(range(50))["49"]] == list(range(1, 11))
+
+
+def test_profiles_take_one_round_trip_and_follow_a_new_prefix(blocking, url, raw, round_trips):
+    board = blocking.board("scores")
+    board.set_profile("ana", {"username": "Ana", "level": "3"})
+    raw.hset("user:ana", mapping={"username": "Ana Lima", "password": "secret"})
+    assert round_trips(lambda: board.profiles(["ana", "bo"])) == 1
+    with Server(url) as other:
+        other.board("scores").create(profiles="user:")
+    assert board.profile("ana") == {"username": "Ana Lima"}
+    raw.delete("user:ana")
