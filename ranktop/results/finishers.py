@@ -21,6 +21,11 @@ _UNPLACED = {"R", "D", "W", "CUT", "MC", "EX"}
 """Marks that are too short or too common to trust outside a column of places."""
 
 
+def _says_unfinished(cell: str) -> bool:
+    # The pattern takes quadratic time on a long cell.
+    return bool(_UNFINISHED.fullmatch(cell.strip()[:200]))
+
+
 def lowest_total_wins(rules: Rules) -> bool:
     """Whether a player would gain by lacking a row. A board that has rounds ranks such a player last itself."""
     return rules.order == "asc" and rules.mode == "add" and not rules.rounds
@@ -67,14 +72,15 @@ def _short_of_a_round(table: Table, rules: Rules) -> list[int]:
         return []
     short, has_complete_row = [], False
     for row, (total, *cells) in enumerate(zip(table.scores.values, *rounds, strict=True)):
-        results = [value for value in map(number_in, cells) if value is not None]
+        results = [cell for cell in cells if number_in(cell) is not None]
+        sums = (sum(number_in(cell, mark) or 0 for cell in results) for mark in ".,")
         # A total that is not the sum may have a penalty for a missed round in it, or may drop the worst round.
-        is_sum = math.isclose(total, sum(results), abs_tol=0.1)
+        is_sum = any(math.isclose(total, each, abs_tol=0.1) for each in sums)
         if len(results) == len(cells):
             if not (is_sum or has_complete_row):
                 return []
             has_complete_row = True
-        elif is_sum and (are_times(table, rules) or any(_UNFINISHED.fullmatch(cell.strip()) for cell in cells)):
+        elif is_sum and (are_times(table, rules) or any(_says_unfinished(cell) for cell in cells)):
             short.append(row)
     return short if has_complete_row else []
 
@@ -93,7 +99,7 @@ def _marked(table: Table) -> set[int]:
         # A "position" with no numbers in it is one on the field, where D is a defender.
         short_marks = _UNPLACED if column in place_columns and any(map(str.isdecimal, cells)) else ()
         texts = set(filterfalse(str.isdecimal, cells))
-        if marks := {text for text in texts if _UNFINISHED.fullmatch(text.strip()) or text.strip() in short_marks}:
+        if marks := {text for text in texts if _says_unfinished(text) or text.strip() in short_marks}:
             rows.update(row for row, cell in enumerate(cells) if cell in marks)
     return rows
 

@@ -70,10 +70,12 @@ class RoundFinder:
     def _first_misfit(self, parts: Sequence[int], total: int) -> int | None:
         """Its line. A formula's sum passes over a mistyped cell, as this does; reading the rounds then names that."""
         for line, cells in self._rows:
-            if not is_sum(cells[total], math.fsum(number_in(cells[column]) or 0 for column in parts)):
+            sums = (math.fsum(number_in(cells[column], mark) or 0 for column in parts) for mark in ".,")
+            if not any(is_sum(cells[total], each) for each in sums):
                 return line
         return None
 
 
 def is_sum(total: str, of_rounds: float) -> bool:
-    return math.isclose(number_in(total) or 0, of_rounds, abs_tol=1e-6)
+    """Under either decimal mark."""
+    return any(math.isclose(number_in(total, mark) or 0, of_rounds, abs_tol=1e-6) for mark in ".,")

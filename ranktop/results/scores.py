@@ -17,6 +17,7 @@ from ranktop.results.choices import Choices
 from ranktop.results.formats.source import Exact, Unit, locate
 
 NO_RESULT, GAP = "no result", "a gap, not a time"
+AMBIGUOUS = "could have a decimal mark or a thousands separator; pass --decimal . or --decimal ,"
 _NO_RESULT = re.compile(
     r"[-–—−.?/x*]*|#?n[/.]?a\.?|null|\\n|<na>|nil|none|nan|dn[fsqcpe]|dnpq|dq|dsq|disq\w*|nc|nm|nr|nt|ns|ret(ired)?|wd|w/o"
     r"|withdrawn|abs(ent)?|ex|otl|tb[acd]|pending|missing|no (time|result|score|show)|did not \w+|not \w+",
@@ -37,8 +38,12 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d( .*)?")
 
 
 def _notation(decimal: str, grouping: str) -> re.Pattern[str]:
-    grouped = rf"[1-9]\d{{0,2}}([{grouping} '’_])(?:\d{{2,3}}\1)*\d{{3}}"
-    return re.compile(rf"(?=.?\d)(?:{grouped}|\d*)(?:[{decimal}]\d*)?(?:[eE][+-]?\d{{1,3}})?", re.ASCII)
+    thousands = rf"[1-9]\d{{0,2}}([{grouping} '’_])(?:\d{{3}}\1)*\d{{3}}"
+    # Indian grouping, as in 1,23,456, is written only with commas. 1.23.456 and 1'23'456 are lap times.
+    indian = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if grouping == "," else ""
+    return re.compile(
+        rf"(?=[{decimal}]?\d)(?:{thousands}{indian}|\d*)(?:[{decimal}]\d*)?(?:[eE][+-]?\d{{1,3}})?", re.ASCII
+    )
 
 
 _NOTATIONS = {".": _notation(".", ","), ",": _notation(",", ".")}
@@ -94,11 +99,12 @@ def read_cell(cell: str) -> Reading | str:
 
 
 @lru_cache(maxsize=1 << 14)
-def number_in(cell: str) -> float | None:
-    """For a quick look at a cell: its likelier value, or None if it has none."""
+def number_in(cell: str, decimal: str = ".") -> float | None:
+    """The cell's value, or None if it has none. `decimal` is the mark to assume if the cell fits both."""
     with contextlib.suppress(ValueError):
         if not isinstance(reading := read_cell(cell), str):
-            return reading.with_comma if reading.with_point is None else reading.with_point
+            is_comma = reading.with_point is None or (decimal == "," and reading.with_comma is not None)
+            return reading.with_comma if is_comma else reading.with_point
     return None
 
 
@@ -140,7 +146,8 @@ class ScoreColumn:
     def add_plain(self, cells: Sequence[str]) -> bool:
         """Appends them all at once, unless any needs a closer look. Returns whether it did."""
         text = "".join(cells)
-        plain = b"0123456789-." if "." in self._marks_found else b"0123456789-"
+        has_point = "." in self._marks_found or all(type(cell) is Exact for cell in cells if "." in cell)
+        plain = b"0123456789-." if has_point else b"0123456789-"
         if self._no_result or not text.isascii() or text.encode().translate(None, plain) or max(map(len, cells)) > 15:
             return False
         try:
@@ -206,31 +213,14 @@ class ScoreColumn:
         self._times_elsewhere |= other._times_elsewhere
         self._unsigned_elsewhere |= other._unsigned_elsewhere
 
-    def resolve(self, usual_decimal: str | None, *, times: bool, titled_time: bool, lowest_wins: bool) -> list[int]:
+    def resolve(self, assumes_point: bool, *, times: bool, titled_time: bool, lowest_wins: bool) -> list[int]:
         """Decide the ambiguous cells. Gaps become NaN, and their indexes are returned.
 
+        `assumes_point` is whether the format has a decimal point where no cell shows otherwise.
         `times` is whether the board shows its scores as times, and `titled_time` whether their heading names a time.
         """
         if self._ambiguous_cell:
-            marks = [self._decimal] if self._decimal else list(self._marks_found)
-            if not marks and (times or self.has_times):
-                # Times have no thousands separators, so this is a decimal mark.
-                marks = ["," if "," in self._ambiguous_cell.rpartition(": ")[2] else "."]
-            if not marks and usual_decimal:
-                number = plain_number(self.values[next(iter(self._with_comma))])
-                self.assumed = (
-                    f"{self._ambiguous_cell} is read with a decimal point, as {number}; "
-                    "if that is wrong, pass --decimal ,"
-                )
-            marks = marks or [usual_decimal or ""]
-            if marks == [""] or len(marks) > 1:
-                raise FileError(
-                    f"{self._ambiguous_cell} could have a decimal mark or a thousands separator; "
-                    "pass --decimal . or --decimal ,"
-                )
-            if marks == [","]:
-                for index, value in self._with_comma.items():
-                    self.values[index] = value
+            self._resolve_decimal(assumes_point, are_times=times or self.has_times)
         # Where the lowest wins, +0.745 below 96.012 is a gap. If all scores have signs, as in golf, it is a score.
         are_gaps = times or self.has_times or (titled_time and min(self.values, default=0) >= 0)
         if len(self._signed) == len(self.values):
@@ -242,3 +232,20 @@ class ScoreColumn:
         for index in gaps:
             self.values[index] = math.nan
         return gaps
+
+    def _resolve_decimal(self, assumes_point: bool, *, are_times: bool) -> None:
+        marks = {self._decimal} if self._decimal else self._marks_found
+        if not marks and are_times:
+            # Times have no thousands separators, so each cell's mark is a decimal mark.
+            for index, value in self._with_comma.items():
+                self.values[index] = min(self.values[index], value, key=abs)
+        elif not marks and assumes_point:
+            number = plain_number(self.values[next(iter(self._with_comma))])
+            self.assumed = (
+                f"{self._ambiguous_cell} is read with a decimal point, as {number}; if that is wrong, pass --decimal ,"
+            )
+        elif len(marks) != 1:
+            raise FileError(f"{self._ambiguous_cell} {AMBIGUOUS}")
+        elif marks == {","}:
+            for index, value in self._with_comma.items():
+                self.values[index] = value

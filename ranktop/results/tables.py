@@ -11,7 +11,7 @@ from leaderboard.model.checks import MAX_ID_BYTES, new_id
 from leaderboard.model.notation import from_text_cell
 from ranktop.results import FileError, first_few, headings, summaries
 from ranktop.results.choices import AS_LISTED, Picks
-from ranktop.results.formats.source import Block, Grid, Nested, Row, locate
+from ranktop.results.formats.source import Block, Exact, Grid, Nested, Row, locate
 from ranktop.results.scores import GAP, NO_RESULT, ScoreColumn, could_be_score
 from ranktop.results.sheets import Sheet
 
@@ -154,7 +154,7 @@ class Table:
         if scores.par_cell and (scores.has_times or is_duration or is_faults):
             raise FileError(f"{scores.par_cell} may mean eliminated, or even par; pass --no-result E, or write 0")
         gaps = scores.resolve(
-            "." if delimiter in (",", None) else None,
+            delimiter in (",", None),
             times=bool(rules and rules.display == "time"),
             titled_time=is_duration,
             lowest_wins=bool(rules and rules.order == "asc"),
@@ -171,6 +171,8 @@ class Table:
         """An id or a name, as `fill` reads a player's."""
         if self.sheet.delimiter:
             return text if (text := from_text_cell(cell)) is not cell else cell.strip()
+        if type(cell) is Exact:
+            return str(cell)
         return cell if self.sheet.is_json or self.header.is_export else cell.strip()
 
     def _with_score_cell(self, block: Block) -> tuple[Block, int]:
@@ -204,8 +206,8 @@ class Table:
         names = column(self.player_column)
         if not (_are_plain_ids(names) and self.scores.add_plain(column(score))):
             return False
-        # A workbook's numbers become plain text.
-        self.players += map(str, names) if self.unit == "row" else names
+        # An id that is an `Exact` number becomes a plain str.
+        self.players += names if self.unit == "line" else map(str, names)
         self.lines.fromlist(list(block.lines) if isinstance(block, Grid) else [line for line, _ in block])
         for number, texts in self.cells.items():
             texts += column(number)

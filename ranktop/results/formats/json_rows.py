@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TextIO
 from leaderboard.model.values import PLACE_COLUMNS
 from ranktop.results import FileError, first_few, headings
 from ranktop.results.columns import is_heading
-from ranktop.results.formats.source import MAX_BYTES, SAMPLE, Nested, Row, Rows, Source, check_size
+from ranktop.results.formats.source import MAX_BYTES, SAMPLE, Exact, Nested, Row, Rows, Source, check_size
 
 START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
 KEY = "key"
@@ -22,12 +22,8 @@ _TEXT = re.compile(r"[^ \t\r\n\ufeff]")
 _DEEPEST, _MOST_INNER_COLUMNS = 4, 200
 
 
-class _Number(str):
-    __slots__ = ()
-
-
 # Fractions stay text, so that ids stay exact and scores are checked in one place.
-_DECODER = json.JSONDecoder(parse_float=_Number, parse_constant=str)
+_DECODER = json.JSONDecoder(parse_float=Exact, parse_constant=str)
 
 
 def tables(start: str, text: TextIO, path: str | None) -> list[Source]:
@@ -194,7 +190,7 @@ def _inner_paths(parent: dict[str, Any], path: tuple[str, ...] = ()) -> Iterator
 
 def _cell(value: Any) -> str:
     if isinstance(value, str) or value is None:
-        return str(value or "")
+        return value or ""
     return str(value).lower() if isinstance(value, int) else Nested(_written_again(value))
 
 
@@ -204,7 +200,7 @@ def _written_again(value: Any) -> str:
         return f"{{{', '.join(f'{json.dumps(name)}: {_written_again(item)}' for name, item in value.items())}}}"
     if isinstance(value, list):
         return f"[{', '.join(map(_written_again, value))}]"
-    return value if type(value) is _Number else json.dumps(value)
+    return value if type(value) is Exact else json.dumps(value)
 
 
 @lru_cache(maxsize=1 << 10)
