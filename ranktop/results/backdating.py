@@ -2,6 +2,8 @@
 
 from array import array
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import datetime
 from functools import cache
 
 from leaderboard import Rules
@@ -9,6 +11,9 @@ from leaderboard.model import times
 from leaderboard.model.seasons import time_zone
 from ranktop.results import FileError
 from ranktop.results.rules import Plan
+
+_FAR_FUTURE = 1e11
+"""A Unix time in the year 5138."""
 
 
 def can_matter(rules: Rules) -> bool:
@@ -22,6 +27,8 @@ def in_zone(timestamps: Sequence[float], tz: str) -> "array[float]":
 
     @cache
     def offset(minute: float) -> float:
+        if not 0 < minute * 60 < _FAR_FUTURE:
+            return 0  # `check` refuses these, and datetime may overflow on them.
         local = times.from_microseconds(round(minute) * 60 * times.SECOND).replace(tzinfo=zone)
         return local.timestamp() - minute * 60
 
@@ -41,7 +48,7 @@ def check(timestamps: Sequence[float], plan: Plan, where: Callable[[int], str]) 
     if ends := rules.ends:
         limits.append((lambda at: min(at, plan.now) >= ends.timestamp(), f"when {board} had ended"))
     if schedule := rules.schedule():
-        if schedule.labelled(schedule.at(max(1, min(timestamps))).label) is None:
+        if schedule.labelled(schedule.at(max(1, min(plan.now, min(timestamps)))).label) is None:
             limits.append((lambda at: at < rules.origin / 1000, f"before the first season of {board}"))
         if rules.keep is not None:
             current = schedule.at(min(plan.now, ends.timestamp() - 0.001) if ends else plan.now)
@@ -50,11 +57,21 @@ def check(timestamps: Sequence[float], plan: Plan, where: Callable[[int], str]) 
     for is_refused, reason in limits:
         if is_refused(min(timestamps)) or is_refused(max(timestamps)):
             rows = [row for row, at in enumerate(timestamps) if is_refused(at)]
-            when = times.show(times.from_microseconds(round(timestamps[rows[0]] * times.SECOND)), rules.tz)
+            at = timestamps[rows[0]]
+            when = "with an impossible year"
+            with suppress(OverflowError, ValueError):
+                when = times.show(times.from_microseconds(round(at * times.SECOND)), rules.tz)
             raise FileError(
                 f"{where(rows[0])} is dated {when}, {reason} (such rows: {len(rows):,}); "
                 "leave those rows out, or leave out --time to count every row as of now"
             )
+
+
+def about_zone_name(name: str | None, timestamp: float, tz: str) -> list[str]:
+    """A note if rows name their zone by an abbreviation that is not the board's at that time."""
+    if name in (None, datetime.fromtimestamp(timestamp, time_zone(tz)).tzname()):
+        return []
+    return [f"{name} is not the board's zone, and the times count as if in {tz}; write an offset such as -05:00"]
 
 
 def seasons_of(timestamps: Sequence[float], plan: Plan) -> list[str]:

@@ -1,7 +1,6 @@
 """The conditions of --where."""
 
 import operator
-import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -20,7 +19,6 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_ZONE = re.compile(r"(?<=:\d\d)([.,]\d+)? ?(Z|[+-]\d\d(:?\d\d)?)$")
 _DAY = 86_400
 
 Readings = Sequence[float | None]
@@ -90,10 +88,11 @@ class _Comparison:
         self._titled_date, self._no_result = titled_date, set(map(_folded, choices.no_result))
         value = condition.value.strip()
         self._is_date = number_in(value) is None
-        self._is_whole_day, self._has_zone = ":" not in value, bool(_ZONE.search(value))
+        self._is_whole_day = ":" not in value
         self._read = lru_cache(1 << 12, typed=True)(self._date if self._is_date else _number)
         if self._is_date and not timestamps.is_date(value):
             raise FileError(f"--where {condition} compares with {value!r}, which is not a number, a time or a date")
+        self._has_zone = self._is_date and timestamps.has_offset(value)
         self._bounds = self._read(value)
         ways, stated = (timestamps.ORDERS, choices.dates) if self._is_date else (".,", choices.decimal)
         self._ways = [n for n, way in enumerate(ways) if stated in (None, way)]
@@ -126,7 +125,7 @@ class _Comparison:
         if has_no_result(cell):
             return [None] * len(timestamps.ORDERS)
         (text,) = timestamps.with_numbered_days_as_dates([cell.strip()], titled_date=self._titled_date)
-        readings = timestamps.readings_of(text if self._has_zone else _ZONE.sub(r"\1", text))
+        readings = timestamps.readings_of(text, as_written=not self._has_zone)
         return [each and each // _DAY for each in readings] if self._is_whole_day else readings
 
 

@@ -146,6 +146,7 @@ def _by_time(tables: Sequence[Table], columns: Sequence[list[str]], choices: Cho
     if backdates:
         timestamps = backdating.in_zone(timestamps, plan.rules.tz) if times.are_local else timestamps
         backdating.check(timestamps, plan, where)
+        tables[0].notes += backdating.about_zone_name(times.zone_name, timestamps[0], plan.rules.tz)
     return Order(in_order(timestamps), timestamps, backdates)
 
 

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from dateutil import parser
@@ -15,14 +15,24 @@ from ranktop.results import FileError
 from ranktop.results.scores import read_cell
 
 ORDERS = ("dmy", "mdy", "ymd")
-_CLOCK = re.compile(r"(?<![\d+:-])(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?:\s*([ap])\.?m\b\.?)?", re.IGNORECASE)
+_CLOCK = re.compile(
+    r"(?<![\d+:-])(\d\d?):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?:\s*([ap])\.?\s?m\b\.?)?", re.IGNORECASE
+)
+_DOTTED_CLOCK = re.compile(
+    r"(?<![\d.:])\d\d?(?:\.[0-5]\d){1,2}(?=\s?[ap]\.?\s?m\b)|(?<=\d\s)\d\d?(?:\.[0-5]\d){1,2}$", re.IGNORECASE
+)
+"""As in 11.16pm, or after a date."""
 _COUNT = re.compile(r"\d+(\.\d+)?", re.ASCII)
 _BARE_DATE = re.compile(r"(?<![\d./-])(\d\d?)([./-])(\d\d?)\2(\d{2,4})(?!\d)")
-_COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])", re.ASCII)
+_SPACED_DATE = re.compile(r"(?<![\d.:/-])(\d\d?)(\.?)\s(\d\d?)\2\s(\d{4}|\d\d)(?![\d:])\2?")
+_DATE_WITHOUT_YEAR = re.compile(r"(?<![^\s,])(\d\d?)(?:([/-])(\d\d?)|\.\s?(\d\d?)\.)(?=$|,|\s(?!\d+(?![\d:])))")
+_COMPACT_DATE = re.compile(
+    r"((?:19|20)\d\d)(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(?:([01]\d|2[0-3])([0-5]\d)([0-5]\d)?)?", re.ASCII
+)
 _DAY_NUMBER = re.compile(r"[3-6]\d{4}([.,]\d+)?", re.ASCII)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
-_EPOCH, _DAY = datetime(1970, 1, 1), 86400
-_SECONDS, _WITH_OFFSET = "a count of seconds", "a time with an offset"
+_EPOCH, _DAY, _YEAR = datetime(1970, 1, 1), 86_400, 366 * 86_400
+_SECONDS, _LOCAL, _WITH_OFFSET = "a count of seconds", "local time", "a time with an offset"
 
 
 class _Timestamp(NamedTuple):
@@ -31,6 +41,10 @@ class _Timestamp(NamedTuple):
     kind: str
     cycle: float = 0
     """The seconds after which the values wrap around, if they lack a date or a year. Otherwise 0."""
+    offset: float = 0
+    """The seconds by which the time as written is ahead of UTC."""
+    zone_name: str | None = None
+    """An abbreviation such as EST, where there is no offset. It could mean several zones, so it shifts nothing."""
 
 
 def _possible_orders(text: str) -> tuple[bool, bool, bool] | None:
@@ -42,29 +56,36 @@ def _possible_orders(text: str) -> tuple[bool, bool, bool] | None:
 
 
 @lru_cache(maxsize=1 << 12)
-def _midnight(rest: str) -> _Timestamp:
+def _midnight(cell: str) -> _Timestamp:
+    """The start of the cell's day. Any time of day in it must have been set to 00:00:00."""
     # dateutil would read JavaScript's GMT+0100 as an hour behind.
-    text = re.sub(r"\(.*\)", "", re.sub(r"(?:GMT|UTC)(?=[+-]\d)", "", rest))
-    kind, possible = "local time", _possible_orders(text)
+    text = re.sub(r"\(.*\)", "", re.sub(r"(?:GMT|UTC)(?=[+-]\d)", "", cell))
+    text = _SPACED_DATE.sub(lambda date: (date[2] or "/").join(date.group(1, 3, 4)), text)
+    kind, offset, zone_name, cycle = _LOCAL, 0, None, 0
+    if not _BARE_DATE.search(text) and (date := _DATE_WITHOUT_YEAR.search(text)):
+        with_year = (date[2] or ".").join((date[1], date[3] or date[4], "2000"))
+        text, cycle = text[: date.start()] + with_year + text[date.end() :], _YEAR
 
-    def zone(name: str | None, offset: int | None) -> int | None:
-        nonlocal kind
-        kind = _WITH_OFFSET if offset is not None else f"a time in {name}" if name else kind
-        return offset
+    def zone(name: str | None, seconds: int | None) -> int | None:
+        nonlocal kind, offset, zone_name
+        if seconds is not None:
+            kind, offset = _WITH_OFFSET, seconds
+        elif name:
+            kind, zone_name = f"a time in {name}", name
+        return seconds
 
     def parse(order: str, default: datetime = datetime(2000, 1, 1)) -> datetime:
         with warnings.catch_warnings(action="ignore"):
             day = parser.parse(text, default=default, dayfirst=order == "dmy", yearfirst=order == "ymd", tzinfos=zone)
         return day.replace(tzinfo=day.tzinfo or UTC)  # type: ignore[no-any-return]
 
-    if possible:
-        readings = tuple(
-            parse(order).timestamp() if fits else None for order, fits in zip(ORDERS, possible, strict=True)
-        )
-        return _Timestamp(readings, kind)
-    # Parse with two different defaults: any part that differs is missing from the text.
-    day, other = parse("mdy"), parse("mdy", datetime(2004, 3, 1))
-    return _Timestamp((day.timestamp(),) * 3, kind, _DAY if day.month != other.month else 366 * _DAY * (day != other))
+    if possible := _possible_orders(text):
+        readings = [parse(order).timestamp() if fits else None for order, fits in zip(ORDERS, possible, strict=True)]
+    else:
+        # Parse with two different defaults: any part that differs is missing from the text.
+        day, other = parse("mdy"), parse("mdy", datetime(2004, 3, 1))
+        readings, cycle = [day.timestamp()] * 3, _DAY if day.month != other.month else _YEAR * (day != other)
+    return _Timestamp(tuple(readings), kind, cycle, offset, zone_name)
 
 
 def _read(cell: str) -> _Timestamp:
@@ -74,9 +95,9 @@ def _read(cell: str) -> _Timestamp:
         except ValueError:
             pass
         else:
-            if timestamp.tzinfo:
-                return _Timestamp((timestamp.timestamp(),) * 3, _WITH_OFFSET)
-            return _Timestamp(((timestamp - _EPOCH).total_seconds(),) * 3, "local time")
+            if (offset := timestamp.utcoffset()) is not None:
+                return _Timestamp((timestamp.timestamp(),) * 3, _WITH_OFFSET, offset=offset.total_seconds())
+            return _Timestamp(((timestamp - _EPOCH).total_seconds(),) * 3, _LOCAL)
     if _COUNT.fullmatch(cell):
         return _Timestamp((float(cell),) * 3, _SECONDS)
     if re.fullmatch(r"\d+(:\d\d){1,2}([.,]\d+)?", cell) and not isinstance(elapsed := read_cell(cell), str):
@@ -84,6 +105,8 @@ def _read(cell: str) -> _Timestamp:
         return _Timestamp((seconds,) * 3, _SECONDS, 24 * 60 ** cell.count(":"))
     # dateutil is slow, so the time of day is read here, and dateutil parses each distinct date only once.
     seconds = 0.0
+    if ":" not in cell:
+        cell = _DOTTED_CLOCK.sub(lambda clock: clock[0].replace(".", ":"), cell)
     if clock := _CLOCK.search(cell):
         hour = int(clock[1]) % 12 + 12 * (clock[4].lower() == "p") if clock[4] else int(clock[1])
         seconds = hour * 3600 + int(clock[2]) * 60 + float((clock[3] or "0").replace(",", "."))
@@ -107,31 +130,45 @@ def _is_unix_time(seconds: float) -> bool:
     return 9e8 <= seconds < 4.1e9
 
 
+def _in_iso_8601(parts: Sequence[str]) -> str:
+    return f"{'-'.join(parts[:3])} {':'.join(parts[3:])}".removesuffix(" 00:00:00")
+
+
 def with_numbered_days_as_dates(cells: list[str], *, titled_date: bool) -> list[str]:
-    """Rewrites a column of days such as 20261102, or of a spreadsheet's day numbers such as 46328.5, in ISO 8601.
+    """Rewrites a column of dates such as 20261102, or of a spreadsheet's day numbers such as 46328.5, in ISO 8601.
 
     Day numbers look like any other count, so they are taken for dates only if the column is `titled_date`.
     """
-    if all(_COMPACT_DATE.fullmatch(cell.strip()) for cell in cells):
-        return [f"{day[:4]}-{day[4:6]}-{day[6:]}" for day in map(str.strip, cells)]
+    if len(dates := list(takewhile(bool, map(_COMPACT_DATE.fullmatch, map(str.strip, cells))))) == len(cells):
+        return [_in_iso_8601(date.groups("00")) for date in dates if date]
     if titled_date and all(_DAY_NUMBER.fullmatch(cell.strip()) for cell in cells):
         seconds = (round(float(cell.replace(",", ".")) * _DAY, 3) for cell in cells)
         return [str(_SPREADSHEET_EPOCH + timedelta(seconds=each)).removesuffix(" 00:00:00") for each in seconds]
     return cells
 
 
-def readings_of(cell: str) -> tuple[float | None, ...]:
-    """A date's Unix time under each of ORDERS. A ValueError's message is written to follow the cell's text."""
+def readings_of(cell: str, *, as_written: bool) -> tuple[float | None, ...]:
+    """A date's Unix time under each of ORDERS. With `as_written`, its offset is ignored.
+
+    A ValueError's message is written to follow the cell's text.
+    """
     if not is_date(cell):
         raise ValueError("is not a date")
-    seconds, kind, _ = _read(cell.strip()[:200])
-    return tuple(each and each / _units_in_a_second(each) for each in seconds) if kind == _SECONDS else seconds
+    time = _read(cell.strip()[:200])
+    if time.kind == _SECONDS:
+        return tuple(each and each / _units_in_a_second(each) for each in time.seconds)
+    return tuple(each and each + time.offset for each in time.seconds) if as_written else time.seconds
+
+
+def has_offset(date: str) -> bool:
+    """For a cell that `is_date`."""
+    return _read(date.strip()[:200]).kind == _WITH_OFFSET
 
 
 def is_date(cell: str) -> bool:
     """Whether the cell names a day, and not only a time of day or an elapsed time."""
     try:
-        seconds, kind, cycle = _read(cell.strip()[:200])
+        seconds, kind, cycle, _, _ = _read(cell.strip()[:200])
     except (ValueError, OverflowError):
         return False
     if kind != _SECONDS:
@@ -148,6 +185,8 @@ class TimestampColumn:
         self._kind: str | None = None
         self._cycle = 0.0
         self._ambiguous_cell: str | None = None
+        self.zone_name: str | None = None
+        """An abbreviation such as EST, if the times have one and no offset."""
         self.are_full_dates = True
         """Whether every time has its day and year. It is known after `settle_unit`."""
 
@@ -159,12 +198,15 @@ class TimestampColumn:
     def add(self, cell: str, where: str) -> None:
         cell = cell.strip()
         try:
-            seconds, kind, self._cycle = _read(cell[:200])
+            seconds, kind, cycle, _, self.zone_name = _read(cell[:200])
         except (ValueError, OverflowError):
             raise FileError(f"{where}: {cell[:60]!r} is not a date or time") from None
         if kind != (self._kind or kind):
             raise FileError(f"{where}: {cell!r} is {kind} and earlier rows have {self._kind}; write them all alike")
-        self._kind = kind
+        if self._kind not in (None, _SECONDS) and cycle != self._cycle:
+            lacking = "date" if _DAY in (cycle, self._cycle) else "year"
+            raise FileError(f"{where}: of {cell!r} and the row before, one has no {lacking}; write them all alike")
+        self._kind, self._cycle = kind, cycle
         self.are_full_dates &= not self._cycle
         if not seconds[0] == seconds[1] == seconds[2]:
             self._ambiguous_cell = self._ambiguous_cell or f"{where}: {cell!r}"
