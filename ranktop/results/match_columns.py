@@ -1,13 +1,17 @@
 """A file that has a match on each row."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 
 from leaderboard import InvalidInputError
 from leaderboard.model.checks import new_id
-from ranktop.results import FileError
+from ranktop.results import FileError, summaries
 from ranktop.results.formats.source import Block, Nested, locate
 from ranktop.results.match_results import read_goals, read_result
+from ranktop.results.scores import AMBIGUOUS
 from ranktop.results.tables import Table
+
+_TIME_OF_DAY = re.compile(r"([01]?\d|2[0-3]):[0-5]\d")
 
 
 class MatchTable(Table):
@@ -28,11 +32,30 @@ class MatchTable(Table):
     def _with_score_cell(self, block: Block) -> tuple[Block, int]:
         marked = []
         for line, cells in block:
-            is_played = self._goals([cells[column] for column in self._result_columns], line) is not None
+            home, away = cells[self.player_column], cells[self._away_column]
+            is_total = home and not away and summaries.NAME.fullmatch(home.strip())
+            is_played = not is_total and self._goals([cells[n] for n in self._result_columns], line) is not None
             if is_played:
-                self._check_sides(cells[self.player_column], cells[self._away_column], line)
+                self._check_sides(home, away, line)
             marked.append((line, [*cells, "0" * is_played]))
         return marked, -1
+
+    def fill(self, blocks: Iterable[Block], progress: Callable[[int], object]) -> None:
+        super().fill(blocks, progress)
+        if len(self._result_columns) == 1:
+            self._check_no_times_of_day(self._result_columns[0])
+
+    def _check_no_times_of_day(self, column: int) -> None:
+        """A list of fixtures may have the kick-off time where the result will be. 19:45 is also a handball result."""
+        cells = self.cells[column]
+        results = {cell: cell.strip() for cell in dict.fromkeys(cells)}
+        has_dashes = not all(":" in text for text in results.values())
+        for cell, text in results.items():
+            if _TIME_OF_DAY.fullmatch(text) and (has_dashes or text.endswith(":00")):
+                raise FileError(
+                    f"{locate(self.unit, self.lines[cells.index(cell)], column)}: {text!r} looks like a time of day; "
+                    f"if the match is yet to be played, pass --no-result {text}, and otherwise write it with a dash"
+                )
 
     def _goals(self, cells: list[str], line: int) -> tuple[float, float] | None:
         cell, column = cells[0], self._result_columns[0]
@@ -41,11 +64,11 @@ class MatchTable(Table):
         try:
             if len(cells) == 1:
                 return read_result(cell)
-            home = read_goals(cell)
+            home = read_goals(cell, self.choices.decimal)
             cell, column = cells[1], self._result_columns[1]
-            away = read_goals(cell)
+            away = read_goals(cell, self.choices.decimal)
         except ValueError as error:
-            order = "; --match takes HOME,FOR,AGAINST,AWAY" * (len(cells) > 1)
+            order = "; --match takes HOME,FOR,AGAINST,AWAY" * (len(cells) > 1 and str(error) != AMBIGUOUS)
             raise FileError(f"{locate(self.unit, line, column)}: {cell.strip()[:60]!r} {error}{order}") from None
         if home is None and away is None:
             return None

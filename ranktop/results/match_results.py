@@ -3,13 +3,16 @@
 import re
 from functools import lru_cache
 
-from ranktop.results.scores import NO_RESULT, read_cell
+from ranktop.results.formats.source import Exact
+from ranktop.results.scores import AMBIGUOUS, NO_RESULT, number_in, read_cell
 
-_GOALS = r"(\d{1,15}(?:[.,]\d{1,3}|½)?|½)"
-_AFTERWARDS = r"(?:a\.?e\.?t\.?|n\.?v\.?|ot|so|ft|\(.*\))"
-"""Says how the match got there, as in 2-1 aet, 2-1 (1-0) or 1-1 (4-3 pens)."""
+_GOALS = r"(\d{1,15}(?:[.,]\d\d?|½)?|½)"
+"""Three digits after the mark could be thousands."""
+_AFTERWARDS = r"(?:a\.?e\.?t\.?|n\.?v\.?|ot|so|ft|\((?:[^()]|\([^()]*\))*\))"
+"""How the match was decided, as in 2-1 aet, 2-1 (1-0) or 1-1 (4-3 pens)."""
 _RESULT = re.compile(rf"{_GOALS} ?[-‐‑‒–—−:] ?{_GOALS}(?:,? ?{_AFTERWARDS})*", re.IGNORECASE | re.ASCII)
-_LIST = re.compile(rf'\["?{_GOALS}"?, ?"?{_GOALS}"?\]', re.ASCII)
+_JSON_GOALS = r'"?(\d{1,15}(?:\.\d+|½)?|½)"?'
+_LIST = re.compile(rf"\[{_JSON_GOALS}, ?{_JSON_GOALS}\]", re.ASCII)
 _UNPLAYED = re.compile(
     r"vs?\.?|[-–p_?a] ?[-–:] ?[-–p_?a]|:|pp|ppd|postp(oned)?\.?|cancell?ed|abandoned|void|bye|\[(null, ?null)?\]",
     re.IGNORECASE,
@@ -37,14 +40,24 @@ def read_result(cell: str) -> tuple[float, float] | None:
     raise ValueError("is not a result such as 2-1 or 2:1")
 
 
-def read_goals(cell: str) -> float | None:
-    """As `read_result`, for one side's goals."""
+def read_goals(cell: str, decimal: str | None = None) -> float | None:
+    """As `read_result`, for one side's goals. `decimal` is the decimal mark, if it is known."""
     text = cell.strip()
-    if re.fullmatch(_GOALS, text, re.ASCII):
-        return _number(text)
+    if text.isdecimal() and len(text) < 16:
+        return float(text)
     if _is_unplayed(text) or text.upper() in ("P", "A"):
         return None
-    raise ValueError("is not a number of goals")
+    with_point, with_comma = number_in(text, "."), number_in(text, ",")
+    if with_point is None or with_point < 0 or not _is_plain_number(text):
+        raise ValueError("is not a number of goals")
+    if with_point != with_comma and not decimal and type(cell) is not Exact:
+        raise ValueError(AMBIGUOUS)
+    return with_comma if decimal == "," and type(cell) is not Exact else with_point
+
+
+def _is_plain_number(text: str) -> bool:
+    reading = read_cell(text)
+    return not (isinstance(reading, str) or reading.is_time or reading.is_par or reading.has_plus)
 
 
 def _is_unplayed(text: str) -> bool:
