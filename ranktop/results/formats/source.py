@@ -23,7 +23,7 @@ class Nested(str):
 
 
 class Exact(str):
-    """A workbook's number or time, or a JSON number. It has a decimal point, whatever the notation of the cells that are text."""
+    """A workbook's number or time, or a JSON number. It has a decimal point, whatever the text cells have."""
 
 
 @dataclass(frozen=True)

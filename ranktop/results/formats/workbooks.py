@@ -20,6 +20,7 @@ _DAY_ZERO = datetime(1899, 12, 31)
 _LAST_YEAR_OF_DURATIONS = 1900
 """A duration of more than a day, in a cell that is formatted as a time of day, comes as a date in this year."""
 _ODS_DURATION = re.compile(r"(-?)PT(\d{1,9})H(\d\d)M(\d\d(?:\.\d+)?)S", re.ASCII)
+_NO_DATE = "a cell is formatted as a date or a time, and its number is too large for that; format it as a number"
 
 
 def sheets(data: bytes, wanted: str | None) -> list[Source]:
@@ -51,10 +52,17 @@ def _explained() -> Iterator[None]:
         yield
     except calamine.PasswordError:
         raise FileError("the workbook has a password; save a copy without one") from None
+    except OverflowError:
+        raise FileError(_NO_DATE) from None
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
         if "limit" in str(error):
             raise FileError(f"the sheet is too large ({error}); delete any cells far outside the table") from None
         raise FileError(f"it is half written, damaged, locked by a password, or not a workbook ({error})") from None
+    except BaseException as error:
+        # A panic in calamine's Rust code is not an Exception, and its class cannot be imported.
+        if type(error).__name__ != "PanicException":
+            raise
+        raise FileError(_NO_DATE if "TimeDelta" in str(error) else f"it is damaged ({error})") from None
 
 
 def _named(wanted: str, names: list[str], visible: list[str]) -> str:
@@ -71,12 +79,12 @@ def _named(wanted: str, names: list[str], visible: list[str]) -> str:
 def _rows(workbook: calamine.CalamineWorkbook, name: str) -> Iterator[Row]:
     with _explained():
         sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-    # The rows begin with the sheet's first, but the columns with the first that has a cell.
-    margin = [""] * (sheet.start[1] if sheet.start else 0)
-    rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
-    for number, values in enumerate(rows, 1):
-        if values.count("") < len(values):
-            yield number, margin + [_SPELLINGS[type(value)](value) for value in values]
+        # The rows begin with the sheet's first, but the columns with the first that has a cell.
+        margin = [""] * (sheet.start[1] if sheet.start else 0)
+        rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+        for number, values in enumerate(rows, 1):
+            if values.count("") < len(values):
+                yield number, margin + [_SPELLINGS[type(value)](value) for value in values]
 
 
 @lru_cache(maxsize=1 << 12)
