@@ -14,7 +14,7 @@ from leaderboard.model.values import MATCH_VALUES, MAX_VALUES, PLACE_COLUMNS, RE
 from ranktop.results import FileError, headings
 from ranktop.results.formats.source import Nested
 from ranktop.results.number_columns import NumberColumns
-from ranktop.results.scores import could_be_score, read_cell
+from ranktop.results.scores import could_be_score, has_no_result, read_cell
 from ranktop.results.sheets import Sheet
 from ranktop.results.tables import Numbers, Table
 
@@ -64,10 +64,16 @@ class ExportTable(Table):
         if rules.values:
             self.values = self._numbers([each for each in values if each[1] in rules.values])
         elif is_a_table and len(values) <= MAX_VALUES and not any(":" in name or not name for _, name, _ in values):
-            with suppress(FileError):
-                numbers = self._numbers(values)
-                if self.is_marked or not any(None in column for column in numbers.values()):
-                    self.values = numbers
+            self.values = self._undeclared_values(values)
+
+    def _undeclared_values(self, columns: Sequence[Column]) -> dict[str, Numbers]:
+        if self.is_marked:
+            return self._numbers([each for each in columns if not _is_text(each[2])])
+        with suppress(FileError):
+            numbers = self._numbers(columns)
+            if not any(None in column for column in numbers.values()):
+                return numbers
+        return {}
 
     def data(self) -> Iterable[dict[str, Any] | None]:
         """A column of that name with anything but JSON objects in it is someone else's."""
@@ -129,6 +135,11 @@ class ExportTable(Table):
             return [whole_number(cell) or count for cell, count in zip(self.cells[self._counted], played, strict=True)]
         dropped = self._json_cells("dropped", list) or [[]] * len(played)
         return [count - len(names) for count, names in zip(played, dropped, strict=True)]
+
+
+def _is_text(cells: Sequence[str]) -> bool:
+    """Whether it is a column such as remarks, which has words and no number."""
+    return not all(map(has_no_result, cells)) and not any(map(str.isdigit, "".join(cells)))
 
 
 def whole_number(cell: str) -> int:
