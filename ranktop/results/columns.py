@@ -48,6 +48,8 @@ class Header:
     """The columns of the player, of any surname that goes with that, and of the score, where no heading names them."""
     inner: frozenset[int] = frozenset()
     """The fields of nested JSON objects, whose names say nothing about the row as a whole."""
+    _by_kind: dict[headings.Kind, list[int]] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """A cache for `all_of`, which is called for each of up to a thousand rounds."""
 
     @property
     def is_export(self) -> bool:
@@ -58,8 +60,10 @@ class Header:
 
     def all_of(self, kind: headings.Kind) -> list[int]:
         """The columns whose headings are of this kind, from 0."""
-        found = (n for n, name in enumerate(self.names) if kind.fullmatch(headings.key(name[:100])))
-        return [column for column in found if column not in self.inner]
+        if kind not in self._by_kind:
+            found = (n for n, name in enumerate(self.names) if kind.fullmatch(headings.key(name[:100])))
+            self._by_kind[kind] = [column for column in found if column not in self.inner]
+        return list(self._by_kind[kind])
 
     def heading(self, column: int) -> str:
         """What a round that has this column to itself is called."""

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import MutableSequence
+from itertools import filterfalse
 
 from ranktop.results import FileError
 
@@ -28,14 +29,16 @@ def blank_out(scores: MutableSequence[float], candidates: list[Candidate]) -> No
 
     Raises FileError unless it is the sum or mean of its section or the file, or full marks that nobody has passed.
     """
+    if not candidates:
+        return
     stated = [scores[index] for index, _, _ in candidates]
     for index, _, _ in candidates:
         scores[index] = math.nan
-    whole = section = _sum_and_mean(scores) if candidates else ()
-    since = 0
+    whole = section = _sum_and_mean(scores)
+    since, highest = 0, max(filterfalse(math.isnan, scores), default=-math.inf)
     for (index, where, name), value in zip(candidates, stated, strict=True):
         section, since = _sum_and_mean(scores[since:index]) or section, index + 1
-        if name.casefold().removesuffix(":") in _FULL_MARKS and not any(score > value for score in scores):
+        if name.casefold().removesuffix(":") in _FULL_MARKS and not highest > value:
             continue
         # A spreadsheet shows its totals rounded.
         slack = 0.5 if value.is_integer() else 0.051
