@@ -14,6 +14,7 @@ from leaderboard.model.notation import (
     as_text_cell,
     decimals_in,
     json_number,
+    json_numbers,
     plain_number,
     printable,
     show_duration,
@@ -58,7 +59,7 @@ def _jsonable(value: Any) -> Any:
     if isinstance(value, float):
         return json_number(value)
     if isinstance(value, Numbers):
-        return {name: _jsonable(number) for name, number in value.items()}
+        return json_numbers(value)
     if isinstance(value, tuple):
         return [_jsonable(Numbers(each)) if isinstance(each, dict) else each for each in value]
     return value.isoformat() if isinstance(value, datetime) else value
@@ -190,7 +191,7 @@ def _width(text: str) -> int:
     return cell_len(text)
 
 
-def table(lines: list[list[str]], numeric: list[bool]) -> None:
+def table(lines: Sequence[Sequence[str]], numeric: Sequence[bool]) -> None:
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
     for line in lines:

@@ -1,4 +1,4 @@
-"""Prints standings, with a column for each value and round. results/exports.py reads the CSV and the JSON back."""
+"""Prints standings, with a column for each value and round. `import` reads the CSV and the JSON back."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
@@ -14,8 +14,14 @@ from ranktop.output import Numbers
 
 Column = tuple[str, Callable[[Entry], Any]]
 Spelling = Callable[[str], str]
-Lines = tuple[list[list[str]], list[bool]]
-"""The headings and each row as text, and which columns are numbers."""
+
+
+class TextColumn(NamedTuple):
+    """A column of a table for people."""
+
+    heading: str
+    cells: Sequence[str]
+    is_numeric: bool = True
 
 
 class _Extras(NamedTuple):
@@ -67,9 +73,9 @@ def as_json(entries: Sequence[Entry], snapshot: Snapshot, waiting: Mapping[str, 
     return [output.json_object(dict(zip(columns, row, strict=True))) for row in rows]
 
 
-def as_text(entries: Sequence[Entry], snapshot: Snapshot, text: Spelling, heading: Spelling) -> Lines:
-    """The cells of the table. `text` spells users' text, and `heading` the names of the columns before the rounds."""
-    return _lines(entries, _Extras.of(entries, [snapshot]), snapshot.rules.display, [], text, heading)
+def as_text(entries: Sequence[Entry], snapshot: Snapshot, text: Spelling, heading: Spelling) -> list[TextColumn]:
+    """The table for people. `text` spells users' text, and `heading` the names of the columns before the rounds."""
+    return _text_columns(entries, _Extras.of(entries, [snapshot]), snapshot.rules.display, [], text, heading)
 
 
 def show_several(pages: Sequence[tuple[str, Snapshot, Sequence[Entry]]], form: str) -> None:
@@ -89,10 +95,11 @@ def _show(
     if form == "table":
         display, *others = {each.rules.display for each in snapshots}
         leaders = [each.leader for each in snapshots if each.leader]
-        lines, numeric = _lines(entries, extras, "number" if others else display, leaders, printable, str.upper)
+        texts = _text_columns(entries, extras, "number" if others else display, leaders, printable, str.upper)
         if boards:
-            lines = [[printable(board), *line] for board, line in zip(["BOARD", *boards], lines, strict=True)]
-        output.table(lines, [False] * bool(boards) + numeric)
+            texts.insert(0, TextColumn("BOARD", list(map(printable, boards)), is_numeric=False))
+        lines = zip(*([each.heading, *each.cells] for each in texts), strict=True)
+        output.table(list(lines), [each.is_numeric for each in texts])
         return
     columns, rows = _columns_and_rows(entries, extras, form)
     if boards:
@@ -138,9 +145,9 @@ def _csv_columns(extras: _Extras) -> list[Column]:
     return columns + [item("rounds", name) for name in extras.rounds]
 
 
-def _lines(
+def _text_columns(
     entries: Sequence[Entry], extras: _Extras, display: str, leaders: Sequence[Entry], text: Spelling, heading: Spelling
-) -> Lines:
+) -> list[TextColumn]:
     """A round that does not count is in parentheses."""
     times = (score for entry in chain(entries, leaders) for score in (entry.score, *entry.rounds.values()))
     decimals = decimals_in(times) if display == "time" else 0
@@ -153,16 +160,18 @@ def _lines(
         shown = show_score(entry.rounds[name], display, decimals) if name in entry.rounds else "-"
         return f"({shown})" if name in entry.dropped else shown + margin
 
-    headings = [heading(name) for name in (*PLACE_COLUMNS, *["username"] * extras.has_names, *extras.values)]
-    lines = [[*map(text, headings), *(text(name) + margin for name in extras.rounds)]]
-    for entry in entries:
-        line = [show_score(entry.rank), text(entry.player), show_score(entry.score, display, decimals)]
-        line += [text(_username(entry) or "")] * extras.has_names
-        line += [value_cell(entry, name) for name in extras.values]
-        lines.append(line + [round_cell(entry, name) for name in extras.rounds])
-    numeric = [True, False, True, *[False] * extras.has_names, *[True] * (len(extras.values) + len(extras.rounds))]
-    if (waiting := extras.waiting) is not None:
-        numeric.append(True)
-        for line, cell in zip(lines, ["WAITING", *(waiting.get(entry.player, "") for entry in entries)], strict=True):
-            line.append(str(cell))
-    return lines, numeric
+    def column(name: str, cells: list[str], *, is_numeric: bool = True) -> TextColumn:
+        return TextColumn(text(heading(name)), cells, is_numeric)
+
+    columns = [
+        column("rank", [f"{entry.rank:,}" for entry in entries]),
+        column("player", [text(entry.player) for entry in entries], is_numeric=False),
+        column("score", [show_score(entry.score, display, decimals) for entry in entries]),
+    ]
+    if extras.has_names:
+        columns.append(column("username", [text(_username(entry) or "") for entry in entries], is_numeric=False))
+    columns += [column(name, [value_cell(entry, name) for entry in entries]) for name in extras.values]
+    columns += [TextColumn(text(name) + margin, [round_cell(e, name) for e in entries]) for name in extras.rounds]
+    if extras.waiting is not None:
+        columns.append(TextColumn("WAITING", [str(extras.waiting.get(entry.player, "")) for entry in entries]))
+    return columns

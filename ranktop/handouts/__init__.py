@@ -24,10 +24,8 @@ def write(entries: Sequence[Entry], snapshot: Snapshot, form: str, *, is_frozen:
     if form == "xlsx":
         sys.stdout.buffer.write(workbook.contents(entries, snapshot, title, subtitle))
         return
-    lines, numeric = standings_output.as_text(
-        entries, snapshot, without_controls, lambda name: name[:1].upper() + name[1:]
-    )
+    columns = standings_output.as_text(entries, snapshot, without_controls, lambda name: name[:1].upper() + name[1:])
     footnote = _DROPPED * any(entry.dropped for entry in entries)
-    page = (pages.as_html if form == "html" else pages.as_markdown)(title, subtitle, lines, numeric, footnote)
+    page = (pages.as_html if form == "html" else pages.as_markdown)(title, subtitle, columns, footnote)
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     sys.stdout.writelines(line + "\n" for line in page)

@@ -2,7 +2,9 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+
+from ranktop.standings_output import TextColumn
 
 # Also the characters of links, mentions, emoji and formulas, which some sites add to Markdown.
 _MARKDOWN = re.compile(r"[\\`*_{}\[\]<>#|~&$:@!^=]|(?<=www)\.", re.IGNORECASE)
@@ -22,37 +24,36 @@ tr { break-inside: avoid; }
 """
 
 
-def as_html(title: str, subtitle: str, lines: list[list[str]], numeric: list[bool], footnote: str) -> Iterator[str]:
-    def row(tag: str, cells: list[str]) -> str:
-        starts = (f"<{tag}>" if is_number else f'<{tag} class="text" dir="auto">' for is_number in numeric)
-        texts = (
-            html.escape(cell.strip() if is_number else cell) for cell, is_number in zip(cells, numeric, strict=True)
-        )
-        return f"<tr>{''.join(f'{start}{text}</{tag}>' for start, text in zip(starts, texts, strict=True))}</tr>"
+def as_html(title: str, subtitle: str, columns: Sequence[TextColumn], footnote: str) -> Iterator[str]:
+    def template(tag: str) -> str:
+        starts = (f"<{tag}>" if each.is_numeric else f'<{tag} class="text" dir="auto">' for each in columns)
+        return f"<tr>{''.join(f'{start}{{}}</{tag}>' for start in starts)}</tr>"
 
+    headings = [html.escape(each.heading.strip() if each.is_numeric else each.heading) for each in columns]
+    cells = [map(str.strip if each.is_numeric else html.escape, each.cells) for each in columns]
     yield '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">'
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
     yield f"<title>{html.escape(title)}</title>\n<style>{_STYLE}</style>\n</head>"
     yield f"<body>\n<h1>{html.escape(title)}</h1>"
     yield from [f"<p>{html.escape(subtitle)}</p>"] * bool(subtitle)
-    yield f"<table>\n<thead>{row('th', lines[0])}</thead>\n<tbody>"
-    yield from (row("td", cells) for cells in lines[1:])
+    yield f"<table>\n<thead>{template('th').format(*headings)}</thead>\n<tbody>"
+    yield from map(template("td").format, *cells)
     yield "</tbody>\n</table>"
     yield from [f"<p>{footnote}</p>"] * bool(footnote)
     yield "</body>\n</html>"
 
 
-def as_markdown(title: str, subtitle: str, lines: list[list[str]], numeric: list[bool], footnote: str) -> Iterator[str]:
+def as_markdown(title: str, subtitle: str, columns: Sequence[TextColumn], footnote: str) -> Iterator[str]:
     def escaped(text: str) -> str:
-        return _MARKDOWN.sub(r"\\\g<0>", text.strip())
+        return _MARKDOWN.sub(lambda found: "\\" + found[0], text.strip())
 
     def row(cells: Iterable[str]) -> str:
         return f"| {' | '.join(cells)} |"
 
     yield f"# {escaped(title)}\n"
     yield from [f"*{escaped(subtitle)}*\n"] * bool(subtitle)
-    yield row(map(escaped, lines[0]))
-    yield row("---:" if is_number else "---" for is_number in numeric)
-    for cells in lines[1:]:
-        yield row(cell.strip() if is_number else escaped(cell) for cell, is_number in zip(cells, numeric, strict=True))
+    yield row(escaped(each.heading) for each in columns)
+    yield row("---:" if each.is_numeric else "---" for each in columns)
+    cells = [map(str.strip if each.is_numeric else escaped, each.cells) for each in columns]
+    yield from map(row, zip(*cells, strict=True))
     yield from ["\n" + footnote] * bool(footnote)
