@@ -11,8 +11,8 @@ from ranktop import near_matches, options, output
 from ranktop.commands import rule_options
 from ranktop.results import first_few, groups, held, ordering
 from ranktop.results.choices import Choices
+from ranktop.results.combined import Results
 from ranktop.results.loading import Load, with_room_for_names
-from ranktop.results.reading import Results
 from ranktop.results.rules import Plan
 
 

@@ -9,7 +9,7 @@ from click import ClickException
 
 from leaderboard import Leaderboard, MatchRow, Revision, Server, Snapshot
 from ranktop.results import first_few, held, loading
-from ranktop.results.reading import Results
+from ranktop.results.combined import Results
 
 
 class SeasonEndedError(ClickException):

@@ -13,9 +13,9 @@ from ranktop.following import arrivals
 from ranktop.following.arrivals import Record
 from ranktop.results import DoubtError, FileError, in_file, loading, reading
 from ranktop.results.choices import AS_LISTED, Choices
+from ranktop.results.combined import Results
 from ranktop.results.formats import delimited, json_rows, opening
 from ranktop.results.formats.source import SAMPLE, Row, Rows
-from ranktop.results.reading import Results
 from ranktop.results.rules import Plan
 from ranktop.results.sheets import Sheet
 

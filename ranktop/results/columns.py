@@ -8,33 +8,12 @@ from dataclasses import dataclass, field
 from leaderboard.model.notation import from_text_cell
 from ranktop.results import FileError, headings
 from ranktop.results.formats.source import Row
+from ranktop.results.headings import is_heading
 from ranktop.results.scores import could_be_score
 
-# Groups of headings, the most likely first. If two columns match in one group, the user must choose.
-_OBVIOUS = {
-    "player": (
-        "player|player id",
-        "name|player name|full name|nickname|nick|username|user name|your name|user|user id|member|handle"
-        "|driver|driver name|athlete|runner|rider|competitor"
-        "|contestant|participant|student|spieler|joueur|nom|jugador|nombre|nome",
-        "team|team name",
-        "id",
-    ),
-    "score": (
-        "score|points|pts|total|total score|total points|final score|high score|punkte|puntos|punti|pontos",
-        "result|value",
-        "time|best time|lap time|best lap|finish time|zeit|temps",
-    ),
-}
-_GROUPS = {role: [set(group.split("|")) for group in groups] for role, groups in _OBVIOUS.items()}
-
 # A team or id column is taken as the player only if no other heading suggests a person.
-_FALLBACK_HEADINGS = set.union(*_GROUPS["player"][2:])
+_FALLBACK_HEADINGS = set.union(*headings.OBVIOUS["player"][2:])
 _PERSON = re.compile(r"name|player(?!s)|user|runner|driver|rider|athlete|member|person|student|employee|first|last")
-
-
-def is_heading(text: str) -> bool:
-    return any(headings.key(text) in group for groups in _GROUPS.values() for group in groups)
 
 
 @dataclass(frozen=True)
@@ -110,7 +89,7 @@ def _matches(names: Sequence[str], role: str, wanted: str | None) -> list[int]:
     if wanted is not None and wanted in names and names.count(wanted) == 1:
         return [names.index(wanted)]
     keys = list(map(headings.key, names))
-    groups = _GROUPS[role] if wanted is None else [{headings.key(wanted)}]
+    groups = headings.OBVIOUS[role] if wanted is None else [{headings.key(wanted)}]
     return next(filter(None, ([n for n, key in enumerate(keys) if key in group] for group in groups)), [])
 
 

@@ -19,7 +19,6 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_DAY = 86_400
 
 Readings = Sequence[float | None]
 """What a cell may mean: a number under each decimal mark, or a date under each order of day, month and year."""
@@ -126,7 +125,7 @@ class _Comparison:
             return [None] * len(timestamps.ORDERS)
         (text,) = timestamps.with_numbered_days_as_dates([cell.strip()], titled_date=self._titled_date)
         readings = timestamps.readings_of(text, as_written=not self._has_zone)
-        return [each and each // _DAY for each in readings] if self._is_whole_day else readings
+        return [each and each // timestamps.DAY for each in readings] if self._is_whole_day else readings
 
 
 def _number(cell: str) -> Readings:

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from leaderboard.model.rules import DEFAULTS
 from ranktop.results import FileError, in_file, reading, summaries
 from ranktop.results.choices import Choices
+from ranktop.results.combined import Results
 from ranktop.results.formats.source import Row, in_blocks
-from ranktop.results.reading import Progress, Results
+from ranktop.results.reading import Progress
 from ranktop.results.rules import Plan
 from ranktop.results.sheets import Sheet
 from ranktop.results.similar_names import look_alikes

@@ -65,3 +65,26 @@ DATE = _with_word(r"date|datetime|timestamp|datum|fecha")
 
 TIME_OF_DAY = re.compile(r"time|time of day|timestamp|ts|when|(?:\w+ )?at")
 """Those of `WHEN` that are not the name of a split or a lap time."""
+
+# Groups of headings, the most likely first. If two columns match in one group, the user must choose.
+_OBVIOUS_WORDS = {
+    "player": (
+        "player|player id",
+        "name|player name|full name|nickname|nick|username|user name|your name|user|user id|member|handle"
+        "|driver|driver name|athlete|runner|rider|competitor"
+        "|contestant|participant|student|spieler|joueur|nom|jugador|nombre|nome",
+        "team|team name",
+        "id",
+    ),
+    "score": (
+        "score|points|pts|total|total score|total points|final score|high score|punkte|puntos|punti|pontos",
+        "result|value",
+        "time|best time|lap time|best lap|finish time|zeit|temps",
+    ),
+}
+OBVIOUS = {role: [set(group.split("|")) for group in groups] for role, groups in _OBVIOUS_WORDS.items()}
+
+
+def is_heading(text: str) -> bool:
+    """Whether it is an obvious heading for the players or the scores."""
+    return any(key(text) in group for groups in OBVIOUS.values() for group in groups)

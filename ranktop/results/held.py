@@ -9,8 +9,8 @@ from click import ClickException
 from leaderboard import Leaderboard
 from ranktop import near_matches
 from ranktop.results import details, first_few
+from ranktop.results.combined import Results
 from ranktop.results.finishers import lowest_total_wins
-from ranktop.results.reading import Results
 
 MOST_COMPARED = 20_000
 """If both the board and the input have more players than this, only the board's best are compared."""

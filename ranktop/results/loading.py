@@ -16,7 +16,7 @@ from leaderboard.model.checks import MAX_SCORE, encode
 from leaderboard.model.errors import BatchForgottenError
 from leaderboard.model.rules import HALL, MAX_ROUNDS
 from ranktop.results import backdating, held
-from ranktop.results.reading import Results
+from ranktop.results.combined import Results
 
 _ID_LIFETIME = 3 * 86_400
 """The most seconds for which a board remembers a batch."""
@@ -70,32 +70,27 @@ def store_names(board: Leaderboard, names: Mapping[str, str]) -> None:
         board.set_profiles({player: {"username": name} for player, name in names.items()})
 
 
+def _batch_id(results: Results) -> str:
+    """The same rows get the same id, so that a rerun resumes an import that was cut short."""
+    digest = hashlib.sha256(results.scores)
+    digest.update(results.timestamps if results.are_backdated else b"")
+    for start in range(0, len(results.players), 10_000):
+        digest.update(encode("\0".join(results.players[start : start + 10_000]) + "\0"))
+        if results.parts:
+            digest.update(repr(results.parts[start : start + 10_000]).encode())
+    return f"import:{digest.hexdigest()}"
+
+
 class Load:
+    """The writing of one board's rows."""
+
     def __init__(self, server: Server, results: Results, *, append: bool, replace: bool, speed: float | None) -> None:
         """Checks the rows against the board, and writes nothing."""
         self.board = board = server.board(results.plan.board)
         self._server, self.results, self.replace, self.speed = server, results, replace, speed
         self.snapshot: Snapshot = board.snapshot(count=0)
-        if self.snapshot.league == HALL and self.snapshot.owner != board.name:
-            raise ClickException(f"{board.name!r} follows from the leagues; import into the game or one of them")
+        self._check_board()
         rules = results.plan.rules
-        if rules.ends and rules.ends.timestamp() <= self.snapshot.now and not results.are_backdated:
-            raise ClickException(
-                f"{board.name!r} has ended, and takes only rows that --time dates before its end; "
-                f"`ranktop create {shlex.quote(self.snapshot.owner)} --ends TIME` moves the end"
-            )
-        if replace and self.snapshot.frozen:
-            raise ClickException(f"{board.name!r} is frozen, and --replace would show the new scores; leave it out")
-        if replace and rules.cohort and not results.plan.is_new:
-            raise ClickException(
-                f"the players of {board.name!r} keep their cohorts for a season, so --replace cannot be used; "
-                "undo the earlier import, or reset the game"
-            )
-        if replace and rules.span and not results.plan.is_new:
-            raise ClickException(
-                f"the rolling windows of {board.name!r} overlap, so --replace cannot replace one; "
-                "delete the board, and import the corrected file with the same rules"
-            )
         self.seasons = seasons_of(results)
         if self.snapshot.frozen and rules.rounds and rules.mode == "set":
             held.leave_out_unchanged(board, results)
@@ -109,13 +104,7 @@ class Load:
         if self._in_any_order and results.parts:
             # Redis inserts faster in order of score.
             results.keep(sorted(range(len(results.scores)), key=results.scores.__getitem__))
-        digest = hashlib.sha256(results.scores)
-        digest.update(results.timestamps if results.are_backdated else b"")
-        for start in range(0, len(results.players), 10_000):
-            digest.update(encode("\0".join(results.players[start : start + 10_000]) + "\0"))
-            if results.parts:
-                digest.update(repr(results.parts[start : start + 10_000]).encode())
-        self.id = f"import:{digest.hexdigest()}"
+        self.id = _batch_id(results)
         done = board.batch_progress(self.id) or 0
         # The size is read after the progress, so rows done on an empty board have since expired or been removed.
         self._has_outdated_id = bool(done) and (replace or not self._has_recent_scores())
@@ -137,6 +126,29 @@ class Load:
             raise ClickException(f"{board.name!r} would have more rounds than the limit of {MAX_ROUNDS:,}")
         if adds:
             self._check_sums()
+
+    def _check_board(self) -> None:
+        """Raises an error if the board takes no import, or none with --replace."""
+        board, results, rules, replace = self.board, self.results, self.results.plan.rules, self.replace
+        if self.snapshot.league == HALL and self.snapshot.owner != board.name:
+            raise ClickException(f"{board.name!r} follows from the leagues; import into the game or one of them")
+        if rules.ends and rules.ends.timestamp() <= self.snapshot.now and not results.are_backdated:
+            raise ClickException(
+                f"{board.name!r} has ended, and takes only rows that --time dates before its end; "
+                f"`ranktop create {shlex.quote(self.snapshot.owner)} --ends TIME` moves the end"
+            )
+        if replace and self.snapshot.frozen:
+            raise ClickException(f"{board.name!r} is frozen, and --replace would show the new scores; leave it out")
+        if replace and rules.cohort and not results.plan.is_new:
+            raise ClickException(
+                f"the players of {board.name!r} keep their cohorts for a season, so --replace cannot be used; "
+                "undo the earlier import, or reset the game"
+            )
+        if replace and rules.span and not results.plan.is_new:
+            raise ClickException(
+                f"the rolling windows of {board.name!r} overlap, so --replace cannot replace one; "
+                "delete the board, and import the corrected file with the same rules"
+            )
 
     @property
     def has_past_seasons(self) -> bool:

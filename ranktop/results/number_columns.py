@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from leaderboard import Rules
-from ranktop.results.scores import ScoreColumn
+from ranktop.results.score_column import ScoreColumn
 from ranktop.results.tables import Numbers, Table
 
 

@@ -13,7 +13,8 @@ from ranktop.results import FileError, backdating, headings, in_file
 from ranktop.results.choices import AS_LISTED, Choices
 from ranktop.results.rules import Plan
 from ranktop.results.tables import Table
-from ranktop.results.timestamps import TimestampColumn, is_date, with_numbered_days_as_dates
+from ranktop.results.timestamp_column import TimestampColumn
+from ranktop.results.timestamps import is_date, with_numbered_days_as_dates
 
 _TIME_OF_DAY = re.compile(r"\s*([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d([.,]\d+)?)?( ?[ap]m)?\s*", re.IGNORECASE)
 _WAYS_OUT = f"name the column that orders the rows with --time, or pass --time {AS_LISTED} to take them as listed"

@@ -12,7 +12,7 @@ from ranktop.results.columns import find_header
 from ranktop.results.conditions import Filter
 from ranktop.results.formats import opening
 from ranktop.results.formats.source import SAMPLE, Block, Grid, Row, Source
-from ranktop.results.scores import ScoreColumn
+from ranktop.results.score_column import ScoreColumn
 
 _MOST_CHECKED_TOTALS = 100_000
 

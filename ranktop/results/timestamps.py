@@ -1,17 +1,15 @@
-"""Reads a column that says when each row happened."""
+"""Reads one date or time: ISO 8601, written dates, Unix time and elapsed times."""
 
 import re
 import warnings
-from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 from dateutil import parser
 
-from ranktop.results import FileError
 from ranktop.results.scores import read_cell
 
 ORDERS = ("dmy", "mdy", "ymd")
@@ -31,14 +29,15 @@ _COMPACT_DATE = re.compile(
 )
 _DAY_NUMBER = re.compile(r"[3-6]\d{4}([.,]\d+)?", re.ASCII)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
-_EPOCH, _DAY, _YEAR = datetime(1970, 1, 1), 86_400, 366 * 86_400
-_SECONDS, _LOCAL, _WITH_OFFSET = "a count of seconds", "local time", "a time with an offset"
+_EPOCH, DAY, _YEAR = datetime(1970, 1, 1), 86_400, 366 * 86_400
+SECONDS, LOCAL, WITH_OFFSET = "a count of seconds", "local time", "a time with an offset"
 
 
-class _Timestamp(NamedTuple):
+class Timestamp(NamedTuple):
     seconds: tuple[float | None, ...]
     """Under each of ORDERS; None where the date cannot be in that order."""
     kind: str
+    """Worded for messages. Times of different kinds cannot be compared."""
     cycle: float = 0
     """The seconds after which the values wrap around, if they lack a date or a year. Otherwise 0."""
     offset: float = 0
@@ -56,12 +55,12 @@ def _possible_orders(text: str) -> tuple[bool, bool, bool] | None:
 
 
 @lru_cache(maxsize=1 << 12)
-def _midnight(cell: str) -> _Timestamp:
+def _midnight(cell: str) -> Timestamp:
     """The start of the cell's day. Any time of day in it must have been set to 00:00:00."""
     # dateutil would read JavaScript's GMT+0100 as an hour behind.
     text = re.sub(r"\(.*\)", "", re.sub(r"(?:GMT|UTC)(?=[+-]\d)", "", cell))
     text = _SPACED_DATE.sub(lambda date: (date[2] or "/").join(date.group(1, 3, 4)), text)
-    kind, offset, zone_name, cycle = _LOCAL, 0, None, 0
+    kind, offset, zone_name, cycle = LOCAL, 0, None, 0
     if not _BARE_DATE.search(text) and (date := _DATE_WITHOUT_YEAR.search(text)):
         with_year = (date[2] or ".").join((date[1], date[3] or date[4], "2000"))
         text, cycle = text[: date.start()] + with_year + text[date.end() :], _YEAR
@@ -69,7 +68,7 @@ def _midnight(cell: str) -> _Timestamp:
     def zone(name: str | None, seconds: int | None) -> int | None:
         nonlocal kind, offset, zone_name
         if seconds is not None:
-            kind, offset = _WITH_OFFSET, seconds
+            kind, offset = WITH_OFFSET, seconds
         elif name:
             kind, zone_name = f"a time in {name}", name
         return seconds
@@ -84,11 +83,13 @@ def _midnight(cell: str) -> _Timestamp:
     else:
         # Parse with two different defaults: any part that differs is missing from the text.
         day, other = parse("mdy"), parse("mdy", datetime(2004, 3, 1))
-        readings, cycle = [day.timestamp()] * 3, _DAY if day.month != other.month else _YEAR * (day != other)
-    return _Timestamp(tuple(readings), kind, cycle, offset, zone_name)
+        readings, cycle = [day.timestamp()] * 3, DAY if day.month != other.month else _YEAR * (day != other)
+    return Timestamp(tuple(readings), kind, cycle, offset, zone_name)
 
 
-def _read(cell: str) -> _Timestamp:
+def read_timestamp(cell: str) -> Timestamp:
+    """Raises ValueError or OverflowError if the cell is neither a date nor a time."""
+    cell = cell.strip()[:200]
     if cell[4:5] == "-":
         try:
             timestamp = datetime.fromisoformat(cell)
@@ -96,13 +97,13 @@ def _read(cell: str) -> _Timestamp:
             pass
         else:
             if (offset := timestamp.utcoffset()) is not None:
-                return _Timestamp((timestamp.timestamp(),) * 3, _WITH_OFFSET, offset=offset.total_seconds())
-            return _Timestamp(((timestamp - _EPOCH).total_seconds(),) * 3, _LOCAL)
+                return Timestamp((timestamp.timestamp(),) * 3, WITH_OFFSET, offset=offset.total_seconds())
+            return Timestamp(((timestamp - _EPOCH).total_seconds(),) * 3, LOCAL)
     if _COUNT.fullmatch(cell):
-        return _Timestamp((float(cell),) * 3, _SECONDS)
+        return Timestamp((float(cell),) * 3, SECONDS)
     if re.fullmatch(r"\d+(:\d\d){1,2}([.,]\d+)?", cell) and not isinstance(elapsed := read_cell(cell), str):
         seconds = elapsed.with_point or elapsed.with_comma or 0.0
-        return _Timestamp((seconds,) * 3, _SECONDS, 24 * 60 ** cell.count(":"))
+        return Timestamp((seconds,) * 3, SECONDS, 24 * 60 ** cell.count(":"))
     # dateutil is slow, so the time of day is read here, and dateutil parses each distinct date only once.
     seconds = 0.0
     if ":" not in cell:
@@ -117,7 +118,7 @@ def _read(cell: str) -> _Timestamp:
     return day._replace(seconds=tuple(start and start + seconds for start in day.seconds))
 
 
-def _units_in_a_second(count: float) -> int:
+def units_in_a_second(count: float) -> int:
     """A count that is too large for Unix time in seconds is in milliseconds, or finer still."""
     units = 1
     while count / units > 1e11:
@@ -125,7 +126,7 @@ def _units_in_a_second(count: float) -> int:
     return units
 
 
-def _is_unix_time(seconds: float) -> bool:
+def is_unix_time(seconds: float) -> bool:
     """From 1998 to 2099. A smaller count is an elapsed time or a serial number."""
     return 9e8 <= seconds < 4.1e9
 
@@ -142,7 +143,7 @@ def with_numbered_days_as_dates(cells: list[str], *, titled_date: bool) -> list[
     if len(dates := list(takewhile(bool, map(_COMPACT_DATE.fullmatch, map(str.strip, cells))))) == len(cells):
         return [_in_iso_8601(date.groups("00")) for date in dates if date]
     if titled_date and all(_DAY_NUMBER.fullmatch(cell.strip()) for cell in cells):
-        seconds = (round(float(cell.replace(",", ".")) * _DAY, 3) for cell in cells)
+        seconds = (round(float(cell.replace(",", ".")) * DAY, 3) for cell in cells)
         return [str(_SPREADSHEET_EPOCH + timedelta(seconds=each)).removesuffix(" 00:00:00") for each in seconds]
     return cells
 
@@ -154,95 +155,24 @@ def readings_of(cell: str, *, as_written: bool) -> tuple[float | None, ...]:
     """
     if not is_date(cell):
         raise ValueError("is not a date")
-    time = _read(cell.strip()[:200])
-    if time.kind == _SECONDS:
-        return tuple(each and each / _units_in_a_second(each) for each in time.seconds)
+    time = read_timestamp(cell)
+    if time.kind == SECONDS:
+        return tuple(each and each / units_in_a_second(each) for each in time.seconds)
     return tuple(each and each + time.offset for each in time.seconds) if as_written else time.seconds
 
 
 def has_offset(date: str) -> bool:
     """For a cell that `is_date`."""
-    return _read(date.strip()[:200]).kind == _WITH_OFFSET
+    return read_timestamp(date).kind == WITH_OFFSET
 
 
 def is_date(cell: str) -> bool:
     """Whether the cell names a day, and not only a time of day or an elapsed time."""
     try:
-        seconds, kind, cycle, _, _ = _read(cell.strip()[:200])
+        seconds, kind, cycle, _, _ = read_timestamp(cell)
     except (ValueError, OverflowError):
         return False
-    if kind != _SECONDS:
-        return not 0 < cycle <= _DAY
+    if kind != SECONDS:
+        return not 0 < cycle <= DAY
     count = seconds[0] or 0
-    return _is_unix_time(count / _units_in_a_second(count))
-
-
-class TimestampColumn:
-    """The times of all the files together, since they are sorted together."""
-
-    def __init__(self, dates: str | None) -> None:
-        self._readings = [(n, array("d")) for n, order in enumerate(ORDERS) if dates in (None, order)]
-        self._kind: str | None = None
-        self._cycle = 0.0
-        self._ambiguous_cell: str | None = None
-        self.zone_name: str | None = None
-        """An abbreviation such as EST, if the times have one and no offset."""
-        self.are_full_dates = True
-        """Whether every time has its day and year. It is known after `settle_unit`."""
-
-    @property
-    def are_local(self) -> bool:
-        """Whether the times have no zone. They are then given as if they were in UTC."""
-        return self._kind not in (_SECONDS, _WITH_OFFSET)
-
-    def add(self, cell: str, where: str) -> None:
-        cell = cell.strip()
-        try:
-            seconds, kind, cycle, _, self.zone_name = _read(cell[:200])
-        except (ValueError, OverflowError):
-            raise FileError(f"{where}: {cell[:60]!r} is not a date or time") from None
-        if kind != (self._kind or kind):
-            raise FileError(f"{where}: {cell!r} is {kind} and earlier rows have {self._kind}; write them all alike")
-        if self._kind not in (None, _SECONDS) and cycle != self._cycle:
-            lacking = "date" if _DAY in (cycle, self._cycle) else "year"
-            raise FileError(f"{where}: of {cell!r} and the row before, one has no {lacking}; write them all alike")
-        self._kind, self._cycle = kind, cycle
-        self.are_full_dates &= not self._cycle
-        if not seconds[0] == seconds[1] == seconds[2]:
-            self._ambiguous_cell = self._ambiguous_cell or f"{where}: {cell!r}"
-            self._readings = [reading for reading in self._readings if seconds[reading[0]] is not None]
-            if not self._readings:
-                raise FileError(f"{where}: {cell!r} has its parts in another order than --dates or earlier rows")
-        for order, column in self._readings:
-            column.append(seconds[order] or 0.0)
-
-    def check_no_wrap(self, start: int) -> None:
-        """Refuse the rows from `start` on if they are in order except for one jump at midnight or New Year."""
-        steps = [b - a for a, b in pairwise(self._readings[0][1][start:]) if a != b] if self._cycle else []
-        against = min([step for step in steps if step > 0], [-step for step in steps if step < 0], key=len)
-        if len(steps) > 2 and len(against) == 1 and self._cycle / 2 < against[0] < self._cycle:
-            raise FileError("its times seem to run past midnight or into a new year; write them with their full dates")
-
-    def settle_unit(self) -> None:
-        """Turns a column of plain numbers into seconds, with one unit for all of them."""
-        if self._kind != _SECONDS:
-            return
-        order, counts = self._readings[0]
-        units = _units_in_a_second(max(counts))
-        if units != _units_in_a_second(min(counts)):
-            each = [count / _units_in_a_second(count) for count in counts]
-            by_count = [seconds for _, seconds in sorted(zip(counts, each, strict=True))]
-            if all(map(_is_unix_time, each)) and by_count != sorted(each):
-                raise FileError("the times seem to mix Unix seconds with milliseconds or finer; write them in one unit")
-        self._readings = [(order, array("d", (count / units for count in counts)))]
-        self.are_full_dates &= _is_unix_time(min(counts) / units)
-
-    def resolve(self, outcome: Callable[[Sequence[float]], object]) -> "array[float]":
-        """Each row's time in seconds. Raises FileError if `outcome` depends on the order of day, month and year."""
-        first, *others = (column for _, column in self._readings)
-        if any(other != first and outcome(other) != outcome(first) for other in others):
-            choices = " or ".join(f"--dates {ORDERS[order]}" for order, _ in self._readings)
-            raise FileError(
-                f"{self._ambiguous_cell} could have its day, month and year in several orders; pass {choices}"
-            )
-        return first
+    return is_unix_time(count / units_in_a_second(count))

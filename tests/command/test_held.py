@@ -6,7 +6,7 @@ import pytest
 from click import ClickException
 
 from ranktop.results import held
-from ranktop.results.reading import Results
+from ranktop.results.combined import Results
 from ranktop.results.rules import Plan
 
 

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, TextIO
 
 from leaderboard.model.values import PLACE_COLUMNS
 from ranktop.results import FileError, first_few, headings
-from ranktop.results.columns import is_heading
 from ranktop.results.formats.source import MAX_BYTES, SAMPLE, Exact, Nested, Row, Rows, Source, check_size
+from ranktop.results.headings import is_heading
 
 START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
 KEY = "key"

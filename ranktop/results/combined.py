@@ -1,0 +1,143 @@
+"""The rows of all the files together, as a board takes them."""
+
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
+
+from leaderboard import MatchRow
+from leaderboard import Row as BatchRow
+from ranktop.results import (
+    FileError,
+    details,
+    finishers,
+    first_few,
+    in_file,
+    round_names,
+)
+from ranktop.results.choices import Picks
+from ranktop.results.details import Parts
+from ranktop.results.exports import ExportTable
+from ranktop.results.rules import Plan
+from ranktop.results.tables import Table
+
+
+@dataclass
+class Results:
+    plan: Plan
+    """The board's rules, with those that the files imply."""
+    players: list[str] = field(default_factory=list)
+    scores: "array[float]" = field(default_factory=lambda: array("d"))
+    timestamps: "array[float]" = field(default_factory=lambda: array("d"))
+    parts: list[Parts] = field(default_factory=list)
+    """What each row submits. Empty where that is just its player and score."""
+    round_names: list[str] = field(default_factory=list)
+    round_order: list[str] | None = None
+    """Where each round has a column, their order. Otherwise it is that in which the rows come."""
+    names: dict[str, str] = field(default_factory=dict)
+    without_result: set[str] = field(default_factory=set)
+    """The players who have a row that gives no result."""
+    skipped: int = 0
+    filtered: int = 0
+    are_rounds: bool = False
+    """Whether the lowest total wins, and each finisher must have as many rows as the others."""
+    are_backdated: bool = False
+    """Whether each row counts from its timestamp."""
+    exported: bool = True
+    """Whether every file has the header of `ranktop export`."""
+    notes: list[str] = field(default_factory=list)
+    title: str | None = None
+    """What the first file says above its header."""
+    picks: Picks = field(default_factory=Picks)
+
+    def keep(self, order: Sequence[int]) -> None:
+        self.players = [self.players[index] for index in order]
+        self.scores = array("d", map(self.scores.__getitem__, order))
+        self.timestamps = array("d", map(self.timestamps.__getitem__, order if self.timestamps else ()))
+        self.parts = [self.parts[index] for index in (order if self.parts else ())]
+
+    def batch(self) -> Iterable[Any]:
+        """The rows as `submit_many` takes them."""
+        rows = chain.from_iterable(self.parts) if self.parts else zip(self.players, self.scores, strict=True)
+        return map(_dated, rows, self.row_times) if self.are_backdated else rows
+
+    @property
+    def row_times(self) -> Sequence[float]:
+        """The timestamp of each row of `batch`."""
+        if not self.parts:
+            return self.timestamps
+        return [at for at, parts in zip(self.timestamps, self.parts, strict=False) for _ in parts]
+
+    @property
+    def everyone(self) -> list[str]:
+        """The players, with both sides of each match."""
+        if not (self.plan.rules.matches and self.parts):
+            return self.players
+        return [player for parts in self.parts for player, _ in details.sides_of(parts)]
+
+
+def _dated(row: Any, at: float) -> BatchRow | MatchRow:
+    return (row if isinstance(row, MatchRow) else BatchRow(*row))._replace(at=at)
+
+
+def combine(files: Sequence[Table], plan: Plan) -> Results:
+    results = Results(plan, title=files[0].sheet.title if files else None)
+    for table in files:
+        results.picks = results.picks.joined(table.picks)
+        results.players += table.players
+        results.scores += table.scores.values
+        results.without_result |= table.without_result
+        results.skipped += sum(map(len, table.skipped.values()))
+        results.exported &= table.header.is_export
+        with in_file(table.name):
+            _add_names(results, table)
+    results.are_rounds = finishers.lowest_total_wins(plan.rules) and finishers.are_rounds(files, plan.rules)
+    if plan.rules.has_records or any(isinstance(table, ExportTable) for table in files):
+        _add_parts(results, files, plan)
+    return results
+
+
+def _add_names(results: Results, table: Table) -> None:
+    """One id on two rows of a race is probably two people, of whom only one would be listed."""
+    names: dict[str, str] = {}
+    repeated, has_rounds = [], bool(results.plan.rules.rounds)
+    for player, name in _names_in(table):
+        if names.get(player, name) != name and results.plan.is_new:
+            raise FileError(
+                f"{player!r} is both {names[player]!r} and {name!r}; give each an id, or spell the name alike"
+            )
+        if player in names and not has_rounds:
+            repeated.append(player)
+        names[player] = name
+    if repeated:
+        table.notes.append(
+            f"ids with several rows, each of which is one player: {first_few(list(dict.fromkeys(repeated)))}"
+        )
+    if renamed := [player for player, name in names.items() if results.names.get(player, name) != name]:
+        table.notes.append(f"ids that have another name in an earlier file: {first_few(renamed)}")
+    results.names |= names
+
+
+def _add_parts(results: Results, files: Sequence[Table], plan: Plan) -> None:
+    names: dict[str | None, None] = {}
+    for table in files:
+        with in_file(table.name):
+            rounds = round_names.settle_rounds(table, plan)
+            if table.round_column is None and rounds and rounds[0] and rounds[0] in names:
+                raise FileError(
+                    f"another file is the round {rounds[0]!r} too; rename one, or name the rounds with --round"
+                )
+            results.parts += details.parts_of(table, rounds, plan.rules)
+        names |= dict.fromkeys([*table.rounds, *rounds])
+    results.round_names = list(filter(None, names)) if plan.rules.rounds else []
+    round_names.check_rounds(results.round_names)
+    if plan.rules.rounds and any(table.rounds for table in files):
+        results.round_order = results.round_names
+
+
+def _names_in(table: Table) -> Iterator[tuple[str, str]]:
+    """Each row's player and name, where it has one. Several columns, such as first and last name, are joined."""
+    parts = zip(*(map(table.text_of, table.cells[column]) for column in table.name_columns), strict=True)
+    named = zip(table.players, (" ".join(filter(None, each)) for each in parts), strict=False)
+    return ((player, name) for player, name in named if name)

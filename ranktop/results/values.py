@@ -1,0 +1,47 @@
+"""Reads the board's tie-breaks and shown values from their columns."""
+
+from collections.abc import Mapping
+
+from leaderboard.model.values import MATCH_VALUES
+from ranktop.results import FileError
+from ranktop.results.number_columns import NumberColumns
+from ranktop.results.round_names import has_round_columns
+from ranktop.results.rules import Plan
+from ranktop.results.sheets import Sheet
+from ranktop.results.tables import Table
+
+
+def value_columns(sheet: Sheet, plan: Plan) -> dict[str, int]:
+    """The column of each of the board's values that the file has. A match gives its values itself."""
+    rules, header = plan.rules, sheet.header
+    if sheet.choices.match:
+        return {}
+    stated = {
+        name.removesuffix(":asc").removesuffix(":desc"): rule
+        for rule in ("show", "tiebreak")
+        for name in plan.given.get(rule) or ()
+    }
+    needed = {name: rule for name, rule in stated.items() if not (rules.matches and name in MATCH_VALUES)}
+    return {
+        name: header.find(needed.get(name, "show"), name) for name in rules.values if name in needed or header.has(name)
+    }
+
+
+def read_values(table: Table, columns: Mapping[str, int]) -> None:
+    table.values = dict(zip(columns, NumberColumns.of(table, list(columns.values())).resolve(None), strict=True))
+
+
+def check_values(table: Table, plan: Plan) -> None:
+    """Where a row replaces the one before, a tie-break that the file lacks would be lost."""
+    rules, is_match = plan.rules, bool(table.choices.match)
+    if not (lacking := [name for name in rules.values if name not in (MATCH_VALUES if is_match else table.values)]):
+        return
+    if is_match and plan.is_new:
+        raise FileError(f"a match gives no value {lacking[0]!r}; its values are {', '.join(MATCH_VALUES)}")
+    is_untouched = is_match or (not table.values and has_round_columns(table, plan))
+    lost = [each.name for each in rules.tiebreaks if each.name in lacking and rules.mode != "add"]
+    if lost and not is_untouched:
+        raise FileError(
+            f"the board breaks ties by {lost[0]!r}, and there is no such column; add it, even if it is empty"
+        )
+    table.notes.append(f"it does not give the board's {', '.join(map(repr, lacking))}")
