@@ -9,11 +9,13 @@ import click
 from leaderboard import LeaderboardError, Server, Snapshot
 from ranktop import near_matches, options, output
 from ranktop.commands import rule_options
-from ranktop.results import first_few, groups, held, ordering
+from ranktop.results import first_few, groups
 from ranktop.results.choices import Choices
 from ranktop.results.combined import Results
-from ranktop.results.loading import Load, with_room_for_names
+from ranktop.results.dates import ordering
 from ranktop.results.rules import Plan
+from ranktop.results.writing import existing_scores
+from ranktop.results.writing.loading import Load, with_room_for_names
 
 
 class Import:
@@ -73,7 +75,7 @@ class Import:
         elif not before.exists and not choices.split:
             output.note(near_matches.new_board(self._url, name))
         elif before.size and not (self._replace or load.has_past_seasons):
-            for note in held.compare(board, before.size, whole, all_rows=choices.all_rows):
+            for note in existing_scores.compare(board, before.size, whole, all_rows=choices.all_rows):
                 output.note(about + note)
         if self._replace and (others := load.seasons_left_alone()):
             output.note(f"{about}The input has no rows for these seasons, which stay as they are: {first_few(others)}")

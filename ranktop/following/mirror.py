@@ -8,8 +8,9 @@ from typing import Any
 from click import ClickException
 
 from leaderboard import Leaderboard, MatchRow, Revision, Server, Snapshot
-from ranktop.results import first_few, held, loading
+from ranktop.results import first_few
 from ranktop.results.combined import Results
+from ranktop.results.writing import existing_scores, loading
 
 
 class SeasonEndedError(ClickException):
@@ -90,7 +91,7 @@ class Mirror:
         self._unsure = set(revision.skipped)
         if count := len(revision.changed):
             self._note(f"{board.name!r} held other scores for {count:,} of the file's players; they now match it.")
-        entries = board.standings(unfrozen=True) if snapshot.frozen else board.page(1, held.MOST_COMPARED)
+        entries = board.standings(unfrozen=True) if snapshot.frozen else board.page(1, existing_scores.MOST_COMPARED)
         others = {
             "Players": [entry.player for entry in entries if entry.player not in players],
             "Rounds": [name for name in snapshot.rounds if name not in results.round_names],

@@ -11,13 +11,14 @@ from click import ClickException
 from leaderboard import Server
 from ranktop.following import arrivals
 from ranktop.following.arrivals import Record
-from ranktop.results import DoubtError, FileError, in_file, loading, reading
+from ranktop.results import DoubtError, FileError, in_file, reading
 from ranktop.results.choices import AS_LISTED, Choices
 from ranktop.results.combined import Results
 from ranktop.results.formats import delimited, json_rows, opening
 from ranktop.results.formats.source import SAMPLE, Row, Rows
+from ranktop.results.layout.sheets import Sheet
 from ranktop.results.rules import Plan
-from ranktop.results.sheets import Sheet
+from ranktop.results.writing import loading
 
 _MOST_WITH_OWN_EVENTS = 20
 _LINES_FOR_A_HEADER = 4

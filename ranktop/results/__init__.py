@@ -1,4 +1,9 @@
-"""Reading results files as people save them. An ambiguous file is refused, naming the option that resolves it."""
+"""Reads results files as people save them. An ambiguous file is refused, naming the option that resolves it.
+
+`reading.py` takes each file through the folders in this order: `formats/` turns it into rows of text, `layout/` finds
+the header and the columns, `tables/` reads the cells, `checks/` looks for a wrong winner, and `dates/` orders the rows.
+`writing/` then puts them on a board, under the rules from `rules.py`.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

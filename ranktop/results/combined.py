@@ -8,19 +8,14 @@ from typing import Any
 
 from leaderboard import MatchRow
 from leaderboard import Row as BatchRow
-from ranktop.results import (
-    FileError,
-    details,
-    finishers,
-    first_few,
-    in_file,
-    round_names,
-)
+from ranktop.results import FileError, first_few, in_file
+from ranktop.results.checks import finishers
 from ranktop.results.choices import Picks
-from ranktop.results.details import Parts
-from ranktop.results.exports import ExportTable
 from ranktop.results.rules import Plan
-from ranktop.results.tables import Table
+from ranktop.results.tables import round_names, submissions
+from ranktop.results.tables.exports import ExportTable
+from ranktop.results.tables.submissions import Parts
+from ranktop.results.tables.table import Table
 
 
 @dataclass
@@ -74,7 +69,7 @@ class Results:
         """The players, with both sides of each match."""
         if not (self.plan.rules.matches and self.parts):
             return self.players
-        return [player for parts in self.parts for player, _ in details.sides_of(parts)]
+        return [player for parts in self.parts for player, _ in submissions.sides_of(parts)]
 
 
 def _dated(row: Any, at: float) -> BatchRow | MatchRow:
@@ -128,7 +123,7 @@ def _add_parts(results: Results, files: Sequence[Table], plan: Plan) -> None:
                 raise FileError(
                     f"another file is the round {rounds[0]!r} too; rename one, or name the rounds with --round"
                 )
-            results.parts += details.parts_of(table, rounds, plan.rules)
+            results.parts += submissions.parts_of(table, rounds, plan.rules)
         names |= dict.fromkeys([*table.rounds, *rounds])
     results.round_names = list(filter(None, names)) if plan.rules.rounds else []
     round_names.check_rounds(results.round_names)

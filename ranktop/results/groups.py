@@ -10,11 +10,11 @@ from ranktop.results import FileError, in_file, reading, summaries
 from ranktop.results.choices import Choices
 from ranktop.results.combined import Results
 from ranktop.results.formats.source import Row, in_blocks
+from ranktop.results.layout.sheets import Sheet
 from ranktop.results.reading import Progress
 from ranktop.results.rules import Plan
-from ranktop.results.sheets import Sheet
 from ranktop.results.similar_names import look_alikes
-from ranktop.results.tables import Table
+from ranktop.results.tables.table import Table
 
 MAX_GROUPS = 1000
 

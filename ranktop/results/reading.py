@@ -4,33 +4,22 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, filterfalse
 
-from ranktop.results import (
-    DoubtError,
-    FileError,
-    details,
-    doubts,
-    export_rules,
-    exports,
-    finishers,
-    first_few,
-    headings,
-    in_file,
-    ordering,
-    round_columns,
-    sheets,
-    values,
-)
+from ranktop.results import DoubtError, FileError, first_few, headings, in_file
+from ranktop.results.checks import doubts, finishers
 from ranktop.results.choices import Choices, Condition
 from ranktop.results.combined import Results, combine
-from ranktop.results.exports import ExportTable
+from ranktop.results.dates import ordering
 from ranktop.results.formats import opening
 from ranktop.results.formats.source import Block
-from ranktop.results.match_columns import MatchTable
-from ranktop.results.round_columns import RoundsTable
+from ranktop.results.layout import sheets
+from ranktop.results.layout.sheets import Sheet
 from ranktop.results.rules import Plan
-from ranktop.results.sheets import Sheet
 from ranktop.results.similar_names import look_alikes
-from ranktop.results.tables import Table
+from ranktop.results.tables import export_rules, exports, rounds, submissions, values
+from ranktop.results.tables.exports import ExportTable
+from ranktop.results.tables.matches import MatchTable
+from ranktop.results.tables.rounds import RoundsTable
+from ranktop.results.tables.table import Table
 
 MAX_ROWS = 20_000_000
 
@@ -83,7 +72,7 @@ def for_each_file(
 def new_table(sheet: Sheet, plan: Plan) -> Table:
     if sheet.choices.match:
         return MatchTable(sheet)
-    if round_columns.fits(sheet):
+    if rounds.fits(sheet):
         return RoundsTable(sheet, values.value_columns(sheet, plan).values())
     return ExportTable(sheet, takes_names=plan.has_own_profiles) if exports.fits(sheet) else Table(sheet)
 
@@ -128,7 +117,7 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
         _raise_or_note(doubts.about_the_mode(files, plan), plan, notes)
 
     results = combine(files, plan)
-    repeats = details.repeated_rounds(results.parts) if plan.rules.rounds and plan.rules.mode == "set" else None
+    repeats = submissions.repeated_rounds(results.parts) if plan.rules.rounds and plan.rules.mode == "set" else None
     if repeats:
         _raise_or_note(doubts.about_repeated_matches(repeats, plan) if choices.match else [], plan, notes)
         notes.append(

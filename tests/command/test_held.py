@@ -5,9 +5,9 @@ from array import array
 import pytest
 from click import ClickException
 
-from ranktop.results import held
 from ranktop.results.combined import Results
 from ranktop.results.rules import Plan
+from ranktop.results.writing import existing_scores
 
 
 @pytest.fixture
@@ -17,7 +17,7 @@ def compare(blocking):
         plan = Plan("b", board.create(**rules))
         board.submit_many(holds, mode="set")
         results = Results(plan, [player for player, _ in rows], array("d", [score for _, score in rows]), **found)
-        return " ".join(held.compare(board, board.size(), results, all_rows=all_rows))
+        return " ".join(existing_scores.compare(board, board.size(), results, all_rows=all_rows))
 
     return compare
 
@@ -47,8 +47,8 @@ def test_who_keeps_a_score_follows_from_the_rules(compare, rules, kept):
 
 
 def test_on_a_large_board_the_comparison_is_bounded(compare, monkeypatch):
-    monkeypatch.setattr(held, "MOST_COMPARED", 3)
-    monkeypatch.setattr(held.near_matches, "TOP_PLAYERS", 2)
+    monkeypatch.setattr(existing_scores, "MOST_COMPARED", 3)
+    monkeypatch.setattr(existing_scores.near_matches, "TOP_PLAYERS", 2)
     holds = {f"p{n}": n for n in range(10)}
     assert compare({"mode": "best"}, holds, [("p1", 1), ("p2", 0)]).startswith("9 players keep")
     assert compare({"mode": "best"}, holds, [(player, 0) for player in holds]).startswith("At least 3 players keep")

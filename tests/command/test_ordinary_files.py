@@ -6,8 +6,9 @@ import random
 
 import pytest
 
-from ranktop.results import FileError, tables
+from ranktop.results import FileError
 from ranktop.results.formats import delimited, source
+from ranktop.results.tables import table
 
 ANA_AND_BO = [("ana", 9), ("bo", 4)]
 RESULTS = [{"name": "ana", "points": 9}, {"name": "bo", "points": 4}]
@@ -153,7 +154,7 @@ def test_rows_read_in_bulk_are_as_rows_read_one_by_one(read, monkeypatch):
     ]
     monkeypatch.setattr(source, "ROWS_IN_A_BLOCK", 2)
     in_bulk = list(map(outcome, files))
-    monkeypatch.setattr(tables, "_are_plain_ids", lambda _: False)
+    monkeypatch.setattr(table, "_are_plain_ids", lambda _: False)
     assert in_bulk == list(map(outcome, files))
 
 

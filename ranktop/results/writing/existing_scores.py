@@ -8,9 +8,10 @@ from click import ClickException
 
 from leaderboard import Leaderboard
 from ranktop import near_matches
-from ranktop.results import details, first_few
+from ranktop.results import first_few
+from ranktop.results.checks.finishers import lowest_total_wins
 from ranktop.results.combined import Results
-from ranktop.results.finishers import lowest_total_wins
+from ranktop.results.tables import submissions
 
 MOST_COMPARED = 20_000
 """If both the board and the input have more players than this, only the board's best are compared."""
@@ -94,7 +95,7 @@ def _about_rounds(board: Leaderboard, results: Results) -> list[str]:
         if (match := near_matches.closest(name, lacking))
     ]
     if results.round_order and len(results.players) <= near_matches.TOP_PLAYERS:
-        sent = set(chain.from_iterable(map(details.sides_of, results.parts)))
+        sent = set(chain.from_iterable(map(submissions.sides_of, results.parts)))
         compared = set(known) if len(given) > 1 else given
         held = ((friend.player, name) for friend in board.friends(results.players) for name in friend.rounds)
         if staying := [
@@ -106,7 +107,7 @@ def _about_rounds(board: Leaderboard, results: Results) -> list[str]:
 
 def leave_out_unchanged(board: Leaderboard, results: Results) -> None:
     """A spreadsheet has the earlier rounds too. On a frozen board, each would show as one more score waiting."""
-    if results.are_backdated or results.plan.rules.matches or details.repeated_rounds(results.parts):
+    if results.are_backdated or results.plan.rules.matches or submissions.repeated_rounds(results.parts):
         return
     entries = {entry.player: entry for entry in board.standings(unfrozen=True)}
 

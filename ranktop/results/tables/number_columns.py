@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from leaderboard import Rules
 from ranktop.results.score_column import ScoreColumn
-from ranktop.results.tables import Numbers, Table
+from ranktop.results.tables.table import Numbers, Table
 
 
 class NumberColumns:

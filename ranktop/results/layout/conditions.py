@@ -7,10 +7,11 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from ranktop.results import FileError, headings, timestamps
+from ranktop.results import FileError, headings
 from ranktop.results.choices import Choices, Condition
-from ranktop.results.columns import Header
+from ranktop.results.dates import timestamps
 from ranktop.results.formats.source import Exact, Row, Unit, locate
+from ranktop.results.layout.header import Header
 from ranktop.results.scores import has_no_result, number_in, read_cell
 
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 
 from ranktop.results import DoubtError, first_few, headings, summaries
 from ranktop.results.choices import Choices
-from ranktop.results.columns import Header
 from ranktop.results.formats.source import Row, Unit, locate
+from ranktop.results.layout.header import Header
 from ranktop.results.scores import number_in
 
 _NUMBERED = re.compile(r"(?:round|rd?|runde|week|wk|day|game|stage|race|leg|hole|task|q|question)\.? ?#?\d+\b.*|\d\d?")

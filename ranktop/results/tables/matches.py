@@ -9,7 +9,7 @@ from ranktop.results import FileError, summaries
 from ranktop.results.formats.source import Block, Nested, locate
 from ranktop.results.match_results import read_goals, read_result
 from ranktop.results.scores import AMBIGUOUS
-from ranktop.results.tables import Table
+from ranktop.results.tables.table import Table
 
 _TIME_OF_DAY = re.compile(r"([01]?\d|2[0-3]):[0-5]\d")
 

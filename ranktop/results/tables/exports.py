@@ -13,10 +13,10 @@ from leaderboard.model import checks
 from leaderboard.model.values import MATCH_VALUES, MAX_VALUES, PLACE_COLUMNS, RESERVED
 from ranktop.results import FileError, headings
 from ranktop.results.formats.source import Nested
-from ranktop.results.number_columns import NumberColumns
+from ranktop.results.layout.sheets import Sheet
 from ranktop.results.scores import could_be_score, has_no_result, read_cell
-from ranktop.results.sheets import Sheet
-from ranktop.results.tables import Numbers, Table
+from ranktop.results.tables.number_columns import NumberColumns
+from ranktop.results.tables.table import Numbers, Table
 
 Column = tuple[int, str, list[str]]
 

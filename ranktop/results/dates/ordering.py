@@ -9,12 +9,13 @@ from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 from leaderboard import Rules
-from ranktop.results import FileError, backdating, headings, in_file
+from ranktop.results import FileError, headings, in_file
 from ranktop.results.choices import AS_LISTED, Choices
+from ranktop.results.dates import backdating
+from ranktop.results.dates.timestamp_column import TimestampColumn
+from ranktop.results.dates.timestamps import is_date, with_numbered_days_as_dates
 from ranktop.results.rules import Plan
-from ranktop.results.tables import Table
-from ranktop.results.timestamp_column import TimestampColumn
-from ranktop.results.timestamps import is_date, with_numbered_days_as_dates
+from ranktop.results.tables.table import Table
 
 _TIME_OF_DAY = re.compile(r"\s*([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d([.,]\d+)?)?( ?[ap]m)?\s*", re.IGNORECASE)
 _WAYS_OUT = f"name the column that orders the rows with --time, or pass --time {AS_LISTED} to take them as listed"

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ranktop.results import headings, timestamps
+from ranktop.results import headings
 from ranktop.results.choices import AS_LISTED, Choices
-from ranktop.results.columns import Header
+from ranktop.results.dates import timestamps
 from ranktop.results.formats.json_rows import KEY
 from ranktop.results.formats.source import SAMPLE, Nested, Row, Unit
-from ranktop.results.round_finder import RoundFinder
+from ranktop.results.layout.header import Header
+from ranktop.results.layout.round_finder import RoundFinder
 from ranktop.results.scores import has_no_result, number_in
 
 _FIRST_NAME, _SURNAME = (

@@ -15,8 +15,9 @@ from leaderboard.model.batches import Columns
 from leaderboard.model.checks import MAX_SCORE, encode
 from leaderboard.model.errors import BatchForgottenError
 from leaderboard.model.rules import HALL, MAX_ROUNDS
-from ranktop.results import backdating, held
 from ranktop.results.combined import Results
+from ranktop.results.dates import backdating
+from ranktop.results.writing import existing_scores
 
 _ID_LIFETIME = 3 * 86_400
 """The most seconds for which a board remembers a batch."""
@@ -93,7 +94,7 @@ class Load:
         rules = results.plan.rules
         self.seasons = seasons_of(results)
         if self.snapshot.frozen and rules.rounds and rules.mode == "set":
-            held.leave_out_unchanged(board, results)
+            existing_scores.leave_out_unchanged(board, results)
         self.total = sum(map(len, results.parts)) if results.parts else len(results.players)
         adds = rules.mode == "add"
         # An export holds final scores, which adding would round.

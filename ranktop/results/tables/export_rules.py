@@ -8,8 +8,8 @@ from typing import Any
 from leaderboard import Rules
 from leaderboard.model import values
 from leaderboard.model.values import MATCH_TIEBREAK, MATCH_VALUES, Tiebreak
-from ranktop.results.exports import ExportTable, whole_number
-from ranktop.results.tables import Numbers
+from ranktop.results.tables.exports import ExportTable, whole_number
+from ranktop.results.tables.table import Numbers
 
 _USUAL_POINTS = ((3, 1, 0), (2, 1, 0), (1, 0.5, 0), (4, 2, 0))
 

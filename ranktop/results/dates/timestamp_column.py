@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from ranktop.results import FileError
-from ranktop.results.timestamps import (
+from ranktop.results.dates.timestamps import (
     DAY,
     ORDERS,
     SECONDS,

@@ -9,7 +9,7 @@ from leaderboard.model.rules import MAX_ROUNDS
 from ranktop.results import FileError, headings
 from ranktop.results.headings import is_heading
 from ranktop.results.rules import Plan
-from ranktop.results.tables import Table
+from ranktop.results.tables.table import Table
 
 
 def has_round_columns(table: Table, plan: Plan) -> bool:

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from leaderboard.model.values import MATCH_VALUES
 from ranktop.results import FileError
-from ranktop.results.number_columns import NumberColumns
-from ranktop.results.round_names import has_round_columns
+from ranktop.results.layout.sheets import Sheet
 from ranktop.results.rules import Plan
-from ranktop.results.sheets import Sheet
-from ranktop.results.tables import Table
+from ranktop.results.tables.number_columns import NumberColumns
+from ranktop.results.tables.round_names import has_round_columns
+from ranktop.results.tables.table import Table
 
 
 def value_columns(sheet: Sheet, plan: Plan) -> dict[str, int]:

@@ -12,9 +12,9 @@ from leaderboard.model.notation import from_text_cell
 from ranktop.results import FileError, first_few, headings, summaries
 from ranktop.results.choices import AS_LISTED, Picks
 from ranktop.results.formats.source import Block, Exact, Grid, Nested, Row, locate
+from ranktop.results.layout.sheets import Sheet
 from ranktop.results.score_column import ScoreColumn
 from ranktop.results.scores import GAP, NO_RESULT, could_be_score
-from ranktop.results.sheets import Sheet
 
 Numbers = list[float | None]
 

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from itertools import chain, filterfalse, pairwise
 
 from leaderboard import Rules
-from ranktop.results import FileError, first_few, headings, places
+from ranktop.results import FileError, first_few, headings
+from ranktop.results.checks import places
 from ranktop.results.scores import number_in
-from ranktop.results.tables import Table
+from ranktop.results.tables.table import Table
 
 _MARKS = (
     r"dn[fsqc]|dnpq|dq|dsq|dis|disq\w*|nc|ret|retired|rtd|wd|withdrawn|withdrew|otl|excluded|abandoned|mp|mispunch\w*"

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, product
 
-from ranktop.results import first_few, headings, places
-from ranktop.results.finishers import lowest_total_wins
+from ranktop.results import first_few, headings
+from ranktop.results.checks import places
+from ranktop.results.checks.finishers import lowest_total_wins
 from ranktop.results.rules import Plan
-from ranktop.results.tables import Table
+from ranktop.results.tables.table import Table
 
 _MOST_RUNNERS = 100_000
 _ORDERS = "pass --order asc if the lowest wins, or --order desc if the highest does"

@@ -6,12 +6,13 @@ from dataclasses import replace
 from enum import IntEnum
 from itertools import islice
 
-from ranktop.results import DoubtError, FileError, first_few, guessing
+from ranktop.results import DoubtError, FileError, first_few
 from ranktop.results.choices import Choices
-from ranktop.results.columns import find_header
-from ranktop.results.conditions import Filter
 from ranktop.results.formats import opening
 from ranktop.results.formats.source import SAMPLE, Block, Grid, Row, Source
+from ranktop.results.layout import guessing
+from ranktop.results.layout.conditions import Filter
+from ranktop.results.layout.header import find_header
 from ranktop.results.score_column import ScoreColumn
 
 _MOST_CHECKED_TOTALS = 100_000

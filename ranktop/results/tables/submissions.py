@@ -6,8 +6,8 @@ from itertools import chain
 
 from leaderboard import MatchRow, Row, Rules
 from ranktop.results import FileError
-from ranktop.results.match_columns import MatchTable
-from ranktop.results.tables import Table
+from ranktop.results.tables.matches import MatchTable
+from ranktop.results.tables.table import Table
 
 Parts = Sequence[Row | MatchRow]
 """What one row of a file submits."""

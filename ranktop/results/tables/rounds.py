@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable
 from leaderboard import Rules
 from leaderboard.model.rules import MAX_ROUNDS
 from ranktop.results import FileError, first_few, headings
-from ranktop.results.finishers import are_times
+from ranktop.results.checks.finishers import are_times
 from ranktop.results.formats.source import Block, locate
-from ranktop.results.number_columns import NumberColumns
-from ranktop.results.round_finder import is_sum
+from ranktop.results.layout.round_finder import is_sum
+from ranktop.results.layout.sheets import Sheet
 from ranktop.results.scores import has_no_result, number_in
-from ranktop.results.sheets import Sheet
-from ranktop.results.tables import Table
+from ranktop.results.tables.number_columns import NumberColumns
+from ranktop.results.tables.table import Table
 
 
 def fits(sheet: Sheet) -> bool:

@@ -1,0 +1,1 @@
+"""Looks for whatever would give the wrong winner, once the rows have been read."""

@@ -1,0 +1,1 @@
+"""Reads when each row happened, and orders and backdates the rows by that."""

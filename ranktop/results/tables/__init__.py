@@ -1,0 +1,1 @@
+"""Reads a file's rows into columns of players, scores, rounds, values or matches."""

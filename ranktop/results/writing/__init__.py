@@ -1,0 +1,1 @@
+"""Compares checked rows with the board, and writes them."""
