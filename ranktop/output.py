@@ -114,21 +114,21 @@ def places(columns: Sequence[str], blocks: Iterable[Block], form: str) -> None:
         template, separator = "  {{" + ", ".join(f"{json.dumps(name)}: {{}}" for name in columns) + "}}", "\n"
         sys.stdout.write("[")
         for first, texts, last in blocks:
-            numbers = _whole(last) or [json.dumps(_jsonable(number)) for number in last]
+            numbers = _as_integers(last) or [json.dumps(_jsonable(number)) for number in last]
             sys.stdout.write(separator + ",\n".join(map(template.format, first, map(json.dumps, texts), numbers)))
             separator = ",\n"
         sys.stdout.write("]\n" if separator == "\n" else "\n]\n")
         return
     _csv(columns, [])
     for first, texts, last in blocks:
-        spelt = _whole(last) or list(map(plain_number, last))
+        spelt = _as_integers(last) or list(map(plain_number, last))
         if _are_plain_cells(texts):
             sys.stdout.write("".join([f"{a},{b},{c}\r\n" for a, b, c in zip(first, texts, spelt, strict=True)]))
         else:
             csv.writer(sys.stdout).writerows(zip(first, map(_text_cell(), texts), spelt, strict=True))
 
 
-def _whole(numbers: Sequence[float]) -> Sequence[object] | None:
+def _as_integers(numbers: Sequence[float]) -> Sequence[object] | None:
     return list(map(int, numbers)) if all(map(float.is_integer, numbers)) and max(map(abs, numbers)) < 1e18 else None
 
 

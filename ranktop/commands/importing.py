@@ -15,7 +15,7 @@ from ranktop.results.combined import Results
 from ranktop.results.dates import ordering
 from ranktop.results.rules import Plan
 from ranktop.results.writing import existing_scores
-from ranktop.results.writing.loading import Load, with_room_for_names
+from ranktop.results.writing.loading import Load, with_profile_rules
 
 
 class Import:
@@ -63,7 +63,7 @@ class Import:
     def _load(self, results: Results) -> Load:
         name, choices = results.plan.board, self._choices
         board, before = self._server.board(name), self._before[name]
-        results = with_room_for_names(board, results)
+        results = with_profile_rules(board, results)
         # The notes go by all of the rows, and a load may leave some out.
         whole = changed(results)
         load = Load(self._server, results, append=self._append, replace=self._replace, speed=choices.replay)

@@ -1,4 +1,4 @@
-"""Reads a pipe, and hands on whatever is complete."""
+"""Reads a pipe, and yields its lines and records as soon as they are complete."""
 
 import codecs
 import csv
@@ -23,7 +23,7 @@ class Record(NamedTuple):
 
 
 def lines_of(path: str, encoding: str | None) -> Iterator[list[str]]:
-    """The whole lines that have come, each time that there are any."""
+    """Yields the complete lines of each read."""
     with as_bytes(path) as pipe:
         if (start := pipe.peek(4)[:4]) in WORKBOOK_STARTS:
             raise FileError("a workbook cannot be followed through a pipe; name its file")

@@ -13,7 +13,7 @@ from leaderboard import LeaderboardError, Server, UnavailableError
 from ranktop.following.mirror import FrozenError, Mirror, PrivateMirror, SeasonEndedError
 from ranktop.following.saves import Ending, Saves
 from ranktop.results import FileError, groups
-from ranktop.results.choices import Choices, Picks
+from ranktop.results.choices import Choices, ColumnsUsed
 from ranktop.results.groups import Input
 from ranktop.results.rules import Plan
 from ranktop.results.scores import NO_RESULT
@@ -29,11 +29,11 @@ _LOST_ROWS_SECONDS = 2.0
 
 class Update(NamedTuple):
     boards: list[str]
-    """Those that the files have rows for."""
+    """The boards that the files have rows for."""
     changed: int = 0
-    """How many players."""
+    """How many players have changed."""
     notes: Sequence[str] = ()
-    """Those that have not been given before."""
+    """The notes that have not been reported before."""
     problem: str | None = None
     """Why the boards do not show the latest save."""
 
@@ -58,19 +58,21 @@ class Follower:
         self._saves = Saves(paths, self.stop)
         self._mirrors: dict[str, Mirror] = {}
         self._notes: dict[str, bool] = {}
-        """Whether each has been given."""
+        """Each note, and whether it has been reported."""
         self._boards: list[str] = []
         self._row_count, self._endings, self._unapplied_endings = 0, list[Ending](), list[Ending]()
-        self._unwritten = server.board(board).snapshot(count=0)
+        self._initial_snapshot = server.board(board).snapshot(count=0)
         if given.get("ends"):
             # Otherwise an end such as 2h would move with each save.
-            self._given["ends"] = self._unwritten.rules.changed(given, round(self._unwritten.now * 1000)).ends
+            self._given["ends"] = self._initial_snapshot.rules.changed(
+                given, round(self._initial_snapshot.now * 1000)
+            ).ends
 
     def start(self) -> Update:
         """Applies the files as they are, and raises what an import would. They need have no scores yet."""
         while True:
             endings, found = self._saves.endings(), self._read()
-            if not self._saves.is_overtaken():
+            if not self._saves.changes_within(0):
                 break
             self._saves.wait()
         update = self._apply(found, endings)
@@ -82,54 +84,56 @@ class Follower:
     def run(self, report: Callable[[Update], object]) -> None:
         """Goes on until `stop` is set. Raises SeasonEndedError."""
 
-        def complain(problem: str) -> None:
+        def report_problem(problem: str) -> None:
             report(Update(self._boards, problem=problem))
 
         while self._saves.wait():
             try:
                 endings, found = self._saves.endings(), self._read()
-                if self._is_complete(found, endings, complain):
+                if self._is_complete(found, endings, report_problem):
                     report(self._apply(found, endings))
             except SeasonEndedError:
                 raise
             except (OSError, UnavailableError, FrozenError) as error:
-                if not self._saves.is_overtaken(_GRACE_SECONDS):
-                    complain(f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else str(error))
+                if not self._saves.changes_within(_GRACE_SECONDS):
+                    report_problem(f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else str(error))
                     # A lock, an outage or a freeze ends without any change to the file.
-                    self._saves.is_overtaken(_RETRY_SECONDS)
+                    self._saves.changes_within(_RETRY_SECONDS)
                 self._saves.repeat()
             except (ClickException, LeaderboardError) as error:
-                if not self._saves.is_overtaken(_GRACE_SECONDS):
-                    complain(str(error))
+                if not self._saves.changes_within(_GRACE_SECONDS):
+                    report_problem(str(error))
 
     def _read(self) -> Input:
         return groups.read(self._board, self._paths, self._choices, self._given, self._plan, lambda _: None)
 
     def _plan(self, board: str) -> Plan:
         if self._is_private:
-            return Plan.of(board, changed(self._unwritten, owner=board, now=time.time()), self._given)
+            return Plan.of(board, changed(self._initial_snapshot, owner=board, now=time.time()), self._given)
         snapshot, mirror = self._server.board(board).snapshot(count=0), self._mirrors.get(board)
         return Plan.of(board, snapshot, self._given, replacing=mirror.is_replacing if mirror else self._replace)
 
-    def _is_complete(self, found: Input, endings: list[Ending], complain: Callable[[str], None]) -> bool:
+    def _is_complete(self, found: Input, endings: list[Ending], report_problem: Callable[[str], None]) -> bool:
         """Delimited text that is cut short still reads, so this goes by how it differs from the save before."""
         saves, rows = self._saves, _row_count(found)
         is_repeat, self._unapplied_endings = endings == self._unapplied_endings, endings
         for path, old, new in zip(self._paths, self._endings, endings, strict=True):
             if old.size and not new.size:
                 raise FileError(f"{path} is empty, as if it were half written")
-            if old.is_closed and not new.is_closed and new.size < old.size and not is_repeat:
+            if old.has_line_break and not new.has_line_break and new.size < old.size and not is_repeat:
                 raise FileError(f"{path} ends within a line, as if it were half written; if it is whole, save it again")
-            if old.is_closed and not new.is_closed and saves.is_overtaken(_OPEN_LINE_SECONDS):
+            if old.has_line_break and not new.has_line_break and saves.changes_within(_OPEN_LINE_SECONDS):
                 return False
         if self._row_count and not rows and not is_repeat:
             raise FileError("no rows are left, as if the save were half written; if that is right, save it again")
         if rows < self._row_count - max(1, self._row_count // 3):
-            if saves.is_overtaken(_GRACE_SECONDS):
+            if saves.changes_within(_GRACE_SECONDS):
                 return False
-            complain(f"only {rows:,} of {self._row_count:,} rows are left; waiting in case the save is half written")
-            return not saves.is_overtaken(_LOST_ROWS_SECONDS)
-        return not saves.is_overtaken()
+            report_problem(
+                f"only {rows:,} of {self._row_count:,} rows are left; waiting in case the save is half written"
+            )
+            return not saves.changes_within(_LOST_ROWS_SECONDS)
+        return not saves.changes_within(0)
 
     def _apply(self, found: Input, endings: list[Ending]) -> Update:
         # While a round is being typed in, the rows that have no result yet differ at each save.
@@ -147,7 +151,9 @@ class Follower:
         self._boards, self._row_count = list(by_board), _row_count(found)
         self._endings, self._unapplied_endings = endings, []
         if found.boards:
-            self._choices = changed(self._choices, earlier=reduce(Picks.joined, (each.picks for each in found.boards)))
+            self._choices = changed(
+                self._choices, earlier=reduce(ColumnsUsed.joined, (each.columns_used for each in found.boards))
+            )
         new_notes = [note for note, is_given in self._notes.items() if not is_given]
         self._notes = dict.fromkeys(self._notes, True)
         return Update(self._boards, count, new_notes)

@@ -26,15 +26,15 @@ class Mirror:
         """With `replace`, the first results take the place of all that the board holds."""
         self.board, self._server, self._replace, self._note = server.board(name), server, replace, note
         self._last: Results | None = None
-        """Those that the board has been given. None until there have been any rows."""
+        """The results that were last applied. None until there have been any rows."""
         self._rows: list[Any] = []
         self._season: str | None = None
-        """The one that rows without dates have gone to."""
-        self._unsure: set[str] = set()
+        """The season that rows without dates have gone to."""
+        self._uncertain: set[str] = set()
         """The players whose last change failed or was skipped, so that the board may hold either version."""
         self._rounds: dict[str, None] = {}
         self._seasons: set[str] = set()
-        """With `_rounds`, all that any save has named."""
+        """Every season that any save has had rows for. `_rounds` has every round likewise."""
 
     @property
     def is_replacing(self) -> bool:
@@ -47,7 +47,7 @@ class Mirror:
         if not (rows or self._last):
             return 0
         names = self._last.names if self._last else {}
-        results = loading.with_room_for_names(self.board, results) if results.names != names else results
+        results = loading.with_profile_rules(self.board, results) if results.names != names else results
         self._rounds |= dict.fromkeys(results.round_names)
         self._seasons.update(loading.seasons_of(results))
         has_scores = loading.holds_scores(self.board, snapshot, sorted(self._seasons))
@@ -58,7 +58,7 @@ class Mirror:
             load.run(lambda _: None)
             count = len(set(results.everyone))
         elif self._last is None:
-            count = self._take_over(results, rows, snapshot)
+            count = self._sync_existing(results, rows, snapshot)
         else:
             count = self._revise(results, rows)
         self._last, self._rows, self._replace = changed(results, names=names), rows, False
@@ -83,12 +83,12 @@ class Mirror:
                 "next season's file, or pass --time with a column of dates"
             )
 
-    def _take_over(self, results: Results, rows: list[Any], snapshot: Snapshot) -> int:
+    def _sync_existing(self, results: Results, rows: list[Any], snapshot: Snapshot) -> int:
         """The first rows, on a board that holds scores."""
         board, players = results.plan.handle(self._server), {*results.everyone, *results.without_result} - {""}
         between, outside = loading.other_seasons(board, results) if snapshot.season else ([], [])
         revision = board.sync(rows, players=players, round_order=results.round_order, seasons=between)
-        self._unsure = set(revision.skipped)
+        self._uncertain = set(revision.skipped)
         if count := len(revision.changed):
             self._note(f"{board.name!r} held other scores for {count:,} of the file's players; they now match it.")
         entries = board.standings(unfrozen=True) if snapshot.frozen else board.page(1, existing_scores.MOST_COMPARED)
@@ -106,16 +106,18 @@ class Mirror:
     def _revise(self, results: Results, rows: list[Any]) -> int:
         board, order, before = results.plan.handle(self._server), results.round_order, self._rows
         caught_up = Revision(frozenset(), frozenset())
-        # A match is revised for both sides or neither, so a team that is unsure first goes back to the last version.
-        unsure, are_matches = self._unsure, any(type(each[0]) is MatchRow for each in (before, rows) if each)
-        if unsure:
+        # A match is revised for both sides or neither, so a team that is uncertain first goes back to the last version.
+        uncertain, are_matches = self._uncertain, any(type(each[0]) is MatchRow for each in (before, rows) if each)
+        if uncertain:
             rounds, seasons = list(self._rounds) or None, sorted(self._seasons)
-            caught_up = board.sync(before if are_matches else rows, players=unsure, round_order=rounds, seasons=seasons)
-        differing = _players_who_differ(before, rows) - (set() if are_matches else unsure)
-        self._unsure = unsure | differing
+            caught_up = board.sync(
+                before if are_matches else rows, players=uncertain, round_order=rounds, seasons=seasons
+            )
+        differing = _players_who_differ(before, rows) - (set() if are_matches else uncertain)
+        self._uncertain = uncertain | differing
         old, new = ([r for r in each if are_matches or r[0] in differing] for each in (before, rows))
         revision = board.revise(old, new, round_order=order)
-        self._unsure = {*revision.skipped, *caught_up.skipped}
+        self._uncertain = {*revision.skipped, *caught_up.skipped}
         _refill(board, results, rows)
         return len(revision.changed | caught_up.changed)
 
@@ -123,16 +125,16 @@ class Mirror:
 class PrivateMirror(Mirror):
     """Nobody else writes to this board. So it can be made anew whenever a save calls for other rules."""
 
-    _made_for: object = None
+    _rules: object = None
 
     def apply(self, results: Results) -> int:
-        results = loading.with_room_for_names(self.board, results)
+        results = loading.with_profile_rules(self.board, results)
         plan = results.plan
-        if results.players and (rules := {**plan.given, **plan.implied}) != self._made_for:
+        if results.players and (rules := {**plan.given, **plan.implied}) != self._rules:
             if self.board.snapshot(count=0).frozen:
                 raise FrozenError("this save changes how the board is scored, so it waits until the freeze is over")
             self.board.delete()
-            self._last, self._made_for, self._season, self._seasons = None, rules, None, set()
+            self._last, self._rules, self._season, self._seasons = None, rules, None, set()
         count = super().apply(results)
         title = plan.rules.title or (results.title and results.title[:200])
         if title != self.board.rules().title:

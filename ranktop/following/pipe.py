@@ -106,7 +106,7 @@ class PipeImport:
         return sheet, 1 if self._fields else first[0]
 
     def _apply(self, sheet: Sheet, records: list[Record]) -> None:
-        """Records among which there is a fault are halved until it is alone."""
+        """Applies the records together. On an error it bisects them, to skip only the faulty ones."""
         plan = self._plan()
         try:
             sheet.unread = Rows([self._rows(sheet, records)])
@@ -126,7 +126,7 @@ class PipeImport:
         sheet.notation.learn_from(table.scores)
         self.skipped += results.skipped
         if results.players:
-            self._write(loading.with_room_for_names(self._board, results))
+            self._write(loading.with_profile_rules(self._board, results))
 
     def _rows(self, sheet: Sheet, records: list[Record]) -> Iterator[Row]:
         lines, first = [line for record in records for line in record.lines], records[0].first
@@ -169,7 +169,7 @@ def _fields_of(lines: list[str]) -> json_rows.Fields:
             continue
     if not records:
         raise FileError("a pipe that is followed needs a whole JSON record on each line, as `jq -c` writes them")
-    return json_rows.Fields(records[:SAMPLE], may_go_on=True)
+    return json_rows.Fields(records[:SAMPLE], has_more=True)
 
 
 def _until_an_error(rows: Iterator[Row]) -> list[Row]:

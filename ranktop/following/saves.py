@@ -17,7 +17,7 @@ POLL_SECONDS = 0.03
 
 class Ending(NamedTuple):
     size: int
-    is_closed: bool
+    has_line_break: bool
     """Whether its last line is complete. A workbook or a JSON document shows for itself if it is cut short."""
 
 
@@ -37,7 +37,7 @@ class Saves:
             before = now
         return False
 
-    def is_overtaken(self, seconds: float = 0) -> bool:
+    def changes_within(self, seconds: float) -> bool:
         """Whether the files have changed since the save, or do so within `seconds`."""
         while self._state() == self._seen:
             if seconds <= 0:
@@ -48,7 +48,7 @@ class Saves:
         return True
 
     def repeat(self) -> None:
-        """Has `wait` give the present files again."""
+        """Makes the next `wait` return even if the files have not changed."""
         self._seen = None
 
     def endings(self) -> list[Ending]:

@@ -32,17 +32,17 @@ def contents(entries: Sequence[Entry], snapshot: Snapshot, title: str, subtitle:
     with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
         sheet, formats = book.add_worksheet("Standings"), _Formats(book, entries, snapshot)
         widths = [max(len(name) + 2, formats.width) for name in columns]
-        sheet.write_string(0, 0, _storable(title), formats.title)
+        sheet.write_string(0, 0, _as_unicode(title), formats.title)
         if subtitle:
-            sheet.write_string(1, 0, _storable(subtitle))
+            sheet.write_string(1, 0, _as_unicode(subtitle))
         first_round = columns.index("counted") + 1 if "counted" in columns else len(columns)
         for column, name in enumerate(columns):
             is_text = column < first_round and name in ("player", "username")
-            sheet.write_string(_FIRST_ROW - 2, column, _storable(name), formats.headings[is_text])
+            sheet.write_string(_FIRST_ROW - 2, column, _as_unicode(name), formats.headings[is_text])
         for number, (entry, row) in enumerate(zip(entries, rows, strict=True), _FIRST_ROW - 1):
             for column, value in enumerate(row):
                 if isinstance(value, str):
-                    sheet.write_string(number, column, _storable(value), formats.text)
+                    sheet.write_string(number, column, _as_unicode(value), formats.text)
                     widths[column] = max(widths[column], len(value) + 3)
                 elif value is not None and math.isinf(value):
                     sheet.write_string(number, column, repr(value))
@@ -61,7 +61,7 @@ def contents(entries: Sequence[Entry], snapshot: Snapshot, title: str, subtitle:
     return file.getvalue()
 
 
-def _storable(text: str) -> str:
+def _as_unicode(text: str) -> str:
     """Another program's ids may not be UTF-8."""
     return text.encode(errors="surrogateescape").decode(errors="backslashreplace")
 

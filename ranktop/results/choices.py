@@ -9,7 +9,7 @@ AS_LISTED = "none"
 
 
 class Condition(NamedTuple):
-    """Of --where."""
+    """One --where option."""
 
     column: str
     comparison: str
@@ -19,15 +19,15 @@ class Condition(NamedTuple):
         return "".join(self)
 
 
-class Picks(NamedTuple):
+class ColumnsUsed(NamedTuple):
     """What files were read from: the sheets, and the headings of the players and of the scores or rounds."""
 
     parts: frozenset[str] = frozenset()
     players: frozenset[str] = frozenset()
     scores: frozenset[str] = frozenset()
 
-    def joined(self, other: "Picks") -> "Picks":
-        return Picks(*map(frozenset.union, self, other))
+    def joined(self, other: "ColumnsUsed") -> "ColumnsUsed":
+        return ColumnsUsed(*map(frozenset.union, self, other))
 
 
 @dataclass(frozen=True)
@@ -52,11 +52,11 @@ class Choices:
     no_result: Sequence[str] = ()
 
     values: Sequence[str] = ()
-    """The board's, whose columns are not its scores."""
+    """The names of the board's values. Their columns are never taken for the scores."""
     prefers_rounds: bool = False
     """Whether to read the columns that a total is the sum of, in place of the total."""
-    earlier: Picks = field(default_factory=Picks)
-    """Those of an earlier save. They stay when a sheet or a column is added, or a cell is mistyped."""
+    earlier: ColumnsUsed = field(default_factory=ColumnsUsed)
+    """Those of the previous save of a followed file. They stay in use when a sheet or a column is added, or a cell is mistyped."""
     is_partial: bool = False
     """Whether more rows are to come, so that a player's total cannot be judged yet."""
 

@@ -10,11 +10,11 @@ from leaderboard import MatchRow
 from leaderboard import Row as BatchRow
 from ranktop.results import FileError, first_few, in_file
 from ranktop.results.checks import finishers
-from ranktop.results.choices import Picks
+from ranktop.results.choices import ColumnsUsed
 from ranktop.results.rules import Plan
 from ranktop.results.tables import round_names, submissions
 from ranktop.results.tables.exports import ExportTable
-from ranktop.results.tables.submissions import Parts
+from ranktop.results.tables.submissions import Submissions
 from ranktop.results.tables.table import Table
 
 
@@ -25,7 +25,7 @@ class Results:
     players: list[str] = field(default_factory=list)
     scores: "array[float]" = field(default_factory=lambda: array("d"))
     timestamps: "array[float]" = field(default_factory=lambda: array("d"))
-    parts: list[Parts] = field(default_factory=list)
+    submissions: list[Submissions] = field(default_factory=list)
     """What each row submits. Empty where that is just its player and score."""
     round_names: list[str] = field(default_factory=list)
     round_order: list[str] | None = None
@@ -44,32 +44,34 @@ class Results:
     notes: list[str] = field(default_factory=list)
     title: str | None = None
     """What the first file says above its header."""
-    picks: Picks = field(default_factory=Picks)
+    columns_used: ColumnsUsed = field(default_factory=ColumnsUsed)
 
     def keep(self, order: Sequence[int]) -> None:
         self.players = [self.players[index] for index in order]
         self.scores = array("d", map(self.scores.__getitem__, order))
         self.timestamps = array("d", map(self.timestamps.__getitem__, order if self.timestamps else ()))
-        self.parts = [self.parts[index] for index in (order if self.parts else ())]
+        self.submissions = [self.submissions[index] for index in (order if self.submissions else ())]
 
     def batch(self) -> Iterable[Any]:
         """The rows as `submit_many` takes them."""
-        rows = chain.from_iterable(self.parts) if self.parts else zip(self.players, self.scores, strict=True)
+        rows = (
+            chain.from_iterable(self.submissions) if self.submissions else zip(self.players, self.scores, strict=True)
+        )
         return map(_dated, rows, self.row_times) if self.are_backdated else rows
 
     @property
     def row_times(self) -> Sequence[float]:
         """The timestamp of each row of `batch`."""
-        if not self.parts:
+        if not self.submissions:
             return self.timestamps
-        return [at for at, parts in zip(self.timestamps, self.parts, strict=False) for _ in parts]
+        return [at for at, submissions in zip(self.timestamps, self.submissions, strict=False) for _ in submissions]
 
     @property
     def everyone(self) -> list[str]:
         """The players, with both sides of each match."""
-        if not (self.plan.rules.matches and self.parts):
+        if not (self.plan.rules.matches and self.submissions):
             return self.players
-        return [player for parts in self.parts for player, _ in submissions.sides_of(parts)]
+        return [player for submissions in self.submissions for player, _ in submissions.sides_of(submissions)]
 
 
 def _dated(row: Any, at: float) -> BatchRow | MatchRow:
@@ -79,7 +81,7 @@ def _dated(row: Any, at: float) -> BatchRow | MatchRow:
 def combine(files: Sequence[Table], plan: Plan) -> Results:
     results = Results(plan, title=files[0].sheet.title if files else None)
     for table in files:
-        results.picks = results.picks.joined(table.picks)
+        results.columns_used = results.columns_used.joined(table.columns_used)
         results.players += table.players
         results.scores += table.scores.values
         results.without_result |= table.without_result
@@ -89,7 +91,7 @@ def combine(files: Sequence[Table], plan: Plan) -> Results:
             _add_names(results, table)
     results.are_rounds = finishers.lowest_total_wins(plan.rules) and finishers.are_rounds(files, plan.rules)
     if plan.rules.has_records or any(isinstance(table, ExportTable) for table in files):
-        _add_parts(results, files, plan)
+        _add_submissions(results, files, plan)
     return results
 
 
@@ -114,16 +116,16 @@ def _add_names(results: Results, table: Table) -> None:
     results.names |= names
 
 
-def _add_parts(results: Results, files: Sequence[Table], plan: Plan) -> None:
+def _add_submissions(results: Results, files: Sequence[Table], plan: Plan) -> None:
     names: dict[str | None, None] = {}
     for table in files:
         with in_file(table.name):
-            rounds = round_names.settle_rounds(table, plan)
+            rounds = round_names.resolve_rounds(table, plan)
             if table.round_column is None and rounds and rounds[0] and rounds[0] in names:
                 raise FileError(
                     f"another file is the round {rounds[0]!r} too; rename one, or name the rounds with --round"
                 )
-            results.parts += submissions.parts_of(table, rounds, plan.rules)
+            results.submissions += submissions.submissions_of(table, rounds, plan.rules)
         names |= dict.fromkeys([*table.rounds, *rounds])
     results.round_names = list(filter(None, names)) if plan.rules.rounds else []
     round_names.check_rounds(results.round_names)
@@ -133,6 +135,6 @@ def _add_parts(results: Results, files: Sequence[Table], plan: Plan) -> None:
 
 def _names_in(table: Table) -> Iterator[tuple[str, str]]:
     """Each row's player and name, where it has one. Several columns, such as first and last name, are joined."""
-    parts = zip(*(map(table.text_of, table.cells[column]) for column in table.name_columns), strict=True)
-    named = zip(table.players, (" ".join(filter(None, each)) for each in parts), strict=False)
+    words = zip(*(map(table.text_of, table.cells[column]) for column in table.name_columns), strict=True)
+    named = zip(table.players, (" ".join(filter(None, each)) for each in words), strict=False)
     return ((player, name) for player, name in named if name)

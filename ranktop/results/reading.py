@@ -102,7 +102,7 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
     plan, notes = _with_implied_rules(files, choices, plan), list[str]()
     for table in files:
         with in_file(table.name):
-            table.settle_scores(plan.rules)
+            table.resolve_scores(plan.rules)
             table.is_one_of_several = len(files) > 1
             values.check_values(table, plan)
             if not (choices.all_rows or choices.match or _is_export_with_rounds(table)):
@@ -117,7 +117,9 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
         _raise_or_note(doubts.about_the_mode(files, plan), plan, notes)
 
     results = combine(files, plan)
-    repeats = submissions.repeated_rounds(results.parts) if plan.rules.rounds and plan.rules.mode == "set" else None
+    repeats = (
+        submissions.repeated_rounds(results.submissions) if plan.rules.rounds and plan.rules.mode == "set" else None
+    )
     if repeats:
         _raise_or_note(doubts.about_repeated_matches(repeats, plan) if choices.match else [], plan, notes)
         notes.append(
@@ -136,7 +138,7 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
 
 def _with_implied_rules(files: Sequence[Table], choices: Choices, plan: Plan) -> Plan:
     for table in files:
-        if isinstance(table, ExportTable) and (plan.can_grow if table.is_marked else plan.is_new):
+        if isinstance(table, ExportTable) and (plan.can_grow if table.has_export_columns else plan.is_new):
             shown = export_rules.shown_by(table, plan.rules)
             plan = plan.for_rounds(shown.pop("rounds")) if "rounds" in shown else plan
             plan = plan.implying("the file has the columns of an export", shown)

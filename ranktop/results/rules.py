@@ -28,7 +28,7 @@ class Plan:
     rules: Rules
     is_new: bool = False
     """Whether the rules are still open: the board stores none, and has no scores that will stay."""
-    is_bare: bool = False
+    has_scores_but_no_rules: bool = False
     """Whether the board keeps scores that it took under the default rules, without anyone choosing those."""
     given: Mapping[str, Any] = field(default_factory=dict)
     """The rules on the command line."""
@@ -67,7 +67,7 @@ class Plan:
             replace(rules, **history),
             implied=history,
             is_new=is_new,
-            is_bare=not (has_rules or is_new),
+            has_scores_but_no_rules=not (has_rules or is_new),
             given=given,
             now=snapshot.now,
             is_empty=not (snapshot.size or snapshot.players_waiting),
@@ -121,7 +121,11 @@ class Plan:
 
     def _check_can_grow(self, rule: str) -> None:
         if not self.can_grow or rule in self.given:
-            cure = "pass --replace to start afresh" if self.is_bare else "use another name, or delete it first"
+            cure = (
+                "pass --replace to start afresh"
+                if self.has_scores_but_no_rules
+                else "use another name, or delete it first"
+            )
             raise ClickException(f"{self.board!r} has no {rule}, and cannot get any while it holds scores; {cure}")
 
     def for_times(self, *, as_clock: bool) -> "Plan":
@@ -129,7 +133,7 @@ class Plan:
 
         Raises an error if they would join a board on which the slowest wins only because nobody chose its rules.
         """
-        if as_clock and self.is_bare and "order" not in self.given:
+        if as_clock and self.has_scores_but_no_rules and "order" not in self.given:
             create = f"ranktop create {shlex.quote(self.board)}"
             raise ClickException(
                 f"{self.board!r} has no rules, so it would add times up and the slowest would win; run "

@@ -21,7 +21,7 @@ class ScoreColumn:
         self.values = array("d")
         self.has_times = False
         self.par_cell: str | None = None
-        """The first that says E, for even par."""
+        """For messages, the first cell that says E, for even par."""
         self._unit, self._column, self._title, self._decimal = unit, column, title, choices.decimal
         self._no_result = {word.strip().casefold() for word in choices.no_result}
         self._marks_found: set[str] = set()
@@ -33,7 +33,7 @@ class ScoreColumn:
         self._signed: list[int] = []
 
     def add_plain(self, cells: Sequence[str]) -> bool:
-        """Appends them all at once, unless any needs a closer look. Returns whether it did."""
+        """A fast path for `add`. Returns False, and adds nothing, unless every cell is a plain number."""
         text = "".join(cells)
         has_point = "." in self._marks_found or all(type(cell) is Exact for cell in cells if "." in cell)
         plain = b"0123456789-." if has_point else b"0123456789-"

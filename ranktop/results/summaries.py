@@ -19,12 +19,12 @@ Candidate = tuple[int, str, str]
 
 
 def may_be_among(names: list[str], joined: str) -> bool:
-    """A search of the `joined` names spares most lists the match of each."""
+    """Whether any name is a summary's. A substring search of the `joined` names rules most lists out quickly."""
     folded = joined.casefold()
     return any(word in folded for word in (*_WORDS, *_FULL_MARKS)) and any(map(NAME.fullmatch, names))
 
 
-def blank_out(scores: MutableSequence[float], candidates: list[Candidate]) -> None:
+def check_and_blank(scores: MutableSequence[float], candidates: list[Candidate]) -> None:
     """Set each candidate's score to NaN.
 
     Raises FileError unless it is the sum or mean of its section or the file, or full marks that nobody has passed.

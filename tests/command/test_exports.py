@@ -82,7 +82,11 @@ def test_an_exports_names_go_only_into_a_boards_own_profiles(read):
 def test_an_export_that_was_saved_again_keeps_its_meaning(read, content):
     read(content, new={})
     assert read.plan.rules == Rules(mode="set", rounds=1, tiebreak=("wins",), history="all")
-    assert read.results.parts[0] == [Row("ana", 5, None, "a"), Row("ana", 3, None, "b"), Row("ana", 0, {"wins": 1})]
+    assert read.results.submissions[0] == [
+        Row("ana", 5, None, "a"),
+        Row("ana", 3, None, "b"),
+        Row("ana", 0, {"wins": 1}),
+    ]
 
 
 @pytest.mark.parametrize(

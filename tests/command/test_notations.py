@@ -146,7 +146,7 @@ def test_a_number_that_no_duration_can_hold_is_refused(read):
 def test_a_league_table_keeps_its_values_beside_a_column_of_remarks(read):
     content = "rank,player,score,played,won,drawn,lost,for,against,difference,Remarks\n1,a,0,1,0,0,1,1,2,{},checked\n"
     read(content.format(-1), new={})
-    assert (read.plan.rules.matches, read.results.parts[0][0].values["difference"]) == ((3, 1, 0), -1)
+    assert (read.plan.rules.matches, read.results.submissions[0][0].values["difference"]) == ((3, 1, 0), -1)
     with pytest.raises(FileError, match=r"'difference', cell J2.*could be negative"):
         read(content.format("(1)"), new={})
 

@@ -14,7 +14,7 @@ SIDES = ["home", "result", "away"]
 
 
 def submitted(read):
-    return [part for parts in read.results.parts for part in parts]
+    return [part for parts in read.results.submissions for part in parts]
 
 
 def test_a_quiz_is_imported_corrected_and_shown(ranktop, blocking):
@@ -42,7 +42,7 @@ def test_a_quiz_is_imported_corrected_and_shown(ranktop, blocking):
 def test_columns_of_rounds_keep_their_order_and_the_values_are_the_players_own(read):
     read(QUIZ + "Total,5,12,13,30,\n", new={"show": ["guess"]}, score=["round ?"])
     assert read.results.round_order == ["Round 1", "Round 2", "Round 3"]
-    assert read.results.parts[0] == [
+    assert read.results.submissions[0] == [
         Row("Owls", 7, None, "Round 2"),
         Row("Owls", 8, None, "Round 3"),
         Row("Owls", 0, {"guess": 12}),

@@ -1,4 +1,4 @@
-"""Looks for evidence that the defaults would crown the wrong winner. Each doubt names the option that settles it."""
+"""Looks for evidence that the defaults would give the wrong winner. Each doubt names the option that settles it."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -100,9 +100,9 @@ def _direction(table: Table, plan: Plan) -> str | None:
         if places.first_is_beaten(cells, scores, order):
             table.notes.append(f"the row that is first in {title} does not have the best {table.score_title}")
         can_tie = not (plan.rules.has_sort_keys or plan.rules.ties == "first" or plan.rules.rounds)
-        if can_tie and places.part_equal_scores(cells, scores) and len(set(table.players)) == len(table.players):
+        if can_tie and places.separate_equal_scores(cells, scores) and len(set(table.players)) == len(table.players):
             table.notes.append(
-                f"{title} parts equal scores, which will tie; if another column decides, pass --tiebreak"
+                f"{title} separates equal scores, which will tie; if another column decides, pass --tiebreak"
             )
         if shown:
             return None

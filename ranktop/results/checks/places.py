@@ -34,7 +34,7 @@ def first_is_beaten(cells: Sequence[str], scores: Sequence[float], order: Order)
     return len(firsts) == 1 and firsts[0] != (min if order == "asc" else max)(score for _, score in placed)
 
 
-def part_equal_scores(cells: Sequence[str], scores: Sequence[float]) -> bool:
+def separate_equal_scores(cells: Sequence[str], scores: Sequence[float]) -> bool:
     """Whether two neighbouring rows have one score and different places."""
     return any(
         score == earlier and place != before for (before, earlier), (place, score) in pairwise(_placed(cells, scores))

@@ -18,7 +18,7 @@ from ranktop.results.rules import Plan
 from ranktop.results.tables.table import Table
 
 _TIME_OF_DAY = re.compile(r"\s*([01]?\d|2[0-3]):[0-5]\d(:[0-5]\d([.,]\d+)?)?( ?[ap]m)?\s*", re.IGNORECASE)
-_WAYS_OUT = f"name the column that orders the rows with --time, or pass --time {AS_LISTED} to take them as listed"
+_HOW_TO_ORDER = f"name the column that orders the rows with --time, or pass --time {AS_LISTED} to take them as listed"
 
 
 class Order(NamedTuple):
@@ -58,7 +58,7 @@ def find(tables: Sequence[Table], choices: Choices, plan: Plan, *, has_repeats: 
     except FileError as error:
         if not has_repeats:
             return None
-        raise FileError(f"{error.message}. The order of the rows matters on this board; {_WAYS_OUT}") from None
+        raise FileError(f"{error.message}. The order of the rows matters on this board; {_HOW_TO_ORDER}") from None
 
 
 def _offer_backdating(tables: Sequence[Table]) -> None:
@@ -127,7 +127,7 @@ def _by_time(tables: Sequence[Table], columns: Sequence[list[str]], choices: Cho
             for row, cell in enumerate(cells):
                 times.add(cell, table.where(row))
             times.check_no_wrap(start)
-    times.settle_unit()
+    times.resolve_unit()
 
     def in_order(timestamps: Sequence[float]) -> list[int]:
         rows = chain.from_iterable(_oldest_first(timestamps, *span) for span in spans)

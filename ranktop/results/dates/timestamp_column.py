@@ -27,7 +27,7 @@ class TimestampColumn:
         self.zone_name: str | None = None
         """An abbreviation such as EST, if the times have one and no offset."""
         self.are_full_dates = True
-        """Whether every time has its day and year. It is known after `settle_unit`."""
+        """Whether every time has its day and year. It is known after `resolve_unit`."""
 
     @property
     def are_local(self) -> bool:
@@ -62,7 +62,7 @@ class TimestampColumn:
         if len(steps) > 2 and len(against) == 1 and self._cycle / 2 < against[0] < self._cycle:
             raise FileError("its times seem to run past midnight or into a new year; write them with their full dates")
 
-    def settle_unit(self) -> None:
+    def resolve_unit(self) -> None:
         """Turns a column of plain numbers into seconds, with one unit for all of them."""
         if self._kind != SECONDS:
             return

@@ -132,14 +132,14 @@ def _rows_at(parents: list[Any], path: str) -> list[Any]:
 
 def _table(records: Iterator[Any], part: str = "") -> Source:
     sample = list(islice(records, SAMPLE))
-    fields = Fields(sample, may_go_on=len(sample) == SAMPLE)
+    fields = Fields(sample, has_more=len(sample) == SAMPLE)
     return fields.source(chain(sample, records), part)
 
 
 class Fields:
     """The columns that a sample of records has. A nested object's fields are columns too, as in `score.ft`."""
 
-    def __init__(self, sample: Sequence[Any], *, may_go_on: bool) -> None:
+    def __init__(self, sample: Sequence[Any], *, has_more: bool) -> None:
         self.sample = sample
         objects = [record for record in sample if isinstance(record, dict)]
         self._names = names = dict.fromkeys(chain.from_iterable(objects))
@@ -148,7 +148,7 @@ class Fields:
         paths = dict.fromkeys(path for each in objects for path in _inner_paths(each) if path[0] not in whole)
         self._paths = [path for path in islice(paths, _MOST_INNER_COLUMNS) if ".".join(path) not in names]
         # In a long list, the only records with a status may be the disqualified ones at its end.
-        self._adds_status = may_go_on and not any(map(_is_status, names))
+        self._adds_status = has_more and not any(map(_is_status, names))
 
     def source(self, records: Iterable[Any], part: str = "") -> Source:
         names = [*self._names, *map(".".join, self._paths)]
@@ -191,15 +191,15 @@ def _inner_paths(parent: dict[str, Any], path: tuple[str, ...] = ()) -> Iterator
 def _cell(value: Any) -> str:
     if isinstance(value, str) or value is None:
         return value or ""
-    return str(value).lower() if isinstance(value, int) else Nested(_written_again(value))
+    return str(value).lower() if isinstance(value, int) else Nested(_dumps(value))
 
 
-def _written_again(value: Any) -> str:
+def _dumps(value: Any) -> str:
     """As json.dumps, with each number as the file has it."""
     if isinstance(value, dict):
-        return f"{{{', '.join(f'{json.dumps(name)}: {_written_again(item)}' for name, item in value.items())}}}"
+        return f"{{{', '.join(f'{json.dumps(name)}: {_dumps(item)}' for name, item in value.items())}}}"
     if isinstance(value, list):
-        return f"[{', '.join(map(_written_again, value))}]"
+        return f"[{', '.join(map(_dumps, value))}]"
     return value if type(value) is Exact else json.dumps(value)
 
 

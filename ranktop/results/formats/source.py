@@ -28,7 +28,7 @@ class Exact(str):
 
 @dataclass(frozen=True)
 class Grid:
-    """Lines that follow each other and are equally wide, column by column. That spares a list for each row."""
+    """Consecutive lines of equal width, stored by column to avoid a list for each row."""
 
     first: int
     columns: list[list[str]]
@@ -48,21 +48,21 @@ class Rows:
     """An iterator over rows, which can also hand on those that are left in blocks."""
 
     def __init__(self, parts: Iterable[Iterable[Row]]) -> None:
-        self._parts, self._begun = iter(parts), iter(list[Row]())
+        self._parts, self._current = iter(parts), iter(list[Row]())
 
     def __iter__(self) -> Self:
         return self
 
     def __next__(self) -> Row:
-        while (row := next(self._begun, None)) is None:
-            self._begun = iter(next(self._parts))
+        while (row := next(self._current, None)) is None:
+            self._current = iter(next(self._parts))
         return row
 
     def put_back(self, rows: list[Row]) -> None:
-        self._begun = chain(rows, self._begun)
+        self._current = chain(rows, self._current)
 
     def blocks(self) -> Iterator[Block]:
-        for part in chain([self._begun], self._parts):
+        for part in chain([self._current], self._parts):
             if isinstance(part, Grid):
                 yield part
             else:
@@ -87,7 +87,7 @@ class Source:
     inner_columns: frozenset[int] = frozenset()
     """Those that hold a field of a nested JSON object."""
     is_unlikely: bool = False
-    """Whether it yields to another table of the file that fits as well."""
+    """Whether to prefer any other table of the file that also has players and scores."""
 
 
 def check_size(size: int, what: str = "it is") -> None:

@@ -95,19 +95,19 @@ class _Comparison:
         self._has_zone = self._is_date and timestamps.has_offset(value)
         self._bounds = self._read(value)
         ways, stated = (timestamps.ORDERS, choices.dates) if self._is_date else (".,", choices.decimal)
-        self._ways = [n for n, way in enumerate(ways) if stated in (None, way)]
+        self._possible = [n for n, way in enumerate(ways) if stated in (None, way)]
         for cell in sample:
             with suppress(ValueError):
-                self._narrow(self._read(cell))
+                self._rule_out_readings(self._read(cell))
 
     def __call__(self, cell: str) -> bool:
         readings = () if _folded(cell) in self._no_result else self._read(cell)
         if all(each is None for each in readings):
             return False
-        self._narrow(readings)
+        self._rule_out_readings(readings)
         outcomes = {
             self._compare(reading, bound)
-            for way in [way for way in self._ways if readings[way] is not None] or range(len(readings))
+            for way in [way for way in self._possible if readings[way] is not None] or range(len(readings))
             if (reading := readings[way]) is not None
             for bound in ([self._bounds[way]] if self._bounds[way] is not None else self._bounds)
             if bound is not None
@@ -117,8 +117,8 @@ class _Comparison:
             raise ValueError(f"meets --where {self._condition} or not, as it is read; pass {option}")
         return outcomes.pop()
 
-    def _narrow(self, readings: Readings) -> None:
-        self._ways = [way for way in self._ways if readings[way] is not None] or self._ways
+    def _rule_out_readings(self, readings: Readings) -> None:
+        self._possible = [way for way in self._possible if readings[way] is not None] or self._possible
 
     def _date(self, cell: str) -> Readings:
         """Unless the condition names a zone, a time is compared as it is written."""

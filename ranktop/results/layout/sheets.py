@@ -92,7 +92,7 @@ class Sheet:
         for row in block:
             line, cells = row
             if len(cells) != width:
-                self._even_out(row, is_usual=len(cells) == usual_width or score == width - 1)
+                self._pad(row, is_usual=len(cells) == usual_width or score == width - 1)
             if cells[score] == heading and [cell.lstrip("\ufeff") for cell in cells] == header.names:
                 continue  # Files that were joined repeat their header.
             if is_filtered and not self.filter.passes(line, cells):
@@ -101,7 +101,7 @@ class Sheet:
                 continue
             yield row
 
-    def _even_out(self, row: Row, *, is_usual: bool) -> None:
+    def _pad(self, row: Row, *, is_usual: bool) -> None:
         """Fills up a short row. A long one is refused, unless the rest is empty and `is_usual`, or is a workbook's."""
         (line, cells), width = row, self.header.width
         if len(cells) < width:

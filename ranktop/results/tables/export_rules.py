@@ -32,7 +32,7 @@ def shown_by(table: ExportTable, known: Rules) -> dict[str, Any]:
     if table.values and not known.values:
         shown |= _value_rules(table, neighbours, known, has_rounds=bool(table.rounds))
         tiebreaks = map(values.parse, shown.get("tiebreak", MATCH_TIEBREAK * ("matches" in shown)))
-    if not neighbours.tied and neighbours.left_by(tiebreaks or (), neighbours.parted):
+    if not neighbours.tied and neighbours.undecided_by(tiebreaks or (), neighbours.separated):
         shown["ties"] = "first"
     elif any(ranks[row + 1 : row + 2] == [ranks[row] + 1] for row in neighbours.tied):
         shown["ties"] = "dense"
@@ -40,7 +40,7 @@ def shown_by(table: ExportTable, known: Rules) -> dict[str, Any]:
 
 
 def _lowest_wins(ranks: list[int], counted: list[int], scores: Iterable[float]) -> bool:
-    """Whether the ranks fit that order and not the other. Totals of fewer rounds hide it from a look at the places."""
+    """Whether the ranks fit that order and not the other. A total of fewer rounds ranks last, however low it is."""
     places = ranks if all(ranks) else range(len(ranks))
     rows = [(count, score) for _, count, score in sorted(zip(places, counted, scores, strict=True))]
     falls = all(one[1] >= other[1] for one, other in pairwise(rows))
@@ -55,7 +55,7 @@ def _value_rules(table: ExportTable, neighbours: "_Neighbours", known: Rules, *,
     elif not is_complete:
         rules["mode"] = "set"  # Under `add`, a value is never left out.
     usual = list(map(values.parse, MATCH_TIEBREAK * ("matches" in rules)))
-    if not (neighbours.follow(usual) and not neighbours.left_by(usual, neighbours.parted)):
+    if not (neighbours.follow(usual) and not neighbours.undecided_by(usual, neighbours.separated)):
         found = neighbours.tiebreaks()
         rules |= {"tiebreak": [each.name + ":asc" * each.lowest_wins for each in found]} if found else {}
     stated = values.names(tuple(rules.get("tiebreak", ())), (), "matches" in rules)
@@ -69,7 +69,10 @@ def _rows_that_fit(table: ExportTable, points: tuple[float, ...]) -> int:
 
 
 class _Neighbours:
-    """The rows that have the score of the row before. Each stands for that pair."""
+    """Pairs of neighbouring rows with equal scores, each given by its second row's index.
+
+    They are `tied` if they share a rank, and otherwise `separated`.
+    """
 
     def __init__(
         self, numbers: Mapping[str, Numbers], ranks: list[int], scores: Iterable[float], counted: list[int] | None
@@ -78,7 +81,7 @@ class _Neighbours:
         totals = list(zip(scores, counted or [0] * len(ranks), strict=True))
         level = [row for row in range(1, len(ranks)) if totals[row] == totals[row - 1] and ranks[row]]
         self.tied = [row for row in level if ranks[row] == ranks[row - 1]]
-        self.parted = [row for row in level if ranks[row] != ranks[row - 1]]
+        self.separated = [row for row in level if ranks[row] != ranks[row - 1]]
 
     def _lead(self, tiebreak: Tiebreak, row: int) -> int:
         """1 if the tie-break favours the row before, -1 if it favours this one, and else 0."""
@@ -86,28 +89,30 @@ class _Neighbours:
         before, own = (-math.inf if each is None else -each if tiebreak.lowest_wins else each for each in pair)
         return (before > own) - (before < own)
 
-    def left_by(self, tiebreaks: Iterable[Tiebreak], rows: list[int]) -> list[int]:
+    def undecided_by(self, tiebreaks: Iterable[Tiebreak], rows: list[int]) -> list[int]:
         """The pairs among `rows` that none of the tie-breaks decides."""
         for tiebreak in tiebreaks:
             rows = [row for row in rows if not self._lead(tiebreak, row)]
         return rows
 
     def follow(self, tiebreaks: Iterable[Tiebreak]) -> bool:
-        """Whether the tie-breaks part no tie, and turn no pair round."""
-        rows = self.parted
+        """Whether the tie-breaks separate no tied pair, and reverse no other."""
+        rows = self.separated
         for tiebreak in tiebreaks:
-            if self.left_by([tiebreak], self.tied) != self.tied or any(self._lead(tiebreak, row) < 0 for row in rows):
+            if self.undecided_by([tiebreak], self.tied) != self.tied or any(
+                self._lead(tiebreak, row) < 0 for row in rows
+            ):
                 return False
-            rows = self.left_by([tiebreak], rows)
+            rows = self.undecided_by([tiebreak], rows)
         return True
 
     def tiebreaks(self) -> list[Tiebreak]:
-        """The first columns that between them decide as many of the parted pairs as they can."""
+        """The first columns that between them decide as many of the separated pairs as they can."""
         found: list[Tiebreak] = []
-        while rows := self.left_by(found, self.parted):
+        while rows := self.undecided_by(found, self.separated):
             candidates = (Tiebreak(*each) for each in product(self._numbers, (False, True)))
             fitting = (
-                each for each in candidates if self.left_by([each], rows) != rows and self.follow([*found, each])
+                each for each in candidates if self.undecided_by([each], rows) != rows and self.follow([*found, each])
             )
             if not (tiebreak := next(fitting, None)):
                 break

@@ -24,15 +24,16 @@ Column = tuple[int, str, list[str]]
 def fits(sheet: Sheet) -> bool:
     """Whether the file is an export with more than scores, and no option reads it in another way.
 
-    Headings that have been respelled or moved are taken for an export's only beside others that few files have.
+    Its first headings may have been respelled or moved only if it `_has_export_columns`.
     """
     header, choices = sheet.header, sheet.choices
-    is_export = header.is_export or _is_marked(sheet)
+    is_export = header.is_export or _has_export_columns(sheet)
     is_read_as_written = choices.player in (None, "player") and tuple(choices.score) in ((), ("score",))
     return bool(is_export and header.width > len(PLACE_COLUMNS) and is_read_as_written and not choices.round)
 
 
-def _is_marked(sheet: Sheet) -> bool:
+def _has_export_columns(sheet: Sheet) -> bool:
+    """Whether it has columns that hardly any file but an export has."""
     keys = set(map(headings.key, sheet.header.names))
     has_marks = keys >= set(MATCH_VALUES) or keys & ({"values", "rounds"} if sheet.is_json else {"counted"})
     return bool(has_marks) and keys >= set(PLACE_COLUMNS)
@@ -48,7 +49,7 @@ class ExportTable(Table):
         if not self._named.keys() >= set(PLACE_COLUMNS):
             raise FileError("it is an export whose rounds no longer follow 'counted'; name them with --score")
         super().__init__(sheet)
-        self.rank_column, self.is_marked = self._named["rank"], _is_marked(sheet)
+        self.rank_column, self.has_export_columns = self._named["rank"], _has_export_columns(sheet)
         if takes_names and "username" in self._named and not self.name_columns:
             self.name_columns = [self._named["username"]]
         self.keep(set(range(len(keys))) - {self.player_column, self.score_column})
@@ -57,7 +58,7 @@ class ExportTable(Table):
         return self._named["player"], self._named["score"]
 
     def read_extras(self, rules: Rules) -> None:
-        """Another file may have the same first headings, so only full columns of numbers are taken on trust."""
+        """Reads the rounds and values."""
         values, rounds = map(self._json_columns, ("values", "rounds")) if self.sheet.is_json else self._csv_columns()
         is_a_table = len(set(self.players)) == len(self.players)
         self.rounds = self._numbers(rounds) if is_a_table else {}
@@ -67,7 +68,8 @@ class ExportTable(Table):
             self.values = self._undeclared_values(values)
 
     def _undeclared_values(self, columns: Sequence[Column]) -> dict[str, Numbers]:
-        if self.is_marked:
+        """A file that only begins with an export's headings has values only if its other columns are all numbers."""
+        if self.has_export_columns:
             return self._numbers([each for each in columns if not _is_text(each[2])])
         with suppress(FileError):
             numbers = self._numbers(columns)
@@ -76,7 +78,7 @@ class ExportTable(Table):
         return {}
 
     def data(self) -> Iterable[dict[str, Any] | None]:
-        """A column of that name with anything but JSON objects in it is someone else's."""
+        """A `data` column is ignored unless it holds only JSON objects."""
         with suppress(KeyError, ValueError, RecursionError):
             found = [json.loads(cell.strip() or "{}") for cell in self.cells[self._named["data"]]]
             return [each if checks.data(each) else None for each in found]

@@ -21,7 +21,7 @@ def has_round_columns(table: Table, plan: Plan) -> bool:
     return bool(table.rounds) or heading in plan.round_names or table.score_is(headings.NUMBERED_ROUND) or is_a_name
 
 
-def settle_rounds(table: Table, plan: Plan) -> list[str | None]:
+def resolve_rounds(table: Table, plan: Plan) -> list[str | None]:
     """Each row's round, or None where the rounds have columns. A name is spelt as the board already has it."""
     known = {headings.key(name): name for name in plan.round_names}
 

@@ -1,4 +1,4 @@
-"""Turns a table's rows into those of a batch, with their values, rounds and data, or into matches."""
+"""Turns a table's rows into submissions: scores with their values, rounds and data, or matches."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -9,12 +9,12 @@ from ranktop.results import FileError
 from ranktop.results.tables.matches import MatchTable
 from ranktop.results.tables.table import Table
 
-Parts = Sequence[Row | MatchRow]
+Submissions = Sequence[Row | MatchRow]
 """What one row of a file submits."""
 
 
-def parts_of(table: Table, rounds: Sequence[str | None], rules: Rules) -> Iterator[Parts]:
-    """For each row of the table. `rounds` are from `settle_rounds`."""
+def submissions_of(table: Table, rounds: Sequence[str | None], rules: Rules) -> Iterator[Submissions]:
+    """For each row of the table. `rounds` are from `resolve_rounds`."""
     if isinstance(table, MatchTable):
         yield from ([MatchRow(*match, name)] for match, name in zip(table.matches(), rounds, strict=True))
         return
@@ -24,23 +24,25 @@ def parts_of(table: Table, rounds: Sequence[str | None], rules: Rules) -> Iterat
         if not (table.rounds and rules.rounds):
             yield [Row(player, score, values, rounds[row], data)]
             continue
-        parts = [
+        submissions = [
             Row(player, each, None, name) for name, column in table.rounds.items() if (each := column[row]) is not None
         ]
-        if score and not parts:
+        if score and not submissions:
             raise FileError(f"{table.where(row)} has a score but no round")
         # The values of such a row are the player's own, so that correcting one round leaves them alone.
-        yield [*parts, Row(player, 0, values or {}, None, data)] if kept or data or not parts else parts
+        yield (
+            [*submissions, Row(player, 0, values or {}, None, data)] if kept or data or not submissions else submissions
+        )
 
 
-def sides_of(parts: Parts) -> Iterator[tuple[str, object]]:
-    """The player and the round of each score that the parts make."""
-    for part in parts:
-        for player in (part.home, part.away) if isinstance(part, MatchRow) else (part.player,):
-            yield str(player), part.round
+def sides_of(submissions: Submissions) -> Iterator[tuple[str, object]]:
+    """The player and the round of each score that the submissions make."""
+    for each in submissions:
+        for player in (each.home, each.away) if isinstance(each, MatchRow) else (each.player,):
+            yield str(player), each.round
 
 
-def repeated_rounds(rows: Sequence[Parts]) -> list[tuple[str, object]]:
+def repeated_rounds(rows: Sequence[Submissions]) -> list[tuple[str, object]]:
     """Each player and round that more than one row has."""
     counts = Counter(chain.from_iterable(map(sides_of, rows)))
     return [(player, round) for (player, round), count in counts.items() if count > 1 and round is not None]

@@ -10,7 +10,7 @@ from leaderboard import InvalidInputError, Rules
 from leaderboard.model.checks import MAX_ID_BYTES, new_id
 from leaderboard.model.notation import from_text_cell
 from ranktop.results import FileError, first_few, headings, summaries
-from ranktop.results.choices import AS_LISTED, Picks
+from ranktop.results.choices import AS_LISTED, ColumnsUsed
 from ranktop.results.formats.source import Block, Exact, Grid, Nested, Row, locate
 from ranktop.results.layout.sheets import Sheet
 from ranktop.results.score_column import ScoreColumn
@@ -84,10 +84,10 @@ class Table:
         return self.scores.has_times
 
     @property
-    def picks(self) -> Picks:
+    def columns_used(self) -> ColumnsUsed:
         names = self.header.names
         players, scores = ([names[column]] if names else [] for column in (self.player_column, self.score_column))
-        return Picks(frozenset([self.sheet.part]), frozenset(players), frozenset([*scores, *self.choices.score]))
+        return ColumnsUsed(frozenset([self.sheet.part]), frozenset(players), frozenset([*scores, *self.choices.score]))
 
     @property
     def score_title(self) -> str:
@@ -129,21 +129,21 @@ class Table:
         self.values = {name: list(compress(numbers, kept)) for name, numbers in self.values.items()}
         self.rounds = {name: list(compress(numbers, kept)) for name, numbers in self.rounds.items()}
 
-    def settle_scores(self, rules: Rules) -> None:
+    def resolve_scores(self, rules: Rules) -> None:
         """Decides what depends on the whole column and on the rules: the decimal mark, gaps, and rows of totals."""
         if self.unit == "row" and self.without_result and not (self.players or self.rounds or self.choices.score):
             self.notes.append(
                 "if the scores are formulas, save the workbook from a spreadsheet program, to calculate them"
             )
         gaps = self._resolve(rules)
-        summaries.blank_out(self.scores.values, self._summaries)
+        summaries.check_and_blank(self.scores.values, self._summaries)
         totals = {self.lines[row] for row, _, _ in self._summaries}
         self.leave_out(gaps, GAP)
         if totals:
             self.leave_out([row for row, line in enumerate(self.lines) if line in totals], "a total or average")
 
     def _resolve(self, rules: Rules) -> list[int]:
-        """Settles the scores, and returns the rows that turn out to be gaps."""
+        """Resolves the scores, and returns the rows that turn out to be gaps."""
         return self.resolve_column(self.scores, self.score_column, rules)
 
     def resolve_column(self, scores: ScoreColumn, column: int, rules: Rules | None) -> list[int]:
@@ -199,7 +199,7 @@ class Table:
         return row[0], cells
 
     def _add_plain_rows(self, block: Block, score: int) -> bool:
-        """As `_add_row` for each, several times faster. It does nothing if any row needs a closer look."""
+        """A fast path for `_add_row`. Returns False, and adds nothing, unless every id and score is plain."""
 
         def column(number: int) -> list[str]:
             return block.columns[number] if isinstance(block, Grid) else [cells[number] for _, cells in block]

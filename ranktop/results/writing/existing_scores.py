@@ -95,7 +95,7 @@ def _about_rounds(board: Leaderboard, results: Results) -> list[str]:
         if (match := near_matches.closest(name, lacking))
     ]
     if results.round_order and len(results.players) <= near_matches.TOP_PLAYERS:
-        sent = set(chain.from_iterable(map(submissions.sides_of, results.parts)))
+        sent = set(chain.from_iterable(map(submissions.sides_of, results.submissions)))
         compared = set(known) if len(given) > 1 else given
         held = ((friend.player, name) for friend in board.friends(results.players) for name in friend.rounds)
         if staying := [
@@ -107,15 +107,15 @@ def _about_rounds(board: Leaderboard, results: Results) -> list[str]:
 
 def leave_out_unchanged(board: Leaderboard, results: Results) -> None:
     """A spreadsheet has the earlier rounds too. On a frozen board, each would show as one more score waiting."""
-    if results.are_backdated or results.plan.rules.matches or submissions.repeated_rounds(results.parts):
+    if results.are_backdated or results.plan.rules.matches or submissions.repeated_rounds(results.submissions):
         return
     entries = {entry.player: entry for entry in board.standings(unfrozen=True)}
 
-    def changed(parts: Any) -> Any:
-        entry = entries.get(parts[0].player)
-        own_values = next((row.values for row in parts if row.round is None), None) or {}
-        if entry is None or entry.values != own_values or entry.data or any(row.data for row in parts):
-            return parts
-        return [row for row in parts if row.round and (row.values or entry.rounds.get(row.round) != row.score)]
+    def changed(submissions: Any) -> Any:
+        entry = entries.get(submissions[0].player)
+        own_values = next((row.values for row in submissions if row.round is None), None) or {}
+        if entry is None or entry.values != own_values or entry.data or any(row.data for row in submissions):
+            return submissions
+        return [row for row in submissions if row.round and (row.values or entry.rounds.get(row.round) != row.score)]
 
-    results.parts = list(map(changed, results.parts))
+    results.submissions = list(map(changed, results.submissions))

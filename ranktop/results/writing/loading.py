@@ -47,7 +47,7 @@ def holds_scores(board: Leaderboard, snapshot: Snapshot, seasons: Sequence[str])
 
 
 def other_seasons(board: Leaderboard, results: Results) -> tuple[list[str], list[str]]:
-    """Those that have scores and get no rows: between the first and the last row's, and outside them."""
+    """The seasons that have scores and get no rows: between the first and the last row's, and outside them."""
     if not (own := seasons_of(results)):
         return [], []
     rules, first, last = results.plan.rules, results.timestamps[0], results.timestamps[-1]
@@ -58,8 +58,8 @@ def other_seasons(board: Leaderboard, results: Results) -> tuple[list[str], list
     return [each.label for each in others if first < each.start < last], [each.label for each in outside]
 
 
-def with_room_for_names(board: Leaderboard, results: Results) -> Results:
-    """The results, under rules that give any names a place."""
+def with_profile_rules(board: Leaderboard, results: Results) -> Results:
+    """The results, with the rule that gives the board its own profiles if they have names."""
     if not results.names:
         return results
     has_profiles = not results.plan.is_new and any(entry.profile for entry in board.page(1, 1000, profiles=True))
@@ -77,8 +77,8 @@ def _batch_id(results: Results) -> str:
     digest.update(results.timestamps if results.are_backdated else b"")
     for start in range(0, len(results.players), 10_000):
         digest.update(encode("\0".join(results.players[start : start + 10_000]) + "\0"))
-        if results.parts:
-            digest.update(repr(results.parts[start : start + 10_000]).encode())
+        if results.submissions:
+            digest.update(repr(results.submissions[start : start + 10_000]).encode())
     return f"import:{digest.hexdigest()}"
 
 
@@ -95,14 +95,14 @@ class Load:
         self.seasons = seasons_of(results)
         if self.snapshot.frozen and rules.rounds and rules.mode == "set":
             existing_scores.leave_out_unchanged(board, results)
-        self.total = sum(map(len, results.parts)) if results.parts else len(results.players)
+        self.total = sum(map(len, results.submissions)) if results.submissions else len(results.players)
         adds = rules.mode == "add"
         # An export holds final scores, which adding would round.
         distinct = len(set(results.players)) == len(results.players)
         self.mode: Mode | None = "set" if adds and results.exported and distinct and not append else None
         order_matters = speed or rules.cap or rules.ties == "first" or rules.rounds or results.are_backdated
         self._in_any_order = distinct and not (order_matters or rules.cohort)
-        if self._in_any_order and results.parts:
+        if self._in_any_order and results.submissions:
             # Redis inserts faster in order of score.
             results.keep(sorted(range(len(results.scores)), key=results.scores.__getitem__))
         self.id = _batch_id(results)
@@ -110,7 +110,7 @@ class Load:
         # The size is read after the progress, so rows done on an empty board have since expired or been removed.
         self._has_outdated_id = bool(done) and (replace or not self._has_recent_scores())
         self.done = 0 if self._has_outdated_id else done
-        self.is_atomic = (replace or (adds and not (append or self.done or self._has_a_past()))) and not (
+        self.is_atomic = (replace or (adds and not (append or self.done or self._has_history()))) and not (
             speed or rules.span or rules.cohort or self.snapshot.frozen
         )
         """Whether the board takes all of the rows at once, or none."""
@@ -162,7 +162,7 @@ class Load:
     def _holds_scores(self) -> bool:
         return holds_scores(self.board, self.snapshot, self.seasons)
 
-    def _has_a_past(self) -> bool:
+    def _has_history(self) -> bool:
         """A board that is empty after an undo keeps its history, which a replacement would not."""
         return bool(self.snapshot.rules.history) and any(
             board.history(count=1) for board in _targets(self.board, self.snapshot, self.seasons)
@@ -199,7 +199,7 @@ class Load:
     def _write_scores(self, board: Leaderboard, progress: Callable[[int], object]) -> Batch:
         results, order = self.results, self.results.round_order
         rows: Any
-        if self._in_any_order and not results.parts:
+        if self._in_any_order and not results.submissions:
             # Reading has checked each id and score, as the library would.
             rows = Columns.by_score(results.players, results.scores)
         else:
