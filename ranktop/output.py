@@ -61,7 +61,7 @@ def _jsonable(value: Any) -> Any:
     if isinstance(value, Numbers):
         return json_numbers(value)
     if isinstance(value, tuple):
-        return [_jsonable(Numbers(each)) if isinstance(each, dict) else each for each in value]
+        return [json_object(each) if isinstance(each, dict) else each for each in value]
     return value.isoformat() if isinstance(value, datetime) else value
 
 

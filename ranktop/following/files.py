@@ -64,9 +64,8 @@ class Follower:
         self._initial_snapshot = server.board(board).snapshot(count=0)
         if given.get("ends"):
             # Otherwise an end such as 2h would move with each save.
-            self._given["ends"] = self._initial_snapshot.rules.changed(
-                given, round(self._initial_snapshot.now * 1000)
-            ).ends
+            start = self._initial_snapshot
+            self._given["ends"] = start.rules.changed(given, round(start.now * 1000)).ends
 
     def start(self) -> Update:
         """Applies the files as they are, and raises what an import would. They need have no scores yet."""

@@ -126,6 +126,7 @@ class PrivateMirror(Mirror):
     """Nobody else writes to this board. So it can be made anew whenever a save calls for other rules."""
 
     _rules: object = None
+    """The rules that the board was made with."""
 
     def apply(self, results: Results) -> int:
         results = loading.with_profile_rules(self.board, results)

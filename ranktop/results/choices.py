@@ -56,7 +56,7 @@ class Choices:
     prefers_rounds: bool = False
     """Whether to read the columns that a total is the sum of, in place of the total."""
     earlier: ColumnsUsed = field(default_factory=ColumnsUsed)
-    """Those of the previous save of a followed file. They stay in use when a sheet or a column is added, or a cell is mistyped."""
+    """Those of a followed file's last save. They stay when a sheet or a column is added, or a cell is mistyped."""
     is_partial: bool = False
     """Whether more rows are to come, so that a player's total cannot be judged yet."""
 

@@ -12,9 +12,9 @@ from ranktop.results import FileError, first_few, in_file
 from ranktop.results.checks import finishers
 from ranktop.results.choices import ColumnsUsed
 from ranktop.results.rules import Plan
-from ranktop.results.tables import round_names, submissions
+from ranktop.results.tables import round_names
 from ranktop.results.tables.exports import ExportTable
-from ranktop.results.tables.submissions import Submissions
+from ranktop.results.tables.submissions import Submissions, sides_of, submissions_of
 from ranktop.results.tables.table import Table
 
 
@@ -71,7 +71,7 @@ class Results:
         """The players, with both sides of each match."""
         if not (self.plan.rules.matches and self.submissions):
             return self.players
-        return [player for submissions in self.submissions for player, _ in submissions.sides_of(submissions)]
+        return [player for submissions in self.submissions for player, _ in sides_of(submissions)]
 
 
 def _dated(row: Any, at: float) -> BatchRow | MatchRow:
@@ -125,7 +125,7 @@ def _add_submissions(results: Results, files: Sequence[Table], plan: Plan) -> No
                 raise FileError(
                     f"another file is the round {rounds[0]!r} too; rename one, or name the rounds with --round"
                 )
-            results.submissions += submissions.submissions_of(table, rounds, plan.rules)
+            results.submissions += submissions_of(table, rounds, plan.rules)
         names |= dict.fromkeys([*table.rounds, *rounds])
     results.round_names = list(filter(None, names)) if plan.rules.rounds else []
     round_names.check_rounds(results.round_names)

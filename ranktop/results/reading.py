@@ -15,10 +15,11 @@ from ranktop.results.layout import sheets
 from ranktop.results.layout.sheets import Sheet
 from ranktop.results.rules import Plan
 from ranktop.results.similar_names import look_alikes
-from ranktop.results.tables import export_rules, exports, rounds, submissions, values
+from ranktop.results.tables import export_rules, exports, rounds, values
 from ranktop.results.tables.exports import ExportTable
 from ranktop.results.tables.matches import MatchTable
 from ranktop.results.tables.rounds import RoundsTable
+from ranktop.results.tables.submissions import repeated_rounds
 from ranktop.results.tables.table import Table
 
 MAX_ROWS = 20_000_000
@@ -117,9 +118,7 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
         _raise_or_note(doubts.about_the_mode(files, plan), plan, notes)
 
     results = combine(files, plan)
-    repeats = (
-        submissions.repeated_rounds(results.submissions) if plan.rules.rounds and plan.rules.mode == "set" else None
-    )
+    repeats = repeated_rounds(results.submissions) if plan.rules.rounds and plan.rules.mode == "set" else None
     if repeats:
         _raise_or_note(doubts.about_repeated_matches(repeats, plan) if choices.match else [], plan, notes)
         notes.append(

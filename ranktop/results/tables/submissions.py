@@ -29,10 +29,10 @@ def submissions_of(table: Table, rounds: Sequence[str | None], rules: Rules) -> 
         ]
         if score and not submissions:
             raise FileError(f"{table.where(row)} has a score but no round")
-        # The values of such a row are the player's own, so that correcting one round leaves them alone.
-        yield (
-            [*submissions, Row(player, 0, values or {}, None, data)] if kept or data or not submissions else submissions
-        )
+        if kept or data or not submissions:
+            # The values of such a row are the player's own, so that correcting one round leaves them alone.
+            submissions.append(Row(player, 0, values or {}, None, data))
+        yield submissions
 
 
 def sides_of(submissions: Submissions) -> Iterator[tuple[str, object]]:

@@ -11,7 +11,7 @@ from ranktop import near_matches
 from ranktop.results import first_few
 from ranktop.results.checks.finishers import lowest_total_wins
 from ranktop.results.combined import Results
-from ranktop.results.tables import submissions
+from ranktop.results.tables.submissions import repeated_rounds, sides_of
 
 MOST_COMPARED = 20_000
 """If both the board and the input have more players than this, only the board's best are compared."""
@@ -95,7 +95,7 @@ def _about_rounds(board: Leaderboard, results: Results) -> list[str]:
         if (match := near_matches.closest(name, lacking))
     ]
     if results.round_order and len(results.players) <= near_matches.TOP_PLAYERS:
-        sent = set(chain.from_iterable(map(submissions.sides_of, results.submissions)))
+        sent = set(chain.from_iterable(map(sides_of, results.submissions)))
         compared = set(known) if len(given) > 1 else given
         held = ((friend.player, name) for friend in board.friends(results.players) for name in friend.rounds)
         if staying := [
@@ -107,7 +107,7 @@ def _about_rounds(board: Leaderboard, results: Results) -> list[str]:
 
 def leave_out_unchanged(board: Leaderboard, results: Results) -> None:
     """A spreadsheet has the earlier rounds too. On a frozen board, each would show as one more score waiting."""
-    if results.are_backdated or results.plan.rules.matches or submissions.repeated_rounds(results.submissions):
+    if results.are_backdated or results.plan.rules.matches or repeated_rounds(results.submissions):
         return
     entries = {entry.player: entry for entry in board.standings(unfrozen=True)}
 
