@@ -1,5 +1,7 @@
 """Each way of writing a number, a date or a result gives its value or an error, and never another value."""
 
+import csv
+import io
 import json
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -195,5 +197,22 @@ def test_a_date_reads_back_and_is_never_guessed_wrongly(read):
         with suppress(FileError):
             read(content, Rules(ties="first"), time="at", now=NOW)
             assert list(read.results.timestamps) == expected
+
+    check()
+
+
+def test_a_table_reads_back_in_each_text_format(read):
+    names = st.text('abE5 ,;|\t"é中.:-=[{', min_size=1, max_size=6).map(str.strip).filter(bool)
+    scores = st.integers(-(10**9), 10**9).map(lambda cents: cents / 100)
+
+    @seeded
+    @given(st.lists(st.tuples(names, scores), min_size=1, max_size=4), st.sampled_from([*",;|\t", "json", "jsonl"]))
+    def check(rows, form):
+        text, records = io.StringIO(), [{"name": name, "points": score} for name, score in rows]
+        if form.startswith("json"):
+            text.write(json.dumps(records) if form == "json" else "\n".join(map(json.dumps, records)))
+        else:
+            csv.writer(text, delimiter=form).writerows([("name", "points"), *rows])
+        assert read(text.getvalue()) == rows
 
     check()
