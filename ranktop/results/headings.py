@@ -43,6 +43,7 @@ _SUMMARY = f"{_TOTAL}|average|avg|mean"
 SUMMARY = re.compile(rf"(?:{_SUMMARY})\b.*|[^:]*\b(?:{_SUMMARY})|score|points|pts")
 """Is worked out from other columns. A round may be called "Round 2: Total Recall"."""
 PENALTY = _with_word(r"penalt(?:y|ies)|pen|faults?|errors?")
+TIEBREAK = _with_word(r"tie ?break(?:er|s)?")
 TEAM = re.compile(r"team(?: name)?")
 
 START_NUMBER = re.compile(

@@ -12,6 +12,11 @@ from leaderboard import Leaderboard, Rules, Server, Snapshot, own_profiles
 from leaderboard.model import checks
 
 _MODES = {"add": "each player's scores add up", "set": "each player's last counts", "best": "each player's best counts"}
+_MODES_IN_A_ROUND = {
+    "add": "scores for the same round are added",
+    "set": "a new score for a round replaces the old one",
+    "best": "a round keeps its best score",
+}
 
 
 def usual_history(rules: Rules) -> dict[str, Any]:
@@ -149,12 +154,14 @@ class Plan:
     def notes(self, *, has_times: bool) -> list[str]:
         """What the user should know about rules that they did not state."""
         rules = self.rules
-        meaning = f"the {'lowest' if rules.order == 'asc' else 'highest'} wins and {_MODES[rules.mode]}"
-        if rules.rounds:
+        meaning = f"the {'lowest' if rules.order == 'asc' else 'highest'} wins"
+        if not rules.rounds:
+            meaning += f" and {_MODES[rules.mode]}"
+        elif rules.rounds == 1:
+            meaning += f", only the best round counts, and {_MODES_IN_A_ROUND[rules.mode]}"
+        else:
             counted = "the rounds" if rules.rounds == "all" else f"the best {rules.rounds} rounds"
-            meaning += " within a round, and " + (
-                "only the best round counts" if rules.rounds == 1 else f"{counted} add up"
-            )
+            meaning += f", {counted} add up, and {_MODES_IN_A_ROUND[rules.mode]}"
         if self.reasons:
             reasons = " and ".join(dict.fromkeys(self.reasons))
             options = as_options(

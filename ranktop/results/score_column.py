@@ -130,9 +130,7 @@ class ScoreColumn:
                 self.values[index] = min(self.values[index], value, key=abs)
         elif not marks and assumes_point:
             number = plain_number(self.values[next(iter(self._with_comma))])
-            self.assumed = (
-                f"{self._ambiguous_cell} is read with a decimal point, as {number}; if that is wrong, pass --decimal ,"
-            )
+            self.assumed = f"{self._ambiguous_cell} is read as {number}; if decimals follow a comma, pass --decimal ,"
         elif len(marks) != 1:
             raise FileError(f"{self._ambiguous_cell} {AMBIGUOUS}")
         elif marks == {","}:

@@ -126,3 +126,20 @@ def test_the_season_is_not_guessed_from_an_unclear_date(read):
 def test_dates_that_are_used_unasked_only_order_the_rows(read):
     rules = Rules(every="week", ties="first")
     assert order(read(log("date", "2026-11-03", "2026-11-02"), rules, now=WEDNESDAY)) == "ba"
+
+
+@pytest.mark.parametrize(
+    ("content", "cure"),
+    [
+        ("Date,Name,Steps\n2026-11-01,a,5\n", "--time 'Date'"),
+        ("Timestamp,Name,Which day?,Steps\n2026-11-02 09:00,a,2026-11-01,5\n", "--time 'Timestamp' or 'Which day?'"),
+        ("Name,2026-11-01,2026-11-10,Total\na,2,3,5\n", "give each player and day a row"),
+    ],
+)
+def test_dates_that_are_not_used_stop_a_rolling_window_and_get_a_note_on_seasons(read, content, cure):
+    rolling = Rules(every="day", span=7)
+    with pytest.raises(FileError) as refusal:
+        read(content, rolling, now=WEDNESDAY)
+    assert cure in refusal.value.message
+    assert read(content, rolling, now=WEDNESDAY, time="none") == read(content, WEEKLY, now=WEDNESDAY) == [("a", 5)]
+    assert cure in read.notes

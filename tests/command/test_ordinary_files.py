@@ -214,3 +214,14 @@ def test_a_long_file_names_the_line_of_a_late_fault(read):
 def test_a_subtotal_at_half_time_is_no_round(read):
     assert read("Team,A,B,Half time,C,Total\nx,1,2,3,4,7\n", new={}, prefers_rounds=True) == [("x", 7)]
     assert read.results.round_names == []
+
+
+def test_a_column_headed_tie_break_is_no_round_and_is_offered(ranktop):
+    sheet = "Team,Round 1,Round 2,Tie-break\nOwls,5,5,30\nBats,4,6,2\n"
+    assert "pass --tiebreak Tie-break:asc" in ranktop("import", "a", stdin=sheet).stderr
+    assert "breaks no ties" not in ranktop("import", "b", "--tiebreak", "Tie-break:asc", stdin=sheet).stderr
+    rows = [ranktop("top", name, "--format", "csv").stdout.splitlines()[1:] for name in "ab"]
+    assert [[row.split(",")[:3] for row in each] for each in rows] == [
+        [["1", "Owls", "10"], ["1", "Bats", "10"]],
+        [["1", "Bats", "10"], ["2", "Owls", "10"]],
+    ]

@@ -61,9 +61,10 @@ def check(timestamps: Sequence[float], plan: Plan, where: Callable[[int], str]) 
             when = "with an impossible year"
             with suppress(OverflowError, ValueError):
                 when = times.show(times.from_microseconds(round(at * times.SECOND)), rules.tz)
+            undated = "" if rules.span else ", or leave out --time to count every row as of now"
             raise FileError(
                 f"{where(rows[0])} is dated {when}, {reason} (such rows: {len(rows):,}); "
-                "leave those rows out, or leave out --time to count every row as of now"
+                f"correct those rows or leave them out{undated}"
             )
 
 

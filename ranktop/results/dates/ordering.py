@@ -4,12 +4,11 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 from leaderboard import Rules
-from ranktop.results import FileError, headings, in_file
+from ranktop.results import DoubtError, FileError, headings, in_file
 from ranktop.results.choices import AS_LISTED, Choices
 from ranktop.results.dates import backdating
 from ranktop.results.dates.timestamp_column import TimestampColumn
@@ -47,7 +46,8 @@ def find(tables: Sequence[Table], choices: Choices, plan: Plan, *, has_repeats: 
         columns = [_times(table, table.time_column) for table in tables if table.time_column is not None]
         return _by_time(tables, columns, choices, plan)
     if plan.rules.every:
-        _offer_backdating(tables)
+        for table in tables:
+            _check_unused_dates(table, plan.rules)
     if has_repeats is None or plan.rules.ties == "first":
         has_repeats = can_matter(plan.rules) and _has_repeats(tables, plan.rules)
     # Under `first`, rows that all differ can still make equal totals with the scores that the board holds.
@@ -61,15 +61,21 @@ def find(tables: Sequence[Table], choices: Choices, plan: Plan, *, has_repeats: 
         raise FileError(f"{error.message}. The order of the rows matters on this board; {_HOW_TO_ORDER}") from None
 
 
-def _offer_backdating(tables: Sequence[Table]) -> None:
-    for table in tables:
-        with suppress(FileError):
-            title, dates = _obvious_dates(table)
-            if dates:
-                column = title.partition(" and ")[0]
-                table.notes.append(
-                    f"every row counts in the current season; to count each in that of its date, pass --time {column}"
-                )
+def _check_unused_dates(table: Table, rules: Rules) -> None:
+    """Without --time every row counts now. A season's own file may well have dates, but a rolling window needs them."""
+    header = table.header
+    if columns := _date_columns(table):
+        cure = f"to count each in that of its date, pass --time {' or '.join(map(header.title, columns))}"
+    elif sum(any(map(str.isdigit, name)) and is_date(name) for name in header.names) > 1:
+        cure = "dates in the headings are not used, so give each player and day a row, and pass its column as --time"
+    else:
+        return
+    if rules.span:
+        raise DoubtError(
+            f"{table.name}: every row would count in the current period; {cure}; "
+            f"or pass --time {AS_LISTED} if that is meant"
+        )
+    table.notes.append(f"every row counts in the current season; {cure}")
 
 
 def _has_repeats(tables: Sequence[Table], rules: Rules) -> bool:
@@ -99,19 +105,24 @@ def _times(table: Table, column: int) -> list[str]:
     return with_numbered_days_as_dates(table.cells[column], titled_date=column in table.header.all_of(headings.DATE))
 
 
+def _first(table: Table, column: int) -> str:
+    return next(filter(str.strip, _times(table, column)), "").strip()
+
+
+def _date_columns(table: Table) -> list[int]:
+    return [column for column in table.others(headings.WHEN) if is_date(_first(table, column))]
+
+
 def _obvious_dates(table: Table) -> tuple[str, list[str]]:
     """The title and cells of the column of dates. Without one, there is only the title of any column of clock times."""
-    columns = {column: _times(table, column) for column in table.others(headings.WHEN)}
-    firsts = {column: next(filter(str.strip, cells), "") for column, cells in columns.items()}
-    dated = [column for column, cell in firsts.items() if is_date(cell)]
-    clocks = [
-        column for column in table.others(headings.TIME_OF_DAY) if column not in dated and ":" in firsts.get(column, "")
-    ]
+    dated = _date_columns(table)
+    undated = set(table.others(headings.WHEN)).difference(dated)
+    clocks = [n for n in table.others(headings.TIME_OF_DAY) if n in undated and ":" in _first(table, n)]
     if len(dated) > 1:
         raise FileError(f"{table.name}: several columns hold dates ({', '.join(map(table.header.title, dated))})")
     if not dated:
         return table.header.title(clocks[0]) if clocks else "", []
-    title, days, first = table.header.title(dated[0]), columns[dated[0]], firsts[dated[0]].strip()
+    title, days, first = table.header.title(dated[0]), _times(table, dated[0]), _first(table, dated[0])
     times = table.cells[clocks[0]] if len(clocks) == 1 and ":" not in first and not first.isdecimal() else []
     if times and all(map(_TIME_OF_DAY.fullmatch, times)):
         joined = [f"{day.strip()} {time.strip()}" for day, time in zip(days, times, strict=True)]

@@ -19,6 +19,7 @@ _FIRST_NAME, _SURNAME = (
     re.compile(r"(?:first|given) ?name|first|forename"),
     re.compile(r"(?:last|family) ?name|last|surname"),
 )
+_NEVER_SCORES = headings.PLACE, headings.STATUS, headings.DATE, headings.ROUND, headings.TIEBREAK
 _VERDICT = re.compile(r"(?:is )?(?:correct|solved|accepted|valid)")
 _SIDE = r"(?:{0})(?: ?(?:team|side|player))?(?: name)?|(?:team|player) ?(?:{1})"
 _HOME, _AWAY = re.compile(_SIDE.format("home|white", "1|a")), re.compile(_SIDE.format("away|black", "2|b"))
@@ -85,7 +86,7 @@ def _kind(header: Header, rows: Sequence[Row], column: int) -> str:
     heading = headings.key(header.names[column]) if header.names else ""
     cells = [cells[column] for _, cells in rows[:SAMPLE] if column < len(cells)]
     filled = [cell for cell in cells if not has_no_result(cell)]
-    if any(kind.fullmatch(heading) for kind in (headings.PLACE, headings.STATUS, headings.DATE, headings.ROUND)):
+    if any(kind.fullmatch(heading) for kind in _NEVER_SCORES):
         return "other"
     if not filled:
         return "empty" if heading else "other"
@@ -121,3 +122,18 @@ def about_failed_attempts(header: Header, rows: Sequence[Row], conditions: Itera
                 condition = shlex.quote(f"{header.names[column]}!={mark}")
                 return [f"rows with {mark!r} in {header.title(column)} count too; --where {condition} leaves them out"]
     return []
+
+
+def about_unused_tiebreaks(header: Header, choices: Choices) -> list[str]:
+    """Only the user knows which way such a column runs."""
+    if header.is_export:
+        return []
+    used = {
+        n for name in (*choices.values, *choices.score) for n in (*header.candidates("", name), *header.matching(name))
+    }
+    return [
+        f"{header.title(column)} breaks no ties; pass --tiebreak {shlex.quote(header.names[column].strip() + ':asc')} "
+        "if its lowest wins, or :desc"
+        for column in header.all_of(headings.TIEBREAK)
+        if column not in used
+    ]
