@@ -17,8 +17,11 @@ end
 
 function record_to_fold(standings, submitted)
   local hold = submitted.held and hold_of(standings, submitted.player)
+  -- The result of a held score needs the record on the board. Reading that may refuse, so do it before any change.
+  local shown_record = (standings == 1 or not hold) and checked_record(standings, submitted.player) or nil
+  if standings == 1 then submitted.shown_record = shown_record end
   if hold then return unpacked_whole(hold.record) end
-  return checked_record(standings, submitted.player)
+  return shown_record
 end
 
 local function hold_score(standings, player, old, new)

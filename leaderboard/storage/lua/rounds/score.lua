@@ -1,5 +1,5 @@
 -- Refuses a round too many, before anything has changed.
--- needs: round_list
+-- needs: round_list windows
 -- constants: MOST_ROUNDS
 -- keys: ROUNDS[]
 -- commands: HEXISTS
@@ -7,13 +7,16 @@
 -- For each set: the rounds that this script has found room for, and how many that makes with the set's own.
 local admitted, totals = {}, {}
 
+-- It checks the later rolling windows too, since they may have more rounds than that of a backdated score.
 local function admit_round(standings, name)
   admitted[standings] = admitted[standings] or {}
-  if not admitted[standings][name] and redis.call('HEXISTS', ROUNDS[standings], name) == 0 then
+  if admitted[standings][name] then return end
+  if redis.call('HEXISTS', ROUNDS[standings], name) == 0 then
     local total = (totals[standings] or #round_names(standings)) + 1
     if total > MOST_ROUNDS then error({err = 'RANKTOP TOO_MANY_ROUNDS'}) end
     totals[standings] = total
   end
+  if standings < window_count then admit_round(standings + 1, name) end
   admitted[standings][name] = true
 end
 

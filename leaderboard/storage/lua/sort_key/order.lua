@@ -49,14 +49,11 @@ function rank_for_newcomer(standings, score, values)
   return rank_of_key(standings, newcomers_key(standings, score, values))
 end
 
-local function position_in_index(standings, player, record)
-  local member = member_of(standings, player, record)
-  return redis.call(DESCENDING and 'ZREVRANK' or 'ZRANK', INDEX[standings], member) or out_of_step()
-end
-
 function position_of(standings, player)
   local score = score_of(standings, player)
-  return score and position_in_index(standings, player, load_summary(standings, player, score)) or false
+  if not score then return false end
+  local member = member_of(standings, player, load_summary(standings, player, score))
+  return redis.call(DESCENDING and 'ZREVRANK' or 'ZRANK', INDEX[standings], member) or out_of_step()
 end
 
 function players_at(standings, first, last)

@@ -1,8 +1,12 @@
 -- A rank is the position in the index.
 -- keys: INDEX[]
+-- constants: DESCENDING
+-- commands: ZRANK ZREVRANK
 
+-- It must not refuse a record that the index lacks: a cap ranks the player who drops off after the score is stored.
 function rank_of(standings, player, record)
-  return position_in_index(standings, player, record) + 1
+  local index, member = INDEX[standings], member_of(standings, player, record)
+  return (redis.call(DESCENDING and 'ZREVRANK' or 'ZRANK', index, member) or count_ahead(index, sort_key(record))) + 1
 end
 
 function standing_at(_standings, position, _key)

@@ -3,7 +3,7 @@
 -- constants: DEFAULT_MODE
 
 -- Each player's latest submission in this call. A submission has standings, player, row, mode, only_existing and
--- moment. Other parts add `at` and `arrival` if it is backdated, and `held`.
+-- moment. Other parts add `at` and `arrival` if it is backdated, and `held` and `shown_record` in a freeze.
 local receipts = {}
 
 local function record_to_fold(standings, submitted)
