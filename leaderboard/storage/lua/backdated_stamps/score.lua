@@ -7,6 +7,8 @@
 
 function arrival_at(at)
   local earlier = redis.call('HINCRBY', ARRIVALS, text(at % 4093), '1') - 1
-  if earlier == 0 then expire(ARRIVALS, board_deadline or default_deadline) end
+  if earlier == 0 then
+    expire(ARRIVALS, board_deadline and math.min(board_deadline, default_deadline or math.huge) or default_deadline)
+  end
   return at + earlier
 end

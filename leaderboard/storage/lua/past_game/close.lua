@@ -13,4 +13,4 @@ if request and request.continues and redis.call('HGET', MOVES, 'due') == SEASON_
   end
 end
 -- The record of the moves lives as long as the season.
-expire(MOVED, board_deadline or default_deadline)
+expire(MOVED, board_deadline and math.min(board_deadline, default_deadline or math.huge) or default_deadline)

@@ -2,7 +2,7 @@
 -- Sets the expiry to `request.milliseconds` from now or to the time `request.at`, or clears it.
 -- It is stored as given, since `keep` may grow, but no season outlasts what the rules keep.
 -- needs: begin_write whole_board contents deadline clock broadcast ids
--- keys: SCORES[] BANNED_SCORES ARRIVALS
+-- keys: BANNED_SCORES ARRIVALS
 
 if request.at and request.at <= clock() then error({err = 'RANKTOP PASSED'}) end
 local deadline = request.at or request.milliseconds and math.floor(clock()) + request.milliseconds
@@ -14,7 +14,7 @@ else
   expire(BANNED_SCORES, deadline)
   expire(ARRIVALS, deadline)
   for standings = 1, standings_count do
-    expire(SCORES[standings], deadline)
+    for _, key in ipairs(keys_of(standings)) do expire(key, deadline) end
     touch(standings)
   end
 end
