@@ -4,8 +4,9 @@
 --
 -- Each of `request.tasks` names one of the functions below, and takes the next key; `log` takes six. The script stops
 -- after a few milliseconds. It returns how many tasks are done, the next one's `progress`, and which found something.
--- needs: request opponents pass_seat rewritten_log
--- commands: ZREM SREM HDEL HGET HSETNX HSET HSCAN HGETALL UNLINK
+-- needs: request copy_field opponents pass_seat retry_records rewritten_log rewritten_moves
+-- commands: ZREM SREM HDEL HSET HSCAN UNLINK
+-- A task takes its key and its progress. It may return whether it found the id, its cost, and its new progress.
 local old, new, tasks = request.old, request.new, {}
 
 tasks.score = function(key)
@@ -32,32 +33,14 @@ tasks.seat = function(key)
   pass_seat(key, old, nil)
 end
 
-local function copy_field(key, field, new_field)
-  local value = redis.call('HGET', key, field)
-  return value and redis.call('HSETNX', key, new_field, value)
-end
-
 tasks.renamed_field = function(key)
   if new then copy_field(key, old, new) end
   redis.call('HDEL', key, old)
 end
 
--- A hash of MessagePack maps whose keys are players.
-tasks.moves = function(key)
-  local fields, found = redis.call('HGETALL', key), false
-  for i = 1, #fields, 2 do
-    if string.find(fields[i + 1], cmsgpack.pack(old), 1, true) then
-      local moves = cmsgpack.unpack(fields[i + 1])
-      found = found or moves[old] ~= nil
-      if new and moves[old] then moves[new] = math.max(moves[old], moves[new] or moves[old]) end
-      moves[old] = nil
-      redis.call('HSET', key, fields[i], cmsgpack.pack(moves))
-    end
-  end
-  return found, #fields * 10
-end
+tasks.moves = rewrite_moves
 
--- Makes a task that goes through a hash in steps. `change` takes a key, a field and its value, and says if it did.
+-- Makes a task that scans a hash in steps. `change` takes a key, a field and its value, and returns whether it matched.
 local function scanning(change, count)
   return function(key, progress)
     local cursor, fields = unpack(redis.call('HSCAN', key, progress or '0', 'COUNT', count))
@@ -65,35 +48,6 @@ local function scanning(change, count)
     for i = 1, #fields, 2 do found = change(key, fields[i], fields[i + 1]) or found end
     return found, #fields / 2 * 500 / count, cursor ~= '0' and cursor or nil
   end
-end
-
--- with_id/submission.lua and match.lua make these fields. A rename copies them, since a score may be sent again under
--- either id.
-local function change_id(key, field)
-  local start = #old .. ':' .. old
-  if string.sub(field, 1, #start) == start then
-    if not new then return redis.call('HDEL', key, field) end
-    return copy_field(key, field, #new .. ':' .. new .. string.sub(field, #start + 1))
-  end
-  if string.sub(field, 1, 6) ~= 'match:' then return false end
-  local home, away = unpack((select(2, cmsgpack.unpack_limit(field, 1, 6))))
-  if home ~= old and away ~= old then return false end
-  if not new then return redis.call('HDEL', key, field) end
-  local id = string.sub(field, 7 + #cmsgpack.pack({home, away}))
-  local sides = cmsgpack.pack({home == old and new or home, away == old and new or away})
-  return copy_field(key, field, 'match:' .. sides .. id)
-end
-
--- Of the replies that common/replay.lua keeps, those of reveal.lua and change_over.lua name players.
-local function change_reply(key, writer, record)
-  if not string.find(record, cmsgpack.pack(old), 29, true) then return false end
-  local reply, rows_field, found = cmsgpack.unpack(string.sub(record, 29)), 5, false
-  local players = type(reply) == 'table' and (reply.banned or reply.row and reply.row[rows_field]) or {}
-  for i = 1, #players do
-    if players[i] == old then players[i], found = '', true end
-  end
-  if found then redis.call('HSET', key, writer, string.sub(record, 1, 28) .. cmsgpack.pack(reply)) end
-  return found
 end
 
 local function change_opponent(key, field, value)
