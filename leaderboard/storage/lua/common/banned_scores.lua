@@ -1,5 +1,6 @@
 -- The scores that a ban has put aside. Each is two lists with an item for each sorted set, false where the player
 -- had no score: the records, and their stamps.
+-- needs: standings
 -- keys: BANNED_SCORES
 -- commands: HGET HSET HDEL
 
@@ -23,4 +24,14 @@ end
 -- Returns whether there were any.
 local function forget_banned_scores(player)
   return redis.call('HDEL', banned_key, player) == 1
+end
+
+-- Saves lists that may have gaps, or forgets the player if no score is left in them.
+local function update_banned_scores(player, scores, stamps)
+  local has_any = false
+  for standings = 1, standings_count do
+    scores[standings], stamps[standings] = scores[standings] or false, stamps[standings] or false
+    has_any = has_any or scores[standings]
+  end
+  if has_any then save_banned_scores(player, scores, stamps) else forget_banned_scores(player) end
 end

@@ -18,7 +18,7 @@ end
 -- Returns whether there were any.
 local function put_aside(player)
   local scores, stamps = load_banned_scores(player)
-  local is_staged, has_any = false, false
+  local is_staged = false
   scores, stamps = scores or {}, stamps or {}
   for _, standings in ipairs(replaced) do
     local score = record_of(twin(standings), player)
@@ -28,11 +28,7 @@ local function put_aside(player)
     announce('ban', twin(standings), player, score)
     is_staged = is_staged or score
   end
-  for standings = 1, standings_count do
-    scores[standings], stamps[standings] = scores[standings] or false, stamps[standings] or false
-    has_any = has_any or scores[standings]
-  end
-  if has_any then save_banned_scores(player, scores, stamps) else forget_banned_scores(player) end
+  update_banned_scores(player, scores, stamps)
   return is_staged
 end
 

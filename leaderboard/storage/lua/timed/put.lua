@@ -1,5 +1,5 @@
 -- Gives a player a record that was worked out elsewhere: by a replay, or during a freeze.
--- needs: request standings announce banned_scores deadline arrival reorder
+-- needs: request announce banned_scores deadline arrival reorder
 -- keys: BANS
 -- commands: SISMEMBER
 
@@ -12,15 +12,11 @@ local function record_anywhere(standings, player)
 end
 
 local function put_aside(standings, player, new, stamp)
-  local slot, has_any = banned_slot(standings), false
+  local slot = banned_slot(standings)
   local scores, stamps = load_banned_scores(player)
   scores, stamps = scores or {}, stamps or {}
   scores[slot], stamps[slot] = new, new and (stamp or stamps[slot])
-  for each = 1, standings_count do
-    scores[each], stamps[each] = scores[each] or false, stamps[each] or false
-    has_any = has_any or scores[each]
-  end
-  if has_any then save_banned_scores(player, scores, stamps) else forget_banned_scores(player) end
+  update_banned_scores(player, scores, stamps)
   expire(banned_key, deadline_of(standings))
 end
 
