@@ -13,7 +13,7 @@ def test_clearing_an_expiry_keeps_the_record_of_a_reset(blocking, raw):
     board.set_expiry(600)
     board.set_expiry(None)
     board.submit("ana", 1)
-    assert [key for key in raw.keys() if raw.ttl(key) != -1] == []
+    assert [key for key in raw.scan_iter() if raw.ttl(key) != -1] == []
 
 
 @pytest.mark.parametrize(("rules", "kind"), [({"leagues": ["low", "high"], "promote": 1}, "moved"), ({}, "arrivals")])

@@ -36,7 +36,7 @@ def test_a_round_too_many_in_a_freeze_leaves_no_key_without_its_ttl(blocking, ra
     board.freeze()
     outcomes = board.submit_each([{"player": player, "score": 1, "round": "3"} for player in ("bo", "cy")])
     assert [type(outcome) for outcome in outcomes] == [InvalidInputError] * 2
-    assert [key for key in raw.keys() if raw.ttl(key) == -1] == ["ranktop:{few-rounds}:rules"]
+    assert [key for key in raw.scan_iter() if raw.ttl(key) == -1] == ["ranktop:{few-rounds}:rules"]
 
 
 def test_a_held_score_that_finds_the_index_out_of_step_is_not_held(blocking, raw):
