@@ -7,7 +7,7 @@
 
 do
   local player, call = request.player, redis.call
-  if not season_label and record_key == WRITERS
+  if not season_label and last_write_key == WRITERS
     and call('PTTL', WRITERS) < 0 and call('PTTL', SCORES[1]) == -1 and call('PTTL', RECORDS[1]) == -1
     and (call('EXISTS', DEADLINE, LOCK, BANS) == 0
       or call('EXISTS', DEADLINE, LOCK) == 0 and call('SISMEMBER', BANS, player) == 0)

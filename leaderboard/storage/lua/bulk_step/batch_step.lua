@@ -12,7 +12,7 @@ end
 
 local apply_with_dry_run = apply_step
 
--- Is told of each row, with the record that it gives.
+-- A hook that is called for each row, with the record that results.
 local function note_row(_standings, _i, _row, _new, _mode) end
 
 function apply_step()

@@ -1,4 +1,4 @@
--- A row can push a later row's player off the board, which a dry run does not see. So the dry run only meets the
+-- A row can push a later row's player off the board, which a dry run does not see. So the dry run only raises the
 -- refusals, and the real run works out each row again. A row that overflows only then is skipped.
 
 function apply_step()

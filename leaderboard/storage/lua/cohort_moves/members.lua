@@ -7,7 +7,7 @@
 -- keys: PENDING
 -- args: SEASON_START
 -- commands: HGET HEXISTS
--- Returns the name of the league that the player has moved to, if any, and whether a noted move has come to its time.
+-- Returns the name of the league that the player has moved to, if any, and whether a noted move is due.
 local function due_move(player)
   local packed = redis.call('HGET', PENDING, '=' .. player)
   if not packed then return end

@@ -1,4 +1,4 @@
--- Has a read answer from one cohort: the one that the caller named, or that of the player whom it is about.
+-- Restricts a read to one cohort: the one that the caller named, or that of the player whom it is about.
 -- needs: standings
 -- args: NAMED_COHORT
 -- constants: TIES
@@ -35,7 +35,7 @@ function position_of(_league, player)
   return at and at - 1 or false
 end
 
--- Without a player, it is the league's own rank_for_newcomer() that asks.
+-- `player` is nil when the league's own rank_for_newcomer() calls this.
 function rank_of(league, player, record)
   if not player then return rank_in_league(league, player, record) end
   return (standing_among(league, viewed, place_among(viewed, player)))

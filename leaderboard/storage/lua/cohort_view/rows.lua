@@ -1,4 +1,4 @@
--- As in sort_key/rows.lua.
+-- The positions, among the rows last read, that have the score of the row before and yet do not tie with it.
 local untied_in_cohort = {}
 
 function rows_at(league, first, last)

@@ -9,7 +9,7 @@ function shown_score(player)
   return at and viewed[at].score
 end
 
--- One step has them all, whatever the pattern.
+-- Returns the whole cohort in one step, and ignores the pattern.
 function scan_shown(_cursor, _pattern, _count)
   local rows = {}
   for at, row in ipairs(viewed) do rows[2 * at - 1], rows[2 * at] = row.player, text(row.score) end

@@ -5,7 +5,7 @@
 --   >N       A MessagePack map from those of them who move to 1 for up or -1 for down.
 --   seats    How many players have been given a seat. None is given twice, so no cohort can pass its size.
 --   size     The rule `cohort` as it was at the first seat.
---   token    What cohort_moves/members.lua knows these moves by.
+--   token    Identifies this league's moves in PENDING, which cohort_moves/members.lua describes.
 -- keys: COHORTS[]
 -- commands: HGET HMGET
 -- Nil for a player without a seat.

@@ -1,6 +1,6 @@
--- When scores count as having come. These times are Unix microseconds.
+-- The times of arrival of scores, in Unix microseconds.
 
--- The time of the score that is being stored. Nil leaves it to the clock.
+-- The time of the score that is being stored. Nil means the server's clock.
 local arrival = nil
 -- On a board with history, the time of a batch's or a match's first row. It marks their entries as one write.
 local write_began = nil

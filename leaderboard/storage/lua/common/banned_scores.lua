@@ -6,7 +6,7 @@
 
 local banned_key = BANNED_SCORES
 
--- Has the other functions work on the hash of this set, and returns the set's place in the lists.
+-- Selects this set's hash for the functions below, and returns the set's index in the lists.
 local function banned_slot(standings)
   return standings
 end

@@ -1,5 +1,5 @@
 -- Applies the rows of one step of a batch: all of them or none.
--- A dry run comes first. It meets every refusal, and notes the changes that the real run then makes.
+-- A dry run comes first. It raises any refusal, and notes the changes that the real run then makes.
 -- needs: request score arrival
 -- keys: BANS
 -- commands: EXISTS SMISMEMBER

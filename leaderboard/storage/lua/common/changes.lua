@@ -17,7 +17,7 @@ local function open(standings)
   expiries[standings] = expiries[standings] or redis.call('PEXPIRETIME', SCORES[standings])
 end
 
--- Has a set finished as if it had changed, without the checks of open().
+-- Marks a set as changed, so that `close` finishes it. It skips the checks of open().
 local function touch(standings)
   expiries[standings] = redis.call('PEXPIRETIME', SCORES[standings])
   changes[standings] = changes[standings] or 0

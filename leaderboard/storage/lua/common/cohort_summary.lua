@@ -1,2 +1,2 @@
--- Where leagues are played in cohorts: the `count` of those in the shown set, and the player's `home` in their league.
+-- With cohorts, returns their `count` in the shown league, and as `home` the number of the player's own cohort.
 local function cohort_summary(_player) end

@@ -15,7 +15,7 @@ if board_deadline ~= stored_deadline then
 end
 do
   local record_lifetime, ends_at = 300000, board_end()
-  if record_key ~= WRITERS then rotate(WRITERS, OLD_WRITERS, generation_age(WRITERS), record_lifetime) end
+  if last_write_key ~= WRITERS then rotate(WRITERS, OLD_WRITERS, generation_age(WRITERS), record_lifetime) end
   redis.call('HSET', WRITERS, WRITER_ID, WRITE_NUMBER .. COMMANDS_DIGEST .. reply)
   expire_generations(WRITERS, OLD_WRITERS, record_lifetime, ends_at)
   expire_ids(ends_at)

@@ -1,4 +1,4 @@
--- What two accounts' records make together, under the board's own fold. These are pure functions.
+-- Merges two accounts' records with the board's own fold. These are pure functions.
 -- needs: fold
 -- constants: DEFAULT_MODE
 -- Submissions that would give a newcomer this record.

@@ -7,16 +7,16 @@
 -- args: WRITER_ID WRITE_NUMBER
 -- commands: HGET HSET
 
-local record_key = WRITERS
-local record = redis.call('HGET', record_key, WRITER_ID)
-if not record then
-  record_key = OLD_WRITERS
-  record = redis.call('HGET', record_key, WRITER_ID)
+local last_write_key = WRITERS
+local last_write = redis.call('HGET', last_write_key, WRITER_ID)
+if not last_write then
+  last_write_key = OLD_WRITERS
+  last_write = redis.call('HGET', last_write_key, WRITER_ID)
 end
-if record and string.sub(record, 1, 12) >= string.sub(WRITE_NUMBER, 1, 12) then
+if last_write and string.sub(last_write, 1, 12) >= string.sub(WRITE_NUMBER, 1, 12) then
   -- Either a late copy of an earlier write, whose reply nobody awaits, or a write from a clone of the writer's process.
-  if string.sub(record, 1, 20) ~= WRITE_NUMBER then error({err = 'RANKTOP CLONED'}) end
+  if string.sub(last_write, 1, 20) ~= WRITE_NUMBER then error({err = 'RANKTOP CLONED'}) end
   -- Store it again, so that a WAIT after this repeat has a write to wait for.
-  redis.call('HSET', record_key, WRITER_ID, record)
-  return string.sub(record, 29)
+  redis.call('HSET', last_write_key, WRITER_ID, last_write)
+  return string.sub(last_write, 29)
 end

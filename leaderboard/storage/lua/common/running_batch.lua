@@ -1,2 +1,2 @@
--- Each step of a batch calls this, and says whether more are to come.
+-- Each step of a batch calls this. `goes_on` is true unless it is the last.
 local function note_batch(_goes_on) end

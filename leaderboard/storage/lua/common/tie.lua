@@ -1,4 +1,4 @@
--- Whether two records of one player would take the same place. If not, the player has arrived anew.
+-- Whether two records of one player would take the same place. If not, the player gets a new time of arrival.
 -- needs: record
 
 local function ties_with(record, other)

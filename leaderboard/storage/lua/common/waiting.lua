@@ -1,3 +1,3 @@
--- On a frozen board: how many players have scores waiting, and how many each has of `player` and those in `windows`.
+-- On a frozen board: the number of players with held scores, and the count for `player` and for each row of `windows`.
 
 local function waiting_in(_standings, _player, _windows) end

@@ -21,7 +21,7 @@ end
 
 -- The next three repair an index. Its number of players stays wrong until the end, so that nobody trusts it meanwhile.
 
--- Removes an entry that the set does not bear out. Returns whether it did.
+-- Removes an entry that does not match the set. Returns whether it did.
 local function prune_entry(standings, member, score)
   if count_equal(SCORES[standings], text(score)) > 0 then return false end
   redis.call('ZREM', INDEX[standings], member)

@@ -3,7 +3,7 @@
 -- commands: ZRANK ZRANGE ZCOUNT
 
 function check_players_ahead(standings, score)
-  local in_index = redis.call('ZCOUNT', INDEX[standings], '-inf', '(' .. text(turned(score)))
+  local in_index = redis.call('ZCOUNT', INDEX[standings], '-inf', '(' .. text(index_score(score)))
   if in_index ~= count_better(SCORES[standings], text(score)) then out_of_step() end
 end
 

@@ -6,7 +6,7 @@
 function rows_at(standings, first, last)
   local rows = redis.call('ZRANGE', INDEX[standings], first, last, 'WITHSCORES')
   for i = 1, #rows, 2 do
-    rows[i], rows[i + 1] = player_in(rows[i]), turned(tonumber(rows[i + 1]))
+    rows[i], rows[i + 1] = player_in(rows[i]), index_score(tonumber(rows[i + 1]))
     if score_of(standings, rows[i]) ~= rows[i + 1] then out_of_step() end
   end
   check_players_ahead(standings, rows[2])

@@ -1,4 +1,4 @@
--- On a board with a cap the rows are gone through twice, and must be held once.
+-- On a board with a cap apply_rows() runs twice, so discard the holds of the dry run.
 
 local apply_rows_once = apply_rows
 

@@ -1,4 +1,4 @@
--- A score in a league changes the hall as well, and makes that league a newcomer's own.
+-- A score in a league changes the hall as well, and a newcomer becomes a member of that league.
 -- needs: hall
 
 local set_league_score = set_score

@@ -1,4 +1,4 @@
--- Keeps the newcomers from the `close` part, which would make their leagues their own at once.
+-- Stages the newcomers' leagues in NEWCOMERS. Otherwise the `close` part would store them in MEMBERS at once.
 -- needs: route
 -- keys: NEWCOMERS
 -- commands: HSET HLEN PEXPIRE

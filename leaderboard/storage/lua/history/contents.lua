@@ -1,4 +1,4 @@
--- A log goes and moves with its set. A replacement is a new start, if there was anything to replace.
+-- A log is deleted and renamed with its set. Replacing existing scores or entries starts the history anew.
 -- needs: log_keys entry_id arrival entries
 -- keys: SCORES[] LOG[] LATEST[] LOG_METADATA[]
 -- commands: EXISTS XRANGE HSET
@@ -12,12 +12,12 @@ function keys_of(standings)
   return keys
 end
 
-local function has_a_past(standings)
+local function has_scores_or_log(standings)
   return standings <= last_played and redis.call('EXISTS', SCORES[standings], LATEST[standings]) > 0
 end
 
 function move_standings(from, to)
-  local replaces, overwrites = has_a_past(to), redis.call('EXISTS', SCORES[to]) == 1
+  local replaces, overwrites = has_scores_or_log(to), redis.call('EXISTS', SCORES[to]) == 1
   move_with_log(from, to)
   if not replaces then return end
   local first, now = redis.call('XRANGE', LOG[to], '-', '+', 'COUNT', '1')[1], next_moment(to)

@@ -1,5 +1,5 @@
 -- LATEST has three doubles for each player: the moment of their last entry, or 0; the latest time that any of their
--- entries or their base has; and how often they were restated since. Where the first says it all, there is only that.
+-- entries or their base has; and how often they were restated since. The last two are left out where they add nothing.
 -- keys: LATEST[]
 -- commands: HGET HSET
 

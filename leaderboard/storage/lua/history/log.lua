@@ -6,7 +6,7 @@
 -- commands: HMGET XADD HSET
 
 -- For each set, the entries that write_log() has yet to add. So a call that is refused logs nothing.
--- Until then, each has its moment in the place of the two lengths of time.
+-- Until then, each has its moment and 0 in the place of the two lengths of time.
 local unwritten = {}
 -- Whether all the entries of this call are one write.
 local is_one_write = false

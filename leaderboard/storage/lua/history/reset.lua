@@ -6,7 +6,7 @@
 function reset_season()
   local emptied = {}
   for standings = 1, last_played do
-    if has_a_past(standings) then emptied[standings] = text(next_moment(standings)) end
+    if has_scores_or_log(standings) then emptied[standings] = text(next_moment(standings)) end
   end
   empty_season()
   for standings, now in pairs(emptied) do

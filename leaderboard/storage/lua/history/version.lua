@@ -14,7 +14,7 @@ local function version_of(player)
   return redis.sha1hex(table.concat(parts, '/'))
 end
 
--- The same for a trim, which new entries do not disturb.
+-- The version that a trim checks. New entries do not change it.
 local function revision_of_logs()
   local parts = {}
   for standings = 1, tonumber(LOG_COUNT) do

@@ -19,7 +19,7 @@ local function is_late(submitted)
   end
 end
 
-local function meet_late(_submitted)
+local function on_late_row(_submitted)
   error({err = 'RANKTOP LATE'})
 end
 
@@ -28,7 +28,7 @@ local apply_in_order = apply_submitted
 function apply_submitted(submitted)
   local player = submitted.player
   local wanted = restated[player]
-  if not wanted then return (is_late(submitted) and meet_late or apply_in_order)(submitted) end
+  if not wanted then return (is_late(submitted) and on_late_row or apply_in_order)(submitted) end
   if wanted.rows[request.row or 1] ~= submitted.standings then error({err = 'RANKTOP REPLAY_OUTDATED'}) end
   if not wanted.records then
     check_restated(player, wanted)

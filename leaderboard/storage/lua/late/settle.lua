@@ -1,5 +1,5 @@
 -- A late score can change a player's place among equal scores and nothing else.
--- LOG_METADATA notes the time of each player's earliest late entry, which a trim must fold out of turn.
+-- LOG_METADATA notes the time of each player's earliest late entry, so that a trim can fold it in time order.
 -- needs: score
 -- keys: LOG_METADATA[]
 -- commands: HGET HSET HINCRBY

@@ -13,7 +13,7 @@ local quick_score = nil
 
 do
   local key, player, call = SCORES[1], request.player, redis.call
-  if record_key == WRITERS and call('PTTL', WRITERS) < 0 and call('PTTL', key) < 0
+  if last_write_key == WRITERS and call('PTTL', WRITERS) < 0 and call('PTTL', key) < 0
     and (call('EXISTS', DEADLINE, LOCK, BANS) == 0
       or call('EXISTS', DEADLINE, LOCK) == 0 and call('SISMEMBER', BANS, player) == 0)
   then

@@ -5,7 +5,7 @@
 local function is_better(row, other)
   if row.score ~= other.score then return (row.score > other.score) == DESCENDING end
   for i = 1, #tiebreaks do
-    local own, others = merit(row.values, i), merit(other.values, i)
+    local own, others = tiebreak_value(row.values, i), tiebreak_value(other.values, i)
     if own ~= others then return own > others end
   end
   return false
@@ -46,8 +46,8 @@ function fold_record(mode, old, row)
   return (new.data or value_names[1]) and new or new.score
 end
 
--- Whether a record or a round has the row's score, and those values that the row gives.
-local function stands(row, held)
+-- Whether a record or a round has the row's score, and each value that the row gives.
+local function matches_row(row, held)
   for name, value in pairs(row.values) do
     if ((held.values or empty)[name] or omitted) ~= value then return false end
   end
@@ -55,5 +55,5 @@ local function stands(row, held)
 end
 
 function retracted(old, row)
-  return not stands(row, type(old) == 'number' and {score = old} or old) and old or nil
+  return not matches_row(row, type(old) == 'number' and {score = old} or old) and old or nil
 end

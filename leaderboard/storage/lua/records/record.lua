@@ -27,8 +27,8 @@ function score_in(record)
   return type(record) == 'table' and record.score or record
 end
 
--- How good a record's tie-break number `i` is. The highest wins.
-local function merit(values, i)
+-- Tie-break number `i`, with its sign set so that the highest wins. One that is missing ranks last.
+local function tiebreak_value(values, i)
   local value = values[tiebreaks[i]] or omitted
   return value and value * tiebreak_signs[i] or -math.huge
 end

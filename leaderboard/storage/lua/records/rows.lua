@@ -6,7 +6,7 @@
 -- MessagePack of an empty list, and of the record of a player who has only a score.
 local no_names = '\144'
 local bare_record = '\128\194\0\194'
--- For a table of rows, the list of its players, if whoever made the rows had one.
+-- A cache from a table of rows to the list of its players, which sort_key/rows.lua fills.
 local players_in = {}
 
 local function packed_round_names(_standings)

@@ -1,4 +1,4 @@
--- The mode 'retract' takes a row off the board again. It changes nothing unless that very row is what stands.
+-- The mode 'retract' takes a row off the board again. It changes nothing unless the record still matches the row.
 
 local fold_submission = fold_record
 

@@ -1,4 +1,4 @@
--- A record that may be put aside takes the order of the rounds along, so that its own can return to their places.
+-- A record that a ban may put aside carries the order of the rounds, so that an unban lists its rounds where they were.
 -- needs: changes
 
 local load_without_order = load_record

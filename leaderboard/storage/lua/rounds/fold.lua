@@ -2,7 +2,7 @@
 -- own values, which a row changes if its round is ''.
 -- args: COUNTED_ROUNDS
 
--- Its data is the latest among those. `serial` orders them.
+-- Returns the record. Its data comes from whichever of the counted rounds and `own` has the highest `serial`.
 local function sum_of(rounds, own)
   local counted = math.min(#rounds, tonumber(COUNTED_ROUNDS))
   local score, values, latest = 0, own and own.values or empty, own and own.data and own or empty
@@ -56,9 +56,9 @@ end
 function retracted(old, row)
   if type(old) == 'number' then return old end
   local rounds, own = {}, old.own
-  if own and row.round == '' and stands(row, own) then own = nil end
+  if own and row.round == '' and matches_row(row, own) then own = nil end
   for _, round in ipairs(rounds_in(old)) do
-    rounds[#rounds + 1] = not (round.name == row.round and stands(row, round)) and round or nil
+    rounds[#rounds + 1] = not (round.name == row.round and matches_row(row, round)) and round or nil
   end
   if own == old.own and #rounds == #rounds_in(old) then return old end
   return (own or rounds[1]) and sum_of(rounds, own) or nil

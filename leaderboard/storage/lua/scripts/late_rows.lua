@@ -6,7 +6,7 @@
 local late_players, entries, arrivals = {}, {}, {}
 for row = 1, #request.players do arrivals[row] = false end
 
-function meet_late(submitted)
+function on_late_row(submitted)
   late_players[submitted.player] = true
   local amount, details = entry_of(submitted)
   entries[#entries + 1] = {

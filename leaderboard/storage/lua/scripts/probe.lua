@@ -1,5 +1,5 @@
 #!lua flags=no-writes
--- A board at a glance. With `request.sample`, also about so many scores, of the same players from call to call.
+-- A board's key figures, and a sample of about `request.sample` scores, of the same players from call to call.
 -- needs: begin_read standings shown rows scores order time_to_live clock
 -- keys: RULES BANS SCORES[] WRITERS
 -- commands: EXISTS HGET

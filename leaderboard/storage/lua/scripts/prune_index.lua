@@ -1,5 +1,5 @@
 #!lua
--- One step of removing the entries of a tie index that its set does not bear out. It is safe beside writers.
+-- One step of removing the entries of a tie index that do not match its set. It is safe beside writers.
 -- Returns the next cursor, and whether anything was wrong.
 -- needs: begin_write rebuilding index pruned
 -- commands: ZSCAN

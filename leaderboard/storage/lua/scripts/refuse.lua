@@ -1,5 +1,5 @@
 #!lua flags=no-writes
--- Stands in for a script that does not apply to the board's rules, once it is sure that the client knows those rules.
+-- Stands in for a script that does not apply to the board's rules, and refuses if the client's rules are current.
 -- needs: layout
 -- args: REFUSAL
 

@@ -1,6 +1,6 @@
 #!lua flags=allow-oom
 -- Gives the records of `request.old` in one season to `request.new`, merged with that player's own.
--- `request.later` is what merged_record() takes. With `request.check`, it only meets the refusals.
+-- `request.later` is what merged_record() takes. With `request.check`, it only checks for refusals.
 -- needs: begin_write standings player merged derived tie deadline renaming
 -- keys: BANS BANNED_SCORES
 -- commands: SISMEMBER
@@ -22,7 +22,7 @@ local function account_of(player)
   return {records = records, stamps = stamps, has_any = has_any}
 end
 
--- The player arrived with the first account that had as much or, if it takes both, with the last.
+-- The earliest stamp of an account that ties with the merged record or, if neither does, the later of the two.
 local function merged_stamp(standings, record, accounts)
   local first, last
   for _, account in ipairs(accounts) do

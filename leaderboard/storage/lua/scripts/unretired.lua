@@ -1,5 +1,5 @@
 #!lua flags=no-writes
--- The labels of the seasons that `retire` has still to see, and whether that is because `keep` has changed.
+-- The labels of the seasons that `retire` has yet to run on, and whether that is because `keep` has changed.
 -- needs: layout
 -- keys: CALENDAR SEASONS
 -- args: CURRENT_START

@@ -1,5 +1,5 @@
 #!lua flags=allow-oom
--- Has the claim on `request.label` last for `request.lease` milliseconds from now or, with `request.done`, marks that
+-- Extends the claim on `request.label` to `request.lease` milliseconds from now or, with `request.done`, marks that
 -- season as done. It does not wait for a lock, during which the claim could lapse.
 -- needs: replay layout permissions claims clock
 -- keys: CLAIMS CLAIMED

@@ -23,7 +23,7 @@ local function make_sort_key(record)
   else
     key, values = sortable(record), empty
   end
-  for i = 1, #tiebreaks do key = key .. sortable(direction * merit(values, i)) end
+  for i = 1, #tiebreaks do key = key .. sortable(direction * tiebreak_value(values, i)) end
   return key
 end
 

@@ -4,7 +4,7 @@
 local last_moment = nil
 
 -- A moment is the time at which the server took a submission, made later than the one before.
--- With `count`, so many are set aside, and the first is returned.
+-- With `count`, it reserves that many moments and returns the first.
 local function next_moment(_standings, count)
   local moment = (last_moment or math.floor(clock() * 1000)) + 1
   last_moment = moment + (count or 1) - 1
@@ -18,10 +18,10 @@ local function force_stamp(standings, player, stamp)
   forced_stamps[standings .. ':' .. player] = stamp or false
 end
 
--- The stamp of a player who arrives anew, in place of `present`. Nil leaves it to the clock.
+-- A player's next stamp, given their `present` one. Nil means the server's clock.
 local function stamp_for(standings, player, present)
   local forced, stamp = forced_stamps[standings .. ':' .. player], arrival and stamp_text(arrival)
   if forced ~= nil then return forced or present end
-  -- A total is reached only with the latest of its parts.
+  -- A sum is reached at the time of its latest score, so a backdated one does not make the stamp earlier.
   return SUMS_UP and stamp and present and present > stamp and present or stamp
 end

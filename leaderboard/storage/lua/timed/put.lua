@@ -33,7 +33,7 @@ local function put_record(kind, standings, player, new, stamp)
   end
 end
 
--- The one event for each set that takes the place of those.
+-- With `request.quietly`, publishes one `batch` event for each changed set in place of the players' events.
 local function publish_quiet_changes()
   for standings, count in pairs(request.quietly and changes or {}) do
     publish(standings, 'batch', ',"count":' .. count)

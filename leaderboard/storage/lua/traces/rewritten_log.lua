@@ -16,7 +16,7 @@ local function first_id(key)
 end
 
 -- The copy has a TTL, and so can be evicted.
-local function can_go_on(keys, progress)
+local function can_resume(keys, progress)
   local first, last = first_id(keys.log), progress.last
   return progress.edition == edition_of(keys) and redis.call('XLEN', keys.copy) >= progress.copied and first
     and (moment_of(first) > moment_of(last) or redis.call('XRANGE', keys.log, last, last)[1])
@@ -78,7 +78,7 @@ end
 -- Copies up to `count` entries. Returns the work done, in which large entries count for more, and, unless it has
 -- finished, the progress to go on from.
 local function rewrite_log(keys, progress, count)
-  if not (progress and can_go_on(keys, progress)) then
+  if not (progress and can_resume(keys, progress)) then
     progress = {edition = edition_of(keys), copied = 0, moment = 0, time = 0}
     redis.call('UNLINK', keys.copy)
   end
