@@ -138,7 +138,7 @@ class AsyncLeaderboard:
             retry_for: For how long a call is retried when the server does not answer; 240 seconds at most.
             rules: The keywords of `create`, as a mapping. They apply while none are stored, and the first write stores
                 them. Stored rules win, but calls raise ConflictError if `order`, `mode` or `every` differs.
-            on_call: Is given a `Call` as each call ends. Its own errors are only logged.
+            on_call: Is called with a `Call` as each call ends. Its own errors are only logged.
 
         Raises:
             InvalidInputError: The name, a rule or the address is unusable, or more than one address is given.
@@ -293,15 +293,15 @@ class AsyncLeaderboard:
             tiebreak: The names of values that decide equal scores, in turn. The highest wins, unless the name ends in
                 ":asc". Changing it converts a board that holds scores, as changing `ties` does.
             show: The names of values that are kept and shown, and decide nothing. A board may have 16 values in all.
-            rounds: Makes a score the sum of "all" of a player's rounds, or of so many of the best.
+            rounds: Makes a score the sum of "all" of a player's rounds, or of the best N.
             matches: Makes the board a league table, with these points for a win, a draw and a loss.
-            data: Has the board keep the `data` of scores. The first score that has any sets this.
-            history: Logs submissions, for `history`, `void` and past standings: "all", the latest so many of each
+            data: Whether the board keeps the `data` of scores. The first score that has any sets this.
+            history: Logs submissions, for `history`, `void` and past standings: "all", the latest N of each
                 season and league, or those of a length such as "30d". None turns it off, and deletes the log.
-            span: Makes each season a rolling window of so many periods of `every`, up to and including its own.
+            span: Makes each season a rolling window of this many periods of `every`, up to and including its own.
             ends: The time from which scores are refused, unless they are backdated to before it. It can be moved.
             title: What screens and handouts show in place of the name.
-            cohort: Has each league of a game played in groups of this size, from 2 to 1,000. They fill in order of
+            cohort: Splits each league of a game into groups of this size, from 2 to 1,000. They fill in order of
                 first score in the season, and promotion applies within each. A new size applies from the next season.
             simulated: Lets `ranktop simulate` write to the board without --force.
             unknown: Any other keyword is refused.
@@ -348,7 +348,7 @@ class AsyncLeaderboard:
         return (await self._board.locate()).rules
 
     async def repair(self) -> bool:
-        """Check the whole tie index against the scores, and mend it. Returns whether it was out of step.
+        """Check the whole tie index against the scores, and fix it. Returns whether it was out of step.
 
         Call it after another program has written to a board with tie-breaks, or "dense" or "first" ties. It covers
         every league and kept season, or one season if called on that. It works in small steps, safely beside writers.
@@ -427,7 +427,7 @@ class AsyncLeaderboard:
             aggregate: How a player's scores are combined: "sum", "min" or "max".
             missing: Whether to "skip" or "keep" a player whom some source lacks. They are kept by default, but where
                 the lowest sum wins you must choose.
-            rounds: Makes a series, which counts "all" sources or so many of a player's best. The board must be empty,
+            rounds: Makes a series, which counts "all" sources or a player's best N. The board must be empty,
                 have no rules, or be a series already.
             points: What the first place, the second and so on score in each source, in place of the scores there; or
                 "place", where the place is the score and the lowest wins. It makes a board that has no rules a series.
@@ -437,7 +437,8 @@ class AsyncLeaderboard:
             InvalidInputError: A source does not exist, the weights do not match the sources, or the winner is in doubt.
             ScoreTooLargeError: A merged score would pass 2^53.
             ConflictError: The board holds scores and `replace` is not set, `replace` is set and the sources are
-                empty, the board is a game or a past season, or its rules are not those of the series.
+                empty, the board is a game or a past season, or its rules are not those of the series. Or it is
+                frozen, or has a `span`.
         """
         boards = contexts_of(self._connection, sources, "sources")
         return await merge.merge(self._board, boards, weights, aggregate, missing, rounds, points, replace)
@@ -461,6 +462,8 @@ class AsyncLeaderboard:
     ) -> Result:
         """Apply one score, exactly once, and return the player's score and rank before and after.
 
+        If a freeze holds the score, the result has `held` set, and gives only what the board shows.
+
         Args:
             player: Whose score it is.
             score: What is added, set or compared with the player's best, according to the mode.
@@ -473,18 +476,18 @@ class AsyncLeaderboard:
             id: Makes the call safe to repeat. For a day, the same id for the same player changes nothing, and returns
                 the first result with `duplicate` set.
             mode: "add", "set" or "best", in place of the board's mode.
-            only_existing: Passes over a player who has no score yet. The result's `score` is then None.
+            only_existing: Skips a player who has no score yet. The result's `score` is then None.
             league: In a game, the league that takes the score, in place of the player's own.
             profile: Fields to store in the player's profile if the score counts.
 
         Raises:
             InvalidInputError: An argument is unusable, there is no such league or value, or the round is missing on a
-                board that has rounds or is given on one that has none. Or `at` is in the future or in a season that is
-                not kept.
+                board that has rounds or is given on one that has none. Or the board would have more than 1,000 rounds,
+                or `at` is in the future or in a season that is not kept.
             ScoreTooLargeError: The score or the sum is not finite, or lies beyond ±2^53.
             BannedError: The player is banned.
-            ConflictError: This is a past season or a hall of fame, or a game that has not been created. Or the board
-                has ended, or the player's history begins after `at`.
+            ConflictError: This is a past season, a hall of fame, a cohort, or a game that has not been created. Or the
+                board has ended, or the player's history begins after `at`.
             OutOfStepError: The tie index needs `repair`.
         """
         return await submit.submit(
@@ -619,11 +622,11 @@ class AsyncLeaderboard:
     async def revise(
         self, before: BatchRows, after: BatchRows, *, round_order: Sequence[RoundName] | None = None
     ) -> Revision:
-        """Change rows that were sent as `before` to `after`, and return whom that has changed.
+        """Change rows that were sent as `before` to `after`, and return which players changed.
 
         Only what differs is written, as a batch, so a freeze holds it and the history has it. What others have sent
         stays. A round or a player that only `before` has goes, unless someone else has changed it.
-        If the call fails, some of it may have been applied; `sync` then sets those players right.
+        If the call fails, some of it may have been applied; `sync` then corrects those players.
 
         Args:
             before: The rows as they were sent, as for `submit_many`.
@@ -644,14 +647,14 @@ class AsyncLeaderboard:
         round_order: Sequence[RoundName] | None = None,
         seasons: Iterable[str] = (),
     ) -> Revision:
-        """Give players just what the rows would on an empty board, and return who had something else.
+        """Give players the scores that the rows would give on an empty board, and return which players changed.
 
         It reads their entries, and writes only what differs, so it is safe to repeat. Other players stay as they are,
         and so do rounds and seasons that are not named.
 
         Args:
             rows: As for `submit_many`. They name their own rounds and seasons.
-            players: Whom to set right. One who has no row loses their score. The default is those of the rows.
+            players: The players to correct. One who has no row loses their score. The default is those of the rows.
             round_order: As for `submit_many`. It names further rounds.
             seasons: The labels of further seasons.
 
@@ -679,9 +682,12 @@ class AsyncLeaderboard:
     async def remove(self, player: PlayerId) -> bool:
         """Remove the score of `player` from this season. The profile stays. Returns whether there was a score.
 
+        Scores that a ban or a freeze holds go too. Under `span`, the player also leaves the windows that are to come.
+
         Raises:
             InvalidInputError: The id is unusable.
-            ConflictError: This is a hall of fame. Remove the player from the game or a league.
+            ConflictError: This is a hall of fame or a cohort; remove the player from the game or a league. Or it is a
+                past rolling window.
             OutOfStepError: The tie index needs `repair`.
         """
         return await players.remove(self._board, player)
@@ -939,7 +945,7 @@ class AsyncLeaderboard:
             n: How many on each side; 1,000 at most. At either end of the board, the other side makes up the number.
 
         Raises:
-            InvalidInputError: An argument is unusable. A tie index that needs `repair` is passed over.
+            InvalidInputError: An argument is unusable. If the tie index needs `repair`, ranks go by score alone.
         """
         return await snapshots.neighbourhoods(self._board, players, n)
 
@@ -961,7 +967,7 @@ class AsyncLeaderboard:
         before: str | Submission | None = None,
         unfrozen: bool = False,
     ) -> list[Submission]:
-        """This season's submissions, those that came last first. Void ones are there too, and so are banned players'.
+        """This season's submissions, newest first by arrival. It includes void ones, and those of banned players.
 
         Args:
             player: Lists only this player's, in a time that does not depend on how many others there are.
@@ -1016,7 +1022,7 @@ class AsyncLeaderboard:
     # Freezing.
 
     async def freeze(self, at: When | None = None) -> None:
-        """Hold all new scores back until they are revealed. They are checked and accepted, and no read shows them.
+        """Hold all new scores back until they are revealed. They are checked and accepted, but not shown.
 
         With `at`, it holds the scores from that time on, by the server's clock or by their own `at`. On a board with
         history, that may be in the past: the scores since then leave the board again.
@@ -1039,7 +1045,7 @@ class AsyncLeaderboard:
     async def reveal(self) -> Entry | None:
         """Apply the held scores of the lowest-placed player who has any, and return that player's new entry.
 
-        Those who are not on the board yet go first. The freeze ends with the last player; it then returns None.
+        Those who are not on the board yet go first. The freeze ends with the last player. Later calls return None.
 
         Raises:
             OutOfStepError: The tie index needs `repair`.
@@ -1104,7 +1110,7 @@ class AsyncLeaderboard:
     ) -> AsyncClaim[BoardT] | None:
         """Take the oldest of `pending_seasons` that no other worker holds, or return None if there is none.
 
-        One that was claimed before and not finished goes after the others. One is passed over for as long as a batch
+        One that was claimed before and not finished goes after the others. One is skipped for as long as a batch
         is writing to it, or a freeze holds its scores.
 
         Args:
@@ -1139,7 +1145,7 @@ class AsyncLeaderboard:
         await profile_operations.store_many(self._board, profiles)
 
     async def profile(self, player: PlayerId, fields: Sequence[str] = ()) -> Profile:
-        """The profile of `player`, with the `fields` that `profiles` would give. Empty if there is none.
+        """The profile of `player`, with `fields` chosen as for `profiles`. Empty if there is none.
 
         Raises:
             InvalidInputError: The id is unusable.

@@ -38,7 +38,9 @@ class AsyncGame(AsyncLeaderboard):
         return AsyncLeaderboard._of(leagues.cohort(self._board, league, number))
 
     async def cohort_of(self, player: PlayerId) -> AsyncLeaderboard | None:
-        """The cohort of `player`, as a board to read, or None before their first score. It stays on this season.
+        """The cohort of `player`, as a board to read, or None before their first score.
+
+        The board stays on this season when the next one begins.
 
         Raises:
             InvalidInputError: The id is unusable.
@@ -48,7 +50,7 @@ class AsyncGame(AsyncLeaderboard):
         return AsyncLeaderboard._of(found) if found else None
 
     async def cohorts(self) -> list[AsyncLeaderboard]:
-        """Every cohort of this season, as boards to read that stay on it. The highest league comes first.
+        """Every cohort of this season, as boards to read, the highest league first. They stay on this season.
 
         Raises:
             ConflictError: The game has not been created, or is not played in cohorts.
@@ -79,12 +81,12 @@ class AsyncGame(AsyncLeaderboard):
 
         Raises:
             InvalidInputError: The id is unusable, or there is no such league.
-            ConflictError: The game has not been created, or this is a past season.
+            ConflictError: The game has not been created or has ended, or this is a past season.
         """
         await leagues.assign(self._board, player, league)
 
     async def rebuild_hall(self) -> None:
-        """Make this season's hall anew, as after another program's writes to the leagues.
+        """Rebuild this season's hall from the leagues, as after another program's writes to the leagues.
 
         It is built aside in small steps. Reads go on meanwhile, and the game's writers wait.
 

@@ -40,7 +40,9 @@ class Game(Leaderboard):
         return Leaderboard._of(leagues.cohort(self._board, league, number))
 
     def cohort_of(self, player: PlayerId) -> Leaderboard | None:
-        """The cohort of `player`, as a board to read, or None before their first score. It stays on this season.
+        """The cohort of `player`, as a board to read, or None before their first score.
+
+        The board stays on this season when the next one begins.
 
         Raises:
             InvalidInputError: The id is unusable.
@@ -50,7 +52,7 @@ class Game(Leaderboard):
         return Leaderboard._of(found) if found else None
 
     def cohorts(self) -> list[Leaderboard]:
-        """Every cohort of this season, as boards to read that stay on it. The highest league comes first.
+        """Every cohort of this season, as boards to read, the highest league first. They stay on this season.
 
         Raises:
             ConflictError: The game has not been created, or is not played in cohorts.
@@ -81,12 +83,12 @@ class Game(Leaderboard):
 
         Raises:
             InvalidInputError: The id is unusable, or there is no such league.
-            ConflictError: The game has not been created, or this is a past season.
+            ConflictError: The game has not been created or has ended, or this is a past season.
         """
         run(leagues.assign(self._board, player, league))
 
     def rebuild_hall(self) -> None:
-        """Make this season's hall anew, as after another program's writes to the leagues.
+        """Rebuild this season's hall from the leagues, as after another program's writes to the leagues.
 
         It is built aside in small steps. Reads go on meanwhile, and the game's writers wait.
 
