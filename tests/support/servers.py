@@ -1,6 +1,7 @@
 """Real servers on loopback."""
 
 import functools
+import io
 import json
 import re
 import socket
@@ -9,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
+import msgpack
 import redis
 
 from leaderboard.storage import keys
@@ -37,21 +39,39 @@ def until(condition, seconds=20):
 
 
 class Running:
-    def __init__(self, port, process):
-        self.port, self.process, self.url = port, process, f"redis://127.0.0.1:{port}"
+    def __init__(self, port, start):
+        self.port, self.process, self.url, self._start = port, start(), f"redis://127.0.0.1:{port}", start
         self.raw = redis.from_url(self.url, protocol=2, decode_responses=True)
+
+    def restart(self):
+        """Kills the server with SIGKILL and starts it again. Its data is lost unless `dir` is another folder."""
+        self.process.stop()
+        self.raw.connection_pool.disconnect()
+        self.process = self._start()
 
 
 @contextmanager
 def running(folder, port=None, **settings):
     """A server with the given settings; underscores stand for hyphens."""
-    folder.mkdir(parents=True, exist_ok=True)
     port = port or free_port()
     settings = {name.replace("_", "-"): value for name, value in settings.items()}
-    with server.start(folder, {"port": port, "bind": "127.0.0.1", **settings}, disposable=True) as process:
-        each = Running(port, process)
+
+    def start():
+        folder.mkdir(parents=True, exist_ok=True)
+        return server.start(folder, {"port": port, "bind": "127.0.0.1", **settings}, disposable=True)
+
+    each = Running(port, start)
+    try:
         with each.raw:
             yield each
+    finally:
+        each.process.stop()
+
+
+def durable(folder):
+    """The settings of a server that keeps every acknowledged write in this folder."""
+    folder.mkdir(parents=True)
+    return {"dir": folder, "appendonly": "yes", "appendfsync": "always"}
 
 
 def turn_season(raw, name):
@@ -64,9 +84,13 @@ def turn_season(raw, name):
         raw.zadd(
             key("seasons"), {label: end - hour for label, end in raw.zrange(key("seasons"), 0, -1, withscores=True)}
         )
-    for kind, field in (("moves", "due"), ("calendar", "retired")):
+    for kind, field in (("moves", "due"), ("calendar", "retired"), ("pending", "season")):
         if raw.hexists(key(kind), field):
             raw.hincrby(key(kind), field, -hour)
+    for field, packed in raw.execute_command("HGETALL", key("pending"), NEVER_DECODE=True).items():
+        if field.startswith(b"="):
+            due, *move = msgpack.Unpacker(io.BytesIO(packed))
+            raw.hset(key("pending"), field, b"".join(map(msgpack.packb, (due - hour, *move))))
 
 
 def zone_at_noon():

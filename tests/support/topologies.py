@@ -17,11 +17,11 @@ _NODE = {"cluster_enabled": "yes", "repl_diskless_sync_delay": 0}
 
 
 @contextmanager
-def cluster(folder, masters=3):
+def cluster(folder, masters=3, settings=lambda port: {}):
     with ExitStack() as stack:
         ports = free_ports(2 * masters)
         nodes = [
-            stack.enter_context(running(folder / str(port), port, cluster_port=bus, **_NODE))
+            stack.enter_context(running(folder / str(port), port, cluster_port=bus, **_NODE, **settings(port)))
             for port, bus in zip(ports[:masters], ports[masters:], strict=True)
         ]
         for n, node in enumerate(nodes):
