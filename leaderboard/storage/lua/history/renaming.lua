@@ -8,13 +8,14 @@
 -- commands: HGET HSET HDEL
 local hand_over_without_history = hand_over
 
+-- The records merge as they do on the board, where the new id's stands under `set`. The place is the later base's.
 local function merged_base(kept, other)
   if not kept then return other end
   local earlier, later = {cmsgpack.unpack(kept)}, {cmsgpack.unpack(other)}
-  if earlier[1] > later[1] or earlier[1] == later[1] and earlier[2] > later[2] then earlier, later = later, earlier end
   local stamp_field, record_field = 3, 4
-  local last, first = unpacked_whole(later[record_field]), unpacked_whole(earlier[record_field])
-  local fits, record = pcall(merged_record, last, first, {})
+  local kept_record, other_record = unpacked_whole(earlier[record_field]), unpacked_whole(later[record_field])
+  local fits, record = pcall(merged_record, kept_record, other_record, {})
+  if earlier[1] > later[1] or earlier[1] == later[1] and earlier[2] > later[2] then earlier, later = later, earlier end
   if fits then later[record_field] = packed_whole(record) end
   later[stamp_field] = later[stamp_field] or earlier[stamp_field]
   return cmsgpack.pack(unpack(later))
