@@ -1,16 +1,15 @@
 """Players' profiles: one hash each, under the prefix that a board's rules name."""
 
-from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from leaderboard.model import checks
 from leaderboard.model.checks import PlayerId, ProfileChoice, ProfileFields
-from leaderboard.model.errors import ConflictError, InvalidInputError, LeaderboardError
+from leaderboard.model.errors import ConflictError, InvalidInputError
 from leaderboard.model.results import Profile
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
-from leaderboard.transport.base import Transport
-from leaderboard.transport.pipelining import side_by_side
+from leaderboard.transport.base import Command, Transport
 
 _PIPELINE_LENGTH = 1000
 
@@ -47,21 +46,15 @@ async def get_many(board: BoardContext, players: Iterable[PlayerId], fields: Seq
 async def _read_under_present_rules(
     board: BoardContext, players: Sequence[str], fields: Sequence[str]
 ) -> list[Profile]:
-    """The rules seldom change, so the profiles are read under the known ones in the round trip that checks those."""
-    if (known := board.state.layout) is None:
-        return await read(board, await board.locate(), players, fields)
-    calls: list[Callable[[Transport], Coroutine[Any, Any, Any]]] = [
-        lambda sharing: board.through(sharing).locate(),
-        lambda sharing: read(board.through(sharing), known, players, fields),
-    ]
-    layout, found = await side_by_side(board.transport, calls)
-    if isinstance(layout, LeaderboardError):
-        raise layout
-    if layout.rules.profiles != known.rules.profiles:
-        return await read(board, layout, players, fields)
-    if isinstance(found, LeaderboardError):
-        raise found
-    return list(found)
+    """The rules seldom change, so a page is read under the known ones, in the round trip that checks those."""
+    known = board.state.layout
+    if known and not known.must_hold_scores and len(players) < _PIPELINE_LENGTH:
+        commands = [("GET", known.board_key("rules")), *(_command(known, each, fields) for each in players)]
+        rules, *replies = await board.transport.retry(lambda: board.transport.send_all(commands), board.name)
+        is_answered = not [each for each in (rules, *replies) if isinstance(each, Exception)]
+        if is_answered and checks.decode(rules or "") == known.stored_rules:
+            return [_profile(known, fields, reply) for reply in replies]
+    return await read(board, await board.locate(), players, fields)
 
 
 async def delete(board: BoardContext, player: PlayerId) -> bool:
@@ -99,31 +92,44 @@ async def read(
 
     With none given, ranktop's own profiles come whole. An application's hashes may hold secrets, so those do not.
     """
-    if layout.names:
-        names = await usernames(board.transport, [(layout, player) for player in players], ("WRONGTYPE",))
-        return [{} if name is None or (fields and "username" not in fields) else {"username": name} for name in names]
-    fields = fields or (checks.PUBLIC_PROFILE_FIELDS if layout.rules.has_application_profiles else ())
-    command = "HMGET" if fields else "HGETALL"
     found: list[Profile] = []
     for start in range(0, len(players), _PIPELINE_LENGTH):
-        step = players[start : start + _PIPELINE_LENGTH]
-        for reply in await board.transport.pipeline([(command, layout.profile_key(each), *fields) for each in step]):
-            pairs = () if not reply else zip(fields, reply, strict=True) if fields else reply.items()
-            found.append({checks.decode(name): checks.decode(value) for name, value in pairs if value is not None})
+        commands = [_command(layout, each, fields) for each in players[start : start + _PIPELINE_LENGTH]]
+        found += [_profile(layout, fields, reply) for reply in await board.transport.pipeline(commands)]
     return found
 
 
-async def usernames(
-    transport: Transport, players: Iterable[tuple[Layout, str]], ignoring: Sequence[str] = ("WRONGTYPE", "NOPERM")
-) -> list[str | None]:
-    """Those of players on any boards."""
-    commands = [
-        (b"HGET", layout.profile_key(player), checks.encode(layout.names.field) if layout.names else b"username")
-        for layout, player in players
-    ]
+def _fields_to_read(layout: Layout, fields: Sequence[str]) -> Sequence[str]:
+    return fields or (checks.PUBLIC_PROFILE_FIELDS if layout.rules.has_application_profiles else ())
+
+
+def _command(layout: Layout, player: str, fields: Sequence[str]) -> Command:
+    if layout.names:
+        return _username_command(layout, player)
+    fields = _fields_to_read(layout, fields)
+    return "HMGET" if fields else "HGETALL", layout.profile_key(player), *fields
+
+
+def _username_command(layout: Layout, player: str) -> Command:
+    return b"HGET", layout.profile_key(player), checks.encode(layout.names.field) if layout.names else b"username"
+
+
+def _profile(layout: Layout, fields: Sequence[str], reply: Any) -> Profile:
+    """From the reply to `_command`."""
+    if reply is None:
+        return {}
+    if layout.names:
+        return {"username": checks.decode(reply)} if not fields or "username" in fields else {}
+    pairs = zip(_fields_to_read(layout, fields), reply, strict=True) if isinstance(reply, list) else reply.items()
+    return {checks.decode(name): checks.decode(value) for name, value in pairs if value is not None}
+
+
+async def usernames(transport: Transport, players: Iterable[tuple[Layout, str]]) -> list[str | None]:
+    """Those of players on any boards. One that the user may not read is None."""
+    commands = [_username_command(layout, player) for layout, player in players]
     found: list[str | None] = []
     for start in range(0, len(commands), _PIPELINE_LENGTH):
-        replies = await transport.pipeline(commands[start : start + _PIPELINE_LENGTH], ignoring)
+        replies = await transport.pipeline(commands[start : start + _PIPELINE_LENGTH], ("WRONGTYPE", "NOPERM"))
         found += [None if reply is None else checks.decode(reply) for reply in replies]
     return found
 
