@@ -6,6 +6,7 @@ Each call runs until it sends something or pauses. What they all send then goes 
 import types
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Coroutine, Generator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
@@ -90,7 +91,16 @@ async def side_by_side(
     await transport.connect()
     sharing, outcomes = _Sharing(transport), list[T | LeaderboardError]()
     for start in range(0, len(calls), _MOST_AT_ONCE):
-        outcomes += await _run(transport, [call(sharing) for call in calls[start : start + _MOST_AT_ONCE]])
+        running = [call(sharing) for call in calls[start : start + _MOST_AT_ONCE]]
+        try:
+            outcomes += await _run(transport, running)
+        except BaseException:
+            # A signal can come between the calls' steps. Left to the garbage collector, their clean-up would run in a
+            # finalizer, where the exception of a later signal is lost.
+            for call in running:
+                with suppress(RuntimeError):
+                    call.close()
+            raise
     return outcomes
 
 
@@ -109,6 +119,8 @@ async def _run(transport: Transport, running: list[Coroutine[Any, Any, Any]]) ->
             outcomes[number] = step.outcome
             if step.is_interruption:
                 interruption = interruption or step.outcome
+        if not waiting:
+            break
         if interruption is had_interruption:
             answers = await _answer(transport, waiting)
         else:
@@ -162,7 +174,7 @@ async def _answer(transport: Transport, waiting: dict[int, _Request]) -> dict[in
     sending = {number: request for number, request in waiting.items() if request.commands}
     answers: dict[int, Any] = {}
     try:
-        if waiting and not sending:
+        if not sending:
             await transport.sleep(max(request.seconds for request in waiting.values()))
             return dict.fromkeys(waiting)
         # A node that does not answer must fail only its own calls.

@@ -37,6 +37,8 @@ def main(url, kind, rounds):
         lambda: board.update_score("two", 0) == 2,
         lambda: board.update_score("busy", 1) > 0,
         lambda: board.profiles(["one"]) == {"one": {"username": "One"}},
+        lambda: server.submit_to([board, "{interrupted}:twin"], "two", 0)["interrupted"].score == 2,
+        lambda: board.submit_each([{"player": "two", "score": 0}] * 2)[1].score == 2,
         lambda: events.get(0) is None or True,
         lambda: "interrupted" in server.names(),
     ]
@@ -72,6 +74,7 @@ def main(url, kind, rounds):
         pass
     assert board.delete()
     assert other.delete()
+    server.board("{interrupted}:twin").delete()
     print("done")
 
 
