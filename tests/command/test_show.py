@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from tests.support.servers import until
 from tests.support.terminal import Terminal, is_gone
 from tests.support.workbooks import workbook
@@ -58,3 +60,15 @@ def test_a_freeze_holds_each_save_until_space_reveals_it(tmp_path):
         assert "555" not in terminal.shows("1 waiting", "777")
         terminal.press(" ")
         until(lambda: "888" in (text := terminal.text()) and "Not updated" not in text)
+
+
+@pytest.mark.parametrize(
+    ("owls", "status", "said"),
+    [
+        ("6,7,31", 0, "cell D2, line 2: 'Total' is not the sum of 'Music', 'Sport'"),
+        ("6o,7,13", 1, "cell B2, line 2: '6o' is not"),
+    ],
+)
+def test_the_one_row_that_does_not_add_up_is_named(ranktop, tmp_path, owls, status, said):
+    (sheet := tmp_path / "quiz.csv").write_text(f"Team,Music,Sport,Total\nOwls,{owls}\nBats,9,5,14\nCats,1,2,3\n")
+    assert said in ranktop("show", sheet, status=status).stderr

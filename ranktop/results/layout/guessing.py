@@ -33,6 +33,7 @@ class Guess(NamedTuple):
     """With the player's and the score's columns, where their cells gave them away."""
     choices: Choices
     """With the columns of any rounds or matches."""
+    notes: Sequence[str] = ()
 
 
 def guess(header: Header, unit: Unit, rows: Sequence[Row], choices: Choices, conditions: Iterable[int]) -> Guess:
@@ -65,13 +66,14 @@ def guess(header: Header, unit: Unit, rows: Sequence[Row], choices: Choices, con
     elif needs_player and len(names) == 2:
         guessed["player"], guessed["surname"], players = *names, names[:1]
     who = [*players, *guessed.values()] if len(players) == 1 else []
-    if needs_rounds and who and (rounds := RoundFinder(header, unit, rows, who, choices).find(kinds, scores)):
+    finder = RoundFinder(header, unit, rows, who, choices) if needs_rounds and who else None
+    if finder and (rounds := finder.find(kinds, scores)):
         choices = replace(choices, score=[header.names[column] for column in rounds])
     elif needs_score and (numbers := _only(earlier, "number", ()) or _only(kinds, "number", conditions)):
         guessed["score"] = numbers[0]
     elif needs_score and not rows and (blanks := _only(kinds, "empty", conditions)):
         guessed["score"] = blanks[0]
-    return Guess(replace(header, guessed=guessed), choices)
+    return Guess(replace(header, guessed=guessed), choices, finder.notes if finder else ())
 
 
 def _only(kinds: dict[int, str], kind: str, conditions: Iterable[int]) -> list[int]:

@@ -2,13 +2,14 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 
 from ranktop.results import DoubtError, first_few, headings, summaries
 from ranktop.results.choices import Choices
 from ranktop.results.formats.source import Row, Unit, locate
 from ranktop.results.layout.header import Header
-from ranktop.results.scores import number_in
+from ranktop.results.scores import has_no_result, number_in
 
 _NUMBERED = re.compile(r"(?:round|rd?|runde|week|wk|day|game|stage|race|leg|hole|task|q|question)\.? ?#?\d+\b.*|\d\d?")
 _MOST_PASSED_OVER = 4
@@ -21,6 +22,7 @@ class RoundFinder:
         self._header, self._unit, self._who, self._earlier = header, unit, who, choices.earlier.scores
         filled = ((line, cells + [""] * (header.width - len(cells))) for line, cells in rows)
         self._rows = [row for row in filled if not summaries.NAME.fullmatch(row[1][who[0]].strip())]
+        self.notes: list[str] = []
 
     def find(self, kinds: Mapping[int, str], totals: Sequence[int]) -> list[int]:
         """`kinds` says what each free column holds. `totals` are the columns whose headings name a score."""
@@ -41,15 +43,15 @@ class RoundFinder:
         players = {tuple(cells[column] for column in self._who) for _, cells in self._rows}
         if len(players) < len(self._rows) and len(earlier) < 2:
             return []  # It is a log, whose totals add up.
-        options = numbers, *(before[start:] for start in range(_MOST_PASSED_OVER + 1)), numbered, earlier
         times = set(header.all_of(headings.DURATION))
-        for parts in options:
+        options = [
+            parts
+            for parts in (numbers, *(before[start:] for start in range(_MOST_PASSED_OVER + 1)), numbered, earlier)
             # A lone "Half time" is a subtotal, and would be taken for a time.
-            if (
-                len(parts) > 1
-                and len(times.intersection(parts)) in (0, len(parts))
-                and not self._first_misfit(parts, total)
-            ):
+            if len(parts) > 1 and len(times.intersection(parts)) in (0, len(parts))
+        ]
+        for parts in options:
+            if not any(self._misfits(parts, total)):
                 return parts
         title = header.title(total)
         if self._unit == "row" and len(before) > 1 and not any(number_in(cells[total]) for _, cells in self._rows):
@@ -60,20 +62,34 @@ class RoundFinder:
                 f"{title} has nothing but 0, as if its formulas had never been calculated; save it from a spreadsheet "
                 f"program, name the rounds with --score, or pass --score {title}"
             )
-        if len(earlier) > 1 and (line := self._first_misfit(earlier, total)):
-            raise DoubtError(
-                f"{locate(self._unit, line, total)}: {title} is not the sum of "
-                f"{first_few([header.names[column] for column in earlier])}; if it is right, use --score {title}"
-            )
+        # The columns were the rounds in the last save, or nearly every row shows that they are.
+        parts = earlier if len(earlier) > 1 else next((each for each in options if self._mostly_fit(each, total)), [])
+        if not (parts and (misfit := next(self._misfits(parts, total), None))):
+            return []
+        line, cells = misfit
+        if any(number_in(cells[column]) is None and not has_no_result(cells[column]) for column in parts):
+            return parts  # Reading the rounds names the cell that is mistyped.
+        names = first_few([header.names[column] for column in parts])
+        finding = f"{locate(self._unit, line, total)}: {title} is not the sum of {names}"
+        if parts is earlier:
+            raise DoubtError(f"{finding}; if it is right, use --score {title}")
+        # It may be a joker or a penalty, so the file's own total stands.
+        self.notes.append(
+            f"{finding}, as it is in most rows; the totals count as they are, and the rounds are left out"
+        )
         return []
 
-    def _first_misfit(self, parts: Sequence[int], total: int) -> int | None:
-        """Its line. A formula's sum passes over a mistyped cell, as this does; reading the rounds then names that."""
+    def _misfits(self, parts: Sequence[int], total: int) -> Iterator[Row]:
+        """A formula's sum passes over a mistyped cell, as this does."""
         for line, cells in self._rows:
             sums = (math.fsum(number_in(cells[column], mark) or 0 for column in parts) for mark in ".,")
             if not any(is_sum(cells[total], each) for each in sums):
-                return line
-        return None
+                yield line, cells
+
+    def _mostly_fit(self, parts: Sequence[int], total: int) -> bool:
+        """Whether at least two rows add up for each that does not. A total of 0 is no evidence."""
+        most = sum(bool(number_in(cells[total])) for _, cells in self._rows) // 3
+        return len(list(islice(self._misfits(parts, total), most + 1))) <= most
 
 
 def is_sum(total: str, of_rounds: float) -> bool:

@@ -37,7 +37,7 @@ class Sheet:
             choices = replace(choices, prefers_rounds=len(below) < _MOST_CHECKED_TOTALS)
         self.name, self.unit, self.delimiter, self.part = name, source.unit, source.delimiter, source.part
         self.filter = Filter(header, self.unit, choices, below[:SAMPLE])
-        self.header, self.choices = guessing.guess(header, self.unit, below, choices, self.filter.columns)
+        self.header, self.choices, doubts = guessing.guess(header, self.unit, below, choices, self.filter.columns)
         self.titles = sample[: header.skip - bool(header.names)]
         """The rows above the header."""
         self.filtered = 0
@@ -45,6 +45,7 @@ class Sheet:
         self.notation = ScoreColumn(self.unit, choices)
         """What the scores of the rows that were left out show of the file's notation."""
         self.notes = [] if header.names else [f"it has no header, so {self.unit} {below[0][0]} is a result"]
+        self.notes += doubts
         self.notes += guessing.about_failed_attempts(header, below[:SAMPLE], self.filter.columns)
         self.notes += guessing.about_unused_tiebreaks(header, self.choices)
         self.unread = source.rows
