@@ -83,11 +83,18 @@ async def finish_match(match: Match, server: Boards) -> dict[str, Result]:
     return {"arena": in_arena} | await server.submit_to(rankings, *score, id=match.id)
 
 
-@app.put("/players/{player:path}/ban", status_code=204)
+@app.put("/bans/{player:path}", status_code=204)
 async def ban(player: str, server: Boards) -> None:
     await boards.arena(server).ban(player)
     for name in await server.names(["points:*"]):
         await server.board(name).ban(player)
+
+
+@app.delete("/bans/{player:path}", status_code=204)
+async def unban(player: str, server: Boards) -> None:
+    """The arena goes last, so that no match counts on only some of the boards."""
+    for name in (*await server.names(["points:*"]), "arena"):
+        await server.board(name).unban(player)
 
 
 @app.get("/top/{period}")

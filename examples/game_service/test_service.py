@@ -93,9 +93,12 @@ async def test_each_week_is_paid_once(http, ranktop_server):
 
 async def test_a_ban_holds_on_every_board(http):
     await finish(http, "bo", 50)
-    assert (await http.put("/players/bo/ban")).status_code == 204
+    assert (await http.put("/bans/bo")).status_code == 204
     assert (await finish(http, "bo", 5000, "m2", guild="new")).status_code == 403
     assert await scores(http, "/top/week") == await scores(http, "/top/week", scope="guild:new") == []
+    assert (await http.delete("/bans/bo")).status_code == 204
+    await finish(http, "bo", 5, "m3")
+    assert await scores(http, "/top/week") == [("Bo", 55)]
 
 
 async def test_a_player_can_be_erased(http):

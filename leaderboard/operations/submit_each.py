@@ -40,8 +40,10 @@ async def submit_each(board: BoardContext, given: Iterable[Mapping[str, Any]]) -
 
 def _checked(number: int, given: Mapping[str, Any]) -> _Score:
     try:
-        if not isinstance(given, Mapping) or not {*_REQUIRED} <= given.keys() <= {*_REQUIRED, *_OPTIONAL}:
-            raise InvalidInputError(f"it must be a mapping with player and score, and any of {', '.join(_OPTIONAL)}")
+        if isinstance(given, Mapping) and (unknown := given.keys() - {*_REQUIRED, *_OPTIONAL}):
+            raise InvalidInputError(f"submit has no argument {unknown.pop()!r}")
+        if not (isinstance(given, Mapping) and given.keys() >= {*_REQUIRED}):
+            raise InvalidInputError("it must be a mapping with player and score")
         arguments = {"amount" if name == "score" else name: value for name, value in given.items()}
         script, submission = submit.checked(**{name: arguments[name] for name in arguments.keys() - {"at", "profile"}})
         if given.get("profile") is not None and (fields := checks.profile(given["profile"])):
