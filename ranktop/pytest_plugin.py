@@ -16,7 +16,7 @@ _earlier_urls: list[str] = []
 def ranktop_server(monkeypatch: pytest.MonkeyPatch) -> Iterator["Clock"]:
     """A private, empty Redis server for one test, with `url`, `advance(days=7)` and `set_time`. REDIS_URL names it.
 
-    Servers and boards that were made earlier for the default address use it too.
+    Servers and boards for the address that REDIS_URL had use it too, even those that were made earlier.
     """
     from ranktop.testing import private_server
 

@@ -7,7 +7,7 @@ from leaderboard.model import times
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.storage import clock_shift
 from leaderboard.storage.redirecting import redirected
-from leaderboard.transport.address import TEST_CLOCK, Address
+from leaderboard.transport.address import TEST_CLOCK, Address, default_url
 from leaderboard.transport.base import RETRY_FOR
 from leaderboard.transport.blocking import BlockingTransport, run
 
@@ -49,11 +49,12 @@ class Clock:
         return self._move(to=times.microseconds(times.resolve(when, now_ms, "UTC", "start")) // 1000)
 
     def stand_in_for(self, *urls: str | None) -> AbstractContextManager[None]:
-        """Within the `with` block, the servers and boards that were made for those `urls` use this server instead.
+        """Within the `with` block, the servers and boards for those `urls`, old or new, use this server instead.
 
         None stands for the default address. No call of theirs may be running when the block begins or ends.
         """
-        return redirected([Address.choose(None, None, url, None) for url in urls], Address.parse(self.url))
+        addresses = [Address.parse(url or default_url()) for url in urls]
+        return redirected({address.label for address in addresses}, Address.parse(self.url))
 
     def close(self) -> None:
         """Close the clock's own connection."""

@@ -1,4 +1,4 @@
-"""Sends the clients that a program has made already to a test's own server."""
+"""Sends the clients that a program makes for its real server to a test's own server."""
 
 import gc
 from collections.abc import Collection, Iterator
@@ -6,24 +6,32 @@ from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
 from leaderboard.storage.context import BoardContext, Connection
-from leaderboard.transport.address import Address
-from leaderboard.transport.base import Transport
+from leaderboard.transport.address import STAND_INS, Address
+from leaderboard.transport.aio import AsyncTransport
+from leaderboard.transport.blocking import BlockingTransport
 
 T = TypeVar("T")
 
 
 @contextmanager
-def redirected(old: Collection[Address | None], new: Address) -> Iterator[None]:
+def redirected(labels: Collection[str], new: Address) -> Iterator[None]:
     """The garbage collector finds the clients, so that nothing has to keep track of them in production."""
-    transports = [
-        each.transport for each in _instances(Connection) if each.transport.address in old and each.view is None
-    ]
+    gc.unfreeze()
+    # A view has a transport of its own, which shares the state of the real one.
+    states = {
+        id(vars(transport)): transport
+        for connection in _instances(Connection)
+        if (address := (transport := connection.transport).address) and address.label in labels
+    }
     with ExitStack() as stack:
-        stack.callback(_forget_boards, transports)
-        for transport in dict.fromkeys(transports):
-            stack.callback(_set_state, transport, dict(vars(transport)))
-            _set_state(transport, vars(type(transport)(new, None, transport.retry_for)))
-        _forget_boards(transports)
+        stack.callback(_forget_boards, states)
+        stack.callback(_replace, STAND_INS, dict(STAND_INS))
+        STAND_INS.update(dict.fromkeys(labels, new))
+        for transport in states.values():
+            stack.callback(_replace, vars(transport), dict(vars(transport)))
+            kind = AsyncTransport if isinstance(transport, AsyncTransport) else BlockingTransport
+            _replace(vars(transport), vars(kind(new, None, transport.retry_for)))
+        _forget_boards(states)
         yield
 
 
@@ -31,17 +39,15 @@ def _instances(kind: type[T]) -> list[T]:
     return [each for each in gc.get_referrers(kind) if type(each) is kind]
 
 
-def _set_state(transport: Transport, state: dict[str, object]) -> None:
-    """In place, since the transport's views share it."""
-    vars(transport).clear()
-    vars(transport).update(state)
+def _replace(contents: dict[str, T], new: dict[str, T]) -> None:
+    contents.clear()
+    contents.update(new)
 
 
-def _forget_boards(transports: list[Transport]) -> None:
+def _forget_boards(states: Collection[int]) -> None:
     """A client that remembered one server's rules would take them to have vanished from the other, and store them."""
-    if not transports:
+    if not states:
         return
-    states = {id(vars(each)) for each in transports}
     for connection in _instances(Connection):
         if id(vars(connection.transport)) in states:
             connection.forget()

@@ -58,11 +58,13 @@ class Address:
                 raise InvalidInputError("give either a client or an address, not both")
             return None
         if host is None and port is None:
-            return Address.parse(url or os.environ.get("REDIS_URL") or "redis://localhost:6379")
-        if url:
+            url = url or default_url()
+        elif url:
             raise InvalidInputError("give either a host and port or a url, not both")
-        host = host or "localhost"
-        return Address.parse(f"redis://{_host_and_port(host, port or 6379)}")
+        else:
+            url = f"redis://{_host_and_port(host or 'localhost', port or 6379)}"
+        address = Address.parse(url)
+        return STAND_INS.get(address.label, address)
 
     @staticmethod
     def parse(url: str) -> "Address":
@@ -81,6 +83,14 @@ class Address:
         tls = {name: value for name, value in self.options.items() if name.startswith("ssl")}
         shared = _DEFAULTS | {"socket_timeout": 1, "socket_connect_timeout": 1} | tls | self.sentinel_login
         return [shared | {"host": host, "port": port} for host, port in self.sentinels]
+
+
+STAND_INS: dict[str, Address] = {}
+"""During a test, the server that takes the place of another, by that one's label."""
+
+
+def default_url() -> str:
+    return os.environ.get("REDIS_URL") or "redis://localhost:6379"
 
 
 def _parse(url: str) -> Address:

@@ -97,21 +97,25 @@ def test_the_fixture_gives_each_test_an_empty_server(tmp_path):
 
 
 MADE_AT_IMPORT = """
-import asyncio, functools, os, pytest
+import asyncio, functools, gc, os, pytest
 from leaderboard import AsyncServer, Leaderboard, Server
 
-server, other, board = Server(), AsyncServer(os.environ["REDIS_URL"]), Leaderboard("real")
-view, lazily = server.view(order="asc"), functools.cache(Server)
+URL = os.environ["REDIS_URL"]
+server, other, board = Server(), AsyncServer(URL + "?socket_timeout=2"), Leaderboard("real")
+view, lazily = Server().view(order="asc"), functools.cache(Server)
+gc.freeze()
 assert board.get_top() == server.board("real").get_top() == [("ana", 1)]
 
 @pytest.mark.parametrize("again", [1, 2])
 def test_inside(ranktop_server, again):
     assert [each.submit("bo", 5).score for each in (server.board("real"), board, lazily().board("real"))] == [5, 10, 15]
     assert asyncio.run(other.board("real").submit("bo", 5)).score == view.board("real").get_score("bo") == 20
+    assert Server(URL).board("real").submit("bo", 5).score == 25
     server.board("real").create(mode="set")
 
 def test_afterwards():
     assert (board.get_top(), board.rules().mode) == ([("ana", 1)], "best")
+    assert Server(URL).board("real").get_top() == view.board("real").get_top() == [("ana", 1)]
 """
 
 
