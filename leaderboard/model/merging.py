@@ -91,7 +91,7 @@ def check_direction(name: str, rules: Rules, sources: Sequence[Rules], points: P
         winner = "highest" if rules.order == "desc" else "lowest"
         raise ConflictError(
             f"the {winner} wins on {name!r}, so {'these points' if points else 'the scores of a source'} would put the "
-            "last first; give the --points that it was made with"
+            "last first; give the --points that it was made with, or create it with the other --order"
         )
 
 

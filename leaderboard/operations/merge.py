@@ -89,14 +89,17 @@ def _new_rules(board: Layout, sources: Sequence[Layout], rounds: Rounds | None, 
 
 
 async def _with_other_rounds(board: BoardContext, layout: Layout, new: Rules) -> Rules:
-    """A series can count another number of rounds, and an empty board can become one. Its other rules stay."""
+    """A series can count another number of rounds, and an empty board can become one.
+
+    That keeps its order, its mode and the rules that it states, and takes the others from `new`.
+    """
     old = layout.rules
     if old.every or old.leagues or not (old.rounds or await standings.size(board) == 0):
         counts = f"rounds={old.rounds!r}" if old.rounds else "no rounds"
         raise ConflictError(f"{layout.owner!r} has {counts}, and a merge cannot change that; delete it first")
     if not old.rounds:
         unstated = (rule.name for rule in fields(old) if getattr(old, rule.name) == rule.default)
-        old = replace(old, **{name: getattr(new, name) for name in unstated})
+        old = replace(old, **{name: getattr(new, name) for name in unstated if name not in ("order", "mode")})
     return old.changed({"rounds": new.rounds}, layout.located_at)
 
 

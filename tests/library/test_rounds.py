@@ -251,7 +251,11 @@ def test_an_empty_board_becomes_a_series_and_a_series_counts_other_rounds(server
     for name, scores in races.items():
         server.board(name).submit_many(scores)
     series, fresh = server.board("series"), server.board("fresh")
-    series.create(title="Summer", history="all")
+    series.create(title="Summer", history="all", mode="set")
+    if order == "asc":
+        with pytest.raises(ConflictError, match="the other --order"):
+            series.merge(races, points=points, rounds=3)
+        series.create(order=order)
     for rounds in (3, 1):
         fresh.delete()
         for board in (series, fresh):
