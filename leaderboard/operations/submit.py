@@ -134,21 +134,24 @@ def _send(board: BoardContext, script: Script, submission: Submission) -> Awaita
 async def send_group(board: BoardContext, group: list[tuple[Script, Submission]]) -> list[Sent | LeaderboardError]:
     """Applies the first of the submissions in order, as many as `group_length` allows. Any may have a `profile`."""
     submissions = [submission for _, submission in group]
-    for submission in submissions:
-        # A board's first data changes its rules. That is done here, so that no later score can overtake this one.
-        if "details" in submission and submission["details"].keys() == {"data"}:
-            if not (await board.known_layout()).rules.has_records:
-                await fitting.make_fit(board, Needs(data=True))
-            break
     del submissions[group_length(board, submissions) :]
-    request = {"submissions": submissions}
-    if any("profile" in each for each in submissions):
-        layout, outcomes = await _run_with_profiles(board, scripts.SUBMIT_GROUP_WITH_PROFILES, request, submissions)
-    elif len(submissions) == 1:
+    has_profiles = any("profile" in each for each in submissions)
+    # A board's first data changes its rules. That is done here, so that no later score can overtake this one.
+    has_data = any("details" in each and each["details"].keys() == {"data"} for each in submissions)
+    if len(submissions) == 1 and not (has_profiles or has_data):
         return [await board.run(*group[0])]
-    else:
-        layout, outcomes = await board.run(scripts.SUBMIT_GROUP, request)
-    return [await _refusal(board, layout, each) if type(each) is str else (layout, each) for each in outcomes]
+    script = scripts.SUBMIT_GROUP_WITH_PROFILES if has_profiles else scripts.SUBMIT_GROUP
+    script, request = script.with_records if has_data else script, {"submissions": submissions}
+    while True:
+        try:
+            if has_profiles:
+                layout, outcomes = await _run_with_profiles(board, script, request, submissions)
+            else:
+                layout, outcomes = await board.run(script, request)
+        except MisfitError:
+            await fitting.make_fit(board, Needs(data=True))
+            continue
+        return [await _refusal(board, layout, each) if type(each) is str else (layout, each) for each in outcomes]
 
 
 def group_length(board: BoardContext, submissions: Sequence[Submission]) -> int:

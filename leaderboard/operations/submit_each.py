@@ -1,11 +1,18 @@
 """Many single scores in order, each with its own options and result, in few round trips."""
 
+import time
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from leaderboard.model import checks
-from leaderboard.model.errors import InvalidInputError, LeaderboardError, MisfitError, UnavailableError
+from leaderboard.model import checks, times
+from leaderboard.model.errors import (
+    InvalidInputError,
+    LeaderboardError,
+    MisfitError,
+    NotPermittedError,
+    UnavailableError,
+)
 from leaderboard.model.results import Result
 from leaderboard.operations import submit
 from leaderboard.operations.history import trimming
@@ -46,6 +53,9 @@ def _checked(number: int, given: Mapping[str, Any]) -> _Score:
             raise InvalidInputError("it must be a mapping with player and score")
         arguments = {"amount" if name == "score" else name: value for name, value in given.items()}
         script, submission = submit.checked(**{name: arguments[name] for name in arguments.keys() - {"at", "profile"}})
+        if given.get("at") is not None:
+            # This checks only its form. The board's zone and clock decide what it means.
+            times.resolve(given["at"], round(time.time() * 1000), "UTC", "score")
         if given.get("profile") is not None and (fields := checks.profile(given["profile"])):
             submission["profile"] = fields
     except InvalidInputError as error:
@@ -71,6 +81,9 @@ async def _send_some(board: BoardContext, scores: Sequence[_Score]) -> list[Outc
         sent = await submit.send_group(board, [(each.script, each.submission) for each in group])
     except CrossSlotError:
         board.transport.sharded = True
+        return [await _send_alone(board, scores[0])]
+    except NotPermittedError:
+        # The user may lack only the key of one profile.
         return [await _send_alone(board, scores[0])]
     except LeaderboardError as error:
         return [error] * len(group)

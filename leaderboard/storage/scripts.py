@@ -29,6 +29,11 @@ class Script:
         return replace(self, is_backdated=True)
 
     @cached_property
+    def with_records(self) -> "Script":
+        """The same, but refused as a whole on a board that keeps nothing but scores."""
+        return replace(self, requires=(*self.requires, "records"))
+
+    @cached_property
     def writes(self) -> bool:
         return assembly.writes(self.name)
 

@@ -118,7 +118,9 @@ class Writes:
     async def _submit(self, items: Sequence[Item], owners: Mapping[str, str]) -> list[Outcome]:
         """A board's or game's items keep their order, which decides ranks, ties and what an undo takes back."""
         outcomes: list[Outcome] = [_NOT_SENT] * len(items)
-        numbers = sorted(range(len(items)), key=lambda number: owners[items[number].board])
+        numbers = list(range(len(items)))
+        if len(items) > 1 and not _changes_a_profile_twice(items):
+            numbers.sort(key=lambda number: owners[items[number].board])
         for name, run in groupby(numbers, lambda number: items[number].board):
             places = list(run)
             sent = await items[0].submit_each(self._server.board(name), [items[number] for number in places])
@@ -127,6 +129,12 @@ class Writes:
             if isinstance(sent[-1], UnavailableError):
                 break
         return outcomes
+
+
+def _changes_a_profile_twice(items: Sequence[Item]) -> bool:
+    """Boards share profiles, so the order across boards then matters too."""
+    given = {(str(item.fields["player"]), repr(item.fields["profile"])) for item in items if "profile" in item.fields}
+    return len(given) > len(dict(given))
 
 
 def _list_error(outcomes: Sequence[Outcome], failures: Sequence[ApiError]) -> ApiError:

@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from leaderboard import InvalidInputError, LeaderboardError, Result, UnavailableError, own_profiles
+from leaderboard import InvalidInputError, LeaderboardError, NotPermittedError, Result, UnavailableError, own_profiles
+from tests.support.servers import add_user
 
 KINDS = {
     "plain": {},
@@ -78,7 +79,14 @@ def test_a_profile_of_another_type_refuses_only_its_own_score(board, raw):
 
 
 @pytest.mark.parametrize(
-    "bad", [("b", 1), {"player": "b"}, {"player": "b", "score": 1, "colour": 1}, {"player": "", "score": 1}]
+    "bad",
+    [
+        ("b", 1),
+        {"player": "b"},
+        {"player": "b", "score": 1, "colour": 1},
+        {"player": "", "score": 1},
+        {"player": "b", "score": 1, "at": "junk"},
+    ],
 )
 def test_an_unusable_argument_refuses_them_all(board, bad):
     with pytest.raises(InvalidInputError, match="score 2: "):
@@ -95,3 +103,18 @@ def test_lost_replies_count_once_and_nothing_follows_a_doubt(connect, proxy, raw
     assert all(isinstance(each, UnavailableError) for each in outcomes)
     assert [each.uncertain for each in outcomes] == [True] * 128 + [False] * 72
     assert raw.zscore("scores", "a") == 328
+
+
+def test_first_data_keeps_its_place_when_the_known_rules_are_out_of_date(board, blocking):
+    for _ in range(2):
+        board.submit("z", 1, data={"n": 0})
+    blocking.board("scores").delete()
+    first = {"player": "a", "score": 1, "mode": "set"}
+    outcomes = board.submit_each([first | {"data": {"n": 1}}, first | {"score": 2}])
+    assert ([each.previous_score for each in outcomes], board.get_top()) == ([None, 1], [("a", 2)])
+
+
+def test_a_profile_that_the_user_may_not_write_refuses_only_its_own_score(connect, raw, url):
+    board = connect(add_user(raw, url, "writer", "resetkeys", "~scores", "~*{scores}*")).board("scores")
+    scores = [{"player": each, "score": 1, "profile": {"username": "Bo"} if each == "b" else None} for each in "abc"]
+    assert [type(each) for each in board.submit_each(scores)] == [Result, NotPermittedError, Result]

@@ -127,6 +127,14 @@ def test_a_list_keeps_each_games_order_and_takes_few_scripts(serve, arena, b, ra
     assert raw.info("commandstats")["cmdstat_evalsha"]["calls"] < 10
 
 
+def test_the_last_profile_in_a_list_stands_whatever_its_board(serve, arena, b):
+    items = [
+        ANA | {"board": name, "profile": {"username": username}} for name, username in (("b", "Old"), ("arena", "New"))
+    ]
+    serve("arena", "b").post(items)
+    assert b.profile("ana") == {"username": "New"}
+
+
 def test_a_list_looks_a_league_up_once_and_still_checks_each_kind_of_item(serve, arena, monkeypatch):
     web, item, asked = serve("arena"), {"board": "arena/low", "player": "p1", "score": 1}, []
     read = web.site.published.read
