@@ -39,6 +39,7 @@ def distant(port: int) -> Iterator[Distant]:
 
 def _serve(listener: socket.socket, port: int, depth: Synchronized) -> None:
     async def connect(client_reader: asyncio.StreamReader, client: asyncio.StreamWriter) -> None:
+        client.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         server_reader, server = await asyncio.open_connection("127.0.0.1", port)
         own_depth, later = 0, asyncio.get_running_loop().call_later
 

@@ -10,7 +10,7 @@ from leaderboard.model.packing import pack, unpack
 from leaderboard.operations import profiles, snapshots, stored
 from leaderboard.operations.lock import Lock
 from leaderboard.storage.context import BoardContext, Connection
-from leaderboard.storage.inventory import SCORES, Slot
+from leaderboard.storage.inventory import SCORES
 from leaderboard.storage.layout import Layout
 
 _MOST_IN_MEMORY = 1 << 24
@@ -71,7 +71,7 @@ async def _write(board: BoardContext, spool: IO[str], lock: Lock) -> bool:
     has_shared_profiles = not layout.rules.has_application_profiles and not layout.has_own_profiles
     seen: set[str] = set()
     for slot, expires in contents.expiries.items():
-        async for page in stored.items(board, slot.key(board.name), slot.type, _items_in_a_step(layout, slot)):
+        async for page in stored.items(board, slot.key(board.name), slot.type):
             items = unpack(pack(page))
             spool.write(section.line({**slot._asdict(), "expires": expires, "items": items}))
             await lock.renew()
@@ -87,13 +87,6 @@ async def _write(board: BoardContext, spool: IO[str], lock: Lock) -> bool:
     # A key that expired meanwhile has been read only in part.
     expiring = [slot.key(board.name) for slot, expires in contents.expiries.items() if expires]
     return all(await board.transport.pipeline([(b"EXISTS", key) for key in expiring])) and not await is_disturbed()
-
-
-def _items_in_a_step(layout: Layout, slot: Slot) -> int:
-    """A record may have 4 KB of data, or a thousand rounds."""
-    if slot.type in ("zset", "set") or not layout.rules.has_records:
-        return 4 * stored.STEP
-    return stored.STEP // 10 if layout.rules.rounds and slot.type == "hash" else stored.STEP
 
 
 async def _profiles(board: BoardContext, layout: Layout, players: Sequence[str]) -> dict[str, object]:

@@ -12,6 +12,7 @@ from leaderboard.storage.layout import Layout
 from leaderboard.transport.scan import scan
 
 STEP = 1000
+_FIRST_STEP, _LONGEST_STEP, _BYTES_IN_A_STEP = 100, 4000, 1 << 18
 _SCANS = {"zset": b"ZSCAN", "hash": b"HSCAN", "set": b"SSCAN"}
 
 
@@ -46,29 +47,31 @@ async def contents(
     return Contents(expiries, sorted(profiles))
 
 
-async def items(board: BoardContext, key: bytes, kind: str, step: int = STEP) -> AsyncIterator[list[bytes]]:
+async def items(board: BoardContext, key: bytes, kind: str) -> AsyncIterator[list[bytes]]:
     """A key's members with their scores, fields with their values, or ids with their entries. Some may come twice.
 
-    It reads about `step` of them at a time, and yields at most STEP pairs at once.
+    It yields at most STEP pairs at once.
     """
     command, subject = board.transport.command, checks.decode(key)
     if kind == "string":
         if (value := await command(b"GET", key, subject=subject)) is not None:
             yield [value]
-    elif kind == "stream":
-        start = b"-"
-        while entries := await command(b"XRANGE", key, start, b"+", b"COUNT", step, subject=subject):
-            for at in range(0, len(entries), STEP):
-                yield list(chain.from_iterable((entry_id, fields[1]) for entry_id, fields in entries[at : at + STEP]))
-            start = b"(" + entries[-1][0]
-    else:
-        cursor = None
-        while cursor != b"0":
-            cursor, found = await command(_SCANS[kind], key, cursor or b"0", b"COUNT", step, subject=subject)
-            # A key in a compact encoding comes whole.
-            page_length = 2 * min(step, STEP)
-            for at in range(0, len(found), page_length):
-                yield found[at : at + page_length]
+        return
+    # A member is short, but a record may have 4 KB of data or a thousand rounds.
+    count, cursor = _LONGEST_STEP if kind in ("zset", "set") else _FIRST_STEP, b"-" if kind == "stream" else b"0"
+    while True:
+        if kind == "stream":
+            entries = await command(b"XRANGE", key, cursor, b"+", b"COUNT", count, subject=subject)
+            found = list(chain.from_iterable((entry_id, fields[1]) for entry_id, fields in entries))
+            cursor = b"(" + found[-2] if len(entries) == count else b"0"
+        else:
+            cursor, found = await command(_SCANS[kind], key, cursor, b"COUNT", count, subject=subject)
+        # A key in a compact encoding comes whole.
+        for at in range(0, len(found), 2 * STEP):
+            yield found[at : at + 2 * STEP]
+        if cursor == b"0":
+            return
+        count = max(_FIRST_STEP, min(_LONGEST_STEP, count * _BYTES_IN_A_STEP // (sum(map(len, found)) or 1)))
 
 
 async def last_writes(board: BoardContext, layout: Layout) -> dict[bytes, bytes]:

@@ -4,7 +4,7 @@ import socket
 
 import pytest
 
-from leaderboard import ConflictError, Server
+from leaderboard import ConflictError, Row, Server
 from leaderboard.storage import context
 from tests.support.servers import turn_season
 
@@ -168,3 +168,17 @@ def test_profiles_take_one_round_trip_and_follow_a_new_prefix(blocking, url, raw
         other.board("scores").create(profiles="user:")
     assert board.profile("ana") == {"username": "Ana Lima"}
     raw.delete("user:ana")
+
+
+def test_steps_are_long_where_records_are_short_and_short_where_they_are_long(blocking, round_trips):
+    costs = {}
+    for name, data in (("short", None), ("long", {"text": "x" * 4000})):
+        board = blocking.board(name, rules={"rounds": "all", "history": "all"})
+        board.submit_many(Row(n, n, round=1, data=data) for n in range(3000))
+        assert board.standings(at="now") == board.standings()
+        lines = list(blocking.dump([name]))
+        assert max(map(len, lines)) < 600_000
+        blocking.restore(lines, rename=f"{name} again")
+        assert blocking.board(f"{name} again").standings() == board.standings()
+        costs[name] = len(lines), round_trips(lambda board=board: board.standings(at="now"))
+    assert max(costs["short"]) < 30 < min(costs["long"])

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from leaderboard.model import log, times
 from leaderboard.model.errors import RulesChangedError
 from leaderboard.model.log import Logged, LogState
+from leaderboard.model.packing import pack
 from leaderboard.model.replay import Table
 from leaderboard.model.results import Submission
 from leaderboard.model.rules import HALL
@@ -24,6 +25,7 @@ from leaderboard.storage.scripts import Script
 T = TypeVar("T")
 
 _PLAYER_LOGS_IN_A_STEP = 1000
+_LONGEST_PAGE, _BYTES_IN_A_PAGE = 2000, 1 << 18
 
 
 class State(NamedTuple):
@@ -51,7 +53,7 @@ class Logs:
         self.own = range(1, (len(layout.rules.leagues) or 1) + 1)
         """The numbers of the logs that the season's own entries go to."""
         self._periods = layout.overlapping
-        self.page_size = 200 if layout.rules.has_records else 2000
+        self.page_size = 200 if layout.rules.has_records else _LONGEST_PAGE
         """As many entries as a script reads in a few milliseconds. One with data may have 4 KB."""
 
     def tables(self) -> list[Table]:
@@ -110,17 +112,24 @@ class Logs:
 
     async def page(self, number: int, first: str, last: str, count: int, *, newest_first: bool = False) -> list[Logged]:
         """`first` and `last` are as XRANGE takes them."""
+        return log.entries_in(await self._packed_page(number, first, last, count, newest_first), number)
+
+    async def _packed_page(self, number: int, first: str, last: str, count: int, newest_first: bool) -> Any:
         ranges = [{"standings": number, "first": first, "last": last, "count": count}]
         (packed,) = await self.run(scripts.LOG_PAGE, {"ranges": ranges, "newest_first": newest_first})
-        return log.entries_in(packed, number)
+        return packed
 
     async def since(self, number: int, moment: int = 0) -> AsyncIterator[list[Logged]]:
-        """A log's entries, oldest first."""
-        while entries := await self.page(number, log.stream_id(moment), "+", self.page_size):
-            yield entries
-            if len(entries) < self.page_size:
+        """A log's entries, oldest first. The pages grow longer where the entries turn out to be short."""
+        count = self.page_size
+        while True:
+            packed = await self._packed_page(number, log.stream_id(moment), "+", count, False)
+            if entries := log.entries_in(packed, number):
+                yield entries
+            if len(entries) < count:
                 return
             moment = entries[-1].moment + 1
+            count = max(self.page_size, min(_LONGEST_PAGE, count * _BYTES_IN_A_PAGE // len(pack(packed))))
 
     async def follow(self, chains: Sequence[tuple[int, int]], most: int | None = None) -> list[Logged]:
         """From each log's number and moment, that entry and the same player's earlier ones; up to `most` in a chain."""

@@ -5,7 +5,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from leaderboard.model import replay
-from leaderboard.model.log import Base, Logged
+from leaderboard.model.log import BASE, Base, Logged
 from leaderboard.model.unordered import Unordered
 from leaderboard.operations.history.logs import Logs
 from leaderboard.storage import scripts
@@ -54,8 +54,8 @@ async def add_rows(logs: Logs, jobs: Sequence[Steps], shown: int, rows: Unordere
 
 async def traces(logs: Logs, jobs: Sequence[Steps], shown: int) -> list[list[Any]]:
     """For each job, the score in the set `shown` after each step, or False."""
-    sets, size, found = [shown, *_all_sets(logs)], _step_size(logs), list[list[Any]]()
-    for some in _in_steps(jobs, size):
+    sets, found = [shown, *_all_sets(logs)], list[list[Any]]()
+    for some in _in_steps(logs, jobs):
         if len(some) == 1:
             found.append(await _long_trace(logs, some[0], sets))
         else:
@@ -84,14 +84,17 @@ def _step_size(logs: Logs) -> int:
     return (200 if rules.has_records else 4000) // (1 + len(rules.leagues) // 4)
 
 
-def _in_steps(jobs: Sequence[Steps], size: int) -> Iterator[Sequence[Steps]]:
+def _in_steps(logs: Logs, jobs: Sequence[Steps]) -> Iterator[Sequence[Steps]]:
     """A job that is too long for one step comes alone."""
-    start = count = 0
+    size, start, count = _step_size(logs), 0, 0.0
+    # The step size allows for players with many rounds. One with few entries and no base has few.
+    few = size // 10 if logs.rules.has_records else 0
     for at, job in enumerate(jobs):
-        if count and count + len(job) + 3 > size:
+        cost = (len(job) + 3) / (4 if 0 < len(job) <= few and job[0].mode != BASE else 1)
+        if count and count + cost > size:
             yield jobs[start:at]
             start, count = at, 0
-        count += len(job) + 3
+        count += cost
     if count:
         yield jobs[start:]
 
@@ -100,7 +103,7 @@ async def _replies(
     logs: Logs, jobs: Sequence[Steps], sets: list[int], wanted: dict[str, bool]
 ) -> AsyncIterator[_Reply]:
     size, every_set = _step_size(logs), _all_sets(logs)
-    for some in _in_steps(jobs, size):
+    for some in _in_steps(logs, jobs):
         job, start, bases = some[0], 0, list[Logged]()
         while len(job) - start > size:
             reply = await _refold(logs, [[*bases, *job[start : start + size]]], every_set, {"records": True})
