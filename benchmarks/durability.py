@@ -20,7 +20,7 @@ def serving(durability: str) -> Iterator[Running]:
     port = free_port()
     settings = DURABILITY[durability] | {"port": port, "bind": "127.0.0.1"}
     with tempfile.TemporaryDirectory() as folder, server.start(Path(folder), settings) as process:
-        yield Running(port, process)
+        yield Running(port, lambda: process)
 
 
 def _costs(durability: str) -> tuple[str, str]:

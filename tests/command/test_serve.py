@@ -56,10 +56,6 @@ def test_a_folder_serves_one_server_at_a_time(tmp_path, ranktop):
         until(lambda: all(map(is_gone, family)))
 
 
-def test_a_port_in_use_is_named(tmp_path, ranktop, shared_server):
-    assert "in use" in ranktop("serve", "--dir", tmp_path, "--port", shared_server.port, status=1).stderr
-
-
 @pytest.mark.skipif(not (server.bundled() and shutil.which("redis-server")), reason="needs both servers")
 def test_the_data_opens_under_either_server(tmp_path, monkeypatch):
     for total, program in enumerate(("bundled", "redis-server", "bundled"), 1):
@@ -92,6 +88,6 @@ def test_the_password_holds_and_does_not_show(tmp_path):
         assert not any("hunter2" in str(each.cmdline()) for each in (process, *process.children(recursive=True)))
 
 
-def test_a_port_that_is_in_use_is_named(ranktop, shared_server, tmp_path):
+def test_a_port_in_use_is_named(ranktop, shared_server, tmp_path):
     failure = ranktop("serve", "--dir", tmp_path / "data", "--port", shared_server.port, status=1)
     assert failure.stderr == f"ranktop: the server did not start: port {shared_server.port} is in use; see --port\n"
