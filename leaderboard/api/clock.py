@@ -2,6 +2,7 @@
 
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime, timedelta
+from functools import cache
 
 from leaderboard.model import times
 from leaderboard.model.errors import InvalidInputError
@@ -53,8 +54,7 @@ class Clock:
 
         None stands for the default address. No call of theirs may be running when the block begins or ends.
         """
-        addresses = [Address.parse(url or default_url()) for url in urls]
-        return redirected({address.label for address in addresses}, Address.parse(self.url))
+        return redirected({_label_of(url or default_url()) for url in urls}, Address.parse(self.url))
 
     def close(self) -> None:
         """Close the clock's own connection."""
@@ -62,3 +62,9 @@ class Clock:
 
     def _move(self, **how: int) -> datetime:
         return datetime.fromtimestamp(run(clock_shift.move(self._transport, **how)) / 1000, UTC)
+
+
+@cache
+def _label_of(url: str) -> str:
+    """The fixture names every earlier test's server each time."""
+    return Address.parse(url).label
