@@ -64,20 +64,27 @@ async def delete(board: BoardContext) -> bool:
         await retention.retire(board)
     if layout.season:
         await run_in_past_seasons(board, scripts.RESET)
-        # A season that only other programs wrote is not listed as played, so look for its keys.
-        async for found in scan(board.transport, patterns.literal(keys.prefix(board.name)) + "[/:]*", "zset"):
-            await _unlink(board, [key for key in found if layout.is_other_season(key)])
-        # A season that was reset or is beyond `keep` is not listed either, and may have keys left.
-        async for found in scan(board.transport, patterns.literal(f"ranktop:{keys.prefix(board.name)}") + "[/:]*"):
-            kinds = {key: parts[1] for key in found if (parts := keys.parse_metadata(key))}
-            await _unlink(board, [key for key, kind in kinds.items() if kind in (*ALL_KINDS, "arrivals")])
+        await _unlink_other_seasons(board, layout)
     if layout.has_own_profiles:
         async for found in scan(board.transport, patterns.literal(layout.rules.profiles) + "*", "hash"):
             await _unlink(board, found)
-    _, existed = await board.run_prepared(scripts.DELETE, _with_events)
+    last, existed = await board.run_prepared(scripts.DELETE, _with_events)
+    if last.season != layout.season:
+        # The season turned meanwhile, so the one that was spared as current is still there.
+        await _unlink_other_seasons(board, last)
     # The marker that tells writers to forget the rules could be evicted before this connection looks.
     await board.locate()
     return bool(existed)
+
+
+async def _unlink_other_seasons(board: BoardContext, layout: Layout) -> None:
+    # A season that only other programs wrote is not listed as played, so look for its keys.
+    async for found in scan(board.transport, patterns.literal(keys.prefix(board.name)) + "[/:]*", "zset"):
+        await _unlink(board, [key for key in found if layout.is_other_season(key)])
+    # A season that was reset or is beyond `keep` is not listed either, and may have keys left.
+    async for found in scan(board.transport, patterns.literal(f"ranktop:{keys.prefix(board.name)}") + "[/:]*"):
+        kinds = {key: parts[1] for key in found if (parts := keys.parse_metadata(key))}
+        await _unlink(board, [key for key, kind in kinds.items() if kind in (*ALL_KINDS, "arrivals")])
 
 
 async def _with_events(layout: Layout, script: Script) -> tuple[BoundScript, object]:
