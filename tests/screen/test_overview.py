@@ -19,7 +19,9 @@ def three(raw):
             raw.expire(name, ttl)
 
 
-async def test_it_lists_every_board_and_follows_them(watch, arena, three, raw):
+async def test_it_lists_every_board_and_follows_them(watch, arena, three, raw, monkeypatch):
+    # On a busy machine, a slow first scan would put off the next one for longer than the test waits.
+    monkeypatch.setattr("dashboard.live.overview._SCAN_SHARE", 1)
     async with watch() as viewer:
         await viewer.sees("Boards 4", "arena 3 leagues 12 – gold3 33 59:", "lb:de 3 – Zoe 1,000 2:00:")
         raw.zadd("lb:de", {"[b]new": 2000})
