@@ -40,10 +40,12 @@ async def merge(
         raise InvalidInputError("merge takes one or more sources, and either no weights or one for each")
     layout = await board.locate_to_write()
     layouts = [await _located(source) for source in sources]
-    if layout.stored_rules and rounds not in (None, layout.rules.rounds):
-        rules = await _with_other_rounds(board, layout, _new_rules(layout, layouts, rounds, points))
+    if not layout.stored_rules:
+        rules = _new_rules(layout, layouts, rounds, points)
+    elif rounds in (None, layout.rules.rounds):
+        rules = _kept_rules(layout, layouts)
     else:
-        rules = _kept_rules(layout, layouts) if layout.stored_rules else _new_rules(layout, layouts, rounds, points)
+        rules = await _with_other_rounds(board, layout, _new_rules(layout, layouts, rounds, points))
     is_own_source = any((each.owner, each.label) == (layout.owner, layout.label) for each in layouts)
     names = _names(layouts)
     if rules.rounds:

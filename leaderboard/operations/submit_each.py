@@ -23,8 +23,8 @@ from leaderboard.transport.queues import LARGEST_GROUP
 
 Outcome = Result | LeaderboardError
 
-_REQUIRED = ("player", "score")
-_OPTIONAL = ("values", "round", "data", "at", "id", "mode", "only_existing", "league", "profile")
+_REQUIRED = {"player", "score"}
+_ARGUMENTS = _REQUIRED | {"values", "round", "data", "at", "id", "mode", "only_existing", "league", "profile"}
 
 
 class _Score(NamedTuple):
@@ -47,9 +47,10 @@ async def submit_each(board: BoardContext, given: Iterable[Mapping[str, Any]]) -
 
 def _checked(number: int, given: Mapping[str, Any]) -> _Score:
     try:
-        if isinstance(given, Mapping) and (unknown := given.keys() - {*_REQUIRED, *_OPTIONAL}):
+        names = given.keys() if isinstance(given, Mapping) else set[str]()
+        if unknown := names - _ARGUMENTS:
             raise InvalidInputError(f"submit has no argument {unknown.pop()!r}")
-        if not (isinstance(given, Mapping) and given.keys() >= {*_REQUIRED}):
+        if not names >= _REQUIRED:
             raise InvalidInputError("it must be a mapping with player and score")
         arguments = {"amount" if name == "score" else name: value for name, value in given.items()}
         script, submission = submit.checked(**{name: arguments[name] for name in arguments.keys() - {"at", "profile"}})

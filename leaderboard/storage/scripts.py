@@ -45,7 +45,7 @@ class Script:
 
 SUBMIT = Script("submit", takes_scores=True, reach="windows")
 SUBMIT_SIMPLE = Script("submit_simple", takes_scores=True, reach="windows")
-SUBMIT_WITH_DETAILS = Script("submit_simple", requires=("records",), takes_scores=True, reach="windows")
+SUBMIT_WITH_DETAILS = SUBMIT_SIMPLE.with_records
 SUBMIT_WITH_ID = Script("submit", ("with_id",), takes_scores=True, reach="windows")
 SUBMIT_WITH_PROFILE = Script("submit", ("with_id", "with_profile"), takes_scores=True, reach="windows")
 SUBMIT_GROUP = Script("submit_group", ("with_id",), takes_scores=True, reach="windows")

@@ -129,7 +129,8 @@ class Logs:
             if len(entries) < count:
                 return
             moment = entries[-1].moment + 1
-            count = max(self.page_size, min(_LONGEST_PAGE, count * _BYTES_IN_A_PAGE // len(pack(packed))))
+            if self.page_size < _LONGEST_PAGE:
+                count = max(self.page_size, min(_LONGEST_PAGE, count * _BYTES_IN_A_PAGE // len(pack(packed))))
 
     async def follow(self, chains: Sequence[tuple[int, int]], most: int | None = None) -> list[Logged]:
         """From each log's number and moment, that entry and the same player's earlier ones; up to `most` in a chain."""
