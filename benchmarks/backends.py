@@ -137,13 +137,13 @@ def erasing() -> Table:
             _fill(at, rules)
             for player, where in (("usual", "ten"), ("everywhere", "all")):
                 with Server(at.url) as client:
-                    figures = _timed_beside_a_reader(at.url, partial(client.erase, player))
+                    figures = _timed_beside_a_reader(at.url, partial(client.erase, player, boards="*"))
                 table.append((f"`erase`, 2,000 boards of 30 seasons, {kind}; a player of {where} of them", *figures))
     with server() as at, Server(at.url) as client:
         board = client.board("long", rules={"history": "all"})
         board.submit_many((f"p{n % 10_000}", 1) for n in range(MILLION))
         for work, call in {
-            "`erase`": partial(client.erase, "p1"),
+            "`erase`": partial(client.erase, "p1", boards="*"),
             "`rename`": partial(board.rename, "p2", "p3"),
         }.items():
             table.append((f"{work}, one history of a million submissions", *_timed_beside_a_reader(at.url, call)))

@@ -40,6 +40,7 @@ from leaderboard.model.errors import (
 )
 from leaderboard.model.events import Event
 from leaderboard.model.merging import Points
+from leaderboard.model.patterns import Patterns
 from leaderboard.model.results import (
     Batch,
     Bucket,
@@ -118,6 +119,7 @@ __all__ = [
     "NotPermittedError",
     "Order",
     "OutOfStepError",
+    "Patterns",
     "PlayerId",
     "Point",
     "Points",

@@ -86,15 +86,14 @@ async def finish_match(match: Match, server: Boards) -> dict[str, Result]:
 @app.put("/bans/{player:path}", status_code=204)
 async def ban(player: str, server: Boards) -> None:
     await boards.arena(server).ban(player)
-    for name in await server.names(["points:*"]):
-        await server.board(name).ban(player)
+    await server.ban(player, boards=boards.RANKINGS)
 
 
 @app.delete("/bans/{player:path}", status_code=204)
 async def unban(player: str, server: Boards) -> None:
     """The arena goes last, so that no match counts on only some of the boards."""
-    for name in (*await server.names(["points:*"]), "arena"):
-        await server.board(name).unban(player)
+    await server.unban(player, boards=boards.RANKINGS)
+    await boards.arena(server).unban(player)
 
 
 @app.get("/top/{period}")
@@ -130,4 +129,4 @@ async def live(player: str, server: Boards) -> StreamingResponse:
 
 @app.delete("/players/{player:path}")
 async def erase(player: str, server: Boards) -> Erasure:
-    return await server.erase(player)
+    return await server.erase(player, boards=["arena", boards.RANKINGS])

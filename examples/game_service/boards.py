@@ -6,6 +6,8 @@ from leaderboard import AsyncGame, AsyncLeaderboard, AsyncServer
 
 Period = Literal["day", "week", "ever"]
 
+RANKINGS = "points:*"
+"""Matches the name of each board that `ranking` gives."""
 ZONE = "Europe/Lisbon"
 PERIODS: dict[Period, dict[str, object]] = {
     "day": {"every": "day", "tz": ZONE, "keep": 7},

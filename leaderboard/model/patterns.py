@@ -1,7 +1,10 @@
 """Patterns of names, as Redis's SCAN takes them: `*`, `?`, `[a-c]`, `[^a]` and a backslash before a plain character."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+
+Patterns = str | Iterable[str]
+"""A name or a pattern, or several."""
 
 _SPECIAL = re.compile(r"[*?[\\]")
 _TOKEN = re.compile(r"\[(\^?)((?:\\.|[^\]\\])*)\]|\\?.", re.DOTALL)

@@ -230,13 +230,13 @@ class Call:
 
 @dataclass(frozen=True, slots=True)
 class Erasure:
-    """What `erase` did.
+    """What `erase` did, or with `dry_run` would do.
 
     Attributes:
         boards: For each board that had the player, what is gone: "scores", "history", "ids", "ban" or "league".
         profiles: The keys of the profiles that were deleted.
-        untouched: The keys that still have the player, since they are not ranktop's: other sorted sets, and hashes of
-            an application's that a board uses as profiles.
+        untouched: The keys that still have the player: sorted sets that match `boards` but are not ranktop's, an
+            application's hashes that a board uses as profiles, and profiles that other boards need.
     """
 
     player: str

@@ -1,6 +1,5 @@
 """Which boards a server has."""
 
-from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable, Sequence
 from functools import partial
 from typing import Any
@@ -10,11 +9,10 @@ from leaderboard.model.errors import LeaderboardError, UnavailableError
 from leaderboard.model.results import Summary, time_left
 from leaderboard.model.rules import DEFAULTS
 from leaderboard.operations.snapshots import seconds_to_live
-from leaderboard.storage import inventory, keys, scripts
+from leaderboard.storage import keys, scripts
 from leaderboard.storage.binding import bind
 from leaderboard.storage.context import Connection
 from leaderboard.storage.evaluation import FAILED, PIPELINE_LENGTH, evaluate_all
-from leaderboard.storage.inventory import Slot
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.lookup import read_stored
 from leaderboard.transport.base import Command, Transport
@@ -48,16 +46,6 @@ async def name_pages(transport: Transport, wanted: Iterable[str]) -> AsyncIterat
         owners.update(found := [owner for key in page if (owner := keys.owner_of(key))])
         yield new(found)
     yield new(key for key, owner in undecided.items() if owner not in owners)
-
-
-async def metadata_keys(transport: Transport) -> dict[str, set[Slot]]:
-    """Those of each board that ranktop has written to."""
-    boards: defaultdict[str, set[Slot]] = defaultdict(set)
-    async for page in scan(transport, "ranktop:{*"):
-        for owner, slot in filter(None, map(inventory.parse, page)):
-            # A board may have a profile for each of a million players.
-            boards[owner].add(Slot("profile") if slot.kind == "profile" else slot)
-    return {name: slots for name, slots in boards.items() if {slot.kind for slot in slots} != {"deleted"}}
 
 
 async def summaries(connection: Connection, wanted: Iterable[str] | None) -> list[Summary]:

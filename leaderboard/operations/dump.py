@@ -7,7 +7,7 @@ from typing import IO
 from leaderboard.model import checks, dump_format
 from leaderboard.model.errors import ConflictError, InvalidInputError, NotPermittedError
 from leaderboard.model.packing import pack, unpack
-from leaderboard.operations import profiles, snapshots, stored
+from leaderboard.operations import profiles, scope, snapshots, stored
 from leaderboard.operations.lock import Lock
 from leaderboard.storage.context import BoardContext, Connection
 from leaderboard.storage.inventory import SCORES
@@ -67,7 +67,10 @@ async def _write(board: BoardContext, spool: IO[str], lock: Lock) -> bool:
             spool.write(section.line({"profiles": found}))
         await lock.renew()
 
-    spool.write(section.line({"board": board.name, "rules": layout.stored_rules}))
+    is_scored = not layout.stored_rules and await scope.scored_in(board.transport, [board.name])
+    spool.write(
+        section.line({"board": board.name, "rules": layout.stored_rules} | ({"own": True} if is_scored else {}))
+    )
     has_shared_profiles = not layout.rules.has_application_profiles and not layout.has_own_profiles
     seen: set[str] = set()
     for slot, expires in contents.expiries.items():

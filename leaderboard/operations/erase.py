@@ -1,48 +1,56 @@
-"""Removes every trace of a player from every board of a server."""
+"""Removes every trace of a player from many boards."""
 
-from collections.abc import Iterable
-from fnmatch import fnmatchcase
+from functools import partial
+from itertools import filterfalse
 
 from leaderboard.model import checks
 from leaderboard.model.checks import PlayerId
 from leaderboard.model.errors import ConflictError, OutOfStepError
 from leaderboard.model.results import Erasure
-from leaderboard.operations import discovery, repair, traces
-from leaderboard.operations.traces import KINDS, LATEST, LOG_COPY, STAGED, Task
+from leaderboard.model.rules import Rules
+from leaderboard.operations import repair, traces
+from leaderboard.operations.history.logs import other_periods
+from leaderboard.operations.lock import Lock, with_lock
+from leaderboard.operations.scope import Scope
+from leaderboard.operations.traces import KINDS, LATEST, LOG_COPY, Task
 from leaderboard.storage import inventory, keys, scripts
-from leaderboard.storage.context import BoardContext, Connection
-from leaderboard.storage.inventory import SCORES, Slot
+from leaderboard.storage.context import BoardContext
+from leaderboard.storage.inventory import SCORES, STAGED, Slot
 from leaderboard.storage.layout import Layout
 from leaderboard.transport.base import Transport
-from leaderboard.transport.pipelining import side_by_side
 from leaderboard.transport.scan import scan
 
 _INDEXES = ("first", "order-0", "order-1")
+_IDS = Slot("ids"), Slot("ids-old")
 
 
-async def erase(connection: Connection, player: PlayerId, also: Iterable[str]) -> Erasure:
-    player, transport = checks.existing_id(player), connection.transport
-    patterns = [checks.new_id(each, "a name or pattern") for each in checks.listed(also, "also")]
-    boards = await discovery.metadata_keys(transport)
-    others = await _sets_that_hold(transport, player)
-    for key in list(others):
-        owner, league, label = (key, None, None) if key in boards else keys.parse_standings(key) or (key, None, None)
-        if owner in boards:
-            boards[owner].add(Slot(SCORES, league, label))
-            others.remove(key)
-    erasers = [_Eraser(connection.board(name), slots, player) for name, slots in sorted(boards.items())]
-    failures = list(filter(None, await side_by_side(transport, [each.run for each in erasers])))
-    others.update(key for each in erasers for key in each.unrelated)
-    named = {key for key in others if any(key == each or fnmatchcase(key, each) for each in patterns)}
-    await transport.write([(b"ZREM", checks.encode(key), checks.encode(player)) for key in named])
-    prefixes = {checks.SHARED_PROFILES}.union(*(each.profile_prefixes for each in erasers))
-    profiles, applications = await _erase_profiles(transport, prefixes, player)
-    if failures:
-        failures[0].args = (f"{failures[0]} (boards that may still have the player: {len(failures):,}; erase again)",)
-        raise failures[0]
-    erased = {each.name: each.words() for each in erasers} | dict.fromkeys(named, ("scores",))
-    erased = {name: erased[name] for name in sorted(erased) if erased[name]}
-    return Erasure(player, erased, tuple(profiles), tuple(sorted({*others - named, *applications})))
+async def erase(scope: Scope, player: PlayerId, dry_run: bool) -> Erasure:
+    player, transport = checks.existing_id(player), scope.connection.transport
+    slots, foreign = {name: set(each) for name, each in scope.metadata.items()}, set[str]()
+    for key in await _sets_that_hold(transport, player):
+        owner, league, label = (key, None, None) if key in slots else keys.parse_standings(key) or (key, None, None)
+        if owner in scope.own:
+            slots[owner].add(Slot(SCORES, league, label))
+        else:
+            foreign.add(key)
+    prefixes, words = set[str](), dict[str, tuple[str, ...]]()
+
+    async def on_board(board: BoardContext) -> None:
+        eraser = _Eraser(board, slots[board.name], player, is_foreign=board.name not in scope.own)
+        await eraser.run(dry_run)
+        foreign.update(eraser.unrelated)
+        prefixes.update(eraser.profile_prefixes)
+        words[board.name] = eraser.words()
+
+    await scope.on_each(scope.matching(slots), on_board, "may still have the player")
+    for key in (named := scope.permitted(foreign)):
+        words[key] = tuple(dict.fromkeys(("scores", *words.get(key, ()))))
+    profiles, kept = await _profiles(scope, prefixes, player)
+    if not dry_run:
+        removals = [(b"ZREM", checks.encode(key), checks.encode(player)) for key in named]
+        await transport.write([*removals, *((b"UNLINK", checks.encode(key)) for key in profiles)])
+    erased = {name: words[name] for name in sorted(words) if words[name]}
+    return Erasure(player, erased, tuple(profiles), tuple(sorted({*scope.matching(foreign - set(named)), *kept})))
 
 
 async def _sets_that_hold(transport: Transport, player: str) -> set[str]:
@@ -55,22 +63,31 @@ async def _sets_that_hold(transport: Transport, player: str) -> set[str]:
     return found
 
 
-async def _erase_profiles(transport: Transport, prefixes: set[str], player: str) -> tuple[list[str], list[str]]:
-    """Returns the keys of ranktop's, which are gone, and those of the application's, which stay."""
-    wanted = sorted(prefix + player for prefix in prefixes)
-    sizes = await transport.pipeline([(b"HLEN", checks.encode(key)) for key in wanted], ("WRONGTYPE", "NOPERM"))
-    existing = [key for key, size in zip(wanted, sizes, strict=True) if size]
-    own = [key for key in existing if key.startswith(checks.RESERVED)]
-    await transport.write([(b"UNLINK", checks.encode(key)) for key in own])
-    return own, [key for key in existing if key not in own]
+async def _profiles(scope: Scope, prefixes: set[str], player: str) -> tuple[list[str], list[str]]:
+    """The keys of those that are to go, and of those that stay: an application's, and any that other boards need."""
+    wanted = sorted({*prefixes, checks.SHARED_PROFILES})
+    commands = [(b"HLEN", checks.encode(prefix + player)) for prefix in wanted]
+    sizes = await scope.connection.transport.pipeline(commands, ("WRONGTYPE", "NOPERM"))
+    existing = [prefix for prefix, size in zip(wanted, sizes, strict=True) if size]
+    in_use = await scope.profiles_in_use(player, prefixes) if existing else set()
+    going = [prefix for prefix in existing if prefix.startswith(checks.RESERVED) and prefix not in in_use]
+    return [prefix + player for prefix in going], [prefix + player for prefix in existing if prefix not in going]
+
+
+def _has_more_than_scores(rules: Rules) -> bool:
+    """Whether a score must be removed by the board's own script, since other keys follow from it."""
+    return bool(rules.has_index or rules.rounds or rules.leagues)
 
 
 class _Eraser:
-    """The work on one board. `slots` are its metadata keys, and the sorted sets of its name that hold the player."""
+    """The work on one board. `slots` are its metadata keys, and the sorted sets of its name that hold the player.
 
-    def __init__(self, board: BoardContext, slots: set[Slot], player: str) -> None:
+    Of a foreign set it erases only what ranktop keeps beside the set, such as a ban.
+    """
+
+    def __init__(self, board: BoardContext, slots: set[Slot], player: str, *, is_foreign: bool) -> None:
         self.name, self._board, self._slots, self._player = board.name, board, slots, player
-        self._kinds, self._erased = {slot.kind for slot in slots}, set[str]()
+        self._kinds, self._erased, self._is_foreign = {slot.kind for slot in slots}, set[str](), is_foreign
         self.profile_prefixes = {keys.own_profiles(self.name)} if "profile" in self._kinds else set()
         self.unrelated: list[str] = []
         """Sorted sets that hold the player and only look like the board's."""
@@ -78,26 +95,36 @@ class _Eraser:
     def words(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(kind.holds for name, kind in KINDS.items() if kind.holds and name in self._erased))
 
-    async def run(self, transport: Transport) -> None:
-        self._board = board = self._board.through(transport)
-        layout = await board.locate() if "rules" in self._kinds else Layout(self.name, transport.db)
+    async def run(self, dry_run: bool) -> None:
+        board, player = self._board, self._player
+        layout = await board.locate() if "rules" in self._kinds else Layout(self.name, board.transport.db)
         self.profile_prefixes.add(layout.rules.profiles)
-        sets = await self._own_sets(layout)
-        found = sets + await traces.holding(board, (each for each in self._slots if each.kind != SCORES), self._player)
+        found = await self._own_sets(layout)
+        found += await traces.holding(board, (each for each in self._slots if each.kind != SCORES), player)
+        if dry_run:
+            with_ids = await traces.scrub(
+                board, [Task("ids", s) for s in _IDS if s in self._slots], player, dry_run=True
+            )
+            self._erased.update(slot.kind for slot in (*found, *with_ids))
+            return
         for _ in range(traces.PASSES):
-            layout = await self._erase(layout, found)
-            if not (found and (found := await traces.holding(board, self._slots_beside(layout, found), self._player))):
+            layout, found = await self._erase(layout, found)
+            if self._erased:
+                layout, found = await self._look_again(layout, found)
+            if not found:
                 break
         else:
-            raise ConflictError(f"{self._player!r} keeps coming back on {self.name!r}; stop their scores first")
+            raise ConflictError(f"{player!r} keeps coming back on {self.name!r}; stop their scores first")
         if "bans" in self._erased and not layout.stored_rules:
-            # If the ban was all that the board had, this lets its other keys expire.
-            await board.run(scripts.ERASE, {"player": self._player})
+            # If the ban was all that the board had, any write lets its other keys expire. This one does nothing else.
+            await board.run(scripts.LOCK, {})
 
-    def _slots_beside(self, layout: Layout, found: list[Slot]) -> set[Slot]:
-        """With those that a write may have made since the SCAN, such as a ban."""
-        labels = {layout.label, *(slot.season for slot in found if inventory.is_label(layout, slot.season))}
-        return {*found, *inventory.slots(layout, labels)}
+    async def _look_again(self, layout: Layout, found: list[Slot]) -> tuple[Layout, list[Slot]]:
+        """Also in the keys that a write may have made since the SCAN, such as a ban or a new season's."""
+        layout, labels = await other_periods(self._board) if layout.season else (layout, [])
+        seasons = {layout.label, *labels, *(slot.season for slot in found if inventory.is_label(layout, slot.season))}
+        slots = {*found, *inventory.slots(layout, seasons)} - ({Slot(SCORES)} if self._is_foreign else set())
+        return layout, await traces.holding(self._board, slots, self._player)
 
     async def _own_sets(self, layout: Layout) -> list[Slot]:
         """Without rules, a set is the board's if its other keys name that season or show it to be a game."""
@@ -116,43 +143,42 @@ class _Eraser:
         self.unrelated = [checks.decode(slot.key(self.name)) for slot in set(sets).difference(own)]
         return own
 
-    async def _erase(self, layout: Layout, found: list[Slot]) -> Layout:
-        """Returns the layout as it is now."""
-        self._erased.update(slot.kind for slot in found)
+    async def _erase(self, layout: Layout, found: list[Slot]) -> tuple[Layout, list[Slot]]:
+        """Returns the layout as it is now, and where the player was."""
+        take_off = partial(self._take_off, layout, found)
+        try:
+            layout, found = await with_lock(self._board, take_off)
+        except OutOfStepError:
+            await repair.repair(self._board)
+            layout, found = await with_lock(self._board, take_off)
         slots = {slot for slot in self._slots if slot.kind != SCORES}
-        seasons = {slot.season for slot in found if slot.kind in (SCORES, "records", "first-notes")}
-        if seasons:
-            layout = await self._remove_scores(layout, seasons)
         if layout.rules.leagues:
             # Changing a past season notes its moves.
-            slots.update(Slot("moved", None, season) for season in seasons if season)
-        if self._kinds & {"ids", "ids-old"}:
-            slots |= {Slot("ids"), Slot("ids-old")}
-        tasks = [Task("whole_key", slot) for slot in self._keys_to_delete(layout, found, seasons)]
-        tasks += [*traces.searches(layout, slots, set(found)), *traces.removals(found)]
-        self._erased.update(slot.kind for slot in await traces.scrub(self._board, tasks, self._player))
-        return layout
+            slots.update(Slot("moved", None, season) for season in _seasons_with_scores(found) if season)
+        if found or slots.intersection(_IDS):
+            slots.update(_IDS)
+        tasks = [*traces.searches(layout, slots, set(found)), *traces.removals(filter(_goes_last, found))]
+        self._erased.update(slot.kind for slot in (*found, *await traces.scrub(self._board, tasks, self._player)))
+        return layout, found
 
-    async def _remove_scores(self, layout: Layout, seasons: set[str | None]) -> Layout:
-        """Takes the scores out of the seasons in which more than their sorted set depends on them."""
-        board, request = self._board, {"player": self._player}
-        if keys.is_ambiguous(self.name) and (await board.locate()).owner != self.name:
-            return layout
-
-        async def erase_seasons() -> Layout:
+    async def _take_off(self, layout: Layout, found: list[Slot], lock: Lock) -> tuple[Layout, list[Slot]]:
+        """The short part of the work, which takes the player off the standings."""
+        board = self._board
+        self._erased.update(slot.kind for slot in found)
+        if found and _has_more_than_scores(layout.rules):
+            # A score that came between the steps would lose only some of its keys.
+            await lock.take()
+            layout, found = await self._look_again(layout, found)
+        request, seasons = {"player": self._player, "lock": lock.token}, _seasons_with_scores(found)
+        if seasons and not (keys.is_ambiguous(self.name) and (await board.locate()).owner != self.name):
             # The current season tells the screens, and waits for any change of rules to end.
-            present, _ = await board.run(scripts.ERASE, request)
-            rules = present.rules
-            if rules.has_index or rules.rounds or rules.leagues:
-                labels = [label for label in seasons - {present.label} if label and inventory.is_label(present, label)]
-                await board.run_in_seasons(present, labels, scripts.ERASE, request)
-            return present
-
-        try:
-            return await erase_seasons()
-        except OutOfStepError:
-            await repair.repair(board)
-            return await erase_seasons()
+            layout, _ = await board.run(scripts.ERASE, request)
+            if _has_more_than_scores(layout.rules):
+                labels = [each for each in seasons - {layout.label} if each and inventory.is_label(layout, each)]
+                await board.run_in_seasons(layout, labels, scripts.ERASE, request)
+        tasks = [Task("whole_key", slot) for slot in self._keys_to_delete(layout, found, seasons)]
+        await traces.scrub(board, tasks + traces.removals(filterfalse(_goes_last, found)), self._player)
+        return layout, found
 
     def _keys_to_delete(self, layout: Layout, found: list[Slot], seasons: set[str | None]) -> list[Slot]:
         """Indexes that no rules describe any more, and what is being built aside with the player in it."""
@@ -169,3 +195,12 @@ class _Eraser:
             return not (is_known and (slot.season is None or layout.in_season(slot.season).is_kept))
 
         return list(filter(goes, self._slots))
+
+
+def _seasons_with_scores(found: list[Slot]) -> set[str | None]:
+    return {slot.season for slot in found if slot.kind in (SCORES, "records", "first-notes")}
+
+
+def _goes_last(slot: Slot) -> bool:
+    """A log takes long to rewrite, and a ban must hold until then."""
+    return slot.kind in (LATEST, "bans")

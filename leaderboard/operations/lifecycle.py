@@ -1,17 +1,18 @@
 """Expiring, emptying and deleting a board."""
 
 import math
+from collections.abc import AsyncIterator
 from datetime import datetime
 
 from leaderboard.model import checks, patterns, times
 from leaderboard.model.checks import Length
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.seasons import MAX_SECONDS
-from leaderboard.operations import convert, retention
-from leaderboard.operations.seasons import run_in_past_seasons
-from leaderboard.storage import keys, scripts
+from leaderboard.operations.lock import Lock, with_lock
+from leaderboard.storage import inventory, keys, scripts
 from leaderboard.storage.binding import BoundScript, bind
 from leaderboard.storage.context import BoardContext
+from leaderboard.storage.inventory import STAGED, Slot
 from leaderboard.storage.layout import ALL_KINDS, Layout
 from leaderboard.storage.refusals import refusal
 from leaderboard.storage.scripts import Script
@@ -45,12 +46,19 @@ async def _expire(board: BoardContext, request: dict[str, int]) -> None:
 
 async def reset(board: BoardContext) -> None:
     """A rolling window takes the later ones along, or its scores would be back at the next turn."""
-    layout = await board.locate() if (await board.known_layout()).rules.span else None
-    if layout and layout.season != layout.current:
-        raise refusal("OVERLAPS", layout.owner)
-    layout, _ = await board.run(scripts.RESET)
-    later = [window.label for window in layout.windows[1:] if window.label]
-    await board.owner(layout).run_in_seasons(layout, later, scripts.RESET)
+    first = await board.locate()
+    owner = board.owner(first)
+
+    async def empty(lock: Lock) -> None:
+        if first.rules.span:
+            await lock.take()
+            if (now := await board.locate()).season != now.current:
+                raise refusal("OVERLAPS", now.owner)
+        layout, _ = await board.run(scripts.RESET, {"lock": lock.token})
+        later = [window.label for window in layout.windows[1:] if window.label]
+        await owner.run_in_seasons(layout, later, scripts.RESET, {"lock": lock.token})
+
+    await with_lock(owner, empty)
 
 
 async def delete(board: BoardContext) -> bool:
@@ -59,37 +67,42 @@ async def delete(board: BoardContext) -> bool:
     layout = await board.locate()
     if layout.owner != board.name or board.season is not None:
         raise InvalidInputError(f"delete applies to all of {layout.owner!r}; reset empties one season")
-    await convert.delete_unused_keys(board, ALL_KINDS)
-    if layout.retirement_due:
-        await retention.retire(board)
-    if layout.season:
-        await run_in_past_seasons(board, scripts.RESET)
-        await _unlink_other_seasons(board, layout)
-    if layout.has_own_profiles:
-        async for found in scan(board.transport, patterns.literal(layout.rules.profiles) + "*", "hash"):
-            await _unlink(board, found)
-    last, existed = await board.run_prepared(scripts.DELETE, _with_events)
-    if last.season != layout.season:
-        # The season turned meanwhile, so the one that was spared as current is still there.
-        await _unlink_other_seasons(board, last)
+
+    async def delete_keys(lock: Lock) -> bool:
+        await board.transport.write([("UNLINK", *layout.unused_keys(ALL_KINDS))])
+        if layout.season or layout.has_own_profiles:
+            # A score could otherwise make a key that the scan has already passed.
+            await lock.take()
+            async for found in _scattered_keys(board, layout):
+                await lock.renew()
+                await board.transport.write([("UNLINK", checks.encode(key)) for key in found])
+            await lock.confirm()
+        _, existed = await board.run_prepared(scripts.DELETE, _with_events)
+        lock.token = None  # The lock has gone with the board.
+        return bool(existed)
+
+    existed = await with_lock(board, delete_keys)
     # The marker that tells writers to forget the rules could be evicted before this connection looks.
     await board.locate()
-    return bool(existed)
+    return existed
 
 
-async def _unlink_other_seasons(board: BoardContext, layout: Layout) -> None:
-    # A season that only other programs wrote is not listed as played, so look for its keys.
-    async for found in scan(board.transport, patterns.literal(keys.prefix(board.name)) + "[/:]*", "zset"):
-        await _unlink(board, [key for key in found if layout.is_other_season(key)])
-    # A season that was reset or is beyond `keep` is not listed either, and may have keys left.
-    async for found in scan(board.transport, patterns.literal(f"ranktop:{keys.prefix(board.name)}") + "[/:]*"):
-        kinds = {key: parts[1] for key in found if (parts := keys.parse_metadata(key))}
-        await _unlink(board, [key for key, kind in kinds.items() if kind in (*ALL_KINDS, "arrivals")])
+async def _scattered_keys(board: BoardContext, layout: Layout) -> AsyncIterator[list[str]]:
+    """The keys of every season, and the board's own profiles.
+
+    They are found by SCAN, since a season is not listed as played if it was reset or only other programs wrote it.
+    """
+
+    def goes(slot: Slot) -> bool:
+        return layout.has_own_profiles if slot.kind == "profile" else bool(slot.season) and slot.kind != STAGED
+
+    start = patterns.literal(keys.prefix(board.name)) + "[/:]*"
+    if layout.season:
+        async for found in scan(board.transport, start, "zset"):
+            yield list(filter(layout.is_season, found))
+    async for found in scan(board.transport, f"ranktop:{start}"):
+        yield [key for key in found if (parts := inventory.parse(key)) and goes(parts[1])]
 
 
 async def _with_events(layout: Layout, script: Script) -> tuple[BoundScript, object]:
     return bind(layout, script), {"events": layout.events("delete")}
-
-
-async def _unlink(board: BoardContext, found: list[str]) -> None:
-    await board.transport.write([("UNLINK", checks.encode(key)) for key in found])

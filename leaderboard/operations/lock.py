@@ -2,15 +2,20 @@
 
 import os
 import time
-from typing import Self
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Self, TypeVar
 
-from leaderboard.model.errors import LockLostError, UnavailableError
+from leaderboard.model.errors import ConflictError, LockLostError, UnavailableError
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
+
+T = TypeVar("T")
 
 FOR_STAGING = "staging:"
 """The purpose of a lock that bans need not wait for, since the changeover reads them."""
 _RENEW_AFTER = 1.0
+_MOST_LAPSES = 3
 
 
 class Lock:
@@ -39,7 +44,7 @@ class Lock:
 
     async def is_held(self) -> bool:
         try:
-            await self._renew_now()
+            await self.confirm()
         except LockLostError:
             return False
         return True
@@ -47,8 +52,18 @@ class Lock:
     async def renew(self) -> None:
         """Call it often during work that makes no writes."""
         if self.token and time.monotonic() - self._renewed_at > _RENEW_AFTER:
-            await self._renew_now()
+            await self.confirm()
 
-    async def _renew_now(self) -> None:
+    async def confirm(self) -> None:
+        """Renews the lock at once. Raises LockLostError if it has lapsed."""
         await self._owner.run(scripts.LOCK, {"lock": self.token})
         self._renewed_at = time.monotonic()
+
+
+async def with_lock(owner: BoardContext, work: Callable[[Lock], Awaitable[T]]) -> T:
+    """For work that is safe to repeat, and that takes the lock if it needs to. If the lock lapses, it starts again."""
+    for _ in range(_MOST_LAPSES):
+        with suppress(LockLostError):
+            async with Lock(owner) as lock:
+                return await work(lock)
+    raise ConflictError(f"the work on {owner.name!r} keeps being held up, and is not finished; repeat the call")

@@ -1,60 +1,56 @@
 """Moves a player to another id in every kept season, and merges the two accounts where both have played."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from leaderboard.model import checks
 from leaderboard.model.checks import PlayerId
-from leaderboard.model.errors import ConflictError, InvalidInputError, LeaderboardError, RulesChangedError
+from leaderboard.model.errors import ConflictError, InvalidInputError, RulesChangedError
 from leaderboard.model.log import Logged
-from leaderboard.operations import discovery, players, profiles, traces
-from leaderboard.operations.history.logs import Logs, other_periods
-from leaderboard.storage import inventory, scripts
-from leaderboard.storage.context import BoardContext, Connection
-from leaderboard.storage.inventory import SCORES, Slot
-from leaderboard.storage.layout import LOG_KINDS, Layout
-from leaderboard.transport.base import Transport
-from leaderboard.transport.pipelining import side_by_side
+from leaderboard.model.rules import Rules
+from leaderboard.operations import players, profiles, traces
+from leaderboard.operations.history.logs import Logs
+from leaderboard.operations.lock import Lock, with_lock
+from leaderboard.operations.scope import Scope
+from leaderboard.operations.traces import LATEST, Task, Whereabouts
+from leaderboard.storage import scripts
+from leaderboard.storage.context import BoardContext
+from leaderboard.storage.layout import Layout
 
-_OUTLAST_THEIR_SCORE = "records", "round-details", "first-notes"
-"""These keep a player whom another program has removed, so they do not show that there is one."""
-_MOVED_WITH_THE_RECORDS = SCORES, "parked", "held", "waiting", "log-bases", "cohorts"
-"""lua/scripts/rename.lua sees to these. Whatever they have afterwards is a new score, for the next pass."""
+_MOVED_AFTER_THE_RECORDS = LATEST, "stayed", "bans"
+"""lua/scripts/rename.lua sees to the other keys that a probe can find the id in."""
 
 
 async def rename(board: BoardContext, old: PlayerId, new: PlayerId) -> bool:
     old, new = _checked(old, new)
-    owner, was_found = board.owner(await board.locate()), False
-    for _ in range(traces.PASSES + 1):
-        layout, labels = await other_periods(owner)
-        # Of a period that is beyond `keep`, only the history counts.
-        unkept = {label for label in labels if not layout.in_season(label).is_kept}
-        every_slot = inventory.slots(layout, [layout.label, *labels])
-        slots = [slot for slot in every_slot if slot.kind in LOG_KINDS or slot.season not in unkept]
-        found = await traces.holding(owner, (slot for slot in slots if slot.kind not in _OUTLAST_THEIR_SCORE), old)
-        if not found:
-            return was_found
+    owner = board.owner(await board.locate())
+    for passes in range(traces.PASSES + 1):
+        if not (whereabouts := await traces.find(owner, old)).found:
+            return passes > 0
         with suppress(RulesChangedError):
-            await _move(owner, layout, slots, found, old, new)
-        was_found = True
+            if await _Move(owner, old, new).run(whereabouts):
+                return True
     raise ConflictError(f"{old!r} keeps coming back on {owner.name!r}; stop their scores, and rename again")
 
 
-async def rename_everywhere(connection: Connection, old: PlayerId, new: PlayerId) -> list[str]:
+async def rename_in(scope: Scope, old: PlayerId, new: PlayerId, dry_run: bool) -> list[str]:
     """The profile that boards share goes last, once no board has the old id."""
-    (old, new), transport = _checked(old, new), connection.transport
-    names = sorted(await discovery.metadata_keys(transport))
+    (old, new), prefixes = _checked(old, new), set[str]()
 
-    async def on_board(name: str, sharing: Transport) -> bool:
-        return await rename(connection.board(name).through(sharing), old, new)
+    async def changes(board: BoardContext) -> bool:
+        was_found = bool((await traces.find(board, old)).found) if dry_run else await rename(board, old, new)
+        prefixes.add((await board.known_layout()).rules.profiles)
+        return was_found
 
-    outcomes = await side_by_side(transport, [partial(on_board, name) for name in names])
-    if failures := [each for each in outcomes if isinstance(each, LeaderboardError)]:
-        failures[0].args = (f"{failures[0]} (boards that may still have the old id: {len(failures):,})",)
-        raise failures[0]
-    await profiles.hand_over(transport, checks.SHARED_PROFILES, old, new, deletes=True)
-    return [name for name, was_found in zip(names, outcomes, strict=True) if was_found]
+    changed, shared = (
+        await scope.changed(await scope.names(), changes, "may still have the old id"),
+        checks.SHARED_PROFILES,
+    )
+    if not dry_run and shared not in await scope.profiles_in_use(old, prefixes):
+        await profiles.hand_over(scope.connection.transport, shared, old, new, deletes=True)
+    return changed
 
 
 def _checked(old: PlayerId, new: PlayerId) -> tuple[str, str]:
@@ -64,51 +60,82 @@ def _checked(old: PlayerId, new: PlayerId) -> tuple[str, str]:
     return old, new
 
 
-async def _move(owner: BoardContext, layout: Layout, slots: list[Slot], found: list[Slot], old: str, new: str) -> None:
-    """What no probe would find goes first, so that a repeat finishes a call that was cut short."""
-    labels = {
-        slot.season for slot in (slots if layout.rules.span else found) if slot.season and slot.season != layout.label
-    }
-    # The current season goes first, since it has the player's league.
-    seasons = [layout, *map(layout.in_season, labels)]
-    requests = [(each, {"old": old, "new": new} | await _from_history(owner, each, old, new)) for each in seasons]
+class _Move:
+    """One pass over a board. The rename takes effect when the records move; a later score starts a new player."""
 
-    async def move_records(**how: bool) -> None:
-        for season, request in requests:
-            await owner.in_season(season.label).run_under(layout, scripts.RENAME, request | how)
+    def __init__(self, owner: BoardContext, old: str, new: str) -> None:
+        self._owner, self._old, self._new = owner, old, new
+        self._last_entry = 0
+        """The moment of the old id's last entry in any log, before the records moved."""
 
-    await move_records(check=True)
-    bans = await owner.transport.command(b"SMISMEMBER", layout.board_key("bans"), *map(checks.encode, (old, new)))
-    if any(bans):
-        await players.ban(owner, new)
-        await players.ban(owner, old)
-        found = [*found, Slot("bans")]
-    searches = list(traces.searches(layout, slots, found))
-    await traces.scrub(owner, [task for task in searches if task.name != "moves"], old, new)
-    if not layout.rules.has_application_profiles:
-        await profiles.hand_over(owner.transport, layout.rules.profiles, old, new, deletes=layout.has_own_profiles)
-    await move_records()
-    # Moving a past season's records notes its moves, under the old id. The player's league shows that until the end.
-    moves = [task for task in searches if task.name == "moves" and layout.rules.leagues]
-    rest = traces.removals(slot for slot in found if slot.kind not in _MOVED_WITH_THE_RECORDS)
-    await traces.scrub(owner, moves + rest, old, new)
+    async def run(self, before: Whereabouts) -> bool:
+        """Returns whether the rename is complete.
+
+        What no probe would find goes first, so that a repeat finishes a call that was cut short.
+        """
+        owner, layout, old, new = self._owner, before.layout, self._old, self._new
+        for season in _seasons(before):
+            await self._run_in(season, {"check": True, "later": {}})
+        if any(await owner.transport.command(b"SMISMEMBER", layout.board_key("bans"), *map(checks.encode, (old, new)))):
+            await players.ban(owner, new)
+            await players.ban(owner, old)
+        searches = [task for task in traces.searches(*before) if task.name not in ("moves", "log")]
+        await traces.scrub(owner, searches, old, new)
+        if not layout.rules.has_application_profiles:
+            await profiles.hand_over(owner.transport, layout.rules.profiles, old, new, deletes=layout.has_own_profiles)
+        now, has_league = await with_lock(owner, partial(self._move_records, layout.rules))
+        # The searches are repeated for the ids and opponents of the scores that came before the records moved.
+        tasks = [task for task in traces.searches(*now) if task.name != "moves"]
+        tasks += traces.removals(slot for slot in now.found if slot.kind in _MOVED_AFTER_THE_RECORDS)
+        await traces.scrub(owner, tasks, old, new, until_moment=self._last_entry)
+        # A trim may have folded the old id's entries into a base before its log was rewritten.
+        bases = (slot for slot in now.slots if slot.kind == "log-bases")
+        return has_league and not await traces.holding(owner, bases, old)
+
+    async def _move_records(self, rules: Rules, lock: Lock) -> tuple[Whereabouts, bool]:
+        """Returns where the old id was. The second result is False if its league stays, as the season has ended."""
+        # A score reaches several windows at once, and in a history it changes which account scored last.
+        if rules.span or rules.history:
+            await lock.take()
+        now = await traces.find(self._owner, self._old)
+        *others, current = [(season, await self._request(season, lock)) for season in _seasons(now)]
+        for season, request in others:
+            await self._run_in(season, request)
+        # Moving a past season's records notes its moves, under the old id. The current season goes after those, so
+        # that the old id keeps its league for as long as anything else is left to do.
+        moved = [Task("moves", slot) for slot in now.slots if slot.kind == "moved" and now.layout.rules.leagues]
+        await traces.scrub(self._owner, moved, self._old, self._new)
+        return now, await self._run_in(*current)
+
+    async def _run_in(self, season: Layout, request: Mapping[str, Any]) -> bool:
+        request = {**request, "old": self._old, "new": self._new}
+        return bool(await self._owner.in_season(season.label).run_under(season, scripts.RENAME, request))
+
+    async def _request(self, season: Layout, lock: Lock) -> dict[str, Any]:
+        """What lua/scripts/rename.lua and lua/history/renaming.lua need to know of the two accounts' entries."""
+        old, new = self._old, self._new
+        later: dict[str, bool] = {}
+        corrected: dict[int, bool] = {}
+        if season.rules.history:
+            logs = Logs(self._owner, season)
+            logs.lock = lock
+            state, counted = await logs.state([old, new]), logs.shown().logs
+            self._last_entry = max(self._last_entry, *(each.latest.get(old, 0) for each in state.logs.values()))
+            if len({player for n in counted for player in (*state.logs[n].latest, *state.logs[n].bases)}) == 2:
+                entries = await logs.of_players([old, new], state, counted)
+                standing = sorted(entry for entry in (*entries[old], *entries[new]) if not entry.void)
+                last_players = {entry.detail("round", ""): entry.player for entry in standing}
+                later = {name: True for name, player in last_players.items() if player == old}
+                overruling = (entry for entry in standing if _overrules_earlier_ones(entry, season.rules.mode))
+                corrected = {logs.shown().set_of(entry.log): True for entry in overruling}
+        return {"later": later, "corrected": corrected, "rebases": bool(season.rules.span), "lock": lock.token}
 
 
-async def _from_history(owner: BoardContext, season: Layout, old: str, new: str) -> dict[str, Any]:
-    """What lua/scripts/rename.lua and lua/history/renaming.lua need to know of the two accounts' entries."""
-    later: dict[str, bool] = {}
-    corrected: dict[int, bool] = {}
-    if season.rules.history:
-        logs = Logs(owner, season)
-        state, counted = await logs.state([old, new]), logs.shown().logs
-        if len({player for each in counted for player in (*state.logs[each].latest, *state.logs[each].bases)}) == 2:
-            entries = await logs.of_players([old, new], state, counted)
-            standing = sorted(entry for entry in (*entries[old], *entries[new]) if not entry.void)
-            last_players = {entry.detail("round", ""): entry.player for entry in standing}
-            later = {name: True for name, player in last_players.items() if player == old}
-            overruling = (entry for entry in standing if _overrules_earlier_ones(entry, season.rules.mode))
-            corrected = {logs.shown().set_of(entry.log): True for entry in overruling}
-    return {"later": later, "corrected": corrected, "rebases": bool(season.rules.span)}
+def _seasons(whereabouts: Whereabouts) -> list[Layout]:
+    """Those in which records may have to move, with the current one last."""
+    layout, slots, found = whereabouts
+    labels = {slot.season for slot in (slots if layout.rules.span else found) if slot.season}
+    return [*(layout.in_season(label) for label in labels if label != layout.label), layout]
 
 
 def _overrules_earlier_ones(entry: Logged, mode: str) -> bool:

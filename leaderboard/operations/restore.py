@@ -119,7 +119,7 @@ class _Restoration:
         board, records = self._board, self._reader.section()
         self._old = await board.locate()
         try:
-            self._new = self._layout_of(next(records, {}))
+            self._new = self._layout_of(first := next(records, {}))
         except LeaderboardError:
             # Damage can look like a newer format or an unknown time zone.
             _skip(records)
@@ -137,6 +137,8 @@ class _Restoration:
                 # The server may have refused a damaged line, and the checksum says so more clearly.
                 _skip(records)
             raise
+        if first.get("own"):
+            await board.run(scripts.ADOPT)
         await board.locate()
         return Restored(board.name, await standings.size(board), self._had_expired)
 

@@ -7,7 +7,6 @@ from leaderboard.operations import snapshots
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
-from leaderboard.storage.scripts import Script
 
 MAX_SEASONS_BACK = 10_000
 
@@ -51,8 +50,3 @@ async def snapshot_each(board: BoardContext, count: int) -> list[Snapshot]:
     named = board.owner(layout).league(layout.league) if layout.league else board.owner(layout)
     found = await named.run_in_seasons(layout, [each.label for each in begun], scripts.SNAPSHOT, request)
     return [snapshots.from_reply(*each) for each in found]
-
-
-async def run_in_past_seasons(owner: BoardContext, script: Script, request: object = None) -> None:
-    layout, labels = await past(owner)
-    await owner.run_in_seasons(layout, labels, script, request)

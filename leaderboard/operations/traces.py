@@ -7,18 +7,21 @@ from typing import NamedTuple
 
 from leaderboard.model.checks import encode
 from leaderboard.model.packing import pack
-from leaderboard.storage import scripts
+from leaderboard.operations.history.logs import other_periods
+from leaderboard.storage import inventory, scripts
 from leaderboard.storage.binding import bind, with_more_keys
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.evaluation import evaluate
-from leaderboard.storage.inventory import SCORES, Slot
-from leaderboard.storage.layout import LOG_KEYS, Layout
+from leaderboard.storage.inventory import SCORES, STAGED, Slot
+from leaderboard.storage.layout import LOG_KEYS, LOG_KINDS, Layout
 
 PASSES = 3
 """A player may score during the work, so it is repeated until nothing is found, up to so many times."""
-STAGED, LATEST = "staging", "log-latest"
+LATEST = "log-latest"
 LOG_COPY = "-log"
 """How the name of a staged copy of a log ends."""
+_OUTLAST_THEIR_SCORE = "records", "round-details", "first-notes"
+"""These keep a player whom another program has removed, so they do not show that there is one."""
 _PROBES_IN_A_STEP, _TASKS_IN_A_STEP = 1000, 100
 
 
@@ -66,6 +69,24 @@ class Task(NamedTuple):
     slot: Slot
 
 
+class Whereabouts(NamedTuple):
+    layout: Layout
+    slots: list[Slot]
+    """Every key that the board may have, in the seasons that are kept."""
+    found: list[Slot]
+    """Those that show the player to be on the board."""
+
+
+async def find(owner: BoardContext, player: str) -> Whereabouts:
+    layout, labels = await other_periods(owner)
+    # Of a period that is beyond `keep`, only the history counts.
+    unkept = {label for label in labels if not layout.in_season(label).is_kept}
+    every_slot = inventory.slots(layout, [layout.label, *labels])
+    slots = [slot for slot in every_slot if slot.kind in LOG_KINDS or slot.season not in unkept]
+    probed = (slot for slot in slots if slot.kind not in _OUTLAST_THEIR_SCORE)
+    return Whereabouts(layout, slots, await holding(owner, probed, player))
+
+
 async def holding(board: BoardContext, slots: Iterable[Slot], player: str) -> list[Slot]:
     """Those in which a probe finds the player."""
     probed = [(slot, kind) for slot in slots if (kind := KINDS.get(slot.kind)) and kind.probe]
@@ -100,15 +121,17 @@ def removals(found: Iterable[Slot]) -> list[Task]:
     return [Task(task, slot) for slot in in_order if (task := KINDS[slot.kind].task)]
 
 
-async def scrub(board: BoardContext, tasks: Sequence[Task], old: str, new: str | None = None) -> set[Slot]:
-    """Returns the keys in which a search found the id."""
+async def scrub(
+    board: BoardContext, tasks: Sequence[Task], old: str, new: str | None = None, **options: object
+) -> set[Slot]:
+    """Returns the keys in which a search found the id. lua/scripts/scrub.lua describes the `options`."""
     transport, found, progress, done = board.transport, set[Slot](), None, 0
     script = bind(Layout(board.name, transport.db), scripts.SCRUB)
     copy = Slot(STAGED, None, os.urandom(8).hex() + LOG_COPY)
     while some := tasks[done : done + _TASKS_IN_A_STEP]:
         slots = (slot for task in some for slot in (_of_log(task.slot, copy) if task.name == "log" else [task.slot]))
         bound = with_more_keys(script, [slot.key(board.name) for slot in slots])
-        request = pack({"old": old, "new": new, "tasks": [task.name for task in some], "progress": progress})
+        request = pack({"old": old, "new": new, "tasks": [task.name for task in some], "progress": progress} | options)
         reply = await transport.retry(partial(evaluate, transport, bound, (request, b"", b""), board.name), board.name)
         found.update(some[number].slot for number in reply["found"])
         done, progress = done + reply["done"], reply.get("progress")

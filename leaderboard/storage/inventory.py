@@ -8,7 +8,7 @@ from leaderboard.model.checks import encode
 from leaderboard.storage import keys
 from leaderboard.storage.layout import ALL_KINDS, Layout
 
-SCORES = "scores"
+SCORES, STAGED = "scores", "staging"
 _OF_THE_BOARD = (
     "bans",
     "seasons",

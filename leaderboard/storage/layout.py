@@ -259,9 +259,9 @@ class Layout:
     def profile_key(self, player: str) -> bytes:
         return encode(self.rules.profiles + player + (self.names.suffix if self.names else ""))
 
-    def is_other_season(self, key: str) -> bool:
-        """Whether `key` holds standings of this board in another season."""
+    def is_season(self, key: str) -> bool:
+        """Whether `key` holds standings of this board in any season."""
         owner, league, label = keys.parse_standings(key) or (None, None, None)
         schedule = self.rules.schedule()
         own = owner == self.owner and league in self.standings
-        return bool(own and schedule and label and label != self.label and schedule.labelled(label))
+        return bool(own and schedule and label and schedule.labelled(label))

@@ -43,6 +43,9 @@ class Script:
         return replace(self, requires=("game", *self.requires)) if self.takes_scores else self
 
 
+_MODERATION = ("moderation",)
+"""For a write that must not make another program's sorted set ranktop's."""
+
 SUBMIT = Script("submit", takes_scores=True, reach="windows")
 SUBMIT_SIMPLE = Script("submit_simple", takes_scores=True, reach="windows")
 SUBMIT_WITH_DETAILS = SUBMIT_SIMPLE.with_records
@@ -54,21 +57,21 @@ MATCH = Script("match", requires=("matches",), takes_scores=True, reach="windows
 BATCH = Script("batch", takes_scores=True, reach="windows")
 REVISE = Script("batch", ("retractions",), takes_scores=True, reach="windows")
 BATCH_PROGRESS = Script("batch_progress")
-FORGET_BATCH = Script("forget_batch")
+FORGET_BATCH = Script("forget_batch", _MODERATION)
 
-REMOVE = Script("remove", reach="windows")
-BAN = Script("ban")
-UNBAN = Script("unban")
-ERASE = Script("erase")
-RENAME = Script("rename", ("traces",))
+REMOVE = Script("remove", _MODERATION, reach="windows")
+BAN = Script("ban", _MODERATION)
+UNBAN = Script("unban", _MODERATION)
+ERASE = Script("erase", _MODERATION)
+RENAME = Script("rename", ("traces", *_MODERATION))
 SCRUB = Script("scrub", ("traces",))
 ASSIGN = Script("assign", requires=("game",))
 
 CREATE = Script("create")
 CONVERT = Script("convert")
 PIN_SEASON = Script("pin_season", requires=("game",))
-EXPIRE = Script("expire")
-RESET = Script("reset")
+EXPIRE = Script("expire", _MODERATION)
+RESET = Script("reset", _MODERATION)
 DELETE = Script("delete")
 
 RESTORE_RULES = Script("restore_rules", is_upkeep=True)
@@ -80,7 +83,7 @@ PENDING_SEASONS = Script("pending_seasons", requires=("seasons",))
 CLAIM = Script("claim", requires=("seasons",))
 UPDATE_CLAIM = Script("update_claim", requires=("seasons",))
 
-LOCK = Script("lock")
+LOCK = Script("lock", _MODERATION)
 UNLOCK = Script("unlock", is_upkeep=True)
 STAGE = Script("stage", takes_scores=True)
 STAGE_BOARD = Script("stage", requires=("board",))
@@ -88,6 +91,7 @@ STAGE_HALL = Script("stage_hall", requires=("game",))
 CHANGE_OVER = Script("change_over")
 RESTORE_STEP = Script("restore_step", is_upkeep=True)
 RESTORE = Script("restore", is_upkeep=True)
+ADOPT = Script("adopt")
 
 CHECK_INDEX = Script("check_index")
 PRUNE_INDEX = Script("prune_index", requires=("indexed",))

@@ -23,14 +23,15 @@ def test_bans_and_renames(ranktop, blocking):
 def test_erase(ranktop, blocking, raw):
     blocking.board("weekly").submit("ana", 1, profile={"username": "Ana"})
     raw.zadd("jobs", {"ana": 1}), raw.zadd("lb:eu", {"ana": 1})
-    ranktop("erase", "ana", status=2)
-    assert as_json(ranktop, "erase", "ana", "--also", "lb:*", "--yes") == [
+    assert "--boards" in ranktop("erase", "ana", "--yes", status=2).stderr
+    assert "weekly" in ranktop("erase", "ana", "--boards", "*", status=2).stdout
+    assert as_json(ranktop, "erase", "ana", "--boards", "*", "--also", "lb:*", "--yes") == [
         {"name": "lb:eu", "erased": ["scores"]},
         {"name": "weekly", "erased": ["scores"]},
         {"name": "ranktop:profile:ana", "erased": ["profile"]},
         {"name": "jobs", "erased": []},
     ]
-    assert "no trace" in ranktop("erase", "bo", "--yes").stderr
+    assert "no trace" in ranktop("erase", "bo", "--boards", "*", "--yes").stderr
 
 
 def test_seasons_show_their_winners(clock, ranktop, blocking):

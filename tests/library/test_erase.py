@@ -43,9 +43,9 @@ def test_no_byte_of_the_id_is_left(clock, blocking, url, raw, state):
             raw.zrem(name, "mallory")
     before = {name: table(board) for name, board in boards.items()} if state in ("playing", "banned") else {}
     with type(blocking)(url) as fresh:
-        erasure = fresh.erase("mallory")
+        erasure = fresh.erase("mallory", boards="*")
         assert keys_with(url, "mallory") == []
-        assert fresh.erase("mallory") == Erasure("mallory", {}, (), ())
+        assert fresh.erase("mallory", boards="*") == Erasure("mallory", {}, (), ())
     assert erasure.boards.keys() == KINDS.keys()
     assert erasure.profiles == ("ranktop:profile:mallory", "ranktop:{own}:profile:mallory")
     for name, tables in before.items():
@@ -60,7 +60,7 @@ def test_the_others_histories_stay_whole(clock, server):
     kinds = [name for name, rules in KINDS.items() if rules.get("history") == "all"]
     boards = play(server, clock, kinds, PLAYERS)
     before = {name: [each.id for each in board.history() if each.player != "mallory"] for name, board in boards.items()}
-    assert server.erase("mallory").boards["cohorts"] == ("scores", "history", "ids", "league")
+    assert server.erase("mallory", boards="*").boards["cohorts"] == ("scores", "history", "ids", "league")
     for name, board in boards.items():
         assert [each.id for each in board.history()] == before[name]
         assert board.standings(at="now") == board.standings()
@@ -74,7 +74,7 @@ def test_a_reply_that_is_kept_for_a_retry_loses_the_id(server, board, url):
     board.submit_many({"mallory": 1, "ana": 2})
     with Leaderboard("scores", url=url) as other:
         assert other.reveal().player == "mallory"
-    server.erase("mallory")
+    server.erase("mallory", boards="*")
     assert keys_with(url, "mallory") == []
 
 
@@ -83,7 +83,7 @@ def test_other_sets_are_listed_unless_they_are_named(server, raw):
     for key in ("jobs", "lb:eu", "lb:us", "old[1]", "{weekly}:queue"):
         raw.zadd(key, {"ana": 0, "bo": 1})
     raw.hset("user:ana", "password", "x")
-    erasure = server.erase("ana", also=["lb:*", "old[1]"])
+    erasure = server.erase("ana", boards="*", also=["lb:*", "old[1]"])
     assert list(erasure.boards) == ["lb:eu", "lb:us", "old[1]", "weekly"]
     assert erasure.untouched == ("jobs", "user:ana", "{weekly}:queue")
     assert [raw.zscore(key, "ana") for key in ("jobs", "lb:eu", "{weekly}:queue")] == [0, None, 0]
@@ -94,7 +94,7 @@ def test_a_player_whose_id_is_part_of_anothers(board, server):
     board.create(history="all", ties="first", every="7d")
     for player in ("1", "11", "x:1"):
         board.submit(player, 1, id="1")
-    server.erase(1)
+    server.erase(1, boards="*")
     assert [each.player for each in board.history()] == ["x:1", "11"]
     assert [board.submit(player, 1, id="1").duplicate for player in ("1", "11", "x:1")] == [False, True, True]
 
@@ -112,7 +112,7 @@ def test_a_long_history_is_rewritten_beside_writers_and_lost_replies(blocking, c
     (writer := threading.Thread(target=write)).start()
     proxy.fate = iter([None, None, "cut"] * 1000).__next__
     try:
-        connect(proxy.url).erase("mallory")
+        connect(proxy.url).erase("mallory", boards="*")
     finally:
         stop.set()
         writer.join()
@@ -123,7 +123,7 @@ def test_a_long_history_is_rewritten_beside_writers_and_lost_replies(blocking, c
 
 DISTURBANCES = {
     "evict": (lambda server, board, raw: raw.delete(*raw.keys("*staging*")), 2500),
-    "erase another": (lambda server, board, raw: server.erase("ana"), 2000),
+    "erase another": (lambda server, board, raw: server.erase("ana", boards="*"), 2000),
     "rename another": (lambda server, board, raw: board.rename("ana", "zed"), 2500),
     "reset": (lambda server, board, raw: (board.reset(), board.submit("bo", 1)), 1),
     "trim": (lambda server, board, raw: board.create(history=2400), 2000),
@@ -144,7 +144,7 @@ def test_a_copy_that_is_overtaken(blocking, url, raw, monkeypatch, name):
         return await evaluate(*arguments)
 
     monkeypatch.setattr(traces, "evaluate", disturbed)
-    blocking.erase("mallory")
+    blocking.erase("mallory", boards="*")
     assert (raw.xlen("ranktop:{scores}:log"), raw.ttl("ranktop:{scores}:log")) == (length, -1)
     assert keys_with(url, "mallory") == raw.keys("*staging*") == []
     assert board.standings(at="now") == board.standings()
@@ -154,7 +154,7 @@ def test_the_marks_of_void_entries_go_too(board, server, raw):
     board.create(history="all")
     board.submit("ana", 1)
     board.void(board.submit("mallory", 1))
-    server.erase("mallory")
+    server.erase("mallory", boards="*")
     assert not raw.exists("ranktop:{scores}:log-void")
 
 
@@ -162,7 +162,7 @@ def test_standings_that_are_being_staged_do_not_bring_the_player_back(blocking, 
     rows = [("mallory", 1), *((n, n) for n in range(3000))]
     blocking.board("scores").submit("ana", 1)
     with pytest.raises(ServerRefusedError, match="lost part"):
-        blocking.board("scores").replace(rows, progress=lambda _: blocking.erase("mallory"))
+        blocking.board("scores").replace(rows, progress=lambda _: blocking.erase("mallory", boards="*"))
     assert keys_with(url, "mallory") == []
 
 
@@ -170,7 +170,7 @@ def test_a_board_that_fails_does_not_stop_the_others(server, raw):
     server.submit_to(["a", "b", "c"], "ana", 1)
     raw.set("ranktop:{b}:rules", '{"format":99}')
     with pytest.raises(NewerFormatError, match="may still have the player: 1"):
-        server.erase("ana")
+        server.erase("ana", boards="*")
     assert [raw.zscore(key, "ana") for key in "abc"] == [None, 1, None]
     raw.delete("ranktop:{b}:rules")
 
@@ -182,9 +182,9 @@ def test_a_repeat_finishes_a_call_that_was_cut_short_anywhere(clock, blocking, u
     dump = list(blocking.dump([kind]))
     for step in count(1):
         blocking.restore(dump, replace=True)
-        if not cut_short(partial(blocking.erase, "mallory"), step):
+        if not cut_short(partial(blocking.erase, "mallory", boards="*"), step):
             break
-        blocking.erase("mallory")
+        blocking.erase("mallory", boards="*")
         assert keys_with(url, "mallory") == []
     assert step > 2
 
@@ -199,13 +199,13 @@ def test_a_ban_that_comes_after_the_scan(blocking, url):
         return found
 
     with patch.object(erase, "_sets_that_hold", then_ban):
-        blocking.erase("mallory")
+        blocking.erase("mallory", boards="*")
     assert keys_with(url, "mallory") == []
 
 
 def test_a_copy_that_an_earlier_call_left_goes_too(blocking, url, raw):
     blocking.board("scores", rules={"history": "all"}).submit_many((PLAYERS[n % 6], 1) for n in range(3000))
-    assert cut_short(partial(blocking.erase, "bo"), 5)
+    assert cut_short(partial(blocking.erase, "bo", boards="*"), 5)
     assert raw.keys("*staging*")
-    blocking.erase("mallory")
+    blocking.erase("mallory", boards="*")
     assert keys_with(url, "mallory") == []

@@ -186,7 +186,7 @@ def test_accounts_of_different_leagues_count_once_in_the_hall(server, higher, ru
 def test_a_rename_on_every_board_moves_the_shared_profile(server, url):
     server.submit_to(["a", "b"], "guest", 5, profile={"username": "Real Name", "avatar": "x"})
     server.submit_to(["b", "c"], "ana", 1, profile={"avatar": "y"})
-    assert server.rename("guest", "ana") == ["a", "b"]
+    assert server.rename("guest", "ana", boards="*") == ["a", "b"]
     assert [server.board(name).get_score("ana") for name in "abc"] == [5, 6, 1]
     assert server.board("c").profile("ana") == {"username": "Real Name", "avatar": "y"}
     assert keys_with(url, "guest") == []

@@ -49,7 +49,7 @@ def test_a_view_refuses_every_write(server, board, raw):
         lambda: viewed.set_profile("a", {"name": "x"}),
         lambda: viewed.ban("a"),
         lambda: view.submit_to(["scores", "other"], "a", 1),
-        lambda: view.erase("a"),
+        lambda: view.erase("a", boards="*"),
         viewed.delete,
     ):
         with pytest.raises(ConflictError, match="a view only reads"):

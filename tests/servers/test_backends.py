@@ -32,8 +32,8 @@ def the_whole_job(server, raws):
     claim = game.claim_season("payout")
     assert [move.player for move in claim.board.moves()] == ["ana"]
     claim.done()
-    assert list(server.erase("bo").boards) == ["arena", *NAMES]
-    assert server.erase("bo").boards == {}
+    assert list(server.erase("bo", boards="*").boards) == ["arena", *NAMES]
+    assert server.erase("bo", boards="*").boards == {}
     for name in server.names():
         server.board(name).delete()
 

@@ -11,12 +11,14 @@ from leaderboard.model import checks
 from leaderboard.model.checks import Data, Length, PlayerId, ProfileFields, RoundName, Score, Values, WriteId
 from leaderboard.model.declaration import DeclaredRules
 from leaderboard.model.errors import InvalidInputError
+from leaderboard.model.patterns import Patterns
 from leaderboard.model.results import Call, Erasure, Probe, Restored, Result, Summary
 from leaderboard.model.rules import Mode, Order, ViewDisplay
 from leaderboard.model.times import When
 from leaderboard.model.views import ViewOptions
-from leaderboard.operations import discovery, dump, erase, probing, restore, upkeep
-from leaderboard.operations.rename import rename_everywhere
+from leaderboard.operations import discovery, dump, erase, players, probing, restore, upkeep
+from leaderboard.operations.rename import rename_in
+from leaderboard.operations.scope import Scope
 from leaderboard.operations.submit import submit
 from leaderboard.operations.submit_to import submit_to
 from leaderboard.transport import tracking
@@ -213,31 +215,58 @@ class AsyncServer:
         queued = player if at is None and not profile else None
         return await submit_to(self._connection, contexts, queued, lambda each: submit(each, player, score, *options))
 
-    async def rename(self, old: PlayerId, new: PlayerId) -> list[str]:
-        """Move the player `old` to the id `new` on each board that ranktop has written to. Returns those it changed.
+    async def ban(self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False) -> list[str]:
+        """Ban a player from many boards and games. Returns the names of those that it changed. It is safe to repeat.
 
-        It is a board's `rename` on each, and then the profile that they share moves too. It is safe to repeat.
+        Args:
+            player: Whom to ban.
+            boards: A name or a pattern such as "lb:*", or a list of them. They reach only boards that ranktop has
+                scored on or given rules, since any other sorted set may be a job queue.
+            also: The same for such other sorted sets.
+            dry_run: Changes nothing, and returns what would change.
+
+        Raises:
+            InvalidInputError: The id, a name or a pattern is unusable.
+            OutOfStepError: As for a board's `ban`. If any board fails, the others are still done.
+        """
+        return await players.ban_in(await Scope.of(self._connection, boards, also), player, dry_run)
+
+    async def unban(
+        self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False
+    ) -> list[str]:
+        """Lift a player's ban from many boards and games. Returns the names of those that had one.
+
+        `boards`, `also` and `dry_run` are as for `ban`.
+
+        Raises:
+            InvalidInputError, OutOfStepError: As for `ban`.
+        """
+        return await players.unban_in(await Scope.of(self._connection, boards, also), player, dry_run)
+
+    async def rename(
+        self, old: PlayerId, new: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False
+    ) -> list[str]:
+        """Move the player `old` to the id `new` on many boards and games. Returns the names of those that it changed.
+
+        It is a board's `rename` on each. Then the profile that they share moves too, unless a board that is left out
+        has the old id. It is safe to repeat. `boards`, `also` and `dry_run` are as for `ban`.
 
         Raises:
             InvalidInputError, ConflictError, OutOfStepError: As for a board's `rename`. Every other board is done.
         """
-        return await rename_everywhere(self._connection, old, new)
+        return await rename_in(await Scope.of(self._connection, boards, also), old, new, dry_run)
 
-    async def erase(self, player: PlayerId, *, also: Iterable[str] = ()) -> Erasure:
-        """Remove every trace of a player: scores, history, ids, bans, leagues and ranktop's profiles.
+    async def erase(self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False) -> Erasure:
+        """Remove every trace of a player from many boards: scores, history, ids, bans, leagues and ranktop's profiles.
 
-        It covers every season of every board that ranktop has written to, in short steps beside other clients, and is
-        safe to repeat. Other sorted sets may be job queues, so those that hold the id are only listed.
-
-        Args:
-            player: Whom to erase.
-            also: Names, or patterns such as "lb:*", of other sorted sets to take the player out of.
+        It covers every season, in short steps beside other clients, and is safe to repeat. A profile stays while a
+        board that is left out has the id. `boards`, `also` and `dry_run` are as for `ban`.
 
         Raises:
-            InvalidInputError: The id is unusable, or `also` is not a list of names.
+            InvalidInputError: The id, a name or a pattern is unusable.
             ConflictError: The player keeps getting scores. If any board fails, the others are still done.
         """
-        return await erase.erase(self._connection, player, also)
+        return await erase.erase(await Scope.of(self._connection, boards, also), player, dry_run)
 
     async def dump(self, names: Iterable[str]) -> AsyncIterator[str]:
         """Iterate over the lines of a dump of these boards and games, for `restore`. Each line has its line break.

@@ -1,8 +1,6 @@
 -- Changes to one player's places in a game, other than a submitted score. board/player.lua describes each function.
--- needs: announce hall banned_scores
--- keys: MEMBERS
+-- needs: announce hall banned_scores membership
 -- constants: IS_CURRENT_SEASON
--- commands: HDEL
 
 -- A league that `scores` leaves out keeps its score. The hall follows from the leagues.
 local function restate(kind, player, scores)
@@ -34,6 +32,6 @@ local function remove(player)
   local none = {}
   for league = 1, league_count do none[league] = false end
   local removed = restate('remove', player, none)
-  if IS_CURRENT_SEASON then redis.call('HDEL', MEMBERS, player) end
+  if IS_CURRENT_SEASON then forget_league(player) end
   return forget_banned_scores(player) or removed
 end

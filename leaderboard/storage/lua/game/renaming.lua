@@ -22,6 +22,8 @@ function join_sets(kept, other)
 end
 
 function hand_over(old, new, _merged)
-  local league = IS_CURRENT_SEASON and math.max(league_of(old) or 0, league_of(new) or 0) or 0
+  if not IS_CURRENT_SEASON then return end
+  local league = math.max(league_of(old) or 0, league_of(new) or 0)
   if league > 0 then set_league(new, league_name(league)) end
+  forget_league(old)
 end

@@ -1,8 +1,10 @@
 #!lua flags=allow-oom
 -- Gives the records of `request.old` in one season to `request.new`, merged with that player's own.
 -- `request.later` is what merged_record() takes. With `request.check`, it only checks for refusals.
+-- Returns whether the season is the current one, which is where a game's player hands their league over.
 -- needs: begin_write standings player merged derived tie deadline renaming
 -- keys: BANS BANNED_SCORES
+-- constants: IS_CURRENT_SEASON
 -- commands: SISMEMBER
 local old, new = request.old, request.new
 
@@ -59,5 +61,5 @@ if not request.check then
   end
   forget_banned_scores(old)
 end
-local reply = cmsgpack.pack(true)
+local reply = cmsgpack.pack(IS_CURRENT_SEASON)
 -- needs: end_write

@@ -4,6 +4,9 @@
 --
 -- Each of `request.tasks` names one of the functions below, and takes the next key; `log` takes six. The script stops
 -- after a few milliseconds. It returns how many tasks are done, the next one's `progress`, and which found something.
+--
+-- With `request.until_moment`, the id's later entries in a log stay as they are. With `request.dry_run`, the task `ids`
+-- only searches.
 -- needs: request copy_field opponents pass_seat retry_records rewritten_log rewritten_moves
 -- commands: ZREM SREM HDEL HSET HSCAN UNLINK
 -- A task takes its key and its progress. It may return whether it found the id, its cost, and its new progress.

@@ -1,9 +1,9 @@
 #!lua flags=allow-oom
 -- Brings back a banned player's scores in one season. Returns whether a ban was lifted.
--- Only the current season lifts it. The client does that one last, so an unban that is cut short leaves the ban.
+-- The ban stays unless `request.lifts` is set.
 -- needs: begin_write player limit broadcast
 -- keys: BANS
--- constants: IS_CURRENT_SEASON IS_OVER
+-- constants: IS_OVER
 -- commands: SREM
 
 local player = request.player
@@ -17,7 +17,7 @@ if scores then
   if not IS_OVER then drop_excess(1) end
   forget_banned_scores(player)
 end
-local lifted = IS_CURRENT_SEASON and redis.call('SREM', BANS, player) == 1
+local lifted = request.lifts and redis.call('SREM', BANS, player) == 1 or false
 if lifted and not scores then broadcast('unban', ',"player":' .. cjson.encode(player)) end
 local reply = cmsgpack.pack(lifted)
 -- needs: end_write

@@ -2,22 +2,24 @@
 -- needs: request copy_field
 -- commands: HDEL HSET
 
--- with_id/submission.lua and scripts/match.lua make these fields. A rename copies them, since a score may be sent
--- again under either id.
-local function change_id(key, field)
-  local old, new = request.old, request.new
+-- If the field names `request.old`, returns the same field for `player`. with_id/submission.lua and scripts/match.lua
+-- make these fields.
+local function id_field_for(field, player)
+  local old = request.old
   local start = #old .. ':' .. old
-  if string.sub(field, 1, #start) == start then
-    if not new then return redis.call('HDEL', key, field) end
-    return copy_field(key, field, #new .. ':' .. new .. string.sub(field, #start + 1))
-  end
-  if string.sub(field, 1, 6) ~= 'match:' then return false end
+  if string.sub(field, 1, #start) == start then return #player .. ':' .. player .. string.sub(field, #start + 1) end
+  if string.sub(field, 1, 6) ~= 'match:' then return nil end
   local home, away = unpack((select(2, cmsgpack.unpack_limit(field, 1, 6))))
-  if home ~= old and away ~= old then return false end
-  if not new then return redis.call('HDEL', key, field) end
+  if home ~= old and away ~= old then return nil end
   local id = string.sub(field, 7 + #cmsgpack.pack({home, away}))
-  local sides = cmsgpack.pack({home == old and new or home, away == old and new or away})
-  return copy_field(key, field, 'match:' .. sides .. id)
+  return 'match:' .. cmsgpack.pack({home == old and player or home, away == old and player or away}) .. id
+end
+
+-- A rename copies the field, since a score may be sent again under either id.
+local function change_id(key, field)
+  local new_field = id_field_for(field, request.new or '')
+  if not new_field or request.dry_run then return new_field end
+  return request.new and copy_field(key, field, new_field) or redis.call('HDEL', key, field)
 end
 
 -- Of the replies that common/replay.lua keeps, those of reveal.lua and change_over.lua name players.

@@ -30,7 +30,11 @@ local function rewritten_entry(keys, progress, id, packed)
     redis.call('SREM', keys.voided, id)
     return nil
   end
-  if entry[player_field] == request.old or entry[player_field] == request.new then
+  if entry[player_field] == request.old and moment_of(id) > (request.until_moment or math.huge) then
+    -- The old id has scored since the rename, and so is a new player with a chain of their own.
+    if not progress.has_come_back then entry[back_field] = 0 end
+    progress.has_come_back = true
+  elseif entry[player_field] == request.old or entry[player_field] == request.new then
     local moment, details = moment_of(id), entry[details_field]
     local at = details and details.at or moment
     if at < progress.time then progress.late = math.min(progress.late or at, at) end
@@ -67,11 +71,13 @@ local function put_copy_in_place(keys, progress)
   if expiry == -2 then return end
   if request.new and redis.call('HGET', keys.latest, request.old) then pass_chain(keys, progress) end
   if not request.new then redis.call('HDEL', keys.bases, request.old) end
-  redis.call('HDEL', keys.latest, request.old)
+  if not progress.has_come_back then
+    redis.call('HDEL', keys.latest, request.old)
+    redis.call('HDEL', keys.metadata, '<' .. request.old)
+  end
   -- A trim that has read the old entries is then refused.
   redis.call('HINCRBY', keys.metadata, 'revision', '1')
   redis.call('HINCRBY', keys.metadata, 'rewrites', '1')
-  redis.call('HDEL', keys.metadata, '<' .. request.old)
   for _, key in ipairs(expiry > 0 and {keys.log, keys.metadata} or {}) do redis.call('PEXPIREAT', key, text(expiry)) end
 end
 
