@@ -25,6 +25,9 @@ output_format = click.option(
 )
 season = click.option("--season", metavar="N|LABEL", help="-1 for the last season, or a label such as 2027-W03.")
 yes = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+correction = click.option(
+    "--correction", is_flag=True, help="Let a backdated score change a season that a job has claimed, as for a payout."
+)
 unfrozen = click.option("--unfrozen", is_flag=True, help="Include the scores that a freeze holds.")
 
 

@@ -1,17 +1,21 @@
 """Rules that a program declares on a board's handle."""
 
+import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from datetime import datetime
 from functools import lru_cache
 
-from leaderboard.model import seasons
+from leaderboard.model import seasons, times
 from leaderboard.model.errors import ConflictError, InvalidInputError
-from leaderboard.model.rules import DEFAULTS, SETTABLE, Rules
+from leaderboard.model.rules import DEFAULTS, SETTABLE, UNCHANGED, Rules
 
 DeclaredRules = Mapping[str, object] | Rules
 
-_MEANING = ("order", "mode", "every")
-"""These decide what a score means, so a declaration must agree with the stored rules on them."""
+_BINDING = SETTABLE - {"display", "title", "show", "data", "simulated"}
+"""These decide results, or what is kept. A score whose values or data the stored rules lack is refused anyway."""
+_NEVER_STALE = ("order", "mode", "every")
+"""These decide what a score means, so not even a worker that is about to be replaced may disagree on them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,16 +25,45 @@ class Declaration:
     """Stands for `rules` in comparisons, since those may hold lists."""
     rules: Mapping[str, object] = field(compare=False)
 
-    def check_against(self, stored: Rules) -> None:
-        """Stored rules win, but not where they would give the scores another meaning."""
-        declared = DEFAULTS.changed(self.rules, 0)
-        for rule in _MEANING:
-            wanted, found = getattr(declared, rule), getattr(stored, rule)
-            if rule in self.rules and _comparable(wanted) != _comparable(found):
-                raise ConflictError(
-                    f"{self.board!r} is stored with {rule}={found!r}, but this program declares {wanted!r}; "
-                    "correct the declaration, change the stored rule with create(), or use another name"
-                )
+    def differences(self, stored: Rules) -> dict[str, str]:
+        """Each binding rule that `stored` lacks, with the declared value as `replaced_values` would give it."""
+        declared = replace(DEFAULTS, tz=stored.tz).changed(self.rules, 0)
+        stated = {rule for rule, value in self.rules.items() if rule in _BINDING and value is not UNCHANGED}
+        if "ends" in stated and times.is_relative(self.rules["ends"]):
+            stated.remove("ends")
+        return _differing(declared, stored, stated)
+
+    def check_against(self, stored: Rules, stale: set[str]) -> None:
+        """Refuses a rule that would be ignored. `stale` has the declared values that `create` has since replaced."""
+        unmet = [rule for rule, value in self.differences(stored).items() if rule in _NEVER_STALE or value not in stale]
+        if unmet:
+            found = ", ".join(f"{rule}={_shown(getattr(stored, rule))!r}" for rule in unmet)
+            wanted = ", ".join(f"{rule}={_shown(self.rules[rule])!r}" for rule in unmet)
+            raise ConflictError(
+                f"{self.board!r} is stored with {found}, but this program declares {wanted}; "
+                f"apply that with create({wanted}), correct the declaration, or use another name"
+            )
+
+
+def replaced_values(old: Rules, new: Rules) -> list[str]:
+    """What a change of rules does away with. These texts are stored."""
+    return list(_differing(old, new, _BINDING).values())
+
+
+def _differing(rules: Rules, other: Rules, names: set[str]) -> dict[str, str]:
+    return {rule: text for rule in sorted(names) if (text := _text(rules, rule)) != _text(other, rule)}
+
+
+def _text(rules: Rules, rule: str) -> str:
+    """The same for every way to write one value: 60m and 1h are one length."""
+    value = getattr(rules, rule)
+    if rule in ("every", "history") and isinstance(value, str) and seasons.is_length(value):
+        value = f"{round(seasons.parse_length(value) * 1000)}ms"
+    return f"{rule}={json.dumps(value, default=times.microseconds)}"
+
+
+def _shown(value: object) -> object:
+    return value.isoformat(" ") if isinstance(value, datetime) else value
 
 
 def declare(board: str, rules: DeclaredRules | None) -> Declaration | None:
@@ -49,8 +82,3 @@ def declare(board: str, rules: DeclaredRules | None) -> Declaration | None:
 def _checked(declaration: Declaration) -> Declaration:
     DEFAULTS.changed(declaration.rules, 0)
     return declaration
-
-
-def _comparable(value: str | None) -> str | int | None:
-    """60m and 1h are one length."""
-    return round(seasons.parse_length(value) * 1000) if value and seasons.is_length(value) else value

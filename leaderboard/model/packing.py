@@ -1,5 +1,6 @@
 """MessagePack, in which scripts take requests, give replies and store records."""
 
+import zlib
 from collections.abc import Callable
 from typing import Any
 
@@ -12,3 +13,8 @@ pack: Callable[[object], bytes] = msgpack.Packer(use_bin_type=False, unicode_err
 
 def unpack(packed: bytes) -> Any:
     return msgpack.unpackb(packed, unicode_errors="surrogateescape")
+
+
+def fingerprint(*parts: object) -> int:
+    """Is stored with a caller's id, to tell a repeat from another score. So it must never change for the same parts."""
+    return zlib.crc32(pack(parts))

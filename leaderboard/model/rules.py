@@ -194,6 +194,10 @@ class Rules:
         if stated.get("every", self.every) != self.every:
             stated["origin"] = now_ms if stated["every"] else 0
         rules = replace(self, **stated)
+        is_new_game = rules.leagues and not self.leagues
+        if is_new_game and changes.get("hall") in (None, UNCHANGED) and (rules.mode == "set" or rules.order == "asc"):
+            # Two ratings or two lap times, from a player who has changed leagues, must not be added up.
+            rules = replace(rules, hall="best")
         for rule, choices in CHOICES.items():
             checks.choice(getattr(rules, rule), rule, choices)
         rule_checks.check(rules)

@@ -48,6 +48,12 @@ def depends_on_now(when: object) -> bool:
     return not isinstance(when, datetime | Real | Decimal)
 
 
+def is_relative(when: object) -> bool:
+    """Whether it is a time such as 2h, 17:00 or tomorrow, which depends on when it is said."""
+    week = 7 * 86_400_000
+    return when is not None and resolve(when, week, "UTC", "end") != resolve(when, 2 * week, "UTC", "end")
+
+
 def resolve(when: object, now_ms: int, tz: str, meaning: Meaning) -> datetime:
     """The instant, in UTC. A time without a zone is in `tz`."""
     now, zone = from_microseconds(now_ms * 1000), time_zone(tz)

@@ -35,6 +35,7 @@ async def submit_many(
     singly: bool = False,
     progress: Callable[[int], object] | None = None,
     at: When | None = None,
+    correction: bool = False,
 ) -> Batch:
     check_progress(progress)
     rows = batches.checked(pairs, at)
@@ -42,6 +43,7 @@ async def submit_many(
     options = {
         "total": total,
         "singly": bool(singly),
+        "correction": bool(correction),
         "mode": rows.checked_mode(mode),
         "only_existing": bool(only_existing),
         "league": checks.optional_id(league, "a league's name"),

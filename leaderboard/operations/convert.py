@@ -66,6 +66,8 @@ async def convert(owner: BoardContext, old: Layout, new: Layout, conditions: Map
                 return bind(replace(layout, rules=rules), script), {**check, "rules": new.stored_rules}
 
             await leagues.note_regrouping_due(owner, new)
+            if old.rules.history and rules.history and rules.ties == "first" != old.rules.ties:
+                await everyone.note_ties_unordered(owner, new)
             layout, _ = await owner.run_prepared(scripts.CONVERT, prepare)
         except UnavailableError:
             raise
@@ -78,8 +80,6 @@ async def convert(owner: BoardContext, old: Layout, new: Layout, conditions: Map
             # The first release knows a league only by its number.
             for season in kept:
                 await _pin(season, replace(layout, stored_rules=new.stored_rules), lock)
-    if old.rules.history and rules.history and rules.ties == "first" != old.rules.ties:
-        await everyone.order_ties(owner)
 
 
 async def delete_unused_keys(owner: BoardContext, kinds: tuple[str, ...] = INDEX_KINDS) -> None:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from functools import partial
 
 from leaderboard.model import checks
+from leaderboard.model.declaration import replaced_values
 from leaderboard.model.errors import InvalidInputError, RulesChangedError
 from leaderboard.model.rules import UNCHANGED, Rules
 from leaderboard.operations import convert, eviction, leagues, leftovers, repair, retention
-from leaderboard.operations.history import trimming
+from leaderboard.operations.history import everyone, trimming
 from leaderboard.storage import formats, keys, scripts
 from leaderboard.storage.binding import bind
 from leaderboard.storage.context import BoardContext
@@ -28,11 +29,13 @@ async def create(board: BoardContext, changes: Mapping[str, object]) -> Rules:
         new = _changed(board, old, stated if old.stored_rules else {**declared, **stated})
         # If another client changes the rules first, the changes apply to that client's rules.
         with suppress(RulesChangedError):
+            was_bounded_as = old.rules.history
             if new.stored_rules != old.stored_rules:
                 new = await _change(board, old, new)
-                was_bounded_as, old = old.rules.history, await board.locate()
-                if old.rules.history not in (None, "all", was_bounded_as):
-                    await trimming.trim_every_season(board)
+                old = await board.locate()
+            await everyone.order_ties_if_due(board, old)
+            if old.rules.history not in (None, "all", was_bounded_as):
+                await trimming.trim_every_season(board)
             break
     if old.retirement_due:
         await retention.retire(board)
@@ -95,6 +98,7 @@ async def _conditions(board: BoardContext, old: Layout, new: Layout) -> dict[str
     """The request with which lua/scripts/create.lua only checks a change."""
     return {
         "fixed": old.rules.fixed_by_scores(new.rules),
+        "replaced": replaced_values(old.rules, new.rules) if old.stored_rules else [],
         "cap": new.rules.cap if new.rules.cap != old.rules.cap else None,
         "key_taken": await needs_a_key_in_use(board, old, new),
         # Those who listen to a league that is going away are told as well.

@@ -69,7 +69,8 @@ async def delete(board: BoardContext) -> bool:
         raise InvalidInputError(f"delete applies to all of {layout.owner!r}; reset empties one season")
 
     async def delete_keys(lock: Lock) -> bool:
-        await board.transport.write([("UNLINK", *layout.unused_keys(ALL_KINDS))])
+        if not layout.season:
+            await board.transport.write([("UNLINK", *layout.unused_keys(ALL_KINDS))])
         if layout.season or layout.has_own_profiles:
             # A score could otherwise make a key that the scan has already passed.
             await lock.take()

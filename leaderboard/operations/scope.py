@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 _NAMES_IN_A_STEP = 500
 _WRITERS = "writers", "writers-old"
-_LEFT_BY_MODERATION = {*_WRITERS, "bans", "parked", "deadline", "lock", "deleted", "restored", STAGED}
+_LEFT_BY_MODERATION = {*_WRITERS, "bans", "parked", "deadline", "lock", "deleted", "restored", "replaced", STAGED}
 
 
 @dataclass(frozen=True)

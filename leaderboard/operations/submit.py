@@ -10,6 +10,7 @@ from leaderboard.model.checks import Data, PlayerId, ProfileFields, RoundName, S
 from leaderboard.model.errors import LeaderboardError, MisfitError, OutOfStepError
 from leaderboard.model.log import Address
 from leaderboard.model.needs import Needs
+from leaderboard.model.packing import fingerprint
 from leaderboard.model.results import NOTHING, Result, unfrozen
 from leaderboard.model.rules import Mode, checked_mode
 from leaderboard.model.times import When
@@ -57,6 +58,7 @@ async def submit(
     round: RoundName | None = None,
     data: Data | None = None,
     at: When | None = None,
+    correction: bool = False,
 ) -> Result:
     script, submission = checked(player, amount, id, mode, only_existing, league, values, round, data)
     fields = profile is not None and checks.profile(profile)
@@ -64,7 +66,7 @@ async def submit(
         try:
             if at is not None:
                 step = batches.checked_score(Row(player, amount, values, round, data)).step(0, 1)
-                send = partial(_send_backdated, board, submission, step, at)
+                send = partial(_send_backdated, board, submission | {"correction": bool(correction)}, step, at)
                 layout, outcome = await (_then_store_profile(board, submission, fields, send) if fields else send())
             elif fields:
                 layout, outcome = await _submit_with_profile(board, submission, fields)
@@ -101,6 +103,9 @@ def checked(
         script, submission["league"] = scripts.SUBMIT, checks.new_id(league, "a league's name")
     if id is not None:
         script, submission["id"] = scripts.SUBMIT_WITH_ID, checks.new_id(id, "an id")
+        details = submission.get("details", NOTHING)
+        sent_values = sorted(details.get("values", NOTHING).items())
+        submission["fingerprint"] = fingerprint(submission["amount"], sent_values, details.get("round"))
     return script, submission
 
 
@@ -171,7 +176,7 @@ async def _refusal(board: BoardContext, layout: Layout, reply: str) -> Leaderboa
 
 
 def _send_backdated(board: BoardContext, submission: Submission, step: dict[str, object], at: When) -> Awaitable[Sent]:
-    options = {name: submission.get(name) for name in ("mode", "only_existing", "league")}
+    options = {name: submission.get(name) for name in ("mode", "only_existing", "league", "correction")}
     return backdating.send(board, scripts.SUBMIT_WITH_ID, submission, step | options, at)
 
 

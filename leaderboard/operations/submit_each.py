@@ -24,7 +24,8 @@ from leaderboard.transport.queues import LARGEST_GROUP
 Outcome = Result | LeaderboardError
 
 _REQUIRED = {"player", "score"}
-_ARGUMENTS = _REQUIRED | {"values", "round", "data", "at", "id", "mode", "only_existing", "league", "profile"}
+_CHECKED_BY_SUBMIT = _REQUIRED | {"values", "round", "data", "id", "mode", "only_existing", "league"}
+_OTHERS = {"at", "correction", "profile"}
 
 
 class _Score(NamedTuple):
@@ -48,12 +49,12 @@ async def submit_each(board: BoardContext, given: Iterable[Mapping[str, Any]]) -
 def _checked(number: int, given: Mapping[str, Any]) -> _Score:
     try:
         names = given.keys() if isinstance(given, Mapping) else set[str]()
-        if unknown := names - _ARGUMENTS:
+        if unknown := names - _CHECKED_BY_SUBMIT - _OTHERS:
             raise InvalidInputError(f"submit has no argument {unknown.pop()!r}")
         if not names >= _REQUIRED:
             raise InvalidInputError("it must be a mapping with player and score")
         arguments = {"amount" if name == "score" else name: value for name, value in given.items()}
-        script, submission = submit.checked(**{name: arguments[name] for name in arguments.keys() - {"at", "profile"}})
+        script, submission = submit.checked(**{name: arguments[name] for name in arguments.keys() - _OTHERS})
         if given.get("at") is not None:
             # This checks only its form. The board's zone and clock decide what it means.
             times.resolve(given["at"], round(time.time() * 1000), "UTC", "score")

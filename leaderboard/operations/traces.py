@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from leaderboard.model.checks import encode
 from leaderboard.model.packing import pack
@@ -14,6 +14,7 @@ from leaderboard.storage.context import BoardContext
 from leaderboard.storage.evaluation import evaluate
 from leaderboard.storage.inventory import SCORES, STAGED, Slot
 from leaderboard.storage.layout import LOG_KEYS, LOG_KINDS, Layout
+from leaderboard.storage.scripts import Script
 
 PASSES = 3
 """A player may score during the work, so it is repeated until nothing is found, up to so many times."""
@@ -125,17 +126,33 @@ async def scrub(
     board: BoardContext, tasks: Sequence[Task], old: str, new: str | None = None, **options: object
 ) -> set[Slot]:
     """Returns the keys in which a search found the id. lua/scripts/scrub.lua describes the `options`."""
-    transport, found, progress, done = board.transport, set[Slot](), None, 0
-    script = bind(Layout(board.name, transport.db), scripts.SCRUB)
-    copy = Slot(STAGED, None, os.urandom(8).hex() + LOG_COPY)
+    found, progress, done, copy = set[Slot](), None, 0, _new_copy()
     while some := tasks[done : done + _TASKS_IN_A_STEP]:
         slots = (slot for task in some for slot in (_of_log(task.slot, copy) if task.name == "log" else [task.slot]))
-        bound = with_more_keys(script, [slot.key(board.name) for slot in slots])
-        request = pack({"old": old, "new": new, "tasks": [task.name for task in some], "progress": progress} | options)
-        reply = await transport.retry(partial(evaluate, transport, bound, (request, b"", b""), board.name), board.name)
+        request = {"old": old, "new": new, "tasks": [task.name for task in some], "progress": progress}
+        reply = await _run(board, scripts.SCRUB, slots, request | options)
         found.update(some[number].slot for number in reply["found"])
         done, progress = done + reply["done"], reply.get("progress")
     return found
+
+
+async def number_arrivals(board: BoardContext, league: str | None, season: str | None) -> None:
+    """Rewrites a log so that its entries with the same time keep their order under `first`."""
+    slots = [*_of_log(Slot(LATEST, league, season), _new_copy()), Slot("arrivals", None, season)]
+    progress = None
+    while progress := await _run(board, scripts.NUMBER_ARRIVALS, slots, {"progress": progress}):
+        pass
+
+
+async def _run(board: BoardContext, script: Script, slots: Iterable[Slot], request: object) -> Any:
+    """For a script that is passed nothing but these keys, whatever the rules, and that is safe to repeat."""
+    transport = board.transport
+    bound = with_more_keys(bind(Layout(board.name, transport.db), script), [slot.key(board.name) for slot in slots])
+    return await transport.retry(partial(evaluate, transport, bound, (pack(request), b"", b""), board.name), board.name)
+
+
+def _new_copy() -> Slot:
+    return Slot(STAGED, None, os.urandom(8).hex() + LOG_COPY)
 
 
 def _of_log(latest: Slot, copy: Slot) -> list[Slot]:

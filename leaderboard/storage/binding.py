@@ -70,6 +70,8 @@ KEYS: dict[str, Callable[[Layout], bytes]] = {
     "CLOCK_OFFSET": lambda _: encode(TEST_CLOCK_OFFSET),
     "NAME": lambda layout: encode(layout.owner),
     "RULES": lambda layout: layout.board_key("rules"),
+    "BARE_RECORDS": lambda layout: layout.board_key("records"),
+    "REPLACED": lambda layout: layout.board_key("replaced"),
     "BANS": lambda layout: layout.board_key("bans"),
     "WRITERS": lambda layout: layout.board_key("writers"),
     "OLD_WRITERS": lambda layout: layout.board_key("writers-old"),

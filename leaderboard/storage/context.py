@@ -24,7 +24,7 @@ from leaderboard.storage import formats, keys
 from leaderboard.storage.binding import BoundScript, bind
 from leaderboard.storage.evaluation import FAILED, evaluate, evaluate_all, send
 from leaderboard.storage.layout import Layout
-from leaderboard.storage.lookup import Seen, look_up, read_stored, whole_board
+from leaderboard.storage.lookup import Seen, check_declared, look_up, read_stored, whole_board
 from leaderboard.storage.refusals import refusal
 from leaderboard.storage.scripts import Script
 from leaderboard.transport.base import Transport
@@ -207,7 +207,10 @@ class BoardContext:
         # Every handle of a board or game, whatever its league or season, shares what it has seen through this state.
         shared = self.connection.state_of(name, None, None)
         seen = shared.seen.get(name) or self.state.seen.get(name)
-        layout = whole_board(name, self.transport.db, stored, seen, self.declared)
+        declared = self.declared if self.declared and self.declared.board == name else None
+        layout = whole_board(name, self.transport.db, stored, seen, declared)
+        if declared:
+            await check_declared(self.transport, declared, layout, stored)
         rules = formats.dump_rules(layout.rules) if layout.unstored == "vanished" else layout.stored_rules
         shared.seen[name] = self.state.seen[name] = Seen(rules, layout.current.start if layout.current else 0)
         if rules and shared.layout and not shared.layout.stored_rules:

@@ -64,6 +64,7 @@ def features(layout: Layout, script: Script) -> tuple[str, ...]:
         "frozen_rounds": frozen and rules.rounds,
         "late": backdated and rules.history and not layout.staged,
         "backdated": backdated,
+        "claimable": backdated and layout.season and (layout.is_over or rules.ends) and not layout.staged,
         "backdated_stamps": backdated and stamped,
         "cohorts": rules.cohort,
         "cohort_moves": rules.cohort and layout.season,

@@ -2,8 +2,10 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import NamedTuple
 
+from leaderboard.model.checks import encode
 from leaderboard.model.declaration import Declaration
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.rules import DEFAULTS, HALL
@@ -11,6 +13,7 @@ from leaderboard.storage import formats, keys, scripts
 from leaderboard.storage.binding import bind
 from leaderboard.storage.evaluation import evaluate
 from leaderboard.storage.layout import Layout
+from leaderboard.storage.refusals import refusal
 from leaderboard.transport.base import Transport
 
 
@@ -21,6 +24,7 @@ class Stored:
     rules: str
     now: int
     is_key: bool
+    has_records: bool
     was_deleted: bool
     """Whether `delete` removed the rules within the last day."""
     latest_season: str
@@ -44,15 +48,25 @@ async def read_stored(transport: Transport, name: str) -> Stored:
     return Stored(**await evaluate(transport, bind(Layout(name, transport.db), scripts.LOCATE), (b"",), name))
 
 
+async def check_declared(transport: Transport, declared: Declaration, layout: Layout, stored: Stored) -> None:
+    """Refuses where the board would not be what the program declares. It makes one attempt."""
+    if layout.unstored == "declared":
+        # Scores that came without rules are not where these would look, or lack the records that these need.
+        rules = layout.rules
+        fixed = DEFAULTS.fixed_by_scores(rules)
+        if stored.is_key and fixed and (rules.every or rules.leagues or not stored.has_records):
+            raise refusal("HOLDS_SCORES", layout.owner, fixed)
+    elif values := list(declared.differences(layout.rules).values()):
+        known = await transport.send((b"SMISMEMBER", layout.board_key("replaced"), *map(encode, values)))
+        declared.check_against(layout.rules, set(compress(values, known)))
+
+
 def whole_board(name: str, db: int, stored: Stored, seen: Seen | None, declared: Declaration | None) -> Layout:
     """The layout under the stored rules; else under those that have vanished; else under the declared ones."""
     vanished = "" if stored.rules or stored.was_deleted or seen is None else seen.rules
     text = stored.rules or vanished
-    if declared and declared.board == name:
-        if text:
-            declared.check_against(formats.load_rules(text, name))
-        else:
-            text = formats.dump_rules(DEFAULTS.changed(declared.rules, stored.now))
+    if declared and not text:
+        text = formats.dump_rules(DEFAULTS.changed(declared.rules, stored.now))
     season_start = seen.season_start if seen and seen.rules == text else 0
     layout = Layout.of(name, db, text, stored.now, stored.latest_season, season_start)
     if text != stored.rules:

@@ -83,6 +83,15 @@ REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
         "match, so give a postponed match or a deduction a round of its own",
     ),
     "TOO_MANY_ROUNDS": (InvalidInputError, f"{{board}} would have more rounds than the limit of {MAX_ROUNDS:,}"),
+    "OTHER_SCORE": (
+        InvalidInputError,
+        "that id was used on {board} for another score, other values or another round; give each score its own id",
+    ),
+    "CLAIM_DONE": (
+        ConflictError,
+        "season {detail} of {board} has been claimed, so its results may have been paid; to change them anyway, pass "
+        "--correction (in Python, correction=True)",
+    ),
     "OTHER_BATCH": (InvalidInputError, "that id was used on {board} for a batch of another length, or of other rows"),
     "BATCH_FORGOTTEN": (
         errors.BatchForgottenError,

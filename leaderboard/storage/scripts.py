@@ -65,6 +65,7 @@ UNBAN = Script("unban", _MODERATION)
 ERASE = Script("erase", _MODERATION)
 RENAME = Script("rename", ("traces", *_MODERATION))
 SCRUB = Script("scrub", ("traces",))
+NUMBER_ARRIVALS = Script("number_arrivals", ("traces",))
 ASSIGN = Script("assign", requires=("game",))
 
 CREATE = Script("create")

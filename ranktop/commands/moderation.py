@@ -128,8 +128,8 @@ def _has_played(board: Leaderboard, player: str) -> bool:
 def erase(player: str, boards: Names, also: Names, yes: bool, form: str, url: str | None) -> None:
     """Remove every trace of a player from the boards that you name.
 
-    That is their scores, history, ids, bans, leagues and ranktop's profiles. It lists those first, and asks. Sorted sets
-    that only other programs write may be job queues, so they stay, unless --also names them. It is safe to repeat.
+    That is their scores, history, ids, bans, leagues and ranktop's profiles. It lists those first, and asks. Sorted
+    sets that only other programs write may be job queues, so they stay, unless --also names them. It is safe to repeat.
     """
     if not boards:
         raise click.UsageError("name the boards with --boards PATTERN; --boards '*' is all of them")

@@ -76,6 +76,7 @@ def _note_new_round(plan: Plan, name: str | None) -> None:
 @click.argument("values", nargs=-1, type=options.Parsed("NAME=VALUE", typed.value), metavar="[NAME=VALUE]...")
 @round_option
 @at_option
+@options.correction
 @click.option("--data", type=options.Parsed("json", _data), help="A JSON object that stays with the score.")
 @click.option("--id", "write_id", metavar="ID", help="Makes a repeat for this player harmless for a day.")
 @click.option("--mode", type=click.Choice(["add", "set", "best"]), help="Instead of the board's own.")
@@ -88,6 +89,7 @@ def submit(
     values: tuple[tuple[str, float], ...],
     round_name: str | None,
     at: str | None,
+    correction: bool,
     data: dict[str, Any] | None,
     write_id: str | None,
     mode: Mode | None,
@@ -112,7 +114,15 @@ def submit(
         raise click.ClickException("a time of 0 or less is no result, and would win; a plain number is taken as is")
     target = _checked_handle(server, plan, Row(player, score.value, dict(values), round_name, data, at), write_id)
     result = target.submit(
-        player, score.value, values=dict(values), round=round_name, data=data, at=at, id=write_id, mode=mode
+        player,
+        score.value,
+        values=dict(values),
+        round=round_name,
+        data=data,
+        at=at,
+        correction=correction,
+        id=write_id,
+        mode=mode,
     )
     output.record(_fields(result, form), form, plan.rules.display)
     if not before.exists:
@@ -145,6 +155,7 @@ def _note_other_score(board: Leaderboard, result: Result, sent: float, round_nam
 @click.argument("away")
 @round_option
 @at_option
+@options.correction
 @click.option("--id", "write_id", metavar="ID", help="Makes a repeat for these sides harmless for a day.")
 @options.output_format
 @options.url
@@ -155,6 +166,7 @@ def match(
     away: str,
     round_name: str | None,
     at: str | None,
+    correction: bool,
     write_id: str | None,
     form: str,
     url: str | None,
@@ -169,7 +181,9 @@ def match(
     plan = Plan.of(board, before, {})
     plan = (plan if round_name is None else plan.for_rounds()).for_matches()
     target = _checked_handle(server, plan, MatchRow(home, result[0], away, result[1], round_name, at), write_id)
-    results = target.submit_match(home, result[0], away, result[1], round=round_name, at=at, id=write_id)
+    results = target.submit_match(
+        home, result[0], away, result[1], round=round_name, at=at, correction=correction, id=write_id
+    )
     if form == "json":
         records = [_fields(each, form) for each in results]
     else:

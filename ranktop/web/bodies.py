@@ -75,8 +75,9 @@ class Item:
                 raise InvalidInputError(f"the field {name!r} is missing")
         if type(board := fields.pop("board")) is not str:
             raise InvalidInputError(f"board must be text, not {brief(board)}")
-        if type(fields.get("only_existing", False)) is not bool:
-            raise InvalidInputError("only_existing must be true or false")
+        for name in ("only_existing", "correction"):
+            if type(fields.get(name, False)) is not bool:
+                raise InvalidInputError(f"{name} must be true or false")
         if type(fields.get("at", "")) not in (str, int, float):
             raise InvalidInputError("at must be a time such as '2027-01-31T17:00:00Z', or Unix seconds")
         return cls(board, fields)
@@ -116,7 +117,7 @@ class Item:
 class Score(Item):
     __slots__ = ()
     NOUN, REQUIRED = "score", ("board", "player", "score")
-    OPTIONAL = ("values", "round", "data", "at", "id", "mode", "only_existing", "league", "profile")
+    OPTIONAL = ("values", "round", "data", "at", "correction", "id", "mode", "only_existing", "league", "profile")
 
     def _checked_row(self) -> batches.Columns:
         if "mode" in self.fields:
@@ -139,7 +140,7 @@ class Score(Item):
 class Match(Item):
     __slots__ = ()
     NOUN, REQUIRED = "match", ("board", "home", "home_score", "away", "away_score")
-    OPTIONAL = ("round", "at", "id", "league")
+    OPTIONAL = ("round", "at", "correction", "id", "league")
 
     def _checked_row(self) -> batches.Columns:
         return batches.checked_match(MatchRow(*map(self.fields.get, MatchRow._fields)))  # type: ignore[arg-type]

@@ -1,7 +1,7 @@
 """The header Idempotency-Key. It becomes the `id` of each write, which is what makes a repeat harmless.
 
-A board keeps an id for each player and does not compare scores. So that a key which comes again with another body
-is refused, and neither counted nor dropped, this process also remembers what its latest keys came with.
+A board keeps an id for each player, so it cannot tell that a key has come again for another player or board. To refuse
+that too, this process also remembers what its latest keys came with.
 """
 
 import time

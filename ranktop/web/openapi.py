@@ -88,6 +88,7 @@ _FIELDS = {
     "round": _of("string integer null"),
     "data": _of("object null", "Up to 4,096 bytes that stay with the score. This API never gives them out."),
     "at": _of("string number null", "Backdates it: an ISO 8601 time, or Unix seconds."),
+    "correction": _of("boolean null", "Lets `at` reach a season that a job has claimed, as for a payout."),
     "id": _of("string integer null", "Makes a repeat for this player harmless for a day, with or without a key."),
     "mode": {"enum": [*get_args(Mode), None], "description": "In place of the board's own."},
     "only_existing": _of("boolean null", "Passes over a player who has no score yet."),

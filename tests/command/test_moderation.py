@@ -2,6 +2,10 @@
 
 import json
 
+import pytest
+
+from tests.support.terminal import Terminal
+
 
 def as_json(ranktop, *arguments):
     return json.loads(ranktop(*arguments, "--format", "json").stdout)
@@ -74,3 +78,41 @@ def test_a_table_of_seasons_is_in_the_boards_own_zone(clock, ranktop, blocking):
     blocking.board("daily", rules={"every": "day", "tz": "Europe/Rome"}).submit("ana", 1)
     assert "2027-01-18 00:00:00 CET  2027-01-19 00:00:00 CET" in ranktop("seasons", "daily").stdout
     assert as_json(ranktop, "seasons", "daily")[0]["start"] == "2027-01-17T23:00:00Z"
+
+
+def test_many_boards_are_listed_before_they_change(ranktop, blocking, raw):
+    blocking.submit_to(["lb:eu", "lb:us", "guilds"], "-42-", 5)
+    raw.zadd("lb:jobs", {"-42-": 1})
+    for command in (["ban", "-42-"], ["rename", "-42-", "ana"]):
+        asked = ranktop(*command, "--boards", "lb:*", status=2)
+        assert (asked.stdout.split(), "--yes" in asked.stderr) == (["BOARD", "lb:eu", "lb:us"], True)
+    assert "Boards changed: 2" in ranktop("ban", "-42-", "--boards", "lb:*", "--yes").stderr
+    assert "Boards changed: 1" in ranktop("unban", "-42-", "--boards", "lb:eu", "--yes").stderr
+    ranktop("rename", "-42-", "ana", "--boards", "lb:*", "--also", "lb:j*", "--yes")
+    tops = [blocking.board(name).get_top() for name in ("lb:eu", "lb:us", "lb:jobs", "guilds")]
+    assert tops == [[("ana", 5)], [], [("ana", 1)], [("-42-", 5)]]
+    assert "no board matches bl:*" in ranktop("ban", "ana", "--boards", "bl:*", status=1).stderr
+    for misuse in (["ban", "ana"], ["ban", "lb:eu", "ana", "--boards", "*"], ["unban", "lb:eu", "ana", "--also", "x"]):
+        assert "--boards" in ranktop(*misuse, status=2).stderr
+
+
+@pytest.mark.parametrize("answer", ["y", "n"])
+def test_erase_asks_in_a_terminal(blocking, url, answer):
+    blocking.submit_to(["weekly", "guilds"], "ana", 1)
+    with Terminal("erase", "ana", "--boards", "week*", "--url", url) as terminal:
+        assert "guilds" not in terminal.shows("weekly  scores", "for good?")
+        terminal.press(f"{answer}\n")
+        assert terminal.exit_status() == (answer == "n")
+    assert [blocking.board(name).size() for name in ("weekly", "guilds")] == [answer == "n", 1]
+
+
+def test_a_correction_reaches_a_claimed_season(clock, ranktop, blocking):
+    clock.set_time("2027-03-02 12:00")
+    board = blocking.board("b", rules={"every": "day", "matches": (3, 1, 0)})
+    board.submit("ana", 1)
+    clock.advance(days=1)
+    board.claim_season("payout").done()
+    for command in (["submit", "b", "ana", 2], ["match", "b", "ana", "1-0", "bo"]):
+        assert "--correction" in ranktop(*command, "--at", "yesterday", status=1).stderr
+        ranktop(*command, "--at", "yesterday", "--correction")
+    assert board.season(-1).get_score("ana") == 6

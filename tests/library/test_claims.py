@@ -5,6 +5,7 @@ import gc
 import logging
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -175,3 +176,54 @@ def test_a_season_that_keeps_failing_holds_up_no_other(clock, board):
     board.claim_season("payout").release()
     assert [board.claim_season("payout").season.label[-1] for _ in range(3)] == ["2", "3", "1"]
     assert board.pending_seasons("mail", since=board.seasons()[1]) == board.seasons()[1:2]
+
+
+BACKDATED = {
+    "submit": lambda server, board, **how: board.submit("bo", 9, **how),
+    "with a profile": lambda server, board, **how: board.submit("bo", 9, profile={"avatar": "x"}, **how),
+    "submit_match": lambda server, board, **how: board.submit_match("bo", 1, "cy", 0, **how),
+    "submit_many": lambda server, board, **how: board.submit_many({"bo": 9}, **how),
+    "submit_to": lambda server, board, **how: server.submit_to([board], "bo", 9, **how),
+}
+
+
+@pytest.mark.parametrize("rules", [{}, {"history": "all"}, {"leagues": ["a", "b"]}, {"ends": "2027-03-02"}], ids=str)
+@pytest.mark.parametrize("call", BACKDATED)
+def test_a_claimed_season_takes_only_corrections(clock, blocking, call, rules):
+    clock.set_time("2027-03-02 12:00")
+    board = blocking.board("b", rules={"every": "day", "matches": (3, 1, 0), **rules})
+    board.submit("bo", 1), board.submit("ana", 5, at="2027-03-02 10:00", id="first")
+    clock.advance(days=1)
+    send, paid = partial(BACKDATED[call], blocking, board, at="2027-03-02 09:00"), board.season("2027-03-02")
+    claim = board.claim_season("payout")
+    for settle in (claim.done, lambda: None):
+        with pytest.raises(ConflictError, match=r"2027-03-02 of 'b' has been claimed.*correction=True"):
+            send()
+        settle()
+    assert board.submit("ana", 5, at="2027-03-02 10:00", id="first").duplicate
+    assert paid.get_top() == [("ana", 5), ("bo", 1)]
+    send(correction=True)
+    assert paid.get_score("bo") == (4 if call == "submit_match" else 10)
+
+
+def test_other_seasons_and_a_released_one_take_backdated_scores(clock, blocking):
+    clock.set_time("2027-03-02 12:00")
+    board = blocking.board("b", rules={"every": "day"})
+    board.submit("ana", 1)
+    clock.advance(days=2)
+    board.claim_season("payout").release()
+    assert board.submit("ana", 1, at="2027-03-02 09:00").score == 2
+    board.claim_season("payout").done()
+    late = [{"player": "ana", "score": 1, "at": f"2027-03-0{day} 09:00"} for day in (2, 3)]
+    refused, taken, corrected = board.submit_each([*late, late[0] | {"correction": True}])
+    assert (type(refused), taken.score, corrected.score) == (ConflictError, 1, 3)
+
+
+def test_a_claimed_window_is_not_changed_through_an_earlier_period(clock, blocking):
+    clock.set_time("2027-03-02 12:00")
+    board = blocking.board("b", rules={"every": "day", "span": 3})
+    board.submit("ana", 1)
+    clock.advance(days=3)
+    board.claim_season("payout", since="2027-03-04").done()
+    with pytest.raises(ConflictError, match="2027-03-04"):
+        board.submit("bo", 1, at="2027-03-02 09:00")

@@ -1,6 +1,8 @@
 """Rules that change under scores: `ties`, `keep`, `promote` and a game's leagues. Also a hall's rebuild."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import count
 
 import pytest
 
@@ -9,6 +11,7 @@ from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from tests.support.clients import calls
 from tests.support.servers import turn_season, until
+from tests.support.traces import cut_short
 
 
 @pytest.fixture
@@ -224,3 +227,38 @@ def test_a_league_is_added_under_scores(played, raw, leagues):
 def test_no_league_moves_or_goes_under_scores(played, leagues):
     with pytest.raises(ConflictError, match="leagues cannot change"):
         played.create(leagues=leagues)
+
+
+AT = "2027-03-01 09:00"
+
+
+@pytest.mark.parametrize(
+    "rules", [{}, {"tiebreak": ["wins"]}, {"every": "day", "span": 2, "keep": 3}, {"leagues": ["a", "b"]}], ids=str
+)
+def test_scores_of_one_time_keep_their_order_of_arrival(clock, blocking, raw, rules):
+    clock.set_time("2027-03-01 12:00")
+    board, players = blocking.board("b"), ["z", "a", "m", *(f"p{n * 7 % 300}" for n in range(300))]
+    board.create(history="all", **rules)
+    board.submit("z", 1, at=AT), board.submit("a", 1, at=AT)
+    board.submit_many([(player, 1) for player in players[2:]], at=AT)
+    clock.advance(days=1)
+    board.create(ties="first")
+    assert [each.player for each in board.standings()] == players
+    board.void(board.submit("a", 5, at="2027-03-01 10:00"))
+    board.submit("b", 1, at=AT)
+    assert [each.player for each in board.standings()] == [*players, "b"]
+
+
+def test_a_repeat_orders_the_ties_of_a_conversion_that_was_cut_short_anywhere(clock, blocking, raw):
+    for step in count(1):
+        board = blocking.board(f"b{step}")
+        board.create(history="all")
+        for player in "zam":
+            board.submit(player, 1, at="2026-03-01 09:00")
+        was_cut = cut_short(partial(board.create, ties="first"), step)
+        clock.advance(seconds=11)
+        board.create(ties="first")
+        assert [each.player for each in board.page()] == list("zam"), step
+        if not was_cut:
+            break
+    assert step > 8

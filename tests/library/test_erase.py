@@ -138,13 +138,13 @@ def test_a_copy_that_is_overtaken(blocking, url, raw, monkeypatch, name):
     board.submit_many((PLAYERS[n % 6], 1) for n in range(3000))
 
     async def disturbed(*arguments):
-        if next(calls) == 2:
-            assert raw.keys("*staging*")
+        if raw.keys("*staging*") and next(calls) == 1:
             disturb(blocking, board, raw)
         return await evaluate(*arguments)
 
     monkeypatch.setattr(traces, "evaluate", disturbed)
     blocking.erase("mallory", boards="*")
+    assert next(calls) > 1
     assert (raw.xlen("ranktop:{scores}:log"), raw.ttl("ranktop:{scores}:log")) == (length, -1)
     assert keys_with(url, "mallory") == raw.keys("*staging*") == []
     assert board.standings(at="now") == board.standings()

@@ -265,3 +265,33 @@ def test_a_write_that_was_never_sent_is_not_in_doubt(connect, proxy):
     with pytest.raises(UnavailableError) as caught:
         server.game("arena").league("low").submit("a", 1)
     assert not caught.value.uncertain
+
+
+@pytest.mark.parametrize(
+    "other", [{"score": 20}, {"score": 10.000001}, {"values": {"wins": 2}}, {"round": "2"}], ids=str
+)
+def test_an_id_is_refused_for_another_score(board, other):
+    board.create(rounds="all", show=["wins", "laps"])
+    sent = {"player": "ana", "score": 10, "values": {"wins": 1, "laps": 0.5}, "round": "1", "id": "m1"}
+    board.submit(**sent)
+    with pytest.raises(InvalidInputError, match="another score"):
+        board.submit(**sent | other)
+    same = sent | {"score": 10.0, "values": {"laps": 0.5, "wins": 1.0}, "round": 1}
+    refused, repeat, fresh = board.submit_each([sent | other, same, sent | other | {"player": "bo"}])
+    assert (type(refused), repeat.duplicate, fresh.duplicate) == (InvalidInputError, True, False)
+    assert board.get_score("ana") == 10
+
+
+def test_an_id_is_refused_for_another_result_of_a_match_also_after_a_rename(board):
+    board.create(matches=(3, 1, 0))
+    board.submit_match("Ash", 2, "Birch", 0, id="m1")
+    board.rename("Ash", "Oak")
+    with pytest.raises(InvalidInputError, match="another score"):
+        board.submit_match("Oak", 3, "Birch", 0, id="m1")
+    assert board.submit_match("Oak", 2.0, "Birch", 0, id="m1")[0].duplicate
+
+
+def test_an_id_that_an_earlier_release_stored_is_a_duplicate(board, raw):
+    board.submit("ana", 10, id="m1")
+    assert raw.hdel("ranktop:{scores}:ids", b"3:anam1\xff#")
+    assert board.submit("ana", 20, id="m1").duplicate

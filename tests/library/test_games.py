@@ -211,7 +211,7 @@ def test_a_change_of_tie_rule_changes_who_goes_up(server, raw):
 )
 def test_the_hall_remembers_a_score_that_another_league_hid(server, rules, scores, total):
     game = server.game("arena")
-    game.create(leagues=["low", "high"], mode="set", **rules)
+    game.create(leagues=["low", "high"], mode="set", **{"hall": "sum"} | rules)
     for league, score in scores:
         game.submit("a", score, league=league)
     assert game.hall.get_score("a") == total
@@ -240,3 +240,30 @@ def test_a_fresh_connection_sends_a_games_batch_in_short_steps(connect, url, gam
     done = []
     connect(url).game("arena").submit_many(((n, 1) for n in range(500)), progress=done.append)
     assert done == [200, 400, 500]
+
+
+@pytest.mark.parametrize(
+    ("rules", "scores", "in_hall"),
+    [
+        ({"mode": "set"}, (1520, 1500), 1520),
+        ({"mode": "best", "order": "asc"}, (61.2, 59.9), 59.9),
+        ({"mode": "set", "hall": None}, (1520, 1500), 1520),
+        ({"mode": "set", "hall": "sum"}, (1520, 1500), 3020),
+        ({}, (20, 5), 25),
+    ],
+    ids=str,
+)
+def test_a_new_games_hall_adds_up_only_what_can_be_added(server, rules, scores, in_hall):
+    server.game("created").create(leagues=["low", "high"], **rules)
+    for game in (server.game("created"), server.game("declared", rules={"leagues": ["low", "high"], **rules})):
+        game.submit("ana", scores[0])
+        game.assign("ana", "high")
+        game.submit("ana", scores[1])
+        assert game.hall.get_top() == [("ana", in_hall)]
+
+
+def test_an_existing_game_keeps_its_hall(server, raw):
+    raw.set("ranktop:{old}:rules", '{"format":1,"mode":"set","leagues":["low","high"]}')
+    game = server.game("old", rules={"mode": "set", "leagues": ["low", "high"]})
+    game.submit("ana", 1)
+    assert game.create(mode="set", leagues=["low", "mid", "high"]).hall == "sum"

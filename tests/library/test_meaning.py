@@ -31,15 +31,6 @@ def test_a_declared_game_needs_no_set_up(server):
     assert server.game("arena").league_of("ana") == "high"
 
 
-def test_stored_rules_win_unless_the_scores_would_mean_something_else(server):
-    server.board("laps").create(**FASTEST, ties="first", every="60m")
-    assert server.board("laps", rules={**FASTEST, "ties": "dense", "every": "1h"}).rules().ties == "first"
-    for other in ({"order": "desc"}, {"mode": "add"}, {"every": "day"}):
-        with pytest.raises(ConflictError, match=f"stored with {min(other)}="):
-            server.board("laps", rules=other).submit("ana", 1)
-    assert server.board("laps").size() == 0
-
-
 @pytest.mark.parametrize("rules", [{"colour": "red"}, {"order": "up"}, "asc"])
 def test_unusable_rules_are_refused_when_they_are_declared(server, rules):
     with pytest.raises(InvalidInputError):

@@ -288,7 +288,8 @@ class AsyncLeaderboard:
             cap: The most players. When one more joins, the last drops off. The mode must be "set" or "best".
             leagues: Makes the board a game with these leagues, lowest first. More can be added later.
             promote: How many players of each league go up, and how many down, when a season ends.
-            hall: Whether the hall of fame has the "sum", the default, or the "best" of a player's league scores.
+            hall: Whether the hall of fame has the "sum" or the "best" of a player's league scores. A new game gets
+                "best" under the mode "set" or where the lowest wins, and else "sum".
             weights: What each league's scores are multiplied by in the hall, as a list or by league.
             tiebreak: The names of values that decide equal scores, in turn. The highest wins, unless the name ends in
                 ":asc". Changing it converts a board that holds scores, as changing `ties` does.
@@ -454,6 +455,7 @@ class AsyncLeaderboard:
         round: RoundName | None = None,
         data: Data | None = None,
         at: When | None = None,
+        correction: bool = False,
         id: WriteId | None = None,
         mode: Mode | None = None,
         only_existing: bool = False,
@@ -473,8 +475,9 @@ class AsyncLeaderboard:
             data: A JSON object of up to 4,096 bytes, which stays with the score for as long as that stands.
             at: Backdates the score: it goes to the season of that time, which also decides "first" ties and, on a board
                 with history, which score is the latest. A time without a zone is in the board's.
+            correction: Lets `at` reach a season that `claim_season` has handed out, whose results may have been paid.
             id: Makes the call safe to repeat. For a day, the same id for the same player changes nothing, and returns
-                the first result with `duplicate` set.
+                the first result with `duplicate` set. With another score, other values or another round, it is refused.
             mode: "add", "set" or "best", in place of the board's mode.
             only_existing: Skips a player who has no score yet. The result's `score` is then None.
             league: In a game, the league that takes the score, in place of the player's own.
@@ -487,11 +490,11 @@ class AsyncLeaderboard:
             ScoreTooLargeError: The score or the sum is not finite, or lies beyond ±2^53.
             BannedError: The player is banned.
             ConflictError: This is a past season, a hall of fame, a cohort, or a game that has not been created. Or the
-                board has ended, or the player's history begins after `at`.
+                board has ended, the player's history begins after `at`, or the season of `at` has been claimed.
             OutOfStepError: The tie index needs `repair`.
         """
         return await submit.submit(
-            self._board, player, score, id, mode, only_existing, league, profile, values, round, data, at
+            self._board, player, score, id, mode, only_existing, league, profile, values, round, data, at, correction
         )
 
     async def submit_each(self, scores: Iterable[Mapping[str, Any]]) -> list[Result | LeaderboardError]:
@@ -518,6 +521,7 @@ class AsyncLeaderboard:
         *,
         round: RoundName | None = None,
         at: When | None = None,
+        correction: bool = False,
         id: WriteId | None = None,
         league: str | None = None,
     ) -> tuple[Result, Result]:
@@ -532,6 +536,7 @@ class AsyncLeaderboard:
             away_score: Its goals.
             round: The round that the match is in, on a board that has rounds.
             at: Backdates the match, as for `submit`.
+            correction: As for `submit`.
             id: Makes the call safe to repeat. For a day, the same id for the same sides changes nothing.
             league: In a game, the league that takes the match, in place of each side's own.
 
@@ -541,7 +546,7 @@ class AsyncLeaderboard:
             ScoreTooLargeError, ConflictError, OutOfStepError: As for `submit`.
         """
         match = MatchRow(home, home_score, away, away_score, round, at)
-        return await match_operations.submit_match(self._board, match, id, league)
+        return await match_operations.submit_match(self._board, match, id, league, correction)
 
     async def submit_many(
         self,
@@ -550,6 +555,7 @@ class AsyncLeaderboard:
         id: WriteId | None = None,
         only_resume: bool = False,
         at: When | None = None,
+        correction: bool = False,
         mode: Mode | None = None,
         only_existing: bool = False,
         league: str | None = None,
@@ -571,6 +577,7 @@ class AsyncLeaderboard:
                 and has `duplicate` set if there were none.
             only_resume: Raises ConflictError unless the board still knows `id`, and so never starts the batch afresh.
             at: Backdates the rows that have no time of their own, as for `submit`.
+            correction: As for `submit`.
             mode: "add", "set" or "best", in place of the board's mode.
             only_existing: Skips players who have no score yet.
             league: In a game, the league that takes the scores, in place of each player's own.
@@ -584,7 +591,18 @@ class AsyncLeaderboard:
             ConflictError, OutOfStepError: As for `submit`.
         """
         return await batch.submit_many(
-            self._board, pairs, id, only_resume, mode, only_existing, league, round_order, singly, progress, at
+            self._board,
+            pairs,
+            id,
+            only_resume,
+            mode,
+            only_existing,
+            league,
+            round_order,
+            singly,
+            progress,
+            at,
+            correction,
         )
 
     async def replace(

@@ -289,7 +289,8 @@ class Leaderboard:
             cap: The most players. When one more joins, the last drops off. The mode must be "set" or "best".
             leagues: Makes the board a game with these leagues, lowest first. More can be added later.
             promote: How many players of each league go up, and how many down, when a season ends.
-            hall: Whether the hall of fame has the "sum", the default, or the "best" of a player's league scores.
+            hall: Whether the hall of fame has the "sum" or the "best" of a player's league scores. A new game gets
+                "best" under the mode "set" or where the lowest wins, and else "sum".
             weights: What each league's scores are multiplied by in the hall, as a list or by league.
             tiebreak: The names of values that decide equal scores, in turn. The highest wins, unless the name ends in
                 ":asc". Changing it converts a board that holds scores, as changing `ties` does.
@@ -455,6 +456,7 @@ class Leaderboard:
         round: RoundName | None = None,
         data: Data | None = None,
         at: When | None = None,
+        correction: bool = False,
         id: WriteId | None = None,
         mode: Mode | None = None,
         only_existing: bool = False,
@@ -474,8 +476,9 @@ class Leaderboard:
             data: A JSON object of up to 4,096 bytes, which stays with the score for as long as that stands.
             at: Backdates the score: it goes to the season of that time, which also decides "first" ties and, on a board
                 with history, which score is the latest. A time without a zone is in the board's.
+            correction: Lets `at` reach a season that `claim_season` has handed out, whose results may have been paid.
             id: Makes the call safe to repeat. For a day, the same id for the same player changes nothing, and returns
-                the first result with `duplicate` set.
+                the first result with `duplicate` set. With another score, other values or another round, it is refused.
             mode: "add", "set" or "best", in place of the board's mode.
             only_existing: Skips a player who has no score yet. The result's `score` is then None.
             league: In a game, the league that takes the score, in place of the player's own.
@@ -488,11 +491,25 @@ class Leaderboard:
             ScoreTooLargeError: The score or the sum is not finite, or lies beyond ±2^53.
             BannedError: The player is banned.
             ConflictError: This is a past season, a hall of fame, a cohort, or a game that has not been created. Or the
-                board has ended, or the player's history begins after `at`.
+                board has ended, the player's history begins after `at`, or the season of `at` has been claimed.
             OutOfStepError: The tie index needs `repair`.
         """
         return run(
-            submit.submit(self._board, player, score, id, mode, only_existing, league, profile, values, round, data, at)
+            submit.submit(
+                self._board,
+                player,
+                score,
+                id,
+                mode,
+                only_existing,
+                league,
+                profile,
+                values,
+                round,
+                data,
+                at,
+                correction,
+            )
         )
 
     def submit_each(self, scores: Iterable[Mapping[str, Any]]) -> list[Result | LeaderboardError]:
@@ -519,6 +536,7 @@ class Leaderboard:
         *,
         round: RoundName | None = None,
         at: When | None = None,
+        correction: bool = False,
         id: WriteId | None = None,
         league: str | None = None,
     ) -> tuple[Result, Result]:
@@ -533,6 +551,7 @@ class Leaderboard:
             away_score: Its goals.
             round: The round that the match is in, on a board that has rounds.
             at: Backdates the match, as for `submit`.
+            correction: As for `submit`.
             id: Makes the call safe to repeat. For a day, the same id for the same sides changes nothing.
             league: In a game, the league that takes the match, in place of each side's own.
 
@@ -542,7 +561,7 @@ class Leaderboard:
             ScoreTooLargeError, ConflictError, OutOfStepError: As for `submit`.
         """
         match = MatchRow(home, home_score, away, away_score, round, at)
-        return run(match_operations.submit_match(self._board, match, id, league))
+        return run(match_operations.submit_match(self._board, match, id, league, correction))
 
     def submit_many(
         self,
@@ -551,6 +570,7 @@ class Leaderboard:
         id: WriteId | None = None,
         only_resume: bool = False,
         at: When | None = None,
+        correction: bool = False,
         mode: Mode | None = None,
         only_existing: bool = False,
         league: str | None = None,
@@ -572,6 +592,7 @@ class Leaderboard:
                 and has `duplicate` set if there were none.
             only_resume: Raises ConflictError unless the board still knows `id`, and so never starts the batch afresh.
             at: Backdates the rows that have no time of their own, as for `submit`.
+            correction: As for `submit`.
             mode: "add", "set" or "best", in place of the board's mode.
             only_existing: Skips players who have no score yet.
             league: In a game, the league that takes the scores, in place of each player's own.
@@ -586,7 +607,18 @@ class Leaderboard:
         """
         return run(
             batch.submit_many(
-                self._board, pairs, id, only_resume, mode, only_existing, league, round_order, singly, progress, at
+                self._board,
+                pairs,
+                id,
+                only_resume,
+                mode,
+                only_existing,
+                league,
+                round_order,
+                singly,
+                progress,
+                at,
+                correction,
             )
         )
 

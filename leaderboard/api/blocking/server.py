@@ -188,6 +188,7 @@ class Server:
         round: RoundName | None = None,
         data: Data | None = None,
         at: When | None = None,
+        correction: bool = False,
         id: WriteId | None = None,
         mode: Mode | None = None,
         only_existing: bool = False,
@@ -196,8 +197,8 @@ class Server:
     ) -> dict[str, Result]:
         """Apply one score to each board under its rules, in one round trip to each node. Returns the results by name.
 
-        Each board is a write of its own. `values`, `round`, `data`, `at`, `mode`, `only_existing`, `league` and
-        `profile` are as for a board's `submit`, and go to every board.
+        Each board is a write of its own. `values`, `round`, `data`, `at`, `correction`, `mode`, `only_existing`,
+        `league` and `profile` are as for a board's `submit`, and go to every board.
 
         Args:
             boards: Names, or boards and games with any rules that they declare. One that is given twice counts once.
@@ -210,7 +211,8 @@ class Server:
                 still takes the score. The error has their `results`, and each board's own error in `failures`.
         """
         contexts = contexts_of(self._connection, boards, "boards")
-        player, options = checks.new_id(player), (id, mode, only_existing, league, profile, values, round, data, at)
+        player = checks.new_id(player)
+        options = id, mode, only_existing, league, profile, values, round, data, at, correction
         queued = player if at is None and not profile else None
         return run(submit_to(self._connection, contexts, queued, lambda each: submit(each, player, score, *options)))
 
@@ -231,7 +233,7 @@ class Server:
         return run(players.ban_in(run(Scope.of(self._connection, boards, also)), player, dry_run))
 
     def unban(self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False) -> list[str]:
-        """Lift a player's ban from many boards and games. Returns the names of those that had one.
+        """Lift the ban of `player` from many boards and games. Returns the names of those that had one.
 
         `boards`, `also` and `dry_run` are as for `ban`.
 
@@ -254,7 +256,7 @@ class Server:
         return run(rename_in(run(Scope.of(self._connection, boards, also)), old, new, dry_run))
 
     def erase(self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False) -> Erasure:
-        """Remove every trace of a player from many boards: scores, history, ids, bans, leagues and ranktop's profiles.
+        """Remove every trace of `player` from many boards: scores, history, ids, bans, leagues and ranktop's profiles.
 
         It covers every season, in short steps beside other clients, and is safe to repeat. A profile stays while a
         board that is left out has the id. `boards`, `also` and `dry_run` are as for `ban`.

@@ -6,11 +6,14 @@ from functools import partial
 from leaderboard.model import times
 from leaderboard.model.errors import ConflictError
 from leaderboard.model.log import Secret
-from leaderboard.operations import dates
+from leaderboard.operations import dates, traces
 from leaderboard.operations.history import restating
 from leaderboard.operations.history.logs import Logs, other_periods
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
+from leaderboard.storage.layout import Layout
+
+_TIES_UNORDERED = b"ties-unordered"
 
 
 async def _logs_since(owner: BoardContext, at: int) -> list[Logs]:
@@ -36,14 +39,38 @@ async def hold_since(owner: BoardContext, at: int) -> None:
             await restating.despite_writers(logs, partial(_restate, logs, some, at))
 
 
-async def order_ties(owner: BoardContext) -> None:
+async def note_ties_unordered(owner: BoardContext, layout: Layout) -> None:
+    """Call it before the rules change. If the work that follows is cut short, the next `create` then finishes it."""
+    await owner.transport.write([(b"HSET", layout.board_key("calendar"), _TIES_UNORDERED, 1)], subject=owner.name)
+
+
+async def order_ties_if_due(owner: BoardContext, layout: Layout) -> None:
     """Puts tied players in the order in which the history has them arrive, which is the one that an undo goes by."""
-    for logs in await _logs_since(owner, 0):
-        players = {each.player: None for number in logs.own async for page in logs.since(number) for each in page}
-        for some in _in_steps(logs, list(players)):
+    mark = layout.board_key("calendar"), _TIES_UNORDERED
+    if not (layout.rules.history and layout.rules.ties == "first" and await owner.transport.command(b"HEXISTS", *mark)):
+        return
+    every_season = await _logs_since(owner, 0)
+    # A rolling window replays the logs of several periods, so all are numbered before the first replay.
+    players = [await _number_arrivals(logs) for logs in every_season]
+    for logs, of_season in zip(every_season, players, strict=True):
+        for some in _in_steps(logs, of_season):
             # Players whom another program has written to stay as the conversion listed them.
             with suppress(ConflictError):
                 await restating.despite_writers(logs, partial(_restate, logs, some, None))
+    await owner.transport.write([(b"HDEL", *mark)], subject=owner.name)
+
+
+async def _number_arrivals(logs: Logs) -> list[str]:
+    """Only `first` notes the order of scores that have the same time, so this adds that. Returns the logs' players."""
+    players: dict[str, None] = {}
+    for number in logs.own:
+        is_backdated = False
+        async for page in logs.since(number):
+            players |= dict.fromkeys(entry.player for entry in page)
+            is_backdated = is_backdated or any(entry.detail("at") for entry in page)
+        if is_backdated:
+            await traces.number_arrivals(logs.owner, logs.layout.standings[number - 1], logs.layout.label)
+    return list(players)
 
 
 async def has_best_scores(owner: BoardContext) -> bool:

@@ -32,6 +32,25 @@ local function remember_id(field, result)
   redis.call('HSET', IDS, field, cmsgpack.pack(result))
 end
 
+-- The id of a score or a match also has a fingerprint of what was sent, in a field of its own. Its name starts with
+-- the id's, so that a rename or an erasure takes both. Earlier releases store none, and so accept any repeat.
+local function fingerprint_field(field)
+  return field .. '\255#'
+end
+
+-- The first result for this id, if any. Refuses if the id came with something else then.
+local function recall_result(field, fingerprint)
+  local result = recall_id(field)
+  local known = result and recall_id(fingerprint_field(field))
+  if known and known ~= fingerprint then error({err = 'RANKTOP OTHER_SCORE'}) end
+  return result
+end
+
+local function remember_result(field, fingerprint, result)
+  remember_id(field, result)
+  remember_id(fingerprint_field(field), fingerprint)
+end
+
 function expire_ids(board_end)
   expire_generations(IDS, OLD_IDS, id_lifetime, board_end)
 end

@@ -1,7 +1,7 @@
 #!lua flags=no-writes
 -- What is stored under a name, whatever its rules. `Stored` in ../lookup.py describes each field.
 -- needs: clock
--- keys: RULES NAME DELETED CALENDAR SEASONS
+-- keys: RULES NAME BARE_RECORDS DELETED CALENDAR SEASONS
 -- commands: GET EXISTS HMGET ZRANGE
 
 local latest, retired, keep_changed = unpack(redis.call('HMGET', CALENDAR, 'latest', 'retired', 'keep-changed'))
@@ -11,6 +11,7 @@ return cmsgpack.pack({
   rules = redis.call('GET', RULES) or '',
   now = math.floor(clock()),
   is_key = redis.call('EXISTS', NAME) == 1,
+  has_records = redis.call('EXISTS', BARE_RECORDS) == 1,
   was_deleted = redis.call('EXISTS', DELETED) == 1,
   latest_season = latest or '',
   unretired_end = tonumber(unretired[2] or '') or math.huge,

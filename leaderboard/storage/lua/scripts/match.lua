@@ -41,11 +41,11 @@ local function play()
 end
 
 local field = request.id and 'match:' .. cmsgpack.pack(request.players) .. request.id
-local results = field and recall_id(field)
+local results = field and recall_result(field, request.fingerprint)
 local is_repeat = results and true or false
 if not is_repeat then
   results = play()
-  if field then remember_id(field, results) end
+  if field then remember_result(field, request.fingerprint, results) end
 end
 local reply = cmsgpack.pack({results = results, duplicate = is_repeat})
 -- needs: end_write

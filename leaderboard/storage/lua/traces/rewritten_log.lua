@@ -1,26 +1,7 @@
 -- Takes the entries of `request.old` out of a log, or makes them those of `request.new`. history/log.lua has its form.
--- XDEL would leave their bytes in the stream, so the log is copied, in steps, and the copy then takes its place.
--- Writers go on meanwhile, since the last step copies whatever they have added.
--- needs: request numbers entry_id opponents
--- commands: XRANGE XREVRANGE XLEN XADD XTRIM SREM HGET HMGET HSET HDEL HINCRBY PEXPIRE PEXPIRETIME PEXPIREAT PERSIST
--- commands: UNLINK RENAME
--- What changes if the log is reset, replaced or rewritten by another client.
-local function edition_of(keys)
-  local floor, rewrites = unpack(redis.call('HMGET', keys.metadata, 'floor', 'rewrites'))
-  return (floor or '') .. '/' .. (rewrites or '')
-end
-
-local function first_id(key)
-  local entry = redis.call('XRANGE', key, '-', '+', 'COUNT', '1')[1]
-  return entry and entry[1]
-end
-
--- The copy has a TTL, and so can be evicted.
-local function can_resume(keys, progress)
-  local first, last = first_id(keys.log), progress.last
-  return progress.edition == edition_of(keys) and redis.call('XLEN', keys.copy) >= progress.copied and first
-    and (moment_of(first) > moment_of(last) or redis.call('XRANGE', keys.log, last, last)[1])
-end
+-- XDEL would leave their bytes in the stream, so the log is copied.
+-- needs: request numbers entry_id opponents log_copy
+-- commands: SREM HGET HSET HDEL
 
 -- Returns the entry's new value, or nil if it goes. The entries of both ids become one chain.
 local function rewritten_entry(keys, progress, id, packed)
@@ -59,51 +40,19 @@ local function pass_chain(keys, progress)
   if late then redis.call('HSET', keys.metadata, '<' .. request.new, text(late)) end
 end
 
-local function put_copy_in_place(keys, progress)
-  local first, expiry = first_id(keys.log), redis.call('PEXPIRETIME', keys.latest)
-  if first then redis.call('XTRIM', keys.copy, 'MINID', first) end
-  redis.call('UNLINK', keys.log)
-  if redis.call('XLEN', keys.copy) > 0 then
-    redis.call('RENAME', keys.copy, keys.log)
-    redis.call('PERSIST', keys.log)
-  end
-  redis.call('UNLINK', keys.copy)
-  if expiry == -2 then return end
+-- Copies up to `count` entries. Returns the work done and, unless it has finished, the progress to go on from.
+local function rewrite_log(keys, earlier_progress, count)
+  local old_id, new_id = cmsgpack.pack(request.old), cmsgpack.pack(request.new or request.old)
+  local work, progress, is_done = copy_log(keys, earlier_progress, count, function(so_far, id, packed)
+    if not (string.find(packed, old_id, 1, true) or string.find(packed, new_id, 1, true)) then return packed end
+    return rewritten_entry(keys, so_far, id, packed)
+  end)
+  if not is_done then return work, progress end
   if request.new and redis.call('HGET', keys.latest, request.old) then pass_chain(keys, progress) end
   if not request.new then redis.call('HDEL', keys.bases, request.old) end
   if not progress.has_come_back then
     redis.call('HDEL', keys.latest, request.old)
     redis.call('HDEL', keys.metadata, '<' .. request.old)
   end
-  -- A trim that has read the old entries is then refused.
-  redis.call('HINCRBY', keys.metadata, 'revision', '1')
-  redis.call('HINCRBY', keys.metadata, 'rewrites', '1')
-  for _, key in ipairs(expiry > 0 and {keys.log, keys.metadata} or {}) do redis.call('PEXPIREAT', key, text(expiry)) end
-end
-
--- Copies up to `count` entries. Returns the work done, in which large entries count for more, and, unless it has
--- finished, the progress to go on from.
-local function rewrite_log(keys, progress, count)
-  if not (progress and can_resume(keys, progress)) then
-    progress = {edition = edition_of(keys), copied = 0, moment = 0, time = 0}
-    redis.call('UNLINK', keys.copy)
-  end
-  local entries = redis.call('XRANGE', keys.log, progress.last and '(' .. progress.last or '-', '+', 'COUNT', count)
-  -- A step whose reply was lost has copied some of them already.
-  local newest = redis.call('XREVRANGE', keys.copy, '+', '-', 'COUNT', '1')[1]
-  local copied_through, work = newest and moment_of(newest[1]) or 0, 0
-  local old_id, new_id = cmsgpack.pack(request.old), cmsgpack.pack(request.new or request.old)
-  for _, entry in ipairs(entries) do
-    local id, packed = entry[1], entry[2][2]
-    work = work + 1 + #packed / 500
-    if string.find(packed, old_id, 1, true) or string.find(packed, new_id, 1, true) then
-      packed = rewritten_entry(keys, progress, id, packed)
-    end
-    if packed and (not newest or moment_of(id) > copied_through) then redis.call('XADD', keys.copy, id, '', packed) end
-    progress.last, progress.copied = id, progress.copied + (packed and 1 or 0)
-  end
-  redis.call('PEXPIRE', keys.copy, 600000)
-  if #entries == count then return work, progress end
-  put_copy_in_place(keys, progress)
   return work
 end

@@ -6,13 +6,13 @@ local submit_anew = submit
 function submit(submission)
   if not submission.id then return submit_anew(submission) end
   local field = #submission.player .. ':' .. submission.player .. submission.id
-  local result = recall_id(field)
+  local result = recall_result(field, submission.fingerprint)
   if result then
     local duplicate_field = 7
     result[duplicate_field] = true
   else
     result = submit_anew(submission)
-    remember_id(field, result)
+    remember_result(field, submission.fingerprint, result)
   end
   return result
 end
