@@ -25,12 +25,14 @@ class WriteQueues:
     def add(self, name: Hashable, write: Any, send: SendGroup, target: Any) -> asyncio.Future[Any]:
         """The outcome of `write`. It is sent after the earlier writes of the queue `name`, perhaps along with them."""
         loop = asyncio.get_running_loop()
-        waiting = self._queues.get(key := (loop, name))
-        if waiting is None:
-            waiting = self._queues[key] = []
+        key, future = (loop, name), loop.create_future()
+        entry = write, future, RETRIES.get()
+        if (waiting := self._queues.get(key)) is None:
+            # The write is queued first, because an eager task factory runs the drain at once.
+            waiting = self._queues[key] = [entry]
             self._start(key, waiting, send, target)
-        future = loop.create_future()
-        waiting.append((write, future, RETRIES.get()))
+        else:
+            waiting.append(entry)
         return future
 
     def is_idle(self, name: Hashable) -> bool:
