@@ -24,7 +24,12 @@ class LimitedProtocol(HttpToolsProtocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         transport.set_write_buffer_limits(_UNSENT_BYTES)
-        transport.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
+        connection = transport.get_extra_info("socket")
+        try:
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
+        except (AttributeError, OSError):
+            # Some Pythons and kernels lack that option. This one also counts bytes in flight, so it is second best.
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _UNSENT_BYTES)
         self._request_began = time.monotonic()
         self._timer = self.loop.call_later(_CHECK_SECONDS, self._check)
 

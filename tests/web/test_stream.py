@@ -203,7 +203,12 @@ def impatient(monkeypatch):
         monkeypatch.setattr(f"ranktop.web.connections.{name}", seconds)
 
 
-def test_a_viewer_who_stops_reading_is_dropped_and_the_others_go_on(impatient, web, b):
+@pytest.mark.parametrize("option", ["as built", "missing", "refused"])
+def test_a_viewer_who_stops_reading_is_dropped_and_the_others_go_on(impatient, web, b, monkeypatch, option):
+    if option == "missing":
+        monkeypatch.delattr("socket.TCP_NOTSENT_LOWAT", raising=False)
+    elif option == "refused":
+        monkeypatch.setattr("socket.TCP_NOTSENT_LOWAT", 9999, raising=False)
     b.submit_many((f"{n:0200}", 0) for n in range(100))
     request = "GET /api/stream?board=b&count=100 HTTP/1.1\r\nHost: localhost\r\n\r\n"
     with raw_request(web, request, receive_buffer=1024), web.stream(board="b", count=100) as frames:
