@@ -68,7 +68,7 @@ class Schedule(ABC):
 
 
 # Thousands of boards may share a schedule, and so their seasons.
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def _labelled(schedule: Schedule, label: str) -> Season | None:
     try:
         season = schedule.at(schedule._time_in(label))
@@ -180,7 +180,12 @@ def check_zone_name(name: str) -> None:
 
 
 def schedule(every: str, tz: str, origin_ms: int) -> Schedule:
-    return Repeating(parse_length(every), origin_ms) if is_length(every) else _by_the_calendar(every, tz)
+    return _repeating(every, origin_ms) if is_length(every) else _by_the_calendar(every, tz)
+
+
+@lru_cache(maxsize=256)
+def _repeating(every: str, origin_ms: int) -> Schedule:
+    return Repeating(parse_length(every), origin_ms)
 
 
 @lru_cache(maxsize=256)

@@ -33,6 +33,8 @@ from leaderboard.transport.read_only import read_only
 from leaderboard.transport.writers import Writer
 
 REMEMBERED_BOARDS = 4096
+_REMEMBERED_SEASONS = 8
+"""Of each board, beside the current one. Every turn brings a new label, so without a limit these would pile up."""
 
 SeasonChoice = int | str | None
 """A season's label, a number of seasons from the current one, or None for the current one."""
@@ -60,7 +62,7 @@ class TrimDue:
 class BoardState:
     """What a connection knows about one name."""
 
-    __slots__ = ("layout", "retirement_due", "seen", "seen_out_of_step", "trim_due")
+    __slots__ = ("layout", "other_seasons", "retirement_due", "seen", "seen_out_of_step", "trim_due")
 
     def __init__(
         self, db: int, view: ViewOptions | None, name: str, season: SeasonChoice, declared: Declaration | None
@@ -70,6 +72,8 @@ class BoardState:
         self.layout = Layout(name, db) if may_guess and not view else None
         self.seen: dict[str, Seen] = {}
         """By the name of the whole board or game."""
+        self.other_seasons: dict[SeasonChoice, BoardState] = {}
+        """Those that were used last, the oldest first."""
         self.retirement_due = False
         self.seen_out_of_step = False
         self.trim_due = TrimDue()
@@ -90,11 +94,22 @@ class Connection:
 
     def forget(self) -> None:
         """Drops all that has been learnt about the server."""
-        self.state_of = lru_cache(REMEMBERED_BOARDS)(partial(BoardState, self.transport.db, self.view))
+        self._current_state = lru_cache(REMEMBERED_BOARDS)(partial(BoardState, self.transport.db, self.view))
         self.probed: dict[str, Layout] = {}
         """The layouts that `probe` has found. They skip what a look-up notes for writers, so they are kept apart."""
         self.evicts_any_key: bool | None = None
         """None until the server has been asked."""
+
+    def state_of(self, name: str, season: SeasonChoice, declared: Declaration | None) -> BoardState:
+        current = self._current_state(name, None, declared)
+        if season is None:
+            return current
+        known = current.other_seasons.copy()  # Other threads may be here too.
+        state = known[season] = known.pop(season, None) or BoardState(
+            self.transport.db, self.view, name, season, declared
+        )
+        current.other_seasons = dict(list(known.items())[-_REMEMBERED_SEASONS:])
+        return state
 
     def board(self, name: object, rules: DeclaredRules | None = None, *, in_game: bool = False) -> "BoardContext":
         name = checks.board_name(name)

@@ -6,7 +6,8 @@ from itertools import count
 
 import pytest
 
-from leaderboard import ConflictError, InvalidInputError, ScoreTooLargeError
+from leaderboard import ConflictError, InvalidInputError, Leaderboard, ScoreTooLargeError
+from leaderboard.operations import traces
 from tests.support.traces import KINDS, cut_short, keys_with, play, seasons_of
 
 OTHERS = ["cy", "di", "ed", "fay"]
@@ -50,8 +51,9 @@ def test_a_renamed_player_is_as_if_they_had_always_had_the_id(clock, blocking, u
     assert left_of_guest(url) <= {b"{window}:2027-03-02"}
     assert everything(board) == everything(expected)
     if "matches" not in KINDS[kind]:
+        sent = {"round": "2-0"} if "rounds" in KINDS[kind] else {"values": {"wins": 0}} if kind == "values" else {}
         for player in ("ana", "guest-7"):
-            assert board.submit(player, 1, id="2-0", round="x" if "rounds" in KINDS[kind] else None).duplicate
+            assert board.submit(player, 2, id="2-0", **sent).duplicate
         assert board.profile("ana") == {"avatar": "x"}
     for each in (board, expected) if KINDS[kind].get("history") == "all" else ():
         each.void(each.history("ana", 1))
@@ -221,3 +223,21 @@ def test_a_trim_folds_merged_entries_in_the_order_of_their_times(board):
     board.create(history=2)
     board.void(board.submit("ana", 100))
     assert board.get_score("ana") == 11
+
+
+def test_a_trim_that_comes_before_the_log_is_rewritten(blocking, url, monkeypatch):
+    board, scrub = blocking.board("scores"), traces.scrub
+    board.create(history="all")
+    for player in ("guest", "guest", "bo"):
+        board.submit(player, 2.5)
+
+    async def after_a_trim(*arguments, **options):
+        if "until_moment" in options:
+            with Leaderboard("scores", url=url) as other:
+                other.create(history=2)
+        return await scrub(*arguments, **options)
+
+    monkeypatch.setattr(traces, "scrub", after_a_trim)
+    board.rename("guest", "ana")
+    board.void(board.history("ana"))
+    assert (board.get_score("ana"), keys_with(url, "guest")) == (2.5, [])

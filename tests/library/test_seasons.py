@@ -1,3 +1,4 @@
+import gc
 import multiprocessing
 import operator
 from collections import Counter
@@ -182,3 +183,18 @@ def test_no_season_escapes_deletion(board, raw):
     raw.zadd("{scores}:unrelated", {"foreign": 1})
     board.delete()
     assert sorted(raw.keys()) == ["ranktop:{scores}:deleted", "{scores}:unrelated"]
+
+
+def test_a_client_keeps_nothing_for_each_season_that_has_passed(clock, blocking):
+    game = blocking.game("arena", rules={"leagues": ["low", "high"], "every": "2s", "keep": 2})
+
+    def play(turns):
+        for _ in range(turns):
+            season = game.submit("ana", 1).season
+            clock.advance(seconds=2)
+            game.league("low").season(season).snapshot()
+        gc.collect()
+        return len(gc.get_objects())
+
+    before = play(300)
+    assert play(300) - before < 300
