@@ -4,6 +4,7 @@ import asyncio
 import socket
 import time
 
+from httptools import HttpParserError, HttpParserUpgrade, HttpRequestParser
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 LONGEST_HEAD = 1 << 16
@@ -38,26 +39,39 @@ class LimitedProtocol(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
-        if self._request_began is None:
-            self._request_began = time.monotonic()
-        allowed = data if self._head_bytes is None else data[: LONGEST_HEAD - self._head_bytes]
-        if self._head_bytes is not None:
-            self._head_bytes += len(allowed)
-        super().data_received(allowed)
-        if self.transport.is_closing():
-            return
-        if self._head_bytes == LONGEST_HEAD:
-            self.send_400_response(f"The address and headers may have at most {LONGEST_HEAD:,} bytes.")
-        elif len(allowed) < len(data):
-            self.data_received(data[len(allowed) :])
+        super().data_received(b"")  # This only stops uvicorn's keep-alive timer.
+        while data and not self.transport.is_closing():
+            if self._request_began is None:
+                self._request_began = time.monotonic()
+            allowed = data if self._head_bytes is None else data[: LONGEST_HEAD - self._head_bytes]
+            if self._head_bytes is not None:
+                self._head_bytes += len(allowed)
+            try:
+                self.parser.feed_data(allowed)
+                data = data[len(allowed) :]
+            except (HttpParserError, HttpParserUpgrade) as stop:
+                if isinstance(stop, HttpParserError) or self.parser.get_method() == b"CONNECT":
+                    self.send_400_response("Invalid HTTP request received.")
+                    return
+                # Java and `curl --http2` offer an upgrade, and the parser then skips the body. So it starts again.
+                data = self._head_without_upgrade() + data[stop.args[0] :]
+                self.parser = HttpRequestParser(self)
+            if self._head_bytes == LONGEST_HEAD:
+                self.send_400_response(f"The address and headers may have at most {LONGEST_HEAD:,} bytes.")
+
+    def _head_without_upgrade(self) -> bytes:
+        start = b"%s %s HTTP/%s" % (self.parser.get_method(), self.url, self.parser.get_http_version().encode())
+        return b"\r\n".join([start, *(b"%s:%s" % each for each in self.headers if each[0] != b"upgrade"), b"", b""])
 
     def on_headers_complete(self) -> None:
         self._head_bytes = None
-        super().on_headers_complete()
+        if not self.parser.should_upgrade():
+            super().on_headers_complete()
 
     def on_message_complete(self) -> None:
         self._head_bytes, self._request_began = 0, None
-        super().on_message_complete()
+        if not self.parser.should_upgrade():
+            super().on_message_complete()
 
     def shutdown(self) -> None:
         """A stream never ends by itself. A write that is under way still gets its answer."""
