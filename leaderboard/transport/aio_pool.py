@@ -12,7 +12,7 @@ from redis.asyncio.sentinel import SentinelManagedConnection
 
 from leaderboard.transport import borrowing, faults, loops, resp
 from leaderboard.transport.endpoint import Endpoint
-from leaderboard.transport.pool import ALL_BUSY, CLOSED, LONGEST_WAIT, TRUSTED_FOR, Pool, only, was_closed
+from leaderboard.transport.pool import ALL_BUSY, CLOSED, LONGEST_WAIT, TRUSTED_FOR, Pool, only, readable
 
 T = TypeVar("T")
 
@@ -127,7 +127,7 @@ class AsyncConnection:
         if 0 < now < self._trusted_until:
             return False
         self._trusted_until = time.monotonic() + TRUSTED_FOR
-        return was_closed(self._transport.get_extra_info("socket").fileno())
+        return bool(readable([self._transport.get_extra_info("socket").fileno()]))
 
     async def reply(self) -> Any:
         while (reply := self._reader.gets()) is False:

@@ -19,7 +19,7 @@ from hiredis import ReplyError
 from leaderboard.transport import borrowing, faults, resp
 from leaderboard.transport.coroutines import run
 from leaderboard.transport.endpoint import Endpoint
-from leaderboard.transport.pool import ALL_BUSY, CLOSED, LONGEST_WAIT, TRUSTED_FOR, Pool, was_closed
+from leaderboard.transport.pool import ALL_BUSY, CLOSED, LONGEST_WAIT, TRUSTED_FOR, Pool, readable
 from leaderboard.transport.signals import shielded
 
 _Caller = tuple[int]
@@ -136,7 +136,7 @@ class BlockingPool(Pool):
             self._connections[slot] = BlockingConnection(self.endpoint)
         connection = self._connections[slot]
         reused = connection.generation == self.generation
-        if reused and was_closed(connection.socket.fileno()):
+        if reused and readable([connection.socket.fileno()]):
             self.note_lost()
             reused = False
         if not reused:

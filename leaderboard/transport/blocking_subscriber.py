@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import select
 import ssl
 import threading
 from queue import Empty, SimpleQueue
@@ -16,7 +15,7 @@ from leaderboard.transport.blocking_pool import BlockingConnection
 from leaderboard.transport.coroutines import run
 from leaderboard.transport.endpoint import Endpoint
 from leaderboard.transport.inbox import Wakeup
-from leaderboard.transport.pool import CLOSED
+from leaderboard.transport.pool import CLOSED, readable
 from leaderboard.transport.signals import start_thread
 from leaderboard.transport.subscriber import Subscriber
 
@@ -79,9 +78,7 @@ class BlockingSubscriber(Subscriber):
         self._socket, self._timeout = self._connection.socket, endpoint.timeout
         pipe = os.pipe()
         os.set_blocking(pipe[1], False)
-        self._poller, self._pipe = select.poll(), pipe
-        for descriptor in (self._socket.fileno(), pipe[0]):
-            self._poller.register(descriptor, select.POLLIN)
+        self._pipe = pipe
 
     def _write(self, packed: bytes) -> None:
         self._socket.settimeout(self._timeout)
@@ -91,7 +88,7 @@ class BlockingSubscriber(Subscriber):
 
     async def _read(self, seconds: float) -> bytes:
         assert self._pipe
-        if self._pipe[0] in dict(self._poller.poll(1000 * seconds)):
+        if self._pipe[0] in readable([self._socket.fileno(), self._pipe[0]], seconds):
             os.read(self._pipe[0], 65536)
         try:
             data: bytes = self._socket.recv(65536)

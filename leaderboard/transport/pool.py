@@ -3,7 +3,7 @@
 import logging
 import select
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from redis import exceptions
@@ -60,11 +60,15 @@ class Pool(ABC):
         """As `close`, and for a caller's idle connections as well. The address may lead to another server by now."""
 
 
-def was_closed(descriptor: int) -> bool:
-    """For an idle connection, which has nothing else to read."""
+def readable(descriptors: Sequence[int], seconds: float = 0) -> list[int]:
+    """Waits up to `seconds` for any of them. An idle connection is readable only if the server has closed it."""
+    # eventlet removes poll. Its own select takes descriptors of any number, which the system's does not.
+    if not hasattr(select, "poll"):
+        return select.select(descriptors, [], [], seconds)[0]
     poller = select.poll()
-    poller.register(descriptor, select.POLLIN)
-    return bool(poller.poll(0))
+    for descriptor in descriptors:
+        poller.register(descriptor, select.POLLIN)
+    return [descriptor for descriptor, _ in poller.poll(1000 * seconds)]
 
 
 def only(replies: list[Any]) -> Any:
