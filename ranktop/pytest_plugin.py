@@ -16,11 +16,12 @@ _earlier_urls: list[str] = []
 def ranktop_server(monkeypatch: pytest.MonkeyPatch) -> Iterator["Clock"]:
     """A private, empty Redis server for one test, with `url`, `advance(days=7)` and `set_time`. REDIS_URL names it.
 
-    Servers and boards for the address that REDIS_URL had use it too, even those that were made earlier.
+    Every server and board uses it, whatever its address or client, even one that was made earlier. The exception is
+    one on another test clock.
     """
     from ranktop.testing import private_server
 
-    with private_server() as server, server.stand_in_for(None, *_earlier_urls):
+    with private_server() as server, server.stand_in_for(None, *_earlier_urls, others=True):
         _earlier_urls.append(server.url)
         monkeypatch.setenv("REDIS_URL", server.url)
         yield server

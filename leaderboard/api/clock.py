@@ -49,12 +49,18 @@ class Clock:
         now_ms = times.microseconds(self.now()) // 1000
         return self._move(to=times.microseconds(times.resolve(when, now_ms, "UTC", "start")) // 1000)
 
-    def stand_in_for(self, *urls: str | None) -> AbstractContextManager[None]:
+    def stand_in_for(self, *urls: str | None, others: bool = False) -> AbstractContextManager[None]:
         """Within the `with` block, the servers and boards for those `urls`, old or new, use this server instead.
 
-        None stands for the default address. No call of theirs may be running when the block begins or ends.
+        That includes those for another database of the same server, and those with a `client`. No call of theirs may
+        be running when the block begins or ends.
+
+        Args:
+            urls: None stands for the default address.
+            others: Also stand in for every other server, except those that are on a test clock.
         """
-        return redirected({_label_of(url or default_url()) for url in urls}, Address.parse(self.url))
+        servers = [_server_of(url or default_url()) for url in urls]
+        return redirected([*servers, None] if others else servers, Address.parse(self.url))
 
     def close(self) -> None:
         """Close the clock's own connection."""
@@ -65,6 +71,6 @@ class Clock:
 
 
 @cache
-def _label_of(url: str) -> str:
+def _server_of(url: str) -> str:
     """The fixture names every earlier test's server each time."""
-    return Address.parse(url).label
+    return Address.parse(url).server

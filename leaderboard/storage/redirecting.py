@@ -6,27 +6,28 @@ from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
 from leaderboard.storage.context import BoardContext, Connection
-from leaderboard.transport.address import STAND_INS, Address
+from leaderboard.transport.address import STAND_INS, Address, stand_in_for
 from leaderboard.transport.aio import AsyncTransport
 from leaderboard.transport.blocking import BlockingTransport
 
+K = TypeVar("K")
 T = TypeVar("T")
 
 
 @contextmanager
-def redirected(labels: Collection[str], new: Address) -> Iterator[None]:
+def redirected(servers: Collection[str | None], new: Address) -> Iterator[None]:
     """The garbage collector finds the clients, so that nothing has to keep track of them in production."""
     gc.unfreeze()
-    # A view has a transport of its own, which shares the state of the real one.
-    states = {
-        id(vars(transport)): transport
-        for connection in _instances(Connection)
-        if (address := (transport := connection.transport).address) and address.label in labels
-    }
     with ExitStack() as stack:
-        stack.callback(_forget_boards, states)
         stack.callback(_replace, STAND_INS, dict(STAND_INS))
-        STAND_INS.update(dict.fromkeys(labels, new))
+        STAND_INS.update(dict.fromkeys(servers, new))
+        # A view has a transport of its own, which shares the state of the real one.
+        states = {
+            id(vars(transport)): transport
+            for transport in (connection.transport for connection in _instances(Connection))
+            if stand_in_for(transport.server, on_test_clock=transport.on_test_clock) is new
+        }
+        stack.callback(_forget_boards, states)
         for transport in states.values():
             stack.callback(_replace, vars(transport), dict(vars(transport)))
             kind = AsyncTransport if isinstance(transport, AsyncTransport) else BlockingTransport
@@ -39,7 +40,7 @@ def _instances(kind: type[T]) -> list[T]:
     return [each for each in gc.get_referrers(kind) if type(each) is kind]
 
 
-def _replace(contents: dict[str, T], new: dict[str, T]) -> None:
+def _replace(contents: dict[K, T], new: dict[K, T]) -> None:
     contents.clear()
     contents.update(new)
 

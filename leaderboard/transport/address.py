@@ -50,6 +50,11 @@ class Address:
     sentinels: tuple[HostPort, ...] = ()
     sentinel_login: dict[str, str] = field(default_factory=dict, repr=False)
 
+    @property
+    def server(self) -> str:
+        """The label without the database."""
+        return self.label.removesuffix(f"/{self.options['db']}") if "db" in self.options else self.label
+
     @staticmethod
     def choose(host: str | None, port: int | None, url: str | None, client: object) -> "Address | None":
         """The address that a caller's arguments give, or None if the caller has a client of their own."""
@@ -63,8 +68,7 @@ class Address:
             raise InvalidInputError("give either a host and port or a url, not both")
         else:
             url = f"redis://{_host_and_port(host or 'localhost', port or 6379)}"
-        address = Address.parse(url)
-        return STAND_INS.get(address.label, address)
+        return Address.parse(url)
 
     @staticmethod
     def parse(url: str) -> "Address":
@@ -85,8 +89,12 @@ class Address:
         return [shared | {"host": host, "port": port} for host, port in self.sentinels]
 
 
-STAND_INS: dict[str, Address] = {}
-"""During a test, the server that takes the place of another, by that one's label."""
+STAND_INS: dict[str | None, Address] = {}
+"""During a test, the address that takes each server's place. None stands for any server that is not on a test clock."""
+
+
+def stand_in_for(server: str, *, on_test_clock: bool) -> Address | None:
+    return STAND_INS.get(server) or (None if on_test_clock else STAND_INS.get(None))
 
 
 def default_url() -> str:

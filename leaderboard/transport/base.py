@@ -16,7 +16,7 @@ from leaderboard.model import checks
 from leaderboard.model.checks import Length
 from leaderboard.model.errors import InvalidInputError, RebuildingError
 from leaderboard.transport import faults, resp
-from leaderboard.transport.address import TEST_CLOCK, Address, HostPort
+from leaderboard.transport.address import TEST_CLOCK, Address, HostPort, stand_in_for
 from leaderboard.transport.cluster import Cluster, Send
 from leaderboard.transport.endpoint import Endpoint, is_cluster
 from leaderboard.transport.missing import MissingCommands
@@ -62,11 +62,15 @@ class Transport(ABC):
     def __init__(self, address: Address | None, client: Any, retry_for: Length) -> None:
         """Takes an address, or else a client that belongs to the caller. Nothing connects yet."""
         self.set_retry_for(retry_for)
-        self.address = address
         endpoint = Endpoint.of_options(self._library, address.options) if address else Endpoint.of_client(client)
+        self.server = address.server if address else endpoint.address
+        self.on_test_clock = endpoint.settings.get("client_name") == TEST_CLOCK
+        if stand_in := stand_in_for(self.server, on_test_clock=self.on_test_clock):
+            address, client, self.server, self.on_test_clock = stand_in, None, stand_in.server, True
+            endpoint = Endpoint.of_options(self._library, address.options)
+        self.address, self._client = address, client
         self.db = int(endpoint.settings.get("db") or 0)
         self.label = address.label if address else endpoint.label
-        self.on_test_clock = endpoint.settings.get("client_name") == TEST_CLOCK
         self.writers = WriterPool()
         self.missing = MissingCommands(self.label)
         self.connected = False

@@ -129,6 +129,51 @@ def test_the_fixture_also_serves_clients_that_were_made_before_it(tmp_path, url,
     assert real.get_top() == [("ana", 1)]
 
 
+OTHER_WAYS_IN = """
+import asyncio, os, pytest, redis, redis.asyncio
+from leaderboard import AsyncServer, Leaderboard, Server
+from ranktop.testing import private_server
+
+URL = os.environ["REAL"]
+client = redis.from_url(URL)
+early = [Server(client=client).board("b"), Leaderboard("b", url=URL + "/3"), Server(URL).board("b")]
+early_async = AsyncServer(client=redis.asyncio.from_url(URL)).board("b")
+
+def test_inside(ranktop_server):
+    late = [Leaderboard("b", client=client), Server(URL + "/5").board("b")]
+    assert [each.submit("bo", 1).score for each in early + late] == [1, 2, 3, 4, 5]
+    assert asyncio.run(early_async.submit("bo", 1)).score == 6
+    assert asyncio.run(AsyncServer(client=redis.asyncio.from_url(URL)).board("b").submit("bo", 1)).score == 7
+    assert redis.from_url(ranktop_server.url).zscore("b", "bo") == 7
+    with private_server() as second:
+        assert Server(second.url).board("b").size() == 0
+
+def test_afterwards():
+    assert [each.size() for each in early] == [0, 0, 0]
+"""
+
+
+@pytest.mark.parametrize("named", [True, False], ids=["REDIS_URL names it", "REDIS_URL names another"])
+def test_no_client_or_url_leads_past_the_fixture(tmp_path, url, raw, monkeypatch, named):
+    monkeypatch.setenv("REAL", url)
+    if named:
+        monkeypatch.setenv("REDIS_URL", url)
+    (tmp_path / "test_mine.py").write_text(OTHER_WAYS_IN)
+    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True, text=True)
+    assert raw.info("keyspace") == {}
+    assert "2 passed" in done.stdout
+
+
+def test_a_clock_stands_in_for_only_the_servers_that_it_is_given(url, raw):
+    boards = [Leaderboard("b", client=raw), Leaderboard("b", url=f"{url}/3")]
+    with private_server() as private:
+        with private.stand_in_for(url):
+            assert [each.submit("ana", 1).score for each in boards] == [1, 2]
+        assert raw.info("keyspace") == {}
+        with private.stand_in_for(None):
+            assert boards[0].submit("ana", 1).score == raw.zscore("b", "ana") == 1
+
+
 def test_a_production_client_runs_the_script_as_it_is_assembled(blocking, raw):
     raw.script_flush()
     blocking.board("scores").submit("ana", 1)
