@@ -2,7 +2,6 @@
 
 import contextlib
 import subprocess
-import sys
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,22 +12,17 @@ import redis
 from ranktop.embedded import server
 from ranktop.embedded.datastore import DURABILITY
 from tests.support.servers import free_port, until
-from tests.support.terminal import RANKTOP, is_gone
+from tests.support.terminal import is_gone, limited
 
 LIMIT = 20_000
 TOO_MUCH = {f"{n * 7919:x}{n}": n / 7 for n in range(5000)}
-WITH_LIMIT = (
-    "import os, resource, sys; resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[1]),) * 2); "
-    "os.execv(sys.argv[2], sys.argv[2:])"
-)
 
 
 @contextmanager
 def serve(folder, durability, limit=2**40):
     port = free_port()
     arguments = ["serve", "--port", port, "--dir", folder, "--durability", durability]
-    command = map(str, [sys.executable, "-c", WITH_LIMIT, limit, RANKTOP, *arguments])
-    with psutil.Popen([*command], stderr=subprocess.PIPE, text=True) as process:
+    with psutil.Popen(limited("FSIZE", limit, *arguments), stderr=subprocess.PIPE, text=True) as process:
         try:
             with redis.from_url(f"redis://127.0.0.1:{port}", protocol=2) as client:
                 yield process, client

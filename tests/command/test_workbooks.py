@@ -1,5 +1,7 @@
 """Workbooks. `workbooks/race.xlsx` was written with XlsxWriter, and saved as the other two by LibreOffice."""
 
+import io
+import subprocess
 import zipfile
 from pathlib import Path
 
@@ -7,6 +9,7 @@ import pytest
 
 from ranktop.results import FileError
 from ranktop.results.formats import source
+from tests.support.terminal import limited
 from tests.support.workbooks import workbook
 
 SAVED = Path(__file__).with_name("workbooks")
@@ -44,7 +47,7 @@ def test_notes_beside_the_table_and_hidden_sheets_are_passed_over(read):
         (workbook([HEADER, ["a", 1], [None, 3]]), {}, "cell A3 has a score but no player"),
         (workbook([HEADER, ["a", 1]])[:2000], {}, "half written"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), {}, "half written"),
-        (workbook([HEADER, ["a", 1]], far=True), {}, "too large.*far outside the table"),
+        (workbook([HEADER, ["a", 1]], stray="XFD1048576"), {}, "too large.*far outside the table"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -72,6 +75,50 @@ def test_the_limit_is_on_the_unpacked_size(read, tmp_path, monkeypatch):
     honest, understated = (size.to_bytes(4, "little") for size in (1 << 21, 10))
     with pytest.raises(FileError, match="damaged"):
         read(path.read_bytes().replace(honest, understated))
+
+
+def shown(path, content):
+    """`show`, with as much memory as under `ulimit -v 2000000`."""
+    path.write_bytes(content)
+    return subprocess.run(limited("AS", 2_048_000_000, "show", path), capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [workbook([HEADER, ["ana", 1]]), workbook([HEADER, ["ana", 1]], stray="C1048576"), b'[\n{"name":"ana","score":1}]'],
+    ids=["workbook", "stray cell", "json"],
+)
+def test_a_small_file_needs_little_memory(tmp_path, content):
+    assert shown(tmp_path / "results", content).stdout.split()[-3:] == ["1", "ana", "1"]
+
+
+def with_a_stray_cell(ods):
+    stray = (
+        b'<table:table-row table:number-rows-repeated="1000000"><table:table-cell/></table:table-row><table:table-row>'
+        b'<table:table-cell table:number-columns-repeated="90"/>'
+        b'<table:table-cell office:value-type="float" office:value="1"/></table:table-row></table:table>'
+    )
+    with zipfile.ZipFile(ods) as old, zipfile.ZipFile(file := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b"</table:table>", stray, 1))
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [workbook([HEADER, ["ana", 1]], stray="CM1048576"), with_a_stray_cell(SAVED / "race.ods")],
+    ids=["xlsx", "ods"],
+)
+def test_a_stray_cell_cannot_take_gigabytes(read, content):
+    with pytest.raises(FileError, match="far outside the table"):
+        read(content)
+
+
+@pytest.mark.parametrize("hours", [-1e15, 1e15])
+def test_a_time_that_is_out_of_range_gets_one_line(ranktop, tmp_path, hours):
+    (path := tmp_path / "results.xlsx").write_bytes(workbook([HEADER, ["ana", (hours, 0, 0)]]))
+    (line,) = ranktop("show", path, status=1).stderr.splitlines()
+    assert "formatted as a date or a time" in line
 
 
 def test_a_total_that_was_never_calculated_does_not_count(read):

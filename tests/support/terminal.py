@@ -18,6 +18,12 @@ from tests.support.servers import until
 RANKTOP = str(Path(sys.executable).with_name("ranktop"))
 
 
+def limited(resource, limit, *arguments):
+    """The command line that runs ranktop under a limit, such as "FSIZE" for the size of files."""
+    setting = f"import os, resource, sys; resource.setrlimit(resource.RLIMIT_{resource}, ({limit}, {limit}))"
+    return [sys.executable, "-c", f"{setting}; os.execv(sys.argv[1], sys.argv[1:])", RANKTOP, *map(str, arguments)]
+
+
 class Terminal:
     def __init__(self, *arguments, size=(120, 36), env=None, controlling=True):
         """Unless the terminal is `controlling`, closing it sends no SIGHUP, as under `setsid`."""

@@ -5,7 +5,7 @@ import io
 import xlsxwriter
 
 
-def workbook(rows, *, hidden=(), far=False, **other_sheets):
+def workbook(rows, *, hidden=(), stray=None, **other_sheets):
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         duration = book.add_format({"num_format": "[h]:mm:ss"})
@@ -21,6 +21,6 @@ def workbook(rows, *, hidden=(), far=False, **other_sheets):
                         sheet.write(number, column, value)
             if name in hidden:
                 sheet.hide()
-            if far:
-                sheet.write(1_048_575, 16_383, "x")
+            if stray:
+                sheet.write(stray, "x")
     return file.getvalue()

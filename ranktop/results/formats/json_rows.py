@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TextIO
 
 from leaderboard.model.values import PLACE_COLUMNS
 from ranktop.results import FileError, first_few, headings
-from ranktop.results.formats.source import MAX_BYTES, SAMPLE, Exact, Nested, Row, Rows, Source, check_size
+from ranktop.results.formats.source import MAX_BYTES, SAMPLE, Exact, Nested, Row, Rows, Source, check_size, rest_of
 from ranktop.results.headings import is_heading
 
 START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
@@ -65,7 +65,7 @@ def _values(lines: Iterator[str], text: TextIO) -> Iterator[Any]:
         except (ValueError, RecursionError):
             if line.strip():
                 # Some lines of the file's start may be left. The rest is quicker to read at once.
-                rest = "".join([line, *islice(lines, 1 << 16), text.read(MAX_BYTES)])
+                rest = "".join([line, *islice(lines, 1 << 16), rest_of(text)])
                 check_size(len(rest))
                 yield from _documents(rest, number)
 

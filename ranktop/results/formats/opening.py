@@ -10,7 +10,7 @@ from pathlib import Path
 from ranktop.results import FileError
 from ranktop.results.choices import Choices
 from ranktop.results.formats import delimited, json_rows
-from ranktop.results.formats.source import MAX_BYTES, Source, check_size
+from ranktop.results.formats.source import Source, check_size, rest_of
 
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -33,7 +33,8 @@ def opened(path: str, choices: Choices) -> Iterator[list[Source]]:
         if data.peek(4).startswith(WORKBOOK_STARTS):
             from ranktop.results.formats import workbooks
 
-            yield workbooks.sheets(data.read(MAX_BYTES + 1), choices.sheet)
+            with workbooks.sheets(rest_of(data), choices.sheet) as sheets:
+                yield sheets
             return
         text = io.TextIOWrapper(data, choices.encoding or json.detect_encoding(data.peek(4)[:4]), newline="")
         with naming_the_encoding(text.encoding):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Literal, Self
+from typing import IO, AnyStr, Literal, Self
 
 from ranktop.results import FileError
 
@@ -93,6 +93,15 @@ class Source:
 def check_size(size: int, what: str = "it is") -> None:
     if size > MAX_BYTES:
         raise FileError(f"{what} larger than the limit of {MAX_BYTES >> 30} GiB; split it")
+
+
+def rest_of(file: IO[AnyStr]) -> AnyStr:
+    """Reads in pieces, because `read(MAX_BYTES)` reserves that much memory for a file of any size."""
+    pieces, size = [], 0
+    while piece := file.read(1 << 20):
+        check_size(size := size + len(piece))
+        pieces.append(piece)
+    return piece.join(pieces)
 
 
 def locate(unit: Unit, line: int, column: int | None) -> str:

@@ -1,16 +1,18 @@
 """Excel's and LibreOffice's workbooks. A cell becomes the text that a user would type for its value."""
 
 import io
+import pickle
 import re
+import subprocess
+import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
+from pathlib import Path
 from typing import Any
-
-import python_calamine as calamine
 
 from leaderboard.model.notation import plain_number
 from ranktop.results import FileError, first_few, headings
@@ -20,49 +22,65 @@ _DAY_ZERO = datetime(1899, 12, 31)
 _LAST_YEAR_OF_DURATIONS = 1900
 """A duration of more than a day, in a cell that is formatted as a time of day, comes as a date in this year."""
 _ODS_DURATION = re.compile(r"(-?)PT(\d{1,9})H(\d\d)M(\d\d(?:\.\d+)?)S", re.ASCII)
-_NO_DATE = "a cell is formatted as a date or a time, and its number is too large for that; format it as a number"
-
-
-def sheets(data: bytes, wanted: str | None) -> list[Source]:
-    """The one that is `wanted`, or else all that are visible. Each is loaded when its rows are first read."""
-    check_size(len(data))
-    with _explained():
-        if data.startswith(b"PK"):
-            _check_unpacked_size(data)
-        workbook = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
-    listed = [each for each in workbook.sheets_metadata if each.typ == calamine.SheetTypeEnum.WorkSheet]
-    visible = [each.name for each in listed if each.visible == calamine.SheetVisibleEnum.Visible]
-    names = visible if wanted is None else [_named(wanted, [each.name for each in listed], visible)]
-    return [Source(Rows([_rows(workbook, name)]), "row", part=name) for name in names]
-
-
-def _check_unpacked_size(data: bytes) -> None:
-    """An archive can understate its sizes. Python stops at the stated one, and then finds a wrong checksum."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        check_size(sum(each.file_size for each in archive.infolist()), "unpacked, it is")
-        if any(each.flag_bits & 1 for each in archive.infolist()):
-            raise calamine.PasswordError
-        if damaged := archive.testzip():
-            raise zipfile.BadZipFile(f"{damaged} is damaged")
+_READER = Path(__file__).with_name("workbook_reader.py")
+_READER_BYTES, _READER_BYTES_PER_BYTE = 256 << 20, 50
+"""The reader's memory limit: a fixed part, and a part that grows with the unpacked workbook."""
+_CAUSES = {
+    "^PasswordError": "the workbook has a password; save a copy without one",
+    "^OverflowError|TimeDelta": "a cell is formatted as a date or a time, and its number is out of range for that; "
+    "format it as a number",
+    "^MemoryError|limit": "a sheet is too large for memory; delete any cells far outside the table",
+}
+"""By a pattern in the reader's error."""
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def sheets(data: bytes, wanted: str | None) -> Iterator[list[Source]]:
+    """The one that is `wanted`, or else all that are visible. Each is loaded when its rows are first read."""
+    size = _unpacked_size(data) if data.startswith(b"PK") else len(data)
+    command = [sys.executable, "-P", str(_READER)]
+    reader = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     try:
-        yield
-    except calamine.PasswordError:
-        raise FileError("the workbook has a password; save a copy without one") from None
-    except OverflowError:
-        raise FileError(_NO_DATE) from None
-    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
-        if "limit" in str(error):
-            raise FileError(f"the sheet is too large ({error}); delete any cells far outside the table") from None
-        raise FileError(f"it is half written, damaged, locked by a password, or not a workbook ({error})") from None
-    except BaseException as error:
-        # A panic in calamine's Rust code is not an Exception, and its class cannot be imported.
-        if type(error).__name__ != "PanicException":
-            raise
-        raise FileError(_NO_DATE if "TimeDelta" in str(error) else f"it is damaged ({error})") from None
+        is_visible: dict[str, bool] = _ask(reader, (data, _READER_BYTES + _READER_BYTES_PER_BYTE * size))
+        visible = [name for name in is_visible if is_visible[name]]
+        names = visible if wanted is None else [_named(wanted, list(is_visible), visible)]
+        yield [Source(Rows([_rows(reader, name)]), "row", part=name) for name in names]
+    finally:
+        reader.kill()
+        reader.communicate()
+
+
+def _unpacked_size(data: bytes) -> int:
+    """An archive can understate its sizes. Python stops at the stated one, and then finds a wrong checksum."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            check_size(size := sum(each.file_size for each in archive.infolist()), "unpacked, it is")
+            if any(each.flag_bits & 1 for each in archive.infolist()):
+                raise _explained("PasswordError")
+            if damaged := archive.testzip():
+                raise zipfile.BadZipFile(f"{damaged} is damaged")
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
+        raise _explained(str(error)) from None
+    return size
+
+
+def _ask(reader: subprocess.Popen[bytes], request: object) -> Any:
+    assert reader.stdin
+    assert reader.stdout
+    # A reader that ends without a reply has run out of memory.
+    reply = "MemoryError"
+    with suppress(BrokenPipeError, EOFError, pickle.UnpicklingError):
+        pickle.dump(request, reader.stdin)
+        reader.stdin.flush()
+        reply = pickle.load(reader.stdout)
+    if isinstance(reply, str):
+        raise _explained(reply)
+    return reply
+
+
+def _explained(error: str) -> FileError:
+    causes = (cause for pattern, cause in _CAUSES.items() if re.search(pattern, error))
+    return FileError(next(causes, f"it is half written, damaged, locked by a password, or not a workbook ({error})"))
 
 
 def _named(wanted: str, names: list[str], visible: list[str]) -> str:
@@ -76,15 +94,10 @@ def _named(wanted: str, names: list[str], visible: list[str]) -> str:
     return found[0]
 
 
-def _rows(workbook: calamine.CalamineWorkbook, name: str) -> Iterator[Row]:
-    with _explained():
-        sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-        # The rows begin with the sheet's first, but the columns with the first that has a cell.
-        margin = [""] * (sheet.start[1] if sheet.start else 0)
-        rows: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
-        for number, values in enumerate(rows, 1):
-            if values.count("") < len(values):
-                yield number, margin + [_SPELLINGS[type(value)](value) for value in values]
+def _rows(reader: subprocess.Popen[bytes], name: str) -> Iterator[Row]:
+    while rows := _ask(reader, name):
+        for number, values in rows:
+            yield number, [_SPELLINGS[type(value)](value) for value in values]
 
 
 @lru_cache(maxsize=1 << 12)
@@ -123,5 +136,4 @@ _SPELLINGS: dict[type, Callable[[Any], str]] = {
     time: lambda value: _date_and_time(datetime.combine(_DAY_ZERO, value)),
     date: _date,
     datetime: _date_and_time,
-    calamine.CellError: lambda error: str(error.value),
 }
