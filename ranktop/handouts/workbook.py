@@ -2,12 +2,14 @@
 
 import io
 import math
+import tempfile
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
 import xlsxwriter
 from click import ClickException
+from xlsxwriter.exceptions import FileCreateError
 
 from leaderboard import Entry, Snapshot
 from leaderboard.model.notation import decimals_in
@@ -27,9 +29,22 @@ def check_fits_a_sheet(players: int) -> None:
 def contents(entries: Sequence[Entry], snapshot: Snapshot, title: str, subtitle: str) -> bytes:
     """It has the columns of the CSV, so that `import` reads it back."""
     check_fits_a_sheet(len(entries))
-    columns, rows = standings_output.as_values(entries, snapshot)
     file = io.BytesIO()
-    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+    try:
+        with tempfile.TemporaryDirectory(prefix="ranktop-") as folder:
+            _write(file, folder, entries, snapshot, title, subtitle)
+    except (OSError, FileCreateError) as error:
+        raise ClickException(
+            f"cannot use the temporary folder: {error}; make room, or name another in TMPDIR"
+        ) from None
+    return file.getvalue()
+
+
+def _write(
+    file: io.BytesIO, folder: str, entries: Sequence[Entry], snapshot: Snapshot, title: str, subtitle: str
+) -> None:
+    columns, rows = standings_output.as_values(entries, snapshot)
+    with xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder}) as book:
         sheet, formats = book.add_worksheet("Standings"), _Formats(book, entries, snapshot)
         widths = [max(len(name) + 2, formats.width) for name in columns]
         sheet.write_string(0, 0, _as_unicode(title), formats.title)
@@ -58,7 +73,6 @@ def contents(entries: Sequence[Entry], snapshot: Snapshot, title: str, subtitle:
         sheet.freeze_panes(_FIRST_ROW - 1, 2)
         sheet.repeat_rows(_FIRST_ROW - 2)
         sheet.fit_to_pages(1, 0)
-    return file.getvalue()
 
 
 def _as_unicode(text: str) -> str:

@@ -13,7 +13,7 @@ from python_calamine import CalamineWorkbook
 
 from leaderboard import Row
 from ranktop import standings_output
-from tests.support.terminal import RANKTOP
+from tests.support.terminal import RANKTOP, limited
 
 TITLE = "<b>Q&A</b> *night*"
 NAMES = [
@@ -115,3 +115,16 @@ def test_the_fast_way_writes_what_the_other_does(raw, blocking, capsys, odd):
         standings_output.show_places(board.rankings(), form)
         assert capsys.readouterr().out == expected
     assert len(json.loads(expected)) == board.size()
+
+
+@pytest.mark.parametrize(("players", "room"), [(1, 100), (5000, 100), (5000, 100_000)])
+def test_a_full_temporary_folder_gets_one_line_and_keeps_no_files(url, blocking, tmp_path, monkeypatch, players, room):
+    """A limit on the size of files stands in for a full disk."""
+    blocking.board("b").submit_many((f"p{n}", n) for n in range(players))
+    (folder := tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(folder))
+    command = limited("FSIZE", room, "export", "b", "--format", "xlsx", "--url", url)
+    done = subprocess.run(command, capture_output=True, text=True)
+    (line,) = done.stderr.splitlines()
+    assert "temporary folder" in line
+    assert (done.returncode, done.stdout, list(folder.iterdir())) == (1, "", [])
