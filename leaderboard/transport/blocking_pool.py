@@ -98,6 +98,8 @@ class BlockingPool(Pool):
                     for slot in self._slots_to_try(caller):
                         if holders.setdefault(slot, caller) is caller:
                             break
+                        # From Python 3.12, a signal at the end of a loop that ends in an `if` skips every `finally`.
+                        continue
                 finally:
                     self._waiters.pop(caller, None)
                     self._wake_next()

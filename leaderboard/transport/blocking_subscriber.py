@@ -56,10 +56,20 @@ class BlockingSubscriber(Subscriber):
         return _Wakeup()
 
     def wake(self) -> None:
-        if self.is_here():
-            with self._pipe_lock, contextlib.suppress(BlockingIOError):
-                if self._pipe:
-                    os.write(self._pipe[1], b"!")
+        if not self.is_here():
+            return
+        # On Python 3.14, a signal handler's exception can get past a `with` block and leave its lock held.
+        try:
+            self._pipe_lock.acquire()
+            if self._pipe:
+                os.write(self._pipe[1], b"!")
+        except BlockingIOError:
+            pass
+        finally:
+            try:  # noqa: SIM105
+                self._pipe_lock.release()
+            except RuntimeError:  # The signal came before the lock was taken.
+                pass
 
     def _spawn(self) -> None:
         if not start_thread(self._thread):

@@ -91,7 +91,12 @@ class Endpoint:
         """The pool that the caller's client has for this server. None if it does not know this node of its cluster."""
         if not is_cluster(self.client):
             return self.client.connection_pool
-        return _pool_of_node(self.client.get_node(*self.host_port))
+        # `get_node` takes a lock, which a signal handler's exception can leave held on Python 3.14.
+        name = "{}:{}".format(*self.host_port)
+        for node in self.client.get_nodes():
+            if node.name == name:
+                return _pool_of_node(node)
+        return None
 
 
 def is_cluster(client: object) -> bool:

@@ -43,12 +43,16 @@ def main(url, kind, rounds):
         lambda: "interrupted" in server.names(),
     ]
 
+    def call_until_interrupted():
+        signal.setitimer(signal.ITIMER_REAL, dice.uniform(0.00001, 0.001))
+        while True:
+            assert dice.choice(calls)(), "a reply went to the wrong call"
+            assert not raised, "the handler's exception was swallowed"
+
     def interrupt_once():
         try:
-            signal.setitimer(signal.ITIMER_REAL, dice.uniform(0.00001, 0.001))
-            while True:
-                assert dice.choice(calls)(), "a reply went to the wrong call"
-                assert not raised, "the handler's exception was swallowed"
+            # The loop has a function of its own, since Python 3.14 leaves its jump back outside a `try` around it.
+            call_until_interrupted()
         except (KeyboardInterrupt, TimeoutError) as error:
             raised.remove(error)
         assert board.get_score("two") == 2
