@@ -19,7 +19,7 @@ from hiredis import ReplyError
 from leaderboard.transport import borrowing, faults, resp
 from leaderboard.transport.coroutines import run
 from leaderboard.transport.endpoint import Endpoint
-from leaderboard.transport.pool import ALL_BUSY, CLOSED, LONGEST_WAIT, TRUSTED_FOR, Pool, was_closed
+from leaderboard.transport.pool import ALL_BUSY, CLOSED, LONGEST_WAIT, TRUSTED_FOR, Pool, readable
 from leaderboard.transport.signals import shielded
 
 _Caller = tuple[int]
@@ -98,6 +98,8 @@ class BlockingPool(Pool):
                     for slot in self._slots_to_try(caller):
                         if holders.setdefault(slot, caller) is caller:
                             break
+                        # From Python 3.12, a signal at the end of a loop that ends in an `if` skips every `finally`.
+                        continue
                 finally:
                     self._waiters.pop(caller, None)
                     self._wake_next()
@@ -136,7 +138,7 @@ class BlockingPool(Pool):
             self._connections[slot] = BlockingConnection(self.endpoint)
         connection = self._connections[slot]
         reused = connection.generation == self.generation
-        if reused and was_closed(connection.socket.fileno()):
+        if reused and readable([connection.socket.fileno()]):
             self.note_lost()
             reused = False
         if not reused:

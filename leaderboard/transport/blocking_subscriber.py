@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import select
 import ssl
 import threading
 from queue import Empty, SimpleQueue
@@ -16,7 +15,7 @@ from leaderboard.transport.blocking_pool import BlockingConnection
 from leaderboard.transport.coroutines import run
 from leaderboard.transport.endpoint import Endpoint
 from leaderboard.transport.inbox import Wakeup
-from leaderboard.transport.pool import CLOSED
+from leaderboard.transport.pool import CLOSED, readable
 from leaderboard.transport.signals import start_thread
 from leaderboard.transport.subscriber import Subscriber
 
@@ -57,10 +56,20 @@ class BlockingSubscriber(Subscriber):
         return _Wakeup()
 
     def wake(self) -> None:
-        if self.is_here():
-            with self._pipe_lock, contextlib.suppress(BlockingIOError):
-                if self._pipe:
-                    os.write(self._pipe[1], b"!")
+        if not self.is_here():
+            return
+        # On Python 3.14, a signal handler's exception can get past a `with` block and leave its lock held.
+        try:
+            self._pipe_lock.acquire()
+            if self._pipe:
+                os.write(self._pipe[1], b"!")
+        except BlockingIOError:
+            pass
+        finally:
+            try:  # noqa: SIM105
+                self._pipe_lock.release()
+            except RuntimeError:  # The signal came before the lock was taken.
+                pass
 
     def _spawn(self) -> None:
         if not start_thread(self._thread):
@@ -79,9 +88,7 @@ class BlockingSubscriber(Subscriber):
         self._socket, self._timeout = self._connection.socket, endpoint.timeout
         pipe = os.pipe()
         os.set_blocking(pipe[1], False)
-        self._poller, self._pipe = select.poll(), pipe
-        for descriptor in (self._socket.fileno(), pipe[0]):
-            self._poller.register(descriptor, select.POLLIN)
+        self._pipe = pipe
 
     def _write(self, packed: bytes) -> None:
         self._socket.settimeout(self._timeout)
@@ -91,7 +98,7 @@ class BlockingSubscriber(Subscriber):
 
     async def _read(self, seconds: float) -> bytes:
         assert self._pipe
-        if self._pipe[0] in dict(self._poller.poll(1000 * seconds)):
+        if self._pipe[0] in readable([self._socket.fileno(), self._pipe[0]], seconds):
             os.read(self._pipe[0], 65536)
         try:
             data: bytes = self._socket.recv(65536)
