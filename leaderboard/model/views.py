@@ -25,10 +25,11 @@ class ViewOptions:
     display: ViewDisplay | None
     profiles: str | None
     names: NameSource | None
+    hides_application_profiles: bool = False
 
     @classmethod
     def of(
-        cls, order: Order | None, display: ViewDisplay | None, names: str | None, field: str | None
+        cls, order: Order | None, display: ViewDisplay | None, names: str | None, field: str | None, is_public: bool
     ) -> "ViewOptions":
         if order is not None:
             checks.choice(order, "order", CHOICES["order"])
@@ -36,7 +37,7 @@ class ViewOptions:
             checks.choice(display, "display", get_args(ViewDisplay))
         field = None if field is None else checks.new_id(field, "a field's name")
         if names is None:
-            return cls(order, display, None, NameSource(field) if field else None)
+            return cls(order, display, None, NameSource(field) if field else None, bool(is_public) and not field)
         if checks.new_id(names, "names").count(_ID) != 1:
             raise InvalidInputError(f"names must have {_ID} once, as in 'user:{_ID}', and {names!r} does not")
         prefix, _, suffix = names.partition(_ID)

@@ -73,7 +73,7 @@ class BoardState:
         self.seen: dict[str, Seen] = {}
         """By the name of the whole board or game."""
         self.other_seasons: dict[SeasonChoice, BoardState] = {}
-        """Those that were used last, the oldest first."""
+        """The latest that were asked for. Threads share this, so it is replaced and never changed."""
         self.retirement_due = False
         self.seen_out_of_step = False
         self.trim_due = TrimDue()
@@ -104,12 +104,11 @@ class Connection:
         current = self._current_state(name, None, declared)
         if season is None:
             return current
-        known = current.other_seasons.copy()  # Other threads may be here too.
-        state = known[season] = known.pop(season, None) or BoardState(
-            self.transport.db, self.view, name, season, declared
-        )
-        current.other_seasons = dict(list(known.items())[-_REMEMBERED_SEASONS:])
-        return state
+        if season not in (known := current.other_seasons):
+            recent = dict(list(known.items())[1 - _REMEMBERED_SEASONS :])
+            state = BoardState(self.transport.db, self.view, name, season, declared)
+            known = current.other_seasons = recent | {season: state}
+        return known[season]
 
     def board(self, name: object, rules: DeclaredRules | None = None, *, in_game: bool = False) -> "BoardContext":
         name = checks.board_name(name)

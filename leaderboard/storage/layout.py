@@ -109,6 +109,8 @@ class Layout:
     def viewed(self, view: ViewOptions) -> "Layout":
         """For reads only. An index has the board's own order, so the other order goes by the sorted set alone."""
         rules = view.applied_to(self.rules)
+        if view.hides_application_profiles and rules.has_application_profiles:
+            rules = replace(rules, profiles=keys.own_profiles(self.owner))
         return replace(self, rules=rules, ignores_index=view.reverses(self.rules), names=view.names)
 
     @property

@@ -73,9 +73,12 @@ class Listening(NamedTuple):
     ) -> Iterator["Site"]:
         """`read_only` is why no token can turn writing on."""
         from ranktop.web.site import Site
+        from ranktop.web.writes import Writing
 
+        view = view or {}
         reason = read_only or ("" if self.token else "the server was started without RANKTOP_TOKEN")
-        reader, writing = AsyncServer(url).view(**view or {}), reason or (AsyncServer(url), self.token)
+        reader = AsyncServer(url).view(**view, public=True)
+        writing = reason or Writing(AsyncServer(url), self.token, view.get("names"), view.get("name_field"))
         site = Site(self.listener, self.addresses, reader, names, writing, self.most_viewers)
         self._announce(site, takes_scores=not reason)
         with site.running():
@@ -167,7 +170,10 @@ def web(boards: Sequence[str], url: str | None, **values: Any) -> int:
             globs = options.as_patterns(server, [given])
             names += options.matching(server, globs, [given]) if globs else [given]
         for name in names:
-            if not server.board(name).snapshot(count=0).exists:
+            snapshot = server.board(name).snapshot(count=0)
+            if not snapshot.exists:
                 output.note(f"There is no board {name!r} yet. It will show with its first score.")
+            elif snapshot.rules.has_application_profiles and not (values["names"] or values["name_field"]):
+                output.note(f"{name!r} shows ids. --name-field says which field of the application's hashes is public.")
     with listening.serve(url, names, values) as site:
         return until_stopped(site)

@@ -16,7 +16,7 @@ from leaderboard import AsyncServer
 from ranktop.web.addresses import Addresses
 from ranktop.web.app import application
 from ranktop.web.connections import LimitedProtocol
-from ranktop.web.writes import Writes
+from ranktop.web.writes import Writes, Writing
 
 _SPARE_CONNECTIONS = 1000
 """For requests other than streams, beyond one for each viewer."""
@@ -34,17 +34,17 @@ class Site:
         addresses: Addresses,
         reader: AsyncServer,
         names: Sequence[str],
-        writing: tuple[AsyncServer, str] | str,
+        writing: Writing | str,
         most_viewers: int,
     ) -> None:
-        """`reader` is a view. `writing` is a server of its own and the token, or else the reason why it is off."""
+        """`reader` is a view. Where writing is off, `writing` is the reason."""
         # Reads give up quickly, because a page retries and says that it is stale.
         reader.retry_for = _READ_RETRY_SECONDS
         self.addresses, self.published = addresses, Published(reader, names)
         connections = _allow_files(2 * most_viewers + _SPARE_CONNECTIONS + _OWN_FILES) - _OWN_FILES
         self.most_viewers = min(most_viewers, connections * 3 // 4)
         self.feeds = Feeds(self.published, self.most_viewers)
-        writes = writing if isinstance(writing, str) else Writes(self.published, *writing)
+        writes = writing if isinstance(writing, str) else Writes(self.published, writing)
         config = uvicorn.Config(
             application(self.published, self.feeds, addresses, writes),
             http=LimitedProtocol,

@@ -3,6 +3,7 @@
 import hmac
 from collections.abc import Mapping, Sequence
 from itertools import groupby
+from reprlib import repr as brief
 from typing import NamedTuple
 
 from starlette.requests import Request
@@ -23,23 +24,40 @@ _Checked = tuple[list[Item], dict[str, str]]
 _NOT_SENT = ApiError(503, "unavailable", "this was not sent, since the Redis server stopped answering")
 
 
+class Writing(NamedTuple):
+    """What taking scores needs."""
+
+    server: AsyncServer
+    """One that is not a view."""
+    token: str
+    names: str | None = None
+    name_field: str | None = None
+    """These two are as for `AsyncServer.view`."""
+
+    def settable_fields(self, profiles: str) -> set[str]:
+        """Of an application's hashes with that prefix: the field that has been named for them, if any."""
+        if self.names == f"{profiles}{{id}}":
+            return {self.name_field or "name"}
+        return {self.name_field} if self.name_field and not self.names else set()
+
+
 class _Reach(NamedTuple):
     """What an item would touch. The items of a list mostly have the same, which is then checked once."""
 
     board: str
     names_league: bool
-    sets_private_fields: bool
+    profile_fields: frozenset[str]
 
     @classmethod
     def of(cls, item: Item) -> "_Reach":
         profile = item.fields.get("profile")
-        is_private = type(profile) is dict and any(name not in checks.PUBLIC_PROFILE_FIELDS for name in profile)
-        return cls(item.board, "league" in item.fields, is_private)
+        return cls(item.board, "league" in item.fields, frozenset(profile if type(profile) is dict else ()))
 
 
 class Writes:
-    def __init__(self, published: Published, server: AsyncServer, token: str) -> None:
-        self._published, self._server, self._token = published, server, checks.encode(token)
+    def __init__(self, published: Published, writing: Writing) -> None:
+        self._published, self._writing = published, writing
+        self._server, self._token = writing.server, checks.encode(writing.token)
         self._keys = idempotency.Keys()
 
     async def close(self) -> None:
@@ -89,8 +107,14 @@ class Writes:
             await self._published.read(name)
         elif reach.names_league and (await self._published.read(name)).snapshot.owner != name:
             raise InvalidInputError(f"league goes only with a whole game, and {name!r} is a part of one")
-        if reach.sets_private_fields and (await self._server.board(name).rules()).has_application_profiles:
-            raise InvalidInputError("the profiles are an application's hashes, so only username and avatar may be set")
+        if reach.profile_fields:
+            rules = await self._server.board(name).rules()
+            refused = reach.profile_fields - self._writing.settable_fields(rules.profiles)
+            if refused and rules.has_application_profiles:
+                raise InvalidInputError(
+                    f"the profiles of {name!r} are an application's hashes, so {brief(min(refused))} cannot be set; "
+                    "only the field that `ranktop web --name-field` names can"
+                )
 
     async def _checked_list(self, body: list[object], kind: type[Item]) -> _Checked:
         """A list with a malformed item is refused whole."""

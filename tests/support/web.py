@@ -11,6 +11,7 @@ import jsonschema
 from leaderboard import AsyncServer
 from ranktop.web import addresses, openapi
 from ranktop.web.site import Site
+from ranktop.web.writes import Writing
 
 TOKEN = "a-token-for-the-tests"
 
@@ -67,12 +68,10 @@ def serving(url, *names, port=0, token=TOKEN, most_viewers=100, public_url=None,
     loopback = ipaddress.ip_address("127.0.0.1")
     with ExitStack() as stack:
         listener = stack.enter_context(addresses.listen(loopback, port))
-        port, writing = (
-            listener.getsockname()[1],
-            (AsyncServer(url, retry_for=retry_for), token) if token else "no token",
-        )
+        port, told = listener.getsockname()[1], (view.get("names"), view.get("name_field"))
+        writing = Writing(AsyncServer(url, retry_for=retry_for), token, *told) if token else "no token"
         where = addresses.Addresses(loopback, port, public_url)
-        web = Web(Site(listener, where, AsyncServer(url).view(**view), names, writing, most_viewers), port)
+        web = Web(Site(listener, where, AsyncServer(url).view(**view, public=True), names, writing, most_viewers), port)
         stack.enter_context(web.site.running())
         stack.enter_context(web.client)
         yield web

@@ -156,3 +156,18 @@ def test_the_guides_javascript(serve, blocking, monkeypatch):
     program = re.findall(r"```js\n(.*?)```", GUIDE, re.DOTALL)[0].replace("localhost:8000", f"127.0.0.1:{web.port}")
     done = subprocess.run(["node", "--input-type=module"], input=program, capture_output=True, text=True, check=True)
     assert (done.stdout, blocking.board("weekly").get_score("ana")) == ("ana is #1 with 25\n", 25)
+
+
+@pytest.mark.parametrize(("options", "shown"), [([], None), (["--name-field", "nick"], "Ana")], ids=str)
+def test_a_login_is_neither_shown_nor_overwritten(blocking, raw, url, monkeypatch, options, shown):
+    monkeypatch.setenv("RANKTOP_TOKEN", "t" * 16)
+    blocking.board("b", rules={"profiles": "user:"}).submit(7, 1)
+    raw.hset("user:7", mapping={"username": "ana@example.org", "nick": "Ana"})
+    with started("web", "b", "--url", url, *options) as (process, client):
+        assert client.get("api/standings?board=b").json()["rows"][0].get("username") == shown
+        assert client.get("api/search?board=b&q=example").json()["rows"] == []
+        score = {"board": "b", "player": 7, "score": 1, "profile": {"username": "mallory"}}
+        refusal = client.post("api/scores", json=score, headers={"Authorization": f"Bearer {'t' * 16}"})
+        assert (refusal.status_code, "--name-field" in refusal.text) == (400, True)
+    assert (raw.hget("user:7", "username"), "shows ids" in process.errors) == ("ana@example.org", not shown)
+    raw.delete("user:7")

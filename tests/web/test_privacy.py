@@ -91,17 +91,27 @@ def test_only_names_and_avatars_leave_a_profile_and_data_stays(web, b, raw, prof
     b.submit("ana", 1, values={"wins": 1}, data={"secret": "secret"}, profile=profile)
     b.set_profile("absent", {"username": "a secret name"})
     text = all_that_can_be_read(web, "b", "ana") + all_that_can_be_read(web, "b", "absent")
-    assert ("Ana" in text, "secret" in text, '"data"' in text) == (True, False, False)
+    assert ("Ana" in text, "secret" in text, '"data"' in text) == (not profiles, False, False)
     assert web.get("search", board="b", q="secret")["rows"] == []
     raw.delete("user:ana", "user:absent")
 
 
-def test_the_token_cannot_change_an_applications_other_fields(web, b, raw):
+@pytest.mark.parametrize(
+    ("view", "settable"),
+    [
+        ({}, []),
+        ({"name_field": "nick"}, ["nick"]),
+        ({"names": "user:{id}"}, ["name"]),
+        ({"names": "shown:{id}", "name_field": "username"}, []),
+    ],
+    ids=str,
+)
+def test_the_token_can_set_only_the_named_field_of_an_applications_hash(serve, b, raw, view, settable):
     b.create(profiles="user:")
-    score = {"board": "b", "player": "ana", "score": 1}
-    assert "only username and avatar" in web.post(score | {"profile": {"password_hash": "x"}}, 400)["message"]
-    web.post(score | {"profile": {"username": "Ana"}})
-    assert raw.hgetall("user:ana") == {"username": "Ana"}
+    web, score = serve("b", **view), {"board": "b", "player": "ana", "score": 1}
+    for field in ("username", "avatar", "nick", "name", "password_hash"):
+        web.post(score | {"profile": {field: "x"}}, 200 if field in settable else 400)
+    assert (raw.hkeys("user:ana"), b.size()) == (settable, len(settable))
     raw.delete("user:ana")
 
 

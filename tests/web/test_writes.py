@@ -231,3 +231,14 @@ def test_writing_needs_the_token(serve, web, raw):
     for to in ("scores", "matches"):
         assert serve("b", token="").post(ANA, 403, to=to)["error"] == "read_only"
     assert raw.dbsize() == 0
+
+
+def test_a_claimed_season_takes_only_a_correction(clock, web, b):
+    clock.set_time("2027-03-02 12:00")
+    b.create(every="day")
+    b.submit("ana", 1)
+    clock.advance(days=1)
+    b.claim_season("payout").done()
+    late = ANA | {"at": "2027-03-02T09:00:00Z"}
+    assert web.post(late, 409)["error"] == "conflict"
+    assert [each["score"] for each in web.post([late | {"correction": True}] * 2)] == [11, 21]

@@ -108,6 +108,7 @@ class Server:
         display: ViewDisplay | None = None,
         names: str | None = None,
         name_field: str | None = None,
+        public: bool = False,
     ) -> Self:
         """This server with its boards read another way. It shares the connections, and stores and changes nothing.
 
@@ -117,13 +118,14 @@ class Server:
             display: What the boards' `rules` give as theirs: "number", "time", or "date" for Unix timestamps.
             names: The key of each player's hash, such as "user:{id}". A profile is then nothing but a username.
             name_field: The field that holds that name. With `names`, the default is "name". No other field is read.
+            public: Reads no application's hash, whose username may be a login, unless `names` or `name_field` says how.
 
         Raises:
             InvalidInputError: An argument is unusable.
             ConflictError: Each of the view's calls that would write raises this.
         """
         viewed = copy.copy(self)
-        viewed._connection = self._connection.with_view(ViewOptions.of(order, display, names, name_field))
+        viewed._connection = self._connection.with_view(ViewOptions.of(order, display, names, name_field, public))
         return viewed
 
     def names(self, patterns: Iterable[str] = ()) -> list[str]:
