@@ -120,6 +120,7 @@ _FRAME = _BOARD | {
         kinds="object null",
     ),
     "stale": _of("boolean", "True while the Redis server is not answering."),
+    "outdated": _of("boolean", "True while `show` has refused the latest save of its file."),
     "age": _of("number", "Seconds since the rows were read."),
 }
 _FRAME_EXTRAS = {
