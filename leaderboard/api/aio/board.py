@@ -650,7 +650,8 @@ class AsyncLeaderboard:
         """Give players the scores that the rows would give on an empty board, and return which players changed.
 
         It reads their entries, and writes only what differs, so it is safe to repeat. Other players stay as they are,
-        and so do rounds and seasons that are not named.
+        and so do rounds and seasons that are not named. Under `first` ties, the rows' players who are level take the
+        order that the rows give them, except in a game or a rolling window.
 
         Args:
             rows: As for `submit_many`. They name their own rounds and seasons.
