@@ -42,6 +42,7 @@ REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
     "NEEDS_BOARD": (ConflictError, "{board} belongs to a game; merge into a plain board"),
     "NEEDS_INDEXED": (ConflictError, "another client changed the tie rule of {board} while its index was being built"),
     "NEEDS_SORT_KEY_DENSE": (errors.RulesChangedError, "another client changed the rules of {board} meanwhile"),
+    "NEEDS_STAMPED": (errors.RulesChangedError, "another client changed the tie rule of {board} meanwhile"),
     "NEEDS_RECORDS": (errors.MisfitError, "{board} keeps nothing but scores"),
     "NEEDS_MATCHES": (errors.MisfitError, "{board} is not a league table"),
     "NEEDS_HISTORY": (
