@@ -11,19 +11,23 @@ from leaderboard.model.checks import PlayerId, RoundName
 from leaderboard.model.errors import ConflictError
 from leaderboard.model.needs import Needs, check_needs
 from leaderboard.model.results import Entry, Friend, Revision
-from leaderboard.model.revisions import cells, comparing, reconciling
+from leaderboard.model.revisions import cells, comparing, reconciling, ties
 from leaderboard.model.revisions.cells import Cell, Grid, Key
 from leaderboard.model.revisions.changes import Change, batches_of
 from leaderboard.model.revisions.comparing import Edit
 from leaderboard.model.rules import HALL
 from leaderboard.model.seasons import Season
 from leaderboard.operations import batch, dates, freezing, standings
+from leaderboard.operations.history import reading
+from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.refusals import refusal
 
 Grids = Mapping[Season | None, Grid]
 Edits = Mapping[Season | None, Sequence[Edit]]
+
+_TIES_IN_A_STEP = 100
 
 
 async def revise(
@@ -68,10 +72,22 @@ async def _additions(board: BoardContext, layout: Layout, edits: Edits) -> dict[
             present = await _present(board, layout, season, list({edit.key.player for edit in found}))
             held = {Key(player, None): entry.score or 0 for player, entry in present.items()}
             held |= {Key(player, name): score for player in present for name, score in present[player].rounds.items()}
+        table = board.in_season(season.label) if season else board
         changes[season] = [
-            each for edit in found for each in comparing.additions(edit, held.get(edit.key), layout.rules)
+            each
+            for edit in found
+            if not (layout.rules.history and await _was_undone(table, edit, held.get(edit.key)))
+            for each in comparing.additions(edit, held.get(edit.key), layout.rules)
         ]
     return changes
+
+
+async def _was_undone(board: BoardContext, edit: Edit, held: float | None) -> bool:
+    """Whether an undo has taken off just what the edit does, which must not be subtracted again."""
+    if not (edit.old and edit.new and held == edit.new.score < edit.old.score):
+        return False
+    latest = await reading.history(board, edit.key.player, 1000, None, True)
+    return any(each.void for each in latest)
 
 
 async def sync(
@@ -99,7 +115,20 @@ async def sync(
             changes[season] = reconciling.differences(held, grid, players, rules)
         else:
             changes[season] = reconciling.corrections(present, grid, players, rounds, rules)
-    return await _send(board, layout, _batches(layout, changes, is_dated=is_dated), round_order)
+    revision = await _send(board, layout, _batches(layout, changes, is_dated=is_dated), round_order)
+    if rules.ties == "first" and not (rules.span or rules.leagues):
+        for season, some in _by_season(board, layout, rows).items():
+            await _order_ties(board, layout.in_season(season.label) if season else layout, some)
+    return revision
+
+
+async def _order_ties(board: BoardContext, layout: Layout, rows: Columns) -> None:
+    """A correction arrives now, but counts from the place of its row. The steps go from last to first, and overlap."""
+    board = board.in_season(layout.label) if layout.label else board
+    for players in ties.out_of_order(await freezing.true_standings(board), rows, layout.rules):
+        for end in range(len(players), 1, 1 - _TIES_IN_A_STEP):
+            some = players[max(0, end - _TIES_IN_A_STEP) : end]
+            await board.run(scripts.ORDER_TIES, {"players": some, "quietly": True})
 
 
 def _batches(layout: Layout, changes: Mapping[Season | None, Iterable[Change]], *, is_dated: bool) -> list[Columns]:
@@ -124,12 +153,15 @@ async def _checked_layout(board: BoardContext, rows: Columns) -> Layout:
 
 
 def _grids(board: BoardContext, layout: Layout, rows: Columns) -> Grids:
+    return {season: cells.grid_of(some, layout.rules) for season, some in _by_season(board, layout, rows).items()}
+
+
+def _by_season(board: BoardContext, layout: Layout, rows: Columns) -> Mapping[Season | None, Columns]:
     """By the season, or under `span` the period, that the rows count in."""
     if not rows.times:
-        return {layout.season: cells.grid_of(rows, layout.rules)} if rows.players else {}
+        return {layout.season: rows} if rows.players else {}
     rows = dates.put_in_order(board, layout, replace(rows))
-    seasons = dates.by_season(board, layout, rows.times)
-    return {each.season: cells.grid_of(rows.taken(within), layout.rules) for each, within in seasons}
+    return {each.season: rows.taken(within) for each, within in dates.by_season(board, layout, rows.times)}
 
 
 def _time_for(layout: Layout, season: Season | None) -> datetime | None:

@@ -90,13 +90,15 @@ def outcome(rows: Sequence[Cell], rules: Rules) -> Cell | None:
         return rows[-1] if rows else None
     if rules.mode == "add":
         return total(rows)
+    return max(rows, key=lambda cell: merit(cell, rules))
 
-    def merit(cell: Cell) -> list[float]:
-        values = dict(cell.values)
-        signed = [(cell.score, rules.order == "asc"), *((values.get(name), lowest) for name, lowest in rules.tiebreaks)]
-        return [-math.inf if number is None else -number if lowest else number for number, lowest in signed]
 
-    return max(rows, key=merit)
+def merit(cell: Cell, rules: Rules) -> list[float]:
+    """The score and the tie-breaks, so that the better cell has the greater list."""
+    values, omitted = dict(cell.values), 0 if rules.mode == "add" else None
+    signed: list[tuple[float | None, bool]] = [(cell.score, rules.order == "asc")]
+    signed += [(values.get(name, omitted), lowest) for name, lowest in rules.tiebreaks]
+    return [-math.inf if number is None else -number if lowest else number for number, lowest in signed]
 
 
 def is_same(one: Cell | None, other: Cell | None, rules: Rules) -> bool:

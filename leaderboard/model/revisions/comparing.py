@@ -31,15 +31,10 @@ def edits(before: Grid, after: Grid, rules: Rules) -> Iterator[Edit]:
 
 
 def additions(edit: Edit, held: float | None, rules: Rules) -> Iterator[Change]:
-    """Under `add`, for a cell that has the score `held` on the board.
-
-    What a removal or an undo has taken off already must not be subtracted again.
-    """
+    """Under `add`, for a cell that has the score `held` on the board. A removal has taken the old score off already."""
     key, old, new, _ = edit
     if held is None:
         old = None
-    elif old and new and held == new.score < old.score:
-        return
     if old or new:
         yield from by_difference(key, old, new, rules)
 
