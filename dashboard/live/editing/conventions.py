@@ -35,4 +35,6 @@ class Permission(NamedTuple):
     conventions: Conventions
     takes_scores: bool = True
     """False where a file is the only source of scores, so that only a freeze and its reveal are left."""
+    is_one_event: bool = False
+    """Whether all of the server's boards are the tables of one event, and so are frozen together."""
     except_boards: Collection[str] = ()

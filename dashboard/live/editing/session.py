@@ -233,7 +233,7 @@ class Session:
             return Done(f"The freeze is over; players revealed: {await self._writer.unfreeze():,}")
 
         if (present := await self._writer.state()).frozen:
-            waiting = present.players_waiting
+            waiting = await self._writer.players_waiting()
             return Question(f"Reveal all {waiting:,} waiting at once?", unfreeze) if waiting else await unfreeze()
         if not present.exists:
             raise ConflictError("the board needs a first score, which decides its rules")
@@ -241,10 +241,12 @@ class Session:
         return Done("Frozen. New scores are held until Space reveals them")
 
     async def reveal(self) -> Done:
-        if not (await self._writer.state()).frozen:
+        if not (present := await self._writer.state()).frozen:
             return Done("The board is not frozen, so there is nothing to reveal")
+        if not present.players_waiting:
+            return Done("Nobody was waiting, so the board stays frozen. z ends the freeze")
         if (entry := await self._writer.reveal()) is None:
-            return Done("Nobody was waiting, so the freeze is over")
+            return Done("Revealed a player who is not on the board")
         self.last_written = f"{self.name(entry.player)} is now #{entry.rank:,}"
         # In the middle of a pass, the next score must still go to the player whose turn it is.
         return Done(self.last_written, entry.player if self.sheet.expected is None else None)

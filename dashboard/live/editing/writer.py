@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dashboard.live.editing.conventions import Permission, TypedScore
 from dashboard.live.table import round_title
 from leaderboard import (
+    AsyncLeaderboard,
     ConflictError,
     Entry,
     InvalidInputError,
@@ -30,6 +31,7 @@ class Writer:
     def __init__(self, permission: Permission, shown: Snapshot) -> None:
         """It writes to the board or league that `shown` is of. A hall's scores go to each player's league."""
         self._conventions, self._owner = permission.conventions, permission.server.board(shown.owner)
+        self._event = permission.server if permission.is_one_event else None
         is_league = shown.league not in (None, HALL)
         self._board = permission.server.board(f"{shown.owner}/{shown.league}") if is_league else self._owner
 
@@ -100,11 +102,18 @@ class Writer:
         """The screen's may be older, as during a pause."""
         return await self._board.snapshot(count=0)
 
+    async def _frozen_together(self) -> list[AsyncLeaderboard]:
+        return list(map(self._event.board, await self._event.names())) if self._event else [self._board]
+
+    async def players_waiting(self) -> int:
+        return sum([(await board.snapshot(count=0)).players_waiting for board in await self._frozen_together()])
+
     async def freeze(self) -> None:
-        await self._board.freeze()
+        for board in await self._frozen_together():
+            await board.freeze()
 
     async def unfreeze(self) -> int:
-        return await self._board.unfreeze()
+        return sum([await board.unfreeze() for board in await self._frozen_together()])
 
     async def reveal(self) -> Entry | None:
         return await self._board.reveal()
