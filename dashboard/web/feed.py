@@ -147,7 +147,8 @@ class Feed:
             self.race = Piece.field("race", presenter.race(frame.race)).unless_same_as(self.race)
             self._raced_at = now
         news = self._news if now - self._news_at < _NEWS_SECONDS else None
-        self.publish(presenter.frame(self._reveal.scene(now)) | {"news": news, "stale": False})
+        states = {"news": news, "stale": False, "outdated": self._published.is_outdated}
+        self.publish(presenter.frame(self._reveal.scene(now)) | states)
 
     def _take_status(self, status: Status) -> None:
         if status.state == "failed" or (status.state == "reconnecting" and self._frame is None):

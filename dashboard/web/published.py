@@ -23,6 +23,8 @@ class Published:
     def __init__(self, server: AsyncServer, names: Sequence[str]) -> None:
         """`server` is a view, which cannot write."""
         self.server = server
+        self.is_outdated = False
+        """Whether the boards lack the latest save of their file. Spectators are not told why. Any thread may set it."""
         self.rename(names)
 
     def rename(self, names: Sequence[str]) -> None:

@@ -72,7 +72,7 @@ def show(files: tuple[str, ...], projector: bool, edit: bool, top: int | None, f
             if site and not is_live:
                 _follow(follower, site, _print_news)
                 return web.until_stopped(site)
-            freezing = {"takes_scores": False} if edit else None
+            freezing = {"takes_scores": False, "is_one_event": True} if edit else None
             app = live.dashboard(url, names, None, freezing, top=top, projector=projector, address=Path(files[0]).name)
             report = partial(_post_news, app, prefix)
             app.call_later(report, first)
@@ -89,8 +89,9 @@ def _follow(follower: "Follower", site: "Site | None", report: Callable[["Update
     from ranktop.following.files import Update
 
     def publish(update: Update) -> None:
-        if site and update.boards:
-            site.published.rename(update.boards)
+        if site:
+            site.published.is_outdated = update.problem is not None
+            site.published.rename(update.boards or list(site.published.names))
         report(update)
 
     def run() -> None:
@@ -98,7 +99,7 @@ def _follow(follower: "Follower", site: "Site | None", report: Callable[["Update
             follower.run(publish)
         except Exception as error:
             # The last good standings are worth more to a room than a traceback.
-            report(Update([], problem=f"{error}. Saves are no longer followed; start again."))
+            publish(Update([], problem=f"{error}. Saves are no longer followed; start again."))
 
     threading.Thread(target=run, name="follower", daemon=True).start()
 

@@ -2,6 +2,7 @@
 
 import io
 import re
+from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -11,6 +12,7 @@ from playwright.sync_api import expect
 
 from leaderboard import Row
 from tests.support.servers import free_port, until
+from tests.support.terminal import Terminal
 from tests.support.web import serving
 
 DESKTOP, PROJECTOR = (1280, 900), (1920, 1080)
@@ -155,6 +157,23 @@ def test_columns_and_the_race(visit, web, b):
     assert sorted(map(int, seen)) == [*range(1, 21)]
     expect(desktop.get_by_role("img", name="round by round").locator("path")).to_have_count(3)
     expect(desktop.locator("#legend li").first).to_have_text("Team number 240")
+
+
+def test_every_view_says_when_show_has_refused_a_save_but_not_why(visit, tmp_path):
+    (path := tmp_path / "quiz.csv").write_text("Team,Points\nOwls,6.5\n")
+    web = SimpleNamespace(url=f"http://127.0.0.1:{(port := free_port())}/")
+    with Terminal("show", str(path), "--web", f"--port={port}") as terminal:
+        terminal.shows("Top 1 of 1")
+        pages = [visit(web, query) for query in ("", "view=projector", "view=overlay")]
+        path.write_text("Team,Points\nOwls,777x\n")
+        until(lambda: "Not updated" in terminal.text())
+        for page in pages:
+            expect(page.get_by_text("Not up to date")).to_be_visible()
+            assert "777" not in page.content()
+        path.write_text("Team,Points\nOwls,777\n")
+        for page in pages:
+            expect(page.locator("#table")).to_contain_text("777")
+            expect(page.locator("#status")).to_have_text("Live")
 
 
 def test_it_says_when_it_is_stale_and_recovers_alone(visit, url, proxy, b):

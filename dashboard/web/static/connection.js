@@ -8,7 +8,7 @@ const FIRST_RETRY_MS = 500;
 const LAST_RETRY_MS = 4000;
 
 export class Connection {
-  /** `onStatus` gets "live", "stale" or "paused", the seconds since the data was current, and any cause. */
+  /** `onStatus` gets "live", "outdated", "stale" or "paused", the seconds since the data was current, and any cause. */
   constructor(onFrame, onStatus) {
     Object.assign(this, { onFrame, onStatus, url: null, source: null, timer: 0, retryMs: FIRST_RETRY_MS });
     Object.assign(this, { state: "connecting", cause: "", currentAt: null, heardAt: Date.now() });
@@ -66,7 +66,8 @@ export class Connection {
     this.retryMs = FIRST_RETRY_MS;
     this.heardAt = Date.now();
     this.currentAt = this.heardAt - frame.age * 1000;
-    this.report(frame.stale ? "stale" : "live", frame.stale ? "the Redis server is not answering" : "");
+    if (frame.stale) this.report("stale", "the Redis server is not answering");
+    else this.report(frame.outdated ? "outdated" : "live");
     this.onFrame(frame);
   }
 

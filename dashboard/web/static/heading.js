@@ -41,7 +41,8 @@ export function showHeading(frame) {
 
 export function showStatus(state, age, cause) {
   document.body.dataset.state = state;
-  setText(byId("status"), { live: "Live", paused: "Paused", stale: age === null ? "Not connected" : "Stale" }[state]);
+  const stale = age === null ? "Not connected" : "Stale";
+  setText(byId("status"), { live: "Live", outdated: "Not up to date", paused: "Paused", stale }[state]);
   const since =
     age === null
       ? ""

@@ -12,7 +12,8 @@ import { showRace } from "./race.js";
 import { setUpSearch } from "./search.js";
 import { Table } from "./table.js";
 
-const STATE_WORDS = { live: "Live again", paused: "Paused", stale: "The standings are out of date" };
+const OUT_OF_DATE = "The standings are out of date";
+const STATE_WORDS = { live: "Live again", paused: "Paused", stale: OUT_OF_DATE, outdated: OUT_OF_DATE };
 
 let boards = [];
 let choice = choiceInLink();
