@@ -77,6 +77,8 @@ class Import:
         elif before.size and not (self._replace or load.has_past_seasons):
             for note in existing_scores.compare(board, before.size, whole, all_rows=choices.all_rows):
                 output.note(about + note)
+        for note in existing_scores.discarded(board, before, whole) if self._replace else ():
+            output.note(about + note)
         if self._replace and (others := load.seasons_left_alone()):
             output.note(f"{about}The input has no rows for these seasons, which stay as they are: {first_few(others)}")
         return load

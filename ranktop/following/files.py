@@ -1,9 +1,9 @@
 """Reads the files at each save. One that cannot be trusted leaves the boards as they are, and is reported."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace as changed
-from functools import reduce
+from functools import partial, reduce
 from threading import Event
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from ranktop.results.choices import Choices, ColumnsUsed
 from ranktop.results.groups import Input
 from ranktop.results.rules import Plan
 from ranktop.results.scores import NO_RESULT
+from ranktop.results.writing.loading import with_profile_rules
 
 _GRACE_SECONDS = 0.2
 """A program that is still saving gets this long before a fault is reported."""
@@ -52,7 +53,7 @@ class Follower:
     ) -> None:
         """`given` are the rules on the command line. Only this follower writes to a server that `is_private`."""
         self._server, self._board, self._paths = server, board, paths
-        self._choices = changed(choices, prefers_rounds=True)
+        self._choices = changed(choices, prefers_rounds=True, is_followed=True)
         self._replace, self._is_private, self._given = replace, is_private, dict(given)
         self.stop = Event()
         self._saves = Saves(paths, self.stop)
@@ -104,10 +105,26 @@ class Follower:
                     report_problem(str(error))
 
     def _read(self) -> Input:
-        return groups.read(self._board, self._paths, self._choices, self._given, self._plan, lambda _: None)
+        """As a fresh start would. A private board that is frozen may have to keep its rules, as a lasting one does."""
 
-    def _plan(self, board: str) -> Plan:
-        if self._is_private:
+        def read(kept: Collection[str]) -> Input:
+            plan = partial(self._plan, kept=kept)
+            return groups.read(self._board, self._paths, self._choices, self._given, plan, lambda _: None)
+
+        found = read(())
+        kept = {
+            results.plan.board
+            for results in found.boards
+            if isinstance(mirror := self._mirrors.get(results.plan.board), PrivateMirror)
+            and not mirror.can_take(results)
+        }
+        try:
+            return read(kept) if kept else found
+        except ClickException:
+            raise FrozenError from None
+
+    def _plan(self, board: str, kept: Collection[str]) -> Plan:
+        if self._is_private and board not in kept:
             return Plan.of(board, changed(self._initial_snapshot, owner=board, now=time.time()), self._given)
         snapshot, mirror = self._server.board(board).snapshot(count=0), self._mirrors.get(board)
         return Plan.of(board, snapshot, self._given, replacing=mirror.is_replacing if mirror else self._replace)
@@ -138,7 +155,12 @@ class Follower:
         # While a round is being typed in, the rows that have no result yet differ at each save.
         notes = [note for note in found.notes if not (self._mirrors and f"({NO_RESULT})" in note)]
         by_board = {results.plan.board: results for results in found.boards}
+        # The groups are one event. A new group joins its freeze, and one that goes stays on screen until the reveal.
+        frozen = [name for name, mirror in self._mirrors.items() if mirror.board.snapshot(count=0).frozen]
         for name in by_board.keys() - self._mirrors.keys():
+            if frozen:
+                with_profile_rules(self._server.board(name), by_board[name]).plan.handle(self._server).freeze()
+                self._note(f"{name!r} is frozen, since another group is.")
             kind = PrivateMirror if self._is_private else Mirror
             self._mirrors[name] = kind(self._server, name, replace=self._replace, note=self._note)
         for note in notes:
@@ -147,7 +169,7 @@ class Follower:
             mirror.apply(by_board[name]) if name in by_board else mirror.clear()
             for name, mirror in self._mirrors.items()
         )
-        self._boards, self._row_count = list(by_board), _row_count(found)
+        self._boards, self._row_count = sorted({*by_board, *frozen}), _row_count(found)
         self._endings, self._unapplied_endings = endings, []
         if found.boards:
             self._choices = changed(

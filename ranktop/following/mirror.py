@@ -8,9 +8,14 @@ from typing import Any
 from click import ClickException
 
 from leaderboard import Leaderboard, MatchRow, Revision, Server, Snapshot
+from ranktop.following.outside_changes import OutsideChanges, Repairs
 from ranktop.results import first_few
 from ranktop.results.combined import Results
+from ranktop.results.tables.submissions import as_scores
 from ranktop.results.writing import existing_scores, loading
+
+_LONG_FILE = 2000
+"""In rows."""
 
 
 class SeasonEndedError(ClickException):
@@ -19,6 +24,9 @@ class SeasonEndedError(ClickException):
 
 class FrozenError(ClickException):
     """The same save can be applied once the freeze is over."""
+
+    def __init__(self) -> None:
+        super().__init__("this save changes how the board is scored, so it waits until the freeze is over")
 
 
 class Mirror:
@@ -35,6 +43,7 @@ class Mirror:
         self._rounds: dict[str, None] = {}
         self._seasons: set[str] = set()
         """Every season that any save has had rows for. `_rounds` has every round likewise."""
+        self._outside: OutsideChanges | None = OutsideChanges(self.board, note)
 
     @property
     def is_replacing(self) -> bool:
@@ -53,24 +62,29 @@ class Mirror:
         has_scores = loading.holds_scores(self.board, snapshot, sorted(self._seasons))
         if rows and self._must_load(results, rows, has_scores=has_scores):
             load = loading.Load(self._server, results, append=False, replace=self._replace or has_scores, speed=None)
+            for note in existing_scores.discarded(self.board, snapshot, results) if self._replace else ():
+                self._note(note)
             # If this is cut short, the next call begins as a restart does.
             self._last, self._rows, names = None, [], {}
             load.run(lambda _: None)
-            count = len(set(results.everyone))
+            self._outside = self._outside and OutsideChanges(self.board, self._note)
+            count = len(players := set(results.everyone))
         elif self._last is None:
-            count = self._sync_existing(results, rows, snapshot)
+            count, players = self._sync_existing(results, rows, snapshot), set(results.everyone)
         else:
-            count = self._revise(results, rows)
+            count, players = self._revise(results, rows, snapshot)
         self._last, self._rows, self._replace = changed(results, names=names), rows, False
         if results.plan.rules.every and rows and not (results.are_backdated or self._season):
             self._season = (snapshot.season or self.board.seasons()[0]).label
+        if self._outside:
+            self._outside.remember(players, self._seasons)
         loading.store_names(self.board, dict(results.names.items() - names.items()))
         self._last = results
         return count
 
     def clear(self) -> int:
         """Takes the rows back, for a group that the file no longer has."""
-        return self.apply(Results(changed(self._last.plan, implied={}))) if self._last and self._rows else 0
+        return self.apply(Results(changed(self._last.plan, implied={}))) if self._last else 0
 
     def _must_load(self, results: Results, rows: list[Any], *, has_scores: bool) -> bool:
         """Whether to import the rows whole: at the start, or when someone has emptied the board."""
@@ -90,7 +104,8 @@ class Mirror:
         revision = board.sync(rows, players=players, round_order=results.round_order, seasons=between)
         self._uncertain = set(revision.skipped)
         if count := len(revision.changed):
-            self._note(f"{board.name!r} held other scores for {count:,} of the file's players; they now match it.")
+            who = f"{count:,} of the file's players, who now match it: {first_few(sorted(revision.changed))}"
+            self._note(f"{board.name!r} held other scores for {who}.")
         entries = board.standings(unfrozen=True) if snapshot.frozen else board.page(1, existing_scores.MOST_COMPARED)
         others = {
             "Players": [entry.player for entry in entries if entry.player not in players],
@@ -103,51 +118,87 @@ class Mirror:
                 self._note(f"{kind} that the file lacks keep their scores: {first_few(names)}{cure}.")
         return count
 
-    def _revise(self, results: Results, rows: list[Any]) -> int:
+    def _revise(self, results: Results, rows: list[Any], snapshot: Snapshot) -> tuple[int, set[str]]:
+        """Returns how many players have changed, and those who may have."""
         board, order, before = results.plan.handle(self._server), results.round_order, self._rows
-        caught_up = Revision(frozenset(), frozenset())
+        differing, repairs = _players_who_differ(before, rows), Repairs([], set())
+        if self._outside:
+            repairs = self._outside.repairs(before, rows, differing, snapshot)
+        uncertain, after = self._uncertain | repairs.players, rows
+        if repairs.rows:
+            before, after = as_scores(before, snapshot.rules) + repairs.rows, as_scores(rows, snapshot.rules)
+            differing.update(str(row.player) for row in repairs.rows)
+        self._uncertain, caught_up = uncertain | differing, Revision(frozenset(), frozenset())
         # A match is revised for both sides or neither, so a team that is uncertain first goes back to the last version.
-        uncertain, are_matches = self._uncertain, any(type(each[0]) is MatchRow for each in (before, rows) if each)
+        are_matches = any(type(each[0]) is MatchRow for each in (before, after) if each)
         if uncertain:
             rounds, seasons = list(self._rounds) or None, sorted(self._seasons)
             caught_up = board.sync(
                 before if are_matches else rows, players=uncertain, round_order=rounds, seasons=seasons
             )
-        differing = _players_who_differ(before, rows) - (set() if are_matches else uncertain)
-        self._uncertain = uncertain | differing
-        old, new = ([r for r in each if are_matches or r[0] in differing] for each in (before, rows))
+        revised = differing - uncertain
+        old, new = ([r for r in each if are_matches or r[0] in revised] for each in (before, after))
         revision = board.revise(old, new, round_order=order)
         self._uncertain = {*revision.skipped, *caught_up.skipped}
         _refill(board, results, rows)
-        return len(revision.changed | caught_up.changed)
+        if snapshot.rules.ties == "first":
+            # With no players, it only puts those who are level in the order of the rows.
+            board.sync(self._rows_that_may_tie(results, rows, uncertain | differing), players=())
+        return len(revision.changed | caught_up.changed), uncertain | differing
+
+    def _rows_that_may_tie(self, results: Results, rows: list[Any], players: set[str]) -> list[Any]:
+        """In a long file whose other rows have kept their order, only the rows of those level with the `players`."""
+        if len(rows) < _LONG_FILE or results.plan.rules.every or results.plan.rules.matches:
+            return rows
+        if [row for row in self._rows if row[0] not in players] != [row for row in rows if row[0] not in players]:
+            return rows
+        standings = self.board.standings(unfrozen=True)
+        scores = {entry.score for entry in standings if entry.player in players}
+        level = {entry.player for entry in standings if entry.score in scores}
+        return [row for row in rows if row[0] in level]
 
 
 class PrivateMirror(Mirror):
     """Nobody else writes to this board. So it can be made anew whenever a save calls for other rules."""
 
-    _rules: object = None
-    """The rules that the board was made with."""
+    def __init__(self, server: Server, name: str, *, replace: bool, note: Callable[[str], None]) -> None:
+        super().__init__(server, name, replace=replace, note=note)
+        self._outside = None
+        self._rules: dict[str, Any] | None = None
+        """The rules that the board was made with."""
+
+    def _other_rules(self, results: Results) -> dict[str, Any] | None:
+        """The rules that the results call for, if the board has others."""
+        plan = loading.with_profile_rules(self.board, results).plan
+        rules = {**plan.given, **plan.implied}
+        return rules if results.players and plan.is_new and rules != self._rules else None
+
+    def can_take(self, results: Results) -> bool:
+        """False if the results need a new board, which would lack the standings that a freeze is showing."""
+        if (rules := self._other_rules(results)) is None or self._rules is None:
+            return True
+        if rules.get("order", "desc") != self._rules.get("order", "desc"):
+            winner = "lowest" if results.plan.rules.order == "asc" else "highest"
+            raise ClickException(f"this save would make the {winner} score win; if that is meant, start again")
+        snapshot = self.board.snapshot(count=0)
+        return not (snapshot.frozen and snapshot.size)
 
     def apply(self, results: Results) -> int:
         results = loading.with_profile_rules(self.board, results)
-        plan = results.plan
-        if results.players and (rules := {**plan.given, **plan.implied}) != self._rules:
-            if self.board.snapshot(count=0).frozen:
-                raise FrozenError("this save changes how the board is scored, so it waits until the freeze is over")
+        if (rules := self._other_rules(results)) is not None:
+            if not self.can_take(results):
+                raise FrozenError
+            is_frozen = self.board.snapshot(count=0).frozen
             self.board.delete()
+            if is_frozen:
+                self.board.create(**rules)
+                self.board.freeze()
             self._last, self._rules, self._season, self._seasons = None, rules, None, set()
         count = super().apply(results)
-        title = plan.rules.title or (results.title and results.title[:200])
+        title = results.plan.given.get("title") or (results.title and results.title[:200])
         if title != self.board.rules().title:
             self.board.create(title=title)
         return count
-
-    def _must_load(self, results: Results, rows: list[Any], *, has_scores: bool) -> bool:
-        """Where the file's own dates decide ties, a correction must take its place in time."""
-        rules = results.plan.rules
-        goes_by_dates = rules.ties == "first" and results.timestamps and not (rules.every or rules.has_freeze)
-        is_appended = rows[: len(self._rows)] == self._rows and rules.mode == "add"
-        return bool(goes_by_dates and not is_appended) or super()._must_load(results, rows, has_scores=has_scores)
 
 
 def _players_who_differ(before: Iterable[Any], after: Iterable[Any]) -> set[str]:

@@ -57,6 +57,8 @@ class Choices:
     """Whether to read the columns that a total is the sum of, in place of the total."""
     earlier: ColumnsUsed = field(default_factory=ColumnsUsed)
     """Those of a followed file's last save. They stay when a sheet or a column is added, or a cell is mistyped."""
+    is_followed: bool = False
+    """Whether the file's totals count even where its board cannot gain or lose its rounds."""
     is_partial: bool = False
     """Whether more rows are to come, so that a player's total cannot be judged yet."""
 

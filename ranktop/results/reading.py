@@ -1,5 +1,6 @@
 """Reads and checks whole files, and returns their rows in the order to apply them."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, filterfalse
@@ -18,7 +19,7 @@ from ranktop.results.similar_names import look_alikes
 from ranktop.results.tables import export_rules, exports, rounds, values
 from ranktop.results.tables.exports import ExportTable
 from ranktop.results.tables.matches import MatchTable
-from ranktop.results.tables.rounds import RoundsTable
+from ranktop.results.tables.rounds import RoundsTable, TotalsTable
 from ranktop.results.tables.submissions import repeated_rounds
 from ranktop.results.tables.table import Table
 
@@ -75,6 +76,8 @@ def new_table(sheet: Sheet, plan: Plan) -> Table:
         return MatchTable(sheet)
     if rounds.fits(sheet):
         return RoundsTable(sheet, values.value_columns(sheet, plan).values())
+    if earlier := rounds.earlier_rounds(sheet, plan):
+        return TotalsTable(sheet, earlier)
     return ExportTable(sheet, takes_names=plan.has_own_profiles) if exports.fits(sheet) else Table(sheet)
 
 
@@ -117,6 +120,11 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
             notes += finishers.leave_out_incomplete(files, plan.rules)
         _raise_or_note(doubts.about_the_mode(files, plan), plan, notes)
 
+    for table in files:
+        is_converted = isinstance(table, TotalsTable) or (isinstance(table, RoundsTable) and not plan.rules.rounds)
+        if is_converted and (twice := [player for player, count in Counter(table.players).items() if count > 1]):
+            raise FileError(f"{table.name}: {twice[0]!r} has more than one row; give each player one")
+
     results = combine(files, plan)
     repeats = repeated_rounds(results.submissions) if plan.rules.rounds and plan.rules.mode == "set" else None
     if repeats:
@@ -141,7 +149,10 @@ def _with_implied_rules(files: Sequence[Table], choices: Choices, plan: Plan) ->
             shown = export_rules.shown_by(table, plan.rules)
             plan = plan.for_rounds(shown.pop("rounds")) if "rounds" in shown else plan
             plan = plan.implying("the file has the columns of an export", shown)
-    if choices.round or plan.rules.rounds or any(isinstance(table, RoundsTable) for table in files):
+    # A followed file's rounds count as their sum on a board that can no longer get any.
+    takes_sums = choices.is_followed and not plan.can_grow and plan.rules.order == "desc" and len(files) == 1
+    has_rounds = any(isinstance(table, RoundsTable) for table in files)
+    if choices.round or plan.rules.rounds or (has_rounds and not takes_sums):
         plan = plan.for_rounds()
     if choices.match:
         return plan.for_matches()

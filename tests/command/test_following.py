@@ -21,6 +21,8 @@ from tests.support.workbooks import workbook
 
 DAYS = [str(datetime.now(UTC).date() - timedelta(days=back)) for back in range(5)]
 QUIZ = "Team,Round 1,Round 2\nOwls,6,7\nBats,9,\n"
+JOKERS = "Team,Joker,Music,History,Total\nOwls,History,5,{},{}\nBats,History,7,{},{}\n"
+SOLVES = "team,points,time\na,{},2026-01-01 10:00\nb,5.5,2026-01-01 11:00\n"
 
 
 @pytest.fixture
@@ -181,11 +183,122 @@ def test_a_restart_with_dates_never_adds_twice(follow, board):
         assert any(f"keep their scores: '{DAYS[2]}'" in note for note in save.first.notes)
 
 
-def test_a_total_that_stops_being_the_sum_is_reported(follow, board):
-    sheet = "Team,Table,Music,Sport,Total\nOwls,7,{},2,3\n"
-    with follow(sheet.format(1)) as save:
-        assert board.entry("Owls").rounds == {"Music": 1, "Sport": 2}
-        assert "cell E2, line 2: 'Total' is not the sum of 'Music', 'Sport'" in save(sheet.format(5)).problem
+@pytest.mark.parametrize("is_private", [True, False])
+def test_a_joker_during_a_freeze_is_held_and_its_total_counts(follow, board, is_private):
+    with follow(JOKERS.format("", 5, "", 7), is_private=is_private) as save:
+        board.freeze()
+        assert save(JOKERS.format(9, 23, 5, 17)).problem is None
+        assert board.get_top() == [("Bats", 7), ("Owls", 5)]
+        assert [board.reveal().score for _ in range(2)] == [23, 17]
+        assert board.entry("Owls").rounds == {"Music": 5, "History": 9, "Other": 9}
+
+
+def test_a_restart_after_a_joker_keeps_the_totals(follow, board):
+    with follow(JOKERS.format("", 5, "", 7)):
+        pass
+    with follow(JOKERS.format(9.1, 23.2, 5, 17)) as save:
+        assert board.get_top() == [("Owls", 23.2), ("Bats", 17)]
+        assert "'Owls' has more than one row" in save(JOKERS.format(9, 23, 5, 17).replace("Bats", "Owls")).problem
+
+
+@pytest.mark.parametrize("is_private", [True, False])
+def test_a_second_round_counts_on_a_board_that_began_without_rounds(follow, board, is_private):
+    with follow("Team,Round 1\nOwls,6.5\nBats,9\n", is_private=is_private) as save:
+        board.freeze()
+        assert save("Team,Round 1,Round 2\nOwls,6.5,7.25\nBats,9,1\n").problem is None
+        board.unfreeze()
+        assert board.get_top() == [("Owls", 13.75), ("Bats", 10)]
+
+
+@pytest.mark.parametrize("is_private", [True, False])
+@pytest.mark.parametrize(
+    ("mode", "later"), [("add", SOLVES.format(5.5)), ("best", SOLVES.format(4) + "a,5.5,2026-01-01 10:30\n")]
+)
+def test_a_frozen_dated_log_is_held_and_then_takes_its_place_in_time(follow, board, mode, later, is_private):
+    with follow(SOLVES.format(4), {"ties": "first", "mode": mode}, is_private=is_private) as save:
+        board.freeze()
+        assert save(later).problem is None
+        assert (board.get_top(), list(board.waiting())) == ([("b", 5.5), ("a", 4)], ["a"])
+        assert board.reveal().rank == 1
+        assert board.get_top() == [("a", 5.5), ("b", 5.5)]
+
+
+def test_a_long_tie_is_put_in_the_order_of_its_rows(follow, board):
+    names = [f"p{n}" for n in range(2100)]
+    with follow("name,points\n" + ",1.5\n".join([*names, ""]), {"ties": "first"}) as save:
+        save("name,points\n" + ",1.5\n".join([*reversed(names), ""]))
+        assert [entry.player for entry in board.standings()] == names[::-1]
+        for points in ("1", "1.5"):
+            save("name,points\n" + ",1.5\n".join([*reversed(names), ""]).replace("p777,1.5", f"p777,{points}"))
+        assert [entry.player for entry in board.standings()] == names[::-1]
+
+
+@pytest.mark.parametrize("others", [0, 2500])
+@pytest.mark.parametrize("is_in_between", [False, True])
+def test_a_rename_on_the_board_and_then_in_the_file_counts_once(follow, board, ranktop, others, is_in_between):
+    log = "name,points\n" + "".join(f"p{n},1\n" for n in range(others)) + "a,500\nbo,1\na,10\n"
+    with follow(log) as save:
+        board.submit("a", -0.5)
+        ranktop("rename", "b", "a", "Ana")
+        if is_in_between:
+            log += "a,2.25\n"
+            assert "back since the file has them: 'a'" in save(log).notes[0]
+        save(log.replace("\na,", "\nAna,"))
+        assert (board.get_score("Ana"), board.get_score("a")) == (509.5 + 2.25 * is_in_between, None)
+
+
+def test_a_removed_players_rows_can_go_to_another(follow, board):
+    with follow("name,points\nAna,7\nAnna,2.5\nbo,1\n") as save:
+        board.remove("Anna")
+        save("name,points\nAna,7\nAna,2.5\nbo,1\n")
+        assert board.get_top() == [("Ana", 9.5), ("bo", 1)]
+
+
+@pytest.mark.parametrize("bonus", [0, 0.25])
+def test_a_row_that_was_undone_and_is_then_corrected_counts_once(follow, board, ranktop, bonus):
+    with follow("name,points\nb,20\n", {"history": "all"}) as save:
+        if bonus:
+            board.submit("b", bonus)
+        save("name,points\nb,20\nb,300\n")
+        ranktop("undo", "b")
+        save("name,points\nb,20\nb,30\n")
+        assert board.get_top() == [("b", 50 + bonus)]
+
+
+def test_a_deduction_stays_when_a_correction_is_of_the_same_size(follow, board):
+    with follow("Home,Result,Away\nSales,2-1,Dev\nSales,1-1,Ops\n") as save:
+        board.submit("Sales", -1)
+        save("Home,Result,Away\nSales,2-1,Dev\nSales,0-1,Ops\n")
+        assert (board.get_score("Sales"), board.entry("Sales").values["lost"]) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        ("Home,Result,Away\nSales,2-1,Dev\n", "'Sales: -1'"),
+        ("name,points\nSales,0.1\nSales,3.2\nDev,1\n", "'Sales: 2.3'"),
+    ],
+)
+def test_a_replacement_says_what_it_discards(ranktop, content, said):
+    ranktop("import", "office", stdin=content)
+    assert "discarded" not in ranktop("import", "office", "--replace", stdin=content).stderr
+    ranktop("submit", "office", "Sales", "-1")
+    assert f"are discarded (1): {said}." in ranktop("import", "office", "--replace", stdin=content).stderr
+
+
+def test_a_new_group_joins_the_freeze_and_one_that_goes_stays_until_the_reveal(follow, blocking):
+    with follow("name,points,class\nAna,5.5,x\nBo,1,y\n", split="class", is_private=True) as save:
+        for group in "xy":
+            blocking.board(f"b:{group}").freeze()
+        assert save("name,points,class\nAna,5.5,x\nBo,7,z\n").boards == ["b:x", "b:y", "b:z"]
+        assert [blocking.board(f"b:{group}").get_top() for group in "yz"] == [[("Bo", 1)], []]
+        assert blocking.board("b:z").reveal().score == 7
+
+
+def test_the_players_stay_in_their_column_when_a_likelier_one_is_added(follow, board):
+    with follow("Team,Points\nOwls,3.5\n", is_private=True) as save:
+        save("Team,Name,Points\nOwls,Ana,4.5\n")
+        assert board.get_top() == [("Owls", 4.5)]
 
 
 def test_rows_without_dates_stay_in_their_season(follow, board, raw):
@@ -210,7 +323,8 @@ def test_groups_and_names(follow, blocking):
 
 def test_the_sheet_and_the_columns_stay_when_others_are_added(follow, board):
     with follow(workbook([["Rep", "Sold"], ["ana", 1]])) as save:
-        save(workbook([["Rep", "Desk", "Age", "Sold"], ["ana", "x", 30, 2]], Copy=[["Rep", "Sold"], ["ana", 1]]))
+        wider = workbook([["Rep", "Desk", "Age", "Sold"], ["ana", "x", 30, 2]], Copy=[["Rep", "Sold"], ["ana", 1]])
+        assert "only 'Sold' counts, as before" in " ".join(save(wider).notes)
         assert board.get_top() == [("ana", 2)]
 
 
@@ -219,8 +333,10 @@ def test_a_private_board_gets_the_rules_that_each_save_calls_for(follow, board):
         assert board.size() == 0
         save("Quiz night\nTeam,Round 1\nOwls,3\n")
         assert (board.rules().title, board.get_top()) == ("Quiz night", [("Owls", 3)])
-        save("Team,Round 1\nOwls,3:00\nBats,2:00\n")
-        assert (board.rules().title, board.get_top()) == (None, [("Bats", 120), ("Owls", 180)])
+        assert "would make the lowest score win" in save("Team,Round 1\nOwls,3:00\nBats,2:00\n").problem
+        assert board.get_top() == [("Owls", 3)]
+        save("Team,Round 1\nOwls,4.5\n")
+        assert (board.rules().title, board.get_top()) == (None, [("Owls", 4.5)])
 
 
 def test_on_a_private_board_a_correction_takes_its_place_in_time(follow, board):

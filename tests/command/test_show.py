@@ -53,13 +53,46 @@ def test_a_freeze_holds_each_save_until_space_reveals_it(tmp_path):
         terminal.shows("2 waiting")
         path.write_text("Team,Points\nOwls,555\nBats,777x\n")
         assert "777" not in terminal.shows("Not updated", "cell B3")
-        # These would need a new board, which has no freeze.
-        path.write_text("Team,R1,R2\nOwls,555,1\nBats,777,111\n")
-        assert not re.search("555|556|777|888", terminal.shows("waits until the freeze is over", "2 waiting"))
+        # Matches need a new board, which would lack the frozen standings.
+        path.write_text("Home,Result,Away\nOwls,888-1,Bats\n")
+        assert not re.search("555|777|888", terminal.shows("waits until the freeze is over", "2 waiting"))
         terminal.press(" ")
         assert "555" not in terminal.shows("1 waiting", "777")
         terminal.press(" ")
         until(lambda: "888" in (text := terminal.text()) and "Not updated" not in text)
+
+
+def test_space_with_nobody_waiting_leaves_the_board_frozen(tmp_path):
+    (path := tmp_path / "quiz.csv").write_text("Team,Points\nOwls,6\nBats,4\n")
+    with Terminal("show", str(path), "--edit") as terminal:
+        terminal.shows("Top 2 of 2", "z freeze")
+        terminal.press("z")
+        terminal.shows("frozen")
+        path.write_text("Team,Points\nOwls,555.5\nBats,777x\n")
+        terminal.shows("Not updated")
+        terminal.press(" ")
+        terminal.shows("Nobody")
+        path.write_text("Team,Points\nOwls,555.5\nBats,777\n")
+        until(lambda: "Not updated" not in terminal.text())
+        assert not re.search("555|777", terminal.shows("2 waiting"))
+
+
+def test_z_freezes_every_group_and_ends_the_freeze_of_all(tmp_path):
+    (path := tmp_path / "day.csv").write_text("Team,Group,Points\nOwls,A,6\nBats,B,4\n")
+    with Terminal("show", str(path), "--edit", "--split", "Group") as terminal:
+        terminal.shows("Owls", "z freeze")
+        terminal.press("z")
+        terminal.shows("frozen")
+        path.write_text("Team,Group,Points\nOwls,A,555.5\nBats,B,777\n")
+        terminal.shows("1 waiting")
+        terminal.press("\t")
+        assert "777" not in terminal.shows("Bats", "1 waiting")
+        terminal.press("z")
+        terminal.shows("Reveal all 2 waiting")
+        terminal.press("y")
+        terminal.shows("777")
+        terminal.press("\t")
+        terminal.shows("555.5")
 
 
 @pytest.mark.parametrize(

@@ -42,6 +42,7 @@ def guess(header: Header, unit: Unit, rows: Sequence[Row], choices: Choices, con
         return Guess(header, choices)
     if not (choices.player or choices.score or choices.name) and (match := _match_columns(header)):
         return Guess(header, replace(choices, match=match))
+    choices = _with_earlier_player(header, choices)
     time = None if choices.time == AS_LISTED else choices.time
     named = [choices.player, choices.round, choices.split, time, *choices.score, *choices.name, *choices.values]
     taken = {column for name in named if name for column in header.candidates("", name)}
@@ -66,14 +67,26 @@ def guess(header: Header, unit: Unit, rows: Sequence[Row], choices: Choices, con
     elif needs_player and len(names) == 2:
         guessed["player"], guessed["surname"], players = *names, names[:1]
     who = [*players, *guessed.values()] if len(players) == 1 else []
-    finder = RoundFinder(header, unit, rows, who, choices) if needs_rounds and who else None
+    finder = RoundFinder(header, unit, rows, who) if needs_rounds and who else None
+    notes = finder.notes if finder else []
     if finder and (rounds := finder.find(kinds, scores)):
         choices = replace(choices, score=[header.names[column] for column in rounds])
     elif needs_score and (numbers := _only(earlier, "number", ()) or _only(kinds, "number", conditions)):
         guessed["score"] = numbers[0]
+        if numbers != _only(kinds, "number", conditions):
+            notes.append(f"only {header.title(numbers[0])} counts, as before; to count other columns, use --score")
     elif needs_score and not rows and (blanks := _only(kinds, "empty", conditions)):
         guessed["score"] = blanks[0]
-    return Guess(replace(header, guessed=guessed), choices, finder.notes if finder else ())
+    return Guess(replace(header, guessed=guessed), choices, notes)
+
+
+def _with_earlier_player(header: Header, choices: Choices) -> Choices:
+    """A followed file's players stay in their column when one with a likelier heading is added."""
+    earlier = [column for column, name in enumerate(header.names) if name in choices.earlier.players]
+    likeliest = header.candidates("player", None) or header.all_of(_FIRST_NAME) or earlier
+    if choices.player or choices.name or len(earlier) != 1 or likeliest == earlier:
+        return choices
+    return replace(choices, player=header.names[earlier[0]])
 
 
 def _only(kinds: dict[int, str], kind: str, conditions: Iterable[int]) -> list[int]:

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from ranktop.results import DoubtError, first_few, headings, summaries
-from ranktop.results.choices import Choices
 from ranktop.results.formats.source import Row, Unit, locate
 from ranktop.results.layout.header import Header
 from ranktop.results.scores import has_no_result, number_in
@@ -17,9 +16,9 @@ _MOST_PASSED_OVER = 4
 
 
 class RoundFinder:
-    def __init__(self, header: Header, unit: Unit, rows: Sequence[Row], who: Sequence[int], choices: Choices) -> None:
+    def __init__(self, header: Header, unit: Unit, rows: Sequence[Row], who: Sequence[int]) -> None:
         """`who` are the columns that name the player."""
-        self._header, self._unit, self._who, self._earlier = header, unit, who, choices.earlier.scores
+        self._header, self._unit, self._who = header, unit, who
         filled = ((line, cells + [""] * (header.width - len(cells))) for line, cells in rows)
         self._rows = [row for row in filled if not summaries.NAME.fullmatch(row[1][who[0]].strip())]
         self.notes: list[str] = []
@@ -39,14 +38,13 @@ class RoundFinder:
 
     def _parts_of(self, total: int, numbers: list[int], numbered: list[int], alone: list[int]) -> list[int]:
         header, before = self._header, [column for column in numbers if column < total]
-        earlier = [column for column in numbers if header.names[column] in self._earlier]
         players = {tuple(cells[column] for column in self._who) for _, cells in self._rows}
-        if len(players) < len(self._rows) and len(earlier) < 2:
+        if len(players) < len(self._rows):
             return []  # It is a log, whose totals add up.
         times = set(header.all_of(headings.DURATION))
         options = [
             parts
-            for parts in (numbers, *(before[start:] for start in range(_MOST_PASSED_OVER + 1)), numbered, earlier)
+            for parts in (numbers, *(before[start:] for start in range(_MOST_PASSED_OVER + 1)), numbered)
             # A lone "Half time" is a subtotal, and would be taken for a time.
             if len(parts) > 1 and len(times.intersection(parts)) in (0, len(parts))
         ]
@@ -62,8 +60,7 @@ class RoundFinder:
                 f"{title} has nothing but 0, as if its formulas had never been calculated; save it from a spreadsheet "
                 f"program, name the rounds with --score, or pass --score {title}"
             )
-        # The columns were the rounds in the last save, or nearly every row shows that they are.
-        parts = earlier if len(earlier) > 1 else next((each for each in options if self._mostly_fit(each, total)), [])
+        parts = next((each for each in options if self._mostly_fit(each, total)), [])
         if not (parts and (misfit := next(self._misfits(parts, total), None))):
             return []
         line, cells = misfit
@@ -71,8 +68,6 @@ class RoundFinder:
             return parts  # Reading the rounds names the cell that is mistyped.
         names = first_few([header.names[column] for column in parts])
         finding = f"{locate(self._unit, line, total)}: {title} is not the sum of {names}"
-        if parts is earlier:
-            raise DoubtError(f"{finding}; if it is right, use --score {title}")
         # It may be a joker or a penalty, so the file's own total stands.
         self.notes.append(
             f"{finding}, as it is in most rows; the totals count as they are, and the rounds are left out"

@@ -2,7 +2,10 @@
 
 import math
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from dataclasses import replace
+from decimal import Decimal
 
 from leaderboard import Rules
 from leaderboard.model.rules import MAX_ROUNDS
@@ -11,9 +14,12 @@ from ranktop.results.checks.finishers import are_times
 from ranktop.results.formats.source import Block, locate
 from ranktop.results.layout.round_finder import is_sum
 from ranktop.results.layout.sheets import Sheet
+from ranktop.results.rules import Plan
 from ranktop.results.scores import has_no_result, number_in
 from ranktop.results.tables.number_columns import NumberColumns
 from ranktop.results.tables.table import Table
+
+_REST = "Other"
 
 
 def fits(sheet: Sheet) -> bool:
@@ -118,3 +124,43 @@ class RoundsTable(Table):
                 f"name each round with a --score of its own, or pass --score {title}"
             )
         self.notes.append(f"{where}: {title} is not the sum of the rounds, which count in its place")
+
+
+def earlier_rounds(sheet: Sheet, plan: Plan) -> list[str]:
+    """Where a followed file now gives totals to a board that adds up rounds, the headings of those rounds."""
+    choices, header = sheet.choices, sheet.header
+    totals = header.candidates("score", None)
+    if not choices.is_followed or plan.is_new or plan.rules.rounds != "all":
+        return []
+    if choices.score or choices.round or len(totals) != 1:
+        return []
+    known = {*plan.round_names, *choices.earlier.scores} - {_REST}
+    return [name for n, name in enumerate(header.names) if name.strip() in known and n not in totals]
+
+
+class TotalsTable(RoundsTable):
+    """The file's total stands, as after a joker. What the rounds lack of it is a further round."""
+
+    def __init__(self, sheet: Sheet, rounds: Sequence[str]) -> None:
+        sheet = copy(sheet)
+        sheet.choices = replace(sheet.choices, score=[*rounds, str(sheet.header.find("score", None) + 1)])
+        super().__init__(sheet, ())
+
+    def _describe_columns(self) -> str:
+        total = self.header.title(self.round_columns[-1])
+        return f"{total} counts, and what the rounds lack of it is shown as the round {_REST!r}"
+
+    def _resolve(self, rules: Rules) -> list[int]:
+        super()._resolve(rules)
+        *columns, totals = self.rounds.values()
+        self.rounds.popitem()
+        self.rounds[_REST] = [_rest(total or 0, row) for total, *row in zip(totals, *columns, strict=True)]
+        self.scores.values = array("d", (total or 0 for total in totals))
+        return [row for row, total in enumerate(totals) if total is None]
+
+
+def _rest(total: float, rounds: Sequence[float | None]) -> float | None:
+    """None if the rounds make up the total."""
+    scores = [score for score in rounds if score is not None]
+    rest = float(Decimal(repr(total)) - sum(Decimal(repr(score)) for score in scores))
+    return None if scores and math.isclose(rest, 0, abs_tol=1e-6) else rest

@@ -3,8 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from typing import Any
 
 from leaderboard import MatchRow, Row, Rules
+from leaderboard.model import batches
+from leaderboard.model.revisions import cells
 from ranktop.results import FileError
 from ranktop.results.tables.matches import MatchTable
 from ranktop.results.tables.table import Table
@@ -40,6 +43,14 @@ def sides_of(submissions: Submissions) -> Iterator[tuple[str, object]]:
     for each in submissions:
         for player in (each.home, each.away) if isinstance(each, MatchRow) else (each.player,):
             yield str(player), each.round
+
+
+def as_scores(rows: list[Any], rules: Rules) -> list[Row]:
+    """The rows, with a row for each side of a match."""
+    if not (rows and type(rows[0]) is MatchRow):
+        return [Row(*row) for row in rows]
+    sides = enumerate(cells.keyed(batches.checked(rows), rules))
+    return [Row(key.player, cell.score, dict(cell.values), key.round, at=rows[n // 2].at) for n, (key, cell) in sides]
 
 
 def repeated_rounds(rows: Sequence[Submissions]) -> list[tuple[str, object]]:

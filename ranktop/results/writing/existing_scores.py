@@ -1,17 +1,20 @@
 """Compares an import with the scores that the board already holds, before anything is written."""
 
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from itertools import chain, filterfalse
+from math import isclose, nan
 from typing import Any
 
 from click import ClickException
 
-from leaderboard import Leaderboard
+from leaderboard import Leaderboard, Snapshot
+from leaderboard.model.notation import show_score
 from ranktop import near_matches
 from ranktop.results import first_few
 from ranktop.results.checks.finishers import lowest_total_wins
 from ranktop.results.combined import Results
-from ranktop.results.tables.submissions import repeated_rounds, sides_of
+from ranktop.results.tables.submissions import as_scores, repeated_rounds, sides_of
 
 MOST_COMPARED = 20_000
 """If both the board and the input have more players than this, only the board's best are compared."""
@@ -47,6 +50,29 @@ def compare(board: Leaderboard, size: int, results: Results, *, all_rows: bool) 
                 f"{first_few(unbeaten + absent) or 'none near the top'}. --replace makes the board match the input."
             )
     return notes
+
+
+def discarded(board: Leaderboard, snapshot: Snapshot, results: Results) -> list[str]:
+    """A note on what --replace takes off: the submissions that the input lacks, or without a history the scores."""
+    rules = snapshot.rules
+    if not snapshot.size or (rules.every and results.are_backdated):
+        return []
+    if len(results.players) > MOST_COMPARED:
+        return [f"The scores of {snapshot.size:,} players are discarded, with any that came from elsewhere."]
+    rows: list[Any] = as_scores(list(results.batch()), results.plan.rules)
+    given = Counter((row.player, row.score, row.round) for row in rows)
+    if rules.history:
+        held = Counter((e.player, e.amount or 0, e.round) for e in board.history(count=MOST_COMPARED) if not e.void)
+    else:
+        totals: defaultdict[Any, float] = defaultdict(float)
+        for row in rows:
+            totals[row.player] += row.score
+        entries = (
+            each for each in board.page(1, MOST_COMPARED) if not isclose(each.score, totals.get(each.player, nan))
+        )
+        held = Counter((each.player, each.score, None) for each in entries)
+    lost = [f"{player}: {show_score(score, rules.display)}" for player, score, _ in (held - given).elements()]
+    return [f"Scores that the input lacks are discarded ({len(lost):,}): {first_few(lost)}."] if lost else []
 
 
 def _unbeaten(held: Mapping[str, float], results: Results) -> list[str]:

@@ -1,0 +1,181 @@
+"""Notices what others have done to a followed file's own scores: an undo, a removal or a rename.
+
+A save is applied as a difference, so that scores from elsewhere stay. That is right only if the board still holds the
+rows of the save before.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+from leaderboard import Entry, Friend, Leaderboard, Row, Rules, Snapshot, Submission
+from ranktop.results import first_few
+from ranktop.results.tables.submissions import as_scores
+
+_MOST_WATCHED = 2000
+"""With more players, a save looks at the rest only if others have changed one of the players whom it changes."""
+_WHOLE_HISTORY = 10**9
+
+Held = Mapping[int, tuple[float, Mapping[str, float], Mapping[str, float]]]
+"""A player's score, values and rounds, by the number of each season that has any."""
+
+
+class Repairs(NamedTuple):
+    rows: list[Row]
+    """What the board holds of the file beyond the last save's rows. Those that were undone are negative."""
+    players: set[str]
+    """The players who must be given just what the file gives them."""
+
+
+class _Departure(NamedTuple):
+    """A player of the file who has left the board, perhaps for another name."""
+
+    rows: list[Row]
+    heirs: list[str]
+    """The players whose scores changed at that time, the likeliest first."""
+
+
+class OutsideChanges:
+    def __init__(self, board: Leaderboard, note: Callable[[str], None]) -> None:
+        self._board, self._note = board, note
+        self._seasons: dict[str | None, None] = {}
+        self._held: dict[str, Held] = {}
+        """The file's players, as the follower left them."""
+        self._everyone: Mapping[str, Held] = {}
+        """The same with the other players, if the board is small."""
+        self._idle: list[tuple[float, float]] = []
+        """The times between saves. Whatever the board took then came from elsewhere."""
+        self._left_at = 0.0
+        self._undone: set[str] = set()
+        """The ids of the undone submissions that have been made up for."""
+        self._undone_since = 0.0
+        """`_undone` may lack submissions from before this time."""
+        self._departures: dict[str, _Departure] = {}
+
+    def remember(self, players: Collection[str], seasons: Iterable[str]) -> None:
+        """Call it after each save, with the players that it changed and the seasons that the rows' dates choose."""
+        snapshot = self._board.snapshot(count=0)
+        self._seasons |= dict.fromkeys(seasons) or {None: None}
+        found = self._everyone = self._read(None if snapshot.size <= _MOST_WATCHED else players, snapshot.rules)
+        self._held |= {player: found.get(player, {}) for player in players}
+        for table in self._tables() if snapshot.rules.history and not self._left_at else ():
+            latest = table.history(count=_MOST_WATCHED, unfrozen=True)
+            self._undone.update(each.id for each in latest if each.void)
+            if len(latest) == _MOST_WATCHED:
+                self._undone_since = max(self._undone_since, latest[-1].received.timestamp())
+        self._left_at = snapshot.now
+
+    def repairs(self, before: list[Any], after: list[Any], differing: Collection[str], snapshot: Snapshot) -> Repairs:
+        """Call it before a save is applied. `differing` are the players whose rows the save changes."""
+        rules, repairs = snapshot.rules, Repairs([], set())
+        self._idle.append((self._left_at, snapshot.now))
+        is_worth_a_look = len(self._held) <= _MOST_WATCHED or self._changed(differing, rules)
+        changed = self._changed({*self._held, *differing}, rules) if is_worth_a_look else {}
+        if not (changed or self._departures):
+            return repairs
+        old_rows, departed = _by_player(before, rules), []
+        for player in changed.keys() - self._board.bans():
+            history = self._history(player, rules) if rules.history else []
+            if changed[player] or history:
+                self._make_up_for_undos(player, history, {row.round for row in old_rows[player]}, rules, repairs)
+            elif old_rows[player] and not rules.cap:
+                departed.append(player)
+            if not (changed[player] or rules.cap):
+                repairs.players.add(player)
+        if departed:
+            self._notice_departures({player: old_rows[player] for player in departed}, rules)
+        self._held |= changed
+        self._follow_renames(old_rows, _by_player(after, rules), rules, repairs)
+        return repairs
+
+    def _tables(self) -> list[Leaderboard]:
+        return [self._board.season(label) if label else self._board for label in self._seasons]
+
+    def _read(self, players: Collection[str] | None, rules: Rules) -> Mapping[str, Held]:
+        """Those of the `players`, or of everyone, who have scores. Held scores count."""
+        found: defaultdict[str, dict[int, Any]] = defaultdict(dict)
+        for number, table in enumerate(self._tables()):
+            entries: Sequence[Entry | Friend]
+            entries = table.standings(unfrozen=True) if players is None or rules.has_freeze else table.friends(players)
+            for each in entries:
+                if each.score is not None:
+                    found[each.player][number] = each.score, each.values, each.rounds
+        return found
+
+    def _changed(self, players: Collection[str], rules: Rules) -> dict[str, Held]:
+        found = self._read(players, rules)
+        return {player: held for player in players if (held := found.get(player, {})) != self._held.get(player, {})}
+
+    def _history(self, player: str, rules: Rules) -> list[Submission]:
+        """What still bears on the player's score, newest first. Under `add`, a score that was set ends that."""
+        adds = rules.mode == "add"
+        histories = (table.history(player, count=_WHOLE_HISTORY, unfrozen=True) for table in self._tables())
+        entries = (
+            each
+            for history in histories
+            for each in takewhile(lambda each: each.void or not (adds and each.mode == "set"), history)
+        )
+        return list({each.id: each for each in entries}.values())
+
+    def _make_up_for_undos(
+        self, player: str, history: list[Submission], rounds: set[Any], rules: Rules, repairs: Repairs
+    ) -> None:
+        """`rounds` are those that the file gives the player."""
+        own, has_others = [], False
+        for each in history:
+            if any(start < each.received.timestamp() <= end for start, end in self._idle):
+                has_others |= not each.void and (each.round is None or each.round in rounds)
+            elif each.void and each.id not in self._undone:
+                own.append(each)
+        self._undone.update(each.id for each in own)
+        if own and not has_others:
+            repairs.players.add(player)
+        elif rules.mode == "add":
+            repairs.rows.extend(
+                _negated(each, is_dated=None not in self._seasons)
+                for each in own
+                if each.mode != "set" and each.received.timestamp() >= self._undone_since
+            )
+
+    def _notice_departures(self, rows: Mapping[str, list[Row]], rules: Rules) -> None:
+        def total(held: Held) -> float:
+            return sum(score for score, _, _ in held.values())
+
+        known, present = {**self._everyone, **self._held}, self._read(None, rules).items()
+        gains = {
+            player: total(now) - total(known.get(player, {})) for player, now in present if now != known.get(player)
+        }
+        for player, own in rows.items():
+            distances = {heir: abs(gain - total(self._held[player])) for heir, gain in gains.items()}
+            self._departures[player] = _Departure(own, sorted(distances, key=distances.__getitem__))
+
+    def _follow_renames(
+        self, old: Mapping[str, list[Row]], new: Mapping[str, list[Row]], rules: Rules, repairs: Repairs
+    ) -> None:
+        """A rename on the board is certain once the file gives the old name's rows to the new name."""
+        for player, (rows, heirs) in list(self._departures.items()):
+            heirs[:] = [heir for heir in heirs if heir not in repairs.players]
+            gainers = (heir for heir in heirs if new[heir] != old[heir])
+            if len(new[player]) < len(old[player]) and (heir := next(gainers, None)):
+                del self._departures[player]
+                if rules.mode == "set":
+                    repairs.players.add(heir)
+                else:
+                    repairs.rows.extend(row._replace(player=heir) for row in rows)
+            elif not new[player]:
+                del self._departures[player]
+        if back := [player for player in self._departures if player in repairs.players]:
+            self._note(f"Renamed or removed on the board, but back since the file has them: {first_few(back)}.")
+
+
+def _by_player(rows: list[Any], rules: Rules) -> Mapping[str, list[Row]]:
+    found: defaultdict[str, list[Row]] = defaultdict(list)
+    for row in as_scores(rows, rules):
+        found[str(row.player)].append(row)
+    return found
+
+
+def _negated(undone: Submission, *, is_dated: bool) -> Row:
+    values = {name: -number for name, number in undone.values.items()}
+    return Row(undone.player, -(undone.amount or 0), values or None, undone.round, at=undone.at if is_dated else None)
