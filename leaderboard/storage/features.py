@@ -19,7 +19,8 @@ def features(layout: Layout, script: Script) -> tuple[str, ...]:
     notes_moves = promotes and layout.season == layout.current
     cohort_writes = rules.cohort and script.writes
     backdated, frozen = script.is_backdated, rules.has_freeze and not layout.staged
-    timed, stamped = backdated or frozen or rules.span or rules.history, indexed and rules.ties == "first"
+    timed = backdated or frozen or rules.span or rules.history or "stamped" in script.requires
+    stamped = indexed and rules.ties == "first"
     row_by_row = backdated or "retractions" in script.options
     in_bulk = takes_rows_in_bulk(rules) and not row_by_row
     single_set = not (indexed or rules.has_records or rules.leagues or rules.cap or rules.span or frozen or row_by_row)

@@ -110,7 +110,7 @@ REBASE = Script("rebase", requires=("history",))
 
 SCAN_HELD = Script("scan_held", requires=("frozen",))
 REVEAL = Script("reveal", requires=("frozen",))
-ORDER_TIES = Script("order_ties", requires=("stamped",), is_backdated=True)
+ORDER_TIES = Script("order_ties", requires=("stamped",))
 
 PAGE = Script("page")
 AROUND = Script("around", finds_player=True)
