@@ -39,7 +39,7 @@ class _Departure(NamedTuple):
 class OutsideChanges:
     def __init__(self, board: Leaderboard, note: Callable[[str], None]) -> None:
         self._board, self._note = board, note
-        self._seasons: dict[str | None, None] = {}
+        self._seasons: dict[str, None] = {}
         self._held: dict[str, Held] = {}
         """The file's players, as the follower left them."""
         self._everyone: Mapping[str, Held] = {}
@@ -56,7 +56,7 @@ class OutsideChanges:
     def remember(self, players: Collection[str], seasons: Iterable[str]) -> None:
         """Call it after each save, with the players that it changed and the seasons that the rows' dates choose."""
         snapshot = self._board.snapshot(count=0)
-        self._seasons |= dict.fromkeys(seasons) or {None: None}
+        self._seasons |= dict.fromkeys(seasons)
         found = self._everyone = self._read(None if snapshot.size <= _MOST_WATCHED else players, snapshot.rules)
         self._held |= {player: found.get(player, {}) for player in players}
         for table in self._tables() if snapshot.rules.history and not self._left_at else ():
@@ -90,7 +90,7 @@ class OutsideChanges:
         return repairs
 
     def _tables(self) -> list[Leaderboard]:
-        return [self._board.season(label) if label else self._board for label in self._seasons]
+        return list(map(self._board.season, self._seasons)) or [self._board]
 
     def _read(self, players: Collection[str] | None, rules: Rules) -> Mapping[str, Held]:
         """Those of the `players`, or of everyone, who have scores. Held scores count."""
@@ -133,7 +133,7 @@ class OutsideChanges:
             repairs.players.add(player)
         elif rules.mode == "add":
             repairs.rows.extend(
-                _negated(each, is_dated=None not in self._seasons)
+                _negated(each, is_dated=bool(self._seasons))
                 for each in own
                 if each.mode != "set" and each.received.timestamp() >= self._undone_since
             )

@@ -102,6 +102,8 @@ class Story:
         options = {"Result": ["0-0", "1-0", "1-1", "0-2"], "Heat": "xy", "Group": "AB", "Faults": [0, 1]}
         # A rolling window does not tell a total of 0 from no score.
         options |= {"Points": SCORES[1:-1] if "span" in self.rules else SCORES, "Total": [0] * 5 + [1.5]}
+        # A team with no round yet has a Total of 0, and is listed only where the totals are read.
+        options["Music"] = SCORES[:-2]
         return choice(options.get(column, [*SCORES[:-2], ""]))
 
     def append(self):
@@ -191,22 +193,22 @@ class Story:
                 self.shown = self.shown and self.tables()
 
     def rename_on_board(self):
-        if self.shown is None and not self.renames:
-            self.renames.append(names := self.pick_a_rename())
+        names = self.pick_a_rename()
+        # Merging two accounts can begin their history anew, which hides an undo that no save has seen yet.
+        if self.shown is None and not self.renames and (self.is_in_step or names[1] not in self.names):
+            self.renames.append(names)
             self.told.append(names)
             for board in self.boards():
-                board.rename(*names)
+                if "every" in self.rules or board.entry(names[0]):
+                    board.rename(*names)
                 self.bonuses[board.name[1:], names[1]] += self.bonuses.pop((board.name[1:], names[0]), 0)
 
     def score_from_elsewhere(self):
         board = self.draw.choice(self.boards())
         rules = board.rules()
-        if (
-            not (rules.every or self.renames)
-            and rules.rounds in (None, "all")
-            and (rules.mode == "add" or rules.rounds)
-        ):
-            player = self.draw.choice(self.names)
+        if not (rules.every or self.renames):
+            adds_up = rules.rounds == "all" or (rules.mode == "add" and not rules.rounds)
+            player = self.draw.choice(self.names) if adds_up else "Guest"
             board.submit(player, 1000, round=rules.rounds and "Bonus", mode="add")
             self.told.append((board.name, player))
             self.bonuses[board.name[1:], player] += 1

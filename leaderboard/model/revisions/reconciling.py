@@ -58,5 +58,7 @@ def differences(
     for player in players:
         key, old = Key(player, None), present.get(player)
         new = cells.total(wanted[key]) if key in wanted else None
-        if not cells.is_zero(cells.total([new] if new else [], [old] if old else [])) or (new and not old):
+        # A window has a player at 0 in each period that gave them nothing.
+        comes_or_goes = (new and not old) or (old and not new and not rules.span)
+        if comes_or_goes or not cells.is_zero(cells.total([new] if new else [], [old] if old else [])):
             yield from by_difference(key, old, new, rules)
