@@ -4,7 +4,7 @@ A save is applied as a difference, so that scores from elsewhere stay. That is r
 rows of the save before.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -34,6 +34,8 @@ class _Departure(NamedTuple):
     rows: list[Row]
     heirs: list[str]
     """The players whose scores changed at that time, the likeliest first."""
+    corrected: set[str]
+    """The players who have since been given just what the file gives them."""
 
 
 class OutsideChanges:
@@ -148,20 +150,26 @@ class OutsideChanges:
         }
         for player, own in rows.items():
             distances = {heir: abs(gain - total(self._held[player])) for heir, gain in gains.items()}
-            self._departures[player] = _Departure(own, sorted(distances, key=distances.__getitem__))
+            self._departures[player] = _Departure(own, sorted(distances, key=distances.__getitem__), set())
 
     def _follow_renames(
         self, old: Mapping[str, list[Row]], new: Mapping[str, list[Row]], rules: Rules, repairs: Repairs
     ) -> None:
         """A rename on the board is certain once the file gives the old name's rows to the new name."""
-        for player, (rows, heirs) in list(self._departures.items()):
-            heirs[:] = [heir for heir in heirs if heir not in repairs.players]
-            gainers = (heir for heir in heirs if new[heir] != old[heir])
-            if len(new[player]) < len(old[player]) and (heir := next(gainers, None)):
+
+        def results(rows: list[Row]) -> Counter[object]:
+            return Counter((row.score, row.round, str(row.values)) for row in rows)
+
+        for player, (rows, heirs, corrected) in list(self._departures.items()):
+            corrected |= repairs.players
+            lost = results(old[player]) - results(new[player])
+            taken = {each: (lost & (results(new[each]) - results(old[each]))).total() for each in heirs if lost}
+            gainers = [each for each in taken if taken[each] or (each == heirs[0] and new[each] != old[each])]
+            if len(new[player]) < len(old[player]) and (heir := max(gainers, key=taken.__getitem__, default=None)):
                 del self._departures[player]
                 if rules.mode == "set":
                     repairs.players.add(heir)
-                else:
+                elif heir not in corrected:
                     repairs.rows.extend(row._replace(player=heir) for row in rows)
             elif not new[player]:
                 del self._departures[player]

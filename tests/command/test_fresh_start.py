@@ -199,7 +199,8 @@ class Story:
             self.renames.append(names)
             self.told.append(names)
             for board in self.boards():
-                if "every" in self.rules or board.entry(names[0]):
+                seasons = [board.season(-back) for back in range(4)] if "every" in self.rules else [board]
+                if any(each.entry(names[0]) for each in seasons):
                     board.rename(*names)
                 self.bonuses[board.name[1:], names[1]] += self.bonuses.pop((board.name[1:], names[0]), 0)
 
