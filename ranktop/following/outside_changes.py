@@ -167,7 +167,9 @@ class OutsideChanges:
             gainers = [each for each in taken if taken[each] or (each == heirs[0] and new[each] != old[each])]
             if len(new[player]) < len(old[player]) and (heir := max(gainers, key=taken.__getitem__, default=None)):
                 del self._departures[player]
-                if rules.mode == "set":
+                scores = {score for score, _, _ in self._held.get(heir, {}).values()}
+                has_only_the_files = scores <= {row.score for row in (*rows, *old[heir])}
+                if rules.mode == "set" or (rules.mode == "best" and has_only_the_files):
                     repairs.players.add(heir)
                 elif heir not in corrected:
                     repairs.rows.extend(row._replace(player=heir) for row in rows)
