@@ -1,6 +1,6 @@
 """A followed file gives what a fresh start gives, through any saves, renames, undos, freezes and restarts.
 
-A story is told by its seed. With --long there are many more; STORIES=100:200 chooses the seeds.
+A story is told by its seed. With --long there are more and longer ones; STORIES=100:200 chooses the seeds.
 """
 
 import os
@@ -273,13 +273,13 @@ def test_a_followed_file_gives_what_a_fresh_start_gives(url, raw, tmp_path, monk
     monkeypatch.setattr(saves, "POLL_SECONDS", 0.0001)
     for wait in ("_GRACE_SECONDS", "_RETRY_SECONDS", "_LOST_ROWS_SECONDS"):
         monkeypatch.setattr(files, wait, 0)
-    seeds = os.environ.get("STORIES", "0:40" if request.config.getoption("--long") else "0:2")
-    for seed in range(*map(int, seeds.split(":"))):
+    is_long = request.config.getoption("--long")
+    for seed in range(*map(int, os.environ.get("STORIES", "0:40" if is_long else "0:2").split(":"))):
         raw.flushall()
         with Server(url) as server:
             story = Story(server, tmp_path / "results.csv", KINDS[kind], seed, is_private=is_private)
             try:
-                story.tell(16)
+                story.tell(16 if is_long else 10)
             except Exception as error:
                 error.add_note("\n".join(map(str, [f"seed {seed}, {story.rules}", *story.told])))
                 raise
