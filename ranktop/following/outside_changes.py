@@ -149,7 +149,9 @@ class OutsideChanges:
             player: total(now) - total(known.get(player, {})) for player, now in present if now != known.get(player)
         }
         for player, own in rows.items():
-            distances = {heir: abs(gain - total(self._held[player])) for heir, gain in gains.items()}
+            # Of two who gained as much, the one who is new to the board is the likelier.
+            score = total(self._held[player])
+            distances = {heir: (abs(gain - score), bool(known.get(heir))) for heir, gain in gains.items()}
             self._departures[player] = _Departure(own, sorted(distances, key=distances.__getitem__), set())
 
     def _follow_renames(
