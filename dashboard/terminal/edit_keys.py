@@ -60,8 +60,10 @@ class EditKeys:
         return None if player == self._gone else player
 
     def observe(self, frame: Frame) -> None:
-        key, board = (frame.view.source, frame.snapshot.season), self._screen.sources.server.board(frame.view.source[0])
-        session = self._sessions.get(key) or self._sessions.setdefault(key, Session(self._permission, frame, board))
+        key, board = (frame.view.source, frame.view.season), self._screen.sources.server.board(frame.view.source[0])
+        session = self._sessions.get(key)
+        if session is None or session.frame.snapshot.season != frame.snapshot.season:
+            session = self._sessions[key] = Session(self._permission, frame, board)
         session.frame, session.board, session.is_paused = frame, board, self._screen.watcher.pause is not None
         if session is not self._session:
             if self._draft or self._question:

@@ -31,7 +31,11 @@ _TIES_IN_A_STEP = 100
 
 
 async def revise(
-    board: BoardContext, before: Iterable[Any], after: Iterable[Any], round_order: Sequence[RoundName] | None
+    board: BoardContext,
+    before: Iterable[Any],
+    after: Iterable[Any],
+    round_order: Sequence[RoundName] | None,
+    correction: bool,
 ) -> Revision:
     old, new = batches.checked(before), batches.checked(after)
     layout = await _checked_layout(board, new)
@@ -49,10 +53,10 @@ async def revise(
         }
     elif not (is_dated and _may_be_overruled(edits, layout)) and (added := comparing.added_rows(old, new, rules)):
         # Rows that are simply new go as they are, so that a match stays a match and a date stays a date.
-        return await _send(board, layout, [new.taken(added)], round_order)
+        return await _send(board, layout, [new.taken(added)], round_order, correction)
     else:
         changes = await _additions(board, layout, edits)
-    return await _send(board, layout, _batches(layout, changes, is_dated=is_dated), round_order)
+    return await _send(board, layout, _batches(layout, changes, is_dated=is_dated), round_order, correction)
 
 
 def _may_be_overruled(edits: Edits, layout: Layout) -> bool:
@@ -96,6 +100,7 @@ async def sync(
     chosen: Iterable[PlayerId] | None,
     round_order: Sequence[RoundName] | None,
     seasons: Iterable[str],
+    correction: bool,
 ) -> Revision:
     rows = batches.checked(pairs)
     players = list(
@@ -115,7 +120,7 @@ async def sync(
             changes[season] = reconciling.differences(held, grid, players, rules)
         else:
             changes[season] = reconciling.corrections(present, grid, players, rounds, rules)
-    revision = await _send(board, layout, _batches(layout, changes, is_dated=is_dated), round_order)
+    revision = await _send(board, layout, _batches(layout, changes, is_dated=is_dated), round_order, correction)
     if rules.ties == "first" and not (rules.span or rules.leagues):
         for season, some in _by_season(board, layout, rows).items():
             await _order_ties(board, layout.in_season(season.label) if season else layout, some)
@@ -204,11 +209,15 @@ async def _amounts_by_period(
 
 
 async def _send(
-    board: BoardContext, layout: Layout, parts: Sequence[Columns], round_order: Sequence[RoundName] | None
+    board: BoardContext,
+    layout: Layout,
+    parts: Sequence[Columns],
+    round_order: Sequence[RoundName] | None,
+    correction: bool,
 ) -> Revision:
     skipped = 0
     for rows in parts:
-        done = await batch.submit_many(board, rows, round_order=round_order)
+        done = await batch.submit_many(board, rows, round_order=round_order, correction=correction)
         skipped += done.skipped
     players = {player for rows in parts for player in rows.players}
     passed_over: set[str] = set()

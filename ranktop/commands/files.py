@@ -25,6 +25,7 @@ from ranktop.commands import reading_options, rule_options
 @reading_options.declare
 @click.option("--append", is_flag=True, help="Add to the scores that the board holds.")
 @click.option("--replace", is_flag=True, help="Replace the board's scores, all at once.")
+@options.correction
 @click.option("--follow", is_flag=True, help="Go on to apply each save of the files, or each row of a pipe.")
 @click.option("--dry-run", is_flag=True, help="Check everything and write nothing.")
 @reading_options.replay
@@ -36,6 +37,7 @@ def import_(
     files: tuple[str, ...],
     append: bool,
     replace: bool,
+    correction: bool,
     follow: bool,
     dry_run: bool,
     form: str,
@@ -52,8 +54,8 @@ def import_(
     choices = reading_options.choices_of(values, files)
     if append and replace:
         raise click.UsageError("--append and --replace exclude each other")
-    if follow and (dry_run or choices.replay):
-        raise click.UsageError("--follow cannot go with --dry-run or --replay")
+    if follow and (dry_run or correction or choices.replay):
+        raise click.UsageError("--follow cannot go with --dry-run, --correction or --replay")
     if not files and Path(board).is_file():
         raise click.UsageError(f"name the board first, as in `ranktop import results {board}`")
     if not files and sys.stdin.isatty():
@@ -64,7 +66,7 @@ def import_(
         return run(options.connect(url), board, files or ["-"], choices, given, form, append=append, replace=replace)
     from ranktop.commands.importing import Import
 
-    job = Import(options.connect(url), url, choices, given, append=append, replace=replace)
+    job = Import(options.connect(url), url, choices, given, append=append, replace=replace, correction=correction)
     job.check(board, files or ["-"])
     job.run(form, dry_run=dry_run)
     return 0

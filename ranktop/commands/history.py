@@ -143,8 +143,10 @@ def reveal(board: str, every: float | None, at_once: bool, form: str, url: str |
         output.note(f"{board} is not frozen{until}, so there is nothing to reveal.")
     elif at_once:
         output.note(f"{board} is no longer frozen; players revealed: {found.unfreeze():,}.")
-    else:
+    elif snapshot.players_waiting or any(found.season(each).waiting() for each in found.seasons()):
         _reveal_in_turn(found, every, form)
+    else:
+        output.note(f"Nobody is waiting, so {board} stays frozen. --all ends the freeze.")
 
 
 def _reveal_in_turn(board: Leaderboard, every: float | None, form: str) -> None:

@@ -28,10 +28,11 @@ class Import:
         *,
         append: bool,
         replace: bool,
+        correction: bool,
     ) -> None:
         """`given` are the rules on the command line."""
         self._server, self._url, self._choices, self._given = server, url, choices, given
-        self._append, self._replace = append, replace
+        self._append, self._replace, self._correction = append, replace, correction
         self._before: dict[str, Snapshot] = {}
         self._loads: list[Load] = []
 
@@ -104,7 +105,9 @@ class Import:
         name = load.board.name
         try:
             with output.ProgressLine() as line:
-                batch = load.run(lambda done: line.show(f"wrote {done:,} of {load.total:,} rows"))
+                batch = load.run(
+                    lambda done: line.show(f"wrote {done:,} of {load.total:,} rows"), correction=self._correction
+                )
         except (KeyboardInterrupt, LeaderboardError):
             if load.is_atomic:
                 whole = f"Each season of {name!r}" if len(load.seasons) > 1 else repr(name)

@@ -154,3 +154,14 @@ def test_submit_says_why_another_score_stands(ranktop):
     assert "is added to" in ranktop("submit", "quiz", "Owls", 6, "--round", 1).stderr
     late = ranktop("submit", "quiz", "Owls", 4, "--round", 1, "--mode", "set", "--at", "yesterday")
     assert "with a later time" in late.stderr
+
+
+def test_a_reveal_with_nobody_waiting_keeps_the_freeze(clock, ranktop, blocking):
+    board = blocking.board("b", rules={"every": "day"})
+    board.submit("ana", 1)
+    board.freeze()
+    assert "stays frozen" in ranktop("reveal", "b").stderr
+    assert board.submit("ana", 2).held
+    clock.advance(days=1)
+    assert "no longer frozen" in ranktop("reveal", "b").stderr
+    assert board.season(-1).get_top() == [("ana", 3)]

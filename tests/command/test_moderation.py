@@ -116,3 +116,16 @@ def test_a_correction_reaches_a_claimed_season(clock, ranktop, blocking):
         assert "--correction" in ranktop(*command, "--at", "yesterday", status=1).stderr
         ranktop(*command, "--at", "yesterday", "--correction")
     assert board.season(-1).get_score("ana") == 6
+
+
+def test_an_import_changes_a_claimed_season_only_as_a_correction(clock, ranktop, blocking, tmp_path):
+    clock.set_time("2027-03-02 12:00")
+    board = blocking.board("b", rules={"every": "day"})
+    board.submit("ana", 1)
+    clock.advance(days=1)
+    board.claim_season("payout").done()
+    (path := tmp_path / "late.csv").write_text("date,player,score\n2027-03-02 09:00,ana,2.5\n")
+    command = "import", "b", path, "--time", "date", "--append"
+    assert "--correction" in ranktop(*command, status=1).stderr
+    ranktop(*command, "--correction")
+    assert board.season(-1).get_score("ana") == 3.5

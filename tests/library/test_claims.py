@@ -183,6 +183,8 @@ BACKDATED = {
     "with a profile": lambda server, board, **how: board.submit("bo", 9, profile={"avatar": "x"}, **how),
     "submit_match": lambda server, board, **how: board.submit_match("bo", 1, "cy", 0, **how),
     "submit_many": lambda server, board, **how: board.submit_many({"bo": 9}, **how),
+    "revise": lambda server, board, at, **how: board.revise([], [Row("bo", 9, at=at)], **how),
+    "sync": lambda server, board, at, **how: board.sync([Row("bo", 10, at=at)], **how),
     "submit_to": lambda server, board, **how: server.submit_to([board], "bo", 9, **how),
 }
 

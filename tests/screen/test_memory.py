@@ -4,6 +4,8 @@ import functools
 import gc
 import tracemalloc
 
+from dashboard.live.frame import Frame
+
 WARM_UP_FRAMES, MEASURED_FRAMES = 50, 150
 MOST_BYTES_PER_FRAME = 1000
 
@@ -40,3 +42,16 @@ async def test_memory_does_not_grow_with_the_number_of_frames(watch, hundred, bl
         finally:
             tracemalloc.stop()
     assert growth < MOST_BYTES_PER_FRAME * MEASURED_FRAMES
+
+
+async def test_no_frame_is_kept_for_each_season_that_has_passed(clock, watch, blocking):
+    board = blocking.board("hourly", rules={"every": "1h"})
+    board.create()
+    async with watch("hourly", edit={}) as viewer:
+        for season in range(12):
+            board.submit(f"winner{season}!", 1)
+            await viewer.sees(f"winner{season}!", pane="table")
+            clock.advance(hours=1)
+        gc.collect()
+        kept = [each.snapshot for each in gc.get_objects() if type(each) is Frame]
+        assert 0 < len({each.season for each in kept if each.owner == "hourly"}) < 6

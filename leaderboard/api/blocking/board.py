@@ -655,7 +655,12 @@ class Leaderboard:
         return run(replace_scores(self._board, pairs, mode, round_order, only_if_empty, allow_empty, progress))
 
     def revise(
-        self, before: BatchRows, after: BatchRows, *, round_order: Sequence[RoundName] | None = None
+        self,
+        before: BatchRows,
+        after: BatchRows,
+        *,
+        round_order: Sequence[RoundName] | None = None,
+        correction: bool = False,
     ) -> Revision:
         """Change rows that were sent as `before` to `after`, and return which players changed.
 
@@ -667,12 +672,13 @@ class Leaderboard:
             before: The rows as they were sent, as for `submit_many`.
             after: All the rows as they should be. A correction of a backdated row counts in that row's season.
             round_order: Where rounds that are new to the board go among the others.
+            correction: As for `submit`.
 
         Raises:
             InvalidInputError, ScoreTooLargeError, OutOfStepError: As for `submit_many`.
             ConflictError: As for `submit`; or the board has a `span`, and rounds or another mode than "add".
         """
-        return run(revise.revise(self._board, before, after, round_order))
+        return run(revise.revise(self._board, before, after, round_order, correction))
 
     def sync(
         self,
@@ -681,6 +687,7 @@ class Leaderboard:
         players: Iterable[PlayerId] | None = None,
         round_order: Sequence[RoundName] | None = None,
         seasons: Iterable[str] = (),
+        correction: bool = False,
     ) -> Revision:
         """Give players the scores that the rows would give on an empty board, and return which players changed.
 
@@ -693,11 +700,12 @@ class Leaderboard:
             players: The players to correct. One who has no row loses their score. The default is those of the rows.
             round_order: As for `submit_many`. It names further rounds.
             seasons: The labels of further seasons.
+            correction: As for `submit`.
 
         Raises:
             InvalidInputError, ScoreTooLargeError, ConflictError, OutOfStepError: As for `revise`.
         """
-        return run(revise.sync(self._board, rows, players, round_order, seasons))
+        return run(revise.sync(self._board, rows, players, round_order, seasons, correction))
 
     def batch_progress(self, id: WriteId) -> int | None:
         """How many rows of the batch with this `id` are done, or None if the board does not know the id.

@@ -189,14 +189,14 @@ class Load:
                 raise ClickException(f"the total of {player!r} would pass the largest exact score, {MAX_SCORE:,}")
             totals[player] = total
 
-    def run(self, progress: Callable[[int], object]) -> Batch:
+    def run(self, progress: Callable[[int], object], *, correction: bool = False) -> Batch:
         """`progress` is called with the number of scores written, of `total`."""
         board = self.results.plan.handle(self._server)
-        batch = self._write_scores(board, progress)
+        batch = self._write_scores(board, progress, correction)
         store_names(board, self.results.names)
         return batch
 
-    def _write_scores(self, board: Leaderboard, progress: Callable[[int], object]) -> Batch:
+    def _write_scores(self, board: Leaderboard, progress: Callable[[int], object], correction: bool) -> Batch:
         results, order = self.results, self.results.round_order
         rows: Any
         if self._in_any_order and not results.submissions:
@@ -226,6 +226,7 @@ class Load:
                 rows,
                 id=self.id,
                 only_resume=bool(self.done),
+                correction=correction,
                 mode=self.mode,
                 round_order=order,
                 singly=bool(speed),
