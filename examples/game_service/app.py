@@ -22,7 +22,7 @@ from leaderboard import (
 )
 
 REFUSALS = {
-    InvalidInputError: (422, "an id or a name is unusable"),
+    InvalidInputError: (422, "an id or a name is unusable, or the match came before with other points"),
     BannedError: (403, "the player is banned"),
     UnavailableError: (503, "send it again later"),
 }

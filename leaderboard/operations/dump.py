@@ -67,10 +67,7 @@ async def _write(board: BoardContext, spool: IO[str], lock: Lock) -> bool:
             spool.write(section.line({"profiles": found}))
         await lock.renew()
 
-    is_scored = not layout.stored_rules and await scope.scored_in(board.transport, [board.name])
-    spool.write(
-        section.line({"board": board.name, "rules": layout.stored_rules} | ({"own": True} if is_scored else {}))
-    )
+    spool.write(section.line(await _first_record(board, layout)))
     has_shared_profiles = not layout.rules.has_application_profiles and not layout.has_own_profiles
     seen: set[str] = set()
     for slot, expires in contents.expiries.items():
@@ -90,6 +87,16 @@ async def _write(board: BoardContext, spool: IO[str], lock: Lock) -> bool:
     # A key that expired meanwhile has been read only in part.
     expiring = [slot.key(board.name) for slot, expires in contents.expiries.items() if expires]
     return all(await board.transport.pipeline([(b"EXISTS", key) for key in expiring])) and not await is_disturbed()
+
+
+async def _first_record(board: BoardContext, layout: Layout) -> dict[str, object]:
+    """Earlier releases refuse a kind of key that they do not know, but pass over a further field here."""
+    record: dict[str, object] = {"board": board.name, "rules": layout.stored_rules}
+    if not layout.stored_rules:
+        record["own"] = bool(await scope.scored_in(board.transport, [board.name]))
+    elif replaced := await board.transport.command(b"SMEMBERS", layout.board_key("replaced")):
+        record["replaced"] = sorted(map(checks.decode, replaced))[: stored.STEP]
+    return record
 
 
 async def _profiles(board: BoardContext, layout: Layout, players: Sequence[str]) -> dict[str, object]:

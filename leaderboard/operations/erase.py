@@ -42,15 +42,17 @@ async def erase(scope: Scope, player: PlayerId, dry_run: bool) -> Erasure:
         prefixes.update(eraser.profile_prefixes)
         words[board.name] = eraser.words()
 
-    await scope.on_each(scope.matching(slots), on_board, "may still have the player")
-    for key in (named := scope.permitted(foreign)):
+    await scope.on_each(scope.with_metadata(), on_board, "may still have the player")
+    for key in (named := scope.in_also(foreign)):
         words[key] = tuple(dict.fromkeys(("scores", *words.get(key, ()))))
-    profiles, kept = await _profiles(scope, prefixes, player)
+    profiles, kept = await scope.profiles(player, prefixes)
     if not dry_run:
         removals = [(b"ZREM", checks.encode(key), checks.encode(player)) for key in named]
         await transport.write([*removals, *((b"UNLINK", checks.encode(key)) for key in profiles)])
     erased = {name: words[name] for name in sorted(words) if words[name]}
-    return Erasure(player, erased, tuple(profiles), tuple(sorted({*scope.matching(foreign - set(named)), *kept})))
+    return Erasure(
+        player, erased, tuple(sorted(profiles)), tuple(sorted({*scope.in_boards(foreign - set(named)), *kept}))
+    )
 
 
 async def _sets_that_hold(transport: Transport, player: str) -> set[str]:
@@ -61,17 +63,6 @@ async def _sets_that_hold(transport: Transport, player: str) -> set[str]:
         scores = await transport.pipeline(commands, ignoring=("WRONGTYPE", "NOPERM"))
         found.update(key for key, score in zip(names, scores, strict=True) if score)
     return found
-
-
-async def _profiles(scope: Scope, prefixes: set[str], player: str) -> tuple[list[str], list[str]]:
-    """The keys of those that are to go, and of those that stay: an application's, and any that other boards need."""
-    wanted = sorted({*prefixes, checks.SHARED_PROFILES})
-    commands = [(b"HLEN", checks.encode(prefix + player)) for prefix in wanted]
-    sizes = await scope.connection.transport.pipeline(commands, ("WRONGTYPE", "NOPERM"))
-    existing = [prefix for prefix, size in zip(wanted, sizes, strict=True) if size]
-    in_use = await scope.profiles_in_use(player, prefixes) if existing else set()
-    going = [prefix for prefix in existing if prefix.startswith(checks.RESERVED) and prefix not in in_use]
-    return [prefix + player for prefix in going], [prefix + player for prefix in existing if prefix not in going]
 
 
 def _has_more_than_scores(rules: Rules) -> bool:
@@ -116,7 +107,7 @@ class _Eraser:
         else:
             raise ConflictError(f"{player!r} keeps coming back on {self.name!r}; stop their scores first")
         if "bans" in self._erased and not layout.stored_rules:
-            # If the ban was all that the board had, any write lets its other keys expire. This one does nothing else.
+            # If the ban was all that the board had, a write lets its other keys expire. LOCK with no token is one.
             await board.run(scripts.LOCK, {})
 
     async def _look_again(self, layout: Layout, found: list[Slot]) -> tuple[Layout, list[Slot]]:

@@ -42,6 +42,12 @@ class Lock:
             await self._owner.run(scripts.LOCK, {"token": self.token})
             self._renewed_at = time.monotonic()
 
+    async def hold_only_replays(self) -> None:
+        """If the lock is held, lets other writes go on, except those that depend on the history or take the lock."""
+        if self.token:
+            await self._owner.run(scripts.LOCK, {"lock": self.token, "token": (narrower := f"log:{self.token}")})
+            self.token = narrower
+
     async def is_held(self) -> bool:
         try:
             await self.confirm()

@@ -51,21 +51,20 @@ async def ban_in(scope: Scope, player: PlayerId, dry_run: bool) -> list[str]:
     async def changes(board: BoardContext) -> bool:
         return not await _is_banned(board, player) if dry_run else await ban(board, player)
 
-    return await scope.changed(await scope.names(), changes, "may still show the player")
+    return await scope.changed(await scope.changeable(), changes, "may still show the player")
 
 
 async def unban_in(scope: Scope, player: PlayerId, dry_run: bool) -> list[str]:
-    player, permitted = checks.existing_id(player), set(await scope.names())
-    permitted.update(scope.permitted(scope.metadata))
+    player, changeable = checks.existing_id(player), {*scope.own, *scope.in_also(scope.metadata)}
 
     async def changes(board: BoardContext) -> bool:
         # A ban that came before the first score has put nothing aside, so lifting it changes no foreign set.
-        if board.name not in permitted and await traces.holding(board, [Slot("parked")], player):
+        if board.name not in changeable and await traces.holding(board, [Slot("parked")], player):
             return False
         return await _is_banned(board, player) and (dry_run or await unban(board, player))
 
-    with_bans = (name for name, slots in scope.metadata.items() if Slot("bans") in slots)
-    return await scope.changed(scope.matching(with_bans), changes, "may still ban the player")
+    with_bans = [name for name in scope.with_metadata() if Slot("bans") in scope.metadata[name]]
+    return await scope.changed(with_bans, changes, "may still ban the player")
 
 
 async def _is_banned(board: BoardContext, player: str) -> bool:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from leaderboard.model import checks
-from leaderboard.model.checks import PlayerId
+from leaderboard.model.checks import SHARED_PROFILES, PlayerId
 from leaderboard.model.errors import ConflictError, InvalidInputError, RulesChangedError
 from leaderboard.model.log import Logged
 from leaderboard.model.rules import Rules
@@ -23,33 +23,31 @@ _MOVED_AFTER_THE_RECORDS = LATEST, "stayed", "bans"
 """lua/scripts/rename.lua sees to the other keys that a probe can find the id in."""
 
 
-async def rename(board: BoardContext, old: PlayerId, new: PlayerId) -> bool:
+async def rename(board: BoardContext, old: PlayerId, new: PlayerId, *, copies_shared_profile: bool = True) -> bool:
     old, new = _checked(old, new)
     owner = board.owner(await board.locate())
     for passes in range(traces.PASSES + 1):
         if not (whereabouts := await traces.find(owner, old)).found:
             return passes > 0
         with suppress(RulesChangedError):
-            if await _Move(owner, old, new).run(whereabouts):
+            if await _Move(owner, old, new).run(whereabouts, copies_shared_profile):
                 return True
     raise ConflictError(f"{old!r} keeps coming back on {owner.name!r}; stop their scores, and rename again")
 
 
 async def rename_in(scope: Scope, old: PlayerId, new: PlayerId, dry_run: bool) -> list[str]:
-    """The profile that boards share goes last, once no board has the old id."""
+    """The shared profile moves last. If a board that is left out needs it, it may be someone else's, and stays."""
     (old, new), prefixes = _checked(old, new), set[str]()
 
     async def changes(board: BoardContext) -> bool:
-        was_found = bool((await traces.find(board, old)).found) if dry_run else await rename(board, old, new)
-        prefixes.add((await board.known_layout()).rules.profiles)
-        return was_found
+        prefixes.add((await board.locate()).rules.profiles)
+        if dry_run:
+            return bool((await traces.find(board, old)).found)
+        return await rename(board, old, new, copies_shared_profile=False)
 
-    changed, shared = (
-        await scope.changed(await scope.names(), changes, "may still have the old id"),
-        checks.SHARED_PROFILES,
-    )
-    if not dry_run and shared not in await scope.profiles_in_use(old, prefixes):
-        await profiles.hand_over(scope.connection.transport, shared, old, new, deletes=True)
+    changed = await scope.changed(await scope.changeable(), changes, "may still have the old id")
+    if not dry_run and SHARED_PROFILES + old in (await scope.profiles(old, prefixes))[0]:
+        await profiles.hand_over(scope.connection.transport, SHARED_PROFILES, old, new, deletes=True)
     return changed
 
 
@@ -68,7 +66,7 @@ class _Move:
         self._last_entry = 0
         """The moment of the old id's last entry in any log, before the records moved."""
 
-    async def run(self, before: Whereabouts) -> bool:
+    async def run(self, before: Whereabouts, copies_shared_profile: bool) -> bool:
         """Returns whether the rename is complete.
 
         What no probe would find goes first, so that a repeat finishes a call that was cut short.
@@ -81,23 +79,29 @@ class _Move:
             await players.ban(owner, old)
         searches = [task for task in traces.searches(*before) if task.name not in ("moves", "log")]
         await traces.scrub(owner, searches, old, new)
-        if not layout.rules.has_application_profiles:
-            await profiles.hand_over(owner.transport, layout.rules.profiles, old, new, deletes=layout.has_own_profiles)
-        now, has_league = await with_lock(owner, partial(self._move_records, layout.rules))
+        prefix = layout.rules.profiles
+        if not layout.rules.has_application_profiles and (copies_shared_profile or prefix != SHARED_PROFILES):
+            await profiles.hand_over(owner.transport, prefix, old, new, deletes=layout.has_own_profiles)
+        return await with_lock(owner, partial(self._move, layout.rules))
+
+    async def _move(self, rules: Rules, lock: Lock) -> bool:
+        owner, old = self._owner, self._old
+        # A score reaches several windows at once, and in a history it changes which account scored last.
+        if rules.span or rules.history:
+            await lock.take()
+        now = await traces.find(owner, old)
+        has_league = await self._move_records(now, lock)
+        await lock.hold_only_replays()
         # The searches are repeated for the ids and opponents of the scores that came before the records moved.
         tasks = [task for task in traces.searches(*now) if task.name != "moves"]
         tasks += traces.removals(slot for slot in now.found if slot.kind in _MOVED_AFTER_THE_RECORDS)
-        await traces.scrub(owner, tasks, old, new, until_moment=self._last_entry)
+        await traces.scrub(owner, tasks, old, self._new, lock, until_moment=self._last_entry)
         # A trim may have folded the old id's entries into a base before its log was rewritten.
         bases = (slot for slot in now.slots if slot.kind == "log-bases")
         return has_league and not await traces.holding(owner, bases, old)
 
-    async def _move_records(self, rules: Rules, lock: Lock) -> tuple[Whereabouts, bool]:
-        """Returns where the old id was. The second result is False if its league stays, as the season has ended."""
-        # A score reaches several windows at once, and in a history it changes which account scored last.
-        if rules.span or rules.history:
-            await lock.take()
-        now = await traces.find(self._owner, self._old)
+    async def _move_records(self, now: Whereabouts, lock: Lock) -> bool:
+        """Returns False if the season has ended meanwhile, so that the league stays with the old id."""
         *others, current = [(season, await self._request(season, lock)) for season in _seasons(now)]
         for season, request in others:
             await self._run_in(season, request)
@@ -105,7 +109,7 @@ class _Move:
         # that the old id keeps its league for as long as anything else is left to do.
         moved = [Task("moves", slot) for slot in now.slots if slot.kind == "moved" and now.layout.rules.leagues]
         await traces.scrub(self._owner, moved, self._old, self._new)
-        return now, await self._run_in(*current)
+        return await self._run_in(*current)
 
     async def _run_in(self, season: Layout, request: Mapping[str, Any]) -> bool:
         request = {**request, "old": self._old, "new": self._new}

@@ -31,10 +31,12 @@ async def replace(
     only_if_empty: bool,
     allow_empty: bool,
     progress: Callable[[int], object] | None,
+    correction: bool,
 ) -> Batch:
     batch.check_progress(progress)
     rows = batches.checked(pairs)
-    options = {"mode": rows.checked_mode(mode), "round_order": batches.checked_round_order(round_order)}
+    order = batches.checked_round_order(round_order)
+    options = {"mode": rows.checked_mode(mode), "round_order": order, "correction": bool(correction)}
     if not (rows.players or allow_empty):
         raise InvalidInputError(f"there are no rows; to empty {board.name!r}, pass allow_empty=True")
     layout = await board.locate()

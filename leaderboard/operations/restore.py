@@ -125,6 +125,8 @@ class _Restoration:
             _skip(records)
             raise
         try:
+            if replaced := first.get("replaced"):
+                await self._stage({**Slot("replaced")._asdict(), "expires": None, "items": replaced})
             for record in records:
                 await self._stage(record)
             await self._change_over()
@@ -137,7 +139,7 @@ class _Restoration:
                 # The server may have refused a damaged line, and the checksum says so more clearly.
                 _skip(records)
             raise
-        if first.get("own"):
+        if not self._new.stored_rules and first.get("own", True):
             await board.run(scripts.ADOPT)
         await board.locate()
         return Restored(board.name, await standings.size(board), self._had_expired)
@@ -192,7 +194,7 @@ class _Restoration:
     def _may_have(self, slot: Slot) -> bool:
         label = slot.season if inventory.is_label(self._new, slot.season) else self._new.label
         if label not in self._slots_by_season:
-            self._slots_by_season[label] = set(inventory.slots(self._new, [label]))
+            self._slots_by_season[label] = {*inventory.slots(self._new, [label]), Slot("replaced")}
         return slot in self._slots_by_season[label]
 
     def _outlives_its_expiry(self, slot: Slot) -> bool:

@@ -1,5 +1,6 @@
 """Brings a board into line with rows that have changed, and writes only what differs."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -91,7 +92,8 @@ async def _was_undone(board: BoardContext, edit: Edit, held: float | None) -> bo
     if not (edit.old and edit.new and held == edit.new.score < edit.old.score):
         return False
     latest = await reading.history(board, edit.key.player, 1000, None, True)
-    return any(each.void for each in latest)
+    undone = [each.amount or 0 for each in latest if each.void]
+    return any(math.isclose(amount, edit.old.score - edit.new.score) for amount in (*undone, sum(undone)))
 
 
 async def sync(
@@ -123,17 +125,18 @@ async def sync(
     revision = await _send(board, layout, _batches(layout, changes, is_dated=is_dated), round_order, correction)
     if rules.ties == "first" and not (rules.span or rules.leagues):
         for season, some in _by_season(board, layout, rows).items():
-            await _order_ties(board, layout.in_season(season.label) if season else layout, some)
+            await _order_ties(board, layout.in_season(season.label) if season else layout, some, correction)
     return revision
 
 
-async def _order_ties(board: BoardContext, layout: Layout, rows: Columns) -> None:
+async def _order_ties(board: BoardContext, layout: Layout, rows: Columns, correction: bool) -> None:
     """A correction arrives now, but counts from the place of its row. The steps go from last to first, and overlap."""
     board = board.in_season(layout.label) if layout.label else board
+    request = {"quietly": True, "correction": correction, "latest": max(rows.times, default=None)}
     for players in ties.out_of_order(await freezing.true_standings(board), rows, layout.rules):
         for end in range(len(players), 1, 1 - _TIES_IN_A_STEP):
             some = players[max(0, end - _TIES_IN_A_STEP) : end]
-            await board.run(scripts.ORDER_TIES, {"players": some, "quietly": True})
+            await board.run(scripts.ORDER_TIES, request | {"players": some})
 
 
 def _batches(layout: Layout, changes: Mapping[Season | None, Iterable[Change]], *, is_dated: bool) -> list[Columns]:

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 from typing import Any, TypeVar
 
 from leaderboard.model import checks, patterns
-from leaderboard.model.errors import LeaderboardError, NewerFormatError, NotPermittedError
+from leaderboard.model.errors import LeaderboardError, UnavailableError
 from leaderboard.model.patterns import Patterns
 from leaderboard.operations import discovery, traces
 from leaderboard.storage import inventory
@@ -20,6 +21,7 @@ from leaderboard.transport.scan import scan
 T = TypeVar("T")
 
 _NAMES_IN_A_STEP = 500
+_UNREADABLE = "WRONGTYPE", "NOPERM"
 _WRITERS = "writers", "writers-old"
 _LEFT_BY_MODERATION = {*_WRITERS, "bans", "parked", "deadline", "lock", "deleted", "restored", "replaced", STAGED}
 
@@ -50,18 +52,22 @@ class Scope:
         own = metadata.keys() - bare | await scored_in(connection.transport, sorted(bare))
         return cls(connection, *wanted, dict(metadata), own)
 
-    def matching(self, names: Iterable[str]) -> list[str]:
-        """Those that `boards` or `also` names, in order."""
-        return _matching([*self.boards, *self.also], names)
+    def in_boards(self, names: Iterable[str]) -> list[str]:
+        """Those that `boards` names, in order."""
+        return _matching(self.boards, names)
 
-    def permitted(self, foreign: Iterable[str]) -> list[str]:
-        """Those of the foreign sets that `also` names."""
-        return _matching(self.also, foreign)
+    def in_also(self, names: Iterable[str]) -> list[str]:
+        """The foreign ones that `also` names, in order."""
+        return _matching(self.also, (name for name in names if name not in self.own))
 
-    async def names(self) -> list[str]:
-        """All that the call may change."""
-        foreign = await discovery.names(self.connection.transport, self.also) if self.also else []
-        return sorted({*self.matching(self.own), *foreign})
+    def with_metadata(self) -> list[str]:
+        """The boards and foreign sets that the call names, if ranktop keeps any key for them."""
+        return sorted({*self.in_boards(self.metadata), *self.in_also(self.metadata)})
+
+    async def changeable(self) -> list[str]:
+        """The boards and foreign sets whose scores the call may change."""
+        found = await discovery.names(self.connection.transport, self.also) if self.also else []
+        return sorted({*self.in_boards(self.own), *self.in_also(found)})
 
     async def on_each(
         self, names: Sequence[str], work: Callable[[BoardContext], Coroutine[Any, Any, T]], unfinished: str
@@ -83,22 +89,31 @@ class Scope:
         """As `on_each`, for work that returns whether it changed the board."""
         return [name for name, has_changed in (await self.on_each(names, work, unfinished)).items() if has_changed]
 
-    async def profiles_in_use(self, player: str, prefixes: set[str]) -> set[str]:
-        """The prefixes under which the id's profile must stay, since a board that the call leaves out needs it.
+    async def profiles(self, player: str, prefixes: set[str]) -> tuple[set[str], set[str]]:
+        """The keys of the id's profiles that the call may delete, and of those that must stay.
 
-        That is so if the board has the id, or if none of the call's own boards, which have `prefixes`, shares it.
+        `prefixes` are those of the call's own boards. An application's hash stays. So does a profile that a board which
+        is left out needs: because it has the id too, or because none of the call's boards shares that profile.
         """
 
         async def needed_by(board: BoardContext) -> str | None:
             try:
                 whereabouts = await traces.find(board, player)
-            except (NewerFormatError, NotPermittedError):
+            except UnavailableError:
+                raise
+            except LeaderboardError:
                 return checks.SHARED_PROFILES  # Nothing shows what the board needs.
             prefix = whereabouts.layout.rules.profiles
             return prefix if whereabouts.found or prefix not in prefixes else None
 
-        left_out = sorted(self.own.difference(self.matching(self.own)))
-        return set(filter(None, (await self.on_each(left_out, needed_by, "may share the profile")).values()))
+        wanted = sorted({*prefixes, checks.SHARED_PROFILES})
+        commands = [(b"HLEN", checks.encode(prefix + player)) for prefix in wanted]
+        existing = set(compress(wanted, await self.connection.transport.pipeline(commands, _UNREADABLE)))
+        going = {prefix for prefix in existing if prefix.startswith(checks.RESERVED)}
+        if going:
+            left_out = sorted(self.own.difference(self.in_boards(self.own)))
+            going.difference_update((await self.on_each(left_out, needed_by, "may share the profile")).values())
+        return {prefix + player for prefix in going}, {prefix + player for prefix in existing - going}
 
 
 async def scored_in(transport: Transport, names: Sequence[str]) -> set[str]:
@@ -107,7 +122,7 @@ async def scored_in(transport: Transport, names: Sequence[str]) -> set[str]:
     for start in range(0, len(names), _NAMES_IN_A_STEP):
         some = names[start : start + _NAMES_IN_A_STEP]
         commands = [(b"HMGET", Slot(kind).key(name), b"#", b"!", b"@") for name in some for kind in _WRITERS]
-        replies = iter(await transport.pipeline(commands, ("WRONGTYPE", "NOPERM")))
+        replies = iter(await transport.pipeline(commands, _UNREADABLE))
         for name, current, old in zip(some, replies, replies, strict=True):
             has_count, is_marked, exists = (
                 any(each and each[n] is not None for each in (current, old)) for n in range(3)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from leaderboard.model.checks import encode
 from leaderboard.model.packing import pack
 from leaderboard.operations.history.logs import other_periods
+from leaderboard.operations.lock import Lock
 from leaderboard.storage import inventory, scripts
 from leaderboard.storage.binding import bind, with_more_keys
 from leaderboard.storage.context import BoardContext
@@ -123,7 +124,12 @@ def removals(found: Iterable[Slot]) -> list[Task]:
 
 
 async def scrub(
-    board: BoardContext, tasks: Sequence[Task], old: str, new: str | None = None, **options: object
+    board: BoardContext,
+    tasks: Sequence[Task],
+    old: str,
+    new: str | None = None,
+    lock: Lock | None = None,
+    **options: object,
 ) -> set[Slot]:
     """Returns the keys in which a search found the id. lua/scripts/scrub.lua describes the `options`."""
     found, progress, done, copy = set[Slot](), None, 0, _new_copy()
@@ -131,6 +137,8 @@ async def scrub(
         slots = (slot for task in some for slot in (_of_log(task.slot, copy) if task.name == "log" else [task.slot]))
         request = {"old": old, "new": new, "tasks": [task.name for task in some], "progress": progress}
         reply = await _run(board, scripts.SCRUB, slots, request | options)
+        if lock:
+            await lock.renew()
         found.update(some[number].slot for number in reply["found"])
         done, progress = done + reply["done"], reply.get("progress")
     return found

@@ -28,7 +28,8 @@ async def _store_rules(owner: BoardContext, layout: Layout) -> None:
         await create.create(owner, {})
         return
     # The scores were written under these very rules, so there is nothing to convert.
-    request = {"rules": formats.dump_rules(layout.rules), "events": layout.events("rules")}
+    replaced = list(owner.declared.differences(layout.rules).values()) if owner.declared else []
+    request = {"rules": formats.dump_rules(layout.rules), "events": layout.events("rules"), "replaced": replaced}
     with suppress(RulesChangedError):
         if await owner.run_under(layout, scripts.RESTORE_RULES, request):
             _log.warning("the rules of %r had vanished from %s, and are restored", owner.name, owner.transport.label)

@@ -19,7 +19,7 @@ def features(layout: Layout, script: Script) -> tuple[str, ...]:
     notes_moves = promotes and layout.season == layout.current
     cohort_writes = rules.cohort and script.writes
     backdated, frozen = script.is_backdated, rules.has_freeze and not layout.staged
-    timed = backdated or frozen or rules.span or rules.history or "stamped" in script.requires
+    timed = backdated or frozen or rules.span or rules.history
     stamped = indexed and rules.ties == "first"
     row_by_row = backdated or "retractions" in script.options
     in_bulk = takes_rows_in_bulk(rules) and not row_by_row
@@ -65,7 +65,7 @@ def features(layout: Layout, script: Script) -> tuple[str, ...]:
         "frozen_rounds": frozen and rules.rounds,
         "late": backdated and rules.history and not layout.staged,
         "backdated": backdated,
-        "claimable": backdated and layout.season and (layout.is_over or rules.ends) and not layout.staged,
+        "claimable": backdated and layout.season and (layout.is_over or rules.ends),
         "backdated_stamps": backdated and stamped,
         "cohorts": rules.cohort,
         "cohort_moves": rules.cohort and layout.season,

@@ -25,7 +25,7 @@ _OF_THE_BOARD = (
 _OF_A_SEASON = ("deadline", "parked", "arrivals", "moved")
 _NOT_HASHES = {
     "zset": (SCORES, "seasons", "claimed", "dense", "first", "order-0", "order-1", "distinct-0", "distinct-1"),
-    "set": ("bans", "log-void"),
+    "set": ("bans", "log-void", "replaced"),
     "stream": ("log",),
     "string": ("deadline", "held-rounds"),
 }

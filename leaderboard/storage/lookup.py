@@ -57,8 +57,11 @@ async def check_declared(transport: Transport, declared: Declaration, layout: La
         if stored.is_key and fixed and (rules.every or rules.leagues or not stored.has_records):
             raise refusal("HOLDS_SCORES", layout.owner, fixed)
     elif values := list(declared.differences(layout.rules).values()):
-        known = await transport.send((b"SMISMEMBER", layout.board_key("replaced"), *map(encode, values)))
-        declared.check_against(layout.rules, set(compress(values, known)))
+        # The replaced values may have vanished with the rules. This program was working under those, so it goes on.
+        command = b"SMISMEMBER", layout.board_key("replaced"), *map(encode, values)
+        declared.check_against(
+            layout.rules, set(values if layout.unstored else compress(values, await transport.send(command)))
+        )
 
 
 def whole_board(name: str, db: int, stored: Stored, seen: Seen | None, declared: Declaration | None) -> Layout:

@@ -91,7 +91,7 @@ REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
     "CLAIM_DONE": (
         ConflictError,
         "season {detail} of {board} has been claimed, so its results may have been paid; to change them anyway, pass "
-        "--correction (in Python, correction=True)",
+        "--correction (in Python, correction=True; over HTTP, the field correction)",
     ),
     "OTHER_BATCH": (InvalidInputError, "that id was used on {board} for a batch of another length, or of other rows"),
     "BATCH_FORGOTTEN": (

@@ -115,7 +115,7 @@ REBASE = Script("rebase", requires=("history",))
 
 SCAN_HELD = Script("scan_held", requires=("frozen",))
 REVEAL = Script("reveal", requires=("frozen",))
-ORDER_TIES = Script("order_ties", requires=("stamped",))
+ORDER_TIES = Script("order_ties", requires=("stamped",), is_backdated=True)
 
 PAGE = Script("page")
 AROUND = Script("around", finds_player=True)

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from leaderboard import LeaderboardError, Server, Snapshot
+from leaderboard import ConflictError, LeaderboardError, Server, Snapshot
 from ranktop import near_matches, options, output
 from ranktop.commands import rule_options
 from ranktop.results import first_few, groups
@@ -108,11 +108,11 @@ class Import:
                 batch = load.run(
                     lambda done: line.show(f"wrote {done:,} of {load.total:,} rows"), correction=self._correction
                 )
-        except (KeyboardInterrupt, LeaderboardError):
+        except (KeyboardInterrupt, LeaderboardError) as error:
             if load.is_atomic:
                 whole = f"Each season of {name!r}" if len(load.seasons) > 1 else repr(name)
                 output.note(f"The import was cut short. {whole} has all of its rows or none of them.")
-            else:
+            elif not isinstance(error, ConflictError):  # The board would refuse the same command again.
                 output.note("The import was cut short. The same command finishes it, and counts nothing twice.")
             if load is not self._loads[0]:
                 output.note(f"The boards before {name!r} are done; leave their rows out, or pass --replace.")

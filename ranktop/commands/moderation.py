@@ -139,8 +139,8 @@ def erase(player: str, boards: Names, also: Names, yes: bool, form: str, url: st
     report = call(dry_run=not yes)
     _print_erasure(report, form)
     if not yes and (report.boards or report.profiles):
-        options.confirm(f"Erase all that of {player} on {server.address}, for good?", yes)
-        output.note(f"Erased {player} from boards: {len(call().boards):,}.")
+        options.confirm(f"Erase {player} from these on {server.address}, for good?", yes)
+        output.note(f"Boards changed: {len(call().boards):,}.")
 
 
 def _print_erasure(erasure: Erasure, form: str) -> None:
@@ -151,7 +151,7 @@ def _print_erasure(erasure: Erasure, form: str) -> None:
     ]
     output.rows(("name", "erased"), rows, form)
     if erasure.untouched:
-        output.note(f"Keys that keep {erasure.player!r}: {len(erasure.untouched):,}.")
+        output.note(f"The keys with nothing under ERASED keep {erasure.player!r}.")
         output.note(
             "--also takes a player out of another program's sorted set. A profile stays if it is the application's "
             "own hash, or if a board that --boards leaves out needs it."

@@ -120,6 +120,8 @@ class Follower:
         }
         try:
             return read(kept) if kept else found
+        except FileError as error:
+            raise FrozenError(error.message) from None
         except ClickException:
             raise FrozenError from None
 

@@ -25,8 +25,10 @@ class SeasonEndedError(ClickException):
 class FrozenError(ClickException):
     """The same save can be applied once the freeze is over."""
 
-    def __init__(self) -> None:
-        super().__init__("this save changes how the board is scored, so it waits until the freeze is over")
+    def __init__(
+        self, cause: str = "this save changes how the board is scored, so it waits until the freeze is over"
+    ) -> None:
+        super().__init__(cause)
 
 
 class Mirror:

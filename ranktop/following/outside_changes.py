@@ -34,6 +34,8 @@ class _Departure(NamedTuple):
     rows: list[Row]
     heirs: list[str]
     """The players whose scores changed at that time, the likeliest first."""
+    gained_it_all: set[str]
+    """The heirs whose scores rose by just what the player had."""
     corrected: set[str]
     """The players who have since been given just what the file gives them."""
 
@@ -152,7 +154,8 @@ class OutsideChanges:
             # Of two who gained as much, the one who is new to the board is the likelier.
             score = total(self._held[player])
             distances = {heir: (abs(gain - score), bool(known.get(heir))) for heir, gain in gains.items()}
-            self._departures[player] = _Departure(own, sorted(distances, key=distances.__getitem__), set())
+            exact = {heir for heir, (distance, _) in distances.items() if distance < 1e-9}
+            self._departures[player] = _Departure(own, sorted(distances, key=distances.__getitem__), exact, set())
 
     def _follow_renames(
         self, old: Mapping[str, list[Row]], new: Mapping[str, list[Row]], rules: Rules, repairs: Repairs
@@ -162,11 +165,11 @@ class OutsideChanges:
         def results(rows: list[Row]) -> Counter[object]:
             return Counter((row.score, row.round, str(row.values)) for row in rows)
 
-        for player, (rows, heirs, corrected) in list(self._departures.items()):
+        for player, (rows, heirs, gained_it_all, corrected) in list(self._departures.items()):
             corrected |= repairs.players
             lost = results(old[player]) - results(new[player])
             taken = {each: (lost & (results(new[each]) - results(old[each]))).total() for each in heirs if lost}
-            gainers = [each for each in taken if taken[each] or (each == heirs[0] and new[each] != old[each])]
+            gainers = [each for each in taken if taken[each] or (each in gained_it_all and new[each] != old[each])]
             if len(new[player]) < len(old[player]) and (heir := max(gainers, key=taken.__getitem__, default=None)):
                 del self._departures[player]
                 scores = {score for score, _, _ in self._held.get(heir, {}).values()}

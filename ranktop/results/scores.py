@@ -16,7 +16,8 @@ _NO_RESULT = re.compile(
     re.IGNORECASE,
 )
 _LOOKALIKES = str.maketrans("０１２３４５６７８９．，：＋－−–", "0123456789.,:+---")
-_LAPS = re.compile(r"[+-]?\s*\d+\s*(laps?|l)", re.IGNORECASE)
+_LAPS = re.compile(r"(?!\d+l$)[+-]?\s*\d+\s*(?i:laps?|l)")
+"""A bare 2l is more likely a slip for 21."""
 _UNITS = re.compile(r"^([+-]?)\s*[$€£¥]\s*|\s*([$€£¥]|pts?\.?|points?)$", re.IGNORECASE)
 _CLOCK = re.compile(r"(?:(\d+):(?=[0-5]?\d:))?(\d+)[:']([0-5]\d)(?:([.,\"])(\d+))?", re.ASCII)
 _SPELLED = re.compile(r"(?:(\d+) ?h ?)?(?:(\d+) ?m(?:in)? ?)?(\d+)(?:([.,])(\d+))? ?s(?:ec)?", re.ASCII | re.IGNORECASE)

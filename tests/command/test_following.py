@@ -418,3 +418,16 @@ def test_the_lines_of_a_quoted_cell_stay_together(blocking, board, monkeypatch):
     arrivals = 'name,points,note\nzed,2,\nana,1,"hi\n', 'bo,100,x\nend"\ncy,bad,\ndi,1,"stray\ned,3,\n'
     assert piped(blocking, monkeypatch, *arrivals).unreadable == 2
     assert board.get_top() == [("ed", 3), ("zed", 2), ("ana", 1)]
+
+
+def test_a_bystander_does_not_inherit_a_removed_players_rows(follow, board):
+    with follow("name,points\na,100\nb,20\n") as save:
+        board.remove("a"), board.submit("b", 5)
+        save("name,points\nb,20\nb,10\n")
+        assert board.get_top() == [("b", 35)]
+
+
+def test_a_mistyped_round_beside_a_joker_is_named_during_a_freeze(follow, board):
+    with follow(JOKERS.format("", 5, "", 7), is_private=True) as save:
+        board.freeze()
+        assert "cell D2" in save(JOKERS.format("9x", 23, 5, 17)).problem

@@ -126,6 +126,8 @@ def test_an_import_changes_a_claimed_season_only_as_a_correction(clock, ranktop,
     board.claim_season("payout").done()
     (path := tmp_path / "late.csv").write_text("date,player,score\n2027-03-02 09:00,ana,2.5\n")
     command = "import", "b", path, "--time", "date", "--append"
-    assert "--correction" in ranktop(*command, status=1).stderr
+    refusal = ranktop(*command, status=1).stderr
+    assert ("--correction" in refusal, "same command" in refusal) == (True, False)
+    assert "--correction" in ranktop(*command[:-1], "--replace", status=1).stderr
     ranktop(*command, "--correction")
     assert board.season(-1).get_score("ana") == 3.5

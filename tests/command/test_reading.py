@@ -197,3 +197,8 @@ def test_what_is_written_reads_back(score, text):
         assert read_cell(written).with_point == score
     assert from_text_cell(as_text_cell(text)) == text
     assert as_text_cell(text)[0] not in "=+-@ \t\n"
+
+
+def test_a_letter_for_a_digit_is_not_taken_for_laps(ranktop, tmp_path):
+    (path := tmp_path / "quiz.csv").write_text("Team,Total\nOwls,19\nLarks,2l\n")
+    assert "'2l'" in ranktop("import", "quiz", path, status=1).stderr

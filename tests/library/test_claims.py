@@ -185,6 +185,7 @@ BACKDATED = {
     "submit_many": lambda server, board, **how: board.submit_many({"bo": 9}, **how),
     "revise": lambda server, board, at, **how: board.revise([], [Row("bo", 9, at=at)], **how),
     "sync": lambda server, board, at, **how: board.sync([Row("bo", 10, at=at)], **how),
+    "replace": lambda server, board, at, **how: board.replace([Row("bo", 10, at=at)], **how),
     "submit_to": lambda server, board, **how: server.submit_to([board], "bo", 9, **how),
 }
 
@@ -229,3 +230,17 @@ def test_a_claimed_window_is_not_changed_through_an_earlier_period(clock, blocki
     board.claim_season("payout", since="2027-03-04").done()
     with pytest.raises(ConflictError, match="2027-03-04"):
         board.submit("bo", 1, at="2027-03-02 09:00")
+
+
+def test_sync_reorders_a_claimed_seasons_ties_only_as_a_correction(clock, blocking):
+    clock.set_time("2027-03-02 12:00")
+    board = blocking.board("b", rules={"every": "day", "ties": "first"})
+    board.submit("a", 1), board.submit("z", 1)
+    clock.advance(days=1)
+    board.claim_season("payout").done()
+    rows = [Row("z", 1, at="2027-03-02 09:00"), Row("a", 1, at="2027-03-02 10:00")]
+    with pytest.raises(ConflictError, match="has been claimed"):
+        board.sync(rows)
+    assert board.season(-1).get_top(1) == [("a", 1)]
+    board.sync(rows, correction=True)
+    assert board.season(-1).get_top(1) == [("z", 1)]

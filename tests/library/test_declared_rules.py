@@ -94,3 +94,24 @@ def test_a_read_of_a_board_that_became_plain_is_refused_as_a_write_is(server, ru
             call()
         messages.add(str(caught.value))
     assert len(messages) == 1
+
+
+@pytest.mark.parametrize("is_restored", [False, True])
+def test_a_stale_worker_goes_on_after_the_server_has_lost_its_data(server, blocking, raw, is_restored):
+    worker = server.board("b", rules=WEEKLY | {"keep": 2})
+    worker.submit("ana", 1)
+    blocking.board("b").create(keep=52)
+    worker.submit("ana", 1)
+    lines = list(blocking.dump(["b"]))
+    raw.flushall()
+    if is_restored:
+        blocking.restore(lines)
+    assert worker.submit("bo", 1).score == 1
+    assert blocking.board("b", rules=WEEKLY | {"keep": 2}).rules().keep == 52
+
+
+def test_replaced_values_that_an_earlier_release_left_behind_are_dropped(server, raw):
+    raw.sadd("ranktop:{b}:replaced", "keep=52")
+    server.board("b").create(every="week", keep=2)
+    with pytest.raises(ConflictError, match="keep=52"):
+        server.board("b", rules=WEEKLY | {"keep": 52}).submit("ana", 1)

@@ -4,7 +4,7 @@ The board must then be as if the call had come wholly before that, or wholly aft
 """
 
 from contextlib import suppress
-from itertools import count
+from itertools import count, product
 from unittest.mock import patch
 
 import pytest
@@ -52,7 +52,9 @@ class Run:
         for scores in ({"eve": 5.5, "ana": 7, "bo": 1}, {"ana": 2, "eve": 0.25, "bo": 3}):
             clock.advance(days=1)
             for player, score in scores.items():
-                board.submit(player, score)
+                result = board.submit(player, score)
+                if player == "eve":
+                    self.undone = result
         if call == "unban":
             board.ban("eve")
         self.saved = {key: (max(0, raw.pttl(key)), raw.dump(key)) for key in raw.scan_iter()}
@@ -74,7 +76,13 @@ class Run:
         classify = Backoff.classify
         try:
             with patch.object(Backoff, "classify", give_up), suppress(BannedError):
-                self.board(self.other).submit(event, 11.5, id="late")
+                board = self.board(self.other)
+                if event == "undo":
+                    board.void(self.undone)
+                elif event == "backdated":
+                    board.submit("ana", 11.5, at="2027-03-03 06:00")
+                else:
+                    board.submit(event, 11.5, id="late")
         except BlockingIOError:
             return False
         return True
@@ -118,7 +126,7 @@ class Run:
             # The windows to come, and the moves that the season's end brings.
             for day in range(3):
                 found[day] = self.table(board), "leagues" in self.rules and list(map(board.league_of, PLAYERS))
-                if day == 0 and event != "turn" and event not in found["bans"]:
+                if day == 0 and event in PLAYERS and event not in found["bans"]:
                     # An id is remembered for just as long as its score counts, and under the id that has the score.
                     holder = "zed" if (self.call, event) == ("rename", "eve") and not board.entry("eve") else event
                     found["repeat"] = board.submit(holder, 11.5, id="late").duplicate
@@ -130,9 +138,13 @@ class Run:
         return [[(e.player, e.score) for e in each.standings()] for each in (board, *leagues)]
 
 
-@pytest.mark.parametrize("event", ["eve", "ana", "turn"])
-@pytest.mark.parametrize("call", CALLS)
-@pytest.mark.parametrize("kind", KINDS)
+CASES = [
+    *product(KINDS, CALLS, ["eve", "ana", "turn"]),
+    *product(["history", "window-history"], ["rename", "merge"], ["undo", "backdated"]),
+]
+
+
+@pytest.mark.parametrize(("kind", "call", "event"), CASES)
 def test_an_event_between_any_two_steps(clock, url, raw, kind, call, event):
     run, outcomes = Run(clock, raw, KINDS[kind], call), []
     with run.other:

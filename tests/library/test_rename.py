@@ -3,11 +3,13 @@
 from dataclasses import replace
 from functools import partial
 from itertools import count
+from unittest.mock import patch
 
 import pytest
 
 from leaderboard import ConflictError, InvalidInputError, Leaderboard, ScoreTooLargeError
 from leaderboard.operations import traces
+from leaderboard.transport.retry import Backoff
 from tests.support.traces import KINDS, cut_short, keys_with, play, seasons_of
 
 OTHERS = ["cy", "di", "ed", "fay"]
@@ -241,3 +243,19 @@ def test_a_trim_that_comes_before_the_log_is_rewritten(blocking, url, monkeypatc
     board.rename("guest", "ana")
     board.void(board.history("ana"))
     assert (board.get_score("ana"), keys_with(url, "guest")) == (2.5, [])
+
+
+def test_scores_go_on_while_the_log_is_rewritten(blocking, url, monkeypatch):
+    board, scrub, results = blocking.board("scores"), traces.scrub, []
+    board.create(history="all")
+    board.submit("guest", 2.5)
+
+    async def after_a_score(*arguments, **options):
+        if "until_moment" in options:
+            with Leaderboard("scores", url=url) as other, patch.object(Backoff, "next_pause", side_effect=TimeoutError):
+                results.append(other.submit("ana", 1).score)
+        return await scrub(*arguments, **options)
+
+    monkeypatch.setattr(traces, "scrub", after_a_score)
+    board.rename("guest", "ana")
+    assert (results, [each.amount for each in board.history("ana")]) == ([3.5], [1, 2.5])

@@ -194,3 +194,11 @@ def test_a_row_that_is_dated_before_a_sync_still_counts(board):
     board.sync(rows[:1])
     board.revise(rows[:1], rows)
     assert board.season(str(NOON.date())).get_top() == [("a", 12)]
+
+
+def test_an_unrelated_undo_does_not_hide_a_correction(board):
+    board.create(history="all")
+    board.submit("a", 30), board.submit("a", -10)
+    board.void(board.submit("a", 5))
+    board.revise([("a", 30)], [("a", 20)])
+    assert board.get_score("a") == 10

@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 
 from leaderboard import InvalidInputError, NewerFormatError
+from leaderboard.model import dump_format
 from tests.support.traces import KINDS, play
 
 QUEUE = [("42", 1), ("77", 2)]
@@ -102,6 +103,7 @@ def test_guilds_and_users_may_share_ids(server):
     erasure = server.erase(43, boards=["users:*"])
     assert (list(erasure.boards), erasure.profiles, erasure.untouched) == (["users:eu"], (), ("ranktop:profile:43",))
     assert (guilds.get_top(), guilds.profile(42)) == ([("43", 20), ("42", 10)], {"username": "Ana"})
+    assert guilds.profile(43) == {"avatar": "x"}
     assert server.erase(43, boards="guilds").profiles == ("ranktop:profile:43",)
 
 
@@ -146,3 +148,26 @@ def test_a_board_that_fails_leaves_the_others_banned(server, raw):
     assert [raw.zscore(key, "eve") for key in "abc"] == [None, 1, None]
     assert list(server.erase("eve", boards=["a", "c"]).boards) == ["a", "c"]
     raw.delete("ranktop:{b}:rules")
+
+
+def test_also_reaches_no_board_that_was_left_out(server):
+    server.submit_to(["lb:users", "lb:guilds"], 42, 5)
+    server.board("lb:guilds").ban(7)
+    for call in (*calls(server, 42), *calls(server, 7)):
+        call(boards="lb:users", also="lb:*")
+    assert (server.board("lb:guilds").get_top(), server.board("lb:guilds").bans()) == ([("42", 5)], ["7"])
+
+
+def test_a_board_that_is_left_out_cannot_fail_the_call(server, raw):
+    server.board("a").submit("guest", 1, profile={"avatar": "x"})
+    raw.set("ranktop:{b}:rules", '{"format":1,"every":"day","tz":"Mars/Olympus"}')
+    assert server.rename("guest", "ana", boards="a") == ["a"]
+    raw.delete("ranktop:{b}:rules")
+
+
+def test_a_plain_board_in_an_earlier_releases_dump_is_ranktops(server):
+    section = dump_format.Section()
+    scores = {"kind": "scores", "league": None, "season": None, "expires": None, "items": ["eve", "1.5"]}
+    lines = [dump_format.first_line(["old"]), *map(section.line, ({"board": "old", "rules": ""}, scores))]
+    server.restore([*lines, section.last_line()])
+    assert server.ban("eve", boards="*") == ["old"]

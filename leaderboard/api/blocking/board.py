@@ -630,6 +630,7 @@ class Leaderboard:
         round_order: Sequence[RoundName] | None = None,
         only_if_empty: bool = False,
         allow_empty: bool = False,
+        correction: bool = False,
         progress: Callable[[int], object] | None = None,
     ) -> Batch:
         """Replace this season's scores with what the rows would make of an empty board. It is all or nothing.
@@ -644,6 +645,7 @@ class Leaderboard:
             round_order: The order of the rounds. By default it is the order in which they come.
             only_if_empty: Refuses if the board holds scores, whether at the start or at the changeover.
             allow_empty: Accepts no rows, which empties the board.
+            correction: As for `submit`.
             progress: Is called after each step with the number of rows done.
 
         Raises:
@@ -652,7 +654,9 @@ class Leaderboard:
             ConflictError: As for `submit`; or `only_if_empty` refused; or meanwhile another client changed the rules,
                 or the season of a game with `promote` ended. Or it is frozen, or has a `span` or cohorts.
         """
-        return run(replace_scores(self._board, pairs, mode, round_order, only_if_empty, allow_empty, progress))
+        return run(
+            replace_scores(self._board, pairs, mode, round_order, only_if_empty, allow_empty, progress, correction)
+        )
 
     def revise(
         self,

@@ -69,9 +69,7 @@ class RoundFinder:
         names = first_few([header.names[column] for column in parts])
         finding = f"{locate(self._unit, line, total)}: {title} is not the sum of {names}"
         # It may be a joker or a penalty, so the file's own total stands.
-        self.notes.append(
-            f"{finding}, as it is in most rows; the totals count as they are, and the rounds are left out"
-        )
+        self.notes.append(f"{finding}, as it is in most rows; the totals count as they are")
         return []
 
     def _misfits(self, parts: Sequence[int], total: int) -> Iterator[Row]:

@@ -208,7 +208,12 @@ class Load:
             self.board.forget_batch(self.id)
         if self.is_atomic:
             return board.replace(
-                rows, mode=self.mode, round_order=order, only_if_empty=not self.replace, progress=progress
+                rows,
+                mode=self.mode,
+                round_order=order,
+                only_if_empty=not self.replace,
+                correction=correction,
+                progress=progress,
             )
         if self.replace and not (results.plan.rules.span or results.plan.rules.cohort):
             board.replace([], allow_empty=True)

@@ -1,6 +1,9 @@
 #!lua flags=allow-oom
 -- Puts `request.players`, who are level, in that order. A player who came later than the next gets an earlier stamp.
--- needs: begin_write put true_stamps
+-- needs: begin_write route put true_stamps
+
+-- It is refused wherever a score of the time `request.latest` would be.
+route('')
 
 local function time_of(stamp)
   return tonumber(string.sub(stamp, 1, 7), 16) * 2 ^ 28 + tonumber(string.sub(stamp, 8), 16)
