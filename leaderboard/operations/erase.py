@@ -99,7 +99,12 @@ class _Eraser:
             self._erased.update(slot.kind for slot in (*found, *with_ids))
             return
         for _ in range(traces.PASSES):
-            layout, found = await self._erase(layout, found)
+            erase_once = partial(self._erase, layout, found)
+            try:
+                layout, found = await with_lock(board, erase_once)
+            except OutOfStepError:
+                await repair.repair(board)
+                layout, found = await with_lock(board, erase_once)
             if self._erased:
                 layout, found = await self._look_again(layout, found)
             if not found:
@@ -134,14 +139,11 @@ class _Eraser:
         self.unrelated = [checks.decode(slot.key(self.name)) for slot in set(sets).difference(own)]
         return own
 
-    async def _erase(self, layout: Layout, found: list[Slot]) -> tuple[Layout, list[Slot]]:
+    async def _erase(self, layout: Layout, found: list[Slot], lock: Lock) -> tuple[Layout, list[Slot]]:
         """Returns the layout as it is now, and where the player was."""
-        take_off = partial(self._take_off, layout, found)
-        try:
-            layout, found = await with_lock(self._board, take_off)
-        except OutOfStepError:
-            await repair.repair(self._board)
-            layout, found = await with_lock(self._board, take_off)
+        layout, found = await self._take_off(layout, found, lock)
+        # Scores may go on, but a rename would give the entries that are still in a log to another id.
+        await lock.hold_only_replays()
         slots = {slot for slot in self._slots if slot.kind != SCORES}
         if layout.rules.leagues:
             # Changing a past season notes its moves.
@@ -149,14 +151,15 @@ class _Eraser:
         if found or slots.intersection(_IDS):
             slots.update(_IDS)
         tasks = [*traces.searches(layout, slots, set(found)), *traces.removals(filter(_goes_last, found))]
-        self._erased.update(slot.kind for slot in (*found, *await traces.scrub(self._board, tasks, self._player)))
+        searched = await traces.scrub(self._board, tasks, self._player, lock=lock)
+        self._erased.update(slot.kind for slot in (*found, *searched))
         return layout, found
 
     async def _take_off(self, layout: Layout, found: list[Slot], lock: Lock) -> tuple[Layout, list[Slot]]:
         """The short part of the work, which takes the player off the standings."""
         board = self._board
         self._erased.update(slot.kind for slot in found)
-        if found and _has_more_than_scores(layout.rules):
+        if found and (_has_more_than_scores(layout.rules) or layout.rules.history):
             # A score that came between the steps would lose only some of its keys.
             await lock.take()
             layout, found = await self._look_again(layout, found)

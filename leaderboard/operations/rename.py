@@ -96,9 +96,7 @@ class _Move:
         tasks = [task for task in traces.searches(*now) if task.name != "moves"]
         tasks += traces.removals(slot for slot in now.found if slot.kind in _MOVED_AFTER_THE_RECORDS)
         await traces.scrub(owner, tasks, old, self._new, lock, until_moment=self._last_entry)
-        # A trim may have folded the old id's entries into a base before its log was rewritten.
-        bases = (slot for slot in now.slots if slot.kind == "log-bases")
-        return has_league and not await traces.holding(owner, bases, old)
+        return has_league
 
     async def _move_records(self, now: Whereabouts, lock: Lock) -> bool:
         """Returns False if the season has ended meanwhile, so that the league stays with the old id."""

@@ -139,6 +139,8 @@ def test_a_copy_that_is_overtaken(blocking, url, raw, monkeypatch, name):
 
     async def disturbed(*arguments):
         if raw.keys("*staging*") and next(calls) == 1:
+            # The others would wait for the lock, unless it had lapsed.
+            raw.delete("ranktop:{scores}:lock")
             disturb(blocking, board, raw)
         return await evaluate(*arguments)
 
@@ -205,7 +207,7 @@ def test_a_ban_that_comes_after_the_scan(blocking, url):
 
 def test_a_copy_that_an_earlier_call_left_goes_too(blocking, url, raw):
     blocking.board("scores", rules={"history": "all"}).submit_many((PLAYERS[n % 6], 1) for n in range(3000))
-    assert cut_short(partial(blocking.erase, "bo", boards="*"), 5)
+    assert cut_short(partial(blocking.erase, "bo", boards="*"), 7)
     assert raw.keys("*staging*")
     blocking.erase("mallory", boards="*")
     assert keys_with(url, "mallory") == []

@@ -18,6 +18,7 @@ GAME = {"leagues": ["low", "mid", "top"], "every": "day", "promote": 1}
 KINDS = {
     "plain": {},
     "set": {"mode": "set", "every": "day"},
+    "log": {"history": "all"},
     "history": {"mode": "set", "ties": "first", "history": "all"},
     "values": {"tiebreak": ["wins"], "every": "day", "keep": 1},
     "window": {"every": "day", "span": 3, "ties": "first"},
@@ -79,6 +80,10 @@ class Run:
                 board = self.board(self.other)
                 if event == "undo":
                     board.void(self.undone)
+                elif event == "rename":
+                    board.rename("eve", "zed")
+                elif event == "erase":
+                    self.other.erase("zed", boards="b")
                 elif event == "backdated":
                     board.submit("ana", 11.5, at="2027-03-03 06:00")
                 else:
@@ -139,8 +144,10 @@ class Run:
 
 
 CASES = [
-    *product(KINDS, CALLS, ["eve", "ana", "turn"]),
+    *product([kind for kind in KINDS if kind != "log"], CALLS, ["eve", "ana", "turn"]),
     *product(["history", "window-history"], ["rename", "merge"], ["undo", "backdated"]),
+    *product(["history", "log"], ["erase"], ["rename"]),
+    *product(["history", "log"], ["rename"], ["erase"]),
 ]
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from leaderboard import ConflictError, InvalidInputError, Leaderboard, ScoreTooLargeError
 from leaderboard.operations import traces
+from leaderboard.operations.history import restating
 from leaderboard.transport.retry import Backoff
 from tests.support.traces import KINDS, cut_short, keys_with, play, seasons_of
 
@@ -227,22 +228,43 @@ def test_a_trim_folds_merged_entries_in_the_order_of_their_times(board):
     assert board.get_score("ana") == 11
 
 
-def test_a_trim_that_comes_before_the_log_is_rewritten(blocking, url, monkeypatch):
+def test_no_trim_comes_before_the_log_is_rewritten(blocking, url, monkeypatch):
+    """It would fold the old id's entries into a base, which belongs to neither account."""
     board, scrub = blocking.board("scores"), traces.scrub
-    board.create(history="all")
-    for player in ("guest", "guest", "bo"):
-        board.submit(player, 2.5)
+    board.create(mode="set", history=2)
+    for player, score in (("ana", 1), ("guest", 2.5), ("bo", 3)):
+        board.submit(player, score)
 
-    async def after_a_trim(*arguments, **options):
+    async def after_scores(*arguments, **options):
         if "until_moment" in options:
-            with Leaderboard("scores", url=url) as other:
-                other.create(history=2)
+            monkeypatch.undo()
+            # A client's first score is due to trim.
+            for player, score in (("guest", 7), ("bo", 4), ("bo", 5)):
+                with Leaderboard("scores", url=url) as other, patch.object(Backoff, "next_pause", side_effect=OSError):
+                    other.submit(player, score)
         return await scrub(*arguments, **options)
 
-    monkeypatch.setattr(traces, "scrub", after_a_trim)
+    monkeypatch.setattr(traces, "scrub", after_scores)
     board.rename("guest", "ana")
-    board.void(board.history("ana"))
-    assert (board.get_score("ana"), keys_with(url, "guest")) == (2.5, [])
+    board.void(board.submit("ana", 100))
+    assert (board.get_score("ana"), board.get_score("guest")) == (2.5, 7)
+
+
+def test_an_undo_that_waits_for_a_rename_follows_it(blocking, url, monkeypatch):
+    board, load = blocking.board("scores"), restating.load
+    board.create(history="all")
+    board.submit("guest", 2.5)
+    mistake = board.submit("guest", 40)
+
+    async def after_a_rename(*arguments):
+        monkeypatch.undo()
+        with Leaderboard("scores", url=url) as other:
+            other.rename("guest", "ana")
+        return await load(*arguments)
+
+    monkeypatch.setattr(restating, "load", after_a_rename)
+    assert [each.player for each in board.void(mistake)] == ["ana"]
+    assert board.get_score("ana") == 2.5
 
 
 def test_scores_go_on_while_the_log_is_rewritten(blocking, url, monkeypatch):

@@ -36,7 +36,9 @@ async def after_write(board: BoardContext, layout: Layout, count: int = 1) -> No
     due.time = time.monotonic() + (rules.history_age or float("inf")) / 10
     # The caller's write has its own outcome, and a later one trims what is left.
     with suppress(LeaderboardError):
-        await _trim(board, layout, 2 * (written + _MOST_SLACK))
+        # A trim would keep the caller waiting while an erase or a rename copies the log.
+        if not await board.transport.command(b"EXISTS", layout.board_key("lock")):
+            await _trim(board, layout, 2 * (written + _MOST_SLACK))
 
 
 def _slack(rules: Rules) -> int:

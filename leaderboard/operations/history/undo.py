@@ -88,6 +88,10 @@ async def _void(logs: Logs, targets: Sequence[Logged], *, quietly: bool) -> list
     wanted = {(entry.log, entry.moment) for entry in targets}
     present = [e for own in histories.entries.values() for e in own if (e.log, e.moment) in wanted]
     if len(present) < len(targets):
+        # A rename may have given the entries to another id since they were looked up.
+        now = await logs.follow(list(wanted), 1)
+        if len(now) == len(targets) and {entry.player for entry in now} != {entry.player for entry in targets}:
+            return await _void(logs, now, quietly=quietly)
         raise refusal("BEFORE_BASE", logs.layout.owner, repr(targets[0].player))
     standing = [entry for entry in present if not entry.void]
     standing += [_other_side(logs, histories, entry) for entry in standing if entry.detail("opponent")]
