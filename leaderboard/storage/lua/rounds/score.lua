@@ -5,7 +5,8 @@
 -- commands: HEXISTS
 
 -- For each set: the rounds that this script has found room for, and how many that makes with the set's own.
-local admitted, totals = {}, {}
+local admitted = {}
+local totals = {}
 
 -- It checks the later rolling windows too, since they may have more rounds than that of a backdated score.
 local function admit_round(standings, name)
