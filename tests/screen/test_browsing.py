@@ -97,6 +97,17 @@ async def test_seasons_turn_and_can_be_stepped_through(clock, watch, blocking):
         await viewer.sees("No scores yet", "ends in")
 
 
+async def test_the_result_of_a_season_goes_away(clock, watch, blocking, monkeypatch):
+    blocking.board("hourly", rules={"every": "1h"}).submit("ana", 5)
+    async with watch("hourly") as viewer:
+        await viewer.sees("1 ana 5")
+        clock.advance(hours=1)
+        await viewer.sees("The season is over", "with 5", pane="season_notice")
+        monkeypatch.setattr("dashboard.terminal.widgets.season_notice.SECONDS", 0.01)
+        viewer.app.screen.panes.season_notice.show("bo wins")
+        await viewer.until(lambda: not viewer.text("season_notice"))
+
+
 async def test_with_no_name_it_waits_for_the_only_board(watch, raw):
     async with watch() as viewer:
         await viewer.sees("no boards yet")
@@ -209,11 +220,10 @@ async def test_a_season_with_more_winners_than_can_be_named(watch, blocking, raw
     board = blocking.board("scores")
     board.create(every="1h")
     board.submit_many((f"p{n}", 10) for n in range(7))
-    async with watch("scores", notifications=True) as viewer:
+    async with watch("scores") as viewer:
         await viewer.sees("Top 7 of 7")
         turn_season(raw, "scores")
-        await viewer.until(lambda: viewer.app.screen.query("Toast"))
-        assert "and others win season 1" in str(viewer.app.screen.query_one("Toast").render())
+        await viewer.sees("and others win season 1", pane="season_notice")
 
 
 async def test_a_search_ignores_accents(watch, hundred, blocking):

@@ -31,7 +31,7 @@ async def assert_readable(viewer, *texts):
     runs = []
 
     def rendered():
-        widgets = viewer.app.screen.query("Pane, Input, Toast, CommandList")
+        widgets = viewer.app.screen.query("Pane, Input, Toast, SeasonNotice, CommandList")
         runs[:] = [(widget, *run) for widget in widgets for line in rendered_lines([widget]) for run in line]
         screen = " ".join("".join(text for _, text, _ in runs).split())
         return all(text in screen for text in texts)
@@ -86,8 +86,11 @@ async def test_dialogs(watch, hundred, arena):
             await assert_readable(viewer, *texts)
             await viewer.press("escape")
             await viewer.sees("p1 990")
-        viewer.app.notify("ana wins", title="The season is over", timeout=3600)
-        await assert_readable(viewer, "ana wins")
+        viewer.app.notify("Copied the row", timeout=3600)
+        await assert_readable(viewer, "Copied the row")
+        viewer.app.clear_notifications()
+        viewer.app.screen.panes.season_notice.show("[b]ana wins")
+        await assert_readable(viewer, "The season is over", "[b]ana wins")
 
 
 async def test_notices_in_place_of_rows(watch, proxy, raw):

@@ -44,14 +44,16 @@ async def test_memory_does_not_grow_with_the_number_of_frames(watch, hundred, bl
     assert growth < MOST_BYTES_PER_FRAME * MEASURED_FRAMES
 
 
-async def test_no_frame_is_kept_for_each_season_that_has_passed(clock, watch, blocking):
+async def test_nothing_is_kept_for_each_season_that_has_passed(clock, watch, blocking):
     board = blocking.board("hourly", rules={"every": "1h"})
     board.create()
-    async with watch("hourly", edit={}) as viewer:
+    async with watch("hourly", edit={}, notifications=True) as viewer:
         for season in range(12):
             board.submit(f"winner{season}!", 1)
             await viewer.sees(f"winner{season}!", pane="table")
             clock.advance(hours=1)
+        await viewer.sees("winner11! wins", pane="season_notice")
+        assert not viewer.app.screen.query("Toast")
         gc.collect()
         kept = [each.snapshot for each in gc.get_objects() if type(each) is Frame]
         assert 0 < len({each.season for each in kept if each.owner == "hourly"}) < 6

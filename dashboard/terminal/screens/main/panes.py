@@ -16,6 +16,7 @@ from dashboard.terminal.widgets.entry_line import EntryLine
 from dashboard.terminal.widgets.hints import Hints
 from dashboard.terminal.widgets.pane import Pane
 from dashboard.terminal.widgets.projector import Projector
+from dashboard.terminal.widgets.season_notice import SeasonNotice
 from dashboard.terminal.widgets.side import Place, Side
 from dashboard.terminal.widgets.standings import Standings
 from dashboard.terminal.widgets.top_bar import TopBar
@@ -32,6 +33,7 @@ class Panes:
         self.table, self.chart, self.projector = Standings(opening.top), ChartPane(), Projector(opening.top)
         self.countdown, self.around, self.activity_feed = Countdown(), Around(), ActivityFeed()
         self.side = Side(self.countdown, self.around, self.activity_feed)
+        self.season_notice = SeasonNotice()
         self.entry_line: EntryLine | None = None
         """Only --edit has one."""
         self.is_full_width = False
@@ -46,6 +48,7 @@ class Panes:
         if self.entry_line:
             yield self.entry_line
         yield self.hints
+        yield self.season_notice
 
     @property
     def projecting(self) -> bool:

@@ -52,7 +52,7 @@ class MainScreen(Screen[None]):
         self.panes = Panes(self, self.tabs, opening)
         self.navigator = Navigator(self.tabs, opening.player, self.panes.table, self.reload)
         self.sources = Sources(self, server, opening)
-        self.watcher = Watcher(self.sources.server, self._show, self.show_status, self._announce)
+        self.watcher = Watcher(self.sources.server, self._show, self.show_status, self.panes.season_notice.show)
         self.editing: EditKeys | None = None
         if edits:
             from dashboard.terminal import edit_keys
@@ -139,9 +139,6 @@ class MainScreen(Screen[None]):
     def show_status(self, status: Status) -> None:
         self.panes.show_status(status)
         self._draw_sides()
-
-    def _announce(self, season_result: str) -> None:
-        self.notify(season_result, title="The season is over", timeout=8, markup=False)
 
     def _ask_to_resume(self, purpose: str) -> None:
         self.notify(f"To {purpose}, press p to resume first.", timeout=3)
