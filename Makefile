@@ -49,6 +49,7 @@ bench: bytecode
 
 faults: $(VENV)/installed-dev
 	$(BIN)/pytest tests/servers --long --timeout 1200 -s
+	$(BIN)/pytest -n $(WORKERS) -m long --long
 
 recording: $(VENV)/installed-dev
 	$(BIN)/python -m scripts.record_demo

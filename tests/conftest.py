@@ -13,8 +13,14 @@ from tests.support.terminal import RANKTOP
 
 
 def pytest_addoption(parser):
-    parser.addoption("--long", action="store_true", help="run the fault tests at full length")
+    parser.addoption("--long", action="store_true", help="run the tests marked long too, and the others at full length")
     parser.addoption("--update-snapshots", action="store_true", help="accept the screens as they are now")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--long"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("long")])
+        items[:] = [item for item in items if not item.get_closest_marker("long")]
 
 
 @pytest.fixture(autouse=True)

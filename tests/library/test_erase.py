@@ -178,7 +178,7 @@ def test_a_board_that_fails_does_not_stop_the_others(server, raw):
 
 
 @pytest.mark.parametrize("kind", ["no-history", "league-matches", "cohorts", "values"])
-def test_a_repeat_finishes_a_call_that_was_cut_short_anywhere(clock, blocking, url, kind):
+def test_a_repeat_finishes_a_call_that_was_cut_short_anywhere(clock, blocking, url, raw, kind):
     clock.set_time("2027-03-01 12:00")
     play(blocking, clock, [kind], PLAYERS)
     dump = list(blocking.dump([kind]))
@@ -186,6 +186,7 @@ def test_a_repeat_finishes_a_call_that_was_cut_short_anywhere(clock, blocking, u
         blocking.restore(dump, replace=True)
         if not cut_short(partial(blocking.erase, "mallory", boards="*"), step):
             break
+        raw.delete(f"ranktop:{{{kind}}}:lock")  # It would lapse after ten seconds.
         blocking.erase("mallory", boards="*")
         assert keys_with(url, "mallory") == []
     assert step > 2

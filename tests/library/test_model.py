@@ -8,15 +8,19 @@ from leaderboard.operations.history import refolding
 from tests.support.model import run_against_the_model, walk_against_the_model
 from tests.support.model_history import walk_through_history
 
-every_order = pytest.mark.parametrize("order", ["desc", "asc"])
 every_tie_rule = pytest.mark.parametrize("ties", ["shared", "dense", "first"])
 every_kind = pytest.mark.parametrize("kind", [None, 3, "sum", "best"], ids=["plain", "capped", "game-sum", "game-best"])
 
 
 @every_kind
 @every_tie_rule
-@pytest.mark.parametrize("mode", ["add", "set", "best"])
-@every_order
+@pytest.mark.parametrize(
+    ("order", "mode"),
+    [
+        *[("desc", "add"), ("asc", "set"), ("desc", "best")],
+        *(pytest.param(*each, marks=pytest.mark.long) for each in [("asc", "add"), ("desc", "set"), ("asc", "best")]),
+    ],
+)
 def test_against_the_model(blocking, order, mode, ties, kind):
     run_against_the_model(blocking, order, mode, ties, kind)
 
@@ -24,8 +28,8 @@ def test_against_the_model(blocking, order, mode, ties, kind):
 @every_kind
 @every_tie_rule
 @pytest.mark.parametrize(("order", "mode"), [("desc", "add"), ("asc", "best")])
-def test_against_the_model_with_seasons(server, raw, order, mode, ties, kind):
-    walk_against_the_model(server, order, mode, ties, kind, raw=raw)
+def test_against_the_model_with_seasons(blocking, raw, order, mode, ties, kind):
+    walk_against_the_model(blocking, order, mode, ties, kind, raw=raw)
 
 
 @every_kind

@@ -26,6 +26,7 @@ KINDS = {
     "game": GAME | {"ties": "first"},
     "cohorts": GAME | {"cohort": 3, "history": "all"},
 }
+SLOW_KINDS = "window-history", "game", "cohorts"
 CALLS = {
     "erase": lambda server: server.erase("eve", boards="b"),
     "rename": lambda server: server.board("b").rename("eve", "zed"),
@@ -144,7 +145,9 @@ class Run:
 
 
 CASES = [
-    *product([kind for kind in KINDS if kind != "log"], CALLS, ["eve", "ana", "turn"]),
+    *product(KINDS, CALLS, ["eve", "turn"]),
+    *product([kind for kind in KINDS if kind not in SLOW_KINDS], CALLS, ["ana"]),
+    *(pytest.param(*each, "ana", marks=pytest.mark.long) for each in product(SLOW_KINDS, CALLS)),
     *product(["history", "window-history"], ["rename", "merge"], ["undo", "backdated"]),
     *product(["history", "log"], ["erase"], ["rename"]),
     *product(["history", "log"], ["rename"], ["erase"]),

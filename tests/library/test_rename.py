@@ -108,13 +108,14 @@ def test_merged_accounts_keep_a_move_that_either_made(clock, server, cohort):
 
 
 @pytest.mark.parametrize("kind", ["plain", "no-history", "first", "game", "cohorts"])
-def test_a_repeat_finishes_a_call_that_was_cut_short_anywhere(clock, blocking, url, kind):
+def test_a_repeat_finishes_a_call_that_was_cut_short_anywhere(clock, blocking, url, raw, kind):
     clock.set_time("2027-03-01 12:00")
     (board,) = play(blocking, clock, [kind], ["guest-7", "ana", *OTHERS]).values()
     dump, outcomes = list(blocking.dump([kind])), []
     for step in count(1):
         blocking.restore(dump, replace=True)
         was_cut = cut_short(partial(board.rename, "guest-7", "ana"), step)
+        raw.delete(f"ranktop:{{{kind}}}:lock")  # It would lapse after ten seconds.
         board.rename("guest-7", "ana")
         assert left_of_guest(url) == set()
         outcomes.append(everything(board))
