@@ -4,7 +4,6 @@ import json
 import random
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -13,17 +12,11 @@ from itertools import product
 from pathlib import Path
 
 from benchmarks.delay import distant
-from benchmarks.rig import MILLION, Table, draw, figure, fill, seconds, server
+from benchmarks.rig import MILLION, Table, draw, figure, fill, process_cost, seconds, server
 from leaderboard import Leaderboard, Server
 from tests.support.servers import Running
 from tests.support.terminal import RANKTOP, Terminal
 
-# A child's peak memory starts at its parent's, so a small parent stands between.
-_PEAK_MEMORY = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], capture_output=True, check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
 KINDS = {
     "`shared`": {},
     "`dense`": {"ties": "dense"},
@@ -65,10 +58,8 @@ def _calls(board: Leaderboard, players: int) -> Iterator[str]:
 
 def command_cost(at: Running, *arguments: object) -> str:
     """Seconds and peak memory of the whole process."""
-    began = time.perf_counter()
-    command = [sys.executable, "-S", "-c", _PEAK_MEMORY, RANKTOP, *map(str, arguments), "--url", at.url]
-    kilobytes = int(subprocess.check_output(command))
-    return f"{figure(time.perf_counter() - began)} s, {kilobytes >> 10} MB"
+    took, megabytes = process_cost([RANKTOP, *map(str, arguments), "--url", at.url])
+    return f"{figure(took)} s, {int(megabytes)} MB"
 
 
 def _write_log(folder: Path, rows: int) -> None:

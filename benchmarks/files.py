@@ -3,7 +3,6 @@
 import os
 import random
 import statistics
-import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -11,7 +10,7 @@ from pathlib import Path
 
 import xlsxwriter
 
-from benchmarks.rig import MILLION, Comparison, Table, figure, seconds, server, side_by_side
+from benchmarks.rig import MILLION, Comparison, Table, figure, process_cost, seconds, server, side_by_side
 from tests.support.servers import Running
 from tests.support.terminal import RANKTOP, Terminal
 
@@ -28,11 +27,7 @@ _FILES: dict[str, Callable[[int], str]] = {
 def _shell(at: Running, command: str) -> tuple[float, float]:
     """Seconds, and the most megabytes that any of its processes held."""
     environment = os.environ | {"REDIS_URL": at.url, "LC_ALL": "C.UTF-8" if "ranktop" in command else "C"}
-    began = time.perf_counter()
-    child = subprocess.Popen(command, shell=True, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0, command
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
+    return process_cost(["sh", "-c", command], environment)
 
 
 def _afresh(at: Running, command: str, *keys: str) -> Callable[[], float]:

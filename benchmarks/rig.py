@@ -2,6 +2,8 @@
 
 import random
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -74,3 +76,18 @@ def side_by_side(contenders: Mapping[str, Callable[[], float]], rounds: int = RO
 def figure(value: float) -> str:
     rounded = float(f"{value:.3g}")
     return f"{rounded:,.0f}" if rounded >= 100 else f"{rounded:g}"
+
+
+def process_cost(command: list[str], environment: dict[str, str] | None = None) -> tuple[float, float]:
+    """Seconds, and the most megabytes that any of its processes held.
+
+    A child's peak memory starts at its parent's, so a small parent stands between.
+    """
+    parent = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+    took, megabytes = subprocess.check_output([sys.executable, "-S", "-c", parent, *command], env=environment).split()
+    return float(took), float(megabytes)
