@@ -3,16 +3,13 @@
 import asyncio
 import contextlib
 import contextvars
-from typing import TYPE_CHECKING
 
 from leaderboard.transport.address import HostPort
 from leaderboard.transport.aio_pool import AsyncConnection
 from leaderboard.transport.endpoint import Endpoint
 from leaderboard.transport.inbox import Wakeup
-from leaderboard.transport.subscriber import Subscriber
-
-if TYPE_CHECKING:
-    from leaderboard.transport.base import Transport
+from leaderboard.transport.router import Router
+from leaderboard.transport.subscriber import Subscriber, Subscribers
 
 
 class _Wakeup(asyncio.Event):
@@ -24,8 +21,8 @@ class _Wakeup(asyncio.Event):
 
 
 class AsyncSubscriber(Subscriber):
-    def __init__(self, transport: "Transport", primary: HostPort | None) -> None:
-        super().__init__(transport, primary)
+    def __init__(self, router: Router, primary: HostPort | None, registry: Subscribers) -> None:
+        super().__init__(router, primary, registry)
         self._loop = asyncio.get_running_loop()
         self._connection: AsyncConnection | None = None
         self._read_timeout: asyncio.Timeout | None = None

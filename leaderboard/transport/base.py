@@ -1,44 +1,37 @@
-"""Sends commands to one server, Sentinel group or cluster.
+"""Sends commands to one server, Sentinel group or cluster, and retries them.
 
 Everything that waits is a coroutine. On a blocking transport those coroutines never suspend.
 """
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
-from dataclasses import replace
 from time import monotonic
-from types import ModuleType
 from typing import Any, Protocol, TypeVar
-
-import redis
 
 from leaderboard.model import checks
 from leaderboard.model.checks import Length
 from leaderboard.model.errors import InvalidInputError, RebuildingError
 from leaderboard.transport import faults, resp
-from leaderboard.transport.address import TEST_CLOCK, Address, HostPort, stand_in_for
-from leaderboard.transport.cluster import Cluster, Send
-from leaderboard.transport.endpoint import Endpoint, is_cluster
-from leaderboard.transport.missing import MissingCommands
+from leaderboard.transport.address import Address, HostPort
+from leaderboard.transport.cluster import Send
+from leaderboard.transport.endpoint import Endpoint
 from leaderboard.transport.node import Node
-from leaderboard.transport.pool import Pool, only
+from leaderboard.transport.pool import only
 from leaderboard.transport.prepared import PreparedCommand
 from leaderboard.transport.queues import WriteQueues
-from leaderboard.transport.replication import INFO_REPLICATION, parse_info, replication_id
+from leaderboard.transport.replication import parse_info
 from leaderboard.transport.resp import Command
-from leaderboard.transport.retry import RETRYABLE, Backoff, Stopwatch, no_answer
-from leaderboard.transport.sentinel import Sentinels
+from leaderboard.transport.retry import RETRYABLE, Backoff, Stopwatch
+from leaderboard.transport.router import Router
 from leaderboard.transport.signals import raise_if_interrupted
 from leaderboard.transport.subscriber import Subscriber, Subscribers
-from leaderboard.transport.writers import Writer, WriterPool
+from leaderboard.transport.writers import Writer
 
 __all__ = ["RETRY_FOR", "Command", "Stream", "Transport"]
 
 T = TypeVar("T")
 
 RETRY_FOR = 15.0
-DEMOTION_GRACE = 2.0
-"""Seconds that a host name gets to lead to the new primary, after the old one has become a replica."""
 
 
 class Stream(Protocol):
@@ -52,69 +45,20 @@ class Stream(Protocol):
     def abort(self) -> None: ...
 
 
-class Transport(ABC):
-    _library: ModuleType
-    _pool_class: Callable[[Endpoint, Callable[[], None]], Pool]
-    _subscriber_class: Callable[["Transport", HostPort | None], Subscriber]
+class Transport(Router):
+    _subscriber_class: Callable[[Router, HostPort | None, Subscribers], Subscriber]
     write_queues: WriteQueues | None = None
     """Where concurrent writes are coalesced, if this transport does that."""
 
     def __init__(self, address: Address | None, client: Any, retry_for: Length) -> None:
-        """Takes an address, or else a client that belongs to the caller. Nothing connects yet."""
         self.set_retry_for(retry_for)
-        endpoint = Endpoint.of_options(self._library, address.options) if address else Endpoint.of_client(client)
-        self.server = address.server if address else endpoint.address
-        self.on_test_clock = endpoint.settings.get("client_name") == TEST_CLOCK
-        if stand_in := stand_in_for(self.server, on_test_clock=self.on_test_clock):
-            address, client, self.server, self.on_test_clock = stand_in, None, stand_in.server, True
-            endpoint = Endpoint.of_options(self._library, address.options)
-        self.address, self._client = address, client
-        self.db = int(endpoint.settings.get("db") or 0)
-        self.label = address.label if address else endpoint.label
-        self.writers = WriterPool()
-        self.missing = MissingCommands(self.label)
-        self.connected = False
-        self.sharded = False
-        """Whether a command's keys must share a slot. A proxy that looks like one server shows this by refusing."""
-        self._replicas = address.replicas if address else None
-        self._sentinels = self._sentinels_of(address, client)
-        # A caller's blocking client can ask its own Sentinels. An asyncio one can do so on only one event loop.
-        if self._sentinels and (address or self._library is not redis):
-            endpoint = replace(endpoint, locate=self._sentinels.primary)
-        self._new_node = _node_factory(self._pool_class, self.writers, self._replicas, self.missing, self._sentinels)
-        self._node = self._new_node(endpoint)
-        """The only node, unless this is a cluster."""
-        # For `is_replaced`. It is reused, because dropping a connection runs its finalizer, where an exception from a
-        # signal handler would be lost.
-        self._probe = self._pool_class(replace(endpoint, client=None), lambda: None)
-        self._cluster: Cluster | None = None
-        if is_cluster(client):
-            self._cluster, self.sharded = Cluster(endpoint, self._new_node), True
-
-    def _sentinels_of(self, address: Address | None, client: Any) -> Sentinels | None:
-        if address and address.service:
-            service, forced_host = address.service, None
-            endpoints = [Endpoint.of_options(self._library, options) for options in address.sentinel_options()]
-        elif manager := getattr(getattr(client, "connection_pool", None), "sentinel_manager", None):
-            service, forced_host = client.connection_pool.service_name, getattr(manager, "_force_master_ip", None)
-            endpoints = [replace(Endpoint.of_client(each), client=None) for each in manager.sentinels]
-        else:
-            return None
-        pools = [self._pool_class(replace(each, limit=4), lambda: None) for each in endpoints]
-        return Sentinels(service, pools, has_client=address is None, forced_host=forced_host)
-
-    @property
-    def cluster(self) -> bool:
-        return self._cluster is not None
+        super().__init__(address, client)
 
     def set_retry_for(self, length: Length) -> None:
         seconds = checks.score(length, "retry_for")
         if not 0 <= seconds <= checks.MAX_RETRY_FOR:
             raise InvalidInputError(f"retry_for must be from 0 to {checks.MAX_RETRY_FOR:.0f} seconds")
         self.retry_for: float = seconds
-
-    @abstractmethod
-    async def sleep(self, seconds: float) -> None: ...
 
     @abstractmethod
     def while_waiting(self, work: Callable[[], None]) -> None:
@@ -138,7 +82,9 @@ class Transport(ABC):
         when a link between nodes breaks.
         """
         subscribers = self.subscribers()
-        return subscribers.get(primary) or subscribers.setdefault(primary, self._subscriber_class(self, primary))
+        return subscribers.get(primary) or subscribers.setdefault(
+            primary, self._subscriber_class(self, primary, subscribers)
+        )
 
     async def send(self, command: Command, *, writes: bool = False) -> Any:
         """One attempt at a command. Use it inside `retry`. A write must be harmless to repeat."""
@@ -169,38 +115,6 @@ class Transport(ABC):
             if isinstance(reply, Exception) and faults.code_of(reply) not in ignoring:
                 raise reply
         return [None if isinstance(reply, Exception) else reply for reply in replies]
-
-    async def primaries(self) -> Sequence[HostPort | None]:
-        """For `send_to`. None stands for the only primary. It makes one attempt."""
-        return await self._cluster.primaries() if self._cluster else [None]
-
-    async def primary_of(self, key: bytes) -> HostPort | None:
-        """As `primaries`, for the one that holds `key`."""
-        return await self._cluster.owner(key) if self._cluster else None
-
-    async def send_to(self, primary: HostPort | None, command: Command) -> Any:
-        """One attempt at a command that has no key. The reply is as the server gave it."""
-        if self._cluster and primary:
-            return only(await self._cluster.send_to(primary, [command], Node.send))
-        return await self._node.pool.exchange(resp.pack(command))
-
-    def endpoint_of(self, primary: HostPort | None) -> Endpoint:
-        return self._node.pool.endpoint.at(primary) if primary else self._node.pool.endpoint
-
-    def expire_slot_map(self, primary: HostPort | None) -> None:
-        """On a cluster, the next command first fetches the slot map again, preferably from another node."""
-        if self._cluster and primary:
-            self._cluster.note_failure(primary)
-
-    async def is_replaced(self, known_id: str) -> bool:
-        """Whether a new connection leads to a server with another replication id. If so, the pool follows it."""
-        try:
-            moved = replication_id(await self._probe.exchange(resp.pack(INFO_REPLICATION))) not in (None, known_id)
-        finally:
-            await self._probe.close()
-        if moved:
-            await self._node.reconnect()
-        return moved
 
     async def retry(
         self,
@@ -248,10 +162,6 @@ class Transport(ABC):
         elif isinstance(fault, faults.NO_ANSWER):
             self.writers.retire_all()
 
-    def _failing_over(self) -> bool:
-        """Whether a replica's refusal is worth retrying, since the address may soon lead to a new primary."""
-        return bool(self.address and self._sentinels) or monotonic() < self._node.demoted_at + DEMOTION_GRACE
-
     async def command(self, *command: Any, subject: str = "") -> Any:
         """One command that is harmless to repeat."""
         return await self.retry(lambda: self.send(command), subject)
@@ -287,42 +197,8 @@ class Transport(ABC):
             # `retry` connects before its first attempt, so the attempt itself has nothing left to do.
             await self.retry(lambda: self.sleep(0))
 
-    async def _connect(self) -> None:
-        if not self._cluster:
-            pool = self._node.pool
-            # A cluster is reached by host and port. A caller's client and Sentinel say for themselves what they are.
-            may_be_cluster = self.address and not self._sentinels and "host" in pool.endpoint.settings
-            try:
-                replies = await self._node.send([(b"HELLO",)] if may_be_cluster else [])
-            except faults.NotSentError as fault:
-                # A server that has never accepted a connection is most likely a wrong address, so that is not retried.
-                if fault.unreachable:
-                    raise no_answer(self.label, fault) from None
-                raise
-            # A proxy that does not know HELLO stands for one server.
-            if replies and isinstance(replies[0], list) and b"cluster" in replies[0]:
-                cluster = Cluster(pool.endpoint, self._new_node)
-                # Several first callers may have come this far.
-                self._cluster, self.sharded = self._cluster or cluster, True
-                await pool.close()
-        self.connected = True
-
     async def close(self) -> None:
         """Closes the transport's own connections. A client that the caller passed in stays open."""
         for subscriber in self.subscribers().copy().values():
             await subscriber.stop()
-        for node in (self._node, *(self._cluster.nodes.copy().values() if self._cluster else ())):
-            await node.pool.close()
-        if self._sentinels:
-            await self._sentinels.close()
-
-
-def _node_factory(
-    pool_class: Callable[[Endpoint, Callable[[], None]], Pool],
-    writers: WriterPool,
-    replicas: int | None,
-    missing: MissingCommands,
-    sentinels: Sentinels | None,
-) -> Callable[[Endpoint], Node]:
-    """The function holds no reference to the transport, so a transport that is dropped closes its sockets at once."""
-    return lambda endpoint: Node(pool_class(endpoint, writers.retire_all), replicas, missing, sentinels)
+        await super().close()

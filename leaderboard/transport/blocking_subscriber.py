@@ -5,7 +5,6 @@ import os
 import ssl
 import threading
 from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING
 
 import redis
 
@@ -16,11 +15,9 @@ from leaderboard.transport.coroutines import run
 from leaderboard.transport.endpoint import Endpoint
 from leaderboard.transport.inbox import Wakeup
 from leaderboard.transport.pool import CLOSED, readable
+from leaderboard.transport.router import Router
 from leaderboard.transport.signals import start_thread
-from leaderboard.transport.subscriber import Subscriber
-
-if TYPE_CHECKING:
-    from leaderboard.transport.base import Transport
+from leaderboard.transport.subscriber import Subscriber, Subscribers
 
 
 class _Wakeup:
@@ -40,8 +37,8 @@ class _Wakeup:
 
 
 class BlockingSubscriber(Subscriber):
-    def __init__(self, transport: "Transport", primary: HostPort | None) -> None:
-        super().__init__(transport, primary)
+    def __init__(self, router: Router, primary: HostPort | None, registry: Subscribers) -> None:
+        super().__init__(router, primary, registry)
         self._pid = os.getpid()
         self._connection: BlockingConnection | None = None
         self._is_first_thread = threading.Lock()

@@ -1,14 +1,12 @@
 """What one subscription has asked of the shared subscriber, and the messages that wait for its reader."""
 
 import time
+from abc import ABC, abstractmethod
 from collections import deque
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from leaderboard.model import events
 from leaderboard.model.errors import LeaderboardError
-
-if TYPE_CHECKING:
-    from leaderboard.transport.subscriber import Subscriber
 
 BACKLOG = 10_000
 """The most messages that wait in an inbox. One more replaces them all with a gap."""
@@ -40,10 +38,36 @@ class Message:
         return self._event
 
 
+class InboxSource(ABC):
+    """The side of the subscriber that readers use, from their own threads or tasks."""
+
+    def __init__(self) -> None:
+        self.requests: deque[tuple[Inbox, Channels]] = deque()
+        self.ended = False
+        self.was_paused = False
+        """Whether a subscription has paused since the last check of the server. The next check is then skipped, so
+        that a dashboard, which keeps pausing on a busy board, opens no connections under load."""
+
+    @abstractmethod
+    def is_here(self) -> bool:
+        """Whether it belongs to the present process or event loop."""
+
+    @abstractmethod
+    def new_wakeup(self) -> Wakeup: ...
+
+    @abstractmethod
+    def wake(self) -> None:
+        """Has it look at `requests` at once. Any thread or finalizer may call this."""
+
+    @abstractmethod
+    def start(self) -> None:
+        """Call it after the first request."""
+
+
 class Inbox:
     """One subscription's share of the connection."""
 
-    def __init__(self, subscriber: "Subscriber", key: bytes) -> None:
+    def __init__(self, subscriber: InboxSource, key: bytes) -> None:
         """On a cluster, the subscriber serves it for as long as its node holds `key`."""
         self.subscriber, self.key, self.wakeup = subscriber, key, subscriber.new_wakeup()
         self.messages: deque[Message | None] = deque()

@@ -6,9 +6,8 @@ requests to it and empty their inboxes. So a reader that is slow, cancelled or i
 
 import logging
 import time
-from abc import ABC, abstractmethod
-from collections import deque
-from typing import TYPE_CHECKING, Any
+from abc import abstractmethod
+from typing import Any
 
 from hiredis import ReplyError
 from redis import exceptions
@@ -18,12 +17,10 @@ from leaderboard.transport import faults, resp
 from leaderboard.transport.address import HostPort
 from leaderboard.transport.channels import ChannelTable, Pending
 from leaderboard.transport.endpoint import Endpoint
-from leaderboard.transport.inbox import LONGEST_CLOSE, Channels, Inbox, Wakeup
+from leaderboard.transport.inbox import LONGEST_CLOSE, Channels, Inbox, InboxSource
 from leaderboard.transport.replication import INFO_REPLICATION, replication_id
 from leaderboard.transport.retry import no_answer, wrong_login
-
-if TYPE_CHECKING:
-    from leaderboard.transport.base import Transport
+from leaderboard.transport.router import Router
 
 HEARTBEAT = 5.0
 """Seconds of silence after which the connection is tested."""
@@ -37,16 +34,12 @@ Subscribers = dict[HostPort | None, "Subscriber"]
 """One for each primary of a cluster. None stands for the only primary."""
 
 
-class Subscriber(ABC):
+class Subscriber(InboxSource):
     """It ends with its last subscription, and the transport makes another for the next."""
 
-    def __init__(self, transport: "Transport", primary: HostPort | None) -> None:
-        self._transport, self._primary, self._registry = transport, primary, transport.subscribers()
-        self.requests: deque[tuple[Inbox, Channels]] = deque()
-        self.ended = False
-        self.was_paused = False
-        """Whether a subscription has paused since the last check of the server. The next check is then skipped, so
-        that a dashboard, which keeps pausing on a busy board, opens no connections under load."""
+    def __init__(self, router: Router, primary: HostPort | None, registry: Subscribers) -> None:
+        super().__init__()
+        self._router, self._primary, self._registry = router, primary, registry
         self._started = self._stopping = self._has_logged = False
         self._finished = self.new_wakeup()
         self._wanted: dict[Inbox, Channels] = {}
@@ -57,17 +50,6 @@ class Subscriber(ABC):
         self._channels = ChannelTable()
         self._has_worked = self._awaits_info = False
         self._replication_id: str | None = None
-
-    @abstractmethod
-    def is_here(self) -> bool:
-        """Whether it belongs to the present process or event loop."""
-
-    @abstractmethod
-    def new_wakeup(self) -> Wakeup: ...
-
-    @abstractmethod
-    def wake(self) -> None:
-        """Cuts a `_read` short. Any thread or finalizer may call this."""
 
     @abstractmethod
     def _spawn(self) -> None:
@@ -87,7 +69,6 @@ class Subscriber(ABC):
     async def _close(self) -> None: ...
 
     def start(self) -> None:
-        """Call it after the first request."""
         if not self._started:
             # A caller who is interrupted between these lines leaves the next to spawn again, which is allowed.
             self._spawn()
@@ -105,34 +86,34 @@ class Subscriber(ABC):
             try:
                 await self._drop_moved_inboxes()
                 if self._wanted:
-                    await self._open(self._transport.endpoint_of(self._primary))
+                    await self._open(self._router.endpoint_of(self._primary))
                     await self._listen()
                     return
                 continue
             except Exception as fault:
                 self._log_if_unexpected(fault)
-                self._transport.expire_slot_map(self._primary)
+                self._router.expire_slot_map(self._primary)
                 at_once = self._has_worked and isinstance(fault, faults.FAULTS)
                 if at_once:
-                    _log.info("reconnecting the subscriptions to %s: %s", self._transport.label, fault)
+                    _log.info("reconnecting the subscriptions to %s: %s", self._router.label, fault)
                 self._on_disconnect(fault)
             finally:
                 await self._close()
             if self._wanted and not at_once:
-                await self._transport.sleep(RECONNECT_PAUSE)
+                await self._router.sleep(RECONNECT_PAUSE)
 
     def _log_if_unexpected(self, fault: Exception) -> None:
         """A caller's credential provider, for one, can raise anything."""
         if not (isinstance(fault, faults.FAULTS) or self._has_logged):
             self._has_logged = True
-            _log.warning("a subscription to %s failed, and keeps trying: %r", self._transport.label, fault)
+            _log.warning("a subscription to %s failed, and keeps trying: %r", self._router.label, fault)
 
     def _end(self) -> None:
         self._registry.pop(self._primary, None)
         for inbox in self._wanted:
             if inbox.channels is None and not self._stopping:
                 # Its reader would start another subscriber at once, which might end in the same way.
-                inbox.error = UnavailableError(f"the subscription to {self._transport.label} was interrupted")
+                inbox.error = UnavailableError(f"the subscription to {self._router.label} was interrupted")
         self.ended = True
         for inbox in (*self._wanted, *self._leaving, *(inbox for inbox, _ in self.requests.copy())):
             inbox.wakeup.set()
@@ -141,16 +122,16 @@ class Subscriber(ABC):
     async def _drop_moved_inboxes(self) -> None:
         if self._primary:
             for inbox in list(self._wanted):
-                if await self._transport.primary_of(inbox.key) != self._primary:
+                if await self._router.primary_of(inbox.key) != self._primary:
                     inbox.has_moved = True
                     self._drop(inbox)
 
     async def _check_server(self) -> None:
         """Raises if the address leads to another server by now. A check that fails leaves the connection as it is."""
         try:
-            self._transport.expire_slot_map(self._primary)
+            self._router.expire_slot_map(self._primary)
             await self._drop_moved_inboxes()
-            replaced = self._replication_id and await self._transport.is_replaced(self._replication_id)
+            replaced = self._replication_id and await self._router.is_replaced(self._replication_id)
         except Exception as fault:
             self._log_if_unexpected(fault)
             return
@@ -161,7 +142,7 @@ class Subscriber(ABC):
         reader = resp.new_reader()
         heard_at = checked_at = time.monotonic()
         self._channels.to_subscribe = dict(self._wanted)
-        if not self._primary and "INFO" not in self._transport.missing.refusals:
+        if not self._primary and "INFO" not in self._router.missing.refusals:
             self._write(resp.pack(INFO_REPLICATION))
             self._awaits_info = True
         while self._take_requests():
@@ -172,7 +153,7 @@ class Subscriber(ABC):
                 if not self._take_requests():
                     return
             was_answered = not self._channels.pending
-            commands = self._channels.commands(may_unsubscribe="UNSUBSCRIBE" not in self._transport.missing.refusals)
+            commands = self._channels.commands(may_unsubscribe="UNSUBSCRIBE" not in self._router.missing.refusals)
             if not commands and was_answered and time.monotonic() - heard_at > HEARTBEAT:
                 # A connection that silently drops packets looks like a quiet one, until a request gets no answer.
                 # Subscribing again needs no further permission, as PING would.
@@ -237,12 +218,12 @@ class Subscriber(ABC):
         verb, _, inbox = self._channels.pending.popleft()
         if inbox and faults.is_denied_or_absent(error):
             self._drop(inbox, faults.explain(faults.code_of(error), str(error), ""))
-        elif not (verb == b"unsubscribe" and self._transport.missing.note("UNSUBSCRIBE", error)):
+        elif not (verb == b"unsubscribe" and self._router.missing.note("UNSUBSCRIBE", error)):
             raise error
 
     def _on_disconnect(self, fault: Exception) -> None:
         """A subscription that has worked once waits for its server for as long as it takes."""
-        label, worked = self._transport.label, self._has_worked
+        label, worked = self._router.label, self._has_worked
         self._reset_connection_state()
         for inbox in list(self._wanted):
             if isinstance(fault, exceptions.AuthenticationError):
