@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
+from weakref import ref
 
 from leaderboard.model import checks
 from leaderboard.model.declaration import Declaration, DeclaredRules, declare
@@ -35,6 +36,8 @@ from leaderboard.transport.writers import Writer
 REMEMBERED_BOARDS = 4096
 _REMEMBERED_SEASONS = 8
 """Of each board, beside the current one. Every turn brings a new label, so without a limit these would pile up."""
+IN_USE: set[ref["Connection | BoardContext"]] = set()
+"""For `redirecting`. A WeakSet would run Python code as each one is dropped, and lose a signal handler's exception."""
 
 SeasonChoice = int | str | None
 """A season's label, a number of seasons from the current one, or None for the current one."""
@@ -91,6 +94,7 @@ class Connection:
     ) -> None:
         self.transport, self.upkeep, self.on_call, self.view = transport, upkeep, on_call, view
         self.forget()
+        IN_USE.add(ref(self, IN_USE.discard))
 
     def forget(self) -> None:
         """Drops all that has been learnt about the server."""
@@ -136,7 +140,7 @@ class Connection:
 class BoardContext:
     """A name on a connection, in one season. It costs almost nothing to make."""
 
-    __slots__ = ("connection", "declared", "identity", "in_game", "name", "season", "state", "transport")
+    __slots__ = ("__weakref__", "connection", "declared", "identity", "in_game", "name", "season", "state", "transport")
 
     def __init__(
         self,
@@ -152,6 +156,7 @@ class BoardContext:
         self.name, self.season, self.in_game, self.declared = name, season, in_game, declared
         self.identity = name, season, in_game, declared
         self.state = state or connection.state_of(name, season, declared)
+        IN_USE.add(ref(self, IN_USE.discard))
 
     def in_season(self, season: SeasonChoice) -> "BoardContext":
         return self._as(self.name, season, self.in_game, self.declared)

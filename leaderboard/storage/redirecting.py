@@ -1,11 +1,10 @@
 """Sends the clients that a program makes for its real server to a test's own server."""
 
-import gc
 from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
-from leaderboard.storage.context import BoardContext, Connection
+from leaderboard.storage.context import IN_USE, BoardContext, Connection
 from leaderboard.transport.address import STAND_INS, Address, stand_in_for
 from leaderboard.transport.aio import AsyncTransport
 from leaderboard.transport.blocking import BlockingTransport
@@ -16,8 +15,6 @@ T = TypeVar("T")
 
 @contextmanager
 def redirected(servers: Collection[str | None], new: Address) -> Iterator[None]:
-    """The garbage collector finds the clients, so that nothing has to keep track of them in production."""
-    gc.unfreeze()
     with ExitStack() as stack:
         stack.callback(_replace, STAND_INS, dict(STAND_INS))
         STAND_INS.update(dict.fromkeys(servers, new))
@@ -37,7 +34,7 @@ def redirected(servers: Collection[str | None], new: Address) -> Iterator[None]:
 
 
 def _instances(kind: type[T]) -> list[T]:
-    return [each for each in gc.get_referrers(kind) if type(each) is kind]
+    return [each for reference in IN_USE.copy() if isinstance(each := reference(), kind)]
 
 
 def _replace(contents: dict[K, T], new: dict[K, T]) -> None:
@@ -47,8 +44,6 @@ def _replace(contents: dict[K, T], new: dict[K, T]) -> None:
 
 def _forget_boards(states: Collection[int]) -> None:
     """A client that remembered one server's rules would take them to have vanished from the other, and store them."""
-    if not states:
-        return
     for connection in _instances(Connection):
         if id(vars(connection.transport)) in states:
             connection.forget()
