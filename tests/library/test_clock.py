@@ -1,5 +1,6 @@
 """The private server and its clock, and real turns of a day, a week and a month."""
 
+import gc
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
@@ -10,6 +11,7 @@ import redis
 from leaderboard import InvalidInputError, Leaderboard, Server, UnavailableError
 from leaderboard.storage import scripts
 from leaderboard.storage.binding import bind
+from leaderboard.storage.context import IN_USE
 from leaderboard.storage.layout import Layout
 from ranktop.testing import private_server
 from tests.support.terminal import RANKTOP
@@ -172,6 +174,13 @@ def test_a_clock_stands_in_for_only_the_servers_that_it_is_given(url, raw):
         assert raw.info("keyspace") == {}
         with private.stand_in_for(None):
             assert boards[0].submit("ana", 1).score == raw.zscore("b", "ana") == 1
+
+
+def test_the_registry_of_clients_forgets_those_that_are_dropped(url):
+    before = IN_USE.copy()
+    Server(url).board("scores")
+    gc.collect()
+    assert not IN_USE - before
 
 
 def test_a_production_client_runs_the_script_as_it_is_assembled(blocking, raw):
