@@ -19,6 +19,15 @@ _END = object()
 _log = logging.getLogger("leaderboard")
 
 
+def observe(handle: object) -> None:
+    """Has a handle that is being constructed report its calls.
+
+    Changing its class is what leaves other handles at full speed: a wrapper that checks for a hook adds 7% to the CPU
+    time of `submit`. `__new__` cannot choose the class, since a subclass's constructor may supply the hook.
+    """
+    handle.__class__ = observed(type(handle))
+
+
 def observed(kind: type[T]) -> type[T]:
     """A subclass whose calls are reported to `_connection.on_call`."""
     return _SUBCLASSES.get(kind) or _SUBCLASSES.setdefault(kind, _subclass(kind))

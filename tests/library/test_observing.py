@@ -68,5 +68,17 @@ def test_a_broken_hook_fails_no_call(url, caplog):
         Server(url, on_call=asyncio.sleep)
 
 
+def test_a_subclass_can_supply_the_hook(url):
+    calls = []
+
+    class Mine(Leaderboard):
+        def __init__(self):
+            super().__init__(url=url, on_call=calls.append)
+
+    with Mine() as board:
+        board.submit("ana", 1)
+    assert [call.name for call in calls] == ["submit"]
+
+
 def test_without_a_hook_nothing_is_wrapped(blocking):
     assert type(blocking.board("scores")) is Leaderboard

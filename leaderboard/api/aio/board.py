@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from leaderboard.api.aio.claim import AsyncClaim
 from leaderboard.api.aio.subscription import AsyncSubscription
-from leaderboard.api.observing import observed
+from leaderboard.api.observing import observe, observed
 from leaderboard.model import checks
 from leaderboard.model.batches import BatchRows, MatchRow
 from leaderboard.model.checks import (
@@ -147,7 +147,7 @@ class AsyncLeaderboard:
         self._board = upkeep.open_connection(transport, on_call).board(name, rules, in_game=self._in_game)
         self.name, self._owns_connections = self._board.name, True
         if on_call:
-            self.__class__ = observed(type(self))
+            observe(self)
 
     @classmethod
     def _of(cls, board: BoardContext) -> Self:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from leaderboard.api.aio.board import AsyncLeaderboard, contexts_of
 from leaderboard.api.aio.game import AsyncGame
-from leaderboard.api.observing import observed
+from leaderboard.api.observing import observe
 from leaderboard.model import checks
 from leaderboard.model.checks import Data, Length, PlayerId, ProfileFields, RoundName, Score, Values, WriteId
 from leaderboard.model.declaration import DeclaredRules
@@ -56,7 +56,7 @@ class AsyncServer:
         self._transport = AsyncTransport(Address.choose(None, None, url, client), client, retry_for)
         self._connection = upkeep.open_connection(self._transport, on_call)
         if on_call:
-            self.__class__ = observed(type(self))
+            observe(self)
 
     async def __aenter__(self) -> Self:
         return self

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from leaderboard.api.blocking.claim import Claim
 from leaderboard.api.blocking.subscription import Subscription
-from leaderboard.api.observing import observed
+from leaderboard.api.observing import observe, observed
 from leaderboard.model import checks
 from leaderboard.model.batches import BatchRows, MatchRow
 from leaderboard.model.checks import (
@@ -148,7 +148,7 @@ class Leaderboard:
         self._board = upkeep.open_connection(transport, on_call).board(name, rules, in_game=self._in_game)
         self.name, self._owns_connections = self._board.name, True
         if on_call:
-            self.__class__ = observed(type(self))
+            observe(self)
 
     @classmethod
     def _of(cls, board: BoardContext) -> Self:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from leaderboard.api.blocking.board import Leaderboard, contexts_of
 from leaderboard.api.blocking.game import Game
-from leaderboard.api.observing import observed
+from leaderboard.api.observing import observe
 from leaderboard.model import checks
 from leaderboard.model.checks import Data, Length, PlayerId, ProfileFields, RoundName, Score, Values, WriteId
 from leaderboard.model.declaration import DeclaredRules
@@ -57,7 +57,7 @@ class Server:
         self._transport = BlockingTransport(Address.choose(None, None, url, client), client, retry_for)
         self._connection = upkeep.open_connection(self._transport, on_call)
         if on_call:
-            self.__class__ = observed(type(self))
+            observe(self)
 
     def __enter__(self) -> Self:
         return self
