@@ -29,7 +29,7 @@ def main(url, kind, rounds):
         if dice.random() < 0.2:
             assert other.get_score("three") == 3
         # The second is what a socket raises too, and must not be taken for that.
-        raised.append(dice.choice([KeyboardInterrupt, TimeoutError])())
+        raised.append(dice.choice([KeyboardInterrupt, TimeoutError])("timed out"))
         raise raised[-1]
 
     calls = [
