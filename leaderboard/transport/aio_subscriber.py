@@ -49,8 +49,6 @@ class AsyncSubscriber(Subscriber):
         # It outlives the request that happens to start it, and so must not keep that request's context alive.
         self._task = self._loop.create_task(self._run(), context=contextvars.Context())
         self._task.add_done_callback(lambda _: self._end())
-        # A loop that is dropped with a subscription open takes this task with it, which is no fault.
-        self._task._log_destroy_pending = False  # type: ignore[attr-defined]
 
     async def _open(self, endpoint: Endpoint) -> None:
         self._connection = AsyncConnection(endpoint)

@@ -33,7 +33,7 @@ class Loan:
         replies: list[Any] = []
         expected = 0
         try:
-            if (loop := loop_of(connection)) and loop is not asyncio.get_running_loop():
+            if (loop := _loop_of(connection)) and loop is not asyncio.get_running_loop():
                 raise OtherLoopError
             await _connect(connection)
             if time.monotonic() >= self.deadline:
@@ -78,23 +78,20 @@ async def disconnect_idle(callers_pool: Any) -> None:
 
 
 def is_free_for_this_loop(async_pool: Any) -> bool:
-    """Whether none of its connections belongs to another event loop."""
-    if isinstance(async_pool, AsyncClusterNode):
-        connections = list(async_pool._connections)
-    else:
-        connections = [*idle_connections_of(async_pool), *getattr(async_pool, "_in_use_connections", ())]
-    return set(map(loop_of, connections)) <= {None, asyncio.get_running_loop()}
+    """Whether none of its connections belongs to another event loop.
+
+    redis-py has no public way to list them. Borrowing one to find out could already disturb the other loop.
+    """
+    lists = "_connections", "_available_connections", "_in_use_connections"
+    connections = [connection for name in lists for connection in list(getattr(async_pool, name, ()))]
+    return set(map(_loop_of, connections)) <= {None, asyncio.get_running_loop()}
 
 
-def idle_connections_of(async_pool: Any) -> list[Any]:
-    """redis-py has no public way to list them."""
-    if isinstance(async_pool, AsyncClusterNode):
-        return list(async_pool._free)
-    return list(getattr(async_pool, "_available_connections", ()))
+def _loop_of(connection: Any) -> asyncio.AbstractEventLoop | None:
+    """None for a connection that is closed, or blocking.
 
-
-def loop_of(connection: Any) -> asyncio.AbstractEventLoop | None:
-    """None for a connection that is closed, or blocking."""
+    The only public sign of a wrong loop is an error in reading the reply, when the write has already been sent.
+    """
     return getattr(getattr(connection, "_reader", None), "_loop", None)
 
 

@@ -59,11 +59,9 @@ class LoopState:
                 self._end()
 
     async def _give_back(self, lender: Any) -> None:
-        for pool in _pools_of(lender):
-            for connection in borrowing.idle_connections_of(pool):
-                if borrowing.loop_of(connection) is self._loop:
-                    with contextlib.suppress(*faults.FAULTS):
-                        await connection.disconnect()
+        for pool in filter(borrowing.is_free_for_this_loop, _pools_of(lender)):
+            with contextlib.suppress(*faults.FAULTS):
+                await borrowing.disconnect_idle(pool)
         del _borrowers[lender]
 
     def _clean_up_late(self) -> None:

@@ -68,6 +68,7 @@ class Router(ABC):
             service, forced_host = address.service, None
             endpoints = [Endpoint.of_options(self._library, options) for options in address.sentinel_options()]
         elif manager := getattr(getattr(client, "connection_pool", None), "sentinel_manager", None):
+            # redis-py keeps `force_master_ip` under no public name. Ignoring it would connect to the wrong host.
             service, forced_host = client.connection_pool.service_name, getattr(manager, "_force_master_ip", None)
             endpoints = [replace(Endpoint.of_client(each), client=None) for each in manager.sentinels]
         else:
