@@ -2,11 +2,10 @@
 
 import json
 from collections.abc import Awaitable, Sequence
-from dataclasses import dataclass
-from difflib import get_close_matches
 from reprlib import repr as brief
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any
 
+from msgspec import Meta, Struct, to_builtins
 from starlette.requests import Request
 
 from dashboard.web.payloads import Json
@@ -15,6 +14,7 @@ from leaderboard import (
     InvalidInputError,
     LeaderboardError,
     MatchRow,
+    Mode,
     Result,
     Row,
     Snapshot,
@@ -23,11 +23,14 @@ from leaderboard import (
 from leaderboard.model import batches, checks, times
 from leaderboard.model.needs import Needs, check_needs
 from leaderboard.model.notation import json_number, json_numbers
-from leaderboard.model.rules import checked_mode
 from ranktop.web.errors import ApiError
 
 MOST_BYTES = 1 << 20
 MOST_ITEMS = 1000
+
+_Player = Annotated[str | int, Meta(description="1 to 256 bytes.")]
+# As a float, 2^53 + 1 would be rounded into the range that the library accepts.
+_Number = Annotated[int | float, Meta(description="Within ±2^53. A time is in seconds.")]
 
 
 async def read_json(request: Request) -> Any:
@@ -42,57 +45,39 @@ async def read_json(request: Request) -> Any:
     if too_large:
         raise ApiError(413, "too_large", f"a body may have at most {MOST_BYTES:,} bytes")
     try:
+        # msgspec's parser refuses a byte order mark, and the escapes that stand for an id which is not UTF-8.
         return json.loads(body)
     except (ValueError, RecursionError) as error:
         raise ApiError(400, "invalid", f"the body is not JSON: {error}") from None
 
 
-@dataclass(slots=True)
-class Item:
-    """One score or match. `fields` are the arguments of the library's call, with none that is null."""
+class Item(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """What a score and a match share. The library checks the limits on each field's value."""
 
     board: str
-    fields: Json
-    NOUN: ClassVar[str]
-    REQUIRED: ClassVar[tuple[str, ...]]
-    OPTIONAL: ClassVar[tuple[str, ...]]
+    round: str | int | None = None
+    at: Annotated[str | int | float | None, Meta(description="Backdates it: an ISO 8601 time, or Unix seconds.")] = None
+    correction: Annotated[bool | None, Meta(description="Lets `at` reach a season that a job has claimed.")] = None
+    id: Annotated[str | int | None, Meta(description="Makes a repeat for this player harmless for a day.")] = None
+    league: Annotated[str | None, Meta(description="In a game, takes it in place of the player's own league.")] = None
 
-    @classmethod
-    def of(cls, given: object) -> Self:
-        if type(given) is not dict:
-            raise InvalidInputError(
-                f"a {cls.NOUN} must be an object with {', '.join(cls.REQUIRED)}, not {brief(given)}"
-            )
-        known = cls.REQUIRED + cls.OPTIONAL
-        for name in given:
-            if name not in known:
-                near = get_close_matches(name[:40], known, 1)
-                cure = f"did you mean {near[0]!r}?" if near else f"it has {', '.join(known)}"
-                raise InvalidInputError(f"a {cls.NOUN} has no field {brief(name)}; {cure}")
-        fields = {name: value for name, value in given.items() if value is not None}
-        for name in cls.REQUIRED:
-            if name not in fields:
-                raise InvalidInputError(f"the field {name!r} is missing")
-        if type(board := fields.pop("board")) is not str:
-            raise InvalidInputError(f"board must be text, not {brief(board)}")
-        for name in ("only_existing", "correction"):
-            if type(fields.get(name, False)) is not bool:
-                raise InvalidInputError(f"{name} must be true or false")
-        if type(fields.get("at", "")) not in (str, int, float):
-            raise InvalidInputError("at must be a time such as '2027-01-31T17:00:00Z', or Unix seconds")
-        return cls(board, fields)
+    def arguments(self) -> Json:
+        """For the library's call, with none that is null."""
+        arguments: Json = to_builtins(self)
+        del arguments["board"]
+        return arguments
 
     def check_against(self, board: Snapshot) -> None:
         """Raises what the call would for the fields and the rules alone, without making it."""
-        checks.optional_id(self.fields.get("id"), "an id")
+        checks.optional_id(self.id, "an id")
         row, rules = self._checked_row(), board.rules
         check_needs(self.board, rules, Needs.of_batch(row))
         if rules.rounds and row.first_that_needs_a_round():
             raise InvalidInputError(f"{self.board!r} has rounds, so the field 'round' is needed")
-        if "league" in self.fields and self.fields["league"] not in rules.leagues:
-            raise InvalidInputError(f"{self.board!r} has no league {brief(self.fields['league'])}")
-        if "at" in self.fields:
-            times.check_not_in_future(self.fields["at"], board.now, rules.tz)
+        if self.league is not None and self.league not in rules.leagues:
+            raise InvalidInputError(f"{self.board!r} has no league {brief(self.league)}")
+        if self.at is not None:
+            times.check_not_in_future(self.at, board.now, rules.tz)
 
     def _checked_row(self) -> batches.Columns:
         raise NotImplementedError
@@ -115,38 +100,43 @@ class Item:
 
 
 class Score(Item):
-    __slots__ = ()
-    NOUN, REQUIRED = "score", ("board", "player", "score")
-    OPTIONAL = ("values", "round", "data", "at", "correction", "id", "mode", "only_existing", "league", "profile")
+    player: _Player
+    score: _Number
+    values: Annotated[dict[str, int | float | None] | None, Meta(description="Tie-breaks and other values.")] = None
+    data: Annotated[Json | None, Meta(description="Up to 4,096 bytes, which this API never gives out.")] = None
+    mode: Annotated[Mode | None, Meta(description="In place of the board's own.")] = None
+    only_existing: Annotated[bool | None, Meta(description="Passes over a player who has no score yet.")] = None
+    profile: Annotated[dict[str, str | int] | None, Meta(description="The page shows `username` and `avatar`.")] = None
 
     def _checked_row(self) -> batches.Columns:
-        if "mode" in self.fields:
-            checked_mode(self.fields["mode"])
-        checks.profile(self.fields.get("profile", {}))
-        return batches.checked_score(Row(*map(self.fields.get, Row._fields)))  # type: ignore[arg-type]
+        checks.profile(self.profile or {})
+        row = Row(self.player, self.score, self.values, self.round, self.data, self.at)  # type: ignore[arg-type]
+        return batches.checked_score(row)
 
     async def submit(self, board: AsyncLeaderboard) -> Json:
-        return _result(await board.submit(**self.fields))
+        return _result(await board.submit(**self.arguments()))
 
     @classmethod
     async def submit_each(cls, board: AsyncLeaderboard, items: Sequence[Item]) -> list[Json | LeaderboardError]:
         if len(items) == 1:
             # `submit` shares its round trip with other requests.
             return await super().submit_each(board, items)
-        outcomes = await board.submit_each(item.fields for item in items)
+        outcomes = await board.submit_each(item.arguments() for item in items)
         return [_result(each) if isinstance(each, Result) else each for each in outcomes]
 
 
 class Match(Item):
-    __slots__ = ()
-    NOUN, REQUIRED = "match", ("board", "home", "home_score", "away", "away_score")
-    OPTIONAL = ("round", "at", "correction", "id", "league")
+    home: _Player
+    home_score: _Number
+    away: _Player
+    away_score: _Number
 
     def _checked_row(self) -> batches.Columns:
-        return batches.checked_match(MatchRow(*map(self.fields.get, MatchRow._fields)))  # type: ignore[arg-type]
+        match = MatchRow(self.home, self.home_score, self.away, self.away_score, self.round, self.at)
+        return batches.checked_match(match)
 
     async def submit(self, board: AsyncLeaderboard) -> Json:
-        home, away = await board.submit_match(**self.fields)
+        home, away = await board.submit_match(**self.arguments())
         return {"home": _result(home), "away": _result(away)}
 
 

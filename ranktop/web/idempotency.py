@@ -8,6 +8,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Sequence
 
+from msgspec import to_builtins
 from starlette.requests import Request
 
 from ranktop.web.bodies import Item
@@ -31,7 +32,8 @@ class Keys:
 
     def use(self, key: str, items: Sequence[Item]) -> bool:
         """Gives an id to each item that has none of its own. Returns True if the key is new."""
-        fingerprint, now = hash(tuple((item.board, _comparable(item.fields)) for item in items)), time.monotonic()
+        # A client may write the fields of a repeat in another order.
+        fingerprint, now = hash(repr(to_builtins(items, order="sorted"))), time.monotonic()
         known, since = self._used.get(key, (None, now))
         is_new = known is None or now - since > _REMEMBERED_SECONDS
         if is_new:
@@ -43,17 +45,11 @@ class Keys:
                 422, "key_reused", "this Idempotency-Key came with another body; other scores need another key"
             )
         for number, item in enumerate(items):
-            # No header has a line break, so this comes from no other key, and is unlike the ids that callers choose.
-            item.fields.setdefault("id", f"{key}\n{number}")
+            if item.id is None:
+                # No header has a line break, so no other key gives this id, and it is unlike a caller's own.
+                item.id = f"{key}\n{number}"
         return is_new
 
     def release(self, key: str) -> None:
         """For a request of which nothing counted, so that it can be corrected and sent under the same key."""
         self._used.pop(key, None)
-
-
-def _comparable(value: object) -> object:
-    """A client may write the fields of a repeat in another order. Numbers go as text, since -1 and -2 hash alike."""
-    if type(value) is dict:
-        return frozenset([(name, _comparable(each)) for name, each in value.items()])
-    return tuple(map(_comparable, value)) if type(value) is list else repr(value)

@@ -1,12 +1,12 @@
-"""The OpenAPI document. The tests check real responses against it."""
+"""The OpenAPI document. msgspec describes the requests, and the tests check real responses against the rest."""
 
 from functools import cache
 from importlib.metadata import version
-from typing import get_args
+
+import msgspec
 
 from dashboard.web.finder import MOST_MATCHES
 from dashboard.web.payloads import Json
-from leaderboard import Mode
 from ranktop.web import query
 from ranktop.web.bodies import MOST_BYTES, MOST_ITEMS, Item, Match, Score
 from ranktop.web.idempotency import LONGEST_KEY
@@ -79,24 +79,6 @@ _BOARD = {
 }
 _LISTING = _BOARD | {"rows": _list(_ref("Row")), "avatars": _of("object", "By id.", additionalProperties=_TEXT)}
 _TAB = {"name": _TEXT, "title": _TEXT, "has_cohorts": _FLAG}
-_ID = _of("string integer", "1 to 256 bytes.")
-_FIELDS = {
-    "board": _TEXT,
-    **dict.fromkeys(("player", "home", "away"), _ID),
-    **dict.fromkeys(("score", "home_score", "away_score"), _of("number", "Within ±2^53. A time is in seconds.")),
-    "values": _of("object null", "Tie-breaks and other values, by name.", additionalProperties=_of("number null")),
-    "round": _of("string integer null"),
-    "data": _of("object null", "Up to 4,096 bytes that stay with the score. This API never gives them out."),
-    "at": _of("string number null", "Backdates it: an ISO 8601 time, or Unix seconds."),
-    "correction": _of("boolean null", "Lets `at` reach a season that a job has claimed, as for a payout."),
-    "id": _of("string integer null", "Makes a repeat for this player harmless for a day, with or without a key."),
-    "mode": {"enum": [*get_args(Mode), None], "description": "In place of the board's own."},
-    "only_existing": _of("boolean null", "Passes over a player who has no score yet."),
-    "league": _of("string null", "In a game, the league that takes it in place of the player's own."),
-    "profile": _of(
-        "object null", "The page shows `username` and `avatar`.", additionalProperties=_of("string integer")
-    ),
-}
 _FRAME = _BOARD | {
     "subtitle": _of("string", "The league and cohort in words."),
     "state": _of("string", "Such as 'frozen, 3 waiting'."),
@@ -204,34 +186,34 @@ def _errors(described: dict[str, str]) -> Json:
     return {status: _json(description, _ref("Error")) for status, description in described.items()}
 
 
-def _parameter(each: query.Text | query.Integer, *, required: bool) -> Json:
-    schema = (
-        _of("string", minLength=int(required), maxLength=each.longest)
-        if isinstance(each, query.Text)
-        else _of("integer", default=each.default, minimum=each.least, maximum=each.most)
-    )
-    return {"name": each.name, "in": "query", "description": each.description, "required": required, "schema": schema}
+def _schema(kind: type[msgspec.Struct]) -> Json:
+    components: dict[str, Json] = msgspec.json.schema_components([kind])[1]
+    return components[kind.__name__]
 
 
-def _get(
-    name: str, summary: str, answer: str, required: list[query.Text], *optional: query.Text | query.Integer
-) -> Json:
-    parameters = [_parameter(each, required=each in required) for each in (*required, *optional)]
-    responses = {"200": _json(answer, _ref(answer)), **_errors(_READ_ERRORS)}
-    return {
-        f"/api/{name}": {
-            "get": {"operationId": name, "summary": summary, "parameters": parameters, "responses": responses}
+def _get(name: str, kind: type[query.Query], answer: str, summary: str) -> Json:
+    schema = _schema(kind)
+    parameters = [
+        {
+            "name": field,
+            "in": "query",
+            "description": each["description"],
+            "required": field in schema["required"],
+            "schema": each,
         }
-    }
+        for field, each in schema["properties"].items()
+    ]
+    responses = {"200": _json(answer, _ref(answer)), **_errors(_READ_ERRORS)}
+    operation = {"operationId": name, "summary": summary, "parameters": parameters, "responses": responses}
+    return {f"/api/{name}": {"get": operation}}
 
 
 def _post(name: str, kind: type[Item], answer: str) -> Json:
-    required, optional = ({field: _FIELDS[field] for field in fields} for fields in (kind.REQUIRED, kind.OPTIONAL))
-    item = _object(required, optional) | {"additionalProperties": False}
+    item, noun = _schema(kind), kind.__name__.lower()
     key = _of("string", minLength=1, maxLength=LONGEST_KEY)
     operation = {
         "operationId": name,
-        "summary": f"Apply one {kind.NOUN}, or a list of them",
+        "summary": f"Apply one {noun}, or a list of them",
         "security": [{"token": []}],
         "parameters": [
             {
@@ -243,7 +225,7 @@ def _post(name: str, kind: type[Item], answer: str) -> Json:
         ],
         "requestBody": {
             "required": True,
-            **_json(f"A {kind.NOUN} or a list", {"oneOf": [item, _list(item, maxItems=MOST_ITEMS)]}),
+            **_json(f"A {noun} or a list", {"oneOf": [item, _list(item, maxItems=MOST_ITEMS)]}),
         },
         "responses": {
             "200": _json("Each has counted.", {"oneOf": [_ref(answer), _list(_ref(answer))]}),
@@ -255,33 +237,15 @@ def _post(name: str, kind: type[Item], answer: str) -> Json:
 
 @cache
 def document() -> Json:
-    board, player, season = query.BOARD, query.PLAYER, query.SEASON
-    frames = season, query.START, query.STREAM_COUNT, player, query.RACE, query.REVEAL
     paths = {
-        **_get(
-            "standings",
-            "A page of the standings. For a game, of its hall of fame",
-            "Standings",
-            [board],
-            season,
-            query.START,
-            query.COUNT,
-        ),
-        **_get(
-            "player", "A player's place. For a game, in their own league or cohort", "Player", [board, player], season
-        ),
-        **_get("neighbours", "The rows around a player", "Standings", [board, player], season, query.NEIGHBOURS),
-        **_get(
-            "search",
-            f"Up to {MOST_MATCHES} players, by a part of their name or id",
-            "Matches",
-            [board, query.SEARCH],
-            season,
-        ),
-        **_get("stream", "Server-sent events, each a whole frame, up to five a second", "Frame", [board], *frames),
-        **_get("boards", "The published boards, with their leagues", "Boards", []),
-        **_get("seasons", "The current season and the kept ones, newest first", "Seasons", [board]),
-        **_get("link", "The page's address for spectators, which /qr.svg draws", "Link", [], board),
+        **_get("standings", query.Standings, "Standings", "A page of the standings. For a game, of its hall of fame"),
+        **_get("player", query.Player, "Player", "A player's place. For a game, in their own league or cohort"),
+        **_get("neighbours", query.Neighbours, "Standings", "The rows around a player"),
+        **_get("search", query.Search, "Matches", f"Up to {MOST_MATCHES} players, by a part of their name or id"),
+        **_get("stream", query.Stream, "Frame", "Server-sent events, each a whole frame, up to five a second"),
+        **_get("boards", query.Query, "Boards", "The published boards, with their leagues"),
+        **_get("seasons", query.Board, "Seasons", "The current season and the kept ones, newest first"),
+        **_get("link", query.Link, "Link", "The page's address for spectators, which /qr.svg draws"),
         **_post("scores", Score, "Result"),
         **_post("matches", Match, "MatchResult"),
     }

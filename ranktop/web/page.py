@@ -54,7 +54,7 @@ class PageFiles:
 
     async def page(self, request: Request) -> Response:
         """It needs nothing from Redis, so it loads during an outage. It explains an unknown board itself."""
-        view, name = request.query_params.get("view"), query.BOARD.optional(request)
+        view, name = request.query_params.get("view"), query.Link.of(request).board
         if view and view not in VIEWS:
             raise ApiError(400, "invalid", f"view must be {' or '.join(VIEWS)}, or be left out")
         is_known = name is None or self._published.could_include(name)
@@ -72,7 +72,7 @@ class PageFiles:
         return Response(_qr_code(self._link(request)), headers=NOT_CACHED | _HEADERS, media_type=_TYPES[".svg"])
 
     def _link(self, request: Request) -> str:
-        name = query.BOARD.optional(request)
+        name = query.Link.of(request).board
         if name and not self._published.could_include(name):
             raise NotPublishedError(name)
         base = self._addresses.for_others(request.headers.get("host", ""))

@@ -29,25 +29,26 @@ class Reads:
         return json_response({"boards": await self._contents.boards()})
 
     async def seasons(self, request: Request) -> Response:
-        name = query.BOARD.required(request)
+        name = query.Board.of(request).board
         return json_response({"board": name, "seasons": await self._contents.seasons(name)})
 
     async def standings(self, request: Request) -> Response:
-        name, start, count = query.BOARD.required(request), query.START.of(request), query.COUNT.of(request)
-        reading = await self._published.read(name, query.SEASON.optional(request), start, count)
+        asked = query.Standings.of(request)
+        reading = await self._published.read(asked.board, asked.season, asked.start, asked.count)
         # A snapshot moves back from the end of the board, so that a screen stays full. A page of an API must not.
-        entries = reading.snapshot.rows[start - reading.snapshot.start :]
-        return json_response(await _listing(reading, entries, reading.snapshot.waiting) | {"start": start})
+        entries = reading.snapshot.rows[asked.start - reading.snapshot.start :]
+        return json_response(await _listing(reading, entries, reading.snapshot.waiting) | {"start": asked.start})
 
     async def neighbours(self, request: Request) -> Response:
-        reading = await self._around(request, query.NEIGHBOURS.of(request))
+        asked = query.Neighbours.of(request)
+        reading = await self._around(asked, asked.n)
         snapshot = reading.snapshot
         return json_response(
             await _listing(reading, snapshot.around, snapshot.waiting) | {"start": snapshot.around_start}
         )
 
     async def player(self, request: Request) -> Response:
-        reading = await self._around(request, 0)
+        reading = await self._around(query.Player.of(request), 0)
         snapshot = reading.snapshot
         listing, (entry,) = await _listing(reading, snapshot.around, snapshot.waiting), snapshot.around
         return json_response(
@@ -59,19 +60,16 @@ class Reads:
         )
 
     async def search(self, request: Request) -> Response:
-        if not (text := query.SEARCH.required(request).strip()):
+        asked = query.Search.of(request)
+        if not (text := asked.q.strip()):
             raise ApiError(400, "invalid", "there is nothing to search for")
-        reading = await self._published.read(query.BOARD.required(request), query.SEASON.optional(request))
+        reading = await self._published.read(asked.board, asked.season)
         found = await self._finder.find(reading, text)
         return json_response(await _listing(reading, found.entries, None) | {"complete": found.is_complete})
 
-    async def _around(self, request: Request, n: int) -> Reading:
+    async def _around(self, asked: query.Player, n: int) -> Reading:
         """In a game, within the player's own league or cohort."""
-        name, season, player = (
-            query.BOARD.required(request),
-            query.SEASON.optional(request),
-            query.PLAYER.required(request),
-        )
+        name, season, player = asked.board, asked.season, asked.player
         reading = await self._published.read(name, season, player=player, n=n)
         if reading.snapshot.parts_of(name) and reading.snapshot.around:
             reading = await self._published.read(self._home(reading), season, player=player, n=n)

@@ -29,9 +29,9 @@ class Stream:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
-        page, player, race = _page_of(request), query.PLAYER.optional(request), bool(query.RACE.of(request))
-        page, compresses = await self._feeds.checked(page), accepts_gzip(request)
-        with self._feeds.watching(page, player, race=race) as (feed, viewer):
+        asked = query.Stream.of(request)
+        page, compresses = await self._feeds.checked(_page_of(asked)), accepts_gzip(request)
+        with self._feeds.watching(page, asked.player, race=bool(asked.race)) as (feed, viewer):
             headers = _HEADERS + [(b"content-encoding", b"gzip")] * compresses
             await send({"type": "http.response.start", "status": 200, "headers": headers})
             if request.method != "HEAD":
@@ -45,11 +45,10 @@ class Stream:
                 await send({"type": "http.response.body"})
 
 
-def _page_of(request: Request) -> Page:
-    name, season = query.BOARD.required(request), query.SEASON.optional(request)
-    if query.REVEAL.of(request):
-        return Page(name, season, 1, MOST_ROWS, stages_reveal=True)
-    return Page(name, season, query.START.of(request), query.STREAM_COUNT.of(request))
+def _page_of(asked: query.Stream) -> Page:
+    if asked.reveal:
+        return Page(asked.board, asked.season, 1, MOST_ROWS, stages_reveal=True)
+    return Page(asked.board, asked.season, asked.start, asked.count)
 
 
 async def _send_events(feed: Feed, viewer: Viewer, send: Send, compresses: bool) -> None:

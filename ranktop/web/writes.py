@@ -17,6 +17,7 @@ from ranktop.web import idempotency
 from ranktop.web.bodies import MOST_ITEMS, Item, Match, Score, read_json
 from ranktop.web.errors import ApiError
 from ranktop.web.responses import json_response
+from ranktop.web.validation import validated
 
 Outcome = Json | ApiError
 _Checked = tuple[list[Item], dict[str, str]]
@@ -50,8 +51,8 @@ class _Reach(NamedTuple):
 
     @classmethod
     def of(cls, item: Item) -> "_Reach":
-        profile = item.fields.get("profile")
-        return cls(item.board, "league" in item.fields, frozenset(profile if type(profile) is dict else ()))
+        profile = item.profile if isinstance(item, Score) else None
+        return cls(item.board, item.league is not None, frozenset(profile or ()))
 
 
 class Writes:
@@ -76,11 +77,11 @@ class Writes:
         try:
             items, owners = await (self._checked_list(body, kind) if is_list else self._checked(body, kind))
             is_new_key = key is not None and self._keys.use(key, items)
+            outcomes = await self._submit(items, owners)
         except (LeaderboardError, NotPublishedError) as error:
             raise ApiError.of(error, is_trusted=True) from None
         except RecursionError:
             raise ApiError(400, "invalid", "the body is nested too deeply") from None
-        outcomes = await self._submit(items, owners)
         failures = [each for each in outcomes if isinstance(each, ApiError)]
         if not failures:
             return json_response(outcomes if is_list else outcomes[0])
@@ -96,7 +97,7 @@ class Writes:
             )
 
     async def _checked(self, given: object, kind: type[Item]) -> _Checked:
-        item = kind.of(given)
+        item = validated(given, kind)
         await self._check_reach(_Reach.of(item))
         return [item], {item.board: item.board}
 
@@ -125,7 +126,7 @@ class Writes:
         states: dict[str, Snapshot] = {}
         for number, given in enumerate(body):
             try:
-                item = kind.of(given)
+                item = validated(given, kind)
                 if (reach := _Reach.of(item)) not in allowed:
                     await self._check_reach(reach)
                     allowed.add(reach)
@@ -157,7 +158,7 @@ class Writes:
 
 def _changes_a_profile_twice(items: Sequence[Item]) -> bool:
     """Boards share profiles, so the order across boards then matters too."""
-    given = {(str(item.fields["player"]), repr(item.fields["profile"])) for item in items if "profile" in item.fields}
+    given = {(str(item.player), repr(item.profile)) for item in items if isinstance(item, Score) and item.profile}
     return len(given) > len(dict(given))
 
 

@@ -131,7 +131,8 @@ def test_other_commands_load_none_of_it(ranktop, raw, tmp_path, arguments):
     command = [sys.executable, "-X", "importtime", "-m", "ranktop", *arguments]
     imports = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
     assert "redis" in imports
-    assert not re.findall(r"starlette|uvicorn|uvloop|segno|ifaddr|async_lru|ranktop\.web|dashboard\.web", imports)
+    libraries = "starlette|uvicorn|uvloop|msgspec|segno|ifaddr|async_lru"
+    assert not re.findall(rf"{libraries}|ranktop\.web|dashboard\.web", imports)
 
 
 def test_the_guides_curl_examples(serve, monkeypatch):

@@ -138,6 +138,7 @@ def test_what_other_programs_write(web, b, raw):
         ("standings", {"board": "b", "count": "²"}, "count must be"),
         ("standings", {"board": "b", "season": "-1"}, "has no seasons"),
         ("standings", {"board": "b" * 257}, "at most 256"),
+        ("standings", {"board": ""}, "board is missing"),
         ("player", {"board": "b"}, "player is missing"),
         ("neighbours", {"board": "b", "player": "a", "n": 101}, "from 0 to 100"),
         ("search", {"board": "b", "q": "a" * 65}, "at most 64"),
@@ -147,6 +148,21 @@ def test_what_other_programs_write(web, b, raw):
 )
 def test_an_unusable_parameter_is_named(web, name, parameters, cause):
     assert cause in web.get(name, 400, **parameters)["message"]
+
+
+def test_an_id_is_text_whatever_it_looks_like_and_other_parameters_are_ignored(web, b):
+    for player in ("null", "007", "true"):
+        b.submit(player, 1)
+        assert web.get("player", board="b", player=player, season="", other=1)["player"] == player
+        with web.stream(board="b", player=player) as frames:
+            assert frames.until(lambda frame: "follow" in frame)["follow"]["player"] == player
+    assert "count must be" in web.get("standings", 400, other=1, board="b", count=-1)["message"]
+
+
+def test_the_document_describes_the_parameters():
+    parameters = {each["name"]: each for each in openapi.document()["paths"]["/api/neighbours"]["get"]["parameters"]}
+    assert [name for name, each in parameters.items() if each["required"]] == ["board", "player"]
+    assert parameters["n"]["schema"].items() >= {"type": "integer", "default": 2, "minimum": 0, "maximum": 100}.items()
 
 
 def test_failures_of_redis_name_the_cause_and_not_the_server(serve, shared_server, raw):

@@ -3,11 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
 from inspect import signature
 
+import jsonschema
 import pytest
 
 from leaderboard import AsyncLeaderboard, Result
+from ranktop.web import openapi
 from ranktop.web.bodies import Match, Score
-from tests.support.web import TOKEN
+from tests.support.web import TOKEN, conforms
 
 ANA = {"board": "b", "player": "ana", "score": 10}
 
@@ -18,7 +20,7 @@ def scores(board):
 
 def test_it_takes_all_that_the_library_does_and_gives_all_that_it_returns(web):
     for kind, call in ((Score, AsyncLeaderboard.submit), (Match, AsyncLeaderboard.submit_match)):
-        assert {*kind.REQUIRED, *kind.OPTIONAL} - {"board"} == {*signature(call).parameters} - {"self"}
+        assert {*kind.__struct_fields__} - {"board"} == {*signature(call).parameters} - {"self"}
     assert web.post(ANA).keys() == {each.name for each in fields(Result)}
 
 
@@ -151,29 +153,37 @@ def test_a_key_is_not_taken_for_an_id(web):
 
 BAD = [
     (5, "must be an object"),
-    ({"board": "b", "player": "ana"}, "'score' is missing"),
+    ({"board": "b", "player": "ana"}, "score is missing"),
+    (ANA | {"score": None}, "score must be a number, not None"),
+    (ANA | {"\ud800": 1}, "has no field"),
+    (ANA | {"x" * 100_000: 1}, "xxx...xxx"),
     (ANA | {"scroe": 1}, "did you mean 'score'"),
     (ANA | {"board": ["b"]}, "board must be text"),
     (ANA | {"score": "10"}, "must be a number"),
-    (ANA | {"score": True}, "must be a number"),
+    (ANA | {"score": True}, "score must be a number, not True"),
     (ANA | {"score": float("nan")}, "finite"),
     (ANA | {"score": 2**53 + 1}, "2^53"),
+    (ANA | {"score": 10**400}, "2^53"),
+    (ANA | {"player": True}, "player must be text or a whole number, not True"),
     (ANA | {"player": ""}, "1 to 256 bytes"),
-    (ANA | {"player": 1.5}, "player id must be"),
+    (ANA | {"player": 1.5}, "player must be"),
     (ANA | {"player": "\ud800"}, "not valid Unicode"),
     (ANA | {"mode": ["set"]}, "mode must be one of"),
+    (ANA | {"mode": "\ud800"}, "mode must be one of"),
     (ANA | {"only_existing": "false"}, "true or false"),
     (ANA | {"values": [1]}, "values must be"),
     (ANA | {"values": {"wins": 1}}, "has no value 'wins'"),
+    (ANA | {"values": {"wins": True}}, "each value is a number, not {'wins': True}"),
     (ANA | {"round": 1}, "has no rounds"),
     (ANA | {"data": "x"}, "data must be"),
     (ANA | {"data": {"a": "x" * 5000}}, "4,096 bytes"),
+    (ANA | {"data": {"\ud800": 1, "a": 2}}, "data must hold only"),
     (ANA | {"at": {}}, "at must be"),
     (ANA | {"at": "soon"}, "soon"),
     (ANA | {"at": "tomorrow 12:00"}, "future"),
     (ANA | {"league": "gold"}, "league"),
-    (ANA | {"id": {}}, "an id must be"),
-    (ANA | {"profile": {"a": []}}, "profile field"),
+    (ANA | {"id": {}}, "id must be"),
+    (ANA | {"profile": {"a": []}}, "profile must be an object in which each value is text or a whole number"),
 ]
 
 
@@ -188,6 +198,32 @@ def test_a_bad_score_is_named_and_nothing_in_its_list_counts(web, raw):
     deep = json.dumps(ANA | {"data": "here"}).replace('"here"', '{"a":' * 600 + "1" + "}" * 600)
     assert "nested" in web.post(deep.encode(), 400, key="deep")["message"]
     assert raw.dbsize() == 0
+
+
+def test_data_nested_almost_too_deeply_to_parse_is_refused(web):
+    # Python 3.11 parses to a depth just short of its recursion limit of 1,000.
+    for depth in range(940, 1000):
+        deep = json.dumps(ANA | {"data": {"a": "here"}}).replace('"here"', "[" * depth + "]" * depth)
+        assert web.post(deep.encode(), 400)["error"] == "invalid"
+
+
+def test_a_byte_order_mark_and_an_id_that_is_not_utf8(web, raw):
+    body = json.dumps(ANA | {"player": "\udcff"}).encode("utf-8-sig")
+    assert web.post(body, key="k")["player"] == "\udcff"
+    assert raw.zscore("b", b"\xff") == 10
+
+
+def test_null_is_the_same_as_leaving_a_field_out(web):
+    web.post(ANA, key="k")
+    assert web.post(dict.fromkeys(Score.__struct_fields__) | ANA, key="k")["duplicate"]
+
+
+def test_the_document_describes_a_score():
+    schema = openapi.document()["paths"]["/api/scores"]["post"]["requestBody"]["content"]["application/json"]["schema"]
+    conforms([ANA, dict.fromkeys(Score.__struct_fields__) | ANA], schema)
+    for bad in ({"board": "b"}, ANA | {"scroe": 1}, ANA | {"score": True}, ANA | {"mode": "most"}):
+        with pytest.raises(jsonschema.ValidationError):
+            conforms(bad, schema)
 
 
 def test_a_list_needs_its_rounds_before_any_of_it_counts(web, b):
