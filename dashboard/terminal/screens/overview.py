@@ -15,6 +15,7 @@ from dashboard.live.tabs import Tabs
 from dashboard.terminal import keymap
 from dashboard.terminal.cells import Line, clip
 from dashboard.terminal.notices import ORDER_WORDS
+from dashboard.terminal.screens.help import Help
 from dashboard.terminal.screens.opening import Opening
 from dashboard.terminal.tasks import start
 from dashboard.terminal.typing_line import edited, with_caret
@@ -172,6 +173,4 @@ class OverviewScreen(Screen[None]):
         self._sort(self.list.sort.by(self.list.sort.column))
 
     async def action_help(self) -> None:
-        from dashboard.terminal.screens.help import Help
-
         await self.app.push_screen(Help(self.key_groups))

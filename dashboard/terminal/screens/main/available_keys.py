@@ -1,23 +1,21 @@
 """Which keys do something on the main screen as it is now: all for the help, and the main ones for the hints."""
 
-from typing import TYPE_CHECKING
-
 from dashboard.terminal import keymap
-
-if TYPE_CHECKING:
-    from dashboard.terminal.screens.main.screen import MainScreen
+from dashboard.terminal.screens.main.edit_keys import EditKeys
+from dashboard.terminal.screens.main.navigator import Navigator
+from dashboard.terminal.screens.main.panes import Panes
 
 _CHART_KEYS = ("r", "race"), ("d", "distribution")
 
 
-def key_groups(screen: "MainScreen") -> keymap.Groups:
-    frame, editing, has_tabs = screen.frame, screen.editing, len(screen.tabs.names) > 1
+def key_groups(navigator: Navigator, editing: EditKeys | None) -> keymap.Groups:
+    frame, has_tabs = navigator.frame, len(navigator.tabs.names) > 1
     scoring = editing and editing.takes_scores
     features = {
         "tabs": has_tabs,
         "tab numbers": has_tabs and not scoring,
         "seasons": frame and frame.snapshot.season,
-        "cohorts": screen.navigator.cohort_place,
+        "cohorts": navigator.cohort_place,
         "columns": frame and frame.table.columns,
         "scoring": scoring,
         "freezing": editing and editing.can_freeze,
@@ -25,13 +23,12 @@ def key_groups(screen: "MainScreen") -> keymap.Groups:
     return keymap.available(keymap.BOARD, [name for name, is_there in features.items() if is_there])
 
 
-def hints(screen: "MainScreen") -> list[keymap.Hint]:
+def hints(navigator: Navigator, panes: Panes, editing: EditKeys | None, *, is_paused: bool) -> list[keymap.Hint]:
     """Most needed first."""
-    panes, editing = screen.panes, screen.editing
     if editing and (modal := editing.modal_hints()):
         return modal
-    edits, tabs = editing.hints() if editing else [], _tab_hints(screen)
-    seasons = [("[ ]", "season")] * bool(screen.frame and screen.frame.snapshot.season)
+    edits, tabs = editing.hints() if editing else [], _tab_hints(navigator)
+    seasons = [("[ ]", "season")] * bool(navigator.frame and navigator.frame.snapshot.season)
     if panes.projecting:
         main = [("f", "back to the table"), *[("↑↓", "page")] * (panes.projector.pages > 1), *tabs, *seasons]
     else:
@@ -40,12 +37,12 @@ def hints(screen: "MainScreen") -> list[keymap.Hint]:
         boards, projector = ("b", "boards"), ("f", "projector")
         first = [race, bars] if panes.chart.kind else [projector, boards] * bool(edits)
         usual = [("⏎", "pick"), ("/", "find"), *widen, *tabs, race, boards, *seasons, bars, projector]
-        main = list(dict.fromkeys([*first, *usual, ("p", "resume" if screen.watcher.pause else "pause")]))
+        main = list(dict.fromkeys([*first, *usual, ("p", "resume" if is_paused else "pause")]))
     return [*edits, *main, ("?", "help"), ("q", "quit")]
 
 
-def _tab_hints(screen: "MainScreen") -> list[keymap.Hint]:
-    tabs = [("tab", "league" if screen.tabs.game else "next board")] * (len(screen.tabs.names) > 1)
-    if screen.navigator.is_on_pick_in_hall:
+def _tab_hints(navigator: Navigator) -> list[keymap.Hint]:
+    tabs = [("tab", "league" if navigator.tabs.game else "next board")] * (len(navigator.tabs.names) > 1)
+    if navigator.is_on_pick_in_hall:
         return [*tabs, ("c", "their cohort")]
-    return [*tabs, ("n N C", "cohort")] if screen.navigator.cohort_place else tabs
+    return [*tabs, ("n N C", "cohort")] if navigator.cohort_place else tabs

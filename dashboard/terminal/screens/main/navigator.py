@@ -12,7 +12,7 @@ from leaderboard.model.rules import HALL
 class Navigator:
     def __init__(self, tabs: Tabs, player: str | None, table: Standings, reload: Callable[[], None]) -> None:
         """`reload` is called whenever another board must be loaded."""
-        self.tabs, self.player, self._table, self._reload = tabs, player, table, reload
+        self.tabs, self.player, self._table, self.reload = tabs, player, table, reload
         self.cohorts = Cohorts()
         self.season: str | None = None
         self.frame: Frame | None = None
@@ -52,7 +52,7 @@ class Navigator:
             self._is_pick_tentative = False
             self.player = self.player if snapshot.around or snapshot.home else None
         if self.tabs.expand_game(view.board, snapshot) or self.tabs.collapse_game(view.board, snapshot):
-            self._reload()
+            self.reload()
             return False
         self.frame = frame
         self.tabs.learn_title(snapshot)
@@ -65,13 +65,13 @@ class Navigator:
         self.tabs.open([name])
         self.season, self.player = None, player
         self.was_picked_here, self._is_pick_tentative = False, is_tentative
-        self._reload()
+        self.reload()
 
     def go_to_tab(self, index: int) -> None:
         self._follows_league = False
         if index < len(self.tabs.names) and index != self.tabs.index:
             self.season, self.tabs.index = self.view_of(self.tabs.names[index]).season, index
-            self._reload()
+            self.reload()
 
     def step_tab(self, step: int) -> None:
         self.go_to_tab((self.tabs.index + step) % max(1, len(self.tabs.names)))
@@ -82,12 +82,12 @@ class Navigator:
         if frame and frame.view.cohort and place and not frame.snapshot.around:
             self.cohorts.suggest(place.league, self.season, place.step(1))
             if len(self.tabs.names) == 1:
-                self._reload()
+                self.reload()
         self.step_tab(1)
 
     def _open_tab(self, name: str) -> None:
         self.tabs.index = self.tabs.include(name)
-        self._reload()
+        self.reload()
 
     def step_season(self, labels: list[str], back: int) -> bool:
         """`labels` are those of the board's seasons, newest first. Returns False if there is none so far back."""
@@ -96,7 +96,7 @@ class Navigator:
         if not 0 <= (index := shown + back) < len(labels):
             return False
         self.season = labels[index] if index else None
-        self._reload()
+        self.reload()
         return True
 
     # Cohorts.

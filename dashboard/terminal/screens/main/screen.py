@@ -3,7 +3,7 @@
 import asyncio
 import time
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -12,6 +12,7 @@ from textual.screen import Screen
 
 from dashboard.live import lookup
 from dashboard.live.cohorts import Place
+from dashboard.live.editing.conventions import Permission
 from dashboard.live.frame import Chart, Frame, Status, View
 from dashboard.live.reads import board_of
 from dashboard.live.tabs import Tabs
@@ -19,19 +20,19 @@ from dashboard.live.watcher import FRAME_SECONDS, Watcher
 from dashboard.terminal import keymap
 from dashboard.terminal.cells import clip
 from dashboard.terminal.clipboard import row_text
+from dashboard.terminal.screens.help import Help
 from dashboard.terminal.screens.main import available_keys
+from dashboard.terminal.screens.main.edit_keys import EditKeys
 from dashboard.terminal.screens.main.navigator import Navigator
 from dashboard.terminal.screens.main.panes import Panes
 from dashboard.terminal.screens.main.sources import Sources
+from dashboard.terminal.screens.number_prompt import NumberPrompt
 from dashboard.terminal.screens.opening import Opening
+from dashboard.terminal.screens.search import Search
 from dashboard.terminal.tasks import start
 from dashboard.terminal.widgets.standings import Standings
 from dashboard.terminal.widgets.top_bar import TopBar
 from leaderboard import AsyncServer
-
-if TYPE_CHECKING:
-    from dashboard.live.editing.conventions import Permission
-    from dashboard.terminal.edit_keys import EditKeys
 
 PAGE_SECONDS = 8.0
 """How long the projector shows each page."""
@@ -46,18 +47,18 @@ SLOW_FRAME_SECONDS, FROZEN_FRAME_SECONDS = 0.5, 0.2
 class MainScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*keymap.bindings(keymap.BOARD, "tab")]
 
-    def __init__(self, server: AsyncServer, opening: Opening, edits: "Permission | None") -> None:
+    def __init__(self, server: AsyncServer, opening: Opening, edits: Permission | None) -> None:
         super().__init__()
         self.tabs = Tabs(opening.boards)
         self.panes = Panes(self, self.tabs, opening)
         self.navigator = Navigator(self.tabs, opening.player, self.panes.table, self.reload)
-        self.sources = Sources(self, server, opening)
-        self.watcher = Watcher(self.sources.server, self._show, self.show_status, self.panes.season_notice.show)
-        self.editing: EditKeys | None = None
-        if edits:
-            from dashboard.terminal import edit_keys
-
-            self.editing = edit_keys.EditKeys(self, edits)
+        self.watcher = Watcher(server, self._show, self.show_status, self.panes.season_notice.show)
+        parts = self.navigator, self.panes, self.watcher
+        self.sources = Sources(
+            self, server, opening, *parts, request_view=self.request_view, show_status=self.show_status
+        )
+        self.editing = EditKeys(edits, *parts) if edits else None
+        if self.editing:
             self.panes.entry_line = self.editing.line
         self._sides_drawn_at = 0.0
         self._side_timer: asyncio.TimerHandle | None = None
@@ -81,7 +82,7 @@ class MainScreen(Screen[None]):
 
     @property
     def key_groups(self) -> keymap.Groups:
-        return available_keys.key_groups(self)
+        return available_keys.key_groups(self.navigator, self.editing)
 
     # Views go to the watcher, and frames come back.
 
@@ -116,7 +117,7 @@ class MainScreen(Screen[None]):
             return
         self.panes.show_rows(frame)
         if self.editing:
-            self.editing.observe(frame)
+            self.editing.observe(frame, self.sources.server)
         if last is None or last.view != frame.view or (last.rows == frame.rows and not self._side_timer):
             self._draw_sides()
         elif not self._side_timer:
@@ -131,10 +132,11 @@ class MainScreen(Screen[None]):
         self._sides_drawn_at, self._side_timer = time.monotonic(), None
         is_paused, has_pick = self.watcher.pause is not None, self.navigator.player is not None
         self.panes.show_sides(self.frame, is_paused=is_paused, has_pick=has_pick)
-        self.draw_hints()
+        self._draw_hints()
 
-    def draw_hints(self) -> None:
-        self.panes.hints.show(available_keys.hints(self))
+    def _draw_hints(self) -> None:
+        is_paused = self.watcher.pause is not None
+        self.panes.hints.show(available_keys.hints(self.navigator, self.panes, self.editing, is_paused=is_paused))
 
     def show_status(self, status: Status) -> None:
         self.panes.show_status(status)
@@ -173,7 +175,11 @@ class MainScreen(Screen[None]):
 
     async def take_key(self, event: events.Key) -> bool:
         """Returns True if the key was an edit's."""
-        return bool(self.editing and await self.editing.take_key(event))
+        if not self.editing:
+            return False
+        is_taken = await self.editing.take_key(event)
+        self._draw_hints()
+        return is_taken
 
     # The actions, in the order of the keymap's groups. First those that move.
 
@@ -193,8 +199,6 @@ class MainScreen(Screen[None]):
         self.panes.table.resize_top(change)
 
     async def action_rank(self) -> None:
-        from dashboard.terminal.screens.number_prompt import NumberPrompt
-
         def go(rank: int | None) -> None:
             if rank and self.frame:
                 start(self, partial(self._go_to_rank, self.frame, rank), group="rank")
@@ -225,8 +229,6 @@ class MainScreen(Screen[None]):
             self._pick(player)
 
     async def action_find(self) -> None:
-        from dashboard.terminal.screens.search import Search
-
         def found(player: str | None) -> None:
             if player is not None:
                 self._pick(player)
@@ -306,8 +308,6 @@ class MainScreen(Screen[None]):
             self._go_to_cohort(place, place.step(step))
 
     async def action_cohort(self) -> None:
-        from dashboard.terminal.screens.number_prompt import NumberPrompt
-
         def go(number: int | None) -> None:
             if number and (place := self.navigator.cohort_place):
                 self._go_to_cohort(place, min(number, place.total))
@@ -372,6 +372,4 @@ class MainScreen(Screen[None]):
         self._draw_sides()
 
     async def action_help(self) -> None:
-        from dashboard.terminal.screens.help import Help
-
         await self.app.push_screen(Help(self.key_groups))

@@ -2,31 +2,47 @@
 
 import asyncio
 import time
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from textual.screen import Screen
 
 from dashboard.live.frame import Status
 from dashboard.live.reads import concurrently
+from dashboard.live.watcher import Watcher
 from dashboard.terminal.cells import clip
 from dashboard.terminal.news import SourceNews
 from dashboard.terminal.notices import NO_BOARDS
+from dashboard.terminal.screens.main.navigator import Navigator
+from dashboard.terminal.screens.main.panes import Panes
 from dashboard.terminal.screens.opening import Opening
+from dashboard.terminal.screens.overview import OverviewScreen
 from dashboard.terminal.tasks import start
 from leaderboard import AsyncServer, InvalidInputError, LeaderboardError, Snapshot
 from leaderboard.model.notation import printable
-
-if TYPE_CHECKING:
-    from dashboard.terminal.screens.main.screen import MainScreen
-    from dashboard.terminal.screens.overview import OverviewScreen
 
 _NOTE_SECONDS = 8
 
 
 class Sources:
-    def __init__(self, screen: "MainScreen", server: AsyncServer, opening: Opening) -> None:
-        self._screen, self._tabs, self._opening, self._plain_server = screen, screen.tabs, opening, server
+    def __init__(
+        self,
+        screen: Screen[None],
+        server: AsyncServer,
+        opening: Opening,
+        navigator: Navigator,
+        panes: Panes,
+        watcher: Watcher,
+        *,
+        request_view: Callable[[], None],
+        show_status: Callable[[Status], None],
+    ) -> None:
+        self._screen, self._plain_server, self._opening = screen, server, opening
+        self._navigator, self._tabs, self._panes, self._watcher = navigator, navigator.tabs, panes, watcher
+        self._request_view, self._show_status = request_view, show_status
         self.view = opening.view
         self.server = self._server_for(self.view)
+        watcher.use(self.server)
         self.overview: OverviewScreen | None = None
         """None until it is first shown."""
         self._fed_boards, self._has_had_news = opening.boards, False
@@ -38,7 +54,7 @@ class Sources:
         """The caller then reloads."""
         if view != self.view:
             self.view, self.server = view, self._server_for(view)
-            self._screen.watcher.use(self.server)
+            self._watcher.use(self.server)
 
     @property
     def _view_of_others(self) -> Mapping[str, Any]:
@@ -52,7 +68,7 @@ class Sources:
     def _open(self, name: str | None) -> None:
         """A board that is open already stays as it is."""
         if name is None or name == self._tabs.game or [name] == self._tabs.names:
-            self._screen.request_view()
+            self._request_view()
             return
         try:
             self.server.board(name)
@@ -60,7 +76,7 @@ class Sources:
             self._screen.notify(printable(str(error)), severity="error", markup=False)
             return
         self.use_view(self._view_of_others)
-        self._screen.navigator.open_board(name, self._opening.player, is_tentative=self.overview is not None)
+        self._navigator.open_board(name, self._opening.player, is_tentative=self.overview is not None)
 
     async def _load_tabs(self) -> None:
         """Load the current tab, and find the titles and leagues of those after the first."""
@@ -71,16 +87,16 @@ class Sources:
             except LeaderboardError:
                 return name, None
 
-        self._screen.reload()
+        self._navigator.reload()
         async for name, snapshot in concurrently(read, self._tabs.names[1:]):
             if snapshot:
                 self._tabs.expand_game(name, snapshot)
                 self._tabs.learn_title(snapshot)
-                self._screen.navigator.cohorts.learn(snapshot)
+                self._navigator.cohorts.learn(snapshot)
 
     async def _find_boards(self) -> None:
         """Open the server's board if it has one, show the overview if it has several, or wait until it has any."""
-        screen, patterns = self._screen, self._opening.patterns
+        patterns = self._opening.patterns
         while not self._tabs.names:
             began, names = time.monotonic(), list[str]()
             try:
@@ -88,14 +104,14 @@ class Sources:
                 status, notice = Status("live"), NO_BOARDS
             except LeaderboardError as error:
                 status, notice = Status("failed"), ("The boards cannot be listed", clip(str(error), 400))
-            if not (screen.watcher.pause or self._tabs.names):
+            if not (self._watcher.pause or self._tabs.names):
                 if len(names) > 1 or patterns:
-                    screen.panes.table.notice = "No board is open", "Press b to choose one."
+                    self._panes.table.notice = "No board is open", "Press b to choose one."
                     await self.show_overview()
                     return
-                screen.panes.table.notice = notice
-                screen.show_status(status)
-                if names and screen.is_active:
+                self._panes.table.notice = notice
+                self._show_status(status)
+                if names and self._screen.is_active:
                     self._open(names[0])
             # The longer the scan took, the longer the wait, so that a large keyspace is not scanned constantly.
             await asyncio.sleep(max(0.5, 20 * (time.monotonic() - began)))
@@ -109,8 +125,6 @@ class Sources:
         return names
 
     async def show_overview(self) -> None:
-        from dashboard.terminal.screens.overview import OverviewScreen
-
         app = self._screen.app
         if self.overview is None:
             opening = self._opening._replace(view=self._view_of_others)
@@ -121,8 +135,8 @@ class Sources:
             await app.push_screen(self.overview)
 
     def take_news(self, news: SourceNews) -> None:
-        screen, tabs, is_projecting = self._screen, self._tabs, self._screen.panes.projecting
-        screen.panes.banner.show(news.problem)
+        screen, tabs, is_projecting = self._screen, self._tabs, self._panes.projecting
+        self._panes.banner.show(news.problem)
         # A room that watches a projector needs no notes, but whoever sets it up should see what was chosen.
         if notes := news.notes[: 4 if not is_projecting else 0 if self._has_had_news else 1]:
             seconds = _NOTE_SECONDS / (1 + is_projecting)
@@ -133,4 +147,4 @@ class Sources:
             tabs.index = tabs.names.index(current) if current in tabs.names else 0
             start(screen, self._load_tabs)
         self._has_had_news = True
-        screen.watcher.read_now()
+        self._watcher.read_now()

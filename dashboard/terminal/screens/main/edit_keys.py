@@ -3,7 +3,6 @@
 import asyncio
 import time
 from functools import partial
-from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from textual import events
@@ -11,15 +10,15 @@ from textual import events
 from dashboard.live.editing.conventions import Permission
 from dashboard.live.editing.session import Question, Reply, Session
 from dashboard.live.frame import Frame
+from dashboard.live.watcher import Watcher
 from dashboard.terminal.keymap import Hint
 from dashboard.terminal.prompts import Draft, DraftKind, advice, badge, prompt
+from dashboard.terminal.screens.main.navigator import Navigator
+from dashboard.terminal.screens.main.panes import Panes
 from dashboard.terminal.tasks import crash, start
 from dashboard.terminal.typing_line import completed, edited
 from dashboard.terminal.widgets.entry_line import EntryLine
-from leaderboard import ConflictError, LeaderboardError, UnavailableError
-
-if TYPE_CHECKING:
-    from dashboard.terminal.screens.main.screen import MainScreen
+from leaderboard import AsyncServer, ConflictError, LeaderboardError, UnavailableError
 
 _STARTS_A_SCORE = frozenset("0123456789-=")
 _DRAFT_KEYS: dict[str, DraftKind] = {"o": "round", "a": "player", "m": "match"}
@@ -29,8 +28,9 @@ _ROWS_SECONDS = 3.0
 
 
 class EditKeys:
-    def __init__(self, screen: "MainScreen", permission: Permission) -> None:
-        self._screen, self._permission, self.line = screen, permission, EntryLine()
+    def __init__(self, permission: Permission, navigator: Navigator, panes: Panes, watcher: Watcher) -> None:
+        self._permission, self._navigator, self._panes, self._watcher = permission, navigator, panes, watcher
+        self.line = EntryLine()
         self._sessions: dict[object, Session] = {}
         self._session: Session | None = None
         self._draft: Draft | None = None
@@ -42,12 +42,12 @@ class EditKeys:
 
     @property
     def _is_editable(self) -> bool:
-        frame = self._screen.frame
+        frame = self._navigator.frame
         return bool(frame and not frame.view.season and frame.snapshot.owner not in self._permission.except_boards)
 
     @property
     def takes_scores(self) -> bool:
-        return self._is_editable and self._permission.takes_scores and not self._screen.panes.projecting
+        return self._is_editable and self._permission.takes_scores and not self._panes.projecting
 
     @property
     def can_freeze(self) -> bool:
@@ -55,23 +55,23 @@ class EditKeys:
 
     @property
     def _target(self) -> str | None:
-        table = self._screen.panes.table
+        table = self._panes.table
         player = table.under_cursor if table.aimed is None else table.aimed
         return None if player == self._gone else player
 
-    def observe(self, frame: Frame) -> None:
-        key, board = (frame.view.source, frame.view.season), self._screen.sources.server.board(frame.view.source[0])
+    def observe(self, frame: Frame, server: AsyncServer) -> None:
+        key, board = (frame.view.source, frame.view.season), server.board(frame.view.source[0])
         session = self._sessions.get(key)
         if session is None or session.frame.snapshot.season != frame.snapshot.season:
             session = self._sessions[key] = Session(self._permission, frame, board)
-        session.frame, session.board, session.is_paused = frame, board, self._screen.watcher.pause is not None
+        session.frame, session.board, session.is_paused = frame, board, self._watcher.pause is not None
         if session is not self._session:
             if self._draft or self._question:
                 self._error = "Nothing was changed: the season or the cohort changed while you were typing."
             self._session, self._draft, self._question, self._message, self._gone = session, None, None, "", None
-            self._screen.panes.table.aimed = session.sheet.expected
+            self._panes.table.aimed = session.sheet.expected
         if self._needs_round(session) and not self._lock.locked():
-            start(self._screen, partial(self._choose_first_round, session), group="round")
+            start(self.line, partial(self._choose_first_round, session), group="round")
         elif session.sheet.round and frame.snapshot.size and not frame.snapshot.rules.rounds:
             session.sheet.round = None
         self.draw()
@@ -95,9 +95,8 @@ class EditKeys:
             except LeaderboardError as error:
                 self._report(error)
             except Exception:
-                crash(self._screen)
+                crash(self.line)
         self.draw()
-        self._screen.draw_hints()
         return is_taken
 
     def _report(self, error: LeaderboardError) -> None:
@@ -107,7 +106,7 @@ class EditKeys:
             self._error = f"That may have counted. Sending the same again is safe: {error}."
         else:
             self._error = f"Nothing was changed: {error}."
-        self._screen.app.bell()
+        self.line.app.bell()
 
     async def _dispatch(self, event: events.Key) -> bool:
         session = self._session
@@ -125,7 +124,7 @@ class EditKeys:
 
     async def _answer(self, session: Session, question: Question, event: events.Key) -> None:
         if event.key.lower() not in ("y", "n", "escape"):
-            self._screen.app.bell()
+            self.line.app.bell()
             return
         self._question, self._message = None, ""
         if work := {"y": question.on_yes, "n": question.on_no}.get(event.key.lower()):
@@ -133,7 +132,7 @@ class EditKeys:
 
     async def _command(self, key: str) -> bool:
         await self._wait_for_rows()
-        session, frame = self._session, self._screen.frame
+        session, frame = self._session, self._navigator.frame
         if session is None or frame is None:
             raise ConflictError("the board has not been read yet")
         if key in "z " and self.can_freeze:
@@ -143,7 +142,7 @@ class EditKeys:
             return False
         if frame.view.season:
             raise ConflictError("a past season cannot be edited; ] leads back to the present one")
-        if key in "z " or self._screen.panes.projecting:
+        if key in "z " or self._panes.projecting:
             return False
         if self._needs_round(session):
             await self._show(session, await session.open_latest_round())
@@ -152,9 +151,9 @@ class EditKeys:
 
     async def _wait_for_rows(self) -> None:
         """Keys can come faster than the frames that the ones before them have asked for."""
-        screen, deadline = self._screen, time.monotonic() + _ROWS_SECONDS
-        while screen.tabs.names and time.monotonic() < deadline and not screen.watcher.pause:
-            if screen.frame and (self._target is not None or not (screen.frame.rows and self.takes_scores)):
+        navigator, deadline = self._navigator, time.monotonic() + _ROWS_SECONDS
+        while navigator.tabs.names and time.monotonic() < deadline and not self._watcher.pause:
+            if navigator.frame and (self._target is not None or not (navigator.frame.rows and self.takes_scores)):
                 return
             await asyncio.sleep(0.005)
 
@@ -171,7 +170,7 @@ class EditKeys:
             self._question = session.ban(target)
         elif question := session.question_before_a_score():
             self._question = question
-            self._screen.app.bell()
+            self.line.app.bell()
         else:
             self._draft = Draft("score", uuid4().hex, key, target)
 
@@ -205,15 +204,15 @@ class EditKeys:
             self._draft = draft._replace(kind="newcomer", text="", player=text)
 
     async def _show(self, session: Session, reply: Reply) -> None:
-        self._draft, table = None, self._screen.panes.table
+        self._draft, table = None, self._panes.table
         if isinstance(reply, Question):
             self._question = reply
             return
         self._message, self._gone = reply.message, reply.gone
-        self._screen.watcher.read_now()
+        self._watcher.read_now()
         if reply.gone is not None:
             table.aimed = None
-        if reply.cursor is not None and not self._screen.panes.projecting and session is self._session:
+        if reply.cursor is not None and not self._panes.projecting and session is self._session:
             # The player comes first, in case the position cannot be read.
             table.aim_at(reply.cursor, None)
             if not (session.is_paused or table.shows_everyone):
@@ -244,7 +243,7 @@ class EditKeys:
 
     def draw(self) -> None:
         session, is_asking = self._session, bool(self._error or self._question)
-        self.line.display = is_asking or self.takes_scores or bool(self._message and not self._screen.panes.projecting)
+        self.line.display = is_asking or self.takes_scores or bool(self._message and not self._panes.projecting)
         if self._error:
             self.line.show((), None, self._error, "alarm!")
         elif self._question:
