@@ -201,8 +201,8 @@ def test_a_bad_score_is_named_and_nothing_in_its_list_counts(web, raw):
 
 
 def test_data_nested_almost_too_deeply_to_parse_is_refused(web):
-    # Python 3.11 parses to a depth just short of its recursion limit of 1,000.
-    for depth in range(940, 1000):
+    # The parser gives up just short of 1,000 in Python 3.11, and much deeper in later versions.
+    for depth in (*range(940, 1000), *range(5000, 100_000, 5000)):
         deep = json.dumps(ANA | {"data": {"a": "here"}}).replace('"here"', "[" * depth + "]" * depth)
         assert web.post(deep.encode(), 400)["error"] == "invalid"
 
