@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from leaderboard import AsyncLeaderboard, ConflictError, Entry, NotPermittedError, Season, Snapshot
-from leaderboard.model.replay import thinned
+from leaderboard.model.timeline import thinned
 
 RUNNERS = 10
 _FOLLOWED_ROWS, _MOST_FOLLOWED = 25, 200

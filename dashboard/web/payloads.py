@@ -14,7 +14,7 @@ from dashboard.live.steps import round_step, ticks
 from dashboard.live.table import SCORE_HEADINGS, Column, number_text, round_title
 from leaderboard import Entry, Snapshot
 from leaderboard.model.notation import json_number, json_numbers, show_gap, without_controls
-from leaderboard.model.replay import thinned
+from leaderboard.model.timeline import thinned
 
 Json = dict[str, Any]
 

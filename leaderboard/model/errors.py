@@ -41,6 +41,10 @@ class ConflictError(LeaderboardError):
     """The call does not fit the board's rules or what it holds."""
 
 
+class RoundTakenError(ConflictError):
+    """A score or a match would replace another pairing's match in its round."""
+
+
 class ClaimLostError(ConflictError):
     """A claim on a season could not be renewed in time, and another worker has taken that season."""
 

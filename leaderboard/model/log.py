@@ -31,7 +31,7 @@ class Logged(NamedTuple):
     amount: float
     mode: str
     details: Any
-    """A mapping, or False. A base has its packed record here."""
+    """A mapping, or False. A base has its Record here, or None."""
     score: Any = False
     """The player's score after it. A base has its stamp here."""
     back: int = 0
@@ -93,7 +93,8 @@ class Base(NamedTuple):
     at: int
     moment: int
     stamp: str | bool
-    record: str | bool
+    record: Any
+    """As `records.to_kept` gives it."""
 
     @property
     def place(self) -> tuple[int, int]:

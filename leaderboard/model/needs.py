@@ -24,6 +24,15 @@ class Needs(NamedTuple):
         return cls(rows.value_names, "rounds" in rows.details, "data" in rows.details, rows.are_matches)
 
 
+def check_rows(name: str, rules: Rules, rows: Columns) -> None:
+    """As `check_needs`, and refuses a row that lacks the round that the rules call for."""
+    check_needs(name, rules, Needs.of_batch(rows))
+    if rules.rounds and rows.first_that_needs_a_round():
+        raise InvalidInputError(
+            f"{name!r} has rounds, so each score must name its round with --round (in Python, round=...)"
+        )
+
+
 def check_needs(name: str, rules: Rules, needs: Needs) -> None:
     """Raises an error that says how to add the rule, if the rules lack something other than `data`."""
     create = f"`ranktop create {shlex.quote(name)}"

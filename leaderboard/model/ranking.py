@@ -58,12 +58,12 @@ def ranked_runs(windows: Iterable[Window], rules: Rules) -> list[Entry]:
 def _ranked_with_details(window: Window, rules: Rules) -> list[Entry]:
     entries = ranked(window[:_DETAILS], rules, set(window[_UNTIED]) if len(window) > _UNTIED else ())
     if window[_DETAILS]:
-        records.attach(entries, records.unpack(window[_DETAILS]), rules)
+        records.attach_packed(entries, window[_DETAILS], rules)
     return entries
 
 
 def round_names(window: Window) -> tuple[str, ...]:
-    return tuple(records.unpack(window[_DETAILS])[0]) if len(window) > _DETAILS and window[_DETAILS] else ()
+    return records.round_names(len(window) > _DETAILS and window[_DETAILS])
 
 
 def ranked_among_themselves(
@@ -82,8 +82,7 @@ def in_id_order(players: Iterable[str], order: Order) -> list[str]:
     return listed
 
 
-def best_first(keys: Mapping[str, Any], order: Order, stamps: Mapping[str, str] | None = None) -> list[str]:
-    """Players by score or by sort key. Equal ones come in the order of their stamps, or else as Redis gives them."""
-    players = sorted(keys, key=stamps.__getitem__) if stamps else in_id_order(keys, order)
-    players.sort(key=keys.__getitem__, reverse=order == "desc")
+def best_first(scores: Mapping[str, float], order: Order) -> list[str]:
+    players = in_id_order(scores, order)
+    players.sort(key=scores.__getitem__, reverse=order == "desc")
     return players

@@ -1,18 +1,24 @@
-"""Reads the values, rounds and data that scripts hand on as they are stored. lua/records/record.lua has their form."""
+"""A record is all that a sorted set holds about one player. lua/records.lua describes how it is stored."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain, compress
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
-from leaderboard.model import packing
 from leaderboard.model.checks import encode
+from leaderboard.model.packing import pack, unpack
 from leaderboard.model.results import NOTHING, Entry
 from leaderboard.model.rules import Rules
 
-Details = list[Any]
-"""The names of the board's rounds, and then four items for each player."""
+RETRACT = "retract"
+"""The mode that takes a score off again, if the record or the round still has just that score."""
+OWN = ""
+"""On a board with rounds, values and data that come without a round belong to the player. This is their round."""
+
+Stored = Any
+"""A record as scripts take and give it: False for none, a bare score, or [score, packed record, packed details]."""
+_LIST_OF_FOUR = b"\x94"
 
 # An entry is frozen, and these write to its slots.
 _set_values, _set_rounds, _set_dropped, _set_data = (
@@ -20,9 +26,35 @@ _set_values, _set_rounds, _set_dropped, _set_data = (
 )
 
 
-def unpack(packed: str) -> Details:
-    details: Details = packing.unpack(encode(packed))
-    return details
+class Record(NamedTuple):
+    score: float
+    values: Mapping[str, float] = NOTHING
+    data: str | None = None
+    """JSON text."""
+    counted: int = 0
+    """How many of the rounds count."""
+    rounds: Mapping[str, float] = NOTHING
+    """The score of each, best first."""
+    details: Mapping[str, Any] = NOTHING
+    """For OWN and each round with more than a score: its name and score, and any values, data, serial and opponent."""
+
+
+class Scored(Protocol):
+    """What a fold takes: a `Score`, or an entry of the history."""
+
+    @property
+    def mode(self) -> str: ...
+    @property
+    def amount(self) -> float: ...
+    @property
+    def details(self) -> Any: ...
+
+
+class Score(NamedTuple):
+    mode: str
+    amount: float
+    details: Any = False
+    """A mapping that may have values, round, data, opponent and away, as in the history. False is an empty one."""
 
 
 def values_in_order(stored: Mapping[str, float], rules: Rules) -> dict[str, float]:
@@ -32,51 +64,103 @@ def values_in_order(stored: Mapping[str, float], rules: Rules) -> dict[str, floa
     return {name: stored[name] for name in rules.values if name in stored}
 
 
-def attach(entries: Sequence[Entry], details: Details, rules: Rules) -> None:
-    """Completes entries that have just been made."""
-    round_names, values, data, counted, rounds = details[0], details[1::4], details[2::4], details[3::4], details[4::4]
+def to_stored(record: Record | None, rules: Rules) -> Stored:
+    if record is None or _is_bare(record, rules):
+        return record.score if record else False
+    score, values, data, counted, rounds, details = record
+    parts = values_in_order(values, rules), data or False, counted, list(chain.from_iterable(rounds.items())) or False
+    return [score, pack(parts).removeprefix(_LIST_OF_FOUR), pack(details) if details else b""]
+
+
+def from_stored(stored: Stored) -> Record | None:
+    if not isinstance(stored, list):
+        return None if stored is False else Record(stored)
+    score, packed, details = stored
+    record = _of_parts(score, *unpack(_LIST_OF_FOUR + encode(packed)))
+    return record._replace(details=unpack(encode(details))) if details else record
+
+
+def to_kept(record: Record | None, rules: Rules) -> bytes | bool:
+    """The form in which a base, a freeze and a ban keep a record aside. False for none."""
+    if record is None or _is_bare(record, rules):
+        return pack(record.score) if record else False
+    kept: dict[str, Any] = {"score": record.score, "values": record.values, "data": record.data}
+    if rules.rounds:
+        rounds = [record.details.get(name) or {"name": name, "score": score} for name, score in record.rounds.items()]
+        kept |= {"counted": record.counted, "rounds": rounds, "own": record.details.get(OWN)}
+    return pack(kept)
+
+
+def from_kept(packed: str | bool) -> Record | None:
+    if not isinstance(packed, str):
+        return None
+    if not isinstance(kept := unpack(encode(packed)), dict):
+        return Record(kept)
+    rounds = kept.get("rounds") or ()
+    details = {each["name"]: each for each in rounds if "values" in each or "data" in each}
+    return Record(
+        kept["score"],
+        kept["values"] or NOTHING,
+        kept.get("data") or None,
+        kept.get("counted") or 0,
+        {each["name"]: each["score"] for each in rounds},
+        details | ({OWN: kept["own"]} if kept.get("own") else {}),
+    )
+
+
+def _is_bare(record: Record, rules: Rules) -> bool:
+    return not (record.data or record.rounds or record.details or rules.values)
+
+
+def _of_parts(score: float, values: Mapping[str, float], data: Any, counted: int, rounds: Any) -> Record:
+    best_first = dict(zip(rounds[::2], rounds[1::2], strict=True)) if rounds else NOTHING
+    return Record(score, values, data or None, counted, best_first)
+
+
+def of_rows(scores: Sequence[float], packed: str | bool) -> tuple[list[Record], list[str]]:
+    """The records of rows that a script has read, without their `details`, and the names of the board's rounds."""
+    if not isinstance(packed, str):
+        return list(map(Record, scores)), []
+    names, *parts = unpack(encode(packed))
+    return list(map(_of_parts, scores, parts[::4], parts[1::4], parts[2::4], parts[3::4])), names
+
+
+def attach(entries: Sequence[Entry], found: Sequence[Record], round_names: Sequence[str], rules: Rules) -> None:
+    """Gives entries that have just been made the rest of their records."""
+    values = [values_in_order(each.values, rules) for each in found]
+    data, counted, rounds = ([each[field] for each in found] for field in (2, 3, 4))
+    _attach(entries, values, data, round_names, counted, rounds)
+
+
+def attach_packed(entries: Sequence[Entry], packed: str, rules: Rules) -> None:
+    """The same for a page as a script has read it. It makes no Records, which would slow a page by a quarter."""
+    parts = unpack(encode(packed))
+    names, values = parts[0], parts[1::4]
     if set(map(len, values)) != {len(rules.values)}:
         values = [values_in_order(each, rules) for each in values]
+    rounds = [each and dict(zip(each[::2], each[1::2], strict=True)) for each in parts[4::4]] if names else []
+    _attach(entries, values, parts[2::4], names, parts[3::4], rounds)
+
+
+def round_names(packed: str | bool) -> tuple[str, ...]:
+    return tuple(unpack(encode(packed))[0]) if isinstance(packed, str) else ()
+
+
+def _attach(
+    entries: Sequence[Entry],
+    values: list[Any],
+    data: list[Any],
+    round_names: Sequence[str],
+    counted: list[Any],
+    rounds: list[Any],
+) -> None:
     list(map(_set_values, entries, values))
     if any(data):
         for entry, text in compress(zip(entries, data, strict=True), data):
             _set_data(entry, json.loads(text))
     if round_names:
-        _attach_rounds(entries, round_names, counted, rounds)
-
-
-def _attach_rounds(entries: Sequence[Entry], names: list[str], counted: list[int], rounds: list[Any]) -> None:
-    places = defaultdict(lambda: len(names), {name: place for place, name in enumerate(names)})
-    for entry, count, best_first in compress(zip(entries, counted, rounds, strict=True), rounds):
-        scores = dict(zip(best_first[::2], map(float, best_first[1::2]), strict=True))
-        _set_rounds(entry, {name: scores[name] for name in sorted(scores, key=places.__getitem__)})
-        _set_dropped(entry, tuple(sorted(list(scores)[count:], key=places.__getitem__)))
-
-
-class Collected:
-    """The details of players who are read in several steps, and in no order."""
-
-    def __init__(self) -> None:
-        self._round_names: list[str] = []
-        self._items: dict[str, list[Any]] = {}
-
-    def add(self, players: Sequence[str], packed: str | bool) -> None:
-        """`packed` is False on a board that has no records."""
-        if isinstance(packed, str):
-            details = unpack(packed)
-            self._round_names = details[0] or self._round_names
-            self._items.update(zip(players, (details[at : at + 4] for at in range(1, len(details), 4)), strict=True))
-
-    def name_rounds(self, *orders: Iterable[str]) -> None:
-        """For records that are not on the board, and so may have other rounds. Those come in the first of the `orders`
-        that has them, and else last."""
-        present = {name for *_, rounds in self._items.values() if rounds for name in rounds[::2]}
-        names = dict.fromkeys(chain(self._round_names, *orders, sorted(present)))
-        self._round_names = [name for name in names if name in present]
-
-    def attach_to(self, entries: Sequence[Entry], rules: Rules) -> None:
-        if self._items:
-            # Those who were read before the board's first data have no items.
-            bare: list[Any] = [NOTHING, False, 0, False]
-            items = (item for entry in entries for item in self._items.get(entry.player, bare))
-            attach(entries, [self._round_names, *items], rules)
+        place = defaultdict(lambda: len(round_names), {name: at for at, name in enumerate(round_names)}).__getitem__
+        for entry, count, best_first in compress(zip(entries, counted, rounds, strict=True), rounds):
+            _set_rounds(entry, {name: float(best_first[name]) for name in sorted(best_first, key=place)})
+            if count < len(best_first):
+                _set_dropped(entry, tuple(sorted(list(best_first)[count:], key=place)))

@@ -103,7 +103,7 @@ class Rules:
     @property
     def tiebreaks(self) -> tuple[Tiebreak, ...]:
         """The values that decide equal scores, in turn."""
-        return tuple(map(values.parse, self.tiebreak or values.MATCH_TIEBREAK * bool(self.matches)))
+        return values.tiebreaks(self.tiebreak, bool(self.matches))
 
     @property
     def has_records(self) -> bool:

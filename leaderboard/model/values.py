@@ -27,6 +27,11 @@ def parse(rule: str) -> Tiebreak:
 
 
 @lru_cache(maxsize=1024)
+def tiebreaks(tiebreak: tuple[str, ...], has_matches: bool) -> tuple[Tiebreak, ...]:
+    return tuple(map(parse, tiebreak or MATCH_TIEBREAK * has_matches))
+
+
+@lru_cache(maxsize=1024)
 def names(tiebreak: tuple[str, ...], show: tuple[str, ...], has_matches: bool) -> tuple[str, ...]:
     """Every value of a board, in the order of its columns."""
     return tuple(dict.fromkeys((*MATCH_VALUES * has_matches, *(parse(rule).name for rule in tiebreak), *show)))

@@ -6,12 +6,11 @@ from typing import Any, NamedTuple
 
 from leaderboard.model import ranking, times
 from leaderboard.model.errors import ConflictError, RulesChangedError
-from leaderboard.model.log import BASE, Logged
+from leaderboard.model.records import from_kept
 from leaderboard.model.results import Entry
 from leaderboard.operations import scans, seasons
 from leaderboard.operations.amending import amend
-from leaderboard.operations.history import everyone, refolding
-from leaderboard.operations.history.logs import Logs
+from leaderboard.operations.history import everyone
 from leaderboard.operations.lock import Lock
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
@@ -149,9 +148,11 @@ async def true_standings(board: BoardContext) -> list[Entry]:
         season = board.owner(layout, layout.label) if layout.rules.has_freeze else board
         with suppress(RulesChangedError):
             holds = [each for each in await _holds(season, layout, with_records=True) if not each.is_banned]
-            rows, rules = await scans.collect(season)
-            rows.discard(each.player for each in holds if each.waiting and not each.record)
-            jobs = [[Logged(0, 0, 1, each.player, 0, BASE, each.record, each.stamp)] for each in holds if each.record]
-            await refolding.add_rows(Logs(season, layout), jobs, 1, rows)
-            rows.details.name_rounds()
-            return rows.entries(rules)[: rules.cap]
+            shown = await scans.collect(season)
+            for hold in holds:
+                if record := from_kept(hold.record):
+                    shown.records[hold.player] = record
+                    shown.stamps[hold.player] = hold.stamp or shown.stamps.get(hold.player, "")
+                elif hold.waiting:
+                    shown.records.pop(hold.player, None)
+            return shown.entries()[: layout.rules.cap]

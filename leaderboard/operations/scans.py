@@ -1,12 +1,13 @@
 """Reads of a whole board with ZSCAN, which meets every player even while scores change."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from leaderboard.model.records import Record, of_rows
 from leaderboard.model.results import Entry
-from leaderboard.model.rules import Rules
-from leaderboard.model.unordered import Unordered
 from leaderboard.operations import standings
+from leaderboard.scoring import table
+from leaderboard.scoring.hall import hall_rules
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
@@ -20,9 +21,22 @@ class ScanPage(NamedTuple):
     players: list[str]
     scores: list[str]
     stamps: list[str]
-    """Each player's time of arrival. This and the next two are empty unless they were asked for and are kept."""
-    sort_keys: list[str]
+    """Each player's time of arrival. This and `details` are empty unless they were asked for and are kept."""
     details: str | bool
+
+
+class Unranked(NamedTuple):
+    """A sorted set's players, in no order."""
+
+    layout: Layout
+    records: dict[str, Record]
+    stamps: dict[str, Any]
+    round_names: list[str]
+
+    def entries(self) -> list[Entry]:
+        layout = self.layout
+        rules = hall_rules(layout.rules) if layout.shows_hall else layout.rules
+        return table.ranked(self.records, rules, self.stamps, self.round_names, by_score_alone=layout.ignores_index)
 
 
 async def pages(board: BoardContext, pattern: str = "*", *, whole: bool = False) -> AsyncIterator[ScanPage]:
@@ -49,21 +63,20 @@ async def scores(board: BoardContext, after_page: Callable[[], Awaitable[None]] 
 
 
 async def all_entries(board: BoardContext, after_page: Callable[[], Awaitable[None]] | None = None) -> list[Entry]:
-    rows, rules = await collect(board, after_page)
-    return rows.entries(rules)
+    return (await collect(board, after_page)).entries()
 
 
-async def collect(
-    board: BoardContext, after_page: Callable[[], Awaitable[None]] | None = None
-) -> tuple[Unordered, Rules]:
-    rows, rules = Unordered(), None
+async def collect(board: BoardContext, after_page: Callable[[], Awaitable[None]] | None = None) -> Unranked:
+    found = None
     async for page in pages(board, whole=True):
-        if rules and rules.index_definition != page.layout.rules.index_definition:
-            # The board was converted meanwhile, and keys of two kinds cannot be compared.
+        if found and found.layout.rules.ties != page.layout.rules.ties:
+            # The board was converted meanwhile, so some players would lack their stamps.
             return await collect(board, after_page)
-        rules = page.layout.rules
-        rows.add(page.players, page.scores, page.stamps, page.sort_keys, page.details)
+        page_records, round_names = of_rows(list(map(float, page.scores)), page.details)
+        found = Unranked(page.layout, found.records if found else {}, found.stamps if found else {}, round_names)
+        found.records.update(zip(page.players, page_records, strict=True))
+        found.stamps.update(zip(page.players, page.stamps, strict=False))
         if after_page:
             await after_page()
-    assert rules
-    return rows, rules
+    assert found
+    return found

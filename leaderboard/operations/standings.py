@@ -128,17 +128,19 @@ async def friends(board: BoardContext, players: Iterable[PlayerId], with_profile
         return []
     scores: dict[str, float] = {}
     board_ranks: dict[str, int] = {}
-    stored = records.Collected()
+    stored: dict[str, records.Record] = {}
     step = await rows_in_a_step(board) if len(ids) > _SHORTEST_STEP else _SHORTEST_STEP
     for start in range(0, len(ids), step):
         layout, (rows, ranks, details) = await board.run(scripts.PLACES, {"players": ids[start : start + step]})
         scores.update(zip(rows[::2], rows[1::2], strict=True))
         board_ranks.update(zip(rows[::2], ranks, strict=True))
-        stored.add(rows[::2], details)
+        found_records, round_names = records.of_rows(rows[1::2], details)
+        stored.update(zip(rows[::2], found_records, strict=True))
     rules = layout.rules
     order = sorted(ranking.in_id_order(scores, rules.order), key=board_ranks.__getitem__)
     entries = ranking.ranked_among_themselves(order, scores, rules, board_ranks if rules.has_sort_keys else {})
-    stored.attach_to(entries, rules)
+    if details:
+        records.attach(entries, [stored[player] for player in order], round_names, rules)
     found = [
         Friend(e.rank, e.player, e.score, board_ranks[e.player], None, e.values, e.rounds, e.dropped, e.data)
         for e in entries

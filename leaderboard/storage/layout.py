@@ -118,6 +118,10 @@ class Layout:
         return self.season.label if self.season else None
 
     @property
+    def shows_hall(self) -> bool:
+        return bool(self.rules.leagues) and self.league in (None, HALL)
+
+    @property
     def has_own_profiles(self) -> bool:
         """Whether the profiles belong to this board or game alone, and so go with it."""
         return self.rules.profiles == keys.own_profiles(self.owner)

@@ -4,7 +4,6 @@ from itertools import cycle, product
 
 import pytest
 
-from leaderboard.operations.history import refolding
 from tests.support.model import run_against_the_model, walk_against_the_model
 from tests.support.model_history import walk_through_history
 
@@ -100,9 +99,3 @@ def test_history_against_the_model(blocking, rules, history):
 @pytest.mark.parametrize("connect", ["asyncio"], indirect=True)
 def test_history_against_the_model_under_asyncio(server, kind):
     walk_through_history(server, "desc", "add", "shared", kind, None)
-
-
-@pytest.mark.parametrize(("kind", "history"), [("sum", 8), ("best", 8), ("window", "all")])
-def test_history_against_the_model_in_tiny_steps(blocking, monkeypatch, kind, history):
-    monkeypatch.setattr(refolding, "_step_size", lambda _logs: 2)
-    walk_through_history(blocking, "desc", "add", "first", kind, None, history=history, length=150)

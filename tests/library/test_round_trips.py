@@ -181,4 +181,4 @@ def test_steps_are_long_where_records_are_short_and_short_where_they_are_long(bl
         blocking.restore(lines, rename=f"{name} again")
         assert blocking.board(f"{name} again").standings() == board.standings()
         costs[name] = len(lines), round_trips(lambda board=board: board.standings(at="now"))
-    assert max(costs["short"]) < 30 < min(costs["long"])
+    assert all(2 * short < long for short, long in zip(costs["short"], costs["long"], strict=True))

@@ -11,11 +11,12 @@ from leaderboard.model import log, times
 from leaderboard.model.errors import RulesChangedError
 from leaderboard.model.log import Logged, LogState
 from leaderboard.model.packing import pack
-from leaderboard.model.replay import Table
 from leaderboard.model.results import Submission
 from leaderboard.model.rules import HALL
+from leaderboard.model.timeline import Table
 from leaderboard.operations import seasons
 from leaderboard.operations.lock import Lock
+from leaderboard.scoring.replay import NO_SCORE, Outcome, replay
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
@@ -76,6 +77,11 @@ class Logs:
             return whole._replace(sets=whole.sets[-1:])
         number = self.number_of(self.layout.league)
         return whole._replace(sets=(number,), logs=(number,))
+
+    def replayed(self, table: Table, steps: Sequence[Logged]) -> list[Outcome]:
+        """The outcome of one player's steps in each of the table's sets."""
+        outcomes = replay(steps, self.rules)
+        return [outcomes.get(number if table.is_game else 1, NO_SCORE) for number in table.sets]
 
     def number_of(self, league: str | None) -> int:
         return self.layout.standings.index(league) + 1

@@ -2,15 +2,14 @@
 
 from collections.abc import Container
 
-from leaderboard.model import replay
+from leaderboard.model import timeline
 from leaderboard.model.errors import ConflictError
-from leaderboard.model.log import BASE, Logged
+from leaderboard.model.log import Logged
 from leaderboard.model.ranking import round_names
 from leaderboard.model.results import Entry
-from leaderboard.model.unordered import Unordered
 from leaderboard.operations import dates, scans
-from leaderboard.operations.history import refolding
 from leaderboard.operations.history.logs import Logs, State, by_player, with_history
+from leaderboard.scoring.replay import NO_SCORE, replay
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
@@ -57,19 +56,19 @@ async def _replayed(logs: Logs, at: int, unfrozen: bool, only: Container[str] | 
     _check_begun(logs, state, at, outdated)
 
     secrets = {} if unfrozen else state.logs[1].secrets
-    jobs = [
-        job
-        for player, own in histories.items()
-        if player not in state.banned
-        and (only is None or player in only)
-        and (job := replay.without_secrets(replay.steps(table, state.logs, player, own), secrets.get(player)))
-    ]
-    rows = Unordered()
-    await refolding.add_rows(logs, jobs, table.sets[0], rows)
+    found = scans.Unranked(logs.layout, {}, {}, list(await _round_names(logs)) if logs.rules.rounds else [])
+    shown = table.sets[0] if table.is_game else 1
+    for player, own in histories.items():
+        if player not in state.banned and (only is None or player in only):
+            steps = timeline.without_secrets(timeline.steps(table, state.logs, player, own), secrets.get(player))
+            record, stamp = replay(steps, logs.rules).get(shown, NO_SCORE)
+            if record:
+                found.records[player], found.stamps[player] = record, stamp or ""
     if logs.rules.rounds:
-        steps = sorted(step for job in jobs for step in job if step.mode != BASE)
-        rows.details.name_rounds(await _round_names(logs), [step.detail("round") for step in steps])
-    return rows.entries(logs.rules)
+        # A round that nobody has any more is listed by its first entry.
+        first_steps = {entry.detail("round"): entry for entry in sorted(entries, reverse=True)}
+        found.round_names.extend(sorted(first_steps, key=first_steps.__getitem__))
+    return found.entries()
 
 
 async def _round_names(logs: Logs) -> tuple[str, ...]:

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from itertools import product
 from operator import attrgetter
 
-from leaderboard.model import checks, log, replay, times
+from leaderboard.model import checks, log, timeline, times
 from leaderboard.model.checks import PlayerId
 from leaderboard.model.log import REMOVE, Logged
 from leaderboard.model.results import Point, Submission
+from leaderboard.model.rules import Rules
 from leaderboard.operations import scans
-from leaderboard.operations.history import refolding
 from leaderboard.operations.history.logs import Logs, with_history
+from leaderboard.scoring.replay import NO_SCORE, after_each
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 
@@ -83,26 +84,22 @@ async def scores_over_time(board: BoardContext, players: Iterable[PlayerId], poi
         entries = await logs.of_players(ids, await logs.state(ids), table.logs)
         # Again, for the bases that a trim has made meanwhile, and for what a freeze holds.
         state = await logs.state(ids)
-        jobs = [
-            []
-            if player in state.banned or not table.logs
-            else replay.without_secrets(
-                replay.steps(table, state.logs, player, entries[player]), state.logs[1].secrets.get(player)
-            )
-            for player in ids
-        ]
-        traces = await refolding.traces(logs, jobs, table.sets[0])
-        return {player: _points(job, trace, points) for player, job, trace in zip(ids, jobs, traces, strict=True)}
+        found: dict[str, list[Point]] = {player: [] for player in ids}
+        for player in found.keys() - state.banned if table.logs else ():
+            steps = timeline.steps(table, state.logs, player, entries[player])
+            steps = timeline.without_secrets(steps, state.logs[1].secrets.get(player))
+            found[player] = _points(steps, layout.rules, table.sets[0] if table.is_game else 1, points)
+        return found
 
     return await with_history(board, read)
 
 
-def _points(steps: list[Logged], scores: list[float | bool], most: int) -> list[Point]:
-    """One for each change of the score. A removal starts the line afresh."""
+def _points(steps: list[Logged], rules: Rules, shown: int, most: int) -> list[Point]:
+    """One for each change of the score in the set `shown`. A removal starts the line afresh."""
     changes: list[tuple[int, float]] = []
-    for step, score in zip(steps, scores, strict=True):
-        if score is False:
+    for step, outcomes in zip(steps, after_each(steps, rules), strict=True):
+        if not (record := outcomes.get(shown, NO_SCORE).record):
             changes.clear()
-        elif not changes or score != changes[-1][1]:
-            changes.append((step.at, score))
-    return [Point(times.from_microseconds(at), float(score)) for at, score in replay.thinned(changes, most)]
+        elif not changes or record.score != changes[-1][1]:
+            changes.append((step.at, record.score))
+    return [Point(times.from_microseconds(at), float(score)) for at, score in timeline.thinned(changes, most)]

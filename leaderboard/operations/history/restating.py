@@ -2,15 +2,16 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import suppress
+from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
-from leaderboard.model import replay
+from leaderboard.model import timeline
 from leaderboard.model.errors import ReplayOutdatedError
 from leaderboard.model.log import Logged, Secret
-from leaderboard.model.replay import Table
-from leaderboard.operations.history import refolding
+from leaderboard.model.records import to_kept
+from leaderboard.model.rules import DEFAULTS
 from leaderboard.operations.history.logs import Logs, State
-from leaderboard.operations.history.refolding import Outcome, Steps
+from leaderboard.scoring.replay import Outcome
 from leaderboard.storage.refusals import refusal
 
 T = TypeVar("T")
@@ -47,7 +48,7 @@ async def load(logs: Logs, players: Iterable[str]) -> Histories:
 
 def check_after_base(logs: Logs, histories: Histories, entry: Logged) -> None:
     others = histories.entries[entry.player]
-    if any(replay.is_before_base(table, histories.state.logs, entry, others) for table in logs.tables()):
+    if any(timeline.is_before_base(table, histories.state.logs, entry, others) for table in logs.tables()):
         raise refusal("BEFORE_BASE", logs.layout.owner, repr(entry.player))
 
 
@@ -66,41 +67,42 @@ async def restated(
     that. `secret` is what the freeze is to hold besides.
     With `restamp`, the replay's stamps replace those on the board.
     """
-    states, jobs = before.state.logs, list[Steps]()
-    plans: list[tuple[str, Table, Secret | None, int]] = []
-    for player, entries in after.items():
-        for table in logs.tables():
-            old, new = (replay.steps(table, states, player, each) for each in (before.entries[player], entries))
-            held = states[table.sets[0]].secrets.get(player) if shown_too else None
-            to_hold = secret._replace(since=held.since) if secret and held else secret or held
-            jobs += [old, new]
-            if to_hold:
-                jobs += [replay.without_secrets(old, held), replay.without_secrets(new, to_hold)]
-            plans.append((player, table, to_hold, replay.count_waiting(new, to_hold) if to_hold else 0))
-
-    outcomes = iter(await refolding.outcomes(logs, jobs))
+    states, rules = before.state.logs, logs.rules
     found: dict[str, dict[str, Any]] = {each: {"version": before.state.versions[each], "sets": []} for each in after}
-    for player, table, to_hold, waiting in plans:
-        true = next(outcomes), next(outcomes)
-        shown = (next(outcomes), next(outcomes)) if to_hold else true
+    for (player, entries), table in product(after.items(), logs.tables()):
+        old_steps, new_steps = (
+            timeline.steps(table, states, player, each) for each in (before.entries[player], entries)
+        )
+        held = states[table.sets[0]].secrets.get(player) if shown_too else None
+        to_hold = secret._replace(since=held.since) if secret and held else secret or held
+        true_old, true_new = old, new = logs.replayed(table, old_steps), logs.replayed(table, new_steps)
+        if to_hold:
+            old = logs.replayed(table, timeline.without_secrets(old_steps, held))
+            new = logs.replayed(table, timeline.without_secrets(new_steps, to_hold))
         for at, number in enumerate(table.sets):
-            wanted = {"standings": number} | _change(
-                shown[0][at]._replace(stamp=False) if restamp else shown[0][at], shown[1][at]
-            )
-            if number in table.logs:
-                wanted["expected"] = true[0][at].score
+            is_played = number in table.logs
+            # The stamp on the board stays unless the replay gives another, since it may come from a change of tie rule.
+            stamp = (restamp or new[at].stamp != old[at].stamp) and new[at].stamp
+            wanted = {
+                "standings": number,
+                "record": to_kept(new[at].record, rules if is_played else DEFAULTS),
+                "stamp": stamp,
+                "changed": bool(stamp) or new[at].record != old[at].record,
+            }
+            if is_played:
+                wanted["expected"] = _score(true_old[at])
             if to_hold:
-                wanted["hold"] = _hold(true[1][at], to_hold, waiting) | {"before": shown[1][at].score}
+                wanted["hold"] = {
+                    "record": to_kept(true_new[at].record, rules),
+                    "stamp": true_new[at].stamp,
+                    "count": timeline.count_waiting(new_steps, to_hold),
+                    "since": to_hold.since,
+                    "from": to_hold.dated_from,
+                    "before": _score(new[at]),
+                }
             found[player]["sets"].append(wanted)
     return found
 
 
-def _change(old: Outcome, new: Outcome) -> dict[str, Any]:
-    """The stamp on the board stays unless the replay gives another, since it may come from a change of tie rule."""
-    return {"record": new.record, "stamp": new.stamp != old.stamp and new.stamp, "changed": new != old}
-
-
-def _hold(true: Outcome, secret: Secret, waiting: int) -> dict[str, Any]:
-    """As lua/frozen/held.lua has it."""
-    times = {"since": secret.since, "from": secret.dated_from}
-    return {"record": true.record, "stamp": true.stamp, "count": waiting} | times
+def _score(outcome: Outcome) -> float | bool:
+    return outcome.record.score if outcome.record else False

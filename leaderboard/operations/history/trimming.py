@@ -9,13 +9,14 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from leaderboard.model import log, replay, times
+from leaderboard.model import log, timeline, times
 from leaderboard.model.checks import MAX_SCORE
 from leaderboard.model.errors import LeaderboardError
 from leaderboard.model.log import Base, Logged
+from leaderboard.model.records import to_kept
 from leaderboard.model.rules import Rules
 from leaderboard.operations import seasons
-from leaderboard.operations.history import refolding, restating
+from leaderboard.operations.history import restating
 from leaderboard.operations.history.logs import Logs, State, by_player
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
@@ -111,19 +112,18 @@ async def _folded(logs: Logs, number: int, going: dict[str, list[Logged]]) -> di
     out_of_turn = [player for player in going if _has_earlier_entries(logs, state, number, player, through[player][0])]
     whole, tables = await logs.of_players(out_of_turn, state, state.logs), logs.tables()
 
-    jobs, plans = [], []
+    fields: dict[int, list[str | bytes]] = {}
     for table, (player, entries) in product(tables, going.items()):
         base = state.logs[table.sets[-1]].bases.get(player)
-        if base is None or base.place < through[player]:
-            due = [entry for entry in whole.get(player, entries) if entry.place <= through[player]]
-            jobs.append(replay.steps(table, state.logs, player, due))
-            # A game's other leagues need no base if the player has nothing there.
-            plans.append((table, player, {number, *(step.log for step in (*due, *jobs[-1])), table.sets[-1]}))
-    fields: dict[int, list[str | bytes]] = {}
-    for (table, player, reached), outcomes in zip(plans, await refolding.outcomes(logs, jobs), strict=True):
-        for target, outcome in zip(table.sets, outcomes, strict=True):
+        if base and base.place >= through[player]:
+            continue
+        due = [entry for entry in whole.get(player, entries) if entry.place <= through[player]]
+        steps = timeline.steps(table, state.logs, player, due)
+        # A game's other leagues need no base if the player has nothing there.
+        reached = {number, *(step.log for step in (*due, *steps)), table.sets[-1]}
+        for target, (record, stamp) in zip(table.sets, logs.replayed(table, steps), strict=True):
             if target in reached:
-                base = Base(*through[player], outcome.stamp, target in table.logs and outcome.record)
+                base = Base(*through[player], stamp, target in table.logs and to_kept(record, logs.rules))
                 fields.setdefault(target, []).extend((player, base.packed()))
 
     late = {}

@@ -3,7 +3,3 @@
 local function split_row(row)
   return row
 end
-
-local function joined_row(amount, _details)
-  return amount
-end

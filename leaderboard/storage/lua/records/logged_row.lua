@@ -5,11 +5,3 @@ function split_row(row)
   if not (values or row.round or row.data) then return row.score end
   return row.score, {values = values, round = row.round, data = row.data, opponent = row.opponent, away = row.away}
 end
-
-function joined_row(amount, details)
-  details = details or empty
-  return {
-    score = amount, values = details.values or empty, round = details.round, data = details.data,
-    opponent = details.opponent,
-  }
-end

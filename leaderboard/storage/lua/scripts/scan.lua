@@ -4,7 +4,7 @@
 -- needs: begin_read standings rows shown
 
 local cursor, rows = scan_shown(request.cursor, request.pattern, request.count)
-if not request.whole then return cmsgpack.pack({cursor, rows, {}, {}, false}) end
+if not request.whole then return cmsgpack.pack({cursor, rows, {}, false}) end
 
 -- What `find` gives for each player. Empty if it gives false.
 local function for_each(find)
@@ -18,4 +18,4 @@ local function for_each(find)
 end
 
 checked_size(shown)
-return cmsgpack.pack({cursor, rows, for_each(stamp_of), for_each(sort_key_of), details_of(shown, rows)})
+return cmsgpack.pack({cursor, rows, for_each(stamp_of), details_of(shown, rows)})

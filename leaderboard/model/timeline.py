@@ -1,9 +1,10 @@
-"""Which of a player's entries a replay goes through, and in what order. The fold itself runs in Redis."""
+"""Which of a player's entries a replay goes through, and in what order. scoring/replay.py then folds them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from leaderboard.model.log import BASE, REMOVE, Base, Logged, LogState, Secret
+from leaderboard.model.records import from_kept
 
 States = Mapping[int, LogState]
 """By the number of the log, which is also that of its set."""
@@ -35,8 +36,7 @@ def steps(table: Table, states: States, player: str, entries: Iterable[Logged]) 
 
 
 def as_step(base: Base, number: int, player: str) -> Logged:
-    """A hall's base has only a stamp, and comes after those of the leagues."""
-    return Logged(base.at, 0, number, player, 0, BASE, base.record, base.stamp)
+    return Logged(base.at, 0, number, player, 0, BASE, from_kept(base.record), base.stamp)
 
 
 def without_secrets(found: list[Logged], secret: Secret | None) -> list[Logged]:

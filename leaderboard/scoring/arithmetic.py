@@ -1,0 +1,44 @@
+"""The one way in which scores are added and multiplied, so that 0.1 + 0.2 ties with 0.3.
+
+lua/arithmetic.lua does the same for running totals, and a property test holds the two to the same bits.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import reduce
+
+from leaderboard.model.checks import MAX_SCORE
+from leaderboard.model.errors import ScoreTooLargeError
+
+
+def add(old: float, amount: float) -> float:
+    """The sum, rounded at the 15th significant digit of the larger number."""
+    # Compare before adding, because in floats 2^53 + 1 comes out as 2^53.
+    if abs(old) > MAX_SCORE or (old > MAX_SCORE - amount if amount > 0 else old < -MAX_SCORE - amount):
+        raise ScoreTooLargeError("a score would pass 2^53, beyond which numbers are not exact")
+    if old == 0 or amount == 0:
+        return old + amount
+    return _rounded(old + amount, max(abs(old), abs(amount)))
+
+
+def total(numbers: Sequence[float]) -> float:
+    """Adds the numbers one by one, from first to last."""
+    if type(whole := sum(numbers)) is int and sum(map(abs, numbers)) <= MAX_SCORE:
+        return whole
+    return reduce(add, numbers, 0.0)
+
+
+def weighted(score: float, weight: float) -> float:
+    """The product, rounded at its 15th significant digit."""
+    return score if weight == 1 else add(_rounded(score * weight, abs(score * weight)), 0)
+
+
+def _rounded(number: float, largest: float) -> float:
+    """Rounds at the 15th significant digit of `largest`, but keeps one decimal place at least."""
+    if number % 1 == 0 or not 1e-80 <= largest < math.inf:
+        return number
+    # Neither the logarithm nor `largest` is exact, so look closely where it is next to a power of ten.
+    power = math.floor(math.log10(largest) + 1e-9)
+    if largest * (1 + 5e-16) < 10.0**power:
+        power -= 1
+    return round(number, max(1, 14 - power))

@@ -1,0 +1,19 @@
+"""What scores do to one player's record. Writes, replays, merges and files all come through `fold`."""
+
+from collections.abc import Sequence
+
+from leaderboard.model.records import Record, Scored
+from leaderboard.model.rules import Rules
+from leaderboard.scoring import rounds, totals
+
+
+def fold(record: Record | None, scores: Sequence[Scored], rules: Rules) -> Record | None:
+    """The record after the scores, in their order. None is no record. It returns `record` itself if nothing changes."""
+    if rules.rounds:
+        return rounds.fold(record, scores, rules)
+    return totals.fold(record, scores, rules)
+
+
+def is_level(record: Record | None, other: Record | None, rules: Rules) -> bool:
+    """Whether two records would take the same place. Under `first`, a player who stays level keeps their arrival."""
+    return record is other or bool(record and other and totals.merit(record, rules) == totals.merit(other, rules))

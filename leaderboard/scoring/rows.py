@@ -1,0 +1,50 @@
+"""Turns the rows of a batch into the scores that are folded. A match becomes a score for each side."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import repeat
+from typing import Any
+
+from leaderboard.model.batches import Columns
+from leaderboard.model.records import OWN, Score
+from leaderboard.model.rules import Rules
+from leaderboard.model.values import MATCH_VALUES
+from leaderboard.scoring.arithmetic import add
+
+
+def scores_of(rows: Columns, rules: Rules, mode: str | None = None) -> list[Score]:
+    """One for each of `rows.players`. `mode` is for rows that have none of their own, in place of the board's."""
+    amounts, details = amounts_and_details(rows, rules)
+    return list(map(Score, rows.modes or repeat(mode or rules.mode), amounts, details or repeat(False)))
+
+
+def amounts_and_details(rows: Columns, rules: Rules) -> tuple[list[float], list[dict[str, Any]]]:
+    """As `scores_of`, column by column. The details are empty if no row has any."""
+    if not (rows.details or rows.are_matches or rules.rounds):
+        return list(rows.scores), []
+    details: list[dict[str, Any]] = [{} for _ in rows.players]
+    if rules.rounds:
+        details = [{"round": name or OWN} for name in rows.details.get("rounds") or repeat(OWN, len(details))]
+    for kind in rows.details.keys() - {"rounds"}:
+        for each, value in zip(details, rows.details[kind], strict=True):
+            if value:
+                each[kind] = value
+    if not rows.are_matches:
+        return list(rows.scores), details
+    amounts = []
+    for side, each in enumerate(details):
+        other = side ^ 1
+        points, each["values"] = match_side(rows.scores[side], rows.scores[other], rules.matches)
+        each["opponent"] = rows.players[other]
+        if side > other:
+            each["away"] = True
+        amounts.append(points)
+    return amounts, details
+
+
+@lru_cache(maxsize=1024)
+def match_side(scored: float, conceded: float, points: tuple[float, ...]) -> tuple[float, Mapping[str, float]]:
+    """A side's points and values. `points` are those for a win, a draw and a loss."""
+    won, drawn, lost = outcome = int(scored > conceded), int(scored == conceded), int(scored < conceded)
+    values = 1, won, drawn, lost, scored, conceded, add(scored, -conceded)
+    return points[outcome.index(1)], dict(zip(MATCH_VALUES, values, strict=True))
