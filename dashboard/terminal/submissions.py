@@ -8,7 +8,7 @@ from dashboard.live.table import round_title
 from dashboard.terminal.cells import Line, clip, spread
 from leaderboard import Submission
 from leaderboard.model.notation import show_score
-from leaderboard.model.revisions.changes import RETRACT
+from leaderboard.model.records import RETRACT
 
 
 def submission_list(frame: Frame, submissions: Sequence[Submission], width: int) -> list[Line]:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from leaderboard.model import times
 from leaderboard.model.notation import show_score
+from leaderboard.model.records import RETRACT
 from leaderboard.model.results import Submission
-from leaderboard.model.revisions.changes import RETRACT
 from leaderboard.model.rules import Rules
 
 

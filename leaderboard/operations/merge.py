@@ -10,10 +10,11 @@ from typing import get_args
 from leaderboard.model import checks, merging
 from leaderboard.model.checks import Number
 from leaderboard.model.errors import ConflictError, InvalidInputError
-from leaderboard.model.merging import Points, Series, Source, Totals
+from leaderboard.model.merging import Points
 from leaderboard.model.rules import DEFAULTS, Aggregate, Missing, Rounds, Rules
 from leaderboard.operations import in_order, profiles, scans, standings
 from leaderboard.operations.staging import Staging
+from leaderboard.scoring.merging import Merge, Source, source_of
 from leaderboard.storage import keys, scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
@@ -51,7 +52,7 @@ async def merge(
     if rules.rounds:
         _check_series(board.name, names, aggregate, is_own_source)
     merging.check_direction(board.name, rules, [each.rules for each in layouts], points)
-    result = Series(rules, missing) if rules.rounds else Totals(rules, aggregate, missing)
+    result = Merge(rules, aggregate, missing)
     async with Staging(board, layout, overwrite=bool(overwrite), rules=rules) as staging:
         await staging.check(scripts.STAGE_BOARD)
         if is_own_source:
@@ -61,16 +62,16 @@ async def merge(
             source = source if found.label is None else source.in_season(found.label)
             if points or rules.rounds or found.rules.has_records:
                 entries = await scans.all_entries(source, staging.lock.renew)
-                result.add(merging.source_of(name, entries, found.rules, factor, points))
+                result.add(source_of(name, entries, found.rules, points), factor)
             else:
                 is_locked = is_own_source and found.owner == layout.owner
-                result.add(Source(name, await in_order.scores(source, staging.lock.renew, is_locked=is_locked), factor))
+                result.add(Source(name, await in_order.scores(source, staging.lock.renew, is_locked=is_locked)), factor)
             await staging.lock.renew()
         rows = result.rows()
         if overwrite and not rows.players:
             raise ConflictError(f"the sources give no scores, so the merge would only empty {board.name!r}")
         await staging.lock.renew()
-        await staging.add(rows, result.options)
+        await staging.add(rows, {"mode": "set"})
         size, _ = await staging.change_over(merges=is_own_source)
     if rules.rounds and rules.profiles == keys.own_profiles(board.name):
         await _copy_profiles(board, zip(sources, layouts, strict=True), rows.players)

@@ -11,21 +11,22 @@ from leaderboard.model.batches import Columns
 from leaderboard.model.checks import PlayerId, RoundName
 from leaderboard.model.errors import ConflictError
 from leaderboard.model.needs import Needs, check_needs
-from leaderboard.model.results import Entry, Friend, Revision
-from leaderboard.model.revisions import cells, comparing, reconciling, ties
-from leaderboard.model.revisions.cells import Cell, Grid, Key
-from leaderboard.model.revisions.changes import Change, batches_of
-from leaderboard.model.revisions.comparing import Edit
+from leaderboard.model.records import Record
+from leaderboard.model.results import Revision
 from leaderboard.model.rules import HALL
 from leaderboard.model.seasons import Season
 from leaderboard.operations import batch, dates, freezing, standings
 from leaderboard.operations.history import reading
+from leaderboard.scoring.revisions import revising, syncing
+from leaderboard.scoring.revisions.cells import Cells, cells_of, difference, is_zero, record_of
+from leaderboard.scoring.revisions.changes import Change, batches_of
+from leaderboard.scoring.revisions.revising import Edit
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.refusals import refusal
 
-Grids = Mapping[Season | None, Grid]
+Seasons = Mapping[Season | None, Cells]
 Edits = Mapping[Season | None, Sequence[Edit]]
 
 _TIES_IN_A_STEP = 100
@@ -41,49 +42,51 @@ async def revise(
     old, new = batches.checked(before), batches.checked(after)
     layout = await _checked_layout(board, new)
     rules, is_dated = layout.rules, bool(old.times or new.times)
-    old_grids, new_grids = _grids(board, layout, old), _grids(board, layout, new)
+    old_cells, new_cells = _cells(board, layout, old), _cells(board, layout, new)
     edits = {
         season: found
-        for season in {**old_grids, **new_grids}
-        if (found := list(comparing.edits(old_grids.get(season, {}), new_grids.get(season, {}), rules)))
+        for season in {**old_cells, **new_cells}
+        if (found := list(revising.edits(old_cells.get(season, {}), new_cells.get(season, {}), rules)))
     }
     if rules.mode != "add":
         changes = {
-            season: [each for edit in found for each in comparing.replacements(edit, rules)]
+            season: [each for edit in found for each in revising.replacements(edit, rules)]
             for season, found in edits.items()
         }
-    elif not (is_dated and _may_be_overruled(edits, layout)) and (added := comparing.added_rows(old, new, rules)):
+        return await _send(board, layout, _batches(layout, changes, is_dated=is_dated), round_order, correction)
+    if added := revising.added_rows(old, new):
         # Rows that are simply new go as they are, so that a match stays a match and a date stays a date.
-        return await _send(board, layout, [new.taken(added)], round_order, correction)
-    else:
-        changes = await _additions(board, layout, edits)
+        rows = new.taken(added)
+        if is_dated and rules.history:
+            goes_as_it_is = not _may_be_overruled(edits, layout)
+        else:
+            added_cells = _cells(board, layout, rows)
+            goes_as_it_is = all(
+                revising.can_append(old_cells.get(season, {}), added_cells.get(season, {}), cells, rules)
+                for season, cells in new_cells.items()
+            )
+        if goes_as_it_is:
+            return await _send(board, layout, [rows], round_order, correction)
+    changes = await _differences(board, layout, edits)
     return await _send(board, layout, _batches(layout, changes, is_dated=is_dated), round_order, correction)
 
 
 def _may_be_overruled(edits: Edits, layout: Layout) -> bool:
     """Whether a replay could undo a backdated row: a round that `sync` has set, or a 0 that was retracted."""
-    zeros = (not edit.old and edit.new and cells.is_zero(edit.new) for found in edits.values() for edit in found)
-    return bool(layout.rules.history and (layout.rules.rounds or any(zeros)))
+    zeros = (not edit.old and edit.new and is_zero(edit.new) for found in edits.values() for edit in found)
+    return bool(layout.rules.rounds or any(zeros))
 
 
-async def _additions(board: BoardContext, layout: Layout, edits: Edits) -> dict[Season | None, list[Change]]:
-    players = list({edit.key.player for found in edits.values() for edit in found})
-    periods = await _amounts_by_period(board, layout, edits, players) if layout.rules.span and edits else {}
-    changes: dict[Season | None, list[Change]] = {}
-    for season, found in edits.items():
-        if layout.rules.span:
-            held = {Key(player, None): cell.score for player, cell in periods[season].items()}
-        else:
-            present = await _present(board, layout, season, list({edit.key.player for edit in found}))
-            held = {Key(player, None): entry.score or 0 for player, entry in present.items()}
-            held |= {Key(player, name): score for player in present for name, score in present[player].rounds.items()}
+async def _differences(board: BoardContext, layout: Layout, edits: Edits) -> dict[Season | None, list[Change]]:
+    players = {season: list({edit.key.player for edit in found}) for season, found in edits.items()}
+    changes: dict[Season | None, list[Change]] = {season: [] for season in edits}
+    for season, present in (await _present(board, layout, players)).items():
         table = board.in_season(season.label) if season else board
-        changes[season] = [
-            each
-            for edit in found
-            if not (layout.rules.history and await _was_undone(table, edit, held.get(edit.key)))
-            for each in comparing.additions(edit, held.get(edit.key), layout.rules)
-        ]
+        for edit in edits[season]:
+            record = present.get(edit.key.player)
+            held = record and (record.rounds.get(edit.key.round) if edit.key.round else record.score)
+            if not (layout.rules.history and await _was_undone(table, edit, held)):
+                changes[season] += revising.differences(edit, layout.rules, is_on_board=held is not None)
     return changes
 
 
@@ -111,17 +114,16 @@ async def sync(
     rounds = {*filter(None, rows.details.get("rounds", ())), *(batches.checked_round_order(round_order) or ())}
     layout = await _checked_layout(board, rows)
     named = [layout.in_season(checks.new_id(label, "a season's label")) for label in checks.listed(seasons, "seasons")]
-    grids: Grids = {each.season: {} for each in named if each.is_kept and (each.is_over or each.season == each.current)}
-    grids = {**grids, **_grids(board, layout, rows)} or {layout.season: {}}
+    wanted: Seasons = {
+        each.season: {} for each in named if each.is_kept and (each.is_over or each.season == each.current)
+    }
+    wanted = {**wanted, **_cells(board, layout, rows)} or {layout.season: {}}
     rules, is_dated, changes = layout.rules, bool(rows.times or named), dict[Season | None, Iterable[Change]]()
-    periods = await _amounts_by_period(board, layout, grids, players) if rules.span else {}
-    for season, grid in grids.items():
-        present = {} if rules.span else await _present(board, layout, season, players)
+    for season, present in (await _present(board, layout, dict.fromkeys(wanted, players))).items():
         if rules.span or (is_dated and rules.mode == "add" and not rules.rounds):
-            held = periods[season] if rules.span else {player: cells.cell_of(each) for player, each in present.items()}
-            changes[season] = reconciling.differences(held, grid, players, rules)
+            changes[season] = syncing.differences(present, wanted[season], players, rules)
         else:
-            changes[season] = reconciling.corrections(present, grid, players, rounds, rules)
+            changes[season] = syncing.corrections(present, wanted[season], players, rounds, rules)
     revision = await _send(board, layout, _batches(layout, changes, is_dated=is_dated), round_order, correction)
     if rules.ties == "first" and not (rules.span or rules.leagues):
         for season, some in _by_season(board, layout, rows).items():
@@ -133,7 +135,7 @@ async def _order_ties(board: BoardContext, layout: Layout, rows: Columns, correc
     """A correction arrives now, but counts from the place of its row. The steps go from last to first, and overlap."""
     board = board.in_season(layout.label) if layout.label else board
     request = {"quietly": True, "correction": correction, "latest": max(rows.times, default=None)}
-    for players in ties.out_of_order(await freezing.true_standings(board), rows, layout.rules):
+    for players in syncing.out_of_order(await freezing.true_standings(board), rows, layout.rules):
         for end in range(len(players), 1, 1 - _TIES_IN_A_STEP):
             some = players[max(0, end - _TIES_IN_A_STEP) : end]
             await board.run(scripts.ORDER_TIES, request | {"players": some})
@@ -160,8 +162,8 @@ async def _checked_layout(board: BoardContext, rows: Columns) -> Layout:
     return layout
 
 
-def _grids(board: BoardContext, layout: Layout, rows: Columns) -> Grids:
-    return {season: cells.grid_of(some, layout.rules) for season, some in _by_season(board, layout, rows).items()}
+def _cells(board: BoardContext, layout: Layout, rows: Columns) -> Seasons:
+    return {season: cells_of(some, layout.rules) for season, some in _by_season(board, layout, rows).items()}
 
 
 def _by_season(board: BoardContext, layout: Layout, rows: Columns) -> Mapping[Season | None, Columns]:
@@ -180,35 +182,37 @@ def _time_for(layout: Layout, season: Season | None) -> datetime | None:
 
 
 async def _present(
+    board: BoardContext, layout: Layout, players: Mapping[Season | None, Sequence[str]]
+) -> Mapping[Season | None, Mapping[str, Record]]:
+    """What those players have in each season.
+
+    Under `span`, a period's own amount is what the last window to cover it has, less the later periods in that window.
+    """
+    rules = layout.rules
+    if not (rules.span and players):
+        return {season: await _records(board, layout, season, some) for season, some in players.items()}
+    everyone = list(set().union(*players.values()))
+    period, first = layout.current, min(season.start for season in players if season)
+    amounts: dict[Season | None, dict[str, Record]] = {}
+    while period and period.start >= first:
+        own = await _records(board, layout, rules.shift(period, rules.span - 1), everyone)
+        for later in list(amounts.values())[::-1][: rules.span - 1]:
+            own |= {player: difference(own[player], later[player]) for player in own.keys() & later.keys()}
+        amounts[period], period = own, rules.shift(period, -1)
+    return {season: amounts[season] for season in players}
+
+
+async def _records(
     board: BoardContext, layout: Layout, season: Season | None, players: Sequence[str]
-) -> Mapping[str, Entry | Friend]:
-    """The players' true entries, with whatever a freeze holds."""
+) -> dict[str, Record]:
+    """The players' true records, with whatever a freeze holds."""
     board = board.in_season(season.label) if season else board
     if layout.rules.has_freeze:
-        return {entry.player: entry for entry in await freezing.true_standings(board)}
+        wanted = set(players)
+        return {each.player: record_of(each) for each in await freezing.true_standings(board) if each.player in wanted}
     tables = [board.league(name) for name in layout.rules.leagues] if not layout.league else []
     found = [each for table in tables or [board] for each in await standings.friends(table, players, False)]
-    return {each.player: each for each in found if each.score is not None}
-
-
-async def _amounts_by_period(
-    board: BoardContext, layout: Layout, seasons: Iterable[Season | None], players: Sequence[str]
-) -> Mapping[Season | None, Mapping[str, Cell]]:
-    """What each period has of its own, from the first of the `seasons` on.
-
-    That is what the last window to cover it has, less the later periods in that window.
-    """
-    rules, period, first = layout.rules, layout.current, min(season.start for season in seasons if season)
-    amounts: dict[Season | None, dict[str, Cell]] = {}
-    later: list[dict[str, Cell]] = []
-    while period and rules.span and period.start >= first:
-        window = await _present(board, layout, rules.shift(period, rules.span - 1), players)
-        own = amounts[period] = {}
-        for player, entry in window.items():
-            cell = cells.cell_of(entry)
-            own[player] = cells.total([cell] if cell else [], [each[player] for each in later if player in each])
-        later, period = [own, *later][: rules.span - 1], rules.shift(period, -1)
-    return amounts
+    return {each.player: record_of(each) for each in found if each.score is not None}
 
 
 async def _send(

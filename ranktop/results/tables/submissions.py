@@ -7,7 +7,7 @@ from typing import Any
 
 from leaderboard import MatchRow, Row, Rules
 from leaderboard.model import batches
-from leaderboard.model.revisions import cells
+from leaderboard.scoring.rows import scores_of
 from ranktop.results import FileError
 from ranktop.results.tables.matches import MatchTable
 from ranktop.results.tables.table import Table
@@ -49,8 +49,11 @@ def as_scores(rows: list[Any], rules: Rules) -> list[Row]:
     """The rows, with a row for each side of a match."""
     if not (rows and type(rows[0]) is MatchRow):
         return [Row(*row) for row in rows]
-    sides = enumerate(cells.keyed(batches.checked(rows), rules))
-    return [Row(key.player, cell.score, dict(cell.values), key.round, at=rows[n // 2].at) for n, (key, cell) in sides]
+    sides = batches.checked(rows)
+    return [
+        Row(player, score.amount, dict(score.details["values"]), score.details.get("round"), at=rows[n // 2].at)
+        for n, (player, score) in enumerate(zip(sides.players, scores_of(sides, rules), strict=True))
+    ]
 
 
 def repeated_rounds(rows: Sequence[Submissions]) -> list[tuple[str, object]]:
