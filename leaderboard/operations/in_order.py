@@ -1,4 +1,7 @@
-"""Reads all the scores of a plain board by position, which is several times faster than a scan and a sort.
+"""Reads all the scores of a plain board by position.
+
+With 300,000 players, `rankings` takes a fifth of the CPU time of a scan and a sort, and `merge` three quarters, client
+and server together.
 
 Positions shift under writes, so such a reading counts only if nothing shows that the board changed meanwhile.
 """
