@@ -1,131 +1,70 @@
-"""Runs luacheck on every script as it is assembled for every combination of features."""
+"""Runs luacheck on each Lua file alone, and checks what it takes from the modules that it uses."""
 
-import itertools
-import os
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from datetime import UTC, datetime
-from functools import cache
 from pathlib import Path
 
-from leaderboard.model.rules import Rules
-from leaderboard.storage import formats, parts, scripts
-from leaderboard.storage.assembly import Assembled
-from leaderboard.storage.binding import bind
-from leaderboard.storage.layout import Layout
+from leaderboard.storage import modules
+from leaderboard.storage.modules import Module
 
-_OPTIONS = (
-    *("--formatter", "plain", "--codes", "--no-max-line-length", "--std", "lua51"),
-    *("--read-globals", "redis", "KEYS", "ARGV", "cjson", "cmsgpack", "struct"),
-    "--ignore",
-    "21./_.*",  # An argument that only another feature's version of the function uses.
-    *("231", "241", "311"),  # State that this script does not read, or a function that a later part replaces.
-    *("42.", "43."),  # A name inside a block that another part also uses at the top level.
-    "511",  # A branch that a constant rules out.
-)
-_LONGEST_LINE = 120
-_DAY = 86_400_000
-_LARGEST = Rules(
-    every="day", keep=1, ties="first", order="asc", rounds=2, matches=(3, 1, 0), history="all", ends=datetime.now(UTC)
-)
-_BACKDATED = scripts.SUBMIT_WITH_ID, scripts.MATCH, scripts.BATCH
-_WITH_HISTORY = [
-    Rules(history="all"),
-    Rules(history="all", tiebreak=("wins",)),
-    Rules(history="all", ties="first", frozen=True),
-    Rules(every="day", span=2, cap=3, frozen=True),
-    replace(_LARGEST, span=2, frozen=True),
-    replace(_LARGEST, leagues=("low", "high"), promote=1000),
-]
+_REDIS_GLOBALS = "redis", "KEYS", "cjson", "cmsgpack", "struct"
+_INHERITS = {"order": ("shared_ties", "dense_ties", "first_ties", "sort_keys")}
+"""The modules whose functions another one hands on as its own."""
 
 
-def layouts() -> Iterator[Layout]:
-    """One for each combination of features that meet. Constants keep their defaults, as they change no name."""
-    game = {"leagues": ("low", "high")}
-    kinds = [{}, {"cap": 3}, game]
-    seasonal_kinds = [kind | {"every": "day"} for kind in (*kinds, game | {"promote": 1}, game | {"promote": 1000})]
-    seasonal_kinds += [{"every": "day", "keep": 1}, game | {"every": "day", "keep": 1, "promote": 1}]
-    for kind, ties in itertools.product((*kinds, *seasonal_kinds), ("shared", "dense", "first")):
-        layout = Layout.of("board", 0, formats.dump_rules(Rules(**kind, ties=ties)), 10 * _DAY)
-        yield layout
-        if layout.rules.leagues and layout.season:
-            yield layout.in_season(-1)
-    # Records are tried with a few kinds of board, since every combination would take minutes to check.
-    records = [{"data": True}, {"tiebreak": ("wins",)}, {"rounds": 2, "order": "asc", "matches": (3, 1, 0)}]
-    for kind, record, ties in itertools.product(({}, seasonal_kinds[4]), records, ("shared", "dense", "first")):
-        yield Layout.of("board", 0, formats.dump_rules(Rules(**kind, **record, ties=ties)), 10 * _DAY)
-    yield Layout.of("board", 0, formats.dump_rules(Rules(cap=3, tiebreak=("wins",))), 0)
-    for rules in _WITH_HISTORY:
-        layout = Layout.of("board", 0, formats.dump_rules(rules), 10 * _DAY)
-        yield layout
-        if rules.leagues:
-            yield layout.in_season(-1)
-    for rules in (Rules(**game, cohort=3), replace(_LARGEST, **game, cohort=3, promote=1)):
-        layout = Layout.of("board", 0, formats.dump_rules(rules), 10 * _DAY)
-        yield from (layout, replace(layout, league="low", cohort=1), *([layout.in_season(-1)] if rules.every else []))
-    yield replace(Layout("a/b", 0), must_hold_scores=True)
+def every_file() -> list[Module]:
+    return [modules.load(f"{path.parent.name}/{path.name}") for path in sorted(modules.FOLDER.glob("*/*.lua"))]
 
 
-def assembled_scripts() -> list[Assembled]:
-    every_script = [script for script in vars(scripts).values() if isinstance(script, scripts.Script)]
-    # REFUSE is bound only in the place of another script, which a `requires` brings about.
-    every_script.remove(scripts.REFUSE)
-    found = (bind(layout, script).script for layout in layouts() for script in every_script)
-    # Backdating meets few features that the boards with history lack, and needs none of them.
-    dated = [*itertools.islice(layouts(), 3), *(layout for layout in layouts() if layout.rules.history)]
-    backdated = (bind(layout, script.backdated).script for layout in dated for script in _BACKDATED)
-    return list({script.sha: script for script in itertools.chain(found, backdated)}.values())
+def _code(module: Module) -> str:
+    return re.sub(r"'[^'\n]*'|--.*", "", "\n".join(module.lines))
 
 
-def _long_lines() -> set[str]:
-    return {
-        f"{path}:{number}: the line is longer than {_LONGEST_LINE} characters"
-        for path in parts.paths()
-        for number, line in enumerate((parts.FOLDER / path).read_text("utf-8").splitlines(), 1)
-        if len(line) > _LONGEST_LINE
-    }
+def _members(name: str) -> set[str]:
+    sources = [modules.load(modules.paths()[each]) for each in (name, *_INHERITS.get(name, ()))]
+    return {found for source in sources for found in re.findall(r"(\w+)(?:\(| =|, \w+\.\w+ =)", _code(source))}
 
 
-@cache
-def _command() -> list[str]:
-    """luacheck takes half the time on LuaJIT's interpreter, if that is installed and can load it."""
-    on_luajit = ["luajit", "-joff", "-e", "collectgarbage('setpause', 400)", str(shutil.which("luacheck"))]
-    if shutil.which("luajit") and subprocess.run([*on_luajit, "--version"], capture_output=True).returncode == 0:
-        return on_luajit
-    return ["luacheck"]
+def _wrong_uses(module: Module) -> Iterator[str]:
+    code = _code(module)
+    for name in (use.removesuffix("?") for use in module.uses):
+        if name not in modules.paths():
+            yield f"{module.path}: there is no module {name}"
+        elif not re.search(rf"(?<![\w.]){name}\b|\.\. {name}\b", code):
+            yield f"{module.path}: it does not use {name}"
+        else:
+            missing = set(re.findall(rf"(?<![\w.]){name}\.(\w+)", code)) - _members(name)
+            yield from (f"{module.path}: {name} has no {member}" for member in missing)
 
 
-def _luacheck(paths: list[Path]) -> subprocess.CompletedProcess[str]:
-    return subprocess.run([*_command(), *paths, *_OPTIONS], capture_output=True, text=True)
+def _luacheck(files: list[Module]) -> str:
+    """Each file may read only Redis's globals, the modules that it uses, and the names that it is given."""
+    with tempfile.TemporaryDirectory() as folder:
+        lines = ["std = 'lua51'", "max_line_length = 120", "unused_args = false"]
+        for module in files:
+            names = *_REDIS_GLOBALS, *module.names, *(use.removesuffix("?") for use in module.uses)
+            lines.append(f"files['**/{module.path}'] = {{globals = {{{', '.join(map(repr, names))}}}}}")
+        (config := Path(folder, "luacheckrc")).write_text("\n".join(lines))
+        command = ["luacheck", ".", "--config", config, "--formatter", "plain"]
+        return subprocess.run(
+            command, cwd=modules.FOLDER, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        ).stdout
 
 
 def main() -> None:
-    if not shutil.which("luacheck"):
-        print("The Lua scripts were not linted, because luacheck (Debian's lua-check) is not installed.")
-        return
-    by_sha = {script.sha: script for script in assembled_scripts()}
-    with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, f"{sha}.lua") for sha in by_sha]
-        for path, script in zip(paths, by_sha.values(), strict=True):
-            path.write_text(script.source, "utf-8")
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            runs = list(pool.map(_luacheck, (paths[at : at + 50] for at in range(0, len(paths), 50))))
-    report = "".join(run.stdout + run.stderr for run in runs)
-    findings = _long_lines() | {
-        f"{by_sha[sha].origins[int(line) - 1]}: {finding}"
-        for sha, line, finding in re.findall(r"(\w{40})\.lua:(\d+):\d+: (.*)", report)
-        # Assembly has dropped the functions that nothing calls, so this is one that a later part replaces.
-        if "unused function" not in finding
-    }
-    if findings or any(run.returncode > 1 for run in runs):
-        sys.exit("\n".join(sorted(findings)) or report)
-    print(f"luacheck passed {len(by_sha)} assembled scripts.")
+    files = every_file()
+    findings = [finding for module in files for finding in _wrong_uses(module)]
+    if shutil.which("luacheck"):
+        findings += _luacheck(files).splitlines()
+    else:
+        print("luacheck (Debian's lua-check) is not installed, so only the uses of Lua modules are checked.")
+    if findings:
+        sys.exit("\n".join(findings))
+    print(f"{len(files)} Lua files passed.")
 
 
 if __name__ == "__main__":

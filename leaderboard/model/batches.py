@@ -59,7 +59,7 @@ class Columns:
     modes: list[str] = field(default_factory=list)
     """Empty unless each row has a mode of its own, as those of a revision do."""
     sequence: Sequence[int] = ()
-    """If it is there, the order in which `step` gives the rows."""
+    """If it is there, the order in which `part` gives the rows."""
 
     @classmethod
     def by_score(cls, players: list[str], scores: MutableSequence[int | float]) -> "Columns":
@@ -107,30 +107,22 @@ class Columns:
         return 2 if self.are_matches else 1
 
     def first_that_needs_a_round(self) -> int | None:
-        """The number, from 1, of a row that a board with rounds would refuse. lua/rounds/fit.lua has the rule."""
+        """The number, from 1, of a row that a board with rounds would refuse."""
         values, rounds, data = (self.details.get(kind) or repeat(None) for kind in _DETAILS[:3])
         for at, (score, *details, round) in enumerate(zip(self.scores, values, data, rounds, strict=False)):
             if round is None and (score or details == [None, None]):
                 return at // self.sides + 1
         return None
 
-    def step(self, start: int, end: int) -> dict[str, object]:
-        """Some of the rows, as lua/common/batch_step.lua and lua/records/batch_step.lua take them."""
+    def part(self, start: int, end: int) -> "Columns":
+        """The rows from `start` to `end`, in the order of `sequence` if there is one."""
         if self.sequence:
-            return self.taken(self.sequence[start:end]).step(0, end - start)
-        scores = self.scores[start:end]
-        step: dict[str, object] = {
-            "players": self.players[start:end],
-            # As text, which Redis takes as it is. Lua would have to format a number first.
-            "amounts": list(map(repr, scores)),
-            "magnitude": float(sum(map(abs, scores))),
-        }
-        if self.are_matches or self.value_names or self.details.keys() - {"values"} or (self.modes and self.details):
-            whole = {"names": dict.fromkeys(self.value_names, True), "matches": self.are_matches}
-            step["details"] = whole | {kind: column[start:end] for kind, column in self.details.items()}
-        if times := self.times[start:end]:
-            step |= {"times": times, "latest": times[-1]}
-        return step | {"modes": self.modes[start:end]} if self.modes else step
+            return self.taken(self.sequence[start:end])
+        players, scores, times, modes = (
+            each[start:end] for each in (self.players, self.scores, self.times, self.modes)
+        )
+        details = {kind: column[start:end] for kind, column in self.details.items()}
+        return Columns(players, scores, details, self.value_names, self.are_matches, times, modes)  # type: ignore[arg-type]
 
     def digest(self) -> str:
         """Tells a true repeat of a batch from other rows under the same id."""

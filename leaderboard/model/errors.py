@@ -83,16 +83,16 @@ class RebuildingError(LeaderboardError):
     """Another client is rebuilding the board. The call waits for as long as that client is at work."""
 
 
+class SettlingError(RebuildingError):
+    """The write has settled some of the last season's many promotions first. It is repeated at once."""
+
+
 class RulesChangedError(ConflictError):
     """Another client changed the rules during work of several steps."""
 
 
 class LockLostError(ConflictError):
     """Work that had the board's writers wait was itself held up for so long that they went on."""
-
-
-class LateError(ConflictError):
-    """A backdated score is earlier than another of its player's. It is sent again after a replay."""
 
 
 class ReplayOutdatedError(ConflictError):

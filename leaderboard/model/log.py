@@ -70,7 +70,7 @@ def entries_in(packed: Sequence[Any], log: int) -> list[Logged]:
     if not ids:
         return []
     players, amounts, scores, modes, backs, into_writes, details = zip(*unpack(encode(values)), strict=True)
-    moments = list(map(int, "".join(ids).split("-0")[:-1]))
+    moments = list(map(int, ids.split("-0")[:-1]))
     ats = moments
     if any(details):
         ats = [each.get("at", moment) if each else moment for moment, each in zip(moments, details, strict=True)]
@@ -100,6 +100,10 @@ class Base(NamedTuple):
     def place(self) -> tuple[int, int]:
         """That of the last entry in it."""
         return self.at, self.moment
+
+    @staticmethod
+    def of(packed: str) -> "Base":
+        return Base(*unpack(_LIST_OF_FOUR + encode(packed)))
 
     def packed(self) -> bytes:
         return pack(list(self)).removeprefix(_LIST_OF_FOUR)
@@ -163,7 +167,7 @@ class LogState:
             swept=bool(reply["swept"]),
             kept_from=max(oldest, moment_of(reply["kept_from"]) if reply["kept_from"] else 0),
             latest=dict(found("latest")),
-            bases={player: Base(*unpack(_LIST_OF_FOUR + encode(each))) for player, each in found("bases")},
+            bases={player: Base.of(each) for player, each in found("bases")},
             late={player: int(each) for player, each in found("late")},
             secrets={player: Secret(each["since"], each.get("from")) for player, each in found("secrets")},
         )

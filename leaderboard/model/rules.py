@@ -111,6 +111,11 @@ class Rules:
         return bool(self.tiebreak or self.show or self.rounds or self.matches or self.data)
 
     @property
+    def folds_in_python(self) -> bool:
+        """Whether scoring/folding.py works out each new record, to be swapped in. Lua folds only running totals."""
+        return bool(self.rounds)
+
+    @property
     def has_sort_keys(self) -> bool:
         """Whether the order depends on more than the scores and the tie rule."""
         return bool(self.tiebreak or self.matches or (self.rounds and self.order == "asc"))

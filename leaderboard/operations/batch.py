@@ -6,18 +6,17 @@ from typing import Any
 from leaderboard.model import batches, checks
 from leaderboard.model.batches import Columns
 from leaderboard.model.checks import RoundName, WriteId
-from leaderboard.model.errors import InvalidInputError, LeaderboardError, MisfitError, RulesChangedError
-from leaderboard.model.needs import Needs
+from leaderboard.model.errors import InvalidInputError, LeaderboardError, RulesChangedError
 from leaderboard.model.results import Batch
 from leaderboard.model.rules import Mode
 from leaderboard.model.times import SECOND, When
-from leaderboard.operations import dates, fitting
-from leaderboard.operations.history import late, trimming
+from leaderboard.operations import backdating, dates, fitting, sending
+from leaderboard.operations.history import trimming
+from leaderboard.operations.sending import Write
 from leaderboard.operations.steps import Steps
 from leaderboard.storage import features, scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
-from leaderboard.storage.refusals import refusal
 
 _REVISED_ROWS_IN_A_STEP = 400
 """Rows that have modes of their own never take the faster ways."""
@@ -53,45 +52,48 @@ async def submit_many(
         raise InvalidInputError("only_existing cannot go with matches, since it could pass over one side alone")
     if id is not None:
         options |= {"id": _id_field(id), "digest": rows.digest(), "only_resume": bool(only_resume)}
-        options["sides"] = sides if rows.are_matches else None
     elif only_resume:
         raise InvalidInputError("only_resume needs the batch's id")
-    if (
-        "rounds" not in rows.details
-        and (rows.first_that_needs_a_round() or 0) > 1
-        and (await board.locate()).rules.rounds
-    ):
-        # The rows before it are players' own values. A step meets only its own rows, so those would be applied.
-        raise refusal("NO_ROUND", board.name)
+    if not total:
+        return Batch(0, 0)
+    layout = await fitting.layout_for(board, rows)
     if rows.times:
-        rows = dates.put_in_order(board, await board.locate_to_write(), rows)
+        rows = dates.put_in_order(board, layout := await board.locate_to_write(), rows)
+
+    def write_of(start: int, end: int) -> Write:
+        """A backdated step stays within one season."""
+        season, part = layout, rows.part(start, end)
+        if rows.times:
+            season, within = next(dates.by_season(board, layout, part.times))
+            part = part.part(0, len(within))
+        return sending.of_rows(board, season, part, options)
+
+    steps, script = Steps(board.transport, total, write_of), scripts.REVISE if rows.modes else scripts.BATCH
     done = skipped = untrimmed = 0
-    steps = Steps(board.transport, total, rows.step)
-    is_repeat, most = bool(total), sides if singly else _REVISED_ROWS_IN_A_STEP if rows.modes else total
+    is_repeat, began, most = True, None, sides if singly else _REVISED_ROWS_IN_A_STEP if rows.modes else total
     while done < total:
-        start, end = done, done + min(most, rows_in_a_step(board, await board.known_layout()))
-        request = options | {"done": done, "skipped": skipped}
+        start, end = done, done + min(most, rows_in_a_step(board, layout))
         try:
             try:
-                if rows.times:
-                    layout, end, reply = await _backdated_step(board, request, rows, start, end)
-                else:
-                    step = request | steps.take(start, end) | {"continues": done > 0}
-                    layout, reply = await board.run(_script_for(rows), step)
-            except MisfitError:
-                await fitting.make_fit(board, Needs.of_batch(rows))
+                write = write_of(start, end) if rows.times else steps.take(start, end)
+                write.request.update(done=done, skipped=skipped, write=began, continues=done > 0 and not rows.times)
+                held, reply = await (backdating.send_in_season if rows.times else sending.send)(board, script, write)
+            except RulesChangedError:
+                await board.locate_to_write()
+                layout, steps = await fitting.layout_for(board, rows), Steps(board.transport, total, write_of)
                 continue
         except LeaderboardError as error:
             if done:
                 error.args = (f"{error} (the batch was applied up to row {done // sides:,})",)
             raise
-        done, skipped, season, applied, options["write"] = reply
+        if isinstance(reply, dict):
+            most = reply["most"]
+            continue
+        done, skipped, season, applied, began = reply
         is_repeat = is_repeat and not applied
-        if applied and done < min(end, total):
-            most = done - start
         untrimmed += done - start if applied else 0
-        if untrimmed and layout.rules.history and not _goes_on_in(layout, rows.times[done : done + 1]):
-            await trimming.after_write(board, layout, untrimmed)
+        if untrimmed and held.rules.history and not _goes_on_in(held, rows.times[done : done + 1]):
+            await trimming.after_write(board, held, untrimmed)
             untrimmed = 0
         if season and done < total and not rows.times:
             # The rest goes to the same season, even if that ends meanwhile.
@@ -101,27 +103,9 @@ async def submit_many(
     return Batch((done - skipped) // sides, skipped // sides, is_repeat)
 
 
-def _script_for(rows: Columns) -> scripts.Script:
-    return scripts.REVISE if rows.modes else scripts.BATCH
-
-
 def _goes_on_in(layout: Layout, next_time: Sequence[int]) -> bool:
     """Whether a backdated batch has another row for this season, which a trim could put before its player's base."""
     return any(layout.season is None or at < layout.season.end * SECOND for at in next_time)
-
-
-async def _backdated_step(
-    board: BoardContext, request: dict[str, Any], rows: Columns, start: int, end: int
-) -> tuple[Layout, int, Any]:
-    """A step stays within one season. Returns that season's layout, where the step was cut, and the reply."""
-    layout = await board.known_layout()
-    while True:
-        season, within = next(dates.by_season(board, layout, rows.times[start:end]))
-        step = request | rows.step(start, start + len(within))
-        try:
-            return season, start + len(within), await late.send(board, season, _script_for(rows), step, step)
-        except RulesChangedError:
-            layout = await board.locate_to_write()
 
 
 async def rows_done(board: BoardContext, id: WriteId) -> int | None:
@@ -139,11 +123,11 @@ def check_progress(progress: object) -> None:
 
 
 def rows_in_a_step(board: BoardContext, layout: Layout) -> int:
-    """As many as take a few milliseconds on a board of a million players. A script may take fewer."""
+    """As many as take a few milliseconds on a board of a million players. A script may ask for fewer."""
     rules = layout.rules
     if rules.span:
         return max(2, 200 // rules.span * 2)
-    has_more = rules.leagues or rules.has_index or rules.has_records or rules.has_freeze
+    has_more = rules.leagues or rules.has_index or rules.has_records or rules.has_freeze or rules.folds_in_python
     return 200 if board.in_game or (has_more and not features.takes_rows_in_bulk(rules)) else 1000
 
 

@@ -35,7 +35,8 @@ class Lease:
         self, owner: BoardContext, season: Season, attempt: int, request: dict[str, object], seconds: float
     ) -> None:
         self.season, self.attempt, self._owner = season, attempt, owner
-        self._request = request | {"label": season.label}
+        # It waits for no lock, during which the claim could lapse.
+        self._request = request | {"label": season.label, "passes": ""}
         self._request |= {"season_start": round(season.start * 1000), "season_end": round(season.end * 1000)}
         self._is_settled = False
         self.stop_renewing = owner.transport.repeat(seconds / 3, self._renew)

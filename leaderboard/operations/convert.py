@@ -106,7 +106,7 @@ async def _build_indexes(season: BoardContext, old: Layout, rules: Rules, lock: 
     """An index may be there already, as after the rules vanished. Its order among equal scores then stays."""
     draft = _draft(old.rules, rules)
     for standings, step in product(range(1, len(old.standings) + 1), repair.index_scripts(draft)):
-        await season.run_in_steps(old, step, {"lock": lock.token, "standings": standings}, partial(_bind_under, draft))
+        await season.run_in_steps(old, step, {"lock": lock.token, "set": standings}, partial(_bind_under, draft))
 
 
 async def _make_bases(season: BoardContext, old: Layout, rules: Rules, lock: Lock) -> None:
@@ -116,7 +116,7 @@ async def _make_bases(season: BoardContext, old: Layout, rules: Rules, lock: Loc
         return
     # The hall comes after the leagues, so that its bases are the latest.
     for standings in (*range(1, len(old.standings) + 1), None):
-        request = {"lock": lock.token, "standings": standings}
+        request = {"lock": lock.token, "set": standings}
         await season.run_in_steps(old, scripts.REBASE, request, partial(_bind_under, draft))
 
 

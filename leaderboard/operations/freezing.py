@@ -1,5 +1,6 @@
 """Holds a board's new scores back, and reveals them."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from leaderboard.operations import scans, seasons
 from leaderboard.operations.amending import amend
 from leaderboard.operations.history import everyone
 from leaderboard.operations.lock import Lock
+from leaderboard.scoring.totals import catch_up
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
@@ -115,9 +117,17 @@ async def _reveal(season: BoardContext, layout: Layout, player: str) -> Entry | 
     """None if another client was first, or the player does not make it onto a board with a cap."""
     request = {"players": [player]}
     for window in (await _seasons(season))[1:] if layout.rules.span else ():
-        await window.run_under(layout, scripts.REVEAL, request)
-    reply = await season.run_under(layout, scripts.REVEAL, request)
+        await _put_on_board(window, layout, request)
+    reply = await _put_on_board(season, layout, request)
     return next(iter(ranking.ranked(reply["row"], layout.rules)), None) if reply["revealed"] else None
+
+
+async def _put_on_board(season: BoardContext, layout: Layout, request: Mapping[str, object]) -> Any:
+    caught_up: dict[str, tuple[float, float, float]] = {}
+    while "redo" in (reply := await season.run_under(layout, scripts.REVEAL, {**request, "caught_up": caught_up})):
+        for player, held, before, present in reply["redo"]:
+            caught_up[player] = held, present, catch_up(held, before or 0, present, layout.rules)
+    return reply
 
 
 async def unfreeze(board: BoardContext) -> int:
@@ -135,7 +145,7 @@ async def unfreeze(board: BoardContext) -> int:
             players.update(hold.player for hold in holds if hold.waiting and not hold.is_banned)
             for start in range(0, len(holds), step):
                 some = [hold.player for hold in holds[start : start + step]]
-                await season.run_under(layout, scripts.REVEAL, {"players": some, "quietly": True, "lock": lock.token})
+                await _put_on_board(season, layout, {"players": some, "quietly": True, "lock": lock.token})
             await lock.renew()
         await amend(owner, layout, replace(layout.rules, frozen=False, freeze_at=None), lock.token)
     return len(players)

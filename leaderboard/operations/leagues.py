@@ -49,7 +49,7 @@ async def moves(game: BoardContext) -> list[Move]:
         return []
     season, found = game.owner(layout, layout.label), list[Move]()
     for number, league in reversed(list(enumerate(layout.rules.leagues, 1))):
-        request = {"standings": number, "count": layout.rules.within_cohort_step(1000)}
+        request = {"set": number, "count": layout.rules.within_cohort_step(1000)}
         steps = await season.run_in_steps(layout, scripts.MOVES, request)
         in_order = sorted((cohort, -step, player) for each in steps for player, step, cohort in each["moves"])
         found += (
@@ -63,7 +63,7 @@ async def regroup(owner: BoardContext, layout: Layout, *, seats: bool = False, l
     if not layout.rules.cohort:
         return
     for number in range(1, len(layout.rules.leagues) + 1):
-        request = {"standings": number, "count": layout.rules.within_cohort_step(1000), "lock": lock}
+        request = {"set": number, "count": layout.rules.within_cohort_step(1000), "lock": lock}
         if seats:
             await owner.run_in_steps(layout, scripts.REGROUP, request | {"seats": True})
         if not layout.is_over:

@@ -39,7 +39,7 @@ class Lock:
         """Waits for as long as another client holds the lock."""
         if self.token is None:
             self.token = self._purpose + os.urandom(12).hex()
-            await self._owner.run(scripts.LOCK, {"token": self.token})
+            await self._owner.run(scripts.TAKE_LOCK, {"token": self.token})
             self._renewed_at = time.monotonic()
 
     async def hold_only_replays(self) -> None:

@@ -9,16 +9,19 @@ from leaderboard.model import checks
 from leaderboard.model.checks import SHARED_PROFILES, PlayerId
 from leaderboard.model.errors import ConflictError, InvalidInputError, RulesChangedError
 from leaderboard.model.log import Logged
+from leaderboard.model.records import OWN
 from leaderboard.model.rules import Rules
-from leaderboard.operations import players, profiles, traces
+from leaderboard.operations import merged_accounts, players, profiles, traces
 from leaderboard.operations.history.logs import Logs
 from leaderboard.operations.lock import Lock, with_lock
+from leaderboard.operations.merged_accounts import Overlap
 from leaderboard.operations.scope import Scope
 from leaderboard.operations.traces import LATEST, Task, Whereabouts
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 
+_TRIES_WITHOUT_LOCK = 3
 _MOVED_AFTER_THE_RECORDS = LATEST, "stayed", "bans"
 """lua/scripts/rename.lua sees to the other keys that a probe can find the id in."""
 
@@ -73,7 +76,8 @@ class _Move:
         """
         owner, layout, old, new = self._owner, before.layout, self._old, self._new
         for season in _seasons(before):
-            await self._run_in(season, {"check": True, "later": {}})
+            # This raises if the accounts cannot be merged.
+            merged_accounts.request(await self._run_in(season, {}), season.rules, Overlap())
         if any(await owner.transport.command(b"SMISMEMBER", layout.board_key("bans"), *map(checks.encode, (old, new)))):
             await players.ban(owner, new)
             await players.ban(owner, old)
@@ -100,37 +104,43 @@ class _Move:
 
     async def _move_records(self, now: Whereabouts, lock: Lock) -> bool:
         """Returns False if the season has ended meanwhile, so that the league stays with the old id."""
-        *others, current = [(season, await self._request(season, lock)) for season in _seasons(now)]
-        for season, request in others:
-            await self._run_in(season, request)
+        *others, current = [(season, await self._overlap(season, lock)) for season in _seasons(now)]
+        for season, overlap in others:
+            await self._merge_in(season, overlap, lock)
         # Moving a past season's records notes its moves, under the old id. The current season goes after those, so
         # that the old id keeps its league for as long as anything else is left to do.
         moved = [Task("moves", slot) for slot in now.slots if slot.kind == "moved" and now.layout.rules.leagues]
         await traces.scrub(self._owner, moved, self._old, self._new)
-        return await self._run_in(*current)
+        return await self._merge_in(*current, lock)
 
-    async def _run_in(self, season: Layout, request: Mapping[str, Any]) -> bool:
+    async def _merge_in(self, season: Layout, overlap: Overlap, lock: Lock) -> bool:
+        request, tries = dict[str, Any](), 0
+        while isinstance(reply := await self._run_in(season, request | {"lock": lock.token}), dict):
+            request = merged_accounts.request(reply, season.rules, overlap)
+            if (tries := tries + 1) > _TRIES_WITHOUT_LOCK:
+                await lock.take()
+        return bool(reply)
+
+    async def _run_in(self, season: Layout, request: Mapping[str, Any]) -> Any:
         request = {**request, "old": self._old, "new": self._new}
-        return bool(await self._owner.in_season(season.label).run_under(season, scripts.RENAME, request))
+        return await self._owner.in_season(season.label).run_under(season, scripts.RENAME, request)
 
-    async def _request(self, season: Layout, lock: Lock) -> dict[str, Any]:
-        """What lua/scripts/rename.lua and lua/history/renaming.lua need to know of the two accounts' entries."""
-        old, new = self._old, self._new
-        later: dict[str, bool] = {}
-        corrected: dict[int, bool] = {}
-        if season.rules.history:
-            logs = Logs(self._owner, season)
-            logs.lock = lock
-            state, counted = await logs.state([old, new]), logs.shown().logs
-            self._last_entry = max(self._last_entry, *(each.latest.get(old, 0) for each in state.logs.values()))
-            if len({player for n in counted for player in (*state.logs[n].latest, *state.logs[n].bases)}) == 2:
-                entries = await logs.of_players([old, new], state, counted)
-                standing = sorted(entry for entry in (*entries[old], *entries[new]) if not entry.void)
-                last_players = {entry.detail("round", ""): entry.player for entry in standing}
-                later = {name: True for name, player in last_players.items() if player == old}
-                overruling = (entry for entry in standing if _overrules_earlier_ones(entry, season.rules.mode))
-                corrected = {logs.shown().set_of(entry.log): True for entry in overruling}
-        return {"later": later, "corrected": corrected, "rebases": bool(season.rules.span), "lock": lock.token}
+    async def _overlap(self, season: Layout, lock: Lock) -> Overlap:
+        if not season.rules.history:
+            return Overlap()
+        old, new, logs = self._old, self._new, Logs(self._owner, season, lock)
+        state, counted = await logs.state([old, new]), logs.shown().logs
+        self._last_entry = max(self._last_entry, *(each.latest.get(old, 0) for each in state.logs.values()))
+        if len({player for n in counted for player in (*state.logs[n].latest, *state.logs[n].bases)}) < 2:
+            return Overlap()
+        entries = await logs.of_players([old, new], state, counted)
+        standing = sorted(entry for entry in (*entries[old], *entries[new]) if not entry.void)
+        last_players = {entry.detail("round", OWN): entry.player for entry in standing}
+        overruling = (entry for entry in standing if _overrules_earlier_ones(entry, season.rules.mode))
+        return Overlap(
+            frozenset(name for name, player in last_players.items() if player == old),
+            frozenset(logs.shown().set_of(entry.log) for entry in overruling),
+        )
 
 
 def _seasons(whereabouts: Whereabouts) -> list[Layout]:

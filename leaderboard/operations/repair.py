@@ -32,7 +32,7 @@ async def repair_season(owner: BoardContext) -> bool:
     if layout.rules.has_index:
         for standings in range(1, len(layout.standings) + 1):
             for script in index_scripts(layout.rules):
-                steps = await owner.run_in_steps(layout, script, {"standings": standings})
+                steps = await owner.run_in_steps(layout, script, {"set": standings})
                 mended |= any(step["mended"] for step in steps)
     if layout.rules.has_index or layout.rules.leagues:
         await owner.run(scripts.END_REPAIR)

@@ -225,10 +225,7 @@ class _Restoration:
                 "replace": bool(self._overwrite),
                 "rules": new.stored_rules,
                 "events": old.events("rules") | new.events("rules"),
-                "staged": [
-                    {"type": slot.type, "size": each.size, "expires": each.expires and str(each.expires)}
-                    for slot, each in self._staged.items()
-                ],
+                "staged": [(s.type, each.size, str(each.expires or "") or None) for s, each in self._staged.items()],
                 "old_count": len(slots),
                 "standings_count": sum(slot.kind == SCORES for slot in slots),
             }

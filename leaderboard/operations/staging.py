@@ -9,12 +9,15 @@ from typing import Any, Self
 from leaderboard.model.batches import Columns
 from leaderboard.model.errors import ConflictError, UnavailableError
 from leaderboard.model.rules import HALL, Rules
-from leaderboard.operations import batch
+from leaderboard.operations import batch, fitting, sending
 from leaderboard.operations.lock import FOR_STAGING, Lock
+from leaderboard.operations.sending import Write
 from leaderboard.operations.steps import Steps
+from leaderboard.operations.swaps import Swaps
 from leaderboard.storage import features, formats, scripts
 from leaderboard.storage.binding import BoundScript, bind_with_twins
 from leaderboard.storage.context import BoardContext
+from leaderboard.storage.known_records import KnownRecords
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.scripts import Script
 from leaderboard.transport.resp import Command, Packed
@@ -69,20 +72,29 @@ class Staging:
 
     async def check(self, script: Script = scripts.STAGE, latest: int | None = None) -> None:
         """Finds out whether the board is going to refuse, before any work. `latest` is that of backdated rows."""
-        await self._step(script, Columns().step(0, 0) | {"latest": latest})
+        await self._step(script, {"players": [], "latest": latest})
 
     async def add(
         self, rows: Columns, options: Mapping[str, object], progress: Callable[[int], object] | None = None
     ) -> None:
         """Applies the rows to the staged standings, as a batch with these options would."""
-        count, done = batch.rows_in_a_step(self._board, self._under_new_rules(self._layout)), 0
+        layout, known = self._under_new_rules(self._layout), KnownRecords()
+        fitting.check_rows(layout, rows)
+        count, done, total = batch.rows_in_a_step(self._board, layout), 0, len(rows.players)
         script = scripts.STAGE.backdated if rows.times else scripts.STAGE
-        steps = Steps(self._board.transport, len(rows.players), rows.step)
         is_plain = rows.sequence and features.is_single_set(self._rules)
-        while done < len(rows.players):
-            reply = await self._step(script, {**options, **steps.take(done, done + count), "write": self.write})
-            count, self.write = reply["rows"], reply.get("write")
-            done += count
+
+        def write_of(start: int, end: int) -> Write:
+            return sending.of_rows(self._board, layout, rows.part(start, end), options, known)
+
+        steps = Steps(self._board.transport, total, write_of)
+        while done < total:
+            write = steps.take(done, done + count)
+            reply = await self._step(script, write.request | {"write": self.write}, write.swaps)
+            if "most" in reply:
+                count = reply["most"]
+                continue
+            done, self.write = min(total, done + count), reply.get("write")
             if progress:
                 progress(done // rows.sides)
             if is_plain:
@@ -98,7 +110,7 @@ class Staging:
         key, total, transport = self._staged(self._layout).scores_key(None), len(rows.players), self._board.transport
 
         def command(start: int, end: int) -> Command:
-            some = rows.taken(rows.sequence[start:end])
+            some = rows.part(start, end)
             words: list[Any] = [None] * (2 * len(some.players))
             words[::2] = map(repr, some.scores)
             words[1::2] = map(str.encode, some.players, repeat("utf-8"), repeat("surrogateescape"))
@@ -119,7 +131,7 @@ class Staging:
         for league in range(1, len(self._layout.rules.leagues) + 1):
             cursor = None
             while cursor != "0":
-                step = await self._step(scripts.STAGE_HALL, {"standings": league, "cursor": cursor or "0"})
+                step = await self._step(scripts.STAGE_HALL, {"set": league, "cursor": cursor or "0"})
                 cursor = step["cursor"]
 
     async def change_over(self, **request: object) -> tuple[int, list[str]]:
@@ -134,12 +146,12 @@ class Staging:
         reply = await self._board.run_under(self._layout, scripts.CHANGE_OVER, self._request(request), bind_live)
         return reply["size"], reply["banned"]
 
-    async def _step(self, script: Script, request: Mapping[str, object]) -> Any:
+    async def _step(self, script: Script, request: Mapping[str, object], swaps: Swaps | None = None) -> Any:
         def bind_staged(layout: Layout, script: Script) -> BoundScript:
             return bind_with_twins(self._staged(layout), script, self._under_new_rules(layout))
 
-        request, self._has_begun = self._request(request), True
-        reply = await self._board.run_under(self._layout, script, request, bind_staged)
+        write, self._has_begun = Write(self._layout, self._request(request), swaps), True
+        _, reply = await sending.send(self._board, script, write, bind_staged)
         self._sizes = reply["sizes"]
         return reply
 

@@ -1,20 +1,27 @@
 """Single scores."""
 
 from collections.abc import Awaitable, Callable, Hashable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from leaderboard.model import batches, checks, records
-from leaderboard.model.batches import Row
+from leaderboard.model import checks, records
 from leaderboard.model.checks import Data, PlayerId, ProfileFields, RoundName, Score, Values, WriteId
-from leaderboard.model.errors import LeaderboardError, MisfitError, OutOfStepError
+from leaderboard.model.errors import (
+    LeaderboardError,
+    MisfitError,
+    OutOfStepError,
+    RoundTakenError,
+    RulesChangedError,
+    ScoreTooLargeError,
+)
 from leaderboard.model.log import Address
 from leaderboard.model.needs import Needs
 from leaderboard.model.packing import fingerprint
 from leaderboard.model.results import NOTHING, Result, unfrozen
 from leaderboard.model.rules import Mode, checked_mode
 from leaderboard.model.times import When
-from leaderboard.operations import backdating, fitting
+from leaderboard.operations import backdating, fitting, sending
 from leaderboard.operations.history import trimming
 from leaderboard.storage import scripts
 from leaderboard.storage.binding import BoundScript, bind, with_more_keys
@@ -30,6 +37,8 @@ Outcome = list[Any]
 """What that part returns: the fields of a Result after `player`, with False for None. Those after `duplicate` may be
 absent, and the submission is a moment."""
 Sent = tuple[Layout, Outcome]
+DUPLICATE = 6
+"""The place of that field in an outcome."""
 
 _LARGEST_GROUP_WITH_ROUNDS = 16
 """A score takes time in proportion to its player's rounds. The rest of a group waits for the next call."""
@@ -65,8 +74,7 @@ async def submit(
     while True:
         try:
             if at is not None:
-                step = batches.checked_score(Row(player, amount, values, round, data)).step(0, 1)
-                send = partial(_send_backdated, board, submission | {"correction": bool(correction)}, step, at)
+                send = partial(_send_backdated, board, submission | {"correction": bool(correction)}, at)
                 layout, outcome = await (_then_store_profile(board, submission, fields, send) if fields else send())
             elif fields:
                 layout, outcome = await _submit_with_profile(board, submission, fields)
@@ -96,7 +104,7 @@ def checked(
         submission["mode"] = checked_mode(mode)
     script = scripts.SUBMIT_SIMPLE
     if not (values is None and round is None and data is None) and (details := _details(values, round, data)):
-        script, submission["details"] = scripts.SUBMIT_WITH_DETAILS, details
+        script, submission["details"] = scripts.SUBMIT, details
     if only_existing:
         script, submission["only_existing"] = scripts.SUBMIT, True
     if league is not None:
@@ -132,7 +140,7 @@ def _send(board: BoardContext, script: Script, submission: Submission) -> Awaita
     """`script` is the one to use if the submission goes alone."""
     queues = board.transport.write_queues
     if queues is None:
-        return board.run(script, submission)
+        return _run(board, script, submission, [submission])
     return queues.add(queue_of(board, submission["player"]), (script, submission), send_group, board)
 
 
@@ -140,23 +148,44 @@ async def send_group(board: BoardContext, group: list[tuple[Script, Submission]]
     """Applies the first of the submissions in order, as many as `group_length` allows. Any may have a `profile`."""
     submissions = [submission for _, submission in group]
     del submissions[group_length(board, submissions) :]
-    has_profiles = any("profile" in each for each in submissions)
     # A board's first data changes its rules. That is done here, so that no later score can overtake this one.
     has_data = any("details" in each and each["details"].keys() == {"data"} for each in submissions)
-    if len(submissions) == 1 and not (has_profiles or has_data):
-        return [await board.run(*group[0])]
-    script = scripts.SUBMIT_GROUP_WITH_PROFILES if has_profiles else scripts.SUBMIT_GROUP
-    script, request = script.with_records if has_data else script, {"submissions": submissions}
+    if len(submissions) == 1 and not (has_data or "profile" in submissions[0]):
+        return [await _run(board, *group[0], submissions)]
+    script = scripts.SUBMIT_GROUP.with_records if has_data else scripts.SUBMIT_GROUP
     while True:
         try:
-            if has_profiles:
-                layout, outcomes = await _run_with_profiles(board, script, request, submissions)
-            else:
-                layout, outcomes = await board.run(script, request)
+            layout, reply = await _run(board, script, {"submissions": submissions}, submissions)
         except MisfitError:
             await fitting.make_fit(board, Needs(data=True))
             continue
+        except (ScoreTooLargeError, RoundTakenError) as error:
+            return [error]  # Python has folded the first score, and refused it.
+        outcomes = reply["outcomes"]
         return [await _refusal(board, layout, each) if type(each) is str else (layout, each) for each in outcomes]
+
+
+async def _run(
+    board: BoardContext, script: Script, request: dict[str, Any], submissions: Sequence[Submission]
+) -> tuple[Layout, Any]:
+    """`submissions` are those in the request. With a profile, it raises CrossSlotError on a sharded server."""
+    layout, binding = board.state.layout, bind
+    if with_profile := [each for each in submissions if "profile" in each]:
+        binding = partial(_bind_with_profiles, with_profile)
+        for number, each in enumerate(reversed(with_profile)):
+            each["profile_key"] = number
+    if not (layout and layout.rules.folds_in_python):
+        sent = await board.run(script, request, None, binding)
+        if type(reply := sent[1]) is list or reply.get("outcomes"):
+            return sent
+    while True:
+        with suppress(RulesChangedError):
+            write = sending.of_submissions(board, await board.known_layout(), request, submissions)
+            return await sending.send(board, script, write, binding)
+
+
+def _bind_with_profiles(submissions: Sequence[Submission], layout: Layout, script: Script) -> BoundScript:
+    return with_more_keys(bind(layout, script), [layout.profile_key(each["player"]) for each in submissions])
 
 
 def group_length(board: BoardContext, submissions: Sequence[Submission]) -> int:
@@ -175,24 +204,11 @@ async def _refusal(board: BoardContext, layout: Layout, reply: str) -> Leaderboa
     return error
 
 
-def _send_backdated(board: BoardContext, submission: Submission, step: dict[str, object], at: When) -> Awaitable[Sent]:
-    options = {name: submission.get(name) for name in ("mode", "only_existing", "league", "correction")}
-    return backdating.send(board, scripts.SUBMIT_WITH_ID, submission, step | options, at)
+def _send_backdated(board: BoardContext, submission: Submission, when: When) -> Awaitable[Sent]:
+    def write_at(season: Layout, at: int) -> sending.Write:
+        return sending.of_submissions(board, season, submission | {"times": [at], "latest": at}, [submission])
 
-
-async def _run_with_profiles(
-    board: BoardContext, script: Script, request: object, submissions: Sequence[Submission]
-) -> tuple[Layout, Any]:
-    """`submissions` are those in `request`. Raises CrossSlotError on a sharded server."""
-    with_profile = [each for each in submissions if "profile" in each]
-    for number, each in enumerate(reversed(with_profile)):
-        each["profile_key"] = number
-
-    async def prepare(layout: Layout, script: Script) -> tuple[BoundScript, object]:
-        keys = [layout.profile_key(each["player"]) for each in with_profile]
-        return with_more_keys(bind(layout, script), keys), request
-
-    return await board.run_prepared(script, prepare)
+    return backdating.send(board, scripts.SUBMIT_WITH_ID, write_at, when)
 
 
 async def _submit_with_profile(board: BoardContext, submission: Submission, fields: list[str]) -> Sent:
@@ -200,11 +216,12 @@ async def _submit_with_profile(board: BoardContext, submission: Submission, fiel
     if not board.transport.sharded:
         try:
             request = submission | {"profile": fields}
-            return await _run_with_profiles(board, scripts.SUBMIT_WITH_PROFILE, request, [request])
+            return await _run(board, scripts.SUBMIT_WITH_ID, request, [request])
         except CrossSlotError:
             board.transport.sharded = True
     # On a sharded server the profile lies in another slot.
-    return await _then_store_profile(board, submission, fields, partial(board.run, scripts.SUBMIT_WITH_ID, submission))
+    send = partial(_run, board, scripts.SUBMIT_WITH_ID, submission, [submission])
+    return await _then_store_profile(board, submission, fields, send)
 
 
 async def _then_store_profile(

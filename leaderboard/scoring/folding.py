@@ -14,6 +14,15 @@ def fold(record: Record | None, scores: Sequence[Scored], rules: Rules) -> Recor
     return totals.fold(record, scores, rules)
 
 
+def fold_each(record: Record | None, scores: Sequence[Scored], rules: Rules) -> tuple[Record | None, list[float]]:
+    """As `fold`, and the player's score after each of the scores, which the history keeps."""
+    after_each = []
+    for score in scores:
+        record = fold(record, [score], rules)
+        after_each.append(record.score if record else 0)
+    return record, after_each
+
+
 def is_level(record: Record | None, other: Record | None, rules: Rules) -> bool:
     """Whether two records would take the same place. Under `first`, a player who stays level keeps their arrival."""
     return record is other or bool(record and other and totals.merit(record, rules) == totals.merit(other, rules))

@@ -1,6 +1,6 @@
 """Turns the rows of a batch into the scores that are folded. A match becomes a score for each side."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import repeat
 from typing import Any
@@ -14,8 +14,14 @@ from leaderboard.scoring.arithmetic import add
 
 def scores_of(rows: Columns, rules: Rules, mode: str | None = None) -> list[Score]:
     """One for each of `rows.players`. `mode` is for rows that have none of their own, in place of the board's."""
-    amounts, details = amounts_and_details(rows, rules)
-    return list(map(Score, rows.modes or repeat(mode or rules.mode), amounts, details or repeat(False)))
+    return as_scores(*amounts_and_details(rows, rules), rows.modes, mode or rules.mode)
+
+
+def as_scores(amounts: Sequence[float], details: Sequence[Any], modes: Sequence[str], mode: str) -> list[Score]:
+    """`details` and `modes` may be empty."""
+    columns = zip(modes or repeat(mode), amounts, details or repeat(False), strict=False)
+    # As Score._make does, without a call of Python code for each row.
+    return list(map(tuple.__new__, repeat(Score), columns))
 
 
 def amounts_and_details(rows: Columns, rules: Rules) -> tuple[list[float], list[dict[str, Any]]]:

@@ -36,6 +36,13 @@ def apply(old: Record | None, score: Scored, rules: Rules) -> Record | None:
     return old if is_same(old, new, rules) else new
 
 
+def catch_up(held: float, before: float, present: float, rules: Rules) -> float:
+    """A held score, with the change from `before` to `present` that another program has made during the freeze."""
+    if rules.mode == "add":
+        return total([held, total([present, -before])])
+    return held if rules.mode == "set" else max(held, present) if rules.order == "desc" else min(held, present)
+
+
 def merit(record: Record, rules: Rules) -> tuple[float, ...]:
     """All that decides a place, such that the better record has the greater tuple. A missing tie-break ranks last."""
     # Where the lowest total wins, a player must not gain by missing a round.

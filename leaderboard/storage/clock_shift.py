@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import lru_cache
 
 from leaderboard.model.packing import pack, unpack
-from leaderboard.storage import parts, scripts
-from leaderboard.storage.assembly import assemble, sha_of
-from leaderboard.storage.binding import BoundScript
+from leaderboard.storage import modules, scripts
+from leaderboard.storage.assembly import sha_of
+from leaderboard.storage.binding import BoundScript, standalone
 from leaderboard.storage.keys import TEST_CLOCK_OFFSET
 from leaderboard.transport.base import Transport
 from leaderboard.transport.prepared import PreparedCommand
@@ -21,11 +21,10 @@ def shifted(bound: BoundScript) -> BoundScript:
 
 @lru_cache(maxsize=1024)
 def _with_shift(source: str, origins: tuple[str, ...]) -> tuple[str, str, tuple[str, ...]]:
-    (shift,) = parts.load("test_clock/shift.lua").contents
-    assert isinstance(shift, parts.Statement)
+    shift = "local redis = (function()", *modules.load(modules.paths()["test_clock"]).lines, "end)()"
     flags, rest = source.split("\n", 1)
-    source = "\n".join((flags, *(line.text for line in shift.lines), rest))
-    return source, sha_of(source), (origins[0], *(line.origin for line in shift.lines), *origins[1:])
+    source = "\n".join((flags, *shift, rest))
+    return source, sha_of(source), (origins[0], *["the test clock"] * len(shift), *origins[1:])
 
 
 async def offset(transport: Transport) -> int:
@@ -35,6 +34,6 @@ async def offset(transport: Transport) -> int:
 
 async def move(transport: Transport, **how: int) -> float:
     """`how` is as lua/scripts/move_clock.lua takes it. It makes one attempt, since a repeat would move twice."""
-    source = assemble(scripts.MOVE_CLOCK.name, ("common",), ()).source
+    source = standalone(scripts.MOVE_CLOCK)
     await transport.connect()
     return float(unpack(await transport.send(("EVAL", source, 1, TEST_CLOCK_OFFSET, pack(how)))))

@@ -24,6 +24,7 @@ from leaderboard.model.views import ViewOptions
 from leaderboard.storage import formats, keys
 from leaderboard.storage.binding import BoundScript, bind
 from leaderboard.storage.evaluation import FAILED, evaluate, evaluate_all, send
+from leaderboard.storage.known_records import KnownRecords
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.lookup import Seen, check_declared, look_up, read_stored, whole_board
 from leaderboard.storage.refusals import refusal
@@ -101,6 +102,7 @@ class Connection:
         self._current_state = lru_cache(REMEMBERED_BOARDS)(partial(BoardState, self.transport.db, self.view))
         self.probed: dict[str, Layout] = {}
         """The layouts that `probe` has found. They skip what a look-up notes for writers, so they are kept apart."""
+        self.known_records = KnownRecords()
         self.evicts_any_key: bool | None = None
         """None until the server has been asked."""
 
@@ -236,25 +238,42 @@ class BoardContext:
             shared.layout = None
         return layout, stored.is_key
 
-    async def run(self, script: Script, request: object = None) -> tuple[Layout, Any]:
-        """Runs a script on the board as it is now, exactly once. Returns the layout that held, and the reply."""
+    async def run(
+        self, script: Script, request: object = None, under: Layout | None = None, bind: Bind = bind
+    ) -> tuple[Layout, Any]:
+        """Runs a script on the board as it is now, exactly once. Returns the layout that held, and the reply.
+
+        With `under`, it raises RulesChangedError unless the stored rules are still those of that layout.
+        """
         transport, layout = self.transport, self.state.layout
         if self.in_game:
             script = script.for_game_handle
         writer = transport.writers.take() if script.writes else None
-        if layout is None or not transport.connected:
-            return await self._run_with_retries(script, _as_given(request), writer, layout)
+        if layout is None or not transport.connected or (under and under.stored_rules != layout.stored_rules):
+            return await self._run_with_retries(script, self._preparing(request, under, bind), writer, layout)
         # Nearly every call succeeds at once, so the first attempt goes out before any retries are set up.
         began, arguments = time.time(), (pack(request), *writer.arguments) if writer else (pack(request),)
         try:
             reply = await send(transport, bind(layout, script), arguments)
         except FAULTS as fault:
-            return await self._run_with_retries(script, _as_given(request), writer, layout, began, fault)
+            prepare = self._preparing(request, under, bind)
+            return await self._run_with_retries(script, prepare, writer, layout, began, fault)
         if writer:
             transport.writers.idle.append(writer)
             if self.state.retirement_due:
                 await self._retire_seasons(layout, script)
         return layout, unpack(reply)
+
+    def _preparing(self, request: object, under: Layout | None, bind: Bind) -> Prepare:
+        async def prepare(present: Layout, script: Script) -> tuple[BoundScript, object]:
+            if under and present.stored_rules != under.stored_rules:
+                # The connection's own layout may be the outdated one.
+                present = await self._look_up()
+                if present.stored_rules != under.stored_rules:
+                    raise refusal("RULES_CHANGED", self.name)
+            return bind(present, script), request
+
+        return prepare
 
     async def run_prepared(self, script: Script, prepare: Prepare) -> tuple[Layout, Any]:
         """As `run`, for a call whose keys or request depend on the layout."""
@@ -264,16 +283,7 @@ class BoardContext:
 
     async def run_under(self, layout: Layout, script: Script, request: object, bind: Bind = bind) -> Any:
         """The reply of a step that is right only while the stored rules are those of `layout`."""
-
-        async def prepare(present: Layout, script: Script) -> tuple[BoundScript, object]:
-            if present.stored_rules != layout.stored_rules:
-                # The connection's own layout may be the outdated one.
-                present = await self._look_up()
-            if present.stored_rules != layout.stored_rules:
-                raise refusal("RULES_CHANGED", self.name)
-            return bind(present, script), request
-
-        _, reply = await self.run_prepared(script, prepare)
+        _, reply = await self.run(script, request, layout, bind)
         return reply
 
     async def run_in_steps(
@@ -352,10 +362,3 @@ class BoardContext:
     def note_out_of_step(self, layout: Layout) -> None:
         """Has this connection's next `create` repair the board, wherever in it the fault lies."""
         self.owner(layout).state.seen_out_of_step = True
-
-
-def _as_given(request: object) -> Prepare:
-    async def prepare(layout: Layout, script: Script) -> tuple[BoundScript, object]:
-        return bind(layout, script), request
-
-    return prepare

@@ -6,8 +6,7 @@ from typing import Any
 from leaderboard.model.errors import LeaderboardError, ServerRefusedError
 from leaderboard.model.packing import pack, unpack
 from leaderboard.storage import clock_shift, refusals, scripts
-from leaderboard.storage.assembly import assemble
-from leaderboard.storage.binding import BoundScript
+from leaderboard.storage.binding import BoundScript, standalone
 from leaderboard.transport import faults
 from leaderboard.transport.base import Command, Transport
 from leaderboard.transport.signals import raise_if_interrupted
@@ -18,7 +17,7 @@ FAILED = object()
 
 
 def send(transport: Transport, bound: BoundScript, arguments: tuple[bytes, ...]) -> Awaitable[bytes]:
-    """Sends a script by its hash, and returns the packed reply. `arguments` are assembly.CALL_ARGS."""
+    """Sends a script by its hash, and returns the packed reply. `arguments` are binding.CALL_ARGS."""
     if transport.on_test_clock:
         bound = clock_shift.shifted(bound)
     return transport.send_prepared(bound.command, arguments, bound.script.writes)
@@ -90,9 +89,8 @@ async def _evaluate_pipeline(transport: Transport, calls: Sequence[BoundScript],
 
 async def denied_command(transport: Transport, bound: BoundScript) -> str | None:
     """One of the script's commands that the user may not run, if there is any. It makes one attempt."""
-    probe = assemble(scripts.FIND_DENIED.name, ("common",), ())
-    request = pack({"commands": bound.script.commands})
-    return unpack(await transport.send(("EVAL_RO", probe.source, b"1", bound.key, request))) or None
+    probe, request = standalone(scripts.FIND_DENIED), pack({"commands": bound.script.commands})
+    return unpack(await transport.send(("EVAL_RO", probe, b"1", bound.key, request))) or None
 
 
 async def _diagnose(transport: Transport, bound: BoundScript, message: str) -> LeaderboardError:

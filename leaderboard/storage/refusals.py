@@ -10,6 +10,7 @@ REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
     "STALE": (errors.StaleLayoutError, "the rules or the season of {board} keep changing"),
     "CLONED": (errors.ClonedWriterError, "another process keeps writing to {board} under this one's id"),
     "REBUILDING": (errors.RebuildingError, "{board} is being rebuilt"),
+    "SETTLING": (errors.SettlingError, "the promotions of {board} are being settled"),
     "LOCK_LOST": (errors.LockLostError, "the work on {board} was held up for too long, and given up; it is unchanged"),
     "RULES_CHANGED": (errors.RulesChangedError, "another client changed the rules of {board} meanwhile; try again"),
     "WRITTEN_MEANWHILE": (
@@ -41,23 +42,21 @@ REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
     "NEEDS_SEASONS": (InvalidInputError, "{board} has no seasons, or has not been created"),
     "NEEDS_BOARD": (ConflictError, "{board} belongs to a game; merge into a plain board"),
     "NEEDS_INDEXED": (ConflictError, "another client changed the tie rule of {board} while its index was being built"),
-    "NEEDS_SORT_KEY_DENSE": (errors.RulesChangedError, "another client changed the rules of {board} meanwhile"),
-    "NEEDS_STAMPED": (errors.RulesChangedError, "another client changed the tie rule of {board} meanwhile"),
+    "NEEDS_DISTINCT_KEYS": (errors.RulesChangedError, "another client changed the rules of {board} meanwhile"),
+    "NEEDS_STAMPS": (errors.RulesChangedError, "another client changed the tie rule of {board} meanwhile"),
     "NEEDS_RECORDS": (errors.MisfitError, "{board} keeps nothing but scores"),
-    "NEEDS_MATCHES": (errors.MisfitError, "{board} is not a league table"),
     "NEEDS_HISTORY": (
         ConflictError,
         "{board} keeps no history; `ranktop create {argument} --history all` turns it on from now "
         "(in Python, create(history='all'))",
     ),
-    "NEEDS_FROZEN": (errors.RulesChangedError, "another client ended the freeze of {board} meanwhile"),
+    "NEEDS_FREEZE": (errors.RulesChangedError, "another client ended the freeze of {board} meanwhile"),
     "ENDED": (
         ConflictError,
         "{board} has ended, and takes only scores that are dated before its end, with --at (in Python, at=...); "
         "`ranktop create {argument} --ends TIME` moves the end",
     ),
     "FUTURE": (InvalidInputError, "that time is in the future for {board}, by the server's clock"),
-    "LATE": (errors.LateError, "a score for {board} is earlier than another of its player's"),
     "REPLAY_OUTDATED": (errors.ReplayOutdatedError, "the history of {board} changed while it was being replayed"),
     "DISAGREES": (
         ConflictError,
@@ -77,11 +76,6 @@ REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
     "NO_ROUND": (
         InvalidInputError,
         "{board} has rounds, so each score must name its round with --round (in Python, round=...)",
-    ),
-    "ROUND_TAKEN": (
-        ConflictError,
-        "a side has something else in that round of {board}, which this would erase; only the same pairing corrects a "
-        "match, so give a postponed match or a deduction a round of its own",
     ),
     "TOO_MANY_ROUNDS": (InvalidInputError, f"{{board}} would have more rounds than the limit of {MAX_ROUNDS:,}"),
     "OTHER_SCORE": (

@@ -1,17 +1,19 @@
-"""Every script that operations run. Each is a file of lua/scripts, which says what it takes and returns."""
+"""Every script that operations run. Each is a file of lua/scripts, or one call in such a file."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
-
-from leaderboard.storage import assembly
 
 
 @dataclass(frozen=True, eq=False)
 class Script:
-    name: str
-    options: tuple[str, ...] = ()
-    """Features that this kind of call adds to those of the board."""
+    file: str
+    call: str = ""
+    """The function to run, in a file that has several."""
+    options: tuple[Literal["ids", "moderation", "simple", "bulk"], ...] = ()
+    """What this kind of call needs or allows. features.py turns these into modules."""
+    flag: Literal["", "allow-oom", "no-writes"] = "allow-oom"
+    """For the script's first line. A full server refuses a script that has none."""
     requires: tuple[str, ...] = ()
     """The features without which the script is refused."""
     takes_scores: bool = False
@@ -20,6 +22,8 @@ class Script:
     reach: Literal["season", "windows", "logs"] = "season"
     """Under `span`, whether it is also passed the later windows, or those and the earlier periods."""
     is_backdated: bool = False
+    needs_log: bool = False
+    """It waits for a lock that holds up only the work on the history."""
     finds_player: bool = False
     """It reads the standings that its player is in, which in a game may be a cohort."""
 
@@ -35,7 +39,7 @@ class Script:
 
     @cached_property
     def writes(self) -> bool:
-        return assembly.writes(self.name)
+        return self.flag != "no-writes"
 
     @cached_property
     def for_game_handle(self) -> "Script":
@@ -43,102 +47,102 @@ class Script:
         return replace(self, requires=("game", *self.requires)) if self.takes_scores else self
 
 
-_MODERATION = ("moderation",)
-"""For a write that must not make another program's sorted set ranktop's."""
+_scoring = partial(Script, flag="", takes_scores=True, reach="windows")
+SUBMIT_SIMPLE = _scoring("submit", options=("simple",))
+SUBMIT = _scoring("submit")
+SUBMIT_WITH_ID = _scoring("submit", options=("ids",))
+SUBMIT_GROUP = _scoring("submit_group", options=("ids",))
+MATCH = _scoring("match")
+MATCH_WITH_ID = _scoring("match", options=("ids",))
+BATCH = _scoring("batch", options=("ids", "bulk"))
+REVISE = _scoring("batch", options=("ids",))
 
-SUBMIT = Script("submit", takes_scores=True, reach="windows")
-SUBMIT_SIMPLE = Script("submit_simple", takes_scores=True, reach="windows")
-SUBMIT_WITH_DETAILS = SUBMIT_SIMPLE.with_records
-SUBMIT_WITH_ID = Script("submit", ("with_id",), takes_scores=True, reach="windows")
-SUBMIT_WITH_PROFILE = Script("submit", ("with_id", "with_profile"), takes_scores=True, reach="windows")
-SUBMIT_GROUP = Script("submit_group", ("with_id",), takes_scores=True, reach="windows")
-SUBMIT_GROUP_WITH_PROFILES = Script("submit_group", ("with_id", "with_profile"), takes_scores=True, reach="windows")
-MATCH = Script("match", requires=("matches",), takes_scores=True, reach="windows")
-BATCH = Script("batch", takes_scores=True, reach="windows")
-REVISE = Script("batch", ("retractions",), takes_scores=True, reach="windows")
-BATCH_PROGRESS = Script("batch_progress")
-FORGET_BATCH = Script("forget_batch", _MODERATION)
+# These must not make another program's sorted set ranktop's.
+_moderation = partial(Script, options=("moderation",))
+REMOVE = Script("players", "remove", ("moderation", "ids"), reach="windows")
+BAN = _moderation("players", "ban")
+UNBAN = _moderation("players", "unban")
+ERASE = _moderation("players", "erase")
+RENAME = _moderation("rename")
+EXPIRE = Script("board", "expire", ("moderation", "ids"))
+RESET = _moderation("board", "reset")
+FORGET_BATCH = _moderation("board", "forget_batch")
+LOCK = _moderation("board", "lock")
+TAKE_LOCK = _moderation("board", "lock", needs_log=True)
 
-REMOVE = Script("remove", _MODERATION, reach="windows")
-BAN = Script("ban", _MODERATION)
-UNBAN = Script("unban", _MODERATION)
-ERASE = Script("erase", _MODERATION)
-RENAME = Script("rename", ("traces", *_MODERATION))
-SCRUB = Script("scrub", ("traces",))
-NUMBER_ARRIVALS = Script("number_arrivals", ("traces",))
-ASSIGN = Script("assign", requires=("game",))
-
-CREATE = Script("create")
-CONVERT = Script("convert")
-PIN_SEASON = Script("pin_season", requires=("game",))
-EXPIRE = Script("expire", _MODERATION)
-RESET = Script("reset", _MODERATION)
-DELETE = Script("delete")
-
-RESTORE_RULES = Script("restore_rules", is_upkeep=True)
-UNRETIRED = Script("unretired", is_upkeep=True)
-RETIRE = Script("retire", is_upkeep=True)
-END_RETIRE = Script("end_retire", is_upkeep=True)
-
-PENDING_SEASONS = Script("pending_seasons", requires=("seasons",))
-CLAIM = Script("claim", requires=("seasons",))
-UPDATE_CLAIM = Script("update_claim", requires=("seasons",))
-
-LOCK = Script("lock", _MODERATION)
+ASSIGN = Script("players", "assign", requires=("game",))
+SCRUB = Script("scrub")
+NUMBER_ARRIVALS = Script("number_arrivals", flag="")
 UNLOCK = Script("unlock", is_upkeep=True)
-STAGE = Script("stage", takes_scores=True)
-STAGE_BOARD = Script("stage", requires=("board",))
-STAGE_HALL = Script("stage_hall", requires=("game",))
+
+CREATE = Script("board", "create", flag="")
+CONVERT = Script("board", "convert")
+ADOPT = Script("board", "adopt")
+RESTORE_RULES = Script("board", "restore_rules", is_upkeep=True)
+DELETE = Script("clean_up", "delete")
+RETIRE = Script("clean_up", "retire", is_upkeep=True)
+END_RETIRE = Script("clean_up", "end_retire", is_upkeep=True)
+
+CLAIM = Script("claim", "claim", requires=("seasons",), needs_log=True)
+UPDATE_CLAIM = Script("claim", "update_claim", requires=("seasons",))
+
+STAGE = Script("stage", "stage", ("bulk",), flag="", takes_scores=True)
+STAGE_BOARD = Script("stage", "stage", flag="", requires=("board",))
+STAGE_HALL = Script("stage", "stage_hall", flag="", requires=("game",))
 CHANGE_OVER = Script("change_over")
-RESTORE_STEP = Script("restore_step", is_upkeep=True)
-RESTORE = Script("restore", is_upkeep=True)
-ADOPT = Script("adopt")
+RESTORE_STEP = Script("restore", "restore_step", flag="", is_upkeep=True)
+RESTORE = Script("restore", "restore", is_upkeep=True, needs_log=True)
 
-CHECK_INDEX = Script("check_index")
-PRUNE_INDEX = Script("prune_index", requires=("indexed",))
-PRUNE_DISTINCT = Script("prune_index", ("distinct_keys",), requires=("sort_key_dense",))
-FILL_INDEX = Script("fill_index", requires=("indexed",))
-REGROUP = Script("regroup", requires=("cohorts",))
-END_REPAIR = Script("end_repair")
+_repair = partial(Script, "repair", flag="")
+PRUNE_INDEX = _repair("prune_index", requires=("indexed",))
+PRUNE_DISTINCT = _repair("prune_distinct", requires=("distinct_keys",))
+FILL_INDEX = _repair("fill_index", requires=("indexed",))
+END_REPAIR = _repair("end_repair")
+REGROUP = _repair("regroup", requires=("cohorts",))
+PIN_SEASON = _repair("pin_season", requires=("game",))
 
-LOG_PAGE = Script("log_page", requires=("history",), reach="logs")
-OWN_LOG_PAGE = Script("log_page", requires=("history",))
-LOG_CHAINS = Script("log_chains", requires=("history",), reach="logs")
-LOG_STATE = Script("log_state", requires=("history",), reach="logs")
-SCAN_BASES = Script("scan_bases", requires=("history",))
-LATE_ROWS = Script("late_rows", ("retractions",), requires=("history",), reach="logs", is_backdated=True)
-RESTATE = Script("restate", requires=("history",), reach="logs")
-TRIM = Script("trim", requires=("history",), reach="logs")
-SWEEP = Script("sweep", requires=("history",))
-REBASE = Script("rebase", requires=("history",))
+_history = partial(Script, "change_history", requires=("history",))
+RESTATE = _history("restate", reach="logs", needs_log=True)
+TRIM = _history("trim", reach="logs", needs_log=True)
+SWEEP = _history("sweep")
+REBASE = _history("rebase", flag="")
 
-SCAN_HELD = Script("scan_held", requires=("frozen",))
-REVEAL = Script("reveal", requires=("frozen",))
-ORDER_TIES = Script("order_ties", requires=("stamped",), is_backdated=True)
+REVEAL = Script("reveal", requires=("freeze",))
+ORDER_TIES = Script("order_ties", requires=("stamps",), is_backdated=True)
 
-PAGE = Script("page")
-AROUND = Script("around", finds_player=True)
-BETWEEN = Script("between")
-RANDOM = Script("random")
-SCORE_OF = Script("score_of")
-PLACES = Script("places")
-NEIGHBOURHOODS = Script("neighbourhoods")
-RANK_FOR = Script("rank_for")
-POSITION_OF_RANK = Script("position_of_rank")
-SUMMARY = Script("summary")
-SNAPSHOT = Script("snapshot")
-PROBE = Script("probe")
-SCAN = Script("scan")
-SEASONS = Script("seasons")
-COUNT_BETWEEN = Script("count_between")
-PERCENTILE = Script("percentile")
-HISTOGRAM = Script("histogram")
-MOVES = Script("moves", requires=("game", "seasons"))
-COHORT_OF = Script("cohort_of", requires=("game", "cohorts"))
-COHORT_COUNTS = Script("cohort_counts", requires=("game", "cohorts"))
-LEAGUE_OF = Script("league_of", requires=("game",))
+_read = partial(Script, flag="no-writes")
+LOCATE = _read("locate")
+PAGE = _read("page")
+AROUND = _read("around", finds_player=True)
+SCORE_OF = _read("score_of")
+BETWEEN = _read("read_ranks", "between")
+RANDOM = _read("read_ranks", "random")
+PLACES = _read("read_ranks", "places")
+RANK_FOR = _read("read_ranks", "rank_for")
+POSITION_OF_RANK = _read("read_ranks", "position_of_rank")
+PERCENTILE = _read("read_ranks", "percentile")
+SUMMARY = _read("read_scores", "summary")
+COUNT_BETWEEN = _read("read_scores", "count_between")
+HISTOGRAM = _read("read_scores", "histogram")
+SNAPSHOT = _read("snapshot", "snapshot")
+NEIGHBOURHOODS = _read("snapshot", "neighbourhoods")
+PROBE = _read("snapshot", "probe")
+SCAN = _read("scan", "scan")
+SCAN_HELD = _read("scan", "scan_held", requires=("freeze",))
+CHECK_INDEX = _read("scan", "check_index")
+LEAGUE_OF = _read("read_leagues", "league_of", requires=("game",))
+MOVES = _read("read_leagues", "moves", requires=("game", "seasons"))
+COHORT_OF = _read("read_leagues", "cohort_of", requires=("game", "cohorts"))
+COHORT_COUNTS = _read("read_leagues", "cohort_counts", requires=("game", "cohorts"))
+LOG_PAGE = _read("read_history", "log_page", requires=("history",), reach="logs")
+OWN_LOG_PAGE = _read("read_history", "log_page", requires=("history",))
+LOG_CHAINS = _read("read_history", "log_chains", requires=("history",), reach="logs")
+LOG_STATE = _read("read_history", "log_state", requires=("history",), reach="logs")
+SCAN_BASES = _read("read_history", "scan_bases", requires=("history",))
+SEASONS = _read("read_progress", "seasons")
+UNRETIRED = _read("read_progress", "unretired", is_upkeep=True)
+PENDING_SEASONS = _read("read_progress", "pending_seasons", requires=("seasons",))
+BATCH_PROGRESS = _read("read_progress", "batch_progress")
 
-LOCATE = Script("locate")
-REFUSE = Script("refuse")
-FIND_DENIED = Script("find_denied")
+FIND_DENIED = _read("find_denied")
 MOVE_CLOCK = Script("move_clock")

@@ -84,6 +84,7 @@ class Backoff:
         is_transient = code == "READONLY" or isinstance(fault, errors.StaleLayoutError | faults.DroppedError)
         self._transient_faults += is_transient
         self.at_once = is_transient and self._transient_faults <= _IMMEDIATE_REPEATS and self.elapsed < MAX_RETRY_FOR
+        self.at_once |= isinstance(fault, errors.SettlingError)
         if isinstance(fault, errors.RebuildingError):
             # The server has answered, and no earlier attempt has counted. So the time for retries starts again.
             self._stopwatch, self._uncertain = Stopwatch(), False
@@ -111,7 +112,7 @@ class Backoff:
 
     def note_retry(self, fault: Exception) -> None:
         """Counts and logs a retry. Reading a board's changed rules or season again is routine, and is left out."""
-        if isinstance(fault, errors.StaleLayoutError):
+        if isinstance(fault, errors.StaleLayoutError | errors.SettlingError):
             return
         self._retries += 1
         self._lost_server |= isinstance(fault, faults.NO_ANSWER)

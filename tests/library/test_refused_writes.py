@@ -5,12 +5,12 @@ from datetime import timedelta
 import pytest
 
 from leaderboard import InvalidInputError, OutOfStepError, Row
-from leaderboard.storage import features
+from leaderboard.storage import settings
 
 
 @pytest.fixture
 def two_rounds_at_most(monkeypatch):
-    monkeypatch.setattr(features, "MAX_ROUNDS", 2)
+    monkeypatch.setattr(settings, "MAX_ROUNDS", 2)
 
 
 @pytest.mark.parametrize("rules", [{}, {"history": "all"}])

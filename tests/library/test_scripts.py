@@ -1,84 +1,112 @@
-"""The assembly of scripts from their parts."""
+"""How scripts are joined from their modules."""
 
 import random
 import re
 import shutil
 import socketserver
+import subprocess
+import sys
 import threading
+from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 
-from leaderboard import ServerRefusedError
-from leaderboard.storage import assembly, parts, refusals, scripts
+from leaderboard import Rules, ServerRefusedError
+from leaderboard.storage import assembly, formats, modules, refusals, scripts
 from leaderboard.storage.binding import bind
 from leaderboard.storage.layout import Layout
-from scripts.lint_lua import assembled_scripts
+from scripts.lint_lua import every_file
 
-PARTS = [parts.load(path) for path in sorted(parts.paths())]
-
-
-def statements(part):
-    return [item for item in part.contents if isinstance(item, parts.Statement)]
-
-
-def code(part):
-    return "\n".join(line.text for statement in statements(part) for line in statement.lines)
-
-
-@pytest.mark.parametrize("part", PARTS, ids=lambda part: part.path)
-def test_a_part_declares_exactly_what_it_uses(part):
-    names = set(re.findall(r"\b[A-Z][A-Z_]+\b", re.sub(r"'[^']*'", "", code(part))))
-    assert names - {"KEYS"} == {name.removesuffix("[]") for name in (*part.keys, *part.args, *part.constants)}
-    first_arguments = re.findall(r"\bcall\(([^,)]*)", code(part))
-    called = {name for argument in first_arguments for name in re.findall(r"'([A-Z]+)'", argument)}
-    assert called == set(part.commands) - ({"SADD", "SREM"} if part.path == "common/permissions.lua" else set())
+SCRIPTS = [script for script in vars(scripts).values() if isinstance(script, scripts.Script)]
+GAME = {"leagues": ("low", "high"), "every": "day", "keep": 1}
+LARGEST = {"ties": "first", "order": "asc", "rounds": 2, "history": "all", "ends": datetime.now(UTC)}
+KINDS = [
+    {},
+    {"history": "all"},
+    {"ties": "dense", "cap": 3},
+    {"ties": "first", "frozen": True},
+    {"tiebreak": ("wins",), "history": "all"},
+    LARGEST | {"every": "day", "span": 2, "frozen": True},
+    LARGEST | GAME | {"promote": 1000},
+    LARGEST | GAME | {"promote": 1, "cohort": 3},
+]
 
 
-def test_every_line_of_lua_is_in_some_script():
-    used = {origin for script in assembled_scripts() for origin in script.origins}
-    written = {line.origin for part in PARTS for statement in statements(part) for line in statement.lines}
-    assert {origin.partition("/")[0] for origin in written - used} == {"test_clock"}
+def every_script():
+    layouts = [Layout.of("board", 0, formats.dump_rules(Rules(**kind)), 10 * 86_400_000) for kind in KINDS]
+    layouts += [replace(layouts[-1], league="low", cohort=1), Layout("bare", 0)]
+    layouts += [layout.in_season(-1) for layout in layouts if layout.season]
+    calls = [*SCRIPTS, *(script.backdated for script in SCRIPTS if script.takes_scores)]
+    return list({(found := bind(layout, call).script).sha: found for layout in layouts for call in calls}.values())
+
+
+def files_in(script):
+    return {origin.partition(":")[0] for origin in script.origins if ":" in origin}
+
+
+def test_every_file_is_in_some_script():
+    used = set().union(*map(files_in, every_script()))
+    assert {module.path for module in every_file()} - used == {"base/test_clock.lua"}
+
+
+def test_a_script_has_its_files_whole_and_unchanged():
+    for script in every_script()[::20]:
+        lines = list(zip(script.origins, script.source.splitlines(), strict=True))
+        for path in files_in(script):
+            own = [line for origin, line in lines if origin.startswith(f"{path}:")]
+            assert own == (modules.FOLDER / path).read_text().splitlines()
 
 
 def test_redis_compiles_every_script(raw):
-    """Lua's limit on local names is the one that luacheck does not know."""
-    assert all(raw.script_load(script.source) == script.sha for script in assembled_scripts())
+    """Lua's limits on local names and upvalues are the ones that luacheck does not know."""
+    assert all(raw.script_load(script.source) == script.sha for script in every_script())
     raw.script_flush()
 
 
 def test_every_refusal_has_a_sentence():
-    codes = {found for part in PARTS for found in re.findall(r"'RANKTOP (\w+)", code(part))}
-    every_script = [script for script in vars(scripts).values() if isinstance(script, scripts.Script)]
-    requirements = {name for script in every_script for name in script.requires}
+    codes = {found for module in every_file() for found in re.findall(r"'RANKTOP (\w+)", "".join(module.lines))}
+    requirements = {name for script in SCRIPTS for name in script.for_game_handle.with_records.requires}
     codes |= {"RULES_CHANGED", "BEFORE_BASE"}  # The client finds these out itself.
     assert codes | {f"NEEDS_{name.upper()}" for name in requirements} == set(refusals.REFUSALS)
 
 
 @pytest.mark.parametrize("script", [scripts.SUBMIT, scripts.SUBMIT_SIMPLE, scripts.BATCH, scripts.AROUND])
 def test_a_plain_board_runs_no_other_features_code(script):
-    folders = {origin.partition("/")[0] for origin in bind(Layout("scores", 0), script).script.origins}
-    assert folders <= {"scripts", "common", "board", "single_set", "plain"}
+    folders = {path.partition("/")[0] for path in files_in(bind(Layout("scores", 0), script).script)}
+    assert folders <= {"scripts", "base", "write", "order", "scores"}
 
 
-def test_the_permission_check_gives_each_command_enough_arguments(raw):
-    arities = {name: arity for script in assembled_scripts() for name, arity in script.commands.items()}
-    known = raw.command()
-    assert arities == {name: abs(known[name.lower()]["arity"]) - 1 for name in arities}
+def test_the_permission_check_knows_every_command_and_its_arguments(raw):
+    known = {name.upper(): abs(each["arity"]) - 1 for name, each in raw.command().items()}
+    mentioned = {string for module in every_file() for string in module.strings if string in known}
+    arities = {name: arity for script in every_script() for name, arity in script.commands.items()}
+    assert arities == {name: known[name] for name in mentioned - {"PUBLISH"}}
+
+
+def test_a_contributor_can_print_a_boards_script():
+    command = [sys.executable, "-m", "scripts.print_lua", "submit", "rounds=all"]
+    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert (
+        bind(Layout.of("board", 0, formats.dump_rules(Rules(rounds="all")), 0), scripts.SUBMIT).script.source in printed
+    )
+    assert "-- The way of a score." in printed
+    assert "KEYS[1] = ranktop:{board}:" in printed
 
 
 @pytest.fixture
 def broken_fold(tmp_path, monkeypatch):
-    """Puts a mistake into a copy of the parts, and gives its file and line."""
-    folder = shutil.copytree(parts.FOLDER, tmp_path / "lua")
-    lines = (folder / "common/fold.lua").read_text().splitlines()
+    """Puts a mistake into a copy of the modules, and gives its file and line."""
+    folder = shutil.copytree(modules.FOLDER, tmp_path / "lua")
+    lines = (folder / "scores/arithmetic.lua").read_text().splitlines()
     number = lines.index("  old = old or 0")
     lines[number] = "  old = old.oops"
-    (folder / "common/fold.lua").write_text("\n".join(lines))
-    monkeypatch.setattr(parts, "FOLDER", folder)
-    caches = parts.load, assembly.assemble
+    (folder / "scores/arithmetic.lua").write_text("\n".join(lines))
+    monkeypatch.setattr(modules, "FOLDER", folder)
+    caches = modules.load, assembly.join, assembly.assemble
     for each in caches:
         each.cache_clear()
-    yield f"common/fold.lua:{number + 1}"
+    yield f"scores/arithmetic.lua:{number + 1}"
     for each in caches:
         each.cache_clear()
 

@@ -46,7 +46,7 @@ async def _ends_of_logs(board: BoardContext, layout: Layout) -> list[tuple[Layou
     """The last few entries of each log that has any, newest first. The log that was written last comes first."""
     logs = Logs(board, layout)
     numbers = logs.shown().logs if layout.rules.leagues else (1,)
-    ranges = [{"standings": number, "first": "-", "last": "+", "count": _GLANCE} for number in numbers]
+    ranges = [{"set": number, "first": "-", "last": "+", "count": _GLANCE} for number in numbers]
     request = {"ranges": ranges, "newest_first": True}
     replies = [(layout, await logs.run(scripts.OWN_LOG_PAGE, request))]
     if layout.season and not dates.is_in_chosen_season(board, layout):

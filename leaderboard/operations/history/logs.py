@@ -47,10 +47,10 @@ class Logs:
     Its calls raise RulesChangedError if the board's rules change.
     """
 
-    def __init__(self, board: BoardContext, layout: Layout) -> None:
+    def __init__(self, board: BoardContext, layout: Layout, lock: Lock | None = None) -> None:
         self.layout, self.rules = layout, layout.rules
         self.owner = board.owner(layout, layout.label)
-        self.lock = Lock(board.owner(layout))
+        self.lock = lock or Lock(board.owner(layout))
         self.own = range(1, (len(layout.rules.leagues) or 1) + 1)
         """The numbers of the logs that the season's own entries go to."""
         self._periods = layout.overlapping
@@ -121,7 +121,7 @@ class Logs:
         return log.entries_in(await self._packed_page(number, first, last, count, newest_first), number)
 
     async def _packed_page(self, number: int, first: str, last: str, count: int, newest_first: bool) -> Any:
-        ranges = [{"standings": number, "first": first, "last": last, "count": count}]
+        ranges = [{"set": number, "first": first, "last": last, "count": count}]
         (packed,) = await self.run(scripts.LOG_PAGE, {"ranges": ranges, "newest_first": newest_first})
         return packed
 

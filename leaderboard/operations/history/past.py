@@ -47,7 +47,7 @@ async def _replayed(logs: Logs, at: int, unfrozen: bool, only: Container[str] | 
     histories = by_player(entries)
     with_bases: set[str] = set()
     for number in {table.set_of(number) for number in table.logs}:
-        for step in await logs.owner.run_in_steps(logs.layout, scripts.SCAN_BASES, {"standings": number}):
+        for step in await logs.owner.run_in_steps(logs.layout, scripts.SCAN_BASES, {"set": number}):
             with_bases.update(step["players"])
     histories.update((player, []) for player in with_bases - histories.keys())
     state = await logs.state(histories if first.has_bans or logs.rules.has_freeze else with_bases)

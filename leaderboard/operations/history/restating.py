@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from leaderboard.model import timeline
 from leaderboard.model.errors import ReplayOutdatedError
 from leaderboard.model.log import Logged, Secret
-from leaderboard.model.records import to_kept
+from leaderboard.model.records import to_kept, to_stored
 from leaderboard.model.rules import DEFAULTS
 from leaderboard.operations.history.logs import Logs, State
 from leaderboard.scoring.replay import Outcome
@@ -46,10 +46,12 @@ async def load(logs: Logs, players: Iterable[str]) -> Histories:
     return Histories(state, await logs.of_players(wanted, state, state.logs))
 
 
-def check_after_base(logs: Logs, histories: Histories, entry: Logged) -> None:
-    others = histories.entries[entry.player]
-    if any(timeline.is_before_base(table, histories.state.logs, entry, others) for table in logs.tables()):
-        raise refusal("BEFORE_BASE", logs.layout.owner, repr(entry.player))
+def check_after_base(logs: Logs, histories: Histories, entries: Iterable[Logged]) -> None:
+    """Refuses unless a replay reaches all these entries, which are one player's."""
+    for earliest in {each.log: each for each in sorted(entries, reverse=True)}.values():
+        others = histories.entries[earliest.player]
+        if any(timeline.is_before_base(table, histories.state.logs, earliest, others) for table in logs.tables()):
+            raise refusal("BEFORE_BASE", logs.layout.owner, repr(earliest.player))
 
 
 async def restated(
@@ -84,8 +86,8 @@ async def restated(
             # The stamp on the board stays unless the replay gives another, since it may come from a change of tie rule.
             stamp = (restamp or new[at].stamp != old[at].stamp) and new[at].stamp
             wanted = {
-                "standings": number,
-                "record": to_kept(new[at].record, rules if is_played else DEFAULTS),
+                "set": number,
+                "record": to_stored(new[at].record, rules if is_played else DEFAULTS),
                 "stamp": stamp,
                 "changed": bool(stamp) or new[at].record != old[at].record,
             }

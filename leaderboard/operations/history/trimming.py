@@ -94,7 +94,7 @@ async def _trim_step(logs: Logs, number: int, most: int) -> bool:
         return False
     request = await _folded(logs, number, by_player(going))
     request |= {
-        "standings": number,
+        "set": number,
         "revision": state.revision,
         "kept_from": log.stream_id(going[-1].moment + 1),
         "begins": max(entry.at for entry in going),
@@ -130,7 +130,7 @@ async def _folded(logs: Logs, number: int, going: dict[str, list[Logged]]) -> di
     for player in state.logs[number].late.keys() & whole.keys():
         earliest = _earliest_late([each for each in whole[player] if each.log == number], through[player])
         late[f"<{player}"] = earliest is not None and str(earliest)
-    return {"bases": [{"standings": target, "fields": each} for target, each in fields.items()], "late": late}
+    return {"bases": fields, "late": late}
 
 
 def _has_earlier_entries(logs: Logs, state: State, number: int, player: str, at: int) -> bool:

@@ -99,12 +99,13 @@ async def _void(logs: Logs, targets: Sequence[Logged], *, quietly: bool) -> list
     if not voided:
         return []
     for own in voided.values():
-        for entry in {each.log: each for each in sorted(own, reverse=True)}.values():
-            restating.check_after_base(logs, histories, entry)
+        restating.check_after_base(logs, histories, own)
 
     restated = await restating.restated(logs, histories, _without(histories, voided), shown_too=True)
     for player, own in voided.items():
-        restated[player]["void"] = [(entry.log, log.stream_id(entry.moment)) for entry in own]
+        ids = restated[player]["void"] = {}
+        for entry in own:
+            ids.setdefault(entry.log, []).append(log.stream_id(entry.moment))
     await logs.run(scripts.RESTATE, {"restated": restated, "quietly": quietly})
     entries = (entry for own in voided.values() for entry in own)
     return [logs.submission(each._replace(void=1), histories.state) for each in entries]

@@ -1,6 +1,6 @@
-#!lua flags=no-writes
 -- A player's row, and its neighbours.
--- needs: begin_read standings rows
+-- uses: layout rows members?
 
-local standings = shown_for(request.player)
-return cmsgpack.pack(window_around(standings, checked_size(standings), request.player, request.reach, request.fill))
+layout()
+local set = NAMED_LEAGUE or members and members.with_score(request.player) or 1
+return cmsgpack.pack(rows.around(set, rows.standings.checked_size(set), request.player, request.reach, request.fill))

@@ -1,38 +1,42 @@
-#!lua
--- Applies one step of a batch, with one event for each set that changes, or with `singly` one for each score.
+-- Applies one step of a batch, with one event for each set that changes, or with `request.singly` one for each score.
+--
 -- A batch's id remembers its progress, as {rows done, rows of those skipped, rows in all, 2 for matches}, and in a
 -- second field its origin, as {digest of the rows, season, when the write began}. The step is passed over unless it is
--- the next one, in that season. A backdated batch, which has `latest`, may go through many seasons.
--- needs: begin_write ids label batch_step quiet running_batch
+-- the next one, in that season. A backdated batch, which has `request.latest`, may go through many seasons.
+-- uses: text clock write sets step ids log?
 
-check_details()
-local done, skipped, season = request.done, request.skipped, season_label
-local progress = request.id and recall_id(request.id)
-if progress then
-  local origin = recall_id('origin:' .. request.id) or {request.digest, season}
-  if progress[3] ~= request.total or origin[1] ~= request.digest then error({err = 'RANKTOP OTHER_BATCH'}) end
-  done, skipped, write_began = progress[1], progress[2], origin[3]
-  if not request.latest then season = origin[2] end
-end
--- A batch that began before the board had seasons has no season to go on in.
-if progress and not season and season_label and done < request.total
-  or not progress and request.id and (done > 0 or request.only_resume)
-then
-  error({err = 'RANKTOP BATCH_FORGOTTEN'})
-end
-
-local is_next = done == request.done and season == season_label
-if is_next then
-  if not request.singly then stop_announcing() end
-  done, skipped = done + #request.players, skipped + apply_step()
-  for standings, count in pairs(request.singly and {} or changes) do
-    publish(standings, 'batch', ',"count":' .. count)
+return write(function()
+  local done, skipped, season, began = request.done, request.skipped, SEASON or false, request.write or nil
+  local progress = request.id and ids.recall(request.id)
+  if progress then
+    local origin = ids.recall('origin:' .. request.id) or {request.digest, season}
+    if progress[3] ~= request.total or origin[1] ~= request.digest then error({err = 'RANKTOP OTHER_BATCH'}) end
+    done, skipped, began = progress[1], progress[2], origin[3]
+    if not request.latest then season = origin[2] end
   end
-  note_batch(done < request.total and not request.latest)
+  -- A batch that began before the board had seasons has no season to go on in.
+  if progress and not season and SEASON and done < request.total
+    or not progress and request.id and (done > 0 or request.only_resume)
+  then
+    error({err = 'RANKTOP BATCH_FORGOTTEN'})
+  end
+  if done ~= request.done or season ~= (SEASON or false) then return {done, skipped, season, false, began or false} end
+
+  sets.is_quiet = not request.singly
+  if log then log.is_one_write, log.write_began = true, began end
+  local newly_skipped, reply = step.apply(step.banned_rows())
+  if reply then return reply end
+  done, skipped, began = done + #request.players, skipped + newly_skipped, log and log.write_began
+  sets.publish_counts()
+  -- A batch finishes in the season that it began in. Until then CALENDAR has the time of its last step, for claims.
+  if SEASON and done < request.total and not request.latest then
+    redis.call('HSET', CALENDAR, 'batch:' .. SEASON, text(math.floor(clock())))
+  elseif SEASON then
+    redis.call('HDEL', CALENDAR, 'batch:' .. SEASON)
+  end
   if request.id then
-    remember_id(request.id, {done, skipped, request.total, request.sides})
-    remember_id('origin:' .. request.id, {request.digest, season, write_began})
+    local origin = {request.digest, season, began}
+    ids.remember(request.id, {done, skipped, request.total, request.sides}, 'origin:' .. request.id, origin)
   end
-end
-local reply = cmsgpack.pack({done, skipped, season, is_next, write_began or false})
--- needs: end_write
+  return {done, skipped, season, true, began or false}
+end)

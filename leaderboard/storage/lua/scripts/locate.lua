@@ -1,8 +1,5 @@
-#!lua flags=no-writes
--- What is stored under a name, whatever its rules. `Stored` in ../lookup.py describes each field.
--- needs: clock
--- keys: RULES NAME BARE_RECORDS DELETED CALENDAR SEASONS
--- commands: GET EXISTS HMGET ZRANGE
+-- What is stored under a name, whatever its rules. `Stored` in ../../lookup.py describes each field.
+-- uses: clock
 
 local latest, retired, keep_changed = unpack(redis.call('HMGET', CALENDAR, 'latest', 'retired', 'keep-changed'))
 local after = '(' .. (retired or '-inf')

@@ -1,25 +1,32 @@
-#!lua flags=allow-oom
 -- Puts `request.players`, who are level, in that order. A player who came later than the next gets an earlier stamp.
--- needs: begin_write route put true_stamps
+-- uses: clock write order sets route forms accounts arrivals stamps freeze?
 
--- It is refused wherever a score of the time `request.latest` would be.
-route('')
-
-local function time_of(stamp)
-  return tonumber(string.sub(stamp, 1, 7), 16) * 2 ^ 28 + tonumber(string.sub(stamp, 8), 16)
+-- A freeze holds a new stamp too, but does not count it as a score that is waiting.
+local function put_stamp(player, record, stamp)
+  local hold, now = freeze and freeze.get(1, player), math.floor(clock() * 1000)
+  if not hold and not (freeze and now >= FROZEN_FROM) then return accounts.put('score', 1, player, record, stamp) end
+  hold = hold or {count = 0, since = now, record = forms.packed(record), before = order.score_in(record)}
+  hold.stamp = stamp
+  freeze.put(1, player, hold)
 end
 
-local players, records, stamps, next_time = request.players, {}, {}, math.huge
-for i, player in ipairs(players) do
-  records[i] = record_anywhere(1, player)
-  stamps[i] = true_stamp(player)
-end
-for i = #players, 1, -1 do
-  if stamps[i] then
-    next_time = math.min(time_of(stamps[i]), next_time - 1)
-    if next_time ~= time_of(stamps[i]) then put_stamp(players[i], records[i], stamp_text(next_time)) end
+return write(function()
+  -- It is refused wherever a score of the time `request.latest` would be.
+  route('')
+  local players, records, times, next_time = request.players, {}, {}, math.huge
+  for i, player in ipairs(players) do
+    local hold = freeze and freeze.get(1, player)
+    local stamp = hold and hold.stamp or stamps.stored(1, player)
+    times[i] = stamp and arrivals.time_of(stamp)
+    records[i] = accounts.record(1, player) and order.record(1, player)
   end
-end
-publish_quiet_changes()
-local reply = cmsgpack.pack(true)
--- needs: end_write
+  sets.is_quiet = true
+  for i = #players, 1, -1 do
+    if times[i] then
+      next_time = math.min(times[i], next_time - 1)
+      if next_time ~= times[i] then put_stamp(players[i], records[i], arrivals.stamp_of(next_time)) end
+    end
+  end
+  sets.publish_counts()
+  return true
+end)

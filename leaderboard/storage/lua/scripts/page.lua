@@ -1,5 +1,5 @@
-#!lua flags=no-writes
--- `request.count` rows from position `request.first`.
--- needs: begin_read standings rows
+-- `request.count` rows from the position `request.first`.
+-- uses: layout rows
 
-return cmsgpack.pack(window(shown, checked_size(shown), request.first, request.count))
+layout()
+return cmsgpack.pack(rows.window(SHOWN, rows.standings.checked_size(SHOWN), request.first, request.count))

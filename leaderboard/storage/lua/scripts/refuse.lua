@@ -1,6 +1,5 @@
-#!lua flags=no-writes
 -- Stands in for a script that does not apply to the board's rules, and refuses if the client's rules are current.
--- needs: layout
--- args: REFUSAL
+-- uses: layout
 
-error({err = 'RANKTOP ' .. REFUSAL})
+layout()
+error({err = 'RANKTOP ' .. CALL})

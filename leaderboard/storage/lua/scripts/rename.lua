@@ -1,65 +1,76 @@
-#!lua flags=allow-oom
--- Gives the records of `request.old` in one season to `request.new`, merged with that player's own.
--- `request.later` is what merged_record() takes. With `request.check`, it only checks for refusals.
--- Returns whether the season is the current one, which is where a game's player hands their league over.
--- needs: begin_write standings player merged derived tie deadline renaming
--- keys: BANS BANNED_SCORES
--- constants: IS_CURRENT_SEASON
--- commands: SISMEMBER
+-- Gives the place of `request.old` in one season to `request.new`. The client merges the two accounts.
+--
+-- Unless `request.digest` is that of the accounts as they are now, nothing changes, and the `redo` has the accounts and
+-- their digest. An account has a list for each set: the record, its stamp, and the base.
+--
+-- Otherwise the new id gets `request.records`, `request.stamps` and `request.bases`, which have an item for each set.
+-- `request.entries` are logged, each a set, an amount, a score, a mode and details. With `request.rebases`, the merged
+-- record becomes the base instead. `request.left` is a league that the new id leaves.
+-- uses: text write expiry sets bans accounts forms rounds? members? membership? pass_seat? freeze? moments? log?
+
 local old, new = request.old, request.new
 
--- The player's records and stamps, whether a ban has put them aside or not, and whether there are any.
+-- For each set, the order of the rounds, so that the merged record lists its rounds where they were.
+local round_orders = {}
+
 local function account_of(player)
-  local records, stamps = load_banned_scores(player)
-  local has_any = false
-  records, stamps = records or {}, stamps or {}
-  for standings = 1, standings_count do
-    open(standings)
-    if not records[standings] then
-      records[standings] = checked_record(standings, player) or false
-      stamps[standings] = records[standings] and stamp_of(standings, player)
-    end
-    has_any = has_any or records[standings]
+  local account = {}
+  for set = 1, SET_COUNT do
+    local record, stamp = accounts.record(set, player)
+    account[set] = {forms.to_wire(record), stamp, log and redis.call('HGET', BASES[set], player) or false}
+    if rounds and type(record) == 'table' then round_orders[set] = record.round_order or rounds.names(set) end
   end
-  return {records = records, stamps = stamps, has_any = has_any}
+  return account
 end
 
--- The earliest stamp of an account that ties with the merged record or, if neither does, the later of the two.
-local function merged_stamp(standings, record, accounts)
-  local first, last
-  for _, account in ipairs(accounts) do
-    local stamp = account.stamps[standings]
-    if stamp and ties_with(account.records[standings], record) and not (first and first < stamp) then first = stamp end
-    if stamp and not (last and last > stamp) then last = stamp end
-  end
-  return first or last or false
+-- The higher of the two accounts' leagues becomes the player's own.
+local function hand_over_league()
+  for league = 1, pass_seat and LEAGUE_COUNT or 0 do pass_seat(COHORTS[league], old, new) end
+  if not IS_CURRENT_SEASON then return end
+  local league = math.max(members.own(old) or 0, members.own(new) or 0)
+  if league > 0 then membership.set(new, league) end
+  membership.forget(old)
 end
 
-check_renaming(old, new)
-local kept, other, records, stamps, none = account_of(new), account_of(old), {}, {}, {}
-local left_set, joined_set = join_sets(kept, other)
-for standings = 1, last_played do
-  records[standings] = merged_record(kept.records[standings], other.records[standings], request.later)
-  none[standings] = false
-end
-derive(records)
-for standings = 1, standings_count do
-  records[standings] = records[standings] or false
-  stamps[standings] = records[standings] and merged_stamp(standings, records[standings], {kept, other})
+-- The entries themselves are left to scrub.lua.
+local function hand_over_history(records)
+  for set, base in ipairs(request.bases) do
+    if base then redis.call('HSET', BASES[set], new, base) end
+    redis.call('HDEL', BASES[set], old)
+  end
+  log.is_one_write = true
+  for _, entry in ipairs(request.entries) do log.add(entry[1], moments.next(entry[1]), new, unpack(entry, 2)) end
+  if request.rebases then
+    local now = moments.next(1)
+    redis.call('HSET', BASES[1], new, cmsgpack.pack(now, now, request.stamps[1], forms.packed(records[1])))
+    redis.call('HSET', LOG_METADATA[1], 'begins', text(now), 'revision', '-' .. text(now))
+    sets.changed[1] = sets.changed[1] or 0
+  end
 end
 
-if not request.check then
-  restate('remove', old, none)
-  if left_set then restate('remove', new, {[left_set] = false}) end
-  hand_over(old, new, {records = records, stamps = stamps, left = left_set, joined = joined_set})
-  if other.has_any and redis.call('SISMEMBER', BANS, new) == 1 then
-    save_banned_scores(new, records, stamps)
-    expire(BANNED_SCORES, deadline_of(1))
-  elseif other.has_any then
-    for standings = 1, standings_count do restore_stamp(standings, stamps[standings]) end
-    restate('score', new, records)
+return write(function()
+  if freeze and (freeze.get(1, old) or freeze.get(1, new)) then error({err = 'RANKTOP HELD'}) end
+  local kept, other = account_of(new), account_of(old)
+  local digest = redis.sha1hex(cmsgpack.pack(kept, other))
+  if request.digest ~= digest then return {redo = {kept = kept, other = other, digest = digest}} end
+
+  local records, has_scores = {}, false
+  for set = 1, SET_COUNT do
+    records[set], has_scores = forms.from_wire(request.records[set]) or false, has_scores or other[set][1]
+    if type(records[set]) == 'table' then records[set].round_order = round_orders[set] end
   end
-  forget_banned_scores(old)
-end
-local reply = cmsgpack.pack(IS_CURRENT_SEASON)
--- needs: end_write
+  accounts.clear('remove', old)
+  if request.left then accounts.replace('remove', new, {[request.left] = false}) end
+  if members then hand_over_league() end
+  if log then hand_over_history(records) end
+  if has_scores and bans.has(new) then
+    for set = 1, SET_COUNT do records[set] = bans.kept(set, records[set]) end
+    bans.save(1, new, records, request.stamps)
+    expiry.apply(BANNED_SCORES[1], expiry.of(1))
+  elseif has_scores then
+    accounts.replace('score', new, records, request.stamps)
+  end
+  bans.forget(1, old)
+  -- The current season is where a game's player hands their league over.
+  return IS_CURRENT_SEASON
+end)

@@ -1,21 +1,50 @@
-#!lua flags=no-writes
--- One step of ZSCAN: {cursor, {player, score, ...}, stamps, sort keys, details}. The last three come only with
--- `request.whole`, and only where the board has them.
--- needs: begin_read standings rows shown
+-- Reads that go through a whole set or hash, one step at a time.
+-- uses: layout order rows shown out_of_step? records? stamps?
 
-local cursor, rows = scan_shown(request.cursor, request.pattern, request.count)
-if not request.whole then return cmsgpack.pack({cursor, rows, {}, false}) end
+local calls = {}
 
--- What `find` gives for each player. Empty if it gives false.
-local function for_each(find)
-  local found = {}
-  for i = 1, #rows, 2 do
-    local each = find(shown, rows[i], tonumber(rows[i + 1]))
-    if not each then break end
-    found[#found + 1] = each
-  end
-  return found
+-- One step of ZSCAN: {cursor, {player, score, ...}, stamps, records}. The last two come only with `request.whole`, and
+-- only where the board has them.
+function calls.scan()
+  local cursor, found = shown.scan(request.cursor, request.pattern, request.count)
+  if not request.whole then return {cursor, found, {}, false} end
+  order.checked_size(SHOWN)
+  local arrived = {}
+  for i = 1, stamps and #found / 2 or 0 do arrived[i] = stamps.stored(SHOWN, found[2 * i - 1]) or out_of_step() end
+  return {cursor, found, arrived, records and records.of_rows(SHOWN, found) or false}
 end
 
-checked_size(shown)
-return cmsgpack.pack({cursor, rows, for_each(stamp_of), details_of(shown, rows)})
+-- One step of listing the players whose scores a freeze holds. For each there is a list: the id, how many scores are
+-- waiting, whether they are banned, their position on the board or false, the moment of their first held score, and
+-- with `request.records` the packed record and its stamp.
+function calls.scan_held()
+  local cursor, fields = unpack(redis.call('HSCAN', HELD[1], request.cursor, 'COUNT', 300))
+  local holds = {}
+  for i = 1, #fields, 2 do
+    local player, hold = fields[i], cmsgpack.unpack(fields[i + 1])
+    local position = redis.call('ZSCORE', SCORES[1], player) and order.position(1, player)
+    holds[#holds + 1] = {
+      player, hold.count, redis.call('SISMEMBER', BANS, player) == 1, position, hold.since,
+      request.records and hold.record or false, hold.stamp or false,
+    }
+  end
+  return {cursor = cursor, holds = holds}
+end
+
+-- Whether each tie index agrees with its set in size, and in the first and last `request.rows` rows. The best ten are
+-- also checked against their records. It also gives the oldest kept season that was played, or false.
+function calls.check_index()
+  local in_step = pcall(function()
+    for set = 1, SET_COUNT do
+      local size = order.checked_size(set)
+      rows.window(set, size, 0, request.rows)
+      for _, player in ipairs(order.players(set, 0, 9)) do order.checked_record(set, player) end
+      rows.window(set, size, math.max(0, size - request.rows), request.rows)
+    end
+  end)
+  local oldest = SEASON and redis.call('ZRANGE', SEASONS, '(' .. KEPT_AFTER, '+inf', 'BYSCORE', 'LIMIT', 0, 1)[1]
+  return {in_step = in_step, oldest_season = oldest or false}
+end
+
+layout()
+return cmsgpack.pack(calls[CALL]())

@@ -1,5 +1,7 @@
-#!lua flags=no-writes
 -- A player's score, or false.
--- needs: begin_read shown
+-- uses: layout members? cohorts?
 
-return cmsgpack.pack(shown_score(request.player) or false)
+layout()
+local set = NAMED_LEAGUE or members and members.with_score(request.player) or 1
+local is_elsewhere = NAMED_COHORT and cohorts.of(set, request.player) ~= NAMED_COHORT
+return cmsgpack.pack(not is_elsewhere and tonumber(redis.call('ZSCORE', SCORES[set], request.player)) or false)

@@ -1,6 +1,11 @@
-#!lua
--- Applies one score. The request is the submission.
--- needs: begin_write submission
+-- Applies one score. The request is the score, as submission.lua describes it.
+-- uses: plain?
 
-local reply = cmsgpack.pack(submit(request))
--- needs: end_write
+if plain then return plain end
+
+-- uses: write scores submission
+
+return write(function()
+  request.row = 1
+  return submission.submit(request) or scores.to_redo({request})
+end)

@@ -1,11 +1,25 @@
-#!lua
--- Applies the scores of concurrent callers. Each gets a result, or the text of a refusal, of its own.
--- needs: begin_write submission
+-- Applies the scores of several callers in order. Each gets a result, or the text of a refusal, of its own.
+-- It stops at a score that must be sent again, and the `redo` then also covers the scores after that one.
+-- uses: write sets scores submission out_of_step?
 
-local outcomes = request.submissions
-for i = 1, #outcomes do
-  local succeeded, outcome = pcall(submit, outcomes[i])
-  outcomes[i] = not succeeded and outcome.err or outcome
-end
-local reply = cmsgpack.pack(outcomes)
--- needs: end_write
+return write(function()
+  -- During a rebuild the whole call is refused and the client waits, where otherwise single scores would fail.
+  for set = 1, out_of_step and redis.call('EXISTS', REBUILDING) == 1 and SET_COUNT or 0 do sets.open(set) end
+  local outcomes, unsent = {}, {}
+  for row, score in ipairs(request.submissions) do
+    score.row = row
+    if unsent[1] then
+      pcall(function()
+        submission.check_fit(score)
+        scores.plan(score)
+      end)
+    else
+      local succeeded, outcome = pcall(submission.submit, score)
+      outcomes[row] = not succeeded and outcome.err or outcome
+    end
+    if not outcomes[row] then unsent[#unsent + 1] = score end
+  end
+  local reply = scores.to_redo(unsent) or {}
+  reply.outcomes = outcomes
+  return reply
+end)

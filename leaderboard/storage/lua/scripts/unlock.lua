@@ -1,8 +1,4 @@
-#!lua flags=allow-oom
 -- Frees the lock, if `request.token` still holds it. It leaves no record of itself: a repeat finds nothing to free.
--- needs: request
--- keys: LOCK
--- commands: GET UNLINK
 
 if redis.call('GET', LOCK) == request.token then redis.call('UNLINK', LOCK) end
 return cmsgpack.pack(true)

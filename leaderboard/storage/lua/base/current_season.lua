@@ -1,0 +1,11 @@
+-- Refuses if the season that the client took to be current is over: by the clock, or because a write has gone to a
+-- later season and the clock has since stepped back. Returns the label of the latest season that a write has seen.
+-- uses: clock
+
+return function()
+  local latest, now = redis.call('HGET', CALENDAR, 'latest') or '', clock()
+  if now >= NEXT_TURN or now < EARLIEST_TIME or latest ~= CURRENT_SEASON and latest ~= KNOWN_LATEST then
+    error({err = 'RANKTOP STALE'})
+  end
+  return latest
+end

@@ -1,2 +1,0 @@
--- The start of every script that only reads.
--- needs: layout request

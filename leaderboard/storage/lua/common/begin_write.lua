@@ -1,3 +1,0 @@
--- The start of every script that writes. The script then sets `reply`, and finishes with end_write.
--- A script that fails halfway keeps its earlier changes, so everything that can refuse must come before the first.
--- needs: replay layout permissions request lock

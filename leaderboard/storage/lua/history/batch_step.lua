@@ -1,1 +1,0 @@
-is_one_write, write_began = true, request.write or nil

@@ -1,3 +1,0 @@
--- needs: log
-
-write_log()

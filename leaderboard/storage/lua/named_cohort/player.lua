@@ -1,3 +1,0 @@
-function remove(_player)
-  error({err = 'RANKTOP COHORT'})
-end

@@ -1,3 +1,0 @@
-function route(_player, _league)
-  error({err = 'RANKTOP COHORT'})
-end

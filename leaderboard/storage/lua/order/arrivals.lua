@@ -1,0 +1,30 @@
+-- The order in which scores came. A stamp is a time of arrival in Unix microseconds, as 14 hexadecimal digits.
+-- uses: text
+
+-- In two halves, because %x holds 32 bits on a 32-bit server.
+local function stamp_of(time)
+  return string.format('%07x%07x', math.floor(time / 2 ^ 28), time % 2 ^ 28)
+end
+
+local function time_of(stamp)
+  return tonumber(string.sub(stamp, 1, 7), 16) * 2 ^ 28 + tonumber(string.sub(stamp, 8), 16)
+end
+
+-- The player's stamp after a change that gives them a new place, if the change settles it. `present` may be false.
+local function stamp_after(change, present)
+  if change.stamp ~= nil then return change.stamp or present end
+  local stamp = change.arrival and stamp_of(change.arrival)
+  -- A sum is reached at the time of its latest score, so a backdated score does not make the stamp earlier.
+  return SUMS_UP and stamp and present and present > stamp and present or stamp
+end
+
+-- Scores with the same time keep the order in which they came, so each gets a microsecond more than the one before.
+-- This counts a score in the hash `key`, and returns those microseconds.
+--
+-- A counter for each time would grow without end. Instead times share a few thousand counters, which can put a
+-- season's scores off by a millisecond once it has taken four million.
+local function count_earlier(key, at)
+  return redis.call('HINCRBY', key, text(at % 4093), '1') - 1
+end
+
+return {stamp_of = stamp_of, time_of = time_of, stamp_after = stamp_after, count_earlier = count_earlier}

@@ -1,0 +1,43 @@
+-- A step of a batch where nothing but the one sorted set depends on a score. It reads no old score, which would cost a
+-- quarter of its speed. Returns false, with nothing changed, if a sum might overflow.
+-- uses: text shared_ties sets route arithmetic
+
+-- The set's two ends show it. `request.magnitude` is the sum of the amounts without their signs.
+local function might_overflow(key)
+  for _, position in ipairs({0, -1}) do
+    local score = tonumber(shared_ties.slice(key, position, position)[2] or 0)
+    if math.abs(score) + request.magnitude >= 2 ^ 52 then return true end
+  end
+  return false
+end
+
+-- These two return the number of scores changed.
+local function add_all(key)
+  local call, players, amounts = redis.call, request.players, request.amounts
+  for i = 1, #players do
+    local sum = tonumber(call('ZINCRBY', key, amounts[i], players[i]))
+    if sum % 1 ~= 0 then
+      local amount = tonumber(amounts[i])
+      local exact = (amount == 0 or amount == sum) and sum
+        or arithmetic.rounded(sum, math.max(math.abs(sum - amount), math.abs(amount)))
+      if exact ~= sum then call('ZADD', key, text(exact), players[i]) end
+    end
+  end
+  return #players
+end
+
+local function set_all(key, mode)
+  local arguments = {key, 'CH', mode == 'best' and (DESCENDING and 'GT' or 'LT') or 'CH'}
+  local players, amounts = request.players, request.amounts
+  for i = 1, #players do arguments[2 * i + 2], arguments[2 * i + 3] = amounts[i], players[i] end
+  return redis.call('ZADD', unpack(arguments))
+end
+
+return function()
+  local mode, set = request.mode or DEFAULT_MODE, route(nil, request.league)
+  if mode == 'add' and (request.magnitude == 0 or might_overflow(SCORES[set])) then return false end
+  sets.open(set)
+  local changed = mode == 'add' and add_all(SCORES[set]) or set_all(SCORES[set], mode)
+  sets.changed[set] = changed > 0 and changed or nil
+  return true
+end

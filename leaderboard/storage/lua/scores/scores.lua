@@ -1,0 +1,109 @@
+-- The way of a score. plan() works out what the score does, and may refuse. commit() then does that, and cannot.
+--
+-- A score has a player, an amount and its `row` in the request. It may have a mode, a league, only_existing, and
+-- `details` with values, round, data, opponent and away. plan() adds:
+--
+--   set         The sorted set that it goes to.
+--   changes     As sets.lua describes them: for that set, and then for the later rolling windows or the hall.
+--   moment      When the server took it, where that matters. backdating.lua may add `at`, and change its `arrival`.
+--   is_held     Whether a freeze holds it.
+--   is_skipped  Whether only_existing passes it over.
+--   redo        What the client must know to send it again, if it cannot be applied as it is.
+-- uses: order sets route arithmetic values? swap? moments? backdating? late_scores? freeze? rounds? hall? members? log?
+
+-- `planned` has the records that earlier scores of the same step are going to leave, by set and player.
+local function record_of(set, player, planned)
+  local record = planned and planned[set] and planned[set][player]
+  if record ~= nil then return record or nil end
+  sets.open(set)
+  record = order.checked_record(set, player)
+  if freeze then return freeze.true_record(set, player, record) end
+  return record
+end
+
+local function plan(score, planned)
+  local player, changes = score.player, {nil}
+  local first, is_newcomer = route(player, score.league)
+  score.set, score.is_newcomer, score.changes, score.mode = first, is_newcomer, changes, score.mode or DEFAULT_MODE
+  for i = 1, WINDOW_COUNT do
+    changes[i] = {
+      set = first + i - 1, player = player, old = record_of(first + i - 1, player, planned),
+      new = nil, increment = nil, old_rank = nil, rank = nil, is_stored = nil,
+    }
+  end
+  if moments then
+    score.moment = moments.next(first)
+    score.arrival = score.moment
+  end
+  if backdating then backdating(score) end
+  if freeze then freeze.plan(score) end
+
+  local is_replayed = late_scores and late_scores.plan(score)
+  if swap and not is_replayed then swap(score) end
+  if score.redo then return end
+  if score.only_existing and not changes[1].old then
+    score.is_skipped = true
+    return
+  end
+  for i = 1, (swap or is_replayed) and 0 or #changes do
+    local change = changes[i]
+    change.new, change.increment = (values or arithmetic.fold)(score.mode, change.old, score.amount, score.details)
+  end
+
+  local round = rounds and score.mode ~= 'retract' and score.details.round
+  for i = 1, round and round ~= '' and #changes or 0 do
+    changes[i].round = round
+    rounds.admit(changes[i].set, round, score.is_held and freeze.round_names(changes[i].set))
+  end
+  if hall then
+    changes[2] = hall.change(changes[1], function(set) return record_of(set, player, planned) end)
+    changes[2].stamp = score.hall_stamp
+  end
+  for i = 1, (moments or planned) and #changes or 0 do
+    local change = changes[i]
+    change.arrival = score.arrival
+    if planned then
+      planned[change.set] = planned[change.set] or {}
+      planned[change.set][player] = change.new or false
+    end
+  end
+end
+
+local scores = {plan = plan, cap = CAP, commit = nil, to_redo = nil}
+
+-- Does all but change the sets. Returns the changes that are left to make.
+local function note(score)
+  if log then log.add_score(score) end
+  if late_scores then late_scores.note(score) end
+  if score.is_newcomer then members.join(score.player, score.set) end
+  if not score.is_held then return score.changes end
+  freeze.hold(score)
+  return {}
+end
+
+-- `other` is the other side, if the score is a side of a match.
+function scores.commit(score, other)
+  local changes = note(score)
+  if other then
+    changes = {unpack(changes)}
+    for _, change in ipairs(note(other)) do changes[#changes + 1] = change end
+  end
+  sets.apply('score', changes)
+  -- When a newcomer joins a full board, the last player drops off. That may be the newcomer.
+  for i = 1, CAP and #changes or 0 do
+    if sets.drop_excess(changes[i].set, scores.cap) == changes[i].player then changes[i].rank = nil end
+  end
+end
+
+-- The reply that has the client send these planned scores again. Nil if none of them needs that.
+function scores.to_redo(planned_scores)
+  local redo, arrivals, is_needed = {}, {}, false
+  for i, score in ipairs(planned_scores) do
+    local item = score.redo or score.is_banned and {banned = true}
+    if item then item.row, redo[#redo + 1] = score.row, item end
+    is_needed, arrivals[i] = is_needed or score.redo, score.at and score.arrival or false
+  end
+  return is_needed and {redo = redo, arrivals = backdating and arrivals} or nil
+end
+
+return scores

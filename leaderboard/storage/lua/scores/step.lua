@@ -1,0 +1,78 @@
+-- One step of a batch, whose rows are applied all or not at all. The client has checked that they fit the rules.
+--
+-- `request.players` and `request.amounts` have an item for each row, and so may `details` and `modes`. The request's
+-- mode, league and only_existing are those of every row. With `request.sides`, each two rows are the sides of a match.
+-- uses: scores late_scores? rounds? cohort_promotion? bulk? plain_batch?
+
+local step, players = {}, request.players
+
+local function score_at(row)
+  return {
+    row = row, player = players[row], amount = tonumber(request.amounts[row]), league = request.league,
+    details = request.details and request.details[row] or nil, only_existing = request.only_existing,
+    mode = request.modes and request.modes[row] or request.mode, set = nil, changes = nil,
+  }
+end
+
+-- For each row, 1 if a ban rules it out. A match counts for both sides or for neither.
+function step.banned_rows()
+  local banned = redis.call('EXISTS', BANS) == 1 and redis.call('SMISMEMBER', BANS, unpack(players)) or {}
+  for row = 1, request.sides and #banned or 0 do
+    banned[row] = math.max(banned[row], banned[row + 2 * (row % 2) - 1])
+  end
+  return banned
+end
+
+-- Returns the planned scores, and the reply if the client must send them again.
+function step.plan(banned)
+  local list, planned = {}, {}
+  for row = 1, #players do
+    list[row] = banned[row] == 1 and {row = row, is_banned = true} or score_at(row)
+    if not list[row].is_banned then scores.plan(list[row], planned) end
+  end
+  if late_scores then late_scores.check_all_met() end
+  return list, scores.to_redo(list)
+end
+
+-- How many of the rows take a few milliseconds. It is even, so that the sides of a match stay together.
+local function most_rows(is_row_by_row)
+  local most = cohort_promotion and cohort_promotion.most_rows(players) or math.huge
+  if bulk then most = is_row_by_row and 200 or redis.call('ZCARD', SCORES[1]) > 50000 and 400 or most end
+  for set = 1, rounds and LAST_PLAYED or 0 do
+    most = math.min(most, 8000 / math.max(1, redis.call('HLEN', ROUNDS[set])) / (1 + #VALUE_NAMES))
+  end
+  -- Where the client has folded each player's rows into one swap, the time goes by the number of players.
+  if request.in_bulk then most = most * #players / #request.swaps end
+  return 2 * math.ceil(most / 2)
+end
+
+-- Returns the number of rows skipped. Or it changes nothing, and returns nil and the reply for the client: a `redo`, or
+-- the `most` rows that a step may have.
+function step.apply(banned)
+  local skipped, banned_rows = 0, {}
+  for row = 1, #banned do
+    if banned[row] == 1 then banned_rows[#banned_rows + 1] = {row = row, banned = true} end
+  end
+  if request.in_bulk and banned_rows[1] then return nil, {redo = banned_rows} end
+  local is_row_by_row = request.singly or request.only_existing or banned_rows[1]
+    or request.swaps and not request.in_bulk
+  local most = most_rows(is_row_by_row)
+  if #players > most then return nil, {most = most} end
+  if plain_batch and not is_row_by_row and plain_batch() then return 0 end
+  if bulk and not is_row_by_row then return bulk() end
+
+  local list, reply = step.plan(banned)
+  if reply then return nil, reply end
+  for row, score in ipairs(list) do
+    -- Under a cap, a row can push a later row's player off the board, which the plan did not see. So each row is
+    -- planned again, and one that overflows only then is skipped.
+    if CAP and not score.is_banned then
+      score = score_at(row)
+      score.is_skipped = not pcall(scores.plan, score) or score.is_skipped
+    end
+    if score.is_banned or score.is_skipped then skipped = skipped + 1 else scores.commit(score) end
+  end
+  return skipped
+end
+
+return step

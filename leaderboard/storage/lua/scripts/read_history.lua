@@ -1,0 +1,92 @@
+-- Reads the logs. model/log.py takes the replies.
+-- uses: text clock layout log_entries
+
+local calls = {}
+
+-- From a reply of XRANGE: the ids, all the values in one MessagePack list, and for each entry 1 if it is void.
+local function packed_entries(set, entries)
+  local ids, values = {}, {struct.pack('>BI4', 0xdd, #entries)}
+  for i = 1, #entries do ids[i], values[i + 1] = entries[i][1], entries[i][2][2] end
+  local has_void = ids[1] and redis.call('EXISTS', VOIDED[set]) == 1
+  local void = has_void and redis.call('SMISMEMBER', VOIDED[set], unpack(ids)) or {}
+  return {table.concat(ids), table.concat(values), void}
+end
+
+-- Up to `count` entries of the log `set`, for each of `request.ranges`. They run from the id `first` to `last`, or with
+-- `request.newest_first` the other way.
+function calls.log_page()
+  local pages = {}
+  for i, range in ipairs(request.ranges) do
+    pages[i] = packed_entries(range.set, request.newest_first
+      and redis.call('XREVRANGE', LOG[range.set], range.last, range.first, 'COUNT', range.count)
+      or redis.call('XRANGE', LOG[range.set], range.first, range.last, 'COUNT', range.count))
+  end
+  return pages
+end
+
+-- Follows each of `request.chains`, a log's number and a moment, back through one player's entries. It reads up to
+-- `request.each` of a chain and `request.count` in all. Returns for each chain that it reached its entries, and the
+-- moment to go on from, which is 0 at the end.
+function calls.log_chains()
+  local found, left, back_field = {}, request.count, 5
+  for i, chain in ipairs(request.chains) do
+    local set, moment, entries = chain[1], chain[2], {}
+    while moment > 0 and left > 0 and #entries < request.each do
+      local id = text(moment)
+      local entry = redis.call('XRANGE', LOG[set], id, id, 'COUNT', '1')[1]
+      local back = entry and cmsgpack.unpack(entry[2][2])[back_field] or 0
+      entries[#entries + 1], moment, left = entry, back > 0 and moment - back or 0, left - 1
+    end
+    found[i] = {packed_entries(set, entries), moment}
+    if left == 0 then break end
+  end
+  return found
+end
+
+local function fields_of(key, names)
+  return names[1] and redis.call('HMGET', key, unpack(names)) or {}
+end
+
+local function state_of(set, players, late_fields)
+  local names, length, secrets = {'begins', 'floor', 'replaced', 'trimmed', 'swept'}, redis.call('XLEN', LOG[set]), {}
+  local state = {length = length, secrets = secrets, latest = fields_of(LATEST[set], players)}
+  for i, value in ipairs(fields_of(LOG_METADATA[set], names)) do state[names[i]] = value end
+  local holds = HELD and fields_of(HELD[set], players) or {}
+  for i = 1, #players do
+    local hold = holds[i] and cmsgpack.unpack(holds[i])
+    secrets[i] = hold and {since = hold.since, from = hold.from} or false
+    state.latest[i] = log_entries.unpack_latest(state.latest[i])
+  end
+  state.bases, state.late = fields_of(BASES[set], players), fields_of(LOG_METADATA[set], late_fields)
+  -- A trim leaves at most a few thousand too many.
+  local excess = math.min(length - (request.bound or length), 4000)
+  local oldest = excess > 0 and redis.call('XRANGE', LOG[set], '-', '+', 'COUNT', excess + 1)
+  state.kept_from = oldest and oldest[#oldest][1]
+  return state
+end
+
+-- What is known of each log, and of `request.players` in it. `LogState` in model/log.py describes the fields.
+-- With `request.bound`, `kept_from` is the id of the oldest entry within that count.
+function calls.log_state()
+  local players, late_fields, logs, versions = request.players, {}, {}, {}
+  for i = 1, #players do
+    late_fields[i], versions[i] = '<' .. players[i], request.with_versions and log_entries.version_of(players[i]) or nil
+  end
+  for set = 1, LOG_COUNT do logs[set] = state_of(set, players, late_fields) end
+  return {
+    logs = logs, versions = versions, revision = log_entries.revision(), now = math.floor(clock() * 1000),
+    has_bans = redis.call('EXISTS', BANS) == 1,
+    banned = players[1] and redis.call('SMISMEMBER', BANS, unpack(players)) or {},
+  }
+end
+
+-- One step of listing the players who have a base in `request.set`.
+function calls.scan_bases()
+  local cursor, fields = unpack(redis.call('HSCAN', BASES[request.set], request.cursor, 'COUNT', 1000))
+  local players = {}
+  for i = 1, #fields, 2 do players[#players + 1] = fields[i] end
+  return {cursor = cursor, players = players}
+end
+
+layout()
+return cmsgpack.pack(calls[CALL]())

@@ -1,3 +1,0 @@
--- args: SEASON
-
-season_label = SEASON
