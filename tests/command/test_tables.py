@@ -2,6 +2,8 @@
 
 import json
 
+import time
+
 import pytest
 
 from leaderboard import MatchRow, Row, Rules, own_profiles
@@ -325,3 +327,13 @@ def test_places_that_part_equal_scores_get_a_note(read):
     for rules, is_noted in (({}, True), ({"tiebreak": ["Silver"]}, False)):
         read(medals, new=rules, score="Gold")
         assert ("pass --tiebreak" in read.notes) == is_noted
+
+
+@pytest.mark.parametrize(("heading", "total"), [("Round {}", []), ("Round {}", ["Total"]), ("Topic{}x", ["Total"])])
+@pytest.mark.parametrize("count", [2000, 16_000])
+def test_too_many_round_columns_are_refused_at_once(read, count, heading, total):
+    rows = [["Team", *map(heading.format, range(count)), *total], ["Owls", *"1" * count, *[str(count)] * len(total)]]
+    began = time.process_time()
+    with pytest.raises(FileError, match=f"{count:,} columns are rounds, and a board may have 1,000"):
+        read("\n".join(map(",".join, rows)), new={}, prefers_rounds=True)
+    assert time.process_time() - began < count / 2000

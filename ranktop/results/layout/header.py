@@ -2,8 +2,10 @@
 
 import fnmatch
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from leaderboard.model.notation import from_text_cell
 from ranktop.results import FileError, headings
@@ -34,6 +36,10 @@ class Header:
     def is_export(self) -> bool:
         return self.names[:3] == ["rank", "player", "score"]
 
+    @cached_property
+    def _by_key(self) -> Mapping[str, list[int]]:
+        return _columns_by_key(self.names)
+
     def title(self, column: int) -> str:
         return repr(self.names[column].strip()) if self.names else f"column {column + 1}"
 
@@ -55,11 +61,11 @@ class Header:
         return _has_wildcard(wanted) and not self.has(wanted)
 
     def matching(self, pattern: str) -> list[int]:
-        return _matching(self.names, pattern)
+        return _matching(self._by_key, pattern)
 
     def candidates(self, role: str, wanted: str | None) -> list[int]:
         """The columns that the option --`role` could mean, going by the header alone."""
-        found = _matches(self.names, role, wanted)
+        found = _matches(self.names, self._by_key, role, wanted)
         if role == "player" and wanted is None and found and headings.key(self.names[found[0]]) in _FALLBACK_HEADINGS:
             people = (n for n, name in enumerate(self.names) if _PERSON.search(headings.key(name)))
             found = sorted({*found, *people} - self.inner)
@@ -85,26 +91,37 @@ class Header:
         raise FileError(f"{missing}; {there}; choose one by name or number with --{role}{rounds}")
 
 
-def _matches(names: Sequence[str], role: str, wanted: str | None) -> list[int]:
-    if wanted is not None and wanted in names and names.count(wanted) == 1:
-        return [names.index(wanted)]
-    keys = list(map(headings.key, names))
-    groups = headings.OBVIOUS[role] if wanted is None else [{headings.key(wanted)}]
-    return next(filter(None, ([n for n, key in enumerate(keys) if key in group] for group in groups)), [])
+def _columns_by_key(names: Sequence[str]) -> Mapping[str, list[int]]:
+    """Each of thousands of rounds is looked up by its heading, so a look-up must not go through all the headings."""
+    found: defaultdict[str, list[int]] = defaultdict(list)
+    for column, name in enumerate(names):
+        found[headings.key(name)].append(column)
+    return dict(found)
+
+
+def _matches(names: Sequence[str], by_key: Mapping[str, list[int]], role: str, wanted: str | None) -> list[int]:
+    if wanted is None:
+        found = (sorted(n for key in group for n in by_key.get(key, ())) for group in headings.OBVIOUS[role])
+        return next(filter(None, found), [])
+    alike = by_key.get(headings.key(wanted), [])
+    exact = [column for column in alike if names[column] == wanted]
+    return exact if len(exact) == 1 else list(alike)
 
 
 def _has_wildcard(wanted: str) -> bool:
     return "*" in wanted or "?" in wanted
 
 
-def _matching(names: Sequence[str], pattern: str) -> list[int]:
+def _matching(by_key: Mapping[str, list[int]], pattern: str) -> list[int]:
     """Only * and ? are special."""
-    wanted = headings.key(pattern).replace("[", "[[]")
-    return [n for n, name in enumerate(names) if name.strip() and fnmatch.fnmatchcase(headings.key(name), wanted)]
+    wanted = headings.key(pattern)
+    keys = fnmatch.filter(by_key, wanted.replace("[", "[[]")) if _has_wildcard(wanted) else [wanted]
+    return sorted(column for key in keys if key for column in by_key.get(key, ()))
 
 
 def _names_column(cells: Sequence[str], role: str, wanted: str | None) -> bool:
-    return bool(_matches(cells, role, wanted) or (wanted and _has_wildcard(wanted) and _matching(cells, wanted)))
+    by_key = _columns_by_key(cells)
+    return bool(_matches(cells, by_key, role, wanted) or (wanted and _matching(by_key, wanted)))
 
 
 def _filled(cells: list[str]) -> int:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
@@ -26,15 +27,15 @@ class RoundFinder:
     def find(self, kinds: Mapping[int, str], totals: Sequence[int]) -> list[int]:
         """`kinds` says what each free column holds. `totals` are the columns whose headings name a score."""
         header = self._header
-        numbered = [n for n in header.all_of(_NUMBERED) if kinds.get(n, "other") != "other" and n not in self._who]
+        numbered = {n for n in header.all_of(_NUMBERED) if kinds.get(n, "other") != "other" and n not in self._who}
         summed = header.all_of(headings.SUMMARY)
         numbers = [n for n in kinds if (kinds[n] in ("number", "empty") or n in numbered) and n not in summed]
-        alone = numbered if all(kinds[column] == "empty" for column in {*numbers} - {*numbered}) else []
+        alone = sorted(numbered) if all(kinds[column] == "empty" for column in {*numbers} - numbered) else []
         if not header.names or len(totals) > 1:
             return []
-        found = self._parts_of(totals[0], numbers, numbered, alone) if totals else alone
-        names = [header.names[column] for column in found]
-        return found if len(found) > 1 and all(name.strip() and header.names.count(name) == 1 for name in names) else []
+        found = self._parts_of(totals[0], numbers, sorted(numbered), alone) if totals else alone
+        names, counts = [header.names[column] for column in found], Counter(header.names)
+        return found if len(found) > 1 and all(name.strip() and counts[name] == 1 for name in names) else []
 
     def _parts_of(self, total: int, numbers: list[int], numbered: list[int], alone: list[int]) -> list[int]:
         header, before = self._header, [column for column in numbers if column < total]

@@ -44,7 +44,7 @@ class RoundsTable(Table):
         self.round_columns = list(dict.fromkeys(columns))
         names = [header.heading(column) for column in self.round_columns]
         if len(names) > MAX_ROUNDS:
-            raise FileError(f"--score gives {len(names):,} rounds, and a board may have {MAX_ROUNDS:,}")
+            raise FileError(f"{len(names):,} columns are rounds, and a board may have {MAX_ROUNDS:,}")
         if unusable := [name for name in names if not name or names.count(name) > 1]:
             raise FileError(f"each round needs a heading of its own, and {unusable[0]!r} is empty or is there twice")
         for column in set(self.round_columns).intersection(header.all_of(headings.PENALTY)):
