@@ -1,16 +1,8 @@
 """Leaderboards on Redis sorted sets: scores that count once, right ties, seasons, leagues and live events."""
 
-from leaderboard.api.aio.board import AsyncLeaderboard
-from leaderboard.api.aio.claim import AsyncClaim
-from leaderboard.api.aio.game import AsyncGame
-from leaderboard.api.aio.server import AsyncServer
-from leaderboard.api.aio.subscription import AsyncSubscription
-from leaderboard.api.blocking.board import Leaderboard
-from leaderboard.api.blocking.claim import Claim
-from leaderboard.api.blocking.game import Game
-from leaderboard.api.blocking.server import Server
-from leaderboard.api.blocking.subscription import Subscription
-from leaderboard.api.clock import Clock
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from leaderboard.model.batches import BatchRows, MatchRow, Row
 from leaderboard.model.checks import (
     Data,
@@ -78,6 +70,45 @@ from leaderboard.model.rules import (
 from leaderboard.model.seasons import Season
 from leaderboard.model.times import When
 from leaderboard.storage.keys import own_profiles
+
+# The classes that talk to Redis are imported on first use, so that `scoring` and the model load without a client.
+_HOMES = {
+    "AsyncLeaderboard": "aio.board",
+    "AsyncClaim": "aio.claim",
+    "AsyncGame": "aio.game",
+    "AsyncServer": "aio.server",
+    "AsyncSubscription": "aio.subscription",
+    "Leaderboard": "blocking.board",
+    "Claim": "blocking.claim",
+    "Game": "blocking.game",
+    "Server": "blocking.server",
+    "Subscription": "blocking.subscription",
+    "Clock": "clock",
+}
+
+if TYPE_CHECKING:
+    from leaderboard.api.aio.board import AsyncLeaderboard
+    from leaderboard.api.aio.claim import AsyncClaim
+    from leaderboard.api.aio.game import AsyncGame
+    from leaderboard.api.aio.server import AsyncServer
+    from leaderboard.api.aio.subscription import AsyncSubscription
+    from leaderboard.api.blocking.board import Leaderboard
+    from leaderboard.api.blocking.claim import Claim
+    from leaderboard.api.blocking.game import Game
+    from leaderboard.api.blocking.server import Server
+    from leaderboard.api.blocking.subscription import Subscription
+    from leaderboard.api.clock import Clock
+else:
+    # Hidden from type checkers, which would otherwise accept any misspelt name.
+    def __getattr__(name: str) -> type:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"leaderboard.api.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_HOMES})
+
 
 __all__ = [
     "Aggregate",

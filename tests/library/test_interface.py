@@ -6,6 +6,8 @@ import inspect
 import json
 import pickle
 import re
+import subprocess
+import sys
 import typing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -91,6 +93,18 @@ def test_mypy_sees_results_and_refuses_a_wrong_choice(tmp_path, monkeypatch):
     revealed = [re.sub(r"\w+\.", "", found) for found in re.findall(r'Revealed type is "(.*)"', report)]
     assert revealed == ["Result", "str | None", "int", "list[Entry]"]
     assert re.findall(r":(\d+): error", report) == ["8", "9", "10"]
+
+
+def test_redis_is_imported_only_with_a_class_that_needs_it():
+    program = """
+import sys, leaderboard
+from leaderboard import Row, Rules, scoring
+assert scoring.standings([Row("ana", 1)], Rules()) and "redis" not in sys.modules
+assert set(leaderboard.__all__) <= set(dir(leaderboard)) and not hasattr(leaderboard, "Leaderbored")
+from leaderboard import *
+assert Leaderboard.__name__ == "Leaderboard" and "redis" in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_jedi_sees_signatures_and_results():

@@ -109,7 +109,7 @@ def _fork_and_report(caller, pipes):
 
 def _main(script, descriptor):
     sys.path.insert(0, str(Path(script).parent))
-    for name in ("click", "leaderboard"):
+    for name in ("click", "leaderboard.api.aio.server", "leaderboard.api.blocking.server"):
         importlib.import_module(name)
     gc.freeze()  # Otherwise the collector would have each fork copy every page.
     with socket.socket(fileno=int(descriptor)) as requests:
