@@ -6,16 +6,19 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import takewhile
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 from click.core import ParameterSource
 
-from leaderboard import InvalidInputError, Leaderboard, Server, Snapshot
+from leaderboard import InvalidInputError, Snapshot
 from leaderboard.model import patterns
 from leaderboard.model.notation import printable
 from leaderboard.model.seasons import parse_length
 from ranktop import output
+
+if TYPE_CHECKING:
+    from leaderboard import Leaderboard, Server
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -58,7 +61,7 @@ viewing = several(
 )
 
 
-def viewed(server: Server, view: Mapping[str, Any]) -> Server:
+def viewed(server: "Server", view: Mapping[str, Any]) -> "Server":
     """`view` has the values of the `viewing` options."""
     return server.view(**view) if any(value is not None for value in view.values()) else server
 
@@ -154,17 +157,19 @@ def note_freeze(snapshot: Snapshot) -> None:
         output.note(f"{snapshot.owner} is frozen; players with scores waiting: {snapshot.players_waiting:,}.")
 
 
-def connect(url: str | None) -> Server:
+def connect(url: str | None) -> "Server":
+    from leaderboard import Server
+
     return click.get_current_context().with_resource(Server(url))
 
 
-def in_season(board: Leaderboard, which: str | None) -> Leaderboard:
+def in_season(board: "Leaderboard", which: str | None) -> "Leaderboard":
     if which is None:
         return board
     return board.season(int(which) if which.removeprefix("-").isdecimal() else which)
 
 
-def existing(server: Server, name: str, which: str | None = None) -> tuple[Leaderboard, Snapshot]:
+def existing(server: "Server", name: str, which: str | None = None) -> tuple["Leaderboard", Snapshot]:
     """A board and its state, or an error that names the nearest board that does exist."""
     board = in_season(server.board(name), which)
     snapshot = board.snapshot(count=0)
@@ -176,14 +181,14 @@ def existing(server: Server, name: str, which: str | None = None) -> tuple[Leade
     return board, snapshot
 
 
-def as_patterns(server: Server, given: Sequence[str]) -> list[str]:
+def as_patterns(server: "Server", given: Sequence[str]) -> list[str]:
     """A pattern for each argument, or an empty list if all are plain names. An existing board's name is no pattern."""
     candidates = [each for each in given if patterns.is_pattern(each)]
     globs = set(candidates).difference(probe.name for probe in server.probe(candidates))
     return [each if each in globs else patterns.literal(each) for each in given] if globs else []
 
 
-def matching(server: Server, globs: Sequence[str], given: Sequence[str]) -> list[str]:
+def matching(server: "Server", globs: Sequence[str], given: Sequence[str]) -> list[str]:
     """The boards that match, of which there must be some. `globs` are what `as_patterns` made of `given`."""
     if not (names := server.names(globs)):
         raise click.ClickException(f"no board matches {' or '.join(given)}; `ranktop boards` lists those that exist")

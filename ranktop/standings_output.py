@@ -1,9 +1,10 @@
 """Prints standings, with a column for each value and round. `import` reads the CSV and the JSON back."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from leaderboard import Entry, Ranking, Snapshot
 from leaderboard.model.notation import decimals_in, printable, show_score
@@ -12,6 +13,10 @@ from leaderboard.model.values import PLACE_COLUMNS
 from ranktop import output
 from ranktop.output import Numbers
 
+if TYPE_CHECKING:
+    from ranktop.results.standings import Ranked
+
+Board: TypeAlias = "Snapshot | Ranked"
 Column = tuple[str, Callable[[Entry], Any]]
 Spelling = Callable[[str], str]
 
@@ -37,13 +42,13 @@ class _Extras(NamedTuple):
     """On a frozen board, how many scores each player has waiting."""
 
     @classmethod
-    def of(cls, entries: Sequence[Entry], snapshots: Sequence[Snapshot]) -> "_Extras":
+    def of(cls, entries: Sequence[Entry], snapshots: Sequence[Board]) -> "_Extras":
         with_records = [each for each in snapshots if each.rules.has_records and each.league != HALL]
         detailed = entries if with_records else ()
         # A round may have come after the snapshot was taken.
         rounds = chain(*(each.rounds for each in with_records), chain.from_iterable(each.rounds for each in detailed))
         return cls(
-            list(dict.fromkeys(name for each in with_records for name in each.values)),
+            list(dict.fromkeys(name for each in with_records for name in each.rules.values)),
             list(dict.fromkeys(rounds)),
             any(each.rules.rounds for each in with_records),
             any(isinstance(each.rules.rounds, int) for each in with_records),
@@ -78,15 +83,18 @@ def as_text(entries: Sequence[Entry], snapshot: Snapshot, text: Spelling, headin
     return _text_columns(entries, _Extras.of(entries, [snapshot]), snapshot.rules.display, [], text, heading)
 
 
-def show_several(pages: Sequence[tuple[str, Snapshot, Sequence[Entry]]], form: str) -> None:
-    """The entries of several boards, each with its board's name."""
-    boards = [name for name, _, entries in pages for _ in entries]
-    _show([entry for _, _, entries in pages for entry in entries], [page[1] for page in pages], form, boards)
+def show_boards(pages: Sequence[tuple[str, Board, Sequence[Entry]]], form: str) -> None:
+    """If there are several boards, each entry has its board's name, and no username."""
+    entries, names = [entry for _, _, own in pages for entry in own], []
+    if len(pages) > 1:
+        entries = [replace(entry, profile=None) if entry.profile else entry for entry in entries]
+        names = [name for name, _, own in pages for _ in own]
+    _show(entries, [board for _, board, _ in pages], form, names)
 
 
 def _show(
     entries: Sequence[Entry],
-    snapshots: Sequence[Snapshot],
+    snapshots: Sequence[Board],
     form: str,
     boards: Sequence[str],
     waiting: Mapping[str, int] | None = None,

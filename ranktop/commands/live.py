@@ -6,13 +6,12 @@ import sys
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from leaderboard import AsyncServer, Entry, Leaderboard, Server
+from leaderboard import Entry
 from leaderboard.model.rules import DEFAULTS
 from ranktop import options, standings_output
 from ranktop.commands import web
@@ -20,6 +19,7 @@ from ranktop.commands.simulate import cohort_option
 
 if TYPE_CHECKING:
     from dashboard.terminal.app import Dashboard
+    from leaderboard import Leaderboard, Server
     from ranktop.web.site import Site
 
 _HEAD_START = 6000
@@ -43,6 +43,7 @@ def dashboard(
 ) -> "Dashboard":
     """`edit` has the fields of `Permission` that differ from their defaults. Without it, the dashboard never writes."""
     from dashboard.terminal.app import Dashboard
+    from leaderboard import AsyncServer
 
     server = AsyncServer(url)
     if edit is not None:
@@ -67,16 +68,20 @@ def run(app: "Dashboard", site: "Site | None" = None) -> int:
     return app.return_code or 0
 
 
-def _top_and_player(board: Leaderboard, top: int, player: str | None) -> list[Entry]:
+def _top_and_player(board: "Leaderboard", top: int, player: str | None) -> list[Entry]:
     entries = board.page(1, top, profiles=True)
     if player is None or any(entry.player == player for entry in entries):
         return entries
     return [*entries, *board.around(player, 0, profiles=True)]
 
 
-def print_once(server: Server, boards: Sequence[str], top: int | None, form: str, player: str | None = None) -> None:
+def note_unused_options() -> None:
     for option in ("--projector", "--edit"):
         options.no_effect(option, "the standings are printed once")
+
+
+def print_once(server: "Server", boards: Sequence[str], top: int | None, form: str, player: str | None = None) -> None:
+    note_unused_options()
     names = list(boards) or server.names()
     if not boards and len(names) != 1:
         found = f"the server has {len(names):,} boards" if names else "the server has no boards"
@@ -88,11 +93,7 @@ def print_once(server: Server, boards: Sequence[str], top: int | None, form: str
         leagues = [f"{name}/{league}" for league in snapshot.parts_of(name)]
         for each, state in [(each, server.board(each).snapshot(count=0)) for each in leagues] or [(name, snapshot)]:
             pages.append((each, state, _top_and_player(server.board(each), top or 25, player)))
-    if len(pages) == 1:
-        standings_output.show(pages[0][2], pages[0][1], form)
-    else:
-        unnamed = [(name, state, [replace(each, profile=None) for each in entries]) for name, state, entries in pages]
-        standings_output.show_several(unnamed, form)
+    standings_output.show_boards(pages, form)
 
 
 @click.command(
@@ -166,6 +167,7 @@ def demo(
 
     Press b for its other boards, on which you can also type in scores and reveal a frozen quiz.
     """
+    from leaderboard import Server
     from ranktop.embedded import process, server
 
     DEFAULTS.changed({"every": every}, 0)

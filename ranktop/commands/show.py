@@ -1,8 +1,10 @@
 """`ranktop show`."""
 
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, nullcontext
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -10,14 +12,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from leaderboard import Server
-from ranktop import options, output
+from ranktop import options, output, standings_output
 from ranktop.commands import live, reading_options, rule_options, web
+from ranktop.results.choices import Choices
 
 if TYPE_CHECKING:
     from dashboard.terminal.app import Dashboard
     from ranktop.following.files import Follower, Update
     from ranktop.web.site import Site
+
+_NO_ROWS = "the input has no rows with a score"
 
 
 @click.command(
@@ -43,26 +47,30 @@ def show(files: tuple[str, ...], projector: bool, edit: bool, top: int | None, f
     the board's rules. Outside a terminal, or with --format json or csv, it prints the standings once,
     or with --web only serves the page.
     """
-    from ranktop.embedded import server
-    from ranktop.following.files import Follower
-
     listening, given = web.listen_if_asked(values), rule_options.take(values)
     choices = reading_options.choices_of(values, files)
     if pipes := [path for path in files if not Path(path).is_file()]:
         raise click.UsageError(f"{pipes[0]} is not a file; `ranktop import BOARD --follow` follows a pipe")
-    is_live = form == "table" and live.on_a_terminal()
+    board, is_live = _board_name(files[0]), form == "table" and live.on_a_terminal()
+    # Only a server plays a game: it moves players between leagues, and seats them in cohorts.
+    if not (is_live or listening or given.get("leagues")):
+        _print(board, files, choices, given, top, form)
+        return 0
+    from leaderboard import Server
+    from ranktop.embedded import server
+    from ranktop.following.files import Follower
+
     if is_live:
         # Textual loads while this thread waits for the server.
         threading.Thread(target=import_module, args=["dashboard.terminal.app"], daemon=True).start()
     with server.private(restores_terminal=is_live) as (url, _), Server(url) as client:
-        board = _board_name(files[0])
         follower = Follower(client, board, files, choices, given, is_private=True)
         first = follower.start()
         for note in first.notes:
             output.note(note)
         if not (is_live or listening):
             if not first.changed:
-                raise click.ClickException("the input has no rows with a score")
+                raise click.ClickException(_NO_ROWS)
             live.print_once(client, first.boards, top or max(1, *(client.board(n).size() for n in first.boards)), form)
             return 0
         names, prefix = first.boards or [board], f"{files[0]}: " * (len(files) == 1)
@@ -78,6 +86,30 @@ def show(files: tuple[str, ...], projector: bool, edit: bool, top: int | None, f
             app.call_later(report, first)
             app.call_later(_follow, follower, site, report)
             return live.run(app, site)
+
+
+def _print(
+    board: str, files: Sequence[str], choices: Choices, given: Mapping[str, Any], top: int | None, form: str
+) -> None:
+    from ranktop.results import groups
+    from ranktop.results.rules import Plan
+    from ranktop.results.standings import Standings
+
+    # As a follower would read the files, so that the screen and the print agree.
+    choices = replace(choices, prefers_rounds=True, is_followed=True)
+    found = groups.read(board, files, choices, given, partial(Plan.new, given=given, now=time.time()), lambda _: None)
+    pages = []
+    for results in (each for each in found.boards if each.players):
+        if not results.are_backdated:
+            results.plan.check_has_not_ended()
+        ranked = Standings(results).current()
+        pages.append((results.plan.board, ranked, ranked.entries[:top]))
+    for note in found.notes:
+        output.note(note)
+    if not pages:
+        raise click.ClickException(_NO_ROWS)
+    live.note_unused_options()
+    standings_output.show_boards(pages, form)
 
 
 def _board_name(path: str) -> str:

@@ -12,7 +12,6 @@ from urllib.parse import urlsplit
 import click
 from click.core import ParameterSource
 
-from leaderboard import AsyncServer
 from ranktop import options, output
 
 if TYPE_CHECKING:
@@ -72,6 +71,7 @@ class Listening(NamedTuple):
         self, url: str | None, names: Sequence[str], view: Mapping[str, Any] | None = None, *, read_only: str = ""
     ) -> Iterator["Site"]:
         """`read_only` is why no token can turn writing on."""
+        from leaderboard import AsyncServer
         from ranktop.web.site import Site
         from ranktop.web.writes import Writing
 

@@ -62,10 +62,9 @@ class Follower:
         """Each note, and whether it has been reported."""
         self._boards: list[str] = []
         self._row_count, self._endings, self._unapplied_endings = 0, list[Ending](), list[Ending]()
-        self._initial_snapshot = server.board(board).snapshot(count=0)
         if given.get("ends"):
             # Otherwise an end such as 2h would move with each save.
-            start = self._initial_snapshot
+            start = server.board(board).snapshot(count=0)
             self._given["ends"] = start.rules.changed(given, round(start.now * 1000)).ends
 
     def start(self) -> Update:
@@ -127,7 +126,7 @@ class Follower:
 
     def _plan(self, board: str, kept: Collection[str]) -> Plan:
         if self._is_private and board not in kept:
-            return Plan.of(board, changed(self._initial_snapshot, owner=board, now=time.time()), self._given)
+            return Plan.new(board, self._given, time.time())
         snapshot, mirror = self._server.board(board).snapshot(count=0), self._mirrors.get(board)
         return Plan.of(board, snapshot, self._given, replacing=mirror.is_replacing if mirror else self._replace)
 

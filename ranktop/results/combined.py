@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
+from click import ClickException
+
 from leaderboard import MatchRow
 from leaderboard import Row as BatchRow
 from ranktop.results import FileError, first_few, in_file
@@ -89,6 +91,10 @@ def combine(files: Sequence[Table], plan: Plan) -> Results:
         results.exported &= table.header.is_export
         with in_file(table.name):
             _add_names(results, table)
+    if results.names and plan.rules.has_application_profiles:
+        raise ClickException(
+            f"the profiles of {plan.board!r} are an application's own hashes, so an import does not write names"
+        )
     results.are_rounds = finishers.lowest_total_wins(plan.rules) and finishers.are_rounds(files, plan.rules)
     if plan.rules.has_records or any(isinstance(table, ExportTable) for table in files):
         _add_submissions(results, files, plan)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from leaderboard.model.rules import DEFAULTS
 from ranktop.results import FileError, in_file, reading, summaries
 from ranktop.results.choices import Choices
 from ranktop.results.combined import Results
@@ -38,7 +37,7 @@ def read(
     if not choices.split:
         results = reading.read(paths, choices, plan_for(board), progress)
         return Input([results], list(dict.fromkeys(results.notes)), results.filtered)
-    groups = Groups(paths, choices, Plan(board, DEFAULTS.changed(given, 0), is_new=True, given=given), progress)
+    groups = Groups(paths, choices, Plan.new(board, given, 0), progress)
     found = groups.results(lambda group: plan_for(f"{board}:{group}"))
     return Input(found, list(dict.fromkeys(chain(*(each.notes for each in found), groups.notes))), groups.filtered)
 

@@ -4,12 +4,15 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from click import ClickException
 
-from leaderboard import Leaderboard, Rules, Server, Snapshot, own_profiles
+from leaderboard import Rules, Season, Snapshot, own_profiles
 from leaderboard.model import checks
+
+if TYPE_CHECKING:
+    from leaderboard import Leaderboard, Server
 
 _MODES = {"add": "each player's scores add up", "set": "each player's last counts", "best": "each player's best counts"}
 _MODES_IN_A_ROUND = {
@@ -49,6 +52,14 @@ class Plan:
     """Why there are `implied` rules."""
 
     @classmethod
+    def new(cls, board: str, given: Mapping[str, Any], now: float) -> "Plan":
+        """For a board that starts from nothing."""
+        rules = Rules().changed(given, round(now * 1000))
+        history = {} if "history" in given else usual_history(rules)
+        rules = replace(rules, **history)
+        return cls(board, rules, is_new=True, given=given, implied=history, now=now, is_empty=True, owner=board)
+
+    @classmethod
     def of(cls, board: str, snapshot: Snapshot, given: Mapping[str, Any], *, replacing: bool = False) -> "Plan":
         """Raises an error if a `given` rule would change a board that is in use."""
         old = snapshot.rules
@@ -79,6 +90,19 @@ class Plan:
             round_names=() if replacing else tuple(dict.fromkeys(snapshot.held_rounds + snapshot.rounds)),
             owner=snapshot.owner,
         )
+
+    @property
+    def season(self) -> Season | None:
+        """The current one. A board that has ended stays in its last."""
+        schedule, ends = self.rules.schedule(), self.rules.ends
+        return schedule.at(min(self.now, ends.timestamp() - 0.001) if ends else self.now) if schedule else None
+
+    def check_has_not_ended(self) -> None:
+        if self.rules.ends and self.rules.ends.timestamp() <= self.now:
+            raise ClickException(
+                f"{self.board!r} has ended, and takes only rows that --time dates before its end; "
+                f"`ranktop create {shlex.quote(self.owner)} --ends TIME` moves the end"
+            )
 
     @property
     def can_grow(self) -> bool:
@@ -115,10 +139,6 @@ class Plan:
 
     def for_names(self, *, has_shared_profiles: bool) -> "Plan":
         """Ids such as bibs mean someone else on the next board, so the names go into profiles of the board's own."""
-        if self.rules.has_application_profiles:
-            raise ClickException(
-                f"the profiles of {self.board!r} are an application's own hashes, so an import does not write names"
-            )
         if self.rules.profiles != checks.SHARED_PROFILES or "profiles" in self.given or has_shared_profiles:
             return self
         own = {"profiles": own_profiles(self.owner or self.board)}
@@ -172,7 +192,7 @@ class Plan:
             return [f"Times count as seconds, and under the rules of {self.board!r} {meaning}."]
         return []
 
-    def handle(self, server: Server) -> Leaderboard:
+    def handle(self, server: "Server") -> "Leaderboard":
         """The board to write to. One that is not new is given its `implied` rules now."""
         if self.implied and not self.is_new:
             server.board(self.owner or self.board).create(**self.implied)

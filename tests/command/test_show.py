@@ -1,6 +1,9 @@
 """`ranktop show`, in a real pseudo-terminal."""
 
 import re
+import subprocess
+import sys
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
@@ -41,6 +44,74 @@ def test_outside_a_terminal_it_prints_everyone_and_touches_no_server(ranktop, ra
     assert "players from 'Rep', scores from 'Amount'" in done.stderr
     path.write_text("Rep,Amount\na,1\nb,2\nc,l2\n")
     assert "cell B4" in ranktop("show", path, status=1).stderr
+
+
+@pytest.mark.parametrize("form", ["table", "json", "csv"])
+def test_printing_starts_no_server_and_imports_no_client(tmp_path, form):
+    (path := tmp_path / "quiz.csv").write_text("Team,Round 1,Round 2\nOwls,6,7\nBats,9,\n")
+    program = """
+import sys
+from ranktop import cli
+assert cli.run() == 0
+assert not {"redis", "ranktop.embedded", "textual"} & set(sys.modules)
+"""
+    done = subprocess.run([sys.executable, "-c", program, "show", path, "--format", form], capture_output=True)
+    assert (done.returncode, b"Owls" in done.stdout) == (0, True), done.stderr
+
+
+def dated(*rows):
+    """Each row is so many days old."""
+    return "When,Team,Heat,Points,Faults\n" + "".join(
+        f"{(datetime.now(UTC) - timedelta(days=days)).isoformat()},{row}\n" for days, row in rows
+    )
+
+
+LOG = dated((3, "Cy,y,9,0"), (1, "Bo,y,0.1,2"), (1, "Zoë,x,0.3,1"), (0, "Bo,x,0.2,0"), (0, "Cy,z,0.3,1"))
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        (LOG, "--tiebreak Faults:asc --where Heat!=y"),
+        (LOG, "--time When --every day"),
+        (LOG, "--time When --every day --span 2 --ties first"),
+        (LOG, "--round Heat --rounds 1 --ties dense"),
+        (LOG, "--mode best --order asc --cap 2"),
+        ("Team,Round 1,Round 2\nOwls,,3\nBats,1,1\n", "--score Round*"),
+        ("Home,Result,Away\nSales,2-1,Dev\nDev,0-0,Ops\n", ""),
+        ("Bib,Name,Time\n11,Sam,17:42\n12,Ana,17:05.5\n", "--name Name"),
+        ('[{"rank": 1, "player": "ana", "score": 3, "data": {"car": 7}}]', ""),
+    ],
+    ids=range(9),
+)
+def test_it_prints_what_a_board_would_show(ranktop, tmp_path, content, options):
+    (path := tmp_path / "results").write_text(content, "utf-8")
+    ranktop("import", "b", path, *options.split())
+    for form in ("table", "json"):
+        on_the_board = ranktop("watch", "b", "--format", form).stdout
+        assert ranktop("show", path, *options.split(), "--format", form).stdout == on_the_board
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "said"),
+    [
+        ("name,points\n", "", "no rows with a score"),
+        ("name,points\nana,9e15\nana,9e15\n", "", "the total of 'ana' would pass"),
+        ("name,points\nana,1\n", "--ends 2020-01-01", "has ended"),
+        ("bib,name,points\n1,ana,1\n", "--name name --profiles user:", "an application's own hashes"),
+    ],
+)
+def test_printing_refuses_what_a_board_would(ranktop, tmp_path, content, options, said):
+    (path := tmp_path / "results").write_text(content)
+    assert said in ranktop("show", path, *options.split(), status=1).stderr
+
+
+def test_groups_and_leagues_are_printed_with_their_names(ranktop, tmp_path):
+    (path := tmp_path / "day.csv").write_text("Team,Group,Points\nOwls,A,6\nCats,A,1\nBats,B,4\n")
+    printed = ranktop("show", path, "--split", "Group", "--top", 1, "--format", "csv").stdout
+    assert printed.split() == ["board,rank,player,score", "day:A,1,Owls,6", "day:B,1,Bats,4"]
+    printed = ranktop("show", path, "--leagues", "low,high", "--top", 1, "--format", "csv").stdout
+    assert printed.split()[1:] == ["day/low,1,Owls,6", "day/hall,1,Owls,6"]
 
 
 def test_a_freeze_holds_each_save_until_space_reveals_it(tmp_path):

@@ -1,7 +1,6 @@
 """Values, rounds and matches through the command: in files and on the command line."""
 
 import json
-
 import time
 
 import pytest

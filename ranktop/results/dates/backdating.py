@@ -50,9 +50,8 @@ def check(timestamps: Sequence[float], plan: Plan, where: Callable[[int], str]) 
     if schedule := rules.schedule():
         if schedule.labelled(schedule.at(max(1, min(plan.now, min(timestamps)))).label) is None:
             limits.append((lambda at: at < rules.origin / 1000, f"before the first season of {board}"))
-        if rules.keep is not None:
-            current = schedule.at(min(plan.now, ends.timestamp() - 0.001) if ends else plan.now)
-            kept_from = rules.shift(current, -rules.keep).start
+        if rules.keep is not None and plan.season:
+            kept_from = rules.shift(plan.season, -rules.keep).start
             limits.append((lambda at: at < kept_from, f"in a season that {board} no longer keeps"))
     for is_refused, reason in limits:
         if is_refused(min(timestamps)) or is_refused(max(timestamps)):

@@ -1,9 +1,7 @@
 """Writes checked results to a board, so that a rerun neither doubles them nor leaves them half done."""
 
 import hashlib
-import shlex
 import time
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace as changed
 from typing import Any
@@ -17,6 +15,7 @@ from leaderboard.model.errors import BatchForgottenError
 from leaderboard.model.rules import HALL, MAX_ROUNDS
 from ranktop.results.combined import Results
 from ranktop.results.dates import backdating
+from ranktop.results.standings import check_totals
 from ranktop.results.writing import existing_scores
 
 _ID_LIFETIME = 3 * 86_400
@@ -133,11 +132,8 @@ class Load:
         board, results, rules, replace = self.board, self.results, self.results.plan.rules, self.replace
         if self.snapshot.league == HALL and self.snapshot.owner != board.name:
             raise ClickException(f"{board.name!r} follows from the leagues; import into the game or one of them")
-        if rules.ends and rules.ends.timestamp() <= self.snapshot.now and not results.are_backdated:
-            raise ClickException(
-                f"{board.name!r} has ended, and takes only rows that --time dates before its end; "
-                f"`ranktop create {shlex.quote(self.snapshot.owner)} --ends TIME` moves the end"
-            )
+        if not results.are_backdated:
+            results.plan.check_has_not_ended()
         if replace and self.snapshot.frozen:
             raise ClickException(f"{board.name!r} is frozen, and --replace would show the new scores; leave it out")
         if replace and rules.cohort and not results.plan.is_new:
@@ -180,14 +176,8 @@ class Load:
         ends = [] if self.replace else [*self.board.page(1, 1), *self.board.page(max(1, self.snapshot.size), 1)]
         if sum(map(abs, scores)) + sum(abs(entry.score) for entry in ends) < MAX_SCORE / 2:
             return
-        totals: defaultdict[str, float] = defaultdict(int)
-        if not self.replace:
-            totals.update((friend.player, friend.score or 0) for friend in self.board.friends(players))
-        for player, score in zip(players[self.done :], scores[self.done :], strict=True):
-            # As integers, since floats cannot tell 2^53 + 1 from 2^53.
-            if abs(totals[player]) > MAX_SCORE or abs(total := int(totals[player]) + int(score)) > MAX_SCORE:
-                raise ClickException(f"the total of {player!r} would pass the largest exact score, {MAX_SCORE:,}")
-            totals[player] = total
+        held = {} if self.replace else {friend.player: friend.score or 0 for friend in self.board.friends(players)}
+        check_totals(players[self.done :], scores[self.done :], held)
 
     def run(self, progress: Callable[[int], object], *, correction: bool = False) -> Batch:
         """`progress` is called with the number of scores written, of `total`."""

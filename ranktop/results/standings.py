@@ -1,0 +1,89 @@
+"""The standings that results give, worked out by `leaderboard.scoring` with no server.
+
+`show` prints these, and a follower publishes how they differ from those of the save before.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from click import ClickException
+
+from leaderboard import Entry, MatchRow, Row, Rules, ScoreTooLargeError, scoring
+from leaderboard.model import batches
+from leaderboard.model.checks import MAX_SCORE
+from leaderboard.scoring.rows import scores_of
+from leaderboard.scoring.table import ranked, records_of
+from ranktop.results.combined import Results
+from ranktop.results.tables.submissions import as_scores
+
+
+class Ranked(NamedTuple):
+    """One season's entries, best first. Where they are printed, this stands in for a board's snapshot."""
+
+    rules: Rules
+    entries: Sequence[Entry]
+    rounds: Sequence[str]
+    league: None = None
+
+    @property
+    def leader(self) -> Entry | None:
+        return next(iter(self.entries), None)
+
+
+class Standings:
+    def __init__(self, results: Results) -> None:
+        self.results, self.rules, self.rows = results, results.plan.rules, list(results.batch())
+
+    @cached_property
+    def _rows_by_player(self) -> Mapping[str, list[Any]]:
+        found: defaultdict[str, list[Any]] = defaultdict(list)
+        for row in self.rows:
+            found[row[0]].append(row)
+            if type(row) is MatchRow:
+                found[str(row.away)].append(row)
+        return dict(found)
+
+    def scores_of(self, player: str) -> list[Row]:
+        """The player's rows, with the player's own side of each match."""
+        return [row for row in as_scores(self._rows_by_player.get(player, []), self.rules) if row.player == player]
+
+    def players_who_differ(self, other: "Standings") -> set[str]:
+        own, others = self._rows_by_player, other._rows_by_player
+        return {player for player in own.keys() | others.keys() if own.get(player) != others.get(player)}
+
+    def current(self) -> Ranked:
+        """The standings of the current season."""
+        rows, names = batches.checked(self._current_rows()), self.results.names
+        rules = replace(self.rules, data="data" in rows.details)
+        try:
+            records, arrivals = records_of(rows.players, scores_of(rows, rules), rules)
+        except ScoreTooLargeError:
+            check_totals(self.results.players, self.results.scores, {})
+            raise
+        order = list(dict.fromkeys(self.results.round_order or rows.details.get("rounds", [])))
+        entries = [
+            replace(entry, profile={"username": names[entry.player]}) if entry.player in names else entry
+            for entry in ranked(records, rules, arrivals, order)[: rules.cap]
+        ]
+        played = set().union(*(entry.rounds for entry in entries))
+        return Ranked(rules, entries, [name for name in order if name in played])
+
+    def _current_rows(self) -> list[Any]:
+        plan = self.results.plan
+        if not (plan.season and self.results.are_backdated):
+            return self.rows
+        start = self.rules.shift(plan.season, 1 - (self.rules.span or 1)).start
+        return [row for row in self.rows if row.at >= start]
+
+
+def check_totals(players: Sequence[str], scores: Iterable[float], held: Mapping[str, float]) -> None:
+    """Raises an error that names a player whose total, from the one that is `held`, would grow too large."""
+    totals = dict(held)
+    for player, score in zip(players, scores, strict=True):
+        try:
+            totals[player] = scoring.add(totals.get(player, 0), score)
+        except ScoreTooLargeError:
+            raise ClickException(f"the total of {player!r} would pass the largest exact score, {MAX_SCORE:,}") from None
