@@ -5,9 +5,8 @@ from array import array
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import replace
-from decimal import Decimal
 
-from leaderboard import Rules
+from leaderboard import Rules, scoring
 from leaderboard.model.rules import MAX_ROUNDS
 from ranktop.results import FileError, first_few, headings
 from ranktop.results.checks.finishers import are_times
@@ -28,7 +27,7 @@ def fits(sheet: Sheet) -> bool:
 
 
 class RoundsTable(Table):
-    """Each row's score is the sum of its rounds. That serves only to check the file; the board works out its own."""
+    """Each row's score is the sum of its rounds. On a board that has rounds, that sum only checks the file."""
 
     def __init__(self, sheet: Sheet, value_columns: Iterable[int]) -> None:
         self._value_columns = set(value_columns)
@@ -98,7 +97,7 @@ class RoundsTable(Table):
             columns = [[time if time and time > 0 else None for time in column] for column in columns]
         self.rounds = dict(zip(map(self.header.heading, self.round_columns), columns, strict=True))
         results = [[score for score in row if score is not None] for row in zip(*columns, strict=True)]
-        self.scores.values = array("d", map(math.fsum, results))
+        self.scores.values = array("d", map(math.fsum if rules.rounds else _total, results))
         if rules.rounds == "all" and self._total_column is not None:
             self._check_totals(self._total_column)
         unread = [
@@ -159,8 +158,13 @@ class TotalsTable(RoundsTable):
         return [row for row, total in enumerate(totals) if total is None]
 
 
+def _total(rounds: Sequence[float]) -> float:
+    """As a board with rounds adds them: the best first."""
+    return scoring.total(sorted(rounds, reverse=True))
+
+
 def _rest(total: float, rounds: Sequence[float | None]) -> float | None:
     """None if the rounds make up the total."""
     scores = [score for score in rounds if score is not None]
-    rest = float(Decimal(repr(total)) - sum(Decimal(repr(score)) for score in scores))
-    return None if scores and math.isclose(rest, 0, abs_tol=1e-6) else rest
+    rest = scoring.add(total, -_total(scores))
+    return None if scores and not rest else rest

@@ -1,14 +1,15 @@
 """Compares an import with the scores that the board already holds, before anything is written."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import chain, filterfalse
 from math import isclose, nan
 from typing import Any
 
 from click import ClickException
 
-from leaderboard import Leaderboard, Snapshot
+from leaderboard import Leaderboard, Snapshot, scoring
 from leaderboard.model.notation import show_score
 from ranktop import near_matches
 from ranktop.results import first_few
@@ -64,9 +65,7 @@ def discarded(board: Leaderboard, snapshot: Snapshot, results: Results) -> list[
     if rules.history:
         held = Counter((e.player, e.amount or 0, e.round) for e in board.history(count=MOST_COMPARED) if not e.void)
     else:
-        totals: defaultdict[Any, float] = defaultdict(float)
-        for row in rows:
-            totals[row.player] += row.score
+        totals = {entry.player: entry.score for entry in scoring.standings(rows, results.plan.rules)}
         entries = (
             each for each in board.page(1, MOST_COMPARED) if not isclose(each.score, totals.get(each.player, nan))
         )
@@ -81,12 +80,10 @@ def _unbeaten(held: Mapping[str, float], results: Results) -> list[str]:
     # A game is read through its hall of fame, where scores are weighted. A round is only a part of a score.
     if rules.mode != "best" or rules.weights or rules.rounds:
         return []
+    rows = (row for row in results.batch() if row[0] in held)
+    best = {entry.player: entry.score for entry in scoring.standings(rows, replace(rules, cap=None))}
     sign = -1 if rules.order == "asc" else 1
-    reached: dict[str, bool] = {}
-    for player, score in zip(results.players, results.scores, strict=True):
-        if player in held and not reached.get(player):
-            reached[player] = sign * score >= sign * held[player]
-    return [player for player in held if reached.get(player) is False]
+    return [player for player, score in held.items() if sign * best.get(player, score) < sign * score]
 
 
 def _check_totals(board: Leaderboard, results: Results, one_sided: list[str]) -> None:
