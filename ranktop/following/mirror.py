@@ -1,21 +1,18 @@
-"""Keeps one board in step with the results of each save."""
+"""Keeps one board in step with the standings of each save."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace as changed
 from typing import Any
 
 from click import ClickException
 
-from leaderboard import Leaderboard, MatchRow, Revision, Server, Snapshot
+from leaderboard import MatchRow, Revision, Server, Snapshot
 from ranktop.following.outside_changes import OutsideChanges, Repairs
 from ranktop.results import first_few
 from ranktop.results.combined import Results
+from ranktop.results.standings import Standings
 from ranktop.results.tables.submissions import as_scores
 from ranktop.results.writing import existing_scores, loading
-
-_LONG_FILE = 2000
-"""In rows."""
 
 
 class SeasonEndedError(ClickException):
@@ -35,9 +32,9 @@ class Mirror:
     def __init__(self, server: Server, name: str, *, replace: bool, note: Callable[[str], None]) -> None:
         """With `replace`, the first results take the place of all that the board holds."""
         self.board, self._server, self._replace, self._note = server.board(name), server, replace, note
-        self._last: Results | None = None
-        """The results that were last applied. None until there have been any rows."""
-        self._rows: list[Any] = []
+        self._last: Standings | None = None
+        """The standings that were last published. None until there have been any rows."""
+        self._names: dict[str, str] = {}
         self._season: str | None = None
         """The season that rows without dates have gone to."""
         self._uncertain: set[str] = set()
@@ -53,44 +50,35 @@ class Mirror:
 
     def apply(self, results: Results) -> int:
         """Returns how many players have changed. If it fails, the next call makes up for that."""
-        snapshot, rows = self.board.snapshot(count=0), list(results.batch())
+        snapshot = self.board.snapshot(count=0)
         self._check_season(snapshot)
-        if not (rows or self._last):
+        new = Standings(loading.with_profile_rules(self.board, results) if results.names != self._names else results)
+        if not (new.rows or self._last):
             return 0
-        names = self._last.names if self._last else {}
-        results = loading.with_profile_rules(self.board, results) if results.names != names else results
         self._rounds |= dict.fromkeys(results.round_names)
         self._seasons.update(loading.seasons_of(results))
         has_scores = loading.holds_scores(self.board, snapshot, sorted(self._seasons))
-        if rows and self._must_load(results, rows, has_scores=has_scores):
-            load = loading.Load(self._server, results, append=False, replace=self._replace or has_scores, speed=None)
-            for note in existing_scores.discarded(self.board, snapshot, results) if self._replace else ():
-                self._note(note)
-            # If this is cut short, the next call begins as a restart does.
-            self._last, self._rows, names = None, [], {}
-            load.run(lambda _: None)
-            self._outside = self._outside and OutsideChanges(self.board, self._note)
-            count = len(players := set(results.everyone))
+        # A board is empty at the start, or when someone has reset it.
+        if new.rows and (self.is_replacing or not (has_scores or (self._last and not self._last.rows))):
+            count, players = self._load(new, snapshot, replace=self._replace or has_scores), set(results.everyone)
         elif self._last is None:
-            count, players = self._sync_existing(results, rows, snapshot), set(results.everyone)
+            count, players = self._sync_existing(new, snapshot), set(results.everyone)
         else:
-            count, players = self._revise(results, rows, snapshot)
-        self._last, self._rows, self._replace = changed(results, names=names), rows, False
-        if results.plan.rules.every and rows and not (results.are_backdated or self._season):
+            count, players = self._revise(self._last, new, snapshot)
+        self._last, self._replace = new, False
+        if new.rules.cap and not self._seasons:
+            self._fill_the_cap(new)
+        if new.rules.every and new.rows and not (results.are_backdated or self._season):
             self._season = (snapshot.season or self.board.seasons()[0]).label
         if self._outside:
             self._outside.remember(players, self._seasons)
-        loading.store_names(self.board, dict(results.names.items() - names.items()))
-        self._last = results
+        loading.store_names(self.board, dict(results.names.items() - self._names.items()))
+        self._names = results.names
         return count
 
     def clear(self) -> int:
         """Takes the rows back, for a group that the file no longer has."""
-        return self.apply(Results(changed(self._last.plan, implied={}))) if self._last else 0
-
-    def _must_load(self, results: Results, rows: list[Any], *, has_scores: bool) -> bool:
-        """Whether to import the rows whole: at the start, or when someone has emptied the board."""
-        return self.is_replacing or not (has_scores or (self._last and not self._rows))
+        return self.apply(Results(changed(self._last.results.plan, implied={}))) if self._last else 0
 
     def _check_season(self, snapshot: Snapshot) -> None:
         if self._season and snapshot.season and snapshot.season.label != self._season:
@@ -99,11 +87,22 @@ class Mirror:
                 "next season's file, or pass --time with a column of dates"
             )
 
-    def _sync_existing(self, results: Results, rows: list[Any], snapshot: Snapshot) -> int:
+    def _load(self, new: Standings, snapshot: Snapshot, *, replace: bool) -> int:
+        """Imports the rows whole. If that is cut short, the next save begins as a restart does."""
+        load = loading.Load(self._server, new.results, append=False, replace=replace, speed=None)
+        for note in existing_scores.discarded(self.board, snapshot, new.results) if self._replace else ():
+            self._note(note)
+        self._last, self._names = None, {}
+        load.run(lambda _: None)
+        self._outside = self._outside and OutsideChanges(self.board, self._note)
+        return len(set(new.results.everyone))
+
+    def _sync_existing(self, new: Standings, snapshot: Snapshot) -> int:
         """The first rows, on a board that holds scores."""
+        results = new.results
         board, players = results.plan.handle(self._server), {*results.everyone, *results.without_result} - {""}
         between, outside = loading.other_seasons(board, results) if snapshot.season else ([], [])
-        revision = board.sync(rows, players=players, round_order=results.round_order, seasons=between)
+        revision = board.sync(new.rows, players=players, round_order=results.round_order, seasons=between)
         self._uncertain = set(revision.skipped)
         if count := len(revision.changed):
             who = f"{count:,} of the file's players, who now match it: {first_few(sorted(revision.changed))}"
@@ -120,15 +119,13 @@ class Mirror:
                 self._note(f"{kind} that the file lacks keep their scores: {first_few(names)}{cure}.")
         return count
 
-    def _revise(self, results: Results, rows: list[Any], snapshot: Snapshot) -> tuple[int, set[str]]:
-        """Returns how many players have changed, and those who may have."""
-        board, order, before = results.plan.handle(self._server), results.round_order, self._rows
-        differing, repairs = _players_who_differ(before, rows), Repairs([], set())
-        if self._outside:
-            repairs = self._outside.repairs(before, rows, differing, snapshot)
-        uncertain, after = self._uncertain | repairs.players, rows
+    def _revise(self, old: Standings, new: Standings, snapshot: Snapshot) -> tuple[int, set[str]]:
+        """Publishes the rows that differ. Returns how many players have changed, and those who may have."""
+        board, differing = new.results.plan.handle(self._server), new.players_who_differ(old)
+        repairs = self._outside.repairs(old, new, differing, snapshot) if self._outside else Repairs([], set())
+        uncertain, before, after = self._uncertain | repairs.players, old.rows, new.rows
         if repairs.rows:
-            before, after = as_scores(before, snapshot.rules) + repairs.rows, as_scores(rows, snapshot.rules)
+            before, after = as_scores(before, snapshot.rules) + repairs.rows, as_scores(after, snapshot.rules)
             differing.update(str(row.player) for row in repairs.rows)
         self._uncertain, caught_up = uncertain | differing, Revision(frozenset(), frozenset())
         # A match is revised for both sides or neither, so a team that is uncertain first goes back to the last version.
@@ -136,28 +133,26 @@ class Mirror:
         if uncertain:
             rounds, seasons = list(self._rounds) or None, sorted(self._seasons)
             caught_up = board.sync(
-                before if are_matches else rows, players=uncertain, round_order=rounds, seasons=seasons
+                before if are_matches else new.rows, players=uncertain, round_order=rounds, seasons=seasons
             )
         revised = differing - uncertain
-        old, new = ([r for r in each if are_matches or r[0] in revised] for each in (before, after))
-        revision = board.revise(old, new, round_order=order)
+        before, after = ([row for row in each if are_matches or row[0] in revised] for each in (before, after))
+        revision = board.revise(before, after, round_order=new.results.round_order)
         self._uncertain = {*revision.skipped, *caught_up.skipped}
-        _refill(board, results, rows)
-        if snapshot.rules.ties == "first":
-            # With no players, it only puts those who are level in the order of the rows.
-            board.sync(self._rows_that_may_tie(results, rows, uncertain | differing), players=())
+        if new.rules.ties == "first":
+            # With no players, this only puts those who are level in the order of the rows.
+            board.sync(new.rows, players=())
         return len(revision.changed | caught_up.changed), uncertain | differing
 
-    def _rows_that_may_tie(self, results: Results, rows: list[Any], players: set[str]) -> list[Any]:
-        """In a long file whose other rows have kept their order, only the rows of those level with the `players`."""
-        if len(rows) < _LONG_FILE or results.plan.rules.every or results.plan.rules.matches:
-            return rows
-        if [row for row in self._rows if row[0] not in players] != [row for row in rows if row[0] not in players]:
-            return rows
-        standings = self.board.standings(unfrozen=True)
-        scores = {entry.score for entry in standings if entry.player in players}
-        level = {entry.player for entry in standings if entry.score in scores}
-        return [row for row in rows if row[0] in level]
+    def _fill_the_cap(self, new: Standings) -> None:
+        """A correction can bring back a player who had dropped off, in place of one whom the standings now lack."""
+        best = [entry.player for entry in new.current().entries]
+        present = {entry.player for entry in self.board.standings(unfrozen=True)}
+        if not present.issuperset(best):
+            self.board.revise([row for player in present.difference(best) for row in new.scores_of(player)], [])
+            present = {entry.player for entry in self.board.standings(unfrozen=True)}
+        absent = [player for player in dict.fromkeys([*best, *new.results.everyone]) if player not in present]
+        self.board.sync(new.rows, players=absent, round_order=new.results.round_order)
 
 
 class PrivateMirror(Mirror):
@@ -201,20 +196,3 @@ class PrivateMirror(Mirror):
         if title != self.board.rules().title:
             self.board.create(title=title)
         return count
-
-
-def _players_who_differ(before: Iterable[Any], after: Iterable[Any]) -> set[str]:
-    old, new = defaultdict[str, list[Any]](list), defaultdict[str, list[Any]](list)
-    for rows, by_player in ((before, old), (after, new)):
-        for row in rows:
-            by_player[row[0]].append(row)
-            if type(row) is MatchRow:
-                by_player[str(row.away)].append(row)
-    return {player for player in old.keys() | new.keys() if old[player] != new[player]}
-
-
-def _refill(board: Leaderboard, results: Results, rows: list[Any]) -> None:
-    """Under a cap, a correction can make room for players who had dropped off."""
-    if results.plan.rules.cap and not results.are_backdated:
-        present = {entry.player for entry in board.standings(unfrozen=True)}
-        board.submit_many(row for row in rows if row[0] not in present)

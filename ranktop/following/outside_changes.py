@@ -9,9 +9,9 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from leaderboard import Entry, Friend, Leaderboard, Row, Rules, Snapshot, Submission
+from leaderboard import Entry, Friend, Leaderboard, Row, Rules, Snapshot, Submission, scoring
 from ranktop.results import first_few
-from ranktop.results.tables.submissions import as_scores
+from ranktop.results.standings import Standings
 
 _MOST_WATCHED = 2000
 """With more players, a save looks at the rest only if others have changed one of the players whom it changes."""
@@ -70,7 +70,7 @@ class OutsideChanges:
                 self._undone_since = max(self._undone_since, latest[-1].received.timestamp())
         self._left_at = snapshot.now
 
-    def repairs(self, before: list[Any], after: list[Any], differing: Collection[str], snapshot: Snapshot) -> Repairs:
+    def repairs(self, old: Standings, new: Standings, differing: Collection[str], snapshot: Snapshot) -> Repairs:
         """Call it before a save is applied. `differing` are the players whose rows the save changes."""
         rules, repairs = snapshot.rules, Repairs([], set())
         self._idle.append((self._left_at, snapshot.now))
@@ -78,19 +78,19 @@ class OutsideChanges:
         changed = self._changed({*self._held, *differing}, rules) if is_worth_a_look else {}
         if not (changed or self._departures):
             return repairs
-        old_rows, departed = _by_player(before, rules), []
+        departed = {}
         for player in changed.keys() - self._board.bans():
-            history = self._history(player, rules) if rules.history else []
+            rows, history = old.scores_of(player), self._history(player, rules) if rules.history else []
             if changed[player] or history:
-                self._make_up_for_undos(player, history, {row.round for row in old_rows[player]}, rules, repairs)
-            elif old_rows[player] and not rules.cap:
-                departed.append(player)
+                self._make_up_for_undos(player, history, {row.round for row in rows}, rules, repairs)
+            elif rows and not rules.cap:
+                departed[player] = rows
             if not (changed[player] or rules.cap):
                 repairs.players.add(player)
         if departed:
-            self._notice_departures({player: old_rows[player] for player in departed}, rules)
+            self._notice_departures(departed, rules)
         self._held |= changed
-        self._follow_renames(old_rows, _by_player(after, rules), rules, repairs)
+        self._follow_renames(old, new, rules, repairs)
         return repairs
 
     def _tables(self) -> list[Leaderboard]:
@@ -144,7 +144,7 @@ class OutsideChanges:
 
     def _notice_departures(self, rows: Mapping[str, list[Row]], rules: Rules) -> None:
         def total(held: Held) -> float:
-            return sum(score for score, _, _ in held.values())
+            return scoring.total([score for score, _, _ in held.values()])
 
         known, present = {**self._everyone, **self._held}, self._read(None, rules).items()
         gains = {
@@ -157,38 +157,30 @@ class OutsideChanges:
             exact = {heir for heir, (distance, _) in distances.items() if distance < 1e-9}
             self._departures[player] = _Departure(own, sorted(distances, key=distances.__getitem__), exact, set())
 
-    def _follow_renames(
-        self, old: Mapping[str, list[Row]], new: Mapping[str, list[Row]], rules: Rules, repairs: Repairs
-    ) -> None:
+    def _follow_renames(self, before: Standings, after: Standings, rules: Rules, repairs: Repairs) -> None:
         """A rename on the board is certain once the file gives the old name's rows to the new name."""
 
         def results(rows: list[Row]) -> Counter[object]:
             return Counter((row.score, row.round, str(row.values)) for row in rows)
 
+        old, new = before.scores_of, after.scores_of
         for player, (rows, heirs, gained_it_all, corrected) in list(self._departures.items()):
             corrected |= repairs.players
-            lost = results(old[player]) - results(new[player])
-            taken = {each: (lost & (results(new[each]) - results(old[each]))).total() for each in heirs if lost}
-            gainers = [each for each in taken if taken[each] or (each in gained_it_all and new[each] != old[each])]
-            if len(new[player]) < len(old[player]) and (heir := max(gainers, key=taken.__getitem__, default=None)):
+            lost = results(old(player)) - results(new(player))
+            taken = {each: (lost & (results(new(each)) - results(old(each)))).total() for each in heirs if lost}
+            gainers = [each for each in taken if taken[each] or (each in gained_it_all and new(each) != old(each))]
+            if len(new(player)) < len(old(player)) and (heir := max(gainers, key=taken.__getitem__, default=None)):
                 del self._departures[player]
                 scores = {score for score, _, _ in self._held.get(heir, {}).values()}
-                has_only_the_files = scores <= {row.score for row in (*rows, *old[heir])}
+                has_only_the_files = scores <= {row.score for row in (*rows, *old(heir))}
                 if rules.mode == "set" or (rules.mode == "best" and has_only_the_files):
                     repairs.players.add(heir)
                 elif heir not in corrected:
                     repairs.rows.extend(row._replace(player=heir) for row in rows)
-            elif not new[player]:
+            elif not new(player):
                 del self._departures[player]
         if back := [player for player in self._departures if player in repairs.players]:
             self._note(f"Renamed or removed on the board, but back since the file has them: {first_few(back)}.")
-
-
-def _by_player(rows: list[Any], rules: Rules) -> Mapping[str, list[Row]]:
-    found: defaultdict[str, list[Row]] = defaultdict(list)
-    for row in as_scores(rows, rules):
-        found[str(row.player)].append(row)
-    return found
 
 
 def _negated(undone: Submission, *, is_dated: bool) -> Row:

@@ -5,9 +5,11 @@ A story is told by its seed. With --long there are more and longer ones; STORIES
 
 import os
 import random
+import time
 from collections import Counter
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import NamedTuple
 
 import pytest
@@ -15,10 +17,14 @@ from click import ClickException
 
 from leaderboard import ConflictError, Server
 from ranktop.following import files, saves
+from ranktop.results import groups
 from ranktop.results.choices import Choices
+from ranktop.results.rules import Plan
+from ranktop.results.standings import Standings
 
 NAMES = ["Ana", "Bo", "Cy", "Zoë", "[b]Di"]
 SCORES = [0, 0.1, 0.2, 0.3, 1.5, 1.5, 7, 7, 300, -1.5]
+THIRDS = [1 / 3, 2 / 3, 2 / 3, -2 / 3, 0.1, 2, 300]
 NOON = datetime.now(UTC).replace(hour=12, minute=0, second=0, microsecond=0) - timedelta(days=1)
 
 
@@ -32,8 +38,11 @@ DATED = {"time": "When"}
 KINDS = {
     "log": Kind("Team,Points", {}),
     "log with values": Kind("Team,Points,Faults", {"tiebreak": ["Faults:asc"]}),
+    "log of thirds": Kind("Team,Points", {"title": "Thirds"}),
     "last score": Kind("Team,Points", {"mode": "set"}),
     "lowest score": Kind("Team,Points", {"mode": "best", "order": "asc"}),
+    "best under a cap": Kind("Team,Points", {"mode": "best", "cap": 2}),
+    "last under a cap": Kind("Team,Points", {"mode": "set", "cap": 2}),
     "log in order of dates": Kind("When,Team,Points", {}),
     "best in order of dates": Kind("When,Team,Points", {"mode": "best"}),
     "dated log": Kind("When,Team,Points", {}, DATED),
@@ -60,7 +69,7 @@ class Story:
         self.server, self.path, self.kind, self.is_private = server, path, kind, is_private
         self.draw, self.columns = random.Random(f"{kind}{seed}"), kind.columns.split(",")
         self.rules = {"ties": self.draw.choice(["shared", "dense", "first", "first"]), **kind.rules}
-        self.rules |= {"history": "all"} if self.draw.random() < 0.6 else {}
+        self.rules |= {"history": "all"} if self.draw.random() < 0.6 and "cap" not in self.rules else {}
         self.has_a_row_each = "Points" not in self.columns and "Result" not in self.columns
         self.names, self.rows, self.told = list(NAMES), [], []
         self.bonuses = Counter()
@@ -93,6 +102,13 @@ class Story:
                     found[board.name.removeprefix(name), back] = entries
         return found
 
+    def printed(self):
+        """The current tables, as `show` works them out with no server."""
+        choices = Choices(**self.kind.choices or {}, prefers_rounds=True, is_followed=True)
+        plan = partial(Plan.new, given=self.rules, now=time.time())
+        boards = groups.read("b", [str(self.path)], choices, self.rules, plan, lambda _: None).boards
+        return {(each.plan.board[1:], 0): entries for each in boards if (entries := Standings(each).current().entries)}
+
     # The file.
 
     def cell(self, column):
@@ -104,6 +120,8 @@ class Story:
         options |= {"Points": SCORES[1:-1] if "span" in self.rules else SCORES, "Total": [0] * 5 + [1.5]}
         # A team with no round yet has a Total of 0, and is listed only where the totals are read.
         options["Music"] = SCORES[:-2]
+        if self.rules.get("title") == "Thirds":
+            options["Points"] = THIRDS
         return choice(options.get(column, [*SCORES[:-2], ""]))
 
     def append(self):
@@ -224,6 +242,9 @@ class Story:
     def tell(self, length):
         steps = [self.save] * 5 + [self.freeze_or_reveal]
         steps += [] if self.is_private else [self.undo, self.rename_on_board, self.score_from_elsewhere, self.restart]
+        if "cap" in self.rules:
+            # A rename, or a score from elsewhere, changes who drops off.
+            steps = [self.save] * 5 + [self.restart] * (not self.is_private)
         self.start()
         self.check(None)
         for step in self.draw.choices(steps, k=length):
@@ -245,6 +266,7 @@ class Story:
             return
         assert problem is None
         found, fresh, self.is_in_step = self.tables(unfrozen=True), self.tables("fresh"), True
+        assert summary(self.printed()) == summary({key: table for key, table in fresh.items() if not key[1]})
         if not (self.renames or +self.bonuses):
             same_columns = "Total" not in self.columns or (self.is_private and self.shown is None)
             assert summary(found, with_rounds=same_columns) == summary(fresh, with_rounds=same_columns)
