@@ -1,15 +1,16 @@
 """Works out rules under which the rows of an export take the ranks that it gives them."""
 
-import math
-from collections.abc import Iterable, Mapping
-from itertools import pairwise, product
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, product, starmap
+from operator import eq, ge
 from typing import Any
 
 from leaderboard import Rules
 from leaderboard.model import values
-from leaderboard.model.values import MATCH_TIEBREAK, MATCH_VALUES, Tiebreak
+from leaderboard.model.records import Record
+from leaderboard.model.values import MATCH_TIEBREAK, MATCH_VALUES
+from leaderboard.scoring.totals import merit
 from ranktop.results.tables.exports import ExportTable, whole_number
-from ranktop.results.tables.table import Numbers
 
 _USUAL_POINTS = ((3, 1, 0), (2, 1, 0), (1, 0.5, 0), (4, 2, 0))
 
@@ -24,27 +25,27 @@ def shown_by(table: ExportTable, known: Rules) -> dict[str, Any]:
         limits = [count for count, played in zip(counted, table.played(), strict=True) if 0 < count < played]
         shown["rounds"] = max(limits, default="all")
     ranks = list(map(whole_number, table.cells[table.rank_column]))
-    if table.rounds and _lowest_wins(ranks, counted, table.scores.values):
+    records = [
+        Record(score, {name: n for name, column in table.values.items() if (n := column[row]) is not None}, None, count)
+        for row, (score, count) in enumerate(zip(table.scores.values, counted, strict=True))
+    ]
+    if table.rounds and _fits(Rules(order="asc"), ranks, records) and not _fits(Rules(), ranks, records):
         shown["order"] = "asc"
-    by_rounds = shown.get("order", known.order) == "asc"
-    neighbours = _Neighbours(table.values, ranks, table.scores.values, counted if by_rounds else None)
-    tiebreaks: Iterable[Tiebreak] | None = known.tiebreaks
+    neighbours = _Neighbours(records, ranks, Rules(order=shown.get("order", known.order)))
     if table.values and not known.values:
         shown |= _value_rules(table, neighbours, known, has_rounds=bool(table.rounds))
-        tiebreaks = map(values.parse, shown.get("tiebreak", MATCH_TIEBREAK * ("matches" in shown)))
-    if not neighbours.tied and neighbours.undecided_by(tiebreaks or (), neighbours.separated):
+    tiebreaks = shown.get("tiebreak") or known.tiebreak or MATCH_TIEBREAK * bool(known.matches or "matches" in shown)
+    if not neighbours.tied and neighbours.undecided_by(tiebreaks):
         shown["ties"] = "first"
     elif any(ranks[row + 1 : row + 2] == [ranks[row] + 1] for row in neighbours.tied):
         shown["ties"] = "dense"
     return shown
 
 
-def _lowest_wins(ranks: list[int], counted: list[int], scores: Iterable[float]) -> bool:
-    """Whether the ranks fit that order and not the other. A total of fewer rounds ranks last, however low it is."""
-    places = ranks if all(ranks) else range(len(ranks))
-    rows = [(count, score) for _, count, score in sorted(zip(places, counted, scores, strict=True))]
-    falls = all(one[1] >= other[1] for one, other in pairwise(rows))
-    return not falls and all((-one[0], one[1]) <= (-other[0], other[1]) for one, other in pairwise(rows))
+def _fits(rules: Rules, ranks: list[int], records: list[Record]) -> bool:
+    """Whether the rules put no row ahead of one that has a better rank."""
+    rows = sorted(range(len(ranks)), key=ranks.__getitem__) if all(ranks) else range(len(ranks))
+    return all(one >= other for one, other in pairwise(merit(records[row], rules) for row in rows))
 
 
 def _value_rules(table: ExportTable, neighbours: "_Neighbours", known: Rules, *, has_rounds: bool) -> dict[str, Any]:
@@ -54,10 +55,11 @@ def _value_rules(table: ExportTable, neighbours: "_Neighbours", known: Rules, *,
         rules["matches"] = max(_USUAL_POINTS, key=lambda points: _rows_that_fit(table, points))
     elif not is_complete:
         rules["mode"] = "set"  # Under `add`, a value is never left out.
-    usual = list(map(values.parse, MATCH_TIEBREAK * ("matches" in rules)))
-    if not (neighbours.follow(usual) and not neighbours.undecided_by(usual, neighbours.separated)):
-        found = neighbours.tiebreaks()
-        rules |= {"tiebreak": [each.name + ":asc" * each.lowest_wins for each in found]} if found else {}
+    usual = MATCH_TIEBREAK * ("matches" in rules)
+    if (neighbours.undecided_by(usual) or not neighbours.follow(usual)) and (
+        found := neighbours.tiebreaks([*table.values])
+    ):
+        rules["tiebreak"] = found
     stated = values.names(tuple(rules.get("tiebreak", ())), (), "matches" in rules)
     return rules | ({"show": rest} if (rest := [name for name in table.values if name not in stated]) else {})
 
@@ -69,52 +71,38 @@ def _rows_that_fit(table: ExportTable, points: tuple[float, ...]) -> int:
 
 
 class _Neighbours:
-    """Pairs of neighbouring rows with equal scores, each given by its second row's index.
+    """Pairs of neighbouring rows that only tie-breaks can part, each given by its second row's index.
 
     They are `tied` if they share a rank, and otherwise `separated`.
     """
 
-    def __init__(
-        self, numbers: Mapping[str, Numbers], ranks: list[int], scores: Iterable[float], counted: list[int] | None
-    ) -> None:
-        self._numbers = numbers
-        totals = list(zip(scores, counted or [0] * len(ranks), strict=True))
-        level = [row for row in range(1, len(ranks)) if totals[row] == totals[row - 1] and ranks[row]]
+    def __init__(self, records: list[Record], ranks: list[int], rules: Rules) -> None:
+        self._records = records
+        merits = [merit(record, rules) for record in records]
+        level = [row for row in range(1, len(ranks)) if merits[row] == merits[row - 1] and ranks[row]]
         self.tied = [row for row in level if ranks[row] == ranks[row - 1]]
         self.separated = [row for row in level if ranks[row] != ranks[row - 1]]
 
-    def _lead(self, tiebreak: Tiebreak, row: int) -> int:
-        """1 if the tie-break favours the row before, -1 if it favours this one, and else 0."""
-        pair = self._numbers.get(tiebreak.name, [])[row - 1 : row + 1] or [None, None]
-        before, own = (-math.inf if each is None else -each if tiebreak.lowest_wins else each for each in pair)
-        return (before > own) - (before < own)
+    def _merits(self, tiebreaks: Sequence[str], rows: list[int]) -> Iterator[tuple[Any, Any]]:
+        rules = Rules(mode="set", tiebreak=tuple(tiebreaks))
+        return ((merit(self._records[row - 1], rules), merit(self._records[row], rules)) for row in rows)
 
-    def undecided_by(self, tiebreaks: Iterable[Tiebreak], rows: list[int]) -> list[int]:
-        """The pairs among `rows` that none of the tie-breaks decides."""
-        for tiebreak in tiebreaks:
-            rows = [row for row in rows if not self._lead(tiebreak, row)]
-        return rows
+    def undecided_by(self, tiebreaks: Sequence[str]) -> int:
+        """How many separated pairs the tie-breaks leave level."""
+        return sum(starmap(eq, self._merits(tiebreaks, self.separated)))
 
-    def follow(self, tiebreaks: Iterable[Tiebreak]) -> bool:
+    def follow(self, tiebreaks: Sequence[str]) -> bool:
         """Whether the tie-breaks separate no tied pair, and reverse no other."""
-        rows = self.separated
-        for tiebreak in tiebreaks:
-            if self.undecided_by([tiebreak], self.tied) != self.tied or any(
-                self._lead(tiebreak, row) < 0 for row in rows
-            ):
-                return False
-            rows = self.undecided_by([tiebreak], rows)
-        return True
+        tied, separated = self._merits(tiebreaks, self.tied), self._merits(tiebreaks, self.separated)
+        return all(starmap(eq, tied)) and all(starmap(ge, separated))
 
-    def tiebreaks(self) -> list[Tiebreak]:
-        """The first columns that between them decide as many of the separated pairs as they can."""
-        found: list[Tiebreak] = []
-        while rows := self.undecided_by(found, self.separated):
-            candidates = (Tiebreak(*each) for each in product(self._numbers, (False, True)))
-            fitting = (
-                each for each in candidates if self.undecided_by([each], rows) != rows and self.follow([*found, each])
-            )
-            if not (tiebreak := next(fitting, None)):
+    def tiebreaks(self, names: Sequence[str]) -> list[str]:
+        """The first of these values that between them decide as many of the separated pairs as they can."""
+        found: list[str] = []
+        while undecided := self.undecided_by(found):
+            candidates = ([*found, name + direction] for name, direction in product(names, ("", ":asc")))
+            fitting = (each for each in candidates if self.follow(each) and self.undecided_by(each) < undecided)
+            if not (longer := next(fitting, None)):
                 break
-            found.append(tiebreak)
+            found = longer
         return found
