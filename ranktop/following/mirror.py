@@ -148,9 +148,11 @@ class Mirror:
         """A correction can bring back a player who had dropped off, in place of one whom the standings now lack."""
         best = [entry.player for entry in new.current().entries]
         present = {entry.player for entry in self.board.standings(unfrozen=True)}
-        if not present.issuperset(best):
-            self.board.revise([row for player in present.difference(best) for row in new.scores_of(player)], [])
-            present = {entry.player for entry in self.board.standings(unfrozen=True)}
+        if present.issuperset(best):
+            return
+        self.board.revise([row for player in present.difference(best) for row in new.scores_of(player)], [])
+        present = {entry.player for entry in self.board.standings(unfrozen=True)}
+        # The others follow the best, since a ban may leave room for them.
         absent = [player for player in dict.fromkeys([*best, *new.results.everyone]) if player not in present]
         self.board.sync(new.rows, players=absent, round_order=new.results.round_order)
 

@@ -314,6 +314,14 @@ def test_a_cap_lets_in_whoever_a_correction_makes_room_for(follow, board):
         assert board.get_top() == [("b", 2), ("a", 1)]
 
 
+def test_a_cap_lets_in_whoever_a_ban_makes_room_for(follow, board):
+    with follow("name,points\na,1\nb,2\nc,3\n", {"cap": 2, "mode": "best"}) as save:
+        board.ban("c")
+        for score in (4, 5):
+            assert save(f"name,points\na,1\nb,{score}\nc,3\n").problem is None
+            assert board.get_top() == [("b", score), ("a", 1)]
+
+
 def test_groups_and_names(follow, blocking):
     with follow("bib,name,points,class\n1,Ana,5,x\n2,Bo,1,y\n", split="class", name=["name"]) as save:
         assert save("bib,name,points,class\n1,Anna,5,x\n2,Bo,1,z\n").boards == ["b:x", "b:z"]
