@@ -10,9 +10,14 @@ from functools import reduce
 from leaderboard.model.checks import MAX_SCORE
 from leaderboard.model.errors import ScoreTooLargeError
 
+_SMALL = MAX_SCORE / 2
+"""Two numbers below this cannot pass the limit together. The shortcuts that use it speed up a large merge."""
+
 
 def add(old: float, amount: float) -> float:
     """The sum, rounded at the 15th significant digit of the larger number."""
+    if abs(old) < _SMALL and abs(amount) < _SMALL and float(whole := old + amount).is_integer():
+        return whole
     # Compare before adding, because in floats 2^53 + 1 comes out as 2^53.
     if abs(old) > MAX_SCORE or (old > MAX_SCORE - amount if amount > 0 else old < -MAX_SCORE - amount):
         raise ScoreTooLargeError("a score would pass 2^53, beyond which numbers are not exact")
@@ -30,7 +35,12 @@ def total(numbers: Sequence[float]) -> float:
 
 def weighted(score: float, weight: float) -> float:
     """The product, rounded at its 15th significant digit."""
-    return score if weight == 1 else add(_rounded(score * weight, abs(score * weight)), 0)
+    if weight == 1:
+        return score
+    product = score * weight
+    if abs(product) < _SMALL and float(product).is_integer():
+        return product + 0  # Adding 0 turns -0.0 into 0.0.
+    return add(_rounded(product, abs(product)), 0)
 
 
 def _rounded(number: float, largest: float) -> float:

@@ -40,3 +40,14 @@ def test_a_total_adds_from_first_to_last():
 
 def test_a_product_is_rounded_and_never_minus_zero():
     assert (weighted(0.1, 3), weighted(2 / 3, 1), repr(weighted(0.0, -1))) == (0.3, 2 / 3, "0.0")
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_whole_numbers_are_exact_up_to_the_limit(sign):
+    half = sign * 2.0**52
+    assert add(half - sign, half - sign) == 2 * (half - sign)
+    assert add(half, half) == weighted(half, 2) == 2 * half
+    with pytest.raises(ScoreTooLargeError):
+        add(half, half + sign)
+    with pytest.raises(ScoreTooLargeError):
+        weighted(half + sign, 2)
