@@ -71,6 +71,50 @@ from leaderboard.model.seasons import Season
 from leaderboard.model.times import When
 from leaderboard.storage.keys import own_profiles
 
+# isort: split
+# What the command shares with the library. These are not in `__all__`, and may change in any release.
+from leaderboard.model import batches as batches
+from leaderboard.model import checks as checks
+from leaderboard.model import patterns as patterns
+from leaderboard.model import times as times
+from leaderboard.model.descriptions import describe_submissions as describe_submissions
+from leaderboard.model.descriptions import is_one_match as is_one_match
+from leaderboard.model.errors import BatchForgottenError as BatchForgottenError
+from leaderboard.model.events import EVENT_FIELDS as EVENT_FIELDS
+from leaderboard.model.events import EVENT_VERSION as EVENT_VERSION
+from leaderboard.model.needs import Needs as Needs
+from leaderboard.model.needs import check_needs as check_needs
+from leaderboard.model.notation import as_text_cell as as_text_cell
+from leaderboard.model.notation import decimals_in as decimals_in
+from leaderboard.model.notation import from_text_cell as from_text_cell
+from leaderboard.model.notation import json_number as json_number
+from leaderboard.model.notation import json_numbers as json_numbers
+from leaderboard.model.notation import plain_number as plain_number
+from leaderboard.model.notation import printable as printable
+from leaderboard.model.notation import show_duration as show_duration
+from leaderboard.model.notation import show_gap as show_gap
+from leaderboard.model.notation import show_score as show_score
+from leaderboard.model.notation import without_controls as without_controls
+from leaderboard.model.records import Record as Record
+from leaderboard.model.results import NOTHING as NOTHING
+from leaderboard.model.rules import CHOICES as CHOICES
+from leaderboard.model.rules import DEFAULTS as DEFAULTS
+from leaderboard.model.rules import HALL as HALL
+from leaderboard.model.rules import MAX_COHORT as MAX_COHORT
+from leaderboard.model.rules import MAX_ROUNDS as MAX_ROUNDS
+from leaderboard.model.seasons import is_length as is_length
+from leaderboard.model.seasons import parse_length as parse_length
+from leaderboard.model.seasons import time_zone as time_zone
+from leaderboard.model.values import MATCH_TIEBREAK as MATCH_TIEBREAK
+from leaderboard.model.values import MATCH_VALUES as MATCH_VALUES
+from leaderboard.model.values import MAX_VALUES as MAX_VALUES
+from leaderboard.model.values import PLACE_COLUMNS as PLACE_COLUMNS
+from leaderboard.model.values import RESERVED as RESERVED
+from leaderboard.scoring.rows import scores_of as scores_of
+from leaderboard.scoring.table import ranked as ranked
+from leaderboard.scoring.table import records_of as records_of
+from leaderboard.scoring.totals import merit as merit
+
 # The classes that talk to Redis are imported on first use, so that `scoring` and the model load without a client.
 _HOMES = {
     "AsyncLeaderboard": "aio.board",

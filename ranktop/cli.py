@@ -8,8 +8,7 @@ from typing import Any
 
 import click
 
-from leaderboard import LeaderboardError, UnavailableError
-from leaderboard.model.notation import printable
+from leaderboard import LeaderboardError, UnavailableError, printable
 from ranktop import options
 
 # Each job's subcommands, by their module in ranktop/commands.

@@ -8,8 +8,7 @@ from contextlib import suppress
 from difflib import get_close_matches
 from itertools import islice
 
-from leaderboard import AsyncServer, Leaderboard, LeaderboardError
-from leaderboard.model.rules import DEFAULTS
+from leaderboard import DEFAULTS, AsyncServer, Leaderboard, LeaderboardError
 
 TOP_PLAYERS = 1000
 """How many players are read for comparison. Below them, only ids that are one typing slip away are looked up."""

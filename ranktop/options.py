@@ -11,10 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 from click.core import ParameterSource
 
-from leaderboard import InvalidInputError, Snapshot
-from leaderboard.model import patterns
-from leaderboard.model.notation import printable
-from leaderboard.model.seasons import parse_length
+from leaderboard import InvalidInputError, Snapshot, parse_length, patterns, printable
 from ranktop import output
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from leaderboard.model.notation import (
+from leaderboard import (
     as_text_cell,
     decimals_in,
     json_number,

@@ -6,10 +6,7 @@ from itertools import chain
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from leaderboard import Entry, Ranking, Snapshot
-from leaderboard.model.notation import decimals_in, printable, show_score
-from leaderboard.model.rules import HALL
-from leaderboard.model.values import PLACE_COLUMNS
+from leaderboard import HALL, PLACE_COLUMNS, Entry, Ranking, Snapshot, decimals_in, printable, show_score
 from ranktop import output
 from ranktop.output import Numbers
 

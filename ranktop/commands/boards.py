@@ -7,10 +7,7 @@ from typing import Any
 
 import click
 
-from leaderboard import Leaderboard, Rules
-from leaderboard.model import times
-from leaderboard.model.notation import show_duration
-from leaderboard.model.seasons import time_zone
+from leaderboard import Leaderboard, Rules, show_duration, time_zone, times
 from ranktop import options, output
 from ranktop.commands import rule_options
 from ranktop.results.rules import usual_history

@@ -13,8 +13,7 @@ from typing import Any
 import click
 import platformdirs
 
-from leaderboard import Server
-from leaderboard.model.checks import MAX_RETRY_FOR
+from leaderboard import Server, checks
 from ranktop import output
 from ranktop.following.files import Follower, Update
 from ranktop.following.pipe import PipeImport
@@ -45,7 +44,7 @@ def follow(
             )
         server.board(board).check_eviction()
         # A pipe's rows do not come again, so wait out a restart of the server.
-        server.retry_for = MAX_RETRY_FOR
+        server.retry_for = checks.MAX_RETRY_FOR
         job = PipeImport(server, board, choices, given, output.note, append=append, replace=replace)
         with suppress(KeyboardInterrupt):
             job.run(paths[0])

@@ -7,11 +7,19 @@ from itertools import count as count_from
 
 import click
 
-from leaderboard import Entry, Leaderboard, Rules, Submission
-from leaderboard.model import times
-from leaderboard.model.descriptions import describe_submissions, is_one_match
-from leaderboard.model.notation import printable, show_duration, show_score
-from leaderboard.model.seasons import time_zone
+from leaderboard import (
+    Entry,
+    Leaderboard,
+    Rules,
+    Submission,
+    describe_submissions,
+    is_one_match,
+    printable,
+    show_duration,
+    show_score,
+    time_zone,
+    times,
+)
 from ranktop import options, output, standings_output
 from ranktop.output import Numbers
 

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from leaderboard import Entry
-from leaderboard.model.rules import DEFAULTS
+from leaderboard import DEFAULTS, Entry
 from ranktop import options, standings_output
 from ranktop.commands import web
 from ranktop.commands.simulate import cohort_option

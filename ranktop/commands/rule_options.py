@@ -5,9 +5,7 @@ from typing import Any
 
 import click
 
-from leaderboard import Rules
-from leaderboard.model.rules import CHOICES
-from leaderboard.model.seasons import is_length
+from leaderboard import CHOICES, Rules, is_length
 from ranktop import options
 
 _NONE = "none"

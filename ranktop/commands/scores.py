@@ -8,9 +8,20 @@ from typing import Any
 import click
 
 from dashboard.live.editing.conventions import TypedScore
-from leaderboard import Leaderboard, MatchRow, Mode, Result, Row, Server, Snapshot
-from leaderboard.model import batches, checks, times
-from leaderboard.model.needs import Needs, check_needs
+from leaderboard import (
+    Leaderboard,
+    MatchRow,
+    Mode,
+    Needs,
+    Result,
+    Row,
+    Server,
+    Snapshot,
+    batches,
+    check_needs,
+    checks,
+    times,
+)
 from ranktop import near_matches, options, output
 from ranktop.results import headings, typed
 from ranktop.results.rules import Plan

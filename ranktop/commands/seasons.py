@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import click
 
-from leaderboard import Entry, Leaderboard, Server, Snapshot
-from leaderboard.model.seasons import time_zone
+from leaderboard import Entry, Leaderboard, Server, Snapshot, time_zone
 from ranktop import options, output
 
 _USUAL_TIE = 20

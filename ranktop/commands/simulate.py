@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from leaderboard.model.notation import show_duration
-from leaderboard.model.rules import MAX_COHORT
+from leaderboard import MAX_COHORT, show_duration
 from ranktop import options, output
 
 if TYPE_CHECKING:

@@ -12,10 +12,18 @@ from typing import Any
 
 import click
 
-from leaderboard import Entry, Event, Snapshot, Summary
-from leaderboard.model.events import EVENT_FIELDS, EVENT_VERSION
-from leaderboard.model.notation import printable, show_gap, show_score
-from leaderboard.model.patterns import literal
+from leaderboard import (
+    EVENT_FIELDS,
+    EVENT_VERSION,
+    Entry,
+    Event,
+    Snapshot,
+    Summary,
+    patterns,
+    printable,
+    show_gap,
+    show_score,
+)
 from ranktop import options, output, standings_output
 
 _ORDERS: dict[str, Callable[[Summary], Any]] = {
@@ -103,7 +111,7 @@ def rank(board: str, player: str, around: int, season: str | None, form: str, ur
 
 
 @click.command(epilog=options.example("ranktop boards", "ranktop boards 'lb:*' --sort size"))
-@click.argument("patterns", nargs=-1, metavar="[PATTERN]...")
+@click.argument("wanted", nargs=-1, metavar="[PATTERN]...")
 @click.option(
     "--sort",
     type=click.Choice(list(_ORDERS)),
@@ -113,16 +121,16 @@ def rank(board: str, player: str, around: int, season: str | None, form: str, ur
 )
 @options.output_format
 @options.url
-def boards(patterns: tuple[str, ...], sort: str, form: str, url: str | None) -> None:
+def boards(wanted: tuple[str, ...], sort: str, form: str, url: str | None) -> None:
     """List the boards, games and other sorted sets.
 
     A PATTERN is as for Redis's SCAN, unless a board has that very name.
     """
     server = options.connect(url)
-    globs = options.as_patterns(server, patterns) or list(map(literal, patterns))
+    globs = options.as_patterns(server, wanted) or list(map(patterns.literal, wanted))
     found = sorted(server.boards(server.names(globs)), key=_ORDERS[sort])
-    if patterns and not found:
-        output.note(f"No board matches {' or '.join(patterns)}.")
+    if wanted and not found:
+        output.note(f"No board matches {' or '.join(wanted)}.")
     rows = ((each.name, each.size, each.time_left, each.rules.every, each.rules.leagues) for each in found)
     output.rows(("name", "players", "time_left", "every", "leagues"), rows, form)
 

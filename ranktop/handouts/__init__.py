@@ -4,10 +4,7 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
-from leaderboard import Entry, Snapshot
-from leaderboard.model.notation import without_controls
-from leaderboard.model.results import NOTHING
-from leaderboard.model.rules import HALL
+from leaderboard import HALL, NOTHING, Entry, Snapshot, without_controls
 from ranktop import standings_output
 from ranktop.handouts import pages, workbook
 

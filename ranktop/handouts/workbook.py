@@ -11,8 +11,7 @@ import xlsxwriter
 from click import ClickException
 from xlsxwriter.exceptions import FileCreateError
 
-from leaderboard import Entry, Snapshot
-from leaderboard.model.notation import decimals_in
+from leaderboard import Entry, Snapshot, decimals_in
 from ranktop import standings_output
 
 _ROWS_OF_A_SHEET = 1_048_576

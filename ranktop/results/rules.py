@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from click import ClickException
 
-from leaderboard import Rules, Season, Snapshot, own_profiles
-from leaderboard.model import checks
+from leaderboard import Rules, Season, Snapshot, checks, own_profiles
 
 if TYPE_CHECKING:
     from leaderboard import Leaderboard, Server

@@ -6,7 +6,7 @@ import shlex
 from array import array
 from collections.abc import Sequence
 
-from leaderboard.model.notation import plain_number
+from leaderboard import plain_number
 from ranktop.results import FileError
 from ranktop.results.choices import Choices
 from ranktop.results.formats.source import Exact, Unit, locate

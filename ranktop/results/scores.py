@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from leaderboard.model.checks import MAX_SCORE
+from leaderboard import checks
 
 NO_RESULT, GAP = "no result", "a gap, not a time"
 AMBIGUOUS = "could have a decimal mark or a thousands separator; pass --decimal . or --decimal ,"
@@ -87,8 +87,8 @@ def read_cell(cell: str) -> Reading | str:
         values = [_number(digits, mark) for mark in ".,"] if len(digits) < 400 else [None, None]
     if values == [None, None]:
         raise ValueError("is a date, and not a number or a time" if _DATE.fullmatch(digits) else UNREADABLE)
-    if any(value and value > MAX_SCORE for value in values):
-        raise ValueError(f"is beyond the largest exact score, {MAX_SCORE:,}")
+    if any(value and value > checks.MAX_SCORE for value in values):
+        raise ValueError(f"is beyond the largest exact score, {checks.MAX_SCORE:,}")
     with_point, with_comma = (None if value is None else float(-value if sign == "-" else value) for value in values)
     return Reading(with_point, with_comma, bool(time), sign == "+")
 

@@ -11,11 +11,19 @@ from typing import Any, NamedTuple
 
 from click import ClickException
 
-from leaderboard import Entry, MatchRow, Row, Rules, ScoreTooLargeError, scoring
-from leaderboard.model import batches
-from leaderboard.model.checks import MAX_SCORE
-from leaderboard.scoring.rows import scores_of
-from leaderboard.scoring.table import ranked, records_of
+from leaderboard import (
+    Entry,
+    MatchRow,
+    Row,
+    Rules,
+    ScoreTooLargeError,
+    batches,
+    checks,
+    ranked,
+    records_of,
+    scores_of,
+    scoring,
+)
 from ranktop.results.combined import Results
 from ranktop.results.tables.submissions import as_scores
 
@@ -86,4 +94,5 @@ def check_totals(players: Sequence[str], scores: Iterable[float], held: Mapping[
         try:
             totals[player] = scoring.add(totals.get(player, 0), score)
         except ScoreTooLargeError:
-            raise ClickException(f"the total of {player!r} would pass the largest exact score, {MAX_SCORE:,}") from None
+            limit = f"the largest exact score, {checks.MAX_SCORE:,}"
+            raise ClickException(f"the total of {player!r} would pass {limit}") from None

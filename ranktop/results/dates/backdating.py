@@ -6,9 +6,7 @@ from contextlib import suppress
 from datetime import datetime
 from functools import cache
 
-from leaderboard import Rules
-from leaderboard.model import times
-from leaderboard.model.seasons import time_zone
+from leaderboard import Rules, time_zone, times
 from ranktop.results import FileError
 from ranktop.results.rules import Plan
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, NamedTuple, TextIO
 
-from leaderboard.model.values import PLACE_COLUMNS
+from leaderboard import PLACE_COLUMNS
 from ranktop.results import FileError, first_few, headings
 from ranktop.results.formats.source import MAX_BYTES, SAMPLE, Exact, Nested, Row, Rows, Source, check_size, rest_of
 from ranktop.results.headings import is_heading

@@ -14,7 +14,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from leaderboard.model.notation import plain_number
+from leaderboard import plain_number
 from ranktop.results import FileError, first_few, headings
 from ranktop.results.formats.source import Exact, Row, Rows, Source, check_size
 

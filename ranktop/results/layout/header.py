@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from leaderboard.model.notation import from_text_cell
+from leaderboard import from_text_cell
 from ranktop.results import FileError, headings
 from ranktop.results.formats.source import Row
 from ranktop.results.headings import is_heading

@@ -5,11 +5,7 @@ from itertools import pairwise, product, starmap
 from operator import eq, ge
 from typing import Any
 
-from leaderboard import Rules
-from leaderboard.model import values
-from leaderboard.model.records import Record
-from leaderboard.model.values import MATCH_TIEBREAK, MATCH_VALUES
-from leaderboard.scoring.totals import merit
+from leaderboard import MATCH_TIEBREAK, MATCH_VALUES, Record, Rules, merit
 from ranktop.results.tables.exports import ExportTable, whole_number
 
 _USUAL_POINTS = ((3, 1, 0), (2, 1, 0), (1, 0.5, 0), (4, 2, 0))
@@ -60,7 +56,7 @@ def _value_rules(table: ExportTable, neighbours: "_Neighbours", known: Rules, *,
         found := neighbours.tiebreaks([*table.values])
     ):
         rules["tiebreak"] = found
-    stated = values.names(tuple(rules.get("tiebreak", ())), (), "matches" in rules)
+    stated = Rules(tiebreak=tuple(rules.get("tiebreak", ())), matches=rules.get("matches", ())).values
     return rules | ({"show": rest} if (rest := [name for name in table.values if name not in stated]) else {})
 
 

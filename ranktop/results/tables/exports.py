@@ -8,9 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import chain, pairwise
 from typing import Any
 
-from leaderboard import Rules
-from leaderboard.model import checks
-from leaderboard.model.values import MATCH_VALUES, MAX_VALUES, PLACE_COLUMNS, RESERVED
+from leaderboard import MATCH_VALUES, MAX_VALUES, PLACE_COLUMNS, RESERVED, Rules, checks
 from ranktop.results import FileError, headings
 from ranktop.results.formats.source import Nested
 from ranktop.results.layout.sheets import Sheet

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from leaderboard import InvalidInputError
-from leaderboard.model.checks import new_id
+from leaderboard import InvalidInputError, checks
 from ranktop.results import FileError, summaries
 from ranktop.results.formats.source import Block, Nested, locate
 from ranktop.results.match_results import read_goals, read_result
@@ -85,7 +84,7 @@ class MatchTable(Table):
         if home == away:
             raise FileError(f"{self.unit} {line} has {home!r} on both sides")
         try:
-            new_id(away)
+            checks.new_id(away)
         except InvalidInputError as error:
             raise FileError(f"{self.unit} {line}: {error}") from None
 

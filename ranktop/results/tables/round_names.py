@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from leaderboard import InvalidInputError
-from leaderboard.model import checks
-from leaderboard.model.rules import MAX_ROUNDS
+from leaderboard import MAX_ROUNDS, InvalidInputError, checks
 from ranktop.results import FileError, headings
 from ranktop.results.headings import is_heading
 from ranktop.results.rules import Plan

@@ -6,8 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import replace
 
-from leaderboard import Rules, scoring
-from leaderboard.model.rules import MAX_ROUNDS
+from leaderboard import MAX_ROUNDS, Rules, scoring
 from ranktop.results import FileError, first_few, headings
 from ranktop.results.checks.finishers import are_times
 from ranktop.results.formats.source import Block, locate

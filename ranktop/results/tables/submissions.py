@@ -5,9 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from leaderboard import MatchRow, Row, Rules
-from leaderboard.model import batches
-from leaderboard.scoring.rows import scores_of
+from leaderboard import MatchRow, Row, Rules, batches, scores_of
 from ranktop.results import FileError
 from ranktop.results.tables.matches import MatchTable
 from ranktop.results.tables.table import Table

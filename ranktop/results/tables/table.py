@@ -6,9 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 from itertools import compress, repeat
 from typing import Any
 
-from leaderboard import InvalidInputError, Rules
-from leaderboard.model.checks import MAX_ID_BYTES, new_id
-from leaderboard.model.notation import from_text_cell
+from leaderboard import InvalidInputError, Rules, checks, from_text_cell
 from ranktop.results import FileError, first_few, headings, summaries
 from ranktop.results.choices import AS_LISTED, ColumnsUsed
 from ranktop.results.formats.source import Block, Exact, Grid, Nested, Row, locate
@@ -233,7 +231,7 @@ class Table:
         if len(name) < 20 and summaries.NAME.fullmatch(name) and not is_trusted:
             self._summaries.append((len(self.players), locate(self.unit, line, self.player_column), name))
         try:
-            self.players.append(name and new_id(str(name)))
+            self.players.append(name and checks.new_id(str(name)))
         except InvalidInputError as error:
             raise FileError(f"{locate(self.unit, line, self.player_column)}: {error}") from None
         self.lines.append(line)
@@ -247,7 +245,7 @@ def _are_plain_ids(names: list[str]) -> bool:
     is_ascii = text.isascii()
     return (
         all(names)
-        and max(map(len, names)) * (1 if is_ascii else 4) <= MAX_ID_BYTES
+        and max(map(len, names)) * (1 if is_ascii else 4) <= checks.MAX_ID_BYTES
         and text.count("\n") == len(names) - 1
         and "\r" not in text
         and not any(text.startswith(start) or f"\n{start}" in text for start in "'[{" if start in text)

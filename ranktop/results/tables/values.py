@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from leaderboard.model.values import MATCH_VALUES
+from leaderboard import MATCH_VALUES
 from ranktop.results import FileError
 from ranktop.results.layout.sheets import Sheet
 from ranktop.results.rules import Plan

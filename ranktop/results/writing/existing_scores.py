@@ -9,8 +9,7 @@ from typing import Any
 
 from click import ClickException
 
-from leaderboard import Leaderboard, Snapshot, scoring
-from leaderboard.model.notation import show_score
+from leaderboard import Leaderboard, Snapshot, scoring, show_score
 from ranktop import near_matches
 from ranktop.results import first_few
 from ranktop.results.checks.finishers import lowest_total_wins

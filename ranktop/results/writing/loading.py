@@ -8,11 +8,18 @@ from typing import Any
 
 from click import ClickException
 
-from leaderboard import Batch, Leaderboard, Mode, Server, Snapshot
-from leaderboard.model.batches import Columns
-from leaderboard.model.checks import MAX_SCORE, encode
-from leaderboard.model.errors import BatchForgottenError
-from leaderboard.model.rules import HALL, MAX_ROUNDS
+from leaderboard import (
+    HALL,
+    MAX_ROUNDS,
+    Batch,
+    BatchForgottenError,
+    Leaderboard,
+    Mode,
+    Server,
+    Snapshot,
+    batches,
+    checks,
+)
 from ranktop.results.combined import Results
 from ranktop.results.dates import backdating
 from ranktop.results.standings import check_totals
@@ -75,7 +82,7 @@ def _batch_id(results: Results) -> str:
     digest = hashlib.sha256(results.scores)
     digest.update(results.timestamps if results.are_backdated else b"")
     for start in range(0, len(results.players), 10_000):
-        digest.update(encode("\0".join(results.players[start : start + 10_000]) + "\0"))
+        digest.update(checks.encode("\0".join(results.players[start : start + 10_000]) + "\0"))
         if results.submissions:
             digest.update(repr(results.submissions[start : start + 10_000]).encode())
     return f"import:{digest.hexdigest()}"
@@ -174,7 +181,7 @@ class Load:
     def _check_sums(self) -> None:
         players, scores = self.results.players, self.results.scores
         ends = [] if self.replace else [*self.board.page(1, 1), *self.board.page(max(1, self.snapshot.size), 1)]
-        if sum(map(abs, scores)) + sum(abs(entry.score) for entry in ends) < MAX_SCORE / 2:
+        if sum(map(abs, scores)) + sum(abs(entry.score) for entry in ends) < checks.MAX_SCORE / 2:
             return
         held = {} if self.replace else {friend.player: friend.score or 0 for friend in self.board.friends(players)}
         check_totals(players[self.done :], scores[self.done :], held)
@@ -191,7 +198,7 @@ class Load:
         rows: Any
         if self._in_any_order and not results.submissions:
             # Reading has checked each id and score, as the library would.
-            rows = Columns.by_score(results.players, results.scores)
+            rows = batches.Columns.by_score(results.players, results.scores)
         else:
             rows = results.batch()
         if self._has_outdated_id:
