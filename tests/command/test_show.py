@@ -106,6 +106,12 @@ def test_printing_refuses_what_a_board_would(ranktop, tmp_path, content, options
     assert said in ranktop("show", path, *options.split(), status=1).stderr
 
 
+def test_a_cap_keeps_the_best_of_the_whole_file(ranktop, tmp_path):
+    (path := tmp_path / "day.csv").write_text("name,points\nana,9\nbo,7\ncy,5\nana,1\n")
+    printed = ranktop("show", path, "--mode=set", "--cap=2", "--format=csv").stdout
+    assert printed.split()[1:] == ["1,bo,7", "2,cy,5"]
+
+
 def test_groups_and_leagues_are_printed_with_their_names(ranktop, tmp_path):
     (path := tmp_path / "day.csv").write_text("Team,Group,Points\nOwls,A,6\nCats,A,1\nBats,B,4\n")
     printed = ranktop("show", path, "--split", "Group", "--top", 1, "--format", "csv").stdout
