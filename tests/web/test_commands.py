@@ -130,7 +130,7 @@ def test_other_commands_load_none_of_it(ranktop, raw, tmp_path, arguments):
     (tmp_path / "results.csv").write_text("name,points\na,1\n")
     command = [sys.executable, "-X", "importtime", "-m", "ranktop", *arguments]
     imports = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
-    assert "redis" in imports
+    assert "leaderboard" in imports
     libraries = "starlette|uvicorn|uvloop|msgspec|segno|ifaddr|async_lru"
     assert not re.findall(rf"{libraries}|ranktop\.web|dashboard\.web", imports)
 
