@@ -286,11 +286,6 @@ def test_a_replacement_says_what_it_discards(ranktop, content, said):
     assert f"are discarded (1): {said}." in ranktop("import", "office", "--replace", stdin=content).stderr
 
 
-def test_a_score_that_only_drops_below_the_cap_is_not_said_to_be_lacking(ranktop):
-    ranktop("import", "b", "--mode=best", "--cap=1", stdin="name,points\nana,1\n")
-    assert "discarded" not in ranktop("import", "b", "--replace", stdin="name,points\nana,1\nbo,2\n").stderr
-
-
 def test_a_new_group_joins_the_freeze_and_one_that_goes_stays_until_the_reveal(follow, blocking):
     with follow("name,points,class\nAna,5.5,x\nBo,1,y\n", split="class", is_private=True) as save:
         for group in "xy":

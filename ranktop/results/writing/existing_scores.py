@@ -64,8 +64,7 @@ def discarded(board: Leaderboard, snapshot: Snapshot, results: Results) -> list[
     if rules.history:
         held = Counter((e.player, e.amount or 0, e.round) for e in board.history(count=MOST_COMPARED) if not e.void)
     else:
-        uncapped = scoring.standings(rows, replace(results.plan.rules, cap=None))
-        totals = {entry.player: entry.score for entry in uncapped}
+        totals = {entry.player: entry.score for entry in scoring.standings(rows, results.plan.rules)}
         entries = (
             each for each in board.page(1, MOST_COMPARED) if not isclose(each.score, totals.get(each.player, nan))
         )
