@@ -75,9 +75,14 @@ def to_stored(record: Record | None, rules: Rules) -> Stored:
 def from_stored(stored: Stored) -> Record | None:
     if not isinstance(stored, list):
         return None if stored is False else Record(stored)
-    score, packed, details = stored
-    record = _of_parts(score, *unpack(_LIST_OF_FOUR + encode(packed)))
-    return record._replace(details=unpack(encode(details))) if details else record
+    score, packed, details = as_sent(stored)
+    record = _of_parts(score, *unpack(_LIST_OF_FOUR + packed))
+    return record._replace(details=unpack(details)) if details else record
+
+
+def as_sent(stored: Stored) -> Stored:
+    """A script's reply has text in the place of bytes."""
+    return [stored[0], *map(encode, stored[1:])] if type(stored) is list and type(stored[1]) is str else stored
 
 
 def to_kept(record: Record | None, rules: Rules) -> bytes | bool:

@@ -19,17 +19,17 @@ def during(monkeypatch):
     """Calls `action` once, just after the second step that runs `script`."""
 
     def arrange(script, action):
-        real, steps = BoardContext.run_under, []
+        real, steps = BoardContext.run, []
 
-        async def run_under(self, layout, running, *arguments):
-            reply = await real(self, layout, running, *arguments)
+        async def run(self, running, *arguments):
+            reply = await real(self, running, *arguments)
             if running is script:
                 steps.append(reply)
                 if len(steps) == 2:
                     action()
             return reply
 
-        monkeypatch.setattr(BoardContext, "run_under", run_under)
+        monkeypatch.setattr(BoardContext, "run", run)
 
     return arrange
 

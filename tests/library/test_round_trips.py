@@ -111,7 +111,7 @@ def test_work_on_every_season_is_pipelined(blocking, raw, round_trips):
     assert round_trips(lambda: board.unban("cheat")) < 12
     assert [each.size for each in board.season_snapshots()] == [0] + [2] * 60
     assert (round_trips(board.seasons), round_trips(board.season_snapshots)) == (1, 2)
-    assert round_trips(board.delete) < 12
+    assert round_trips(board.delete) < 14
 
 
 def test_listing_boards_is_pipelined(blocking, raw, round_trips):

@@ -110,7 +110,7 @@ async def test_many_rounds_go_in_short_steps(url, raw):
 def test_a_thousand_rounds_and_no_more(blocking):
     board, steps = blocking.board("scores", rules={"rounds": 999}), []
     assert board.submit_many(in_rounds("a", *[0.1] * 1000), progress=steps.append) == Batch(1000, 0)
-    assert steps[-2] - steps[-3] <= 10
+    assert steps == [1000]  # All of one player's rows make one swap.
     assert (board.get_score("a"), len(board.entry("a").rounds), board.entry("a").dropped) == (99.9, 1000, ("1000",))
     for rows in ([Row("b", 1, round=1), Row("b", 1, round="extra")], in_rounds("b", *[1] * 1001)):
         with pytest.raises(InvalidInputError, match="1,000"):

@@ -124,9 +124,9 @@ def test_lost_replies_count_once(connect, proxy):
     proxy.lose(2)
     assert len(board.void(typo.submission)) == 1
     proxy.lose_at_random(0.3)
-    for _ in range(5):
+    for _ in range(10):
         board.submit("ana", 10, at="yesterday")
-    assert (board.get_score("ana"), len(board.history())) == (51, 7)
+    assert (board.get_score("ana"), len(board.history())) == (101, 12)
     assert proxy.faults > 3
 
 
