@@ -42,11 +42,16 @@ def _wrong_uses(module: Module) -> Iterator[str]:
 
 
 def _luacheck(files: list[Module]) -> str:
-    """Each file may read only Redis's globals, the modules that it uses, and the names that it is given."""
+    """Each file may use only its own name, Redis's globals, the modules that it uses, and the names that it is given."""
     with tempfile.TemporaryDirectory() as folder:
         lines = ["std = 'lua51'", "max_line_length = 120", "unused_args = false"]
         for module in files:
-            names = *_REDIS_GLOBALS, *module.names, *(use.removesuffix("?") for use in module.uses)
+            names = (
+                *_REDIS_GLOBALS,
+                Path(module.path).stem,
+                *module.names,
+                *(use.removesuffix("?") for use in module.uses),
+            )
             lines.append(f"files['**/{module.path}'] = {{globals = {{{', '.join(map(repr, names))}}}}}")
         (config := Path(folder, "luacheckrc")).write_text("\n".join(lines))
         command = ["luacheck", ".", "--config", config, "--formatter", "plain"]

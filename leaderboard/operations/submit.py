@@ -48,7 +48,7 @@ _UnfrozenResult = unfrozen(Result)
 async def apply(board: BoardContext, player: PlayerId, amount: Score, mode: Mode) -> float:
     """Applies a score with no options. Returns the player's new score."""
     submission = {"player": checks.new_id(player), "amount": checks.score(amount), "mode": mode}
-    layout, outcome = await _send(board, scripts.SUBMIT_SIMPLE, submission)
+    layout, outcome = await _send(board, scripts.SUBMIT, submission)
     if layout.rules.history:
         await trimming.after_write(board, layout)
     return float(outcome[0])
@@ -102,13 +102,13 @@ def checked(
     submission: Submission = {"player": checks.new_id(player), "amount": checks.score(amount)}
     if mode is not None:
         submission["mode"] = checked_mode(mode)
-    script = scripts.SUBMIT_SIMPLE
+    script = scripts.SUBMIT
     if not (values is None and round is None and data is None) and (details := _details(values, round, data)):
-        script, submission["details"] = scripts.SUBMIT, details
+        submission["details"] = details
     if only_existing:
-        script, submission["only_existing"] = scripts.SUBMIT, True
+        submission["only_existing"] = True
     if league is not None:
-        script, submission["league"] = scripts.SUBMIT, checks.new_id(league, "a league's name")
+        submission["league"] = checks.new_id(league, "a league's name")
     if id is not None:
         script, submission["id"] = scripts.SUBMIT_WITH_ID, checks.new_id(id, "an id")
         details = submission.get("details", NOTHING)

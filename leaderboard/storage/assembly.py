@@ -101,7 +101,7 @@ def join(script: str, features: frozenset[str]) -> Joined:
             yield from include(each)
         yield from _heading(module)
         yield from declarations(module)
-        yield from (Line(f"local {name} = (function()"), *lines_of(module), Line("end)()"))
+        yield from (Line(f"local {name} do"), *lines_of(module), Line("end"))
 
     main = modules.load(f"scripts/{script}.lua")
     contents: list[Line | str] = [*declarations(main)]

@@ -21,7 +21,7 @@ def shifted(bound: BoundScript) -> BoundScript:
 
 @lru_cache(maxsize=1024)
 def _with_shift(source: str, origins: tuple[str, ...]) -> tuple[str, str, tuple[str, ...]]:
-    shift = "local redis = (function()", *modules.load(modules.paths()["test_clock"]).lines, "end)()"
+    shift = "local test_clock do", *modules.load(modules.paths()["test_clock"]).lines, "end local redis = test_clock"
     flags, rest = source.split("\n", 1)
     source = "\n".join((flags, *shift, rest))
     return source, sha_of(source), (origins[0], *["the test clock"] * len(shift), *origins[1:])

@@ -17,7 +17,7 @@ def of(layout: Layout, script: Script) -> frozenset[str]:
     backdated, frozen = script.is_backdated, rules.has_freeze and not layout.staged
     notes_moves = rules.promote and not rules.cohort and season == layout.current
     takes_live_scores = script.takes_scores and not (backdated or layout.staged)
-    plain = "simple" in options and _is_one_set(rules) and not (season or rules.ends)
+    plain = _is_one_set(rules) and season == layout.current and not rules.ends
     reads_cohort = layout.cohort or (script.finds_player and not layout.league)
     present = {
         # Writes.

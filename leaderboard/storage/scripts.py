@@ -10,7 +10,7 @@ class Script:
     file: str
     call: str = ""
     """The function to run, in a file that has several."""
-    options: tuple[Literal["ids", "moderation", "simple", "bulk"], ...] = ()
+    options: tuple[Literal["ids", "moderation", "bulk"], ...] = ()
     """What this kind of call needs or allows. features.py turns these into modules."""
     flag: Literal["", "allow-oom", "no-writes"] = "allow-oom"
     """For the script's first line. A full server refuses a script that has none."""
@@ -48,7 +48,6 @@ class Script:
 
 
 _scoring = partial(Script, flag="", takes_scores=True, reach="windows")
-SUBMIT_SIMPLE = _scoring("submit", options=("simple",))
 SUBMIT = _scoring("submit")
 SUBMIT_WITH_ID = _scoring("submit", options=("ids",))
 SUBMIT_GROUP = _scoring("submit_group", options=("ids",))

@@ -186,6 +186,6 @@ def test_the_registry_of_clients_forgets_those_that_are_dropped(url):
 def test_a_production_client_runs_the_script_as_it_is_assembled(blocking, raw):
     raw.script_flush()
     blocking.board("scores").submit("ana", 1)
-    script = bind(Layout("scores", 0), scripts.SUBMIT_SIMPLE).script
+    script = bind(Layout("scores", 0), scripts.SUBMIT).script
     assert raw.script_exists(script.sha) == [True]
     assert "test-clock" not in script.source

@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 import pytest
 
 from leaderboard import Rules, ServerRefusedError
-from leaderboard.storage import assembly, formats, modules, refusals, scripts
+from leaderboard.storage import assembly, features, formats, modules, refusals, scripts
 from leaderboard.storage.binding import bind
 from leaderboard.storage.layout import Layout
 from scripts.lint_lua import every_file
@@ -71,7 +71,7 @@ def test_every_refusal_has_a_sentence():
     assert codes | {f"NEEDS_{name.upper()}" for name in requirements} == set(refusals.REFUSALS)
 
 
-@pytest.mark.parametrize("script", [scripts.SUBMIT, scripts.SUBMIT_SIMPLE, scripts.BATCH, scripts.AROUND])
+@pytest.mark.parametrize("script", [scripts.SUBMIT, scripts.BATCH, scripts.AROUND])
 def test_a_plain_board_runs_no_other_features_code(script):
     folders = {path.partition("/")[0] for path in files_in(bind(Layout("scores", 0), script).script)}
     assert folders <= {"scripts", "base", "write", "order", "scores"}
@@ -131,27 +131,32 @@ def test_a_server_that_cannot_run_the_scripts_is_named(connect):
         stand_in.shutdown()
 
 
-@pytest.mark.parametrize("order", ["desc", "asc"])
-def test_the_shortcut_does_what_the_full_script_does(blocking, raw, order):
-    """A score with an id never takes the shortcut."""
-    outcomes = []
-    for with_id in (False, True):
-        board, dice = blocking.board("scores"), random.Random(0)
-        board.delete()
-        board.create(order=order)
-        raw.zadd("scores", {"endless": "inf"})
+@pytest.mark.parametrize("rules", [{}, {"order": "asc", "history": "all"}, {"every": "0 0 1 1 *", "keep": 1}], ids=str)
+@pytest.mark.parametrize("with_ids", [False, True])
+def test_the_plain_script_does_what_the_full_script_does(connect, url, raw, monkeypatch, rules, with_ids):
+    outcomes, every_feature = [], features.of
+    for left_out in (set(), {"plain"}):
+        monkeypatch.setattr(features, "of", lambda *given, left_out=left_out: every_feature(*given) - left_out)
+        raw.flushall()
+        board, dice = connect(url).board("scores", rules=rules), random.Random(0)
+        board.create()
         with board.events() as events:
-            results = [board.submit("endless", 1, mode="set", id="first" if with_id else None)]
+            results = []
             for n in range(400):
                 player, score = dice.choice(["a", "é", '"/\n', "b"]), dice.choice([0, 1, -3, 0.1, 1 / 3, 10**12])
-                mode = dice.choice([None, "add", "set", "best"])
-                results.append(board.submit(player, score, mode=mode, id=n if with_id else None))
+                options = {"mode": dice.choice([None, "add", "set", "best"]), "id": n if with_ids else None}
+                results.append(replace(board.submit(player, score, **options), submission=None))
+                assert not with_ids or board.submit(player, score, **options).duplicate
+                if n == 100 and not rules:
+                    raw.zadd("scores", {"b": "inf"})
+                    results.append(board.submit("b", 1, mode="set"))
                 if n == 200:
                     board.ban("someone")
                 if n == 300:
                     board.set_expiry(600)
-                    raw.delete("scores")
             changed = sum(result.score != result.previous_score for result in results)
             heard = [event for _ in range(changed + 2) if (event := events.get(10)).type == "score"]
-        outcomes.append((results, heard, board.page(), board.snapshot().updates, board.get_ttl() > 500))
+        keys = {key: (raw.type(key), raw.ttl(key) > 0) for key in raw.scan_iter()}
+        logged = [(each.player, each.amount, each.score) for each in board.history("a")] if "history" in rules else []
+        outcomes.append((results, heard, board.page(), board.snapshot().updates, keys, logged))
     assert outcomes[0] == outcomes[1]

@@ -207,35 +207,6 @@ def test_scores_with_values_count_once(connect, proxy):
     assert (board.get_score("a"), board.entry("a").values["wins"]) == (9002, 9002)
 
 
-@pytest.mark.parametrize("rules", [CONTEST, {"show": ["wins", "played"]}])
-def test_the_shortcut_does_what_the_full_script_does(blocking, rules):
-    """A score with an id never takes the shortcut."""
-    outcomes = []
-    for with_id in (False, True):
-        board, dice = blocking.board("scores"), random.Random(0)
-        board.delete()
-        board.create(**rules)
-        with board.events() as events:
-            results = []
-            for n in range(300):
-                values = {name: dice.choice([0, 1, 0.1]) for name in dice.sample(["wins", "played"], dice.randrange(3))}
-                options = {"mode": dice.choice([None, "set", "best"]), "data": dice.choice([None, {"n": n}])}
-                results.append(
-                    board.submit(
-                        dice.choice("abc"), dice.randrange(2), values=values, id=n if with_id else None, **options
-                    )
-                )
-                if n == 100:
-                    board.ban("someone")
-                if n == 200:
-                    board.set_expiry(600)
-            page, updates = board.page(), board.snapshot().updates
-            board.reset()
-            heard = list(iter(lambda events=events: (event := events.get(10)).type != "reset" and event, False))
-        outcomes.append((results, [event for event in heard if event.type == "score"], page, updates))
-    assert outcomes[0] == outcomes[1]
-
-
 def test_an_event_tells_of_a_change_of_values_alone_and_never_of_data(board, raw):
     board.create(**CONTEST)
     board.submit_many([("a", 5), ("b", 5, {"wins": 1})])

@@ -2,7 +2,7 @@
 
 local now
 
-return function()
+function clock()
   if not now then
     local time = redis.call('TIME')
     now = time[1] * 1000 + time[2] / 1000

@@ -2,7 +2,7 @@
 -- later season and the clock has since stepped back. Returns the label of the latest season that a write has seen.
 -- uses: clock
 
-return function()
+function current_season()
   local latest, now = redis.call('HGET', CALENDAR, 'latest') or '', clock()
   if now >= NEXT_TURN or now < EARLIEST_TIME or latest ~= CURRENT_SEASON and latest ~= KNOWN_LATEST then
     error({err = 'RANKTOP STALE'})

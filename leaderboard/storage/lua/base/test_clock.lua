@@ -18,4 +18,4 @@ local function call(command, ...)
   return {string.format('%.0f', math.floor(now / 1e6)), string.format('%.0f', now % 1e6)}
 end
 
-return setmetatable({call = call}, {__index = redis})
+test_clock = setmetatable({call = call}, {__index = redis})

@@ -1,6 +1,6 @@
 -- Turns a number into text that reads back as the same number. Lua's own conversion keeps only 14 digits.
 
-return function(number)
+function text(number)
   if number % 1 == 0 then
     -- %d is the fastest, but on a 32-bit server it holds no more than this.
     if number < 2e9 and number > -2e9 then return string.format('%d', number) end

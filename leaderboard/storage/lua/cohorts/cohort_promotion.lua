@@ -69,4 +69,4 @@ local function most_rows(players)
   end
 end
 
-return {close = close, most_rows = most_rows}
+cohort_promotion = {close = close, most_rows = most_rows}

@@ -2,7 +2,9 @@
 -- The cohort is the one that the caller named, or else that of the request's player.
 -- uses: order cohorts
 
-local view, viewed = {}, nil
+cohort_view = {}
+
+local viewed = nil
 
 -- The cohort's rows. A player whom another program has added is alone until their next score.
 local function rows_of(league)
@@ -13,23 +15,23 @@ local function rows_of(league)
   return viewed
 end
 
-view.all = rows_of
+cohort_view.all = rows_of
 
-function view.checked_size(league)
+function cohort_view.checked_size(league)
   order.checked_size(league)
   return #rows_of(league)
 end
 
-function view.position(league, player)
+function cohort_view.position(league, player)
   local at = cohorts.place(rows_of(league), player)
   return at and at - 1 or false
 end
 
-function view.checked_record(league, player)
-  return view.position(league, player) and order.checked_record(league, player) or nil
+function cohort_view.checked_record(league, player)
+  return cohort_view.position(league, player) and order.checked_record(league, player) or nil
 end
 
-function view.rank(league, player, record)
+function cohort_view.rank(league, player, record)
   local rows = rows_of(league)
   if player then return (cohorts.standing(league, rows, cohorts.place(rows, player))) end
   local rank, ahead = order.rank(league, nil, record), 0
@@ -38,14 +40,14 @@ function view.rank(league, player, record)
   return (TIES == 'dense' and ahead > 0 and cohorts.standing(league, rows, ahead) or ahead) + 1
 end
 
-view.first_with_rank = TIES == 'dense' and function(league, rank)
+cohort_view.first_with_rank = TIES == 'dense' and function(league, rank)
   for at = 1, #rows_of(league) do
     if not cohorts.is_tied(league, viewed, at) then rank = rank - 1 end
     if rank == 0 then return at - 1 end
   end
 end
 
-function view.rows(league, first, last)
+function cohort_view.rows(league, first, last)
   local rows, untied = {}, {}
   for at = first + 1, math.min(last + 1, #rows_of(league)) do
     local row = viewed[at]
@@ -58,7 +60,7 @@ function view.rows(league, first, last)
   return rows, rank, ahead, untied
 end
 
-function view.runs_between(league, low, high)
+function cohort_view.runs_between(league, low, high)
   local runs = {}
   for at, row in ipairs(rows_of(league)) do
     local run = runs[#runs]
@@ -72,5 +74,3 @@ function view.runs_between(league, low, high)
   end
   return runs
 end
-
-return view

@@ -11,7 +11,7 @@
 -- size, however many cohorts there are, and there is no index to keep in step. A row has a player and a score.
 -- uses: order
 
-local cohorts = {}
+cohorts = {}
 
 -- Nil for a player without a seat.
 function cohorts.of(league, player)
@@ -86,5 +86,3 @@ function cohorts.place(rows, player)
     if rows[at].player == player then return at end
   end
 end
-
-return cohorts

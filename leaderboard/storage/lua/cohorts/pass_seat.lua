@@ -5,7 +5,7 @@ local function moves_of(key, cohort)
   return cmsgpack.unpack(redis.call('HGET', key, '>' .. cohort) or cmsgpack.pack({}))
 end
 
-return function(key, old, new)
+function pass_seat(key, old, new)
   local cohort = redis.call('HGET', key, '=' .. old)
   if not cohort then return end
   local own_cohort, players = new and redis.call('HGET', key, '=' .. new), {}

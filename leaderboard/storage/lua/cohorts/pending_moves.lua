@@ -38,4 +38,4 @@ local function sweep(progress)
   redis.call('HDEL', PENDING, 'sweep')
 end
 
-return {due = due, settle = settle, sweep = sweep}
+pending_moves = {due = due, settle = settle, sweep = sweep}

@@ -2,7 +2,7 @@
 -- events are those within the player's cohort, and each cohort has a channel of its own.
 -- uses: text clock order expiry leagues cohorts pending_moves?
 
-local seating = {
+seating = {
   -- By league and number, each changed cohort, with how many of its changes have had no event of their own.
   changed = {},
 }
@@ -77,5 +77,3 @@ function seating.close(changed)
     end
   end
 end
-
-return seating

@@ -4,7 +4,7 @@
 -- from player to new league, and under 'due' the season's end. MOVES does not expire with the season, so the next
 -- write, however late, can settle the moves. Until then readers work out the same result.
 
-local due_moves = {is_due = (tonumber(redis.call('HGET', MOVES, 'due')) or math.huge) <= CURRENT_START}
+due_moves = {is_due = (tonumber(redis.call('HGET', MOVES, 'due')) or math.huge) <= CURRENT_START}
 
 local maps = {}
 
@@ -23,5 +23,3 @@ function due_moves.target(player, own)
     if due_moves.from(league)[player] then return due_moves.from(league)[player] end
   end
 end
-
-return due_moves

@@ -35,4 +35,4 @@ local function change(in_league, record_of)
   return {set = HALL, player = in_league.player, old = old, new = to, old_rank = nil, rank = nil, is_stored = nil}
 end
 
-return {total = total, change = change}
+hall = {total = total, change = change}

@@ -46,7 +46,7 @@ local function publish(name, kind, fields)
   redis.call('PUBLISH', GAME_CHANNEL .. '/' .. name, event)
 end
 
-return {
+leagues = {
   name = name_of, weight = weight_of, number_in = number_in, named = named, check_channels = check_channels,
   publish = publish,
 }

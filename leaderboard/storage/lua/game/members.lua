@@ -23,4 +23,4 @@ local function join(player, league)
   redis.call('HSET', IS_STAGED and NEWCOMERS or MEMBERS, player, leagues.name(league))
 end
 
-return {own = own, with_score = with_score, in_season = IS_CURRENT_SEASON and own or with_score, join = join}
+members = {own = own, with_score = with_score, in_season = IS_CURRENT_SEASON and own or with_score, join = join}

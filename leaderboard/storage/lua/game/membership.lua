@@ -17,4 +17,4 @@ local function forget(player)
   if pending_moves then redis.call('HDEL', PENDING, '=' .. player) end
 end
 
-return {set = set, forget = forget}
+membership = {set = set, forget = forget}

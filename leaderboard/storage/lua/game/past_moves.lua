@@ -22,4 +22,4 @@ local function close(changed)
   expiry.apply(MOVED, expiry.of_season())
 end
 
-return {record = record, close = close}
+past_moves = {record = record, close = close}

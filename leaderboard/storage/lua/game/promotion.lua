@@ -61,4 +61,4 @@ local function close(changed)
   end
 end
 
-return {settle = settle, close = close}
+promotion = {settle = settle, close = close}

@@ -3,7 +3,7 @@
 -- When MessagePack is read, a later pair replaces an earlier one with the same key, and a nil value removes the key.
 -- uses: order zones
 
-local wide_zones = {}
+wide_zones = {}
 
 -- For each league: the packed pairs to append, or nil where the map must be made anew; and how many its zones hold.
 local amendments, zone_sizes = {}, {}
@@ -60,5 +60,3 @@ function wide_zones.amend(league)
   redis.call('HSET', MOVES, league, packed)
   return true
 end
-
-return wide_zones

@@ -36,4 +36,4 @@ local function moves(league, going_up, going_down)
   return found
 end
 
-return {lengths = lengths, of = of, moves = moves}
+zones = {lengths = lengths, of = of, moves = moves}

@@ -60,4 +60,4 @@ local function note(score)
   replay.is_noted = true
 end
 
-return {plan = plan, check_all_met = check_all_met, note = note}
+late_scores = {plan = plan, check_all_met = check_all_met, note = note}

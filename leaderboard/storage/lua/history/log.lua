@@ -1,7 +1,7 @@
 -- Adds to the history, whose form log_entries.lua describes. Entries are only noted until the end of the call.
 -- uses: text order expiry log_entries
 
-local log = {
+log = {
   -- Whether all the entries of this call are one write, as those of a batch or a match are; and when that write began.
   is_one_write = false, write_began = nil,
 }
@@ -110,5 +110,3 @@ function log.store(changed)
     end
   end
 end
-
-return log

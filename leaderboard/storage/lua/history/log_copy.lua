@@ -71,4 +71,4 @@ local function step(keys, progress, count, change)
   return work, progress, #entries < count
 end
 
-return {moment_of = moment_of, share_expiry = share_expiry, step = step}
+log_copy = {moment_of = moment_of, share_expiry = share_expiry, step = step}

@@ -73,4 +73,4 @@ local function step(keys, earlier_progress, count)
   return work
 end
 
-return {names_opponent = names_opponent, with_new_opponent = with_new_opponent, step = step}
+log_rewriting = {names_opponent = names_opponent, with_new_opponent = with_new_opponent, step = step}

@@ -1,7 +1,7 @@
--- Logs a score for plain.lua, as log.lua would. Returns its moment, as the eight bytes of a double.
+-- Logs a score for plain.lua, as log.lua would. Returns its moment.
 -- uses: text
 
-return function(player, amount, score, mode)
+function plain_log(player, amount, score, mode)
   local call, time = redis.call, redis.call('TIME')
   local latest = call('HGET', LATEST[1], player)
   local previous, moment = latest and struct.unpack('>d', latest), time[1] * 1000000 + time[2]
@@ -13,7 +13,6 @@ return function(player, amount, score, mode)
     entry[5] = previous and previous > 0 and moment - previous or 0
     call('XADD', LOG[1], text(moment), '', cmsgpack.pack(entry))
   end
-  latest = struct.pack('>d', moment)
-  call('HSET', LATEST[1], player, latest)
-  return latest
+  call('HSET', LATEST[1], player, struct.pack('>d', moment))
+  return moment
 end

@@ -4,7 +4,7 @@
 -- `set`, the new `record` and `stamp`, and for a set that takes scores the score that was `expected` before the change.
 -- uses: order accounts log_entries freeze?
 
-return function(player, replay)
+function replays(player, replay)
   if log_entries.version_of(player) ~= replay.version then error({err = 'RANKTOP REPLAY_OUTDATED'}) end
   for _, wanted in ipairs(replay.sets) do
     local record = accounts.record(wanted.set, player)

@@ -27,4 +27,4 @@ local function count_earlier(key, at)
   return redis.call('HINCRBY', key, text(at % 4093), '1') - 1
 end
 
-return {stamp_of = stamp_of, time_of = time_of, stamp_after = stamp_after, count_earlier = count_earlier}
+arrivals = {stamp_of = stamp_of, time_of = time_of, stamp_after = stamp_after, count_earlier = count_earlier}

@@ -2,31 +2,33 @@
 -- INDEX holds each distinct score, and INDEX_METADATA the number of players. order.lua describes the functions.
 -- uses: text shared_ties out_of_step
 
-local order, score_in, count_better = {}, shared_ties.score_in, shared_ties.count_better
+dense_ties = {}
+
+local score_in, count_better = shared_ties.score_in, shared_ties.count_better
 
 local function is_unused(set, score)
   return redis.call('ZCOUNT', SCORES[set], score, score) == 0
 end
 
-function order.holds(set, _player, record)
+function dense_ties.holds(set, _player, record)
   return redis.call('ZSCORE', INDEX[set], text(score_in(record)))
 end
 
-function order.count(set)
+function dense_ties.count(set)
   return tonumber(redis.call('HGET', INDEX_METADATA[set], 'players')) or 0
 end
 
-function order.rank(set, _player, record)
+function dense_ties.rank(set, _player, record)
   return count_better(INDEX[set], text(score_in(record))) + 1
 end
 
-function order.first_with_rank(set, rank)
+function dense_ties.first_with_rank(set, rank)
   local score = shared_ties.slice(INDEX[set], rank - 1, rank - 1)[2]
   return score and count_better(SCORES[set], score)
 end
 
 -- The rows' distinct scores must be those of the index, from the first row's rank on.
-function order.rows(set, first, last)
+function dense_ties.rows(set, first, last)
   local rows, _, ahead = shared_ties.rows(set, first, last)
   local rank = first == 0 and 1 or count_better(INDEX[set], rows[2]) + 1
   local indexed, at = shared_ties.slice(INDEX[set], rank - 1, rank - 2 + #rows / 2), 2
@@ -38,7 +40,7 @@ function order.rows(set, first, last)
   return rows, rank, ahead
 end
 
-function order.update(change)
+function dense_ties.update(change)
   local set, old, new = change.set, score_in(change.old), score_in(change.new)
   old, new = old and text(old), new and text(new)
   if old and is_unused(set, old) then redis.call('ZREM', INDEX[set], old) end
@@ -47,20 +49,18 @@ function order.update(change)
 end
 
 -- A repair leaves the number of players wrong until its end, so that nobody trusts the index meanwhile.
-function order.prune(set, member, score)
+function dense_ties.prune(set, member, score)
   if not is_unused(set, text(score)) then return false end
   redis.call('ZREM', INDEX[set], member)
   redis.call('HSET', INDEX_METADATA[set], 'players', -1)
   return true
 end
 
-function order.add(set, _player, record)
+function dense_ties.add(set, _player, record)
   redis.call('ZADD', INDEX[set], text(score_in(record)), text(score_in(record)))
   redis.call('HSET', INDEX_METADATA[set], 'players', -1)
 end
 
-function order.end_repair(set)
+function dense_ties.end_repair(set)
   redis.call('HSET', INDEX_METADATA[set], 'players', redis.call('ZCARD', SCORES[set]))
 end
-
-return order

@@ -4,7 +4,9 @@
 -- the best always comes first, and equal scores sort by stamp.
 -- uses: text shared_ties out_of_step stamps
 
-local order, score_in, id_start = {}, shared_ties.score_in, 15
+first_ties = {}
+
+local score_in, id_start = shared_ties.score_in, 15
 
 -- From a score to the index's, or back.
 local function index_score(score)
@@ -15,29 +17,29 @@ local function member_of(set, player)
   return (stamps.stored(set, player) or '') .. player
 end
 
-function order.holds(set, player, record)
+function first_ties.holds(set, player, record)
   return tonumber(redis.call('ZSCORE', INDEX[set], member_of(set, player))) == index_score(score_in(record))
 end
 
-function order.count(set)
+function first_ties.count(set)
   return redis.call('ZCARD', INDEX[set])
 end
 
-function order.check_ahead(set, score)
+function first_ties.check_ahead(set, score)
   local in_index = redis.call('ZCOUNT', INDEX[set], '-inf', '(' .. text(index_score(score)))
   if in_index ~= shared_ties.count_better(SCORES[set], text(score)) then out_of_step() end
 end
 
-function order.position(set, player)
+function first_ties.position(set, player)
   return redis.call('ZRANK', INDEX[set], member_of(set, player))
 end
 
-function order.rank(set, player, record)
-  if player then return order.position(set, player) + 1 end
+function first_ties.rank(set, player, record)
+  if player then return first_ties.position(set, player) + 1 end
   return redis.call('ZCOUNT', INDEX[set], '-inf', text(index_score(score_in(record)))) + 1
 end
 
-function order.players(set, first, last)
+function first_ties.players(set, first, last)
   local players = redis.call('ZRANGE', INDEX[set], first, last)
   for i = 1, #players do players[i] = string.sub(players[i], id_start) end
   return players
@@ -45,18 +47,18 @@ end
 
 -- Each row must have the same score in the set, and the set must have as many players ahead of the first and the last.
 -- Otherwise another program has moved someone in or out.
-function order.rows(set, first, last)
+function first_ties.rows(set, first, last)
   local rows = redis.call('ZRANGE', INDEX[set], first, last, 'WITHSCORES')
   for i = 1, #rows, 2 do
     rows[i], rows[i + 1] = string.sub(rows[i], id_start), index_score(tonumber(rows[i + 1]))
     if tonumber(redis.call('ZSCORE', SCORES[set], rows[i])) ~= rows[i + 1] then out_of_step() end
   end
-  order.check_ahead(set, rows[2])
-  if rows[#rows] ~= rows[2] then order.check_ahead(set, rows[#rows]) end
+  first_ties.check_ahead(set, rows[2])
+  if rows[#rows] ~= rows[2] then first_ties.check_ahead(set, rows[#rows]) end
   return rows, first + 1, first
 end
 
-function order.update(change)
+function first_ties.update(change)
   local set, player, old, new = change.set, change.player, score_in(change.old), score_in(change.new)
   if old == new and not change.is_restamped then return end
   local present = stamps.stored(set, player)
@@ -65,7 +67,7 @@ function order.update(change)
   redis.call('ZADD', INDEX[set], text(index_score(new)), stamps.renew(change, present) .. player)
 end
 
-function order.prune(set, member, score)
+function first_ties.prune(set, member, score)
   -- A player whom another program removed, and who came back, may have a second member. The stamp belongs to that one.
   local player = string.sub(member, id_start)
   local is_latest = member == member_of(set, player)
@@ -75,8 +77,6 @@ function order.prune(set, member, score)
   return true
 end
 
-function order.add(set, player, record)
-  order.update({set = set, player = player, new = record, stamp = false})
+function first_ties.add(set, player, record)
+  first_ties.update({set = set, player = player, new = record, stamp = false})
 end
-
-return order

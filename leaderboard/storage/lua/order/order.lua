@@ -14,24 +14,25 @@
 -- better scores, and first_with_rank(set, rank), which gives a position or nil.
 -- uses: shared_ties out_of_step? dense_ties? first_ties? sort_keys?
 
-local order = dense_ties or first_ties or sort_keys
-if not order then return shared_ties end
+order = dense_ties or first_ties or sort_keys or shared_ties
 
-function order.checked_record(set, player)
-  local record = shared_ties.record(set, player)
-  if record and not order.holds(set, player, record) then out_of_step() end
-  return record
-end
+if order ~= shared_ties then
+  setmetatable(order, {__index = shared_ties})
 
--- Checks what can be seen in constant time: the size and, unless that takes a record, the leader.
-function order.checked_size(set)
-  local size = shared_ties.checked_size(set)
-  if size > 0 and order.count(set) ~= size then out_of_step() end
-  if size > 0 and not sort_keys then
-    local leader, score = unpack(shared_ties.slice(SCORES[set], 0, 0))
-    if not order.holds(set, leader, tonumber(score)) then out_of_step() end
+  function order.checked_record(set, player)
+    local record = shared_ties.record(set, player)
+    if record and not order.holds(set, player, record) then out_of_step() end
+    return record
   end
-  return size
-end
 
-return setmetatable(order, {__index = shared_ties})
+  -- Checks what can be seen in constant time: the size and, unless that takes a record, the leader.
+  function order.checked_size(set)
+    local size = shared_ties.checked_size(set)
+    if size > 0 and order.count(set) ~= size then out_of_step() end
+    if size > 0 and not sort_keys then
+      local leader, score = unpack(shared_ties.slice(SCORES[set], 0, 0))
+      if not order.holds(set, leader, tonumber(score)) then out_of_step() end
+    end
+    return size
+  end
+end

@@ -24,4 +24,4 @@ local function around(set, size, player, reach, fill)
   return window(set, size, first, fill and 2 * reach + 1 or position + reach + 1 - first)
 end
 
-return {standings = standings, window = window, around = around}
+rows = {standings = standings, window = window, around = around}

@@ -25,7 +25,7 @@ local function record(set, player)
   return records and score and records.load(set, player, score) or score
 end
 
-return {
+shared_ties = {
   score_in = score_in, count_better = count_better, slice = slice, record = record,
 
   -- These two refuse if the order cannot be trusted, which only an index can cause.

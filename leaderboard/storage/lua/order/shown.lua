@@ -1,7 +1,9 @@
 -- Reads of the SHOWN set, or of the cohort that the caller named, that need no tie index.
 -- uses: text cohort_view?
 
-local shown, key = {}, SCORES[SHOWN]
+shown = {}
+
+local key = SCORES[SHOWN]
 
 function shown.size()
   return cohort_view and #cohort_view.all(SHOWN) or redis.call('ZCARD', key)
@@ -50,5 +52,3 @@ function shown.range()
   end
   return low, high
 end
-
-return shown

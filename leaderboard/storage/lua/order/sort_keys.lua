@@ -8,7 +8,9 @@
 -- that some player has.
 -- uses: text shared_ties out_of_step records stamps? arrivals?
 
-local order, direction = {}, DESCENDING and 1 or -1
+sort_keys = {}
+
+local direction = DESCENDING and 1 or -1
 local score_start = SCORE_DECIDES_FIRST and 1 or 3
 local key_length = score_start + 7 + 8 * #TIEBREAKS
 local id_start = key_length + (stamps and 10 or 2)
@@ -51,43 +53,43 @@ local function count_ahead(key, prefix, through)
   return redis.call('ZLEXCOUNT', key, '-', '(' .. prefix)
 end
 
-order.key_of, order.member_of = key_of, member_of
+sort_keys.key_of, sort_keys.member_of = key_of, member_of
 
-function order.holds(set, player, record)
+function sort_keys.holds(set, player, record)
   return redis.call('ZSCORE', INDEX[set], member_of(set, player, record))
     and (not DISTINCT or redis.call('ZSCORE', DISTINCT[set], key_of(record)))
 end
 
-function order.count(set)
+function sort_keys.count(set)
   return redis.call('ZCARD', INDEX[set])
 end
 
 -- `in_index` is the number in the index, if the caller knows it. The set cannot tell who has more rounds.
-function order.check_ahead(set, score, in_index)
+function sort_keys.check_ahead(set, score, in_index)
   if not SCORE_DECIDES_FIRST then return end
   in_index = in_index or count_ahead(INDEX[set], sortable(score))
   if in_index ~= shared_ties.count_better(SCORES[set], text(score)) then out_of_step() end
 end
 
 -- It must not refuse a record that the index lacks: a cap ranks the player who drops off after the score is stored.
-function order.rank(set, player, record)
+function sort_keys.rank(set, player, record)
   local position = stamps and player
     and redis.call(DESCENDING and 'ZREVRANK' or 'ZRANK', INDEX[set], member_of(set, player, record))
   return (position or count_ahead((DISTINCT or INDEX)[set], key_of(record), stamps and not player)) + 1
 end
 
-function order.position(set, player)
+function sort_keys.position(set, player)
   local record = shared_ties.record(set, player)
   if not record then return false end
   return redis.call(DESCENDING and 'ZREVRANK' or 'ZRANK', INDEX[set], member_of(set, player, record)) or out_of_step()
 end
 
-order.first_with_rank = DISTINCT and function(set, rank)
+sort_keys.first_with_rank = DISTINCT and function(set, rank)
   local key = members_at(DISTINCT[set], rank - 1, rank - 1)[1]
   return key and count_ahead(INDEX[set], key)
 end
 
-function order.players(set, first, last)
+function sort_keys.players(set, first, last)
   local players = members_at(INDEX[set], first, last)
   for i = 1, #players do players[i] = string.sub(players[i], id_start) end
   return players
@@ -95,7 +97,7 @@ end
 
 -- Each row must have the same score in the set, and the set must have as many players ahead of the first and the last.
 -- Otherwise another program has moved someone in or out.
-function order.rows(set, first, last)
+function sort_keys.rows(set, first, last)
   local members, sub, untied = members_at(INDEX[set], first, last), string.sub, {}
   -- Lua grows a table slowly, so these start as copies.
   local players, rows = {unpack(members)}, {unpack(members, 1, 2 * #members)}
@@ -118,8 +120,8 @@ function order.rows(set, first, last)
     end
     rows[2 * i - 1], rows[2 * i], last_key = players[i], score, key
   end
-  if last_run > first then order.check_ahead(set, score, last_run) end
-  order.check_ahead(set, rows[2], first == 0 and 0)
+  if last_run > first then sort_keys.check_ahead(set, score, last_run) end
+  sort_keys.check_ahead(set, rows[2], first == 0 and 0)
   if first == 0 or stamps then return rows, first + 1, first, untied, players end
   local key = sub(members[1], 1, key_length)
   local ahead = count_ahead(INDEX[set], key)
@@ -127,7 +129,7 @@ function order.rows(set, first, last)
 end
 
 -- Takes a line that has `above` players above it, and moves it up or down until it divides no tie.
-function order.line_outside_ties(set, above, upward)
+function sort_keys.line_outside_ties(set, above, upward)
   local last_above, first_below = unpack(members_at(INDEX[set], above - 1, above))
   local key = string.sub(last_above, 1, key_length)
   if key ~= string.sub(first_below or '', 1, key_length) then return above end
@@ -135,7 +137,7 @@ function order.line_outside_ties(set, above, upward)
 end
 
 -- Where the number of rounds decides first, a range of scores has a run of rows for each such number.
-order.runs_between = not SCORE_DECIDES_FIRST and function(set, low, high)
+sort_keys.runs_between = not SCORE_DECIDES_FIRST and function(set, low, high)
   local runs, index = {}, INDEX[set]
   local member = members_at(index, 0, 0)[1]
   while member do
@@ -148,7 +150,7 @@ order.runs_between = not SCORE_DECIDES_FIRST and function(set, low, high)
 end
 
 -- Removes a key from DISTINCT if no player has it, and returns whether it did.
-function order.prune_distinct(set, key)
+function sort_keys.prune_distinct(set, key)
   local is_unused = #key ~= key_length or redis.call('ZLEXCOUNT', INDEX[set], '[' .. key, '(' .. key .. ';') == 0
   if is_unused then redis.call('ZREM', DISTINCT[set], key) end
   return is_unused
@@ -156,10 +158,10 @@ end
 
 local function remove(set, member)
   redis.call('ZREM', INDEX[set], member)
-  if DISTINCT then order.prune_distinct(set, string.sub(member, 1, key_length)) end
+  if DISTINCT then sort_keys.prune_distinct(set, string.sub(member, 1, key_length)) end
 end
 
-function order.update(change)
+function sort_keys.update(change)
   local set, player, old, new = change.set, change.player, change.old, change.new
   if old and new and key_of(old) == key_of(new) and not change.is_restamped then return end
   if old then remove(set, member_of(set, player, old)) end
@@ -169,7 +171,7 @@ function order.update(change)
   if DISTINCT then redis.call('ZADD', DISTINCT[set], '0', key_of(new)) end
 end
 
-function order.prune(set, member)
+function sort_keys.prune(set, member)
   local player = string.sub(member, id_start)
   local record = shared_ties.record(set, player)
   if record and member_of(set, player, record) == member then return false end
@@ -182,8 +184,6 @@ function order.prune(set, member)
 end
 
 -- When only the tie-breaks change, the new index takes the stamps of the old.
-function order.add(set, player, record)
-  order.update({set = set, player = player, new = record, stamp = false})
+function sort_keys.add(set, player, record)
+  sort_keys.update({set = set, player = player, new = record, stamp = false})
 end
-
-return order

@@ -28,4 +28,4 @@ local function renew(change, present)
   return stamp
 end
 
-return {stored = stored, forget = forget, renew = renew}
+stamps = {stored = stored, forget = forget, renew = renew}

@@ -1,7 +1,7 @@
 -- Reads and changes what one player has, other than by a submitted score.
 -- uses: order sets bans out_of_step? stamps? hall?
 
-local accounts = {}
+accounts = {}
 
 -- Under first-come ties, the stamp of a player who is in the set. Otherwise false.
 function accounts.stamp(set, player)
@@ -46,5 +46,3 @@ function accounts.clear(kind, player)
   for set = 1, SET_COUNT do none[set] = false end
   return accounts.replace(kind, player, none)
 end
-
-return accounts

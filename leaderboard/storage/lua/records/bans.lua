@@ -3,7 +3,7 @@
 -- so in a game the LEAGUES that the lists follow come third. Each rolling window is a season with a hash of its own.
 -- uses: forms expiry leagues? rounds?
 
-local bans = {}
+bans = {}
 
 function bans.has(player)
   return redis.call('SISMEMBER', BANS, player) == 1
@@ -61,5 +61,3 @@ function bans.put(set, player, record, stamp)
   bans.save(set, player, kept, stamps)
   expiry.apply(BANNED_SCORES[set], expiry.of(set))
 end
-
-return bans

@@ -58,7 +58,7 @@ local function unpacked(string)
   return string and from_kept(cmsgpack.unpack(string)) or nil
 end
 
-return {
+forms = {
   to_wire = to_wire, from_wire = from_wire, is_same = is_same, to_kept = to_kept, from_kept = from_kept,
   packed = packed, unpacked = unpacked,
 }

@@ -86,7 +86,7 @@ local function of_rows(set, rows, players)
   return table.concat(found, '', 0, #players)
 end
 
-return {
+records = {
   omitted = omitted, tiebreak = tiebreak, unpacked = unpacked, load = load, pack = pack, store = store,
   describe = describe, of_rows = of_rows,
 }

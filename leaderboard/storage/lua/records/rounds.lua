@@ -4,7 +4,7 @@
 -- number of players under each round's name, and under '' a MessagePack list of the names, in the order they came.
 -- uses: text
 
-local rounds = {}
+rounds = {}
 
 -- {name, score, ...}, best first.
 function rounds.of(record)
@@ -99,5 +99,3 @@ function rounds.describe(record, changed)
   if not members[1] then return '' end
   return (changed and ',"round":' .. cjson.encode(changed) or '') .. ',"rounds":{' .. table.concat(members, ',') .. '}'
 end
-
-return rounds

@@ -29,4 +29,4 @@ local function fold(mode, old, amount)
   return new, new == sum and amount or nil
 end
 
-return {rounded = rounded, fold = fold}
+arithmetic = {rounded = rounded, fold = fold}

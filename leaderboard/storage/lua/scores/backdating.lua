@@ -2,7 +2,7 @@
 -- When the client sends the scores again, `request.arrivals` has the times of arrival that they got at first.
 -- uses: expiry stamps? arrivals?
 
-return function(score)
+function backdating(score)
   local at = request.times[score.row]
   if at > score.moment + CLOCK_SKEW * 1000000 then error({err = 'RANKTOP FUTURE'}) end
   if at >= score.moment then return end

@@ -87,7 +87,7 @@ local function store_all(players, olds, news, gains)
   rounds.store_gains(1, gains)
 end
 
-return function()
+function bulk()
   sets.open(route(nil, request.league))
   local players, first_rows, places, count = {}, {}, {}, 0
   for row = 1, #rows do

@@ -11,7 +11,7 @@
 -- HELD_ROUNDS is a MessagePack list of the rounds, in the order that they would have if nothing were held.
 -- uses: order expiry events forms arrivals stamps? rounds?
 
-local freeze = {}
+freeze = {}
 
 -- By set: the holds that this call has changed, by player, and the lists of rounds that it has read.
 local changed_holds, held_rounds = {}, {}
@@ -94,5 +94,3 @@ function freeze.store(changed)
     for i = 1, #keys do expiry.apply(keys[i], deadline) end
   end
 end
-
-return freeze

@@ -15,4 +15,4 @@ local function next_moment(set, count)
   return moment
 end
 
-return {next = next_moment}
+moments = {next = next_moment}

@@ -1,61 +1,57 @@
--- The commonest write of all, in one piece: a score with no options, on a board that is one sorted set and perhaps a
--- history. It does what write.lua and scores.lua would do, in about half their time, and returns the packed reply.
+-- The commonest write of all, in one piece: a score on a board that is one sorted set, with or without seasons and a
+-- history. It does what write.lua and scores.lua would do, in less than half their time, and gives the packed reply.
 --
--- For anything unusual it changes nothing and returns nil, and the script goes on to those modules. That includes a
--- writer's first write, a repeat, and every refusal. A test checks that both ways store and publish the same.
--- uses: text arithmetic plain_log?
+-- For anything unusual it changes nothing and gives nil, and the script goes on to those modules. That includes a
+-- writer's first write, a repeat, and most refusals. A test checks that both ways store and publish the same.
+-- uses: text arithmetic current_season? ids? plain_log?
+
+local function rank_of(key, score, descending)
+  if descending then return redis.call('ZCOUNT', key, '(' .. score, '+inf') + 1 end
+  return redis.call('ZCOUNT', key, '-inf', '(' .. score) + 1
+end
 
 local call, key, player = redis.call, SCORES[1], request.player
-
-local last_write = call('HGET', WRITERS, WRITER_ID)
-if not last_write or string.sub(last_write, 1, 12) >= string.sub(WRITE_NUMBER, 1, 12)
-  or string.sub(last_write, 21, 28) ~= COMMANDS_DIGEST or not redis.acl_check_cmd('PUBLISH', CHANNEL, '')
-then
-  return nil
-end
+local last_write, id_field = call('HGET', WRITERS, WRITER_ID), request.id and ids.field_of(request)
 local rules, lock, deadline = unpack(call('MGET', RULES, LOCK, DEADLINE))
 deadline = deadline and tonumber(deadline)
--- Each key must exist and have its TTL already. generations.lua gives WRITERS eleven minutes more.
-if (rules or '') ~= KNOWN_RULES or lock or call('PEXPIRETIME', key) ~= (deadline or -1)
-  or call('PEXPIRETIME', WRITERS) ~= (deadline and deadline + 660000 or -1)
-  or LOG and deadline and call('PEXPIRETIME', LOG[1]) ~= deadline or call('SISMEMBER', BANS, player) == 1
-then
-  return nil
-end
+local board_end = not SEASON and deadline
 
-local mode, old = request.mode or DEFAULT_MODE, tonumber(call('ZSCORE', key, player))
-if old and math.abs(old) == math.huge then return nil end
-local new, increment = arithmetic.fold(mode, old, request.amount)
+local is_usual = not (request.details or request.only_existing or request.league or request.profile)
+  and last_write and string.sub(last_write, 1, 12) < string.sub(WRITE_NUMBER, 1, 12)
+  and string.sub(last_write, 21, 28) == COMMANDS_DIGEST and redis.acl_check_cmd('PUBLISH', CHANNEL, '')
+  and (rules or '') == KNOWN_RULES and not lock and (not SEASON or current_season() == SEASON)
+  -- Each key must exist and have its TTL already. generations.lua gives WRITERS eleven minutes more.
+  and call('PEXPIRETIME', key) == (deadline or -1)
+  and call('PEXPIRETIME', WRITERS) == (board_end and board_end + 660000 or -1)
+  and not (LOG and deadline and call('PEXPIRETIME', LOG[1]) ~= deadline)
+  and call('SISMEMBER', BANS, player) == 0 and not (id_field and ids.recall(id_field))
+local old = is_usual and tonumber(call('ZSCORE', key, player)) or nil
 
-local function rank_of(score)
-  if DESCENDING then return call('ZCOUNT', key, '(' .. score, '+inf') + 1 end
-  return call('ZCOUNT', key, '-inf', '(' .. score) + 1
-end
+if is_usual and old ~= math.huge and old ~= -math.huge then
+  local mode = request.mode or DEFAULT_MODE
+  local new, increment = arithmetic.fold(mode, old, request.amount)
+  local from = old and text(old)
+  local old_rank = old and rank_of(key, from, DESCENDING)
+  local rank = old_rank
+  if new ~= old then
+    local to = text(new)
+    call(increment and 'ZINCRBY' or 'ZADD', key, increment and text(increment) or to, player)
+    rank = rank_of(key, to, DESCENDING)
+    call('PUBLISH', CHANNEL, string.format(
+      old and '%s","type":"score","player":%s,"score":%s,"rank":%d,"previous_score":%s,"previous_rank":%d}'
+        or '%s","type":"score","player":%s,"score":%s,"rank":%d,"previous_score":null,"previous_rank":null}',
+      EVENT_START, cjson.encode(player), to, rank, from, old_rank))
+    call('HINCRBY', WRITERS, '#', '1')
+  end
+  if SEASON then call('ZADD', SEASONS, SEASON_END, SEASON) end
 
-local from = old and text(old)
-local old_rank = old and rank_of(from)
-local rank = old_rank
-if new ~= old then
-  local to = text(new)
-  call(increment and 'ZINCRBY' or 'ZADD', key, increment and text(increment) or to, player)
-  rank = rank_of(to)
-  call('PUBLISH', CHANNEL, string.format(
-    old and '%s","type":"score","player":%s,"score":%s,"rank":%d,"previous_score":%s,"previous_rank":%d}'
-      or '%s","type":"score","player":%s,"score":%s,"rank":%d,"previous_score":null,"previous_rank":null}',
-    EVENT_START, cjson.encode(player), to, rank, from, old_rank))
-  call('HINCRBY', WRITERS, '#', '1')
+  -- submission.lua describes the result.
+  local moment = plain_log and plain_log(player, request.amount, new, mode)
+  local result = {new, rank, old or false, old_rank or false, false, SEASON or false, false, moment and false, moment}
+  if id_field then
+    ids.remember_result(id_field, request.fingerprint, result)
+    ids.close(board_end)
+  end
+  plain = cmsgpack.pack(result)
+  call('HSET', WRITERS, WRITER_ID, WRITE_NUMBER .. COMMANDS_DIGEST .. plain)
 end
-
--- The result, as submission.lua describes it. struct writes its MessagePack in a third of cmsgpack's time.
-local fields = old and struct.pack('>BdBI4BdBI4BBB', 0xcb, new, 0xce, rank, 0xcb, old, 0xce, old_rank, 0xc2, 0xc2, 0xc2)
-  or cmsgpack.pack(new, rank, false, false, false, false, false)
-local reply
-if plain_log then
-  local list_of_nine, false_and_double = '\153', '\194\203'
-  reply = list_of_nine .. fields .. false_and_double .. plain_log(player, request.amount, new, mode)
-else
-  local list_of_seven = '\151'
-  reply = list_of_seven .. fields
-end
-call('HSET', WRITERS, WRITER_ID, WRITE_NUMBER .. COMMANDS_DIGEST .. reply)
-return reply

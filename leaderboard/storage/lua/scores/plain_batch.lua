@@ -33,7 +33,7 @@ local function set_all(key, mode)
   return redis.call('ZADD', unpack(arguments))
 end
 
-return function()
+function plain_batch()
   local mode, set = request.mode or DEFAULT_MODE, route(nil, request.league)
   if mode == 'add' and (request.magnitude == 0 or might_overflow(SCORES[set])) then return false end
   sets.open(set)

@@ -6,7 +6,7 @@
 
 local claimed = nil
 
-return function(player, wanted)
+function route(player, wanted)
   if NAMED_COHORT then error({err = 'RANKTOP COHORT'}) end
   if claims and not request.correction then
     if claimed == nil then claimed = claims.first_claimed(CLAIMABLE) end

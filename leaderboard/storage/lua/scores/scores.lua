@@ -5,11 +5,12 @@
 --
 --   set         The sorted set that it goes to.
 --   changes     As sets.lua describes them: for that set, and then for the later rolling windows or the hall.
---   moment      When the server took it, where that matters. backdating.lua may add `at`, and change its `arrival`.
+--   moment      When the server took it, where that matters. backdating.lua may add `at` and `arrival`.
 --   is_held     Whether a freeze holds it.
 --   is_skipped  Whether only_existing passes it over.
 --   redo        What the client must know to send it again, if it cannot be applied as it is.
--- uses: order sets route arithmetic values? swap? moments? backdating? late_scores? freeze? rounds? hall? members? log?
+-- uses: order sets route arithmetic values? swap? moments? arrivals? backdating? late_scores? freeze?
+-- uses: rounds? hall? members? log?
 
 -- `planned` has the records that earlier scores of the same step are going to leave, by set and player.
 local function record_of(set, player, planned)
@@ -24,17 +25,15 @@ end
 local function plan(score, planned)
   local player, changes = score.player, {nil}
   local first, is_newcomer = route(player, score.league)
-  score.set, score.is_newcomer, score.changes, score.mode = first, is_newcomer, changes, score.mode or DEFAULT_MODE
+  score.set, score.changes, score.mode = first, changes, score.mode or DEFAULT_MODE
+  if is_newcomer then score.is_newcomer = true end
   for i = 1, WINDOW_COUNT do
     changes[i] = {
       set = first + i - 1, player = player, old = record_of(first + i - 1, player, planned),
       new = nil, increment = nil, old_rank = nil, rank = nil, is_stored = nil,
     }
   end
-  if moments then
-    score.moment = moments.next(first)
-    score.arrival = score.moment
-  end
+  if moments then score.moment = moments.next(first) end
   if backdating then backdating(score) end
   if freeze then freeze.plan(score) end
 
@@ -57,11 +56,11 @@ local function plan(score, planned)
   end
   if hall then
     changes[2] = hall.change(changes[1], function(set) return record_of(set, player, planned) end)
-    changes[2].stamp = score.hall_stamp
+    if score.hall_stamp ~= nil then changes[2].stamp = score.hall_stamp end
   end
-  for i = 1, (moments or planned) and #changes or 0 do
+  for i = 1, (arrivals and moments or planned) and #changes or 0 do
     local change = changes[i]
-    change.arrival = score.arrival
+    if arrivals and moments then change.arrival = score.arrival or score.moment end
     if planned then
       planned[change.set] = planned[change.set] or {}
       planned[change.set][player] = change.new or false
@@ -69,7 +68,7 @@ local function plan(score, planned)
   end
 end
 
-local scores = {plan = plan, cap = CAP, commit = nil, to_redo = nil}
+scores = {plan = plan, cap = CAP, commit = nil, to_redo = nil}
 
 -- Does all but change the sets. Returns the changes that are left to make.
 local function note(score)
@@ -105,5 +104,3 @@ function scores.to_redo(planned_scores)
   end
   return is_needed and {redo = redo, arrivals = backdating and arrivals} or nil
 end
-
-return scores

@@ -4,14 +4,18 @@
 -- mode, league and only_existing are those of every row. With `request.sides`, each two rows are the sides of a match.
 -- uses: scores late_scores? rounds? cohort_promotion? bulk? plain_batch?
 
-local step, players = {}, request.players
+step = {}
+
+local players = request.players
 
 local function score_at(row)
-  return {
+  local score = {
     row = row, player = players[row], amount = tonumber(request.amounts[row]), league = request.league,
-    details = request.details and request.details[row] or nil, only_existing = request.only_existing,
+    details = request.details and request.details[row] or nil,
     mode = request.modes and request.modes[row] or request.mode, set = nil, changes = nil,
   }
+  if request.only_existing then score.only_existing = true end
+  return score
 end
 
 -- For each row, 1 if a ban rules it out. A match counts for both sides or for neither.
@@ -74,5 +78,3 @@ function step.apply(banned)
   end
   return skipped
 end
-
-return step

@@ -41,7 +41,7 @@ end
 -- Returns the result, or nil if the score has a `redo`. A score whose id has been seen for this player changes nothing,
 -- and gives the first result again.
 local function submit(score)
-  local field = score.id and #score.player .. ':' .. score.player .. score.id
+  local field = score.id and ids.field_of(score)
   local result = field and ids.recall_result(field, score.fingerprint)
   if result then
     result[7] = true
@@ -63,4 +63,4 @@ local function submit(score)
   return result
 end
 
-return {check_fit = check_fit, result_of = result_of, submit = submit}
+submission = {check_fit = check_fit, result_of = result_of, submit = submit}

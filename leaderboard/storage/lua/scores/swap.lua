@@ -5,7 +5,7 @@
 -- operations/writing/swapping.py is the client's side.
 -- uses: forms
 
-return function(score)
+function swap(score)
   local changes, sent = score.changes, request.swaps and request.swaps[score.row]
   local holds = sent
   for i = 1, #changes do holds = holds and forms.is_same(changes[i].old, sent[2 * i - 1]) end

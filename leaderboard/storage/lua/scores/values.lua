@@ -29,7 +29,7 @@ local function still_stands(retracted, record)
 end
 
 -- As arithmetic.fold(), for a record. `details` may have values and data. It returns `old` itself if nothing changes.
-return function(mode, old, amount, details)
+function values(mode, old, amount, details)
   details = details or nothing
   local new = {score = amount, values = details.values or nothing, data = details.data}
   local present = type(old) == 'number' and {score = old, values = nothing} or old

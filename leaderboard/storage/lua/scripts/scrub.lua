@@ -56,8 +56,8 @@ local function scanning(count, change)
   end
 end
 
--- If the field of a caller's id names the old id, returns the same field for `player`. submission.lua and match.lua
--- make these fields.
+-- If the field of a caller's id names the old id, returns the same field for `player`. ids.lua and match.lua make
+-- these fields.
 local function id_field_for(field, player)
   local start = #old .. ':' .. old
   if string.sub(field, 1, #start) == start then return #player .. ':' .. player .. string.sub(field, #start + 1) end

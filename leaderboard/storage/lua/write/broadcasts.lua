@@ -1,7 +1,7 @@
 -- Events that concern the whole board. Call check() before the script's first change.
 -- uses: events leagues?
 
-local broadcasts = {}
+broadcasts = {}
 
 function broadcasts.check()
   for league = 1, leagues and LEAGUE_COUNT or 0 do leagues.check_channels(league) end
@@ -18,5 +18,3 @@ function broadcasts.publish(kind, fields)
     redis.call('PUBLISH', GAME_CHANNEL, EVENT_START .. '","type":"' .. kind .. '"' .. fields .. '}')
   end
 end
-
-return broadcasts

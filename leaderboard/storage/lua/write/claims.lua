@@ -5,7 +5,7 @@
 -- the claim `lapses`, and the number of `attempts`. Under :JOB it has the time by which the job had done them all.
 -- uses: clock
 
-local claims = {}
+claims = {}
 
 function claims.is_done(label, job, season_end)
   return tonumber(redis.call('ZSCORE', CLAIMED, label .. ':' .. job)) == season_end
@@ -31,5 +31,3 @@ function claims.first_claimed(seasons)
   end
   return false
 end
-
-return claims

@@ -1,7 +1,7 @@
 -- All the keys that a board has in one season.
 -- uses: text expiry moments? log_entries? log?
 
-local contents = {}
+contents = {}
 
 -- The sorted set, and then the keys that describe it.
 function contents.keys_of(set)
@@ -70,5 +70,3 @@ function contents.move(from, to)
   log.begin_anew(to, log_entries.first_time(to) or now)
   redis.call('HSET', LOG_METADATA[to], 'replaced', overwrites and text(now) or '0')
 end
-
-return contents

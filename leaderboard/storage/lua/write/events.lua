@@ -37,4 +37,4 @@ local function announce(kind, change)
   publish(change.set, kind, fields, change.player)
 end
 
-return {publish = publish, announce = announce}
+events = {publish = publish, announce = announce}

@@ -4,7 +4,7 @@
 
 local stored = tonumber(redis.call('GET', DEADLINE))
 
-local expiry = {
+expiry = {
   -- The board's own deadline. close() stores it if a script changes it.
   board = stored,
   -- The deadline that `keep` gives. A season has none until it is over, since a key with a TTL can be evicted.
@@ -45,5 +45,3 @@ function expiry.close()
   if expiry.board or KNOWN_RULES ~= '' then return expiry.board end
   return redis.call('EXISTS', SCORES[IS_STAGED and SET_COUNT + 1 or 1], BANS, RULES) == 0 and clock() or nil
 end
-
-return expiry

@@ -13,4 +13,4 @@ local function close()
   redis.call('HSET', WRITERS, '!', '')
 end
 
-return {close = close}
+foreign_sets = {close = close}

@@ -27,4 +27,4 @@ local function expire(current, old, lifetime, board_end)
   expiry.apply(old, deadline)
 end
 
-return {age_of = age_of, rotate = rotate, expire = expire}
+generations = {age_of = age_of, rotate = rotate, expire = expire}

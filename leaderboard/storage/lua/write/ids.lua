@@ -14,6 +14,10 @@ local function are_outdated(age)
   return left < 0 or left > lifetime * 2.1
 end
 
+local function field_of(score)
+  return #score.player .. ':' .. score.player .. score.id
+end
+
 local function recall(field)
   local packed = redis.call('HGET', IDS, field) or redis.call('HGET', OLD_IDS, field)
   return packed and not are_outdated(generations.age_of(IDS)) and cmsgpack.unpack(packed)
@@ -49,6 +53,7 @@ local function close(board_end)
   generations.expire(IDS, OLD_IDS, lifetime, board_end)
 end
 
-return {
-  recall = recall, remember = remember, recall_result = recall_result, remember_result = remember_result, close = close,
+ids = {
+  field_of = field_of, recall = recall, remember = remember, recall_result = recall_result,
+  remember_result = remember_result, close = close,
 }

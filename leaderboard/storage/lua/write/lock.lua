@@ -4,7 +4,7 @@
 -- A write with `request.passes` need not wait for a token that starts with that text.
 -- A token that starts with 'log:' holds up only the scripts that depend on the history or take the lock.
 
-return function()
+function lock()
   local holder = redis.call('GET', LOCK)
   if request.lock then
     if holder ~= request.lock then error({err = 'RANKTOP LOCK_LOST'}) end

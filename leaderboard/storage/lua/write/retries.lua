@@ -35,4 +35,4 @@ end
 
 local has_permissions = last_write and string.sub(last_write, 21, 28) == COMMANDS_DIGEST
 
-return {first_reply = first_reply, record = record, has_permissions = has_permissions}
+retries = {first_reply = first_reply, record = record, has_permissions = has_permissions}

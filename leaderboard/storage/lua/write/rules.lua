@@ -1,7 +1,7 @@
 -- Stores new rules. The client has written out their events in `request.events`, a map from channel to message.
 -- Call check_channels() before the script's first change.
 
-local rules = {}
+rules = {}
 
 function rules.check_channels()
   for channel in pairs(request.events) do
@@ -29,5 +29,3 @@ end
 function rules.mark_deleted()
   redis.call('SET', DELETED, 1, 'PX', 86400000)
 end
-
-return rules

@@ -16,4 +16,4 @@ local function close(changed)
   if is_played and IS_KEPT then redis.call('ZADD', SEASONS, SEASON_END, SEASON) end
 end
 
-return {begin = begin, close = close}
+seasons = {begin = begin, close = close}

@@ -9,7 +9,7 @@
 --   stamp      Under first-come ties, the stamp that the player is to have. False keeps the present one.
 -- uses: text order expiry events leagues? records? rounds? stamps? seating? past_moves? wide_zones?
 
-local sets = {
+sets = {
   -- For each changed set, the number of scores that changed.
   changed = {nil},
   -- If this is set, changes get no ranks and no events of their own.
@@ -47,7 +47,7 @@ end
 -- Returns whether anything changed.
 local function store(change)
   local set, player, old, new = change.set, change.player, change.old, change.new
-  change.is_restamped = stamps and change.stamp and old and new and change.stamp ~= stamps.stored(set, player)
+  if stamps and change.stamp and old and new then change.is_restamped = change.stamp ~= stamps.stored(set, player) end
   if old == new and not change.is_restamped then return false end
   if past_moves then past_moves.record(set) end
   local zones_before = wide_zones and wide_zones.before(change, sets.changed[set] or 0)
@@ -76,19 +76,21 @@ end
 -- Returns whether anything changed.
 function sets.apply(kind, changes)
   local rank_of, has_changed = seating and seating.rank or order.rank, false
-  for i = 1, sets.is_quiet and 0 or #changes do
+  -- Of rolling windows, only those with events are ranked.
+  local ranked = sets.is_quiet and 0 or #changes
+  for i = 1, ranked do
     local change = changes[i]
-    change.is_ranked = not WINDOWS or WINDOWS[change.set].event_start
-    change.old_rank = change.is_ranked and change.old and rank_of(change.set, change.player, change.old)
-    change.rank = change.old_rank
+    if change.old and (not WINDOWS or WINDOWS[change.set].event_start) then
+      change.old_rank = rank_of(change.set, change.player, change.old)
+      change.rank = change.old_rank
+    end
   end
   for i = 1, #changes do
-    changes[i].is_stored = store(changes[i])
-    has_changed = has_changed or changes[i].is_stored
+    if store(changes[i]) then changes[i].is_stored, has_changed = true, true end
   end
-  for i = 1, has_changed and #changes or 0 do
+  for i = 1, has_changed and ranked or 0 do
     local change = changes[i]
-    if change.is_ranked then
+    if not WINDOWS or WINDOWS[change.set].event_start then
       change.rank = change.new and rank_of(change.set, change.player, change.new)
       if change.is_stored then events.announce(kind, change) end
     end
@@ -135,5 +137,3 @@ function sets.close()
     end
   end
 end
-
-return sets

@@ -3,7 +3,7 @@
 -- board's own. A game's newcomers wait in NEWCOMERS.
 -- uses: order sets contents log?
 
-local staging = {replaced = {}}
+staging = {replaced = {}}
 
 function staging.twin(set)
   return set + SET_COUNT
@@ -49,5 +49,3 @@ function staging.end_step()
   end
   return sizes
 end
-
-return staging

@@ -4,7 +4,7 @@
 -- uses: layout permissions lock expiry retries sets ids? foreign_sets? seasons? promotion? past_moves? seating?
 -- uses: cohort_promotion? log? freeze?
 
-return function(work)
+function write(work)
   local first_reply = retries.first_reply()
   if first_reply then return first_reply end
   local latest_season = layout()
