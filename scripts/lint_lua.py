@@ -42,7 +42,7 @@ def _wrong_uses(module: Module) -> Iterator[str]:
 
 
 def _luacheck(files: list[Module]) -> str:
-    """Each file may use only its own name, Redis's globals, the modules that it uses, and the names that it is given."""
+    """Each file may use only its own name, Redis's globals, the modules that it uses and the names it is given."""
     with tempfile.TemporaryDirectory() as folder:
         lines = ["std = 'lua51'", "max_line_length = 120", "unused_args = false"]
         for module in files:

@@ -108,6 +108,8 @@ class Columns:
 
     def first_that_needs_a_round(self) -> int | None:
         """The number, from 1, of a row that a board with rounds would refuse."""
+        if None not in self.details.get("rounds", [None]):
+            return None
         values, rounds, data = (self.details.get(kind) or repeat(None) for kind in _DETAILS[:3])
         for at, (score, *details, round) in enumerate(zip(self.scores, values, data, rounds, strict=False)):
             if round is None and (score or details == [None, None]):

@@ -1,22 +1,25 @@
-"""A board's log of submissions, as scripts hand it on. lua/history/log.lua has its stored form."""
+"""A board's log of submissions, as scripts hand it on. lua/history/log_entries.lua has its stored form."""
 
 import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import repeat
+from sys import intern
 from typing import Any, NamedTuple
 
 from leaderboard.model import times
 from leaderboard.model.checks import encode
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.packing import pack, unpack
-from leaderboard.model.results import NOTHING, Result, Submission
+from leaderboard.model.results import NOTHING, Result, Submission, unfrozen
 from leaderboard.model.rules import Rules
 
 BASE, REMOVE = "base", "remove"
 """The modes of a player's starting point in a replay, and of their removal."""
 _LIST_OF_FOUR = b"\x94"
+_MOMENT = re.compile("[0-9a-f]{12,13}")
+_UnfrozenSubmission = unfrozen(Submission)
 
 
 class Logged(NamedTuple):
@@ -65,18 +68,20 @@ class Logged(NamedTuple):
 
 
 def entries_in(packed: Sequence[Any], log: int) -> list[Logged]:
-    """`packed` comes from lua/history/entries.lua."""
-    ids, values, void = packed
-    if not ids:
-        return []
-    players, amounts, scores, modes, backs, into_writes, details = zip(*unpack(encode(values)), strict=True)
-    moments = list(map(int, ids.split("-0")[:-1]))
-    ats = moments
-    if any(details):
-        ats = [each.get("at", moment) if each else moment for moment, each in zip(moments, details, strict=True)]
-    columns = ats, moments, repeat(log), players, amounts, modes, details, scores, backs, into_writes, void or repeat(0)
-    # As Logged._make does, without a call of Python code for each entry.
-    return list(map(tuple.__new__, repeat(Logged), zip(*columns, strict=False)))
+    """`packed` comes from lua/scripts/read_history.lua."""
+    _, values, void = packed
+    entries, moments = [], map(int, moments_in(packed))
+    for moment, fields, is_void in zip(moments, unpack(encode(values)), void or repeat(0), strict=False):
+        player, amount, score, mode, back, into_write, details = fields
+        at = details.get("at", moment) if details else moment
+        entry = at, moment, log, player, amount, intern(mode), details, score, back, into_write, is_void
+        # As Logged._make does, without a call of Python code for each entry.
+        entries.append(tuple.__new__(Logged, entry))
+    return entries
+
+
+def moments_in(packed: Sequence[Any]) -> list[str]:
+    return str.split(packed[0], "-0")[:-1]
 
 
 def stream_id(moment: int) -> str:
@@ -129,7 +134,7 @@ class Secret(NamedTuple):
 
 @dataclass(slots=True)
 class LogState:
-    """What lua/scripts/log_state.lua knows of one log and its set. The mappings have only the players asked about."""
+    """What lua/scripts/read_history.lua knows of one log. The mappings have only the players asked about."""
 
     length: int
     begins: int
@@ -150,6 +155,10 @@ class LogState:
     late: dict[str, int]
     """The time of the earliest entry that came after one with a later time."""
     secrets: dict[str, Secret]
+    edition: object = None
+    """Changes when entries are rewritten or go. This and the two counts come only with the players' versions."""
+    void_count: int = 0
+    player_count: int = 0
 
     @classmethod
     def of(cls, reply: Mapping[str, Any], players: Sequence[str], oldest: int) -> "LogState":
@@ -170,6 +179,7 @@ class LogState:
             bases={player: Base.of(each) for player, each in found("bases")},
             late={player: int(each) for player, each in found("late")},
             secrets={player: Secret(each["since"], each.get("from")) for player, each in found("secrets")},
+            **{name: reply[name] for name in ("edition", "void_count", "player_count") if name in reply},
         )
 
     def add_players(self, other: "LogState") -> None:
@@ -188,13 +198,17 @@ class Address(NamedTuple):
     moment: int
 
     def __str__(self) -> str:
-        return "/".join(filter(None, (self.season, self.league, f"{self.moment:x}")))
+        return f"{id_start(self.season, self.league)}{self.moment:x}"
+
+
+def id_start(season: str | None, league: str | None) -> str:
+    return (f"{season}/" if season else "") + (f"{league}/" if league else "")
 
 
 def parse_id(given: object, rules: Rules) -> Address:
     text = given.id if isinstance(given, Submission) else given.submission if isinstance(given, Result) else given
     *place, moment = text.split("/") if isinstance(text, str) else [""]
-    if len(place) == bool(rules.every) + bool(rules.leagues) and re.fullmatch("[0-9a-f]{12,13}", moment):
+    if len(place) == bool(rules.every) + bool(rules.leagues) and _MOMENT.fullmatch(moment):
         league = place[-1] if rules.leagues else None
         if league is None or league in rules.leagues:
             return Address(place[0] if rules.every else None, league, int(moment, 16))
@@ -202,20 +216,18 @@ def parse_id(given: object, rules: Rules) -> Address:
 
 
 def submission(entry: Logged, season: str | None, league: str | None) -> Submission:
-    data = entry.detail("data")
-    return Submission(
-        id=str(Address(season, league, entry.moment)),
-        at=times.from_microseconds(entry.at),
-        player=entry.player,
-        amount=float(entry.amount),
-        score=None if entry.score is False else float(entry.score),
-        void=bool(entry.void),
-        mode=entry.mode,
-        received=times.from_microseconds(entry.moment),
-        values=entry.detail("values") or NOTHING,
-        round=entry.detail("round") or None,
-        data=json.loads(data) if data else NOTHING,
-        opponent=entry.detail("opponent"),
-        league=league,
-        season=season,
-    )
+    found, details = _UnfrozenSubmission(), entry.details or NOTHING
+    found.id = f"{id_start(season, league)}{entry.moment:x}"
+    found.received = times.from_microseconds(entry.moment)
+    found.at = found.received if entry.at == entry.moment else times.from_microseconds(entry.at)
+    found.player, found.opponent = entry.player, details.get("opponent")
+    found.amount = float(entry.amount)
+    found.score = None if entry.score is False else float(entry.score)
+    found.void, found.held = bool(entry.void), False
+    found.mode = entry.mode
+    found.values = details.get("values") or NOTHING
+    found.round = details.get("round") or None
+    found.data = json.loads(details["data"]) if details.get("data") else NOTHING
+    found.league, found.season = league, season
+    found.__class__ = Submission
+    return found  # type: ignore[no-any-return]

@@ -1,4 +1,4 @@
-"""A record is all that a sorted set holds about one player. lua/records.lua describes how it is stored."""
+"""A record is all that a sorted set holds about one player. lua/records/records.lua describes how it is stored."""
 
 import json
 from collections import defaultdict
@@ -68,21 +68,18 @@ def to_stored(record: Record | None, rules: Rules) -> Stored:
     if record is None or _is_bare(record, rules):
         return record.score if record else False
     score, values, data, counted, rounds, details = record
-    parts = values_in_order(values, rules), data or False, counted, list(chain.from_iterable(rounds.items())) or False
-    return [score, pack(parts).removeprefix(_LIST_OF_FOUR), pack(details) if details else b""]
+    values = values_in_order(values, rules) if rules.values else {}
+    packed = pack((values, data or False, counted, [*chain(*rounds.items())] or False))
+    return [score, packed.removeprefix(_LIST_OF_FOUR), pack(details) if details else b""]
 
 
 def from_stored(stored: Stored) -> Record | None:
-    if not isinstance(stored, list):
+    if type(stored) is not list:
         return None if stored is False else Record(stored)
-    score, packed, details = as_sent(stored)
-    record = _of_parts(score, *unpack(_LIST_OF_FOUR + packed))
-    return record._replace(details=unpack(details)) if details else record
-
-
-def as_sent(stored: Stored) -> Stored:
-    """A script's reply has text in the place of bytes."""
-    return [stored[0], *map(encode, stored[1:])] if type(stored) is list and type(stored[1]) is str else stored
+    score, packed, details = stored
+    if type(packed) is str:  # As in a script's reply.
+        packed, details = encode(packed), encode(details)
+    return _of_parts(score, *unpack(_LIST_OF_FOUR + packed), unpack(details) if details else NOTHING)
 
 
 def to_kept(record: Record | None, rules: Rules) -> bytes | bool:
@@ -117,9 +114,9 @@ def _is_bare(record: Record, rules: Rules) -> bool:
     return not (record.data or record.rounds or record.details or rules.values)
 
 
-def _of_parts(score: float, values: Mapping[str, float], data: Any, counted: int, rounds: Any) -> Record:
+def _of_parts(score: float, values: Any, data: Any, counted: int, rounds: Any, details: Any = NOTHING) -> Record:
     best_first = dict(zip(rounds[::2], rounds[1::2], strict=True)) if rounds else NOTHING
-    return Record(score, values, data or None, counted, best_first)
+    return Record(score, values, data or None, counted, best_first, details)
 
 
 def of_rows(scores: Sequence[float], packed: str | bool) -> tuple[list[Record], list[str]]:
@@ -132,7 +129,7 @@ def of_rows(scores: Sequence[float], packed: str | bool) -> tuple[list[Record], 
 
 def attach(entries: Sequence[Entry], found: Sequence[Record], round_names: Sequence[str], rules: Rules) -> None:
     """Gives entries that have just been made the rest of their records."""
-    values = [values_in_order(each.values, rules) for each in found]
+    values = [values_in_order(each.values, rules) if rules.values else NOTHING for each in found]
     data, counted, rounds = ([each[field] for each in found] for field in (2, 3, 4))
     _attach(entries, values, data, round_names, counted, rounds)
 

@@ -24,7 +24,8 @@ class Table(NamedTuple):
 
 def steps(table: Table, states: States, player: str, entries: Iterable[Logged]) -> list[Logged]:
     """The player's bases, and those of their entries that stand and are not in a base."""
-    found = [entry for entry in entries if not entry.void and entry.log in table.logs]
+    logs = table.logs
+    found = [entry for entry in entries if not entry.void and entry.log in logs]
     for number in dict.fromkeys((*table.logs, *table.sets)) if table.is_game else table.sets:
         base, floor = states[number].bases.get(player), states[number].floor
         if base or floor:
@@ -58,8 +59,10 @@ def is_before_base(table: Table, states: States, entry: Logged, entries: Iterabl
     bases = (states[each].bases.get(entry.player) for each in (number, table.sets[-1]))
     if not all(_follows(entry, base, states[number].floor) for base in bases):
         return True
-    starts = (each for each in entries if (each.mode == REMOVE or each.detail("merged")) and each.log in table.logs)
-    return any(table.set_of(each.log) == number and each.place >= entry.place for each in starts)
+    starts = [each for each in entries if each.mode == REMOVE or (each.details and "merged" in each.details)]
+    return any(
+        each.log in table.logs and table.set_of(each.log) == number and each.place >= entry.place for each in starts
+    )
 
 
 def _follows(entry: Logged, base: Base | None, floor: int) -> bool:

@@ -41,7 +41,7 @@ def microseconds(when: datetime) -> int:
 
 
 def from_microseconds(count: int) -> datetime:
-    return _EPOCH + timedelta(microseconds=count)
+    return _EPOCH + timedelta(0, 0, count)
 
 
 def depends_on_now(when: object) -> bool:

@@ -12,6 +12,7 @@ from leaderboard.model.rules import Mode
 from leaderboard.model.times import SECOND, When
 from leaderboard.operations import backdating, dates, fitting, sending
 from leaderboard.operations.history import trimming
+from leaderboard.operations.history.whole_logs import WholeLogs
 from leaderboard.operations.sending import Write
 from leaderboard.operations.steps import Steps
 from leaderboard.storage import features, scripts
@@ -60,13 +61,15 @@ async def submit_many(
     if rows.times:
         rows = dates.put_in_order(board, layout := await board.locate_to_write(), rows)
 
+    whole_logs = WholeLogs()
+
     def write_of(start: int, end: int) -> Write:
         """A backdated step stays within one season."""
         season, part = layout, rows.part(start, end)
         if rows.times:
             season, within = next(dates.by_season(board, layout, part.times))
             part = part.part(0, len(within))
-        return sending.of_rows(board, season, part, options)
+        return sending.of_rows(board, season, part, options)._replace(whole_logs=whole_logs)
 
     steps, script = Steps(board.transport, total, write_of), scripts.REVISE if rows.modes else scripts.BATCH
     done = skipped = untrimmed = 0

@@ -9,6 +9,7 @@ from leaderboard.model.errors import ReplayOutdatedError
 from leaderboard.model.records import OWN, Score
 from leaderboard.operations.history import late
 from leaderboard.operations.history.logs import Logs
+from leaderboard.operations.history.whole_logs import WholeLogs
 from leaderboard.operations.lock import Lock
 from leaderboard.operations.swaps import Swaps
 from leaderboard.scoring.rows import amounts_and_details, as_scores
@@ -19,8 +20,8 @@ from leaderboard.storage.known_records import KnownRecords
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.scripts import Script
 
-_TRIES_WITHOUT_PAUSE, _TRIES_WITHOUT_LOCK = 2, 4
-_LONGEST_PAUSE = 0.002
+_LOSSES_WITHOUT_LOCK = 6
+_LONGEST_PAUSE = 0.025
 
 
 class Write(NamedTuple):
@@ -29,10 +30,8 @@ class Write(NamedTuple):
     layout: Layout
     request: dict[str, Any]
     swaps: Swaps | None = None
-
-    @staticmethod
-    def with_swaps(layout: Layout, request: Mapping[str, Any], swaps: Swaps) -> "Write":
-        return Write(layout, {**request, **swaps.fields()}, swaps)
+    whole_logs: WholeLogs | None = None
+    """Shared by the steps of a backdated batch."""
 
 
 def of_submissions(
@@ -41,12 +40,16 @@ def of_submissions(
     """`submissions` are those in the request."""
     if not (rules := layout.rules).folds_in_python:
         return Write(layout, request)
-    own_round = {"round": OWN} if rules.rounds else {}
-    keys = [(board.name, each.get("league"), each["player"]) for each in submissions]
-    scores = [Score(e.get("mode", rules.mode), e["amount"], own_round | e.get("details", {})) for e in submissions]
-    only_existing = [each.get("only_existing") for each in submissions]
+    keys, scores, only_existing = [], [], []
+    for each in submissions:
+        details = each.get("details", {})
+        if rules.rounds and "round" not in details:
+            details = details | {"round": OWN}
+        keys.append((board.name, each.get("league"), each["player"]))
+        scores.append(Score(each.get("mode", rules.mode), each["amount"], details))
+        only_existing.append(each.get("only_existing"))
     swaps = Swaps(board.connection.known_records, rules, keys, scores, only_existing, is_atomic=False)
-    return Write.with_swaps(layout, request, swaps)
+    return Write(layout, request | swaps.fields(), swaps)
 
 
 def of_rows(
@@ -79,48 +82,53 @@ def of_rows(
         [options.get("only_existing")] * len(amounts),
         in_bulk=features.takes_rows_in_bulk(rules) and not goes_row_by_row,
     )
-    return Write.with_swaps(layout, request, swaps)
+    return Write(layout, request | swaps.fields(), swaps)
 
 
 async def send(board: BoardContext, script: Script, write: Write, bind: Bind = bind) -> tuple[Layout, Any]:
     """As `BoardContext.run` under the write's layout. A group's reply may cover only its first scores."""
-    layout, request, swaps = write
+    sent = await board.run(script, write.request, write.layout, bind)
+    return sent if _is_settled(sent[1], write.swaps) else await _send_again(board, script, write, bind, sent[1])
+
+
+def _is_settled(reply: Any, swaps: Swaps | None) -> bool:
+    """Unless it is, nothing has changed, and the request must be sent again. The swaps learn from the reply."""
+    if type(reply) is not dict or "redo" not in reply:
+        return True
+    if swaps:
+        swaps.learn(reply["redo"], len(reply.get("outcomes", ())))
+    return bool(reply.get("outcomes"))
+
+
+async def _send_again(board: BoardContext, script: Script, write: Write, bind: Bind, reply: Any) -> tuple[Layout, Any]:
+    layout, swaps, whole_logs = write.layout, write.swaps, write.whole_logs or WholeLogs()
     late_rows: dict[int, Any] = {}
+    losses, restated = 0, None
     async with Lock(board.owner(layout)) as lock:
-        tries = 0
         while True:
+            if found := {item["row"]: item["late"] for item in reply["redo"] if "late" in item}:
+                late_rows, restated = late_rows | found, None
+            else:
+                await _give_way(board, lock, losses := losses + 1)
+            request = write.request | {"arrivals": reply.get("arrivals"), "in_bulk": None}
+            request |= (swaps.fields() if swaps else {}) | ({"lock": lock.token} if lock.token else {})
+            if late_rows and not restated:
+                restated = await late.restated(Logs(board, layout, lock), whole_logs, late_rows)
             try:
-                if late_rows and "restated" not in request:
-                    request = request | {"restated": await late.restated(Logs(board, layout, lock), late_rows)}
-                sent = await board.run(script, request, layout, bind)
+                sent = await board.run(script, request | {"restated": restated}, layout, bind)
             except ReplayOutdatedError:
-                request, late_rows = _without_replay(request), {}
+                late_rows, restated, reply = {}, None, reply | {"redo": []}
                 if swaps:
                     swaps.forget_late()
-            else:
-                if type(reply := sent[1]) is not dict or "redo" not in reply:
-                    return sent
-                if swaps:
-                    swaps.learn(reply["redo"], len(reply.get("outcomes", ())))
-                if reply.get("outcomes"):
-                    return sent
-                if found := {item["row"]: item["late"] for item in reply["redo"] if "late" in item}:
-                    request, late_rows = _without_replay(request), late_rows | found
-                request = request | {"arrivals": reply.get("arrivals")}
-                tries -= bool(found)
-            await _give_way(board, lock, tries := tries + 1)
-            request = request | {"in_bulk": None, **(swaps.fields() if swaps else {})}
-            if lock.token:
-                request["lock"] = lock.token
+                continue
+            if _is_settled(reply := sent[1], swaps):
+                return sent
 
 
-def _without_replay(request: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in request.items() if name != "restated"}
-
-
-async def _give_way(board: BoardContext, lock: Lock, tries: int) -> None:
-    """Other writers keep getting there first. Trying again at once would let one of them starve the rest."""
-    if tries >= _TRIES_WITHOUT_LOCK:
+async def _give_way(board: BoardContext, lock: Lock, losses: int) -> None:
+    """Each loss is an attempt that another writer got ahead of. Trying again at once would let one starve the rest."""
+    if losses >= _LOSSES_WITHOUT_LOCK:
         await lock.take()
-    elif tries >= _TRIES_WITHOUT_PAUSE:
+    elif losses % 2 == 0:
+        # The try after a pause only learns the new records, so the one after that follows at once.
         await board.transport.sleep(random.uniform(0, _LONGEST_PAUSE))

@@ -1,7 +1,6 @@
 """Single scores."""
 
 from collections.abc import Awaitable, Callable, Hashable, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -25,14 +24,14 @@ from leaderboard.operations import backdating, fitting, sending
 from leaderboard.operations.history import trimming
 from leaderboard.storage import scripts
 from leaderboard.storage.binding import BoundScript, bind, with_more_keys
-from leaderboard.storage.context import BoardContext
+from leaderboard.storage.context import Bind, BoardContext
 from leaderboard.storage.evaluation import explain
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.scripts import Script
 from leaderboard.transport.faults import CrossSlotError
 
 Submission = dict[str, Any]
-"""What lua/common/submission.lua takes. An option that is not in use is left out, since each costs time there."""
+"""What lua/scores/submission.lua takes. An option that is not in use is left out, since each costs time there."""
 Outcome = list[Any]
 """What that part returns: the fields of a Result after `player`, with False for None. Those after `duplicate` may be
 absent, and the submission is a moment."""
@@ -153,9 +152,10 @@ async def send_group(board: BoardContext, group: list[tuple[Script, Submission]]
     if len(submissions) == 1 and not (has_data or "profile" in submissions[0]):
         return [await _run(board, *group[0], submissions)]
     script = scripts.SUBMIT_GROUP.with_records if has_data else scripts.SUBMIT_GROUP
+    binding = _with_profile_keys(submissions)
     while True:
         try:
-            layout, reply = await _run(board, script, {"submissions": submissions}, submissions)
+            layout, reply = await _run(board, script, {"submissions": submissions}, submissions, binding)
         except MisfitError:
             await fitting.make_fit(board, Needs(data=True))
             continue
@@ -166,26 +166,35 @@ async def send_group(board: BoardContext, group: list[tuple[Script, Submission]]
 
 
 async def _run(
-    board: BoardContext, script: Script, request: dict[str, Any], submissions: Sequence[Submission]
+    board: BoardContext,
+    script: Script,
+    request: dict[str, Any],
+    submissions: Sequence[Submission],
+    binding: Bind = bind,
 ) -> tuple[Layout, Any]:
-    """`submissions` are those in the request. With a profile, it raises CrossSlotError on a sharded server."""
-    layout, binding = board.state.layout, bind
-    if with_profile := [each for each in submissions if "profile" in each]:
-        binding = partial(_bind_with_profiles, with_profile)
-        for number, each in enumerate(reversed(with_profile)):
-            each["profile_key"] = number
-    if not (layout and layout.rules.folds_in_python):
+    """`submissions` are those in the request."""
+    if not ((layout := board.state.layout) and layout.rules.folds_in_python):
         sent = await board.run(script, request, None, binding)
         if type(reply := sent[1]) is list or reply.get("outcomes"):
             return sent
     while True:
-        with suppress(RulesChangedError):
-            write = sending.of_submissions(board, await board.known_layout(), request, submissions)
+        try:
+            write = sending.of_submissions(board, board.state.layout or await board.locate(), request, submissions)
             return await sending.send(board, script, write, binding)
+        except RulesChangedError:
+            continue
 
 
-def _bind_with_profiles(submissions: Sequence[Submission], layout: Layout, script: Script) -> BoundScript:
-    return with_more_keys(bind(layout, script), [layout.profile_key(each["player"]) for each in submissions])
+def _with_profile_keys(submissions: Sequence[Submission]) -> Bind:
+    """Passes the script the key of each profile. On a sharded server, the script then raises CrossSlotError."""
+    with_profile = [each for each in submissions if "profile" in each]
+    for number, each in enumerate(reversed(with_profile)):
+        each["profile_key"] = number
+
+    def bind_with_keys(layout: Layout, script: Script) -> BoundScript:
+        return with_more_keys(bind(layout, script), [layout.profile_key(each["player"]) for each in with_profile])
+
+    return bind_with_keys if with_profile else bind
 
 
 def group_length(board: BoardContext, submissions: Sequence[Submission]) -> int:
@@ -216,7 +225,7 @@ async def _submit_with_profile(board: BoardContext, submission: Submission, fiel
     if not board.transport.sharded:
         try:
             request = submission | {"profile": fields}
-            return await _run(board, scripts.SUBMIT_WITH_ID, request, [request])
+            return await _run(board, scripts.SUBMIT_WITH_ID, request, [request], _with_profile_keys([request]))
         except CrossSlotError:
             board.transport.sharded = True
     # On a sharded server the profile lies in another slot.

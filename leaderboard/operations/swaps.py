@@ -7,7 +7,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 from leaderboard.model.errors import LeaderboardError
-from leaderboard.model.records import Record, Score, Stored, from_stored, to_stored
+from leaderboard.model.records import Score, Stored, from_stored, to_stored
 from leaderboard.model.rules import Rules
 from leaderboard.scoring.folding import fold, fold_each
 from leaderboard.storage.known_records import KnownRecords
@@ -33,8 +33,10 @@ class Swaps:
         """Rows with the same key go to the same records. Unless `is_atomic`, each row is refused on its own."""
         self._known, self._rules, self._is_atomic, self._in_bulk = known, rules, is_atomic, in_bulk
         self._keys, self._scores, self._only_existing = keys, scores, only_existing
-        nothing: list[Stored] = [False] * (rules.span or 1)
-        self._starts = {key: found if len(found := known.get(key) or []) == len(nothing) else nothing for key in keys}
+        self._starts: dict[Hashable, Sequence[Stored]] = {}
+        for key in keys:
+            found = known.get(key)
+            self._starts[key] = found if found and len(found) == (rules.span or 1) else [False] * (rules.span or 1)
         self._sent: list[Any] = []
         self._banned: set[int] = set()
         self._late: set[int] = set()
@@ -45,23 +47,23 @@ class Swaps:
         """For the request. A score that the rules refuse raises here, but only once its old records are confirmed."""
         if self._in_bulk and not self._banned:
             return self._fields_in_bulk()
-        self._sent, latest = [], dict[Hashable, tuple[Sequence[Stored], list[Record | None]]]()
+        self._sent, latest, rules = [False] * len(self._keys), dict(self._starts), self._rules
         for row, key in enumerate(self._keys):
-            self._sent.append(False)
             if row in self._banned or row in self._late:
                 continue
-            stored, records = latest.get(key) or (self._starts[key], list(map(from_stored, self._starts[key])))
+            swap, scores = [], [self._scores[row]]
             try:
-                is_skipped = self._only_existing[row] and not records[0]
-                new = records if is_skipped else [fold(each, [self._scores[row]], self._rules) for each in records]
+                for stored in latest[key]:
+                    old = from_stored(stored)
+                    is_skipped = self._only_existing[row] and latest[key][0] is False
+                    new = old if is_skipped else fold(old, scores, rules)
+                    swap += stored, stored if new is old else to_stored(new, rules)
             except LeaderboardError:
                 if self._is_confirmed and (self._is_atomic or row == 0):
                     raise
                 continue
-            new_stored = list(map(self._stored, stored, records, new))
-            self._sent[row] = [each for pair in zip(stored, new_stored, strict=True) for each in pair]
-            latest[key] = new_stored, new
-            self._known.put(key, new_stored)
+            self._sent[row], latest[key] = swap, swap[1::2]
+            self._known.put(key, latest[key])
         return {"swaps": self._sent}
 
     def _fields_in_bulk(self) -> dict[str, object]:
@@ -82,12 +84,9 @@ class Swaps:
                 continue
             for row, total in zip(rows, totals, strict=False):
                 afters[row] = total
-            swaps.append([stored, new_stored := self._stored(stored, record, new)])
+            swaps.append([stored, new_stored := stored if new is record else to_stored(new, rules)])
             self._known.put(key, [new_stored])
         return {"swaps": swaps, "in_bulk": True, "afters": afters if rules.history else None}
-
-    def _stored(self, stored: Stored, old: Record | None, new: Record | None) -> Stored:
-        return stored if new is old else to_stored(new, self._rules)
 
     def learn(self, redo: Redo, applied: int = 0) -> None:
         """Takes in a script's reply. The first `applied` rows are done with, and the others have changed nothing."""

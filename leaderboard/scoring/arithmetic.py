@@ -27,10 +27,11 @@ def add(old: float, amount: float) -> float:
 
 
 def total(numbers: Sequence[float]) -> float:
-    """Adds the numbers one by one, from first to last."""
+    """Adds the numbers one by one, from first to last. A whole sum is an int, as it is when it comes from Lua."""
     if type(whole := sum(numbers)) is int and sum(map(abs, numbers)) <= MAX_SCORE:
         return whole
-    return reduce(add, numbers, 0.0)
+    found = float(reduce(add, numbers, 0.0))
+    return int(found) if found.is_integer() else found
 
 
 def weighted(score: float, weight: float) -> float:

@@ -16,7 +16,9 @@ def fold(record: Record | None, scores: Sequence[Scored], rules: Rules) -> Recor
 
 def fold_each(record: Record | None, scores: Sequence[Scored], rules: Rules) -> tuple[Record | None, list[float]]:
     """As `fold`, and the player's score after each of the scores, which the history keeps."""
-    after_each = []
+    after_each: list[float] = []
+    if rules.rounds:
+        return rounds.fold(record, scores, rules, after_each), after_each
     for score in scores:
         record = fold(record, [score], rules)
         after_each.append(record.score if record else 0)

@@ -1,5 +1,6 @@
 """Works a player's records out again from their history."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -25,18 +26,19 @@ NO_SCORE = Outcome(None)
 
 def replay(steps: Sequence[Logged], rules: Rules) -> Outcomes:
     """`steps` are one player's bases and entries, in the order in which they count."""
-    base = steps[0] if steps and steps[0].mode == BASE else None
-    scores = steps[1:] if base else steps
-    if rules.ties == "first" or rules.leagues or _needs_single_steps(scores):
-        outcomes: Outcomes = {}
-        for outcomes in after_each(steps, rules):  # noqa: B007
-            pass
-        return outcomes
-    return {1: Outcome(fold(base.details if base else None, scores, rules))}
+    if rules.ties != "first" and not rules.leagues:
+        base = steps[0] if steps and steps[0].mode == BASE else None
+        if _are_plain_scores(scores := steps[1:] if base else steps):
+            return {1: Outcome(fold(base.details if base else None, scores, rules))}
+    return next(iter(deque(after_each(steps, rules), 1)), {})
 
 
-def _needs_single_steps(steps: Sequence[Logged]) -> bool:
-    return any([step.mode in (BASE, REMOVE) or (step.details and "only_existing" in step.details) for step in steps])  # noqa: C419
+def _are_plain_scores(steps: Sequence[Logged]) -> bool:
+    """Whether one fold can take them all."""
+    unusual = [
+        each for each in steps if each.mode in (BASE, REMOVE) or (each.details and "only_existing" in each.details)
+    ]
+    return not unusual
 
 
 def after_each(steps: Sequence[Logged], rules: Rules) -> Iterator[Outcomes]:

@@ -36,7 +36,8 @@ def amounts_and_details(rows: Columns, rules: Rules) -> tuple[list[float], list[
             if value:
                 each[kind] = value
     if not rows.are_matches:
-        return list(rows.scores), details
+        # A file's whole numbers come as floats, which are slower to add exactly.
+        return [int(each) if each % 1 == 0 else each for each in rows.scores], details
     amounts = []
     for side, each in enumerate(details):
         other = side ^ 1

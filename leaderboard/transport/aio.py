@@ -30,7 +30,7 @@ class AsyncTransport(Transport):
     async def sleep(self, seconds: float) -> None:
         await asyncio.sleep(seconds)
 
-    def while_waiting(self, work: Callable[[], None]) -> None:
+    def while_waiting(self, work: Callable[[], object]) -> None:
         asyncio.get_running_loop().call_soon(work)
 
     def repeat(self, seconds: float, work: Callable[[], Coroutine[Any, Any, None]]) -> Callable[[], None]:

@@ -61,7 +61,7 @@ class Transport(Router):
         self.retry_for: float = seconds
 
     @abstractmethod
-    def while_waiting(self, work: Callable[[], None]) -> None:
+    def while_waiting(self, work: Callable[[], object]) -> None:
         """Runs `work` while this caller waits for its next reply. That is not guaranteed to happen."""
 
     @abstractmethod

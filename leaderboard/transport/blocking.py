@@ -47,7 +47,7 @@ class BlockingTransport(Transport):
     async def sleep(self, seconds: float) -> None:
         time.sleep(seconds)
 
-    def while_waiting(self, work: Callable[[], None]) -> None:
+    def while_waiting(self, work: Callable[[], object]) -> None:
         WAITING_WORK[get_ident()] = work
 
     def repeat(self, seconds: float, work: Callable[[], Coroutine[Any, Any, None]]) -> Callable[[], None]:

@@ -68,7 +68,7 @@ class _Sharing(Transport):
     async def sleep(self, seconds: float) -> None:
         await _Request(seconds=seconds)
 
-    def while_waiting(self, work: Callable[[], None]) -> None:
+    def while_waiting(self, work: Callable[[], object]) -> None:
         pass
 
     def repeat(self, seconds: float, work: Callable[[], Coroutine[Any, Any, None]]) -> Callable[[], None]:

@@ -5,10 +5,11 @@ from functools import partial
 
 from leaderboard.model import times
 from leaderboard.model.errors import ConflictError
-from leaderboard.model.log import Secret
+from leaderboard.model.log import Logged, Secret
 from leaderboard.operations import dates, traces
 from leaderboard.operations.history import restating
 from leaderboard.operations.history.logs import Logs, other_periods
+from leaderboard.operations.history.whole_logs import WholeLogs
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
@@ -34,9 +35,10 @@ async def check_known_since(owner: BoardContext, at: int) -> None:
 async def hold_since(owner: BoardContext, at: int) -> None:
     """Takes the scores that are dated from that time on off the board, and holds them."""
     for logs in await _logs_since(owner, at):
-        players = {each.player: None async for page in logs.since(1, at) for each in page if each.at >= at}
+        players = {each.player: None for each in await logs.since(1, at) if each.at >= at}
+        whole_logs = WholeLogs()
         for some in _in_steps(logs, list(players)):
-            await restating.despite_writers(logs, partial(_restate, logs, some, at))
+            await restating.despite_writers(logs, partial(_restate, logs, whole_logs, some, at))
 
 
 async def note_ties_unordered(owner: BoardContext, layout: Layout) -> None:
@@ -53,34 +55,37 @@ async def order_ties_if_due(owner: BoardContext, layout: Layout) -> None:
     # A rolling window replays the logs of several periods, so all are numbered before the first replay.
     players = [await _number_arrivals(logs) for logs in every_season]
     for logs, of_season in zip(every_season, players, strict=True):
+        whole_logs = WholeLogs()
         for some in _in_steps(logs, of_season):
             # Players whom another program has written to stay as the conversion listed them.
             with suppress(ConflictError):
-                await restating.despite_writers(logs, partial(_restate, logs, some, None))
+                await restating.despite_writers(logs, partial(_restate, logs, whole_logs, some, None))
     await owner.transport.write([(b"HDEL", *mark)], subject=owner.name)
 
 
 async def _number_arrivals(logs: Logs) -> list[str]:
     """Only `first` notes the order of scores that have the same time, so this adds that. Returns the logs' players."""
     players: dict[str, None] = {}
+    backdated: set[int] = set()
+
+    def take(page: list[Logged]) -> None:
+        players.update(dict.fromkeys(entry.player for entry in page))
+        backdated.update(entry.log for entry in page if entry.detail("at"))
+
     for number in logs.own:
-        is_backdated = False
-        async for page in logs.since(number):
-            players |= dict.fromkeys(entry.player for entry in page)
-            is_backdated = is_backdated or any(entry.detail("at") for entry in page)
-        if is_backdated:
+        await logs.read_through(number, take)
+        if number in backdated:
             await traces.number_arrivals(logs.owner, logs.layout.standings[number - 1], logs.layout.label)
     return list(players)
 
 
 async def has_best_scores(owner: BoardContext) -> bool:
     """Whether any entry has the mode `best`, and so would count otherwise under another order."""
+    modes: set[str] = set()
     for logs in await _logs_since(owner, 0):
         for number in logs.own:
-            async for page in logs.since(number):
-                if any(entry.mode == "best" for entry in page):
-                    return True
-    return False
+            await logs.read_through(number, lambda page: modes.update(entry.mode for entry in page))
+    return "best" in modes
 
 
 def _in_steps(logs: Logs, players: list[str]) -> list[list[str]]:
@@ -88,9 +93,9 @@ def _in_steps(logs: Logs, players: list[str]) -> list[list[str]]:
     return [players[first : first + step] for first in range(0, len(players), step)]
 
 
-async def _restate(logs: Logs, players: list[str], held_from: int | None) -> None:
-    histories = await restating.load(logs, players)
+async def _restate(logs: Logs, whole_logs: WholeLogs, players: list[str], held_from: int | None) -> None:
+    histories = await restating.load(logs, players, whole_logs)
     entries = {player: histories.entries[player] for player in players}
     secret = None if held_from is None else Secret(histories.state.now, held_from)
-    restated = await restating.restated(logs, histories, entries, shown_too=True, secret=secret, restamp=not secret)
+    restated = restating.restated(logs, histories, entries, shown_too=True, secret=secret, restamp=not secret)
     await logs.run(scripts.RESTATE, {"restated": restated, "quietly": True})

@@ -76,7 +76,7 @@ async def _last_standing(logs: Logs, entries: list[Logged], rival: Logged | None
 
 
 async def _part_of_write(logs: Logs, number: int, write: int) -> list[Submission]:
-    entries = [each async for page in logs.since(number, write) for each in page if each.write == write]
+    entries = [each for each in await logs.since(number, write) if each.write == write]
     if not entries:
         return []
     state = await logs.state({entry.player for entry in entries} if logs.rules.has_freeze else ())
@@ -87,4 +87,4 @@ async def _part_of_write(logs: Logs, number: int, write: int) -> list[Submission
         )
     if entries[0].moment < own.kept_from or write <= own.trimmed_write:
         raise ConflictError(f"the history of {name!r} no longer has all of the last write, so it cannot be undone")
-    return [logs.submission(entry, state) for entry in entries if not entry.void]
+    return logs.submissions([entry for entry in entries if not entry.void], state)

@@ -6,17 +6,18 @@ from typing import Any
 from leaderboard.model.log import Logged
 from leaderboard.operations.history import restating
 from leaderboard.operations.history.logs import Logs, by_player
+from leaderboard.operations.history.whole_logs import WholeLogs
 
 
-async def restated(logs: Logs, rows: Mapping[int, Sequence[Any]]) -> dict[str, dict[str, Any]]:
+async def restated(logs: Logs, whole_logs: WholeLogs, rows: Mapping[int, Sequence[Any]]) -> dict[str, dict[str, Any]]:
     """`restated` of lua/history/late_scores.lua. `rows` has the entry that it gave for each late row."""
     entries = {row: _entry(row, *fields) for row, fields in rows.items()}
     new = by_player(entries.values())
-    histories = await restating.load(logs, new)
+    histories = await restating.load(logs, new, whole_logs)
     for own in new.values():
         restating.check_after_base(logs, histories, own)
     after = {player: histories.entries[player] + own for player, own in new.items()}
-    found = await restating.restated(logs, histories, after, shown_too=False)
+    found = restating.restated(logs, histories, after, shown_too=False)
     for row, entry in entries.items():
         replay = found[entry.player]
         replay.setdefault("rows", {})[row] = entry.log

@@ -1,16 +1,16 @@
 """Reads the logs that one season depends on, in short steps."""
 
 from collections import defaultdict, deque
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
-from leaderboard.model import log, times
+from leaderboard.model import collector, log, times
 from leaderboard.model.errors import RulesChangedError
 from leaderboard.model.log import Logged, LogState
-from leaderboard.model.packing import pack
 from leaderboard.model.results import Submission
 from leaderboard.model.rules import HALL
 from leaderboard.model.timeline import Table
@@ -26,7 +26,7 @@ from leaderboard.storage.scripts import Script
 T = TypeVar("T")
 
 _PLAYER_LOGS_IN_A_STEP = 1000
-_LONGEST_PAGE, _BYTES_IN_A_PAGE = 2000, 1 << 18
+_LONGEST_PAGE, _BYTES_IN_A_PAGE = 5000, 1 << 19
 
 
 class State(NamedTuple):
@@ -54,7 +54,7 @@ class Logs:
         self.own = range(1, (len(layout.rules.leagues) or 1) + 1)
         """The numbers of the logs that the season's own entries go to."""
         self._periods = layout.overlapping
-        self.page_size = 200 if layout.rules.has_records else _LONGEST_PAGE
+        self.page_size = 200 if layout.rules.has_records else 2000
         """As many entries as a script reads in a few milliseconds. One with data may have 4 KB."""
 
     def tables(self) -> list[Table]:
@@ -95,6 +95,10 @@ class Logs:
             return secret.applied_to(entry, found, unfrozen=unfrozen)
         return found
 
+    def submissions(self, entries: Iterable[Logged], state: State) -> list[Submission]:
+        with collector.paused():
+            return [self.submission(entry, state) for entry in entries]
+
     async def run(self, script: Script, request: dict[str, Any]) -> Any:
         await self.lock.renew()
         return await self.owner.run_under(self.layout, script, request | {"lock": self.lock.token})
@@ -125,18 +129,30 @@ class Logs:
         (packed,) = await self.run(scripts.LOG_PAGE, {"ranges": ranges, "newest_first": newest_first})
         return packed
 
-    async def since(self, number: int, moment: int = 0) -> AsyncIterator[list[Logged]]:
-        """A log's entries, oldest first. The pages grow longer where the entries turn out to be short."""
+    async def read_through(self, number: int, take: Callable[[list[Logged]], object], moment: int = 0) -> None:
+        """Gives `take` a log's entries from a moment on, page by page. The pages grow where the entries are short."""
+
+        def take_page(packed: Any) -> None:
+            with collector.paused():
+                take(log.entries_in(packed, number))
+
         count = self.page_size
-        while True:
-            packed = await self._packed_page(number, log.stream_id(moment), "+", count, False)
-            if entries := log.entries_in(packed, number):
-                yield entries
-            if len(entries) < count:
-                return
-            moment = entries[-1].moment + 1
-            if self.page_size < _LONGEST_PAGE:
-                count = max(self.page_size, min(_LONGEST_PAGE, count * _BYTES_IN_A_PAGE // len(pack(packed))))
+        packed = await self._packed_page(number, log.stream_id(moment), "+", count, False)
+        while len(moments := log.moments_in(packed)) == count:
+            # Python works on one page while the server reads the next.
+            take_once = cache(partial(take_page, packed))
+            self.owner.transport.while_waiting(take_once)
+            count = max(self.page_size, min(_LONGEST_PAGE, count * _BYTES_IN_A_PAGE // len(packed[1])))
+            packed = await self._packed_page(number, f"({moments[-1]}-0", "+", count, False)
+            take_once()
+        if moments:
+            take_page(packed)
+
+    async def since(self, number: int, moment: int = 0) -> list[Logged]:
+        """A log's entries, oldest first."""
+        found: list[Logged] = []
+        await self.read_through(number, found.extend, moment)
+        return found
 
     async def follow(self, chains: Sequence[tuple[int, int]], most: int | None = None) -> list[Logged]:
         """From each log's number and moment, that entry and the same player's earlier ones; up to `most` in a chain."""

@@ -1,14 +1,16 @@
 """The standings at a past time, replayed from the history. Nothing is written."""
 
+from collections import defaultdict
 from collections.abc import Container
+from itertools import chain
 
-from leaderboard.model import timeline
+from leaderboard.model import collector, timeline
 from leaderboard.model.errors import ConflictError
 from leaderboard.model.log import Logged
 from leaderboard.model.ranking import round_names
 from leaderboard.model.results import Entry
 from leaderboard.operations import dates, scans
-from leaderboard.operations.history.logs import Logs, State, by_player, with_history
+from leaderboard.operations.history.logs import Logs, State, with_history
 from leaderboard.scoring.replay import NO_SCORE, replay
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
@@ -36,15 +38,18 @@ async def _replayed(logs: Logs, at: int, unfrozen: bool, only: Container[str] | 
     """
     table, first = logs.shown(), await logs.state()
     _check_begun(logs, first, at, 0)
-    entries: list[Logged] = []
-    outdated = 0
+    histories: defaultdict[str, list[Logged]] = defaultdict(list)
+    outdated = [0]
+
+    def take(page: list[Logged]) -> None:
+        for entry in page:
+            if entry.at <= at:
+                histories[entry.player].append(entry)
+        if page[0].moment < (kept_from := first.logs[page[0].log].kept_from):
+            outdated.append(max(entry.at for entry in page if entry.moment < kept_from))
+
     for number in table.logs:
-        kept_from = first.logs[number].kept_from
-        async for page in logs.since(number):
-            entries += [entry for entry in page if entry.at <= at]
-            if page[0].moment < kept_from:
-                outdated = max(outdated, *(entry.at for entry in page if entry.moment < kept_from))
-    histories = by_player(entries)
+        await logs.read_through(number, take)
     with_bases: set[str] = set()
     for number in {table.set_of(number) for number in table.logs}:
         for step in await logs.owner.run_in_steps(logs.layout, scripts.SCAN_BASES, {"set": number}):
@@ -53,22 +58,23 @@ async def _replayed(logs: Logs, at: int, unfrozen: bool, only: Container[str] | 
     state = await logs.state(histories if first.has_bans or logs.rules.has_freeze else with_bases)
     if any(state.logs[number].floor != each.floor for number, each in first.logs.items()):
         return None
-    _check_begun(logs, state, at, outdated)
+    _check_begun(logs, state, at, max(outdated))
 
-    secrets = {} if unfrozen else state.logs[1].secrets
-    found = scans.Unranked(logs.layout, {}, {}, list(await _round_names(logs)) if logs.rules.rounds else [])
-    shown = table.sets[0] if table.is_game else 1
-    for player, own in histories.items():
-        if player not in state.banned and (only is None or player in only):
-            steps = timeline.without_secrets(timeline.steps(table, state.logs, player, own), secrets.get(player))
-            record, stamp = replay(steps, logs.rules).get(shown, NO_SCORE)
-            if record:
-                found.records[player], found.stamps[player] = record, stamp or ""
-    if logs.rules.rounds:
-        # A round that nobody has any more is listed by its first entry.
-        first_steps = {entry.detail("round"): entry for entry in sorted(entries, reverse=True)}
-        found.round_names.extend(sorted(first_steps, key=first_steps.__getitem__))
-    return found.entries()
+    round_order = await _round_names(logs) if logs.rules.rounds else ()
+    found = scans.Unranked(logs.layout, {}, {}, list(round_order))
+    secrets, shown = {} if unfrozen else state.logs[1].secrets, table.sets[0] if table.is_game else 1
+    with collector.paused():
+        for player, own in histories.items():
+            if player not in state.banned and (only is None or player in only):
+                steps = timeline.without_secrets(timeline.steps(table, state.logs, player, own), secrets.get(player))
+                record, stamp = replay(steps, logs.rules).get(shown, NO_SCORE)
+                if record:
+                    found.records[player], found.stamps[player] = record, stamp or ""
+        if set().union(*(record.rounds for record in found.records.values())).difference(round_order):
+            # A round that nobody has any more is listed by its first entry.
+            entries = sorted(chain.from_iterable(histories.values()))
+            found.round_names.extend(dict.fromkeys(entry.detail("round") for entry in entries))
+        return found.entries()
 
 
 async def _round_names(logs: Logs) -> tuple[str, ...]:

@@ -1,16 +1,17 @@
-"""Works out players' records anew after a change to their history, and has them stored unless that has moved on."""
+"""Works out players' records anew after a change to their history, for an undo or a late score."""
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import suppress
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
-from leaderboard.model import timeline
+from leaderboard.model import collector, timeline
 from leaderboard.model.errors import ReplayOutdatedError
 from leaderboard.model.log import Logged, Secret
 from leaderboard.model.records import to_kept, to_stored
 from leaderboard.model.rules import DEFAULTS
 from leaderboard.operations.history.logs import Logs, State
+from leaderboard.operations.history.whole_logs import WholeLogs
 from leaderboard.scoring.replay import Outcome
 from leaderboard.storage.refusals import refusal
 
@@ -40,10 +41,10 @@ def players_in_a_step(logs: Logs) -> int:
     return logs.rules.within_cohort_step(players)
 
 
-async def load(logs: Logs, players: Iterable[str]) -> Histories:
+async def load(logs: Logs, players: Iterable[str], whole_logs: WholeLogs) -> Histories:
     wanted = list(dict.fromkeys(players))
     state = await logs.state(wanted, with_versions=True)
-    return Histories(state, await logs.of_players(wanted, state, state.logs))
+    return Histories(state, await whole_logs.of_players(logs, state, wanted))
 
 
 def check_after_base(logs: Logs, histories: Histories, entries: Iterable[Logged]) -> None:
@@ -54,7 +55,8 @@ def check_after_base(logs: Logs, histories: Histories, entries: Iterable[Logged]
             raise refusal("BEFORE_BASE", logs.layout.owner, repr(earliest.player))
 
 
-async def restated(
+@collector.paused()
+def restated(
     logs: Logs,
     before: Histories,
     after: Mapping[str, list[Logged]],
@@ -63,7 +65,7 @@ async def restated(
     secret: Secret | None = None,
     restamp: bool = False,
 ) -> dict[str, dict[str, Any]]:
-    """`restated` of lua/history/restate.lua, for players whose entries are to become those in `after`.
+    """`restated` of lua/history/replays.lua, for players whose entries are to become those in `after`.
 
     The records have all of a player's scores. But with `shown_too`, they lack what a freeze holds, and a `hold` has
     that. `secret` is what the freeze is to hold besides.

@@ -1,8 +1,9 @@
 """Takes submissions back."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from operator import attrgetter
 
 from leaderboard.model import log
@@ -10,14 +11,15 @@ from leaderboard.model.errors import InvalidInputError, LeaderboardError
 from leaderboard.model.log import REMOVE, Address, Logged
 from leaderboard.model.results import Submission
 from leaderboard.operations.history import restating
-from leaderboard.operations.history.logs import Logs, by_player, with_history
+from leaderboard.operations.history.logs import Logs, State, by_player, with_history
 from leaderboard.operations.history.restating import Histories
+from leaderboard.operations.history.whole_logs import WholeLogs
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.refusals import refusal
 
-_ENTRIES_IN_A_STEP = 5000
+_ENTRIES_IN_A_STEP = 20_000
 _MOST_WITH_OWN_EVENTS = 2
 
 
@@ -33,14 +35,18 @@ async def void(board: BoardContext, given: object) -> list[Submission]:
             address = log.parse_id(each, layout.rules)
             seasons[address.season].append(address)
         # Every id is looked up before the first change.
-        found = []
+        found, whole_logs = [], WholeLogs()
         for label, addresses in seasons.items():
             logs = Logs(board, layout.in_season(label) if label else layout)
-            found.append((logs, await _entries(logs, addresses)))
+            found.append((logs, await _entries(logs, whole_logs, addresses)))
         for logs, entries in found:
+            quietly, taken = len(entries) > _MOST_WITH_OWN_EVENTS, set[tuple[int, int]]()
             for some in _in_steps(logs, entries):
-                attempt = partial(_void, logs, some, quietly=len(entries) > _MOST_WITH_OWN_EVENTS)
-                done.extend(await restating.despite_writers(logs, attempt))
+                # The other side of a match may have gone in an earlier step.
+                if left := [entry for entry in some if (entry.log, entry.moment) not in taken]:
+                    state, gone = await restating.despite_writers(logs, partial(_void, logs, whole_logs, left, quietly))
+                    taken.update((entry.log, entry.moment) for entry in gone)
+                    done.extend(logs.submissions(gone, state))
 
     try:
         await with_history(board, take_back)
@@ -51,11 +57,14 @@ async def void(board: BoardContext, given: object) -> list[Submission]:
     return sorted(done, key=attrgetter("received"), reverse=True)
 
 
-async def _entries(logs: Logs, addresses: Sequence[Address]) -> list[Logged]:
+async def _entries(logs: Logs, whole_logs: WholeLogs, addresses: Sequence[Address]) -> list[Logged]:
     """Those that still stand."""
-    chains = list(dict.fromkeys((logs.number_of(each.league), each.moment) for each in addresses))
-    state = await logs.state()
-    entries = await logs.follow(chains, 1) if logs.tables() and (logs.rules.span or logs.layout.is_kept) else []
+    moments: defaultdict[int, set[int]] = defaultdict(set)
+    for each in addresses:
+        moments[logs.number_of(each.league)].add(each.moment)
+    state, entries = await logs.state(with_versions=True), []
+    for number in moments if logs.tables() and (logs.rules.span or logs.layout.is_kept) else ():
+        entries += await whole_logs.at_moments(logs, state, number, moments[number])
     known = {(e.log, e.moment) for e in entries if e.mode != REMOVE and e.moment >= state.logs[e.log].kept_from}
     for address in addresses:
         if (logs.number_of(address.league), address.moment) not in known:
@@ -75,40 +84,42 @@ def _in_steps(logs: Logs, entries: Iterable[Logged]) -> Iterator[list[Logged]]:
             if len(players) >= restating.players_in_a_step(logs) or len(step) >= _ENTRIES_IN_A_STEP:
                 yield step
                 step, players = [], set()
-            step += own[start : start + _ENTRIES_IN_A_STEP]
-            players |= {player, *(entry.detail("opponent", player) for entry in step[-len(own) :])}
+            step += (some := own[start : start + _ENTRIES_IN_A_STEP])
+            players |= {player, *(entry.detail("opponent", player) for entry in some)}
     if step:
         yield step
 
 
-async def _void(logs: Logs, targets: Sequence[Logged], *, quietly: bool) -> list[Submission]:
-    """One atomic step. Returns the submissions that no other client had taken back first."""
+async def _void(
+    logs: Logs, whole_logs: WholeLogs, targets: Sequence[Logged], quietly: bool
+) -> tuple[State, list[Logged]]:
+    """One atomic step. Returns the entries that no other client had taken back first."""
     opponents = filter(None, (entry.detail("opponent") for entry in targets))
-    histories = await restating.load(logs, [*(entry.player for entry in targets), *opponents])
+    histories = await restating.load(logs, [*(entry.player for entry in targets), *opponents], whole_logs)
     wanted = {(entry.log, entry.moment) for entry in targets}
     present = [e for own in histories.entries.values() for e in own if (e.log, e.moment) in wanted]
     if len(present) < len(targets):
         # A rename may have given the entries to another id since they were looked up.
         now = await logs.follow(list(wanted), 1)
         if len(now) == len(targets) and {entry.player for entry in now} != {entry.player for entry in targets}:
-            return await _void(logs, now, quietly=quietly)
+            return await _void(logs, whole_logs, now, quietly)
         raise refusal("BEFORE_BASE", logs.layout.owner, repr(targets[0].player))
     standing = [entry for entry in present if not entry.void]
-    standing += [_other_side(logs, histories, entry) for entry in standing if entry.detail("opponent")]
+    standing += _other_sides(logs, histories, standing)
     voided = by_player({(entry.log, entry.moment): entry for entry in standing if not entry.void}.values())
     if not voided:
-        return []
+        return histories.state, []
     for own in voided.values():
         restating.check_after_base(logs, histories, own)
 
-    restated = await restating.restated(logs, histories, _without(histories, voided), shown_too=True)
+    restated = restating.restated(logs, histories, _without(histories, voided), shown_too=True)
     for player, own in voided.items():
         ids = restated[player]["void"] = {}
         for entry in own:
             ids.setdefault(entry.log, []).append(log.stream_id(entry.moment))
     await logs.run(scripts.RESTATE, {"restated": restated, "quietly": quietly})
-    entries = (entry for own in voided.values() for entry in own)
-    return [logs.submission(each._replace(void=1), histories.state) for each in entries]
+    whole_logs.drop_voided(logs, voided)
+    return histories.state, [Logged._make((*entry[:-1], 1)) for own in voided.values() for entry in own]
 
 
 def _without(histories: Histories, voided: Mapping[str, list[Logged]]) -> dict[str, list[Logged]]:
@@ -116,14 +127,15 @@ def _without(histories: Histories, voided: Mapping[str, list[Logged]]) -> dict[s
     return {player: [e for e in histories.entries[player] if (e.log, e.moment) not in gone] for player in voided}
 
 
-def _other_side(logs: Logs, histories: Histories, side: Logged) -> Logged:
-    """The home side of a match is logged just before the other."""
-    opponent, is_away = side.detail("opponent"), side.detail("away", False)
-    candidates = [
-        each
-        for each in histories.entries[opponent]
-        if each.write == side.write and (each.moment < side.moment) == is_away and each.detail("opponent")
-    ]
-    if not candidates:
-        raise refusal("BEFORE_BASE", logs.layout.owner, repr(opponent))
-    return min(candidates, key=lambda each: abs(each.moment - side.moment))
+def _other_sides(logs: Logs, histories: Histories, entries: Iterable[Logged]) -> list[Logged]:
+    """Of those entries that are sides of matches. The home side is logged just before the other."""
+    found, moment_of = [], attrgetter("moment")
+    in_order = cache(lambda player: sorted(histories.entries[player], key=moment_of))
+    for side in entries:
+        if opponent := side.detail("opponent"):
+            others = in_order(opponent)
+            at = bisect(others, side.moment, key=moment_of) - side.detail("away", 0)
+            if not (0 <= at < len(others) and others[at].write == side.write and others[at].detail("opponent")):
+                raise refusal("BEFORE_BASE", logs.layout.owner, repr(opponent))
+            found.append(others[at])
+    return found

@@ -1,6 +1,7 @@
 """Writes checked results to a board, so that a rerun neither doubles them nor leaves them half done."""
 
 import hashlib
+import json
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace as changed
@@ -84,7 +85,7 @@ def _batch_id(results: Results) -> str:
     for start in range(0, len(results.players), 10_000):
         digest.update(checks.encode("\0".join(results.players[start : start + 10_000]) + "\0"))
         if results.submissions:
-            digest.update(repr(results.submissions[start : start + 10_000]).encode())
+            digest.update(json.dumps(results.submissions[start : start + 10_000], default=repr).encode())
     return f"import:{digest.hexdigest()}"
 
 

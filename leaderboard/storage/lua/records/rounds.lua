@@ -6,9 +6,11 @@
 
 rounds = {}
 
+local none = {}
+
 -- {name, score, ...}, best first.
 function rounds.of(record)
-  if type(record) ~= 'table' then return {} end
+  if type(record) ~= 'table' then return none end
   record.rounds = record.rounds or select(4, cmsgpack.unpack(record.packed)) or {}
   return record.rounds
 end
@@ -56,8 +58,12 @@ function rounds.gain(gains, name, count)
 end
 
 function rounds.count_change(gains, old, new)
-  local from, to, left = rounds.of(old), rounds.of(new), {}
-  for i = 1, #from, 2 do left[from[i]] = true end
+  local to, left = rounds.of(new), none
+  if type(old) == 'table' then
+    local from = rounds.of(old)
+    left = {}
+    for i = 1, #from, 2 do left[from[i]] = true end
+  end
   for i = 1, #to, 2 do
     if left[to[i]] then left[to[i]] = nil else rounds.gain(gains, to[i], 1) end
   end

@@ -12,19 +12,20 @@ end
 
 local call, key, player = redis.call, SCORES[1], request.player
 local last_write, id_field = call('HGET', WRITERS, WRITER_ID), request.id and ids.field_of(request)
-local rules, lock, deadline = unpack(call('MGET', RULES, LOCK, DEADLINE))
-deadline = deadline and tonumber(deadline)
+local has_limits = call('EXISTS', LOCK, DEADLINE, BANS) > 0
+local deadline = has_limits and tonumber(call('GET', DEADLINE))
 local board_end = not SEASON and deadline
 
 local is_usual = not (request.details or request.only_existing or request.league or request.profile)
   and last_write and string.sub(last_write, 1, 12) < string.sub(WRITE_NUMBER, 1, 12)
   and string.sub(last_write, 21, 28) == COMMANDS_DIGEST and redis.acl_check_cmd('PUBLISH', CHANNEL, '')
-  and (rules or '') == KNOWN_RULES and not lock and (not SEASON or current_season() == SEASON)
+  and (call('GET', RULES) or '') == KNOWN_RULES and (not SEASON or current_season() == SEASON)
   -- Each key must exist and have its TTL already. generations.lua gives WRITERS eleven minutes more.
   and call('PEXPIRETIME', key) == (deadline or -1)
   and call('PEXPIRETIME', WRITERS) == (board_end and board_end + 660000 or -1)
   and not (LOG and deadline and call('PEXPIRETIME', LOG[1]) ~= deadline)
-  and call('SISMEMBER', BANS, player) == 0 and not (id_field and ids.recall(id_field))
+  and not (has_limits and call('EXISTS', LOCK) + call('SISMEMBER', BANS, player) > 0)
+  and not (id_field and ids.recall(id_field))
 local old = is_usual and tonumber(call('ZSCORE', key, player)) or nil
 
 if is_usual and old ~= math.huge and old ~= -math.huge then

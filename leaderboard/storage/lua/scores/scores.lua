@@ -96,11 +96,14 @@ end
 
 -- The reply that has the client send these planned scores again. Nil if none of them needs that.
 function scores.to_redo(planned_scores)
-  local redo, arrivals, is_needed = {}, {}, false
+  local is_needed = false
+  for i = 1, #planned_scores do is_needed = is_needed or planned_scores[i].redo end
+  if not is_needed then return nil end
+  local redo, arrived = {}, {}
   for i, score in ipairs(planned_scores) do
     local item = score.redo or score.is_banned and {banned = true}
     if item then item.row, redo[#redo + 1] = score.row, item end
-    is_needed, arrivals[i] = is_needed or score.redo, score.at and score.arrival or false
+    arrived[i] = score.arrival or false
   end
-  return is_needed and {redo = redo, arrivals = backdating and arrivals} or nil
+  return {redo = redo, arrivals = backdating and arrived}
 end

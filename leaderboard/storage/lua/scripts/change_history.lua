@@ -16,7 +16,7 @@ function calls.restate()
       if wanted.hold then freeze.put(wanted.set, player, wanted.hold) end
     end
     for set, ids in pairs(replay.void or {}) do
-      redis.call('SADD', VOIDED[set], unpack(ids))
+      for i = 1, #ids, 5000 do redis.call('SADD', VOIDED[set], unpack(ids, i, math.min(i + 4999, #ids))) end
       log.mark_restated(set, player, 0)
       redis.call('HINCRBY', LOG_METADATA[set], 'revision', '1')
       if not sets.changed[set] then sets.touch(set) end

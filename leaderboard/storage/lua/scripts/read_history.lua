@@ -62,6 +62,11 @@ local function state_of(set, players, late_fields)
   local excess = math.min(length - (request.bound or length), 4000)
   local oldest = excess > 0 and redis.call('XRANGE', LOG[set], '-', '+', 'COUNT', excess + 1)
   state.kept_from = oldest and oldest[#oldest][1]
+  if request.with_versions then
+    local first = redis.call('XRANGE', LOG[set], '-', '+', 'COUNT', '1')[1]
+    state.edition = {first and first[1] or false, state.floor, redis.call('HGET', LOG_METADATA[set], 'rewrites')}
+    state.void_count, state.player_count = redis.call('SCARD', VOIDED[set]), redis.call('HLEN', LATEST[set])
+  end
   return state
 end
 
