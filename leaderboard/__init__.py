@@ -44,15 +44,12 @@ from leaderboard.model.results import (
     Move,
     Neighbourhood,
     Point,
-    Probe,
     Profile,
     Ranking,
     Restored,
     Result,
     Revision,
-    Snapshot,
     Submission,
-    Summary,
 )
 from leaderboard.model.rules import (
     Aggregate,
@@ -68,6 +65,7 @@ from leaderboard.model.rules import (
     ViewDisplay,
 )
 from leaderboard.model.seasons import Season
+from leaderboard.model.snapshots import Probe, Snapshot, Summary
 from leaderboard.model.times import When
 from leaderboard.storage.keys import own_profiles
 
@@ -94,9 +92,13 @@ from leaderboard.model.notation import printable as printable
 from leaderboard.model.notation import show_duration as show_duration
 from leaderboard.model.notation import show_gap as show_gap
 from leaderboard.model.notation import show_score as show_score
+from leaderboard.model.notation import unix_seconds as unix_seconds
 from leaderboard.model.notation import without_controls as without_controls
+from leaderboard.model.patterns import common_start as common_start
+from leaderboard.model.records import RETRACT as RETRACT
 from leaderboard.model.records import Record as Record
 from leaderboard.model.results import NOTHING as NOTHING
+from leaderboard.model.rule_changes import changed_rules as changed_rules
 from leaderboard.model.rules import CHOICES as CHOICES
 from leaderboard.model.rules import DEFAULTS as DEFAULTS
 from leaderboard.model.rules import HALL as HALL
@@ -105,6 +107,7 @@ from leaderboard.model.rules import MAX_ROUNDS as MAX_ROUNDS
 from leaderboard.model.seasons import is_length as is_length
 from leaderboard.model.seasons import parse_length as parse_length
 from leaderboard.model.seasons import time_zone as time_zone
+from leaderboard.model.timeline import thinned as thinned
 from leaderboard.model.values import MATCH_TIEBREAK as MATCH_TIEBREAK
 from leaderboard.model.values import MATCH_VALUES as MATCH_VALUES
 from leaderboard.model.values import MAX_VALUES as MAX_VALUES

@@ -169,7 +169,7 @@ def in_season(board: "Leaderboard", which: str | None) -> "Leaderboard":
 def existing(server: "Server", name: str, which: str | None = None) -> tuple["Leaderboard", Snapshot]:
     """A board and its state, or an error that names the nearest board that does exist."""
     board = in_season(server.board(name), which)
-    snapshot = board.snapshot(count=0)
+    snapshot = board.info()
     if not snapshot.exists:
         names = server.names()
         nearest = [each for each in names if each.startswith(f"{name}:")] or get_close_matches(name, names, 1)

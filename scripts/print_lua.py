@@ -9,6 +9,7 @@ import json
 import time
 from contextlib import suppress
 
+from leaderboard.model.rule_changes import changed_rules, with_freeze
 from leaderboard.model.rules import DEFAULTS
 from leaderboard.storage import formats, scripts
 from leaderboard.storage.binding import bind
@@ -31,8 +32,8 @@ def main() -> None:
     parser.add_argument("--backdated", action="store_true", help="for scores that have times of their own")
     parser.add_argument("--frozen", action="store_true", help="during a freeze")
     given, now = parser.parse_args(), round(time.time() * 1000)
-    rules = DEFAULTS.changed(dict(given.rules), now)
-    layout = Layout.of("board", 0, formats.dump_rules(rules.with_freeze(None) if given.frozen else rules), now)
+    rules = changed_rules(DEFAULTS, dict(given.rules), now)
+    layout = Layout.of("board", 0, formats.dump_rules(with_freeze(rules, None) if given.frozen else rules), now)
     bound = bind(layout, SCRIPTS[given.script].backdated if given.backdated else SCRIPTS[given.script])
     _, _, count, *passed = bound.command.start
     print(bound.script.source)

@@ -16,7 +16,7 @@ class Audit:
         seasons = self.board.seasons()
         self.counted = {season.label for season in seasons[1:]}
         rules, label = self.board.rules(), seasons[0].label if seasons else None
-        self._is_game = bool(rules.leagues) and self.board.snapshot(count=0).owner == name
+        self._is_game = bool(rules.leagues) and self.board.info().owner == name
         scores = self._read(label)
         self._cohorts = CohortAudit(server.game(name), label, scores) if self._is_game and rules.cohort else None
         for player, score in _totals(scores).items():

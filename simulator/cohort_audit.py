@@ -26,7 +26,7 @@ class CohortAudit:
         return self._game.season(label) if label else self._game
 
     def _count(self, label: str | None, league: str) -> int:
-        return self._season(label).league(league).snapshot(count=0).cohorts
+        return self._season(label).league(league).info().cohorts
 
     def _read(self, label: str | None, league: str) -> list[list[Entry]]:
         """Several at a time, since on a busy server each read waits for the workers' scripts."""

@@ -25,7 +25,7 @@ class SeasonExpiry:
 
     def _set_expiry(self) -> float:
         """Returns the seconds until the next season."""
-        snapshot = self._game.snapshot(count=0)
+        snapshot = self._game.info()
         rules, season = snapshot.rules, snapshot.season
         made_here = rules.simulated and rules.leagues and rules.profiles == own_profiles(self._game.name)
         if not made_here or season is None or rules.keep is None:

@@ -62,7 +62,7 @@ def open_board(server: Server, name: str) -> Leaderboard:
 def prepare(server: Server, plan: Plan) -> bool:
     """Create the game if the name is free, or check that the run may write to it. Returns True if it was created."""
     board = server.board(plan.name)
-    snapshot = board.snapshot(count=0)
+    snapshot = board.info()
     if snapshot.exists and not snapshot.rules.simulated and not plan.force:
         raise ConflictError(
             f"the simulator did not make {plan.name!r}; use another name, or --force to add made-up scores to it"

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from leaderboard import LeaderboardError, Server, UnavailableError
-from leaderboard.model.checks import MAX_RETRY_FOR
+from leaderboard import LeaderboardError, Server, UnavailableError, checks
 from simulator.audit import Audit
 from simulator.expiry import SeasonExpiry
 from simulator.plan import Plan, prepare
@@ -114,7 +113,7 @@ def _work_in_own_process(plan: Plan, number: int, new_game: bool, pipe: Connecti
 
 
 def _work(plan: Plan, number: int, new_game: bool, pipe: Connection) -> None:
-    with pipe, Server(plan.url, retry_for=MAX_RETRY_FOR) as server, contextlib.suppress(EOFError, OSError):
+    with pipe, Server(plan.url, retry_for=checks.MAX_RETRY_FOR) as server, contextlib.suppress(EOFError, OSError):
         try:
             worker = Worker(server, plan, number, new_game=new_game)
         except LeaderboardError as error:

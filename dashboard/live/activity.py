@@ -10,8 +10,7 @@ from dashboard.live.countdown import counts_down_to_season_end
 from dashboard.live.frame import ActivityLine
 from dashboard.live.record_changes import Change, RecordChanges
 from dashboard.live.table import padded
-from leaderboard import Entry, Event, Snapshot
-from leaderboard.model.notation import show_gap, show_score
+from leaderboard import Entry, Event, Snapshot, show_gap, show_score
 
 _LINE_SECONDS = 0.3
 """The least time between two score lines, so that the feed scrolls slowly enough to read."""

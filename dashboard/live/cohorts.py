@@ -4,10 +4,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dashboard.live.frame import Frame, View, league_title
-from leaderboard import Season, Snapshot
-from leaderboard.model.checks import MAX_ID_BYTES, encode
+from leaderboard import Season, Snapshot, checks
 
-_LONGEST_NAME = MAX_ID_BYTES - len("/9999999")
+_LONGEST_NAME = checks.MAX_ID_BYTES - len("/9999999")
 """A league with a longer name is shown whole, since its cohorts' names could be too long for a board."""
 
 
@@ -83,7 +82,7 @@ class Cohorts:
         """Note whether the leagues of the snapshot's game have cohorts."""
         if snapshot.rules.cohort:
             leagues = (f"{snapshot.owner}/{league}" for league in snapshot.rules.leagues)
-            self._games |= {league: snapshot.owner for league in leagues if len(encode(league)) <= _LONGEST_NAME}
+            self._games |= {league: snapshot.owner for league in leagues if len(checks.encode(league)) <= _LONGEST_NAME}
         elif self._games:
             self._forget(snapshot.owner)
 

@@ -7,8 +7,15 @@ from dashboard.live.distribution import Distribution, read_distribution
 from dashboard.live.frame import View, picked_entry
 from dashboard.live.names import Names
 from dashboard.live.race import RUNNERS, Race, RaceRecorder
-from leaderboard import AsyncLeaderboard, ConflictError, LeaderboardError, NotPermittedError, Snapshot, Submission
-from leaderboard.model.checks import PUBLIC_PROFILE_FIELDS
+from leaderboard import (
+    AsyncLeaderboard,
+    ConflictError,
+    LeaderboardError,
+    NotPermittedError,
+    Snapshot,
+    Submission,
+    checks,
+)
 
 MOST_SUBMISSIONS = 5
 
@@ -54,7 +61,9 @@ class Details:
         fields = {}
         with suppress(NotPermittedError):
             fields = dict(await self._board.profile(player))
-        self.profile = {player: tuple(sorted(pair for pair in fields.items() if pair[0] not in PUBLIC_PROFILE_FIELDS))}
+        self.profile = {
+            player: tuple(sorted(pair for pair in fields.items() if pair[0] not in checks.PUBLIC_PROFILE_FIELDS))
+        }
 
     async def _read_submissions(self, player: str, snapshot: Snapshot) -> None:
         state = player, snapshot.season, snapshot.updates, snapshot.players_waiting, picked_entry(snapshot, player)

@@ -5,8 +5,7 @@ import math
 from typing import NamedTuple
 
 from dashboard.live.steps import multiple, round_step
-from leaderboard import AsyncLeaderboard, Bucket, OutOfStepError
-from leaderboard.model.checks import MAX_SCORE
+from leaderboard import AsyncLeaderboard, Bucket, OutOfStepError, checks
 
 _FEWEST_BARS = 16
 """A small board gets fewer bars than there is room for, since they would have a player each."""
@@ -34,7 +33,7 @@ async def read_distribution(board: AsyncLeaderboard, most_bars: int, display: st
     step = round_step(high / (most_bars - 2) - low / (most_bars - 2), display, high)
     if all(float(score).is_integer() for score in (low, high, *marks)):
         step = max(1.0, step)  # Narrower bars would leave gaps between whole scores.
-    if max(-low, high) + step >= MAX_SCORE or step < max(-low, high) * 1e-13:
+    if max(-low, high) + step >= checks.MAX_SCORE or step < max(-low, high) * 1e-13:
         return Distribution(tuple(await board.histogram(most_bars)), median=median)
     first, last = math.floor(low / step), math.floor(high / step) + 1
     low, high = (multiple(number, step) for number in (first, last))

@@ -7,8 +7,7 @@ from typing import Literal, NamedTuple
 from dashboard.live.distribution import Distribution
 from dashboard.live.race import Race
 from dashboard.live.table import Table
-from leaderboard import Entry, Snapshot, Submission, UnavailableError
-from leaderboard.model.rules import HALL
+from leaderboard import HALL, Entry, Snapshot, Submission, UnavailableError
 
 Chart = Literal["race", "distribution"]
 

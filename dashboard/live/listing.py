@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, Literal, NamedTuple
 
 from dashboard.live.overview import Board
-from leaderboard.model import patterns
+from leaderboard import patterns
 
 SortColumn = Literal["name", "size", "rate", "leader", "time_left"]
 LARGEST_FIRST = ("size", "rate")

@@ -31,7 +31,7 @@ class PlayerSearch:
         """Call it as the dialog opens, so that the names are read while the user types."""
         async with self._lock:
             if not self._is_prepared:
-                snapshot = await self._board.snapshot(count=0)
+                snapshot = await self._board.info()
                 if snapshot.size <= MOST_LISTED and snapshot.size * len(snapshot.rounds) <= _MOST_ROUND_SCORES:
                     self._directory = await read_directory(self._server, self._board, pages_for(snapshot.size))
                 self._is_prepared = True

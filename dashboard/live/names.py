@@ -4,9 +4,7 @@ import math
 from collections.abc import Collection
 
 from dashboard.live.frame import Frame
-from leaderboard import AsyncServer, NotPermittedError, Snapshot
-from leaderboard.model.checks import PUBLIC_PROFILE_FIELDS
-from leaderboard.model.results import Profile
+from leaderboard import AsyncServer, NotPermittedError, Profile, Snapshot, checks
 
 REFRESH_SECONDS = 1.0
 _MOST_KEPT = 2000
@@ -48,7 +46,7 @@ class Names:
     async def _read(self, players: Collection[str]) -> None:
         known = self._known  # Another board may take this one's place during the read.
         try:
-            known.update(await self._server.board(self._owner).profiles(players, PUBLIC_PROFILE_FIELDS))
+            known.update(await self._server.board(self._owner).profiles(players, checks.PUBLIC_PROFILE_FIELDS))
         except NotPermittedError:
             known.update({player: {} for player in players})
 

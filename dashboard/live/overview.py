@@ -8,8 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dashboard.live.frame import Status
 from dashboard.live.rates import Rate, RateMeter
 from dashboard.live.reads import concurrently
-from leaderboard import AsyncServer, LeaderboardError, NotPermittedError, Probe
-from leaderboard.model.patterns import common_start
+from leaderboard import AsyncServer, LeaderboardError, NotPermittedError, Probe, common_start
 
 TURN_SECONDS = 0.5
 _IN_ROTATION = 250

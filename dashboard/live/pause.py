@@ -13,8 +13,7 @@ from dashboard.live.frame import Frame, View
 from dashboard.live.names import Names
 from dashboard.live.paused_board import PausedBoard
 from dashboard.live.reads import board_of, concurrently
-from leaderboard import AsyncServer, LeaderboardError, Match, Snapshot
-from leaderboard.model.rules import HALL
+from leaderboard import HALL, AsyncServer, LeaderboardError, Match, Snapshot
 
 MOST_ROWS = 1000
 """The length of a run of held rows. It is the most that one snapshot can have."""

@@ -7,8 +7,7 @@ from datetime import datetime
 from itertools import accumulate
 from typing import NamedTuple
 
-from leaderboard import AsyncLeaderboard, ConflictError, Entry, NotPermittedError, Season, Snapshot
-from leaderboard.model.timeline import thinned
+from leaderboard import AsyncLeaderboard, ConflictError, Entry, NotPermittedError, Season, Snapshot, thinned
 
 RUNNERS = 10
 _FOLLOWED_ROWS, _MOST_FOLLOWED = 25, 200

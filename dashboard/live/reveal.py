@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from dashboard.live.frame import Frame, Row
-from leaderboard import Entry
-from leaderboard.model.notation import show_score
+from leaderboard import Entry, show_score
 
 PAUSE_SECONDS, STEP_SECONDS, CLIMB_SECONDS = 0.7, 0.22, 1.8
 """The wait before a climb, the time for each row of it, and the most that a whole one takes."""

@@ -6,9 +6,7 @@ from typing import NamedTuple
 from dashboard.live.frame import league_title
 from dashboard.live.names import Names
 from dashboard.live.table_builder import TableBuilder
-from leaderboard import AsyncLeaderboard, Season, Snapshot
-from leaderboard.model.notation import printable, show_score
-from leaderboard.model.rules import MAX_COHORT
+from leaderboard import MAX_COHORT, AsyncLeaderboard, Season, Snapshot, printable, show_score
 
 _MOST_NAMED = 5
 

@@ -2,7 +2,7 @@
 
 import math
 
-from leaderboard.model.notation import unix_seconds
+from leaderboard import unix_seconds
 
 _MINUTE, _HOUR, _DAY = 60, 3600, 86_400
 _CLOCK_STEPS = (

@@ -3,8 +3,7 @@
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from leaderboard import Entry
-from leaderboard.model.notation import show_score
+from leaderboard import Entry, show_score
 
 Kind = Literal["score", "value", "round"]
 SCORE_HEADINGS = {"number": "Score", "time": "Time", "date": "Date"}

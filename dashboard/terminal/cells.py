@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from rich.cells import cell_len, set_cell_size
 
-from leaderboard.model.notation import printable
+from leaderboard import printable
 
 Span = tuple[str, str]
 Line = tuple[Span, ...]

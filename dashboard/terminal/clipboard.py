@@ -1,7 +1,6 @@
 """A row as text that pastes into a spreadsheet."""
 
-from leaderboard import Entry, Snapshot
-from leaderboard.model.notation import as_text_cell, plain_number, printable
+from leaderboard import Entry, Snapshot, as_text_cell, plain_number, printable
 
 
 def row_text(entry: Entry, snapshot: Snapshot) -> str:

@@ -10,8 +10,7 @@ from rich.cells import cell_len
 from dashboard.live.frame import Move, Row
 from dashboard.live.table import SCORE_HEADINGS, padded
 from dashboard.terminal.cells import Line, bar, clip, fit
-from leaderboard import Rules
-from leaderboard.model.notation import show_gap, show_score
+from leaderboard import Rules, show_gap, show_score
 
 MEDALS = {1: "gold", 2: "silver", 3: "bronze"}
 _ZONES = {1: ("↑ ", "good"), -1: ("↓ ", "bad"), 0: ("  ", "plain")}

@@ -7,7 +7,7 @@ from dashboard.live.editing.round_names import round_after
 from dashboard.live.editing.session import Session
 from dashboard.live.table import round_title
 from dashboard.terminal.cells import Line, clip
-from leaderboard.model.notation import show_score
+from leaderboard import show_score
 
 DraftKind = Literal["score", "player", "newcomer", "round", "match"]
 """A "player" is a new name, and a "newcomer" that player's first score."""

@@ -6,9 +6,7 @@ from datetime import datetime
 from dashboard.live.frame import Frame
 from dashboard.live.table import round_title
 from dashboard.terminal.cells import Line, clip, spread
-from leaderboard import Submission
-from leaderboard.model.notation import show_score
-from leaderboard.model.records import RETRACT
+from leaderboard import RETRACT, Submission, show_score
 
 
 def submission_list(frame: Frame, submissions: Sequence[Submission], width: int) -> list[Line]:

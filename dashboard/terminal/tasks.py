@@ -8,8 +8,7 @@ from typing import Any
 from rich.text import Text
 from textual.dom import DOMNode
 
-from leaderboard import LeaderboardError
-from leaderboard.model.notation import printable
+from leaderboard import LeaderboardError, printable
 
 
 def start(owner: DOMNode, work: Callable[[], Awaitable[None]], group: str | None = None) -> None:

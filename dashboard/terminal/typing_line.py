@@ -7,7 +7,7 @@ from rich.cells import cell_len
 from textual import events
 
 from dashboard.terminal.cells import Line, clip
-from leaderboard.model.patterns import common_start
+from leaderboard import common_start
 
 LONGEST_LINE = 600
 

@@ -9,8 +9,7 @@ from async_lru import alru_cache
 from dashboard.live.frame import league_title
 from dashboard.web.payloads import label
 from dashboard.web.published import NotPublishedError, Published, has_other_seasons
-from leaderboard import LeaderboardError, UnavailableError
-from leaderboard.model.rules import HALL
+from leaderboard import HALL, LeaderboardError, UnavailableError
 
 MOST_SEASONS = 200
 _KEPT_SECONDS = 1.0

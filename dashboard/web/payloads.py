@@ -12,9 +12,7 @@ from dashboard.live.race import Race
 from dashboard.live.reveal import Scene, announcement
 from dashboard.live.steps import round_step, ticks
 from dashboard.live.table import SCORE_HEADINGS, Column, number_text, round_title
-from leaderboard import Entry, Snapshot
-from leaderboard.model.notation import json_number, json_numbers, show_gap, without_controls
-from leaderboard.model.timeline import thinned
+from leaderboard import Entry, Snapshot, json_number, json_numbers, show_gap, thinned, without_controls
 
 Json = dict[str, Any]
 

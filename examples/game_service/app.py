@@ -118,7 +118,7 @@ async def live(player: str, server: Boards) -> StreamingResponse:
 
     async def tables() -> AsyncIterator[str]:
         async with cohort.events() as events:
-            while (await cohort.snapshot(count=0)).time_left:
+            while (await cohort.info()).time_left:
                 rows = [Row.of(entry).model_dump() for entry in await cohort.page(1, 100, profiles=True)]
                 yield f"data: {json.dumps(rows)}\n\n"
                 # An event only says when to read again. The end of the week has none, hence the timeout.

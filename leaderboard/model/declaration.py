@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from leaderboard.model import seasons, times
 from leaderboard.model.errors import ConflictError, InvalidInputError
+from leaderboard.model.rule_changes import changed_rules
 from leaderboard.model.rules import DEFAULTS, SETTABLE, UNCHANGED, Rules
 
 DeclaredRules = Mapping[str, object] | Rules
@@ -27,7 +28,7 @@ class Declaration:
 
     def differences(self, stored: Rules) -> dict[str, str]:
         """Each binding rule that `stored` lacks, with the declared value as `replaced_values` would give it."""
-        declared = replace(DEFAULTS, tz=stored.tz).changed(self.rules, 0)
+        declared = changed_rules(replace(DEFAULTS, tz=stored.tz), self.rules, 0)
         stated = {rule for rule, value in self.rules.items() if rule in _BINDING and value is not UNCHANGED}
         if "ends" in stated and times.is_relative(self.rules["ends"]):
             stated.remove("ends")
@@ -80,5 +81,5 @@ def declare(board: str, rules: DeclaredRules | None) -> Declaration | None:
 # A web application declares the same rules in each request.
 @lru_cache(maxsize=4096)
 def _checked(declaration: Declaration) -> Declaration:
-    DEFAULTS.changed(declaration.rules, 0)
+    changed_rules(DEFAULTS, declaration.rules, 0)
     return declaration

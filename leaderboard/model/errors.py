@@ -2,16 +2,14 @@
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from leaderboard.model.results import Result
+from leaderboard.model.results import Result
 
 
 class LeaderboardError(Exception):
     """The base of every error of this library."""
 
-    results: Mapping[str, "Result"] = MappingProxyType({})
+    results: Mapping[str, Result] = MappingProxyType({})
     """From `submit_to`, the results of the boards that did take the score."""
     failures: Mapping[str, "LeaderboardError"] = MappingProxyType({})
     """From `submit_to`, the error of each board that did not."""

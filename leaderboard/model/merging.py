@@ -6,6 +6,7 @@ from typing import Any, Literal
 from leaderboard.model import checks
 from leaderboard.model.checks import Number
 from leaderboard.model.errors import ConflictError, InvalidInputError
+from leaderboard.model.rule_changes import changed_rules
 from leaderboard.model.rules import DEFAULTS, Order, Rounds, Rules
 
 Points = Sequence[Number] | Literal["place"]
@@ -47,7 +48,7 @@ def new_rules(name: str, sources: Sequence[Rules], rounds: Rounds | None, points
         shared["order"] = _order_of(points)
     if rounds or points:
         shared |= {"rounds": rounds or "all", "mode": "set"}
-    return DEFAULTS.changed(shared, 0)
+    return changed_rules(DEFAULTS, shared, 0)
 
 
 def check_direction(name: str, rules: Rules, sources: Sequence[Rules], points: Points | None) -> None:

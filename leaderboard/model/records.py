@@ -79,7 +79,8 @@ def from_stored(stored: Stored) -> Record | None:
     score, packed, details = stored
     if type(packed) is str:  # As in a script's reply.
         packed, details = encode(packed), encode(details)
-    return _of_parts(score, *unpack(_LIST_OF_FOUR + packed), unpack(details) if details else NOTHING)
+    values, data, counted, rounds = unpack(_LIST_OF_FOUR + packed)
+    return _of_parts(score, values, data, counted, rounds, unpack(details) if details else NOTHING)
 
 
 def to_kept(record: Record | None, rules: Rules) -> bytes | bool:

@@ -5,9 +5,6 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, NamedTuple, NoReturn
 
-from leaderboard.model.rules import HALL, Rules
-from leaderboard.model.seasons import Season
-
 Profile = Mapping[str, str]
 
 
@@ -29,7 +26,7 @@ def unfrozen(result: type[Any]) -> type[Any]:
     return type(f"Unfrozen{result.__name__}", (), {"__slots__": result.__slots__})
 
 
-def _mapping() -> Any:
+def no_items() -> Any:
     return field(default_factory=lambda: NOTHING, hash=False)
 
 
@@ -51,10 +48,10 @@ class Entry:
     score: float
     percentile: float
     profile: Profile | None = None
-    values: Mapping[str, float] = _mapping()
-    rounds: Mapping[str, float] = _mapping()
+    values: Mapping[str, float] = no_items()
+    rounds: Mapping[str, float] = no_items()
     dropped: tuple[str, ...] = ()
-    data: Mapping[str, Any] = _mapping()
+    data: Mapping[str, Any] = no_items()
 
     @property
     def counted(self) -> int:
@@ -71,10 +68,10 @@ class Friend:
     score: float | None
     board_rank: int | None
     profile: Profile | None = None
-    values: Mapping[str, float] = _mapping()
-    rounds: Mapping[str, float] = _mapping()
+    values: Mapping[str, float] = no_items()
+    rounds: Mapping[str, float] = no_items()
     dropped: tuple[str, ...] = ()
-    data: Mapping[str, Any] = _mapping()
+    data: Mapping[str, Any] = no_items()
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +95,7 @@ class Result:
     In a game that is played in cohorts, the ranks are those within the player's `cohort` of the `league`.
     """
 
-    # operations/submit.py fills these in one by one, so a new field needs a line there.
+    # operations/writing/submit.py fills these in one by one, so a new field needs a line there.
     player: str
     score: float | None
     rank: int | None
@@ -107,7 +104,7 @@ class Result:
     league: str | None
     season: str | None
     duplicate: bool
-    values: Mapping[str, float] = _mapping()
+    values: Mapping[str, float] = no_items()
     submission: str | None = None
     held: bool = False
     cohort: int | None = None
@@ -135,9 +132,9 @@ class Submission:
     void: bool
     mode: str
     received: datetime
-    values: Mapping[str, float] = _mapping()
+    values: Mapping[str, float] = no_items()
     round: str | None = None
-    data: Mapping[str, Any] = _mapping()
+    data: Mapping[str, Any] = no_items()
     opponent: str | None = None
     league: str | None = None
     season: str | None = None
@@ -251,132 +248,3 @@ class Match:
 
     player: str
     username: str | None
-
-
-@dataclass(frozen=True, slots=True)
-class Summary:
-    """A line of the list of boards. `time_left` runs to the expiry, the season's end or the board's."""
-
-    name: str
-    size: int
-    time_left: float | None
-    rules: Rules
-
-
-@dataclass(frozen=True, slots=True)
-class Probe:
-    """A `Summary` with enough more to follow a board's changes. For a game, it describes the hall.
-
-    Attributes:
-        key: That of the sorted set, which for a board with seasons is not its name.
-        now: The server's time, since 1970.
-        updates: A count of ranktop's writes, as in a `Snapshot`.
-        leader: The first player and their score. `username` is that player's.
-        median: The player in the middle and their score. It changes when another player passes them.
-        sample: The scores of some players, who are mostly the same from call to call.
-    """
-
-    name: str
-    size: int
-    time_left: float | None
-    rules: Rules
-    key: str
-    now: float
-    updates: int
-    leader: tuple[str, float] | None
-    username: str | None
-    median: tuple[str, float] | None
-    sample: Mapping[str, float] = _mapping()
-
-
-@dataclass(frozen=True, slots=True)
-class Snapshot:
-    """One instant of a board. Times are seconds, by the server's clock.
-
-    Attributes:
-        owner: The game's name for a league or hall, else the board's.
-        league: The league that the rows are from, or "hall". None outside a game.
-        exists: Whether the board has scores, rules, bans or an expiry.
-        start: The position of the first of `rows`, from 1.
-        around: The chosen player's entry with its neighbours. `around_start` is the position of the first.
-        home: In a game, the league to find the chosen player in.
-        banned: Whether the chosen player is banned.
-        promoted: How many at the top would go up if the season ended now. `relegated` is how many would go down.
-            In a past season, how many of those who did are still on the board. `move_at` says who they are.
-        now: The time, since 1970.
-        ttl: The sorted set's own TTL, if it has one.
-        updates: A count of ranktop's writes, for working out a rate. It starts again every few minutes.
-        has_rules: False where `rules` are the defaults only because the board was never given any.
-        out_of_step: Whether the tie index needs `repair`. The rows are then in the set's own order, with shared ranks.
-        movers: In a cohort, or once a past season has been changed, who goes or went up (1) and down (-1).
-        rounds: The names of the rounds that any player has, in the order in which they first came.
-        waiting: On a frozen board, how many scores each of the players above has waiting, if any.
-        players_waiting: How many players have scores waiting, whether they are on the board yet or not.
-        held_rounds: On a frozen board, the `rounds` with those that have only held scores.
-        cohort: The number of the cohort that the rows are from, if they are not those of a whole league.
-        cohorts: How many cohorts the league has. `home_cohort` is the chosen player's, in the league `home`.
-    """
-
-    owner: str
-    league: str | None
-    rules: Rules
-    exists: bool
-    size: int
-    start: int
-    rows: tuple[Entry, ...]
-    leader: Entry | None
-    around: tuple[Entry, ...]
-    around_start: int
-    home: str | None
-    banned: bool
-    promoted: int
-    relegated: int
-    season: Season | None
-    now: float
-    ttl: float | None
-    updates: int
-    has_rules: bool = False
-    out_of_step: bool = False
-    movers: Mapping[str, int] | None = None
-    rounds: tuple[str, ...] = ()
-    waiting: Mapping[str, int] = _mapping()
-    players_waiting: int = 0
-    held_rounds: tuple[str, ...] = ()
-    cohort: int | None = None
-    cohorts: int = 0
-    home_cohort: int | None = None
-
-    @property
-    def frozen(self) -> bool:
-        return self.rules.is_frozen(self.now)
-
-    @property
-    def final(self) -> bool:
-        """Whether the board's end has come."""
-        return self.rules.ends is not None and self.rules.ends.timestamp() <= self.now
-
-    @property
-    def values(self) -> tuple[str, ...]:
-        """The names of the values that the rows have. A hall of fame has none."""
-        return () if self.league == HALL else self.rules.values
-
-    def move_at(self, position: int, player: str) -> int:
-        """1 if the player at `position`, from 1, goes or went up a league; -1 for down; else 0."""
-        if self.movers is not None:
-            return self.movers.get(player, 0)
-        return 1 if position <= self.promoted else -1 if position > self.size - self.relegated else 0
-
-    def parts_of(self, name: str) -> tuple[str, ...]:
-        """If `name` is this game itself, its leagues from the highest down and then its hall. Else nothing."""
-        return (*reversed(self.rules.leagues), HALL) if self.rules.leagues and self.owner == name else ()
-
-    @property
-    def time_left(self) -> float | None:
-        """Seconds until the season ends, the board ends or the scores expire, whichever comes first."""
-        return time_left(self.season, self.rules, self.now, self.ttl)
-
-
-def time_left(season: Season | None, rules: Rules, now: float, ttl: float | None) -> float | None:
-    ends = [] if season is None else [season.end]
-    ends += [] if rules.ends is None else [rules.ends.timestamp()]
-    return min([max(0.0, end - now) for end in ends] + ([] if ttl is None else [ttl]), default=None)

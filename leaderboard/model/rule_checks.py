@@ -2,19 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from types import UnionType
-from typing import TYPE_CHECKING
 
 from leaderboard.model import checks, seasons, values
 from leaderboard.model.errors import ConflictError, InvalidInputError
+from leaderboard.model.rules import HALL, MAX_COHORT, MAX_ROUNDS, Rules
 
-if TYPE_CHECKING:
-    from leaderboard.model.rules import Rules
-
-HALL = "hall"
 MAX_LEAGUES = 64
-MAX_ROUNDS = 1000
 MAX_SPAN = 60
-MAX_COHORT = 1000
 _COUNTS = {
     "keep": (0, 10_000),
     "cap": (1, 2**32),
@@ -35,7 +29,7 @@ _ITEM_TYPES: dict[type | UnionType, tuple[str, ...]] = {
 }
 
 
-def check_types(rules: "Rules") -> None:
+def check_types(rules: Rules) -> None:
     """For rules that were read from JSON, which another program may have written. Those of any release pass."""
     wrong = [rule for kind, names in _TYPES.items() for rule in names if not isinstance(getattr(rules, rule), kind)]
     for kind, names in _ITEM_TYPES.items():
@@ -49,7 +43,7 @@ def check_types(rules: "Rules") -> None:
         raise ValueError("origin or index_slot is out of range")
 
 
-def check(rules: "Rules") -> None:
+def check(rules: Rules) -> None:
     """For rules that are about to be stored."""
     _check_basics(rules)
     _check_records(rules)
@@ -57,7 +51,7 @@ def check(rules: "Rules") -> None:
     check_freeze(rules)
 
 
-def _check_basics(rules: "Rules") -> None:
+def _check_basics(rules: Rules) -> None:
     for rule, (least, most) in _COUNTS.items():
         if getattr(rules, rule) is not None:
             checks.integer(getattr(rules, rule), rule, least, most)
@@ -76,7 +70,7 @@ def _check_basics(rules: "Rules") -> None:
         raise InvalidInputError("a game cannot have a cap")
 
 
-def _check_records(rules: "Rules") -> None:
+def _check_records(rules: Rules) -> None:
     if rules.rounds not in (None, "all") and not (type(rules.rounds) is int and 1 <= rules.rounds <= MAX_ROUNDS):
         raise InvalidInputError(f"rounds must be 'all', or how many of the best count, from 1 to {MAX_ROUNDS:,}")
     if not isinstance(rules.data, bool):
@@ -84,15 +78,17 @@ def _check_records(rules: "Rules") -> None:
     if len(rules.values) > values.MAX_VALUES:
         of_matches = f", of which matches take {len(values.MATCH_VALUES)}" * bool(rules.matches)
         raise InvalidInputError(f"a board may have at most {values.MAX_VALUES} values{of_matches}")
-    if rules.cap and rules.rounds:
-        raise InvalidInputError("cap cannot go with rounds: a player who is off the board would lose their total")
+    if rules.cap and rules.folds_in_python:
+        raise InvalidInputError(
+            "cap cannot go with rounds or the like: a player who is off the board would lose their total"
+        )
     if rules.matches and rules.mode != "add" and not (rules.rounds and rules.mode == "set"):
         raise InvalidInputError(
             f"matches need mode 'add', or 'set' with rounds: under {rules.mode!r}, a team would keep only one match"
         )
 
 
-def _check_history(rules: "Rules") -> None:
+def _check_history(rules: Rules) -> None:
     history = rules.history
     is_age = (
         isinstance(history, str)
@@ -111,7 +107,7 @@ def _check_history(rules: "Rules") -> None:
         raise InvalidInputError("a game cannot have a span: its players change leagues while a window is open")
 
 
-def check_freeze(rules: "Rules") -> None:
+def check_freeze(rules: Rules) -> None:
     if rules.has_freeze and rules.leagues:
         raise ConflictError("a game cannot be frozen: its promotions and its hall would give the scores away")
     if rules.has_freeze and rules.cap and rules.mode != "best":

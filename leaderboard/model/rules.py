@@ -1,18 +1,13 @@
-"""A board's rules, and how they may change."""
+"""A board's rules."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
-from datetime import datetime, timedelta, timezone
+from dataclasses import dataclass, field, fields
+from datetime import datetime
 from enum import Enum
 from functools import lru_cache
-from typing import Any, Final, Literal, get_args
-from zoneinfo import ZoneInfo
+from typing import Final, Literal, get_args
 
-from leaderboard.model import checks, rule_checks, seasons, times, values
+from leaderboard.model import checks, seasons, values
 from leaderboard.model.errors import InvalidInputError
-from leaderboard.model.rule_checks import HALL as HALL
-from leaderboard.model.rule_checks import MAX_COHORT as MAX_COHORT
-from leaderboard.model.rule_checks import MAX_ROUNDS as MAX_ROUNDS
 from leaderboard.model.seasons import Schedule, Season
 from leaderboard.model.values import Tiebreak
 
@@ -35,8 +30,9 @@ CHOICES: dict[str, tuple[str, ...]] = {
     "display": get_args(Display),
     "hall": get_args(HallRule),
 }
-# These decide which keys hold the scores and what the stored ones mean.
-_STRUCTURE = ("every", "tz", "leagues", "hall", "weights", "rounds", "matches", "span")
+HALL = "hall"
+MAX_ROUNDS = 1000
+MAX_COHORT = 1000
 COHORT_ROWS_IN_A_STEP = 3000
 """About as many players as a script ranks in a few milliseconds."""
 _FORMAT_2 = {"format": 2}
@@ -142,12 +138,6 @@ class Rules:
     def is_frozen(self, now: float) -> bool:
         return self.frozen or (self.freeze_at is not None and self.freeze_at.timestamp() <= now)
 
-    def with_freeze(self, start: datetime | None) -> "Rules":
-        """These rules with a freeze from `start`, or of every score."""
-        rules = replace(self, frozen=start is None, freeze_at=start)
-        rule_checks.check_freeze(rules)
-        return rules
-
     @property
     def has_application_profiles(self) -> bool:
         """Whether the profiles are an application's own hashes, which may hold secrets, and not ranktop's."""
@@ -169,88 +159,6 @@ class Rules:
     def shift(self, start: Season, steps: int) -> Season:
         """The season so many after `start`, or before it."""
         return _shift(self, start, steps)
-
-    def changed(self, changes: Mapping[str, object], now_ms: int) -> "Rules":
-        """These rules with some of them changed, and checked as a whole. None restores a rule's default."""
-        if unknown := changes.keys() - SETTABLE:
-            raise InvalidInputError(f"there is no rule named {min(unknown)!r}")
-        stated: dict[str, Any] = {
-            rule: getattr(DEFAULTS, rule) if value is None else value
-            for rule, value in changes.items()
-            if value is not UNCHANGED
-        }
-        stated["leagues"] = rule_checks.leagues(stated.get("leagues", self.leagues))
-        kept = {
-            name: weight for name, weight in zip(self.leagues, self.weights, strict=False) if name in stated["leagues"]
-        }
-        stated["weights"] = rule_checks.weights(stated.get("weights", kept), stated["leagues"])
-        for rule in stated.keys() & {"tiebreak", "show"}:
-            stated[rule] = values.checked_rule(stated[rule], rule)
-        if "matches" in stated:
-            stated["matches"] = rule_checks.match_points(stated["matches"])
-        if isinstance(stated.get("tz"), ZoneInfo | timezone):
-            stated["tz"] = str(stated["tz"])
-        if isinstance(stated.get("every"), timedelta):
-            stated["every"] = self._every(stated["every"])
-        if isinstance(stated.get("history"), timedelta):
-            stated["history"] = seasons.format_length(stated["history"])
-        if stated.get("ends") is not None:
-            stated["ends"] = times.resolve(stated["ends"], now_ms, stated.get("tz", self.tz), "end")
-        if stated.get("every", self.every) != self.every:
-            stated["origin"] = now_ms if stated["every"] else 0
-        rules = replace(self, **stated)
-        is_new_game = rules.leagues and not self.leagues
-        if is_new_game and changes.get("hall") in (None, UNCHANGED) and (rules.mode == "set" or rules.order == "asc"):
-            # Two ratings or two lap times, from a player who has changed leagues, must not be added up.
-            rules = replace(rules, hall="best")
-        for rule, choices in CHOICES.items():
-            checks.choice(getattr(rules, rule), rule, choices)
-        rule_checks.check(rules)
-        if not (self.has_sort_keys and rules.has_sort_keys):
-            rules = replace(rules, index_slot=0)
-        elif rules.index_definition != self.index_definition:
-            rules = replace(rules, index_slot=1 - self.index_slot)
-        # The first release allowed these two. They are refused only when new, so that its boards can still be changed.
-        if rules.tz != self.tz:
-            seasons.check_zone_name(rules.tz)
-        if rules.cap and rules.mode == "add" and not (self.cap and self.mode == "add"):
-            raise InvalidInputError(
-                "cap needs mode 'best' or 'set': under 'add', a player who is off the board would lose their total"
-            )
-        if rules.keep and (schedule := rules.schedule()):
-            for steps in (rules.keep, -rules.keep):
-                rules.shift(schedule.at(now_ms / 1000), steps)
-        return rules
-
-    def fixed_by_scores(self, new: "Rules") -> str | None:
-        """The first rule that differs in `new` and cannot change under existing scores."""
-        holds_order = self.leagues or self.ties == "first" or self.rounds or self.has_sort_keys
-        fixed = (*_STRUCTURE, "order") if holds_order else _STRUCTURE
-        if bool(self.cohort) != bool(new.cohort):
-            return "cohort"
-        if isinstance(self.rounds, int):
-            # Tie-breaks have chosen among equal rounds already. One that no round has yet would have chosen none.
-            if tuple(each for each in new.tiebreaks if each.name in self.values) != self.tiebreaks:
-                return "tiebreak"
-            if self.tiebreaks and (self.mode == "add") != (new.mode == "add"):
-                return "mode"
-        if self.leagues and tuple(name for name in new.leagues if name in self.leagues) == self.leagues:
-            # Leagues may be added anywhere, with weights of their own.
-            weights = dict(zip(new.leagues, new.weights, strict=False))
-            kept = rule_checks.weights([weights.get(name, 1) for name in self.leagues], self.leagues)
-            new = replace(new, leagues=self.leagues, weights=kept)
-        differing = (rule.name for rule in fields(self) if getattr(self, rule.name) != getattr(new, rule.name))
-        # Values can be added, and can start or stop breaking ties. But what is stored must not be lost.
-        lost = "values" if set(self.values) - set(new.values) else "data" if self.data and not new.has_records else None
-        return next((rule for rule in differing if rule in fixed), lost)
-
-    def _every(self, length: timedelta) -> str:
-        """The same length keeps its present spelling, because a new one would start the schedule afresh."""
-        text = seasons.format_length(length)
-        if self.every and seasons.is_length(self.every):
-            present = seasons.format_length(timedelta(seconds=seasons.parse_length(self.every)))
-            return self.every if present == text else text
-        return text
 
 
 DEFAULTS = Rules()

@@ -1,6 +1,6 @@
 """The one way in which scores are added and multiplied, so that 0.1 + 0.2 ties with 0.3.
 
-lua/arithmetic.lua does the same for running totals, and a property test holds the two to the same bits.
+lua/scores/arithmetic.lua does the same for running totals, and a property test holds the two to the same bits.
 """
 
 import math

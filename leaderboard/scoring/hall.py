@@ -1,4 +1,4 @@
-"""A game's hall of fame. lua/hall.lua does the same inside a write."""
+"""A game's hall of fame. lua/game/hall.lua does the same inside a write."""
 
 from collections.abc import Mapping
 from dataclasses import replace

@@ -1,6 +1,6 @@
 """Running totals: what the modes `add`, `set` and `best` do to a score, its values and its data.
 
-lua/values.lua applies the same modes inside a write, and a property test keeps the two in agreement.
+lua/scores/values.lua applies the same modes inside a write, and a property test keeps the two in agreement.
 """
 
 import math

@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from leaderboard.storage import modules
@@ -38,16 +38,14 @@ class Joined:
 
     contents: tuple[Line | str, ...]
     """Its lines, and among them the name of each key and setting, where that is to be declared."""
-    strings: frozenset[str]
+    reads: Mapping[str, int]
+    """Each command that it may run and that changes nothing, with its number of arguments."""
+    commands: Mapping[str, int]
+    """The same, with those that write."""
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return [item for item in self.contents if isinstance(item, str)]
-
-    def commands(self, *, writes: bool) -> dict[str, int]:
-        """Each command that it may run, with its number of arguments."""
-        known = [*_READS.items(), *(_WRITES.items() if writes else ())]
-        return dict(sorted((name, arity) for arity, names in known for name in names.split() if name in self.strings))
 
 
 @dataclass(frozen=True)
@@ -109,7 +107,12 @@ def join(script: str, features: frozenset[str]) -> Joined:
         contents.append(line)
         if included := [item for use in modules.uses_in(line.text) for item in include(use)]:
             contents += (*included, *_heading(main))
-    return Joined(tuple(contents), frozenset(strings))
+    return Joined(tuple(contents), _among(strings, _READS), _among(strings, _READS, _WRITES))
+
+
+def _among(strings: set[str], *kinds: Mapping[int, str]) -> dict[str, int]:
+    known = ((name, arity) for kind in kinds for arity, names in kind.items() for name in names.split())
+    return {name: arity for name, arity in sorted(known) if name in strings}
 
 
 def _heading(module: Module) -> list[Line]:
@@ -124,7 +127,7 @@ def assemble(script: str, features: frozenset[str], flag: str, values: tuple[str
     lines += (Line(f"local {item} = {next(given)}") if isinstance(item, str) else item for item in joined.contents)
     source = "".join(line.text + "\n" for line in lines)
     origins = tuple(line.origin for line in lines)
-    return Assembled(source, sha_of(source), origins, writes, joined.commands(writes=writes))
+    return Assembled(source, sha_of(source), origins, writes, joined.commands if writes else joined.reads)
 
 
 def sha_of(text: str) -> str:

@@ -52,7 +52,7 @@ def bind_with_twins(layout: Layout, script: Script, twins: Layout | None) -> Bou
     if lacking := [feature for feature in script.requires if feature not in present]:
         script = Script("refuse", f"NEEDS_{lacking[0].upper()}", flag="no-writes")
     joined = join(script.file, present)
-    commands = " ".join(f"{name}/{arity}" for name, arity in joined.commands(writes=script.writes).items())
+    commands = " ".join(f"{name}/{arity}" for name, arity in joined.commands.items()) if script.writes else ""
     own = {"CALL": script.call, "COMMANDS": commands, "COMMANDS_DIGEST": sha_of(commands)[:8]}
     seasons, passed = (layout, twins) if twins else _reached(layout, script), _Passed()
     values = {}

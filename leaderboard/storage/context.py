@@ -63,10 +63,20 @@ class TrimDue:
     time: float = 0
 
 
+class RevealOrder(NamedTuple):
+    """Who was waiting on a frozen board. It holds for as long as nothing but this connection's reveals changes that."""
+
+    players: list[str]
+    """The next to be revealed comes last."""
+    version: tuple[str, str | None]
+    """The stored rules and the season."""
+    updates: int
+
+
 class BoardState:
     """What a connection knows about one name."""
 
-    __slots__ = ("layout", "other_seasons", "retirement_due", "seen", "seen_out_of_step", "trim_due")
+    __slots__ = ("layout", "other_seasons", "retirement_due", "reveal_order", "seen", "seen_out_of_step", "trim_due")
 
     def __init__(
         self, db: int, view: ViewOptions | None, name: str, season: SeasonChoice, declared: Declaration | None
@@ -81,6 +91,7 @@ class BoardState:
         self.retirement_due = False
         self.seen_out_of_step = False
         self.trim_due = TrimDue()
+        self.reveal_order: RevealOrder | None = None
 
 
 class Connection:

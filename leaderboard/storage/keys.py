@@ -7,7 +7,7 @@ OWNER_PATTERN = "ranktop:{*s"
 """Matches the keys that show a board to exist even while it has no scores: its rules and its bans."""
 
 TEST_CLOCK_OFFSET = "ranktop:test-clock"
-"""How many milliseconds a test clock is ahead of the server's. lua/test_clock/shift.lua reads it."""
+"""How many milliseconds a test clock is ahead of the server's. lua/base/test_clock.lua reads it."""
 _METADATA = re.compile(r"ranktop:(\{[^}]*\}[^/:]*)(?:/([^/:]+))?:([^:]+)(?::(.*))?", re.DOTALL)
 _COHORT = re.compile(r"(.+)/([^/]+)/([1-9][0-9]{0,8})", re.DOTALL)
 _STANDINGS = re.compile(r"(\{[^}]*\}[^/:]*)(?:/([^/:]+))?(?::(.+))?", re.DOTALL)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from leaderboard.model.checks import encode
 from leaderboard.model.declaration import Declaration
 from leaderboard.model.errors import InvalidInputError
+from leaderboard.model.rule_changes import changed_rules, fixed_by_scores
 from leaderboard.model.rules import DEFAULTS, HALL
 from leaderboard.storage import formats, keys, scripts
 from leaderboard.storage.binding import bind
@@ -53,7 +54,7 @@ async def check_declared(transport: Transport, declared: Declaration, layout: La
     if layout.unstored == "declared":
         # Scores that came without rules are not where these would look, or lack the records that these need.
         rules = layout.rules
-        fixed = DEFAULTS.fixed_by_scores(rules)
+        fixed = fixed_by_scores(DEFAULTS, rules)
         if stored.is_key and fixed and (rules.every or rules.leagues or not stored.has_records):
             raise refusal("HOLDS_SCORES", layout.owner, fixed)
     elif values := list(declared.differences(layout.rules).values()):
@@ -69,7 +70,7 @@ def whole_board(name: str, db: int, stored: Stored, seen: Seen | None, declared:
     vanished = "" if stored.rules or stored.was_deleted or seen is None else seen.rules
     text = stored.rules or vanished
     if declared and not text:
-        text = formats.dump_rules(DEFAULTS.changed(declared.rules, stored.now))
+        text = formats.dump_rules(changed_rules(DEFAULTS, declared.rules, stored.now))
     season_start = seen.season_start if seen and seen.rules == text else 0
     layout = Layout.of(name, db, text, stored.now, stored.latest_season, season_start)
     if text != stored.rules:

@@ -28,7 +28,7 @@ _Tables = tuple[dict[int, "BlockingConnection"], dict[int, _Caller], dict[_Calle
 """Each slot's connection, each slot's holder, and the callers who wait."""
 _LOOK_AGAIN_SECONDS = 0.1
 """A caller who is interrupted may fail to wake the next, so those who wait also look for themselves."""
-WAITING_WORK: dict[int, Callable[[], None]] = {}
+WAITING_WORK: dict[int, Callable[[], object]] = {}
 """By thread, what to do between sending its next command and reading the reply."""
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from leaderboard import Leaderboard, Rules, show_duration, time_zone, times
+from leaderboard import Leaderboard, Rules, changed_rules, show_duration, time_zone, times
 from ranktop import options, output
 from ranktop.commands import rule_options
 from ranktop.results.rules import usual_history
@@ -37,15 +37,15 @@ def create(name: str, rebuild_hall: bool, form: str, url: str | None, **values: 
     """
     server = options.connect(url)
     board, given = server.board(name), rule_options.take(values)
-    before = board.snapshot(count=0) if "history" not in given else None
+    before = board.info() if "history" not in given else None
     if before and not (before.has_rules or before.size):
-        given |= usual_history(before.rules.changed(given, round(before.now * 1000)))
+        given |= usual_history(changed_rules(before.rules, given, round(before.now * 1000)))
     rules = board.create(**given)
     rule_options.note_unused(rules)
     if rebuild_hall:
         server.game(name).rebuild_hall()
     output.record({"name": name} | _rules_in_use(rules), form)
-    if given.get("ends") and (snapshot := board.snapshot(count=0)).rules.ends:
+    if given.get("ends") and (snapshot := board.info()).rules.ends:
         left = snapshot.rules.ends.timestamp() - snapshot.now
         output.note(f"{name} ends in {show_duration(left)}." if left > 0 else f"{name} has ended.")
 
@@ -85,7 +85,7 @@ def repair(board: str, season: str | None, url: str | None) -> None:
     else:
         output.note(f"The tie index of {board} agrees with its scores")
     if rules.leagues:
-        game = shlex.quote(target.snapshot(count=0).owner)
+        game = shlex.quote(target.info().owner)
         output.note(f"If another program wrote to a league, also run `ranktop create {game} --rebuild-hall`")
 
 
@@ -124,7 +124,7 @@ def merge(
         options.no_effect("--missing", "there is only one source")
     target = server.board(dest)
     target.check_eviction()
-    is_new = not target.snapshot(count=0).has_rules
+    is_new = not target.info().has_rules
     output.record({"board": dest, "players": target.merge(boards, **how)}, form)
     if is_new and (history := usual_history(target.rules())):
         target.create(**history)

@@ -112,7 +112,7 @@ def freeze(board: str, at: str | None, url: str | None) -> None:
     """
     found, before = options.existing(options.connect(url), board)
     found.freeze(at)
-    snapshot, name = found.snapshot(count=0), shlex.quote(board)
+    snapshot, name = found.info(), shlex.quote(board)
     start = snapshot.rules.freeze_at
     if start and not snapshot.frozen:
         when = f"{times.show(start, snapshot.rules.tz)}, in {show_duration(start.timestamp() - snapshot.now)}"
@@ -162,7 +162,7 @@ def _reveal_in_turn(board: Leaderboard, every: float | None, form: str) -> None:
     revealed: list[Entry] = []
     began = time.monotonic()
     for turn in count_from(1):
-        entry, snapshot = board.reveal(), board.snapshot(count=0)
+        entry, snapshot = board.reveal(), board.info()
         revealed += [entry] if entry else []
         if entry and form == "table":
             score = show_score(entry.score, snapshot.rules.display)

@@ -58,7 +58,7 @@ class Import:
                 output.note(f"The input has no rows for these boards, which stay as they are: {first_few(others)}")
 
     def _plan(self, board: str) -> Plan:
-        self._before[board] = self._server.board(board).snapshot(count=0)
+        self._before[board] = self._server.board(board).info()
         return Plan.of(board, self._before[board], self._given, replacing=self._replace)
 
     def _load(self, results: Results) -> Load:
@@ -122,7 +122,7 @@ class Import:
         else:
             summary = {"players": load.board.size()}
         if load.snapshot.frozen:
-            options.note_freeze(load.board.snapshot(count=0))
+            options.note_freeze(load.board.info())
         return summary | ({"banned": batch.skipped} if batch.skipped else {})
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from leaderboard import DEFAULTS, Entry
+from leaderboard import DEFAULTS, Entry, changed_rules
 from ranktop import options, standings_output
 from ranktop.commands import web
 from ranktop.commands.simulate import cohort_option
@@ -90,7 +90,7 @@ def print_once(server: "Server", boards: Sequence[str], top: int | None, form: s
         snapshot = options.existing(server, name)[1]
         options.note_freeze(snapshot)
         leagues = [f"{name}/{league}" for league in snapshot.parts_of(name)]
-        for each, state in [(each, server.board(each).snapshot(count=0)) for each in leagues] or [(name, snapshot)]:
+        for each, state in [(each, server.board(each).info()) for each in leagues] or [(name, snapshot)]:
             pages.append((each, state, _top_and_player(server.board(each), top or 25, player)))
     standings_output.show_boards(pages, form)
 
@@ -169,7 +169,7 @@ def demo(
     from leaderboard import Server
     from ranktop.embedded import process, server
 
-    DEFAULTS.changed({"every": every}, 0)
+    changed_rules(DEFAULTS, {"every": every}, 0)
     live, listening = on_a_terminal(), web.listen_if_asked(serving)
     with server.private() as (url, folder), Server(url) as client:
         simulate = [sys.executable, "-P", "-m", "ranktop", "simulate", f"--url={url}", f"--every={every}"]

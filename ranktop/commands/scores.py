@@ -116,7 +116,7 @@ def submit(
         if count > 1:
             raise click.UsageError(f"the value {name!r} is given {count} times")
     server = options.connect(url)
-    before = server.board(board).snapshot(count=0)
+    before = server.board(board).info()
     plan = Plan.of(board, before, {})
     if mode and (score.is_time or round_name):
         plan = replace(plan, given={"mode": mode}, rules=replace(plan.rules, mode=mode) if plan.is_new else plan.rules)
@@ -188,7 +188,7 @@ def match(
     in a round of its own if the board has rounds.
     """
     server = options.connect(url)
-    before = server.board(board).snapshot(count=0)
+    before = server.board(board).info()
     plan = Plan.of(board, before, {})
     plan = (plan if round_name is None else plan.for_rounds()).for_matches()
     target = _checked_handle(server, plan, MatchRow(home, result[0], away, result[1], round_name, at), write_id)

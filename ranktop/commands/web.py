@@ -170,7 +170,7 @@ def web(boards: Sequence[str], url: str | None, **values: Any) -> int:
             globs = options.as_patterns(server, [given])
             names += options.matching(server, globs, [given]) if globs else [given]
         for name in names:
-            snapshot = server.board(name).snapshot(count=0)
+            snapshot = server.board(name).info()
             if not snapshot.exists:
                 output.note(f"There is no board {name!r} yet. It will show with its first score.")
             elif snapshot.rules.has_application_profiles and not (values["names"] or values["name_field"]):

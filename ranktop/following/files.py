@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from click import ClickException
 
-from leaderboard import LeaderboardError, Server, UnavailableError
+from leaderboard import LeaderboardError, Server, UnavailableError, changed_rules
 from ranktop.following.mirror import FrozenError, Mirror, PrivateMirror, SeasonEndedError
 from ranktop.following.saves import Ending, Saves
 from ranktop.results import FileError, groups
@@ -64,8 +64,8 @@ class Follower:
         self._row_count, self._endings, self._unapplied_endings = 0, list[Ending](), list[Ending]()
         if given.get("ends"):
             # Otherwise an end such as 2h would move with each save.
-            start = server.board(board).snapshot(count=0)
-            self._given["ends"] = start.rules.changed(given, round(start.now * 1000)).ends
+            start = server.board(board).info()
+            self._given["ends"] = changed_rules(start.rules, given, round(start.now * 1000)).ends
 
     def start(self) -> Update:
         """Applies the files as they are, and raises what an import would. They need have no scores yet."""
@@ -127,7 +127,7 @@ class Follower:
     def _plan(self, board: str, kept: Collection[str]) -> Plan:
         if self._is_private and board not in kept:
             return Plan.new(board, self._given, time.time())
-        snapshot, mirror = self._server.board(board).snapshot(count=0), self._mirrors.get(board)
+        snapshot, mirror = self._server.board(board).info(), self._mirrors.get(board)
         return Plan.of(board, snapshot, self._given, replacing=mirror.is_replacing if mirror else self._replace)
 
     def _is_complete(self, found: Input, endings: list[Ending], report_problem: Callable[[str], None]) -> bool:
@@ -157,7 +157,7 @@ class Follower:
         notes = [note for note in found.notes if not (self._mirrors and f"({NO_RESULT})" in note)]
         by_board = {results.plan.board: results for results in found.boards}
         # The groups are one event. A new group joins its freeze, and one that goes stays on screen until the reveal.
-        frozen = [name for name, mirror in self._mirrors.items() if mirror.board.snapshot(count=0).frozen]
+        frozen = [name for name, mirror in self._mirrors.items() if mirror.board.info().frozen]
         for name in by_board.keys() - self._mirrors.keys():
             if frozen:
                 with_profile_rules(self._server.board(name), by_board[name]).plan.handle(self._server).freeze()

@@ -50,7 +50,7 @@ class Mirror:
 
     def apply(self, results: Results) -> int:
         """Returns how many players have changed. If it fails, the next call makes up for that."""
-        snapshot = self.board.snapshot(count=0)
+        snapshot = self.board.info()
         self._check_season(snapshot)
         new = Standings(loading.with_profile_rules(self.board, results) if results.names != self._names else results)
         if not (new.rows or self._last):
@@ -179,7 +179,7 @@ class PrivateMirror(Mirror):
         if rules.get("order", "desc") != self._rules.get("order", "desc"):
             winner = "lowest" if results.plan.rules.order == "asc" else "highest"
             raise ClickException(f"this save would make the {winner} score win; if that is meant, start again")
-        snapshot = self.board.snapshot(count=0)
+        snapshot = self.board.info()
         return not (snapshot.frozen and snapshot.size)
 
     def apply(self, results: Results) -> int:
@@ -187,7 +187,7 @@ class PrivateMirror(Mirror):
         if (rules := self._other_rules(results)) is not None:
             if not self.can_take(results):
                 raise FrozenError
-            is_frozen = self.board.snapshot(count=0).frozen
+            is_frozen = self.board.info().frozen
             self.board.delete()
             if is_frozen:
                 self.board.create(**rules)

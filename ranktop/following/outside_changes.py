@@ -59,7 +59,7 @@ class OutsideChanges:
 
     def remember(self, players: Collection[str], seasons: Iterable[str]) -> None:
         """Call it after each save, with the players that it changed and the seasons that the rows' dates choose."""
-        snapshot = self._board.snapshot(count=0)
+        snapshot = self._board.info()
         self._seasons |= dict.fromkeys(seasons)
         found = self._everyone = self._read(None if snapshot.size <= _MOST_WATCHED else players, snapshot.rules)
         self._held |= {player: found.get(player, {}) for player in players}

@@ -49,7 +49,7 @@ class PipeImport:
         self.applied = self.skipped = self.unreadable = 0
 
     def run(self, path: str) -> None:
-        name, snapshot, plan = opening.name_of(path), self._board.snapshot(count=0), self._plan()
+        name, snapshot, plan = opening.name_of(path), self._board.info(), self._plan()
         if self._replace and snapshot.frozen:
             raise ClickException(
                 f"{plan.board!r} is frozen, and --replace would show the new scores; {_FOLLOW_THE_FILE}"
@@ -74,7 +74,7 @@ class PipeImport:
             self._apply(sheet, records)
 
     def _plan(self) -> Plan:
-        snapshot = self._board.snapshot(count=0)
+        snapshot = self._board.info()
         return Plan.of(self._board.name, snapshot, self._given, replacing=self._replace and not self.applied)
 
     def _check_old_scores(self, seasons: set[str | None], plan: Plan) -> None:

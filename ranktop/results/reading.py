@@ -126,7 +126,10 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
             raise FileError(f"{table.name}: {twice[0]!r} has more than one row; give each player one")
 
     results = combine(files, plan)
-    repeats = repeated_rounds(results.submissions) if plan.rules.rounds and plan.rules.mode == "set" else None
+    repeats = None
+    if plan.rules.rounds and plan.rules.mode == "set":
+        may_repeat = plan.rules.matches or len(set(results.players)) < len(results.players)
+        repeats = repeated_rounds(results.submissions) if may_repeat else []
     if repeats:
         _raise_or_note(doubts.about_repeated_matches(repeats, plan) if choices.match else [], plan, notes)
         notes.append(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from click import ClickException
 
-from leaderboard import Rules, Season, Snapshot, checks, own_profiles
+from leaderboard import Rules, Season, Snapshot, changed_rules, checks, own_profiles
 
 if TYPE_CHECKING:
     from leaderboard import Leaderboard, Server
@@ -53,7 +53,7 @@ class Plan:
     @classmethod
     def new(cls, board: str, given: Mapping[str, Any], now: float) -> "Plan":
         """For a board that starts from nothing."""
-        rules = Rules().changed(given, round(now * 1000))
+        rules = changed_rules(Rules(), given, round(now * 1000))
         history = {} if "history" in given else usual_history(rules)
         rules = replace(rules, **history)
         return cls(board, rules, is_new=True, given=given, implied=history, now=now, is_empty=True, owner=board)
@@ -62,7 +62,7 @@ class Plan:
     def of(cls, board: str, snapshot: Snapshot, given: Mapping[str, Any], *, replacing: bool = False) -> "Plan":
         """Raises an error if a `given` rule would change a board that is in use."""
         old = snapshot.rules
-        rules = old.changed(given, round(snapshot.now * 1000)) if given else old
+        rules = changed_rules(old, given, round(snapshot.now * 1000)) if given else old
         has_rules = snapshot.has_rules
         is_new = not has_rules and (replacing or not snapshot.size)
         changed = {rule: value for rule, value in given.items() if getattr(old, rule) != getattr(rules, rule)}
@@ -112,7 +112,7 @@ class Plan:
         fixed = {*self.given, *(() if self.is_new else ("mode", "ties", "order"))}
         if not (implied := {rule: value for rule, value in rules.items() if rule not in fixed}):
             return self
-        changed = self.rules.changed(implied, round(self.now * 1000))
+        changed = changed_rules(self.rules, implied, round(self.now * 1000))
         if "history" not in fixed and not usual_history(self.rules):
             implied |= usual_history(changed)
             changed = replace(changed, **usual_history(changed))

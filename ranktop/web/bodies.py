@@ -15,14 +15,18 @@ from leaderboard import (
     LeaderboardError,
     MatchRow,
     Mode,
+    Needs,
     Result,
     Row,
     Snapshot,
     UnavailableError,
+    batches,
+    check_needs,
+    checks,
+    json_number,
+    json_numbers,
+    times,
 )
-from leaderboard.model import batches, checks, times
-from leaderboard.model.needs import Needs, check_needs
-from leaderboard.model.notation import json_number, json_numbers
 from ranktop.web.errors import ApiError
 
 MOST_BYTES = 1 << 20

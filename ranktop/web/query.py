@@ -6,10 +6,10 @@ from msgspec import Meta, Struct
 from starlette.requests import Request
 
 from dashboard.web.feed import PAGE_ROWS
-from leaderboard.model.checks import MAX_ID_BYTES
+from leaderboard import checks
 from ranktop.web.validation import validated
 
-_Name = Annotated[str, Meta(min_length=1, max_length=MAX_ID_BYTES)]
+_Name = Annotated[str, Meta(min_length=1, max_length=checks.MAX_ID_BYTES)]
 _Start = Annotated[int, Meta(ge=1, le=2**32, description="The position of the first row.")]
 _Switch = Annotated[int, Meta(ge=0, le=1)]
 _BOARD = Meta(description="A published board or game, a league such as arena/gold, or a cohort such as arena/gold/7.")

@@ -12,9 +12,7 @@ from dashboard.web.contents import Contents
 from dashboard.web.finder import Finder
 from dashboard.web.payloads import Json, board_fields
 from dashboard.web.published import Published, Reading
-from leaderboard import Entry, NotPermittedError
-from leaderboard.model.checks import PUBLIC_PROFILE_FIELDS
-from leaderboard.model.results import NOTHING, Profile
+from leaderboard import NOTHING, Entry, NotPermittedError, Profile, checks
 from ranktop import standings_output
 from ranktop.web import query
 from ranktop.web.errors import ApiError
@@ -91,7 +89,9 @@ async def _listing(reading: Reading, entries: Sequence[Entry], waiting: Mapping[
     board, snapshot = reading
     profiles: Mapping[str, Profile] = {}
     with suppress(NotPermittedError):
-        profiles = await board.profiles([entry.player for entry in entries], PUBLIC_PROFILE_FIELDS) if entries else {}
+        profiles = (
+            await board.profiles([entry.player for entry in entries], checks.PUBLIC_PROFILE_FIELDS) if entries else {}
+        )
     public = [replace(entry, profile=profiles.get(entry.player), data=NOTHING) for entry in entries]
     return board_fields(board.name, snapshot) | {
         "time_left": snapshot.time_left,

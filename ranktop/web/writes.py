@@ -11,8 +11,7 @@ from starlette.responses import Response
 
 from dashboard.web.payloads import Json
 from dashboard.web.published import NotPublishedError, Published
-from leaderboard import AsyncServer, InvalidInputError, LeaderboardError, Snapshot, UnavailableError
-from leaderboard.model import checks
+from leaderboard import AsyncServer, InvalidInputError, LeaderboardError, Snapshot, UnavailableError, checks
 from ranktop.web import idempotency
 from ranktop.web.bodies import MOST_ITEMS, Item, Match, Score, read_json
 from ranktop.web.errors import ApiError
@@ -131,7 +130,7 @@ class Writes:
                     await self._check_reach(reach)
                     allowed.add(reach)
                 if item.board not in states:
-                    states[item.board] = await self._server.board(item.board).snapshot(count=0)
+                    states[item.board] = await self._server.board(item.board).info()
                 item.check_against(states[item.board])
             except (InvalidInputError, NotPublishedError) as error:
                 cause = ApiError.of(error)

@@ -1,6 +1,7 @@
 import pytest
 
 from leaderboard import Rules
+from leaderboard.model.rule_changes import changed_rules
 from ranktop.results import reading
 from ranktop.results.choices import Choices, Condition
 from ranktop.results.rules import Plan
@@ -19,7 +20,7 @@ def read(tmp_path):
         for number, text in enumerate(content if isinstance(content, list) else [content]):
             paths.append(tmp_path / f"results{number}")
             paths[-1].write_bytes(text if isinstance(text, bytes) else text.encode())
-        rules = rules or Rules().changed(new or {}, now * 1000)
+        rules = rules or changed_rules(Rules(), new or {}, now * 1000)
         plan = Plan("b", rules, is_new=new is not None, given=new or {}, now=now)
         if not isinstance(score := choices.get("score"), list):
             choices["score"] = [score] if score else []

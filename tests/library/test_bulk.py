@@ -6,7 +6,8 @@ from collections import Counter
 import pytest
 
 from leaderboard import ServerRefusedError
-from leaderboard.operations import in_order, stored
+from leaderboard.operations.copying import raw_keys
+from leaderboard.operations.reading import in_order
 from leaderboard.transport.blocking import run
 
 
@@ -62,7 +63,7 @@ def test_any_write_shows_in_the_last_writes(blocking, rules):
         lambda: board.ban("a"),
     ):
         write()
-        seen.append(run(stored.last_writes(board._board, run(board._board.locate()))))
+        seen.append(run(raw_keys.last_writes(board._board, run(board._board.locate()))))
     assert all(seen.count(each) == 1 for each in seen)
 
 

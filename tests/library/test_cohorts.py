@@ -8,7 +8,7 @@ from unittest.mock import patch
 import pytest
 
 from leaderboard import ConflictError, InvalidInputError, Move, Row
-from leaderboard.operations import leagues
+from leaderboard.operations.reading import leagues
 from tests.support.clients import calls
 
 RULES = {"leagues": ["low", "mid", "top"], "every": "week", "promote": 1, "cohort": 3}

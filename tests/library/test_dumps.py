@@ -17,7 +17,7 @@ from leaderboard import (
     own_profiles,
 )
 from leaderboard.model import dump_format
-from leaderboard.operations import stored
+from leaderboard.operations.copying import raw_keys
 from leaderboard.storage import context
 from tests.support.servers import turn_season
 
@@ -270,14 +270,14 @@ def test_a_repeat_of_any_step_changes_nothing(blocking, raw, url, monkeypatch):
 def test_a_board_that_is_written_to_is_dumped_at_one_instant(blocking, raw, url, monkeypatch):
     board = blocking.board("old", rules={"ties": "first", "history": "all"})
     board.submit("a", 1)
-    items = stored.items
+    items = raw_keys.items
 
     def disturbed(reader, key, *more):
         if key.endswith(b":first") and not raw.exists("ranktop:{old}:lock"):
             board.submit("b", 1)
         return items(reader, key, *more)
 
-    monkeypatch.setattr(stored, "items", disturbed)
+    monkeypatch.setattr(raw_keys, "items", disturbed)
     blocking.restore(list(blocking.dump(["old"])), rename="new")
     assert stored_keys(url, "new") == stored_keys(url, "old")
     assert board.size() == 2

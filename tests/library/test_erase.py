@@ -8,7 +8,7 @@ from unittest.mock import patch
 import pytest
 
 from leaderboard import Erasure, Leaderboard, NewerFormatError, ServerRefusedError
-from leaderboard.operations import erase, traces
+from leaderboard.operations.players import erase, traces
 from tests.support.traces import KINDS, cut_short, keys_with, play, seasons_of
 
 PLAYERS = ["mallory", "ana", "bo", "cy", "di", "ed"]

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from leaderboard import BannedError, ConflictError, MatchRow, Row, ScoreTooLargeError
-from leaderboard.operations.history import everyone
+from leaderboard.operations.history import many_replays
 from tests.support.servers import turn_season, until
 
 SECRET = 7777
@@ -203,7 +203,7 @@ def test_a_freeze_from_the_past_is_finished_by_a_repeat_or_refused(blocking, mon
     board.submit("ana", SECRET)
     until(lambda: datetime.now(UTC) > start + timedelta(milliseconds=2))
     with monkeypatch.context() as patched:
-        patched.setattr(everyone, "hold_since", None)
+        patched.setattr(many_replays, "hold_since", None)
         with pytest.raises(TypeError):
             board.freeze(at=start)
     board.freeze(at=start)

@@ -2,21 +2,21 @@
 
 import pytest
 
-from leaderboard.operations.history import restating
+from leaderboard.operations.history import replays
 
 
 @pytest.fixture
 def after_the_next_replay(monkeypatch):
     """Takes a function to call between a replay and the write that follows it."""
-    replay, rivals = restating.restated, []
+    replay, rivals = replays.restated, []
 
-    async def overtaken(*args, **kwargs):
-        restated = await replay(*args, **kwargs)
+    def overtaken(*args, **kwargs):
+        restated = replay(*args, **kwargs)
         if rivals:
             rivals.pop()()
         return restated
 
-    monkeypatch.setattr(restating, "restated", overtaken)
+    monkeypatch.setattr(replays, "restated", overtaken)
     return rivals.append
 
 

@@ -8,8 +8,8 @@ from unittest.mock import patch
 import pytest
 
 from leaderboard import ConflictError, InvalidInputError, Leaderboard, ScoreTooLargeError
-from leaderboard.operations import traces
-from leaderboard.operations.history import restating
+from leaderboard.operations.history import replays
+from leaderboard.operations.players import traces
 from leaderboard.transport.retry import Backoff
 from tests.support.traces import KINDS, cut_short, keys_with, play, seasons_of
 
@@ -252,7 +252,7 @@ def test_no_trim_comes_before_the_log_is_rewritten(blocking, url, monkeypatch):
 
 
 def test_an_undo_that_waits_for_a_rename_follows_it(blocking, url, monkeypatch):
-    board, load = blocking.board("scores"), restating.load
+    board, load = blocking.board("scores"), replays.load
     board.create(history="all")
     board.submit("guest", 2.5)
     mistake = board.submit("guest", 40)
@@ -263,7 +263,7 @@ def test_an_undo_that_waits_for_a_rename_follows_it(blocking, url, monkeypatch):
             other.rename("guest", "ana")
         return await load(*arguments)
 
-    monkeypatch.setattr(restating, "load", after_a_rename)
+    monkeypatch.setattr(replays, "load", after_a_rename)
     assert [each.player for each in board.void(mistake)] == ["ana"]
     assert board.get_score("ana") == 2.5
 

@@ -11,8 +11,7 @@ from dashboard.live.editing.score_sheet import ScoreSheet
 from dashboard.live.editing.writer import Change, Writer
 from dashboard.live.frame import Frame, league_title, other_league
 from dashboard.live.table import round_title
-from leaderboard import AsyncLeaderboard, ConflictError, InvalidInputError, MatchRow
-from leaderboard.model.descriptions import describe_submissions
+from leaderboard import AsyncLeaderboard, ConflictError, InvalidInputError, MatchRow, describe_submissions
 
 _RESULT = re.compile(r"(?<!\S)[\d½][\d.,½]* ?[-–:] ?[\d½][\d.,½]*(?!\S)")
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from dashboard.live.editing.conventions import Permission, TypedScore
 from dashboard.live.table import round_title
 from leaderboard import (
+    HALL,
     AsyncLeaderboard,
     ConflictError,
     Entry,
@@ -16,9 +17,8 @@ from leaderboard import (
     Row,
     Snapshot,
     Submission,
+    show_score,
 )
-from leaderboard.model.notation import show_score
-from leaderboard.model.rules import HALL
 
 
 class Change(NamedTuple):
@@ -37,10 +37,10 @@ class Writer:
 
     async def _prepare(self, score: TypedScore | None, round_name: str | None, *, is_match: bool = False) -> Snapshot:
         """A new board is given the rules that its first result implies."""
-        snapshot = await self._board.snapshot(count=0)
+        snapshot = await self._board.info()
         if rules := self._conventions.rules(snapshot, score, has_round=round_name is not None, is_match=is_match):
             await self._owner.create(**rules)
-            snapshot = await self._board.snapshot(count=0)
+            snapshot = await self._board.info()
         return snapshot
 
     async def score(self, player: str, name: str, text: str, round_name: str | None, write_id: str) -> Change:
@@ -100,13 +100,13 @@ class Writer:
 
     async def state(self) -> Snapshot:
         """The screen's may be older, as during a pause."""
-        return await self._board.snapshot(count=0)
+        return await self._board.info()
 
     async def _frozen_together(self) -> list[AsyncLeaderboard]:
         return list(map(self._event.board, await self._event.names())) if self._event else [self._board]
 
     async def players_waiting(self) -> int:
-        return sum([(await board.snapshot(count=0)).players_waiting for board in await self._frozen_together()])
+        return sum([(await board.info()).players_waiting for board in await self._frozen_together()])
 
     async def freeze(self) -> None:
         for board in await self._frozen_together():

@@ -5,8 +5,7 @@ import math
 from dashboard.live.distribution import Distribution
 from dashboard.terminal.cells import Line, clip
 from dashboard.terminal.charts.axes import labelled
-from leaderboard import Entry
-from leaderboard.model.notation import show_score
+from leaderboard import Entry, show_score
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _LABEL_STEPS = (1, 2, 5, 10, 20, 50), (1, 2, 4, 6, 12, 24, 48)

@@ -16,8 +16,7 @@ from dashboard.live.table import round_title
 from dashboard.terminal.cells import Line, clip, fit
 from dashboard.terminal.charts.axes import labelled
 from dashboard.terminal.themes import LINE_STYLES
-from leaderboard import Rules
-from leaderboard.model.notation import show_gap, show_score
+from leaderboard import Rules, show_gap, show_score
 
 Path = list[tuple[int, float]]
 """A score for each of some columns of dots."""

@@ -12,8 +12,7 @@ from dashboard.terminal.layout import neighbourhood
 from dashboard.terminal.scorecard import Scorecard
 from dashboard.terminal.submissions import submission_list
 from dashboard.terminal.widgets.pane import FramePane, PaneLine
-from leaderboard import Entry
-from leaderboard.model.notation import show_gap
+from leaderboard import Entry, show_gap
 
 _FACT_LINES = 3
 

@@ -5,7 +5,7 @@ from textwrap import wrap
 
 from dashboard.terminal.cells import fit
 from dashboard.terminal.widgets.pane import Pane
-from leaderboard.model.notation import printable
+from leaderboard import printable
 
 _MOST_LINES = 4
 _QUOTED_CELL = re.compile(r"""(?<=: )(["']).*?\1""")

@@ -11,7 +11,7 @@ from dashboard.live.listing import Sort, SortColumn, leader_name
 from dashboard.live.overview import MOST_PAST_RATES, Board
 from dashboard.terminal.cells import Line, clip, fit, levels, shorten, width_of
 from dashboard.terminal.widgets.pane import WHEEL_ROWS, Pane, PaneLine
-from leaderboard.model.notation import show_duration, show_score
+from leaderboard import show_duration, show_score
 
 HEADINGS: dict[SortColumn, str] = {
     "name": "Board",

@@ -8,7 +8,7 @@ from dashboard.live.race import Race
 from dashboard.terminal.cells import Line
 from dashboard.terminal.charts import distribution
 from dashboard.terminal.widgets.pane import FramePane
-from leaderboard.model.notation import show_score
+from leaderboard import show_score
 
 if TYPE_CHECKING:
     from dashboard.terminal.charts.race import RaceChart

@@ -7,7 +7,7 @@ from dashboard.live.frame import Frame
 from dashboard.terminal.cells import Line, bar, centred, spread
 from dashboard.terminal.digits import large
 from dashboard.terminal.widgets.pane import FramePane
-from leaderboard.model.notation import show_duration
+from leaderboard import show_duration
 
 
 def is_urgent(frame: Frame) -> bool:

@@ -10,7 +10,7 @@ from dashboard.live.tabs import Tabs
 from dashboard.terminal.cells import Line, clip, spread, width_of
 from dashboard.terminal.widgets.countdown import summary
 from dashboard.terminal.widgets.pane import Pane
-from leaderboard.model.notation import show_duration
+from leaderboard import show_duration
 
 
 def status_line(status: Status) -> Line:

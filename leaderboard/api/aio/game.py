@@ -4,7 +4,8 @@ from leaderboard.api.aio.board import AsyncLeaderboard
 from leaderboard.model.checks import PlayerId
 from leaderboard.model.results import Move
 from leaderboard.model.rules import HALL
-from leaderboard.operations import leagues, repair
+from leaderboard.operations.managing import repair
+from leaderboard.operations.reading import leagues
 
 
 class AsyncGame(AsyncLeaderboard):

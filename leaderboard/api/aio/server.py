@@ -12,15 +12,19 @@ from leaderboard.model.checks import Data, Length, PlayerId, ProfileFields, Roun
 from leaderboard.model.declaration import DeclaredRules
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.patterns import Patterns
-from leaderboard.model.results import Call, Erasure, Probe, Restored, Result, Summary
+from leaderboard.model.results import Call, Erasure, Restored, Result
 from leaderboard.model.rules import Mode, Order, ViewDisplay
+from leaderboard.model.snapshots import Probe, Summary
 from leaderboard.model.times import When
 from leaderboard.model.views import ViewOptions
-from leaderboard.operations import discovery, dump, erase, players, probing, restore, upkeep
-from leaderboard.operations.rename import rename_in
-from leaderboard.operations.scope import Scope
-from leaderboard.operations.submit import submit
-from leaderboard.operations.submit_to import submit_to
+from leaderboard.operations.copying import dump, restore
+from leaderboard.operations.managing import upkeep
+from leaderboard.operations.players import erase, moderation
+from leaderboard.operations.players.rename import rename_in
+from leaderboard.operations.players.scope import Scope
+from leaderboard.operations.reading import discovery, probing
+from leaderboard.operations.writing.submit import submit
+from leaderboard.operations.writing.submit_to import submit_to
 from leaderboard.transport import tracking
 from leaderboard.transport.address import Address
 from leaderboard.transport.aio import AsyncTransport
@@ -233,7 +237,7 @@ class AsyncServer:
             InvalidInputError: The id, a name or a pattern is unusable.
             OutOfStepError: As for a board's `ban`. If any board fails, the others are still done.
         """
-        return await players.ban_in(await Scope.of(self._connection, boards, also), player, dry_run)
+        return await moderation.ban_in(await Scope.of(self._connection, boards, also), player, dry_run)
 
     async def unban(
         self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False
@@ -245,7 +249,7 @@ class AsyncServer:
         Raises:
             InvalidInputError, OutOfStepError: As for `ban`.
         """
-        return await players.unban_in(await Scope.of(self._connection, boards, also), player, dry_run)
+        return await moderation.unban_in(await Scope.of(self._connection, boards, also), player, dry_run)
 
     async def rename(
         self, old: PlayerId, new: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False

@@ -4,7 +4,7 @@ from typing import Self
 
 from leaderboard.model.checks import Length
 from leaderboard.model.events import Event
-from leaderboard.operations.events import EventStream
+from leaderboard.operations.reading.events import EventStream
 from leaderboard.storage.context import BoardContext
 
 

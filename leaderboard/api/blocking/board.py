@@ -40,7 +40,6 @@ from leaderboard.model.results import (
     Ranking,
     Result,
     Revision,
-    Snapshot,
     Submission,
 )
 from leaderboard.model.rules import (
@@ -58,34 +57,17 @@ from leaderboard.model.rules import (
     Unchanged,
 )
 from leaderboard.model.seasons import Season
+from leaderboard.model.snapshots import Snapshot
 from leaderboard.model.times import When
-from leaderboard.operations import (
-    batch,
-    claims,
-    create,
-    distribution,
-    eviction,
-    freezing,
-    in_order,
-    lifecycle,
-    merge,
-    players,
-    rename,
-    repair,
-    revise,
-    scans,
-    search,
-    seasons,
-    snapshots,
-    standings,
-    submit,
-    submit_each,
-    upkeep,
-)
-from leaderboard.operations import matches as match_operations
-from leaderboard.operations import profiles as profile_operations
+from leaderboard.operations.copying import merge
+from leaderboard.operations.copying.replace import replace as replace_scores
 from leaderboard.operations.history import last_write, past, reading, undo
-from leaderboard.operations.replace import replace as replace_scores
+from leaderboard.operations.managing import claims, create, eviction, freezing, lifecycle, repair, upkeep
+from leaderboard.operations.players import moderation, rename
+from leaderboard.operations.players import profiles as profile_operations
+from leaderboard.operations.reading import distribution, in_order, scans, search, seasons, snapshots, standings
+from leaderboard.operations.writing import batch, revise, submit, submit_each
+from leaderboard.operations.writing import matches as match_operations
 from leaderboard.storage.context import BoardContext, Connection
 from leaderboard.transport.address import Address
 from leaderboard.transport.base import RETRY_FOR
@@ -738,7 +720,7 @@ class Leaderboard:
                 past rolling window.
             OutOfStepError: The tie index needs `repair`.
         """
-        return run(players.remove(self._board, player))
+        return run(moderation.remove(self._board, player))
 
     def ban(self, player: PlayerId) -> bool:
         """Hide `player` in every season and league, and refuse their scores. Returns False if already banned.
@@ -747,7 +729,7 @@ class Leaderboard:
             InvalidInputError: The id is unusable.
             OutOfStepError: A season's tie index needs `repair`. Ban the player again afterwards.
         """
-        return run(players.ban(self._board, player))
+        return run(moderation.ban(self._board, player))
 
     def unban(self, player: PlayerId) -> bool:
         """Lift the ban on `player`, and bring their scores back as they were. Returns False if there was no ban.
@@ -756,7 +738,7 @@ class Leaderboard:
             InvalidInputError: The id is unusable.
             OutOfStepError: The tie index needs `repair`.
         """
-        return run(players.unban(self._board, player))
+        return run(moderation.unban(self._board, player))
 
     def bans(self) -> list[str]:
         """The ids of the banned players, in order.
@@ -764,7 +746,7 @@ class Leaderboard:
         Raises:
             LeaderboardError: Only the errors of every call, which the class lists.
         """
-        return run(players.bans(self._board))
+        return run(moderation.bans(self._board))
 
     def rename(self, old: PlayerId, new: PlayerId) -> bool:
         """Move the player `old` to the id `new`, in every kept season and league. Returns False if there is none.
@@ -977,6 +959,10 @@ class Leaderboard:
             InvalidInputError: An argument is out of range. A tie index that needs `repair` only sets `out_of_step`.
         """
         return run(snapshots.take(self._board, start, count, player, n))
+
+    def info(self) -> Snapshot:
+        """The board's rules, size, season, leader, freeze and time left: a `snapshot` without rows."""
+        return run(snapshots.take(self._board, 1, 0, None, 0))
 
     def neighbourhoods(self, players: Iterable[PlayerId], n: int = 2) -> dict[str, Neighbourhood]:
         """The entries around each of `players`, as `snapshot` has them for one, in few round trips.

@@ -6,7 +6,7 @@ from typing import Generic, Self, TypeVar
 
 from leaderboard.api.observing import observed
 from leaderboard.model.seasons import Season
-from leaderboard.operations.claims import Lease
+from leaderboard.operations.managing.claims import Lease
 from leaderboard.storage.context import BoardContext, Connection
 from leaderboard.transport.blocking import run
 

@@ -5,7 +5,8 @@ from leaderboard.api.blocking.board import Leaderboard
 from leaderboard.model.checks import PlayerId
 from leaderboard.model.results import Move
 from leaderboard.model.rules import HALL
-from leaderboard.operations import leagues, repair
+from leaderboard.operations.managing import repair
+from leaderboard.operations.reading import leagues
 from leaderboard.transport.blocking import run
 
 

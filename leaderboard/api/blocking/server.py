@@ -13,15 +13,19 @@ from leaderboard.model.checks import Data, Length, PlayerId, ProfileFields, Roun
 from leaderboard.model.declaration import DeclaredRules
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.patterns import Patterns
-from leaderboard.model.results import Call, Erasure, Probe, Restored, Result, Summary
+from leaderboard.model.results import Call, Erasure, Restored, Result
 from leaderboard.model.rules import Mode, Order, ViewDisplay
+from leaderboard.model.snapshots import Probe, Summary
 from leaderboard.model.times import When
 from leaderboard.model.views import ViewOptions
-from leaderboard.operations import discovery, dump, erase, players, probing, restore, upkeep
-from leaderboard.operations.rename import rename_in
-from leaderboard.operations.scope import Scope
-from leaderboard.operations.submit import submit
-from leaderboard.operations.submit_to import submit_to
+from leaderboard.operations.copying import dump, restore
+from leaderboard.operations.managing import upkeep
+from leaderboard.operations.players import erase, moderation
+from leaderboard.operations.players.rename import rename_in
+from leaderboard.operations.players.scope import Scope
+from leaderboard.operations.reading import discovery, probing
+from leaderboard.operations.writing.submit import submit
+from leaderboard.operations.writing.submit_to import submit_to
 from leaderboard.transport import tracking
 from leaderboard.transport.address import Address
 from leaderboard.transport.base import RETRY_FOR
@@ -232,7 +236,7 @@ class Server:
             InvalidInputError: The id, a name or a pattern is unusable.
             OutOfStepError: As for a board's `ban`. If any board fails, the others are still done.
         """
-        return run(players.ban_in(run(Scope.of(self._connection, boards, also)), player, dry_run))
+        return run(moderation.ban_in(run(Scope.of(self._connection, boards, also)), player, dry_run))
 
     def unban(self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False) -> list[str]:
         """Lift the ban of `player` from many boards and games. Returns the names of those that had one.
@@ -242,7 +246,7 @@ class Server:
         Raises:
             InvalidInputError, OutOfStepError: As for `ban`.
         """
-        return run(players.unban_in(run(Scope.of(self._connection, boards, also)), player, dry_run))
+        return run(moderation.unban_in(run(Scope.of(self._connection, boards, also)), player, dry_run))
 
     def rename(
         self, old: PlayerId, new: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False

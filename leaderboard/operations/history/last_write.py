@@ -6,8 +6,8 @@ from leaderboard.model import log
 from leaderboard.model.errors import ConflictError
 from leaderboard.model.log import REMOVE, Logged
 from leaderboard.model.results import Submission
-from leaderboard.operations import dates
 from leaderboard.operations.history.logs import Logs, other_periods, with_history
+from leaderboard.operations.writing import dates
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout

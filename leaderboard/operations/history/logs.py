@@ -14,8 +14,8 @@ from leaderboard.model.log import Logged, LogState
 from leaderboard.model.results import Submission
 from leaderboard.model.rules import HALL
 from leaderboard.model.timeline import Table
-from leaderboard.operations import seasons
 from leaderboard.operations.lock import Lock
+from leaderboard.operations.reading import seasons
 from leaderboard.scoring.replay import NO_SCORE, Outcome, replay
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext

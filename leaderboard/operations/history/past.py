@@ -9,8 +9,9 @@ from leaderboard.model.errors import ConflictError
 from leaderboard.model.log import Logged
 from leaderboard.model.ranking import round_names
 from leaderboard.model.results import Entry
-from leaderboard.operations import dates, scans
 from leaderboard.operations.history.logs import Logs, State, with_history
+from leaderboard.operations.reading import scans
+from leaderboard.operations.writing import dates
 from leaderboard.scoring.replay import NO_SCORE, replay
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext

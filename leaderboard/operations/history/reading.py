@@ -9,8 +9,8 @@ from leaderboard.model.checks import PlayerId
 from leaderboard.model.log import REMOVE, Logged
 from leaderboard.model.results import Point, Submission
 from leaderboard.model.rules import Rules
-from leaderboard.operations import scans
 from leaderboard.operations.history.logs import Logs, with_history
+from leaderboard.operations.reading import scans
 from leaderboard.scoring.replay import NO_SCORE, after_each
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout

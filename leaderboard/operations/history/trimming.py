@@ -15,9 +15,9 @@ from leaderboard.model.errors import LeaderboardError
 from leaderboard.model.log import Base, Logged
 from leaderboard.model.records import to_kept
 from leaderboard.model.rules import Rules
-from leaderboard.operations import seasons
-from leaderboard.operations.history import restating
+from leaderboard.operations.history import replays
 from leaderboard.operations.history.logs import Logs, State, by_player
+from leaderboard.operations.reading import seasons
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
@@ -63,7 +63,7 @@ async def _trim(board: BoardContext, layout: Layout, most: int = MAX_SCORE) -> N
     for number in logs.own:
         is_due = layout.rules.history_age or state.logs[number].kept_from
         for _ in range(0, most if is_due else 0, step):
-            if not await restating.despite_writers(logs, partial(_trim_step, logs, number, step)):
+            if not await replays.despite_writers(logs, partial(_trim_step, logs, number, step)):
                 break
     is_current = layout.season and layout.season == layout.current
     if layout.rules.history_age and is_current and not any(state.logs[number].swept for number in logs.own):

@@ -10,9 +10,9 @@ from leaderboard.model import log
 from leaderboard.model.errors import InvalidInputError, LeaderboardError
 from leaderboard.model.log import REMOVE, Address, Logged
 from leaderboard.model.results import Submission
-from leaderboard.operations.history import restating
+from leaderboard.operations.history import replays
 from leaderboard.operations.history.logs import Logs, State, by_player, with_history
-from leaderboard.operations.history.restating import Histories
+from leaderboard.operations.history.replays import Histories
 from leaderboard.operations.history.whole_logs import WholeLogs
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
@@ -44,7 +44,7 @@ async def void(board: BoardContext, given: object) -> list[Submission]:
             for some in _in_steps(logs, entries):
                 # The other side of a match may have gone in an earlier step.
                 if left := [entry for entry in some if (entry.log, entry.moment) not in taken]:
-                    state, gone = await restating.despite_writers(logs, partial(_void, logs, whole_logs, left, quietly))
+                    state, gone = await replays.despite_writers(logs, partial(_void, logs, whole_logs, left, quietly))
                     taken.update((entry.log, entry.moment) for entry in gone)
                     done.extend(logs.submissions(gone, state))
 
@@ -81,7 +81,7 @@ def _in_steps(logs: Logs, entries: Iterable[Logged]) -> Iterator[list[Logged]]:
     players: set[str] = set()
     for player, own in by_player(entries).items():
         for start in range(0, len(own), _ENTRIES_IN_A_STEP):
-            if len(players) >= restating.players_in_a_step(logs) or len(step) >= _ENTRIES_IN_A_STEP:
+            if len(players) >= replays.players_in_a_step(logs) or len(step) >= _ENTRIES_IN_A_STEP:
                 yield step
                 step, players = [], set()
             step += (some := own[start : start + _ENTRIES_IN_A_STEP])
@@ -95,7 +95,7 @@ async def _void(
 ) -> tuple[State, list[Logged]]:
     """One atomic step. Returns the entries that no other client had taken back first."""
     opponents = filter(None, (entry.detail("opponent") for entry in targets))
-    histories = await restating.load(logs, [*(entry.player for entry in targets), *opponents], whole_logs)
+    histories = await replays.load(logs, [*(entry.player for entry in targets), *opponents], whole_logs)
     wanted = {(entry.log, entry.moment) for entry in targets}
     present = [e for own in histories.entries.values() for e in own if (e.log, e.moment) in wanted]
     if len(present) < len(targets):
@@ -110,9 +110,9 @@ async def _void(
     if not voided:
         return histories.state, []
     for own in voided.values():
-        restating.check_after_base(logs, histories, own)
+        replays.check_after_base(logs, histories, own)
 
-    restated = restating.restated(logs, histories, _without(histories, voided), shown_too=True)
+    restated = replays.restated(logs, histories, _without(histories, voided), shown_too=True)
     for player, own in voided.items():
         ids = restated[player]["void"] = {}
         for entry in own:

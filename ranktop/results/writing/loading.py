@@ -1,12 +1,12 @@
 """Writes checked results to a board, so that a rerun neither doubles them nor leaves them half done."""
 
 import hashlib
-import json
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace as changed
 from typing import Any
 
+import msgpack
 from click import ClickException
 
 from leaderboard import (
@@ -49,7 +49,7 @@ def _targets(board: Leaderboard, snapshot: Snapshot, seasons: Sequence[str]) -> 
 
 
 def holds_scores(board: Leaderboard, snapshot: Snapshot, seasons: Sequence[str]) -> bool:
-    snapshots = (each.snapshot(count=0) for each in _targets(board, snapshot, seasons))
+    snapshots = (each.info() for each in _targets(board, snapshot, seasons))
     return any(each.size or each.players_waiting for each in snapshots)
 
 
@@ -85,7 +85,8 @@ def _batch_id(results: Results) -> str:
     for start in range(0, len(results.players), 10_000):
         digest.update(checks.encode("\0".join(results.players[start : start + 10_000]) + "\0"))
         if results.submissions:
-            digest.update(json.dumps(results.submissions[start : start + 10_000], default=repr).encode())
+            rows = results.submissions[start : start + 10_000]
+            digest.update(msgpack.packb(rows, default=repr, unicode_errors="surrogateescape"))
     return f"import:{digest.hexdigest()}"
 
 
@@ -96,7 +97,7 @@ class Load:
         """Checks the rows against the board, and writes nothing."""
         self.board = board = server.board(results.plan.board)
         self._server, self.results, self.replace, self.speed = server, results, replace, speed
-        self.snapshot: Snapshot = board.snapshot(count=0)
+        self.snapshot: Snapshot = board.info()
         self._check_board()
         rules = results.plan.rules
         self.seasons = seasons_of(results)

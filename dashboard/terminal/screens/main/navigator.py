@@ -6,7 +6,7 @@ from dashboard.live.cohorts import Cohorts, Place, home_of, other_cohort
 from dashboard.live.frame import Frame, View, other_league
 from dashboard.live.tabs import Tabs
 from dashboard.terminal.widgets.standings import Standings
-from leaderboard.model.rules import HALL
+from leaderboard import HALL
 
 
 class Navigator:

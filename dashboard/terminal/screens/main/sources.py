@@ -18,8 +18,7 @@ from dashboard.terminal.screens.main.panes import Panes
 from dashboard.terminal.screens.opening import Opening
 from dashboard.terminal.screens.overview import OverviewScreen
 from dashboard.terminal.tasks import start
-from leaderboard import AsyncServer, InvalidInputError, LeaderboardError, Snapshot
-from leaderboard.model.notation import printable
+from leaderboard import AsyncServer, InvalidInputError, LeaderboardError, Snapshot, printable
 
 _NOTE_SECONDS = 8
 
@@ -83,7 +82,7 @@ class Sources:
 
         async def read(name: str) -> tuple[str, Snapshot | None]:
             try:
-                return name, await self.server.board(name).snapshot(count=0)
+                return name, await self.server.board(name).info()
             except LeaderboardError:
                 return name, None
 

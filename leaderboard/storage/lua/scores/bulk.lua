@@ -101,10 +101,14 @@ function bulk()
   if redo and redo[1] then return nil, {redo = redo} end
 
   local mode, fold, changed, gains = request.mode or DEFAULT_MODE, values or arithmetic.fold, 0, {}
-  local all_details, amounts, afters = request.details or {}, request.amounts, request.afters
+  local all_details, amounts, afters, of_round = request.details or {}, request.amounts, request.afters, {}
   local before_first, entries = log and moments.next(1, #rows) - 1, log and {unpack(rows)}
   for row = 1, #rows do
     local place, amount, details = places[rows[row]], tonumber(amounts[row]), all_details[row]
+    if type(details) == 'string' then
+      of_round[details] = of_round[details] or {round = details}
+      details = of_round[details]
+    end
     local old = olds[place] or nil
     if not swap then
       old = news[place] or old

@@ -2,6 +2,7 @@
 --
 -- `request.players` and `request.amounts` have an item for each row, and so may `details` and `modes`. The request's
 -- mode, league and only_existing are those of every row. With `request.sides`, each two rows are the sides of a match.
+-- Details that have nothing but a round come as the round's name, which is quicker to unpack.
 -- uses: scores late_scores? rounds? cohort_promotion? bulk? plain_batch?
 
 step = {}
@@ -9,9 +10,10 @@ step = {}
 local players = request.players
 
 local function score_at(row)
+  local details = request.details and request.details[row] or nil
   local score = {
     row = row, player = players[row], amount = tonumber(request.amounts[row]), league = request.league,
-    details = request.details and request.details[row] or nil,
+    details = type(details) == 'string' and {round = details} or details,
     mode = request.modes and request.modes[row] or request.mode, set = nil, changes = nil,
   }
   if request.only_existing then score.only_existing = true end

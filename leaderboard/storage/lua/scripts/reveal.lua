@@ -3,7 +3,10 @@
 -- Another program may have changed a bare score during the freeze, and that change must not be lost. So the `redo` then
 -- has the player, the held score, the score before the freeze and the present one. The client works out the score, and
 -- sends it in `request.caught_up`, a map from each player to the held score, the present one and the result.
--- uses: write order events sets rows forms accounts freeze
+--
+-- With `request.updates`, nothing changes unless the board's count of updates is still that, and the player is not
+-- banned. The reply has that count as it was, and as it is now.
+-- uses: write order events sets rows shown forms bans accounts freeze
 
 local function revealed_record(player, hold, present, redo)
   local record, caught_up = forms.unpacked(hold.record), request.caught_up[player]
@@ -14,7 +17,8 @@ local function revealed_record(player, hold, present, redo)
 end
 
 return write(function()
-  local holds, records, redo, revealed = {}, {}, {}, 0
+  local holds, records, redo, revealed, updates = {}, {}, {}, 0, shown.updates()
+  if request.updates and (request.updates ~= updates or bans.has(request.players[1])) then return {revealed = 0} end
   for i, player in ipairs(request.players) do
     local present = accounts.record(1, player)
     holds[i] = freeze.get(1, player)
@@ -38,5 +42,6 @@ return write(function()
     end
   end
   sets.publish_counts()
-  return {revealed = revealed, row = rows.around(1, redis.call('ZCARD', SCORES[1]), request.players[1], 0)}
+  local row = rows.around(1, redis.call('ZCARD', SCORES[1]), request.players[1], 0)
+  return {revealed = revealed, row = row, earlier_updates = updates, updates = updates + (sets.changed[1] or 0)}
 end)

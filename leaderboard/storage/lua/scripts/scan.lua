@@ -28,7 +28,7 @@ function calls.scan_held()
       request.records and hold.record or false, hold.stamp or false,
     }
   end
-  return {cursor = cursor, holds = holds}
+  return {cursor = cursor, holds = holds, updates = shown.updates()}
 end
 
 -- Whether each tie index agrees with its set in size, and in the first and last `request.rows` rows. The best ten are

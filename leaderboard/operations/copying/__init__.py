@@ -1,0 +1,1 @@
+"""Whole boards at once: replacing, merging, dumping and restoring."""

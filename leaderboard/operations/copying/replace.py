@@ -1,0 +1,118 @@
+"""Replaces a board's scores, all or nothing."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import replace as changed
+from functools import partial
+from typing import Any
+
+from leaderboard.model import batches, checks
+from leaderboard.model.batches import Columns
+from leaderboard.model.checks import RoundName
+from leaderboard.model.errors import InvalidInputError
+from leaderboard.model.needs import Needs, check_needs
+from leaderboard.model.results import Batch
+from leaderboard.model.rules import DEFAULTS, Mode, Rules
+from leaderboard.operations.copying.staging import Staging
+from leaderboard.operations.history import trimming
+from leaderboard.operations.writing import batch, dates, fitting
+from leaderboard.storage import features
+from leaderboard.storage.context import BoardContext
+from leaderboard.storage.layout import Layout
+
+_FEWEST_WORTH_SUMMING = 10_000
+
+
+async def replace(
+    board: BoardContext,
+    pairs: Iterable[Any],
+    mode: Mode | None,
+    round_order: Sequence[RoundName] | None,
+    only_if_empty: bool,
+    allow_empty: bool,
+    progress: Callable[[int], object] | None,
+    correction: bool,
+) -> Batch:
+    batch.check_progress(progress)
+    rows = batches.checked(pairs)
+    order = batches.checked_round_order(round_order)
+    options = {"mode": rows.checked_mode(mode), "round_order": order, "correction": bool(correction)}
+    if not (rows.players or allow_empty):
+        raise InvalidInputError(f"there are no rows; to empty {board.name!r}, pass allow_empty=True")
+    layout = await board.locate()
+    rules, needs = layout.rules, Needs.of_batch(rows)
+    check_needs(layout.owner, rules, needs)
+    if layout.unstored == "declared" and not (rules.every or rules.leagues or rules == DEFAULTS):
+        # The old scores must never show under the new rules, so those are stored at the changeover.
+        board = board.undeclared()
+    if needs.data and rules.every and rows.times:
+        # The rules cannot change at the changeover, since there may be several.
+        await fitting.make_fit(board, needs)
+        layout = await board.locate()
+    if layout.unstored:
+        layout = await board.locate_to_write()
+    rules = layout.rules if layout.stored_rules else rules
+    if needs.data and not rules.has_records:
+        rules = changed(rules, data=True)
+    parts = [(layout, rows)]
+    if rows.times:
+        rows = dates.put_in_order(board, changed(layout, rules=rules), rows)
+        parts = [(season, rows.taken(within)) for season, within in dates.by_season(board, layout, rows.times)]
+    skipped = await _replace_seasons(board, parts, rules, options, only_if_empty, progress)
+    return Batch(len(rows.players) // rows.sides - skipped, skipped)
+
+
+async def _replace_seasons(
+    board: BoardContext,
+    parts: Sequence[tuple[Layout, Columns]],
+    rules: Rules,
+    options: Mapping[str, object],
+    only_if_empty: bool,
+    progress: Callable[[int], object] | None,
+) -> int:
+    """Every season is staged before the first changes over. Returns the number of banned players' rows."""
+    async with AsyncExitStack() as stack:
+        stagings = []
+        for layout, rows in parts:
+            staging = Staging(board, layout, overwrite=not only_if_empty, rules=rules)
+            stagings.append(await stack.enter_async_context(staging))
+            await staging.check(latest=rows.times[-1] if rows.times else None)
+        done, write = 0, None
+        for staging, (_, rows) in zip(stagings, parts, strict=True):
+            staging.write = write
+            totals = _totals(rows, options["mode"] or rules.mode) if features.is_single_set(rules) else None
+            sent, how = (totals, {**options, "mode": "set"}) if totals else (rows, options)
+            scale = len(rows.players) / max(1, len(sent.players))
+            await staging.add(sent, how, progress and partial(_report, progress, done, scale))
+            done, write = done + len(rows.players) // rows.sides, staging.write
+        skipped = 0
+        for staging, (layout, rows) in zip(stagings, parts, strict=True):
+            async with staging.lock:
+                if layout.league:
+                    await staging.make_hall()
+                # Once the season has ended, its moves may have been settled from the old standings.
+                _, banned = await staging.change_over(
+                    forgets_ids=not (only_if_empty or layout.league or layout.is_over),
+                    decides_moves=bool(rules.promote) and not layout.is_over,
+                )
+            # A match still counts for the side that is not banned, as it would if the ban had come after it.
+            skipped += sum(map(set(banned).__contains__, rows.players)) if banned and not rows.are_matches else 0
+    for layout, rows in parts if rules.history else ():
+        await trimming.after_write(board, await board.in_season(layout.label).locate(), len(rows.players))
+    return skipped
+
+
+def _totals(rows: Columns, mode: object) -> Columns | None:
+    """Where whole numbers are added up, each player's sum is exact, and Redis stores those several times as fast."""
+    if mode != "add" or len(rows.players) < _FEWEST_WORTH_SUMMING or rows.sequence or rows.times:
+        return None
+    if not all(map(float.is_integer, map(float, rows.scores))) or sum(map(abs, rows.scores)) >= checks.MAX_SCORE / 2:
+        return None
+    totals: dict[str, float] = {}
+    for player, score in zip(rows.players, rows.scores, strict=True):
+        totals[player] = totals.get(player, 0) + score
+    return Columns.by_score(list(totals), list(totals.values()))
+
+
+def _report(progress: Callable[[int], object], before: int, scale: float, done: int) -> None:
+    progress(before + round(done * scale))

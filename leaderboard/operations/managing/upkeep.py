@@ -1,0 +1,39 @@
+"""The work that falls to whichever client writes next, since nothing runs in the background."""
+
+import inspect
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+
+from leaderboard.model.checks import encode
+from leaderboard.model.errors import InvalidInputError, RulesChangedError
+from leaderboard.model.results import Call
+from leaderboard.operations.managing import create, repair, retention
+from leaderboard.storage import formats, scripts
+from leaderboard.storage.context import BoardContext, Connection, Upkeep
+from leaderboard.storage.layout import Layout
+from leaderboard.transport.base import Transport
+
+_log = logging.getLogger("leaderboard")
+
+
+def open_connection(transport: Transport, on_call: Callable[[Call], object] | None) -> Connection:
+    if not (on_call is None or callable(on_call)) or inspect.iscoroutinefunction(on_call):
+        raise InvalidInputError("on_call must be an ordinary function")
+    return Connection(transport, Upkeep(_store_rules, retention.retire), on_call)
+
+
+async def _store_rules(owner: BoardContext, layout: Layout) -> None:
+    if layout.unstored == "declared":
+        await create.create(owner, {})
+        return
+    # The scores were written under these very rules, so there is nothing to convert.
+    replaced = list(owner.declared.differences(layout.rules).values()) if owner.declared else []
+    request = {"rules": formats.dump_rules(layout.rules), "events": layout.events("rules"), "replaced": replaced}
+    with suppress(RulesChangedError):
+        if await owner.run_under(layout, scripts.RESTORE_RULES, request):
+            _log.warning("the rules of %r had vanished from %s, and are restored", owner.name, owner.transport.label)
+        # A writer that did not know the rules has kept no tie index, and has used no season or league.
+        await repair.repair_if_visibly_out_of_step(owner)
+        if (layout.rules.every or layout.rules.leagues) and await owner.transport.command("EXISTS", encode(owner.name)):
+            _log.warning("%r took scores while its rules were missing; they are in the key of that name", owner.name)

@@ -1,0 +1,78 @@
+"""Removing, banning and unbanning a player."""
+
+from leaderboard.model import checks
+from leaderboard.model.checks import PlayerId
+from leaderboard.model.errors import LeaderboardError
+from leaderboard.operations.copying import raw_keys
+from leaderboard.operations.lock import FOR_STAGING
+from leaderboard.operations.players import traces
+from leaderboard.operations.players.scope import Scope
+from leaderboard.operations.reading import seasons
+from leaderboard.storage import scripts
+from leaderboard.storage.context import BoardContext
+from leaderboard.storage.inventory import Slot
+
+
+async def remove(board: BoardContext, player: PlayerId) -> bool:
+    _, removed = await board.run(scripts.REMOVE, {"player": checks.existing_id(player)})
+    return bool(removed)
+
+
+async def ban(board: BoardContext, player: PlayerId) -> bool:
+    request = {"player": checks.existing_id(player), "passes": FOR_STAGING}
+    owner = board.owner(await board.locate())
+    # The current season goes first, so that the player can add nothing while the others are dealt with.
+    first, is_new = await owner.run(scripts.BAN, request)
+    if first.season:
+        try:
+            layout, labels = await seasons.past(owner)
+            # If the season has turned, the new one may be a rolling window that has the player's scores.
+            others = [label for label in (layout.label, *labels) if label and label != first.label]
+            await owner.run_in_seasons(layout, others, scripts.BAN, request)
+        except LeaderboardError as error:
+            error.args = (f"the player is banned, but shows in past seasons until you repeat the ban: {error}",)
+            raise
+    return bool(is_new)
+
+
+async def unban(board: BoardContext, player: PlayerId) -> bool:
+    request = {"player": checks.existing_id(player)}
+    layout = await board.locate()
+    owner = board.owner(layout)
+    if layout.season:
+        layout, labels = await seasons.past(owner)
+        await owner.run_in_seasons(layout, labels, scripts.UNBAN, request)
+    # The ban itself goes last, so that an unban which is cut short can be repeated.
+    _, lifted = await owner.in_season(layout.label).run(scripts.UNBAN, request | {"lifts": True})
+    return bool(lifted)
+
+
+async def ban_in(scope: Scope, player: PlayerId, dry_run: bool) -> list[str]:
+    player = checks.existing_id(player)
+
+    async def changes(board: BoardContext) -> bool:
+        return not await _is_banned(board, player) if dry_run else await ban(board, player)
+
+    return await scope.changed(await scope.changeable(), changes, "may still show the player")
+
+
+async def unban_in(scope: Scope, player: PlayerId, dry_run: bool) -> list[str]:
+    player, changeable = checks.existing_id(player), {*scope.own, *scope.in_also(scope.metadata)}
+
+    async def changes(board: BoardContext) -> bool:
+        # A ban that came before the first score has put nothing aside, so lifting it changes no foreign set.
+        if board.name not in changeable and await traces.holding(board, [Slot("parked")], player):
+            return False
+        return await _is_banned(board, player) and (dry_run or await unban(board, player))
+
+    with_bans = [name for name in scope.with_metadata() if Slot("bans") in scope.metadata[name]]
+    return await scope.changed(with_bans, changes, "may still ban the player")
+
+
+async def _is_banned(board: BoardContext, player: str) -> bool:
+    return bool(await traces.holding(board, [Slot("bans")], player))
+
+
+async def bans(board: BoardContext) -> list[str]:
+    key = (await board.locate()).board_key("bans")
+    return sorted({checks.decode(player) async for page in raw_keys.items(board, key, "set") for player in page})

@@ -1,0 +1,142 @@
+"""Which boards a call over many boards reaches."""
+
+from collections import defaultdict
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import compress
+from typing import Any, TypeVar
+
+from leaderboard.model import checks, patterns
+from leaderboard.model.errors import LeaderboardError, UnavailableError
+from leaderboard.model.patterns import Patterns
+from leaderboard.operations.players import traces
+from leaderboard.operations.reading import discovery
+from leaderboard.storage import inventory
+from leaderboard.storage.context import BoardContext, Connection
+from leaderboard.storage.inventory import STAGED, Slot
+from leaderboard.transport.base import Transport
+from leaderboard.transport.pipelining import side_by_side
+from leaderboard.transport.scan import scan
+
+T = TypeVar("T")
+
+_NAMES_IN_A_STEP = 500
+_UNREADABLE = "WRONGTYPE", "NOPERM"
+_WRITERS = "writers", "writers-old"
+_LEFT_BY_MODERATION = {*_WRITERS, "bans", "parked", "deadline", "lock", "deleted", "restored", "replaced", STAGED}
+
+
+@dataclass(frozen=True)
+class Scope:
+    """A set is foreign if only other programs have scored in it. It may be a job queue."""
+
+    connection: Connection
+    boards: list[str]
+    also: list[str]
+    """The patterns of the foreign sets that the call may change."""
+    metadata: Mapping[str, set[Slot]]
+    """The keys that ranktop keeps for each name. A foreign set has some too, once it has been moderated."""
+    own: set[str]
+    """Every board that is not foreign."""
+
+    @classmethod
+    async def of(cls, connection: Connection, boards: Patterns, also: Patterns) -> "Scope":
+        wanted = _checked(boards, "boards"), _checked(also, "also")
+        metadata: defaultdict[str, set[Slot]] = defaultdict(set)
+        async for page in scan(connection.transport, "ranktop:{*"):
+            for owner, slot in filter(None, map(inventory.parse, page)):
+                # A board may have a profile for each of a million players.
+                metadata[owner].add(Slot("profile") if slot.kind == "profile" else slot)
+        # A set that is nothing but scores is ranktop's or not as the records of its writers say.
+        bare = {name for name, slots in metadata.items() if {slot.kind for slot in slots} <= _LEFT_BY_MODERATION}
+        own = metadata.keys() - bare | await scored_in(connection.transport, sorted(bare))
+        return cls(connection, *wanted, dict(metadata), own)
+
+    def in_boards(self, names: Iterable[str]) -> list[str]:
+        """Those that `boards` names, in order."""
+        return _matching(self.boards, names)
+
+    def in_also(self, names: Iterable[str]) -> list[str]:
+        """The foreign ones that `also` names, in order."""
+        return _matching(self.also, (name for name in names if name not in self.own))
+
+    def with_metadata(self) -> list[str]:
+        """The boards and foreign sets that the call names, if ranktop keeps any key for them."""
+        return sorted({*self.in_boards(self.metadata), *self.in_also(self.metadata)})
+
+    async def changeable(self) -> list[str]:
+        """The boards and foreign sets whose scores the call may change."""
+        found = await discovery.names(self.connection.transport, self.also) if self.also else []
+        return sorted({*self.in_boards(self.own), *self.in_also(found)})
+
+    async def on_each(
+        self, names: Sequence[str], work: Callable[[BoardContext], Coroutine[Any, Any, T]], unfinished: str
+    ) -> dict[str, T]:
+        """Does the work on the boards side by side. If any fails, the others are still done."""
+
+        async def on_board(name: str, sharing: Transport) -> T:
+            return await work(self.connection.board(name).through(sharing))
+
+        outcomes = await side_by_side(self.connection.transport, [partial(on_board, name) for name in names])
+        if failures := [each for each in outcomes if isinstance(each, LeaderboardError)]:
+            failures[0].args = (f"{failures[0]} (boards that {unfinished}: {len(failures):,}; repeat the call)",)
+            raise failures[0]
+        return dict(zip(names, outcomes, strict=True))  # type: ignore[arg-type]
+
+    async def changed(
+        self, names: Sequence[str], work: Callable[[BoardContext], Coroutine[Any, Any, object]], unfinished: str
+    ) -> list[str]:
+        """As `on_each`, for work that returns whether it changed the board."""
+        return [name for name, has_changed in (await self.on_each(names, work, unfinished)).items() if has_changed]
+
+    async def profiles(self, player: str, prefixes: set[str]) -> tuple[set[str], set[str]]:
+        """The keys of the id's profiles that the call may delete, and of those that must stay.
+
+        `prefixes` are those of the call's own boards. An application's hash stays. So does a profile that a board which
+        is left out needs: because it has the id too, or because none of the call's boards shares that profile.
+        """
+
+        async def needed_by(board: BoardContext) -> str | None:
+            try:
+                whereabouts = await traces.find(board, player)
+            except UnavailableError:
+                raise
+            except LeaderboardError:
+                return checks.SHARED_PROFILES  # Nothing shows what the board needs.
+            prefix = whereabouts.layout.rules.profiles
+            return prefix if whereabouts.found or prefix not in prefixes else None
+
+        wanted = sorted({*prefixes, checks.SHARED_PROFILES})
+        commands = [(b"HLEN", checks.encode(prefix + player)) for prefix in wanted]
+        existing = set(compress(wanted, await self.connection.transport.pipeline(commands, _UNREADABLE)))
+        going = {prefix for prefix in existing if prefix.startswith(checks.RESERVED)}
+        if going:
+            left_out = sorted(self.own.difference(self.in_boards(self.own)))
+            going.difference_update((await self.on_each(left_out, needed_by, "may share the profile")).values())
+        return {prefix + player for prefix in going}, {prefix + player for prefix in existing - going}
+
+
+async def scored_in(transport: Transport, names: Sequence[str]) -> set[str]:
+    """Those of the sets that ranktop has scored in, by the marks that lua/write/foreign_sets.lua describes."""
+    found = set[str]()
+    for start in range(0, len(names), _NAMES_IN_A_STEP):
+        some = names[start : start + _NAMES_IN_A_STEP]
+        commands = [(b"HMGET", Slot(kind).key(name), b"#", b"!", b"@") for name in some for kind in _WRITERS]
+        replies = iter(await transport.pipeline(commands, _UNREADABLE))
+        for name, current, old in zip(some, replies, replies, strict=True):
+            has_count, is_marked, exists = (
+                any(each and each[n] is not None for each in (current, old)) for n in range(3)
+            )
+            if has_count or (exists and not is_marked):
+                found.add(name)
+    return found
+
+
+def _checked(given: Patterns, what: str) -> list[str]:
+    listed = [given] if isinstance(given, str) else checks.listed(given, what)
+    return [checks.new_id(each, "a name or pattern") for each in listed]
+
+
+def _matching(wanted: Sequence[str], names: Iterable[str]) -> list[str]:
+    return sorted(filter(patterns.matcher(wanted), names)) if wanted else []

@@ -1,0 +1,1 @@
+"""Reads of standings, boards and events. None of them writes."""

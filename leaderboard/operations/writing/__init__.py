@@ -1,0 +1,1 @@
+"""Scores, matches and batches, on their way to a board."""

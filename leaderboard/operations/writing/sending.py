@@ -1,0 +1,134 @@
+"""Sends scores until the script takes them. It may first ask for a fold from other records, or for a replay."""
+
+import random
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from leaderboard.model.batches import Columns
+from leaderboard.model.errors import ReplayOutdatedError
+from leaderboard.model.records import OWN, Score
+from leaderboard.operations.history import late_scores
+from leaderboard.operations.history.logs import Logs
+from leaderboard.operations.history.whole_logs import WholeLogs
+from leaderboard.operations.lock import Lock
+from leaderboard.operations.writing.swaps import Swaps
+from leaderboard.scoring.rows import amounts_and_details, as_scores
+from leaderboard.storage import features
+from leaderboard.storage.binding import bind
+from leaderboard.storage.context import Bind, BoardContext
+from leaderboard.storage.known_records import KnownRecords
+from leaderboard.storage.layout import Layout
+from leaderboard.storage.scripts import Script
+
+_LOSSES_WITHOUT_LOCK = 6
+_LONGEST_PAUSE = 0.025
+
+
+class Write(NamedTuple):
+    """A request that is right only under the rules of its layout."""
+
+    layout: Layout
+    request: dict[str, Any]
+    swaps: Swaps | None = None
+    whole_logs: WholeLogs | None = None
+    """Shared by the steps of a backdated batch."""
+
+
+def of_submissions(
+    board: BoardContext, layout: Layout, request: dict[str, Any], submissions: Sequence[Mapping[str, Any]]
+) -> Write:
+    """`submissions` are those in the request."""
+    if not (rules := layout.rules).folds_in_python:
+        return Write(layout, request)
+    keys, scores, only_existing = [], [], []
+    for each in submissions:
+        details = each.get("details", {})
+        if rules.rounds and "round" not in details:
+            details = details | {"round": OWN}
+        keys.append((board.name, each.get("league"), each["player"]))
+        scores.append(Score(each.get("mode", rules.mode), each["amount"], details))
+        only_existing.append(each.get("only_existing"))
+    swaps = Swaps(board.connection.known_records, rules, keys, scores, only_existing, is_atomic=False)
+    return Write(layout, request | swaps.fields(), swaps)
+
+
+def of_rows(
+    board: BoardContext, layout: Layout, rows: Columns, options: Mapping[str, Any], known: KnownRecords | None = None
+) -> Write:
+    """One step, as lua/scores/step.lua takes it. The rows must fit the rules."""
+    rules = layout.rules
+    amounts, details = amounts_and_details(rows, rules)
+    request = {
+        **options,
+        "players": rows.players,
+        # As text, which Redis takes as it is. Lua would have to format a number first.
+        "amounts": list(map(repr, amounts)),
+        "magnitude": float(sum(map(abs, amounts))),
+        "details": [each.get("round", each) if len(each) == 1 else each or False for each in details] or None,
+        "modes": rows.modes or None,
+        "sides": rows.sides if rows.are_matches else None,
+    }
+    if rows.times:
+        request |= {"times": rows.times, "latest": rows.times[-1]}
+    if not rules.folds_in_python:
+        return Write(layout, request)
+    goes_row_by_row = rows.times or rows.modes or options.get("singly") or options.get("only_existing")
+    league = options.get("league")
+    swaps = Swaps(
+        known or board.connection.known_records,
+        rules,
+        [(board.name, league, player) for player in rows.players],
+        as_scores(amounts, details, rows.modes, options.get("mode") or rules.mode),
+        [options.get("only_existing")] * len(amounts),
+        in_bulk=features.takes_rows_in_bulk(rules) and not goes_row_by_row,
+    )
+    return Write(layout, request | swaps.fields(), swaps)
+
+
+async def send(board: BoardContext, script: Script, write: Write, bind: Bind = bind) -> tuple[Layout, Any]:
+    """As `BoardContext.run` under the write's layout. A group's reply may cover only its first scores."""
+    sent = await board.run(script, write.request, write.layout, bind)
+    return sent if _is_settled(sent[1], write.swaps) else await _send_again(board, script, write, bind, sent[1])
+
+
+def _is_settled(reply: Any, swaps: Swaps | None) -> bool:
+    """Unless it is, nothing has changed, and the request must be sent again. The swaps learn from the reply."""
+    if type(reply) is not dict or "redo" not in reply:
+        return True
+    if swaps:
+        swaps.learn(reply["redo"], len(reply.get("outcomes", ())))
+    return bool(reply.get("outcomes"))
+
+
+async def _send_again(board: BoardContext, script: Script, write: Write, bind: Bind, reply: Any) -> tuple[Layout, Any]:
+    layout, swaps, whole_logs = write.layout, write.swaps, write.whole_logs or WholeLogs()
+    late_rows: dict[int, Any] = {}
+    losses, restated = 0, None
+    async with Lock(board.owner(layout)) as lock:
+        while True:
+            if found := {item["row"]: item["late"] for item in reply["redo"] if "late" in item}:
+                late_rows, restated = late_rows | found, None
+            else:
+                await _give_way(board, lock, losses := losses + 1)
+            request = write.request | {"arrivals": reply.get("arrivals"), "in_bulk": None}
+            request |= (swaps.fields() if swaps else {}) | ({"lock": lock.token} if lock.token else {})
+            if late_rows and not restated:
+                restated = await late_scores.restated(Logs(board, layout, lock), whole_logs, late_rows)
+            try:
+                sent = await board.run(script, request | {"restated": restated}, layout, bind)
+            except ReplayOutdatedError:
+                late_rows, restated, reply = {}, None, reply | {"redo": []}
+                if swaps:
+                    swaps.forget_late()
+                continue
+            if _is_settled(reply := sent[1], swaps):
+                return sent
+
+
+async def _give_way(board: BoardContext, lock: Lock, losses: int) -> None:
+    """Each loss is an attempt that another writer got ahead of. Trying again at once would let one starve the rest."""
+    if losses >= _LOSSES_WITHOUT_LOCK:
+        await lock.take()
+    elif losses % 2 == 0:
+        # The try after a pause only learns the new records, so the one after that follows at once.
+        await board.transport.sleep(random.uniform(0, _LONGEST_PAUSE))

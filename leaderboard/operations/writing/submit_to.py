@@ -1,0 +1,77 @@
+"""One score for many boards."""
+
+from collections.abc import Callable, Coroutine, Sequence
+from contextlib import ExitStack
+from functools import partial
+from typing import Any
+
+from leaderboard.model.errors import InvalidInputError, LeaderboardError, UnavailableError
+from leaderboard.model.results import Result
+from leaderboard.operations.writing import submit
+from leaderboard.storage.context import BoardContext, Connection
+from leaderboard.transport.base import Transport
+from leaderboard.transport.pipelining import side_by_side, started_at_once
+
+Send = Callable[[BoardContext], Coroutine[Any, Any, Result]]
+
+
+async def submit_to(
+    connection: Connection, boards: Sequence[BoardContext], player: str | None, send: Send
+) -> dict[str, Result]:
+    """`send` applies the score to one board. `player` is None for a score that `submit` would not put in a queue."""
+    by_name: dict[str, BoardContext] = {}
+    for board in map(connection.adopt, boards):
+        other = by_name.setdefault(board.name, board)
+        if (other.transport, other.season) != (board.transport, board.season) or (
+            other.declared and board.declared and other.declared != board.declared
+        ):
+            raise InvalidInputError(f"{board.name!r} is given twice, with another server, season or rules")
+        by_name[board.name] = board if board.declared else other
+    outcomes: dict[str, Result | LeaderboardError] = {}
+    for transport in dict.fromkeys(board.transport for board in by_name.values()):
+        own = [board for board in by_name.values() if board.transport is transport]
+        try:
+            found = await _send_to_all(transport, own, player, send)
+        except LeaderboardError as error:
+            found = [error] * len(own)
+        outcomes |= zip((board.name for board in own), found, strict=True)
+    results = {name: each for name in by_name if isinstance(each := outcomes[name], Result)}
+    failures = {name: each for name in by_name if isinstance(each := outcomes[name], LeaderboardError)}
+    if not failures:
+        return results
+    first = max(failures.values(), key=_urgency)
+    if len(by_name) > 1:
+        first.args = (f"{first} (the boards that took the score: {', '.join(results) or 'none'})",)
+    first.results, first.failures = results, failures
+    raise first
+
+
+def _urgency(error: LeaderboardError) -> int:
+    """A write that may have counted matters most, and then one that is worth sending again."""
+    return 1 + error.uncertain if isinstance(error, UnavailableError) else 0
+
+
+async def _send_to_all(
+    transport: Transport, boards: list[BoardContext], player: str | None, send: Send
+) -> list[Result | LeaderboardError]:
+    """Nothing may be awaited before the score has its place in each board's queue, or a later one could overtake it."""
+    queues, places = transport.write_queues, [ExitStack() for _ in boards]
+    if queues and player:
+        names = [submit.queue_of(board, player) for board in boards]
+        if not all(map(queues.is_idle, names)):
+            # The score must follow those that are on their way, and it shares a round trip with others that wait.
+            return await started_at_once(list(map(send, boards)))
+        for place, name, board in zip(places, names, boards, strict=True):
+            place.enter_context(queues.occupied(name, submit.send_group, board))
+
+    async def send_through(board: BoardContext, place: ExitStack, sharing: Transport) -> Result:
+        with place:
+            return await send(board.through(sharing))
+
+    try:
+        return await side_by_side(
+            transport, [partial(send_through, *each) for each in zip(boards, places, strict=True)]
+        )
+    finally:
+        for place in places:
+            place.close()
