@@ -949,7 +949,10 @@ class AsyncLeaderboard:
         return await snapshots.take(self._board, start, count, player, n)
 
     async def info(self) -> Snapshot:
-        """The board's rules, size, season, leader, freeze and time left: a `snapshot` without rows."""
+        """The board's rules, size, season, leader, freeze and time left: a `snapshot` without rows.
+
+        It raises nothing of its own.
+        """
         return await snapshots.take(self._board, 1, 0, None, 0)
 
     async def neighbourhoods(self, players: Iterable[PlayerId], n: int = 2) -> dict[str, Neighbourhood]:
