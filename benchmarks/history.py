@@ -5,16 +5,18 @@ import statistics
 import subprocess
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 import redis
 
 from benchmarks.rig import MILLION, Comparison, Table, draw, figure, seconds, server, side_by_side
-from leaderboard import Leaderboard, Row
+from leaderboard import Leaderboard, MatchRow, Row, Server
 from tests.support.servers import Running
 from tests.support.terminal import RANKTOP
 
 BATCH = 1000
+ROUNDS = {"rounds": "all", "history": "all"}
 OWN = 100
 """How many submissions the player has whose history is read."""
 
@@ -123,6 +125,31 @@ def _replays(at: Running) -> Iterator[tuple[str, ...]]:
     yield "`submit` backdated to before a player's 100 others", f"{figure(_median(late))} µs", ""
     late_batch = partial(board.submit_many, draw(5000, 1000), at="2h ago")
     yield "`submit_many` of 5,000 such scores", f"{figure(5000 / seconds(late_batch))}/s", ""
+    league = Leaderboard("league", url=at.url, rules={"matches": (3, 1, 0), "history": "all"})
+    pairings = (random.sample(range(20), 2) for _ in range(20_000))
+    league.submit_many(MatchRow(home, random.randrange(4), away, random.randrange(4)) for home, away in pairings)
+    yield "`undo` of 20,000 matches among 20 teams", command("undo", league.name, "--yes"), ""
+
+
+def _write_rounds(url: str, start: float) -> int:
+    """Writes one player's rounds for three seconds, and returns how many."""
+    board, count = Leaderboard("contended", url=url, rules=ROUNDS), 0
+    time.sleep(max(0, start - time.time()))
+    while time.time() < start + 3:
+        board.submit("ana", 1, round=(count := count + 1) % 8)
+    return count
+
+
+def _swaps(at: Running) -> Iterator[tuple[str, ...]]:
+    boards = [Server(at.url).board("rounds", rules=ROUNDS) for _ in range(2)]
+    for title, writers in (("the same connection", boards[:1]), ("another", boards)):
+        scores = [(*pair, random.randrange(8)) for pair in draw(6000, 1000)]
+        calls = [partial(each.submit, player, score, round=n) for player, score, n in scores for each in writers]
+        yield f"`submit` for one of eight rounds, after a score from {title}", f"{figure(_median(calls))} µs", ""
+    with ProcessPoolExecutor(8) as pool:
+        counts = list(pool.map(_write_rounds, [at.url] * 8, [time.time() + 2] * 8))
+    rates = f"{figure(sum(counts) / 3)}/s; the slowest has {min(counts) / max(counts):.0%} of the fastest's"
+    yield "eight processes writing one player's rounds", rates, "≥ 2,000/s; ≥ 50%"
 
 
 def _other_rules(at: Running) -> Iterator[tuple[str, ...]]:
@@ -148,7 +175,7 @@ def _other_rules(at: Running) -> Iterator[tuple[str, ...]]:
 
 def costs() -> Table:
     table: Table = [("work", "cost", "goal")]
-    for part in (_memory, _replays, _other_rules):
+    for part in (_memory, _replays, _swaps, _other_rules):
         with server(slowlog_log_slower_than=1000, slowlog_max_len=100_000) as at:
             table += part(at)
             if part is _replays:
