@@ -12,7 +12,7 @@ from contextlib import suppress
 from leaderboard.model.rule_changes import changed_rules, with_freeze
 from leaderboard.model.rules import DEFAULTS
 from leaderboard.storage import formats, scripts
-from leaderboard.storage.binding import bind
+from leaderboard.storage.binding import CALL_ARGS, bind
 from leaderboard.storage.layout import Layout
 
 SCRIPTS = {name.lower(): each for name, each in vars(scripts).items() if isinstance(each, scripts.Script)}
@@ -37,9 +37,12 @@ def main() -> None:
     bound = bind(layout, SCRIPTS[given.script].backdated if given.backdated else SCRIPTS[given.script])
     _, _, count, *passed = bound.command.start
     print(bound.script.source)
-    for kind, values in (("KEYS", passed[: int(count)]), ("ARGV", passed[int(count) :])):
-        for number, value in enumerate(values, 1):
-            print(f"-- {kind}[{number}] = {repr(value)[2:-1]}")
+    values = [repr(value)[2:-1] for value in passed] + [
+        f"the call's {name}" for name in CALL_ARGS[: bound.command.more]
+    ]
+    for kind, part in (("KEYS", values[: int(count)]), ("ARGV", values[int(count) :])):
+        for number, value in enumerate(part, 1):
+            print(f"-- {kind}[{number}] = {value}")
 
 
 if __name__ == "__main__":

@@ -22,7 +22,8 @@ NOTHING: Mapping[str, Any] = _Nothing()
 
 def unfrozen(result: type[Any]) -> type[Any]:
     """A mutable class with the same slots as a result. Fill in an instance, and then set its `__class__` to
-    `result`. That is four times as fast as the constructor of a frozen dataclass."""
+    `result`. That is four times as fast as the constructor of a frozen dataclass, which would take a
+    fifth or more of the time of a page, a large undo or a score under asyncio."""
     return type(f"Unfrozen{result.__name__}", (), {"__slots__": result.__slots__})
 
 

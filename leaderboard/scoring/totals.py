@@ -6,6 +6,7 @@ lua/scores/values.lua applies the same modes inside a write, and a property test
 import math
 from collections.abc import Mapping, Sequence
 
+from leaderboard.model.checks import MAX_SCORE
 from leaderboard.model.records import RETRACT, Record, Scored
 from leaderboard.model.results import NOTHING
 from leaderboard.model.rules import Rules
@@ -64,6 +65,16 @@ def is_same(record: Record, other: Record, rules: Rules) -> bool:
 def summed_values(values: Sequence[Mapping[str, float]]) -> Mapping[str, float]:
     """Each value's total. One that is never given is left out."""
     return {name: total([each[name] for each in values if name in each]) for name in set().union(*values)}
+
+
+def whole_totals(players: Sequence[str], amounts: Sequence[float]) -> dict[str, float] | None:
+    """Each player's sum, quickly. None unless the amounts are whole numbers, whose sums need no rounding."""
+    if not all(map(float.is_integer, map(float, amounts))) or sum(map(abs, amounts)) >= MAX_SCORE / 2:
+        return None
+    found: dict[str, float] = {}
+    for player, amount in zip(players, amounts, strict=True):
+        found[player] = found.get(player, 0) + amount
+    return found
 
 
 def _summed(old: Record | None, scores: Sequence[Scored]) -> Record:

@@ -6,7 +6,7 @@ from dataclasses import replace as changed
 from functools import partial
 from typing import Any
 
-from leaderboard.model import batches, checks
+from leaderboard.model import batches
 from leaderboard.model.batches import Columns
 from leaderboard.model.checks import RoundName
 from leaderboard.model.errors import InvalidInputError
@@ -16,6 +16,7 @@ from leaderboard.model.rules import DEFAULTS, Mode, Rules
 from leaderboard.operations.copying.staging import Staging
 from leaderboard.operations.history import trimming
 from leaderboard.operations.writing import batch, dates, fitting
+from leaderboard.scoring.totals import whole_totals
 from leaderboard.storage import features
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
@@ -106,12 +107,8 @@ def _totals(rows: Columns, mode: object) -> Columns | None:
     """Where whole numbers are added up, each player's sum is exact, and Redis stores those several times as fast."""
     if mode != "add" or len(rows.players) < _FEWEST_WORTH_SUMMING or rows.sequence or rows.times:
         return None
-    if not all(map(float.is_integer, map(float, rows.scores))) or sum(map(abs, rows.scores)) >= checks.MAX_SCORE / 2:
-        return None
-    totals: dict[str, float] = {}
-    for player, score in zip(rows.players, rows.scores, strict=True):
-        totals[player] = totals.get(player, 0) + score
-    return Columns.by_score(list(totals), list(totals.values()))
+    totals = whole_totals(rows.players, rows.scores)
+    return None if totals is None else Columns.by_score(list(totals), list(totals.values()))
 
 
 def _report(progress: Callable[[int], object], before: int, scale: float, done: int) -> None:

@@ -92,7 +92,7 @@ async def send(board: BoardContext, script: Script, write: Write, bind: Bind = b
 
 
 def _is_settled(reply: Any, swaps: Swaps | None) -> bool:
-    """Unless it is, nothing has changed, and the request must be sent again. The swaps learn from the reply."""
+    """Whether the script took the write, or part of a group. If not, nothing has changed. The swaps learn either way."""
     if type(reply) is not dict or "redo" not in reply:
         return True
     if swaps:

@@ -33,8 +33,8 @@ from leaderboard.transport.faults import CrossSlotError
 Submission = dict[str, Any]
 """What lua/scores/submission.lua takes. An option that is not in use is left out, since each costs time there."""
 Outcome = list[Any]
-"""What that part returns: the fields of a Result after `player`, with False for None. Those after `duplicate` may be
-absent, and the submission is a moment."""
+"""What that module returns: the fields of a Result after `player`, with False for None. Those after `duplicate` may be
+absent. The field `submission` comes as the moment of the log's entry."""
 Sent = tuple[Layout, Outcome]
 DUPLICATE = 6
 """The place of that field in an outcome."""

@@ -13,7 +13,7 @@ from leaderboard.scoring.folding import fold, fold_each
 from leaderboard.storage.known_records import KnownRecords
 
 Redo = Sequence[Mapping[str, Any]]
-"""What a script says of some `row`, from 1: the `records` that are there, or that it is `banned` or `late`."""
+"""An item for each row to send again: its `row`, from 1, and either the stored `records`, `banned` or `late`."""
 
 
 class Swaps:

@@ -6,7 +6,8 @@ log = {
   is_one_write = false, write_began = nil,
 }
 
--- For each set, the entries that flush() has yet to add. Each has its moment and 0 in place of the two lengths of time.
+-- For each set, the entries that flush() has yet to add. Until then, an entry's field 5 holds its moment and field 6
+-- holds 0. write_entries() turns those into gaps.
 local unwritten = {}
 
 function log.add_all(set, entries)

@@ -5,7 +5,7 @@ local range = DESCENDING and 'ZREVRANGE' or 'ZRANGE'
 
 -- A record is all that a set holds about a player. It is the score itself, unless records.lua makes it a table.
 local function score_in(record)
-  return type(record) == 'table' and record.score or record
+  return records and type(record) == 'table' and record.score or record
 end
 
 -- Takes the score as text, which is how Redis gives it.

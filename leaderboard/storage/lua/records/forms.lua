@@ -1,4 +1,5 @@
--- The other two forms of a record. In both, a bare score stays a number, and false is no record.
+-- Converts a record to and from its wire form and its kept form. In both, a bare score stays a number, and false is no
+-- record.
 --
 -- A client sends and gets a record as {score, packed, details}.
 -- A ban, a freeze and a base keep a record aside as a map: score, values, data, counted, `rounds` as a list of maps,

@@ -4,7 +4,7 @@
 --   values   A map from names to numbers.
 --   data     JSON text, if there is any.
 --   counted  How many of the rounds count.
---   packed   Those and the rounds as RECORDS holds them, if the record has been packed.
+--   packed   `values`, `data`, `counted` and the rounds as RECORDS holds them, if the record has been packed.
 --   details  On a board with rounds, in a script that writes: the player's field of ROUND_DETAILS, or ''.
 --
 -- RECORDS holds what readers need, as four MessagePack values: values, data or false, counted, and the rounds as

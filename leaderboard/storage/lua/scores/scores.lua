@@ -1,4 +1,5 @@
--- The way of a score. plan() works out what the score does, and may refuse. commit() then does that, and cannot.
+-- The way of a score. plan() works out what the score does, and may refuse. commit() applies the plan, and never
+-- refuses.
 --
 -- A score has a player, an amount and its `row` in the request. It may have a mode, a league, only_existing, and
 -- `details` with values, round, data, opponent and away. plan() adds:

@@ -31,7 +31,7 @@ local function announce(kind, change)
     fields = string.format(',"player":%s,"score":%s,"rank":%s,"previous_score":%s,"previous_rank":%s',
       player, json(new), json(change.rank), json(old), json(change.old_rank))
   end
-  if type(change.new) == 'table' then
+  if records and type(change.new) == 'table' then
     fields = fields .. records.describe(change.new) .. (rounds and rounds.describe(change.new, change.round) or '')
   end
   publish(change.set, kind, fields, change.player)
