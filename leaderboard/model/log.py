@@ -69,8 +69,8 @@ class Logged(NamedTuple):
 
 def entries_in(packed: Sequence[Any], log: int) -> list[Logged]:
     """`packed` comes from lua/scripts/read_history.lua."""
-    _, values, void = packed
-    entries, moments = [], map(int, moments_in(packed))
+    ids, values, void = packed
+    entries, moments = [], map(int, ids.split("-0")[:-1])
     for moment, fields, is_void in zip(moments, unpack(encode(values)), void or repeat(0), strict=False):
         player, amount, score, mode, back, into_write, details = fields
         at = details.get("at", moment) if details else moment
@@ -78,10 +78,6 @@ def entries_in(packed: Sequence[Any], log: int) -> list[Logged]:
         # As Logged._make does, without a call of Python code for each entry.
         entries.append(tuple.__new__(Logged, entry))
     return entries
-
-
-def moments_in(packed: Sequence[Any]) -> list[str]:
-    return str.split(packed[0], "-0")[:-1]
 
 
 def stream_id(moment: int) -> str:

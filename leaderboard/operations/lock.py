@@ -31,8 +31,12 @@ class Lock:
         return self
 
     async def __aexit__(self, _: object, error: BaseException | None, __: object) -> None:
-        if self.token and not isinstance(error, UnavailableError):
-            token, self.token = self.token, None
+        if not isinstance(error, UnavailableError):
+            await self.release()
+
+    async def release(self) -> None:
+        token, self.token = self.token, None
+        if token:
             await self._owner.run(scripts.UNLOCK, {"token": token})
 
     async def take(self) -> None:

@@ -64,7 +64,7 @@ class TrimDue:
 
 
 class RevealOrder(NamedTuple):
-    """Who was waiting on a frozen board. It holds for as long as nothing but this connection's reveals changes that."""
+    """Who was waiting on a frozen board. It is used until ranktop's count of updates shows another write."""
 
     players: list[str]
     """The next to be revealed comes last."""

@@ -152,7 +152,7 @@ class Staging:
 
         write, self._has_begun = Write(self._layout, self._request(request), swaps), True
         _, reply = await sending.send(self._board, script, write, bind_staged)
-        self._sizes = reply["sizes"]
+        self._sizes = reply.get("sizes", self._sizes)
         return reply
 
     def _request(self, request: Mapping[str, object]) -> dict[str, object]:

@@ -26,7 +26,6 @@ from leaderboard.storage.scripts import Script
 T = TypeVar("T")
 
 _PLAYER_LOGS_IN_A_STEP = 1000
-_LONGEST_PAGE, _BYTES_IN_A_PAGE = 5000, 1 << 19
 
 
 class State(NamedTuple):
@@ -122,31 +121,26 @@ class Logs:
 
     async def page(self, number: int, first: str, last: str, count: int, *, newest_first: bool = False) -> list[Logged]:
         """`first` and `last` are as XRANGE takes them."""
-        return log.entries_in(await self._packed_page(number, first, last, count, newest_first), number)
-
-    async def _packed_page(self, number: int, first: str, last: str, count: int, newest_first: bool) -> Any:
         ranges = [{"set": number, "first": first, "last": last, "count": count}]
         (packed,) = await self.run(scripts.LOG_PAGE, {"ranges": ranges, "newest_first": newest_first})
-        return packed
+        return log.entries_in(packed, number)
 
     async def read_through(self, number: int, take: Callable[[list[Logged]], object], moment: int = 0) -> None:
-        """Gives `take` a log's entries from a moment on, page by page. The pages grow where the entries are short."""
+        """Gives `take` a log's entries from a moment on, page by page."""
 
         def take_page(packed: Any) -> None:
             with collector.paused():
-                take(log.entries_in(packed, number))
+                if entries := log.entries_in(packed, number):
+                    take(entries)
 
-        count = self.page_size
-        packed = await self._packed_page(number, log.stream_id(moment), "+", count, False)
-        while len(moments := log.moments_in(packed)) == count:
+        packed, first = await self.run(scripts.LOG_RUN, {"set": number, "first": log.stream_id(moment)})
+        while first:
             # Python works on one page while the server reads the next.
             take_once = cache(partial(take_page, packed))
             self.owner.transport.while_waiting(take_once)
-            count = max(self.page_size, min(_LONGEST_PAGE, count * _BYTES_IN_A_PAGE // len(packed[1])))
-            packed = await self._packed_page(number, f"({moments[-1]}-0", "+", count, False)
+            packed, first = await self.run(scripts.LOG_RUN, {"set": number, "first": first})
             take_once()
-        if moments:
-            take_page(packed)
+        take_page(packed)
 
     async def since(self, number: int, moment: int = 0) -> list[Logged]:
         """A log's entries, oldest first."""

@@ -1,6 +1,6 @@
 """Takes submissions back."""
 
-from bisect import bisect
+from bisect import bisect, bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
@@ -134,7 +134,11 @@ def _other_sides(logs: Logs, histories: Histories, entries: Iterable[Logged]) ->
     for side in entries:
         if opponent := side.detail("opponent"):
             others = in_order(opponent)
-            at = bisect(others, side.moment, key=moment_of) - side.detail("away", 0)
+            at = (
+                bisect_left(others, side.moment, key=moment_of) - 1
+                if side.detail("away")
+                else bisect(others, side.moment, key=moment_of)
+            )
             if not (0 <= at < len(others) and others[at].write == side.write and others[at].detail("opponent")):
                 raise refusal("BEFORE_BASE", logs.layout.owner, repr(opponent))
             found.append(others[at])

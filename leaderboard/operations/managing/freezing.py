@@ -19,6 +19,9 @@ from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext, RevealOrder
 from leaderboard.storage.layout import Layout
 
+_FEWEST_WORTH_REMEMBERING = 300
+"""Fewer waiting players are scanned in one step."""
+
 
 class _Hold(NamedTuple):
     """From lua/scripts/scan.lua."""
@@ -129,9 +132,13 @@ async def reveal(board: BoardContext) -> Entry | None:
 
 
 async def _reveal_next_in_order(board: BoardContext, layout: Layout) -> Entry | None:
-    """Saves a scan of all who are waiting. None if the order is not known, or has only the last of them."""
+    """Saves a scan of all who are waiting. None if the order is not known, or only a few are left."""
     known, board.state.reveal_order = board.state.reveal_order, None
-    if not known or known.version != (layout.stored_rules, layout.label) or len(known.players) < 2:
+    if (
+        not known
+        or known.version != (layout.stored_rules, layout.label)
+        or len(known.players) < _FEWEST_WORTH_REMEMBERING
+    ):
         return None
     request = {"players": [known.players.pop()], "updates": known.updates}
     if revealed := _entry_in(reply := await _put_on_board(board.owner(layout, layout.label), layout, request), layout):

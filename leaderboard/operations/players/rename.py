@@ -76,8 +76,9 @@ class _Move:
         """
         owner, layout, old, new = self._owner, before.layout, self._old, self._new
         for season in _seasons(before):
-            # This raises if the accounts cannot be merged.
-            merged_accounts.request(await self._run_in(season, {}), season.rules, Overlap())
+            # This raises if the accounts cannot be merged. It gives nothing if the reply was lost.
+            while not merged_accounts.request(await self._run_in(season, {}), season.rules, Overlap()):
+                pass
         if any(await owner.transport.command(b"SMISMEMBER", layout.board_key("bans"), *map(checks.encode, (old, new)))):
             await moderation.ban(owner, new)
             await moderation.ban(owner, old)

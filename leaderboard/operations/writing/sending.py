@@ -2,10 +2,11 @@
 
 import random
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from leaderboard.model.batches import Columns
-from leaderboard.model.errors import ReplayOutdatedError
+from leaderboard.model.errors import LeaderboardError, LockLostError, ReplayOutdatedError
 from leaderboard.model.records import OWN, Score
 from leaderboard.operations.history import late_scores
 from leaderboard.operations.history.logs import Logs
@@ -49,6 +50,7 @@ def of_submissions(
         scores.append(Score(each.get("mode", rules.mode), each["amount"], details))
         only_existing.append(each.get("only_existing"))
     swaps = Swaps(board.connection.known_records, rules, keys, scores, only_existing, is_atomic=False)
+    swaps.skipped = {row for row, each in enumerate(submissions) if "is_repeat" in each}
     return Write(layout, request | swaps.fields(), swaps)
 
 
@@ -86,42 +88,62 @@ def of_rows(
 
 
 async def send(board: BoardContext, script: Script, write: Write, bind: Bind = bind) -> tuple[Layout, Any]:
-    """As `BoardContext.run` under the write's layout. A group's reply may cover only its first scores."""
+    """As `BoardContext.run` under the write's layout.
+
+    A group's reply may cover only its first scores. A step's may be {"most": rows}, if the step is too long.
+    """
+    if write.swaps and (most := write.swaps.most_rows()):
+        return write.layout, {"most": most}
     sent = await board.run(script, write.request, write.layout, bind)
-    return sent if _is_settled(sent[1], write.swaps) else await _send_again(board, script, write, bind, sent[1])
+    if type(reply := sent[1]) is list or not _learn_from(reply, write.swaps):
+        return sent
+    async with Lock(board.owner(write.layout)) as lock:
+        sent = await _send_again(board, script, write, bind, reply, lock)
+        # The write has counted, so no error may take the place of its reply. A lock that is not freed lapses.
+        with suppress(LeaderboardError):
+            await lock.release()
+        return sent
 
 
-def _is_settled(reply: Any, swaps: Swaps | None) -> bool:
-    """Whether the script took the write, or part of a group. If not, nothing has changed. The swaps learn either way."""
+def _learn_from(reply: Any, swaps: Swaps | None) -> bool:
+    """Has the swaps take in a reply. Returns True if nothing has changed, and the write must be sent again."""
     if type(reply) is not dict or "redo" not in reply:
-        return True
+        return False
     if swaps:
         swaps.learn(reply["redo"], len(reply.get("outcomes", ())))
-    return bool(reply.get("outcomes"))
+    return not reply.get("outcomes")
 
 
-async def _send_again(board: BoardContext, script: Script, write: Write, bind: Bind, reply: Any) -> tuple[Layout, Any]:
+async def _send_again(
+    board: BoardContext, script: Script, write: Write, bind: Bind, reply: Any, lock: Lock
+) -> tuple[Layout, Any]:
     layout, swaps, whole_logs = write.layout, write.swaps, write.whole_logs or WholeLogs()
     late_rows: dict[int, Any] = {}
     losses, restated = 0, None
-    async with Lock(board.owner(layout)) as lock:
-        while True:
-            if found := {item["row"]: item["late"] for item in reply["redo"] if "late" in item}:
-                late_rows, restated = late_rows | found, None
-            else:
-                await _give_way(board, lock, losses := losses + 1)
-            request = write.request | {"arrivals": reply.get("arrivals"), "in_bulk": None}
-            request |= (swaps.fields() if swaps else {}) | ({"lock": lock.token} if lock.token else {})
+    while True:
+        if found := {item["row"]: item["late"] for item in reply["redo"] if "late" in item}:
+            late_rows, restated = late_rows | found, None
+        else:
+            await _give_way(board, lock, losses := losses + 1)
+        request = write.request | {"arrivals": reply.get("arrivals"), "lock": lock.token or write.request.get("lock")}
+        if swaps:
+            request |= {"in_bulk": None} | swaps.fields()
+            if most := swaps.most_rows():
+                return layout, {"most": most}
+        try:
             if late_rows and not restated:
                 restated = await late_scores.restated(Logs(board, layout, lock), whole_logs, late_rows)
-            try:
-                sent = await board.run(script, request | {"restated": restated}, layout, bind)
-            except ReplayOutdatedError:
-                late_rows, restated, reply = {}, None, reply | {"redo": []}
-                if swaps:
-                    swaps.forget_late()
-                continue
-            if _is_settled(reply := sent[1], swaps):
+            sent = await board.run(script, request | {"restated": restated}, layout, bind)
+        except (ReplayOutdatedError, LockLostError) as error:
+            if isinstance(error, LockLostError):
+                if not lock.token:
+                    raise  # It was the caller's lock.
+                lock.token = None
+            late_rows, restated, reply = {}, None, reply | {"redo": []}
+            if swaps:
+                swaps.forget_late()
+        else:
+            if not _learn_from(reply := sent[1], swaps):
                 return sent
 
 

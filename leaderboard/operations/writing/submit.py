@@ -161,6 +161,9 @@ async def send_group(board: BoardContext, group: list[tuple[Script, Submission]]
             continue
         except (ScoreTooLargeError, RoundTakenError) as error:
             return [error]  # Python has folded the first score, and refused it.
+        for item in reply.get("redo", ()):
+            if "skipped" in item:
+                submissions[item["row"] - 1]["is_repeat"] = True  # So the next group's swaps leave it out.
         outcomes = reply["outcomes"]
         return [await _refusal(board, layout, each) if type(each) is str else (layout, each) for each in outcomes]
 

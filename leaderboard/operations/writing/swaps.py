@@ -13,7 +13,8 @@ from leaderboard.scoring.folding import fold, fold_each
 from leaderboard.storage.known_records import KnownRecords
 
 Redo = Sequence[Mapping[str, Any]]
-"""An item for each row to send again: its `row`, from 1, and either the stored `records`, `banned` or `late`."""
+"""An item for each row to send again: its `row`, from 1, and either the stored `records`, `skipped` or `late`."""
+_MOST_BYTES = 1 << 20
 
 
 class Swaps:
@@ -38,18 +39,19 @@ class Swaps:
             found = known.get(key)
             self._starts[key] = found if found and len(found) == (rules.span or 1) else [False] * (rules.span or 1)
         self._sent: list[Any] = []
-        self._banned: set[int] = set()
+        self.skipped: set[int] = set()
+        """The rows that the script will not fold, because of a ban or a repeated id."""
         self._late: set[int] = set()
         self._is_confirmed = False
         """Whether the script has seen the records in `_starts`."""
 
     def fields(self) -> dict[str, object]:
         """For the request. A score that the rules refuse raises here, but only once its old records are confirmed."""
-        if self._in_bulk and not self._banned:
+        if self._in_bulk and not self.skipped:
             return self._fields_in_bulk()
         self._sent, latest, rules = [False] * len(self._keys), dict(self._starts), self._rules
         for row, key in enumerate(self._keys):
-            if row in self._banned or row in self._late:
+            if row in self.skipped or row in self._late:
                 continue
             swap, scores = list[Stored](), [self._scores[row]]
             try:
@@ -86,17 +88,25 @@ class Swaps:
                 afters[row] = total
             swaps.append([stored, new_stored := stored if new is record else to_stored(new, rules)])
             self._known.put(key, [new_stored])
+        self._sent = swaps
         return {"swaps": swaps, "in_bulk": True, "afters": afters if rules.history else None}
+
+    def most_rows(self) -> int | None:
+        """If the latest `fields` would take the server too long, how many rows a step may have. That is even."""
+        if not self._is_atomic or len(self._keys) <= 2:
+            return None
+        size = sum(len(each[1]) + len(each[2]) for swap in self._sent if swap for each in swap if type(each) is list)
+        return max(2, len(self._keys) * _MOST_BYTES // size // 4 * 2) if size > _MOST_BYTES else None
 
     def learn(self, redo: Redo, applied: int = 0) -> None:
         """Takes in a script's reply. The first `applied` rows are done with, and the others have changed nothing."""
         found = {item["row"] - 1: item["records"] for item in redo if "records" in item}
-        self._banned = {item["row"] - 1 for item in redo if "banned" in item}
+        self.skipped = {item["row"] - 1 for item in redo if "skipped" in item}
         self._late |= {item["row"] - 1 for item in redo if "late" in item}
         self._is_confirmed, met = bool(found), set()
         for row, key in enumerate(self._keys[applied:], applied):
             # Only a player's first row meets the stored records.
-            if key not in met and row not in self._banned:
+            if key not in met and row not in self.skipped:
                 met.add(key)
                 guessed = self._sent[row][::2] if applied and self._sent[row] else self._starts[key]
                 self._starts[key] = found.get(row, guessed)

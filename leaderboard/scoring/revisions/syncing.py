@@ -53,7 +53,7 @@ def _of_rounds(
                 # The round may hold a match against someone else.
                 yield retraction(Key(player, name), Record(scores[name]))
             yield Change(Key(player, name), "set", totals.fold(None, own, rules) or ZERO, opponent_in(own))
-    for name in scores.keys() - wanted.keys():
+    for name in sorted(scores.keys() - wanted.keys()):
         yield retraction(Key(player, name), Record(scores[name]))
     if held and not wanted and len(scores) == len(held.rounds):
         yield retraction(Key(player), ZERO)

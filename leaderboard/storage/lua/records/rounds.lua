@@ -28,7 +28,8 @@ end
 
 -- Adds a name to `names`: last, or before the first name that follows it in `order` or in a batch's `round_order`.
 function rounds.list(names, name, order)
-  order = order or request.round_order or {}
+  order = order or request.round_order
+  if not order then return table.insert(names, name) end
   local listed, place = rounds.places_in(names), #names + 1
   for i = (rounds.places_in(order)[name] or #order) + 1, #order do
     place = math.min(place, listed[order[i]] or place)

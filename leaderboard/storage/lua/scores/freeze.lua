@@ -16,6 +16,9 @@ freeze = {}
 -- By set: the holds that this call has changed, by player, and the lists of rounds that it has read.
 local changed_holds, held_rounds = {}, {}
 
+-- The records that this call has held, by their packed form. Unpacking one again would not give a swap its own bytes.
+local held_records = {}
+
 -- Nil if the player has none.
 function freeze.get(set, player)
   local changed = changed_holds[set] and changed_holds[set][player]
@@ -32,7 +35,7 @@ end
 -- `shown` is the player's record without what is held.
 function freeze.true_record(set, player, shown)
   local hold = freeze.get(set, player)
-  if hold then return forms.unpacked(hold.record) end
+  if hold then return held_records[hold.record] or forms.unpacked(hold.record) end
   return shown
 end
 
@@ -65,6 +68,7 @@ function freeze.hold(score)
       hold.stamp = arrivals.stamp_after(change, hold.stamp or stamps and stamps.stored(set, player)) or false
     end
     hold.record, hold.count = forms.packed(change.new), hold.count + 1
+    held_records[hold.record] = change.new
     freeze.put(set, player, hold)
     local names = rounds and freeze.round_names(set)
     if change.round and not rounds.places_in(names)[change.round] then rounds.list(names, change.round) end

@@ -102,7 +102,7 @@ function scores.to_redo(planned_scores)
   if not is_needed then return nil end
   local redo, arrived = {}, {}
   for i, score in ipairs(planned_scores) do
-    local item = score.redo or score.is_banned and {banned = true}
+    local item = score.redo or (score.is_banned or score.is_repeat) and {skipped = true}
     if item then item.row, redo[#redo + 1] = score.row, item end
     arrived[i] = score.arrival or false
   end

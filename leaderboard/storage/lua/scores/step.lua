@@ -57,7 +57,7 @@ end
 function step.apply(banned)
   local skipped, banned_rows = 0, {}
   for row = 1, #banned do
-    if banned[row] == 1 then banned_rows[#banned_rows + 1] = {row = row, banned = true} end
+    if banned[row] == 1 then banned_rows[#banned_rows + 1] = {row = row, skipped = true} end
   end
   if request.in_bulk and banned_rows[1] then return nil, {redo = banned_rows} end
   local is_row_by_row = request.singly or request.only_existing or banned_rows[1]

@@ -55,6 +55,11 @@ function calls.erase()
   return accounts.clear('remove', player)
 end
 
+-- A ban changes who is waiting, even if the player has only held scores. A reveal learns of that from the count.
+local function count_update_if_frozen()
+  if freeze then redis.call('HINCRBY', WRITERS, '#', '1') end
+end
+
 -- Bans the player, and puts their scores aside. Returns whether anything changed.
 function calls.ban()
   broadcasts.check()
@@ -72,6 +77,7 @@ function calls.ban()
     bans.save(1, player, kept, stamps)
     expiry.apply(BANNED_SCORES[1], deadline)
   end
+  count_update_if_frozen()
   local is_new = redis.call('SADD', BANS, player) == 1
   if is_new and not had_scores then broadcasts.publish('ban', ',"player":' .. cjson.encode(player)) end
   return is_new or had_scores
@@ -88,6 +94,7 @@ function calls.unban()
     if CAP and not IS_OVER then sets.drop_excess(1, CAP) end
     bans.forget(1, player)
   end
+  count_update_if_frozen()
   local lifted = request.lifts and redis.call('SREM', BANS, player) == 1 or false
   if lifted and #kept == 0 then broadcasts.publish('unban', ',"player":' .. cjson.encode(player)) end
   return lifted

@@ -24,6 +24,18 @@ function calls.log_page()
   return pages
 end
 
+-- The entries of the log `request.set` from the id `request.first` on, as many as take a few milliseconds. Also returns
+-- the `first` to go on from, which is false at the end.
+function calls.log_run()
+  local entries, size, first = {}, 0, request.first
+  while first and #entries < 5000 and size < 1000000 do
+    local count, more = #entries, redis.call('XRANGE', LOG[request.set], first, '+', 'COUNT', '200')
+    for i = 1, #more do entries[count + i], size = more[i], size + #more[i][2][2] end
+    first = #more == 200 and '(' .. more[200][1]
+  end
+  return {packed_entries(request.set, entries), first}
+end
+
 -- Follows each of `request.chains`, a log's number and a moment, back through one player's entries. It reads up to
 -- `request.each` of a chain and `request.count` in all. Returns for each chain that it reached its entries, and the
 -- moment to go on from, which is 0 at the end.

@@ -4,9 +4,9 @@
 -- has the player, the held score, the score before the freeze and the present one. The client works out the score, and
 -- sends it in `request.caught_up`, a map from each player to the held score, the present one and the result.
 --
--- With `request.updates`, nothing changes unless the board's count of updates is still that, and the player is not
--- banned. The reply has that count as it was, and as it is now.
--- uses: write order events sets rows shown forms bans accounts freeze
+-- With `request.updates`, nothing changes unless the board's count of updates is still that. The reply has that count
+-- as it was, and as it is now.
+-- uses: write order events sets rows shown forms accounts freeze
 
 local function revealed_record(player, hold, present, redo)
   local record, caught_up = forms.unpacked(hold.record), request.caught_up[player]
@@ -18,7 +18,7 @@ end
 
 return write(function()
   local holds, records, redo, revealed, updates = {}, {}, {}, 0, shown.updates()
-  if request.updates and (request.updates ~= updates or bans.has(request.players[1])) then return {revealed = 0} end
+  if request.updates and request.updates ~= updates then return {revealed = 0} end
   for i, player in ipairs(request.players) do
     local present = accounts.record(1, player)
     holds[i] = freeze.get(1, player)

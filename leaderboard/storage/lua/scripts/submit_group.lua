@@ -1,6 +1,6 @@
 -- Applies the scores of several callers in order. Each gets a result, or the text of a refusal, of its own.
 -- It stops at a score that must be sent again, and the `redo` then also covers the scores after that one.
--- uses: write sets scores submission out_of_step?
+-- uses: write sets scores submission ids out_of_step?
 
 return write(function()
   -- During a rebuild the whole call is refused and the client waits, where otherwise single scores would fail.
@@ -9,7 +9,9 @@ return write(function()
   for row, score in ipairs(request.submissions) do
     score.row = row
     if unsent[1] then
+      score.is_repeat = score.id and ids.recall(ids.field_of(score))
       pcall(function()
+        if score.is_repeat then return end
         submission.check_fit(score)
         scores.plan(score)
       end)

@@ -39,6 +39,7 @@ function contents.empty()
     redis.call('UNLINK', unpack(contents.keys_of(set)))
   end
   redis.call('UNLINK', unpack(contents.season_keys))
+  expiry.board = nil
   if SEASON then redis.call('ZREM', SEASONS, SEASON) end
   if PROMOTE and IS_CURRENT_SEASON then redis.call('UNLINK', MOVES) end
 end
