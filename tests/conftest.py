@@ -1,5 +1,6 @@
 import asyncio
 import itertools
+import socket
 from contextlib import closing
 
 import pytest
@@ -8,6 +9,7 @@ from leaderboard import AsyncServer, Clock, Server
 from tests.support.blocking import Driven
 from tests.support.launcher import Launcher
 from tests.support.proxy import Proxy
+from tests.support.releases import SECOND_RELEASE, Translated, imported
 from tests.support.servers import running
 from tests.support.terminal import RANKTOP
 
@@ -127,3 +129,36 @@ def ranktop(url, launchers, monkeypatch):
 def proxy(shared_server, url):
     with Proxy(shared_server.port) as proxy:
         yield proxy
+
+
+@pytest.fixture
+def round_trips(monkeypatch):
+    """Counts the times that a blocking call turns from sending to receiving."""
+    log = []
+    for method in ("sendall", "recv_into"):
+
+        def logged(self, *arguments, method=method, real=getattr(socket.socket, method)):  # noqa: B008
+            log.append(method[0])
+            return real(self, *arguments)
+
+        monkeypatch.setattr(socket.socket, method, logged)
+
+    def count(call):
+        log.clear()
+        call()
+        return "".join(log).count("sr")
+
+    return count
+
+
+@pytest.fixture(scope="session")
+def second_release(tmp_path_factory):
+    with imported(SECOND_RELEASE, "second_release", tmp_path_factory.mktemp("release")) as release:
+        yield release
+
+
+@pytest.fixture
+def second_release_server(second_release, url):
+    """A blocking `Server` of release 0.2.0."""
+    with second_release.Server(url) as server:
+        yield Translated(server, second_release)

@@ -4,7 +4,7 @@ from itertools import cycle, product
 
 import pytest
 
-from tests.support.model import run_against_the_model, walk_against_the_model
+from tests.support.model import RECORDS, run_against_the_model, walk_against_the_model
 from tests.support.model_history import walk_through_history
 
 every_tie_rule = pytest.mark.parametrize("ties", ["shared", "dense", "first"])
@@ -36,17 +36,6 @@ def test_against_the_model_with_seasons(blocking, raw, order, mode, ties, kind):
 @pytest.mark.parametrize("connect", ["asyncio"], indirect=True)
 def test_against_the_model_under_asyncio(server, ties, kind):
     walk_against_the_model(server, "desc", "add", ties, kind)
-
-
-RECORDS = {
-    "data": {},
-    "show": {"show": ["played"]},
-    "tiebreak": {"tiebreak": ["wins", "penalty:asc"], "show": ["played"]},
-    "rounds": {"rounds": "all"},
-    "best-rounds": {"rounds": 2, "tiebreak": ["penalty:asc"], "show": ["wins"]},
-    "matches": {"matches": (3, 1, 0)},
-    "matchdays": {"matches": (2, 1, 0), "rounds": 3, "tiebreak": ["won"]},
-}
 
 
 def with_records():

@@ -1,39 +1,11 @@
 """How often a call waits for the server, and how much it makes the server do. Nothing here is timed."""
 
-import socket
-
 import pytest
 
 from leaderboard import ConflictError, Row, Server
 from leaderboard.storage import context
+from tests.support.clients import commands_run
 from tests.support.servers import turn_season
-
-
-@pytest.fixture
-def round_trips(monkeypatch):
-    """Counts the times that a blocking call turns from sending to receiving."""
-    log = []
-    for method in ("sendall", "recv_into"):
-
-        def logged(self, *arguments, method=method, real=getattr(socket.socket, method)):  # noqa: B008
-            log.append(method[0])
-            return real(self, *arguments)
-
-        monkeypatch.setattr(socket.socket, method, logged)
-
-    def count(call):
-        log.clear()
-        call()
-        return "".join(log).count("sr")
-
-    return count
-
-
-def commands_run(raw, call):
-    """Including those inside scripts."""
-    before = raw.info("stats")["total_commands_processed"]
-    call()
-    return raw.info("stats")["total_commands_processed"] - before - 1
 
 
 def play_seasons(board, raw, count):

@@ -1,39 +1,20 @@
 """The first release, taken from this repository's history, shares format-1 boards with this one."""
 
-import importlib
-import io
 import random
 import subprocess
-import sys
-import tarfile
 from dataclasses import astuple
-from pathlib import Path
 
 import pytest
 
 from tests.support.model import walk_against_the_model
+from tests.support.releases import FIRST_RELEASE, ROOT, imported
 from tests.support.servers import add_user, turn_season
-
-RELEASE = "29061ce"
-ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(scope="module")
 def first_release(tmp_path_factory):
-    """Its library, under another name."""
-    command = ["git", "archive", "--prefix=first_release/", f"{RELEASE}:leaderboard"]
-    archive = subprocess.run(command, capture_output=True, cwd=ROOT)
-    if archive.returncode:
-        pytest.skip(f"this copy lacks the history back to {RELEASE}")
-    folder = tmp_path_factory.mktemp("release")
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        for member in filter(tarfile.TarInfo.isfile, files):
-            path = folder / member.name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(files.extractfile(member).read().replace(b"from leaderboard", b"from first_release"))
-    sys.path.append(str(folder))
-    yield importlib.import_module("first_release")
-    sys.path.remove(str(folder))
+    with imported(FIRST_RELEASE, "first_release", tmp_path_factory.mktemp("release")) as release:
+        yield release
 
 
 @pytest.fixture
@@ -113,7 +94,7 @@ def test_the_ttl_that_it_gave_the_current_season_goes_with_a_longer_keep(blockin
 
 @pytest.mark.parametrize("role", ["writer", "viewer"])
 def test_its_acls_still_do_their_jobs(first_release, ranktop, raw, url, role):
-    manual = subprocess.check_output(["git", "show", f"{RELEASE}:docs/servers.md"], cwd=ROOT, text=True)
+    manual = subprocess.check_output(["git", "show", f"{FIRST_RELEASE}:docs/servers.md"], cwd=ROOT, text=True)
     as_user = "--url", add_user(raw, url, role, manual=manual)
     as_writer = as_user if role == "writer" else ()
     ranktop("simulate", "--updates", 100, "--rate", 0, "--verify", *as_writer)

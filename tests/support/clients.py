@@ -26,3 +26,10 @@ def connections(raw, name):
 
 def calls(raw, command):
     return raw.info("commandstats").get(f"cmdstat_{command}", {}).get("calls", 0)
+
+
+def commands_run(raw, call):
+    """Including those inside scripts."""
+    before = raw.info("stats")["total_commands_processed"]
+    call()
+    return raw.info("stats")["total_commands_processed"] - before - 1

@@ -27,6 +27,15 @@ pairs = st.tuples(players, scores)
 NUMBERS = [Decimal(text) for text in ("0", "1", "1", "-1", "0.1", "0.2")]
 ROUNDS = ["1", "2", "é", "final"]
 LEAGUES, WEIGHTS = ("low", "high"), (1, Decimal("1.5"))
+RECORDS = {
+    "data": {},
+    "show": {"show": ["played"]},
+    "tiebreak": {"tiebreak": ["wins", "penalty:asc"], "show": ["played"]},
+    "rounds": {"rounds": "all"},
+    "best-rounds": {"rounds": 2, "tiebreak": ["penalty:asc"], "show": ["wins"]},
+    "matches": {"matches": (3, 1, 0)},
+    "matchdays": {"matches": (2, 1, 0), "rounds": 3, "tiebreak": ["won"]},
+}
 
 
 def store_as_the_first_release_could(server, rules):

@@ -38,14 +38,15 @@ class Sent:
 
 class HistoryMachine:
     random_row, random_match, sides_of = Machine.random_row, Machine.random_match, Machine.sides_of
+    board = Machine.board
 
-    def __init__(self, server, order, mode, ties, kind, records, history):
-        """`kind` is None, "daily", "window", or a game's rule for its hall."""
+    def __init__(self, server, order, mode, ties, kind, records, history, also_writing=None):
+        """`kind` is None, "daily", "window", or a game's rule for its hall. `also_writing` is a second server."""
         self.scoring, self.has_records = Scoring(order, mode, **records or {}), records is not None
         self.order, self.mode, self.ties, self.kind, self.history = order, mode, ties, kind, history
         self.is_game, self.is_daily = kind in ("sum", "best"), kind in ("daily", "window", "sum")
         self.span, self.zone = 3 if kind == "window" else 1, ZoneInfo(zone_at_noon())
-        self.board = server.board("m")
+        self.writers = itertools.cycle([each.board("m") for each in (server, also_writing) if each])
         self.board.create(
             order=order,
             mode=mode,
@@ -220,7 +221,7 @@ class HistoryMachine:
             and not any(self.follows_a_removal(sent.row.player, sent.at) for sent in standing[-12:])
         ):
             last = [sent for sent in standing if sent.write == standing[-1].write]
-            self.void(last, lambda: self.board.void(self.board.last_write()))
+            self.void(last, lambda: self.board.void([each.id for each in self.board.last_write()]))
 
     def remove(self, player):
         tables = self.fresh(self.days[0], unfrozen=True), self.fresh(self.days[0])
@@ -302,8 +303,8 @@ class HistoryMachine:
         assert pages + (board.history(player, before=pages[-1]) if pages else []) == found
 
 
-def walk_through_history(server, *rules, history="all", length=70):
-    machine, dice = HistoryMachine(server, *rules, history), random.Random(repr((rules, history)))
+def walk_through_history(server, *rules, history="all", length=70, also_writing=None):
+    machine, dice = HistoryMachine(server, *rules, history, also_writing), random.Random(repr((rules, history)))
     steps = {
         lambda: machine.submit(dice, None): 12,
         lambda: machine.submit(dice, machine.random_time(dice)): 12,
