@@ -12,13 +12,13 @@ RULES += [("desc", "best", "first"), ("desc", "add", "shared"), ("asc", "set", "
 
 
 def cases(kinds):
-    """Each kind of record on each kind of board, of which two for each record run by default. The rules take turns."""
+    """Each kind of record on each kind of board, of which one for each record runs by default. The rules take turns."""
     rules, all_records = cycle(RULES), {"plain": None, **RECORDS}
     for (n, (name, records)), (k, (kind, more)) in product(enumerate(all_records.items()), enumerate(kinds)):
         order, mode, ties = next(rules)
         if records and "matches" in records and not (mode == "set" and "rounds" in records):
             mode = "add"
-        marks = [] if (k - n) % len(kinds) in (0, len(kinds) // 2) else [pytest.mark.long]
+        marks = [] if k == n % len(kinds) else [pytest.mark.long]
         label = f"{name}-{order}-{mode}-{ties}-{kind}-{more}"
         yield pytest.param((order, mode, ties, kind), records, more, id=label, marks=marks)
 
