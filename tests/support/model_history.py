@@ -247,10 +247,12 @@ class HistoryMachine:
 
     def freeze_or_reveal(self, dice):
         waiting = self.waiting(self.days[0])
+        # A reveal passes over a player whose held scores are all `only_existing`, once their first is undone.
+        all_have_rows = waiting.keys() <= self.fresh(self.days[0], unfrozen=True)[None].records.keys()
         if not self.is_frozen:
             self.board.freeze()
             self.is_frozen = True
-        elif len(waiting) < 2 or dice.random() < 0.2:
+        elif len(waiting) < 2 or dice.random() < 0.2 or not all_have_rows:
             self.board.unfreeze()
             self.is_frozen = False
             for sent in self.sent:

@@ -13,7 +13,8 @@ Release 0.2.0 differs in these, which are left out because both releases read ei
 
 - It has no `:replaced`, and no fingerprints in `:ids`.
 - In an id's result and in a record that is kept aside, it omits other empty fields, and other values that are 0 under
-  `add`. A held record also has the `round` that changed last.
+  `add`. A held record also has the last `round` or `opponent`, and a banned player's can lack its `round_order` on a
+  board with history.
 - It counts a late score's arrival on each try, so the microseconds that keep backdated scores of one time in order have
   gaps. The order itself is compared, in the index.
 - It gives a hold a stamp in other cases. Only `first` reads that, and takes the one on the board if there is none.
@@ -86,12 +87,23 @@ def _of_a_hash(raw, key, owner, kind, season):
     fields = {name: _decoded(kind, name, each) for name, each in packed.items() if not name.endswith(b"\xff#")}
     rules = json.loads(raw.get(keys.metadata(owner, "rules")) or "{}")
     for player, (hold,) in fields.items() if kind == "held" else ():
-        on_the_board = raw.hget(keys.metadata(owner, "first-notes", None, season), b"=" + player)
-        hold[b"stamp"] = rules.get("ties") == "first" and (hold[b"stamp"] or on_the_board)
-        hold[b"record"] = hold[b"record"] and _unpacked(hold[b"record"])
+        hold[b"stamp"] = rules.get("ties") == "first" and (hold[b"stamp"] or _stamp_of(raw, owner, season, player))
+        hold[b"record"] = hold[b"record"] and _without(_unpacked(hold[b"record"])[0], b"round", b"opponent")
+    for lists in fields.values() if kind == "parked" and "history" in rules else ():
+        lists[0] = [_without(record, b"round_order") for record in lists[0]]
     if kind in SPARSE:
         return {name: _without_empty_fields(each, rules.get("mode", "add")) for name, each in fields.items()}
     return fields
+
+
+def _stamp_of(raw, owner, season, player):
+    if parked := raw.hget(keys.metadata(owner, "parked", None, season), player):
+        return _unpacked(parked)[1][0]
+    return raw.hget(keys.metadata(owner, "first-notes", None, season), b"=" + player)
+
+
+def _without(record, *names):
+    return {name: each for name, each in record.items() if name not in names} if isinstance(record, dict) else record
 
 
 def _after_due_moves(raw, owner):
@@ -110,7 +122,7 @@ def _without_empty_fields(value, mode):
     def is_empty(name, each):
         if type(each) in (int, float) and name != b"counted":
             return each == 0 and mode == "add" and name not in (b"score", b"before")
-        return not each or name == b"round"
+        return not each
 
     if isinstance(value, dict):
         fields = {name: _without_empty_fields(each, mode) for name, each in value.items()}
