@@ -143,6 +143,14 @@ def test_single_scores_with_values(blocking, mode, seed):
                 assert bits(board.submit(player, score, values=row.values)) == bits(expected), rows
 
 
+def test_a_hall_adds_a_score_that_vanished_in_the_sum_before(blocking):
+    game = blocking.game("game")
+    game.create(leagues=["a", "b"], mode="set")
+    for league, score in (("a", 1e-20), ("b", 0.5), ("b", 2 / 3)):
+        game.submit("ana", score, league=league)
+    assert game.hall.get_score("ana") == scoring.add(1e-20, 2 / 3)
+
+
 @seeds
 @pytest.mark.parametrize("hall", ["sum", "best"])
 def test_the_weights_of_a_hall(blocking, hall, seed):
