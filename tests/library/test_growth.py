@@ -79,3 +79,11 @@ def test_the_pending_moves_of_cohorts_stay_level(clock, blocking, raw, come_back
         clock.advance(days=7)
     assert max(sizes) <= sizes[0] + 2
     assert all(game.league_of(leader) == "high" for leader in (leaders[-1:] if come_back else leaders))
+
+
+def test_a_reset_takes_the_expiry_off_every_key(board, raw):
+    board.create(title="Quiz")
+    board.submit("ana", 1)
+    board.set_expiry(600)
+    board.reset()
+    assert {raw.ttl(key) for key in raw.scan_iter()} == {-1}

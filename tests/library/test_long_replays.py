@@ -125,3 +125,13 @@ def test_another_client_writes_between_two_steps(blocking, url, monkeypatch, rou
     WORK[work](ledger, board)
     assert "read whole" in happened[: happened.index("rival")]
     assert {entry.player: entry.score for entry in board.standings()} == ledger.totals()
+
+
+def test_long_entries_after_short_ones_come_in_short_pages(blocking, round_trips):
+    board = blocking.board("long", rules={"history": "all", "data": True})
+    board.submit_many([("ana", 1)] * 6000)
+    board.standings(at="now")
+    before = round_trips(lambda: board.standings(at="now"))
+    board.submit_many([Row("bo", 1, data={"text": "x" * 4000})] * 2000)
+    assert round_trips(lambda: board.standings(at="now")) >= before + 4
+    assert [entry.score for entry in board.standings(at="now")] == [6000, 2000]

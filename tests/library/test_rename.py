@@ -282,3 +282,21 @@ def test_scores_go_on_while_the_log_is_rewritten(blocking, url, monkeypatch):
     monkeypatch.setattr(traces, "scrub", after_a_score)
     board.rename("guest", "ana")
     assert (results, [each.amount for each in board.history("ana")]) == ([3.5], [1, 2.5])
+
+
+def test_a_lost_reply_does_not_hide_a_refusal(connect, proxy):
+    board = connect(proxy.url).board("scores", rules={"matches": (3, 1, 0), "rounds": "all", "mode": "set"})
+    board.submit_match("old", 1, "new", 0, round=1)
+    for _ in range(2):  # The first call has the server load the script.
+        with pytest.raises(ConflictError, match="something else in that round"):
+            board.rename("old", "new")
+        proxy.lose(1)
+    assert (board.get_top(), proxy.faults) == ([("old", 3), ("new", 0)], 1)
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_a_match_between_merged_accounts_is_undone_whole(board, side):
+    board.create(matches=(3, 1, 0), history="all")
+    sides = board.submit_match("old", 0, "new", 1)
+    board.rename("old", "new")
+    assert (len(board.void(sides[side])), board.size()) == (2, 0)

@@ -5,7 +5,13 @@ import random
 import pytest
 
 from leaderboard import Server
+from leaderboard.operations.managing import freezing
 from tests.support.clients import calls, commands_run
+
+
+@pytest.fixture(autouse=True)
+def remembering_even_a_few(monkeypatch):
+    monkeypatch.setattr(freezing, "_FEWEST_WORTH_REMEMBERING", 2)
 
 
 def frozen(server, name, size, newcomers=0, **rules):

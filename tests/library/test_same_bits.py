@@ -145,7 +145,7 @@ def test_single_scores_with_values(blocking, mode, seed):
 
 def test_a_hall_adds_a_score_that_vanished_in_the_sum_before(blocking):
     game = blocking.game("game")
-    game.create(leagues=["a", "b"], mode="set")
+    game.create(leagues=["a", "b"], mode="set", hall="sum")
     for league, score in (("a", 1e-20), ("b", 0.5), ("b", 2 / 3)):
         game.submit("ana", score, league=league)
     assert game.hall.get_score("ana") == scoring.add(1e-20, 2 / 3)

@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 
-from leaderboard import AsyncServer, Row, ScoreTooLargeError, Server
+from leaderboard import AsyncServer, Row, ScoreTooLargeError, Server, UnavailableError
 from leaderboard.operations.lock import Lock
 from leaderboard.operations.writing.swaps import Swaps
 from tests.support.clients import calls
@@ -233,3 +233,46 @@ def test_a_swap_whose_reply_is_lost_counts_once(connect, proxy, rival, write, is
     assert proxy.faults == fates.count("cut")
     assert Counter(amounts_in_history(rival)) == Counter({100: 2, 1: len(others)})
     assert (rival.get_score("ana"), rival.get_score("bo")) == (200 + len(others), None if write == "submit" else 10)
+
+
+def lose_until_locked(monkeypatch, raw, rival, once_locked=lambda: None):
+    overtake(monkeypatch, lambda: once_locked() if raw.exists(LOCK) else rival.submit("ana", 1, round=2))
+
+
+def test_a_score_that_counted_keeps_its_result_if_the_lock_cannot_be_freed(server, raw, rival, monkeypatch):
+    async def unreachable(lock):
+        if lock.token:
+            lock.token = None
+            raise UnavailableError("no answer")
+
+    monkeypatch.setattr(Lock, "release", unreachable)
+    lose_until_locked(monkeypatch, raw, rival)
+    assert server.board("scores").submit("ana", 100, round=1).score == rival.get_score("ana") > 100
+
+
+def test_a_writer_whose_lock_lapses_takes_it_again(server, raw, rival, monkeypatch):
+    lapses = [True]
+    lose_until_locked(monkeypatch, raw, rival, lambda: lapses and lapses.pop() and raw.delete(LOCK))
+    server.board("scores").submit("ana", 100, round=1)
+    assert (lapses, rival.entry("ana").rounds["1"], raw.exists(LOCK)) == ([], 100, 0)
+
+
+@pytest.mark.parametrize("ties", ["shared", "first"])
+@pytest.mark.parametrize("write", ["submit_many", "replace"])
+def test_long_records_go_in_short_steps(blocking, write, ties):
+    board, steps = blocking.board("scores", rules={"rounds": "all", "ties": ties}), [0]
+    rows = [Row(n % 40, 1, round=n // 40, data={"text": "x" * 4000}) for n in range(400)]
+    getattr(board, write)(rows, progress=steps.append)
+    assert max(map(int.__sub__, steps[1:], steps)) < 200
+    assert [entry.score for entry in board.standings()] == [10] * 40
+
+
+@pytest.mark.parametrize("hindrance", ["a freeze", "repeated ids"])
+def test_one_players_scores_stay_in_groups_despite(blocking, round_trips, hindrance):
+    board = blocking.board("scores", rules={"rounds": "all"})
+    scores = [{"player": "ana", "score": 1, "round": n % 5, "id": n} for n in range(160)]
+    board.submit_each(scores[::2] if hindrance == "repeated ids" else scores[:2])
+    if hindrance == "a freeze":
+        board.freeze()
+    assert round_trips(lambda: board.submit_each(scores)) < 30
+    assert board.standings(unfrozen=True)[0].score == 160

@@ -66,6 +66,7 @@ def of_rows(
         # As text, which Redis takes as it is. Lua would have to format a number first.
         "amounts": list(map(repr, amounts)),
         "magnitude": float(sum(map(abs, amounts))),
+        "has_fractions": not all(map(float.is_integer, map(float, amounts))),
         "details": [each.get("round", each) if len(each) == 1 else each or False for each in details] or None,
         "modes": rows.modes or None,
         "sides": rows.sides if rows.are_matches else None,

@@ -24,8 +24,9 @@ local function change(in_league, record_of)
   local from, to = weighted(league, in_league.old), weighted(league, in_league.new)
   -- Most players score in one league only. The hall then holds just that score, and no other league need be read.
   -- But a score that gets worse may uncover another league's best, and a large one may have rounded a small one away.
+  -- A score of over 15 digits is rounded if there is any other.
   local uncovers = from and (not to or HALL_MODE == 'best' and arithmetic.fold('best', from, to) ~= to
-    or HALL_MODE == 'add' and math.abs(to) < math.abs(from))
+    or HALL_MODE == 'add' and (math.abs(to) < math.abs(from) or arithmetic.rounded(to, math.abs(to)) ~= to))
   if old ~= from or uncovers then
     to = total(function(each)
       if each == league then return in_league.new end

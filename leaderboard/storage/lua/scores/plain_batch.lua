@@ -1,5 +1,5 @@
--- A step of a batch where nothing but the one sorted set depends on a score. It reads no old score, which would cost a
--- quarter of its speed. Returns false, with nothing changed, if a sum might overflow.
+-- A step of a batch where nothing but the one sorted set depends on a score. For whole amounts it reads no old score,
+-- which would cost a quarter of its speed. Returns false, with nothing changed, if a sum might overflow.
 -- uses: text shared_ties sets route arithmetic
 
 -- The set's two ends show it. `request.magnitude` is the sum of the amounts without their signs.
@@ -11,18 +11,27 @@ local function might_overflow(key)
   return false
 end
 
--- These two return the number of scores changed.
-local function add_all(key)
+-- These three return the number of scores changed.
+local function add_whole_amounts(key)
   local call, players, amounts = redis.call, request.players, request.amounts
   for i = 1, #players do
     local sum = tonumber(call('ZINCRBY', key, amounts[i], players[i]))
     if sum % 1 ~= 0 then
       local amount = tonumber(amounts[i])
-      local exact = (amount == 0 or amount == sum) and sum
-        or arithmetic.rounded(sum, math.max(math.abs(sum - amount), math.abs(amount)))
+      local exact = amount == 0 and sum or arithmetic.rounded(sum, math.max(math.abs(sum - amount), math.abs(amount)))
       if exact ~= sum then call('ZADD', key, text(exact), players[i]) end
     end
   end
+  return #players
+end
+
+local function add_fractions(key)
+  local players, sums, arguments = request.players, {}, {}
+  for i, old in ipairs(redis.call('ZMSCORE', key, unpack(players))) do
+    sums[players[i]] = arithmetic.fold('add', sums[players[i]] or tonumber(old), tonumber(request.amounts[i]))
+  end
+  for player, sum in pairs(sums) do arguments[#arguments + 1], arguments[#arguments + 2] = text(sum), player end
+  redis.call('ZADD', key, unpack(arguments))
   return #players
 end
 
@@ -37,7 +46,8 @@ function plain_batch()
   local mode, set = request.mode or DEFAULT_MODE, route(nil, request.league)
   if mode == 'add' and (request.magnitude == 0 or might_overflow(SCORES[set])) then return false end
   sets.open(set)
-  local changed = mode == 'add' and add_all(SCORES[set]) or set_all(SCORES[set], mode)
+  local apply = mode ~= 'add' and set_all or request.has_fractions and add_fractions or add_whole_amounts
+  local changed = apply(SCORES[set], mode)
   sets.changed[set] = changed > 0 and changed or nil
   return true
 end
