@@ -163,7 +163,9 @@ def _attach(
             _set_data(entry, json.loads(text))
     if round_names:
         place = defaultdict(lambda: len(round_names), {name: at for at, name in enumerate(round_names)}).__getitem__
+        every_round = dict.fromkeys(round_names).keys()
         for entry, count, best_first in compress(zip(entries, counted, rounds, strict=True), rounds):
-            _set_rounds(entry, {name: float(best_first[name]) for name in sorted(best_first, key=place)})
+            names = every_round if best_first.keys() == every_round else sorted(best_first, key=place)
+            _set_rounds(entry, {name: float(best_first[name]) for name in names})
             if count < len(best_first):
                 _set_dropped(entry, tuple(sorted(list(best_first)[count:], key=place)))

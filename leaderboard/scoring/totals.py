@@ -81,7 +81,7 @@ def _summed(old: Record | None, scores: Sequence[Scored]) -> Record:
     """Under `add`, the values add up too, and the latest data stands."""
     old = old or Record(0)
     score = total([old.score, *[each.amount for each in scores]])
-    if not (details := [each.details for each in scores if each.details]):
+    if not (details := [d for each in scores if (d := each.details) and ("values" in d or "data" in d)]):
         return Record(score, old.values, old.data)
     values = summed_values([old.values, *[each["values"] for each in details if "values" in each]])
     return Record(score, values, next((each["data"] for each in reversed(details) if "data" in each), old.data))

@@ -74,9 +74,8 @@ def restated(
     states, rules = before.state.logs, logs.rules
     found: dict[str, dict[str, Any]] = {each: {"version": before.state.versions[each], "sets": []} for each in after}
     for (player, entries), table in product(after.items(), logs.tables()):
-        old_steps, new_steps = (
-            timeline.steps(table, states, player, each) for each in (before.entries[player], entries)
-        )
+        old_steps = timeline.steps(table, states, player, before.entries[player])
+        new_steps = timeline.steps(table, states, player, entries)
         held = states[table.sets[0]].secrets.get(player) if shown_too else None
         to_hold = secret._replace(since=held.since) if secret and held else secret or held
         true_old, true_new = old, new = logs.replayed(table, old_steps), logs.replayed(table, new_steps)

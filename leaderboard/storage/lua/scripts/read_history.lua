@@ -3,13 +3,28 @@
 
 local calls = {}
 
--- From a reply of XRANGE: the ids, all the values in one MessagePack list, and for each entry 1 if it is void.
-local function packed_entries(set, entries)
-  local ids, values = {}, {struct.pack('>BI4', 0xdd, #entries)}
-  for i = 1, #entries do ids[i], values[i + 1] = entries[i][1], entries[i][2][2] end
+-- Adds a reply of XRANGE to the lists of ids and values. Returns the number of bytes in its values.
+local function collect(entries, ids, values)
+  local count, size = #ids, 0
+  for i = 1, #entries do
+    local value = entries[i][2][2]
+    ids[count + i], values[count + i], size = entries[i][1], value, size + #value
+  end
+  return size
+end
+
+-- The ids, all the values in one MessagePack list, and for each entry 1 if it is void.
+local function packed(set, ids, values)
   local has_void = ids[1] and redis.call('EXISTS', VOIDED[set]) == 1
   local void = has_void and redis.call('SMISMEMBER', VOIDED[set], unpack(ids)) or {}
-  return {table.concat(ids), table.concat(values), void}
+  values[0] = struct.pack('>BI4', 0xdd, #ids)
+  return {table.concat(ids), table.concat(values, '', 0, #ids), void}
+end
+
+local function packed_entries(set, entries)
+  local ids, values = {}, {}
+  collect(entries, ids, values)
+  return packed(set, ids, values)
 end
 
 -- Up to `count` entries of the log `set`, for each of `request.ranges`. They run from the id `first` to `last`, or with
@@ -27,13 +42,12 @@ end
 -- The entries of the log `request.set` from the id `request.first` on, as many as take a few milliseconds. Also returns
 -- the `first` to go on from, which is false at the end.
 function calls.log_run()
-  local entries, size, first = {}, 0, request.first
-  while first and #entries < 5000 and size < 1000000 do
-    local count, more = #entries, redis.call('XRANGE', LOG[request.set], first, '+', 'COUNT', '200')
-    for i = 1, #more do entries[count + i], size = more[i], size + #more[i][2][2] end
-    first = #more == 200 and '(' .. more[200][1]
+  local ids, values, size, first = {}, {}, 0, request.first
+  while first and #ids < 5000 and size < 1000000 do
+    local entries = redis.call('XRANGE', LOG[request.set], first, '+', 'COUNT', '200')
+    size, first = size + collect(entries, ids, values), #entries == 200 and '(' .. entries[200][1]
   end
-  return {packed_entries(request.set, entries), first}
+  return {packed(request.set, ids, values), first}
 end
 
 -- Follows each of `request.chains`, a log's number and a moment, back through one player's entries. It reads up to
