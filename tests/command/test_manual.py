@@ -59,5 +59,5 @@ def test_every_link_leads_somewhere(path):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", PAGES[path]):
         target = (path.parent / file).resolve() if file else path
         assert target.exists(), file
-        headings = re.findall(r"^#+ (.*)", PAGES.get(target, ""), re.MULTILINE)
+        headings = re.findall(r"^#+ (.*)", target.read_text() if anchor else "", re.MULTILINE)
         assert anchor in ("", *(re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings)), file
