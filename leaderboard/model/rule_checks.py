@@ -78,10 +78,8 @@ def _check_records(rules: Rules) -> None:
     if len(rules.values) > values.MAX_VALUES:
         of_matches = f", of which matches take {len(values.MATCH_VALUES)}" * bool(rules.matches)
         raise InvalidInputError(f"a board may have at most {values.MAX_VALUES} values{of_matches}")
-    if rules.cap and rules.folds_in_python:
-        raise InvalidInputError(
-            "cap cannot go with rounds or the like: a player who is off the board would lose their total"
-        )
+    if rules.cap and rules.rounds:
+        raise InvalidInputError("cap cannot go with rounds: a player who is off the board would lose their total")
     if rules.matches and rules.mode != "add" and not (rules.rounds and rules.mode == "set"):
         raise InvalidInputError(
             f"matches need mode 'add', or 'set' with rounds: under {rules.mode!r}, a team would keep only one match"

@@ -64,6 +64,9 @@ WHEN = _with_word(
 DATE = _with_word(r"date|datetime|timestamp|datum|fecha")
 """Says outright that its cells are dates."""
 
+TIME_OF_EVENT = re.compile(r"\w+ at")
+"""Such as solved_at."""
+
 TIME_OF_DAY = re.compile(r"time|time of day|timestamp|ts|when|(?:\w+ )?at")
 """Those of `WHEN` that are not the name of a split or a lap time."""
 

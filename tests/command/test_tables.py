@@ -93,6 +93,11 @@ def test_times_in_rounds_put_those_who_did_not_finish_last(ranktop):
     ]
 
 
+def test_a_round_keeps_the_spelling_of_its_first_row(read):
+    read("name,task,points\nana,Music,5\nana,music,4\nbo,MUSIC,6\n", new={}, round="task")
+    assert read.results.round_names == ["Music"]
+
+
 def test_rounds_row_by_row_are_corrected_in_the_order_of_their_dates(read):
     log = "name,task,points,date\nana,b,9,2026-01-03\nana,b,1,2026-01-02\nana,a,5,2026-01-01\n"
     read(log, new={}, round="task")

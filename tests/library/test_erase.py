@@ -212,3 +212,13 @@ def test_a_copy_that_an_earlier_call_left_goes_too(blocking, url, raw):
     assert raw.keys("*staging*")
     blocking.erase("mallory", boards="*")
     assert keys_with(url, "mallory") == []
+
+
+def test_the_reply_of_a_reveal_is_found_when_the_erasure_itself_makes_it_old(clock, blocking, connect, url):
+    board = blocking.board("scores", rules={"ties": "first"})
+    board.freeze()
+    board.submit_many({"other": 1, "secret-id": 1})
+    assert board.reveal().player == "secret-id"
+    clock.advance(minutes=6)
+    connect(url).erase("secret-id", boards="*")
+    assert not keys_with(url, "secret-id")

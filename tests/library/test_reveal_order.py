@@ -65,3 +65,11 @@ def test_the_order_stays_right_when_another_client(blocking, url, newcomers, riv
                 RIVALS[rival](other, waiting[1:], len(revealed))
     assert len(revealed) > 8
     assert not board.info().frozen
+
+
+def test_players_whom_a_backdated_freeze_took_off_come_in_the_order_of_waiting(board):
+    board.create(history="all")
+    board.submit_many({"ana": 1, "bo": 2, "cy": 3, "di": 4})
+    board.freeze("1m ago")
+    waiting = list(board.waiting())
+    assert [board.reveal().player for _ in range(4)] == waiting == ["ana", "bo", "cy", "di"]

@@ -101,9 +101,9 @@ async def waiting(board: BoardContext) -> dict[str, int]:
             return {hold.player: hold.waiting for hold in sorted(holds, key=_lowest_first)}
 
 
-def _lowest_first(hold: _Hold) -> tuple[bool, int]:
+def _lowest_first(hold: _Hold) -> tuple[bool, int, str]:
     """Those who are not on the board yet come first, in an order that says nothing about their scores."""
-    return (False, -hold.since) if hold.position is False else (True, -hold.position)
+    return (False, -hold.since, hold.player) if hold.position is False else (True, -hold.position, hold.player)
 
 
 async def reveal(board: BoardContext) -> Entry | None:

@@ -23,6 +23,7 @@ from leaderboard.transport.scan import scan
 
 _INDEXES = ("first", "order-0", "order-1")
 _IDS = Slot("ids"), Slot("ids-old")
+_WRITERS = Slot("writers"), Slot("writers-old")
 
 
 async def erase(scope: Scope, player: PlayerId, dry_run: bool) -> Erasure:
@@ -151,6 +152,9 @@ class _Eraser:
             slots.update(Slot("moved", None, season) for season in _seasons_with_scores(found) if season)
         if found or slots.intersection(_IDS):
             slots.update(_IDS)
+        if found or slots.intersection(_WRITERS):
+            # The writes of this very erasure may have made the old generation.
+            slots.update(_WRITERS)
         tasks = [*traces.searches(layout, slots, set(found)), *traces.removals(filter(_goes_last, found))]
         searched = await traces.scrub(self._board, tasks, self._player, lock=lock)
         self._erased.update(slot.kind for slot in (*found, *searched))

@@ -102,7 +102,11 @@ def _by_obvious_dates(tables: Sequence[Table], choices: Choices, plan: Plan) -> 
 
 
 def _times(table: Table, column: int) -> list[str]:
-    return with_numbered_days_as_dates(table.cells[column], titled_date=column in table.header.all_of(headings.DATE))
+    titled = list(table.header.all_of(headings.DATE))
+    if table.choices.time is None:
+        # Dates that are used unasked only order the rows, and a count of seconds would give the same order.
+        titled += table.header.all_of(headings.TIME_OF_EVENT)
+    return with_numbered_days_as_dates(table.cells[column], titled_date=column in titled)
 
 
 def _first(table: Table, column: int) -> str:

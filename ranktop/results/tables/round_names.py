@@ -31,6 +31,8 @@ def resolve_rounds(table: Table, plan: Plan) -> list[str | None]:
         names = list(map(table.text_of, table.cells[table.round_column]))
         if "" in names:
             raise FileError(f"{table.where(names.index(''))} has no round in {table.header.title(table.round_column)}")
+        for name in dict.fromkeys(names):
+            known.setdefault(headings.key(name), name)
         spellings = {name: spelt(name) for name in set(names)}
         return [spellings[name] for name in names]
     if has_round_columns(table, plan):
