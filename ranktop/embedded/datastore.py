@@ -49,10 +49,9 @@ def convert(folder: Path, durability: str, lock: int) -> None:
         # An append-only file may begin with a snapshot, so renaming the snapshot converts it.
         snapshot.rename(single_log)
     elif durability == "snapshot" and logged:
-        offline = {"port": 0, "unixsocket": "socket", "unixsocketperm": 600}
         # An older snapshot may lie here. The server renames the new one into its place only once it is whole.
         old = _inode(snapshot)
-        saver = server.start(folder, DURABILITY["always"] | DURABILITY["snapshot"] | offline, inherit=[lock])
+        saver = server.start(folder, DURABILITY["always"] | DURABILITY["snapshot"] | server.OFFLINE, inherit=[lock])
         if not saver.stop() or _inode(snapshot) == old:
             cause = disk.write_failure(folder, durability, saver.output()) or saver.log_tail()
             raise ClickException(f"the data could not be saved as a snapshot, and is unchanged: {cause}")

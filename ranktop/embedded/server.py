@@ -8,7 +8,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import quote
@@ -18,6 +19,8 @@ from click import ClickException
 from ranktop.embedded.process import Guarded
 
 LOG_NAME = "server.log"
+OFFLINE = {"port": 0, "unixsocket": "socket", "unixsocketperm": 600}
+"""The settings of a server that no client is meant to reach."""
 _SETTINGS = {
     "save": "",
     # Freeing a large set in the foreground stalls every client.
@@ -64,7 +67,32 @@ def start(
     disposable: bool = False,
     terminal: int | None = None,
 ) -> Guarded:
-    """A server that is ready for clients. Its settings go through a pipe, so no password shows in `ps`."""
+    """A server that is ready for clients."""
+    launch = partial(_launch, folder, inherit=inherit, disposable=disposable, terminal=terminal)
+    with suppress(_TornLogError):
+        return launch({**settings, "aof-load-truncated": "no"})
+    # A crash has cut the append-only file short. Redis drops only the torn command, and leaves its script's MULTI open.
+    # Later writes would be lost or doubled at the start after that. A second load drops the MULTI, so the first one
+    # is made here, with no clients.
+    folder.mkdir(exist_ok=True)
+    of_the_data = {name: value for name, value in settings.items() if name in ("dir", "appendonly")}
+    _launch(folder, of_the_data | OFFLINE, inherit=inherit).stop()
+    return launch(settings)
+
+
+class _TornLogError(Exception):
+    pass
+
+
+def _launch(
+    folder: Path,
+    settings: Mapping[str, object],
+    *,
+    inherit: Sequence[int],
+    disposable: bool = False,
+    terminal: int | None = None,
+) -> Guarded:
+    """The settings go through a pipe, so no password shows in `ps`."""
     lines = (f"{name} {_quoted(value)}\n" for name, value in {**_SETTINGS, **settings}.items())
     server = Guarded(
         [find_program(), "-"],
@@ -78,6 +106,8 @@ def start(
     try:
         while "ready to accept connections" not in server.output().lower():
             if not server.running:
+                if "aof-load-truncated" in settings and "aof-load-truncated" in server.output():
+                    raise _TornLogError
                 is_taken = "address already in use" in server.output().lower()
                 cause = f"port {settings['port']} is in use; see --port" if is_taken else server.log_tail()
                 raise ClickException(f"the server did not start: {cause}")

@@ -35,6 +35,20 @@ def test_acknowledged_writes_survive_kill_9_of_the_server(tmp_path):
             assert "stopped unexpectedly" in process.stderr.read()
 
 
+@pytest.mark.parametrize("program", ["", "bundled"])
+@pytest.mark.parametrize("lost_bytes", [3, 14, 40])
+def test_a_write_that_a_crash_cut_short_never_comes_back(tmp_path, monkeypatch, lost_bytes, program):
+    monkeypatch.setenv("RANKTOP_SERVER", program)
+    with serving("--dir", tmp_path) as (_, board, _):
+        board.update_score("ana", 1)
+        board.update_score("ana", 10)
+    (log,) = tmp_path.glob("appendonlydir/*.incr.aof")
+    log.write_bytes(log.read_bytes()[:-lost_bytes])
+    for total in (101, 201):
+        with serving("--dir", tmp_path) as (_, board, _):
+            assert board.update_score("ana", 100) == total
+
+
 def test_it_listens_on_loopback_and_keeps_its_data_private(tmp_path):
     with serving() as (process, board, _):
         board.add_player("ana", 1)
