@@ -135,7 +135,7 @@ def test_a_server_that_cannot_run_the_scripts_is_named(connect):
 @pytest.mark.parametrize("with_ids", [False, True])
 def test_the_plain_script_does_what_the_full_script_does(connect, url, raw, monkeypatch, rules, with_ids):
     outcomes, every_feature = [], features.of
-    for left_out in (set(), {"plain"}):
+    for left_out in (set(), {"plain"}, {"plain", "plain_score"}):
         monkeypatch.setattr(features, "of", lambda *given, left_out=left_out: every_feature(*given) - left_out)
         raw.flushall()
         board, dice = connect(url).board("scores", rules=rules), random.Random(0)
@@ -159,4 +159,4 @@ def test_the_plain_script_does_what_the_full_script_does(connect, url, raw, monk
         keys = {key: (raw.type(key), raw.ttl(key) > 0) for key in raw.scan_iter()}
         logged = [(each.player, each.amount, each.score) for each in board.history("a")] if "history" in rules else []
         outcomes.append((results, heard, board.page(), board.snapshot().updates, keys, logged))
-    assert outcomes[0] == outcomes[1]
+    assert outcomes[0] == outcomes[1] == outcomes[2]

@@ -276,3 +276,12 @@ def test_one_players_scores_stay_in_groups_despite(blocking, round_trips, hindra
         board.freeze()
     assert round_trips(lambda: board.submit_each(scores)) < 30
     assert board.standings(unfrozen=True)[0].score == 160
+
+
+@pytest.mark.parametrize("players", [1000, 6000], ids=["the same players in each step", "others"])
+def test_one_wrong_guess_costs_a_batch_one_round_trip(blocking, rival, round_trips, players):
+    board, rows = blocking.board("scores"), [Row(n % players, 1, round=n // players) for n in range(6000)]
+    board.submit_many([Row("warm", 1, round=0)])
+    rival.submit(0, 1, round=0)
+    assert round_trips(lambda: board.submit_many(rows)) == 7
+    assert sum(entry.score for entry in board.standings()) == 6002

@@ -91,6 +91,7 @@ class Staging:
         while done < total:
             write = steps.take(done, done + count)
             reply = await self._step(script, write.request | {"write": self.write}, write.swaps)
+            sending.drop_next_if_wrong(steps, write)
             if "most" in reply:
                 count = reply["most"]
                 continue

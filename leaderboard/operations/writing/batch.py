@@ -89,6 +89,7 @@ async def submit_many(
             if done:
                 error.args = (f"{error} (the batch was applied up to row {done // sides:,})",)
             raise
+        sending.drop_next_if_wrong(steps, write)
         if isinstance(reply, dict):
             most = reply["most"]
             continue

@@ -12,6 +12,7 @@ from leaderboard.operations.history import late_scores
 from leaderboard.operations.history.logs import Logs
 from leaderboard.operations.history.whole_logs import WholeLogs
 from leaderboard.operations.lock import Lock
+from leaderboard.operations.writing.steps import Steps
 from leaderboard.operations.writing.swaps import Swaps
 from leaderboard.scoring.rows import amounts_and_details, as_scores
 from leaderboard.storage import features
@@ -33,6 +34,12 @@ class Write(NamedTuple):
     swaps: Swaps | None = None
     whole_logs: WholeLogs | None = None
     """Shared by the steps of a backdated batch."""
+
+
+def drop_next_if_wrong(steps: Steps[Write], sent: Write) -> None:
+    """The next step was folded on top of this one's guesses. If it stayed, every later step would be wrong too."""
+    if sent.swaps and sent.swaps.was_wrong and (following := steps.drop_next()) and following.swaps:
+        following.swaps.withdraw(sent.swaps)
 
 
 def of_submissions(

@@ -20,10 +20,14 @@ class Steps(Generic[Step]):
 
     def take(self, start: int, end: int) -> Step:
         """It expects the next step to follow this one, and to be as long."""
-        step = self._ready.get((start, end)) or self._make(start, end)
+        step = self._ready.pop((start, end), None) or self._make(start, end)
         if end < self._total:
             self._transport.while_waiting(partial(self._prepare, end, 2 * end - start))
         return step
+
+    def drop_next(self) -> Step | None:
+        """Forgets the step that is ready, and returns it."""
+        return self._ready.popitem()[1] if self._ready else None
 
     def _prepare(self, start: int, end: int) -> None:
         self._ready = {(start, end): self._make(start, end)}

@@ -42,6 +42,8 @@ class Swaps:
         self.skipped: set[int] = set()
         """The rows that the script will not fold, because of a ban or a repeated id."""
         self._late: set[int] = set()
+        self.was_wrong = False
+        """Whether a guess has turned out wrong."""
         self._is_confirmed = False
         """Whether the script has seen the records in `_starts`."""
 
@@ -104,6 +106,7 @@ class Swaps:
         self.skipped = {item["row"] - 1 for item in redo if "skipped" in item}
         self._late |= {item["row"] - 1 for item in redo if "late" in item}
         self._is_confirmed, met = bool(found), set()
+        self.was_wrong |= bool(redo)
         for row, key in enumerate(self._keys[applied:], applied):
             # Only a player's first row meets the stored records.
             if key not in met and row not in self.skipped:
@@ -111,6 +114,11 @@ class Swaps:
                 guessed = self._sent[row][::2] if applied and self._sent[row] else self._starts[key]
                 self._starts[key] = found.get(row, guessed)
                 self._known.put(key, self._starts[key])
+
+    def withdraw(self, earlier: "Swaps") -> None:
+        """For swaps that will not be sent, because they were folded on top of `earlier` ones that were wrong."""
+        for key in self._starts.keys() - earlier._starts.keys():
+            self._known.put(key, self._starts[key])
 
     def forget_late(self) -> None:
         self._late.clear()

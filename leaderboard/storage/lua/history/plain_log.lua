@@ -1,4 +1,4 @@
--- Logs a score for plain.lua, as log.lua would. Returns its moment.
+-- Logs a score for plain_score.lua, as log.lua would. Returns its moment.
 -- uses: text
 
 function plain_log(player, amount, score, mode)

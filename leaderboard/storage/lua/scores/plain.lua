@@ -1,14 +1,9 @@
--- The commonest write of all, in one piece: a score on a board that is one sorted set, with or without seasons and a
--- history. It does what write.lua and scores.lua would do, in less than half their time, and gives the packed reply.
+-- The commonest write of all: a score on a board that is one sorted set, with or without seasons and a history.
+-- It does what write.lua and submission.lua would do, in less than half their time, and gives the packed reply.
 --
 -- For anything unusual it changes nothing and gives nil, and the script goes on to those modules. That includes a
 -- writer's first write, a repeat, and most refusals. A test checks that both ways store and publish the same.
--- uses: text arithmetic current_season? ids? plain_log?
-
-local function rank_of(key, score, descending)
-  if descending then return redis.call('ZCOUNT', key, '(' .. score, '+inf') + 1 end
-  return redis.call('ZCOUNT', key, '-inf', '(' .. score) + 1
-end
+-- uses: plain_score current_season? ids?
 
 local call, key, player = redis.call, SCORES[1], request.player
 local last_write, id_field = call('HGET', WRITERS, WRITER_ID), request.id and ids.field_of(request)
@@ -26,29 +21,12 @@ local is_usual = not (request.details or request.only_existing or request.league
   and not (LOG and deadline and call('PEXPIRETIME', LOG[1]) ~= deadline)
   and not (has_limits and call('EXISTS', LOCK) + call('SISMEMBER', BANS, player) > 0)
   and not (id_field and ids.recall(id_field))
-local old = is_usual and tonumber(call('ZSCORE', key, player)) or nil
 
-if is_usual and old ~= math.huge and old ~= -math.huge then
-  local mode = request.mode or DEFAULT_MODE
-  local new, increment = arithmetic.fold(mode, old, request.amount)
-  local from = old and text(old)
-  local old_rank = old and rank_of(key, from, DESCENDING)
-  local rank = old_rank
-  if new ~= old then
-    local to = text(new)
-    call(increment and 'ZINCRBY' or 'ZADD', key, increment and text(increment) or to, player)
-    rank = rank_of(key, to, DESCENDING)
-    call('PUBLISH', CHANNEL, string.format(
-      old and '%s","type":"score","player":%s,"score":%s,"rank":%d,"previous_score":%s,"previous_rank":%d}'
-        or '%s","type":"score","player":%s,"score":%s,"rank":%d,"previous_score":null,"previous_rank":null}',
-      EVENT_START, cjson.encode(player), to, rank, from, old_rank))
-    call('HINCRBY', WRITERS, '#', '1')
-  end
+local result, has_changed
+if is_usual then result, has_changed = plain_score(player, request.amount, request.mode or DEFAULT_MODE) end
+if result then
+  if has_changed then call('HINCRBY', WRITERS, '#', '1') end
   if SEASON then call('ZADD', SEASONS, SEASON_END, SEASON) end
-
-  -- submission.lua describes the result.
-  local moment = plain_log and plain_log(player, request.amount, new, mode)
-  local result = {new, rank, old or false, old_rank or false, false, SEASON or false, false, moment and false, moment}
   if id_field then
     ids.remember_result(id_field, request.fingerprint, result)
     ids.close(board_end)

@@ -1,6 +1,6 @@
 -- One caller's score, and its result. scores.lua describes a score, which here may also have an `id` with its
 -- `fingerprint`, and a `profile`. The profiles' keys follow the declared ones, and `profile_key` counts from the end.
--- uses: order scores records? rounds? ids? leagues? cohorts?
+-- uses: order sets scores plain_score? records? rounds? ids? leagues? cohorts?
 
 -- Refuses details that the rules do not provide for. The client works out why.
 local function check_fit(score)
@@ -38,17 +38,15 @@ local function result_of(score)
   return result
 end
 
--- Returns the result, or nil if the score has a `redo`. A score whose id has been seen for this player changes nothing,
--- and gives the first result again.
-local function submit(score)
-  local field = score.id and ids.field_of(score)
-  local result = field and ids.recall_result(field, score.fingerprint)
-  if result then
-    result[7] = true
-    return result
+-- Returns the result, or nil if the score has a `redo`.
+local function apply(score)
+  -- A call's entries are logged together at its end, so a board with history cannot take the quick way here.
+  if plain_score and not (LOG or score.only_existing or score.league or score.profile) then
+    sets.open(1)
+    local result, has_changed = plain_score(score.player, score.amount, score.mode or DEFAULT_MODE)
+    if has_changed then sets.changed[1] = (sets.changed[1] or 0) + 1 end
+    if result then return result end
   end
-  if score.details or rounds then check_fit(score) end
-  if redis.call('SISMEMBER', BANS, score.player) == 1 then error({err = 'RANKTOP BANNED'}) end
   scores.plan(score)
   if score.redo then return nil end
   if not score.is_skipped then
@@ -58,8 +56,21 @@ local function submit(score)
     scores.commit(score)
     if profile_key then redis.call('HSET', profile_key, unpack(score.profile)) end
   end
-  result = result_of(score)
-  if field then ids.remember_result(field, score.fingerprint, result) end
+  return result_of(score)
+end
+
+-- As apply(). A score whose id has been seen for this player changes nothing, and gives the first result again.
+local function submit(score)
+  local field = score.id and ids.field_of(score)
+  local result = field and ids.recall_result(field, score.fingerprint)
+  if result then
+    result[7] = true
+    return result
+  end
+  if score.details or rounds then check_fit(score) end
+  if redis.call('SISMEMBER', BANS, score.player) == 1 then error({err = 'RANKTOP BANNED'}) end
+  result = apply(score)
+  if result and field then ids.remember_result(field, score.fingerprint, result) end
   return result
 end
 
