@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from leaderboard.model.packing import pack
 from leaderboard.storage import features, settings
@@ -52,8 +53,7 @@ def bind_with_twins(layout: Layout, script: Script, twins: Layout | None) -> Bou
     if lacking := [feature for feature in script.requires if feature not in present]:
         script = Script("refuse", f"NEEDS_{lacking[0].upper()}", flag="no-writes")
     joined = join(script.file, present)
-    commands = " ".join(f"{name}/{arity}" for name, arity in joined.commands.items()) if script.writes else ""
-    own = {"CALL": script.call, "COMMANDS": commands, "COMMANDS_DIGEST": sha_of(commands)[:8]}
+    own = _own_settings(script, present)
     seasons, passed = (layout, twins) if twins else _reached(layout, script), _Passed()
     values = {}
     for name in joined.names:
@@ -62,7 +62,7 @@ def bind_with_twins(layout: Layout, script: Script, twins: Layout | None) -> Bou
         elif name in settings.SET_KEYS:
             values[name] = passed.key_list(settings.keys_of_sets(name, seasons))
         elif name not in CALL_ARGS:
-            values[name] = passed.setting(own[name] if name in own else settings.value_of(name, layout, script))
+            values[name] = own.get(name) or passed.setting(settings.value_of(name, layout, script))
     values |= {name: f"ARGV[{number}]" for number, name in enumerate(CALL_ARGS, len(passed.args) + 1)}
     values["request"] = f"cmsgpack.unpack({values['request']}) or {{}}"
 
@@ -70,6 +70,13 @@ def bind_with_twins(layout: Layout, script: Script, twins: Layout | None) -> Bou
     verb, keys = "EVALSHA" if assembled.writes else "EVALSHA_RO", passed.keys
     start = (verb, assembled.sha.encode(), b"%d" % len(keys), *keys, *passed.args)
     return BoundScript(assembled, PreparedCommand(start, call_args), keys[0] if keys else layout.board_key("rules"))
+
+
+@lru_cache(maxsize=1024)
+def _own_settings(script: Script, present: frozenset[str]) -> dict[str, str]:
+    """The Lua for those settings that do not depend on the board."""
+    commands = " ".join(f"{name}/{arity}" for name, arity in join(script.file, present).commands.items())
+    return {"CALL": f"'{script.call}'", "COMMANDS": f"'{commands}'", "COMMANDS_DIGEST": f"'{sha_of(commands)[:8]}'"}
 
 
 class _Passed:
@@ -93,7 +100,7 @@ class _Passed:
 
     def setting(self, value: object) -> str:
         """Only values that have few choices are written into the script, so that a server never has to keep many."""
-        if value is None or isinstance(value, bool) or value in range(10):
+        if value is None or isinstance(value, bool) or (type(value) is int and 0 <= value < 10):
             return "nil" if value is None else str(value).lower()
         if isinstance(value, str):
             if not re.fullmatch(r"[\w /]*", value):

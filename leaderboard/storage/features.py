@@ -1,5 +1,7 @@
 """Which of the optional Lua modules a board's scripts have."""
 
+from itertools import compress
+
 from leaderboard.model.rules import Rules
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.scripts import Script
@@ -59,7 +61,7 @@ def of(layout: Layout, script: Script) -> frozenset[str]:
         "cohort_promotion": rules.cohort and season and (season == layout.current or script.takes_scores),
         "cohort_view": rules.cohort and reads_cohort and not script.writes,
     }
-    return frozenset(name for names, is_present in present.items() if is_present for name in names.split())
+    return frozenset(" ".join(compress(present, present.values())).split())
 
 
 def is_single_set(rules: Rules) -> bool:

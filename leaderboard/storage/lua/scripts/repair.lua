@@ -33,7 +33,7 @@ function calls.fill_index()
   local first, mended = tonumber(request.cursor), false
   local rows = order.slice(SCORES[set], first, first + 499)
   for i = 1, #rows, 2 do
-    local record = order.record(set, rows[i])
+    local record = RECORDS and order.record(set, rows[i]) or tonumber(rows[i + 1])
     if not order.holds(set, rows[i], record) then
       order.add(set, rows[i], record)
       mended = true
