@@ -11,13 +11,12 @@ from typing import Any, NamedTuple
 from leaderboard.model import times
 from leaderboard.model.checks import encode
 from leaderboard.model.errors import InvalidInputError
-from leaderboard.model.packing import pack, unpack
+from leaderboard.model.packing import LIST_OF_FOUR, pack, unpack
 from leaderboard.model.results import NOTHING, Result, Submission, unfrozen
 from leaderboard.model.rules import Rules
 
 BASE, REMOVE = "base", "remove"
 """The modes of a player's starting point in a replay, and of their removal."""
-_LIST_OF_FOUR = b"\x94"
 _MOMENT = re.compile("[0-9a-f]{12,13}")
 _UnfrozenSubmission = unfrozen(Submission)
 
@@ -104,10 +103,10 @@ class Base(NamedTuple):
 
     @staticmethod
     def of(packed: str) -> "Base":
-        return Base(*unpack(_LIST_OF_FOUR + encode(packed)))
+        return Base(*unpack(LIST_OF_FOUR + encode(packed)))
 
     def packed(self) -> bytes:
-        return pack(list(self)).removeprefix(_LIST_OF_FOUR)
+        return pack(list(self)).removeprefix(LIST_OF_FOUR)
 
 
 class Secret(NamedTuple):

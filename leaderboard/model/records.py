@@ -7,7 +7,7 @@ from itertools import chain, compress
 from typing import Any, NamedTuple, Protocol
 
 from leaderboard.model.checks import encode
-from leaderboard.model.packing import pack, unpack
+from leaderboard.model.packing import LIST_OF_FOUR, pack, unpack
 from leaderboard.model.results import NOTHING, Entry
 from leaderboard.model.rules import Rules
 
@@ -18,7 +18,6 @@ OWN = ""
 
 Stored = Any
 """A record as scripts take and give it: False for none, a bare score, or [score, packed record, packed details]."""
-_LIST_OF_FOUR = b"\x94"
 
 # An entry is frozen, and these write to its slots.
 _set_values, _set_rounds, _set_dropped, _set_data = (
@@ -70,7 +69,7 @@ def to_stored(record: Record | None, rules: Rules) -> Stored:
     score, values, data, counted, rounds, details = record
     values = values_in_order(values, rules) if rules.values else {}
     packed = pack((values, data or False, counted, [*chain(*rounds.items())] or False))
-    return [score, packed.removeprefix(_LIST_OF_FOUR), pack(details) if details else b""]
+    return [score, packed.removeprefix(LIST_OF_FOUR), pack(details) if details else b""]
 
 
 def from_stored(stored: Stored) -> Record | None:
@@ -79,7 +78,7 @@ def from_stored(stored: Stored) -> Record | None:
     score, packed, details = stored
     if type(packed) is str:  # As in a script's reply.
         packed, details = encode(packed), encode(details)
-    values, data, counted, rounds = unpack(_LIST_OF_FOUR + packed)
+    values, data, counted, rounds = unpack(LIST_OF_FOUR + packed)
     return _of_parts(score, values, data, counted, rounds, unpack(details) if details else NOTHING)
 
 

@@ -103,7 +103,7 @@ async def send(board: BoardContext, script: Script, write: Write, bind: Bind = b
     if write.swaps and (most := write.swaps.most_rows()):
         return write.layout, {"most": most}
     sent = await board.run(script, write.request, write.layout, bind)
-    if type(reply := sent[1]) is list or not _learn_from(reply, write.swaps):
+    if not _learn_from(reply := sent[1], write.swaps):
         return sent
     async with Lock(board.owner(write.layout)) as lock:
         sent = await _send_again(board, script, write, bind, reply, lock)

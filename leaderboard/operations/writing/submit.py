@@ -47,7 +47,7 @@ _UnfrozenResult = unfrozen(Result)
 async def apply(board: BoardContext, player: PlayerId, amount: Score, mode: Mode) -> float:
     """Applies a score with no options. Returns the player's new score."""
     submission = {"player": checks.new_id(player), "amount": checks.score(amount), "mode": mode}
-    layout, outcome = await _send(board, scripts.SUBMIT, submission)
+    layout, outcome = await _send(board, submission)
     if layout.rules.history:
         await trimming.after_write(board, layout)
     return float(outcome[0])
@@ -68,7 +68,7 @@ async def submit(
     at: When | None = None,
     correction: bool = False,
 ) -> Result:
-    script, submission = checked(player, amount, id, mode, only_existing, league, values, round, data)
+    submission = checked(player, amount, id, mode, only_existing, league, values, round, data)
     fields = profile is not None and checks.profile(profile)
     while True:
         try:
@@ -78,7 +78,7 @@ async def submit(
             elif fields:
                 layout, outcome = await _submit_with_profile(board, submission, fields)
             else:
-                layout, outcome = await _send(board, script, submission)
+                layout, outcome = await _send(board, submission)
             if layout.rules.history:
                 await trimming.after_write(board, layout)
             return result(layout, submission["player"], outcome)
@@ -96,12 +96,10 @@ def checked(
     values: Values | None = None,
     round: RoundName | None = None,
     data: Data | None = None,
-) -> tuple[Script, Submission]:
-    """The submission, and the smallest script that takes it alone."""
+) -> Submission:
     submission: Submission = {"player": checks.new_id(player), "amount": checks.score(amount)}
     if mode is not None:
         submission["mode"] = checked_mode(mode)
-    script = scripts.SUBMIT
     if not (values is None and round is None and data is None) and (details := _details(values, round, data)):
         submission["details"] = details
     if only_existing:
@@ -109,11 +107,11 @@ def checked(
     if league is not None:
         submission["league"] = checks.new_id(league, "a league's name")
     if id is not None:
-        script, submission["id"] = scripts.SUBMIT_WITH_ID, checks.new_id(id, "an id")
+        submission["id"] = checks.new_id(id, "an id")
         details = submission.get("details", NOTHING)
         sent_values = sorted(details.get("values", NOTHING).items())
         submission["fingerprint"] = fingerprint(submission["amount"], sent_values, details.get("round"))
-    return script, submission
+    return submission
 
 
 def _details(values: Values | None, round: RoundName | None, data: Data | None) -> dict[str, object]:
@@ -135,22 +133,24 @@ def queue_of(board: BoardContext, player: str) -> Hashable:
     return board.identity, hash(player) & 1
 
 
-def _send(board: BoardContext, script: Script, submission: Submission) -> Awaitable[Sent]:
-    """`script` is the one to use if the submission goes alone."""
+def _send(board: BoardContext, submission: Submission) -> Awaitable[Sent]:
     queues = board.transport.write_queues
     if queues is None:
-        return _run(board, script, submission, [submission])
-    return queues.add(queue_of(board, submission["player"]), (script, submission), send_group, board)
+        return _send_alone(board, submission)
+    return queues.add(queue_of(board, submission["player"]), submission, send_group, board)
 
 
-async def send_group(board: BoardContext, group: list[tuple[Script, Submission]]) -> list[Sent | LeaderboardError]:
+def _send_alone(board: BoardContext, submission: Submission) -> Awaitable[Sent]:
+    return _run(board, scripts.SUBMIT_WITH_ID if "id" in submission else scripts.SUBMIT, submission, [submission])
+
+
+async def send_group(board: BoardContext, group: list[Submission]) -> list[Sent | LeaderboardError]:
     """Applies the first of the submissions in order, as many as `group_length` allows. Any may have a `profile`."""
-    submissions = [submission for _, submission in group]
-    del submissions[group_length(board, submissions) :]
+    submissions = group[: group_length(board, group)]
     # A board's first data changes its rules. That is done here, so that no later score can overtake this one.
     has_data = any("details" in each and each["details"].keys() == {"data"} for each in submissions)
     if len(submissions) == 1 and not (has_data or "profile" in submissions[0]):
-        return [await _run(board, *group[0], submissions)]
+        return [await _send_alone(board, submissions[0])]
     script = scripts.SUBMIT_GROUP.with_records if has_data else scripts.SUBMIT_GROUP
     binding = _with_profile_keys(submissions)
     while True:

@@ -17,7 +17,6 @@ from leaderboard.model.results import Result
 from leaderboard.operations.history import trimming
 from leaderboard.operations.writing import submit
 from leaderboard.storage.context import BoardContext
-from leaderboard.storage.scripts import Script
 from leaderboard.transport.faults import CrossSlotError
 from leaderboard.transport.queues import LARGEST_GROUP
 
@@ -31,7 +30,6 @@ _OTHERS = {"at", "correction", "profile"}
 class _Score(NamedTuple):
     arguments: dict[str, Any]
     """For `submit.submit`."""
-    script: Script
     submission: submit.Submission
 
 
@@ -54,7 +52,7 @@ def _checked(number: int, given: Mapping[str, Any]) -> _Score:
         if not names >= _REQUIRED:
             raise InvalidInputError("it must be a mapping with player and score")
         arguments = {"amount" if name == "score" else name: value for name, value in given.items()}
-        script, submission = submit.checked(**{name: arguments[name] for name in arguments.keys() - _OTHERS})
+        submission = submit.checked(**{name: arguments[name] for name in arguments.keys() - _OTHERS})
         if given.get("at") is not None:
             # This checks only its form. The board's zone and clock decide what it means.
             times.resolve(given["at"], round(time.time() * 1000), "UTC", "score")
@@ -63,7 +61,7 @@ def _checked(number: int, given: Mapping[str, Any]) -> _Score:
     except InvalidInputError as error:
         error.args = (f"score {number}: {error}",)
         raise
-    return _Score(arguments, script, submission)
+    return _Score(arguments, submission)
 
 
 async def _send_some(board: BoardContext, scores: Sequence[_Score]) -> list[Outcome]:
@@ -80,7 +78,7 @@ async def _send_some(board: BoardContext, scores: Sequence[_Score]) -> list[Outc
         if not sharing or (length := submit.group_length(board, sharing)) == 1:
             return [await _send_alone(board, scores[0])]
         group = scores[:length]
-        sent = await submit.send_group(board, [(each.script, each.submission) for each in group])
+        sent = await submit.send_group(board, sharing[:length])
     except CrossSlotError:
         board.transport.sharded = True
         return [await _send_alone(board, scores[0])]
