@@ -76,7 +76,14 @@ def bind_with_twins(layout: Layout, script: Script, twins: Layout | None) -> Bou
 def _own_settings(script: Script, present: frozenset[str]) -> dict[str, str]:
     """The Lua for those settings that do not depend on the board."""
     commands = " ".join(f"{name}/{arity}" for name, arity in join(script.file, present).commands.items())
-    return {"CALL": f"'{script.call}'", "COMMANDS": f"'{commands}'", "COMMANDS_DIGEST": f"'{sha_of(commands)[:8]}'"}
+    own = {"CALL": script.call, "COMMANDS": commands, "COMMANDS_DIGEST": sha_of(commands)[:8]}
+    return {name: _lua_string(value) for name, value in own.items()}
+
+
+def _lua_string(value: str) -> str:
+    if not re.fullmatch(r"[\w /]*", value):
+        raise ValueError(f"{value!r} cannot be written into a script; pass it as bytes")
+    return f"'{value}'"
 
 
 class _Passed:
@@ -103,9 +110,7 @@ class _Passed:
         if value is None or isinstance(value, bool) or (type(value) is int and 0 <= value < 10):
             return "nil" if value is None else str(value).lower()
         if isinstance(value, str):
-            if not re.fullmatch(r"[\w /]*", value):
-                raise ValueError(f"{value!r} cannot be written into a script; pass it as bytes")
-            return f"'{value}'"
+            return _lua_string(value)
         if isinstance(value, bytes):
             return self._argument(value)
         if isinstance(value, int | float):

@@ -2,19 +2,23 @@
 -- result that submission.lua describes, and whether the score changed. Returns nil if the old score is infinite.
 -- uses: text arithmetic plain_log?
 
+local function rank_of(key, score)
+  if DESCENDING then return redis.call('ZCOUNT', key, '(' .. score, '+inf') + 1 end
+  return redis.call('ZCOUNT', key, '-inf', '(' .. score) + 1
+end
+
 function plain_score(player, amount, mode)
   local call, key = redis.call, SCORES[1]
   local old = tonumber(call('ZSCORE', key, player))
   if old == math.huge or old == -math.huge then return nil end
   local new, increment = arithmetic.fold(mode, old, amount)
   local from = old and text(old)
-  local old_rank = old
-    and 1 + call('ZCOUNT', key, DESCENDING and '(' .. from or '-inf', DESCENDING and '+inf' or '(' .. from)
+  local old_rank = old and rank_of(key, from)
   local rank = old_rank
   if new ~= old then
     local to = text(new)
     call(increment and 'ZINCRBY' or 'ZADD', key, increment and text(increment) or to, player)
-    rank = 1 + call('ZCOUNT', key, DESCENDING and '(' .. to or '-inf', DESCENDING and '+inf' or '(' .. to)
+    rank = rank_of(key, to)
     call('PUBLISH', CHANNEL, string.format(
       old and '%s","type":"score","player":%s,"score":%s,"rank":%d,"previous_score":%s,"previous_rank":%d}'
         or '%s","type":"score","player":%s,"score":%s,"rank":%d,"previous_score":null,"previous_rank":null}',
