@@ -113,9 +113,9 @@ from leaderboard.model.values import MATCH_VALUES as MATCH_VALUES
 from leaderboard.model.values import MAX_VALUES as MAX_VALUES
 from leaderboard.model.values import PLACE_COLUMNS as PLACE_COLUMNS
 from leaderboard.model.values import RESERVED as RESERVED
+from leaderboard.scoring.boards import ranked as ranked
+from leaderboard.scoring.boards import records_of as records_of
 from leaderboard.scoring.rows import scores_of as scores_of
-from leaderboard.scoring.table import ranked as ranked
-from leaderboard.scoring.table import records_of as records_of
 from leaderboard.scoring.totals import merit as merit
 
 # The classes that talk to Redis are imported on first use, so that `scoring` and the model load without a client.

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from leaderboard import Entry, show_score
 
 Kind = Literal["score", "value", "round"]
-SCORE_HEADINGS = {"number": "Score", "time": "Time", "date": "Date"}
+SCORE_HEADINGS = {"number": "Score", "rounded": "Score", "time": "Time", "date": "Date"}
 ABSENT = "–"
 """In place of a value or round that the player does not have."""
 

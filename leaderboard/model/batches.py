@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Iterable, Mapping, MutableSequence, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice, repeat
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from leaderboard.model import checks
 from leaderboard.model.checks import Data, Number, PlayerId, RoundName, Score, Values
@@ -15,6 +15,8 @@ from leaderboard.model.times import When
 
 _CHUNK_ROWS = 10_000
 _DETAILS = ("values", "rounds", "data", "times")
+
+MatchKind = Literal["fixture", "overtime", "forfeit", "bye"]
 
 
 class Row(NamedTuple):
@@ -29,7 +31,11 @@ class Row(NamedTuple):
 
 
 class MatchRow(NamedTuple):
-    """One match of a batch, as `submit_match` takes it."""
+    """One match of a batch, as `submit_match` takes it.
+
+    A `kind` of "fixture" is yet to be played, and only lists its sides. The others are for `scoring.table`, and a board
+    refuses them: "overtime", "forfeit", and "bye", whose away side is nobody.
+    """
 
     home: PlayerId
     home_score: Number
@@ -37,6 +43,7 @@ class MatchRow(NamedTuple):
     away_score: Number
     round: RoundName | None = None
     at: When | None = None
+    kind: MatchKind | None = None
 
 
 BatchRows = (
@@ -51,7 +58,7 @@ class Columns:
     players: list[str] = field(default_factory=list)
     scores: MutableSequence[int | float] = field(default_factory=list)
     details: dict[str, list[Any]] = field(default_factory=dict)
-    """Those of values, rounds and data that any row has, each with None for the other rows."""
+    """Those of values, rounds, data and fixtures that any row has, each with None for the other rows."""
     value_names: set[str] = field(default_factory=set)
     are_matches: bool = False
     times: list[Any] = field(default_factory=list)
@@ -110,9 +117,9 @@ class Columns:
         """The number, from 1, of a row that a board with rounds would refuse."""
         if None not in self.details.get("rounds", [None]):
             return None
-        values, rounds, data = (self.details.get(kind) or repeat(None) for kind in _DETAILS[:3])
-        for at, (score, *details, round) in enumerate(zip(self.scores, values, data, rounds, strict=False)):
-            if round is None and (score or details == [None, None]):
+        columns = (self.details.get(kind) or repeat(None) for kind in ("values", "data", "fixtures", "rounds"))
+        for at, (score, *details, round) in enumerate(zip(self.scores, *columns, strict=False)):
+            if round is None and (score or details == [None, None, None]):
                 return at // self.sides + 1
         return None
 
@@ -135,8 +142,8 @@ class Columns:
             found.update(repr(sorted((name, float(value)) for name, value in (values or {}).items())).encode())
         if any(others := [self.details.get("rounds"), self.details.get("data"), self.are_matches]):
             found.update(repr(others).encode())
-        if self.times:
-            found.update(repr(self.times).encode())
+        for column in filter(None, (self.times, self.details.get("fixtures"))):
+            found.update(repr(column).encode())
         return found.hexdigest()[:32]
 
 
@@ -182,7 +189,10 @@ def checked_match(match: MatchRow) -> Columns:
         raise InvalidInputError(f"{players[0]!r} is on both sides of the match")
     if min(goals) < 0:
         raise InvalidInputError("a side's score in a match cannot be negative; to dock points, submit them as a score")
-    details = {} if match.round is None else {"rounds": [checks.new_id(match.round, "a round's name")] * 2}
+    if match.kind not in (None, "fixture"):
+        raise InvalidInputError(f"a board takes no match of the kind {match.kind!r}; scoring.table does")
+    details: dict[str, list[Any]] = {"fixtures": [True, True]} if match.kind else {}
+    details |= {} if match.round is None else {"rounds": [checks.new_id(match.round, "a round's name")] * 2}
     return Columns(players, goals, details | ({} if match.at is None else {"times": [match.at] * 2}), are_matches=True)
 
 
@@ -198,15 +208,15 @@ def _checked_in_bulk(chunk: list[Any]) -> Columns | None:
     except (TypeError, ValueError):
         return None
     details = _details_in(more)
-    if not (_are_ids(ids) and _are_scores(numbers)) or "data" in details:
+    if not (are_ids(ids) and are_scores(numbers)) or "data" in details:
         return None
-    if "rounds" in details and not _are_ids(details["rounds"]):
+    if "rounds" in details and not are_ids(details["rounds"]):
         return None
     names: set[str] = set()
     if values := details.get("values"):
-        if set(map(type, values)) != {dict} or not _are_scores(list(chain.from_iterable(map(dict.values, values)))):
+        if set(map(type, values)) != {dict} or not are_scores(list(chain.from_iterable(map(dict.values, values)))):
             return None
-        if not _are_ids(list(names := set().union(*values))):
+        if not are_ids(list(names := set().union(*values))):
             return None
     return Columns(ids, numbers, details, names)
 
@@ -216,7 +226,7 @@ def _details_in(columns: Sequence[list[Any]]) -> dict[str, list[Any]]:
     return {kind: column for kind, column in zip(_DETAILS, columns, strict=False) if column.count(None) < len(column)}
 
 
-def _are_ids(ids: list[Any]) -> bool:
+def are_ids(ids: Sequence[Any]) -> bool:
     try:
         joined = "".join(ids)
         joined.encode()
@@ -225,7 +235,7 @@ def _are_ids(ids: list[Any]) -> bool:
     return all(ids) and max(map(len, ids)) * (1 if joined.isascii() else 4) <= checks.MAX_ID_BYTES
 
 
-def _are_scores(numbers: list[Any]) -> bool:
+def are_scores(numbers: Sequence[Any]) -> bool:
     kinds = set(map(type, numbers))
     if not (kinds and kinds <= {int, float} and -checks.MAX_SCORE <= min(numbers) <= max(numbers) <= checks.MAX_SCORE):
         return False

@@ -44,6 +44,7 @@ def decimals_in(scores: Iterable[float]) -> int:
 
 def show_score(score: float, display: str = "number", decimals: int = 0) -> str:
     """48,210 or 395.5; under the `time` display, 1:36.012. A time gets at least so many `decimals`."""
+    score = round(score, 2) if display == "rounded" else score
     if math.isinf(score):
         return "∞" if score > 0 else "-∞"
     if display == "date" and (seconds := unix_seconds(score)) is not None:

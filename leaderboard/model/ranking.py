@@ -41,7 +41,7 @@ def ranked(window: Window, rules: Rules, untied: Container[int] = ()) -> list[En
         entry.score = last_score = score
         entry.percentile = percentile
         entry.profile = None
-        entry.values = entry.rounds = entry.data = NOTHING
+        entry.values = entry.rounds = entry.data = entry.notes = NOTHING
         entry.dropped = ()
         entry.__class__ = Entry
         entries.append(entry)

@@ -20,8 +20,8 @@ Stored = Any
 """A record as scripts take and give it: False for none, a bare score, or [score, packed record, packed details]."""
 
 # An entry is frozen, and these write to its slots.
-_set_values, _set_rounds, _set_dropped, _set_data = (
-    getattr(Entry, name).__set__ for name in ("values", "rounds", "dropped", "data")
+_set_values, _set_rounds, _set_dropped, _set_data, _set_notes = (
+    getattr(Entry, name).__set__ for name in ("values", "rounds", "dropped", "data", "notes")
 )
 
 
@@ -29,9 +29,9 @@ class Record(NamedTuple):
     score: float
     values: Mapping[str, float] = NOTHING
     data: str | None = None
-    """JSON text."""
+    """JSON text. Under `Rules.has_notes` it is a list of the entry's notes, rounds and dropped rounds."""
     counted: int = 0
-    """How many of the rounds count."""
+    """How many of the rounds count. In a finished table, this sorts before the score; see scoring/finished.py."""
     rounds: Mapping[str, float] = NOTHING
     """The score of each, best first."""
     details: Mapping[str, Any] = NOTHING
@@ -56,18 +56,19 @@ class Score(NamedTuple):
     """A mapping that may have values, round, data, opponent and away, as in the history. False is an empty one."""
 
 
-def values_in_order(stored: Mapping[str, float], rules: Rules) -> dict[str, float]:
+def values_in_order(stored: Mapping[str, float], rules: Rules, *, with_hidden: bool = False) -> dict[str, float]:
     """Values as the rules name them now, which may be after they were stored."""
+    names = rules.stored_values if with_hidden else rules.values
     if rules.mode == "add":
-        return {name: stored.get(name, 0) for name in rules.values}
-    return {name: stored[name] for name in rules.values if name in stored}
+        return {name: stored.get(name, 0) for name in names}
+    return {name: stored[name] for name in names if name in stored}
 
 
 def to_stored(record: Record | None, rules: Rules) -> Stored:
     if record is None or _is_bare(record, rules):
         return record.score if record else False
     score, values, data, counted, rounds, details = record
-    values = values_in_order(values, rules) if rules.values else {}
+    values = values_in_order(values, rules, with_hidden=True) if values or rules.values else {}
     packed = pack((values, data or False, counted, [*chain(*rounds.items())] or False))
     return [score, packed.removeprefix(LIST_OF_FOUR), pack(details) if details else b""]
 
@@ -87,7 +88,7 @@ def to_kept(record: Record | None, rules: Rules) -> bytes | bool:
     if record is None or _is_bare(record, rules):
         return pack(record.score) if record else False
     kept: dict[str, Any] = {"score": record.score, "values": record.values, "data": record.data}
-    if rules.rounds:
+    if rules.rounds or rules.finished:
         rounds = [record.details.get(name) or {"name": name, "score": score} for name, score in record.rounds.items()]
         kept |= {"counted": record.counted, "rounds": rounds, "own": record.details.get(OWN)}
     return pack(kept)
@@ -111,7 +112,7 @@ def from_kept(packed: str | bool) -> Record | None:
 
 
 def _is_bare(record: Record, rules: Rules) -> bool:
-    return not (record.data or record.rounds or record.details or rules.values)
+    return not (record.data or record.rounds or record.details or rules.stored_values)
 
 
 def _of_parts(score: float, values: Any, data: Any, counted: int, rounds: Any, details: Any = NOTHING) -> Record:
@@ -131,6 +132,7 @@ def attach(entries: Sequence[Entry], found: Sequence[Record], round_names: Seque
     """Gives entries that have just been made the rest of their records."""
     values = [values_in_order(each.values, rules) if rules.values else NOTHING for each in found]
     data, counted, rounds = ([each[field] for each in found] for field in (2, 3, 4))
+    data = _attach_notes(entries, data) if rules.has_notes else data
     _attach(entries, values, data, round_names, counted, rounds)
 
 
@@ -138,10 +140,27 @@ def attach_packed(entries: Sequence[Entry], packed: str, rules: Rules) -> None:
     """The same for a page as a script has read it. It makes no Records, which would slow a page by a quarter."""
     parts = unpack(encode(packed))
     names, values = parts[0], parts[1::4]
-    if set(map(len, values)) != {len(rules.values)}:
+    if rules.has_notes or set(map(len, values)) != {len(rules.values)}:
         values = [values_in_order(each, rules) for each in values]
     rounds = [each and dict(zip(each[::2], each[1::2], strict=True)) for each in parts[4::4]] if names else []
-    _attach(entries, values, parts[2::4], names, parts[3::4], rounds)
+    data = _attach_notes(entries, parts[2::4]) if rules.has_notes else parts[2::4]
+    _attach(entries, values, data, names, parts[3::4], rounds)
+
+
+def complete(entry: Entry, values: Any, notes: Any, rounds: Any, dropped: tuple[str, ...]) -> None:
+    """Gives an entry that has just been made the rest of its fields."""
+    _set_values(entry, values)
+    _set_notes(entry, notes)
+    _set_rounds(entry, rounds)
+    _set_dropped(entry, dropped)
+
+
+def _attach_notes(entries: Sequence[Entry], data: list[Any]) -> list[Any]:
+    """Returns the data that is left, which is none."""
+    for entry, text in compress(zip(entries, data, strict=True), data):
+        notes, rounds, dropped = json.loads(text)
+        complete(entry, NOTHING, notes, rounds, tuple(dropped))
+    return []
 
 
 def round_names(packed: str | bool) -> tuple[str, ...]:

@@ -41,6 +41,8 @@ class Entry:
         rounds: The score of each round that the player has, in the board's order.
         dropped: The names of those rounds that do not count.
         data: What came with the score that stands.
+        notes: Public text from a table that Python has ranked: any columns such as a club, `why` for what parted the
+            player from a level neighbour, a team's `members`, and `unranked` for a guest.
     """
 
     # ranking.ranked fills these in one by one, so a new field needs a line there.
@@ -53,6 +55,12 @@ class Entry:
     rounds: Mapping[str, float] = no_items()
     dropped: tuple[str, ...] = ()
     data: Mapping[str, Any] = no_items()
+    notes: Mapping[str, Any] = no_items()
+
+    @property
+    def place(self) -> int | None:
+        """The rank, or None for a guest, who is listed last and has no place."""
+        return None if self.notes.get("unranked") else self.rank
 
     @property
     def counted(self) -> int:
@@ -73,6 +81,7 @@ class Friend:
     rounds: Mapping[str, float] = no_items()
     dropped: tuple[str, ...] = ()
     data: Mapping[str, Any] = no_items()
+    notes: Mapping[str, Any] = no_items()
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from leaderboard.model import checks, rule_checks, seasons, times, values
-from leaderboard.model.errors import InvalidInputError
+from leaderboard.model.errors import ConflictError, InvalidInputError
 from leaderboard.model.rules import CHOICES, DEFAULTS, SETTABLE, UNCHANGED, Rules
 
 # These decide which keys hold the scores and what the stored ones mean.
@@ -28,6 +28,8 @@ def changed_rules(old: Rules, changes: Mapping[str, object], now_ms: int) -> Rul
     stated["weights"] = rule_checks.weights(stated.get("weights", kept), stated["leagues"])
     for rule in stated.keys() & {"tiebreak", "show"}:
         stated[rule] = values.checked_rule(stated[rule], rule)
+    if "headings" in stated:
+        stated["headings"] = rule_checks.headings(stated["headings"])
     if "matches" in stated:
         stated["matches"] = rule_checks.match_points(stated["matches"])
     if isinstance(stated.get("tz"), ZoneInfo | timezone):
@@ -41,6 +43,8 @@ def changed_rules(old: Rules, changes: Mapping[str, object], now_ms: int) -> Rul
     if stated.get("every", old.every) != old.every:
         stated["origin"] = now_ms if stated["every"] else 0
     rules = replace(old, **stated)
+    if old.finished and replace(rules, title=old.title, display=old.display, headings=old.headings) != old:
+        raise ConflictError("the board holds a finished table, so its rules change only when that is published again")
     is_new_game = rules.leagues and not old.leagues
     if is_new_game and changes.get("hall") in (None, UNCHANGED) and (rules.mode == "set" or rules.order == "asc"):
         # Two ratings or two lap times, from a player who has changed leagues, must not be added up.

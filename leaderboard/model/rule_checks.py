@@ -18,13 +18,13 @@ _COUNTS = {
 }
 _TYPES: dict[type | UnionType, tuple[str, ...]] = {
     str: ("tz", "profiles"),
-    str | None: ("every", "title"),
-    int: ("origin", "index_slot", "simulated", "data", "frozen"),
+    str | None: ("every", "title", "scoring", "finished"),
+    int: ("origin", "index_slot", "simulated", "data", "frozen", "head_to_head"),
     int | None: tuple(_COUNTS),
     str | int | None: ("rounds", "history"),
 }
 _ITEM_TYPES: dict[type | UnionType, tuple[str, ...]] = {
-    str: ("leagues", "tiebreak", "show"),
+    str: ("leagues", "tiebreak", "show", "headings", "notes", "round_names", "tables"),
     int | float: ("weights", "matches"),
 }
 
@@ -106,6 +106,11 @@ def _check_history(rules: Rules) -> None:
 
 
 def check_freeze(rules: Rules) -> None:
+    if rules.has_freeze and rules.finished == "contest":
+        raise ConflictError(
+            "a contest's board cannot be frozen, since the rows that wait would give its verdicts away; "
+            "`ranktop show --edit` freezes the submissions themselves"
+        )
     if rules.has_freeze and rules.leagues:
         raise ConflictError("a game cannot be frozen: its promotions and its hall would give the scores away")
     if rules.has_freeze and rules.cap and rules.mode != "best":
@@ -121,6 +126,12 @@ def leagues(given: object) -> tuple[str, ...]:
     if len(set(names)) < len(names) or HALL in names or any("/" in name or ":" in name for name in names):
         raise InvalidInputError(f"leagues need different names, without / or :, and none may be {HALL!r}")
     return names
+
+
+def headings(given: object) -> tuple[str, ...]:
+    if isinstance(given, str) or not isinstance(given, Sequence) or len(given) > 2:
+        raise InvalidInputError("headings must list the heading of the players, and perhaps that of their names")
+    return tuple(checks.new_id(text, "a heading") for text in given)
 
 
 def match_points(given: object) -> tuple[float, ...]:

@@ -14,8 +14,8 @@ from leaderboard.model.values import Tiebreak
 Order = Literal["desc", "asc"]
 Mode = Literal["add", "set", "best"]
 Ties = Literal["shared", "dense", "first"]
-Display = Literal["number", "time"]
-ViewDisplay = Literal["number", "time", "date"]
+Display = Literal["number", "time", "rounded"]
+ViewDisplay = Literal["number", "time", "rounded", "date"]
 HallRule = Literal["sum", "best"]
 Missing = Literal["skip", "keep"]
 Aggregate = Literal["sum", "min", "max"]
@@ -35,7 +35,7 @@ MAX_ROUNDS = 1000
 MAX_COHORT = 1000
 COHORT_ROWS_IN_A_STEP = 3000
 """About as many players as a script ranks in a few milliseconds."""
-_FORMAT_2 = {"format": 2}
+_FORMAT_2, _FORMAT_3 = {"format": 2}, {"format": 3}
 
 
 class Unchanged(Enum):
@@ -90,21 +90,43 @@ class Rules:
     """Scores from this time on are held."""
     title: str | None = field(default=None, metadata=_FORMAT_2)
     cohort: int | None = field(default=None, metadata=_FORMAT_2)
+    headings: tuple[str, ...] = field(default=(), metadata=_FORMAT_3)
+    scoring: str | None = field(default=None, metadata=_FORMAT_3)
+    head_to_head: bool = field(default=False, metadata=_FORMAT_3)
+    """Whether that name in `tiebreak` is the rule. On a board of format 2 it is a value like any other."""
+    finished: Literal["table", "contest"] | None = field(default=None, metadata=_FORMAT_3)
+    """Set by `publish`, as the next three are. The board holds finished rows, and takes no scores."""
+    notes: tuple[str, ...] = field(default=(), metadata=_FORMAT_3)
+    """The names of the notes that are columns of text, such as Club."""
+    round_names: tuple[str, ...] = field(default=(), metadata=_FORMAT_3)
+    tables: tuple[str, ...] = field(default=(), metadata=_FORMAT_3)
+    """The boards that have the other tables of the same event."""
 
     @property
     def values(self) -> tuple[str, ...]:
         """The names of the values, in the order of their columns."""
-        return values.names(self.tiebreak, self.show, bool(self.matches))
+        names = values.names(self.tiebreak, self.show, bool(self.matches))
+        return tuple(name for name in names if name != values.HEAD_TO_HEAD) if self.head_to_head else names
+
+    @property
+    def has_notes(self) -> bool:
+        """Whether Python has ranked the players. Their records then hold that order, and notes in place of data."""
+        return bool(self.finished or self.head_to_head)
+
+    @property
+    def stored_values(self) -> tuple[str, ...]:
+        """`values`, and the one that readers are not shown."""
+        return (*self.values, values.ORDER.name) if self.has_notes else self.values
 
     @property
     def tiebreaks(self) -> tuple[Tiebreak, ...]:
-        """The values that decide equal scores, in turn."""
-        return values.tiebreaks(self.tiebreak, bool(self.matches))
+        """The stored values that decide equal scores, in turn."""
+        return (values.ORDER,) if self.has_notes else values.tiebreaks(self.tiebreak, bool(self.matches))
 
     @property
     def has_records(self) -> bool:
         """Whether the board keeps more than a score for each player."""
-        return bool(self.tiebreak or self.show or self.rounds or self.matches or self.data)
+        return bool(self.tiebreak or self.show or self.rounds or self.matches or self.data or self.finished)
 
     @property
     def folds_in_python(self) -> bool:
@@ -114,7 +136,7 @@ class Rules:
     @property
     def has_sort_keys(self) -> bool:
         """Whether the order depends on more than the scores and the tie rule."""
-        return bool(self.tiebreak or self.matches or (self.rounds and self.order == "asc"))
+        return bool(self.tiebreak or self.matches or self.finished or (self.rounds and self.order == "asc"))
 
     @property
     def has_index(self) -> bool:
@@ -162,7 +184,10 @@ class Rules:
 
 
 DEFAULTS = Rules()
-SETTABLE = {rule.name for rule in fields(Rules)} - {"origin", "index_slot", "frozen", "freeze_at"}
+SETTABLE = {rule.name for rule in fields(Rules)} - {
+    *("origin", "index_slot", "frozen", "freeze_at", "head_to_head"),
+    *("finished", "notes", "round_names", "tables"),
+}
 
 
 def checked_mode(mode: Mode | None) -> Mode | None:

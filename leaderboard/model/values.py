@@ -10,6 +10,7 @@ from leaderboard.model.errors import InvalidInputError
 MAX_VALUES = 16
 MATCH_VALUES = ("played", "won", "drawn", "lost", "for", "against", "difference")
 MATCH_TIEBREAK = ("difference", "for")
+HEAD_TO_HEAD = "head-to-head"
 PLACE_COLUMNS = ("rank", "player", "score")
 """What all standings begin with."""
 RESERVED = (*PLACE_COLUMNS, "username", "data", "counted")
@@ -19,6 +20,10 @@ RESERVED = (*PLACE_COLUMNS, "username", "data", "counted")
 class Tiebreak(NamedTuple):
     name: str
     lowest_wins: bool
+
+
+ORDER = Tiebreak(":", lowest_wins=True)
+"""A hidden value that orders equal scores as Python has ranked them. No other value's name has a colon."""
 
 
 def parse(rule: str) -> Tiebreak:

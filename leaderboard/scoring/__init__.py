@@ -5,10 +5,39 @@
     >>> [(entry.rank, entry.player, entry.score) for entry in scoring.standings(rows, Rules(rounds="all"))]
     [(1, 'ana', 12.0), (2, 'bo', 9.0)]
 
-Start at `folding.py`, which says what scores do to one player's record.
+`folding.py` says what scores do to one player's record, and `formats/` has the sums that look at the whole field.
 """
 
-from leaderboard.scoring.arithmetic import add, total
-from leaderboard.scoring.table import standings
+from leaderboard.scoring.arithmetic import add, mean, total
+from leaderboard.scoring.formats.contests import dynamic, icpc
+from leaderboard.scoring.formats.groups import categories, teams
+from leaderboard.scoring.formats.leagues import chess
+from leaderboard.scoring.formats.parts import Field, Format, Table, Total
+from leaderboard.scoring.formats.points import joker, points_by_place, trimmed_mean
+from leaderboard.scoring.formats.ratings import elo, openskill
+from leaderboard.scoring.formats.stages import standings, table
+from leaderboard.scoring.formats.sums import average, of_scores
 
-__all__ = ["add", "standings", "total"]
+__all__ = [
+    "Field",
+    "Format",
+    "Table",
+    "Total",
+    "add",
+    "average",
+    "categories",
+    "chess",
+    "dynamic",
+    "elo",
+    "icpc",
+    "joker",
+    "mean",
+    "of_scores",
+    "openskill",
+    "points_by_place",
+    "standings",
+    "table",
+    "teams",
+    "total",
+    "trimmed_mean",
+]

@@ -44,6 +44,12 @@ def weighted(score: float, weight: float) -> float:
     return add(_rounded(product, abs(product)), 0)
 
 
+def mean(numbers: Sequence[float]) -> float:
+    """Rounded at its 15th significant digit, so that equal means tie."""
+    found = total(numbers) / len(numbers)
+    return _rounded(found, abs(found)) + 0
+
+
 def _rounded(number: float, largest: float) -> float:
     """Rounds at the 15th significant digit of `largest`, but keeps one decimal place at least."""
     if number % 1 == 0 or not 1e-80 <= largest < math.inf:

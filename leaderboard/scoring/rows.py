@@ -38,8 +38,12 @@ def amounts_and_details(rows: Columns, rules: Rules) -> tuple[list[float], list[
     if not rows.are_matches:
         # A file's whole numbers come as floats, which are slower to add exactly.
         return [int(each) if each % 1 == 0 else each for each in rows.scores], details
-    amounts = []
+    amounts: list[float] = []
     for side, each in enumerate(details):
+        if each.pop("fixtures", None):
+            each |= {"round": OWN} if rules.rounds else {}
+            amounts.append(0.0)
+            continue
         other = side ^ 1
         points, each["values"] = match_side(rows.scores[side], rows.scores[other], rules.matches)
         each["opponent"] = rows.players[other]

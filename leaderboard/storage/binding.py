@@ -52,6 +52,8 @@ def bind_with_twins(layout: Layout, script: Script, twins: Layout | None) -> Bou
     present, call_args = features.of(layout, script), len(CALL_ARGS) if script.writes else 1
     if lacking := [feature for feature in script.requires if feature not in present]:
         script = Script("refuse", f"NEEDS_{lacking[0].upper()}", flag="no-writes")
+    elif script.takes_scores and layout.rules.finished:
+        script = Script("refuse", "FINISHED", flag="no-writes")
     joined = join(script.file, present)
     own = _own_settings(script, present)
     seasons, passed = (layout, twins) if twins else _reached(layout, script), _Passed()

@@ -19,6 +19,7 @@ def dump_rules(rules: Rules) -> str:
     """
     stated = [rule for rule in fields(rules) if getattr(rules, rule.name) != rule.default]
     version = max((rule.metadata.get("format", 1) for rule in stated), default=1)
+    version = max(version, 3) if rules.display == "rounded" else version
     return json.dumps(
         {"format": version} | {rule.name: getattr(rules, rule.name) for rule in stated},
         separators=(",", ":"),

@@ -30,6 +30,11 @@ REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
         "only the current season of {board} takes scores, unless they are backdated to a kept one",
     ),
     "SEASON_ENDED": (ConflictError, "the season of {board} ended before its new standings were ready; it is unchanged"),
+    "FINISHED": (
+        ConflictError,
+        "{board} holds a finished table, and takes no scores; correct the results and import them again, "
+        "or delete the board",
+    ),
     "NO_LEAGUE": (InvalidInputError, "{board} has no league of that name"),
     "HALL": (ConflictError, "{board} follows from the leagues; write to the game or to one of its leagues"),
     "COHORT": (ConflictError, "{board} is a cohort, which can only be read; write to its game or its league"),

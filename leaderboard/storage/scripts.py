@@ -69,6 +69,7 @@ FORGET_BATCH = _moderation("board", "forget_batch")
 LOCK = _moderation("board", "lock")
 TAKE_LOCK = _moderation("board", "lock", needs_log=True)
 
+PUT = Script("put", flag="")
 ASSIGN = Script("players", "assign", requires=("game",))
 SCRUB = Script("scrub")
 NUMBER_ARRIVALS = Script("number_arrivals", flag="")

@@ -102,10 +102,12 @@ _SETTINGS: dict[str, Callable[[Layout], object]] = {
     "DESCENDING": lambda layout: layout.rules.order == "desc",
     "DEFAULT_MODE": lambda layout: layout.rules.mode,
     "TIES": lambda layout: layout.rules.ties,
-    "SCORE_DECIDES_FIRST": lambda layout: not (layout.rules.rounds and layout.rules.order == "asc"),
+    "SCORE_DECIDES_FIRST": lambda layout: (
+        not (layout.rules.finished or (layout.rules.rounds and layout.rules.order == "asc"))
+    ),
     "SUMS_UP": lambda layout: bool(layout.rules.mode == "add" or layout.rules.rounds) and not layout.rules.history,
     "CAP": lambda layout: layout.rules.cap,
-    "VALUE_NAMES": lambda layout: layout.rules.values,
+    "VALUE_NAMES": lambda layout: layout.rules.stored_values,
     "TIEBREAKS": lambda layout: [each.name for each in layout.rules.tiebreaks],
     "TIEBREAK_SIGNS": lambda layout: [-1 if each.lowest_wins else 1 for each in layout.rules.tiebreaks],
     "MOST_ROUNDS": lambda layout: MAX_ROUNDS if layout.rules.rounds else None,

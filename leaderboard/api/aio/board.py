@@ -65,8 +65,9 @@ from leaderboard.operations.managing import claims, create, eviction, freezing, 
 from leaderboard.operations.players import moderation, rename
 from leaderboard.operations.players import profiles as profile_operations
 from leaderboard.operations.reading import distribution, in_order, scans, search, seasons, snapshots, standings
-from leaderboard.operations.writing import batch, revise, submit, submit_each
+from leaderboard.operations.writing import batch, publish, revise, submit, submit_each
 from leaderboard.operations.writing import matches as match_operations
+from leaderboard.scoring import Table
 from leaderboard.storage.context import BoardContext, Connection
 from leaderboard.transport.address import Address
 from leaderboard.transport.aio import AsyncTransport
@@ -248,6 +249,7 @@ class AsyncLeaderboard:
         ends: When | Unchanged | None = UNCHANGED,
         title: str | Unchanged | None = UNCHANGED,
         cohort: int | Unchanged | None = UNCHANGED,
+        headings: Sequence[str] | Unchanged | None = UNCHANGED,
         simulated: bool | Unchanged | None = UNCHANGED,
         **unknown: Never,
     ) -> Rules:
@@ -261,7 +263,8 @@ class AsyncLeaderboard:
             mode: What a new score does to the old one: "add", the default; "set"; or "best".
             ties: "shared" (1, 2, 2, 4), the default; "dense" (1, 2, 2, 3); or "first", where the earlier score wins.
                 Changing it converts a board that holds scores. Reads go on meanwhile, and writes wait.
-            display: "number", the default; or "time", where scores are seconds and show as 1:36.012.
+            display: "number", the default; "time", where scores are seconds and show as 1:36.012; or "rounded", which
+                shows two decimals at most.
             every: Starts a new season every "day", "week" or "month", at each firing of a cron line, or after each
                 length such as "90s" or a timedelta, counted from now. The default is no seasons.
             tz: The time zone of the seasons. The default is UTC.
@@ -286,6 +289,7 @@ class AsyncLeaderboard:
             title: What screens and handouts show in place of the name.
             cohort: Splits each league of a game into groups of this size, from 2 to 1,000. They fill in order of
                 first score in the season, and promotion applies within each. A new size applies from the next season.
+            headings: What screens and handouts call the players and, if they have them, their names.
             simulated: Lets `ranktop simulate` write to the board without --force.
             unknown: Any other keyword is refused.
 
@@ -318,6 +322,7 @@ class AsyncLeaderboard:
             "ends": ends,
             "title": title,
             "cohort": cohort,
+            "headings": headings,
             "simulated": simulated,
         }
         return await create.create(self._board, changes | unknown)
@@ -675,6 +680,24 @@ class AsyncLeaderboard:
             InvalidInputError, ScoreTooLargeError, ConflictError, OutOfStepError: As for `revise`.
         """
         return await revise.sync(self._board, rows, players, round_order, seasons, correction)
+
+    async def publish(self, table: Table, *, waiting: Mapping[str, int] | None = None) -> int:
+        """Make the board show a table from `scoring.table`, and return how many players changed.
+
+        It writes only the rows that differ, up to 500 in one atomic step, so it is safe to repeat. The board gets the
+        table's rules, and from then on takes no scores. A freeze holds the rows that differ.
+
+        Args:
+            table: The whole table. Players whom it lacks are taken off.
+            waiting: For a caller who holds results back itself: how many each player has waiting. The table is then
+                shown even though the board is frozen, with those counts.
+
+        Raises:
+            InvalidInputError: The table has too many values or rounds.
+            ConflictError: The board holds scores that were not published, or has seasons or leagues.
+            OutOfStepError: Another program has written to the board.
+        """
+        return await publish.publish(self._board, table, waiting)
 
     async def batch_progress(self, id: WriteId) -> int | None:
         """How many rows of the batch with this `id` are done, or None if the board does not know the id.

@@ -70,7 +70,7 @@ async def _seasons(board: BoardContext) -> list[BoardContext]:
     return [board.owner(whole, label) for label in dict.fromkeys([first, whole.label, *labels])]
 
 
-async def _holds(season: BoardContext, layout: Layout, *, with_records: bool = False) -> list[_Hold]:
+async def holds_of(season: BoardContext, layout: Layout, *, with_records: bool = False) -> list[_Hold]:
     if not layout.rules.has_freeze:
         return []
     steps = await season.run_in_steps(layout, scripts.SCAN_HELD, {"records": with_records})
@@ -80,7 +80,7 @@ async def _holds(season: BoardContext, layout: Layout, *, with_records: bool = F
 
 
 async def _waiting(season: BoardContext, layout: Layout) -> list[_Hold]:
-    return [hold for hold in await _holds(season, layout) if hold.waiting and not hold.is_banned]
+    return [hold for hold in await holds_of(season, layout) if hold.waiting and not hold.is_banned]
 
 
 async def _first_waiting(board: BoardContext, layout: Layout) -> tuple[BoardContext, list[_Hold]]:
@@ -170,7 +170,7 @@ async def unfreeze(board: BoardContext) -> int:
         layout = await owner.locate()
         step = 20 if layout.rules.rounds else 200
         for season in await _seasons(owner):
-            holds = sorted(await _holds(season, layout), key=lambda hold: hold.since)
+            holds = sorted(await holds_of(season, layout), key=lambda hold: hold.since)
             players.update(hold.player for hold in holds if hold.waiting and not hold.is_banned)
             for start in range(0, len(holds), step):
                 some = [hold.player for hold in holds[start : start + step]]
@@ -186,7 +186,7 @@ async def true_standings(board: BoardContext) -> list[Entry]:
         layout = await board.locate()
         season = board.owner(layout, layout.label) if layout.rules.has_freeze else board
         with suppress(RulesChangedError):
-            holds = [each for each in await _holds(season, layout, with_records=True) if not each.is_banned]
+            holds = [each for each in await holds_of(season, layout, with_records=True) if not each.is_banned]
             shown = await scans.collect(season)
             for hold in holds:
                 if record := from_kept(hold.record):

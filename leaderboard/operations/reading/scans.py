@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from leaderboard.model.records import Record, of_rows
 from leaderboard.model.results import Entry
 from leaderboard.operations.reading import standings
-from leaderboard.scoring import table
+from leaderboard.scoring import boards
 from leaderboard.scoring.hall import hall_rules
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
@@ -36,7 +36,7 @@ class Unranked(NamedTuple):
     def entries(self) -> list[Entry]:
         layout = self.layout
         rules = hall_rules(layout.rules) if layout.shows_hall else layout.rules
-        return table.ranked(self.records, rules, self.stamps, self.round_names, by_score_alone=layout.ignores_index)
+        return boards.ranked(self.records, rules, self.stamps, self.round_names, by_score_alone=layout.ignores_index)
 
 
 async def pages(board: BoardContext, pattern: str = "*", *, whole: bool = False) -> AsyncIterator[ScanPage]:

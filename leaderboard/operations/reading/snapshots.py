@@ -97,7 +97,7 @@ def from_reply(layout: Layout, reply: dict[str, Any]) -> Snapshot:
         updates=reply["updates"],
         has_rules=bool(layout.stored_rules or layout.unstored),
         movers=None if reply["moves"] is False else dict(reply["moves"]),
-        rounds=round_names(reply["leader"]),
+        rounds=round_names(reply["leader"]) or layout.rules.round_names,
         waiting=dict(waiting["counts"]) if waiting else NOTHING,
         held_rounds=tuple(waiting.get("rounds", ())) if waiting else (),
         players_waiting=waiting["players"] if waiting else 0,

@@ -142,7 +142,7 @@ async def friends(board: BoardContext, players: Iterable[PlayerId], with_profile
     if details:
         records.attach(entries, [stored[player] for player in order], round_names, rules)
     found = [
-        Friend(e.rank, e.player, e.score, board_ranks[e.player], None, e.values, e.rounds, e.dropped, e.data)
+        Friend(e.rank, e.player, e.score, board_ranks[e.player], None, e.values, e.rounds, e.dropped, e.data, e.notes)
         for e in entries
     ]
     found += [Friend(None, player, None, None) for player in ids if player not in scores]

@@ -64,9 +64,9 @@ def added_rows(before: Columns, after: Columns) -> list[int] | None:
 
 
 def _identities(rows: Columns) -> Iterator[object]:
-    values, rounds, data = (rows.details.get(kind) or repeat(None) for kind in ("values", "rounds", "data"))
+    values, *others = (rows.details.get(kind) or repeat(None) for kind in ("values", "rounds", "data", "fixtures"))
     hashable = (frozenset(each.items()) if each else None for each in values)
-    sides = zip(rows.players, rows.scores, hashable, rounds, data, rows.times or repeat(None), strict=False)
+    sides = zip(rows.players, rows.scores, hashable, *others, rows.times or repeat(None), strict=False)
     return zip(sides, sides, strict=True) if rows.are_matches else sides
 
 

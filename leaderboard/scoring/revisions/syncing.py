@@ -9,7 +9,7 @@ from leaderboard.model.batches import Columns
 from leaderboard.model.records import Record, Score
 from leaderboard.model.results import Entry
 from leaderboard.model.rules import Rules
-from leaderboard.scoring import table, totals
+from leaderboard.scoring import boards, totals
 from leaderboard.scoring.folding import fold
 from leaderboard.scoring.revisions.cells import ZERO, Cells, Key, difference, is_zero, opponent_in, record_of
 from leaderboard.scoring.revisions.changes import Change, additions, has_same_numbers, retraction
@@ -82,7 +82,7 @@ def out_of_order(standings: Sequence[Entry], rows: Columns, rules: Rules) -> Ite
     groups = [level for _, group in groupby(merits, merits.get) if len(level := list(group)) > 1]
     is_tied = list(map(set(chain.from_iterable(groups)).__contains__, rows.players))
     players, scores = list(compress(rows.players, is_tied)), list(compress(scores_of(rows, rules), is_tied))
-    records, arrivals = table.records_of(players, scores, rules)
+    records, arrivals = boards.records_of(players, scores, rules)
     for level in groups:
         shown = [each for each in level if all(map(math.isclose, totals.merit(records[each], rules), merits[each]))]
         if (wanted := sorted(shown, key=arrivals.__getitem__)) != shown:

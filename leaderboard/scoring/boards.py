@@ -1,4 +1,4 @@
-"""Whole standings: each player's record, and then the order and the ranks."""
+"""A board's whole standings: each player's record, and then the order and the ranks."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,0 +1,142 @@
+"""Elo and OpenSkill. A model takes the records of those who played, and gives their new ones."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from leaderboard.model import scoring_rule
+from leaderboard.model.errors import InvalidInputError
+from leaderboard.model.records import Record
+from leaderboard.model.rules import DEFAULTS, Rules
+from leaderboard.scoring.formats.parts import Format, Results, Total, is_match, label
+
+Side = Sequence[Record | None]
+"""The records of a side's players, with None for a newcomer."""
+
+
+class Elo(NamedTuple):
+    k: float = 32
+    start: float = 1500
+
+    @property
+    def values(self) -> tuple[str, ...]:
+        return scoring_rule.VALUES["elo"]
+
+    def duel(self, home: Record | None, away: Record | None, outcome: float) -> tuple[Record, Record]:
+        """`outcome` is 1 if the home side won, 0.5 for a draw and 0 if it lost."""
+        rating, other = home.score if home else self.start, away.score if away else self.start
+        # Beyond this gap the expected score is 0 or 1 to the last digit, and the power could overflow.
+        gain = self.k * (outcome - 1 / (1 + 10 ** (min(other - rating, 100_000) / 400)))
+        return _counted(rating + gain, home, outcome), _counted(other - gain, away, 1 - outcome)
+
+
+def _counted(rating: float, old: Record | None, outcome: float) -> Record:
+    counts: dict[str, float] = dict(old.values) if old and old.values else dict.fromkeys(scoring_rule.VALUES["elo"], 0)
+    counts["played"] += 1
+    counts["won" if outcome == 1 else "drawn" if outcome else "lost"] += 1
+    return Record(rating, counts)
+
+
+class OpenSkill(NamedTuple):
+    """The `openskill` library's Plackett-Luce model, with its defaults. The score is the ordinal."""
+
+    @property
+    def values(self) -> tuple[str, ...]:
+        return scoring_rule.VALUES["openskill"]
+
+    def game(self, sides: Sequence[Side], places: Sequence[float]) -> list[list[Record]]:
+        """The lowest of the `places` wins, and equal ones are a draw."""
+        model = _plackett_luce()
+        before = [[model.rating(*_mu_and_sigma(record)) for record in side] for side in sides]
+        return [
+            [_rated(rating, old) for rating, old in zip(ratings, side, strict=True)]
+            for ratings, side in zip(model.rate(before, ranks=list(places)), sides, strict=True)
+        ]
+
+    def duel(self, home: Record | None, away: Record | None, outcome: float) -> tuple[Record, Record]:
+        (first,), (second,) = self.game([[home], [away]], [1 - outcome, outcome])
+        return first, second
+
+
+@cache
+def _plackett_luce() -> Any:
+    # Only those who use the model wait for its import.
+    from openskill.models import PlackettLuce
+
+    return PlackettLuce()
+
+
+def _mu_and_sigma(record: Record | None) -> tuple[float, ...]:
+    return (record.values["mu"], record.values["sigma"]) if record and record.values.get("sigma") else ()
+
+
+def _rated(rating: Any, old: Record | None) -> Record:
+    played = 1 + (old.values.get("played", 0) if old else 0)
+    return Record(rating.ordinal(), {"mu": rating.mu, "sigma": rating.sigma, "played": played})
+
+
+def model_of(rule: str) -> Elo | OpenSkill:
+    """For a rule such as "elo:k=20"."""
+    name, settings = scoring_rule.parse(rule)
+    return Elo(**settings) if name == "elo" else OpenSkill()
+
+
+def outcome_of(scored: float, conceded: float) -> float:
+    return 1 if scored > conceded else 0.5 if scored == conceded else 0
+
+
+def elo(k: float = 32, start: float = 1500) -> Format:
+    """Ratings from matches, in the order played. Forfeits and byes are not rated."""
+    return _format(Elo(k, start), "elo", DEFAULTS, None)
+
+
+def openskill(game: Rules = DEFAULTS, side: str | None = None) -> Format:
+    """Ratings from matches, or from rows whose rounds are games.
+
+    `game.order` says which score wins one. Players who have the same text under `side` in their data play together.
+    """
+    return _format(OpenSkill(), "openskill", game, side)
+
+
+def _format(model: Elo | OpenSkill, name: str, game: Rules, side: str | None) -> Format:
+    rules = replace(DEFAULTS, mode="set", display="rounded", show=model.values, scoring=name)
+    return Format(rules, total=partial(_totals, model, game, side))
+
+
+def _totals(model: Elo | OpenSkill, game: Rules, side: str | None, results: Results, _: Rules) -> dict[str, Total]:
+    records: dict[str, Record] = {}
+    if is_match(results):
+        for home, scored, away, conceded, _, _, kind in results:
+            if kind in (None, "overtime"):
+                outcome = outcome_of(scored, conceded)
+                records[home], records[away] = model.duel(records.get(home), records.get(away), outcome)
+    elif isinstance(model, OpenSkill):
+        for sides, places in _games(results, game, side):
+            before = [[records.get(player) for player in players] for players in sides]
+            for players, rated in zip(sides, model.game(before, places), strict=True):
+                records.update(zip(players, rated, strict=True))
+    elif results:
+        raise InvalidInputError("Elo rates matches between two sides; for games of many players, use openskill")
+    return {player: Total(record.score, record.values) for player, record in records.items()}
+
+
+def _games(rows: Results, game: Rules, side: str | None) -> list[tuple[list[list[str]], list[float]]]:
+    """The sides of each game and their places. A side has its best member's score. A game with one side is left out."""
+    sign = -1 if game.order == "desc" else 1
+    games: defaultdict[str | None, dict[str, Any]] = defaultdict(dict)
+    for row in rows:
+        if row.player in games[row.round]:
+            where = f"in the game {row.round!r}" if row.round else "and the results name no games"
+            raise InvalidInputError(f"{row.player!r} has two results, {where}")
+        games[row.round][row.player] = row
+    found = []
+    for by_player in games.values():
+        sides: defaultdict[object, list[str]] = defaultdict(list)
+        for player, row in by_player.items():
+            sides[(side and label(row, side)) or (player,)].append(player)
+        if len(sides) > 1:
+            places = [min(sign * by_player[player].score for player in players) for players in sides.values()]
+            found.append((list(sides.values()), places))
+    return found
