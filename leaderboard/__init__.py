@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from leaderboard.model.batches import BatchRows, MatchRow, Row
+from leaderboard.model.batches import BatchRows, MatchKind, MatchRow, Row
 from leaderboard.model.checks import (
     Data,
     Length,
@@ -74,12 +74,14 @@ from leaderboard.storage.keys import own_profiles
 from leaderboard.model import batches as batches
 from leaderboard.model import checks as checks
 from leaderboard.model import patterns as patterns
+from leaderboard.model import scoring_rule as scoring_rule
 from leaderboard.model import times as times
 from leaderboard.model.descriptions import describe_submissions as describe_submissions
 from leaderboard.model.descriptions import is_one_match as is_one_match
 from leaderboard.model.errors import BatchForgottenError as BatchForgottenError
 from leaderboard.model.events import EVENT_FIELDS as EVENT_FIELDS
 from leaderboard.model.events import EVENT_VERSION as EVENT_VERSION
+from leaderboard.model.merging import order_of_points as order_of_points
 from leaderboard.model.needs import Needs as Needs
 from leaderboard.model.needs import check_needs as check_needs
 from leaderboard.model.notation import as_text_cell as as_text_cell
@@ -108,6 +110,7 @@ from leaderboard.model.seasons import is_length as is_length
 from leaderboard.model.seasons import parse_length as parse_length
 from leaderboard.model.seasons import time_zone as time_zone
 from leaderboard.model.timeline import thinned as thinned
+from leaderboard.model.values import HEAD_TO_HEAD as HEAD_TO_HEAD
 from leaderboard.model.values import MATCH_TIEBREAK as MATCH_TIEBREAK
 from leaderboard.model.values import MATCH_VALUES as MATCH_VALUES
 from leaderboard.model.values import MAX_VALUES as MAX_VALUES
@@ -115,6 +118,10 @@ from leaderboard.model.values import PLACE_COLUMNS as PLACE_COLUMNS
 from leaderboard.model.values import RESERVED as RESERVED
 from leaderboard.scoring.boards import ranked as ranked
 from leaderboard.scoring.boards import records_of as records_of
+from leaderboard.scoring.formats.groups import TeamScore as TeamScore
+from leaderboard.scoring.formats.leagues import CHESS_POINTS as CHESS_POINTS
+from leaderboard.scoring.formats.stages import BUILT_IN_TIEBREAKS as BUILT_IN_TIEBREAKS
+from leaderboard.scoring.formats.stages import MAX_PRECISION as MAX_PRECISION
 from leaderboard.scoring.rows import scores_of as scores_of
 from leaderboard.scoring.totals import merit as merit
 
@@ -188,6 +195,7 @@ __all__ = [
     "LeaderboardError",
     "Length",
     "Match",
+    "MatchKind",
     "MatchRow",
     "Missing",
     "Mode",

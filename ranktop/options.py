@@ -1,5 +1,6 @@
 """Options, argument types and look-ups that several subcommands share."""
 
+import csv
 import re
 import sys
 from collections import Counter
@@ -131,6 +132,11 @@ def numbers(text: str) -> list[float]:
     return [int(number) if number.is_integer() else number for number in map(float, text.split(","))]
 
 
+def column_list(text: str) -> list[str]:
+    """Parted by commas. A heading that has one needs quotation marks."""
+    return [column.strip() for column in next(csv.reader([text], skipinitialspace=True), [])]
+
+
 def count_or_word(text: str) -> int | str:
     return int(text) if text.isdecimal() else text
 
@@ -138,6 +144,7 @@ def count_or_word(text: str) -> int | str:
 HISTORY = Parsed("all|n|length", count_or_word)
 LENGTH = Parsed("length", seconds)
 NUMBERS = Parsed("n,n,...", numbers)
+POINTS = Parsed("n,n,...|place", lambda text: text if text == "place" else numbers(text))
 
 
 def confirm(question: str, yes: bool, effect: str = "this deletes scores") -> None:
@@ -147,6 +154,11 @@ def confirm(question: str, yes: bool, effect: str = "this deletes scores") -> No
         raise click.UsageError(f"{effect}, and there is no terminal to ask on; pass --yes")
     if not click.confirm(printable(question), err=True):
         raise click.ClickException("nothing was changed")
+
+
+def check_workbook_goes_to_a_file(form: str) -> None:
+    if form == "xlsx" and sys.stdout.isatty():
+        raise click.UsageError("send the workbook to a file, as with `--format xlsx > results.xlsx`")
 
 
 def note_freeze(snapshot: Snapshot) -> None:
@@ -176,6 +188,11 @@ def existing(server: "Server", name: str, which: str | None = None) -> tuple["Le
         cure = f"did you mean {nearest[0]!r}?" if nearest else "`ranktop boards` lists those that exist"
         raise InvalidInputError(f"there is no board {name!r} on {server.address}; {cure}")
     return board, snapshot
+
+
+def with_their_tables(server: "Server", names: Sequence[str]) -> list[str]:
+    """The boards, each followed by those that have its event's other tables."""
+    return list(dict.fromkeys(each for name in names for each in (name, *server.board(name).rules().tables)))
 
 
 def as_patterns(server: "Server", given: Sequence[str]) -> list[str]:

@@ -1,7 +1,9 @@
 """Prints standings, with a column for each value and round. `import` reads the CSV and the JSON back."""
 
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
 Board: TypeAlias = "Snapshot | Ranked"
 Column = tuple[str, Callable[[Entry], Any]]
 Spelling = Callable[[str], str]
+_LONG_NOTES = ("members", "why")
+_MOST_MEMBERS = 8
 
 
 class TextColumn(NamedTuple):
@@ -37,6 +41,9 @@ class _Extras(NamedTuple):
     has_data: bool
     waiting: Mapping[str, int] | None = None
     """On a frozen board, how many scores each player has waiting."""
+    texts: Sequence[str] = ()
+    """The notes that have a column each."""
+    headings: Sequence[str] = ()
 
     @classmethod
     def of(cls, entries: Sequence[Entry], snapshots: Sequence[Board]) -> "_Extras":
@@ -44,13 +51,17 @@ class _Extras(NamedTuple):
         detailed = entries if with_records else ()
         # A round may have come after the snapshot was taken.
         rounds = chain(*(each.rounds for each in with_records), chain.from_iterable(each.rounds for each in detailed))
+        noted = entries if any(each.rules.has_notes for each in snapshots) else ()
+        notes = [name for name in _LONG_NOTES if any(_note(entry, name) for entry in noted)]
         return cls(
             list(dict.fromkeys(name for each in with_records for name in each.rules.values)),
             list(dict.fromkeys(rounds)),
-            any(each.rules.rounds for each in with_records),
-            any(isinstance(each.rules.rounds, int) for each in with_records),
+            any(each.rules.rounds or each.rounds for each in with_records),
+            any(isinstance(each.rules.rounds, int) for each in with_records) or any(each.dropped for each in noted),
             any(map(_username, filter(attrgetter("profile"), entries))),
             any(entry.data for entry in detailed),
+            texts=[*dict.fromkeys(chain(*(each.rules.notes for each in snapshots))), *notes],
+            headings=snapshots[0].rules.headings if len({each.rules.headings for each in snapshots}) == 1 else (),
         )
 
 
@@ -64,7 +75,7 @@ def show_places(rankings: Iterable[Ranking], form: str) -> None:
     output.places(PLACE_COLUMNS, ((each.ranks, each.players, each.scores) for each in rankings), form)
 
 
-def as_values(entries: Sequence[Entry], snapshot: Snapshot) -> tuple[list[str], Iterable[Sequence[Any]]]:
+def as_values(entries: Sequence[Entry], snapshot: Board) -> tuple[list[str], Iterable[Sequence[Any]]]:
     """The columns and the rows of the CSV."""
     return _columns_and_rows(entries, _Extras.of(entries, [snapshot]), "csv")
 
@@ -75,18 +86,28 @@ def as_json(entries: Sequence[Entry], snapshot: Snapshot, waiting: Mapping[str, 
     return [output.json_object(dict(zip(columns, row, strict=True))) for row in rows]
 
 
-def as_text(entries: Sequence[Entry], snapshot: Snapshot, text: Spelling, heading: Spelling) -> list[TextColumn]:
+def as_text(entries: Sequence[Entry], snapshot: Board, text: Spelling, heading: Spelling) -> list[TextColumn]:
     """The table for people. `text` spells users' text, and `heading` the names of the columns before the rounds."""
     return _text_columns(entries, _Extras.of(entries, [snapshot]), snapshot.rules.display, [], text, heading)
 
 
 def show_boards(pages: Sequence[tuple[str, Board, Sequence[Entry]]], form: str) -> None:
-    """If there are several boards, each entry has its board's name, and no username."""
+    """If there are several boards, each entry has its board's name. It then has a username only from a file."""
     entries, names = [entry for _, _, own in pages for entry in own], []
     if len(pages) > 1:
-        entries = [replace(entry, profile=None) if entry.profile else entry for entry in entries]
+        if isinstance(pages[0][1], Snapshot):
+            entries = [replace(entry, profile=None) if entry.profile else entry for entry in entries]
         names = [name for name, _, own in pages for _ in own]
     _show(entries, [board for _, board, _ in pages], form, names)
+
+
+def show_sections(pages: Sequence[tuple[str, Board, Sequence[Entry]]]) -> None:
+    """A table for people of each board, under its name if there are several."""
+    for number, (name, board, entries) in enumerate(pages):
+        if len(pages) > 1:
+            sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+            sys.stdout.write("\n" * bool(number) + printable(name) + "\n")
+        _show(entries, [board], "table", [])
 
 
 def _show(
@@ -117,7 +138,9 @@ def _columns_and_rows(
 ) -> tuple[list[str], Iterable[Sequence[Any]]]:
     names: list[Column] = [("username", _username)] * extras.has_names
     more = names + (_json_columns(extras) if form == "json" else _csv_columns(extras))
-    rows: Iterable[Sequence[Any]] = map(attrgetter(*PLACE_COLUMNS), entries)
+    has_notes = any(map(attrgetter("notes"), entries))
+    more += [("notes", _json_notes)] * (has_notes and form == "json")
+    rows: Iterable[Sequence[Any]] = map(attrgetter("place" if has_notes else "rank", "player", "score"), entries)
     if more:
         rows = ((*row, *(cell(entry) for _, cell in more)) for row, entry in zip(rows, entries, strict=True))
     return [*PLACE_COLUMNS, *(name for name, _ in more)], rows
@@ -125,6 +148,25 @@ def _columns_and_rows(
 
 def _username(entry: Entry) -> str | None:
     return (entry.profile or {}).get("username")
+
+
+def _json_notes(entry: Entry) -> dict[str, Any]:
+    members = [output.json_object(each) for each in entry.notes.get("members", ())]
+    return {**entry.notes, "members": members} if members else dict(entry.notes)
+
+
+def _note(entry: Entry, name: str) -> str:
+    """Of a team's members, those who do not count are in parentheses."""
+    if name not in entry.notes:
+        return ""
+    if name != "members":
+        # A reason that the table's own columns give is not spelt out.
+        is_plain = name == "why" and any(entry.notes[name].endswith(f" on {value}") for value in entry.values)
+        return "" if is_plain else str(entry.notes[name])
+    members = entry.notes[name]
+    listed = [each["name"] if each["counts"] else f"({each['name']})" for each in members[:_MOST_MEMBERS]]
+    more = len(members) - len(listed) + entry.notes.get("more", 0)
+    return ", ".join(listed) + f" and {more:,} more" * bool(more)
 
 
 def _json_columns(extras: _Extras) -> list[Column]:
@@ -142,7 +184,8 @@ def _csv_columns(extras: _Extras) -> list[Column]:
     def item(kind: str, name: str) -> Column:
         return name, lambda entry: getattr(entry, kind).get(name)
 
-    columns = [item("values", name) for name in extras.values]
+    columns: list[Column] = [(name, partial(_note, name=name)) for name in extras.texts]
+    columns += [item("values", name) for name in extras.values]
     if extras.has_data:
         columns.append(("data", lambda entry: entry.data or None))
     if extras.has_rounds:
@@ -156,10 +199,11 @@ def _text_columns(
     """A round that does not count is in parentheses."""
     times = (score for entry in chain(entries, leaders) for score in (entry.score, *entry.rounds.values()))
     decimals = decimals_in(times) if display == "time" else 0
+    value_display = "rounded" if display == "rounded" else "number"
     margin = " " * any(entry.dropped for entry in entries)
 
     def value_cell(entry: Entry, name: str) -> str:
-        return show_score(entry.values[name]) if name in entry.values else "-"
+        return show_score(entry.values[name], value_display) if name in entry.values else "-"
 
     def round_cell(entry: Entry, name: str) -> str:
         shown = show_score(entry.rounds[name], display, decimals) if name in entry.rounds else "-"
@@ -168,15 +212,33 @@ def _text_columns(
     def column(name: str, cells: list[str], *, is_numeric: bool = True) -> TextColumn:
         return TextColumn(text(heading(name)), cells, is_numeric)
 
+    def notes(names: Iterable[str]) -> list[TextColumn]:
+        return [column(name, [text(_note(entry, name)) for entry in entries], is_numeric=False) for name in names]
+
+    players, usernames = *extras.headings, *("player", "username")[len(extras.headings) :]
+    names = [column(usernames, [text(_username(e) or "") for e in entries], is_numeric=False)] * extras.has_names
+    # A name that the file gives goes beside its id.
+    beside, after = (names, []) if len(extras.headings) > 1 else ([], names)
+    scores = [show_score(entry.score, display, decimals) for entry in entries]
     columns = [
-        column("rank", [f"{entry.rank:,}" for entry in entries]),
-        column("player", [text(entry.player) for entry in entries], is_numeric=False),
-        column("score", [show_score(entry.score, display, decimals) for entry in entries]),
+        column("rank", [f"{entry.rank:,}" if entry.place else "-" for entry in entries]),
+        column(players, [text(entry.player) for entry in entries], is_numeric=False),
+        *beside,
+        *notes(name for name in extras.texts if name not in _LONG_NOTES),
+        column("score", _aligned(scores) if display == "rounded" else scores),
+        *after,
     ]
-    if extras.has_names:
-        columns.append(column("username", [text(_username(entry) or "") for entry in entries], is_numeric=False))
-    columns += [column(name, [value_cell(entry, name) for entry in entries]) for name in extras.values]
+    for name in extras.values:
+        cells = [value_cell(entry, name) for entry in entries]
+        columns.append(column(name, _aligned(cells) if display == "rounded" and "-" not in cells else cells))
     columns += [TextColumn(text(name) + margin, [round_cell(e, name) for e in entries]) for name in extras.rounds]
     if extras.waiting is not None:
         columns.append(TextColumn("WAITING", [str(extras.waiting.get(entry.player, "")) for entry in entries]))
-    return columns
+    return columns + notes(name for name in extras.texts if name in _LONG_NOTES)
+
+
+def _aligned(numbers: Sequence[str]) -> list[str]:
+    """With as many decimals each as the longest has."""
+    parts = [number.partition(".") for number in numbers]
+    most = max((len(fraction) for _, _, fraction in parts), default=0)
+    return [f"{whole}.{fraction:0<{most}}" if most else whole for whole, _, fraction in parts]

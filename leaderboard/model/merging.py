@@ -20,7 +20,7 @@ def checked_points(points: Points | None) -> Points | None:
     return numbers
 
 
-def _order_of(points: Points) -> Order:
+def order_of_points(points: Points) -> Order:
     return "asc" if isinstance(points, str) or points[0] < points[-1] else "desc"
 
 
@@ -45,7 +45,7 @@ def new_rules(name: str, sources: Sequence[Rules], rounds: Rounds | None, points
             # Under `add`, a tie-break that was left out would stop ranking last.
             shared["mode"] = "add" if shared["matches"] else shared.get("mode", "set")
     else:
-        shared["order"] = _order_of(points)
+        shared["order"] = order_of_points(points)
     if rounds or points:
         shared |= {"rounds": rounds or "all", "mode": "set"}
     return changed_rules(DEFAULTS, shared, 0)
@@ -53,7 +53,7 @@ def new_rules(name: str, sources: Sequence[Rules], rounds: Rounds | None, points
 
 def check_direction(name: str, rules: Rules, sources: Sequence[Rules], points: Points | None) -> None:
     """Refuses a series whose rounds run against the order of the board."""
-    orders = {_order_of(points)} if points else {each.order for each in sources if rules.rounds}
+    orders = {order_of_points(points)} if points else {each.order for each in sources if rules.rounds}
     if orders - {rules.order}:
         winner = "highest" if rules.order == "desc" else "lowest"
         raise ConflictError(

@@ -106,7 +106,7 @@ def repair(board: str, season: str | None, url: str | None) -> None:
 )
 @click.option(
     "--points",
-    type=options.Parsed("n,n,...|place", lambda text: text if text == "place" else options.numbers(text)),
+    type=options.POINTS,
     help="A series: what each place scores in a source. With `place`, the lowest sum of places wins.",
 )
 @click.option("--season", "seasons", metavar="N|LABEL", multiple=True, help="Of each source. May be repeated.")

@@ -1,14 +1,13 @@
 """`ranktop export`."""
 
 import dataclasses
-import sys
+from collections.abc import Sequence
 
 import click
 
-from leaderboard import Entry, Leaderboard, Snapshot, own_profiles
-from ranktop import options, standings_output
-
-_HANDOUTS = ("xlsx", "html", "md")
+from leaderboard import HALL, Entry, Leaderboard, Snapshot, own_profiles
+from ranktop import handouts, options, standings_output
+from ranktop.results.competitions.competition import table_heading
 
 
 @click.command(
@@ -20,30 +19,41 @@ _HANDOUTS = ("xlsx", "html", "md")
 @options.unfrozen
 @options.season
 @click.option(
-    "--format", "form", type=click.Choice(["table", "json", "csv", *_HANDOUTS]), default="csv", show_default=True
+    "--format", "form", type=click.Choice(["table", "json", "csv", *handouts.FORMATS]), default="csv", show_default=True
 )
 @options.url
 def export(board: str, unfrozen: bool, season: str | None, form: str, url: str | None) -> None:
     """Print a whole board: for `import` to read back, or as a handout."""
-    if form == "xlsx" and sys.stdout.isatty():
-        raise click.UsageError("send the workbook to a file, as in `ranktop export quiz --format xlsx > quiz.xlsx`")
-    found, snapshot = options.existing(options.connect(url), board, season)
+    options.check_workbook_goes_to_a_file(form)
+    found, snapshot = options.existing(server := options.connect(url), board, season)
     rules = snapshot.rules
     has_names = rules.profiles == own_profiles(snapshot.owner) and not rules.simulated
-    if form in _HANDOUTS:
-        from ranktop import handouts
-
-        if form == "xlsx":
-            handouts.workbook.check_fits_a_sheet(snapshot.size)
-        handouts.write(
-            _entries(found, unfrozen, with_names=True), snapshot, form, is_frozen=snapshot.frozen and not unfrozen
-        )
+    if form in handouts.FORMATS:
+        others = [options.existing(server, name) for name in rules.tables if server.board(name).info().exists]
+        _write_handout([(found, snapshot), *others], form, unfrozen)
     elif form == "table" or has_names or _has_more_than_places(snapshot, unfrozen):
         standings_output.show(_entries(found, unfrozen, with_names=has_names), snapshot, form)
     else:
         standings_output.show_places(found.rankings(), form)
     if not unfrozen:
         options.note_freeze(snapshot)
+
+
+def _write_handout(boards: Sequence[tuple[Leaderboard, Snapshot]], form: str, unfrozen: bool) -> None:
+    snapshot = boards[0][1]
+    if form == "xlsx":
+        from ranktop.handouts import workbook
+
+        workbook.check_fits_a_sheet(snapshot.size)
+    sections = [
+        handouts.Section(table_heading(snapshot.owner, state.owner), state, _entries(each, unfrozen, with_names=True))
+        for each, state in boards
+    ]
+    league = "Hall of fame" if snapshot.league == HALL else snapshot.league
+    season = f"Season {snapshot.season.label}" if snapshot.season else None
+    subtitle = " · ".join(filter(None, (league, season, "Frozen" * (snapshot.frozen and not unfrozen))))
+    title = (snapshot.rules.title or snapshot.owner).removesuffix(f" · {sections[0].name}" * (len(sections) > 1))
+    handouts.write(title, subtitle, sections, form)
 
 
 def _has_more_than_places(snapshot: Snapshot, unfrozen: bool) -> bool:

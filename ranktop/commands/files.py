@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ranktop import options
-from ranktop.commands import reading_options, rule_options
+from ranktop.commands import event_options, reading_options, rule_options, sum_options
 
 
 @click.command(
@@ -23,6 +23,7 @@ from ranktop.commands import reading_options, rule_options
 @click.argument("board")
 @click.argument("files", nargs=-1, type=click.Path(allow_dash=True, readable=False))
 @reading_options.declare
+@sum_options.declare
 @click.option("--append", is_flag=True, help="Add to the scores that the board holds.")
 @click.option("--replace", is_flag=True, help="Replace the board's scores, all at once.")
 @options.correction
@@ -46,14 +47,18 @@ def import_(
 ) -> int:
     """Load results from files or stdin.
 
-    It reads CSV, TSV, JSON, JSON Lines, and .xlsx, .xls and .ods workbooks. The options from --order on are the rules
-    of a new board, and --tiebreak and --show name columns. All of the input is checked before anything is written.
-    An import that was cut short is safe to run again.
+    It reads CSV, TSV, JSON, JSON Lines, .xlsx, .xls and .ods, or an event file that names such files. The options
+    from --order on are the rules of a new board, and --tiebreak and --show name columns. All of the input is checked
+    before anything is written. An import that was cut short is safe to run again.
     """
-    given = rule_options.take(values)
-    choices = reading_options.choices_of(values, files)
+    event = event_options.Event.of(files, values, is_followed=follow)
+    choices, given = event.choices, event.given
     if append and replace:
         raise click.UsageError("--append and --replace exclude each other")
+    if choices.as_table and (append or correction or choices.replay):
+        raise click.UsageError(
+            "this table is worked out whole, so it cannot go with --append, --correction or --replay"
+        )
     if follow and (dry_run or correction or choices.replay):
         raise click.UsageError("--follow cannot go with --dry-run, --correction or --replay")
     if not files and Path(board).is_file():
@@ -63,10 +68,10 @@ def import_(
     if follow:
         from ranktop.commands.following import follow as run
 
-        return run(options.connect(url), board, files or ["-"], choices, given, form, append=append, replace=replace)
+        return run(options.connect(url), board, event, form, append=append, replace=replace)
     from ranktop.commands.importing import Import
 
     job = Import(options.connect(url), url, choices, given, append=append, replace=replace, correction=correction)
-    job.check(board, files or ["-"])
+    job.check(board, event.files)
     job.run(form, dry_run=dry_run)
     return 0

@@ -5,19 +5,18 @@ import hashlib
 import os
 import signal
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import click
 import platformdirs
 
 from leaderboard import Server, checks
 from ranktop import output
+from ranktop.commands.event_options import Event
 from ranktop.following.files import Follower, Update
 from ranktop.following.pipe import PipeImport
-from ranktop.results.choices import Choices
 
 
 def _is_pipe(path: str) -> bool:
@@ -27,18 +26,17 @@ def _is_pipe(path: str) -> bool:
 def follow(
     server: Server,
     board: str,
-    paths: Sequence[str],
-    choices: Choices,
-    given: Mapping[str, Any],
+    event: Event,
     form: str,
     *,
     append: bool,
     replace: bool,
 ) -> int:
     """Returns the exit status."""
+    paths, choices, given = event.files, event.choices, event.given
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if any(map(_is_pipe, paths)):
-        if len(paths) > 1 or choices.split:
+        if len(paths) > 1 or choices.split or choices.further:
             raise click.UsageError(
                 "a pipe is followed on its own, and into one board; leave out other files and --split"
             )
@@ -54,7 +52,7 @@ def follow(
         raise click.UsageError("a file that is followed is never added twice, so --append does not go with it")
     server.board(board).check_eviction()
     with _only_follower(server, board, paths), suppress(KeyboardInterrupt):
-        follower, log = Follower(server, board, paths, choices, given, replace=replace), _Log()
+        follower, log = Follower(server, board, paths, choices, given, replace=replace, event_file=event.file), _Log()
         log.report(follower.start())
         output.note(f"Following {', '.join(paths)}; Ctrl-C stops.")
         follower.run(log.report)

@@ -7,15 +7,18 @@ from typing import Any
 import click
 
 from leaderboard import ConflictError, LeaderboardError, Server, Snapshot
+from leaderboard.scoring import Table
 from ranktop import near_matches, options, output
 from ranktop.commands import rule_options
 from ranktop.results import first_few, groups
 from ranktop.results.choices import Choices
 from ranktop.results.combined import Results
+from ranktop.results.competitions.competition import tables_of
 from ranktop.results.dates import ordering
 from ranktop.results.rules import Plan
 from ranktop.results.writing import existing_scores
 from ranktop.results.writing.loading import Load, with_profile_rules
+from ranktop.results.writing.publishing import Publisher
 
 
 class Import:
@@ -35,11 +38,12 @@ class Import:
         self._append, self._replace, self._correction = append, replace, correction
         self._before: dict[str, Snapshot] = {}
         self._loads: list[Load] = []
+        self._finished: tuple[Publisher, Mapping[str, Table]] | None = None
 
     def check(self, board: str, files: Sequence[str]) -> None:
         """Reads the files, and tells the user what it has found."""
         with output.ProgressLine() as line:
-            found, notes, filtered = groups.read(
+            found, notes, filtered = read = groups.read(
                 board, files, self._choices, self._given, self._plan, lambda rows: line.show(f"read {rows:,} rows")
             )
         for note in notes:
@@ -47,8 +51,15 @@ class Import:
         if not any(results.players for results in found):
             why = f" (--where left out {filtered:,})" * bool(filtered)
             raise click.ClickException(f"the input has no rows with a score{why}; {board!r} is unchanged")
-        _note_unused(found[0], self._choices)
         self._server.board(found[0].plan.board).check_eviction()
+        if read.competitions:
+            if self._append:
+                raise click.ClickException("this table is worked out whole, so import all of its files with --replace")
+            publisher, tables = Publisher(self._server, board), tables_of(board, read.competitions)
+            publisher.check(tables, replace=self._replace)
+            self._finished = publisher, tables
+            return
+        _note_unused(found[0], self._choices)
         self._loads = list(map(self._load, found))
         if self._choices.split and self._replace:
             written = {results.plan.board for results in found}
@@ -85,6 +96,12 @@ class Import:
         return load
 
     def run(self, form: str, *, dry_run: bool) -> None:
+        if self._finished:
+            publisher, tables = self._finished
+            if not dry_run:
+                publisher.publish(tables)
+            output.rows(["board", "players"], ([name, len(table.entries)] for name, table in tables.items()), form)
+            return
         summaries = [{**self._summary(load), **(_expected if dry_run else self._write)(load)} for load in self._loads]
         if not self._choices.split:
             output.record(summaries[0], form)

@@ -131,6 +131,7 @@ def watch(
     is_live, patterns = form == "table" and on_a_terminal(), options.as_patterns(server, boards)
     if patterns and (projector or not is_live):
         boards, patterns = options.matching(server, patterns, boards), []
+    boards = boards if patterns or not is_live else options.with_their_tables(server, boards)
     if not is_live:
         print_once(server, boards, top, form, player)
         return 0

@@ -1,7 +1,6 @@
 """The options that say how to read a results file, for `import` and `show`."""
 
 import codecs
-import csv
 import filecmp
 import math
 import re
@@ -22,9 +21,9 @@ def _condition(text: str) -> Condition:
 
 
 def _match_columns(text: str) -> list[str]:
-    columns = [column.strip() for column in next(csv.reader([text], skipinitialspace=True), [])]
-    if len(columns) not in (3, 4) or not all(columns):
-        raise ValueError("it must name the columns HOME,RESULT,AWAY or HOME,FOR,AGAINST,AWAY")
+    columns = options.column_list(text)
+    if len(columns) not in (2, 3, 4) or not all(columns):
+        raise ValueError("it must name the columns HOME,RESULT,AWAY or HOME,FOR,AGAINST,AWAY or WINNER,LOSER")
     return columns
 
 
@@ -49,7 +48,7 @@ def _encoding(name: str) -> str:
         raise ValueError(f"{name!r} is not a text encoding") from None
 
 
-_OPTIONS: dict[str, dict[str, Any]] = {
+OPTIONS: dict[str, dict[str, Any]] = {
     "player": {"metavar": "COL", "help": "The column of ids, by name or number. Default: the obvious one."},
     "score": {
         "metavar": "COL",
@@ -59,7 +58,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "round": {"metavar": "COL", "help": "The column that names each row's round."},
     "match": {
         "type": options.Parsed("COLS", _match_columns),
-        "help": "Each row is a match: HOME,RESULT,AWAY or HOME,FOR,AGAINST,AWAY.",
+        "help": "Each row is a match: HOME,RESULT,AWAY or HOME,FOR,AGAINST,AWAY or WINNER,LOSER.",
     },
     "name": {"metavar": "COL", "multiple": True, "help": "The name to show beside the id. Several are joined."},
     "split": {"metavar": "COL", "help": "Make a board BOARD:VALUE for each value in this column."},
@@ -78,13 +77,13 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "delimiter": {"type": options.Parsed("char", _delimiter), "help": "Default: tab ; , or |, as found."},
     "encoding": {"type": options.Parsed("name", _encoding), "help": "For a file that is not Unicode."},
 }
-declare = options.several(_OPTIONS)
+declare = options.several(OPTIONS)
 replay = click.option(
     "--replay", type=options.Parsed("speed", _speed), help="Play the log back this many times as fast."
 )
 
 
-def choices_of(values: dict[str, Any], files: Sequence[str]) -> Choices:
+def choices_of(values: dict[str, Any]) -> Choices:
     """From a subcommand's keyword arguments, once all others have been taken out."""
     choices = Choices(**values)
     if choices.replay and choices.time in (None, AS_LISTED):
@@ -93,9 +92,14 @@ def choices_of(values: dict[str, Any], files: Sequence[str]) -> Choices:
         raise click.UsageError("--replay plays one board back, so it cannot go with --split; use --where")
     if choices.match and (choices.player or choices.score or choices.name):
         raise click.UsageError("--match names the sides and the result, so it takes no --player, --score or --name")
+    if choices.judges and (choices.score or choices.match):
+        raise click.UsageError("--judges names the columns of the scores, so it takes no --score or --match")
     if len(set(choices.score)) < len(choices.score):
         raise click.UsageError("--score names the same column twice")
+    return choices
+
+
+def check_files(files: Sequence[str]) -> None:
     for one, other in combinations(files, 2):
         if one == other or ("-" not in (one, other) and filecmp.cmp(one, other, shallow=False)):
             raise click.UsageError(f"{one} and {other} are the same, which would count their scores twice")
-    return choices

@@ -44,6 +44,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "type": options.Parsed("win,draw,loss", lambda text: text if text == _NONE else options.numbers(text)),
         "help": "Make a league table with these points, such as 3,1,0.",
     },
+    "scoring": {"metavar": "KIND", "help": "elo, openskill, icpc or dynamic."},
     "history": {
         "type": options.HISTORY,
         "help": "Log submissions, for undo: all, the latest N, or for a length such as 30d.",

@@ -1,10 +1,9 @@
 """`ranktop show`."""
 
+import shlex
 import threading
-import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, nullcontext
-from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -12,49 +11,92 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ranktop import options, output, standings_output
-from ranktop.commands import live, reading_options, rule_options, web
-from ranktop.results.choices import Choices
+from ranktop import handouts, options, output
+from ranktop.commands import live, printing, reading_options, rule_options, sum_options, web
+from ranktop.commands.event_options import Event, is_event_file, is_stated
+from ranktop.results.competitions.competition import as_board_name
 
 if TYPE_CHECKING:
     from dashboard.terminal.app import Dashboard
     from ranktop.following.files import Follower, Update
     from ranktop.web.site import Site
 
-_NO_ROWS = "the input has no rows with a score"
+_HELP = {
+    "Who wins": "player score order rounds tiebreak points",
+    "More tables": "category team team-score table",
+    "On the screen": "projector web edit title save",
+    "Other sums": "average precision judges trim joker matches scoring verdict mode ties",
+    "Reading the files": "round match name show split time where sheet rows no-result decimal dates all-rows "
+    "delimiter encoding display tz",
+    "Printing and serving": "format top port bind public-url max-viewers",
+}
+"""The options of seasons and games work too, but `create --help` lists those."""
+
+
+class _Show(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        records = {param.opts[0]: param.get_help_record(ctx) for param in self.params}
+        for heading, names in _HELP.items():
+            with formatter.section(heading):
+                formatter.write_dl([record for name in names.split() if (record := records[f"--{name}"])], col_max=24)
 
 
 @click.command(
+    cls=_Show,
     epilog=options.example(
-        "ranktop show quiz.xlsx --projector",
-        "ranktop show quiz.xlsx --web --bind 0.0.0.0",
-        "ranktop show league.ods --sheet Fixtures --match Home,Result,Away",
-        "ranktop show solves.csv --player team --score points --ties first",
-    )
+        "ranktop show quiz.xlsx --joker Joker --projector",
+        "ranktop show race*.csv --points 10,8,6 --rounds 4 --category Age --team Club",
+        "ranktop show league.ods --tiebreak head-to-head --web --bind 0.0.0.0",
+        "ranktop show series.toml --format html > results.html",
+    ),
 )
 @click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, readable=False))
 @live.projector_option
 @click.option("--edit", is_flag=True, help="Have z freeze the standings, and Space reveal them.")
+@click.option("--table", metavar="NAME", help="Only this table: overall, teams, or a category.")
+@click.option("--save", metavar="FILE.toml", help="Write these options to an event file, to show next time.")
 @live.top_option
 @web.beside_options
 @reading_options.declare
+@sum_options.declare
 @rule_options.declare
-@options.output_format
-def show(files: tuple[str, ...], projector: bool, edit: bool, top: int | None, form: str, **values: Any) -> int:
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "json", "csv", *handouts.FORMATS]),
+    default="table",
+    metavar="FORM",
+    help="Print the standings once: table, json, csv, or as a handout xlsx, html or md.",
+)
+def show(
+    files: tuple[str, ...],
+    projector: bool,
+    edit: bool,
+    table: str | None,
+    save: str | None,
+    top: int | None,
+    form: str,
+    **values: Any,
+) -> int:
     """Put a spreadsheet on the screen, and follow each save.
 
-    It needs no server, and leaves nothing behind. It reads files as `import` does, and the options from --order on are
-    the board's rules. Outside a terminal, or with --format json or csv, it prints the standings once,
-    or with --web only serves the page.
+    FILES are results, or one event file that names them. It does the sums, needs no server, and leaves nothing behind.
+    Outside a terminal it prints the standings once, or with --web only serves the page.
     """
-    listening, given = web.listen_if_asked(values), rule_options.take(values)
-    choices = reading_options.choices_of(values, files)
+    options.check_workbook_goes_to_a_file(form)
+    listening = web.listen_if_asked(values)
     if pipes := [path for path in files if not Path(path).is_file()]:
         raise click.UsageError(f"{pipes[0]} is not a file; `ranktop import BOARD --follow` follows a pipe")
-    board, is_live = _board_name(files[0]), form == "table" and live.on_a_terminal()
+    if save and (is_event_file(files[0]) or not is_event_file(save)):
+        raise click.UsageError("--save takes a name that ends in .toml, and goes with the results' own files")
+    event = Event.of(files, values, is_followed=True)
+    board, is_live = as_board_name(Path(event.files[0]).stem), form == "table" and live.on_a_terminal()
+    title = Path(files[0]).stem
     # Only a server plays a game: it moves players between leagues, and seats them in cohorts.
-    if not (is_live or listening or given.get("leagues")):
-        _print(board, files, choices, given, top, form)
+    if not (is_live or listening or (event.given.get("leagues") and form not in handouts.FORMATS)):
+        pages = printing.pages_of(board, event, table)
+        _save(save, files, values)
+        printing.print_pages(board, pages, title, top, form)
         return 0
     from leaderboard import Server
     from ranktop.embedded import server
@@ -64,13 +106,16 @@ def show(files: tuple[str, ...], projector: bool, edit: bool, top: int | None, f
         # Textual loads while this thread waits for the server.
         threading.Thread(target=import_module, args=["dashboard.terminal.app"], daemon=True).start()
     with server.private(restores_terminal=is_live) as (url, _), Server(url) as client:
-        follower = Follower(client, board, files, choices, given, is_private=True)
+        follower = Follower(client, board, *event[:3], is_private=True, event_file=event.file)
+        chosen = partial(_with_chosen_boards, board, table)
         first = follower.start()
+        first = first._replace(boards=printing.chosen(board, first.boards, table))
+        _save(save, files, values)
         for note in first.notes:
             output.note(note)
         if not (is_live or listening):
             if not first.changed:
-                raise click.ClickException(_NO_ROWS)
+                raise click.ClickException(printing.NO_ROWS)
             live.print_once(client, first.boards, top or max(1, *(client.board(n).size() for n in first.boards)), form)
             return 0
         names, prefix = first.boards or [board], f"{files[0]}: " * (len(files) == 1)
@@ -78,49 +123,38 @@ def show(files: tuple[str, ...], projector: bool, edit: bool, top: int | None, f
         with serving as site, ExitStack() as stack:
             stack.callback(follower.stop.set)
             if site and not is_live:
-                _follow(follower, site, _print_news)
+                _follow(follower, site, chosen, _print_news)
                 return web.until_stopped(site)
-            freezing = {"takes_scores": False, "is_one_event": True} if edit else None
+            freezing = {"takes_scores": False, "is_one_event": True, "held_results": follower.tables} if edit else None
             app = live.dashboard(url, names, None, freezing, top=top, projector=projector, address=Path(files[0]).name)
             report = partial(_post_news, app, prefix)
             app.call_later(report, first)
-            app.call_later(_follow, follower, site, report)
+            app.call_later(_follow, follower, site, chosen, report)
             return live.run(app, site)
 
 
-def _print(
-    board: str, files: Sequence[str], choices: Choices, given: Mapping[str, Any], top: int | None, form: str
+def _save(path: str | None, files: Sequence[str], values: Mapping[str, Any]) -> None:
+    if path:
+        from ranktop import event_file
+
+        event_file.write(path, files, {name: value for name, value in values.items() if is_stated(value)})
+        output.note(f"Saved. From now on, run `ranktop show {shlex.quote(path)}`.")
+
+
+def _with_chosen_boards(event: str, table: str | None, update: "Update") -> "Update":
+    return update._replace(boards=[name for name in update.boards if printing.is_called(event, name, table)])
+
+
+def _follow(
+    follower: "Follower",
+    site: "Site | None",
+    chosen: Callable[["Update"], "Update"],
+    report: Callable[["Update"], None],
 ) -> None:
-    from ranktop.results import groups
-    from ranktop.results.rules import Plan
-    from ranktop.results.standings import Standings
-
-    # As a follower would read the files, so that the screen and the print agree.
-    choices = replace(choices, prefers_rounds=True, is_followed=True)
-    found = groups.read(board, files, choices, given, partial(Plan.new, given=given, now=time.time()), lambda _: None)
-    pages = []
-    for results in (each for each in found.boards if each.players):
-        if not results.are_backdated:
-            results.plan.check_has_not_ended()
-        ranked = Standings(results).current()
-        pages.append((results.plan.board, ranked, ranked.entries[:top]))
-    for note in found.notes:
-        output.note(note)
-    if not pages:
-        raise click.ClickException(_NO_ROWS)
-    live.note_unused_options()
-    standings_output.show_boards(pages, form)
-
-
-def _board_name(path: str) -> str:
-    """The file's, without the characters that would make it a league's or a season's."""
-    return Path(path).stem.translate({ord("{"): "(", ord("}"): ")"})[:60]
-
-
-def _follow(follower: "Follower", site: "Site | None", report: Callable[["Update"], None]) -> None:
     from ranktop.following.files import Update
 
     def publish(update: Update) -> None:
+        update = chosen(update)
         if site:
             site.published.is_outdated = update.problem is not None
             site.published.rename(update.boards or list(site.published.names))

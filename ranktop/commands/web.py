@@ -55,7 +55,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     },
     "max-viewers": {"type": click.IntRange(1, 1_000_000), "default": 5000, "metavar": "N", "help": "Default: 5000."},
 }
-_WEB = {"is_flag": True, "help": "Serve the spectators' page too. The next four options imply this."}
+_WEB = {"is_flag": True, "help": "Serve the spectators' page too. --port and --bind imply this."}
 serving_options = options.several(_OPTIONS)
 beside_options = options.several({"web": _WEB} | _OPTIONS)
 
@@ -168,7 +168,7 @@ def web(boards: Sequence[str], url: str | None, **values: Any) -> int:
         names: list[str] = []
         for given in boards:
             globs = options.as_patterns(server, [given])
-            names += options.matching(server, globs, [given]) if globs else [given]
+            names += options.matching(server, globs, [given]) if globs else options.with_their_tables(server, [given])
         for name in names:
             snapshot = server.board(name).info()
             if not snapshot.exists:

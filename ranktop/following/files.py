@@ -12,6 +12,7 @@ from click import ClickException
 from leaderboard import LeaderboardError, Server, UnavailableError, changed_rules
 from ranktop.following.mirror import FrozenError, Mirror, PrivateMirror, SeasonEndedError
 from ranktop.following.saves import Ending, Saves
+from ranktop.following.tables import TablesMirror
 from ranktop.results import FileError, groups
 from ranktop.results.choices import Choices, ColumnsUsed
 from ranktop.results.groups import Input
@@ -39,6 +40,13 @@ class Update(NamedTuple):
     """Why the boards do not show the latest save."""
 
 
+class EventFile(NamedTuple):
+    watched: Sequence[str]
+    """The file itself, and any folders in which it looks for files by a pattern."""
+    read: Callable[[], tuple[Sequence[str], Choices, Mapping[str, Any]]]
+    """Gives its files, how to read them, and its rules."""
+
+
 class Follower:
     def __init__(
         self,
@@ -50,13 +58,16 @@ class Follower:
         *,
         replace: bool = False,
         is_private: bool = False,
+        event_file: EventFile | None = None,
     ) -> None:
         """`given` are the rules on the command line. Only this follower writes to a server that `is_private`."""
         self._server, self._board, self._paths = server, board, paths
         self._choices = changed(choices, prefers_rounds=True, is_followed=True)
         self._replace, self._is_private, self._given = replace, is_private, dict(given)
+        self._event_file, self._stated = event_file, (paths, choices, given)
         self.stop = Event()
-        self._saves = Saves(paths, self.stop)
+        self._saves = Saves(paths, self.stop, event_file.watched if event_file else ())
+        self.tables = TablesMirror(server, board, is_private=is_private)
         self._mirrors: dict[str, Mirror] = {}
         self._notes: dict[str, bool] = {}
         """Each note, and whether it has been reported."""
@@ -88,6 +99,7 @@ class Follower:
 
         while self._saves.wait():
             try:
+                self._read_event_file()
                 endings, found = self._saves.endings(), self._read()
                 if self._is_complete(found, endings, report_problem):
                     report(self._apply(found, endings))
@@ -102,6 +114,17 @@ class Follower:
             except (ClickException, LeaderboardError) as error:
                 if not self._saves.changes_within(_GRACE_SECONDS):
                     report_problem(str(error))
+
+    def _read_event_file(self) -> None:
+        if self._event_file and (stated := self._event_file.read()) != self._stated:
+            paths, choices, given = self._stated = stated
+            if paths != self._paths:
+                self._saves.follow(paths)
+                self._paths, self._endings = paths, self._saves.endings()
+            self._choices = changed(
+                choices, prefers_rounds=True, is_followed=True, as_table=choices.as_table or self.tables.is_used
+            )
+            self._given = dict(given)
 
     def _read(self) -> Input:
         """As a fresh start would. A private board that is frozen may have to keep its rules, as a lasting one does."""
@@ -154,7 +177,9 @@ class Follower:
 
     def _apply(self, found: Input, endings: list[Ending]) -> Update:
         # While a round is being typed in, the rows that have no result yet differ at each save.
-        notes = [note for note in found.notes if not (self._mirrors and f"({NO_RESULT})" in note)]
+        notes = [note for note in found.notes if not (self._boards and f"({NO_RESULT})" in note)]
+        if found.competitions or self.tables.is_used:
+            return self._applied(found, endings, self._apply_tables(found, notes), self.tables.boards)
         by_board = {results.plan.board: results for results in found.boards}
         # The groups are one event. A new group joins its freeze, and one that goes stays on screen until the reveal.
         frozen = [name for name, mirror in self._mirrors.items() if mirror.board.info().frozen]
@@ -170,7 +195,23 @@ class Follower:
             mirror.apply(by_board[name]) if name in by_board else mirror.clear()
             for name, mirror in self._mirrors.items()
         )
-        self._boards, self._row_count = sorted({*by_board, *frozen}), _row_count(found)
+        return self._applied(found, endings, count, sorted({*by_board, *frozen}))
+
+    def _apply_tables(self, found: Input, notes: Sequence[str]) -> int:
+        """From the first save that needs finished tables, every save gets those."""
+        if self._is_private and self._mirrors:
+            if any(mirror.board.info().frozen for mirror in self._mirrors.values()):
+                raise FrozenError
+            while self._mirrors:
+                self._mirrors.popitem()[1].board.delete()
+        count = self.tables.apply(found.competitions)
+        self._choices = changed(self._choices, as_table=True)
+        for note in notes:
+            self._note(note)
+        return count
+
+    def _applied(self, found: Input, endings: list[Ending], count: int, boards: list[str]) -> Update:
+        self._boards, self._row_count = boards, _row_count(found)
         self._endings, self._unapplied_endings = endings, []
         if found.boards:
             self._choices = changed(

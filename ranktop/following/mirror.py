@@ -195,6 +195,6 @@ class PrivateMirror(Mirror):
             self._last, self._rules, self._season, self._seasons = None, rules, None, set()
         count = super().apply(results)
         title = results.plan.given.get("title") or (results.title and results.title[:200])
-        if title != self.board.rules().title:
-            self.board.create(title=title)
+        if (title, results.headings) != ((now := self.board.rules()).title, now.headings):
+            self.board.create(title=title, headings=results.headings)
         return count

@@ -14,11 +14,13 @@ from ranktop.following.arrivals import Record
 from ranktop.results import DoubtError, FileError, in_file, reading
 from ranktop.results.choices import AS_LISTED, Choices
 from ranktop.results.combined import Results
+from ranktop.results.competitions.competition import Competition, tables_of
 from ranktop.results.formats import delimited, json_rows, opening
 from ranktop.results.formats.source import SAMPLE, Row, Rows
 from ranktop.results.layout.sheets import Sheet
 from ranktop.results.rules import Plan
 from ranktop.results.writing import loading
+from ranktop.results.writing.publishing import Publisher
 
 _MOST_WITH_OWN_EVENTS = 20
 _LINES_FOR_A_HEADER = 4
@@ -46,6 +48,9 @@ class PipeImport:
         self._fields: json_rows.Fields | None = None
         self._with_old_scores: set[str | None] = set()
         """The seasons that held scores at the start, until a row has come for them. None is the board as it is now."""
+        self._publisher = Publisher(server, board)
+        self._competition: Competition | None = None
+        """All the rows so far, if the table is worked out whole."""
         self.applied = self.skipped = self.unreadable = 0
 
     def run(self, path: str) -> None:
@@ -59,7 +64,7 @@ class PipeImport:
                 self._with_old_scores.add(each.season.label if each.season else None)
                 if each.season == snapshot.season:
                     self._with_old_scores.add(None)
-        if self._choices.time == AS_LISTED:
+        if self._choices.time == AS_LISTED and not (self._choices.as_table or plan.is_finished):
             self._check_old_scores({None}, plan)
         batches, lines = arrivals.lines_of(path, self._choices.encoding), list[str]()
         with in_file(name):
@@ -75,6 +80,8 @@ class PipeImport:
 
     def _plan(self) -> Plan:
         snapshot = self._board.info()
+        if self._choices.as_table:
+            return Plan.new(self._board.name, self._given, snapshot.now)
         return Plan.of(self._board.name, snapshot, self._given, replacing=self._replace and not self.applied)
 
     def _check_old_scores(self, seasons: set[str | None], plan: Plan) -> None:
@@ -125,8 +132,20 @@ class PipeImport:
             return
         sheet.notation.learn_from(table.scores)
         self.skipped += results.skipped
-        if results.players:
+        if results.players and results.competition:
+            self._publish(results, results.competition)
+        elif results.players:
             self._write(loading.with_profile_rules(self._board, results))
+
+    def _publish(self, results: Results, latest: Competition) -> None:
+        whole = self._competition.followed_by(latest) if self._competition else latest
+        tables = tables_of(self._board.name, [whole])
+        if not self._competition:
+            self._publisher.check(tables, replace=self._replace)
+            for note in results.notes:
+                self._note(note)
+        self._publisher.publish(tables)
+        self._competition, self.applied = whole, self.applied + len(results.players)
 
     def _rows(self, sheet: Sheet, records: list[Record]) -> Iterator[Row]:
         lines, first = [line for record in records for line in record.lines], records[0].first

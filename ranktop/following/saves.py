@@ -22,8 +22,13 @@ class Ending(NamedTuple):
 
 
 class Saves:
-    def __init__(self, paths: Sequence[str], stop: Event) -> None:
-        self._paths, self._stop = list(map(Path, paths)), stop
+    def __init__(self, paths: Sequence[str], stop: Event, also: Sequence[str] = ()) -> None:
+        """A change to any of `also` counts as a save too."""
+        self._stop, self._also = stop, list(map(Path, also))
+        self.follow(paths)
+
+    def follow(self, paths: Sequence[str]) -> None:
+        self._paths = list(map(Path, paths))
         self._seen: object = self._state()
 
     def wait(self) -> bool:
@@ -55,7 +60,7 @@ class Saves:
         return list(map(_ending, self._paths))
 
     def _state(self) -> list[object]:
-        return list(map(_signature, self._paths))
+        return list(map(_signature, self._paths + self._also))
 
 
 def _signature(path: Path) -> object:

@@ -4,25 +4,39 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
-from leaderboard import HALL, NOTHING, Entry, Snapshot, without_controls
+from leaderboard import NOTHING, without_controls
 from ranktop import standings_output
-from ranktop.handouts import pages, workbook
+from ranktop.handouts import pages
+from ranktop.handouts.sections import Section
 
+__all__ = ["FORMATS", "Section", "write"]
+
+FORMATS = ("xlsx", "html", "md")
 _DROPPED = "A round in parentheses does not count."
+_NOT_COUNTING = "A member in parentheses does not count."
 
 
-def write(entries: Sequence[Entry], snapshot: Snapshot, form: str, *, is_frozen: bool) -> None:
+def write(title: str, subtitle: str, sections: Sequence[Section], form: str) -> None:
     """To stdout. An entry's data is private, and stays out."""
-    entries = [replace(entry, data=NOTHING) if entry.data else entry for entry in entries]
-    title = without_controls(snapshot.rules.title or snapshot.owner)
-    league = "Hall of fame" if snapshot.league == HALL else snapshot.league
-    season = f"Season {snapshot.season.label}" if snapshot.season else None
-    subtitle = without_controls(" · ".join(filter(None, (league, season, "Frozen" * is_frozen))))
+    title, subtitle = without_controls(title), without_controls(subtitle)
+    sections = [
+        Section(without_controls(name), board, [replace(e, data=NOTHING) if e.data else e for e in entries])
+        for name, board, entries in sections
+    ]
     if form == "xlsx":
-        sys.stdout.buffer.write(workbook.contents(entries, snapshot, title, subtitle))
+        from ranktop.handouts import workbook
+
+        sys.stdout.buffer.write(workbook.contents(sections, title, subtitle))
         return
-    columns = standings_output.as_text(entries, snapshot, without_controls, lambda name: name[:1].upper() + name[1:])
-    footnote = _DROPPED * any(entry.dropped for entry in entries)
-    page = (pages.as_html if form == "html" else pages.as_markdown)(title, subtitle, columns, footnote)
+    tables = [_as_text(section, has_heading=len(sections) > 1) for section in sections]
+    page = (pages.as_html if form == "html" else pages.as_markdown)(title, subtitle, tables)
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     sys.stdout.writelines(line + "\n" for line in page)
+
+
+def _as_text(section: Section, *, has_heading: bool) -> pages.TextTable:
+    name, board, entries = section
+    columns = standings_output.as_text(entries, board, without_controls, lambda text: text[:1].upper() + text[1:])
+    has_spares = any(not each["counts"] for entry in entries for each in entry.notes.get("members", ()))
+    footnotes = [_DROPPED] * any(entry.dropped for entry in entries) + [_NOT_COUNTING] * has_spares
+    return pages.TextTable(name * has_heading, columns, " ".join(footnotes))

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from ranktop.standings_output import TextColumn
 
@@ -12,48 +13,69 @@ _STYLE = """
 :root { color-scheme: light dark; font: 16px/1.4 system-ui, sans-serif; }
 body { width: fit-content; min-width: min(28rem, 90vw); margin: 2rem auto; padding: 0 1rem; }
 h1 { margin: 0; overflow-wrap: anywhere; }
+h2 { margin: 2rem 0 0; overflow-wrap: anywhere; break-after: avoid; }
 p { margin: .5rem 0; opacity: .7; }
 table { width: 100%; margin-top: 1rem; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .35rem .7rem; text-align: right; white-space: nowrap; }
 th { border-bottom: 2px solid; }
 td { border-bottom: 1px solid #8884; }
 .text { text-align: left; white-space: pre-wrap; }
-td:nth-child(3) { font-weight: bold; }
+.score { font-weight: bold; }
 tbody tr:nth-child(even) { background: #8881; }
 tr { break-inside: avoid; }
 """
 
 
-def as_html(title: str, subtitle: str, columns: Sequence[TextColumn], footnote: str) -> Iterator[str]:
-    def template(tag: str) -> str:
-        starts = (f"<{tag}>" if each.is_numeric else f'<{tag} class="text" dir="auto">' for each in columns)
-        return f"<tr>{''.join(f'{start}{{}}</{tag}>' for start in starts)}</tr>"
+class TextTable(NamedTuple):
+    heading: str
+    """Empty where the page has only one table."""
+    columns: Sequence[TextColumn]
+    footnote: str
 
-    headings = [html.escape(each.heading.strip() if each.is_numeric else each.heading) for each in columns]
-    cells = [map(str.strip if each.is_numeric else html.escape, each.cells) for each in columns]
+
+def as_html(title: str, subtitle: str, tables: Sequence[TextTable]) -> Iterator[str]:
     yield '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">'
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
     yield f"<title>{html.escape(title)}</title>\n<style>{_STYLE}</style>\n</head>"
     yield f"<body>\n<h1>{html.escape(title)}</h1>"
     yield from [f"<p>{html.escape(subtitle)}</p>"] * bool(subtitle)
+    for table in tables:
+        yield from _html_table(*table)
+    yield "</body>\n</html>"
+
+
+def _html_table(heading: str, columns: Sequence[TextColumn], footnote: str) -> Iterator[str]:
+    # The first column of numbers is the rank, and the second the score.
+    score = [each for each in columns if each.is_numeric][1]
+
+    def template(tag: str) -> str:
+        marks = (
+            ' class="score"' * (each is score) if each.is_numeric else ' class="text" dir="auto"' for each in columns
+        )
+        return f"<tr>{''.join(f'<{tag}{mark}>{{}}</{tag}>' for mark in marks)}</tr>"
+
+    headings = [html.escape(each.heading.strip() if each.is_numeric else each.heading) for each in columns]
+    cells = [map(str.strip if each.is_numeric else html.escape, each.cells) for each in columns]
+    yield from [f"<h2>{html.escape(heading)}</h2>"] * bool(heading)
     yield f"<table>\n<thead>{template('th').format(*headings)}</thead>\n<tbody>"
     yield from map(template("td").format, *cells)
     yield "</tbody>\n</table>"
     yield from [f"<p>{footnote}</p>"] * bool(footnote)
-    yield "</body>\n</html>"
 
 
-def as_markdown(title: str, subtitle: str, columns: Sequence[TextColumn], footnote: str) -> Iterator[str]:
+def as_markdown(title: str, subtitle: str, tables: Sequence[TextTable]) -> Iterator[str]:
     def escaped(text: str) -> str:
         return _MARKDOWN.sub(lambda found: "\\" + found[0], text.strip())
 
     def row(cells: Iterable[str]) -> str:
         return f"| {' | '.join(cells)} |"
 
-    yield f"# {escaped(title)}\n"
-    yield from [f"*{escaped(subtitle)}*\n"] * bool(subtitle)
-    yield row(escaped(each.heading) for each in columns)
-    yield row("---:" if each.is_numeric else "---" for each in columns)
-    cells = [map(str.strip if each.is_numeric else escaped, each.cells) for each in columns]
-    yield from map(row, zip(*cells, strict=True))
-    yield from ["\n" + footnote] * bool(footnote)
+    yield f"# {escaped(title)}"
+    yield from [f"\n*{escaped(subtitle)}*"] * bool(subtitle)
+    for heading, columns, footnote in tables:
+        yield from [f"\n## {escaped(heading)}"] * bool(heading)
+        yield "\n" + row(escaped(each.heading) for each in columns)
+        yield row("---:" if each.is_numeric else "---" for each in columns)
+        cells = [map(str.strip if each.is_numeric else escaped, each.cells) for each in columns]
+        yield from map(row, zip(*cells, strict=True))
+        yield from ["\n" + footnote] * bool(footnote)

@@ -2,7 +2,8 @@
 
 `reading.py` takes each file through the folders in this order: `formats/` turns it into rows of text, `layout/` finds
 the header and the columns, `tables/` reads the cells, `checks/` looks for a wrong winner, and `dates/` orders the rows.
-`writing/` then puts them on a board, under the rules from `rules.py`.
+`writing/` then puts them on a board, under the rules from `rules.py`. Where the sums need the whole field,
+`competitions/` turns the rows into finished tables instead.
 """
 
 from collections.abc import Iterator, Sequence
@@ -30,6 +31,6 @@ def in_file(name: str) -> Iterator[None]:
         raise FileError(f"{name}: {error.message}") from None
 
 
-def first_few(items: Sequence[object]) -> str:
+def first_few(items: Sequence[object], most: int = _MOST_LISTED) -> str:
     """The start of a list of players or line numbers, for a message."""
-    return ", ".join(map(repr, items[:_MOST_LISTED])) + ", …" * (len(items) > _MOST_LISTED)
+    return ", ".join(map(repr, items[:most])) + ", …" * (len(items) > most)

@@ -1,8 +1,11 @@
 """The command's options for reading."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple
+
+from leaderboard import Points
 
 AS_LISTED = "none"
 """The value of --time that applies the rows as they are listed."""
@@ -30,13 +33,30 @@ class ColumnsUsed(NamedTuple):
         return ColumnsUsed(*map(frozenset.union, self, other))
 
 
+class Named(NamedTuple):
+    """A player or a team that an event file names."""
+
+    name: str
+    where: str
+    """The file and the line, for messages."""
+    points: float = 0
+
+
+class Further(NamedTuple):
+    """A `[[table]]` of an event file. `given` are its rules."""
+
+    name: str
+    choices: "Choices"
+    given: Mapping[str, Any]
+
+
 @dataclass(frozen=True)
 class Choices:
     player: str | None = None
     score: Sequence[str] = ()
     round: str | None = None
     match: Sequence[str] | None = None
-    """The columns of the home side, the result and the away side. The result may take two."""
+    """The columns of the home side, the result and the away side. The result may take two, or none."""
     name: Sequence[str] = ()
     split: str | None = None
     time: str | None = None
@@ -50,6 +70,25 @@ class Choices:
     sheet: str | None = None
     rows: str | None = None
     no_result: Sequence[str] = ()
+    judges: Sequence[str] = ()
+    trim: int | None = None
+
+    team: str | None = None
+    team_score: str | None = None
+    category: Sequence[Sequence[str]] = ()
+    points: Points | None = None
+    average: bool = False
+    precision: int | None = None
+    joker: str | None = None
+    verdict: str | None = None
+    scoring: str | None = None
+    """That rule, unless a board is to store it. The next is the rule `matches`, if it has four numbers."""
+    overtime: Sequence[float] = ()
+    adjust: Sequence[Named] = ()
+    unranked: Sequence[Named] = ()
+    further: Sequence[Further] = ()
+    as_table: bool = False
+    """Whether the standings are worked out whole and published as finished rows, whatever the files hold."""
 
     values: Sequence[str] = ()
     """The names of the board's values. Their columns are never taken for the scores."""
@@ -67,4 +106,21 @@ class Choices:
         """Those of the player and of a score, by which the header is recognised."""
         if self.match:
             return self.match[0], self.match[1]
-        return self.player, self.score[0] if self.score else None
+        return self.player, next(iter(self.score or self.judges), self.round if self.is_contest else None)
+
+    @property
+    def kind(self) -> str:
+        """The name of the scoring, such as "elo". Empty if there is none."""
+        return (self.scoring or "").partition(":")[0].strip().lower()
+
+    @property
+    def is_contest(self) -> bool:
+        """Whether each row is a submission, whose score follows from the others."""
+        return self.kind in ("icpc", "dynamic")
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """The columns of text that the sums go by, each with the option that names it."""
+        named = {self.verdict: "verdict", self.joker: "joker", self.team: "team"}
+        named |= dict.fromkeys(chain(*self.category), "category")
+        return {column: option for column, option in named.items() if column}

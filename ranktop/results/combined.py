@@ -4,11 +4,11 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from click import ClickException
 
-from leaderboard import MatchRow
+from leaderboard import MatchRow, scoring_rule
 from leaderboard import Row as BatchRow
 from ranktop.results import FileError, first_few, in_file
 from ranktop.results.checks import finishers
@@ -16,8 +16,12 @@ from ranktop.results.choices import ColumnsUsed
 from ranktop.results.rules import Plan
 from ranktop.results.tables import round_names
 from ranktop.results.tables.exports import ExportTable
-from ranktop.results.tables.submissions import Submissions, sides_of, submissions_of
+from ranktop.results.tables.labels import Labels
+from ranktop.results.tables.submissions import Submissions, submissions_of
 from ranktop.results.tables.table import Table
+
+if TYPE_CHECKING:
+    from ranktop.results.competitions.competition import Competition
 
 
 @dataclass
@@ -47,12 +51,28 @@ class Results:
     title: str | None = None
     """What the first file says above its header."""
     columns_used: ColumnsUsed = field(default_factory=ColumnsUsed)
+    headings: tuple[str, ...] = ()
+    """What the first file calls its players, and their names."""
+    competition: "Competition | None" = None
+    """Set where the standings are worked out whole, and published as finished rows."""
 
     def keep(self, order: Sequence[int]) -> None:
         self.players = [self.players[index] for index in order]
         self.scores = array("d", map(self.scores.__getitem__, order))
         self.timestamps = array("d", map(self.timestamps.__getitem__, order if self.timestamps else ()))
         self.submissions = [self.submissions[index] for index in (order if self.submissions else ())]
+
+    def add_fixtures(self, fixtures: Iterable[MatchRow]) -> None:
+        """Lists the teams that have fixtures and no result yet."""
+        listed: set[object] = set()
+        for fixture in fixtures:
+            listed = listed or set(self.everyone)
+            if not listed.issuperset(sides := (fixture.home, fixture.away)):
+                listed.update(sides)
+                self.players.append(str(fixture.home))
+                self.scores.append(0)
+                self.timestamps.extend(self.timestamps[-1:])
+                self.submissions.append([fixture])
 
     def batch(self) -> Iterable[Any]:
         """The rows as `submit_many` takes them."""
@@ -71,17 +91,21 @@ class Results:
     @property
     def everyone(self) -> list[str]:
         """The players, with both sides of each match."""
-        if not (self.plan.rules.matches and self.submissions):
+        if not (self.submissions and self.submissions[0] and type(self.submissions[0][0]) is MatchRow):
             return self.players
-        return [player for submissions in self.submissions for player, _ in sides_of(submissions)]
+        matches: Iterable[Any] = chain.from_iterable(self.submissions)
+        return [side for match in matches for side in (match.home, match.away) if side]
 
 
 def _dated(row: Any, at: float) -> BatchRow | MatchRow:
     return (row if isinstance(row, MatchRow) else BatchRow(*row))._replace(at=at)
 
 
-def combine(files: Sequence[Table], plan: Plan) -> Results:
-    results = Results(plan, title=files[0].sheet.title if files else None)
+def combine(files: Sequence[Table], plan: Plan, labels: Labels | None = None) -> Results:
+    """With `labels`, the rows are for a finished table, and have those as their data."""
+    results = Results(plan)
+    if files:
+        results.title, results.headings = files[0].sheet.title, files[0].player_headings
     for table in files:
         results.columns_used = results.columns_used.joined(table.columns_used)
         results.players += table.players
@@ -96,8 +120,8 @@ def combine(files: Sequence[Table], plan: Plan) -> Results:
             f"the profiles of {plan.board!r} are an application's own hashes, so an import does not write names"
         )
     results.are_rounds = finishers.lowest_total_wins(plan.rules) and finishers.are_rounds(files, plan.rules)
-    if plan.rules.has_records or any(isinstance(table, ExportTable) for table in files):
-        _add_submissions(results, files, plan)
+    if labels or plan.rules.has_records or any(isinstance(table, ExportTable) for table in files):
+        _add_submissions(results, files, plan, labels)
     return results
 
 
@@ -118,11 +142,16 @@ def _add_names(results: Results, table: Table) -> None:
             f"ids with several rows, each of which is one player: {first_few(list(dict.fromkeys(repeated)))}"
         )
     if renamed := [player for player, name in names.items() if results.names.get(player, name) != name]:
+        if table.choices.points:
+            raise FileError(
+                f"{renamed[0]!r} is {names[renamed[0]]!r} here and {results.names[renamed[0]]!r} in an earlier file; "
+                "if the numbers change from race to race, leave out --name and --player, so that names are matched"
+            )
         table.notes.append(f"ids that have another name in an earlier file: {first_few(renamed)}")
     results.names |= names
 
 
-def _add_submissions(results: Results, files: Sequence[Table], plan: Plan) -> None:
+def _add_submissions(results: Results, files: Sequence[Table], plan: Plan, labels: Labels | None) -> None:
     names: dict[str | None, None] = {}
     for table in files:
         with in_file(table.name):
@@ -131,10 +160,13 @@ def _add_submissions(results: Results, files: Sequence[Table], plan: Plan) -> No
                 raise FileError(
                     f"another file is the round {rounds[0]!r} too; rename one, or name the rounds with --round"
                 )
-            results.submissions += submissions_of(table, rounds, plan.rules)
+            results.submissions += submissions_of(
+                table, rounds, plan.rules, labels.of(table, rounds) if labels else None
+            )
         names |= dict.fromkeys([*table.rounds, *rounds])
     results.round_names = list(filter(None, names)) if plan.rules.rounds else []
-    round_names.check_rounds(results.round_names)
+    if not (files and files[0].choices.kind in scoring_rule.VALUES):  # A rating's rounds are games, and are not shown.
+        round_names.check_rounds(results.round_names)
     if plan.rules.rounds and any(table.rounds for table in files):
         results.round_order = results.round_names
 

@@ -1,13 +1,18 @@
 """Reads files for one board, or with --split for a board for each group of rows."""
 
+import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
 from ranktop.results import FileError, in_file, reading, summaries
 from ranktop.results.choices import Choices
 from ranktop.results.combined import Results
+from ranktop.results.competitions.competition import Competition
+from ranktop.results.competitions.named import check_named
 from ranktop.results.formats.source import Row, in_blocks
 from ranktop.results.layout.sheets import Sheet
 from ranktop.results.reading import Progress
@@ -24,6 +29,11 @@ class Input(NamedTuple):
     filtered: int
     """How many rows --where left out."""
 
+    @property
+    def competitions(self) -> list[Competition]:
+        """One for each of the `boards`, or none."""
+        return [results.competition for results in self.boards if results.competition]
+
 
 def read(
     board: str,
@@ -34,6 +44,34 @@ def read(
     progress: Progress,
 ) -> Input:
     """`given` are the rules on the command line, and `plan_for` takes a board's name."""
+    found = _read_one(board, paths, choices, given, plan_for, progress)
+    if not found.competitions:
+        return found
+    if len(found.competitions) < len(found.boards):
+        # The groups are one event, so if any needs a finished table they all get one.
+        found = _read_one(board, paths, replace(choices, as_table=True), given, plan_for, progress)
+    boards, notes = found.boards, found.notes
+    for name, own_choices, own_rules in choices.further:
+        own_choices = replace(own_choices, is_followed=choices.is_followed, earlier=choices.earlier)
+        with in_file(f"table {name!r}"):
+            further = _read_one(f"{board}:{name}", paths, own_choices, own_rules, plan_for, progress)
+        for results in further.boards:
+            results.competition = results.competition and results.competition.as_further()
+        boards, notes = boards + further.boards, notes + further.notes
+    found = Input(boards, list(dict.fromkeys(notes)), found.filtered)
+    return found._replace(notes=found.notes + check_named(found.competitions, choices))
+
+
+def _read_one(
+    board: str,
+    paths: Sequence[str],
+    choices: Choices,
+    given: Mapping[str, Any],
+    plan_for: Callable[[str], Plan],
+    progress: Progress,
+) -> Input:
+    if choices.as_table:
+        plan_for = partial(Plan.new, given=given, now=time.time())
     if not choices.split:
         results = reading.read(paths, choices, plan_for(board), progress)
         return Input([results], list(dict.fromkeys(results.notes)), results.filtered)

@@ -44,6 +44,12 @@ SUMMARY = re.compile(rf"(?:{_SUMMARY})\b.*|[^:]*\b(?:{_SUMMARY})|score|points|pt
 """Is worked out from other columns. A round may be called "Round 2: Total Recall"."""
 PENALTY = _with_word(r"penalt(?:y|ies)|pen|faults?|errors?")
 TIEBREAK = _with_word(r"tie ?break(?:er|s)?")
+PROBLEM = re.compile(r"(?:problem|task|challenge|chall?|question)(?: (?:id|name|letter))?")
+VERDICT = re.compile(r"verdict|judge?ment|(?:is )?(?:correct|solved|accepted)|result|status|outcome")
+ELAPSED = re.compile(r"(?:(?:contest|submission|submit|elapsed) )?(?:time|minutes?|seconds?)\b.*|elapsed")
+MINUTES, SECONDS = _with_word(r"minutes?|mins?"), _with_word(r"seconds?|secs?")
+WINNER, LOSER = re.compile(r"winner|winning (?:team|player)"), re.compile(r"loser|losing (?:team|player)")
+WHITE, BLACK = re.compile(r"white(?: player)?(?: name)?"), re.compile(r"black(?: player)?(?: name)?")
 TEAM = re.compile(r"team(?: name)?")
 
 START_NUMBER = re.compile(

@@ -1,16 +1,24 @@
-"""Reads the result of a match, such as 2-1."""
+"""Reads the result of a match, such as 2-1, ½-½ or 11-7 9-11 11-5."""
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
+from leaderboard import MatchKind
 from ranktop.results.formats.source import Exact
 from ranktop.results.scores import AMBIGUOUS, NO_RESULT, number_in, read_cell
 
 _GOALS = r"(\d{1,15}(?:[.,]\d\d?|½)?|½)"
 """Three digits after the mark could be thousands."""
-_AFTERWARDS = r"(?:a\.?e\.?t\.?|n\.?v\.?|ot|so|ft|\((?:[^()]|\([^()]*\))*\))"
+_DASH = "[-‐‑‒–—−:]"
+_OVERTIME = r"a\.?e\.?t\.?|n\.?[vp]\.?|\d?ot|so"
+_WALKOVER = r"w/o|w\.o\.|wo|walk ?over|ff|forfeit(?:ed)?"
+_AFTERWARDS = rf"(?:{_OVERTIME}|{_WALKOVER}|ft|\((?:[^()]|\([^()]*\))*\))"
 """How the match was decided, as in 2-1 aet, 2-1 (1-0) or 1-1 (4-3 pens)."""
-_RESULT = re.compile(rf"{_GOALS} ?[-‐‑‒–—−:] ?{_GOALS}(?:,? ?{_AFTERWARDS})*", re.IGNORECASE | re.ASCII)
+_RESULT = re.compile(rf"{_GOALS} ?{_DASH} ?{_GOALS}(?:,? ?{_AFTERWARDS})*", re.IGNORECASE | re.ASCII)
+_SET = re.compile(rf"(\d{{1,3}}){_DASH}(\d{{1,3}})(?: ?\([\d-]+\))?", re.ASCII)
+_SETS = re.compile(rf"{_SET.pattern}(?:[,; ]+{_SET.pattern})+", re.ASCII)
+_FORFEITS = {"+-": (1, 0), "-+": (0, 1), "1f0f": (1, 0), "0f1f": (0, 1), "0f0f": (0, 0)}
 _JSON_GOALS = r'"?(\d{1,15}(?:\.\d+|½)?|½)"?'
 _LIST = re.compile(rf"\[{_JSON_GOALS}, ?{_JSON_GOALS}\]", re.ASCII)
 _UNPLAYED = re.compile(
@@ -24,12 +32,39 @@ def _number(goals: str) -> float:
     return float(goals.removesuffix("½").replace(",", ".") or 0) + 0.5 * goals.endswith("½")
 
 
-@lru_cache(maxsize=1 << 12)
+class Outcome(NamedTuple):
+    home: float
+    away: float
+    kind: MatchKind | None = None
+    is_chess: bool = False
+    """Whether only chess writes a result in this way."""
+
+
 def read_result(cell: str) -> tuple[float, float] | None:
-    """Each side's goals, or None if the match was not played. A ValueError's message is written to follow the cell."""
-    text = " ".join(cell.split())
+    """Each side's goals, as `read_outcome` finds them."""
+    return outcome[:2] if (outcome := read_outcome(cell)) else None
+
+
+def is_walkover(cell: str) -> bool:
+    """Whether the cell says that and no more."""
+    return bool(re.fullmatch(_WALKOVER, cell.strip(), re.IGNORECASE))
+
+
+@lru_cache(maxsize=1 << 12)
+def read_outcome(cell: str) -> Outcome | None:
+    """None if the match was not played. A ValueError's message is written to follow the cell."""
+    text = re.sub(r"(?<![\d/])1/2(?![\d/])", "½", " ".join(cell.split()))
     if len(text) < 100 and (found := _RESULT.fullmatch(text) or _LIST.fullmatch(text)):
-        return _number(found[1]), _number(found[2])
+        return Outcome(_number(found[1]), _number(found[2]), _kind(text[found.end(2) :]), "½" in text)
+    if len(text) < 100 and _SETS.fullmatch(text):
+        margins = [int(home) - int(away) for home, away in _SET.findall(text)]
+        if 0 in margins:
+            raise ValueError("has a set that nobody won")
+        return Outcome(sum(margin > 0 for margin in margins), sum(margin < 0 for margin in margins))
+    if forfeit := _FORFEITS.get(re.sub(r"[ /:]|(?<=f)-", "", re.sub("[–—−]", "-", text[:20].lower()))):
+        return Outcome(*forfeit, "forfeit", is_chess=True)
+    if is_walkover(text):
+        raise ValueError("does not say who won; write it as 3-0 w/o, or pass --no-result W/O to leave it out")
     if _is_unplayed(text):
         return None
     if _DATE_OR_TIME.fullmatch(text[:100]):
@@ -38,6 +73,12 @@ def read_result(cell: str) -> tuple[float, float] | None:
             "or give each side's goals a column"
         )
     raise ValueError("is not a result such as 2-1 or 2:1")
+
+
+def _kind(afterwards: str) -> MatchKind | None:
+    if re.search(rf"\b(?:{_WALKOVER})(?!\w)", afterwards, re.IGNORECASE):
+        return "forfeit"
+    return "overtime" if re.search(rf"\b(?:{_OVERTIME})(?!\w)", afterwards, re.IGNORECASE) else None
 
 
 def read_goals(cell: str, decimal: str | None = None) -> float | None:

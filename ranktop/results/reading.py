@@ -9,6 +9,7 @@ from ranktop.results import DoubtError, FileError, first_few, headings, in_file
 from ranktop.results.checks import doubts, finishers
 from ranktop.results.choices import Choices, Condition
 from ranktop.results.combined import Results, combine
+from ranktop.results.competitions.sums import Sums
 from ranktop.results.dates import ordering
 from ranktop.results.formats import opening
 from ranktop.results.formats.source import Block
@@ -17,7 +18,9 @@ from ranktop.results.layout.sheets import Sheet
 from ranktop.results.rules import Plan
 from ranktop.results.similar_names import look_alikes
 from ranktop.results.tables import export_rules, exports, rounds, values
+from ranktop.results.tables.contests import SolvesTable, TimedTable
 from ranktop.results.tables.exports import ExportTable
+from ranktop.results.tables.judges import JudgesTable
 from ranktop.results.tables.matches import MatchTable
 from ranktop.results.tables.rounds import RoundsTable, TotalsTable
 from ranktop.results.tables.submissions import repeated_rounds
@@ -51,7 +54,8 @@ def for_each_file(
     """Has `take` read each file that is not empty, and return the number of its rows. Returns notes."""
     before, notes, met = 0, [], set[Condition]()
     # Among several files, each may be a round, or have rounds of the same names.
-    prefers_rounds = len(paths) == 1 and bool(plan.rules.rounds or (choices.prefers_rounds and plan.is_new))
+    wants_rounds = choices.prefers_rounds or choices.as_table or "countback" in plan.rules.values
+    prefers_rounds = len(paths) == 1 and bool(plan.rules.rounds or (wants_rounds and plan.is_new))
     choices = replace(choices, values=plan.rules.values, prefers_rounds=prefers_rounds)
 
     def count(rows: int) -> None:
@@ -74,6 +78,10 @@ def for_each_file(
 def new_table(sheet: Sheet, plan: Plan) -> Table:
     if sheet.choices.match:
         return MatchTable(sheet)
+    if sheet.choices.is_contest:
+        return TimedTable(sheet) if sheet.choices.kind == "icpc" else SolvesTable(sheet)
+    if sheet.choices.judges:
+        return JudgesTable(sheet, values.value_columns(sheet, plan).values())
     if rounds.fits(sheet):
         return RoundsTable(sheet, values.value_columns(sheet, plan).values())
     if earlier := rounds.earlier_rounds(sheet, plan):
@@ -86,7 +94,7 @@ def fill(table: Table, blocks: Iterable[Block], plan: Plan, progress: Progress) 
     kinds = [] if choices.match else [headings.PLACE, headings.STATUS, headings.NUMBERED_ROUND]
     kinds += [] if choices.player else [headings.START_NUMBER, headings.ANY_NUMBER]
     may_get_rounds = choices.round or isinstance(table, RoundsTable) or plan.rules.rounds
-    may_use_dates = ordering.can_matter(plan.rules) or may_get_rounds or plan.rules.every
+    may_use_dates = ordering.can_matter(plan.rules) or may_get_rounds or plan.rules.every or choices.scoring
     kinds += [headings.WHEN] if may_use_dates and choices.time is None else []
     value_columns = {} if isinstance(table, ExportTable) else values.value_columns(table.sheet, plan)
     table.keep([*table.others(*kinds), *value_columns.values()])
@@ -94,7 +102,7 @@ def fill(table: Table, blocks: Iterable[Block], plan: Plan, progress: Progress) 
     if isinstance(table, ExportTable):
         table.read_extras(plan.rules)
     else:
-        values.read_values(table, value_columns)
+        values.read_values(table, value_columns, plan)
 
 
 def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
@@ -103,31 +111,33 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
         if others := [table.name for table in files if not table.choices.match]:
             raise FileError(f"{with_matches[0].name} has matches and {others[0]} has scores; import them one by one")
         choices = replace(choices, match=with_matches[0].choices.match)
-    plan, notes = _with_implied_rules(files, choices, plan), list[str]()
+    sums = Sums.needed_by(files, choices, plan)
+    plan, notes = _with_implied_rules(files, choices, sums.plan if sums else plan), list[str]()
+    has_scores = not (choices.match or choices.is_contest)
     for table in files:
         with in_file(table.name):
             table.resolve_scores(plan.rules)
-            table.is_one_of_several = len(files) > 1
+            table.is_one_of_several = len(files) > 1 or bool(choices.points)
             values.check_values(table, plan)
-            if not (choices.all_rows or choices.match or _is_export_with_rounds(table)):
-                finishers.leave_out_unfinished(table, plan.rules)
+            if has_scores and not (choices.all_rows or _is_export_with_rounds(table)):
+                finishers.leave_out_unfinished(table, plan.rules, sums.guests if sums else ())
 
-    if not choices.match:
+    if has_scores:
         # Namesakes come first, since two people's rows under one name would make everyone else's total look incomplete.
         _raise_or_note(doubts.about_each_file(list(filterfalse(_is_export_with_rounds, files)), plan), plan, notes)
         _raise_or_note(doubts.about_tiebreaks(files, plan), plan, notes)
-        if not (choices.all_rows or choices.is_partial):
+        if not (choices.all_rows or choices.is_partial or choices.average):
             notes += finishers.leave_out_incomplete(files, plan.rules)
-        _raise_or_note(doubts.about_the_mode(files, plan), plan, notes)
+        _raise_or_note([] if choices.average else doubts.about_the_mode(files, plan), plan, notes)
 
     for table in files:
         is_converted = isinstance(table, TotalsTable) or (isinstance(table, RoundsTable) and not plan.rules.rounds)
         if is_converted and (twice := [player for player, count in Counter(table.players).items() if count > 1]):
             raise FileError(f"{table.name}: {twice[0]!r} has more than one row; give each player one")
 
-    results = combine(files, plan)
+    results = combine(files, plan, sums.labels if sums else None)
     repeats = None
-    if plan.rules.rounds and plan.rules.mode == "set":
+    if plan.rules.rounds and plan.rules.mode == "set" and not choices.scoring:
         may_repeat = plan.rules.matches or len(set(results.players)) < len(results.players)
         repeats = repeated_rounds(results.submissions) if may_repeat else []
     if repeats:
@@ -137,12 +147,16 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
             f"{first_few([f'{player} in {round}' for player, round in repeats[:9]])}. "
             "On a new board, --mode add adds them up and --mode best takes the best."
         )
-    if order := ordering.find(files, choices, plan, has_repeats=None if repeats is None else bool(repeats)):
+    has_repeats = True if choices.scoring or plan.rules.scoring else None if repeats is None else bool(repeats)
+    if choices.kind != "icpc" and (order := ordering.find(files, choices, plan, has_repeats=has_repeats)):
         results.timestamps, results.are_backdated = order.timestamps, order.backdates
         results.keep(order.rows)
+    results.add_fixtures(chain.from_iterable(table.fixtures for table in files if isinstance(table, MatchTable)))
+    results.competition = sums.competition(results) if sums else None
     results.notes += chain.from_iterable(table.report() for table in files)
     has_times = any(table.has_times for table in files)
-    results.notes += [*notes, *look_alikes(results.everyone, "players"), *plan.notes(has_times=has_times)]
+    results.notes += [*notes, *look_alikes(results.everyone, "players")]
+    results.notes += sums.notes(plan) if sums else plan.notes(has_times=has_times)
     return results
 
 
@@ -155,10 +169,16 @@ def _with_implied_rules(files: Sequence[Table], choices: Choices, plan: Plan) ->
     # A followed file's rounds count as their sum on a board that can no longer get any.
     takes_sums = choices.is_followed and not plan.can_grow and plan.rules.order == "desc" and len(files) == 1
     has_rounds = any(isinstance(table, RoundsTable) for table in files)
-    if choices.round or plan.rules.rounds or (has_rounds and not takes_sums):
+    if choices.round or choices.points or choices.is_contest or plan.rules.rounds or (has_rounds and not takes_sums):
         plan = plan.for_rounds()
     if choices.match:
-        return plan.for_matches()
+        return plan.for_matches(is_chess=any(isinstance(table, MatchTable) and table.is_chess for table in files))
+    if choices.is_contest:
+        return plan
+    if choices.judges and not plan.rules.rounds:
+        return plan.implying("there are judges", {"mode": "best"})
+    if (choices.points or choices.scoring) and all(table.score_is(headings.PLACE) for table in files):
+        return plan.implying("the scores are places", {"order": "asc"})
     if any(finishers.are_times(table, plan.rules) for table in files):
         return plan.for_times(as_clock=any(table.has_times for table in files))
     return plan

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from click import ClickException
 
-from leaderboard import Rules, Season, Snapshot, changed_rules, checks, own_profiles
+from leaderboard import CHESS_POINTS, Rules, Season, Snapshot, changed_rules, checks, own_profiles
 
 if TYPE_CHECKING:
     from leaderboard import Leaderboard, Server
@@ -49,6 +49,8 @@ class Plan:
     """The name of the whole game, if the board is one of its leagues."""
     reasons: tuple[str, ...] = ()
     """Why there are `implied` rules."""
+    is_finished: bool = False
+    """Whether the board holds a finished table, so that it can take only another."""
 
     @classmethod
     def new(cls, board: str, given: Mapping[str, Any], now: float) -> "Plan":
@@ -62,6 +64,8 @@ class Plan:
     def of(cls, board: str, snapshot: Snapshot, given: Mapping[str, Any], *, replacing: bool = False) -> "Plan":
         """Raises an error if a `given` rule would change a board that is in use."""
         old = snapshot.rules
+        if old.finished:
+            return replace(cls.new(board, given, snapshot.now), is_finished=True)
         rules = changed_rules(old, given, round(snapshot.now * 1000)) if given else old
         has_rules = snapshot.has_rules
         is_new = not has_rules and (replacing or not snapshot.size)
@@ -124,10 +128,12 @@ class Plan:
         self._check_can_grow("rounds")
         return self.implying("there are rounds", {"rounds": counted, "mode": "set"})
 
-    def for_matches(self) -> "Plan":
-        if self.rules.matches:
+    def for_matches(self, *, is_chess: bool = False) -> "Plan":
+        if self.rules.matches or self.rules.scoring:
             return self
         self._check_can_grow("matches")
+        if is_chess:
+            return self.implying("the games are chess", {"matches": CHESS_POINTS})
         return self.implying("there are matches", {"matches": (3, 1, 0)})
 
     @property

@@ -65,7 +65,8 @@ class Standings:
     def current(self) -> Ranked:
         """The standings of the current season."""
         rows, names = batches.checked(self._current_rows()), self.results.names
-        rules = replace(self.rules, data="data" in rows.details)
+        title = self.rules.title or self.results.title
+        rules = replace(self.rules, data="data" in rows.details, headings=self.results.headings, title=title)
         try:
             records, arrivals = records_of(rows.players, scores_of(rows, rules), rules)
         except ScoreTooLargeError:

@@ -29,6 +29,19 @@ class Conventions(Protocol):
     ) -> Mapping[str, Any]: ...
 
 
+class HeldResults(Protocol):
+    """Where a freeze holds the results that tables are worked out from, and not their rows. These calls block."""
+
+    @property
+    def is_used(self) -> bool: ...
+
+    def reveal(self, board: str) -> str | None:
+        """Lets the results of the next player on that board count, and returns who that was."""
+
+    def unfreeze(self) -> int:
+        """Returns how many players had results held."""
+
+
 class Permission(NamedTuple):
     server: AsyncServer
     """The server itself, and not a view of it."""
@@ -38,3 +51,4 @@ class Permission(NamedTuple):
     is_one_event: bool = False
     """Whether all of the server's boards are the tables of one event, and so are frozen together."""
     except_boards: Collection[str] = ()
+    held_results: HeldResults | None = None

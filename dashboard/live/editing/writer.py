@@ -1,5 +1,6 @@
 """All of the dashboard's writes. Each is the last thing that its method does, so no later read can fail it."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -32,6 +33,7 @@ class Writer:
         """It writes to the board or league that `shown` is of. A hall's scores go to each player's league."""
         self._conventions, self._owner = permission.conventions, permission.server.board(shown.owner)
         self._event = permission.server if permission.is_one_event else None
+        self._held = permission.held_results
         is_league = shown.league not in (None, HALL)
         self._board = permission.server.board(f"{shown.owner}/{shown.league}") if is_league else self._owner
 
@@ -113,9 +115,14 @@ class Writer:
             await board.freeze()
 
     async def unfreeze(self) -> int:
+        if self._held and self._held.is_used:
+            return await asyncio.to_thread(self._held.unfreeze)
         return sum([await board.unfreeze() for board in await self._frozen_together()])
 
     async def reveal(self) -> Entry | None:
+        if self._held and self._held.is_used:
+            player = await asyncio.to_thread(self._held.reveal, self._board.name)
+            return None if player is None else await self._board.entry(player)
         return await self._board.reveal()
 
 

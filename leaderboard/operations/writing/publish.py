@@ -46,7 +46,7 @@ async def _under_rules(board: BoardContext, rules: Rules, lock: Lock) -> Layout:
     layout = await board.locate()
     old = layout.rules
     if not old.finished and (
-        old.every or old.leagues or await board.transport.command("EXISTS", layout.scores_key(None))
+        old.every or old.leagues or old.history or await board.transport.command("EXISTS", layout.scores_key(None))
     ):
         raise ConflictError(f"{layout.owner!r} is in use for scores; delete it first, or publish under another name")
     new = replace(rules, title=rules.title or old.title, frozen=old.frozen, freeze_at=old.freeze_at)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 from leaderboard.model import checks, collector, ranking, records, scoring_rule
@@ -127,7 +128,9 @@ def _finished_rules(field: Field, format: Format, criteria: Sequence[Criterion])
     played = set(chain.from_iterable(each.rounds for each in totals))
     if len(played) > MAX_ROUNDS:
         raise InvalidInputError(f"the results have {len(played):,} rounds, and a table may have {MAX_ROUNDS:,}")
-    in_order = chain(rules.round_names, (result.round for result in field.results if played), sorted(played))
+    # A contest's problems are listed by name, and any other rounds as they came.
+    as_played = map(attrgetter("round"), field.results if played and rules.finished != "contest" else ())
+    in_order = chain(rules.round_names, as_played, sorted(played))
     hidden = {each.name for each in criteria if not each.is_value} | set(MATCH_VALUES if rules.matches else ())
     shown = [*rules.values, *[ADJUSTMENT] * any(player in field.totals for player in format.adjust)]
     return Rules(

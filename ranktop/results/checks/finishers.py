@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import chain, filterfalse, pairwise
 
 from leaderboard import Rules
@@ -42,7 +42,7 @@ def are_rounds(tables: Sequence[Table], rules: Rules) -> bool:
     return one_file_each or any(are_times(table, rules) or table.others(headings.ROUND) for table in tables)
 
 
-def leave_out_unfinished(table: Table, rules: Rules) -> None:
+def leave_out_unfinished(table: Table, rules: Rules, guests: Container[str] = ()) -> None:
     """Goes by the places, the statuses, and times of 0 or less. Where the highest wins, such rows only get a note."""
     marked = _marked(table)
     if rules.order == "desc":
@@ -58,6 +58,7 @@ def leave_out_unfinished(table: Table, rules: Rules) -> None:
         table.leave_out(untimed, "a time of 0 or less; --all-rows counts them")
     for column in [] if table.rounds else table.others(headings.PLACE)[:1]:
         unplaced = places.unplaced_yet_lower(table.cells[column], table.scores.values)
+        unplaced = [row for row in unplaced if table.players[row] not in guests]
         if unplaced[:1] == [0]:
             # Those without a place are listed last, so this may be the winner with a cell missing.
             raise FileError(

@@ -10,6 +10,10 @@ _PLACE = re.compile(r"\s*[=T#P]?(\d{1,9})(?:\.0?|st|nd|rd|th|=|T)?\s*", re.IGNOR
 _MOST_COMPARED = 20_000
 
 
+def place_in(cell: str) -> int | None:
+    return int(found[1]) if (found := _PLACE.fullmatch(cell)) else None
+
+
 def _placed(cells: Sequence[str], scores: Sequence[float]) -> list[tuple[int, float]]:
     """The place and score of the rows near the top of the file that have a place."""
     rows = islice(zip(map(_PLACE.fullmatch, cells), scores, strict=True), _MOST_COMPARED)

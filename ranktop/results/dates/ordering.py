@@ -31,7 +31,7 @@ class Order(NamedTuple):
 
 def can_matter(rules: Rules) -> bool:
     """Whether the order of the rows can change the standings under these rules."""
-    return rules.ties == "first" or rules.mode == "set" or rules.cap is not None
+    return rules.ties == "first" or rules.mode == "set" or rules.cap is not None or bool(rules.scoring)
 
 
 def find(tables: Sequence[Table], choices: Choices, plan: Plan, *, has_repeats: bool | None) -> Order | None:
@@ -150,6 +150,7 @@ def _by_time(tables: Sequence[Table], columns: Sequence[list[str]], choices: Cho
 
     # Dates that are used unasked or replayed only order the rows. Otherwise a full date also says when a row counts.
     backdates = bool(choices.time and times.are_full_dates and not choices.replay) and backdating.can_matter(plan.rules)
+    backdates &= not (choices.as_table or plan.is_finished or plan.rules.scoring or plan.rules.head_to_head)
 
     def outcome(timestamps: Sequence[float]) -> object:
         intervals = [round(time - timestamps[0]) for time in timestamps] if choices.replay else None

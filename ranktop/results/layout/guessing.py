@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ranktop.results import headings
+from ranktop.results import DoubtError, first_few, headings
 from ranktop.results.choices import AS_LISTED, Choices
 from ranktop.results.dates import timestamps
 from ranktop.results.formats.json_rows import KEY
@@ -38,18 +38,21 @@ class Guess(NamedTuple):
 
 def guess(header: Header, unit: Unit, rows: Sequence[Row], choices: Choices, conditions: Iterable[int]) -> Guess:
     """`rows` are those below the header, or the first of them. `conditions` are the columns of --where."""
+    choices = _with_contest_columns(header, choices) if choices.is_contest else choices
+    header = replace(header, labels=frozenset(n for name in choices.labels for n in header.candidates("", name)))
     if choices.match or header.is_export:
         return Guess(header, choices)
-    if not (choices.player or choices.score or choices.name) and (match := _match_columns(header)):
+    if not (any(choices.main_columns) or choices.name) and (match := _match_columns(header)):
         return Guess(header, replace(choices, match=match))
     choices = _with_earlier_player(header, choices)
     time = None if choices.time == AS_LISTED else choices.time
     named = [choices.player, choices.round, choices.split, time, *choices.score, *choices.name, *choices.values]
+    named += choices.labels
     taken = {column for name in named if name for column in header.candidates("", name)}
     players, scores = (header.candidates(*each) for each in zip(("player", "score"), choices.main_columns, strict=True))
     needs_player = not (players or choices.player or choices.name)
-    needs_score = not (scores or choices.score)
-    needs_rounds = not (choices.score or choices.round) and (not scores or choices.prefers_rounds)
+    needs_score = not (scores or choices.main_columns[1])
+    needs_rounds = not (choices.main_columns[1] or choices.round) and (not scores or choices.prefers_rounds)
     if not (needs_player or needs_rounds or needs_score):
         return Guess(header, choices)
 
@@ -69,8 +72,12 @@ def guess(header: Header, unit: Unit, rows: Sequence[Row], choices: Choices, con
     who = [*players, *guessed.values()] if len(players) == 1 else []
     finder = RoundFinder(header, unit, rows, who) if needs_rounds and who else None
     notes = finder.notes if finder else []
-    if finder and (rounds := finder.find(kinds, scores)):
+    if finder and (
+        rounds := finder.find(kinds, [] if choices.joker else scores) or _beside_a_joker(header, kinds, choices)
+    ):
         choices = replace(choices, score=[header.names[column] for column in rounds])
+    elif needs_score and (choices.points or choices.scoring) and len(places := header.all_of(headings.PLACE)) == 1:
+        guessed["score"] = places[0]
     elif needs_score and (numbers := _only(earlier, "number", ()) or _only(kinds, "number", conditions)):
         guessed["score"] = numbers[0]
         if numbers != _only(kinds, "number", conditions):
@@ -78,6 +85,29 @@ def guess(header: Header, unit: Unit, rows: Sequence[Row], choices: Choices, con
     elif needs_score and not rows and (blanks := _only(kinds, "empty", conditions)):
         guessed["score"] = blanks[0]
     return Guess(replace(header, guessed=guessed), choices, notes)
+
+
+def _with_contest_columns(header: Header, choices: Choices) -> Choices:
+    """Under `icpc` the elapsed time is read as each row's score."""
+
+    def column(option: str, wanted: str | None, kind: headings.Kind, *, is_needed: bool = True) -> str | None:
+        found = header.all_of(kind)
+        if not wanted and (len(found) > 1 or (is_needed and not found)):
+            raise DoubtError(f"--scoring {choices.kind} needs --{option}, with one of {first_few(header.names)}")
+        return wanted or (header.names[found[0]] if found else None)
+
+    is_icpc, time = choices.kind == "icpc", None if choices.time == AS_LISTED else choices.time
+    problem = column("round", choices.round, headings.PROBLEM)
+    choices = replace(
+        choices, round=problem, verdict=column("verdict", choices.verdict, headings.VERDICT, is_needed=is_icpc)
+    )
+    return replace(choices, score=[str(column("time", time, headings.ELAPSED))], time=AS_LISTED) if is_icpc else choices
+
+
+def _beside_a_joker(header: Header, kinds: dict[int, str], choices: Choices) -> list[int]:
+    """A total that has the joker in it is not the sum of the rounds, so every other column of numbers is a round."""
+    summed = header.all_of(headings.SUMMARY)
+    return [n for n, kind in kinds.items() if choices.joker and kind in ("number", "empty") and n not in summed]
 
 
 def _with_earlier_player(header: Header, choices: Choices) -> Choices:
@@ -120,6 +150,8 @@ def _match_columns(header: Header) -> list[str]:
 
     home, away, goals = only(_HOME), only(_AWAY), only(_FOR) + only(_AGAINST)
     result = goals if len(goals) == 2 else only(_RESULT)
+    if not home and (winner := only(headings.WINNER)) and (loser := only(headings.LOSER)):
+        return winner + only(_RESULT) + loser
     if home and away and not result:
         # Two columns between the sides are their goals, also with a third for a "v" or a dash.
         first, last = header.names.index(home[0]) + 1, header.names.index(away[0]) + 1

@@ -29,6 +29,8 @@ class Header:
     """The columns of the player, of any surname that goes with that, and of the score, where no heading names them."""
     inner: frozenset[int] = frozenset()
     """The fields of nested JSON objects, whose names say nothing about the row as a whole."""
+    labels: frozenset[int] = frozenset()
+    """The columns of teams, categories and the like, which are neither the obvious player nor the obvious score."""
     _by_kind: dict[headings.Kind, list[int]] = field(default_factory=dict, init=False, compare=False, repr=False)
     """A cache for `all_of`, which is called for each of up to a thousand rounds."""
 
@@ -65,10 +67,13 @@ class Header:
 
     def candidates(self, role: str, wanted: str | None) -> list[int]:
         """The columns that the option --`role` could mean, going by the header alone."""
-        found = _matches(self.names, self._by_key, role, wanted)
+        by_key = self._by_key
+        if self.labels and wanted is None:
+            by_key = {key: columns for key, columns in by_key.items() if self.labels.isdisjoint(columns)}
+        found = _matches(self.names, by_key, role, wanted)
         if role == "player" and wanted is None and found and headings.key(self.names[found[0]]) in _FALLBACK_HEADINGS:
             people = (n for n, name in enumerate(self.names) if _PERSON.search(headings.key(name)))
-            found = sorted({*found, *people} - self.inner)
+            found = sorted({*found, *people} - self.inner - self.labels)
         if not found and wanted and wanted.isdecimal() and 1 <= int(wanted) <= self.width:
             return [int(wanted) - 1]
         if not self.names and wanted is None and self.width == 2:

@@ -46,7 +46,9 @@ class Sheet:
         """What the scores of the rows that were left out show of the file's notation."""
         self.notes = [] if header.names else [f"it has no header, so {self.unit} {below[0][0]} is a result"]
         self.notes += doubts
-        self.notes += guessing.about_failed_attempts(header, below[:SAMPLE], self.filter.columns)
+        self.notes += guessing.about_failed_attempts(
+            header, below[:SAMPLE], [*self.filter.columns, *self.header.labels]
+        )
         self.notes += guessing.about_unused_tiebreaks(header, self.choices)
         self.unread = source.rows
         self.unread.put_back(below)

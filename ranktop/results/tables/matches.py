@@ -1,16 +1,21 @@
 """A file that has a match on each row."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import repeat
 
-from leaderboard import InvalidInputError, checks
-from ranktop.results import FileError, summaries
-from ranktop.results.formats.source import Block, Nested, locate
-from ranktop.results.match_results import read_goals, read_result
-from ranktop.results.scores import AMBIGUOUS
+from leaderboard import InvalidInputError, MatchKind, MatchRow, checks
+from ranktop.results import FileError, headings, summaries
+from ranktop.results.formats.source import Block, Grid, Nested, locate
+from ranktop.results.match_results import Outcome, is_walkover, read_goals, read_outcome
+from ranktop.results.scores import AMBIGUOUS, has_no_result
 from ranktop.results.tables.table import Table
 
 _TIME_OF_DAY = re.compile(r"([01]?\d|2[0-3]):[0-5]\d")
+_NOBODY = re.compile(r"[-–—]*|\(?bye\)?", re.IGNORECASE)
+_YET_UNKNOWN = re.compile(r"(?:winner|loser|runner[- ]?up)\b.*", re.IGNORECASE)
+_BYES = {"1": 1, "+": 1, "0": 0, "½": 0.5, "1/2": 0.5, "0.5": 0.5, "0,5": 0.5}
 
 
 class MatchTable(Table):
@@ -21,28 +26,121 @@ class MatchTable(Table):
         if len(set(columns)) < len(columns):
             raise FileError("--match names one column twice")
         home, *self._result_columns, self._away_column = columns
+        self._home_wins = not self._result_columns or home in self.header.all_of(headings.WINNER)
+        self._outcomes: dict[int, Outcome] = {}
+        """By line."""
+        self._sides = lru_cache(maxsize=None, typed=True)(self._side)
+        self._results = lru_cache(maxsize=None, typed=True)(self._result)
+        self.fixtures: list[MatchRow] = []
         self.keep(columns[1:])
-        return home, self._result_columns[0]
+        return home, columns[1]
 
     def _describe_columns(self) -> str:
         sides = " and ".join(map(self.header.title, (self.player_column, self._away_column)))
-        return f"sides from {sides}, results from {' and '.join(map(self.header.title, self._result_columns))}"
+        results = " and ".join(map(self.header.title, self._result_columns))
+        return f"sides from {sides}" + f", results from {results}" * bool(results)
+
+    @property
+    def player_headings(self) -> tuple[str, ...]:
+        return ("Player" if self.is_chess or self._home_wins or self.choices.scoring else "Team",)
+
+    @cached_property
+    def is_chess(self) -> bool:
+        is_white = self.player_column in self.header.all_of(headings.WHITE)
+        is_headed = is_white and self._away_column in self.header.all_of(headings.BLACK)
+        return is_headed or any(outcome.is_chess for outcome in set(self._outcomes.values()))
 
     def _with_score_cell(self, block: Block) -> tuple[Block, int]:
-        marked = []
-        for line, cells in block:
-            home, away = cells[self.player_column], cells[self._away_column]
-            is_total = home and not away and summaries.NAME.fullmatch(home.strip())
-            is_played = not is_total and self._goals([cells[n] for n in self._result_columns], line) is not None
-            if is_played:
-                self._check_sides(home, away, line)
-            marked.append((line, [*cells, "0" * is_played]))
-        return marked, -1
+        def column(number: int) -> list[str]:
+            return block.columns[number] if isinstance(block, Grid) else [cells[number] for _, cells in block]
+
+        lines = block.lines if isinstance(block, Grid) else [line for line, _ in block]
+        results = zip(*map(column, self._result_columns), strict=True) if self._result_columns else repeat(())
+        homes, aways = column(self.player_column), column(self._away_column)
+        marks = list(map(self._take, lines, homes, aways, results))
+        for row in [row for row, mark in enumerate(marks) if mark and not self._sides(homes[row])]:
+            # The side that has the bye goes first.
+            homes[row], aways[row] = aways[row], homes[row]
+            if not isinstance(block, Grid):
+                block[row][1][self.player_column], block[row][1][self._away_column] = homes[row], aways[row]
+        if isinstance(block, Grid):
+            return Grid(block.first, [*block.columns, marks]), -1
+        return [(line, [*cells, mark]) for (line, cells), mark in zip(block, marks, strict=True)], -1
+
+    def _take(self, line: int, home: str, away: str, cells: Sequence[str]) -> str:
+        """Notes the row's outcome or fixture. Returns its score cell, which is empty unless the match was played."""
+        try:
+            home, away = self._sides(home), self._sides(away)
+            outcome = self._results(*cells) if home and away else self._bye(home, away, cells)
+        except ValueError as error:
+            message, column = (*error.args, None)[:2]
+            raise FileError(f"{locate(self.unit, line, column)}{':' * (column is not None)} {message}") from None
+        if not outcome:
+            if home != away and not any(map(_is_placeholder, (home, away))):
+                self.fixtures.append(MatchRow(home, 0, away, 0, kind="fixture"))
+            return ""
+        if home == away:
+            raise FileError(f"{self.unit} {line} has {home!r} on both sides")
+        self._outcomes[line] = outcome
+        return "0"
+
+    def _side(self, cell: str) -> str:
+        """The side's id, or "" for nobody."""
+        if type(cell) is Nested:
+            raise ValueError(f"has {cell[:60]} for a side, which is not a name or number")
+        try:
+            return "" if _NOBODY.fullmatch(text := self.text_of(cell)) else checks.new_id(str(text))
+        except InvalidInputError as error:
+            raise ValueError(f"has an unusable side: {error}") from None
+
+    def _result(self, *cells: str) -> Outcome | None:
+        """None if the match was not played. A ValueError has the message and the column."""
+        if cells and cells[0].strip().casefold() in map(str.casefold, self.choices.no_result):
+            return None
+        if self._home_wins and not any(cell.strip() and not is_walkover(cell) for cell in cells):
+            return Outcome(1, 0, "forfeit" if any(map(is_walkover, cells)) else None)
+        cell, column = cells[0], self._result_columns[0]
+        try:
+            if len(cells) == 1:
+                return self._checked(read_outcome(cell))
+            home = read_goals(cell, self.choices.decimal)
+            cell, column = cells[1], self._result_columns[1]
+            away = read_goals(cell, self.choices.decimal)
+            if home is not None and away is not None:
+                return self._checked(Outcome(home, away, is_chess="½" in "".join(cells)))
+        except ValueError as error:
+            order = "; --match takes HOME,FOR,AGAINST,AWAY" * (len(cells) > 1 and str(error) != AMBIGUOUS)
+            raise ValueError(f"{cell.strip()[:60]!r} {error}{order}", column) from None
+        if home is None and away is None:
+            return None
+        raise ValueError("has goals for only one side")
+
+    def _checked(self, outcome: Outcome | None) -> Outcome | None:
+        if outcome and outcome.home == outcome.away and (self._home_wins or self.choices.overtime):
+            raise ValueError("is level, and this match must have a winner; write the final score, such as 3-2 (SO)")
+        if outcome and self._home_wins and outcome.home < outcome.away:
+            return outcome._replace(home=outcome.away, away=outcome.home)
+        return outcome
+
+    def _bye(self, home: str, away: str, cells: Sequence[str]) -> Outcome | None:
+        """For a row that lacks a side. The side that is there comes first in the outcome."""
+        filled = [cell.strip() for cell in cells if cell.strip()]
+        if not filled or (home and summaries.NAME.fullmatch(home)):
+            return None
+        if (home or away) and len(filled) == 1 and filled[0] in _BYES:
+            return Outcome(_BYES[filled[0]], 1 - _BYES[filled[0]], "bye")
+        if (outcome := self._results(*cells)) and not (home or away):
+            raise ValueError("has a result but no sides")
+        if outcome and not home:
+            outcome = outcome._replace(home=outcome.away, away=outcome.home)
+        return outcome._replace(kind="bye") if outcome else None
 
     def fill(self, blocks: Iterable[Block], progress: Callable[[int], object]) -> None:
         super().fill(blocks, progress)
         if len(self._result_columns) == 1:
             self._check_no_times_of_day(self._result_columns[0])
+        if byes := [line for line, outcome in self._outcomes.items() if outcome.kind == "bye"]:
+            self.notes.append(f"a bye, with no opponent, on {self.name_lines(byes)}")
 
     def _check_no_times_of_day(self, column: int) -> None:
         """A list of fixtures may have the kick-off time where the result will be. 19:45 is also a handball result."""
@@ -56,43 +154,29 @@ class MatchTable(Table):
                     f"if the match is yet to be played, pass --no-result {text}, and otherwise write it with a dash"
                 )
 
-    def _goals(self, cells: list[str], line: int) -> tuple[float, float] | None:
-        cell, column = cells[0], self._result_columns[0]
-        if cell.strip().casefold() in map(str.casefold, self.choices.no_result):
-            return None
-        try:
-            if len(cells) == 1:
-                return read_result(cell)
-            home = read_goals(cell, self.choices.decimal)
-            cell, column = cells[1], self._result_columns[1]
-            away = read_goals(cell, self.choices.decimal)
-        except ValueError as error:
-            order = "; --match takes HOME,FOR,AGAINST,AWAY" * (len(cells) > 1 and str(error) != AMBIGUOUS)
-            raise FileError(f"{locate(self.unit, line, column)}: {cell.strip()[:60]!r} {error}{order}") from None
-        if home is None and away is None:
-            return None
-        if home is None or away is None:
-            raise FileError(f"{self.unit} {line} has goals for only one side")
-        return home, away
+    def kind_of(self, outcome: Outcome) -> MatchKind | None:
+        """The kinds that change the table. Outside chess and ratings, a walkover counts as its score."""
+        if outcome.kind == "overtime":
+            return "overtime" if self.choices.overtime else None
+        if self.is_chess and outcome.home == outcome.away == 0:
+            return "forfeit"
+        return outcome.kind if outcome.kind == "bye" or self.is_chess or self.choices.scoring else None
 
-    def _check_sides(self, home: str, away: str, line: int) -> None:
-        if type(away) is Nested:
-            raise FileError(f"record {line}: the away side is {away[:60]}, not a name or number")
-        home, away = self.text_of(home), self.text_of(away)
-        if not (home and away):
-            raise FileError(f"{self.unit} {line} has a result but lacks a side")
-        if home == away:
-            raise FileError(f"{self.unit} {line} has {home!r} on both sides")
-        try:
-            checks.new_id(away)
-        except InvalidInputError as error:
-            raise FileError(f"{self.unit} {line}: {error}") from None
+    def first_line_with_a_kind(self) -> int | None:
+        """That of a match which only a finished table can take."""
+        unusual = {outcome for outcome in set(self._outcomes.values()) if self.kind_of(outcome)}
+        return next((line for line, outcome in self._outcomes.items() if outcome in unusual), None) if unusual else None
 
-    def matches(self) -> Iterator[tuple[str, float, str, float]]:
-        results = zip(*(self.cells[column] for column in self._result_columns), strict=True)
-        for home, away, cells, line in zip(
-            self.players, self.cells[self._away_column], results, self.lines, strict=True
-        ):
-            goals = self._goals(list(cells), line)
-            assert goals
-            yield home, goals[0], self.text_of(away), goals[1]
+    def matches(self, rounds: Sequence[str | None]) -> Iterator[MatchRow]:
+        kinds = {outcome: self.kind_of(outcome) for outcome in set(self._outcomes.values())}
+        outcomes = map(self._outcomes.__getitem__, self.lines)
+        aways = map(self._sides, self.cells[self._away_column])
+        for home, away, outcome, name in zip(self.players, aways, outcomes, rounds, strict=True):
+            # As MatchRow._make does, without a call of Python code for each row.
+            yield tuple.__new__(MatchRow, (home, outcome[0], away, outcome[1], name, None, kinds[outcome]))
+
+
+@lru_cache(maxsize=4096)
+def _is_placeholder(side: str) -> bool:
+    """Such as TBD, or Winner of match 3."""
+    return has_no_result(side) or bool(_YET_UNKNOWN.fullmatch(side))

@@ -2,20 +2,19 @@
 
 import math
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 
 from leaderboard import MAX_ROUNDS, Rules, scoring
 from ranktop.results import FileError, first_few, headings
 from ranktop.results.checks.finishers import are_times
-from ranktop.results.formats.source import Block, locate
+from ranktop.results.formats.source import locate
 from ranktop.results.layout.round_finder import is_sum
 from ranktop.results.layout.sheets import Sheet
 from ranktop.results.rules import Plan
-from ranktop.results.scores import has_no_result, number_in
-from ranktop.results.tables.number_columns import NumberColumns
-from ranktop.results.tables.table import Table
+from ranktop.results.scores import number_in
+from ranktop.results.tables.several_columns import SeveralColumns
 
 _REST = "Other"
 
@@ -25,83 +24,45 @@ def fits(sheet: Sheet) -> bool:
     return len(wanted) > 1 or any(map(sheet.header.is_pattern, wanted))
 
 
-class RoundsTable(Table):
+class RoundsTable(SeveralColumns):
     """Each row's score is the sum of its rounds. On a board that has rounds, that sum only checks the file."""
 
-    def __init__(self, sheet: Sheet, value_columns: Iterable[int]) -> None:
-        self._value_columns = set(value_columns)
-        super().__init__(sheet)
+    part = "round"
 
     def _find_columns(self) -> tuple[int, int]:
         header, player = self.header, self._find_player()
         if self.round_column is not None:
             raise FileError("--round names the round of each row, so it goes with one --score column")
-        columns: list[int] = []
-        for wanted in self.choices.score:
-            columns += self._matching(wanted, player) if header.is_pattern(wanted) else [header.find("score", wanted)]
-        self.round_columns = list(dict.fromkeys(columns))
-        names = [header.heading(column) for column in self.round_columns]
+        columns = self._find_parts("score", self.choices.score, player)
+        names = [header.heading(column) for column in self.parts]
         if len(names) > MAX_ROUNDS:
             raise FileError(f"{len(names):,} columns are rounds, and a board may have {MAX_ROUNDS:,}")
         if unusable := [name for name in names if not name or names.count(name) > 1]:
             raise FileError(f"each round needs a heading of its own, and {unusable[0]!r} is empty or is there twice")
-        for column in set(self.round_columns).intersection(header.all_of(headings.PENALTY)):
+        for column in set(self.parts).intersection(header.all_of(headings.PENALTY)):
             self.notes.append(f"{header.title(column)} is added to the score; if it only breaks ties, use --tiebreak")
         totals = [column for column in header.all_of(headings.TOTAL) if column not in (*columns, *self._value_columns)]
-        self._total_column = totals[0] if len(totals) == 1 and any(map(header.is_pattern, self.choices.score)) else None
-        self.keep([*self.round_columns, self._total_column])
+        is_checked = any(map(header.is_pattern, self.choices.score)) and not (self.choices.joker or self.choices.points)
+        self._total_column = totals[0] if len(totals) == 1 and is_checked else None
+        self.keep([self._total_column])
         return player, player if player in columns else columns[0]
 
-    def _matching(self, pattern: str, player: int) -> list[int]:
-        """A pattern passes over the columns that have another use, and over totals and places."""
-        header, choices = self.header, self.choices
-        named = [*self.sheet.filter.columns]
-        named += [header.find("split", choices.split)] if choices.split else []
-        matching = [column for column in header.matching(pattern) if column not in (player, *named, *self.cells)]
-        derived = {*header.all_of(headings.SUMMARY), *header.all_of(headings.PLACE)}
-        found = [column for column in matching if column not in derived and column not in self._value_columns]
-        if not found:
-            there = (
-                f"they are {first_few(header.names)}"
-                if header.names
-                else "there is no header; give the columns' numbers"
-            )
-            raise FileError(f"no heading fits --score {pattern!r}; {there}")
-        if passed := derived.intersection(matching) - self._value_columns:
-            self.notes.append(f"not taken for a round: {', '.join(map(header.title, sorted(passed)))}")
-        return found
-
     def _describe_columns(self) -> str:
-        rounds = first_few([self.header.heading(column) for column in self.round_columns])
+        rounds = first_few([self.header.heading(column) for column in self.parts])
         return f"players from {self._player_title}, rounds from {rounds}"
-
-    def _with_score_cell(self, block: Block) -> tuple[Block, int]:
-        def has_any_result(cells: list[str]) -> bool:
-            """An unreadable cell counts as one, so that its error is reported."""
-            return any(cells[n] and not has_no_result(cells[n]) for n in self.round_columns)
-
-        return [(line, [*cells, "0" * has_any_result(cells)]) for line, cells in block], -1
-
-    def fill(self, blocks: Iterable[Block], progress: Callable[[int], object]) -> None:
-        super().fill(blocks, progress)
-        self._numbers = NumberColumns.of(self, self.round_columns)
-
-    @property
-    def has_times(self) -> bool:
-        return self._numbers.has_times
 
     def _resolve(self, rules: Rules) -> list[int]:
         columns = self._numbers.resolve(rules)
         if are_times(self, rules) and rules.order == "asc" and not self.choices.all_rows:
             columns = [[time if time and time > 0 else None for time in column] for column in columns]
-        self.rounds = dict(zip(map(self.header.heading, self.round_columns), columns, strict=True))
+        self.rounds = dict(zip(map(self.header.heading, self.parts), columns, strict=True))
         results = [[score for score in row if score is not None] for row in zip(*columns, strict=True)]
         self.scores.values = array("d", map(math.fsum if rules.rounds else _total, results))
         if rules.rounds == "all" and self._total_column is not None:
             self._check_totals(self._total_column)
         unread = [
             line
-            for column, numbers in zip(self.round_columns, columns, strict=True)
+            for column, numbers in zip(self.parts, columns, strict=True)
             for line, cell, number in zip(self.lines, self.cells[column], numbers, strict=True)
             if number is None and cell.strip()
         ]
@@ -145,7 +106,7 @@ class TotalsTable(RoundsTable):
         super().__init__(sheet, ())
 
     def _describe_columns(self) -> str:
-        total = self.header.title(self.round_columns[-1])
+        total = self.header.title(self.parts[-1])
         return f"{total} counts, and what the rounds lack of it is shown as the round {_REST!r}"
 
     def _resolve(self, rules: Rules) -> list[int]:

@@ -1,7 +1,7 @@
 """Turns a table's rows into submissions: scores with their values, rounds and data, or matches."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
@@ -14,20 +14,24 @@ Submissions = Sequence[Row | MatchRow]
 """What one row of a file submits."""
 
 
-def submissions_of(table: Table, rounds: Sequence[str | None], rules: Rules) -> Iterator[Submissions]:
-    """For each row of the table. `rounds` are from `resolve_rounds`."""
+def submissions_of(
+    table: Table, rounds: Sequence[str | None], rules: Rules, labels: Iterable[Any] | None
+) -> Iterator[Submissions]:
+    """For each row of the table. `rounds` are from `resolve_rounds`. `labels` take the place of the rows' data."""
     if isinstance(table, MatchTable):
-        yield from ([MatchRow(*match, name)] for match, name in zip(table.matches(), rounds, strict=True))
+        yield from zip(table.matches(rounds))
         return
     kept = {name: numbers for name, numbers in table.values.items() if name in rules.values}
-    for row, (player, score, data) in enumerate(zip(table.players, table.scores.values, table.data(), strict=False)):
+    for row, (player, score, data) in enumerate(
+        zip(table.players, table.scores.values, labels or table.data(), strict=False)
+    ):
         values = {name: number for name, numbers in kept.items() if (number := numbers[row]) is not None} or None
         if not (table.rounds and rules.rounds):
             yield [Row(player, score, values, rounds[row], data)]
             continue
-        submissions = [
-            Row(player, each, None, name) for name, column in table.rounds.items() if (each := column[row]) is not None
-        ]
+        text, data = (data, None) if labels else (None, data)
+        scores = ((name, column[row]) for name, column in table.rounds.items())
+        submissions = [Row(player, each, None, name, text) for name, each in scores if each is not None]
         if score and not submissions:
             raise FileError(f"{table.where(row)} has a score but no round")
         if kept or data or not submissions:
@@ -40,7 +44,8 @@ def sides_of(submissions: Submissions) -> Iterator[tuple[str, object]]:
     """The player and the round of each score that the submissions make."""
     for each in submissions:
         for player in (each.home, each.away) if isinstance(each, MatchRow) else (each.player,):
-            yield str(player), each.round
+            if player != "":  # The opponent in a bye.
+                yield str(player), each.round
 
 
 def as_scores(rows: list[Any], rules: Rules) -> list[Row]:
@@ -49,7 +54,13 @@ def as_scores(rows: list[Any], rules: Rules) -> list[Row]:
         return [Row(*row) for row in rows]
     sides = batches.checked(rows)
     return [
-        Row(player, score.amount, dict(score.details["values"]), score.details.get("round"), at=rows[n // 2].at)
+        Row(
+            player,
+            score.amount,
+            dict(score.details.get("values", {})),
+            score.details.get("round") or None,
+            at=rows[n // 2].at,
+        )
         for n, (player, score) in enumerate(zip(sides.players, scores_of(sides, rules), strict=True))
     ]
 

@@ -28,7 +28,9 @@ class Table:
         self.name_columns = [header.find("name", wanted) for wanted in choices.name]
         self.cells: dict[int, list[str]] = {}
         """The text of the other columns that are worth keeping."""
-        self.keep([self.time_column, self.round_column, *self.name_columns])
+        self.labels = {wanted: header.find(option, wanted) for wanted, option in choices.labels.items()}
+        """The columns of text that the sums go by or that are shown, by the names that the options give them."""
+        self.keep([self.time_column, self.round_column, *self.name_columns, *self.labels.values()])
         self.notes = list(sheet.notes)
         self.player_column, self.score_column = self._find_columns()
         if self.score_column == self.time_column and not choices.score:
@@ -36,6 +38,8 @@ class Table:
         if self.player_column in (self.score_column, self.round_column):
             role = "score" if self.player_column == self.score_column else "round"
             raise FileError(f"{header.title(self.player_column)} cannot be both the player and the {role}")
+        if self.player_column in self.labels.values():
+            raise FileError(f"{header.title(self.player_column)} has the players; name another column with --player")
         self.notes.insert(0, self._describe_columns())
 
         self.players: list[str] = []
@@ -100,6 +104,15 @@ class Table:
         found = {column for kind in kinds for column in self.header.all_of(kind)}
         return sorted(found - {self.player_column, self.score_column})
 
+    @property
+    def player_headings(self) -> tuple[str, ...]:
+        """What the file calls its players and, if it has one column for them, their names."""
+        if not self.header.names or self.header.is_export or "surname" in self.header.guessed:
+            return ()
+        names = [self.header.heading(self.name_columns[0]) if len(self.name_columns) == 1 else "Name"]
+        found = self.header.heading(self.player_column), *names[: len(self.name_columns)]
+        return tuple(text[:60] for text in found) if all(found) else ()
+
     def where(self, row: int) -> str:
         return f"{self.unit} {self.lines[row]}"
 
@@ -163,7 +176,7 @@ class Table:
         return gaps
 
     def data(self) -> Iterable[dict[str, Any] | None]:
-        """For each row. Only an export has any."""
+        """For each row. Only an export has any of its own."""
         return repeat(None)
 
     def text_of(self, cell: str) -> str:

@@ -57,12 +57,16 @@ def discarded(board: Leaderboard, snapshot: Snapshot, results: Results) -> list[
     rules = snapshot.rules
     if not snapshot.size or (rules.every and results.are_backdated):
         return []
-    if len(results.players) > MOST_COMPARED:
+    if len(results.players) > MOST_COMPARED or rules.scoring:
         return [f"The scores of {snapshot.size:,} players are discarded, with any that came from elsewhere."]
     rows: list[Any] = as_scores(list(results.batch()), results.plan.rules)
     given = Counter((row.player, row.score, row.round) for row in rows)
     if rules.history:
-        held = Counter((e.player, e.amount or 0, e.round) for e in board.history(count=MOST_COMPARED) if not e.void)
+        # An entry with nothing in it has only listed a team before its first match.
+        standing = (
+            e for e in board.history(count=MOST_COMPARED) if not e.void and (e.amount or e.values or not rules.matches)
+        )
+        held = Counter((e.player, e.amount or 0, e.round) for e in standing)
     else:
         totals = {entry.player: entry.score for entry in scoring.standings(rows, results.plan.rules)}
         entries = (

@@ -1,0 +1,78 @@
+"""What `import` and `show` are to read, and how: from the command line, or from an event file and the command line."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from ranktop.commands import reading_options, rule_options, sum_options
+from ranktop.results.choices import Choices, Further
+
+if TYPE_CHECKING:
+    from ranktop.following.files import EventFile
+
+_OF_THE_MAIN_TABLE = ("team", "team_score", "category")
+"""A `[[table]]` takes every other option from the event."""
+
+
+def is_event_file(path: str) -> bool:
+    return path.lower().endswith(".toml")
+
+
+def is_stated(value: object) -> bool:
+    """Whether an option has been given. Its value may be 0."""
+    return value is not None and value is not False and value != ()
+
+
+class Event(NamedTuple):
+    files: Sequence[str]
+    choices: Choices
+    given: Mapping[str, Any]
+    """The rules."""
+    file: "EventFile | None" = None
+
+    @classmethod
+    def of(cls, files: Sequence[str], values: Mapping[str, Any], *, is_followed: bool) -> "Event":
+        """`values` are a subcommand's keyword arguments, once those that are not about the results are taken out."""
+        if not any(map(is_event_file, files)):
+            reading_options.check_files(files)
+            return cls(files or ["-"], *_reading(values, is_followed))
+        if len(files) > 1:
+            raise click.UsageError("an event file names its own files, so it goes alone")
+        from ranktop.following.files import EventFile
+
+        read = partial(_read, files[0], click.get_current_context().command.params, values, is_followed)
+        watched, files, choices, given = read()
+        return cls(files, choices, given, EventFile(watched, lambda: read()[1:]))
+
+
+def _reading(values: Mapping[str, Any], is_followed: bool) -> tuple[Choices, dict[str, Any]]:
+    rest = dict(values)
+    given = rule_options.take(rest)
+    return sum_options.with_sums(reading_options.choices_of(rest), given, is_followed=is_followed), given
+
+
+def _read(
+    path: str, params: Sequence[click.Parameter], typed: Mapping[str, Any], is_followed: bool
+) -> tuple[Sequence[str], Sequence[str], Choices, Mapping[str, Any]]:
+    """The paths to watch, and then the fields of an Event. An option that was `typed` wins over the file's."""
+    from ranktop import event_file
+
+    found = event_file.read(path, [each for each in params if each.name in typed and each.name != "replay"])
+    values = {**typed, **found.options, **{name: value for name, value in typed.items() if is_stated(value)}}
+    values |= {"adjust": found.adjust, "unranked": found.unranked}
+    where, further = path, []
+    try:
+        reading_options.check_files(found.files)
+        for table in found.tables:
+            where, name, own = table
+            base = values | {option: () if option == "category" else None for option in _OF_THE_MAIN_TABLE}
+            merged = {**base, **own, "where": (*values["where"], *own.get("where", ())), "as_table": True}
+            further.append(Further(name, *_reading(merged, is_followed)))
+        where = path
+        choices, given = _reading(values | {"as_table": bool(further)}, is_followed)
+    except click.ClickException as error:
+        raise click.ClickException(f"{where}: {error.message}") from None
+    return found.watched, found.files, replace(choices, further=further), given

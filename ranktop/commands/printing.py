@@ -1,0 +1,73 @@
+"""How `ranktop show` prints the standings once, with no server."""
+
+import re
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import click
+
+from ranktop import handouts, output, standings_output
+from ranktop.commands import live
+from ranktop.commands.event_options import Event
+from ranktop.results import first_few
+from ranktop.results.competitions.competition import table_heading, table_name, tables_of
+
+if TYPE_CHECKING:
+    from ranktop.results.standings import Ranked
+
+NO_ROWS = "the input has no rows with a score"
+
+
+def pages_of(board: str, event: Event, table: str | None) -> dict[str, "Ranked"]:
+    """The standings of each board of the event, or of the one that --table names."""
+    from ranktop.results import groups
+    from ranktop.results.rules import Plan
+    from ranktop.results.standings import Ranked, Standings
+
+    # As a follower would read the files, so that the screen and the print agree.
+    choices = replace(event.choices, prefers_rounds=True, is_followed=True)
+    plan_for = partial(Plan.new, given=event.given, now=time.time())
+    found = groups.read(board, event.files, choices, event.given, plan_for, lambda _: None)
+    tables = tables_of(board, found.competitions)
+    pages = {name: Ranked(rules, entries, rules.round_names) for name, (rules, entries) in tables.items()}
+    for results in (each for each in found.boards if each.players and not each.competition):
+        if not results.are_backdated:
+            results.plan.check_has_not_ended()
+        pages[results.plan.board] = Standings(results).current()
+    for note in found.notes:
+        output.note(note)
+    if not any(results.players for results in found.boards):
+        raise click.ClickException(NO_ROWS)
+    return {name: pages[name] for name in chosen(board, list(pages), table)}
+
+
+def is_called(event: str, board: str, table: str | None) -> bool:
+    """Letter case does not matter, nor what parts the values of a combination."""
+
+    def words(name: str) -> list[str]:
+        return re.sub("[,:/]", " ", name).casefold().split()
+
+    return table is None or table == board or words(table) == words(table_name(event, board))
+
+
+def chosen(event: str, boards: Sequence[str], table: str | None) -> list[str]:
+    found = [name for name in boards if table == table_name(event, name)]
+    if not (found := found or [name for name in boards if is_called(event, name, table)]) and boards:
+        names = [table_name(event, name) for name in boards]
+        raise click.ClickException(f"there is no table {table!r}; the tables are {first_few(names, 40)}")
+    return found
+
+
+def print_pages(event: str, pages: Mapping[str, "Ranked"], default_title: str, top: int | None, form: str) -> None:
+    live.note_unused_options()
+    sections = [handouts.Section(table_heading(event, name), each, each.entries[:top]) for name, each in pages.items()]
+    if form in handouts.FORMATS:
+        title = sections[0].board.rules.title or default_title
+        handouts.write(title.removesuffix(f" · {sections[0].name}" * (len(sections) > 1)), "", sections, form)
+    elif form == "table":
+        standings_output.show_sections(sections)
+    else:
+        standings_output.show_boards([(name, *each[1:]) for name, each in zip(pages, sections, strict=True)], form)

@@ -1,0 +1,95 @@
+"""The options that ask `import` and `show` for an organiser's sums."""
+
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from leaderboard import MAX_PRECISION, InvalidInputError, TeamScore, checks, scoring_rule
+from ranktop import options
+from ranktop.results.choices import Choices
+
+
+def _team_score(text: str) -> str:
+    try:
+        TeamScore.of(text)
+    except InvalidInputError as error:
+        raise ValueError(str(error)) from None
+    return text
+
+
+def _categories(text: str) -> list[str]:
+    if not all(columns := options.column_list(text) or [""]):
+        raise ValueError("it must name a column, or several with commas between them")
+    return columns
+
+
+OPTIONS: dict[str, dict[str, Any]] = {
+    "category": {
+        "type": options.Parsed("COLS", _categories),
+        "multiple": True,
+        "help": "Add a table for each value in this column, or each combination as with Sex,Age. May be repeated.",
+    },
+    "team": {"metavar": "COL", "help": "Add a table of the teams in this column."},
+    "team-score": {
+        "type": options.Parsed("how", _team_score),
+        "help": "A team's score: sum (the default), average, best:4, or nth:3 for its third member's.",
+    },
+    "points": {
+        "type": options.POINTS,
+        "help": "What each place scores in a round or a file. With `place`, the lowest sum of places wins.",
+    },
+    "average": {"is_flag": True, "help": "The mean of a player's counted rounds or rows, in place of their sum."},
+    "precision": {
+        "type": click.IntRange(0, MAX_PRECISION),
+        "metavar": "N",
+        "help": "Round totals to N decimals, half up, and rank them as rounded.",
+    },
+    "judges": {
+        "metavar": "COL",
+        "multiple": True,
+        "help": "The columns of judges' marks, such as 'Judge *'. A row scores their mean.",
+    },
+    "trim": {"type": click.IntRange(0), "metavar": "N", "help": "Drop the N highest and the N lowest marks."},
+    "joker": {"metavar": "COL", "help": "The column that names each team's round that counts double."},
+    "verdict": {"metavar": "COL", "help": "A contest's column of verdicts, such as AC and WA."},
+}
+declare = options.several(OPTIONS)
+
+_NEEDS = {"team_score": "team", "trim": "judges"}
+_NOT_BESIDE_SCORING = ("points", "average", "judges", "joker", "team_score")
+_RULES_BESIDE_SCORING = {"order", "tz", "title", "show", "history", "display"}
+
+
+def with_sums(choices: Choices, given: dict[str, Any], *, is_followed: bool) -> Choices:
+    """Checks the sums, and moves those rules from `given` to the choices that only a finished table can follow."""
+    for option, needed in _NEEDS.items():
+        if getattr(choices, option) is not None and not getattr(choices, needed):
+            raise click.UsageError(f"--{option.replace('_', '-')} needs --{needed}")
+    if len(given.get("matches") or ()) == 4:
+        choices = replace(choices, overtime=[checks.score(each, "the points of a match") for each in given["matches"]])
+        given["matches"] = (choices.overtime[0], 0, choices.overtime[3])
+    sums = (choices.labels, choices.points, choices.average, choices.overtime, choices.precision is not None)
+    as_table = choices.as_table or any((*sums, choices.adjust, choices.unranked, choices.further))
+    if rule := given.get("scoring"):
+        kind = scoring_rule.parse(rule)[0]
+        # A board can keep the ratings of a list of matches, and then takes more of them.
+        has_games = choices.round or choices.player or choices.score
+        if as_table or is_followed or has_games or kind not in scoring_rule.VALUES:
+            choices, as_table = replace(choices, scoring=given.pop("scoring")), True
+            _check_scoring(choices, given)
+    if choices.verdict and not choices.is_contest:
+        raise click.UsageError("--verdict needs --scoring icpc or --scoring dynamic")
+    return replace(choices, as_table=as_table)
+
+
+def _check_scoring(choices: Choices, given: dict[str, Any]) -> None:
+    others = [option for option in _NOT_BESIDE_SCORING if getattr(choices, option)]
+    others += sorted(given.keys() - _RULES_BESIDE_SCORING)
+    others += ["team"] * bool(choices.team and choices.kind != "openskill")
+    others += [option for option in ("score", "match") if choices.is_contest and getattr(choices, option)]
+    others += ["order"] * ("order" in given and choices.kind != "openskill")
+    if others:
+        raise click.UsageError(
+            f"--scoring {choices.kind} has rules of its own, and takes no --{others[0].replace('_', '-')}"
+        )

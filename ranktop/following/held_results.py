@@ -1,0 +1,65 @@
+"""The results that a freeze holds: those by which the latest save differs from what the audience is shown."""
+
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from ranktop.results.competitions.competition import Competition, owners
+
+
+def _identity(row: Any) -> Hashable:
+    return tuple(tuple(part.items()) if isinstance(part, dict) else part for part in row)
+
+
+def _only_in(rows: Sequence[Any], others: Sequence[Any]) -> list[int]:
+    """The positions of the rows that the others lack. Of equal rows, those are the last."""
+    left, found = Counter(map(_identity, others)), []
+    for at, identity in enumerate(map(_identity, rows)):
+        if left[identity]:
+            left[identity] -= 1
+        else:
+            found.append(at)
+    return found
+
+
+class Held:
+    """An added result, a removed one and a changed adjustment are each held. A correction is the first two."""
+
+    def __init__(self, shown: Competition | None, latest: Competition) -> None:
+        """`shown` is None if the audience has not seen this competition at all."""
+        self.latest, self._rows, self._adjust = (
+            latest,
+            shown.rows if shown else [],
+            shown.format.adjust if shown else {},
+        )
+        self._added, self._removed = _only_in(latest.rows, self._rows), _only_in(self._rows, latest.rows)
+        self._adjusted = {name for name, _ in self._adjust.items() ^ latest.format.adjust.items()}
+
+    def _owners(self, row: Any, *, of_teams: bool) -> Iterable[str]:
+        return owners(row, self.latest.team if of_teams else None)
+
+    def waiting(self, *, of_teams: bool) -> Counter[str]:
+        """How many each player or team has held, whether they would change anything or not."""
+        added, removed = (
+            Counter(owner for at in positions for owner in self._owners(rows[at], of_teams=of_teams))
+            for rows, positions in ((self.latest.rows, self._added), (self._rows, self._removed))
+        )
+        return (added | removed) + Counter(self._adjusted)
+
+    def shown(self, revealed: Collection[str] = (), *, are_teams: bool = False) -> Competition:
+        """What the audience may see, once the results of those players or teams count too."""
+
+        def of_revealed(rows: Sequence[Any], positions: Iterable[int]) -> list[int]:
+            return [at for at in positions if any(o in revealed for o in self._owners(rows[at], of_teams=are_teams))]
+
+        added, removed = of_revealed(self.latest.rows, self._added), set(of_revealed(self._rows, self._removed))
+        rows = self.latest.rows
+        if len(added) < len(self._added) or len(removed) < len(self._removed):
+            rows = [row for at, row in enumerate(self._rows) if at not in removed] + [rows[at] for at in added]
+            # The order can decide ties and ratings, so it is the file's as far as the file has those rows.
+            places = {identity: at for at, identity in reversed(list(enumerate(map(_identity, self.latest.rows))))}
+            rows.sort(key=lambda row: places.get(_identity(row), -1))
+        adjust = {name: points for name, points in self._adjust.items() if name not in revealed}
+        adjust |= {name: points for name, points in self.latest.format.adjust.items() if name in revealed}
+        return replace(self.latest, rows=rows, format=replace(self.latest.format, adjust=adjust))

@@ -1,0 +1,111 @@
+"""Keeps the boards of an event in step with the finished tables of each save."""
+
+import threading
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+from click import ClickException
+
+from leaderboard import Server
+from leaderboard.scoring import Table
+from ranktop.following.held_results import Held
+from ranktop.following.mirror import FrozenError
+from ranktop.results.competitions.competition import Competition, tables_of
+from ranktop.results.writing.publishing import Publisher
+
+
+class TablesMirror:
+    """On a private server, a freeze holds the results and not the rows, so a mark gives nothing away.
+
+    The dashboard's thread then calls `reveal` and `unfreeze`. On any other server, the boards hold the rows themselves.
+    """
+
+    def __init__(self, server: Server, event: str, *, is_private: bool) -> None:
+        self._server, self._event, self._is_private = server, event, is_private
+        self._publisher, self._lock = Publisher(server, event, is_private=is_private), threading.Lock()
+        self._shown: dict[str, Competition] = {}
+        self._latest: dict[str, Competition] = {}
+        self.is_used = False
+
+    @property
+    def boards(self) -> list[str]:
+        return self._publisher.boards
+
+    def apply(self, competitions: Sequence[Competition]) -> int:
+        """Returns how many rows have changed."""
+        with self._lock:
+            latest = {each.board: each for each in competitions}
+            if self._is_private and any(self._server.board(name).info().frozen for name in self.boards):
+                # A group that has left the file stays until the reveal.
+                latest = {name: replace(each, rows=[]) for name, each in self._shown.items()} | latest
+                return self._hold(latest)
+            tables = tables_of(self._event, competitions)
+            if not (self.is_used or self._is_private):
+                self._publisher.check(tables, replace=True)
+            count = self._publish(tables, {})
+            self._shown, self._latest, self.is_used = latest, latest, True
+            return count
+
+    def _hold(
+        self, latest: Mapping[str, Competition], revealed: Collection[str] = (), *, are_teams: bool = False
+    ) -> int:
+        whole = tables_of(self._event, list(latest.values()))
+        shown = {
+            name: Held(self._shown.get(name), each).shown(revealed, are_teams=are_teams)
+            for name, each in latest.items()
+        }
+        try:
+            visible = tables_of(self._event, list(shown.values()))
+        except ClickException:
+            raise FrozenError from None
+        # A table that only held results have is shown empty. Its columns could tell which problems were solved.
+        tables = {name: Table(replace(table.rules, round_names=()), []) for name, table in whole.items()} | {**visible}
+        waiting = {}
+        for name, competition in latest.items():
+            held = Held(shown[name], competition)
+            counts = {of_teams: held.waiting(of_teams=of_teams) for of_teams in (False, True)}
+            for board in (each for each in tables if _owner(each, latest) == name):
+                listed = {entry.player for each in (whole, visible) if board in each for entry in each[board].entries}
+                waiting[board] = {p: n for p, n in counts[board == competition.teams_board].items() if p in listed}
+        count = self._publish(tables, waiting)
+        self._shown, self._latest = shown, dict(latest)
+        return count
+
+    def _publish(self, tables: Mapping[str, Table], waiting: Mapping[str, Mapping[str, int]]) -> int:
+        if not self._is_private:
+            return self._publisher.publish(tables)
+        # As a contest, a board would refuse the freeze.
+        tables = {name: Table(replace(rules, finished="table"), entries) for name, (rules, entries) in tables.items()}
+        return self._publisher.publish(tables, waiting)
+
+    def reveal(self, board: str) -> str | None:
+        """Lets the results of the board's lowest waiting player count. The freeze ends when no board has another."""
+        with self._lock:
+            player = next(iter(self._server.board(board).waiting()), None)
+            if player is not None:
+                self._hold(
+                    self._latest, [player], are_teams=any(board == each.teams_board for each in self._latest.values())
+                )
+                if not any(self._server.board(name).info().players_waiting for name in self.boards):
+                    self._end_freeze()
+            return player
+
+    def unfreeze(self) -> int:
+        with self._lock:
+            held = (Held(self._shown.get(name), each) for name, each in self._latest.items())
+            players = set().union(*(each.waiting(of_teams=False) for each in held))
+            self._end_freeze()
+            return len(players)
+
+    def _end_freeze(self) -> None:
+        self._shown = self._latest = {
+            name: each for name, each in self._latest.items() if each.rows or name == self._event
+        }
+        self._publish(tables_of(self._event, list(self._latest.values())), {})
+        for name in self.boards:
+            self._server.board(name).unfreeze()
+
+
+def _owner(board: str, competitions: Collection[str]) -> str:
+    """The competition that a board belongs to, by their names."""
+    return max((name for name in competitions if f"{board}:".startswith(f"{name}:")), key=len)

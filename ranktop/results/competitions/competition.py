@@ -1,0 +1,102 @@
+"""One set of results with its format, and the tables that it gives."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from click import ClickException
+
+from leaderboard import InvalidInputError, MatchRow, own_profiles, scoring
+from leaderboard.scoring import Format, Table
+
+OVERALL, TEAMS = "overall", "teams"
+
+
+@dataclass(frozen=True)
+class Competition:
+    board: str
+    """The board of its main table. The others are `board:NAME`."""
+    rows: Sequence[Any]
+    format: Format
+    title: str | None = None
+    team: str | None = None
+    """The name that the teams have in the rows' data. `categories` have such names too."""
+    team_score: str = "sum"
+    categories: Sequence[Sequence[str]] = ()
+    has_main_table: bool = True
+
+    def as_further(self) -> "Competition":
+        """For a `[[table]]`. One that names a team or a category is just that table, or those."""
+        return replace(self, has_main_table=not (self.team or self.categories))
+
+    def followed_by(self, later: "Competition") -> "Competition":
+        """For rows that come a few at a time."""
+        old, new = self.format, later.format
+        format = replace(old, names={**old.names, **new.names}, unranked={*old.unranked, *new.unranked})
+        return replace(self, rows=[*self.rows, *later.rows], format=format)
+
+    @property
+    def teams_board(self) -> str | None:
+        if not self.team:
+            return None
+        return f"{self.board}:{TEAMS}" if self.has_main_table or self.categories else self.board
+
+    def tables(self) -> Iterator[tuple[str, Table]]:
+        """Each with the name of its board."""
+        if self.has_main_table:
+            yield self.board, scoring.table(self.rows, self.format)
+        taken = {OVERALL, TEAMS}
+        for names in self.categories:
+            format = replace(self.format, notes=[name for name in self.format.notes if name not in names])
+            tables = scoring.categories(self.rows, format, *names)
+            # Two columns may have a value in common, such as Open.
+            prefix = "" if taken.isdisjoint(map(str.casefold, tables)) else " ".join([*names, ""])
+            for value, table in tables.items():
+                taken.add((prefix + value).casefold())
+                yield f"{self.board}:{as_board_name(prefix + value)}", table
+        if self.team and self.teams_board:
+            yield self.teams_board, scoring.teams(self.rows, self.format, self.team, self.team_score)
+
+
+def owners(row: Any, team: str | None) -> Iterable[str]:
+    """The players whose result it is or, given the name that teams have in its data, its team."""
+    if type(row) is MatchRow:
+        return filter(None, (str(row.home), str(row.away)))
+    return filter(None, [(row.data or {}).get(team) if team else row.player])
+
+
+def as_board_name(text: str) -> str:
+    """Without the characters that would make it a league's or a season's."""
+    return text.translate({ord("{"): "(", ord("}"): ")"})[:60]
+
+
+def table_name(event: str, board: str) -> str:
+    """What --table and the tabs call a board of the event."""
+    return board.removeprefix(event).removeprefix(":") or OVERALL
+
+
+def table_heading(event: str, board: str) -> str:
+    name = table_name(event, board)
+    return name.capitalize() if name in (OVERALL, TEAMS) else name.replace(f":{TEAMS}", f" {TEAMS}")
+
+
+def tables_of(event: str, competitions: Sequence[Competition]) -> Mapping[str, Table]:
+    """All the tables of an event, by board, with the rules that those boards get."""
+    found: dict[str, tuple[Competition, Table]] = {}
+    for competition in competitions:
+        try:
+            for board, table in competition.tables():
+                if found.setdefault(board, (competition, table))[1] is not table:
+                    raise ClickException(f"two tables would be called {table_name(event, board)!r}; rename one")
+        except InvalidInputError as error:
+            raise ClickException(str(error)) from None
+    tables = {}
+    for board, (competition, table) in found.items():
+        title = competition.title
+        if title and len(found) > 1:
+            title = f"{title} · {table_heading(event, board)}"
+        rules = replace(table.rules, title=title, tables=tuple(b for b in found if board == event != b))
+        if competition.format.names and board != competition.teams_board:
+            rules = replace(rules, profiles=own_profiles(board))
+        tables[board] = table._replace(rules=rules)
+    return tables

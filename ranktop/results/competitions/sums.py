@@ -1,0 +1,210 @@
+"""Decides whether the rows need a finished table, and turns the options into its format."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+from click import ClickException
+
+from leaderboard import (
+    BUILT_IN_TIEBREAKS,
+    HEAD_TO_HEAD,
+    MATCH_VALUES,
+    Rules,
+    order_of_points,
+    scoring,
+    scoring_rule,
+)
+from leaderboard.scoring import Format
+from ranktop.results import DoubtError, FileError, first_few, headings
+from ranktop.results.checks import places
+from ranktop.results.choices import Choices
+from ranktop.results.combined import Results
+from ranktop.results.competitions import guests, named
+from ranktop.results.competitions.competition import Competition
+from ranktop.results.rules import Plan
+from ranktop.results.similar_names import look_alikes
+from ranktop.results.tables.labels import JOKER, Labels
+from ranktop.results.tables.matches import MatchTable
+from ranktop.results.tables.table import Table
+
+_ONLY_FOR_SCORES = ("every", "span", "leagues", "cap", "ends", "profiles")
+"""The rules that need a board which takes the scores one by one."""
+_OWN_PLACE = "own place"
+_TIME_DECIMALS = 3
+
+
+class Sums:
+    def __init__(self, files: Sequence[Table], choices: Choices, plan: Plan, guests: set[str]) -> None:
+        self._files, self._choices, self._stated, self.guests = files, choices, plan.rules, guests
+        self._texts = _text_columns(files, plan)
+        self.labels = Labels(files, [*filter(None, [choices.team]), *chain(*choices.category), *self._texts])
+        self._is_chess = any(isinstance(table, MatchTable) and table.is_chess for table in files)
+        left = {*_worked_out(files, plan), *self._texts}
+        kept = {
+            rule: tuple(n for n in getattr(plan.rules, rule) if _bare(n) not in left) for rule in ("tiebreak", "show")
+        }
+        rules = replace(plan.rules, tiebreak=kept["tiebreak"], show=kept["show"], head_to_head=False)
+        self.plan = replace(plan, rules=rules, is_finished=True)
+        """The rules by which the rows are read and checked."""
+        if choices.points and _add_own_places(files):
+            self.plan = replace(self.plan, rules=replace(rules, tiebreak=(*rules.tiebreak, f"{_OWN_PLACE}:asc")))
+
+    @classmethod
+    def needed_by(cls, files: Sequence[Table], choices: Choices, plan: Plan) -> "Sums | None":
+        """None where a board can take the rows as scores or matches."""
+        barred = [rule for rule in _ONLY_FOR_SCORES if plan.given.get(rule)]
+        is_open = plan.is_new and not barred
+        marked = guests.marked_in(files, lowest_wins=plan.rules.order == "asc") if is_open else set()
+        need = "these options" if choices.as_table or plan.is_finished else _need(files, choices, plan, is_open=is_open)
+        if plan.rules.scoring and not choices.match and not need:
+            raise FileError(f"{plan.board!r} rates matches; name their columns with --match, or games with --round")
+        if need and barred:
+            raise ClickException(
+                f"with {need} the whole table is worked out at once, which --{barred[0]} does not allow"
+            )
+        if need and not plan.is_new:
+            raise ClickException(f"{plan.board!r} takes scores one by one, and so cannot have {need}; use another name")
+        if choices.match and (choices.labels or choices.points or choices.average):
+            raise FileError("teams, categories, points by place and averages need scores, and these are matches")
+        return cls(files, choices, plan, marked) if need or marked else None
+
+    def competition(self, results: Results) -> Competition:
+        choices, names = self._choices, self.labels.names
+        rows: list[Any] = list(chain.from_iterable(results.submissions))
+        if choices.points:
+            _check_series(results, rows)
+        if choices.match and results.plan.given.get("mode") == "set":
+            rows = list({(each.round, frozenset(each[:3:2]), each.kind == "fixture"): each for each in rows}.values())
+        format = self._format(results.plan.rules)
+        rules = replace(format.rules, headings=results.headings, round_names=tuple(results.round_order or ()))
+        format = replace(
+            format,
+            rules=rules,
+            adjust={player: each.points for each in choices.adjust for player in named.ids_of(each, results.names)},
+            unranked=self.guests.union(*(named.ids_of(each, results.names) for each in choices.unranked)),
+            precision=format.precision if choices.precision is None else choices.precision,
+            notes=list(dict.fromkeys(names.values())),
+            names=results.names,
+        )
+        for name in format.notes[: len(names) - len(self._texts)]:
+            texts = list(filter(None, {row.data[name] for row in rows if row.data}))
+            results.notes += look_alikes(sorted(texts), f"values of {name!r}")
+        # Under `openskill`, the teams are the sides of a game.
+        team = names[choices.team] if choices.team and choices.kind != "openskill" else None
+        title = results.plan.given.get("title") or (results.title and results.title[:200])
+        categories = [[names[column] for column in columns] for columns in choices.category]
+        return Competition(results.plan.board, rows, format, title, team, choices.team_score or "sum", categories)
+
+    def _format(self, read: Rules) -> Format:
+        """`read` are the rules that the rows were read by, with those that the files imply."""
+        choices, stated = self._choices, self._stated
+        show = tuple(name for name in stated.show if name not in self._texts)
+        rules = replace(read, tiebreak=stated.tiebreak, show=show)
+        if choices.scoring:
+            name, settings = scoring_rule.parse(choices.scoring)
+            if name == "openskill":
+                return scoring.openskill(read, self.labels.names.get(choices.team or ""))
+            makers: dict[str, Any] = {"elo": scoring.elo, "icpc": scoring.icpc, "dynamic": scoring.dynamic}
+            return makers[name](**settings)  # type: ignore[no-any-return]
+        if choices.match:
+            rules = replace(rules, matches=tuple(choices.overtime) or rules.matches)
+            return scoring.chess(rules) if self._is_chess else Format(rules)
+        stages = [scoring.joker(JOKER)] if choices.joker else []
+        if choices.points:
+            stages.insert(0, scoring.points_by_place(choices.points, read))
+            # The values of a race rank that race. Only beside columns of rounds do they belong to the player.
+            kept = [*BUILT_IN_TIEBREAKS, *(read.values if any(table.rounds for table in self._files) else ())]
+            own = {rule: tuple(n for n in getattr(rules, rule) if _bare(n) in kept) for rule in ("tiebreak", "show")}
+            order = order_of_points(choices.points)
+            rules = replace(rules, order=order, display="number", tiebreak=own["tiebreak"], show=own["show"])
+        has_means = choices.average or choices.judges or choices.team_score == "average"
+        if has_means and choices.precision is None and rules.display == "number":
+            rules = replace(rules, display="rounded")
+        precision = _TIME_DECIMALS if has_means and rules.display == "time" else None
+        return Format(rules, score=stages, total=scoring.average if choices.average else None, precision=precision)
+
+    def notes(self, plan: Plan) -> list[str]:
+        """Says how the table is scored, as far as the user has not."""
+        choices, rules = self._choices, plan.rules
+        notes = [f"Listed as guests, with no place: {first_few(sorted(self.guests))}."] if self.guests else []
+        if choices.points:
+            counted = "all rounds count" if rules.rounds == "all" else f"the best {rules.rounds} rounds count"
+            return [*notes, f"The {'lowest' if rules.order == 'asc' else 'highest'} wins each round, and {counted}."]
+        if choices.scoring or choices.average or choices.overtime:
+            return notes
+        return notes + plan.notes(has_times=any(table.has_times for table in self._files))
+
+
+def _bare(tiebreak: str) -> str:
+    return tiebreak.removesuffix(":asc")
+
+
+def _worked_out(files: Sequence[Table], plan: Plan) -> list[str]:
+    """The built-in tie-breaks that are asked for. A file's own column of that name wins."""
+    given = (name.removesuffix(":desc") for rule in ("tiebreak", "show") for name in plan.given.get(rule) or ())
+    return [n for n in map(_bare, given) if n in BUILT_IN_TIEBREAKS and not any(n in table.values for table in files)]
+
+
+def _text_columns(files: Sequence[Table], plan: Plan) -> list[str]:
+    return [name for name in plan.given.get("show") or () if any(name in table.labels for table in files)]
+
+
+def _need(files: Sequence[Table], choices: Choices, plan: Plan, *, is_open: bool) -> str | None:
+    """What the files have that a board cannot work out score by score, if anything."""
+    for name in _worked_out(files, plan):
+        if name != "countback" and not choices.match:
+            raise FileError(f"{name} needs matches, or a column of that name")
+        # A board can keep head-to-head, but cannot then follow the corrections in a file.
+        if name != HEAD_TO_HEAD or choices.is_followed:
+            return f"the tie-break {name}"
+    if texts := _text_columns(files, plan):
+        return f"the text of {texts[0]!r}"
+    for table in files:
+        if isinstance(table, MatchTable):
+            if line := table.first_line_with_a_kind():
+                return f"the bye or forfeit on {table.name_lines([line])} of {table.name}"
+            if (
+                table.is_chess
+                and choices.is_followed
+                and is_open
+                and not set(plan.rules.values) & set(MATCH_VALUES[4:])
+            ):
+                return "chess"
+    return None
+
+
+def _add_own_places(files: Sequence[Table]) -> bool:
+    """Two runners may have one time and different places. Returns whether any file says so."""
+    is_used = False
+    for table in files:
+        cells = next((table.cells[column] for column in table.others(headings.PLACE)), [])
+        numbers = [places.place_in(cell) for cell in cells]
+        table.values[_OWN_PLACE] = [None] * len(table.players)
+        if numbers and not table.rounds and places.separate_equal_scores(cells, table.scores.values):
+            table.values[_OWN_PLACE], is_used = list(numbers), True
+    return is_used
+
+
+def _check_series(results: Results, rows: Sequence[Any]) -> None:
+    scores = [row.score for row in rows if row.round]
+    if "order" not in results.plan.given and results.plan.rules.order == "desc" and scores:
+        firsts = {row.round for row in rows if row.score == 1}
+        if (
+            min(scores) == 1
+            and max(scores) <= len(set(results.players)) + 1
+            and len(firsts) == len(results.round_names)
+        ):
+            raise DoubtError("the scores look like places; pass --order asc if they are, or else --order desc")
+    rounds_of: dict[str, set[object]] = {}
+    for row in rows if results.names else ():
+        rounds_of.setdefault(row.player, set()).add(row.round)
+    first: dict[str, str] = {}
+    for player, name in results.names.items():
+        other = first.setdefault(name, player)
+        if other != player and rounds_of.get(player, set()).isdisjoint(rounds_of.get(other, ())):
+            raise DoubtError(
+                f"{name!r} is {other} in one round and {player} in another; if the numbers change from race to race, "
+                "leave out --name and --player, so that names are matched"
+            )

@@ -1,0 +1,44 @@
+"""A contest's log, which has a submission on each row."""
+
+from array import array
+
+from leaderboard import Rules
+from ranktop.results import FileError, headings
+from ranktop.results.formats.source import Block
+from ranktop.results.tables.table import Table
+
+
+class SolvesTable(Table):
+    """For dynamic scoring. Its scores are all 0."""
+
+    def _describe_columns(self) -> str:
+        return _described(self, self._player_title)
+
+    def _with_score_cell(self, block: Block) -> tuple[Block, int]:
+        return [(line, [*cells, "0" * bool(cells[self.score_column].strip())]) for line, cells in block], -1
+
+
+class TimedTable(Table):
+    """For ICPC's scoring. Its scores are the seconds since the start."""
+
+    def _describe_columns(self) -> str:
+        return f"{_described(self, self._player_title)}, times from {self.score_title}"
+
+    def _resolve(self, rules: Rules) -> list[int]:
+        self.resolve_column(self.scores, self.score_column, None)
+        times = self.scores.values
+        if early := [row for row, time in enumerate(times) if not time >= 0]:
+            raise FileError(f"{self.where(early[0])}: {self.score_title} must be the time since the start")
+        if self.score_is(headings.MINUTES) and not self.has_times:
+            self.scores.values = array("d", (60 * time for time in times))
+        elif any(times) and not (self.has_times or self.score_is(headings.SECONDS)):
+            raise FileError(
+                f"{self.score_title} could be minutes or seconds; head it Minutes or Seconds, or write times as 1:02:03"
+            )
+        return []
+
+
+def _described(table: Table, players: str) -> str:
+    verdicts = [table.labels[table.choices.verdict]] if table.choices.verdict else []
+    roles = zip(("problems", "verdicts"), [table.round_column or 0, *verdicts], strict=False)
+    return ", ".join([f"players from {players}", *(f"{role} from {table.header.title(n)}" for role, n in roles)])
