@@ -64,6 +64,7 @@ _RECORD = {
     "rounds": _NUMBERS,
     "dropped": _list(_TEXT, "The rounds that do not count."),
     "waiting": _of("integer", "How many of the player's scores a freeze holds."),
+    "notes": _of("object", "Columns of text by name, `why`, a team's `members` and `more`, and a guest's `unranked`."),
 }
 _BOARD = {
     "board": _TEXT,
@@ -109,6 +110,7 @@ _FRAME = _BOARD | {
 _FRAME_EXTRAS = {
     "follow": _object(
         {"player": _TEXT, "position": _of("integer null"), "rows": _list(_ref("FrameRow"))},
+        {"why": _TEXT, "members": _list(_object({"name": _TEXT, "text": _TEXT, "counts": _FLAG})), "more": _WHOLE},
         description="With `player`: their row and its two neighbours, or no rows if they have no score here.",
     ),
     "race": _object(
@@ -138,7 +140,7 @@ _SCHEMAS = {
         | {"home": _of("string", "The player's own league or cohort if that is published, and otherwise `board`.")},
         {"username": _LABEL} | _RECORD,
     ),
-    "Boards": _object({"boards": _list(_object(_TAB | {"leagues": _list(_object(_TAB))}))}),
+    "Boards": _object({"boards": _list(_object(_TAB | {"leagues": _list(_object(_TAB))}, {"event": _TEXT}))}),
     "Seasons": _object(
         {"board": _TEXT, "seasons": _list(_object({"label": _TEXT, "start": _of("number"), "end": _of("number")}))}
     ),
@@ -151,6 +153,7 @@ _SCHEMAS = {
             "move": _of("integer string", 'Places gained in the last five seconds, or "entered".'),
             "zone": _ZONE,
             "cells": _list(_TEXT, "One for each column, where the board has values or rounds."),
+            "unranked": _of("boolean", "True for a guest. A frame's `notes` have only the columns of text."),
             "gap": _of("string", "From the followed player."),
         },
     ),
