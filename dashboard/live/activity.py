@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from dashboard.live.countdown import counts_down_to_season_end
 from dashboard.live.frame import ActivityLine
-from dashboard.live.record_changes import Change, RecordChanges
-from dashboard.live.table import padded
-from leaderboard import Entry, Event, Snapshot, show_gap, show_score
+from dashboard.live.record_changes import UPDATED, Change, RecordChanges
+from dashboard.live.table import padded, place_text
+from leaderboard import Entry, Event, Rules, Snapshot, show_gap, show_score
 
 _LINE_SECONDS = 0.3
 """The least time between two score lines, so that the feed scrolls slowly enough to read."""
@@ -27,7 +27,7 @@ _REMARKS = {
 
 
 class _Item(NamedTuple):
-    """An activity line that holds the player's id, since the name can change, as can the decimals of times."""
+    """An activity line that holds the player's id, since the name can change, as can the decimals of scores."""
 
     player: str | None
     change: Change
@@ -36,14 +36,14 @@ class _Item(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _line(item: _Item, name: str, time_decimals: int) -> ActivityLine:
+def _line(item: _Item, name: str, score_decimals: int) -> ActivityLine:
     change = item.change
-    points = padded(change.points, time_decimals) if change.is_score else change.points
+    points = padded(change.points, score_decimals) if change.is_score else change.points
     return ActivityLine(name, f"({points})" if change.dropped else points, item.remark, item.major, change.subject)
 
 
 def _place(old_rank: int | None, rank: int | None) -> str:
-    return f"#{rank or 0:,}" + (f" ▲{old_rank - rank:,}" if old_rank and rank and old_rank > rank else "")
+    return place_text(rank, "#") + (f" ▲{old_rank - rank:,}" if old_rank and rank and old_rank > rank else "")
 
 
 def _changes_of_state(last: Snapshot, snapshot: Snapshot) -> Iterator[str]:
@@ -52,7 +52,8 @@ def _changes_of_state(last: Snapshot, snapshot: Snapshot) -> Iterator[str]:
         yield "The board is frozen" if snapshot.frozen else "The freeze is over"
     if snapshot.final and not last.final:
         yield "Time is up"
-    if last.rules != snapshot.rules and last.exists and snapshot.exists:
+    # A finished table's rules change with every new round.
+    if last.rules != snapshot.rules and last.exists and snapshot.exists and not snapshot.rules.finished:
         unfrozen = (replace(each.rules, frozen=False, freeze_at=None) for each in (last, snapshot))
         if len(set(unfrozen)) > 1:
             yield "The rules changed"
@@ -66,7 +67,7 @@ class Activity:
         self._counts: deque[tuple[float, int]] = deque()
         self._records = RecordChanges()
         self._leader: str | None = None
-        self._display = "number"
+        self._rules = Rules()
         self._last: Snapshot | None = None
         self._season_end = float("inf")
         """When the season ends, if that is what the countdown runs to."""
@@ -76,9 +77,9 @@ class Activity:
     def players(self) -> list[str]:
         return [item.player for item in self._items if item.player is not None]
 
-    def lines(self, name: Callable[[str], str], time_decimals: int) -> tuple[ActivityLine, ...]:
+    def lines(self, name: Callable[[str], str], score_decimals: int) -> tuple[ActivityLine, ...]:
         return tuple(
-            _line(item, "" if item.player is None else name(item.player), time_decimals) for item in self._items
+            _line(item, "" if item.player is None else name(item.player), score_decimals) for item in self._items
         )
 
     def announce(self, player: str | None, remark: str) -> None:
@@ -113,12 +114,15 @@ class Activity:
             before = self._records.follow(event)
             if self._score_is_due(now):
                 change = self._records.describe(event, before) or self._score_change(event.previous_score, event.score)
-                remark = "joins" if event.previous_score is None else _place(event.previous_rank, event.rank)
-                self._add_score(_Item(event.player, change, remark), now)
+                # Where Python ranks, rows are stored one by one: an event's rank may not last, or be a guest's.
+                place = "" if self._rules.has_notes else _place(event.previous_rank, event.rank)
+                remark = "joins" if event.previous_score is None else place
+                if not (self._rules.has_notes and change is UPDATED):
+                    self._add_score(_Item(event.player, change, remark), now)
 
     def add_snapshot(self, snapshot: Snapshot, scorers: list[tuple[Entry, float]], now: float) -> None:
         """Record what events do not report: other programs' writes, changes of lead and the update rate."""
-        self._display = snapshot.rules.display
+        self._rules = snapshot.rules
         self._records.observe(snapshot)
         last, self._last = self._last, snapshot
         for remark in _changes_of_state(last, snapshot) if last else ():
@@ -127,8 +131,8 @@ class Activity:
         self._season_end = season.end if season else float("inf")
         if scorers and now - self._last_event > 2 and self._score_is_due(now):
             entry, old = scorers[0]
-            self._add_score(_Item(entry.player, self._score_change(old, entry.score), _place(None, entry.rank)), now)
-        leader = snapshot.leader.player if snapshot.leader else None
+            self._add_score(_Item(entry.player, self._score_change(old, entry.score), _place(None, entry.place)), now)
+        leader = snapshot.leader.player if snapshot.leader and snapshot.leader.place else None
         tied = len(snapshot.rows) > 1 and snapshot.rows[1].rank == 1
         if leader != self._leader and not tied and now - self._last_lead > _LINE_SECONDS:
             if leader is not None and self._leader is not None:
@@ -138,7 +142,8 @@ class Activity:
         self._update_rate(snapshot)
 
     def _score_change(self, old: float | None, new: float) -> Change:
-        return Change("", show_score(new, self._display) if old is None else show_gap(new, old, self._display))
+        display = self._rules.display
+        return Change("", show_score(new, display) if old is None else show_gap(new, old, display))
 
     def _score_is_due(self, now: float) -> bool:
         return now - self._last_score >= _LINE_SECONDS

@@ -56,7 +56,7 @@ class FrameBuilder:
             rows=self._rows(snapshot, snapshot.rows, snapshot.start, now),
             table=table,
             pick=None if view.player is None else self._pick(snapshot, view.player, now),
-            activity=self.activity.lines(self._names.name, table.time_decimals),
+            activity=self.activity.lines(self._names.name, table.score_decimals),
             rate=self.activity.rate,
             countdown_length=self._countdown_length,
             expired=self._expired,
@@ -76,6 +76,7 @@ class FrameBuilder:
                 *self._movement.recent_change(entry.player, now),
                 zone=snapshot.move_at(position, entry.player),
                 waiting=snapshot.waiting.get(entry.player, 0),
+                is_guest=entry.place is None,
             )
             for position, entry in enumerate(entries, start)
         )
@@ -112,7 +113,7 @@ class FrameBuilder:
 
     async def _announce_results(self, season: Season, cohort: int | None) -> None:
         try:
-            results = await read_results(self.board, season, cohort, self._names, self._tables.table.time_decimals)
+            results = await read_results(self.board, season, cohort, self._names, self._tables.table.score_decimals)
         except LeaderboardError:
             return  # The board was deleted and created again with other seasons.
         for player, remark in results.remarks:

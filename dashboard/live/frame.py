@@ -54,6 +54,11 @@ class Row(NamedTuple):
     """1 in the promotion zone, -1 in the relegation zone."""
     waiting: int = 0
     """How many of the player's scores a freeze holds."""
+    is_guest: bool = False
+
+    @property
+    def place(self) -> int | None:
+        return None if self.is_guest else self.rank
 
 
 class ActivityLine(NamedTuple):

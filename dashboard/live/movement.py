@@ -46,6 +46,8 @@ class Movement:
             if track.rank != entry.rank:
                 track.past_ranks.append((now, track.rank))
                 track.rank = entry.rank
+            if entry.place is None:
+                track.past_ranks.clear()
             while track.past_ranks and track.past_ranks[0][0] < now - MOVE_SECONDS:
                 track.past_ranks.popleft()
             self._tracks[entry.player] = track

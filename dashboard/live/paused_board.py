@@ -120,6 +120,7 @@ class PausedBoard:
                 move=self._moves.get((entry.player, entry.rank), 0),
                 zone=self.snapshot.move_at(position, entry.player),
                 waiting=self._waiting.get(entry.player, 0),
+                is_guest=entry.place is None,
             )
             for position, entry in enumerate(entries, start)
         )

@@ -7,6 +7,7 @@ from datetime import datetime
 from itertools import accumulate
 from typing import NamedTuple
 
+from dashboard.live.gaps import adds_up, incomparable
 from leaderboard import AsyncLeaderboard, ConflictError, Entry, NotPermittedError, Season, Snapshot, thinned
 
 RUNNERS = 10
@@ -27,6 +28,7 @@ class Trace(NamedTuple):
     rank: int
     score: float
     points: Points
+    is_guest: bool = False
 
 
 class Race(NamedTuple):
@@ -71,13 +73,16 @@ class RaceRecorder:
         self.observe(snapshot, player)
         entries, now = _with_pick(snapshot, player, RUNNERS), round(snapshot.now * 1000)
         freeze_at = snapshot.rules.freeze_at
-        if snapshot.rules.rounds == "all" and len(snapshot.rounds) > 1:
+        if entries and (apart := incomparable(entries, entries[0], snapshot.rules) - {player}):
+            entries = [entry for entry in entries if entry.player not in apart]
+        if len(snapshot.rounds) > 1 and _every_round_adds(snapshot, entries):
             return _by_round(entries, snapshot.rounds, name)._replace(freeze_at=freeze_at)
         if snapshot.rules.history:
             await self._read_history(board, snapshot, [entry.player for entry in entries])
         hidden_from = freeze_at.timestamp() * 1000 if freeze_at else math.inf
         traces = tuple(
-            Trace(e.player, name(e.player), e.rank, e.score, self._points(e, now, hidden_from)) for e in entries
+            Trace(e.player, name(e.player), e.rank, e.score, self._points(e, now, hidden_from), not e.place)
+            for e in entries
         )
         start = min((trace.points[0][0] for trace in traces), default=now)
         latest = max((trace.points[-1][0] for trace in traces), default=now)
@@ -121,11 +126,17 @@ def _with_pick(snapshot: Snapshot, player: str | None, most: int) -> list[Entry]
     return list({e.player: e for e in (*top, *(each for each in snapshot.around if each.player == player))}.values())
 
 
+def _every_round_adds(snapshot: Snapshot, entries: Sequence[Entry]) -> bool:
+    if snapshot.rules.finished == "table":
+        return all(adds_up(entry) and not entry.dropped for entry in entries)
+    return snapshot.rules.rounds == "all"
+
+
 def _by_round(entries: Sequence[Entry], rounds: tuple[str, ...], name: Callable[[str], str]) -> Race:
     """The rounds take the place of time, since they may all have been imported at once."""
 
     def totals(entry: Entry) -> Points:
         return list(enumerate(accumulate((entry.rounds.get(each, 0.0) for each in rounds), initial=0.0)))
 
-    traces = tuple(Trace(e.player, name(e.player), e.rank, e.score, totals(e)) for e in entries)
+    traces = tuple(Trace(e.player, name(e.player), e.rank, e.score, totals(e), not e.place) for e in entries)
     return Race(traces, 0, len(rounds), rounds=rounds)

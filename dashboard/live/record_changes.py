@@ -20,6 +20,10 @@ class Change(NamedTuple):
     dropped: bool = False
 
 
+UPDATED = Change("updated", "", is_score=False)
+"""A change to nothing that the table shows."""
+
+
 class RecordChanges:
     """An event has only the values after it, so this keeps those from before, for the players on screen."""
 
@@ -48,16 +52,20 @@ class RecordChanges:
             return Change(round_title(event.round), points, dropped=dropped)
         if event.score != event.previous_score:
             return None
-        for name in (*(tiebreak.name for tiebreak in self._rules.tiebreaks), *self._rules.values):
+        display = "rounded" if self._rules.display == "rounded" else "number"
+        tiebreaks = () if self._rules.has_notes else self._rules.tiebreaks
+        for name in (*(tiebreak.name for tiebreak in tiebreaks), *self._rules.values):
             if before is not None and before.get(name) != after.get(name):
-                return Change(name, number_text(after[name]) if name in after else ABSENT, is_score=False)
-        return Change("updated", "", is_score=False)
+                return Change(name, number_text(after[name], display) if name in after else ABSENT, is_score=False)
+        return UPDATED
 
     def follow(self, event: Event) -> Values | None:
         """Call it for every score event. Returns the player's values before it, or None if they are not known."""
         before = None
         if event.player is not None and event.player in self._states:
-            state, (earlier, latest) = (event.score, event.values or {}), self._states[event.player]
+            # The event may also have a hidden value, which entries lack.
+            shown = {name: number for name, number in (event.values or {}).items() if name in self._rules.values}
+            state, (earlier, latest) = (event.score, shown), self._states[event.player]
             score, values = earlier if latest == state else latest
             before = values if score == event.previous_score else None
             self._states[event.player] = state, state

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from dashboard.live.frame import Frame, Row
-from leaderboard import Entry, show_score
+from dashboard.live.table import number_text
+from leaderboard import Entry
 
 PAUSE_SECONDS, STEP_SECONDS, CLIMB_SECONDS = 0.7, 0.22, 1.8
 """The wait before a climb, the time for each row of it, and the most that a whole one takes."""
@@ -100,7 +101,8 @@ class Reveal:
             row = rows[at][0]
             return Scene(rows, at, (row,), "placed", climb.old_ranks.get(row.player, row.rank) - row.rank)
         if not frame.snapshot.frozen:
-            return Scene(rows, 0, tuple(row for row, _ in rows if row.rank == 1), "finale")
+            winners = tuple(row for row, _ in rows if row.place == 1)
+            return Scene(rows, 0, winners, "finale") if winners else None
         waiting = [n for n, (row, _) in enumerate(rows) if row.waiting]
         # Those who are not on the board yet come first, and will enter at its foot.
         if len(waiting) < frame.snapshot.players_waiting:
@@ -114,12 +116,14 @@ def announcement(frame: Frame, scene: Scene, shortened: Callable[[str], str]) ->
     if scene.act == "next":
         return f"Next: {names or 'a new name'}"
     row = scene.lit[0]
-    score = show_score(row.score, frame.snapshot.rules.display, frame.table.time_decimals)
+    score = number_text(row.score, frame.snapshot.rules.display, frame.table.score_decimals)
     if scene.act == "finale":
         verb = "share first place" if len(scene.lit) > 1 else "wins" if frame.snapshot.final else "is first"
         return f"★ {names} {verb} with {score} ★"
     if scene.act == "uncovered":
         return f"{names} has {score}…"
+    if row.is_guest:
+        return f"{names} has {score}, as a guest"
     moved = "climbs to" if scene.places > 0 else "falls to" if scene.places else "is"
     return f"{names} {'takes the lead' if row.rank == 1 and scene.places else f'{moved} #{row.rank:,}'} with {score}"
 

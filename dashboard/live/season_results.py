@@ -18,7 +18,7 @@ class SeasonResults(NamedTuple):
 
 
 async def read_results(
-    board: AsyncLeaderboard, season: Season, cohort: int | None, names: Names, time_decimals: int
+    board: AsyncLeaderboard, season: Season, cohort: int | None, names: Names, score_decimals: int
 ) -> SeasonResults:
     past = board.season(season.label)
     # Those who leave a cohort need not be its first and last, so all of it is read.
@@ -32,7 +32,7 @@ async def read_results(
     prize = f"cohort {cohort:,}" if cohort else f"season {season.label}"
     await names.load(top, winners)
     subject = " and ".join(printable(names.name(winner))[:40] for winner in winners) + others
-    decimals = max(time_decimals, TableBuilder().observe(top).time_decimals)
+    decimals = max(score_decimals, TableBuilder().observe(top).score_decimals)
     score = show_score(top.leader.score, top.rules.display, decimals)
     return SeasonResults(
         [*_moves(bottom, -1, "drops"), *_moves(top, 1, "goes up"), *((winner, f"wins {prize}") for winner in winners)],

@@ -7,8 +7,10 @@ from leaderboard import Entry, show_score
 
 Kind = Literal["score", "value", "round"]
 SCORE_HEADINGS = {"number": "Score", "rounded": "Score", "time": "Time", "date": "Date"}
+PADDED_DISPLAYS = ("time", "rounded")
+"""Under these, all of a board's scores are written with the same number of decimals."""
 ABSENT = "–"
-"""In place of a value or round that the player does not have."""
+"""In place of a value, round or place that the player does not have."""
 
 
 class Cell(NamedTuple):
@@ -58,10 +60,17 @@ class Table(NamedTuple):
     by_importance: tuple[Column, ...] = ()
     """The same columns: the score, the tie-breaks in turn, the other values, and the rounds from the latest back."""
     player_heading: str = "Player"
-    time_decimals: int = 0
-    """How many decimals every time is padded to. It is 0 on a board whose scores are not times."""
+    score_decimals: int = 0
+    """How many decimals every score is padded to. It is 0 unless the display is one of PADDED_DISPLAYS."""
     most_rounds_first: bool = False
     """Whether more counted rounds rank first. Totals of different numbers of rounds then cannot be compared."""
+    notes: tuple[str, ...] = ()
+    """The names of the columns of text, which follow the player's name. With any, the score is among `columns`."""
+
+
+def place_text(place: int | None, prefix: str = "") -> str:
+    """A guest has no place."""
+    return ABSENT if place is None else f"{prefix}{place:,}"
 
 
 @lru_cache(maxsize=4096)

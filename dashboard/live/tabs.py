@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from dashboard.live.frame import league_title
+from dashboard.live.tab_titles import Named, TabTitles, tab_titles
 from leaderboard import Snapshot
 
 
 class Tabs:
     def __init__(self, names: Sequence[str]) -> None:
-        self._titles: dict[str, str | None] = {}
+        self._known: dict[str, Named] = {}
         self.open(names)
 
     def open(self, names: Sequence[str]) -> None:
@@ -26,23 +27,24 @@ class Tabs:
         return owners.pop() if len(owners) == 1 else None
 
     @property
-    def titles(self) -> list[str]:
-        if self.game:
-            return [league_title(self._leagues[name][1]) for name in self.names]
-        titles = list(map(self.title_of, self.names))
-        # The boards of one --split share a title.
-        return titles if len(set(titles)) == len(titles) else self.names
+    def titles(self) -> TabTitles:
+        """A game is the event of its leagues."""
+        if game := self.game:
+            leagues = tuple(league_title(self._leagues[name][1]) for name in self.names)
+            return TabTitles(self._named(game).title or game, leagues)
+        return tab_titles(tuple(map(self._named, self.names)))
 
     @property
     def heading(self) -> str:
-        """The current tab's title, after its game's."""
-        return " · ".join([*[self.title_of(self.game or "")] * bool(self.game), *self.titles[self.index :][:1]])
+        """The current tab's title, after its event's."""
+        event, titles = self.titles
+        return " · ".join(filter(None, (event, *titles[self.index :][:1])))
 
-    def title_of(self, name: str) -> str:
-        return self._titles.get(name) or name
+    def _named(self, name: str) -> Named:
+        return self._known.get(name) or Named(name)
 
     def learn_title(self, snapshot: Snapshot) -> None:
-        self._titles[snapshot.owner] = snapshot.rules.title
+        self._known[snapshot.owner] = Named(snapshot.owner, snapshot.rules.title, bool(snapshot.rules.finished))
 
     def expand_game(self, name: str, snapshot: Snapshot) -> bool:
         """If the tab `name` is a game, replace it with the game's tabs. Returns True if the tabs changed."""

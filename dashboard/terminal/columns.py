@@ -8,11 +8,11 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from dashboard.live.frame import Move, Row
-from dashboard.live.table import SCORE_HEADINGS, padded
+from dashboard.live.table import PADDED_DISPLAYS, SCORE_HEADINGS, padded, place_text
 from dashboard.terminal.cells import Line, bar, clip, fit
 from leaderboard import Rules, show_gap, show_score
 
-MEDALS = {1: "gold", 2: "silver", 3: "bronze"}
+MEDALS: dict[int | None, str] = {1: "gold", 2: "silver", 3: "bronze"}
 _ZONES = {1: ("↑ ", "good"), -1: ("↓ ", "bad"), 0: ("  ", "plain")}
 MOVE, SHORTEST_NAME, SHORTEST_BAR = 5, 13, 8
 PROJECTED_NAME = 28
@@ -63,17 +63,18 @@ def plan(
     rows: Sequence[Row],
     base: float,
     rules: Rules,
-    time_decimals: int,
+    score_decimals: int,
     inner_width: int,
     *,
     bars: bool,
     whole_name: int = 0,
 ) -> Columns:
     scores = [score_text(row.score, rules.display) for row in rows]
-    decimals = time_decimals if rules.display == "time" else decimals_of(scores)
+    decimals = score_decimals if rules.display in PADDED_DISPLAYS else decimals_of(scores)
     score = 1 + max(5, *(len(padded(text, decimals)) for text in scores))
     rank = max(2, len(f"{rows[-1].rank:,}")) + (not rules.promote)
-    widest_gap = max(len(padded(gap_text(row.score, base, rules.display), decimals)) for row in (rows[0], rows[-1]))
+    extremes = rows if rules.finished else (rows[0], rows[-1])
+    widest_gap = max(len(padded(gap_text(row.score, base, rules.display), decimals)) for row in extremes)
     wanted = {
         "zone": 2 * bool(rules.promote and (bars or any(row.zone for row in rows))),
         "move": MOVE * bars,
@@ -89,7 +90,7 @@ def plan(
         spare -= wanted[column]
     # Rounded up to a multiple of 12, so that the columns do not jump whenever a longer name comes into view.
     longest = max(24, math.ceil(widest_name / 12) * 12)
-    floor = bar_floor(base, rows[-1].score, rules)
+    floor = bar_floor(base, rows, rules)
     bar_width = max(spare + SHORTEST_NAME - longest, spare // 3) if bars and floor is not None else 0
     bar_width *= bar_width >= SHORTEST_BAR
     name = max(0, SHORTEST_NAME + spare - bar_width)
@@ -106,9 +107,12 @@ def plan(
     )
 
 
-def bar_floor(best: float, last: float, rules: Rules) -> float | None:
-    """The score whose bar is empty: zero, or just past the last row's where zero is no natural base."""
-    floor = 0.0 if rules.order == "desc" and rules.display != "date" and last >= 0 else last + (last - best) / 9
+def bar_floor(best: float, rows: Sequence[Row], rules: Rules) -> float | None:
+    """The score whose bar is empty: zero, or just past the worst on screen where zero is no natural base."""
+    worst = rows[-1].score
+    if rules.finished:
+        worst = (min if rules.order == "desc" else max)(row.score for row in rows)
+    floor = 0.0 if rules.order == "desc" and rules.display != "date" and worst >= 0 else worst + (worst - best) / 9
     return floor if floor != best and math.isfinite(floor - best) else None
 
 
@@ -116,7 +120,7 @@ def share(score: float, best: float, floor: float | None) -> float:
     return 0.0 if floor is None else (score - floor) / (best - floor)
 
 
-def heading(columns: Columns, player: str = "Player", numbers: str = "") -> Line:
+def heading(columns: Columns, player: str, numbers: str = "") -> Line:
     """`numbers` takes the place of the score's heading, on a board that has other columns beside it."""
     score = SCORE_HEADINGS[columns.display]
     text = (
@@ -153,13 +157,13 @@ def line(
     after: Line = (),
     gap: str | None = None,
 ) -> Line:
-    """`before` and `after` go on each side of the score. `gap` is shown in place of the difference of the scores."""
+    """`before` and `after` go on each side of the score. `gap` takes the place of the scores' difference and bar."""
     display = columns.display
-    medal = MEDALS.get(row.rank)
+    medal = MEDALS.get(row.place)
     spans = [("▸", "accent!") if picked else ("›", "primary!") if cursor else (" ", "plain")]
     if columns.zone:
         spans.append(_ZONES[row.zone])
-    spans.append((f"{row.rank:,}".rjust(columns.rank), f"{medal}!" if medal else "muted"))
+    spans.append((place_text(row.place).rjust(columns.rank), f"{medal}!" if medal else "muted"))
     if columns.move:
         spans.append(move_mark(row.move))
     avatar = fit(row.avatar if is_icon(row.avatar) else "", columns.avatar)
@@ -171,8 +175,8 @@ def line(
     score = padded(score_text(row.score, display), columns.decimals)
     spans += (*before, (score.rjust(columns.score), "good!" if row.changed else "plain"), *after)
     if columns.gap:
-        gap = gap or padded(gap_text(row.score, columns.base, display), columns.decimals)
-        spans.append(((gap if len(gap) < columns.gap else "").rjust(columns.gap), "muted"))
-    if columns.bar:
+        text = padded(gap_text(row.score, columns.base, display), columns.decimals) if gap is None else gap
+        spans.append(((text if len(text) < columns.gap else "").rjust(columns.gap), "muted"))
+    if columns.bar and gap is None:
         spans.append(("  " + bar(share(row.score, columns.base, columns.floor), columns.bar - 2), medal or "bar"))
     return tuple(spans)

@@ -1,6 +1,6 @@
-"""Chooses which values and rounds fit beside the names, and how fully their headings are written."""
+"""Chooses which values, rounds and notes fit beside the names, and how fully their headings are written."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ class _Style(NamedTuple):
 
 _VALUE_HEADING = 8
 """A value's name keeps this many cells, since its numbers mean nothing without it."""
+_SHORTEST_NOTE = 9
 _TIGHTEST = _Style(5, 1, narrowest=1)
 _ROOMIER = (
     *(_Style(longest, gutter) for longest in (5, 6, 7, 8, 9, 10, 12, 16, 20, 32) for gutter in (1, 2)),
@@ -54,6 +55,18 @@ def fit_columns(by_importance: tuple[Column, ...], room: int, least_name: int, w
     choices = [tightest[:count], *(slots for slots in roomier if _width(slots) <= room - name)]
     best = max(choices, key=lambda slots: (-sum("…" in slot.heading for slot in slots), _width(slots)))
     return Fit(best, name, max(0, room - name - _width(best)))
+
+
+def fit_notes(wanted: Mapping[str, int], by_importance: tuple[Column, ...], room: int) -> dict[str, int]:
+    """The width of each column of text that fits in what the numbers leave of `room`, with a space on each side."""
+    spare, widths = room - _width(_slots(by_importance, _TIGHTEST)) if wanted else 0, {}
+    for name, width in wanted.items():
+        if (least := 2 + min(width, _SHORTEST_NOTE)) <= spare:
+            widths[name], spare = least, spare - least
+    for name, least in widths.items():
+        widths[name] = min(2 + wanted[name], least + spare)
+        spare -= widths[name] - least
+    return widths
 
 
 def _width(slots: Sequence[Slot]) -> int:

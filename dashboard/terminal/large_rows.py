@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from dashboard.live.frame import Frame, Row
-from dashboard.live.gaps import rounds_text
-from dashboard.live.table import padded, round_title
+from dashboard.live.gaps import incomparable, rounds_text
+from dashboard.live.notes import note_texts
+from dashboard.live.table import ABSENT, padded, round_title
 from dashboard.terminal import columns
 from dashboard.terminal.cells import Line, bar, clip, shorten, width_of
 from dashboard.terminal.digits import large
@@ -19,30 +20,35 @@ def figures(frame: Frame, rows: Sequence[Row]) -> tuple[list[tuple[str, ...]], l
     """The ranks and the scores."""
     display = frame.snapshot.rules.display
     texts = [columns.score_text(row.score, display) for row in rows]
-    decimals = frame.table.time_decimals  # A padded 17.0 would read as 170 from afar.
-    return [large(str(row.rank)) for row in rows], [large(padded(text, decimals)) for text in texts]
+    decimals = frame.table.score_decimals  # A padded 17.0 would read as 170 from afar.
+    return [large(str(row.place or ABSENT)) for row in rows], [large(padded(text, decimals)) for text in texts]
 
 
 def least_width(frame: Frame, name: int) -> int:
     ranks, scores = figures(frame, frame.rows[:_MOST_LARGE])
-    numbers = len(ranks[-1][0]) + max(len(score[0]) for score in scores)
+    numbers = max(len(rank[0]) for rank in ranks) + max(len(score[0]) for score in scores)
     return numbers + 2 * _BETWEEN + min(name, columns.PROJECTED_NAME) + columns.MOVE
 
 
 def large_rows(frame: Frame, pairs: Sequence[tuple[Row, Entry]], width: int) -> list[list[Line]]:
-    """Three lines for each row: the name, the other columns, and a bar."""
+    """Three lines for each row: the name and notes, the other columns, and a bar."""
     rows, leader = [row for row, _ in pairs], frame.snapshot.leader or pairs[0][1]
     ranks, scores = figures(frame, rows)
     rank_width, score_width = (max(len(each[0]) for each in column) + _BETWEEN for column in (ranks, scores))
     middle = max(0, width - rank_width - score_width)
-    floor = columns.bar_floor(leader.score, rows[-1].score, frame.snapshot.rules)
+    floor = columns.bar_floor(leader.score, rows, frame.snapshot.rules)
+    apart = incomparable((entry for _, entry in pairs), leader, frame.snapshot.rules)
     drawn = []
-    for row, rank, score, numbers in zip(rows, ranks, scores, _numbers(frame, pairs, middle), strict=True):
-        medal = columns.MEDALS.get(row.rank)
-        share = 0 if frame.table.most_rounds_first else columns.share(row.score, leader.score, floor)
+    for (row, entry), rank, score, numbers in zip(pairs, ranks, scores, _numbers(frame, pairs, middle), strict=True):
+        medal = columns.MEDALS.get(row.place)
+        has_bar = not (frame.table.most_rounds_first or row.player in apart)
+        share = columns.share(row.score, leader.score, floor) if has_bar else 0
         gauge: Line = ((bar(share, middle), medal or "bar"),)
         name = _name(row, middle)
-        between = (name, numbers, gauge) if frame.table.columns else ((), name, gauge)
+        for text in note_texts(entry, frame.table.notes).values():
+            if width_of(longer := (*name, (" " * _BETWEEN + clip(text, columns.PROJECTED_NAME), "muted"))) <= middle:
+                name = longer
+        between = (name, numbers, gauge) if len(frame.table.columns) > 1 else ((), name, gauge)
         drawn.append(
             [
                 (

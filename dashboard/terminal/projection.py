@@ -7,7 +7,7 @@ from dashboard.terminal.columns import PROJECTED_NAME, SHORTEST_NAME
 
 GUTTER = 3
 _MOST_ACROSS = 4
-_LARGE_WIDTH = 64
+_LARGE_WIDTH, _NOTE = 64, 12
 
 
 class Grid(NamedTuple):
@@ -26,7 +26,7 @@ class Grid(NamedTuple):
 def least_width(table: Table, name: int, score: int) -> int:
     """What a row needs before another may stand beside it. Each argument is the widest so far, in cells."""
     numbers = sum(2 + max(column.width, min(5, len(column.abbreviation or column.heading))) for column in table.columns)
-    return 12 + max(SHORTEST_NAME, min(name, PROJECTED_NAME)) + (numbers or score + 1)
+    return 12 + max(SHORTEST_NAME, min(name, PROJECTED_NAME)) + _NOTE * len(table.notes) + (numbers or score + 1)
 
 
 def choose(players: int, width: int, height: int, least: int, large_least: int, *, has_headings: bool) -> Grid:

@@ -1,16 +1,19 @@
-"""Every value and round of one player, as a grid of names and numbers that is shown a page at a time."""
+"""All that a board has on one player: notes, values, rounds and a team's members. It is shown a page at a time."""
 
 from collections.abc import Sequence
+from textwrap import wrap
 from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from dashboard.live.table import ABSENT, Column, Table, round_title
-from dashboard.terminal.cells import Line, clip, fit
+from dashboard.live.notes import members_of, note_text, note_texts
+from dashboard.live.table import ABSENT, Column, Table, number_text, round_title
+from dashboard.terminal.cells import Line, clip, fit, shorten, width_of
+from dashboard.terminal.columns import decimals_of
 from dashboard.terminal.headings import shortened
 from leaderboard import Entry
 
-_GUTTER = 3
+_GUTTER, _LONGEST_REASON = 3, 200
 _MOST_ROUNDS_LISTED = 30
 """On a board with more rounds than this, those that the player lacks are left out."""
 
@@ -19,6 +22,7 @@ class _Item(NamedTuple):
     label: str
     number: str
     style: str
+    label_style: str = "muted"
 
 
 class Scorecard:
@@ -27,16 +31,17 @@ class Scorecard:
         self._drawn: object = None
         self._page = 0
 
-    def update(self, entry: Entry | None, table: Table, width: int) -> None:
-        if entry is None or not table.columns:
+    def update(self, entry: Entry | None, table: Table, display: str, width: int) -> None:
+        if entry is None or not (table.columns or entry.notes):
             self.lines, self._drawn = [], None
-        elif (wanted := (entry.values, entry.rounds, entry.dropped, table, width)) != self._drawn:
+        elif (wanted := (entry.values, entry.rounds, entry.dropped, entry.notes, table, display, width)) != self._drawn:
             self._drawn = wanted
             values = [column for column in table.columns if column.kind == "value"]
             rounds = [column for column in table.columns if column.kind == "round"]
             if len(rounds) > _MOST_ROUNDS_LISTED:
                 rounds = [column for column in rounds if column.name in entry.rounds]
-            self.lines = [line for group in (values, rounds) if group for line in _grid(_items(group, entry), width)]
+            numbers = (line for group in (values, rounds) if group for line in _grid(_items(group, entry), width))
+            self.lines = [*_why(entry, width), *_notes(entry, table, width), *numbers, *_members(entry, display, width)]
 
     def turn(self, pages: int) -> None:
         """The last page comes before the first."""
@@ -48,6 +53,37 @@ class Scorecard:
         page = self._page = self._page % count
         note: Line = ((f"page {page + 1} of {count} · ", "muted"), ("< >", "primary!")) if count > 1 else ()
         return self.lines[page * height :][:height], note
+
+
+def _why(entry: Entry, width: int) -> list[Line]:
+    text = clip(note_text(entry, "why"), _LONGEST_REASON)
+    # Wrapping counts characters, and some take two cells.
+    characters = max(1, width * len(text) // max(1, cell_len(text), len(text)))
+    return [((clip(line, width), "gold"),) for line in wrap(text, characters, break_on_hyphens=False)]
+
+
+def _notes(entry: Entry, table: Table, width: int) -> list[Line]:
+    lines: list[Line] = []
+    for name, text in note_texts(entry, table.notes).items():
+        spans = shorten(((clip(name, width // 2) + " ", "muted"), (clip(text, width), "plain")), width)
+        if lines and width_of(longer := (*lines[-1], (" " * _GUTTER, "plain"), *spans)) <= width:
+            lines[-1] = longer
+        else:
+            lines.append(spans)
+    return lines
+
+
+def _members(entry: Entry, display: str, width: int) -> list[Line]:
+    members, more = members_of(entry)
+    if not members:
+        return []
+    decimals = decimals_of([number_text(member.score, display) for member in members])
+    items = []
+    for name, score, counts in members:
+        mark, style = ("✓", "plain") if counts else (" ", "muted")
+        items.append(_Item(f"{mark} {name}", number_text(score, display, decimals), style, style))
+    heading = (f"{len(members) + more:,} member{'s' * (len(members) > 1)}", "plain!"), (" · ✓ counts", "muted")
+    return [heading, *_grid(items, width), *[((f"  and {more:,} more", "muted"),)] * bool(more)]
 
 
 def _items(columns: Sequence[Column], entry: Entry) -> list[_Item]:
@@ -77,7 +113,7 @@ def _grid(items: list[_Item], width: int) -> list[Line]:
     lines: list[Line] = []
     for at, (item, label) in enumerate(zip(items, labels, strict=True)):
         label_width, number_width = widths[at % across]
-        spans = (fit(label, label_width), "muted"), (item.number.rjust(number_width + 1), item.style)
+        spans = (fit(label, label_width), item.label_style), (item.number.rjust(number_width + 1), item.style)
         if at % across:
             lines[-1] += ((" " * _GUTTER, "plain"), *spans)
         else:

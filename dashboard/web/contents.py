@@ -7,6 +7,7 @@ from typing import Any
 from async_lru import alru_cache
 
 from dashboard.live.frame import league_title
+from dashboard.live.tab_titles import Named, tab_titles
 from dashboard.web.payloads import label
 from dashboard.web.published import NotPublishedError, Published, has_other_seasons
 from leaderboard import HALL, LeaderboardError, UnavailableError
@@ -24,22 +25,23 @@ class Contents:
 
     async def _boards(self) -> list[dict[str, Any]]:
         boards = await asyncio.gather(*map(self._board, self._published.names))
-        titles = [each["title"] for each in boards]
-        # The boards of one --split share a title.
-        return boards if len(set(titles)) == len(titles) else [each | {"title": label(each["name"])} for each in boards]
+        event, titles = tab_titles(tuple(named for named, _ in boards))
+        shared = {"event": label(event)} if event else {}
+        return [
+            {"name": named.name, "title": label(title)} | shared | fields
+            for (named, fields), title in zip(boards, titles, strict=True)
+        ]
 
-    async def _board(self, name: str) -> dict[str, Any]:
+    async def _board(self, name: str) -> tuple[Named, dict[str, Any]]:
         try:
             _, snapshot = await self._published.read(name)
         except UnavailableError:
             raise
         except (LeaderboardError, NotPublishedError):
-            return {"name": name, "title": label(name), "has_cohorts": False, "leagues": []}
+            return Named(name), {"has_cohorts": False, "leagues": []}
         has_cohorts, parts = bool(snapshot.rules.cohort), snapshot.parts_of(name)
         title = snapshot.rules.title if name == snapshot.owner else None
-        return {
-            "name": name,
-            "title": label(title or name),
+        return Named(name, title, bool(snapshot.rules.finished)), {
             "has_cohorts": has_cohorts and snapshot.league != HALL and name == f"{snapshot.owner}/{snapshot.league}",
             "leagues": [
                 {

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 
 from dashboard.live.frame import Frame, Row
+from dashboard.live.gaps import incomparable
 from dashboard.live.movement import Movement
 from dashboard.live.names import Names
 from dashboard.web.payloads import Json, Presenter
@@ -109,10 +110,11 @@ class Following:
         row = Row(
             own.rank, player, names.name(player), names.avatar(player), own.score, move, False, zone, found.waiting
         )
+        apart = incomparable(found.entries, own, frame.snapshot.rules)
         rows = [
             presenter.row(row, own, exact=True)
             if each is own
-            else presenter.neighbour(each, names.name(each.player), own)
+            else presenter.neighbour(each, names.name(each.player), own, is_comparable=each.player not in apart)
             for each in found.entries
         ]
-        return {"player": player, "position": position, "rows": rows}
+        return {"player": player, "position": position, "rows": rows} | presenter.card(own)

@@ -8,22 +8,23 @@ from dashboard.live.cohorts import cohort_title
 from dashboard.live.countdown import countdown_caption, countdown_seconds, urgent_seconds
 from dashboard.live.frame import Frame, Move, Row, league_title, state_of
 from dashboard.live.gaps import extra_rounds
+from dashboard.live.notes import members_of, note_text, note_texts
 from dashboard.live.race import Race
 from dashboard.live.reveal import Scene, announcement
 from dashboard.live.steps import round_step, ticks
-from dashboard.live.table import SCORE_HEADINGS, Column, number_text, round_title
+from dashboard.live.table import SCORE_HEADINGS, Column, number_text, padded, round_title
 from leaderboard import Entry, Snapshot, json_number, json_numbers, show_gap, thinned, without_controls
 
 Json = dict[str, Any]
 
 MOST_COLUMNS = 64
 LONGEST_LABEL = 100
-_LONGEST_AVATAR = 16
+_LONGEST_AVATAR, _LONGEST_REASON = 16, 300
 _RACE_POINTS, _RACE_TICKS = 60, 4
 
 
-def label(text: str) -> str:
-    return without_controls(text if len(text) <= LONGEST_LABEL else text[: LONGEST_LABEL - 1] + "…")
+def label(text: str, longest: int = LONGEST_LABEL) -> str:
+    return without_controls(text if len(text) <= longest else text[: longest - 1] + "…")
 
 
 def board_fields(name: str, snapshot: Snapshot) -> Json:
@@ -61,7 +62,7 @@ class Presenter:
             "subtitle": label(" · ".join(filter(None, parts))),
             "state": state_of(frame),
             "countdown": self._countdown(),
-            "player_heading": frame.table.player_heading,
+            "player_heading": label(frame.table.player_heading),
             "columns": self._headings(),
             "start": frame.view.start,
             "rows": [self.row(row, entry) for row, entry in rows],
@@ -80,6 +81,8 @@ class Presenter:
             fields["zone"] = row.zone
         if row.waiting:
             fields["waiting"] = row.waiting
+        if entry.notes and (texts := note_texts(entry, self._frame.table.notes)):
+            fields["notes"] = {label(name): label(text) for name, text in texts.items()}
         if self._columns:
             cells = (column.cell(entry, exact=exact) for column in self._columns)
             fields["cells"] = [f"({cell.text})" if cell.dropped else cell.text for cell in cells]
@@ -91,10 +94,20 @@ class Presenter:
             fields |= {name: value for name, value in more.items() if value}
         return fields
 
-    def neighbour(self, entry: Entry, name: str, followed: Entry) -> Json:
+    def card(self, entry: Entry) -> Json:
+        """What only those who follow this player are sent."""
+        members, more = members_of(entry)
+        fields = {
+            "why": label(note_text(entry, "why"), _LONGEST_REASON),
+            "members": [{"name": label(m.name), "text": self._text(m.score), "counts": m.counts} for m in members],
+            "more": more,
+        }
+        return {name: value for name, value in fields.items() if value}
+
+    def neighbour(self, entry: Entry, name: str, followed: Entry, *, is_comparable: bool) -> Json:
         fields, table = self._place(entry.rank, entry, name), self._frame.table
-        if not extra_rounds(entry, followed, table):
-            fields["gap"] = show_gap(entry.score, followed.score, self._display, table.time_decimals)
+        if is_comparable and not extra_rounds(entry, followed, table):
+            fields["gap"] = padded(show_gap(entry.score, followed.score, self._display), table.score_decimals)
         return fields
 
     def race(self, race: Race) -> Json:
@@ -127,17 +140,18 @@ class Presenter:
         return ticks(low, high, round_step(least, self._display, high), enclosing=True)
 
     def _text(self, score: float) -> str:
-        return number_text(score, self._display, self._frame.table.time_decimals)
+        return number_text(score, self._display, self._frame.table.score_decimals)
 
     def _place(self, rank: int, entry: Entry, name: str) -> Json:
         score = entry.score
-        return {
+        fields: Json = {
             "rank": rank,
             "player": entry.player,
             "score": json_number(score),
             "name": label(name),
             "text": self._text(score),
         }
+        return fields if entry.place else fields | {"unranked": True}
 
     def _headings(self) -> list[Json]:
         columns = self._columns or [Column("score", "", SCORE_HEADINGS[self._display])]

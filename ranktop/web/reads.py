@@ -93,8 +93,9 @@ async def _listing(reading: Reading, entries: Sequence[Entry], waiting: Mapping[
             await board.profiles([entry.player for entry in entries], checks.PUBLIC_PROFILE_FIELDS) if entries else {}
         )
     public = [replace(entry, profile=profiles.get(entry.player), data=NOTHING) for entry in entries]
+    rows = standings_output.as_json(public, snapshot, waiting if snapshot.frozen else None)
     return board_fields(board.name, snapshot) | {
         "time_left": snapshot.time_left,
-        "rows": standings_output.as_json(public, snapshot, waiting if snapshot.frozen else None),
+        "rows": [row | {"notes": dict(e.notes)} if e.notes else row for row, e in zip(rows, entries, strict=True)],
         "avatars": {player: profile["avatar"] for player, profile in profiles.items() if "avatar" in profile},
     }

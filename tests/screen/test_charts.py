@@ -51,7 +51,7 @@ async def test_the_race_follows_the_history_through_an_undo_and_hides_what_is_he
         board.freeze()
         board.submit("ana", 777)
         await viewer.sees("frozen, 1 waiting", pane="chart")
-        assert not re.search("777|797", viewer.text())
+        assert not re.search(r"\b(777|797)\b", viewer.text())
 
 
 async def test_a_board_of_rounds_races_round_by_round(watch, quiz):

@@ -3,6 +3,7 @@
 import math
 
 from dashboard.live.distribution import Distribution
+from dashboard.live.table import place_text
 from dashboard.terminal.cells import Line, clip
 from dashboard.terminal.charts.axes import labelled
 from leaderboard import Entry, show_score
@@ -47,7 +48,7 @@ def lines(found: Distribution, display: str, picked: Entry | None, name: str, si
     drawn = [*map(row, range(rows)), ((" " * axis + "└" + rule, "faint"),), (margin, *labelled(labels.items(), room))]
     if picked and marked is not None:
         arrow, column = "▲▶◀"[side], (starts[marked] + starts[marked + 1] - 1) // 2
-        text = f"{clip(name, 24)} · {show_score(picked.score, display)} · #{picked.rank:,}"
+        text = f"{clip(name, 24)} · {show_score(picked.score, display)} · {place_text(picked.place, '#')}"
         mark = f"{text} {arrow}".rjust(column + 1) if column > room // 2 else " " * column + f"{arrow} {text}"
         drawn.append((margin, (mark, "accent!")))
     return drawn

@@ -12,7 +12,7 @@ from rich.cells import cell_len
 
 from dashboard.live.race import Race, Trace
 from dashboard.live.steps import round_step, ticks
-from dashboard.live.table import round_title
+from dashboard.live.table import place_text, round_title
 from dashboard.terminal.cells import Line, clip, fit
 from dashboard.terminal.charts.axes import labelled
 from dashboard.terminal.themes import LINE_STYLES
@@ -137,7 +137,7 @@ def _plot(paths: Sequence[Path], styles: Sequence[str], scale: _Scale, across: i
 
 
 def _labels(traces: Sequence[Trace], rules: Rules, width: int, *, gaps: bool) -> list[str]:
-    ranks = [f"{trace.rank:,}" for trace in traces]
+    ranks = [place_text(None if trace.is_guest else trace.rank) for trace in traces]
     scores = [
         show_gap(trace.score, traces[0].score, rules.display) if gaps else show_score(trace.score, rules.display)
         for trace in traces

@@ -1,12 +1,12 @@
-"""The picked player, among those just above and below, with all of their values and rounds."""
+"""The picked player, among those just above and below, with their scorecard."""
 
 import math
 
 from dashboard.live.cohorts import other_cohort
 from dashboard.live.details import MOST_SUBMISSIONS
 from dashboard.live.frame import Frame, Pick, league_title, other_league, picked_entry
-from dashboard.live.gaps import deciding_value, extra_rounds, rounds_text
-from dashboard.live.table import Table
+from dashboard.live.gaps import deciding_value, extra_rounds, incomparable, rounds_text
+from dashboard.live.table import Table, padded
 from dashboard.terminal.cells import Line, clip, sparkline, spread
 from dashboard.terminal.layout import neighbourhood
 from dashboard.terminal.scorecard import Scorecard
@@ -58,7 +58,8 @@ class Around(FramePane):
     def draw(self) -> None:
         frame = self.frame
         picked = picked_entry(frame.snapshot, frame.view.player) if frame else None
-        self.scorecard.update(picked, frame.table if frame else Table(), self.inner_width)
+        table, display = (frame.table, frame.snapshot.rules.display) if frame else (Table(), "number")
+        self.scorecard.update(picked, table, display, self.inner_width)
         if frame is None or frame.pick is None:
             self.paint(self.message("Nobody is picked", "Press Enter on a row, or / to find."), (("Around", "plain!"),))
             return
@@ -67,7 +68,7 @@ class Around(FramePane):
             title = ("Around ", "plain!"), (clip(pick.name, self.inner_width - 9), "accent!")
             self.paint(self.message(*self._why_absent(frame)), title)
             return
-        standing = f" · #{picked.rank:,} · top {self._top_percent(frame, picked)}%"
+        standing = f" · #{picked.rank:,} · top {self._top_percent(frame, picked)}%" if picked.place else " · guest"
         name = clip(pick.name, max(6, self.inner_width - 9 - len(standing)))
         card, pages = self.scorecard.page(self._scorecard_height)
         if card and self.inner_height - self._scorecard_height >= 5:
@@ -75,7 +76,11 @@ class Around(FramePane):
         latest = submission_list(frame, pick.submissions, self.inner_width)[: self._submissions_height]
         height = self.inner_height - self._submissions_height
         body = self._rows(frame, pick, picked, height - len(card)) + [(line, "") for line in card]
-        facts = [self._gap_to_next(frame, picked), self._history(pick), self._profile(pick)]
+        facts = [
+            self._gap_to_next(frame, picked),
+            self._history(pick) if picked.place else (),
+            self._profile(frame, pick),
+        ]
         body = [*body, *((fact, "") for fact in facts)][:height]
         body += [(line, "") for line in latest]
         self.paint(body, (("Around ", "plain!"), (name, "accent!"), (standing, "muted")), pages)
@@ -108,18 +113,24 @@ class Around(FramePane):
         return min(100, math.ceil(round(100 - picked.percentile + 100 / frame.snapshot.size, 6)))
 
     def _gap_to_next(self, frame: Frame, picked: Entry) -> Line:
+        if picked.place is None:
+            return (("a guest has no place", "muted"),)
         if above := [entry for entry in frame.snapshot.around if entry.rank < picked.rank]:
             return self._behind(frame, picked, above[-1])
         if picked.rank > 1:
             return (("tied with those above", "muted"),)
         rival = next((entry for entry in frame.snapshot.around if entry is not picked), None)
-        return ((self._lead(frame, picked, rival) if rival else "leads", "gold"),)
+        return ((self._lead(frame, picked, rival) if rival and rival.place else "leads", "gold"),)
 
     def _behind(self, frame: Frame, picked: Entry, rival: Entry) -> Line:
         if (rounds := extra_rounds(rival, picked, frame.table)) > 0:
             return (rounds_text(rounds), "plain"), (f" fewer than #{rival.rank:,}", "muted")
         if value := deciding_value(rival, picked, frame.snapshot):
             return (f"behind #{rival.rank:,} on ", "muted"), (clip(value, self.inner_width), "plain")
+        if incomparable([rival], picked, frame.snapshot.rules):
+            return ((f"behind #{rival.rank:,} despite the score", "muted"),)
+        if frame.snapshot.rules.has_notes and rival.score == picked.score:
+            return ((f"the same score as #{rival.rank:,}", "muted"),)
         gap = _distance(frame, rival, picked)
         amount = f"more than {gap}" if gap else "any gain" if rival.score == picked.score else "∞"
         return ("to pass ", "muted"), (f"#{rival.rank:,}: ", "muted"), (amount, "plain")
@@ -131,7 +142,8 @@ class Around(FramePane):
             return f"leads by {rounds_text(rounds)}"
         if value := deciding_value(picked, rival, frame.snapshot):
             return clip(f"leads on {value}", self.inner_width)
-        return f"leads by {gap}" if (gap := _distance(frame, picked, rival)) else "leads"
+        gap = "" if incomparable([rival], picked, frame.snapshot.rules) else _distance(frame, picked, rival)
+        return f"leads by {gap}" if gap else "leads"
 
     def _history(self, pick: Pick) -> Line:
         if not pick.ranks:
@@ -141,10 +153,14 @@ class Around(FramePane):
             (("rank ", "muted"), (sparkline(ranks), "accent")), ((f"best #{min(ranks):,}", "muted"),), self.inner_width
         )
 
-    def _profile(self, pick: Pick) -> Line:
-        fields = [("id", pick.player)] * (pick.name != pick.player) + list(pick.details)
+    def _profile(self, frame: Frame, pick: Pick) -> Line:
+        headings = frame.snapshot.rules.headings
+        fields = [(headings[0] if len(headings) > 1 else "id", pick.player)] * (pick.name != pick.player) + list(
+            pick.details
+        )
         return ((clip(" · ".join(f"{name} {value[:80]}" for name, value in fields), self.inner_width), "muted"),)
 
 
 def _distance(frame: Frame, entry: Entry, other: Entry) -> str:
-    return show_gap(entry.score, other.score, frame.snapshot.rules.display, frame.table.time_decimals).lstrip("+-")
+    gap = show_gap(entry.score, other.score, frame.snapshot.rules.display)
+    return padded(gap, frame.table.score_decimals).lstrip("+-")

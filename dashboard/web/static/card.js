@@ -1,7 +1,7 @@
 // The card of the player whom the spectator follows.
 
-import { byId, counted, element, say, setText, whenChanged } from "./dom.js";
-import { moveOf } from "./table.js";
+import { byId, counted, element, say, sentence, setText, whenChanged } from "./dom.js";
+import { moveOf, placeOf } from "./table.js";
 
 const ZONES = { 1: "In the promotion zone", "-1": "In the relegation zone" };
 
@@ -15,11 +15,13 @@ export function showCard(frame, { player, name, lastSeason }) {
   if (!row && !frame.follow && !byId("follow").hidden) return;
   byId("follow").hidden = false;
   setText(byId("follow-name"), row?.name ?? name);
-  setText(byId("follow-rank"), row ? `#${counted(row.rank)}` : "–");
+  setText(byId("follow-rank"), row ? placeOf(row, "#") : "–");
   setText(byId("follow-score"), row?.text ?? "");
   setText(byId("follow-note"), row ? noteOf(row, frame) : frame.follow ? absence(lastSeason) : "…");
-  const details = row?.cells ? frame.columns.map((column, at) => [column, row.cells[at]]) : [];
+  const notes = Object.entries(row?.notes ?? {}).map(([title, text]) => [{ title }, text]);
+  const details = [...notes, ...(row?.cells ? frame.columns.map((column, at) => [column, row.cells[at]]) : [])];
   whenChanged(byId("follow-details"), details, () => showDetails(details));
+  showReasonAndMembers(frame.follow ?? {});
   if (!frame.follow) return;
   const neighbours = frame.follow.rows.filter((each) => each.player !== player);
   whenChanged(byId("neighbours"), neighbours, () => byId("neighbours").replaceChildren(...neighbours.map(neighbour)));
@@ -33,7 +35,8 @@ export function hideCard() {
 
 function noteOf(row, frame) {
   const waiting = row.waiting && `${counted(row.waiting)} waiting`;
-  return [`of ${counted(frame.size)}`, moveOf(row)[1], ZONES[row.zone], waiting].filter(Boolean).join(" · ");
+  const among = row.unranked ? "A guest, with no place" : `of ${counted(frame.size)}`;
+  return [among, moveOf(row)[1], ZONES[row.zone], waiting].filter(Boolean).join(" · ");
 }
 
 function absence(lastSeason) {
@@ -51,9 +54,28 @@ function showDetails(details) {
   );
 }
 
+function showReasonAndMembers({ why, members = [], more = 0 }) {
+  byId("why").hidden = !why;
+  setText(byId("reason"), sentence(why ?? ""));
+  byId("team").hidden = !members.length;
+  const size = members.length + more;
+  setText(byId("team-size"), `${counted(size)} member${size === 1 ? "" : "s"}`);
+  whenChanged(byId("members"), [members, more], () => {
+    const rest = more ? [element("li", "", `and ${counted(more)} more`)] : [];
+    byId("members").replaceChildren(...members.map(member), ...rest);
+  });
+}
+
+function member({ name, text, counts }) {
+  const mark = element("span", "mark", counts ? "✓" : "");
+  mark.setAttribute("role", "img");
+  mark.setAttribute("aria-label", counts ? "counts" : "does not count");
+  return element("li", counts ? "counts" : "", mark, element("bdi", "name", name), element("span", "score", text));
+}
+
 function neighbour(row) {
   const gap = row.gap === "" ? "level" : (row.gap ?? "");
-  const parts = { place: counted(row.rank), name: row.name, gap, score: row.text };
+  const parts = { place: placeOf(row), name: row.name, gap, score: row.text };
   return element(
     "li",
     "",

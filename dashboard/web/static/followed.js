@@ -47,7 +47,7 @@ export class Followed {
 
   /** What a screen reader should hear, if anything. It is told of a new place now and then, and of no other row. */
   announcement(row) {
-    const place = `${row.name} is number ${counted(row.rank)}`;
+    const place = `${row.name} is ${row.unranked ? "a guest" : `number ${counted(row.rank)}`}`;
     if (place === this.announced.place || performance.now() - this.announced.at < ANNOUNCE_MS) return null;
     this.announced = { place, at: performance.now() };
     return `${place}, with ${row.text}`;

@@ -25,15 +25,19 @@ function tick() {
 
 setInterval(tick, TICK_MS);
 
-export function showHeading(frame) {
-  document.title = [frame.title, frame.subtitle].filter(Boolean).join(" · ");
-  setText(byId("title"), frame.title);
+/** `board` is the frame's among the published boards. One of an event's tables is headed with both names. */
+export function showHeading(frame, board) {
+  const joined = (...parts) => parts.filter(Boolean).join(" · ");
+  const [title, table] = board?.event ? [board.event, board.title] : [frame.title, ""];
+  const subtitle = joined(table, frame.subtitle);
+  document.title = joined(title, subtitle);
+  setText(byId("title"), byId("subtitle") ? title : joined(title, table));
   say(byId("state"), sentence(frame.state));
   document.body.classList.toggle("final", frame.state.endsWith("final"));
   byId("countdown").hidden = !frame.countdown;
   // The device's own clock may be wrong, so only its pace is used.
   countdown = frame.countdown && { ...frame.countdown, ends: performance.now() + frame.time_left * 1000 };
-  for (const [id, text] of Object.entries({ subtitle: frame.subtitle, caption: countdown?.caption ?? "" })) {
+  for (const [id, text] of Object.entries({ subtitle, caption: countdown?.caption ?? "" })) {
     if (byId(id)) setText(byId(id), text);
   }
   tick();

@@ -4,6 +4,7 @@ import { get, jittered } from "./api.js";
 import { byId, counted, element, setText, whenChanged } from "./dom.js";
 
 export const PAGE_ROWS = 25;
+const MOST_TABS_WITHOUT_MENU = 5;
 
 export const startOfPage = (position) => position - ((position - 1) % PAGE_ROWS);
 
@@ -17,6 +18,15 @@ export function showTabs(node, tabs, linkTo, go) {
     node.children[focused]?.focus();
     const current = node.querySelector("[aria-current]");
     if (current) node.scrollLeft = current.offsetLeft - node.offsetLeft - (node.clientWidth - current.offsetWidth) / 2;
+  });
+}
+
+/** A list of all the tabs, where there are too many to see at once. */
+export function showMenu(select, tabs, go) {
+  select.hidden = tabs.length <= MOST_TABS_WITHOUT_MENU;
+  whenChanged(select, tabs, () => {
+    select.replaceChildren(...tabs.map((tab) => new Option(tab.title, tab.title, false, tab.isCurrent)));
+    select.onchange = () => go(tabs[select.selectedIndex].change);
   });
 }
 

@@ -1,6 +1,6 @@
 // The first few rows on a transparent page, for streaming software.
 
-import { boardOf, tabsNamed, watchBoards } from "./boards.js";
+import { boardOf, ownerOf, tabsNamed, watchBoards } from "./boards.js";
 import { Connection } from "./connection.js";
 import { byId } from "./dom.js";
 import { showHeading, showStatus } from "./heading.js";
@@ -9,9 +9,10 @@ import { Table } from "./table.js";
 const link = new URLSearchParams(location.search);
 const [player, count] = [link.get("player"), link.get("count") ?? 5];
 const table = new Table(byId("table"));
+let published = [];
 
 const connection = new Connection((frame) => {
-  showHeading(frame);
+  showHeading(frame, ownerOf(published, frame.board));
   const isBelow = !frame.rows.some((row) => row.player === player);
   const own = isBelow ? (frame.follow?.rows.filter((row) => row.player === player) ?? []) : [];
   table.show(frame, [...frame.rows, ...own], { lit: [player], scoreOnly: true });
@@ -20,6 +21,7 @@ const connection = new Connection((frame) => {
 document.documentElement.style.setProperty("--rows", Number(count) + Boolean(player));
 watchBoards(
   (boards) => {
+    published = boards;
     const board = boardOf(tabsNamed(boards, link.get("board"))[0]);
     connection.open({ board, season: link.get("season"), count, player });
   },

@@ -7,7 +7,7 @@ import { Connection } from "./connection.js";
 import { byId, say, setText } from "./dom.js";
 import { Followed } from "./followed.js";
 import { showHeading, showStatus } from "./heading.js";
-import { PAGE_ROWS, showCohorts, showPages, showSeasons, showTabs, startOfPage } from "./navigation.js";
+import { PAGE_ROWS, showCohorts, showMenu, showPages, showSeasons, showTabs, startOfPage } from "./navigation.js";
 import { showRace } from "./race.js";
 import { setUpSearch } from "./search.js";
 import { Table } from "./table.js";
@@ -113,12 +113,9 @@ function connect() {
 
 function showNavigation(board) {
   const tab = (each, isCurrent, more) => ({ title: each.title, isCurrent, change: { board: each.name, ...more } });
-  showTabs(
-    byId("boards"),
-    boards.map((each) => tab(each, each === owner(), { season: null })),
-    linkTo,
-    go,
-  );
+  const boardTabs = boards.map((each) => tab(each, each === owner(), { season: null }));
+  showMenu(byId("board-menu"), boards[0].event ? boardTabs : [], go);
+  showTabs(byId("boards"), boardTabs, linkTo, go);
   showTabs(
     byId("leagues"),
     (owner()?.leagues ?? []).map((each) => tab(each, isWithin(board, each))),
@@ -139,7 +136,7 @@ function showFrame(received) {
     history.replaceState(null, "", linkTo({ start: frame.size > PAGE_ROWS ? startOfPage(frame.size) : null }));
     return void takeLink();
   }
-  showHeading(frame);
+  showHeading(frame, ownerOf(boards, frame.board));
   showTable();
   say(byId("notice"), frame.notice);
   say(byId("news"), frame.news && (frame.cohort ? `Last season: ${frame.news}` : frame.news));

@@ -1,7 +1,7 @@
 // The view for a hall: everyone in turn, a reveal when there is one, and the QR code of the page.
 
 import { address, get } from "./api.js";
-import { boardOf, tabsNamed, watchBoards } from "./boards.js";
+import { boardOf, ownerOf, tabsNamed, watchBoards } from "./boards.js";
 import { Connection } from "./connection.js";
 import { byId, counted, say, setText } from "./dom.js";
 import { showHeading, showStatus } from "./heading.js";
@@ -23,7 +23,7 @@ const connection = new Connection(showFrame, showStatus);
 const tours = new Map();
 
 let [tabs, tab, page, pagesShown] = [[], 0, 0, 0];
-let frame = null;
+let [published, frame] = [[], null];
 let [timer, isHeld, skippedScene] = [0, false, null];
 
 function tour() {
@@ -57,9 +57,10 @@ function draw() {
   const last = Math.min(size(), first + capacity() - 1);
   if (!isCurrent() || first < frame.start || last >= frame.start + frame.rows.length) return;
   const rows = frame.rows.slice(first - frame.start).slice(0, capacity());
-  showHeading(frame);
+  showHeading(frame, ownerOf(published, frame.board));
   byId("stage").style.setProperty("--rows", Math.max(6, Math.min(size(), capacity())));
   table.show(frame, rows, { lit: staged?.lit, start: first });
+  table.alignNotes();
   say(byId("notice"), rows.length ? "" : frame.notice);
   setText(byId("announcement"), staged?.text ?? frame.news ?? (rows.length ? (frame.notice ?? "") : ""));
   document.body.dataset.act = staged?.act ?? (frame.news ? "finale" : "");
@@ -127,7 +128,7 @@ showLink();
 watchBoards(
   (boards) => {
     const current = tabs[tab]?.name;
-    tabs = tabsNamed(boards, named);
+    [published, tabs] = [boards, tabsNamed(boards, named)];
     tab = Math.max(
       0,
       tabs.findIndex((each) => each.name === current),

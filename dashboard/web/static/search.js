@@ -28,7 +28,8 @@ export function setUpSearch(scope, onPick, announce) {
     const hasNamesake = rows.some((other) => other !== row && row.username && other.username === row.username);
     const button = element("button", "", element("bdi", "name", row.username ?? row.player));
     if (hasNamesake) button.append(element("bdi", "id", row.player));
-    button.append(element("span", "at", `#${counted(row.rank)}${league === "hall" ? " overall" : ""}`));
+    const place = row.notes?.unranked ? "–" : `#${counted(row.rank)}`;
+    button.append(element("span", "at", `${place}${league === "hall" ? " overall" : ""}`));
     Object.assign(button, { type: "button", onclick: () => pick(row) });
     return element("li", "", button);
   }

@@ -16,6 +16,9 @@ export function moveOf({ move }) {
   return [`${move > 0 ? "▲" : "▼"}${places > 99 ? "" : places}`, `${move > 0 ? "up" : "down"} ${counted(places)}`];
 }
 
+/** A guest has no place. */
+export const placeOf = (row, prefix = "") => (row.unranked ? "–" : prefix + counted(row.rank));
+
 function forTheEye(className) {
   const node = element("span", className);
   node.setAttribute("aria-hidden", "true");
@@ -30,7 +33,9 @@ class Row {
     this.avatar = forTheEye("avatar");
     this.name = element("bdi", "name");
     this.waiting = forTheEye("waiting");
-    this.who = element(onPick ? "button" : "span", "who", this.avatar, this.name, this.waiting);
+    this.notes = element("bdi");
+    this.label = element("span", "label", this.name, element("span", "notes", this.notes));
+    this.who = element(onPick ? "button" : "span", "who", this.avatar, this.label, this.waiting);
     if (onPick) this.who.onclick = () => onPick(player);
     this.cells = columns.map((column) => element("td", column.kind));
     const heading = element("th", "player", this.who);
@@ -44,17 +49,18 @@ class Row {
 
   update(row, columns, isLit) {
     const [mark, words] = moveOf(row);
-    setText(this.place, counted(row.rank));
+    setText(this.place, placeOf(row));
     setText(this.move, mark);
     const waiting = row.waiting && `${counted(row.waiting)} waiting`;
     setText(
       this.words,
-      [words, ZONES[row.zone], waiting]
+      [row.unranked && "guest", words, ZONES[row.zone], waiting]
         .filter(Boolean)
         .map((each) => `, ${each}`)
         .join(""),
     );
     setText(this.name, row.name);
+    setText(this.notes, Object.values(row.notes ?? {}).join(" · "));
     setText(
       this.avatar,
       row.avatar ?? (row.name.replace(/^the /i, "").match(/[\p{L}\p{N}]/u)?.[0] ?? "•").toUpperCase(),
@@ -62,7 +68,7 @@ class Row {
     setText(this.waiting, row.waiting > 1 ? `?×${counted(row.waiting)}` : row.waiting ? "?" : "");
     this.avatar.classList.toggle("icon", "avatar" in row);
     this.node.className = [
-      row.rank <= 3 && `medal-${row.rank}`,
+      row.rank <= 3 && !row.unranked && `medal-${row.rank}`,
       row.move && (row.move < 0 ? "fell" : "rose"),
       row.zone && (row.zone > 0 ? "promoted" : "relegated"),
       isLit && "lit",
@@ -96,6 +102,7 @@ export class Table {
   /** `lit` are the ids of the players to mark. A column is shown whole or not at all, and each page is fitted anew. */
   show(frame, rows, { lit = [], scoreOnly = false, start = frame.start } = {}) {
     const others = frame.columns.length - 1;
+    this.node.style.removeProperty("--name-width");
     if (this.skipped >= others) this.skipped = 0;
     const room = [
       frame.board,
@@ -113,6 +120,13 @@ export class Table {
     const draw = () => this.draw(frame, rows, numbered.filter(isShown), lit, start);
     for (draw(); this.fitting > (this.onPick ? 1 : 0) && rows.length && this.isCramped(); draw()) this.fitting -= 1;
     this.hiddenColumns = others - this.fitting;
+  }
+
+  /** Call it after `show` where notes stand beside the names, so that they all begin at one edge. */
+  alignNotes() {
+    if (!this.node.classList.contains("has-notes")) return;
+    const widest = Math.max(...[...this.rows.values()].map(({ name }) => name.scrollWidth));
+    this.node.style.setProperty("--name-width", `${widest + 1}px`);
   }
 
   /** Has the next `show` take the next columns that do not fit, or the first again. */
@@ -143,6 +157,7 @@ export class Table {
     this.arrange(this.rows.get(focused));
     this.node.hidden = !rows.length;
     this.node.style.setProperty("--longest-name", Math.max(0, ...rows.map((row) => row.name.length)));
+    this.node.classList.toggle("has-notes", rows.some((row) => row.notes));
     // The keyboard's place must not fall back to the top of the page when a row leaves.
     if (focused !== undefined && !this.node.contains(document.activeElement)) {
       (this.rows.get(focused)?.who ?? this.node.parentElement).focus({ preventScroll: true });

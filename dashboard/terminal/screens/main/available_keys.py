@@ -16,7 +16,7 @@ def key_groups(navigator: Navigator, editing: EditKeys | None) -> keymap.Groups:
         "tab numbers": has_tabs and not scoring,
         "seasons": frame and frame.snapshot.season,
         "cohorts": navigator.cohort_place,
-        "columns": frame and frame.table.columns,
+        "columns": frame and (frame.table.columns or frame.snapshot.rules.finished),
         "scoring": scoring,
         "freezing": editing and editing.can_freeze,
     }

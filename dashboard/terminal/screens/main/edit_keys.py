@@ -47,7 +47,11 @@ class EditKeys:
 
     @property
     def takes_scores(self) -> bool:
-        return self._is_editable and self._permission.takes_scores and not self._panes.projecting
+        frame = self._navigator.frame
+        return bool(frame and self._may_score(frame)) and self._is_editable and not self._panes.projecting
+
+    def _may_score(self, frame: Frame) -> bool:
+        return self._permission.takes_scores and not frame.snapshot.rules.finished
 
     @property
     def can_freeze(self) -> bool:
@@ -138,7 +142,7 @@ class EditKeys:
         if key in "z " and self.can_freeze:
             await self._show(session, await (session.freeze() if key == "z" else session.reveal()))
             return True
-        if frame.snapshot.owner in self._permission.except_boards or not self._permission.takes_scores:
+        if frame.snapshot.owner in self._permission.except_boards or not self._may_score(frame):
             return False
         if frame.view.season:
             raise ConflictError("a past season cannot be edited; ] leads back to the present one")

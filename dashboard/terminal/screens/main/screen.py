@@ -353,8 +353,8 @@ class MainScreen(Screen[None]):
 
     def action_display(self) -> None:
         if self.frame:
-            displays = "number", "date", "time", "number"
-            self._change_view(display=displays[displays.index(self.frame.snapshot.rules.display) + 1])
+            following = {"number": "date", "date": "time", "time": "number", "rounded": "number"}
+            self._change_view(display=following[self.frame.snapshot.rules.display])
 
     def _change_view(self, **changes: str) -> None:
         if self.watcher.pause:
