@@ -94,7 +94,7 @@ def costs() -> Table:
     return table
 
 
-def _save(path: Path, rows: list[list[object]]) -> None:
+def save(path: Path, rows: list[list[object]]) -> None:
     """As a spreadsheet does: whole, and then under the file's name."""
     aside = path.with_name("aside")
     if path.suffix == ".csv":
@@ -107,7 +107,7 @@ def _save(path: Path, rows: list[list[object]]) -> None:
     aside.replace(path)
 
 
-def _until_shown(terminal: Terminal, text: str) -> None:
+def until_shown(terminal: Terminal, text: str) -> None:
     """It looks in the bytes, since emulating the terminal would take much of the time."""
     while text.encode() not in terminal.output:
         terminal.output += os.read(terminal.master, 1 << 16)
@@ -118,16 +118,16 @@ def _show(path: Path, teams: int, rounds: int) -> tuple[float, float]:
     header: list[object] = ["Team", *(["Points"] if rounds == 1 else (f"Round {n + 1}" for n in range(rounds)))]
     rows = [header, *([f"Team {n}", *(random.randrange(10) for _ in range(rounds))] for n in range(teams))]
     rows[1][:2] = "Leaders", 1000
-    _save(path, rows)
+    save(path, rows)
     began = time.perf_counter()
     with Terminal("show", str(path)) as terminal:
-        _until_shown(terminal, "Leaders")
+        until_shown(terminal, "Leaders")
         start, saves = time.perf_counter() - began, []
         for turn in range(7):
             time.sleep(0.7)
             rows[2 + turn][:2] = f"Risers {turn}", 2000 + turn
-            _save(path, rows)
-            saves.append(seconds(lambda turn=turn: _until_shown(terminal, f"Risers {turn}")))
+            save(path, rows)
+            saves.append(seconds(lambda turn=turn: until_shown(terminal, f"Risers {turn}")))
         terminal.press("q")
         terminal.exit_status()
     return start, statistics.median(saves)

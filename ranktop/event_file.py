@@ -116,9 +116,8 @@ class _Reader:
         for name in self._texts("files", value):
             path = here / name
             if "\0" not in name and not path.is_file() and glob.has_magic(name):
-                found = [
-                    str(here / each) for each in glob.glob(name, root_dir=here) if not Path(each).name.startswith("~$")
-                ]
+                # A spreadsheet program keeps a lock file, whose name starts with ~$, beside an open workbook.
+                found = [each for each in glob.glob(str(Path(glob.escape(str(here))) / name)) if "~$" not in each]  # noqa: PTH207
                 if not found:
                     raise self._mistake("files", f"no file matches {name!r}")
                 files += sorted(found, key=lambda each: re.sub(r"\d+", lambda digits: digits[0].zfill(20), each))

@@ -192,7 +192,12 @@ def existing(server: "Server", name: str, which: str | None = None) -> tuple["Le
 
 def with_their_tables(server: "Server", names: Sequence[str]) -> list[str]:
     """The boards, each followed by those that have its event's other tables."""
-    return list(dict.fromkeys(each for name in names for each in (name, *server.board(name).rules().tables)))
+    found = []
+    for name in names:
+        # One of those may have been deleted since, and its name used for something else.
+        others = (each for each in server.board(name).rules().tables if each.startswith(f"{name}:"))
+        found += [name, *(each for each in others if server.board(each).rules().finished)]
+    return list(dict.fromkeys(found))
 
 
 def as_patterns(server: "Server", given: Sequence[str]) -> list[str]:

@@ -81,9 +81,10 @@ def as_values(entries: Sequence[Entry], snapshot: Board) -> tuple[list[str], Ite
 
 
 def as_json(entries: Sequence[Entry], snapshot: Snapshot, waiting: Mapping[str, int] | None) -> list[dict[str, Any]]:
-    """The objects that `show` prints."""
+    """The objects that `show` prints, but a guest too has a number for a rank."""
     columns, rows = _columns_and_rows(entries, _Extras.of(entries, [snapshot])._replace(waiting=waiting), "json")
-    return [output.json_object(dict(zip(columns, row, strict=True))) for row in rows]
+    objects = (output.json_object(dict(zip(columns, row, strict=True))) for row in rows)
+    return [each | {"rank": entry.rank} for each, entry in zip(objects, entries, strict=True)]
 
 
 def as_text(entries: Sequence[Entry], snapshot: Board, text: Spelling, heading: Spelling) -> list[TextColumn]:

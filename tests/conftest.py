@@ -113,13 +113,13 @@ def launchers():
 
 @pytest.fixture
 def ranktop(url, launchers, monkeypatch):
-    """Runs the installed command against the test's server, and checks its exit status."""
+    """Runs the installed command against the test's server, and checks its exit status. None is any but 0."""
     monkeypatch.setenv("REDIS_URL", url)
 
     def run(*arguments, status=0, stdin=""):
         done = next(launchers).run(map(str, arguments), stdin)
         assert "Traceback" not in done.stderr
-        assert done.returncode == status, done.stderr
+        assert done.returncode == status or (status is None and done.returncode), done.stderr
         return done
 
     return run

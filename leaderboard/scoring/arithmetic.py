@@ -12,6 +12,7 @@ from leaderboard.model.errors import ScoreTooLargeError
 
 _SMALL = MAX_SCORE / 2
 """Two numbers below this cannot pass the limit together. The shortcuts that use it speed up a large merge."""
+_times_four = (4.0).__mul__
 
 
 def add(old: float, amount: float) -> float:
@@ -30,7 +31,9 @@ def total(numbers: Sequence[float]) -> float:
     """Adds the numbers one by one, from first to last. A whole sum is an int, as it is when it comes from Lua."""
     if type(whole := sum(numbers)) is int and sum(map(abs, numbers)) <= MAX_SCORE:
         return whole
-    found = float(reduce(add, numbers, 0.0))
+    # Halves and quarters, such as the points of chess, need no rounding either.
+    is_exact = all(map(float.is_integer, map(_times_four, numbers))) and sum(map(abs, numbers)) < 1e12
+    found = float(whole if is_exact else reduce(add, numbers, 0.0))
     return int(found) if found.is_integer() else found
 
 

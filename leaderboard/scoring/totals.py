@@ -66,9 +66,6 @@ def is_same(record: Record, other: Record, rules: Rules) -> bool:
 
 def summed_values(values: Sequence[Mapping[str, float]]) -> Mapping[str, float]:
     """Each value's total. One that is never given is left out."""
-    if values and len(set(map(tuple, values))) == 1:
-        # They usually have the same names, and this way takes half the time.
-        return dict(zip(values[0], map(total, zip(*(each.values() for each in values), strict=True)), strict=True))
     return {name: total([each[name] for each in values if name in each]) for name in set().union(*values)}
 
 
@@ -88,9 +85,7 @@ def _summed(old: Record | None, scores: Sequence[Scored]) -> Record:
     score = total([old.score, *[each.amount for each in scores]])
     if not (details := [d for each in scores if (d := each.details) and ("values" in d or "data" in d)]):
         return Record(score, old.values, old.data)
-    values = summed_values(
-        [*[old.values] * bool(old.values), *[each["values"] for each in details if "values" in each]]
-    )
+    values = summed_values([old.values, *[each["values"] for each in details if "values" in each]])
     return Record(score, values, next((each["data"] for each in reversed(details) if "data" in each), old.data))
 
 

@@ -193,8 +193,10 @@ def reset(board: str, season: str | None, yes: bool, url: str | None) -> None:
 @options.yes
 @options.url
 def delete(board: str, yes: bool, url: str | None) -> None:
-    """Delete a board or game with its rules and all its seasons."""
-    target = options.existing(options.connect(url), board)[0]
-    options.confirm(f"Delete {board}, with its rules and the scores of every season?", yes)
-    target.delete()
-    output.note(f"Deleted {board}")
+    """Delete a board or game with its rules and all its seasons, or an event with its tables."""
+    options.existing(server := options.connect(url), board)
+    names = options.with_their_tables(server, [board])
+    options.confirm(f"Delete {', '.join(names)}, with its rules and the scores of every season?", yes)
+    for name in reversed(names):
+        server.board(name).delete()
+    output.note(f"Deleted {', '.join(names)}")

@@ -29,7 +29,7 @@ def export(board: str, unfrozen: bool, season: str | None, form: str, url: str |
     rules = snapshot.rules
     has_names = rules.profiles == own_profiles(snapshot.owner) and not rules.simulated
     if form in handouts.FORMATS:
-        others = [options.existing(server, name) for name in rules.tables if server.board(name).info().exists]
+        others = [options.existing(server, name) for name in options.with_their_tables(server, [board])[1:]]
         _write_handout([(found, snapshot), *others], form, unfrozen)
     elif form == "table" or has_names or _has_more_than_places(snapshot, unfrozen):
         standings_output.show(_entries(found, unfrozen, with_names=has_names), snapshot, form)

@@ -110,8 +110,9 @@ def freeze(board: str, at: str | None, url: str | None) -> None:
     They are accepted and checked, and every screen shows only how many a player has waiting.
     `ranktop top BOARD --unfrozen` prints the true table.
     """
-    found, before = options.existing(options.connect(url), board)
-    found.freeze(at)
+    found, before = options.existing(server := options.connect(url), board)
+    for each in options.with_their_tables(server, [board]):
+        server.board(each).freeze(at)
     snapshot, name = found.info(), shlex.quote(board)
     start = snapshot.rules.freeze_at
     if start and not snapshot.frozen:
@@ -144,7 +145,7 @@ def reveal(board: str, every: float | None, at_once: bool, form: str, url: str |
     """
     if at_once and every is not None:
         raise click.UsageError("--all and --every exclude each other")
-    found, snapshot = options.existing(options.connect(url), board)
+    found, snapshot = options.existing(server := options.connect(url), board)
     if not (snapshot.frozen or (at_once and snapshot.rules.has_freeze)):
         start = snapshot.rules.freeze_at
         until = f" until {times.show(start, snapshot.rules.tz)}" if start else ""
@@ -155,6 +156,9 @@ def reveal(board: str, every: float | None, at_once: bool, form: str, url: str |
         _reveal_in_turn(found, every, form)
     else:
         output.note(f"Nobody is waiting, so {board} stays frozen. --all ends the freeze.")
+    if snapshot.rules.tables and snapshot.rules.has_freeze and not found.rules().has_freeze:
+        for each in options.with_their_tables(server, [board]):
+            server.board(each).unfreeze()
 
 
 def _reveal_in_turn(board: Leaderboard, every: float | None, form: str) -> None:

@@ -53,8 +53,9 @@ def _sheet_names(sections: Sequence[Section]) -> list[str]:
     found: dict[str, str] = {}
     for number, section in enumerate(sections, 1):
         name = re.sub(r"[\[\]:*?/\\]", " ", _as_unicode(section.name))[:25].strip(" '")
-        is_free = name and name.casefold() not in (*found, "history")
-        found[(name := name if is_free else f"{name} ~{number}".strip()).casefold()] = name
+        if not name or name.casefold() in (*found, "history"):
+            name = f"{name} ~{number}".strip()
+        found[name.casefold()] = name
     return list(found.values())
 
 

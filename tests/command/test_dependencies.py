@@ -50,7 +50,7 @@ def test_every_package_that_is_imported_has_a_lower_bound():
             elif isinstance(node, ast.ImportFrom):
                 imported.add(node.module.partition(".")[0])
     providers = packages_distributions()
-    needed = {providers[module][0].lower() for module in imported - {*own, *sys.stdlib_module_names}}
+    needed = {providers[module][0].lower().replace("_", "-") for module in imported - {*own, *sys.stdlib_module_names}}
     bounded = {
         match[1] for line in project["project"]["dependencies"] if (match := re.match(r"([\w-]+)\S*?[>=]=", line))
     }

@@ -115,7 +115,7 @@ def test_where_ignores_a_cells_zone_unless_the_condition_has_one(read, cell):
     assert read(log(cell), where=[("at", "<", "2026-03-07 23:00 UTC")]) == [("a", 1)]
 
 
-@pytest.mark.parametrize("cell", ["1-1" + "()" * 45 + "x", "7-6 (7-2) 3-6 6-7 (5-7)", "1,250-980", "[1,5,2]"])
+@pytest.mark.parametrize("cell", ["1-1" + "()" * 45 + "x", "7-6 3-6 2", "1,250-980", "[1,5,2]"])
 def test_what_only_starts_like_a_result_is_refused(cell):
     with pytest.raises(ValueError, match="not a result"):
         read_result(cell)

@@ -84,9 +84,11 @@ LOG = dated((3, "Cy,y,9,0"), (1, "Bo,y,0.1,2"), (1, "Zoë,x,0.3,1"), (0, "Bo,x,0
     ],
     ids=range(9),
 )
-def test_it_prints_what_a_board_would_show(ranktop, tmp_path, content, options):
+def test_it_prints_what_a_board_would_show(ranktop, blocking, tmp_path, content, options):
     (path := tmp_path / "results").write_text(content, "utf-8")
     ranktop("import", "b", path, *options.split())
+    headings = re.search(r"RANK +(\S+)(?: +(NAME))?", ranktop("show", path, *options.split()).stdout).groups()
+    blocking.board("b").create(headings=list(filter(None, headings)))
     for form in ("table", "json"):
         on_the_board = ranktop("watch", "b", "--format", form).stdout
         assert ranktop("show", path, *options.split(), "--format", form).stdout == on_the_board

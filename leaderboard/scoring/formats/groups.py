@@ -20,6 +20,7 @@ MAX_CATEGORIES = 1000
 MOST_MEMBERS_LISTED = 100
 
 
+@collector.paused()
 def categories(results: Iterable[Any], format: Format | Rules, *names: str) -> dict[str, Table]:
     """A table for each text, or combination of texts, that the results' data have under these names.
 
@@ -46,8 +47,7 @@ def categories(results: Iterable[Any], format: Format | Rules, *names: str) -> d
         totals = {row.player: whole.totals[row.player] for row in own if row.player in whole.totals}
         return Field(own, totals, format.rules)
 
-    with collector.paused():
-        return {key: stages.ranked(field_of(groups[key]), format) for key in sorted(groups, key=_naturally)}
+    return {key: stages.ranked(field_of(groups[key]), format) for key in sorted(groups, key=_naturally)}
 
 
 def _naturally(text: str) -> list[tuple[int, str]]:
@@ -83,6 +83,7 @@ class _TeamRound(NamedTuple):
     lacking: int
 
 
+@collector.paused()
 def teams(results: Iterable[Any], format: Format | Rules, name: str, score: str = "sum") -> Table:
     """The table of the teams that the results' data have under that name. With rounds, each round is scored apart.
 
@@ -93,24 +94,24 @@ def teams(results: Iterable[Any], format: Format | Rules, name: str, score: str 
         raise InvalidInputError(f"{format.rules.scoring} gives no table of teams")
     rules = replace(format.rules, tiebreak=(), show=(), ties="dense" if format.rules.ties == "dense" else "shared")
     rows: defaultdict[str, list[Row]] = defaultdict(list)
-    for row in stages.scored(_scores_only(results, "teams"), format):
+    for row in (scored := stages.scored(_scores_only(results, "teams"), format)):
         if (team := label(row, name)) and (row.round or not rules.rounds):
             rows[team].append(row)
-    with collector.paused():
-        members = {checks.new_id(team): _members(own, format, rules) for team, own in rows.items()}
-        rounds = _team_rounds(members, team_score, rules)
-        counted = [Row(team, each.score, None, at) for team in rounds for at, each in rounds[team].items()]
-        totals = dict((format.total or sums.by_rules)(counted, rules))
-        for team, own in totals.items():
-            lacking = min(each.lacking for each in rounds[team].values())
-            counting = {p for at, each in rounds[team].items() if at not in own.dropped for p in each.members}
-            notes = _listed(members[team], counting, format, rules)
-            totals[team] = own._replace(tier=-lacking or own.tier, notes=notes)
-        rules = replace(rules, tiebreak=(COUNTBACK,) * (COUNTBACK in format.rules.tiebreak), headings=(name,))
-        # Without rounds, a team counts back through its members' results.
-        results = counted if rules.rounds else [row._replace(player=team) for team in rows for row in rows[team]]
-        own_format = Format(rules, adjust=format.adjust, precision=format.precision, unranked=format.unranked)
-        return stages.ranked(Field(results, totals, rules), own_format)
+    members = {checks.new_id(team): _members(own, format, rules) for team, own in rows.items()}
+    rounds = _team_rounds(members, team_score, rules)
+    counted = [Row(team, each.score, None, at) for team in rounds for at, each in rounds[team].items()]
+    totals = dict((format.total or sums.by_rules)(counted, rules))
+    for team, own in totals.items():
+        lacking = min(each.lacking for each in rounds[team].values())
+        counting = {p for at, each in rounds[team].items() if at not in own.dropped for p in each.members}
+        notes = _listed(members[team], counting, format, rules)
+        totals[team] = own._replace(tier=-lacking or own.tier, notes=notes)
+    rules = replace(rules, tiebreak=(COUNTBACK,) * (COUNTBACK in format.rules.tiebreak), headings=(name,))
+    rules = replace(rules, round_names=(*rules.round_names, *dict.fromkeys(row.round for row in scored)))
+    # Without rounds, a team counts back through its members' results.
+    results = counted if rules.rounds else [row._replace(player=team) for team in rows for row in rows[team]]
+    own_format = Format(rules, adjust=format.adjust, precision=format.precision, unranked=format.unranked)
+    return stages.ranked(Field(results, totals, rules), own_format)
 
 
 def _members(rows: Results, format: Format, rules: Rules) -> Mapping[str, Total]:

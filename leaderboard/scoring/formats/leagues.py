@@ -5,16 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from leaderboard.model import values
 from leaderboard.model.errors import InvalidInputError
-from leaderboard.model.records import Score
+from leaderboard.model.results import NOTHING
 from leaderboard.model.rules import DEFAULTS, Rules
-from leaderboard.model.values import HEAD_TO_HEAD, MATCH_TIEBREAK
+from leaderboard.model.values import HEAD_TO_HEAD, MATCH_TIEBREAK, MATCH_VALUES
 from leaderboard.scoring.arithmetic import add, total
-from leaderboard.scoring.boards import records_of
 from leaderboard.scoring.formats import swiss
-from leaderboard.scoring.formats.parts import Field, Format, Results, TiebreakStage, Total, is_match
-from leaderboard.scoring.formats.sums import of_records
+from leaderboard.scoring.formats.parts import Field, Format, Results, TiebreakStage, Total, by_player, is_match
 from leaderboard.scoring.formats.tiebreaks import by_key
 from leaderboard.scoring.rows import match_side
 
@@ -23,7 +20,7 @@ Points = tuple[float, ...]
 
 CHESS_POINTS = (1, 0.5, 0)
 _GAME_COUNTS = ("played", "won", "drawn", "lost")
-_NOTHING_PLAYED = Score("add", 0)
+_NO_MATCHES: tuple[float, ...] = (0, 0, 0)
 
 
 def league(format: Format) -> Format:
@@ -49,9 +46,10 @@ def _of_matches(format: Format, points: Points) -> Format:
 
 
 @lru_cache(maxsize=4096)
-def _side(scored: float, conceded: float, kind: str | None, points: Points) -> Score:
+def _side(scored: float, conceded: float, kind: str | None, points: Points) -> tuple[float, ...]:
+    """What a match gives one side: its points, and then each of `MATCH_VALUES`."""
     if kind == "fixture":
-        return _NOTHING_PLAYED
+        return (0,) * (1 + len(MATCH_VALUES))
     if len(points) == 4:
         if scored == conceded:
             raise InvalidInputError("with points for overtime, a match cannot end level")
@@ -60,34 +58,43 @@ def _side(scored: float, conceded: float, kind: str | None, points: Points) -> S
     if kind == "forfeit" and scored == conceded:
         amount, counts = points[2], {**counts, "drawn": 0, "lost": 1}
     # Whole numbers are quicker to add exactly as ints.
-    counts = {name: int(count) if count % 1 == 0 else count for name, count in counts.items()}
-    return Score("add", amount, {"values": counts})
+    return tuple(int(number) if number % 1 == 0 else number for number in (amount, *counts.values()))
 
 
 def _totals(points: Points, matches: Results, rules: Rules) -> dict[str, Total]:
     if matches and not is_match(matches):
         raise InvalidInputError("a league table needs matches, and not scores")
-    players, scores = list[str](), list[Score]()
+    sides: defaultdict[str, list[tuple[float, ...]]] = defaultdict(list)
     rounds: defaultdict[str, dict[str, float]] = defaultdict(dict)
-    for home, scored, away, conceded, name, _, kind in matches:
-        players += (home,) if kind == "bye" else (home, away)
-        scores.append(_side(scored, conceded, kind, points))
+    last_match = {}
+    for home, scored, away, conceded, _, _, kind in matches:
+        sides[home].append(_side(scored, conceded, kind, points))
         if kind != "bye":
-            scores.append(_side(conceded, scored, kind, points))
-        if name and rules.rounds and kind != "fixture":
-            for side in (-1,) if kind == "bye" else (-2, -1):
-                own, amount = rounds[players[side]], scores[side].amount
-                own[name] = add(own[name], amount) if name in own else amount
-    adding = replace(rules, rounds=None, mode="add", matches=points, head_to_head=False)
-    found = of_records(*records_of(players, scores, adding), adding)
-    found = {player: own._replace(rounds=rounds[player]) for player, own in found.items()} if rounds else found
-    if names := [name for name in values.names(rules.tiebreak, rules.show, False) if name in swiss.VALUES]:
-        finals = {player: own.score for player, own in found.items()}
+            sides[away].append(_side(conceded, scored, kind, points))
+    results_of = by_player(matches) if rules.rounds or _swiss_values(rules) else {}
+    for player, own in sides.items() if rules.rounds else ():
+        played = rounds[player]
+        for match, side in zip(results_of[player], own, strict=True):
+            if (name := match.round) and match.kind != "fixture":
+                played[name] = add(played[name], side[0]) if name in played else side[0]
+    if rules.ties == "first":
+        last_match = {player: at for at, match in enumerate(matches) for player in (match.home, match.away)}
+    found = {}
+    for player, numbers in sides.items():
+        score, *counts = map(total, zip(*numbers, strict=True))
+        values = dict(zip(MATCH_VALUES, counts, strict=True))
+        found[player] = Total(score, values, rounds.get(player, NOTHING), reached=last_match.get(player, 0))
+    if names := _swiss_values(rules):
         draw = points[1] if len(points) == 3 else (points[0] + points[3]) / 2
-        for player, games in swiss.games_of(matches, [each.amount for each in scores], finals, draw).items():
-            more = {name: swiss.VALUES[name](games) for name in names}
-            found[player] = found[player]._replace(values={**found[player].values, **more})
+        games = {player: (results_of[player], [side[0] for side in own]) for player, own in sides.items()}
+        for player, own_games in swiss.games_of(games, matches, draw).items():
+            more = {name: swiss.VALUES[name](own_games) for name in names}
+            found[player] = Total(found[player].score, {**found[player].values, **more}, *found[player][2:])
     return found
+
+
+def _swiss_values(rules: Rules) -> list[str]:
+    return [name for name in rules.values if name in swiss.VALUES]
 
 
 def head_to_head(points: Points, level: Sequence[str], field: Field) -> dict[str, int]:
@@ -104,14 +111,15 @@ def head_to_head(points: Points, level: Sequence[str], field: Field) -> dict[str
     return {player: merit for merit, players in enumerate(done) for player in players}
 
 
-def _among(players: Sequence[str], field: Field, points: Points) -> dict[str, tuple[float, float, float]]:
-    rivals, found = set(players), {}
-    for player in players:
+def _among(players: Sequence[str], field: Field, points: Points) -> dict[str, tuple[float, ...]]:
+    rivals, found = set(players), dict.fromkeys(players, _NO_MATCHES)
+    for player in rivals & field.level_matches_of.keys():
         sides = [
-            (scored, conceded, kind) if home == player else (conceded, scored, kind)
-            for home, scored, away, conceded, _, _, kind in field.results_of[player]
+            _side(scored, conceded, kind, points) if home == player else _side(conceded, scored, kind, points)
+            for home, scored, away, conceded, _, _, kind in field.level_matches_of[player]
             if home in rivals and away in rivals and kind in (None, "overtime")
         ]
-        goals, against = total([side[0] for side in sides]), total([side[1] for side in sides])
-        found[player] = total([_side(*side, points).amount for side in sides]), add(goals, -against), goals
+        if sides:
+            got, *_, goals, _, difference = zip(*sides, strict=True)
+            found[player] = total(got), total(difference), total(goals)
     return found

@@ -40,12 +40,13 @@ class Field:
     @cached_property
     def results_of(self) -> Mapping[str, Results]:
         """Each player's results. A match is listed under both of its sides."""
-        found: defaultdict[str, list[Any]] = defaultdict(list)
-        for result in self.results:
-            found[result[0]].append(result)
-            if type(result) is MatchRow:
-                found[str(result.away)].append(result)
-        return found
+        return by_player(self.results)
+
+    @cached_property
+    def level_matches_of(self) -> Mapping[str, Results]:
+        """The same for just the matches between two players who have the same score."""
+        score_of = {player: total.score for player, total in self.totals.items()}.get
+        return by_player([match for match in self.results if score_of(match[0]) == score_of(match[2])])
 
 
 ScoreStage = Callable[[Results], Results]
@@ -88,6 +89,16 @@ class Table(NamedTuple):
 
     rules: Rules
     entries: Sequence[Entry]
+
+
+def by_player(results: Results) -> Mapping[str, Results]:
+    found: defaultdict[str, list[Any]] = defaultdict(list)
+    are_matches = is_match(results)
+    for result in results:
+        found[result[0]].append(result)
+        if are_matches:
+            found[result[2]].append(result)
+    return found
 
 
 def is_match(results: Results) -> bool:

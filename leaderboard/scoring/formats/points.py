@@ -1,9 +1,10 @@
 """Functions for the score stage, which turn each result into its points."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from functools import cache
+from typing import Any
 
 from leaderboard.model.batches import Row
 from leaderboard.model.errors import InvalidInputError
@@ -22,6 +23,10 @@ def points_by_place(points: Points, race: Rules = DEFAULTS) -> ScoreStage:
     """Each round's places score these points, or with "place" themselves. `race` has the rules that rank one round."""
     table, race = checked_points(points) or (), replace(race, rounds=None)
 
+    @cache
+    def of_place(place: int) -> tuple[float, dict[str, int]]:
+        return points_for(place, table), {PLACE: place}
+
     def score(results: Results) -> Results:
         if is_match(results):
             raise InvalidInputError("points by place need scores, and not matches")
@@ -32,25 +37,25 @@ def points_by_place(points: Points, race: Rules = DEFAULTS) -> ScoreStage:
         found = rounds.pop(None, []) if len(rounds) > 1 else []
         for name, rows in rounds.items():
             data = {row.player: row.data for row in rows}
-            for place, players in _places(rows, race):
-                amount, values = points_for(place, table), {PLACE: place}
-                found += [tuple.__new__(Row, (player, amount, values, name, data[player], None)) for player in players]
+            for player, place in _places(rows, race):
+                amount, values = of_place(place)
+                found.append(tuple.__new__(Row, (player, amount, values, name, data[player], None)))
         return found
 
     return score
 
 
-def _places(rows: Results, race: Rules) -> list[tuple[int, list[str]]]:
-    """Each place of one round, with the players who share it."""
+def _places(rows: Results, race: Rules) -> Iterator[tuple[str, int]]:
+    """The players of one round, best first, with their places."""
     sign = 1 if race.order == "desc" else -1
-    merits: dict[str, object] = {row.player: sign * row.score for row in rows}
+    merits: dict[str, Any] = {row.player: sign * row.score for row in rows}
     if len(merits) < len(rows) or race.tiebreak or race.ties == "first":
         merits = {p: (merit(Record(t.score, t.values), race), -t.reached) for p, t in by_rules(rows, race).items()}
-    found, place = [], 1
-    for _, level in groupby(sorted(merits, key=merits.__getitem__, reverse=True), merits.__getitem__):  # type: ignore[arg-type]
-        found.append((place, players := list(level)))
-        place += 1 if race.ties == "dense" else len(players)
-    return found
+    place, last = 0, None
+    for position, player in enumerate(sorted(merits, key=merits.__getitem__, reverse=True), 1):
+        if merits[player] != last:
+            place, last = place + 1 if race.ties == "dense" else position, merits[player]
+        yield player, place
 
 
 def joker(name: str = "joker") -> ScoreStage:

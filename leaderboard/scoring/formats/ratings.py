@@ -1,7 +1,7 @@
 """Elo and OpenSkill. A model takes the records of those who played, and gives their new ones."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -14,6 +14,8 @@ from leaderboard.scoring.formats.parts import Format, Results, Total, is_match, 
 
 Side = Sequence[Record | None]
 """The records of a side's players, with None for a newcomer."""
+_NO_GAMES: Mapping[str, float] = dict.fromkeys(scoring_rule.VALUES["elo"], 0)
+_BARE = Record(0)[2:]
 
 
 class Elo(NamedTuple):
@@ -33,10 +35,11 @@ class Elo(NamedTuple):
 
 
 def _counted(rating: float, old: Record | None, outcome: float) -> Record:
-    counts: dict[str, float] = dict(old.values) if old and old.values else dict.fromkeys(scoring_rule.VALUES["elo"], 0)
+    counts = {**((old and old.values) or _NO_GAMES)}
     counts["played"] += 1
     counts["won" if outcome == 1 else "drawn" if outcome else "lost"] += 1
-    return Record(rating, counts)
+    # As Record(rating, counts), without a call of Python code.
+    return tuple.__new__(Record, (rating, counts, *_BARE))
 
 
 class OpenSkill(NamedTuple):

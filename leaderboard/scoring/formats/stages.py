@@ -15,7 +15,7 @@ from leaderboard.model.values import HEAD_TO_HEAD, MATCH_VALUES
 from leaderboard.scoring import boards
 from leaderboard.scoring.arithmetic import add
 from leaderboard.scoring.formats import contests, leagues, ratings, sums, swiss, tiebreaks
-from leaderboard.scoring.formats.parts import Field, Format, Results, Table, Total, is_match, label
+from leaderboard.scoring.formats.parts import Field, Format, Results, Table, Total, is_match
 from leaderboard.scoring.formats.results import checked
 from leaderboard.scoring.formats.tiebreaks import Criterion
 
@@ -48,9 +48,9 @@ def table(results: Iterable[Any], format: Format | Rules = DEFAULTS) -> Table:
     Raises:
         InvalidInputError: A result is unusable, or the format does not fit the results.
     """
-    format, found = as_format(format), checked(results)
+    format = as_format(format)
     with collector.paused():
-        return ranked(totalled(found, format), format)
+        return ranked(totalled(checked(results), format), format)
 
 
 def as_format(format: Format | Rules) -> Format:
@@ -107,7 +107,9 @@ def _adjusted(totals: Mapping[str, Total], format: Format) -> Mapping[str, Total
 
 def _levels(players: Iterable[str], field: Field, criteria: Sequence[Criterion]) -> list[Level]:
     sign, totals = 1 if field.rules.order == "desc" else -1, field.totals
-    merits = {player: (totals[player].tier, sign * totals[player].score) for player in players}
+    merits: dict[str, Any] = {player: sign * totals[player].score for player in players}
+    if len({own.tier for own in totals.values()}) > 1:
+        merits = {player: (totals[player].tier, merit) for player, merit in merits.items()}
     found: list[Level] = []
     for level in tiebreaks.by_key(ranking.in_id_order(merits, field.rules.order), merits):
         found += _parted(level, None, field, criteria) if len(level) > 1 else [(level, None)]
@@ -136,7 +138,7 @@ def _finished_rules(field: Field, format: Format, criteria: Sequence[Criterion])
     return Rules(
         order=rules.order,
         # Under `add`, a value that is left out stands for 0.
-        mode="add" if rules.matches else "set",
+        mode="add" if rules.matches or rules.mode == "add" else "set",
         ties="dense" if rules.ties == "dense" else "shared",
         display=rules.display,
         profiles=rules.profiles,
@@ -169,6 +171,8 @@ def _entries(levels: Sequence[Level], field: Field, format: Format, rules: Rules
             notes = {**notes, "why": reason}
         if player in format.unranked:
             notes = {**notes, "unranked": True}
+        if not (names or notes or rounds):
+            continue
         records.complete(
             entry,
             records.values_in_order(values, rules) if names else NOTHING,
@@ -185,8 +189,8 @@ def _texts(results: Results, format: Format) -> Mapping[str, Mapping[str, str]]:
     """Each player's latest text under each of the format's `notes`."""
     found: dict[str, dict[str, str]] = {}
     for name in () if is_match(results) else format.notes:
-        for player, text in {each.player: text for each in results if (text := label(each, name))}.items():
-            found.setdefault(player, {})[name] = text
+        for player, text in {each[0]: text for each in results if each.data and (text := each.data.get(name))}.items():
+            found.setdefault(player, {})[name] = str(text)
     return found
 
 

@@ -12,6 +12,8 @@ from leaderboard.scoring.boards import records_of
 from leaderboard.scoring.formats.parts import Results, Total, TotalStage, is_match
 from leaderboard.scoring.rows import as_scores
 
+_BARE = Total(0)[1:]
+
 
 def by_rules(results: Results, rules: Rules) -> dict[str, Total]:
     """What a board with these rules would make of the results."""
@@ -30,6 +32,9 @@ def by_rules(results: Results, rules: Rules) -> dict[str, Total]:
             {**each, "values": {name: own[name] for name in names if name in own}} if own else each
             for each, own in zip(details or [{}] * len(values), values, strict=True)
         ]
+    if not details and rules.ties != "first" and len(set(players)) == len(players):
+        # As in a single race. There is nothing to add up, and this takes a fifth of the time.
+        return {player: tuple.__new__(Total, (amount, *_BARE)) for player, amount in zip(players, amounts, strict=True)}
     # A file's whole numbers come as floats, which are slower to add exactly.
     whole = [int(amount) if amount % 1 == 0 else amount for amount in amounts]
     return of_records(*records_of(players, as_scores(whole, details, (), rules.mode), rules), rules)

@@ -1,9 +1,12 @@
 """The tie-breaks that go by the opponents' scores, under FIDE's rules of 2023."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from leaderboard.scoring.arithmetic import total, weighted
+from leaderboard.model.batches import MatchRow
+from leaderboard.scoring.arithmetic import add, total
 from leaderboard.scoring.formats.parts import Results
+
+_PLAYED = (None, "overtime")
 
 Game = tuple[bool, float, float]
 """One round of a player's: whether they were there to play, the opponent's score, and the points that they got.
@@ -22,7 +25,7 @@ def buchholz_cut1(games: Sequence[Game]) -> float:
 
 
 def sonneborn_berger(games: Sequence[Game]) -> float:
-    return total([weighted(score, points) for _, score, points in games if points])
+    return total([score * points for _, score, points in games if points])
 
 
 VALUES: dict[str, Callable[[Sequence[Game]], float]] = {
@@ -33,37 +36,46 @@ VALUES: dict[str, Callable[[Sequence[Game]], float]] = {
 
 
 def games_of(
-    matches: Results, points: Sequence[float], finals: Mapping[str, float], draw: float
+    players: Mapping[str, tuple[Results, Sequence[float]]], matches: Results, draw: float
 ) -> dict[str, list[Game]]:
-    """`points` has those of each side in turn, and `finals` each player's score.
+    """`players` has each one's matches, and the points that they got in each.
 
     An absence is a round that others have and the player lacks, so it shows only where matches name their rounds.
     """
     names = list(dict.fromkeys(match.round for match in matches if match.round and match.kind != "fixture"))
-    numbers = {name: n for n, name in enumerate(sorted(names, key=int) if all(map(str.isdecimal, names)) else names, 1)}
-    sides: dict[str, list[tuple[int, bool, str | None, float, bool]]] = {player: [] for player in finals}
-    next_points = iter(points).__next__
-    for home, scored, away, conceded, name, _, kind in matches:
-        number, is_played = numbers.get(name, 0), kind in (None, "overtime")
-        own, other = next_points(), kind == "bye" or next_points()
-        if kind != "fixture":
-            sides[home].append(
-                (number, is_played or scored > conceded, away if is_played else None, own, kind == "bye")
-            )
-        if kind not in ("fixture", "bye"):
-            sides[away].append((number, is_played or conceded > scored, home if is_played else None, other, False))
+    names = sorted(names, key=int) if all(map(str.isdecimal, names)) else names
+    finals = {player: total(points) for player, (_, points) in players.items()}
+    for_opponents, found = dict(finals), dict[str, list[Game]]()
+    for player, (own, points) in players.items():
+        if len(own) < len(names) or any(match.kind for match in own):
+            for_opponents[player] = total([finals[player], *_after_withdrawing(player, own, points, names, draw)])
+    for player, (own, points) in players.items():
+        games = found[player] = [
+            (True, for_opponents[match[2] if match[0] == player else match[0]], got)
+            if match[6] in _PLAYED
+            else (_was_there(player, match), finals[player], got)
+            for match, got in zip(own, points, strict=True)
+            if match[6] != "fixture"
+        ]
+        absences = set(names).difference(match[4] for match in own if match[6] != "fixture")
+        games += [(False, finals[player], 0)] * len(absences)
+    return found
 
-    for_opponents, absences = {}, {}
-    for player, own_sides in sides.items():
-        present = {side[0] for side in own_sides} - {0}
-        absences[player] = len(names) - len(present)
-        # After the last round that the player was there for, each absence and each bye counts as a draw.
-        last = max((number for number, was_there, *_ in own_sides if was_there), default=0)
-        byes = [draw - got for number, _, _, got, is_bye in own_sides if is_bye and number > last]
-        withdrawn = len(names) - last - sum(number > last for number in present)
-        for_opponents[player] = total([finals[player], weighted(draw, withdrawn), *byes])
-    return {
-        player: [(there, for_opponents[rival] if rival else finals[player], got) for _, there, rival, got, _ in own]
-        + [(False, finals[player], 0)] * absences[player]
-        for player, own in sides.items()
-    }
+
+def _was_there(player: str, match: MatchRow) -> bool:
+    """Whether the player played, won by forfeit or was given a whole point's bye."""
+    has_won = match.home_score > match.away_score if match.home == player else match.away_score > match.home_score
+    return match.kind in _PLAYED or has_won
+
+
+def _after_withdrawing(
+    player: str, own: Results, points: Sequence[float], rounds: Sequence[str], draw: float
+) -> Iterator[float]:
+    """What makes a draw of each absence and each bye after the last round that the player was there for."""
+    by_round = {match.round: (match, got) for match, got in zip(own, points, strict=True) if match.kind != "fixture"}
+    for name in reversed(rounds):
+        match, got = by_round.get(name, (None, 0))
+        if match and _was_there(player, match):
+            return
+        if match is None or match.kind == "bye":
+            yield add(draw, -got)

@@ -26,7 +26,7 @@ def check_named(competitions: Sequence[Competition], choices: Choices) -> list[s
             by_case = {name.casefold(): name for name in known if name}
             near = [
                 f"; did you mean {by_case[each]!r}?"
-                for each in get_close_matches(named.name.casefold(), by_case, 1, 0.75)
+                for each in get_close_matches(named.name.casefold(), by_case, 1, 0.82)
             ]
             message = f"{named.where}: the results have no {named.name!r}{''.join(near)}"
             if near or named in choices.adjust:

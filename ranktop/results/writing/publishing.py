@@ -36,14 +36,15 @@ class Publisher:
 
     def publish(self, tables: Mapping[str, Table], waiting: Mapping[str, Mapping[str, int]] | None = None) -> int:
         """Returns how many rows have changed. `waiting` is as `Leaderboard.publish` takes it, by board."""
-        before = self._server.board(self._event).info()
-        earlier, count = [*self.boards, *before.rules.tables], 0
-        is_frozen = before.frozen or any(self._server.board(name).info().frozen for name in self.boards[:1])
+        earlier, count = dict.fromkeys([*self.boards, *self._server.board(self._event).rules().tables]), 0
+        states = {name: self._server.board(name).info() for name in {**earlier, **tables}}
+        is_frozen = any(each.frozen for each in states.values())
         for name, table in tables.items():
             board, own = self._server.board(name), None if waiting is None else waiting.get(name, {})
-            if is_frozen and not board.rules().finished:
-                # A new table joins its event's freeze.
-                board.publish(table._replace(entries=[]))
+            if is_frozen and not states[name].frozen:
+                # Otherwise this table would give away what another one holds.
+                if not states[name].rules.finished:
+                    board.publish(table._replace(entries=[]))
                 board.freeze()
             if not self._is_private or self._last.get(name) != (table, own):
                 self._last.pop(name, None)
@@ -51,8 +52,8 @@ class Publisher:
                 count += board.publish(table, waiting=own)
                 store_names(board, dict(names.items() - self._names.get(name, {}).items()))
                 self._last[name], self._names[name] = (table, own), names
-        for name in dict.fromkeys(name for name in earlier if name not in tables):
-            if self._server.board(name).rules().finished:
+        for name in (name for name in earlier if name not in tables):
+            if states[name].rules.finished:
                 self._server.board(name).delete()
             self._last.pop(name, None)
             self._names.pop(name, None)

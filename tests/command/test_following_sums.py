@@ -1,0 +1,155 @@
+"""Following a file whose tables are worked out whole, and freezing its results."""
+
+import random
+import re
+
+import pytest
+
+from ranktop.following.files import Follower
+from ranktop.results import groups
+from ranktop.results.choices import Choices, Named
+from ranktop.results.competitions.competition import tables_of
+from tests.support.servers import until
+from tests.support.terminal import Terminal
+
+SERIES = Choices(round="Race", points=[5, 3, 1], category=[["Sex"]], team="Club", team_score="best:2", as_table=True)
+KINDS = {
+    "series": ("Race,Runner,Sex,Club,Time", SERIES, {"rounds": 2, "tiebreak": ["countback"], "mode": "best"}),
+    "groups": ("Group,Home,Result,Away", Choices(split="Group", as_table=True), {"tiebreak": ["head-to-head"]}),
+    "ladder": ("Group,Home,Result,Away", Choices(scoring="elo", as_table=True), {}),
+    "contest": ("Team,Problem,Verdict,Time", Choices(scoring="icpc", as_table=True), {}),
+    "flags": ("Team,Problem,Verdict", Choices(scoring="dynamic:decay=3", as_table=True), {}),
+}
+CELLS = {
+    "Race": "xyz",
+    "Runner": "abcdef",
+    "Sex": "FFM",
+    "Club": ["Ash", "Birch", ""],
+    "Time": ["0:20:00", "0:20:01", "0:21:00"],
+    "Group": "AAB",
+    "Home": "abc",
+    "Away": "def",
+    "Result": ["1-0", "0-0", "0-2"],
+    "Team": "abcd",
+    "Problem": "AB",
+    "Verdict": ["AC", "WA"],
+}
+
+
+class Evening:
+    def __init__(self, server, path, kind, seed, *, is_private):
+        self.server, self.path, self.chance = server, path, random.Random(f"{kind}{seed}")
+        self.header, self.choices, self.rules = KINDS[kind]
+        self.rows = [self.row() for _ in range(6)]
+        self.write()
+        self.follower = Follower(server, "e", [str(path)], self.choices, self.rules, is_private=is_private)
+        self.follower.start()
+
+    def row(self):
+        return ",".join(self.chance.choice(CELLS[column]) for column in self.header.split(","))
+
+    def write(self):
+        self.path.write_text("\n".join([self.header, *self.rows, ""]))
+
+    def save(self):
+        at = self.chance.randrange(len(self.rows))
+        self.rows[at : at + self.chance.randrange(2)] = [self.row() for _ in range(self.chance.randint(1, 2))]
+        self.write()
+        self.follower.start()
+
+    def on_boards(self):
+        return {name: entries for name in self.server.names() if (entries := self.server.board(name).standings())}
+
+    def fresh(self):
+        found = groups.read("e", [str(self.path)], self.choices, self.rules, None, lambda _: None)
+        return {name: table.entries for name, table in tables_of("e", found.competitions).items() if table.entries}
+
+    def freeze(self):
+        for name in self.server.names():
+            self.server.board(name).freeze()
+
+    def waiting(self):
+        return {name: found for name in self.server.names() if (found := self.server.board(name).waiting())}
+
+
+@pytest.mark.parametrize("is_private", [True, False])
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_save_gives_what_a_fresh_start_would(blocking, tmp_path, kind, is_private):
+    evening = Evening(blocking, tmp_path / "a.csv", kind, 0, is_private=is_private)
+    for _ in range(12):
+        evening.save()
+        assert evening.on_boards() == evening.fresh()
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_freeze_changes_no_table_until_the_reveal(blocking, tmp_path, kind, seed):
+    evening = Evening(blocking, tmp_path / "a.csv", kind, seed, is_private=True)
+    before = evening.on_boards()
+    evening.freeze()
+    for _ in range(4):
+        evening.save()
+        assert evening.on_boards() == before
+    assert evening.waiting()
+    while waiting := evening.waiting():
+        name = evening.chance.choice(sorted(waiting))
+        assert evening.follower.tables.reveal(name) == next(iter(waiting[name]))
+        assert next(iter(waiting[name])) not in blocking.board(name).waiting()
+    assert evening.on_boards() == evening.fresh()
+    assert not any(blocking.board(name).info().frozen for name in blocking.names())
+
+
+@pytest.mark.parametrize("scoring", ["icpc", "dynamic"])
+def test_nothing_that_is_stored_during_a_freeze_tells_a_verdict(blocking, raw, tmp_path, scoring):
+    def stored(verdict):
+        raw.flushall()
+        (path := tmp_path / "a.csv").write_text(
+            log := "Team,Problem,Verdict,Time,Year\na,A,AC,0:10:00,1\nb,A,WA,0:20:00,1\n"
+        )
+        choices = Choices(scoring=scoring, category=[["Year"]], as_table=True)
+        follower = Follower(blocking, "e", [str(path)], choices, {}, is_private=True)
+        follower.start()
+        blocking.board("e").freeze()
+        path.write_text(log + "".join(f"{team},{verdict},4:10:00,{year}\n" for team, year in held))
+        follower.start()
+        boards = map(blocking.board, blocking.names())
+        return [(each.rules(), each.standings(unfrozen=True), each.waiting()) for each in boards]
+
+    held = [("b,A", 1), ("b,B", 1), ("a,A", 1), ("c,C", 2)]
+    with_accepts = stored("AC")
+    assert with_accepts == stored("WA")
+    assert [waiting for _, _, waiting in with_accepts] == [{"c": 1, "b": 2, "a": 1}, {"b": 2, "a": 1}, {"c": 1}]
+
+
+def test_a_freeze_holds_a_new_deduction(blocking, tmp_path):
+    (path := tmp_path / "a.csv").write_text("Team,Points\nOwls,5\nBats,4\n")
+    stated = [[str(path)], Choices(as_table=True), {}]
+    follower = Follower(blocking, "e", *stated, is_private=True)
+    follower.start()
+    blocking.board("e").freeze()
+    found = groups.read(
+        "e", stated[0], Choices(as_table=True, adjust=[Named("Owls", "", -2)]), {}, None, lambda _: None
+    )
+    follower.tables.apply(found.competitions)
+    assert (blocking.board("e").get_top(1), blocking.board("e").waiting()) == ([("Owls", 5)], {"Owls": 1})
+    assert follower.tables.unfreeze() == 1
+    assert blocking.board("e").get_top() == [("Bats", 4), ("Owls", 3)]
+
+
+def test_an_evening_with_an_event_file(tmp_path):
+    (tmp_path / "race1.csv").write_text("Runner,Club,Time\nAna,Ash,20:00\nBo,Birch,21:00\n")
+    (event := tmp_path / "summer.toml").write_text(text := 'files = ["race*.csv"]\npoints = [10, 8]\nteam = "Club"\n')
+    with Terminal("show", str(event), "--edit") as terminal:
+        terminal.shows("Overall", "Teams", "Runner", "Birch")
+        event.write_text(text + "teem = 1\n")
+        terminal.shows("Not updated", "line 4")
+        event.write_text(text + "[adjust]\nBo = 0.5\n")
+        terminal.shows("8.5")
+        terminal.press("z")
+        terminal.shows("rozen")
+        (tmp_path / "race2.csv").write_text("Runner,Club,Time\nBo,Birch,19:00\nCy,Ash,20:00\n")
+        assert "race2" not in terminal.shows("?1", "2 waiting").partition("Bo ")[2][:300]
+        for news in ("Cy is now #3", "Bo is now #1"):
+            terminal.press(" ")
+            terminal.shows(news)
+        until(lambda: re.search(r"Bo +Birch +8 +10 +18.5", terminal.text()))
