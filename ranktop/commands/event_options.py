@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
@@ -62,7 +63,7 @@ def _read(
 
     found = event_file.read(path, [each for each in params if each.name in typed and each.name != "replay"])
     values = {**typed, **found.options, **{name: value for name, value in typed.items() if is_stated(value)}}
-    values |= {"adjust": found.adjust, "unranked": found.unranked}
+    values |= {"adjust": found.adjust, "unranked": found.unranked, "event_name": Path(path).stem}
     where, further = path, []
     try:
         reading_options.check_files(found.files)

@@ -23,6 +23,13 @@ def _only_in(rows: Sequence[Any], others: Sequence[Any]) -> list[int]:
     return found
 
 
+def _put_in_order_of(rows: list[Any], others: Sequence[Any]) -> None:
+    """The order can decide ties and ratings. A row that the others lack stays where it is."""
+    staying, absent = set(_only_in(rows, others)), set(_only_in(others, rows))
+    ordered = (row for at, row in enumerate(others) if at not in absent)
+    rows[:] = [row if at in staying else next(ordered) for at, row in enumerate(rows)]
+
+
 class Held:
     """An added result, a removed one and a changed adjustment are each held. A correction is the first two."""
 
@@ -54,12 +61,9 @@ class Held:
             return [at for at in positions if any(o in revealed for o in self._owners(rows[at], of_teams=are_teams))]
 
         added, removed = of_revealed(self.latest.rows, self._added), set(of_revealed(self._rows, self._removed))
-        rows = self.latest.rows
-        if len(added) < len(self._added) or len(removed) < len(self._removed):
-            rows = [row for at, row in enumerate(self._rows) if at not in removed] + [rows[at] for at in added]
-            # The order can decide ties and ratings, so it is the file's as far as the file has those rows.
-            places = {identity: at for at, identity in reversed(list(enumerate(map(_identity, self.latest.rows))))}
-            rows.sort(key=lambda row: places.get(_identity(row), -1))
+        rows = [row for at, row in enumerate(self._rows) if at not in removed] + [self.latest.rows[at] for at in added]
+        if added:
+            _put_in_order_of(rows, self.latest.rows)
         adjust = {name: points for name, points in self._adjust.items() if name not in revealed}
         adjust |= {name: points for name, points in self.latest.format.adjust.items() if name in revealed}
         return replace(self.latest, rows=rows, format=replace(self.latest.format, adjust=adjust))

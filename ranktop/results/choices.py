@@ -87,6 +87,8 @@ class Choices:
     adjust: Sequence[Named] = ()
     unranked: Sequence[Named] = ()
     further: Sequence[Further] = ()
+    event_name: str | None = None
+    """That of the event file. It is the title, where there is no other."""
     as_table: bool = False
     """Whether the standings are worked out whole and published as finished rows, whatever the files hold."""
 

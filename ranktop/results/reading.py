@@ -1,6 +1,6 @@
 """Reads and checks whole files, and returns their rows in the order to apply them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, filterfalse
@@ -153,11 +153,20 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
         results.keep(order.rows)
     results.add_fixtures(chain.from_iterable(table.fixtures for table in files if isinstance(table, MatchTable)))
     results.competition = sums.competition(results) if sums else None
-    results.notes += chain.from_iterable(table.report() for table in files)
+    results.notes += _reports(files)
     has_times = any(table.has_times for table in files)
     results.notes += [*notes, *look_alikes(results.everyone, "players")]
     results.notes += sums.notes(plan) if sums else plan.notes(has_times=has_times)
     return results
+
+
+def _reports(files: Sequence[Table]) -> list[str]:
+    """Each note once, after the names of the files that it is about."""
+    names: defaultdict[str, list[str]] = defaultdict(list)
+    for table in files:
+        for note in table.report():
+            names[note].append(table.name)
+    return [f"{', '.join(dict.fromkeys(each))}: {note}" for note, each in names.items()]
 
 
 def _with_implied_rules(files: Sequence[Table], choices: Choices, plan: Plan) -> Plan:
@@ -175,8 +184,10 @@ def _with_implied_rules(files: Sequence[Table], choices: Choices, plan: Plan) ->
         return plan.for_matches(is_chess=any(isinstance(table, MatchTable) and table.is_chess for table in files))
     if choices.is_contest:
         return plan
-    if choices.judges and not plan.rules.rounds:
-        return plan.implying("there are judges", {"mode": "best"})
+    if choices.judges and plan.is_new:
+        return plan.implying(
+            "there are judges", {"display": "rounded"} | ({} if plan.rules.rounds else {"mode": "best"})
+        )
     if (choices.points or choices.scoring) and all(table.score_is(headings.PLACE) for table in files):
         return plan.implying("the scores are places", {"order": "asc"})
     if any(finishers.are_times(table, plan.rules) for table in files):

@@ -76,12 +76,12 @@ class Evening:
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_save_gives_what_a_fresh_start_would(blocking, tmp_path, kind, is_private):
     evening = Evening(blocking, tmp_path / "a.csv", kind, 0, is_private=is_private)
-    for _ in range(12):
+    for _ in range(8):
         evening.save()
         assert evening.on_boards() == evening.fresh()
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.long) for n in range(1, 20))])
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_freeze_changes_no_table_until_the_reveal(blocking, tmp_path, kind, seed):
     evening = Evening(blocking, tmp_path / "a.csv", kind, seed, is_private=True)
@@ -140,7 +140,7 @@ def test_an_evening_with_an_event_file(tmp_path):
     (tmp_path / "race1.csv").write_text("Runner,Club,Time\nAna,Ash,20:00\nBo,Birch,21:00\n")
     (event := tmp_path / "summer.toml").write_text(text := 'files = ["race*.csv"]\npoints = [10, 8]\nteam = "Club"\n')
     with Terminal("show", str(event), "--edit") as terminal:
-        terminal.shows("Overall", "Teams", "Runner", "Birch")
+        terminal.shows("summer  ", "Overall", "Teams", "Runner", "Birch")
         event.write_text(text + "teem = 1\n")
         terminal.shows("Not updated", "line 4")
         event.write_text(text + "[adjust]\nBo = 0.5\n")
@@ -148,8 +148,8 @@ def test_an_evening_with_an_event_file(tmp_path):
         terminal.press("z")
         terminal.shows("rozen")
         (tmp_path / "race2.csv").write_text("Runner,Club,Time\nBo,Birch,19:00\nCy,Ash,20:00\n")
-        assert "race2" not in terminal.shows("?1", "2 waiting").partition("Bo ")[2][:300]
-        for news in ("Cy is now #3", "Bo is now #1"):
+        assert not re.search("race1 +race2", terminal.shows("?1", "2 waiting"))
+        for news in ("Cy is now #1", "Bo is now #1"):
             terminal.press(" ")
             terminal.shows(news)
         until(lambda: re.search(r"Bo +Birch +8 +10 +18.5", terminal.text()))

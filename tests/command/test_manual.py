@@ -27,7 +27,7 @@ def examples(language):
 def test_the_commands(ranktop, tmp_path, monkeypatch, page, session):
     """A line of three dots stands for any output."""
     monkeypatch.chdir(tmp_path)
-    for name, content in re.findall(r"`(\w+\.csv)`:\n\n```csv\n(.*?)```", page, re.DOTALL):
+    for name, content in re.findall(r"`(\w+\.(?:csv|toml))`:\n\n```\w+\n(.*?)```", page, re.DOTALL):
         Path(name).write_text(content, "utf-8")
     for step in session.split("$ ranktop ")[1:]:
         command, _, shown = step.partition("\n")

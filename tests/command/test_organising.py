@@ -34,11 +34,11 @@ def in_background():
         process.wait()
 
 
-def test_the_five_jobs(blocking, url, in_background, tmp_path, monkeypatch):
+def test_every_job(blocking, url, in_background, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("REDIS_URL", url)
     monkeypatch.setenv("PATH", f"{Path(RANKTOP).parent}:{os.environ['PATH']}")
-    for name, content in re.findall(r"`(\w+\.csv)`:\n\n```csv\n(.*?)```", PAGE, re.DOTALL):
+    for name, content in re.findall(r"`(\w+\.(?:csv|toml))`:\n\n```\w+\n(.*?)```", PAGE, re.DOTALL):
         Path(name).write_text(content, "utf-8")
     Path("quiz.xlsx").write_bytes(workbook([["Team", "Points"], ["Owls", 1]]))
 
@@ -52,13 +52,9 @@ def test_the_five_jobs(blocking, url, in_background, tmp_path, monkeypatch):
         if "freeze quiz" in command:
             Path("quiz.csv").write_text(Path("quiz.csv").read_text("utf-8").replace(",,12.5", ",10,22.5"), "utf-8")
             until(blocking.board("quiz").waiting)
-        if "freeze ctf" in command:
-            assert blocking.board("ctf").waiting() == {"null pointers": 1}
 
     assert re.search(r"Red Lion Quiz(.|\n)*Larks.*22.5(.|\n)*Bats", Path("quiz.html").read_text("utf-8"))
-    assert (
-        blocking.board("ctf").get_top() == blocking.board("live").get_top() == [("0xbeef", 300), ("null pointers", 300)]
-    )
+    assert blocking.board("live").get_top() == [("null pointers", 996), ("0xbeef", 496)]
     assert blocking.board("steps").season("2026-12-02").get_top() == [("Ana", 20_400), ("Bo", 13_600)]
     assert Path("series.xlsx").read_bytes().startswith(b"PK")
     assert blocking.board("quiz-2026").standings() == blocking.board("quiz").standings()

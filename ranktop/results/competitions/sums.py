@@ -32,7 +32,7 @@ from ranktop.results.tables.table import Table
 _ONLY_FOR_SCORES = ("every", "span", "leagues", "cap", "ends", "profiles")
 """The rules that need a board which takes the scores one by one."""
 _OWN_PLACE = "own place"
-_TIME_DECIMALS = 3
+_SHOWN_DECIMALS, _TIME_DECIMALS = 2, 3
 
 
 class Sums:
@@ -79,6 +79,8 @@ class Sums:
             rows = list({(each.round, frozenset(each[:3:2]), each.kind == "fixture"): each for each in rows}.values())
         format = self._format(results.plan.rules)
         rules = replace(format.rules, headings=results.headings, round_names=tuple(results.round_order or ()))
+        if rules.display == "rounded" and (choices.precision or 0) > _SHOWN_DECIMALS:
+            rules = replace(rules, display="number")
         format = replace(
             format,
             rules=rules,
@@ -93,7 +95,9 @@ class Sums:
             results.notes += look_alikes(sorted(texts), f"values of {name!r}")
         # Under `openskill`, the teams are the sides of a game.
         team = names[choices.team] if choices.team and choices.kind != "openskill" else None
-        title = results.plan.given.get("title") or (results.title and results.title[:200])
+        # The title of one race is not that of its series.
+        own_title = results.title if len({table.sheet.title for table in self._files}) == 1 else None
+        title = results.plan.given.get("title") or (own_title and own_title[:200]) or choices.event_name
         categories = [[names[column] for column in columns] for columns in choices.category]
         return Competition(results.plan.board, rows, format, title, team, choices.team_score or "sum", categories)
 
@@ -120,7 +124,7 @@ class Sums:
             order = order_of_points(choices.points)
             rules = replace(rules, order=order, display="number", tiebreak=own["tiebreak"], show=own["show"])
         has_means = choices.average or choices.judges or choices.team_score == "average"
-        if has_means and choices.precision is None and rules.display == "number":
+        if (has_means or choices.precision) and rules.display == "number":
             rules = replace(rules, display="rounded")
         precision = _TIME_DECIMALS if has_means and rules.display == "time" else None
         return Format(rules, score=stages, total=scoring.average if choices.average else None, precision=precision)

@@ -44,8 +44,8 @@ def resolve_rounds(table: Table, plan: Plan) -> list[str | None]:
                 f"{plan.board!r} has rounds; name each row's with --round COL, head the scores with the round's name, "
                 "or import several files at once, one for each"
             )
-        table.notes.append(f"it is the round {(name := spelt(Path(table.name).stem))!r}")
-        return [name] * len(table.players)
+        table.notes.append("the round is named after the file")
+        return [spelt(Path(table.name).stem)] * len(table.players)
     return [None] * len(table.players)
 
 

@@ -120,9 +120,9 @@ class Table:
         return f"{self.unit}{'s' * (len(lines) > 1)} {first_few(sorted(lines))}"
 
     def report(self) -> list[str]:
-        """The notes for the user, each with the file's name."""
+        """The notes for the user."""
         skipped = [f"skipped {len(lines):,} ({why}): {self.name_lines(lines)}" for why, lines in self.skipped.items()]
-        return [f"{self.name}: {note}" for note in (*self.notes, *skipped)]
+        return [*self.notes, *skipped]
 
     def leave_out(self, rows: Collection[int], reason: str) -> None:
         """Removes rows, and records why. The rows after them move up."""
