@@ -84,6 +84,8 @@ from leaderboard.model.events import EVENT_VERSION as EVENT_VERSION
 from leaderboard.model.merging import order_of_points as order_of_points
 from leaderboard.model.needs import Needs as Needs
 from leaderboard.model.needs import check_needs as check_needs
+from leaderboard.model.needs import check_opponents_rule as check_opponents_rule
+from leaderboard.model.needs import check_takes_rankings as check_takes_rankings
 from leaderboard.model.notation import as_text_cell as as_text_cell
 from leaderboard.model.notation import decimals_in as decimals_in
 from leaderboard.model.notation import from_text_cell as from_text_cell

@@ -13,8 +13,11 @@ from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.rules import MAX_ROUNDS, Mode, checked_mode
 from leaderboard.model.times import When
 
+MAX_RANKED = 200
+"""The most players in one ranking, all of whom change in one script call."""
 _CHUNK_ROWS = 10_000
 _DETAILS = ("values", "rounds", "data", "times")
+_SIDE = list, tuple, set, frozenset
 
 MatchKind = Literal["fixture", "overtime", "forfeit", "bye"]
 
@@ -53,12 +56,12 @@ BatchRows = (
 
 @dataclass(slots=True)
 class Columns:
-    """A batch, column by column. A match takes two rows, one for each side."""
+    """A batch, column by column. A match takes two rows, one for each side. A ranking takes one for each player."""
 
     players: list[str] = field(default_factory=list)
     scores: MutableSequence[int | float] = field(default_factory=list)
     details: dict[str, list[Any]] = field(default_factory=dict)
-    """Those of values, rounds, data and fixtures that any row has, each with None for the other rows."""
+    """Those of values, rounds, data, fixtures and seat that any row has, each with None for the other rows."""
     value_names: set[str] = field(default_factory=set)
     are_matches: bool = False
     times: list[Any] = field(default_factory=list)
@@ -102,6 +105,11 @@ class Columns:
             modes=of(self.modes),
             sequence=(),
         )
+
+    def without_fixtures(self) -> "Columns":
+        if "fixtures" not in self.details:
+            return self
+        return self.taken([row for row, is_fixture in enumerate(self.details["fixtures"]) if not is_fixture])
 
     def checked_mode(self, mode: Mode | None) -> Mode | None:
         if mode and self.are_matches:
@@ -194,6 +202,28 @@ def checked_match(match: MatchRow) -> Columns:
     details: dict[str, list[Any]] = {"fixtures": [True, True]} if match.kind else {}
     details |= {} if match.round is None else {"rounds": [checks.new_id(match.round, "a round's name")] * 2}
     return Columns(players, goals, details | ({} if match.at is None else {"times": [match.at] * 2}), are_matches=True)
+
+
+def checked_ranking(sides: object, places: object) -> Columns:
+    """A row's score is its side's place, and its `seat` is the number of its side and the number of players in all."""
+    teams = [checks.listed(side, "a side") if isinstance(side, _SIDE) else [side] for side in _in_order(sides, "sides")]
+    given = range(1, len(teams) + 1) if places is None else _in_order(places, "places")
+    players = [checks.new_id(player) for team in teams for player in team]
+    if len(teams) < 2 or not all(teams) or len(players) > MAX_RANKED:
+        raise InvalidInputError(f"a ranking needs two or more sides, none empty, and at most {MAX_RANKED} players")
+    if repeated := [player for player in players if players.count(player) > 1]:
+        raise InvalidInputError(f"{repeated[0]!r} is in the ranking twice")
+    if len(given) != len(teams):
+        raise InvalidInputError("places must give one number for each side")
+    numbers = [number for number, team in enumerate(teams) for _ in team]
+    scores: list[int | float] = [checks.integer(given[number], "a place", 1) for number in numbers]
+    return Columns(players, scores, {"seat": [[number, len(players)] for number in numbers]})
+
+
+def _in_order(given: object, what: str) -> Sequence[Any]:
+    if isinstance(given, str | bytes) or not isinstance(given, Sequence):
+        raise InvalidInputError(f"{what} must be a list, best first")
+    return given
 
 
 def _checked_in_bulk(chunk: list[Any]) -> Columns | None:

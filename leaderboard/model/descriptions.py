@@ -24,6 +24,8 @@ def describe_submissions(submissions: Sequence[Submission], rules: Rules) -> str
     if is_one_match(submissions):
         result = "v" if held else f"{show_score(first.values['for'])}-{show_score(first.values['against'])}"
         return f"the {held}match {first.player} {result} {first.opponent}{in_round}, sent at {when}"
+    if rules.is_rated and not all(each.opponent for each in submissions):
+        return f"the results of {len({each.player for each in submissions}):,} players, sent at {when}"
     if len(submissions) == 1:
         score = "a held score" if first.amount is None else show_score(first.amount, rules.display)
         return f"{score} for {first.player!r}{in_round}, sent at {when}"

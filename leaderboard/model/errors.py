@@ -27,6 +27,10 @@ class MisfitError(InvalidInputError):
     """A score has values, a round or data that the board's rules do not provide for, or is a match where none are."""
 
 
+class OpponentsRuleError(InvalidInputError):
+    """A board with head-to-head or a rating cannot take such a score."""
+
+
 class BannedError(LeaderboardError):
     """The player is banned from the board."""
 

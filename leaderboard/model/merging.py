@@ -1,6 +1,7 @@
 """The rules of a merged board, and the points of a series. scoring/merging.py works out the scores."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 from leaderboard.model import checks
@@ -8,6 +9,7 @@ from leaderboard.model.checks import Number
 from leaderboard.model.errors import ConflictError, InvalidInputError
 from leaderboard.model.rule_changes import changed_rules
 from leaderboard.model.rules import DEFAULTS, Order, Rounds, Rules
+from leaderboard.model.values import HEAD_TO_HEAD
 
 Points = Sequence[Number] | Literal["place"]
 
@@ -26,6 +28,7 @@ def order_of_points(points: Points) -> Order:
 
 def new_rules(name: str, sources: Sequence[Rules], rounds: Rounds | None, points: Points | None) -> Rules:
     """The rules of a board that has none: those that its sources share, and those of a series."""
+    sources = list(map(_without_head_to_head, sources))
     shared = _shared(sources, "profiles")
     if points is None:
         with_values = [rules for rules in sources if rules.values]
@@ -49,6 +52,13 @@ def new_rules(name: str, sources: Sequence[Rules], rounds: Rounds | None, points
     if rounds or points:
         shared |= {"rounds": rounds or "all", "mode": "set"}
     return changed_rules(DEFAULTS, shared, 0)
+
+
+def _without_head_to_head(rules: Rules) -> Rules:
+    """A merge takes totals, and not the matches that the rule looks at."""
+    if not rules.head_to_head:
+        return rules
+    return replace(rules, head_to_head=False, tiebreak=tuple(name for name in rules.tiebreak if name != HEAD_TO_HEAD))
 
 
 def check_direction(name: str, rules: Rules, sources: Sequence[Rules], points: Points | None) -> None:

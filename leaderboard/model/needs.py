@@ -5,7 +5,8 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from leaderboard.model.batches import Columns
-from leaderboard.model.errors import InvalidInputError
+from leaderboard.model.errors import InvalidInputError, OpponentsRuleError
+from leaderboard.model.rule_checks import opponents_rule
 from leaderboard.model.rules import Rules
 
 
@@ -33,15 +34,41 @@ def check_rows(name: str, rules: Rules, rows: Columns) -> None:
         )
 
 
+def check_opponents_rule(name: str, rules: Rules, needs: Needs, *, is_backdated: bool) -> None:
+    """Refuses the scores that a stored board with head-to-head or a rating does not take."""
+    if not rules.looks_at_opponents:
+        return
+    if rules.is_rated and not needs.matches:
+        raise OpponentsRuleError(
+            f"{name!r} has ratings, which only results change; enter one with `ranktop match` "
+            "(in Python, submit_match or submit_ranking)"
+        )
+    if is_backdated:
+        raise OpponentsRuleError(
+            f"{name!r} has {opponents_rule(rules)}, so its results count in the order sent, and cannot be backdated"
+        )
+    if needs.data:
+        raise OpponentsRuleError(f"{name!r} has {opponents_rule(rules)}, and so keeps no data")
+
+
+def check_takes_rankings(name: str, rules: Rules) -> None:
+    if rules.scoring != "openskill":
+        raise InvalidInputError(
+            f"{name!r} takes no rankings; `ranktop create {shlex.quote(name)} --scoring openskill` makes an empty "
+            "board rate them (in Python, create(scoring='openskill'))"
+        )
+
+
 def check_needs(name: str, rules: Rules, needs: Needs) -> None:
     """Raises an error that says how to add the rule, if the rules lack something other than `data`."""
     create = f"`ranktop create {shlex.quote(name)}"
-    if needs.matches and not rules.matches:
+    if needs.matches and not rules.takes_matches:
         raise InvalidInputError(
             f"{name!r} is not a league table; {create} --matches 3,1,0` makes an empty board one "
             "(in Python, create(matches=(3, 1, 0)))"
         )
-    if needs.rounds and not rules.rounds:
+    # On a rated board, a match's round is only noted in the history.
+    if needs.rounds and not (rules.rounds or rules.is_rated):
         raise InvalidInputError(
             f"{name!r} has no rounds; {create} --rounds all --mode set` gives an empty board some "
             "(in Python, create(rounds='all', mode='set'))"

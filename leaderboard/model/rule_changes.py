@@ -6,12 +6,12 @@ from datetime import datetime, timedelta, timezone
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from leaderboard.model import checks, rule_checks, seasons, times, values
+from leaderboard.model import checks, rule_checks, scoring_rule, seasons, times, values
 from leaderboard.model.errors import ConflictError, InvalidInputError
 from leaderboard.model.rules import CHOICES, DEFAULTS, SETTABLE, UNCHANGED, Rules
 
 # These decide which keys hold the scores and what the stored ones mean.
-_STRUCTURE = ("every", "tz", "leagues", "hall", "weights", "rounds", "matches", "span")
+_STRUCTURE = ("every", "tz", "leagues", "hall", "weights", "rounds", "matches", "span", "scoring")
 
 
 def changed_rules(old: Rules, changes: Mapping[str, object], now_ms: int) -> Rules:
@@ -32,6 +32,8 @@ def changed_rules(old: Rules, changes: Mapping[str, object], now_ms: int) -> Rul
         stated["headings"] = rule_checks.headings(stated["headings"])
     if "matches" in stated:
         stated["matches"] = rule_checks.match_points(stated["matches"])
+    if stated.get("scoring") is not None:
+        stated["scoring"] = scoring_rule.checked(stated["scoring"])
     if isinstance(stated.get("tz"), ZoneInfo | timezone):
         stated["tz"] = str(stated["tz"])
     if isinstance(stated.get("every"), timedelta):
@@ -45,6 +47,13 @@ def changed_rules(old: Rules, changes: Mapping[str, object], now_ms: int) -> Rul
     rules = replace(old, **stated)
     if old.finished and replace(rules, title=old.title, display=old.display, headings=old.headings) != old:
         raise ConflictError("the board holds a finished table, so its rules change only when that is published again")
+    # A league table of format 2 may have a value of that name, which stays a value.
+    is_value = old.matches and values.HEAD_TO_HEAD in old.values
+    rules = replace(rules, head_to_head=bool(rules.matches and values.HEAD_TO_HEAD in rules.tiebreak and not is_value))
+    if rules.head_to_head and rules.history is None:
+        rules = replace(rules, history="all")
+    if rules.is_rated and not old.is_rated and "display" not in stated:
+        rules = replace(rules, display="rounded")
     is_new_game = rules.leagues and not old.leagues
     if is_new_game and changes.get("hall") in (None, UNCHANGED) and (rules.mode == "set" or rules.order == "asc"):
         # Two ratings or two lap times, from a player who has changed leagues, must not be added up.
@@ -72,7 +81,10 @@ def changed_rules(old: Rules, changes: Mapping[str, object], now_ms: int) -> Rul
 def fixed_by_scores(old: Rules, new: Rules) -> str | None:
     """The first rule that differs in `new` and cannot change under existing scores."""
     holds_order = old.leagues or old.ties == "first" or old.rounds or old.has_sort_keys
-    fixed = (*_STRUCTURE, "order") if holds_order else _STRUCTURE
+    fixed = {*_STRUCTURE, "order"} if holds_order else {*_STRUCTURE}
+    if old.head_to_head or new.head_to_head:
+        # The records hold the order that these gave.
+        fixed |= {"tiebreak", "mode"}
     if bool(old.cohort) != bool(new.cohort):
         return "cohort"
     if isinstance(old.rounds, int):

@@ -105,7 +105,39 @@ def _check_history(rules: Rules) -> None:
         raise InvalidInputError("a game cannot have a span: its players change leagues while a window is open")
 
 
+def check_storable(rules: Rules) -> None:
+    """Refuses what `scoring.table` can work out from a list of results, but a board cannot keep up to date."""
+    if rules.scoring and not rules.is_rated:
+        raise InvalidInputError(
+            f"a board cannot keep the scoring {rules.scoring!r} up to date; "
+            "`ranktop show` and `ranktop import` work it out from a file (in Python, scoring.table)"
+        )
+    if not rules.looks_at_opponents:
+        return
+    refused: dict[str, object] = {
+        "order 'asc'": rules.order == "asc",
+        "ties 'first'": rules.ties == "first",
+        "a history other than 'all'": rules.history not in (None, "all"),
+        **{rule: getattr(rules, rule) for rule in ("leagues", "span", "cap", "data")},
+    }
+    if rules.is_rated:
+        refused |= {rule: getattr(rules, rule) for rule in ("matches", "rounds", "tiebreak", "show")}
+    else:
+        refused["the best N rounds"] = isinstance(rules.rounds, int)
+    for what in filter(refused.get, refused):
+        raise InvalidInputError(f"on a stored board, {opponents_rule(rules)} cannot go with {what}")
+
+
+def opponents_rule(rules: Rules) -> str:
+    """What messages call the rule of a board that looks at opponents."""
+    return "a rating" if rules.is_rated else values.HEAD_TO_HEAD
+
+
 def check_freeze(rules: Rules) -> None:
+    if rules.has_freeze and rules.looks_at_opponents:
+        raise ConflictError(
+            f"a board with {opponents_rule(rules)} cannot be frozen, since each result moves other players too"
+        )
     if rules.has_freeze and rules.finished == "contest":
         raise ConflictError(
             "a contest's board cannot be frozen, since the rows that wait would give its verdicts away; "

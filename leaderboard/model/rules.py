@@ -6,7 +6,7 @@ from enum import Enum
 from functools import lru_cache
 from typing import Final, Literal, get_args
 
-from leaderboard.model import checks, seasons, values
+from leaderboard.model import checks, scoring_rule, seasons, values
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.seasons import Schedule, Season
 from leaderboard.model.values import Tiebreak
@@ -105,8 +105,23 @@ class Rules:
     @property
     def values(self) -> tuple[str, ...]:
         """The names of the values, in the order of their columns."""
-        names = values.names(self.tiebreak, self.show, bool(self.matches))
+        show = scoring_rule.values_of(self.scoring) + self.show if self.scoring else self.show
+        names = values.names(self.tiebreak, show, bool(self.matches))
         return tuple(name for name in names if name != values.HEAD_TO_HEAD) if self.head_to_head else names
+
+    @property
+    def is_rated(self) -> bool:
+        """Whether the score is an Elo or an OpenSkill rating."""
+        return bool(self.scoring and scoring_rule.values_of(self.scoring))
+
+    @property
+    def takes_matches(self) -> bool:
+        return bool(self.matches) or self.is_rated
+
+    @property
+    def looks_at_opponents(self) -> bool:
+        """Whether a player's record depends on those of others. operations/opponents/ keeps such a board."""
+        return self.head_to_head or self.is_rated
 
     @property
     def has_notes(self) -> bool:
@@ -126,12 +141,12 @@ class Rules:
     @property
     def has_records(self) -> bool:
         """Whether the board keeps more than a score for each player."""
-        return bool(self.tiebreak or self.show or self.rounds or self.matches or self.data or self.finished)
+        return bool(self.tiebreak or self.show or self.rounds or self.takes_matches or self.data or self.finished)
 
     @property
     def folds_in_python(self) -> bool:
-        """Whether scoring/folding.py works out each new record, to be swapped in. Lua folds only running totals."""
-        return bool(self.rounds)
+        """Whether scoring/ works out each new record, to be swapped in. Lua folds only running totals."""
+        return bool(self.rounds or self.head_to_head or self.scoring)
 
     @property
     def has_sort_keys(self) -> bool:

@@ -37,3 +37,15 @@ def parse(rule: object) -> tuple[str, dict[str, float]]:
             raise InvalidInputError(f"{key} of {name} must be a number from 0 to {_LARGEST_SETTING:,.0f}")
         settings[key] = int(number) if number.is_integer() else number
     return name, settings
+
+
+def checked(rule: object) -> str:
+    """The one way to write a rule: its name, and the settings that are not at their defaults."""
+    name, settings = parse(rule)
+    stated = ",".join(f"{key}={value}" for key, value in settings.items() if value != SETTINGS[name][key])
+    return f"{name}:{stated}" if stated else name
+
+
+def values_of(rule: str) -> tuple[str, ...]:
+    """Empty unless the rule is a rating."""
+    return VALUES.get(rule.partition(":")[0], ())

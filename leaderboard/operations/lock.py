@@ -1,6 +1,7 @@
 """Keeps a board's scores still while something is built from them. Reads go on, and other writes wait."""
 
 import os
+import random
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -16,6 +17,8 @@ FOR_STAGING = "staging:"
 """The purpose of a lock that bans need not wait for, since the changeover reads them."""
 _RENEW_AFTER = 1.0
 _MOST_LAPSES = 3
+_LOSSES_WITHOUT_LOCK = 6
+_LONGEST_PAUSE = 0.025
 
 
 class Lock:
@@ -45,6 +48,14 @@ class Lock:
             self.token = self._purpose + os.urandom(12).hex()
             await self._owner.run(scripts.TAKE_LOCK, {"token": self.token})
             self._renewed_at = time.monotonic()
+
+    async def give_way(self, losses: int) -> None:
+        """Each loss is an attempt that another writer got ahead of. Trying again at once lets one starve the rest."""
+        if losses >= _LOSSES_WITHOUT_LOCK:
+            await self.take()
+        elif losses % 2 == 0:
+            # The try after a pause only learns the new records, so the one after that follows at once.
+            await self._owner.transport.sleep(random.uniform(0, _LONGEST_PAUSE))
 
     async def hold_only_replays(self) -> None:
         """If the lock is held, lets other writes go on, except those that depend on the history or take the lock."""

@@ -11,6 +11,9 @@ from leaderboard.model.rules import Rules
 from leaderboard.model.values import MATCH_VALUES
 from leaderboard.scoring.arithmetic import add
 
+_OUTCOMES = (1, 0.5, 0)
+"""On a rated board, these stand in for a match's points."""
+
 
 def scores_of(rows: Columns, rules: Rules, mode: str | None = None) -> list[Score]:
     """One for each of `rows.players`. `mode` is for rows that have none of their own, in place of the board's."""
@@ -29,7 +32,7 @@ def amounts_and_details(rows: Columns, rules: Rules) -> tuple[list[float], list[
     if not (rows.details or rows.are_matches or rules.rounds):
         return list(rows.scores), []
     details: list[dict[str, Any]] = [{} for _ in rows.players]
-    if rules.rounds:
+    if rules.rounds or (rules.is_rated and "rounds" in rows.details):
         details = [{"round": name or OWN} for name in rows.details.get("rounds") or repeat(OWN, len(details))]
     for kind in rows.details.keys() - {"rounds"}:
         for each, value in zip(details, rows.details[kind], strict=True):
@@ -45,7 +48,7 @@ def amounts_and_details(rows: Columns, rules: Rules) -> tuple[list[float], list[
             amounts.append(0.0)
             continue
         other = side ^ 1
-        points, each["values"] = match_side(rows.scores[side], rows.scores[other], rules.matches)
+        points, each["values"] = match_side(rows.scores[side], rows.scores[other], rules.matches or _OUTCOMES)
         each["opponent"] = rows.players[other]
         if side > other:
             each["away"] = True

@@ -1,6 +1,7 @@
 """The records that a connection expects players to have, so that a swap usually takes one round trip."""
 
 from collections.abc import Hashable, Sequence
+from typing import Any
 
 from leaderboard.model.records import Stored
 
@@ -14,6 +15,8 @@ class KnownRecords:
     def __init__(self) -> None:
         self._records: dict[Hashable, Sequence[Stored]] = {}
         self._size = 0
+        self.leagues: dict[Hashable, Any] = {}
+        """Whole tables with head-to-head, which operations/opponents/known_leagues.py keeps."""
 
     def get(self, key: Hashable) -> Sequence[Stored] | None:
         """A player's record in each set that takes their scores."""

@@ -137,6 +137,7 @@ COHORT_COUNTS = _read("read_leagues", "cohort_counts", requires=("game", "cohort
 LOG_PAGE = _read("read_history", "log_page", requires=("history",), reach="logs")
 OWN_LOG_PAGE = _read("read_history", "log_page", requires=("history",))
 LOG_RUN = _read("read_history", "log_run", requires=("history",), reach="logs")
+LOG_NEWS = _read("read_history", "log_news", requires=("position",))
 LOG_CHAINS = _read("read_history", "log_chains", requires=("history",), reach="logs")
 LOG_STATE = _read("read_history", "log_state", requires=("history",), reach="logs")
 SCAN_BASES = _read("read_history", "scan_bases", requires=("history",))

@@ -108,6 +108,7 @@ _SETTINGS: dict[str, Callable[[Layout], object]] = {
     "SUMS_UP": lambda layout: bool(layout.rules.mode == "add" or layout.rules.rounds) and not layout.rules.history,
     "CAP": lambda layout: layout.rules.cap,
     "VALUE_NAMES": lambda layout: layout.rules.stored_values,
+    "HAS_NOTES": lambda layout: layout.rules.has_notes,
     "TIEBREAKS": lambda layout: [each.name for each in layout.rules.tiebreaks],
     "TIEBREAK_SIGNS": lambda layout: [-1 if each.lowest_wins else 1 for each in layout.rules.tiebreaks],
     "MOST_ROUNDS": lambda layout: MAX_ROUNDS if layout.rules.rounds else None,
@@ -158,7 +159,7 @@ def value_of(name: str, layout: Layout, script: Script) -> object:
         case "WRITES":
             return script.writes
         case "NEEDS_LOG":
-            return script.needs_log or script.is_backdated
+            return script.needs_log or script.is_backdated or (script.takes_scores and layout.rules.head_to_head)
         case "WINDOW_COUNT":
             return len(windows)
         case "WINDOWS":

@@ -13,7 +13,7 @@ from ranktop.commands import rule_options
 from ranktop.results.rules import usual_history
 from ranktop.results.similar_names import look_alikes
 
-_INTERNAL_RULES = "origin", "simulated", "index_slot", "data"
+_INTERNAL_RULES = "origin", "simulated", "index_slot", "data", "head_to_head"
 _OPTIONAL_RULES = [rule.name for rule in fields(Rules) if "format" in rule.metadata]
 """Those that came after the first release, which are printed only where they are set."""
 

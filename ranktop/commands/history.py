@@ -47,7 +47,8 @@ def history(
 ) -> None:
     """List a board's or a player's submissions, newest first.
 
-    AMOUNT is what was sent, and SCORE what the player had then. `undo` takes an ID.
+    AMOUNT is what was sent, and SCORE what the player had then. `undo` takes an ID. On a rated board, AMOUNT is
+    1, 0.5 or 0 for a match, and the place for a ranking.
     """
     found, snapshot = options.existing(options.connect(url), board, season)
     submissions = found.history(player, count + 1, before=before, unfrozen=unfrozen)
@@ -68,7 +69,9 @@ def _show(submissions: Sequence[Submission], rules: Rules, form: str) -> None:
     def cell(submission: Submission, column: str) -> object:
         value = getattr(submission, column)
         if column == "values":
-            return Numbers((name, value[name]) for name in rules.values if name in value)
+            # A rated match's goals are not among the board's values.
+            names = ("for", "against") if rules.is_rated else rules.values
+            return Numbers((name, value[name]) for name in names if name in value)
         if column == "data":
             return dict(value) or None
         return value.astimezone(zone) if column == "at" else value

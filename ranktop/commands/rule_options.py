@@ -31,7 +31,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "type": _NAMES,
         "metavar": "NAME[:asc]",
         "multiple": True,
-        "help": "A value that decides equal scores; with :asc the lowest wins. May be repeated.",
+        "help": "A value that decides equal scores, or head-to-head; with :asc the lowest wins. May be repeated.",
     },
     "show": {
         "type": _NAMES,
@@ -44,7 +44,11 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "type": options.Parsed("win,draw,loss", lambda text: text if text == _NONE else options.numbers(text)),
         "help": "Make a league table with these points, such as 3,1,0.",
     },
-    "scoring": {"metavar": "KIND", "help": "elo, openskill, icpc or dynamic."},
+    "scoring": {
+        "metavar": "KIND",
+        "help": "Ratings: elo[:k=32,start=1500] or openskill. From a file, also icpc[:penalty=20] or "
+        "dynamic[:initial=500,minimum=100,decay=20].",
+    },
     "history": {
         "type": options.HISTORY,
         "help": "Log submissions, for undo: all, the latest N, or for a length such as 30d.",

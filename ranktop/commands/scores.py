@@ -185,12 +185,12 @@ def match(
     """Apply one match to both of its sides.
 
     A new board gives 3 points for a win and 1 for a draw. To dock points, `submit` a negative score,
-    in a round of its own if the board has rounds.
+    in a round of its own if the board has rounds. On a board with --scoring, it changes both ratings.
     """
     server = options.connect(url)
     before = server.board(board).info()
     plan = Plan.of(board, before, {})
-    plan = (plan if round_name is None else plan.for_rounds()).for_matches()
+    plan = (plan if round_name is None or plan.rules.is_rated else plan.for_rounds()).for_matches()
     target = _checked_handle(server, plan, MatchRow(home, result[0], away, result[1], round_name, at), write_id)
     results = target.submit_match(
         home, result[0], away, result[1], round=round_name, at=at, correction=correction, id=write_id
@@ -199,8 +199,11 @@ def match(
         records = [_fields(each, form) for each in results]
     else:
         records = [{"rank": each.rank, "player": each.player, "score": each.score, **each.values} for each in results]
+    if form == "table" and plan.rules.is_rated:
+        for record, each in zip(records, results, strict=True):
+            record.update({name: round(value, 2) for name, value in each.values.items()})
     columns = list(dict.fromkeys(name for record in records for name in record))
-    output.rows(columns, ([record.get(name) for name in columns] for record in records), form)
+    output.rows(columns, ([record.get(name) for name in columns] for record in records), form, plan.rules.display)
     if results[0].held:
         output.note(f"{board} is frozen, so the match is held until it is revealed.")
     if not before.exists:

@@ -48,6 +48,7 @@ def application(published: Published, feeds: Feeds, addresses: Addresses, writes
     routes = [
         Route("/api/scores", writes.scores if isinstance(writes, Writes) else refuse, methods=["POST"]),
         Route("/api/matches", writes.matches if isinstance(writes, Writes) else refuse, methods=["POST"]),
+        Route("/api/rankings", writes.rankings if isinstance(writes, Writes) else refuse, methods=["POST"]),
         Route("/api/stream", Stream(feeds), methods=["GET"]),
         Route("/api/standings", reads.standings),
         Route("/api/player", reads.player),

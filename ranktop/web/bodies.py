@@ -22,6 +22,8 @@ from leaderboard import (
     UnavailableError,
     batches,
     check_needs,
+    check_opponents_rule,
+    check_takes_rankings,
     checks,
     json_number,
     json_numbers,
@@ -56,14 +58,10 @@ async def read_json(request: Request) -> Any:
 
 
 class Item(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
-    """What a score and a match share. The library checks the limits on each field's value."""
+    """One write to a board. The library checks the limits on each field's value."""
 
     board: str
-    round: str | int | None = None
-    at: Annotated[str | int | float | None, Meta(description="Backdates it: an ISO 8601 time, or Unix seconds.")] = None
-    correction: Annotated[bool | None, Meta(description="Lets `at` reach a season that a job has claimed.")] = None
     id: Annotated[str | int | None, Meta(description="Makes a repeat for this player harmless for a day.")] = None
-    league: Annotated[str | None, Meta(description="In a game, takes it in place of the player's own league.")] = None
 
     def arguments(self) -> Json:
         """For the library's call, with none that is null."""
@@ -74,17 +72,6 @@ class Item(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True)
     def check_against(self, board: Snapshot) -> None:
         """Raises what the call would for the fields and the rules alone, without making it."""
         checks.optional_id(self.id, "an id")
-        row, rules = self._checked_row(), board.rules
-        check_needs(self.board, rules, Needs.of_batch(row))
-        if rules.rounds and row.first_that_needs_a_round():
-            raise InvalidInputError(f"{self.board!r} has rounds, so the field 'round' is needed")
-        if self.league is not None and self.league not in rules.leagues:
-            raise InvalidInputError(f"{self.board!r} has no league {brief(self.league)}")
-        if self.at is not None:
-            times.check_not_in_future(self.at, board.now, rules.tz)
-
-    def _checked_row(self) -> batches.Columns:
-        raise NotImplementedError
 
     def submit(self, board: AsyncLeaderboard) -> Awaitable[Json]:
         raise NotImplementedError
@@ -103,7 +90,31 @@ class Item(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True)
         return outcomes
 
 
-class Score(Item):
+class Entered(Item, kw_only=True):
+    """What a score and a match share."""
+
+    round: str | int | None = None
+    at: Annotated[str | int | float | None, Meta(description="Backdates it: an ISO 8601 time, or Unix seconds.")] = None
+    correction: Annotated[bool | None, Meta(description="Lets `at` reach a season that a job has claimed.")] = None
+    league: Annotated[str | None, Meta(description="In a game, takes it in place of the player's own league.")] = None
+
+    def check_against(self, board: Snapshot) -> None:
+        super().check_against(board)
+        row, rules = self._checked_row(), board.rules
+        check_needs(self.board, rules, Needs.of_batch(row))
+        check_opponents_rule(self.board, rules, Needs.of_batch(row), is_backdated=self.at is not None)
+        if rules.rounds and row.first_that_needs_a_round():
+            raise InvalidInputError(f"{self.board!r} has rounds, so the field 'round' is needed")
+        if self.league is not None and self.league not in rules.leagues:
+            raise InvalidInputError(f"{self.board!r} has no league {brief(self.league)}")
+        if self.at is not None:
+            times.check_not_in_future(self.at, board.now, rules.tz)
+
+    def _checked_row(self) -> batches.Columns:
+        raise NotImplementedError
+
+
+class Score(Entered):
     player: _Player
     score: _Number
     values: Annotated[dict[str, int | float | None] | None, Meta(description="Tie-breaks and other values.")] = None
@@ -129,7 +140,7 @@ class Score(Item):
         return [_result(each) if isinstance(each, Result) else each for each in outcomes]
 
 
-class Match(Item):
+class Match(Entered):
     home: _Player
     home_score: _Number
     away: _Player
@@ -142,6 +153,19 @@ class Match(Item):
     async def submit(self, board: AsyncLeaderboard) -> Json:
         home, away = await board.submit_match(**self.arguments())
         return {"home": _result(home), "away": _result(away)}
+
+
+class Ranking(Item):
+    sides: Annotated[list[list[_Player]], Meta(description="The players of each side, best side first.")]
+    places: Annotated[list[int] | None, Meta(description="Each side's place, where some are level.")] = None
+
+    def check_against(self, board: Snapshot) -> None:
+        super().check_against(board)
+        batches.checked_ranking(self.sides, self.places)
+        check_takes_rankings(self.board, board.rules)
+
+    async def submit(self, board: AsyncLeaderboard) -> Json:
+        return {"results": list(map(_result, await board.submit_ranking(**self.arguments())))}
 
 
 def _result(result: Result) -> Json:

@@ -8,7 +8,7 @@ import msgspec
 from dashboard.web.finder import MOST_MATCHES
 from dashboard.web.payloads import Json
 from ranktop.web import query
-from ranktop.web.bodies import MOST_BYTES, MOST_ITEMS, Item, Match, Score
+from ranktop.web.bodies import MOST_BYTES, MOST_ITEMS, Item, Match, Ranking, Score
 from ranktop.web.idempotency import LONGEST_KEY
 
 _READ_ERRORS = {
@@ -171,6 +171,7 @@ _SCHEMAS = {
         }
     ),
     "MatchResult": _object({"home": _ref("Result"), "away": _ref("Result")}),
+    "RankingResult": _object({"results": _list(_ref("Result"))}),
     "Error": _object(
         _ERROR,
         {
@@ -251,6 +252,7 @@ def document() -> Json:
         **_get("link", query.Link, "Link", "The page's address for spectators, which /qr.svg draws"),
         **_post("scores", Score, "Result"),
         **_post("matches", Match, "MatchResult"),
+        **_post("rankings", Ranking, "RankingResult"),
     }
     event = _of("string", contentMediaType="application/json", contentSchema=_ref("Frame"))
     paths["/api/stream"]["get"]["responses"]["200"] = {

@@ -53,6 +53,8 @@ def _in_words(schema: Json) -> str:
             return f"a whole number from {least} to {most:,}"
         case {"maxLength": longest}:
             return f"text of at most {longest} characters"
+        case {"items": items}:
+            return f"a list in which each item is {_in_words(items)}"
         case {"additionalProperties": values}:
             return f"an object in which each value is {_in_words(values)}"
     return _NOUNS.get(schema["type"], "an object")

@@ -1,4 +1,4 @@
-"""POST /api/scores and /api/matches."""
+"""POST /api/scores, /api/matches and /api/rankings."""
 
 import hmac
 from collections.abc import Mapping, Sequence
@@ -13,7 +13,7 @@ from dashboard.web.payloads import Json
 from dashboard.web.published import NotPublishedError, Published
 from leaderboard import AsyncServer, InvalidInputError, LeaderboardError, Snapshot, UnavailableError, checks
 from ranktop.web import idempotency
-from ranktop.web.bodies import MOST_ITEMS, Item, Match, Score, read_json
+from ranktop.web.bodies import MOST_ITEMS, Entered, Item, Match, Ranking, Score, read_json
 from ranktop.web.errors import ApiError
 from ranktop.web.responses import json_response
 from ranktop.web.validation import validated
@@ -51,7 +51,7 @@ class _Reach(NamedTuple):
     @classmethod
     def of(cls, item: Item) -> "_Reach":
         profile = item.profile if isinstance(item, Score) else None
-        return cls(item.board, item.league is not None, frozenset(profile or ()))
+        return cls(item.board, isinstance(item, Entered) and item.league is not None, frozenset(profile or ()))
 
 
 class Writes:
@@ -68,6 +68,9 @@ class Writes:
 
     async def matches(self, request: Request) -> Response:
         return await self._post(request, Match)
+
+    async def rankings(self, request: Request) -> Response:
+        return await self._post(request, Ranking)
 
     async def _post(self, request: Request, kind: type[Item]) -> Response:
         self._check_token(request)

@@ -55,11 +55,12 @@ def test_the_twins_have_the_same_signatures(kind):
 
 def test_create_takes_and_stores_every_rule(board):
     rules = {"order": "asc", "mode": "best", "ties": "dense", "display": "time", "every": "day", "tz": "Asia/Tokyo"}
-    rules |= {"keep": 3, "profiles": "user:", "simulated": True}
+    rules |= {"keep": 3, "profiles": "user:", "simulated": True, "headings": ("Bib", "Runner")}
     game = {"leagues": ("a", "b"), "promote": 2, "hall": "best", "weights": (1, 2), "cohort": 30}
     table = {"tiebreak": ("x:asc",), "show": ("y",), "rounds": 3, "matches": (2, 1, 0), "data": True}
     table |= {"title": "Cup", "history": "30d", "ends": datetime(2100, 1, 1, tzinfo=UTC)}
-    others = "cap", "span", "origin", "index_slot", "frozen", "freeze_at"
+    others = "cap", "span", "origin", "index_slot", "frozen", "freeze_at", "scoring", "head_to_head"
+    others += "finished", "notes", "round_names", "tables"
     assert {*rules, *game, *table, *others} == {field.name for field in dataclasses.fields(Rules)}
     assert dataclasses.replace(board.create(**rules, cap=9, span=2), origin=0) == Rules(**rules, cap=9, span=2)
     assert dataclasses.replace(board.create(**game, cap=None, span=None), origin=0) == Rules(**rules, **game)

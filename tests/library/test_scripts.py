@@ -27,6 +27,7 @@ KINDS = [
     {"ties": "dense", "cap": 3},
     {"ties": "first", "frozen": True},
     {"tiebreak": ("wins",), "history": "all"},
+    {"matches": (3, 1, 0), "tiebreak": ("head-to-head",), "head_to_head": True, "history": "all"},
     LARGEST | {"every": "day", "span": 2, "frozen": True},
     LARGEST | GAME | {"promote": 1000},
     LARGEST | GAME | {"promote": 1, "cohort": 3},
@@ -67,7 +68,7 @@ def test_redis_compiles_every_script(raw):
 def test_every_refusal_has_a_sentence():
     codes = {found for module in every_file() for found in re.findall(r"'RANKTOP (\w+)", "".join(module.lines))}
     requirements = {name for script in SCRIPTS for name in script.for_game_handle.with_records.requires}
-    codes |= {"RULES_CHANGED", "BEFORE_BASE"}  # The client finds these out itself.
+    codes |= {"RULES_CHANGED", "BEFORE_BASE", "FINISHED"}  # The client finds these out itself.
     assert codes | {f"NEEDS_{name.upper()}" for name in requirements} == set(refusals.REFUSALS)
 
 

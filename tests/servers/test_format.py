@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from leaderboard import BannedError, ConflictError, LeaderboardError, NewerFormatError
+from tests.support.stored import stored
 
 SAMPLES = Path(__file__).with_name("samples")
 
@@ -98,10 +99,63 @@ def test_format_2_has_cohorts_their_moves_and_claims(format_2):
     assert arena.cohort_of("d").get_top() == [("b", 6), ("d", 1)]
 
 
+@pytest.fixture
+def format_3(blocking, raw):
+    load(raw, "format-3.json")
+    assert blocking.names() == ["group", "ladder", "ranked", "series"]
+    return blocking
+
+
+def test_format_3_has_head_to_head_with_rounds_an_undo_and_a_ban(format_3):
+    group = format_3.board("group")
+    assert [entry.player for entry in group.page()] == ["Ash", "Birch", "Dale", "Cedar"]
+    birch = group.entry("Birch")
+    assert (birch.notes, birch.rounds) == ({"why": "behind Ash on head-to-head"}, {"1": 0, "2": 3})
+    assert group.unban("Elm")
+    assert [each.rank for each in group.submit_match("Ash", 0, "Birch", 0, round=1)] == [5, 1]
+
+
+def test_format_3_has_ratings_that_can_be_undone(format_3):
+    ladder, ranked = format_3.board("ladder"), format_3.board("ranked")
+    assert [(player, round(score, 2)) for player, score in ladder.get_top(1)] == [("ana", 1500.29)]
+    ladder.void(ladder.history("bo"))
+    assert ladder.get_top() == [("ana", 1490)]
+    assert len(ranked.void(ranked.last_write())) == 3
+    assert [(e.rank, e.values["played"]) for e in ranked.page()] == [(1, 1), (1, 1), (3, 1), (3, 1)]
+
+
+def test_format_3_has_a_finished_table(format_3):
+    series = format_3.board("series")
+    assert [(e.rank, e.player, e.score, e.rounds["June"], e.notes) for e in series.page()] == [
+        (1, "bo", 60, 29, {"Club": "Birch", "why": "ahead of ana on countback"}),
+        (2, "ana", 60, 30, {"Club": "Ash", "why": "behind bo on countback"}),
+    ]
+    with pytest.raises(ConflictError, match="finished table"):
+        series.submit("ana", 1)
+
+
+def test_release_2_refuses_format_3_and_changes_nothing(format_3, second_release_server, url):
+    before = stored(url)
+    for board in map(second_release_server.board, format_3.names()):
+        for call, *arguments in (("page",), ("submit", "a", 1), ("submit_match", "a", 1, "b", 0), ("ban", "ana")):
+            with pytest.raises(NewerFormatError, match="upgrade ranktop"):
+                getattr(board, call)(*arguments)
+    assert stored(url) == before
+
+
+def test_a_value_of_format_2_that_is_called_head_to_head_stays_a_value(blocking, second_release_server):
+    rules = {"matches": (3, 1, 0), "tiebreak": ["head-to-head"]}
+    old, board = second_release_server.board("league", rules=rules), blocking.board("league", rules=rules)
+    old.submit_match("Ash", 1, "Birch", 0)
+    board.create(**rules, title="Ours")
+    board.submit("Birch", 3, values={"head-to-head": 1})
+    assert old.get_top() == [("Birch", 3), ("Ash", 3)]
+
+
 @pytest.mark.parametrize(
     ("rules", "error"),
     [
-        ('{"format":3,"new":1}', NewerFormatError),
+        ('{"format":4,"new":1}', NewerFormatError),
         ("[", LeaderboardError),
         pytest.param("[" * 100_000, LeaderboardError, id="nested"),
         ('{"format":1,"every":5}', LeaderboardError),

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from leaderboard import LeaderboardError, MatchRow, Row
-from tests.support.model import NUMBERS, PLAYERS, ROUNDS, keywords
+from tests.support.model import NUMBERS, PLAYERS, ROUNDS, keywords, match_arguments
 from tests.support.servers import turn_season, zone_at_noon
 from tests.support.stored import differences, stored
 
@@ -65,7 +65,7 @@ class Calls:
     def submit(self, board):
         options = {"at": self.time(), "id": self.dice.choice([None, self.dice.getrandbits(40)])}
         if "matches" in self.rules:
-            results = board.submit_match(**self.match()._asdict() | options)
+            results = board.submit_match(**match_arguments(self.match()) | options)
         else:
             results = [board.submit(**keywords(self.row()) | options)]
         return [(each.score, dict(each.values), each.rank, each.league, each.cohort, each.held) for each in results]

@@ -38,6 +38,11 @@ RECORDS = {
 }
 
 
+def match_arguments(match):
+    """For `submit_match`, which takes no kind."""
+    return {name: value for name, value in match._asdict().items() if name != "kind"}
+
+
 def store_as_the_first_release_could(server, rules):
     """It allowed a cap under `add`, and such boards must go on working."""
     with redis.Redis.from_url(f"redis://{server.address}", protocol=2) as raw:
@@ -172,14 +177,14 @@ class Machine(RuleBasedStateMachine):
     def submit_match(self, match):
         if match.home in self.banned or match.away in self.banned:
             with pytest.raises(BannedError):
-                self.board.submit_match(**match._asdict())
+                self.board.submit_match(**match_arguments(match))
             return
         sides = self.sides_of(match)
         tables = [self.tables[self.table_for(side.player, None)] for side in sides]
         before = [table.rank(side.player) for side, table in zip(sides, tables, strict=True)]
         totals = [self.apply(side)[:2] for side in sides]
         expected = [(*totals[n], tables[n].rank(sides[n].player), before[n]) for n in (0, 1)]
-        assert list(map(outcome, self.board.submit_match(**match._asdict()))) == expected
+        assert list(map(outcome, self.board.submit_match(**match_arguments(match)))) == expected
 
     def submit_matches(self, matches):
         played = [match for match in matches if match.home not in self.banned and match.away not in self.banned]

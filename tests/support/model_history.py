@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from leaderboard import BannedError, ConflictError, InvalidInputError, Row
-from tests.support.model import LEAGUES, MODES, PLAYERS, WEIGHTS, Machine, keywords
+from tests.support.model import LEAGUES, MODES, PLAYERS, WEIGHTS, Machine, keywords, match_arguments
 from tests.support.model_table import Record, Scoring, Table, as_rows
 from tests.support.servers import zone_at_noon
 
@@ -184,7 +184,7 @@ class HistoryMachine:
         if any(side.player in self.banned or (at and self.follows_a_removal(side.player, at)) for side in sides):
             return
         try:
-            results = self.board.submit_match(**match._asdict(), league=league)
+            results = self.board.submit_match(**match_arguments(match), league=league)
         except ConflictError as error:
             self.check_is_trimmed(error)
             return

@@ -61,7 +61,8 @@ class Translated:
         if isinstance(given, list):
             return list(map(self._argument, given))
         if isinstance(given, leaderboard.Row | leaderboard.MatchRow):
-            return getattr(self.release, type(given).__name__)(*given)
+            kind = getattr(self.release, type(given).__name__)
+            return kind(*given[: len(kind._fields)])
         return given
 
     def _result(self, found):

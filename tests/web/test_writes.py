@@ -8,7 +8,7 @@ import pytest
 
 from leaderboard import AsyncLeaderboard, Result
 from ranktop.web import openapi
-from ranktop.web.bodies import Match, Score
+from ranktop.web.bodies import Match, Ranking, Score
 from tests.support.web import TOKEN, conforms
 
 ANA = {"board": "b", "player": "ana", "score": 10}
@@ -19,7 +19,8 @@ def scores(board):
 
 
 def test_it_takes_all_that_the_library_does_and_gives_all_that_it_returns(web):
-    for kind, call in ((Score, AsyncLeaderboard.submit), (Match, AsyncLeaderboard.submit_match)):
+    calls = AsyncLeaderboard.submit, AsyncLeaderboard.submit_match, AsyncLeaderboard.submit_ranking
+    for kind, call in zip((Score, Match, Ranking), calls, strict=True):
         assert {*kind.__struct_fields__} - {"board"} == {*signature(call).parameters} - {"self"}
     assert web.post(ANA).keys() == {each.name for each in fields(Result)}
 
@@ -58,6 +59,24 @@ def test_matches(web, b):
         first, second = web.post([match, match], key="k", to="matches")
         assert (first["home"]["score"], second["home"]["score"], second["away"]["duplicate"]) == (3, 6, duplicate)
     assert scores(b) == {"Sales": 6, "Dev": 0}
+
+
+def test_rated_matches_and_rankings(web, b):
+    ranking = {"board": "b", "sides": [["ana", "bo"], ["cy", 7]]}
+    assert "--scoring openskill" in web.post([ranking], 400, to="rankings")["message"]
+    b.create(scoring="openskill")
+    for duplicate in (False, True):
+        results = web.post(ranking, key="k", to="rankings")["results"]
+        assert [(each["player"], each["rank"]) for each in results] == [("ana", 1), ("bo", 1), ("cy", 3), ("7", 3)]
+        assert {each["duplicate"] for each in results} == {duplicate}
+    match = {"board": "b", "home": "cy", "home_score": 2, "away": "ana", "away_score": 1}
+    assert web.post(match, to="matches")["home"]["values"]["played"] == 2
+    before = scores(b)
+    assert "backdated" in web.post([match, match | {"at": "2026-01-05T10:00:00Z"}], 400, to="matches")["message"]
+    assert "twice" in web.post([ranking, ranking | {"sides": [["a"], ["a"]]}], 400, to="rankings")["message"]
+    assert "sides must be a list" in web.post(ranking | {"sides": ["a", "b"]}, 400, to="rankings")["message"]
+    assert "only results" in web.post(ANA, 400)["message"]
+    assert scores(b) == before
 
 
 def test_a_key_counts_once_at_once_in_any_order_of_fields_and_after_a_restart(serve, web, b):

@@ -102,17 +102,19 @@ class Session:
         return self.last_written
 
     async def enter(self, player: str, text: str, write_id: str) -> Reply:
-        if self.frame.snapshot.rules.matches and (found := _RESULT.match(text)):
+        if self.frame.snapshot.rules.takes_matches and (found := _RESULT.match(text)):
             if not (away := text[found.end() :].strip()):
                 raise InvalidInputError(f"{text} needs the opponent after it")
             return await self._enter_match(player, found[0], away, write_id)
+        if self.frame.snapshot.rules.is_rated:
+            raise InvalidInputError("only a match changes a rating; type its result and the opponent, as in 1-0 NAME")
         sheet = self.sheet
         if player != sheet.expected:
             sheet.take_order(await self.read_roster())
         is_correction = sheet.has_entered(player)
         message = self._record(await self._writer.score(player, self.name(player), text, sheet.round, write_id), player)
         sheet.enter(player)
-        if self.frame.snapshot.rules.matches:
+        if self.frame.snapshot.rules.takes_matches:
             return Done(message)
         if sheet.expect_next(player) is None and is_correction:
             # In a round that was complete, a correction simply goes on to the next row.
@@ -137,9 +139,11 @@ class Session:
 
     async def add(self, player: str, text: str, write_id: str, waiting: str | None) -> Done:
         """Without `text` the player gets 0. The turn stays with the player who is `waiting`."""
+        if self.frame.snapshot.rules.is_rated:
+            raise InvalidInputError(f"{player} gets a rating with their first match; press m to enter that")
         if not text and self.frame.snapshot.rules.order == "asc":
             raise InvalidInputError(f"{player} needs a score, since the lowest wins here and 0 would lead")
-        if self.frame.snapshot.rules.matches and _RESULT.match(text):
+        if self.frame.snapshot.rules.takes_matches and _RESULT.match(text):
             raise InvalidInputError("press Enter alone to add the team, and then m for its match")
         sheet = self.sheet
         if waiting != sheet.expected or not sheet.order:

@@ -77,7 +77,7 @@ class Writer:
         description = f"{names[0]} {goals} {names[1]}"
         if result.submission:
             return Change(description, partial(self._board.void, result))
-        can_subtract = rules.mode == "add" and not result.held
+        can_subtract = rules.mode == "add" and not (result.held or rules.is_rated)
         return Change(description, partial(self._revise, result, [match], [], adds=True) if can_subtract else None)
 
     async def _revise(self, result: Result, wrong: Sequence[Row | MatchRow], right: list[Row], *, adds: bool) -> None:

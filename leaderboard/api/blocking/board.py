@@ -251,6 +251,7 @@ class Leaderboard:
         title: str | Unchanged | None = UNCHANGED,
         cohort: int | Unchanged | None = UNCHANGED,
         headings: Sequence[str] | Unchanged | None = UNCHANGED,
+        scoring: str | Unchanged | None = UNCHANGED,
         simulated: bool | Unchanged | None = UNCHANGED,
         **unknown: Never,
     ) -> Rules:
@@ -278,7 +279,9 @@ class Leaderboard:
                 "best" under the mode "set" or where the lowest wins, and else "sum".
             weights: What each league's scores are multiplied by in the hall, as a list or by league.
             tiebreak: The names of values that decide equal scores, in turn. The highest wins, unless the name ends in
-                ":asc". Changing it converts a board that holds scores, as changing `ties` does.
+                ":asc". Changing it converts a board that holds scores, as changing `ties` does. Beside `matches`,
+                "head-to-head" looks at the matches among the level teams. It implies history="all", and with it
+                the tie-breaks cannot change under scores.
             show: The names of values that are kept and shown, and decide nothing. A board may have 16 values in all.
             rounds: Makes a score the sum of "all" of a player's rounds, or of the best N.
             matches: Makes the board a league table, with these points for a win, a draw and a loss.
@@ -291,6 +294,8 @@ class Leaderboard:
             cohort: Splits each league of a game into groups of this size, from 2 to 1,000. They fill in order of
                 first score in the season, and promotion applies within each. A new size applies from the next season.
             headings: What screens and handouts call the players and, if they have them, their names.
+            scoring: Makes the score a rating: "elo", "elo:k=20,start=1000" or "openskill". Only matches and rankings
+                change it, and a new board displays it "rounded".
             simulated: Lets `ranktop simulate` write to the board without --force.
             unknown: Any other keyword is refused.
 
@@ -324,6 +329,7 @@ class Leaderboard:
             "title": title,
             "cohort": cohort,
             "headings": headings,
+            "scoring": scoring,
             "simulated": simulated,
         }
         return run(create.create(self._board, changes | unknown))
@@ -529,7 +535,7 @@ class Leaderboard:
     ) -> tuple[Result, Result]:
         """Apply one match to both of its sides at once, exactly once. Returns the home side's result and the other's.
 
-        The board needs the rule `matches`. To dock points, `submit` a negative score.
+        The board needs the rule `matches` or `scoring`. To dock a team's points, `submit` a negative score.
 
         Args:
             home: One side.
@@ -543,12 +549,35 @@ class Leaderboard:
             league: In a game, the league that takes the match, in place of each side's own.
 
         Raises:
-            InvalidInputError: An argument is unusable, the sides are the same, or the board is not a league table.
+            InvalidInputError: An argument is unusable, the sides are the same, or the board takes no matches.
             BannedError: Either side is banned. The other does not change.
             ScoreTooLargeError, ConflictError, OutOfStepError: As for `submit`.
         """
         match = MatchRow(home, home_score, away, away_score, round, at)
         return run(match_operations.submit_match(self._board, match, id, league, correction))
+
+    def submit_ranking(
+        self,
+        sides: Sequence[PlayerId | Sequence[PlayerId]],
+        *,
+        places: Sequence[int] | None = None,
+        id: WriteId | None = None,
+    ) -> list[Result]:
+        """Rate one game of teams or of many players, exactly once. Returns each player's result, in the order given.
+
+        The board needs the rule scoring="openskill".
+
+        Args:
+            sides: The sides, best first. Each is a list of players, or one player. There may be 200 players in all.
+            places: Each side's place, where some are level, as in [1, 1, 3].
+            id: Makes the call safe to repeat. For a day, the same id for the same players changes nothing.
+
+        Raises:
+            InvalidInputError: An argument is unusable, a player is named twice, or the board has another scoring.
+            BannedError: A player is banned. The others do not change.
+            ConflictError, OutOfStepError: As for `submit`.
+        """
+        return run(match_operations.submit_ranking(self._board, sides, places, id))
 
     def submit_many(
         self,

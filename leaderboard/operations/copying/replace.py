@@ -10,11 +10,12 @@ from leaderboard.model import batches
 from leaderboard.model.batches import Columns
 from leaderboard.model.checks import RoundName
 from leaderboard.model.errors import InvalidInputError
-from leaderboard.model.needs import Needs, check_needs
+from leaderboard.model.needs import Needs, check_needs, check_opponents_rule
 from leaderboard.model.results import Batch
 from leaderboard.model.rules import DEFAULTS, Mode, Rules
 from leaderboard.operations.copying.staging import Staging
 from leaderboard.operations.history import trimming
+from leaderboard.operations.opponents import head_to_head
 from leaderboard.operations.writing import batch, dates, fitting
 from leaderboard.scoring.totals import whole_totals
 from leaderboard.storage import features
@@ -43,6 +44,10 @@ async def replace(
     layout = await board.locate()
     rules, needs = layout.rules, Needs.of_batch(rows)
     check_needs(layout.owner, rules, needs)
+    if rows.players:
+        check_opponents_rule(layout.owner, rules, needs, is_backdated=bool(rows.times))
+    if rules.is_rated:
+        rows = rows.without_fixtures()
     if layout.unstored == "declared" and not (rules.every or rules.leagues or rules == DEFAULTS):
         # The old scores must never show under the new rules, so those are stored at the changeover.
         board = board.undeclared()
@@ -96,6 +101,8 @@ async def _replace_seasons(
                     forgets_ids=not (only_if_empty or layout.league or layout.is_over),
                     decides_moves=bool(rules.promote) and not layout.is_over,
                 )
+            if banned:
+                await head_to_head.rank_again(board, await board.in_season(layout.label).locate())
             # A match still counts for the side that is not banned, as it would if the ban had come after it.
             skipped += sum(map(set(banned).__contains__, rows.players)) if banned and not rows.are_matches else 0
     for layout, rows in parts if rules.history else ():

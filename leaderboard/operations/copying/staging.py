@@ -8,12 +8,12 @@ from typing import Any, Self
 
 from leaderboard.model.batches import Columns
 from leaderboard.model.errors import ConflictError, UnavailableError
+from leaderboard.model.rule_checks import check_storable
 from leaderboard.model.rules import HALL, Rules
 from leaderboard.operations.lock import FOR_STAGING, Lock
 from leaderboard.operations.writing import batch, fitting, sending
 from leaderboard.operations.writing.sending import Write
 from leaderboard.operations.writing.steps import Steps
-from leaderboard.operations.writing.swaps import Swaps
 from leaderboard.storage import features, formats, scripts
 from leaderboard.storage.binding import BoundScript, bind_with_twins
 from leaderboard.storage.context import BoardContext
@@ -51,6 +51,7 @@ class Staging:
             )
         if layout.is_frozen:
             raise ConflictError(f"{layout.owner!r} is frozen, and new standings would show at once; reveal it first")
+        check_storable(rules or layout.rules)
         self._board = board if layout.label is None else board.in_season(layout.label)
         self._layout, self._overwrite = layout, overwrite
         self._rules = rules or layout.rules
@@ -90,7 +91,7 @@ class Staging:
         steps = Steps(self._board.transport, total, write_of)
         while done < total:
             write = steps.take(done, done + count)
-            reply = await self._step(script, write.request | {"write": self.write}, write.swaps)
+            reply = await self._step(script, write.request | {"write": self.write}, write)
             sending.drop_next_if_wrong(steps, write)
             if "most" in reply:
                 count = reply["most"]
@@ -147,11 +148,14 @@ class Staging:
         reply = await self._board.run_under(self._layout, scripts.CHANGE_OVER, self._request(request), bind_live)
         return reply["size"], reply["banned"]
 
-    async def _step(self, script: Script, request: Mapping[str, object], swaps: Swaps | None = None) -> Any:
+    async def _step(self, script: Script, request: Mapping[str, object], folded: Write | None = None) -> Any:
+        """`folded` has the swaps, if the request has scores."""
+
         def bind_staged(layout: Layout, script: Script) -> BoundScript:
             return bind_with_twins(self._staged(layout), script, self._under_new_rules(layout))
 
-        write, self._has_begun = Write(self._layout, self._request(request), swaps), True
+        write = (folded or Write(self._layout, {}))._replace(layout=self._layout, request=self._request(request))
+        self._has_begun = True
         _, reply = await sending.send(self._board, script, write, bind_staged)
         self._sizes = reply.get("sizes", self._sizes)
         return reply

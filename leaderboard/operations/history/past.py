@@ -10,9 +10,11 @@ from leaderboard.model.log import Logged
 from leaderboard.model.ranking import round_names
 from leaderboard.model.results import Entry
 from leaderboard.operations.history.logs import Logs, State, with_history
+from leaderboard.operations.opponents import rating_replays
 from leaderboard.operations.reading import scans
 from leaderboard.operations.writing import dates
 from leaderboard.scoring.replay import NO_SCORE, replay
+from leaderboard.scoring.running_league import RunningLeague
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
@@ -24,6 +26,8 @@ async def standings_at(board: BoardContext, when: object, unfrozen: bool) -> lis
         dates.check_not_ahead(board, layout, at)
         if not dates.is_in_chosen_season(board, layout):
             layout = dates.season_of(board, layout, at)
+        if layout.rules.looks_at_opponents:
+            return await _replayed_together(Logs(board, layout), at)
         only = await scans.scores(board.in_season(layout.label)) if layout.cohort else None
         while (found := await _replayed(Logs(board, layout), at, unfrozen, only)) is None:
             pass
@@ -76,6 +80,21 @@ async def _replayed(logs: Logs, at: int, unfrozen: bool, only: Container[str] | 
             entries = sorted(chain.from_iterable(histories.values()))
             found.round_names.extend(dict.fromkeys(entry.detail("round") for entry in entries))
         return found.entries()
+
+
+async def _replayed_together(logs: Logs, at: int) -> list[Entry]:
+    """For a board on which a player's record depends on those of others."""
+    _check_begun(logs, await logs.state(), at, 0)
+    if logs.rules.is_rated:
+        records, _ = await rating_replays.records_at(logs, at)
+        banned = (await logs.state(records)).banned
+    else:
+        league = RunningLeague(logs.rules)
+        await logs.read_through(1, lambda page: league.add(entry for entry in page if entry.at <= at))
+        banned = (await logs.state(league.totals)).banned
+        records = league.ranked_after(league.totals, banned)
+    shown = {player: record for player, record in records.items() if record and player not in banned}
+    return scans.Unranked(logs.layout, shown, {}, list(await _round_names(logs))).entries()
 
 
 async def _round_names(logs: Logs) -> tuple[str, ...]:

@@ -6,7 +6,8 @@ from operator import attrgetter
 
 from leaderboard.model import checks, log, timeline, times
 from leaderboard.model.checks import PlayerId
-from leaderboard.model.log import REMOVE, Logged
+from leaderboard.model.log import BASE, REMOVE, Logged
+from leaderboard.model.records import Record
 from leaderboard.model.results import Point, Submission
 from leaderboard.model.rules import Rules
 from leaderboard.operations.history.logs import Logs, with_history
@@ -97,9 +98,15 @@ async def scores_over_time(board: BoardContext, players: Iterable[PlayerId], poi
 def _points(steps: list[Logged], rules: Rules, shown: int, most: int) -> list[Point]:
     """One for each change of the score in the set `shown`. A removal starts the line afresh."""
     changes: list[tuple[int, float]] = []
-    for step, outcomes in zip(steps, after_each(steps, rules), strict=True):
-        if not (record := outcomes.get(shown, NO_SCORE).record):
+    replayed = (outcomes.get(shown, NO_SCORE).record for outcomes in after_each(steps, rules))
+    for step, record in zip(steps, map(_as_logged, steps) if rules.is_rated else replayed, strict=True):
+        if not record:
             changes.clear()
         elif not changes or record.score != changes[-1][1]:
             changes.append((step.at, record.score))
     return [Point(times.from_microseconds(at), float(score)) for at, score in timeline.thinned(changes, most)]
+
+
+def _as_logged(step: Logged) -> Record | None:
+    """The rating that the player had at the time. One player's entries are not enough to work it out again."""
+    return step.details if step.mode == BASE else None if step.mode == REMOVE else Record(step.score)

@@ -7,13 +7,15 @@ from functools import cache, partial
 from operator import attrgetter
 
 from leaderboard.model import log
-from leaderboard.model.errors import InvalidInputError, LeaderboardError
+from leaderboard.model.errors import ConflictError, InvalidInputError, LeaderboardError
 from leaderboard.model.log import REMOVE, Address, Logged
 from leaderboard.model.results import Submission
+from leaderboard.model.values import MATCH_VALUES
 from leaderboard.operations.history import replays
 from leaderboard.operations.history.logs import Logs, State, by_player, with_history
 from leaderboard.operations.history.replays import Histories
 from leaderboard.operations.history.whole_logs import WholeLogs
+from leaderboard.operations.opponents import head_to_head, rating_replays
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
@@ -40,6 +42,10 @@ async def void(board: BoardContext, given: object) -> list[Submission]:
             logs = Logs(board, layout.in_season(label) if label else layout)
             found.append((logs, await _entries(logs, whole_logs, addresses)))
         for logs, entries in found:
+            if layout.rules.is_rated:
+                gone = await rating_replays.void(logs, entries) if entries else []
+                done.extend(logs.submissions(gone, await logs.state()))
+                continue
             quietly, taken = len(entries) > _MOST_WITH_OWN_EVENTS, set[tuple[int, int]]()
             for some in _in_steps(logs, entries):
                 # The other side of a match may have gone in an earlier step.
@@ -72,7 +78,14 @@ async def _entries(logs: Logs, whole_logs: WholeLogs, addresses: Sequence[Addres
                 f"the history of {logs.layout.owner!r} has no submission {str(address)!r}; it may be older than the "
                 "history keeps, or from before a reset or a replacement"
             )
-    return [entry for entry in entries if not entry.void]
+    standing = [entry for entry in entries if not entry.void]
+    if logs.rules.head_to_head and any(map(_has_lost_its_opponent, standing)):
+        raise ConflictError(f"the other side has been erased from {logs.layout.owner!r}, so the match cannot be undone")
+    return standing
+
+
+def _has_lost_its_opponent(entry: Logged) -> bool:
+    return entry.detail("values", {}).keys() == set(MATCH_VALUES) and not entry.detail("opponent")
 
 
 def _in_steps(logs: Logs, entries: Iterable[Logged]) -> Iterator[list[Logged]]:
@@ -117,7 +130,11 @@ async def _void(
         ids = restated[player]["void"] = {}
         for entry in own:
             ids.setdefault(entry.log, []).append(log.stream_id(entry.moment))
-    await logs.run(scripts.RESTATE, {"restated": restated, "quietly": quietly})
+    request = {"restated": restated, "quietly": quietly}
+    if logs.rules.head_to_head:
+        await head_to_head.restate(logs, request, [entry for own in voided.values() for entry in own])
+    else:
+        await logs.run(scripts.RESTATE, request)
     whole_logs.drop_voided(logs, voided)
     return histories.state, [Logged._make((*entry[:-1], 1)) for own in voided.values() for entry in own]
 

@@ -9,6 +9,7 @@ from leaderboard.model import checks
 from leaderboard.model.declaration import replaced_values
 from leaderboard.model.errors import InvalidInputError, RulesChangedError
 from leaderboard.model.rule_changes import changed_rules, fixed_by_scores
+from leaderboard.model.rule_checks import check_storable
 from leaderboard.model.rules import UNCHANGED, Rules
 from leaderboard.operations.history import many_replays, trimming
 from leaderboard.operations.managing import convert, eviction, leftovers, repair, retention
@@ -52,6 +53,7 @@ def _changed(board: BoardContext, old: Layout, changes: Mapping[str, object]) ->
     if old.owner != board.name:
         raise refusal("WHOLE_GAME", board.name)
     rules = changed_rules(old.rules, changes, old.located_at)
+    check_storable(rules)
     if board.in_game and not rules.leagues:
         raise InvalidInputError("a game needs leagues, lowest first, as in leagues=['bronze', 'gold']")
     return _under(old, rules)

@@ -8,9 +8,10 @@ from leaderboard.model.checks import PlayerId
 from leaderboard.model.errors import ConflictError, OutOfStepError
 from leaderboard.model.results import Erasure
 from leaderboard.model.rules import Rules
-from leaderboard.operations.history.logs import other_periods
+from leaderboard.operations.history.logs import Logs, other_periods
 from leaderboard.operations.lock import Lock, with_lock
 from leaderboard.operations.managing import repair
+from leaderboard.operations.opponents import head_to_head, rating_replays
 from leaderboard.operations.players import traces
 from leaderboard.operations.players.scope import Scope
 from leaderboard.operations.players.traces import KINDS, LATEST, LOG_COPY, Task
@@ -144,6 +145,8 @@ class _Eraser:
     async def _erase(self, layout: Layout, found: list[Slot], lock: Lock) -> tuple[Layout, list[Slot]]:
         """Returns the layout as it is now, and where the player was."""
         layout, found = await self._take_off(layout, found, lock)
+        # Other teams' notes may name the player. Those go before the history does, so that a repeat still finds them.
+        await head_to_head.rank_again(self._board, layout, _logged_seasons(layout, found), lock, without=self._player)
         # Scores may go on, but a rename would give the entries that are still in a log to another id.
         await lock.hold_only_replays()
         slots = {slot for slot in self._slots if slot.kind != SCORES}
@@ -168,6 +171,9 @@ class _Eraser:
             # A score that came between the steps would lose only some of its keys.
             await lock.take()
             layout, found = await self._look_again(layout, found)
+        for label in _logged_seasons(layout, found) if layout.rules.is_rated and layout.rules.history else ():
+            logs = Logs(board, layout.in_season(label) if label else layout, lock)
+            await rating_replays.start_after(logs, self._player)
         request, seasons = {"player": self._player, "lock": lock.token}, _seasons_with_scores(found)
         if seasons and not (keys.is_ambiguous(self.name) and (await board.locate()).owner != self.name):
             # The current season tells the screens, and waits for any change of rules to end.
@@ -198,6 +204,10 @@ class _Eraser:
 
 def _seasons_with_scores(found: list[Slot]) -> set[str | None]:
     return {slot.season for slot in found if slot.kind in (SCORES, "records", "first-notes")}
+
+
+def _logged_seasons(layout: Layout, found: list[Slot]) -> list[str | None]:
+    return [slot.season for slot in found if slot.kind == LATEST and inventory.is_label(layout, slot.season)]
 
 
 def _goes_last(slot: Slot) -> bool:

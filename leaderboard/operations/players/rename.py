@@ -10,15 +10,18 @@ from leaderboard.model.checks import SHARED_PROFILES, PlayerId
 from leaderboard.model.errors import ConflictError, InvalidInputError, RulesChangedError
 from leaderboard.model.log import Logged
 from leaderboard.model.records import OWN
+from leaderboard.model.rule_checks import opponents_rule
 from leaderboard.model.rules import Rules
 from leaderboard.operations.history.logs import Logs
 from leaderboard.operations.lock import Lock, with_lock
+from leaderboard.operations.opponents import head_to_head
 from leaderboard.operations.players import merged_accounts, moderation, profiles, traces
 from leaderboard.operations.players.merged_accounts import Overlap
 from leaderboard.operations.players.scope import Scope
 from leaderboard.operations.players.traces import LATEST, Task, Whereabouts
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
+from leaderboard.storage.inventory import SCORES
 from leaderboard.storage.layout import Layout
 
 _TRIES_WITHOUT_LOCK = 3
@@ -75,6 +78,7 @@ class _Move:
         What no probe would find goes first, so that a repeat finishes a call that was cut short.
         """
         owner, layout, old, new = self._owner, before.layout, self._old, self._new
+        await self._check_no_merge(before)
         for season in _seasons(before):
             # This raises if the accounts cannot be merged. It gives nothing if the reply was lost.
             while not merged_accounts.request(await self._run_in(season, {}), season.rules, Overlap()):
@@ -92,16 +96,28 @@ class _Move:
     async def _move(self, rules: Rules, lock: Lock) -> bool:
         owner, old = self._owner, self._old
         # A score reaches several windows at once, and in a history it changes which account scored last.
-        if rules.span or rules.history:
+        if rules.span or rules.history or rules.looks_at_opponents:
             await lock.take()
         now = await traces.find(owner, old)
+        await self._check_no_merge(now)
         has_league = await self._move_records(now, lock)
         await lock.hold_only_replays()
         # The searches are repeated for the ids and opponents of the scores that came before the records moved.
         tasks = [task for task in traces.searches(*now) if task.name != "moves"]
         tasks += traces.removals(slot for slot in now.found if slot.kind in _MOVED_AFTER_THE_RECORDS)
         await traces.scrub(owner, tasks, old, self._new, lock, until_moment=self._last_entry)
+        await head_to_head.rank_again(owner, now.layout, [season.label for season in _seasons(now)], lock)
         return has_league
+
+    async def _check_no_merge(self, old: Whereabouts) -> None:
+        """Two accounts that have played each other, or the same opponents, have no joint rating or head-to-head."""
+        if (rules := old.layout.rules).looks_at_opponents and _played(old) & _played(
+            await traces.find(self._owner, self._new)
+        ):
+            raise ConflictError(
+                f"{self._old!r} and {self._new!r} have both played on {self._owner.name!r}, and accounts cannot be "
+                f"merged under {opponents_rule(rules)}"
+            )
 
     async def _move_records(self, now: Whereabouts, lock: Lock) -> bool:
         """Returns False if the season has ended meanwhile, so that the league stays with the old id."""
@@ -142,6 +158,11 @@ class _Move:
             frozenset(name for name, player in last_players.items() if player == old),
             frozenset(logs.shown().set_of(entry.log) for entry in overruling),
         )
+
+
+def _played(whereabouts: Whereabouts) -> set[tuple[bool, str | None]]:
+    """Records and histories count apart, since a rename that was cut short has moved only the records."""
+    return {(slot.kind == LATEST, slot.season) for slot in whereabouts.found if slot.kind in (LATEST, SCORES, "parked")}
 
 
 def _seasons(whereabouts: Whereabouts) -> list[Layout]:

@@ -108,7 +108,7 @@ def searches(layout: Layout, slots: Collection[Slot], found: Collection[Slot]) -
         if kind.task and not kind.probe:
             yield from (Task(kind.task, slot) for slot in slots if slot.kind == name)
     # Without rules, nothing shows whether there were matches.
-    if layout.rules.matches or not layout.stored_rules:
+    if layout.rules.takes_matches or not layout.stored_rules:
         logged_seasons = {slot.season for slot in found if slot.kind == LATEST}
         for slot in slots:
             if slot.kind in KINDS and KINDS[slot.kind].names_opponents:

@@ -39,6 +39,8 @@ async def submit_many(
 ) -> Batch:
     check_progress(progress)
     rows = batches.checked(pairs, at)
+    if "fixtures" in rows.details and (await board.locate()).rules.is_rated:
+        rows = rows.without_fixtures()
     total, sides = len(rows.players), rows.sides
     options = {
         "total": total,
@@ -60,6 +62,7 @@ async def submit_many(
     layout = await fitting.layout_for(board, rows)
     if rows.times:
         rows = dates.put_in_order(board, layout := await board.locate_to_write(), rows)
+        fitting.check_rows(layout, rows)
 
     whole_logs = WholeLogs()
 

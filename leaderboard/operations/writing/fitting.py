@@ -40,3 +40,5 @@ async def layout_for(board: BoardContext, rows: Columns) -> Layout:
 
 def check_rows(layout: Layout, rows: Columns) -> None:
     needs.check_rows(layout.owner, layout.rules, rows)
+    if rows.players and layout.rules.looks_at_opponents:
+        needs.check_opponents_rule(layout.owner, layout.rules, Needs.of_batch(rows), is_backdated=bool(rows.times))

@@ -1,12 +1,14 @@
-"""One match, which changes both of its sides at once. It goes as two scores, with each side's points and values."""
+"""One match or ranking, which changes all of its players at once. It goes as a score for each of them."""
 
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from leaderboard.model import batches, checks
 from leaderboard.model.batches import MatchRow
 from leaderboard.model.checks import WriteId
 from leaderboard.model.errors import RulesChangedError
+from leaderboard.model.needs import check_takes_rankings
 from leaderboard.model.packing import fingerprint
 from leaderboard.model.results import Result
 from leaderboard.operations.history import trimming
@@ -27,10 +29,8 @@ async def submit_match(
         script, options["id"], options["fingerprint"] = scripts.MATCH_WITH_ID, checks.new_id(id, "an id"), sent
 
     def write_at(season: Layout, at: int) -> sending.Write:
-        fitting.check_rows(season, sides)
-        return sending.of_rows(
-            board, season, replace(sides, times=[at, at]), options | {"correction": bool(correction)}
-        )
+        fitting.check_rows(season, dated := replace(sides, times=[at, at]))
+        return sending.of_rows(board, season, dated, options | {"correction": bool(correction)})
 
     while True:
         layout = await fitting.layout_for(board, sides)
@@ -42,7 +42,27 @@ async def submit_match(
             break
     if layout.rules.history:
         await trimming.after_write(board, layout, 2)
+    home, away = _results(layout, sides.players, reply)
+    return home, away
+
+
+async def submit_ranking(board: BoardContext, sides: object, places: object, id: WriteId | None) -> list[Result]:
+    rows, script = batches.checked_ranking(sides, places), scripts.MATCH
+    options: dict[str, object] = {"singly": True}
+    if id is not None:
+        sent = fingerprint(*rows.scores, rows.details["seat"])
+        script, options["id"], options["fingerprint"] = scripts.MATCH_WITH_ID, checks.new_id(id, "an id"), sent
+    while True:
+        layout = await board.known_layout()
+        if layout.rules.scoring != "openskill":
+            layout = await board.locate()
+            check_takes_rankings(layout.owner, layout.rules)
+        with suppress(RulesChangedError):
+            layout, reply = await sending.send(board, script, sending.of_rows(board, layout, rows, options))
+            return _results(layout, rows.players, reply)
+
+
+def _results(layout: Layout, players: list[str], reply: dict[str, Any]) -> list[Result]:
     for outcome in reply["results"]:
         outcome[submit.DUPLICATE] = reply["duplicate"]
-    home, away = reply["results"]
-    return submit.result(layout, sides.players[0], home), submit.result(layout, sides.players[1], away)
+    return [submit.result(layout, player, outcome) for player, outcome in zip(players, reply["results"], strict=True)]

@@ -13,6 +13,7 @@ from leaderboard.model.errors import ConflictError
 from leaderboard.model.needs import Needs, check_needs
 from leaderboard.model.records import Record
 from leaderboard.model.results import Revision
+from leaderboard.model.rule_checks import opponents_rule
 from leaderboard.model.rules import HALL
 from leaderboard.model.seasons import Season
 from leaderboard.operations.history import reading
@@ -152,6 +153,11 @@ async def _checked_layout(board: BoardContext, rows: Columns) -> Layout:
     layout = await board.locate_to_write()
     rules = layout.rules
     check_needs(layout.owner, rules, Needs.of_batch(rows))
+    if rules.looks_at_opponents:
+        raise ConflictError(
+            f"{layout.owner!r} has {opponents_rule(rules)}, so its results cannot be corrected in place; undo the "
+            "wrong ones, or import them all again with --replace (in Python, void() or replace())"
+        )
     if layout.league == HALL:
         raise refusal("HALL", board.name)
     if rules.rounds and rows.first_that_needs_a_round():

@@ -1,17 +1,20 @@
 """Sends scores until the script takes them. It may first ask for a fold from other records, or for a replay."""
 
-import random
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from leaderboard.model.batches import Columns
 from leaderboard.model.errors import LeaderboardError, LockLostError, ReplayOutdatedError
+from leaderboard.model.needs import Needs, check_opponents_rule
 from leaderboard.model.records import OWN, Score
 from leaderboard.operations.history import late_scores
 from leaderboard.operations.history.logs import Logs
 from leaderboard.operations.history.whole_logs import WholeLogs
 from leaderboard.operations.lock import Lock
+from leaderboard.operations.opponents import head_to_head, known_leagues
+from leaderboard.operations.opponents.head_to_head import LeagueScores
+from leaderboard.operations.opponents.rating_swaps import RatingSwaps
 from leaderboard.operations.writing.steps import Steps
 from leaderboard.operations.writing.swaps import Swaps
 from leaderboard.scoring.rows import amounts_and_details, as_scores
@@ -22,9 +25,6 @@ from leaderboard.storage.known_records import KnownRecords
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.scripts import Script
 
-_LOSSES_WITHOUT_LOCK = 6
-_LONGEST_PAUSE = 0.025
-
 
 class Write(NamedTuple):
     """A request that is right only under the rules of its layout."""
@@ -34,6 +34,8 @@ class Write(NamedTuple):
     swaps: Swaps | None = None
     whole_logs: WholeLogs | None = None
     """Shared by the steps of a backdated batch."""
+    league_scores: LeagueScores | None = None
+    """In place of `swaps`, on a board with head-to-head."""
 
 
 def drop_next_if_wrong(steps: Steps[Write], sent: Write) -> None:
@@ -56,6 +58,12 @@ def of_submissions(
         keys.append((board.name, each.get("league"), each["player"]))
         scores.append(Score(each.get("mode", rules.mode), each["amount"], details))
         only_existing.append(each.get("only_existing"))
+    if rules.looks_at_opponents:
+        # Only the first score is ranked. The script stops at the second, which then goes in the next group.
+        check_opponents_rule(layout.owner, rules, Needs.of_score(scores[0].details), is_backdated="times" in request)
+        known = known_leagues.of(board.connection.known_records, layout)
+        first = LeagueScores(known, [submissions[0]["player"]], scores[:1], only_existing=bool(only_existing[0]))
+        return Write(layout, request, league_scores=first)
     swaps = Swaps(board.connection.known_records, rules, keys, scores, only_existing, is_atomic=False)
     swaps.skipped = {row for row, each in enumerate(submissions) if "is_repeat" in each}
     return Write(layout, request | swaps.fields(), swaps)
@@ -83,15 +91,18 @@ def of_rows(
     if not rules.folds_in_python:
         return Write(layout, request)
     goes_row_by_row = rows.times or rows.modes or options.get("singly") or options.get("only_existing")
-    league = options.get("league")
-    swaps = Swaps(
-        known or board.connection.known_records,
-        rules,
-        [(board.name, league, player) for player in rows.players],
-        as_scores(amounts, details, rows.modes, options.get("mode") or rules.mode),
-        [options.get("only_existing")] * len(amounts),
-        in_bulk=features.takes_rows_in_bulk(rules) and not goes_row_by_row,
-    )
+    known, only_existing = known or board.connection.known_records, bool(options.get("only_existing"))
+    scores = as_scores(amounts, details, rows.modes, options.get("mode") or rules.mode)
+    in_bulk = features.takes_rows_in_bulk(rules) and not goes_row_by_row
+    if rules.head_to_head:
+        table = known_leagues.of(known, layout)
+        league_scores = LeagueScores(table, rows.players, scores, rows.are_matches, only_existing, in_bulk)
+        return Write(layout, request, league_scores=league_scores)
+    if rules.is_rated:
+        swaps: Swaps = RatingSwaps(known, rules, board.name, rows.players, scores, in_bulk)
+    else:
+        keys = [(board.name, options.get("league"), player) for player in rows.players]
+        swaps = Swaps(known, rules, keys, scores, [only_existing] * len(amounts), in_bulk=in_bulk)
     return Write(layout, request | swaps.fields(), swaps)
 
 
@@ -100,6 +111,8 @@ async def send(board: BoardContext, script: Script, write: Write, bind: Bind = b
 
     A group's reply may cover only its first scores. A step's may be {"most": rows}, if the step is too long.
     """
+    if write.league_scores:
+        return await head_to_head.send(board, script, write.layout, write.request, write.league_scores, bind)
     if write.swaps and (most := write.swaps.most_rows()):
         return write.layout, {"most": most}
     sent = await board.run(script, write.request, write.layout, bind)
@@ -132,7 +145,7 @@ async def _send_again(
         if found := {item["row"]: item["late"] for item in reply["redo"] if "late" in item}:
             late_rows, restated = late_rows | found, None
         else:
-            await _give_way(board, lock, losses := losses + 1)
+            await lock.give_way(losses := losses + 1)
         request = write.request | {"arrivals": reply.get("arrivals"), "lock": lock.token or write.request.get("lock")}
         if swaps:
             request |= {"in_bulk": None} | swaps.fields()
@@ -153,12 +166,3 @@ async def _send_again(
         else:
             if not _learn_from(reply := sent[1], swaps):
                 return sent
-
-
-async def _give_way(board: BoardContext, lock: Lock, losses: int) -> None:
-    """Each loss is an attempt that another writer got ahead of. Trying again at once would let one starve the rest."""
-    if losses >= _LOSSES_WITHOUT_LOCK:
-        await lock.take()
-    elif losses % 2 == 0:
-        # The try after a pause only learns the new records, so the one after that follows at once.
-        await board.transport.sleep(random.uniform(0, _LONGEST_PAUSE))

@@ -9,6 +9,7 @@ from leaderboard.model.checks import Data, PlayerId, ProfileFields, RoundName, S
 from leaderboard.model.errors import (
     LeaderboardError,
     MisfitError,
+    OpponentsRuleError,
     OutOfStepError,
     RoundTakenError,
     RulesChangedError,
@@ -159,7 +160,7 @@ async def send_group(board: BoardContext, group: list[Submission]) -> list[Sent 
         except MisfitError:
             await fitting.make_fit(board, Needs(data=True))
             continue
-        except (ScoreTooLargeError, RoundTakenError) as error:
+        except (ScoreTooLargeError, RoundTakenError, OpponentsRuleError) as error:
             return [error]  # Python has folded the first score, and refused it.
         for item in reply.get("redo", ()):
             if "skipped" in item:

@@ -60,11 +60,11 @@ local function store(change)
   end
 end
 
--- The field of an event that has the values. An event leaves out the data.
+-- The field of an event that has the values. An event leaves out the data, and the hidden value, which is last.
 local function describe(record)
   if not VALUE_NAMES[1] then return '' end
   local members, comma = '', ''
-  for i = 1, #VALUE_NAMES do
+  for i = 1, #VALUE_NAMES - (HAS_NOTES and 1 or 0) do
     local value = record.values[VALUE_NAMES[i]] or omitted
     if value then members, comma = members .. comma .. cjson.encode(VALUE_NAMES[i]) .. ':' .. text(value), ',' end
   end

@@ -28,7 +28,7 @@ local function swap_all(olds, first_rows)
   local news, redo = {}, {}
   for i, old in ipairs(olds) do
     local sent = request.swaps[i]
-    if sent and forms.is_same(old, sent[1]) then
+    if sent and (request.position or forms.is_same(old, sent[1])) then
       news[i] = forms.is_same(old, sent[2]) and old or forms.from_wire(sent[2]) or false
     else
       redo[#redo + 1] = {row = first_rows[i], records = {forms.to_wire(old)}}
@@ -127,6 +127,8 @@ function bulk()
   if changed > 0 then
     store_all(players, olds, news, gains)
     sets.changed[1] = changed
+    -- This stores the bystanders, who otherwise go with the first row.
+    if request.position then sets.apply('score', {}) end
   end
   if log then log.add_all(1, entries) end
   return 0

@@ -81,12 +81,12 @@ local function note(score)
   return {}
 end
 
--- `other` is the other side, if the score is a side of a match.
-function scores.commit(score, other)
+-- `sides` are all the scores of a match or a ranking, if `score` is the first of those.
+function scores.commit(score, sides)
   local changes = note(score)
-  if other then
+  for i = 2, sides and #sides or 0 do
     changes = {unpack(changes)}
-    for _, change in ipairs(note(other)) do changes[#changes + 1] = change end
+    for _, change in ipairs(note(sides[i])) do changes[#changes + 1] = change end
   end
   sets.apply('score', changes)
   -- When a newcomer joins a full board, the last player drops off. That may be the newcomer.

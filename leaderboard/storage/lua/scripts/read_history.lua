@@ -1,5 +1,5 @@
 -- Reads the logs. model/log.py takes the replies.
--- uses: text clock layout log_entries
+-- uses: text clock layout log_entries position?
 
 local calls = {}
 
@@ -48,6 +48,11 @@ function calls.log_run()
     size, first = size + collect(entries, ids, values), #entries == 200 and '(' .. entries[200][1]
   end
   return {packed(request.set, ids, values), first}
+end
+
+-- As log_run(), with all that a client needs to rank a table and to have it stored.
+function calls.log_news()
+  return {calls.log_run(), position.edition(), redis.call('XLEN', LOG[1]), position.bans(), position.digest()}
 end
 
 -- Follows each of `request.chains`, a log's number and a moment, back through one player's entries. It reads up to

@@ -62,10 +62,12 @@ local function id_field_for(field, player)
   local start = #old .. ':' .. old
   if string.sub(field, 1, #start) == start then return #player .. ':' .. player .. string.sub(field, #start + 1) end
   if string.sub(field, 1, 6) ~= 'match:' then return nil end
-  local home, away = unpack((select(2, cmsgpack.unpack_limit(field, 1, 6))))
-  if home ~= old and away ~= old then return nil end
-  local id = string.sub(field, 7 + #cmsgpack.pack({home, away}))
-  return 'match:' .. cmsgpack.pack({home == old and player or home, away == old and player or away}) .. id
+  local sides = select(2, cmsgpack.unpack_limit(field, 1, 6))
+  local id, is_named = string.sub(field, 7 + #cmsgpack.pack(sides)), false
+  for i = 1, #sides do
+    if sides[i] == old then sides[i], is_named = player, true end
+  end
+  return is_named and 'match:' .. cmsgpack.pack(sides) .. id or nil
 end
 
 -- A rename copies the field, since a score may be sent again under either id.

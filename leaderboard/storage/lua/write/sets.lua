@@ -7,7 +7,7 @@
 --   round      The name of the round that has changed, for the event.
 --   arrival    When the score came, in Unix microseconds. Without it, that is now.
 --   stamp      Under first-come ties, the stamp that the player is to have. False keeps the present one.
--- uses: text order expiry events leagues? records? rounds? stamps? seating? past_moves? wide_zones?
+-- uses: text order expiry events leagues? records? rounds? stamps? seating? past_moves? wide_zones? bystanders?
 
 sets = {
   -- For each changed set, the number of scores that changed.
@@ -88,6 +88,7 @@ function sets.apply(kind, changes)
   for i = 1, #changes do
     if store(changes[i]) then changes[i].is_stored, has_changed = true, true end
   end
+  if bystanders then bystanders.store(store, sets.changed) end
   for i = 1, has_changed and ranked or 0 do
     local change = changes[i]
     if not WINDOWS or WINDOWS[change.set].event_start then

@@ -2,7 +2,7 @@
 --
 -- Redis does not roll back, so everything that can refuse must come before the first change.
 -- uses: layout permissions lock expiry retries sets ids? foreign_sets? seasons? promotion? past_moves? seating?
--- uses: cohort_promotion? log? freeze?
+-- uses: cohort_promotion? log? freeze? bystanders?
 
 function write(work)
   local first_reply = retries.first_reply()
@@ -10,6 +10,7 @@ function write(work)
   local latest_season = layout()
   permissions(retries.has_permissions)
   lock()
+  if bystanders then bystanders.plan() end
   if seasons then seasons.begin(latest_season) end
   if promotion then promotion.settle() end
 

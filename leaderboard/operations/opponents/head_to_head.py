@@ -1,0 +1,167 @@
+"""Writes to a board with head-to-head. Each takes along the new order and notes of the teams that it moves.
+
+lua/write/bystanders.lua stores those, unless the history has moved on since they were ranked.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import count
+from typing import Any, NamedTuple
+
+from leaderboard.model.errors import LeaderboardError, LockLostError, ReplayOutdatedError
+from leaderboard.model.log import Logged
+from leaderboard.model.records import Record, Score, from_stored, to_stored
+from leaderboard.model.values import ORDER
+from leaderboard.operations.history.logs import Logs
+from leaderboard.operations.lock import Lock, with_lock
+from leaderboard.operations.opponents import known_leagues
+from leaderboard.operations.opponents.known_leagues import KnownLeague
+from leaderboard.operations.reading import scans
+from leaderboard.scoring.folding import fold
+from leaderboard.scoring.running_league import Totals, match_of
+from leaderboard.storage import scripts
+from leaderboard.storage.context import Bind, BoardContext
+from leaderboard.storage.layout import Layout
+from leaderboard.storage.scripts import Script
+
+_ROWS_IN_A_STEP = 500
+
+
+class LeagueScores(NamedTuple):
+    """The scores of one request."""
+
+    known: KnownLeague
+    teams: Sequence[str]
+    scores: Sequence[Score]
+    are_matches: bool = False
+    only_existing: bool = False
+    in_bulk: bool = False
+
+    def fields(self) -> dict[str, object]:
+        """For the request, as `Swaps.fields` gives them. It raises if the rules refuse a score."""
+        league, bans, teams = self.known.league, self.known.bans, self.teams
+        rules, changed, afters, added = league.rules, dict[str, Record | None](), dict[int, Record | None](), []
+        for row, (team, score) in enumerate(zip(teams, self.scores, strict=True)):
+            if team in bans or (self.are_matches and teams[row ^ 1] in bans):
+                continue
+            old = changed.get(team) or league.totals.get(team)
+            changed[team] = afters[row] = fold(old, [score], rules) if old or not self.only_existing else None
+            if match := match_of(team, score):
+                added.append(match)
+        ranked = league.ranked_after(changed, bans, added)
+        fields = _with_bystanders(self.known, ranked, changed)
+        if self.in_bulk and len(afters) == len(teams):
+            swaps = [[False, to_stored(ranked[team], rules)] for team in changed]
+            return fields | {
+                "swaps": swaps,
+                "in_bulk": True,
+                "afters": [each and each.score for each in afters.values()],
+            }
+        # A team's last row has its place in the table.
+        afters |= {row: ranked[team] for team, row in {teams[row]: row for row in afters}.items()}
+        return fields | {"swaps": [[False, to_stored(afters.get(row), rules)] for row in range(len(teams))]}
+
+
+def _with_bystanders(known: KnownLeague, ranked: Totals, changed: Totals) -> dict[str, object]:
+    rules = known.league.rules
+    bystanders = {team: to_stored(record, rules) for team, record in ranked.items() if team not in changed}
+    return {"position": known.position, "bystanders": bystanders}
+
+
+async def send(
+    board: BoardContext, script: Script, layout: Layout, request: Mapping[str, Any], scores: LeagueScores, bind: Bind
+) -> tuple[Layout, Any]:
+    """As `sending.send`."""
+    async with Lock(board.owner(layout)) as lock:
+        for losses in count(1):
+            try:
+                await scores.known.catch_up(board, layout, lock, bind)
+                locked = {**request, "lock": lock.token or request.get("lock")}
+                sent = await _send_once(board, script, layout, locked, scores, bind)
+                break
+            except ReplayOutdatedError:
+                await lock.give_way(losses)
+            except LockLostError:
+                if not lock.token:
+                    raise  # It was the caller's lock.
+                lock.token = None
+        # The write has counted, so no error may take the place of its reply. A lock that is not freed lapses.
+        with suppress(LeaderboardError):
+            await lock.release()
+        return sent
+
+
+async def _send_once(
+    board: BoardContext, script: Script, layout: Layout, request: dict[str, Any], scores: LeagueScores, bind: Bind
+) -> tuple[Layout, Any]:
+    refusal = None
+    with scores.known.guard:
+        try:
+            request |= scores.fields()
+        except LeaderboardError as error:
+            # The script may still find that the call is a repeat, or that the table has changed.
+            refusal = error
+            request |= {"position": scores.known.position, "swaps": []}
+    sent = await board.run(script, request, layout, bind)
+    if refusal and isinstance(reply := sent[1], dict) and "redo" in reply and not reply.get("outcomes"):
+        raise refusal
+    return sent
+
+
+async def restate(logs: Logs, request: dict[str, Any], undone: list[Logged]) -> None:
+    """Runs the script of an undo, whose `restated` records are given their order and notes first."""
+    known = known_leagues.of(logs.owner.connection.known_records, logs.layout)
+    await known.catch_up(logs.owner, logs.layout, logs.lock)
+    wanted = {team: replay["sets"][0] for team, replay in request["restated"].items()}
+    totals = {team: from_stored(each["record"]) for team, each in wanted.items()}
+    with known.guard:
+        ranked = known.league.ranked_after(totals, known.bans, undone={entry.moment for entry in undone})
+        fields, position = _with_bystanders(known, ranked, totals), known.position
+    for team, each in wanted.items():
+        each |= {"record": to_stored(ranked[team], logs.rules), "changed": True}
+    await logs.run(scripts.RESTATE, request | fields)
+    known.note_undo(position, undone, totals)
+
+
+async def rank_again(
+    board: BoardContext,
+    layout: Layout,
+    labels: Iterable[str | None] | None = None,
+    lock: Lock | None = None,
+    without: str | None = None,
+) -> None:
+    """Call it after teams have left a table, come back or changed their names. It passes over other kinds of board.
+
+    `labels` are the seasons, if not the layout's own. Without the caller's `lock`, it takes one.
+    `without` is a team that is being erased, and is still in the history.
+    """
+    if not layout.rules.head_to_head:
+        return
+    for label in [layout.label] if labels is None else labels:
+        season = layout.in_season(label) if label else layout
+        work = partial(_rank_season, board.owner(layout, label), season, without)
+        await (work(lock) if lock else with_lock(board.owner(layout), work))
+
+
+async def _rank_season(board: BoardContext, layout: Layout, without: str | None, lock: Lock) -> None:
+    known, rules = known_leagues.of(board.connection.known_records, layout), layout.rules
+    # Most of the reading comes first, so that writers wait only for the rest.
+    await known.catch_up(board, layout, lock)
+    await lock.take()
+    await known.catch_up(board, layout, lock)
+    shown = (await scans.collect(board, lock.renew)).records
+    with known.guard:
+        totals = known.league.totals
+        ranked = known.league.ranked_after(totals, totals.keys() - shown.keys())
+        # A banned team's record loses its note, which may name a team that is being erased.
+        banned = known.bans - {without}
+        changed = [team for team, new in ranked.items() if new and (team in banned or _differs(shown.get(team), new))]
+    rows = [{"player": team, "record": to_stored(ranked[team], rules)} for team in changed]
+    for start in range(0, len(rows), _ROWS_IN_A_STEP):
+        request = {"rows": rows[start : start + _ROWS_IN_A_STEP], "quietly": True, "lock": lock.token}
+        await board.run_under(layout, scripts.PUT, request)
+
+
+def _differs(shown: Record | None, new: Record) -> bool:
+    return shown is not None and (shown.data, shown.values.get(ORDER.name)) != (new.data, new.values[ORDER.name])

@@ -1,0 +1,19 @@
+-- How far a board's history has come. A table that a client has ranked is right for as long as this stays the same.
+-- uses: log_entries
+
+position = {}
+
+-- A staged table has everyone in it, until the changeover.
+function position.bans()
+  return IS_STAGED and {} or redis.call('SMEMBERS', BANS)
+end
+
+-- The moment of the first entry, the rewrites and the undone entries. New entries leave this as it is.
+function position.edition()
+  local rewrites = redis.call('HGET', LOG_METADATA[1], 'rewrites')
+  return {log_entries.first_time(1) or 0, rewrites, redis.call('SCARD', VOIDED[1])}
+end
+
+function position.digest()
+  return redis.sha1hex(cmsgpack.pack(position.edition(), log_entries.last_moment(1), position.bans()))
+end
