@@ -46,7 +46,7 @@ def advice(session: Session, draft: Draft) -> str:
         return "Their first score" + ", or Enter alone for 0" * (rules.order == "desc")
     if draft.kind != "score":
         return "such as Sales 2-1 Dev" * (draft.kind == "match")
-    if rules.matches:
+    if rules.takes_matches:
         return "Type a match such as 2-1 Dev, or -3 to dock points"
     if not draft.text:
         return "Type a score, and Enter"

@@ -206,7 +206,8 @@ class Follower:
                 self._mirrors.popitem()[1].board.delete()
         count = self.tables.apply(found.competitions)
         self._choices = changed(self._choices, as_table=True)
-        for note in notes:
+        # A note could give a held result away, so it waits for a save after the freeze.
+        for note in () if self.tables.is_holding else notes:
             self._note(note)
         return count
 

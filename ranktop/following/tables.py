@@ -31,11 +31,15 @@ class TablesMirror:
     def boards(self) -> list[str]:
         return self._publisher.boards
 
+    @property
+    def is_holding(self) -> bool:
+        return self._is_private and any(self._server.board(name).info().frozen for name in self.boards)
+
     def apply(self, competitions: Sequence[Competition]) -> int:
         """Returns how many rows have changed."""
         with self._lock:
             latest = {each.board: each for each in competitions}
-            if self._is_private and any(self._server.board(name).info().frozen for name in self.boards):
+            if self.is_holding:
                 # A group that has left the file stays until the reveal.
                 latest = {name: replace(each, rows=[]) for name, each in self._shown.items()} | latest
                 return self._hold(latest)

@@ -57,7 +57,7 @@ CASES = [
     ("Pos,Team,Points / 1,Owls,30 / -,Larks,30 / 3,Bats,25 / -,Moths,0", "", "1 Owls 30, 1 Larks 30, 3 Bats 25, 4 Moths 0"),
     ("Pos,Name,Time / guest,Vi,17:00 / 1,Ana,18:00 / 2,Bo,19:00", "", "1 Ana 1080, 2 Bo 1140, - Vi 1020"),
     (RIDERS, "--team Team --team-score nth:3 --table teams", "1 Birch 1862, 2 Ash 2100"),
-    ("Swimmer,Team,Points / a,x,1 / b,x,2 / c,-,9", "--team Team --table teams", "1 x 3"),
+    ("Swimmer,Team,Points / a,x,1 / b,X ,2 / c,-,9", "--team Team --table teams", "1 x 3"),
     ("Name,Dept,Steps / a,IT,10 / a,IT,5 / b,IT,6 / c,HR,11", "--team Dept --team-score average --table Teams", "1 HR 11, 2 IT 10.5"),
     ("Name,Sex,Age,Time / a,F,50,20:00 / b,F,40,19:00 / c,M,50,18:00", "--category Sex,Age --table f,50", "1 a 1200"),
     ("Team,Joker,Round 1,Round 2 / Owls,Round 2,5,10 / Bats,1,3,13 / Larks,,1,1", "--joker Joker", "1 Owls 25, 2 Bats 19, 3 Larks 2"),

@@ -157,7 +157,7 @@ def _text_columns(files: Sequence[Table], plan: Plan) -> list[str]:
 
 def _need(files: Sequence[Table], choices: Choices, plan: Plan, *, is_open: bool) -> str | None:
     """What the files have that a board cannot work out score by score, if anything."""
-    for name in _worked_out(files, plan):
+    for name in _worked_out(files, plan) if files else ():
         if name != "countback" and not choices.match:
             raise FileError(f"{name} needs matches, or a column of that name")
         # A board can keep head-to-head, but cannot then follow the corrections in a file.

@@ -1,11 +1,16 @@
 """A contest's log, which has a submission on each row."""
 
+import re
 from array import array
 
 from leaderboard import Rules
-from ranktop.results import FileError, headings
+from ranktop.results import FileError, first_few, headings
 from ranktop.results.formats.source import Block
 from ranktop.results.tables.table import Table
+
+_USUAL_VERDICT = re.compile(
+    r"ac|ok|accepted|correct|ce|wa|[tmo]le|rte?|re|pe|no|rejected|wrong[ _-]answer", re.IGNORECASE
+)
 
 
 class SolvesTable(Table):
@@ -35,6 +40,9 @@ class TimedTable(Table):
             raise FileError(
                 f"{self.score_title} could be minutes or seconds; head it Minutes or Seconds, or write times as 1:02:03"
             )
+        verdicts = dict.fromkeys(map(str.strip, self.cells[self.labels[str(self.choices.verdict)]]))
+        if unknown := [each for each in verdicts if not _USUAL_VERDICT.fullmatch(each)]:
+            self.notes.append(f"these verdicts count as rejections: {first_few(unknown)}; AC accepts, and CE is free")
         return []
 
 

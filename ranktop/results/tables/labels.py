@@ -1,5 +1,6 @@
 """Reads the text that goes with each row: its team and categories, a verdict, a joker, and what is only shown."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
 
@@ -18,6 +19,7 @@ class Labels:
         """`shown` are the columns of teams, categories and other text, as the options name them."""
         self.names = {wanted: self._name(files, wanted) for wanted in shown}
         """The name of each in the rows' data, which is the first file's heading."""
+        self._spellings: dict[tuple[str, str], str] = {}
 
     @staticmethod
     def _name(files: Sequence[Table], wanted: str) -> str:
@@ -26,7 +28,7 @@ class Labels:
 
     def of(self, table: Table, rounds: Sequence[str | None]) -> Iterable[Mapping[str, str] | None]:
         """For each of the table's rows. `rounds` are from `resolve_rounds`."""
-        columns = {name: _texts(table, table.header.find("show", wanted)) for wanted, name in self.names.items()}
+        columns = {name: self._spelt_alike(table, wanted) for wanted, name in self.names.items()}
         if table.choices.verdict:
             columns[VERDICT] = _texts(table, table.labels[table.choices.verdict])
         if table.choices.joker:
@@ -36,6 +38,14 @@ class Labels:
         rows = list(zip(*columns.values(), strict=True))
         shared = {texts: dict(zip(columns, texts, strict=True)) for texts in set(rows)}
         return map(shared.__getitem__, rows)
+
+    def _spelt_alike(self, table: Table, wanted: str) -> list[str]:
+        """A team or a category keeps its first spelling, where a later one differs only in letter case or encoding."""
+        texts = _texts(table, table.header.find("show", wanted))
+        if wanted not in table.choices.labels:
+            return texts
+        keys = {text: (wanted, unicodedata.normalize("NFKC", text).casefold()) for text in dict.fromkeys(texts)}
+        return list(map({text: self._spellings.setdefault(key, text) for text, key in keys.items()}.__getitem__, texts))
 
 
 def _texts(table: Table, column: int) -> list[str]:

@@ -231,7 +231,9 @@ class EditKeys:
         if not self.takes_scores:
             return revealing + freezing
         rules, is_empty = snapshot.rules, not snapshot.size
-        kinds = [("m", "match")] * bool(rules.matches or is_empty) + [("o", "round")] * bool(rules.rounds or is_empty)
+        kinds = [("m", "match")] * bool(rules.takes_matches or is_empty) + [("o", "round")] * bool(
+            rules.rounds or is_empty
+        )
         return [*revealing, *kinds, ("a", "add"), ("u", "undo"), *freezing, ("x", "ban")]
 
     def modal_hints(self) -> list[Hint]:
@@ -242,7 +244,7 @@ class EditKeys:
             return [("y", "yes"), ("n", "no")]
         if not (self._draft and self._session):
             return []
-        can_complete = self._draft.kind in ("round", "match") or self._session.frame.snapshot.rules.matches
+        can_complete = self._draft.kind in ("round", "match") or self._session.frame.snapshot.rules.takes_matches
         return [("⏎", "enter"), *[("tab", "complete")] * bool(can_complete), ("esc", "cancel")]
 
     def draw(self) -> None:
