@@ -167,6 +167,8 @@ def _converted(param: click.Parameter, value: object) -> Any:
     if not param.multiple and isinstance(value, list) and param.name not in _SAVED_AS_LISTS:
         raise click.BadParameter("it takes one value, and not a list")
     texts = [param.type.convert(_as_text(item), None, None) for item in (items if param.multiple else [value])]
+    if param.name == "round" and isinstance(value, int):
+        raise click.BadParameter(f"it names a column, in quotation marks; to count the best {value}, write rounds")
     if param.name == "scoring":
         scoring_rule.parse(texts[0])
     elif param.name in ("rounds", "tz", "title"):

@@ -147,19 +147,13 @@ def attach_packed(entries: Sequence[Entry], packed: str, rules: Rules) -> None:
     _attach(entries, values, data, names, parts[3::4], rounds)
 
 
-def complete(entry: Entry, values: Any, notes: Any, rounds: Any, dropped: tuple[str, ...]) -> None:
-    """Gives an entry that has just been made the rest of its fields."""
-    _set_values(entry, values)
-    _set_notes(entry, notes)
-    _set_rounds(entry, rounds)
-    _set_dropped(entry, dropped)
-
-
 def _attach_notes(entries: Sequence[Entry], data: list[Any]) -> list[Any]:
     """Returns the data that is left, which is none."""
     for entry, text in compress(zip(entries, data, strict=True), data):
         notes, rounds, dropped = json.loads(text)
-        complete(entry, NOTHING, notes, rounds, tuple(dropped))
+        _set_notes(entry, notes)
+        _set_rounds(entry, rounds)
+        _set_dropped(entry, tuple(dropped))
     return []
 
 

@@ -45,7 +45,7 @@ class Entry:
             player from a level neighbour, a team's `members`, and `unranked` for a guest.
     """
 
-    # ranking.ranked fills these in one by one, so a new field needs a line there.
+    # ranking.py and scoring/formats/stages.py fill these in one by one, so a new field needs a line in each.
     rank: int
     player: str
     score: float

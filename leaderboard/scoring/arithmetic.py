@@ -4,7 +4,7 @@ lua/scores/arithmetic.lua does the same for running totals, and a property test 
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import reduce
 
 from leaderboard.model.checks import MAX_SCORE
@@ -31,10 +31,13 @@ def total(numbers: Sequence[float]) -> float:
     """Adds the numbers one by one, from first to last. A whole sum is an int, as it is when it comes from Lua."""
     if type(whole := sum(numbers)) is int and sum(map(abs, numbers)) <= MAX_SCORE:
         return whole
-    # Halves and quarters, such as the points of chess, need no rounding either.
-    is_exact = all(map(float.is_integer, map(_times_four, numbers))) and sum(map(abs, numbers)) < 1e12
-    found = float(whole if is_exact else reduce(add, numbers, 0.0))
+    found = float(whole if sum_is_exact(numbers) else reduce(add, numbers, 0.0))
     return int(found) if found.is_integer() else found
+
+
+def sum_is_exact(numbers: Collection[float], times: int = 1) -> bool:
+    """Whether the numbers need no rounding, even if each comes so many `times`. Halves and quarters need none."""
+    return all(map(float.is_integer, map(_times_four, numbers))) and sum(map(abs, numbers)) * times < 1e12
 
 
 def weighted(score: float, weight: float) -> float:

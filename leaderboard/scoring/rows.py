@@ -44,7 +44,7 @@ def amounts_and_details(rows: Columns, rules: Rules) -> tuple[list[float], list[
     amounts: list[float] = []
     for side, each in enumerate(details):
         if each.pop("fixtures", None):
-            each |= {"round": OWN} if rules.rounds else {}
+            each |= {"round": OWN, "values": dict.fromkeys(MATCH_VALUES, 0)} if rules.rounds else {}
             amounts.append(0.0)
             continue
         other = side ^ 1

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
@@ -13,9 +12,6 @@ from ranktop.results.choices import Choices, Further
 
 if TYPE_CHECKING:
     from ranktop.following.files import EventFile
-
-_OF_THE_MAIN_TABLE = ("team", "team_score", "category")
-"""A `[[table]]` takes every other option from the event."""
 
 
 def is_event_file(path: str) -> bool:
@@ -63,13 +59,13 @@ def _read(
 
     found = event_file.read(path, [each for each in params if each.name in typed and each.name != "replay"])
     values = {**typed, **found.options, **{name: value for name, value in typed.items() if is_stated(value)}}
-    values |= {"adjust": found.adjust, "unranked": found.unranked, "event_name": Path(path).stem}
+    values |= {"adjust": found.adjust, "unranked": found.unranked}
     where, further = path, []
     try:
         reading_options.check_files(found.files)
         for table in found.tables:
             where, name, own = table
-            base = values | {option: () if option == "category" else None for option in _OF_THE_MAIN_TABLE}
+            base = values | {"team": None, "category": ()} | ({} if own.get("team") else {"team_score": None})
             merged = {**base, **own, "where": (*values["where"], *own.get("where", ())), "as_table": True}
             further.append(Further(name, *_reading(merged, is_followed)))
         where = path

@@ -13,7 +13,6 @@ from ranktop.commands import rule_options
 from ranktop.results import first_few, groups
 from ranktop.results.choices import Choices
 from ranktop.results.combined import Results
-from ranktop.results.competitions.competition import tables_of
 from ranktop.results.dates import ordering
 from ranktop.results.rules import Plan
 from ranktop.results.writing import existing_scores
@@ -55,8 +54,9 @@ class Import:
         if read.competitions:
             if self._append:
                 raise click.ClickException("this table is worked out whole, so import all of its files with --replace")
-            publisher, tables = Publisher(self._server, board), tables_of(board, read.competitions)
-            publisher.check(tables, replace=self._replace)
+            tables = (publisher := Publisher(self._server, board)).tables_of(read.competitions)
+            for note in publisher.check(tables, self._given, replace=self._replace):
+                output.note(note)
             self._finished = publisher, tables
             return
         _note_unused(found[0], self._choices)

@@ -61,11 +61,11 @@ def chosen(event: str, boards: Sequence[str], table: str | None) -> list[str]:
     return found
 
 
-def print_pages(event: str, pages: Mapping[str, "Ranked"], default_title: str, top: int | None, form: str) -> None:
+def print_pages(event: str, pages: Mapping[str, "Ranked"], top: int | None, form: str) -> None:
     live.note_unused_options()
     sections = [handouts.Section(table_heading(event, name), each, each.entries[:top]) for name, each in pages.items()]
     if form in handouts.FORMATS:
-        title = sections[0].board.rules.title or default_title
+        title = sections[0].board.rules.title or event
         handouts.write(title.removesuffix(f" · {sections[0].name}" * (len(sections) > 1)), "", sections, form)
     elif form == "table":
         standings_output.show_sections(sections)

@@ -90,13 +90,12 @@ def show(
     if save and (is_event_file(files[0]) or not is_event_file(save)):
         raise click.UsageError("--save takes a name that ends in .toml, and goes with the results' own files")
     event = Event.of(files, values, is_followed=True)
-    board, is_live = as_board_name(Path(event.files[0]).stem), form == "table" and live.on_a_terminal()
-    title = Path(files[0]).stem
+    board, is_live = as_board_name(Path(save or files[0]).stem), form == "table" and live.on_a_terminal()
     # Only a server plays a game: it moves players between leagues, and seats them in cohorts.
     if not (is_live or listening or (event.given.get("leagues") and form not in handouts.FORMATS)):
         pages = printing.pages_of(board, event, table)
         _save(save, files, values)
-        printing.print_pages(board, pages, title, top, form)
+        printing.print_pages(board, pages, top, form)
         return 0
     from leaderboard import Server
     from ranktop.embedded import server

@@ -58,7 +58,8 @@ declare = options.several(OPTIONS)
 
 _NEEDS = {"team_score": "team", "trim": "judges"}
 _NOT_BESIDE_SCORING = ("points", "average", "judges", "joker", "team_score")
-_RULES_BESIDE_SCORING = {"order", "tz", "title", "show", "history", "display"}
+_RULES_BESIDE_SCORING = {"scoring", "order", "show"}
+_RULES_OF_A_BOARD = {"title", "display", "history", "every", "tz", "keep", "ends", "profiles"}
 
 
 def with_sums(choices: Choices, given: dict[str, Any], *, is_followed: bool) -> Choices:
@@ -77,7 +78,7 @@ def with_sums(choices: Choices, given: dict[str, Any], *, is_followed: bool) -> 
         has_games = choices.round or choices.player or choices.score
         if as_table or is_followed or has_games or kind not in scoring_rule.VALUES:
             choices, as_table = replace(choices, scoring=given.pop("scoring")), True
-            _check_scoring(choices, given)
+        _check_scoring(replace(choices, scoring=rule), given)
     if choices.verdict and not choices.is_contest:
         raise click.UsageError("--verdict needs --scoring icpc or --scoring dynamic")
     return replace(choices, as_table=as_table)
@@ -85,7 +86,7 @@ def with_sums(choices: Choices, given: dict[str, Any], *, is_followed: bool) -> 
 
 def _check_scoring(choices: Choices, given: dict[str, Any]) -> None:
     others = [option for option in _NOT_BESIDE_SCORING if getattr(choices, option)]
-    others += sorted(given.keys() - _RULES_BESIDE_SCORING)
+    others += sorted(given.keys() - _RULES_BESIDE_SCORING - _RULES_OF_A_BOARD)
     others += ["team"] * bool(choices.team and choices.kind != "openskill")
     others += [option for option in ("score", "match") if choices.is_contest and getattr(choices, option)]
     others += ["order"] * ("order" in given and choices.kind != "openskill")

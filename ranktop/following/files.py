@@ -67,7 +67,7 @@ class Follower:
         self._event_file, self._stated = event_file, (paths, choices, given)
         self.stop = Event()
         self._saves = Saves(paths, self.stop, event_file.watched if event_file else ())
-        self.tables = TablesMirror(server, board, is_private=is_private)
+        self.tables = TablesMirror(server, board, self._note, replace=replace, is_private=is_private)
         self._mirrors: dict[str, Mirror] = {}
         self._notes: dict[str, bool] = {}
         """Each note, and whether it has been reported."""
@@ -204,7 +204,7 @@ class Follower:
                 raise FrozenError
             while self._mirrors:
                 self._mirrors.popitem()[1].board.delete()
-        count = self.tables.apply(found.competitions)
+        count = self.tables.apply(found.competitions, self._given)
         self._choices = changed(self._choices, as_table=True)
         # A note could give a held result away, so it waits for a save after the freeze.
         for note in () if self.tables.is_holding else notes:

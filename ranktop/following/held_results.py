@@ -5,11 +5,23 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ranktop.results.competitions.competition import Competition, owners
+from leaderboard import MatchRow
+from ranktop.following.mirror import FrozenError
+from ranktop.results.competitions.competition import OWN_PLACE, Competition, owners
 
 
 def _identity(row: Any) -> Hashable:
-    return tuple(tuple(part.items()) if isinstance(part, dict) else part for part in row)
+    """Without the file's own place, which a row gains or loses as other rows come."""
+    if type(row) is MatchRow:
+        return row
+    values = [item for item in (row.values or {}).items() if item[0] != OWN_PLACE]
+    return row.player, row.score, row.round, *values, *(row.data or {}).items()
+
+
+def _shape(competition: Competition) -> object:
+    """What must stay the same for earlier and later results to go into one table."""
+    rules = competition.format.rules
+    return rules.order, bool(rules.rounds), competition.team, competition.team_score, competition.categories
 
 
 def _only_in(rows: Sequence[Any], others: Sequence[Any]) -> list[int]:
@@ -35,11 +47,12 @@ class Held:
 
     def __init__(self, shown: Competition | None, latest: Competition) -> None:
         """`shown` is None if the audience has not seen this competition at all."""
-        self.latest, self._rows, self._adjust = (
-            latest,
-            shown.rows if shown else [],
-            shown.format.adjust if shown else {},
-        )
+        self.latest, self._rows = latest, shown.rows if shown else []
+        self._adjust = shown.format.adjust if shown else {}
+        # Held results may change the format too, as a first draw of ½-½ does.
+        self._format = shown.format if shown and shown.rows else latest.format
+        if shown and shown.rows and latest.rows and _shape(shown) != _shape(latest):
+            raise FrozenError
         self._added, self._removed = _only_in(latest.rows, self._rows), _only_in(self._rows, latest.rows)
         self._adjusted = {name for name, _ in self._adjust.items() ^ latest.format.adjust.items()}
 
@@ -66,4 +79,10 @@ class Held:
             _put_in_order_of(rows, self.latest.rows)
         adjust = {name: points for name, points in self._adjust.items() if name not in revealed}
         adjust |= {name: points for name, points in self.latest.format.adjust.items() if name in revealed}
-        return replace(self.latest, rows=rows, format=replace(self.latest.format, adjust=adjust))
+        old, new = self._format, self.latest.format
+        guests = {
+            name for name in (*old.unranked, *new.unranked) if name in (new if name in revealed else old).unranked
+        }
+        rules = replace(old.rules, round_names=new.rules.round_names)
+        format = replace(old, rules=rules, adjust=adjust, unranked=guests, names={**old.names, **new.names})
+        return replace(self.latest, rows=rows, format=format)

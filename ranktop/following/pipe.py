@@ -14,7 +14,7 @@ from ranktop.following.arrivals import Record
 from ranktop.results import DoubtError, FileError, in_file, reading
 from ranktop.results.choices import AS_LISTED, Choices
 from ranktop.results.combined import Results
-from ranktop.results.competitions.competition import Competition, tables_of
+from ranktop.results.competitions.competition import Competition
 from ranktop.results.formats import delimited, json_rows, opening
 from ranktop.results.formats.source import SAMPLE, Row, Rows
 from ranktop.results.layout.sheets import Sheet
@@ -43,7 +43,7 @@ class PipeImport:
     ) -> None:
         """`given` are the rules on the command line."""
         self._server, self._board, self._given, self._note = server, server.board(board), dict(given), note
-        self._choices = changed(choices, is_partial=True, time=choices.time or AS_LISTED)
+        self._choices = changed(choices, is_partial=True, time=choices.time or AS_LISTED, spellings={})
         self._append, self._replace = append, replace
         self._fields: json_rows.Fields | None = None
         self._with_old_scores: set[str | None] = set()
@@ -93,7 +93,10 @@ class PipeImport:
 
     def _sheet(self, name: str, lines: list[str], plan: Plan, *, is_last: bool) -> tuple[Sheet, int] | None:
         """The sheet and the number of its first row's line, once the lines show the columns."""
-        choices, filled = changed(self._choices, values=plan.rules.values), [line for line in lines if line.strip()]
+        choices = changed(
+            self._choices, values=plan.rules.values, is_rated=bool(self._choices.scoring or plan.rules.scoring)
+        )
+        filled = [line for line in lines if line.strip()]
         if filled and choices.delimiter is None and json_rows.START.match(filled[0]):
             self._fields = _fields_of(filled[:SAMPLE])
             source = self._fields.source(self._fields.sample)
@@ -139,10 +142,9 @@ class PipeImport:
 
     def _publish(self, results: Results, latest: Competition) -> None:
         whole = self._competition.followed_by(latest) if self._competition else latest
-        tables = tables_of(self._board.name, [whole])
+        tables = self._publisher.tables_of([whole])
         if not self._competition:
-            self._publisher.check(tables, replace=self._replace)
-            for note in results.notes:
+            for note in results.notes + self._publisher.check(tables, self._given, replace=self._replace):
                 self._note(note)
         self._publisher.publish(tables)
         self._competition, self.applied = whole, self.applied + len(results.players)

@@ -1,8 +1,9 @@
 """Keeps the boards of an event in step with the finished tables of each save."""
 
 import threading
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from click import ClickException
 
@@ -20,8 +21,11 @@ class TablesMirror:
     The dashboard's thread then calls `reveal` and `unfreeze`. On any other server, the boards hold the rows themselves.
     """
 
-    def __init__(self, server: Server, event: str, *, is_private: bool) -> None:
+    def __init__(
+        self, server: Server, event: str, note: Callable[[str], None], *, replace: bool, is_private: bool
+    ) -> None:
         self._server, self._event, self._is_private = server, event, is_private
+        self._note, self._replace = note, replace
         self._publisher, self._lock = Publisher(server, event, is_private=is_private), threading.Lock()
         self._shown: dict[str, Competition] = {}
         self._latest: dict[str, Competition] = {}
@@ -35,17 +39,20 @@ class TablesMirror:
     def is_holding(self) -> bool:
         return self._is_private and any(self._server.board(name).info().frozen for name in self.boards)
 
-    def apply(self, competitions: Sequence[Competition]) -> int:
-        """Returns how many rows have changed."""
+    def apply(self, competitions: Sequence[Competition], given: Mapping[str, Any]) -> int:
+        """Returns how many rows have changed. `given` are the rules that the user has stated."""
         with self._lock:
             latest = {each.board: each for each in competitions}
             if self.is_holding:
                 # A group that has left the file stays until the reveal.
                 latest = {name: replace(each, rows=[]) for name, each in self._shown.items()} | latest
                 return self._hold(latest)
-            tables = tables_of(self._event, competitions)
-            if not (self.is_used or self._is_private):
-                self._publisher.check(tables, replace=True)
+            tables = self._publisher.tables_of(competitions)
+            if self.is_used:
+                self._publisher.check_rules(tables, given)
+            else:
+                for note in self._publisher.check(tables, given, replace=self._replace, may_repeat=True):
+                    self._note(note)
             count = self._publish(tables, {})
             self._shown, self._latest, self.is_used = latest, latest, True
             return count
@@ -105,9 +112,12 @@ class TablesMirror:
         self._shown = self._latest = {
             name: each for name, each in self._latest.items() if each.rows or name == self._event
         }
-        self._publish(tables_of(self._event, list(self._latest.values())), {})
+        tables = tables_of(self._event, list(self._latest.values()))
+        self._publish(tables, {})
         for name in self.boards:
             self._server.board(name).unfreeze()
+        # Only now can the tables go that have lost all of their rows.
+        self._publish(tables, {})
 
 
 def _owner(board: str, competitions: Collection[str]) -> str:

@@ -87,8 +87,6 @@ class Choices:
     adjust: Sequence[Named] = ()
     unranked: Sequence[Named] = ()
     further: Sequence[Further] = ()
-    event_name: str | None = None
-    """That of the event file. It is the title, where there is no other."""
     as_table: bool = False
     """Whether the standings are worked out whole and published as finished rows, whatever the files hold."""
 
@@ -98,6 +96,10 @@ class Choices:
     """Whether to read the columns that a total is the sum of, in place of the total."""
     earlier: ColumnsUsed = field(default_factory=ColumnsUsed)
     """Those of a followed file's last save. They stay when a sheet or a column is added, or a cell is mistyped."""
+    spellings: dict[tuple[str, str], str] | None = None
+    """Those of the teams and categories so far, where the rows come a few at a time."""
+    is_rated: bool = False
+    """Whether the matches go to a rating, be that `scoring` or a board's."""
     is_followed: bool = False
     """Whether the file's totals count even where its board cannot gain or lose its rounds."""
     is_partial: bool = False

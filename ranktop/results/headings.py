@@ -49,6 +49,7 @@ VERDICT = re.compile(r"verdict|judge?ment|(?:is )?(?:correct|solved|accepted)|re
 ELAPSED = re.compile(r"(?:(?:contest|submission|submit|elapsed) )?(?:time|minutes?|seconds?)\b.*|elapsed")
 MINUTES, SECONDS = _with_word(r"minutes?|mins?"), _with_word(r"seconds?|secs?")
 WINNER, LOSER = re.compile(r"winner|winning (?:team|player)"), re.compile(r"loser|losing (?:team|player)")
+OVERTIME = re.compile(r"ot|so|ot ?/ ?so|overtime|extra time|decided(?: in| by)?")
 WHITE, BLACK = re.compile(r"white(?: player)?(?: name)?"), re.compile(r"black(?: player)?(?: name)?")
 TEAM = re.compile(r"team(?: name)?")
 

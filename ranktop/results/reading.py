@@ -57,6 +57,7 @@ def for_each_file(
     wants_rounds = choices.prefers_rounds or choices.as_table or "countback" in plan.rules.values
     prefers_rounds = len(paths) == 1 and bool(plan.rules.rounds or (wants_rounds and plan.is_new))
     choices = replace(choices, values=plan.rules.values, prefers_rounds=prefers_rounds)
+    choices = replace(choices, is_rated=bool(choices.scoring or plan.rules.scoring))
 
     def count(rows: int) -> None:
         progress(before + rows)
@@ -110,7 +111,7 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
     if with_matches := [table for table in files if table.choices.match]:
         if others := [table.name for table in files if not table.choices.match]:
             raise FileError(f"{with_matches[0].name} has matches and {others[0]} has scores; import them one by one")
-        choices = replace(choices, match=with_matches[0].choices.match)
+        choices = replace(choices, match=with_matches[0].choices.match, round=with_matches[0].choices.round)
     sums = Sums.needed_by(files, choices, plan)
     plan, notes = _with_implied_rules(files, choices, sums.plan if sums else plan), list[str]()
     has_scores = not (choices.match or choices.is_contest)

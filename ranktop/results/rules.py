@@ -199,6 +199,10 @@ class Plan:
 
     def handle(self, server: "Server") -> "Leaderboard":
         """The board to write to. One that is not new is given its `implied` rules now."""
+        if self.is_finished:
+            raise ClickException(
+                f"{self.board!r} holds a finished table, and takes no scores; correct its files and import them again"
+            )
         if self.implied and not self.is_new:
             server.board(self.owner or self.board).create(**self.implied)
         declared = {**self.given, **self.implied} if self.is_new else {}

@@ -130,10 +130,35 @@ def test_a_freeze_holds_a_new_deduction(blocking, tmp_path):
     found = groups.read(
         "e", stated[0], Choices(as_table=True, adjust=[Named("Owls", "", -2)]), {}, None, lambda _: None
     )
-    follower.tables.apply(found.competitions)
+    follower.tables.apply(found.competitions, {})
     assert (blocking.board("e").get_top(1), blocking.board("e").waiting()) == ([("Owls", 5)], {"Owls": 1})
     assert follower.tables.unfreeze() == 1
     assert blocking.board("e").get_top() == [("Bats", 4), ("Owls", 3)]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "choices", "waiting"),
+    [
+        ("Pos,Team,Points / 1,a,30 / 2,b,28 / 3,c,25", "Pos,Team,Points / 1,a,30 / -,b,29 / 2,c,25", {}, {"b": 1}),
+        ("Home,Result,Away / a,1-0,b", "Home,Result,Away / a,1-0,b / b,½-½,c", {}, {"b": 1, "c": 1}),
+        (
+            "Race,Pos,Name,Time / 1,1,a,9:00 / 1,2,b,9:01 / 1,3,c,9:02",
+            "Race,Pos,Name,Time / 1,1,a,9:00 / 1,2,b,9:01 / 1,3,c,9:02 / 2,1,b,9:00 / 2,2,a,9:00",
+            {"round": "Race", "points": [3, 2, 1]},
+            {"a": 1, "b": 1},
+        ),
+    ],
+    ids=["a guest", "chess", "a dead heat"],
+)
+def test_a_held_result_does_not_change_the_format(blocking, tmp_path, before, after, choices, waiting):
+    (path := tmp_path / "a.csv").write_text(before.replace(" / ", "\n"), "utf-8")
+    follower = Follower(blocking, "e", [str(path)], Choices(as_table=True, **choices), {}, is_private=True)
+    follower.start()
+    shown = (board := blocking.board("e")).standings()
+    board.freeze()
+    path.write_text(after.replace(" / ", "\n"), "utf-8")
+    follower.start()
+    assert (board.standings(), board.waiting()) == (shown, waiting)
 
 
 def test_an_evening_with_an_event_file(tmp_path):

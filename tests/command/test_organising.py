@@ -55,6 +55,6 @@ def test_every_job(blocking, url, in_background, tmp_path, monkeypatch):
 
     assert re.search(r"Red Lion Quiz(.|\n)*Larks.*22.5(.|\n)*Bats", Path("quiz.html").read_text("utf-8"))
     assert blocking.board("live").get_top() == [("null pointers", 996), ("0xbeef", 496)]
-    assert blocking.board("steps").season("2026-12-02").get_top() == [("Ana", 20_400), ("Bo", 13_600)]
+    assert blocking.board("steps").season("2026-12-02").get_top() == [("Ana", 20_400), ("Bo", 13_600), ("Cy", 3000)]
     assert Path("series.xlsx").read_bytes().startswith(b"PK")
     assert blocking.board("quiz-2026").standings() == blocking.board("quiz").standings()

@@ -62,6 +62,11 @@ CASES = [
     ("Name,Sex,Age,Time / a,F,50,20:00 / b,F,40,19:00 / c,M,50,18:00", "--category Sex,Age --table f,50", "1 a 1200"),
     ("Team,Joker,Round 1,Round 2 / Owls,Round 2,5,10 / Bats,1,3,13 / Larks,,1,1", "--joker Joker", "1 Owls 25, 2 Bats 19, 3 Larks 2"),
     ("Team,Joker,Music,Films,Total / Owls,films,5,10,25 / Bats,Music,3,13,19", "--joker Joker", "1 Owls 25, 2 Bats 19"),
+    ("Table,Team,Joker,Round 1,Round 2 / 7,Owls,2,5,5", "--joker Joker", "1 Owls 15"),
+    ("Team,Table,Joker,Music,Films,Total / Owls,7,Films,5,10,25 / Bats,9,,3,13,16", "--joker Joker", "1 Owls 25, 2 Bats 16"),
+    ("Home,Home goals,Away goals,Away,OT / a,3,2,b,yes / c,1,0,d,no", "--matches 3,2,1,0", "1 c 3, 2 a 2, 3 b 1, 4 d 0"),
+    ("Round,White,Result,Black / 1,A,1-0,B / 1,C,1-0,D / 2,A,0-1,D / 2,C,0-1,E / 3,E,0-1,D / 3,A,1-0,C", "--tiebreak buchholz --top 2", "1 D 2, 1 A 2"),
+    ("Round,Home,Result,Away / 1,a,1-0,b / 2,a,,c", "--round Round", "1 a 3, 2 c 0, 3 b 0"),
     ("Team,Round,Points,Joker / Owls,A,5, / Owls,B,10,x", "--round Round --joker Joker", "1 Owls 25"),
     (MARKS, "--judges 'Judge *' --trim 1", "1 bo 8.15, 1 ana 8.15"),
     (MARKS, "--judges 'Judge *' --trim 1 --mode add --precision 1", "1 ana 15.2, 2 bo 8.2"),
@@ -93,6 +98,8 @@ def test_the_table_that_a_file_gives(ranktop, folder, content, options, expected
         ("Name,Points / a,1", "--tiebreak head-to-head", "needs matches, or a column"),
         ("Name,Club,Points / a,x,1", "--team Club --every day", "--every"),
         ("Name,Club,Points / a,x,1", "--team Club --table clubs", "the tables are 'overall', 'teams'"),
+        ("Name,Points / a,1", "--show countback", "no number to show"),
+        ("Home,Result,Away / a,1-0,b", "--tiebreak head-to-head:asc", "takes no :asc"),
         ("Name,Points / a,1", "--team-score sum", "needs --team"),
         ("Name,Club,Points / a,x,1", "--team Club --team-score top:3", "best:N"),
         ("Team,Joker,Round 1,Round 2 / Owls,Films,5,10", "--joker Joker", "cell B2.*none of the rounds"),
@@ -134,7 +141,7 @@ def test_a_series_in_one_command_and_then_from_its_event_file(ranktop, folder):
     folder(**SERIES)
     Path("events").mkdir()
     rows = shown(ranktop, f"{FILES} {OPTIONS} --where 'Club!=a, \"b\"' --save events/summer.toml")
-    assert by_board(rows) == {f"race1{name}": table for name, table in TABLES.items()}
+    assert by_board(rows) == {f"summer{name}": table for name, table in TABLES.items()}
     assert rows[0]["notes"] == {"Club": "Ash", "Sex": "M"}
     assert shown(ranktop, "events/summer.toml") == rows
     assert brief(shown(ranktop, "events/summer.toml --rounds all --table overall")).startswith("1 Bo 24")
@@ -160,10 +167,10 @@ def test_further_tables_adjustments_and_guests(ranktop, folder):
     folder(**SERIES, event_toml=event)
     rows = shown(ranktop, "event.toml")
     assert by_board(rows) == {
-        "race1": "1 Bo 26, 2 Ana 16.5, 3 Cy 16, - Ed 10",
-        "race1:teams": "1 Ash 22, 2 Birch 16",
-        "race1:Women": "1 Ana 18.5, 2 Cy 18",
-        "race1:Best runner": "1 Birch 16, 2 Ash 8",
+        "event": "1 Bo 26, 2 Ana 16.5, 3 Cy 16, - Ed 10",
+        "event:teams": "1 Ash 22, 2 Birch 16",
+        "event:Women": "1 Ana 18.5, 2 Cy 18",
+        "event:Best runner": "1 Birch 16, 2 Ash 8",
     }
     assert list(rows[0]["rounds"]) == ["race1", "race2", "race10"]
 
@@ -179,6 +186,7 @@ def test_further_tables_adjustments_and_guests(ranktop, folder):
         ("precision = -1", "line 3: precision: -1 is not in the range"),
         ('average = "yes"', "line 3: average: it must be true or false"),
         ('team = ["a", "b"]', "line 3: team: it takes one value"),
+        ("round = 4", "line 3: round: it names a column"),
         ("rounds = 0", "line 3: rounds: rounds must be"),
         ('scoring = "elon"', "line 3: scoring: there is no scoring 'elon'; did you mean 'elo'?"),
         ("team = “Club”", "line 3, column 8); text needs straight quotation marks"),
@@ -221,8 +229,12 @@ def test_import_gives_a_board_for_each_table_and_keeps_them_in_step(ranktop, blo
     for name, table in TABLES.items():
         assert brief(json.loads(ranktop("top", f"series{name}", "--format=json").stdout)) == table
     assert "--replace" in ranktop(*command, status=1).stderr
-    assert "finished table" in ranktop("submit", "series", "Bo", 1, status=1).stderr
-    ranktop("import", "series", "race2.csv", *OPTIONS.split(), "--replace")
+    for arguments in (["submit", "series", "Bo", 1], ["match", "series", "Bo", "1-0", "Ed"]):
+        assert "finished table" in ranktop(*arguments, status=1).stderr
+    assert "--replace" in ranktop("import", "series", "race2.csv", *OPTIONS.split(), "--follow", status=1).stderr
+    notes = ranktop("import", "series", "race2.csv", *OPTIONS.split(), "--replace").stderr
+    assert "discarded (2): 'Cy', 'Ana'" in notes
+    assert "deleted: 'series:F'" in notes
     assert blocking.names() == ["series", "series:M", "series:teams"]
     ranktop("submit", "other", "Bo", 1)
     assert "delete that board" in ranktop("import", "other", "race2.csv", "--team=Club", "--replace", status=1).stderr
@@ -242,6 +254,54 @@ def test_an_event_on_a_server_is_frozen_revealed_and_deleted_as_one(ranktop, blo
         assert brief(json.loads(ranktop("top", f"series{name}", "--format=json").stdout)) == table
     ranktop("delete", "series", "--yes")
     assert blocking.names() == []
+
+
+def test_a_further_table_of_teams_is_scored_as_the_events_is(ranktop, folder):
+    event = 'files = "a.csv" / team = "Team" / team-score = "nth:3" / [[table]] / name = "b" / team = "Team"'
+    folder(a=RIDERS, e_toml=event)
+    assert brief(shown(ranktop, "e.toml --table b")) == "1 Birch 1862, 2 Ash 2100"
+
+
+def test_a_table_that_is_imported_again_keeps_its_winner_and_its_bans(ranktop, blocking, folder):
+    folder(a="Player,Club,Points / Ann,X,3 / Bob,Y,9 / Cy,Y,1")
+    command = ["import", "g", "a.csv", "--team=Club", "--team-score=average", "--replace"]
+    ranktop(*command, "--order=asc")
+    assert "has --order asc" in ranktop(*command, status=1).stderr
+    ranktop("ban", "g", "Bob")
+    ranktop(*command, "--order=asc")
+    assert blocking.board("g:teams").get_top() == [("Y", 1), ("X", 3)]
+
+
+def test_a_category_that_empties_stays_until_the_freeze_is_over(ranktop, blocking, folder):
+    command = ["import", "g", "a.csv", "--split=G", "--category=Cat", "--replace"]
+    folder(a="G,Name,Cat,Points / A,a,x,1 / A,b,y,2")
+    ranktop(*command)
+    ranktop("freeze", "g:A")
+    folder(a="G,Name,Cat,Points / A,a,x,1 / A,b,x,2")
+    ranktop(*command)
+    assert blocking.board("g:A:y").get_top() == [("b", 2)]
+    ranktop("reveal", "g:A", "--all")
+    ranktop(*command)
+    assert blocking.names() == ["g:A", "g:A:x"]
+
+
+def test_an_import_rates_what_show_rates(ranktop, blocking, folder):
+    folder(a="White,Result,Black / A,1-0,B / C,1-0,BYE / B,½-½,C / A,3-0 w/o,C / A,,D")
+    ranktop("import", "ladder", "a.csv", "--scoring=elo")
+    assert blocking.board("ladder").get_top() == [
+        (e["player"], e["score"]) for e in shown(ranktop, "a.csv --scoring elo")
+    ]
+    assert blocking.board("ladder").get_top(1) == [("A", 1516)]
+    ranktop("match", "ladder", "D", "1-0", "A")
+
+
+def test_a_pipe_passes_over_a_bye_and_spells_teams_alike(ranktop, blocking):
+    ranktop("match", "league", "a", "1-0", "b")
+    done = ranktop("import", "league", "--follow", "--append", stdin="Home,Result,Away\nd,1-0,\nd,2-0,a\n", status=1)
+    assert ("bye" in done.stderr, blocking.board("league").get_top(1)) == (True, [("d", 3)])
+    rows = "Name,Club,Points\na,Ash,5\nc,Ash,oops\nb,ASH,7\n"
+    ranktop("import", "race", "--follow", "--team=Club", stdin=rows, status=1)
+    assert blocking.board("race:teams").get_top() == [("Ash", 12)]
 
 
 def test_a_league_with_a_team_that_has_not_played_takes_further_matches(ranktop, blocking, folder):

@@ -19,7 +19,7 @@ from leaderboard.scoring.formats.tiebreaks import earlier
 VERDICT = "verdict"
 _ACCEPTED = frozenset(("ac", "ok", "accepted", "correct"))
 _SOLVED = _ACCEPTED | {"true", "yes", "1"}
-_FREE = "ce"
+_FREE = frozenset(("ce", "compilation error", "compile error", "compiler-error"))
 _CONTEST = replace(DEFAULTS, mode="set", finished="contest")
 
 
@@ -41,7 +41,7 @@ def _icpc_totals(penalty: float, results: Results, _: Rules) -> dict[str, Total]
         if problem not in solved[team]:
             if (verdict := label(result, VERDICT).casefold()) in _ACCEPTED:
                 solved[team][problem] = int(seconds // 60)
-            elif verdict != _FREE:
+            elif verdict not in _FREE:
                 rejections[team, problem] += 1
     return {
         team: Total(

@@ -4,14 +4,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import chain
+from typing import Any
 
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.results import NOTHING
 from leaderboard.model.rules import DEFAULTS, Rules
 from leaderboard.model.values import HEAD_TO_HEAD, MATCH_TIEBREAK, MATCH_VALUES
-from leaderboard.scoring.arithmetic import add, total
+from leaderboard.scoring.arithmetic import add, sum_is_exact, total
 from leaderboard.scoring.formats import swiss
-from leaderboard.scoring.formats.parts import Field, Format, Results, TiebreakStage, Total, by_player, is_match
+from leaderboard.scoring.formats.parts import Field, Format, Results, TiebreakStage, Total, is_match
 from leaderboard.scoring.formats.tiebreaks import by_key
 from leaderboard.scoring.rows import match_side
 
@@ -64,37 +66,39 @@ def _side(scored: float, conceded: float, kind: str | None, points: Points) -> t
 def _totals(points: Points, matches: Results, rules: Rules) -> dict[str, Total]:
     if matches and not is_match(matches):
         raise InvalidInputError("a league table needs matches, and not scores")
-    sides: defaultdict[str, list[tuple[float, ...]]] = defaultdict(list)
-    rounds: defaultdict[str, dict[str, float]] = defaultdict(dict)
-    last_match = {}
-    for home, scored, away, conceded, _, _, kind in matches:
-        sides[home].append(_side(scored, conceded, kind, points))
+    results = {(scored, conceded, kind) for _, scored, _, conceded, _, _, kind in matches}
+    sides_of = {(a, b, kind): (_side(a, b, kind, points), _side(b, a, kind, points)) for a, b, kind in results}
+    games: defaultdict[str, list[swiss.Pairing]] = defaultdict(list)
+    for home, scored, away, conceded, name, _, kind in matches:
+        own, other = sides_of[scored, conceded, kind]
+        games[home].append((own, name, away, kind))
         if kind != "bye":
-            sides[away].append(_side(conceded, scored, kind, points))
-    results_of = by_player(matches) if rules.rounds or _swiss_values(rules) else {}
-    for player, own in sides.items() if rules.rounds else ():
-        played = rounds[player]
-        for match, side in zip(results_of[player], own, strict=True):
-            if (name := match.round) and match.kind != "fixture":
-                played[name] = add(played[name], side[0]) if name in played else side[0]
-    if rules.ties == "first":
-        last_match = {player: at for at, match in enumerate(matches) for player in (match.home, match.away)}
-    found = {}
-    for player, numbers in sides.items():
-        score, *counts = map(total, zip(*numbers, strict=True))
-        values = dict(zip(MATCH_VALUES, counts, strict=True))
-        found[player] = Total(score, values, rounds.get(player, NOTHING), reached=last_match.get(player, 0))
-    if names := _swiss_values(rules):
+            games[away].append((other, name, home, kind))
+    # Python's own sum takes a third of the time.
+    summed: Any = sum if sum_is_exact({*chain(*chain(*sides_of.values()))}, len(matches)) else total
+    last = {side: at for at, match in enumerate(matches) for side in match[:3:2]} if rules.ties == "first" else {}
+    finals, values = dict[str, float](), dict[str, dict[str, float]]()
+    for player, own_games in games.items():
+        finals[player], *counts = map(summed, zip(*[game[0] for game in own_games], strict=True))
+        values[player] = dict(zip(MATCH_VALUES, counts, strict=True))
+    if names := [name for name in rules.values if name in swiss.SWISS_VALUES]:
         draw = points[1] if len(points) == 3 else (points[0] + points[3]) / 2
-        games = {player: (results_of[player], [side[0] for side in own]) for player, own in sides.items()}
-        for player, own_games in swiss.games_of(games, matches, draw).items():
-            more = {name: swiss.VALUES[name](own_games) for name in names}
-            found[player] = Total(found[player].score, {**found[player].values, **more}, *found[player][2:])
+        for player, against in swiss.games_of(games, finals, matches, draw):
+            values[player] |= {name: swiss.SWISS_VALUES[name](against) for name in names}
+    return {
+        player: Total(
+            finals[player], values[player], _by_round(own) if rules.rounds else NOTHING, (), 0, last.get(player, 0)
+        )
+        for player, own in games.items()
+    }
+
+
+def _by_round(games: Sequence[swiss.Pairing]) -> dict[str, float]:
+    found: dict[str, float] = {}
+    for side, name, _, kind in games:
+        if name and kind != "fixture":
+            found[name] = add(found[name], side[0]) if name in found else side[0]
     return found
-
-
-def _swiss_values(rules: Rules) -> list[str]:
-    return [name for name in rules.values if name in swiss.VALUES]
 
 
 def head_to_head(points: Points, level: Sequence[str], field: Field) -> dict[str, int]:

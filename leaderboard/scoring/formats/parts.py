@@ -40,13 +40,13 @@ class Field:
     @cached_property
     def results_of(self) -> Mapping[str, Results]:
         """Each player's results. A match is listed under both of its sides."""
-        return by_player(self.results)
+        return _by_player(self.results)
 
     @cached_property
     def level_matches_of(self) -> Mapping[str, Results]:
         """The same for just the matches between two players who have the same score."""
         score_of = {player: total.score for player, total in self.totals.items()}.get
-        return by_player([match for match in self.results if score_of(match[0]) == score_of(match[2])])
+        return _by_player([match for match in self.results if score_of(match[0]) == score_of(match[2])])
 
 
 ScoreStage = Callable[[Results], Results]
@@ -91,7 +91,7 @@ class Table(NamedTuple):
     entries: Sequence[Entry]
 
 
-def by_player(results: Results) -> Mapping[str, Results]:
+def _by_player(results: Results) -> Mapping[str, Results]:
     found: defaultdict[str, list[Any]] = defaultdict(list)
     are_matches = is_match(results)
     for result in results:

@@ -9,7 +9,7 @@ from typing import Any
 
 from leaderboard.model import checks, collector, ranking, records, scoring_rule
 from leaderboard.model.errors import InvalidInputError
-from leaderboard.model.results import NOTHING, Entry
+from leaderboard.model.results import NOTHING, Entry, unfrozen
 from leaderboard.model.rules import DEFAULTS, MAX_ROUNDS, Rules
 from leaderboard.model.values import HEAD_TO_HEAD, MATCH_VALUES
 from leaderboard.scoring import boards
@@ -21,13 +21,14 @@ from leaderboard.scoring.formats.tiebreaks import Criterion
 
 ADJUSTMENT = "adjustment"
 MAX_PRECISION = 12
-BUILT_IN_TIEBREAKS = frozenset((HEAD_TO_HEAD, tiebreaks.COUNTBACK, *swiss.VALUES))
+BUILT_IN_TIEBREAKS = frozenset((HEAD_TO_HEAD, tiebreaks.COUNTBACK, *swiss.SWISS_VALUES))
 _SCORINGS: dict[str, Callable[..., Format]] = {
     "elo": ratings.elo,
     "openskill": ratings.openskill,
     "icpc": contests.icpc,
     "dynamic": contests.dynamic,
 }
+_UnfrozenEntry = unfrozen(Entry)
 
 Level = tuple[list[str], str | None]
 """Players who share a place, and what parts them from those just above. That is None if the scores do."""
@@ -158,30 +159,23 @@ def _in_columns(values: Sequence[str], rules: Rules) -> Iterable[str]:
 
 
 def _entries(levels: Sequence[Level], field: Field, format: Format, rules: Rules) -> list[Entry]:
-    places = {player: at for at, (players, _) in enumerate(levels) for player in players}
-    scores = {player: total.score for player, total in field.totals.items()}
-    entries = ranking.ranked_among_themselves(list(places), scores, rules, places)
-    texts, reasons = _texts(field.results, format), _reasons(levels, format.names)
-    names, place_of = rules.values, {name: at for at, name in enumerate(rules.round_names)}.__getitem__
-    for entry in entries:
-        player = entry.player
-        _, values, rounds, dropped, _, _, notes = field.totals[player]
-        notes = {**texts[player], **notes} if player in texts else notes
-        if reason := reasons[places[player]]:
-            notes = {**notes, "why": reason}
-        if player in format.unranked:
-            notes = {**notes, "unranked": True}
-        if not (names or notes or rounds):
-            continue
-        records.complete(
-            entry,
-            records.values_in_order(values, rules) if names else NOTHING,
-            notes,
-            rounds and {name: rounds[name] for name in sorted(rounds, key=place_of)},
-            tuple(sorted(dropped, key=place_of)) if dropped else (),
-        )
-    if format.names:
-        return [replace(e, profile={"username": name}) if (name := format.names.get(e.player)) else e for e in entries]
+    texts, entries, size = _texts(field.results, format), list[Entry](), len(field.totals)
+    has_values, place_of = bool(rules.values), {name: at for at, name in enumerate(rules.round_names)}.__getitem__
+    for number, ((players, _), reason) in enumerate(zip(levels, _reasons(levels, format.names), strict=True), 1):
+        rank, percentile = number if rules.ties == "dense" else len(entries) + 1, 100.0 * (size - len(entries)) / size
+        for player in players:
+            score, values, rounds, dropped, _, _, notes = field.totals[player]
+            notes = {**texts[player], **notes} if player in texts else notes
+            notes = {**notes, "why": reason} if reason else notes
+            entry = _UnfrozenEntry()
+            entry.rank, entry.player, entry.score, entry.percentile = rank, player, float(score), percentile
+            entry.profile = {"username": format.names[player]} if player in format.names else None
+            entry.values = records.values_in_order(values, rules) if has_values else NOTHING
+            entry.rounds = rounds and {name: rounds[name] for name in sorted(rounds, key=place_of)}
+            entry.dropped, entry.data = tuple(sorted(dropped, key=place_of)) if dropped else (), NOTHING
+            entry.notes = {**notes, "unranked": True} if player in format.unranked else notes
+            entry.__class__ = Entry
+            entries.append(entry)
     return entries
 
 

@@ -31,9 +31,13 @@ def criteria(field: Field, format: Format) -> list[Criterion]:
     """The format's tie-breaks, in turn. A value wins over a built-in tie-break of the same name."""
     found = []
     for name, lowest_wins in map(values.parse, format.rules.tiebreak):
+        is_worked_out = name in (*format.tiebreaks, COUNTBACK, values.HEAD_TO_HEAD)
+        is_value = not is_worked_out or any(name in own.values for own in field.totals.values())
+        if lowest_wins and not is_value and field.results:
+            raise InvalidInputError(f"the tie-break {name} has its own direction, so it takes no :asc")
         if name in format.tiebreaks:
             found.append(Criterion(name, format.tiebreaks[name]))
-        elif name not in (COUNTBACK, values.HEAD_TO_HEAD) or any(name in own.values for own in field.totals.values()):
+        elif is_value:
             found.append(Criterion(name, partial(by_value, name, lowest_wins), is_value=True))
         elif name == COUNTBACK and not is_match(field.results):
             found.append(Criterion(name, countback))

@@ -10,6 +10,8 @@ from leaderboard import InvalidInputError, MatchRow, own_profiles, scoring
 from leaderboard.scoring import Format, Table
 
 OVERALL, TEAMS = "overall", "teams"
+OWN_PLACE = "own place"
+"""The value that has a file's own place for a row, where that parts equal scores."""
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ def tables_of(event: str, competitions: Sequence[Competition]) -> Mapping[str, T
         title = competition.title
         if title and len(found) > 1:
             title = f"{title} · {table_heading(event, board)}"
-        rules = replace(table.rules, title=title, tables=tuple(b for b in found if board == event != b))
+        rules = replace(table.rules, title=title)
         if competition.format.names and board != competition.teams_board:
             rules = replace(rules, profiles=own_profiles(board))
         tables[board] = table._replace(rules=rules)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import accumulate, chain
 from typing import Any
 
 from click import ClickException
@@ -22,7 +22,7 @@ from ranktop.results.checks import places
 from ranktop.results.choices import Choices
 from ranktop.results.combined import Results
 from ranktop.results.competitions import guests, named
-from ranktop.results.competitions.competition import Competition
+from ranktop.results.competitions.competition import OWN_PLACE, Competition
 from ranktop.results.rules import Plan
 from ranktop.results.similar_names import look_alikes
 from ranktop.results.tables.labels import JOKER, Labels
@@ -31,7 +31,6 @@ from ranktop.results.tables.table import Table
 
 _ONLY_FOR_SCORES = ("every", "span", "leagues", "cap", "ends", "profiles")
 """The rules that need a board which takes the scores one by one."""
-_OWN_PLACE = "own place"
 _SHOWN_DECIMALS, _TIME_DECIMALS = 2, 3
 
 
@@ -39,7 +38,7 @@ class Sums:
     def __init__(self, files: Sequence[Table], choices: Choices, plan: Plan, guests: set[str]) -> None:
         self._files, self._choices, self._stated, self.guests = files, choices, plan.rules, guests
         self._texts = _text_columns(files, plan)
-        self.labels = Labels(files, [*filter(None, [choices.team]), *chain(*choices.category), *self._texts])
+        self.labels = Labels(files, [*filter(None, [choices.team]), *chain(*choices.category), *self._texts], choices)
         self._is_chess = any(isinstance(table, MatchTable) and table.is_chess for table in files)
         left = {*_worked_out(files, plan), *self._texts}
         kept = {
@@ -49,7 +48,7 @@ class Sums:
         self.plan = replace(plan, rules=rules, is_finished=True)
         """The rules by which the rows are read and checked."""
         if choices.points and _add_own_places(files):
-            self.plan = replace(self.plan, rules=replace(rules, tiebreak=(*rules.tiebreak, f"{_OWN_PLACE}:asc")))
+            self.plan = replace(self.plan, rules=replace(rules, tiebreak=(*rules.tiebreak, f"{OWN_PLACE}:asc")))
 
     @classmethod
     def needed_by(cls, files: Sequence[Table], choices: Choices, plan: Plan) -> "Sums | None":
@@ -65,7 +64,9 @@ class Sums:
                 f"with {need} the whole table is worked out at once, which --{barred[0]} does not allow"
             )
         if need and not plan.is_new:
-            raise ClickException(f"{plan.board!r} takes scores one by one, and so cannot have {need}; use another name")
+            raise FileError(f"{plan.board!r} takes scores one by one, and so cannot have {need}; use another name")
+        if shown := {HEAD_TO_HEAD, "countback"}.intersection(plan.given.get("show") or (), _worked_out(files, plan)):
+            raise ClickException(f"{min(shown)} is no number to show; pass it to --tiebreak")
         if choices.match and (choices.labels or choices.points or choices.average):
             raise FileError("teams, categories, points by place and averages need scores, and these are matches")
         return cls(files, choices, plan, marked) if need or marked else None
@@ -95,9 +96,13 @@ class Sums:
             results.notes += look_alikes(sorted(texts), f"values of {name!r}")
         # Under `openskill`, the teams are the sides of a game.
         team = names[choices.team] if choices.team and choices.kind != "openskill" else None
+        if team and (torn := _with_and_without(team, rows)):
+            results.notes.append(
+                f"Rows with no {team} count for no team, and these players have some: {first_few(torn)}."
+            )
         # The title of one race is not that of its series.
         own_title = results.title if len({table.sheet.title for table in self._files}) == 1 else None
-        title = results.plan.given.get("title") or (own_title and own_title[:200]) or choices.event_name
+        title = results.plan.given.get("title") or (own_title and own_title[:200])
         categories = [[names[column] for column in columns] for columns in choices.category]
         return Competition(results.plan.board, rows, format, title, team, choices.team_score or "sum", categories)
 
@@ -106,8 +111,8 @@ class Sums:
         choices, stated = self._choices, self._stated
         show = tuple(name for name in stated.show if name not in self._texts)
         rules = replace(read, tiebreak=stated.tiebreak, show=show)
-        if choices.scoring:
-            name, settings = scoring_rule.parse(choices.scoring)
+        if rule := choices.scoring or stated.scoring:
+            name, settings = scoring_rule.parse(rule)
             if name == "openskill":
                 return scoring.openskill(read, self.labels.names.get(choices.team or ""))
             makers: dict[str, Any] = {"elo": scoring.elo, "icpc": scoring.icpc, "dynamic": scoring.dynamic}
@@ -135,7 +140,9 @@ class Sums:
         notes = [f"Listed as guests, with no place: {first_few(sorted(self.guests))}."] if self.guests else []
         if choices.points:
             counted = "all rounds count" if rules.rounds == "all" else f"the best {rules.rounds} rounds count"
-            return [*notes, f"The {'lowest' if rules.order == 'asc' else 'highest'} wins each round, and {counted}."]
+            winner = "the fewest points" if order_of_points(choices.points) == "asc" else "the most points"
+            best = "lowest" if rules.order == "asc" else "highest"
+            return [*notes, f"The {best} score wins each round, {counted}, and {winner} win."]
         if choices.scoring or choices.average or choices.overtime:
             return notes
         return notes + plan.notes(has_times=any(table.has_times for table in self._files))
@@ -143,6 +150,12 @@ class Sums:
 
 def _bare(tiebreak: str) -> str:
     return tiebreak.removesuffix(":asc")
+
+
+def _with_and_without(team: str, rows: Sequence[Any]) -> list[str]:
+    """The players who have a team on some of their rows, and not on all."""
+    without = {row.player for row in rows if row.data and not row.data[team]}
+    return sorted({row.player for row in rows if row.player in without and row.data and row.data[team]})
 
 
 def _worked_out(files: Sequence[Table], plan: Plan) -> list[str]:
@@ -184,10 +197,11 @@ def _add_own_places(files: Sequence[Table]) -> bool:
     is_used = False
     for table in files:
         cells = next((table.cells[column] for column in table.others(headings.PLACE)), [])
-        numbers = [places.place_in(cell) for cell in cells]
-        table.values[_OWN_PLACE] = [None] * len(table.players)
+        # A place that is left empty is shared with the row above.
+        numbers = list(accumulate((places.place_in(cell) or 0 for cell in cells), lambda above, own: own or above))
+        table.values[OWN_PLACE] = [None] * len(table.players)
         if numbers and not table.rounds and places.separate_equal_scores(cells, table.scores.values):
-            table.values[_OWN_PLACE], is_used = list(numbers), True
+            table.values[OWN_PLACE], is_used = list(numbers), True
     return is_used
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from leaderboard import SWISS_VALUES
 from ranktop.results import DoubtError, first_few, headings
 from ranktop.results.choices import AS_LISTED, Choices
 from ranktop.results.dates import timestamps
@@ -25,7 +26,7 @@ _SIDE = r"(?:{0})(?: ?(?:team|side|player))?(?: name)?|(?:team|player) ?(?:{1})"
 _HOME, _AWAY = re.compile(_SIDE.format("home|white", "1|a")), re.compile(_SIDE.format("away|black", "2|b"))
 _GOALS = r"(?:{0})(?: team)? ?(?:goals|score|points)|(?:goals|score) ?(?:{0}|{1})|ft{2}g"
 _FOR, _AGAINST = re.compile(_GOALS.format("home", "1|a", "h")), re.compile(_GOALS.format("away", "2|b", "a"))
-_RESULT = re.compile(r"result|score|final score|ft|score\.ft")
+_RESULT = re.compile(r"result|score|sets|final score|ft|score\.ft")
 
 
 class Guess(NamedTuple):
@@ -41,9 +42,9 @@ def guess(header: Header, unit: Unit, rows: Sequence[Row], choices: Choices, con
     choices = _with_contest_columns(header, choices) if choices.is_contest else choices
     header = replace(header, labels=frozenset(n for name in choices.labels for n in header.candidates("", name)))
     if choices.match or header.is_export:
-        return Guess(header, choices)
+        return Guess(header, _with_swiss_rounds(header, choices) if choices.match else choices)
     if not (any(choices.main_columns) or choices.name) and (match := _match_columns(header)):
-        return Guess(header, replace(choices, match=match))
+        return Guess(header, _with_swiss_rounds(header, replace(choices, match=match)))
     choices = _with_earlier_player(header, choices)
     time = None if choices.time == AS_LISTED else choices.time
     named = [choices.player, choices.round, choices.split, time, *choices.score, *choices.name, *choices.values]
@@ -72,9 +73,7 @@ def guess(header: Header, unit: Unit, rows: Sequence[Row], choices: Choices, con
     who = [*players, *guessed.values()] if len(players) == 1 else []
     finder = RoundFinder(header, unit, rows, who) if needs_rounds and who else None
     notes = finder.notes if finder else []
-    if finder and (
-        rounds := finder.find(kinds, [] if choices.joker else scores) or _beside_a_joker(header, kinds, choices)
-    ):
+    if finder and (rounds := (finder.beside_a_joker if choices.joker else finder.find)(kinds, scores)):
         choices = replace(choices, score=[header.names[column] for column in rounds])
     elif needs_score and (choices.points or choices.scoring) and len(places := header.all_of(headings.PLACE)) == 1:
         guessed["score"] = places[0]
@@ -104,10 +103,10 @@ def _with_contest_columns(header: Header, choices: Choices) -> Choices:
     return replace(choices, score=[str(column("time", time, headings.ELAPSED))], time=AS_LISTED) if is_icpc else choices
 
 
-def _beside_a_joker(header: Header, kinds: dict[int, str], choices: Choices) -> list[int]:
-    """A total that has the joker in it is not the sum of the rounds, so every other column of numbers is a round."""
-    summed = header.all_of(headings.SUMMARY)
-    return [n for n, kind in kinds.items() if choices.joker and kind in ("number", "empty") and n not in summed]
+def _with_swiss_rounds(header: Header, choices: Choices) -> Choices:
+    """The tie-breaks of a Swiss need the rounds, to tell who was absent."""
+    found = header.all_of(headings.ROUND) if not choices.round and SWISS_VALUES.keys() & choices.values else []
+    return replace(choices, round=header.names[found[0]]) if len(found) == 1 else choices
 
 
 def _with_earlier_player(header: Header, choices: Choices) -> Choices:

@@ -37,6 +37,24 @@ class RoundFinder:
         names, counts = [header.names[column] for column in found], Counter(header.names)
         return found if len(found) > 1 and all(name.strip() and counts[name] == 1 for name in names) else []
 
+    def beside_a_joker(self, kinds: Mapping[int, str], totals: Sequence[int]) -> list[int]:
+        """As `find`, where a total may count one round twice. The rounds follow the player's column."""
+        header = self._header
+        numbers = [n for n in kinds if kinds[n] in ("number", "empty") and n not in header.all_of(headings.SUMMARY)]
+        if len(numbered := sorted(set(header.all_of(_NUMBERED)).intersection(numbers))) > 1:
+            return numbered
+        before = [column for column in numbers if max(self._who) < column < min(totals, default=header.width)]
+        stated = [cells for _, cells in self._rows if totals and number_in(cells[totals[0]])]
+
+        def fits(cells: list[str], parts: Sequence[int], mark: str) -> bool:
+            scores = [number_in(cells[column], mark) or 0 for column in parts]
+            return any(is_sum(cells[totals[0]], math.fsum(scores) + doubled) for doubled in (0, *scores))
+
+        for parts in (before[start:] for start in range(_MOST_PASSED_OVER + 1)):
+            if len(parts) > 1 and 3 * sum(any(fits(c, parts, m) for m in ".,") for c in stated) >= 2 * len(stated):
+                return parts
+        raise DoubtError("--joker needs rounds; name their columns with --score, or each row's with --round")
+
     def _parts_of(self, total: int, numbers: list[int], numbered: list[int], alone: list[int]) -> list[int]:
         header, before = self._header, [column for column in numbers if column < total]
         players = {tuple(cells[column] for column in self._who) for _, cells in self._rows}

@@ -9,7 +9,8 @@ from ranktop.results.formats.source import Block
 from ranktop.results.tables.table import Table
 
 _USUAL_VERDICT = re.compile(
-    r"ac|ok|accepted|correct|ce|wa|[tmo]le|rte?|re|pe|no|rejected|wrong[ _-]answer", re.IGNORECASE
+    r"ac|ok|accepted|correct|ce|compil(?:ation |e |er-)error|wa|[tmo]le|rte?|re|pe|no|rejected|wrong[ _-]answer",
+    re.IGNORECASE,
 )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
 
 from ranktop.results import FileError, first_few, headings
+from ranktop.results.choices import Choices
 from ranktop.results.formats.source import locate
 from ranktop.results.scores import has_no_result
 from ranktop.results.tables.table import Table
@@ -15,11 +16,11 @@ _TICKS = ("x", "y", "yes", "true", "j", "joker", "*", "✓", "✔")
 
 
 class Labels:
-    def __init__(self, files: Sequence[Table], shown: Iterable[str]) -> None:
+    def __init__(self, files: Sequence[Table], shown: Iterable[str], choices: Choices) -> None:
         """`shown` are the columns of teams, categories and other text, as the options name them."""
         self.names = {wanted: self._name(files, wanted) for wanted in shown}
         """The name of each in the rows' data, which is the first file's heading."""
-        self._spellings: dict[tuple[str, str], str] = {}
+        self._spellings = {} if choices.spellings is None else choices.spellings
 
     @staticmethod
     def _name(files: Sequence[Table], wanted: str) -> str:

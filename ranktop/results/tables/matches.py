@@ -15,6 +15,7 @@ from ranktop.results.tables.table import Table
 _TIME_OF_DAY = re.compile(r"([01]?\d|2[0-3]):[0-5]\d")
 _NOBODY = re.compile(r"[-–—]*|\(?bye\)?", re.IGNORECASE)
 _YET_UNKNOWN = re.compile(r"(?:winner|loser|runner[- ]?up)\b.*", re.IGNORECASE)
+_IN_REGULATION = re.compile(r"no?|0|false|ft|rt|reg\w*", re.IGNORECASE)
 _BYES = {"1": 1, "+": 1, "0": 0, "½": 0.5, "1/2": 0.5, "0.5": 0.5, "0,5": 0.5}
 
 
@@ -32,7 +33,8 @@ class MatchTable(Table):
         self._sides = lru_cache(maxsize=None, typed=True)(self._side)
         self._results = lru_cache(maxsize=None, typed=True)(self._result)
         self.fixtures: list[MatchRow] = []
-        self.keep(columns[1:])
+        self._overtime_columns = self.header.all_of(headings.OVERTIME) if self.choices.overtime else []
+        self.keep([*columns[1:], *self._overtime_columns])
         return home, columns[1]
 
     def _describe_columns(self) -> str:
@@ -42,7 +44,7 @@ class MatchTable(Table):
 
     @property
     def player_headings(self) -> tuple[str, ...]:
-        return ("Player" if self.is_chess or self._home_wins or self.choices.scoring else "Team",)
+        return ("Player" if self.is_chess or self._home_wins or self.choices.is_rated else "Team",)
 
     @cached_property
     def is_chess(self) -> bool:
@@ -139,6 +141,13 @@ class MatchTable(Table):
         super().fill(blocks, progress)
         if len(self._result_columns) == 1:
             self._check_no_times_of_day(self._result_columns[0])
+        for column in self._overtime_columns:
+            for line, cell in zip(self.lines, self.cells[column], strict=True):
+                if not (self._outcomes[line].kind or has_no_result(cell) or _IN_REGULATION.fullmatch(cell.strip())):
+                    self._outcomes[line] = self._outcomes[line]._replace(kind="overtime")
+        if self.choices.is_rated:
+            self.leave_out([n for n, line in enumerate(self.lines) if self.kind_of(self._outcomes[line])], "not rated")
+            self._outcomes, self.fixtures = {line: self._outcomes[line] for line in self.lines}, []
         if byes := [line for line, outcome in self._outcomes.items() if outcome.kind == "bye"]:
             self.notes.append(f"a bye, with no opponent, on {self.name_lines(byes)}")
 
@@ -160,7 +169,7 @@ class MatchTable(Table):
             return "overtime" if self.choices.overtime else None
         if self.is_chess and outcome.home == outcome.away == 0:
             return "forfeit"
-        return outcome.kind if outcome.kind == "bye" or self.is_chess or self.choices.scoring else None
+        return outcome.kind if outcome.kind == "bye" or self.is_chess or self.choices.is_rated else None
 
     def first_line_with_a_kind(self) -> int | None:
         """That of a match which only a finished table can take."""

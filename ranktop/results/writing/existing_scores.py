@@ -64,7 +64,9 @@ def discarded(board: Leaderboard, snapshot: Snapshot, results: Results) -> list[
     if rules.history:
         # An entry with nothing in it has only listed a team before its first match.
         standing = (
-            e for e in board.history(count=MOST_COMPARED) if not e.void and (e.amount or e.values or not rules.matches)
+            e
+            for e in board.history(count=MOST_COMPARED)
+            if not e.void and (e.amount or any(e.values.values()) or not rules.matches)
         )
         held = Counter((e.player, e.amount or 0, e.round) for e in standing)
     else:
