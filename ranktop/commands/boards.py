@@ -193,7 +193,7 @@ def reset(board: str, season: str | None, yes: bool, url: str | None) -> None:
 @options.yes
 @options.url
 def delete(board: str, yes: bool, url: str | None) -> None:
-    """Delete a board, game or event, with its rules and all its seasons."""
+    """Delete a board, game or event with its rules and seasons."""
     options.existing(server := options.connect(url), board)
     names = options.with_their_tables(server, [board])
     options.confirm(f"Delete {', '.join(names)}, with its rules and the scores of every season?", yes)

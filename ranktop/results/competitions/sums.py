@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, chain
+from itertools import chain
 from typing import Any
 
 from click import ClickException
@@ -198,10 +198,12 @@ def _add_own_places(files: Sequence[Table]) -> bool:
     for table in files:
         cells = next((table.cells[column] for column in table.others(headings.PLACE)), [])
         # A place that is left empty is shared with the row above.
-        numbers = list(accumulate((places.place_in(cell) or 0 for cell in cells), lambda above, own: own or above))
+        numbers: list[float | None] = []
+        for cell in cells:
+            numbers.append(places.place_in(cell) or (numbers[-1] if numbers else None))
         table.values[OWN_PLACE] = [None] * len(table.players)
         if numbers and not table.rounds and places.separate_equal_scores(cells, table.scores.values):
-            table.values[OWN_PLACE], is_used = list(numbers), True
+            table.values[OWN_PLACE], is_used = numbers, True
     return is_used
 
 
