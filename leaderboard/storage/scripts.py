@@ -70,6 +70,7 @@ LOCK = _moderation("board", "lock")
 TAKE_LOCK = _moderation("board", "lock", needs_log=True)
 
 PUT = Script("put", flag="")
+FOLLOW_UP = Script("put")
 ASSIGN = Script("players", "assign", requires=("game",))
 SCRUB = Script("scrub")
 NUMBER_ARRIVALS = Script("number_arrivals", flag="")

@@ -159,7 +159,7 @@ def value_of(name: str, layout: Layout, script: Script) -> object:
         case "WRITES":
             return script.writes
         case "NEEDS_LOG":
-            return script.needs_log or script.is_backdated or (script.takes_scores and layout.rules.head_to_head)
+            return script.needs_log or script.is_backdated or layout.rules.looks_at_opponents
         case "WINDOW_COUNT":
             return len(windows)
         case "WINDOWS":

@@ -49,6 +49,8 @@ def _fields(result: Result, form: str) -> dict[str, object]:
 
 def _checked_handle(server: Server, plan: Plan, row: Row | MatchRow, write_id: str | None) -> Leaderboard:
     """The board to write to. That may give it rules, so whatever can refuse the row comes first."""
+    if plan.is_finished:
+        return server.board(plan.board)  # It refuses the row, and says why.
     checks.optional_id(write_id, "an id")
     columns = batches.checked_match(row) if isinstance(row, MatchRow) else batches.checked_score(row)
     check_needs(plan.owner, plan.rules, Needs.of_batch(columns))

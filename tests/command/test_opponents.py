@@ -27,3 +27,9 @@ def test_a_ladder_with_elo(ranktop, blocking):
     assert blocking.board("ladder").get_top() == [("cy", 1500), ("ana", 1500)]
     ranktop("create", "ranked", "--scoring", "openskill")
     assert ranktop("match", "ranked", "ana", "1-0", "bo").stdout.split()[7:11] == ["ana", "3.44", "27.64", "8.07"]
+
+
+def test_a_match_for_a_finished_table_is_refused_as_that(ranktop, tmp_path):
+    (path := tmp_path / "games.csv").write_text("Home,Result,Away,Round\nana,1-0,bo,1\n")
+    ranktop("import", "ladder", path, "--scoring", "elo", "--round", "Round")
+    assert "finished table" in ranktop("match", "ladder", "ana", "1-0", "bo", status=1).stderr

@@ -4,10 +4,14 @@ import asyncio
 import multiprocessing
 import random
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
+from itertools import count
 
 import pytest
 
 from leaderboard import AsyncServer, BannedError, ConflictError, InvalidInputError, MatchRow, Server
+from leaderboard.operations.lock import Lock
 from leaderboard.operations.opponents import rating_replays
 from leaderboard.operations.opponents.head_to_head import LeagueScores
 from tests.support import model_opponents as model
@@ -396,3 +400,77 @@ def test_a_match_that_another_overtakes_is_ranked_again(blocking, url, monkeypat
         (1, "Ash", 3, "ahead of Elm on difference"),
         (2, "Elm", 3, "behind Ash on difference"),
     ]
+
+
+def events_of(rows, **names):
+    return [Event("match", [names.get(m[0], m[0]), names.get(m[2], m[2])], [m[1], m[3]]) for m in rows]
+
+
+def cuts(board, raw, call, before=lambda: None):
+    """Leaves the board as a process would that is killed before each of the call's writes in turn."""
+    for step in count(1):
+        board.unban("Ash")
+        board.replace(GROUP)
+        before()
+        if not cut_short(call, step):
+            return
+        raw.delete("ranktop:{table}:lock")
+        yield
+
+
+@pytest.mark.parametrize("call", ["ban", "unban", "remove", "replace"])
+def test_the_next_write_ranks_a_table_that_a_killed_process_left(blocking, raw, call):
+    board, played = blocking.board("table", rules=LEAGUE), MatchRow("Elm", 0, "Fir", 0)
+    work = partial(getattr(board, call), GROUP if call == "replace" else "Ash")
+    for _ in cuts(board, raw, work, lambda: call in ("unban", "replace") and board.ban("Ash")):
+        board.submit_match(*played[:4])
+        check(board.standings(), LEAGUE, events_of([*GROUP, played]), () if board.entry("Ash") else {"Ash"})
+
+
+@pytest.mark.parametrize("then", ["match", "repeat", "undo", "erase"])
+@pytest.mark.parametrize("rules", [LEAGUE, ELO], ids=["league", "elo"])
+def test_a_rename_that_is_cut_short_loses_nothing(blocking, url, raw, rules, then):
+    board = blocking.board("table", rules=rules)
+    for _ in cuts(board, raw, lambda: board.rename("Ash", "Oak")):
+        rows, name = GROUP, "Oak" if board.entry("Oak") else "Ash"
+        if then == "erase":
+            blocking.erase(name, boards="*")
+            assert keys_with(url, "Ash") == keys_with(url, "Oak") == []
+            continue
+        if then == "match":
+            board.submit_match(name, 0, "Dale", 1)
+            rows = [*GROUP, MatchRow("Ash", 0, "Dale", 1)]
+        elif then == "undo":
+            board.void(board.history("Birch")[0])
+            rows = [GROUP[0], GROUP[2]]
+        if then != "repeat":
+            check(board.standings(), rules, events_of(rows, Ash=name))
+        board.rename("Ash", "Oak")
+        check(board.standings(), rules, events_of(rows, Ash="Oak"))
+        assert keys_with(url, "Ash") == []
+
+
+def test_a_game_waits_for_the_erasure_of_its_player(blocking, url, monkeypatch):
+    board, narrow = blocking.board("table", rules=ELO), Lock.hold_only_replays
+    board.submit_many(GROUP)
+    with Server(url) as other, ThreadPoolExecutor(1) as pool:
+
+        async def then_play(lock):
+            monkeypatch.undo()
+            await narrow(lock)
+            wait([pool.submit(other.board("table").submit_match, "Ash", 1, "Dale", 0)], 0.1)
+
+        monkeypatch.setattr(Lock, "hold_only_replays", then_play)
+        blocking.erase("Ash", boards="*")
+        pool.shutdown()
+    before = board.standings()
+    board.void(board.submit_match("Cedar", 1, "Dale", 0)[0])
+    assert board.standings() == before
+
+
+def test_a_connection_guesses_no_rating_from_a_board_that_had_other_rules(board):
+    for scoring in ("openskill", "elo"):
+        board.reset()
+        board.create(scoring=scoring)
+        home, _ = board.submit_match("ana", 1, "bo", 0)
+    assert home.score == 1516

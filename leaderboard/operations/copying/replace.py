@@ -15,7 +15,7 @@ from leaderboard.model.results import Batch
 from leaderboard.model.rules import DEFAULTS, Mode, Rules
 from leaderboard.operations.copying.staging import Staging
 from leaderboard.operations.history import trimming
-from leaderboard.operations.opponents import head_to_head
+from leaderboard.operations.opponents import follow_ups
 from leaderboard.operations.writing import batch, dates, fitting
 from leaderboard.scoring.totals import whole_totals
 from leaderboard.storage import features
@@ -102,7 +102,7 @@ async def _replace_seasons(
                     decides_moves=bool(rules.promote) and not layout.is_over,
                 )
             if banned:
-                await head_to_head.rank_again(board, await board.in_season(layout.label).locate())
+                await follow_ups.finish(board, await board.in_season(layout.label).locate())
             # A match still counts for the side that is not banned, as it would if the ban had come after it.
             skipped += sum(map(set(banned).__contains__, rows.players)) if banned and not rows.are_matches else 0
     for layout, rows in parts if rules.history else ():

@@ -15,7 +15,7 @@ from leaderboard.operations.history import replays
 from leaderboard.operations.history.logs import Logs, State, by_player, with_history
 from leaderboard.operations.history.replays import Histories
 from leaderboard.operations.history.whole_logs import WholeLogs
-from leaderboard.operations.opponents import head_to_head, rating_replays
+from leaderboard.operations.opponents import follow_ups, head_to_head, rating_replays
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
@@ -36,6 +36,7 @@ async def void(board: BoardContext, given: object) -> list[Submission]:
         for each in ids:
             address = log.parse_id(each, layout.rules)
             seasons[address.season].append(address)
+        await follow_ups.finish(board, layout, seasons)
         # Every id is looked up before the first change.
         found, whole_logs = [], WholeLogs()
         for label, addresses in seasons.items():

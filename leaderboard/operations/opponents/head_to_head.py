@@ -3,29 +3,24 @@
 lua/write/bystanders.lua stores those, unless the history has moved on since they were ranked.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
 from leaderboard.model.errors import LeaderboardError, LockLostError, ReplayOutdatedError
 from leaderboard.model.log import Logged
 from leaderboard.model.records import Record, Score, from_stored, to_stored
-from leaderboard.model.values import ORDER
 from leaderboard.operations.history.logs import Logs
-from leaderboard.operations.lock import Lock, with_lock
-from leaderboard.operations.opponents import known_leagues
+from leaderboard.operations.lock import Lock
+from leaderboard.operations.opponents import follow_ups, known_leagues
 from leaderboard.operations.opponents.known_leagues import KnownLeague
-from leaderboard.operations.reading import scans
 from leaderboard.scoring.folding import fold
 from leaderboard.scoring.running_league import Totals, match_of
 from leaderboard.storage import scripts
 from leaderboard.storage.context import Bind, BoardContext
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.scripts import Script
-
-_ROWS_IN_A_STEP = 500
 
 
 class LeagueScores(NamedTuple):
@@ -76,7 +71,8 @@ async def send(
     async with Lock(board.owner(layout)) as lock:
         for losses in count(1):
             try:
-                await scores.known.catch_up(board, layout, lock, bind)
+                while await scores.known.catch_up(board, layout, lock, bind):
+                    await follow_ups.finish(board, layout, lock=lock)
                 locked = {**request, "lock": lock.token or request.get("lock")}
                 sent = await _send_once(board, script, layout, locked, scores, bind)
                 break
@@ -122,46 +118,3 @@ async def restate(logs: Logs, request: dict[str, Any], undone: list[Logged]) -> 
         each |= {"record": to_stored(ranked[team], logs.rules), "changed": True}
     await logs.run(scripts.RESTATE, request | fields)
     known.note_undo(position, undone, totals)
-
-
-async def rank_again(
-    board: BoardContext,
-    layout: Layout,
-    labels: Iterable[str | None] | None = None,
-    lock: Lock | None = None,
-    without: str | None = None,
-) -> None:
-    """Call it after teams have left a table, come back or changed their names. It passes over other kinds of board.
-
-    `labels` are the seasons, if not the layout's own. Without the caller's `lock`, it takes one.
-    `without` is a team that is being erased, and is still in the history.
-    """
-    if not layout.rules.head_to_head:
-        return
-    for label in [layout.label] if labels is None else labels:
-        season = layout.in_season(label) if label else layout
-        work = partial(_rank_season, board.owner(layout, label), season, without)
-        await (work(lock) if lock else with_lock(board.owner(layout), work))
-
-
-async def _rank_season(board: BoardContext, layout: Layout, without: str | None, lock: Lock) -> None:
-    known, rules = known_leagues.of(board.connection.known_records, layout), layout.rules
-    # Most of the reading comes first, so that writers wait only for the rest.
-    await known.catch_up(board, layout, lock)
-    await lock.take()
-    await known.catch_up(board, layout, lock)
-    shown = (await scans.collect(board, lock.renew)).records
-    with known.guard:
-        totals = known.league.totals
-        ranked = known.league.ranked_after(totals, totals.keys() - shown.keys())
-        # A banned team's record loses its note, which may name a team that is being erased.
-        banned = known.bans - {without}
-        changed = [team for team, new in ranked.items() if new and (team in banned or _differs(shown.get(team), new))]
-    rows = [{"player": team, "record": to_stored(ranked[team], rules)} for team in changed]
-    for start in range(0, len(rows), _ROWS_IN_A_STEP):
-        request = {"rows": rows[start : start + _ROWS_IN_A_STEP], "quietly": True, "lock": lock.token}
-        await board.run_under(layout, scripts.PUT, request)
-
-
-def _differs(shown: Record | None, new: Record) -> bool:
-    return shown is not None and (shown.data, shown.values.get(ORDER.name)) != (new.data, new.values[ORDER.name])

@@ -31,13 +31,13 @@ class KnownLeague:
         self._edition: list[Any] | None = None
         self._last_moment = self._length = 0
 
-    async def catch_up(self, board: BoardContext, layout: Layout, lock: Lock, bind: Bind = bind) -> None:
-        """Raises RulesChangedError unless the stored rules are those of `layout`."""
+    async def catch_up(self, board: BoardContext, layout: Layout, lock: Lock, bind: Bind = bind) -> bool:
+        """Returns whether a follow-up is due. Raises RulesChangedError unless the stored rules are `layout`'s."""
         while True:
             await lock.renew()
             asked = self._edition, self._last_moment
             request = {"set": 1, "first": log.stream_id(asked[1] + 1)}
-            (packed, more), edition, length, bans, position = await board.run_under(
+            (packed, more), edition, length, bans, position, follow_up = await board.run_under(
                 layout, scripts.LOG_NEWS, request, bind
             )
             with self.guard, collector.paused():
@@ -52,7 +52,7 @@ class KnownLeague:
                     continue
                 if self._length == length:
                     self.bans, self.position = set(bans), position
-                    return
+                    return bool(follow_up)
                 # The log has lost entries, as when a dump is restored.
                 self._start_afresh(self.league.rules)
 

@@ -20,7 +20,8 @@ class RatingSwaps(Swaps):
         in_bulk: bool,
     ) -> None:
         self._players = players
-        self._key_of: dict[str, Hashable] = {player: (board, None, player) for player in players}
+        # A record that the board had under other rules is of no use even as a guess.
+        self._key_of: dict[str, Hashable] = {player: (board, None, player, rules.scoring) for player in players}
         super().__init__(known, rules, [self._key_of[player] for player in players], scores, (), in_bulk=in_bulk)
 
     def fields(self) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """Removes every trace of a player from many boards."""
 
+from collections.abc import Iterable
 from functools import partial
 from itertools import filterfalse
 
@@ -11,7 +12,7 @@ from leaderboard.model.rules import Rules
 from leaderboard.operations.history.logs import Logs, other_periods
 from leaderboard.operations.lock import Lock, with_lock
 from leaderboard.operations.managing import repair
-from leaderboard.operations.opponents import head_to_head, rating_replays
+from leaderboard.operations.opponents import follow_ups, rating_replays
 from leaderboard.operations.players import traces
 from leaderboard.operations.players.scope import Scope
 from leaderboard.operations.players.traces import KINDS, LATEST, LOG_COPY, Task
@@ -93,6 +94,9 @@ class _Eraser:
         board, player = self._board, self._player
         layout = await board.locate() if "rules" in self._kinds else Layout(self.name, board.transport.db)
         self.profile_prefixes.add(layout.rules.profiles)
+        if not dry_run:
+            # A rename that was cut short may have left the player's history under another id.
+            await follow_ups.finish(board, layout, _logged_seasons(layout, self._slots))
         found = await self._own_sets(layout)
         found += await traces.holding(board, (each for each in self._slots if each.kind != SCORES), player)
         if dry_run:
@@ -146,7 +150,7 @@ class _Eraser:
         """Returns the layout as it is now, and where the player was."""
         layout, found = await self._take_off(layout, found, lock)
         # Other teams' notes may name the player. Those go before the history does, so that a repeat still finds them.
-        await head_to_head.rank_again(self._board, layout, _logged_seasons(layout, found), lock, without=self._player)
+        await follow_ups.close(self._board, layout, _logged_seasons(layout, found), lock, without=self._player)
         # Scores may go on, but a rename would give the entries that are still in a log to another id.
         await lock.hold_only_replays()
         slots = {slot for slot in self._slots if slot.kind != SCORES}
@@ -206,7 +210,7 @@ def _seasons_with_scores(found: list[Slot]) -> set[str | None]:
     return {slot.season for slot in found if slot.kind in (SCORES, "records", "first-notes")}
 
 
-def _logged_seasons(layout: Layout, found: list[Slot]) -> list[str | None]:
+def _logged_seasons(layout: Layout, found: Iterable[Slot]) -> list[str | None]:
     return [slot.season for slot in found if slot.kind == LATEST and inventory.is_label(layout, slot.season)]
 
 

@@ -5,7 +5,7 @@ from leaderboard.model.checks import PlayerId
 from leaderboard.model.errors import LeaderboardError
 from leaderboard.operations.copying import raw_keys
 from leaderboard.operations.lock import FOR_STAGING
-from leaderboard.operations.opponents import head_to_head
+from leaderboard.operations.opponents import follow_ups
 from leaderboard.operations.players import traces
 from leaderboard.operations.players.scope import Scope
 from leaderboard.operations.reading import seasons
@@ -16,7 +16,7 @@ from leaderboard.storage.inventory import Slot
 
 async def remove(board: BoardContext, player: PlayerId) -> bool:
     layout, removed = await board.run(scripts.REMOVE, {"player": checks.existing_id(player)})
-    await head_to_head.rank_again(board, layout)
+    await follow_ups.finish(board, layout)
     return bool(removed)
 
 
@@ -25,14 +25,14 @@ async def ban(board: BoardContext, player: PlayerId) -> bool:
     owner = board.owner(await board.locate())
     # The current season goes first, so that the player can add nothing while the others are dealt with.
     first, is_new = await owner.run(scripts.BAN, request)
-    await head_to_head.rank_again(owner, first)
+    await follow_ups.finish(owner, first)
     if first.season:
         try:
             layout, labels = await seasons.past(owner)
             # If the season has turned, the new one may be a rolling window that has the player's scores.
             others = [label for label in (layout.label, *labels) if label and label != first.label]
             await owner.run_in_seasons(layout, others, scripts.BAN, request)
-            await head_to_head.rank_again(owner, layout, others)
+            await follow_ups.finish(owner, layout, others)
         except LeaderboardError as error:
             error.args = (f"the player is banned, but shows in past seasons until you repeat the ban: {error}",)
             raise
@@ -48,7 +48,7 @@ async def unban(board: BoardContext, player: PlayerId) -> bool:
         await owner.run_in_seasons(layout, labels, scripts.UNBAN, request)
     # The ban itself goes last, so that an unban which is cut short can be repeated.
     layout, lifted = await owner.in_season(layout.label).run(scripts.UNBAN, request | {"lifts": True})
-    await head_to_head.rank_again(owner, layout, [layout.label, *labels])
+    await follow_ups.finish(owner, layout, [layout.label, *labels])
     return bool(lifted)
 
 

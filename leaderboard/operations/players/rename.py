@@ -14,7 +14,7 @@ from leaderboard.model.rule_checks import opponents_rule
 from leaderboard.model.rules import Rules
 from leaderboard.operations.history.logs import Logs
 from leaderboard.operations.lock import Lock, with_lock
-from leaderboard.operations.opponents import head_to_head
+from leaderboard.operations.opponents import follow_ups
 from leaderboard.operations.players import merged_accounts, moderation, profiles, traces
 from leaderboard.operations.players.merged_accounts import Overlap
 from leaderboard.operations.players.scope import Scope
@@ -33,10 +33,11 @@ async def rename(board: BoardContext, old: PlayerId, new: PlayerId, *, copies_sh
     old, new = _checked(old, new)
     owner = board.owner(await board.locate())
     for passes in range(traces.PASSES + 1):
-        if not (whereabouts := await traces.find(owner, old)).found:
-            return passes > 0
         with suppress(RulesChangedError):
-            if await _Move(owner, old, new).run(whereabouts, copies_shared_profile):
+            now = await _after_follow_ups(owner, old, whereabouts := await traces.find(owner, old))
+            if not whereabouts.found:
+                return passes > 0
+            if await _Move(owner, old, new).run(now, copies_shared_profile):
                 return True
     raise ConflictError(f"{old!r} keeps coming back on {owner.name!r}; stop their scores, and rename again")
 
@@ -55,6 +56,15 @@ async def rename_in(scope: Scope, old: PlayerId, new: PlayerId, dry_run: bool) -
     if not dry_run and SHARED_PROFILES + old in (await scope.profiles(old, prefixes))[0]:
         await profiles.hand_over(scope.connection.transport, SHARED_PROFILES, old, new, deletes=True)
     return changed
+
+
+async def _after_follow_ups(
+    owner: BoardContext, player: str, now: Whereabouts, lock: Lock | None = None
+) -> Whereabouts:
+    """Where the player is once an earlier rename that was cut short has reached the history."""
+    if await follow_ups.finish(owner, now.layout, {slot.season for slot in now.slots if slot.kind == LATEST}, lock):
+        return await traces.find(owner, player)
+    return now
 
 
 def _checked(old: PlayerId, new: PlayerId) -> tuple[str, str]:
@@ -98,7 +108,7 @@ class _Move:
         # A score reaches several windows at once, and in a history it changes which account scored last.
         if rules.span or rules.history or rules.looks_at_opponents:
             await lock.take()
-        now = await traces.find(owner, old)
+        now = await _after_follow_ups(owner, old, await traces.find(owner, old), lock)
         await self._check_no_merge(now)
         has_league = await self._move_records(now, lock)
         await lock.hold_only_replays()
@@ -106,7 +116,7 @@ class _Move:
         tasks = [task for task in traces.searches(*now) if task.name != "moves"]
         tasks += traces.removals(slot for slot in now.found if slot.kind in _MOVED_AFTER_THE_RECORDS)
         await traces.scrub(owner, tasks, old, self._new, lock, until_moment=self._last_entry)
-        await head_to_head.rank_again(owner, now.layout, [season.label for season in _seasons(now)], lock)
+        await follow_ups.close(owner, now.layout, [season.label for season in _seasons(now)], lock)
         return has_league
 
     async def _check_no_merge(self, old: Whereabouts) -> None:
@@ -140,6 +150,8 @@ class _Move:
 
     async def _run_in(self, season: Layout, request: Mapping[str, Any]) -> Any:
         request = {**request, "old": self._old, "new": self._new}
+        if season.rules.looks_at_opponents:
+            request["follow_up"] = follow_ups.rename_note(self._old, self._new, self._last_entry)
         return await self._owner.in_season(season.label).run_under(season, scripts.RENAME, request)
 
     async def _overlap(self, season: Layout, lock: Lock) -> Overlap:
@@ -160,9 +172,9 @@ class _Move:
         )
 
 
-def _played(whereabouts: Whereabouts) -> set[tuple[bool, str | None]]:
-    """Records and histories count apart, since a rename that was cut short has moved only the records."""
-    return {(slot.kind == LATEST, slot.season) for slot in whereabouts.found if slot.kind in (LATEST, SCORES, "parked")}
+def _played(whereabouts: Whereabouts) -> set[str | None]:
+    """The seasons in which the player has a record or a history."""
+    return {slot.season for slot in whereabouts.found if slot.kind in (LATEST, SCORES, "parked")}
 
 
 def _seasons(whereabouts: Whereabouts) -> list[Layout]:

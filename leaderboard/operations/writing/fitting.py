@@ -18,6 +18,8 @@ async def make_fit(board: BoardContext, wanted: Needs) -> Layout:
     layout = await board.locate_to_write()
     if board.in_game and not layout.rules.leagues:
         raise refusal("NEEDS_GAME", board.name)
+    if layout.rules.finished:
+        raise refusal("FINISHED", board.name)
     check_needs(layout.owner, layout.rules, wanted)
     if wanted.data and not layout.rules.has_records:
         with suppress(RulesChangedError):

@@ -14,6 +14,17 @@ function position.edition()
   return {log_entries.first_time(1) or 0, rewrites, redis.call('SCARD', VOIDED[1])}
 end
 
+-- False unless a write has left work to its client. operations/opponents/follow_ups.py does that work.
+function position.follow_up()
+  return redis.call('HGET', LOG_METADATA[1], 'follow-up')
+end
+
+-- Notes that the table must be ranked again. The note of a rename says that too, and so stays.
+function position.unrank()
+  redis.call('HSETNX', LOG_METADATA[1], 'follow-up', '[]')
+end
+
 function position.digest()
-  return redis.sha1hex(cmsgpack.pack(position.edition(), log_entries.last_moment(1), position.bans()))
+  local last = log_entries.last_moment(1)
+  return redis.sha1hex(cmsgpack.pack(position.edition(), last, position.bans(), position.follow_up()))
 end

@@ -1,6 +1,6 @@
 -- Puts the staged standings in the place of the board's own, with `request.rules` if there are any.
 -- Returns the new size, and the banned players who were among them.
--- uses: write order expiry events sets contents staging rules bans accounts past_moves?
+-- uses: write order expiry events sets contents staging rules bans accounts past_moves? position?
 
 local twin = staging.twin
 
@@ -58,6 +58,7 @@ return write(function()
     sets.changed[set], sets.changed[twin(set)] = redis.call('ZCARD', SCORES[set]), nil
     events.publish(set, 'batch', ',"count":' .. sets.changed[set])
   end
+  if position and banned[1] then position.unrank() end
   if HALL then admit_newcomers() end
   if request.forgets_ids then redis.call('UNLINK', IDS, OLD_IDS) end
   if request.rules then rules.store() end

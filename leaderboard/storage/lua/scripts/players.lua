@@ -1,5 +1,6 @@
 -- Changes what `request.player` has in one season, other than by a score.
 -- uses: write order expiry events broadcasts sets route bans accounts forms leagues? membership? freeze? moments? log?
+-- uses: position?
 
 local calls, player = {}, request.player
 
@@ -109,4 +110,8 @@ function calls.assign()
   return true
 end
 
-return write(calls[CALL])
+return write(function()
+  local reply = calls[CALL]()
+  if position and sets.changed[1] then position.unrank() end
+  return reply
+end)

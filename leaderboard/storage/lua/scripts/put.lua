@@ -1,5 +1,5 @@
 -- Stores finished rows. Each of `request.rows` has a `player`, and may have the `record` that the board is to show, in
--- its wire form, and a `hold` as freeze.lua describes it.
+-- its wire form, and a `hold` as freeze.lua describes it. The last rows of a follow-up have `request.ends_follow_up`.
 -- uses: write sets forms accounts freeze?
 
 return write(function()
@@ -12,6 +12,7 @@ return write(function()
     end
     if row.hold then freeze.put(1, row.player, row.hold) end
   end
+  if request.ends_follow_up then redis.call('HDEL', LOG_METADATA[1], 'follow-up') end
   sets.publish_counts()
   return true
 end)

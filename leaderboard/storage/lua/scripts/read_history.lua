@@ -52,7 +52,8 @@ end
 
 -- As log_run(), with all that a client needs to rank a table and to have it stored.
 function calls.log_news()
-  return {calls.log_run(), position.edition(), redis.call('XLEN', LOG[1]), position.bans(), position.digest()}
+  local length = redis.call('XLEN', LOG[1])
+  return {calls.log_run(), position.edition(), length, position.bans(), position.digest(), position.follow_up()}
 end
 
 -- Follows each of `request.chains`, a log's number and a moment, back through one player's entries. It reads up to

@@ -32,11 +32,15 @@ local function hand_over_league()
   membership.forget(old)
 end
 
--- The entries themselves are left to scrub.lua.
+-- The entries themselves are left to scrub.lua. Until then, the metadata keeps any `request.follow_up`.
 local function hand_over_history(records)
   for set, base in ipairs(request.bases) do
     if base then redis.call('HSET', BASES[set], new, base) end
     redis.call('HDEL', BASES[set], old)
+  end
+  if request.follow_up and redis.call('HEXISTS', LATEST[1], old) == 1 then
+    redis.call('HSET', LOG_METADATA[1], 'follow-up', request.follow_up)
+    sets.changed[1] = sets.changed[1] or 0
   end
   log.is_one_write = true
   for _, entry in ipairs(request.entries) do log.add(entry[1], moments.next(entry[1]), new, unpack(entry, 2)) end
