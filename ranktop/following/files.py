@@ -151,6 +151,11 @@ class Follower:
         if self._is_private and board not in kept:
             return Plan.new(board, self._given, time.time())
         snapshot, mirror = self._server.board(board).info(), self._mirrors.get(board)
+        if snapshot.rules.looks_at_opponents:
+            raise ClickException(
+                f"{board!r} takes its matches one by one, and cannot follow the corrections in a file; "
+                "import each save with --replace, or follow the file under another name"
+            )
         return Plan.of(board, snapshot, self._given, replacing=mirror.is_replacing if mirror else self._replace)
 
     def _is_complete(self, found: Input, endings: list[Ending], report_problem: Callable[[str], None]) -> bool:

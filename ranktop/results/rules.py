@@ -123,6 +123,8 @@ class Plan:
         return replace(self, rules=changed, implied={**self.implied, **implied}, reasons=(*self.reasons, reason))
 
     def for_rounds(self, counted: str | int = "all") -> "Plan":
+        if self.rules.scoring:
+            return self  # A rating has no use for them.
         if self.rules.rounds:
             return self.implying("there are rounds", {"mode": "set"}) if self.is_new else self
         self._check_can_grow("rounds")

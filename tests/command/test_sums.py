@@ -293,6 +293,10 @@ def test_an_import_rates_what_show_rates(ranktop, blocking, folder):
     ]
     assert blocking.board("ladder").get_top(1) == [("A", 1516)]
     ranktop("match", "ladder", "D", "1-0", "A")
+    assert "cannot follow" in ranktop("import", "ladder", "a.csv", "--follow", status=1).stderr
+    folder(b="Round,Home,Result,Away / 1,E,1-0,F")
+    ranktop("import", "ladder", "b.csv", "--round=Round", "--append")
+    assert blocking.board("ladder").get_score("E") == 1516
 
 
 def test_a_pipe_passes_over_a_bye_and_spells_teams_alike(ranktop, blocking):
