@@ -89,7 +89,7 @@ def show(
         raise click.UsageError(f"{pipes[0]} is not a file; `ranktop import BOARD --follow` follows a pipe")
     if save and (is_event_file(files[0]) or not is_event_file(save)):
         raise click.UsageError("--save takes a name that ends in .toml, and goes with the results' own files")
-    event = Event.of(files, values, is_followed=True)
+    event = Event.of(files, values | {"may_freeze": edit}, is_followed=True)
     board, is_live = as_board_name(Path(save or files[0]).stem), form == "table" and live.on_a_terminal()
     # Only a server plays a game: it moves players between leagues, and seats them in cohorts.
     if not (is_live or listening or (event.given.get("leagues") and form not in handouts.FORMATS)):

@@ -35,6 +35,11 @@ def _only_in(rows: Sequence[Any], others: Sequence[Any]) -> list[int]:
     return found
 
 
+def _results_only_in(rows: Sequence[Any], others: Sequence[Any]) -> list[int]:
+    """A fixture is no result, so those that are shown stay as they are until the freeze is over."""
+    return [at for at in _only_in(rows, others) if getattr(rows[at], "kind", None) != "fixture"]
+
+
 def _put_in_order_of(rows: list[Any], others: Sequence[Any]) -> None:
     """The order can decide ties and ratings. A row that the others lack stays where it is."""
     staying, absent = set(_only_in(rows, others)), set(_only_in(others, rows))
@@ -53,7 +58,10 @@ class Held:
         self._format = shown.format if shown and shown.rows else latest.format
         if shown and shown.rows and latest.rows and _shape(shown) != _shape(latest):
             raise FrozenError
-        self._added, self._removed = _only_in(latest.rows, self._rows), _only_in(self._rows, latest.rows)
+        self._added, self._removed = (
+            _results_only_in(latest.rows, self._rows),
+            _results_only_in(self._rows, latest.rows),
+        )
         self._adjusted = {name for name, _ in self._adjust.items() ^ latest.format.adjust.items()}
 
     def _owners(self, row: Any, *, of_teams: bool) -> Iterable[str]:

@@ -98,6 +98,8 @@ class Choices:
     """Those of a followed file's last save. They stay when a sheet or a column is added, or a cell is mistyped."""
     spellings: dict[tuple[str, str], str] | None = None
     """Those of the teams and categories so far, where the rows come a few at a time."""
+    may_freeze: bool = False
+    """Whether this is `show --edit`, whose freeze must mark every held result alike."""
     is_rated: bool = False
     """Whether the matches go to a rating, be that `scoring` or a board's."""
     is_followed: bool = False

@@ -72,7 +72,7 @@ class Results:
                 self.players.append(str(fixture.home))
                 self.scores.append(0)
                 self.timestamps.extend(self.timestamps[-1:])
-                self.submissions.append([fixture])
+                self.submissions.append([fixture._replace(round=None)])
 
     def batch(self) -> Iterable[Any]:
         """The rows as `submit_many` takes them."""

@@ -4,6 +4,7 @@ import random
 import re
 
 import pytest
+from click import ClickException
 
 from ranktop.following.files import Follower
 from ranktop.results import groups
@@ -147,18 +148,43 @@ def test_a_freeze_holds_a_new_deduction(blocking, tmp_path):
             {"round": "Race", "points": [3, 2, 1]},
             {"a": 1, "b": 1},
         ),
+        (
+            "Home,Result,Away / c,1-0,b / a,,b / a,,c",
+            "Home,Result,Away / c,1-0,b / a,,b / a,2-0,c",
+            {},
+            {"a": 1, "c": 1},
+        ),
+        (
+            "Name,Time / a,9:00 / b,9:01",
+            "Name,Time / a,9:00 / b,9:01 / a,9:30 / b,8:00",
+            {"as_table": False},
+            {"a": 1, "b": 1},
+        ),
     ],
-    ids=["a guest", "chess", "a dead heat"],
+    ids=["a guest", "chess", "a dead heat", "a fixture", "a slower time"],
 )
-def test_a_held_result_does_not_change_the_format(blocking, tmp_path, before, after, choices, waiting):
+def test_a_held_result_shows_only_as_a_mark_on_its_own_players(blocking, tmp_path, before, after, choices, waiting):
     (path := tmp_path / "a.csv").write_text(before.replace(" / ", "\n"), "utf-8")
-    follower = Follower(blocking, "e", [str(path)], Choices(as_table=True, **choices), {}, is_private=True)
+    follower = Follower(
+        blocking, "e", [str(path)], Choices(**{"as_table": True, "may_freeze": True, **choices}), {}, is_private=True
+    )
     follower.start()
     shown = (board := blocking.board("e")).standings()
     board.freeze()
     path.write_text(after.replace(" / ", "\n"), "utf-8")
     follower.start()
     assert (board.standings(), board.waiting()) == (shown, waiting)
+
+
+def test_a_save_that_needs_a_name_in_use_changes_nothing(blocking, tmp_path):
+    (path := tmp_path / "a.csv").write_text("Name,Sex,Points\na,F,1\n")
+    follower = Follower(blocking, "e", [str(path)], Choices(category=[["Sex"]], as_table=True), {})
+    follower.start()
+    blocking.board("e:M").submit("other", 1)
+    path.write_text("Name,Sex,Points\na,F,2\nb,M,1\n")
+    with pytest.raises(ClickException, match="'e:M' takes scores"):
+        follower.start()
+    assert blocking.board("e").get_top() == [("a", 1)]
 
 
 def test_an_evening_with_an_event_file(tmp_path):

@@ -67,6 +67,10 @@ CASES = [
     ("Home,Home goals,Away goals,Away,OT / a,3,2,b,yes / c,1,0,d,no", "--matches 3,2,1,0", "1 c 3, 2 a 2, 3 b 1, 4 d 0"),
     ("Round,White,Result,Black / 1,A,1-0,B / 1,C,1-0,D / 2,A,0-1,D / 2,C,0-1,E / 3,E,0-1,D / 3,A,1-0,C", "--tiebreak buchholz --top 2", "1 D 2, 1 A 2"),
     ("Round,Home,Result,Away / 1,a,1-0,b / 2,a,,c", "--round Round", "1 a 3, 2 c 0, 3 b 0"),
+    ("Round,Runner,Time / 1,a,20:00 / 1,b,21:00 / 2,a,20:00 / 2,b,21:00 / 3,a,22:00 / 3,b,21:00", "--points 10,8", "1 a 28, 2 b 26"),
+    ("Home,Result,Away / Ash,4-0,Birch / Cedar,2½-1½,Dale", "--tiebreak head-to-head", "1 Ash 1, 2 Cedar 1, 3 Dale 0, 4 Birch 0"),
+    ("Position,Player,Points / GK,a,30 / -,b,25 / 1B,c,20", "", "1 a 30, 2 b 25, 3 c 20"),
+    ("team,challenge,status / a,x,wrong / b,x,solved", "--scoring dynamic", "1 b 500, 2 a 0"),
     ("Team,Round,Points,Joker / Owls,A,5, / Owls,B,10,x", "--round Round --joker Joker", "1 Owls 25"),
     (MARKS, "--judges 'Judge *' --trim 1", "1 bo 8.15, 1 ana 8.15"),
     (MARKS, "--judges 'Judge *' --trim 1 --mode add --precision 1", "1 ana 15.2, 2 bo 8.2"),
@@ -100,6 +104,8 @@ def test_the_table_that_a_file_gives(ranktop, folder, content, options, expected
         ("Name,Club,Points / a,x,1", "--team Club --table clubs", "the tables are 'overall', 'teams'"),
         ("Name,Points / a,1", "--show countback", "no number to show"),
         ("Home,Result,Away / a,1-0,b", "--tiebreak head-to-head:asc", "takes no :asc"),
+        ("Week,Runner,Time / x,a,20:00 / y,a,21:00", "--points 10,8", "--round"),
+        ("Time,Team,Problem,Verdict / 0:05,a,A,WA / 2:30,b,A,AC", "--scoring icpc", "hours and minutes"),
         ("Name,Points / a,1", "--team-score sum", "needs --team"),
         ("Name,Club,Points / a,x,1", "--team Club --team-score top:3", "best:N"),
         ("Team,Joker,Round 1,Round 2 / Owls,Films,5,10", "--joker Joker", "cell B2.*none of the rounds"),
@@ -306,6 +312,18 @@ def test_a_pipe_passes_over_a_bye_and_spells_teams_alike(ranktop, blocking):
     rows = "Name,Club,Points\na,Ash,5\nc,Ash,oops\nb,ASH,7\n"
     ranktop("import", "race", "--follow", "--team=Club", stdin=rows, status=1)
     assert blocking.board("race:teams").get_top() == [("Ash", 12)]
+
+
+def test_a_game_that_is_paired_and_not_yet_played_is_no_absence(ranktop, folder):
+    played = "Round,White,Result,Black / 1,A,1-0,B / 1,C,1-0,D / 1,E,1,BYE / 2,A,½-½,C / 2,E,1-0,B / 2,D,1,BYE"
+    folder(a=f"{played} / 3,A,,E / 3,C,,D / 3,B,1,BYE")
+    assert {row["player"]: row["values"]["buchholz"] for row in shown(ranktop, "a.csv --tiebreak buchholz")}["A"] == 2.5
+
+
+def test_import_and_show_rank_chess_alike(ranktop, folder):
+    folder(a="White,Result,Black / A,1-0,B / C,1-0,D / C,0-1,E")
+    ranktop("import", "chess", "a.csv")
+    assert json.loads(ranktop("top", "chess", "--format=json").stdout) == shown(ranktop, "a.csv")
 
 
 def test_a_league_with_a_team_that_has_not_played_takes_further_matches(ranktop, blocking, folder):

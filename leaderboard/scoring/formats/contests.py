@@ -18,7 +18,7 @@ from leaderboard.scoring.formats.tiebreaks import earlier
 
 VERDICT = "verdict"
 _ACCEPTED = frozenset(("ac", "ok", "accepted", "correct"))
-_SOLVED = _ACCEPTED | {"true", "yes", "1"}
+_SOLVED = _ACCEPTED | {"solved", "true", "yes", "1"}
 _FREE = frozenset(("ce", "compilation error", "compile error", "compiler-error"))
 _CONTEST = replace(DEFAULTS, mode="set", finished="contest")
 

@@ -44,7 +44,7 @@ def games_of(
     """An absence is a round that others have and the player lacks, so it takes matches that name their rounds."""
     names = list(dict.fromkeys(name for _, _, _, _, name, _, kind in matches if name and kind != "fixture"))
     names = sorted(names, key=int) if all(map(str.isdecimal, names)) else names
-    rounds = {player: {each[1]: each for each in own if each[3] != "fixture"} for player, own in players.items()}
+    rounds = {player: _by_round(own) for player, own in players.items()}
     for_opponents = dict(finals)
     for player, own_rounds in rounds.items():
         if draws := list(_after_withdrawing(own_rounds, names, draw)):
@@ -55,18 +55,27 @@ def games_of(
             for side, _, opponent, kind in own
             if kind != "fixture"
         ]
-        absences = len(names) - len(rounds[player]) + (None in rounds[player])
+        absences = len(set(names).difference(rounds[player]))
         yield player, games + [(False, finals[player], 0)] * absences
 
 
+def _by_round(own: Sequence[Pairing]) -> dict[str | None, Pairing]:
+    """A fixture stands for its round until there is a result."""
+    found: dict[str | None, Pairing] = {}
+    for each in own:
+        if each[3] != "fixture" or each[1] not in found:
+            found[each[1]] = each
+    return found
+
+
 def _after_withdrawing(own: Mapping[str | None, Pairing], rounds: Sequence[str], draw: float) -> Iterator[float]:
-    """What makes a draw of each absence and each bye after the last round that the player played or won."""
+    """What makes a draw of each absence and each bye after the last round that the player was there for."""
     for name in reversed(rounds):
         if name not in own:
             yield draw
             continue
         side, _, _, kind = own[name]
-        if kind in _PLAYED or side[_WON]:
+        if kind in (*_PLAYED, "fixture") or side[_WON]:
             return
         if kind == "bye":
             yield add(draw, -side[0])

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 
 from ranktop.results import headings
+from ranktop.results.checks.places import place_in
 from ranktop.results.tables.table import Table
 
-_GUEST = re.compile(r"guest|h\.?c\.?|a\.?k\.?|unranked|unofficial|n/?s\.?", re.IGNORECASE)
+_GUEST = re.compile(r"guest|h\.?c\.?|a\.?k\.?|unranked|unofficial", re.IGNORECASE)
 _DASHES = ("-", "–", "—")
 
 
@@ -21,9 +22,7 @@ def marked_in(files: Sequence[Table], *, lowest_wins: bool) -> set[str]:
         cells, scores = table.cells.get(columns[0], []) if columns else [], table.scores.values
         marks = {cell for cell in set(cells) if _GUEST.fullmatch(cell.strip())}
         dashes = set() if lowest_wins or table.has_times else {cell for cell in set(cells) if cell.strip() in _DASHES}
-        placed = (
-            [score for cell, score in zip(cells, scores, strict=True) if cell[:1].isdigit()] if marks | dashes else []
-        )
+        placed = [score for cell, score in zip(cells, scores, strict=True) if place_in(cell)] if marks | dashes else []
         lowest = min(placed, default=0)
         for row, cell in enumerate(cells if placed else ()):
             is_shared = row > 0 and not table.rounds and scores[row] == scores[row - 1]

@@ -10,7 +10,7 @@ from click import ClickException
 from leaderboard import (
     BUILT_IN_TIEBREAKS,
     HEAD_TO_HEAD,
-    MATCH_VALUES,
+    SWISS_VALUES,
     Rules,
     order_of_points,
     scoring,
@@ -27,6 +27,7 @@ from ranktop.results.rules import Plan
 from ranktop.results.similar_names import look_alikes
 from ranktop.results.tables.labels import JOKER, Labels
 from ranktop.results.tables.matches import MatchTable
+from ranktop.results.tables.submissions import repeated_rounds
 from ranktop.results.tables.table import Table
 
 _ONLY_FOR_SCORES = ("every", "span", "leagues", "cap", "ends", "profiles")
@@ -39,7 +40,7 @@ class Sums:
         self._files, self._choices, self._stated, self.guests = files, choices, plan.rules, guests
         self._texts = _text_columns(files, plan)
         self.labels = Labels(files, [*filter(None, [choices.team]), *chain(*choices.category), *self._texts], choices)
-        self._is_chess = any(isinstance(table, MatchTable) and table.is_chess for table in files)
+        self._is_chess = _are_chess_games(files, plan)
         left = {*_worked_out(files, plan), *self._texts}
         kept = {
             rule: tuple(n for n in getattr(plan.rules, rule) if _bare(n) not in left) for rule in ("tiebreak", "show")
@@ -78,6 +79,9 @@ class Sums:
             _check_series(results, rows)
         if choices.match and results.plan.given.get("mode") == "set":
             rows = list({(each.round, frozenset(each[:3:2]), each.kind == "fixture"): each for each in rows}.values())
+        if SWISS_VALUES.keys() & self._stated.values:
+            # A player who is paired in a round is not absent from it.
+            rows += (each for table in self._files if isinstance(table, MatchTable) for each in table.fixtures)
         format = self._format(results.plan.rules)
         rules = replace(format.rules, headings=results.headings, round_names=tuple(results.round_order or ()))
         if rules.display == "rounded" and (choices.precision or 0) > _SHOWN_DECIMALS:
@@ -179,17 +183,20 @@ def _need(files: Sequence[Table], choices: Choices, plan: Plan, *, is_open: bool
     if texts := _text_columns(files, plan):
         return f"the text of {texts[0]!r}"
     for table in files:
-        if isinstance(table, MatchTable):
-            if line := table.first_line_with_a_kind():
-                return f"the bye or forfeit on {table.name_lines([line])} of {table.name}"
-            if (
-                table.is_chess
-                and choices.is_followed
-                and is_open
-                and not set(plan.rules.values) & set(MATCH_VALUES[4:])
-            ):
-                return "chess"
-    return None
+        if isinstance(table, MatchTable) and (line := table.first_line_with_a_kind()):
+            return f"the bye or forfeit on {table.name_lines([line])} of {table.name}"
+    if is_open and _are_chess_games(files, plan):
+        return "chess"
+    # Where only a player's best counts, a board's freeze would mark just those who have improved.
+    keeps_the_best = plan.rules.mode == "best" or choices.judges or any(table.has_times for table in files)
+    return "a freeze" if is_open and choices.may_freeze and keeps_the_best else None
+
+
+def _are_chess_games(files: Sequence[Table], plan: Plan) -> bool:
+    """Such a table counts no goals. Matches between teams do, and so does a table with stated points."""
+    tables = [table for table in files if isinstance(table, MatchTable)]
+    is_chess = any(table.is_chess for table in tables) and all(table.has_single_games for table in tables)
+    return is_chess and "matches" not in plan.given and not plan.rules.scoring
 
 
 def _add_own_places(files: Sequence[Table]) -> bool:
@@ -209,6 +216,15 @@ def _add_own_places(files: Sequence[Table]) -> bool:
 
 def _check_series(results: Results, rows: Sequence[Any]) -> None:
     scores = [row.score for row in rows if row.round]
+    if (
+        "mode" not in results.plan.given
+        and (repeats := repeated_rounds([rows]))
+        and 3 * len(repeats) > len(set(results.players))
+    ):
+        raise DoubtError(
+            f"{repeats[0][0]!r} has several results in {repeats[0][1]!r}; name the column of races with --round, "
+            "or pass --mode best if each player's best counts"
+        )
     if "order" not in results.plan.given and results.plan.rules.order == "desc" and scores:
         firsts = {row.round for row in rows if row.score == 1}
         if (

@@ -39,12 +39,12 @@ class Guess(NamedTuple):
 
 def guess(header: Header, unit: Unit, rows: Sequence[Row], choices: Choices, conditions: Iterable[int]) -> Guess:
     """`rows` are those below the header, or the first of them. `conditions` are the columns of --where."""
-    choices = _with_contest_columns(header, choices) if choices.is_contest else choices
+    choices = _with_contest_columns(header, choices) if choices.is_contest else _with_obvious_round(header, choices)
     header = replace(header, labels=frozenset(n for name in choices.labels for n in header.candidates("", name)))
     if choices.match or header.is_export:
-        return Guess(header, _with_swiss_rounds(header, choices) if choices.match else choices)
+        return Guess(header, choices)
     if not (any(choices.main_columns) or choices.name) and (match := _match_columns(header)):
-        return Guess(header, _with_swiss_rounds(header, replace(choices, match=match)))
+        return Guess(header, replace(choices, match=match))
     choices = _with_earlier_player(header, choices)
     time = None if choices.time == AS_LISTED else choices.time
     named = [choices.player, choices.round, choices.split, time, *choices.score, *choices.name, *choices.values]
@@ -103,9 +103,11 @@ def _with_contest_columns(header: Header, choices: Choices) -> Choices:
     return replace(choices, score=[str(column("time", time, headings.ELAPSED))], time=AS_LISTED) if is_icpc else choices
 
 
-def _with_swiss_rounds(header: Header, choices: Choices) -> Choices:
-    """The tie-breaks of a Swiss need the rounds, to tell who was absent."""
-    found = header.all_of(headings.ROUND) if not choices.round and SWISS_VALUES.keys() & choices.values else []
+def _with_obvious_round(header: Header, choices: Choices) -> Choices:
+    """A Swiss needs the rounds to tell who was absent, and so do points by place where one file has every race."""
+    is_series = choices.points and choices.prefers_rounds and len(choices.score) < 2
+    is_needed = is_series or any(name in SWISS_VALUES and not header.has(name) for name in choices.values)
+    found = header.all_of(headings.ROUND) if is_needed and not choices.round else []
     return replace(choices, round=header.names[found[0]]) if len(found) == 1 else choices
 
 

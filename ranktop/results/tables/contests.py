@@ -8,10 +8,7 @@ from ranktop.results import FileError, first_few, headings
 from ranktop.results.formats.source import Block
 from ranktop.results.tables.table import Table
 
-_USUAL_VERDICT = re.compile(
-    r"ac|ok|accepted|correct|ce|compil(?:ation |e |er-)error|wa|[tmo]le|rte?|re|pe|no|rejected|wrong[ _-]answer",
-    re.IGNORECASE,
-)
+_USUAL_VERDICT = r"ac|ok|accepted|correct|ce|compil(?:ation |e |er-)error|wa|[tmo]le|rte?|pe|no|rejected|wrong.answer"
 
 
 class SolvesTable(Table):
@@ -20,12 +17,21 @@ class SolvesTable(Table):
     def _describe_columns(self) -> str:
         return _described(self, self._player_title)
 
+    def _resolve(self, rules: Rules) -> list[int]:
+        _note_unknown_verdicts(self, f"{_USUAL_VERDICT}|solved|true|yes|1|false|0|wrong|incorrect")
+        return []
+
     def _with_score_cell(self, block: Block) -> tuple[Block, int]:
         return [(line, [*cells, "0" * bool(cells[self.score_column].strip())]) for line, cells in block], -1
 
 
 class TimedTable(Table):
     """For ICPC's scoring. Its scores are the seconds since the start."""
+
+    def _find_columns(self) -> tuple[int, int]:
+        player, time = super()._find_columns()
+        self.keep([time])
+        return player, time
 
     def _describe_columns(self) -> str:
         return f"{_described(self, self._player_title)}, times from {self.score_title}"
@@ -41,10 +47,17 @@ class TimedTable(Table):
             raise FileError(
                 f"{self.score_title} could be minutes or seconds; head it Minutes or Seconds, or write times as 1:02:03"
             )
-        verdicts = dict.fromkeys(map(str.strip, self.cells[self.labels[str(self.choices.verdict)]]))
-        if unknown := [each for each in verdicts if not _USUAL_VERDICT.fullmatch(each)]:
-            self.notes.append(f"these verdicts count as rejections: {first_few(unknown)}; AC accepts, and CE is free")
+        are_short = times and max(times) < 600 and not self.choices.is_partial
+        if are_short and all(cell.count(":") == 1 for cell in self.cells[self.score_column]):
+            raise FileError(f"{self.score_title} could be hours and minutes, or minutes and seconds; write 1:02:03")
+        _note_unknown_verdicts(self, _USUAL_VERDICT)
         return []
+
+
+def _note_unknown_verdicts(table: Table, usual: str) -> None:
+    cells = table.cells[table.labels[table.choices.verdict]] if table.choices.verdict else []
+    if unknown := [each for each in dict.fromkeys(cells) if not re.fullmatch(usual, each.strip(), re.IGNORECASE)]:
+        table.notes.append(f"these verdicts count as rejections: {first_few(unknown)}; an accept is written AC")
 
 
 def _described(table: Table, players: str) -> str:

@@ -52,6 +52,10 @@ class MatchTable(Table):
         is_headed = is_white and self._away_column in self.header.all_of(headings.BLACK)
         return is_headed or any(outcome.is_chess for outcome in set(self._outcomes.values()))
 
+    @property
+    def has_single_games(self) -> bool:
+        return all(outcome.home + outcome.away <= 1 for outcome in set(self._outcomes.values()))
+
     def _with_score_cell(self, block: Block) -> tuple[Block, int]:
         def column(number: int) -> list[str]:
             return block.columns[number] if isinstance(block, Grid) else [cells[number] for _, cells in block]
@@ -59,7 +63,8 @@ class MatchTable(Table):
         lines = block.lines if isinstance(block, Grid) else [line for line, _ in block]
         results = zip(*map(column, self._result_columns), strict=True) if self._result_columns else repeat(())
         homes, aways = column(self.player_column), column(self._away_column)
-        marks = list(map(self._take, lines, homes, aways, results))
+        rounds = repeat("") if self.round_column is None else column(self.round_column)
+        marks = list(map(self._take, lines, homes, aways, results, rounds))
         for row in [row for row, mark in enumerate(marks) if mark and not self._sides(homes[row])]:
             # The side that has the bye goes first.
             homes[row], aways[row] = aways[row], homes[row]
@@ -69,7 +74,7 @@ class MatchTable(Table):
             return Grid(block.first, [*block.columns, marks]), -1
         return [(line, [*cells, mark]) for (line, cells), mark in zip(block, marks, strict=True)], -1
 
-    def _take(self, line: int, home: str, away: str, cells: Sequence[str]) -> str:
+    def _take(self, line: int, home: str, away: str, cells: Sequence[str], round: str) -> str:
         """Notes the row's outcome or fixture. Returns its score cell, which is empty unless the match was played."""
         try:
             home, away = self._sides(home), self._sides(away)
@@ -79,7 +84,7 @@ class MatchTable(Table):
             raise FileError(f"{locate(self.unit, line, column)}{':' * (column is not None)} {message}") from None
         if not outcome:
             if home != away and not any(map(_is_placeholder, (home, away))):
-                self.fixtures.append(MatchRow(home, 0, away, 0, kind="fixture"))
+                self.fixtures.append(MatchRow(home, 0, away, 0, self.text_of(round) or None, kind="fixture"))
             return ""
         if home == away:
             raise FileError(f"{self.unit} {line} has {home!r} on both sides")

@@ -6,7 +6,7 @@ from typing import Any
 
 from click import ClickException
 
-from leaderboard import MatchRow, Server
+from leaderboard import MatchRow, Server, Snapshot
 from leaderboard.scoring import Table
 from ranktop.results import first_few
 from ranktop.results.competitions.competition import Competition, tables_of
@@ -46,11 +46,7 @@ class Publisher:
         for name, table in tables.items():
             snapshot = (board := self._server.board(name)).info()
             rules = snapshot.rules
-            if not rules.finished and (snapshot.size or rules.every or rules.leagues or rules.history):
-                raise ClickException(
-                    f"{name!r} takes scores one by one, and this table is worked out whole; delete that board first, "
-                    "or use another name"
-                )
+            _check_is_free(name, snapshot)
             others += rules.tables
             players = {entry.player for entry in table.entries} if snapshot.size else set()
             if gone := [entry.player for entry in board.standings() if entry.player not in players]:
@@ -80,6 +76,8 @@ class Publisher:
     def publish(self, tables: Mapping[str, Table], waiting: Mapping[str, Mapping[str, int]] | None = None) -> int:
         """Returns how many rows have changed. `waiting` is as `Leaderboard.publish` takes it, by board."""
         states = {name: self._server.board(name).info() for name in dict.fromkeys([self._event, *tables])}
+        for name in tables:
+            _check_is_free(name, states[name])
         earlier, count = [*self.boards, *(name for each in states.values() for name in each.rules.tables)], 0
         states |= {name: self._server.board(name).info() for name in earlier if name not in states}
         gone = [name for name in dict.fromkeys(earlier) if name not in tables and states[name].rules.finished]
@@ -108,3 +106,12 @@ class Publisher:
             self._names.pop(name, None)
         self.boards = list(tables)
         return count
+
+
+def _check_is_free(name: str, snapshot: Snapshot) -> None:
+    rules = snapshot.rules
+    if not rules.finished and (snapshot.size or rules.every or rules.leagues or rules.history):
+        raise ClickException(
+            f"{name!r} takes scores one by one, and this table is worked out whole; delete that board first, "
+            "or use another name"
+        )
