@@ -243,7 +243,9 @@ def test_import_gives_a_board_for_each_table_and_keeps_them_in_step(ranktop, blo
     assert "deleted: 'series:F'" in notes
     assert blocking.names() == ["series", "series:M", "series:teams"]
     ranktop("submit", "other", "Bo", 1)
-    assert "delete that board" in ranktop("import", "other", "race2.csv", "--team=Club", "--replace", status=1).stderr
+    ranktop("create", "empty", "--order=asc")
+    for name in ("other", "empty"):
+        assert "delete that board" in ranktop("import", name, "race2.csv", "--team=Club", "--replace", status=1).stderr
 
 
 def test_an_event_on_a_server_is_frozen_revealed_and_deleted_as_one(ranktop, blocking, folder):

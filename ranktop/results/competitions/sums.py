@@ -17,17 +17,15 @@ from leaderboard import (
     scoring_rule,
 )
 from leaderboard.scoring import Format
-from ranktop.results import DoubtError, FileError, first_few, headings
-from ranktop.results.checks import places
+from ranktop.results import FileError, first_few
 from ranktop.results.choices import Choices
 from ranktop.results.combined import Results
-from ranktop.results.competitions import guests, named
+from ranktop.results.competitions import guests, named, series
 from ranktop.results.competitions.competition import OWN_PLACE, Competition
 from ranktop.results.rules import Plan
 from ranktop.results.similar_names import look_alikes
 from ranktop.results.tables.labels import JOKER, Labels
 from ranktop.results.tables.matches import MatchTable
-from ranktop.results.tables.submissions import repeated_rounds
 from ranktop.results.tables.table import Table
 
 _ONLY_FOR_SCORES = ("every", "span", "leagues", "cap", "ends", "profiles")
@@ -48,7 +46,7 @@ class Sums:
         rules = replace(plan.rules, tiebreak=kept["tiebreak"], show=kept["show"], head_to_head=False)
         self.plan = replace(plan, rules=rules, is_finished=True)
         """The rules by which the rows are read and checked."""
-        if choices.points and _add_own_places(files):
+        if choices.points and series.add_own_places(files):
             self.plan = replace(self.plan, rules=replace(rules, tiebreak=(*rules.tiebreak, f"{OWN_PLACE}:asc")))
 
     @classmethod
@@ -76,7 +74,7 @@ class Sums:
         choices, names = self._choices, self.labels.names
         rows: list[Any] = list(chain.from_iterable(results.submissions))
         if choices.points:
-            _check_series(results, rows)
+            series.check(results, rows)
         if choices.match and results.plan.given.get("mode") == "set":
             rows = list({(each.round, frozenset(each[:3:2]), each.kind == "fixture"): each for each in rows}.values())
         if SWISS_VALUES.keys() & self._stated.values:
@@ -197,50 +195,3 @@ def _are_chess_games(files: Sequence[Table], plan: Plan) -> bool:
     tables = [table for table in files if isinstance(table, MatchTable)]
     is_chess = any(table.is_chess for table in tables) and all(table.has_single_games for table in tables)
     return is_chess and "matches" not in plan.given and not plan.rules.scoring
-
-
-def _add_own_places(files: Sequence[Table]) -> bool:
-    """Two runners may have one time and different places. Returns whether any file says so."""
-    is_used = False
-    for table in files:
-        cells = next((table.cells[column] for column in table.others(headings.PLACE)), [])
-        # A place that is left empty is shared with the row above.
-        numbers: list[float | None] = []
-        for cell in cells:
-            numbers.append(places.place_in(cell) or (numbers[-1] if numbers else None))
-        table.values[OWN_PLACE] = [None] * len(table.players)
-        if numbers and not table.rounds and places.separate_equal_scores(cells, table.scores.values):
-            table.values[OWN_PLACE], is_used = numbers, True
-    return is_used
-
-
-def _check_series(results: Results, rows: Sequence[Any]) -> None:
-    scores = [row.score for row in rows if row.round]
-    if (
-        "mode" not in results.plan.given
-        and (repeats := repeated_rounds([rows]))
-        and 3 * len(repeats) > len(set(results.players))
-    ):
-        raise DoubtError(
-            f"{repeats[0][0]!r} has several results in {repeats[0][1]!r}; name the column of races with --round, "
-            "or pass --mode best if each player's best counts"
-        )
-    if "order" not in results.plan.given and results.plan.rules.order == "desc" and scores:
-        firsts = {row.round for row in rows if row.score == 1}
-        if (
-            min(scores) == 1
-            and max(scores) <= len(set(results.players)) + 1
-            and len(firsts) == len(results.round_names)
-        ):
-            raise DoubtError("the scores look like places; pass --order asc if they are, or else --order desc")
-    rounds_of: dict[str, set[object]] = {}
-    for row in rows if results.names else ():
-        rounds_of.setdefault(row.player, set()).add(row.round)
-    first: dict[str, str] = {}
-    for player, name in results.names.items():
-        other = first.setdefault(name, player)
-        if other != player and rounds_of.get(player, set()).isdisjoint(rounds_of.get(other, ())):
-            raise DoubtError(
-                f"{name!r} is {other} in one round and {player} in another; if the numbers change from race to race, "
-                "leave out --name and --player, so that names are matched"
-            )

@@ -6,7 +6,7 @@ from typing import Any
 
 from click import ClickException
 
-from leaderboard import MatchRow, Server, Snapshot
+from leaderboard import DEFAULTS, MatchRow, Server, Snapshot
 from leaderboard.scoring import Table
 from ranktop.results import first_few
 from ranktop.results.competitions.competition import Competition, tables_of
@@ -109,8 +109,9 @@ class Publisher:
 
 
 def _check_is_free(name: str, snapshot: Snapshot) -> None:
-    rules = snapshot.rules
-    if not rules.finished and (snapshot.size or rules.every or rules.leagues or rules.history):
+    """A board's own rules would be ignored in silence, so one that has any is in use, even while it is empty."""
+    rules = changed(snapshot.rules, title=None, headings=())
+    if not rules.finished and (snapshot.size or rules != DEFAULTS):
         raise ClickException(
             f"{name!r} takes scores one by one, and this table is worked out whole; delete that board first, "
             "or use another name"

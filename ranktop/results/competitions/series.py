@@ -1,0 +1,61 @@
+"""What points by place need of the files: the order within each race, and runners who are the same in all."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ranktop.results import DoubtError, headings
+from ranktop.results.checks import places
+from ranktop.results.combined import Results
+from ranktop.results.competitions.competition import OWN_PLACE
+from ranktop.results.tables.submissions import repeated_rounds
+from ranktop.results.tables.table import Table
+
+
+def add_own_places(files: Sequence[Table]) -> bool:
+    """Two runners may have one time and different places. Returns whether any file says so."""
+    is_used = False
+    for table in files:
+        cells = next((table.cells[column] for column in table.others(headings.PLACE)), [])
+        # A place that is left empty is shared with the row above.
+        numbers: list[float | None] = []
+        for cell in cells:
+            numbers.append(places.place_in(cell) or (numbers[-1] if numbers else None))
+        table.values[OWN_PLACE] = [None] * len(table.players)
+        if numbers and not table.rounds and places.separate_equal_scores(cells, table.scores.values):
+            table.values[OWN_PLACE], is_used = numbers, True
+    return is_used
+
+
+def check(results: Results, rows: Sequence[Any]) -> None:
+    """Raises DoubtError if the races, their order or their runners are unclear."""
+    given, field = results.plan.given, len(set(results.players))
+    if "mode" not in given and 3 * len(repeats := repeated_rounds([rows])) > field:
+        raise DoubtError(
+            f"{repeats[0][0]!r} has several results in {repeats[0][1]!r}; name the column of races with --round, "
+            "or pass --mode best if each player's best counts"
+        )
+    if "order" not in given and results.plan.rules.order == "desc" and _look_like_places(rows, field):
+        raise DoubtError("the scores look like places; pass --order asc if they are, or else --order desc")
+    _check_numbers(results, rows)
+
+
+def _look_like_places(rows: Sequence[Any], field: int) -> bool:
+    """Whether every round has a 1, and no score lies outside the places of such a field."""
+    scored = [row for row in rows if row.round]
+    has_firsts = {row.round for row in scored if row.score == 1} == {row.round for row in scored}
+    return bool(scored) and has_firsts and all(1 <= row.score <= field + 1 for row in scored)
+
+
+def _check_numbers(results: Results, rows: Sequence[Any]) -> None:
+    """One name under two ids that never meet in a race is probably one runner with two bibs."""
+    rounds_of: dict[str, set[object]] = {}
+    for row in rows if results.names else ():
+        rounds_of.setdefault(row.player, set()).add(row.round)
+    first: dict[str, str] = {}
+    for player, name in results.names.items():
+        other = first.setdefault(name, player)
+        if other != player and rounds_of.get(player, set()).isdisjoint(rounds_of.get(other, ())):
+            raise DoubtError(
+                f"{name!r} is {other} in one round and {player} in another; if the numbers change from race to race, "
+                "leave out --name and --player, so that names are matched"
+            )
