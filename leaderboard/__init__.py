@@ -124,6 +124,7 @@ from leaderboard.scoring.formats.groups import TeamScore as TeamScore
 from leaderboard.scoring.formats.leagues import CHESS_POINTS as CHESS_POINTS
 from leaderboard.scoring.formats.stages import BUILT_IN_TIEBREAKS as BUILT_IN_TIEBREAKS
 from leaderboard.scoring.formats.stages import MAX_PRECISION as MAX_PRECISION
+from leaderboard.scoring.formats.stages import SCORINGS as SCORINGS
 from leaderboard.scoring.formats.swiss import SWISS_VALUES as SWISS_VALUES
 from leaderboard.scoring.rows import scores_of as scores_of
 from leaderboard.scoring.totals import merit as merit

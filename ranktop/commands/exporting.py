@@ -52,8 +52,7 @@ def _write_handout(boards: Sequence[tuple[Leaderboard, Snapshot]], form: str, un
     league = "Hall of fame" if snapshot.league == HALL else snapshot.league
     season = f"Season {snapshot.season.label}" if snapshot.season else None
     subtitle = " · ".join(filter(None, (league, season, "Frozen" * (snapshot.frozen and not unfrozen))))
-    title = (snapshot.rules.title or snapshot.owner).removesuffix(f" · {sections[0].name}" * (len(sections) > 1))
-    handouts.write(title, subtitle, sections, form)
+    handouts.write(snapshot.rules.title or snapshot.owner, subtitle, sections, form)
 
 
 def _has_more_than_places(snapshot: Snapshot, unfrozen: bool) -> bool:

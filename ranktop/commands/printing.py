@@ -65,8 +65,7 @@ def print_pages(event: str, pages: Mapping[str, "Ranked"], top: int | None, form
     live.note_unused_options()
     sections = [handouts.Section(table_heading(event, name), each, each.entries[:top]) for name, each in pages.items()]
     if form in handouts.FORMATS:
-        title = sections[0].board.rules.title or event
-        handouts.write(title.removesuffix(f" · {sections[0].name}" * (len(sections) > 1)), "", sections, form)
+        handouts.write(sections[0].board.rules.title or event, "", sections, form)
     elif form == "table":
         standings_output.show_sections(sections)
     else:

@@ -18,6 +18,9 @@ _NOT_COUNTING = "A member in parentheses does not count."
 
 def write(title: str, subtitle: str, sections: Sequence[Section], form: str) -> None:
     """To stdout. An entry's data is private, and stays out."""
+    if len(sections) > 1:
+        # The first table's title, such as "Cup · Overall", gives the title of them all.
+        title = title.removesuffix(f" · {sections[0].name}")
     title, subtitle = without_controls(title), without_controls(subtitle)
     sections = [
         Section(without_controls(name), board, [replace(e, data=NOTHING) if e.data else e for e in entries])

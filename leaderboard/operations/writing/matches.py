@@ -21,12 +21,9 @@ from leaderboard.storage.layout import Layout
 async def submit_match(
     board: BoardContext, match: MatchRow, id: WriteId | None, league: str | None, correction: bool
 ) -> tuple[Result, Result]:
-    sides, script = batches.checked_match(match._replace(at=None)), scripts.MATCH
-    # A match goes row by row, so that each side has its ranks and its event.
-    options: dict[str, object] = {"league": checks.optional_id(league, "a league's name"), "singly": True}
-    if id is not None:
-        sent = fingerprint(*sides.scores, checks.optional_id(match.round, "a round's name"))
-        script, options["id"], options["fingerprint"] = scripts.MATCH_WITH_ID, checks.new_id(id, "an id"), sent
+    sides, league = batches.checked_match(match._replace(at=None)), checks.optional_id(league, "a league's name")
+    script, options = _call(id, *sides.scores, checks.optional_id(match.round, "a round's name"))
+    options["league"] = league
 
     def write_at(season: Layout, at: int) -> sending.Write:
         fitting.check_rows(season, dated := replace(sides, times=[at, at]))
@@ -47,11 +44,8 @@ async def submit_match(
 
 
 async def submit_ranking(board: BoardContext, sides: object, places: object, id: WriteId | None) -> list[Result]:
-    rows, script = batches.checked_ranking(sides, places), scripts.MATCH
-    options: dict[str, object] = {"singly": True}
-    if id is not None:
-        sent = fingerprint(*rows.scores, rows.details["seat"])
-        script, options["id"], options["fingerprint"] = scripts.MATCH_WITH_ID, checks.new_id(id, "an id"), sent
+    rows = batches.checked_ranking(sides, places)
+    script, options = _call(id, *rows.scores, rows.details["seat"])
     while True:
         layout = await board.known_layout()
         if layout.rules.scoring != "openskill":
@@ -60,6 +54,15 @@ async def submit_ranking(board: BoardContext, sides: object, places: object, id:
         with suppress(RulesChangedError):
             layout, reply = await sending.send(board, script, sending.of_rows(board, layout, rows, options))
             return _results(layout, rows.players, reply)
+
+
+def _call(id: WriteId | None, *sent: Any) -> tuple[scripts.Script, dict[str, object]]:
+    """The script and its options. A repeat under the same id must have the same `sent`."""
+    # A match goes row by row, so that each side has its ranks and its event.
+    options: dict[str, object] = {"singly": True}
+    if id is None:
+        return scripts.MATCH, options
+    return scripts.MATCH_WITH_ID, options | {"id": checks.new_id(id, "an id"), "fingerprint": fingerprint(*sent)}
 
 
 def _results(layout: Layout, players: list[str], reply: dict[str, Any]) -> list[Result]:

@@ -22,7 +22,7 @@ from leaderboard.scoring.formats.tiebreaks import Criterion
 ADJUSTMENT = "adjustment"
 MAX_PRECISION = 12
 BUILT_IN_TIEBREAKS = frozenset((HEAD_TO_HEAD, tiebreaks.COUNTBACK, *swiss.SWISS_VALUES))
-_SCORINGS: dict[str, Callable[..., Format]] = {
+SCORINGS: dict[str, Callable[..., Format]] = {
     "elo": ratings.elo,
     "openskill": ratings.openskill,
     "icpc": contests.icpc,
@@ -57,7 +57,7 @@ def table(results: Iterable[Any], format: Format | Rules = DEFAULTS) -> Table:
 def as_format(format: Format | Rules) -> Format:
     if isinstance(format, Rules) and format.scoring:
         name, settings = scoring_rule.parse(format.scoring)
-        return _SCORINGS[name](**settings)
+        return SCORINGS[name](**settings)
     format = Format(format) if isinstance(format, Rules) else format
     return leagues.league(format) if format.rules.matches and not format.total else format
 
@@ -86,9 +86,9 @@ def ranked(field: Field, format: Format) -> Table:
     field = replace(field, totals=_adjusted(field.totals, format))
     criteria = tiebreaks.criteria(field, format)
     levels = _levels([player for player in field.totals if player not in format.unranked], field, criteria)
-    guests = _levels([player for player in field.totals if player in format.unranked], field, criteria)
+    if guests := [player for player in field.totals if player in format.unranked]:
+        levels += [(players, None) for players, _ in _levels(guests, field, criteria)]
     rules = _finished_rules(field, format, criteria)
-    levels += [(players, None) for players, _ in guests]
     return Table(rules, _entries(levels, field, format, rules))
 
 

@@ -10,6 +10,7 @@ from click import ClickException
 from leaderboard import (
     BUILT_IN_TIEBREAKS,
     HEAD_TO_HEAD,
+    SCORINGS,
     SWISS_VALUES,
     Rules,
     order_of_points,
@@ -117,8 +118,7 @@ class Sums:
             name, settings = scoring_rule.parse(rule)
             if name == "openskill":
                 return scoring.openskill(read, self.labels.names.get(choices.team or ""))
-            makers: dict[str, Any] = {"elo": scoring.elo, "icpc": scoring.icpc, "dynamic": scoring.dynamic}
-            return makers[name](**settings)  # type: ignore[no-any-return]
+            return SCORINGS[name](**settings)
         if choices.match:
             rules = replace(rules, matches=tuple(choices.overtime) or rules.matches)
             return scoring.chess(rules) if self._is_chess else Format(rules)

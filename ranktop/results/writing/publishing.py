@@ -29,11 +29,11 @@ class Publisher:
 
     def _without_banned(self, competition: Competition) -> Competition:
         banned = {player for name in {self._event, competition.board} for player in self._server.board(name).bans()}
+        if not banned:
+            return competition
         # A match still counts for the other side, as it does on any board.
-        rows = (
-            [row for row in competition.rows if type(row) is MatchRow or row.player not in banned] if banned else None
-        )
-        return competition if rows is None else changed(competition, rows=rows)
+        rows = [row for row in competition.rows if type(row) is MatchRow or row.player not in banned]
+        return changed(competition, rows=rows)
 
     def check(
         self, tables: Mapping[str, Table], given: Mapping[str, Any], *, replace: bool, may_repeat: bool = False
@@ -45,9 +45,8 @@ class Publisher:
         notes, others = [], list(self._server.board(self._event).rules().tables)
         for name, table in tables.items():
             snapshot = (board := self._server.board(name)).info()
-            rules = snapshot.rules
             _check_is_free(name, snapshot)
-            others += rules.tables
+            others += snapshot.rules.tables
             players = {entry.player for entry in table.entries} if snapshot.size else set()
             if gone := [entry.player for entry in board.standings() if entry.player not in players]:
                 notes.append(f"Rows of {name!r} that the input lacks are discarded ({len(gone):,}): {first_few(gone)}.")
