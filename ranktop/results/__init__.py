@@ -28,7 +28,7 @@ def in_file(name: str) -> Iterator[None]:
     try:
         yield
     except FileError as error:
-        raise FileError(f"{name}: {error.message}") from None
+        raise type(error)(f"{name}: {error.message}") from None
 
 
 def first_few(items: Sequence[object], most: int = _MOST_LISTED) -> str:

@@ -100,6 +100,8 @@ class Choices:
     """Those of the teams and categories so far, where the rows come a few at a time."""
     may_freeze: bool = False
     """Whether this is `show --edit`, whose freeze must mark every held result alike."""
+    can_ask: bool = False
+    """Whether a set-up screen can put a question now, also about what would change the winner only later."""
     is_rated: bool = False
     """Whether the matches go to a rating, be that `scoring` or a board's."""
     is_followed: bool = False

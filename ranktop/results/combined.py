@@ -53,6 +53,8 @@ class Results:
     columns_used: ColumnsUsed = field(default_factory=ColumnsUsed)
     headings: tuple[str, ...] = ()
     """What the first file calls its players, and their names."""
+    score_heading: str = ""
+    """What the first file calls its scores. Empty unless they are one column."""
     competition: "Competition | None" = None
     """Set where the standings are worked out whole, and published as finished rows."""
 
@@ -106,6 +108,7 @@ def combine(files: Sequence[Table], plan: Plan, labels: Labels | None = None) ->
     results = Results(plan)
     if files:
         results.title, results.headings = files[0].sheet.title, files[0].player_headings
+        results.score_heading = files[0].score_heading
     for table in files:
         results.columns_used = results.columns_used.joined(table.columns_used)
         results.players += table.players

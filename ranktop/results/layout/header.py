@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from leaderboard import from_text_cell
-from ranktop.results import FileError, headings
+from ranktop.results import DoubtError, FileError, headings
 from ranktop.results.formats.source import Row
 from ranktop.results.headings import is_heading
 from ranktop.results.scores import could_be_score
@@ -89,11 +89,11 @@ class Header:
             return found[0]
         listed = ", ".join(f"{n + 1} {self.title(n)}" for n in found or range(min(60, len(self.names))))
         if found:
-            raise FileError(f"several columns fit ({listed}); choose one by name or number with --{role}")
+            raise DoubtError(f"several columns fit ({listed}); choose one by name or number with --{role}")
         there = f"the columns are {listed}" if self.names else f"there are {self.width} columns and no header"
         missing = f"there is no column {wanted!r}" if wanted else f"no column is obviously the {role}"
         rounds = ", or pass --score '*' if each is a round" * (role == "score" and not wanted and self.width > 2)
-        raise FileError(f"{missing}; {there}; choose one by name or number with --{role}{rounds}")
+        raise DoubtError(f"{missing}; {there}; choose one by name or number with --{role}{rounds}")
 
 
 def _columns_by_key(names: Sequence[str]) -> Mapping[str, list[int]]:

@@ -146,6 +146,6 @@ def _obvious(name: str, tables: Sequence[tuple[Source, list[Row]]], choices: Cho
     if len(fitting) != 1:
         parts = [sheet.part for sheet in fitting] or [source.part for source, _ in tables]
         which = "could be the results" if fitting else "are there, and none has obvious players and scores"
-        raise FileError(f"several {kind}s {which} ({first_few(parts)}); choose one with {option}")
+        raise DoubtError(f"several {kind}s {which} ({first_few(parts)}); choose one with {option}")
     fitting[0].notes.append(f"the results are in the {kind} {fitting[0].part!r}; {option} chooses another")
     return fitting[0]

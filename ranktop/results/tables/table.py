@@ -95,6 +95,11 @@ class Table:
     def score_title(self) -> str:
         return self.header.title(self.score_column)
 
+    @property
+    def score_heading(self) -> str:
+        has_one = self.header.names and type(self) is Table
+        return self.header.heading(self.score_column) if has_one else ""
+
     def score_is(self, kind: headings.Kind) -> bool:
         """Whether the heading of the scores is of this kind."""
         return self.score_column in self.header.all_of(kind)
