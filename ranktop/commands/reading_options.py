@@ -20,6 +20,12 @@ def _condition(text: str) -> Condition:
     return Condition(*found.groups())
 
 
+def _group_order(text: str) -> Condition:
+    if not (found := re.fullmatch(r"(.+)(=)(asc|desc)", text, re.DOTALL)):
+        raise ValueError(f"{text!r} is not GROUP=asc or GROUP=desc")
+    return Condition(*found.groups())
+
+
 def _match_columns(text: str) -> list[str]:
     columns = options.column_list(text)
     if len(columns) not in (2, 3, 4) or not all(columns):
@@ -62,6 +68,11 @@ OPTIONS: dict[str, dict[str, Any]] = {
     },
     "name": {"metavar": "COL", "multiple": True, "help": "The name to show beside the id. Several are joined."},
     "split": {"metavar": "COL", "help": "Make a board BOARD:VALUE for each value in this column."},
+    "group-order": {
+        "type": options.Parsed("GROUP=ORDER", _group_order),
+        "multiple": True,
+        "help": "Which way wins in one group of --split: asc or desc. May be repeated.",
+    },
     "time": {"metavar": "COL", "help": "When each row counts, or with `none` take them as listed."},
     "where": {
         "type": options.Parsed("COL=VALUE", _condition),
@@ -70,6 +81,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
     },
     "sheet": {"metavar": "NAME", "help": "A workbook's sheet, by name or number. Default: the obvious one."},
     "rows": {"metavar": "PATH", "help": "Where JSON has its rows, such as data.results. Default: the obvious list."},
+    "transpose": {"is_flag": True, "help": "The players are across the top, and the rounds down the side."},
     "no-result": {"metavar": "WORD", "multiple": True, "help": "A further mark such as DNF. May be repeated."},
     "decimal": {"type": click.Choice([".", ","]), "help": "The decimal mark, where 1,234 could be either."},
     "dates": {"type": click.Choice(["dmy", "mdy", "ymd"]), "help": "The order of 01/02/2027."},
@@ -90,6 +102,8 @@ def choices_of(values: dict[str, Any]) -> Choices:
         raise click.UsageError("--replay needs --time with a column")
     if choices.replay and choices.split:
         raise click.UsageError("--replay plays one board back, so it cannot go with --split; use --where")
+    if choices.group_order and not choices.split:
+        raise click.UsageError("--group-order needs --split")
     if choices.match and (choices.player or choices.score or choices.name):
         raise click.UsageError("--match names the sides and the result, so it takes no --player, --score or --name")
     if choices.judges and (choices.score or choices.match):

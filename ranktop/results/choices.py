@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
+from operator import or_
 from typing import Any, NamedTuple
 
 from leaderboard import Points
@@ -28,9 +29,11 @@ class ColumnsUsed(NamedTuple):
     parts: frozenset[str] = frozenset()
     players: frozenset[str] = frozenset()
     scores: frozenset[str] = frozenset()
+    orders: frozenset[tuple[str, str]] = frozenset()
+    """Each board that had scores, and which way they won."""
 
     def joined(self, other: "ColumnsUsed") -> "ColumnsUsed":
-        return ColumnsUsed(*map(frozenset.union, self, other))
+        return self._make(map(or_, self, other))
 
 
 class Named(NamedTuple):
@@ -69,6 +72,9 @@ class Choices:
     replay: float | None = None
     sheet: str | None = None
     rows: str | None = None
+    transpose: bool = False
+    group_order: Sequence[Condition] = ()
+    """Which way wins in some groups of `split`. The `column` of each is the group's name."""
     no_result: Sequence[str] = ()
     judges: Sequence[str] = ()
     trim: int | None = None

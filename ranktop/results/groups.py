@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
-from ranktop.results import FileError, in_file, reading, summaries
+from ranktop.results import FileError, headings, in_file, reading, summaries
 from ranktop.results.choices import Choices
 from ranktop.results.combined import Results
 from ranktop.results.competitions.competition import Competition
@@ -121,11 +121,14 @@ class Groups:
 
     def results(self, plan_for: Callable[[str], Plan]) -> list[Results]:
         """Those of each group that has a score, in the order of the groups' names."""
-        found = []
+        found, orders = [], {headings.key(group): order for group, _, order in self._choices.group_order}
         for group in sorted(self._rows):
             plan, files = plan_for(group), []
-            for sheet, rows in self._rows[group]:
-                with in_file(sheet.name):
+            if order := orders.pop(headings.key(group), None):
+                plan = reading.with_order(plan, order) if plan.is_new else plan
+            for whole, rows in self._rows[group]:
+                with in_file(whole.name):
+                    sheet = whole.of_group(group, rows, is_beside_times=whole.notation.has_times_elsewhere)
                     files.append(reading.new_table(sheet, plan))
                     reading.fill(files[-1], in_blocks(rows), plan, lambda _: None)
             with in_file(f"group {group!r}"):
@@ -134,5 +137,6 @@ class Groups:
                 found.append(results)
             else:
                 self.notes.append(f"{group!r} has no rows with a score, so {plan.board!r} is left as it is.")
+        self.notes += [f"There is no group {name!r} for --group-order." for name in orders]
         self.notes += look_alikes(list(self._rows), "groups")
         return found

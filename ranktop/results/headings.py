@@ -1,4 +1,7 @@
-"""What a column's heading says about its cells. Each pattern must match the whole of a heading's `key`."""
+"""What a column's heading suggests. Headings only choose between readings that the cells allow.
+
+Each pattern must match the whole of a heading's `key`. No list of words is complete, and none needs to be.
+"""
 
 import re
 
@@ -17,33 +20,87 @@ def _with_word(words: str, unless: str = "$^") -> Kind:
 
 _NUMBER = r"(?:number|num|no|nr|#)\.?"
 
+# Who
+
+PERSON = _with_word(
+    r"\w*name|player|user|runner|driver|rider|athlete|member|person|student|pupil|employee|helm|first|last"
+    r"|\w*naam|\w*namn|\w*navn|nimi|név|jméno|nazwisko|zawodnik|fahrer|pilot[eao]|atleta|coureur|фио|имя|氏名|姓名|選手|选手"
+)
+FIRST_NAME = re.compile(
+    r"(?:first|given) ?name|first|forename|vorname|pr[ée]nom|voornaam|förnamn|fornavn|etunimi|imię|имя|adı?|όνομα|名"
+)
+SURNAME = re.compile(
+    r"(?:last|family) ?name|last|surname|nachname|apellidos?|cognome|sobrenome|apelido|achternaam|e[ft]ternamn"
+    r"|e[ft]ternavn|sukunimi|nazwisko|příjmení|фамилия|soyadı?|επώνυμο|姓"
+)
+NAME = re.compile(r"name|nom|nombre|nome|naam|namn|navn|jméno")
+"""The whole name, or the half of it that the column beside it lacks."""
+TEAM = re.compile(r"team(?: name)?")
+START_NUMBER = re.compile(
+    rf"(?:bib|dossard|dorsal|pettorale|stnr|startnummer)(?: ?{_NUMBER})?|(?:start|race|car|sail) ?{_NUMBER}"
+    rf"|(?:athlete|runner|rider|driver|competitor|participant|player|user|member|student|employee) ?(?:id|{_NUMBER})"
+)
+"""Names a number that belongs to one person."""
+ANY_NUMBER = re.compile(rf"{_NUMBER}|id")
+"""Names a number that may belong to a person, or may only count the rows."""
+
+# Scores
+
 DURATION = _with_word(
-    r"(?:lap|run|chip|gun|net|race|finish)?time|duration|elapsed|pace|(?:best|fastest) lap"
-    r"|(?:milli)?seconds|secs?|ms|minutes|mins|\w*zeit|temps|tiempo|tempo|tijd",
+    r"(?:lap|run|chip|gun|net|race|finish)?time|duration|elapsed|pace|(?:best|fastest) lap|(?:milli)?seconds|secs?|ms"
+    r"|minutes|mins|\w*zeit|temps|tiempo|tempo|\w*tijd|tid|aika|czas|čas|idő|süre|время|χρόνο[ςσ]|タイム|时间|用时",
     unless="score|points|pts|goals|bonus|all time|per",
 )
 """Names a time taken, and so suggests that the lowest wins."""
-
-AMOUNT = _with_word(r"points|pts|goals|height|distance|length", unless="time")
-"""Names something that is no time, although a cell such as 6'11 reads as one."""
-
-DIFFERENCE = _with_word(r"gap|behind|diff(?:erence)?|delta|offset|penalt(?:y|ies)")
-"""Names a time for which 0 is a true result."""
-
-PLACE = re.compile(
-    r"(?:(?:overall|final|finish|finishing) )?"
-    r"(?:rank|ranking|rk|pos|position|place|placing|pl|plc|platz|rang|puesto|posizione|classement)\.?(?: ?text)?"
+AMOUNT = _with_word(
+    r"points?|pts?|goals|height|distance|length|laps|\w*punkte|pkt|pun(?:t(?:os|i|en|y)|kty)|pontos|ptos?|\w*poäng"
+    r"|poeng|pisteet|body|pont|puan|очки|баллы|βαθμοί|\w*[点分]",
+    unless="time",
 )
-STATUS = _with_word(r"status|outcome|result|classification|irm|remarks?|notes?|comments?")
-ROUND = re.compile(rf"(?:heat|round|stage|race|leg|run|lap|hole)(?: (?:{_NUMBER}|id|name))?")
-NUMBERED_ROUND = re.compile(r"(?:heat|round|stage|race|leg|run|lap|day|rd?)\.? ?#?\d+(?: time)?")
-_TOTAL = "total|sum|overall|combined|aggregate|gesamt"
+"""Names something that is won, and is no time, although a cell such as 6'11 reads as one."""
+GOLD = re.compile(r"gold|or|oro|ouro|goud|gul[dl]|kulta|złoto|золото|金")
+_TOTAL = (
+    r"total[et]?|totaal|sum|summ[ae]|overall|combined|aggregate|gesamt|yhteensä|razem|celkem|toplam|итого?|合計|总分"
+)
 TOTAL = _with_word(_TOTAL)
 _SUMMARY = f"{_TOTAL}|average|avg|mean"
 SUMMARY = re.compile(rf"(?:{_SUMMARY})\b.*|[^:]*\b(?:{_SUMMARY})|score|points|pts")
 """Is worked out from other columns. A round may be called "Round 2: Total Recall"."""
+NET = re.compile(r"(?:net[to]?o?|corrected|adjusted)(?: ?(?:score|total|points|time|zeit|tijd|tid))?")
+"""Names what is left after a handicap or a discard."""
+HANDICAP = _with_word(r"handicap|hcp|hcap|vorgabe")
+STROKES = _with_word(r"strokes|gross|par|putts|holes?(?= ?\d)\w*|schläge|coups|golpes|colpi|slag(?:en)?|lyönnit")
+RATING = _with_word(r"rating|rtg|elo|mmr|dwz")
+"""Names a figure that replaces the one before."""
+DIFFERENCE = _with_word(r"gap|behind|diff(?:eren[czt]e?)?|gd|delta|offset|penalt(?:y|ies)|rückstand|écart")
+"""Names a time for which 0 is a true result."""
 PENALTY = _with_word(r"penalt(?:y|ies)|pen|faults?|errors?")
-TIEBREAK = _with_word(r"tie ?break(?:er|s)?")
+RATE = re.compile(r".*(?:/|%|\b(?:per|pace|avg|average)\b).*")
+TIEBREAK = _with_word(r"tie ?break(?:er|s)?|tb ?\d?")
+BACKGROUND = _with_word(r"age|year|born|yob|jahrgang|jg|start|seed|table|lane|played|previous", unless="points|total")
+"""Names a number that is no result."""
+
+# The shape of an event
+
+PLACE = re.compile(
+    r"(?:(?:overall|final|finish|finishing) )?(?:rank|ranking|rk|pos|position|place|placing|pl|plc|platz|rang|puesto"
+    r"|posizione|posición|posição|classement|clt|plaats|plac|plass|sija|miejsce|pořadí|hely|место|θέση|順位|名次|排名)"
+    r"\.?(?: ?text)?"
+)
+STATUS = _with_word(r"status|outcome|result|classification|irm|remarks?|notes?|comments?")
+ROUND = re.compile(rf"(?:heat|round|stage|race|leg|run|lap|hole|runde|ronde|ronda)(?: (?:{_NUMBER}|id|name))?")
+NUMBERED_ROUND = re.compile(r"(?:heat|round|stage|race|leg|run|lap|day|rd?)\.? ?#?\d+(?: time)?")
+ADDED_ROUND = re.compile(
+    r"(?:round|rd?|runde|rond[ea]|week|wk|day|game|stage|race|leg|hole|task|q|question)\.? ?#?\d+\b.*|\d\d?"
+)
+"""Names one of several scores that add up, unlike attempts and judges' marks."""
+OVERALL = _with_word(rf"{_TOTAL}|standings|gesamt\w*|g[ée]n[ée]rale?|geral|eind\w*|総合|总")
+"""Is for the name of a sheet."""
+JOKER = _with_word(r"joker")
+RACE = _with_word(r"(?:\d+ ?x ?)?\d+ ?(?:m|km?|yds?|miles?)|race|run|sprint|dash|relay|hurdles|swim|golf")
+FIELD_EVENT = _with_word(r"jump|throw|shot|discus|javelin|hammer|vault|quiz|\w*sprung|\w*wurf|saut|salto|lancer")
+"""These two are for the name of a group of rows."""
+
 PROBLEM = re.compile(r"(?:problem|task|challenge|chall?|question)(?: (?:id|name|letter))?")
 VERDICT = re.compile(r"verdict|judge?ment|(?:is )?(?:correct|solved|accepted)|result|status|outcome")
 ELAPSED = re.compile(r"(?:(?:contest|submission|submit|elapsed) )?(?:time|minutes?|seconds?)\b.*|elapsed")
@@ -51,33 +108,22 @@ MINUTES, SECONDS = _with_word(r"minutes?|mins?"), _with_word(r"seconds?|secs?")
 WINNER, LOSER = re.compile(r"winner|winning (?:team|player)"), re.compile(r"loser|losing (?:team|player)")
 OVERTIME = re.compile(r"ot|so|ot ?/ ?so|overtime|extra time|decided(?: in| by)?")
 WHITE, BLACK = re.compile(r"white(?: player)?(?: name)?"), re.compile(r"black(?: player)?(?: name)?")
-TEAM = re.compile(r"team(?: name)?")
 
-START_NUMBER = re.compile(
-    rf"(?:bib|dossard|dorsal|pettorale|stnr|startnummer)(?: ?{_NUMBER})?|(?:start|race|car|sail) ?{_NUMBER}"
-    rf"|(?:athlete|runner|rider|driver|competitor|participant|player|user|member|student|employee) ?(?:id|{_NUMBER})"
-)
-"""Names a number that belongs to one person."""
-
-ANY_NUMBER = re.compile(rf"{_NUMBER}|id")
-"""Names a number that may belong to a person, or may only count the rows."""
+# When
 
 WHEN = _with_word(
     r"date|time|timestamp|datetime|ts|when|day|at|submitted|solved|played|created|updated|recorded|datum|fecha|data",
     unless=r"birth|born|join\w*|regist\w*|sign\w*|expir\w*",
 )
 """May say when a row happened. Only its cells can tell."""
-
 DATE = _with_word(r"date|datetime|timestamp|datum|fecha")
 """Says outright that its cells are dates."""
-
 TIME_OF_EVENT = re.compile(r"\w+ at")
 """Such as solved_at."""
-
 TIME_OF_DAY = re.compile(r"time|time of day|timestamp|ts|when|(?:\w+ )?at")
 """Those of `WHEN` that are not the name of a split or a lap time."""
 
-# Groups of headings, the most likely first. If two columns match in one group, the user must choose.
+# Groups of headings, the most likely first.
 _OBVIOUS_WORDS = {
     "player": (
         "player|player id",

@@ -5,10 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, filterfalse
 
+from leaderboard import changed_rules
 from ranktop.results import DoubtError, FileError, first_few, headings, in_file
-from ranktop.results.checks import doubts, finishers
+from ranktop.results.checks import doubts, finishers, own_places
+from ranktop.results.checks.own_places import PlacesCheck
 from ranktop.results.choices import Choices, Condition
 from ranktop.results.combined import Results, combine
+from ranktop.results.competitions.competition import OWN_PLACE
 from ranktop.results.competitions.sums import Sums
 from ranktop.results.dates import ordering
 from ranktop.results.formats import opening
@@ -92,13 +95,16 @@ def new_table(sheet: Sheet, plan: Plan) -> Table:
 
 def fill(table: Table, blocks: Iterable[Block], plan: Plan, progress: Progress) -> None:
     choices = table.choices
-    kinds = [] if choices.match else [headings.PLACE, headings.STATUS, headings.NUMBERED_ROUND]
+    kinds = [] if choices.match else [headings.PLACE, headings.STATUS, headings.TIEBREAK]
     kinds += [] if choices.player else [headings.START_NUMBER, headings.ANY_NUMBER]
     may_get_rounds = choices.round or isinstance(table, RoundsTable) or plan.rules.rounds
     may_use_dates = ordering.can_matter(plan.rules) or may_get_rounds or plan.rules.every or choices.scoring
     kinds += [headings.WHEN] if may_use_dates and choices.time is None else []
     value_columns = {} if isinstance(table, ExportTable) else values.value_columns(table.sheet, plan)
     table.keep([*table.others(*kinds), *value_columns.values()])
+    found = table.reading
+    table.keep([found.places.column if found.places else None, found.date, found.task, *found.statuses, *found.parts])
+    table.keep([*found.numbers, *found.texts])
     table.fill(blocks, progress)
     if isinstance(table, ExportTable):
         table.read_extras(plan.rules)
@@ -112,16 +118,29 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
         if others := [table.name for table in files if not table.choices.match]:
             raise FileError(f"{with_matches[0].name} has matches and {others[0]} has scores; import them one by one")
         choices = replace(choices, match=with_matches[0].choices.match, round=with_matches[0].choices.round)
+    before = dict(choices.earlier.orders).get(plan.board)
+    is_settled = bool(before) or "order" in plan.given
+    stated = plan = _as_its_places_show(files, plan, before)
     sums = Sums.needed_by(files, choices, plan)
     plan, notes = _with_implied_rules(files, choices, sums.plan if sums else plan), list[str]()
-    has_scores = not (choices.match or choices.is_contest)
+    has_scores, guests = not (choices.match or choices.is_contest), set[str]()
     for table in files:
         with in_file(table.name):
             table.resolve_scores(plan.rules)
             table.is_one_of_several = len(files) > 1 or bool(choices.points)
-            values.check_values(table, plan)
             if has_scores and not (choices.all_rows or _is_export_with_rounds(table)):
-                finishers.leave_out_unfinished(table, plan.rules, sums.guests if sums else ())
+                finishers.leave_out_unfinished(table, plan.rules)
+            if table.reading.places and not isinstance(table, ExportTable):
+                check = PlacesCheck(table, plan, is_alone=not table.is_one_of_several, is_settled=is_settled)
+                _raise_or_note(check.doubts, plan, table.notes)
+                guests |= check.guests
+                plan = plan if choices.scoring else plan.implying("its places show it", check.rules)
+            if OWN_PLACE in plan.rules.values and OWN_PLACE not in table.values:
+                table.values[OWN_PLACE] = own_places.as_values(table)
+            values.check_values(table, plan)
+    if guests and plan.is_new and not any(map(plan.given.get, ("every", "span", "leagues", "cap", "ends", "profiles"))):
+        sums, plan = sums or Sums(files, choices, stated, guests), replace(plan, is_finished=True)
+        sums.guests = guests
 
     if has_scores:
         # Namesakes come first, since two people's rows under one name would make everyone else's total look incomplete.
@@ -152,6 +171,8 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
     if choices.kind != "icpc" and (order := ordering.find(files, choices, plan, has_repeats=has_repeats)):
         results.timestamps, results.are_backdated = order.timestamps, order.backdates
         results.keep(order.rows)
+    if results.players:
+        results.columns_used = results.columns_used._replace(orders=frozenset([(plan.board, plan.rules.order)]))
     results.add_fixtures(chain.from_iterable(table.fixtures for table in files if isinstance(table, MatchTable)))
     results.competition = sums.competition(results) if sums else None
     results.notes += _reports(files)
@@ -168,6 +189,25 @@ def _reports(files: Sequence[Table]) -> list[str]:
         for note in table.report():
             names[note].append(table.name)
     return [f"{', '.join(dict.fromkeys(each))}: {note}" for note, each in names.items()]
+
+
+def with_order(plan: Plan, order: str) -> Plan:
+    return replace(plan, given={**plan.given, "order": order}, rules=changed_rules(plan.rules, {"order": order}, 0))
+
+
+def _as_its_places_show(files: Sequence[Table], plan: Plan, before: str | None) -> Plan:
+    """`before` is the order of a followed file's last save. It stays when the rows are no longer sorted."""
+    for table in files:
+        if (places := table.reading.places) and not places.is_sure and before not in (None, places.order):
+            table.reading = replace(table.reading, places=None)
+    proven = [table.reading.places for table in files if table.reading.places and table.reading.places.is_proven]
+    if not plan.is_new:
+        return plan
+    if counted := next((each.counted for each in proven if each.counted), None):
+        plan = plan.for_rounds(counted)
+    order = next((each.order for each in proven), "asc" if before == "asc" else None)
+    is_news = order == "asc" or any(table.has_times for table in files)
+    return with_order(plan, order) if order and is_news and "order" not in plan.given else plan
 
 
 def _with_implied_rules(files: Sequence[Table], choices: Choices, plan: Plan) -> Plan:

@@ -2,15 +2,18 @@
 
 import contextlib
 import math
+import re
 import shlex
 from array import array
 from collections.abc import Sequence
 
-from leaderboard import plain_number
+from leaderboard import plain_number, scoring
 from ranktop.results import FileError
 from ranktop.results.choices import Choices
 from ranktop.results.formats.source import Exact, Unit, locate
 from ranktop.results.scores import AMBIGUOUS, NO_RESULT, UNREADABLE, read_cell
+
+_SAME_TIME = re.compile(r'\s*(?:[smz]\.? ?t\.?|"|,,|\'\')\s*', re.IGNORECASE)
 
 
 class ScoreColumn:
@@ -20,6 +23,10 @@ class ScoreColumn:
         """The `column` and its `title` are for messages."""
         self.values = array("d")
         self.has_times = False
+        self.suffix = ""
+        """A unit that is written after each score."""
+        self.adds_gaps = False
+        """Whether the file's places vouch for the times that a gap to the winner, or a ditto, gives."""
         self.par_cell: str | None = None
         """For messages, the first cell that says E, for even par."""
         self._unit, self._column, self._title, self._decimal = unit, column, title, choices.decimal
@@ -29,7 +36,7 @@ class ScoreColumn:
         self._with_comma: dict[int, float] = {}
         self.assumed: str | None = None
         """A note for the user, if the decimal mark had to be assumed."""
-        self._times_elsewhere = self._unsigned_elsewhere = False
+        self.has_times_elsewhere = self._unsigned_elsewhere = False
         self._signed: list[int] = []
 
     def add_plain(self, cells: Sequence[str]) -> bool:
@@ -51,6 +58,11 @@ class ScoreColumn:
         """Append the cell's score, or return the reason why it has none."""
         if self._no_result and cell.strip().casefold() in self._no_result:
             return NO_RESULT
+        cell = cell.strip().removesuffix(self.suffix) if self.suffix else cell
+        if self.adds_gaps and self.has_times and _SAME_TIME.fullmatch(cell):
+            self._signed += [len(self.values)] * (self._signed[-1:] == [len(self.values) - 1])
+            self.values.append(self.values[-1])
+            return None
         whole, point, fraction = cell.partition(".")
         plain = not point or ((type(cell) is Exact or "." in self._marks_found) and fraction.isdigit())
         if plain and whole.isdigit() and len(whole) < 16 and cell.isascii():
@@ -91,7 +103,7 @@ class ScoreColumn:
         """Learn the file's notation from a cell that --where left out. Such a cell says nothing about the rules."""
         with contextlib.suppress(ValueError):
             if not isinstance(reading := read_cell(cell), str):
-                self._times_elsewhere |= reading.is_time
+                self.has_times_elsewhere |= reading.is_time
                 self._unsigned_elsewhere |= not reading.has_plus and (reading.with_point or reading.with_comma or 0) > 0
                 if None in reading[:2] and type(cell) is not Exact:
                     self._marks_found.add("," if reading.with_point is None else ".")
@@ -99,25 +111,34 @@ class ScoreColumn:
     def learn_from(self, other: "ScoreColumn") -> None:
         """Take what other cells of the file show of its notation."""
         self._marks_found |= other._marks_found
-        self._times_elsewhere |= other._times_elsewhere
+        self.has_times_elsewhere |= other.has_times_elsewhere
         self._unsigned_elsewhere |= other._unsigned_elsewhere
 
-    def resolve(self, assumes_point: bool, *, times: bool, titled_time: bool, lowest_wins: bool) -> list[int]:
+    def resolve(
+        self, mark: str | None, assumes_point: bool, *, times: bool, titled_time: bool, lowest_wins: bool
+    ) -> list[int]:
         """Decide the ambiguous cells. Gaps become NaN, and their indexes are returned.
 
+        `mark` is the decimal mark that the rest of the sheet shows, which counts if the column shows none.
         `assumes_point` is whether the format has a decimal point where no cell shows otherwise.
         `times` is whether the board shows its scores as times, and `titled_time` whether their heading names a time.
         """
         if self._ambiguous_cell:
+            self._marks_found = self._marks_found or ({mark} if mark and not self.has_times else set())
             self._resolve_decimal(assumes_point, are_times=times or self.has_times)
         # Where the lowest wins, +0.745 below 96.012 is a gap. If all scores have signs, as in golf, it is a score.
         are_gaps = times or self.has_times or (titled_time and min(self.values, default=0) >= 0)
         if len(self._signed) == len(self.values):
             # --where may have left out the very row that they are behind.
-            are_gaps |= self._times_elsewhere or (lowest_wins and self._unsigned_elsewhere)
+            are_gaps |= self.has_times_elsewhere or (lowest_wins and self._unsigned_elsewhere)
         elif lowest_wins and self._signed:
             are_gaps |= sum(value > 0 for value in self.values) > sum(self.values[index] > 0 for index in self._signed)
         gaps = self._signed if are_gaps else []
+        if self.adds_gaps and gaps and gaps[0]:
+            signed, leader = set(gaps), 0.0
+            for index, value in enumerate(self.values):
+                self.values[index] = scoring.add(leader, value) if index in signed else (leader := value)
+            return []
         for index in gaps:
             self.values[index] = math.nan
         return gaps

@@ -15,11 +15,21 @@ _NO_RESULT = re.compile(
     r"|withdrawn|abs(ent)?|ex|otl|tb[acd]|pending|missing|no (time|result|score|show)|did not \w+|not \w+",
     re.IGNORECASE,
 )
+_MARKS = (
+    r"dn[fsqc]|dnpq|dq|dsq|dis|disq\w*|nc|ret|retired|rtd|wd|withdrawn|withdrew|otl|excluded|abandon\w*|mp|mispunch\w*"
+    r"|no show|did not (?:finish|start|qualify)|not (?:classified|finished|started|ranked)"
+    r"|aufg\w*|rit(?:irato)?|retirado"
+)
+# A mark may be followed by its reason or rule, as in "DQ (false start)" or "DQ TR17.3".
+_UNFINISHED = re.compile(rf"\W*(?:{_MARKS})\.?(?:\s*[-(),:;*].*|\s+\S*\d\S*)?", re.IGNORECASE)
 _LOOKALIKES = str.maketrans("０１２３４５６７８９．，：＋－−–", "0123456789.,:+---")
 _LAPS = re.compile(r"(?!\d+l$)[+-]?\s*\d+\s*(?i:laps?|l)")
 """A bare 2l is more likely a slip for 21."""
 _UNITS = re.compile(r"^([+-]?)\s*[$€£¥]\s*|\s*([$€£¥]|pts?\.?|points?)$", re.IGNORECASE)
-_CLOCK = re.compile(r"(?:(\d+):(?=[0-5]?\d:))?(\d+)[:']([0-5]\d)(?:([.,\"])(\d+))?", re.ASCII)
+_CLOCK = re.compile(
+    r"(?:(\d+)(?::(?=[0-5]?\d:)| ?h ?))?(\d+)(?:[:'’′]|\.(?=\d\d,)) ?([0-5]\d)(?:([.,\"″]|'')(\d+))?(?:[\"″]|'')?",
+    re.ASCII,
+)
 _SPELLED = re.compile(r"(?:(\d+) ?h ?)?(?:(\d+) ?m(?:in)? ?)?(\d+)(?:([.,])(\d+))? ?s(?:ec)?", re.ASCII | re.IGNORECASE)
 _WHOLE_MINUTES = re.compile(r"\d+ ?h ?\d+ ?m(?:in)?", re.ASCII | re.IGNORECASE)
 _DEBT = re.compile(r"(?=.*[$€£¥])([$€£¥]?) ?\(([^()+-]+)\) ?([$€£¥]?)")
@@ -42,7 +52,7 @@ def _notation(decimal: str, grouping: str) -> re.Pattern[str]:
 _NOTATIONS = {".": _notation(".", ","), ",": _notation(",", ".")}
 
 
-class Reading(NamedTuple):
+class Meaning(NamedTuple):
     """The value if the decimal mark is a point, and if it is a comma. It is None where the cell cannot have that."""
 
     with_point: float | None
@@ -50,6 +60,11 @@ class Reading(NamedTuple):
     is_time: bool = False
     has_plus: bool = False
     is_par: bool = False
+
+    def under(self, mark: str) -> float | None:
+        """`mark` is the decimal mark to assume if the cell fits both."""
+        is_comma = self.with_point is None or (mark == "," and self.with_comma is not None)
+        return self.with_comma if is_comma else self.with_point
 
 
 def _number(text: str, mark: str) -> Decimal | None:
@@ -59,15 +74,15 @@ def _number(text: str, mark: str) -> Decimal | None:
 
 
 @lru_cache(maxsize=1 << 14)
-def read_cell(cell: str) -> Reading | str:
+def read_cell(cell: str) -> Meaning | str:
     """What a cell could mean, or why it has no score. A ValueError's message is written to follow the cell's text."""
     text = " ".join(cell.translate(_LOOKALIKES).split())
-    if _NO_RESULT.fullmatch(text):
+    if _NO_RESULT.fullmatch(text) or (text.rstrip(".").isalpha() and says_unfinished(text)):
         return NO_RESULT
     if _LAPS.fullmatch(text):
         return GAP
     if text.lower() in _EVEN_PAR:
-        return Reading(0.0, 0.0, is_par=True)
+        return Meaning(0.0, 0.0, is_par=True)
     if debt := _DEBT.fullmatch(text[:100]):
         text = "-" + "".join(debt.groups())
     text = _UNITS.sub(r"\1", text)
@@ -90,17 +105,26 @@ def read_cell(cell: str) -> Reading | str:
     if any(value and value > checks.MAX_SCORE for value in values):
         raise ValueError(f"is beyond the largest exact score, {checks.MAX_SCORE:,}")
     with_point, with_comma = (None if value is None else float(-value if sign == "-" else value) for value in values)
-    return Reading(with_point, with_comma, bool(time), sign == "+")
+    return Meaning(with_point, with_comma, bool(time), sign == "+")
 
 
 @lru_cache(maxsize=1 << 14)
+def meaning_of(cell: str) -> Meaning | None:
+    """None if the cell has no score, or is unreadable."""
+    with contextlib.suppress(ValueError):
+        if not isinstance(meaning := read_cell(cell), str):
+            return meaning
+    return None
+
+
 def number_in(cell: str, decimal: str = ".") -> float | None:
     """The cell's value, or None if it has none. `decimal` is the mark to assume if the cell fits both."""
-    with contextlib.suppress(ValueError):
-        if not isinstance(reading := read_cell(cell), str):
-            is_comma = reading.with_point is None or (decimal == "," and reading.with_comma is not None)
-            return reading.with_comma if is_comma else reading.with_point
-    return None
+    return meaning.under(decimal) if (meaning := meaning_of(cell)) else None
+
+
+def says_unfinished(cell: str) -> bool:
+    # The pattern takes quadratic time on a long cell.
+    return bool(_UNFINISHED.fullmatch(cell.strip()[:200]))
 
 
 def has_no_result(cell: str) -> bool:

@@ -5,7 +5,7 @@ import re
 from collections.abc import MutableSequence
 from itertools import filterfalse
 
-from ranktop.results import FileError
+from ranktop.results import DoubtError
 
 _WORDS = ("total", "totals", "sum", "summe", "gesamt", "average", "avg", "mean")
 _FULL_MARKS = ("out of", "max possible", "maximum", "max points", "max score", "points possible", "full marks")
@@ -24,10 +24,13 @@ def may_be_among(names: list[str], joined: str) -> bool:
     return any(word in folded for word in (*_WORDS, *_FULL_MARKS)) and any(map(NAME.fullmatch, names))
 
 
-def check_and_blank(scores: MutableSequence[float], candidates: list[Candidate]) -> None:
+def check_and_blank(
+    scores: MutableSequence[float], candidates: list[Candidate], where_named: str, *, may_lack_names: bool
+) -> None:
     """Set each candidate's score to NaN.
 
-    Raises FileError unless it is the sum or mean of its section or the file, or full marks that nobody has passed.
+    Raises DoubtError unless it is the sum or mean of its section or the file, or full marks that nobody has passed.
+    A row with no name may also be a 0 from a formula that was filled down. `where_named` is a --where without those.
     """
     if not candidates:
         return
@@ -42,11 +45,12 @@ def check_and_blank(scores: MutableSequence[float], candidates: list[Candidate])
             continue
         # A spreadsheet shows its totals rounded.
         slack = 0.5 if value.is_integer() else 0.051
-        if any(abs(value - figure) <= slack for figure in ((*whole, *section) if name else (*whole[:1], *section[:1]))):
+        figures = (*whole, *section) if name else (*whole[:1], *section[:1]) * may_lack_names
+        if not (name or value) or any(abs(value - figure) <= slack for figure in figures):
             continue
         if not name:
-            raise FileError(f"{where} has a score but no player")
-        raise FileError(
+            raise DoubtError(f"{where} has a score but no player; name the player, or pass --where {where_named}")
+        raise DoubtError(
             f"{where}: {name!r} looks like a summary but does not match the other rows; "
             "delete the row, or pass --all-rows to take it for a player"
         )

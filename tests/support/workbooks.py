@@ -9,7 +9,7 @@ def workbook(rows, *, hidden=(), stray=None, **other_sheets):
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         duration = book.add_format({"num_format": "[h]:mm:ss"})
-        for name, each in {"Sheet1": rows, **other_sheets}.items():
+        for name, each in (({"Sheet1": rows} if rows is not None else {}) | other_sheets).items():
             sheet = book.add_worksheet(name)
             for number, row in enumerate(each):
                 for column, value in enumerate(row):

@@ -1,16 +1,21 @@
 """Looks for evidence that the defaults would give the wrong winner. Each doubt names the option that settles it."""
 
+import math
+import re
+import shlex
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, product
 
 from ranktop.results import first_few, headings
-from ranktop.results.checks import places
-from ranktop.results.checks.finishers import lowest_total_wins
+from ranktop.results.checks.finishers import lowest_total_wins, marked
+from ranktop.results.formats.source import SAMPLE
 from ranktop.results.rules import Plan
+from ranktop.results.scores import number_in
 from ranktop.results.tables.table import Table
 
 _MOST_RUNNERS = 100_000
+_IS_CORRECT = re.compile(r"(?:is )?(?:correct|solved|accepted|valid)")
 _ORDERS = "pass --order asc if the lowest wins, or --order desc if the highest does"
 
 
@@ -20,9 +25,16 @@ def about_each_file(tables: Sequence[Table], plan: Plan) -> list[str]:
     return [f"{name}: {doubt}" for name, doubt in found if doubt]
 
 
-def _about(table: Table, plan: Plan) -> tuple[str | None, ...]:
+def _about(table: Table, plan: Plan) -> Iterator[str | None]:
     _note_repeated_names(table, plan)
-    return _direction(table, plan), _namesakes(table), _hours_for_minutes(table, plan)
+    yield from (_direction(table, plan), _namesakes(table), _hours_for_minutes(table, plan))
+    if plan.is_new and not table.choices.is_partial:
+        yield from table.reading.doubts
+        yield from (_unfinished(table, plan), _unused_tiebreak(table, plan))
+        if "mode" not in plan.given and len(set(table.players)) < len(table.players):
+            yield from (_rounds_twice(table, plan), _replaced_figures(table, plan), _entered_twice(table, plan))
+        if not table.choices.all_rows:
+            yield from (_failed_attempts(table), _unnamed_total(table))
 
 
 def _note_repeated_names(table: Table, plan: Plan) -> None:
@@ -89,23 +101,13 @@ def about_repeated_matches(repeats: Sequence[tuple[str, object]], plan: Plan) ->
 
 
 def _direction(table: Table, plan: Plan) -> str | None:
-    order, is_stated = plan.rules.order, "order" in plan.given
-    for column in table.others(headings.PLACE)[:1]:
-        title, cells, scores = table.header.title(column), table.cells[column], table.scores.values
-        shown = places.order_shown(cells, scores)
-        if shown not in (None, order) and not is_stated:
-            best = "lowest" if shown == "asc" else "highest"
-            cure = _ORDERS if plan.is_new else f"{plan.board!r} ranks them the other way"
-            return f"its places in {title} put the {best} {table.score_title} first; {cure}"
-        if places.first_is_beaten(cells, scores, order):
-            table.notes.append(f"the row that is first in {title} does not have the best {table.score_title}")
-        can_tie = not (plan.rules.has_sort_keys or plan.rules.ties == "first" or plan.rules.rounds)
-        if can_tie and places.separate_equal_scores(cells, scores) and len(set(table.players)) == len(table.players):
-            table.notes.append(
-                f"{title} separates equal scores, which will tie; if another column decides, pass --tiebreak"
-            )
-        if shown:
+    order, is_stated, places = plan.rules.order, "order" in plan.given, table.reading.places
+    if places and places.order:
+        if places.order == order or is_stated:
             return None
+        best, title = "lowest" if places.order == "asc" else "highest", table.header.title(places.column)
+        cure = _ORDERS if plan.is_new else f"{plan.board!r} ranks them the other way"
+        return f"its places in {title} put the {best} {table.score_title} first; {cure}"
     if is_stated or not plan.is_new or not table.players:
         return None
     if order == "asc":
@@ -113,7 +115,119 @@ def _direction(table: Table, plan: Plan) -> str | None:
         return f"{table.score_title} has cells that look like times; {_ORDERS}" if is_amount else None
     if table.score_is(headings.DURATION) or plan.rules.display == "time":
         return f"{table.score_title} looks like a time; {_ORDERS}"
-    return f"{table.score_title} looks like a place; {_ORDERS}" if table.score_is(headings.PLACE) else None
+    if table.score_is(headings.PLACE):
+        return f"{table.score_title} looks like a place; {_ORDERS}"
+    if table.score_is(headings.AMOUNT):
+        return None
+    parts = set(table.reading.parts).intersection(table.header.all_of(headings.STROKES))
+    if parts or table.score_is(headings.STROKES) or table.score_is(headings.NET) or table.others(headings.HANDICAP):
+        return f"{table.score_title} looks like a count of strokes; {_ORDERS}"
+    group = headings.key(table.sheet.group[:100])
+    if (headings.RACE.fullmatch(group) or table.sheet.is_beside_times) and not headings.FIELD_EVENT.fullmatch(group):
+        options = (shlex.quote(f"{table.sheet.group}={each}") for each in ("asc", "desc"))
+        cure = "pass --group-order {} if the lowest wins, or --group-order {}".format(*options)
+        return f"{table.score_title} may be a time; {cure if table.choices.split else _ORDERS}"
+    return None
+
+
+def _unfinished(table: Table, plan: Plan) -> str | None:
+    """Where the highest wins, such a row keeps its points, as after a retirement in a series."""
+    scores = table.scores.values
+    rows = [row for row in marked(table) if scores[row] > 0] if plan.rules.order == "desc" else []
+    if not rows or table.choices.all_rows:
+        return None
+    finding = f"{table.name_lines([table.lines[row] for row in rows])}: marked as not finished"
+    is_one_race = not table.is_one_of_several and len(set(table.players)) == len(table.players)
+    if is_one_race and max(scores) in map(scores.__getitem__, rows):
+        return f"{finding}, yet with the best score; pass --all-rows if it counts, or leave it out with --where"
+    table.notes.append(f"{finding}, and counted because the highest wins")
+    return None
+
+
+def _unused_tiebreak(table: Table, plan: Plan) -> str | None:
+    """Only the user knows which way such a column runs. It is a question once it could decide who wins."""
+    places, scores = table.reading.places, table.scores.values
+    unused = [n for n in table.others(headings.TIEBREAK) if table.header.heading(n) not in table.values]
+    if not unused or "tiebreak" in plan.given or table.header.is_export or (places and places.is_proven):
+        return None
+    name, cells = table.header.heading(unused[0]), table.cells[unused[0]]
+    finding = (
+        f"{table.header.title(unused[0])} breaks no ties; pass --tiebreak {shlex.quote(name + ':asc')} "
+        "if its lowest wins, or :desc, or --tiebreak none"
+    )
+    best = (min if plan.rules.order == "asc" else max)(scores, default=0)
+    if table.choices.can_ask or len({cell for cell, score in zip(cells, scores, strict=True) if score == best}) > 1:
+        return finding
+    table.notes.append(finding)
+    return None
+
+
+def _rounds_twice(table: Table, plan: Plan) -> str | None:
+    if not (table.rounds and plan.rules.rounds) or table.reading.date is not None:
+        return None
+    return (
+        f"{Counter(table.players).most_common(1)[0][0]!r} has more than one row of rounds; pass --mode add if they "
+        "all count, --mode best for the best of each round, or --mode set if the last corrects the others"
+    )
+
+
+def _replaced_figures(table: Table, plan: Plan) -> str | None:
+    if plan.rules.mode != "add" or not table.score_is(headings.RATING):
+        return None
+    return f"{table.score_title} would be added up; pass --mode set for each player's latest, or --mode add"
+
+
+def _entered_twice(table: Table, plan: Plan) -> str | None:
+    """In a dated log that has one row for a player and a day, or a task, a rare second one with the same score."""
+    if plan.rules.mode != "add" or table.reading.date is None:
+        return None
+    for column in {table.reading.date, table.reading.task} - {None}:
+        assert column is not None
+        if len(set(cells := table.cells[column])) == len(cells):
+            continue
+        first: dict[tuple[str, str], int] = {}
+        scores, twice = table.scores.values, []
+        for row, key in enumerate(zip(table.players, cells, strict=True)):
+            if (earlier := first.setdefault(key, row)) != row:
+                twice.append((earlier, row))
+                is_other = any(each[earlier] != each[row] for n, each in table.cells.items() if n == table.reading.task)
+                if scores[earlier] != scores[row] or is_other or len(twice) > max(1, len(cells) // 10):
+                    break
+        else:
+            if twice := [pair for pair in twice if scores[pair[0]] and cells[pair[0]].strip()]:
+                return (
+                    f"{table.name_lines([table.lines[row] for row in twice[0]])} have the same player, "
+                    f"{table.header.title(column)} and score; delete one if it was entered twice, or pass --mode add"
+                )
+    return None
+
+
+def _failed_attempts(table: Table) -> str | None:
+    """A contest's log may list wrong answers with their task's points."""
+    header, verdicts = table.header, table.header.all_of(_IS_CORRECT)
+    rows = [cells for _, cells in table.sheet.sample[:SAMPLE] if len(cells) >= len(header.names)]
+    rows = [cells for cells in rows if header.names and number_in(cells[table.score_column])]
+    for column in sorted({*range(len(header.names))} - {*table.sheet.filter.columns, *header.labels}):
+        marks = ("incorrect", "wrong", "rejected", *("false", "no", "0") * (column in verdicts))
+        for mark in (cells[column].strip() for cells in rows):
+            if mark.casefold() in marks:
+                condition = shlex.quote(f"{header.names[column]}!={mark}")
+                return (
+                    f"rows with {mark!r} in {header.title(column)} have scores; "
+                    f"--where {condition} leaves them out, and --all-rows counts them"
+                )
+    return None
+
+
+def _unnamed_total(table: Table) -> str | None:
+    """A last row that is the sum of all the others, in whatever language."""
+    scores = table.scores.values
+    if len(scores) < 4 or table.reading.places or not math.isclose(2 * scores[-1], math.fsum(scores)):
+        return None
+    if sum(map(bool, scores)) < 4 or table.players.count(name := table.players[-1]) > 1:
+        return None
+    condition = shlex.quote(f"{table.header.option(table.player_column)}!={name}")
+    return f"{name!r} has the sum of all the other rows; --where {condition} leaves it out, and --all-rows counts it"
 
 
 def _namesakes(table: Table) -> str | None:

@@ -1,27 +1,26 @@
 """What points by place need of the files: the order within each race, and runners who are the same in all."""
 
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import Any
 
-from ranktop.results import DoubtError, headings
-from ranktop.results.checks import places
+from ranktop.results import DoubtError
 from ranktop.results.combined import Results
 from ranktop.results.competitions.competition import OWN_PLACE
+from ranktop.results.layout.places import place_in
 from ranktop.results.tables.submissions import repeated_rounds
-from ranktop.results.tables.table import Table
+from ranktop.results.tables.table import Numbers, Table
 
 
 def add_own_places(files: Sequence[Table]) -> bool:
     """Two runners may have one time and different places. Returns whether any file says so."""
     is_used = False
     for table in files:
-        cells = next((table.cells[column] for column in table.others(headings.PLACE)), [])
-        # A place that is left empty is shared with the row above.
-        numbers: list[float | None] = []
-        for cell in cells:
-            numbers.append(places.place_in(cell) or (numbers[-1] if numbers else None))
         table.values[OWN_PLACE] = [None] * len(table.players)
-        if numbers and not table.rounds and places.separate_equal_scores(cells, table.scores.values):
+        cells = table.cells[table.reading.places.column] if table.reading.places and not table.rounds else []
+        # A place that is left empty is shared with the row above.
+        numbers: Numbers = list(accumulate(map(place_in, cells), lambda above, own: own or above, initial=None))[1:]
+        if any(a[0] == b[0] and a[1] != b[1] for a, b in pairwise(zip(table.scores.values, numbers, strict=False))):
             table.values[OWN_PLACE], is_used = numbers, True
     return is_used
 

@@ -10,12 +10,12 @@ from ranktop.results import FileError
 MAX_BYTES = 2 << 30
 MAX_LINE = 1 << 20
 SAMPLE = 200
-"""How many rows are looked at to find the delimiter and the header."""
+"""How many rows are looked at to find the delimiter, the header and which column is what."""
 ROWS_IN_A_BLOCK = 1000
 
 Row = tuple[int, list[str]]
-Unit = Literal["line", "row", "record"]
-"""What messages call a row of delimited text, of a workbook and of JSON."""
+Unit = Literal["line", "row", "record", "column"]
+"""What messages call a row of delimited text, of a workbook, of JSON, and of a sheet that has been transposed."""
 
 
 class Nested(str):
@@ -111,6 +111,8 @@ def locate(unit: Unit, line: int, column: int | None) -> str:
     """Where a cell is, as a spreadsheet shows it."""
     if unit == "record" or column is None:
         return f"{unit} {line}"
+    if unit == "column":
+        line, column = column + 1, line - 1
     letters, rest = "", column + 1
     while rest:
         rest, letter = divmod(rest - 1, 26)

@@ -1,1 +1,1 @@
-"""Finds the table in a file, its header, the columns to read and the rows that pass --where."""
+"""Finds the header, and from the cells below it which column is what. `guessing.py` puts the evidence together."""

@@ -1,89 +1,311 @@
-"""Finds the columns that no option names and no heading gives away, where the cells leave no doubt."""
+"""Works out which column is what, where no option says. The cells come first, and headings choose what they allow."""
 
-import re
 import shlex
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
-from leaderboard import SWISS_VALUES
+from leaderboard import SWISS_VALUES, Order
 from ranktop.results import DoubtError, first_few, headings
 from ranktop.results.choices import AS_LISTED, Choices
-from ranktop.results.dates import timestamps
 from ranktop.results.formats.json_rows import KEY
-from ranktop.results.formats.source import SAMPLE, Nested, Row, Unit
+from ranktop.results.formats.source import SAMPLE, Row, Unit, locate
+from ranktop.results.layout import players, sides, totals
+from ranktop.results.layout.columns import Column, numbered
+from ranktop.results.layout.evidence import Evidence, Proof
 from ranktop.results.layout.header import Header
-from ranktop.results.layout.round_finder import RoundFinder
-from ranktop.results.scores import has_no_result, number_in
+from ranktop.results.scores import has_no_result, meaning_of, says_unfinished
 
-_FIRST_NAME, _SURNAME = (
-    re.compile(r"(?:first|given) ?name|first|forename"),
-    re.compile(r"(?:last|family) ?name|last|surname"),
-)
-_NEVER_SCORES = headings.PLACE, headings.STATUS, headings.DATE, headings.ROUND, headings.TIEBREAK
-_VERDICT = re.compile(r"(?:is )?(?:correct|solved|accepted|valid)")
-_SIDE = r"(?:{0})(?: ?(?:team|side|player))?(?: name)?|(?:team|player) ?(?:{1})"
-_HOME, _AWAY = re.compile(_SIDE.format("home|white", "1|a")), re.compile(_SIDE.format("away|black", "2|b"))
-_GOALS = r"(?:{0})(?: team)? ?(?:goals|score|points)|(?:goals|score) ?(?:{0}|{1})|ft{2}g"
-_FOR, _AGAINST = re.compile(_GOALS.format("home", "1|a", "h")), re.compile(_GOALS.format("away", "2|b", "a"))
-_RESULT = re.compile(r"result|score|sets|final score|ft|score\.ft")
+_IDS = headings.START_NUMBER, headings.ANY_NUMBER
+_NEVER_SCORES = headings.PLACE, headings.STATUS, headings.ROUND, headings.TIEBREAK
+_MOST_KEPT = 16
 
 
-class Guess(NamedTuple):
-    header: Header
-    """With the player's and the score's columns, where their cells gave them away."""
+@dataclass(frozen=True)
+class OwnPlaces:
+    column: int
+    order: Order | None
+    """Which way they show the scores to run."""
+    is_sure: bool
+    """Whether they are more than a count of the rows."""
+    is_proven: bool
+    """Whether the scores reproduce them, or nearly so."""
+    are_binding: bool
+    """Whether the standings must reproduce them. They need not if an option names other scores."""
+    counted: int | None = None
+    """How many rounds count, unless all do."""
+
+
+@dataclass
+class Reading:
+    """Which column is what, from 0."""
+
     choices: Choices
     """With the columns of any rounds or matches."""
-    notes: Sequence[str] = ()
+    players: Sequence[int] = ()
+    """One, or a first name and a surname. Empty, like a `score` of None, where the header must tell."""
+    score: int | None = None
+    parts: Sequence[int] = ()
+    """The numbered rounds that the score is the sum of."""
+    places: OwnPlaces | None = None
+    unit: str = ""
+    """What follows every score, such as kg."""
+    decimal: str | None = None
+    """The decimal mark that the rest of the sheet shows."""
+    summaries: Collection[int] = ()
+    """The lines at the foot that have totals or averages."""
+    statuses: Sequence[int] = ()
+    """The columns that have marks such as DNF, or may have them further down."""
+    date: int | None = None
+    task: int | None = None
+    """In a dated log, a column that has the same score wherever it has the same text, as a contest's challenges do."""
+    numbers: Sequence[int] = ()
+    texts: Sequence[int] = ()
+    """Beside own places, the further columns that may break ties or tell namesakes apart."""
+    notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
 
 
-def guess(header: Header, unit: Unit, rows: Sequence[Row], choices: Choices, conditions: Iterable[int]) -> Guess:
-    """`rows` are those below the header, or the first of them. `conditions` are the columns of --where."""
+def guess(header: Header, unit: Unit, rows: Sequence[Row], choices: Choices, conditions: Iterable[int]) -> Reading:
+    """`rows` are the first of those that count. `conditions` are the columns of --where."""
     choices = _with_contest_columns(header, choices) if choices.is_contest else _with_obvious_round(header, choices)
-    header = replace(header, labels=frozenset(n for name in choices.labels for n in header.candidates("", name)))
-    if choices.match or header.is_export:
-        return Guess(header, choices)
-    if not (any(choices.main_columns) or choices.name) and (match := _match_columns(header)):
-        return Guess(header, replace(choices, match=match))
-    choices = _with_earlier_player(header, choices)
-    time = None if choices.time == AS_LISTED else choices.time
-    named = [choices.player, choices.round, choices.split, time, *choices.score, *choices.name, *choices.values]
-    named += choices.labels
-    taken = {column for name in named if name for column in header.candidates("", name)}
-    players, scores = (header.candidates(*each) for each in zip(("player", "score"), choices.main_columns, strict=True))
-    needs_player = not (players or choices.player or choices.name)
-    needs_score = not (scores or choices.main_columns[1])
-    needs_rounds = not (choices.main_columns[1] or choices.round) and (not scores or choices.prefers_rounds)
-    if not (needs_player or needs_rounds or needs_score):
-        return Guess(header, choices)
+    return Reading(choices) if choices.match else _Guesser(header, unit, rows, choices, {*conditions}).reading()
 
-    kinds = {n: _kind(header, rows, n) for n in range(header.width) if n not in {*taken, *players, *scores}}
-    earlier = {
-        column: "text" if name in choices.earlier.players else "number"
-        for column, name in enumerate(header.names)
-        if column in kinds and name in choices.earlier.players | choices.earlier.scores
-    }
-    kinds |= earlier
-    guessed: dict[str, int] = {}
-    names = header.all_of(_FIRST_NAME) + header.all_of(_SURNAME)
-    if needs_player and len(names) != 2 and (texts := _only(earlier, "text", ()) or _only(kinds, "text", conditions)):
-        guessed["player"], players = texts[0], texts
-    elif needs_player and len(names) == 2:
-        guessed["player"], guessed["surname"], players = *names, names[:1]
-    who = [*players, *guessed.values()] if len(players) == 1 else []
-    finder = RoundFinder(header, unit, rows, who) if needs_rounds and who else None
-    notes = finder.notes if finder else []
-    if finder and (rounds := (finder.beside_a_joker if choices.joker else finder.find)(kinds, scores)):
-        choices = replace(choices, score=[header.names[column] for column in rounds])
-    elif needs_score and (choices.points or choices.scoring) and len(places := header.all_of(headings.PLACE)) == 1:
-        guessed["score"] = places[0]
-    elif needs_score and (numbers := _only(earlier, "number", ()) or _only(kinds, "number", conditions)):
-        guessed["score"] = numbers[0]
-        if numbers != _only(kinds, "number", conditions):
-            notes.append(f"only {header.title(numbers[0])} counts, as before; to count other columns, use --score")
-    elif needs_score and not rows and (blanks := _only(kinds, "empty", conditions)):
-        guessed["score"] = blanks[0]
-    return Guess(replace(header, guessed=guessed), choices, notes)
+
+class _Guesser:
+    def __init__(self, header: Header, unit: Unit, rows: Sequence[Row], choices: Choices, conditions: set[int]) -> None:
+        self._header, self._unit, self._rows, self._choices = header, unit, rows, choices
+        sample, self._found = rows[:SAMPLE], Reading(choices)
+        self._columns = [Column(header, n, sample, choices.decimal) for n in range(header.width)]
+        self._player = players.named(header, self._columns, choices)
+        time = None if choices.time == AS_LISTED else choices.time
+        taken = self._named(choices.round, choices.split, time, *choices.name, *choices.values, *choices.labels)
+        free = [each for each in self._columns if each not in (*taken, *self._player)]
+        # A column that --where tests has another use, unless it is the only one of its kind.
+        kinds = {each.kind for each in free if each.index not in conditions} if conditions else ()
+        self._free = [each for each in free if each.index not in conditions or each.kind not in kinds]
+        self._earlier = [each for each in self._named(*choices.earlier.scores) if each in free]
+        self._obvious = [self._columns[n] for n in header.candidates("score", None)]
+        ids = [each for each in free if each.is_headed(*_IDS) or each.key == KEY]
+        numeric = (each for each in self._free if each.kind in ("number", "empty") or each in self._earlier)
+        self._numeric = [each for each in numeric if each not in ids and (each.key or each.filled)]
+        self._numeric = [each for each in self._numeric if each.index not in header.inner or each in self._earlier]
+
+    def _named(self, *names: str | None) -> list[Column]:
+        return [self._columns[n] for name in names if name for n in self._header.candidates("", name)]
+
+    def reading(self) -> Reading:
+        header, choices, found = self._header, self._choices, self._found
+        is_open = not (any(choices.main_columns) or choices.name or header.is_export)
+        if is_open and (match := sides.by_headings(header, self._columns)):
+            return Reading(replace(choices, match=self._as_options(match)))
+        self._totals = totals.find(self._numeric, with_joker=bool(choices.joker))
+        keys = zip(*(each.cells for each in self._named(choices.round, choices.split)), strict=True)
+        proof = Evidence(self._free, self._numeric, self._totals).best(list(map("\n".join, keys)))
+        who, proof = self._players_and_proof(proof)
+        if is_open and not proof and (match := sides.by_cells(header, self._free)):
+            return Reading(replace(choices, match=self._as_options(match)))
+        found.players = [each.index for each in who]
+        self._numeric = [each for each in self._numeric if each not in who and not (proof and each is proof.column)]
+        stated = self._stated_scores()
+        scores = stated if choices.main_columns[1] else self._scores(proof)
+        if proof and not (choices.is_contest or choices.judges):
+            found.places = self._own_places(proof, scores)
+        if (
+            scores
+            and len(self._rows) < SAMPLE
+            and self._unit != "record"
+            and not (choices.all_rows or choices.is_partial or header.is_export)
+        ):
+            found.summaries = {self._rows[n][0] for n in totals.closing_rows(self._columns[:_MOST_KEPT], scores[0])}
+        if len(scores) == 1:
+            found.unit = scores[0].unit
+            found.parts = [each.index for each in numbered(self._totals.get(scores[0], []))]
+        if not choices.main_columns[1]:
+            scores = self._in_rounds(scores, who, proof)
+            self._ask_about(scores, proof)
+            if len(scores) > 1:
+                found.choices = replace(choices, score=self._as_options(scores))
+            elif scores:
+                found.score = scores[0].index
+        found.decimal = self._decimal(scores, proof)
+        self._find_others({*who, *scores, *([proof.column] if proof else [])}, scores)
+        return found
+
+    def _find_others(self, used: set[Column], scores: Sequence[Column]) -> None:
+        found, others = self._found, [each for each in self._columns if each not in used]
+        rounds = {each for each in numbered(others) if not each.is_headed(headings.TIEBREAK)}
+        others = [each for each in others if each not in rounds and each.index not in self._header.inner]
+        texts = [each for each in others if each.kind == "text"]
+        marked = [each for each in texts if len(set(each.filled)) < 2 or any(map(says_unfinished, set(each.cells)))]
+        found.statuses = [each.index for each in others if each.kind == "empty" or each in marked][:_MOST_KEPT]
+        found.date = next((each.index for each in others if each.kind == "date"), None)
+        for each in texts if found.date is not None and len(scores) == 1 else ():
+            if 1 < len(set(each.cells)) == len(set(zip(each.cells, scores[0].cells, strict=True))) < len(each.cells):
+                found.task = each.index
+        if found.places and found.places.are_binding:
+            numbers = [each for each in others if each.kind == "number" and not each.is_headed(headings.PLACE, *_IDS)]
+            found.numbers, found.texts = ([each.index for each in kind[:_MOST_KEPT]] for kind in (numbers, texts))
+
+    def _as_options(self, columns: Sequence[Column]) -> list[str]:
+        return [self._header.option(each.index) for each in columns]
+
+    def _players_and_proof(self, proof: Proof | None) -> tuple[list[Column], Proof | None]:
+        """A count of the rows is no places in a log, whose names come again and again."""
+        choices, races = self._choices, proof.places.races if proof else []
+        if choices.player or choices.name:
+            who = self._player if len(self._player) == 1 else []
+        else:
+            free = [each for each in self._free if not (proof and each is proof.column)]
+            who = players.find(self._header, self._columns, free, races, choices)
+        if (
+            proof
+            and not proof.is_sure
+            and (who[0].repeats(races) > 0.25 if len(who) == 1 else not (who or choices.name))
+        ):
+            return self._players_and_proof(None)
+        return who, proof
+
+    def _stated_scores(self) -> list[Column]:
+        header, found = self._header, list[Column]()
+        for wanted in self._choices.score:
+            matching = [self._columns[n] for n in header.matching(wanted)] if header.is_pattern(wanted) else []
+            found += [each for each in matching if each in self._numeric and each not in self._totals]
+            found += self._named(wanted) * (not matching)
+        return found
+
+    def _scores(self, proof: Proof | None) -> list[Column]:
+        """One column, or several that are rounds. None of them where there is doubt."""
+        choices, obvious = self._choices, self._obvious
+        if self._header.is_export:
+            return obvious[:1]
+        if proof and proof.scores and (len(proof.scores) == 1 or not choices.round):
+            return list(proof.scores)
+        numeric = [each for each in self._numeric if not each.is_headed(*_NEVER_SCORES)]
+        filled = [each for each in numeric if each.filled]
+        rounds = [each for each in numeric if each.is_headed(headings.ADDED_ROUND) or each in self._earlier]
+        # A number after the total may be what is left of it after a penalty or a discard.
+        last = [each for each in self._totals if each.is_headed(headings.TOTAL) or not obvious]
+        last = [each for each in last if each in filled[-1:] or each.is_headed(headings.TOTAL)]
+        last = [each for each in last if {*obvious} <= {each, *self._totals[each]}]
+        if len(last) == 1 and not last[0].is_headed(headings.BACKGROUND):
+            return last
+        if obvious:
+            return obvious if len(obvious) == 1 else self._as_before(obvious)
+        first_text = min((each.index for each in self._columns if each.kind == "text"), default=0)
+        counts = [each for each in filled if each.index < first_text and each.is_regular and each not in rounds]
+        asides = [each for each in filled if each.is_headed(headings.BACKGROUND) or each.has_years]
+        filled = [each for each in filled if each not in (*counts, *asides)] or filled
+        rounds = numeric if self._unit == "column" else rounds
+        if len(rounds) > 1 and {*filled} <= {*rounds} and not choices.round:
+            return rounds
+        if (choices.points or choices.scoring) and proof and proof.is_sure:
+            return [proof.column]
+        named = [each for each in filled if each.is_headed(headings.TOTAL, headings.NET)]
+        if len(only := filled or ([] if self._rows and not proof else numeric)) == 1 or len(only := named) == 1:
+            return only
+        if proof and proof.is_sure and len(proof.places.races) == 1 and not numeric:
+            return [proof.column]
+        return self._as_before(numeric)
+
+    def _as_before(self, candidates: Sequence[Column]) -> list[Column]:
+        """A followed file's scores stay in their column when a new one leaves them in doubt."""
+        if len(earlier := [each for each in candidates if each in self._earlier]) != 1:
+            return []
+        title = self._header.title(earlier[0].index)
+        self._found.notes.append(f"only {title} counts, as before; to count other columns, use --score")
+        return earlier
+
+    def _own_places(self, proof: Proof, scores: Sequence[Column]) -> OwnPlaces | None:
+        column = proof.column.index
+        if scores == [proof.column]:
+            return OwnPlaces(column, "asc", is_sure=True, is_proven=True, are_binding=True)
+        if scores and scores == list(proof.scores):
+            return OwnPlaces(column, proof.fit.order, proof.is_sure, True, True, proof.counted)
+        is_total = len(proof.scores) == 1 and list(scores) == self._totals.get(proof.scores[0])
+        fit = proof.fit if is_total else proof.places.fit(scores[0].numbers) if len(scores) == 1 else None
+        if not (proof.is_sure or is_total):
+            return None
+        order = fit.order if fit and fit.along > 1.5 * fit.against else None
+        return OwnPlaces(column, order, proof.is_sure, is_total, is_total or not self._choices.main_columns[1])
+
+    def _in_rounds(self, scores: list[Column], who: Sequence[Column], proof: Proof | None) -> list[Column]:
+        """The parts of a total, where they are wanted and add up to it in every row."""
+        choices, header, total = self._choices, self._header, scores[0] if len(scores) == 1 else None
+        if choices.joker and not choices.round and len(scores) < 2:
+            rounds = self._totals.get(total) if total else None
+            if rounds := rounds or [each for each in self._numeric if each.is_headed(headings.ADDED_ROUND)]:
+                return rounds
+            if not total and len(self._numeric) > 1:
+                return self._numeric
+            raise DoubtError("--joker needs rounds; name their columns with --score, or each row's with --round")
+        if not (total and choices.prefers_rounds and header.names and who) or choices.round or header.is_export:
+            return scores
+        rows = [(line, cells + [""] * (header.width - len(cells))) for line, cells in self._rows]
+        rows = [row for row in rows if row[0] not in self._found.summaries]
+        if len({tuple(cells[each.index] for each in who) for _, cells in rows}) < len(rows):
+            return scores  # It is a log, whose totals add up.
+        before = [each for each in self._numeric if each.index < total.index and each.filled]
+        if self._unit == "row" and len(before) > 1 and not any(total.numbers):
+            return self._without_total(total, before)
+        parts = self._totals.get(total, [])
+        if len({each.key for each in parts} - {""}) < max(2, len(parts)):
+            return scores
+        cells = {row[each.index] for _, row in rows for each in parts}
+        if any(not meaning_of(cell) and not has_no_result(cell) for cell in cells):
+            # Without places to vouch for the total, reading the rounds names the cell that is mistyped.
+            return scores if proof else parts
+        if proof and proof.fit.order == "asc" and any(0 < len(each.filled) < len(total.filled) for each in parts):
+            return scores
+        for line, row in rows:
+            if not totals.adds_up(row[total.index], [row[each.index] for each in parts]):
+                # It may be a joker or a penalty, so the file's own total stands.
+                where, names = locate(self._unit, line, total.index), first_few(self._as_options(parts))
+                finding = f"{where}: {header.title(total.index)} is not the sum of {names}, as it is in most rows"
+                self._found.notes += [f"{finding}; the totals count as they are"] * (not proof and any(total.numbers))
+                return scores
+        return parts
+
+    def _without_total(self, total: Column, before: list[Column]) -> list[Column]:
+        """A workbook that a program wrote has formulas, but not their results."""
+        if all(each.is_headed(headings.ADDED_ROUND) for each in before):
+            return [each for each in self._numeric if each.is_headed(headings.ADDED_ROUND)]
+        title = self._header.title(total.index)
+        raise DoubtError(
+            f"{title} has nothing but 0, as if its formulas had never been calculated; save it from a spreadsheet "
+            f"program, name the rounds with --score, or pass --score {title}"
+        )
+
+    def _ask_about(self, scores: Sequence[Column], proof: Proof | None) -> None:
+        """Without places that vouch for the scores, another column may be the one that counts."""
+        if not scores or (proof and proof.fit.is_exact) or self._header.is_export:
+            return
+        header, doubts = self._header, self._found.doubts
+        title, others = (
+            header.title(scores[0].index),
+            [each for each in self._free if each not in scores and each.filled],
+        )
+        for each in others:
+            if each.is_headed(headings.NET) and not scores[0].is_headed(headings.NET):
+                doubts.append(f"either {title} or {header.title(each.index)} may count; choose one with --score")
+            rounds = {score.key for score in scores}
+            is_joker = each.is_headed(headings.JOKER) or rounds.issuperset(map(headings.key, each.filled))
+            if len(scores) > 1 and is_joker and not self._has_total(scores):
+                option = shlex.quote(self._as_options([each])[0])
+                doubts.append(
+                    f"{header.title(each.index)} names a round for each row; pass --joker {option} if that round "
+                    "counts double, or else name the rounds with --score"
+                )
+
+    def _has_total(self, rounds: Sequence[Column]) -> bool:
+        return any(list(rounds) == parts for parts in self._totals.values())
+
+    def _decimal(self, scores: Sequence[Column], proof: Proof | None) -> str | None:
+        if proof and len(scores) == 1 and not scores[0].marks:
+            fits = [mark for mark in ".," if proof.places.fit(scores[0].numbers_with(mark)).is_exact]
+            if len(fits) == 1:
+                return fits[0]
+        marks = set[str]().union(*(each.marks for each in self._numeric[:_MOST_KEPT]))
+        return marks.pop() if len(marks) == 1 else None
 
 
 def _with_contest_columns(header: Header, choices: Choices) -> Choices:
@@ -109,79 +331,3 @@ def _with_obvious_round(header: Header, choices: Choices) -> Choices:
     is_needed = is_series or any(name in SWISS_VALUES and not header.has(name) for name in choices.values)
     found = header.all_of(headings.ROUND) if is_needed and not choices.round else []
     return replace(choices, round=header.names[found[0]]) if len(found) == 1 else choices
-
-
-def _with_earlier_player(header: Header, choices: Choices) -> Choices:
-    """A followed file's players stay in their column when one with a likelier heading is added."""
-    earlier = [column for column, name in enumerate(header.names) if name in choices.earlier.players]
-    likeliest = header.candidates("player", None) or header.all_of(_FIRST_NAME) or earlier
-    if choices.player or choices.name or len(earlier) != 1 or likeliest == earlier:
-        return choices
-    return replace(choices, player=header.names[earlier[0]])
-
-
-def _only(kinds: dict[int, str], kind: str, conditions: Iterable[int]) -> list[int]:
-    """The one column of a kind, or none. One that --where tests counts only if there is no other."""
-    found = [column for column, each in kinds.items() if each == kind]
-    found = [column for column in found if column not in conditions] or found
-    return found if len(found) == 1 else []
-
-
-def _kind(header: Header, rows: Sequence[Row], column: int) -> str:
-    """By most of its cells "number", "text" or "empty"; or "other" for a column such as places, ids or dates."""
-    heading = headings.key(header.names[column]) if header.names else ""
-    cells = [cells[column] for _, cells in rows[:SAMPLE] if column < len(cells)]
-    filled = [cell for cell in cells if not has_no_result(cell)]
-    if any(kind.fullmatch(heading) for kind in _NEVER_SCORES):
-        return "other"
-    if not filled:
-        return "empty" if heading else "other"
-    if 2 * sum(number_in(cell) is not None for cell in filled) >= len(filled):
-        is_id = heading == KEY or headings.START_NUMBER.fullmatch(heading) or headings.ANY_NUMBER.fullmatch(heading)
-        is_time = headings.WHEN.fullmatch(heading) and timestamps.is_date(filled[0])
-        return "other" if is_id or is_time else "number"
-    is_dated = any(map(str.isdigit, filled[0])) and all(map(timestamps.is_date, filled[:3]))
-    return "other" if is_dated or type(filled[0]) is Nested else "text"
-
-
-def _match_columns(header: Header) -> list[str]:
-    def only(kind: headings.Kind) -> list[str]:
-        found = [name for name in header.names if kind.fullmatch(headings.key(name))]
-        return found[-1:] if len(found) == 1 or found[-1:] == ["score.ft"] else []
-
-    home, away, goals = only(_HOME), only(_AWAY), only(_FOR) + only(_AGAINST)
-    result = goals if len(goals) == 2 else only(_RESULT)
-    if not home and (winner := only(headings.WINNER)) and (loser := only(headings.LOSER)):
-        return winner + only(_RESULT) + loser
-    if home and away and not result:
-        # Two columns between the sides are their goals, also with a third for a "v" or a dash.
-        first, last = header.names.index(home[0]) + 1, header.names.index(away[0]) + 1
-        result = [str(first + 1), str(last - 1)] if last - first in (3, 4) else []
-    return home + result + away if home and result and away and not header.candidates("player", None) else []
-
-
-def about_failed_attempts(header: Header, rows: Sequence[Row], conditions: Iterable[int]) -> list[str]:
-    """A contest's log may list wrong answers with their task's points. Returns a note if no --where leaves them out."""
-    verdicts = header.all_of(_VERDICT)
-    for column in sorted(set(range(len(header.names))).difference(conditions)):
-        marks = ("incorrect", "wrong", "rejected", *("false", "no", "0") * (column in verdicts))
-        for mark in (cells[column].strip() for _, cells in rows if column < len(cells)):
-            if mark.casefold() in marks:
-                condition = shlex.quote(f"{header.names[column]}!={mark}")
-                return [f"rows with {mark!r} in {header.title(column)} count too; --where {condition} leaves them out"]
-    return []
-
-
-def about_unused_tiebreaks(header: Header, choices: Choices) -> list[str]:
-    """Only the user knows which way such a column runs."""
-    if header.is_export:
-        return []
-    used = {
-        n for name in (*choices.values, *choices.score) for n in (*header.candidates("", name), *header.matching(name))
-    }
-    return [
-        f"{header.title(column)} breaks no ties; pass --tiebreak {shlex.quote(header.names[column].strip() + ':asc')} "
-        "if its lowest wins, or :desc"
-        for column in header.all_of(headings.TIEBREAK)
-        if column not in used
-    ]

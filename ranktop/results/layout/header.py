@@ -1,21 +1,19 @@
 """Finds the header, and in it the columns that were asked for or are obvious."""
 
 import fnmatch
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 
 from leaderboard import from_text_cell
 from ranktop.results import DoubtError, FileError, headings
 from ranktop.results.formats.source import Row
 from ranktop.results.headings import is_heading
-from ranktop.results.scores import could_be_score
+from ranktop.results.scores import could_be_score, has_no_result, meaning_of
 
-# A team or id column is taken as the player only if no other heading suggests a person.
-_FALLBACK_HEADINGS = set.union(*headings.OBVIOUS["player"][2:])
-_PERSON = re.compile(r"name|player(?!s)|user|runner|driver|rider|athlete|member|person|student|employee|first|last")
+_MOST_TITLES, _MOST_COMPARED = 30, 100
 
 
 @dataclass(frozen=True)
@@ -25,8 +23,8 @@ class Header:
     width: int
     skip: int
     """How many rows come before the data."""
-    guessed: Mapping[str, int] = field(default_factory=dict)
-    """The columns of the player, of any surname that goes with that, and of the score, where no heading names them."""
+    titles: int = 0
+    """How many of those come before the header."""
     inner: frozenset[int] = frozenset()
     """The fields of nested JSON objects, whose names say nothing about the row as a whole."""
     labels: frozenset[int] = frozenset()
@@ -56,6 +54,11 @@ class Header:
         """What a round that has this column to itself is called."""
         return " ".join(from_text_cell(self.names[column]).split()) if self.names else str(column + 1)
 
+    def option(self, column: int) -> str:
+        """How an option names the column: by heading where that is unambiguous, and else by number."""
+        name = self.names[column] if self.names else ""
+        return name if name.strip() and self.candidates("", name) == [column] else str(column + 1)
+
     def has(self, wanted: str) -> bool:
         return bool(self.candidates("", wanted))
 
@@ -71,9 +74,6 @@ class Header:
         if self.labels and wanted is None:
             by_key = {key: columns for key, columns in by_key.items() if self.labels.isdisjoint(columns)}
         found = _matches(self.names, by_key, role, wanted)
-        if role == "player" and wanted is None and found and headings.key(self.names[found[0]]) in _FALLBACK_HEADINGS:
-            people = (n for n, name in enumerate(self.names) if _PERSON.search(headings.key(name)))
-            found = sorted({*found, *people} - self.inner - self.labels)
         if not found and wanted and wanted.isdecimal() and 1 <= int(wanted) <= self.width:
             return [int(wanted) - 1]
         if not self.names and wanted is None and self.width == 2:
@@ -83,17 +83,19 @@ class Header:
     def find(self, role: str, wanted: str | None) -> int:
         """The column for the option --`role`, from 0."""
         found = self.candidates(role, wanted)
-        if not found and wanted is None and role in self.guessed:
-            return self.guessed[role]
         if len(found) == 1:
             return found[0]
+        raise self.doubt(role, wanted, found)
+
+    def doubt(self, role: str, wanted: str | None, found: Sequence[int]) -> DoubtError:
+        """That the option --`role` could mean several columns, or none."""
         listed = ", ".join(f"{n + 1} {self.title(n)}" for n in found or range(min(60, len(self.names))))
         if found:
-            raise DoubtError(f"several columns fit ({listed}); choose one by name or number with --{role}")
+            return DoubtError(f"several columns fit ({listed}); choose one by name or number with --{role}")
         there = f"the columns are {listed}" if self.names else f"there are {self.width} columns and no header"
         missing = f"there is no column {wanted!r}" if wanted else f"no column is obviously the {role}"
         rounds = ", or pass --score '*' if each is a round" * (role == "score" and not wanted and self.width > 2)
-        raise DoubtError(f"{missing}; {there}; choose one by name or number with --{role}{rounds}")
+        return DoubtError(f"{missing}; {there}; choose one by name or number with --{role}{rounds}")
 
 
 def _columns_by_key(names: Sequence[str]) -> Mapping[str, list[int]]:
@@ -129,32 +131,80 @@ def _names_column(cells: Sequence[str], role: str, wanted: str | None) -> bool:
     return bool(_matches(cells, by_key, role, wanted) or (wanted and _matching(by_key, wanted)))
 
 
-def _filled(cells: list[str]) -> int:
+def _filled(cells: Sequence[str]) -> int:
     return sum(1 for cell in cells if cell.strip())
 
 
 def find_header(sample: list[Row], player: str | None, score: str | None) -> Header:
-    """Skips title rows. If the table's first row has a score in place of a heading, the file has no header."""
+    """The row that names the wanted columns, or else that has words above the numbers. There may be none."""
     rows = [cells for _, cells in sample]
-    named = [
-        (role, wanted) for role, wanted in (("player", player), ("score", score)) if not (wanted or "").isdecimal()
-    ]
-    for position, cells in enumerate(rows):
-        if named and _filled(cells) > 1 and all(_names_column(cells, *each) for each in named):
-            return Header(cells, len(cells), position + 1)
     counts = [count for count in map(_filled, rows) if count > 1]
     if not counts:
         raise FileError("no row has two cells, a player and a score; if it has, name the separator with --delimiter")
+    named = [each for each in (("player", player), ("score", score)) if not (each[1] or "").isdecimal()]
+    words = _Words(rows)
+    for position, cells in enumerate(rows):
+        if named and _filled(cells) > 1 and all(_names_column(cells, *each) for each in named):
+            return words.header_at(position)
     usual = max(set(counts), key=counts.count)
     # A lone cell before the table is skipped as a title. A player with no result would be skipped anyway.
-    position = next(n for n, cells in enumerate(rows) if _filled(cells) >= min(usual, max(2, usual // 2 + 1)))
-    cells = rows[position]
-    column = int(score) - 1 if score and score.isdecimal() else None
-    score_cells = cells if column is None or not 0 <= column < len(cells) else [cells[column]]
-    if not any(cell.strip().startswith(("+", "-", "−")) for row in rows for cell in row[1:]):
+    wide = [n for n, cells in enumerate(rows) if _filled(cells) >= min(usual, max(2, usual // 2 + 1))]
+    first_result = next((n for n in wide if _filled(rows[n]) >= usual and words.lead(n) < 0), len(rows))
+    position = max((n for n in wide[:_MOST_TITLES] if n < first_result), key=words.lead, default=wide[0])
+    if words.lead(position) > 0:
+        return words.header_at(position)
+    cells, column = rows[position := wide[0]], int(score) - 1 if score and score.isdecimal() else -1
+    is_result = could_be_score(cells[column]) if 0 <= column < len(cells) else words.has_scores(cells)
+    if is_result and not any(map(is_heading, cells)):
+        return Header([], max(len(cells), usual) if any(cells[usual:]) else max(usual, column + 1), position, position)
+    return words.header_at(position)
+
+
+class _Words:
+    """Compares rows with the columns of numbers that they stand in."""
+
+    def __init__(self, rows: Sequence[list[str]]) -> None:
+        self._rows = rows
+        columns = zip_longest(*(cells[:_MOST_COMPARED] for cells in rows[:50]), fillvalue="")
+        filled = ([cell for cell in cells if not has_no_result(cell)] for cells in columns)
+        self._numeric = [
+            n for n, cells in enumerate(filled) if 0 < len(cells) <= 2 * sum(map(bool, map(meaning_of, cells)))
+        ]
         # E is even par only among scores with signs. Otherwise it is a heading like any other letter.
-        score_cells = [cell for cell in score_cells if cell.strip().upper() not in ("E", "EVEN")]
-    has_score = any(could_be_score(cell) for cell in score_cells if cell.strip() or column is not None)
-    if has_score and not any(map(is_heading, cells)):
-        return Header([], max(len(cells), usual) if any(cells[usual:]) else max(usual, (column or 0) + 1), position)
-    return Header(cells, len(cells), position + 1)
+        self._has_par = any(cell.strip().startswith(("+", "-", "−")) for cells in rows for cell in cells[1:])
+
+    def has_scores(self, cells: Sequence[str]) -> bool:
+        filled = (cell.strip() for cell in cells if cell.strip())
+        return any(could_be_score(cell) and (self._has_par or cell.upper() not in ("E", "EVEN")) for cell in filled)
+
+    def lead(self, position: int) -> int:
+        """How many more words than numbers the row has there. Rounds may be headed 1, 2, 3 and so on."""
+        row = self._rows[position]
+        cells = [row[n].strip() for n in self._numeric if n < len(row) and not has_no_result(row[n])]
+        numbers = [cell for cell in cells if meaning_of(cell) and self.has_scores([cell])]
+        counts = numbers == [str(n + 1) for n in range(len(numbers))] and len(numbers) > 1
+        is_run = counts and (len(numbers) < len(cells) or len(numbers) > 3 or not row[0].strip())
+        return len(cells) if is_run else len(cells) - 2 * len(numbers)
+
+    def header_at(self, position: int) -> Header:
+        """A header may take two rows, of which the upper has merged cells."""
+        rows, names = self._rows, self._rows[position]
+        below = rows[position + 1] if position + 1 < len(rows) else []
+        texts = [n for n, name in enumerate(names) if name.strip() and n not in self._numeric]
+        has_player = any(below[n].strip() for n in texts if n < len(below))
+        if _filled(below) > 1 and self.lead(position + 1) > 0 and texts and not has_player:
+            return Header(joined := _joined(names, below), len(joined), position + 2, position)
+        lacks_some = any(n >= len(names) or not names[n].strip() or names.count(names[n]) > 1 for n in self._numeric)
+        if position and lacks_some and _filled(rows[position - 1]) > 1 and not self.has_scores(rows[position - 1]):
+            return Header(joined := _joined(rows[position - 1], names), len(joined), position + 1, position - 1)
+        return Header(names, len(names), position + 1, position)
+
+
+def _joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
+    """A lower heading that is there twice, or is a number, gets the upper one that it stands under."""
+    names, group = [], ""
+    for above, below in zip_longest(upper, lower, fillvalue=""):
+        group = above.strip() or group
+        is_vague = below.strip() and (lower.count(below) > 1 or below.strip().isdecimal())
+        names.append(f"{group} {below}".strip() if is_vague else below if below.strip() else above)
+    return names

@@ -1,57 +1,90 @@
 """Opens a file, finds its table and header, and hands on the rows that pass --where."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from copy import copy
 from dataclasses import replace
-from enum import IntEnum
-from itertools import islice
+from itertools import chain, islice
 
-from ranktop.results import DoubtError, FileError, first_few
+from ranktop.results import DoubtError, FileError, first_few, headings, summaries
 from ranktop.results.choices import Choices
 from ranktop.results.formats import opening
-from ranktop.results.formats.source import SAMPLE, Block, Grid, Row, Source
-from ranktop.results.layout import guessing
+from ranktop.results.formats.source import SAMPLE, Block, Grid, Row, Rows, Source
+from ranktop.results.layout import guessing, transposed
 from ranktop.results.layout.conditions import Filter
-from ranktop.results.layout.header import find_header
+from ranktop.results.layout.header import Header, find_header
 from ranktop.results.score_column import ScoreColumn
 
-_MOST_CHECKED_TOTALS = 100_000
-
-
-class Fit(IntEnum):
-    """What shows a sheet to have players and scores."""
-
-    NONE = 0
-    BY_CELLS = 1
-    BY_HEADINGS = 2
+_MOST_READ_AHEAD = 100_000
+_SECTION = "section"
+"""Options can name the titles between the rows as if they were a column."""
 
 
 class Sheet:
     def __init__(self, name: str, source: Source, sample: list[Row], choices: Choices) -> None:
         """`sample` are the rows that have been taken from the source."""
-        header = replace(find_header(sample, *choices.main_columns), inner=source.inner_columns)
-        below = sample[header.skip :]
-        if choices.prefers_rounds:
-            # Rounds take the place of a total only if they add up to it in every row.
-            below += islice(source.rows, _MOST_CHECKED_TOTALS)
-            choices = replace(choices, prefers_rounds=len(below) < _MOST_CHECKED_TOTALS)
-        self.name, self.unit, self.delimiter, self.part = name, source.unit, source.delimiter, source.part
-        self.filter = Filter(header, self.unit, choices, below[:SAMPLE])
-        self.header, self.choices, doubts = guessing.guess(header, self.unit, below, choices, self.filter.columns)
-        self.titles = sample[: header.skip - bool(header.names)]
+        header = find_header(sample, *((None, None) if choices.transpose else choices.main_columns))
+        self.titles, below = sample[: header.titles], sample[header.skip :]
         """The rows above the header."""
+        if choices.transpose or (source.unit != "record" and transposed.looks_so(header, below, choices)):
+            source = transposed.turned(header, source, below)
+            names, below = next(source.rows)[1], list(islice(source.rows, SAMPLE))
+            header = replace(header, names=names, width=len(names))
+        if any(
+            headings.key(name) == _SECTION and not header.has(name) for name in (choices.split or "", *choices.labels)
+        ):
+            source = replace(source, rows=Rows([_with_sections(header, self.titles, chain(below, source.rows))]))
+            header = replace(header, names=[*header.names, _SECTION], width=header.width + 1)
+            below = list(islice(source.rows, SAMPLE))
+        labels = frozenset(n for name in choices.labels for n in header.candidates("", name))
+        self.header = header = replace(header, inner=source.inner_columns, labels=labels)
+        self.name, self.unit, self.delimiter, self.part = name, source.unit, source.delimiter, source.part
+        self.filter = Filter(header, self.unit, choices, below)
+        if choices.prefers_rounds or choices.where:
+            # Rounds take the place of a total only if they add up to it in every row.
+            below += islice(source.rows, _MOST_READ_AHEAD)
+            choices = replace(choices, prefers_rounds=choices.prefers_rounds and len(below) < _MOST_READ_AHEAD)
+        self.stated = choices
+        """The options, before the reading has added to them."""
+        self.sample = list(islice(self._evidence(below), None if choices.prefers_rounds else SAMPLE)) or below
+        self.reading = guessing.guess(header, self.unit, self.sample, choices, self.filter.columns)
+        self.choices = self.reading.choices
+        self.group = " ".join(each.value for each in choices.where if each.comparison == "=")
+        """What the rows are of, such as one event of a sports day."""
+        self.is_beside_times = False
+        """Whether another group of the file has times."""
         self.filtered = 0
         """How many rows --where left out."""
         self.notation = ScoreColumn(self.unit, choices)
         """What the scores of the rows that were left out show of the file's notation."""
         self.notes = [] if header.names else [f"it has no header, so {self.unit} {below[0][0]} is a result"]
-        self.notes += doubts
-        self.notes += guessing.about_failed_attempts(
-            header, below[:SAMPLE], [*self.filter.columns, *self.header.labels]
-        )
-        self.notes += guessing.about_unused_tiebreaks(header, self.choices)
+        self.notes += self.reading.notes
         self.unread = source.rows
         self.unread.put_back(below)
+
+    def _evidence(self, rows: Sequence[Row]) -> Iterator[Row]:
+        """The rows that pass --where, without titles, repeated headers and totals."""
+        width = self.header.width
+        for line, cells in rows:
+            filled = [text for cell in cells if (text := cell.strip())]
+            if len(filled) > 1 and cells != self.header.names and not any(map(summaries.NAME.fullmatch, filled[:2])):
+                with suppress(FileError):
+                    if self.filter.passes(line, cells + [""] * (width - len(cells))):
+                        yield line, cells
+
+    def of_group(self, name: str, rows: Sequence[Row], *, is_beside_times: bool) -> "Sheet":
+        """With the same columns, and what the group's own places show."""
+        sheet, sample = copy(self), list(islice(self._evidence(rows), SAMPLE))
+        sheet.group, sheet.is_beside_times, sheet.sample, ours = name, is_beside_times, sample, self.reading
+        if not ours.choices.match:
+            own = guessing.guess(self.header, self.unit, sample, replace(self.stated, prefers_rounds=False), ())
+            is_alike = own.score in (ours.score, None) or bool(ours.choices.score)
+            sheet.reading = (
+                replace(ours, places=own.places, numbers=own.numbers, texts=own.texts)
+                if is_alike
+                else replace(ours, places=None)
+            )
+        return sheet
 
     @property
     def is_json(self) -> bool:
@@ -62,19 +95,6 @@ class Sheet:
         """A text that stands alone in the first row, above the header."""
         texts = [" ".join(cell.split()) for _, cells in self.titles[:1] for cell in cells if cell.strip()]
         return texts[0] if len(texts) == 1 else None
-
-    def fit(self) -> Fit:
-        header, choices = self.header, self.choices
-        if choices.match:
-            return Fit.BY_HEADINGS if all(map(header.has, choices.match)) else Fit.NONE
-        player, score = choices.main_columns
-        by_heading = {
-            "player": header.candidates("player", player) or any(map(header.has, choices.name)),
-            "score": header.candidates("score", score) or (score and header.matching(score)),
-        }
-        if all(by_heading.values()):
-            return Fit.BY_HEADINGS
-        return Fit.BY_CELLS if all(by_heading[role] or role in header.guessed for role in by_heading) else Fit.NONE
 
     def blocks(self, score: int) -> Iterator[Block]:
         """The rows that pass --where, each at least as wide as the header. `score` is a column of scores."""
@@ -117,31 +137,43 @@ class Sheet:
             )
 
 
+def _with_sections(header: Header, titles: Sequence[Row], rows: Iterable[Row]) -> Iterator[Row]:
+    """A row with a single cell is the title of the rows below it."""
+    title = ""
+    for line, cells in chain(titles, rows):
+        if len(filled := [cell for cell in cells if cell.strip()]) == 1 and not "".join(cells[2:]).strip():
+            title = filled[0]
+        elif cells != header.names and (line, cells) not in titles:
+            yield line, [*(cells + [""] * header.width)[: header.width], title, *cells[header.width :]]
+
+
 @contextmanager
 def opened(path: str, name: str, choices: Choices) -> Iterator[Sheet | None]:
     """None if the file is empty."""
     with opening.opened(path, choices) as sources:
         filled = [(source, sample) for source in sources if (sample := list(islice(source.rows, SAMPLE)))]
         if len(filled) > 1:
-            yield _obvious(name, filled, choices)
+            yield _likeliest(name, filled, choices)
         else:
             yield Sheet(name, *filled[0], choices) if filled else None
 
 
-def _obvious(name: str, tables: Sequence[tuple[Source, list[Row]]], choices: Choices) -> Sheet:
-    """The one sheet of a workbook, or list of a JSON document, that has players and scores."""
-    sheets = []
+def _likeliest(name: str, tables: Sequence[tuple[Source, list[Row]]], choices: Choices) -> Sheet:
+    """The one sheet of a workbook, or list of a JSON document, that has the results."""
+    sheets, doubts = [], []
     for source, sample in tables:
         try:
             sheets.append(Sheet(name, source, sample, choices))
         except FileError as error:
-            if source.part in choices.earlier.parts or isinstance(error, DoubtError):
+            if source.part in choices.earlier.parts:
                 raise
-    best = max((sheet.fit() for sheet in sheets), default=Fit.NONE)
-    fitting = [sheet for sheet in sheets if best and sheet.fit() == best]
+            doubts += [error] * isinstance(error, DoubtError)
     unlikely = {source.part for source, _ in tables if source.is_unlikely}
-    fitting = [sheet for sheet in fitting if sheet.part not in unlikely] or fitting
-    fitting = [sheet for sheet in sheets if sheet.part in choices.earlier.parts and sheet.fit()][:1] or fitting
+    earlier = [sheet for sheet in sheets if sheet.part in choices.earlier.parts and _fit(sheet)]
+    fitting = earlier[:1] or _best([each for each in sheets if each.part not in unlikely])
+    fitting = fitting or _best(sheets)
+    if doubts and not any(_fit(sheet) > 1 for sheet in fitting):
+        raise doubts[0]
     kind, option = ("list", "--rows") if tables[0][0].unit == "record" else ("sheet", "--sheet")
     if len(fitting) != 1:
         parts = [sheet.part for sheet in fitting] or [source.part for source, _ in tables]
@@ -149,3 +181,39 @@ def _obvious(name: str, tables: Sequence[tuple[Source, list[Row]]], choices: Cho
         raise DoubtError(f"several {kind}s {which} ({first_few(parts)}); choose one with {option}")
     fitting[0].notes.append(f"the results are in the {kind} {fitting[0].part!r}; {option} chooses another")
     return fitting[0]
+
+
+def _fit(sheet: Sheet) -> int:
+    """3 if it has places that its scores reproduce, 2 if headings name its columns, 1 if its cells do, and else 0."""
+    header, choices, reading = sheet.header, sheet.stated, sheet.reading
+    if sheet.choices.match:
+        return 2 * all(map(header.has, sheet.choices.match))
+    player, score = choices.main_columns
+    has_player = header.candidates("player", player) or any(map(header.has, choices.name))
+    has_score = header.candidates("score", score) or (score and header.matching(score))
+    if not ((has_player or reading.players) and (has_score or reading.score is not None or sheet.choices != choices)):
+        return 0
+    is_proven = reading.places and reading.places.is_proven and reading.score != reading.places.column
+    return 3 if is_proven else 2 if has_player and (has_score or sheet.choices != choices) else 1
+
+
+def _best(sheets: Sequence[Sheet]) -> list[Sheet]:
+    """Of several with places, the overall standings have everyone, and either add up races or are excerpted."""
+    best = max(map(_fit, sheets), default=0)
+    fitting = [sheet for sheet in sheets if best and _fit(sheet) == best]
+    if best < 3 or len(fitting) == 1:
+        return fitting
+
+    def results(sheet: Sheet) -> dict[str, str]:
+        reading = sheet.reading
+        rows = (cells + [""] * sheet.header.width for _, cells in sheet.sample)
+        return {" ".join(cells[n] for n in reading.players): cells[reading.score or 0] for cells in rows}
+
+    def includes(whole: Sheet, part: Sheet) -> bool:
+        ours, theirs = results(whole), results(part)
+        adds_up = [bool(each.reading.parts or each.choices.score) for each in (whole, part)]
+        is_named = [bool(headings.OVERALL.fullmatch(headings.key(each.part))) for each in (whole, part)]
+        is_overall = (adds_up[0] > adds_up[1] or is_named[0] > is_named[1]) and not is_named[1]
+        return theirs.items() < ours.items() or (is_overall and 2 * len(ours.keys() & theirs.keys()) > len(theirs))
+
+    return [one for one in fitting if all(includes(one, other) for other in fitting if other is not one)] or fitting

@@ -10,8 +10,8 @@ from leaderboard import MAX_ROUNDS, Rules, scoring
 from ranktop.results import FileError, first_few, headings
 from ranktop.results.checks.finishers import are_times
 from ranktop.results.formats.source import locate
-from ranktop.results.layout.round_finder import is_sum
 from ranktop.results.layout.sheets import Sheet
+from ranktop.results.layout.totals import is_sum
 from ranktop.results.rules import Plan
 from ranktop.results.scores import number_in
 from ranktop.results.tables.several_columns import SeveralColumns

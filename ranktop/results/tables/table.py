@@ -1,5 +1,6 @@
 """Reads one file into a table: its players, its scores, and the other columns that say what those mean."""
 
+import shlex
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
@@ -10,9 +11,10 @@ from leaderboard import InvalidInputError, Rules, checks, from_text_cell
 from ranktop.results import FileError, first_few, headings, summaries
 from ranktop.results.choices import AS_LISTED, ColumnsUsed
 from ranktop.results.formats.source import Block, Exact, Grid, Nested, Row, locate
+from ranktop.results.layout.places import place_in
 from ranktop.results.layout.sheets import Sheet
 from ranktop.results.score_column import ScoreColumn
-from ranktop.results.scores import GAP, NO_RESULT, could_be_score
+from ranktop.results.scores import GAP, NO_RESULT, could_be_score, meaning_of
 
 Numbers = list[float | None]
 
@@ -23,6 +25,7 @@ class Table:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet, self.name, self.unit = sheet, sheet.name, sheet.unit
         self.header, self.choices = header, choices = sheet.header, sheet.choices
+        self.reading = sheet.reading
         self.time_column = header.find("time", choices.time) if choices.time not in (None, AS_LISTED) else None
         self.round_column = header.find("round", choices.round) if choices.round else None
         self.name_columns = [header.find("name", wanted) for wanted in choices.name]
@@ -44,6 +47,8 @@ class Table:
 
         self.players: list[str] = []
         self.scores = ScoreColumn(self.unit, choices, self.score_column)
+        self.scores.adds_gaps = bool(self.reading.places and self.reading.places.is_proven)
+        self.scores.suffix = self.reading.unit
         self.lines = array("q")
         self.is_one_of_several = False
         self.values: dict[str, Numbers] = {}
@@ -57,12 +62,18 @@ class Table:
 
     def _find_columns(self) -> tuple[int, int]:
         """Those of the player and the score."""
-        return self._find_player(), self.header.find("score", self.choices.main_columns[1])
+        player, score = self._find_player(), self.reading.score
+        return player, self.header.find("score", self.choices.main_columns[1]) if score is None else score
 
     def _find_player(self) -> int:
         header = self.header
-        if self.choices.player or not self.name_columns:
+        if self.reading.players:
+            return self.reading.players[0]
+        if self.choices.player:
             return header.find("player", self.choices.player)
+        if not self.name_columns:
+            obvious = header.candidates("player", None)
+            raise header.doubt("player", None, sorted({*obvious, *header.all_of(headings.PERSON)}) if obvious else [])
         numbers = header.all_of(headings.START_NUMBER) or header.all_of(headings.ANY_NUMBER)
         column = numbers[0] if len(numbers) == 1 else header.find("player", None)
         if column in self.name_columns:
@@ -74,8 +85,7 @@ class Table:
 
     @property
     def _player_title(self) -> str:
-        columns = self.player_column, self.header.guessed.get("surname")
-        return " and ".join(self.header.title(column) for column in columns if column is not None)
+        return " and ".join(map(self.header.title, self.reading.players or [self.player_column]))
 
     def keep(self, columns: Iterable[int | None]) -> None:
         """Has `fill` keep the text of these columns."""
@@ -88,7 +98,8 @@ class Table:
     @property
     def columns_used(self) -> ColumnsUsed:
         names = self.header.names
-        players, scores = ([names[column]] if names else [] for column in (self.player_column, self.score_column))
+        players = [names[column] for column in self.reading.players or [self.player_column] if names]
+        scores = [names[self.score_column]] if names else []
         return ColumnsUsed(frozenset([self.sheet.part]), frozenset(players), frozenset([*scores, *self.choices.score]))
 
     @property
@@ -112,7 +123,7 @@ class Table:
     @property
     def player_headings(self) -> tuple[str, ...]:
         """What the file calls its players and, if it has one column for them, their names."""
-        if not self.header.names or self.header.is_export or "surname" in self.header.guessed:
+        if not self.header.names or self.header.is_export or len(self.reading.players) > 1:
             return ()
         names = [self.header.heading(self.name_columns[0]) if len(self.name_columns) == 1 else "Name"]
         found = self.header.heading(self.player_column), *names[: len(self.name_columns)]
@@ -152,8 +163,9 @@ class Table:
                 "if the scores are formulas, save the workbook from a spreadsheet program, to calculate them"
             )
         gaps = self._resolve(rules)
-        summaries.check_and_blank(self.scores.values, self._summaries)
-        totals = {self.lines[row] for row, _, _ in self._summaries}
+        nameless = shlex.quote(f"{self.header.option(self.player_column)}!=")
+        summaries.check_and_blank(self.scores.values, self._summaries, nameless, may_lack_names=not self.sheet.is_json)
+        totals = {*self.reading.summaries, *(self.lines[row] for row, _, _ in self._summaries)}
         self.leave_out(gaps, GAP)
         if totals:
             self.leave_out([row for row, line in enumerate(self.lines) if line in totals], "a total or average")
@@ -171,6 +183,7 @@ class Table:
         if scores.par_cell and (scores.has_times or is_duration or is_faults):
             raise FileError(f"{scores.par_cell} may mean eliminated, or even par; pass --no-result E, or write 0")
         gaps = scores.resolve(
+            self.reading.decimal,
             delimiter in (",", None),
             times=bool(rules and rules.display == "time"),
             titled_time=is_duration,
@@ -194,6 +207,8 @@ class Table:
 
     def _with_score_cell(self, block: Block) -> tuple[Block, int]:
         """The rows, and which of their cells has the score."""
+        if self.reading.places and self.reading.places.column == self.score_column:
+            return [(line, [*cells, str(place_in(cells[self.score_column]) or "")]) for line, cells in block], -1
         return block, self.score_column
 
     def fill(self, blocks: Iterable[Block], progress: Callable[[int], object]) -> None:
@@ -203,15 +218,15 @@ class Table:
                 self.skipped["above the header"].append(line)
         for block in blocks:
             rows, score = self._with_score_cell(block)
-            rows = list(map(self._with_full_name, rows)) if "surname" in self.header.guessed else rows
+            rows = list(map(self._with_full_name, rows)) if len(self.reading.players) > 1 else rows
             if rows and not self._add_plain_rows(rows, score):
                 for line, cells in rows:
                     self._add_row(line, cells, score)
             progress(len(self.players))
 
     def _with_full_name(self, row: Row) -> Row:
-        cells, first = [*row[1]], self.player_column
-        cells[first] = f"{cells[first].strip()} {cells[self.header.guessed['surname']].strip()}".strip()
+        cells, (first, surname) = [*row[1]], self.reading.players
+        cells[first] = f"{cells[first].strip()} {cells[surname].strip()}".strip()
         return row[0], cells
 
     def _add_plain_rows(self, block: Block, score: int) -> bool:
@@ -230,9 +245,15 @@ class Table:
             texts += column(number)
         return True
 
+    def _is_unplaced_word(self, cells: list[str], score: int) -> str | None:
+        """Beside the file's places, a word in a row that has no place means no result, in whatever language."""
+        if (places := self.reading.places) and not meaning_of(cells[score]) and not place_in(cells[places.column]):
+            return None if any(map(str.isdigit, cells[score])) and cells[self.player_column].strip() else NO_RESULT
+        return None
+
     def _add_row(self, line: int, cells: list[str], score: int) -> None:
         name, delimiter, exported = self.text_of(cells[self.player_column]), self.sheet.delimiter, self.header.is_export
-        if reason := self.scores.add(cells[score], line):
+        if reason := self._is_unplaced_word(cells, score) or self.scores.add(cells[score], line):
             if reason != NO_RESULT or "".join(cells).strip():
                 self.skipped[reason].append(line)
                 self.without_result.add(name)

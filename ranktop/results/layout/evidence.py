@@ -1,0 +1,152 @@
+"""Looks for a column of the file's own places, and for the scores that reproduce them."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress, count
+from typing import Any, NamedTuple
+
+from leaderboard import Order
+from ranktop.results import headings
+from ranktop.results.layout import totals
+from ranktop.results.layout.columns import Column, Numbers, numbered
+from ranktop.results.layout.places import Fit, Places
+from ranktop.results.scores import says_unfinished
+
+_THREE_IN_ORDER, _FOUR_IN_ORDER = 6, 24
+"""The odds against so many rows being in order by chance."""
+_RESULTS = headings.AMOUNT, headings.TOTAL, headings.NET, headings.STROKES, headings.DURATION, headings.GOLD
+_ASIDES = headings.DIFFERENCE, headings.TIEBREAK, headings.RATING, headings.RATE, headings.BACKGROUND
+_NEVER_PLACES = headings.START_NUMBER, headings.ROUND, headings.TIEBREAK, headings.BACKGROUND, *_RESULTS
+
+
+class Proof(NamedTuple):
+    column: Column
+    places: Places
+    is_sure: bool
+    """Whether they are places even if no scores reproduce them. Otherwise they may only count the rows."""
+    scores: Sequence[Column] = ()
+    """The column that fits them best, or several rounds. Empty if none comes close."""
+    fit: Fit = Fit(None, 0, 0, 0)
+    counted: int | None = None
+    """How many of the rounds count, unless all do."""
+
+
+class Evidence:
+    def __init__(
+        self, free: Sequence[Column], numeric: Sequence[Column], sums: Mapping[Column, Sequence[Column]]
+    ) -> None:
+        """`free` are the columns with no other use, `numeric` those that may have scores, and `sums` their totals."""
+        self._free, self._numeric, self._sums = free, numeric, sums
+        self._rounds = [each for each in numbered(numeric) if not each.is_headed(*_ASIDES)]
+        parts = {each for total, parts in sums.items() for each in parts if each.index < total.index}
+        self._parts = {*self._rounds, *parts}
+        statuses = (each.cells for each in free if each not in self._parts and each.kind in ("text", "empty"))
+        marks = ([*compress(count(), map(says_unfinished, cells))] for cells in statuses if any(cells))
+        self._unfinished = set[int]().union(*marks)
+
+    def best(self, race_names: Sequence[str]) -> Proof | None:
+        def strength(proof: Proof) -> tuple[bool, ...]:
+            is_exact, places = proof.fit.is_exact, proof.places
+            return is_exact and places.is_sorted, proof.is_sure, is_exact, len(places.races) == 1, places.is_sorted
+
+        proofs = (self._with_scores(each) for each in self._places(race_names))
+        return max((each for each in proofs if each.is_sure or each.scores), key=strength, default=None)
+
+    def _places(self, race_names: Sequence[str]) -> Iterator[Proof]:
+        for column in self._free:
+            is_headed = column.is_headed(headings.PLACE)
+            is_other = column in self._parts or column.is_headed(*_NEVER_PLACES) or column.key == "id"
+            if is_headed or not (is_other or _tier(column) < 3):
+                places = Places(column.cells, race_names)
+                if is_headed and 2 * places.count >= len(column.filled) > 0:
+                    yield Proof(column, places, is_sure=True)
+                elif places.are_complete:
+                    yield Proof(column, places, places.are_unmistakable)
+
+    def _with_scores(self, proof: Proof) -> Proof:
+        others = [each for each in self._numeric if each is not proof.column and each.filled]
+        others = [each for each in others if not each.is_headed(headings.PLACE)]
+        # After the first round, that round alone reproduces the places. Gold medals are a part that may well decide.
+        singles = [
+            each for each in others if each not in self._parts or (each not in self._rounds and _is_result(each))
+        ]
+        options = [self._single(proof, each) for each in sorted(singles, key=self._likelihood)]
+        named = [each for each in singles if _tier(each) < 3 or each.is_headed(headings.AMOUNT) or each in self._sums]
+        options = [each for each in options if self._is_credible(each, named, has_rivals=len(others) > 1)]
+        if exact := [each for each in options if each.fit.is_exact]:
+            return exact[0]
+        rounds = [each for each in others if each in self._rounds] or ([] if named else others)
+        options += [each for each in _of_rounds(proof, rounds) if self._is_credible(each, (), has_rivals=False)]
+        return min((each for each in options if each.fit.is_close), key=lambda each: each.fit.against, default=proof)
+
+    def _single(self, proof: Proof, column: Column) -> Proof:
+        """Under the decimal mark that fits better. A disqualified row may have kept its place, and is no evidence."""
+        numbers = [column.numbers] if column.marks else [column.numbers, column.numbers_with(",")]
+        readings = ([None if row in self._unfinished else n for row, n in enumerate(each)] for each in numbers)
+        return proof._replace(scores=[column], fit=min(map(proof.places.fit, readings), key=lambda fit: fit.against))
+
+    def _likelihood(self, column: Column) -> tuple[Any, ...]:
+        """Of several columns that give the same places, the least is the one that people would call the score."""
+        is_derived = column in self._sums or totals.are_league_points(column, self._numeric)
+        return (
+            not column.is_headed(headings.NET),
+            _tier(column),
+            column.is_headed(*_ASIDES),
+            not _is_result(column),
+            not column.is_headed(headings.DURATION),
+            not is_derived,
+            column.numbers.count(None),
+            not column.has_times,
+            column.index if column.has_times else -column.index,
+        )
+
+    def _is_credible(self, proof: Proof, named: Sequence[Column], *, has_rivals: bool) -> bool:
+        """`named` are the columns that headings or sums mark as scores. It takes more to pass those over."""
+        column, fit, places = proof.scores[0], proof.fit, proof.places
+        is_result = column in named or _is_result(column)
+        if (
+            len(proof.scores) == 1
+            and 2 * sum(column.numbers[n] is not None for r in places.races for n in r) < places.count
+        ):
+            return False
+        if proof.is_sure:
+            is_surprising = (column.has_times and fit.order == "desc") or (named and not is_result)
+            return not is_surprising or fit.odds >= _FOUR_IN_ORDER
+        # A start list also counts its rows, and is sorted by rating, bib or starting time.
+        is_aside = column.is_headed(*_ASIDES) or (column.is_regular and fit.order == "asc" and has_rivals)
+        if not is_result and (named or is_aside):
+            return False
+        if places.is_sorted and not any(each.kind == "text" for each in self._free if each.index < proof.column.index):
+            return fit.odds >= _THREE_IN_ORDER
+        # Elsewhere it may be a count of wins, which rises with the points.
+        return fit.odds >= _FOUR_IN_ORDER and (
+            fit.order == "desc" or column.has_times or column.is_headed(headings.DURATION)
+        )
+
+
+def _is_result(column: Column) -> bool:
+    return _tier(column) < 3 or column.is_headed(*_RESULTS)
+
+
+def _tier(column: Column) -> int:
+    """Of its heading among the obvious ones for a score, or 3."""
+    return next((n for n, words in enumerate(headings.OBVIOUS["score"]) if column.key in words), 3)
+
+
+def _of_rounds(proof: Proof, rounds: Sequence[Column]) -> Iterator[Proof]:
+    """The sum of all the rounds, and then of only the best so many."""
+    orders: tuple[Order, ...] = "desc", "asc"
+    for counted in (None, *range(len(rounds) - 1, 0, -1)[:12]) if len(rounds) > 1 else ():
+        for order in orders:
+            fit = proof.places.fit(totals_of([each.numbers for each in rounds], order, counted), order)
+            if not counted or (fit.is_exact and fit.odds >= _FOUR_IN_ORDER):
+                yield proof._replace(scores=rounds, fit=fit, counted=counted)
+
+
+def totals_of(rounds: Sequence[Numbers], order: Order, counted: int | None) -> list[tuple[int, float] | None]:
+    """Each row's total, to be compared. Where the lowest wins, a row with fewer rounds comes later."""
+    rows = (
+        sorted((n for n in row if n is not None), reverse=order == "desc")[:counted]
+        for row in zip(*rounds, strict=True)
+    )
+    return [(-len(row) * (order == "asc"), round(math.fsum(row), 9)) if row else None for row in rows]

@@ -1,0 +1,91 @@
+"""Finds the columns of matches: two sides, and a result or each side's goals."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import combinations, pairwise
+
+from ranktop.results import DoubtError, headings
+from ranktop.results.layout.columns import Column
+from ranktop.results.layout.header import Header
+from ranktop.results.match_results import read_outcome
+
+_SIDE = r"(?:{0})(?: ?(?:team|side|player))?(?: name)?|(?:team|player) ?(?:{1})"
+_HOME, _AWAY = re.compile(_SIDE.format("home|white", "1|a")), re.compile(_SIDE.format("away|black", "2|b"))
+_GOALS = r"(?:{0})(?: team)? ?(?:goals|score|points)|(?:goals|score) ?(?:{0}|{1})|ft{2}g"
+_FOR, _AGAINST = re.compile(_GOALS.format("home", "1|a", "h")), re.compile(_GOALS.format("away", "2|b", "a"))
+_RESULT = re.compile(r"result|score|sets|final score|ft|score\.ft")
+_OPPONENT = re.compile(r"opponent|gegner|adversaire|rival")
+_KICK_OFF = re.compile(r"\d\d?:(?:00|15|30|45)(?::00)?")
+_MOST_TEXTS = 20
+
+
+def by_headings(header: Header, columns: Sequence[Column]) -> list[Column]:
+    """A list of fixtures has no results yet, and in its first round no name comes twice."""
+
+    def only(kind: headings.Kind) -> list[Column]:
+        found = [each for each in columns if kind.fullmatch(each.key)]
+        return found[-1:] if len(found) == 1 or (found and found[-1].key == "score.ft") else []
+
+    home, away, goals = only(_HOME), only(_AWAY), only(_FOR) + only(_AGAINST)
+    if not home and (winner := only(headings.WINNER)) and (loser := only(headings.LOSER)):
+        return winner + only(_RESULT) + loser
+    if not (home and away) or header.candidates("player", None):
+        return []
+    result = goals if len(goals) == 2 else only(_RESULT) or _between(home[0], away[0], columns)
+    return home + result + away if result else []
+
+
+def by_cells(header: Header, free: Sequence[Column]) -> list[Column]:
+    """Two columns draw on the same names, or have results such as 2-1 between them."""
+    results = [each for each in free if _has_results(each)]
+    texts = [each for each in free if each.kind == "text" and each not in results][:_MOST_TEXTS]
+    has_scores = any(each.kind == "number" and each.index in header.candidates("score", None) for each in free)
+    pairs = [pair for pair in combinations(texts, 2) if _share_names(*pair)]
+    pairs += [(a, b) for a, b in pairwise(texts) for each in results if a.index + 1 == each.index == b.index - 1]
+    pairs += [(a, b) for a, b in pairwise(texts) if b.is_headed(_OPPONENT)]
+    if not pairs:
+        return []
+    home, away = pairs[0]
+    between = [each for each in free if home.index < each.index < away.index]
+    found = [] if has_scores else [each for each in results if each in between] or results[:1]
+    if len(found) != 1:
+        numbers = [each for each in free if each.kind == "number" and each.index > home.index and not each.has_times]
+        found = [each for each in numbers if each in between] if len({*numbers} & {*between}) == 2 else numbers
+        # Beside a Score, other numbers are the opponent's only if they are called alike.
+        if len(found) != 2 or (has_scores and {*found[0].key.split()}.isdisjoint(found[1].key.split())):
+            return []
+    if _lists_both_sides(home, away, found):
+        if has_scores:
+            return []
+        raise DoubtError("each match seems to be there twice, once for each side; keep one row, or pass --match")
+    return [home, *found, away]
+
+
+def _between(home: Column, away: Column, columns: Sequence[Column]) -> list[Column]:
+    """Two columns between the sides are their goals, also with a third for a "v" or a dash."""
+    return [columns[home.index + 1], columns[away.index - 1]] if away.index - home.index in (3, 4) else []
+
+
+def _share_names(one: Column, other: Column) -> bool:
+    names, others = set(one.filled), set(other.filled)
+    is_shared = 3 * len(names & others) >= min(len(names), len(others))
+    return is_shared and not any(a and a == b for a, b in zip(one.cells, other.cells, strict=True) if a in names)
+
+
+def _has_results(column: Column) -> bool:
+    if column.is_headed(headings.DURATION, headings.WHEN) or all(map(_KICK_OFF.fullmatch, column.filled)):
+        return False
+    count = 0
+    for cell in column.filled[:20]:
+        with suppress(ValueError):
+            count += bool(read_outcome(cell))
+    return 2 * count > len(column.filled[:20])
+
+
+def _lists_both_sides(home: Column, away: Column, result: Sequence[Column]) -> bool:
+    """Whether the rows come in pairs that mirror each other."""
+    goals = zip(*(each.cells for each in result), strict=True)
+    numbers = (tuple(re.findall(r"\d+", " ".join(each))) for each in goals)
+    rows = {row for row in zip(home.cells, away.cells, numbers, strict=True) if row[2]}
+    return 10 * sum((b, a, score[::-1]) in rows for a, b, score in rows) > 9 * len(rows)

@@ -1,0 +1,106 @@
+"""Finds the columns that are the sums of others."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from ranktop.results import headings
+from ranktop.results.layout.columns import Column, numbered
+from ranktop.results.scores import number_in
+
+_MOST_PASSED_OVER = 4
+"""How many columns of other numbers, such as a table's, may stand before the rounds."""
+_ROWS_TRIED = 30
+_AT_EACH_END = 12
+"""A sheet with hundreds of rounds has its total among the first or the last columns."""
+
+
+def find(numeric: Sequence[Column], *, with_joker: bool) -> dict[Column, list[Column]]:
+    """Each total with its parts. `numeric` are the columns of numbers, and the empty ones.
+
+    At least two rows must add up for each that does not, as after a penalty. `with_joker`, a part may count twice.
+    """
+    rounds = numbered(numeric)
+    parts = [each for each in numeric if each in rounds or not each.is_headed(headings.SUMMARY, headings.PLACE)]
+    parts = [each for each in parts if not each.unit]
+    found = {}
+    for total in (each for each in {*numeric[:_AT_EACH_END], *numeric[-_AT_EACH_END:]} - {*rounds} if each.filled):
+        misfits = ((_misfits(total, each, with_joker), each) for each in _possible_parts(total, parts, rounds))
+        if fitting := [each for each in misfits if each[0] is not None]:
+            found[total] = min(fitting, key=lambda each: each[0] or 0)[1]
+    return found
+
+
+def _possible_parts(total: Column, parts: Sequence[Column], rounds: list[Column]) -> Iterator[list[Column]]:
+    """A total stands after its parts. Only beside numbered rounds, or under a heading that says so, may it be first.
+
+    Otherwise the games played would be the total of those won, drawn and lost.
+    """
+    others = [each for each in parts if each is not total and (each.has_times == total.has_times or not each.filled)]
+    before = [each for each in others if each.index < total.index]
+    options = [before[start:] for start in range(_MOST_PASSED_OVER + 1)]
+    for each in (*options, rounds, *[others] * total.is_headed(headings.SUMMARY)):
+        # A lone "Half time" is a subtotal, and would be taken for a time.
+        if len(each) > 1 and sum(part.is_headed(headings.DURATION) for part in each) in (0, len(each)):
+            yield each
+
+
+def _misfits(total: Column, parts: Sequence[Column], with_joker: bool) -> int | None:
+    """How many rows do not add up, or None if that is too many. A total of 0 is no evidence."""
+    stated = [row for row, number in enumerate(total.numbers) if number][:_ROWS_TRIED]
+    is_said = total.is_headed(headings.SUMMARY)
+    # Each split time may have been rounded.
+    wrong, slack = 0, len(parts) / 2 if total.has_times else 0.02
+    for row in stated:
+        wrong += not adds_up(total.cells[row], [each.cells[row] for each in parts], slack, with_joker=with_joker)
+        if 3 * wrong > len(stated):
+            return None
+    return wrong if is_said or len(stated) - wrong > 1 + bool(wrong) else None
+
+
+def adds_up(total: str, parts: Sequence[str], slack: float = 1e-6, *, with_joker: bool = False) -> bool:
+    """Under either decimal mark. A formula's sum passes over a mistyped cell, as this does."""
+    for mark in ".,":
+        scores = [number_in(cell, mark) or 0 for cell in parts]
+        if any(is_sum(total, math.fsum(scores) + doubled, slack) for doubled in (0, *scores * with_joker)):
+            return True
+    return False
+
+
+def is_sum(total: str, of_rounds: float, slack: float = 1e-6) -> bool:
+    return any(math.isclose(number_in(total, mark) or 0, of_rounds, abs_tol=slack) for mark in ".,")
+
+
+def closing_rows(columns: Sequence[Column], score: Column) -> list[int]:
+    """The last rows, if their scores are the sum or the mean of the others, under whatever name.
+
+    That may be chance, so another column must add up too, or be empty only there.
+    """
+
+    def sums_up(column: Column, row: int, end: int) -> bool:
+        above, own = [n for n in column.numbers[:end] if n is not None], column.numbers[row]
+        figures = (math.fsum(above), math.fsum(above) / len(above)) if len(set(above)) > 2 else ()
+        return bool(own) and any(abs(each - (own or 0)) <= 0.5 for each in figures)
+
+    def stands_out(column: Column, row: int, end: int) -> bool:
+        return (all(column.cells[:end]) and not column.cells[row]) or (
+            column is not score and sums_up(column, row, end)
+        )
+
+    count = len(score.cells)
+    for end in range(max(3, count - 2), count):
+        rows = range(end, count)
+        if all(sums_up(score, n, end) and any(stands_out(each, n, end) for each in columns) for n in rows):
+            return list(rows)
+    return []
+
+
+def are_league_points(column: Column, numeric: Sequence[Column]) -> bool:
+    """Whether it is two or three times one column, for the wins, plus one of the next two, for the draws."""
+    near = [each for each in numeric[-2 * _AT_EACH_END :] if each is not column]
+    return any(
+        all(points == weight * (won or 0) + (drawn or 0) for points, won, drawn in rows if points is not None)
+        for wins, draws in (*pairwise(near), *zip(near, near[2:], strict=False))
+        if (rows := list(zip(column.numbers, wins.numbers, draws.numbers, strict=True))) and len(set(rows)) > 2
+        for weight in (2, 3)
+    )
