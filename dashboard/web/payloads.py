@@ -60,6 +60,7 @@ class Presenter:
         parts = league_title(snapshot.league or ""), cohort_title(snapshot)
         return board_fields(frame.view.board, snapshot) | {
             "subtitle": label(" · ".join(filter(None, parts))),
+            "caption": label(snapshot.rules.caption or "", _LONGEST_REASON),
             "state": state_of(frame),
             "countdown": self._countdown(),
             "player_heading": label(frame.table.player_heading),

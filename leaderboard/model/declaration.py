@@ -13,7 +13,7 @@ from leaderboard.model.rules import DEFAULTS, SETTABLE, UNCHANGED, Rules
 
 DeclaredRules = Mapping[str, object] | Rules
 
-_BINDING = SETTABLE - {"display", "title", "headings", "show", "data", "simulated"}
+_BINDING = SETTABLE - {"display", "title", "headings", "caption", "show", "data", "simulated"}
 """These decide results, or what is kept. `show` and `data` are not among them, since a score never ignores those."""
 _NEVER_STALE = ("order", "mode", "every")
 """These decide what a score means, so not even a worker that is about to be replaced may disagree on them."""

@@ -45,7 +45,8 @@ def changed_rules(old: Rules, changes: Mapping[str, object], now_ms: int) -> Rul
     if stated.get("every", old.every) != old.every:
         stated["origin"] = now_ms if stated["every"] else 0
     rules = replace(old, **stated)
-    if old.finished and replace(rules, title=old.title, display=old.display, headings=old.headings) != old:
+    looks = {rule: getattr(old, rule) for rule in ("title", "display", "headings", "caption")}
+    if old.finished and replace(rules, **looks) != old:
         raise ConflictError("the board holds a finished table, so its rules change only when that is published again")
     # A league table of format 2 may have a value of that name, which stays a value.
     is_value = old.matches and values.HEAD_TO_HEAD in old.values

@@ -18,7 +18,7 @@ _COUNTS = {
 }
 _TYPES: dict[type | UnionType, tuple[str, ...]] = {
     str: ("tz", "profiles"),
-    str | None: ("every", "title", "scoring", "finished"),
+    str | None: ("every", "title", "caption", "scoring", "finished"),
     int: ("origin", "index_slot", "simulated", "data", "frozen", "head_to_head"),
     int | None: tuple(_COUNTS),
     str | int | None: ("rounds", "history"),
@@ -55,7 +55,7 @@ def _check_basics(rules: Rules) -> None:
     for rule, (least, most) in _COUNTS.items():
         if getattr(rules, rule) is not None:
             checks.integer(getattr(rules, rule), rule, least, most)
-    for rule in ("profiles", "tz", "every", "title"):
+    for rule in ("profiles", "tz", "every", "title", "caption"):
         value = getattr(rules, rule)
         if value is not None and not (isinstance(value, str) and 0 < len(value) <= 1024):
             raise InvalidInputError(f"{rule} must be text of 1 to 1,024 characters")

@@ -91,6 +91,7 @@ class Rules:
     title: str | None = field(default=None, metadata=_FORMAT_2)
     cohort: int | None = field(default=None, metadata=_FORMAT_2)
     headings: tuple[str, ...] = field(default=(), metadata=_FORMAT_3)
+    caption: str | None = field(default=None, metadata=_FORMAT_3)
     scoring: str | None = field(default=None, metadata=_FORMAT_3)
     head_to_head: bool = field(default=False, metadata=_FORMAT_3)
     """Whether that name in `tiebreak` is the rule. On a board of format 2 it is a value like any other."""

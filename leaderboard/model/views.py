@@ -49,6 +49,6 @@ class ViewOptions:
     def applied_to(self, rules: Rules) -> Rules:
         if self.order and self.reverses(rules):
             # These hold only in the board's own order.
-            rules = replace(rules, order=self.order, ties="shared", promote=None, history=None)
+            rules = replace(rules, order=self.order, ties="shared", promote=None, history=None, caption=None)
         profiles = rules.profiles if self.profiles is None else self.profiles
         return replace(rules, display=self.display or rules.display, profiles=profiles)

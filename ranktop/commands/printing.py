@@ -13,7 +13,7 @@ from ranktop import handouts, output, standings_output
 from ranktop.commands import live
 from ranktop.commands.event_options import Event
 from ranktop.results import first_few
-from ranktop.results.competitions.competition import table_heading, table_name, tables_of
+from ranktop.results.competitions.competition import caption_notes, table_heading, table_name, tables_of
 
 if TYPE_CHECKING:
     from ranktop.results.standings import Ranked
@@ -41,7 +41,10 @@ def pages_of(board: str, event: Event, table: str | None) -> dict[str, "Ranked"]
         output.note(note)
     if not any(results.players for results in found.boards):
         raise click.ClickException(NO_ROWS)
-    return {name: pages[name] for name in chosen(board, list(pages), table)}
+    pages = {name: pages[name] for name in chosen(board, list(pages), table)}
+    for note in caption_notes(board, {name: page.rules for name, page in pages.items()}):
+        output.note(note)
+    return pages
 
 
 def is_called(event: str, board: str, table: str | None) -> bool:

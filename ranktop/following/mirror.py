@@ -10,7 +10,7 @@ from leaderboard import MatchRow, Revision, Server, Snapshot
 from ranktop.following.outside_changes import OutsideChanges, Repairs
 from ranktop.results import first_few
 from ranktop.results.combined import Results
-from ranktop.results.standings import Standings
+from ranktop.results.standings import Standings, caption_of
 from ranktop.results.tables.submissions import as_scores
 from ranktop.results.writing import existing_scores, loading
 
@@ -195,6 +195,8 @@ class PrivateMirror(Mirror):
             self._last, self._rules, self._season, self._seasons = None, rules, None, set()
         count = super().apply(results)
         title = results.plan.given.get("title") or (results.title and results.title[:200])
-        if (title, results.headings) != ((now := self.board.rules()).title, now.headings):
-            self.board.create(title=title, headings=results.headings)
+        now = self.board.info()
+        caption = caption_of(results, is_frozen=now.frozen) if results.players else now.rules.caption
+        if (title, results.headings, caption) != (now.rules.title, now.rules.headings, now.rules.caption):
+            self.board.create(title=title, headings=results.headings, caption=caption)
         return count

@@ -69,8 +69,9 @@ class TablesMirror:
             visible = tables_of(self._event, list(shown.values()))
         except ClickException:
             raise FrozenError from None
-        # A table that only held results have is shown empty. Its columns could tell which problems were solved.
-        tables = {name: Table(replace(table.rules, round_names=()), []) for name, table in whole.items()} | {**visible}
+        # A table that only held results have is shown empty. Its columns and caption could tell of those results.
+        empty = {name: Table(replace(each.rules, round_names=(), caption=None), []) for name, each in whole.items()}
+        tables = empty | {**visible}
         waiting = {}
         for name, competition in latest.items():
             held = Held(shown[name], competition)

@@ -42,4 +42,4 @@ def _as_text(section: Section, *, has_heading: bool) -> pages.TextTable:
     columns = standings_output.as_text(entries, board, without_controls, lambda text: text[:1].upper() + text[1:])
     has_spares = any(not each["counts"] for entry in entries for each in entry.notes.get("members", ()))
     footnotes = [_DROPPED] * any(entry.dropped for entry in entries) + [_NOT_COUNTING] * has_spares
-    return pages.TextTable(name * has_heading, columns, " ".join(footnotes))
+    return pages.TextTable(name * has_heading, section.caption, columns, " ".join(footnotes))

@@ -14,7 +14,7 @@ _STYLE = """
 body { width: fit-content; min-width: min(28rem, 90vw); margin: 2rem auto; padding: 0 1rem; }
 h1 { margin: 0; overflow-wrap: anywhere; }
 h2 { margin: 2rem 0 0; overflow-wrap: anywhere; break-after: avoid; }
-p { margin: .5rem 0; opacity: .7; }
+p { margin: .5rem 0; opacity: .7; contain: inline-size; overflow-wrap: anywhere; break-after: avoid; }
 table { width: 100%; margin-top: 1rem; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .35rem .7rem; text-align: right; white-space: nowrap; }
 th { border-bottom: 2px solid; }
@@ -29,6 +29,7 @@ tr { break-inside: avoid; }
 class TextTable(NamedTuple):
     heading: str
     """Empty where the page has only one table."""
+    caption: str
     columns: Sequence[TextColumn]
     footnote: str
 
@@ -44,7 +45,7 @@ def as_html(title: str, subtitle: str, tables: Sequence[TextTable]) -> Iterator[
     yield "</body>\n</html>"
 
 
-def _html_table(heading: str, columns: Sequence[TextColumn], footnote: str) -> Iterator[str]:
+def _html_table(heading: str, caption: str, columns: Sequence[TextColumn], footnote: str) -> Iterator[str]:
     # The first column of numbers is the rank, and the second the score.
     score = [each for each in columns if each.is_numeric][1]
 
@@ -57,6 +58,7 @@ def _html_table(heading: str, columns: Sequence[TextColumn], footnote: str) -> I
     headings = [html.escape(each.heading.strip() if each.is_numeric else each.heading) for each in columns]
     cells = [map(str.strip if each.is_numeric else html.escape, each.cells) for each in columns]
     yield from [f"<h2>{html.escape(heading)}</h2>"] * bool(heading)
+    yield from [f"<p>{html.escape(caption)}</p>"] * bool(caption)
     yield f"<table>\n<thead>{template('th').format(*headings)}</thead>\n<tbody>"
     yield from map(template("td").format, *cells)
     yield "</tbody>\n</table>"
@@ -72,8 +74,9 @@ def as_markdown(title: str, subtitle: str, tables: Sequence[TextTable]) -> Itera
 
     yield f"# {escaped(title)}"
     yield from [f"\n*{escaped(subtitle)}*"] * bool(subtitle)
-    for heading, columns, footnote in tables:
+    for heading, caption, columns, footnote in tables:
         yield from [f"\n## {escaped(heading)}"] * bool(heading)
+        yield from [f"\n{escaped(caption)}"] * bool(caption)
         yield "\n" + row(escaped(each.heading) for each in columns)
         yield row("---:" if each.is_numeric else "---" for each in columns)
         cells = [map(str.strip if each.is_numeric else escaped, each.cells) for each in columns]

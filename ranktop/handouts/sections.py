@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from leaderboard import Entry
+from leaderboard import HALL, Entry, without_controls
+from ranktop.results.captions import caption
 from ranktop.standings_output import Board
 
 
@@ -13,3 +14,11 @@ class Section(NamedTuple):
     name: str
     board: Board
     entries: Sequence[Entry]
+
+    @property
+    def caption(self) -> str:
+        """The board's own, or else its rules in words. The rules of a hall or a finished table do not give its sums."""
+        rules = self.board.rules
+        return without_controls(
+            rules.caption or ("" if rules.finished or self.board.league == HALL else caption(rules))
+        )

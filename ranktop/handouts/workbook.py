@@ -37,7 +37,7 @@ def contents(sections: Sequence[Section], title: str, subtitle: str) -> bytes:
             xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": folder}) as book,
         ):
             for name, section in zip(_sheet_names(sections), sections, strict=True):
-                below = " · ".join(filter(None, (section.name * (len(sections) > 1), subtitle)))
+                below = " · ".join(filter(None, (section.name * (len(sections) > 1), subtitle, section.caption)))
                 _write(book, name, section, title, below)
     except (OSError, FileCreateError) as error:
         raise ClickException(

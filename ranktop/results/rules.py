@@ -9,16 +9,10 @@ from typing import TYPE_CHECKING, Any
 from click import ClickException
 
 from leaderboard import CHESS_POINTS, Rules, Season, Snapshot, changed_rules, checks, own_profiles
+from ranktop.results.captions import caption
 
 if TYPE_CHECKING:
     from leaderboard import Leaderboard, Server
-
-_MODES = {"add": "each player's scores add up", "set": "each player's last counts", "best": "each player's best counts"}
-_MODES_IN_A_ROUND = {
-    "add": "scores for the same round are added",
-    "set": "a new score for a round replaces the old one",
-    "best": "a round keeps its best score",
-}
 
 
 def usual_history(rules: Rules) -> dict[str, Any]:
@@ -51,14 +45,26 @@ class Plan:
     """Why there are `implied` rules."""
     is_finished: bool = False
     """Whether the board holds a finished table, so that it can take only another."""
+    has_caption: bool = False
+    """Whether the standings say themselves how they are scored, as those of `show` and finished tables do."""
 
     @classmethod
     def new(cls, board: str, given: Mapping[str, Any], now: float) -> "Plan":
-        """For a board that starts from nothing."""
+        """For standings that start from nothing: those of `show`, and finished tables."""
         rules = changed_rules(Rules(), given, round(now * 1000))
         history = {} if "history" in given else usual_history(rules)
         rules = replace(rules, **history)
-        return cls(board, rules, is_new=True, given=given, implied=history, now=now, is_empty=True, owner=board)
+        return cls(
+            board,
+            rules,
+            is_new=True,
+            given=given,
+            implied=history,
+            now=now,
+            is_empty=True,
+            owner=board,
+            has_caption=True,
+        )
 
     @classmethod
     def of(cls, board: str, snapshot: Snapshot, given: Mapping[str, Any], *, replacing: bool = False) -> "Plan":
@@ -92,6 +98,7 @@ class Plan:
             is_empty=not (snapshot.size or snapshot.players_waiting),
             round_names=() if replacing else tuple(dict.fromkeys(snapshot.held_rounds + snapshot.rounds)),
             owner=snapshot.owner,
+            has_caption=bool(old.caption),
         )
 
     @property
@@ -181,22 +188,10 @@ class Plan:
     def notes(self, *, has_times: bool) -> list[str]:
         """What the user should know about rules that they did not state."""
         rules = self.rules
-        meaning = f"the {'lowest' if rules.order == 'asc' else 'highest'} wins"
-        if not rules.rounds:
-            meaning += f" and {_MODES[rules.mode]}"
-        elif rules.rounds == 1:
-            meaning += f", only the best round counts, and {_MODES_IN_A_ROUND[rules.mode]}"
-        else:
-            counted = "the rounds" if rules.rounds == "all" else f"the best {rules.rounds} rounds"
-            meaning += f", {counted} add up, and {_MODES_IN_A_ROUND[rules.mode]}"
-        if self.reasons:
-            reasons = " and ".join(dict.fromkeys(self.reasons))
-            options = as_options(
-                {rule: value for rule, value in self.implied.items() if rule not in ("profiles", "history")}
-            )
-            return [f"{reasons[0].upper()}{reasons[1:]}, so the board gets {options}: {meaning}."]
-        if has_times and self.rules.order == "desc" and self.rules.display != "time" and "order" not in self.given:
-            return [f"Times count as seconds, and under the rules of {self.board!r} {meaning}."]
+        if self.reasons and not self.has_caption:
+            return [f"{caption(rules)}."]
+        if has_times and rules.order == "desc" and rules.display != "time" and "order" not in self.given:
+            return [f"Times count as seconds under the rules of {self.board!r}. {caption(rules)}."]
         return []
 
     def handle(self, server: "Server") -> "Leaderboard":

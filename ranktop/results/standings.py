@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 from click import ClickException
@@ -24,6 +25,7 @@ from leaderboard import (
     scores_of,
     scoring,
 )
+from ranktop.results import captions
 from ranktop.results.combined import Results
 from ranktop.results.tables.submissions import as_scores
 
@@ -67,6 +69,7 @@ class Standings:
         rows, names = batches.checked(self._current_rows()), self.results.names
         title = self.rules.title or self.results.title
         rules = replace(self.rules, data="data" in rows.details, headings=self.results.headings, title=title)
+        rules = replace(rules, caption=caption_of(self.results))
         try:
             records, arrivals = records_of(rows.players, scores_of(rows, rules), rules)
         except ScoreTooLargeError:
@@ -86,6 +89,18 @@ class Standings:
             return self.rows
         start = self.rules.shift(plan.season, 1 - (self.rules.span or 1)).start
         return [row for row in self.rows if row.at >= start]
+
+
+def caption_of(results: Results, *, is_frozen: bool = False) -> str:
+    """Under a freeze it does not count the rounds or look for repeats, since some of the rows are held."""
+    rules, rows = results.plan.rules, list(chain.from_iterable(results.submissions))
+    origin = captions.Origin(results.score_heading, is_as_listed=not results.timestamps)
+    if is_frozen:
+        return captions.caption(rules, origin)
+    has_repeats = captions.has_repeats(rows) if rows else len(set(results.players)) < len(results.players)
+    # Rows of earlier seasons have rounds too.
+    played = 0 if results.are_backdated else len({row.round for row in rows} - {None})
+    return captions.caption(rules, origin, rounds=played, has_repeats=has_repeats)
 
 
 def check_totals(players: Sequence[str], scores: Iterable[float], held: Mapping[str, float]) -> None:

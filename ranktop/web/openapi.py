@@ -82,6 +82,7 @@ _LISTING = _BOARD | {"rows": _list(_ref("Row")), "avatars": _of("object", "By id
 _TAB = {"name": _TEXT, "title": _TEXT, "has_cohorts": _FLAG}
 _FRAME = _BOARD | {
     "subtitle": _of("string", "The league and cohort in words."),
+    "caption": _of("string", "How the board is scored, in words. Empty unless it has a caption."),
     "state": _of("string", "Such as 'frozen, 3 waiting'."),
     "countdown": _object(
         {"caption": _TEXT, "length": _of("number null"), "urgent": _of("number")}, None, "object null"

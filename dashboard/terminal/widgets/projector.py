@@ -17,6 +17,7 @@ from dashboard.terminal.digits import large
 from dashboard.terminal.layout import Planner
 from dashboard.terminal.notices import instead_of_rows, repair_notice, reveal_caption
 from dashboard.terminal.projection import GUTTER, Grid
+from dashboard.terminal.widgets.caption import caption_lines
 from dashboard.terminal.widgets.countdown import time_left
 from dashboard.terminal.widgets.pane import FramePane, PaneLine
 from dashboard.terminal.widgets.top_bar import status_line
@@ -121,7 +122,7 @@ class Projector(FramePane):
         scene = self._scene = self.reveal.scene(time.monotonic())
         if self.is_mounted:
             (self._animation.resume if scene and scene.act in ("uncovered", "placed") else self._animation.pause)()
-        header, notice = self._header(width), instead_of_rows(frame, self.status)
+        header, notice = self._header(width) + caption_lines(frame, width), instead_of_rows(frame, self.status)
         rows: list[Line] = []
         if frame and not notice and self.inner_height:
             grid = self._grid = self._choose_grid(frame, width, self.inner_height - len(header) - 1)

@@ -1,4 +1,4 @@
-// What every view says above its rows: the title, the state, the countdown, and whether it is live.
+// What every view says above its rows: the title, how it is scored, the state, the countdown, and whether it is live.
 
 import { byId, say, sentence, setText } from "./dom.js";
 
@@ -32,6 +32,7 @@ export function showHeading(frame, board) {
   const subtitle = joined(table, frame.subtitle);
   document.title = joined(title, subtitle);
   setText(byId("title"), byId("subtitle") ? title : joined(title, table));
+  if (byId("scoring")) say(byId("scoring"), frame.caption);
   say(byId("state"), sentence(frame.state));
   document.body.classList.toggle("final", frame.state.endsWith("final"));
   byId("countdown").hidden = !frame.countdown;

@@ -251,6 +251,7 @@ class Leaderboard:
         title: str | Unchanged | None = UNCHANGED,
         cohort: int | Unchanged | None = UNCHANGED,
         headings: Sequence[str] | Unchanged | None = UNCHANGED,
+        caption: str | Unchanged | None = UNCHANGED,
         scoring: str | Unchanged | None = UNCHANGED,
         simulated: bool | Unchanged | None = UNCHANGED,
         **unknown: Never,
@@ -294,6 +295,7 @@ class Leaderboard:
             cohort: Splits each league of a game into groups of this size, from 2 to 1,000. They fill in order of
                 first score in the season, and promotion applies within each. A new size applies from the next season.
             headings: What screens and handouts call the players and, if they have them, their names.
+            caption: A line that screens and handouts show with the standings, to say how they are scored.
             scoring: Makes the score a rating: "elo", "elo:k=20,start=1000" or "openskill". Only matches and rankings
                 change it, and a new board displays it "rounded".
             simulated: Lets `ranktop simulate` write to the board without --force.
@@ -329,6 +331,7 @@ class Leaderboard:
             "title": title,
             "cohort": cohort,
             "headings": headings,
+            "caption": caption,
             "scoring": scoring,
             "simulated": simulated,
         }

@@ -107,7 +107,7 @@ def teams(results: Iterable[Any], format: Format | Rules, name: str, score: str 
         notes = _listed(members[team], counting, format, rules)
         totals[team] = own._replace(tier=-lacking or own.tier, notes=notes)
     rules = replace(rules, tiebreak=(COUNTBACK,) * (COUNTBACK in format.rules.tiebreak), headings=(name,))
-    rules = replace(rules, round_names=(*rules.round_names, *dict.fromkeys(row.round for row in scored)))
+    rules = replace(rules, round_names=(*rules.round_names, *dict.fromkeys(row.round for row in scored)), caption=None)
     # Without rounds, a team counts back through its members' results.
     results = counted if rules.rounds else [row._replace(player=team) for team in rows for row in rows[team]]
     own_format = Format(rules, adjust=format.adjust, precision=format.precision, unranked=format.unranked)

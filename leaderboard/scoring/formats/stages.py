@@ -145,6 +145,7 @@ def _finished_rules(field: Field, format: Format, criteria: Sequence[Criterion])
         profiles=rules.profiles,
         title=rules.title,
         headings=rules.headings,
+        caption=rules.caption,
         matches=rules.matches,
         show=tuple(name for name in dict.fromkeys(_in_columns(shown, rules)) if name not in hidden),
         finished=rules.finished or "table",

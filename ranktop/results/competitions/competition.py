@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from click import ClickException
 
-from leaderboard import InvalidInputError, MatchRow, own_profiles, scoring
+from leaderboard import InvalidInputError, MatchRow, Rules, own_profiles, scoring
 from leaderboard.scoring import Format, Table
+from ranktop.results import captions, first_few
 
 OVERALL, TEAMS = "overall", "teams"
-OWN_PLACE = "own place"
-"""The value that has a file's own place for a row, where that parts equal scores."""
+OWN_PLACE = captions.OWN_PLACE
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Competition:
     team_score: str = "sum"
     categories: Sequence[Sequence[str]] = ()
     has_main_table: bool = True
+    origin: captions.Origin = captions.BARE
 
     def as_further(self) -> "Competition":
         """For a `[[table]]`. One that names a team or a category is just that table, or those."""
@@ -59,6 +61,20 @@ class Competition:
         if self.team and self.teams_board:
             yield self.teams_board, scoring.teams(self.rows, self.format, self.team, self.team_score)
 
+    def caption(self, board: str, table: Table) -> str:
+        """It goes by the rows and the format, and so tells nothing of the results that a freeze has taken out."""
+        return captions.caption(
+            self.format.rules,
+            self.origin,
+            rounds=len(table.rules.round_names),
+            has_repeats=self._has_repeats,
+            team_score=self.team_score if board == self.teams_board else None,
+        )
+
+    @cached_property
+    def _has_repeats(self) -> bool:
+        return captions.has_repeats(self.rows)
+
 
 def owners(row: Any, team: str | None) -> Iterable[str]:
     """The players whose result it is or, given the name that teams have in its data, its team."""
@@ -82,6 +98,14 @@ def table_heading(event: str, board: str) -> str:
     return name.capitalize() if name in (OVERALL, TEAMS) else name.replace(f":{TEAMS}", f" {TEAMS}")
 
 
+def caption_notes(event: str, boards: Mapping[str, Rules]) -> list[str]:
+    """Each caption once. Where the tables differ, it follows the names of those that have it."""
+    names: dict[str | None, list[str]] = {}
+    for board, rules in boards.items():
+        names.setdefault(rules.caption, []).append(table_heading(event, board))
+    return [f"{first_few(each)}: " * (len(names) > 1) + f"{caption}." for caption, each in names.items()]
+
+
 def tables_of(event: str, competitions: Sequence[Competition]) -> Mapping[str, Table]:
     """All the tables of an event, by board, with the rules that those boards get."""
     found: dict[str, tuple[Competition, Table]] = {}
@@ -97,7 +121,7 @@ def tables_of(event: str, competitions: Sequence[Competition]) -> Mapping[str, T
         title = competition.title
         if title and len(found) > 1:
             title = f"{title} · {table_heading(event, board)}"
-        rules = replace(table.rules, title=title)
+        rules = replace(table.rules, title=title, caption=competition.caption(board, table))
         if competition.format.names and board != competition.teams_board:
             rules = replace(rules, profiles=own_profiles(board))
         tables[board] = table._replace(rules=rules)

@@ -19,6 +19,7 @@ from leaderboard import (
 )
 from leaderboard.scoring import Format
 from ranktop.results import FileError, first_few
+from ranktop.results.captions import Origin
 from ranktop.results.choices import Choices
 from ranktop.results.combined import Results
 from ranktop.results.competitions import guests, named, series
@@ -107,7 +108,9 @@ class Sums:
         own_title = results.title if len({table.sheet.title for table in self._files}) == 1 else None
         title = results.plan.given.get("title") or (own_title and own_title[:200])
         categories = [[names[column] for column in columns] for columns in choices.category]
-        return Competition(results.plan.board, rows, format, title, team, choices.team_score or "sum", categories)
+        origin = Origin(results.score_heading, not results.timestamps, choices, results.plan.rules)
+        team_score = choices.team_score or "sum"
+        return Competition(results.plan.board, rows, format, title, team, team_score, categories, origin=origin)
 
     def _format(self, read: Rules) -> Format:
         """`read` are the rules that the rows were read by, with those that the files imply."""
@@ -137,17 +140,7 @@ class Sums:
         return Format(rules, score=stages, total=scoring.average if choices.average else None, precision=precision)
 
     def notes(self, plan: Plan) -> list[str]:
-        """Says how the table is scored, as far as the user has not."""
-        choices, rules = self._choices, plan.rules
-        notes = [f"Listed as guests, with no place: {first_few(sorted(self.guests))}."] if self.guests else []
-        if choices.points:
-            counted = "all rounds count" if rules.rounds == "all" else f"the best {rules.rounds} rounds count"
-            winner = "the fewest points" if order_of_points(choices.points) == "asc" else "the most points"
-            best = "lowest" if rules.order == "asc" else "highest"
-            return [*notes, f"The {best} score wins each round, {counted}, and {winner} win."]
-        if choices.scoring or choices.average or choices.overtime:
-            return notes
-        return notes + plan.notes(has_times=any(table.has_times for table in self._files))
+        return [f"Listed as guests, with no place: {first_few(sorted(self.guests))}."] if self.guests else []
 
 
 def _bare(tiebreak: str) -> str:

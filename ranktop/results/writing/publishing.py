@@ -9,7 +9,7 @@ from click import ClickException
 from leaderboard import DEFAULTS, MatchRow, Server, Snapshot
 from leaderboard.scoring import Table
 from ranktop.results import first_few
-from ranktop.results.competitions.competition import Competition, tables_of
+from ranktop.results.competitions.competition import Competition, caption_notes, tables_of
 from ranktop.results.rules import as_options
 from ranktop.results.writing.loading import store_names
 
@@ -38,11 +38,14 @@ class Publisher:
     def check(
         self, tables: Mapping[str, Table], given: Mapping[str, Any], *, replace: bool, may_repeat: bool = False
     ) -> list[str]:
-        """Refuses to overwrite scores, and without `replace` an earlier table. Returns notes on what is discarded.
+        """Refuses to overwrite scores, and without `replace` an earlier table.
 
+        Returns notes on how the tables are scored, unless `show` has that on screen, and on what is discarded.
         With `may_repeat`, as for a follower that starts again, it needs `replace` only if something is discarded.
         """
-        notes, others = [], list(self._server.board(self._event).rules().tables)
+        rules = {name: table.rules for name, table in tables.items()}
+        notes = [] if self._is_private else caption_notes(self._event, rules)
+        others = list(self._server.board(self._event).rules().tables)
         for name, table in tables.items():
             snapshot = (board := self._server.board(name)).info()
             _check_is_free(name, snapshot)
@@ -109,7 +112,7 @@ class Publisher:
 
 def _check_is_free(name: str, snapshot: Snapshot) -> None:
     """A board's own rules would be ignored in silence, so one that has any is in use, even while it is empty."""
-    rules = changed(snapshot.rules, title=None, headings=())
+    rules = changed(snapshot.rules, title=None, headings=(), caption=None)
     if not rules.finished and (snapshot.size or rules != DEFAULTS):
         raise ClickException(
             f"{name!r} takes scores one by one, and this table is worked out whole; delete that board first, "

@@ -10,6 +10,7 @@ from dashboard.terminal.screens.opening import Opening
 from dashboard.terminal.widgets.activity_feed import ActivityFeed
 from dashboard.terminal.widgets.around import Around
 from dashboard.terminal.widgets.banner import Banner
+from dashboard.terminal.widgets.caption import Caption
 from dashboard.terminal.widgets.chart import ChartPane
 from dashboard.terminal.widgets.countdown import Countdown
 from dashboard.terminal.widgets.entry_line import EntryLine
@@ -33,7 +34,7 @@ class Panes:
         self.table, self.chart, self.projector = Standings(opening.top), ChartPane(), Projector(opening.top)
         self.countdown, self.around, self.activity_feed = Countdown(), Around(), ActivityFeed()
         self.side = Side(self.countdown, self.around, self.activity_feed)
-        self.season_notice = SeasonNotice()
+        self.caption, self.season_notice = Caption(), SeasonNotice()
         self.entry_line: EntryLine | None = None
         """Only --edit has one."""
         self.is_full_width = False
@@ -41,6 +42,7 @@ class Panes:
     def compose(self) -> ComposeResult:
         yield self.top_bar
         yield self.banner
+        yield self.caption
         with Container(id="panes"):
             yield Container(self.chart, self.table, id="main")
             yield self.side
@@ -109,6 +111,7 @@ class Panes:
         """Everything but the rows and the hints."""
         if frame:
             self.banner.set_audience(is_frozen=frame.snapshot.frozen, is_projected=self.projecting)
+        self.caption.show(frame, is_wanted=not self.projecting)
         if not self.projecting:
             self.chart.is_paused = is_paused
             for pane in (self.countdown, self.around, self.activity_feed, self.chart):
@@ -128,4 +131,4 @@ class Panes:
         for name, is_set in (classes | ({"-columns": bool(frame.table.columns)} if frame else {})).items():
             self._screen.set_class(is_set, name)
         room = height - 2 - sum(line.size.height for line in (self.banner, self.entry_line) if line and line.display)
-        self.side.allot_heights(frame, room, place, has_pick=has_pick)
+        self.side.allot_heights(frame, room - self.caption.height, place, has_pick=has_pick)

@@ -1,0 +1,35 @@
+"""The line that says how the board is scored, where the board has one."""
+
+from collections.abc import Sequence
+from textwrap import wrap
+
+from dashboard.live.frame import Frame
+from dashboard.terminal.cells import Line, clip
+from dashboard.terminal.widgets.pane import Pane
+from leaderboard import printable
+
+_MOST_LINES = 3
+
+
+def caption_lines(frame: Frame | None, width: int) -> list[Line]:
+    if not (text := frame and frame.snapshot.rules.caption):
+        return []
+    lines = wrap(printable(text), max(10, width), max_lines=_MOST_LINES, placeholder=" …")
+    return [((clip(line, width), "muted"),) for line in lines]
+
+
+class Caption(Pane):
+    BOXED = False
+    height = 0
+    _shown: Sequence[Line] = ()
+
+    def show(self, frame: Frame | None, *, is_wanted: bool) -> None:
+        self._shown = caption_lines(frame, self.app.size.width - 2) if is_wanted else ()
+        # While the next tab loads, the pane keeps its height, so that the table does not jump.
+        if (frame or not is_wanted) and len(self._shown) != self.height:
+            self.styles.height = self.height = len(self._shown)
+            self.display = bool(self._shown)
+        self.draw()
+
+    def draw(self) -> None:
+        self.paint([(((" ", "plain"), *line), "") for line in self._shown])
