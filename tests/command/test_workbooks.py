@@ -1,4 +1,7 @@
-"""Workbooks. `workbooks/race.xlsx` was written with XlsxWriter, and saved as the other two by LibreOffice."""
+"""Workbooks. `workbooks/race.xlsx` was written with XlsxWriter, and saved as the other two by LibreOffice.
+
+xlwt wrote `times-1904.xls`, which has the rows of TIMES, formatted mm:ss.
+"""
 
 import io
 import subprocess
@@ -10,10 +13,11 @@ import pytest
 from ranktop.results import FileError
 from ranktop.results.formats import source
 from tests.support.terminal import limited
-from tests.support.workbooks import workbook
+from tests.support.workbooks import edited, workbook
 
 SAVED = Path(__file__).with_name("workbooks")
 HEADER = ["Name", "Points"]
+TIMES = {"a": 90_900, "b": 86_400, "c": 86_399.9999, "d": 83.4564, "e": 83.4561, "f": -5, "g": -90_000}
 
 
 @pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
@@ -126,3 +130,66 @@ def test_a_total_that_was_never_calculated_does_not_count(read):
     assert read(workbook([["Team", "R1", "R2", "Total"], row]), new={}, prefers_rounds=True) == [("Owls", 3)]
     with pytest.raises(FileError, match="never been calculated"):
         read(workbook([["Team", "Music", "Sport", "Total"], row], Notes=[["a"]]), new={}, prefers_rounds=True)
+
+
+@pytest.fixture
+def show(ranktop, tmp_path):
+    def show(content, *options, status=0):
+        (path := tmp_path / "results").write_bytes(content)
+        done = ranktop("show", path, "--format", "csv", *options, status=status)
+        rows = (line.split(",") for line in done.stdout.splitlines()[1:])
+        return done.stderr if status else [(int(rank), player, float(score)) for rank, player, score, *_ in rows]
+
+    return show
+
+
+def timed(seconds, **settings):
+    return workbook([["Name", "Time"], *([name, (0, 0, each)] for name, each in seconds.items())], **settings)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [timed(TIMES), timed(TIMES, times="mm:ss"), timed(TIMES, times="mm:ss", date_1904=True), SAVED / "times-1904.xls"],
+    ids=["duration", "time of day", "1904", "xls"],
+)
+def test_a_time_keeps_its_sign_its_days_and_its_digits(show, content):
+    rows = show(content.read_bytes() if isinstance(content, Path) else content, "--order", "desc")
+    assert rows == [(rank, *each) for rank, each in enumerate(TIMES.items(), 1)]
+
+
+def test_the_noise_in_a_difference_of_two_dates_parts_no_equal_times(show):
+    times = {f"p{day}": ((day + 1458 / 86_400) - day) * 86_400 for day in (46_000.5, 100_000.5)}
+    assert [(rank, score) for rank, _, score in show(timed(times))] == [(1, 1458), (1, 1458)]
+
+
+FORMULA = workbook([HEADER, ["ana", "=5+9"], ["bo", 3]])
+SAVED_CELL = b'<c r="B2"><f>5+9</f><v>0</v></c>'
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        b'<c r="B2"><f>5+9</f><v /></c>',
+        b'<c r="B2" s="0" t="n"><f>5+9</f><v></v></c>',
+        b'<x:c xmlns:x="x" r="B2" t="str"><x:f>5+9</x:f></x:c>',
+    ],
+)
+def test_a_formula_with_no_saved_value_is_refused(show, cell):
+    assert "cell B2: '#FORMULA WITH NO SAVED VALUE'" in show(edited(FORMULA, SAVED_CELL, cell), status=1)
+
+
+def test_so_it_is_in_an_ods(show):
+    time = b'office:value-type="time" office:time-value="PT00H19M58.25S" calcext:value-type="time">'
+    content = edited((SAVED / "race.ods").read_bytes(), time, b'table:formula="of:=1"/><table:table-cell>')
+    assert "'#FORMULA WITH NO SAVED VALUE'" in show(content, status=1)
+
+
+def test_a_formula_that_gave_an_empty_text_is_no_result(show):
+    assert show(edited(FORMULA, SAVED_CELL, b'<c r="B2" t="str"><f>""</f><v></v></c>')) == [(1, "bo", 3)]
+
+
+def test_formulas_with_no_saved_value_do_no_harm_outside_the_scores(show):
+    rows = [[1, "ana", 1, 2, "=1", "=1"], [2, "bo", 3, 4, "=1", "=1"], [3, None, None, "=1", "=1", "=1"]]
+    rows += [[None, None, "=1", "=1"], [None, "Total", "=1", "=1", "=1"]]
+    content = edited(workbook([["No", "Team", "R1", "R2", "Total", "Rank"], *rows]), b"</f><v>0</v>", b"</f><v/>")
+    assert show(content) == [(1, "bo", 7), (2, "ana", 3)]

@@ -1,14 +1,15 @@
-"""Writes workbooks. A tuple of hours, minutes and seconds becomes a cell that is formatted as a duration."""
+"""Writes workbooks. A tuple of hours, minutes and seconds becomes a cell that has the format `times`."""
 
 import io
+import zipfile
 
 import xlsxwriter
 
 
-def workbook(rows, *, hidden=(), stray=None, **other_sheets):
+def workbook(rows, *, hidden=(), stray=None, times="[h]:mm:ss", date_1904=False, **other_sheets):
     file = io.BytesIO()
-    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
-        duration = book.add_format({"num_format": "[h]:mm:ss"})
+    with xlsxwriter.Workbook(file, {"in_memory": True, "date_1904": date_1904}) as book:
+        duration = book.add_format({"num_format": times})
         for name, each in {"Sheet1": rows, **other_sheets}.items():
             sheet = book.add_worksheet(name)
             for number, row in enumerate(each):
@@ -23,4 +24,13 @@ def workbook(rows, *, hidden=(), stray=None, **other_sheets):
                 sheet.hide()
             if stray:
                 sheet.write(stray, "x")
+    return file.getvalue()
+
+
+def edited(content, old, new):
+    """The workbook with a piece of its XML replaced, as another program would have written it."""
+    with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(file := io.BytesIO(), "w") as target:
+        assert any(old in source.read(name) for name in source.namelist())
+        for name in source.namelist():
+            target.writestr(name, source.read(name).replace(old, new))
     return file.getvalue()

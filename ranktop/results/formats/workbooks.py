@@ -15,12 +15,10 @@ from pathlib import Path
 from typing import Any
 
 from leaderboard import plain_number
-from ranktop.results import FileError, first_few, headings
+from ranktop.results import FileError, first_few, headings, summaries
 from ranktop.results.formats.source import Exact, Row, Rows, Source, check_size
+from ranktop.results.formats.workbook_copies import UNCALCULATED, with_formulas_marked, without_formats
 
-_DAY_ZERO = datetime(1899, 12, 31)
-_LAST_YEAR_OF_DURATIONS = 1900
-"""A duration of more than a day, in a cell that is formatted as a time of day, comes as a date in this year."""
 _ODS_DURATION = re.compile(r"(-?)PT(\d{1,9})H(\d\d)M(\d\d(?:\.\d+)?)S", re.ASCII)
 _READER = Path(__file__).with_name("workbook_reader.py")
 _READER_BYTES, _READER_BYTES_PER_BYTE = 256 << 20, 50
@@ -37,11 +35,11 @@ _CAUSES = {
 @contextmanager
 def sheets(data: bytes, wanted: str | None) -> Iterator[list[Source]]:
     """The one that is `wanted`, or else all that are visible. Each is loaded when its rows are first read."""
-    size = _unpacked_size(data) if data.startswith(b"PK") else len(data)
+    copies, size = _copies(data)
     command = [sys.executable, "-P", str(_READER)]
     reader = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     try:
-        is_visible: dict[str, bool] = _ask(reader, (data, _READER_BYTES + _READER_BYTES_PER_BYTE * size))
+        is_visible: dict[str, bool] = _ask(reader, (*copies, _READER_BYTES + _READER_BYTES_PER_BYTE * size))
         visible = [name for name in is_visible if is_visible[name]]
         names = visible if wanted is None else [_named(wanted, list(is_visible), visible)]
         yield [Source(Rows([_rows(reader, name)]), "row", part=name) for name in names]
@@ -50,18 +48,22 @@ def sheets(data: bytes, wanted: str | None) -> Iterator[list[Source]]:
         reader.communicate()
 
 
-def _unpacked_size(data: bytes) -> int:
-    """An archive can understate its sizes. Python stops at the stated one, and then finds a wrong checksum."""
+def _copies(data: bytes) -> tuple[tuple[bytes, bytes], int]:
+    """The two that the reader takes, and the workbook's unpacked size.
+
+    An archive can understate its sizes. Python stops at the stated one, and then finds a wrong checksum.
+    """
+    if not data.startswith(b"PK"):
+        return (data, without_formats(data)), len(data)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             check_size(size := sum(each.file_size for each in archive.infolist()), "unpacked, it is")
             if any(each.flag_bits & 1 for each in archive.infolist()):
                 raise _explained("PasswordError")
-            if damaged := archive.testzip():
-                raise zipfile.BadZipFile(f"{damaged} is damaged")
+            data = with_formulas_marked(data, archive)
+        return (data, without_formats(data)), size
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
         raise _explained(str(error)) from None
-    return size
 
 
 def _ask(reader: subprocess.Popen[bytes], request: object) -> Any:
@@ -97,7 +99,19 @@ def _named(wanted: str, names: list[str], visible: list[str]) -> str:
 def _rows(reader: subprocess.Popen[bytes], name: str) -> Iterator[Row]:
     while rows := _ask(reader, name):
         for number, values in rows:
-            yield number, [_SPELLINGS[type(value)](value) for value in values]
+            cells = [_SPELLINGS[type(value)](value) for value in values]
+            if UNCALCULATED in cells and _is_nobodys(cells):
+                cells = ["" if cell == UNCALCULATED else cell for cell in cells]
+            if any(cells):
+                yield number, cells
+
+
+def _is_nobodys(cells: list[str]) -> bool:
+    """Whether the row is one of totals, or a spare one: formulas that were filled down, with a gap for the name."""
+    if texts := [cell.strip() for cell in cells if type(cell) is str and cell not in ("", UNCALCULATED)]:
+        return any(map(summaries.NAME.fullmatch, texts))
+    numbers = [column for column, cell in enumerate(cells) if type(cell) is Exact]
+    return not numbers or cells[numbers[0] + 1 :][:1] == [""]
 
 
 @lru_cache(maxsize=1 << 12)
@@ -107,17 +121,10 @@ def _number(number: float) -> str:
 
 
 def _clock(length: timedelta) -> str:
-    minutes, rest = divmod(abs(length), timedelta(minutes=1))
-    seconds = f"{rest.seconds:02}.{rest.microseconds:06}".rstrip("0").removesuffix(".")
-    return Exact(f"{'-' * (length < timedelta())}{minutes // 60}:{minutes % 60:02}:{seconds}")
-
-
-def _date_and_time(value: datetime) -> str:
-    return _clock(value - _DAY_ZERO) if value.year <= _LAST_YEAR_OF_DURATIONS else str(value)
-
-
-def _date(value: date) -> str:
-    return _date_and_time(datetime.combine(value, time())).removesuffix(" 00:00:00")
+    whole = abs(length)
+    minutes, seconds = divmod(whole.days * 86_400 + whole.seconds, 60)
+    text = f"{'-' * (length.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    return Exact(f"{text}.{whole.microseconds:06}".rstrip("0") if whole.microseconds else text)
 
 
 def _text(text: str) -> str:
@@ -133,7 +140,7 @@ _SPELLINGS: dict[type, Callable[[Any], str]] = {
     int: Exact,
     bool: lambda value: str(value).upper(),
     timedelta: _clock,
-    time: lambda value: _date_and_time(datetime.combine(_DAY_ZERO, value)),
-    date: _date,
-    datetime: _date_and_time,
+    time: lambda value: _clock(datetime.combine(date.min, value) - datetime.min),
+    date: str,
+    datetime: str,
 }
