@@ -13,6 +13,7 @@ from leaderboard import PLACE_COLUMNS
 from ranktop.results import FileError, first_few, headings
 from ranktop.results.formats.source import MAX_BYTES, SAMPLE, Exact, Nested, Row, Rows, Source, check_size, rest_of
 from ranktop.results.headings import is_heading
+from ranktop.results.scores import number_in
 
 START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
 KEY = "key"
@@ -137,7 +138,10 @@ def _table(records: Iterator[Any], part: str = "") -> Source:
 
 
 class Fields:
-    """The columns that a sample of records has. A nested object's fields are columns too, as in `score.ft`."""
+    """The columns that a sample of records has. A nested object's fields are columns too, as in `score.ft`.
+
+    So is each number of a list that lies under a score's name, as in `score.time.0`.
+    """
 
     def __init__(self, sample: Sequence[Any], *, has_more: bool) -> None:
         self.sample = sample
@@ -145,13 +149,15 @@ class Fields:
         self._names = names = dict.fromkeys(chain.from_iterable(objects))
         # An export's values and rounds are read as whole objects.
         whole = ("values", "rounds", "data") if names.keys() >= set(PLACE_COLUMNS) else ()
-        paths = dict.fromkeys(path for each in objects for path in _inner_paths(each) if path[0] not in whole)
-        self._paths = [path for path in islice(paths, _MOST_INNER_COLUMNS) if ".".join(path) not in names]
+        found = (path for each in objects for path in _inner_paths(each) if path[0] not in whole)
+        # The items of lists come last, so that a long list takes no field's room.
+        paths = sorted(dict.fromkeys(found), key=lambda path: type(path[-1]) is int)
+        self._paths = [path for path in islice(paths, _MOST_INNER_COLUMNS) if _dotted(path) not in names]
         # In a long list, the only records with a status may be the disqualified ones at its end.
         self._adds_status = has_more and not any(map(_is_status, names))
 
     def source(self, records: Iterable[Any], part: str = "") -> Source:
-        names = [*self._names, *map(".".join, self._paths)]
+        names = [*self._names, *map(_dotted, self._paths)]
         header: list[Row] = [(0, names + ["status"] * self._adds_status)] if names else []
         inner = frozenset(range(len(self._names), len(names)))
         return Source(Rows([header, self.rows(records)]), "record", None, part, inner)
@@ -172,7 +178,10 @@ class Fields:
         for path in self._paths:
             value: Any = record
             for name in path:
-                value = value.get(name) if isinstance(value, dict) else None
+                if isinstance(name, str):
+                    value = value.get(name) if isinstance(value, dict) else None
+                else:
+                    value = value[name] if isinstance(value, list) and name < len(value) else None
             cells.append(_cell(value))
         if self._adds_status:
             late = () if record.keys() <= self._names.keys() else [name for name in record if _is_status(name)]
@@ -180,12 +189,20 @@ class Fields:
         return cells
 
 
-def _inner_paths(parent: dict[str, Any], path: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+def _inner_paths(parent: dict[str, Any], path: tuple[str, ...] = ()) -> Iterator[tuple[str | int, ...]]:
     for name, value in parent.items():
         if isinstance(value, dict) and len(path) < _DEEPEST - 1:
             yield from _inner_paths(value, (*path, name))
         elif path:
             yield (*path, name)
+        if isinstance(value, list) and any(map(_is_score, (*path, name))):
+            for at, item in enumerate(value[:_MOST_INNER_COLUMNS]):
+                if isinstance(item, int | str) and number_in(_cell(item)) is not None:
+                    yield (*path, name, at)
+
+
+def _dotted(path: Iterable[str | int]) -> str:
+    return ".".join(map(str, path))
 
 
 def _cell(value: Any) -> str:
@@ -201,6 +218,11 @@ def _dumps(value: Any) -> str:
     if isinstance(value, list):
         return f"[{', '.join(map(_dumps, value))}]"
     return value if type(value) is Exact else json.dumps(value)
+
+
+@lru_cache(maxsize=1 << 10)
+def _is_score(name: str) -> bool:
+    return any(headings.key(name[:100]) in group for group in headings.OBVIOUS["score"])
 
 
 @lru_cache(maxsize=1 << 10)
