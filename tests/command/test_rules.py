@@ -48,7 +48,7 @@ def test_an_import_never_changes_stored_rules(ranktop, blocking):
     refusal = ranktop("import", "b", "--order", "asc", "--mode", "add", "--replace", stdin=GOLF, status=1).stderr
     assert "has --order desc," in refusal
     assert "`ranktop create b --order asc`" in refusal
-    assert "the highest wins" in ranktop("import", "b", stdin=TIMES).stderr
+    assert "Highest total score wins" in ranktop("import", "b", stdin=TIMES).stderr
     assert (board.rules(), board.get_top(1)) == (Rules(), [("bo", 1510)])
 
 
@@ -76,7 +76,7 @@ def test_a_submitted_time_makes_a_fastest_wins_board(ranktop, blocking, raw):
         ranktop("submit", "park", *arguments, status=1)
     assert raw.keys() == []
     first = ranktop("submit", "park", "ana", "19:58")
-    assert ("19:58\n" in first.stdout, "the lowest wins" in first.stderr) == (True, True)
+    assert ("19:58\n" in first.stdout, "Fastest time wins" in first.stderr) == (True, True)
     ranktop("submit", "park", "bo", "25:10")
     assert "'bo' keeps a better score. --mode set" in ranktop("submit", "park", "bo", "26:00").stderr
     board = blocking.board("park")
@@ -90,5 +90,5 @@ def test_a_time_is_refused_by_a_board_that_has_scores_and_no_rules(ranktop, bloc
     board.submit("ana", 1198)
     assert "`ranktop create park --order asc" in ranktop("submit", "park", "bo", "25:10", status=1).stderr
     board.create()
-    assert "the highest wins" in ranktop("submit", "park", "bo", "25:10").stderr
+    assert "Highest total score wins" in ranktop("submit", "park", "bo", "25:10").stderr
     assert board.get_top() == [("bo", 1510), ("ana", 1198)]

@@ -33,11 +33,13 @@ def test_only_the_followed_teams_members_are_sent(serve, blocking):
 
 def test_a_phone_shows_clubs_guests_members_and_reasons(visit, serve, blocking):
     names = publish_race(blocking, cy=(1020, f"{MARKUP}\x1b"))
+    blocking.board("xc").create(caption=f"Fastest {MARKUP} wins")
     groups = [f"xc:Group {letter}" for letter in "ABCD"]
     blocking.board(groups[-1]).publish(scoring.table(MATCHES, GROUP))
     web = serve(*names, *groups)
     page = visit(web, "player=gus")
     expect(page.locator("#title")).to_have_text("xc · Overall")
+    expect(page.get_by_text(f"Fastest {MARKUP} wins")).to_be_visible()
     expect(page.locator("#table .notes").nth(2)).to_have_text(f"{MARKUP}␛")
     expect(page.locator("#table .notes").nth(2)).to_be_visible()
     expect(page.locator("#table .place").last).to_have_text("–")
@@ -48,9 +50,10 @@ def test_a_phone_shows_clubs_guests_members_and_reasons(visit, serve, blocking):
     page.get_by_label("All tables").select_option("Group D")
     expect(page.locator("#why")).to_have_text("Why this place? Ahead of Birch on head-to-head")
     expect(page.locator("#team")).to_be_hidden()
+    expect(page.locator("#scoring")).to_be_hidden()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
     page = visit(web, "view=projector&board=xc", size=(1920, 1080))
-    expect(page.locator("header")).to_have_text("xc Overall")
+    expect(page.locator("header")).to_have_text(f"xc Overall Fastest {MARKUP} wins")
     expect(page.locator("#table .notes bdi").first).to_be_visible()
     assert len({note.bounding_box()["x"] for note in page.locator("#table .notes").all()}) == 1
