@@ -44,16 +44,18 @@ def caption(
     Unless a player `has_repeats`, the mode decides nothing and is not mentioned.
     """
     choices = origin.choices
+    unit = "race" if choices.points and origin.race.order == "asc" else "round"
     if rule := choices.scoring or rules.scoring:
         clauses = [_scoring(rule)]
     elif rules.matches or choices.match:
         clauses = [_matches(rules)]
     elif choices.points:
-        clauses = list(_series(choices.points, rules, origin, rounds))
+        clauses = [_series(choices.points, rules, _counted(rules, rounds, unit), is_average=choices.average)]
+        clauses += [] if team_score else [f"{_best(origin.race)} {_subject(origin.race, origin)} wins a {unit}"]
     else:
         clauses = list(_scores(rules, origin, rounds, has_repeats and not team_score))
     if team_score:
-        clauses.insert(0, f"a team scores {_members(team_score)}{' in each round' * bool(rules.rounds)}")
+        clauses.insert(0, f"a team scores {_members(team_score)}" + f" in each {unit}" * bool(rules.rounds))
     clauses += ["a joker doubles its round"] * bool(choices.joker)
     clauses += _ties(rules, origin, of_teams=bool(team_score))
     line = "; ".join(clauses)
@@ -86,16 +88,13 @@ def _matches(rules: Rules) -> str:
     return ", ".join(parts) + "; fewest points win" * (rules.order == "asc")
 
 
-def _series(points: Points, rules: Rules, origin: Origin, played: int) -> Iterator[str]:
-    unit = "race" if origin.race.order == "asc" else "round"
+def _series(points: Points, rules: Rules, counted: str, *, is_average: bool) -> str:
     if isinstance(points, str):
-        first = f"lowest {'average place' if origin.choices.average else 'total of places'} wins"
+        first = f"lowest {'average place' if is_average else 'total of places'} wins"
     else:
         listed = ", ".join(map(plain_number, map(float, points[:_MOST_POINTS]))) + "…" * (len(points) > _MOST_POINTS)
-        first = f"{'average ' * origin.choices.average}points by place ({listed})"
-        first += ", fewest win" * (rules.order == "asc")
-    yield f"{first}, {_counted(rules, played, unit)} count{'s' * (rules.rounds == 1)}"
-    yield f"{_best(origin.race)} {_subject(origin.race, origin)} wins a {unit}"
+        first = f"{'average ' * is_average}points by place ({listed})" + ", fewest win" * (rules.order == "asc")
+    return f"{first}, {counted} count{'s' * (rules.rounds == 1)}"
 
 
 def _scores(rules: Rules, origin: Origin, played: int, has_repeats: bool) -> Iterator[str]:

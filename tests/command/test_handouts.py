@@ -102,7 +102,8 @@ def test_times_are_durations_and_a_freeze_keeps_its_secrets(url, blocking):
         .get_sheet_by_index(0, load_merged_cells=False)
         .to_python()
     )
-    assert [rows[0][0], rows[1][0], rows[3]] == ["laps", "Frozen", [1, "ana", timedelta(seconds=96.012)]]
+    assert rows[1][0] == "Frozen · Fastest time wins; each player's best counts"
+    assert [rows[0][0], rows[3]] == ["laps", [1, "ana", timedelta(seconds=96.012)]]
 
 
 @pytest.mark.parametrize("odd", ["a,b", 'q"', " a", "a ", "=a", "'+a", "-", "a\nb", "é", ""])

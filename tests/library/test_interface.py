@@ -55,7 +55,7 @@ def test_the_twins_have_the_same_signatures(kind):
 
 def test_create_takes_and_stores_every_rule(board):
     rules = {"order": "asc", "mode": "best", "ties": "dense", "display": "time", "every": "day", "tz": "Asia/Tokyo"}
-    rules |= {"keep": 3, "profiles": "user:", "simulated": True, "headings": ("Bib", "Runner")}
+    rules |= {"keep": 3, "profiles": "user:", "simulated": True, "headings": ("Bib", "Runner"), "caption": "Go"}
     game = {"leagues": ("a", "b"), "promote": 2, "hall": "best", "weights": (1, 2), "cohort": 30}
     table = {"tiebreak": ("x:asc",), "show": ("y",), "rounds": 3, "matches": (2, 1, 0), "data": True}
     table |= {"title": "Cup", "history": "30d", "ends": datetime(2100, 1, 1, tzinfo=UTC)}

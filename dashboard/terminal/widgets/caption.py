@@ -8,13 +8,14 @@ from dashboard.terminal.cells import Line, clip
 from dashboard.terminal.widgets.pane import Pane
 from leaderboard import printable
 
-_MOST_LINES = 3
+_SHARE_OF_HEIGHT = 8
+"""It takes at most one line in so many."""
 
 
-def caption_lines(frame: Frame | None, width: int) -> list[Line]:
+def caption_lines(frame: Frame | None, width: int, screen_height: int) -> list[Line]:
     if not (text := frame and frame.snapshot.rules.caption):
         return []
-    lines = wrap(printable(text), max(10, width), max_lines=_MOST_LINES, placeholder=" …")
+    lines = wrap(printable(text), max(10, width), max_lines=max(1, screen_height // _SHARE_OF_HEIGHT), placeholder=" …")
     return [((clip(line, width), "muted"),) for line in lines]
 
 
@@ -24,7 +25,8 @@ class Caption(Pane):
     _shown: Sequence[Line] = ()
 
     def show(self, frame: Frame | None, *, is_wanted: bool) -> None:
-        self._shown = caption_lines(frame, self.app.size.width - 2) if is_wanted else ()
+        width, height = self.app.size
+        self._shown = caption_lines(frame, width - 2, height) if is_wanted else ()
         # While the next tab loads, the pane keeps its height, so that the table does not jump.
         if (frame or not is_wanted) and len(self._shown) != self.height:
             self.styles.height = self.height = len(self._shown)

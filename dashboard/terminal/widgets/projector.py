@@ -122,7 +122,8 @@ class Projector(FramePane):
         scene = self._scene = self.reveal.scene(time.monotonic())
         if self.is_mounted:
             (self._animation.resume if scene and scene.act in ("uncovered", "placed") else self._animation.pause)()
-        header, notice = self._header(width) + caption_lines(frame, width), instead_of_rows(frame, self.status)
+        header = self._header(width) + caption_lines(frame, width, self.app.size.height)
+        notice = instead_of_rows(frame, self.status)
         rows: list[Line] = []
         if frame and not notice and self.inner_height:
             grid = self._grid = self._choose_grid(frame, width, self.inner_height - len(header) - 1)
