@@ -158,7 +158,8 @@ def test_a_time_keeps_its_sign_its_days_and_its_digits(show, content):
 
 
 def test_the_noise_in_a_difference_of_two_dates_parts_no_equal_times(show):
-    times = {f"p{day}": ((day + 1458 / 86_400) - day) * 86_400 for day in (46_000.5, 100_000.5)}
+    # A date of today that was saved with 15 digits is out by some microseconds.
+    times = {"ana": 1458, "bo": (float(f"{46_000.1 + 1458.5 / 86_400:.15g}") - 46_000.1) * 86_400 - 0.5}
     assert [(rank, score) for rank, _, score in show(timed(times))] == [(1, 1458), (1, 1458)]
 
 
