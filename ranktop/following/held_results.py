@@ -7,7 +7,8 @@ from typing import Any
 
 from leaderboard import MatchRow
 from ranktop.following.mirror import FrozenError
-from ranktop.results.competitions.competition import OWN_PLACE, Competition, owners
+from ranktop.results.captions import OWN_PLACE
+from ranktop.results.competitions.competition import Competition, owners
 
 
 def _identity(row: Any) -> Hashable:

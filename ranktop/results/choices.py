@@ -33,7 +33,7 @@ class ColumnsUsed(NamedTuple):
     """Each board that had scores, and which way they won."""
 
     def joined(self, other: "ColumnsUsed") -> "ColumnsUsed":
-        return self._make(map(or_, self, other))
+        return ColumnsUsed(*map(or_, self, other))
 
 
 class Named(NamedTuple):

@@ -7,12 +7,12 @@ from itertools import chain, filterfalse
 
 from leaderboard import changed_rules
 from ranktop.results import DoubtError, FileError, first_few, headings, in_file
+from ranktop.results.captions import OWN_PLACE
 from ranktop.results.checks import doubts, finishers, own_places
 from ranktop.results.checks.own_places import PlacesCheck
 from ranktop.results.choices import Choices, Condition
 from ranktop.results.combined import Results, combine
-from ranktop.results.competitions.competition import OWN_PLACE
-from ranktop.results.competitions.sums import Sums
+from ranktop.results.competitions.sums import Sums, can_be_finished
 from ranktop.results.dates import ordering
 from ranktop.results.formats import opening
 from ranktop.results.formats.source import Block
@@ -20,6 +20,7 @@ from ranktop.results.layout import sheets
 from ranktop.results.layout.sheets import Sheet
 from ranktop.results.rules import Plan
 from ranktop.results.similar_names import look_alikes
+from ranktop.results.standings import caption_of
 from ranktop.results.tables import export_rules, exports, rounds, values
 from ranktop.results.tables.contests import SolvesTable, TimedTable
 from ranktop.results.tables.exports import ExportTable
@@ -120,9 +121,9 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
         choices = replace(choices, match=with_matches[0].choices.match, round=with_matches[0].choices.round)
     before = dict(choices.earlier.orders).get(plan.board)
     is_settled = bool(before) or "order" in plan.given
-    stated = plan = _as_its_places_show(files, plan, before)
-    sums = Sums.needed_by(files, choices, plan)
-    plan, notes = _with_implied_rules(files, choices, sums.plan if sums else plan), list[str]()
+    stored, stated = plan.rules, _as_its_places_show(files, plan, before)
+    sums = Sums.needed_by(files, choices, stated)
+    plan, notes = _with_implied_rules(files, choices, sums.plan if sums else stated), list[str]()
     has_scores, guests = not (choices.match or choices.is_contest), set[str]()
     for table in files:
         with in_file(table.name):
@@ -134,12 +135,12 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
                 check = PlacesCheck(table, plan, is_alone=not table.is_one_of_several, is_settled=is_settled)
                 _raise_or_note(check.doubts, plan, table.notes)
                 guests |= check.guests
-                plan = plan if choices.scoring else plan.implying("its places show it", check.rules)
+                plan = plan if choices.scoring else plan.implying(check.rules)
             if OWN_PLACE in plan.rules.values and OWN_PLACE not in table.values:
                 table.values[OWN_PLACE] = own_places.as_values(table)
             values.check_values(table, plan)
-    if guests and plan.is_new and not any(map(plan.given.get, ("every", "span", "leagues", "cap", "ends", "profiles"))):
-        sums, plan = sums or Sums(files, choices, stated, guests), replace(plan, is_finished=True)
+    if guests and can_be_finished(stated):
+        sums, plan = sums or Sums(files, choices, stated), replace(plan, is_finished=True)
         sums.guests = guests
 
     if has_scores:
@@ -178,7 +179,10 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
     results.notes += _reports(files)
     has_times = any(table.has_times for table in files)
     results.notes += [*notes, *look_alikes(results.everyone, "players")]
-    results.notes += sums.notes(plan) if sums else plan.notes(has_times=has_times)
+    if not (sums or plan.has_caption) and (plan.has_assumptions or stated.rules != stored):
+        results.notes.append(f"{caption_of(results)}.")
+    elif not sums:
+        results.notes += plan.notes(has_times=has_times)
     return results
 
 
@@ -215,7 +219,7 @@ def _with_implied_rules(files: Sequence[Table], choices: Choices, plan: Plan) ->
         if isinstance(table, ExportTable) and (plan.can_grow if table.has_export_columns else plan.is_new):
             shown = export_rules.shown_by(table, plan.rules)
             plan = plan.for_rounds(shown.pop("rounds")) if "rounds" in shown else plan
-            plan = plan.implying("the file has the columns of an export", shown)
+            plan = plan.implying(shown)
     # A followed file's rounds count as their sum on a board that can no longer get any.
     takes_sums = choices.is_followed and not plan.can_grow and plan.rules.order == "desc" and len(files) == 1
     has_rounds = any(isinstance(table, RoundsTable) for table in files)
@@ -226,11 +230,9 @@ def _with_implied_rules(files: Sequence[Table], choices: Choices, plan: Plan) ->
     if choices.is_contest:
         return plan
     if choices.judges and plan.is_new:
-        return plan.implying(
-            "there are judges", {"display": "rounded"} | ({} if plan.rules.rounds else {"mode": "best"})
-        )
+        return plan.implying({"display": "rounded"} | ({} if plan.rules.rounds else {"mode": "best"}))
     if (choices.points or choices.scoring) and all(table.score_is(headings.PLACE) for table in files):
-        return plan.implying("the scores are places", {"order": "asc"})
+        return plan.implying({"order": "asc"})
     if any(finishers.are_times(table, plan.rules) for table in files):
         return plan.for_times(as_clock=any(table.has_times for table in files))
     return plan

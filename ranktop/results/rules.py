@@ -9,16 +9,10 @@ from typing import TYPE_CHECKING, Any
 from click import ClickException
 
 from leaderboard import CHESS_POINTS, Rules, Season, Snapshot, changed_rules, checks, own_profiles
+from ranktop.results.captions import caption
 
 if TYPE_CHECKING:
     from leaderboard import Leaderboard, Server
-
-_MODES = {"add": "each player's scores add up", "set": "each player's last counts", "best": "each player's best counts"}
-_MODES_IN_A_ROUND = {
-    "add": "scores for the same round are added",
-    "set": "a new score for a round replaces the old one",
-    "best": "a round keeps its best score",
-}
 
 
 def usual_history(rules: Rules) -> dict[str, Any]:
@@ -47,18 +41,28 @@ class Plan:
     round_names: tuple[str, ...] = ()
     owner: str = ""
     """The name of the whole game, if the board is one of its leagues."""
-    reasons: tuple[str, ...] = ()
-    """Why there are `implied` rules."""
     is_finished: bool = False
     """Whether the board holds a finished table, so that it can take only another."""
+    has_caption: bool = False
+    """Whether the standings say themselves how they are scored, as those of `show` and finished tables do."""
 
     @classmethod
     def new(cls, board: str, given: Mapping[str, Any], now: float) -> "Plan":
-        """For a board that starts from nothing."""
+        """For standings that start from nothing: those of `show`, and finished tables."""
         rules = changed_rules(Rules(), given, round(now * 1000))
         history = {} if "history" in given else usual_history(rules)
         rules = replace(rules, **history)
-        return cls(board, rules, is_new=True, given=given, implied=history, now=now, is_empty=True, owner=board)
+        return cls(
+            board,
+            rules,
+            is_new=True,
+            given=given,
+            implied=history,
+            now=now,
+            is_empty=True,
+            owner=board,
+            has_caption=True,
+        )
 
     @classmethod
     def of(cls, board: str, snapshot: Snapshot, given: Mapping[str, Any], *, replacing: bool = False) -> "Plan":
@@ -92,6 +96,7 @@ class Plan:
             is_empty=not (snapshot.size or snapshot.players_waiting),
             round_names=() if replacing else tuple(dict.fromkeys(snapshot.held_rounds + snapshot.rounds)),
             owner=snapshot.owner,
+            has_caption=bool(old.caption),
         )
 
     @property
@@ -111,7 +116,7 @@ class Plan:
     def can_grow(self) -> bool:
         return self.is_new or self.is_empty
 
-    def implying(self, reason: str, rules: Mapping[str, Any]) -> "Plan":
+    def implying(self, rules: Mapping[str, Any]) -> "Plan":
         """The plan with those of the `rules` that are not given. A board that has rules keeps its order, mode, ties."""
         fixed = {*self.given, *(() if self.is_new else ("mode", "ties", "order"))}
         if not (implied := {rule: value for rule, value in rules.items() if rule not in fixed}):
@@ -120,23 +125,23 @@ class Plan:
         if "history" not in fixed and not usual_history(self.rules):
             implied |= usual_history(changed)
             changed = replace(changed, **usual_history(changed))
-        return replace(self, rules=changed, implied={**self.implied, **implied}, reasons=(*self.reasons, reason))
+        return replace(self, rules=changed, implied={**self.implied, **implied})
 
     def for_rounds(self, counted: str | int = "all") -> "Plan":
         if self.rules.scoring:
             return self  # A rating has no use for them.
         if self.rules.rounds:
-            return self.implying("there are rounds", {"mode": "set"}) if self.is_new else self
+            return self.implying({"mode": "set"}) if self.is_new else self
         self._check_can_grow("rounds")
-        return self.implying("there are rounds", {"rounds": counted, "mode": "set"})
+        return self.implying({"rounds": counted, "mode": "set"})
 
     def for_matches(self, *, is_chess: bool = False) -> "Plan":
         if self.rules.matches or self.rules.scoring:
             return self
         self._check_can_grow("matches")
         if is_chess:
-            return self.implying("the games are chess", {"matches": CHESS_POINTS})
-        return self.implying("there are matches", {"matches": (3, 1, 0)})
+            return self.implying({"matches": CHESS_POINTS})
+        return self.implying({"matches": (3, 1, 0)})
 
     @property
     def has_own_profiles(self) -> bool:
@@ -176,27 +181,19 @@ class Plan:
         usual: dict[str, Any] = {"order": "asc", "display": "time"} if as_clock else {}
         if {**usual, **self.given}.get("order") == "asc" and not self.rules.rounds:
             usual["mode"] = "best"
-        return self.implying("the scores are times", usual)
+        return self.implying(usual)
+
+    @property
+    def has_assumptions(self) -> bool:
+        return bool(self.implied.keys() - {"history", "profiles"})
 
     def notes(self, *, has_times: bool) -> list[str]:
         """What the user should know about rules that they did not state."""
         rules = self.rules
-        meaning = f"the {'lowest' if rules.order == 'asc' else 'highest'} wins"
-        if not rules.rounds:
-            meaning += f" and {_MODES[rules.mode]}"
-        elif rules.rounds == 1:
-            meaning += f", only the best round counts, and {_MODES_IN_A_ROUND[rules.mode]}"
-        else:
-            counted = "the rounds" if rules.rounds == "all" else f"the best {rules.rounds} rounds"
-            meaning += f", {counted} add up, and {_MODES_IN_A_ROUND[rules.mode]}"
-        if self.reasons:
-            reasons = " and ".join(dict.fromkeys(self.reasons))
-            options = as_options(
-                {rule: value for rule, value in self.implied.items() if rule not in ("profiles", "history")}
-            )
-            return [f"{reasons[0].upper()}{reasons[1:]}, so the board gets {options}: {meaning}."]
-        if has_times and self.rules.order == "desc" and self.rules.display != "time" and "order" not in self.given:
-            return [f"Times count as seconds, and under the rules of {self.board!r} {meaning}."]
+        if self.has_assumptions and not self.has_caption:
+            return [f"{caption(rules)}."]
+        if has_times and rules.order == "desc" and rules.display != "time" and "order" not in self.given:
+            return [f"Times count as seconds under the rules of {self.board!r}. {caption(rules)}."]
         return []
 
     def handle(self, server: "Server") -> "Leaderboard":

@@ -2,19 +2,23 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 
 _MOST_COMPARED = 100_000
 _ACCENTS_AND_INVISIBLE = re.compile("[\u0300-\u036f\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
 
-def look_alikes(players: list[str], kind: str) -> list[str]:
-    """A warning if two ids differ only in case, spacing, accents, invisible characters or a final full stop."""
-    first: dict[str, str] = {}
-    for player in dict.fromkeys(players if len(players) <= _MOST_COMPARED else ()):
-        other = first.setdefault(" ".join(_plain_letters(player).casefold().split()).rstrip(".\0"), player)
-        if other != player:
-            return [f"{other!r} and {player!r} look alike and count as different {kind}"]
-    return []
+def alike(names: list[str]) -> list[list[str]]:
+    """The groups of names that differ only in case, spacing, accents, invisible characters or a final full stop."""
+    groups = defaultdict(list)
+    for name in dict.fromkeys(names if len(names) <= _MOST_COMPARED else ()):
+        groups[" ".join(_plain_letters(name).casefold().split()).rstrip(".\0")].append(name)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def look_alikes(names: list[str], kind: str) -> list[str]:
+    """A note on the first such group."""
+    return [f"{one!r} and {other!r} look alike and count as different {kind}" for one, other, *_ in alike(names)[:1]]
 
 
 def _plain_letters(text: str) -> str:

@@ -51,7 +51,7 @@ def plan_for(plan: Plan, first: TypedScore | None, *, has_round: bool) -> Plan:
     """With the rules that a score implies."""
     plan = plan.for_rounds() if has_round else plan
     if first and first.values and plan.is_new:
-        plan = plan.implying("there are values", {"show": list(first.values)})
+        plan = plan.implying({"show": list(first.values)})
     return plan.for_times(as_clock=True) if first and first.is_time else plan
 
 

@@ -21,13 +21,17 @@ def meaning(read):
         ("name,Chip Time (s)\nana,979\n", "2", "looks like a time"),
         ('[{"name": "ana", "lapTime": 97}]', None, "looks like a time"),
         ("name,duration_ms\nana,979\n", "duration_ms", "looks like a time"),
-        ("name,Pos.\nana,1\nbo,2\n", "pos.", "looks like a place"),
         ("name,height\nana,6'11\nbo,5'10\n", "height", "cells that look like times"),
         ("name,points\nana,25\nbo,10:15\n", None, "cells that look like times"),
-        (GOLF, None, "its places in 'rank' put the lowest 'total' first"),
-        ("Place,name,total\n3rd,cy,40\nT1,ana,10\nT1,bo,10\n", None, "put the lowest"),
-        ("pos,name,total\n1.,a,70\n2.,b,71\n3.,c,72\n1.,b,60\n2.,a,61\n3.,c,62\n", None, "put the lowest"),
-        ("pos,name,time\n1,ana,5:00\n2,bo,3:00\n", None, "put the highest 'time' first"),
+        (
+            "rank,name,total,putts\n1,ana,10,1\n2,bo,31,2\n",
+            "putts",
+            "its places in 'rank' put the lowest 'putts' first",
+        ),
+        ("name,strokes\nana,78\nbo,94\n", None, "looks like a count of strokes"),
+        ("name,Net\nana,78\nbo,94\n", None, "looks like a count of strokes"),
+        ("name,handicap,score\nana,4,78\nbo,20,94\n", None, "looks like a count of strokes"),
+        ("Hole,Ana,Bo\n1,4,5\n2,3,6\n", None, "looks like a count of strokes"),
     ],
 )
 def test_it_asks_which_way_the_scores_run(read, content, score, evidence):
@@ -45,7 +49,11 @@ def test_it_asks_which_way_the_scores_run(read, content, score, evidence):
         ("pos,name,time\n1,ana,60\n2,bo,30\n", None),
         ("#,name,points\n1,ana,10\n2,bo,31\n", None),
         ("position,name,points\nD,ana,10\nF,bo,31\n", None),
-        ("rank,name,points\n1,a,1\n2,b,9\n3,c,2\n4,d,8\n5,e,3\n", None),
+        ("#,name,points\n1,a,1\n2,b,9\n3,c,2\n4,d,8\n5,e,3\n", None),
+        ("id,name,points\n1,a,1\n2,b,3\n3,c,8\n4,d,9\n", None),
+        ("#,name,rating,points\n1,a,2100,1\n2,b,2000,3\n3,c,1950,2\n4,d,1400,0\n", None),
+        ("name,wins,points\na,1,10\nb,2,25\nc,3,30\nd,4,47\n", None),
+        ("name,net sales\nana,5\n", None),
         ("pos,name,points\n1,a,3\n2,b,2\n3,c,1\n1,b,25\n2,a,18\n3,c,15\n", None),
         ("name,time,points\nana,9.79,5\n", None),
         ("name,all-time points\nana,5\n", "2"),
@@ -62,14 +70,7 @@ def test_a_board_in_use_gets_a_note_and_no_question(read):
     assert "'b' ranks them the other way" in read.notes
     assert len(read(NAMESAKES.format("bib"))) == 2
     assert "--player 'bib'" in read.notes
-    assert "the highest wins" in read.notes
-
-
-def test_it_says_when_the_file_has_another_winner(read):
-    content = "pos,name,time\n1,a,30:10\n2,b,31:00\n3,c,32:00\n"
-    for last, is_said in (("33:00", False), ("12:05", True)):
-        read(f"{content}4,d,{last}\n", new={})
-        assert ("first in 'pos' does not have the best 'time'" in read.notes) == is_said
+    assert "Highest total score wins" in read.notes
 
 
 @pytest.mark.parametrize(

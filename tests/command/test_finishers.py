@@ -62,9 +62,9 @@ def test_a_place_may_be_empty_for_a_tie_or_below_the_podium(read):
     assert len(read("pos,name,time\n1,a,10\n,b,8\n,c,9\n", LOWEST_TOTAL)) == 3
 
 
-def test_a_first_row_with_no_place_is_in_doubt(read):
-    with pytest.raises(FileError, match=r"line 2 comes first and has no place.*--all-rows"):
-        read("pos,name,time\n,a,9\n2,b,10\n3,c,11\n", LOWEST_TOTAL)
+def test_rows_that_fill_the_first_places_count_whatever_their_cells_say(read):
+    assert len(read("pos,name,time\n,a,9\n2,b,10\n3,c,11\n", LOWEST_TOTAL)) == 3
+    assert len(read("pos,name,time\nwinner,a,8\nrunner-up,z,9\n3,b,10\n4,c,11\n", LOWEST_TOTAL)) == 4
 
 
 def test_an_export_keeps_its_times_of_0_or_less(read):

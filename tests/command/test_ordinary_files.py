@@ -181,11 +181,10 @@ def test_the_totals_of_a_log_are_not_taken_apart(read):
     ("content", "note"),
     [
         ("name,time\na,1:00\nJo,2:00\nb,3:00\nJo,4:00\n", "the same name count as one player: 'Jo'"),
-        ("team,points,type\na,5,correct\na,5,incorrect\n", "--where 'type!=incorrect' leaves them out"),
         ("name,points\nZoë O’Neil,1\nZoe O'Neil,2\n", "look alike"),
     ],
 )
-def test_what_may_change_the_winner_gets_a_note(read, content, note):
+def test_what_is_unusual_gets_a_note(read, content, note):
     read(content, new={})
     assert note in read.notes
 
@@ -218,7 +217,8 @@ def test_a_subtotal_at_half_time_is_no_round(read):
 
 def test_a_column_headed_tie_break_is_no_round_and_is_offered(ranktop):
     sheet = "Team,Round 1,Round 2,Tie-break\nOwls,5,5,30\nBats,4,6,2\n"
-    assert "pass --tiebreak Tie-break:asc" in ranktop("import", "a", stdin=sheet).stderr
+    assert "pass --tiebreak Tie-break:asc" in ranktop("import", "a", stdin=sheet, status=1).stderr
+    ranktop("import", "a", "--tiebreak", "none", stdin=sheet)
     assert "breaks no ties" not in ranktop("import", "b", "--tiebreak", "Tie-break:asc", stdin=sheet).stderr
     rows = [ranktop("top", name, "--format", "csv").stdout.splitlines()[1:] for name in "ab"]
     assert [[row.split(",")[:3] for row in each] for each in rows] == [

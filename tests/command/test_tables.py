@@ -326,13 +326,6 @@ def test_a_series_names_a_bib_that_changed_hands(ranktop):
     assert "'1' is 'Ana' on 'may' and 'Bo' later" in ranktop("merge", "s", "may", "june", "--points", 1).stderr
 
 
-def test_places_that_part_equal_scores_get_a_note(read):
-    medals = "Rank,Name,Gold,Silver\n1,b,2,1\n2,c,2,0\n"
-    for rules, is_noted in (({}, True), ({"tiebreak": ["Silver"]}, False)):
-        read(medals, new=rules, score="Gold")
-        assert ("pass --tiebreak" in read.notes) == is_noted
-
-
 @pytest.mark.parametrize(("heading", "total"), [("Round {}", []), ("Round {}", ["Total"]), ("Topic{}x", ["Total"])])
 @pytest.mark.parametrize("count", [2000, 16_000])
 def test_too_many_round_columns_are_refused_at_once(read, count, heading, total):

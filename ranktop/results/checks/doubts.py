@@ -3,7 +3,7 @@
 import math
 import re
 import shlex
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, product
 
@@ -12,6 +12,7 @@ from ranktop.results.checks.finishers import lowest_total_wins, marked
 from ranktop.results.formats.source import SAMPLE
 from ranktop.results.rules import Plan
 from ranktop.results.scores import number_in
+from ranktop.results.similar_names import alike
 from ranktop.results.tables.table import Table
 
 _MOST_RUNNERS = 100_000
@@ -33,6 +34,7 @@ def _about(table: Table, plan: Plan) -> Iterator[str | None]:
         yield from (_unfinished(table, plan), _unused_tiebreak(table, plan))
         if "mode" not in plan.given and len(set(table.players)) < len(table.players):
             yield from (_rounds_twice(table, plan), _replaced_figures(table, plan), _entered_twice(table, plan))
+        yield _one_name_spelt_twice(table, plan)
         if not table.choices.all_rows:
             yield from (_failed_attempts(table), _unnamed_total(table))
 
@@ -199,6 +201,24 @@ def _entered_twice(table: Table, plan: Plan) -> str | None:
                     f"{table.name_lines([table.lines[row] for row in twice[0]])} have the same player, "
                     f"{table.header.title(column)} and score; delete one if it was entered twice, or pass --mode add"
                 )
+    return None
+
+
+def _one_name_spelt_twice(table: Table, plan: Plan) -> str | None:
+    """Names that look alike are a question if, as one player, they would have the highest total."""
+    if plan.rules.mode != "add" or plan.rules.order != "desc" or table.choices.player or table.header.is_export:
+        return None
+    groups, totals = alike(table.players), defaultdict[str, float](float)
+    for player, score in zip(table.players, table.scores.values, strict=True) if groups else ():
+        totals[player] += score
+    best = max(totals.values(), default=0)
+    for names in groups:
+        if sum(totals[name] for name in names) >= best > max(totals[name] for name in names):
+            column = shlex.quote(table.header.option(table.player_column))
+            return (
+                f"{names[0]!r} and {names[1]!r} look alike, and would win as one player; spell the name in one way, "
+                f"or pass --player {column} if they are different players"
+            )
     return None
 
 

@@ -11,8 +11,8 @@ from typing import Any
 
 from leaderboard import BUILT_IN_TIEBREAKS, RESERVED
 from ranktop.results import FileError, first_few, headings
+from ranktop.results.captions import OWN_PLACE
 from ranktop.results.checks.ties import Ties
-from ranktop.results.competitions.competition import OWN_PLACE
 from ranktop.results.layout.evidence import totals_of
 from ranktop.results.layout.places import Places
 from ranktop.results.rules import Plan
@@ -104,18 +104,18 @@ class PlacesCheck:
         level, wrong, numbers = [], [], places.numbers
         for race in places.races:
             scores, pairs = list(map(self._scores.__getitem__, race)), range(len(race) - 1)
-            is_level, is_shared = list(map(eq, scores, scores[1:])), map(eq, (ranks := places.of(race)), ranks[1:])
+            is_level, is_joint = list(map(eq, scores, scores[1:])), map(eq, (ranks := places.of(race)), ranks[1:])
             level += [(race[at], race[at + 1]) for at in compress(pairs, is_level)]
             misfits = chain(
-                compress(pairs, map(self._is_better, scores[1:], scores)), compress(pairs, map(gt, is_shared, is_level))
+                compress(pairs, map(self._is_better, scores[1:], scores)), compress(pairs, map(gt, is_joint, is_level))
             )
             wrong += [(race[at], race[at + 1]) for at in sorted(set(misfits))]
         agreement = f"{places.count - len(wrong):,} of {places.count:,} places in {self._title} agree"
         if wrong:
             one, other = wrong[0]
-            how = "shares a place with" if numbers[one] == numbers[other] else "is placed behind"
-            score = "total" if table.rounds else table.score_title
-            finding = f"{table.players[other]!r} {how} {table.players[one]!r}, but not by the {score}"
+            is_shared = numbers[one] == numbers[other]
+            how, which = ("shares a place with", "another") if is_shared else ("is placed behind", "the better")
+            finding = f"{table.players[other]!r} {how} {table.players[one]!r}, yet has {which} {table.score_title}"
             if self._is_alone or self._own.order != self._plan.rules.order:
                 self._doubt(f"{table.where(other)}: {finding} ({agreement})")
         elif self._own.is_sure or self._own.order:

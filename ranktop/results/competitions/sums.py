@@ -19,10 +19,11 @@ from leaderboard import (
 )
 from leaderboard.scoring import Format
 from ranktop.results import FileError, first_few
+from ranktop.results.captions import OWN_PLACE, Origin
 from ranktop.results.choices import Choices
 from ranktop.results.combined import Results
-from ranktop.results.competitions import guests, named, series
-from ranktop.results.competitions.competition import OWN_PLACE, Competition
+from ranktop.results.competitions import named, series
+from ranktop.results.competitions.competition import Competition
 from ranktop.results.rules import Plan
 from ranktop.results.similar_names import look_alikes
 from ranktop.results.tables.labels import JOKER, Labels
@@ -35,8 +36,10 @@ _SHOWN_DECIMALS, _TIME_DECIMALS = 2, 3
 
 
 class Sums:
-    def __init__(self, files: Sequence[Table], choices: Choices, plan: Plan, guests: set[str]) -> None:
-        self._files, self._choices, self._stated, self.guests = files, choices, plan.rules, guests
+    def __init__(self, files: Sequence[Table], choices: Choices, plan: Plan) -> None:
+        self._files, self._choices, self._stated = files, choices, plan.rules
+        self.guests: set[str] = set()
+        """Those whom the files' own places mark."""
         self._texts = _text_columns(files, plan)
         self.labels = Labels(files, [*filter(None, [choices.team]), *chain(*choices.category), *self._texts], choices)
         self._is_chess = _are_chess_games(files, plan)
@@ -54,9 +57,7 @@ class Sums:
     def needed_by(cls, files: Sequence[Table], choices: Choices, plan: Plan) -> "Sums | None":
         """None where a board can take the rows as scores or matches."""
         barred = [rule for rule in _ONLY_FOR_SCORES if plan.given.get(rule)]
-        is_open = plan.is_new and not barred
-        marked = guests.marked_in(files, lowest_wins=plan.rules.order == "asc") if is_open else set()
-        need = "these options" if choices.as_table or plan.is_finished else _need(files, choices, plan, is_open=is_open)
+        need = "these options" if choices.as_table or plan.is_finished else _need(files, choices, plan)
         if plan.rules.scoring and not choices.match and not need:
             raise FileError(f"{plan.board!r} rates matches; name their columns with --match, or games with --round")
         if need and barred:
@@ -69,11 +70,13 @@ class Sums:
             raise ClickException(f"{min(shown)} is no number to show; pass it to --tiebreak")
         if choices.match and (choices.labels or choices.points or choices.average):
             raise FileError("teams, categories, points by place and averages need scores, and these are matches")
-        return cls(files, choices, plan, marked) if need or marked else None
+        return cls(files, choices, plan) if need else None
 
     def competition(self, results: Results) -> Competition:
         choices, names = self._choices, self.labels.names
         rows: list[Any] = list(chain.from_iterable(results.submissions))
+        if self.guests:
+            results.notes.append(f"Listed as guests, with no place: {first_few(sorted(self.guests))}.")
         if choices.points:
             series.check(results, rows)
         if choices.match and results.plan.given.get("mode") == "set":
@@ -107,13 +110,15 @@ class Sums:
         own_title = results.title if len({table.sheet.title for table in self._files}) == 1 else None
         title = results.plan.given.get("title") or (own_title and own_title[:200])
         categories = [[names[column] for column in columns] for columns in choices.category]
-        return Competition(results.plan.board, rows, format, title, team, choices.team_score or "sum", categories)
+        origin = Origin(results.score_heading, not results.timestamps, choices, results.plan.rules)
+        team_score = choices.team_score or "sum"
+        return Competition(results.plan.board, rows, format, title, team, team_score, categories, origin=origin)
 
     def _format(self, read: Rules) -> Format:
         """`read` are the rules that the rows were read by, with those that the files imply."""
         choices, stated = self._choices, self._stated
         show = tuple(name for name in stated.show if name not in self._texts)
-        rules = replace(read, tiebreak=stated.tiebreak, show=show)
+        rules = replace(read, tiebreak=stated.tiebreak or read.tiebreak, show=show)
         if rule := choices.scoring or stated.scoring:
             name, settings = scoring_rule.parse(rule)
             if name == "openskill":
@@ -136,18 +141,9 @@ class Sums:
         precision = _TIME_DECIMALS if has_means and rules.display == "time" else None
         return Format(rules, score=stages, total=scoring.average if choices.average else None, precision=precision)
 
-    def notes(self, plan: Plan) -> list[str]:
-        """Says how the table is scored, as far as the user has not."""
-        choices, rules = self._choices, plan.rules
-        notes = [f"Listed as guests, with no place: {first_few(sorted(self.guests))}."] if self.guests else []
-        if choices.points:
-            counted = "all rounds count" if rules.rounds == "all" else f"the best {rules.rounds} rounds count"
-            winner = "the fewest points" if order_of_points(choices.points) == "asc" else "the most points"
-            best = "lowest" if rules.order == "asc" else "highest"
-            return [*notes, f"The {best} score wins each round, {counted}, and {winner} win."]
-        if choices.scoring or choices.average or choices.overtime:
-            return notes
-        return notes + plan.notes(has_times=any(table.has_times for table in self._files))
+
+def can_be_finished(plan: Plan) -> bool:
+    return plan.is_new and not any(map(plan.given.get, _ONLY_FOR_SCORES))
 
 
 def _bare(tiebreak: str) -> str:
@@ -170,7 +166,7 @@ def _text_columns(files: Sequence[Table], plan: Plan) -> list[str]:
     return [name for name in plan.given.get("show") or () if any(name in table.labels for table in files)]
 
 
-def _need(files: Sequence[Table], choices: Choices, plan: Plan, *, is_open: bool) -> str | None:
+def _need(files: Sequence[Table], choices: Choices, plan: Plan) -> str | None:
     """What the files have that a board cannot work out score by score, if anything."""
     for name in _worked_out(files, plan) if files else ():
         if name != "countback" and not choices.match:
@@ -183,11 +179,13 @@ def _need(files: Sequence[Table], choices: Choices, plan: Plan, *, is_open: bool
     for table in files:
         if isinstance(table, MatchTable) and (line := table.first_line_with_a_kind()):
             return f"the bye or forfeit on {table.name_lines([line])} of {table.name}"
-    if is_open and _are_chess_games(files, plan):
+    if can_be_finished(plan) and _are_chess_games(files, plan):
         return "chess"
     # Where only a player's best counts, a board's freeze would mark just those who have improved.
     keeps_the_best = plan.rules.mode == "best" or choices.judges or any(table.has_times for table in files)
-    return "a freeze" if is_open and choices.may_freeze and keeps_the_best else None
+    # A frozen board could not take up the tie-break that the file's places turn out to need.
+    has_places = any(table.reading.places and table.reading.places.is_sure for table in files)
+    return "a freeze" if can_be_finished(plan) and choices.may_freeze and (keeps_the_best or has_places) else None
 
 
 def _are_chess_games(files: Sequence[Table], plan: Plan) -> bool:

@@ -12,6 +12,8 @@ MAX_LINE = 1 << 20
 SAMPLE = 200
 """How many rows are looked at to find the delimiter, the header and which column is what."""
 ROWS_IN_A_BLOCK = 1000
+UNCALCULATED = "#FORMULA WITH NO SAVED VALUE"
+"""The text of such a cell. Like an error's text, it is refused where a score should be."""
 
 Row = tuple[int, list[str]]
 Unit = Literal["line", "row", "record", "column"]

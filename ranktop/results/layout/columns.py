@@ -9,7 +9,7 @@ from typing import Literal
 
 from ranktop.results import headings
 from ranktop.results.dates import timestamps
-from ranktop.results.formats.source import Exact, Nested, Row
+from ranktop.results.formats.source import UNCALCULATED, Exact, Nested, Row
 from ranktop.results.layout.header import Header
 from ranktop.results.scores import Meaning, has_no_result, meaning_of, says_unfinished
 
@@ -50,7 +50,7 @@ class Column:
     @cached_property
     def kind(self) -> Literal["empty", "number", "date", "text", "nested"]:
         """By most of its cells."""
-        if not (filled := self.filled):
+        if not (filled := [cell for cell in self.filled if cell != UNCALCULATED]):
             return "empty"
         if 2 * sum(map(bool, self._meanings)) >= len(filled):
             is_date = self.is_headed(headings.DATE) or (self.is_headed(headings.WHEN) and timestamps.is_date(filled[0]))

@@ -1,6 +1,7 @@
 """Looks for a column of the file's own places, and for the scores that reproduce them."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress, count
 from typing import Any, NamedTuple
@@ -12,10 +13,12 @@ from ranktop.results.layout.columns import Column, Numbers, numbered
 from ranktop.results.layout.places import Fit, Places
 from ranktop.results.scores import says_unfinished
 
-_THREE_IN_ORDER, _FOUR_IN_ORDER = 6, 24
+_THREE_IN_ORDER, _FOUR_IN_ORDER, _FIVE_IN_ORDER = 6, 24, 120
 """The odds against so many rows being in order by chance."""
 _RESULTS = headings.AMOUNT, headings.TOTAL, headings.NET, headings.STROKES, headings.DURATION, headings.GOLD
 _ASIDES = headings.DIFFERENCE, headings.TIEBREAK, headings.RATING, headings.RATE, headings.BACKGROUND
+_LOWEST = headings.NET, headings.STROKES, headings.DURATION, headings.PENALTY
+_NUMBERED = re.compile(r"(?:number|num|no|nr)\.?")
 _NEVER_PLACES = headings.START_NUMBER, headings.ROUND, headings.TIEBREAK, headings.BACKGROUND, *_RESULTS
 
 
@@ -29,6 +32,14 @@ class Proof(NamedTuple):
     fit: Fit = Fit(None, 0, 0, 0)
     counted: int | None = None
     """How many of the rounds count, unless all do."""
+
+    @property
+    def may_be_chance(self) -> bool:
+        """Whether a short list that only counts its rows would make the lowest win, with nothing else to say so."""
+        if self.is_sure or self.fit.order == "desc" or self.scores[0].has_times or self.scores[0].is_headed(*_LOWEST):
+            return False
+        is_unlikely = self.scores[0].is_headed(headings.AMOUNT) or self.column.is_headed(_NUMBERED)
+        return self.fit.odds < (_FIVE_IN_ORDER if is_unlikely else _FOUR_IN_ORDER)
 
 
 class Evidence:
@@ -45,9 +56,10 @@ class Evidence:
         self._unfinished = set[int]().union(*marks)
 
     def best(self, race_names: Sequence[str]) -> Proof | None:
-        def strength(proof: Proof) -> tuple[bool, ...]:
+        def strength(proof: Proof) -> tuple[int, ...]:
             is_exact, places = proof.fit.is_exact, proof.places
-            return is_exact and places.is_sorted, proof.is_sure, is_exact, len(places.races) == 1, places.is_sorted
+            is_one_race, shared = len(places.races) == 1, places.count - len(set(places.numbers) - {None})
+            return is_exact and places.is_sorted, proof.is_sure, is_exact, is_one_race, places.is_sorted, shared
 
         proofs = (self._with_scores(each) for each in self._places(race_names))
         return max((each for each in proofs if each.is_sure or each.scores), key=strength, default=None)
@@ -76,7 +88,11 @@ class Evidence:
         if exact := [each for each in options if each.fit.is_exact]:
             return exact[0]
         rounds = [each for each in others if each in self._rounds] or ([] if named else others)
-        options += [each for each in _of_rounds(proof, rounds) if self._is_credible(each, (), has_rivals=False)]
+        options += [
+            each
+            for each in _of_rounds(proof, rounds, may_drop=proof.is_sure and not named)
+            if self._is_credible(each, (), has_rivals=False)
+        ]
         return min((each for each in options if each.fit.is_close), key=lambda each: each.fit.against, default=proof)
 
     def _single(self, proof: Proof, column: Column) -> Proof:
@@ -112,9 +128,10 @@ class Evidence:
         if proof.is_sure:
             is_surprising = (column.has_times and fit.order == "desc") or (named and not is_result)
             return not is_surprising or fit.odds >= _FOUR_IN_ORDER
+        is_coarse = 3 * (fit.along + fit.against + len(places.races)) < places.count < 100
         # A start list also counts its rows, and is sorted by rating, bib or starting time.
         is_aside = column.is_headed(*_ASIDES) or (column.is_regular and fit.order == "asc" and has_rivals)
-        if not is_result and (named or is_aside):
+        if (not is_result and (named or is_aside)) or (column.has_times and fit.order == "desc") or is_coarse:
             return False
         if places.is_sorted and not any(each.kind == "text" for each in self._free if each.index < proof.column.index):
             return fit.odds >= _THREE_IN_ORDER
@@ -133,10 +150,10 @@ def _tier(column: Column) -> int:
     return next((n for n, words in enumerate(headings.OBVIOUS["score"]) if column.key in words), 3)
 
 
-def _of_rounds(proof: Proof, rounds: Sequence[Column]) -> Iterator[Proof]:
+def _of_rounds(proof: Proof, rounds: Sequence[Column], *, may_drop: bool) -> Iterator[Proof]:
     """The sum of all the rounds, and then of only the best so many."""
     orders: tuple[Order, ...] = "desc", "asc"
-    for counted in (None, *range(len(rounds) - 1, 0, -1)[:12]) if len(rounds) > 1 else ():
+    for counted in (None, *range(len(rounds) - 1, 0, -1)[: 12 * may_drop]) if len(rounds) > 1 else ():
         for order in orders:
             fit = proof.places.fit(totals_of([each.numbers for each in rounds], order, counted), order)
             if not counted or (fit.is_exact and fit.odds >= _FOUR_IN_ORDER):

@@ -219,6 +219,8 @@ class _Guesser:
         column = proof.column.index
         if scores == [proof.column]:
             return OwnPlaces(column, "asc", is_sure=True, is_proven=True, are_binding=True)
+        if proof.scores and proof.may_be_chance:
+            return OwnPlaces(column, proof.fit.order, is_sure=False, is_proven=False, are_binding=False)
         if scores and scores == list(proof.scores):
             return OwnPlaces(column, proof.fit.order, proof.is_sure, True, True, proof.counted)
         is_total = len(proof.scores) == 1 and list(scores) == self._totals.get(proof.scores[0])

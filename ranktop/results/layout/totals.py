@@ -72,27 +72,23 @@ def is_sum(total: str, of_rounds: float, slack: float = 1e-6) -> bool:
 
 
 def closing_rows(columns: Sequence[Column], score: Column) -> list[int]:
-    """The last rows, if their scores are the sum or the mean of the others, under whatever name.
+    """The last row or two, if each of their numbers is the sum or the mean of those above, under whatever name."""
 
-    That may be chance, so another column must add up too, or be empty only there.
-    """
-
-    def sums_up(column: Column, row: int, end: int) -> bool:
-        above, own = [n for n in column.numbers[:end] if n is not None], column.numbers[row]
-        figures = (math.fsum(above), math.fsum(above) / len(above)) if len(set(above)) > 2 else ()
-        return bool(own) and any(abs(each - (own or 0)) <= 0.5 for each in figures)
-
-    def stands_out(column: Column, row: int, end: int) -> bool:
-        return (all(column.cells[:end]) and not column.cells[row]) or (
-            column is not score and sums_up(column, row, end)
-        )
+    def is_summary(row: int, end: int) -> bool:
+        numeric = [each for each in columns if each.kind == "number" and each.numbers[row] is not None]
+        figures = [(each.numbers[row] or 0, [n for n in each.numbers[:end] if n is not None]) for each in numeric]
+        if score not in numeric or any(len(set(above)) < 3 for _, above in figures):
+            return False
+        # One figure may fit by chance, so the row must also lack a number that all the others have.
+        lacks_one = any(each.is_regular and all(each.cells[:end]) and not each.cells[row] for each in columns)
+        if all(abs(own - math.fsum(above)) < 0.051 for own, above in figures):
+            return lacks_one or len(figures) > 1
+        are_means = all(abs(own - math.fsum(above) / len(above)) <= 0.5 for own, above in figures)
+        return are_means and lacks_one and (len(figures) > 2 or any(own % 1 or own > 500 for own, _ in figures))
 
     count = len(score.cells)
-    for end in range(max(3, count - 2), count):
-        rows = range(end, count)
-        if all(sums_up(score, n, end) and any(stands_out(each, n, end) for each in columns) for n in rows):
-            return list(rows)
-    return []
+    ends = (end for end in range(max(3, count - 2), count) if all(is_summary(n, end) for n in range(end, count)))
+    return list(range(next(ends, count), count))
 
 
 def are_league_points(column: Column, numeric: Sequence[Column]) -> bool:

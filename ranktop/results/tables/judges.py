@@ -18,6 +18,10 @@ class JudgesTable(SeveralColumns):
             raise FileError(f"--trim {trim} would drop all the marks of {len(columns)} judges")
         return player, player if player in columns else columns[0]
 
+    @property
+    def score_heading(self) -> str:
+        return "judges' average"
+
     def _describe_columns(self) -> str:
         return f"players from {self._player_title}, marks from {first_few(list(map(self.header.heading, self.parts)))}"
 

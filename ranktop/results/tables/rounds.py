@@ -47,6 +47,10 @@ class RoundsTable(SeveralColumns):
         self.keep([self._total_column])
         return player, player if player in columns else columns[0]
 
+    @property
+    def score_title(self) -> str:
+        return "total"
+
     def _describe_columns(self) -> str:
         rounds = first_few([self.header.heading(column) for column in self.parts])
         return f"players from {self._player_title}, rounds from {rounds}"

@@ -10,7 +10,7 @@ from typing import Any
 from leaderboard import InvalidInputError, Rules, checks, from_text_cell
 from ranktop.results import FileError, first_few, headings, summaries
 from ranktop.results.choices import AS_LISTED, ColumnsUsed
-from ranktop.results.formats.source import Block, Exact, Grid, Nested, Row, locate
+from ranktop.results.formats.source import UNCALCULATED, Block, Exact, Grid, Nested, Row, locate
 from ranktop.results.layout.places import place_in
 from ranktop.results.layout.sheets import Sheet
 from ranktop.results.score_column import ScoreColumn
@@ -108,6 +108,7 @@ class Table:
 
     @property
     def score_heading(self) -> str:
+        """What the caption calls the score. Empty unless it is one column of a file with a header."""
         has_one = self.header.names and type(self) is Table
         return self.header.heading(self.score_column) if has_one else ""
 
@@ -266,6 +267,10 @@ class Table:
                 f"record {line}: the player is {name[:60]}, not a name or number; "
                 f"name its field, as in --player {inner}"
             )
+        if name == UNCALCULATED:
+            raise FileError(
+                f"{locate(self.unit, line, self.player_column)}: the player is a formula with no saved value"
+            )
         is_trusted = name and (exported or self.choices.all_rows or self.choices.match)
         if len(name) < 20 and summaries.NAME.fullmatch(name) and not is_trusted:
             self._summaries.append((len(self.players), locate(self.unit, line, self.player_column), name))
@@ -287,6 +292,7 @@ def _are_plain_ids(names: list[str]) -> bool:
         and max(map(len, names)) * (1 if is_ascii else 4) <= checks.MAX_ID_BYTES
         and text.count("\n") == len(names) - 1
         and "\r" not in text
+        and UNCALCULATED not in text
         and not any(text.startswith(start) or f"\n{start}" in text for start in "'[{" if start in text)
         and (is_ascii or text.replace("\n", "").isprintable())
         and list(map(str.strip, names)) == names
