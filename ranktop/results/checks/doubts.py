@@ -32,7 +32,7 @@ def _about(table: Table, plan: Plan) -> Iterator[str | None]:
     if plan.is_new and not table.choices.is_partial:
         yield from table.reading.doubts
         yield from (_unfinished(table, plan), _unused_tiebreak(table, plan))
-        if "mode" not in plan.given and len(set(table.players)) < len(table.players):
+        if "mode" not in plan.given:
             yield from (_rounds_twice(table, plan), _replaced_figures(table, plan), _entered_twice(table, plan))
         yield _one_name_spelt_twice(table, plan)
         if not table.choices.all_rows:
@@ -139,7 +139,7 @@ def _unfinished(table: Table, plan: Plan) -> str | None:
     if not rows or table.choices.all_rows:
         return None
     finding = f"{table.name_lines([table.lines[row] for row in rows])}: marked as not finished"
-    is_one_race = not table.is_one_of_several and len(set(table.players)) == len(table.players)
+    is_one_race = not (table.is_one_of_several or table.has_repeats)
     if is_one_race and max(scores) in map(scores.__getitem__, rows):
         return f"{finding}, yet with the best score; pass --all-rows if it counts, or leave it out with --where"
     table.notes.append(f"{finding}, and counted because the highest wins")
@@ -165,7 +165,7 @@ def _unused_tiebreak(table: Table, plan: Plan) -> str | None:
 
 
 def _rounds_twice(table: Table, plan: Plan) -> str | None:
-    if not (table.rounds and plan.rules.rounds) or table.reading.date is not None:
+    if not (table.rounds and plan.rules.rounds) or table.reading.date is not None or not table.has_repeats:
         return None
     return (
         f"{Counter(table.players).most_common(1)[0][0]!r} has more than one row of rounds; pass --mode add if they "
@@ -174,7 +174,7 @@ def _rounds_twice(table: Table, plan: Plan) -> str | None:
 
 
 def _replaced_figures(table: Table, plan: Plan) -> str | None:
-    if plan.rules.mode != "add" or not table.score_is(headings.RATING):
+    if plan.rules.mode != "add" or not table.score_is(headings.RATING) or not table.has_repeats:
         return None
     return f"{table.score_title} would be added up; pass --mode set for each player's latest, or --mode add"
 
@@ -254,7 +254,7 @@ def _namesakes(table: Table) -> str | None:
     if table.choices.player or table.player_column in table.header.all_of(headings.TEAM):
         return None
     columns = table.others(headings.START_NUMBER, headings.ANY_NUMBER)
-    if not columns or len(set(table.players)) == len(table.players):
+    if not (columns and table.has_repeats):
         return None
     for column in columns:
         numbers = list(map(str.strip, table.cells[column]))

@@ -27,7 +27,7 @@ def are_times(table: Table, rules: Rules) -> bool:
 
 def are_rounds(tables: Sequence[Table], rules: Rules) -> bool:
     """Whether each row is one part of an event, so that every finisher has as many rows as the others."""
-    one_file_each = len(tables) > 1 and all(len(set(table.players)) == len(table.players) for table in tables)
+    one_file_each = len(tables) > 1 and not any(table.has_repeats for table in tables)
     return one_file_each or any(are_times(table, rules) or table.others(headings.ROUND) for table in tables)
 
 

@@ -22,6 +22,8 @@ from ranktop.results.tables.table import Numbers, Table
 
 _GUEST = re.compile(r"guest|gast|h\.? ?c\.?|a\.? ?k\.?|unranked|unofficial|hors .*", re.IGNORECASE)
 _DITTOS = ("", "-", "–", "—", "=", '"')
+_MOST_WITH_TIEBREAKS = 100_000
+"""Tie-breaks make an import five times as slow, so a longer file gets them unasked only to decide the winner."""
 _ENOUGH_PAIRS = 4
 """A column that decides so many ties is the tie-break, wherever it stands and whatever it is called."""
 
@@ -38,7 +40,8 @@ class PlacesCheck:
         self.rules: dict[str, Any] = {}
         """Those that make ties come out as the file has them."""
         self._read()
-        self._settle_unplaced()
+        if 0 < self._places.count < len(table.players) and not table.choices.all_rows:
+            self._settle_unplaced()
         if self._own.are_binding and not table.choices.is_partial and self._places.count:
             self._check()
 
@@ -56,8 +59,6 @@ class PlacesCheck:
         """A row with no place shares that of the row above, or is a guest's, or must not rank ahead of a placed row."""
         table, places, scores = self._table, self._places, self._scores
         cells, numbers, is_asc = table.cells[self._own.column], places.numbers, self._plan.rules.order == "asc"
-        if places.count == len(cells) or not places.count or table.choices.all_rows:
-            return
         last = {row: race[-1] for race in places.races for row in race}
         above, out, shared = places.races[0][0], [], {}
         # Where the places begin with 3, the winner and the runner-up have theirs in words, or have lost them.
@@ -97,7 +98,7 @@ class PlacesCheck:
 
     def _check(self) -> None:
         table, places = self._table, self._places
-        if len(set(table.players)) < len(table.players) and not self._tell_apart():
+        if table.has_repeats and not self._tell_apart():
             return
         if len(places.races) > 1 and not places.is_sorted:
             return
@@ -110,7 +111,7 @@ class PlacesCheck:
                 compress(pairs, map(self._is_better, scores[1:], scores)), compress(pairs, map(gt, is_joint, is_level))
             )
             wrong += [(race[at], race[at + 1]) for at in sorted(set(misfits))]
-        agreement = f"{places.count - len(wrong):,} of {places.count:,} places in {self._title} agree"
+        agreement = self._agreement(len(wrong))
         if wrong:
             one, other = wrong[0]
             is_shared = numbers[one] == numbers[other]
@@ -120,9 +121,17 @@ class PlacesCheck:
                 self._doubt(f"{table.where(other)}: {finding} ({agreement})")
         elif self._own.is_sure or self._own.order:
             self._ask_about_sections()
-            if self._is_final and self._plan.is_new and not {"tiebreak", "ties"} & self._plan.given.keys():
+            parted = [(one, other) for one, other in level if numbers[one] != numbers[other]]
+            if parted and places.count > _MOST_WITH_TIEBREAKS and numbers[parted[0][0]] > 1:
+                agreement = (
+                    self._agreement(len(parted)) + "; the others part equal scores, which needs --tiebreak or --ties"
+                )
+            elif self._is_final and self._plan.is_new and not {"tiebreak", "ties"} & self._plan.given.keys():
                 self._break_ties(level)
             table.notes.append(agreement)
+
+    def _agreement(self, misfits: int) -> str:
+        return f"{self._places.count - misfits:,} of {self._places.count:,} places in {self._title} agree"
 
     def _tell_apart(self) -> bool:
         """One name has one place in a race, so a few that have two are namesakes. Returns whether all now differ."""
@@ -154,7 +163,7 @@ class PlacesCheck:
                 table.players[row] = f"{table.players[row][:50]} ({mark})"
         names = first_few([table.players[row] for rows in repeated for row in rows])
         table.notes.append(f"one name has several places, so these are different players: {names}")
-        return len(set(table.players)) == len(table.players)
+        return not table.has_repeats
 
     def _ask_about_sections(self) -> None:
         """Each race has its own players and its own winner, unless the file lists them all in one order."""

@@ -15,7 +15,7 @@ class Ties:
         self._values = values
         self.shared = [(one, other) for one, other in level if places[one] == places[other]]
         self.parted = [(one, other) for one, other in level if places[one] != places[other]]
-        self.are_dense = bool(self.shared) and {places[row] + 1 for row, _ in self.shared} & set(places) != set()
+        self.are_dense = not {places[row] + 1 for row, _ in self.shared}.isdisjoint(places)
 
     def _merits(self, tiebreaks: Sequence[str], pairs: Sequence[Pair]) -> Iterator[tuple[Any, Any]]:
         columns = [(self._values[name.removesuffix(":asc")], -1 if name.endswith(":asc") else 1) for name in tiebreaks]

@@ -96,6 +96,11 @@ class Table:
         return self.scores.has_times
 
     @property
+    def has_repeats(self) -> bool:
+        """Whether any player has several rows."""
+        return len(set(self.players)) < len(self.players)
+
+    @property
     def columns_used(self) -> ColumnsUsed:
         names = self.header.names
         players = [names[column] for column in self.reading.players or [self.player_column] if names]
