@@ -6,7 +6,7 @@ LOWEST_PYTHON ?= $(BIN)/python
 PACKAGES := leaderboard ranktop dashboard simulator
 # Between them, these use every dependency.
 QUICK_TESTS := tests/command/test_dependencies.py tests/command/test_commands.py tests/command/test_files.py \
-	tests/command/test_reading.py tests/command/test_workbooks.py \
+	tests/command/test_reading.py tests/command/test_remote.py tests/command/test_workbooks.py \
 	tests/library/test_basic.py tests/library/test_events.py tests/library/test_seasons.py tests/library/test_writes.py \
 	tests/screen/test_charts.py tests/screen/test_main_job.py tests/screen/test_robustness.py \
 	tests/screen/test_snapshots.py tests/servers/test_cluster.py \

@@ -10,12 +10,14 @@ import tomllib
 from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
 from leaderboard import LeaderboardError, Rules, changed_rules, checks, scoring_rule
+from ranktop import remote
 from ranktop.results.choices import Condition, Named
 from ranktop.results.competitions.competition import OVERALL, as_board_name
 
@@ -115,7 +117,9 @@ class _Reader:
         files, folders, here = list[str](), list[str](), Path(self._path).parent
         for name in self._texts("files", value):
             path = here / name
-            if "\0" not in name and not path.is_file() and glob.has_magic(name):
+            if remote.is_address(name):
+                files.append(remote.sheet_at(name))
+            elif "\0" not in name and not path.is_file() and glob.has_magic(name):
                 # A spreadsheet program keeps a lock file, whose name starts with ~$, beside an open workbook.
                 found = [each for each in glob.glob(str(Path(glob.escape(str(here))) / name)) if "~$" not in each]  # noqa: PTH207
                 if not found:
@@ -197,11 +201,12 @@ def write(path: str, files: Sequence[str], options: Mapping[str, Any]) -> None:
         return _as_text(value) if is_item and isinstance(value, list) else value
 
     folder = Path(path).absolute().parent
-    document = {"files": [os.path.relpath(each, folder) for each in files]}
+    document = {"files": [getattr(each, "address", None) or os.path.relpath(each, folder) for each in files]}
     document |= {name.replace("_", "-"): saved(value) for name, value in options.items()}
     try:
         data = tomli_w.dumps(document).encode()
-        with Path(path).open("xb") as file:
+        mode = 0o600 if any(map(remote.is_address, document["files"])) else 0o666
+        with open(path, "xb", opener=partial(os.open, mode=mode)) as file:
             file.write(data)
     except FileExistsError:
         raise click.ClickException(f"{path} exists already; edit it, or delete it first") from None

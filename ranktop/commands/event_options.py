@@ -7,11 +7,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
+from ranktop import remote
 from ranktop.commands import reading_options, rule_options, sum_options
 from ranktop.results.choices import Choices, Further
 
 if TYPE_CHECKING:
     from ranktop.following.files import EventFile
+
+
+class PathOrAddress(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return remote.sheet_at(value) if remote.is_address(value) else super().convert(value, param, ctx)
 
 
 def is_event_file(path: str) -> bool:
@@ -34,7 +40,7 @@ class Event(NamedTuple):
     def of(cls, files: Sequence[str], values: Mapping[str, Any], *, is_followed: bool) -> "Event":
         """`values` are a subcommand's keyword arguments, once those that are not about the results are taken out."""
         if not any(map(is_event_file, files)):
-            reading_options.check_files(files)
+            _check_files(files)
             return cls(files or ["-"], *_reading(values, is_followed))
         if len(files) > 1:
             raise click.UsageError("an event file names its own files, so it goes alone")
@@ -43,6 +49,13 @@ class Event(NamedTuple):
         read = partial(_read, files[0], click.get_current_context().command.params, values, is_followed)
         watched, files, choices, given = read()
         return cls(files, choices, given, EventFile(watched, lambda: read()[1:]))
+
+
+def _check_files(files: Sequence[str]) -> None:
+    shared = [each for each in files if isinstance(each, remote.SharedSheet)]
+    if len(set(shared)) < len(shared):
+        raise click.UsageError("two addresses are of the same sheet, which would count its scores twice")
+    reading_options.check_files([each for each in files if each not in shared])
 
 
 def _reading(values: Mapping[str, Any], is_followed: bool) -> tuple[Choices, dict[str, Any]]:
@@ -62,7 +75,7 @@ def _read(
     values |= {"adjust": found.adjust, "unranked": found.unranked}
     where, further = path, []
     try:
-        reading_options.check_files(found.files)
+        _check_files(found.files)
         for table in found.tables:
             where, name, own = table
             base = values | {"team": None, "category": ()} | ({} if own.get("team") else {"team_score": None})

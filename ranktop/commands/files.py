@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ranktop import options
+from ranktop import options, remote
 from ranktop.commands import event_options, reading_options, rule_options, sum_options
 
 
@@ -21,7 +21,7 @@ from ranktop.commands import event_options, reading_options, rule_options, sum_o
     ),
 )
 @click.argument("board")
-@click.argument("files", nargs=-1, type=click.Path(allow_dash=True, readable=False))
+@click.argument("files", nargs=-1, type=event_options.PathOrAddress(allow_dash=True, readable=False))
 @reading_options.declare
 @sum_options.declare
 @click.option("--append", is_flag=True, help="Add to the scores that the board holds.")
@@ -47,10 +47,12 @@ def import_(
 ) -> int:
     """Load results from files or stdin.
 
-    It reads CSV, TSV, JSON, JSON Lines, .xlsx, .xls and .ods, or an event file that names such files. The options
-    from --order on are the rules of a new board, and --tiebreak and --show name columns. All of the input is checked
-    before anything is written. An import that was cut short is safe to run again.
+    It reads CSV, TSV, JSON, JSON Lines, .xlsx, .xls and .ods, also at an http or https address, or an event file
+    that names such files. The options from --order on are the rules of a new board, and --tiebreak and --show name
+    columns. All of the input is checked before anything is written. An import that was cut short is safe to run again.
     """
+    if remote.is_address(board):
+        raise click.UsageError("name the board first, as in `ranktop import results URL`")
     event = event_options.Event.of(files, values, is_followed=follow)
     choices, given = event.choices, event.given
     if append and replace:

@@ -17,6 +17,7 @@ from ranktop import output
 from ranktop.commands.event_options import Event
 from ranktop.following.files import Follower, Update
 from ranktop.following.pipe import PipeImport
+from ranktop.remote import SharedSheet, export_address
 
 
 def _is_pipe(path: str) -> bool:
@@ -79,7 +80,8 @@ def _only_follower(server: Server, board: str, paths: Sequence[str]) -> Iterator
     folder = platformdirs.user_cache_path("ranktop", ensure_exists=True)
     with ExitStack() as locks:
         for path in paths:
-            subject = os.fsencode(f"{server.address}\0{board}\0{Path(path).resolve()}")
+            source = export_address(path.address) if isinstance(path, SharedSheet) else Path(path).resolve()
+            subject = os.fsencode(f"{server.address}\0{board}\0{source}")
             lock = locks.enter_context((folder / f"follow-{hashlib.sha256(subject).hexdigest()[:32]}.lock").open("w"))
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

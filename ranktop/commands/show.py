@@ -13,7 +13,8 @@ import click
 
 from ranktop import handouts, options, output
 from ranktop.commands import live, printing, reading_options, rule_options, sum_options, web
-from ranktop.commands.event_options import Event, is_event_file, is_stated
+from ranktop.commands.event_options import Event, PathOrAddress, is_event_file, is_stated
+from ranktop.remote import SharedSheet
 from ranktop.results.competitions.competition import as_board_name
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ class _Show(click.Command):
         "ranktop show series.toml --format html > results.html",
     ),
 )
-@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, readable=False))
+@click.argument("files", nargs=-1, required=True, type=PathOrAddress(exists=True, dir_okay=False, readable=False))
 @live.projector_option
 @click.option("--edit", is_flag=True, help="Have z freeze the standings, and Space reveal them.")
 @click.option("--table", metavar="NAME", help="Only this table: overall, teams, or a category.")
@@ -85,7 +86,7 @@ def show(
     """
     options.check_workbook_goes_to_a_file(form)
     listening = web.listen_if_asked(values)
-    if pipes := [path for path in files if not Path(path).is_file()]:
+    if pipes := [path for path in files if not (isinstance(path, SharedSheet) or Path(path).is_file())]:
         raise click.UsageError(f"{pipes[0]} is not a file; `ranktop import BOARD --follow` follows a pipe")
     if save and (is_event_file(files[0]) or not is_event_file(save)):
         raise click.UsageError("--save takes a name that ends in .toml, and goes with the results' own files")

@@ -13,6 +13,7 @@ from leaderboard import LeaderboardError, Server, UnavailableError, changed_rule
 from ranktop.following.mirror import FrozenError, Mirror, PrivateMirror, SeasonEndedError
 from ranktop.following.saves import Ending, Saves
 from ranktop.following.tables import TablesMirror
+from ranktop.remote import SharedSheet
 from ranktop.results import FileError, groups
 from ranktop.results.choices import Choices, ColumnsUsed
 from ranktop.results.groups import Input
@@ -160,6 +161,8 @@ class Follower:
 
     def _is_complete(self, found: Input, endings: list[Ending], report_problem: Callable[[str], None]) -> bool:
         """Delimited text that is cut short still reads, so this goes by how it differs from the save before."""
+        if all(isinstance(path, SharedSheet) for path in self._paths):
+            return True
         saves, rows = self._saves, _row_count(found)
         is_repeat, self._unapplied_endings = endings == self._unapplied_endings, endings
         for path, old, new in zip(self._paths, self._endings, endings, strict=True):

@@ -1,6 +1,7 @@
 """Notices when files are saved, and when a save looks unfinished.
 
 It polls, which works alike for editors that replace a file, for network drives and for folders that are synchronised.
+A shared sheet counts as saved when its download changes, fails or works again.
 """
 
 import os
@@ -9,6 +10,7 @@ from pathlib import Path
 from threading import Event
 from typing import NamedTuple
 
+from ranktop.remote import SharedSheet
 from ranktop.results.formats.opening import WORKBOOK_STARTS
 
 POLL_SECONDS = 0.03
@@ -24,17 +26,19 @@ class Ending(NamedTuple):
 class Saves:
     def __init__(self, paths: Sequence[str], stop: Event, also: Sequence[str] = ()) -> None:
         """A change to any of `also` counts as a save too."""
-        self._stop, self._also = stop, list(map(Path, also))
+        self._stop, self._also = stop, also
         self.follow(paths)
 
     def follow(self, paths: Sequence[str]) -> None:
-        self._paths = list(map(Path, paths))
+        self._paths = paths
+        self._download()
         self._seen: object = self._state()
 
     def wait(self) -> bool:
         """Waits for the next save. Returns False if it was told to stop first."""
         before = self._seen
         while not self._stop.wait(POLL_SECONDS):
+            self._download()
             now = self._state()
             if now == before != self._seen:
                 self._seen = now
@@ -59,20 +63,29 @@ class Saves:
     def endings(self) -> list[Ending]:
         return list(map(_ending, self._paths))
 
+    def _download(self) -> None:
+        for path in self._paths:
+            if isinstance(path, SharedSheet):
+                path.poll()
+
     def _state(self) -> list[object]:
-        return list(map(_signature, self._paths + self._also))
+        return list(map(_signature, [*self._paths, *self._also]))
 
 
-def _signature(path: Path) -> object:
+def _signature(path: str) -> object:
+    if isinstance(path, SharedSheet):
+        return path.body, path.problem
     try:
-        status = path.stat()
+        status = Path(path).stat()
     except OSError as error:
         return error.errno
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-def _ending(path: Path) -> Ending:
-    with path.open("rb") as file:
+def _ending(path: str) -> Ending:
+    if isinstance(path, SharedSheet):
+        return Ending(0, has_line_break=True)
+    with Path(path).open("rb") as file:
         is_workbook, size = file.read(4) in WORKBOOK_STARTS, file.seek(0, os.SEEK_END)
         file.seek(max(0, size - 4))
         # UTF-16 and UTF-32 may have zeros after the last character's byte.

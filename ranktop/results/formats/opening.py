@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ranktop.results import FileError
+from ranktop.remote import SharedSheet
+from ranktop.results import DoubtError
 from ranktop.results.choices import Choices
 from ranktop.results.formats import delimited, json_rows
 from ranktop.results.formats.source import Source, check_size, rest_of
@@ -21,13 +22,15 @@ def name_of(path: str) -> str:
 
 def as_bytes(path: str) -> io.BufferedReader:
     """Standard input stays open."""
+    if isinstance(path, SharedSheet):
+        return io.BufferedReader(io.BytesIO(path.content()))
     return open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-")
 
 
 @contextmanager
 def opened(path: str, choices: Choices) -> Iterator[list[Source]]:
     """The file's tables. A workbook or a JSON document may have several, unless an option names one."""
-    if path != "-":
+    if path != "-" and not isinstance(path, SharedSheet):
         check_size(Path(path).stat().st_size)
     with as_bytes(path) as data:
         if data.peek(4).startswith(WORKBOOK_STARTS):
@@ -51,6 +54,6 @@ def naming_the_encoding(encoding: str) -> Iterator[None]:
     try:
         yield
     except UnicodeError:
-        raise FileError(
+        raise DoubtError(
             f"it is not {encoding} text; name its encoding, such as --encoding cp1252 for Excel's plain CSV"
         ) from None
