@@ -12,6 +12,7 @@ from datetime import date
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import click
@@ -43,17 +44,22 @@ class Contents(NamedTuple):
     """The file, and each folder in which it looks for files by a pattern."""
 
 
-def read(path: str, params: Sequence[click.Parameter]) -> Contents:
-    """`params` are the options that the file may have."""
+def text_of(path: str) -> str:
     with Path(path).open("rb") as file:
         data = file.read(_MAX_BYTES + 1)
+    if len(data) > _MAX_BYTES:
+        raise click.ClickException(f"{path}: an event file may have at most {_MAX_BYTES:,} bytes")
     try:
-        if len(data) > _MAX_BYTES:
-            raise ValueError(f"an event file may have at most {_MAX_BYTES:,} bytes")
-        text = io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
-        document = tomllib.loads(text)
+        return io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
     except UnicodeDecodeError:
         raise click.ClickException(f"{path}: it is not Unicode text; save it as UTF-8") from None
+
+
+def read(path: str, params: Sequence[click.Parameter], text: str | None = None) -> Contents:
+    """`params` are the options that the file may have. A `text` is read as if it were saved at the path."""
+    text = text_of(path) if text is None else text
+    try:
+        document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         cure = '; text needs straight quotation marks, as in team = "Club"' * ("Invalid value" in str(error))
         raise click.ClickException(f"{path}: {error}{cure}") from None
@@ -170,7 +176,7 @@ def _converted(param: click.Parameter, value: object) -> Any:
     items = value if isinstance(value, list) else [value]
     if not param.multiple and isinstance(value, list) and param.name not in _SAVED_AS_LISTS:
         raise click.BadParameter("it takes one value, and not a list")
-    texts = [param.type.convert(_as_text(item), None, None) for item in (items if param.multiple else [value])]
+    texts = [param.type.convert(as_text(item), None, None) for item in (items if param.multiple else [value])]
     if param.name == "round" and isinstance(value, int):
         raise click.BadParameter(f"it names a column, in quotation marks; to count the best {value}, write rounds")
     if param.name == "scoring":
@@ -180,35 +186,63 @@ def _converted(param: click.Parameter, value: object) -> Any:
     return tuple(texts) if param.multiple else texts[0]
 
 
-def _as_text(value: object) -> str:
+def as_text(value: object) -> str:
     if isinstance(value, list) and not any(isinstance(item, list) for item in value):
-        csv.writer(line := io.StringIO(), lineterminator="").writerow(map(_as_text, value))
+        csv.writer(line := io.StringIO(), lineterminator="").writerow(map(as_text, value))
         return line.getvalue()
     if isinstance(value, bool) or not isinstance(value, str | int | float | date):
         raise click.BadParameter("it must be text in quotation marks, or a number")
     return str(value)
 
 
-def write(path: str, files: Sequence[str], options: Mapping[str, Any]) -> None:
-    """`options` are the command's keyword arguments that were given. It never overwrites a file."""
-    import tomli_w
+def as_saved(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The keys and values that stand for the command's keyword arguments in a file."""
 
     def saved(value: Any, *, is_item: bool = False) -> Any:
         if isinstance(value, Condition):
             return str(value)
         if isinstance(value, tuple):
             return [saved(item, is_item=True) for item in value]
-        return _as_text(value) if is_item and isinstance(value, list) else value
+        return as_text(value) if is_item and isinstance(value, list) else value
 
-    folder = Path(path).absolute().parent
-    document = {"files": [getattr(each, "address", None) or os.path.relpath(each, folder) for each in files]}
-    document |= {name.replace("_", "-"): saved(value) for name, value in options.items()}
+    return {name.replace("_", "-"): saved(value) for name, value in options.items()}
+
+
+def edited(text: str, changes: Mapping[str, Any]) -> str:
+    """A change to None removes its key. All else stays as it is written, comments included."""
+    import tomlkit
+
+    document = tomlkit.parse(text)
+    written = {key.replace("_", "-"): key for key in document}
+    for key, value in changes.items():
+        if value is None:
+            document.pop(written.get(key, key), None)
+        else:
+            document[written.get(key, key)] = value
+    return tomlkit.dumps(document)
+
+
+def write(path: str, text: str, *, replace: bool = False) -> None:
+    """Only its owner can read a file that has an address in it. A file is replaced whole or not at all."""
     try:
-        data = tomli_w.dumps(document).encode()
-        mode = 0o600 if any(map(remote.is_address, document["files"])) else 0o666
-        with open(path, "xb", opener=partial(os.open, mode=mode)) as file:
-            file.write(data)
+        data = text.encode()
+        mode = 0o600 if "://" in str(tomllib.loads(text)["files"]) else 0o666
+        if replace:
+            _replace(Path(path).resolve(), data, mode)
+        else:
+            with open(path, "xb", opener=partial(os.open, mode=mode)) as file:
+                file.write(data)
     except FileExistsError:
         raise click.ClickException(f"{path} exists already; edit it, or delete it first") from None
     except UnicodeEncodeError:
         raise click.ClickException(f"{path} cannot hold a name that is not Unicode text") from None
+    except OSError as error:
+        raise click.ClickException(f"{path}: {error.strerror}") from None
+
+
+def _replace(path: Path, data: bytes, most_open_mode: int) -> None:
+    # Opening the old file refuses one that is read-only.
+    with path.open("r+b"), TemporaryDirectory(dir=path.parent) as folder:
+        (new := Path(folder, path.name)).write_bytes(data)
+        new.chmod(path.stat().st_mode & most_open_mode)
+        new.replace(path)

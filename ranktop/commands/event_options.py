@@ -46,9 +46,14 @@ class Event(NamedTuple):
             raise click.UsageError("an event file names its own files, so it goes alone")
         from ranktop.following.files import EventFile
 
-        read = partial(_read, files[0], click.get_current_context().command.params, values, is_followed)
+        read = partial(read_event_file, files[0], params_for(values), values, is_followed)
         watched, files, choices, given = read()
         return cls(files, choices, given, EventFile(watched, lambda: read()[1:]))
+
+
+def params_for(values: Mapping[str, Any]) -> list[click.Parameter]:
+    """The running subcommand's options that an event file may have."""
+    return [each for each in click.get_current_context().command.params if each.name in values.keys() - {"replay"}]
 
 
 def _check_files(files: Sequence[str]) -> None:
@@ -64,13 +69,13 @@ def _reading(values: Mapping[str, Any], is_followed: bool) -> tuple[Choices, dic
     return sum_options.with_sums(reading_options.choices_of(rest), given, is_followed=is_followed), given
 
 
-def _read(
-    path: str, params: Sequence[click.Parameter], typed: Mapping[str, Any], is_followed: bool
+def read_event_file(
+    path: str, params: Sequence[click.Parameter], typed: Mapping[str, Any], is_followed: bool, text: str | None = None
 ) -> tuple[Sequence[str], Sequence[str], Choices, Mapping[str, Any]]:
     """The paths to watch, and then the fields of an Event. An option that was `typed` wins over the file's."""
     from ranktop import event_file
 
-    found = event_file.read(path, [each for each in params if each.name in typed and each.name != "replay"])
+    found = event_file.read(path, params, text)
     values = {**typed, **found.options, **{name: value for name, value in typed.items() if is_stated(value)}}
     values |= {"adjust": found.adjust, "unranked": found.unranked}
     where, further = path, []

@@ -1,9 +1,8 @@
 """`ranktop show`."""
 
-import shlex
 import threading
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, nullcontext
+from collections.abc import Callable
+from contextlib import ExitStack, nullcontext, suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -13,9 +12,10 @@ import click
 
 from ranktop import handouts, options, output
 from ranktop.commands import live, printing, reading_options, rule_options, sum_options, web
-from ranktop.commands.event_options import Event, PathOrAddress, is_event_file, is_stated
+from ranktop.commands.event_options import PathOrAddress, is_event_file
+from ranktop.commands.show_settings import Settings
 from ranktop.remote import SharedSheet
-from ranktop.results.competitions.competition import as_board_name
+from ranktop.results import DoubtError
 
 if TYPE_CHECKING:
     from dashboard.terminal.app import Dashboard
@@ -25,10 +25,10 @@ if TYPE_CHECKING:
 _HELP = {
     "Who wins": "player score order rounds tiebreak points",
     "More tables": "category team team-score table",
-    "On the screen": "projector web edit title save",
+    "On the screen": "setup projector web edit title save",
     "Other sums": "average precision judges trim joker matches scoring verdict mode ties",
-    "Reading the files": "round match name show split time where sheet rows no-result decimal dates all-rows "
-    "delimiter encoding display tz",
+    "Reading the files": "round match name show split group-order time where sheet rows transpose no-result decimal "
+    "dates all-rows delimiter encoding display tz",
     "Printing and serving": "format top port bind public-url max-viewers",
 }
 """The options of seasons and games work too, but `create --help` lists those."""
@@ -39,7 +39,7 @@ class _Show(click.Command):
         records = {param.opts[0]: param.get_help_record(ctx) for param in self.params}
         for heading, names in _HELP.items():
             with formatter.section(heading):
-                formatter.write_dl([record for name in names.split() if (record := records[f"--{name}"])], col_max=24)
+                formatter.write_dl([each for name in names.split() if (each := records.get(f"--{name}"))], col_max=24)
 
 
 @click.command(
@@ -48,10 +48,12 @@ class _Show(click.Command):
         "ranktop show quiz.xlsx --joker Joker --projector",
         "ranktop show race*.csv --points 10,8,6 --rounds 4 --category Age --team Club",
         "ranktop show league.ods --tiebreak head-to-head --web --bind 0.0.0.0",
+        "ranktop show 'https://docs.google.com/spreadsheets/d/KEY/edit#gid=0' --setup",
         "ranktop show series.toml --format html > results.html",
     ),
 )
 @click.argument("files", nargs=-1, required=True, type=PathOrAddress(exists=True, dir_okay=False, readable=False))
+@click.option("--setup", is_flag=True, help="Choose the columns and the rules on a screen, and save them.")
 @live.projector_option
 @click.option("--edit", is_flag=True, help="Have z freeze the standings, and Space reveal them.")
 @click.option("--table", metavar="NAME", help="Only this table: overall, teams, or a category.")
@@ -71,6 +73,7 @@ class _Show(click.Command):
 )
 def show(
     files: tuple[str, ...],
+    setup: bool,
     projector: bool,
     edit: bool,
     table: str | None,
@@ -81,36 +84,49 @@ def show(
 ) -> int:
     """Put a spreadsheet on the screen, and follow each save.
 
-    FILES are results, or one event file that names them. It does the sums, needs no server, and leaves nothing behind.
-    Outside a terminal it prints the standings once, or with --web only serves the page.
+    FILES are results, their http or https addresses, or one event file that names them. It does the sums, needs no
+    server, and asks where the sheet leaves a doubt. Outside a terminal it prints the standings once, or with --web only
+    serves the page.
     """
+    is_live = form == "table" and live.on_a_terminal()
+    if setup and not is_live:
+        raise click.UsageError("--setup needs a terminal, and takes no --format")
     options.check_workbook_goes_to_a_file(form)
     listening = web.listen_if_asked(values)
     if pipes := [path for path in files if not (isinstance(path, SharedSheet) or Path(path).is_file())]:
         raise click.UsageError(f"{pipes[0]} is not a file; `ranktop import BOARD --follow` follows a pipe")
     if save and (is_event_file(files[0]) or not is_event_file(save)):
         raise click.UsageError("--save takes a name that ends in .toml, and goes with the results' own files")
-    event = Event.of(files, values | {"may_freeze": edit}, is_followed=True)
-    board, is_live = as_board_name(Path(save or files[0]).stem), form == "table" and live.on_a_terminal()
+    settings = Settings(files, values | {"may_freeze": edit}, save)
+    event, board = settings.event(), settings.board
     # Only a server plays a game: it moves players between leagues, and seats them in cohorts.
     if not (is_live or listening or (event.given.get("leagues") and form not in handouts.FORMATS)):
         pages = printing.pages_of(board, event, table)
-        _save(save, files, values)
+        settings.save_if_asked()
         printing.print_pages(board, pages, top, form)
         return 0
     from leaderboard import Server
     from ranktop.embedded import server
     from ranktop.following.files import Follower
 
+    # Textual loads while this thread waits for the server.
+    loading = threading.Thread(target=import_module, args=["dashboard.terminal.app"], daemon=True)
     if is_live:
-        # Textual loads while this thread waits for the server.
-        threading.Thread(target=import_module, args=["dashboard.terminal.app"], daemon=True).start()
+        loading.start()
     with server.private(restores_terminal=is_live) as (url, _), Server(url) as client:
-        follower = Follower(client, board, *event[:3], is_private=True, event_file=event.file)
+        while True:
+            if not setup:
+                follower = Follower(client, board, *event[:3], is_private=True, event_file=event.file)
+                with suppress(DoubtError) if is_live else nullcontext():
+                    first = follower.start(can_ask=is_live)
+                    break
+            loading.join()
+            if not (answered := settings.ask(event)):
+                return 0
+            event, setup = answered, False
         chosen = partial(_with_chosen_boards, board, table)
-        first = follower.start()
         first = first._replace(boards=printing.chosen(board, first.boards, table))
-        _save(save, files, values)
+        settings.save_if_asked()
         for note in first.notes:
             output.note(note)
         if not (is_live or listening):
@@ -118,7 +134,7 @@ def show(
                 raise click.ClickException(printing.NO_ROWS)
             live.print_once(client, first.boards, top or max(1, *(client.board(n).size() for n in first.boards)), form)
             return 0
-        names, prefix = first.boards or [board], f"{files[0]}: " * (len(files) == 1)
+        names, prefix = first.boards or [board], f"{event.files[0]}: " * (len(event.files) == 1)
         serving = listening.serve(url, names, read_only="the scores come from a file") if listening else nullcontext()
         with serving as site, ExitStack() as stack:
             stack.callback(follower.stop.set)
@@ -128,17 +144,9 @@ def show(
             freezing = {"takes_scores": False, "is_one_event": True, "held_results": follower.tables} if edit else None
             app = live.dashboard(url, names, None, freezing, top=top, projector=projector, address=Path(files[0]).name)
             report = partial(_post_news, app, prefix)
-            app.call_later(report, first)
+            app.call_later(report, first._replace(notes=[*filter(None, [settings.note]), *first.notes]))
             app.call_later(_follow, follower, site, chosen, report)
             return live.run(app, site)
-
-
-def _save(path: str | None, files: Sequence[str], values: Mapping[str, Any]) -> None:
-    if path:
-        from ranktop import event_file
-
-        event_file.write(path, files, {name: value for name, value in values.items() if is_stated(value)})
-        output.note(f"Saved. From now on, run `ranktop show {shlex.quote(path)}`.")
 
 
 def _with_chosen_boards(event: str, table: str | None, update: "Update") -> "Update":

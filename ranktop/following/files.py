@@ -79,10 +79,10 @@ class Follower:
             start = server.board(board).info()
             self._given["ends"] = changed_rules(start.rules, given, round(start.now * 1000)).ends
 
-    def start(self) -> Update:
+    def start(self, *, can_ask: bool = False) -> Update:
         """Applies the files as they are, and raises what an import would. They need have no scores yet."""
         while True:
-            endings, found = self._saves.endings(), self._read()
+            endings, found = self._saves.endings(), self._read(can_ask=can_ask)
             if not self._saves.changes_within(0):
                 break
             self._saves.wait()
@@ -127,12 +127,13 @@ class Follower:
             )
             self._given = dict(given)
 
-    def _read(self) -> Input:
+    def _read(self, *, can_ask: bool = False) -> Input:
         """As a fresh start would. A private board that is frozen may have to keep its rules, as a lasting one does."""
+        choices = changed(self._choices, can_ask=can_ask)
 
         def read(kept: Collection[str]) -> Input:
             plan = partial(self._plan, kept=kept)
-            return groups.read(self._board, self._paths, self._choices, self._given, plan, lambda _: None)
+            return groups.read(self._board, self._paths, choices, self._given, plan, lambda _: None)
 
         found = read(())
         kept = {

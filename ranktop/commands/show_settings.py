@@ -1,0 +1,99 @@
+"""The options that `show` reads its files by: those that were typed, over those that were saved for the files."""
+
+import os
+import shlex
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ranktop import output
+from ranktop.commands.event_options import Event, is_event_file, is_stated, params_for, read_event_file
+from ranktop.remote import SharedSheet
+from ranktop.results import in_file
+from ranktop.results.competitions.competition import as_board_name
+from ranktop.setup import saved
+
+
+class Settings:
+    def __init__(self, files: Sequence[str], values: Mapping[str, Any], save: str | None) -> None:
+        """`values` are the command's keyword arguments about the results, and `save` is the path of --save."""
+        self._files, self._values, self._save, self._params = files, values, save, params_for(values)
+        self.board = as_board_name(Path(save).stem if save else saved.stem_of(files))
+        self.note: str | None = None
+        """What the user was last told about the saved settings."""
+        self._event_file = None
+        if not any(map(is_event_file, files)) and (found := saved.find(files)):
+            self._event_file = found
+            self._tell(f"Using the settings in {found}; --setup changes them.")
+        elif len(files) == 1 and is_event_file(files[0]):
+            self._event_file = files[0]
+
+    def event(self) -> Event:
+        return Event.of([self._event_file] if self._event_file else self._files, self._values, is_followed=True)
+
+    def save_if_asked(self) -> None:
+        if self._save:
+            from ranktop import event_file
+
+            event_file.write(self._save, self._draft(self._save))
+            output.note(f"Saved. From now on, run `ranktop show {shlex.quote(self._save)}`.")
+
+    def ask(self, event: Event) -> Event | None:
+        """Runs the set-up screen, and saves the answers. Returns their event, or None if the user left."""
+        from ranktop import event_file
+        from ranktop.setup import screen
+
+        for sheet in (each for each in event.files if isinstance(each, SharedSheet)):
+            # No answer can mend a download that fails.
+            with in_file(sheet):
+                sheet.content()
+        path = self._save or self._event_file or saved.free_path(self._files)
+        draft = self._draft(path)
+        before = event_file.as_saved(event_file.read(path, self._params, draft).options)
+        # The draft has the typed options now, so that an answer can change them.
+        values = {**self._values, **{str(each.name): () if each.multiple else None for each in self._params}}
+
+        def text_of(options: Mapping[str, Any]) -> str:
+            changes = {key: options.get(key) for key in {**before, **options} if options.get(key) != before.get(key)}
+            return event_file.edited(draft, changes)
+
+        def event_of(options: Mapping[str, Any]) -> Event:
+            try:
+                return Event(*read_event_file(path, self._params, values, True, text_of(options))[1:])
+            except click.ClickException as error:
+                raise click.ClickException(error.message.removeprefix(path).partition(": ")[2]) from None
+
+        known = {each.opts[0].removeprefix("--") for each in self._params}
+        if (options := screen.ask(event.files, Path(path).name, before, known, event_of)) is None:
+            return None
+        self._save = None
+        try:
+            event_file.write(path, text_of(options), replace=path == self._event_file)
+        except click.ClickException as error:
+            self._tell(f"The settings are not saved, and last only for this run ({error.message}).")
+            return event_of(options)
+        self._event_file, self._values = path, values
+        self._tell(f"Saved the settings in {path}; --setup changes them.")
+        return self.event()
+
+    def _draft(self, path: str) -> str:
+        """The text of an event file at `path` that has the saved and the typed options."""
+        from ranktop import event_file
+
+        names = {each.name for each in self._params}
+        changes = event_file.as_saved(
+            {n: value for n, value in self._values.items() if n in names and is_stated(value)}
+        )
+        if path != self._event_file:
+            folder = Path(path).absolute().parent
+            files = [
+                each.address if isinstance(each, SharedSheet) else os.path.relpath(each, folder) for each in self._files
+            ]
+            changes = {"files": files} | changes
+        return event_file.edited(event_file.text_of(self._event_file) if self._event_file else "", changes)
+
+    def _tell(self, note: str) -> None:
+        self.note = note
+        output.note(note)

@@ -1,0 +1,106 @@
+"""Reads the files by the options that are being tried, in a thread, so that the keys never wait for a large file."""
+
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+from click import ClickException
+
+from leaderboard import LeaderboardError
+from ranktop.commands.event_options import Event
+from ranktop.results import groups
+from ranktop.results.competitions.competition import table_heading, tables_of
+from ranktop.results.rules import Plan
+from ranktop.results.standings import Ranked, Standings
+from ranktop.setup.outline import Outline, outline_of
+
+Options = Mapping[str, Any]
+"""As an event file has them."""
+
+_BOARD = "preview"
+_MOST_ENTRIES, _MOST_TABLES = 100, 30
+
+
+class Preview(NamedTuple):
+    outline: Outline | None = None
+    """None until it is known, and for options that cannot go together."""
+    tables: Sequence[tuple[str, Ranked]] = ()
+    """The top of each table, with its heading."""
+    problem: str | None = None
+    is_done: bool = False
+
+
+class _UnwantedError(Exception):
+    pass
+
+
+class Previews:
+    def __init__(self, event_of: Callable[[Options], Event], report: Callable[[Exception | None], object]) -> None:
+        """The thread calls `report` when a preview has grown, or with the error that ends it."""
+        self._event_of, self._report = event_of, report
+        self._known: dict[str, Preview] = {}
+        self._wanted: dict[str, Options] = {}
+        self._has_work = threading.Event()
+        threading.Thread(target=self._run, name="previews", daemon=True).start()
+
+    def want(self, *wanted: Options) -> list[Preview]:
+        """The previews as far as they are known. Work on any others is dropped."""
+        self._wanted = {_key(each): each for each in wanted}
+        self._has_work.set()
+        return [self._known.get(_key(each), Preview()) for each in wanted]
+
+    def forget(self) -> None:
+        self._known = {}
+
+    def _run(self) -> None:
+        try:
+            while self._has_work.wait():
+                self._has_work.clear()
+                for key, options in self._wanted.items():
+                    if key in self._wanted and not self._known.get(key, Preview()).is_done:
+                        with suppress(_UnwantedError):
+                            self._make(key, options)
+        except Exception as error:
+            self._report(error)
+
+    def _make(self, key: str, options: Options) -> None:
+        def check_is_wanted(_: int = 0) -> None:
+            if key not in self._wanted:
+                raise _UnwantedError
+
+        known, outline = self._known, None
+        try:
+            event = self._event_of(options)
+            known[key] = Preview(outline := outline_of(event.files[0], event.choices, event.given))
+            self._report(None)
+            check_is_wanted()
+            known[key] = Preview(outline, _tables(event, check_is_wanted), is_done=True)
+        except (ClickException, LeaderboardError, OSError) as error:
+            known[key] = Preview(outline, problem=str(error), is_done=True)
+        self._report(None)
+
+
+def _key(options: Options) -> str:
+    return repr(sorted(options.items()))
+
+
+def _tables(event: Event, progress: Callable[[int], None]) -> list[tuple[str, Ranked]]:
+    """As a follower would read the files."""
+    choices = replace(event.choices, prefers_rounds=True, is_followed=True, can_ask=True)
+    plan_for = partial(Plan.new, given=event.given, now=time.time())
+    found = groups.read(_BOARD, event.files, choices, event.given, plan_for, progress)
+    progress(0)
+    tables = {
+        name: Ranked(rules, entries, rules.round_names)
+        for name, (rules, entries) in tables_of(_BOARD, found.competitions).items()
+    }
+    tables |= {
+        each.plan.board: Standings(each).current() for each in found.boards if each.players and not each.competition
+    }
+    # A category can have many tables, which would push the teams out of view.
+    names = sorted(tables, key=lambda name: name not in (_BOARD, f"{_BOARD}:teams"))[:_MOST_TABLES]
+    return [(table_heading(_BOARD, n), tables[n]._replace(entries=tables[n].entries[:_MOST_ENTRIES])) for n in names]
