@@ -66,8 +66,10 @@ class SharedSheet(str):
         except (httpx.ConnectError, httpx.ProxyError) as error:
             is_untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
             self.problem = "its server's certificate is not trusted" if is_untrusted else "its server cannot be reached"
-        except (httpx.HTTPError, OSError):
+        except httpx.HTTPError:
             self.problem = "the download broke off"
+        except Exception as error:
+            self.problem = f"it cannot be downloaded ({type(error).__name__}); check the link, and any proxy"
         self._due = time.monotonic() + POLL_SECONDS
 
     async def _download(self) -> None:

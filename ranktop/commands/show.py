@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import ExitStack, nullcontext, suppress
+from contextlib import ExitStack, nullcontext
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -12,13 +12,14 @@ import click
 
 from ranktop import handouts, options, output
 from ranktop.commands import live, printing, reading_options, rule_options, sum_options, web
-from ranktop.commands.event_options import PathOrAddress, is_event_file
+from ranktop.commands.event_options import Event, PathOrAddress, is_event_file
 from ranktop.commands.show_settings import Settings
 from ranktop.remote import SharedSheet
 from ranktop.results import DoubtError
 
 if TYPE_CHECKING:
     from dashboard.terminal.app import Dashboard
+    from leaderboard import Server
     from ranktop.following.files import Follower, Update
     from ranktop.web.site import Site
 
@@ -107,23 +108,19 @@ def show(
         return 0
     from leaderboard import Server
     from ranktop.embedded import server
-    from ranktop.following.files import Follower
 
     # Textual loads while this thread waits for the server.
     loading = threading.Thread(target=import_module, args=["dashboard.terminal.app"], daemon=True)
     if is_live:
         loading.start()
     with server.private(restores_terminal=is_live) as (url, _), Server(url) as client:
-        while True:
-            if not setup:
-                follower = Follower(client, board, *event[:3], is_private=True, event_file=event.file)
-                with suppress(DoubtError) if is_live else nullcontext():
-                    first = follower.start(can_ask=is_live)
-                    break
+        started = None if setup else _start(client, board, event, can_ask=is_live)
+        while not started:
             loading.join()
             if not (answered := settings.ask(event)):
                 return 0
-            event, setup = answered, False
+            started = _start(client, board, event := answered, can_ask=True)
+        follower, first = started
         chosen = partial(_with_chosen_boards, board, table)
         first = first._replace(boards=printing.chosen(board, first.boards, table))
         settings.save_if_asked()
@@ -147,6 +144,19 @@ def show(
             app.call_later(report, first._replace(notes=[*filter(None, [settings.note]), *first.notes]))
             app.call_later(_follow, follower, site, chosen, report)
             return live.run(app, site)
+
+
+def _start(client: "Server", board: str, event: Event, *, can_ask: bool) -> "tuple[Follower, Update] | None":
+    """None if there is a doubt that can be asked about."""
+    from ranktop.following.files import Follower
+
+    follower = Follower(client, board, *event[:3], is_private=True, event_file=event.file)
+    try:
+        return follower, follower.start(can_ask=can_ask)
+    except DoubtError:
+        if can_ask:
+            return None
+        raise
 
 
 def _with_chosen_boards(event: str, table: str | None, update: "Update") -> "Update":

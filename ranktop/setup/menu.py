@@ -88,6 +88,7 @@ def changed(options: Options, changes: Options) -> Options:
 class Menu:
     def __init__(self, options: Options, outline: Outline, problem: str | None, known: Collection[str]) -> None:
         """`known` are the command's options."""
+        self.made_from = options, outline, problem
         self._options, self._outline, self._columns = options, outline, outline.columns
         self._numbers = [each for each in self._columns if not _is_text(each)]
         self._named = _named_in(problem or "")
@@ -103,13 +104,16 @@ class Menu:
         found = [each.label for name in names for each in plain if name in each.keys]
         return groups + found if {"order", "group-order"} & set(names) else found
 
-    def is_proposed(self, answer: Answer) -> bool:
-        """Whether the problem's message has this very answer."""
-        return not answer.is_chosen and any(
-            value is True or as_text(value[-1] if isinstance(value, list) else value) in self._named[key]
+    def proposed(self, setting: Setting) -> Answer | None:
+        """The first of the setting's answers that the problem's message names."""
+        offered = {
+            (key, "" if value is True else as_text(value[-1] if isinstance(value, list) else value)): answer
+            for answer in setting.answers
             for key, value in answer.changes.items()
-            if value and key in self._named
-        )
+            if value and not answer.is_chosen
+        }
+        named = ((key, word) for key, words in self._named.items() for word in (*words, ""))
+        return next((offered[each] for each in named if each in offered), None)
 
     def _all(self) -> Iterable[Setting]:
         options, outline, afresh = self._options, self._outline, dict.fromkeys(_NAMING_COLUMNS.split())
@@ -290,13 +294,16 @@ class Menu:
 
     def _tiebreaks(self) -> Setting:
         ways = {"desc": "highest", "asc": "lowest"}
-        columns = [each for each in self._numbers if each.role in ("", "tie-break", "round")]
+        named = {each.rpartition(":")[0] for each in self._named.get("tiebreak", ())}
+        columns = [each for each in self._numbers if each.role in ("", "tie-break") or each.name in named]
         offers: list[tuple[str, str, Column | None]] = [("none", "Ties stand", None)]
         offers += [
             (f"{each.name}:{way}", f"{each.heading}, {word}", each) for each in columns for way, word in ways.items()
         ]
         offers += [(each, each.capitalize(), None) for each in _TIEBREAKS]
-        setting = self._several("Tie-breaks", "tiebreak", "Tick what decides a tie, the first thing first.", offers)
+        setting = self._several(
+            "Tie-breaks", "tiebreak", "Tick what decides a tie, in the order that it applies.", offers
+        )
         return setting._replace(answers=[_without_clashes(each) for each in setting.answers])
 
     def _group_orders(self) -> Iterable[Setting]:
@@ -307,8 +314,8 @@ class Menu:
                 Answer(label, {"group-order": [*others, f"{group}={order}"]}, f"{group}={order}" in stated)
                 for order, label in _ORDERS.items()
             ]
-            answers.insert(0, Answer(_AUTOMATIC, {"group-order": others}, others == stated))
-            value = next((each.label for each in answers if each.is_chosen), _AUTOMATIC)
+            answers.insert(0, Answer(_AUTOMATIC, {"group-order": others}, not any(each.is_chosen for each in answers)))
+            value = next(each.label for each in answers if each.is_chosen)
             yield Setting(_group_label(group), ["group-order"], f"Which way wins in {group}?", answers, value)
 
     def _rows(self) -> Setting:
@@ -338,7 +345,7 @@ def _named_in(problem: str) -> dict[str, list[str]]:
     found = defaultdict(list)
     for name, word in _NAMED_OPTION.findall(problem):
         with suppress(ValueError):
-            found[name].extend(shlex.split(word))
+            found[name].extend(shlex.split(word.rstrip(".)")))
     return dict(found)
 
 

@@ -48,10 +48,10 @@ class SheetPane(Pane):
 
     def show(self, title: str, outline: Outline, lit: Column | None) -> None:
         """Scrolls to the column that is `lit`."""
-        before, names = self._lit, [each.name for each in outline.columns]
+        before, names = (self._lit, self._outline), [each.name for each in outline.columns]
         self._title, self._outline = title, outline
         self._lit = names.index(lit.name) if lit and lit.name in names else -1
-        if self._lit not in (before, -1):
+        if self._lit >= 0 and (self._lit, outline) != before:
             self._first = min(self._first, self._lit)
             while self._lit not in self._in_view():
                 self._first += 1
@@ -152,6 +152,9 @@ class StandingsPane(Pane):
             padded = [
                 " " * (width - cell_len(text)) + text if column.is_numeric else fit(text, width) for text in texts
             ]
-            styles = ["muted!", *["plain!" if n == kept else "plain" if n < kept else "muted"] * len(column.cells)]
+            styles = [
+                "primary!" if heading and n == 1 else "muted!",
+                *["plain!" if n == kept else "plain" if n < kept else "muted"] * len(column.cells),
+            ]
             spans.append([(f"{text}  ", style) for text, style in zip(padded, styles, strict=True)])
         return [(row, "") for row in zip(*spans, strict=True)]

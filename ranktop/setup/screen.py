@@ -20,6 +20,7 @@ from dashboard.terminal.hangup import exit_when_terminal_closes
 from dashboard.terminal.widgets.hints import Hints
 from ranktop.commands.event_options import Event
 from ranktop.following.saves import Saves
+from ranktop.remote import SharedSheet
 from ranktop.setup.menu import NONE, Answer, Menu, Setting, changed
 from ranktop.setup.outline import Outline
 from ranktop.setup.panes import ListPane, Question, SheetPane, StandingsPane
@@ -41,6 +42,11 @@ def ask(
     if app.return_code:
         raise SystemExit(app.return_code)
     return accepted
+
+
+def _moved(cursor: int, rows: int, length: int) -> int:
+    """An arrow goes round from one end to the other."""
+    return (cursor + rows) % length if abs(rows) == 1 else max(0, min(cursor + rows, length - 1))
 
 
 @dataclass
@@ -84,7 +90,8 @@ class Setup(App[Options]):
         super().__init__()
         self._files, self._target, self._options, self._known = files, target, options, known
         self._previews = Previews(event_of, lambda error: self.post_message(_Previewed(error)))
-        self._saves = Saves(files, threading.Event())
+        self._local_files = [each for each in files if not isinstance(each, SharedSheet)]
+        self._saves = Saves(self._local_files, threading.Event())
         self._question, self._sheet, self._list, self._standings = Question(), SheetPane(), ListPane(), StandingsPane()
         self._hints = Hints()
         self._outline, self._preview = Outline(), Preview()
@@ -123,7 +130,7 @@ class Setup(App[Options]):
 
     def _take_any_save(self) -> None:
         if self._saves.changes_within(0):
-            self._saves.follow(self._files)
+            self._saves.follow(self._local_files)
             self._previews.forget()
             self._update()
 
@@ -141,9 +148,9 @@ class Setup(App[Options]):
     def action_move(self, rows: int) -> None:
         if self._answer is None:
             labels = [_ACCEPT, *(each.label for each in self._menu.settings)]
-            self._label = labels[max(0, min(labels.index(self._label) + rows, len(labels) - 1))]
+            self._label = labels[_moved(labels.index(self._label), rows, len(labels))]
         else:
-            self._answer = max(0, self._answer + rows)
+            self._answer = _moved(self._answer, rows, len(self._answers))
         self._leads = self._is_accepting = False
         self._update()
 
@@ -155,9 +162,8 @@ class Setup(App[Options]):
             self._is_accepting = self._leads = True
         elif self._answer is None:
             self._answer, self._leads = 0, False
-            likely = [n for n, each in enumerate(self._answers) if self._menu.is_proposed(each)]
-            likely += [n for n, each in enumerate(self._answers) if each.is_chosen and not setting.takes_several]
-            self._answer = next(iter(likely), 0)
+            first = _DONE if setting.takes_several else next(each for each in setting.answers if each.is_chosen)
+            self._answer = self._answers.index(self._menu.proposed(setting) or first)
         else:
             answer = self._answers[self._answer]
             self._options = changed(self._options, answer.changes)
@@ -178,7 +184,8 @@ class Setup(App[Options]):
         self._outline = preview.outline or self._outline
         if self._answer is None:
             self._problem = preview.problem
-        self._menu = Menu(self._options, self._outline, self._problem, self._known)
+        if self._menu.made_from != (self._options, self._outline, self._problem):
+            self._menu = Menu(self._options, self._outline, self._problem, self._known)
         if preview.is_done and self._is_accepting and not preview.problem:
             self.exit(self._options)
         if preview.is_done and self._leads:
