@@ -131,7 +131,8 @@ def show(
                 raise click.ClickException(printing.NO_ROWS)
             live.print_once(client, first.boards, top or max(1, *(client.board(n).size() for n in first.boards)), form)
             return 0
-        names, prefix = first.boards or [board], f"{event.files[0]}: " * (len(event.files) == 1)
+        is_one_file = len(event.files) == 1 and not isinstance(event.files[0], SharedSheet)
+        names, prefix = first.boards or [board], f"{event.files[0]}: " * is_one_file
         serving = listening.serve(url, names, read_only="the scores come from a file") if listening else nullcontext()
         with serving as site, ExitStack() as stack:
             stack.callback(follower.stop.set)

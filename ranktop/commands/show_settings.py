@@ -23,12 +23,10 @@ class Settings:
         self.board = as_board_name(Path(save).stem if save else saved.stem_of(files))
         self.note: str | None = None
         """What the user was last told about the saved settings."""
-        self._event_file = None
-        if not any(map(is_event_file, files)) and (found := saved.find(files)):
-            self._event_file = found
-            self._tell(f"Using the settings in {found}; --setup changes them.")
-        elif len(files) == 1 and is_event_file(files[0]):
-            self._event_file = files[0]
+        is_named = len(files) == 1 and is_event_file(files[0])
+        self._event_file = files[0] if is_named else saved.find(files)
+        if self._event_file and not is_named:
+            self._tell(f"Using the settings in {self._event_file}; --setup changes them.")
 
     def event(self) -> Event:
         return Event.of([self._event_file] if self._event_file else self._files, self._values, is_followed=True)

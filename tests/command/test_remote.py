@@ -137,7 +137,7 @@ def test_an_outage_keeps_the_standings_and_the_address_is_nowhere(site, tmp_path
     with terminals.Terminal("show", site.link, "--web", f"--port={port}") as terminal:
         terminal.shows("Quiz night", "Bats")
         site.answer = 503, {}, b""
-        terminal.shows("Not updated", "HTTP 503", "Bats")
+        terminal.shows("Not updated", "the shared sheet: its server answers HTTP 503", "Bats")
         page = httpx.get(f"http://127.0.0.1:{port}/api/standings?board=shared-sheet").text
         site.answer = None
         until(lambda: "Not updated" not in terminal.text())
