@@ -13,6 +13,7 @@ from leaderboard import LeaderboardError, Server, UnavailableError, changed_rule
 from ranktop.following.mirror import FrozenError, Mirror, PrivateMirror, SeasonEndedError
 from ranktop.following.saves import Ending, Saves
 from ranktop.following.tables import TablesMirror
+from ranktop.remote import SharedSheet
 from ranktop.results import FileError, groups
 from ranktop.results.choices import Choices, ColumnsUsed
 from ranktop.results.groups import Input
@@ -78,10 +79,10 @@ class Follower:
             start = server.board(board).info()
             self._given["ends"] = changed_rules(start.rules, given, round(start.now * 1000)).ends
 
-    def start(self) -> Update:
+    def start(self, *, can_ask: bool = False) -> Update:
         """Applies the files as they are, and raises what an import would. They need have no scores yet."""
         while True:
-            endings, found = self._saves.endings(), self._read()
+            endings, found = self._saves.endings(), self._read(can_ask=can_ask)
             if not self._saves.changes_within(0):
                 break
             self._saves.wait()
@@ -126,12 +127,13 @@ class Follower:
             )
             self._given = dict(given)
 
-    def _read(self) -> Input:
+    def _read(self, *, can_ask: bool = False) -> Input:
         """As a fresh start would. A private board that is frozen may have to keep its rules, as a lasting one does."""
+        choices = changed(self._choices, can_ask=can_ask)
 
         def read(kept: Collection[str]) -> Input:
             plan = partial(self._plan, kept=kept)
-            return groups.read(self._board, self._paths, self._choices, self._given, plan, lambda _: None)
+            return groups.read(self._board, self._paths, choices, self._given, plan, lambda _: None)
 
         found = read(())
         kept = {
@@ -160,6 +162,8 @@ class Follower:
 
     def _is_complete(self, found: Input, endings: list[Ending], report_problem: Callable[[str], None]) -> bool:
         """Delimited text that is cut short still reads, so this goes by how it differs from the save before."""
+        if all(isinstance(path, SharedSheet) for path in self._paths):
+            return True
         saves, rows = self._saves, _row_count(found)
         is_repeat, self._unapplied_endings = endings == self._unapplied_endings, endings
         for path, old, new in zip(self._paths, self._endings, endings, strict=True):
