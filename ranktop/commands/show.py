@@ -40,7 +40,7 @@ class _Show(click.Command):
         records = {param.opts[0]: param.get_help_record(ctx) for param in self.params}
         for heading, names in _HELP.items():
             with formatter.section(heading):
-                formatter.write_dl([each for name in names.split() if (each := records.get(f"--{name}"))], col_max=24)
+                formatter.write_dl([record for name in names.split() if (record := records[f"--{name}"])], col_max=24)
 
 
 @click.command(

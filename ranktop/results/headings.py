@@ -69,7 +69,11 @@ SUMMARY = re.compile(rf"(?:{_SUMMARY})\b.*|[^:]*\b(?:{_SUMMARY})|score|points|pt
 NET = re.compile(r"(?:net[to]?o?|corrected|adjusted)(?: ?(?:score|total|points|time|zeit|tijd|tid))?")
 """Names what is left after a handicap or a discard."""
 HANDICAP = _with_word(r"handicap|hcp|hcap|vorgabe")
-STROKES = _with_word(r"strokes|gross|par|putts|holes?(?= ?\d)\w*|schläge|coups|golpes|colpi|slag(?:en)?|lyönnit")
+STROKES = _with_word(
+    r"strokes|gross|par|putts|hole \d+|schläge|coups|golpes|colpi|slag(?:en)?|lyönnit", unless="sales|profit|revenue"
+)
+GOLF = _with_word(r"\w*golf\w*", unless="quiz|stableford")
+"""Is for the title of a sheet."""
 RATING = _with_word(r"rating|rtg|elo|mmr|dwz")
 """Names a figure that replaces the one before."""
 DIFFERENCE = _with_word(r"gap|behind|diff(?:eren[czt]e?)?|gd|delta|offset|penalt(?:y|ies)|rückstand|écart")
@@ -90,14 +94,13 @@ PLACE = re.compile(
 STATUS = _with_word(r"status|outcome|result|classification|irm|remarks?|notes?|comments?")
 ROUND = re.compile(rf"(?:heat|round|stage|race|leg|run|lap|hole|runde|ronde|ronda)(?: (?:{_NUMBER}|id|name))?")
 NUMBERED_ROUND = re.compile(r"(?:heat|round|stage|race|leg|run|lap|day|rd?)\.? ?#?\d+(?: time)?")
-ADDED_ROUND = re.compile(
-    r"(?:round|rd?|runde|rond[ea]|week|wk|day|game|stage|race|leg|hole|task|q|question)\.? ?#?\d+\b.*|\d\d?"
-)
+_ADDED = r"round|rd?|rund[ea]|rond[ea]|kolo|kierros|tur|тур|week|wk|day|game|stage|race|leg|hole|task|q|question"
+ADDED_ROUND = re.compile(rf"(?:{_ADDED})\.? ?#?\d+\b.*|\d+\.? ?(?:{_ADDED})|\d\d?")
 """Names one of several scores that add up, unlike attempts and judges' marks."""
 OVERALL = _with_word(rf"{_TOTAL}|standings|gesamt\w*|g[ée]n[ée]rale?|geral|eind\w*|総合|总")
 """Is for the name of a sheet."""
 JOKER = _with_word(r"joker")
-RACE = _with_word(r"(?:\d+ ?x ?)?\d+ ?(?:m|km?|yds?|miles?)|race|run|sprint|dash|relay|hurdles|swim|golf")
+RACE = _with_word(r"(?:\d+ ?x ?)?\d+ ?(?:m|km?|yds?|miles?)|race|run|sprint|dash|relay|hurdles|swim")
 FIELD_EVENT = _with_word(r"jump|throw|shot|discus|javelin|hammer|vault|quiz|\w*sprung|\w*wurf|saut|salto|lancer")
 """These two are for the name of a group of rows."""
 

@@ -25,8 +25,8 @@ class ScoreColumn:
         self.has_times = False
         self.suffix = ""
         """A unit that is written after each score."""
-        self.adds_gaps = False
-        """Whether the file's places vouch for the times that a gap to the winner, or a ditto, gives."""
+        self.is_vouched_for = False
+        """Whether the file's places vouch for the scores. A gap to the winner, or a ditto, then gives a time."""
         self.par_cell: str | None = None
         """For messages, the first cell that says E, for even par."""
         self._unit, self._column, self._title, self._decimal = unit, column, title, choices.decimal
@@ -59,7 +59,7 @@ class ScoreColumn:
         if self._no_result and cell.strip().casefold() in self._no_result:
             return NO_RESULT
         cell = cell.strip().removesuffix(self.suffix) if self.suffix else cell
-        if self.adds_gaps and self.has_times and _SAME_TIME.fullmatch(cell):
+        if self.is_vouched_for and self.has_times and _SAME_TIME.fullmatch(cell):
             self._signed += [len(self.values)] * (self._signed[-1:] == [len(self.values) - 1])
             self.values.append(self.values[-1])
             return None
@@ -134,7 +134,7 @@ class ScoreColumn:
         elif lowest_wins and self._signed:
             are_gaps |= sum(value > 0 for value in self.values) > sum(self.values[index] > 0 for index in self._signed)
         gaps = self._signed if are_gaps else []
-        if self.adds_gaps and gaps and gaps[0]:
+        if self.is_vouched_for and gaps and gaps[0]:
             signed, leader = set(gaps), 0.0
             for index, value in enumerate(self.values):
                 self.values[index] = scoring.add(leader, value) if index in signed else (leader := value)

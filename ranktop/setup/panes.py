@@ -123,7 +123,7 @@ class StandingsPane(Pane):
         if preview.problem:
             body = [(((line, "gold"),), "") for line in _wrapped(preview.problem, self.inner_width, self.inner_height)]
         elif preview.tables:
-            caption = getattr(preview.tables[0][1].rules, "caption", None) or ""
+            caption = preview.tables[0][1].rules.caption or ""
             body = [(((line, "accent"),), "") for line in _wrapped(caption, self.inner_width, 3)]
             room = self.inner_height - len(body)
             tables = preview.tables[: max(1, room // 3)]

@@ -109,7 +109,7 @@ def _direction(table: Table, plan: Plan) -> str | None:
             return None
         best, title = "lowest" if places.order == "asc" else "highest", table.header.title(places.column)
         cure = _ORDERS if plan.is_new else f"{plan.board!r} ranks them the other way"
-        return f"its places in {title} put the {best} {table.score_title} first; {cure}"
+        return f"its places in {title} put the {best} {table.score_title.removeprefix('the ')} first; {cure}"
     if is_stated or not plan.is_new or not table.players:
         return None
     if order == "asc":
@@ -122,7 +122,14 @@ def _direction(table: Table, plan: Plan) -> str | None:
     if table.score_is(headings.AMOUNT):
         return None
     parts = set(table.reading.parts).intersection(table.header.all_of(headings.STROKES))
-    if parts or table.score_is(headings.STROKES) or table.score_is(headings.NET) or table.others(headings.HANDICAP):
+    is_golf = headings.GOLF.fullmatch(headings.key(f"{table.sheet.title or ''} {table.sheet.group}"[:200]))
+    if (
+        parts
+        or is_golf
+        or table.score_is(headings.STROKES)
+        or table.score_is(headings.NET)
+        or table.others(headings.HANDICAP)
+    ):
         return f"{table.score_title} looks like a count of strokes; {_ORDERS}"
     group = headings.key(table.sheet.group[:100])
     if (headings.RACE.fullmatch(group) or table.sheet.is_beside_times) and not headings.FIELD_EVENT.fullmatch(group):

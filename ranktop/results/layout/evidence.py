@@ -128,10 +128,16 @@ class Evidence:
         if proof.is_sure:
             is_surprising = (column.has_times and fit.order == "desc") or (named and not is_result)
             return not is_surprising or fit.odds >= _FOUR_IN_ORDER
+        is_start_time = column.has_times and column.is_regular and places.count > 3
         is_coarse = 3 * (fit.along + fit.against + len(places.races)) < places.count < 100
         # A start list also counts its rows, and is sorted by rating, bib or starting time.
         is_aside = column.is_headed(*_ASIDES) or (column.is_regular and fit.order == "asc" and has_rivals)
-        if (not is_result and (named or is_aside)) or (column.has_times and fit.order == "desc") or is_coarse:
+        if (
+            (not is_result and (named or is_aside))
+            or (column.has_times and fit.order == "desc")
+            or is_coarse
+            or is_start_time
+        ):
             return False
         if places.is_sorted and not any(each.kind == "text" for each in self._free if each.index < proof.column.index):
             return fit.odds >= _THREE_IN_ORDER

@@ -44,6 +44,10 @@ class Reading:
     players: Sequence[int] = ()
     """One, or a first name and a surname. Empty, like a `score` of None, where the header must tell."""
     score: int | None = None
+    total: int | None = None
+    """The column of totals, if the rounds are read in its place."""
+    has_totals: bool = False
+    """Whether any column is the sum of others."""
     parts: Sequence[int] = ()
     """The numbered rounds that the score is the sum of."""
     places: OwnPlaces | None = None
@@ -104,7 +108,7 @@ class _Guesser:
         who, proof = self._players_and_proof(proof)
         if is_open and not proof and (match := sides.by_cells(header, self._free)):
             return Reading(replace(choices, match=self._as_options(match)))
-        found.players = [each.index for each in who]
+        found.players, found.has_totals = [each.index for each in who], bool(self._totals)
         self._numeric = [each for each in self._numeric if each not in who and not (proof and each is proof.column)]
         stated = self._stated_scores()
         scores = stated if choices.main_columns[1] else self._scores(proof)
@@ -121,7 +125,8 @@ class _Guesser:
             found.unit = scores[0].unit
             found.parts = [each.index for each in numbered(self._totals.get(scores[0], []))]
         if not choices.main_columns[1]:
-            scores = self._in_rounds(scores, who, proof)
+            whole, scores = scores, self._in_rounds(scores, who, proof)
+            found.total = whole[0].index if len(whole) == 1 < len(scores) else None
             self._ask_about(scores, proof)
             if len(scores) > 1:
                 found.choices = replace(choices, score=self._as_options(scores))
@@ -302,9 +307,12 @@ class _Guesser:
         return any(list(rounds) == parts for parts in self._totals.values())
 
     def _decimal(self, scores: Sequence[Column], proof: Proof | None) -> str | None:
-        if proof and len(scores) == 1 and not scores[0].marks:
-            fits = [mark for mark in ".," if proof.places.fit(scores[0].numbers_with(mark)).is_exact]
-            if len(fits) == 1:
+        """Where 1.234 could be either: by the places, else by the rounds that add up to it, else by other columns."""
+        if len(scores) == 1 and not (score := scores[0]).marks:
+            fits = [mark for mark in ".," if proof and proof.places.fit(score.numbers_with(mark)).is_exact]
+            rows = zip(*(each.numbers for each in self._totals.get(score, ())), strict=True)
+            sums = [sum(filter(None, row)) for row in rows]
+            if len(fits) == 1 or len(fits := [mark for mark in ".," if score.numbers_with(mark) == sums]) == 1:
                 return fits[0]
         marks = set[str]().union(*(each.marks for each in self._numeric[:_MOST_KEPT]))
         return marks.pop() if len(marks) == 1 else None

@@ -195,7 +195,7 @@ class _Words:
         if _filled(below) > 1 and self.lead(position + 1) > 0 and texts and not has_player:
             return Header(joined := _joined(names, below), len(joined), position + 2, position)
         lacks_some = any(n >= len(names) or not names[n].strip() or names.count(names[n]) > 1 for n in self._numeric)
-        if position and lacks_some and _filled(rows[position - 1]) > 1 and not self.has_scores(rows[position - 1]):
+        if position and lacks_some and _filled(rows[position - 1]) > 1 and self.lead(position - 1) > 0:
             return Header(joined := _joined(rows[position - 1], names), len(joined), position + 1, position - 1)
         return Header(names, len(names), position + 1, position)
 

@@ -1,5 +1,7 @@
 """Opens a file, finds its table and header, and hands on the rows that pass --where."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from copy import copy
@@ -184,7 +186,7 @@ def _likeliest(name: str, tables: Sequence[tuple[Source, list[Row]]], choices: C
 
 
 def _fit(sheet: Sheet) -> int:
-    """3 if it has places that its scores reproduce, 2 if headings name its columns, 1 if its cells do, and else 0."""
+    """3 if its scores reproduce its places, and 4 if those are sure. 2 if headings name its columns, 1 if cells do."""
     header, choices, reading = sheet.header, sheet.stated, sheet.reading
     if sheet.choices.match:
         return 2 * all(map(header.has, sheet.choices.match))
@@ -193,8 +195,9 @@ def _fit(sheet: Sheet) -> int:
     has_score = header.candidates("score", score) or (score and header.matching(score))
     if not ((has_player or reading.players) and (has_score or reading.score is not None or sheet.choices != choices)):
         return 0
-    is_proven = reading.places and reading.places.is_proven and reading.score != reading.places.column
-    return 3 if is_proven else 2 if has_player and (has_score or sheet.choices != choices) else 1
+    if reading.places and reading.places.is_proven and reading.score != reading.places.column:
+        return 3 + reading.places.is_sure
+    return 2 if has_player and (has_score or sheet.choices != choices) else 1
 
 
 def _best(sheets: Sequence[Sheet]) -> list[Sheet]:
@@ -204,6 +207,11 @@ def _best(sheets: Sequence[Sheet]) -> list[Sheet]:
     if best < 3 or len(fitting) == 1:
         return fitting
 
+    def stem(sheet: Sheet) -> str:
+        return re.sub(r"\d+", "", sheet.part)
+
+    stems = Counter(map(stem, sheets))
+
     def results(sheet: Sheet) -> dict[str, str]:
         reading = sheet.reading
         rows = (cells + [""] * sheet.header.width for _, cells in sheet.sample)
@@ -211,9 +219,12 @@ def _best(sheets: Sequence[Sheet]) -> list[Sheet]:
 
     def includes(whole: Sheet, part: Sheet) -> bool:
         ours, theirs = results(whole), results(part)
-        adds_up = [bool(each.reading.parts or each.choices.score) for each in (whole, part)]
-        is_named = [bool(headings.OVERALL.fullmatch(headings.key(each.part))) for each in (whole, part)]
-        is_overall = (adds_up[0] > adds_up[1] or is_named[0] > is_named[1]) and not is_named[1]
+        # A sheet that is named like another, as Race 1 is like Race 2, is no overall.
+        marks = [
+            (bool(headings.OVERALL.fullmatch(headings.key(each.part))), stems[stem(each)] == 1, each.reading.has_totals)
+            for each in (whole, part)
+        ]
+        is_overall = marks[0] > marks[1]
         return theirs.items() < ours.items() or (is_overall and 2 * len(ours.keys() & theirs.keys()) > len(theirs))
 
     return [one for one in fitting if all(includes(one, other) for other in fitting if other is not one)] or fitting

@@ -1,6 +1,7 @@
 """Finds the columns that are the sums of others."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -39,7 +40,11 @@ def _possible_parts(total: Column, parts: Sequence[Column], rounds: list[Column]
     others = [each for each in parts if each is not total and (each.has_times == total.has_times or not each.filled)]
     before = [each for each in others if each.index < total.index]
     options = [before[start:] for start in range(_MOST_PASSED_OVER + 1)]
-    for each in (*options, rounds, *[others] * total.is_headed(headings.SUMMARY)):
+    # Each round may have several columns, of which those with one sub-heading add up.
+    alike = defaultdict(list)
+    for part in others:
+        alike[part.key.rpartition(" ")[2]].append(part)
+    for each in (*options, rounds, *alike.values(), *[others] * total.is_headed(headings.SUMMARY)):
         # A lone "Half time" is a subtotal, and would be taken for a time.
         if len(each) > 1 and sum(part.is_headed(headings.DURATION) for part in each) in (0, len(each)):
             yield each

@@ -49,7 +49,7 @@ class RoundsTable(SeveralColumns):
 
     @property
     def score_title(self) -> str:
-        return "total"
+        return "the total" if self.reading.total is None else self.header.title(self.reading.total)
 
     def _describe_columns(self) -> str:
         rounds = first_few([self.header.heading(column) for column in self.parts])

@@ -47,7 +47,7 @@ class Table:
 
         self.players: list[str] = []
         self.scores = ScoreColumn(self.unit, choices, self.score_column)
-        self.scores.adds_gaps = bool(self.reading.places and self.reading.places.is_proven)
+        self.scores.is_vouched_for = bool(self.reading.places and self.reading.places.is_proven)
         self.scores.suffix = self.reading.unit
         self.lines = array("q")
         self.is_one_of_several = False
@@ -119,7 +119,7 @@ class Table:
 
     def score_is(self, kind: headings.Kind) -> bool:
         """Whether the heading of the scores is of this kind."""
-        return self.score_column in self.header.all_of(kind)
+        return not {self.score_column, self.reading.total}.isdisjoint(self.header.all_of(kind))
 
     def others(self, *kinds: headings.Kind) -> list[int]:
         """The columns with headings of these kinds, apart from the player and the score."""
@@ -189,7 +189,8 @@ class Table:
         if scores.par_cell and (scores.has_times or is_duration or is_faults):
             raise FileError(f"{scores.par_cell} may mean eliminated, or even par; pass --no-result E, or write 0")
         gaps = scores.resolve(
-            self.reading.decimal,
+            # Where the places vouch for the order under either mark, semicolons mean decimal commas.
+            self.reading.decimal or ("," if delimiter == ";" and self.scores.is_vouched_for else None),
             delimiter in (",", None),
             times=bool(rules and rules.display == "time"),
             titled_time=is_duration,
