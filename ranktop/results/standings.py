@@ -94,8 +94,7 @@ class Standings:
 def caption_of(results: Results, *, is_frozen: bool = False) -> str:
     """Under a freeze it does not count the rounds or look for repeats, since some of the rows are held."""
     rules, rows = results.plan.rules, list(chain.from_iterable(results.submissions))
-    heading = results.score_heading
-    origin = captions.Origin(heading, is_as_listed=not results.timestamps)
+    origin = captions.Origin(results.score_heading, is_as_listed=not results.timestamps)
     if is_frozen:
         return captions.caption(rules, origin)
     has_repeats = captions.has_repeats(rows) if rows else len(set(results.players)) < len(results.players)

@@ -32,7 +32,7 @@ def saved(tmp_path):
 @pytest.mark.parametrize(
     ("content", "options", "lines"),
     [
-        (QUIZ, ["--tiebreak", "Off by:asc"], ["Highest total of 3 rounds wins; ties go to Off by."]),
+        (QUIZ, ["--score", "R?", "--tiebreak", "Off by:asc"], ["Highest total of 3 rounds wins; ties go to Off by."]),
         (
             QUIZ,
             "--score R? --joker Joker --rounds 2",
@@ -101,7 +101,7 @@ def test_other_rules_in_words(rules, choices, line):
 
 def test_only_a_finished_table_stores_it(ranktop, saved, blocking):
     line = "Fastest time wins; each player's best counts"
-    assert ranktop("import", "race", saved(RACE)).stderr.count(line) == 1
+    assert ranktop("import", "race", saved(RACE)).stderr.count("Fastest Net time wins") == 1
     assert blocking.board("race").rules().caption is None
     assert line in ranktop("export", "race", "--format", "md").stdout
     assert ranktop("import", "xc", saved(RACE), "--category", "Club").stderr.count("Fastest Net time wins") == 1

@@ -75,6 +75,8 @@ def show(tmp_path, monkeypatch, capsys):
         ("Sija,Nimi,Aika / 1,a,10:00 / 2,b,11:00 / ,c,keskeytti", "1 a 600 / 2 b 660"),
         ("Pos,Name,Points / 1,a,9 / 2,b,8 / DSQ,c,12", "1 a 9 / 2 b 8"),
         ("Team,Round 1,Round 2 / a,1,3 / b,2,1 / c,3,2 / d,2,2", "1 c 5 / 2 d 4 / 2 a 4 / 4 b 3"),
+        ("Nimi,Pisteet / a,9 / b,2 / Yhteensä,11", "1 a 9 / 2 b 2"),
+        ("Name,Points / a,1 / b,2 / c,3 / d,6", "1 d 6 / 2 c 3 / 3 b 2 / 4 a 1"),
         ("Nr,Naam,Punten / 1,a,9 / 2,b,2 / 3,c,4 / ,Alles,15", "1 a 9 / 2 c 4 / 3 b 2"),
         (
             "Pos,Team,R1,R2,Total / 1,Owls,20,10,30 / -,Visitors,20,8,28 / 2,Bats,20,5,25",
@@ -131,7 +133,12 @@ SECTIONS = "Men / Pos,Name,Time / 1,a,20:00 / 2,b,25:00 / Women / Pos,Name,Time 
             "--where 'name!='|",
             "1 a 6 / 2 b 4",
         ),
-        ("Name,Points / a,9 / b,2 / c,4 / Alles,15", "", "--where 'Name!=Alles'|", "1 a 9 / 2 c 4 / 3 b 2"),
+        (
+            "Name,Points / a,9 / b,2 / c,4 / d,1 / Alles,16",
+            "",
+            "--where 'Name!=Alles'|",
+            "1 a 9 / 2 c 4 / 3 b 2 / 4 d 1",
+        ),
         ("team,points,type / a,5,correct / a,5,incorrect", "", "--where 'type!=incorrect'|", "1 a 5"),
         ("Name,Points,Status / a,5, / b,9,DSQ", "", "--all-rows|", "1 b 9 / 2 a 5"),
         ("Name,Points / Owls,5 / Bats,8 / owls,4", "", "--player Name|", "1 Bats 8 / 2 Owls 5 / 3 owls 4"),

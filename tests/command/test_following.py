@@ -331,7 +331,7 @@ def test_groups_and_names(follow, blocking):
 
 def test_the_sheet_and_the_columns_stay_when_others_are_added(follow, board):
     with follow(workbook([["Rep", "Sold"], ["ana", 1]])) as save:
-        wider = workbook([["Rep", "Desk", "Age", "Sold"], ["ana", "x", 30, 2]], Copy=[["Rep", "Sold"], ["ana", 1]])
+        wider = workbook([["Rep", "Desk", "Calls", "Sold"], ["ana", "x", 30, 2]], Copy=[["Rep", "Sold"], ["ana", 1]])
         assert "only 'Sold' counts, as before" in " ".join(save(wider).notes)
         assert board.get_top() == [("ana", 2)]
 

@@ -69,6 +69,8 @@ class Story:
         self.server, self.path, self.kind, self.is_private = server, path, kind, is_private
         self.draw, self.columns = random.Random(f"{kind}{seed}"), kind.columns.split(",")
         self.rules = {"ties": self.draw.choice(["shared", "dense", "first", "first"]), **kind.rules}
+        # Two equal rows of a dated log would be a question.
+        self.rules = {"mode": "add", **self.rules} if kind.columns == "When,Team,Points" else self.rules
         self.rules |= {"history": "all"} if self.draw.random() < 0.6 and "cap" not in self.rules else {}
         self.has_a_row_each = "Points" not in self.columns and "Result" not in self.columns
         self.names, self.rows, self.told = list(NAMES), [], []

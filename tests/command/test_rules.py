@@ -7,7 +7,7 @@ from ranktop.commands.boards import create
 from ranktop.commands.files import import_
 
 FASTEST = Rules(order="asc", mode="best", display="time")
-GOLF = "rank,name,total\n1,ana,10\n2,bo,31\n"
+GOLF = "name,strokes\nana,10\nbo,31\n"
 TIMES = "name,time\nana,19:58\nbo,25:10\n"
 
 
@@ -29,7 +29,7 @@ def test_one_import_makes_a_board_with_its_rules(ranktop, blocking):
     [
         ("", GOLF, 1, "--order asc"),
         ("--order asc --dry-run", GOLF, 0, "'b' is a new board"),
-        ("--order asc", GOLF + "3,cy,oops\n", 1, "line 4"),
+        ("--order asc", GOLF + "cy,oops\n", 1, "line 4"),
         ("--order asc", f"name,points\na,{2**53}\na,1\n", 1, "largest exact"),
         ("--every week --keep 9 --time date", "player,points,date\nana,50,2016-11-02\n", 1, "no longer keeps"),
         ("--every 1h --time date", "player,points,date\nana,50,2016-11-02\n", 1, "before the first season"),

@@ -5,7 +5,7 @@ import re
 import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain, product
+from itertools import chain, compress, product
 
 from ranktop.results import first_few, headings
 from ranktop.results.checks.finishers import lowest_total_wins, marked
@@ -249,9 +249,9 @@ def _failed_attempts(table: Table) -> str | None:
 def _unnamed_total(table: Table) -> str | None:
     """A last row that is the sum of all the others, in whatever language."""
     scores = table.scores.values
-    if len(scores) < 4 or table.reading.places or not math.isclose(2 * scores[-1], math.fsum(scores)):
+    if len(scores) < 5 or table.reading.places or not math.isclose(2 * scores[-1], math.fsum(scores)):
         return None
-    if sum(map(bool, scores)) < 4 or table.players.count(name := table.players[-1]) > 1:
+    if len(set(compress(table.players, scores))) < 5 or table.players.count(name := table.players[-1]) > 1:
         return None
     condition = shlex.quote(f"{table.header.option(table.player_column)}!={name}")
     return f"{name!r} has the sum of all the other rows; --where {condition} leaves it out, and --all-rows counts it"

@@ -116,7 +116,8 @@ class PlacesCheck:
             one, other = wrong[0]
             is_shared = numbers[one] == numbers[other]
             how, which = ("shares a place with", "another") if is_shared else ("is placed behind", "the better")
-            finding = f"{table.players[other]!r} {how} {table.players[one]!r}, yet has {which} {table.score_title.removeprefix('the ')}"
+            score = table.score_title.removeprefix("the ")
+            finding = f"{table.players[other]!r} {how} {table.players[one]!r}, yet has {which} {score}"
             if self._is_alone or self._own.order != self._plan.rules.order:
                 self._doubt(f"{table.where(other)}: {finding} ({agreement})")
         elif self._own.is_sure or self._own.order:

@@ -110,7 +110,9 @@ class Sums:
         own_title = results.title if len({table.sheet.title for table in self._files}) == 1 else None
         title = results.plan.given.get("title") or (own_title and own_title[:200])
         categories = [[names[column] for column in columns] for columns in choices.category]
-        origin = Origin(results.score_heading, not results.timestamps, choices, results.plan.rules)
+        origin = Origin(
+            results.score_heading * (not choices.judges), not results.timestamps, choices, results.plan.rules
+        )
         team_score = choices.team_score or "sum"
         return Competition(results.plan.board, rows, format, title, team, team_score, categories, origin=origin)
 

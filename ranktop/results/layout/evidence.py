@@ -82,7 +82,7 @@ class Evidence:
         singles = [
             each for each in others if each not in self._parts or (each not in self._rounds and _is_result(each))
         ]
-        options = [self._single(proof, each) for each in sorted(singles, key=self._likelihood)]
+        options = [self.with_column(proof, each) for each in sorted(singles, key=self._likelihood)]
         named = [each for each in singles if _tier(each) < 3 or each.is_headed(headings.AMOUNT) or each in self._sums]
         options = [each for each in options if self._is_credible(each, named, has_rivals=len(others) > 1)]
         if exact := [each for each in options if each.fit.is_exact]:
@@ -95,7 +95,7 @@ class Evidence:
         ]
         return min((each for each in options if each.fit.is_close), key=lambda each: each.fit.against, default=proof)
 
-    def _single(self, proof: Proof, column: Column) -> Proof:
+    def with_column(self, proof: Proof, column: Column) -> Proof:
         """Under the decimal mark that fits better. A disqualified row may have kept its place, and is no evidence."""
         numbers = [column.numbers] if column.marks else [column.numbers, column.numbers_with(",")]
         readings = ([None if row in self._unfinished else n for row, n in enumerate(each)] for each in numbers)

@@ -104,7 +104,8 @@ class _Guesser:
             return Reading(replace(choices, match=self._as_options(match)))
         self._totals = totals.find(self._numeric, with_joker=bool(choices.joker))
         keys = zip(*(each.cells for each in self._named(choices.round, choices.split)), strict=True)
-        proof = Evidence(self._free, self._numeric, self._totals).best(list(map("\n".join, keys)))
+        self._evidence = Evidence(self._free, self._numeric, self._totals)
+        proof = self._evidence.best(list(map("\n".join, keys)))
         who, proof = self._players_and_proof(proof)
         if is_open and not proof and (match := sides.by_cells(header, self._free)):
             return Reading(replace(choices, match=self._as_options(match)))
@@ -199,7 +200,7 @@ class _Guesser:
         first_text = min((each.index for each in self._columns if each.kind == "text"), default=0)
         counts = [each for each in filled if each.index < first_text and each.is_regular and each not in rounds]
         asides = [each for each in filled if each.is_headed(headings.BACKGROUND) or each.has_years]
-        filled = [each for each in filled if each not in (*counts, *asides)] or filled
+        filled = [each for each in filled if each not in (*counts, *asides) or each in self._earlier] or filled
         rounds = numeric if self._unit == "column" else rounds
         if len(rounds) > 1 and {*filled} <= {*rounds} and not choices.round:
             return rounds
@@ -229,7 +230,7 @@ class _Guesser:
         if scores and scores == list(proof.scores):
             return OwnPlaces(column, proof.fit.order, proof.is_sure, True, True, proof.counted)
         is_total = len(proof.scores) == 1 and list(scores) == self._totals.get(proof.scores[0])
-        fit = proof.fit if is_total else proof.places.fit(scores[0].numbers) if len(scores) == 1 else None
+        fit = proof.fit if is_total else self._evidence.with_column(proof, scores[0]).fit if len(scores) == 1 else None
         if not (proof.is_sure or is_total):
             return None
         order = fit.order if fit and fit.along > 1.5 * fit.against else None

@@ -54,7 +54,7 @@ def find(
 def _whole_name(columns: Sequence[Column]) -> list[Column]:
     """A first name and a surname. Either may be headed just Name, unless that has the other in it."""
     firsts, surnames, names = (
-        [each for each in columns if each.is_headed(kind)]
+        [each for each in columns if each.is_headed(kind) and each.kind in ("text", "empty")]
         for kind in (headings.FIRST_NAME, headings.SURNAME, headings.NAME)
     )
     if len(pair := (firsts or names) + (surnames or names)) != 2 or pair[0] is pair[1] or not (firsts or surnames):

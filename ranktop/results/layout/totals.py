@@ -82,17 +82,18 @@ def closing_rows(columns: Sequence[Column], score: Column) -> list[int]:
     def is_summary(row: int, end: int) -> bool:
         numeric = [each for each in columns if each.kind == "number" and each.numbers[row] is not None]
         figures = [(each.numbers[row] or 0, [n for n in each.numbers[:end] if n is not None]) for each in numeric]
-        if score not in numeric or any(len(set(above)) < 3 for _, above in figures):
+        is_named = any(headings.TOTAL.fullmatch(headings.key(each.cells[row][:100])) for each in columns)
+        if score not in numeric or not (is_named or all(len(set(above)) > 2 for _, above in figures)):
             return False
         # One figure may fit by chance, so the row must also lack a number that all the others have.
         lacks_one = any(each.is_regular and all(each.cells[:end]) and not each.cells[row] for each in columns)
         if all(abs(own - math.fsum(above)) < 0.051 for own, above in figures):
-            return lacks_one or len(figures) > 1
-        are_means = all(abs(own - math.fsum(above) / len(above)) <= 0.5 for own, above in figures)
+            return is_named or lacks_one or len(figures) > 1
+        are_means = all(abs(own - math.fsum(above) / max(1, len(above))) <= 0.5 for own, above in figures)
         return are_means and lacks_one and (len(figures) > 2 or any(own % 1 or own > 500 for own, _ in figures))
 
     count = len(score.cells)
-    ends = (end for end in range(max(3, count - 2), count) if all(is_summary(n, end) for n in range(end, count)))
+    ends = (end for end in range(max(2, count - 2), count) if all(is_summary(n, end) for n in range(end, count)))
     return list(range(next(ends, count), count))
 
 
