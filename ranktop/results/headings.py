@@ -4,13 +4,14 @@ Each pattern must match the whole of a heading's `key`. No list of words is comp
 """
 
 import re
+import unicodedata
 
 Kind = re.Pattern[str]
 
 
 def key(heading: str) -> str:
     """The heading as lower-case words: `Lap_Time` and `lapTime` are both `lap time`."""
-    spaced = re.sub(r"(?<=[a-z])(?=(?:ID|Id|Name|Time|Date|At)$)", " ", heading.strip())
+    spaced = re.sub(r"(?<=[a-z])(?=(?:ID|Id|Name|Time|Date|At)$)", " ", unicodedata.normalize("NFKC", heading).strip())
     return " ".join(re.sub(r"[_\-\ufeff\u200b]", " ", spaced).casefold().split())
 
 

@@ -55,9 +55,11 @@ def outline_of(path: str, choices: Choices, given: Mapping[str, Any]) -> Outline
 
 def _columns(sheet: Sheet, choices: Choices, plan: Plan) -> list[Column]:
     header, reading = sheet.header, sheet.reading
-    roles = {reading.score: "score", reading.places.column if reading.places else None: "place"}
-    roles |= dict.fromkeys(reading.players, "player")
-    roles |= _named_roles(header, replace(choices, score=sheet.choices.score, match=sheet.choices.match), plan)
+    roles: dict[int | None, str] = {reading.score: "score", reading.places.column if reading.places else None: "place"}
+    roles.update(dict.fromkeys(reading.players, "player").items())
+    roles.update(
+        _named_roles(header, replace(choices, score=sheet.choices.score, match=sheet.choices.match), plan).items()
+    )
     return [
         Column(
             (header.heading(n) if header.names else "") or f"Column {n + 1}",

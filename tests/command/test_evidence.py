@@ -36,6 +36,10 @@ def show(tmp_path, monkeypatch, capsys):
             "#,Player,Total / 1,Ann,135 / 2,Bob,137 / 3,Di,140 / 3,Cy,140 / 5,Ed,162",
             "1 Ann 135 / 2 Bob 137 / 3 Cy 140 / 3 Di 140 / 5 Ed 162",
         ),
+        (
+            "#,Player,Total / #REF!,a,135 / 2,b,137 / 3,c,140 / 3,d,140 / 5,e,162",
+            "1 a 135 / 2 b 137 / 3 c 140 / 3 d 140 / 5 e 162",
+        ),
         ("#,Player,To Par / 1,Ann,-3 / 2,Bob,2 / 3,Cy,4 / WD,Di,0", "1 Ann -3 / 2 Bob 2 / 3 Cy 4"),
         ("Place,name,total / 3rd,cy,40 / T1,ana,10 / T1,bo,10", "1 ana 10 / 1 bo 10 / 3 cy 40"),
         ("pos,name,total / 1.,a,70 / 2.,b,71 / 3.,c,72 / 1.,b,60 / 2.,a,62 / 3.,c,63", "1 b 131 / 2 a 132 / 3 c 135"),

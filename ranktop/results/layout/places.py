@@ -10,7 +10,7 @@ from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
 from leaderboard import Order
-from ranktop.results.scores import says_unfinished
+from ranktop.results.scores import number_in, says_unfinished
 
 _PLACE = re.compile(r"[=T#P第]?\.? ?(\d{1,9})(?:\.0|\.? ?[-–] ?\d+\.?|[-:. ]?[^\W\d]{1,4}\.?|\.? ?[=°*)]|\.| ?\(.*\))?")
 _SPELT_AS_A_PLACE = re.compile(r"[=T] ?\d+|\d+ ?(?:[=°ºª位]|st|nd|rd|th|er|ème)")
@@ -20,7 +20,8 @@ _PODIUM = {"🥇": 1, "🥈": 2, "🥉": 3, "I": 1, "II": 2, "III": 3}
 def place_in(cell: str) -> int | None:
     """Such as 2, `2.`, `T2`, `=2`, `2nd` or `2-3`."""
     found = _PLACE.fullmatch(text := cell.strip()[:40])
-    return int(found[1]) or None if found else _PODIUM.get(text.rstrip("."))
+    number = int(found[1]) if found else _PODIUM.get(text.rstrip(".")) or ("e" in text.lower() and number_in(text))
+    return int(number) if number and number % 1 == 0 < number else None
 
 
 class Fit(NamedTuple):
@@ -75,14 +76,14 @@ class Places:
 
     @cached_property
     def are_complete(self) -> bool:
-        """Whether they look like places under any heading: most rows have one, and each race counts up from 1."""
+        """Whether they look like places under any heading: most rows have one, and each race counts from 1."""
         spare = len(self._cells) - self.count
         races = list(map(self.of, self.races))
         return (
             self.count > max(spare, 1)
             and 2 * len(races) <= self.count
             and (self.is_sorted or len(races) == 1)
-            and all(race[0] == 1 and race[-1] <= len(race) + spare for race in races)
+            and all(race[0] <= 1 + spare and race[-1] <= len(race) + spare for race in races)
         )
 
     @cached_property
