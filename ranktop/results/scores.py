@@ -77,7 +77,7 @@ def _number(text: str, mark: str) -> Decimal | None:
 def read_cell(cell: str) -> Meaning | str:
     """What a cell could mean, or why it has no score. A ValueError's message is written to follow the cell's text."""
     text = " ".join(cell.translate(_LOOKALIKES).split())
-    if _NO_RESULT.fullmatch(text) or (text.rstrip(".").isalpha() and says_unfinished(text)):
+    if _NO_RESULT.fullmatch(text) or (text[:1].isalpha() and says_unfinished(text)):
         return NO_RESULT
     if _LAPS.fullmatch(text):
         return GAP

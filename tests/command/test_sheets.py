@@ -1,6 +1,5 @@
 """Sheets as people keep them, in many languages and sports. The sheets and their right tables are model-written."""
 
-import re
 import tomllib
 from functools import partial
 from pathlib import Path
@@ -18,8 +17,12 @@ SHEETS = sorted(Path(__file__).with_name("sheets").glob("*.toml"))
 OTHER_SCORES = {
     "pt-swimming": "Its times and its points give the same places. The points count, since a series adds those up.",
     "en-club-ten": "Its 22.33 means 22:33, and is shown as it is typed.",
+    "sv-orientering": "Its 36.42 means 36:42, and is shown as it is typed.",
+    "en-dressage": "Its collective marks give the same places as its percentages.",
+    "tr-bilgi-yarismasi": "Its net answers give the same places as its points.",
 }
-ASKED = {"fr-minigolf": "It has strokes and no places."}
+ASKED = ("fr-minigolf", "sv-bangolf")
+"""These have strokes and no places."""
 
 
 def saved(sample, folder):
@@ -55,6 +58,7 @@ def test_a_sheet_gives_its_table_with_no_option(path, is_shown, tmp_path):
     else:
         found = standings(saved(sample, tmp_path), is_shown=is_shown)
         # Namesakes get something in parentheses that tells them apart.
-        found = [[rank, re.sub(r" \(.*\)$", "", name), score] for rank, name, score in found]
+        names = {name for _, name, _ in sample["table"]}
+        found = [[rank, name if name in names else name.rpartition(" (")[0], score] for rank, name, score in found]
         width = 2 if path.stem in OTHER_SCORES else 3
         assert sorted(row[:width] for row in found) == sorted(row[:width] for row in sample["table"])

@@ -122,5 +122,5 @@ def test_the_feed_says_nothing_of_the_hidden_order(blocking):
     values = {**snapshot.rows[1].values, ":": 0}
     event = Event("score", "group", None, "Birch", 3, 1, 3, 2, values=values)
     activity.add_event(event, 1)
-    activity.add_event(replace(event, score=2, values=values | {":": 1}), 2)
+    activity.add_event(replace(event, score=2.0, values=values | {":": 1}), 2)
     assert activity.lines(str, 0) == (ActivityLine("Birch", "-1", ""),)
