@@ -54,7 +54,7 @@ def _changes_of_state(last: Snapshot, snapshot: Snapshot) -> Iterator[str]:
         yield "Time is up"
     # A finished table's rules change with every new round.
     if last.rules != snapshot.rules and last.exists and snapshot.exists and not snapshot.rules.finished:
-        unfrozen = (replace(each.rules, frozen=False, freeze_at=None) for each in (last, snapshot))
+        unfrozen = (replace(each.rules, frozen=False, freeze_at=None, caption=None) for each in (last, snapshot))
         if len(set(unfrozen)) > 1:
             yield "The rules changed"
 

@@ -51,7 +51,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
         "help": "The columns of judges' marks, such as 'Judge *'. A row scores their mean.",
     },
     "trim": {"type": click.IntRange(0), "metavar": "N", "help": "Drop the N highest and the N lowest marks."},
-    "joker": {"metavar": "COL", "help": "The column that names each team's round that counts double."},
+    "joker": {"metavar": "COL", "help": "The column that names each team's round that counts double, or none."},
     "verdict": {"metavar": "COL", "help": "A contest's column of verdicts, such as AC and WA."},
 }
 declare = options.several(OPTIONS)
@@ -67,6 +67,8 @@ def with_sums(choices: Choices, given: dict[str, Any], *, is_followed: bool) -> 
     for option, needed in _NEEDS.items():
         if getattr(choices, option) is not None and not getattr(choices, needed):
             raise click.UsageError(f"--{option.replace('_', '-')} needs --{needed}")
+    if choices.joker == "none":
+        choices = replace(choices, joker=None, has_no_joker=True)
     if len(given.get("matches") or ()) == 4:
         choices = replace(choices, overtime=[checks.score(each, "the points of a match") for each in given["matches"]])
         given["matches"] = (choices.overtime[0], 0, choices.overtime[3])

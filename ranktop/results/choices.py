@@ -86,6 +86,8 @@ class Choices:
     average: bool = False
     precision: int | None = None
     joker: str | None = None
+    has_no_joker: bool = False
+    """Whether the user has said so."""
     verdict: str | None = None
     scoring: str | None = None
     """That rule, unless a board is to store it. The next is the rule `matches`, if it has four numbers."""

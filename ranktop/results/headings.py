@@ -67,12 +67,13 @@ TOTAL = _with_word(_TOTAL)
 _SUMMARY = f"{_TOTAL}|average|avg|mean"
 SUMMARY = re.compile(rf"(?:{_SUMMARY})\b.*|[^:]*\b(?:{_SUMMARY})|score|points|pts")
 """Is worked out from other columns. A round may be called "Round 2: Total Recall"."""
-NET = re.compile(r"(?:net[to]?o?|corrected|adjusted)(?: ?(?:score|total|points|time|zeit|tijd|tid))?")
+NET = re.compile(r"(?:net[to]?o?|corrected|adjusted|handicap(?= ))(?: ?(?:score|total|points|time|zeit|tijd|tid))?")
 """Names what is left after a handicap or a discard."""
 HANDICAP = _with_word(r"handicap|hcp|hcap|vorgabe")
 STROKES = _with_word(
     r"strokes|gross|par|putts|hole \d+|schläge|coups|golpes|colpi|slag(?:en)?|lyönnit", unless="sales|profit|revenue"
 )
+HALF_OF_A_COURSE = re.compile(r"out|in|front(?: 9)?|back(?: 9)?|aller|retour")
 GOLF = _with_word(r"\w*golf\w*", unless="quiz|stableford")
 """Is for the title of a sheet."""
 RATING = _with_word(r"rating|rtg|elo|mmr|dwz")
@@ -93,7 +94,7 @@ PLACE = re.compile(
     r"\.?(?: ?text)?"
 )
 STATUS = _with_word(r"status|outcome|result|classification|irm|remarks?|notes?|comments?")
-ROUND = re.compile(rf"(?:heat|round|stage|race|leg|run|lap|hole|runde|ronde|ronda)(?: (?:{_NUMBER}|id|name))?")
+ROUND = re.compile(rf"(?:heat|round|stage|race|leg|run|lap|hole|runde|ronde|ronda|manche)(?: (?:{_NUMBER}|id|name))?")
 NUMBERED_ROUND = re.compile(r"(?:heat|round|stage|race|leg|run|lap|day|rd?)\.? ?#?\d+(?: time)?")
 _ADDED = r"round|rd?|rund[ea]|rond[ea]|kolo|kierros|tur|тур|week|wk|day|game|stage|race|leg|hole|task|q|question"
 ADDED_ROUND = re.compile(rf"(?:{_ADDED})\.? ?#?\d+\b.*|\d+\.? ?(?:{_ADDED})|\d\d?")
@@ -101,9 +102,11 @@ ADDED_ROUND = re.compile(rf"(?:{_ADDED})\.? ?#?\d+\b.*|\d+\.? ?(?:{_ADDED})|\d\d
 OVERALL = _with_word(rf"{_TOTAL}|standings|gesamt\w*|g[ée]n[ée]rale?|geral|eind\w*|総合|总")
 """Is for the name of a sheet."""
 JOKER = _with_word(r"joker")
-RACE = _with_word(r"(?:\d+ ?x ?)?\d+ ?(?:m|km?|yds?|miles?)|race|run|sprint|dash|relay|hurdles|swim")
+_DISTANCE = r"(?:\d+ ?x ?)?\d+ ?(?:m|km?|yds?|miles?)"
+DISTANCE = _with_word(_DISTANCE)
+RACE = _with_word(rf"{_DISTANCE}|race|run|sprint|dash|relay|hurdles|swim")
 FIELD_EVENT = _with_word(r"jump|throw|shot|discus|javelin|hammer|vault|quiz|\w*sprung|\w*wurf|saut|salto|lancer")
-"""These two are for the name of a group of rows."""
+"""These three are for the name of a group of rows."""
 
 PROBLEM = re.compile(r"(?:problem|task|challenge|chall?|question)(?: (?:id|name|letter))?")
 VERDICT = re.compile(r"verdict|judge?ment|(?:is )?(?:correct|solved|accepted)|result|status|outcome")

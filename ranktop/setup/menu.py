@@ -58,6 +58,8 @@ _NAMING_COLUMNS = (
     "verdict where"
 )
 """Another sheet has other columns, so choosing one clears these options."""
+_NO_COLUMNS = {"section": "The sections' titles", "none": "There is none"}
+"""Values of options that are offered where a question names them."""
 _MOST_VALUES = 6
 """The values of a column that has no more than this many can be left out one by one."""
 
@@ -126,6 +128,7 @@ class Menu:
         yield self._score()
         yield self._rounds()
         yield self._matches()
+        yield self._one("Layout", "transpose", "Where are the players?", {True: "Across the top"}, also=afresh)
         yield self._one("Winner", "order", "Does the highest or the lowest score win?", _ORDERS)
         yield from self._group_orders()
         yield self._format()
@@ -144,7 +147,7 @@ class Menu:
             yield self._one("Team score", "team-score", "What does a team score?", _TEAM_SCORES, unset="Sum")
         categories = [(as_text([each.name]), each.heading, each) for each in self._columns]
         yield self._several("Categories", "category", "Each value in these columns gets a table too.", categories)
-        yield self._column("Groups", "split", "Which column parts separate contests?", unsets="group-order")
+        yield self._column("Groups", "split", "Which column names the separate contests?", unsets="group-order")
         yield self._column("Round names", "round", "If each row is one round, which column names it?")
         yield self._rows()
         if marks := [*options.get("no-result", ()), *self._named.get("no-result", ())]:
@@ -156,7 +159,6 @@ class Menu:
         yield self._one("Row order", "time", "Which column says when each row happened?", times)
         if options.get("scoring"):
             yield self._column("Verdict", "verdict", "Which column says whether a submission was right?")
-        yield self._one("Layout", "transpose", "Where are the players?", {True: "Across the top"}, also=afresh)
         yield self._one("Decimals", "decimal", "How is one and a half written?", {".": "1.5", ",": "1,5"})
         dates = {"dmy": "Day, month, year", "mdy": "Month, day, year", "ymd": "Year, month, day"}
         yield self._one("Dates", "dates", "How are dates written?", dates)
@@ -184,6 +186,7 @@ class Menu:
         """Choosing a column `clears` another option, and choosing none `unsets` one."""
         answers: list[tuple[str, Options, Column | None]] = [(self._unset(role), {key: None, unsets: None}, None)]
         answers += [(each.heading, {key: each.name, clears: None}, each) for each in self._columns]
+        answers += [(text, {key: word}, None) for word, text in _NO_COLUMNS.items() if word in self._named.get(key, ())]
         return self._choice(label, [key], advice, answers)
 
     def _choice(
@@ -264,7 +267,9 @@ class Menu:
                 is_exact = _matching([each.name for each in self._columns], pattern) == names
                 found[f"{names[0]} to {names[-1]}"] = [pattern] if is_exact else names
         if len(numbers) > max([1, *map(len, alike.values())]):
-            found[f"All {len(numbers)} with numbers"] = [each.name for each in numbers]
+            found[f"All {len(numbers)}, {numbers[0].heading} to {numbers[-1].heading}"] = [
+                each.name for each in numbers
+            ]
         return found
 
     def _rounds(self) -> Setting:

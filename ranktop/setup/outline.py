@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from click import ClickException
 
 from leaderboard import LeaderboardError
+from ranktop.results import headings
 from ranktop.results.choices import Choices
 from ranktop.results.formats import opening
 from ranktop.results.formats.source import SAMPLE
@@ -56,6 +57,10 @@ def outline_of(path: str, choices: Choices, given: Mapping[str, Any]) -> Outline
 def _columns(sheet: Sheet, choices: Choices, plan: Plan) -> list[Column]:
     header, reading = sheet.header, sheet.reading
     roles: dict[int | None, str] = {reading.score: "score", reading.places.column if reading.places else None: "place"}
+    # These are no rounds, so the screen must not offer them among those.
+    kinds = {headings.TIEBREAK: "tie-break", headings.JOKER: "joker", headings.START_NUMBER: "number"}
+    kinds |= {headings.ANY_NUMBER: "number", headings.PLACE: "place"}
+    roles = {n: role for kind, role in kinds.items() for n in header.all_of(kind)} | roles
     roles.update(dict.fromkeys(reading.players, "player").items())
     roles.update(
         _named_roles(header, replace(choices, score=sheet.choices.score, match=sheet.choices.match), plan).items()

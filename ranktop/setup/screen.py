@@ -105,6 +105,8 @@ class Setup(App[Options]):
         """The cursor among that setting's answers, while those are open."""
         self._leads = True
         """Whether the cursor goes to the next question when that is known. A key that moves it ends this."""
+        self._was_asked = True
+        """Whether the last answer was to a question. If so, the cursor at last goes on to saving."""
         self._is_accepting = False
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
@@ -169,7 +171,7 @@ class Setup(App[Options]):
             self._options = changed(self._options, answer.changes)
             if answer is _DONE or not setting.takes_several:
                 # Someone who is answering questions is led on to the next, and at last to saving.
-                self._answer, self._leads = None, bool(self._problem)
+                self._answer, self._leads, self._was_asked = None, True, bool(self._problem)
         self._update()
 
     def action_close(self) -> None:
@@ -189,7 +191,8 @@ class Setup(App[Options]):
         if preview.is_done and self._is_accepting and not preview.problem:
             self.exit(self._options)
         if preview.is_done and self._leads:
-            self._label = next(iter(self._menu.in_question()), self._label if preview.problem else _ACCEPT)
+            stays = preview.problem or not self._was_asked
+            self._label = next(iter(self._menu.in_question()), self._label if stays else _ACCEPT)
             self._leads = self._is_accepting = False
         if not (setting := self._setting):
             self._label, self._answer = _ACCEPT, None
@@ -231,15 +234,22 @@ class Setup(App[Options]):
         if setting and answer and (setting.takes_several or self._label not in self._menu.in_question()):
             self._question.show(setting.advice, "plain")
         elif self._problem:
-            self._question.show(self._brief(self._problem), "gold")
+            self._question.show(self._as_question(self._problem), "gold")
         else:
             saving = f"If the standings look right, press Enter. The settings go into {self._target}."
             self._question.show(setting.advice if setting else saving, "plain")
         self._sheet.show(Path(self._files[0]).name, preview.outline or self._outline, answer and answer.column)
         problem = preview.problem and self._brief(preview.problem)
-        if problem and self._question.shows_all_of(problem):
+        is_asked = preview.problem == self._problem and self._menu.in_question()
+        if problem and (is_asked or self._question.shows_all_of(problem)):
             problem = "They will show here once that is settled."
         self._standings.show(preview._replace(problem=problem))
+
+    def _as_question(self, problem: str) -> str:
+        """The setting's own question takes the place of advice on options."""
+        finding = "; ".join(part for part in self._brief(problem).split("; ") if "--" not in part)
+        setting = self._setting if self._label in self._menu.in_question() else None
+        return f"{finding[0].upper()}{finding[1:]}. {setting.advice}" if setting and finding else self._brief(problem)
 
     def _brief(self, problem: str) -> str:
         """Without the file's name and long lists of columns, which are on the screen already."""

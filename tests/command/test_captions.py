@@ -32,7 +32,7 @@ def saved(tmp_path):
 @pytest.mark.parametrize(
     ("content", "options", "lines"),
     [
-        (QUIZ, ["--score", "R?", "--tiebreak", "Off by:asc"], ["Highest total of 3 rounds wins; ties go to Off by."]),
+        (QUIZ, ["--joker", "none", "--tiebreak", "Off by:asc"], ["Highest total of 3 rounds wins; ties go to Off by."]),
         (
             QUIZ,
             "--score R? --joker Joker --rounds 2",

@@ -89,6 +89,8 @@ def show(tmp_path, monkeypatch, capsys):
         # Shapes
         ("Player,Opponent,Score,Opponent score / Ana,Bo,3,2 / Cy,Bo,1,3 / Ana,Bo,0,3", "1 Bo 6 / 2 Ana 3 / 3 Cy 0"),
         ("Koti,Vieras,Tulos / a,b,2-1 / b,c,0-0 / c,a,3-1", "1 c 4 / 2 a 3 / 3 b 1"),
+        ("Platz;Heim;Gast;Tore Heim;Tore Gast / 1;a;b;2;1 / 2;c;d;0;3 / 1;a;c;4;0", "1 a 6 / 2 d 3 / 3 b 0 / 4 c 0"),
+        ("Domicile;Extérieur;Score / a;b;2-1 / c;d;0-3", "1 d 3 / 2 a 3 / 3 b 0 / 4 c 0"),
         ("Round,Owls,Bats / Music,5,7 / History,9,5", "1 Owls 14 / 2 Bats 12"),
         ("Team,Owls,Bats / Round 1,5,7 / Round 2,9,5 / Total,14,12", "1 Owls 14 / 2 Bats 12"),
         ("Cup,2026 / ,,Päivä,,Kaikki / Sija,Kuka,1,2, / 1,a,5,4,9 / 2,b,1,2,3", "1 a 9 / 2 b 3"),
@@ -148,6 +150,27 @@ SECTIONS = "Men / Pos,Name,Time / 1,a,20:00 / 2,b,25:00 / Women / Pos,Name,Time 
         ("Name,Points / Owls,5 / Bats,8 / owls,4", "", "--player Name|", "1 Bats 8 / 2 Owls 5 / 3 owls 4"),
         ("Pos,Name,Points / 1,a,9 / 2,b,3 / 3,c,5", "", "--order desc|", "1 a 9 / 2 c 5 / 3 b 3"),
         ("Pos,Name,Points / 1,a,9 / 2,b,3 / 3,c,5", "", "--score Pos --order asc|", "1 a 1 / 2 b 2 / 3 c 3"),
+        (
+            "Team,Joker,Music,Sport / a,Sport,5,10 / b,Music,3,13",
+            "--score Music --score Sport",
+            "--joker none|",
+            "1 b 16 / 2 a 15",
+        ),
+        ("Name,Out,In,Total / a,38,39,77 / b,45,46,91", "", "--order asc|", "1 a 77 / 2 b 91"),
+        ("Name,Time,Handicap time / a,0:31,0:19 / b,0:25,0:21", "", "--score|'Handicap time'", "1 a 19 / 2 b 21"),
+        (
+            "Event,Name,Result / 100m,a,13 / 100m,b,12 / Long jump,a,4",
+            "",
+            "--split Event|--group-order 100m=asc",
+            "sheet:100m 1 b 12 / sheet:100m 2 a 13 / sheet:Long jump 1 a 4",
+        ),
+        (
+            "10K / Name,Time / a,0:37 / 5K / Name,Time / b,0:18",
+            "",
+            "--split section|",
+            "sheet:10K 1 a 37 / sheet:5K 1 b 18",
+        ),
+        ("Équipe,Nuls,Cracks / Musique,6,8 / Sport,7,9 / Total,13,17", "", "--transpose|", "1 Cracks 17 / 2 Nuls 13"),
         ("No,Name,Score / 1,a,2 / 2,b,8 / 3,c,9", "", "--order desc|", "1 c 9 / 2 b 8 / 3 a 2"),
         ("Pos,Name,Time / 1,a,5:00 / 2,b,3:00", "", "--order asc|", "1 b 180 / 2 a 300"),
         ("Pos,Name,Points / 1,a,9 / 2,b,3 / ,new,12", "", "--order desc|", "1 new 12 / 2 a 9 / 3 b 3"),
@@ -219,6 +242,9 @@ def test_the_sheets_of_a_workbook_are_judged_by_their_places(tmp_path):
     overall = [["Sija", "Kuka", "K1", "K2", "Kaikki"], [1, "a", 5, 9, 14], [2, "b", 9, 1, 10]]
     (path := tmp_path / "cup.xlsx").write_bytes(workbook(entries, K1=race, Cup=overall))
     assert standings(path) == [[1, "a", 14], [2, "b", 10]]
+    path.write_bytes(workbook([["Team", "R1", "R2", "Total"], ["a", 1, 2, 3], ["b", 4, 5, 9]], Earlier=race))
+    with pytest.raises(DoubtError, match="--sheet"):
+        standings(path)
     path.write_bytes(workbook(entries, Men=race, Women=[race[0], [1, "c", 9], [2, "d", 5]]))
     with pytest.raises(DoubtError, match=r"'Men', 'Women'.*--sheet"):
         standings(path)

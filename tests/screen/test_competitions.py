@@ -120,7 +120,7 @@ def test_the_feed_says_nothing_of_the_hidden_order(blocking):
     board.publish(scoring.table(MATCHES, GROUP))
     activity.add_snapshot(snapshot := board.snapshot(), [], 0)
     values = {**snapshot.rows[1].values, ":": 0}
-    event = Event("score", "group", None, "Birch", 3, 1, 3, 2, values=values)
+    event = Event("score", "group", None, "Birch", 3.0, 1, 3.0, 2, values=values)
     activity.add_event(event, 1)
     activity.add_event(replace(event, score=2.0, values=values | {":": 1}), 2)
     assert activity.lines(str, 0) == (ActivityLine("Birch", "-1", ""),)

@@ -31,6 +31,8 @@ def _about(table: Table, plan: Plan) -> Iterator[str | None]:
     yield from (_direction(table, plan), _namesakes(table), _hours_for_minutes(table, plan))
     if plan.is_new and not table.choices.is_partial:
         yield from table.reading.doubts
+        if not ({"order", "mode"} & plan.given.keys() or table.choices.split or table.choices.category):
+            yield _several_contests(table)
         yield from (_unfinished(table, plan), _unused_tiebreak(table, plan))
         if "mode" not in plan.given:
             yield from (_rounds_twice(table, plan), _replaced_figures(table, plan), _entered_twice(table, plan))
@@ -123,13 +125,8 @@ def _direction(table: Table, plan: Plan) -> str | None:
         return None
     parts = set(table.reading.parts).intersection(table.header.all_of(headings.STROKES))
     is_golf = headings.GOLF.fullmatch(headings.key(f"{table.sheet.title or ''} {table.sheet.group}"[:200]))
-    if (
-        parts
-        or is_golf
-        or table.score_is(headings.STROKES)
-        or table.score_is(headings.NET)
-        or table.others(headings.HANDICAP)
-    ):
+    is_card = table.others(headings.HANDICAP) or len(table.header.all_of(headings.HALF_OF_A_COURSE)) == 2
+    if parts or is_golf or is_card or table.score_is(headings.STROKES) or table.score_is(headings.NET):
         return f"{table.score_title} looks like a count of strokes; {_ORDERS}"
     group = headings.key(table.sheet.group[:100])
     if (headings.RACE.fullmatch(group) or table.sheet.is_beside_times) and not headings.FIELD_EVENT.fullmatch(group):
@@ -137,6 +134,18 @@ def _direction(table: Table, plan: Plan) -> str | None:
         cure = "pass --group-order {} if the lowest wins, or --group-order {}".format(*options)
         return f"{table.score_title} may be a time; {cure if table.choices.split else _ORDERS}"
     return None
+
+
+def _several_contests(table: Table) -> str | None:
+    """A sports day's events, or races one below the other, would be ranked as one."""
+    if table.reading.events is not None:
+        column = shlex.quote(table.header.option(table.reading.events))
+        finding = f"{table.header.title(table.reading.events)} has events that cannot be compared"
+    elif table.sheet.has_sections and not (table.has_repeats or table.reading.places):
+        column, finding = "section", "it has several sections, each with a title and its own players"
+    else:
+        return None
+    return f"{finding}; pass --split {column} for a table of each, or --order for one of them all"
 
 
 def _unfinished(table: Table, plan: Plan) -> str | None:
@@ -161,7 +170,7 @@ def _unused_tiebreak(table: Table, plan: Plan) -> str | None:
         return None
     name, cells = table.header.heading(unused[0]), table.cells[unused[0]]
     finding = (
-        f"{table.header.title(unused[0])} breaks no ties; pass --tiebreak {shlex.quote(name + ':asc')} "
+        f"{table.header.title(unused[0])} may decide a tie, either way; pass --tiebreak {shlex.quote(name + ':asc')} "
         "if its lowest wins, or :desc, or --tiebreak none"
     )
     best = (min if plan.rules.order == "asc" else max)(scores, default=0)

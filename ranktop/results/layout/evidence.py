@@ -35,11 +35,11 @@ class Proof(NamedTuple):
 
     @property
     def may_be_chance(self) -> bool:
-        """Whether a short list that only counts its rows would make the lowest win, with nothing else to say so."""
+        """Whether a mere count of a few rows, or the players' numbers, alone would make the lowest win."""
         if self.is_sure or self.fit.order == "desc" or self.scores[0].has_times or self.scores[0].is_headed(*_LOWEST):
             return False
-        is_unlikely = self.scores[0].is_headed(headings.AMOUNT) or self.column.is_headed(_NUMBERED)
-        return self.fit.odds < (_FIVE_IN_ORDER if is_unlikely else _FOUR_IN_ORDER)
+        least = _FIVE_IN_ORDER if self.scores[0].is_headed(headings.AMOUNT) else _FOUR_IN_ORDER
+        return self.fit.odds < least or self.column.is_headed(_NUMBERED)
 
 
 class Evidence:
@@ -59,10 +59,14 @@ class Evidence:
         def strength(proof: Proof) -> tuple[int, ...]:
             is_exact, places = proof.fit.is_exact, proof.places
             is_one_race, shared = len(places.races) == 1, places.count - len(set(places.numbers) - {None})
-            return is_exact and places.is_sorted, proof.is_sure, is_exact, is_one_race, places.is_sorted, shared
+            looks = is_one_race, places.is_sorted, self._is_on_the_left(proof.column), shared
+            return is_exact and places.is_sorted, proof.is_sure, is_exact, *looks
 
         proofs = (self._with_scores(each) for each in self._places(race_names))
         return max((each for each in proofs if each.is_sure or each.scores), key=strength, default=None)
+
+    def _is_on_the_left(self, column: Column) -> bool:
+        return not any(each.kind == "text" for each in self._free if each.index < column.index)
 
     def _places(self, race_names: Sequence[str]) -> Iterator[Proof]:
         for column in self._free:
@@ -139,7 +143,7 @@ class Evidence:
             or is_start_time
         ):
             return False
-        if places.is_sorted and not any(each.kind == "text" for each in self._free if each.index < proof.column.index):
+        if places.is_sorted and self._is_on_the_left(proof.column):
             return fit.odds >= _THREE_IN_ORDER
         # Elsewhere it may be a count of wins, which rises with the points.
         return fit.odds >= _FOUR_IN_ORDER and (

@@ -17,6 +17,7 @@ from ranktop.results.scores import has_no_result, meaning_of, says_unfinished
 
 _IDS = headings.START_NUMBER, headings.ANY_NUMBER
 _NEVER_SCORES = headings.PLACE, headings.STATUS, headings.ROUND, headings.TIEBREAK
+_COMPARABLE = headings.SUMMARY, headings.AMOUNT
 _MOST_KEPT = 16
 
 
@@ -59,6 +60,8 @@ class Reading:
     """The lines at the foot that have totals or averages."""
     statuses: Sequence[int] = ()
     """The columns that have marks such as DNF, or may have them further down."""
+    events: int | None = None
+    """A column that names events whose results cannot be compared, such as a sprint and a jump."""
     date: int | None = None
     task: int | None = None
     """In a dated log, a column that has the same score wherever it has the same text, as a contest's challenges do."""
@@ -107,7 +110,8 @@ class _Guesser:
         self._evidence = Evidence(self._free, self._numeric, self._totals)
         proof = self._evidence.best(list(map("\n".join, keys)))
         who, proof = self._players_and_proof(proof)
-        if is_open and not proof and (match := sides.by_cells(header, self._free)):
+        is_ranked = proof and proof.fit.is_exact and len(proof.places.races) == 1
+        if is_open and not is_ranked and (match := sides.by_cells(header, self._free)):
             return Reading(replace(choices, match=self._as_options(match)))
         found.players, found.has_totals = [each.index for each in who], bool(self._totals)
         self._numeric = [each for each in self._numeric if each not in who and not (proof and each is proof.column)]
@@ -133,6 +137,7 @@ class _Guesser:
                 found.choices = replace(choices, score=self._as_options(scores))
             elif scores:
                 found.score = scores[0].index
+        self._ask_about_a_joker(scores)
         found.decimal = self._decimal(scores, proof)
         self._find_others({*who, *scores, *([proof.column] if proof else [])}, scores)
         return found
@@ -144,6 +149,9 @@ class _Guesser:
         texts = [each for each in others if each.kind == "text"]
         marked = [each for each in texts if len(set(each.filled)) < 2 or any(map(says_unfinished, set(each.cells)))]
         found.statuses = [each.index for each in others if each.kind == "empty" or each in marked][:_MOST_KEPT]
+        if len(scores) == 1 and not (self._choices.score or self._choices.round or scores[0].is_headed(*_COMPARABLE)):
+            labels = (each for each in others if each.kind == "text" or each.unit)
+            found.events = next((each.index for each in labels if _names_events(each, scores[0])), None)
         found.date = next((each.index for each in others if each.kind == "date"), None)
         for each in texts if found.date is not None and len(scores) == 1 else ():
             if 1 < len(set(each.cells)) == len(set(zip(each.cells, scores[0].cells, strict=True))) < len(each.cells):
@@ -295,13 +303,18 @@ class _Guesser:
         for each in others:
             if each.is_headed(headings.NET) and not scores[0].is_headed(headings.NET):
                 doubts.append(f"either {title} or {header.title(each.index)} may count; choose one with --score")
-            rounds = {score.key for score in scores}
-            is_joker = each.is_headed(headings.JOKER) or rounds.issuperset(map(headings.key, each.filled))
-            if len(scores) > 1 and is_joker and not self._has_total(scores):
-                option = shlex.quote(self._as_options([each])[0])
-                doubts.append(
-                    f"{header.title(each.index)} names a round for each row; pass --joker {option} if that round "
-                    "counts double, or else name the rounds with --score"
+
+    def _ask_about_a_joker(self, scores: Sequence[Column]) -> None:
+        """A column names one of the rounds in each row, or is headed Joker and will."""
+        choices, rounds = self._choices, {each.key for each in scores}
+        if len(scores) < 2 or choices.joker or choices.has_no_joker or self._has_total(scores):
+            return
+        for each in (each for each in self._free if each not in scores):
+            is_headed = each.is_headed(headings.JOKER) and (each.filled or choices.can_ask)
+            if is_headed or (each.filled and rounds.issuperset(map(headings.key, each.filled))):
+                self._found.doubts.append(
+                    f"{self._header.title(each.index)} may name a round that counts double; "
+                    f"pass --joker {shlex.quote(self._header.option(each.index))} if it does, or else --joker none"
                 )
 
     def _has_total(self, rounds: Sequence[Column]) -> bool:
@@ -317,6 +330,19 @@ class _Guesser:
                 return fits[0]
         marks = set[str]().union(*(each.marks for each in self._numeric[:_MOST_KEPT]))
         return marks.pop() if len(marks) == 1 else None
+
+
+def _names_events(column: Column, score: Column) -> bool:
+    """Whether it has several distances or field events, or only some of its values go with times."""
+    if not 1 < len(names := set(column.filled)) < len(column.filled):
+        return False
+    keys = [headings.key(name[:100]) for name in names]
+    if sum(bool(headings.DISTANCE.fullmatch(key) or headings.FIELD_EVENT.fullmatch(key)) for key in keys) > 1:
+        return True
+    meanings = zip(column.cells, map(meaning_of, score.cells), strict=True)
+    kinds = {(name, each.is_time) for name, each in meanings if each}
+    is_timed = score.is_headed(headings.DURATION)
+    return not is_timed and len({is_time for _, is_time in kinds}) == 2 and len(kinds) == len(dict(kinds))
 
 
 def _with_contest_columns(header: Header, choices: Choices) -> Choices:

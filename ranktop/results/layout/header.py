@@ -14,6 +14,7 @@ from ranktop.results.headings import is_heading
 from ranktop.results.scores import could_be_score, has_no_result, meaning_of
 
 _MOST_TITLES, _MOST_COMPARED = 30, 100
+_OTHER_SHAPES = ", or pass --score '*' if each is a round, or --transpose if each is a player"
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ class Header:
             return DoubtError(f"several columns fit ({listed}); choose one by name or number with --{role}")
         there = f"the columns are {listed}" if self.names else f"there are {self.width} columns and no header"
         missing = f"there is no column {wanted!r}" if wanted else f"no column is obviously the {role}"
-        rounds = ", or pass --score '*' if each is a round" * (role == "score" and not wanted and self.width > 2)
+        rounds = _OTHER_SHAPES * (role == "score" and not wanted and self.width > 2)
         return DoubtError(f"{missing}; {there}; choose one by name or number with --{role}{rounds}")
 
 

@@ -83,7 +83,7 @@ class Places:
             self.count > max(spare, 1)
             and 2 * len(races) <= self.count
             and (self.is_sorted or len(races) == 1)
-            and all(race[0] <= 1 + spare and race[-1] <= len(race) + spare for race in races)
+            and all(race[0] <= 1 + spare * ("0" not in self._cells) and race[-1] <= len(race) + spare for race in races)
         )
 
     @cached_property

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 
 from ranktop.results import DoubtError, FileError, first_few, headings, summaries
 from ranktop.results.choices import Choices
@@ -32,6 +32,8 @@ class Sheet:
             source = transposed.turned(header, source, below)
             names, below = next(source.rows)[1], list(islice(source.rows, SAMPLE))
             header = replace(header, names=names, width=len(names))
+        self.has_sections = any(_is_title(one) and other == header.names for (_, one), (_, other) in pairwise(below))
+        """Whether the header comes again under another title."""
         if any(
             headings.key(name) == _SECTION and not header.has(name) for name in (choices.split or "", *choices.labels)
         ):
@@ -139,12 +141,16 @@ class Sheet:
             )
 
 
+def _is_title(cells: Sequence[str]) -> bool:
+    return sum(bool(cell.strip()) for cell in cells) == 1 and not "".join(cells[2:]).strip()
+
+
 def _with_sections(header: Header, titles: Sequence[Row], rows: Iterable[Row]) -> Iterator[Row]:
     """A row with a single cell is the title of the rows below it."""
     title = ""
     for line, cells in chain(titles, rows):
-        if len(filled := [cell for cell in cells if cell.strip()]) == 1 and not "".join(cells[2:]).strip():
-            title = filled[0]
+        if _is_title(cells):
+            title = "".join(cells)
         elif cells != header.names and (line, cells) not in titles:
             yield line, [*(cells + [""] * header.width)[: header.width], title, *cells[header.width :]]
 
@@ -204,7 +210,7 @@ def _best(sheets: Sequence[Sheet]) -> list[Sheet]:
     """Of several with places, the overall standings have everyone, and either add up races or are excerpted."""
     best = max(map(_fit, sheets), default=0)
     fitting = [sheet for sheet in sheets if best and _fit(sheet) == best]
-    if best < 3 or len(fitting) == 1:
+    if best < 3:
         return fitting
 
     def stem(sheet: Sheet) -> str:
@@ -215,7 +221,9 @@ def _best(sheets: Sequence[Sheet]) -> list[Sheet]:
     def results(sheet: Sheet) -> dict[str, str]:
         reading = sheet.reading
         rows = (cells + [""] * sheet.header.width for _, cells in sheet.sample)
-        return {" ".join(cells[n] for n in reading.players): cells[reading.score or 0] for cells in rows}
+        return {
+            " ".join(cells[n] for n in reading.players): cells[reading.total or reading.score or 0] for cells in rows
+        }
 
     def includes(whole: Sheet, part: Sheet) -> bool:
         ours, theirs = results(whole), results(part)
@@ -227,4 +235,7 @@ def _best(sheets: Sequence[Sheet]) -> list[Sheet]:
         is_overall = marks[0] > marks[1]
         return theirs.items() < ours.items() or (is_overall and 2 * len(ours.keys() & theirs.keys()) > len(theirs))
 
-    return [one for one in fitting if all(includes(one, other) for other in fitting if other is not one)] or fitting
+    fitting = [one for one in fitting if all(includes(one, other) for other in fitting if other is not one)] or fitting
+    # A sheet that adds up to other totals may be tonight's, and the one with places last year's.
+    rivals = [each for each in sheets if _fit(each) == 2 and each.reading.has_totals and stems[stem(each)] == 1]
+    return fitting + [each for each in rivals if {*results(each).values()} != {*results(fitting[0]).values()}]

@@ -11,7 +11,8 @@ from ranktop.results.layout.header import Header
 from ranktop.results.match_results import read_outcome
 
 _SIDE = r"(?:{0})(?: ?(?:team|side|player))?(?: name)?|(?:team|player) ?(?:{1})"
-_HOME, _AWAY = re.compile(_SIDE.format("home|white", "1|a")), re.compile(_SIDE.format("away|black", "2|b"))
+_HOME = re.compile(_SIDE.format("home|white|heim|domicile|local|casa|thuis|hemma", "1|a"))
+_AWAY = re.compile(_SIDE.format("away|black|gast|auswärts|extérieur|visitante|ospiti|uit|borta", "2|b"))
 _GOALS = r"(?:{0})(?: team)? ?(?:goals|score|points)|(?:goals|score) ?(?:{0}|{1})|ft{2}g"
 _FOR, _AGAINST = re.compile(_GOALS.format("home", "1|a", "h")), re.compile(_GOALS.format("away", "2|b", "a"))
 _RESULT = re.compile(r"result|score|sets|final score|ft|score\.ft")
@@ -33,6 +34,8 @@ def by_headings(header: Header, columns: Sequence[Column]) -> list[Column]:
     if not (home and away) or header.candidates("player", None):
         return []
     result = goals if len(goals) == 2 else only(_RESULT) or _between(home[0], away[0], columns)
+    after = list(columns[away[0].index + 1 :])
+    result = result or (after if len(after) == 2 and all(each.kind == "number" for each in after) else [])
     return home + result + away if result else []
 
 
@@ -43,7 +46,7 @@ def by_cells(header: Header, free: Sequence[Column]) -> list[Column]:
     has_scores = any(each.kind == "number" and each.index in header.candidates("score", None) for each in free)
     pairs = [pair for pair in combinations(texts, 2) if _share_names(*pair)]
     pairs += [(a, b) for a, b in pairwise(texts) for each in results if a.index + 1 == each.index == b.index - 1]
-    pairs += [(a, b) for a, b in pairwise(texts) if b.is_headed(_OPPONENT)]
+    pairs += [(a, b) for a, b in pairwise(texts) if b.is_headed(_OPPONENT, _AWAY)]
     if not pairs:
         return []
     home, away = pairs[0]
@@ -52,6 +55,8 @@ def by_cells(header: Header, free: Sequence[Column]) -> list[Column]:
     if len(found) != 1:
         numbers = [each for each in free if each.kind == "number" and each.index > home.index and not each.has_times]
         found = [each for each in numbers if each in between] if len({*numbers} & {*between}) == 2 else numbers
+        alike = [[a, b] for a, b in pairwise(found) if not {*a.key.split()}.isdisjoint(b.key.split())]
+        found = alike[0] if len(found) > 2 and len(alike) == 1 else found
         # Beside a Score, other numbers are the opponent's only if they are called alike.
         if len(found) != 2 or (has_scores and {*found[0].key.split()}.isdisjoint(found[1].key.split())):
             return []
