@@ -83,7 +83,9 @@ DIFFERENCE = _with_word(r"gap|behind|diff(?:eren[czt]e?)?|gd|delta|offset|penalt
 PENALTY = _with_word(r"penalt(?:y|ies)|pen|faults?|errors?")
 RATE = re.compile(r".*(?:/|%|\b(?:per|pace|avg|average)\b).*")
 TIEBREAK = _with_word(r"tie ?break(?:er|s)?|tb ?\d?")
-BACKGROUND = _with_word(r"age|year|born|yob|jahrgang|jg|start|seed|table|lane|played|previous", unless="points|total")
+BACKGROUND = _with_word(
+    r"age|year|born|yob|jahrgang|jg|start|seed|table|lane|played|games|matches|previous", unless="points|total"
+)
 """Names a number that is no result."""
 
 # The shape of an event
@@ -99,7 +101,7 @@ NUMBERED_ROUND = re.compile(r"(?:heat|round|stage|race|leg|run|lap|day|rd?)\.? ?
 _ADDED = r"round|rd?|rund[ea]|rond[ea]|kolo|kierros|tur|тур|week|wk|day|game|stage|race|leg|hole|task|q|question"
 ADDED_ROUND = re.compile(rf"(?:{_ADDED})\.? ?#?\d+\b.*|\d+\.? ?(?:{_ADDED})|\d\d?")
 """Names one of several scores that add up, unlike attempts and judges' marks."""
-OVERALL = _with_word(rf"{_TOTAL}|standings|gesamt\w*|g[ée]n[ée]rale?|geral|eind\w*|総合|总")
+OVERALL = _with_word(rf"{_TOTAL}|standings|gesamt\w*|g[ée]n[ée]rale?|geral|eind\w*|総合\w*|总\w*")
 """Is for the name of a sheet."""
 JOKER = _with_word(r"joker")
 _DISTANCE = r"(?:\d+ ?x ?)?\d+ ?(?:m|km?|yds?|miles?)"

@@ -60,10 +60,19 @@ def show(tmp_path, monkeypatch, capsys):
         ("Pos;Name;Pins / 1;a;1.234 / 2;b;980 / 3;c;75", "1 a 1234 / 2 b 980 / 3 c 75"),
         ("Name;Catch / a;1,5 kg / b;12,25 kg", "1 b 12.25 / 2 a 1.5"),
         ("Pos,Rider,Time / 1,a,20'00\" / 2,b,s.t. / 3,c,+0:12 / 4,d,s.t.", "1 a 1200 / 2 b 1200 / 3 c 1212 / 4 d 1212"),
+        (
+            "#,Name,Score,Time / 1,a,50,18:02 / 2,b,40,18:07 / 3,c,60,18:30 / 4,d,10,19:15",
+            "1 c 60 / 2 a 50 / 3 b 40 / 4 d 10",
+        ),
+        ("Name,Wins,Points / a,1,3 / b,1,3 / c,3,9 / d,4,12", "1 d 12 / 2 c 9 / 3 b 3 / 3 a 3"),
+        ("Grade,Books / 1st,30 / 2nd,55 / 3rd,60", "1 3rd 60 / 2 2nd 55 / 3 1st 30"),
+        ("Name,Partner,Round 1,Round 2 / a,b,9,1 / b,a,9,2 / c,a,5,30", "1 c 35 / 2 b 11 / 3 a 10"),
+        ("Player,Opponent,Points,Bonus points / a,Leeds,12,1 / b,York,20,0", "1 b 20 / 2 a 12"),
         # Ties
         ("Pos,Team,Points,Off by / 1,Bats,30,5 / 2,Owls,30,9 / 3,Larks,20,1", "1 Bats 30 / 2 Owls 30 / 3 Larks 20"),
         ("Pos,Name,Points / 2,z,7 / 1,a,7 / 3,y,5 / 3,x,5", "1 a 7 / 2 z 7 / 3 y 5 / 3 x 5"),
         ("Pos,Name,Points / 1,b,7 / 1,a,7 / 2,c,5", "1 b 7 / 1 a 7 / 2 c 5"),
+        ("No,Name,Result / 1,b,3 / 2,a,3 / 3,c,2 / 4,d,1", "1 b 3 / 1 a 3 / 3 c 2 / 4 d 1"),
         # Who
         (
             "Pos,Name,First name,Points / 1,Lang,Cy,9 / 2,Roth,Bob,8 / 3,Roth,Ann,7",
@@ -86,6 +95,8 @@ def show(tmp_path, monkeypatch, capsys):
             "Pos,Team,R1,R2,Total / 1,Owls,20,10,30 / -,Visitors,20,8,28 / 2,Bats,20,5,25",
             "1 Owls 30 / 2 Bats 25 /  Visitors 28",
         ),
+        ("Player,Won,Points / a,1,3 / b,2,6 / c,0,0 / d,3,9", "1 d 9 / 2 b 6 / 3 a 3 / 4 c 0"),
+        ("Name,State,Time / a,NC,0:20 / b,,0:21", "1 a 20 / 2 b 21"),
         # Shapes
         ("Player,Opponent,Score,Opponent score / Ana,Bo,3,2 / Cy,Bo,1,3 / Ana,Bo,0,3", "1 Bo 6 / 2 Ana 3 / 3 Cy 0"),
         ("Koti,Vieras,Tulos / a,b,2-1 / b,c,0-0 / c,a,3-1", "1 c 4 / 2 a 3 / 3 b 1"),
@@ -171,6 +182,20 @@ SECTIONS = "Men / Pos,Name,Time / 1,a,20:00 / 2,b,25:00 / Women / Pos,Name,Time 
             "sheet:10K 1 a 37 / sheet:5K 1 b 18",
         ),
         ("Équipe,Nuls,Cracks / Musique,6,8 / Sport,7,9 / Total,13,17", "", "--transpose|", "1 Cracks 17 / 2 Nuls 13"),
+        (
+            "Pos,Name,Wins,Points / 1,a,3,50 / 2,b,2,60 / 3,c,1,30 / 4,d,0,20",
+            "",
+            "--order desc|",
+            "1 b 60 / 2 a 50 / 3 c 30 / 4 d 20",
+        ),
+        (
+            "Level,Name,Score / 1,a,10 / 2,b,25 / 3,c,40 / 4,d,90",
+            "",
+            "--order desc|",
+            "1 d 90 / 2 c 40 / 3 b 25 / 4 a 10",
+        ),
+        ("Name,Wins,Losses,Games / a,5,3,8 / b,3,9,12", "", "--score|Wins", "1 a 5 / 2 b 3"),
+        ("Pos,Name,Points / 1,a,50 / ,new,65 / 2,b,40", "", "--order desc|", "1 new 65 / 2 a 50 / 3 b 40"),
         ("No,Name,Score / 1,a,2 / 2,b,8 / 3,c,9", "", "--order desc|", "1 c 9 / 2 b 8 / 3 a 2"),
         ("Pos,Name,Time / 1,a,5:00 / 2,b,3:00", "", "--order asc|", "1 b 180 / 2 a 300"),
         ("Pos,Name,Points / 1,a,9 / 2,b,3 / ,new,12", "", "--order desc|", "1 new 12 / 2 a 9 / 3 b 3"),
@@ -202,6 +227,10 @@ def test_it_says_how_many_places_agree_and_what_breaks_ties(show):
     show("Pos,Team,Table,Points,Off by / 1,Bats,4,30,5 / 2,Owls,2,30,9 / 3,Larks,7,20,1")
     assert "3 of 3 places in 'Pos' agree" in show.notes
     assert "Highest Points wins; ties go to Off by" in show.notes
+
+
+def test_a_first_result_is_no_header_for_counting_from_1(show):
+    assert show("a,1,2,3,4 / b,3,4,1,1", "--player 1 --score 5") == "1 a 4 / 2 b 1"
 
 
 def test_a_number_counts_the_columns_beside_rounds_that_are_headed_with_numbers(show):
@@ -245,6 +274,8 @@ def test_the_sheets_of_a_workbook_are_judged_by_their_places(tmp_path):
     path.write_bytes(workbook([["Team", "R1", "R2", "Total"], ["a", 1, 2, 3], ["b", 4, 5, 9]], Earlier=race))
     with pytest.raises(DoubtError, match="--sheet"):
         standings(path)
+    path.write_bytes(workbook(entries, Prizes=[["Place", "Prize", "Amount"], [1, "Cup", 100], [2, "Medal", 50]]))
+    assert standings(path) == [[1, "b", 2], [2, "a", 1]]
     path.write_bytes(workbook(entries, Men=race, Women=[race[0], [1, "c", 9], [2, "d", 5]]))
     with pytest.raises(DoubtError, match=r"'Men', 'Women'.*--sheet"):
         standings(path)

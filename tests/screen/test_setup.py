@@ -56,7 +56,9 @@ def test_a_doubt_is_answered_saved_and_used_again(ranktop):
     assert "--order asc" in ranktop("show", "laps.csv", status=1).stderr
     assert "needs a terminal" in ranktop("show", "laps.csv", "--setup", status=2).stderr
     with show("laps.csv", "--player=Name") as terminal:
-        assert re.search(r"player +score.*\n│ Name", terminal.shows("--order asc", "› Winner", "[b]Ana", "Bo␛[2J"))
+        assert re.search(
+            r"player +score.*\n│ Name", terminal.shows("lowest score win?", "› Winner", "[b]Ana", "Bo␛[2J")
+        )
         terminal.press(ENTER)
         go_to(terminal, "Highest")
         terminal.shows("1  Cy")

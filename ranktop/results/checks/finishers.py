@@ -11,7 +11,7 @@ from ranktop.results.layout.totals import adds_up
 from ranktop.results.scores import meaning_of, says_unfinished
 from ranktop.results.tables.table import Table
 
-_PLAIN = re.compile("dn[fs]|dsq|disq", re.IGNORECASE)
+_PLAIN = re.compile(r"dn[fs]|ds?q|disq|\bwd|did not|aufg|abandon", re.IGNORECASE)
 _UNPLACED = {"R", "D", "W", "CUT", "MC", "EX"}
 """Marks that are too short or too common to trust outside a column of places."""
 
@@ -71,9 +71,8 @@ def marked(table: Table) -> set[int]:
         cells = table.cells[column]
         texts = set(filterfalse(str.isdecimal, cells))
         marks = {text for text in texts if says_unfinished(text) or (column in places and text.strip() in _UNPLACED)}
-        # Under any other heading, a lone NC may be a state.
-        is_status = column in headed or ("" in texts and len(texts - marks) == 1) or any(map(_PLAIN.search, marks))
-        if marks and is_status:
+        # Under any other heading, NC may be a state, and Retired an occupation.
+        if marks and (column in headed or any(map(_PLAIN.search, marks))):
             rows.update(row for row, cell in enumerate(cells) if cell in marks)
     return rows
 

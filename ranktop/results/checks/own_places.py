@@ -13,12 +13,13 @@ from leaderboard import BUILT_IN_TIEBREAKS, RESERVED
 from ranktop.results import FileError, first_few, headings
 from ranktop.results.captions import OWN_PLACE
 from ranktop.results.checks.ties import Ties
+from ranktop.results.layout.columns import Numbers
 from ranktop.results.layout.evidence import totals_of
 from ranktop.results.layout.places import Places
 from ranktop.results.rules import Plan
 from ranktop.results.scores import says_unfinished
 from ranktop.results.tables.number_columns import NumberColumns
-from ranktop.results.tables.table import Numbers, Table
+from ranktop.results.tables.table import Table
 
 _GUEST = re.compile(r"guest|gast|h\.? ?c\.?|a\.? ?k\.?|unranked|unofficial|hors .*", re.IGNORECASE)
 _DITTOS = ("", "-", "–", "—", "=", '"')
@@ -77,7 +78,7 @@ class PlacesCheck:
                 continue
             elif is_asc or (self._is_final and says_unfinished(cell)):
                 out += [row] * (not table.rounds or self._is_final)
-            elif cell in _DITTOS[1:] or (self._is_final and (cell or row < last[above])):
+            elif cell in _DITTOS[1:] or (self._is_final and cell):
                 self.guests.add(table.players[row])
             elif self._is_final:
                 self._doubt(f"{table.where(row)} has no place in {self._title}, but is ahead of a row that has one")
@@ -220,6 +221,8 @@ def _names_races(cells: Sequence[str], races: Sequence[Sequence[int]]) -> bool:
 
 def as_values(table: Table) -> Numbers:
     """The file's places as a tie-break. A row with no place comes last."""
-    numbers = Places(table.cells[table.reading.places.column]).numbers if table.reading.places else []
+    if not table.reading.places:
+        return [None] * len(table.players)
+    numbers = Places(table.cells[table.reading.places.column]).numbers
     last = max(filter(None, numbers), default=0) + 1
-    return [number or last for number in numbers] or [last] * len(table.players)
+    return [number or last for number in numbers]

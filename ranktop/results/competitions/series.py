@@ -7,9 +7,10 @@ from typing import Any
 from ranktop.results import DoubtError
 from ranktop.results.captions import OWN_PLACE
 from ranktop.results.combined import Results
+from ranktop.results.layout.columns import Numbers
 from ranktop.results.layout.places import place_in
 from ranktop.results.tables.submissions import repeated_rounds
-from ranktop.results.tables.table import Numbers, Table
+from ranktop.results.tables.table import Table
 
 
 def add_own_places(files: Sequence[Table]) -> bool:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import compress, count
+from itertools import compress, count, islice
 from typing import Any, NamedTuple
 
 from leaderboard import Order
@@ -15,6 +15,9 @@ from ranktop.results.scores import says_unfinished
 
 _THREE_IN_ORDER, _FOUR_IN_ORDER, _FIVE_IN_ORDER = 6, 24, 120
 """The odds against so many rows being in order by chance."""
+_MOST_TRIED = 8
+_TIMES, _UNKNOWN = 2, 3
+"""Tiers of headings; see `_tier`."""
 _RESULTS = headings.AMOUNT, headings.TOTAL, headings.NET, headings.STROKES, headings.DURATION, headings.GOLD
 _ASIDES = headings.DIFFERENCE, headings.TIEBREAK, headings.RATING, headings.RATE, headings.BACKGROUND
 _LOWEST = headings.NET, headings.STROKES, headings.DURATION, headings.PENALTY
@@ -35,19 +38,28 @@ class Proof(NamedTuple):
 
     @property
     def may_be_chance(self) -> bool:
-        """Whether a mere count of a few rows, or the players' numbers, alone would make the lowest win."""
-        if self.is_sure or self.fit.order == "desc" or self.scores[0].has_times or self.scores[0].is_headed(*_LOWEST):
+        """Whether a mere count is too little to part ties or to make the lowest win, given its rows and headings."""
+        if self.is_sure:
             return False
-        least = _FIVE_IN_ORDER if self.scores[0].is_headed(headings.AMOUNT) else _FOUR_IN_ORDER
-        return self.fit.odds < least or self.column.is_headed(_NUMBERED)
+        if self.fit.order == "desc" or self.scores[0].has_times or self.scores[0].is_headed(*_LOWEST):
+            return self.fit.order == "desc" and self.column.is_headed(_NUMBERED) and self.fit.odds < _FIVE_IN_ORDER
+        is_won = self.scores[0].is_headed(headings.AMOUNT) or "score" in self.scores[0].key
+        return self.fit.odds < _FOUR_IN_ORDER or self.column.is_headed(_NUMBERED) or (is_won and self.column.key != "#")
 
 
 class Evidence:
     def __init__(
-        self, free: Sequence[Column], numeric: Sequence[Column], sums: Mapping[Column, Sequence[Column]]
+        self,
+        free: Sequence[Column],
+        numeric: Sequence[Column],
+        sums: Mapping[Column, Sequence[Column]],
+        earlier: Sequence[Column],
     ) -> None:
-        """`free` are the columns with no other use, `numeric` those that may have scores, and `sums` their totals."""
-        self._free, self._numeric, self._sums = free, numeric, sums
+        """`free` are the columns with no other use, `numeric` those that may have scores, and `sums` their totals.
+
+        `earlier` had the scores at a followed file's last save.
+        """
+        self._free, self._numeric, self._sums, self._earlier = free, numeric, sums, earlier
         self._rounds = [each for each in numbered(numeric) if not each.is_headed(*_ASIDES)]
         parts = {each for total, parts in sums.items() for each in parts if each.index < total.index}
         self._parts = {*self._rounds, *parts}
@@ -62,22 +74,25 @@ class Evidence:
             looks = is_one_race, places.is_sorted, self._is_on_the_left(proof.column), shared
             return is_exact and places.is_sorted, proof.is_sure, is_exact, *looks
 
-        proofs = (self._with_scores(each) for each in self._places(race_names))
+        proofs = (self._with_scores(each) for each in islice(self._places(race_names), _MOST_TRIED))
         return max((each for each in proofs if each.is_sure or each.scores), key=strength, default=None)
 
     def _is_on_the_left(self, column: Column) -> bool:
         return not any(each.kind == "text" for each in self._free if each.index < column.index)
 
     def _places(self, race_names: Sequence[str]) -> Iterator[Proof]:
-        for column in self._free:
+        for column in sorted(self._free, key=lambda each: not each.is_headed(headings.PLACE)):
             is_headed = column.is_headed(headings.PLACE)
             is_other = column in self._parts or column.is_headed(*_NEVER_PLACES) or column.key == "id"
-            if is_headed or not (is_other or _tier(column) < 3):
+            if is_headed or not (is_other or _tier(column) < _UNKNOWN):
                 places = Places(column.cells, race_names)
                 if is_headed and 2 * places.count >= len(column.filled) > 0:
                     yield Proof(column, places, is_sure=True)
                 elif places.are_complete:
-                    yield Proof(column, places, places.are_unmistakable)
+                    # After the names, 1, 1, 3, 4 may be a count of wins.
+                    yield Proof(
+                        column, places, places.are_marked or (places.skip_after_ties and self._is_on_the_left(column))
+                    )
 
     def _with_scores(self, proof: Proof) -> Proof:
         others = [each for each in self._numeric if each is not proof.column and each.filled]
@@ -87,7 +102,10 @@ class Evidence:
             each for each in others if each not in self._parts or (each not in self._rounds and _is_result(each))
         ]
         options = [self.with_column(proof, each) for each in sorted(singles, key=self._likelihood)]
-        named = [each for each in singles if _tier(each) < 3 or each.is_headed(headings.AMOUNT) or each in self._sums]
+        named = [
+            each for each in singles if _tier(each) < _UNKNOWN or each.is_headed(headings.AMOUNT) or each in self._sums
+        ]
+        options = [each for each in options if self._may_pass_over(each, singles)]
         options = [each for each in options if self._is_credible(each, named, has_rivals=len(others) > 1)]
         if exact := [each for each in options if each.fit.is_exact]:
             return exact[0]
@@ -120,44 +138,47 @@ class Evidence:
             column.index if column.has_times else -column.index,
         )
 
+    def _may_pass_over(self, proof: Proof, others: Sequence[Column]) -> bool:
+        """Whether its column can count, where another is more obviously the score. The places may be out of date."""
+        (column,) = proof.scores
+        obvious = [each for each in others if each in self._earlier or _tier(each) < _tier(column)]
+        obvious = [each for each in obvious if each is not column and each not in self._sums.get(column, ())]
+        if not obvious or column in self._earlier or column.is_headed(headings.NET, headings.GOLD):
+            return True
+        # A time may be that of the start, or may only break ties.
+        fits = [self.with_column(proof, each).fit for each in obvious if _tier(each) != _TIMES or each in self._earlier]
+        is_clear = proof.fit.odds >= _FIVE_IN_ORDER and all(2 * fit.against > fit.along for fit in fits)
+        return proof.is_sure and (is_clear or not fits)
+
     def _is_credible(self, proof: Proof, named: Sequence[Column], *, has_rivals: bool) -> bool:
-        """`named` are the columns that headings or sums mark as scores. It takes more to pass those over."""
+        """Whether the fit is more than chance. `named` are the columns that headings or sums mark as scores."""
         column, fit, places = proof.scores[0], proof.fit, proof.places
-        is_result = column in named or _is_result(column)
-        if (
-            len(proof.scores) == 1
-            and 2 * sum(column.numbers[n] is not None for r in places.races for n in r) < places.count
-        ):
+        is_result, slowest_wins = column in named or _is_result(column), column.has_times and fit.order == "desc"
+        scored = sum(column.numbers[row] is not None for race in places.races for row in race)
+        if len(proof.scores) == 1 and 2 * scored < places.count:
             return False
         if proof.is_sure:
-            is_surprising = (column.has_times and fit.order == "desc") or (named and not is_result)
-            return not is_surprising or fit.odds >= _FOUR_IN_ORDER
+            return fit.odds >= _FOUR_IN_ORDER or not (slowest_wins or (named and not is_result))
+        # A start list also counts its rows, and is sorted by rating, bib, group or starting time.
+        is_aside = bool(named) or column.is_headed(*_ASIDES) or (column.is_regular and has_rivals)
         is_start_time = column.has_times and column.is_regular and places.count > 3
-        is_coarse = 3 * (fit.along + fit.against + len(places.races)) < places.count < 100
-        # A start list also counts its rows, and is sorted by rating, bib or starting time.
-        is_aside = column.is_headed(*_ASIDES) or (column.is_regular and fit.order == "asc" and has_rivals)
-        if (
-            (not is_result and (named or is_aside))
-            or (column.has_times and fit.order == "desc")
-            or is_coarse
-            or is_start_time
-        ):
+        has_few_values = 3 * (fit.along + fit.against + len(places.races)) < places.count < 100
+        if (is_aside and not is_result) or slowest_wins or is_start_time or has_few_values:
             return False
         if places.is_sorted and self._is_on_the_left(proof.column):
             return fit.odds >= _THREE_IN_ORDER
         # Elsewhere it may be a count of wins, which rises with the points.
-        return fit.odds >= _FOUR_IN_ORDER and (
-            fit.order == "desc" or column.has_times or column.is_headed(headings.DURATION)
-        )
+        is_timed = column.has_times or column.is_headed(headings.DURATION)
+        return fit.odds >= _FOUR_IN_ORDER and (fit.order == "desc" or is_timed)
 
 
 def _is_result(column: Column) -> bool:
-    return _tier(column) < 3 or column.is_headed(*_RESULTS)
+    return _tier(column) < _UNKNOWN or column.is_headed(*_RESULTS)
 
 
 def _tier(column: Column) -> int:
-    """Of its heading among the obvious ones for a score, or 3."""
-    return next((n for n, words in enumerate(headings.OBVIOUS["score"]) if column.key in words), 3)
+    """Which group of the obvious headings for a score has its heading, from 0 for Score and Points."""
+    return next((n for n, words in enumerate(headings.OBVIOUS["score"]) if column.key in words), _UNKNOWN)
 
 
 def _of_rounds(proof: Proof, rounds: Sequence[Column], *, may_drop: bool) -> Iterator[Proof]:

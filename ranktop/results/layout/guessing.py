@@ -107,9 +107,10 @@ class _Guesser:
             return Reading(replace(choices, match=self._as_options(match)))
         self._totals = totals.find(self._numeric, with_joker=bool(choices.joker))
         keys = zip(*(each.cells for each in self._named(choices.round, choices.split)), strict=True)
-        self._evidence = Evidence(self._free, self._numeric, self._totals)
+        self._evidence = Evidence(self._free, self._numeric, self._totals, self._earlier)
         proof = self._evidence.best(list(map("\n".join, keys)))
-        who, proof = self._players_and_proof(proof)
+        # A pipe's first rows are too few to tell a count from places.
+        who, proof = self._players_and_proof(None if choices.is_partial and proof and not proof.is_sure else proof)
         is_ranked = proof and proof.fit.is_exact and len(proof.places.races) == 1
         if is_open and not is_ranked and (match := sides.by_cells(header, self._free)):
             return Reading(replace(choices, match=self._as_options(match)))
@@ -166,16 +167,15 @@ class _Guesser:
     def _players_and_proof(self, proof: Proof | None) -> tuple[list[Column], Proof | None]:
         """A count of the rows is no places in a log, whose names come again and again."""
         choices, races = self._choices, proof.places.races if proof else []
+        free = [each for each in self._free if not (proof and each is proof.column)]
         if choices.player or choices.name:
             who = self._player if len(self._player) == 1 else []
         else:
-            free = [each for each in self._free if not (proof and each is proof.column)]
             who = players.find(self._header, self._columns, free, races, choices)
-        if (
-            proof
-            and not proof.is_sure
-            and (who[0].repeats(races) > 0.25 if len(who) == 1 else not (who or choices.name))
-        ):
+        is_log = who[0].repeats(races) > 0.25 if len(who) == 1 else not (who or choices.name)
+        # Where the only text is 1st, 2nd and 3rd, those are the players, such as a school's years.
+        is_needed = proof and proof.column.kind == "text" and not any(each.kind == "text" for each in free)
+        if proof and ((is_log and not proof.is_sure) or (is_needed and not (who or choices.name))):
             return self._players_and_proof(None)
         return who, proof
 
@@ -236,13 +236,16 @@ class _Guesser:
         if proof.scores and proof.may_be_chance:
             return OwnPlaces(column, proof.fit.order, is_sure=False, is_proven=False, are_binding=False)
         if scores and scores == list(proof.scores):
-            return OwnPlaces(column, proof.fit.order, proof.is_sure, True, True, proof.counted)
+            return OwnPlaces(
+                column, proof.fit.order, proof.is_sure, is_proven=True, are_binding=True, counted=proof.counted
+            )
         is_total = len(proof.scores) == 1 and list(scores) == self._totals.get(proof.scores[0])
         fit = proof.fit if is_total else self._evidence.with_column(proof, scores[0]).fit if len(scores) == 1 else None
         if not (proof.is_sure or is_total):
             return None
         order = fit.order if fit and fit.along > 1.5 * fit.against else None
-        return OwnPlaces(column, order, proof.is_sure, is_total, is_total or not self._choices.main_columns[1])
+        are_binding = is_total or not (self._choices.main_columns[1] and proof.scores)
+        return OwnPlaces(column, order, proof.is_sure, is_proven=is_total, are_binding=are_binding)
 
     def _in_rounds(self, scores: list[Column], who: Sequence[Column], proof: Proof | None) -> list[Column]:
         """The parts of a total, where they are wanted and add up to it in every row."""

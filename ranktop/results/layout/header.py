@@ -184,7 +184,12 @@ class _Words:
         cells = [row[n].strip() for n in self._numeric if n < len(row) and not has_no_result(row[n])]
         numbers = [cell for cell in cells if meaning_of(cell) and self.has_scores([cell])]
         counts = numbers == [str(n + 1) for n in range(len(numbers))] and len(numbers) > 1
-        is_run = counts and (len(numbers) < len(cells) or len(numbers) > 3 or not row[0].strip())
+        is_run = counts and (
+            len(numbers) < len(cells)
+            or len(numbers) > 5
+            or not row[0].strip()
+            or headings.PERSON.fullmatch(headings.key(row[0][:100]))
+        )
         return len(cells) if is_run else len(cells) - 2 * len(numbers)
 
     def header_at(self, position: int) -> Header:

@@ -86,15 +86,19 @@ class Places:
             and all(race[0] <= 1 + spare * ("0" not in self._cells) and race[-1] <= len(race) + spare for race in races)
         )
 
-    @cached_property
-    def are_unmistakable(self) -> bool:
-        """Whether they are more than a count of the rows, as are 1, 2, 2, 4, and a column with `T2` or `WD` in it."""
-        if not (self.are_complete and self.is_sorted):
-            return False
+    @property
+    def are_marked(self) -> bool:
+        """Whether they are more than a count, as is a column with `T2` or `WD` in it."""
+        return self.is_sorted and any(
+            _SPELT_AS_A_PLACE.fullmatch(cell) or says_unfinished(cell) for cell in self._cells
+        )
+
+    @property
+    def skip_after_ties(self) -> bool:
+        """As 1, 2, 2, 4 do."""
         races = list(map(self.of, self.races))
         skips = any(a == b < c - 1 for race in races for a, b, c in zip(race, race[1:], race[2:], strict=False))
-        is_marked = any(_SPELT_AS_A_PLACE.fullmatch(cell) or says_unfinished(cell) for cell in self._cells)
-        return is_marked or (skips and all(map(_leaves_room_for_ties, races)))
+        return self.is_sorted and skips and all(map(_leaves_room_for_ties, races))
 
     def fit(self, scores: Sequence[Any], order: Order | None = None) -> Fit:
         """Without an `order`, under the one that fits best. A row whose score is None is passed over."""

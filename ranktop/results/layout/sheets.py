@@ -1,7 +1,5 @@
 """Opens a file, finds its table and header, and hands on the rows that pass --where."""
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from copy import copy
@@ -15,6 +13,8 @@ from ranktop.results.formats.source import SAMPLE, Block, Grid, Row, Rows, Sourc
 from ranktop.results.layout import guessing, transposed
 from ranktop.results.layout.conditions import Filter
 from ranktop.results.layout.header import Header, find_header
+from ranktop.results.layout.places import place_in
+from ranktop.results.layout.sheet_choice import Proof, candidates, proof_of
 from ranktop.results.score_column import ScoreColumn
 
 _MOST_READ_AHEAD = 100_000
@@ -34,7 +34,7 @@ class Sheet:
             header = replace(header, names=names, width=len(names))
         self.has_sections = any(_is_title(one) and other == header.names for (_, one), (_, other) in pairwise(below))
         """Whether the header comes again under another title."""
-        if any(
+        if header.names and any(
             headings.key(name) == _SECTION and not header.has(name) for name in (choices.split or "", *choices.labels)
         ):
             source = replace(source, rows=Rows([_with_sections(header, self.titles, chain(below, source.rows))]))
@@ -80,14 +80,12 @@ class Sheet:
         """With the same columns, and what the group's own places show."""
         sheet, sample = copy(self), list(islice(self._evidence(rows), SAMPLE))
         sheet.group, sheet.is_beside_times, sheet.sample, ours = name, is_beside_times, sample, self.reading
-        if not ours.choices.match:
+        sheet.reading = replace(ours, places=None)
+        may_have_places = ours.places or any(place_in(cell) == 1 for _, cells in sample[:1] for cell in cells)
+        if may_have_places and not ours.choices.match:
             own = guessing.guess(self.header, self.unit, sample, replace(self.stated, prefers_rounds=False), ())
-            is_alike = own.score in (ours.score, None) or bool(ours.choices.score)
-            sheet.reading = (
-                replace(ours, places=own.places, numbers=own.numbers, texts=own.texts)
-                if is_alike
-                else replace(ours, places=None)
-            )
+            if own.score in (ours.score, None) or ours.choices.score:
+                sheet.reading = replace(ours, places=own.places, numbers=own.numbers, texts=own.texts)
         return sheet
 
     @property
@@ -177,10 +175,10 @@ def _likeliest(name: str, tables: Sequence[tuple[Source, list[Row]]], choices: C
                 raise
             doubts += [error] * isinstance(error, DoubtError)
     unlikely = {source.part for source, _ in tables if source.is_unlikely}
-    earlier = [sheet for sheet in sheets if sheet.part in choices.earlier.parts and _fit(sheet)]
-    fitting = earlier[:1] or _best([each for each in sheets if each.part not in unlikely])
-    fitting = fitting or _best(sheets)
-    if doubts and not any(_fit(sheet) > 1 for sheet in fitting):
+    earlier = [sheet for sheet in sheets if sheet.part in choices.earlier.parts and proof_of(sheet)]
+    fitting = earlier[:1] or candidates([each for each in sheets if each.part not in unlikely])
+    fitting = fitting or candidates(sheets)
+    if doubts and not any(proof_of(sheet) > Proof.CELLS for sheet in fitting):
         raise doubts[0]
     kind, option = ("list", "--rows") if tables[0][0].unit == "record" else ("sheet", "--sheet")
     if len(fitting) != 1:
@@ -189,53 +187,3 @@ def _likeliest(name: str, tables: Sequence[tuple[Source, list[Row]]], choices: C
         raise DoubtError(f"several {kind}s {which} ({first_few(parts)}); choose one with {option}")
     fitting[0].notes.append(f"the results are in the {kind} {fitting[0].part!r}; {option} chooses another")
     return fitting[0]
-
-
-def _fit(sheet: Sheet) -> int:
-    """3 if its scores reproduce its places, and 4 if those are sure. 2 if headings name its columns, 1 if cells do."""
-    header, choices, reading = sheet.header, sheet.stated, sheet.reading
-    if sheet.choices.match:
-        return 2 * all(map(header.has, sheet.choices.match))
-    player, score = choices.main_columns
-    has_player = header.candidates("player", player) or any(map(header.has, choices.name))
-    has_score = header.candidates("score", score) or (score and header.matching(score))
-    if not ((has_player or reading.players) and (has_score or reading.score is not None or sheet.choices != choices)):
-        return 0
-    if reading.places and reading.places.is_proven and reading.score != reading.places.column:
-        return 3 + reading.places.is_sure
-    return 2 if has_player and (has_score or sheet.choices != choices) else 1
-
-
-def _best(sheets: Sequence[Sheet]) -> list[Sheet]:
-    """Of several with places, the overall standings have everyone, and either add up races or are excerpted."""
-    best = max(map(_fit, sheets), default=0)
-    fitting = [sheet for sheet in sheets if best and _fit(sheet) == best]
-    if best < 3:
-        return fitting
-
-    def stem(sheet: Sheet) -> str:
-        return re.sub(r"\d+", "", sheet.part)
-
-    stems = Counter(map(stem, sheets))
-
-    def results(sheet: Sheet) -> dict[str, str]:
-        reading = sheet.reading
-        rows = (cells + [""] * sheet.header.width for _, cells in sheet.sample)
-        return {
-            " ".join(cells[n] for n in reading.players): cells[reading.total or reading.score or 0] for cells in rows
-        }
-
-    def includes(whole: Sheet, part: Sheet) -> bool:
-        ours, theirs = results(whole), results(part)
-        # A sheet that is named like another, as Race 1 is like Race 2, is no overall.
-        marks = [
-            (bool(headings.OVERALL.fullmatch(headings.key(each.part))), stems[stem(each)] == 1, each.reading.has_totals)
-            for each in (whole, part)
-        ]
-        is_overall = marks[0] > marks[1]
-        return theirs.items() < ours.items() or (is_overall and 2 * len(ours.keys() & theirs.keys()) > len(theirs))
-
-    fitting = [one for one in fitting if all(includes(one, other) for other in fitting if other is not one)] or fitting
-    # A sheet that adds up to other totals may be tonight's, and the one with places last year's.
-    rivals = [each for each in sheets if _fit(each) == 2 and each.reading.has_totals and stems[stem(each)] == 1]
-    return fitting + [each for each in rivals if {*results(each).values()} != {*results(fitting[0]).values()}]

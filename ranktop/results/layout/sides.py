@@ -34,8 +34,6 @@ def by_headings(header: Header, columns: Sequence[Column]) -> list[Column]:
     if not (home and away) or header.candidates("player", None):
         return []
     result = goals if len(goals) == 2 else only(_RESULT) or _between(home[0], away[0], columns)
-    after = list(columns[away[0].index + 1 :])
-    result = result or (after if len(after) == 2 and all(each.kind == "number" for each in after) else [])
     return home + result + away if result else []
 
 
@@ -54,17 +52,21 @@ def by_cells(header: Header, free: Sequence[Column]) -> list[Column]:
     found = [] if has_scores else [each for each in results if each in between] or results[:1]
     if len(found) != 1:
         numbers = [each for each in free if each.kind == "number" and each.index > home.index and not each.has_times]
-        found = [each for each in numbers if each in between] if len({*numbers} & {*between}) == 2 else numbers
-        alike = [[a, b] for a, b in pairwise(found) if not {*a.key.split()}.isdisjoint(b.key.split())]
-        found = alike[0] if len(found) > 2 and len(alike) == 1 else found
-        # Beside a Score, other numbers are the opponent's only if they are called alike.
-        if len(found) != 2 or (has_scores and {*found[0].key.split()}.isdisjoint(found[1].key.split())):
+        inside = [each for each in numbers if each in between]
+        goals = [[a, b] for a, b in pairwise(numbers) if _are_goals(a, b, away)]
+        found = inside if len(inside) == 2 else goals[0] if len(goals) == 1 else []
+        if not found:
             return []
     if _lists_both_sides(home, away, found):
         if has_scores:
             return []
         raise DoubtError("each match seems to be there twice, once for each side; keep one row, or pass --match")
     return [home, *found, away]
+
+
+def _are_goals(own: Column, other: Column, away: Column) -> bool:
+    """Whether the second heading is empty, repeats the first, or names the other side. Goals and Assists do not."""
+    return other.key in ("", own.key) or "against" in other.key or (len(away.key) > 2 and away.key[:4] in other.key)
 
 
 def _between(home: Column, away: Column, columns: Sequence[Column]) -> list[Column]:

@@ -19,7 +19,7 @@ _AT_EACH_END = 12
 def find(numeric: Sequence[Column], *, with_joker: bool) -> dict[Column, list[Column]]:
     """Each total with its parts. `numeric` are the columns of numbers, and the empty ones.
 
-    At least two rows must add up for each that does not, as after a penalty. `with_joker`, a part may count twice.
+    A few rows need not add up, as after a penalty. `with_joker`, a part may count twice.
     """
     rounds = numbered(numeric)
     parts = [each for each in numeric if each in rounds or not each.is_headed(headings.SUMMARY, headings.PLACE)]
@@ -58,7 +58,7 @@ def _misfits(total: Column, parts: Sequence[Column], with_joker: bool) -> int | 
     wrong, slack = 0, len(parts) / 2 if total.has_times else 0.02
     for row in stated:
         wrong += not adds_up(total.cells[row], [each.cells[row] for each in parts], slack, with_joker=with_joker)
-        if 3 * wrong > len(stated):
+        if (3 if is_said else 5) * wrong > len(stated):
             return None
     return wrong if is_said or len(stated) - wrong > 1 + bool(wrong) else None
 
@@ -88,7 +88,7 @@ def closing_rows(columns: Sequence[Column], score: Column) -> list[int]:
         # One figure may fit by chance, so the row must also lack a number that all the others have.
         lacks_one = any(each.is_regular and all(each.cells[:end]) and not each.cells[row] for each in columns)
         if all(abs(own - math.fsum(above)) < 0.051 for own, above in figures):
-            return is_named or lacks_one or len(figures) > 1
+            return is_named or lacks_one
         are_means = all(abs(own - math.fsum(above) / max(1, len(above))) <= 0.5 for own, above in figures)
         return are_means and lacks_one and (len(figures) > 2 or any(own % 1 or own > 500 for own, _ in figures))
 

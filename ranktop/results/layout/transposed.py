@@ -25,9 +25,9 @@ def looks_so(header: Header, rows: Sequence[Row], choices: Choices) -> bool:
     names = [headings.key(cell) for cell in first.filled]
     rounds = [name for name in names if not summaries.NAME.fullmatch(name)]
     are_rounds = all(headings.ADDED_ROUND.fullmatch(name) and not name.isdecimal() for name in rounds)
-    are_numbered = len(stems := {re.sub(r"\d+", "#", name) for name in rounds[:-1]}) == 1 < len(
-        rounds
-    ) - 1 and "#" in min(stems)
+    # The last may be a total, in whatever language.
+    stems = [re.sub(r"\d+", "#", name) for name in rounds[:-1]]
+    are_numbered = len(stems) > 1 and len(set(stems)) == 1 and "#" in stems[0]
     if not rounds or any(each.is_headed(headings.SUMMARY, headings.AMOUNT, headings.DURATION) for each in others):
         return False
     return are_rounds or first.is_headed(headings.ROUND) or (not first.key and (are_numbered or rounds != names))

@@ -11,10 +11,11 @@ from typing import Any
 from leaderboard import MATCH_VALUES, MAX_VALUES, PLACE_COLUMNS, RESERVED, Rules, checks
 from ranktop.results import FileError, headings
 from ranktop.results.formats.source import Nested
+from ranktop.results.layout.columns import Numbers
 from ranktop.results.layout.sheets import Sheet
 from ranktop.results.scores import could_be_score, has_no_result, read_cell
 from ranktop.results.tables.number_columns import NumberColumns
-from ranktop.results.tables.table import Numbers, Table
+from ranktop.results.tables.table import Table
 
 Column = tuple[int, str, list[str]]
 

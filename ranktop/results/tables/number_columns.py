@@ -4,8 +4,9 @@ import math
 from collections.abc import Sequence
 
 from leaderboard import Rules
+from ranktop.results.layout.columns import Numbers
 from ranktop.results.score_column import ScoreColumn
-from ranktop.results.tables.table import Numbers, Table
+from ranktop.results.tables.table import Table
 
 
 class NumberColumns:

@@ -11,12 +11,11 @@ from leaderboard import InvalidInputError, Rules, checks, from_text_cell
 from ranktop.results import FileError, first_few, headings, summaries
 from ranktop.results.choices import AS_LISTED, ColumnsUsed
 from ranktop.results.formats.source import UNCALCULATED, Block, Exact, Grid, Nested, Row, locate
+from ranktop.results.layout.columns import Numbers
 from ranktop.results.layout.places import place_in
 from ranktop.results.layout.sheets import Sheet
 from ranktop.results.score_column import ScoreColumn
 from ranktop.results.scores import GAP, NO_RESULT, could_be_score, meaning_of
-
-Numbers = list[float | None]
 
 
 class Table:
