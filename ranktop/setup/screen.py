@@ -247,7 +247,8 @@ class Setup(App[Options]):
 
     def _as_question(self, problem: str) -> str:
         """The setting's own question takes the place of advice on options."""
-        finding = "; ".join(part for part in self._brief(problem).split("; ") if "--" not in part)
+        parts = self._brief(problem).split("; ")
+        finding = "; ".join(part for part in parts if "--" not in part and not part.startswith("the columns are"))
         setting = self._setting if self._label in self._menu.in_question() else None
         return f"{finding[0].upper()}{finding[1:]}. {setting.advice}" if setting and finding else self._brief(problem)
 

@@ -336,6 +336,28 @@ def test_the_sheet_and_the_columns_stay_when_others_are_added(follow, board):
         assert board.get_top() == [("ana", 2)]
 
 
+def test_a_save_keeps_which_way_wins_when_the_rows_are_no_longer_sorted(follow, board):
+    golf = "#,Name,Total\n1,a,70\n2,b,72\n3,c,75\n4,d,{}\n"
+    with follow(golf.format(79), is_private=True) as save:
+        assert save(golf.format(60)).problem is None
+        assert board.get_top(2) == [("d", 60), ("a", 70)]
+
+
+@pytest.mark.parametrize("is_private", [True, False])
+def test_places_that_are_out_of_date_neither_stop_a_save_nor_move_the_score(follow, board, is_private):
+    league = "Pos,Name,Wins,Marks\n1,a,4,50\n2,b,3,{}\n3,c,2,30\n4,d,1,20\n5,e,0,7\n"
+    with follow(league.format(40), is_private=is_private) as save:
+        assert "4 of 5 places in 'Pos' agree" in " ".join(save(league.format(60)).notes)
+        assert board.get_top(2) == [("b", 60), ("a", 50)]
+
+
+def test_team_numbers_do_not_become_places_when_the_scores_happen_to_rise(follow, board):
+    quiz = "#,Team,Total\n1,a,{}\n2,b,5\n3,c,6\n4,d,8\n5,e,9\n"
+    with follow(quiz.format(7), is_private=True) as save:
+        assert save(quiz.format(3)).problem is None
+        assert board.get_top(1) == [("e", 9)]
+
+
 def test_a_private_board_gets_the_rules_that_each_save_calls_for(follow, board):
     with follow("Team,Round 1\nOwls,\n", is_private=True, score=["Round 1"]) as save:
         assert board.size() == 0

@@ -3,19 +3,18 @@
 import math
 import re
 import shlex
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, compress, product
 
-from ranktop.results import first_few, headings
+from ranktop.results import headings
+from ranktop.results.checks import repeats
 from ranktop.results.checks.finishers import lowest_total_wins, marked
 from ranktop.results.formats.source import SAMPLE
 from ranktop.results.rules import Plan
 from ranktop.results.scores import number_in
-from ranktop.results.similar_names import alike
 from ranktop.results.tables.table import Table
 
-_MOST_RUNNERS = 100_000
 _IS_CORRECT = re.compile(r"(?:is )?(?:correct|solved|accepted|valid)")
 _ORDERS = "pass --order asc if the lowest wins, or --order desc if the highest does"
 
@@ -27,27 +26,14 @@ def about_each_file(tables: Sequence[Table], plan: Plan) -> list[str]:
 
 
 def _about(table: Table, plan: Plan) -> Iterator[str | None]:
-    _note_repeated_names(table, plan)
-    yield from (_direction(table, plan), _namesakes(table), _hours_for_minutes(table, plan))
+    yield from (_direction(table, plan), _hours_for_minutes(table, plan), *repeats.doubts(table, plan))
     if plan.is_new and not table.choices.is_partial:
         yield from table.reading.doubts
         if not ({"order", "mode"} & plan.given.keys() or table.choices.split or table.choices.category):
             yield _several_contests(table)
         yield from (_unfinished(table, plan), _unused_tiebreak(table, plan))
-        if "mode" not in plan.given:
-            yield from (_rounds_twice(table, plan), _replaced_figures(table, plan), _entered_twice(table, plan))
-        yield _one_name_spelt_twice(table, plan)
         if not table.choices.all_rows:
             yield from (_failed_attempts(table), _unnamed_total(table))
-
-
-def _note_repeated_names(table: Table, plan: Plan) -> None:
-    """Where nearly everyone has one row and only one row counts, a name that comes twice may be two people."""
-    if plan.rules.mode == "add" or plan.rules.rounds or table.choices.player or len(table.players) > _MOST_RUNNERS:
-        return
-    counts = Counter(table.players)
-    if 0 < 3 * len(repeated := [name for name, count in counts.items() if count > 1]) <= len(counts):
-        table.notes.append(f"rows with the same name count as one player: {first_few(repeated)}")
 
 
 def _hours_for_minutes(table: Table, plan: Plan) -> str | None:
@@ -97,9 +83,9 @@ def about_tiebreaks(tables: Sequence[Table], plan: Plan) -> list[str]:
     return found
 
 
-def about_repeated_matches(repeats: Sequence[tuple[str, object]], plan: Plan) -> list[str]:
-    """`repeats` are the teams and rounds that have several rows, of which `set` would keep only the last."""
-    team, round = repeats[0]
+def about_repeated_matches(twice: Sequence[tuple[str, object]], plan: Plan) -> list[str]:
+    """`twice` are the teams and rounds that have several rows, of which `set` would keep only the last."""
+    team, round = twice[0]
     cure = "pass --mode add if they all count, or --mode set if the last corrects the others"
     return [] if "mode" in plan.given else [f"{team!r} has several matches in round {round!r}; {cure}"]
 
@@ -180,64 +166,6 @@ def _unused_tiebreak(table: Table, plan: Plan) -> str | None:
     return None
 
 
-def _rounds_twice(table: Table, plan: Plan) -> str | None:
-    if not (table.rounds and plan.rules.rounds) or table.reading.date is not None or not table.has_repeats:
-        return None
-    return (
-        f"{Counter(table.players).most_common(1)[0][0]!r} has more than one row of rounds; pass --mode add if they "
-        "all count, --mode best for the best of each round, or --mode set if the last corrects the others"
-    )
-
-
-def _replaced_figures(table: Table, plan: Plan) -> str | None:
-    if plan.rules.mode != "add" or not table.score_is(headings.RATING) or not table.has_repeats:
-        return None
-    return f"{table.score_title} would be added up; pass --mode set for each player's latest, or --mode add"
-
-
-def _entered_twice(table: Table, plan: Plan) -> str | None:
-    """In a dated log that has one row for a player and a day, or a task, a rare second one with the same score."""
-    if plan.rules.mode != "add" or table.reading.date is None:
-        return None
-    for column in {table.reading.date, table.reading.task} - {None}:
-        assert column is not None
-        if len(set(cells := table.cells[column])) == len(cells):
-            continue
-        first: dict[tuple[str, str], int] = {}
-        scores, twice = table.scores.values, []
-        for row, key in enumerate(zip(table.players, cells, strict=True)):
-            if (earlier := first.setdefault(key, row)) != row:
-                twice.append((earlier, row))
-                is_other = any(each[earlier] != each[row] for n, each in table.cells.items() if n == table.reading.task)
-                if scores[earlier] != scores[row] or is_other or len(twice) > max(1, len(cells) // 10):
-                    break
-        else:
-            if twice := [pair for pair in twice if scores[pair[0]] and cells[pair[0]].strip()]:
-                return (
-                    f"{table.name_lines([table.lines[row] for row in twice[0]])} have the same player, "
-                    f"{table.header.title(column)} and score; delete one if it was entered twice, or pass --mode add"
-                )
-    return None
-
-
-def _one_name_spelt_twice(table: Table, plan: Plan) -> str | None:
-    """Names that look alike are a question if, as one player, they would have the highest total."""
-    if plan.rules.mode != "add" or plan.rules.order != "desc" or table.choices.player or table.header.is_export:
-        return None
-    groups, totals = alike(table.players), defaultdict[str, float](float)
-    for player, score in zip(table.players, table.scores.values, strict=True) if groups else ():
-        totals[player] += score
-    best = max(totals.values(), default=0)
-    for names in groups:
-        if sum(totals[name] for name in names) >= best > max(totals[name] for name in names):
-            column = shlex.quote(table.header.option(table.player_column))
-            return (
-                f"{names[0]!r} and {names[1]!r} look alike, and would win as one player; spell the name in one way, "
-                f"or pass --player {column} if they are different players"
-            )
-    return None
-
-
 def _failed_attempts(table: Table) -> str | None:
     """A contest's log may list wrong answers with their task's points."""
     header, verdicts = table.header, table.header.all_of(_IS_CORRECT)
@@ -264,46 +192,3 @@ def _unnamed_total(table: Table) -> str | None:
         return None
     condition = shlex.quote(f"{table.header.option(table.player_column)}!={name}")
     return f"{name!r} has the sum of all the other rows; --where {condition} leaves it out, and --all-rows counts it"
-
-
-def _namesakes(table: Table) -> str | None:
-    if table.choices.player or table.player_column in table.header.all_of(headings.TEAM):
-        return None
-    columns = table.others(headings.START_NUMBER, headings.ANY_NUMBER)
-    if not (columns and table.has_repeats):
-        return None
-    for column in columns:
-        numbers = list(map(str.strip, table.cells[column]))
-        may_number_rows = column not in table.others(headings.START_NUMBER) and len(set(numbers)) == len(numbers)
-        if (may_number_rows and _are_in_order(numbers)) or not (shared := _shared_name(table.players, numbers)):
-            continue
-        number, player = table.header.title(column), table.header.title(table.player_column)
-        if may_number_rows and headings.key(table.header.names[column]) == "id":
-            # In a log, each row has an id of its own, so this is too little to stop for.
-            table.notes.append(f"rows with the same name count as one player; if not, pass --player {number}")
-            continue
-        name, one, other = shared
-        return (
-            f"{name!r} has both {one} and {other} in {number}; "
-            f"pass --player {number} if they are different players, or --player {player} if they are one"
-        )
-    return None
-
-
-def _are_in_order(numbers: Sequence[str]) -> bool:
-    """Whether the numbers only rise or only fall, as those of a row counter do."""
-    rising = sorted(numbers, key=lambda number: (len(number), number))
-    return numbers in (rising, rising[::-1])
-
-
-def _shared_name(players: Sequence[str], numbers: Sequence[str]) -> tuple[str, str, str] | None:
-    """A name with two of the numbers. None if a number has two names, since it is then no id."""
-    owners: dict[str, str] = {}
-    for number, player in zip(numbers, players, strict=True):
-        if number and owners.setdefault(number, player) != player:
-            return None
-    first: dict[str, str] = {}
-    for number, player in owners.items():
-        if first.setdefault(player, number) != number:
-            return player, first[player], number
-    return None

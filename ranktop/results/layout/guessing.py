@@ -1,75 +1,23 @@
 """Works out which column is what, where no option says. The cells come first, and headings choose what they allow."""
 
-import shlex
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from leaderboard import SWISS_VALUES, Order
+from leaderboard import SWISS_VALUES
 from ranktop.results import DoubtError, first_few, headings
 from ranktop.results.choices import AS_LISTED, Choices
 from ranktop.results.formats.json_rows import KEY
 from ranktop.results.formats.source import SAMPLE, Row, Unit, locate
-from ranktop.results.layout import players, sides, totals
+from ranktop.results.layout import further_columns, players, sides, totals
 from ranktop.results.layout.columns import Column, numbered
 from ranktop.results.layout.evidence import Evidence, Proof
 from ranktop.results.layout.header import Header
-from ranktop.results.scores import has_no_result, meaning_of, says_unfinished
+from ranktop.results.layout.roles import OwnPlaces, Reading
+from ranktop.results.scores import has_no_result, meaning_of
 
 _IDS = headings.START_NUMBER, headings.ANY_NUMBER
 _NEVER_SCORES = headings.PLACE, headings.STATUS, headings.ROUND, headings.TIEBREAK
-_COMPARABLE = headings.SUMMARY, headings.AMOUNT
-_MOST_KEPT = 16
-
-
-@dataclass(frozen=True)
-class OwnPlaces:
-    column: int
-    order: Order | None
-    """Which way they show the scores to run."""
-    is_sure: bool
-    """Whether they are more than a count of the rows."""
-    is_proven: bool
-    """Whether the scores reproduce them, or nearly so."""
-    are_binding: bool
-    """Whether the standings must reproduce them. They need not if an option names other scores."""
-    counted: int | None = None
-    """How many rounds count, unless all do."""
-
-
-@dataclass
-class Reading:
-    """Which column is what, from 0."""
-
-    choices: Choices
-    """With the columns of any rounds or matches."""
-    players: Sequence[int] = ()
-    """One, or a first name and a surname. Empty, like a `score` of None, where the header must tell."""
-    score: int | None = None
-    total: int | None = None
-    """The column of totals, if the rounds are read in its place."""
-    has_totals: bool = False
-    """Whether any column is the sum of others."""
-    parts: Sequence[int] = ()
-    """The numbered rounds that the score is the sum of."""
-    places: OwnPlaces | None = None
-    unit: str = ""
-    """What follows every score, such as kg."""
-    decimal: str | None = None
-    """The decimal mark that the rest of the sheet shows."""
-    summaries: Collection[int] = ()
-    """The lines at the foot that have totals or averages."""
-    statuses: Sequence[int] = ()
-    """The columns that have marks such as DNF, or may have them further down."""
-    events: int | None = None
-    """A column that names events whose results cannot be compared, such as a sprint and a jump."""
-    date: int | None = None
-    task: int | None = None
-    """In a dated log, a column that has the same score wherever it has the same text, as a contest's challenges do."""
-    numbers: Sequence[int] = ()
-    texts: Sequence[int] = ()
-    """Beside own places, the further columns that may break ties or tell namesakes apart."""
-    notes: list[str] = field(default_factory=list)
-    doubts: list[str] = field(default_factory=list)
+_MOST_TRIED = 16
 
 
 def guess(header: Header, unit: Unit, rows: Sequence[Row], choices: Choices, conditions: Iterable[int]) -> Reading:
@@ -116,50 +64,39 @@ class _Guesser:
             return Reading(replace(choices, match=self._as_options(match)))
         found.players, found.has_totals = [each.index for each in who], bool(self._totals)
         self._numeric = [each for each in self._numeric if each not in who and not (proof and each is proof.column)]
-        stated = self._stated_scores()
-        scores = stated if choices.main_columns[1] else self._scores(proof)
-        if proof and not (choices.is_contest or choices.judges):
-            found.places = self._own_places(proof, scores)
-        if (
-            scores
-            and len(self._rows) < SAMPLE
-            and self._unit != "record"
-            and not (choices.all_rows or choices.is_partial or header.is_export)
-        ):
-            found.summaries = {self._rows[n][0] for n in totals.closing_rows(self._columns[:_MOST_KEPT], scores[0])}
-        if len(scores) == 1:
-            found.unit = scores[0].unit
-            found.parts = [each.index for each in numbered(self._totals.get(scores[0], []))]
+        scores = self._stated_scores() if choices.main_columns[1] else self._scores(proof)
+        self._describe(scores, proof)
         if not choices.main_columns[1]:
             whole, scores = scores, self._in_rounds(scores, who, proof)
             found.total = whole[0].index if len(whole) == 1 < len(scores) else None
-            self._ask_about(scores, proof)
-            if len(scores) > 1:
-                found.choices = replace(choices, score=self._as_options(scores))
-            elif scores:
-                found.score = scores[0].index
-        self._ask_about_a_joker(scores)
+            found.score = scores[0].index if len(scores) == 1 else None
+            found.choices = replace(choices, score=self._as_options(scores)) if len(scores) > 1 else choices
         found.decimal = self._decimal(scores, proof)
-        self._find_others({*who, *scores, *([proof.column] if proof else [])}, scores)
+        self._look_at_the_rest(who, scores, proof)
         return found
 
-    def _find_others(self, used: set[Column], scores: Sequence[Column]) -> None:
-        found, others = self._found, [each for each in self._columns if each not in used]
-        rounds = {each for each in numbered(others) if not each.is_headed(headings.TIEBREAK)}
-        others = [each for each in others if each not in rounds and each.index not in self._header.inner]
-        texts = [each for each in others if each.kind == "text"]
-        marked = [each for each in texts if len(set(each.filled)) < 2 or any(map(says_unfinished, set(each.cells)))]
-        found.statuses = [each.index for each in others if each.kind == "empty" or each in marked][:_MOST_KEPT]
-        if len(scores) == 1 and not (self._choices.score or self._choices.round or scores[0].is_headed(*_COMPARABLE)):
-            labels = (each for each in others if each.kind == "text" or each.unit)
-            found.events = next((each.index for each in labels if _names_events(each, scores[0])), None)
-        found.date = next((each.index for each in others if each.kind == "date"), None)
-        for each in texts if found.date is not None and len(scores) == 1 else ():
-            if 1 < len(set(each.cells)) == len(set(zip(each.cells, scores[0].cells, strict=True))) < len(each.cells):
-                found.task = each.index
-        if found.places and found.places.are_binding:
-            numbers = [each for each in others if each.kind == "number" and not each.is_headed(headings.PLACE, *_IDS)]
-            found.numbers, found.texts = ([each.index for each in kind[:_MOST_KEPT]] for kind in (numbers, texts))
+    def _describe(self, scores: Sequence[Column], proof: Proof | None) -> None:
+        """Notes what the scores show, before any total gives way to its rounds."""
+        choices, found = self._choices, self._found
+        if proof and not (choices.is_contest or choices.judges):
+            found.places = self._own_places(proof, scores)
+        is_whole = len(self._rows) < SAMPLE and not choices.is_partial
+        if scores and is_whole and not (choices.all_rows or self._unit == "record" or self._header.is_export):
+            found.summaries = {self._rows[n][0] for n in totals.closing_rows(self._columns[:_MOST_TRIED], scores[0])}
+        if len(scores) == 1:
+            found.unit = scores[0].unit
+            found.parts = [each.index for each in numbered(self._totals.get(scores[0], []))]
+
+    def _look_at_the_rest(self, who: Sequence[Column], scores: Sequence[Column], proof: Proof | None) -> None:
+        header, choices, found = self._header, self._choices, self._found
+        used = {*who, *scores, *([proof.column] if proof else [])}
+        others = [each for each in self._columns if each not in used and each.index not in header.inner]
+        further_columns.add_to(found, others, scores[0] if len(scores) == 1 else None)
+        free = [each for each in self._free if each not in used]
+        if scores and not (choices.main_columns[1] or header.is_export or (proof and proof.fit.is_exact)):
+            found.doubts += further_columns.about_a_net_score(header, free, scores[0])
+        if len(scores) > 1 and list(scores) not in self._totals.values():
+            found.doubts += further_columns.about_a_joker(header, free, scores, choices)
 
     def _as_options(self, columns: Sequence[Column]) -> list[str]:
         return [self._header.option(each.index) for each in columns]
@@ -294,35 +231,6 @@ class _Guesser:
             f"program, name the rounds with --score, or pass --score {title}"
         )
 
-    def _ask_about(self, scores: Sequence[Column], proof: Proof | None) -> None:
-        """Without places that vouch for the scores, another column may be the one that counts."""
-        if not scores or (proof and proof.fit.is_exact) or self._header.is_export:
-            return
-        header, doubts = self._header, self._found.doubts
-        title, others = (
-            header.title(scores[0].index),
-            [each for each in self._free if each not in scores and each.filled],
-        )
-        for each in others:
-            if each.is_headed(headings.NET) and not scores[0].is_headed(headings.NET):
-                doubts.append(f"either {title} or {header.title(each.index)} may count; choose one with --score")
-
-    def _ask_about_a_joker(self, scores: Sequence[Column]) -> None:
-        """A column names one of the rounds in each row, or is headed Joker and will."""
-        choices, rounds = self._choices, {each.key for each in scores}
-        if len(scores) < 2 or choices.joker or choices.has_no_joker or self._has_total(scores):
-            return
-        for each in (each for each in self._free if each not in scores):
-            is_headed = each.is_headed(headings.JOKER) and (each.filled or choices.can_ask)
-            if is_headed or (each.filled and rounds.issuperset(map(headings.key, each.filled))):
-                self._found.doubts.append(
-                    f"{self._header.title(each.index)} may name a round that counts double; "
-                    f"pass --joker {shlex.quote(self._header.option(each.index))} if it does, or else --joker none"
-                )
-
-    def _has_total(self, rounds: Sequence[Column]) -> bool:
-        return any(list(rounds) == parts for parts in self._totals.values())
-
     def _decimal(self, scores: Sequence[Column], proof: Proof | None) -> str | None:
         """Where 1.234 could be either: by the places, else by the rounds that add up to it, else by other columns."""
         if len(scores) == 1 and not (score := scores[0]).marks:
@@ -331,21 +239,8 @@ class _Guesser:
             sums = [sum(filter(None, row)) for row in rows]
             if len(fits) == 1 or len(fits := [mark for mark in ".," if score.numbers_with(mark) == sums]) == 1:
                 return fits[0]
-        marks = set[str]().union(*(each.marks for each in self._numeric[:_MOST_KEPT]))
+        marks = set[str]().union(*(each.marks for each in self._numeric[:_MOST_TRIED]))
         return marks.pop() if len(marks) == 1 else None
-
-
-def _names_events(column: Column, score: Column) -> bool:
-    """Whether it has several distances or field events, or only some of its values go with times."""
-    if not 1 < len(names := set(column.filled)) < len(column.filled):
-        return False
-    keys = [headings.key(name[:100]) for name in names]
-    if sum(bool(headings.DISTANCE.fullmatch(key) or headings.FIELD_EVENT.fullmatch(key)) for key in keys) > 1:
-        return True
-    meanings = zip(column.cells, map(meaning_of, score.cells), strict=True)
-    kinds = {(name, each.is_time) for name, each in meanings if each}
-    is_timed = score.is_headed(headings.DURATION)
-    return not is_timed and len({is_time for _, is_time in kinds}) == 2 and len(kinds) == len(dict(kinds))
 
 
 def _with_contest_columns(header: Header, choices: Choices) -> Choices:

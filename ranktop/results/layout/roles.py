@@ -1,0 +1,58 @@
+"""The reading of a sheet: which column is what. `guessing.py` makes it, and the tables and the checks go by it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from leaderboard import Order
+from ranktop.results.choices import Choices
+
+
+@dataclass(frozen=True)
+class OwnPlaces:
+    column: int
+    order: Order | None
+    """Which way they show the scores to run."""
+    is_sure: bool
+    """Whether they are more than a count of the rows."""
+    is_proven: bool
+    """Whether the scores reproduce them, or nearly so."""
+    are_binding: bool
+    """Whether the standings must reproduce them. They need not if an option names other scores."""
+    counted: int | None = None
+    """How many rounds count, unless all do."""
+
+
+@dataclass
+class Reading:
+    """Which column is what, from 0."""
+
+    choices: Choices
+    """With the columns of any rounds or matches."""
+    players: Sequence[int] = ()
+    """One, or a first name and a surname. Empty, like a `score` of None, where the header must tell."""
+    score: int | None = None
+    total: int | None = None
+    """The column of totals, if the rounds are read in its place."""
+    has_totals: bool = False
+    """Whether any column is the sum of others."""
+    parts: Sequence[int] = ()
+    """The numbered rounds that the score is the sum of."""
+    places: OwnPlaces | None = None
+    unit: str = ""
+    """What follows every score, such as kg."""
+    decimal: str | None = None
+    """The decimal mark that the rest of the sheet shows."""
+    summaries: Collection[int] = ()
+    """The lines at the foot that have totals or averages."""
+    statuses: Sequence[int] = ()
+    """The columns that have marks such as DNF, or may have them further down."""
+    events: int | None = None
+    """A column that names events whose results cannot be compared, such as a sprint and a jump."""
+    date: int | None = None
+    task: int | None = None
+    """In a dated log, a column that has the same score wherever it has the same text, as a contest's challenges do."""
+    numbers: Sequence[int] = ()
+    texts: Sequence[int] = ()
+    """Beside own places, the further columns that may break ties or tell namesakes apart."""
+    notes: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
