@@ -31,6 +31,8 @@ class ColumnsUsed(NamedTuple):
     scores: frozenset[str] = frozenset()
     orders: frozenset[tuple[str, str]] = frozenset()
     """Each board that had scores, and which way they won."""
+    places: frozenset[int] = frozenset()
+    """A hash of each file's own places."""
 
     def joined(self, other: "ColumnsUsed") -> "ColumnsUsed":
         return ColumnsUsed(*map(or_, self, other))

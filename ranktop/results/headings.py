@@ -101,7 +101,9 @@ NUMBERED_ROUND = re.compile(r"(?:heat|round|stage|race|leg|run|lap|day|rd?)\.? ?
 _ADDED = r"round|rd?|rund[ea]|rond[ea]|kolo|kierros|tur|тур|week|wk|day|game|stage|race|leg|hole|task|q|question"
 ADDED_ROUND = re.compile(rf"(?:{_ADDED})\.? ?#?\d+\b.*|\d+\.? ?(?:{_ADDED})|\d\d?")
 """Names one of several scores that add up, unlike attempts and judges' marks."""
-OVERALL = _with_word(rf"{_TOTAL}|standings|gesamt\w*|g[ée]n[ée]rale?|geral|eind\w*|総合\w*|总\w*")
+OVERALL = _with_word(
+    rf"{_TOTAL}|standings|results|finals?|ergebnis\w*|résultats|resultados|wyniki|итог\w*|gesamt\w*|g[ée]n[ée]rale?|geral|eind\w*|総合\w*|总\w*"
+)
 """Is for the name of a sheet."""
 JOKER = _with_word(r"joker")
 _DISTANCE = r"(?:\d+ ?x ?)?\d+ ?(?:m|km?|yds?|miles?)"

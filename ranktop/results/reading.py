@@ -146,7 +146,7 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
     if has_scores:
         # Namesakes come first, since two people's rows under one name would make everyone else's total look incomplete.
         _raise_or_note(doubts.about_each_file(list(filterfalse(_is_export_with_rounds, files)), plan), plan, notes)
-        _raise_or_note(doubts.about_tiebreaks(files, plan), plan, notes)
+        _raise_or_note(doubts.about_mixed_files(files) + doubts.about_tiebreaks(files, plan), plan, notes)
         if not (choices.all_rows or choices.is_partial or choices.average):
             notes += finishers.leave_out_incomplete(files, plan.rules)
         _raise_or_note([] if choices.average else doubts.about_the_mode(files, plan), plan, notes)
@@ -200,11 +200,18 @@ def with_order(plan: Plan, order: str) -> Plan:
 
 
 def _as_its_places_show(files: Sequence[Table], plan: Plan, before: str | None) -> Plan:
-    """`before` is the order of a followed file's last save. It stays when the rows are no longer sorted."""
+    """`before` is the order of a followed file's last save. It stays under a mere count, or places that are stale."""
     for table in files:
-        if (places := table.reading.places) and not places.is_sure and before not in (None, places.order):
-            table.reading = replace(table.reading, places=None)
-    proven = [table.reading.places for table in files if table.reading.places and table.reading.places.is_proven]
+        if not (places := table.reading.places) or before in (None, places.order) or not places.order:
+            continue
+        if not places.is_sure or table.sheet.hash_of_places in table.choices.earlier.places:
+            table.reading = replace(
+                table.reading, places=replace(places, order=None, is_proven=False) if places.is_sure else None
+            )
+        elif places.is_proven and "order" not in plan.given:
+            winner = "lowest" if places.order == "asc" else "highest"
+            raise FileError(f"{table.name}: its places now make the {winner} score win; if that is meant, start again")
+    proven = [table.reading.places for table in files if table.reading.places and table.proven_order]
     if not plan.is_new:
         return plan
     if counted := next((each.counted for each in proven if each.counted), None):

@@ -68,6 +68,7 @@ def show(tmp_path, monkeypatch, capsys):
         ("Grade,Books / 1st,30 / 2nd,55 / 3rd,60", "1 3rd 60 / 2 2nd 55 / 3 1st 30"),
         ("Name,Partner,Round 1,Round 2 / a,b,9,1 / b,a,9,2 / c,a,5,30", "1 c 35 / 2 b 11 / 3 a 10"),
         ("Player,Opponent,Points,Bonus points / a,Leeds,12,1 / b,York,20,0", "1 b 20 / 2 a 12"),
+        ("Pos,Name,Time,Points / 1,a,0:17, / 2,b,0:18,10 / 3,c,0:19,9", "1 a 17 / 2 b 18 / 3 c 19"),
         # Ties
         ("Pos,Team,Points,Off by / 1,Bats,30,5 / 2,Owls,30,9 / 3,Larks,20,1", "1 Bats 30 / 2 Owls 30 / 3 Larks 20"),
         ("Pos,Name,Points / 2,z,7 / 1,a,7 / 3,y,5 / 3,x,5", "1 a 7 / 2 z 7 / 3 y 5 / 3 x 5"),
@@ -82,7 +83,9 @@ def show(tmp_path, monkeypatch, capsys):
         ("Pos,Team,Kuski,Points / 1,Red,a,9 / 2,Red,b,8 / 3,Blue,c,7", "1 a 9 / 2 b 8 / 3 c 7"),
         ("Pos,NOC,Hyppääjä,Points / 1,FIN,Aho,9 / 2,SWE,Berg,8", "1 Aho 9 / 2 Berg 8"),
         ("Diver,Boat,Score / a,Gull,4 / b,Gull,5", "1 b 5 / 2 a 4"),
+        ("Pos,Team,Runner,Leg,Total / 1,Ash,a,9,31 / ,,b,22, / 2,Elm,c,8,33 / ,,d,25,", "1 Ash 31 / 2 Elm 33"),
         # Rows that do not count
+        ("Pos,Name,Club,Time / 1,a,Ash,0:17 / 2,b,WD,0:18", "1 a 17 / 2 b 18"),
         ("Name,DNS/DNF/DQ,Time / Ann,,0:24:18 / Bob,DNS,1:00:00 / Cy,DNF,0:10:00", "1 Ann 1458"),
         ("Name,Time / Ann,0:24:18 / Bob,0:26:01 / ,0:00:00", "1 Ann 1458 / 2 Bob 1561"),
         ("Sija,Nimi,Aika / 1,a,10:00 / 2,b,11:00 / ,c,keskeytti", "1 a 600 / 2 b 660"),
@@ -196,6 +199,14 @@ SECTIONS = "Men / Pos,Name,Time / 1,a,20:00 / 2,b,25:00 / Women / Pos,Name,Time 
         ),
         ("Name,Wins,Losses,Games / a,5,3,8 / b,3,9,12", "", "--score|Wins", "1 a 5 / 2 b 3"),
         ("Pos,Name,Points / 1,a,50 / ,new,65 / 2,b,40", "", "--order desc|", "1 new 65 / 2 a 50 / 3 b 40"),
+        ("Place,Name,Result / First,a,12 / Second,b,13 / Third,c,15", "", "--order asc|", "1 a 12 / 2 b 13 / 3 c 15"),
+        (
+            "Pos,Name,Time,Pos,Name,Time / 1,a,0:19,1,c,0:17 / 2,b,0:20,2,d,0:18",
+            "--score 3",
+            "--player|2",
+            "1 a 19 / 2 b 20",
+        ),
+        ("Name,Points,Status / a,5, / b,9,DSQ", "", "--where 'Name!=b'|", "1 a 5"),
         ("No,Name,Score / 1,a,2 / 2,b,8 / 3,c,9", "", "--order desc|", "1 c 9 / 2 b 8 / 3 a 2"),
         ("Pos,Name,Time / 1,a,5:00 / 2,b,3:00", "", "--order asc|", "1 b 180 / 2 a 300"),
         ("Pos,Name,Points / 1,a,9 / 2,b,3 / ,new,12", "", "--order desc|", "1 new 12 / 2 a 9 / 3 b 3"),
@@ -227,6 +238,16 @@ def test_it_says_how_many_places_agree_and_what_breaks_ties(show):
     show("Pos,Team,Table,Points,Off by / 1,Bats,4,30,5 / 2,Owls,2,30,9 / 3,Larks,7,20,1")
     assert "3 of 3 places in 'Pos' agree" in show.notes
     assert "Highest Points wins; ties go to Off by" in show.notes
+
+
+def test_a_form_s_marks_out_of_ten(read):
+    assert read("Name,Score\na,8 / 10\nb,10 / 10\n", new={}) == [("a", 8), ("b", 10)]
+
+
+def test_files_that_are_ranked_by_different_columns_are_not_added_up(read):
+    sheet = "Pos,Name,Time,Points\n1,a,0:17,{}\n2,b,0:18,9\n3,c,0:19,8\n"
+    with pytest.raises(DoubtError, match="--score"):
+        read([sheet.format(10), sheet.format("")], new={})
 
 
 def test_a_first_result_is_no_header_for_counting_from_1(show):
@@ -267,7 +288,7 @@ def test_only_the_rows_that_where_keeps_are_evidence(read):
 
 
 def test_the_sheets_of_a_workbook_are_judged_by_their_places(tmp_path):
-    entries, race = [["Name", "Points"], ["a", 1], ["b", 2]], [["Sija", "Kuka", "P"], [1, "b", 9], [2, "a", 5]]
+    entries, race = [["Name", "Points"], ["a", 5], ["b", 9]], [["Sija", "Kuka", "P"], [1, "b", 9], [2, "a", 5]]
     overall = [["Sija", "Kuka", "K1", "K2", "Kaikki"], [1, "a", 5, 9, 14], [2, "b", 9, 1, 10]]
     (path := tmp_path / "cup.xlsx").write_bytes(workbook(entries, K1=race, Cup=overall))
     assert standings(path) == [[1, "a", 14], [2, "b", 10]]
@@ -275,7 +296,10 @@ def test_the_sheets_of_a_workbook_are_judged_by_their_places(tmp_path):
     with pytest.raises(DoubtError, match="--sheet"):
         standings(path)
     path.write_bytes(workbook(entries, Prizes=[["Place", "Prize", "Amount"], [1, "Cup", 100], [2, "Medal", 50]]))
-    assert standings(path) == [[1, "b", 2], [2, "a", 1]]
+    assert standings(path) == [[1, "b", 9], [2, "a", 5]]
+    path.write_bytes(workbook(None, K1=race, K2=race, Sprint=[race[0], [1, "a", 7], [2, "b", 3]]))
+    with pytest.raises(DoubtError, match="--sheet"):
+        standings(path)
     path.write_bytes(workbook(entries, Men=race, Women=[race[0], [1, "c", 9], [2, "d", 5]]))
     with pytest.raises(DoubtError, match=r"'Men', 'Women'.*--sheet"):
         standings(path)

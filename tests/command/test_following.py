@@ -351,6 +351,15 @@ def test_places_that_are_out_of_date_neither_stop_a_save_nor_move_the_score(foll
         assert board.get_top(2) == [("b", 60), ("a", 50)]
 
 
+@pytest.mark.parametrize("is_private", [True, False])
+def test_places_that_run_the_other_way_stop_a_save_only_if_they_are_new(follow, board, is_private):
+    quiz = "Pos,Team,Total\n{},a,{}\n2,b,11\n{},c,{}\n"
+    with follow(quiz.format(1, 20, 3, 5), is_private=is_private) as save:
+        assert save(quiz.format(1, 10, 3, 14)).problem is None
+        assert "make the lowest score win" in save(quiz.format(3, 30, 1, 2)).problem
+        assert board.get_top(1) == [("c", 14)]
+
+
 def test_team_numbers_do_not_become_places_when_the_scores_happen_to_rise(follow, board):
     quiz = "#,Team,Total\n1,a,{}\n2,b,5\n3,c,6\n4,d,8\n5,e,9\n"
     with follow(quiz.format(7), is_private=True) as save:

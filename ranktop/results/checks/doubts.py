@@ -51,6 +51,16 @@ def _hours_for_minutes(table: Table, plan: Plan) -> str | None:
     return None
 
 
+def about_mixed_files(tables: Sequence[Table]) -> list[str]:
+    """One file's places may have chosen its times, and another's its points."""
+    times, others = ([each for each in tables if each.players and each.has_times == kind] for kind in (True, False))
+    if not (times and others and any(each.reading.places for each in times)) or tables[0].sheet.stated.score:
+        return []
+    one, other = times[0], others[0]
+    finding = f"{one.name} is ranked by {one.score_title}, and {other.name} by {other.score_title}"
+    return [f"{finding}; choose one with --score"] * (one.score_title != other.score_title and not one.choices.points)
+
+
 def about_the_mode(tables: Sequence[Table], plan: Plan) -> list[str]:
     """A doubt if the scores would be added up by default, and a player could win by having fewer of them."""
     if not plan.is_new or "mode" in plan.given or not lowest_total_wins(plan.rules):
@@ -109,6 +119,11 @@ def _direction(table: Table, plan: Plan) -> str | None:
         return f"{table.score_title} looks like a place; {_ORDERS}"
     if table.score_is(headings.AMOUNT):
         return None
+    for column in table.others(headings.PLACE)[:1]:
+        # They are in words, or a pipe has given too few of them.
+        cells = table.cells[column]
+        if (table.choices.is_partial if places else len({*cells} - {""}) == len(cells) > 2) and not table.rounds:
+            return f"its places in {table.header.title(column)} do not show which way wins; {_ORDERS}"
     parts = set(table.reading.parts).intersection(table.header.all_of(headings.STROKES))
     is_golf = headings.GOLF.fullmatch(headings.key(f"{table.sheet.title or ''} {table.sheet.group}"[:200]))
     is_card = table.others(headings.HANDICAP) or len(table.header.all_of(headings.HALF_OF_A_COURSE)) == 2
@@ -143,7 +158,8 @@ def _unfinished(table: Table, plan: Plan) -> str | None:
     finding = f"{table.name_lines([table.lines[row] for row in rows])}: marked as not finished"
     is_one_race = not (table.is_one_of_several or table.has_repeats)
     if is_one_race and max(scores) in map(scores.__getitem__, rows):
-        return f"{finding}, yet with the best score; pass --all-rows if it counts, or leave it out with --where"
+        leader = table.players[max(rows, key=scores.__getitem__)]
+        return f"{finding}, yet {leader!r} has the best score; {_counts_or_not(table, leader)}"
     table.notes.append(f"{finding}, and counted because the highest wins")
     return None
 
@@ -190,5 +206,9 @@ def _unnamed_total(table: Table) -> str | None:
         return None
     if len(set(compress(table.players, scores))) < 5 or table.players.count(name := table.players[-1]) > 1:
         return None
-    condition = shlex.quote(f"{table.header.option(table.player_column)}!={name}")
-    return f"{name!r} has the sum of all the other rows; --where {condition} leaves it out, and --all-rows counts it"
+    return f"{name!r} has the sum of all the other rows; {_counts_or_not(table, name)}"
+
+
+def _counts_or_not(table: Table, player: str) -> str:
+    condition = shlex.quote(f"{table.header.option(table.player_column)}!={player}")
+    return f"--where {condition} leaves it out, and --all-rows counts it"

@@ -11,7 +11,8 @@ from ranktop.results.layout.totals import adds_up
 from ranktop.results.scores import meaning_of, says_unfinished
 from ranktop.results.tables.table import Table
 
-_PLAIN = re.compile(r"dn[fs]|ds?q|disq|\bwd|did not|aufg|abandon", re.IGNORECASE)
+_PLAIN = re.compile("dn[fs]|dsq|disq|did not|aufg|abandon", re.IGNORECASE)
+_SHORT = re.compile("dq|wd", re.IGNORECASE)
 _UNPLACED = {"R", "D", "W", "CUT", "MC", "EX"}
 """Marks that are too short or too common to trust outside a column of places."""
 
@@ -71,8 +72,9 @@ def marked(table: Table) -> set[int]:
         cells = table.cells[column]
         texts = set(filterfalse(str.isdecimal, cells))
         marks = {text for text in texts if says_unfinished(text) or (column in places and text.strip() in _UNPLACED)}
-        # Under any other heading, NC may be a state, and Retired an occupation.
-        if marks and (column in headed or any(map(_PLAIN.search, marks))):
+        # Under any other heading, NC may be a state, Retired an occupation, and WD one club among others.
+        is_plain = any(map(_PLAIN.search, marks)) or (not {*texts - marks} - {""} and any(map(_SHORT.match, marks)))
+        if marks and (column in headed or is_plain):
             rows.update(row for row, cell in enumerate(cells) if cell in marks)
     return rows
 

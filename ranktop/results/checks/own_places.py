@@ -89,7 +89,9 @@ class PlacesCheck:
 
     def _doubt(self, finding: str) -> None:
         table, column = self._table, shlex.quote(self._table.header.option(self._own.column))
-        if self._is_settled or table.sheet.stated.score:
+        # A comparison in --where can leave parts of two races, which then look like one.
+        is_cut = any(each.comparison[0] in "<>" for each in table.choices.where)
+        if self._is_settled or table.sheet.stated.score or is_cut:
             table.notes.append(finding)
         else:
             self.doubts.append(
@@ -124,7 +126,9 @@ class PlacesCheck:
         elif self._own.is_sure or self._own.order:
             self._ask_about_sections()
             parted = [(one, other) for one, other in level if numbers[one] != numbers[other]]
-            if parted and places.count > _MOST_WITH_TIEBREAKS and numbers[parted[0][0]] > 1:
+            rules = self._plan.rules
+            is_fixed = not (self._plan.is_new or rules.tiebreak or rules.ties == "first")
+            if parted and (is_fixed or (places.count > _MOST_WITH_TIEBREAKS and numbers[parted[0][0]] > 1)):
                 agreement = (
                     self._agreement(len(parted)) + "; the others part equal scores, which needs --tiebreak or --ties"
                 )

@@ -28,7 +28,7 @@ def add_own_places(files: Sequence[Table]) -> bool:
     return is_used
 
 
-def check(results: Results, rows: Sequence[Any]) -> None:
+def check(results: Results, rows: Sequence[Any], *, is_order_proven: bool) -> None:
     """Raises DoubtError if the races, their order or their runners are unclear."""
     given, field = results.plan.given, len(set(results.players))
     if "mode" not in given and 3 * len(repeats := repeated_rounds([rows])) > field:
@@ -36,7 +36,8 @@ def check(results: Results, rows: Sequence[Any]) -> None:
             f"{repeats[0][0]!r} has several results in {repeats[0][1]!r}; name the column of races with --round, "
             "or pass --mode best if each player's best counts"
         )
-    if "order" not in given and results.plan.rules.order == "desc" and _look_like_places(rows, field):
+    is_open = "order" not in given and not is_order_proven
+    if is_open and results.plan.rules.order == "desc" and _look_like_places(rows, field):
         raise DoubtError("the scores look like places; pass --order asc if they are, or else --order desc")
     _check_numbers(results, rows)
 

@@ -78,7 +78,7 @@ class Sums:
         if self.guests:
             results.notes.append(f"Listed as guests, with no place: {first_few(sorted(self.guests))}.")
         if choices.points:
-            series.check(results, rows)
+            series.check(results, rows, is_order_proven=any(each.proven_order for each in self._files))
         if choices.match and results.plan.given.get("mode") == "set":
             rows = list({(each.round, frozenset(each[:3:2]), each.kind == "fixture"): each for each in rows}.values())
         if SWISS_VALUES.keys() & self._stated.values:

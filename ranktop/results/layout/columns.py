@@ -14,7 +14,7 @@ from ranktop.results.layout.header import Header
 from ranktop.results.scores import Meaning, has_no_result, meaning_of, says_unfinished
 
 Numbers = list[float | None]
-_WITH_UNIT, _HAS_DIGIT = re.compile(r"[-+]?\d[\d., ]{0,20}(%|(?![ºªe位名])[^\W\d]{1,6}\.?)"), re.compile(r"\d")
+_WITH_UNIT, _HAS_DIGIT = re.compile(r"[-+]?\d[\d., ]{0,20}?(%| / \d+|(?![ºªe位名])[^\W\d]{1,6}\.?)"), re.compile(r"\d")
 
 
 class Column:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import compress, count, islice
+from itertools import compress, count, islice, pairwise
 from typing import Any, NamedTuple
 
 from leaderboard import Order
@@ -108,7 +108,7 @@ class Evidence:
         options = [each for each in options if self._may_pass_over(each, singles)]
         options = [each for each in options if self._is_credible(each, named, has_rivals=len(others) > 1)]
         if exact := [each for each in options if each.fit.is_exact]:
-            return exact[0]
+            return min(exact, key=_has_holes)
         rounds = [each for each in others if each in self._rounds] or ([] if named else others)
         options += [
             each
@@ -143,6 +143,7 @@ class Evidence:
         (column,) = proof.scores
         obvious = [each for each in others if each in self._earlier or _tier(each) < _tier(column)]
         obvious = [each for each in obvious if each is not column and each not in self._sums.get(column, ())]
+        obvious = [each for each in obvious if each in self._earlier or not _has_holes(proof._replace(scores=[each]))]
         if not obvious or column in self._earlier or column.is_headed(headings.NET, headings.GOLD):
             return True
         # A time may be that of the start, or may only break ties.
@@ -170,6 +171,13 @@ class Evidence:
         # Elsewhere it may be a count of wins, which rises with the points.
         is_timed = column.has_times or column.is_headed(headings.DURATION)
         return fit.odds >= _FOUR_IN_ORDER and (fit.order == "desc" or is_timed)
+
+
+def _has_holes(proof: Proof) -> bool:
+    """Whether a row has no score, although one that is placed behind it has."""
+    numbers = proof.scores[0].numbers
+    pairs = (pair for race in proof.places.races for pair in pairwise(race))
+    return any(numbers[one] is None and numbers[other] is not None for one, other in pairs)
 
 
 def _is_result(column: Column) -> bool:

@@ -62,7 +62,7 @@ class _Guesser:
         is_ranked = proof and proof.fit.is_exact and len(proof.places.races) == 1
         if is_open and not is_ranked and (match := sides.by_cells(header, self._free)):
             return Reading(replace(choices, match=self._as_options(match)))
-        found.players, found.has_totals = [each.index for each in who], bool(self._totals)
+        found.players = [each.index for each in who]
         self._numeric = [each for each in self._numeric if each not in who and not (proof and each is proof.column)]
         scores = self._stated_scores() if choices.main_columns[1] else self._scores(proof)
         self._describe(scores, proof)

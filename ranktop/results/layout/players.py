@@ -36,7 +36,12 @@ def find(
     likely = obvious + people if is_fallback else obvious
     if not obvious:
         likely = [each for each in people if each in texts]
-    rows = races or [range(len(columns[0].cells))]
+    placed = sorted(row for race in races for row in race)
+    if races and 2 * len(placed) <= len(rows := range(len(columns[0].cells))):
+        # A relay team is named once, in the row that has its place, above those of its other runners.
+        teams = [each for each in texts if [row for row in rows if each.cells[row]] == placed]
+        if teams:
+            return teams[:1]
     if races:
         # One name has one place in a race. A few namesakes do not spoil that, but a column of teams must be perfect.
         most = 1e-9 if obvious and is_fallback else _OFTEN
@@ -44,11 +49,13 @@ def find(
         candidates = likely or [each for each in texts if each.repeats(races) < _OFTEN]
         fewest = min((each.repeats(races) for each in candidates if not _has_codes(each)), default=0)
         candidates.sort(key=lambda each: (each.kind != "text", _has_codes(each), each.repeats(races) > fewest + 0.2))
+        if len(candidates) > 1 and candidates[0].key and candidates[0].key == candidates[1].key:
+            return []  # Two tables stand side by side.
         return candidates[:1] or (obvious if len(obvious) == 1 else texts if len(texts) == 1 else [])
     if likely or len(texts) < 2:
         return found if len(found := likely or texts) == 1 else []
     first = min(texts, key=_has_codes)
-    return [first] if header.names and len(first.cells) > 1 and not first.repeats(rows) else []
+    return [first] if header.names and len(first.cells) > 1 and not first.repeats([range(len(first.cells))]) else []
 
 
 def _whole_name(columns: Sequence[Column]) -> list[Column]:

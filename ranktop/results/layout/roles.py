@@ -33,8 +33,6 @@ class Reading:
     score: int | None = None
     total: int | None = None
     """The column of totals, if the rounds are read in its place."""
-    has_totals: bool = False
-    """Whether any column is the sum of others."""
     parts: Sequence[int] = ()
     """The numbered rounds that the score is the sum of."""
     places: OwnPlaces | None = None

@@ -1,15 +1,17 @@
 """Judges which sheet of a workbook, or which list of a JSON document, has the results."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
 from ranktop.results import headings
+from ranktop.results.formats.source import SAMPLE
+from ranktop.results.scores import meaning_of
 
 if TYPE_CHECKING:
     from ranktop.results.layout.sheets import Sheet
+
+_MOST_COMPARED = 100
 
 
 class Proof(IntEnum):
@@ -18,8 +20,7 @@ class Proof(IntEnum):
     NONE = 0
     CELLS = 1
     HEADINGS = 2
-    A_COUNT = 3
-    PLACES = 4
+    PLACES = 3
 
 
 def proof_of(sheet: "Sheet") -> Proof:
@@ -32,7 +33,7 @@ def proof_of(sheet: "Sheet") -> Proof:
     if not ((has_player or reading.players) and (has_score or reading.score is not None)):
         return Proof.NONE
     if reading.places and reading.places.is_proven and reading.score != reading.places.column:
-        return Proof.PLACES if reading.places.is_sure else Proof.A_COUNT
+        return Proof.PLACES
     return Proof.HEADINGS if has_player and has_score else Proof.CELLS
 
 
@@ -40,41 +41,53 @@ def candidates(sheets: Sequence["Sheet"]) -> list["Sheet"]:
     """Just one, unless there is doubt."""
     best = max(map(proof_of, sheets), default=Proof.NONE)
     found = [sheet for sheet in sheets if best and proof_of(sheet) == best]
-    if best < Proof.A_COUNT:
+    if best < Proof.PLACES:
         return found
-    stems = Counter(map(_stem, sheets))
-    found = [one for one in found if all(_includes(one, each, stems) for each in found if each is not one)] or found
-    others = [each for each in sheets if Proof.NONE < proof_of(each) < Proof.A_COUNT and _has_people(each)]
-    if others and not any(_has_people(each) or _is_named_overall(each) for each in found):
+    found = [one for one in found if all(_includes(one, each) for each in found if each is not one)] or found
+    others = [each for each in sheets if Proof.NONE < proof_of(each) < Proof.PLACES]
+    people = list(filter(_has_people, others))
+    if people and not any(_has_people(each) or _is_named_overall(each) for each in found):
         # Prizes and timetables are numbered too.
-        strangers = [each for each in others if not any(_share_players(one, each) for one in found)]
+        strangers = [each for each in people if not any(_share_players(one, each) for one in found)]
         found = [each for each in strangers if each.header.all_of(headings.SUMMARY)] or found + strangers
     # A sheet with other scores may be tonight's, and the one with places last year's.
-    rivals = [each for each in others if proof_of(each) == Proof.HEADINGS and each not in found and _is_a_table(each)]
-    return found + [each for each in rivals if not any(_includes(one, each, stems) for one in found)]
+    rivals = [each for each in others if proof_of(each) == Proof.HEADINGS or _is_named_overall(each)]
+    rivals = [each for each in rivals if each not in found and each.header.names and _is_a_table(each)]
+    return found + [each for each in rivals if not any(_includes(one, each) for one in found)]
 
 
-def _includes(whole: "Sheet", part: "Sheet", stems: Counter[str]) -> bool:
-    """Whether `part` is an excerpt or a copy of `whole`, or one of its races. Race 1, beside Race 2, is no overall."""
+def _includes(whole: "Sheet", part: "Sheet") -> bool:
+    """Whether `part` is an excerpt or a copy of `whole`, or one of its races."""
     ours, theirs = _scores(whole), _scores(part)
     if theirs.items() < ours.items() or (theirs == ours and proof_of(whole) > proof_of(part)):
         return True
-    signs = [(_is_named_overall(each), stems[_stem(each)] == 1, each.reading.has_totals) for each in (whole, part)]
-    return signs[0] > signs[1] and _share_players(whole, part)
+    if not _share_players(whole, part) or _is_named_overall(part):
+        return False
+    # The overall standings have a column with each race's score, place or points.
+    places = part.reading.places.column if part.reading.places else 0
+    results = [_cells(part, n).items() for n in {_score_column(part), places, part.header.width - 1}]
+    columns = {*range(whole.header.width)[:_MOST_COMPARED]} - {_score_column(whole), *whole.reading.players}
+    columns -= {whole.reading.places.column} if whole.reading.places else set()
+    numbers = ({each for each in _cells(whole, n).items() if meaning_of(each[1])} for n in columns)
+    return _is_named_overall(whole) or any(4 * len(one & each) > 3 * len(each) for one in numbers for each in results)
 
 
 def _is_named_overall(sheet: "Sheet") -> bool:
     return bool(headings.OVERALL.fullmatch(headings.key(sheet.part)))
 
 
-def _stem(sheet: "Sheet") -> str:
-    return re.sub(r"\d+", "", sheet.part)
+def _score_column(sheet: "Sheet") -> int:
+    return sheet.reading.total or sheet.reading.score or 0
+
+
+def _cells(sheet: "Sheet", column: int) -> dict[str, str]:
+    """By player."""
+    rows = (cells + [""] * sheet.header.width for _, cells in sheet.sample[:SAMPLE])
+    return {" ".join(cells[n] for n in sheet.reading.players): cells[column] for cells in rows}
 
 
 def _scores(sheet: "Sheet") -> dict[str, str]:
-    reading = sheet.reading
-    rows = (cells + [""] * sheet.header.width for _, cells in sheet.sample)
-    return {" ".join(cells[n] for n in reading.players): cells[reading.total or reading.score or 0] for cells in rows}
+    return _cells(sheet, _score_column(sheet))
 
 
 def _share_players(whole: "Sheet", part: "Sheet") -> bool:
@@ -88,4 +101,4 @@ def _has_people(sheet: "Sheet") -> bool:
 
 def _is_a_table(sheet: "Sheet") -> bool:
     """Whether it has scores, and a row for each player. A log is what the standings are worked out from."""
-    return any(scores := _scores(sheet).values()) and len(scores) == len(sheet.sample)
+    return any(scores := _scores(sheet).values()) and len(scores) == len(sheet.sample[:SAMPLE])

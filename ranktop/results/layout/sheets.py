@@ -89,6 +89,13 @@ class Sheet:
         return sheet
 
     @property
+    def hash_of_places(self) -> int:
+        """It stays the same until someone types other places, or a formula gives them."""
+        columns = [self.reading.places.column, *self.reading.players] if self.reading.places else []
+        rows = (cells + [""] * self.header.width for _, cells in self.sample[:SAMPLE] if columns)
+        return hash(frozenset(tuple(cells[n] for n in columns) for cells in rows))
+
+    @property
     def is_json(self) -> bool:
         return self.unit == "record"
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable
 from itertools import compress, repeat
 from typing import Any
 
-from leaderboard import InvalidInputError, Rules, checks, from_text_cell
+from leaderboard import InvalidInputError, Order, Rules, checks, from_text_cell
 from ranktop.results import FileError, first_few, headings, summaries
 from ranktop.results.choices import AS_LISTED, ColumnsUsed
 from ranktop.results.formats.source import UNCALCULATED, Block, Exact, Grid, Nested, Row, locate
@@ -104,7 +104,13 @@ class Table:
         names = self.header.names
         players = [names[column] for column in self.reading.players or [self.player_column] if names]
         scores = [names[self.score_column]] if names else []
-        return ColumnsUsed(frozenset([self.sheet.part]), frozenset(players), frozenset([*scores, *self.choices.score]))
+        used = frozenset([self.sheet.part]), frozenset(players), frozenset([*scores, *self.choices.score])
+        return ColumnsUsed(*used, places=frozenset([self.sheet.hash_of_places]))
+
+    @property
+    def proven_order(self) -> Order | None:
+        """Which way wins, if the scores reproduce the file's own places."""
+        return self.reading.places.order if self.reading.places and self.reading.places.is_proven else None
 
     @property
     def score_title(self) -> str:
