@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
+from functools import lru_cache
 
 _MOST_COMPARED = 100_000
 _ACCENTS_AND_INVISIBLE = re.compile("[\u0300-\u036f\u00ad\u200b\u200e\u200f\u2060\ufeff]")
@@ -10,8 +11,14 @@ _ACCENTS_AND_INVISIBLE = re.compile("[\u0300-\u036f\u00ad\u200b\u200e\u200f\u206
 
 def alike(names: list[str]) -> list[list[str]]:
     """The groups of names that differ only in case, spacing, accents, invisible characters or a final full stop."""
+    return _alike(tuple(dict.fromkeys(names))) if len(names) <= _MOST_COMPARED else []
+
+
+@lru_cache(maxsize=1)
+def _alike(names: tuple[str, ...]) -> list[list[str]]:
+    """The doubts and the notes both ask."""
     groups = defaultdict(list)
-    for name in dict.fromkeys(names if len(names) <= _MOST_COMPARED else ()):
+    for name in names:
         groups[" ".join(_plain_letters(name).casefold().split()).rstrip(".\0")].append(name)
     return [group for group in groups.values() if len(group) > 1]
 

@@ -11,7 +11,6 @@ from leaderboard import LeaderboardError
 from ranktop.results import headings
 from ranktop.results.choices import Choices
 from ranktop.results.formats import opening
-from ranktop.results.formats.source import SAMPLE
 from ranktop.results.layout import sheets
 from ranktop.results.layout.header import Header
 from ranktop.results.layout.sheets import Sheet
@@ -70,7 +69,7 @@ def _columns(sheet: Sheet, choices: Choices, plan: Plan) -> list[Column]:
             (header.heading(n) if header.names else "") or f"Column {n + 1}",
             name if (name := " ".join(header.option(n).split())).isprintable() else str(n + 1),
             roles.get(n, ""),
-            [cells[n] if n < len(cells) else "" for _, cells in sheet.sample[:SAMPLE]],
+            [cells[n] if n < len(cells) else "" for _, cells in sheet.sample],
         )
         for n in range(header.width)
     ]

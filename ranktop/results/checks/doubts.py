@@ -10,7 +10,6 @@ from itertools import chain, compress, product
 from ranktop.results import headings
 from ranktop.results.checks import repeats
 from ranktop.results.checks.finishers import lowest_total_wins, marked
-from ranktop.results.formats.source import SAMPLE
 from ranktop.results.rules import Plan
 from ranktop.results.scores import number_in
 from ranktop.results.tables.table import Table
@@ -185,7 +184,7 @@ def _unused_tiebreak(table: Table, plan: Plan) -> str | None:
 def _failed_attempts(table: Table) -> str | None:
     """A contest's log may list wrong answers with their task's points."""
     header, verdicts = table.header, table.header.all_of(_IS_CORRECT)
-    rows = [cells for _, cells in table.sheet.sample[:SAMPLE] if len(cells) >= len(header.names)]
+    rows = [cells for _, cells in table.sheet.sample if len(cells) >= len(header.names)]
     rows = [cells for cells in rows if header.names and number_in(cells[table.score_column])]
     for column in sorted({*range(len(header.names))} - {*table.sheet.filter.columns, *header.labels}):
         marks = ("incorrect", "wrong", "rejected", *("false", "no", "0") * (column in verdicts))

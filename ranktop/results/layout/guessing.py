@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 
 from leaderboard import SWISS_VALUES
 from ranktop.results import DoubtError, first_few, headings
@@ -20,17 +21,19 @@ _NEVER_SCORES = headings.PLACE, headings.STATUS, headings.ROUND, headings.TIEBRE
 _MOST_TRIED = 16
 
 
-def guess(header: Header, unit: Unit, rows: Sequence[Row], choices: Choices, conditions: Iterable[int]) -> Reading:
-    """`rows` are the first of those that count. `conditions` are the columns of --where."""
+def guess(header: Header, unit: Unit, rows: Iterable[Row], choices: Choices, conditions: Iterable[int]) -> Reading:
+    """`rows` are those that count. Only the first are read, unless rounds must add up in all.
+
+    `conditions` are the columns of --where."""
     choices = _with_contest_columns(header, choices) if choices.is_contest else _with_obvious_round(header, choices)
     return Reading(choices) if choices.match else _Guesser(header, unit, rows, choices, {*conditions}).reading()
 
 
 class _Guesser:
-    def __init__(self, header: Header, unit: Unit, rows: Sequence[Row], choices: Choices, conditions: set[int]) -> None:
-        self._header, self._unit, self._rows, self._choices = header, unit, rows, choices
-        sample, self._found = rows[:SAMPLE], Reading(choices)
-        self._columns = [Column(header, n, sample, choices.decimal) for n in range(header.width)]
+    def __init__(self, header: Header, unit: Unit, rows: Iterable[Row], choices: Choices, conditions: set[int]) -> None:
+        self._header, self._unit, self._unread, self._choices = header, unit, iter(rows), choices
+        self._rows, self._found = list(islice(self._unread, SAMPLE)), Reading(choices)
+        self._columns = [Column(header, n, self._rows, choices.decimal) for n in range(header.width)]
         self._player = players.named(header, self._columns, choices)
         time = None if choices.time == AS_LISTED else choices.time
         taken = self._named(choices.round, choices.split, time, *choices.name, *choices.values, *choices.labels)
@@ -196,16 +199,16 @@ class _Guesser:
             raise DoubtError("--joker needs rounds; name their columns with --score, or each row's with --round")
         if not (total and choices.prefers_rounds and header.names and who) or choices.round or header.is_export:
             return scores
-        rows = [(line, cells + [""] * (header.width - len(cells))) for line, cells in self._rows]
-        rows = [row for row in rows if row[0] not in self._found.summaries]
-        if len({tuple(cells[each.index] for each in who) for _, cells in rows}) < len(rows):
-            return scores  # It is a log, whose totals add up.
         before = [each for each in self._numeric if each.index < total.index and each.filled]
         if self._unit == "row" and len(before) > 1 and not any(total.numbers):
             return self._without_total(total, before)
         parts = self._totals.get(total, [])
         if len({each.key for each in parts} - {""}) < max(2, len(parts)):
             return scores
+        rows = [(line, cells + [""] * (header.width - len(cells))) for line, cells in chain(self._rows, self._unread)]
+        rows = [row for row in rows if row[0] not in self._found.summaries]
+        if len({tuple(cells[each.index] for each in who) for _, cells in rows}) < len(rows):
+            return scores  # It is a log, whose totals add up.
         cells = {row[each.index] for _, row in rows for each in parts}
         if any(not meaning_of(cell) and not has_no_result(cell) for cell in cells):
             # Without places to vouch for the total, reading the rounds names the cell that is mistyped.

@@ -5,7 +5,6 @@ from enum import IntEnum
 from typing import TYPE_CHECKING
 
 from ranktop.results import headings
-from ranktop.results.formats.source import SAMPLE
 from ranktop.results.scores import meaning_of
 
 if TYPE_CHECKING:
@@ -82,7 +81,7 @@ def _score_column(sheet: "Sheet") -> int:
 
 def _cells(sheet: "Sheet", column: int) -> dict[str, str]:
     """By player."""
-    rows = (cells + [""] * sheet.header.width for _, cells in sheet.sample[:SAMPLE])
+    rows = (cells + [""] * sheet.header.width for _, cells in sheet.sample)
     return {" ".join(cells[n] for n in sheet.reading.players): cells[column] for cells in rows}
 
 
@@ -101,4 +100,4 @@ def _has_people(sheet: "Sheet") -> bool:
 
 def _is_a_table(sheet: "Sheet") -> bool:
     """Whether it has scores, and a row for each player. A log is what the standings are worked out from."""
-    return any(scores := _scores(sheet).values()) and len(scores) == len(sheet.sample[:SAMPLE])
+    return any(scores := _scores(sheet).values()) and len(scores) == len(sheet.sample)

@@ -50,8 +50,9 @@ class Sheet:
             choices = replace(choices, prefers_rounds=choices.prefers_rounds and len(below) < _MOST_READ_AHEAD)
         self.stated = choices
         """The options, before the reading has added to them."""
-        self.sample = list(islice(self._evidence(below), None if choices.prefers_rounds else SAMPLE)) or below
-        self.reading = guessing.guess(header, self.unit, self.sample, choices, self.filter.columns)
+        rows = self._evidence(below)
+        self.sample = list(islice(rows, SAMPLE)) or below[:SAMPLE]
+        self.reading = guessing.guess(header, self.unit, chain(self.sample, rows), choices, self.filter.columns)
         self.choices = self.reading.choices
         self.group = " ".join(each.value for each in choices.where if each.comparison == "=")
         """What the rows are of, such as one event of a sports day."""
@@ -92,7 +93,7 @@ class Sheet:
     def hash_of_places(self) -> int:
         """It stays the same until someone types other places, or a formula gives them."""
         columns = [self.reading.places.column, *self.reading.players] if self.reading.places else []
-        rows = (cells + [""] * self.header.width for _, cells in self.sample[:SAMPLE] if columns)
+        rows = (cells + [""] * self.header.width for _, cells in self.sample if columns)
         return hash(frozenset(tuple(cells[n] for n in columns) for cells in rows))
 
     @property
