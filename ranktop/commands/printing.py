@@ -1,10 +1,7 @@
 """How `ranktop show` prints the standings once, with no server."""
 
 import re
-import time
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -13,7 +10,7 @@ from ranktop import handouts, output, standings_output
 from ranktop.commands import live
 from ranktop.commands.event_options import Event
 from ranktop.results import first_few
-from ranktop.results.competitions.competition import caption_notes, table_heading, table_name, tables_of
+from ranktop.results.competitions.competition import caption_notes, table_heading, table_name
 
 if TYPE_CHECKING:
     from ranktop.results.standings import Ranked
@@ -24,19 +21,12 @@ NO_ROWS = "the input has no rows with a score"
 def pages_of(board: str, event: Event, table: str | None) -> dict[str, "Ranked"]:
     """The standings of each board of the event, or of the one that --table names."""
     from ranktop.results import groups
-    from ranktop.results.rules import Plan
-    from ranktop.results.standings import Ranked, Standings
 
-    # As a follower would read the files, so that the screen and the print agree.
-    choices = replace(event.choices, prefers_rounds=True, is_followed=True)
-    plan_for = partial(Plan.new, given=event.given, now=time.time())
-    found = groups.read(board, event.files, choices, event.given, plan_for, lambda _: None)
-    tables = tables_of(board, found.competitions)
-    pages = {name: Ranked(rules, entries, rules.round_names) for name, (rules, entries) in tables.items()}
-    for results in (each for each in found.boards if each.players and not each.competition):
-        if not results.are_backdated:
+    found = groups.read_afresh(board, event.files, event.choices, event.given, lambda _: None)
+    for results in found.boards:
+        if results.players and not (results.competition or results.are_backdated):
             results.plan.check_has_not_ended()
-        pages[results.plan.board] = Standings(results).current()
+    pages = found.standings(board)
     for note in found.notes:
         output.note(note)
     if not any(results.players for results in found.boards):

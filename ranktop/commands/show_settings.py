@@ -63,8 +63,7 @@ class Settings:
             except click.ClickException as error:
                 raise click.ClickException(error.message.removeprefix(path).partition(": ")[2]) from None
 
-        known = {each.opts[0].removeprefix("--") for each in self._params}
-        if (options := screen.ask(event.files, Path(path).name, before, known, event_of)) is None:
+        if (options := screen.ask(event.files, Path(path).name, before, event_of)) is None:
             return None
         self._save = None
         try:

@@ -11,13 +11,14 @@ from typing import Any, NamedTuple
 from ranktop.results import FileError, headings, in_file, reading, summaries
 from ranktop.results.choices import Choices
 from ranktop.results.combined import Results
-from ranktop.results.competitions.competition import Competition
+from ranktop.results.competitions.competition import Competition, tables_of
 from ranktop.results.competitions.named import check_named
 from ranktop.results.formats.source import Row, in_blocks
 from ranktop.results.layout.sheets import Sheet
 from ranktop.results.reading import Progress
 from ranktop.results.rules import Plan
 from ranktop.results.similar_names import look_alikes
+from ranktop.results.standings import Ranked, Standings
 from ranktop.results.tables.table import Table
 
 MAX_GROUPS = 1000
@@ -33,6 +34,21 @@ class Input(NamedTuple):
     def competitions(self) -> list[Competition]:
         """One for each of the `boards`, or none."""
         return [results.competition for results in self.boards if results.competition]
+
+    def standings(self, event: str) -> dict[str, Ranked]:
+        """Of each board that has rows, worked out with no server. `event` is the name of the main board."""
+        tables = tables_of(event, self.competitions)
+        found = {name: Ranked(rules, entries, rules.round_names) for name, (rules, entries) in tables.items()}
+        scored = (each for each in self.boards if each.players and not each.competition)
+        return found | {each.plan.board: Standings(each).current() for each in scored}
+
+
+def read_afresh(
+    board: str, paths: Sequence[str], choices: Choices, given: Mapping[str, Any], progress: Progress
+) -> Input:
+    """As the follower of `show` would at its start, so that a print, a preview and the screen agree."""
+    choices = replace(choices, prefers_rounds=True, is_followed=True)
+    return read(board, paths, choices, given, partial(Plan.new, given=given, now=time.time()), progress)
 
 
 def read(
@@ -128,7 +144,7 @@ class Groups:
                 plan = reading.with_order(plan, order) if plan.is_new else plan
             for whole, rows in self._rows[group]:
                 with in_file(whole.name):
-                    sheet = whole.of_group(group, rows, is_beside_times=whole.notation.has_times_elsewhere)
+                    sheet = whole.of_group(group, rows)
                     files.append(reading.new_table(sheet, plan))
                     reading.fill(files[-1], in_blocks(rows), plan, lambda _: None)
             with in_file(f"group {group!r}"):

@@ -4,7 +4,7 @@ import ast
 import re
 import shlex
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
@@ -88,15 +88,14 @@ def changed(options: Options, changes: Options) -> Options:
 
 
 class Menu:
-    def __init__(self, options: Options, outline: Outline, problem: str | None, known: Collection[str]) -> None:
-        """`known` are the command's options."""
+    def __init__(self, options: Options, outline: Outline, problem: str | None) -> None:
         self.made_from = options, outline, problem
         self._options, self._outline, self._columns = options, outline, outline.columns
         self._numbers = [each for each in self._columns if not _is_text(each)]
         self._named = _named_in(problem or "")
         group = _NAMED_GROUP.search(problem or "")
         self._group: str | None = ast.literal_eval(group[1]) if group else None
-        self.settings = [each for each in self._all() if each.keys[0] in known]
+        self.settings = list(self._all())
 
     def in_question(self) -> list[str]:
         """The labels of the settings that can settle the problem, the likeliest first."""

@@ -12,9 +12,9 @@ from ranktop.results import headings
 from ranktop.results.choices import Choices
 from ranktop.results.formats import opening
 from ranktop.results.layout import sheets
-from ranktop.results.layout.header import Header
 from ranktop.results.layout.sheets import Sheet
 from ranktop.results.rules import Plan
+from ranktop.results.tables import rounds
 
 
 class Column(NamedTuple):
@@ -61,27 +61,25 @@ def _columns(sheet: Sheet, choices: Choices, plan: Plan) -> list[Column]:
     kinds |= {headings.ANY_NUMBER: "number", headings.PLACE: "place"}
     roles = {n: role for kind, role in kinds.items() for n in header.all_of(kind)} | roles
     roles.update(dict.fromkeys(reading.players, "player").items())
-    roles.update(
-        _named_roles(header, replace(choices, score=sheet.choices.score, match=sheet.choices.match), plan).items()
-    )
+    roles.update(_named_roles(sheet, choices, plan).items())
     return [
         Column(
             (header.heading(n) if header.names else "") or f"Column {n + 1}",
             name if (name := " ".join(header.option(n).split())).isprintable() else str(n + 1),
             roles.get(n, ""),
-            [cells[n] if n < len(cells) else "" for _, cells in sheet.sample],
+            [cells[n] for _, cells in sheet.sample],
         )
         for n in range(header.width)
     ]
 
 
-def _named_roles(header: Header, choices: Choices, plan: Plan) -> dict[int, str]:
-    has_rounds = len(choices.score) > 1 or any(map(header.is_pattern, choices.score))
-    match = list(choices.match or ())
+def _named_roles(sheet: Sheet, choices: Choices, plan: Plan) -> dict[int, str]:
+    """The sheet may have been read without the `choices`, if those are in doubt."""
+    header, match = sheet.header, list(sheet.choices.match or ())
     named: dict[str, Sequence[str | None]] = {
         "tie-break": [each.name for each in plan.rules.tiebreaks],
         "player": [choices.player],
-        "round" if has_rounds else "score": choices.score,
+        "round" if rounds.fits(sheet) else "score": sheet.choices.score,
         "side": match[:1] + match[-1:],
         "result": match[1:-1],
         "name": choices.name,

@@ -1,11 +1,9 @@
 """Reads the files by the options that are being tried, in a thread, so that the keys never wait for a large file."""
 
 import threading
-import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from typing import Any, NamedTuple
 
 from click import ClickException
@@ -13,9 +11,8 @@ from click import ClickException
 from leaderboard import LeaderboardError
 from ranktop.commands.event_options import Event
 from ranktop.results import groups
-from ranktop.results.competitions.competition import table_heading, tables_of
-from ranktop.results.rules import Plan
-from ranktop.results.standings import Ranked, Standings
+from ranktop.results.competitions.competition import table_heading
+from ranktop.results.standings import Ranked
 from ranktop.setup.outline import Outline, outline_of
 
 Options = Mapping[str, Any]
@@ -89,18 +86,9 @@ def _key(options: Options) -> str:
 
 
 def _tables(event: Event, progress: Callable[[int], None]) -> list[tuple[str, Ranked]]:
-    """As a follower would read the files."""
-    choices = replace(event.choices, prefers_rounds=True, is_followed=True, can_ask=True)
-    plan_for = partial(Plan.new, given=event.given, now=time.time())
-    found = groups.read(_BOARD, event.files, choices, event.given, plan_for, progress)
+    found = groups.read_afresh(_BOARD, event.files, replace(event.choices, can_ask=True), event.given, progress)
     progress(0)
-    tables = {
-        name: Ranked(rules, entries, rules.round_names)
-        for name, (rules, entries) in tables_of(_BOARD, found.competitions).items()
-    }
-    tables |= {
-        each.plan.board: Standings(each).current() for each in found.boards if each.players and not each.competition
-    }
+    tables = found.standings(_BOARD)
     # A category can have many tables, which would push the teams out of view.
     names = sorted(tables, key=lambda name: name not in (_BOARD, f"{_BOARD}:teams"))[:_MOST_TABLES]
     return [(table_heading(_BOARD, n), tables[n]._replace(entries=tables[n].entries[:_MOST_ENTRIES])) for n in names]

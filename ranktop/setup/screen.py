@@ -4,7 +4,7 @@ import asyncio
 import re
 import signal
 import threading
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
@@ -32,11 +32,9 @@ _SAVES_SECONDS = 0.5
 _LONG_LIST = re.compile(r"((?:\d+ '[^']*', ){3})(?:\d+ '[^']*', ){3,}")
 
 
-def ask(
-    files: Sequence[str], target: str, options: Options, known: Collection[str], event_of: Callable[[Options], Event]
-) -> Options | None:
+def ask(files: Sequence[str], target: str, options: Options, event_of: Callable[[Options], Event]) -> Options | None:
     """The options that the user accepts, or None if the user leaves. `target` names the file that they will go to."""
-    app = Setup(files, target, options, known, event_of)
+    app = Setup(files, target, options, event_of)
     with exit_when_terminal_closes():
         accepted = app.run()
     if app.return_code:
@@ -84,11 +82,10 @@ class Setup(App[Options]):
         files: Sequence[str],
         target: str,
         options: Options,
-        known: Collection[str],
         event_of: Callable[[Options], Event],
     ) -> None:
         super().__init__()
-        self._files, self._target, self._options, self._known = files, target, options, known
+        self._files, self._target, self._options = files, target, options
         self._previews = Previews(event_of, lambda error: self.post_message(_Previewed(error)))
         self._local_files = [each for each in files if not isinstance(each, SharedSheet)]
         self._saves = Saves(self._local_files, threading.Event())
@@ -98,7 +95,7 @@ class Setup(App[Options]):
         """Those of the options as they stand."""
         self._problem: str | None = None
         """It stays while answers are open, since some of those come from its message."""
-        self._menu = Menu(options, self._outline, None, known)
+        self._menu = Menu(options, self._outline, None)
         self._label = _ACCEPT
         """That of the setting under the cursor. Settings come and go, so a position would not do."""
         self._answer: int | None = None
@@ -187,7 +184,7 @@ class Setup(App[Options]):
         if self._answer is None:
             self._problem = preview.problem
         if self._menu.made_from != (self._options, self._outline, self._problem):
-            self._menu = Menu(self._options, self._outline, self._problem, self._known)
+            self._menu = Menu(self._options, self._outline, self._problem)
         if preview.is_done and self._is_accepting and not preview.problem:
             self.exit(self._options)
         if preview.is_done and self._leads:

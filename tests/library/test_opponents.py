@@ -1,7 +1,6 @@
 """Stored boards with head-to-head or a rating."""
 
 import asyncio
-import multiprocessing
 import random
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -16,6 +15,7 @@ from leaderboard.operations.opponents import rating_replays
 from leaderboard.operations.opponents.head_to_head import LeagueScores
 from tests.support import model_opponents as model
 from tests.support.model_opponents import Event
+from tests.support.processes import run_together
 from tests.support.traces import cut_short, keys_with
 
 LEAGUE = {"matches": (3, 1, 0), "tiebreak": ["head-to-head"]}
@@ -363,20 +363,9 @@ def play(url, start, seed):
 
 @pytest.mark.parametrize("rules", [LEAGUE, ELO], ids=["league", "elo"])
 def test_processes_and_tasks_write_at_once(blocking, url, rules):
-    board, context = blocking.board("table", rules=rules), multiprocessing.get_context("forkserver")
+    board = blocking.board("table", rules=rules)
     board.create()
-    context.set_forkserver_preload([__name__])
-    start = context.Barrier(3)
-    writers = [context.Process(target=play, args=(url, start, seed)) for seed in range(3)]
-    for writer in writers:
-        writer.start()
-    try:
-        for writer in writers:
-            writer.join()
-    finally:
-        for writer in writers:
-            writer.kill()
-    assert [writer.exitcode for writer in writers] == [0] * 3
+    assert run_together(play, url, range(3)) == [0] * 3
     homes = board.history(count=1000)[::-2]
     assert len(homes) == 75
     events = [Event("match", [e.player, e.opponent], [e.values["for"], e.values["against"]]) for e in homes]

@@ -1,7 +1,6 @@
 """Scores that Python folds and a script swaps in: among rivals, after wrong guesses, and when replies are lost."""
 
 import asyncio
-import multiprocessing
 import random
 from collections import Counter
 
@@ -11,6 +10,7 @@ from leaderboard import AsyncServer, Row, ScoreTooLargeError, Server, Unavailabl
 from leaderboard.operations.lock import Lock
 from leaderboard.operations.writing.swaps import Swaps
 from tests.support.clients import calls
+from tests.support.processes import run_together
 
 RULES = {"rounds": "all", "history": "all"}
 LOCK = "ranktop:{scores}:lock"
@@ -38,19 +38,8 @@ def write_rounds(url, start, amounts):
 
 @pytest.mark.parametrize("count", [60, pytest.param(1000, marks=pytest.mark.long)])
 def test_eight_processes_write_one_players_rounds(rival, url, raw, count):
-    context, everything = multiprocessing.get_context("forkserver"), range(8 * count)
-    context.set_forkserver_preload([__name__])
-    start = context.Barrier(8)
-    writers = [context.Process(target=write_rounds, args=(url, start, everything[n::8])) for n in range(8)]
-    for writer in writers:
-        writer.start()
-    try:
-        for writer in writers:
-            writer.join()
-    finally:
-        for writer in writers:
-            writer.kill()
-    assert [writer.exitcode for writer in writers] == [0] * 8
+    everything = range(8 * count)
+    assert run_together(write_rounds, url, [everything[n::8] for n in range(8)]) == [0] * 8
     entry, logged = rival.entry("ana"), amounts_in_history(rival)
     assert (entry.score, entry.rounds) == (sum(everything), {str(n): sum(everything[n::3]) for n in range(3)})
     assert sorted(logged, key=lambda amount: amount % 8) == sorted(everything, key=lambda amount: amount % 8)

@@ -151,7 +151,6 @@ def test_settings_that_cannot_be_saved_still_show():
 
 
 OUTLINE = Outline([Column(name, name, "", cells) for name, cells in {"Who": "ab", "Off by": "12", "J": "xy"}.items()])
-KNOWN = {"order", "mode", "score", "joker", "tiebreak", "where", "split", "dates", "transpose", "group-order"}
 
 
 @pytest.mark.parametrize(
@@ -174,6 +173,6 @@ KNOWN = {"order", "mode", "score", "joker", "tiebreak", "where", "split", "dates
     ],
 )
 def test_the_answer_that_a_doubt_names_is_offered_first(doubt, before, after):
-    menu = Menu(before, OUTLINE, doubt, KNOWN)
+    menu = Menu(before, OUTLINE, doubt)
     setting = next(each for each in menu.settings if each.label == menu.in_question()[0])
     assert changed(before, menu.proposed(setting).changes) == after

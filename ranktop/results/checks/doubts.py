@@ -184,8 +184,7 @@ def _unused_tiebreak(table: Table, plan: Plan) -> str | None:
 def _failed_attempts(table: Table) -> str | None:
     """A contest's log may list wrong answers with their task's points."""
     header, verdicts = table.header, table.header.all_of(_IS_CORRECT)
-    rows = [cells for _, cells in table.sheet.sample if len(cells) >= len(header.names)]
-    rows = [cells for cells in rows if header.names and number_in(cells[table.score_column])]
+    rows = [cells for _, cells in table.sheet.sample if header.names and number_in(cells[table.score_column])]
     for column in sorted({*range(len(header.names))} - {*table.sheet.filter.columns, *header.labels}):
         marks = ("incorrect", "wrong", "rejected", *("false", "no", "0") * (column in verdicts))
         for mark in (cells[column].strip() for cells in rows):

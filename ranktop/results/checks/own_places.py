@@ -125,15 +125,15 @@ class PlacesCheck:
                 self._doubt(f"{table.where(other)}: {finding} ({agreement})")
         elif self._own.is_sure or self._own.order:
             self._ask_about_sections()
-            parted = [(one, other) for one, other in level if numbers[one] != numbers[other]]
-            rules = self._plan.rules
+            ties, rules = Ties(level, numbers), self._plan.rules
             is_fixed = not (self._plan.is_new or rules.tiebreak or rules.ties == "first")
-            if parted and (is_fixed or (places.count > _MOST_WITH_TIEBREAKS and numbers[parted[0][0]] > 1)):
+            if ties.parted and (is_fixed or (places.count > _MOST_WITH_TIEBREAKS and numbers[ties.parted[0][0]] > 1)):
                 agreement = (
-                    self._agreement(len(parted)) + "; the others part equal scores, which needs --tiebreak or --ties"
+                    self._agreement(len(ties.parted))
+                    + "; the others part equal scores, which needs --tiebreak or --ties"
                 )
             elif self._is_final and self._plan.is_new and not {"tiebreak", "ties"} & self._plan.given.keys():
-                self._break_ties(level)
+                self._break_ties(ties)
             table.notes.append(agreement)
 
     def _agreement(self, misfits: int) -> str:
@@ -184,14 +184,12 @@ class PlacesCheck:
             f"race, or --order {self._plan.rules.order} for one of them all"
         )
 
-    def _break_ties(self, level: Sequence[tuple[int, int]]) -> None:
+    def _break_ties(self, ties: Ties) -> None:
         table, numbers = self._table, self._places.numbers
-        ties = Ties(level, numbers, {})
         self.rules = {"ties": "dense"} if ties.are_dense else {}
         if not ties.parted:
             return
-        values = self._possible_tiebreaks(len(ties.parted))
-        ties = Ties(level, numbers, values)
+        ties.values = values = self._possible_tiebreaks(len(ties.parted))
         if ties.undecided_by(found := ties.tiebreaks()):
             is_listed = self._places.is_sorted and table.reading.date is None and not table.rounds
             if is_listed and not ties.shared and self._places.count == len(numbers):

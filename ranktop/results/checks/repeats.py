@@ -77,10 +77,12 @@ def _one_name_spelt_twice(table: Table, plan: Plan) -> str | None:
     """Names that look alike are a question if, as one player, they would have the highest total."""
     if plan.rules.mode != "add" or plan.rules.order != "desc" or table.choices.player or table.header.is_export:
         return None
-    groups, totals = alike(table.players), defaultdict[str, float](float)
-    for player, score in zip(table.players, table.scores.values, strict=True) if groups else ():
+    if not (groups := alike(table.players)):
+        return None
+    totals = defaultdict[str, float](float)
+    for player, score in zip(table.players, table.scores.values, strict=True):
         totals[player] += score
-    best = max(totals.values(), default=0)
+    best = max(totals.values())
     for names in groups:
         if sum(totals[name] for name in names) >= best > max(totals[name] for name in names):
             column = shlex.quote(table.header.option(table.player_column))
@@ -110,6 +112,7 @@ def _entered_twice(table: Table, plan: Plan) -> str | None:
     """In a dated log that has one row for a player and a day, or a task, a rare second one with the same score."""
     if plan.rules.mode != "add" or table.reading.date is None:
         return None
+    tasks = None if table.reading.task is None else table.cells[table.reading.task]
     for column in (each for each in (table.reading.date, table.reading.task) if each is not None):
         if len(set(cells := table.cells[column])) == len(cells):
             continue
@@ -118,7 +121,7 @@ def _entered_twice(table: Table, plan: Plan) -> str | None:
         for row, key in enumerate(zip(table.players, cells, strict=True)):
             if (earlier := first.setdefault(key, row)) != row:
                 twice.append((earlier, row))
-                is_other = any(each[earlier] != each[row] for n, each in table.cells.items() if n == table.reading.task)
+                is_other = tasks and tasks[earlier] != tasks[row]
                 if scores[earlier] != scores[row] or is_other or len(twice) > max(1, len(cells) // 10):
                     break
         else:

@@ -10,15 +10,20 @@ Pair = tuple[int, int]
 
 
 class Ties:
-    def __init__(self, level: Sequence[Pair], places: Sequence[Any], values: Mapping[str, Sequence[Any]]) -> None:
+    def __init__(self, level: Sequence[Pair], places: Sequence[Any]) -> None:
         """`level` are the rows with equal scores that are neighbours in `places`, the better placed first."""
-        self._values = values
+        self._places = places
+        self.values: Mapping[str, Sequence[Any]] = {}
+        """The columns that may break the ties. The caller sets them, once it knows that there are any to break."""
         self.shared = [(one, other) for one, other in level if places[one] == places[other]]
         self.parted = [(one, other) for one, other in level if places[one] != places[other]]
-        self.are_dense = not {places[row] + 1 for row, _ in self.shared}.isdisjoint(places)
+
+    @property
+    def are_dense(self) -> bool:
+        return not {self._places[row] + 1 for row, _ in self.shared}.isdisjoint(self._places)
 
     def _merits(self, tiebreaks: Sequence[str], pairs: Sequence[Pair]) -> Iterator[tuple[Any, Any]]:
-        columns = [(self._values[name.removesuffix(":asc")], -1 if name.endswith(":asc") else 1) for name in tiebreaks]
+        columns = [(self.values[name.removesuffix(":asc")], -1 if name.endswith(":asc") else 1) for name in tiebreaks]
 
         def merit(row: int) -> list[float]:
             return [-math.inf if column[row] is None else sign * column[row] for column, sign in columns]
@@ -38,7 +43,7 @@ class Ties:
         """The first of the values that between them decide as many of the parted pairs as they can."""
         found: list[str] = []
         while undecided := self.undecided_by(found):
-            candidates = ([*found, name + direction] for name, direction in product(self._values, ("", ":asc")))
+            candidates = ([*found, name + direction] for name, direction in product(self.values, ("", ":asc")))
             fitting = (each for each in candidates if self.follow(each) and self.undecided_by(each) < undecided)
             if not (longer := next(fitting, None)):
                 break

@@ -22,9 +22,10 @@ _MOST_TRIED = 16
 
 
 def guess(header: Header, unit: Unit, rows: Iterable[Row], choices: Choices, conditions: Iterable[int]) -> Reading:
-    """`rows` are those that count. Only the first are read, unless rounds must add up in all.
+    """`rows` are those that count, none narrower than the header. `conditions` are the columns of --where.
 
-    `conditions` are the columns of --where."""
+    Only the first rows are read, unless rounds must add up in all.
+    """
     choices = _with_contest_columns(header, choices) if choices.is_contest else _with_obvious_round(header, choices)
     return Reading(choices) if choices.match else _Guesser(header, unit, rows, choices, {*conditions}).reading()
 
@@ -205,8 +206,7 @@ class _Guesser:
         parts = self._totals.get(total, [])
         if len({each.key for each in parts} - {""}) < max(2, len(parts)):
             return scores
-        rows = [(line, cells + [""] * (header.width - len(cells))) for line, cells in chain(self._rows, self._unread)]
-        rows = [row for row in rows if row[0] not in self._found.summaries]
+        rows = [row for row in chain(self._rows, self._unread) if row[0] not in self._found.summaries]
         if len({tuple(cells[each.index] for each in who) for _, cells in rows}) < len(rows):
             return scores  # It is a log, whose totals add up.
         cells = {row[each.index] for _, row in rows for each in parts}

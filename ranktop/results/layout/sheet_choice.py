@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _MOST_COMPARED = 100
 
 
-class Proof(IntEnum):
+class Basis(IntEnum):
     """What shows a sheet to have players and scores."""
 
     NONE = 0
@@ -22,35 +22,35 @@ class Proof(IntEnum):
     PLACES = 3
 
 
-def proof_of(sheet: "Sheet") -> Proof:
+def basis_of(sheet: "Sheet") -> Basis:
     header, choices, reading = sheet.header, sheet.stated, sheet.reading
     if sheet.choices.match:
-        return Proof.HEADINGS if all(map(header.has, sheet.choices.match)) else Proof.NONE
+        return Basis.HEADINGS if all(map(header.has, sheet.choices.match)) else Basis.NONE
     player, score = choices.main_columns
     has_player = header.candidates("player", player) or any(map(header.has, choices.name))
     has_score = header.candidates("score", score) or (score and header.matching(score)) or sheet.choices != choices
     if not ((has_player or reading.players) and (has_score or reading.score is not None)):
-        return Proof.NONE
+        return Basis.NONE
     if reading.places and reading.places.is_proven and reading.score != reading.places.column:
-        return Proof.PLACES
-    return Proof.HEADINGS if has_player and has_score else Proof.CELLS
+        return Basis.PLACES
+    return Basis.HEADINGS if has_player and has_score else Basis.CELLS
 
 
 def candidates(sheets: Sequence["Sheet"]) -> list["Sheet"]:
     """Just one, unless there is doubt."""
-    best = max(map(proof_of, sheets), default=Proof.NONE)
-    found = [sheet for sheet in sheets if best and proof_of(sheet) == best]
-    if best < Proof.PLACES:
+    best = max(map(basis_of, sheets), default=Basis.NONE)
+    found = [sheet for sheet in sheets if best and basis_of(sheet) == best]
+    if best < Basis.PLACES:
         return found
     found = [one for one in found if all(_includes(one, each) for each in found if each is not one)] or found
-    others = [each for each in sheets if Proof.NONE < proof_of(each) < Proof.PLACES]
+    others = [each for each in sheets if Basis.NONE < basis_of(each) < Basis.PLACES]
     people = list(filter(_has_people, others))
     if people and not any(_has_people(each) or _is_named_overall(each) for each in found):
         # Prizes and timetables are numbered too.
         strangers = [each for each in people if not any(_share_players(one, each) for one in found)]
         found = [each for each in strangers if each.header.all_of(headings.SUMMARY)] or found + strangers
     # A sheet with other scores may be tonight's, and the one with places last year's.
-    rivals = [each for each in others if proof_of(each) == Proof.HEADINGS or _is_named_overall(each)]
+    rivals = [each for each in others if basis_of(each) == Basis.HEADINGS or _is_named_overall(each)]
     rivals = [each for each in rivals if each not in found and each.header.names and _is_a_table(each)]
     return found + [each for each in rivals if not any(_includes(one, each) for one in found)]
 
@@ -58,7 +58,7 @@ def candidates(sheets: Sequence["Sheet"]) -> list["Sheet"]:
 def _includes(whole: "Sheet", part: "Sheet") -> bool:
     """Whether `part` is an excerpt or a copy of `whole`, or one of its races."""
     ours, theirs = _scores(whole), _scores(part)
-    if theirs.items() < ours.items() or (theirs == ours and proof_of(whole) > proof_of(part)):
+    if theirs.items() < ours.items() or (theirs == ours and basis_of(whole) > basis_of(part)):
         return True
     if not _share_players(whole, part) or _is_named_overall(part):
         return False
@@ -81,8 +81,7 @@ def _score_column(sheet: "Sheet") -> int:
 
 def _cells(sheet: "Sheet", column: int) -> dict[str, str]:
     """By player."""
-    rows = (cells + [""] * sheet.header.width for _, cells in sheet.sample)
-    return {" ".join(cells[n] for n in sheet.reading.players): cells[column] for cells in rows}
+    return {" ".join(cells[n] for n in sheet.reading.players): cells[column] for _, cells in sheet.sample}
 
 
 def _scores(sheet: "Sheet") -> dict[str, str]:

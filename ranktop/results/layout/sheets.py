@@ -14,7 +14,7 @@ from ranktop.results.layout import guessing, transposed
 from ranktop.results.layout.conditions import Filter
 from ranktop.results.layout.header import Header, find_header
 from ranktop.results.layout.places import place_in
-from ranktop.results.layout.sheet_choice import Proof, candidates, proof_of
+from ranktop.results.layout.sheet_choice import Basis, basis_of, candidates
 from ranktop.results.score_column import ScoreColumn
 
 _MOST_READ_AHEAD = 100_000
@@ -51,7 +51,8 @@ class Sheet:
         self.stated = choices
         """The options, before the reading has added to them."""
         rows = self._evidence(below)
-        self.sample = list(islice(rows, SAMPLE)) or below[:SAMPLE]
+        self.sample = list(islice(rows, SAMPLE)) or [(line, self._widened(cells)) for line, cells in below[:SAMPLE]]
+        """The first rows that count, each at least as wide as the header."""
         self.reading = guessing.guess(header, self.unit, chain(self.sample, rows), choices, self.filter.columns)
         self.choices = self.reading.choices
         self.group = " ".join(each.value for each in choices.where if each.comparison == "=")
@@ -69,18 +70,21 @@ class Sheet:
 
     def _evidence(self, rows: Sequence[Row]) -> Iterator[Row]:
         """The rows that pass --where, without titles, repeated headers and totals."""
-        width = self.header.width
         for line, cells in rows:
             filled = [text for cell in cells if (text := cell.strip())]
             if len(filled) > 1 and cells != self.header.names and not any(map(summaries.NAME.fullmatch, filled[:2])):
                 with suppress(FileError):
-                    if self.filter.passes(line, cells + [""] * (width - len(cells))):
+                    if self.filter.passes(line, cells := self._widened(cells)):
                         yield line, cells
 
-    def of_group(self, name: str, rows: Sequence[Row], *, is_beside_times: bool) -> "Sheet":
+    def _widened(self, cells: list[str]) -> list[str]:
+        return cells + [""] * (self.header.width - len(cells))
+
+    def of_group(self, name: str, rows: Sequence[Row]) -> "Sheet":
         """With the same columns, and what the group's own places show."""
         sheet, sample = copy(self), list(islice(self._evidence(rows), SAMPLE))
-        sheet.group, sheet.is_beside_times, sheet.sample, ours = name, is_beside_times, sample, self.reading
+        sheet.group, sheet.sample, ours = name, sample, self.reading
+        sheet.is_beside_times = self.notation.has_times_elsewhere
         sheet.reading = replace(ours, places=None)
         may_have_places = ours.places or any(place_in(cell) == 1 for _, cells in sample[:1] for cell in cells)
         if may_have_places and not ours.choices.match:
@@ -93,8 +97,7 @@ class Sheet:
     def hash_of_places(self) -> int:
         """It stays the same until someone types other places, or a formula gives them."""
         columns = [self.reading.places.column, *self.reading.players] if self.reading.places else []
-        rows = (cells + [""] * self.header.width for _, cells in self.sample if columns)
-        return hash(frozenset(tuple(cells[n] for n in columns) for cells in rows))
+        return hash(frozenset(tuple(cells[n] for n in columns) for _, cells in self.sample if columns))
 
     @property
     def is_json(self) -> bool:
@@ -183,10 +186,10 @@ def _likeliest(name: str, tables: Sequence[tuple[Source, list[Row]]], choices: C
                 raise
             doubts += [error] * isinstance(error, DoubtError)
     unlikely = {source.part for source, _ in tables if source.is_unlikely}
-    earlier = [sheet for sheet in sheets if sheet.part in choices.earlier.parts and proof_of(sheet)]
+    earlier = [sheet for sheet in sheets if sheet.part in choices.earlier.parts and basis_of(sheet)]
     fitting = earlier[:1] or candidates([each for each in sheets if each.part not in unlikely])
     fitting = fitting or candidates(sheets)
-    if doubts and not any(proof_of(sheet) > Proof.CELLS for sheet in fitting):
+    if doubts and not any(basis_of(sheet) > Basis.CELLS for sheet in fitting):
         raise doubts[0]
     kind, option = ("list", "--rows") if tables[0][0].unit == "record" else ("sheet", "--sheet")
     if len(fitting) != 1:

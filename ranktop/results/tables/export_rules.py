@@ -29,8 +29,8 @@ def shown_by(table: ExportTable, known: Rules) -> dict[str, Any]:
     rules = Rules(order=shown.get("order", known.order))
     merits = [merit(record, rules) for record in records]
     level = [(row - 1, row) for row in range(1, len(ranks)) if merits[row] == merits[row - 1] and ranks[row]]
-    unknown = dict.fromkeys((*known.values, *MATCH_VALUES), [None] * len(ranks))
-    ties = Ties(level, ranks, table.values | {name: unknown[name] for name in unknown.keys() - table.values.keys()})
+    ties, empty = Ties(level, ranks), [None] * len(ranks)
+    ties.values = table.values | {name: empty for name in (*known.values, *MATCH_VALUES) if name not in table.values}
     if table.values and not known.values:
         shown |= _value_rules(table, ties, known, has_rounds=bool(table.rounds))
     tiebreaks = shown.get("tiebreak") or known.tiebreak or MATCH_TIEBREAK * bool(known.matches or "matches" in shown)
