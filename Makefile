@@ -3,6 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 LOWEST := $(VENV)/lowest
 LOWEST_PYTHON ?= $(BIN)/python
+BIOME := npx --yes @biomejs/biome@2.6.12
 PACKAGES := leaderboard ranktop dashboard simulator
 # Between them, these use every dependency.
 QUICK_TESTS := tests/command/test_dependencies.py tests/command/test_commands.py tests/command/test_files.py \
@@ -38,11 +39,13 @@ check: $(VENV)/installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/python -m scripts.generate_blocking --check
 	$(BIN)/python -m scripts.lint_lua
+	$(BIOME) ci --error-on-warnings
 
 format: $(VENV)/installed-dev
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
 	$(BIN)/python -m scripts.generate_blocking
+	$(BIOME) check --write
 
 bench: bytecode
 	-npm install --silent --prefix benchmarks/redis-rank

@@ -6,10 +6,10 @@ import time
 from typing import NamedTuple
 
 from dashboard.live.frame import Frame, Status, View
-from dashboard.live.reveal import Reveal
+from dashboard.live.reveal import Reveal, Scene, announcement
 from dashboard.live.watcher import Watcher
 from dashboard.web.following import Following
-from dashboard.web.payloads import Json, Presenter
+from dashboard.web.payloads import Json, Presenter, label
 from dashboard.web.pieces import Piece
 from dashboard.web.published import Published
 
@@ -148,7 +148,8 @@ class Feed:
             self._raced_at = now
         news = self._news if now - self._news_at < _NEWS_SECONDS else None
         states = {"news": news, "stale": False, "outdated": self._published.is_outdated}
-        self.publish(presenter.frame(self._reveal.scene(now)) | states)
+        scene = self._reveal.scene(now)
+        self.publish(presenter.frame(scene) | states | {"scene": scene and _scene_fields(frame, scene)})
 
     def _take_status(self, status: Status) -> None:
         if status.state == "failed" or (status.state == "reconnecting" and self._frame is None):
@@ -164,3 +165,8 @@ class Feed:
         self.has_ended = True
         for viewer in self.viewers:
             viewer.is_due.set()
+
+
+def _scene_fields(frame: Frame, scene: Scene) -> Json:
+    lit = [row.player for row in scene.lit]
+    return {"act": scene.act, "text": announcement(frame, scene, label), "focus": scene.focus, "lit": lit}

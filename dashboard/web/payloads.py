@@ -10,7 +10,7 @@ from dashboard.live.frame import Frame, Move, Row, league_title, state_of
 from dashboard.live.gaps import extra_rounds
 from dashboard.live.notes import members_of, note_text, note_texts
 from dashboard.live.race import Race
-from dashboard.live.reveal import Scene, announcement
+from dashboard.live.reveal import Scene
 from dashboard.live.steps import round_step, ticks
 from dashboard.live.table import SCORE_HEADINGS, Column, number_text, padded, round_title
 from leaderboard import Entry, Snapshot, json_number, json_numbers, show_gap, thinned, without_controls
@@ -68,7 +68,6 @@ class Presenter:
             "start": frame.view.start,
             "rows": [self.row(row, entry) for row, entry in rows],
             "notice": self._notice(),
-            "scene": scene and self._scene(scene),
         }
 
     def row(self, row: Row, entry: Entry, *, exact: bool = False) -> Json:
@@ -185,11 +184,3 @@ class Presenter:
         if snapshot.final or frame.view.season:
             return "Nobody scored."
         return "No scores yet. The first will show here at once."
-
-    def _scene(self, scene: Scene) -> Json:
-        return {
-            "act": scene.act,
-            "text": announcement(self._frame, scene, label),
-            "focus": scene.focus,
-            "lit": [row.player for row in scene.lit],
-        }

@@ -17,16 +17,18 @@ from dashboard.web.published import Published
 from ranktop.web import errors, openapi
 from ranktop.web.addresses import Addresses
 from ranktop.web.errors import ApiError
-from ranktop.web.page import PageFiles
+from ranktop.web.page import Pages
 from ranktop.web.reads import Reads
 from ranktop.web.responses import json_response
+from ranktop.web.static_files import StaticFiles
 from ranktop.web.stream import Stream
 from ranktop.web.writes import Writes
 
 
 def application(published: Published, feeds: Feeds, addresses: Addresses, writes: Writes | str) -> ASGIApp:
     """Where writing is off, `writes` is the reason."""
-    reads, files = Reads(published), PageFiles(published, addresses)
+    reads, files = Reads(published), StaticFiles()
+    pages = Pages(published, addresses, files)
 
     async def refuse(_: Request) -> NoReturn:
         raise ApiError(403, "read_only", f"writing is off, since {writes}")
@@ -56,11 +58,11 @@ def application(published: Published, feeds: Feeds, addresses: Addresses, writes
         Route("/api/search", reads.search),
         Route("/api/boards", reads.boards),
         Route("/api/seasons", reads.seasons),
-        Route("/api/link", files.link),
-        Route("/qr.svg", files.qr_code),
+        Route("/api/link", pages.link),
+        Route("/qr.svg", pages.qr_code),
         Route("/openapi.json", description),
         Route("/static/{name}", files.static),
-        Route("/", files.page),
+        Route("/", pages.page),
     ]
     app = Starlette(routes=routes, exception_handlers=errors.HANDLERS, lifespan=lifespan)
     # A redirect would be built from the Host header.

@@ -1,6 +1,6 @@
 // Keeps a stream open, and says whether what is on screen is current.
 
-import { Refusal, address, jittered, request } from "./api.js";
+import { address, jittered, Refusal, request } from "./api.js";
 
 // The server sends a frame at least every four seconds.
 const SILENCE_MS = 9000;
@@ -43,7 +43,8 @@ export class Connection {
 
   connect() {
     this.disconnect();
-    const source = (this.source = new EventSource(this.url));
+    const source = new EventSource(this.url);
+    this.source = source;
     source.onmessage = (event) => this.receive(JSON.parse(event.data));
     // A browser gives up for good on any refusal, and retries the rest in step with every other browser.
     source.onerror = () => this.retry(source.readyState === EventSource.CLOSED);

@@ -78,7 +78,10 @@ export function showSeasons(frame, owner, chosen) {
   const wanted = JSON.stringify([owner, frame.season, chosen]);
   if (select.dataset.wanted === wanted) return;
   select.dataset.wanted = wanted;
-  if (frame.season === null) return void (select.hidden = true);
+  if (frame.season === null) {
+    select.hidden = true;
+    return;
+  }
   (async function read() {
     const found = await get("api/seasons", { board: owner }).catch(() => null);
     if (select.dataset.wanted !== wanted) return;

@@ -103,7 +103,10 @@ function unfollow() {
 function connect() {
   if (!boards.length) return;
   const [board, { season, player, start }] = [shownBoard(), choice];
-  if (shown !== JSON.stringify([board, season])) showRace((race = null));
+  if (shown !== JSON.stringify([board, season])) {
+    race = null;
+    showRace(race);
+  }
   shown = JSON.stringify([board, season]);
   showNavigation(board);
   // A phone in a pocket needs no frames, and a browser allows only six connections to one server.
@@ -143,7 +146,10 @@ function showFrame(received) {
   showPages(frame, turnTo);
   showCohorts(frame, owner() && tabsOf(owner()).find((tab) => tab.has_cohorts && isWithin(frame.board, tab))?.name, go);
   showSeasons(frame, owner()?.name ?? frame.board, choice.season);
-  if (frame.race) showRace((race = frame.race), choice.player);
+  if (frame.race) {
+    race = frame.race;
+    showRace(race, choice.player);
+  }
   if (followed) showFollowing();
 }
 

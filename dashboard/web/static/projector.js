@@ -106,7 +106,10 @@ const KEYS = {
   ArrowUp: () => turnTo((page + pages() - 1) % pages()),
   ArrowRight: () => changeTab(1),
   ArrowLeft: () => changeTab(-1),
-  " ": () => ((isHeld = !isHeld), draw()),
+  " ": () => {
+    isHeld = !isHeld;
+    draw();
+  },
   f: () => (document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen()),
 };
 // A presenter's remote sends these.

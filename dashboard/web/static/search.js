@@ -1,6 +1,6 @@
 // The box in which a spectator finds a player.
 
-import { Refusal, get, jittered } from "./api.js";
+import { get, jittered, Refusal } from "./api.js";
 import { byId, counted, element, say, sentence } from "./dom.js";
 
 const TYPING_MS = 200;

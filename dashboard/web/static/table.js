@@ -157,7 +157,10 @@ export class Table {
     this.arrange(this.rows.get(focused));
     this.node.hidden = !rows.length;
     this.node.style.setProperty("--longest-name", Math.max(0, ...rows.map((row) => row.name.length)));
-    this.node.classList.toggle("has-notes", rows.some((row) => row.notes));
+    this.node.classList.toggle(
+      "has-notes",
+      rows.some((row) => row.notes),
+    );
     // The keyboard's place must not fall back to the top of the page when a row leaves.
     if (focused !== undefined && !this.node.contains(document.activeElement)) {
       (this.rows.get(focused)?.who ?? this.node.parentElement).focus({ preventScroll: true });
