@@ -44,11 +44,13 @@ class Previews:
         self._has_work = threading.Event()
         threading.Thread(target=self._run, name="previews", daemon=True).start()
 
-    def want(self, *wanted: Options) -> list[Preview]:
-        """The previews as far as they are known. Work on any others is dropped."""
+    def want(self, *wanted: Options) -> None:
+        """Work on any others is dropped."""
         self._wanted = {_key(each): each for each in wanted}
         self._has_work.set()
-        return [self._known.get(_key(each), Preview()) for each in wanted]
+
+    def so_far(self, options: Options) -> Preview:
+        return self._known.get(_key(options), Preview())
 
     def forget(self) -> None:
         self._known = {}

@@ -24,7 +24,7 @@ from ranktop.remote import SharedSheet
 from ranktop.setup.menu import NONE, Answer, Menu, Setting, changed
 from ranktop.setup.outline import Outline
 from ranktop.setup.panes import ListPane, Question, SheetPane, StandingsPane
-from ranktop.setup.previews import Options, Preview, Previews
+from ranktop.setup.previews import Options, Previews
 
 _ACCEPT = "Save and show"
 _DONE = Answer("Done", {}, is_chosen=False)
@@ -91,8 +91,8 @@ class Setup(App[Options]):
         self._saves = Saves(self._local_files, threading.Event())
         self._question, self._sheet, self._list, self._standings = Question(), SheetPane(), ListPane(), StandingsPane()
         self._hints = Hints()
-        self._outline, self._preview = Outline(), Preview()
-        """Those of the options as they stand."""
+        self._outline = Outline()
+        """That of the options as they stand."""
         self._problem: str | None = None
         """It stays while answers are open, since some of those come from its message."""
         self._menu = Menu(options, self._outline, None)
@@ -178,8 +178,7 @@ class Setup(App[Options]):
         self._update()
 
     def _update(self) -> None:
-        [self._preview] = self._previews.want(self._options)
-        preview = self._preview
+        preview = self._previews.so_far(self._options)
         self._outline = preview.outline or self._outline
         if self._answer is None:
             self._problem = preview.problem
@@ -208,7 +207,7 @@ class Setup(App[Options]):
             label = fit(each.label, 12) + " ", "gold" if each.label in asked else "plain"
             items.append((label, value, (clip(each.value, 100), "primary" if is_stated else "muted")))
         self._list.show("Settings", items, [_ACCEPT, *(each.label for each in settings)].index(self._label))
-        self._draw_rest(self._preview, None)
+        self._draw_rest(self._options, None)
         self._hints.show([("↑↓", "move"), ("Enter", "change" if self._setting else "save"), ("Esc", "leave unsaved")])
 
     def _draw_answers(self, setting: Setting, cursor: int) -> None:
@@ -222,12 +221,13 @@ class Setup(App[Options]):
         self._list.show(f"{setting.label.strip()}: {setting.value}", items, cursor)
         # A single answer is previewed under the cursor, and ticks as they are made.
         tried = self._options if setting.takes_several else changed(self._options, answers[cursor].changes)
-        self._draw_rest(self._previews.want(tried)[0], answers[cursor])
+        self._draw_rest(tried, answers[cursor])
         verb = "tick" if setting.takes_several and cursor else "choose"
         self._hints.show([("↑↓", "move"), ("Enter", verb), ("Esc", "back"), ("q", "leave unsaved")])
 
-    def _draw_rest(self, preview: Preview, answer: Answer | None) -> None:
-        setting = self._setting
+    def _draw_rest(self, options: Options, answer: Answer | None) -> None:
+        self._previews.want(options)
+        setting, preview = self._setting, self._previews.so_far(options)
         if setting and answer and (setting.takes_several or self._label not in self._menu.in_question()):
             self._question.show(setting.advice, "plain")
         elif self._problem:

@@ -43,7 +43,8 @@ def choose(terminal, setting, *answers):
     for answer in answers:
         go_to(terminal, answer, UP if answer == "Done" else DOWN)
         terminal.press(ENTER)
-    terminal.shows("─ Settings")
+    # The cursor may still move by itself when the preview is done.
+    until(lambda: "─ Settings" in (screen := terminal.text()) and "Reading…" not in screen)
 
 
 def saved(name):
@@ -60,6 +61,7 @@ def test_a_doubt_is_answered_saved_and_used_again(ranktop):
             r"player +score.*\n│ Name", terminal.shows("lowest score win?", "› Winner", "[b]Ana", "Bo␛[2J")
         )
         terminal.press(ENTER)
+        terminal.shows("─ Winner:")
         go_to(terminal, "Highest")
         terminal.shows("1  Cy")
         go_to(terminal, "Lowest")
