@@ -28,7 +28,7 @@ def pytest_collection_modifyitems(config, items):
 @pytest.fixture(autouse=True)
 def private_environment(tmp_path, monkeypatch):
     """No test may see or touch the settings, data or server of whoever runs it."""
-    for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+    for name in ("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"):
         monkeypatch.setenv(name, str(tmp_path / "home"))
     monkeypatch.setenv("REDIS_URL", f"unix://{tmp_path}/none")
     for name in ("NO_COLOR", "COLUMNS", "LINES", "RANKTOP_PASSWORD", "RANKTOP_TOKEN"):

@@ -48,7 +48,7 @@ class Event(NamedTuple):
 
         read = partial(read_event_file, files[0], params_for(values), values, is_followed)
         watched, files, choices, given = read()
-        return cls(files, choices, given, EventFile(watched, lambda: read()[1:]))
+        return cls(files, choices, given, EventFile(watched, lambda text: read(text)[1:]))
 
 
 def params_for(values: Mapping[str, Any]) -> list[click.Parameter]:

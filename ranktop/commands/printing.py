@@ -9,6 +9,7 @@ import click
 from ranktop import handouts, output, standings_output
 from ranktop.commands import live
 from ranktop.commands.event_options import Event
+from ranktop.following.kept_freezes import KeptFreeze
 from ranktop.results import first_few
 from ranktop.results.competitions.competition import caption_notes, table_heading, table_name
 
@@ -16,6 +17,16 @@ if TYPE_CHECKING:
     from ranktop.results.standings import Ranked
 
 NO_ROWS = "the input has no rows with a score"
+
+
+def as_frozen(board: str, event: Event, kept: KeptFreeze) -> Event:
+    output.note(
+        f"Frozen since {kept.since}, so these are the standings of that time. --fresh prints the files as they are."
+    )
+    files, choices, given = kept.steps[0].save.stated(event[:3], event.file)
+    if not files:
+        raise click.ClickException("all the results in these files are held")
+    return Event(files, kept.with_its_columns(choices, board), given)
 
 
 def pages_of(board: str, event: Event, table: str | None) -> dict[str, "Ranked"]:

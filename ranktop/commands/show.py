@@ -1,5 +1,6 @@
 """`ranktop show`."""
 
+import re
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, nullcontext
@@ -14,25 +15,30 @@ from ranktop import handouts, options, output
 from ranktop.commands import live, printing, reading_options, rule_options, sum_options, web
 from ranktop.commands.event_options import Event, PathOrAddress, is_event_file
 from ranktop.commands.show_settings import Settings
+from ranktop.following import kept_freezes
+from ranktop.following.copies import sources_of
+from ranktop.following.kept_freezes import KeptFreeze
 from ranktop.remote import SharedSheet
 from ranktop.results import DoubtError
 
 if TYPE_CHECKING:
     from dashboard.terminal.app import Dashboard
     from leaderboard import Server
-    from ranktop.following.files import Follower, Update
+    from ranktop.following.files import Update
+    from ranktop.following.freezing import EventFollower
     from ranktop.web.site import Site
 
 _HELP = {
     "Who wins": "player score order rounds tiebreak points",
     "More tables": "category team team-score table",
-    "On the screen": "setup projector web edit title save",
+    "On the screen": "setup projector web edit fresh title save",
     "Other sums": "average precision judges trim joker matches scoring verdict mode ties",
     "Reading the files": "round match name show split group-order time where sheet rows transpose no-result decimal "
     "dates all-rows delimiter encoding display tz",
     "Printing and serving": "format top port bind public-url max-viewers",
 }
 """The options of seasons and games work too, but `create --help` lists those."""
+_QUOTED = re.compile(r"""(?<=: )(["']).*?\1""")
 
 
 class _Show(click.Command):
@@ -57,6 +63,7 @@ class _Show(click.Command):
 @click.option("--setup", is_flag=True, help="Choose the columns and the rules on a screen, and save them.")
 @live.projector_option
 @click.option("--edit", is_flag=True, help="Have z freeze the standings, and Space reveal them.")
+@click.option("--fresh", is_flag=True, help="Drop an earlier run's freeze, and show the files as they are.")
 @click.option("--table", metavar="NAME", help="Only this table: overall, teams, or a category.")
 @click.option("--save", metavar="FILE.toml", help="Write these options to an event file, to show next time.")
 @live.top_option
@@ -77,6 +84,7 @@ def show(
     setup: bool,
     projector: bool,
     edit: bool,
+    fresh: bool,
     table: str | None,
     save: str | None,
     top: int | None,
@@ -100,33 +108,43 @@ def show(
         raise click.UsageError("--save takes a name that ends in .toml, and goes with the results' own files")
     settings = Settings(files, values | {"may_freeze": edit}, save)
     event, board = settings.event(), settings.board
+    sources, is_printed = sources_of(event.files, event.file), not (is_live or listening)
+    kept = None if fresh else kept_freezes.find(sources)
+    if fresh and is_printed and kept_freezes.folders_of(sources):
+        output.note("This has any results that are held. The freeze stays for the screen.")
     # Only a server plays a game: it moves players between leagues, and seats them in cohorts.
-    if not (is_live or listening or (event.given.get("leagues") and form not in handouts.FORMATS)):
-        pages = printing.pages_of(board, event, table)
+    if is_printed and (kept or form in handouts.FORMATS or not event.given.get("leagues")):
+        pages = printing.pages_of(board, printing.as_frozen(board, event, kept) if kept else event, table)
         settings.save_if_asked()
         printing.print_pages(board, pages, top, form)
         return 0
     from leaderboard import Server
     from ranktop.embedded import server
 
+    if kept:
+        settings.expect_a_freeze()
+        event = settings.event()
     # Textual loads while this thread waits for the server.
     loading = threading.Thread(target=import_module, args=["dashboard.terminal.app"], daemon=True)
     if is_live:
         loading.start()
     with server.private(restores_terminal=is_live) as (url, _), Server(url) as client:
-        started = None if setup else _start(client, board, event, can_ask=is_live)
+        started = None if setup else _start(client, board, event, kept, can_ask=is_live)
         while not started:
             loading.join()
-            if not (answered := settings.ask(event)):
+            if not (answered := settings.ask(event, kept.steps[0].save if kept else None)):
                 return 0
-            started = _start(client, board, event := answered, can_ask=True)
+            started = _start(client, board, event := answered, kept, can_ask=True)
         follower, first = started
         chosen = partial(_with_chosen_boards, board, table)
         first = first._replace(boards=printing.chosen(board, first.boards, table))
         settings.save_if_asked()
-        for note in first.notes:
+        news = [_resumed(kept, can_reveal=edit and is_live)] if kept else []
+        if fresh and not is_printed and kept_freezes.discard(sources):
+            news.append("Started afresh: the earlier freeze is over.")
+        for note in [*news, *first.notes]:
             output.note(note)
-        if not (is_live or listening):
+        if is_printed:
             if not first.changed:
                 raise click.ClickException(printing.NO_ROWS)
             live.print_once(client, first.boards, top or max(1, *(client.board(n).size() for n in first.boards)), form)
@@ -136,28 +154,40 @@ def show(
         serving = listening.serve(url, names, read_only="the scores come from a file") if listening else nullcontext()
         with serving as site, ExitStack() as stack:
             stack.callback(follower.stop.set)
+            if site:
+                site.published.is_outdated = first.problem is not None
             if site and not is_live:
+                if first.problem:
+                    _print_news(first._replace(notes=()))
                 _follow(follower, site, chosen, _print_news)
                 return web.until_stopped(site)
-            freezing = {"takes_scores": False, "is_one_event": True, "held_results": follower.tables} if edit else None
+            freezing = {"takes_scores": False, "is_one_event": True, "freezer": follower} if edit else None
             app = live.dashboard(url, names, None, freezing, top=top, projector=projector, address=Path(files[0]).name)
-            report = partial(_post_news, app, prefix)
-            app.call_later(report, first._replace(notes=[*filter(None, [settings.note]), *first.notes]))
+            report = partial(_post_news, app, follower, prefix)
+            app.call_later(report, first._replace(notes=[*news, *filter(None, [settings.note]), *first.notes]))
             app.call_later(_follow, follower, site, chosen, report)
             return live.run(app, site)
 
 
-def _start(client: "Server", board: str, event: Event, *, can_ask: bool) -> "tuple[Follower, Update] | None":
+def _start(
+    client: "Server", board: str, event: Event, kept: KeptFreeze | None, *, can_ask: bool
+) -> "tuple[EventFollower, Update] | None":
     """None if there is a doubt that can be asked about."""
-    from ranktop.following.files import Follower
+    from ranktop.following.freezing import EventFollower
 
-    follower = Follower(client, board, *event[:3], is_private=True, event_file=event.file)
+    follower = EventFollower(client, board, *event)
     try:
-        return follower, follower.start(can_ask=can_ask)
-    except DoubtError:
+        return follower, follower.resume(kept) if kept else follower.start(can_ask=can_ask)
+    except DoubtError as error:
         if can_ask:
             return None
-        raise
+        raise kept.unreadable(error.message) if kept else error from None
+
+
+def _resumed(kept: KeptFreeze, *, can_reveal: bool) -> str:
+    count = sum(len(step.revealed) for step in kept.steps)
+    how = "Space reveals" if can_reveal else "To reveal, start again with --edit"
+    return f"Resumed, frozen since {kept.since}{f'; {count:,} revealed' * bool(count)}. {how}; --fresh starts afresh."
 
 
 def _with_chosen_boards(event: str, table: str | None, update: "Update") -> "Update":
@@ -165,7 +195,7 @@ def _with_chosen_boards(event: str, table: str | None, update: "Update") -> "Upd
 
 
 def _follow(
-    follower: "Follower",
+    follower: "EventFollower",
     site: "Site | None",
     chosen: Callable[["Update"], "Update"],
     report: Callable[["Update"], None],
@@ -189,12 +219,16 @@ def _follow(
     threading.Thread(target=run, name="follower", daemon=True).start()
 
 
-def _post_news(app: "Dashboard", prefix: str, update: "Update") -> None:
+def _post_news(app: "Dashboard", follower: "EventFollower", prefix: str, update: "Update") -> None:
     """A note or a problem that starts with `prefix` loses that."""
     from dashboard.terminal.news import SourceNews
 
     notes = [note.removeprefix(prefix) for note in update.notes]
-    app.post_message(SourceNews(update.boards, notes, update.problem and update.problem.removeprefix(prefix)))
+    problem = update.problem and update.problem.removeprefix(prefix)
+    if problem and follower.is_frozen:
+        # The screen knows of a freeze only from its first frame on, and until then would quote a mistyped score.
+        problem = _QUOTED.sub("its text", problem)
+    app.post_message(SourceNews(update.boards, notes, problem))
 
 
 def _print_news(update: "Update") -> None:

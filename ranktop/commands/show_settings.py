@@ -3,6 +3,7 @@
 import os
 import shlex
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import click
 
 from ranktop import output
 from ranktop.commands.event_options import Event, is_event_file, is_stated, params_for, read_event_file
+from ranktop.following.copies import Save
 from ranktop.remote import SharedSheet
 from ranktop.results import in_file
 from ranktop.results.competitions.competition import as_board_name
@@ -31,6 +33,10 @@ class Settings:
     def event(self) -> Event:
         return Event.of([self._event_file] if self._event_file else self._files, self._values, is_followed=True)
 
+    def expect_a_freeze(self) -> None:
+        """From now on the files are read as under --edit."""
+        self._values = {**self._values, "may_freeze": True}
+
     def save_if_asked(self) -> None:
         if self._save:
             from ranktop import event_file
@@ -38,12 +44,18 @@ class Settings:
             event_file.write(self._save, self._draft(self._save))
             output.note(f"Saved. From now on, run `ranktop show {shlex.quote(self._save)}`.")
 
-    def ask(self, event: Event) -> Event | None:
-        """Runs the set-up screen, and saves the answers. Returns their event, or None if the user left."""
+    def ask(self, event: Event, frozen: Save | None = None) -> Event | None:
+        """Runs the set-up screen, and saves the answers. Returns their event, or None if the user left.
+
+        During a freeze the screen has only the `frozen` save, and so shows no held result.
+        """
         from ranktop import event_file
         from ranktop.setup import screen
 
-        for sheet in (each for each in event.files if isinstance(each, SharedSheet)):
+        files = frozen.copies_of(event.files) if frozen else event.files
+        if not files:
+            raise click.ClickException("all the results in these files are held by a freeze; --setup would show them")
+        for sheet in (each for each in files if isinstance(each, SharedSheet)):
             # No answer can mend a download that fails.
             with in_file(sheet):
                 sheet.content()
@@ -63,7 +75,11 @@ class Settings:
             except click.ClickException as error:
                 raise click.ClickException(error.message.removeprefix(path).partition(": ")[2]) from None
 
-        if (options := screen.ask(event.files, Path(path).name, before, event_of)) is None:
+        def preview_of(options: Mapping[str, Any]) -> Event:
+            found = event_of(options)
+            return Event(files, replace(found.choices, adjust=(), unranked=()), found.given) if frozen else found
+
+        if (options := screen.ask(files, Path(path).name, before, preview_of)) is None:
             return None
         self._save = None
         try:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from click import ClickException
 
 from leaderboard import LeaderboardError, Server, UnavailableError, changed_rules
+from ranktop.following.copies import Stated
 from ranktop.following.mirror import FrozenError, Mirror, PrivateMirror, SeasonEndedError
 from ranktop.following.saves import Ending, Saves
 from ranktop.following.tables import TablesMirror
@@ -44,8 +45,12 @@ class Update(NamedTuple):
 class EventFile(NamedTuple):
     watched: Sequence[str]
     """The file itself, and any folders in which it looks for files by a pattern."""
-    read: Callable[[], tuple[Sequence[str], Choices, Mapping[str, Any]]]
-    """Gives its files, how to read them, and its rules."""
+    read: Callable[[str], Stated]
+    """Takes the file's text."""
+
+    @property
+    def path(self) -> str:
+        return self.watched[0]
 
 
 class Follower:
@@ -65,7 +70,7 @@ class Follower:
         self._server, self._board, self._paths = server, board, paths
         self._choices = changed(choices, prefers_rounds=True, is_followed=True)
         self._replace, self._is_private, self._given = replace, is_private, dict(given)
-        self._event_file, self._stated = event_file, (paths, choices, given)
+        self._event_file, self._event_text, self._stated = event_file, "", (paths, choices, given)
         self.stop = Event()
         self._saves = Saves(paths, self.stop, event_file.watched if event_file else ())
         self.tables = TablesMirror(server, board, self._note, replace=replace, is_private=is_private)
@@ -82,7 +87,7 @@ class Follower:
     def start(self, *, can_ask: bool = False) -> Update:
         """Applies the files as they are, and raises what an import would. They need have no scores yet."""
         while True:
-            endings, found = self._saves.endings(), self._read(can_ask=can_ask)
+            endings, found = self._saves.endings(), self._read(self._files(), can_ask=can_ask)
             if not self._saves.changes_within(0):
                 break
             self._saves.wait()
@@ -94,46 +99,58 @@ class Follower:
 
     def run(self, report: Callable[[Update], object]) -> None:
         """Goes on until `stop` is set. Raises SeasonEndedError."""
+        while self._saves.wait():
+            self._follow_save(report)
 
+    def _follow_save(self, report: Callable[[Update], object]) -> None:
         def report_problem(problem: str) -> None:
             report(Update(self._boards, problem=problem))
 
-        while self._saves.wait():
-            try:
-                self._read_event_file()
-                endings, found = self._saves.endings(), self._read()
-                if self._is_complete(found, endings, report_problem):
-                    report(self._apply(found, endings))
-            except SeasonEndedError:
-                raise
-            except (OSError, UnavailableError, FrozenError) as error:
-                if not self._saves.changes_within(_GRACE_SECONDS):
-                    report_problem(f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else str(error))
-                    # A lock, an outage or a freeze ends without any change to the file.
-                    self._saves.changes_within(_RETRY_SECONDS)
-                self._saves.repeat()
-            except (ClickException, LeaderboardError) as error:
-                if not self._saves.changes_within(_GRACE_SECONDS):
-                    report_problem(str(error))
+        try:
+            self._read_event_file()
+            endings, found = self._saves.endings(), self._read(self._files())
+            if self._is_complete(found, endings, report_problem):
+                report(self._take_save(found, endings))
+        except SeasonEndedError:
+            raise
+        except (OSError, UnavailableError, FrozenError) as error:
+            if not self._saves.changes_within(_GRACE_SECONDS):
+                report_problem(f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else str(error))
+                # A lock, an outage or a freeze ends without any change to the file.
+                self._saves.changes_within(_RETRY_SECONDS)
+            self._saves.repeat()
+        except (ClickException, LeaderboardError) as error:
+            if not self._saves.changes_within(_GRACE_SECONDS):
+                report_problem(str(error))
 
     def _read_event_file(self) -> None:
-        if self._event_file and (stated := self._event_file.read()) != self._stated:
+        if not self._event_file:
+            return
+        from ranktop.event_file import text_of
+
+        self._event_text = text_of(self._event_file.path)
+        if (stated := self._event_file.read(self._event_text)) != self._stated:
             paths, choices, given = self._stated = stated
             if paths != self._paths:
                 self._saves.follow(paths)
                 self._paths, self._endings = paths, self._saves.endings()
-            self._choices = changed(
-                choices, prefers_rounds=True, is_followed=True, as_table=choices.as_table or self.tables.is_used
-            )
-            self._given = dict(given)
+            self._take_options(choices, given)
 
-    def _read(self, *, can_ask: bool = False) -> Input:
+    def _take_options(self, choices: Choices, given: Mapping[str, Any]) -> None:
+        as_table = choices.as_table or self.tables.is_used
+        self._choices = changed(choices, prefers_rounds=True, is_followed=True, as_table=as_table)
+        self._given = dict(given)
+
+    def _files(self) -> Sequence[str]:
+        return self._paths
+
+    def _read(self, files: Sequence[str], *, can_ask: bool = False) -> Input:
         """As a fresh start would. A private board that is frozen may have to keep its rules, as a lasting one does."""
         choices = changed(self._choices, can_ask=can_ask)
 
         def read(kept: Collection[str]) -> Input:
             plan = partial(self._plan, kept=kept)
-            return groups.read(self._board, self._paths, choices, self._given, plan, lambda _: None)
+            return groups.read(self._board, files, choices, self._given, plan, lambda _: None)
 
         found = read(())
         kept = {
@@ -184,6 +201,10 @@ class Follower:
             return not saves.changes_within(_LOST_ROWS_SECONDS)
         return not saves.changes_within(0)
 
+    def _take_save(self, found: Input, endings: list[Ending]) -> Update:
+        """For the saves after the start."""
+        return self._apply(found, endings)
+
     def _apply(self, found: Input, endings: list[Ending]) -> Update:
         # While a round is being typed in, the rows that have no result yet differ at each save.
         notes = [note for note in found.notes if not (self._boards and f"({NO_RESULT})" in note)]
@@ -193,7 +214,7 @@ class Follower:
         # The groups are one event. A new group joins its freeze, and one that goes stays on screen until the reveal.
         frozen = [name for name, mirror in self._mirrors.items() if mirror.board.info().frozen]
         for name in by_board.keys() - self._mirrors.keys():
-            if frozen:
+            if frozen or self.tables.is_frozen:
                 with_profile_rules(self._server.board(name), by_board[name]).plan.handle(self._server).freeze()
                 self._note(f"{name!r} is frozen, since another group is.")
             kind = PrivateMirror if self._is_private else Mirror

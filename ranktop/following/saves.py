@@ -11,7 +11,7 @@ from threading import Event
 from typing import NamedTuple
 
 from ranktop.remote import SharedSheet
-from ranktop.results.formats.opening import WORKBOOK_STARTS
+from ranktop.results.formats.opening import WORKBOOK_STARTS, as_bytes
 
 POLL_SECONDS = 0.03
 """A save counts once the files have stayed the same for this long."""
@@ -61,7 +61,7 @@ class Saves:
         self._seen = None
 
     def endings(self) -> list[Ending]:
-        return list(map(_ending, self._paths))
+        return list(map(ending_of, self._paths))
 
     def _download(self) -> None:
         for path in self._paths:
@@ -82,10 +82,10 @@ def _signature(path: str) -> object:
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-def _ending(path: str) -> Ending:
+def ending_of(path: str) -> Ending:
     if isinstance(path, SharedSheet):
         return Ending(0, has_line_break=True)
-    with Path(path).open("rb") as file:
+    with as_bytes(path) as file:
         is_workbook, size = file.read(4) in WORKBOOK_STARTS, file.seek(0, os.SEEK_END)
         file.seek(max(0, size - 4))
         # UTF-16 and UTF-32 may have zeros after the last character's byte.

@@ -1,8 +1,8 @@
 """Keeps the boards of an event in step with the finished tables of each save."""
 
-import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from click import ClickException
@@ -10,6 +10,7 @@ from click import ClickException
 from leaderboard import Server
 from leaderboard.scoring import Table
 from ranktop.following.held_results import Held
+from ranktop.following.kept_freezes import Revealed
 from ranktop.following.mirror import FrozenError
 from ranktop.results.competitions.competition import Competition, tables_of
 from ranktop.results.writing.publishing import Publisher
@@ -18,7 +19,7 @@ from ranktop.results.writing.publishing import Publisher
 class TablesMirror:
     """On a private server, a freeze holds the results and not the rows, so a mark gives nothing away.
 
-    The dashboard's thread then calls `reveal` and `unfreeze`. On any other server, the boards hold the rows themselves.
+    On any other server, the boards hold the rows themselves.
     """
 
     def __init__(
@@ -26,10 +27,12 @@ class TablesMirror:
     ) -> None:
         self._server, self._event, self._is_private = server, event, is_private
         self._note, self._replace = note, replace
-        self._publisher, self._lock = Publisher(server, event, is_private=is_private), threading.Lock()
+        self._publisher = Publisher(server, event, is_private=is_private)
         self._shown: dict[str, Competition] = {}
         self._latest: dict[str, Competition] = {}
         self.is_used = False
+        self.is_frozen = False
+        """Whether the whole event is, even if it has no board yet that could say so."""
 
     @property
     def boards(self) -> list[str]:
@@ -37,32 +40,33 @@ class TablesMirror:
 
     @property
     def is_holding(self) -> bool:
-        return self._is_private and any(self._server.board(name).info().frozen for name in self.boards)
+        return self.is_frozen or (self._is_private and any(self._server.board(n).info().frozen for n in self.boards))
 
     def apply(self, competitions: Sequence[Competition], given: Mapping[str, Any]) -> int:
         """Returns how many rows have changed. `given` are the rules that the user has stated."""
-        with self._lock:
-            latest = {each.board: each for each in competitions}
-            if self.is_holding:
-                # A group that has left the file stays until the reveal.
-                latest = {name: replace(each, rows=[]) for name, each in self._shown.items()} | latest
-                return self._hold(latest)
-            tables = self._publisher.tables_of(competitions)
-            if self.is_used:
-                self._publisher.check_rules(tables, given)
-            else:
-                for note in self._publisher.check(tables, given, replace=self._replace, may_repeat=True):
-                    self._note(note)
-            count = self._publish(tables, {})
-            self._shown, self._latest, self.is_used = latest, latest, True
-            return count
+        latest = {each.board: each for each in competitions}
+        if self.is_holding:
+            # A group that has left the file stays until the reveal.
+            latest = {name: replace(each, rows=[]) for name, each in self._shown.items()} | latest
+            return self._hold(latest)
+        tables = self._publisher.tables_of(competitions)
+        if self.is_used:
+            self._publisher.check_rules(tables, given)
+        else:
+            for note in self._publisher.check(tables, given, replace=self._replace, may_repeat=True):
+                self._note(note)
+        count = self._publish(tables, {})
+        self._shown, self._latest, self.is_used = latest, latest, True
+        return count
 
     def _hold(
-        self, latest: Mapping[str, Competition], revealed: Collection[str] = (), *, are_teams: bool = False
+        self, latest: Mapping[str, Competition], revealed: Sequence[Revealed] = (), *, are_teams: bool = False
     ) -> int:
         whole = tables_of(self._event, list(latest.values()))
         shown = {
-            name: Held(self._shown.get(name), each).shown(revealed, are_teams=are_teams)
+            name: Held(self._shown.get(name), each).shown(
+                {one.name for one in revealed if one.counts_on(self._event, name)}, are_teams=are_teams
+            )
             for name, each in latest.items()
         }
         try:
@@ -80,7 +84,7 @@ class TablesMirror:
                 listed = {entry.player for each in (whole, visible) if board in each for entry in each[board].entries}
                 waiting[board] = {p: n for p, n in counts[board == competition.teams_board].items() if p in listed}
         count = self._publish(tables, waiting)
-        self._shown, self._latest = shown, dict(latest)
+        self._shown, self._latest, self.is_used = shown, dict(latest), True
         return count
 
     def _publish(self, tables: Mapping[str, Table], waiting: Mapping[str, Mapping[str, int]]) -> int:
@@ -88,28 +92,20 @@ class TablesMirror:
             return self._publisher.publish(tables)
         # As a contest, a board would refuse the freeze.
         tables = {name: Table(replace(rules, finished="table"), entries) for name, (rules, entries) in tables.items()}
-        return self._publisher.publish(tables, waiting)
+        return self._publisher.publish(tables, waiting, is_frozen=self.is_frozen)
 
-    def reveal(self, board: str) -> str | None:
-        """Lets the results of the board's lowest waiting player count. The freeze ends when no board has another."""
-        with self._lock:
-            player = next(iter(self._server.board(board).waiting()), None)
-            if player is not None:
-                self._hold(
-                    self._latest, [player], are_teams=any(board == each.teams_board for each in self._latest.values())
-                )
-                if not any(self._server.board(name).info().players_waiting for name in self.boards):
-                    self._end_freeze()
-            return player
+    def is_of_teams(self, board: str) -> bool:
+        return any(board == each.teams_board for each in self._latest.values())
+
+    def reveal(self, revealed: Sequence[Revealed]) -> None:
+        """Lets the held results of those players and teams count."""
+        for are_teams, some in groupby(revealed, lambda each: each.is_team):
+            self._hold(self._latest, list(some), are_teams=are_teams)
 
     def unfreeze(self) -> int:
-        with self._lock:
-            held = (Held(self._shown.get(name), each) for name, each in self._latest.items())
-            players = set().union(*(each.waiting(of_teams=False) for each in held))
-            self._end_freeze()
-            return len(players)
-
-    def _end_freeze(self) -> None:
+        """Returns how many players had results held."""
+        held = (Held(self._shown.get(name), each) for name, each in self._latest.items())
+        players = set().union(*(each.waiting(of_teams=False) for each in held))
         self._shown = self._latest = {
             name: each for name, each in self._latest.items() if each.rows or name == self._event
         }
@@ -119,6 +115,7 @@ class TablesMirror:
             self._server.board(name).unfreeze()
         # Only now can the tables go that have lost all of their rows.
         self._publish(tables, {})
+        return len(players)
 
 
 def _owner(board: str, competitions: Collection[str]) -> str:

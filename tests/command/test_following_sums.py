@@ -7,6 +7,7 @@ import pytest
 from click import ClickException
 
 from ranktop.following.files import Follower
+from ranktop.following.freezing import EventFollower
 from ranktop.results import groups
 from ranktop.results.choices import Choices, Named
 from ranktop.results.competitions.competition import tables_of
@@ -43,7 +44,7 @@ class Evening:
         self.header, self.choices, self.rules = KINDS[kind]
         self.rows = [self.row() for _ in range(6)]
         self.write()
-        self.follower = Follower(server, "e", [str(path)], self.choices, self.rules, is_private=is_private)
+        self.follower = (EventFollower if is_private else Follower)(server, "e", [str(path)], self.choices, self.rules)
         self.follower.start()
 
     def row(self):
@@ -65,10 +66,6 @@ class Evening:
         found = groups.read("e", [str(self.path)], self.choices, self.rules, None, lambda _: None)
         return {name: table.entries for name, table in tables_of("e", found.competitions).items() if table.entries}
 
-    def freeze(self):
-        for name in self.server.names():
-            self.server.board(name).freeze()
-
     def waiting(self):
         return {name: found for name in self.server.names() if (found := self.server.board(name).waiting())}
 
@@ -87,14 +84,14 @@ def test_each_save_gives_what_a_fresh_start_would(blocking, tmp_path, kind, is_p
 def test_a_freeze_changes_no_table_until_the_reveal(blocking, tmp_path, kind, seed):
     evening = Evening(blocking, tmp_path / "a.csv", kind, seed, is_private=True)
     before = evening.on_boards()
-    evening.freeze()
+    evening.follower.freeze()
     for _ in range(4):
         evening.save()
         assert evening.on_boards() == before
     assert evening.waiting()
     while waiting := evening.waiting():
         name = evening.chance.choice(sorted(waiting))
-        assert evening.follower.tables.reveal(name) == next(iter(waiting[name]))
+        assert evening.follower.reveal(name) == next(iter(waiting[name]))
         assert next(iter(waiting[name])) not in blocking.board(name).waiting()
     assert evening.on_boards() == evening.fresh()
     assert not any(blocking.board(name).info().frozen for name in blocking.names())

@@ -29,11 +29,10 @@ class Conventions(Protocol):
     ) -> Mapping[str, Any]: ...
 
 
-class HeldResults(Protocol):
-    """Where a freeze holds the results that tables are worked out from, and not their rows. These calls block."""
+class Freezer(Protocol):
+    """A source of scores that freezes and reveals its own boards. These calls block, and raise LeaderboardError."""
 
-    @property
-    def is_used(self) -> bool: ...
+    def freeze(self) -> None: ...
 
     def reveal(self, board: str) -> str | None:
         """Lets the results of the next player on that board count, and returns who that was."""
@@ -51,4 +50,4 @@ class Permission(NamedTuple):
     is_one_event: bool = False
     """Whether all of the server's boards are the tables of one event, and so are frozen together."""
     except_boards: Collection[str] = ()
-    held_results: HeldResults | None = None
+    freezer: Freezer | None = None

@@ -33,7 +33,7 @@ class Writer:
         """It writes to the board or league that `shown` is of. A hall's scores go to each player's league."""
         self._conventions, self._owner = permission.conventions, permission.server.board(shown.owner)
         self._event = permission.server if permission.is_one_event else None
-        self._held = permission.held_results
+        self._freezer = permission.freezer
         is_league = shown.league not in (None, HALL)
         self._board = permission.server.board(f"{shown.owner}/{shown.league}") if is_league else self._owner
 
@@ -111,17 +111,20 @@ class Writer:
         return sum([(await board.info()).players_waiting for board in await self._frozen_together()])
 
     async def freeze(self) -> None:
+        if self._freezer:
+            await asyncio.to_thread(self._freezer.freeze)
+            return
         for board in await self._frozen_together():
             await board.freeze()
 
     async def unfreeze(self) -> int:
-        if self._held and self._held.is_used:
-            return await asyncio.to_thread(self._held.unfreeze)
+        if self._freezer:
+            return await asyncio.to_thread(self._freezer.unfreeze)
         return sum([await board.unfreeze() for board in await self._frozen_together()])
 
     async def reveal(self) -> Entry | None:
-        if self._held and self._held.is_used:
-            player = await asyncio.to_thread(self._held.reveal, self._board.name)
+        if self._freezer:
+            player = await asyncio.to_thread(self._freezer.reveal, self._board.name)
             return None if player is None else await self._board.entry(player)
         return await self._board.reveal()
 

@@ -1117,15 +1117,20 @@ class AsyncLeaderboard:
         """
         return await freezing.waiting(self._board)
 
-    async def reveal(self) -> Entry | None:
+    async def reveal(self, player: str | int | None = None) -> Entry | None:
         """Apply the held scores of the lowest-placed player who has any, and return that player's new entry.
 
         Those who are not on the board yet go first. The freeze ends with the last player. Later calls return None.
 
+        Args:
+            player: Reveal this player out of turn, which never ends the freeze. Returns None if they have nothing held.
+
         Raises:
             OutOfStepError: The tie index needs `repair`.
         """
-        return await freezing.reveal(self._board)
+        if player is None:
+            return await freezing.reveal(self._board)
+        return await freezing.reveal_player(self._board, player)
 
     async def unfreeze(self) -> int:
         """Apply all held scores and end the freeze, or call off one that is to come. Returns how many players had any.

@@ -1127,15 +1127,20 @@ class Leaderboard:
         """
         return run(freezing.waiting(self._board))
 
-    def reveal(self) -> Entry | None:
+    def reveal(self, player: str | int | None = None) -> Entry | None:
         """Apply the held scores of the lowest-placed player who has any, and return that player's new entry.
 
         Those who are not on the board yet go first. The freeze ends with the last player. Later calls return None.
 
+        Args:
+            player: Reveal this player out of turn, which never ends the freeze. Returns None if they have nothing held.
+
         Raises:
             OutOfStepError: The tie index needs `repair`.
         """
-        return run(freezing.reveal(self._board))
+        if player is None:
+            return run(freezing.reveal(self._board))
+        return run(freezing.reveal_player(self._board, player))
 
     def unfreeze(self) -> int:
         """Apply all held scores and end the freeze, or call off one that is to come. Returns how many players had any.

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from leaderboard.model import ranking, times
+from leaderboard.model import checks, ranking, times
 from leaderboard.model.errors import ConflictError, RulesChangedError
 from leaderboard.model.records import from_kept
 from leaderboard.model.results import Entry
@@ -119,9 +119,7 @@ async def reveal(board: BoardContext) -> Entry | None:
                 break
             players = [hold.player for hold in sorted(holds, key=_lowest_first, reverse=True)]
             request = {"players": [players.pop()]}
-            for window in (await _seasons(season))[1:] if layout.rules.span else ():
-                await _put_on_board(window, layout, request)
-            revealed = _entry_in(reply := await _put_on_board(season, layout, request), layout)
+            revealed = _entry_in(reply := await _put_in_every_window(season, layout, request), layout)
             # A cap can drop a waiting player, and a rolling window takes several writes.
             is_in_order = reply["earlier_updates"] == holds[0].updates and not (layout.rules.cap or layout.rules.span)
             if is_in_order and season.season == layout.label:
@@ -129,6 +127,20 @@ async def reveal(board: BoardContext) -> Entry | None:
             if revealed and players:
                 break
     return revealed
+
+
+async def reveal_player(board: BoardContext, player: object) -> Entry | None:
+    request = {"players": [checks.existing_id(player)]}
+    while (layout := await board.locate_to_write()).is_frozen:
+        with suppress(RulesChangedError):
+            return _entry_in(await _put_in_every_window(board.owner(layout, layout.label), layout, request), layout)
+    return None
+
+
+async def _put_in_every_window(season: BoardContext, layout: Layout, request: Mapping[str, object]) -> Any:
+    for window in (await _seasons(season))[1:] if layout.rules.span else ():
+        await _put_on_board(window, layout, request)
+    return await _put_on_board(season, layout, request)
 
 
 async def _reveal_next_in_order(board: BoardContext, layout: Layout) -> Entry | None:

@@ -16,13 +16,28 @@ from ranktop.results.formats.source import Source, check_size, rest_of
 WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
+class Copy(str):
+    """Stands where a file's path would, with the bytes that the file once had."""
+
+    body: bytes
+
+    @classmethod
+    def of(cls, name: str, body: bytes) -> "Copy":
+        copy = cls(name)
+        copy.body = body
+        return copy
+
+    def content(self) -> bytes:
+        return self.body
+
+
 def name_of(path: str) -> str:
     return "standard input" if path == "-" else path
 
 
 def as_bytes(path: str) -> io.BufferedReader:
     """Standard input stays open."""
-    if isinstance(path, SharedSheet):
+    if isinstance(path, SharedSheet | Copy):
         return io.BufferedReader(io.BytesIO(path.content()))
     return open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-")
 
@@ -30,7 +45,7 @@ def as_bytes(path: str) -> io.BufferedReader:
 @contextmanager
 def opened(path: str, choices: Choices) -> Iterator[list[Source]]:
     """The file's tables. A workbook or a JSON document may have several, unless an option names one."""
-    if path != "-" and not isinstance(path, SharedSheet):
+    if path != "-" and not isinstance(path, SharedSheet | Copy):
         check_size(Path(path).stat().st_size)
     with as_bytes(path) as data:
         if data.peek(4).startswith(WORKBOOK_STARTS):

@@ -75,15 +75,24 @@ class Publisher:
                     had, would = (as_options({rule: each}) for each in (old, new))
                     raise ClickException(f"{name!r} has {had}, and these results would give it {would}; state which")
 
-    def publish(self, tables: Mapping[str, Table], waiting: Mapping[str, Mapping[str, int]] | None = None) -> int:
-        """Returns how many rows have changed. `waiting` is as `Leaderboard.publish` takes it, by board."""
+    def publish(
+        self,
+        tables: Mapping[str, Table],
+        waiting: Mapping[str, Mapping[str, int]] | None = None,
+        *,
+        is_frozen: bool = False,
+    ) -> int:
+        """Returns how many rows have changed. `waiting` is as `Leaderboard.publish` takes it, by board.
+
+        Every table is frozen if any is, or with `is_frozen`.
+        """
         states = {name: self._server.board(name).info() for name in dict.fromkeys([self._event, *tables])}
         for name in tables:
             _check_is_free(name, states[name])
         earlier, count = [*self.boards, *(name for each in states.values() for name in each.rules.tables)], 0
         states |= {name: self._server.board(name).info() for name in earlier if name not in states}
         gone = [name for name in dict.fromkeys(earlier) if name not in tables and states[name].rules.finished]
-        if is_frozen := any(each.frozen for each in states.values()):
+        if is_frozen := is_frozen or any(each.frozen for each in states.values()):
             # A table that has lost all of its rows stays until the freeze is over.
             tables = {**tables, **{name: Table(states[name].rules, []) for name in gone}}
             gone = []
