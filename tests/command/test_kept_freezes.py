@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from leaderboard import ConflictError
+from leaderboard import ConflictError, Server
 from ranktop.following import files, kept_freezes, saves
 from ranktop.following.copies import sources_of
 from ranktop.following.freezing import EventFollower
@@ -48,8 +48,9 @@ class Show:
         self.follower.stop.clear()
         self.follower.run(take)
 
-    def tables(self):
-        return stories.summary({key: rows for key, board in self.boards().items() if (rows := board.standings())})
+    def tables(self, with_rounds, **how):
+        found = {key: rows for key, board in self.boards().items() if (rows := board.standings(**how))}
+        return stories.summary(found, with_rounds=with_rounds)
 
     def scores(self):
         return {key: dict(rows) for key, board in self.boards().items() if (rows := board.get_top())}
@@ -79,32 +80,36 @@ def sheet_and_editor(server, path, kind, seed):
 
 
 @pytest.mark.parametrize("kind", [*MIRRORED, "series", "ladder", "contest", "flags"])
-def test_a_restart_at_any_step_changes_nothing(blocking, tmp_path, request, kind):
-    for seed in range(
-        *map(int, os.environ.get("STORIES", "0:30" if request.config.getoption("--long") else "0:1").split(":"))
-    ):
-        draw, path = random.Random(seed), tmp_path / f"{seed}.csv"
-        choices, rules, edit = sheet_and_editor(blocking, path, kind, seed)
-        steady = Show(blocking, [path], choices, rules)
-        for step in ["save", "freeze", "save", "save", *draw.choices(["save", "reveal", "reveal", "freeze"], k=6)]:
-            if step == "save":
-                edit()
-                steady.take_save()
-            elif step == "freeze":
-                steady.follower.freeze()
-            elif waiting := steady.waiting():
-                steady.follower.reveal("e" + draw.choice(sorted(waiting)))
-            assert bool(kept_freezes.find(sources_of([str(path)], None))) == steady.follower.is_frozen
-            if steady.follower.is_frozen:
-                restarted = Show(blocking, [path], choices, rules, "again")
-                assert restarted.tables() == steady.tables(), (seed, step)
-                if not steady.update.problem:
-                    assert true_tables(restarted) == true_tables(steady), (seed, step)
+def test_a_restart_at_any_step_changes_nothing(url, raw, tmp_path, request, kind):
+    seeds = os.environ.get("STORIES", "0:30" if request.config.getoption("--long") else "0:1")
+    for seed in range(*map(int, seeds.split(":"))):
+        raw.flushall()
+        with Server(url) as server:
+            tell_with_restarts(server, tmp_path / f"{seed}.csv", kind, seed)
 
 
-def true_tables(show):
-    found = {key: rows for key, board in show.boards().items() if (rows := board.standings(unfrozen=True))}
-    return stories.summary(found, with_rounds=False)
+def tell_with_restarts(server, path, kind, seed):
+    draw, (choices, rules, edit) = random.Random(seed), sheet_and_editor(server, path, kind, seed)
+    steady = Show(server, [path], choices, rules)
+    # A board that went without its rounds through a freeze gets them back at a restart.
+    with_rounds = kind != "totals with jokers"
+    for step in ["save", "freeze", "save", "save", *draw.choices(["save", "reveal", "reveal", "freeze"], k=6)]:
+        if step == "save":
+            edit()
+            steady.take_save()
+        elif step == "freeze":
+            steady.follower.freeze()
+        elif waiting := steady.waiting():
+            steady.follower.reveal("e" + draw.choice(sorted(waiting)))
+        assert bool(kept_freezes.folders_of(sources_of([str(path)], None))) == steady.follower.is_frozen
+        if steady.follower.is_frozen:
+            restarted = Show(server, [path], choices, rules, "again")
+            assert restarted.tables(with_rounds) == steady.tables(with_rounds), (seed, step)
+            if not steady.update.problem:
+                assert restarted.tables(with_rounds, unfrozen=True) == steady.tables(with_rounds, unfrozen=True), (
+                    seed,
+                    step,
+                )
 
 
 DAY = "Team,Group,Points\nOwls,A,6\nBats,A,4\nBats,B,1\n"
@@ -206,3 +211,15 @@ def test_a_step_that_cannot_be_written_is_not_shown_and_leaves_the_record_whole(
     assert show.scores() == Show(blocking, [path], SPLIT, name="again").scores() == before
     assert show.follower.unfreeze() == 3
     assert not kept_freezes.folders_of(sources_of([str(path)], None))
+
+
+def test_a_revealed_team_stays_revealed_and_is_no_player_of_its_name(blocking, tmp_path):
+    (path := tmp_path / "a.csv").write_text("Name,Club,Points\nana,Ash,1\nAsh,Elm,2\n")
+    clubs = Choices(player="Name", team="Club", as_table=True)
+    show = Show(blocking, [path], clubs)
+    show.follower.freeze()
+    path.write_text("Name,Club,Points\nana,Ash,10\nAsh,Elm,20\n")
+    show.take_save()
+    assert show.follower.reveal("e:teams") == "Ash"
+    assert Show(blocking, [path], clubs, name="again").scores()[""] == {"ana": 10, "Ash": 2}
+    assert Show(blocking, [path], Choices(player="Name"), name="plain").scores()[""] == {"ana": 1, "Ash": 2}

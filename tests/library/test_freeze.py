@@ -228,3 +228,12 @@ def test_a_freeze_that_is_put_off_holds_nothing(board):
     assert board.submit("ana", 1).score == 31
     board.submit_many([("bo", 1)] * 5000)
     assert len(board.history()) == 100
+
+
+def test_a_player_is_revealed_out_of_turn_and_the_freeze_stays(board):
+    board.submit_many([("ana", 5), ("bo", 1)])
+    board.freeze()
+    board.submit_many([("ana", 2), ("bo", 9)])
+    assert (board.reveal("ana").score, board.reveal("ana"), board.reveal("cy")) == (7, None, None)
+    assert (board.get_top(), board.waiting()) == ([("ana", 7), ("bo", 1)], {"bo": 1})
+    assert (board.reveal("bo").rank, board.info().frozen) == (1, True)
