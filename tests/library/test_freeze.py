@@ -230,7 +230,8 @@ def test_a_freeze_that_is_put_off_holds_nothing(board):
     assert len(board.history()) == 100
 
 
-def test_a_player_is_revealed_out_of_turn_and_the_freeze_stays(board):
+def test_a_player_is_revealed_out_of_turn_and_the_freeze_stays(server):
+    board = server.board("turns")
     board.submit_many([("ana", 5), ("bo", 1)])
     board.freeze()
     board.submit_many([("ana", 2), ("bo", 9)])
