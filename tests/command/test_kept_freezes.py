@@ -14,8 +14,6 @@ from ranktop.results.choices import Choices, Condition
 from tests.command import test_following_sums as sums
 from tests.command import test_fresh_start as stories
 
-MIRRORED = ("log", "dated best", "days", "windows", "rounds", "totals with jokers", "matches", "groups")
-
 
 @pytest.fixture(autouse=True)
 def without_waits(monkeypatch):
@@ -60,7 +58,7 @@ class Show:
 
 
 def sheet_and_editor(server, path, kind, seed):
-    if kind in sums.KINDS and kind not in MIRRORED:
+    if kind not in stories.KINDS:
         evening = sums.Evening(server, path, kind, seed, is_private=True)
 
         def edit():
@@ -79,7 +77,16 @@ def sheet_and_editor(server, path, kind, seed):
     return Choices(**story.kind.choices or {}), story.rules, edit
 
 
-@pytest.mark.parametrize("kind", [*MIRRORED, "series", "ladder", "contest", "flags"])
+@pytest.mark.parametrize(
+    "kind",
+    [
+        *("dated best", "totals with jokers", "matches", "groups", "series", "contest"),
+        *(
+            pytest.param(kind, marks=pytest.mark.long)
+            for kind in ("log", "days", "windows", "rounds", "ladder", "flags")
+        ),
+    ],
+)
 def test_a_restart_at_any_step_changes_nothing(url, raw, tmp_path, request, kind):
     seeds = os.environ.get("STORIES", "0:30" if request.config.getoption("--long") else "0:1")
     for seed in range(*map(int, seeds.split(":"))):

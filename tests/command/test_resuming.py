@@ -3,7 +3,6 @@
 import json
 import re
 import stat
-import time
 
 import httpx
 import pytest
@@ -38,14 +37,15 @@ def test_an_evening_through_a_kill_a_quit_and_a_closed_terminal(tmp_path, monkey
     (path := tmp_path / "quiz.csv").write_text(BEFORE)
     with Terminal("show", str(path), "--edit") as terminal:
         terminal.shows("Owls")
-        assert not user_state_path("ranktop").exists()
+        assert not (user_state_path("ranktop") / "freezes").exists()
         freeze(terminal)
         terminal.process.kill()
     assert {stat.S_IMODE(each.stat().st_mode) for each in [*kept(), *kept()[0].iterdir()]} == {0o700, 0o600}
 
     path.write_text(AFTER)
     with Terminal("show", str(path), "--edit") as terminal:
-        terminal.shows("3 waiting", "Resumed, frozen since", time.strftime("%Y"), "--fresh")
+        terminal.shows("3 waiting", "Resumed")
+        assert re.search(rb"frozen since \w+day \d+ \w+ \d{4}, \d\d:\d\d\. .*--fresh", terminal.output)
         terminal.press(" ")
         terminal.shows("Cats is now #1")
         terminal.press("q")
@@ -55,7 +55,8 @@ def test_an_evening_through_a_kill_a_quit_and_a_closed_terminal(tmp_path, monkey
     path.write_text(AFTER.replace("777.5", "777.5x"))
     monkeypatch.chdir(tmp_path)
     with Terminal("show", "quiz.csv", "--web", f"--port={(port := free_port())}", "--order", "asc") as terminal:
-        terminal.shows("2 waiting", "333.5", "Not updated", "cell B3", "1 revealed", "--edit")
+        terminal.shows("2 waiting", "333.5", "Not updated", "cell B3")
+        assert b"1 revealed. To reveal, start again with --edit" in terminal.output
         page = httpx.get(f"http://127.0.0.1:{port}/api/standings?board=quiz", trust_env=False).json()
         assert [(row["player"], row["score"]) for row in page["rows"]] == [("Bats", 4), ("Owls", 6), ("Cats", 333.5)]
         assert not ever_showed(terminal, "555.5", "777.5")
@@ -90,7 +91,8 @@ def test_a_print_has_the_frozen_standings_and_fresh_ends_the_freeze_only_on_a_sc
     assert "1,Bats,777.5" in ranktop("show", frozen, "--format", "csv", "--fresh").stdout
     assert kept()
     with Terminal("show", str(frozen), "--fresh") as terminal:
-        terminal.shows("777.5", "Started afresh")
+        terminal.shows("777.5")
+        assert b"Started afresh" in terminal.output
     assert not kept()
 
 
