@@ -14,7 +14,7 @@ from ranktop import options
 # Each job's subcommands, by their module in ranktop/commands.
 _JOBS = {
     "Put standings on a screen": {"live": "demo watch", "show": "show", "web": "web"},
-    "Enter results": {"files": "import", "scores": "submit match", "boards": "merge"},
+    "Enter results": {"host": "host", "files": "import", "scores": "submit match", "boards": "merge"},
     "Correct and reveal": {"history": "history undo freeze reveal"},
     "Print standings": {"standings": "top rank boards events", "seasons": "seasons", "exporting": "export"},
     "Look after players": {"players": "profile remove bans", "moderation": "ban unban rename erase"},

@@ -134,6 +134,14 @@ class Dashboard(App[None]):
             self._stored_theme = self.theme
             themes.remember(self.theme)
 
+    async def action_scorekeepers(self) -> None:
+        editing = self.board.editing
+        if self._edits and (link_of := self._edits.scorekeepers_link) and editing and editing.has_scorekeepers:
+            from dashboard.terminal.screens.scorekeepers import ScorekeepersLink
+
+            self.clear_notifications()
+            await self.push_screen(ScorekeepersLink(link_of))
+
     def action_light_or_dark(self) -> None:
         self.theme = (themes.LIGHT if self.current_theme.dark else themes.DARK).name
 

@@ -52,6 +52,7 @@ BOARD: Groups = {
         _listed("x", "Ban the row's player", "scoring"),
         _listed("z", "Freeze, or reveal all", "freezing"),
         _listed("Space", "Reveal the next player", "freezing"),
+        Key("s", "app.scorekeepers", "s", "The scorekeepers' code", needs="scorekeepers"),
     ),
     "Move": (
         *_MOVE,

@@ -34,7 +34,12 @@ def badge(session: Session) -> Line:
 
 
 def prompt(session: Session, draft: Draft) -> Line:
-    return *badge(session), (f"{_LABELS.get(draft.kind) or clip(session.name(draft.player), 32)}: ", "accent!")
+    return *badge(session), (f"{_LABELS.get(draft.kind) or _both_ends(session.name(draft.player))}: ", "accent!")
+
+
+def _both_ends(name: str) -> str:
+    """Long names often differ only at the end."""
+    return clip(name if len(name) <= 32 else f"{name[:15]}…{name[-16:]}", 48)
 
 
 def advice(session: Session, draft: Draft) -> str:

@@ -62,9 +62,11 @@ class ThemeStyles(dict[tuple[str, str], Style]):
         back, fore, primary, accent, good, gold, bad = (Color.parse(variables[name]) for name in names)
         self._backgrounds = {"": back, "cursor": back.blend(primary, 0.2), "picked": back.blend(accent, 0.14)}
         self._backgrounds["lit"] = back.blend(gold, 0.16)
+        self._backgrounds["black"] = Color(0, 0, 0)
         self._badges = dict(zip(_BADGES, (primary, bad, gold), strict=True))
         self._colours = {
             "plain": fore,
+            "white": Color(255, 255, 255),
             "muted": back.blend(fore, 0.62),
             "faint": back.blend(fore, 0.24),
             "primary": primary,

@@ -49,7 +49,7 @@ def dashboard(
         from dashboard.live.editing.conventions import Permission
         from ranktop.results.typed import DashboardConventions
 
-        settings["edits"] = Permission(server, DashboardConventions(), **edit)
+        settings["edits"] = Permission(server, **{"conventions": DashboardConventions(), **edit})
     return Dashboard(server, boards, view=view, **settings)
 
 

@@ -12,14 +12,7 @@ import click
 from platformdirs import user_data_path
 
 from ranktop import options, output
-from ranktop.embedded import datastore, disk, server
-from ranktop.embedded.process import Guarded
-
-_AFTER_A_FAILED_WRITE = {
-    "always": "every acknowledged score is saved",
-    "everysec": "the last second's scores may be lost",
-    "snapshot": "scores since the last snapshot are lost",
-}
+from ranktop.embedded import datastore
 
 
 @click.command(epilog=options.example("ranktop serve", "RANKTOP_PASSWORD=... ranktop serve --bind 0.0.0.0"))
@@ -61,33 +54,16 @@ def serve(
     if not (password or bind.is_loopback):
         raise click.UsageError("listening beyond loopback needs a password, in $RANKTOP_PASSWORD or --password-file")
     folder = (folder or user_data_path("ranktop")).absolute()
-    os.umask(0o077)
-    settings = datastore.DURABILITY[durability] | {"port": port, "bind": bind, "requirepass": password}
     # Loading the data can take long, so until the server is ready a signal interrupts whatever is being done.
     _on_stop_signal(sys.exit)
-    with datastore.locked(folder) as lock:
-        disk.check_writable(folder)
-        datastore.convert(folder, durability, lock)
-        with server.start(folder, settings, inherit=[lock]) as running:
-            stop = threading.Event()
-            _on_stop_signal(stop.set)
-            host = f"[{bind}]" if bind.version == 6 else bind
-            output.note(f"Serving on redis://{host}:{port}, with the data in {folder} ({durability}). Ctrl-C stops it.")
-            _supervise(running, stop, folder, durability)
+    with datastore.serving(folder, durability, {"port": port, "bind": bind, "requirepass": password}) as running:
+        stop = threading.Event()
+        _on_stop_signal(stop.set)
+        host = f"[{bind}]" if bind.version == 6 else bind
+        output.note(f"Serving on redis://{host}:{port}, with the data in {folder} ({durability}). Ctrl-C stops it.")
+        datastore.fails_before(stop, running, folder, durability)
 
 
 def _on_stop_signal(action: Callable[[], object]) -> None:
     for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(ending, lambda *_: action())
-
-
-def _supervise(running: Guarded, stop: threading.Event, folder: Path, durability: str) -> None:
-    """Stop the server when `stop` is set or it cannot write its data. Raises unless it ended with its data saved."""
-    failure = None
-    while running.running and not failure and not stop.wait(0.2):
-        failure = disk.write_failure(folder, durability, running.output())
-    clean = running.stop()
-    if failure := disk.write_failure(folder, durability, running.output()) or failure:
-        raise click.ClickException(f"{failure}; {_AFTER_A_FAILED_WRITE[durability]}")
-    if not clean:
-        raise click.ClickException(f"the server stopped unexpectedly: {running.log_tail()}")

@@ -1,6 +1,5 @@
 """`ranktop web`, and the options with which `demo` and `show` serve the page too."""
 
-import io
 import ipaddress
 import os
 import signal
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     import socket
 
     from ranktop.web.addresses import Addresses
+    from ranktop.web.scorekeepers import Scorekeepers
     from ranktop.web.site import Site
 
 _SHORT_TOKEN = 16
@@ -68,7 +68,13 @@ class Listening(NamedTuple):
 
     @contextmanager
     def serve(
-        self, url: str | None, names: Sequence[str], view: Mapping[str, Any] | None = None, *, read_only: str = ""
+        self,
+        url: str | None,
+        names: Sequence[str],
+        view: Mapping[str, Any] | None = None,
+        *,
+        read_only: str = "",
+        scorekeepers: "Scorekeepers | None" = None,
     ) -> Iterator["Site"]:
         """`read_only` is why no token can turn writing on."""
         from leaderboard import AsyncServer
@@ -79,23 +85,16 @@ class Listening(NamedTuple):
         reason = read_only or ("" if self.token else "the server was started without RANKTOP_TOKEN")
         reader = AsyncServer(url).view(**view, public=True)
         writing = reason or Writing(AsyncServer(url), self.token, view.get("names"), view.get("name_field"))
-        site = Site(self.listener, self.addresses, reader, names, writing, self.most_viewers)
+        site = Site(self.listener, self.addresses, reader, names, writing, self.most_viewers, scorekeepers)
         self._announce(site, takes_scores=not reason)
         with site.running():
             yield site
 
     def _announce(self, site: "Site", *, takes_scores: bool) -> None:
-        import segno
-
         first, *others = self.addresses.urls()
-        click.echo(first)
+        print_address(first, with_code=not self.addresses.is_local)
         if self.addresses.is_local:
             output.note("Only this computer can open that. With --bind 0.0.0.0, phones on your network can too.")
-        else:
-            segno.make_qr(first).terminal(out=(code := io.StringIO()), compact=True, border=2)
-            for line in code.getvalue().splitlines():
-                # In a light theme's own colours the code would be a negative, which some phones cannot read.
-                click.secho(line, fg="bright_white", bg="black")
         if others:
             output.note(f"On this computer's other networks: {' '.join(others)}")
         output.note(f"For a projector: {first}?view=projector")
@@ -105,6 +104,14 @@ class Listening(NamedTuple):
             is_weak = len(self.token) < _SHORT_TOKEN and not self.addresses.is_local
             advice = f", which is short enough to guess; give it {_SHORT_TOKEN} random characters" * is_weak
             output.note(f"POST {first}api/scores takes scores from whoever has RANKTOP_TOKEN{advice}.")
+
+
+def print_address(url: str, *, with_code: bool) -> None:
+    from dashboard.live.qr_code import qr_lines
+
+    click.echo(url)
+    for line in qr_lines(url) if with_code else ():
+        click.secho(line, fg="bright_white", bg="black")
 
 
 def listen(values: dict[str, Any]) -> Listening:

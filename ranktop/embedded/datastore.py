@@ -1,15 +1,18 @@
-"""The data folder of `ranktop serve`: one server at a time, and no loss when the durability changes."""
+"""The data folder of `serve` and `host`: one server at a time, and no loss when the durability changes."""
 
 import fcntl
+import os
 import shutil
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from click import ClickException
 
 from ranktop.embedded import disk, server
+from ranktop.embedded.process import Guarded
 
 # Without the snapshot preamble, Redis and Valkey can each load the other's append-only file.
 _APPEND_ONLY = {"appendonly": "yes", "aof-use-rdb-preamble": "no"}
@@ -18,15 +21,48 @@ DURABILITY = {
     "everysec": _APPEND_ONLY | {"appendfsync": "everysec"},
     "snapshot": {"save": "60 1"},
 }
+_AFTER_A_FAILED_WRITE = {
+    "always": "every acknowledged score is saved",
+    "everysec": "the last second's scores may be lost",
+    "snapshot": "scores since the last snapshot are lost",
+}
 _LOCK_WAIT = 2.0
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[int]:
+def serving(
+    folder: Path, durability: str, settings: Mapping[str, object], *, terminal: int | None = None
+) -> Iterator[Guarded]:
+    """A server that keeps its data in `folder`. At the end, this raises unless it stopped with the data saved."""
+    os.umask(0o077)
+    with _locked(folder) as lock:
+        disk.check_writable(folder)
+        _convert(folder, durability, lock)
+        with server.start(folder, {**DURABILITY[durability], **settings}, inherit=[lock], terminal=terminal) as running:
+            yield running
+            # Stopping it may push the report of a failure out of the output that is kept.
+            failure = disk.write_failure(folder, durability, running.output())
+            is_clean = running.stop()
+    if failure := disk.write_failure(folder, durability, running.output()) or failure:
+        raise ClickException(f"{failure}; {_AFTER_A_FAILED_WRITE[durability]}")
+    if not is_clean:
+        raise ClickException(f"the server stopped unexpectedly: {running.log_tail()}")
+
+
+def fails_before(stop: threading.Event, running: Guarded, folder: Path, durability: str) -> bool:
+    """Waits for `stop`. Returns True at once if the server ends, or cannot write its data."""
+    while not stop.wait(0.2):
+        if not running.running or disk.write_failure(folder, durability, running.output()):
+            return True
+    return False
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[int]:
     """A descriptor that holds the folder's lock. The server inherits it, so the lock is held until the server exits."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with (folder / "lock").open("a") as lock:
-        # A server whose `ranktop serve` was just killed needs a moment to close its files.
+        # A server whose command was just killed needs a moment to close its files.
         deadline = time.monotonic() + _LOCK_WAIT
         while True:
             try:
@@ -41,7 +77,7 @@ def locked(folder: Path) -> Iterator[int]:
         yield lock.fileno()
 
 
-def convert(folder: Path, durability: str, lock: int) -> None:
+def _convert(folder: Path, durability: str, lock: int) -> None:
     """Put the data in the form that `durability` loads. A server ignores the other form and would start empty."""
     snapshot, log, single_log = folder / "dump.rdb", folder / "appendonlydir", folder / "appendonly.aof"
     logged = log.exists() or single_log.exists()

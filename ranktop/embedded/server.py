@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -31,7 +31,7 @@ _SETTINGS = {
 }
 # Redis 8 refuses to start under a locale that is not installed.
 _ENVIRONMENT = {"LC_ALL": "C"}
-_LONGEST_SOCKET_FOLDER = 70
+_LONGEST_SOCKET_FOLDER = 90
 
 
 def bundled() -> str | None:
@@ -129,9 +129,26 @@ def private(*, restores_terminal: bool = False) -> Iterator[tuple[str, Path]]:
     With `restores_terminal`, its guardian does that if this process is killed.
     """
     terminal = os.dup(sys.stderr.fileno()) if restores_terminal else None
-    parent = tempfile.gettempdir() if len(os.fsencode(tempfile.gettempdir())) < _LONGEST_SOCKET_FOLDER else "/tmp"
-    with tempfile.TemporaryDirectory(prefix="ranktop-", dir=parent, ignore_cleanup_errors=True) as name:
-        folder = Path(name)
-        settings = {"port": 0, "unixsocket": folder / "socket", "unixsocketperm": 600}
+    with _socket_folder() as folder:
+        url, settings = _socket_in(folder)
         with start(folder, settings, disposable=True, terminal=terminal):
-            yield f"unix://{quote(str(folder / 'socket'))}", folder
+            yield url, folder
+
+
+@contextmanager
+def socket_for(folder: Path) -> Iterator[tuple[str, dict[str, object]]]:
+    """The URL and the settings of a private socket: in `folder`, unless that has too long a path for one."""
+    with nullcontext(folder) if len(os.fsencode(folder)) <= _LONGEST_SOCKET_FOLDER else _socket_folder() as chosen:
+        yield _socket_in(chosen)
+
+
+@contextmanager
+def _socket_folder() -> Iterator[Path]:
+    is_short = len(os.fsencode(Path(tempfile.gettempdir(), "ranktop-12345678"))) <= _LONGEST_SOCKET_FOLDER
+    parent = None if is_short else "/tmp"
+    with tempfile.TemporaryDirectory(prefix="ranktop-", dir=parent, ignore_cleanup_errors=True) as name:
+        yield Path(name)
+
+
+def _socket_in(folder: Path) -> tuple[str, dict[str, object]]:
+    return f"unix://{quote(str(folder / 'socket'))}", {**OFFLINE, "unixsocket": folder / "socket"}

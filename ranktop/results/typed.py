@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import asdict, replace
 from typing import Any, TypeVar
 
 from click import ClickException
 
 from dashboard.live.editing.conventions import TypedScore
-from leaderboard import InvalidInputError, Snapshot
+from leaderboard import DEFAULTS, InvalidInputError, Snapshot
 from ranktop.results.match_results import read_result
 from ranktop.results.rules import Plan
 from ranktop.results.scores import read_cell
@@ -56,6 +57,10 @@ def plan_for(plan: Plan, first: TypedScore | None, *, has_round: bool) -> Plan:
 
 
 class DashboardConventions:
+    def __init__(self, given: Mapping[str, Any] | None = None) -> None:
+        """With the rules that the command was `given`, a board's first result decides the others as on a new board."""
+        self._given = given
+
     def score(self, text: str) -> TypedScore:
         """A score, and then any NAME=VALUE pairs."""
         first, *rest = _VALUE.split(text.strip())
@@ -74,13 +79,20 @@ class DashboardConventions:
         self, snapshot: Snapshot, score: TypedScore | None, *, has_round: bool, is_match: bool
     ) -> Mapping[str, Any]:
         try:
-            plan = plan_for(Plan.of(snapshot.owner, snapshot, {}), score, has_round=has_round)
+            plan = plan_for(self._plan(snapshot), score, has_round=has_round)
             plan = plan.for_matches() if is_match else plan
         except ClickException as error:
             # The command's own cure is an option that the dashboard lacks.
             raise InvalidInputError(error.message.partition("; pass --")[0]) from None
         # Whatever is typed in should be possible to undo.
-        return {**plan.implied, "history": "all"} if plan.is_new else plan.implied
+        return {**plan.implied, "history": "all"} if plan.is_new and not snapshot.rules.history else plan.implied
+
+    def _plan(self, snapshot: Snapshot) -> Plan:
+        plan, rules = Plan.of(snapshot.owner, snapshot, {}), snapshot.rules
+        if self._given is None or not plan.is_empty:
+            return plan
+        chosen = {name: value for name, value in asdict(rules).items() if value != getattr(DEFAULTS, name)}
+        return replace(plan, is_new=True, given={**self._given, **chosen})
 
 
 def _read(parse: Callable[[str], T], text: str) -> T:

@@ -20,12 +20,15 @@ from ranktop.web.errors import ApiError
 from ranktop.web.page import Pages
 from ranktop.web.reads import Reads
 from ranktop.web.responses import json_response
+from ranktop.web.scorekeepers import Scorekeepers
 from ranktop.web.static_files import StaticFiles
 from ranktop.web.stream import Stream
 from ranktop.web.writes import Writes
 
 
-def application(published: Published, feeds: Feeds, addresses: Addresses, writes: Writes | str) -> ASGIApp:
+def application(
+    published: Published, feeds: Feeds, addresses: Addresses, writes: Writes | str, scorekeepers: Scorekeepers | None
+) -> ASGIApp:
     """Where writing is off, `writes` is the reason."""
     reads, files = Reads(published), StaticFiles()
     pages = Pages(published, addresses, files)
@@ -46,6 +49,8 @@ def application(published: Published, feeds: Feeds, addresses: Addresses, writes
                 await tending
             if isinstance(writes, Writes):
                 await writes.close()
+            if scorekeepers:
+                await scorekeepers.permission.server.close()
 
     routes = [
         Route("/api/scores", writes.scores if isinstance(writes, Writes) else refuse, methods=["POST"]),
@@ -63,6 +68,7 @@ def application(published: Published, feeds: Feeds, addresses: Addresses, writes
         Route("/openapi.json", description),
         Route("/static/{name}", files.static),
         Route("/", pages.page),
+        *(scorekeepers.routes(published, files) if scorekeepers else ()),
     ]
     app = Starlette(routes=routes, exception_handlers=errors.HANDLERS, lifespan=lifespan)
     # A redirect would be built from the Host header.

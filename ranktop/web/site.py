@@ -16,6 +16,7 @@ from leaderboard import AsyncServer
 from ranktop.web.addresses import Addresses
 from ranktop.web.app import application
 from ranktop.web.connections import LimitedProtocol
+from ranktop.web.scorekeepers import Scorekeepers
 from ranktop.web.writes import Writes, Writing
 
 _SPARE_CONNECTIONS = 1000
@@ -36,6 +37,7 @@ class Site:
         names: Sequence[str],
         writing: Writing | str,
         most_viewers: int,
+        scorekeepers: Scorekeepers | None = None,
     ) -> None:
         """`reader` is a view. Where writing is off, `writing` is the reason."""
         # Reads give up quickly, because a page retries and says that it is stale.
@@ -46,7 +48,7 @@ class Site:
         self.feeds = Feeds(self.published, self.most_viewers)
         writes = writing if isinstance(writing, str) else Writes(self.published, writing)
         config = uvicorn.Config(
-            application(self.published, self.feeds, addresses, writes),
+            application(self.published, self.feeds, addresses, writes, scorekeepers),
             http=LimitedProtocol,
             loop="uvloop",
             ws="none",

@@ -8,8 +8,11 @@ from contextlib import ExitStack, contextmanager
 import httpx
 import jsonschema
 
+from dashboard.live.editing.conventions import Permission
 from leaderboard import AsyncServer
+from ranktop.results.typed import DashboardConventions
 from ranktop.web import addresses, openapi
+from ranktop.web.scorekeepers import Scorekeepers
 from ranktop.web.site import Site
 from ranktop.web.writes import Writing
 
@@ -64,14 +67,19 @@ class Frames:
 
 
 @contextmanager
-def serving(url, *names, port=0, token=TOKEN, most_viewers=100, public_url=None, retry_for=5, **view):
+def serving(url, *names, port=0, token=TOKEN, most_viewers=100, public_url=None, retry_for=5, secret=None, **view):
+    """With a `secret`, the first board has a scorekeeper's page."""
     loopback = ipaddress.ip_address("127.0.0.1")
     with ExitStack() as stack:
         listener = stack.enter_context(addresses.listen(loopback, port))
         port, told = listener.getsockname()[1], (view.get("names"), view.get("name_field"))
         writing = Writing(AsyncServer(url, retry_for=retry_for), token, *told) if token else "no token"
         where = addresses.Addresses(loopback, port, public_url)
-        web = Web(Site(listener, where, AsyncServer(url).view(**view, public=True), names, writing, most_viewers), port)
+        permission = Permission(AsyncServer(url, retry_for=retry_for), DashboardConventions({}))
+        scorekeepers = secret and Scorekeepers(names[0], permission, lambda: web.secret)
+        reader = AsyncServer(url).view(**view, public=True)
+        web = Web(Site(listener, where, reader, names, writing, most_viewers, scorekeepers), port)
+        web.secret = secret
         stack.enter_context(web.site.running())
         stack.enter_context(web.client)
         yield web

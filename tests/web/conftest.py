@@ -50,13 +50,13 @@ def visit(browser, serve):
     expect.set_options(timeout=20_000)
     problems, contexts = [], []
 
-    def visit(web, query="", size=(390, 844), **settings):
+    def visit(web, query="", size=(390, 844), path=None, **settings):
         contexts.append(browser.new_context(viewport={"width": size[0], "height": size[1]}, **settings))
         page = contexts[-1].new_page()
         page.on("pageerror", problems.append)
         page.on("console", lambda line: "Failed to load resource" in line.text or problems.append(line.text))
         page.on("request", lambda request: request.url.startswith(web.url) or problems.append(request.url))
-        page.goto(f"{web.url}?{query}")
+        page.goto(web.url + (path or f"?{query}"))
         return page
 
     yield visit

@@ -1,6 +1,6 @@
 """What the command tells a dashboard that may write."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple, Protocol
 
 from leaderboard import AsyncServer, Snapshot
@@ -51,3 +51,5 @@ class Permission(NamedTuple):
     """Whether all of the server's boards are the tables of one event, and so are frozen together."""
     except_boards: Collection[str] = ()
     freezer: Freezer | None = None
+    scorekeepers_link: Callable[[bool], str] | None = None
+    """Where phones can enter scores: returns their secret link, which True first replaces."""

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from dashboard.live.editing.conventions import Permission
-from dashboard.live.editing.roster import Roster, find_anywhere, read_roster
+from dashboard.live.editing.roster import Roster, find_anywhere, read_roster, rounds_of
 from dashboard.live.editing.round_names import round_after, round_named
 from dashboard.live.editing.score_sheet import ScoreSheet
 from dashboard.live.editing.writer import Change, Writer
@@ -51,6 +51,13 @@ class Session:
         self.last_written = ""
         """Set as soon as a write has succeeded, so that a later error is not taken for its failure."""
         self._undo_stack: list[_Undoable] = []
+        self._is_onlooker = True
+        """Until something is typed or a round is chosen, others keep the score."""
+
+    @property
+    def is_left_behind(self) -> bool:
+        """Whether an onlooker's round is stale, since others have begun a new one."""
+        return self._is_onlooker and not set(rounds_of(self.frame.snapshot)) <= set(self.roster.rounds)
 
     def name(self, player: str) -> str:
         on_screen = (row.name for row in self.frame.rows if row.player == player)
@@ -82,7 +89,7 @@ class Session:
     async def choose_round(self, text: str) -> Done:
         roster = await self.read_roster()
         self._conventions.rules(roster.snapshot, None, has_round=True, is_match=False)
-        name = round_named(text or round_after(roster.rounds), roster.rounds)
+        name, self._is_onlooker = round_named(text or round_after(roster.rounds), roster.rounds), False
         return Done("" if name in roster.rounds else "A new round", self._start_sheet(name))
 
     def question_before_a_score(self) -> Question | None:
@@ -97,6 +104,7 @@ class Session:
 
     def _record(self, change: Change, player: str | None = None, *, is_newcomer: bool = False) -> str:
         had_entered = player is not None and self.sheet.has_entered(player)
+        self._is_onlooker = False
         self._undo_stack.append(_Undoable(change, self.sheet, player, had_entered, is_newcomer))
         self.last_written = f"{'Corrected to' if had_entered else 'Entered'} {change.description}"
         return self.last_written
@@ -148,7 +156,7 @@ class Session:
         sheet = self.sheet
         if waiting != sheet.expected or not sheet.order:
             sheet.take_order(self.roster)
-        change = await self._writer.score(player, player, text or "0", sheet.round, write_id)
+        change = await self._writer.score(player, player, text or "0", sheet.round, write_id, None if text else "add")
         message = self._record(
             change if text else change._replace(description=f"the new player {player}"), player, is_newcomer=True
         )
@@ -252,4 +260,4 @@ class Session:
             return Done("Revealed a player who is not on the board")
         self.last_written = f"{self.name(entry.player)} is now #{entry.rank:,}"
         # In the middle of a pass, the next score must still go to the player whose turn it is.
-        return Done(self.last_written, entry.player if self.sheet.expected is None else None)
+        return Done(self.last_written, entry.player if self._is_onlooker or self.sheet.expected is None else None)

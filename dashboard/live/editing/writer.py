@@ -14,6 +14,7 @@ from leaderboard import (
     Entry,
     InvalidInputError,
     MatchRow,
+    Mode,
     Result,
     Row,
     Snapshot,
@@ -26,6 +27,7 @@ class Change(NamedTuple):
     description: str
     undo: Callable[[], Awaitable[object]] | None
     """None if it cannot be taken back."""
+    submission: str | None = None
 
 
 class Writer:
@@ -37,7 +39,7 @@ class Writer:
         is_league = shown.league not in (None, HALL)
         self._board = permission.server.board(f"{shown.owner}/{shown.league}") if is_league else self._owner
 
-    async def _prepare(self, score: TypedScore | None, round_name: str | None, *, is_match: bool = False) -> Snapshot:
+    async def prepare(self, score: TypedScore | None, round_name: str | None, *, is_match: bool = False) -> Snapshot:
         """A new board is given the rules that its first result implies."""
         snapshot = await self._board.info()
         if rules := self._conventions.rules(snapshot, score, has_round=round_name is not None, is_match=is_match):
@@ -45,11 +47,13 @@ class Writer:
             snapshot = await self._board.info()
         return snapshot
 
-    async def score(self, player: str, name: str, text: str, round_name: str | None, write_id: str) -> Change:
-        """A score that starts with = takes the place of the player's, whatever the board's mode."""
+    async def score(
+        self, player: str, name: str, text: str, round_name: str | None, write_id: str, mode: Mode | None = None
+    ) -> Change:
+        """`mode` is in place of the board's own. A score that starts with = overwrites the player's."""
         score, board = self._conventions.score(text.removeprefix("=")), self._board
-        rules = (await self._prepare(score, round_name)).rules
-        mode = "set" if text.startswith("=") else rules.mode
+        rules = (await self.prepare(score, round_name)).rules
+        mode = "set" if text.startswith("=") else mode or rules.mode
         if rules.display == "time" and score.is_false_best_time(rules.order, mode):
             raise InvalidInputError("a time of 0 or less is no result, and would win")
         before = None if rules.history else await board.entry(player)
@@ -59,7 +63,7 @@ class Writer:
         if mode == "best" and not (result.held or round_name) and result.score == result.previous_score:
             description += ", who keeps a score as good"
         if result.submission:
-            return Change(description, partial(board.void, result))
+            return Change(description, partial(board.void, result), result.submission)
         if result.held or result.score is None or (round_name and (rules.values or result.duplicate)):
             return Change(description, None)
         right = _rows_for(before, result, round_name)
@@ -71,12 +75,12 @@ class Writer:
 
     async def match(self, match: MatchRow, names: Sequence[str], write_id: str) -> Change:
         round_name = None if match.round is None else str(match.round)
-        rules = (await self._prepare(None, round_name, is_match=True)).rules
+        rules = (await self.prepare(None, round_name, is_match=True)).rules
         result, _ = await self._board.submit_match(*match[:4], round=round_name, id=write_id)
         goals = "v" if result.held else "–".join(show_score(float(each)) for each in (match[1], match[3]))
         description = f"{names[0]} {goals} {names[1]}"
         if result.submission:
-            return Change(description, partial(self._board.void, result))
+            return Change(description, partial(self._board.void, result), result.submission)
         can_subtract = rules.mode == "add" and not (result.held or rules.is_rated)
         return Change(description, partial(self._revise, result, [match], [], adds=True) if can_subtract else None)
 
@@ -94,10 +98,13 @@ class Writer:
             Change(f"the ban on {name}", partial(self._owner.unban, player)) if await self._owner.ban(player) else None
         )
 
+    async def rename(self, player: str, name: str) -> None:
+        await self._owner.rename(player, name)
+
     async def last_write(self) -> list[Submission]:
         return await self._board.last_write() if (await self._board.rules()).history else []
 
-    async def void(self, submissions: list[Submission]) -> None:
+    async def void(self, submissions: Sequence[Submission | str]) -> None:
         await self._board.void(submissions)
 
     async def state(self) -> Snapshot:

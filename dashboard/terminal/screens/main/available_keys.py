@@ -19,6 +19,7 @@ def key_groups(navigator: Navigator, editing: EditKeys | None) -> keymap.Groups:
         "columns": frame and (frame.table.columns or frame.snapshot.rules.finished),
         "scoring": scoring,
         "freezing": editing and editing.can_freeze,
+        "scorekeepers": editing and editing.has_scorekeepers,
     }
     return keymap.available(keymap.BOARD, [name for name, is_there in features.items() if is_there])
 

@@ -38,7 +38,7 @@ class EditKeys:
         self._message = self._error = ""
         self._gone: str | None = None
         self._lock = asyncio.Lock()
-        """Held for a key, and for choosing the first round."""
+        """Held for a key, and for choosing a round unasked."""
 
     @property
     def _is_editable(self) -> bool:
@@ -58,6 +58,11 @@ class EditKeys:
         return bool(self._is_editable and self._session and not self._session.frame.snapshot.rules.leagues)
 
     @property
+    def has_scorekeepers(self) -> bool:
+        """Whether their link can be shown now. The projector's view is for the room's eyes."""
+        return self._permission.scorekeepers_link is not None and not self._panes.projecting
+
+    @property
     def _target(self) -> str | None:
         table = self._panes.table
         player = table.under_cursor if table.aimed is None else table.aimed
@@ -75,15 +80,16 @@ class EditKeys:
             self._session, self._draft, self._question, self._message, self._gone = session, None, None, "", None
             self._panes.table.aimed = session.sheet.expected
         if self._needs_round(session) and not self._lock.locked():
-            start(self.line, partial(self._choose_first_round, session), group="round")
+            start(self.line, partial(self._choose_round, session), group="round")
         elif session.sheet.round and frame.snapshot.size and not frame.snapshot.rules.rounds:
             session.sheet.round = None
         self.draw()
 
     def _needs_round(self, session: Session) -> bool:
-        return self.takes_scores and bool(session.frame.snapshot.rules.rounds) and session.sheet.round is None
+        is_due = session.sheet.round is None or (session.is_left_behind and not (self._draft or self._question))
+        return self.takes_scores and bool(session.frame.snapshot.rules.rounds) and is_due
 
-    async def _choose_first_round(self, session: Session) -> None:
+    async def _choose_round(self, session: Session) -> None:
         async with self._lock:
             if session is self._session and self._needs_round(session):
                 await self._show(session, await session.open_latest_round())
@@ -234,7 +240,15 @@ class EditKeys:
         kinds = [("m", "match")] * bool(rules.takes_matches or is_empty) + [("o", "round")] * bool(
             rules.rounds or is_empty
         )
-        return [*revealing, *kinds, ("a", "add"), ("u", "undo"), *freezing, ("x", "ban")]
+        return [
+            *revealing,
+            *[("s", "scorekeepers")] * self.has_scorekeepers,
+            *kinds,
+            ("a", "add"),
+            ("u", "undo"),
+            *freezing,
+            ("x", "ban"),
+        ]
 
     def modal_hints(self) -> list[Hint]:
         """While an error, a question or a draft has the keyboard, its keys are the only ones."""

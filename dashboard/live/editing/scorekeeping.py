@@ -1,0 +1,167 @@
+"""What scorekeepers enter on their phones, and the state of the board that they see, which has no held score."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from dashboard.live.editing.conventions import Permission
+from dashboard.live.editing.roster import MOST_LISTED, Roster, read_roster
+from dashboard.live.editing.round_names import round_after
+from dashboard.live.editing.writer import Writer
+from dashboard.live.table import round_title
+from leaderboard import (
+    AsyncLeaderboard,
+    ConflictError,
+    InvalidInputError,
+    MatchRow,
+    Rules,
+    Submission,
+    show_score,
+    without_controls,
+)
+
+MOST_SUBMISSIONS = 1000
+_TOO_MANY = f"a scorekeeper's page lists at most {MOST_LISTED:,} players"
+_ROUNDS_AHEAD = 30
+"""A phone with no connection can start this many rounds."""
+
+_Text = Annotated[str, Meta(max_length=256)]
+
+
+class Edit(Struct, forbid_unknown_fields=True):
+    """One thing that a scorekeeper has done. It may come any number of times, and counts once."""
+
+    board: str
+    id: Annotated[str, Meta(min_length=1, max_length=64)]
+    kind: Literal["join", "set", "add", "best", "match", "undo", "rename"]
+    player: _Text = ""
+    text: _Text = ""
+    """A score or a result as it was typed, a new name, or the id of the submission to undo."""
+    round: _Text | None = None
+    opponent: _Text = ""
+    newcomers: Annotated[list[_Text], Meta(max_length=2)] = []
+    """Those of the two who may join the board with this edit. Anyone else must be on it."""
+    for_matches: bool = False
+    """Whether a join makes an empty board a league table."""
+
+
+class Scorekeeping:
+    def __init__(self, permission: Permission, board: AsyncLeaderboard) -> None:
+        """`board` is the spectators' view, so that scorekeepers see no more of a profile than spectators do."""
+        self._permission, self._board = permission, board
+        self._turns = asyncio.Lock()
+        """Two who add one team at once, in different letter case, must not get two teams."""
+
+    async def _roster(self) -> Roster:
+        return await read_roster(self._board, await self._board.info(), is_paused=False)
+
+    async def enter(self, edit: Edit) -> str | None:
+        """Returns the id of the submission, if the edit has made one."""
+        async with self._turns:
+            roster = await self._roster()
+            writer = Writer(self._permission, roster.snapshot)
+            if edit.kind == "undo":
+                await writer.void([edit.text])
+                return None
+            if edit.kind == "rename":
+                await _rename(writer, roster, edit.player, edit.text.strip())
+                return None
+            if edit.kind == "join":
+                return await _join(writer, roster, edit)
+            player = _listed(roster, edit.player, edit)
+            if edit.kind == "match":
+                goals, away = self._permission.conventions.result(edit.text), _listed(roster, edit.opponent, edit)
+                match = MatchRow(player, goals[0], away, goals[1], edit.round)
+                return (await writer.match(match, [player, away], edit.id)).submission
+            return (await writer.score(player, player, edit.text, edit.round, edit.id, edit.kind)).submission
+
+    async def state(self) -> dict[str, Any]:
+        roster = await self._roster()
+        if not roster.is_whole:
+            raise ConflictError(_TOO_MANY)
+        snapshot, rules = roster.snapshot, roster.snapshot.rules
+        submissions = await self._board.history(count=MOST_SUBMISSIONS, unfrozen=True)
+        # The roster's own entries include held scores.
+        shown = {entry.player: entry for entry in snapshot.rows}
+        rounds = list(roster.rounds)
+        for _ in range(_ROUNDS_AHEAD):
+            rounds.append(round_after(rounds))
+
+        def team(player: str, name: str) -> dict[str, Any]:
+            entry = shown.get(player)
+            scores = {**entry.rounds, "": entry.score} if entry else {}
+            cells = {round_name: show_score(score, rules.display) for round_name, score in scores.items()}
+            return {"player": player, "name": without_controls(name), "cells": cells}
+
+        return {
+            "board": self._board.name,
+            "title": rules.title or snapshot.owner,
+            "frozen": snapshot.frozen,
+            "has_rounds": bool(rules.rounds),
+            "has_matches": rules.takes_matches,
+            "is_open": not (roster.names or rules.rounds or rules.takes_matches or _joins_by_result(rules)),
+            "joins_by_result": _joins_by_result(rules),
+            "mode": rules.mode,
+            "is_timed": rules.display == "time",
+            "rounds": [{"name": name, "title": round_title(name)} for name in rounds],
+            "rounds_begun": len(roster.rounds),
+            "teams": [team(player, name) for player, name in roster.names.items()],
+            "submissions": list(_standing(submissions[::-1], rules)),
+        }
+
+
+def _joins_by_result(rules: Rules) -> bool:
+    """Whether a score of 0 cannot stand for a player who has not played yet."""
+    return rules.is_rated or rules.order == "asc"
+
+
+async def _join(writer: Writer, roster: Roster, edit: Edit) -> str | None:
+    name = edit.player.strip()
+    if roster.find(name) is not None or _joins_by_result(roster.snapshot.rules):
+        return None
+    if len(roster.names) >= MOST_LISTED:
+        raise ConflictError(_TOO_MANY)
+    if edit.for_matches:
+        await writer.prepare(None, edit.round, is_match=True)
+    return (await writer.score(name, name, "0", edit.round, edit.id, "add")).submission
+
+
+async def _rename(writer: Writer, roster: Roster, player: str, name: str) -> None:
+    if player not in roster.names and name in roster.names:
+        return  # This is a repeat.
+    if player not in roster.names:
+        raise ConflictError(f"{player} is not on the board")
+    if roster.find(name) not in (None, player):
+        # The library would merge the two.
+        raise ConflictError(f"{name} is on the board already")
+    await writer.rename(player, name)
+
+
+def _listed(roster: Roster, player: str, edit: Edit) -> str:
+    if (found := roster.find(player)) is not None:
+        return found
+    if player not in edit.newcomers:
+        raise InvalidInputError(f"{player} is no longer on the board under that name")
+    return player
+
+
+def _standing(submissions: Sequence[Submission], rules: Rules) -> Iterator[dict[str, Any]]:
+    """Oldest first, with one for each match."""
+    home: Submission | None = None
+    for each in submissions:
+        is_away = home is not None and (each.player, each.opponent) == (home.opponent, home.player)
+        home = each if each.opponent and not is_away else None
+        if each.void or is_away:
+            continue
+        fields = {"id": each.id, "kind": "match" if each.opponent else each.mode, "player": each.player}
+        yield fields | {"round": each.round, "opponent": each.opponent, "text": _text(each, rules)}
+
+
+def _text(submission: Submission, rules: Rules) -> str | None:
+    if submission.held or submission.amount is None:
+        return None
+    if submission.opponent:
+        return "-".join(show_score(submission.values[side]) for side in ("for", "against"))
+    return show_score(submission.amount, rules.display)

@@ -1,0 +1,127 @@
+"""`ranktop host`."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ranktop import options, output
+from ranktop.commands import live, rule_options, web
+from ranktop.event_folder import EventFolder
+
+if TYPE_CHECKING:
+    from leaderboard import Leaderboard
+
+
+@click.command(
+    epilog=options.example(
+        "ranktop host quiz --title 'Red Lion Quiz' --bind 0.0.0.0",
+        "ranktop host office --matches 3,1,0 --tiebreak head-to-head --bind 0.0.0.0",
+        "ranktop host laps --order asc --mode best --display time",
+    )
+)
+@click.argument("name")
+@web.serving_options
+@click.option("--link", is_flag=True, help="Only print the scorekeepers' secret link. In the dashboard, s shows it.")
+@click.option("--new-link", is_flag=True, help="The same with a new secret, so that the old link stops working.")
+@live.projector_option
+@rule_options.declare
+@click.option(
+    "--dir",
+    "path",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Where the event is kept. Default: your private data folder.",
+)
+@click.option(
+    "--url", metavar="URL", envvar="REDIS_URL", help="Your server. Default: $REDIS_URL, else the event's own."
+)
+def host(
+    name: str, link: bool, new_link: bool, projector: bool, path: Path | None, url: str | None, **values: Any
+) -> int:
+    """Run an event: keep its scores, with phones as scorekeepers.
+
+    It opens the dashboard for editing, and serves pages for spectators, a projector and scorekeepers. A score is
+    on disk once it is acknowledged, and the same NAME goes on where it stopped. Outside a terminal it only serves.
+    """
+    from leaderboard import AsyncServer, Server
+
+    folder = EventFolder(name, url and options.connect(url).address, path)
+    if link or new_link:
+        if not (address := folder.read("address")):
+            raise click.ClickException(f"{name!r} has not been hosted yet; start it without --link in another terminal")
+        web.print_address(folder.scorekeepers_link(address, replace=new_link), with_code=sys.stdout.isatty())
+        return 0
+    from dashboard.live.editing.conventions import Permission
+    from ranktop.results.typed import DashboardConventions
+    from ranktop.web.scorekeepers import Scorekeepers
+
+    is_live, listening, given = live.on_a_terminal(), web.listen(values), rule_options.take(values)
+    with ExitStack() as stack:
+        url = url or stack.enter_context(_own_server(folder.path, restores_terminal=is_live))
+        with Server(url) as server:
+            _prepare(server.board(name), given, folder)
+        folder.write("address", listening.addresses.urls()[0])
+        conventions = DashboardConventions(given)
+        scorekeepers = Scorekeepers(name, Permission(AsyncServer(url), conventions), folder.secret)
+        site = stack.enter_context(listening.serve(url, [name], scorekeepers=scorekeepers))
+        if not is_live:
+            output.note("The same command with --link prints the scorekeepers' secret link.")
+            return web.until_stopped(site)
+
+        def scorekeepers_link(replace: bool) -> str:
+            return folder.scorekeepers_link(site.addresses.urls()[0], replace=replace)
+
+        edit = {"conventions": conventions, "scorekeepers_link": scorekeepers_link}
+        return live.run(live.dashboard(url, [name], None, edit, projector=projector), site)
+
+
+@contextmanager
+def _own_server(folder: Path, *, restores_terminal: bool) -> Iterator[str]:
+    """Yields the URL. If the server stops or cannot write, this process is told to end, and then says why."""
+    from ranktop.embedded import datastore, server
+
+    terminal, stop = os.dup(sys.stderr.fileno()) if restores_terminal else None, threading.Event()
+    with (
+        server.socket_for(folder) as (url, settings),
+        datastore.serving(folder, "always", settings, terminal=terminal) as running,
+    ):
+
+        def watch() -> None:
+            if datastore.fails_before(stop, running, folder, "always"):
+                os.kill(os.getpid(), signal.SIGTERM)
+
+        output.note(f"The scores are kept in {folder}. While this runs, other commands reach them with --url {url}")
+        (watching := threading.Thread(target=watch, name="server", daemon=True)).start()
+        try:
+            yield url
+        finally:
+            stop.set()
+            watching.join()
+
+
+def _prepare(board: "Leaderboard", given: Mapping[str, Any], folder: EventFolder) -> None:
+    """Stores the rules, with the history that scorekeepers need to see and undo each other's entries."""
+    before = board.info()
+    if before.rules.finished:
+        raise click.ClickException(f"{board.name!r} is a finished table from files, which `ranktop show` is for")
+    if before.rules.leagues or given.get("leagues"):
+        raise click.ClickException("host keeps one table, and no leagues; run `watch --edit` and `web` for a game")
+    if not (history := given.get("history", before.rules.history or "all")):
+        raise click.UsageError("host needs a history, for undo")
+    rules = {**given, "history": history}
+    if before.rules.ends and given.get("ends") and given["ends"] == folder.read("ends"):
+        # After a restart, 2h and 17:00 would mean a later time.
+        del rules["ends"]
+    rule_options.note_unused(board.create(**rules))
+    if rules.get("ends"):
+        folder.write("ends", rules["ends"])
+    if before.size or before.frozen:
+        state = f", frozen with {before.players_waiting:,} waiting" * before.frozen
+        added = " It keeps a history from now on, for undo." * (not before.rules.history)
+        output.note(f"Going on with {board.name}: {before.size:,} on the board{state}.{added}")

@@ -1,0 +1,126 @@
+"""The scorekeeper's page in Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.scorekeeper import Phone
+from tests.support.servers import until
+
+EDITS = "**/api/scorekeeper/edits"
+
+
+@pytest.fixture
+def web(serve, b):
+    b.create(history="all")
+    return serve("b", secret="secret")
+
+
+@pytest.fixture
+def phone(visit, web):
+    return lambda: Phone(visit(web, path="scorekeeper#secret", size=(360, 640)))
+
+
+def test_a_round_goes_down_the_list_and_is_corrected_and_undone(phone, b):
+    ana, requests = phone(), []
+    ana.page.on("request", lambda request: requests.append(request.url))
+    ana.start("Rounds", ["Team 10", "Team 2", "<i>Owls</i>"])
+    ana.choose("<i>Owls</i>")
+    for text in ("7.5", "33"):
+        ana.type(text)
+    ana.tap("Undo 33 for Team 2")
+    for text in ("3", "0"):
+        ana.type(text)
+    ana.tap("Go on to Round 2", "+5", "+1")
+    ana.tap("Previous round")
+    ana.enter("Team 2", "4")
+    ana.choose("Team 10")
+    ana.tap("Rename")
+    ana.page.get_by_placeholder("New name").fill("Team 1")
+    ana.tap("Rename")
+    expect(ana.row("Team 1")).to_be_visible()
+    ana.has_saved()
+    rounds = {entry.player: entry.rounds for entry in b.standings()}
+    assert rounds == {"<i>Owls</i>": {"1": 7.5, "2": 6}, "Team 2": {"1": 4}, "Team 1": {"1": 0}}
+    assert not any("secret" in url for url in requests)
+
+
+def test_on_bad_wifi_entries_wait_and_count_once_across_a_reload_and_a_new_link(phone, web, b):
+    b.submit_many({"Owls": 10, "Bats": 20})
+    ana = phone()
+
+    def lose_the_reply(route):
+        route.fetch()
+        route.fulfill(body="<h1>Sign in to our Wi-Fi</h1>")
+
+    ana.page.route(EDITS, lose_the_reply)
+    ana.tap("+5 for Owls", "+1 for Owls", "+5 for Bats", "Undo +5 for Bats")
+    expect(ana.page.locator("#problem")).to_contain_text("no connection")
+    expect(ana.row("Owls")).to_contain_text("waiting")
+    assert b.get_score("Owls") == 15
+    ana.page.reload()
+    expect(ana.page.locator("#status")).to_have_text("4 waiting")
+    web.secret = "new"
+    ana.page.unroute_all(behavior="ignoreErrors")
+    expect(ana.page.locator("#problem")).to_contain_text("ask the host")
+    second_tab = Phone(ana.page.context.new_page())
+    second_tab.page.goto(f"{web.url}scorekeeper#new")
+    ana.page.goto(f"{web.url}scorekeeper#new")
+    for tab in (ana, second_tab):
+        expect(tab.cell("Owls")).to_have_text("16")
+        tab.has_saved()
+    assert b.get_top() == [("Bats", 20), ("Owls", 16)]
+
+
+def test_an_entry_that_is_refused_or_too_old_says_so_and_holds_no_other_up(phone, b):
+    b.submit_many({"Owls": 10, "Bats": 20})
+    ana = phone()
+    ana.page.route(EDITS, lambda route: route.abort())
+    ana.tap("+5 for Owls")
+    ana.page.clock.set_system_time(b.info().now + 86_400)
+    ana.tap("+1 for Bats", "+1 for Owls")
+    expect(ana.page.locator("#warnings")).to_contain_text("Not saved: +5 for Owls. It waited for too long")
+    b.rename("Bats", "Cats")
+    ana.page.unroute_all(behavior="ignoreErrors")
+    expect(ana.page.locator("#status")).to_have_text("2 not saved")
+    expect(ana.page.locator("#warnings")).to_contain_text("Not saved: +1 for Bats. Bats is no longer on the board")
+    assert b.get_top() == [("Cats", 20), ("Owls", 11)]
+
+
+@pytest.mark.parametrize(("frozen", "theirs"), [(False, "7"), (True, "a held score")])
+def test_both_are_told_when_they_set_the_same_cell(phone, b, frozen, theirs):
+    b.create(rounds="all", mode="set")
+    for team in ("Owls", "Bats"):
+        b.submit(team, 0, round="1", mode="add")
+    if frozen:
+        b.freeze()
+    ana, bo = phone(), phone()
+    bo.choose("Owls")
+    ana.enter("Owls", "7")
+    ana.has_saved()
+    bo.type("8")
+    expect(bo.page.locator("#warnings")).to_contain_text(f"you entered 8, and someone else {theirs}. Yours came last")
+    expect(ana.page.locator("#warnings")).to_contain_text("Owls · Round 1: you entered 7")
+    bo.tap("Leave it")
+    expect(bo.page.locator("#warnings li")).to_have_count(0)
+    ana.tap("Change it")
+    ana.type("9")
+    ana.has_saved()
+    expect(ana.page.locator("#warnings li")).to_have_count(0)
+    assert b.standings(unfrozen=True)[0].rounds == {"1": 9}
+
+
+def test_a_league_starts_from_nothing_and_a_match_that_two_enter_is_noticed(phone, b):
+    ana = phone()
+    ana.start("Matches", ["Ash", "Birch"])
+    ana.choose("Birch", "Ash")
+    ana.has_saved()
+    b.submit_match("Ash", 1, "Birch", 2)
+    ana.type("2-1")
+    expect(ana.page.locator("#warnings")).to_contain_text("You entered Birch 2-1 Ash, and someone else Ash 1-2 Birch")
+    ana.tap("Undo mine")
+    ana.has_saved()
+    assert b.get_top() == [("Birch", 3), ("Ash", 0)]
+    ana.page.on("dialog", lambda dialog: dialog.accept())
+    ana.tap("Latest")
+    ana.page.locator("#latest li", has_text="Someone else's").get_by_role("button").click()
+    until(lambda: ana.page.title() and b.get_score("Birch") == 0)

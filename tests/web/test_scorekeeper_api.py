@@ -1,0 +1,166 @@
+"""The addresses behind the scorekeeper's page: what an edit does, and what the link's secret cannot do."""
+
+import itertools
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support.web import TOKEN
+
+SECRET = "the-links-secret"
+KEY = {"Authorization": f"Bearer {SECRET}"}
+
+
+@pytest.fixture
+def web(serve, b):
+    b.create(history="all")
+    return serve("b", "other", secret=SECRET)
+
+
+@pytest.fixture
+def edit(web):
+    ids = itertools.count()
+
+    def edit(kind, player="", text="", status=200, **fields):
+        body = {"board": "b", "id": str(next(ids)), "kind": kind, "player": player, "text": text} | fields
+        response = web.client.post("api/scorekeeper/edits", json=body, headers=KEY)
+        assert response.status_code == status, response.text
+        return response.json()
+
+    return edit
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_edits_that_come_again_in_any_order_count_once(edit, b, seed):
+    dice, teams = random.Random(seed), ["Owls", "Bats", "Søren & co"]
+    taps = [(dice.choice(teams), dice.choice(["1", "5", "0.5", "-2"]), dice.choice("12"), f"t{n}") for n in range(20)]
+    with ThreadPoolExecutor(4) as phones:
+        list(phones.map(lambda team: edit("join", team, round="1"), teams * 2))
+        list(phones.map(lambda t: edit("add", t[0], t[1], round=t[2], id=t[3]), dice.sample(taps * 2, 40)))
+    assert dict(b.get_top()) == {team: sum(float(tap[1]) for tap in taps if tap[0] == team) for team in teams}
+
+
+def test_a_repeat_neither_overwrites_a_correction_nor_returns_after_an_undo(edit, b):
+    edit("join", "Owls", round="1")
+    first = edit("set", "Owls", "7", round="1", id="first")["submission"]
+    second = edit("set", "Owls", "8.5", round="1", id="second")["submission"]
+    assert (edit("set", "Owls", "7", round="1", id="first")["submission"], b.get_score("Owls")) == (first, 8.5)
+    for _ in range(2):
+        edit("undo", text=second)
+        edit("set", "Owls", "8.5", round="1", id="second")
+        assert b.get_score("Owls") == 7
+    b.create(ends="now")
+    assert edit("set", "Owls", "7", round="1", id="first")["submission"] == first
+    assert "ended" in edit("set", "Owls", "9", 409, round="1")["message"]
+
+
+def test_names_are_neither_doubled_nor_merged(edit, b):
+    with ThreadPoolExecutor(4) as phones:
+        list(phones.map(lambda name: edit("join", name), ["Owls", "owls", "OWLS ", "Bats"]))
+    assert sorted(player.lower() for player, _ in b.get_top()) == ["bats", "owls"]
+    edit("add", "Bats", "3")
+    assert "already" in edit("rename", "Bats", "oWls", 409)["message"]
+    for _ in range(2):
+        edit("rename", "Bats", "Cats")
+    assert "no longer" in edit("add", "Bats", "1", 400)["message"]
+    assert (b.get_score("Cats"), b.size()) == (3, 2)
+
+
+@pytest.mark.parametrize(
+    ("rules", "result", "standings"),
+    [
+        ({"order": "asc", "mode": "best", "display": "time"}, ("best", "Ash", "1:36.5"), [("Ash", 96.5)]),
+        ({"scoring": "elo"}, ("match", "Ash", "1-0"), [("Ash", 1516), ("Birch", 1484)]),
+    ],
+)
+def test_where_0_would_be_a_result_a_player_joins_with_their_first(edit, b, rules, result, standings):
+    b.create(**rules)
+    assert (edit("join", "Ash")["state"]["joins_by_result"], b.size()) == (True, 0)
+    edit(*result, opponent="Birch", newcomers=["Ash", "Birch"])
+    assert b.get_top() == standings
+
+
+@pytest.mark.parametrize("rules", [{}, {"rounds": "all"}, {"mode": "best"}, {"matches": (3, 1, 0)}])
+def test_nothing_that_a_scorekeeper_is_sent_depends_on_a_held_score(edit, b, rules):
+    b.create(**rules)
+    in_round = {"round": "1"} if "rounds" in rules else {}
+    b.submit_many([(team, 2, None, in_round.get("round")) for team in ("Owls", "Bats")])
+    b.freeze()
+    seen = []
+    for held in (0, 2, 7331):
+        if "matches" in rules:
+            hidden = b.submit_match("Owls", held, "Bats", 1)[0]
+        else:
+            hidden = b.submit("Owls", held, **in_round)
+        answer = edit("set", "Owls", "2", **in_round)
+        seen.append(str(answer).replace(hidden.submission, "theirs").replace(answer["submission"], "mine"))
+        assert [each["text"] for each in answer["state"]["submissions"]][2:] == [None, None]
+        for each in (answer["submission"], hidden.submission):
+            edit("undo", text=each)
+    assert len(set(seen)) == 1
+    assert b.info().frozen
+
+
+def test_the_secret_opens_only_the_scorekeepers_addresses_of_one_board(web, edit, blocking):
+    other = blocking.board("other", rules={"history": "all"})
+    theirs = other.submit("Owls", 1).submission
+    edit("join", "Owls", status=404, board="other")
+    edit("undo", text=theirs, status=400)
+    for kind in ("freeze", "reveal", "unfreeze", "ban"):
+        edit(kind, "Owls", status=400)
+    web.post({"board": "b", "player": "Owls", "score": 1}, 401, token=SECRET)
+    assert other.get_top() == [("Owls", 1)]
+
+
+@pytest.mark.parametrize(
+    ("secret", "given"),
+    [
+        (SECRET, ""),
+        (SECRET, "Bearer"),
+        (SECRET, f"Bearer {SECRET}x"),
+        (SECRET, f"Bearer {TOKEN}"),
+        (None, "Bearer None"),
+        ("", "Bearer"),
+    ],
+)
+def test_nothing_else_opens_them(web, b, secret, given):
+    web.secret, headers = secret, {"Authorization": given}
+    body = {"board": "b", "id": "1", "kind": "join", "player": "Owls"}
+    assert web.client.post("api/scorekeeper/edits", json=body, headers=headers).status_code == 401
+    assert web.client.get(f"api/scorekeeper/state?secret={SECRET}", headers=headers).status_code == 401
+    assert b.size() == 0
+
+
+def test_other_servers_have_no_such_page(serve):
+    web = serve("b")
+    assert [web.client.get(path).status_code for path in ("scorekeeper", "api/scorekeeper/state")] == [404, 404]
+    assert web.client.get("?view=scorekeeper").status_code == 400
+
+
+def test_a_state_that_has_not_changed_is_not_sent_again(web, edit):
+    def state(tag):
+        return web.client.get("api/scorekeeper/state", headers=KEY | {"If-None-Match": tag})
+
+    tag = state("").headers["etag"]
+    assert state(tag).status_code == 304
+    edit("join", "Owls")
+    assert [team["name"] for team in state(tag).json()["state"]["teams"]] == ["Owls"]
+
+
+@pytest.mark.parametrize(
+    ("edits", "cause"),
+    [
+        (("set", "Owls", "7 8"), "not one score"),
+        (("add", "Owls", "1e999"), "1e999"),
+        (("match", "Owls", "2"), "not a result"),
+        (("join", " "), "1 to 256"),
+        (("join", "é" * 200), "256"),
+        (("rename", "Owls", ""), "1 to 256"),
+        (("undo", "", "nonsense"), "nonsense"),
+    ],
+)
+def test_a_bad_edit_is_refused_with_its_cause(edit, b, edits, cause):
+    edit("join", "Owls")
+    assert cause in edit(*edits, status=400)["message"]
+    assert b.get_top() == [("Owls", 0)]
