@@ -16,7 +16,7 @@ QUICK_TESTS := tests/command/test_dependencies.py tests/command/test_commands.py
 # Many tests wait on a server or a timeout, so it takes four workers to keep two cores busy.
 WORKERS ?= 4
 
-.PHONY: run test test-lowest bytecode check format bench faults recording clean
+.PHONY: run test test-lowest bytecode check format bench browsers faults recording clean
 
 run: $(VENV)/installed
 	$(BIN)/ranktop demo
@@ -50,6 +50,10 @@ format: $(VENV)/installed-dev
 bench: bytecode
 	-npm install --silent --prefix benchmarks/redis-rank
 	$(BIN)/python -m benchmarks $(ARGS)
+
+browsers: $(VENV)/installed-dev
+	$(BIN)/pip install --quiet --editable '.[browsers]'
+	xvfb-run --auto-servernum --server-args='-screen 0 1920x1080x24' $(BIN)/pytest tests/web/other_browsers.py
 
 faults: $(VENV)/installed-dev
 	$(BIN)/pytest tests/servers --long --timeout 1200 -s

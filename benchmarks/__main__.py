@@ -12,6 +12,7 @@ from benchmarks import (
     rebuilds,
     report,
     scale,
+    scorekeeper,
     screen,
     sums,
     tables,
@@ -30,6 +31,7 @@ COMPARISONS = {
 TABLES = {
     "overview": overview.run,
     "spectators": web.spectators,
+    "scorekeeper": scorekeeper.run,
     "rules": features.rules,
     "tables": tables.run,
     "replays": history.costs,
