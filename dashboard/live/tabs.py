@@ -44,7 +44,7 @@ class Tabs:
         return self._known.get(name) or Named(name)
 
     def learn_title(self, snapshot: Snapshot) -> None:
-        self._known[snapshot.owner] = Named(snapshot.owner, snapshot.rules.title, bool(snapshot.rules.finished))
+        self._known[snapshot.owner] = Named.of(snapshot.owner, snapshot)
 
     def expand_game(self, name: str, snapshot: Snapshot) -> bool:
         """If the tab `name` is a game, replace it with the game's tabs. Returns True if the tabs changed."""

@@ -40,8 +40,7 @@ class Contents:
         except (LeaderboardError, NotPublishedError):
             return Named(name), {"has_cohorts": False, "leagues": []}
         has_cohorts, parts = bool(snapshot.rules.cohort), snapshot.parts_of(name)
-        title = snapshot.rules.title if name == snapshot.owner else None
-        return Named(name, title, bool(snapshot.rules.finished)), {
+        return Named.of(name, snapshot), {
             "has_cohorts": has_cohorts and snapshot.league != HALL and name == f"{snapshot.owner}/{snapshot.league}",
             "leagues": [
                 {

@@ -28,7 +28,8 @@ setInterval(tick, TICK_MS);
 /** `board` is the frame's among the published boards. One of an event's tables is headed with both names. */
 export function showHeading(frame, board) {
   const joined = (...parts) => parts.filter(Boolean).join(" · ");
-  const [title, table] = board?.event ? [board.event, board.title] : [frame.title, ""];
+  const ownTitle = board?.title.startsWith(`${frame.title} · `) ? board.title : frame.title;
+  const [title, table] = board?.event ? [board.event, board.title] : [ownTitle, ""];
   const subtitle = joined(table, frame.subtitle);
   document.title = joined(title, subtitle);
   setText(byId("title"), byId("subtitle") ? title : joined(title, table));
