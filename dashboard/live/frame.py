@@ -137,6 +137,7 @@ def state_of(frame: Frame) -> str:
         periods = f"{span} {every}s" if every in ("day", "week", "month") else f"{span} periods"
         words.append(periods if frame.view.season else f"last {periods}")
     if snapshot.frozen:
+        words += ["time is up"] * snapshot.final
         words.append("frozen" + f", {snapshot.players_waiting:,} waiting" * bool(snapshot.players_waiting))
     elif snapshot.final or frame.view.season:
         words.append("final")

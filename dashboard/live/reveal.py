@@ -1,41 +1,29 @@
 """Stages a reveal for an audience: a score is uncovered where its player stands, who then climbs row by row."""
 
-from collections.abc import Callable
+import math
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from dashboard.live.frame import Frame, Row
 from dashboard.live.table import number_text
-from leaderboard import Entry
+from dashboard.live.uncovering import Pairs, Step, pairs_of, steps, uncovered
 
 PAUSE_SECONDS, STEP_SECONDS, CLIMB_SECONDS = 0.7, 0.22, 1.8
 """The wait before a climb, the time for each row of it, and the most that a whole one takes."""
-REST_SECONDS = 2.0
-"""How long the screen stays on a player after their climb."""
-_NEXT_SECONDS, _FINALE_SECONDS = 120.0, 30.0
-_MOST_AT_ONCE = 3
-"""Where more players than this are uncovered between two frames, the freeze was simply lifted."""
-
-
-class Climb(NamedTuple):
-    row: Row
-    origin: int
-    goal: int
-    """Both are indexes into the frame's rows."""
-    old_ranks: dict[str, int]
-    began: float
-
-    @property
-    def ends(self) -> float:
-        return self.began + PAUSE_SECONDS + min(CLIMB_SECONDS, STEP_SECONDS * abs(self.origin - self.goal))
-
-    def row_at(self, now: float) -> int:
-        moving = self.ends - self.began - PAUSE_SECONDS
-        done = 1 if now >= self.ends or moving <= 0 else max(0.0, (now - self.began - PAUSE_SECONDS) / moving)
-        return self.origin + int((self.goal - self.origin) * done)
+REST_SECONDS, HURRIED_REST_SECONDS = 2.0, 0.6
+"""How long the screen stays on a player after their climb, and how long if the next player is already uncovered."""
+FINALE_SECONDS, _NEXT_SECONDS = 30.0, 120.0
+_HURRY = 4
+"""A climb is so many times faster while others wait for their turn."""
+_MOST_AT_THE_END, _MOST_IN_LINE = 3, 60
+"""Nobody climbs if more players than this are uncovered at once as the freeze is lifted, or wait for their climbs."""
+_MOST_NAMED = 30
 
 
 class Scene(NamedTuple):
-    rows: list[tuple[Row, Entry]]
+    rows: Pairs
     focus: int
     """The index of the row that must be on screen."""
     lit: tuple[Row, ...]
@@ -45,98 +33,149 @@ class Scene(NamedTuple):
     """How many places the player has gained."""
 
 
+@dataclass
+class _Climb:
+    step: Step
+    began: float
+    hurried_at: float = math.inf
+    """When the next player was uncovered."""
+
+    @property
+    def _moving(self) -> float:
+        return min(CLIMB_SECONDS, STEP_SECONDS * abs(self.step.origin - self.step.goal))
+
+    @property
+    def arrives(self) -> float:
+        unhurried = self.began + PAUSE_SECONDS + self._moving
+        hurried_at = min(unhurried, max(self.began, self.hurried_at))
+        return hurried_at + (unhurried - hurried_at) / _HURRY
+
+    @property
+    def ends(self) -> float:
+        return min(self.arrives + REST_SECONDS, max(self.arrives + HURRIED_REST_SECONDS, self.hurried_at))
+
+    def scene(self, now: float) -> Scene:
+        rows, origin, goal, old_ranks = self.step
+        if now >= self.arrives:
+            row = rows[goal][0]
+            return Scene(rows, goal, (row,), "placed", old_ranks.get(row.player, row.rank) - row.rank)
+        played = now - self.began + (_HURRY - 1) * max(0.0, now - max(self.began, self.hurried_at))
+        done = max(0.0, played - PAUSE_SECONDS) / self._moving if self._moving else 0
+        return _midway(self.step, origin + int((goal - origin) * done))
+
+
 class Reveal:
-    """It needs frames that have the board from its first row."""
+    """The reveal of one board. Climbs are shown one after another, however quickly the scores are uncovered."""
 
     def __init__(self) -> None:
-        self._frame: Frame | None = None
-        self._climb: Climb | None = None
-        self._until = float("-inf")
+        self.frame: Frame | None = None
+        """The latest that had all the rows which a reveal covers."""
+        self.steps = 0
+        """How many times scores were uncovered."""
+        self.uncovered_at = self._until = -math.inf
+        self._climbs: deque[_Climb] = deque()
 
-    def observe(self, frame: Frame | None, now: float) -> None:
-        last, self._frame = self._frame, frame
-        if not (
-            last and frame and (last.view.source, last.snapshot.season) == (frame.view.source, frame.snapshot.season)
-        ):
-            self._climb, self._until = None, float("-inf")
-        elif last.snapshot.frozen and last.snapshot.start == frame.snapshot.start == 1:
-            self._notice_uncovered(last, frame, now)
+    def observe(self, frame: Frame, now: float) -> None:
+        """It needs frames that have the board from its first row."""
+        last, self.frame = self.frame, frame
+        while self._climbs and self._climbs[0].ends <= now:
+            self._climbs.popleft()
+        if last is None or last.snapshot.season != frame.snapshot.season:
+            self.stop()
+        elif last.snapshot.frozen:
+            if players := uncovered(last, frame, is_revealing=self.is_on(now)):
+                self._line_up(last, frame, players, now)
             if not frame.snapshot.frozen:
                 # The freeze may end a frame after its last score is uncovered.
-                self._until = min(self._until, now + _FINALE_SECONDS)
-        elif frame.snapshot.frozen and not last.snapshot.frozen:
-            self._climb, self._until = None, float("-inf")
+                self._until = min(self._until, (self._climbs[-1].ends if self._climbs else now) + FINALE_SECONDS)
+        elif frame.snapshot.frozen:
+            self.stop()
 
-    def _notice_uncovered(self, last: Frame, frame: Frame, now: float) -> None:
-        before = {row.player: (index, row) for index, row in enumerate(last.rows)}
-        newcomers_are_known = len(last.rows) == last.snapshot.size and last.snapshot.players_waiting
-        uncovered = [
-            (index, row)
-            for index, row in enumerate(frame.rows)
-            if not row.waiting and (before[row.player][1].waiting if row.player in before else newcomers_are_known)
-        ]
-        if not uncovered:
+    def _line_up(self, last: Frame, frame: Frame, players: Sequence[str], now: float) -> None:
+        climbs = self._climbs
+        self.steps, self.uncovered_at, self._until = self.steps + 1, now, now + _NEXT_SECONDS
+        goes_in_turn = frame.snapshot.players_waiting or len(climbs) > 1
+        if len(players) > (_MOST_IN_LINE - len(climbs) if goes_in_turn else _MOST_AT_THE_END):
+            climbs.clear()
             return
-        goal, row = uncovered[0]
-        origin = min(len(frame.rows) - 1, before[row.player][0] if row.player in before else len(frame.rows))
-        climb = Climb(row, origin, goal, {each.player: each.rank for each in last.rows}, now)
-        self._climb = climb if len(uncovered) <= _MOST_AT_ONCE else None
-        self._until = now + _NEXT_SECONDS
+        for step in steps(last, frame, players):
+            if climbs:
+                climbs[-1].hurried_at = now
+            climbs.append(_Climb(step, max(now, climbs[-1].ends) if climbs else now))
+
+    @property
+    def is_frozen(self) -> bool:
+        return self.frame is not None and self.frame.snapshot.frozen
 
     def is_on(self, now: float) -> bool:
         return now < self._until
 
+    def is_climbing(self, now: float) -> bool:
+        return bool(self._climbs) and now < self._climbs[-1].ends
+
     def stop(self) -> None:
-        self._until = float("-inf")
+        self._climbs.clear()
+        self._until = -math.inf
 
     def scene(self, now: float) -> Scene | None:
-        frame, climb = self._frame, self._climb
-        if not (frame and frame.rows and frame.snapshot.start == 1 and self.is_on(now)):
+        if self.frame is None or not self.is_on(now):
             return None
-        rows = list(zip(frame.rows, frame.snapshot.rows, strict=True))
-        at = next((n for n, (row, _) in enumerate(rows) if climb and row.player == climb.row.player), None)
-        if climb and at is not None and now < climb.ends + REST_SECONDS:
-            if now < climb.ends:
-                return _midway(rows, at, climb, min(climb.row_at(now), len(rows) - 1))
-            row = rows[at][0]
-            return Scene(rows, at, (row,), "placed", climb.old_ranks.get(row.player, row.rank) - row.rank)
-        if not frame.snapshot.frozen:
-            winners = tuple(row for row, _ in rows if row.place == 1)
-            return Scene(rows, 0, winners, "finale") if winners else None
-        waiting = [n for n, (row, _) in enumerate(rows) if row.waiting]
-        # Those who are not on the board yet come first, and will enter at its foot.
-        if len(waiting) < frame.snapshot.players_waiting:
-            return Scene(rows, len(rows) - 1, (), "next")
-        return Scene(rows, waiting[-1], (rows[waiting[-1]][0],), "next") if waiting else None
+        climb = next((each for each in self._climbs if now < each.ends), None)
+        return climb.scene(now) if climb else at_rest(self.frame)
 
 
-def announcement(frame: Frame, scene: Scene, shortened: Callable[[str], str]) -> str:
-    """What the audience is told. `shortened` makes a name fit for the screen."""
-    names = " and ".join(shortened(row.name) for row in scene.lit[:3]) + " and others" * (len(scene.lit) > 3)
+def at_rest(frame: Frame) -> Scene | None:
+    """The scene while nobody climbs: who is next, or who has won."""
+    if not (rows := pairs_of(frame)):
+        return None
+    if not frame.snapshot.frozen:
+        winners = tuple(row for row, _ in rows if row.place == 1)
+        return Scene(rows, 0, winners, "finale") if winners else None
+    waiting = [n for n, (row, _) in enumerate(rows) if row.waiting]
+    # Those who are not on the board yet come first, and will enter at its foot.
+    if len(waiting) < frame.snapshot.players_waiting:
+        return Scene(rows, len(rows) - 1, (), "next")
+    return Scene(rows, waiting[-1], (rows[waiting[-1]][0],), "next") if waiting else None
+
+
+def announcement(frame: Frame, scene: Scene, shortened: Callable[[str], str], gap: str = " ") -> str:
+    """What the audience is told. `shortened` makes a name fit for the screen, and `gap` follows each name."""
+    named = [shortened(row.name) for row in scene.lit[:_MOST_NAMED]]
+    if len(scene.lit) > _MOST_NAMED:
+        named[-1] = f"{len(scene.lit) - _MOST_NAMED + 1:,} others"
+    names = f"{gap}and ".join(filter(None, (f",{gap}".join(named[:-1]), *named[-1:])))
     if scene.act == "next":
         return f"Next: {names or 'a new name'}"
     row = scene.lit[0]
     score = number_text(row.score, frame.snapshot.rules.display, frame.table.score_decimals)
     if scene.act == "finale":
         verb = "share first place" if len(scene.lit) > 1 else "wins" if frame.snapshot.final else "is first"
-        return f"★ {names} {verb} with {score} ★"
+        return f"★ {names}{gap}{verb} with {score} ★"
     if scene.act == "uncovered":
-        return f"{names} has {score}…"
+        return f"{names}{gap}has {score}…"
     if row.is_guest:
-        return f"{names} has {score}, as a guest"
-    moved = "climbs to" if scene.places > 0 else "falls to" if scene.places else "is"
-    return f"{names} {'takes the lead' if row.rank == 1 and scene.places else f'{moved} #{row.rank:,}'} with {score}"
+        return f"{names}{gap}has {score}, as a guest"
+    return f"{names}{gap}{_outcome(row, scene)} with {score}"
 
 
-def _midway(rows: list[tuple[Row, Entry]], at: int, climb: Climb, index: int) -> Scene:
+def _outcome(row: Row, scene: Scene) -> str:
+    is_level = sum(other.place == row.place for other, _ in scene.rows) > 1
+    if is_level:
+        return f"{'falls' if scene.places < 0 else 'draws'} level at #{row.rank:,}"
+    if row.rank == 1 and scene.places:
+        return "takes the lead"
+    return f"{'climbs to' if scene.places > 0 else 'falls to' if scene.places else 'is'} #{row.rank:,}"
+
+
+def _midway(step: Step, index: int) -> Scene:
     """Those whom the player has yet to pass keep their old ranks, and no mark gives the outcome away."""
-    unpassed = range(min(at, index), max(at, index) + 1)
+    rows, origin, goal, old_ranks = step
+    unpassed = range(min(goal, index), max(goal, index) + 1)
     staged = [
-        (row._replace(move=0, rank=climb.old_ranks.get(row.player, row.rank) if n in unpassed else row.rank), entry)
+        (row._replace(move=0, rank=old_ranks.get(row.player, row.rank) if n in unpassed else row.rank), entry)
         for n, (row, entry) in enumerate(rows)
     ]
-    row, entry = staged.pop(at)
-    first_rank = climb.old_ranks.get(row.player, index + 1)
-    row = row._replace(rank=first_rank if index == climb.origin else index + 1)
+    row, entry = staged.pop(goal)
+    row = row._replace(rank=old_ranks.get(row.player, index + 1) if index == origin else index + 1)
     staged.insert(index, (row, entry))
     return Scene(staged, index, (row,), "uncovered")

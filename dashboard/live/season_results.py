@@ -8,7 +8,7 @@ from dashboard.live.names import Names
 from dashboard.live.table_builder import TableBuilder
 from leaderboard import MAX_COHORT, AsyncLeaderboard, Season, Snapshot, printable, show_score
 
-_MOST_NAMED = 5
+_MOST_NAMED, _LONGEST_NAME = 5, 100
 
 
 class SeasonResults(NamedTuple):
@@ -31,7 +31,7 @@ async def read_results(
     winners, others = winners[:_MOST_NAMED], " and others" * (len(winners) > _MOST_NAMED)
     prize = f"cohort {cohort:,}" if cohort else f"season {season.label}"
     await names.load(top, winners)
-    subject = " and ".join(printable(names.name(winner))[:40] for winner in winners) + others
+    subject = " and ".join(printable(names.name(winner))[:_LONGEST_NAME] for winner in winners) + others
     decimals = max(score_decimals, TableBuilder().observe(top).score_decimals)
     score = show_score(top.leader.score, top.rules.display, decimals)
     return SeasonResults(

@@ -46,7 +46,7 @@ class Watcher:
         *,
         only_polls: bool = False,
     ) -> None:
-        """With `only_polls` it takes no events, which suits slow frames that have no activity feed."""
+        """With `only_polls` it takes no events and draws every read, which suits slow frames with no activity feed."""
         self._server, self._names, self._only_polls = server, Names(server), only_polls
         self._on_frame, self._on_status, self._on_season_result = on_frame, on_status, on_season_result
         self._view: View | None = None
@@ -164,7 +164,8 @@ class Watcher:
 
     async def _read_frame(self, view: View, builder: FrameBuilder, now: float) -> bool:
         """Read the board, and pass a frame on if one is due. Returns True if the board has changed."""
-        forced = self._view_changed.is_set() or self._status.state != "live" or self.frame_time >= NUMBERS_SECONDS
+        is_paced = not self._only_polls and self.frame_time < NUMBERS_SECONDS
+        forced = self._view_changed.is_set() or self._status.state != "live" or not is_paced
         self._view_changed.clear()
         try:
             async with asyncio.timeout(READ_TIMEOUT):

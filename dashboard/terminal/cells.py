@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len, chop_cells, set_cell_size
 
 from leaderboard import printable
 
@@ -30,6 +30,17 @@ def clip(text: str, width: int) -> str:
 def fit(text: str, width: int) -> str:
     """A user's text, with control characters replaced, exactly `width` cells wide."""
     return set_cell_size(clip(text, width), width) if width > 0 else ""
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """Printable text as lines of at most `width` cells, which break between words where they can."""
+    lines: list[str] = []
+    for word in text.split(" "):
+        if lines and cell_len(lines[-1]) + 1 + cell_len(word) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines += chop_cells(word, max(2, width))
+    return lines
 
 
 def shorten(line: Line, width: int) -> Line:

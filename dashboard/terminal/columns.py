@@ -15,8 +15,6 @@ from leaderboard import Rules, show_gap, show_score
 MEDALS: dict[int | None, str] = {1: "gold", 2: "silver", 3: "bronze"}
 _ZONES = {1: ("↑ ", "good"), -1: ("↓ ", "bad"), 0: ("  ", "plain")}
 MOVE, SHORTEST_NAME, SHORTEST_BAR = 5, 13, 8
-PROJECTED_NAME = 28
-"""The most cells that the projector sets aside for a name when it chooses a layout."""
 
 score_text = lru_cache(maxsize=1024)(show_score)
 gap_text = lru_cache(maxsize=1024)(show_gap)
@@ -50,8 +48,8 @@ def decimals_of(texts: Sequence[str]) -> int:
 
 
 @lru_cache(maxsize=2048)
-def name_width(name: str) -> int:
-    return cell_len(clip(name, 48))
+def name_width(name: str, most: int = 48) -> int:
+    return cell_len(clip(name, most))
 
 
 def is_icon(avatar: str) -> bool:
@@ -92,6 +90,7 @@ def plan(
     longest = max(24, math.ceil(widest_name / 12) * 12)
     floor = bar_floor(base, rows, rules)
     bar_width = max(spare + SHORTEST_NAME - longest, spare // 3) if bars and floor is not None else 0
+    bar_width = min(bar_width, spare + SHORTEST_NAME - whole_name)
     bar_width *= bar_width >= SHORTEST_BAR
     name = max(0, SHORTEST_NAME + spare - bar_width)
     return Columns(

@@ -1,8 +1,9 @@
-"""Shortens the names of values and rounds so that they can still be told apart."""
+"""Shortens the names of values, rounds, players and tabs so that they can still be told apart."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import zip_longest
 
 from rich.cells import cell_len
@@ -32,6 +33,21 @@ def shortened(names: Sequence[str], widths: Sequence[int]) -> list[str]:
         for number, index in enumerate(group[1:], 2):
             labels[index] = f"{clip(texts[index], widths[index] - len(str(number)) - 1)}~{number}"
     return labels
+
+
+@lru_cache(maxsize=16)
+def told_apart(names: tuple[str, ...], width: int) -> dict[str, str]:
+    """The label of each name. Only names that are the same have the same one."""
+    labels = {name: clip(name, _WHOLE) for name in names}
+    long = [name for name, label in labels.items() if cell_len(label) > width]
+    return labels | dict(zip(long, shortened(long, [width] * len(long)), strict=True))
+
+
+def with_its_end(title: str, width: int) -> str:
+    """Of a title such as "Cup · Group A", the last part is the last to be cut."""
+    event, dot, table = clip(title, _WHOLE).rpartition(" · ")
+    room = width - cell_len(dot + table)
+    return clip(event, room) + dot + table if room > 1 else clip(table, width)
 
 
 def _with_initials(texts: list[str], widths: Sequence[int]) -> list[str]:

@@ -11,7 +11,7 @@ from dashboard.terminal.cells import Line, bar, clip, shorten, width_of
 from dashboard.terminal.digits import large
 from leaderboard import Entry
 
-_BETWEEN = 3
+_BETWEEN, _LONGEST_NOTE = 3, 28
 _MOST_LARGE = 60
 """No terminal has room for more."""
 
@@ -27,7 +27,7 @@ def figures(frame: Frame, rows: Sequence[Row]) -> tuple[list[tuple[str, ...]], l
 def least_width(frame: Frame, name: int) -> int:
     ranks, scores = figures(frame, frame.rows[:_MOST_LARGE])
     numbers = max(len(rank[0]) for rank in ranks) + max(len(score[0]) for score in scores)
-    return numbers + 2 * _BETWEEN + min(name, columns.PROJECTED_NAME) + columns.MOVE
+    return numbers + 2 * _BETWEEN + name + columns.MOVE
 
 
 def large_rows(frame: Frame, pairs: Sequence[tuple[Row, Entry]], width: int) -> list[list[Line]]:
@@ -46,7 +46,7 @@ def large_rows(frame: Frame, pairs: Sequence[tuple[Row, Entry]], width: int) -> 
         gauge: Line = ((bar(share, middle), medal or "bar"),)
         name = _name(row, middle)
         for text in note_texts(entry, frame.table.notes).values():
-            if width_of(longer := (*name, (" " * _BETWEEN + clip(text, columns.PROJECTED_NAME), "muted"))) <= middle:
+            if width_of(longer := (*name, (" " * _BETWEEN + clip(text, _LONGEST_NOTE), "muted"))) <= middle:
                 name = longer
         between = (name, numbers, gauge) if len(frame.table.columns) > 1 else ((), name, gauge)
         drawn.append(

@@ -93,6 +93,7 @@ class Planner:
         self._notes: dict[str, int] = {}
 
     def layout(self, frame: Frame, leader: Entry, width: int, whole_name: int = 0) -> Layout:
+        """Columns give way until the names have `whole_name` cells."""
         table, rules = frame.table, frame.snapshot.rules
         plan = columns.plan(
             frame.rows, leader.score, rules, table.score_decimals, width, bars=True, whole_name=whole_name
@@ -101,7 +102,7 @@ class Planner:
         if not table.columns:
             return plain
         self._observe(frame)
-        return self._with_columns(frame, plain, width)
+        return self._with_columns(frame, plain, width, whole_name)
 
     def _observe(self, frame: Frame) -> None:
         if (board := (frame.view.board, frame.snapshot.season)) != self._board:
@@ -117,7 +118,7 @@ class Planner:
         texts = (name, *(note_text(entry, name) for entry in entries))
         return min(_LONGEST_NOTE, max(self._notes.get(name, 0), *map(columns.name_width, texts)))
 
-    def _with_columns(self, frame: Frame, plain: Layout, width: int) -> Layout:
+    def _with_columns(self, frame: Frame, plain: Layout, width: int, needed_name: int) -> Layout:
         table, (score, *others) = frame.table, frame.table.by_importance[:_MOST_COLUMNS]
         # A score is never rounded, so one with a long fraction can be wider than its column.
         widest = max(len(score.cell(entry).text) for entry in frame.snapshot.rows)
@@ -126,8 +127,8 @@ class Planner:
         rank = max(2, len(f"{frame.snapshot.size:,}") + (not zone))
         # Two cells go to the cursor's marker and the space before the name, and one keeps a bracket off the name.
         clearance = any(column.droppable for column in others)
-        whole_name = min(self._name, _LONGEST_NAME)
-        least_name = min(whole_name, max(columns.SHORTEST_NAME, width // 5))
+        whole_name = needed_name or min(self._name, _LONGEST_NAME)
+        least_name = needed_name or min(whole_name, max(columns.SHORTEST_NAME, width // 5))
         room = width - 2 - zone - rank - clearance
         notes = fit_notes(self._notes, (score, *others), room - whole_name)
         slots, name, spare = fit_columns((score, *others), room - sum(notes.values()), least_name, whole_name)

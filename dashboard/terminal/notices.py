@@ -2,9 +2,13 @@
 
 import shlex
 
+from rich.cells import cell_len, set_cell_size
+
 from dashboard.live.frame import Frame, Status
 from dashboard.live.reveal import Scene, announcement
-from dashboard.terminal.cells import Line, clip, width_of
+from dashboard.terminal.cells import Line, clip, width_of, wrapped
+from dashboard.terminal.headings import told_apart
+from dashboard.terminal.projection import LONGEST_NAME
 
 ORDER_WORDS: dict[str | None, str] = {"asc": "lowest first", "desc": "highest first"}
 NO_BOARDS = (
@@ -59,8 +63,21 @@ def repair_notice(frame: Frame | None, width: int) -> Line:
     return next((line for line in lines if width_of(line) <= width), lines[-1])
 
 
-def reveal_caption(frame: Frame, scene: Scene) -> Line:
-    text = announcement(frame, scene, lambda name: clip(name, 32))
-    if scene.act == "next":
-        return ((f" {text} ", "gold!"),)
-    return (" ", "plain"), (f"  {text}  ", "warning!"), (" ", "plain")
+def reveal_caption(frame: Frame, scene: Scene, width: int, most_lines: int) -> list[Line]:
+    """Where it would have more than `most_lines`, the names are shortened, and never the place or the score."""
+    names = tuple(row.name for row in scene.lit)
+
+    def lines_of(longest: int, gap: str = " ") -> list[str]:
+        text = announcement(frame, scene, told_apart(names, longest).__getitem__, gap)
+        return [line for part in text.split("\n") for line in wrapped(part, width - 4)]
+
+    lines = lines_of(LONGEST_NAME)
+    if len(lines) > 1 and len(listed := lines_of(LONGEST_NAME, "\n")) <= most_lines:
+        lines = listed
+    for longest in range(LONGEST_NAME, 0, -4):
+        if len(lines) > most_lines:
+            lines = lines_of(longest)
+    widest = max(map(cell_len, lines))
+    lines = [(" " * ((widest - cell_len(line)) // 2) + line) for line in lines]
+    style = "gold!" if scene.act == "next" else "warning!"
+    return [((" ", "plain"), (f" {set_cell_size(line, widest)} ", style), (" ", "plain")) for line in lines]

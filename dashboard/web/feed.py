@@ -6,7 +6,8 @@ import time
 from typing import NamedTuple
 
 from dashboard.live.frame import Frame, Status, View
-from dashboard.live.reveal import Reveal, Scene, announcement
+from dashboard.live.reveal import Scene, announcement, at_rest
+from dashboard.live.reveals import Reveals
 from dashboard.live.watcher import Watcher
 from dashboard.web.following import Following
 from dashboard.web.payloads import Json, Presenter, label
@@ -17,6 +18,8 @@ PAGE_ROWS = 25
 HEARTBEAT_SECONDS = 3.0
 """A frame that has not changed is sent again after this long, so that silence means a lost connection."""
 _RACE_SECONDS, _NEWS_SECONDS = 2.0, 12.0
+_MOST_LISTED, _ONE_LINE = 5, 80
+"""So many winners each get a line, if their names have more characters than that in all."""
 
 
 class Page(NamedTuple):
@@ -25,6 +28,7 @@ class Page(NamedTuple):
     start: int = 1
     rows: int = PAGE_ROWS
     stages_reveal: bool = False
+    is_projected: bool = False
 
 
 class Viewer:
@@ -40,8 +44,8 @@ class Viewer:
 
 
 class Feed:
-    def __init__(self, published: Published, page: Page) -> None:
-        self._published, self.page = published, page
+    def __init__(self, published: Published, page: Page, reveals: Reveals) -> None:
+        self._published, self.page, self._reveals = published, page, reveals
         self.viewers: set[Viewer] = set()
         self.race: Piece | None = None
         self.race_viewers = 0
@@ -49,7 +53,7 @@ class Feed:
         self.has_ended = False
         self.watcher = Watcher(published.server, self._take_frame, self._take_status, self._take_news, only_polls=True)
         board = published.server.board(page.board).season(page.season or 0)
-        self._following, self._reveal = Following(published.server, board, self.publish), Reveal()
+        self._following = Following(published.server, board, self.publish)
         self._fields: Json = {}
         self._frame: Frame | None = None
         self._opening: Piece | None = None
@@ -86,6 +90,15 @@ class Feed:
         """Waits until there is something to send. Returns nothing once a feed of the viewer's has ended."""
         await viewer.is_due.wait()
         viewer.is_due.clear()
+        return self._pieces(viewer)
+
+    async def latest(self, viewer: Viewer) -> list[Piece]:
+        """As `next_event`, but it waits only for the feed's first frame, and leaves nothing out as already sent."""
+        await viewer.is_due.wait()
+        viewer.race = None
+        return self._pieces(viewer)
+
+    def _pieces(self, viewer: Viewer) -> list[Piece]:
         if self.has_ended or self._opening is None or (viewer.race_feed and viewer.race_feed.has_ended):
             return []
         pieces = [self._opening]
@@ -140,7 +153,7 @@ class Feed:
         self._frame, self._framed_at = frame, now
         self._following.take_frame(frame)
         if self.page.stages_reveal:
-            self._reveal.observe(frame, now)
+            self._reveals.observe(frame, now)
         if frame.race is None:
             self.race = None
         elif self.race_viewers and (self.race is None or now - self._raced_at >= _RACE_SECONDS):
@@ -148,8 +161,22 @@ class Feed:
             self._raced_at = now
         news = self._news if now - self._news_at < _NEWS_SECONDS else None
         states = {"news": news, "stale": False, "outdated": self._published.is_outdated}
-        scene = self._reveal.scene(now)
-        self.publish(presenter.frame(scene) | states | {"scene": scene and _scene_fields(frame, scene)})
+        scene = self._reveals.of(frame.view.source).scene(now) if self.page.stages_reveal else None
+        fields = presenter.frame(scene) | states | {"scene": _scene_fields(frame, scene)}
+        self.publish(fields | self._projector_fields(frame, now) if self.page.is_projected else fields)
+
+    def _projector_fields(self, frame: Frame, now: float) -> Json:
+        reveals, source = self._reveals, frame.view.source
+        running = (each for each in reveals.running(source, now) if each[1] == self.page.season)
+        fields: Json = {"reveals": [{"board": each[0], "step": reveals.of(each).steps} for each in running]}
+        if self.page.stages_reveal and not reveals.of(source).steps:
+            # A page may know of a reveal that began before this process did.
+            fields["standby"] = _scene_fields(frame, at_rest(frame))
+        return fields
+
+    @property
+    def rows(self) -> int:
+        return len(self._frame.rows) if self._frame else 0
 
     def _take_status(self, status: Status) -> None:
         if status.state == "failed" or (status.state == "reconnecting" and self._frame is None):
@@ -167,6 +194,10 @@ class Feed:
             viewer.is_due.set()
 
 
-def _scene_fields(frame: Frame, scene: Scene) -> Json:
+def _scene_fields(frame: Frame, scene: Scene | None) -> Json | None:
+    if scene is None:
+        return None
     lit = [row.player for row in scene.lit]
-    return {"act": scene.act, "text": announcement(frame, scene, label), "focus": scene.focus, "lit": lit}
+    is_list = 1 < len(lit) <= _MOST_LISTED and sum(len(row.name) for row in scene.lit) > _ONE_LINE
+    text = announcement(frame, scene, label, "\n" if is_list else " ")
+    return {"act": scene.act, "text": text, "focus": scene.focus, "lit": lit}

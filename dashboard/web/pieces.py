@@ -1,8 +1,9 @@
 """An event is put together from pieces, each of which is encoded and compressed once for all who are sent it."""
 
 import json
+import struct
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 GZIP_HEADER = b"\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\xff"
@@ -20,7 +21,7 @@ class Piece:
 
     @classmethod
     def opening(cls, fields: Mapping[str, Any]) -> "Piece":
-        return cls(f"data: {_as_json(fields)[:-1]}")
+        return cls(_as_json(fields)[:-1])
 
     @classmethod
     def field(cls, name: str, value: object) -> "Piece":
@@ -39,3 +40,10 @@ class Piece:
     def unless_same_as(self, old: "Piece | None") -> "Piece":
         """Returns `old` if it has the same text, so that `is` tells whether a piece has changed."""
         return old if old and old.plain == self.plain else self
+
+
+def gzipped(pieces: Sequence[Piece]) -> bytes:
+    """A whole gzip file, which ends with an empty last block, a checksum and the length."""
+    plain = b"".join(piece.plain for piece in pieces)
+    ending = b"\x03\x00" + struct.pack("<II", zlib.crc32(plain), len(plain))
+    return b"".join((GZIP_HEADER, *(piece.deflated for piece in pieces), ending))

@@ -37,12 +37,14 @@ class Pages:
         return Response(_qr_code(self._link(request)), headers=HEADERS, media_type="image/svg+xml")
 
     def _link(self, request: Request) -> str:
-        name = query.Link.of(request).board
+        asked = query.Link.of(request)
+        name = asked.board
         if name and not self._published.could_include(name):
             raise NotPublishedError(name)
         base = self._addresses.for_others(request.headers.get("host", ""))
-        is_default = not name or list(self._published.names) == [name]
-        return base if is_default else f"{base}?{urlencode({'board': name}, safe='/:')}"
+        choices = {"board": None if list(self._published.names) == [name] else name, "season": asked.season}
+        chosen = urlencode({key: value for key, value in choices.items() if value}, safe="/:")
+        return f"{base}?{chosen}" if chosen else base
 
 
 @lru_cache(64)

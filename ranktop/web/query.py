@@ -26,6 +26,7 @@ class Query(Struct):
 
 class Link(Query):
     board: Annotated[_Name | None, _BOARD] = None
+    season: Annotated[_Name | None, _SEASON] = None
 
 
 class Board(Query):
@@ -59,3 +60,5 @@ class Stream(Season):
     player: Annotated[_Name | None, Meta(description="The id of a player to follow.")] = None
     race: Annotated[_Switch, Meta(description="1 adds `race` to a frame whenever the chart has changed.")] = 0
     reveal: Annotated[_Switch, Meta(description="1 stages a reveal in the first 1,000 rows, and in `scene`.")] = 0
+    projector: Annotated[_Switch, Meta(description="1 adds `reveals`, and asks for ten frames a second.")] = 0
+    poll: Annotated[_Switch, Meta(description="1 gives the latest frame as JSON, in place of a stream.")] = 0

@@ -1,17 +1,18 @@
-"""Sends a feed to one viewer as server-sent events."""
+"""Sends a feed to one viewer as server-sent events, or a frame at a time to a viewer who polls."""
 
 import asyncio
 from operator import attrgetter
 
 from starlette.requests import Request
+from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from dashboard.live.pause import MOST_ROWS
 from dashboard.web.feed import Feed, Page, Viewer
 from dashboard.web.feeds import Feeds
-from dashboard.web.pieces import GZIP_HEADER
+from dashboard.web.pieces import GZIP_HEADER, Piece, gzipped
 from ranktop.web import query
-from ranktop.web.responses import accepts_gzip
+from ranktop.web.responses import NOT_CACHED, accepts_gzip
 
 _HEADERS = [
     (b"content-type", b"text/event-stream; charset=utf-8"),
@@ -21,6 +22,7 @@ _HEADERS = [
     # Without this, nginx holds events back until its buffer is full.
     (b"x-accel-buffering", b"no"),
 ]
+_DATA = Piece("data: ")
 
 
 class Stream:
@@ -30,7 +32,12 @@ class Stream:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
         asked = query.Stream.of(request)
-        page, compresses = await self._feeds.checked(_page_of(asked)), accepts_gzip(request)
+        compresses = accepts_gzip(request)
+        if asked.poll:
+            pieces = await self._feeds.poll(_page_of(asked), asked.player, race=bool(asked.race))
+            await _whole_frame(pieces, compresses)(scope, receive, send)
+            return
+        page = await self._feeds.checked(_page_of(asked))
         with self._feeds.watching(page, asked.player, race=bool(asked.race)) as (feed, viewer):
             headers = _HEADERS + [(b"content-encoding", b"gzip")] * compresses
             await send({"type": "http.response.start", "status": 200, "headers": headers})
@@ -47,8 +54,14 @@ class Stream:
 
 def _page_of(asked: query.Stream) -> Page:
     if asked.reveal:
-        return Page(asked.board, asked.season, 1, MOST_ROWS, stages_reveal=True)
-    return Page(asked.board, asked.season, asked.start, asked.count)
+        return Page(asked.board, asked.season, 1, MOST_ROWS, stages_reveal=True, is_projected=True)
+    return Page(asked.board, asked.season, asked.start, asked.count, is_projected=bool(asked.projector))
+
+
+def _whole_frame(pieces: list[Piece], compresses: bool) -> Response:
+    headers = NOT_CACHED | {"vary": "accept-encoding"} | ({"content-encoding": "gzip"} if compresses else {})
+    body = gzipped(pieces) if compresses else b"".join(piece.plain for piece in pieces)
+    return Response(body, 200, headers, "application/json")
 
 
 async def _send_events(feed: Feed, viewer: Viewer, send: Send, compresses: bool) -> None:
@@ -56,5 +69,6 @@ async def _send_events(feed: Feed, viewer: Viewer, send: Send, compresses: bool)
     if compresses:
         await send({"type": "http.response.body", "body": GZIP_HEADER, "more_body": True})
     while pieces := await feed.next_event(viewer):
-        await send({"type": "http.response.body", "body": b"".join(map(encoded, pieces)), "more_body": True})
+        body = b"".join(map(encoded, (_DATA, *pieces)))
+        await send({"type": "http.response.body", "body": body, "more_body": True})
     await send({"type": "http.response.body"})

@@ -16,16 +16,15 @@ def test_the_feed_marks_the_first_round_that_does_not_count(blocking, score, dro
         assert changes.describe(events.get(20), None).dropped == dropped
 
 
-@pytest.mark.parametrize(("count", "act"), [(3, "uncovered"), (4, "next")])
-async def test_up_to_three_players_uncovered_between_frames_are_still_staged(watch, quiz, count, act):
+@pytest.mark.parametrize(("count", "act"), [(3, "uncovered"), (4, "finale")])
+async def test_up_to_three_players_uncovered_as_the_freeze_ends_are_still_staged(watch, quiz, count, act):
     quiz.freeze()
-    quiz.submit_many((f"Team {letter}", 10, None, "R3") for letter in "ABCDE")
+    quiz.submit_many((f"Team {letter}", 10, None, "R3") for letter in "ABCDE"[:count])
     reveal = Reveal()
     async with watch("quiz") as viewer:
-        await viewer.sees("frozen, 5 waiting")
+        await viewer.sees(f"frozen, {count} waiting")
         reveal.observe(viewer.app.board.frame, 0)
-        for _ in range(count):
-            quiz.reveal()
-        await viewer.sees(f"frozen, {5 - count} waiting")
+        quiz.unfreeze()
+        await viewer.until(lambda: not viewer.app.board.frame.snapshot.frozen)
         reveal.observe(viewer.app.board.frame, 0)
     assert reveal.scene(0).act == act

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from dashboard.live.reveal import Reveal
 from dashboard.terminal import projection
+from tests.support.hall import TEAMS, tied_quiz
 
 
 @pytest.mark.parametrize("size", [(40, 12), (80, 24), (120, 40), (200, 55)])
@@ -74,7 +75,7 @@ async def test_the_finale_is_as_long_if_the_freeze_ends_a_frame_later(watch, qui
     reveal = Reveal()
     for frame in (before, replace(after, snapshot=replace(after.snapshot, rules=before.snapshot.rules)), after):
         reveal.observe(frame, 0)
-    assert (reveal.scene(29).act, reveal.scene(31)) == ("finale", None)
+    assert (reveal.scene(32).act, reveal.scene(34)) == ("finale", None)
 
 
 async def test_a_climb_passes_one_row_at_a_time(watch, quiz):
@@ -98,6 +99,59 @@ async def test_a_climb_passes_one_row_at_a_time(watch, quiz):
         ("next", "ABFCDE", 1),
     ]
     assert all([row.rank for row, _ in scene.rows] == list(range(1, 13)) for scene in scenes)
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)])
+async def test_long_names_and_every_winner_are_shown_whole(watch, blocking, size):
+    board = tied_quiz(blocking.board("quiz"), winners=10)
+    async with watch("quiz", size=size, projector=True) as viewer:
+        await viewer.sees("Time is up, frozen, 23 waiting", "1 2 3 4 5 6 7 Total")
+        seen, pages = "", viewer.app.board.panes.projector.pages
+        for page in range(1, pages + 1):
+            await viewer.sees(f"page {page} of {pages}" * (pages > 1))
+            seen += " ".join(re.sub(r"[\d?]", "", viewer.text()).split())
+            await viewer.press("down")
+        assert [team for team in TEAMS if team not in seen] == []
+        board.unfreeze()
+        await viewer.sees("share first place with 100 ★")
+        finale = viewer.text().partition("share first")[0]
+        assert {team for team in TEAMS if team in finale} == set(TEAMS[-10:])
+
+
+async def test_where_there_is_no_room_names_still_differ_and_the_news_is_whole(watch, blocking, monkeypatch):
+    for name in ("PAUSE_SECONDS", "REST_SECONDS"):
+        monkeypatch.setattr(f"dashboard.live.reveal.{name}", 0)
+    board = blocking.board("wc:Group A", rules={"title": "The World Cup of the Tuesday Quizzers"})
+    board.submit_many({f"{TEAMS[2]} {end}": 5 for end in ("Owls", "Bats")})
+    board.freeze()
+    board.submit(f"{TEAMS[2]} Bats", 1000)
+    async with watch("wc:Group A", size=(44, 14), projector=True) as viewer:
+        await viewer.sees("Group A", "Owls", "Bats", "1 waiting")
+        board.reveal()
+        await viewer.sees("is first with 1,005")
+        assert "Bats" in viewer.text().partition("is first")[0]
+
+
+@pytest.mark.parametrize("edit", [None, {}])
+async def test_it_goes_to_a_reveal_and_stays(watch, quiz, blocking, monkeypatch, edit):
+    monkeypatch.setattr("dashboard.terminal.screens.main.screen.PAGE_SECONDS", 1000)
+    monkeypatch.setattr("dashboard.live.reveal.PAUSE_SECONDS", 0)
+    monkeypatch.setattr("dashboard.live.reveal.REST_SECONDS", 0)
+    blocking.board("other").submit("solo", 1)
+    quiz.freeze()
+    quiz.submit_many([("Team F", 10, None, "R3"), ("Team A", 1, None, "R3")])
+    async with watch("quiz", "other", size=(80, 24), projector=True, edit=edit) as viewer:
+        screen = viewer.app.board
+        await viewer.sees("2 waiting")
+        screen.tour.turn()
+        # Space reveals on the board that is on screen, so that one stays frozen.
+        assert screen.tabs.current == ("other" if edit is None else "quiz")
+        await viewer.press("2")
+        await viewer.sees("solo")
+        quiz.reveal()
+        await viewer.sees("Next: Team A")
+        screen.tour.turn()
+        assert screen.tabs.current == "quiz"
 
 
 @settings(max_examples=300, deadline=None, derandomize=True, database=None)

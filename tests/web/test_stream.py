@@ -10,6 +10,7 @@ from dashboard.web.feed import Page
 from dashboard.web.pieces import GZIP_HEADER, Piece
 from leaderboard import Row
 from tests.support.servers import until
+from tests.support.web import conforms
 
 
 def order(frame):
@@ -146,6 +147,40 @@ def test_a_reveal_is_staged(web, b):
         assert (frame["scene"]["text"], order(frame)) == ("cy has 10…", ["ana", "bo", "cy"])
         frame = frames.until(lambda frame: frame["scene"]["act"] == "placed")
         assert (frame["scene"]["text"], order(frame)) == ("cy takes the lead with 10", ["cy", "ana", "bo"])
+
+
+@pytest.mark.parametrize("encoding", ["gzip", "identity"])
+def test_polls_share_the_feed_of_a_stream_and_keep_their_player_and_race(web, b, monkeypatch, encoding):
+    def poll():
+        asked = {"board": "b", "player": "p29", "race": 1, "poll": 1}
+        response = web.client.get("api/stream", params=asked, headers={"Accept-Encoding": encoding})
+        return conforms(response.json(), {"$ref": "#/components/schemas/Frame"})
+
+    b.create(rounds="all")
+    b.submit_many(Row(f"p{n}", -n, None, "1") for n in range(30))
+    with web.stream(board="b") as frames:
+        until(lambda: {"follow", "race"} <= poll().keys())
+        again = poll()
+        assert (again["rows"], again["follow"]["position"], "race" in again) == (frames.until()["rows"], 30, True)
+        assert (len(web.site.feeds._running), web.site.feeds.viewers) == (1, 2)
+        monkeypatch.setattr("dashboard.web.feeds._POLL_SECONDS", 0)
+        until(lambda: web.site.feeds.viewers == 1)
+    web.get("stream", 404, board="other", poll=1)
+
+
+def test_polls_count_against_the_limit_on_viewers(serve):
+    web = serve("b", most_viewers=2)
+    until(lambda: web.client.get("api/stream?board=b&poll=1").status_code == 503)
+    until(lambda: web.client.get("api/stream?board=b&poll=1").status_code == 200)
+
+
+def test_only_a_projector_is_read_ten_times_a_second(web):
+    with web.stream(board="b"), web.stream(board="b", projector=1):
+        feeds = web.site.feeds._running
+        assert {page.is_projected: each.feed.watcher.frame_time for page, each in feeds.items()} == {
+            True: 0.1,
+            False: 0.2,
+        }
 
 
 def test_a_quiet_board_has_a_heartbeat(web, b, monkeypatch):

@@ -11,12 +11,15 @@ from dashboard.live.countdown import countdown_caption
 from dashboard.live.frame import Frame, Row, Status, state_of
 from dashboard.live.pause import MOST_ROWS
 from dashboard.live.reveal import Reveal, Scene
+from dashboard.live.reveals import Reveals
 from dashboard.terminal import columns, large_rows, projection
-from dashboard.terminal.cells import Line, clip, on_background, shorten, spread, width_of
+from dashboard.terminal.cells import Line, Span, centred, on_background, shorten, spread, width_of
 from dashboard.terminal.digits import large
+from dashboard.terminal.headings import with_its_end
 from dashboard.terminal.layout import Planner
 from dashboard.terminal.notices import instead_of_rows, repair_notice, reveal_caption
-from dashboard.terminal.projection import GUTTER, Grid
+from dashboard.terminal.projection import GUTTER, LONGEST_NAME, Grid, Names
+from dashboard.terminal.small_rows import small_rows
 from dashboard.terminal.widgets.caption import caption_lines
 from dashboard.terminal.widgets.countdown import time_left
 from dashboard.terminal.widgets.pane import FramePane, PaneLine
@@ -26,7 +29,9 @@ from leaderboard import Entry
 PAGES_IN_A_TOUR = 5
 """After so many pages the first comes round again, and the tour then goes on where it left off."""
 _WIDEST_ROW, _TALL_HEADER_FROM = 150, 30
+_PAGE_NUMBER = len(" page 10 of 10")
 _ANIMATION_SECONDS = 0.05
+_NEWS = len(" takes the lead with 1,000,000")
 
 
 class Projector(FramePane):
@@ -39,10 +44,11 @@ class Projector(FramePane):
 
     def __init__(self, top: int | None) -> None:
         super().__init__()
-        self.top, self.page, self.reveal = top, 0, Reveal()
+        self.top, self.page, self.reveals = top, 0, Reveals()
         self._planner = Planner()
         self._grid: Grid | None = None
         self._widest_name = self._widest_score = self._pages_shown = 0
+        self._names = Names(0, 1)
         self._resume_at: dict[object, int] = {}
         self._scene: Scene | None = None
 
@@ -50,9 +56,15 @@ class Projector(FramePane):
         self._animation = self.set_interval(_ANIMATION_SECONDS, self._animate_reveal, pause=True)
 
     @property
+    def reveal(self) -> Reveal:
+        """That of the board on screen."""
+        return self.reveals.of(self.frame.view.source) if self.frame else Reveal()
+
+    @property
     def _players(self) -> int:
         snapshot = self.frame.snapshot if self.frame else None
         size = min(snapshot.size, MOST_ROWS if self._needs_everyone else snapshot.size) if snapshot else 0
+        size = len(self._scene.rows) if self._scene else size
         return min(size, self.top or size)
 
     @property
@@ -73,8 +85,9 @@ class Projector(FramePane):
         return 1 + self.page * count, max(1, min(count, MOST_ROWS))
 
     def show(self, frame: Frame | None) -> None:
-        self.reveal.observe(frame, time.monotonic())
-        if frame is None:
+        if frame:
+            self.reveals.observe(frame, time.monotonic())
+        else:
             self.page = self._pages_shown = self._widest_name = self._widest_score = 0
             self._grid = None
         super().show(frame)
@@ -125,8 +138,12 @@ class Projector(FramePane):
         header = self._header(width) + caption_lines(frame, width, self.app.size.height)
         notice = instead_of_rows(frame, self.status)
         rows: list[Line] = []
+        said = [repair_notice(frame, width - _PAGE_NUMBER * (self.pages > 1))]
         if frame and not notice and self.inner_height:
-            grid = self._grid = self._choose_grid(frame, width, self.inner_height - len(header) - 1)
+            self._measure(frame)
+            if scene:
+                said = self._announcement(frame, scene, width, self.inner_height - len(header))
+            grid = self._grid = self._choose_grid(frame, width, self.inner_height - len(header) - len(said))
             self.page = min(scene.focus // grid.capacity if scene else self.page, self.pages - 1)
             if not (pairs := self._on_page(frame, grid, scene)):
                 return  # The page's rows have been asked for.
@@ -134,20 +151,39 @@ class Projector(FramePane):
                 # Gaps and bars that were measured from the true leader would give a climb's end away.
                 frame = replace(frame, snapshot=replace(frame.snapshot, leader=scene.rows[0][1]))
             rows = self._rows(frame, grid, pairs, width, {row.player for row in scene.lit} if scene else set())
-        body: list[PaneLine] = [((("  ", "plain"), *line), "") for line in (*header, self._rule(width, scene), *rows)]
+        lines = *header, *(centred(line, width) for line in said[:-1]), self._rule(width, said[-1]), *rows
+        body: list[PaneLine] = [((("  ", "plain"), *line), "") for line in lines]
         self.paint(body + self.message(*notice)[len(body) :] if notice else body)
 
-    def _choose_grid(self, frame: Frame, width: int, height: int) -> Grid:
+    def _measure(self, frame: Frame) -> None:
         display = frame.snapshot.rules.display
         names = (
-            columns.name_width(row.name) + 3 * (columns.is_icon(row.avatar) + bool(row.waiting)) for row in frame.rows
+            columns.name_width(row.name, LONGEST_NAME) + 3 * (columns.is_icon(row.avatar) + bool(row.waiting))
+            for row in frame.rows
         )
         scores = (len(columns.score_text(row.score, display)) for row in (frame.rows[0], frame.rows[-1]))
-        name = self._widest_name = max(self._widest_name, *names)
-        score = self._widest_score = max(self._widest_score, 5, *scores)
-        least, large_least = projection.least_width(frame.table, name, score), large_rows.least_width(frame, name)
+        self._widest_name, self._widest_score = max(self._widest_name, *names), max(self._widest_score, 5, *scores)
+
+    def _announcement(self, frame: Frame, scene: Scene, width: int, height: int) -> list[Line]:
+        """Until the finale it has the lines that the longest name would need, so that the rows keep still."""
+        if scene.act == "finale":
+            return reveal_caption(frame, scene, width, height - 3)
+        count = min(1 + (self._widest_name + _NEWS) // max(1, width - 6), max(1, height // 4))
+        lines = reveal_caption(frame, scene, width, count)
+        return [*[()] * (count - len(lines)), *lines]
+
+    def _choose_grid(self, frame: Frame, width: int, height: int) -> Grid:
+        table, name, score = frame.table, self._widest_name, self._widest_score
+        self._names = projection.room_for_names(table, name, score, min(width, _WIDEST_ROW))
+        least = projection.least_width(table, self._names.width if self._names.lines > 1 else name, score)
         return projection.choose(
-            self._players, width, height, least, large_least, has_headings=bool(frame.table.columns)
+            self._players,
+            width,
+            height,
+            least,
+            large_rows.least_width(frame, name),
+            has_headings=bool(table.columns),
+            name_lines=self._names.lines,
         )
 
     def _on_page(self, frame: Frame, grid: Grid, scene: Scene | None) -> Sequence[tuple[Row, Entry]]:
@@ -167,9 +203,8 @@ class Projector(FramePane):
         else:
             rows, entries = zip(*pairs, strict=True)
             page = replace(frame, rows=rows, snapshot=replace(frame.snapshot, rows=entries))
-            name_width = min(self._widest_name, columns.PROJECTED_NAME)
-            layout = self._planner.layout(page, frame.snapshot.leader or entries[0], each, name_width)
-            blocks = [[layout.line(row._replace(changed=False), entry)] for row, entry in pairs]
+            layout = self._planner.layout(page, frame.snapshot.leader or entries[0], each, self._names.width)
+            blocks = small_rows(frame, pairs, layout, self._names.lines)
             heading = layout.heading() if frame.table.columns else ()
 
         def filled(line: Line) -> Line:
@@ -189,14 +224,14 @@ class Projector(FramePane):
     def _header(self, width: int) -> list[Line]:
         frame = self.frame
         clock = time_left(frame) if frame else None
-        title: Line = ((f" {clip(self.heading, width)} ", "tab!"),)
+        status, words = status_line(self.status), list[Span]()
         if cohort := frame and cohort_title(frame.snapshot):
-            title += ((f" {cohort}", "plain!"),)
+            words.append((f" {cohort}", "plain!"))
         if state := frame and state_of(frame):
-            # The state comes before the title gives way, since the standings mislead without it.
-            words: Line = ((f"  {state[0].upper()}{state[1:]}", "gold!"),)
-            title = (*shorten(title, max(8, width - 18 - width_of(words))), *words)
-        status = status_line(self.status)
+            words.append((f"  {state[0].upper()}{state[1:]}", "gold!"))
+        # The title gives way to the state, since the standings mislead without that.
+        room = width - width_of((*words, *status)) - 3 - (len(clock[0]) + 2 if clock else 0)
+        title: Line = ((f" {with_its_end(self.heading, max(8, room))} ", "tab!"), *words)
         if not (frame and clock and self.inner_height >= _TALL_HEADER_FROM):
             return [spread(title, (*([clock, ("  ", "plain")] if clock else ()), *status), width)]
         captions = "", countdown_caption(frame), ""
@@ -205,12 +240,11 @@ class Projector(FramePane):
             for left, text, row in zip(((), title, status), captions, large(clock[0]), strict=True)
         ]
 
-    def _rule(self, width: int, scene: Scene | None) -> Line:
+    def _rule(self, width: int, said: Line) -> Line:
         """The line below the header, which carries the page number and any announcement."""
         pages: Line = ((f" page {self.page + 1:,} of {self.pages:,}", "muted"),) if self.pages > 1 else ()
-        room = width - width_of(pages)
-        said = shorten(
-            reveal_caption(self.frame, scene) if self.frame and scene else repair_notice(self.frame, room), room
-        )
-        spare = room - width_of(said)
-        return ("─" * (spare // 2), "faint"), *said, ("─" * (spare - spare // 2), "faint"), *pages
+        said = shorten(said, width)
+        pages = pages if width_of((*said, *pages)) <= width else ()
+        spare = width - width_of((*said, *pages))
+        before = min(spare, (width - width_of(said)) // 2)
+        return ("─" * before, "faint"), *said, ("─" * (spare - before), "faint"), *pages

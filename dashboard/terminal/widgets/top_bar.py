@@ -10,6 +10,7 @@ from textual.message import Message
 from dashboard.live.frame import Frame, Status
 from dashboard.live.tabs import Tabs
 from dashboard.terminal.cells import Line, clip, spread, width_of
+from dashboard.terminal.headings import told_apart, with_its_end
 from dashboard.terminal.widgets.countdown import summary
 from dashboard.terminal.widgets.pane import Pane
 from leaderboard import show_duration
@@ -61,7 +62,8 @@ class TopBar(Pane):
         forms = (_BRAND, full + address), (_BRAND, full), (_BRAND, status), ((), status)
         event, titles = self._tabs.titles
         numbered = 0 if len(titles) == 1 else _NUMBER_KEYS if event and not self._tabs.game else len(titles)
-        tabs = [self._tab(index, title, is_numbered=index < numbered) for index, title in enumerate(titles)]
+        short = told_apart(titles, 24)
+        tabs = [self._tab(n, title, short[title], is_numbered=n < numbered) for n, title in enumerate(titles)]
         name: Line = ((f" {clip(event, 24)} ", "plain!"),) if event else ()
         parts: list[_Part]
         for brand, right in forms:
@@ -74,11 +76,11 @@ class TopBar(Pane):
         self._tab_extents = [(edges[n], edges[n + 1], tab) for n, (_, tab) in enumerate(parts) if tab is not None]
         self.paint([(spread(tuple(span for line, _ in parts for span in line), right, self.inner_width), "")])
 
-    def _tab(self, index: int, title: str, *, is_numbered: bool) -> Line:
+    def _tab(self, index: int, title: str, short: str, *, is_numbered: bool) -> Line:
         number = f"{index + 1} " if is_numbered else ""
         if index == self._tabs.index:
-            return (f" {number}{clip(title, 40)} ", "tab!"), _SPACE
-        return (f" {number}", "primary"), (f"{clip(title, 24)}  ", "muted")
+            return (f" {number}{with_its_end(title, 40)} ", "tab!"), _SPACE
+        return (f" {number}", "primary"), (f"{short}  ", "muted")
 
     def _some_tabs(self, name: Line, tabs: list[Line], room: int) -> list[_Part]:
         """As many of an event's tables as fit, a page at a time, with the number of those on each side."""
@@ -101,7 +103,9 @@ class TopBar(Pane):
     def _only_tab(self, titles: Sequence[str]) -> list[_Part]:
         index = self._tabs.index
         count = f"{index + 1}/{len(titles)} " if len(titles) > 1 else ""
-        return [((_SPACE, (f" {count}{clip(title, 40)} ", "tab!"), _SPACE), None) for title in titles[index:][:1]]
+        return [
+            ((_SPACE, (f" {count}{with_its_end(title, 40)} ", "tab!"), _SPACE), None) for title in titles[index:][:1]
+        ]
 
     def on_click(self, event: events.Click) -> None:
         for start, end, index in self._tab_extents:

@@ -26,6 +26,7 @@ from dashboard.terminal.screens.main.edit_keys import EditKeys
 from dashboard.terminal.screens.main.navigator import Navigator
 from dashboard.terminal.screens.main.panes import Panes
 from dashboard.terminal.screens.main.sources import Sources
+from dashboard.terminal.screens.main.tour import Tour
 from dashboard.terminal.screens.number_prompt import NumberPrompt
 from dashboard.terminal.screens.opening import Opening
 from dashboard.terminal.screens.search import Search
@@ -60,6 +61,7 @@ class MainScreen(Screen[None]):
         self.editing = EditKeys(edits, *parts) if edits else None
         if self.editing:
             self.panes.entry_line = self.editing.line
+        self.tour = Tour(self.navigator, self.panes.projector, can_reveal=bool(edits))
         self._sides_drawn_at = 0.0
         self._side_timer: asyncio.TimerHandle | None = None
 
@@ -71,6 +73,7 @@ class MainScreen(Screen[None]):
         self._draw_sides()
         start(self, self.sources.open_first)
         start(self, self.watcher.run)
+        start(self, partial(self.panes.projector.reveals.look_out, self._projected_boards))
 
     def on_unmount(self) -> None:
         if self._side_timer:
@@ -91,7 +94,7 @@ class MainScreen(Screen[None]):
         panes, tab = self.panes, self.tabs.current
         if tab is None or not (main := panes.main).inner_height:
             return
-        may_reveal = main is panes.projector and self.frame and self.frame.snapshot.frozen
+        may_reveal = main is panes.projector and panes.projector.reveals.has_frozen
         slow = FROZEN_FRAME_SECONDS if may_reveal else SLOW_FRAME_SECONDS
         self.watcher.frame_time = FRAME_SECONDS if main is panes.table and self.is_active else slow
         self.watcher.show(panes.sized(self.navigator.view_of(tab)))
@@ -125,6 +128,8 @@ class MainScreen(Screen[None]):
             self._side_timer = asyncio.get_running_loop().call_later(delay, self._draw_sides)
         self.request_view()
         self.navigator.continue_to_pick()
+        if self._is_touring:
+            self.tour.go_to_reveal()
 
     def _draw_sides(self) -> None:
         if self._side_timer:
@@ -145,13 +150,16 @@ class MainScreen(Screen[None]):
     def _ask_to_resume(self, purpose: str) -> None:
         self.notify(f"To {purpose}, press p to resume first.", timeout=3)
 
+    @property
+    def _is_touring(self) -> bool:
+        return self.panes.projecting and self.is_active and not self.watcher.pause
+
+    async def _projected_boards(self) -> tuple[AsyncServer, list[View]]:
+        return self.sources.server, self.tour.views if self._is_touring else []
+
     def _turn_page(self) -> None:
-        """The projector goes through a board's pages, and then to the next tab. A reveal keeps it where it is."""
-        projector = self.panes.projector
-        is_stopped = self.watcher.pause or projector.reveal.is_on(time.monotonic())
-        if self.panes.projecting and self.is_active and not is_stopped:
-            if not projector.next_page():
-                self.navigator.cycle_tabs()
+        if self._is_touring:
+            self.tour.turn()
             self.request_view()
 
     def on_resize(self) -> None:
@@ -341,7 +349,7 @@ class MainScreen(Screen[None]):
             self.workers.cancel_group(self, "pause")
             self.watcher.resume()
         else:
-            start(self, self.watcher.begin_pause([*map(self.navigator.view_of, self.tabs.names)]), group="pause")
+            start(self, self.watcher.begin_pause(self.tour.views), group="pause")
 
     def action_projector(self) -> None:
         self.panes.projecting = not self.panes.projecting
