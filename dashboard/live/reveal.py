@@ -17,8 +17,9 @@ REST_SECONDS, HURRIED_REST_SECONDS = 2.0, 0.6
 FINALE_SECONDS, _NEXT_SECONDS = 30.0, 120.0
 _HURRY = 4
 """A climb is so many times faster while others wait for their turn."""
-_MOST_AT_THE_END, _MOST_IN_LINE = 3, 60
-"""Nobody climbs if more players than this are uncovered at once as the freeze is lifted, or wait for their climbs."""
+_MOST_AT_ONCE, _MOST_AT_THE_END = 15, 3
+"""The freeze was simply lifted if more players than this are uncovered between two frames, or in its last frame."""
+_MOST_IN_LINE = 60
 _MOST_NAMED = 30
 
 
@@ -95,7 +96,7 @@ class Reveal:
         climbs = self._climbs
         self.steps, self.uncovered_at, self._until = self.steps + 1, now, now + _NEXT_SECONDS
         goes_in_turn = frame.snapshot.players_waiting or len(climbs) > 1
-        if len(players) > (_MOST_IN_LINE - len(climbs) if goes_in_turn else _MOST_AT_THE_END):
+        if len(players) > min(_MOST_IN_LINE - len(climbs), _MOST_AT_ONCE if goes_in_turn else _MOST_AT_THE_END):
             climbs.clear()
             return
         for step in steps(last, frame, players):

@@ -84,6 +84,11 @@ async def test_a_score_a_second_is_kept_up_with_and_the_finale_names_every_winne
     assert sum(played(frames, 1, ("uncovered", "placed", "next")).values()) < 23 + 8
 
 
+async def test_nobody_climbs_where_a_frame_falls_between_the_steps_of_lifting_a_freeze(read, blocking):
+    frames = await frames_of_a_reveal(read, tied_quiz(blocking.board("b"), winners=1))
+    assert played([frames[0], frames[20]], 1, ("uncovered", "placed")) == {}
+
+
 @pytest.mark.parametrize("undone", ["ana", "bo"])
 async def test_the_undo_of_a_held_score_is_no_reveal(read, blocking, undone):
     board = blocking.board("b", rules={"rounds": "all", "history": "all"})
