@@ -81,6 +81,8 @@ from leaderboard.model.descriptions import is_one_match as is_one_match
 from leaderboard.model.errors import BatchForgottenError as BatchForgottenError
 from leaderboard.model.events import EVENT_FIELDS as EVENT_FIELDS
 from leaderboard.model.events import EVENT_VERSION as EVENT_VERSION
+from leaderboard.model.matching import Wanted as Wanted
+from leaderboard.model.matching import folded as folded
 from leaderboard.model.merging import order_of_points as order_of_points
 from leaderboard.model.needs import Needs as Needs
 from leaderboard.model.needs import check_needs as check_needs
@@ -126,6 +128,10 @@ from leaderboard.scoring.formats.stages import BUILT_IN_TIEBREAKS as BUILT_IN_TI
 from leaderboard.scoring.formats.stages import MAX_PRECISION as MAX_PRECISION
 from leaderboard.scoring.formats.stages import SCORINGS as SCORINGS
 from leaderboard.scoring.formats.swiss import SWISS_VALUES as SWISS_VALUES
+from leaderboard.scoring.latest_results import MOST_WITH_RESULTS as MOST_WITH_RESULTS
+from leaderboard.scoring.latest_results import RESULTS as RESULTS
+from leaderboard.scoring.latest_results import own_notes as own_notes
+from leaderboard.scoring.latest_results import with_results as with_results
 from leaderboard.scoring.rows import scores_of as scores_of
 from leaderboard.scoring.totals import merit as merit
 

@@ -8,7 +8,7 @@ from itertools import chain
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from leaderboard import HALL, PLACE_COLUMNS, Entry, Ranking, Snapshot, decimals_in, printable, show_score
+from leaderboard import HALL, PLACE_COLUMNS, Entry, Ranking, Snapshot, decimals_in, own_notes, printable, show_score
 from ranktop import output
 from ranktop.output import Numbers
 
@@ -139,7 +139,7 @@ def _columns_and_rows(
 ) -> tuple[list[str], Iterable[Sequence[Any]]]:
     names: list[Column] = [("username", _username)] * extras.has_names
     more = names + (_json_columns(extras) if form == "json" else _csv_columns(extras))
-    has_notes = any(map(attrgetter("notes"), entries))
+    has_notes = any(map(own_notes, entries))
     more += [("notes", _json_notes)] * (has_notes and form == "json")
     rows: Iterable[Sequence[Any]] = map(attrgetter("place" if has_notes else "rank", "player", "score"), entries)
     if more:
@@ -153,7 +153,7 @@ def _username(entry: Entry) -> str | None:
 
 def _json_notes(entry: Entry) -> dict[str, Any]:
     members = [output.json_object(each) for each in entry.notes.get("members", ())]
-    return {**entry.notes, "members": members} if members else dict(entry.notes)
+    return {**own_notes(entry), "members": members} if members else dict(own_notes(entry))
 
 
 def _note(entry: Entry, name: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from dashboard.live.activity import Activity
 from dashboard.live.countdown import counts_down_to_season_end
+from dashboard.live.decimals import Sampler
 from dashboard.live.details import Details
 from dashboard.live.frame import Frame, Pick, Row, View, picked_entry
 from dashboard.live.movement import Movement
@@ -22,6 +23,7 @@ class FrameBuilder:
         self.season_result: str | None = None
         """Who won the season that has just ended. The watcher clears it after passing it on."""
         self._movement, self._names, self._tables = Movement(), names, TableBuilder()
+        self._sampler = Sampler(board, self._tables)
         self._last: Snapshot | None = None
         self._ranks: deque[int] = deque(maxlen=120)
         self._last_sample: tuple[str | None, int] = None, 0
@@ -49,7 +51,9 @@ class FrameBuilder:
         await self._names.load(snapshot, players)
         self._track_countdown(last, snapshot)
         self.details.recorder.observe(snapshot, view.player)
-        table, race = self._tables.observe(snapshot), self.details.race
+        self._tables.observe(snapshot)
+        await self._sampler.look_beyond(snapshot, now)
+        table, race = self._tables.table, self.details.race
         return Frame(
             view=view,
             snapshot=snapshot,

@@ -1,23 +1,15 @@
-"""Searches names without regard to case or accents, which Redis cannot do. So the names are read and matched here."""
+"""A board's names, read once. Searches of them need no further reads, and give the closest matches first."""
 
 import math
-import unicodedata
 from collections.abc import Mapping
 
 from dashboard.live.names import Names
 from dashboard.live.reads import concurrently
-from leaderboard import AsyncLeaderboard, AsyncServer, Match
+from leaderboard import AsyncLeaderboard, AsyncServer, Match, Wanted, folded
 
 MOST_LISTED = 20_000
 """The names of a board up to this size are read into a directory. A larger one is searched in Redis."""
 _PAGE_ROWS = 1000
-
-
-def folded(text: str) -> str:
-    """Without case or accents."""
-    if text.isascii():
-        return text.lower()
-    return "".join(each for each in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(each))
 
 
 class Directory:
@@ -28,12 +20,17 @@ class Directory:
 
     def find(self, text: str) -> list[Match]:
         """An exact id comes first, then whole ids and names, and then the names that start with `text`."""
-        wanted = folded(text)
+        wanted = Wanted(text)
+        words, phrase = sorted(wanted.words), " ".join(wanted.words)
 
-        def closeness(player: str) -> tuple[bool, bool, bool]:
-            return player != text, wanted not in self._folded[player], not self._folded[player][1].startswith(wanted)
+        def closeness(player: str) -> tuple[bool, ...]:
+            id, name = self._folded[player]
+            is_whole = id == phrase or sorted(name.split()) == words
+            return player != text, not is_whole, not name.startswith(phrase), phrase not in name
 
-        players = (player for player, (id, name) in self._folded.items() if wanted in id or wanted in name)
+        players = (
+            player for player, texts in self._folded.items() if player == text or any(map(wanted.is_in_folded, texts))
+        )
         return [Match(player, self._names[player]) for player in sorted(players, key=closeness)]
 
 

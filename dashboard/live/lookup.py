@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator
 
 from dashboard.live.directory import MOST_LISTED, Directory, pages_for, read_directory
-from leaderboard import AsyncLeaderboard, AsyncServer, Match, NotPermittedError, OutOfStepError
+from leaderboard import AsyncLeaderboard, AsyncServer, Match, NotPermittedError, OutOfStepError, Wanted
 
 _PAGE = 1000
 _MOST_ROUND_SCORES = 200_000
@@ -20,7 +20,7 @@ async def position_of_rank(board: AsyncLeaderboard, rank: int, *, out_of_step: b
 
 
 class PlayerSearch:
-    """The searches of one dialog. If the board is small enough, its names are read once and accents do not count."""
+    """The searches of one dialog. If the board is small enough, its names are read once."""
 
     def __init__(self, server: AsyncServer, board: AsyncLeaderboard) -> None:
         self._server, self._board = server, board
@@ -64,7 +64,7 @@ async def search(board: AsyncLeaderboard, text: str) -> AsyncGenerator[Match, No
 
 async def _search_snapshots(board: AsyncLeaderboard, text: str) -> AsyncIterator[Match]:
     """Snapshots need no tie index. An exact id comes first, and a player may come twice."""
-    snapshot, wanted, start = await board.snapshot(count=0, player=text, n=0), text.lower(), 1
+    snapshot, wanted, start = await board.snapshot(count=0, player=text, n=0), Wanted(text), 1
     entries = snapshot.around
     while True:
         players = [entry.player for entry in entries]
@@ -74,7 +74,7 @@ async def _search_snapshots(board: AsyncLeaderboard, text: str) -> AsyncIterator
             profiles = {}
         for player in players:
             username = profiles.get(player, {}).get("username")
-            if wanted in player.lower() or wanted in (username or "").lower():
+            if wanted.is_in(player) or wanted.is_in(username or ""):
                 yield Match(player, username)
         if start > snapshot.size:
             return

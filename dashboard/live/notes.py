@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from leaderboard import Entry
+from leaderboard import RESULTS, Entry, MatchRow
 
 
 class Member(NamedTuple):
@@ -29,3 +29,17 @@ def members_of(entry: Entry) -> tuple[list[Member], int]:
         return listed, int(entry.notes.get("more", 0)) if listed else 0
     except (KeyError, TypeError, ValueError):
         return [], 0
+
+
+def matches_of(entry: Entry) -> dict[int, MatchRow]:
+    """A team's latest matches, by their numbers among all of the table's."""
+    try:
+        return {
+            int(number): MatchRow(
+                str(home), float(scored), str(away), float(conceded), round and str(round), None, kind
+            )
+            for number, home, scored, away, conceded, round, kind in entry.notes.get(RESULTS, ())
+            if kind in (None, "overtime", "forfeit")
+        }
+    except (TypeError, ValueError):
+        return {}

@@ -66,6 +66,8 @@ class Table(NamedTuple):
     """Whether more counted rounds rank first. Totals of different numbers of rounds then cannot be compared."""
     notes: tuple[str, ...] = ()
     """The names of the columns of text, which follow the player's name. With any, the score is among `columns`."""
+    decimals: int = 0
+    """The most decimals that the board's scores have had, under any display."""
 
 
 def place_text(place: int | None, prefix: str = "") -> str:

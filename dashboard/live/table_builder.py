@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from dashboard.live.gaps import adds_up
-from dashboard.live.table import PADDED_DISPLAYS, SCORE_HEADINGS, Column, Kind, Table, number_text
+from dashboard.live.table import SCORE_HEADINGS, Column, Kind, Table, number_text
 from leaderboard import Entry, Rules, Snapshot
 
 MOST_DECIMALS = 6
@@ -25,13 +25,12 @@ _CUSTOMARY_HEADINGS = {
     "sonneborn-berger": ("Sonneborn-Berger", "SB"),
     "adjustment": ("Adjustment", "Adj"),
 }
-_PLAIN = Table()
 
 
 @lru_cache(maxsize=4096)
 def _size(number: float, display: str, signed: bool) -> tuple[int, int]:
     """The characters before the decimal point, and after it."""
-    if display != "rounded" and round(number, MOST_DECIMALS) != number:
+    if display not in ("rounded", "date") and round(number, MOST_DECIMALS) != number:
         return _size(round(number, LONG_FRACTION_DECIMALS), display, signed)[0], LONG_FRACTION_DECIMALS
     text = number_text(number, display, 0, signed)
     whole, _, fraction = (text, "", "") if "e" in text else text.partition(".")
@@ -40,7 +39,7 @@ def _size(number: float, display: str, signed: bool) -> tuple[int, int]:
 
 class TableBuilder:
     def __init__(self) -> None:
-        self.table = _PLAIN
+        self.table = Table()
         self._last: Snapshot | None = None
         self._sizes: dict[tuple[Kind, str], tuple[int, int]] = {}
         self._grown = False
@@ -50,19 +49,16 @@ class TableBuilder:
     def continue_from(self, snapshot: Snapshot, table: Table) -> None:
         """Start with the widths and decimals of a frame that is on screen."""
         self.table, self._last = table, snapshot
-        self._sizes = {("score", ""): (1, table.score_decimals)}
+        self._sizes = {("score", ""): (1, table.decimals)}
         self._sizes |= {(column.kind, column.name): (column.digits, column.decimals) for column in table.columns}
         for entry in _entries(snapshot) if snapshot.rules.finished else ():
             self._note_rounds(entry)
 
     def observe(self, snapshot: Snapshot) -> Table:
         last, self._last = self._last, snapshot
-        if not (_has_columns(snapshot) or snapshot.rules.display in PADDED_DISPLAYS or snapshot.rules.headings):
-            self.table = _PLAIN
-            return _PLAIN
         if last and not (last.size and last.season == snapshot.season and last.rules == snapshot.rules):
             last = None
-        if last is None or self.table is _PLAIN:
+        if last is None or _has_columns(last) != _has_columns(snapshot):
             self._sizes.clear()
             self._has_dropped, self._adds_up = False, True
         self._grown = False
@@ -70,6 +66,15 @@ class TableBuilder:
         if self._grown or last is None or last.rounds != snapshot.rounds:
             self.table = self._build(snapshot)
         return self.table
+
+    def take_decimals(self, sample: Snapshot) -> None:
+        """`sample` has other rows of the board that was last observed. Their widths do not count."""
+        if self._last and (self._last.season, self._last.rules) == (sample.season, sample.rules):
+            other = TableBuilder()
+            other.observe(sample)
+            for (kind, name), (_, decimals) in other._sizes.items():
+                self._grow(kind, name, (1, decimals))
+            self.table = self._build(self._last)
 
     def _measure(self, snapshot: Snapshot, last: Snapshot | None) -> None:
         rules = snapshot.rules
@@ -112,8 +117,9 @@ class TableBuilder:
         score_decimals = max((size[1] for (kind, _), size in self._sizes.items() if kind in alike), default=0)
         # The column shows a player's name where there is one, so a heading of the names comes first.
         player_heading = rules.headings[-1] if rules.headings else "Team" if rules.matches else "Player"
+        most_decimals = max(score_decimals, self._sizes.get(("score", ""), (1, 0))[1])
         if not _has_columns(snapshot):
-            return Table(player_heading=player_heading, score_decimals=score_decimals)
+            return Table(player_heading=player_heading, score_decimals=score_decimals, decimals=most_decimals)
 
         def sized(column: Column) -> Column:
             digits, decimals = self._sizes.get((column.kind, column.name), (1, 0))
@@ -141,6 +147,7 @@ class TableBuilder:
             score_decimals=score_decimals,
             most_rounds_first=bool(rounds) and is_total and rules.order == "asc",
             notes=rules.notes,
+            decimals=most_decimals,
         )
 
 

@@ -1,7 +1,7 @@
 """Frames as JSON. Every field that reaches a spectator is named here, and an entry's `data` is not among them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from dashboard.live.cohorts import cohort_title
@@ -10,10 +10,21 @@ from dashboard.live.frame import Frame, Move, Row, league_title, state_of
 from dashboard.live.gaps import extra_rounds
 from dashboard.live.notes import members_of, note_text, note_texts
 from dashboard.live.race import Race
+from dashboard.live.results import has_results
 from dashboard.live.reveal import Scene
 from dashboard.live.steps import round_step, ticks
 from dashboard.live.table import SCORE_HEADINGS, Column, number_text, padded, round_title
-from leaderboard import Entry, Snapshot, json_number, json_numbers, show_gap, thinned, without_controls
+from leaderboard import (
+    Entry,
+    MatchRow,
+    Season,
+    Snapshot,
+    json_number,
+    json_numbers,
+    show_gap,
+    thinned,
+    without_controls,
+)
 
 Json = dict[str, Any]
 
@@ -21,6 +32,7 @@ MOST_COLUMNS = 64
 LONGEST_LABEL = 100
 _LONGEST_AVATAR, _LONGEST_REASON = 16, 300
 _RACE_POINTS, _RACE_TICKS = 60, 4
+_OF_A_LEAGUE = ("played", "won", "drawn", "lost", "difference")
 
 
 def label(text: str, longest: int = LONGEST_LABEL) -> str:
@@ -68,6 +80,7 @@ class Presenter:
             "start": frame.view.start,
             "rows": [self.row(row, entry) for row, entry in rows],
             "notice": self._notice(),
+            "has_results": has_results(snapshot),
         }
 
     def row(self, row: Row, entry: Entry, *, exact: bool = False) -> Json:
@@ -107,7 +120,7 @@ class Presenter:
     def neighbour(self, entry: Entry, name: str, followed: Entry, *, is_comparable: bool) -> Json:
         fields, table = self._place(entry.rank, entry, name), self._frame.table
         if is_comparable and not extra_rounds(entry, followed, table):
-            fields["gap"] = padded(show_gap(entry.score, followed.score, self._display), table.score_decimals)
+            fields["gap"] = padded(show_gap(entry.score, followed.score, self._display), table.decimals)
         return fields
 
     def race(self, race: Race) -> Json:
@@ -121,7 +134,7 @@ class Presenter:
             "end": race.end,
             "rounds": list(map(label, race.rounds)),
             "lowest_wins": self._frame.snapshot.rules.order == "asc",
-            "ticks": [[tick, self._text(tick)] for tick in self._ticks(scores)],
+            "ticks": [[tick, self._tick_text(tick)] for tick in self._ticks(scores)],
             "traces": [
                 {
                     "rank": trace.rank,
@@ -140,6 +153,9 @@ class Presenter:
         return ticks(low, high, round_step(least, self._display, high), enclosing=True)
 
     def _text(self, score: float) -> str:
+        return number_text(score, self._display, self._frame.table.decimals)
+
+    def _tick_text(self, score: float) -> str:
         return number_text(score, self._display, self._frame.table.score_decimals)
 
     def _place(self, rank: int, entry: Entry, name: str) -> Json:
@@ -155,6 +171,7 @@ class Presenter:
 
     def _headings(self) -> list[Json]:
         columns = self._columns or [Column("score", "", SCORE_HEADINGS[self._display])]
+        is_league = self._frame.snapshot.rules.matches
         return [
             {
                 "kind": column.kind,
@@ -162,6 +179,7 @@ class Presenter:
                 "title": label(round_title(column.name) if column.kind == "round" else column.heading),
                 "importance": self._importance.get(column, 0),
             }
+            | ({"essential": True} if is_league and column.kind == "value" and column.name in _OF_A_LEAGUE else {})
             for column in columns
         ]
 
@@ -177,6 +195,10 @@ class Presenter:
             return "Equal scores are not in their final order." if snapshot.out_of_step else None
         if frame.expired:
             return "Time is up, and the scores have expired."
+        if snapshot.season and not _is_kept(snapshot.season, snapshot):
+            kept = f"the last {keep:,} seasons" if (keep := snapshot.rules.keep or 0) > 1 else "the last season"
+            cause = f"This board keeps only {kept}." if keep else "This board keeps no past seasons."
+            return f"Season {snapshot.season.label} is no longer kept. {cause}"
         if snapshot.cohort and snapshot.cohort > snapshot.cohorts > 0:
             return f"There is no such cohort. The league has {snapshot.cohorts:,}."
         if snapshot.players_waiting:
@@ -184,3 +206,20 @@ class Presenter:
         if snapshot.final or frame.view.season:
             return "Nobody scored."
         return "No scores yet. The first will show here at once."
+
+
+def _is_kept(season: Season, snapshot: Snapshot) -> bool:
+    rules, schedule = snapshot.rules, snapshot.rules.schedule()
+    if rules.keep is None or schedule is None:
+        return True
+    # A board that has ended stays in its last season.
+    current = schedule.at(min(snapshot.now, rules.ends.timestamp() - 0.001) if rules.ends else snapshot.now)
+    return season.end > rules.shift(current, -rules.keep).start
+
+
+def result_fields(match: MatchRow, name_of: Callable[[str], str]) -> Json:
+    sides = {"home": (str(match.home), match.home_score), "away": (str(match.away), match.away_score)}
+    return {
+        side: {"player": team, "name": label(name_of(team)), "score": json_number(float(score))}
+        for side, (team, score) in sides.items()
+    } | {"round": match.round and label(round_title(str(match.round))), "kind": match.kind}

@@ -56,6 +56,7 @@ def application(published: Published, feeds: Feeds, addresses: Addresses, writes
         Route("/api/player", reads.player),
         Route("/api/neighbours", reads.neighbours),
         Route("/api/search", reads.search),
+        Route("/api/results", reads.results),
         Route("/api/boards", reads.boards),
         Route("/api/seasons", reads.seasons),
         Route("/api/link", pages.link),

@@ -6,10 +6,12 @@ from importlib.metadata import version
 import msgspec
 
 from dashboard.web.finder import MOST_MATCHES
+from dashboard.web.latest_results import MOST_RESULTS
 from dashboard.web.payloads import Json
 from ranktop.web import query
 from ranktop.web.bodies import MOST_BYTES, MOST_ITEMS, Item, Match, Ranking, Score
 from ranktop.web.idempotency import LONGEST_KEY
+from ranktop.web.reads import PlayerQuery, ResultsQuery, SearchQuery
 
 _READ_ERRORS = {
     "400": "A parameter is missing or unusable.",
@@ -79,6 +81,11 @@ _BOARD = {
     "time_left": _SECONDS_LEFT,
 }
 _LISTING = _BOARD | {"rows": _list(_ref("Row")), "avatars": _of("object", "By id.", additionalProperties=_TEXT)}
+_MATCHES = _LISTING | {
+    "texts": _of("object", "By id, the scores as people read them.", additionalProperties=_TEXT),
+    "complete": _of("boolean", "False if there may be others."),
+}
+_SIDE = _object({"player": _TEXT, "name": _TEXT, "score": _SCORE})
 _TAB = {"name": _TEXT, "title": _TEXT, "has_cohorts": _FLAG}
 _FRAME = _BOARD | {
     "subtitle": _of("string", "The league and cohort in words."),
@@ -89,11 +96,15 @@ _FRAME = _BOARD | {
     ),
     "player_heading": _TEXT,
     "columns": _list(
-        _object({"kind": {"enum": ["score", "value", "round"]}, "heading": _TEXT, "title": _TEXT, "importance": _WHOLE})
+        _object(
+            {"kind": {"enum": ["score", "value", "round"]}, "heading": _TEXT, "title": _TEXT, "importance": _WHOLE},
+            {"essential": _of("boolean", "True for P, W, D, L and GD in a league table.")},
+        )
     ),
     "start": _WHOLE,
     "rows": _list(_ref("FrameRow")),
     "notice": _LABEL,
+    "has_results": _of("boolean", "Whether /api/results may have matches of this board."),
     "news": _of("string null", "Who won the season that has just ended."),
     "scene": _object(
         {
@@ -133,7 +144,9 @@ _ERROR = {"error": _of("string", "A code."), "message": _of("string", "The cause
 _SCHEMAS = {
     "Row": _object(_PLACE, {"username": _LABEL} | _RECORD),
     "Standings": _object(_LISTING | {"start": _WHOLE}),
-    "Matches": _object(_LISTING | {"complete": _of("boolean", "False if there may be others.")}),
+    "Matches": _object(_MATCHES, {"elsewhere": _list(_object(_MATCHES), "One for each other board with a match.")}),
+    "Results": _object({"board": _TEXT, "results": _list(_ref("Played"))}, {"own": _list(_ref("Played"))}),
+    "Played": _object({"home": _SIDE, "away": _SIDE, "round": _LABEL, "kind": {"enum": [None, "overtime", "forfeit"]}}),
     "Player": _object(
         _PLACE
         | {name: _BOARD[name] for name in ("board", "season", "size", "frozen")}
@@ -244,9 +257,10 @@ def _post(name: str, kind: type[Item], answer: str) -> Json:
 def document() -> Json:
     paths = {
         **_get("standings", query.Standings, "Standings", "A page of the standings. For a game, of its hall of fame"),
-        **_get("player", query.Player, "Player", "A player's place. For a game, in their own league or cohort"),
+        **_get("player", PlayerQuery, "Player", "A player's place. For a game, in their own league or cohort"),
         **_get("neighbours", query.Neighbours, "Standings", "The rows around a player"),
-        **_get("search", query.Search, "Matches", f"Up to {MOST_MATCHES} players, by a part of their name or id"),
+        **_get("search", SearchQuery, "Matches", f"Up to {MOST_MATCHES} players, by parts of their name or id"),
+        **_get("results", ResultsQuery, "Results", f"The latest {MOST_RESULTS} matches of a league, newest first"),
         **_get("stream", query.Stream, "Frame", "Server-sent events, each a whole frame, up to five a second"),
         **_get("boards", query.Query, "Boards", "The published boards, with their leagues"),
         **_get("seasons", query.Board, "Seasons", "The current season and the kept ones, newest first"),

@@ -3,25 +3,44 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Annotated
 
+from msgspec import Meta, structs
 from starlette.requests import Request
 from starlette.responses import Response
 
 from dashboard.live.cohorts import home_of
 from dashboard.web.contents import Contents
-from dashboard.web.finder import Finder
+from dashboard.web.finder import Finder, Found
+from dashboard.web.latest_results import LatestResults
 from dashboard.web.payloads import Json, board_fields
 from dashboard.web.published import Published, Reading
-from leaderboard import NOTHING, Entry, NotPermittedError, Profile, checks
+from leaderboard import NOTHING, Entry, NotPermittedError, Profile, checks, own_notes
 from ranktop import standings_output
 from ranktop.web import query
 from ranktop.web.errors import ApiError
 from ranktop.web.responses import json_response
 
+_MOST_SEASONS_BACK = 8
+_Switch = Annotated[int, Meta(ge=0, le=1)]
+
+
+class PlayerQuery(query.Player):
+    latest: Annotated[_Switch, Meta(description="1 falls back on the last season in which the player scored.")] = 0
+
+
+class SearchQuery(query.Search):
+    everywhere: Annotated[_Switch, Meta(description="1 adds `elsewhere`, from the other published boards.")] = 0
+
+
+class ResultsQuery(query.Season):
+    player: Annotated[str | None, Meta(description="The id of a team, whose results are added as `own`.")] = None
+
 
 class Reads:
     def __init__(self, published: Published) -> None:
-        self._published, self._contents, self._finder = published, Contents(published), Finder(published.server)
+        self._published, self._contents, self._finder = published, Contents(published), Finder(published)
+        self._results = LatestResults(published)
 
     async def boards(self, _: Request) -> Response:
         return json_response({"boards": await self._contents.boards()})
@@ -46,24 +65,47 @@ class Reads:
         )
 
     async def player(self, request: Request) -> Response:
-        reading = await self._around(query.Player.of(request), 0)
+        asked = PlayerQuery.of(request)
+        try:
+            reading = today = await self._around(asked, 0)
+        except ApiError:
+            if not (asked.latest and asked.season is None and (last := await self._in_a_past_season(asked))):
+                raise
+            reading, today = last, await self._published.read(asked.board, player=asked.player)
         snapshot = reading.snapshot
         listing, (entry,) = await _listing(reading, snapshot.around, snapshot.waiting), snapshot.around
         return json_response(
             listing["rows"][0]
             | {"avatar": listing["avatars"].get(entry.player), "position": snapshot.around_start}
-            | {"percentile": entry.percentile, "home": self._home(reading)}
+            | {"percentile": entry.percentile, "home": self._home(today)}
             | {"zone": snapshot.move_at(snapshot.around_start, entry.player)}
             | {name: listing[name] for name in ("board", "season", "size", "frozen")}
         )
 
     async def search(self, request: Request) -> Response:
-        asked = query.Search.of(request)
+        asked = SearchQuery.of(request)
         if not (text := asked.q.strip()):
             raise ApiError(400, "invalid", "there is nothing to search for")
         reading = await self._published.read(asked.board, asked.season)
-        found = await self._finder.find(reading, text)
-        return json_response(await _listing(reading, found.entries, None) | {"complete": found.is_complete})
+        if not asked.everywhere:
+            return json_response(await self._matches(await self._finder.find(reading, text)))
+        here, *others = await self._finder.find_everywhere(reading, text)
+        elsewhere = [await self._matches(each) for each in others if each.entries]
+        return json_response(await self._matches(here) | {"elsewhere": elsewhere})
+
+    async def results(self, request: Request) -> Response:
+        asked = ResultsQuery.of(request)
+        return json_response(await self._results.of(asked.board, asked.season, asked.player))
+
+    async def _matches(self, found: Found) -> Json:
+        listing = await _listing(found.reading, found.entries, None)
+        return listing | {"texts": await self._finder.texts(found), "complete": found.is_complete}
+
+    async def _in_a_past_season(self, asked: query.Player) -> Reading | None:
+        for season in (await self._contents.seasons(asked.board))[1 : 1 + _MOST_SEASONS_BACK]:
+            with suppress(ApiError):
+                return await self._around(structs.replace(asked, season=season["label"]), 0)
+        return None
 
     async def _around(self, asked: query.Player, n: int) -> Reading:
         """In a game, within the player's own league or cohort."""
@@ -96,6 +138,8 @@ async def _listing(reading: Reading, entries: Sequence[Entry], waiting: Mapping[
     rows = standings_output.as_json(public, snapshot, waiting if snapshot.frozen else None)
     return board_fields(board.name, snapshot) | {
         "time_left": snapshot.time_left,
-        "rows": [row | {"notes": dict(e.notes)} if e.notes else row for row, e in zip(rows, entries, strict=True)],
+        "rows": [
+            row | {"notes": dict(own)} if own else row for row, own in zip(rows, map(own_notes, entries), strict=True)
+        ],
         "avatars": {player: profile["avatar"] for player, profile in profiles.items() if "avatar" in profile},
     }

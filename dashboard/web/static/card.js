@@ -1,5 +1,6 @@
 // The card of the player whom the spectator follows.
 
+import { isWithin } from "./boards.js";
 import { byId, counted, element, say, sentence, setText, whenChanged } from "./dom.js";
 import { moveOf, placeOf } from "./table.js";
 
@@ -10,14 +11,15 @@ export function followedRow(frame, player) {
   return [...frame.rows, ...(frame.follow?.rows ?? [])].find((row) => row.player === player);
 }
 
-export function showCard(frame, { player, name, lastSeason }) {
+export function showCard(frame, followed) {
+  const { player, name } = followed;
   const row = followedRow(frame, player);
   if (!row && !frame.follow && !byId("follow").hidden) return;
   byId("follow").hidden = false;
   setText(byId("follow-name"), row?.name ?? name);
-  setText(byId("follow-rank"), row ? placeOf(row, "#") : "–");
+  setText(byId("follow-rank"), row ? placeOf(row, "#") : "");
   setText(byId("follow-score"), row?.text ?? "");
-  setText(byId("follow-note"), row ? noteOf(row, frame) : frame.follow ? absence(lastSeason) : "…");
+  setText(byId("follow-note"), row ? noteOf(row, frame) : frame.follow ? absence(followed, frame) : "…");
   const notes = Object.entries(row?.notes ?? {}).map(([title, text]) => [{ title }, text]);
   const details = [...notes, ...(row?.cells ? frame.columns.map((column, at) => [column, row.cells[at]]) : [])];
   whenChanged(byId("follow-details"), details, () => showDetails(details));
@@ -39,10 +41,23 @@ function noteOf(row, frame) {
   return [among, moveOf(row)[1], ZONES[row.zone], waiting].filter(Boolean).join(" · ");
 }
 
-function absence(lastSeason) {
-  if (!lastSeason) return "No score here";
-  const move = { 1: ", and promoted", "-1": ", and relegated" }[lastSeason.zone] ?? "";
-  return `No score here. Last season #${counted(lastSeason.rank)} of ${counted(lastSeason.size)}${move}`;
+/** Why the table has no row for the player. */
+function absence(followed, frame) {
+  const { located, league, successor } = followed;
+  if (located && located.season !== frame.season) {
+    const move = { 1: "Promoted", "-1": "Relegated" }[located.zone];
+    const where = league ? `${move ? `${move} to` : "In"} ${league.title}. ` : move ? `${move}. ` : "";
+    const last = `#${counted(located.rank)} of ${counted(located.size)} in season ${located.season}`;
+    return `${where}No score yet this season, and was ${last}.`;
+  }
+  if (located && followed.hasLeagues && located.home !== frame.board) {
+    return `Plays in ${league && !isWithin(frame.board, league) ? league.title : "another cohort"}.`;
+  }
+  if (followed.hasLeft(frame)) {
+    return successor ? `Seems to have been renamed ${successor.name}.` : "No longer in this table: renamed or removed.";
+  }
+  if (!frame.size) return frame.notice;
+  return "Not in this table. If the name has changed, search for the new one.";
 }
 
 function showDetails(details) {

@@ -6,8 +6,8 @@ import { byId, counted, element, say, sentence } from "./dom.js";
 const TYPING_MS = 200;
 const RETRY_MS = 3000;
 
-/** `scope` gives the board and season to search. `onPick` gets the id. */
-export function setUpSearch(scope, onPick, announce) {
+/** `scope` gives the board and season to search first. `onPick` gets the id, and the board that has the player. */
+export function setUpSearch(scope, titleOf, onPick, announce) {
   const [form, input, list] = ["search", "query", "matches"].map(byId);
   let timer = 0;
   let latest = 0;
@@ -21,15 +21,15 @@ export function setUpSearch(scope, onPick, announce) {
   function pick(row) {
     input.value = "";
     close();
-    onPick(row.player);
+    onPick(row.player, row.board);
   }
 
-  function match(row, { rows, league }) {
+  function match(row, rows) {
     const hasNamesake = rows.some((other) => other !== row && row.username && other.username === row.username);
     const button = element("button", "", element("bdi", "name", row.username ?? row.player));
     if (hasNamesake) button.append(element("bdi", "id", row.player));
     const place = row.notes?.unranked ? "–" : `#${counted(row.rank)}`;
-    button.append(element("span", "at", `${place}${league === "hall" ? " overall" : ""}`));
+    button.append(element("span", "at", element("strong", "", row.text), " ", `${place} ${row.table}`.trim()));
     Object.assign(button, { type: "button", onclick: () => pick(row) });
     return element("li", "", button);
   }
@@ -37,21 +37,24 @@ export function setUpSearch(scope, onPick, announce) {
   /** Returns the matches, or none if the spectator has typed on. */
   async function search() {
     const [q, number] = [input.value.trim(), ++latest];
-    let [found, outcome] = [null, ""];
+    let [found, rows, outcome] = [null, [], ""];
     try {
-      found = await get("api/search", { ...scope(), q });
+      found = await get("api/search", { ...scope(), q, everywhere: 1 });
+      rows = [found, ...found.elsewhere].flatMap(({ rows, board, league, texts }, at) => {
+        const table = at ? titleOf(board) : league === "hall" ? "overall" : "";
+        return rows.map((row) => ({ ...row, board, table, text: texts[row.player] }));
+      });
       outcome = !found.complete
         ? "There may be more. Type more of the name."
-        : found.rows.length
+        : rows.length
           ? ""
           : "Nobody by that name has a score.";
     } catch (error) {
       outcome = error instanceof Refusal ? `${sentence(error.message)}.` : "The search could not reach the server.";
     }
     if (number !== latest) return [];
-    const rows = found?.rows ?? [];
     if (!found) timer = setTimeout(search, jittered(RETRY_MS));
-    list.replaceChildren(...rows.map((row) => match(row, found)));
+    list.replaceChildren(...rows.map((row) => match(row, rows)));
     say(byId("outcome"), outcome);
     byId("found").hidden = false;
     announce(outcome || `${rows.length} found`);

@@ -99,8 +99,11 @@ export class Table {
     Object.assign(this, { fitting: 0, skipped: 0, hiddenColumns: 0 });
   }
 
-  /** `lit` are the ids of the players to mark. A column is shown whole or not at all, and each page is fitted anew. */
-  show(frame, rows, { lit = [], scoreOnly = false, start = frame.start } = {}) {
+  /**
+   * `lit` are the ids of the players to mark. A column is shown whole or not at all, and each page is fitted anew.
+   * With `exactly`, the first set of columns has so many beside the score, whatever the names' lengths.
+   */
+  show(frame, rows, { lit = [], scoreOnly = false, start = frame.start, exactly = 0 } = {}) {
     const others = frame.columns.length - 1;
     this.node.style.removeProperty("--name-width");
     if (this.skipped >= others) this.skipped = 0;
@@ -110,16 +113,25 @@ export class Table {
       frame.frozen,
       start,
       this.skipped,
+      exactly,
       this.node.parentElement.clientWidth,
       getComputedStyle(this.node).fontSize,
     ];
-    whenChanged(this.node, room, () => (this.fitting = scoreOnly ? 0 : others - this.skipped));
+    const fixed = this.skipped ? 0 : exactly;
+    whenChanged(this.node, room, () => (this.fitting = scoreOnly ? 0 : fixed || others - this.skipped));
     const isShown = ({ importance }) =>
       !importance || (importance > this.skipped && importance <= this.skipped + this.fitting);
     const numbered = frame.columns.map((column, index) => ({ ...column, index }));
     const draw = () => this.draw(frame, rows, numbered.filter(isShown), lit, start);
-    for (draw(); this.fitting > (this.onPick ? 1 : 0) && rows.length && this.isCramped(); draw()) this.fitting -= 1;
+    const least = fixed || (this.onPick ? 1 : 0);
+    for (draw(); this.fitting > least && rows.length && this.isCramped(); draw()) this.fitting -= 1;
     this.hiddenColumns = others - this.fitting;
+  }
+
+  clear() {
+    this.body.replaceChildren();
+    this.rows = new Map();
+    this.node.hidden = true;
   }
 
   /** Call it after `show` where notes stand beside the names, so that they all begin at one edge. */

@@ -979,7 +979,9 @@ class AsyncLeaderboard:
             yield some
 
     async def search(self, text: str) -> AsyncIterator[Match]:
-        """Iterate over the players whose id or username contains `text`, in any letter case. An exact id is first.
+        """Iterate over the players whose id or username contains each word of `text`. An exact id is first.
+
+        The order of the words, letter case, accents and apostrophes do not count.
 
         Raises:
             InvalidInputError: The text is empty, or longer than 256 bytes.

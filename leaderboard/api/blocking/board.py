@@ -992,7 +992,9 @@ class Leaderboard:
         yield from iterate(in_order.rankings(self._board))
 
     def search(self, text: str) -> Iterator[Match]:
-        """Iterate over the players whose id or username contains `text`, in any letter case. An exact id is first.
+        """Iterate over the players whose id or username contains each word of `text`. An exact id is first.
+
+        The order of the words, letter case, accents and apostrophes do not count.
 
         Raises:
             InvalidInputError: The text is empty, or longer than 256 bytes.

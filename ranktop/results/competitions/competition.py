@@ -7,7 +7,7 @@ from typing import Any
 
 from click import ClickException
 
-from leaderboard import InvalidInputError, MatchRow, Rules, own_profiles, scoring
+from leaderboard import InvalidInputError, MatchRow, Rules, own_profiles, scoring, with_results
 from leaderboard.scoring import Format, Table
 from ranktop.results import captions, first_few
 
@@ -47,7 +47,7 @@ class Competition:
     def tables(self) -> Iterator[tuple[str, Table]]:
         """Each with the name of its board."""
         if self.has_main_table:
-            yield self.board, scoring.table(self.rows, self.format)
+            yield self.board, with_results(scoring.table(self.rows, self.format), self.rows)
         taken = {OVERALL, TEAMS}
         for names in self.categories:
             format = replace(self.format, notes=[name for name in self.format.notes if name not in names])
