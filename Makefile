@@ -9,6 +9,7 @@ PACKAGES := leaderboard ranktop dashboard simulator
 QUICK_TESTS := tests/command/test_dependencies.py tests/command/test_commands.py tests/command/test_files.py \
 	tests/command/test_reading.py tests/command/test_remote.py tests/command/test_workbooks.py \
 	tests/library/test_basic.py tests/library/test_events.py tests/library/test_seasons.py tests/library/test_writes.py \
+	tests/library/test_search.py \
 	tests/screen/test_charts.py tests/screen/test_main_job.py tests/screen/test_robustness.py \
 	tests/screen/test_setup.py tests/screen/test_snapshots.py tests/servers/test_cluster.py \
 	tests/web/test_stream.py tests/web/test_commands.py tests/web/test_clients.py \

@@ -1,6 +1,7 @@
 """A league's latest matches, from its history or from the notes of its finished table."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from dashboard.live.notes import matches_of
 from leaderboard import (
     HALL,
+    MATCH_VALUES,
     MOST_WITH_RESULTS,
     RESULTS,
     AsyncLeaderboard,
@@ -21,13 +23,21 @@ _MOST_SIDES = 500
 
 
 class _Played(NamedTuple):
-    side: Submission
-    """The home side, as it was entered."""
+    at: datetime
     match: MatchRow
 
     @property
     def teams(self) -> set[object]:
         return {self.match.home, self.match.away}
+
+    def renamed(self, old: str, new: str) -> "_Played":
+        home, away = (new if team == old else team for team in (self.match.home, self.match.away))
+        return _Played(self.at, self.match._replace(home=home, away=away))
+
+    def with_more(self, goals: Mapping[str, float]) -> "_Played":
+        home, scored, away, conceded, round, *_ = self.match
+        scored, conceded = float(scored) + goals[str(home)], float(conceded) + goals[str(away)]
+        return _Played(self.at, MatchRow(home, scored, away, conceded, round))
 
 
 def has_results(snapshot: Snapshot) -> bool:
@@ -68,19 +78,20 @@ def _in_history(newest_first: Sequence[Submission]) -> list[MatchRow]:
     counting = (each for each in reversed(newest_first) if not each.void)
     for are_sides, run in groupby(counting, lambda each: each.opponent is not None):
         if are_sides:
-            for new in _paired(run):
-                played = [*_without_replaced(played, new.side), new]
+            for home, away in _paired(run):
+                match = MatchRow(home.player, home.values["for"], away.player, away.values["for"], home.round)
+                played = [*_without_replaced(played, home), _Played(home.at, match)]
         else:
             played = _corrected(played, [each for each in run if each.mode == "retract" or "played" in each.values])
-    return [each.match for each in sorted(played, key=attrgetter("side.at"))][::-1]
+    return [each.match for each in sorted(played, key=attrgetter("at"))][::-1]
 
 
-def _paired(sides: Iterable[Submission]) -> Iterator[_Played]:
+def _paired(sides: Iterable[Submission]) -> Iterator[tuple[Submission, Submission]]:
     """The home side comes first. A side is left out if the other is missing, as when a freeze holds it."""
     home = None
     for side in sides:
         if home and (home.player, home.opponent) == (side.opponent, side.player) and _are_opposite(home, side):
-            yield _Played(home, MatchRow(home.player, home.values["for"], side.player, side.values["for"], home.round))
+            yield home, side
             home = None
         else:
             home = side
@@ -99,18 +110,37 @@ def _without_replaced(played: list[_Played], side: Submission) -> list[_Played]:
 
 
 def _corrected(played: list[_Played], changes: Sequence[Submission]) -> list[_Played]:
-    """A followed file's correction changes the teams' totals, and does not name the match.
+    """A followed file's correction changes the teams' totals, and does not name the matches.
 
-    Any match between the changed teams may be wrong now, and is left out. But where two teams' goals have changed
-    alike and they have met once, that match is the one.
+    Unless the totals show what was corrected, each match between the changed teams may be wrong, and is left out.
     """
-    changed = {(each.player, each.round) for each in changes}
-    doubtful = [each for each in played if all((team, each.match.round) in changed for team in each.teams)]
-    if len(changes) == 2 and len(doubtful) == 1 and _are_opposite(*changes):
-        goals = {each.player: each.values["for"] for each in changes if each.mode == "add"}
-        if len(goals) == 2 and not changes[0].values["played"]:
-            side, old = doubtful[0]
-            scored, conceded = float(old.home_score), float(old.away_score)
-            new = old._replace(home_score=scored + goals[side.player], away_score=conceded + goals[str(old.away)])
-            return [_Played(side, new) if each is doubtful[0] else each for each in played]
+    unexplained: list[Submission] = []
+    # The entries of one write are a microsecond apart.
+    for _, numbered in groupby(enumerate(changes), lambda pair: pair[1].received - timedelta(microseconds=pair[0])):
+        write = [each for _, each in numbered]
+        if explained := _explained(played, write):
+            played = explained
+        else:
+            unexplained += write
+    doubtful = _between(played, unexplained)
     return [each for each in played if each not in doubtful]
+
+
+def _explained(played: list[_Played], write: Sequence[Submission]) -> list[_Played] | None:
+    """The matches after a write that gave one team a new name, or two teams' only match a new score. Else None."""
+    gone = {each.player for each in write if each.mode == "retract"}
+    sums = sorted((each for each in write if each.mode == "add"), key=lambda each: each.player not in gone)
+    if not len(sums) == len({each.player for each in write}) == 2:
+        return None
+    (one, other), met = sums, _between(played, sums)
+    if gone and not met and all(one.values.get(name, 0) == -other.values.get(name, 0) for name in MATCH_VALUES):
+        return [each.renamed(one.player, other.player) for each in played]
+    if len(met) == 1 and _are_opposite(one, other) and not one.values["played"]:
+        goals = {each.player: each.values["for"] for each in sums}
+        return [each.with_more(goals) if each in met else each for each in played]
+    return None
+
+
+def _between(played: list[_Played], changes: Sequence[Submission]) -> list[_Played]:
+    changed = {(each.player, each.round) for each in changes}
+    return [each for each in played if all((team, each.match.round) in changed for team in each.teams)]

@@ -47,6 +47,9 @@ class Following:
 
     def take_frame(self, frame: Frame) -> None:
         """Those whose neighbours are all in the table take their rows from it, so that the two never disagree."""
+        if self._frame and self._frame.snapshot.season != frame.snapshot.season:
+            self.pieces.clear()
+            self._has_newcomers.set()
         self._frame, self._in_table, snapshot = frame, {}, frame.snapshot
         for position, row in enumerate(frame.rows, snapshot.start):
             first = max(1, min(position - 1, snapshot.size - 2))

@@ -53,6 +53,8 @@ class Wanted:
         sets, allowed = "", ""
         for character in word:
             if character.isascii():
-                allowed += "".join(each if each.isalnum() else f"\\{each}" for each in sorted({character, character.upper()}))
+                allowed += "".join(
+                    each if each.isalnum() else f"\\{each}" for each in sorted({character, character.upper()})
+                )
             sets += f"[{allowed}{_APOSTROPHES * bool(sets)}{_NOT_ASCII}]"
         return f"*{sets}*"

@@ -238,10 +238,8 @@ async def test_a_search_ignores_accents(watch, hundred, blocking):
         await viewer.sees("Zoë Quinn p77", "Zoe Ames p78", "2 found")
 
 
-@pytest.mark.parametrize(("most_listed", "without_accent"), [(100, ["p77"]), (99, [])])
-async def test_a_search_asks_redis_for_what_it_has_not_read(
-    url, hundred, blocking, monkeypatch, most_listed, without_accent
-):
+@pytest.mark.parametrize("most_listed", [100, 99])
+async def test_a_search_asks_redis_for_what_it_has_not_read(url, hundred, blocking, monkeypatch, most_listed):
     monkeypatch.setattr("dashboard.live.lookup.MOST_LISTED", most_listed)
     blocking.board("scores").set_profile("p77", {"username": "Zoë"})
     async with AsyncServer(url) as server:
@@ -249,4 +247,4 @@ async def test_a_search_asks_redis_for_what_it_has_not_read(
         await search.prepare()
         blocking.board("scores").submit("newcomer", 1)
         found = [[match.player async for match in search.matches(text)] for text in ("zoë", "zoe", "newc")]
-    assert found == [["p77"], without_accent, ["newcomer"]]
+    assert found == [["p77"], ["p77"], ["newcomer"]]

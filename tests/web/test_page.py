@@ -68,7 +68,7 @@ def test_a_spectator_finds_and_follows_a_player_by_keyboard(visit, web, b):
     page = visit(web)
     expect(names(page)).to_have_count(25)
     page.keyboard.type("/zoe")
-    expect(page.locator("#matches button")).to_have_text(["Zoëp40#41", "Zoëp55#56"])
+    expect(page.locator("#matches button")).to_have_text(["Zoëp4060 #41", "Zoëp5545 #56"])
     for key in ("ArrowDown", "ArrowDown", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("#follow-rank")).to_have_text("#56")
@@ -89,7 +89,7 @@ def test_a_spectator_finds_and_follows_a_player_by_keyboard(visit, web, b):
     expect(page.locator("#follow-name")).to_have_text("Zoë")
     b.replace({"p1": 1})
     expect(names(page)).to_have_text(["p1"])
-    expect(page.locator("#follow-note")).to_have_text("No score here")
+    expect(page.locator("#follow-note")).to_have_text("No longer in this table: renamed or removed.")
 
 
 def test_a_tap_far_down_the_table_brings_the_card_into_view(visit, web, b):
@@ -110,9 +110,11 @@ def test_leagues_cohorts_and_seasons(visit, serve, arena, clock):
     expect(page.locator("#cohort")).to_have_text("Cohort 2 of 2")
     clock.advance(hours=1)
     expect(page.locator("#news")).to_have_text("Last season: p8 wins cohort 2 with 18")
-    expect(page.locator("#follow-note")).to_contain_text("Last season #1 of 3, and promoted")
-    arena.submit("p8", 1)
+    expect(page.locator("#follow-note")).to_contain_text("Promoted to High")
     expect(page.locator("#leagues [aria-current]")).to_have_text("High")
+    expect(page.locator("#news")).to_be_visible()
+    arena.submit("p8", 1)
+    expect(page.locator("#follow-rank")).to_have_text("#1")
     page.get_by_label("Season").select_option("1")
     expect(names(page)).to_have_text(["p8", "p7", "p6"])
     expect(page.locator("#state")).to_have_text("Season 1, final")

@@ -10,8 +10,8 @@ from ranktop.web.addresses import Addresses
 
 def all_that_can_be_read(web, board, player):
     """The text of every read, and of a stream with all its options."""
-    parameters = {"board": board, "player": player, "q": player[0]}
-    names = ("standings", "player", "neighbours", "search", "boards", "seasons")
+    parameters = {"board": board, "player": player, "q": player[0], "everywhere": 1, "latest": 1}
+    names = ("standings", "player", "neighbours", "search", "boards", "seasons", "results")
     found = [web.client.get(f"api/{name}", params=parameters).json() for name in names]
     for more in ({}, {"reveal": 1}):
         with web.stream(board=board, player=player, race=1, **more) as frames:
@@ -41,7 +41,7 @@ def test_other_keys_cannot_be_read_or_written_or_told_from_none(serve, arena, bl
     names += ["b/inner", "b/inner/secret", "b/inner/none", "{arena}/low:1", "ranktop:{arena}:rules"]
     for name in names:
         refusal = {"error": "no_such_board", "message": f"there is no board {name!r} here"}
-        for path in ("standings", "player", "neighbours", "search", "seasons", "stream"):
+        for path in ("standings", "player", "neighbours", "search", "seasons", "results", "stream"):
             assert web.get(path, 404, board=name, player="secret", q="s") == refusal
         assert web.get("standings", 404, board=name, season=-1) == refusal
         assert web.post({"board": name, "player": "x", "score": 1}, 404) == refusal

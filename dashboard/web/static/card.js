@@ -43,20 +43,21 @@ function noteOf(row, frame) {
 
 /** Why the table has no row for the player. */
 function absence(followed, frame) {
-  const { located, league, successor } = followed;
+  const { located, home, league, successor } = followed;
+  if (followed.isUnsure) return "…";
   if (located && located.season !== frame.season) {
     const move = { 1: "Promoted", "-1": "Relegated" }[located.zone];
     const where = league ? `${move ? `${move} to` : "In"} ${league.title}. ` : move ? `${move}. ` : "";
     const last = `#${counted(located.rank)} of ${counted(located.size)} in season ${located.season}`;
     return `${where}No score yet this season, and was ${last}.`;
   }
-  if (located && followed.hasLeagues && located.home !== frame.board) {
+  if (home && followed.hasLeagues && !isWithin(frame.board, { name: home }) && !followed.hasLeft(frame)) {
     return `Plays in ${league && !isWithin(frame.board, league) ? league.title : "another cohort"}.`;
   }
   if (followed.hasLeft(frame)) {
     return successor ? `Seems to have been renamed ${successor.name}.` : "No longer in this table: renamed or removed.";
   }
-  if (!frame.size) return frame.notice;
+  if (!frame.size && !(frame.cohort > frame.cohorts)) return frame.notice;
   return "Not in this table. If the name has changed, search for the new one.";
 }
 

@@ -19,6 +19,8 @@ export class Followed {
     this.located = null;
     /** The last frame that had their row, and the newcomer who has since taken that row over. */
     Object.assign(this, { seen: null, successor: null });
+    /** True from the turn of a season until the server has said where they now belong. */
+    this.isUnsure = false;
     Object.assign(this, { soughtIn: undefined, timer: null, announced: { place: "", at: -Infinity } });
   }
 
@@ -42,9 +44,10 @@ export class Followed {
   /** Call it for each frame in which they have a row. */
   see(row, frame) {
     const { position } = frame.follow ?? {};
+    this.soughtIn = frame.season;
     // Their own piece of a frame can be a moment behind the table.
     const isBehind = position >= frame.start && position < frame.start + PAGE_ROWS && !frame.rows.includes(row);
-    if (!isBehind) Object.assign(this, { name: row.name, seen: { row, frame }, successor: null });
+    if (!isBehind) Object.assign(this, { name: row.name, seen: { row, frame }, successor: null, located: null });
   }
 
   /** Whether this table has had their row. */
@@ -58,14 +61,16 @@ export class Followed {
       this.seen.isExplained = true;
       this.findSuccessor(frame).then(onAnswer);
     }
-    const isNewSeason = Boolean(frame.season) && this.soughtIn !== frame.season;
-    if (!this.board || !(isNewSeason || (this.hasLeagues && this.timer === null))) return;
+    // What was located as the page opened is of the first frame's season.
+    const isNewSeason = this.soughtIn === undefined ? !this.located : this.soughtIn !== frame.season;
     this.soughtIn = frame.season;
+    if (!this.board || !((isNewSeason && frame.season) || (this.hasLeagues && this.timer === null))) return;
+    if (isNewSeason && frame.season) Object.assign(this, { located: null, isUnsure: true });
     clearTimeout(this.timer);
     this.timer = setTimeout(
       async () => {
         await this.locate({ latest: isNewSeason });
-        this.timer = null;
+        Object.assign(this, { timer: null, isUnsure: false });
         onAnswer();
       },
       jittered(isNewSeason ? NEW_SEASON_MS : LOCATE_MS),

@@ -228,6 +228,7 @@ function turnTo(start) {
 function showFollowing() {
   const row = followedRow(frame, followed.player);
   if (row) followed.see(row, frame);
+  else if (frame.follow) followed.lookElsewhere(frame, takeAnswer);
   showCard(frame, followed);
   scrollIfWanted();
   const words = row && followed.announcement(row);
@@ -238,7 +239,6 @@ function showFollowing() {
   const [label, action] = shortcut(frame.follow.position);
   say(byId("locate"), label);
   byId("locate").onclick = action;
-  if (!row) followed.lookElsewhere(frame, takeAnswer);
 }
 
 function takeAnswer() {

@@ -41,7 +41,7 @@ async def pages(board: BoardContext, text: str) -> AsyncIterator[list[Match]]:
     if layout.names:
         # An application may have far more hashes than this board has players.
         async for page in scans.pages(board):
-            yield report([each for each in await with_usernames(page.players) if wanted.is_in(each.username or "")])
+            yield report(await by_username(page.players))
         return
     async for profile_keys in scan(board.transport, patterns.literal(prefix) + "*", "hash"):
         matches = await by_username([key.removeprefix(prefix) for key in profile_keys])
