@@ -55,7 +55,8 @@ async def read_results(board: AsyncLeaderboard, snapshot: Snapshot) -> list[Matc
     try:
         if snapshot.rules.finished:
             return _in_notes(await board.snapshot(1, MOST_WITH_RESULTS))
-        matches = _in_history(await board.history(count=_MOST_SIDES))
+        history = await board.history(count=_MOST_SIDES)
+        matches = _in_history(history, is_whole=snapshot.rules.history == "all" and len(history) < _MOST_SIDES)
         present = await board.neighbourhoods({team for each in matches for team in (each.home, each.away)}, 0)
     except NotPermittedError:
         return []
@@ -73,8 +74,10 @@ def _in_notes(snapshot: Snapshot) -> list[MatchRow]:
     return [each for _, each in newest_first if is_public(each, str(each.home)) and is_public(each, str(each.away))]
 
 
-def _in_history(newest_first: Sequence[Submission]) -> list[MatchRow]:
+def _in_history(newest_first: Sequence[Submission], *, is_whole: bool) -> list[MatchRow]:
     played: list[_Played] = []
+    # The teams that may have matches which are not in `played`.
+    unsure = set() if is_whole else {each.player for each in newest_first}
     counting = (each for each in reversed(newest_first) if not each.void)
     for are_sides, run in groupby(counting, lambda each: each.opponent is not None):
         if are_sides:
@@ -82,7 +85,8 @@ def _in_history(newest_first: Sequence[Submission]) -> list[MatchRow]:
                 match = MatchRow(home.player, home.values["for"], away.player, away.values["for"], home.round)
                 played = [*_without_replaced(played, home), _Played(home.at, match)]
         else:
-            played = _corrected(played, [each for each in run if each.mode == "retract" or "played" in each.values])
+            changes = [each for each in run if each.mode == "retract" or "played" in each.values]
+            played = _corrected(played, changes, unsure)
     return [each.match for each in sorted(played, key=attrgetter("at"))][::-1]
 
 
@@ -109,24 +113,26 @@ def _without_replaced(played: list[_Played], side: Submission) -> list[_Played]:
     return [each for each in played if each.match.round != side.round or not each.teams & {side.player, side.opponent}]
 
 
-def _corrected(played: list[_Played], changes: Sequence[Submission]) -> list[_Played]:
+def _corrected(played: list[_Played], changes: Sequence[Submission], unsure: set[str]) -> list[_Played]:
     """A followed file's correction changes the teams' totals, and does not name the matches.
 
     Unless the totals show what was corrected, each match between the changed teams may be wrong, and is left out.
+    Those teams are then added to `unsure`.
     """
     unexplained: list[Submission] = []
     # The entries of one write are a microsecond apart.
     for _, numbered in groupby(enumerate(changes), lambda pair: pair[1].received - timedelta(microseconds=pair[0])):
         write = [each for _, each in numbered]
-        if explained := _explained(played, write):
+        if explained := _explained(played, write, unsure):
             played = explained
         else:
             unexplained += write
+            unsure.update(each.player for each in write)
     doubtful = _between(played, unexplained)
     return [each for each in played if each not in doubtful]
 
 
-def _explained(played: list[_Played], write: Sequence[Submission]) -> list[_Played] | None:
+def _explained(played: list[_Played], write: Sequence[Submission], unsure: set[str]) -> list[_Played] | None:
     """The matches after a write that gave one team a new name, or two teams' only match a new score. Else None."""
     gone = {each.player for each in write if each.mode == "retract"}
     sums = sorted((each for each in write if each.mode == "add"), key=lambda each: each.player not in gone)
@@ -135,7 +141,8 @@ def _explained(played: list[_Played], write: Sequence[Submission]) -> list[_Play
     (one, other), met = sums, _between(played, sums)
     if gone and not met and all(one.values.get(name, 0) == -other.values.get(name, 0) for name in MATCH_VALUES):
         return [each.renamed(one.player, other.player) for each in played]
-    if len(met) == 1 and _are_opposite(one, other) and not one.values["played"]:
+    is_only_match = len(met) == 1 and (one.round or not unsure >= {one.player, other.player})
+    if is_only_match and _are_opposite(one, other) and not one.values["played"]:
         goals = {each.player: each.values["for"] for each in sums}
         return [each.with_more(goals) if each in met else each for each in played]
     return None

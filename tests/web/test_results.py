@@ -64,6 +64,23 @@ def test_a_correction_leaves_no_old_score(listed, b, rules):
     assert {"Alder 2-5 Birch"} <= {*listed()} <= {"Alder 2-5 Birch", "Cedar 9-0 Dale"}
 
 
+def test_a_correction_is_never_put_on_the_return_match(listed, b):
+    b.create(matches=(3, 1, 0), history="all")
+    b.submit_many(old := [*PLAYED, MatchRow("Ash", 0, "Dale", 0)])
+    b.revise(old, new := [match._replace(home_score=9) for match in old])
+    b.submit_match("Birch", 1, "Ash", 1)
+    b.revise(new, [new[0]._replace(home_score=8), *new[1:]])
+    assert {*listed()} <= {"Birch 1-1 Ash"}
+
+
+def test_a_result_that_fills_in_a_fixture_is_listed_even_beside_a_correction(listed, b):
+    b.create(matches=(3, 1, 0), history="all")
+    b.submit_many(old := [PLAYED[0], PLAYED[1]._replace(kind="fixture")])
+    b.revise(old, [PLAYED[0]._replace(home_score=5), *PLAYED[1:]])
+    assert listed() == [*LISTED[:2], "Ash 5-1 Birch"]
+    assert [(entry.player, entry.score) for entry in b.standings()[:2]] == [("Cedar", 4), ("Ash", 3)]
+
+
 @pytest.mark.parametrize("options", [(), FINISHED], ids=["scores", "finished"])
 def test_an_imported_sheet_has_results_but_none_that_is_held_or_banned(listed, ranktop, b, tmp_path, options):
     (path := tmp_path / "league.csv").write_text(SHEET)

@@ -57,7 +57,7 @@ function absence(followed, frame) {
   if (followed.hasLeft(frame)) {
     return successor ? `Seems to have been renamed ${successor.name}.` : "No longer in this table: renamed or removed.";
   }
-  if (!frame.size && !(frame.cohort > frame.cohorts)) return frame.notice;
+  if (!frame.size && !(frame.cohorts && frame.cohort > frame.cohorts)) return frame.notice;
   return "Not in this table. If the name has changed, search for the new one.";
 }
 

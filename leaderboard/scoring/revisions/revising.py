@@ -1,11 +1,11 @@
 """Compares two versions of the rows, for `revise`."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from leaderboard.model.batches import Columns
+from leaderboard.model.batches import Columns, MatchRow
 from leaderboard.model.records import Record, Score
 from leaderboard.model.rules import Rules
 from leaderboard.scoring import totals
@@ -61,6 +61,18 @@ def added_rows(before: Columns, after: Columns) -> list[int] | None:
         else:
             added += range(number * after.sides, (number + 1) * after.sides)
     return None if any(left.values()) else added
+
+
+def new_matches(before: Iterable[Any], after: Iterable[Any]) -> list[MatchRow]:
+    """The played matches that only `after` has, but for those that give an earlier one another score or name."""
+    old, new = (Counter(row for row in rows if type(row) is MatchRow and not row.kind) for rows in (before, after))
+    corrected = {likeness for match in old - new for likeness in _likenesses(match)}
+    return [match for match in (new - old).elements() if corrected.isdisjoint(_likenesses(match))]
+
+
+def _likenesses(match: MatchRow) -> tuple[object, ...]:
+    home, scored, away, conceded, *_ = match
+    return frozenset((home, away)), (home, scored, conceded), (away, conceded, scored)
 
 
 def _identities(rows: Columns) -> Iterator[object]:
