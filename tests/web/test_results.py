@@ -32,7 +32,7 @@ def test_a_history_lists_no_undone_or_banned_match(listed, b, rules):
     b.submit_many(PLAYED)
     b.set_profile("Dale", {"username": "The Dales"})
     assert listed("own", player="Dale") == ["Cedar 0-0 The Dales"]
-    b.void(b.submit_match("Ash", 7, "Dale", 7)[0].submission)
+    b.void(b.submit_match("Ash", 7, "Cedar", 7)[0].submission)
     b.ban("Dale")
     assert listed() == [LISTED[0], LISTED[2]]
 

@@ -138,7 +138,8 @@ function connect() {
   else connection.open({ board, season, start, player, race: wantsRace ? 1 : null });
   if (isPaused && wantsRace && !race) pausedRace.open({ board, season, race: 1 });
   else pausedRace.pause();
-  if (received && !frame) showFrame(received);
+  // The stream goes on, but its last frame may have followed another player.
+  if (received && !frame) showFrame({ ...received, follow: undefined });
 }
 
 /** Takes all of the last table off the screen, so that none of it stands under another's tab. */
@@ -243,7 +244,7 @@ function showFollowing() {
 
 function takeAnswer() {
   connect();
-  if (frame && followed) showFollowing();
+  if (followed && frame?.follow?.player === followed.player) showFollowing();
 }
 
 /** The card's button, and what it does. */
