@@ -148,7 +148,7 @@ def announcement(frame: Frame, scene: Scene, shortened: Callable[[str], str], ga
     if scene.act == "next":
         return f"Next: {names or 'a new name'}"
     row = scene.lit[0]
-    score = number_text(row.score, frame.snapshot.rules.display, frame.table.score_decimals)
+    score = number_text(row.score, frame.snapshot.rules.display, frame.table.decimals)
     if scene.act == "finale":
         verb = "share first place" if len(scene.lit) > 1 else "wins" if frame.snapshot.final else "is first"
         return f"★ {names}{gap}{verb} with {score} ★"

@@ -1,6 +1,5 @@
 """`ranktop show`."""
 
-import re
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, nullcontext
@@ -38,7 +37,6 @@ _HELP = {
     "Printing and serving": "format top port bind public-url max-viewers",
 }
 """The options of seasons and games work too, but `create --help` lists those."""
-_QUOTED = re.compile(r"""(?<=: )(["']).*?\1""")
 
 
 class _Show(click.Command):
@@ -163,7 +161,7 @@ def show(
                 return web.until_stopped(site)
             freezing = {"takes_scores": False, "is_one_event": True, "freezer": follower} if edit else None
             app = live.dashboard(url, names, None, freezing, top=top, projector=projector, address=Path(files[0]).name)
-            report = partial(_post_news, app, follower, prefix)
+            report = partial(_post_news, app, prefix)
             app.call_later(report, first._replace(notes=[*news, *filter(None, [settings.note]), *first.notes]))
             app.call_later(_follow, follower, site, chosen, report)
             return live.run(app, site)
@@ -219,16 +217,12 @@ def _follow(
     threading.Thread(target=run, name="follower", daemon=True).start()
 
 
-def _post_news(app: "Dashboard", follower: "EventFollower", prefix: str, update: "Update") -> None:
+def _post_news(app: "Dashboard", prefix: str, update: "Update") -> None:
     """A note or a problem that starts with `prefix` loses that."""
     from dashboard.terminal.news import SourceNews
 
     notes = [note.removeprefix(prefix) for note in update.notes]
-    problem = update.problem and update.problem.removeprefix(prefix)
-    if problem and follower.is_frozen:
-        # The screen knows of a freeze only from its first frame on, and until then would quote a mistyped score.
-        problem = _QUOTED.sub("its text", problem)
-    app.post_message(SourceNews(update.boards, notes, problem))
+    app.post_message(SourceNews(update.boards, notes, update.problem and update.problem.removeprefix(prefix)))
 
 
 def _print_news(update: "Update") -> None:

@@ -43,10 +43,6 @@ class EventFollower(Follower):
         self._own_folders: set[Path] = set()
         self._last_read = self._on_boards = Save({})
 
-    @property
-    def is_frozen(self) -> bool:
-        return self._kept is not None
-
     def _sources(self) -> list[str]:
         return sources_of(self._paths, self._event_file)
 

@@ -11,7 +11,6 @@ from dashboard.web.payloads import Json
 from ranktop.web import query
 from ranktop.web.bodies import MOST_BYTES, MOST_ITEMS, Item, Match, Ranking, Score
 from ranktop.web.idempotency import LONGEST_KEY
-from ranktop.web.reads import PlayerQuery, ResultsQuery, SearchQuery
 
 _READ_ERRORS = {
     "400": "A parameter is missing or unusable.",
@@ -120,6 +119,8 @@ _FRAME = _BOARD | {
     "age": _of("number", "Seconds since the rows were read."),
 }
 _FRAME_EXTRAS = {
+    "reveals": _list(_object({"board": _TEXT, "step": _WHOLE}), "The boards with a reveal, the one to show first."),
+    "standby": _FRAME["scene"],
     "follow": _object(
         {"player": _TEXT, "position": _of("integer null"), "rows": _list(_ref("FrameRow"))},
         {"why": _TEXT, "members": _list(_object({"name": _TEXT, "text": _TEXT, "counts": _FLAG})), "more": _WHOLE},
@@ -257,10 +258,10 @@ def _post(name: str, kind: type[Item], answer: str) -> Json:
 def document() -> Json:
     paths = {
         **_get("standings", query.Standings, "Standings", "A page of the standings. For a game, of its hall of fame"),
-        **_get("player", PlayerQuery, "Player", "A player's place. For a game, in their own league or cohort"),
+        **_get("player", query.Place, "Player", "A player's place. For a game, in their own league or cohort"),
         **_get("neighbours", query.Neighbours, "Standings", "The rows around a player"),
-        **_get("search", SearchQuery, "Matches", f"Up to {MOST_MATCHES} players, by parts of their name or id"),
-        **_get("results", ResultsQuery, "Results", f"The latest {MOST_RESULTS} matches of a league, newest first"),
+        **_get("search", query.Search, "Matches", f"Up to {MOST_MATCHES} players, by parts of their name or id"),
+        **_get("results", query.Results, "Results", f"The latest {MOST_RESULTS} matches of a league, newest first"),
         **_get("stream", query.Stream, "Frame", "Server-sent events, each a whole frame, up to five a second"),
         **_get("boards", query.Query, "Boards", "The published boards, with their leagues"),
         **_get("seasons", query.Board, "Seasons", "The current season and the kept ones, newest first"),
@@ -271,8 +272,8 @@ def document() -> Json:
     }
     event = _of("string", contentMediaType="application/json", contentSchema=_ref("Frame"))
     paths["/api/stream"]["get"]["responses"]["200"] = {
-        "description": "The data of each event is a Frame. One comes at least every four seconds.",
-        "content": {"text/event-stream": {"schema": event}},
+        "description": "The data of each event is a Frame. One comes at least every four seconds. `poll` gives one.",
+        "content": {"text/event-stream": {"schema": event}, "application/json": {"schema": _ref("Frame")}},
     }
     paths["/api/search"]["get"]["responses"] |= _errors({"429": "Too many searches of large boards are running."})
     token = {"type": "http", "scheme": "bearer", "description": "The server's RANKTOP_TOKEN."}

@@ -46,12 +46,21 @@ class Player(Season):
     player: Annotated[_Name, Meta(description="A player's id.")]
 
 
+class Place(Player):
+    latest: Annotated[_Switch, Meta(description="1 falls back on the last season in which the player scored.")] = 0
+
+
+class Results(Season):
+    player: Annotated[_Name | None, Meta(description="The id of a team, whose results are added as `own`.")] = None
+
+
 class Neighbours(Player):
     n: Annotated[int, Meta(ge=0, le=100, description="How many on each side.")] = 2
 
 
 class Search(Season):
     q: Annotated[str, Meta(min_length=1, max_length=64, description="A part of a name or an id.")]
+    everywhere: Annotated[_Switch, Meta(description="1 adds `elsewhere`, from the other published boards.")] = 0
 
 
 class Stream(Season):

@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Annotated
 
-from msgspec import Meta, structs
+from msgspec import structs
 from starlette.requests import Request
 from starlette.responses import Response
 
@@ -22,19 +21,6 @@ from ranktop.web.errors import ApiError
 from ranktop.web.responses import json_response
 
 _MOST_SEASONS_BACK = 8
-_Switch = Annotated[int, Meta(ge=0, le=1)]
-
-
-class PlayerQuery(query.Player):
-    latest: Annotated[_Switch, Meta(description="1 falls back on the last season in which the player scored.")] = 0
-
-
-class SearchQuery(query.Search):
-    everywhere: Annotated[_Switch, Meta(description="1 adds `elsewhere`, from the other published boards.")] = 0
-
-
-class ResultsQuery(query.Season):
-    player: Annotated[str | None, Meta(description="The id of a team, whose results are added as `own`.")] = None
 
 
 class Reads:
@@ -65,7 +51,7 @@ class Reads:
         )
 
     async def player(self, request: Request) -> Response:
-        asked = PlayerQuery.of(request)
+        asked = query.Place.of(request)
         try:
             reading = today = await self._around(asked, 0)
         except ApiError:
@@ -83,7 +69,7 @@ class Reads:
         )
 
     async def search(self, request: Request) -> Response:
-        asked = SearchQuery.of(request)
+        asked = query.Search.of(request)
         if not (text := asked.q.strip()):
             raise ApiError(400, "invalid", "there is nothing to search for")
         reading = await self._published.read(asked.board, asked.season)
@@ -94,7 +80,7 @@ class Reads:
         return json_response(await self._matches(here) | {"elsewhere": elsewhere})
 
     async def results(self, request: Request) -> Response:
-        asked = ResultsQuery.of(request)
+        asked = query.Results.of(request)
         return json_response(await self._results.of(asked.board, asked.season, asked.player))
 
     async def _matches(self, found: Found) -> Json:

@@ -267,7 +267,9 @@ def test_the_projector_shows_everyone_in_turn_and_large(visit, serve, b, blockin
     expect(names(page).last).to_be_in_viewport(ratio=1)
     assert names(page).first.evaluate("(name) => parseFloat(getComputedStyle(name).fontSize)") >= 48
     expect(page.locator("#qr")).to_have_js_property("complete", True)
-    segno.make_qr(web.url).save(expected := io.BytesIO(), kind="svg", light="#fff", omitsize=True, xmldecl=False)
+    segno.make_qr(f"{web.url}?board=b").save(
+        expected := io.BytesIO(), kind="svg", light="#fff", omitsize=True, xmldecl=False
+    )
     assert web.client.get(page.locator("#qr").get_attribute("src")).content == expected.getvalue()
     assert web.get("link", board="next") == {"url": f"{web.url}?board=next", "is_local": True}
 
@@ -295,14 +297,14 @@ def test_the_projector_plays_a_reveal_and_drops_columns_for_names(visit, web, b)
 def test_a_very_long_name_takes_no_columns_from_other_pages_of_the_projector(visit, web, b):
     b.create(rounds="all")
     teams = [*(f"T{n}" for n in range(15)), "A very long name " * 5]
-    b.submit_many(Row(team, 50 - n, None, name) for n, team in enumerate(teams) for name in range(1, 7))
+    b.submit_many(Row(team, 50 - n, None, name) for n, team in enumerate(teams) for name in range(1, 11))
     page = visit(web, "view=projector&seconds=1000", (640, 360))
     counts = []
     for rows in ("1–10", "11–16", "1–10"):
         expect(page.locator("#range")).to_have_text(f"{rows} of 16")
         counts.append(page.locator("#table thead .round").count())
         page.keyboard.press("ArrowDown")
-    assert counts[0] == counts[2] == 6 > counts[1]
+    assert counts[0] == counts[2] == 10 > counts[1]
 
 
 def test_the_overlay_is_a_transparent_top_five(visit, web, b):

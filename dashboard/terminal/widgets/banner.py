@@ -14,7 +14,8 @@ _QUOTED_CELL = re.compile(r"""(?<=: )(["']).*?\1""")
 class Banner(Pane):
     BOXED = False
     _problem: str | None = None
-    _is_frozen = _is_projected = False
+    _is_frozen, _is_projected = True, False
+    """Until the first frame, the board may be frozen."""
 
     def set_audience(self, *, is_frozen: bool, is_projected: bool) -> None:
         """During a freeze the notice does not quote a mistyped cell, which could give a held score away."""
