@@ -1,11 +1,10 @@
 """Turns one board's successive snapshots into frames, adding moves, rank history and the activity feed."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 from dashboard.live.activity import Activity
 from dashboard.live.countdown import counts_down_to_season_end
-from dashboard.live.decimals import Sampler
 from dashboard.live.details import Details
 from dashboard.live.frame import Frame, Pick, Row, View, picked_entry
 from dashboard.live.movement import Movement
@@ -15,15 +14,20 @@ from dashboard.live.season_results import read_results
 from dashboard.live.table_builder import TableBuilder
 from leaderboard import AsyncLeaderboard, Entry, LeaderboardError, Season, Snapshot
 
+Sample = Callable[[str, Snapshot], Awaitable[TableBuilder]]
+"""Measures more of a board's rows than one page has."""
+
 
 class FrameBuilder:
-    def __init__(self, board: AsyncLeaderboard, names: Names, recorder: RaceRecorder) -> None:
+    def __init__(
+        self, board: AsyncLeaderboard, names: Names, recorder: RaceRecorder, sample: Sample | None = None
+    ) -> None:
         """`recorder` has what was seen of the board on an earlier visit."""
         self.board, self.activity, self.details = board, Activity(), Details(board, names, recorder)
         self.season_result: str | None = None
         """Who won the season that has just ended. The watcher clears it after passing it on."""
         self._movement, self._names, self._tables = Movement(), names, TableBuilder()
-        self._sampler = Sampler(board, self._tables)
+        self._sample = sample
         self._last: Snapshot | None = None
         self._ranks: deque[int] = deque(maxlen=120)
         self._last_sample: tuple[str | None, int] = None, 0
@@ -52,7 +56,8 @@ class FrameBuilder:
         self._track_countdown(last, snapshot)
         self.details.recorder.observe(snapshot, view.player)
         self._tables.observe(snapshot)
-        await self._sampler.look_beyond(snapshot, now)
+        if self._sample and snapshot.size > len(snapshot.rows):
+            self._tables.take_decimals(await self._sample(view.board, snapshot))
         table, race = self._tables.table, self.details.race
         return Frame(
             view=view,

@@ -67,13 +67,12 @@ class TableBuilder:
             self.table = self._build(snapshot)
         return self.table
 
-    def take_decimals(self, sample: Snapshot) -> None:
-        """`sample` has other rows of the board that was last observed. Their widths do not count."""
-        if self._last and (self._last.season, self._last.rules) == (sample.season, sample.rules):
-            other = TableBuilder()
-            other.observe(sample)
-            for (kind, name), (_, decimals) in other._sizes.items():
-                self._grow(kind, name, (1, decimals))
+    def take_decimals(self, sample: "TableBuilder") -> None:
+        """`sample` has observed other rows of the same board. Their widths do not count."""
+        self._grown = False
+        for (kind, name), (_, decimals) in sample._sizes.items():
+            self._grow(kind, name, (1, decimals))
+        if self._grown and self._last:
             self.table = self._build(self._last)
 
     def _measure(self, snapshot: Snapshot, last: Snapshot | None) -> None:

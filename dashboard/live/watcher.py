@@ -6,7 +6,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 
 from dashboard.live.activity import Activity
-from dashboard.live.builder import FrameBuilder
+from dashboard.live.builder import FrameBuilder, Sample
 from dashboard.live.frame import Frame, Status, View
 from dashboard.live.names import Names
 from dashboard.live.pacing import NUMBERS_SECONDS, Pacer, contents
@@ -45,10 +45,12 @@ class Watcher:
         on_season_result: Callable[[str], None],
         *,
         only_polls: bool = False,
+        sample: Sample | None = None,
     ) -> None:
         """With `only_polls` it takes no events and draws every read, which suits slow frames with no activity feed."""
         self._server, self._names, self._only_polls = server, Names(server), only_polls
         self._on_frame, self._on_status, self._on_season_result = on_frame, on_status, on_season_result
+        self._sample = sample
         self._view: View | None = None
         self._builder: FrameBuilder | None = None
         self._status = Status("connecting")
@@ -70,7 +72,7 @@ class Watcher:
     def show(self, view: View) -> None:
         old, self._view = self._view, view
         if old is None or old.source != view.source:
-            self._builder = FrameBuilder(board_of(self._server, view), self._names, self._recorder(view))
+            self._builder = FrameBuilder(board_of(self._server, view), self._names, self._recorder(view), self._sample)
             self._board_switched.set()
         elif _details_wanted(old) != _details_wanted(view):
             self._details_changed.set()

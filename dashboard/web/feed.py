@@ -51,7 +51,14 @@ class Feed:
         self.race_viewers = 0
         """How many viewers, on any page of this board, take the race from this feed."""
         self.has_ended = False
-        self.watcher = Watcher(published.server, self._take_frame, self._take_status, self._take_news, only_polls=True)
+        self.watcher = Watcher(
+            published.server,
+            self._take_frame,
+            self._take_status,
+            self._take_news,
+            only_polls=True,
+            sample=published.samples.of,
+        )
         board = published.server.board(page.board).season(page.season or 0)
         self._following = Following(published.server, board, self.publish)
         self._fields: Json = {}

@@ -58,7 +58,8 @@ class Feeds:
         self._running: dict[Page, _Running] = {}
         self._polls: dict[tuple[Page, str | None, bool], _Poll] = {}
         self._reveals, self._contents = Reveals(), Contents(published)
-        self.viewers = self._recent_polls = 0
+        self.viewers = 0
+        self._recent_polls = 0
         """Against the limit on viewers, each poll of the last second counts as one."""
 
     async def run(self) -> None:

@@ -8,10 +8,8 @@ from typing import NamedTuple
 from async_lru import alru_cache
 
 from dashboard.live import lookup
-from dashboard.live.decimals import read_sample
 from dashboard.live.directory import MOST_LISTED, Directory, pages_for, read_directory
 from dashboard.live.table import number_text
-from dashboard.live.table_builder import TableBuilder
 from dashboard.web.published import NotPublishedError, Published, Reading
 from leaderboard import Entry, LeaderboardError, Match
 
@@ -38,7 +36,6 @@ class Finder:
     def __init__(self, published: Published) -> None:
         self._published, self._server, self._scans = published, published.server, asyncio.Semaphore(MOST_SCANS)
         self._directory = alru_cache(256, ttl=_DIRECTORY_SECONDS)(self._read_directory)
-        self._decimals = alru_cache(256, ttl=_DIRECTORY_SECONDS)(self._read_decimals)
 
     async def find(self, reading: Reading, text: str, *, without: Collection[Match] = ()) -> Found:
         """Whole names come first, then those that start with `text`. Raises BusyError."""
@@ -77,13 +74,9 @@ class Finder:
 
     async def texts(self, found: Found) -> dict[str, str]:
         """The scores by id, as the board's table writes them."""
-        decimals = await self._decimals(*_source(found.reading)) if found.entries else 0
-        display = found.reading.snapshot.rules.display
-        return {entry.player: number_text(entry.score, display, decimals) for entry in found.entries}
-
-    async def _read_decimals(self, name: str, season: str | None) -> int:
-        board = self._server.board(name).season(season or 0)
-        return TableBuilder().observe(await read_sample(board, await board.snapshot(count=0))).decimals
+        board, snapshot = found.reading
+        decimals = (await self._published.samples.of(board.name, snapshot)).table.decimals if found.entries else 0
+        return {entry.player: number_text(entry.score, snapshot.rules.display, decimals) for entry in found.entries}
 
     async def _read_directory(self, name: str, season: str | None, pages: int) -> Directory:
         return await read_directory(self._server, self._server.board(name).season(season or 0), pages)

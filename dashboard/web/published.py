@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from dashboard.web.samples import Samples
 from leaderboard import AsyncLeaderboard, AsyncServer, InvalidInputError, LeaderboardError, Snapshot, UnavailableError
 
 
@@ -22,7 +23,7 @@ class Reading(NamedTuple):
 class Published:
     def __init__(self, server: AsyncServer, names: Sequence[str]) -> None:
         """`server` is a view, which cannot write."""
-        self.server = server
+        self.server, self.samples = server, Samples(server)
         self.is_outdated = False
         """Whether the boards lack the latest save of their file. Spectators are not told why. Any thread may set it."""
         self.rename(names)

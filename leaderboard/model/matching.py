@@ -49,6 +49,8 @@ class Wanted:
         does. So each byte may be any letter of the word up to that place. A star between the letters would be
         simpler, but Redis backtracks over stars.
         """
+        if len(folded(self.text)) > len(self.text.encode(errors="replace")):
+            return "*"  # Such as ¼, which has fewer bytes than 1⁄4 has characters.
         word = max(self.words, key=len, default="")[:_LONGEST_PATTERN]
         sets, allowed = "", ""
         for character in word:

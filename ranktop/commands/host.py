@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from leaderboard import checks, own_profiles
 from ranktop import options, output
 from ranktop.commands import live, rule_options, web
 from ranktop.event_folder import EventFolder
@@ -115,6 +116,9 @@ def _prepare(board: "Leaderboard", given: Mapping[str, Any], folder: EventFolder
     if not (history := given.get("history", before.rules.history or "all")):
         raise click.UsageError("host needs a history, for undo")
     rules = {**given, "history": history}
+    if not (before.size or before.players_waiting) and before.rules.profiles == checks.SHARED_PROFILES:
+        # Otherwise a scorekeeper could read and change the names of other boards' players.
+        rules.setdefault("profiles", own_profiles(board.name))
     if before.rules.ends and given.get("ends") and given["ends"] == folder.read("ends"):
         # After a restart, 2h and 17:00 would mean a later time.
         del rules["ends"]

@@ -1,5 +1,6 @@
 """Keeps one board in step with the standings of each save."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace as changed
 from typing import Any
@@ -59,7 +60,7 @@ class Mirror:
         self._seasons.update(loading.seasons_of(results))
         has_scores = loading.holds_scores(self.board, snapshot, sorted(self._seasons))
         # A board is empty at the start, or when someone has reset it.
-        if new.rows and (self.is_replacing or not (has_scores or (self._last and not self._last.rows))):
+        if new.rows and (self._starts_over(new, snapshot) or not (has_scores or (self._last and not self._last.rows))):
             count, players = self._load(new, snapshot, replace=self._replace or has_scores), set(results.everyone)
         elif self._last is None:
             count, players = self._sync_existing(new, snapshot), set(results.everyone)
@@ -75,6 +76,9 @@ class Mirror:
         loading.store_names(self.board, dict(results.names.items() - self._names.items()))
         self._names = results.names
         return count
+
+    def _starts_over(self, new: Standings, snapshot: Snapshot) -> bool:
+        return self.is_replacing
 
     def clear(self) -> int:
         """Takes the rows back, for a group that the file no longer has."""
@@ -157,6 +161,10 @@ class Mirror:
         self.board.sync(new.rows, players=absent, round_order=new.results.round_order)
 
 
+def _played(standings: Standings) -> Counter[MatchRow]:
+    return Counter(row for row in standings.rows if type(row) is MatchRow and not row.kind)
+
+
 class PrivateMirror(Mirror):
     """Nobody else writes to this board. So it can be made anew whenever a save calls for other rules."""
 
@@ -165,6 +173,16 @@ class PrivateMirror(Mirror):
         self._outside = None
         self._rules: dict[str, Any] | None = None
         """The rules that the board was made with."""
+        self._has_corrections = False
+
+    def _starts_over(self, new: Standings, snapshot: Snapshot) -> bool:
+        """A league's latest results are read from its history, where a correction would be only a change of totals."""
+        # After a replacement, the history would refuse rows with earlier dates.
+        if self._last and snapshot.rules.matches and not new.results.are_backdated:
+            self._has_corrections |= not _played(self._last) <= _played(new)
+        starts_over = self._has_corrections and not snapshot.frozen
+        self._has_corrections &= snapshot.frozen
+        return starts_over or self.is_replacing
 
     def _other_rules(self, results: Results) -> dict[str, Any] | None:
         """The rules that the results call for, if the board has others."""

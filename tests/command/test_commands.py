@@ -128,7 +128,7 @@ def test_events_stream_as_json_lines(ranktop, blocking):
 def test_help_groups_the_subcommands_by_job(ranktop):
     _, *sections = ranktop("--help").stdout.partition("Options:")[2].split("\n\n")
     jobs = {title: [line.split()[0] for line in lines] for title, *lines in map(str.splitlines, sections)}
-    assert jobs["Enter results:"] == ["import", "submit", "match", "merge"]
+    assert jobs["Enter results:"] == ["host", "import", "submit", "match", "merge"]
     assert [name for names in jobs.values() for name in names] == cli.ranktop.list_commands(None)
     assert not any("..." in section for section in sections)
 

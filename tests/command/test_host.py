@@ -44,7 +44,7 @@ def hosting(name, *options):
         finally:
             if process.poll() is None:
                 process.terminate()
-            process.communicate()
+            process.wait()
 
 
 @pytest.fixture(autouse=True)
@@ -64,7 +64,7 @@ def test_scores_the_end_and_the_link_survive_a_kill_of_every_process(tmp_path):
         host.edit(link, "set", "Owls", "7.5", round="1").raise_for_status()
         for process in [*host.process.children(recursive=True), host.process]:
             process.kill()
-        assert link.partition("#")[2] not in host.said + host.process.stderr.read()
+        assert link.partition("#")[2] not in host.url + host.said + "".join(host.process.communicate())
     with hosting(name, *options) as host, host.board() as board:
         assert "Going on with" in host.said
         assert (board.get_top(), board.rules()) == ([("Owls", 7.5)], rules)
@@ -95,6 +95,16 @@ def test_on_the_users_server_a_board_keeps_its_rules_and_gets_a_history(url, blo
         assert (host.process.children(), "keeps a history from now on" in host.said) == ([], True)
         assert host.edit(host.link("--link", "--url", url), "best", "ana", "59.5").json()["submission"]
     assert (board.get_top(), board.rules().mode) == ([("ana", 59.5)], "best")
+
+
+def test_the_link_reaches_no_profile_of_another_board(url, blocking):
+    users = blocking.board("users")
+    users.submit("u42", 1, profile={"username": "Secret"})
+    with hosting("quiz", "--url", url) as host:
+        link = host.link("--link", "--url", url)
+        assert "Secret" not in host.edit(link, "join", "u42").text
+        assert host.edit(link, "rename", "u42", "Owls").json()["state"]["teams"][0]["name"] == "Owls"
+    assert users.profile("u42") == {"username": "Secret"}
 
 
 @pytest.mark.parametrize(

@@ -108,8 +108,8 @@ def tell_with_restarts(server, path, kind, seed):
             steady.follower.freeze()
         elif waiting := steady.waiting():
             steady.follower.reveal("e" + draw.choice(sorted(waiting)))
-        assert bool(kept_freezes.folders_of(sources_of([str(path)], None))) == steady.follower.is_frozen
-        if steady.follower.is_frozen:
+        assert bool(kept_freezes.folders_of(sources_of([str(path)], None))) == steady.follower.tables.is_frozen
+        if steady.follower.tables.is_frozen:
             restarted = Show(server, [path], choices, rules, "again")
             assert restarted.tables(with_rounds) == steady.tables(with_rounds), (seed, step)
             if not steady.update.problem:

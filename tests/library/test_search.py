@@ -5,7 +5,7 @@ import pytest
 from leaderboard import Wanted
 
 NAMES = ["Søren", "Lech Wałęsa", "José María García", "Seán O’Neill", "Sean O'Neill", "Weiß", "Þóra", "Zoe\u0308"]
-NAMES += ["李雷", "Li Na", "Ёжик", "a]b-c^d\\e", "🦊"]
+NAMES += ["李雷", "Li Na", "Ёжик", "a]b-c^d\\e", "🦊", "¼mile"]
 FOUND = {
     "soren": ["Søren"],
     "SØREN": ["Søren"],
@@ -21,6 +21,7 @@ FOUND = {
     "]b-c^d\\": ["a]b-c^d\\e"],
     "'": ["Sean O'Neill"],
     "fox": [],
+    "¼mi": ["¼mile"],
     "jose walesa": [],
 }
 

@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 from scripts.pictures import picture
 from tests.support.scorekeeper import Phone
 from tests.support.servers import free_port, until
-from tests.support.terminal import Terminal
+from tests.support.terminal import Terminal, is_gone
 
 NAMES = [f"The Red Lion's Most Honourable Society of Quizzical Minds {end}" for end in ("(Upstairs)", "(Downstairs)")]
 NAMES += ["Søren and the Kierkegaards", "Les Quizérables", "<b>Trivia</b> Newton-John & Friends", "E=MC Hammer"]
@@ -100,7 +100,9 @@ def test_a_quiz_from_nothing_to_a_tied_finale_through_a_kill(visit, look, size, 
         terminal.shows(f"frozen, {size // 2} waiting")
         look("terminal-in-mid-reveal", terminal)
         look("projector-in-mid-reveal", projector)
+        server = terminal.process.children(recursive=True)
         terminal.process.kill()
+        until(lambda: all(map(is_gone, server)))
         expect(ana.page.locator("#status")).to_have_text("Not connected")
         look("phone-after-the-kill", ana.page)
         look("projector-after-the-kill", projector)

@@ -41,7 +41,8 @@ def finals(b):
     return b
 
 
-def test_long_names_and_ten_winners_are_whole_and_outlast_a_reload(visit, web, b):
+def test_long_names_and_ten_winners_are_whole_and_outlast_a_reload(visit, web, b, monkeypatch):
+    monkeypatch.setattr("dashboard.live.reveal.FINALE_SECONDS", 600)
     tied_quiz(b, winners=10)
     page, overlay = visit(web, "view=projector&seconds=1000", PROJECTOR), visit(web, "view=overlay", (600, 450))
     expect(page.locator("#state")).to_have_text("Time is up, frozen, 23 waiting")

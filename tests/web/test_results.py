@@ -1,10 +1,14 @@
 """A league's latest results."""
 
 import json
+import random
+from itertools import pairwise
 
 import pytest
 
 from leaderboard import MatchRow
+from ranktop.following.files import Follower
+from ranktop.results.choices import Choices
 from tests.web.test_privacy import all_that_can_be_read
 
 SHEET = "Home,Result,Away\nAsh,2-1,Birch\nCedar,0-0,Dale\nBirch,3-4,Cedar\nDale,,Ash\n"
@@ -51,34 +55,60 @@ def test_a_held_match_is_listed_once_both_sides_are_revealed(listed, b):
     assert listed() == ["Ash 777-0 Dale", *LISTED]
 
 
+def corrected_seasons(seed, *, has_rounds):
+    """Versions of a league's rows. Each adds matches, fills in a fixture, or changes or deletes something."""
+    dice, rows = random.Random(seed), []
+
+    def match(number, kind=None):
+        home, away = dice.sample("ABCDE", 2)
+        return MatchRow(
+            home, dice.randrange(9), away, dice.randrange(9), str(number) if has_rounds else None, None, kind
+        )
+
+    for step in range(8):
+        rows = [*rows, match(step, "fixture" if step % 3 == 1 else None)]
+        at = dice.randrange(len(rows))
+        old = rows[at]
+        changes = [old._replace(kind=None), old._replace(home_score=old.home_score + 1), old._replace(home=f"New {at}")]
+        rows[at : at + 1] = dice.choice([[old], [], *([each] for each in changes)])
+        yield rows
+
+
+def played(rows):
+    return [f"{each[0]} {each[1]}-{each[3]} {each[2]}" for each in reversed(rows) if not each.kind]
+
+
 @pytest.mark.parametrize("rules", [{}, {"rounds": "all"}, {"rounds": "all", "mode": "set"}], ids=str)
-def test_a_correction_leaves_no_old_score(listed, b, rules):
-    b.create(matches=(3, 1, 0), history="all", **rules)
-    old = [match._replace(round=str(n) if rules else None) for n, match in enumerate(PLAYED)]
-    b.submit_many(old)
-    b.revise(old, new := [old[0]._replace(away_score=5), *old[1:]])
-    assert sorted(listed()) == sorted([*LISTED[:2], "Ash 2-5 Birch"])
-    b.revise(new, renamed := [new[0]._replace(home="Alder"), *new[1:]])
-    assert sorted(listed()) == sorted([*LISTED[:2], "Alder 2-5 Birch"])
-    b.revise(renamed, [renamed[0], renamed[1]._replace(home_score=9)])
-    assert {"Alder 2-5 Birch"} <= {*listed()} <= {"Alder 2-5 Birch", "Cedar 9-0 Dale"}
+def test_no_correction_leaves_a_match_that_was_not_played(listed, b, rules):
+    count = 0
+    for seed in range(12):
+        b.delete()
+        b.create(matches=(3, 1, 0), history="all", **rules)
+        for before, after in pairwise([[], *corrected_seasons(seed, has_rounds=bool(rules))]):
+            b.revise(before, after)
+            found = listed()
+            assert {*found} <= {*played(after)}, seed
+            count += len(found)
+    assert count > 50
 
 
-def test_a_correction_is_never_put_on_the_return_match(listed, b):
+def test_a_result_that_fills_in_a_fixture_is_listed(listed, b):
     b.create(matches=(3, 1, 0), history="all")
-    b.submit_many(old := [*PLAYED, MatchRow("Ash", 0, "Dale", 0)])
-    b.revise(old, new := [match._replace(home_score=9) for match in old])
-    b.submit_match("Birch", 1, "Ash", 1)
-    b.revise(new, [new[0]._replace(home_score=8), *new[1:]])
-    assert {*listed()} <= {"Birch 1-1 Ash"}
+    b.submit_many(old := [PLAYED[0], PLAYED[1]._replace(kind="fixture"), MatchRow("Ash", 0, "Elm", 0, kind="fixture")])
+    b.revise(old, new := [*PLAYED, old[2]])
+    assert listed() == LISTED
+    b.revise(new, [*PLAYED, MatchRow("Ash", 1, "Dale", 0)])
+    assert [player for player, _ in b.get_top()] == ["Ash", "Cedar", "Dale", "Birch"]
 
 
-def test_a_result_that_fills_in_a_fixture_is_listed_even_beside_a_correction(listed, b):
-    b.create(matches=(3, 1, 0), history="all")
-    b.submit_many(old := [PLAYED[0], PLAYED[1]._replace(kind="fixture")])
-    b.revise(old, [PLAYED[0]._replace(home_score=5), *PLAYED[1:]])
-    assert listed() == [*LISTED[:2], "Ash 5-1 Birch"]
-    assert [(entry.player, entry.score) for entry in b.standings()[:2]] == [("Cedar", 4), ("Ash", 3)]
+def test_under_show_the_list_is_whole_after_a_correction(blocking, tmp_path, listed):
+    path = tmp_path / "league.csv"
+    path.write_text(SHEET)
+    follower = Follower(blocking, "b", [str(path)], Choices(), {}, is_private=True)
+    follower.start()
+    path.write_text(SHEET.replace("Cedar,0-0", "Elm,5-0"))
+    follower.run(lambda _: follower.stop.set())
+    assert listed() == [LISTED[0], "Elm 5-0 Dale", LISTED[2]]
 
 
 @pytest.mark.parametrize("options", [(), FINISHED], ids=["scores", "finished"])

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from leaderboard import own_profiles
 from tests.support.scorekeeper import Phone
 from tests.support.servers import until
 
@@ -11,7 +12,7 @@ EDITS = "**/api/scorekeeper/edits"
 
 @pytest.fixture
 def web(serve, b):
-    b.create(history="all")
+    b.create(history="all", profiles=own_profiles("b"))
     return serve("b", secret="secret")
 
 
@@ -40,7 +41,7 @@ def test_a_round_goes_down_the_list_and_is_corrected_and_undone(phone, b):
     expect(ana.row("Team 1")).to_be_visible()
     ana.has_saved()
     rounds = {entry.player: entry.rounds for entry in b.standings()}
-    assert rounds == {"<i>Owls</i>": {"1": 7.5, "2": 6}, "Team 2": {"1": 4}, "Team 1": {"1": 0}}
+    assert rounds == {"<i>Owls</i>": {"1": 7.5, "2": 6}, "Team 2": {"1": 4}, "Team 10": {"1": 0}}
     assert not any("secret" in url for url in requests)
 
 
@@ -79,11 +80,11 @@ def test_an_entry_that_is_refused_or_too_old_says_so_and_holds_no_other_up(phone
     ana.page.clock.set_system_time(b.info().now + 86_400)
     ana.tap("+1 for Bats", "+1 for Owls")
     expect(ana.page.locator("#warnings")).to_contain_text("Not saved: +5 for Owls. It waited for too long")
-    b.rename("Bats", "Cats")
+    b.remove("Bats")
     ana.page.unroute_all(behavior="ignoreErrors")
     expect(ana.page.locator("#status")).to_have_text("2 not saved")
     expect(ana.page.locator("#warnings")).to_contain_text("Not saved: +1 for Bats. Bats is no longer on the board")
-    assert b.get_top() == [("Cats", 20), ("Owls", 11)]
+    assert b.get_top() == [("Owls", 11)]
 
 
 @pytest.mark.parametrize(("frozen", "theirs"), [(False, "7"), (True, "a held score")])
@@ -112,7 +113,9 @@ def test_both_are_told_when_they_set_the_same_cell(phone, b, frozen, theirs):
 def test_a_league_starts_from_nothing_and_a_match_that_two_enter_is_noticed(phone, b):
     ana = phone()
     ana.start("Matches", ["Ash", "Birch"])
-    ana.choose("Birch", "Ash")
+    ana.choose("Birch")
+    expect(ana.page.get_by_role("button", name="Rename")).to_be_visible()
+    ana.choose("Ash")
     ana.has_saved()
     b.submit_match("Ash", 1, "Birch", 2)
     ana.type("2-1")

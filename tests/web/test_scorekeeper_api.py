@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from leaderboard import own_profiles
 from tests.support.web import TOKEN
 
 SECRET = "the-links-secret"
@@ -14,7 +15,7 @@ KEY = {"Authorization": f"Bearer {SECRET}"}
 
 @pytest.fixture
 def web(serve, b):
-    b.create(history="all")
+    b.create(history="all", profiles=own_profiles("b"))
     return serve("b", "other", secret=SECRET)
 
 
@@ -59,12 +60,27 @@ def test_names_are_neither_doubled_nor_merged(edit, b):
     with ThreadPoolExecutor(4) as phones:
         list(phones.map(lambda name: edit("join", name), ["Owls", "owls", "OWLS ", "Bats"]))
     assert sorted(player.lower() for player, _ in b.get_top()) == ["bats", "owls"]
-    edit("add", "Bats", "3")
+    first = edit("add", "Bats", "3", id="tap")["submission"]
     assert "already" in edit("rename", "Bats", "oWls", 409)["message"]
-    for _ in range(2):
-        edit("rename", "Bats", "Cats")
-    assert "no longer" in edit("add", "Bats", "1", 400)["message"]
-    assert (b.get_score("Cats"), b.size()) == (3, 2)
+    assert "Cats" in [team["name"] for team in edit("rename", "Bats", "Cats")["state"]["teams"]]
+    assert edit("add", "Bats", "3", id="tap")["submission"] == first
+    edit("add", "Bats", "1")
+    edit("join", "cats")
+    assert "no longer" in edit("add", "Rats", "1", 400)["message"]
+    assert (b.get_score("Bats"), b.size()) == (4, 2)
+
+
+def test_a_join_that_came_twice_can_be_undone(edit, b):
+    edit("join", "Typo", id="join")
+    edit("undo", text=edit("join", "Typo", id="join")["submission"])
+    assert b.size() == 0
+
+
+def test_a_name_that_other_boards_share_is_not_changed(edit, b):
+    b.create(profiles=None)
+    edit("join", "Owls")
+    assert "shares" in edit("rename", "Owls", "Bats", 409)["message"]
+    assert b.profile("Owls") == {}
 
 
 @pytest.mark.parametrize(

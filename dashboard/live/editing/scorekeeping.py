@@ -18,6 +18,7 @@ from leaderboard import (
     MatchRow,
     Rules,
     Submission,
+    checks,
     show_score,
     without_controls,
 )
@@ -66,7 +67,7 @@ class Scorekeeping:
                 await writer.void([edit.text])
                 return None
             if edit.kind == "rename":
-                await _rename(writer, roster, edit.player, edit.text.strip())
+                await _rename(writer, roster, edit)
                 return None
             if edit.kind == "join":
                 return await _join(writer, roster, edit)
@@ -118,23 +119,20 @@ def _joins_by_result(rules: Rules) -> bool:
 
 
 async def _join(writer: Writer, roster: Roster, edit: Edit) -> str | None:
-    name = edit.player.strip()
-    if roster.find(name) is not None or _joins_by_result(roster.snapshot.rules):
+    """Adding 0 does nothing to a player who is there already, and a repeat gets its first submission again."""
+    if _joins_by_result(roster.snapshot.rules):
         return None
     if len(roster.names) >= MOST_LISTED:
         raise ConflictError(_TOO_MANY)
     if edit.for_matches:
         await writer.prepare(None, edit.round, is_match=True)
-    return (await writer.score(name, name, "0", edit.round, edit.id, "add")).submission
+    player = roster.find(edit.player.strip()) or edit.player.strip()
+    return (await writer.score(player, player, "0", edit.round, edit.id, "add")).submission
 
 
-async def _rename(writer: Writer, roster: Roster, player: str, name: str) -> None:
-    if player not in roster.names and name in roster.names:
-        return  # This is a repeat.
-    if player not in roster.names:
-        raise ConflictError(f"{player} is not on the board")
+async def _rename(writer: Writer, roster: Roster, edit: Edit) -> None:
+    player, name = _listed(roster, edit.player, edit), checks.new_id(edit.text.strip(), "a name")
     if roster.find(name) not in (None, player):
-        # The library would merge the two.
         raise ConflictError(f"{name} is on the board already")
     await writer.rename(player, name)
 
@@ -143,7 +141,7 @@ def _listed(roster: Roster, player: str, edit: Edit) -> str:
     if (found := roster.find(player)) is not None:
         return found
     if player not in edit.newcomers:
-        raise InvalidInputError(f"{player} is no longer on the board under that name")
+        raise InvalidInputError(f"{player} is no longer on the board")
     return player
 
 

@@ -19,6 +19,7 @@ from leaderboard import (
     Row,
     Snapshot,
     Submission,
+    own_profiles,
     show_score,
 )
 
@@ -99,7 +100,10 @@ class Writer:
         )
 
     async def rename(self, player: str, name: str) -> None:
-        await self._owner.rename(player, name)
+        """The id stays, so that entries which are on their way still find the player."""
+        if (await self._owner.rules()).profiles != own_profiles(self._owner.name):
+            raise ConflictError("this board shares its players' names with others; change one with `ranktop profile`")
+        await self._owner.set_profile(player, {"username": name})
 
     async def last_write(self) -> list[Submission]:
         return await self._board.last_write() if (await self._board.rules()).history else []

@@ -25,7 +25,9 @@ export class Cells {
     this.byCell = new Map();
     for (const entry of this.entries) this.byCell.set(keyOf(entry), [...this.in(entry), entry]);
 
-    this.teams = [...state.teams];
+    const renames = live.filter((edit) => edit.sent.kind === "rename" && edit.status === "waiting");
+    const names = new Map(renames.map(({ sent }) => [sent.player, sent.text]));
+    this.teams = state.teams.map((team) => ({ ...team, name: names.get(team.player) ?? team.name }));
     for (const edit of own.filter((each) => each.sent.kind === "join")) {
       const { player } = edit.sent;
       const isAwaited = edit.status === "waiting" || state.joins_by_result;

@@ -107,7 +107,7 @@ function saveName(event) {
     byId("name").reportValidity();
   } else if (name) {
     if (!renamed) add({ kind: "join", player: name, round, for_matches: hasMatches() });
-    else if (name !== renamed.player) add({ kind: "rename", player: renamed.player, text: name });
+    else if (name !== renamed.name) add({ kind: "rename", player: renamed.player, text: name });
     [byId("name").value, byId("naming").hidden] = ["", Boolean(renamed)];
     byId("name").focus();
   }
@@ -264,7 +264,7 @@ function clashWarning({ mine, theirs }) {
 
 function drawFooter(asks) {
   const isTyping = chosen.length === (hasMatches() ? 2 : 1);
-  const team = cells.find(chosen[0] ?? "");
+  const team = cells.teams.find((each) => each.player === chosen[0]);
   if (isTyping) {
     keypad.show({
       cell: JSON.stringify([chosen, round]),
@@ -275,7 +275,11 @@ function drawFooter(asks) {
       takesPoints: takesPoints(),
     });
   } else keypad.hide();
-  byId("rename").hidden = Boolean(team?.joinedBy);
+  // In a league, Rename is offered after the first of the two taps.
+  const canRename = chosen.length === 1 && !team.joinedBy;
+  byId("rename").hidden = !canRename;
+  setText(byId("add"), canRename ? "Rename" : "Add a team");
+  byId("add").onclick = acting(() => askForName(canRename ? team : null));
   byId("bar").hidden = isTyping || asks;
   byId("show-latest").ariaPressed = String(showsLatest);
   const isListing = !(isTyping || showsLatest) && cells.teams.length > 0;
@@ -302,8 +306,7 @@ byId("start-round").onclick = () => {
       .map((team) => team.player),
   );
 };
-byId("add").onclick = acting(() => askForName(null));
-byId("rename").onclick = acting(() => askForName(cells.find(chosen[0])));
+byId("rename").onclick = acting(() => askForName(cells.teams.find((team) => team.player === chosen[0])));
 byId("naming").onsubmit = acting(saveName);
 byId("name").oninput = () => byId("name").setCustomValidity("");
 byId("name-close").onclick = byId("close").onclick = () => choose([]);

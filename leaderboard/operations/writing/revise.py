@@ -1,7 +1,7 @@
 """Brings a board into line with rows that have changed, and writes only what differs."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
@@ -42,27 +42,8 @@ async def revise(
     round_order: Sequence[RoundName] | None,
     correction: bool,
 ) -> Revision:
-    before, after = (list(rows) if isinstance(rows, Iterator) else rows for rows in (before, after))
     old, new = batches.checked(before), batches.checked(after)
     layout = await _checked_layout(board, new)
-    keeps_matches = layout.rules.history and layout.rules.mode == "add" and old.are_matches and new.are_matches
-    if keeps_matches and revising.added_rows(old, new) is None and (played := revising.new_matches(before, after)):
-        # Differences of totals name no opponent. New matches go first, so that the history has them as matches.
-        between = batches.checked([*before, *played])
-        first = await _revise(board, layout, old, between, round_order, correction)
-        second = await _revise(board, layout, between, new, round_order, correction)
-        return Revision(first.changed | second.changed, first.skipped | second.skipped)
-    return await _revise(board, layout, old, new, round_order, correction)
-
-
-async def _revise(
-    board: BoardContext,
-    layout: Layout,
-    old: Columns,
-    new: Columns,
-    round_order: Sequence[RoundName] | None,
-    correction: bool,
-) -> Revision:
     rules, is_dated = layout.rules, bool(old.times or new.times)
     old_cells, new_cells = _cells(board, layout, old), _cells(board, layout, new)
     edits = {
@@ -76,7 +57,8 @@ async def _revise(
             for season, found in edits.items()
         }
         return await _send(board, layout, _batches(layout, changes, is_dated=is_dated), round_order, correction)
-    if added := revising.added_rows(old, new):
+    takes_cells_off = any(edit.new is None for found in edits.values() for edit in found)
+    if not takes_cells_off and (added := revising.added_rows(old, new)):
         # Rows that are simply new go as they are, so that a match stays a match and a date stays a date.
         rows = new.taken(added)
         if is_dated and rules.history:

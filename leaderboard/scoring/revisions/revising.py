@@ -1,11 +1,11 @@
 """Compares two versions of the rows, for `revise`."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from leaderboard.model.batches import Columns, MatchRow
+from leaderboard.model.batches import Columns
 from leaderboard.model.records import Record, Score
 from leaderboard.model.rules import Rules
 from leaderboard.scoring import totals
@@ -53,26 +53,14 @@ def replacements(edit: Edit, rules: Rules) -> Iterator[Change]:
 
 
 def added_rows(before: Columns, after: Columns) -> list[int] | None:
-    """The positions of the rows that only `after` has. None if it lacks any row of `before`."""
+    """The positions of the rows that only `after` has. None if it lacks any row of `before` but a fixture."""
     left, added = Counter(_identities(before)), list[int]()
     for number, row in enumerate(_identities(after)):
         if left[row]:
             left[row] -= 1
         else:
             added += range(number * after.sides, (number + 1) * after.sides)
-    return None if any(left.values()) else added
-
-
-def new_matches(before: Iterable[Any], after: Iterable[Any]) -> list[MatchRow]:
-    """The played matches that only `after` has, but for those that give an earlier one another score or name."""
-    old, new = (Counter(row for row in rows if type(row) is MatchRow and not row.kind) for rows in (before, after))
-    corrected = {likeness for match in old - new for likeness in _likenesses(match)}
-    return [match for match in (new - old).elements() if corrected.isdisjoint(_likenesses(match))]
-
-
-def _likenesses(match: MatchRow) -> tuple[object, ...]:
-    home, scored, away, conceded, *_ = match
-    return frozenset((home, away)), (home, scored, conceded), (away, conceded, scored)
+    return None if any(left[row] for row in _identities(before.without_fixtures())) else added
 
 
 def _identities(rows: Columns) -> Iterator[object]:
