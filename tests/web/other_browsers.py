@@ -47,7 +47,8 @@ def firefox():
     from marionette_driver.marionette import Marionette
 
     program = shutil.which("firefox-esr") or shutil.which("firefox")
-    driver = Marionette(bin=program, port=free_port(), headless=True, gecko_log=os.devnull)
+    # The driver deletes any file that is named as its log, so that must never be os.devnull.
+    driver = Marionette(bin=program, port=free_port(), headless=True, gecko_log="-")
     try:
         driver.start_session()
         png = lambda: driver.screenshot(format="binary", full=False)  # noqa: E731
