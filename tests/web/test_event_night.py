@@ -75,7 +75,7 @@ def test_a_quiz_from_nothing_to_a_tied_finale_through_a_kill(visit, look, size, 
         for number, scores in enumerate(rounds, 1):
             if number == len(rounds):
                 terminal.press("z")
-                terminal.shows("Frozen")
+                terminal.shows("reveal all")
             for phone, team in zip(itertools.cycle([ana, bo]), teams):
                 phone.enter(team, f"{scores[team]:g}")
             look(f"round-{number}", ana.page)

@@ -7,7 +7,7 @@ from leaderboard import own_profiles
 from tests.support.scorekeeper import Phone
 from tests.support.servers import until
 
-EDITS = "**/api/scorekeeper/edits"
+EDITS, STATE = "**/api/scorekeeper/edits", "**/api/scorekeeper/state"
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def web(serve, b):
 
 @pytest.fixture
 def phone(visit, web):
-    return lambda: Phone(visit(web, path="scorekeeper#secret", size=(360, 640)))
+    return lambda: Phone(visit(web, path="scorekeeper#secret", size=(320, 568)))
 
 
 def test_a_round_goes_down_the_list_and_is_corrected_and_undone(phone, b):
@@ -58,6 +58,7 @@ def test_on_bad_wifi_entries_wait_and_count_once_across_a_reload_and_a_new_link(
     expect(ana.page.locator("#problem")).to_contain_text("no connection")
     expect(ana.row("Owls")).to_contain_text("waiting")
     assert b.get_score("Owls") == 15
+    ana.page.route(STATE, lambda route: route.abort())
     ana.page.reload()
     expect(ana.page.locator("#status")).to_have_text("4 waiting")
     web.secret = "new"
@@ -70,6 +71,20 @@ def test_on_bad_wifi_entries_wait_and_count_once_across_a_reload_and_a_new_link(
         expect(tab.cell("Owls")).to_have_text("16")
         tab.has_saved()
     assert b.get_top() == [("Bats", 20), ("Owls", 16)]
+
+
+def test_a_double_tap_does_one_thing_and_the_keypad_fits(phone, b):
+    b.submit_many({"Owls": 10, "Bats": 20})
+    ana = phone()
+    ana.tap("+1 for Bats", "+5 for Bats")
+    ana.choose("Owls")
+    assert ana.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    # Events that a script makes in one go cannot be held apart by a slow machine.
+    ana.page.locator("#undo").evaluate(
+        "undo => [1, 2].map(detail => new MouseEvent('click', {detail})).forEach(tap => undo.dispatchEvent(tap))"
+    )
+    ana.has_saved()
+    assert b.get_top() == [("Bats", 21), ("Owls", 10)]
 
 
 def test_an_entry_that_is_refused_or_too_old_says_so_and_holds_no_other_up(phone, b):
@@ -113,11 +128,12 @@ def test_both_are_told_when_they_set_the_same_cell(phone, b, frozen, theirs):
 def test_a_league_starts_from_nothing_and_a_match_that_two_enter_is_noticed(phone, b):
     ana = phone()
     ana.start("Matches", ["Ash", "Birch"])
+    ana.has_saved()
+    b.submit_match("Ash", 1, "Birch", 2)
+    expect(ana.cell("Birch")).to_have_text("3")
     ana.choose("Birch")
     expect(ana.page.get_by_role("button", name="Rename")).to_be_visible()
     ana.choose("Ash")
-    ana.has_saved()
-    b.submit_match("Ash", 1, "Birch", 2)
     ana.type("2-1")
     expect(ana.page.locator("#warnings")).to_contain_text("You entered Birch 2-1 Ash, and someone else Ash 1-2 Birch")
     ana.tap("Undo mine")

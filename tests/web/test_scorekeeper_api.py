@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -110,7 +111,11 @@ def test_nothing_that_a_scorekeeper_is_sent_depends_on_a_held_score(edit, b, rul
         else:
             hidden = b.submit("Owls", held, **in_round)
         answer = edit("set", "Owls", "2", **in_round)
-        seen.append(str(answer).replace(hidden.submission, "theirs").replace(answer["submission"], "mine"))
+        seen.append(
+            re.sub(r"'at': [\d.]+", "", str(answer))
+            .replace(hidden.submission, "theirs")
+            .replace(answer["submission"], "mine")
+        )
         assert [each["text"] for each in answer["state"]["submissions"]][2:] == [None, None]
         for each in (answer["submission"], hidden.submission):
             edit("undo", text=each)

@@ -154,7 +154,12 @@ def _standing(submissions: Sequence[Submission], rules: Rules) -> Iterator[dict[
         if each.void or is_away:
             continue
         fields = {"id": each.id, "kind": "match" if each.opponent else each.mode, "player": each.player}
-        yield fields | {"round": each.round, "opponent": each.opponent, "text": _text(each, rules)}
+        yield fields | {
+            "at": each.received.timestamp(),
+            "round": each.round,
+            "opponent": each.opponent,
+            "text": _text(each, rules),
+        }
 
 
 def _text(submission: Submission, rules: Rules) -> str | None:

@@ -1,5 +1,8 @@
 // What the server's state and this phone's edits say together. A cell is one team's score in one round, or one match.
 
+/** Two matches between the same sides may be one, if they are entered within this time. */
+const SAME_MATCH_SECONDS = 3600;
+
 const keyOf = ({ player, opponent, round }) => JSON.stringify([round ?? "", ...[player, opponent ?? ""].sort()]);
 const isJoin = (entry) => entry.kind === "join" || (entry.kind === "add" && /^[0:.]+$/.test(entry.text));
 const alike = (a, b) => a.toLowerCase() === b.toLowerCase();
@@ -74,7 +77,7 @@ export class Cells {
       if (!mine || mine.edit.status === "waiting") return [];
       const seen = entries.flatMap((entry) => entry.edit?.seen ?? []);
       const compete = (earlier, later) =>
-        later.kind === "match" ||
+        (later.kind === "match" && later.at - earlier.at < SAME_MATCH_SECONDS) ||
         (later.kind === "set" && !(earlier.kind === "set" && later.text !== null && earlier.text === later.text));
       const theirs = entries.findLast(
         (other, at) =>
@@ -96,11 +99,16 @@ export class Cells {
     return kind === "add" && !text.startsWith("-") ? `+${text}` : text;
   }
 
-  describe(entry) {
-    const name = this.nameOf(entry.player);
+  /** Beyond `longest`, a name loses its middle, since long names often differ only at the end. */
+  describe(entry, longest = Infinity) {
+    const [name, opponent] = [entry.player, entry.opponent].map((player) => {
+      const letters = [...(this.nameOf(player) ?? "")];
+      if (letters.length > longest) letters.splice(longest / 2, letters.length - longest, "…");
+      return letters.join("");
+    });
     if (entry.kind === "undo") return `Undo of ${entry.of}`;
     if (entry.kind === "rename") return `${name} as ${entry.text}`;
-    if (entry.kind === "match") return `${name} ${entry.text ?? "v"} ${this.nameOf(entry.opponent)}`;
+    if (entry.kind === "match") return `${name} ${entry.text ?? "v"} ${opponent}`;
     return isJoin(entry) ? `adding ${name}` : `${Cells.amount(entry)} for ${name}`;
   }
 }

@@ -2,6 +2,7 @@
 // An edit has the fields that the server takes in `sent`, and a `status`: "waiting", "saved" or "refused".
 
 const PREFIX = "ranktop-edit:";
+const STATE = "ranktop-state";
 const POLL_MS = 1000;
 const TIMEOUT_MS = 5000;
 /** The server recognises a repeat for a day. */
@@ -71,6 +72,8 @@ export class Outbox {
         this.problem = "";
       } catch (error) {
         if (error.name !== "Wake") this.problem = error instanceof Failure ? error.message : "there is no connection";
+        // After a reload, the last state that was seen is enough to go on typing.
+        if (this.problem) this.state ??= JSON.parse(localStorage.getItem(STATE));
       }
       this.load();
       if (this.problem || !next()) {
@@ -117,6 +120,7 @@ export class Outbox {
       const answer = await response.json();
       if (!answer.state) throw new Failure(answer.error && response.status, answer.message);
       [this.state, this.tag] = [answer.state, response.headers.get("etag") ?? ""];
+      localStorage.setItem(STATE, JSON.stringify(answer.state));
       return answer;
     } finally {
       clearTimeout(timer);

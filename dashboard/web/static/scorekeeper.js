@@ -6,6 +6,7 @@ import { Keypad } from "./keypad.js";
 import { Outbox } from "./outbox.js";
 
 const LATEST = 50;
+const [DOUBLE_TAP_MS, DOUBLE_TAP_PIXELS] = [400, 20];
 const MARKS = { waiting: "waiting", saved: "✓ saved" };
 
 const outbox = new Outbox(draw);
@@ -54,7 +55,7 @@ function add(fields, own) {
 function score(kind, text, players) {
   const [player, opponent = ""] = players;
   const newcomers = players.filter((each) => cells.find(each)?.joinedBy);
-  add({ kind, text, player, opponent, round, newcomers }, { seen: kind === "add" ? [] : seen });
+  add({ kind, text, player, opponent, round, newcomers }, { seen: kind === "set" ? seen : [] });
 }
 
 function enter(kind, text, isTyped) {
@@ -68,7 +69,7 @@ function enter(kind, text, isTyped) {
 
 function choose(players) {
   [chosen, showsLatest, byId("naming").hidden] = [players, false, true];
-  seen = cells.seenIn({ player: players[0], opponent: players[1], round });
+  seen = cells.seenIn({ player: players[0], round });
   draw();
   byId("teams").querySelector(".chosen")?.scrollIntoView({ block: "center" });
 }
@@ -140,7 +141,7 @@ function drawStatus() {
   document.body.dataset.state = outbox.problem || refused ? "stale" : waiting ? "waiting" : "live";
   const calm = outbox.problem ? "Not connected" : "All saved";
   setText(byId("status"), waiting ? `${waiting} waiting` : refused ? `${refused} not saved` : calm);
-  const promise = outbox.state ? " What you enter waits on this phone, and is sent later." : "";
+  const promise = outbox.state ? " Your entries wait on this phone." : "";
   say(byId("problem"), outbox.problem && `${sentence(outbox.problem)}.${promise}`);
 }
 
@@ -288,8 +289,8 @@ function drawFooter(asks) {
   const isComplete = isListing && round && !hasMatches() && !lacking().length && !byId("next-round").disabled;
   say(byId("start-round"), isComplete && `Go on to ${outbox.state.rounds[roundIndex() + 1].title}`);
   const last = cells.entries.findLast((entry) => entry.edit);
-  say(byId("undo"), last && `Undo ${cells.describe(last)}`);
-  byId("undo").onclick = () => undoLast(last);
+  setText(byId("undo"), last ? `Undo ${cells.describe(last, last.opponent ? 20 : 36)}` : "");
+  Object.assign(byId("undo"), { disabled: !last, onclick: () => undoLast(last) });
 }
 
 byId("kinds").onclick = acting(({ target }) => {
@@ -312,4 +313,19 @@ byId("name").oninput = () => byId("name").setCustomValidity("");
 byId("name-close").onclick = byId("close").onclick = () => choose([]);
 byId("show-latest").onclick = acting(() => {
   [showsLatest, chosen, byId("naming").hidden] = [!showsLatest, [], true];
+  byId("latest").parentNode.scrollTop = 0;
 });
+
+// These buttons put something else under the thumb, which the second half of a double tap must not press.
+let lastTap = null;
+addEventListener(
+  "click",
+  (tap) => {
+    const isSoon = lastTap && tap.detail && tap.timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS;
+    if (isSoon && Math.hypot(tap.screenX - lastTap.screenX, tap.screenY - lastTap.screenY) < DOUBLE_TAP_PIXELS) {
+      tap.preventDefault();
+      tap.stopPropagation();
+    } else lastTap = tap.target.closest("#save, #overwrite, #undo, #start-round, #latest, #warnings") && tap;
+  },
+  true,
+);
