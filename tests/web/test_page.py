@@ -294,6 +294,21 @@ def test_the_projector_plays_a_reveal_and_drops_columns_for_names(visit, web, b)
     expect(page.locator("#announcement")).to_contain_text("★ The team with number 19 is first")
 
 
+def test_a_row_that_lights_up_in_its_place_does_not_glide(visit, web, b):
+    b.submit_many({"ana": 3, "bo": 2})
+    b.freeze()
+    b.submit("ana", 1)
+    page = visit(web, "view=projector&seconds=1000", PROJECTOR)
+    expect(page.locator("#state")).to_contain_text("1 waiting")
+    until(
+        lambda: any(each.stages_reveal and running.feed._frame for each, running in [*web.site.feeds._running.items()])
+    )
+    record_animations(page)
+    b.reveal()
+    expect(page.locator(".lit")).to_have_count(1)
+    assert page.evaluate("glides") == []
+
+
 def test_a_very_long_name_takes_no_columns_from_other_pages_of_the_projector(visit, web, b):
     b.create(rounds="all")
     teams = [*(f"T{n}" for n in range(15)), "A very long name " * 5]
