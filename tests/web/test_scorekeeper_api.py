@@ -110,7 +110,7 @@ def test_nothing_that_a_scorekeeper_is_sent_depends_on_a_held_score(edit, b, rul
             hidden = b.submit_match("Owls", held, "Bats", 1)[0]
         else:
             hidden = b.submit("Owls", held, **in_round)
-        answer = edit("set", "Owls", "2", **in_round)
+        answer = edit("add", "Owls", "2", **in_round)
         seen.append(
             re.sub(r"'at': [\d.]+", "", str(answer))
             .replace(hidden.submission, "theirs")
