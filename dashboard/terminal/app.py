@@ -112,6 +112,7 @@ class Dashboard(App[None]):
 
     async def _offer_to_screen(self, event: events.Event) -> bool:
         """Typed text is taken before any binding. Returns True if the screen took it."""
+        await self.board.takes_keys.wait()
         take_key = getattr(self.screen, "take_key", None)
         if take_key and isinstance(event, events.Paste):
             # Pasted text can add to what is being typed, but is never a command.

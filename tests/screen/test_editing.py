@@ -37,6 +37,21 @@ async def test_a_round_of_twelve_takes_twelve_numbers_and_twelve_enters(edit, qu
         await viewer.until(lambda: [round_scores(quiz, "R3").get(team) for team in TEAMS[-3:]] == [900, 5, 6])
 
 
+async def test_a_round_takes_in_the_teams_and_scores_that_others_enter(edit, blocking):
+    board = blocking.board("b")
+    board.create(rounds="all", mode="set", history="all")
+    board.submit("Owls", 0, round="1", mode="add")
+    async with edit("b") as viewer:
+        await viewer.sees("Round 1 Owls:")
+        board.submit_many([(team, 0, None, "1") for team in ("Larks", "Cats", "Bats")], mode="add")
+        board.submit("Cats", 0, round="1")
+        board.submit("Larks", -1, round="1")
+        await viewer.sees("of 4")
+        await viewer.type("7\n8\n")
+        await viewer.sees("Round 1 is complete")
+    assert round_scores(board, "1") == {"Owls": 7, "Bats": 8, "Cats": 0, "Larks": -1}
+
+
 async def test_without_rounds_a_pass_also_keeps_the_order_that_it_began_with(edit, blocking):
     board = blocking.board("b")
     board.submit_many({"a": 3, "b": 2, "c": 1})

@@ -1,5 +1,6 @@
 """Each screen of the real command, in a pseudo-terminal. Unlike Textual's test driver, the command has eager tasks."""
 
+import termios
 from contextlib import contextmanager
 
 import httpx
@@ -112,3 +113,11 @@ def test_a_file_is_frozen_and_revealed_on_the_screen_and_the_web(start, tmp_path
         terminal.press(" ")
         terminal.shows("321")
         until(lambda: leader() == "Owls")
+
+
+def test_keys_that_come_before_the_first_screen_wait_for_it(hundred, url):
+    with Terminal("watch", "scores", env={"REDIS_URL": url}) as terminal:
+        # Once the terminal is in raw mode, nothing discards what is typed.
+        until(lambda: not termios.tcgetattr(terminal.tty)[3] & termios.ICANON)
+        terminal.press("f")
+        terminal.shows("back to the table")

@@ -41,7 +41,7 @@ def test_a_round_goes_down_the_list_and_is_corrected_and_undone(phone, b):
     expect(ana.row("Team 1")).to_be_visible()
     ana.has_saved()
     rounds = {entry.player: entry.rounds for entry in b.standings()}
-    assert rounds == {"<i>Owls</i>": {"1": 7.5, "2": 6}, "Team 2": {"1": 4}, "Team 10": {"1": 0}}
+    assert rounds == {"<i>Owls</i>": {"1": 7.5, "2": 6}, "Team 2": {"1": 4}, "Team 1": {"1": 0}}
     assert not any("secret" in url for url in requests)
 
 
@@ -85,6 +85,17 @@ def test_a_double_tap_does_one_thing_and_the_keypad_fits(phone, b):
     )
     ana.has_saved()
     assert b.get_top() == [("Bats", 21), ("Owls", 10)]
+
+
+def test_a_name_that_joined_by_its_result_is_renamed_for_good(phone, b):
+    b.create(order="asc", mode="best")
+    ana = phone()
+    ana.tap("Add a team")
+    ana.add(["Anna"])
+    ana.enter("Anna", "61")
+    ana.has_saved()
+    b.rename("Anna", "Ana")
+    expect(ana.page.locator("#teams bdi")).to_have_text(["Ana"])
 
 
 def test_an_entry_that_is_refused_or_too_old_says_so_and_holds_no_other_up(phone, b):
@@ -140,6 +151,6 @@ def test_a_league_starts_from_nothing_and_a_match_that_two_enter_is_noticed(phon
     ana.has_saved()
     assert b.get_top() == [("Birch", 3), ("Ash", 0)]
     ana.page.on("dialog", lambda dialog: dialog.accept())
-    ana.tap("Latest")
+    ana.page.get_by_role("button", name="Latest").dispatch_event("click")
     ana.page.locator("#latest li", has_text="Someone else's").get_by_role("button").click()
     until(lambda: ana.page.title() and b.get_score("Birch") == 0)

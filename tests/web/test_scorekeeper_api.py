@@ -63,12 +63,13 @@ def test_names_are_neither_doubled_nor_merged(edit, b):
     assert sorted(player.lower() for player, _ in b.get_top()) == ["bats", "owls"]
     first = edit("add", "Bats", "3", id="tap")["submission"]
     assert "already" in edit("rename", "Bats", "oWls", 409)["message"]
-    assert "Cats" in [team["name"] for team in edit("rename", "Bats", "Cats")["state"]["teams"]]
+    for old, new in [("Bats", "Kats"), ("Kats", "Cats"), ("Kats", "Cats")]:
+        edit("rename", old, new)
     assert edit("add", "Bats", "3", id="tap")["submission"] == first
     edit("add", "Bats", "1")
     edit("join", "cats")
     assert "no longer" in edit("add", "Rats", "1", 400)["message"]
-    assert (b.get_score("Bats"), b.size()) == (4, 2)
+    assert (b.get_score("Cats"), b.size()) == (4, 2)
 
 
 def test_a_join_that_came_twice_can_be_undone(edit, b):

@@ -1,6 +1,7 @@
 """Who is on a board, in which order, and which rounds they have."""
 
 import asyncio
+from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -20,6 +21,8 @@ class Roster(NamedTuple):
     entries: dict[str, Entry]
     """They include the scores that a freeze holds, and so must never be shown."""
     snapshot: Snapshot
+    unplayed: Collection[tuple[str, str | None]] = ()
+    """Players with the round in which a 0 only put them on the board."""
 
     @property
     def rounds(self) -> tuple[str, ...]:
@@ -42,7 +45,8 @@ class Roster(NamedTuple):
         scores = {
             player: entry.rounds[round_name] for player, entry in self.entries.items() if round_name in entry.rounds
         }
-        return set(scores) if any(scores.values()) else set()
+        played = {player for player in scores if (player, round_name) not in self.unplayed}
+        return played if any(scores.values()) else set()
 
 
 def rounds_of(snapshot: Snapshot) -> tuple[str, ...]:
@@ -58,7 +62,17 @@ async def read_roster(board: AsyncLeaderboard, shown: Snapshot, *, is_paused: bo
         if listed.rules.rounds and listed.size <= _MOST_UNFROZEN:
             entries = {entry.player: entry for entry in await board.standings(unfrozen=True)}
     profiles = await board.profiles(dict.fromkeys(players), ["username"])
-    return Roster({player: profile.get("username", player) for player, profile in profiles.items()}, entries, listed)
+    names = {player: profile.get("username", player) for player, profile in profiles.items()}
+    has_zeros = any(0 in entry.rounds.values() for entry in entries.values())
+    may_have_joins = has_zeros and listed.rules.history and listed.rules.mode != "add"
+    return Roster(names, entries, listed, await _unplayed(board) if may_have_joins else ())
+
+
+async def _unplayed(board: AsyncLeaderboard) -> set[tuple[str, str | None]]:
+    """A player joins by adding 0, whereas a score of 0 is sent in the board's own mode."""
+    standing = [each for each in await board.history(count=MOST_LISTED, unfrozen=True) if not each.void]
+    played = {(each.player, each.round) for each in standing if each.amount or each.mode != "add"}
+    return {(each.player, each.round) for each in standing} - played
 
 
 async def find_anywhere(board: AsyncLeaderboard, roster: Roster, text: str) -> str | None:

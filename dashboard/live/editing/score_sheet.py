@@ -20,7 +20,12 @@ class ScoreSheet:
         """Players whose 0 in this round only puts them on the board."""
 
     def take_order(self, roster: Roster) -> None:
-        self.order = list(roster.names)
+        self.order = ()
+        self.catch_up(roster)
+
+    def catch_up(self, roster: Roster) -> None:
+        """With what others have entered. Players whom they have added come last."""
+        self.order = [player for player in dict.fromkeys([*self.order, *roster.names]) if player in roster.names]
         self._entered = (self._entered | roster.who_has(self.round)) - self._unplayed if self.round else set()
 
     def has_entered(self, player: str) -> bool:

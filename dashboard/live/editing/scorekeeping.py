@@ -71,9 +71,10 @@ class Scorekeeping:
                 return None
             if edit.kind == "join":
                 return await _join(writer, roster, edit)
-            player = _listed(roster, edit.player, edit)
+            player = await _listed(writer, roster, edit.player, edit)
             if edit.kind == "match":
-                goals, away = self._permission.conventions.result(edit.text), _listed(roster, edit.opponent, edit)
+                goals = self._permission.conventions.result(edit.text)
+                away = await _listed(writer, roster, edit.opponent, edit)
                 match = MatchRow(player, goals[0], away, goals[1], edit.round)
                 return (await writer.match(match, [player, away], edit.id)).submission
             return (await writer.score(player, player, edit.text, edit.round, edit.id, edit.kind)).submission
@@ -131,14 +132,15 @@ async def _join(writer: Writer, roster: Roster, edit: Edit) -> str | None:
 
 
 async def _rename(writer: Writer, roster: Roster, edit: Edit) -> None:
-    player, name = _listed(roster, edit.player, edit), checks.new_id(edit.text.strip(), "a name")
+    player, name = await _listed(writer, roster, edit.player, edit), checks.new_id(edit.text.strip(), "a name")
     if roster.find(name) not in (None, player):
         raise ConflictError(f"{name} is on the board already")
     await writer.rename(player, name)
 
 
-def _listed(roster: Roster, player: str, edit: Edit) -> str:
-    if (found := roster.find(player)) is not None:
+async def _listed(writer: Writer, roster: Roster, player: str, edit: Edit) -> str:
+    """An edit that was on its way during a rename still finds the player."""
+    if found := roster.find(player) or await writer.renamed(player, roster.names):
         return found
     if player not in edit.newcomers:
         raise InvalidInputError(f"{player} is no longer on the board")

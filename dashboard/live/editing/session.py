@@ -119,6 +119,11 @@ class Session:
         sheet = self.sheet
         if player != sheet.expected:
             sheet.take_order(await self.read_roster())
+        elif self.roster.is_whole:
+            sheet.catch_up(await self.read_roster())
+        if self.roster.is_whole and player not in self.roster.names:
+            sheet.expected = None
+            raise ConflictError(f"{self.name(player)} is no longer on the board")
         is_correction = sheet.has_entered(player)
         message = self._record(await self._writer.score(player, self.name(player), text, sheet.round, write_id), player)
         sheet.enter(player)

@@ -1,7 +1,8 @@
 """All of the dashboard's writes. Each is the last thing that its method does, so no later read can fail it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+import json
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ from leaderboard import (
     own_profiles,
     show_score,
 )
+
+_FORMERLY = "formerly"
 
 
 class Change(NamedTuple):
@@ -100,10 +103,20 @@ class Writer:
         )
 
     async def rename(self, player: str, name: str) -> None:
-        """The id stays, so that entries which are on their way still find the player."""
+        """A player who is known by their id gets a new id, and their profile notes the old ones."""
         if (await self._owner.rules()).profiles != own_profiles(self._owner.name):
-            raise ConflictError("this board shares its players' names with others; change one with `ranktop profile`")
-        await self._owner.set_profile(player, {"username": name})
+            raise ConflictError("this board shares its players' profiles with others; use `ranktop rename`")
+        profile = await self._owner.profile(player)
+        if "username" in profile:
+            await self._owner.set_profile(player, {"username": name})
+        elif name != player:
+            await self._owner.set_profile(player, {_FORMERLY: json.dumps([*_old_ids(profile), player])})
+            await self._owner.rename(player, name)
+
+    async def renamed(self, old: str, players: Iterable[str]) -> str | None:
+        """Which of the players once had that id, if any."""
+        profiles = await self._owner.profiles(players, [_FORMERLY])
+        return next((player for player, profile in profiles.items() if old in _old_ids(profile)), None)
 
     async def last_write(self) -> list[Submission]:
         return await self._board.last_write() if (await self._board.rules()).history else []
@@ -138,6 +151,10 @@ class Writer:
             player = await asyncio.to_thread(self._freezer.reveal, self._board.name)
             return None if player is None else await self._board.entry(player)
         return await self._board.reveal()
+
+
+def _old_ids(profile: Mapping[str, str]) -> list[str]:
+    return list(json.loads(profile.get(_FORMERLY, "[]")))
 
 
 def _rows_for(before: Entry | None, result: Result, round_name: str | None) -> list[Row]:

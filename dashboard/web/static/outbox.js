@@ -2,7 +2,6 @@
 // An edit has the fields that the server takes in `sent`, and a `status`: "waiting", "saved" or "refused".
 
 const PREFIX = "ranktop-edit:";
-const STATE = "ranktop-state";
 const POLL_MS = 1000;
 const TIMEOUT_MS = 5000;
 /** The server recognises a repeat for a day. */
@@ -73,7 +72,7 @@ export class Outbox {
       } catch (error) {
         if (error.name !== "Wake") this.problem = error instanceof Failure ? error.message : "there is no connection";
         // After a reload, the last state that was seen is enough to go on typing.
-        if (this.problem) this.state ??= JSON.parse(localStorage.getItem(STATE));
+        if (this.problem) this.state ??= JSON.parse(sessionStorage.getItem(location.hash));
       }
       this.load();
       if (this.problem || !next()) {
@@ -120,7 +119,7 @@ export class Outbox {
       const answer = await response.json();
       if (!answer.state) throw new Failure(answer.error && response.status, answer.message);
       [this.state, this.tag] = [answer.state, response.headers.get("etag") ?? ""];
-      localStorage.setItem(STATE, JSON.stringify(answer.state));
+      sessionStorage.setItem(location.hash, JSON.stringify(answer.state));
       return answer;
     } finally {
       clearTimeout(timer);

@@ -32,6 +32,7 @@ const takesPoints = () => !(hasMatches() || outbox.state.is_timed || mode() === 
 const roundTitle = (name) => outbox.state.rounds.find((each) => each.name === name)?.title;
 const roundIndex = () => outbox.state.rounds.findIndex((each) => each.name === round);
 const lacking = () => cells.teams.filter((team) => !cells.cell(team, round).text);
+const isOnBoard = ({ sent }) => outbox.state.teams.some((team) => team.player === sent.player);
 const inRound = (entry) => (entry.round ? ` · ${roundTitle(entry.round) ?? entry.round}` : "");
 
 function button(className, onclick, ...children) {
@@ -119,6 +120,9 @@ function draw() {
   const { state, edits } = outbox;
   if (!state) return;
   cells = new Cells(state, edits);
+  // A name that has reached the board must not come back from this phone after a rename.
+  const arrived = edits.find((edit) => edit.sent.kind === "join" && edit.submission === null && isOnBoard(edit));
+  if (arrived) return outbox.remove(arrived);
   // After a reload, an edit that still waits tells what was chosen.
   const first = edits.find((edit) => edit.status === "waiting")?.sent;
   chosenKind ??= first && (first.round ? "rounds" : first.for_matches ? "matches" : "total");
@@ -234,6 +238,8 @@ function refusalWarning(edit) {
 function clashWarning({ mine, theirs }) {
   const about = [mine.id, theirs.id];
   const keep = () => outbox.store({ ...mine.edit, seen: cells.seenIn(mine) });
+  const entries = cells.in(mine);
+  const later = entries.indexOf(mine) > entries.indexOf(theirs) ? mine : theirs;
   if (mine.kind === "match") {
     const text = `You entered ${cells.describe(mine)}, and someone else ${cells.describe(theirs)}. Both count.`;
     return {
@@ -241,18 +247,17 @@ function clashWarning({ mine, theirs }) {
       text,
       answers: [
         ["Keep both", keep],
-        ["Undo mine", () => undo(mine)],
+        // Both phones offer the same one, so that the match is not lost if both tap.
+        [later === mine ? "Undo mine" : "Undo theirs", () => undo(later)],
       ],
     };
   }
-  const entries = cells.in(mine);
-  const later = entries.indexOf(mine) > entries.indexOf(theirs) ? "Yours" : "Theirs";
   const both = `you entered ${Cells.amount(mine)}, and someone else ${Cells.amount(theirs)}`;
   const change = () => {
     round = mine.round;
     choose([mine.player]);
   };
-  const text = `${cells.nameOf(mine.player)}${inRound(mine)}: ${both}. ${later} came last, and stands.`;
+  const text = `${cells.nameOf(mine.player)}${inRound(mine)}: ${both}. ${later === mine ? "Yours" : "Theirs"} came last, and stands.`;
   return {
     about,
     text,
@@ -321,11 +326,13 @@ let lastTap = null;
 addEventListener(
   "click",
   (tap) => {
-    const isSoon = lastTap && tap.detail && tap.timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS;
+    if (!tap.detail) return; // A key's.
+    const isSoon = lastTap && tap.timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS;
     if (isSoon && Math.hypot(tap.screenX - lastTap.screenX, tap.screenY - lastTap.screenY) < DOUBLE_TAP_PIXELS) {
       tap.preventDefault();
       tap.stopPropagation();
-    } else lastTap = tap.target.closest("#save, #overwrite, #undo, #start-round, #latest, #warnings") && tap;
+    } else
+      lastTap = tap.target.closest("#save, #overwrite, #undo, #close, #start-round, #latest, #warnings, .team") && tap;
   },
   true,
 );

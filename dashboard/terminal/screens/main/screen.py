@@ -62,6 +62,8 @@ class MainScreen(Screen[None]):
         if self.editing:
             self.panes.entry_line = self.editing.line
         self.tour = Tour(self.navigator, self.panes.projector, can_reveal=bool(edits))
+        self.takes_keys = asyncio.Event()
+        """Keys can come before the screen is mounted."""
         self._sides_drawn_at = 0.0
         self._side_timer: asyncio.TimerHandle | None = None
 
@@ -73,6 +75,7 @@ class MainScreen(Screen[None]):
         self._draw_sides()
         start(self, self.sources.open_first)
         start(self, self.watcher.run)
+        self.takes_keys.set()
         start(self, partial(self.panes.projector.reveals.look_out, self._projected_boards))
 
     def on_unmount(self) -> None:
@@ -186,6 +189,9 @@ class MainScreen(Screen[None]):
         if not self.editing:
             return False
         is_taken = await self.editing.take_key(event)
+        if is_taken:
+            # In a small window, those from the start would cover the scores and the line.
+            self.app.clear_notifications()
         self._draw_hints()
         return is_taken
 
