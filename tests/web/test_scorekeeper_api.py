@@ -69,7 +69,8 @@ def test_names_are_neither_doubled_nor_merged(edit, b):
     edit("add", "Bats", "1")
     edit("join", "cats")
     assert "no longer" in edit("add", "Rats", "1", 400)["message"]
-    assert (b.get_score("Cats"), b.size()) == (4, 2)
+    edit("add", "Kats", "9", newcomers=["Kats"])
+    assert (b.get_score("Cats"), b.get_score("Kats"), b.size()) == (4, 9, 3)
 
 
 def test_a_join_that_came_twice_can_be_undone(edit, b):

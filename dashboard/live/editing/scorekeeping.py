@@ -140,11 +140,11 @@ async def _rename(writer: Writer, roster: Roster, edit: Edit) -> None:
 
 async def _listed(writer: Writer, roster: Roster, player: str, edit: Edit) -> str:
     """An edit that was on its way during a rename still finds the player."""
+    if player in edit.newcomers:
+        return roster.find(player) or player
     if found := roster.find(player) or await writer.renamed(player, roster.names):
         return found
-    if player not in edit.newcomers:
-        raise InvalidInputError(f"{player} is no longer on the board")
-    return player
+    raise InvalidInputError(f"{player} is no longer on the board")
 
 
 def _standing(submissions: Sequence[Submission], rules: Rules) -> Iterator[dict[str, Any]]:

@@ -4,9 +4,9 @@ import { Cells } from "./cells.js";
 import { byId, element, say, sentence, setText, whenChanged } from "./dom.js";
 import { Keypad } from "./keypad.js";
 import { Outbox } from "./outbox.js";
+import { ignoreDoubleTaps } from "./taps.js";
 
 const LATEST = 50;
-const [DOUBLE_TAP_MS, DOUBLE_TAP_PIXELS] = [400, 20];
 const MARKS = { waiting: "waiting", saved: "✓ saved" };
 
 const outbox = new Outbox(draw);
@@ -320,19 +320,4 @@ byId("show-latest").onclick = acting(() => {
   [showsLatest, chosen, byId("naming").hidden] = [!showsLatest, [], true];
   byId("latest").parentNode.scrollTop = 0;
 });
-
-// These buttons put something else under the thumb, which the second half of a double tap must not press.
-let lastTap = null;
-addEventListener(
-  "click",
-  (tap) => {
-    if (!tap.detail) return; // A key's.
-    const isSoon = lastTap && tap.timeStamp - lastTap.timeStamp < DOUBLE_TAP_MS;
-    if (isSoon && Math.hypot(tap.screenX - lastTap.screenX, tap.screenY - lastTap.screenY) < DOUBLE_TAP_PIXELS) {
-      tap.preventDefault();
-      tap.stopPropagation();
-    } else
-      lastTap = tap.target.closest("#save, #overwrite, #undo, #close, #start-round, #latest, #warnings, .team") && tap;
-  },
-  true,
-);
+ignoreDoubleTaps("#save, #overwrite, #undo, #close, #start-round, #latest, #warnings, .team");
