@@ -1,6 +1,7 @@
 import asyncio
 import itertools
 import socket
+import zlib
 from contextlib import closing
 
 import pytest
@@ -19,10 +20,18 @@ def pytest_addoption(parser):
     parser.addoption("--update-snapshots", action="store_true", help="accept the screens as they are now")
 
 
+def is_long(item):
+    is_left_out = item.get_closest_marker("sampled") and zlib.crc32(item.name.encode()) % 3
+    return is_left_out or item.get_closest_marker("long")
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
+    for item in filter(is_long, items):
+        item.add_marker("long")
     if not config.getoption("--long"):
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("long")])
-        items[:] = [item for item in items if not item.get_closest_marker("long")]
+        config.hook.pytest_deselected(items=list(filter(is_long, items)))
+        items[:] = itertools.filterfalse(is_long, items)
 
 
 @pytest.fixture(autouse=True)

@@ -20,6 +20,7 @@ every_kind = pytest.mark.parametrize("kind", [None, 3, "sum", "best"], ids=["pla
         *(pytest.param(*each, marks=pytest.mark.long) for each in [("asc", "add"), ("desc", "set"), ("asc", "best")]),
     ],
 )
+@pytest.mark.sampled
 def test_against_the_model(blocking, order, mode, ties, kind):
     run_against_the_model(blocking, order, mode, ties, kind)
 
@@ -27,6 +28,7 @@ def test_against_the_model(blocking, order, mode, ties, kind):
 @every_kind
 @every_tie_rule
 @pytest.mark.parametrize(("order", "mode"), [("desc", "add"), ("asc", "best")])
+@pytest.mark.sampled
 def test_against_the_model_with_seasons(blocking, raw, order, mode, ties, kind):
     walk_against_the_model(blocking, order, mode, ties, kind, raw=raw)
 
@@ -52,6 +54,7 @@ def with_records():
 
 
 @pytest.mark.parametrize(("records", "order", "mode", "ties", "kind", "has_seasons"), list(with_records()))
+@pytest.mark.sampled
 def test_records_against_the_model(blocking, raw, records, order, mode, ties, kind, has_seasons):
     walk_against_the_model(
         blocking, order, mode, ties, kind, raw=raw if has_seasons else None, records=records, length=120
@@ -80,6 +83,7 @@ def with_history():
 
 
 @pytest.mark.parametrize(("rules", "history"), list(with_history()))
+@pytest.mark.sampled
 def test_history_against_the_model(blocking, rules, history):
     walk_through_history(blocking, *rules, history=history)
 

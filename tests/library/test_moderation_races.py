@@ -155,6 +155,7 @@ CASES = [
 
 
 @pytest.mark.parametrize(("kind", "call", "event"), CASES)
+@pytest.mark.sampled
 def test_an_event_between_any_two_steps(clock, url, raw, kind, call, event):
     run, outcomes = Run(clock, raw, KINDS[kind], call), []
     with run.other:
