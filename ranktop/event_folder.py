@@ -4,11 +4,12 @@ import hashlib
 import os
 import re
 import secrets
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
+
+from ranktop import private_files
 
 _SECRET = "scorekeepers-secret"
 
@@ -28,13 +29,8 @@ class EventFolder:
         return None
 
     def write(self, file: str, text: str) -> None:
-        """Readers get the old text or the new, and only this user can be one."""
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=self.path, delete=False) as new:
-            new.write(text)
-            new.flush()
-            os.fsync(new.fileno())
-        Path(new.name).replace(self.path / f"{file}-{self._own}")
+        private_files.write(self.path / f"{file}-{self._own}", text.encode(), f"draft-{os.getpid()}")
 
     def secret(self) -> str | None:
         """None until the host has asked for a link."""

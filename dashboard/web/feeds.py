@@ -57,7 +57,7 @@ class Feeds:
         self._published, self._most_viewers = published, most_viewers
         self._running: dict[Page, _Running] = {}
         self._polls: dict[tuple[Page, str | None, bool], _Poll] = {}
-        self._reveals, self._contents = Reveals(), Contents(published)
+        self._reveals, self.contents = Reveals(), Contents(published)
         self.viewers = 0
         self._recent_polls = 0
         """Against the limit on viewers, each poll of the last second counts as one."""
@@ -78,7 +78,7 @@ class Feeds:
     async def _projected_boards(self) -> tuple[AsyncServer, list[View]]:
         """Those that a projector may turn to, if any projector is open. A league of cohorts stands for its first."""
         is_wanted = any(page.is_projected and page.season is None for page in self._running)
-        boards = await self._contents.boards() if is_wanted else []
+        boards = await self.contents.boards() if is_wanted else []
         tabs = (tab for board in boards for tab in board["leagues"] or [board])
         return self._published.server, [View(tab["name"] + "/1" * tab["has_cohorts"]) for tab in tabs]
 

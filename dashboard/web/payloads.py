@@ -209,11 +209,9 @@ class Presenter:
 
 
 def _is_kept(season: Season, snapshot: Snapshot) -> bool:
-    rules, schedule = snapshot.rules, snapshot.rules.schedule()
-    if rules.keep is None or schedule is None:
+    rules = snapshot.rules
+    if rules.keep is None or (current := rules.season_at(snapshot.now)) is None:
         return True
-    # A board that has ended stays in its last season.
-    current = schedule.at(min(snapshot.now, rules.ends.timestamp() - 0.001) if rules.ends else snapshot.now)
     return season.end > rules.shift(current, -rules.keep).start
 
 

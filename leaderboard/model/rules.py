@@ -194,6 +194,12 @@ class Rules:
     def schedule(self) -> Schedule | None:
         return None if self.every is None else seasons.schedule(self.every, self.tz, self.origin)
 
+    def season_at(self, now: float) -> Season | None:
+        """The current one. A board that has ended stays in its last."""
+        schedule = self.schedule()
+        last = (round(self.ends.timestamp() * 1000) - 1) / 1000 if self.ends else now
+        return schedule.at(min(now, last)) if schedule else None
+
     def shift(self, start: Season, steps: int) -> Season:
         """The season so many after `start`, or before it."""
         return _shift(self, start, steps)

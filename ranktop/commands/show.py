@@ -160,7 +160,7 @@ def show(
                     _print_news(first._replace(notes=()))
                 _follow(follower, site, chosen, _print_news)
                 return web.until_stopped(site)
-            freezing = {"takes_scores": False, "is_one_event": True, "freezer": follower} if edit else None
+            freezing = {"takes_scores": False, "freezer": follower} if edit else None
             app = live.dashboard(url, names, None, freezing, top=top, projector=projector, address=Path(files[0]).name)
             report = partial(_post_news, app, prefix)
             app.call_later(report, first._replace(notes=[*news, *filter(None, [settings.note]), *first.notes]))

@@ -26,7 +26,7 @@ from ranktop.results.groups import Input
 
 
 class EventFollower(Follower):
-    """The dashboard's thread calls `freeze`, `reveal` and `unfreeze`. Each changes the disk before the boards."""
+    """The dashboard's thread freezes, reveals and unfreezes. Each of those changes the disk before the boards."""
 
     def __init__(
         self,
@@ -141,11 +141,18 @@ class EventFollower(Follower):
                 revealed = Revealed(name, group=board.removeprefix(self._board))
             self._kept.add(self._on_boards, revealed)
             self._uncover([revealed])
-            if not any(self._server.board(each).info().players_waiting for each in self._all_boards()):
+            if not self._waiting():
                 self._end()
             elif not (self.tables.is_used or shown.info().players_waiting):
                 shown.unfreeze()
             return name
+
+    def players_waiting(self) -> int:
+        with self._keys_turn():
+            return self._waiting()
+
+    def _waiting(self) -> int:
+        return sum(self._server.board(name).info().players_waiting for name in self._all_boards())
 
     def unfreeze(self) -> int:
         """Returns how many players had results held."""

@@ -23,6 +23,7 @@ from typing import Any, NamedTuple
 from click import ClickException
 from platformdirs import user_state_path
 
+from ranktop import private_files
 from ranktop.following.copies import Save
 from ranktop.results.choices import Choices, ColumnsUsed
 from ranktop.results.formats.opening import Copy
@@ -98,11 +99,11 @@ class KeptFreeze:
             try:
                 state = {"since": time.time(), "columns": used, "steps": [_stored(draft, save)]}
                 _cover(draft, sources)
-                _write(draft / _STATE, _encoded(state))
+                private_files.write(draft / _STATE, _encoded(state))
                 folder = draft.rename(draft.with_name(draft.name.replace("draft", "freeze", 1)))
             finally:
                 shutil.rmtree(draft, ignore_errors=True)
-            _sync(_root())
+            private_files.sync(_root())
         return cls(folder, state, [Step(save)])
 
     @classmethod
@@ -153,7 +154,7 @@ class KeptFreeze:
         if missing := [source for source in sources if not _is_covered(self.folder, source)]:
             with _changing(), suppress(FileNotFoundError):
                 _cover(self.folder, missing)
-                _sync(self.folder)
+                private_files.sync(self.folder)
 
     def add(self, save: Save, revealed: Revealed) -> None:
         with _changing():
@@ -169,7 +170,7 @@ class KeptFreeze:
                 stored.append(_stored(self.folder, save))
             steps[-1] = Step(save, [*steps[-1].revealed, revealed])
             state = self._state | {"steps": [*stored[:-1], stored[-1] | {"revealed": steps[-1].revealed}]}
-            _write(self.folder / _STATE, _encoded(state))
+            private_files.write(self.folder / _STATE, _encoded(state))
         self._state, self.steps = state, steps
 
     def end(self) -> None:
@@ -199,7 +200,7 @@ def _stored(folder: Path, save: Save) -> dict[str, Any]:
     files = [(source, str(copy), _digest(copy.body)) for source, copy in save.files.items()]
     for source, _, digest in files:
         if not (path := folder / f"{digest}.copy").exists():
-            _write(path, save.files[source].body)
+            private_files.write(path, save.files[source].body)
     text = save.event_text
     if text:
         from ranktop.event_file import edited
@@ -221,41 +222,16 @@ def _encoded(state: object) -> bytes:
     return json.dumps({"version": VERSION, "checksum": _checksum(state), "freeze": state}).encode()
 
 
-def _write(path: Path, data: bytes) -> None:
-    draft = path.with_name("draft")
-    draft.touch(0o600)
-    with draft.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
-    _sync(path.parent)
-
-
-def _sync(folder: Path) -> None:
-    with _opened(folder) as descriptor:
-        os.fsync(descriptor)
-
-
 def _remove(folder: Path) -> None:
     with _changing(), suppress(FileNotFoundError):
         draft = folder.rename(folder.with_name(f"draft-{folder.name}"))
-        _sync(_root())
+        private_files.sync(_root())
         shutil.rmtree(draft, ignore_errors=True)
 
 
 @contextmanager
-def _opened(folder: Path) -> Iterator[int]:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        yield descriptor
-    finally:
-        os.close(descriptor)
-
-
-@contextmanager
 def _locked() -> Iterator[None]:
-    with _opened(_root()) as descriptor:
+    with private_files.opened(_root()) as descriptor:
         fcntl.flock(descriptor, fcntl.LOCK_EX)
         yield
 

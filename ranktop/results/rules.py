@@ -101,9 +101,7 @@ class Plan:
 
     @property
     def season(self) -> Season | None:
-        """The current one. A board that has ended stays in its last."""
-        schedule, ends = self.rules.schedule(), self.rules.ends
-        return schedule.at(min(self.now, ends.timestamp() - 0.001) if ends else self.now) if schedule else None
+        return self.rules.season_at(self.now)
 
     def check_has_not_ended(self) -> None:
         if self.rules.ends and self.rules.ends.timestamp() <= self.now:

@@ -30,7 +30,7 @@ def application(
     published: Published, feeds: Feeds, addresses: Addresses, writes: Writes | str, scorekeepers: Scorekeepers | None
 ) -> ASGIApp:
     """Where writing is off, `writes` is the reason."""
-    reads, files = Reads(published), StaticFiles()
+    reads, files = Reads(published, feeds.contents), StaticFiles()
     pages = Pages(published, addresses, files)
 
     async def refuse(_: Request) -> NoReturn:

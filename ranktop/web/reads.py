@@ -24,8 +24,8 @@ _MOST_SEASONS_BACK = 8
 
 
 class Reads:
-    def __init__(self, published: Published) -> None:
-        self._published, self._contents, self._finder = published, Contents(published), Finder(published)
+    def __init__(self, published: Published, contents: Contents) -> None:
+        self._published, self._contents, self._finder = published, contents, Finder(published)
         self._results = LatestResults(published)
 
     async def boards(self, _: Request) -> Response:

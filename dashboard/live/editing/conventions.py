@@ -34,6 +34,9 @@ class Freezer(Protocol):
 
     def freeze(self) -> None: ...
 
+    def players_waiting(self) -> int:
+        """On all of its boards together."""
+
     def reveal(self, board: str) -> str | None:
         """Lets the results of the next player on that board count, and returns who that was."""
 
@@ -47,8 +50,6 @@ class Permission(NamedTuple):
     conventions: Conventions
     takes_scores: bool = True
     """False where a file is the only source of scores, so that only a freeze and its reveal are left."""
-    is_one_event: bool = False
-    """Whether all of the server's boards are the tables of one event, and so are frozen together."""
     except_boards: Collection[str] = ()
     freezer: Freezer | None = None
     scorekeepers_link: Callable[[bool], str] | None = None

@@ -19,7 +19,7 @@ class Roster(NamedTuple):
     names: dict[str, str]
     """By id, in the order of the table. Those who have only held scores come last."""
     entries: dict[str, Entry]
-    """They include the scores that a freeze holds, and so must never be shown."""
+    """After `with_all_rounds` they include the scores that a freeze holds, and so must never be shown."""
     snapshot: Snapshot
     unplayed: Collection[tuple[str, str | None]] = ()
     """Players with the round in which a 0 only put them on the board."""
@@ -59,13 +59,18 @@ async def read_roster(board: AsyncLeaderboard, shown: Snapshot, *, is_paused: bo
     players = [*(entry.player for entry in shown.rows if is_paused and entry.player in entries), *entries]
     if listed.players_waiting:
         players += reversed(await board.waiting())
-        if listed.rules.rounds and listed.size <= _MOST_UNFROZEN:
-            entries = {entry.player: entry for entry in await board.standings(unfrozen=True)}
     profiles = await board.profiles(dict.fromkeys(players), ["username"])
-    names = {player: profile.get("username", player) for player, profile in profiles.items()}
+    return Roster({player: profile.get("username", player) for player, profile in profiles.items()}, entries, listed)
+
+
+async def with_all_rounds(board: AsyncLeaderboard, roster: Roster) -> Roster:
+    """Adds what `who_has` needs: the rounds that a freeze holds, and the zeros that are no scores."""
+    entries, listed = roster.entries, roster.snapshot
+    if listed.players_waiting and listed.rules.rounds and listed.size <= _MOST_UNFROZEN:
+        entries = {entry.player: entry for entry in await board.standings(unfrozen=True)}
     has_zeros = any(0 in entry.rounds.values() for entry in entries.values())
     may_have_joins = has_zeros and listed.rules.history and listed.rules.mode != "add"
-    return Roster(names, entries, listed, await _unplayed(board) if may_have_joins else ())
+    return roster._replace(entries=entries, unplayed=await _unplayed(board) if may_have_joins else ())
 
 
 async def _unplayed(board: AsyncLeaderboard) -> set[tuple[str, str | None]]:

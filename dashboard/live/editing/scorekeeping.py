@@ -85,7 +85,6 @@ class Scorekeeping:
             raise ConflictError(_TOO_MANY)
         snapshot, rules = roster.snapshot, roster.snapshot.rules
         submissions = await self._board.history(count=MOST_SUBMISSIONS, unfrozen=True)
-        # The roster's own entries include held scores.
         shown = {entry.player: entry for entry in snapshot.rows}
         rounds = list(roster.rounds)
         for _ in range(_ROUNDS_AHEAD):

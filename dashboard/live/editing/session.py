@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from dashboard.live.editing.conventions import Permission
-from dashboard.live.editing.roster import Roster, find_anywhere, read_roster, rounds_of
+from dashboard.live.editing.roster import Roster, find_anywhere, read_roster, rounds_of, with_all_rounds
 from dashboard.live.editing.round_names import round_after, round_named
 from dashboard.live.editing.score_sheet import ScoreSheet
 from dashboard.live.editing.writer import Change, Writer
@@ -64,7 +64,8 @@ class Session:
         return next(on_screen, None) or self.roster.names.get(player, player)
 
     async def read_roster(self) -> Roster:
-        self.roster = await read_roster(self.board, self.frame.snapshot, is_paused=self.is_paused)
+        listed = await read_roster(self.board, self.frame.snapshot, is_paused=self.is_paused)
+        self.roster = await with_all_rounds(self.board, listed)
         return self.roster
 
     async def position(self, player: str) -> int | None:

@@ -10,7 +10,6 @@ from dashboard.live.editing.conventions import Permission, TypedScore
 from dashboard.live.table import round_title
 from leaderboard import (
     HALL,
-    AsyncLeaderboard,
     ConflictError,
     Entry,
     InvalidInputError,
@@ -38,7 +37,6 @@ class Writer:
     def __init__(self, permission: Permission, shown: Snapshot) -> None:
         """It writes to the board or league that `shown` is of. A hall's scores go to each player's league."""
         self._conventions, self._owner = permission.conventions, permission.server.board(shown.owner)
-        self._event = permission.server if permission.is_one_event else None
         self._freezer = permission.freezer
         is_league = shown.league not in (None, HALL)
         self._board = permission.server.board(f"{shown.owner}/{shown.league}") if is_league else self._owner
@@ -128,23 +126,16 @@ class Writer:
         """The screen's may be older, as during a pause."""
         return await self._board.info()
 
-    async def _frozen_together(self) -> list[AsyncLeaderboard]:
-        return list(map(self._event.board, await self._event.names())) if self._event else [self._board]
-
     async def players_waiting(self) -> int:
-        return sum([(await board.info()).players_waiting for board in await self._frozen_together()])
+        if self._freezer:
+            return await asyncio.to_thread(self._freezer.players_waiting)
+        return (await self.state()).players_waiting
 
     async def freeze(self) -> None:
-        if self._freezer:
-            await asyncio.to_thread(self._freezer.freeze)
-            return
-        for board in await self._frozen_together():
-            await board.freeze()
+        await (asyncio.to_thread(self._freezer.freeze) if self._freezer else self._board.freeze())
 
     async def unfreeze(self) -> int:
-        if self._freezer:
-            return await asyncio.to_thread(self._freezer.unfreeze)
-        return sum([await board.unfreeze() for board in await self._frozen_together()])
+        return await (asyncio.to_thread(self._freezer.unfreeze) if self._freezer else self._board.unfreeze())
 
     async def reveal(self) -> Entry | None:
         if self._freezer:
