@@ -16,14 +16,14 @@ from leaderboard.model.times import When
 MAX_RANKED = 200
 """The most players in one ranking, all of whom change in one script call."""
 _CHUNK_ROWS = 10_000
-_DETAILS = ("values", "rounds", "data", "times")
+_DETAILS = ("values", "rounds", "data", "times", "member")
 _SIDE = list, tuple, set, frozenset
 
 MatchKind = Literal["fixture", "overtime", "forfeit", "bye"]
 
 
 class Row(NamedTuple):
-    """One score of a batch, with what `submit` takes beside it. A plain tuple of two to six of these does as well."""
+    """One score of a batch, with what `submit` takes beside it. A plain tuple of two or more of these does as well."""
 
     player: PlayerId
     score: Score
@@ -31,6 +31,7 @@ class Row(NamedTuple):
     round: RoundName | None = None
     data: Data | None = None
     at: When | None = None
+    member: PlayerId | None = None
 
 
 class MatchRow(NamedTuple):
@@ -61,7 +62,7 @@ class Columns:
     players: list[str] = field(default_factory=list)
     scores: MutableSequence[int | float] = field(default_factory=list)
     details: dict[str, list[Any]] = field(default_factory=dict)
-    """Those of values, rounds, data, fixtures and seat that any row has, each with None for the other rows."""
+    """Those of values, rounds, data, member, fixtures and seat that any row has, each with None for the other rows."""
     value_names: set[str] = field(default_factory=set)
     are_matches: bool = False
     times: list[Any] = field(default_factory=list)
@@ -150,7 +151,7 @@ class Columns:
             found.update(repr(sorted((name, float(value)) for name, value in (values or {}).items())).encode())
         if any(others := [self.details.get("rounds"), self.details.get("data"), self.are_matches]):
             found.update(repr(others).encode())
-        for column in filter(None, (self.times, self.details.get("fixtures"))):
+        for column in filter(None, (self.times, self.details.get("fixtures"), self.details.get("member"))):
             found.update(repr(column).encode())
         return found.hexdigest()[:32]
 
@@ -240,7 +241,7 @@ def _checked_in_bulk(chunk: list[Any]) -> Columns | None:
     details = _details_in(more)
     if not (are_ids(ids) and are_scores(numbers)) or "data" in details:
         return None
-    if "rounds" in details and not are_ids(details["rounds"]):
+    if not all(are_ids(details[kind]) for kind in details.keys() & {"rounds", "member"}):
         return None
     names: set[str] = set()
     if values := details.get("values"):
@@ -297,7 +298,13 @@ def _columns_of(rows: list[Any]) -> Columns:
 
 
 def _checked_row(
-    player: object, score: object, values: object = None, round: object = None, data: object = None, at: object = None
+    player: object,
+    score: object,
+    values: object = None,
+    round: object = None,
+    data: object = None,
+    at: object = None,
+    member: object = None,
 ) -> Any:
     return (
         checks.new_id(player),
@@ -306,4 +313,5 @@ def _checked_row(
         checks.optional_id(round, "a round's name"),
         None if data is None else checks.data(data),
         at,
+        checks.optional_id(member, "a member's id"),
     )

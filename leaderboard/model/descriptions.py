@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from leaderboard.model import times
+from leaderboard.model.log import LEAVE
 from leaderboard.model.notation import show_score
 from leaderboard.model.records import RETRACT
 from leaderboard.model.results import Submission
@@ -10,7 +11,7 @@ from leaderboard.model.rules import Rules
 
 
 def is_one_match(submissions: Sequence[Submission]) -> bool:
-    return len(submissions) == 2 and submissions[0].opponent == submissions[1].player
+    return len(submissions) == 2 and submissions[0].opponent == submissions[1].player and not submissions[0].member
 
 
 def describe_submissions(submissions: Sequence[Submission], rules: Rules) -> str:
@@ -19,6 +20,10 @@ def describe_submissions(submissions: Sequence[Submission], rules: Rules) -> str
     held, in_round = "held " * first.held, f" in round {first.round!r}" * bool(first.round)
     if len(submissions) == 1 and first.mode == RETRACT:
         return f"the {held}removal of the score of {first.player!r}{in_round}, from {when}"
+    if len(submissions) <= 2 and first.mode == LEAVE:
+        target = f" to {first.opponent!r}" * bool(first.opponent)
+        return f"the transfer of {first.member or 'an erased member'!r} from {first.player!r}{target}, sent at {when}"
+    in_round += f" by {first.member!r}" * bool(first.member)
     if len(submissions) <= 2 and first.at != first.received:
         in_round += f", dated {times.show(first.at, rules.tz)}"
     if is_one_match(submissions):

@@ -23,8 +23,12 @@ class ScoreTooLargeError(InvalidInputError):
     """A score or a sum is not finite, or lies beyond 2^53."""
 
 
+class OutOfRangeError(InvalidInputError):
+    """A score is below the board's `min_score`, or above its `max_score`."""
+
+
 class MisfitError(InvalidInputError):
-    """A score has values, a round or data that the board's rules do not provide for, or is a match where none are."""
+    """The script has found that a score does not fit the board's rules. The client works out why."""
 
 
 class OpponentsRuleError(InvalidInputError):
@@ -45,6 +49,14 @@ class ConflictError(LeaderboardError):
 
 class RoundTakenError(ConflictError):
     """A score or a match would replace another pairing's match in its round."""
+
+
+class NoAttemptsLeftError(ConflictError):
+    """The player has used all the `attempts` of this season."""
+
+
+class TeamFullError(ConflictError):
+    """The team has 1,000 members, and so takes no other."""
 
 
 class ClaimLostError(ConflictError):

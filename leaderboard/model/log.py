@@ -17,6 +17,8 @@ from leaderboard.model.rules import Rules
 
 BASE, REMOVE = "base", "remove"
 """The modes of a player's starting point in a replay, and of their removal."""
+LEAVE = "leave"
+"""The mode that takes a member, with the score in `amount`, out of a team."""
 _MOMENT = re.compile("[0-9a-f]{12,13}")
 _UnfrozenSubmission = unfrozen(Submission)
 
@@ -216,6 +218,7 @@ def submission(entry: Logged, season: str | None, league: str | None) -> Submiss
     found.received = times.from_microseconds(entry.moment)
     found.at = found.received if entry.at == entry.moment else times.from_microseconds(entry.at)
     found.player, found.opponent = entry.player, details.get("opponent")
+    found.member = details.get("member")
     found.amount = float(entry.amount)
     found.score = None if entry.score is False else float(entry.score)
     found.void, found.held = bool(entry.void), False

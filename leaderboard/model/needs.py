@@ -1,11 +1,13 @@
 """What scores ask of a board's rules, beyond a player and a number."""
 
 import shlex
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 from leaderboard.model.batches import Columns
-from leaderboard.model.errors import InvalidInputError, OpponentsRuleError
+from leaderboard.model.errors import InvalidInputError, OpponentsRuleError, OutOfRangeError
+from leaderboard.model.notation import show_score
 from leaderboard.model.rule_checks import opponents_rule
 from leaderboard.model.rules import Rules
 
@@ -15,14 +17,28 @@ class Needs(NamedTuple):
     rounds: bool = False
     data: bool = False
     matches: bool = False
+    players: Sequence[str] = ()
+    scores: Sequence[float] = ()
+    """Those that `min_score` and `max_score` apply to, one for each of `players`."""
+    members: int = 0
+    """How many of the scores name a member."""
 
     @classmethod
-    def of_score(cls, details: Mapping[str, Any]) -> "Needs":
-        return cls(details.get("values", ()), "round" in details, "data" in details)
+    def of_score(cls, score: Mapping[str, Any]) -> "Needs":
+        details = score.get("details", {})
+        sent = [score["player"]], [score["amount"]], "member" in details
+        return cls(details.get("values", ()), "round" in details, "data" in details, False, *sent)
 
     @classmethod
     def of_batch(cls, rows: Columns) -> "Needs":
-        return cls(rows.value_names, "rounds" in rows.details, "data" in rows.details, rows.are_matches)
+        details, players, scores = rows.details, rows.players, rows.scores
+        if rows.modes:
+            # A revision's rows are differences between scores that have been checked.
+            players, scores = [], []
+        elif None in (rounds := details.get("rounds", ())):
+            players, scores = list(compress(players, rounds)), list(compress(scores, rounds))
+        members = len(named := details.get("member", ())) - named.count(None)
+        return cls(rows.value_names, "rounds" in details, "data" in details, rows.are_matches, players, scores, members)
 
 
 def check_rows(name: str, rules: Rules, rows: Columns) -> None:
@@ -60,7 +76,10 @@ def check_takes_rankings(name: str, rules: Rules) -> None:
 
 
 def check_needs(name: str, rules: Rules, needs: Needs) -> None:
-    """Raises an error that says how to add the rule, if the rules lack something other than `data`."""
+    """Raises an error that says how to add the rule, if the rules lack something other than `data`.
+
+    It also refuses a score that is out of range, or that lacks its member.
+    """
     create = f"`ranktop create {shlex.quote(name)}"
     if needs.matches and not rules.takes_matches:
         raise InvalidInputError(
@@ -79,3 +98,28 @@ def check_needs(name: str, rules: Rules, needs: Needs) -> None:
             f"{name!r} has no value {unknown[0]!r}; {known}. To add one, list it in the rule tiebreak or show, with "
             f"{create}` or create()"
         )
+    if needs.members and not rules.members:
+        raise InvalidInputError(
+            f"{name!r} has no members; {create} --members all` makes an empty board one of teams "
+            "(in Python, create(members='all'))"
+        )
+    if rules.members and needs.members < len(needs.scores):
+        raise InvalidInputError(
+            f"{name!r} ranks teams, so each score must name its member with --member (in Python, member=...)"
+        )
+    if rules.members and (needs.values or needs.data):
+        raise InvalidInputError(f"{name!r} ranks teams, and keeps nothing but a score for each member")
+    # On a board with rounds, a score without one only carries the player's own values.
+    if rules.has_limits and (needs.rounds or not rules.rounds):
+        _check_range(name, rules, needs)
+
+
+def _check_range(name: str, rules: Rules, needs: Needs) -> None:
+    for player, score in zip(needs.players, needs.scores, strict=True):
+        if rules.min_score is not None and score < rules.min_score:
+            limit = f"below {show_score(rules.min_score)}"
+        elif rules.max_score is not None and score > rules.max_score:
+            limit = f"above {show_score(rules.max_score)}"
+        else:
+            continue
+        raise OutOfRangeError(f"{name!r} takes no score {limit}, and that of {player!r} is {show_score(score)}")

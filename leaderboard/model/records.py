@@ -35,7 +35,10 @@ class Record(NamedTuple):
     rounds: Mapping[str, float] = NOTHING
     """The score of each, best first."""
     details: Mapping[str, Any] = NOTHING
-    """For OWN and each round with more than a score: its name and score, and any values, data, serial and opponent."""
+    """For OWN and each round with more than a score: its name and score, and any values, data, serial and opponent.
+
+    Under `Rules.members`, the score of each member.
+    """
 
 
 class Scored(Protocol):
@@ -91,6 +94,8 @@ def to_kept(record: Record | None, rules: Rules) -> bytes | bool:
     if rules.rounds or rules.finished:
         rounds = [record.details.get(name) or {"name": name, "score": score} for name, score in record.rounds.items()]
         kept |= {"counted": record.counted, "rounds": rounds, "own": record.details.get(OWN)}
+    elif rules.members:
+        kept |= {"counted": record.counted, "details": pack(record.details)}
     return pack(kept)
 
 
@@ -101,6 +106,8 @@ def from_kept(packed: str | bool) -> Record | None:
         return Record(kept)
     rounds = kept.get("rounds") or ()
     details = {each["name"]: each for each in rounds if "values" in each or "data" in each}
+    if kept.get("details"):
+        details = unpack(encode(kept["details"]))
     return Record(
         kept["score"],
         kept["values"] or NOTHING,

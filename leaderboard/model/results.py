@@ -132,6 +132,8 @@ class Submission:
         void: Whether it has been taken back.
         held: Whether a freeze is holding it. Unless you asked for it `unfrozen`, it then has no amount, score, values
             or data. The score of another is None too, if it could include a held one.
+        member: Who scored it for the team `player`. A transfer is two submissions, of which the first has the mode
+            "leave", and each has the other team as its `opponent`.
     """
 
     id: str
@@ -149,6 +151,16 @@ class Submission:
     league: str | None = None
     season: str | None = None
     held: bool = False
+    member: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """One of a team's members. `counts` is False for those beyond the best N."""
+
+    player: str
+    score: float
+    counts: bool
 
 
 class Point(NamedTuple):

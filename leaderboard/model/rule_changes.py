@@ -11,7 +11,7 @@ from leaderboard.model.errors import ConflictError, InvalidInputError
 from leaderboard.model.rules import CHOICES, DEFAULTS, SETTABLE, UNCHANGED, Rules
 
 # These decide which keys hold the scores and what the stored ones mean.
-_STRUCTURE = ("every", "tz", "leagues", "hall", "weights", "rounds", "matches", "span", "scoring")
+_STRUCTURE = ("every", "tz", "leagues", "hall", "weights", "rounds", "matches", "span", "scoring", "members")
 
 
 def changed_rules(old: Rules, changes: Mapping[str, object], now_ms: int) -> Rules:
@@ -28,6 +28,8 @@ def changed_rules(old: Rules, changes: Mapping[str, object], now_ms: int) -> Rul
     stated["weights"] = rule_checks.weights(stated.get("weights", kept), stated["leagues"])
     for rule in stated.keys() & {"tiebreak", "show"}:
         stated[rule] = values.checked_rule(stated[rule], rule)
+    for rule in stated.keys() & {"min_score", "max_score"}:
+        stated[rule] = None if stated[rule] is None else checks.score(stated[rule], rule)
     if "headings" in stated:
         stated["headings"] = rule_checks.headings(stated["headings"])
     if "matches" in stated:
@@ -53,7 +55,8 @@ def changed_rules(old: Rules, changes: Mapping[str, object], now_ms: int) -> Rul
     rules = replace(rules, head_to_head=bool(rules.matches and values.HEAD_TO_HEAD in rules.tiebreak and not is_value))
     if rules.head_to_head and rules.history is None:
         rules = replace(rules, history="all")
-    if rules.is_rated and not old.is_rated and "display" not in stated:
+    has_long_decimals = (rules.is_rated and not old.is_rated) or rules.members == "average" != old.members
+    if has_long_decimals and "display" not in stated and (rules.is_rated or old.display == "number"):
         rules = replace(rules, display="rounded")
     is_new_game = rules.leagues and not old.leagues
     if is_new_game and changes.get("hall") in (None, UNCHANGED) and (rules.mode == "set" or rules.order == "asc"):
@@ -81,13 +84,14 @@ def changed_rules(old: Rules, changes: Mapping[str, object], now_ms: int) -> Rul
 
 def fixed_by_scores(old: Rules, new: Rules) -> str | None:
     """The first rule that differs in `new` and cannot change under existing scores."""
-    holds_order = old.leagues or old.ties == "first" or old.rounds or old.has_sort_keys
+    holds_order = old.leagues or old.ties == "first" or old.rounds or old.members or old.has_sort_keys
     fixed = {*_STRUCTURE, "order"} if holds_order else {*_STRUCTURE}
     if old.head_to_head or new.head_to_head:
         # The records hold the order that these gave.
         fixed |= {"tiebreak", "mode"}
-    if bool(old.cohort) != bool(new.cohort):
-        return "cohort"
+    for rule in ("cohort", "attempts"):
+        if bool(getattr(old, rule)) != bool(getattr(new, rule)):
+            return rule
     if isinstance(old.rounds, int):
         # Tie-breaks have chosen among equal rounds already. One that no round has yet would have chosen none.
         if tuple(each for each in new.tiebreaks if each.name in old.values) != old.tiebreaks:

@@ -5,7 +5,7 @@ from types import UnionType
 
 from leaderboard.model import checks, seasons, values
 from leaderboard.model.errors import ConflictError, InvalidInputError
-from leaderboard.model.rules import HALL, MAX_COHORT, MAX_ROUNDS, Rules
+from leaderboard.model.rules import HALL, MAX_COHORT, MAX_MEMBERS, MAX_ROUNDS, Rules
 
 MAX_LEAGUES = 64
 MAX_SPAN = 60
@@ -15,17 +15,32 @@ _COUNTS = {
     "promote": (1, 1000),
     "span": (1, MAX_SPAN),
     "cohort": (2, MAX_COHORT),
+    "attempts": (1, 10**9),
 }
 _TYPES: dict[type | UnionType, tuple[str, ...]] = {
     str: ("tz", "profiles"),
     str | None: ("every", "title", "caption", "scoring", "finished"),
     int: ("origin", "index_slot", "simulated", "data", "frozen", "head_to_head"),
     int | None: tuple(_COUNTS),
-    str | int | None: ("rounds", "history"),
+    str | int | None: ("rounds", "history", "members"),
+    int | float | None: ("min_score", "max_score"),
 }
 _ITEM_TYPES: dict[type | UnionType, tuple[str, ...]] = {
     str: ("leagues", "tiebreak", "show", "headings", "notes", "round_names", "tables"),
     int | float: ("weights", "matches"),
+}
+_BECAUSE = {
+    **dict.fromkeys(("matches", "scoring"), "which takes results and not scores"),
+    "rounds": "which gives each player several scores already",
+    "leagues": "since a player has a record in each league",
+    "span": "since a score counts in several seasons",
+    "cap": "since a player who is off the board would lose their record",
+    **dict.fromkeys(("attempts", "tiebreak", "show", "data"), "since a member has nothing but a score"),
+}
+_CANNOT_GO_WITH = {
+    **dict.fromkeys(("min_score", "max_score"), ("matches", "scoring")),
+    "attempts": ("matches", "scoring", "rounds", "leagues", "span", "cap"),
+    "members": tuple(_BECAUSE),
 }
 
 
@@ -47,6 +62,7 @@ def check(rules: Rules) -> None:
     """For rules that are about to be stored."""
     _check_basics(rules)
     _check_records(rules)
+    _check_limits_and_members(rules)
     _check_history(rules)
     check_freeze(rules)
 
@@ -84,6 +100,20 @@ def _check_records(rules: Rules) -> None:
         raise InvalidInputError(
             f"matches need mode 'add', or 'set' with rounds: under {rules.mode!r}, a team would keep only one match"
         )
+
+
+def _check_limits_and_members(rules: Rules) -> None:
+    members = rules.members
+    if members not in (None, "all", "average") and not (type(members) is int and 1 <= members <= MAX_MEMBERS):
+        raise InvalidInputError(
+            f"members must be 'all', 'average', or how many of the best count, from 1 to {MAX_MEMBERS:,}"
+        )
+    if rules.min_score is not None and rules.max_score is not None and rules.min_score > rules.max_score:
+        raise InvalidInputError("min_score cannot be above max_score")
+    for rule, others in _CANNOT_GO_WITH.items():
+        for other in others if getattr(rules, rule) is not None else ():
+            if getattr(rules, other):
+                raise InvalidInputError(f"{rule} cannot go with {other}, {_BECAUSE[other]}")
 
 
 def _check_history(rules: Rules) -> None:

@@ -20,6 +20,7 @@ HallRule = Literal["sum", "best"]
 Missing = Literal["skip", "keep"]
 Aggregate = Literal["sum", "min", "max"]
 Rounds = Literal["all"] | int
+Members = Literal["all", "average"] | int
 History = str | int
 """Which submissions are kept: "all", so many, or those of a length such as "30d"."""
 
@@ -32,6 +33,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
 }
 HALL = "hall"
 MAX_ROUNDS = 1000
+MAX_MEMBERS = 1000
 MAX_COHORT = 1000
 COHORT_ROWS_IN_A_STEP = 3000
 """About as many players as a script ranks in a few milliseconds."""
@@ -93,6 +95,10 @@ class Rules:
     headings: tuple[str, ...] = field(default=(), metadata=_FORMAT_3)
     caption: str | None = field(default=None, metadata=_FORMAT_3)
     scoring: str | None = field(default=None, metadata=_FORMAT_3)
+    min_score: float | None = field(default=None, metadata=_FORMAT_3)
+    max_score: float | None = field(default=None, metadata=_FORMAT_3)
+    attempts: int | None = field(default=None, metadata=_FORMAT_3)
+    members: Members | None = field(default=None, metadata=_FORMAT_3)
     head_to_head: bool = field(default=False, metadata=_FORMAT_3)
     """Whether that name in `tiebreak` is the rule. On a board of format 2 it is a value like any other."""
     finished: Literal["table", "contest"] | None = field(default=None, metadata=_FORMAT_3)
@@ -107,6 +113,8 @@ class Rules:
     def values(self) -> tuple[str, ...]:
         """The names of the values, in the order of their columns."""
         show = scoring_rule.values_of(self.scoring) + self.show if self.scoring else self.show
+        if self.attempts or self.members:
+            show = (*show, values.ATTEMPTS if self.attempts else values.MEMBERS)
         names = values.names(self.tiebreak, show, bool(self.matches))
         return tuple(name for name in names if name != values.HEAD_TO_HEAD) if self.head_to_head else names
 
@@ -142,17 +150,26 @@ class Rules:
     @property
     def has_records(self) -> bool:
         """Whether the board keeps more than a score for each player."""
-        return bool(self.tiebreak or self.show or self.rounds or self.takes_matches or self.data or self.finished)
+        return bool(self.tiebreak or self.show or self.matches or self.data or self.finished or self.folds_in_python)
 
     @property
     def folds_in_python(self) -> bool:
         """Whether scoring/ works out each new record, to be swapped in. Lua folds only running totals."""
-        return bool(self.rounds or self.head_to_head or self.scoring)
+        return bool(self.rounds or self.head_to_head or self.scoring or self.attempts or self.members)
+
+    @property
+    def has_limits(self) -> bool:
+        return self.min_score is not None or self.max_score is not None
+
+    @property
+    def short_ranks_last(self) -> bool:
+        """Where the lowest sum wins, nobody may gain by lacking a round or a member."""
+        return self.order == "asc" and bool(self.rounds or self.members not in (None, "average"))
 
     @property
     def has_sort_keys(self) -> bool:
         """Whether the order depends on more than the scores and the tie rule."""
-        return bool(self.tiebreak or self.matches or self.finished or (self.rounds and self.order == "asc"))
+        return bool(self.tiebreak or self.matches or self.finished or self.short_ranks_last)
 
     @property
     def has_index(self) -> bool:

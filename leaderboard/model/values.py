@@ -11,6 +11,8 @@ MAX_VALUES = 16
 MATCH_VALUES = ("played", "won", "drawn", "lost", "for", "against", "difference")
 MATCH_TIEBREAK = ("difference", "for")
 HEAD_TO_HEAD = "head-to-head"
+ATTEMPTS, MEMBERS = "attempts", "members"
+"""Each of these two rules keeps its count in a value of its own name."""
 PLACE_COLUMNS = ("rank", "player", "score")
 """What all standings begin with."""
 RESERVED = (*PLACE_COLUMNS, "username", "data", "counted")

@@ -4,6 +4,7 @@ from collections.abc import Container, Sequence
 
 from leaderboard.model.records import OWN, Record, Score
 from leaderboard.model.rules import Rules
+from leaderboard.scoring import attempts
 from leaderboard.scoring.folding import fold, is_level
 from leaderboard.scoring.hall import hall_record
 from leaderboard.scoring.replay import NO_SCORE, Outcome, Outcomes
@@ -31,7 +32,8 @@ def merged_record(kept: Record | None, other: Record | None, later: Container[st
     scores = as_scores(kept, rules.mode, rules)
     for score in as_scores(other, rules.mode, rules):
         scores.insert(len(scores) if score.details.get("round", OWN) in later else 0, score)
-    return fold(None, scores, rules) or kept
+    record = fold(None, scores, rules) or kept
+    return attempts.with_used(record, attempts.used(kept) + attempts.used(other)) if rules.attempts else record
 
 
 def as_scores(record: Record, mode: str, rules: Rules) -> list[Score]:

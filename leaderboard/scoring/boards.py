@@ -11,7 +11,7 @@ from leaderboard.model.needs import check_rows
 from leaderboard.model.records import Record, Score
 from leaderboard.model.results import Entry
 from leaderboard.model.rules import Rules
-from leaderboard.scoring.folding import fold, is_level
+from leaderboard.scoring.folding import check, fold, is_level
 from leaderboard.scoring.rows import scores_of
 from leaderboard.scoring.totals import merit
 
@@ -21,6 +21,8 @@ def standings(rows: BatchRows | Columns, rules: Rules) -> list[Entry]:
     columns = batches.checked(rows)
     check_rows("the table", rules, columns)
     found, arrivals = records_of(columns.players, scores_of(columns, rules), rules)
+    for player, record in found.items() if rules.folds_in_python else ():
+        check(player, record, rules)
     return ranked(found, rules, arrivals, columns.details.get("rounds", ()))[: rules.cap]
 
 

@@ -4,14 +4,26 @@ from collections.abc import Sequence
 
 from leaderboard.model.records import Record, Scored
 from leaderboard.model.rules import Rules
-from leaderboard.scoring import rounds, totals
+from leaderboard.scoring import attempts, guilds, rounds, totals
 
 
 def fold(record: Record | None, scores: Sequence[Scored], rules: Rules) -> Record | None:
     """The record after the scores, in their order. None is no record. It returns `record` itself if nothing changes."""
     if rules.rounds:
         return rounds.fold(record, scores, rules)
+    if rules.members:
+        return guilds.fold(record, scores, rules)
+    if rules.attempts:
+        return attempts.fold(record, scores, rules)
     return totals.fold(record, scores, rules)
+
+
+def check(player: str, record: Record | None, rules: Rules) -> None:
+    """Refuses a record that new scores may not lead to. A replay of scores that were accepted does not call it."""
+    if rules.members:
+        guilds.check(player, record)
+    if rules.attempts:
+        attempts.check(player, record, rules.attempts)
 
 
 def fold_each(record: Record | None, scores: Sequence[Scored], rules: Rules) -> tuple[Record | None, list[float]]:

@@ -38,9 +38,11 @@ def of(layout: Layout, script: Script) -> frozenset[str]:
         "arrivals": stamped or frozen,
         "records": rules.has_records,
         "rounds": rules.rounds,
+        "teams": rules.members,
         # Scores.
         "values": rules.has_records and not rules.folds_in_python,
         "swap": rules.folds_in_python,
+        "out_of_range": rules.has_limits,
         "position bystanders": rules.head_to_head,
         "plain plain_score": plain and not (layout.must_hold_scores or backdated),
         "plain_log": rules.history,

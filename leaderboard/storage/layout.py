@@ -16,7 +16,7 @@ from leaderboard.storage import formats, keys
 LONGEST_STEP_BACK = 86_400
 """In seconds. A season stays closed when the clock steps back this far. Beyond that, the clock was simply wrong."""
 INDEX_KINDS = ("dense", "dense-notes", "first", "first-notes", "order-0", "order-1", "distinct-0", "distinct-1")
-RECORD_KINDS = ("records", "rounds", "round-details")
+RECORD_KINDS = ("records", "rounds", "round-details", "team-members")
 LOG_KEYS = {
     "LOG": "log",
     "LATEST": "log-latest",
@@ -238,7 +238,9 @@ class Layout:
         if rules.has_records:
             kinds["RECORDS"] = "records"
         if rules.rounds:
-            kinds |= {"ROUNDS": "rounds", "ROUND_DETAILS": "round-details"}
+            kinds |= {"ROUNDS": "rounds", "DETAILS": "round-details"}
+        if rules.members:
+            kinds["DETAILS"] = "team-members"
         if rules.cohort:
             kinds["COHORTS"] = "cohorts"
         return kinds | (LOG_KEYS if rules.history else {}) | (HELD_KEYS if rules.has_freeze else {})

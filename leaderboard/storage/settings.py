@@ -49,7 +49,7 @@ SET_KEYS = {
         "DISTINCT",
         "RECORDS",
         "ROUNDS",
-        "ROUND_DETAILS",
+        "DETAILS",
         "COHORTS",
     ),
     *LOG_KEYS,
@@ -102,10 +102,13 @@ _SETTINGS: dict[str, Callable[[Layout], object]] = {
     "DESCENDING": lambda layout: layout.rules.order == "desc",
     "DEFAULT_MODE": lambda layout: layout.rules.mode,
     "TIES": lambda layout: layout.rules.ties,
-    "SCORE_DECIDES_FIRST": lambda layout: (
-        not (layout.rules.finished or (layout.rules.rounds and layout.rules.order == "asc"))
+    "SCORE_DECIDES_FIRST": lambda layout: not (layout.rules.finished or layout.rules.short_ranks_last),
+    "SUMS_UP": lambda layout: (
+        bool(layout.rules.mode == "add" or layout.rules.rounds or layout.rules.members) and not layout.rules.history
     ),
-    "SUMS_UP": lambda layout: bool(layout.rules.mode == "add" or layout.rules.rounds) and not layout.rules.history,
+    "MIN_SCORE": lambda layout: layout.rules.min_score,
+    "MAX_SCORE": lambda layout: layout.rules.max_score,
+    "HAS_MEMBERS": lambda layout: bool(layout.rules.members),
     "CAP": lambda layout: layout.rules.cap,
     "VALUE_NAMES": lambda layout: layout.rules.stored_values,
     "HAS_NOTES": lambda layout: layout.rules.has_notes,

@@ -33,6 +33,7 @@ from leaderboard.model.results import (
     Entry,
     Friend,
     Match,
+    Member,
     Neighbourhood,
     Point,
     Profile,
@@ -47,6 +48,7 @@ from leaderboard.model.rules import (
     Display,
     HallRule,
     History,
+    Members,
     Missing,
     Mode,
     Order,
@@ -62,10 +64,10 @@ from leaderboard.operations.copying import merge
 from leaderboard.operations.copying.replace import replace as replace_scores
 from leaderboard.operations.history import last_write, past, reading, undo
 from leaderboard.operations.managing import claims, create, eviction, freezing, lifecycle, repair, upkeep
-from leaderboard.operations.players import moderation, rename
+from leaderboard.operations.players import moderation, rename, team_members
 from leaderboard.operations.players import profiles as profile_operations
 from leaderboard.operations.reading import distribution, in_order, scans, search, seasons, snapshots, standings
-from leaderboard.operations.writing import batch, publish, revise, submit, submit_each
+from leaderboard.operations.writing import batch, publish, revise, submit, submit_each, update
 from leaderboard.operations.writing import matches as match_operations
 from leaderboard.scoring import Table
 from leaderboard.storage.context import BoardContext, Connection
@@ -252,6 +254,10 @@ class AsyncLeaderboard:
         headings: Sequence[str] | Unchanged | None = UNCHANGED,
         caption: str | Unchanged | None = UNCHANGED,
         scoring: str | Unchanged | None = UNCHANGED,
+        min_score: Score | Unchanged | None = UNCHANGED,
+        max_score: Score | Unchanged | None = UNCHANGED,
+        attempts: int | Unchanged | None = UNCHANGED,
+        members: Members | Unchanged | None = UNCHANGED,
         simulated: bool | Unchanged | None = UNCHANGED,
         **unknown: Never,
     ) -> Rules:
@@ -297,6 +303,11 @@ class AsyncLeaderboard:
             caption: A line that screens and handouts show with the standings, to say how they are scored.
             scoring: Makes the score a rating: "elo", "elo:k=20,start=1000" or "openskill". Only matches and rankings
                 change it, and a new board displays it "rounded".
+            min_score: The lowest score that is accepted. It applies to each score as it is sent, and not to totals.
+            max_score: The highest.
+            attempts: How many scores a player may send in a season. The value "attempts" counts them.
+            members: Makes the entries teams, whose score is the sum of "all" their members, their "average", or the
+                sum of the best N. The mode applies to each member, and the value "members" counts them.
             simulated: Lets `ranktop simulate` write to the board without --force.
             unknown: Any other keyword is refused.
 
@@ -332,6 +343,10 @@ class AsyncLeaderboard:
             "headings": headings,
             "caption": caption,
             "scoring": scoring,
+            "min_score": min_score,
+            "max_score": max_score,
+            "attempts": attempts,
+            "members": members,
             "simulated": simulated,
         }
         return await create.create(self._board, changes | unknown)
@@ -457,6 +472,7 @@ class AsyncLeaderboard:
         only_existing: bool = False,
         league: str | None = None,
         profile: ProfileFields | None = None,
+        member: PlayerId | None = None,
     ) -> Result:
         """Apply one score, exactly once, and return the player's score and rank before and after.
 
@@ -478,20 +494,71 @@ class AsyncLeaderboard:
             only_existing: Skips a player who has no score yet. The result's `score` is then None.
             league: In a game, the league that takes the score, in place of the player's own.
             profile: Fields to store in the player's profile if the score counts.
+            member: Who has scored, on a board with `members`. `player` is then their team, and `id` is the member's.
 
         Raises:
             InvalidInputError: An argument is unusable, there is no such league or value, or the round is missing on a
                 board that has rounds or is given on one that has none. Or the board would have more than 1,000 rounds,
                 or `at` is in the future or in a season that is not kept.
             ScoreTooLargeError: The score or the sum is not finite, or lies beyond ±2^53.
+            OutOfRangeError: The score is below `min_score` or above `max_score`.
             BannedError: The player is banned.
+            NoAttemptsLeftError: The player has used all their `attempts`.
+            TeamFullError: The team has 1,000 other members.
             ConflictError: This is a past season, a hall of fame, a cohort, or a game that has not been created. Or the
                 board has ended, the player's history begins after `at`, or the season of `at` has been claimed.
             OutOfStepError: The tie index needs `repair`.
         """
         return await submit.submit(
-            self._board, player, score, id, mode, only_existing, league, profile, values, round, data, at, correction
+            self._board,
+            player,
+            score,
+            id,
+            mode,
+            only_existing,
+            league,
+            profile,
+            values,
+            round,
+            data,
+            at,
+            correction,
+            member,
         )
+
+    async def update(
+        self, players: Iterable[PlayerId], function: update.UpdateFunction, *, id: WriteId | None = None
+    ) -> dict[str, Result]:
+        """Give players the scores that a function works out from their entries, atomically and exactly once.
+
+        If another writer changes any of the players meanwhile, the function is called again with their new entries.
+        Its scores are set whatever the board's mode, and values and data stay. Returns their results by player.
+
+        Args:
+            players: Those that the function reads or changes; 200 at most.
+            function: Takes {player: Entry, or None without a score}, and returns {player: new score} for those that
+                change. It must be quick and have no side effects. If it raises, nothing changes.
+            id: Makes the call safe to repeat. For a day, the same id for the same players gives the first results.
+
+        Raises:
+            InvalidInputError: An argument is unusable, or what the function returned.
+            ConflictError: As for `submit`; or the board is frozen, or has rounds, members, a span, head-to-head or
+                ratings.
+            OutOfRangeError, NoAttemptsLeftError, BannedError, OutOfStepError: As for `submit`. No player changes.
+        """
+        return await update.update(self._board, players, function, id)
+
+    async def transfer(self, member: PlayerId, old: PlayerId, new: PlayerId | None) -> bool:
+        """Move a `member` and their score from the team `old` to the team `new`, atomically, in this season.
+
+        If `new` is None, they only leave. Returns False if they have no score in `old`, so it is safe to repeat.
+
+        Raises:
+            InvalidInputError: An id is unusable, or the teams are the same.
+            ConflictError: As for `submit`; or the board has no `members`, or is frozen.
+            TeamFullError, BannedError, OutOfStepError: As for `submit`. Neither team changes.
+        """
+        return await update.transfer(self._board, member, old, new)
 
     async def submit_each(self, scores: Iterable[Mapping[str, Any]]) -> list[Result | LeaderboardError]:
         """Apply scores in order, as `submit` would one by one, and return the result or the error of each.
@@ -792,6 +859,7 @@ class AsyncLeaderboard:
         Their place among equal scores, history, ids, ban, league and profile go along. Where `new` has scores too,
         the two are merged under the board's mode. Under "set" the later stands, or without history that of `new`.
         Each season changes in one step. If the call is cut short, repeat it.
+        On a board with `members` this renames a team, and the server's `rename` a member.
 
         Raises:
             InvalidInputError: An id is unusable, or the two are the same.
@@ -833,6 +901,15 @@ class AsyncLeaderboard:
             OutOfStepError: The tie index needs `repair`.
         """
         return await standings.entry(self._board, player, profiles)
+
+    async def members(self, team: PlayerId) -> list[Member]:
+        """The members who have scored for `team` in this season, best first.
+
+        Raises:
+            InvalidInputError: The id is unusable.
+            ConflictError: The board has no `members`.
+        """
+        return await team_members.listed(self._board, team)
 
     async def around(self, player: PlayerId, n: int = 2, *, profiles: ProfileChoice = False) -> list[Entry]:
         """A player's entry with its neighbours, best first. Empty if the player has no score.

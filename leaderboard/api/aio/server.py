@@ -23,7 +23,6 @@ from leaderboard.operations.players import erase, moderation
 from leaderboard.operations.players.rename import rename_in
 from leaderboard.operations.players.scope import Scope
 from leaderboard.operations.reading import discovery, probing
-from leaderboard.operations.writing.submit import submit
 from leaderboard.operations.writing.submit_to import submit_to
 from leaderboard.transport import tracking
 from leaderboard.transport.address import Address
@@ -201,6 +200,7 @@ class AsyncServer:
         only_existing: bool = False,
         league: str | None = None,
         profile: ProfileFields | None = None,
+        team: PlayerId | None = None,
     ) -> dict[str, Result]:
         """Apply one score to each board under its rules, in one round trip to each node. Returns the results by name.
 
@@ -212,16 +212,29 @@ class AsyncServer:
             player: Whose score it is.
             score: The score.
             id: Makes the call safe to repeat for a day. A repeat applies the score only where it has not counted yet.
+            team: The player's team. On each board that has `members`, the score goes to that team with the player as
+                its member, and without the values, round, data, league or profile.
 
         Raises:
             InvalidInputError, BannedError, ConflictError, OutOfStepError: As for a board's `submit`. Every other board
                 still takes the score. The error has their `results`, and each board's own error in `failures`.
         """
         contexts = contexts_of(self._connection, boards, "boards")
-        player = checks.new_id(player)
-        options = id, mode, only_existing, league, profile, values, round, data, at, correction
-        queued = player if at is None and not profile else None
-        return await submit_to(self._connection, contexts, queued, lambda each: submit(each, player, score, *options))
+        options = {
+            "amount": score,
+            "id": id,
+            "mode": mode,
+            "only_existing": only_existing,
+            "league": league,
+            "profile": profile,
+            "values": values,
+            "round": round,
+            "data": data,
+            "at": at,
+            "correction": correction,
+        }
+        team = checks.optional_id(team, "a team's id")
+        return await submit_to(self._connection, contexts, checks.new_id(player), team, options)
 
     async def ban(self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False) -> list[str]:
         """Ban a player from many boards and games. Returns the names of those that it changed. It is safe to repeat.
@@ -229,7 +242,8 @@ class AsyncServer:
         Args:
             player: Whom to ban.
             boards: A name or a pattern such as "lb:*", or a list of them. They reach only boards that ranktop has
-                scored on or given rules, since any other sorted set may be a job queue.
+                scored on or given rules, since any other sorted set may be a job queue. Boards with `members` are
+                left out, unless they are all that this names; the id is then a team's.
             also: The same for such other sorted sets.
             dry_run: Changes nothing, and returns what would change.
 
@@ -258,6 +272,7 @@ class AsyncServer:
 
         It is a board's `rename` on each. Then the profile that they share moves too, unless a board that is left out
         has the old id. It is safe to repeat. `boards`, `also` and `dry_run` are as for `ban`.
+        On a board with `members` it renames the member, or the team if `boards` names no other kind of board.
 
         Raises:
             InvalidInputError, ConflictError, OutOfStepError: As for a board's `rename`. Every other board is done.
@@ -269,6 +284,7 @@ class AsyncServer:
 
         It covers every season, in short steps beside other clients, and is safe to repeat. A profile stays while a
         board that is left out has the id. `boards`, `also` and `dry_run` are as for `ban`.
+        On a board with `members` it erases the member, and never a team that has the same id.
 
         Raises:
             InvalidInputError: The id, a name or a pattern is unusable.

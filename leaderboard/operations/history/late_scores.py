@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from leaderboard.model.log import Logged
+from leaderboard.model.records import from_stored
 from leaderboard.operations.history import replays
 from leaderboard.operations.history.logs import Logs, by_player
 from leaderboard.operations.history.whole_logs import WholeLogs
+from leaderboard.scoring import folding
 
 
 async def restated(logs: Logs, whole_logs: WholeLogs, rows: Mapping[int, Sequence[Any]]) -> dict[str, dict[str, Any]]:
@@ -18,6 +20,8 @@ async def restated(logs: Logs, whole_logs: WholeLogs, rows: Mapping[int, Sequenc
         replays.check_after_base(logs, histories, own)
     after = {player: histories.entries[player] + own for player, own in new.items()}
     found = replays.restated(logs, histories, after, shown_too=False)
+    for player, replay in found.items() if logs.rules.attempts or logs.rules.members else ():
+        folding.check(player, from_stored(replay["sets"][0]["record"]), logs.rules)
     for row, entry in entries.items():
         replay = found[entry.player]
         replay.setdefault("rows", {})[row] = entry.log

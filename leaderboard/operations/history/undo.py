@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from leaderboard.model import log
 from leaderboard.model.errors import ConflictError, InvalidInputError, LeaderboardError
-from leaderboard.model.log import REMOVE, Address, Logged
+from leaderboard.model.log import LEAVE, REMOVE, Address, Logged
 from leaderboard.model.results import Submission
 from leaderboard.model.values import MATCH_VALUES
 from leaderboard.operations.history import replays
@@ -126,7 +126,10 @@ async def _void(
     for own in voided.values():
         replays.check_after_base(logs, histories, own)
 
-    restated = replays.restated(logs, histories, _without(histories, voided), shown_too=True)
+    left = _without(histories, voided)
+    for team, own in voided.items() if logs.rules.members else ():
+        _check_no_later_transfer(own, left[team])
+    restated = replays.restated(logs, histories, left, shown_too=True)
     for player, own in voided.items():
         ids = restated[player]["void"] = {}
         for entry in own:
@@ -143,6 +146,14 @@ async def _void(
 def _without(histories: Histories, voided: Mapping[str, list[Logged]]) -> dict[str, list[Logged]]:
     gone = {(entry.log, entry.moment) for own in voided.values() for entry in own}
     return {player: [e for e in histories.entries[player] if (e.log, e.moment) not in gone] for player in voided}
+
+
+def _check_no_later_transfer(voided: Sequence[Logged], others: Sequence[Logged]) -> None:
+    """The transfer has taken the member's score out of the team, so the undo would not reach it."""
+    transfers = {each.detail("member"): each for each in sorted(others) if each.mode == LEAVE and not each.void}
+    for entry in voided:
+        if (member := entry.detail("member")) and member in transfers and entry.place < transfers[member].place:
+            raise ConflictError(f"{member!r} has left {entry.player!r} since then; undo that transfer first")
 
 
 def _other_sides(logs: Logs, histories: Histories, entries: Iterable[Logged]) -> list[Logged]:

@@ -12,7 +12,7 @@ async def fitted(board: BoardContext, new: Layout) -> Rules | None:
     """The new rules, on the schedule that the board's own keys show. None if no such keys fit those rules."""
     rules = new.rules
     if not (rules.every or rules.leagues):
-        return rules if (rules.rounds or rules.takes_matches) and await _has_its_records(board, new) else None
+        return rules if (rules.folds_in_python or rules.matches) and await _has_its_records(board, new) else None
     latest, has_members = await board.transport.pipeline(
         [(b"ZRANGE", new.board_key("seasons"), -1, -1, b"WITHSCORES"), ("EXISTS", new.board_key("members"))]
     )

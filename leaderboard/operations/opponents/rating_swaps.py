@@ -1,10 +1,10 @@
 """The swap on a rated board, where the records of a game's players are worked out together."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 from leaderboard.model.records import Record, Score, from_stored, to_stored
 from leaderboard.model.rules import Rules
-from leaderboard.operations.writing.swaps import Swaps
+from leaderboard.operations.writing.swaps import Key, Swaps
 from leaderboard.scoring.rated_games import Ratings, length_of
 from leaderboard.storage.known_records import KnownRecords
 
@@ -21,7 +21,7 @@ class RatingSwaps(Swaps):
     ) -> None:
         self._players = players
         # A record that the board had under other rules is of no use even as a guess.
-        self._key_of: dict[str, Hashable] = {player: (board, None, player, rules.scoring) for player in players}
+        self._key_of: dict[str, Key] = {player: (board, None, rules.scoring, player) for player in players}
         super().__init__(known, rules, [self._key_of[player] for player in players], scores, (), in_bulk=in_bulk)
 
     def fields(self) -> dict[str, object]:

@@ -13,7 +13,7 @@ from leaderboard.operations.history.logs import Logs, other_periods
 from leaderboard.operations.lock import Lock, with_lock
 from leaderboard.operations.managing import repair
 from leaderboard.operations.opponents import follow_ups, rating_replays
-from leaderboard.operations.players import traces
+from leaderboard.operations.players import team_members, traces
 from leaderboard.operations.players.scope import Scope
 from leaderboard.operations.players.traces import KINDS, LATEST, LOG_COPY, Task
 from leaderboard.storage import inventory, keys, scripts
@@ -94,6 +94,12 @@ class _Eraser:
         board, player = self._board, self._player
         layout = await board.locate() if "rules" in self._kinds else Layout(self.name, board.transport.db)
         self.profile_prefixes.add(layout.rules.profiles)
+        if layout.rules.members:
+            self._erased = await team_members.give_new_id(board, player, None, dry_run)
+            if (await traces.find(board, player)).found:
+                # The profile is that of a team with the same id.
+                self.profile_prefixes.clear()
+            return
         if not dry_run:
             # A rename that was cut short may have left the player's history under another id.
             await follow_ups.finish(board, layout, _logged_seasons(layout, self._slots))

@@ -58,7 +58,7 @@ async def ban_in(scope: Scope, player: PlayerId, dry_run: bool) -> list[str]:
     async def changes(board: BoardContext) -> bool:
         return not await _is_banned(board, player) if dry_run else await ban(board, player)
 
-    return await scope.changed(await scope.changeable(), changes, "may still show the player")
+    return await scope.changed(await _meant(scope, await scope.changeable()), changes, "may still show the player")
 
 
 async def unban_in(scope: Scope, player: PlayerId, dry_run: bool) -> list[str]:
@@ -71,7 +71,13 @@ async def unban_in(scope: Scope, player: PlayerId, dry_run: bool) -> list[str]:
         return await _is_banned(board, player) and (dry_run or await unban(board, player))
 
     with_bans = [name for name in scope.with_metadata() if Slot("bans") in scope.metadata[name]]
-    return await scope.changed(with_bans, changes, "may still ban the player")
+    return await scope.changed(await _meant(scope, with_bans), changes, "may still ban the player")
+
+
+async def _meant(scope: Scope, names: list[str]) -> list[str]:
+    """A player's id may also be a team's, so a call that names any board of players leaves the teams alone."""
+    of_teams, names_only_teams = await scope.of_teams()
+    return [name for name in names if names_only_teams or name not in of_teams]
 
 
 async def _is_banned(board: BoardContext, player: str) -> bool:

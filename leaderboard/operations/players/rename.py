@@ -15,7 +15,7 @@ from leaderboard.model.rules import Rules
 from leaderboard.operations.history.logs import Logs
 from leaderboard.operations.lock import Lock, with_lock
 from leaderboard.operations.opponents import follow_ups
-from leaderboard.operations.players import merged_accounts, moderation, profiles, traces
+from leaderboard.operations.players import merged_accounts, moderation, profiles, team_members, traces
 from leaderboard.operations.players.merged_accounts import Overlap
 from leaderboard.operations.players.scope import Scope
 from leaderboard.operations.players.traces import LATEST, Task, Whereabouts
@@ -46,8 +46,13 @@ async def rename_in(scope: Scope, old: PlayerId, new: PlayerId, dry_run: bool) -
     """The shared profile moves last. If a board that is left out needs it, it may be someone else's, and stays."""
     (old, new), prefixes = _checked(old, new), set[str]()
 
+    of_teams, names_only_teams = await scope.of_teams()
+    is_team = names_only_teams and await _is_only_a_team(scope, sorted(of_teams), old)
+
     async def changes(board: BoardContext) -> bool:
         prefixes.add((await board.locate()).rules.profiles)
+        if board.name in of_teams and not is_team:
+            return bool(await team_members.give_new_id(board, old, new, dry_run))
         if dry_run:
             return bool((await traces.find(board, old)).found)
         return await rename(board, old, new, copies_shared_profile=False)
@@ -56,6 +61,22 @@ async def rename_in(scope: Scope, old: PlayerId, new: PlayerId, dry_run: bool) -
     if not dry_run and SHARED_PROFILES + old in (await scope.profiles(old, prefixes))[0]:
         await profiles.hand_over(scope.connection.transport, SHARED_PROFILES, old, new, deletes=True)
     return changed
+
+
+async def _is_only_a_team(scope: Scope, names: list[str], old: str) -> bool:
+    """For a call that names nothing but boards with members, where the id could mean either."""
+
+    async def has_team(board: BoardContext) -> object:
+        return (await traces.find(board, old)).found
+
+    if not await scope.changed(names, has_team, "could not be read"):
+        return False
+    if await scope.changed(names, partial(team_members.find, member=old), "could not be read"):
+        raise ConflictError(
+            f"{old!r} is both a team and a member; rename the team on each board by itself, or the member by naming "
+            "a board of players as well"
+        )
+    return True
 
 
 async def _after_follow_ups(
@@ -121,12 +142,14 @@ class _Move:
 
     async def _check_no_merge(self, old: Whereabouts) -> None:
         """Two accounts that have played each other, or the same opponents, have no joint rating or head-to-head."""
-        if (rules := old.layout.rules).looks_at_opponents and _played(old) & _played(
+        rules = old.layout.rules
+        if (rules.looks_at_opponents or rules.members) and _played(old) & _played(
             await traces.find(self._owner, self._new)
         ):
+            why = f"accounts cannot be merged under {opponents_rule(rules)}"
             raise ConflictError(
-                f"{self._old!r} and {self._new!r} have both played on {self._owner.name!r}, and accounts cannot be "
-                f"merged under {opponents_rule(rules)}"
+                f"{self._old!r} and {self._new!r} have both played on {self._owner.name!r}, and "
+                + ("teams cannot be merged; transfer the members instead" if rules.members else why)
             )
 
     async def _move_records(self, now: Whereabouts, lock: Lock) -> bool:

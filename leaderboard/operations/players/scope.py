@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import compress
@@ -69,6 +70,20 @@ class Scope:
         """The boards and foreign sets whose scores the call may change."""
         found = await discovery.names(self.connection.transport, self.also) if self.also else []
         return sorted({*self.in_boards(self.own), *self.in_also(found)})
+
+    async def of_teams(self) -> tuple[set[str], bool]:
+        """The boards with `members` that the call names, and whether it names no other."""
+
+        async def has_members(board: BoardContext) -> bool:
+            # The board's own work meets any error again.
+            with suppress(LeaderboardError):
+                return bool((await board.locate()).rules.members)
+            return False
+
+        names = self.in_boards(self.own)
+        with_rules = [name for name in names if Slot("rules") in self.metadata[name]]
+        found = await self.changed(with_rules, has_members, "could not be read")
+        return set(found), found == names and not self.also
 
     async def on_each(
         self, names: Sequence[str], work: Callable[[BoardContext], Coroutine[Any, Any, T]], unfinished: str

@@ -134,7 +134,9 @@ async def scrub(
     """Returns the keys in which a search found the id. lua/scripts/scrub.lua describes the `options`."""
     found, progress, done, copy = set[Slot](), None, 0, _new_copy()
     while some := tasks[done : done + _TASKS_IN_A_STEP]:
-        slots = (slot for task in some for slot in (_of_log(task.slot, copy) if task.name == "log" else [task.slot]))
+        slots = (
+            slot for task in some for slot in (_of_log(task.slot, copy) if task.name.endswith("log") else [task.slot])
+        )
         request = {"old": old, "new": new, "tasks": [task.name for task in some], "progress": progress}
         reply = await _run(board, scripts.SCRUB, slots, request | options)
         if lock:

@@ -159,6 +159,11 @@ async def _checked_layout(board: BoardContext, rows: Columns) -> Layout:
             f"{layout.owner!r} has {opponents_rule(rules)}, so its results cannot be corrected in place; undo the "
             "wrong ones, or import them all again with --replace (in Python, void() or replace())"
         )
+    if rules.attempts or rules.members:
+        raise ConflictError(
+            f"{layout.owner!r} has {'attempts' if rules.attempts else 'members'}, so its scores cannot be corrected in "
+            "place; undo the wrong ones, or replace them all (in Python, void() or replace())"
+        )
     if layout.league == HALL:
         raise refusal("HALL", board.name)
     if rules.rounds and rows.first_that_needs_a_round():

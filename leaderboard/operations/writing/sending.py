@@ -60,7 +60,7 @@ def of_submissions(
         only_existing.append(each.get("only_existing"))
     if rules.looks_at_opponents:
         # Only the first score is ranked. The script stops at the second, which then goes in the next group.
-        check_opponents_rule(layout.owner, rules, Needs.of_score(scores[0].details), is_backdated="times" in request)
+        check_opponents_rule(layout.owner, rules, Needs.of_score(submissions[0]), is_backdated="times" in request)
         known = known_leagues.of(board.connection.known_records, layout)
         first = LeagueScores(known, [submissions[0]["player"]], scores[:1], only_existing=bool(only_existing[0]))
         return Write(layout, request, league_scores=first)

@@ -9,11 +9,13 @@ from leaderboard.model.checks import Data, PlayerId, ProfileFields, RoundName, S
 from leaderboard.model.errors import (
     LeaderboardError,
     MisfitError,
+    NoAttemptsLeftError,
     OpponentsRuleError,
     OutOfStepError,
     RoundTakenError,
     RulesChangedError,
     ScoreTooLargeError,
+    TeamFullError,
 )
 from leaderboard.model.log import Address
 from leaderboard.model.needs import Needs
@@ -41,14 +43,19 @@ DUPLICATE = 6
 """The place of that field in an outcome."""
 
 _LARGEST_GROUP_WITH_ROUNDS = 16
-"""A score takes time in proportion to its player's rounds. The rest of a group waits for the next call."""
+"""A score takes time in proportion to its player's rounds or its team's members. The rest waits for the next call."""
+_REFUSED_BY_FOLD = ScoreTooLargeError, RoundTakenError, OpponentsRuleError, NoAttemptsLeftError, TeamFullError
 _UnfrozenResult = unfrozen(Result)
 
 
 async def apply(board: BoardContext, player: PlayerId, amount: Score, mode: Mode) -> float:
     """Applies a score with no options. Returns the player's new score."""
     submission = {"player": checks.new_id(player), "amount": checks.score(amount), "mode": mode}
-    layout, outcome = await _send(board, submission)
+    try:
+        layout, outcome = await _send(board, submission)
+    except MisfitError:
+        await fitting.make_fit(board, Needs.of_score(submission))
+        return await apply(board, player, amount, mode)
     if layout.rules.history:
         await trimming.after_write(board, layout)
     return float(outcome[0])
@@ -68,8 +75,9 @@ async def submit(
     data: Data | None = None,
     at: When | None = None,
     correction: bool = False,
+    member: PlayerId | None = None,
 ) -> Result:
-    submission = checked(player, amount, id, mode, only_existing, league, values, round, data)
+    submission = checked(player, amount, id, mode, only_existing, league, values, round, data, member)
     fields = profile is not None and checks.profile(profile)
     while True:
         try:
@@ -84,7 +92,7 @@ async def submit(
                 await trimming.after_write(board, layout)
             return result(layout, submission["player"], outcome)
         except MisfitError:
-            await fitting.make_fit(board, Needs.of_score(submission["details"]))
+            await fitting.make_fit(board, Needs.of_score(submission))
 
 
 def checked(
@@ -97,12 +105,15 @@ def checked(
     values: Values | None = None,
     round: RoundName | None = None,
     data: Data | None = None,
+    member: PlayerId | None = None,
 ) -> Submission:
     submission: Submission = {"player": checks.new_id(player), "amount": checks.score(amount)}
     if mode is not None:
         submission["mode"] = checked_mode(mode)
     if not (values is None and round is None and data is None) and (details := _details(values, round, data)):
         submission["details"] = details
+    if member is not None:
+        submission.setdefault("details", {})["member"] = checks.new_id(member, "a member's id")
     if only_existing:
         submission["only_existing"] = True
     if league is not None:
@@ -111,7 +122,8 @@ def checked(
         submission["id"] = checks.new_id(id, "an id")
         details = submission.get("details", NOTHING)
         sent_values = sorted(details.get("values", NOTHING).items())
-        submission["fingerprint"] = fingerprint(submission["amount"], sent_values, details.get("round"))
+        part = details.get("round", "member" in details or None)
+        submission["fingerprint"] = fingerprint(submission["amount"], sent_values, part)
     return submission
 
 
@@ -160,7 +172,7 @@ async def send_group(board: BoardContext, group: list[Submission]) -> list[Sent 
         except MisfitError:
             await fitting.make_fit(board, Needs(data=True))
             continue
-        except (ScoreTooLargeError, RoundTakenError, OpponentsRuleError) as error:
+        except _REFUSED_BY_FOLD as error:
             return [error]  # Python has folded the first score, and refused it.
         for item in reply.get("redo", ()):
             if "skipped" in item:
@@ -204,7 +216,7 @@ def _with_profile_keys(submissions: Sequence[Submission]) -> Bind:
 def group_length(board: BoardContext, submissions: Sequence[Submission]) -> int:
     """How many of them one script can take without stalling the server."""
     length = len(submissions)
-    if length > _LARGEST_GROUP_WITH_ROUNDS and "round" in submissions[0].get("details", ()):
+    if length > _LARGEST_GROUP_WITH_ROUNDS and submissions[0].get("details", NOTHING).keys() & {"round", "member"}:
         length = _LARGEST_GROUP_WITH_ROUNDS
     return layout.rules.within_cohort_step(length) if (layout := board.state.layout) else length
 

@@ -23,7 +23,7 @@ from leaderboard.transport.queues import LARGEST_GROUP
 Outcome = Result | LeaderboardError
 
 _REQUIRED = {"player", "score"}
-_CHECKED_BY_SUBMIT = _REQUIRED | {"values", "round", "data", "id", "mode", "only_existing", "league"}
+_CHECKED_BY_SUBMIT = _REQUIRED | {"values", "round", "data", "member", "id", "mode", "only_existing", "league"}
 _OTHERS = {"at", "correction", "profile"}
 
 

@@ -1,9 +1,9 @@
 """One score for many boards."""
 
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from leaderboard.model.errors import InvalidInputError, LeaderboardError, UnavailableError
 from leaderboard.model.results import Result
@@ -12,13 +12,41 @@ from leaderboard.storage.context import BoardContext, Connection
 from leaderboard.transport.base import Transport
 from leaderboard.transport.pipelining import side_by_side, started_at_once
 
-Send = Callable[[BoardContext], Coroutine[Any, Any, Result]]
+_SHARED_WITH_TEAM = "amount", "id", "mode", "only_existing", "at", "correction"
+
+
+class _Score(NamedTuple):
+    player: str
+    team: str | None
+    options: Mapping[str, Any]
+
+    def is_teams(self, board: BoardContext) -> bool:
+        """Whether the board has members, as far as its connection knows."""
+        if self.team and board.state.layout:
+            return bool(board.state.layout.rules.members)
+        return bool(self.team and board.declared and board.declared.rules.get("members"))
+
+    def queue(self, board: BoardContext) -> Hashable:
+        return submit.queue_of(board, self.team if self.team and self.is_teams(board) else self.player)
+
+    async def send(self, board: BoardContext) -> Result:
+        is_teams = self.is_teams(board)
+        try:
+            if self.team and is_teams:
+                shared = {name: self.options[name] for name in _SHARED_WITH_TEAM}
+                return await submit.submit(board, self.team, member=self.player, **shared)
+            return await submit.submit(board, self.player, **self.options)
+        except LeaderboardError as error:
+            if isinstance(error, UnavailableError) or self.is_teams(board) == is_teams:
+                raise
+        return await self.send(board)
 
 
 async def submit_to(
-    connection: Connection, boards: Sequence[BoardContext], player: str | None, send: Send
+    connection: Connection, boards: Sequence[BoardContext], player: str, team: str | None, options: Mapping[str, Any]
 ) -> dict[str, Result]:
-    """`send` applies the score to one board. `player` is None for a score that `submit` would not put in a queue."""
+    """`options` are the other arguments of `submit.submit`."""
+    score = _Score(player, team, options)
     by_name: dict[str, BoardContext] = {}
     for board in map(connection.adopt, boards):
         other = by_name.setdefault(board.name, board)
@@ -31,7 +59,7 @@ async def submit_to(
     for transport in dict.fromkeys(board.transport for board in by_name.values()):
         own = [board for board in by_name.values() if board.transport is transport]
         try:
-            found = await _send_to_all(transport, own, player, send)
+            found = await _send_to_all(transport, own, score)
         except LeaderboardError as error:
             found = [error] * len(own)
         outcomes |= zip((board.name for board in own), found, strict=True)
@@ -52,21 +80,21 @@ def _urgency(error: LeaderboardError) -> int:
 
 
 async def _send_to_all(
-    transport: Transport, boards: list[BoardContext], player: str | None, send: Send
+    transport: Transport, boards: list[BoardContext], score: _Score
 ) -> list[Result | LeaderboardError]:
     """Nothing may be awaited before the score has its place in each board's queue, or a later one could overtake it."""
     queues, places = transport.write_queues, [ExitStack() for _ in boards]
-    if queues and player:
-        names = [submit.queue_of(board, player) for board in boards]
+    if queues and score.options["at"] is None and not score.options["profile"]:
+        names = list(map(score.queue, boards))
         if not all(map(queues.is_idle, names)):
             # The score must follow those that are on their way, and it shares a round trip with others that wait.
-            return await started_at_once(list(map(send, boards)))
+            return await started_at_once(list(map(score.send, boards)))
         for place, name, board in zip(places, names, boards, strict=True):
             place.enter_context(queues.occupied(name, submit.send_group, board))
 
     async def send_through(board: BoardContext, place: ExitStack, sharing: Transport) -> Result:
         with place:
-            return await send(board.through(sharing))
+            return await score.send(board.through(sharing))
 
     try:
         return await side_by_side(

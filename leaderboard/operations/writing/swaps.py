@@ -3,17 +3,19 @@
 The script stores the new records only if it finds the old ones. lua/scores/swap.lua is its side.
 """
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from leaderboard.model.errors import LeaderboardError
 from leaderboard.model.records import Score, Stored, from_stored, to_stored
 from leaderboard.model.rules import Rules
-from leaderboard.scoring.folding import fold, fold_each
+from leaderboard.scoring.folding import check, fold, fold_each
 from leaderboard.storage.known_records import KnownRecords
 
 Redo = Sequence[Mapping[str, Any]]
 """An item for each row to send again: its `row`, from 1, and either the stored `records`, `skipped` or `late`."""
+Key = tuple[Any, ...]
+"""Tells one player's records from any other's. Its last item is the player."""
 _MOST_BYTES = 1 << 20
 
 
@@ -24,7 +26,7 @@ class Swaps:
         self,
         known: KnownRecords,
         rules: Rules,
-        keys: Sequence[Hashable],
+        keys: Sequence[Key],
         scores: Sequence[Score],
         only_existing: Sequence[object],
         *,
@@ -34,7 +36,7 @@ class Swaps:
         """Rows with the same key go to the same records. Unless `is_atomic`, each row is refused on its own."""
         self._known, self._rules, self._is_atomic, self._in_bulk = known, rules, is_atomic, in_bulk
         self._keys, self._scores, self._only_existing = keys, scores, only_existing
-        self._starts: dict[Hashable, Sequence[Stored]] = {}
+        self._starts: dict[Key, Sequence[Stored]] = {}
         for key in keys:
             found = known.get(key)
             self._starts[key] = found if found and len(found) == (rules.span or 1) else [False] * (rules.span or 1)
@@ -61,6 +63,7 @@ class Swaps:
                     old = from_stored(stored)
                     is_skipped = self._only_existing[row] and latest[key][0] is False
                     new = old if is_skipped else fold(old, scores, rules)
+                    check(key[-1], new, rules)
                     swap += stored, stored if new is old else to_stored(new, rules)
             except LeaderboardError:
                 if self._is_confirmed and (self._is_atomic or row == 0):
@@ -72,7 +75,7 @@ class Swaps:
 
     def _fields_in_bulk(self) -> dict[str, object]:
         """One swap for each player, as lua/scores/bulk.lua takes them."""
-        rows_of: dict[Hashable, list[int]] = {key: [] for key in self._starts}
+        rows_of: dict[Key, list[int]] = {key: [] for key in self._starts}
         for row, key in enumerate(self._keys):
             rows_of[key].append(row)
         swaps, afters, rules = list[Any](), list[float]([0] * len(self._keys)), self._rules
@@ -81,6 +84,7 @@ class Swaps:
             record = from_stored(stored)
             try:
                 new, totals = fold_each(record, scores, rules) if rules.history else (fold(record, scores, rules), ())
+                check(key[-1], new, rules)
             except LeaderboardError:
                 if self._is_confirmed:
                     raise

@@ -73,4 +73,19 @@ local function step(keys, earlier_progress, count)
   return work
 end
 
-log_rewriting = {names_opponent = names_opponent, with_new_opponent = with_new_opponent, step = step}
+-- As step(), where the id is a member's. The entries stay their team's, and name the new id or nobody.
+local function member_step(keys, earlier_progress, count)
+  local work, progress, is_done = log_copy.step(keys, earlier_progress, count, function(_, _, packed)
+    local entry = string.find(packed, old, 1, true) and cmsgpack.unpack(packed)
+    local details = entry and entry[7]
+    if not (details and details.member == old) then return packed end
+    details.member = new
+    entry[7] = next(details) and details or false
+    return cmsgpack.pack(entry)
+  end)
+  return work, not is_done and progress or nil
+end
+
+log_rewriting = {
+  names_opponent = names_opponent, with_new_opponent = with_new_opponent, step = step, member_step = member_step,
+}

@@ -3,7 +3,8 @@
 --
 -- A client sends and gets a record as {score, packed, details}.
 -- A ban, a freeze and a base keep a record aside as a map: score, values, data, counted, `rounds` as a list of maps,
--- the player's `own` values, and perhaps a `round_order`. model/records.py has the same two forms.
+-- the player's `own` values, and perhaps a `round_order`. A team has its packed `details` in place of rounds.
+-- model/records.py has the same two forms.
 -- uses: records? rounds?
 
 local function to_wire(record)
@@ -26,6 +27,7 @@ end
 local function to_kept(record)
   if type(record) ~= 'table' then return record or false end
   local kept = {score = record.score, values = record.values, data = record.data, counted = record.counted}
+  if HAS_MEMBERS then kept.details = record.details end
   if not rounds then return kept end
   local list, details = rounds.of(record), record.details ~= '' and cmsgpack.unpack(record.details) or {}
   kept.rounds, kept.own, kept.round_order = {}, details[''], record.round_order
@@ -39,6 +41,7 @@ end
 local function from_kept(kept)
   if type(kept) ~= 'table' then return kept or nil end
   local record = {score = kept.score, values = kept.values, data = kept.data, counted = kept.counted}
+  record.details = kept.details
   if not rounds then return record end
   local list, details = {}, {[''] = kept.own}
   for i, round in ipairs(kept.rounds or {}) do

@@ -5,10 +5,11 @@
 --   data     JSON text, if there is any.
 --   counted  How many of the rounds count.
 --   packed   `values`, `data`, `counted` and the rounds as RECORDS holds them, if the record has been packed.
---   details  On a board with rounds, in a script that writes: the player's field of ROUND_DETAILS, or ''.
+--   details  With rounds or members, in a script that writes: the player's field of DETAILS, or ''.
 --
 -- RECORDS holds what readers need, as four MessagePack values: values, data or false, counted, and the rounds as
 -- {name, score, ...}, best first, or false. A player who is not in it has a number for a record.
+-- DETAILS has what readers do not need; model/records.py describes that.
 -- uses: text
 
 -- What a value that was never given stands for.
@@ -28,8 +29,8 @@ end
 
 local function load(set, player, score)
   local record = unpacked(score, redis.call('HGET', RECORDS[set], player))
-  if WRITES and ROUND_DETAILS and record ~= score then
-    record.details = redis.call('HGET', ROUND_DETAILS[set], player) or ''
+  if WRITES and DETAILS and record ~= score then
+    record.details = redis.call('HGET', DETAILS[set], player) or ''
   end
   return record
 end
@@ -57,6 +58,12 @@ local function store(change)
   elseif type(change.old) ~= 'number' then
     -- A newcomer may have left a record behind when another program removed them.
     redis.call('HDEL', RECORDS[change.set], change.player)
+  end
+  if not DETAILS then return end
+  if type(change.new) == 'table' and change.new.details ~= '' then
+    redis.call('HSET', DETAILS[change.set], change.player, change.new.details)
+  elseif type(change.old) ~= 'table' or change.old.details ~= '' then
+    redis.call('HDEL', DETAILS[change.set], change.player)
   end
 end
 

@@ -1,7 +1,7 @@
 -- Stores players' rounds, which the client has worked out. Nothing here knows how rounds are scored.
 --
--- ROUND_DETAILS has what only a write needs of a player's rounds; model/records.py describes that. ROUNDS holds the
--- number of players under each round's name, and under '' a MessagePack list of the names, in the order they came.
+-- ROUNDS holds the number of players under each round's name, and under '' a MessagePack list of the names, in the
+-- order they came.
 -- uses: text
 
 rounds = {}
@@ -89,14 +89,9 @@ end
 
 -- A new record may have a `round_order`, so that its rounds are listed where they once were.
 function rounds.store(change)
-  local set, new, gains = change.set, type(change.new) == 'table' and change.new or {details = ''}, {}
-  if new.details ~= '' then
-    redis.call('HSET', ROUND_DETAILS[set], change.player, new.details)
-  elseif type(change.old) ~= 'table' or change.old.details ~= '' then
-    redis.call('HDEL', ROUND_DETAILS[set], change.player)
-  end
+  local gains = {}
   rounds.count_change(gains, change.old, change.new)
-  rounds.store_gains(set, gains, new.round_order)
+  rounds.store_gains(change.set, gains, type(change.new) == 'table' and change.new.round_order)
 end
 
 -- The fields of an event that have the player's rounds, and the name of the `changed` one if it is given.

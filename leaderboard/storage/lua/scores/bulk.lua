@@ -11,7 +11,7 @@ local rows = request.players
 local function load_all(players)
   local found = redis.call('ZMSCORE', SCORES[1], unpack(players))
   local packed = records and redis.call('HMGET', RECORDS[1], unpack(players))
-  local details = rounds and redis.call('HMGET', ROUND_DETAILS[1], unpack(players))
+  local details = DETAILS and redis.call('HMGET', DETAILS[1], unpack(players))
   for i = 1, #players do
     local record = found[i] and tonumber(found[i])
     if record and packed and packed[i] then
@@ -82,9 +82,10 @@ local function store_all(players, olds, news, gains)
   end
   call_with('ZADD', SCORES[1], arguments)
   if records then update_hash(RECORDS[1], players, olds, news, records.pack) end
-  if not rounds then return end
-  update_hash(ROUND_DETAILS[1], players, olds, news, function(new) return new.details ~= '' and new.details end)
-  rounds.store_gains(1, gains)
+  if DETAILS then
+    update_hash(DETAILS[1], players, olds, news, function(new) return new.details ~= '' and new.details end)
+  end
+  if rounds then rounds.store_gains(1, gains) end
 end
 
 function bulk()

@@ -2,7 +2,7 @@
 -- refuses.
 --
 -- A score has a player, an amount and its `row` in the request. It may have a mode, a league, only_existing, and
--- `details` with values, round, data, opponent and away. plan() adds:
+-- `details` with values, round, data, member, opponent and away. plan() adds:
 --
 --   set         The sorted set that it goes to.
 --   changes     As sets.lua describes them: for that set, and then for the later rolling windows or the hall.

@@ -1,6 +1,6 @@
 -- One caller's score, and its result. scores.lua describes a score, which here may also have an `id` with its
 -- `fingerprint`, and a `profile`. The profiles' keys follow the declared ones, and `profile_key` counts from the end.
--- uses: order sets scores plain_score? records? rounds? ids? leagues? cohorts?
+-- uses: order sets scores plain_score? records? rounds? out_of_range? ids? leagues? cohorts?
 
 -- Refuses details that the rules do not provide for. The client works out why.
 local function check_fit(score)
@@ -9,7 +9,12 @@ local function check_fit(score)
   for i = 1, details.values and records and #VALUE_NAMES or 0 do
     if details.values[VALUE_NAMES[i]] then unknown = unknown - 1 end
   end
-  if unknown > 0 or not records or details.round and not rounds then error({err = 'RANKTOP MISFIT'}) end
+  local fits_team = details.member and not (details.values or details.data)
+  if unknown > 0 or not records or details.round and not rounds or (HAS_MEMBERS and not fits_team)
+    or details.member and not HAS_MEMBERS
+  then
+    error({err = 'RANKTOP MISFIT'})
+  end
   if not rounds or details.round then return end
   -- Values and data that come without a round belong to the player, and must come with a score of 0.
   if score.amount ~= 0 or not score.details then error({err = 'RANKTOP NO_ROUND'}) end
@@ -67,7 +72,10 @@ local function submit(score)
     result[7] = true
     return result
   end
-  if score.details or rounds then check_fit(score) end
+  if score.details or DETAILS then check_fit(score) end
+  if out_of_range and out_of_range(score.amount) and not (rounds and score.details.round == '') then
+    error({err = 'RANKTOP MISFIT'})
+  end
   if redis.call('SISMEMBER', BANS, score.player) == 1 then error({err = 'RANKTOP BANNED'}) end
   result = apply(score)
   if result and field then ids.remember_result(field, score.fingerprint, result) end

@@ -1,8 +1,9 @@
 -- Takes the id `request.old` out of some of a board's keys, or puts `request.new` in its place. It goes by what each
 -- key is for, and not by the rules, which may have vanished. It leaves no record of itself: a repeat changes nothing.
 --
--- Each of `request.tasks` names one of the functions below, and takes the next key; `log` takes six. The script stops
--- after a few milliseconds. It returns how many tasks are done, the next one's `progress`, and which found something.
+-- Each of `request.tasks` names one of the functions below, and takes the next key; those of a log take six. The
+-- script stops after a few milliseconds. It returns how many tasks are done, the next one's `progress`, and which
+-- found something.
 --
 -- With `request.until_moment`, the id's later entries in a log stay as they are. With `request.dry_run`, the task `ids`
 -- only searches.
@@ -97,16 +98,17 @@ local progress, work, done, found, at = request.progress, 0, 0, {}, 1
 while done < #request.tasks and work < 1000 do
   local task = request.tasks[done + 1]
   local has_found, cost
-  if task == 'log' then
+  local of_log = task == 'log' and log_rewriting.step or task == 'member_log' and log_rewriting.member_step
+  if of_log then
     local log, latest, bases, voided, metadata, copy = unpack(KEYS, at, at + 5)
     local keys = {log = log, latest = latest, bases = bases, voided = voided, metadata = metadata, copy = copy}
-    cost, progress = log_rewriting.step(keys, progress, 250)
+    cost, progress = of_log(keys, progress, 250)
     cost = cost + 20
   else
     has_found, cost, progress = tasks[task](KEYS[at], progress)
   end
   work = work + 1 + (cost or 0)
   if has_found then found[#found + 1] = done end
-  if not progress then done, at = done + 1, at + (task == 'log' and 6 or 1) end
+  if not progress then done, at = done + 1, at + (of_log and 6 or 1) end
 end
 return cmsgpack.pack({done = done, progress = progress, found = found})

@@ -7,7 +7,7 @@ contents = {}
 function contents.keys_of(set)
   local found = {}
   for _, keys in pairs({
-    SCORES, INDEX, INDEX_METADATA, DISTINCT, RECORDS, ROUNDS, ROUND_DETAILS, LOG, LATEST, BASES, VOIDED, LOG_METADATA,
+    SCORES, INDEX, INDEX_METADATA, DISTINCT, RECORDS, ROUNDS, DETAILS, LOG, LATEST, BASES, VOIDED, LOG_METADATA,
     HELD, WAITING, HELD_ROUNDS, COHORTS,
   }) do
     found[#found + 1] = keys[set]

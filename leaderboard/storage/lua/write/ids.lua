@@ -14,8 +14,10 @@ local function are_outdated(age)
   return left < 0 or left > lifetime * 2.1
 end
 
+-- A member's id holds whichever team the score comes for.
 local function field_of(score)
-  return #score.player .. ':' .. score.player .. score.id
+  local player = score.details and score.details.member or score.player
+  return #player .. ':' .. player .. score.id
 end
 
 local function recall(field)

@@ -23,7 +23,7 @@ local has_removed = false
 -- The keys that live exactly as long as their set.
 local function side_keys(set)
   local found = {}
-  for _, keys in pairs({INDEX, INDEX_METADATA, DISTINCT, RECORDS, ROUNDS, ROUND_DETAILS}) do
+  for _, keys in pairs({INDEX, INDEX_METADATA, DISTINCT, RECORDS, ROUNDS, DETAILS}) do
     found[#found + 1] = keys[set]
   end
   return found

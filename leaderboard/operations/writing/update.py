@@ -1,0 +1,148 @@
+"""Scores that follow from what some players have now: the user's own rule, and a member's transfer."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from reprlib import repr as brief
+from typing import Any
+
+from leaderboard.model import checks
+from leaderboard.model.batches import MAX_RANKED
+from leaderboard.model.checks import PlayerId, WriteId
+from leaderboard.model.errors import ConflictError, InvalidInputError, LeaderboardError, RulesChangedError
+from leaderboard.model.log import LEAVE
+from leaderboard.model.needs import Needs, check_needs
+from leaderboard.model.ranking import ranked
+from leaderboard.model.records import Record, Score, from_stored, to_stored
+from leaderboard.model.results import Entry, Result
+from leaderboard.model.rule_checks import opponents_rule
+from leaderboard.operations.history import trimming
+from leaderboard.operations.lock import Lock, with_lock
+from leaderboard.operations.writing import submit
+from leaderboard.scoring import folding
+from leaderboard.scoring.accounts import as_scores
+from leaderboard.storage import scripts
+from leaderboard.storage.context import BoardContext
+from leaderboard.storage.layout import Layout
+from leaderboard.storage.refusals import refusal
+
+UpdateFunction = Callable[[dict[str, Entry | None]], Mapping[Any, checks.Score]]
+_Decide = Callable[[Layout, Mapping[str, Record | None], dict[str, Entry | None]], Mapping[str, Score]]
+"""Gives the scores to apply, from the players' records and entries."""
+
+_MOST_TRIES = 100
+"""The lock ends a race long before that, unless the rival is a program that does not use ranktop."""
+
+
+async def update(
+    board: BoardContext, given: Iterable[PlayerId], function: UpdateFunction, id: WriteId | None
+) -> dict[str, Result]:
+    players = list(dict.fromkeys(map(checks.new_id, checks.listed(given, "players"))))
+    if not 0 < len(players) <= MAX_RANKED:
+        raise InvalidInputError(f"update takes from 1 to {MAX_RANKED} players")
+    if not callable(function) or inspect.iscoroutinefunction(function):
+        raise InvalidInputError("update takes a plain function, not an async one, since other writers may wait for it")
+
+    def decide(layout: Layout, records: Mapping[str, Record | None], entries: dict[str, Entry | None]) -> Any:
+        _check_takes_updates(layout)
+        wanted = _checked_scores(function(entries), players)
+        check_needs(layout.owner, layout.rules, Needs(players=list(wanted), scores=list(wanted.values())))
+        # The player's values and data stay as they are.
+        new = {player: (records[player] or Record(0))._replace(score=score) for player, score in wanted.items()}
+        return {player: as_scores(record, "set", layout.rules)[0] for player, record in new.items()}
+
+    return await _write(board, players, decide, checks.optional_id(id, "an id"))
+
+
+def _check_takes_updates(layout: Layout) -> None:
+    rules = layout.rules
+    named = [rule for rule in ("rounds", "members", "span") if getattr(rules, rule)]
+    if named or rules.looks_at_opponents:
+        rule = named[0] if named else opponents_rule(rules)
+        raise ConflictError(f"{layout.owner!r} works its scores out from {rule}, so update cannot set them")
+
+
+def _checked_scores(returned: object, players: Sequence[str]) -> dict[str, float]:
+    if not isinstance(returned, Mapping):
+        raise InvalidInputError(f"the function must return {{player: new score}}, or {{}}, and not {brief(returned)}")
+    wanted = {checks.new_id(player): checks.score(score) for player, score in returned.items()}
+    if strangers := wanted.keys() - players:
+        raise InvalidInputError(f"the function gave a score to {min(strangers)!r}, who is not among the players")
+    return wanted
+
+
+async def transfer(board: BoardContext, given: PlayerId, old: PlayerId, new: PlayerId | None) -> bool:
+    member, source = checks.new_id(given, "a member's id"), checks.new_id(old, "a team's id")
+    target = checks.optional_id(new, "a team's id")
+    if source == target:
+        raise InvalidInputError(f"{source!r} is both the old team and the new")
+
+    def decide(layout: Layout, records: Mapping[str, Record | None], _: object) -> dict[str, Score]:
+        if not layout.rules.members:
+            raise refusal("NEEDS_TEAMS", layout.owner)
+        if (team := records[source]) is None or (score := team.details.get(member)) is None:
+            return {}
+        if target is None:
+            return {source: Score(LEAVE, score, {"member": member})}
+        # As the sides of a match, so that an undo of one takes the other along.
+        return {
+            source: Score(LEAVE, score, {"member": member, "opponent": target}),
+            target: Score(layout.rules.mode, score, {"member": member, "opponent": source, "away": True}),
+        }
+
+    return bool(await _write(board, [source, *filter(None, [target])], decide, None))
+
+
+async def _write(board: BoardContext, players: list[str], decide: _Decide, id: str | None) -> dict[str, Result]:
+    """The first call of lua/scripts/update.lua only reads. So does each that another writer has got ahead of."""
+    script, results = scripts.UPDATE_WITH_ID if id else scripts.UPDATE, list[dict[str, Result]]()
+
+    async def attempt(lock: Lock) -> None:
+        request, under = dict[str, Any](), None
+        for losses in range(_MOST_TRIES):
+            try:
+                call = request | {"players": players, "id": id, "lock": lock.token}
+                layout, reply = await board.run(script, call, under)
+            except RulesChangedError:
+                request, under = {}, None
+                continue
+            if "results" in reply:
+                results.append(_results(layout, players, reply))
+                if layout.rules.history:
+                    await trimming.after_write(board, layout, len(results[0]))
+                return
+            # The repeat of a read whose reply was lost has an empty `redo`.
+            request, under = (reply["redo"] and _request(layout, players, reply["redo"], decide)) or {}, layout
+            if request and not (request["scores"] or id):
+                return
+            if losses:
+                await lock.give_way(losses)
+        raise ConflictError(f"another program keeps changing those players on {board.name!r}; nothing was stored")
+
+    try:
+        await with_lock(board.owner(await board.known_layout()), attempt)
+    except LeaderboardError:
+        # If the write has counted, only freeing the lock has failed, and that lapses.
+        if not results:
+            raise
+    return results[0] if results else {}
+
+
+def _request(layout: Layout, players: list[str], found: Mapping[str, Any], decide: _Decide) -> dict[str, Any]:
+    rules, stored = layout.rules, dict(zip(players, found["records"], strict=True))
+    records = {player: from_stored(each) for player, each in stored.items()}
+    entries = [next(iter(ranked(window, rules)), None) for window in found["windows"]]
+    scores, swaps = [], list[Any]([False] * len(players))
+    for player, score in decide(layout, records, dict(zip(players, entries, strict=True))).items():
+        row = players.index(player)
+        scores.append(score._asdict() | {"player": player, "row": row + 1, "details": score.details or None})
+        if rules.folds_in_python:
+            folding.check(player, new := folding.fold(records[player], [score], rules), rules)
+            swaps[row] = [stored[player], to_stored(new, rules)]
+    return {"digest": found["digest"], "scores": scores, "swaps": swaps}
+
+
+def _results(layout: Layout, players: list[str], reply: Mapping[str, Any]) -> dict[str, Result]:
+    outcomes = {player: outcome for player, outcome in zip(players, reply["results"], strict=True) if outcome}
+    for outcome in outcomes.values():
+        outcome[submit.DUPLICATE] = reply["duplicate"]
+    return {player: submit.result(layout, player, outcome) for player, outcome in outcomes.items()}

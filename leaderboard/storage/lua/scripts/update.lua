@@ -1,0 +1,40 @@
+-- Applies `request.scores`, which the client has worked out from the records of `request.players`.
+--
+-- Unless `request.digest` is that of the records as they are now, nothing changes. The `redo` then has the digest, and
+-- each player's record and row. Otherwise the reply has each player's result, or false for one who got no score.
+-- A score is as scores.lua describes it, and its `row` is the number of its player.
+-- uses: clock write order rows sets route forms scores submission ids? log? freeze?
+
+local function read()
+  local found, played_in = {}, {}
+  for i, player in ipairs(request.players) do
+    played_in[i] = route(player)
+    sets.open(played_in[i])
+    found[i] = forms.to_wire(order.checked_record(played_in[i], player))
+  end
+  local digest, windows = redis.sha1hex(cmsgpack.pack(found, played_in, SEASON)), {}
+  if digest == request.digest then return nil end
+  for i, set in ipairs(played_in) do windows[i] = rows.around(set, order.checked_size(set), request.players[i], 0) end
+  return {digest = digest, records = found, windows = windows}
+end
+
+return write(function()
+  local field = request.id and 'match:' .. cmsgpack.pack(request.players) .. request.id
+  local results = field and ids.recall_result(field, 0)
+  if results then return {results = results, duplicate = true} end
+  if freeze and clock() * 1000 >= FROZEN_FROM then error({err = 'RANKTOP FROZEN'}) end
+  local redo = read()
+  if redo then return {redo = redo} end
+
+  for _, score in ipairs(request.scores) do
+    if redis.call('SISMEMBER', BANS, score.player) == 1 then error({err = 'RANKTOP BANNED'}) end
+    scores.plan(score)
+  end
+  if log then log.is_one_write = true end
+  if request.scores[1] then scores.commit(request.scores[1], request.scores) end
+  results = {}
+  for i = 1, #request.players do results[i] = false end
+  for _, score in ipairs(request.scores) do results[score.row] = submission.result_of(score) end
+  if field then ids.remember_result(field, 0, results) end
+  return {results = results, duplicate = false}
+end)
