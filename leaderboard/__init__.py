@@ -86,6 +86,7 @@ from leaderboard.model.descriptions import is_one_match as is_one_match
 from leaderboard.model.errors import BatchForgottenError as BatchForgottenError
 from leaderboard.model.events import EVENT_FIELDS as EVENT_FIELDS
 from leaderboard.model.events import EVENT_VERSION as EVENT_VERSION
+from leaderboard.model.log import LEAVE as LEAVE
 from leaderboard.model.matching import Wanted as Wanted
 from leaderboard.model.matching import folded as folded
 from leaderboard.model.merging import order_of_points as order_of_points

@@ -17,7 +17,11 @@ _JOBS = {
     "Enter results": {"host": "host", "files": "import", "scores": "submit match", "boards": "merge"},
     "Correct and reveal": {"history": "history undo freeze reveal"},
     "Print standings": {"standings": "top rank boards events", "seasons": "seasons", "exporting": "export"},
-    "Look after players": {"players": "profile remove bans", "moderation": "ban unban rename erase"},
+    "Look after players": {
+        "players": "profile remove bans",
+        "moderation": "ban unban rename erase",
+        "guilds": "members transfer",
+    },
     "Look after boards": {"boards": "create expire reset delete repair", "dumps": "dump restore"},
     "Set up and load-test": {"serve": "serve", "simulate": "simulate", "completion": "completion"},
 }

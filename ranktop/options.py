@@ -37,7 +37,7 @@ def several(settings_by_name: dict[str, dict[str, Any]]) -> Callable[[Function],
 
     def declare(command: Function) -> Function:
         for name, settings in reversed(settings_by_name.items()):
-            command = click.option(f"--{name}", **settings)(command)
+            command = click.option(f"--{name}".replace("_", "-"), **settings)(command)
         return command
 
     return declare

@@ -102,9 +102,8 @@ class FrameBuilder:
             self._ranks[-1] = entry.rank
         rows = self._rows(snapshot, snapshot.around, snapshot.around_start, now)
         name, profile = self._names.name(player), self.details.profile.get(player, ())
-        return Pick(
-            player, name, profile, rows, tuple(self._ranks), submissions=self.details.submissions.get(player, ())
-        )
+        submissions, notes = self.details.submissions.get(player, ()), self.details.members.get(player)
+        return Pick(player, name, profile, rows, tuple(self._ranks), submissions=submissions, notes=notes)
 
     def _track_countdown(self, last: Snapshot | None, snapshot: Snapshot) -> None:
         left = snapshot.time_left

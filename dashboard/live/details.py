@@ -17,7 +17,7 @@ from leaderboard import (
     checks,
 )
 
-MOST_SUBMISSIONS = 5
+MOST_SUBMISSIONS, MOST_MEMBERS = 5, 100
 
 
 class Details:
@@ -30,6 +30,8 @@ class Details:
         self.submissions: dict[str, tuple[Submission, ...]] = {}
         """The picked player's latest, by that player's id."""
         self._submissions_as_of: object = None
+        self.members: dict[str, dict[str, object]] = {}
+        """The notes that list the picked team's members, by that team's id."""
 
     async def read(self, view: View, snapshot: Snapshot, now: float) -> None:
         """`snapshot` is the latest of the board on screen. A part that cannot be read keeps its last value."""
@@ -44,6 +46,10 @@ class Details:
             self.submissions, self._submissions_as_of = {}, None
         else:
             reads.append(self._read_submissions(view.player, snapshot))
+        if view.player is None or not snapshot.rules.members:
+            self.members = {}
+        else:
+            reads.append(self._read_members(view.player, snapshot))
         if view.chart == "distribution":
             reads.append(self._read_distribution(view.bars, snapshot.rules.display))
         else:
@@ -71,6 +77,13 @@ class Details:
             with suppress(ConflictError, NotPermittedError):
                 self.submissions = {player: tuple(await self._board.history(player, MOST_SUBMISSIONS))}
             self._submissions_as_of = state
+
+    async def _read_members(self, team: str, snapshot: Snapshot) -> None:
+        found = await self._board.members(team)
+        listed, names = found[:MOST_MEMBERS], self._names
+        await names.load(snapshot, [each.player for each in listed])
+        rows = [{"name": names.name(each.player), "score": each.score, "counts": each.counts} for each in listed]
+        self.members = {team: {"members": rows, "more": len(found) - len(listed)}}
 
     async def _read_distribution(self, bars: int, display: str) -> None:
         self.distribution = await read_distribution(self._board, bars, display)

@@ -1,8 +1,9 @@
 """The immutable values that pass between the watcher and whatever draws its frames."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from dashboard.live.distribution import Distribution
 from dashboard.live.race import Race
@@ -88,6 +89,8 @@ class Pick(NamedTuple):
     """True if the pause does not hold the player, who may still be on the board."""
     submissions: tuple[Submission, ...] = ()
     """The player's latest, newest first, where the board has a history."""
+    notes: Mapping[str, Any] | None = None
+    """On a board with members, these list the team's, as the notes of a finished table do."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,7 +25,7 @@ _OPTIONAL_RULES = [rule.name for rule in fields(Rules) if "format" in rule.metad
     )
 )
 @click.argument("name")
-@rule_options.declare
+@rule_options.declare_all
 @click.option("--rebuild-hall", is_flag=True, help="Make the hall anew, as after another program's writes.")
 @options.output_format
 @options.url
@@ -52,7 +52,7 @@ def create(name: str, rebuild_hall: bool, form: str, url: str | None, **values: 
 
 def _rules_in_use(rules: Rules) -> dict[str, Any]:
     """Those that mean something on this board, with times in its zone."""
-    unused = {*_INTERNAL_RULES, *(rule for rule in _OPTIONAL_RULES if not getattr(rules, rule))}
+    unused = {*_INTERNAL_RULES, *(rule for rule in _OPTIONAL_RULES if getattr(rules, rule) == getattr(Rules(), rule))}
     if not rules.every:
         unused |= {"keep"} if rules.history or rules.ends else {"keep", "tz"}
     if not rules.leagues:

@@ -23,7 +23,7 @@ from leaderboard import (
 from ranktop import options, output, standings_output
 from ranktop.output import Numbers
 
-_OPTIONAL_COLUMNS = ("league", "round", "opponent", "values", "data", "held")
+_OPTIONAL_COLUMNS = ("league", "member", "round", "opponent", "values", "data", "held")
 
 
 @click.command(epilog=options.example("ranktop history quiz", "ranktop history weekly eve --season -1"))

@@ -7,6 +7,7 @@ import click
 
 from leaderboard import CHOICES, Rules, is_length
 from ranktop import options
+from ranktop.results import typed
 
 _NONE = "none"
 _COUNT = options.Parsed("n", lambda text: text if text == _NONE else int(text))
@@ -57,12 +58,24 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "ends": {"metavar": "TIME", "help": "Refuse scores from then on, such as 17:00, 2h or '2027-01-31 17:00'."},
     "title": {"metavar": "TEXT", "help": "Shown on screens and handouts in place of the name."},
 }
-declare = options.several(_OPTIONS)
+_LIMIT = options.Parsed("score", lambda text: text if text == _NONE else typed.score(text).value)
+_OF_LIVE_SCORES: dict[str, dict[str, Any]] = {
+    "min_score": {"type": _LIMIT, "help": "Refuse any score below this."},
+    "max_score": {"type": _LIMIT, "help": "Refuse any score above this."},
+    "attempts": {"type": _COUNT, "help": "How many scores a player may send in a season."},
+    "members": {
+        "type": options.Parsed("all|average|n", options.count_or_word),
+        "help": "Rank teams, by the sum or average of their members, or the best N.",
+    },
+}
+"""A file's table has no use for these, so only `create` takes them."""
+
+declare, declare_all = options.several(_OPTIONS), options.several(_OPTIONS | _OF_LIVE_SCORES)
 
 
 def take(values: dict[str, Any]) -> dict[str, Any]:
     """Removes the rules from a subcommand's keyword arguments, and returns the given ones as keywords of `create`."""
-    stated = {rule: values.pop(rule) for rule in _OPTIONS}
+    stated = {rule: values.pop(rule, None) for rule in (*_OPTIONS, *_OF_LIVE_SCORES)}
     for rule in ("tiebreak", "show"):
         names = list(chain.from_iterable(stated[rule]))
         stated[rule] = _NONE if names == [_NONE] else names or None

@@ -83,10 +83,12 @@ def _note_new_round(plan: Plan, name: str | None) -> None:
     "ranktop submit laps 44 1:36.012",
     "ranktop submit quiz Owls 7 --round 3",
     "ranktop submit contest ana 100 penalty=35",
+    "ranktop submit guilds owls 30 --member ana",
     "ranktop submit steps ana 9200 --at yesterday",
 )
 @click.argument("score", type=options.Parsed("score", typed.score))
 @click.argument("values", nargs=-1, type=options.Parsed("NAME=VALUE", typed.value), metavar="[NAME=VALUE]...")
+@click.option("--member", metavar="ID", help="Who has scored, where PLAYER is a team.")
 @round_option
 @at_option
 @options.correction
@@ -100,6 +102,7 @@ def submit(
     player: str,
     score: TypedScore,
     values: tuple[tuple[str, float], ...],
+    member: str | None,
     round_name: str | None,
     at: str | None,
     correction: bool,
@@ -125,7 +128,8 @@ def submit(
     plan = typed.plan_for(plan, score._replace(values=dict(values)), has_round=round_name is not None)
     if score.is_time and score.is_false_best_time(plan.rules.order, mode or plan.rules.mode):
         raise click.ClickException("a time of 0 or less is no result, and would win; a plain number is taken as is")
-    target = _checked_handle(server, plan, Row(player, score.value, dict(values), round_name, data, at), write_id)
+    row = Row(player, score.value, dict(values), round_name, data, at, member)
+    target = _checked_handle(server, plan, row, write_id)
     result = target.submit(
         player,
         score.value,
@@ -136,13 +140,14 @@ def submit(
         correction=correction,
         id=write_id,
         mode=mode,
+        member=member,
     )
     output.record(_fields(result, form), form, plan.rules.display)
     if not before.exists:
         output.note(near_matches.new_board(url, board))
     _note_if_new(target, before, result)
     _note_new_round(plan, round_name)
-    if not (result.duplicate or result.held):
+    if not (result.duplicate or result.held or member):
         _note_other_score(
             options.in_season(target, result.season), result, score.value, round_name, mode or plan.rules.mode
         )

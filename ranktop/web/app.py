@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import NoReturn
 
 from starlette.applications import Starlette
@@ -16,6 +17,7 @@ from dashboard.web.feeds import Feeds
 from dashboard.web.published import Published
 from ranktop.web import errors, openapi
 from ranktop.web.addresses import Addresses
+from ranktop.web.bodies import KINDS
 from ranktop.web.errors import ApiError
 from ranktop.web.page import Pages
 from ranktop.web.reads import Reads
@@ -53,9 +55,12 @@ def application(
                 await scorekeepers.permission.server.close()
 
     routes = [
-        Route("/api/scores", writes.scores if isinstance(writes, Writes) else refuse, methods=["POST"]),
-        Route("/api/matches", writes.matches if isinstance(writes, Writes) else refuse, methods=["POST"]),
-        Route("/api/rankings", writes.rankings if isinstance(writes, Writes) else refuse, methods=["POST"]),
+        *(
+            Route(
+                f"/api/{name}", partial(writes.post, kind) if isinstance(writes, Writes) else refuse, methods=["POST"]
+            )
+            for name, kind in KINDS.items()
+        ),
         Route("/api/stream", Stream(feeds), methods=["GET"]),
         Route("/api/standings", reads.standings),
         Route("/api/player", reads.player),

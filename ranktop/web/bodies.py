@@ -117,6 +117,7 @@ class Entered(Item, kw_only=True):
 class Score(Entered):
     player: _Player
     score: _Number
+    member: Annotated[str | int | None, Meta(description="Who has scored, where `player` is a team.")] = None
     values: Annotated[dict[str, int | float | None] | None, Meta(description="Tie-breaks and other values.")] = None
     data: Annotated[Json | None, Meta(description="Up to 4,096 bytes, which this API never gives out.")] = None
     mode: Annotated[Mode | None, Meta(description="In place of the board's own.")] = None
@@ -125,7 +126,7 @@ class Score(Entered):
 
     def _checked_row(self) -> batches.Columns:
         checks.profile(self.profile or {})
-        row = Row(self.player, self.score, self.values, self.round, self.data, self.at)  # type: ignore[arg-type]
+        row = Row(self.player, self.score, self.values, self.round, self.data, self.at, self.member)  # type: ignore[arg-type]
         return batches.checked_score(row)
 
     async def submit(self, board: AsyncLeaderboard) -> Json:
@@ -166,6 +167,23 @@ class Ranking(Item):
 
     async def submit(self, board: AsyncLeaderboard) -> Json:
         return {"results": list(map(_result, await board.submit_ranking(**self.arguments())))}
+
+
+class Transfer(Item):
+    member: _Player
+    old: Annotated[str | int, Meta(description="The team that the member leaves.")]
+    new: Annotated[str | int | None, Meta(description="The team that they join with their score, or null.")]
+
+    def check_against(self, board: Snapshot) -> None:
+        for each in (self.member, self.old, self.new, self.id):
+            checks.optional_id(each, "an id")
+
+    async def submit(self, board: AsyncLeaderboard) -> Json:
+        return {"moved": await board.transfer(self.member, self.old, self.new, id=self.id)}
+
+
+KINDS: dict[str, type[Item]] = {"scores": Score, "matches": Match, "rankings": Ranking, "transfers": Transfer}
+"""By the path that takes them."""
 
 
 def _result(result: Result) -> Json:

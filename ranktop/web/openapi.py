@@ -9,7 +9,7 @@ from dashboard.web.finder import MOST_MATCHES
 from dashboard.web.latest_results import MOST_RESULTS
 from dashboard.web.payloads import Json
 from ranktop.web import query
-from ranktop.web.bodies import MOST_BYTES, MOST_ITEMS, Item, Match, Ranking, Score
+from ranktop.web.bodies import MOST_BYTES, MOST_ITEMS, Item, Match, Ranking, Score, Transfer
 from ranktop.web.idempotency import LONGEST_KEY
 
 _READ_ERRORS = {
@@ -21,11 +21,11 @@ _READ_ERRORS = {
     "503": "The Redis server is not answering, or a limit on viewers is reached.",
 }
 _WRITE_ERRORS = _READ_ERRORS | {
-    "400": "The body is not JSON, or a field is unusable.",
+    "400": "The body is not JSON, a field is unusable, or the score is out of range.",
     "401": "The token is missing or wrong.",
     "403": "Writing is off, the player is banned, or the Host is refused.",
     "404": "No such board is published.",
-    "409": "The board has ended, takes no scores, or needs `ranktop repair`.",
+    "409": "The board has ended, takes no scores or needs `ranktop repair`; no attempt is left; or the team is full.",
     "413": f"The body has over {MOST_BYTES:,} bytes, or the list over {MOST_ITEMS:,} items.",
     "422": "The Idempotency-Key came with another body before.",
     "503": "The Redis server is not answering. Under the code `uncertain`, the score may have counted.",
@@ -187,6 +187,7 @@ _SCHEMAS = {
     ),
     "MatchResult": _object({"home": _ref("Result"), "away": _ref("Result")}),
     "RankingResult": _object({"results": _list(_ref("Result"))}),
+    "TransferResult": _object({"moved": _of("boolean", "False if the member has no score in the old team.")}),
     "Error": _object(
         _ERROR,
         {
@@ -269,6 +270,7 @@ def document() -> Json:
         **_post("scores", Score, "Result"),
         **_post("matches", Match, "MatchResult"),
         **_post("rankings", Ranking, "RankingResult"),
+        **_post("transfers", Transfer, "TransferResult"),
     }
     event = _of("string", contentMediaType="application/json", contentSchema=_ref("Frame"))
     paths["/api/stream"]["get"]["responses"]["200"] = {

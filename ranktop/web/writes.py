@@ -1,4 +1,4 @@
-"""POST /api/scores, /api/matches and /api/rankings."""
+"""POST /api/scores, /api/matches, /api/rankings and /api/transfers."""
 
 import hmac
 from collections.abc import Mapping, Sequence
@@ -13,7 +13,7 @@ from dashboard.web.payloads import Json
 from dashboard.web.published import NotPublishedError, Published
 from leaderboard import AsyncServer, InvalidInputError, LeaderboardError, Snapshot, UnavailableError, checks
 from ranktop.web import idempotency
-from ranktop.web.bodies import MOST_ITEMS, Entered, Item, Match, Ranking, Score, read_json
+from ranktop.web.bodies import MOST_ITEMS, Entered, Item, Score, read_json
 from ranktop.web.errors import ApiError
 from ranktop.web.responses import json_response
 from ranktop.web.validation import validated
@@ -63,16 +63,7 @@ class Writes:
     async def close(self) -> None:
         await self._server.close()
 
-    async def scores(self, request: Request) -> Response:
-        return await self._post(request, Score)
-
-    async def matches(self, request: Request) -> Response:
-        return await self._post(request, Match)
-
-    async def rankings(self, request: Request) -> Response:
-        return await self._post(request, Ranking)
-
-    async def _post(self, request: Request, kind: type[Item]) -> Response:
+    async def post(self, kind: type[Item], request: Request) -> Response:
         self._check_token(request)
         key, body = idempotency.key_of(request), await read_json(request)
         is_list = type(body) is list

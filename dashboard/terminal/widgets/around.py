@@ -1,6 +1,7 @@
 """The picked player, among those just above and below, with their scorecard."""
 
 import math
+from dataclasses import replace
 
 from dashboard.live.cohorts import other_cohort
 from dashboard.live.details import MOST_SUBMISSIONS
@@ -59,6 +60,8 @@ class Around(FramePane):
         frame = self.frame
         picked = picked_entry(frame.snapshot, frame.view.player) if frame else None
         table, display = (frame.table, frame.snapshot.rules.display) if frame else (Table(), "number")
+        if picked and frame and frame.pick and frame.pick.notes:
+            picked = replace(picked, notes=frame.pick.notes)
         self.scorecard.update(picked, table, display, self.inner_width)
         if frame is None or frame.pick is None:
             self.paint(self.message("Nobody is picked", "Press Enter on a row, or / to find."), (("Around", "plain!"),))

@@ -551,17 +551,18 @@ class Leaderboard:
         """
         return run(update.update(self._board, players, function, id))
 
-    def transfer(self, member: PlayerId, old: PlayerId, new: PlayerId | None) -> bool:
+    def transfer(self, member: PlayerId, old: PlayerId, new: PlayerId | None, *, id: WriteId | None = None) -> bool:
         """Move a `member` and their score from the team `old` to the team `new`, atomically, in this season.
 
-        If `new` is None, they only leave. Returns False if they have no score in `old`, so it is safe to repeat.
+        If `new` is None, they only leave. Returns False if they have no score in `old`. For a day, a repeat with the
+        same `id` gives the first answer and moves nobody.
 
         Raises:
             InvalidInputError: An id is unusable, or the teams are the same.
             ConflictError: As for `submit`; or the board has no `members`, or is frozen.
             TeamFullError, BannedError, OutOfStepError: As for `submit`. Neither team changes.
         """
-        return run(update.transfer(self._board, member, old, new))
+        return run(update.transfer(self._board, member, old, new, id))
 
     def submit_each(self, scores: Iterable[Mapping[str, Any]]) -> list[Result | LeaderboardError]:
         """Apply scores in order, as `submit` would one by one, and return the result or the error of each.

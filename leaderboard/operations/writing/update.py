@@ -11,6 +11,7 @@ from leaderboard.model.checks import PlayerId, WriteId
 from leaderboard.model.errors import ConflictError, InvalidInputError, LeaderboardError, RulesChangedError
 from leaderboard.model.log import LEAVE
 from leaderboard.model.needs import Needs, check_needs
+from leaderboard.model.packing import fingerprint
 from leaderboard.model.ranking import ranked
 from leaderboard.model.records import Record, Score, from_stored, to_stored
 from leaderboard.model.results import Entry, Result
@@ -70,7 +71,9 @@ def _checked_scores(returned: object, players: Sequence[str]) -> dict[str, float
     return wanted
 
 
-async def transfer(board: BoardContext, given: PlayerId, old: PlayerId, new: PlayerId | None) -> bool:
+async def transfer(
+    board: BoardContext, given: PlayerId, old: PlayerId, new: PlayerId | None, id: WriteId | None
+) -> bool:
     member, source = checks.new_id(given, "a member's id"), checks.new_id(old, "a team's id")
     target = checks.optional_id(new, "a team's id")
     if source == target:
@@ -89,7 +92,9 @@ async def transfer(board: BoardContext, given: PlayerId, old: PlayerId, new: Pla
             target: Score(layout.rules.mode, score, {"member": member, "opponent": source, "away": True}),
         }
 
-    return bool(await _write(board, [source, *filter(None, [target])], decide, None))
+    # The id is the member's, whose name is left out so that an erase need not look for it.
+    own_id = None if id is None else f"{fingerprint(member)}:{checks.new_id(id, 'an id')}"
+    return bool(await _write(board, [source, *filter(None, [target])], decide, own_id))
 
 
 async def _write(board: BoardContext, players: list[str], decide: _Decide, id: str | None) -> dict[str, Result]:
