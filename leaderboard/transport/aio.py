@@ -25,7 +25,7 @@ class AsyncTransport(Transport):
             raise InvalidInputError("client must be a redis.asyncio.Redis or redis.asyncio.RedisCluster")
         self._library, self._pool_class, self._subscriber_class = redis.asyncio, AsyncPool, AsyncSubscriber
         super().__init__(address, client, retry_for)
-        self.write_queues = WriteQueues()
+        self.write_queues = WriteQueues(self.label)
 
     async def sleep(self, seconds: float) -> None:
         await asyncio.sleep(seconds)

@@ -183,6 +183,9 @@ class AsyncPool(Pool):
             semaphore.release()
         return only(replies) if count is None else replies
 
+    async def sleep(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
+
     def _start_on(self, loop: loops.LoopState) -> _PerLoop:
         state: _PerLoop = asyncio.Semaphore(self.endpoint.limit), []
         loop.held_for[self] = state

@@ -16,6 +16,7 @@ from leaderboard.transport.address import Address, HostPort
 from leaderboard.transport.cluster import Send
 from leaderboard.transport.endpoint import Endpoint
 from leaderboard.transport.node import Node
+from leaderboard.transport.outage import Outage, OutageError
 from leaderboard.transport.pool import only
 from leaderboard.transport.prepared import PreparedCommand
 from leaderboard.transport.queues import WriteQueues
@@ -86,6 +87,11 @@ class Transport(Router):
             primary, self._subscriber_class(self, primary, subscribers)
         )
 
+    def lasting_outage(self, board: str) -> Outage | None:
+        """The outage of the board's node, if calls to that node now fail at once."""
+        node = self._cluster.known_node(checks.encode(board)) if self._cluster else self._node
+        return node.outage if node and node.outage.is_on and node.outage.lasted >= self.retry_for else None
+
     async def send(self, command: Command, *, writes: bool = False) -> Any:
         """One attempt at a command. Use it inside `retry`. A write must be harmless to repeat."""
         return only(await self.send_all([command], writes=writes))
@@ -93,7 +99,7 @@ class Transport(Router):
     def send_prepared(self, command: PreparedCommand, rest: tuple[bytes, ...], writes: bool) -> Awaitable[Any]:
         """As `send`, for the command that `rest` completes."""
         node, now = self._node, monotonic()
-        if self._cluster or (writes and now >= node.check_at):
+        if self._cluster or node.outage.is_on or (writes and now >= node.check_at):
             return self.send(command.start + rest, writes=writes)
         return node.pool.exchange(command.pack(rest), None, now)
 
@@ -123,7 +129,7 @@ class Transport(Router):
         writers: Sequence[Writer] = (),
         began: float | None = None,
     ) -> T:
-        """Repeats `attempt` until it succeeds, fails for good, or `retry_for` has passed.
+        """Repeats `attempt` until it succeeds, fails for good, or the call or an outage has lasted for `retry_for`.
 
         This is the library's only retry loop. `subject` is the board or key that errors name. `writers` are those
         whose writes `attempt` sends, and they go back to the pool at the end. `began` is when the call began, if
@@ -132,6 +138,7 @@ class Transport(Router):
         stopwatch, backoff = Stopwatch(began), None
         try:
             while True:
+                tried_at = monotonic() - (0 if backoff else stopwatch.read())
                 try:
                     if not self.connected:
                         await self._connect()
@@ -142,6 +149,8 @@ class Transport(Router):
                 except RETRYABLE as fault:
                     raise_if_interrupted(fault)
                     cause = fault
+                    if not self._cluster:
+                        self._node.outage.note(fault, tried_at)
                     await self._drop_suspect_connections(fault)
                     backoff = backoff or Backoff(self.label, subject, stopwatch)
                     sent_write = any(writer.in_flight for writer in writers)
@@ -150,7 +159,9 @@ class Transport(Router):
                     )
                 if not backoff.at_once:
                     await self.sleep(backoff.next_pause())
-                    if backoff.elapsed >= self.retry_for and not isinstance(failure, RebuildingError):
+                    # A write that is in doubt has its whole time, in which to learn whether it counted.
+                    lasted = cause.lasted if isinstance(cause, OutageError) and not backoff.uncertain else 0
+                    if max(backoff.elapsed, lasted) >= self.retry_for and not isinstance(failure, RebuildingError):
                         raise failure from None
                 backoff.note_retry(cause)
         finally:

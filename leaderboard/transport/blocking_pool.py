@@ -134,6 +134,9 @@ class BlockingPool(Pool):
             return reply
         raise reply
 
+    async def sleep(self, seconds: float) -> None:
+        time.sleep(seconds)
+
     def _checked(self, slot: int) -> tuple[BlockingConnection, bool]:
         """The slot's connection, open, and whether it was open already."""
         if slot not in self._connections:

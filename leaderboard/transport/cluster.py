@@ -2,15 +2,19 @@
 
 from bisect import bisect_right
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from time import monotonic
 from typing import Any
 
 from redis import exceptions
 from redis.crc import key_slot
 
-from leaderboard.transport import faults, resp
+from leaderboard.transport import faults
 from leaderboard.transport.address import HostPort
 from leaderboard.transport.endpoint import Endpoint
 from leaderboard.transport.node import ASKING, Node
+from leaderboard.transport.outage import OutageError
+from leaderboard.transport.pool import only
 from leaderboard.transport.resp import Command
 from leaderboard.transport.signals import raise_if_interrupted
 
@@ -45,6 +49,12 @@ class Cluster:
         await self._refresh()
         return self._owner(key)
 
+    def known_node(self, key: bytes) -> Node | None:
+        """The node that held `key` when the slot map was last fetched."""
+        with suppress(faults.NotSentError):
+            return self.nodes.get(self._owner(key))
+        return None
+
     def note_failure(self, address: HostPort) -> None:
         """The node may have been replaced, and the others will know by whom."""
         self._nodes_to_ask = sorted(self._nodes_to_ask, key=address.__eq__)
@@ -52,9 +62,15 @@ class Cluster:
 
     async def send(self, commands: Sequence[Command], send: Send) -> list[Any]:
         """Calls `send` for each node's share of the commands, and returns the replies in order."""
+        was_known = not self._outdated
         await self._refresh()
         replies: list[Any] = [None] * len(commands)
-        routes = {n: (self._owner(key_of(command)), False) for n, command in enumerate(commands)}
+        routes = self._routes(commands)
+        if was_known and any(self._is_out(address) for address, _ in routes.values()):
+            # This may be the call's only attempt, so it must not miss a replica that has taken over.
+            self._outdated = True
+            await self._refresh()
+            routes = self._routes(commands)
         for _ in range(_MOST_REDIRECTS):
             groups: dict[tuple[HostPort, bool], list[int]] = {}
             for n, route in routes.items():
@@ -76,14 +92,20 @@ class Cluster:
         """`asking` is for a node that is still importing the commands' slot."""
         if asking:
             commands = [each for command in commands for each in (ASKING, command)]
+        node, began = self.node(address), monotonic()
         try:
-            replies = await send(self.node(address), commands)
+            replies = await send(node, commands)
             if down := next((reply for reply in replies if isinstance(reply, exceptions.ClusterDownError)), None):
                 raise down
-        except faults.NO_ANSWER:
+        except faults.NO_ANSWER as fault:
+            raise_if_interrupted(fault)
+            node.outage.note(fault, began)
             self.note_failure(address)
             raise
         return replies[1::2] if asking else replies
+
+    def _routes(self, commands: Sequence[Command]) -> dict[int, tuple[HostPort, bool]]:
+        return {n: (self._owner(key_of(command)), False) for n, command in enumerate(commands)}
 
     def _follow(self, redirect: exceptions.AskError, sender: HostPort) -> tuple[HostPort, bool]:
         address = self._reachable_at(redirect.host, redirect.port, sender)
@@ -104,21 +126,28 @@ class Cluster:
         if not self._outdated and self._ranges:
             return None
         # Meanwhile, other callers go on with what is known. If that fails them, they mark it as outdated again.
-        self._outdated, failure = False, faults.NotSentError("no node of the cluster holds any slot")
-        for address in self._nodes_to_ask:
+        self._outdated, failures = False, list[faults.NotSentError]()
+        for address in sorted(self._nodes_to_ask, key=self._is_out):
+            node, began = self.node(address), monotonic()
             try:
-                slots = await self.node(address).pool.exchange(resp.pack((b"CLUSTER", b"SLOTS")))
+                slots = only(await node.send([(b"CLUSTER", b"SLOTS")]))
             except faults.NO_ANSWER as fault:
                 raise_if_interrupted(fault)
                 if isinstance(fault, exceptions.AuthenticationError):
                     raise
+                node.outage.note(fault, began)
                 self._nodes_to_ask = sorted(self._nodes_to_ask, key=address.__eq__)
-                failure = faults.NotSentError(str(fault))
+                failures.append(fault if isinstance(fault, OutageError) else faults.NotSentError(str(fault)))
                 continue
             if slots:
                 return await self._learn(slots, address)
         self._outdated = True
-        raise failure
+        # The cluster has been unreachable for as long as the node that answered last.
+        empty = faults.NotSentError("no node of the cluster holds any slot")
+        raise min(failures, key=lambda each: each.lasted if isinstance(each, OutageError) else 0, default=empty)
+
+    def _is_out(self, address: HostPort) -> bool:
+        return (node := self.nodes.get(address)) is not None and node.outage.is_on
 
     async def _learn(self, slots: list[Any], sender: HostPort) -> None:
         ranges, members = [], []

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from leaderboard.transport import faults, resp
 from leaderboard.transport.missing import MissingCommands
+from leaderboard.transport.outage import Outage
 from leaderboard.transport.pool import Pool
 from leaderboard.transport.replication import INFO_REPLICATION, SILENT_FOR, Info, Replicas, parse_info
 from leaderboard.transport.resp import Command
@@ -44,6 +45,7 @@ class Node:
     def __init__(self, pool: Pool, required: int | None, missing: MissingCommands, sentinels: Sentinels | None) -> None:
         """`required` replicas must confirm each write. None stands for all that are online."""
         self.pool, self._required, self._missing, self._sentinels = pool, required, missing, sentinels
+        self.outage = Outage(pool)
         self.check_at = 0.0
         """Until this time on the monotonic clock, a write needs nothing that `write` would add to it."""
         self.demoted_at = -math.inf
@@ -57,6 +59,8 @@ class Node:
 
     async def send(self, commands: Sequence[Command]) -> list[Any]:
         """The replies, with any error reply as an exception."""
+        if self.outage.is_on:
+            await self.outage.admit()
         replies: list[Any] = await self.pool.exchange(b"".join(map(resp.pack, commands)), len(commands))
         return replies
 

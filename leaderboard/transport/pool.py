@@ -52,6 +52,9 @@ class Pool(ABC):
         """
 
     @abstractmethod
+    async def sleep(self, seconds: float) -> None: ...
+
+    @abstractmethod
     async def close(self) -> None:
         """Closes the library's own connections, each as soon as it is idle. The next call opens a new one."""
 

@@ -6,34 +6,54 @@ from contextlib import contextmanager
 from typing import Any
 
 from leaderboard.model.errors import RebuildingError, UnavailableError
-from leaderboard.transport.retry import DOUBT, RETRIES, RetryCount
+from leaderboard.transport.outage import Outage
+from leaderboard.transport.retry import DOUBT, RETRIES, RetryCount, no_answer
 
 LARGEST_GROUP = 128
 
 SendGroup = Callable[[Any, list[Any]], Awaitable[list[Any]]]
 """Sends a group of writes to a target, and returns an outcome for each. It may leave the last ones unsent."""
-_Waiting = list[tuple[Any, asyncio.Future[Any], RetryCount | None]]
+_Waiting = list[tuple[Any, asyncio.Future[Any], RetryCount | None, Outage | None]]
 
 
 class WriteQueues:
     """A queue exists only while it has writes. Each event loop has its own."""
 
-    def __init__(self) -> None:
+    def __init__(self, server: str) -> None:
+        self._server = server
         self._queues: dict[Hashable, _Waiting] = {}
         self._tasks: dict[asyncio.Task[None], tuple[Hashable, _Waiting]] = {}
 
-    def add(self, name: Hashable, write: Any, send: SendGroup, target: Any) -> asyncio.Future[Any]:
-        """The outcome of `write`. It is sent after the earlier writes of the queue `name`, perhaps along with them."""
+    def add(
+        self, name: Hashable, write: Any, send: SendGroup, target: Any, outage: Outage | None
+    ) -> asyncio.Future[Any]:
+        """The outcome of `write`. It is sent after the earlier writes of the queue `name`, perhaps along with them.
+
+        During an `outage` of the target's node, a write goes alone, and those behind it do not wait out its probe.
+        """
         loop = asyncio.get_running_loop()
         key, future = (loop, name), loop.create_future()
-        entry = write, future, RETRIES.get()
+        entry = write, future, RETRIES.get(), outage
         if (waiting := self._queues.get(key)) is None:
             # The write is queued first, because an eager task factory runs the drain at once.
             waiting = self._queues[key] = [entry]
             self._start(key, waiting, send, target)
         else:
             waiting.append(entry)
+        if outage:
+            loop.call_later(outage.probe_due_in(), self._refuse_if_overdue, waiting, future, outage)
         return future
+
+    def _refuse_if_overdue(self, waiting: _Waiting, future: asyncio.Future[Any], outage: Outage) -> None:
+        if future.done() or not (waiting and outage.is_on):
+            return
+        if (seconds := outage.probe_due_in()) > 0:
+            future.get_loop().call_later(seconds, self._refuse_if_overdue, waiting, future, outage)
+            return
+        for _, unsent, *_ in waiting:
+            if not unsent.done():
+                unsent.set_exception(no_answer(self._server, outage.error()))
+        waiting.clear()
 
     def is_idle(self, name: Hashable) -> bool:
         return (asyncio.get_running_loop(), name) not in self._queues
@@ -64,7 +84,7 @@ class WriteQueues:
 
     def _remove(self, key: Hashable, unfinished: _Waiting) -> None:
         del self._queues[key]
-        for _, future, _ in unfinished:
+        for _, future, *_ in unfinished:
             if not future.done():
                 future.cancel()
 
@@ -73,11 +93,12 @@ class WriteQueues:
         RETRIES.set(retries := RetryCount())
         try:
             while waiting:
-                group = [each for each in waiting[:LARGEST_GROUP] if not each[1].cancelled()]
+                size = 1 if (outage := waiting[0][3]) and outage.is_on else LARGEST_GROUP
+                group = [each for each in waiting[:size] if not each[1].cancelled()]
                 retries.count = 0
-                del waiting[:LARGEST_GROUP]
+                del waiting[:size]
                 try:
-                    outcomes = await send(target, [write for write, _, _ in group]) if group else []
+                    outcomes = await send(target, [each[0] for each in group]) if group else []
                     waiting[:0], group = group[len(outcomes) :], group[: len(outcomes)]
                 except Exception as error:
                     outcomes = [error] * len(group)
@@ -86,7 +107,7 @@ class WriteQueues:
                         outcomes += [_never_sent(error)] * len(waiting)
                         group += waiting
                         waiting.clear()
-                for (_, future, callers_retries), outcome in zip(group, outcomes, strict=True):
+                for (_, future, callers_retries, _), outcome in zip(group, outcomes, strict=True):
                     if callers_retries:
                         callers_retries.count += retries.count
                     if future.done():

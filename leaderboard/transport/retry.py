@@ -70,7 +70,7 @@ class Backoff:
     def __init__(self, server: str, subject: str, stopwatch: Stopwatch) -> None:
         self._server, self._subject, self._stopwatch = server, subject, stopwatch
         self._pause, self._transient_faults = 0.002, 0
-        self._uncertain = self._lost_server = False
+        self.uncertain = self._lost_server = False
         self._retries = 0
         self.at_once = False
         """Whether the last fault calls for another attempt with no pause, even if `retry_for` has passed."""
@@ -87,7 +87,7 @@ class Backoff:
         self.at_once |= isinstance(fault, errors.SettlingError)
         if isinstance(fault, errors.RebuildingError):
             # The server has answered, and no earlier attempt has counted. So the time for retries starts again.
-            self._stopwatch, self._uncertain = Stopwatch(), False
+            self._stopwatch, self.uncertain = Stopwatch(), False
         if isinstance(fault, errors.StaleLayoutError | errors.RebuildingError):
             return fault
         if isinstance(fault, exceptions.AuthenticationError):
@@ -97,18 +97,18 @@ class Backoff:
                 f"{self._server} is part of a cluster; pass a URL or a RedisCluster"
             ) from None
         if isinstance(fault, faults.NO_ANSWER):
-            self._uncertain |= sent_write and faults.leaves_doubt(fault)
+            self.uncertain |= sent_write and faults.leaves_doubt(fault)
         elif code not in _BUSY_CODES:
             refusal = (
                 fault if isinstance(fault, errors.LeaderboardError) else faults.explain(code, str(fault), self._subject)
             )
             # A full server or a replica refuses before the script can look for an earlier attempt. If there may have
             # been one, the write is still in doubt, so keep trying.
-            if not (self._uncertain and type(refusal) is errors.ServerRefusedError):
+            if not (self.uncertain and type(refusal) is errors.ServerRefusedError):
                 if code == "READONLY" and (self.at_once or failing_over):
                     return refusal
                 raise refusal from None
-        return no_answer(self._server, fault, uncertain=self._uncertain)
+        return no_answer(self._server, fault, uncertain=self.uncertain)
 
     def note_retry(self, fault: Exception) -> None:
         """Counts and logs a retry. Reading a board's changed rules or season again is routine, and is left out."""

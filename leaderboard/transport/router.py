@@ -95,7 +95,7 @@ class Router(ABC):
         """One attempt at a command that has no key. The reply is as the server gave it."""
         if self._cluster and primary:
             return only(await self._cluster.send_to(primary, [command], Node.send))
-        return await self._node.pool.exchange(resp.pack(command))
+        return only(await self._node.send([command]))
 
     def endpoint_of(self, primary: HostPort | None) -> Endpoint:
         return self._node.pool.endpoint.at(primary) if primary else self._node.pool.endpoint

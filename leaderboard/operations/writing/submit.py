@@ -150,7 +150,8 @@ def _send(board: BoardContext, submission: Submission) -> Awaitable[Sent]:
     queues = board.transport.write_queues
     if queues is None:
         return _send_alone(board, submission)
-    return queues.add(queue_of(board, submission["player"]), submission, send_group, board)
+    outage = board.transport.lasting_outage(layout.owner if (layout := board.state.layout) else board.name)
+    return queues.add(queue_of(board, submission["player"]), submission, send_group, board, outage)
 
 
 def _send_alone(board: BoardContext, submission: Submission) -> Awaitable[Sent]:
