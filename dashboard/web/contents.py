@@ -24,6 +24,7 @@ class Contents:
         self.seasons = alru_cache(64, ttl=_KEPT_SECONDS)(self._seasons)
 
     async def _boards(self) -> list[dict[str, Any]]:
+        self._published.check_ready()
         boards = await asyncio.gather(*map(self._board, self._published.names))
         event, titles = tab_titles(tuple(named for named, _ in boards))
         shared = {"event": label(event)} if event else {}

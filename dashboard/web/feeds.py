@@ -54,7 +54,7 @@ class _Poll:
 
 class Feeds:
     def __init__(self, published: Published, most_viewers: int) -> None:
-        self._published, self._most_viewers = published, most_viewers
+        self._published, self.most_viewers = published, most_viewers
         self._running: dict[Page, _Running] = {}
         self._polls: dict[tuple[Page, str | None, bool], _Poll] = {}
         self._reveals, self.contents = Reveals(), Contents(published)
@@ -130,8 +130,8 @@ class Feeds:
         raise UnavailableError("the board could not be read")
 
     def _check_viewers(self, more: int = 0) -> None:
-        if self.viewers + more >= self._most_viewers:
-            raise FullError(f"the limit of {self._most_viewers:,} viewers is reached; try again in a moment")
+        if self.viewers + more >= self.most_viewers:
+            raise FullError(f"the limit of {self.most_viewers:,} viewers is reached; try again in a moment")
 
     def _open_feed(self, page: Page) -> Feed | None:
         running = self._running.get(page)

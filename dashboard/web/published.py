@@ -1,10 +1,11 @@
-"""Which boards spectators may read: those that were named, and the leagues and cohorts of those."""
+"""Which boards spectators may read: those that were named or match a pattern, and the leagues and cohorts of those."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from dashboard.web.samples import Samples
 from leaderboard import AsyncLeaderboard, AsyncServer, InvalidInputError, LeaderboardError, Snapshot, UnavailableError
+from leaderboard import patterns as globs
 
 
 class NotPublishedError(Exception):
@@ -21,20 +22,43 @@ class Reading(NamedTuple):
 
 
 class Published:
-    def __init__(self, server: AsyncServer, names: Sequence[str]) -> None:
-        """`server` is a view, which cannot write."""
+    def __init__(self, server: AsyncServer, names: Sequence[str] | None) -> None:
+        """`server` is a view, which cannot write. With None for `names`, reads fail as in an outage until `rename`."""
         self.server, self.samples = server, Samples(server)
         self.is_outdated = False
         """Whether the boards lack the latest save of their file. Spectators are not told why. Any thread may set it."""
-        self.rename(names)
+        self.names: dict[str, bool] = {}
+        """Whether each board came later, through a pattern. It is replaced, and never changed."""
+        self.patterns: Sequence[str] = ()
+        self.is_waiting = True
+        if names is not None:
+            self.rename(names)
 
-    def rename(self, names: Sequence[str]) -> None:
-        """Publish these in place of the others. Any thread may call it."""
-        self.names = dict.fromkeys(names)
+    def rename(self, names: Sequence[str], patterns: Sequence[str] = ()) -> None:
+        """Publish these in place of the others, and any board that comes to match. Any thread may call it."""
+        self._matcher = globs.matcher(patterns)
+        self.names, self.patterns = dict.fromkeys(names, False), patterns
+        self.is_waiting = False
+
+    def matches(self, name: str) -> bool:
+        return bool(self.patterns and self._matcher(name))
+
+    def add(self, later: Iterable[str]) -> None:
+        if new := [name for name in later if name not in self.names]:
+            self.names = self.names | dict.fromkeys(new, True)
+
+    def drop(self, gone: Collection[str]) -> None:
+        """Drops only those that came later. The others wait for their next score, as a board that was named does."""
+        self.names = {name: is_later for name, is_later in self.names.items() if not (is_later and name in gone)}
+
+    def check_ready(self) -> None:
+        if self.is_waiting:
+            raise UnavailableError("the Redis server has not answered yet")
 
     def could_include(self, name: str) -> bool:
         """False for a name that need not be looked up. A league adds one part to its game's name, and a cohort two."""
-        return any(name.rsplit("/", parts)[0] in self.names for parts in range(3))
+        owners = (name.rsplit("/", parts)[0] for parts in range(3))
+        return self.is_waiting or any(owner in self.names or self.matches(owner) for owner in owners)
 
     def includes(self, name: str, snapshot: Snapshot) -> bool:
         """`snapshot` is of `name`, and tells a league from a key that only looks like one."""
@@ -53,6 +77,7 @@ class Published:
         n: int = 0,
     ) -> Reading:
         """`season` is a label, or counts back from 0. The other arguments are a snapshot's."""
+        self.check_ready()
         if not self.could_include(name):
             raise NotPublishedError(name)
         if season is not None:
@@ -64,6 +89,8 @@ class Published:
             if name in self.names or isinstance(error, UnavailableError):
                 raise
             raise NotPublishedError(name) from None
+        if snapshot.exists and snapshot.owner not in self.names and self.matches(snapshot.owner):
+            self.add([snapshot.owner])
         if not self.includes(name, snapshot):
             raise NotPublishedError(name)
         return Reading(board, snapshot)

@@ -3,6 +3,7 @@
 import ipaddress
 import os
 import signal
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,16 +12,19 @@ from urllib.parse import urlsplit
 import click
 from click.core import ParameterSource
 
+from leaderboard import UnavailableError
 from ranktop import options, output
 
 if TYPE_CHECKING:
     import socket
 
+    from leaderboard import Server
     from ranktop.web.addresses import Addresses
     from ranktop.web.scorekeepers import Scorekeepers
     from ranktop.web.site import Site
 
 _SHORT_TOKEN = 16
+_WAITING_PAUSE = 0.25
 
 
 def _address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
@@ -70,13 +74,14 @@ class Listening(NamedTuple):
     def serve(
         self,
         url: str | None,
-        names: Sequence[str],
+        names: Sequence[str] | None,
         view: Mapping[str, Any] | None = None,
         *,
         read_only: str = "",
         scorekeepers: "Scorekeepers | None" = None,
+        access_log: bool = False,
     ) -> Iterator["Site"]:
-        """`read_only` is why no token can turn writing on."""
+        """`read_only` is why no token can turn writing on. Without `names`, the caller publishes and announces."""
         from leaderboard import AsyncServer
         from ranktop.web.site import Site
         from ranktop.web.writes import Writing
@@ -85,12 +90,22 @@ class Listening(NamedTuple):
         reason = read_only or ("" if self.token else "the server was started without RANKTOP_TOKEN")
         reader = AsyncServer(url).view(**view, public=True)
         writing = reason or Writing(AsyncServer(url), self.token, view.get("names"), view.get("name_field"))
-        site = Site(self.listener, self.addresses, reader, names, writing, self.most_viewers, scorekeepers)
-        self._announce(site, takes_scores=not reason)
+        site = Site(
+            self.listener,
+            self.addresses,
+            reader,
+            names,
+            writing,
+            self.most_viewers,
+            scorekeepers,
+            access_log=access_log,
+        )
+        if names is not None:
+            self.announce(site, takes_scores=not reason)
         with site.running():
             yield site
 
-    def _announce(self, site: "Site", *, takes_scores: bool) -> None:
+    def announce(self, site: "Site", *, takes_scores: bool) -> None:
         first, *others = self.addresses.urls()
         print_address(first, with_code=not self.addresses.is_local)
         if self.addresses.is_local:
@@ -145,12 +160,50 @@ def until_stopped(site: "Site") -> int:
     handler.addFilter(WithoutRepeats())
     logging.basicConfig(format="%(asctime)s %(message)s", handlers=[handler])
     with suppress(KeyboardInterrupt):
-        for ending in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(ending, signal.default_int_handler)
+        _interrupt_on_signals()
         output.note("Ctrl-C stops it.")
         site.stopped.wait()
         raise click.ClickException("the web server stopped unexpectedly")
     return 0
+
+
+def _interrupt_on_signals() -> None:
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, signal.default_int_handler)
+
+
+def _find_boards(server: "Server", given: Sequence[str], view: Mapping[str, Any]) -> tuple[list[str], list[str]]:
+    """The boards as they are now, and the patterns among `given`."""
+    names, patterns, notes = list[str](), list[str](), list[str]()
+    for each in given:
+        globs = options.as_patterns(server, [each])
+        found = server.names(globs) if globs else options.with_their_tables(server, [each])
+        if not found:
+            notes.append(f"No board matches {each} yet. Each will show when it is made.")
+        names += found
+        patterns += globs
+    for name in names:
+        snapshot = server.board(name).info()
+        if not snapshot.exists:
+            notes.append(f"There is no board {name!r} yet. It will show with its first score.")
+        elif snapshot.rules.has_application_profiles and not (view["names"] or view["name_field"]):
+            notes.append(f"{name!r} shows ids. --name-field says which field of the application's hashes is public.")
+    for note in notes:
+        output.note(note)
+    return names, patterns
+
+
+def _wait_for_boards(server: "Server", given: Sequence[str], view: Mapping[str, Any]) -> tuple[list[str], list[str]]:
+    """As `_find_boards`, once Redis answers. A refusal, as of a wrong password, is raised."""
+    server.retry_for, has_said = 0, False
+    while True:
+        try:
+            return _find_boards(server, given, view)
+        except UnavailableError as error:
+            if not has_said:
+                output.note(f"Waiting for Redis: {error}. Ctrl-C stops it.")
+            has_said = True
+        time.sleep(_WAITING_PAUSE)
 
 
 @click.command(
@@ -162,25 +215,21 @@ def until_stopped(site: "Site") -> int:
 )
 @click.argument("boards", nargs=-1, required=True, metavar="BOARD...")
 @serving_options
+@click.option("--access-log", is_flag=True, help="Print a line for each request, without its query.")
 @options.viewing
 @options.url
-def web(boards: Sequence[str], url: str | None, **values: Any) -> int:
+def web(boards: Sequence[str], url: str | None, access_log: bool, **values: Any) -> int:
     """Serve boards to phones, projectors and programs.
 
     It serves a live page and a JSON API for the boards and games that you name, and for nothing else in Redis.
-    A pattern stands for those that match it now. With $RANKTOP_TOKEN set, the API also takes scores.
+    A pattern also publishes the boards that are made later. With $RANKTOP_TOKEN set, the API also takes scores.
+    It waits for Redis if need be, and has /health and /metrics for monitoring.
     """
     listening = listen(values)
-    with options.viewed(options.connect(url), values) as server:
-        names: list[str] = []
-        for given in boards:
-            globs = options.as_patterns(server, [given])
-            names += options.matching(server, globs, [given]) if globs else options.with_their_tables(server, [given])
-        for name in names:
-            snapshot = server.board(name).info()
-            if not snapshot.exists:
-                output.note(f"There is no board {name!r} yet. It will show with its first score.")
-            elif snapshot.rules.has_application_profiles and not (values["names"] or values["name_field"]):
-                output.note(f"{name!r} shows ids. --name-field says which field of the application's hashes is public.")
-    with listening.serve(url, names, values) as site:
+    _interrupt_on_signals()
+    with suppress(KeyboardInterrupt), listening.serve(url, None, values, access_log=access_log) as site:
+        with options.viewed(options.connect(url), values) as server:
+            site.published.rename(*_wait_for_boards(server, boards, values))
+        listening.announce(site, takes_scores=bool(listening.token))
         return until_stopped(site)
+    return 0

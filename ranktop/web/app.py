@@ -13,12 +13,14 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from dashboard.web import later_boards
 from dashboard.web.feeds import Feeds
 from dashboard.web.published import Published
 from ranktop.web import errors, openapi
 from ranktop.web.addresses import Addresses
 from ranktop.web.bodies import KINDS
 from ranktop.web.errors import ApiError
+from ranktop.web.monitoring import Monitoring
 from ranktop.web.page import Pages
 from ranktop.web.reads import Reads
 from ranktop.web.responses import json_response
@@ -33,7 +35,7 @@ def application(
 ) -> ASGIApp:
     """Where writing is off, `writes` is the reason."""
     reads, files = Reads(published, feeds.contents), StaticFiles()
-    pages = Pages(published, addresses, files)
+    pages, monitoring = Pages(published, addresses, files), Monitoring(published, feeds)
 
     async def refuse(_: Request) -> NoReturn:
         raise ApiError(403, "read_only", f"writing is off, since {writes}")
@@ -44,11 +46,12 @@ def application(
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         async with published.server:
-            tending = asyncio.create_task(feeds.run())
+            tending = [asyncio.create_task(work) for work in (feeds.run(), later_boards.take_in(published))]
             yield
-            tending.cancel()
-            with suppress(asyncio.CancelledError):
-                await tending
+            for task in tending:
+                task.cancel()
+                with suppress(asyncio.CancelledError):
+                    await task
             if isinstance(writes, Writes):
                 await writes.close()
             if scorekeepers:
@@ -71,6 +74,8 @@ def application(
         Route("/api/seasons", reads.seasons),
         Route("/api/link", pages.link),
         Route("/qr.svg", pages.qr_code),
+        Route("/health", monitoring.health),
+        Route("/metrics", monitoring.metrics),
         Route("/openapi.json", description),
         Route("/static/{name}", files.static),
         Route("/", pages.page),
@@ -81,10 +86,12 @@ def application(
     app.router.redirect_slashes = False
 
     async def checking_host(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and not addresses.answers_to(Headers(scope=scope).get("host", "")):
+        # A load balancer's check may have any Host, or none.
+        is_checked = scope["type"] == "http" and scope["path"] != "/health"
+        if is_checked and not addresses.answers_to(Headers(scope=scope).get("host", "")):
             message = "this server answers only to localhost; behind a proxy or tunnel, start it with --public-url"
             await ApiError(403, "wrong_host", message).response()(scope, receive, send)
         else:
             await app(scope, receive, send)
 
-    return checking_host
+    return monitoring.measuring(checking_host, {route.path for route in routes})

@@ -278,6 +278,10 @@ def document() -> Json:
         "content": {"text/event-stream": {"schema": event}, "application/json": {"schema": _ref("Frame")}},
     }
     paths["/api/search"]["get"]["responses"] |= _errors({"429": "Too many searches of large boards are running."})
+    healthy = {"200": _json("Redis answers.", _object({"status": {"const": "ok"}})), **_errors({"503": "It does not."})}
+    measured = {"200": {"description": "Prometheus's text format.", "content": {"text/plain": {"schema": _TEXT}}}}
+    for name, summary, responses in (("health", "Whether Redis answers", healthy), ("metrics", "Metrics", measured)):
+        paths[f"/{name}"] = {"get": {"operationId": name, "summary": summary, "parameters": [], "responses": responses}}
     token = {"type": "http", "scheme": "bearer", "description": "The server's RANKTOP_TOKEN."}
     return {
         "openapi": "3.1.0",

@@ -16,6 +16,7 @@ from leaderboard import AsyncServer
 from ranktop.web.addresses import Addresses
 from ranktop.web.app import application
 from ranktop.web.connections import LimitedProtocol
+from ranktop.web.monitoring import log_requests
 from ranktop.web.scorekeepers import Scorekeepers
 from ranktop.web.writes import Writes, Writing
 
@@ -34,12 +35,14 @@ class Site:
         listener: socket.socket,
         addresses: Addresses,
         reader: AsyncServer,
-        names: Sequence[str],
+        names: Sequence[str] | None,
         writing: Writing | str,
         most_viewers: int,
         scorekeepers: Scorekeepers | None = None,
+        *,
+        access_log: bool = False,
     ) -> None:
-        """`reader` is a view. Where writing is off, `writing` is the reason."""
+        """`reader` and `names` are as for `Published`. Where writing is off, `writing` is the reason."""
         # Reads give up quickly, because a page retries and says that it is stale.
         reader.retry_for = _READ_RETRY_SECONDS
         self.addresses, self.published = addresses, Published(reader, names)
@@ -56,13 +59,15 @@ class Site:
             interface="asgi3",
             log_config=None,
             log_level="error",
-            access_log=False,
+            access_log=access_log,
             proxy_headers=False,
             server_header=False,
             backlog=4096,
             limit_concurrency=connections,
             timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         )
+        if access_log:
+            log_requests()
         self._server = uvicorn.Server(config)
         self._listener = listener
         # In place of Thread.join, which after an interruption takes a running thread for stopped.

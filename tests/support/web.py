@@ -67,7 +67,9 @@ class Frames:
 
 
 @contextmanager
-def serving(url, *names, port=0, token=TOKEN, most_viewers=100, public_url=None, retry_for=5, secret=None, **view):
+def serving(
+    url, *names, port=0, token=TOKEN, most_viewers=100, public_url=None, retry_for=5, secret=None, patterns=(), **view
+):
     """With a `secret`, the first board has a scorekeeper's page."""
     loopback = ipaddress.ip_address("127.0.0.1")
     with ExitStack() as stack:
@@ -80,6 +82,7 @@ def serving(url, *names, port=0, token=TOKEN, most_viewers=100, public_url=None,
         reader = AsyncServer(url).view(**view, public=True)
         web = Web(Site(listener, where, reader, names, writing, most_viewers, scorekeepers), port)
         web.secret = secret
+        web.site.published.rename(names, patterns)
         stack.enter_context(web.site.running())
         stack.enter_context(web.client)
         yield web

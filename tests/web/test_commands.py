@@ -95,7 +95,6 @@ def test_mistakes_get_one_line(ranktop, raw):
         for command in (["web", "b"], ["demo"]):
             assert "address already in use" in ranktop(*command, "--port", taken.getsockname()[1], status=1).stderr
     assert "another type" in ranktop("web", "text", "--port=0", status=1).stderr
-    assert "no board matches" in ranktop("web", "x*", "--port=0", status=1).stderr
     assert "0.0.0.0" in ranktop("web", "b", "--bind", "wifi", status=2).stderr
     assert "https://" in ranktop("web", "b", "--public-url", "scores.example", status=2).stderr
 

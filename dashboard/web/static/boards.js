@@ -1,6 +1,6 @@
 // The published boards, and the tabs that they have.
 
-import { get, jittered } from "./api.js";
+import { get, jittered, Refusal } from "./api.js";
 
 const REFRESH_MS = 30000;
 const RETRY_MS = 2000;
@@ -11,7 +11,9 @@ export function watchBoards(onChange, onFailure) {
   (async function refresh() {
     let boards = null;
     try {
-      ({ boards } = await get("api/boards"));
+      const found = (await get("api/boards")).boards;
+      if (!found.length) throw new Refusal("there is no board here yet");
+      boards = found;
     } catch (error) {
       if (last === null) onFailure(error);
     }
