@@ -152,6 +152,15 @@ def listen_if_asked(values: dict[str, Any]) -> Listening | None:
 
 def until_stopped(site: "Site") -> int:
     """For a site with no dashboard beside it. Returns the exit status."""
+    with suppress(KeyboardInterrupt):
+        _handle_logs_and_signals()
+        output.note("Ctrl-C stops it.")
+        site.stopped.wait()
+        raise click.ClickException("the web server stopped unexpectedly")
+    return 0
+
+
+def _handle_logs_and_signals() -> None:
     import logging
 
     from ranktop.web.site import WithoutRepeats
@@ -159,15 +168,6 @@ def until_stopped(site: "Site") -> int:
     handler = logging.StreamHandler()
     handler.addFilter(WithoutRepeats())
     logging.basicConfig(format="%(asctime)s %(message)s", handlers=[handler])
-    with suppress(KeyboardInterrupt):
-        _interrupt_on_signals()
-        output.note("Ctrl-C stops it.")
-        site.stopped.wait()
-        raise click.ClickException("the web server stopped unexpectedly")
-    return 0
-
-
-def _interrupt_on_signals() -> None:
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, signal.default_int_handler)
 
@@ -226,7 +226,7 @@ def web(boards: Sequence[str], url: str | None, access_log: bool, **values: Any)
     It waits for Redis if need be, and has /health and /metrics for monitoring.
     """
     listening = listen(values)
-    _interrupt_on_signals()
+    _handle_logs_and_signals()
     with suppress(KeyboardInterrupt), listening.serve(url, None, values, access_log=access_log) as site:
         with options.viewed(options.connect(url), values) as server:
             site.published.rename(*_wait_for_boards(server, boards, values))

@@ -190,3 +190,11 @@ def test_where_a_scan_is_slow_the_reports_of_writes_find_later_boards(serve, url
 
         until(write)
     raw.delete("lb:hash")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("view", ["", "view=projector", "view=overlay"])
+def test_a_page_waits_for_a_patterns_first_board(serve, visit, raw, view):
+    page = visit(serve(patterns=["lb:*"]), view)
+    raw.zadd("lb:1", {"Firstcomer": 1})
+    page.get_by_text("Firstcomer").first.wait_for()
