@@ -541,7 +541,7 @@ class Leaderboard:
             players: Those that the function reads or changes; 200 at most.
             function: Takes {player: Entry, or None without a score}, and returns {player: new score} for those that
                 change. It must be quick and have no side effects. If it raises, nothing changes.
-            id: Makes the call safe to repeat. For a day, the same id for the same players gives the first results.
+            id: Makes the call safe to repeat. For a day, the same id gives these players their first results.
 
         Raises:
             InvalidInputError: An argument is unusable, or what the function returned.

@@ -1,0 +1,279 @@
+"""The rule `members`."""
+
+import random
+from datetime import timedelta
+
+import pytest
+
+from leaderboard import (
+    BannedError,
+    ConflictError,
+    InvalidInputError,
+    Member,
+    Row,
+    Server,
+    TeamFullError,
+)
+from tests.support.processes import run_together
+from tests.support.stored import differences, stored
+from tests.support.traces import keys_with
+
+SCORES = [("owls", "ana", 30), ("owls", "bo", 0.1), ("owls", "bo", 0.2), ("owls", "cy", 7), ("bats", "di", 35)]
+
+
+def guilds(server, name="guilds", **rules):
+    board = server.board(name)
+    board.create(**{"members": "all", **rules})
+    for team, member, score in SCORES:
+        board.submit(team, score, member=member)
+    return board
+
+
+def members(board, team):
+    return {each.player: each.score for each in board.members(team)}
+
+
+@pytest.mark.parametrize(
+    ("rules", "expected"),
+    [
+        ({}, [("owls", 37.3), ("bats", 35)]),
+        ({"members": 2}, [("owls", 37), ("bats", 35)]),
+        ({"members": "average", "mode": "best"}, [("bats", 35), ("owls", 12.4)]),
+        ({"members": 2, "order": "asc", "mode": "best"}, [("owls", 7.1), ("bats", 35)]),
+        ({"members": 3, "order": "asc", "mode": "set"}, [("owls", 37.2), ("bats", 35)]),
+    ],
+    ids=["sum", "best two", "average", "lowest two", "a short team ranks last"],
+)
+def test_a_teams_score(server, rules, expected):
+    board = guilds(server, **rules)
+    assert board.get_top() == expected
+    assert board.entry("owls").values == {"members": 3}
+
+
+def test_members_are_listed_best_first(server):
+    board = guilds(server, members=2)
+    assert board.members("owls") == [Member("ana", 30, True), Member("cy", 7, True), Member("bo", 0.3, False)]
+    assert board.members("nobody") == []
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_scores_transfers_and_undos_agree_with_a_plain_count(blocking, seed):
+    rng = random.Random(seed)
+    mode, rule = ["add", "best", "set"][seed % 3], ["all", 2][seed % 2]
+    board = blocking.board("guilds", rules={"members": rule, "mode": mode, "history": "all", "ties": "first"})
+    combine = {"add": lambda old, new: old + new, "best": max, "set": lambda _, new: new}[mode]
+    states = [{}]
+
+    def give(state, key, score):
+        state[key] = combine(state[key], score) if key in state else score
+
+    for _ in range(80):
+        state, kind = dict(states[-1]), rng.random()
+        (team, other), member, score = rng.sample("ABC", 2), rng.choice("wxyz"), rng.randrange(-20, 400) / 4
+        if kind < 0.15 and len(states) > 1:
+            board.void(board.last_write())
+            states.pop()
+        elif kind < 0.4:
+            assert board.transfer(member, team, other) == ((team, member) in state)
+            if (team, member) in state:
+                give(state, (other, member), state.pop((team, member)))
+                states.append(state)
+        else:
+            if kind < 0.5:
+                board.submit_many([Row(team, score, member=member)])
+            else:
+                board.submit(team, score, member=member)
+            give(state, (team, member), score)
+            states.append(state)
+        expected = {team: {m: score for (t, m), score in states[-1].items() if t == team} for team in "ABC"}
+        assert {team: members(board, team) for team in "ABC"} == expected
+        best = {team: sorted(own.values())[-2 if rule == 2 else 0 :] for team, own in expected.items() if own}
+        assert dict(board.get_top()) == {team: sum(scores) for team, scores in best.items()}
+
+
+def test_one_call_scores_a_player_and_their_guild(server):
+    boards = [server.board("players", rules={"show": ["wins"]}), server.board("guilds", rules={"members": "all"})]
+    for _ in range(2):
+        results = server.submit_to(boards, "ana", 30, team="owls", id="m1", values={"wins": 1}, profile={"avatar": "x"})
+    assert [(each.player, each.score, each.duplicate) for each in results.values()] == [
+        ("ana", 30, True),
+        ("owls", 30, True),
+    ]
+    assert server.submit_to(boards, "ana", 30, team="bats", id="m1", values={"wins": 1})["guilds"].duplicate
+    assert (boards[1].get_top(), boards[1].profiles(["owls"])) == ([("owls", 30)], {"owls": {}})
+
+
+def test_a_new_connection_finds_out_which_boards_have_members(blocking, url, round_trips):
+    guilds(blocking)
+    with Server(url) as other:
+
+        def score():
+            return other.submit_to(["players", "guilds"], "ana", 1, team="owls")
+
+        assert [each.player for each in score().values()] == ["ana", "owls"]
+        assert round_trips(score) == 1
+    assert members(blocking.board("guilds"), "owls")["ana"] == 32
+
+
+@pytest.mark.parametrize(
+    ("write", "message"),
+    [
+        (lambda board: board.submit("owls", 1), "must name its member"),
+        (lambda board: board.update_score("owls", 1), "must name its member"),
+        (lambda board: board.submit_many([Row("owls", 1, member="ana"), Row("owls", 1)]), "must name its member"),
+        (lambda board: board.submit("owls", 1, member="ana", data={"x": 1}), "nothing but a score"),
+        (lambda board: board.submit("owls", 1, member="ana", values={"members": 5}), "nothing but a score"),
+        (lambda board: board.submit("owls", 1, member=""), "member"),
+        (lambda board: board.transfer("ana", "owls", "owls"), "both the old team and the new"),
+    ],
+)
+def test_a_score_that_does_not_fit_changes_nothing(blocking, url, write, message):
+    board, before = guilds(blocking), stored(url)
+    with pytest.raises(InvalidInputError, match=message):
+        write(board)
+    assert differences(stored(url), before) == []
+
+
+def test_a_board_without_members_says_how_to_get_them(board):
+    with pytest.raises(InvalidInputError, match="--members all"):
+        board.submit("owls", 1, member="ana")
+    for call in (lambda: board.members("owls"), lambda: board.transfer("ana", "owls", "bats")):
+        with pytest.raises(ConflictError, match="has no members"):
+            call()
+
+
+def test_a_team_has_up_to_a_thousand_members(blocking):
+    board = guilds(blocking)
+    board.submit_many(Row("full", 1, member=n) for n in range(1000))
+    for write in (lambda: board.submit("full", 1, member="ana"), lambda: board.transfer("ana", "owls", "full")):
+        with pytest.raises(TeamFullError):
+            write()
+    assert (board.submit("full", 1, member=0).score, board.get_score("owls")) == (1001, 37.3)
+
+
+def test_a_transfer_is_whole_and_is_for_this_season(clock, server):
+    board = guilds(server, every="day", history="all")
+    clock.advance(days=1)
+    board.submit("owls", 5, member="ana"), board.ban("cheats")
+    with pytest.raises(BannedError):
+        board.transfer("ana", "owls", "cheats")
+    assert board.transfer("ana", "owls", "bats", id="t1")
+    assert (board.get_top(), board.season(-1).get_score("owls")) == ([("bats", 5)], 37.3)
+    assert not board.transfer("ana", "owls", "bats")
+    board.transfer("ana", "bats", "owls")
+    assert board.transfer("ana", "owls", "bats", id="t1")
+    assert board.get_top() == [("owls", 5)]
+    assert board.transfer("ana", "owls", None)
+    assert board.get_top() == []
+
+
+def test_a_score_that_a_transfer_took_along_is_undone_after_the_transfer(blocking):
+    board = guilds(blocking, history="all")
+    score = board.submit("owls", 4, member="ana")
+    board.transfer("ana", "owls", "bats")
+    with pytest.raises(ConflictError, match="undo that transfer first"):
+        board.void(score)
+    board.void(board.history("bats")[0]), board.void(score)
+    assert board.get_top() == [("owls", 37.3), ("bats", 35)]
+
+
+def test_a_backdated_score_and_past_standings(clock, blocking):
+    board = guilds(blocking, history="all", mode="set")
+    clock.advance(hours=2)
+    board.submit("owls", 10, member="ana")
+    board.submit("owls", 50, member="ana", at=clock.now() - timedelta(hours=1))
+    assert board.get_score("owls") == 17.2
+    assert [each.score for each in board.standings(at=clock.now() - timedelta(minutes=30))] == [57.2, 35]
+
+
+def test_a_freeze_holds_the_members_too(blocking):
+    board = guilds(blocking)
+    board.freeze()
+    board.submit("bats", 100, member="ed")
+    assert (members(board, "bats"), board.get_score("bats")) == ({"di": 35}, 35)
+    with pytest.raises(ConflictError, match="frozen"):
+        board.transfer("di", "bats", "owls")
+    board.unfreeze()
+    assert (members(board, "bats"), board.get_score("bats")) == ({"ed": 100, "di": 35}, 135)
+
+
+def test_a_team_keeps_its_members_through_a_ban_a_rename_and_a_dump(blocking):
+    board, expected = guilds(blocking, history="all"), {"ana": 30, "cy": 7, "bo": 0.3}
+    board.ban("owls")
+    assert members(board, "owls") == {}
+    board.unban("owls"), board.rename("owls", "hawks")
+    assert (members(board, "owls"), members(board, "hawks")) == ({}, expected)
+    with pytest.raises(ConflictError, match="transfer the members instead"):
+        board.rename("hawks", "bats")
+    dump = list(blocking.dump(["guilds"]))
+    board.delete()
+    blocking.restore(dump)
+    assert board.submit("hawks", 1, member="bo").score == 38.3
+
+
+@pytest.mark.parametrize("new", [None, "zed", "bo"], ids=["erase", "rename", "merge"])
+@pytest.mark.parametrize("state", ["no history", "playing", "trimmed", "banned", "frozen"])
+def test_erase_and_rename_reach_a_member_everywhere(clock, blocking, url, state, new):
+    """A twin board, on which the member has always had the new id or has never played, must come out the same."""
+    rules = {"members": 2, "every": "day", "history": None if state == "no history" else "all"}
+    board, twin = guilds(blocking, **rules), guilds(blocking, "twin", **rules)
+    for day in range(2):
+        for each, member in [(board, "mallory"), (twin, new)]:
+            each.submit("owls", 1, member="cy")
+            if member:
+                each.submit("owls", 40 + day, member=member, id=f"m{day}")
+                each.submit("alone", 3, member=member)
+                each.transfer(member, "alone", "bats", id=f"t{day}")
+            if day and state == "trimmed":
+                each.create(history=1)
+            elif day and state == "banned":
+                each.ban("owls")
+            elif day and state == "frozen":
+                each.freeze()
+                each.submit("owls", 2, member=member or "cy"), each.submit("owls", -2, member=member or "cy")
+        clock.advance(days=1 - day)
+    if new:
+        assert blocking.rename("mallory", new, boards="guilds") == ["guilds"]
+        assert board.submit("owls", 41, member=new, id="m1").duplicate or state == "banned"
+    else:
+        assert blocking.erase("mallory", boards="guilds").boards.keys() == {"guilds"}
+    assert [key for key in keys_with(url, "mallory") if not (new and b":ids" in key)] == []
+    for each in (board, twin):
+        each.unfreeze(), each.unban("owls")
+        if state != "no history":
+            each.void(each.submit("owls", 1, member="ana"))
+    for ours, theirs in [(board, twin), (board.season(-1), twin.season(-1))]:
+        assert ours.get_top() == theirs.get_top()
+        assert all(ours.members(team) == theirs.members(team) for team in ("owls", "bats", "alone"))
+
+
+def test_a_call_about_a_player_leaves_a_team_with_the_same_id_alone(blocking):
+    board = guilds(blocking)
+    board.submit("ana", 9, member="ed"), blocking.board("players").submit("ana", 30)
+    assert blocking.ban("ana", boards="*") == ["players"]
+    with pytest.raises(ConflictError, match="both a team and a member"):
+        blocking.rename("ana", "anna", boards="guilds")
+    blocking.rename("ana", "anna", boards="*")
+    assert (members(board, "owls")["anna"], board.get_score("ana")) == (30, 9)
+    blocking.erase("ana", boards="*")
+    assert board.get_score("ana") == 9
+    assert blocking.ban("ana", boards="guilds") == ["guilds"]
+
+
+def score_and_move(url, start, share):
+    member, count = share
+    with Server(url) as server:
+        board = server.board("guilds")
+        start.wait(60)
+        for _ in range(count):
+            board.submit("owls", 0.1, member=member)
+            assert board.transfer(member, "owls", "bats")
+
+
+@pytest.mark.parametrize("count", [20, pytest.param(500, marks=pytest.mark.long)])
+def test_eight_processes_score_and_transfer_in_the_same_guilds(blocking, url, count):
+    board = blocking.board("guilds")
+    board.create(members="all")
+    assert run_together(score_and_move, url, [(f"p{n}", count) for n in range(8)]) == [0] * 8
+    assert board.get_top() == [("bats", count * 8 / 10)]
+    assert members(board, "bats") == {f"p{n}": count / 10 for n in range(8)}
