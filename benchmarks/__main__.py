@@ -9,6 +9,7 @@ from benchmarks import (
     history,
     library,
     overview,
+    races,
     rebuilds,
     report,
     scale,
@@ -27,6 +28,7 @@ COMPARISONS = {
     "history": history.run,
     "files": files.run,
     "posts": web.posts,
+    "races": races.run,
 }
 TABLES = {
     "overview": overview.run,
@@ -36,6 +38,7 @@ TABLES = {
     "tables": tables.run,
     "replays": history.costs,
     "backends": backends.run,
+    "contention": races.contention,
     "distance": distance.run,
     "erasing": backends.erasing,
     "server": scale.server_time,
