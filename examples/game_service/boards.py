@@ -14,13 +14,15 @@ PERIODS: dict[Period, dict[str, object]] = {
     "week": {"every": "week", "tz": ZONE, "keep": 8},
     "ever": {},
 }
+# The announcer reads this board's history.
+FOLLOWED = {("global", "week"): {"history": "all"}}
 # A payout that is late by more than `keep` seasons is lost, so this leaves it eight weeks.
 ARENA = {"leagues": ["bronze", "silver", "gold"], "cohort": 30, "promote": 5, "ties": "first", **PERIODS["week"]}
 
 
 def ranking(server: AsyncServer, scope: str, period: Period) -> AsyncLeaderboard:
     """`scope` is "global", or such as "country:PT" or "guild:owls"."""
-    return server.board(f"points:{scope}:{period}", rules=PERIODS[period])
+    return server.board(f"points:{scope}:{period}", rules=PERIODS[period] | FOLLOWED.get((scope, period), {}))
 
 
 def arena(server: AsyncServer) -> AsyncGame:

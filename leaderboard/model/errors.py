@@ -63,6 +63,13 @@ class ClaimLostError(ConflictError):
     """A claim on a season could not be renewed in time, and another worker has taken that season."""
 
 
+class HistoryGapError(ConflictError):
+    """Submissions after a cursor may be gone, as after a trim, a reset or an expiry."""
+
+    resume = ""
+    """The cursor from which the history goes on."""
+
+
 class OutOfStepError(LeaderboardError):
     """Another program changed a board whose tie rule needs an index. `repair()` rebuilds the index."""
 

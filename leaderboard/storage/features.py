@@ -51,7 +51,7 @@ def of(layout: Layout, script: Script) -> frozenset[str]:
         "moments": backdated or frozen or rules.span or rules.history,
         "backdating": backdated,
         "freeze": frozen,
-        "history log log_entries": rules.history,
+        "history log log_entries losses": rules.history,
         "late_scores": backdated and rules.history and not layout.staged,
         # Games.
         "board": not rules.leagues,

@@ -26,11 +26,16 @@ from ranktop.output import Numbers
 _OPTIONAL_COLUMNS = ("league", "member", "round", "opponent", "values", "data", "held")
 
 
-@click.command(epilog=options.example("ranktop history quiz", "ranktop history weekly eve --season -1"))
+@click.command(
+    epilog=options.example(
+        "ranktop history quiz", "ranktop history weekly eve --season -1", "ranktop history weekly --after start"
+    )
+)
 @click.argument("board")
 @click.argument("player", required=False)
 @click.option("-n", "count", type=click.IntRange(0), default=25, show_default=True, help="How many.")
 @click.option("--before", metavar="ID", help="Go on from the submission that ended the last page.")
+@click.option("--after", metavar="ID|start|now", help="List what came after that, oldest first, in every season.")
 @options.unfrozen
 @options.season
 @options.output_format
@@ -40,6 +45,7 @@ def history(
     player: str | None,
     count: int,
     before: str | None,
+    after: str | None,
     unfrozen: bool,
     season: str | None,
     form: str,
@@ -51,10 +57,13 @@ def history(
     1, 0.5 or 0 for a match, and the place for a ranking.
     """
     found, snapshot = options.existing(options.connect(url), board, season)
-    submissions = found.history(player, count + 1, before=before, unfrozen=unfrozen)
-    _show(submissions[:count], snapshot.rules, form)
+    after = found.history_cursor() if after == "now" else after
+    submissions = found.history(player, count + 1, before=before, after=after, unfrozen=unfrozen)
+    _show(shown := submissions[:count], snapshot.rules, form)
     if len(submissions) > count > 0:
-        output.note(f"There are more; --before {shlex.quote(submissions[count - 1].id)} goes on.")
+        output.note(f"There are more; --{'after' if after else 'before'} {shlex.quote(shown[-1].id)} goes on.")
+    elif after:
+        output.note(f"--after {shlex.quote(shown[-1].id if shown else after)} goes on from here.")
     if not unfrozen:
         options.note_freeze(snapshot)
 

@@ -11,7 +11,7 @@ masked:
 
 Release 0.2.0 differs in these, which are left out because both releases read either form alike:
 
-- It has no `:replaced`, and no fingerprints in `:ids`.
+- It has no `:replaced`, and no fingerprints in `:ids`, and no notes of lost entries in `:calendar` and `:log-notes`.
 - In an id's result and in a record that is kept aside, it omits other empty fields, and other values that are 0 under
   `add`. A held record also has the last `round` or `opponent`, and a banned player's can lack its `round_order` on a
   board with history.
@@ -38,6 +38,7 @@ PACKED = {*SPARSE, "records", "round-details", "held-rounds", "moved", "stayed"}
 PACKED_FIELDS = {"rounds": rb"", "moves": rb"\d+", "cohorts": rb"[#>]\d+", "pending": rb"=.*"}
 TIME_IN_TEXT = re.compile(rb"(?P<decimal>[12]\d{15}|[12]\d{12})|(?P<stamp>0[67][0-9a-f]{12})")
 STAMP_IN_A_SORT_KEY = re.compile(rb"(?<=:)[\x3c\xc3].{7}", re.DOTALL)
+NEW_FIELD = re.compile(rb"\xff#\Z|\Alost(-\w+:|\Z)")
 HOURS_MASKED = 6
 
 
@@ -84,7 +85,7 @@ def _contents(raw, key):
 
 def _of_a_hash(raw, key, owner, kind, season):
     packed = _after_due_moves(raw, owner)[kind] if kind in ("members", "pending") else raw.hgetall(key)
-    fields = {name: _decoded(kind, name, each) for name, each in packed.items() if not name.endswith(b"\xff#")}
+    fields = {name: _decoded(kind, name, each) for name, each in packed.items() if not NEW_FIELD.search(name)}
     rules = json.loads(raw.get(keys.metadata(owner, "rules")) or "{}")
     for player, (hold,) in fields.items() if kind == "held" else ():
         hold[b"stamp"] = rules.get("ties") == "first" and (hold[b"stamp"] or _stamp_of(raw, owner, season, player))

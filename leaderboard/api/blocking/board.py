@@ -63,7 +63,7 @@ from leaderboard.model.snapshots import Snapshot
 from leaderboard.model.times import When
 from leaderboard.operations.copying import merge
 from leaderboard.operations.copying.replace import replace as replace_scores
-from leaderboard.operations.history import last_write, past, reading, undo
+from leaderboard.operations.history import following, last_write, past, reading, undo
 from leaderboard.operations.managing import claims, create, eviction, freezing, lifecycle, repair, upkeep
 from leaderboard.operations.players import moderation, rename, team_members
 from leaderboard.operations.players import profiles as profile_operations
@@ -1120,6 +1120,7 @@ class Leaderboard:
         count: int = 1000,
         *,
         before: str | Submission | None = None,
+        after: str | Submission | Result | None = None,
         unfrozen: bool = False,
     ) -> list[Submission]:
         """This season's submissions, newest first by arrival. It includes void ones, and those of banned players.
@@ -1128,13 +1129,24 @@ class Leaderboard:
             player: Lists only this player's, in a time that does not depend on how many others there are.
             count: The most to return.
             before: The last submission of the page before, or its id.
+            after: Lists what came after this instead, oldest first, and in every season unless called on one. It is a
+                submission, its id, a `history_cursor` or "start". The list stops before one that a freeze holds.
             unfrozen: Includes those that a freeze holds.
 
         Raises:
             InvalidInputError: An argument is unusable.
             ConflictError: The board has no history.
+            HistoryGapError: Submissions that came after `after` may be gone. The error's `resume` goes on past them.
         """
-        return run(reading.history(self._board, player, count, before, unfrozen))
+        return run(reading.history(self._board, player, count, before, unfrozen, after))
+
+    def history_cursor(self) -> str:
+        """A cursor for the present, from which `history(after=...)` lists only later submissions.
+
+        Raises:
+            ConflictError: The board has no history.
+        """
+        return run(following.cursor_for_now(self._board))
 
     def scores_over_time(self, players: Iterable[PlayerId], points: int = 100) -> dict[str, list[Point]]:
         """For a chart, each change in the scores of `players` in this season, oldest first.

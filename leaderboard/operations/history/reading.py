@@ -6,10 +6,12 @@ from operator import attrgetter
 
 from leaderboard.model import checks, log, timeline, times
 from leaderboard.model.checks import PlayerId
+from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.log import BASE, REMOVE, Logged
 from leaderboard.model.records import Record
 from leaderboard.model.results import Point, Submission
 from leaderboard.model.rules import Rules
+from leaderboard.operations.history import following
 from leaderboard.operations.history.logs import Logs, with_history
 from leaderboard.operations.reading import scans
 from leaderboard.scoring.replay import NO_SCORE, after_each
@@ -21,9 +23,13 @@ _FIRST_STEP = 20
 
 
 async def history(
-    board: BoardContext, player: PlayerId | None, count: int, before: object, unfrozen: bool
+    board: BoardContext, player: PlayerId | None, count: int, before: object, unfrozen: bool, after: object = None
 ) -> list[Submission]:
     wanted, count = None if player is None else checks.existing_id(player), checks.integer(count, "count")
+    if after is not None:
+        if before is not None:
+            raise InvalidInputError("before and after exclude each other")
+        return await following.after(board, wanted, count, after, bool(unfrozen))
 
     async def read(layout: Layout) -> list[Submission]:
         logs, found = Logs(board, layout), list[Submission]()

@@ -1,5 +1,5 @@
 -- Adds to the history, whose form log_entries.lua describes. Entries are only noted until the end of the call.
--- uses: text order expiry log_entries
+-- uses: text order expiry log_entries losses
 
 log = {
   -- Whether all the entries of this call are one write, as those of a batch or a match are; and when that write began.
@@ -90,6 +90,7 @@ local function write_entries(set, entries)
     fields[2 * i] = struct.pack(moments[i] == times[i] and '>d' or '>ddd', moments[i], times[i], 0)
   end
   call('HSET', LATEST[set], unpack(fields))
+  if IS_OVER or SEASON and ENDS then losses.note('late', log_entries.last_moment(set), SEASON) end
 end
 
 -- Adds the noted entries to their logs, and counts those sets as changed.

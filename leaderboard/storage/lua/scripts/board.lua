@@ -1,5 +1,5 @@
 -- Writes that concern a board, or one of its seasons, as a whole.
--- uses: text clock write order expiry broadcasts rules sets contents log?
+-- uses: text clock write order expiry broadcasts rules sets contents log? losses?
 
 local calls = {}
 
@@ -64,6 +64,7 @@ function calls.expire()
     contents.empty()
   else
     expiry.board = deadline
+    if losses then losses.note_expiry(deadline) end
     deadline = expiry.of_season()
     expiry.apply(BANNED_SCORES[1], deadline)
     expiry.apply(ARRIVALS, deadline)

@@ -49,6 +49,7 @@ function calls.trim()
   redis.call('XTRIM', LOG[set], 'MINID', request.kept_from)
   raise(set, 'begins', request.begins)
   raise(set, 'trimmed', request.trimmed)
+  raise(set, 'lost', tonumber(string.sub(request.kept_from, 1, -3)) - 1)
   redis.call('HINCRBY', metadata, 'revision', '1')
   sets.touch(set)
 end
@@ -61,9 +62,10 @@ function calls.sweep()
   for set = 1, LAST_PLAYED do
     local has_log = redis.call('EXISTS', LATEST[set]) == 1
     if has_log and is_outdated then
-      local now = moments.next(set)
+      local now, last = moments.next(set), log_entries.last_moment(set)
       redis.call('UNLINK', unpack(log.keys_of(set)))
       log.begin_anew(set, now)
+      raise(set, 'lost', last)
       sets.touch(set)
     elseif has_log and IS_CURRENT_SEASON then
       redis.call('HSET', LOG_METADATA[set], 'swept', 1)
@@ -94,6 +96,7 @@ function calls.rebase()
   end
   for each, now in pairs(began) do
     redis.call('HSET', LOG_METADATA[each], 'begins', text(now), 'revision', '-' .. text(now))
+    if log_entries.last_moment(each) == 0 then raise(each, 'lost', now) end
     sets.touch(each)
   end
   return {cursor = cursor}

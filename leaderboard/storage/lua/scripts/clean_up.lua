@@ -1,5 +1,5 @@
 -- Writes that leave no record of themselves, since a repeat changes nothing.
--- uses: clock layout permissions expiry rules contents
+-- uses: clock layout permissions expiry rules contents losses?
 
 local calls = {}
 
@@ -39,6 +39,9 @@ end
 function calls.end_retire()
   redis.call('HSET', CALENDAR, 'retired', request.through)
   redis.call('HDEL', CALENDAR, 'keep-changed')
+  for _, label in ipairs(losses and redis.call('ZRANGE', SEASONS, '-inf', request.gone, 'BYSCORE') or {}) do
+    losses.forget(label)
+  end
   redis.call('ZREMRANGEBYSCORE', SEASONS, '-inf', request.gone)
 end
 

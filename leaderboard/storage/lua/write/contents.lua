@@ -1,5 +1,5 @@
 -- All the keys that a board has in one season.
--- uses: text expiry moments? log_entries? log?
+-- uses: text expiry clock moments? log_entries? log? losses?
 
 contents = {}
 
@@ -33,6 +33,10 @@ end
 
 -- A season that is emptied is no longer listed as played. If it has not ended, it moves nobody.
 function contents.empty()
+  if losses then
+    losses.note_expiry(nil)
+    losses.note('emptied', math.floor(clock() * 1000), SEASON)
+  end
   for set = 1, SET_COUNT do
     local token = COHORTS and IS_CURRENT_SEASON and redis.call('HGET', COHORTS[set], 'token')
     if token then redis.call('HDEL', PENDING, '#' .. token) end
@@ -62,12 +66,17 @@ end
 -- Puts one sorted set in the place of another. If that one had scores or entries, the history begins anew.
 function contents.move(from, to)
   local replaces, overwrites, sources = has_history(to), redis.call('EXISTS', SCORES[to]) == 1, contents.keys_of(from)
+  local lost = replaces and math.max(log_entries.last_moment(to), redis.call('HGET', LOG_METADATA[to], 'lost') or 0)
   for i, target in ipairs(contents.keys_of(to)) do
     redis.call('UNLINK', target)
     if redis.call('EXISTS', sources[i]) == 1 then redis.call('RENAME', sources[i], target) end
   end
+  -- The new entries are older than this call, so a reader's cursor may have passed them already.
+  if log and redis.call('EXISTS', LOG[to]) == 1 then
+    redis.call('HSET', LOG_METADATA[to], 'arrived', text(math.floor(clock() * 1000)))
+  end
   if not replaces then return end
   local now = moments.next(to)
   log.begin_anew(to, log_entries.first_time(to) or now)
-  redis.call('HSET', LOG_METADATA[to], 'replaced', overwrites and text(now) or '0')
+  redis.call('HSET', LOG_METADATA[to], 'replaced', overwrites and text(now) or '0', 'lost', text(lost))
 end
