@@ -17,6 +17,8 @@ from leaderboard.model.errors import InvalidInputError
 _UNITS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 _LENGTH = r"([0-9]+(?:\.[0-9]+)?)(ms|[smhdw])"
 MAX_SECONDS = 100 * 365 * 86400
+FINAL = "final"
+"""The label under which a board with an end and no seasons is claimed. No schedule has such a label."""
 
 
 def parse_length(text: str) -> float:

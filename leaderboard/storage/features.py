@@ -27,7 +27,7 @@ def of(layout: Layout, script: Script) -> frozenset[str]:
         "foreign_sets": "moderation" in options and not layout.stored_rules,
         "seasons": season,
         "current_season": season and not (layout.chosen_by_label and layout.is_over and rules.keep is None),
-        "claims": backdated and season and (layout.is_over or rules.ends),
+        "claims": backdated and (layout.is_over or rules.ends),
         # Order and records.
         "indexed out_of_step": indexed,
         "dense_ties": by_score and rules.ties == "dense",

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from leaderboard.model import events, times
 from leaderboard.model.checks import encode
 from leaderboard.model.rules import COHORT_ROWS_IN_A_STEP, HALL, MAX_ROUNDS
+from leaderboard.model.seasons import FINAL
 from leaderboard.storage.features import AMENDMENT_COST
 from leaderboard.storage.layout import HELD_KEYS, LOG_KEYS, LONGEST_STEP_BACK, Layout
 from leaderboard.storage.scripts import Script
@@ -169,5 +170,6 @@ def value_of(name: str, layout: Layout, script: Script) -> object:
             return [_window(each, layout) for each in windows] if len(windows) > 1 else None
         case "CLAIMABLE":
             seasons = (each.season for each in layout.windows if each.season)
-            return [(each.label, _milliseconds(each.end)) for each in seasons] if script.is_backdated else None
+            claimable = [(each.label, _milliseconds(each.end)) for each in seasons] or [(FINAL, 0)]
+            return claimable if script.is_backdated else None
     return _SETTINGS[name](layout)

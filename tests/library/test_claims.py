@@ -244,3 +244,84 @@ def test_sync_reorders_a_claimed_seasons_ties_only_as_a_correction(clock, blocki
     assert board.season(-1).get_top(1) == [("a", 1)]
     board.sync(rows, correction=True)
     assert board.season(-1).get_top(1) == [("z", 1)]
+
+
+TOURNAMENTS = {
+    "board": {},
+    "game": {"leagues": ["a", "b"], "cohort": 2},
+    "cut short": {"every": "week", "keep": 1},
+}
+
+
+@pytest.fixture
+def cup(clock, server):
+    clock.set_time("2027-03-02 12:00")
+    return server.board("cup")
+
+
+@pytest.mark.parametrize("kind", TOURNAMENTS)
+def test_a_tournament_pays_out_once(clock, cup, kind, caplog):
+    ends = cup.create(ends="2027-03-02 17:00", **TOURNAMENTS[kind]).ends
+    cup.submit("ana", 5)
+    assert (cup.claim_season("payout"), cup.pending_seasons("payout")) == (None, [])
+    clock.advance(days=30)
+    label = "2027-W09" if kind == "cut short" else "final"
+    assert labels(cup.pending_seasons("payout")) == [label]
+    assert cup.pending_seasons("payout", since="2027-03-20") == []
+    stalled = cup.claim_season("payout", lease=3600)
+    assert cup.claim_season("payout") is None
+    clock.advance(hours=2)
+    claim = cup.claim_season("payout")
+    assert (claim.season.label, claim.attempt, claim.board.get_top()) == (label, 2, [("ana", 5)])
+    assert label != "final" or claim.season.end == ends.timestamp()
+    with pytest.raises(ClaimLostError):
+        stalled.done()
+    for settle in (claim.done, lambda: None):
+        with pytest.raises(ConflictError, match="has been claimed"):
+            cup.submit("bo", 9, at="2027-03-02 16:00")
+        settle()
+    assert cup.submit("bo", 9, at="2027-03-02 16:00", correction=True).rank == 1
+    assert "has been claimed" not in caplog.text
+    cup.create(ends="2027-03-02 18:00")
+    assert f"season {label} of 'cup' has been claimed" in caplog.text
+    assert (cup.claim_season("payout"), labels(cup.pending_seasons("mail"))) == (None, [label])
+
+
+def test_a_tournament_that_is_opened_again_stays_done(clock, server, cup):
+    cup.create(ends="1h"), cup.submit("ana", 1), clock.advance(hours=2)
+    claim = cup.claim_season("payout")
+    cup.create(ends=None), claim.done(), cup.reset(), cup.create(ends="1h"), cup.submit("bo", 1)
+    assert cup.claim_season("mail") is None
+    clock.advance(hours=2)
+    server.restore(list(server.dump(["cup"])), rename="copy")
+    assert cup.claim_season("payout") is server.board("copy").claim_season("payout") is None
+    cup.delete(), cup.create(ends="1h"), clock.advance(hours=2)
+    assert cup.claim_season("payout") is None, "nobody has played"
+    cup.submit("cy", 1, at="90m ago")
+    assert cup.claim_season("payout").attempt == 1
+
+
+def test_a_tournament_waits_for_its_batch_and_its_reveal(clock, blocking):
+    cup, frozen, claims = blocking.board("cup", rules={"ends": "10s"}), blocking.board("frozen"), []
+    frozen.create(ends="10s"), frozen.freeze(), frozen.submit("ana", 1)
+
+    def pass_the_end(done):
+        clock.advance(seconds=15)
+        claims.append(cup.claim_season("payout"))
+
+    cup.submit_many(((n, n) for n in range(3000)), progress=pass_the_end)
+    assert [claim and claim.board.size() for claim in claims] == [None, None, 3000]
+    assert (labels(frozen.pending_seasons("payout")), frozen.claim_season("payout")) == (["final"], None)
+    frozen.unfreeze()
+    assert frozen.claim_season("payout").board.get_top() == [("ana", 1)]
+
+
+def test_racing_workers_pay_a_tournament_once(blocking, second_release_server):
+    cup = blocking.board("cup")
+    cup.submit("ana", 1), cup.create(ends="now")
+    with ThreadPoolExecutor(8) as pool:
+        (claim,) = filter(None, pool.map(cup.claim_season, ["payout"] * 8))
+    claim.done()
+    second_release_server.restore(list(blocking.dump(["cup"])), rename="copy")
+    assert second_release_server.board("cup").get_top() == [("ana", 1)]
+    assert blocking.board("copy").pending_seasons("payout") == []

@@ -1271,10 +1271,11 @@ class AsyncLeaderboard:
     async def pending_seasons(self, job: str, *, since: When | Season | None = None) -> list[Season]:
         """The kept seasons that were played and have ended, and that `job` has not marked as done, oldest first.
 
+        A board that has reached its `ends` has ended its last season. Without seasons, it is the one season "final".
         With `since`, it leaves out those that had ended by that time, or are before that season.
 
         Raises:
-            InvalidInputError: The board has no seasons, or an argument is unusable.
+            InvalidInputError: The board has no seasons and no end, or an argument is unusable.
             ConflictError: This is a league, and not the whole game.
         """
         return await claims.pending(self._board, job, since)
@@ -1293,11 +1294,11 @@ class AsyncLeaderboard:
             lease: How long after this worker dies another can take the season; from one second to a day.
 
         Raises:
-            InvalidInputError: The board has no seasons, or an argument is unusable.
+            InvalidInputError: The board has no seasons and no end, or an argument is unusable.
             ConflictError: This is a league and not the whole game, or `keep` is 0.
         """
         held = await claims.claim(self._board, job, since, lease)
-        return AsyncClaim._of(self._board, held, self.season(held.season)) if held else None
+        return AsyncClaim._of(self._board, held, self.season(held.season_choice)) if held else None
 
     # Profiles.
 

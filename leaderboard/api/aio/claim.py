@@ -19,7 +19,7 @@ class AsyncClaim(Generic[BoardT]):
 
     Attributes:
         name: The name of the board or game.
-        season: The season that has ended.
+        season: The season that has ended. On a board without seasons it is "final", from 0 to the board's `ends`.
         board: The board or game in that season, on which it stays.
         attempt: 1, unless earlier claims on this season were released or have lapsed. Their work may be half done.
     """

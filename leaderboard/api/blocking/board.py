@@ -1267,10 +1267,11 @@ class Leaderboard:
     def pending_seasons(self, job: str, *, since: When | Season | None = None) -> list[Season]:
         """The kept seasons that were played and have ended, and that `job` has not marked as done, oldest first.
 
+        A board that has reached its `ends` has ended its last season. Without seasons, it is the one season "final".
         With `since`, it leaves out those that had ended by that time, or are before that season.
 
         Raises:
-            InvalidInputError: The board has no seasons, or an argument is unusable.
+            InvalidInputError: The board has no seasons and no end, or an argument is unusable.
             ConflictError: This is a league, and not the whole game.
         """
         return run(claims.pending(self._board, job, since))
@@ -1289,11 +1290,11 @@ class Leaderboard:
             lease: How long after this worker dies another can take the season; from one second to a day.
 
         Raises:
-            InvalidInputError: The board has no seasons, or an argument is unusable.
+            InvalidInputError: The board has no seasons and no end, or an argument is unusable.
             ConflictError: This is a league and not the whole game, or `keep` is 0.
         """
         held = run(claims.claim(self._board, job, since, lease))
-        return Claim._of(self._board, held, self.season(held.season)) if held else None
+        return Claim._of(self._board, held, self.season(held.season_choice)) if held else None
 
     # Profiles.
 

@@ -1,4 +1,8 @@
-"""Hands each ended season to one worker of a job at a time, until one of them marks it as done."""
+"""Hands each ended season to one worker of a job at a time, until one of them marks it as done.
+
+A board that has an end and no seasons counts as one season, which is stored with the end 0. So that season stays done
+wherever the board's end is moved.
+"""
 
 import logging
 import os
@@ -14,7 +18,7 @@ from leaderboard.model.errors import (
     LeaderboardError,
     RulesChangedError,
 )
-from leaderboard.model.seasons import Season
+from leaderboard.model.seasons import FINAL, Season
 from leaderboard.storage import keys, scripts
 from leaderboard.storage.binding import BoundScript, bind, with_more_keys
 from leaderboard.storage.context import BoardContext
@@ -37,9 +41,15 @@ class Lease:
         self.season, self.attempt, self._owner = season, attempt, owner
         # It waits for no lock, during which the claim could lapse.
         self._request = request | {"label": season.label, "passes": ""}
-        self._request |= {"season_start": round(season.start * 1000), "season_end": round(season.end * 1000)}
+        end = 0 if season.label == FINAL else round(season.end * 1000)
+        self._request |= {"season_start": round(season.start * 1000), "season_end": end}
         self._is_settled = False
         self.stop_renewing = owner.transport.repeat(seconds / 3, self._renew)
+
+    @property
+    def season_choice(self) -> Season | int:
+        """What `season` takes to give the claimed standings."""
+        return 0 if self.season.label == FINAL else self.season
 
     async def _renew(self) -> None:
         try:
@@ -90,13 +100,20 @@ async def _pending(board: BoardContext, job: str, since: object) -> tuple[Layout
     layout = named if owner is board else await owner.locate()
     if named.league:
         raise refusal("WHOLE_GAME", board.name)
-    if not ((schedule := layout.rules.schedule()) and layout.current):
-        raise refusal("NEEDS_SEASONS", board.name)
-    has_ended = layout.rules.ends and layout.rules.ends.timestamp() * 1000 <= layout.located_at
+    schedule, ends = layout.rules.schedule(), layout.rules.ends
+    has_ended = ends and ends.timestamp() * 1000 <= layout.located_at
     since = since.start if isinstance(since, Season) else since
-    start = since and times.microseconds(times.resolve(since, layout.located_at, layout.rules.tz, "start")) // 1000
+    start = (
+        times.microseconds(times.resolve(since, layout.located_at, layout.rules.tz, "start")) // 1000 if since else 0
+    )
+    if not (schedule and layout.current):
+        if not ends:
+            raise InvalidInputError(f"{board.name!r} has no seasons and no end, or has not been created")
+        is_due = has_ended and ends.timestamp() * 1000 > start
+        is_pending = is_due and await owner.run_under(layout, scripts.FINAL_IS_PENDING, {"job": job})
+        return layout, [Season(FINAL, 0, ends.timestamp())] if is_pending else [], None
     through = round((layout.current.end if has_ended else layout.current.start) * 1000)
-    request = {"job": job, "since": start or 0, "through": str(through)}
+    request = {"job": job, "since": start, "through": str(through)}
     steps = await owner.run_in_steps(layout, scripts.PENDING_SEASONS, request)
     seasons = (schedule.labelled(label) for step in steps for label in step["labels"])
     return layout, list(filter(None, seasons)), steps[0]["seen_through"] or None
@@ -113,7 +130,6 @@ async def claim(board: BoardContext, job: str, since: object, length: Length) ->
 async def _claim(board: BoardContext, job: str, since: object, seconds: float) -> Lease | None:
     layout, seasons, seen_through = await _pending(board, job, since)
     owner, current = board.owner(layout), layout.current
-    assert current
     if layout.rules.keep == 0:
         raise ConflictError(f"{owner.name!r} has keep=0, so a season is gone as soon as it ends; raise keep")
     if layout.unstored:
@@ -123,7 +139,7 @@ async def _claim(board: BoardContext, job: str, since: object, seconds: float) -
             "seasons of %r have passed keep before the job %r did them; any that were played are lost", owner.name, job
         )
     held = {"job": checks.new_id(job), "token": os.urandom(12).hex(), "lease": round(seconds * 1000)}
-    seen = {"seen_through": str(round((seasons[0] if seasons else current).start * 1000))}
+    seen = {"seen_through": str(round((seasons[0] if seasons else current).start * 1000)) if current else "0"}
     for start in range(0, len(seasons) or 1, _SEASONS_IN_A_STEP):
         some = {season.label: season for season in seasons[start : start + _SEASONS_IN_A_STEP]}
         request = held | seen | {"labels": list(some)}
@@ -133,6 +149,17 @@ async def _claim(board: BoardContext, job: str, since: object, seconds: float) -
     return None
 
 
+async def warn_if_claimed(owner: BoardContext, old: Layout) -> None:
+    """Call this before the board's end is moved."""
+    if label := await owner.run_under(old, scripts.FIRST_CLAIMED, None):
+        _log.warning(
+            "season %s of %r has been claimed, and a job that has done it will not get it again after the new end; "
+            "to pay out again, use a new name",
+            label,
+            owner.name,
+        )
+
+
 def _bind(labels: list[str], layout: Layout, script: Script) -> BoundScript:
-    waiting = (keys.metadata(layout.owner, HELD_KEYS["WAITING"], None, label) for label in labels)
+    waiting = (keys.metadata(layout.owner, HELD_KEYS["WAITING"], None, layout.label and label) for label in labels)
     return with_more_keys(bind(layout, script), list(map(checks.encode, waiting)))

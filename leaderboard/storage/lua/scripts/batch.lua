@@ -29,10 +29,11 @@ return write(function()
   done, skipped, began = done + #request.players, skipped + newly_skipped, log and log.write_began
   sets.publish_counts()
   -- A batch finishes in the season that it began in. Until then CALENDAR has the time of its last step, for claims.
-  if SEASON and done < request.total and not request.latest then
-    redis.call('HSET', CALENDAR, 'batch:' .. SEASON, text(math.floor(clock())))
-  elseif SEASON then
-    redis.call('HDEL', CALENDAR, 'batch:' .. SEASON)
+  local claimable = SEASON or ENDS and 'final'
+  if claimable and done < request.total and not request.latest then
+    redis.call('HSET', CALENDAR, 'batch:' .. claimable, text(math.floor(clock())))
+  elseif claimable then
+    redis.call('HDEL', CALENDAR, 'batch:' .. claimable)
   end
   if request.id then
     local origin = {request.digest, season, began}

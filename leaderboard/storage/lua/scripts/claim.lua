@@ -15,7 +15,8 @@ end
 function calls.claim()
   local chosen, attempt = nil, math.huge
   for i, label in ipairs(request.labels) do
-    local season_end, claim = tonumber(redis.call('ZSCORE', SEASONS, label)), claims.load(label, job)
+    local season_end = not SEASON and 0 or tonumber(redis.call('ZSCORE', SEASONS, label))
+    local claim = claims.load(label, job)
     if claim.attempts + 1 < attempt and claim.lapses <= clock()
       and season_end and season_end > tonumber(KEPT_AFTER) and not claims.is_done(label, job, season_end)
       and redis.call('EXISTS', KEYS[#KEYS - #request.labels + i]) == 0 and not has_running_batch(label)

@@ -31,6 +31,18 @@ function calls.pending_seasons()
   }
 end
 
+-- On a board without seasons: whether anyone has played, and `request.job` has not done the board.
+function calls.final_is_pending()
+  local is_played = redis.call('EXISTS', BANNED_SCORES[1], unpack(SCORES)) > 0
+    or WAITING ~= nil and redis.call('EXISTS', WAITING[1]) == 1
+  return is_played and not claims.is_done('final', request.job, 0)
+end
+
+-- The label of the current season if a job has done that season or is working on it, or false.
+function calls.first_claimed()
+  return claims.first_claimed(CLAIMABLE)
+end
+
 -- The number of rows done of the batch `request.id`, or false. A match counts as one.
 function calls.batch_progress()
   local progress = ids.recall(request.id)

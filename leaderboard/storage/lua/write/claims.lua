@@ -3,6 +3,7 @@
 -- CLAIMED scores each done season with its end, which tells it from one that had the same label on an earlier schedule.
 -- CLAIMS has a MessagePack map for each of the others that was ever claimed: the holder's `token`, the time at which
 -- the claim `lapses`, and the number of `attempts`. Under :JOB it has the time by which the job had done them all.
+-- A board with an end and no seasons is the one season 'final', whose end is stored as 0.
 -- uses: clock
 
 claims = {}
