@@ -19,6 +19,14 @@ def ranktop_server(monkeypatch: pytest.MonkeyPatch) -> Iterator["Clock"]:
     Every server and board uses it, whatever its address or client, even one that was made earlier. The exception is
     one on another test clock.
     """
+    import leaderboard
+
+    if not hasattr(leaderboard, "AsyncLeaderboard"):
+        pytest.fail(
+            f"ranktop_server needs ranktop's package leaderboard, which {leaderboard.__file__} hides; "
+            "rename that one (see docs/adopting.md)",
+            pytrace=False,
+        )
     from ranktop.testing import private_server
 
     with private_server() as server, server.stand_in_for(None, *_earlier_urls, others=True):

@@ -12,7 +12,7 @@ from leaderboard.model.rule_changes import changed_rules, fixed_by_scores
 from leaderboard.model.rule_checks import check_storable
 from leaderboard.model.rules import UNCHANGED, Rules
 from leaderboard.operations.history import many_replays, trimming
-from leaderboard.operations.managing import claims, convert, eviction, leftovers, repair, retention
+from leaderboard.operations.managing import claims, convert, eviction, foreign_writers, leftovers, repair, retention
 from leaderboard.operations.reading import leagues
 from leaderboard.storage import formats, keys, scripts
 from leaderboard.storage.binding import bind
@@ -71,6 +71,8 @@ async def _check_may_log(board: BoardContext, new: Layout) -> None:
 
 
 async def _change(board: BoardContext, old: Layout, new: Layout) -> Layout:
+    if new.rules.has_index and not old.rules.has_index:
+        await foreign_writers.warn_of_index(board, old)
     if old.rules.ends and new.rules.ends != old.rules.ends:
         await claims.warn_if_claimed(board, old)
     if new.rules.history and not old.rules.history:
