@@ -64,8 +64,11 @@ def rated(scoring: str, players: int) -> Comparison:
         def play(home: str, away: str) -> Awaitable[object]:
             return board.submit_match(home, 1, away, 0) if scoring == "elo" else board.submit_ranking([[home], [away]])
 
-        plays: dict[str, Play] = {"ranktop": play, "WATCH, MULTI": partial(_watched, theirs, scoring)}
-        figures = side_by_side({name: lambda each=each: runner.run(_rate(each, players)) for name, each in plays.items()})  # type: ignore[misc]
+        def rate(contender: Play) -> float:
+            return runner.run(_rate(contender, players))
+
+        watched = partial(_watched, theirs, scoring)
+        figures = side_by_side({"ranktop": partial(rate, play), "WATCH, MULTI": partial(rate, watched)})
         runner.run(ours.close()), runner.run(theirs.aclose())
     call = "submit_match" if scoring == "elo" else "submit_ranking"
     return Comparison(f"`{call}`, {scoring}, {players:,} players", "/s", figures, {"WATCH, MULTI": 2})
@@ -101,7 +104,9 @@ def single_calls() -> Iterator[Comparison]:
 
             yield compared(f"a guild's score, {size:,} members", score, "one of 10 rounds", goal)
         yield compared("a score that uses an attempt", lambda n: cup.submit(n % 200, n), "plain `submit`")
-        yield compared("`update` of two players", lambda n: plain.update([n % 199, 199], _each_plus_one), "plain `submit`")
+        yield compared(
+            "`update` of two players", lambda n: plain.update([n % 199, 199], _each_plus_one), "plain `submit`"
+        )
 
 
 def _each_plus_one(entries: dict[str, Any]) -> dict[str, float]:

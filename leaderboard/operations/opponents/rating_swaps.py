@@ -9,6 +9,11 @@ from leaderboard.scoring.rated_games import Ratings, length_of
 from leaderboard.storage.known_records import KnownRecords
 
 
+def key_of(board: str, rules: Rules, player: str) -> Key:
+    """A record that the board had under other rules is of no use even as a guess."""
+    return board, None, rules.scoring, player
+
+
 class RatingSwaps(Swaps):
     def __init__(
         self,
@@ -20,8 +25,7 @@ class RatingSwaps(Swaps):
         in_bulk: bool,
     ) -> None:
         self._players = players
-        # A record that the board had under other rules is of no use even as a guess.
-        self._key_of: dict[str, Key] = {player: (board, None, rules.scoring, player) for player in players}
+        self._key_of = {player: key_of(board, rules, player) for player in players}
         super().__init__(known, rules, [self._key_of[player] for player in players], scores, (), in_bulk=in_bulk)
 
     def fields(self) -> dict[str, object]:

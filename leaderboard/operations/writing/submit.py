@@ -179,7 +179,7 @@ async def send_group(board: BoardContext, group: list[Submission]) -> list[Sent 
             if "skipped" in item:
                 submissions[item["row"] - 1]["is_repeat"] = True  # So the next group's swaps leave it out.
         outcomes = reply["outcomes"]
-        return [await _refusal(board, layout, each) if type(each) is str else (layout, each) for each in outcomes]
+        return [await refusal_of(board, layout, each) if type(each) is str else (layout, each) for each in outcomes]
 
 
 async def _run(
@@ -222,7 +222,7 @@ def group_length(board: BoardContext, submissions: Sequence[Submission]) -> int:
     return layout.rules.within_cohort_step(length) if (layout := board.state.layout) else length
 
 
-async def _refusal(board: BoardContext, layout: Layout, reply: str) -> LeaderboardError:
+async def refusal_of(board: BoardContext, layout: Layout, reply: str) -> LeaderboardError:
     code, _, _ = reply.partition(" ")
     error = await explain(board.transport, bind(layout, scripts.SUBMIT_GROUP), code, reply, board.name)
     if isinstance(error, OutOfStepError):

@@ -29,12 +29,12 @@ function step.banned_rows()
   return banned
 end
 
--- Returns the planned scores, and the reply if the client must send them again.
-function step.plan(banned)
+-- Returns the planned scores of those rows, and the reply if the client must send them again.
+function step.plan(banned, first, last)
   local list, planned = {}, {}
-  for row = 1, #players do
-    list[row] = banned[row] == 1 and {row = row, is_banned = true} or score_at(row)
-    if not list[row].is_banned then scores.plan(list[row], planned) end
+  for row = first, last do
+    list[#list + 1] = banned[row] == 1 and {row = row, is_banned = true} or score_at(row)
+    if banned[row] ~= 1 then scores.plan(list[#list], planned) end
   end
   if late_scores then late_scores.check_all_met() end
   return list, scores.to_redo(list)
@@ -67,7 +67,7 @@ function step.apply(banned)
   if plain_batch and not is_row_by_row and plain_batch() then return 0 end
   if bulk and not is_row_by_row then return bulk() end
 
-  local list, reply = step.plan(banned)
+  local list, reply = step.plan(banned, 1, #players)
   if reply then return nil, reply end
   for row, score in ipairs(list) do
     -- Under a cap, a row can push a later row's player off the board, which the plan did not see. So each row is

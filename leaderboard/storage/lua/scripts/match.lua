@@ -1,18 +1,40 @@
 -- Applies one match or ranking, which the request gives as a step with a row for each player. Returns their results.
--- uses: write scores step submission ids? log?
+--
+-- With `request.games`, the step has the rated games of several callers, each with its `length` and any `id` and
+-- `fingerprint`. Each gets an outcome of its own: its reply, the text of a refusal, or false if it was rated from other
+-- records than those that are there. The `redo` then has the records of its players.
+-- uses: write sets forms scores step submission ids? log?
 
-return write(function()
-  local field = request.id and 'match:' .. cmsgpack.pack(request.players) .. request.id
-  local results = field and ids.recall_result(field, request.fingerprint)
+-- Returns the reply, and also the planned sides if they must be sent again.
+local function apply(game, first, last, banned)
+  local field = game.id and 'match:' .. cmsgpack.pack({unpack(request.players, first, last)}) .. game.id
+  local results = field and ids.recall_result(field, game.fingerprint)
   if results then return {results = results, duplicate = true} end
 
-  if math.max(0, unpack(step.banned_rows())) == 1 then error({err = 'RANKTOP BANNED'}) end
-  local sides, redo = step.plan({})
-  if redo then return redo end
-  if log then log.is_one_write = true end
+  if banned[1] and math.max(unpack(banned, first, last)) == 1 then error({err = 'RANKTOP BANNED'}) end
+  local sides, redo = step.plan({}, first, last)
+  if redo then return redo, sides end
+  if log then log.is_one_write, log.write_began = true, nil end
   scores.commit(sides[1], sides)
+  if log then log.flush(sets.changed) end
   results = {}
   for i, side in ipairs(sides) do results[i] = submission.result_of(side) end
-  if field then ids.remember_result(field, request.fingerprint, results) end
+  if field then ids.remember_result(field, game.fingerprint, results) end
   return {results = results, duplicate = false}
+end
+
+return write(function()
+  local banned = step.banned_rows()
+  if not request.games then return (apply(request, 1, #request.players, banned)) end
+  -- During a rebuild the whole call is refused and the client waits, where otherwise single games would fail.
+  sets.open(1)
+  local outcomes, records, last = {}, {}, 0
+  for number, game in ipairs(request.games) do
+    local succeeded, reply, unapplied = pcall(apply, game, last + 1, last + game.length, banned)
+    outcomes[number], last = not unapplied and (succeeded and reply or reply.err or reply), last + game.length
+    for _, side in ipairs(unapplied or {}) do
+      records[#records + 1] = {side.player, forms.to_wire(side.changes[1].old)}
+    end
+  end
+  return {outcomes = outcomes, redo = records}
 end)

@@ -1,0 +1,99 @@
+"""The rated games of concurrent asyncio callers, which share their round trips and keep each player's order.
+
+lua/scripts/match.lua first gives the players' records, and then takes each game that was rated from the right ones.
+"""
+
+import asyncio
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any, NamedTuple
+
+from leaderboard.model.batches import Columns
+from leaderboard.model.errors import LeaderboardError, RulesChangedError
+from leaderboard.operations.opponents.rating_swaps import key_of
+from leaderboard.operations.writing import sending, submit
+from leaderboard.storage import scripts
+from leaderboard.storage.context import BoardContext
+from leaderboard.storage.layout import Layout
+
+_FEW, _MOST_ROWS = 8, 256
+Sent = tuple[Layout, dict[str, Any]]
+Outcome = Sent | LeaderboardError
+
+
+class Game(NamedTuple):
+    layout: Layout
+    """One whose rules the rows fit."""
+    rows: Columns
+    id: dict[str, object]
+    """The id and its fingerprint, or nothing."""
+    send_alone: Callable[[], Awaitable[Sent]]
+
+
+def send(board: BoardContext, game: Game) -> Awaitable[Sent]:
+    if (queues := board.transport.write_queues) is None:
+        return game.send_alone()
+    return queues.add((board.identity, "games"), game, _send_group, board, board.transport.lasting_outage(board.name))
+
+
+async def _send_group(board: BoardContext, waiting: list[Game]) -> list[Outcome]:
+    """Half of the games go beside the rest, so that Redis works on the one half while Python rates the other."""
+    games = dict(enumerate(_first_alike(waiting)))
+    if len(games) == 1:
+        return [await games[0].send_alone()]
+    played = Counter(player for game in games.values() for player in game.rows.players)
+    independent = [number for number, game in games.items() if max(map(played.__getitem__, game.rows.players)) == 1]
+    aside = {number: games.pop(number) for number in independent[: len(games) // 2 * (len(games) > _FEW)]}
+    first, second = await asyncio.gather(_send_all(board, games), _send_all(board, aside))
+    return [outcome for _, outcome in sorted((first | second).items())]
+
+
+async def _send_all(board: BoardContext, left: dict[int, Game]) -> dict[int, Outcome]:
+    outcomes, has_records, goes_alone = dict[int, Outcome](), False, False
+    while left:
+        tried = dict([next(iter(left.items()))]) if goes_alone else left
+        found: Sequence[Outcome | None] = [None] * len(tried)
+        try:
+            if goes_alone:
+                found = [await next(iter(tried.values())).send_alone()]
+            else:
+                found = await _try(board, list(tried.values()), has_records)
+        except RulesChangedError:
+            pass
+        except LeaderboardError as error:
+            found = [error] * len(tried)
+        outcomes |= {number: each for number, each in zip(tried, found, strict=True) if each}
+        left = {number: game for number, game in left.items() if number not in outcomes}
+        # If other writers have got ahead of every game, the first goes alone, which backs off and cannot starve.
+        goes_alone, has_records = has_records and not any(found), True
+    return outcomes
+
+
+def _first_alike(games: Sequence[Game]) -> Sequence[Game]:
+    """As many as can be one step."""
+    first, rows = games[0], 0
+    for count, game in enumerate(games):
+        rows += len(game.rows.players)
+        is_alike = game.layout.rules is first.layout.rules and game.rows.details.keys() == first.rows.details.keys()
+        if count and (rows > _MOST_ROWS or not is_alike):
+            return games[:count]
+    return games
+
+
+async def _try(board: BoardContext, games: Sequence[Game], has_records: bool) -> list[Outcome | None]:
+    """None stands for a game that must be sent again."""
+    layout, rows = games[0].layout, Columns()
+    for game in games:
+        rows.extend(game.rows)
+    options = {"singly": True, "games": [game.id | {"length": len(game.rows.players)} for game in games]}
+    if has_records:
+        request = sending.of_rows(board, layout, rows, options).request
+    else:
+        request = options | {"players": rows.players, "amounts": [0] * len(rows.players)}
+    layout, reply = await board.run(scripts.MATCH_WITH_ID, request, layout)
+    for player, record in reply["redo"]:
+        board.connection.known_records.put(key_of(board.name, layout.rules, player), [record])
+    return [
+        await submit.refusal_of(board, layout, each) if type(each) is str else (layout, each) if each else None
+        for each in reply["outcomes"]
+    ]
