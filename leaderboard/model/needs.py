@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from itertools import compress
 from typing import Any, NamedTuple
 
@@ -105,7 +106,8 @@ def check_needs(name: str, rules: Rules, needs: Needs) -> None:
         )
     if rules.members and needs.members < len(needs.scores):
         raise InvalidInputError(
-            f"{name!r} ranks teams, so each score must name its member with --member (in Python, member=...)"
+            f"{name!r} ranks teams, so each score must name its member, as `ranktop submit --member` does "
+            "(in Python, member=...)"
         )
     if rules.members and (needs.values or needs.data):
         raise InvalidInputError(f"{name!r} ranks teams, and keeps nothing but a score for each member")
@@ -115,11 +117,12 @@ def check_needs(name: str, rules: Rules, needs: Needs) -> None:
 
 
 def _check_range(name: str, rules: Rules, needs: Needs) -> None:
+    show = partial(show_score, display="time" if rules.display == "time" else "number")
     for player, score in zip(needs.players, needs.scores, strict=True):
         if rules.min_score is not None and score < rules.min_score:
-            limit = f"below {show_score(rules.min_score)}"
+            limit = f"below {show(rules.min_score)}"
         elif rules.max_score is not None and score > rules.max_score:
-            limit = f"above {show_score(rules.max_score)}"
+            limit = f"above {show(rules.max_score)}"
         else:
             continue
-        raise OutOfRangeError(f"{name!r} takes no score {limit}, and that of {player!r} is {show_score(score)}")
+        raise OutOfRangeError(f"{name!r} takes no score {limit}, and that of {player!r} is {show(score)}")

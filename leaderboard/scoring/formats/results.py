@@ -32,7 +32,7 @@ def checked(results: Iterable[Any]) -> Results:
 
 
 def _are_plain_rows(rows: list[Any]) -> bool:
-    players, scores, values, rounds, data, _ = zip(*rows, strict=True)
+    players, scores, values, rounds, data, *_ = zip(*rows, strict=True)
     if not {*map(type, values), *map(type, data)} <= {dict, type(None)}:
         return False
     numbers = [*scores, *chain.from_iterable(map(dict.values, filter(None, values)))]
