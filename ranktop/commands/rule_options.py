@@ -7,7 +7,6 @@ import click
 
 from leaderboard import CHOICES, Rules, is_length
 from ranktop import options
-from ranktop.results import typed
 
 _NONE = "none"
 _COUNT = options.Parsed("n", lambda text: text if text == _NONE else int(text))
@@ -58,7 +57,15 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "ends": {"metavar": "TIME", "help": "Refuse scores from then on, such as 17:00, 2h or '2027-01-31 17:00'."},
     "title": {"metavar": "TEXT", "help": "Shown on screens and handouts in place of the name."},
 }
-_LIMIT = options.Parsed("score", lambda text: text if text == _NONE else typed.score(text).value)
+
+
+def _limit(text: str) -> float | str:
+    from ranktop.results import typed  # It loads the Redis client, which a printed `show` does without.
+
+    return text if text == _NONE else typed.score(text).value
+
+
+_LIMIT = options.Parsed("score", _limit)
 _OF_LIVE_SCORES: dict[str, dict[str, Any]] = {
     "min_score": {"type": _LIMIT, "help": "Refuse any score below this."},
     "max_score": {"type": _LIMIT, "help": "Refuse any score above this."},

@@ -11,9 +11,9 @@ GOLF = "name,strokes\nana,10\nbo,31\n"
 TIMES = "name,time\nana,19:58\nbo,25:10\n"
 
 
-def test_import_takes_every_rule_that_create_takes():
+def test_import_takes_every_rule_of_create_that_a_table_can_use():
     of_create, of_import = ({param.name for param in command.params} for command in (create, import_))
-    assert of_create - of_import == {"rebuild_hall"}
+    assert of_create - of_import == {"rebuild_hall", "min_score", "max_score", "attempts", "members"}
 
 
 def test_one_import_makes_a_board_with_its_rules(ranktop, blocking):

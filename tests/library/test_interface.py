@@ -60,7 +60,7 @@ def test_create_takes_and_stores_every_rule(board):
     table = {"tiebreak": ("x:asc",), "show": ("y",), "rounds": 3, "matches": (2, 1, 0), "data": True}
     table |= {"title": "Cup", "history": "30d", "ends": datetime(2100, 1, 1, tzinfo=UTC)}
     others = "cap", "span", "origin", "index_slot", "frozen", "freeze_at", "scoring", "head_to_head"
-    others += "finished", "notes", "round_names", "tables"
+    others += "finished", "notes", "round_names", "tables", "min_score", "max_score", "attempts", "members"
     assert {*rules, *game, *table, *others} == {field.name for field in dataclasses.fields(Rules)}
     assert dataclasses.replace(board.create(**rules, cap=9, span=2), origin=0) == Rules(**rules, cap=9, span=2)
     assert dataclasses.replace(board.create(**game, cap=None, span=None), origin=0) == Rules(**rules, **game)

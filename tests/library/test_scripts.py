@@ -27,6 +27,7 @@ KINDS = [
     {"ties": "dense", "cap": 3},
     {"ties": "first", "frozen": True},
     {"tiebreak": ("wins",), "history": "all"},
+    {"members": 10, "max_score": 5},
     {"matches": (3, 1, 0), "tiebreak": ("head-to-head",), "head_to_head": True, "history": "all"},
     LARGEST | {"every": "day", "span": 2, "frozen": True},
     LARGEST | GAME | {"promote": 1000},

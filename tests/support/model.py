@@ -50,7 +50,8 @@ def store_as_the_first_release_could(server, rules):
 
 
 def keywords(row):
-    return dict(zip(Row._fields, row, strict=False))
+    """Without `member`, which the earlier releases lack."""
+    return dict(zip(Row._fields[:-1], row, strict=False))
 
 
 def outcome(result):
@@ -105,7 +106,7 @@ class Machine(RuleBasedStateMachine):
 
     def apply(self, row, mode=None, only_existing=False, league=None):
         """Returns the score, the values, the rank and the rank before."""
-        player, score, values, round, data, _ = Row(*row)
+        player, score, values, round, data, *_ = Row(*row)
         league = self.table_for(player, league)
         table = self.tables[league]
         old, before = table.records.get(player), table.rank(player)

@@ -72,7 +72,7 @@ class HistoryMachine:
             name: Table(Scoring(self.order) if name == "hall" else self.scoring, self.ties) for name in self.views
         }
         for when, sent in enumerate(sorted(self.sent, key=lambda each: (each.at, each.number))):
-            player, score, values, round, data, _ = sent.row
+            player, score, values, round, data, *_ = sent.row
             if sent.void or (sent.held and not unfrozen) or not self.covers(day, sent) or (until and sent.at > until):
                 continue
             old = None if score is None else tables[sent.league].records.get(player)

@@ -70,6 +70,7 @@ from leaderboard.operations.players import profiles as profile_operations
 from leaderboard.operations.reading import distribution, in_order, scans, search, seasons, snapshots, standings
 from leaderboard.operations.writing import batch, publish, revise, submit, submit_each, update
 from leaderboard.operations.writing import matches as match_operations
+from leaderboard.operations.writing.update import UpdateFunction
 from leaderboard.scoring import Table
 from leaderboard.storage.context import BoardContext, Connection
 from leaderboard.transport.address import Address
@@ -530,7 +531,7 @@ class Leaderboard:
         )
 
     def update(
-        self, players: Iterable[PlayerId], function: update.UpdateFunction, *, id: WriteId | None = None
+        self, players: Iterable[PlayerId], function: UpdateFunction, *, id: WriteId | None = None
     ) -> dict[str, Result]:
         """Give players the scores that a function works out from their entries, atomically and exactly once.
 
