@@ -161,6 +161,7 @@ class PipeImport:
             yield from delimited.rows(record.lines, sheet.delimiter or ",", record.first)
 
     def _write(self, results: Results) -> None:
+        loading.check_limits(results)
         seasons = loading.season_of_each_row(results)
         self._check_old_scores(set(seasons), results.plan)
         for note in () if self.applied else results.notes:

@@ -35,6 +35,17 @@ async def test_a_race_has_clubs_a_guest_and_a_team_that_is_short(watch, blocking
         await viewer.sees("xc · Teams")
 
 
+async def test_a_guilds_pane_follows_its_members(watch, blocking):
+    guilds = blocking.board("guilds", rules={"members": 2, "history": "all"})
+    guilds.submit_many(Row("owls", score, member=name) for name, score in {"ana": 30, "[b]o": 20.5, "cy": 1}.items())
+    guilds.set_profile("ana", {"username": "Ana Lima"})
+    async with watch("guilds", player="owls") as viewer:
+        await viewer.sees("3 members", "✓ Ana Lima 30", "✓ [b]o 20.5", "cy 1", pane="around")
+        assert "✓ cy" not in viewer.text()
+        guilds.transfer("ana", "owls", "bats")
+        await viewer.sees("2 members", "✓ cy 1", "ana to bats left", pane="around")
+
+
 async def test_the_reason_for_a_place_shows_and_the_hidden_order_does_not(watch, blocking):
     board = blocking.board("group")
     board.publish(scoring.table(MATCHES, GROUP))

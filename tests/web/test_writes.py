@@ -6,9 +6,9 @@ from inspect import signature
 import jsonschema
 import pytest
 
-from leaderboard import AsyncLeaderboard, Result
+from leaderboard import AsyncLeaderboard, Result, Row
 from ranktop.web import openapi
-from ranktop.web.bodies import Match, Ranking, Score
+from ranktop.web.bodies import Match, Ranking, Score, Transfer
 from tests.support.web import TOKEN, conforms
 
 ANA = {"board": "b", "player": "ana", "score": 10}
@@ -20,7 +20,7 @@ def scores(board):
 
 def test_it_takes_all_that_the_library_does_and_gives_all_that_it_returns(web):
     calls = AsyncLeaderboard.submit, AsyncLeaderboard.submit_match, AsyncLeaderboard.submit_ranking
-    for kind, call in zip((Score, Match, Ranking), calls, strict=True):
+    for kind, call in zip((Score, Match, Ranking, Transfer), (*calls, AsyncLeaderboard.transfer), strict=True):
         assert {*kind.__struct_fields__} - {"board"} == {*signature(call).parameters} - {"self"}
     assert web.post(ANA).keys() == {each.name for each in fields(Result)}
 
@@ -77,6 +77,29 @@ def test_rated_matches_and_rankings(web, b):
     assert "sides must be a list" in web.post(ranking | {"sides": ["a", "b"]}, 400, to="rankings")["message"]
     assert "only results" in web.post(ANA, 400)["message"]
     assert scores(b) == before
+
+
+def test_limits_and_attempts_have_errors_of_their_own(web, b):
+    b.create(mode="best", attempts=3, min_score=0)
+    assert web.post([ANA, ANA | {"score": -0.5}], 400)["error"] == "out_of_range"
+    assert scores(b) == {}
+    refused = web.post([ANA | {"score": score} for score in (1, 3, 2, 9)], 409)
+    assert [each.get("error") for each in refused["results"]] == [None, None, None, "no_attempts_left"]
+    assert scores(b) == {"ana": 3}
+
+
+def test_guilds(web, b):
+    move = {"board": "b", "member": "ana", "old": "owls", "new": "bats"}
+    assert web.post(move, 409, to="transfers")["error"] == "conflict"
+    b.create(members="all")
+    assert "member" in web.post(ANA, 400)["message"]
+    web.post([ANA | {"player": "owls", "member": member} for member in ("ana", 7)])
+    assert [web.post(move, key=key, to="transfers")["moved"] for key in "kkx"] == [True, True, False]
+    assert scores(b) == {"owls": 10, "bats": 10}
+    assert web.post(move | {"member": 7, "new": None}, to="transfers") == {"moved": True}
+    assert scores(b) == {"bats": 10}
+    b.submit_many(Row("bats", 1, member=n) for n in range(999))
+    assert web.post(ANA | {"player": "bats", "member": "late"}, 409)["error"] == "team_full"
 
 
 def test_a_key_counts_once_at_once_in_any_order_of_fields_and_after_a_restart(serve, web, b):

@@ -2,6 +2,7 @@
 
 import hashlib
 import time
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace as changed
 from typing import Any
@@ -16,9 +17,11 @@ from leaderboard import (
     BatchForgottenError,
     Leaderboard,
     Mode,
+    Needs,
     Server,
     Snapshot,
     batches,
+    check_needs,
     checks,
 )
 from ranktop.results.combined import Results
@@ -76,6 +79,24 @@ def with_profile_rules(board: Leaderboard, results: Results) -> Results:
 def store_names(board: Leaderboard, names: Mapping[str, str]) -> None:
     if names:
         board.set_profiles({player: {"username": name} for player, name in names.items()})
+
+
+def check_limits(results: Results) -> None:
+    """Refuses rows that the board's `members`, limits or `attempts` would refuse halfway."""
+    name, rules = results.plan.board, results.plan.rules
+    if rules.members:
+        raise ClickException(
+            f"{name!r} takes a score for each member, and an import cannot name those; "
+            "for a table of a file's teams, import it under a new name with --team"
+        )
+    if rules.has_limits:
+        check_needs(name, rules, Needs.of_batch(batches.checked(results.batch())))
+    if rules.attempts:
+        for (player, _), count in Counter(zip(results.players, season_of_each_row(results), strict=True)).most_common(
+            1
+        ):
+            if count > rules.attempts:
+                raise ClickException(f"{player!r} has {count:,} rows, and {name!r} allows {rules.attempts:,} attempts")
 
 
 def _batch_id(results: Results) -> str:
@@ -143,6 +164,7 @@ class Load:
             raise ClickException(f"{board.name!r} follows from the leagues; import into the game or one of them")
         if not results.are_backdated:
             results.plan.check_has_not_ended()
+        check_limits(results)
         if replace and self.snapshot.frozen:
             raise ClickException(f"{board.name!r} is frozen, and --replace would show the new scores; leave it out")
         if replace and rules.cohort and not results.plan.is_new:

@@ -51,7 +51,8 @@ class EditKeys:
         return bool(frame and self._may_score(frame)) and self._is_editable and not self._panes.projecting
 
     def _may_score(self, frame: Frame) -> bool:
-        return self._permission.takes_scores and not frame.snapshot.rules.finished
+        rules = frame.snapshot.rules
+        return self._permission.takes_scores and not (rules.finished or rules.members)
 
     @property
     def can_freeze(self) -> bool:
