@@ -5,25 +5,31 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Annotated
 
-from fastapi import Depends, FastAPI, HTTPException, Query, Request
+from fastapi import FastAPI, HTTPException, Query, Request
 from fastapi.responses import JSONResponse, StreamingResponse
 from pydantic import BaseModel, Field
 
-from examples.game_service import boards
+from examples.game_service import boards, competitions
+from examples.game_service.shared import Boards, Name, Row
 from examples.game_service.telemetry import record_call
 from leaderboard import (
     AsyncServer,
     BannedError,
-    Entry,
+    ConflictError,
     Erasure,
     InvalidInputError,
+    NoAttemptsLeftError,
+    OutOfRangeError,
     Result,
     UnavailableError,
 )
 
 REFUSALS = {
+    OutOfRangeError: (422, "nobody can score that"),
     InvalidInputError: (422, "an id or a name is unusable, or the match came before with other points"),
     BannedError: (403, "the player is banned"),
+    NoAttemptsLeftError: (409, "the player has no attempts left"),
+    ConflictError: (409, "the tournament has ended, or the guild is full"),
     UnavailableError: (503, "send it again later"),
 }
 
@@ -33,20 +39,8 @@ class Match(BaseModel):
     player: str
     name: str = Field(max_length=40)
     country: str = Field(pattern="^[A-Z]{2}$")
-    guild: str | None = Field(None, pattern="^[a-z0-9-]{1,32}$")
+    guild: Name | None = None
     points: int = Field(ge=0, le=10_000)
-
-
-class Row(BaseModel):
-    rank: int
-    player: str
-    name: str
-    score: float
-
-    @classmethod
-    def of(cls, entry: Entry) -> "Row":
-        name = (entry.profile or {}).get("username", entry.player)
-        return cls(rank=entry.rank, player=entry.player, name=name, score=entry.score)
 
 
 @asynccontextmanager
@@ -55,13 +49,8 @@ async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         yield
 
 
-async def the_server(request: Request) -> AsyncServer:
-    server: AsyncServer = request.app.state.server
-    return server
-
-
 app = FastAPI(lifespan=lifespan)
-Boards = Annotated[AsyncServer, Depends(the_server)]
+app.include_router(competitions.router)
 
 
 async def refuse(_: Request, error: Exception) -> JSONResponse:
@@ -77,22 +66,22 @@ for kind in REFUSALS:
 async def finish_match(match: Match, server: Boards) -> dict[str, Result]:
     """The match's id makes it safe for a phone to send this again."""
     score = match.player, match.points
-    # The arena goes first, so that a ban there also keeps the player off the board of a new guild.
+    # The arena goes first, so that a ban there also keeps the score from a guild, and from a new country's boards.
     in_arena = await boards.arena(server).submit(*score, id=match.id, profile={"username": match.name})
     rankings = boards.rankings(server, match.country, match.guild)
-    return {"arena": in_arena} | await server.submit_to(rankings, *score, id=match.id)
+    return {"arena": in_arena} | await server.submit_to(rankings, *score, id=match.id, team=match.guild)
 
 
 @app.put("/bans/{player:path}", status_code=204)
 async def ban(player: str, server: Boards) -> None:
     await boards.arena(server).ban(player)
-    await server.ban(player, boards=boards.RANKINGS)
+    await server.ban(player, boards=boards.OF_PLAYERS)
 
 
 @app.delete("/bans/{player:path}", status_code=204)
 async def unban(player: str, server: Boards) -> None:
     """The arena goes last, so that no match counts on only some of the boards."""
-    await server.unban(player, boards=boards.RANKINGS)
+    await server.unban(player, boards=boards.OF_PLAYERS)
     await boards.arena(server).unban(player)
 
 
@@ -129,4 +118,4 @@ async def live(player: str, server: Boards) -> StreamingResponse:
 
 @app.delete("/players/{player:path}")
 async def erase(player: str, server: Boards) -> Erasure:
-    return await server.erase(player, boards=["arena", boards.RANKINGS])
+    return await server.erase(player, boards=["arena", "guilds", *boards.OF_PLAYERS])

@@ -6,8 +6,9 @@ from leaderboard import AsyncGame, AsyncLeaderboard, AsyncServer
 
 Period = Literal["day", "week", "ever"]
 
-RANKINGS = "points:*"
-"""Matches the name of each board that `ranking` gives."""
+TOURNAMENTS = "tournament:*"
+OF_PLAYERS = ["points:*", "ladder", TOURNAMENTS]
+"""Matches the name of each board that ranks players, apart from the arena."""
 ZONE = "Europe/Lisbon"
 PERIODS: dict[Period, dict[str, object]] = {
     "day": {"every": "day", "tz": ZONE, "keep": 7},
@@ -18,10 +19,11 @@ PERIODS: dict[Period, dict[str, object]] = {
 FOLLOWED = {("global", "week"): {"history": "all"}}
 # A payout that is late by more than `keep` seasons is lost, so this leaves it eight weeks.
 ARENA = {"leagues": ["bronze", "silver", "gold"], "cohort": 30, "promote": 5, "ties": "first", **PERIODS["week"]}
+TOURNAMENT = {"mode": "best", "ties": "first", "attempts": 3, "min_score": 0, "max_score": 1000}
 
 
 def ranking(server: AsyncServer, scope: str, period: Period) -> AsyncLeaderboard:
-    """`scope` is "global", or such as "country:PT" or "guild:owls"."""
+    """`scope` is "global", or such as "country:PT"."""
     return server.board(f"points:{scope}:{period}", rules=PERIODS[period] | FOLLOWED.get((scope, period), {}))
 
 
@@ -29,6 +31,19 @@ def arena(server: AsyncServer) -> AsyncGame:
     return server.game("arena", rules=ARENA)
 
 
+def guilds(server: AsyncServer) -> AsyncLeaderboard:
+    """Each week, a guild has the points of its best ten members."""
+    return server.board("guilds", rules={"members": 10, **PERIODS["week"]})
+
+
+def ladder(server: AsyncServer) -> AsyncLeaderboard:
+    return server.board("ladder", rules={"scoring": "openskill"})
+
+
+def tournament(server: AsyncServer, name: str) -> AsyncLeaderboard:
+    return server.board(f"tournament:{name}", rules=TOURNAMENT)
+
+
 def rankings(server: AsyncServer, country: str, guild: str | None) -> list[AsyncLeaderboard]:
-    scopes = ["global", f"country:{country}", *([f"guild:{guild}"] if guild else [])]
-    return [ranking(server, scope, period) for scope in scopes for period in PERIODS]
+    found = [ranking(server, scope, period) for scope in ("global", f"country:{country}") for period in PERIODS]
+    return [*found, guilds(server)] if guild else found

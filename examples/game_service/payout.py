@@ -1,4 +1,4 @@
-"""Pays each week's rewards, once. Run any number of these beside the service."""
+"""Pays the rewards of each week and each tournament, once. Run any number of these beside the service."""
 
 import asyncio
 import logging
@@ -44,12 +44,21 @@ async def pay_ended_weeks(server: AsyncServer, ledger: sqlite3.Connection) -> No
             pay(ledger, claim.season.label, await rewards_of(claim.board))
 
 
+async def pay_ended_tournaments(server: AsyncServer, ledger: sqlite3.Connection) -> None:
+    for name in await server.names([boards.TOURNAMENTS]):
+        if claim := await server.board(name).claim_season("payout"):
+            async with claim:
+                podium = await claim.board.page(1, len(PRIZES))
+                pay(ledger, name, [(entry.player, f"#{entry.rank} in {name}", PRIZES[entry.rank]) for entry in podium])
+
+
 async def main(path: str) -> None:
     with closing(open_ledger(path)) as ledger:
         async with AsyncServer() as server:
             while True:
                 try:
                     await pay_ended_weeks(server, ledger)
+                    await pay_ended_tournaments(server, ledger)
                 except LeaderboardError:
                     logging.exception("the payout will be tried again")
                 await asyncio.sleep(60)

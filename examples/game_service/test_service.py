@@ -1,13 +1,7 @@
-"""Each test has a Redis server of its own, from ranktop's fixture `ranktop_server`."""
-
 import asyncio
 import json
-import socket
 from contextlib import closing
 
-import httpx
-import pytest
-import uvicorn
 from opentelemetry import trace
 from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import SimpleSpanProcessor
@@ -16,18 +10,6 @@ from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanE
 from examples.game_service import boards, payout
 from examples.game_service.app import app
 from leaderboard import AsyncServer
-
-
-@pytest.fixture
-async def http(ranktop_server):
-    ranktop_server.set_time("2027-03-24 12:00")
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        service = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1))
-        serving = asyncio.create_task(service.serve([listener]))
-        async with httpx.AsyncClient(base_url=f"http://127.0.0.1:{listener.getsockname()[1]}", trust_env=False) as http:
-            yield http
-        service.should_exit = True
-        await serving
 
 
 async def finish(http, player, points, match="m1", **more):
@@ -41,14 +23,15 @@ async def scores(http, path, **query):
 
 async def test_a_match_counts_once_on_every_board(http, ranktop_server):
     results = (await finish(http, "ana", 30, guild="owls")).json()
-    assert len(results) == 10
+    assert len(results) == 8
     assert (await finish(http, "ana", 30, guild="owls")).json()["arena"]["duplicate"]
     await finish(http, "bo", 50, country="BR")
     ranktop_server.advance(days=1)
     await finish(http, "ana", 5, "m2", guild="owls")
     assert await scores(http, "/top/day") == [("Ana", 5)]
     assert await scores(http, "/top/week") == [("Bo", 50), ("Ana", 35)]
-    assert await scores(http, "/top/ever", scope="guild:owls") == [("Ana", 35)]
+    assert await scores(http, "/top/ever", scope="country:PT") == [("Ana", 35)]
+    assert await scores(http, "/guilds") == [("owls", 35)]
 
 
 async def test_a_cohort_has_thirty_players(http):
@@ -94,17 +77,20 @@ async def test_each_week_is_paid_once(http, ranktop_server):
 async def test_a_ban_holds_on_every_board(http):
     await finish(http, "bo", 50)
     assert (await http.put("/bans/bo")).status_code == 204
-    assert (await finish(http, "bo", 5000, "m2", guild="new")).status_code == 403
-    assert await scores(http, "/top/week") == await scores(http, "/top/week", scope="guild:new") == []
+    assert (await finish(http, "bo", 5000, "m2", guild="owls", country="BR")).status_code == 403
+    assert await scores(http, "/top/week") == await scores(http, "/top/week", scope="country:BR") == []
+    assert await scores(http, "/guilds") == []
     assert (await http.delete("/bans/bo")).status_code == 204
     await finish(http, "bo", 5, "m3")
     assert await scores(http, "/top/week") == [("Bo", 55)]
 
 
 async def test_a_player_can_be_erased(http):
-    await finish(http, "ana", 30)
-    assert len((await http.delete("/players/ana")).json()["boards"]) == 7
-    assert await scores(http, "/top/ever") == []
+    await finish(http, "ana", 30, guild="owls")
+    await http.post("/ladder", json={"id": "g1", "sides": [["ana"], ["bo"]]})
+    assert len((await http.delete("/players/ana")).json()["boards"]) == 9
+    assert await scores(http, "/top/ever") == await scores(http, "/guilds") == []
+    assert [name for name, _ in await scores(http, "/ladder")] == ["bo"]
 
 
 async def test_calls_become_spans(http):
