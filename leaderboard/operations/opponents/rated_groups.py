@@ -5,7 +5,7 @@ lua/scripts/match.lua first gives the players' records, and then takes each game
 
 import asyncio
 from collections import Counter
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from leaderboard.model.batches import Columns
@@ -85,15 +85,14 @@ async def _try(board: BoardContext, games: Sequence[Game], has_records: bool) ->
     layout, rows = games[0].layout, Columns()
     for game in games:
         rows.extend(game.rows)
-    options = {"singly": True, "games": [game.id | {"length": len(game.rows.players)} for game in games]}
+    request: Mapping[str, Any] = {"players": rows.players, "games": []}
     if has_records:
-        request = sending.of_rows(board, layout, rows, options).request
-    else:
-        request = options | {"players": rows.players, "amounts": [0] * len(rows.players)}
+        listed = [game.id | {"length": len(game.rows.players)} for game in games]
+        request = sending.of_rows(board, layout, rows, {"singly": True, "games": listed}).request
     layout, reply = await board.run(scripts.MATCH_WITH_ID, request, layout)
     for player, record in reply["redo"]:
         board.connection.known_records.put(key_of(board.name, layout.rules, player), [record])
     return [
         await submit.refusal_of(board, layout, each) if type(each) is str else (layout, each) if each else None
-        for each in reply["outcomes"]
+        for each in reply["outcomes"] or [None] * len(games)
     ]

@@ -2,8 +2,8 @@
 --
 -- With `request.games`, the step has the rated games of several callers, each with its `length` and any `id` and
 -- `fingerprint`. Each gets an outcome of its own: its reply, the text of a refusal, or false if it was rated from other
--- records than those that are there. The `redo` then has the records of its players.
--- uses: write sets forms scores step submission ids? log?
+-- records than those that are there. The `redo` then has the records of its players. With no games, it has those of all.
+-- uses: write sets order forms scores step submission ids? log?
 
 -- Returns the reply, and also the planned sides if they must be sent again.
 local function apply(game, first, last, banned)
@@ -29,6 +29,9 @@ return write(function()
   -- During a rebuild the whole call is refused and the client waits, where otherwise single games would fail.
   sets.open(1)
   local outcomes, records, last = {}, {}, 0
+  for i, player in ipairs(request.swaps and {} or request.players) do
+    records[i] = {player, forms.to_wire(order.checked_record(1, player))}
+  end
   for number, game in ipairs(request.games) do
     local succeeded, reply, unapplied = pcall(apply, game, last + 1, last + game.length, banned)
     outcomes[number], last = not unapplied and (succeeded and reply or reply.err or reply), last + game.length
