@@ -61,7 +61,9 @@ class Around(FramePane):
         picked = picked_entry(frame.snapshot, frame.view.player) if frame else None
         table, display = (frame.table, frame.snapshot.rules.display) if frame else (Table(), "number")
         notes = frame and frame.pick and frame.pick.notes
-        self.scorecard.update(replace(picked, notes=notes) if picked and notes else picked, table, display, self.inner_width)
+        self.scorecard.update(
+            replace(picked, notes=notes) if picked and notes else picked, table, display, self.inner_width
+        )
         if frame is None or frame.pick is None:
             self.paint(self.message("Nobody is picked", "Press Enter on a row, or / to find."), (("Around", "plain!"),))
             return
