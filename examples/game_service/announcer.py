@@ -63,7 +63,9 @@ async def announce_new_leaders(server: AsyncServer, notices: sqlite3.Connection)
         if not page:
             break
         # A match never takes points away, so whoever passes the leader's score leads.
-        record(notices, cursor, page[-1].id, [(e.season, e.player, e.score) for e in page if e.score and not e.void])
+        banned = set(await board.bans())
+        scores = [(e.season, e.player, e.score) for e in page if e.score and not e.void and e.player not in banned]
+        record(notices, cursor, page[-1].id, scores)
     if (top := await top_of(board)) and await has_lost_score(board, notices, top[0][0]):
         record(notices, cursor, cursor, top, is_top=True)
 

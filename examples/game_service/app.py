@@ -1,6 +1,7 @@
 """The HTTP service. It trusts its callers, so in a real game it would stand behind your own sign-in."""
 
 import json
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Annotated
@@ -29,7 +30,7 @@ REFUSALS = {
     InvalidInputError: (422, "an id or a name is unusable, or the match came before with other points"),
     BannedError: (403, "the player is banned"),
     NoAttemptsLeftError: (409, "the player has no attempts left"),
-    ConflictError: (409, "the tournament has ended, or the guild is full"),
+    ConflictError: (409, "the board cannot take that now, as when a tournament has ended"),
     UnavailableError: (503, "send it again later"),
 }
 
@@ -54,6 +55,7 @@ app.include_router(competitions.router)
 
 
 async def refuse(_: Request, error: Exception) -> JSONResponse:
+    logging.getLogger("uvicorn.error").info("refused: %s", error)
     status, detail = next(refusal for kind, refusal in REFUSALS.items() if isinstance(error, kind))
     return JSONResponse({"detail": detail}, status)
 
@@ -75,13 +77,13 @@ async def finish_match(match: Match, server: Boards) -> dict[str, Result]:
 @app.put("/bans/{player:path}", status_code=204)
 async def ban(player: str, server: Boards) -> None:
     await boards.arena(server).ban(player)
-    await server.ban(player, boards=boards.OF_PLAYERS)
+    await server.ban(player, boards=boards.OTHERS)
 
 
 @app.delete("/bans/{player:path}", status_code=204)
 async def unban(player: str, server: Boards) -> None:
     """The arena goes last, so that no match counts on only some of the boards."""
-    await server.unban(player, boards=boards.OF_PLAYERS)
+    await server.unban(player, boards=boards.OTHERS)
     await boards.arena(server).unban(player)
 
 
@@ -118,4 +120,4 @@ async def live(player: str, server: Boards) -> StreamingResponse:
 
 @app.delete("/players/{player:path}")
 async def erase(player: str, server: Boards) -> Erasure:
-    return await server.erase(player, boards=["arena", "guilds", *boards.OF_PLAYERS])
+    return await server.erase(player, boards=["arena", *boards.OTHERS])

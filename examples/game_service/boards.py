@@ -7,8 +7,8 @@ from leaderboard import AsyncGame, AsyncLeaderboard, AsyncServer
 Period = Literal["day", "week", "ever"]
 
 TOURNAMENTS = "tournament:*"
-OF_PLAYERS = ["points:*", "ladder", TOURNAMENTS]
-"""Matches the name of each board that ranks players, apart from the arena."""
+OTHERS = ["points:*", "guilds", "ladder", TOURNAMENTS]
+"""Matches the name of each board but the arena."""
 ZONE = "Europe/Lisbon"
 PERIODS: dict[Period, dict[str, object]] = {
     "day": {"every": "day", "tz": ZONE, "keep": 7},

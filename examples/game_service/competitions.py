@@ -1,5 +1,8 @@
 """Guilds, a ranked ladder and tournaments. Each write depends on what is stored, and none needs a lock."""
 
+import asyncio
+from itertools import chain
+
 from fastapi import APIRouter, HTTPException
 from pydantic import AwareDatetime, BaseModel
 
@@ -29,6 +32,13 @@ class Attempt(BaseModel):
     points: int
 
 
+async def refuse_banned(server: Boards, *players: str) -> None:
+    """A board that was made after a ban does not know of it, so the arena is asked."""
+    for snapshot in await asyncio.gather(*(boards.arena(server).snapshot(count=0, player=each) for each in players)):
+        if snapshot.banned:
+            raise HTTPException(403, "the player is banned")
+
+
 @router.get("/guilds")
 async def top_guilds(server: Boards) -> list[Row]:
     return [Row.of(entry) for entry in await boards.guilds(server).page()]
@@ -47,6 +57,7 @@ async def transfer(move: Transfer, server: Boards) -> bool:
 
 @router.post("/ladder")
 async def rate(game: Game, server: Boards) -> list[Result]:
+    await refuse_banned(server, *chain(*game.sides))
     return await boards.ladder(server).submit_ranking(game.sides, id=game.id)
 
 
@@ -66,6 +77,7 @@ async def attempt(name: Name, played: Attempt, server: Boards) -> Result:
     tournament = boards.tournament(server, name)
     if not (await tournament.rules()).ends:
         raise HTTPException(404, "there is no such tournament")
+    await refuse_banned(server, played.player)
     return await tournament.submit(played.player, played.points, id=played.id)
 
 

@@ -65,6 +65,12 @@ async def test_a_banned_leader_makes_way(week, work):
     assert [player for _, player in await work()] == ["ana", "eve", "ana", "bo"]
 
 
+async def test_a_cheat_who_came_and_was_banned_meanwhile_hides_no_leader(week, work):
+    await week.submit_many([("ana", 55), ("eve", 9999), ("cy", 70), ("di", 80)])
+    await week.ban("eve")
+    assert [player for _, player in await work()] == ["ana", "cy", "di"]
+
+
 async def test_a_gap_is_logged_and_the_worker_goes_on(week, work, caplog):
     await week.submit("ana", 5)
     await work()

@@ -63,6 +63,17 @@ async def test_a_tournament_is_paid_once_when_it_has_ended(http, workers, rankto
     assert (await attempt(http, "b", 1000)).status_code == 409
 
 
+async def test_a_ban_reaches_a_guild_and_boards_that_come_later(http):
+    await finish(http, "ana", 30, guild="owls"), await finish(http, "bo", 5, guild="owls")
+    await http.put("/bans/ana")
+    await open_spring(http)
+    assert await scores(http, "/guilds") == [("owls", 5)]
+    assert (await attempt(http, "a", 1000)).status_code == 403
+    assert (await http.post("/ladder", json={"id": "g", "sides": [["bo"], ["ana"]]})).status_code == 403
+    await http.delete("/bans/ana")
+    assert await scores(http, "/guilds") == [("owls", 35)]
+
+
 async def test_twenty_wins_at_once_rate_as_twenty_in_turn(http, workers):
     def play(number, *sides):
         return http.post("/ladder", json={"id": f"g{number}", "sides": sides})
