@@ -138,6 +138,8 @@ class Cluster:
                 node.outage.note(fault, began)
                 self._nodes_to_ask = sorted(self._nodes_to_ask, key=address.__eq__)
                 failures.append(fault if isinstance(fault, OutageError) else faults.NotSentError(str(fault)))
+                if isinstance(fault, OutageError) and not fault.unreachable:
+                    break  # Each silent node costs a timeout. The next call begins with another.
                 continue
             if slots:
                 return await self._learn(slots, address)

@@ -16,7 +16,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dashboard.web.feeds import Feeds
 from dashboard.web.published import Published
-from leaderboard import LeaderboardError, NotPermittedError, UnavailableError
+from leaderboard import LeaderboardError, NotPermittedError, UnavailableError, patterns
 from ranktop.web.errors import ApiError
 from ranktop.web.responses import NOT_CACHED, json_response
 
@@ -69,9 +69,11 @@ class Monitoring:
 
     async def _ask_redis(self) -> bool:
         """It reads a board, since the viewer's ACL has no PING, and a cluster that is down still answers one."""
+        # Without a board, the name is one that an ACL which allows the first pattern allows too.
+        name = next(iter(self._published.names), patterns.shared_start(self._published.patterns[:1]) + "health")
         try:
             async with asyncio.timeout(HEALTH_SECONDS):
-                await self._published.server.board(next(iter(self._published.names), "health")).rules()
+                await self._published.server.board(name).rules()
         except (TimeoutError, UnavailableError, NotPermittedError):
             return False
         except LeaderboardError:
@@ -109,10 +111,10 @@ def _heading(name: str, kind: str, meaning: str) -> tuple[str, str]:
 
 
 class _WithoutQueries(logging.Formatter):
-    """A query has players' ids, and may have a token by mistake. So may a link whose # was encoded."""
+    """A query has players' ids, and may have a token by mistake. So may a link whose # or ? was encoded."""
 
     def format(self, record: logging.LogRecord) -> str:
-        return re.sub(r"(\?|%23)\S*", "", super().format(record))
+        return re.sub(r"(\?|%(25)*(23|3F))\S*", "", super().format(record))
 
 
 def log_requests() -> None:

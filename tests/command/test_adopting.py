@@ -80,13 +80,13 @@ def test_an_index_that_comes_too_early_loses_no_score(writers, caplog):
 
 
 @pytest.mark.parametrize("rules", [{"ties": "first"}, {"ties": "dense"}, {"tiebreak": ["wins"]}], ids=str)
-def test_create_warns_of_an_index_only_beside_other_programs(blocking, raw, caplog, rules):
-    blocking.board("own").submit_many({"ana": 1, "bo": 2})
+def test_create_warns_of_an_index_on_a_set_that_others_could_be_writing(blocking, raw, caplog, rules):
+    blocking.board("weekly", rules={"every": "week"}).submit("ana", 1)
     for name in ("foreign", "mixed", "declared"):
         raw.zadd(name, {"ana": 1, "bo": 2})
-    blocking.board("foreign").create(title="Ours", order="asc"), blocking.board("mixed").submit("cy", 1)
+    blocking.board("foreign").create(title="Ours", order="asc"), blocking.board("mixed").submit_many([("cy", 1)] * 9)
     assert caplog.messages == []
-    for name in ("own", "empty", "foreign", "mixed") * 2:
+    for name in ("weekly", "empty", "foreign", "mixed") * 2:
         blocking.board(name).create(**rules)
     blocking.board("declared", rules=rules).submit("ana", 1)
     assert [each.split()[0] for each in caplog.messages] == ["'foreign'", "'mixed'", "'declared'"]

@@ -148,13 +148,22 @@ def test_what_came_before_a_gap_is_delivered_first(make, clock):
     assert (second.amount, amounts(board, gap(board, second, "trimmed"))) == (2, [4, 5])
 
 
-def test_entries_that_are_too_old_are_a_gap(make, clock):
-    board = make(every="day", history="1h")
-    first, second = board.submit("ana", 1), board.submit("ana", 2)
-    clock.advance(hours=2)
-    assert amounts(board, gap(board, first, "older")) == amounts(board, "start") == amounts(board, second) == []
-    clock.advance(days=1), board.submit("ana", 3)
-    assert amounts(board, second) == amounts(board, gap(board, first, "trimmed")) == [3]
+def test_a_reader_that_is_behind_the_age_bound_gets_all_that_is_still_there(make, clock):
+    board = make(history="1h")
+    cursor = board.submit("ana", 1)
+    board.submit("ana", 2), clock.advance(hours=2)
+    assert amounts(board, cursor) == [2]
+    board.submit("ana", 3), board.create(history="59m")
+    assert amounts(board, gap(board, cursor, "trimmed")) == [3]
+
+
+def test_a_larger_keep_does_not_hide_the_seasons_that_are_gone(make, clock):
+    board = make(**DAILY, keep=1)
+    cursor = board.history_cursor()
+    for day in range(5):
+        clock.advance(days=1), board.submit("ana", day)
+    board.create(keep=30), board.create(keep=40)
+    assert amounts(board, gap(board, cursor, "keep")) == [3, 4]
 
 
 LOSSES = {
@@ -164,6 +173,11 @@ LOSSES = {
     "expiry at once": lambda board, clock: board.set_expiry(0),
     "expiry": lambda board, clock: (board.set_expiry(60), clock.advance(minutes=2), board.set_expiry(None)),
     "expiry and a turn": lambda board, clock: (board.set_expiry(60), clock.advance(days=1)),
+    "history off, and nobody left": lambda board, clock: (
+        board.create(history=None),
+        board.reset(),
+        board.create(history="all"),
+    ),
     "history off": lambda board, clock: (board.create(history=None), board.create(history="all")),
 }
 

@@ -51,6 +51,15 @@ def test_health_follows_redis_for_the_manuals_viewer(serve, tmp_path):
     assert (health(web), metrics(web)["ranktop_redis_up"]) == (503, 0)
 
 
+def test_health_needs_no_key_outside_the_pattern(tmp_path):
+    with running(tmp_path / "own") as own:
+        url = add_user(own.raw, own.url, "viewer")
+        own.raw.execute_command("ACL", "SETUSER", "viewer", "resetkeys", "~lb:*", "~{lb:*", "~ranktop:{lb:*")
+        with launched(url, free_ports(1)[0], "lb:*") as (process, client):
+            process.stderr.readline()
+            until(lambda: client.get("health").status_code == 200)
+
+
 def test_metrics_count_by_route_and_name_nothing(web, b, monkeypatch):
     monkeypatch.setattr(monitoring, "HEALTH_SECONDS", 20)
     web.post({"board": "b", "player": "secret-ana", "score": 1})
@@ -104,7 +113,8 @@ def test_it_waits_for_redis_and_logs_requests_without_their_secrets(tmp_path, mo
         with running(tmp_path / "own", redis_port) as own:
             until(lambda: client.get("health").status_code == 200)
             assert client.post(f"api/scores?token={TOKEN}", json=score, headers=headers).status_code == 200
-            client.get(f"scorekeeper%23{TOKEN}")
+            for encoded in ("%23", "%2523", "%3Ftoken="):
+                client.get(f"scorekeeper{encoded}{TOKEN}")
             own.raw.zadd("lb:1", {"bo": 1})
             assert client.get("api/player?board=lb:1&player=bo").status_code == 200
             process.send_signal(signal.SIGTERM)

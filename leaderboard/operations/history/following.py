@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from leaderboard.model import log, times
 from leaderboard.model.errors import HistoryGapError, InvalidInputError
 from leaderboard.model.log import REMOVE, Address, Logged
 from leaderboard.model.results import Submission
-from leaderboard.model.rules import HALL
+from leaderboard.model.rules import HALL, Rules
 from leaderboard.operations.history.logs import Logs, other_periods, with_history
 from leaderboard.operations.writing import dates
 from leaderboard.storage import scripts
@@ -193,13 +193,10 @@ class _Reader:
         is_there = home is not None and home.preceding == self.cursor
         # A reader whose cursor is among a replacement's own entries got those from the replacement.
         has_seen_arrival = is_there and home is not None and home.arrived > self.cursor
-        oldest = seen.now - round(age * times.SECOND) if (age := self.layout.rules.history_age) else 0
         for own, each in seen.logs:
             start = _start_of(own.season)
             if each.lost > self.cursor:
                 yield _Gap(start, each.lost, "they were trimmed or replaced")
-            elif 0 < each.following < oldest:
-                yield _Gap(each.following, oldest, "they are older than the rule history keeps")
             elif each.preceding and each.arrived > self.cursor and not has_seen_arrival:
                 yield _Gap(0, each.arrived, "the scores were replaced")
             elif (
@@ -217,6 +214,8 @@ class _Reader:
         schedule = layout.rules.schedule()
         for field, value in seen.calendar.items():
             kind, _, label = field.partition(":")
+            if kind == "lost-rules":
+                yield _Gap(0, int(value), "the history was off, or their season had passed an earlier keep")
             if not kind.startswith("lost-") or (self.is_in_one_season and label != (layout.label or "")):
                 continue
             season = schedule.labelled(label) if schedule else None
@@ -227,6 +226,13 @@ class _Reader:
             elif kind == "lost-emptied" or (kind == "lost-expires" and moment <= seen.now):
                 last_entry = max(end, int(seen.calendar.get(f"lost-late:{label}", 0))) if season else moment
                 yield _Gap(start, min(moment, last_entry), "the board was reset or has expired")
+
+
+def lost_until(old: Layout, new: Rules) -> int | Literal["now"] | None:
+    """The moment up to which entries may be gone, if a change to the `new` rules would hide that."""
+    if new.history and not old.rules.history:
+        return "now" if old.stored_rules else None
+    return (_start_of_kept_periods(old) or None) if new.history and new.keep != old.rules.keep else None
 
 
 def _start_of(layout: Layout) -> int:

@@ -1,5 +1,7 @@
 """Stores a board's rules."""
 
+import logging
+import shlex
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -11,8 +13,8 @@ from leaderboard.model.errors import InvalidInputError, RulesChangedError
 from leaderboard.model.rule_changes import changed_rules, fixed_by_scores
 from leaderboard.model.rule_checks import check_storable
 from leaderboard.model.rules import UNCHANGED, Rules
-from leaderboard.operations.history import many_replays, trimming
-from leaderboard.operations.managing import claims, convert, eviction, foreign_writers, leftovers, repair, retention
+from leaderboard.operations.history import following, many_replays, trimming
+from leaderboard.operations.managing import claims, convert, eviction, leftovers, repair, retention
 from leaderboard.operations.reading import leagues
 from leaderboard.storage import formats, keys, scripts
 from leaderboard.storage.binding import bind
@@ -72,7 +74,7 @@ async def _check_may_log(board: BoardContext, new: Layout) -> None:
 
 async def _change(board: BoardContext, old: Layout, new: Layout) -> Layout:
     if new.rules.has_index and not old.rules.has_index:
-        await foreign_writers.warn_of_index(board, old)
+        await _warn_of_index(board, old)
     if old.rules.ends and new.rules.ends != old.rules.ends:
         await claims.warn_if_claimed(board, old)
     if new.rules.history and not old.rules.history:
@@ -102,12 +104,25 @@ async def _change(board: BoardContext, old: Layout, new: Layout) -> Layout:
     return new
 
 
+async def _warn_of_index(board: BoardContext, old: Layout) -> None:
+    """Nothing shows for sure whether other programs write a set, so this warns of any that they could be writing."""
+    is_plain = not (old.rules.every or old.rules.leagues or old.rules.has_records)
+    if is_plain and await board.transport.command(b"EXISTS", old.scores_key(None)):
+        logging.getLogger("leaderboard").warning(
+            "%r has scores, and its new rules need a tie index, which another program's write would break; if any "
+            "writes it, move that to ranktop and then run `ranktop repair %s` (see docs/adopting.md)",
+            board.name,
+            shlex.quote(board.name),
+        )
+
+
 async def _conditions(board: BoardContext, old: Layout, new: Layout) -> dict[str, object]:
     """The request with which lua/scripts/board.lua only checks a change."""
     return {
         "fixed": fixed_by_scores(old.rules, new.rules),
         "replaced": replaced_values(old.rules, new.rules) if old.stored_rules else [],
         "cap": new.rules.cap if new.rules.cap != old.rules.cap else None,
+        "lost_until": following.lost_until(old, new.rules),
         "key_taken": await needs_a_key_in_use(board, old, new),
         # Those who listen to a league that is going away are told as well.
         "events": replace(new, rules=old.rules).events("rules") | new.events("rules"),

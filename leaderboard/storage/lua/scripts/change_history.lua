@@ -96,7 +96,6 @@ function calls.rebase()
   end
   for each, now in pairs(began) do
     redis.call('HSET', LOG_METADATA[each], 'begins', text(now), 'revision', '-' .. text(now))
-    if log_entries.last_moment(each) == 0 then raise(each, 'lost', now) end
     sets.touch(each)
   end
   return {cursor = cursor}

@@ -1,5 +1,6 @@
 -- Stores new rules. The client has written out their events in `request.events`, a map from channel to message.
 -- Call check_channels() before the script's first change.
+-- uses: text clock
 
 rules = {}
 
@@ -22,6 +23,12 @@ function rules.store()
   redis.call('UNLINK', DELETED)
   redis.call('HDEL', CALENDAR, 'retired')
   if request.keep_changed then redis.call('HSET', CALENDAR, 'keep-changed', 1) end
+  if request.lost_until then
+    -- One of the notes that history/losses.lua describes.
+    local moment = request.lost_until == 'now' and math.floor(clock() * 1000) or request.lost_until
+    local earlier = redis.call('HGET', CALENDAR, 'lost-rules:') or 0
+    redis.call('HSET', CALENDAR, 'lost-rules:', text(math.max(moment, earlier)))
+  end
   rules.publish()
 end
 
