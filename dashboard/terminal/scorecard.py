@@ -36,7 +36,7 @@ class Scorecard:
             self.lines, self._drawn = [], None
         elif (wanted := (entry.values, entry.rounds, entry.dropped, entry.notes, table, display, width)) != self._drawn:
             self._drawn = wanted
-            values = [column for column in table.columns if column.kind == "value"]
+            values = [column for column in table.columns if column.kind == "value" and column.name not in entry.notes]
             rounds = [column for column in table.columns if column.kind == "round"]
             if len(rounds) > _MOST_ROUNDS_LISTED:
                 rounds = [column for column in rounds if column.name in entry.rounds]

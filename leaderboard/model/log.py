@@ -13,12 +13,14 @@ from leaderboard.model.checks import encode
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.packing import LIST_OF_FOUR, pack, unpack
 from leaderboard.model.results import NOTHING, Result, Submission, unfrozen
-from leaderboard.model.rules import Rules
+from leaderboard.model.rules import MEMBER_MARK, Rules
 
 BASE, REMOVE = "base", "remove"
 """The modes of a player's starting point in a replay, and of their removal."""
 LEAVE = "leave"
 """The mode that takes a member, with the score in `amount`, out of a team."""
+TOGETHER = "together"
+"""The detail of an entry that is one of so many, which an `update` has written at once."""
 _MOMENT = re.compile("[0-9a-f]{12,13}")
 _UnfrozenSubmission = unfrozen(Submission)
 
@@ -218,7 +220,7 @@ def submission(entry: Logged, season: str | None, league: str | None) -> Submiss
     found.received = times.from_microseconds(entry.moment)
     found.at = found.received if entry.at == entry.moment else times.from_microseconds(entry.at)
     found.player, found.opponent = entry.player, details.get("opponent")
-    found.member = details.get("member")
+    found.member = (member := details.get("member")) and member.removeprefix(MEMBER_MARK)
     found.amount = float(entry.amount)
     found.score = None if entry.score is False else float(entry.score)
     found.void, found.held = bool(entry.void), False

@@ -34,6 +34,8 @@ CHOICES: dict[str, tuple[str, ...]] = {
 HALL = "hall"
 MAX_ROUNDS = 1000
 MAX_MEMBERS = 1000
+MEMBER_MARK = "\udcffmember:"
+"""Before a member's id, it keeps their bans and write ids apart from a team's. In a record or a log it marks a ban."""
 MAX_COHORT = 1000
 COHORT_ROWS_IN_A_STEP = 3000
 """About as many players as a script ranks in a few milliseconds."""
@@ -164,7 +166,7 @@ class Rules:
     @property
     def short_ranks_last(self) -> bool:
         """Where the lowest sum wins, nobody may gain by lacking a round or a member."""
-        return self.order == "asc" and bool(self.rounds or self.members not in (None, "average"))
+        return self.order == "asc" and bool(self.rounds or self.members)
 
     @property
     def has_sort_keys(self) -> bool:

@@ -24,7 +24,7 @@ def add(old: float, amount: float) -> float:
         raise ScoreTooLargeError("a score would pass 2^53, beyond which numbers are not exact")
     if old == 0 or amount == 0:
         return old + amount
-    return _rounded(old + amount, max(abs(old), abs(amount)))
+    return rounded(old + amount, max(abs(old), abs(amount)))
 
 
 def total(numbers: Sequence[float]) -> float:
@@ -47,16 +47,16 @@ def weighted(score: float, weight: float) -> float:
     product = score * weight
     if abs(product) < _SMALL and float(product).is_integer():
         return product + 0  # Adding 0 turns -0.0 into 0.0.
-    return add(_rounded(product, abs(product)), 0)
+    return add(rounded(product, abs(product)), 0)
 
 
 def mean(numbers: Sequence[float]) -> float:
     """Rounded at its 15th significant digit, so that equal means tie."""
     found = total(numbers) / len(numbers)
-    return _rounded(found, abs(found)) + 0
+    return rounded(found, abs(found)) + 0
 
 
-def _rounded(number: float, largest: float) -> float:
+def rounded(number: float, largest: float) -> float:
     """Rounds at the 15th significant digit of `largest`, but keeps one decimal place at least."""
     if number % 1 == 0 or not 1e-80 <= largest < math.inf:
         return number

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from leaderboard.model.errors import NoAttemptsLeftError
-from leaderboard.model.records import Record, Scored
+from leaderboard.model.records import Record, Score, Scored
 from leaderboard.model.rules import Rules
 from leaderboard.model.values import ATTEMPTS
 from leaderboard.scoring import totals
@@ -14,7 +14,10 @@ def fold(record: Record | None, scores: Sequence[Scored], rules: Rules) -> Recor
         # The entry that stands for two merged accounts has their count.
         is_merged = score.details and "merged" in score.details
         count = score.details["values"][ATTEMPTS] if is_merged else used(record) + 1
-        record = with_used(totals.apply(record, score, rules), count)
+        # As a tie-break, the count must not decide which of a player's own results is their best.
+        details = {**(score.details or {})}
+        details["values"] = {**details.get("values", {}), ATTEMPTS: used(record)}
+        record = with_used(totals.apply(record, Score(score.mode, score.amount, details), rules), count)
     return record
 
 

@@ -1,6 +1,7 @@
 """The rule `members`: the mode applies to each member, and a team's score is their sum, mean or the sum of the best.
 
-A team's `Record.details` maps its members to their scores, with the latest to have scored last.
+A team's `Record.details` maps its members to their scores, with the latest to have scored last. A banned
+member's id has MEMBER_MARK before it.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,7 +11,7 @@ from leaderboard.model.log import LEAVE
 from leaderboard.model.ranking import best_first
 from leaderboard.model.records import Record, Scored
 from leaderboard.model.results import NOTHING, Member
-from leaderboard.model.rules import MAX_MEMBERS, Rules
+from leaderboard.model.rules import MAX_MEMBERS, MEMBER_MARK, Rules
 from leaderboard.model.values import MEMBERS
 from leaderboard.scoring.arithmetic import add, mean, total
 
@@ -53,14 +54,21 @@ def _applied(old: float | None, mode: str, amount: float, rules: Rules) -> float
 def record_of(members: Mapping[str, float], rules: Rules) -> Record | None:
     if not members:
         return None
-    counted = sorted(members.values(), reverse=rules.order == "desc")[: _most_counted(rules)]
-    if rules.members == "average":
-        return Record(mean(counted), {MEMBERS: len(members)}, details=members)
-    return Record(total(counted), {MEMBERS: len(members)}, counted=len(counted), details=members)
+    playing = _without_banned(members)
+    counted = sorted(playing.values(), reverse=rules.order == "desc")[: _most_counted(rules)]
+    if rules.members == "average" and counted:
+        counted = [mean(counted)]
+    return Record(total(counted), {MEMBERS: len(playing)}, counted=len(counted), details=members)
+
+
+def _without_banned(members: Mapping[str, float]) -> Mapping[str, float]:
+    if MEMBER_MARK not in "".join(members):
+        return members
+    return {member: score for member, score in members.items() if not member.startswith(MEMBER_MARK)}
 
 
 def listed(members: Mapping[str, float], rules: Rules) -> list[Member]:
-    most, players = _most_counted(rules), best_first(members, rules.order)
+    most, players = _most_counted(rules), best_first(_without_banned(members), rules.order)
     return [Member(player, float(members[player]), most is None or at < most) for at, player in enumerate(players)]
 
 

@@ -24,6 +24,7 @@ def of(layout: Layout, script: Script) -> frozenset[str]:
     present = {
         # Writes.
         "ids": "ids" in options,
+        "shared_ids": "ids" in options,
         "foreign_sets": "moderation" in options and not layout.stored_rules,
         "seasons": season,
         "current_season": season and not (layout.chosen_by_label and layout.is_over and rules.keep is None),

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from leaderboard.model import events, times
 from leaderboard.model.checks import encode
-from leaderboard.model.rules import COHORT_ROWS_IN_A_STEP, HALL, MAX_ROUNDS
+from leaderboard.model.rules import COHORT_ROWS_IN_A_STEP, HALL, MAX_ROUNDS, MEMBER_MARK
 from leaderboard.model.seasons import FINAL
 from leaderboard.storage.features import AMENDMENT_COST
 from leaderboard.storage.layout import HELD_KEYS, LOG_KEYS, LONGEST_STEP_BACK, Layout
@@ -109,6 +109,7 @@ _SETTINGS: dict[str, Callable[[Layout], object]] = {
     ),
     "MIN_SCORE": lambda layout: layout.rules.min_score,
     "MAX_SCORE": lambda layout: layout.rules.max_score,
+    "MEMBER_MARK": lambda layout: encode(MEMBER_MARK) if layout.rules.members else None,
     "HAS_MEMBERS": lambda layout: bool(layout.rules.members),
     "CAP": lambda layout: layout.rules.cap,
     "VALUE_NAMES": lambda layout: layout.rules.stored_values,

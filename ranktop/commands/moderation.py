@@ -5,7 +5,7 @@ from functools import partial
 
 import click
 
-from leaderboard import Erasure, Leaderboard, Server
+from leaderboard import Erasure, Leaderboard, Server, patterns
 from ranktop import near_matches, options, output
 
 Names = tuple[str, ...]
@@ -52,6 +52,12 @@ def _check_patterns(server: Server, boards: Names) -> None:
             options.matching(server, [pattern], [pattern])
 
 
+def _as_member(server: Server, words: Names) -> Names:
+    """For BOARD and an id that may be a member's, the pattern of that board. Only the server's calls reach members."""
+    board, snapshot = options.existing(server, words[0])
+    return (patterns.literal(words[0]),) if snapshot.rules.members and board.get_score(words[1]) is None else ()
+
+
 def _on_many(server: Server, call: Callable[..., list[str]], boards: Names, also: Names, yes: bool, what: str) -> None:
     """Lists the boards that `call` would change, asks, and then makes it."""
     _check_patterns(server, boards)
@@ -71,7 +77,7 @@ def ban(words: Names, boards: Names, also: Names, yes: bool, url: str | None) ->
     """Hide a player and refuse their scores, until `unban`."""
     _check_words(words, boards, also, "PLAYER")
     server, player = options.connect(url), words[-1]
-    if boards:
+    if boards := boards or _as_member(server, words):
         _on_many(server, partial(server.ban, player), boards, also, yes, f"Ban {player}")
         return
     target = options.existing(server, board := words[0])[0]
@@ -86,7 +92,7 @@ def unban(words: Names, boards: Names, also: Names, yes: bool, url: str | None) 
     """Lift a ban, and bring the player's scores back."""
     _check_words(words, boards, also, "PLAYER")
     server, player = options.connect(url), words[-1]
-    if boards:
+    if boards := boards or _as_member(server, words):
         _on_many(server, partial(server.unban, player), boards, also, yes, f"Lift the ban of {player}")
     elif options.existing(server, board := words[0])[0].unban(player):
         output.note(f"{player} is back on {board}")
@@ -99,7 +105,7 @@ def rename(words: Names, boards: Names, also: Names, yes: bool, url: str | None)
     """Move a player to another id, or merge two accounts."""
     _check_words(words, boards, also, "OLD", "NEW")
     server, (old, new) = options.connect(url), words[-2:]
-    if boards:
+    if boards := boards or _as_member(server, words):
         question = f"Move {old} to {new}, merging the two for good where both have scores,"
         _on_many(server, partial(server.rename, old, new), boards, also, yes, question)
         return

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Awaitable, Sequence
+from contextlib import suppress
 from reprlib import repr as brief
 from typing import Annotated, Any
 
@@ -16,6 +17,7 @@ from leaderboard import (
     MatchRow,
     Mode,
     Needs,
+    OutOfRangeError,
     Result,
     Row,
     Snapshot,
@@ -101,7 +103,9 @@ class Entered(Item, kw_only=True):
     def check_against(self, board: Snapshot) -> None:
         super().check_against(board)
         row, rules = self._checked_row(), board.rules
-        check_needs(self.board, rules, Needs.of_batch(row))
+        # Such a score is well formed, so the board refuses it alone and takes the rest of a list.
+        with suppress(OutOfRangeError):
+            check_needs(self.board, rules, Needs.of_batch(row))
         check_opponents_rule(self.board, rules, Needs.of_batch(row), is_backdated=self.at is not None)
         if rules.rounds and row.first_that_needs_a_round():
             raise InvalidInputError(f"{self.board!r} has rounds, so the field 'round' is needed")

@@ -153,7 +153,9 @@ _SCHEMAS = {
         | {name: _BOARD[name] for name in ("board", "season", "size", "frozen")}
         | {"avatar": _LABEL, "position": _WHOLE, "percentile": _of("number"), "zone": _ZONE}
         | {"home": _of("string", "The player's own league or cohort if that is published, and otherwise `board`.")},
-        {"username": _LABEL} | _RECORD,
+        {"username": _LABEL}
+        | _RECORD
+        | {"members": _list(_object({"player": _TEXT, "score": _of("number"), "counts": _of("boolean")}))},
     ),
     "Boards": _object({"boards": _list(_object(_TAB | {"leagues": _list(_object(_TAB))}, {"event": _TEXT}))}),
     "Seasons": _object(

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from msgspec import structs
 from starlette.requests import Request
@@ -60,8 +60,10 @@ class Reads:
             reading, today = last, await self._published.read(asked.board, player=asked.player)
         snapshot = reading.snapshot
         listing, (entry,) = await _listing(reading, snapshot.around, snapshot.waiting), snapshot.around
+        members = await reading.board.members(entry.player) if snapshot.rules.members else None
         return json_response(
             listing["rows"][0]
+            | ({} if members is None else {"members": list(map(asdict, members))})
             | {"avatar": listing["avatars"].get(entry.player), "position": snapshot.around_start}
             | {"percentile": entry.percentile, "home": self._home(today)}
             | {"zone": snapshot.move_at(snapshot.around_start, entry.player)}

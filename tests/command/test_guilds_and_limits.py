@@ -45,6 +45,9 @@ def test_guilds(ranktop, blocking):
     assert "the transfer of 'ana'" in ranktop("undo", "guilds", "--yes").stdout
     ranktop("transfer", "guilds", "bo", "owls")
     assert scores(blocking.board("guilds")) == {"owls": 30}
+    for words, expected in [("ban guilds ana", 0), ("rename guilds ana eve", 0), ("unban guilds eve", 30)]:
+        ranktop(*words.split(), "--yes")
+        assert scores(blocking.board("guilds")) == {"owls": expected}
 
 
 @pytest.mark.parametrize("options", ["", "--dry-run", "--replace", "--follow"])

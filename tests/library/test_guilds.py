@@ -76,7 +76,8 @@ def test_scores_transfers_and_undos_agree_with_a_plain_count(blocking, seed):
         elif kind < 0.4:
             assert board.transfer(member, team, other) == ((team, member) in state)
             if (team, member) in state:
-                give(state, (other, member), state.pop((team, member)))
+                moved = state.pop((team, member))
+                give(state, (other, member), state.get((other, member), moved) if mode == "set" else moved)
                 states.append(state)
         else:
             if kind < 0.5:
@@ -85,6 +86,10 @@ def test_scores_transfers_and_undos_agree_with_a_plain_count(blocking, seed):
                 board.submit(team, score, member=member)
             give(state, (team, member), score)
             states.append(state)
+        if rng.random() < 0.05:
+            blocking.ban(member, boards="guilds")
+            assert not any(member in members(board, team) for team in "ABC")
+            blocking.unban(member, boards="guilds")
         expected = {team: {m: score for (t, m), score in states[-1].items() if t == team} for team in "ABC"}
         assert {team: members(board, team) for team in "ABC"} == expected
         best = {team: sorted(own.values())[-2 if rule == 2 else 0 :] for team, own in expected.items() if own}
@@ -250,7 +255,11 @@ def test_erase_and_rename_reach_a_member_everywhere(clock, blocking, url, state,
 def test_a_call_about_a_player_leaves_a_team_with_the_same_id_alone(blocking):
     board = guilds(blocking)
     board.submit("ana", 9, member="ed"), blocking.board("players").submit("ana", 30)
-    assert blocking.ban("ana", boards="*") == ["players"]
+    assert blocking.ban("ana", boards="*") == ["guilds", "players"]
+    assert (board.get_score("owls"), board.get_score("ana")) == (7.3, 9)
+    with pytest.raises(ConflictError, match="both a team and a member"):
+        blocking.unban("ana", boards="guilds")
+    blocking.unban("ana", boards="*")
     with pytest.raises(ConflictError, match="both a team and a member"):
         blocking.rename("ana", "anna", boards="guilds")
     blocking.rename("ana", "anna", boards="*")
@@ -258,6 +267,88 @@ def test_a_call_about_a_player_leaves_a_team_with_the_same_id_alone(blocking):
     blocking.erase("ana", boards="*")
     assert board.get_score("ana") == 9
     assert blocking.ban("ana", boards="guilds") == ["guilds"]
+    assert board.get_score("ana") is None
+
+
+@pytest.mark.parametrize("history", [None, "all", 2])
+@pytest.mark.parametrize("rule", ["all", "average", 2])
+@pytest.mark.parametrize("order", ["desc", "asc"])
+def test_a_banned_member_counts_for_nothing_in_any_season_until_the_unban(blocking, clock, order, rule, history):
+    rules = {"members": rule, "order": order, "every": "day", "history": history}
+    board, without = blocking.board("guilds", rules=rules), blocking.board("without", rules=rules)
+    for _ in range(2):
+        clock.advance(days=1)
+        board.submit_many(Row(team, score, member=member) for team, member, score in SCORES)
+        without.submit_many(Row(team, score, member=member) for team, member, score in SCORES if member != "ana")
+    before = board.standings(), board.season(-1).standings()
+    assert blocking.ban("ana", boards="guilds", dry_run=True) == blocking.ban("ana", boards="guilds") == ["guilds"]
+    assert (blocking.ban("ana", boards="guilds"), board.bans()) == ([], ["ana"])
+    with pytest.raises(BannedError):
+        board.submit("bats", 1, member="ana")
+    assert board.submit_many([Row("bats", 1, member="ana"), Row("bats", 0, member="di")]).skipped == 1
+    assert not board.transfer("ana", "owls", "bats")
+    for ours, theirs in (board, without), (board.season(-1), without.season(-1)):
+        assert (ours.standings(), ours.members("owls")) == (theirs.standings(), theirs.members("owls"))
+    if history == "all":
+        assert board.history("owls")[-1].member == "ana"
+        board.void(board.submit("owls", 5, member="cy"))
+        assert board.standings() == without.standings()
+    assert blocking.unban("ana", boards="guilds") == ["guilds"]
+    assert (board.standings(), board.season(-1).standings(), board.bans()) == (*before, [])
+
+
+@pytest.mark.parametrize("rule", ["all", "average"])
+def test_a_team_of_banned_members_does_not_win_with_nothing(blocking, rule):
+    board = guilds(blocking, members=rule, order="asc")
+    blocking.ban("di", boards="guilds")
+    assert [(each.player, each.values["members"]) for each in board.standings()] == [("owls", 3), ("bats", 0)]
+
+
+def test_a_members_ban_follows_a_rename_and_goes_with_an_erase(blocking, url):
+    board = guilds(blocking, history="all")
+    board.submit("owls", 1, member="mallory", id="m1", profile={"username": "Mal"})
+    assert (board.profile("mallory"), board.profile("owls")) == ({"username": "Mal"}, {})
+    blocking.ban("mallory", boards="*"), blocking.rename("mallory", "cy", boards="*")
+    assert (board.bans(), board.get_score("owls")) == (["cy"], 30.3)
+    blocking.unban("cy", boards="*")
+    assert members(board, "owls")["cy"] == 8
+    blocking.rename("cy", "trudy", boards="*"), blocking.ban("trudy", boards="*")
+    assert blocking.erase("trudy", boards="*").boards == {"guilds": ("scores", "history", "ids", "ban")}
+    assert (keys_with(url, "trudy"), board.get_score("owls")) == ([], 30.3)
+
+
+def test_a_team_and_a_member_with_one_id_keep_their_write_ids_apart(blocking):
+    board = blocking.board("guilds", rules={"members": "all"})
+    board.submit(7, 1, member=7, id="match"), board.rename(7, 9)
+    assert board.submit(9, 2, member=9, id="match").score == 3
+    assert board.transfer(9, 9, 7, id="move")
+    blocking.erase(7, boards="*")
+    assert board.transfer(9, 9, 7, id="move")
+
+
+def test_under_set_a_transfer_keeps_the_score_that_the_new_team_has(blocking):
+    board = blocking.board("guilds", rules={"members": "all", "mode": "set"})
+    board.submit("owls", 10, member="uma"), board.submit("bats", 50, member="uma")
+    board.transfer("uma", "owls", "bats")
+    assert board.get_top() == [("bats", 50)]
+
+
+def test_accounts_are_not_merged_where_a_transfer_could_not_be_replayed(blocking):
+    board = guilds(blocking, mode="best", history="all")
+    board.transfer("ana", "owls", "bats")
+    with pytest.raises(ConflictError, match="undo that transfer"):
+        blocking.rename("ana", "cy", boards="guilds")
+    board.void(board.last_write()), blocking.rename("ana", "cy", boards="guilds")
+    board.void(board.submit("owls", 99, member="cy"))
+    assert members(board, "owls") == {"cy": 30, "bo": 0.2}
+
+
+def test_a_score_that_is_backdated_to_before_a_transfer_can_be_undone(blocking, clock):
+    board = guilds(blocking, history="all")
+    clock.advance(hours=1)
+    board.transfer("ana", "owls", "bats")
+    board.void(board.submit("owls", 2, member="ana", at=clock.now() - timedelta(minutes=5)))
+    assert board.get_top() == [("bats", 65), ("owls", 7.3)]
 
 
 def score_and_move(url, start, share):

@@ -208,3 +208,11 @@ async def test_concurrent_calls_get_three_attempts_between_them(url):
         outcomes = await asyncio.gather(*calls, return_exceptions=True)
     assert sum(type(each) is NoAttemptsLeftError for each in outcomes) == 5
     assert sorted(each.values["attempts"] for each in outcomes if not isinstance(each, Exception)) == [1, 2, 3]
+
+
+def test_the_count_does_not_choose_among_a_players_own_results(board):
+    board.create(**CUP, tiebreak=["attempts:asc", "time:asc"])
+    board.submit("ana", 5, values={"time": 9})
+    assert board.submit("ana", 5, values={"time": 1}).values == {"attempts": 2, "time": 1}
+    with pytest.raises(ConflictError, match="counts of attempts"):
+        board.merge([board], replace=True)

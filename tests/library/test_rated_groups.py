@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from leaderboard import AsyncServer, BannedError, InvalidInputError, Server
+from leaderboard import AsyncLeaderboard, AsyncServer, BannedError, InvalidInputError, Server
 from tests.support.clients import calls
 from tests.support.processes import run_together
 
@@ -98,3 +98,25 @@ def test_eight_processes_rate_the_same_players_as_their_history_replays(blocking
     for each in winners:
         play(twin, [each.player, each.opponent])
     assert (len(winners), ratings(ladder)) == (240, ratings(twin))
+
+
+async def test_a_refused_game_leaves_games_of_another_kind_alone(url):
+    async with AsyncLeaderboard("ladder", url=url, rules={"scoring": "openskill"}) as board:
+        await board.submit_ranking(["cheat", "ana"])
+        await board.ban("cheat")
+        games = [board.submit_match("cheat", 1, "ana", 0), *(board.submit_ranking(["bo", n]) for n in range(5))]
+        outcomes = await asyncio.gather(*games, return_exceptions=True)
+    assert list(map(type, outcomes)) == [BannedError] + [list] * 5
+
+
+def test_a_games_id_holds_in_any_order_of_its_players(board):
+    board.create(scoring="openskill")
+    first = {each.player: each.score for each in board.submit_ranking([["a", "b"], ["c", "d"]], id="g")}
+    again = board.submit_ranking([["d", "c"], ["b", "a"]], places=[2, 1], id="g")
+    assert {each.player: each.score for each in again if each.duplicate} == first
+    board.submit_match("a", 2, "c", 1, id="m")
+    assert [each.duplicate for each in board.submit_match("c", 1, "a", 2, id="m")] == [True, True]
+    for other in [["c", "d"], ["a", "b"]], [["a", "b"], ["c", "e"]]:
+        with pytest.raises(InvalidInputError, match="id"):
+            board.submit_ranking(other, id="g")
+    assert board.entry("a").values["played"] == 2

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from leaderboard import AsyncServer, BannedError, ConflictError, InvalidInputError, Server
+from leaderboard import AsyncServer, BannedError, ConflictError, InvalidInputError, OutOfRangeError, Server
 from tests.support.processes import run_together
 from tests.support.traces import keys_with
 
@@ -161,3 +161,43 @@ async def test_concurrent_calls_and_plain_scores_all_count(url):
         updates = (board.update(["ana"], lambda now: {"ana": now["ana"].score + 1}) for _ in range(64))
         await asyncio.gather(*updates, *(board.submit("ana", 100) for _ in range(64)))
         assert await board.get_score("ana") == 6464
+
+
+def test_the_function_finds_its_players_as_they_were_named(board):
+    board.submit(1, 500)
+    assert board.update([1], lambda entries: {1: entries[1].score + 5})[1].score == 505
+
+
+def test_under_add_it_rounds_and_meets_the_limits_as_submit_does(board):
+    board.create(min_score=-10, max_score=100)
+    board.submit_many([("ana", 0.1), ("bo", 100), ("bo", 80.1)])
+    board.update(["ana", "bo"], lambda found: {"ana": found["ana"].score + 0.2, "bo": found["bo"].score - 0.3})
+    assert board.get_top() == [("bo", 179.8), ("ana", 0.3)]
+    with pytest.raises(OutOfRangeError):
+        board.update(["bo"], lambda _: {"bo": 5})
+
+
+@pytest.mark.parametrize("rules", [{}, {"leagues": ["low", "top"], "every": "week"}])
+def test_an_undo_of_one_score_takes_the_whole_update(blocking, rules):
+    board = (blocking.game if rules else blocking.board)("coins", rules={"history": "all", **rules})
+    board.submit("ana", 50, league="top" if rules else None), board.submit("bo", 50)
+    for undone in (lambda results: results["bo"], lambda results: results):
+        assert len(board.void(undone(board.update(["ana", "bo"], lambda _: {"ana": 60, "bo": 40})))) == 2
+        assert (board.get_score("ana"), board.get_score("bo")) == (50, 50)
+
+
+def test_an_update_that_is_partly_beyond_the_history_cannot_be_undone(board):
+    board.create(history=1)
+    with pytest.raises(ConflictError, match="all of that update"):
+        board.void(board.update(["ana", "bo"], lambda _: {"ana": 60, "bo": 40})["bo"])
+
+
+def test_ranks_are_those_of_the_cohort_and_none_for_who_drops_off(blocking):
+    game, seen = blocking.game("arena", rules={"leagues": ["low"], "every": "week", "cohort": 2}), {}
+    game.submit_many([("ana", 9), ("bo", 8), ("cy", 1), ("di", 2)], singly=True)
+    game.update(["cy", "ed"], lambda entries: seen.update(entries) or {})
+    assert (seen["cy"].rank, seen["ed"]) == (2, None)
+    capped = blocking.board("top", rules={"mode": "set", "cap": 2})
+    capped.submit_many({"a": 1, "b": 2})
+    results = capped.update(["c", "d", "e"], lambda _: {"c": 3, "d": 4, "e": 5})
+    assert [each.rank for each in results.values()] == [None, 2, 1]

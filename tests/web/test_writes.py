@@ -81,10 +81,9 @@ def test_rated_matches_and_rankings(web, b):
 
 def test_limits_and_attempts_have_errors_of_their_own(web, b):
     b.create(mode="best", attempts=3, min_score=0)
-    assert web.post([ANA, ANA | {"score": -0.5}], 400)["error"] == "out_of_range"
-    assert scores(b) == {}
-    refused = web.post([ANA | {"score": score} for score in (1, 3, 2, 9)], 409)
-    assert [each.get("error") for each in refused["results"]] == [None, None, None, "no_attempts_left"]
+    assert web.post(ANA | {"score": -0.5}, 400)["error"] == "out_of_range"
+    refused = web.post([ANA | {"score": score} for score in (1, -1, 3, 2, 9)], 400)
+    assert [each.get("error") for each in refused["results"]] == [None, "out_of_range", None, None, "no_attempts_left"]
     assert scores(b) == {"ana": 3}
 
 
@@ -96,6 +95,7 @@ def test_guilds(web, b):
     web.post([ANA | {"player": "owls", "member": member} for member in ("ana", 7)])
     assert [web.post(move, key=key, to="transfers")["moved"] for key in "kkx"] == [True, True, False]
     assert scores(b) == {"owls": 10, "bats": 10}
+    assert web.get("player", board="b", player="bats")["members"] == [{"player": "ana", "score": 10, "counts": True}]
     assert web.post(move | {"member": 7, "new": None}, to="transfers") == {"moved": True}
     assert scores(b) == {"bats": 10}
     b.submit_many(Row("bats", 1, member=n) for n in range(999))

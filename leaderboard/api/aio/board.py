@@ -495,7 +495,8 @@ class AsyncLeaderboard:
             only_existing: Skips a player who has no score yet. The result's `score` is then None.
             league: In a game, the league that takes the score, in place of the player's own.
             profile: Fields to store in the player's profile if the score counts.
-            member: Who has scored, on a board with `members`. `player` is then their team, and `id` is the member's.
+            member: Who has scored, on a board with `members`. `player` is then their team, while `id` and `profile`
+                are the member's.
 
         Raises:
             InvalidInputError: An argument is unusable, there is no such league or value, or the round is missing on a
@@ -529,14 +530,14 @@ class AsyncLeaderboard:
 
     async def update(
         self, players: Iterable[PlayerId], function: UpdateFunction, *, id: WriteId | None = None
-    ) -> dict[str, Result]:
+    ) -> dict[Any, Result]:
         """Give players the scores that a function works out from their entries, atomically and exactly once.
 
         If another writer changes any of the players meanwhile, the function is called again with their new entries.
         Its scores are set whatever the board's mode, and values and data stay. Returns their results by player.
 
         Args:
-            players: Those that the function reads or changes; 200 at most.
+            players: Those that the function reads or changes; 200 at most. Entries and results have these as keys.
             function: Takes {player: Entry, or None without a score}, and returns {player: new score} for those that
                 change. It must be quick and have no side effects. If it raises, nothing changes.
             id: Makes the call safe to repeat. For a day, the same id gives these players their first results.
@@ -554,13 +555,13 @@ class AsyncLeaderboard:
     ) -> bool:
         """Move a `member` and their score from the team `old` to the team `new`, atomically, in this season.
 
-        If `new` is None, they only leave. Returns False if they have no score in `old`. For a day, a repeat with the
-        same `id` gives the first answer and moves nobody.
+        If `new` is None, they only leave. Returns False if they have no score in `old`, or either is banned. For
+        a day, a repeat with the same `id` gives the first answer and moves nobody.
 
         Raises:
             InvalidInputError: An id is unusable, or the teams are the same.
             ConflictError: As for `submit`; or the board has no `members`, or is frozen.
-            TeamFullError, BannedError, OutOfStepError: As for `submit`. Neither team changes.
+            TeamFullError, BannedError, OutOfStepError: As for a `submit` to `new`. Neither team changes.
         """
         return await update.transfer(self._board, member, old, new, id)
 
@@ -629,7 +630,8 @@ class AsyncLeaderboard:
         Args:
             sides: The sides, best first. Each is a list of players, or one player. There may be 200 players in all.
             places: Each side's place, where some are level, as in [1, 1, 3].
-            id: Makes the call safe to repeat. For a day, the same id for the same players changes nothing.
+            id: Makes the call safe to repeat. For a day, the same id for the same players, in any order, changes
+                nothing. With other places, or with only some of those players, it is refused.
 
         Raises:
             InvalidInputError: An argument is unusable, a player is named twice, or the board has another scoring.
@@ -1178,8 +1180,8 @@ class AsyncLeaderboard:
     ) -> list[Submission]:
         """Take back a `submission`, or several, so that the board is as if they had never come. The history keeps them.
 
-        An id says which season and league it is in. One side of a match takes the other along. Many go in short atomic
-        steps. Returns those that this call took back, so a repeat returns none.
+        An id says which season and league it is in. One score of a match or an `update` takes the others along. Many go
+        in short atomic steps. Returns those that this call took back, so a repeat returns none.
 
         Raises:
             InvalidInputError: The history has no such submission.

@@ -212,7 +212,7 @@ class Server:
             score: The score.
             id: Makes the call safe to repeat for a day. A repeat applies the score only where it has not counted yet.
             team: The player's team. On each board that has `members`, the score goes to that team with the player as
-                its member, and without the values, round, data, league or profile.
+                its member, and without the values, round, data or league.
 
         Raises:
             InvalidInputError, BannedError, ConflictError, OutOfStepError: As for a board's `submit`. Every other board
@@ -241,8 +241,8 @@ class Server:
         Args:
             player: Whom to ban.
             boards: A name or a pattern such as "lb:*", or a list of them. They reach only boards that ranktop has
-                scored on or given rules, since any other sorted set may be a job queue. Boards with `members` are
-                left out, unless they are all that this names; the id is then a team's.
+                scored on or given rules, since any other sorted set may be a job queue. On a board with `members`
+                it bans the member, or a team with that id if this names no other kind of board.
             also: The same for such other sorted sets.
             dry_run: Changes nothing, and returns what would change.
 

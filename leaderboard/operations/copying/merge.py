@@ -50,6 +50,8 @@ async def merge(
     else:
         rules = await _with_other_rounds(board, layout, _new_rules(layout, layouts, rounds, points))
     is_own_source = any((each.owner, each.label) == (layout.owner, layout.label) for each in layouts)
+    if is_own_source and rules.attempts:
+        raise ConflictError(f"{board.name!r} would lose its counts of attempts; merge into another board")
     names = _names(layouts)
     if rules.rounds:
         _check_series(board.name, names, aggregate, is_own_source)

@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from leaderboard.model import log
 from leaderboard.model.errors import ConflictError, InvalidInputError, LeaderboardError
-from leaderboard.model.log import LEAVE, REMOVE, Address, Logged
+from leaderboard.model.log import LEAVE, REMOVE, TOGETHER, Address, Logged
 from leaderboard.model.results import Submission
 from leaderboard.model.values import MATCH_VALUES
 from leaderboard.operations.history import replays
@@ -26,6 +26,7 @@ _MOST_WITH_OWN_EVENTS = 2
 
 
 async def void(board: BoardContext, given: object) -> list[Submission]:
+    given = given.values() if isinstance(given, Mapping) else given
     ids = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
     done: list[Submission] = []
 
@@ -82,7 +83,19 @@ async def _entries(logs: Logs, whole_logs: WholeLogs, addresses: Sequence[Addres
     standing = [entry for entry in entries if not entry.void]
     if logs.rules.head_to_head and any(map(_has_lost_its_opponent, standing)):
         raise ConflictError(f"the other side has been erased from {logs.layout.owner!r}, so the match cannot be undone")
-    return standing
+    for write, count in {each.write: each.detail(TOGETHER) for each in standing if each.detail(TOGETHER)}.items():
+        standing += await _of_update(logs, state, write, count)
+    return list({(entry.log, entry.moment): entry for entry in standing}.values())
+
+
+async def _of_update(logs: Logs, state: State, write: int, count: int) -> list[Logged]:
+    found = []
+    for number, own in state.logs.items():
+        entries = [each for each in await logs.page(number, log.stream_id(write), "+", count) if each.write == write]
+        if write <= own.trimmed_write or any(each.moment < own.kept_from for each in entries):
+            raise ConflictError(f"the history of {logs.layout.owner!r} no longer has all of that update")
+        found += [each for each in entries if not each.void]
+    return found
 
 
 def _has_lost_its_opponent(entry: Logged) -> bool:
@@ -152,8 +165,8 @@ def _check_no_later_transfer(voided: Sequence[Logged], others: Sequence[Logged])
     """The transfer has taken the member's score out of the team, so the undo would not reach it."""
     transfers = {each.detail("member"): each for each in sorted(others) if each.mode == LEAVE and not each.void}
     for entry in voided:
-        if (member := entry.detail("member")) and member in transfers and entry.place < transfers[member].place:
-            raise ConflictError(f"{member!r} has left {entry.player!r} since then; undo that transfer first")
+        if (member := entry.detail("member")) and member in transfers and entry.moment < transfers[member].moment:
+            raise ConflictError(f"the member has left {entry.player!r} since then; undo that transfer first")
 
 
 def _other_sides(logs: Logs, histories: Histories, entries: Iterable[Logged]) -> list[Logged]:

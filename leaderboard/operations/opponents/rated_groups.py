@@ -26,7 +26,7 @@ class Game(NamedTuple):
     """One whose rules the rows fit."""
     rows: Columns
     id: dict[str, object]
-    """The id and its fingerprint, or nothing."""
+    """The id and its fingerprints, or nothing."""
     send_alone: Callable[[], Awaitable[Sent]]
 
 
@@ -38,35 +38,39 @@ def send(board: BoardContext, game: Game) -> Awaitable[Sent]:
 
 async def _send_group(board: BoardContext, waiting: list[Game]) -> list[Outcome]:
     """Half of the games go beside the rest, so that Redis works on the one half while Python rates the other."""
-    games = dict(enumerate(_first_alike(waiting)))
-    if len(games) == 1:
-        return [await games[0].send_alone()]
-    played = Counter(player for game in games.values() for player in game.rows.players)
-    independent = [number for number, game in games.items() if max(map(played.__getitem__, game.rows.players)) == 1]
-    aside = {number: games.pop(number) for number in independent[: len(games) // 2 * (len(games) > _FEW)]}
+    if len(waiting) == 1:
+        return [await waiting[0].send_alone()]
+    games, aside = dict(enumerate(_first_alike(waiting))), dict[int, Game]()
+    if len(games) > _FEW:
+        played = Counter(player for game in games.values() for player in game.rows.players)
+        independent = [n for n, game in games.items() if max(map(played.__getitem__, game.rows.players)) == 1]
+        aside = {number: games.pop(number) for number in independent[: len(games) // 2]}
     first, second = await asyncio.gather(_send_all(board, games), _send_all(board, aside))
     return [outcome for _, outcome in sorted((first | second).items())]
 
 
 async def _send_all(board: BoardContext, left: dict[int, Game]) -> dict[int, Outcome]:
-    outcomes, has_records, goes_alone = dict[int, Outcome](), False, False
+    outcomes, has_records = dict[int, Outcome](), False
     while left:
-        tried = dict([next(iter(left.items()))]) if goes_alone else left
-        found: Sequence[Outcome | None] = [None] * len(tried)
         try:
-            if goes_alone:
-                found = [await next(iter(tried.values())).send_alone()]
-            else:
-                found = await _try(board, list(tried.values()), has_records)
+            found = await _try(board, list(left.values()), has_records)
         except RulesChangedError:
-            pass
+            found = [None] * len(left)
         except LeaderboardError as error:
-            found = [error] * len(tried)
-        outcomes |= {number: each for number, each in zip(tried, found, strict=True) if each}
-        left = {number: game for number, game in left.items() if number not in outcomes}
-        # If other writers have got ahead of every game, the first goes alone, which backs off and cannot starve.
-        goes_alone, has_records = has_records and not any(found), True
+            found = [error] * len(left)
+        if has_records and not any(found):
+            # Other writers have got ahead of every game. One that goes alone backs off, and cannot starve.
+            found[0] = await _alone(next(iter(left.values())))
+        outcomes |= {number: each for number, each in zip(left, found, strict=True) if each}
+        left, has_records = {number: game for number, game in left.items() if number not in outcomes}, True
     return outcomes
+
+
+async def _alone(game: Game) -> Outcome:
+    try:
+        return await game.send_alone()
+    except LeaderboardError as error:
+        return error
 
 
 def _first_alike(games: Sequence[Game]) -> Sequence[Game]:

@@ -95,7 +95,7 @@ class _Eraser:
         layout = await board.locate() if "rules" in self._kinds else Layout(self.name, board.transport.db)
         self.profile_prefixes.add(layout.rules.profiles)
         if layout.rules.members:
-            self._erased = await team_members.give_new_id(board, player, None, dry_run)
+            self._erased = await team_members.erase(board, player, dry_run)
             if (await traces.find(board, player)).found:
                 # The profile is that of a team with the same id.
                 self.profile_prefixes.clear()

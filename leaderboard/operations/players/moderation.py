@@ -3,10 +3,11 @@
 from leaderboard.model import checks
 from leaderboard.model.checks import PlayerId
 from leaderboard.model.errors import LeaderboardError
+from leaderboard.model.rules import MEMBER_MARK
 from leaderboard.operations.copying import raw_keys
 from leaderboard.operations.lock import FOR_STAGING
 from leaderboard.operations.opponents import follow_ups
-from leaderboard.operations.players import traces
+from leaderboard.operations.players import team_members, traces
 from leaderboard.operations.players.scope import Scope
 from leaderboard.operations.reading import seasons
 from leaderboard.storage import scripts
@@ -54,30 +55,30 @@ async def unban(board: BoardContext, player: PlayerId) -> bool:
 
 async def ban_in(scope: Scope, player: PlayerId, dry_run: bool) -> list[str]:
     player = checks.existing_id(player)
+    as_member = await team_members.boards_of_member(scope, player)
 
     async def changes(board: BoardContext) -> bool:
+        if board.name in as_member:
+            return await team_members.ban(board, player, dry_run)
         return not await _is_banned(board, player) if dry_run else await ban(board, player)
 
-    return await scope.changed(await _meant(scope, await scope.changeable()), changes, "may still show the player")
+    return await scope.changed(await scope.changeable(), changes, "may still show the player")
 
 
 async def unban_in(scope: Scope, player: PlayerId, dry_run: bool) -> list[str]:
     player, changeable = checks.existing_id(player), {*scope.own, *scope.in_also(scope.metadata)}
+    as_member = await team_members.boards_of_member(scope, player)
 
     async def changes(board: BoardContext) -> bool:
+        if board.name in as_member:
+            return await team_members.unban(board, player, dry_run)
         # A ban that came before the first score has put nothing aside, so lifting it changes no foreign set.
         if board.name not in changeable and await traces.holding(board, [Slot("parked")], player):
             return False
         return await _is_banned(board, player) and (dry_run or await unban(board, player))
 
     with_bans = [name for name in scope.with_metadata() if Slot("bans") in scope.metadata[name]]
-    return await scope.changed(await _meant(scope, with_bans), changes, "may still ban the player")
-
-
-async def _meant(scope: Scope, names: list[str]) -> list[str]:
-    """A player's id may also be a team's, so a call that names any board of players leaves the teams alone."""
-    of_teams, names_only_teams = await scope.of_teams()
-    return [name for name in names if names_only_teams or name not in of_teams]
+    return await scope.changed(with_bans, changes, "may still ban the player")
 
 
 async def _is_banned(board: BoardContext, player: str) -> bool:
@@ -86,4 +87,5 @@ async def _is_banned(board: BoardContext, player: str) -> bool:
 
 async def bans(board: BoardContext) -> list[str]:
     key = (await board.locate()).board_key("bans")
-    return sorted({checks.decode(player) async for page in raw_keys.items(board, key, "set") for player in page})
+    found = [checks.decode(player) async for page in raw_keys.items(board, key, "set") for player in page]
+    return sorted({player.removeprefix(MEMBER_MARK) for player in found})

@@ -46,13 +46,12 @@ async def rename_in(scope: Scope, old: PlayerId, new: PlayerId, dry_run: bool) -
     """The shared profile moves last. If a board that is left out needs it, it may be someone else's, and stays."""
     (old, new), prefixes = _checked(old, new), set[str]()
 
-    of_teams, names_only_teams = await scope.of_teams()
-    is_team = names_only_teams and await _is_only_a_team(scope, sorted(of_teams), old)
+    as_member = await team_members.boards_of_member(scope, old)
 
     async def changes(board: BoardContext) -> bool:
         prefixes.add((await board.locate()).rules.profiles)
-        if board.name in of_teams and not is_team:
-            return bool(await team_members.give_new_id(board, old, new, dry_run))
+        if board.name in as_member:
+            return await team_members.rename(board, old, new, dry_run)
         if dry_run:
             return bool((await traces.find(board, old)).found)
         return await rename(board, old, new, copies_shared_profile=False)
@@ -61,22 +60,6 @@ async def rename_in(scope: Scope, old: PlayerId, new: PlayerId, dry_run: bool) -
     if not dry_run and SHARED_PROFILES + old in (await scope.profiles(old, prefixes))[0]:
         await profiles.hand_over(scope.connection.transport, SHARED_PROFILES, old, new, deletes=True)
     return changed
-
-
-async def _is_only_a_team(scope: Scope, names: list[str], old: str) -> bool:
-    """For a call that names nothing but boards with members, where the id could mean either."""
-
-    async def has_team(board: BoardContext) -> object:
-        return (await traces.find(board, old)).found
-
-    if not await scope.changed(names, has_team, "could not be read"):
-        return False
-    if await scope.changed(names, partial(team_members.find, member=old), "could not be read"):
-        raise ConflictError(
-            f"{old!r} is both a team and a member; rename the team on each board by itself, or the member by naming "
-            "a board of players as well"
-        )
-    return True
 
 
 async def _after_follow_ups(

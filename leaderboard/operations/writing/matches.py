@@ -1,5 +1,6 @@
 """One match or ranking, which changes all of its players at once. It goes as a score for each of them."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -26,24 +27,32 @@ async def submit_match(
     board: BoardContext, match: MatchRow, id: WriteId | None, league: str | None, correction: bool
 ) -> tuple[Result, Result]:
     sides, league = batches.checked_match(match._replace(at=None)), checks.optional_id(league, "a league's name")
-    known_id = _id(id, *sides.scores, checks.optional_id(match.round, "a round's name"))
-    script, options = _script(known_id), _SINGLY | known_id | {"league": league}
+    id, round = checks.optional_id(id, "an id"), checks.optional_id(match.round, "a round's name")
+    script, goals = _script(id), list(sides.scores)
+
+    def known_id(layout: Layout) -> dict[str, object]:
+        if layout.rules.is_rated:
+            return _rated_id(id, [goals, goals[::-1]])
+        return {"id": id, "fingerprint": fingerprint(*goals, round)} if id else {}
+
+    def options(layout: Layout) -> dict[str, object]:
+        return _SINGLY | known_id(layout) | {"league": league}
 
     def write_at(season: Layout, at: int) -> sending.Write:
         fitting.check_rows(season, dated := replace(sides, times=[at, at]))
-        return sending.of_rows(board, season, dated, options | {"correction": bool(correction)})
+        return sending.of_rows(board, season, dated, options(season) | {"correction": bool(correction)})
 
     async def send() -> rated_groups.Sent:
         while True:
             layout = await fitting.layout_for(board, sides)
             with suppress(RulesChangedError):
                 if match.at is None:
-                    return await sending.send(board, script, sending.of_rows(board, layout, sides, options))
+                    return await sending.send(board, script, sending.of_rows(board, layout, sides, options(layout)))
                 return await backdating.send(board, script, write_at, match.at)
 
     if (await board.known_layout()).rules.is_rated and match.at is None and league is None:
-        game = rated_groups.Game(await fitting.layout_for(board, sides), sides, known_id, send)
-        layout, reply = await rated_groups.send(board, game)
+        layout = await fitting.layout_for(board, sides)
+        layout, reply = await rated_groups.send(board, rated_groups.Game(layout, sides, known_id(layout), send))
     else:
         layout, reply = await send()
     if layout.rules.history:
@@ -54,13 +63,14 @@ async def submit_match(
 
 async def submit_ranking(board: BoardContext, sides: object, places: object, id: WriteId | None) -> list[Result]:
     rows = batches.checked_ranking(sides, places)
-    known_id = _id(id, *rows.scores, rows.details["seat"])
+    id = checks.optional_id(id, "an id")
+    known_id = _rated_id(id, ([place, len(rows.players)] for place in rows.scores))
 
     async def send() -> rated_groups.Sent:
         while True:
             write = sending.of_rows(board, await _layout_for_rankings(board), rows, _SINGLY | known_id)
             with suppress(RulesChangedError):
-                return await sending.send(board, _script(known_id), write)
+                return await sending.send(board, _script(id), write)
 
     game = rated_groups.Game(await _layout_for_rankings(board), rows, known_id, send)
     layout, reply = await rated_groups.send(board, game)
@@ -74,12 +84,12 @@ async def _layout_for_rankings(board: BoardContext) -> Layout:
     return layout
 
 
-def _id(id: WriteId | None, *sent: Any) -> dict[str, object]:
-    """A repeat under the same id must have the same `sent`."""
-    return {} if id is None else {"id": checks.new_id(id, "an id"), "fingerprint": fingerprint(*sent)}
+def _rated_id(id: str | None, outcomes: Iterable[object]) -> dict[str, object]:
+    """A repeat under the same id must have the same outcome for each player."""
+    return {"id": id, "fingerprints": list(map(fingerprint, outcomes))} if id else {}
 
 
-def _script(id: dict[str, object]) -> scripts.Script:
+def _script(id: str | None) -> scripts.Script:
     return scripts.MATCH_WITH_ID if id else scripts.MATCH
 
 

@@ -122,6 +122,7 @@ def checked(
         submission["id"] = checks.new_id(id, "an id")
         details = submission.get("details", NOTHING)
         sent_values = sorted(details.get("values", NOTHING).items())
+        # A member's id is the same for any team, so the team is left out.
         part = details.get("round", "member" in details or None)
         submission["fingerprint"] = fingerprint(submission["amount"], sent_values, part)
     return submission
@@ -202,6 +203,12 @@ async def _run(
             continue
 
 
+def _person(submission: Submission) -> str:
+    """Whose profile comes with the score."""
+    person: str = submission.get("details", NOTHING).get("member", submission["player"])
+    return person
+
+
 def _with_profile_keys(submissions: Sequence[Submission]) -> Bind:
     """Passes the script the key of each profile. On a sharded server, the script then raises CrossSlotError."""
     with_profile = [each for each in submissions if "profile" in each]
@@ -209,7 +216,7 @@ def _with_profile_keys(submissions: Sequence[Submission]) -> Bind:
         each["profile_key"] = number
 
     def bind_with_keys(layout: Layout, script: Script) -> BoundScript:
-        return with_more_keys(bind(layout, script), [layout.profile_key(each["player"]) for each in with_profile])
+        return with_more_keys(bind(layout, script), [layout.profile_key(_person(each)) for each in with_profile])
 
     return bind_with_keys if with_profile else bind
 
@@ -254,7 +261,7 @@ async def _then_store_profile(
     board: BoardContext, submission: Submission, fields: list[str], send: Callable[[], Awaitable[Sent]]
 ) -> Sent:
     """Sends the score, and stores the profile after that has counted."""
-    key = (await board.locate()).profile_key(submission["player"])
+    key = (await board.locate()).profile_key(_person(submission))
     # If the key has another type, or the user may not touch it, this fails before the score is sent.
     await board.transport.command("HLEN", key, subject=board.name)
     layout, outcome = await send()

@@ -12,7 +12,7 @@ from leaderboard.storage.context import BoardContext, Connection
 from leaderboard.transport.base import Transport
 from leaderboard.transport.pipelining import side_by_side, started_at_once
 
-_SHARED_WITH_TEAM = "amount", "id", "mode", "only_existing", "at", "correction"
+_SHARED_WITH_TEAM = "amount", "id", "mode", "only_existing", "at", "correction", "profile"
 
 
 class _Score(NamedTuple):

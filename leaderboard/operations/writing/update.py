@@ -1,7 +1,7 @@
 """Scores that follow from what some players have now: the user's own rule, and a member's transfer."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from reprlib import repr as brief
 from typing import Any
 
@@ -9,7 +9,7 @@ from leaderboard.model import checks
 from leaderboard.model.batches import MAX_RANKED
 from leaderboard.model.checks import PlayerId, WriteId
 from leaderboard.model.errors import ConflictError, InvalidInputError, LeaderboardError, RulesChangedError
-from leaderboard.model.log import LEAVE
+from leaderboard.model.log import LEAVE, TOGETHER
 from leaderboard.model.needs import Needs, check_needs
 from leaderboard.model.packing import fingerprint
 from leaderboard.model.ranking import ranked
@@ -18,16 +18,18 @@ from leaderboard.model.results import Entry, Result
 from leaderboard.model.rule_checks import opponents_rule
 from leaderboard.operations.history import trimming
 from leaderboard.operations.lock import Lock, with_lock
+from leaderboard.operations.reading import standings
 from leaderboard.operations.writing import submit
-from leaderboard.scoring import folding
+from leaderboard.scoring import arithmetic, folding
 from leaderboard.scoring.accounts import as_scores
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.refusals import refusal
 
-UpdateFunction = Callable[[dict[str, Entry | None]], Mapping[Any, checks.Score]]
-_Decide = Callable[[Layout, Mapping[str, Record | None], dict[str, Entry | None]], Mapping[str, Score]]
+UpdateFunction = Callable[[dict[Any, Entry | None]], Mapping[Any, checks.Score]]
+_Records = Mapping[str, Record | None]
+_Decide = Callable[[Layout, _Records, dict[str, Entry | None]], Mapping[str, Score]]
 """Gives the scores to apply, from the players' records and entries."""
 
 _MOST_TRIES = 100
@@ -36,22 +38,36 @@ _MOST_TRIES = 100
 
 async def update(
     board: BoardContext, given: Iterable[PlayerId], function: UpdateFunction, id: WriteId | None
-) -> dict[str, Result]:
-    players = list(dict.fromkeys(map(checks.new_id, checks.listed(given, "players"))))
-    if not 0 < len(players) <= MAX_RANKED:
+) -> dict[Any, Result]:
+    # A function that looks its players up as it named them, such as by int, must find them.
+    as_given = {checks.new_id(each): each for each in checks.listed(given, "players")}
+    if not 0 < len(as_given) <= MAX_RANKED:
         raise InvalidInputError(f"update takes from 1 to {MAX_RANKED} players")
     if not callable(function) or inspect.iscoroutinefunction(function):
         raise InvalidInputError("update takes a plain function, not an async one, since other writers may wait for it")
 
-    def decide(layout: Layout, records: Mapping[str, Record | None], entries: dict[str, Entry | None]) -> Any:
+    def decide(layout: Layout, records: _Records, entries: dict[str, Entry | None]) -> dict[str, Score]:
         _check_takes_updates(layout)
-        wanted = _checked_scores(function(entries), players)
-        check_needs(layout.owner, layout.rules, Needs(players=list(wanted), scores=list(wanted.values())))
-        # The player's values and data stay as they are.
-        new = {player: (records[player] or Record(0))._replace(score=score) for player, score in wanted.items()}
-        return {player: as_scores(record, "set", layout.rules)[0] for player, record in new.items()}
+        wanted = _checked_scores(function({as_given[player]: each for player, each in entries.items()}), as_given)
+        return {
+            player: _to_set(layout, player, records[player], score, len(wanted)) for player, score in wanted.items()
+        }
 
-    return await _write(board, players, decide, checks.optional_id(id, "an id"))
+    results = await _write(board, list(as_given), decide, checks.optional_id(id, "an id"))
+    return {as_given[player]: result for player, result in results.items()}
+
+
+def _to_set(layout: Layout, player: str, record: Record | None, score: float, count: int) -> Score:
+    """Under `add`, the change is what the limits apply to, and the sum is rounded as that of a `submit` is."""
+    old, sent = record or Record(0), score
+    if layout.rules.mode == "add":
+        sent = arithmetic.add(score, -old.score)
+        score = arithmetic.rounded(score, max(abs(score), abs(old.score))) if old.score and sent else score
+    if sent or record is None or layout.rules.mode != "add":
+        check_needs(layout.owner, layout.rules, Needs(players=[player], scores=[sent]))
+    # The player's values and data stay as they are.
+    (found,) = as_scores(old._replace(score=score), "set", layout.rules)
+    return found._replace(details={**(found.details or {}), TOGETHER: count}) if count > 1 else found
 
 
 def _check_takes_updates(layout: Layout) -> None:
@@ -62,7 +78,7 @@ def _check_takes_updates(layout: Layout) -> None:
         raise ConflictError(f"{layout.owner!r} works its scores out from {rule}, so update cannot set them")
 
 
-def _checked_scores(returned: object, players: Sequence[str]) -> dict[str, float]:
+def _checked_scores(returned: object, players: Iterable[str]) -> dict[str, float]:
     if not isinstance(returned, Mapping):
         raise InvalidInputError(f"the function must return {{player: new score}}, or {{}}, and not {brief(returned)}")
     wanted = {checks.new_id(player): checks.score(score) for player, score in returned.items()}
@@ -79,17 +95,20 @@ async def transfer(
     if source == target:
         raise InvalidInputError(f"{source!r} is both the old team and the new")
 
-    def decide(layout: Layout, records: Mapping[str, Record | None], _: object) -> dict[str, Score]:
+    def decide(layout: Layout, records: _Records, _: object) -> dict[str, Score]:
         if not layout.rules.members:
             raise refusal("NEEDS_TEAMS", layout.owner)
         if (team := records[source]) is None or (score := team.details.get(member)) is None:
             return {}
         if target is None:
             return {source: Score(LEAVE, score, {"member": member})}
+        # Under `set`, a score that the member has sent for the new team already is their later one.
+        joined = records[target] if layout.rules.mode == "set" else None
+        arriving = joined.details.get(member, score) if joined else score
         # As the sides of a match, so that an undo of one takes the other along.
         return {
             source: Score(LEAVE, score, {"member": member, "opponent": target}),
-            target: Score(layout.rules.mode, score, {"member": member, "opponent": source, "away": True}),
+            target: Score(layout.rules.mode, arriving, {"member": member, "opponent": source, "away": True}),
         }
 
     # The id is the member's, whose name is left out so that an erase need not look for it.
@@ -99,26 +118,28 @@ async def transfer(
 
 async def _write(board: BoardContext, players: list[str], decide: _Decide, id: str | None) -> dict[str, Result]:
     """The first call of lua/scripts/update.lua only reads. So does each that another writer has got ahead of."""
-    script, results = scripts.UPDATE_WITH_ID if id else scripts.UPDATE, list[dict[str, Result]]()
+    script, results = scripts.UPDATE_WITH_ID if id else scripts.UPDATE, dict[str, Result]()
+    always = {"players": players, "id": id, "fingerprints": id and [len(players)] * len(players)}
 
     async def attempt(lock: Lock) -> None:
         request, under = dict[str, Any](), None
         for losses in range(_MOST_TRIES):
             try:
-                call = request | {"players": players, "id": id, "lock": lock.token}
-                layout, reply = await board.run(script, call, under)
+                layout, reply = await board.run(script, request | always | {"lock": lock.token}, under)
             except RulesChangedError:
                 request, under = {}, None
                 continue
             if "results" in reply:
-                results.append(_results(layout, players, reply))
+                results.update(_results(layout, players, reply))
                 if layout.rules.history:
-                    await trimming.after_write(board, layout, len(results[0]))
+                    await trimming.after_write(board, layout, len(results))
                 return
+            request, under = {}, layout
             # The repeat of a read whose reply was lost has an empty `redo`.
-            request, under = (reply["redo"] and _request(layout, players, reply["redo"], decide)) or {}, layout
-            if request and not (request["scores"] or id):
-                return
+            if reply["redo"]:
+                request = await _request(board, layout, players, reply["redo"], decide)
+                if not (request["scores"] or id):
+                    return
             if losses:
                 await lock.give_way(losses)
         raise ConflictError(f"another program keeps changing those players on {board.name!r}; nothing was stored")
@@ -129,13 +150,18 @@ async def _write(board: BoardContext, players: list[str], decide: _Decide, id: s
         # If the write has counted, only freeing the lock has failed, and that lapses.
         if not results:
             raise
-    return results[0] if results else {}
+    return results
 
 
-def _request(layout: Layout, players: list[str], found: Mapping[str, Any], decide: _Decide) -> dict[str, Any]:
+async def _request(
+    board: BoardContext, layout: Layout, players: list[str], found: Mapping[str, Any], decide: _Decide
+) -> dict[str, Any]:
     rules, stored = layout.rules, dict(zip(players, found["records"], strict=True))
     records = {player: from_stored(each) for player, each in stored.items()}
     entries = [next(iter(ranked(window, rules)), None) for window in found["windows"]]
+    if rules.cohort:
+        # Those rows are ranked within the whole league.
+        entries = [each and await standings.entry(board, each.player, False) for each in entries]
     scores, swaps = [], list[Any]([False] * len(players))
     for player, score in decide(layout, records, dict(zip(players, entries, strict=True))).items():
         row = players.index(player)

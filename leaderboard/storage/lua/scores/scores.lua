@@ -91,7 +91,10 @@ function scores.commit(score, sides)
   sets.apply('score', changes)
   -- When a newcomer joins a full board, the last player drops off. That may be the newcomer.
   for i = 1, CAP and #changes or 0 do
-    if sets.drop_excess(changes[i].set, scores.cap) == changes[i].player then changes[i].rank = nil end
+    local dropped = sets.drop_excess(changes[i].set, scores.cap)
+    for j = 1, #changes do
+      if changes[j].player == dropped then changes[j].rank = nil end
+    end
   end
 end
 

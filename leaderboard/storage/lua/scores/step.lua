@@ -23,6 +23,9 @@ end
 -- For each row, 1 if a ban rules it out. A match counts for both sides or for neither.
 function step.banned_rows()
   local banned = redis.call('EXISTS', BANS) == 1 and redis.call('SMISMEMBER', BANS, unpack(players)) or {}
+  for row = 1, HAS_MEMBERS and #banned or 0 do
+    banned[row] = math.max(banned[row], redis.call('SISMEMBER', BANS, MEMBER_MARK .. request.details[row].member))
+  end
   for row = 1, request.sides and #banned or 0 do
     banned[row] = math.max(banned[row], banned[row + 2 * (row % 2) - 1])
   end

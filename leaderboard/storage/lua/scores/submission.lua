@@ -76,7 +76,11 @@ local function submit(score)
   if out_of_range and out_of_range(score.amount) and not (rounds and score.details.round == '') then
     error({err = 'RANKTOP MISFIT'})
   end
-  if redis.call('SISMEMBER', BANS, score.player) == 1 then error({err = 'RANKTOP BANNED'}) end
+  if redis.call('SISMEMBER', BANS, score.player) == 1
+    or HAS_MEMBERS and redis.call('SISMEMBER', BANS, MEMBER_MARK .. score.details.member) == 1
+  then
+    error({err = 'RANKTOP BANNED'})
+  end
   result = apply(score)
   if result and field then ids.remember_result(field, score.fingerprint, result) end
   return result

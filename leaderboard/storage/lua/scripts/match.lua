@@ -1,14 +1,17 @@
 -- Applies one match or ranking, which the request gives as a step with a row for each player. Returns their results.
 --
 -- With `request.games`, the step has the rated games of several callers, each with its `length` and any `id` and
--- `fingerprint`. Each gets an outcome of its own: its reply, the text of a refusal, or false if it was rated from other
--- records than those that are there. The `redo` then has the records of its players. With no games, it has everyone's.
--- uses: write sets order forms scores step submission ids? log?
+-- `fingerprints`. Each gets an outcome of its own: its reply, the text of a refusal, or false if it was rated from
+-- other records than those that are there. The `redo` then has the records of its players, or with no games everyone's.
+-- uses: write sets order forms scores step submission ids? shared_ids? log?
 
 -- Returns the reply, and also the planned sides if they must be sent again.
 local function apply(game, first, last, banned)
-  local field = game.id and 'match:' .. cmsgpack.pack({unpack(request.players, first, last)}) .. game.id
+  -- A rated game is the same in any order of its players. Elsewhere the other order is the return match.
+  local players = game.id and {unpack(request.players, first, last)}
+  local field = game.fingerprint and 'match:' .. cmsgpack.pack(players) .. game.id
   local results = field and ids.recall_result(field, game.fingerprint)
+    or game.fingerprints and shared_ids.recall(players, game.id, game.fingerprints)
   if results then return {results = results, duplicate = true} end
 
   if banned[1] and math.max(unpack(banned, first, last)) == 1 then error({err = 'RANKTOP BANNED'}) end
@@ -20,6 +23,7 @@ local function apply(game, first, last, banned)
   results = {}
   for i, side in ipairs(sides) do results[i] = submission.result_of(side) end
   if field then ids.remember_result(field, game.fingerprint, results) end
+  if game.fingerprints then shared_ids.remember(players, game.id, game.fingerprints, results) end
   return {results = results, duplicate = false}
 end
 

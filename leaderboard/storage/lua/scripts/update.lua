@@ -3,7 +3,7 @@
 -- Unless `request.digest` is that of the records as they are now, nothing changes. The `redo` then has the digest, and
 -- each player's record and row. Otherwise the reply has each player's result, or false for one who got no score.
 -- A score is as scores.lua describes it, and its `row` is the number of its player.
--- uses: clock write order rows sets route forms scores submission ids? log? freeze?
+-- uses: clock write order rows sets route forms scores submission shared_ids? log? freeze?
 
 local function read()
   local found, played_in = {}, {}
@@ -18,23 +18,8 @@ local function read()
   return {digest = digest, records = found, windows = windows}
 end
 
--- The id is remembered for each player, so their order does not matter. One who got no score has the result 0.
-local function id_field(i)
-  return ids.field_of({player = request.players[i], id = '\255u' .. request.id})
-end
-
-local function first_results()
-  local results, known = {}, 0
-  for i = 1, #request.players do
-    local result = ids.recall_result(id_field(i), #request.players)
-    results[i], known = result ~= 0 and result, known + (result and 1 or 0)
-  end
-  if known > 0 and known < #results then error({err = 'RANKTOP OTHER_SCORE'}) end
-  return known > 0 and results
-end
-
 return write(function()
-  local results = request.id and first_results()
+  local results = request.id and shared_ids.recall(request.players, request.id, request.fingerprints)
   if results then return {results = results, duplicate = true} end
   if freeze and clock() * 1000 >= FROZEN_FROM then error({err = 'RANKTOP FROZEN'}) end
   local redo = read()
@@ -49,6 +34,6 @@ return write(function()
   results = {}
   for i = 1, #request.players do results[i] = false end
   for _, score in ipairs(request.scores) do results[score.row] = submission.result_of(score) end
-  for i = 1, request.id and #results or 0 do ids.remember_result(id_field(i), #results, results[i] or 0) end
+  if request.id then shared_ids.remember(request.players, request.id, request.fingerprints, results) end
   return {results = results, duplicate = false}
 end)

@@ -16,7 +16,8 @@ end
 
 -- A member's id holds whichever team the score comes for.
 local function field_of(score)
-  local player = score.details and score.details.member or score.player
+  local member = MEMBER_MARK and score.details and score.details.member
+  local player = member and MEMBER_MARK .. member or score.player
   return #player .. ':' .. player .. score.id
 end
 
