@@ -55,7 +55,7 @@ def _check_patterns(server: Server, boards: Names) -> None:
 def _as_member(server: Server, words: Names) -> Names:
     """For BOARD and an id that may be a member's, the pattern of that board. Only the server's calls reach members."""
     board, snapshot = options.existing(server, words[0])
-    return (patterns.literal(words[0]),) if snapshot.rules.members and board.get_score(words[1]) is None else ()
+    return (patterns.literal(words[0]),) if snapshot.rules.members and not _has_played(board, words[1]) else ()
 
 
 def _on_many(server: Server, call: Callable[..., list[str]], boards: Names, also: Names, yes: bool, what: str) -> None:

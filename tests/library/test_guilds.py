@@ -1,6 +1,7 @@
 """The rule `members`."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
@@ -13,6 +14,7 @@ from leaderboard import (
     Row,
     Server,
     TeamFullError,
+    own_profiles,
 )
 from tests.support.processes import run_together
 from tests.support.stored import differences, stored
@@ -257,9 +259,7 @@ def test_a_call_about_a_player_leaves_a_team_with_the_same_id_alone(blocking):
     board.submit("ana", 9, member="ed"), blocking.board("players").submit("ana", 30)
     assert blocking.ban("ana", boards="*") == ["guilds", "players"]
     assert (board.get_score("owls"), board.get_score("ana")) == (7.3, 9)
-    with pytest.raises(ConflictError, match="both a team and a member"):
-        blocking.unban("ana", boards="guilds")
-    blocking.unban("ana", boards="*")
+    assert blocking.unban("ana", boards="guilds") == ["guilds"]
     with pytest.raises(ConflictError, match="both a team and a member"):
         blocking.rename("ana", "anna", boards="guilds")
     blocking.rename("ana", "anna", boards="*")
@@ -315,6 +315,50 @@ def test_a_members_ban_follows_a_rename_and_goes_with_an_erase(blocking, url):
     blocking.rename("cy", "trudy", boards="*"), blocking.ban("trudy", boards="*")
     assert blocking.erase("trudy", boards="*").boards == {"guilds": ("scores", "history", "ids", "ban")}
     assert (keys_with(url, "trudy"), board.get_score("owls")) == ([], 30.3)
+
+
+def test_a_members_ban_holds_through_a_replacement_and_goes_with_the_rule(blocking):
+    board = guilds(blocking)
+    blocking.ban("ana", boards="guilds")
+    rows = [Row("owls", 9, member="ana"), Row("owls", 1, member="bo"), Row("owls", 2, member="cy")]
+    assert board.replace(rows, progress=lambda _: blocking.ban("cy", boards="guilds")).skipped == 1
+    assert board.get_top() == [("owls", 1)]
+    blocking.unban("ana", boards="guilds")
+    assert board.get_top() == [("owls", 10)]
+    board.reset(), board.create(members=None)
+    assert board.bans() == []
+
+
+def test_a_ban_or_an_unban_that_is_cut_short_is_finished_by_a_repeat(blocking, raw):
+    board, marked = guilds(blocking, history="all"), b"\xffmember:ana"
+    raw.sadd("ranktop:{guilds}:bans", marked)
+    with pytest.raises(BannedError):
+        board.transfer("ana", "owls", "bats")
+    assert blocking.ban("ana", boards="guilds", dry_run=True) == blocking.ban("ana", boards="guilds") == ["guilds"]
+    assert board.get_score("owls") == 7.3
+    raw.srem("ranktop:{guilds}:bans", marked)
+    assert blocking.erase("ana", boards="*", dry_run=True).boards == {"guilds": ("scores", "history")}
+    assert blocking.unban("ana", boards="guilds") == ["guilds"]
+    assert board.get_score("owls") == 37.3
+
+
+def test_bans_and_unbans_at_once_agree_on_one_outcome(blocking):
+    board = guilds(blocking, history="all")
+    with ThreadPoolExecutor(2) as pool:
+        for _ in range(15):
+            list(pool.map(lambda call: call("ana", boards="guilds"), [blocking.ban, blocking.unban]))
+            assert board.get_score("owls") == (7.3 if board.bans() else 37.3)
+
+
+def test_a_members_profile_is_kept_dumped_and_moved_as_a_players_is(blocking):
+    shared, own = guilds(blocking), guilds(blocking, "own", profiles=own_profiles("own"))
+    for board in shared, own:
+        board.submit("owls", 1, member="ana", profile={"username": "Ana Lima"})
+    blocking.board("solo").submit("ana", 1), blocking.erase("ana", boards="solo")
+    assert shared.profile("ana") == {"username": "Ana Lima"}
+    assert "Ana Lima" in "".join(blocking.dump(["guilds"]))
+    blocking.rename("ana", "anna", boards="own")
+    assert (own.profile("ana"), own.profile("anna")) == ({}, {"username": "Ana Lima"})
 
 
 def test_a_team_and_a_member_with_one_id_keep_their_write_ids_apart(blocking):

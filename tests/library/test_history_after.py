@@ -157,6 +157,14 @@ def test_a_reader_that_is_behind_the_age_bound_gets_all_that_is_still_there(make
     assert amounts(board, gap(board, cursor, "trimmed")) == [3]
 
 
+@pytest.mark.parametrize("change", [{"every": "week"}, {"every": None}, {"tz": "Asia/Tokyo"}], ids=str)
+def test_a_new_schedule_does_not_hide_a_reset(make, blocking, change):
+    (board := blocking.board("b")).create(**DAILY)
+    cursor = board.history_cursor()
+    board.submit("ana", 1), board.reset(), board.create(**change), board.submit("ana", 2)
+    assert amounts(board, gap(board, cursor, "changed")) == [2]
+
+
 def test_a_larger_keep_does_not_hide_the_seasons_that_are_gone(make, clock):
     board = make(**DAILY, keep=1)
     cursor = board.history_cursor()

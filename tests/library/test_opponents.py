@@ -215,7 +215,7 @@ def test_a_long_batch_counts_once_and_can_be_undone(blocking, rules):
 @pytest.mark.parametrize("rules", [LEAGUE, OPENSKILL], ids=["league", "openskill"])
 def test_an_erased_player_leaves_no_trace_and_later_matches_can_be_undone(blocking, url, rules):
     board = blocking.board("table", rules=rules)
-    (early, _), _, _ = (board.submit_match(*m[:4], id=1) for m in (GROUP[2], GROUP[1], GROUP[0]))
+    (early, _), _, _ = (board.submit_match(*m[:4], id=-n) for n, m in enumerate(GROUP[2::-1]))
     if "scoring" in rules:
         board.submit_ranking([["Ash", "Dale"], ["Cedar", "Birch"]], id=2)
         board.void(early)

@@ -119,4 +119,7 @@ def test_a_games_id_holds_in_any_order_of_its_players(board):
     for other in [["c", "d"], ["a", "b"]], [["a", "b"], ["c", "e"]]:
         with pytest.raises(InvalidInputError, match="id"):
             board.submit_ranking(other, id="g")
+    board.submit_match("b", 2, "d", 1, id="m")
+    with pytest.raises(InvalidInputError, match="id"):
+        board.submit_match("a", 2, "d", 1, id="m")
     assert board.entry("a").values["played"] == 2

@@ -201,3 +201,15 @@ def test_ranks_are_those_of_the_cohort_and_none_for_who_drops_off(blocking):
     capped.submit_many({"a": 1, "b": 2})
     results = capped.update(["c", "d", "e"], lambda _: {"c": 3, "d": 4, "e": 5})
     assert [each.rank for each in results.values()] == [None, 2, 1]
+
+
+def test_a_large_update_is_undone_whole_or_not_at_all(blocking):
+    game = blocking.game("arena", rules={"leagues": list("abcd"), "every": "week", "history": 400})
+    results = game.update(range(200), lambda entries: dict.fromkeys(entries, 5))
+    game.submit_many([("busy", 1)] * 600, league="d")
+    assert len(game.void(results[0])) == 200
+    results = game.update(range(200), lambda entries: dict.fromkeys(entries, 5))
+    game.remove(199)
+    with pytest.raises(ConflictError):
+        game.void(results[0])
+    assert game.league("a").size() == 199

@@ -260,7 +260,7 @@ def test_a_busy_server_is_no_outage(own, caplog):
         pool.submit(own.raw.eval, "while true do end", 0)
         try:
             with pytest.raises(UnavailableError, match="busy"):
-                until(board.snapshot)
+                until(lambda: board.snapshot() is None)
             retry_for(server, 0.5)
             for _ in range(2):
                 failure(board.snapshot)

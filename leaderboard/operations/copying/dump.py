@@ -9,7 +9,7 @@ from leaderboard.model.errors import ConflictError, InvalidInputError, NotPermit
 from leaderboard.model.packing import pack, unpack
 from leaderboard.operations.copying import raw_keys
 from leaderboard.operations.lock import Lock
-from leaderboard.operations.players import profiles, scope
+from leaderboard.operations.players import member_traces, profiles, scope
 from leaderboard.operations.reading import snapshots
 from leaderboard.storage.context import BoardContext, Connection
 from leaderboard.storage.inventory import SCORES
@@ -81,6 +81,11 @@ async def _write(board: BoardContext, spool: IO[str], lock: Lock) -> bool:
                 players = [player for player in items[:: 1 if slot.type == "set" else 2] if player not in seen]
                 await write_profiles(players)
                 seen.update(players if layout.season or layout.rules.leagues else ())
+            if has_shared_profiles and layout.rules.members:
+                members = sorted(set(member_traces.members_in(slot.kind, page[1::2])) - seen)
+                seen.update(members)
+                for start in range(0, len(members), raw_keys.STEP):
+                    await write_profiles(members[start : start + raw_keys.STEP])
         if await is_disturbed():
             return False
     for start in range(0, len(contents.profiles) if layout.has_own_profiles else 0, raw_keys.STEP):

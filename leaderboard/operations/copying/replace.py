@@ -12,10 +12,11 @@ from leaderboard.model.checks import RoundName
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.needs import Needs, check_needs, check_opponents_rule
 from leaderboard.model.results import Batch
-from leaderboard.model.rules import DEFAULTS, Mode, Rules
+from leaderboard.model.rules import DEFAULTS, MEMBER_MARK, Mode, Rules
 from leaderboard.operations.copying.staging import Staging
 from leaderboard.operations.history import trimming
 from leaderboard.operations.opponents import follow_ups
+from leaderboard.operations.players import team_members
 from leaderboard.operations.writing import batch, dates, fitting
 from leaderboard.scoring.totals import whole_totals
 from leaderboard.storage import features
@@ -60,11 +61,19 @@ async def replace(
     rules = layout.rules if layout.stored_rules else rules
     if needs.data and not rules.has_records:
         rules = changed(rules, data=True)
+    banned = await team_members.banned(board) if rules.members else set()
+    members = rows.details.get("member", [])
+    if banned and members:
+        marked = [MEMBER_MARK + each if each in banned else each for each in members]
+        rows = changed(rows, details=rows.details | {"member": marked})
     parts = [(layout, rows)]
     if rows.times:
         rows = dates.put_in_order(board, changed(layout, rules=rules), rows)
         parts = [(season, rows.taken(within)) for season, within in dates.by_season(board, layout, rows.times)]
     skipped = await _replace_seasons(board, parts, rules, options, only_if_empty, progress)
+    for member in banned ^ await team_members.banned(board) if rules.members else ():
+        await team_members.follow_ban(board, member)
+    skipped = min(skipped + sum(map(banned.__contains__, members)), len(rows.players))
     return Batch(len(rows.players) // rows.sides - skipped, skipped)
 
 

@@ -16,6 +16,7 @@ from leaderboard.model import log, times
 from leaderboard.model.errors import HistoryGapError, InvalidInputError
 from leaderboard.model.log import REMOVE, Address, Logged
 from leaderboard.model.results import Submission
+from leaderboard.model.rule_changes import fixed_by_scores
 from leaderboard.model.rules import HALL, Rules
 from leaderboard.operations.history.logs import Logs, other_periods, with_history
 from leaderboard.operations.writing import dates
@@ -215,7 +216,7 @@ class _Reader:
         for field, value in seen.calendar.items():
             kind, _, label = field.partition(":")
             if kind == "lost-rules":
-                yield _Gap(0, int(value), "the history was off, or their season had passed an earlier keep")
+                yield _Gap(0, int(value), "history, keep or the board's structure was changed")
             if not kind.startswith("lost-") or (self.is_in_one_season and label != (layout.label or "")):
                 continue
             season = schedule.labelled(label) if schedule else None
@@ -230,7 +231,7 @@ class _Reader:
 
 def lost_until(old: Layout, new: Rules) -> int | Literal["now"] | None:
     """The moment up to which entries may be gone, if a change to the `new` rules would hide that."""
-    if new.history and not old.rules.history:
+    if new.history and (not old.rules.history or fixed_by_scores(old.rules, new)):
         return "now" if old.stored_rules else None
     return (_start_of_kept_periods(old) or None) if new.history and new.keep != old.rules.keep else None
 

@@ -89,13 +89,22 @@ async def _entries(logs: Logs, whole_logs: WholeLogs, addresses: Sequence[Addres
 
 
 async def _of_update(logs: Logs, state: State, write: int, count: int) -> list[Logged]:
-    found = []
-    for number, own in state.logs.items():
-        entries = [each for each in await logs.page(number, log.stream_id(write), "+", count) if each.write == write]
-        if write <= own.trimmed_write or any(each.moment < own.kept_from for each in entries):
-            raise ConflictError(f"the history of {logs.layout.owner!r} no longer has all of that update")
-        found += [each for each in entries if not each.void]
-    return found
+    kept = [
+        each
+        for number, own in state.logs.items()
+        for each in await logs.page(number, log.stream_id(write), "+", count)
+        if each.write == write and each.moment >= own.kept_from
+    ]
+    # If no log has been trimmed that far, the entries that are missing are those of erased players.
+    if len(kept) < count and any(write <= own.trimmed_write or write < own.kept_from for own in state.logs.values()):
+        raise ConflictError(f"the history of {logs.layout.owner!r} no longer has all of that update")
+    standing = [each for each in kept if not each.void]
+    # They may take several steps, so whatever would refuse a later one comes first.
+    for some in _in_steps(logs, standing):
+        histories = await replays.load(logs, list(own_entries := by_player(some)), WholeLogs())
+        for entries in own_entries.values():
+            replays.check_after_base(logs, histories, entries)
+    return standing
 
 
 def _has_lost_its_opponent(entry: Logged) -> bool:

@@ -15,6 +15,7 @@ from leaderboard.model.rule_checks import check_storable
 from leaderboard.model.rules import UNCHANGED, Rules
 from leaderboard.operations.history import following, many_replays, trimming
 from leaderboard.operations.managing import claims, convert, eviction, leftovers, repair, retention
+from leaderboard.operations.players import team_members
 from leaderboard.operations.reading import leagues
 from leaderboard.storage import formats, keys, scripts
 from leaderboard.storage.binding import bind
@@ -101,6 +102,8 @@ async def _change(board: BoardContext, old: Layout, new: Layout) -> Layout:
     if new.stored_rules != old.stored_rules:
         change = {"rules": new.stored_rules, "keep_changed": bool(old.season) and new.rules.keep != old.rules.keep}
         await board.run_under(old, scripts.CREATE, await _conditions(board, old, new) | change)
+    for member in await team_members.banned(board) if old.rules.members and not new.rules.members else ():
+        await team_members.set_ban(board, member, False)
     return new
 
 

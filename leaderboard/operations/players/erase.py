@@ -49,7 +49,7 @@ async def erase(scope: Scope, player: PlayerId, dry_run: bool) -> Erasure:
     await scope.on_each(scope.with_metadata(), on_board, "may still have the player")
     for key in (named := scope.in_also(foreign)):
         words[key] = tuple(dict.fromkeys(("scores", *words.get(key, ()))))
-    profiles, kept = await scope.profiles(player, prefixes)
+    profiles, kept = await scope.profiles(player, prefixes, team_members.is_there)
     if not dry_run:
         removals = [(b"ZREM", checks.encode(key), checks.encode(player)) for key in named]
         await transport.write([*removals, *((b"UNLINK", checks.encode(key)) for key in profiles)])

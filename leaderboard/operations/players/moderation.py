@@ -59,7 +59,7 @@ async def ban_in(scope: Scope, player: PlayerId, dry_run: bool) -> list[str]:
 
     async def changes(board: BoardContext) -> bool:
         if board.name in as_member:
-            return await team_members.ban(board, player, dry_run)
+            return await team_members.set_ban(board, player, True, dry_run)
         return not await _is_banned(board, player) if dry_run else await ban(board, player)
 
     return await scope.changed(await scope.changeable(), changes, "may still show the player")
@@ -67,17 +67,17 @@ async def ban_in(scope: Scope, player: PlayerId, dry_run: bool) -> list[str]:
 
 async def unban_in(scope: Scope, player: PlayerId, dry_run: bool) -> list[str]:
     player, changeable = checks.existing_id(player), {*scope.own, *scope.in_also(scope.metadata)}
-    as_member = await team_members.boards_of_member(scope, player)
+    of_teams, names_only_teams = await scope.of_teams()
 
     async def changes(board: BoardContext) -> bool:
-        if board.name in as_member:
-            return await team_members.unban(board, player, dry_run)
+        if board.name in of_teams and not (names_only_teams and await _is_banned(board, player)):
+            return await team_members.set_ban(board, player, False, dry_run)
         # A ban that came before the first score has put nothing aside, so lifting it changes no foreign set.
         if board.name not in changeable and await traces.holding(board, [Slot("parked")], player):
             return False
         return await _is_banned(board, player) and (dry_run or await unban(board, player))
 
-    with_bans = [name for name in scope.with_metadata() if Slot("bans") in scope.metadata[name]]
+    with_bans = [name for name in scope.with_metadata() if Slot("bans") in scope.metadata[name] or name in of_teams]
     return await scope.changed(with_bans, changes, "may still ban the player")
 
 

@@ -57,7 +57,7 @@ async def rename_in(scope: Scope, old: PlayerId, new: PlayerId, dry_run: bool) -
         return await rename(board, old, new, copies_shared_profile=False)
 
     changed = await scope.changed(await scope.changeable(), changes, "may still have the old id")
-    if not dry_run and SHARED_PROFILES + old in (await scope.profiles(old, prefixes))[0]:
+    if not dry_run and SHARED_PROFILES + old in (await scope.profiles(old, prefixes, team_members.is_there))[0]:
         await profiles.hand_over(scope.connection.transport, SHARED_PROFILES, old, new, deletes=True)
     return changed
 

@@ -21,6 +21,7 @@ from leaderboard.transport.pipelining import side_by_side
 from leaderboard.transport.scan import scan
 
 T = TypeVar("T")
+IsMember = Callable[[BoardContext, str], Coroutine[Any, Any, bool]]
 
 _NAMES_IN_A_STEP = 500
 _UNREADABLE = "WRONGTYPE", "NOPERM"
@@ -105,7 +106,7 @@ class Scope:
         """As `on_each`, for work that returns whether it changed the board."""
         return [name for name, has_changed in (await self.on_each(names, work, unfinished)).items() if has_changed]
 
-    async def profiles(self, player: str, prefixes: set[str]) -> tuple[set[str], set[str]]:
+    async def profiles(self, player: str, prefixes: set[str], is_member: IsMember) -> tuple[set[str], set[str]]:
         """The keys of the id's profiles that the call may delete, and of those that must stay.
 
         `prefixes` are those of the call's own boards. An application's hash stays. So does a profile that a board which
@@ -114,13 +115,14 @@ class Scope:
 
         async def needed_by(board: BoardContext) -> str | None:
             try:
-                whereabouts = await traces.find(board, player)
+                layout, _, found = await traces.find(board, player)
+                has_id = found or (layout.rules.members and await is_member(board, player))
             except UnavailableError:
                 raise
             except LeaderboardError:
                 return checks.SHARED_PROFILES  # Nothing shows what the board needs.
-            prefix = whereabouts.layout.rules.profiles
-            return prefix if whereabouts.found or prefix not in prefixes else None
+            prefix = layout.rules.profiles
+            return prefix if has_id or prefix not in prefixes else None
 
         wanted = sorted({*prefixes, checks.SHARED_PROFILES})
         commands = [(b"HLEN", checks.encode(prefix + player)) for prefix in wanted]

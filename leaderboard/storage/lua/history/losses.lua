@@ -6,7 +6,7 @@
 --   emptied  The entries up to this moment are gone.
 --   expires  The entries up to this moment go at this moment.
 --   late     The last entry that came after the season's end. It goes when the season passes `keep`.
---   rules    Up to this moment the history was off, or seasons had passed a smaller `keep`. It has no season.
+--   rules    Up to this moment entries may have gone under other rules, or with the history off. It has no season.
 -- uses: text clock
 
 losses = {}

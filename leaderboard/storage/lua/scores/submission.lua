@@ -64,6 +64,14 @@ local function apply(score)
   return result_of(score)
 end
 
+local function check_ban(score)
+  if redis.call('SISMEMBER', BANS, score.player) == 1
+    or HAS_MEMBERS and redis.call('SISMEMBER', BANS, MEMBER_MARK .. score.details.member) == 1
+  then
+    error({err = 'RANKTOP BANNED'})
+  end
+end
+
 -- As apply(). A score whose id has been seen for this player changes nothing, and gives the first result again.
 local function submit(score)
   local field = score.id and ids.field_of(score)
@@ -76,14 +84,10 @@ local function submit(score)
   if out_of_range and out_of_range(score.amount) and not (rounds and score.details.round == '') then
     error({err = 'RANKTOP MISFIT'})
   end
-  if redis.call('SISMEMBER', BANS, score.player) == 1
-    or HAS_MEMBERS and redis.call('SISMEMBER', BANS, MEMBER_MARK .. score.details.member) == 1
-  then
-    error({err = 'RANKTOP BANNED'})
-  end
+  check_ban(score)
   result = apply(score)
   if result and field then ids.remember_result(field, score.fingerprint, result) end
   return result
 end
 
-submission = {check_fit = check_fit, result_of = result_of, submit = submit}
+submission = {check_fit = check_fit, check_ban = check_ban, result_of = result_of, submit = submit}

@@ -26,7 +26,7 @@ return write(function()
   if redo then return {redo = redo} end
 
   for _, score in ipairs(request.scores) do
-    if redis.call('SISMEMBER', BANS, score.player) == 1 then error({err = 'RANKTOP BANNED'}) end
+    submission.check_ban(score)
     scores.plan(score)
   end
   if log then log.is_one_write = true end

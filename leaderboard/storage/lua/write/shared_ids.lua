@@ -8,17 +8,23 @@ local function field_of(player, id)
   return ids.field_of({player = player, id = '\255u' .. id})
 end
 
--- The first results, if any. Refuses an id that came with only some of these players.
+-- The first results, if any. Refuses unless the id came with just these players, in one write.
 function shared_ids.recall(players, id, fingerprints)
-  local results, known = {}, 0
+  local results, write = {}, nil
   for i, player in ipairs(players) do
-    local result = ids.recall_result(field_of(player, id), fingerprints[i])
-    results[i], known = result ~= 0 and result, known + (result and 1 or 0)
+    local known = ids.recall_result(field_of(player, id), fingerprints[i]) or {}
+    if i > 1 and known[2] ~= write then error({err = 'RANKTOP OTHER_SCORE'}) end
+    results[i], write = known[1], known[2]
   end
-  if known > 0 and known < #results then error({err = 'RANKTOP OTHER_SCORE'}) end
-  return known > 0 and results
+  return write and results
 end
 
+local writes = 0
+
 function shared_ids.remember(players, id, fingerprints, results)
-  for i, player in ipairs(players) do ids.remember_result(field_of(player, id), fingerprints[i], results[i] or 0) end
+  writes = writes + 1
+  local write = string.sub(redis.sha1hex(WRITER_ID .. WRITE_NUMBER .. writes), 1, 12)
+  for i, player in ipairs(players) do
+    ids.remember_result(field_of(player, id), fingerprints[i], {results[i], write})
+  end
 end
