@@ -69,12 +69,14 @@ async def set_ban(board: BoardContext, member: str, wanted: bool, dry_run: bool 
 
 async def follow_ban(board: BoardContext, member: str) -> bool:
     """Marks the member's id in the records and logs if they are banned, and unmarks it if not."""
-    has_changed, followed = False, None
-    # Another client may ban or unban them meanwhile.
-    while followed != (followed := await is_banned(board, member)):
-        old, new = (member, MEMBER_MARK + member) if followed else (MEMBER_MARK + member, member)
+    has_changed, marked = False, MEMBER_MARK + member
+    while True:
+        was_banned = await is_banned(board, member)
+        old, new = (member, marked) if was_banned else (marked, member)
         has_changed |= bool(await rewrite(board, old, new))
-    return has_changed
+        # Another client may have banned or unbanned them meanwhile.
+        if was_banned == await is_banned(board, member):
+            return has_changed
 
 
 async def erase(board: BoardContext, member: str, dry_run: bool) -> set[str]:
