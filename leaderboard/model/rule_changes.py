@@ -55,8 +55,8 @@ def changed_rules(old: Rules, changes: Mapping[str, object], now_ms: int) -> Rul
     rules = replace(rules, head_to_head=bool(rules.matches and values.HEAD_TO_HEAD in rules.tiebreak and not is_value))
     if rules.head_to_head and rules.history is None:
         rules = replace(rules, history="all")
-    has_long_decimals = (rules.is_rated and not old.is_rated) or rules.members == "average" != old.members
-    if has_long_decimals and "display" not in stated and (rules.is_rated or old.display == "number"):
+    is_new_average = rules.members == "average" and old.members != "average" and old.display == "number"
+    if "display" not in stated and (is_new_average or (rules.is_rated and not old.is_rated)):
         rules = replace(rules, display="rounded")
     is_new_game = rules.leagues and not old.leagues
     if is_new_game and changes.get("hall") in (None, UNCHANGED) and (rules.mode == "set" or rules.order == "asc"):
@@ -84,7 +84,7 @@ def changed_rules(old: Rules, changes: Mapping[str, object], now_ms: int) -> Rul
 
 def fixed_by_scores(old: Rules, new: Rules) -> str | None:
     """The first rule that differs in `new` and cannot change under existing scores."""
-    holds_order = old.leagues or old.ties == "first" or old.rounds or old.members or old.has_sort_keys
+    holds_order = old.leagues or old.ties == "first" or old.has_parts or old.has_sort_keys
     fixed = {*_STRUCTURE, "order"} if holds_order else {*_STRUCTURE}
     if old.head_to_head or new.head_to_head:
         # The records hold the order that these gave.

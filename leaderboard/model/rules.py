@@ -164,9 +164,14 @@ class Rules:
         return self.min_score is not None or self.max_score is not None
 
     @property
+    def has_parts(self) -> bool:
+        """Whether a record has many scores, from which its own is worked out: those of rounds, or of members."""
+        return bool(self.rounds or self.members)
+
+    @property
     def short_ranks_last(self) -> bool:
         """Where the lowest sum wins, nobody may gain by lacking a round or a member."""
-        return self.order == "asc" and bool(self.rounds or self.members)
+        return self.order == "asc" and self.has_parts
 
     @property
     def has_sort_keys(self) -> bool:

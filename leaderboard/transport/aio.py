@@ -27,9 +27,6 @@ class AsyncTransport(Transport):
         super().__init__(address, client, retry_for)
         self.write_queues = WriteQueues(self.label)
 
-    async def sleep(self, seconds: float) -> None:
-        await asyncio.sleep(seconds)
-
     def while_waiting(self, work: Callable[[], object]) -> None:
         asyncio.get_running_loop().call_soon(work)
 

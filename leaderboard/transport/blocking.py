@@ -1,7 +1,6 @@
 """The transport for blocking code. It is safe across threads, forks and signals."""
 
 import os
-import time
 from collections.abc import Callable, Coroutine
 from threading import Event, Thread, get_ident
 from typing import Any
@@ -43,9 +42,6 @@ class BlockingTransport(Transport):
         self._library, self._pool_class, self._subscriber_class = redis, BlockingPool, BlockingSubscriber
         super().__init__(address, client, retry_for)
         self._subscribers: dict[int, Subscribers] = {}
-
-    async def sleep(self, seconds: float) -> None:
-        time.sleep(seconds)
 
     def while_waiting(self, work: Callable[[], object]) -> None:
         WAITING_WORK[get_ident()] = work

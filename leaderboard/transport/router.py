@@ -1,6 +1,6 @@
 """The nodes behind an address or a caller's client, and which of them holds a key."""
 
-from abc import ABC, abstractmethod
+from abc import ABC
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from time import monotonic
@@ -80,8 +80,8 @@ class Router(ABC):
     def cluster(self) -> bool:
         return self._cluster is not None
 
-    @abstractmethod
-    async def sleep(self, seconds: float) -> None: ...
+    async def sleep(self, seconds: float) -> None:
+        await self._node.pool.sleep(seconds)
 
     async def primaries(self) -> Sequence[HostPort | None]:
         """For `send_to`. None stands for the only primary. It makes one attempt."""

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from leaderboard import Leaderboard, Rules, changed_rules, show_duration, time_zone, times
+from leaderboard import DEFAULTS, Leaderboard, Rules, changed_rules, show_duration, time_zone, times
 from ranktop import options, output
 from ranktop.commands import rule_options
 from ranktop.results.rules import usual_history
@@ -52,7 +52,7 @@ def create(name: str, rebuild_hall: bool, form: str, url: str | None, **values: 
 
 def _rules_in_use(rules: Rules) -> dict[str, Any]:
     """Those that mean something on this board, with times in its zone."""
-    unused = {*_INTERNAL_RULES, *(rule for rule in _OPTIONAL_RULES if getattr(rules, rule) == getattr(Rules(), rule))}
+    unused = {*_INTERNAL_RULES, *(rule for rule in _OPTIONAL_RULES if getattr(rules, rule) == getattr(DEFAULTS, rule))}
     if not rules.every:
         unused |= {"keep"} if rules.history or rules.ends else {"keep", "tz"}
     if not rules.leagues:

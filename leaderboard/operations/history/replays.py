@@ -37,9 +37,7 @@ async def despite_writers(logs: Logs, attempt: Callable[[], Awaitable[T]]) -> T:
 
 
 def players_in_a_step(logs: Logs) -> int:
-    players = max(
-        2, PLAYERS_IN_A_STEP // logs.layout.log_count // (4 if logs.rules.rounds or logs.rules.members else 1)
-    )
+    players = max(2, PLAYERS_IN_A_STEP // logs.layout.log_count // (4 if logs.rules.has_parts else 1))
     return logs.rules.within_cohort_step(players)
 
 

@@ -180,7 +180,7 @@ async def unfreeze(board: BoardContext) -> int:
     async with Lock(owner) as lock:
         await lock.take()
         layout = await owner.locate()
-        step = 20 if layout.rules.rounds or layout.rules.members else 200
+        step = 20 if layout.rules.has_parts else 200
         for season in await _seasons(owner):
             holds = sorted(await holds_of(season, layout), key=lambda hold: hold.since)
             players.update(hold.player for hold in holds if hold.waiting and not hold.is_banned)

@@ -4,7 +4,6 @@ from leaderboard.model import checks
 from leaderboard.model.checks import PlayerId
 from leaderboard.model.errors import LeaderboardError
 from leaderboard.model.rules import MEMBER_MARK
-from leaderboard.operations.copying import raw_keys
 from leaderboard.operations.lock import FOR_STAGING
 from leaderboard.operations.opponents import follow_ups
 from leaderboard.operations.players import team_members, traces
@@ -60,7 +59,7 @@ async def ban_in(scope: Scope, player: PlayerId, dry_run: bool) -> list[str]:
     async def changes(board: BoardContext) -> bool:
         if board.name in as_member:
             return await team_members.set_ban(board, player, True, dry_run)
-        return not await _is_banned(board, player) if dry_run else await ban(board, player)
+        return not await traces.is_banned(board, player) if dry_run else await ban(board, player)
 
     return await scope.changed(await scope.changeable(), changes, "may still show the player")
 
@@ -70,22 +69,17 @@ async def unban_in(scope: Scope, player: PlayerId, dry_run: bool) -> list[str]:
     of_teams, names_only_teams = await scope.of_teams()
 
     async def changes(board: BoardContext) -> bool:
-        if board.name in of_teams and not (names_only_teams and await _is_banned(board, player)):
+        if board.name in of_teams and not (names_only_teams and await traces.is_banned(board, player)):
             return await team_members.set_ban(board, player, False, dry_run)
         # A ban that came before the first score has put nothing aside, so lifting it changes no foreign set.
         if board.name not in changeable and await traces.holding(board, [Slot("parked")], player):
             return False
-        return await _is_banned(board, player) and (dry_run or await unban(board, player))
+        return await traces.is_banned(board, player) and (dry_run or await unban(board, player))
 
     with_bans = [name for name in scope.with_metadata() if Slot("bans") in scope.metadata[name] or name in of_teams]
     return await scope.changed(with_bans, changes, "may still ban the player")
 
 
-async def _is_banned(board: BoardContext, player: str) -> bool:
-    return bool(await traces.holding(board, [Slot("bans")], player))
-
-
 async def bans(board: BoardContext) -> list[str]:
-    key = (await board.locate()).board_key("bans")
-    found = [checks.decode(player) async for page in raw_keys.items(board, key, "set") for player in page]
+    found = await traces.bans(board.owner(await board.locate()))
     return sorted({player.removeprefix(MEMBER_MARK) for player in found})

@@ -9,7 +9,6 @@ from leaderboard.model.log import LEAVE, Logged
 from leaderboard.model.packing import unpack
 from leaderboard.model.results import Member
 from leaderboard.model.rules import MEMBER_MARK
-from leaderboard.operations.copying import raw_keys
 from leaderboard.operations.history.logs import Logs
 from leaderboard.operations.players import profiles, traces
 from leaderboard.operations.players.member_traces import find, rewrite
@@ -48,13 +47,11 @@ async def boards_of_member(scope: Scope, id: str) -> set[str]:
 
 
 async def is_banned(board: BoardContext, member: str) -> bool:
-    return bool(await traces.holding(board, [_BAN.slot], MEMBER_MARK + member))
+    return await traces.is_banned(board, MEMBER_MARK + member)
 
 
 async def banned(board: BoardContext) -> set[str]:
-    pages = raw_keys.items(board, _BAN.slot.key(board.name), "set")
-    ids = [checks.decode(each) async for page in pages for each in page]
-    return {each.removeprefix(MEMBER_MARK) for each in ids if each.startswith(MEMBER_MARK)}
+    return {each.removeprefix(MEMBER_MARK) for each in await traces.bans(board) if each.startswith(MEMBER_MARK)}
 
 
 async def set_ban(board: BoardContext, member: str, wanted: bool, dry_run: bool = False) -> bool:
@@ -97,7 +94,7 @@ async def rename(board: BoardContext, old: str, new: str, dry_run: bool) -> bool
     """A ban of either holds for the merged account."""
     if not await is_there(board, old):
         return False
-    if (layout := await board.locate()).rules.mode != "add":
+    if (layout := await board.locate()).rules.history and layout.rules.mode != "add":
         await _check_can_merge(board, old, new)
     if dry_run:
         return True

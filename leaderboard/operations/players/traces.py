@@ -5,8 +5,10 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from leaderboard.model import checks
 from leaderboard.model.checks import encode
 from leaderboard.model.packing import pack
+from leaderboard.operations.copying import raw_keys
 from leaderboard.operations.history.logs import other_periods
 from leaderboard.operations.lock import Lock
 from leaderboard.storage import inventory, scripts
@@ -121,6 +123,16 @@ def removals(found: Iterable[Slot]) -> list[Task]:
     """A ban goes last, so that work which is cut short leaves it."""
     in_order = sorted(found, key=lambda slot: slot.kind == "bans")
     return [Task(task, slot) for slot in in_order if (task := KINDS[slot.kind].task)]
+
+
+async def is_banned(board: BoardContext, id: str) -> bool:
+    return bool(await holding(board, [Slot("bans")], id))
+
+
+async def bans(board: BoardContext) -> list[str]:
+    """As they are stored, so a member's id has its mark."""
+    pages = raw_keys.items(board, Slot("bans").key(board.name), "set")
+    return [checks.decode(id) async for page in pages for id in page]
 
 
 async def scrub(

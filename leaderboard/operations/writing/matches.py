@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
 
 from leaderboard.model import batches, checks
 from leaderboard.model.batches import MatchRow
@@ -57,7 +56,7 @@ async def submit_match(
         layout, reply = await send()
     if layout.rules.history:
         await trimming.after_write(board, layout, 2)
-    home, away = _results(layout, sides.players, reply)
+    home, away = submit.results(layout, sides.players, reply)
     return home, away
 
 
@@ -74,7 +73,7 @@ async def submit_ranking(board: BoardContext, sides: object, places: object, id:
 
     game = rated_groups.Game(await _layout_for_rankings(board), rows, known_id, send)
     layout, reply = await rated_groups.send(board, game)
-    return _results(layout, rows.players, reply)
+    return submit.results(layout, rows.players, reply)
 
 
 async def _layout_for_rankings(board: BoardContext) -> Layout:
@@ -91,9 +90,3 @@ def _rated_id(id: str | None, outcomes: Iterable[object]) -> dict[str, object]:
 
 def _script(id: str | None) -> scripts.Script:
     return scripts.MATCH_WITH_ID if id else scripts.MATCH
-
-
-def _results(layout: Layout, players: list[str], reply: dict[str, Any]) -> list[Result]:
-    for outcome in reply["results"]:
-        outcome[submit.DUPLICATE] = reply["duplicate"]
-    return [submit.result(layout, player, outcome) for player, outcome in zip(players, reply["results"], strict=True)]

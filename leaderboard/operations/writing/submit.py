@@ -1,6 +1,6 @@
 """Single scores."""
 
-from collections.abc import Awaitable, Callable, Hashable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -273,6 +273,14 @@ async def _then_store_profile(
             error.args = (f"the score counted, but its profile was not stored: {error}",)
             raise
     return layout, outcome
+
+
+def results(layout: Layout, players: Sequence[str], reply: Mapping[str, Any]) -> list[Result]:
+    """Those of one write for several players, in their order. A player who got no score has none."""
+    outcomes = [(player, each) for player, each in zip(players, reply["results"], strict=True) if each]
+    for _, outcome in outcomes:
+        outcome[DUPLICATE] = reply["duplicate"]
+    return [result(layout, player, outcome) for player, outcome in outcomes]
 
 
 def result(layout: Layout, player: str, outcome: Outcome) -> Result:

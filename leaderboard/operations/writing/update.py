@@ -130,7 +130,7 @@ async def _write(board: BoardContext, players: list[str], decide: _Decide, id: s
                 request, under = {}, None
                 continue
             if "results" in reply:
-                results.update(_results(layout, players, reply))
+                results.update((each.player, each) for each in submit.results(layout, players, reply))
                 if layout.rules.history:
                     await trimming.after_write(board, layout, len(results))
                 return
@@ -170,10 +170,3 @@ async def _request(
             folding.check(player, new := folding.fold(records[player], [score], rules), rules)
             swaps[row] = [stored[player], to_stored(new, rules)]
     return {"digest": found["digest"], "scores": scores, "swaps": swaps}
-
-
-def _results(layout: Layout, players: list[str], reply: Mapping[str, Any]) -> dict[str, Result]:
-    outcomes = {player: outcome for player, outcome in zip(players, reply["results"], strict=True) if outcome}
-    for outcome in outcomes.values():
-        outcome[submit.DUPLICATE] = reply["duplicate"]
-    return {player: submit.result(layout, player, outcome) for player, outcome in outcomes.items()}

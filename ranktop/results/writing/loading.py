@@ -92,9 +92,8 @@ def check_limits(results: Results) -> None:
     if rules.has_limits:
         check_needs(name, rules, Needs.of_batch(batches.checked(results.batch())))
     if rules.attempts:
-        for (player, _), count in Counter(zip(results.players, season_of_each_row(results), strict=True)).most_common(
-            1
-        ):
+        counts = Counter(zip(results.players, season_of_each_row(results), strict=True))
+        for (player, _), count in counts.most_common(1):
             if count > rules.attempts:
                 raise ClickException(f"{player!r} has {count:,} rows, and {name!r} allows {rules.attempts:,} attempts")
 
