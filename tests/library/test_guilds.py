@@ -329,6 +329,14 @@ def test_a_members_ban_holds_through_a_replacement_and_goes_with_the_rule(blocki
     assert board.bans() == []
 
 
+def test_a_members_ban_holds_where_a_season_is_replaced_under_its_key(blocking, clock):
+    board = guilds(blocking, every="week")
+    blocking.ban("ana", boards="guilds")
+    by_key = blocking.board(f"{{guilds}}:{board.info().season.label}")
+    assert by_key.replace([Row("owls", 9, member="ana"), Row("owls", 1, member="bo")]).skipped == 1
+    assert board.get_top() == [("owls", 1)]
+
+
 def test_a_ban_or_an_unban_that_is_cut_short_is_finished_by_a_repeat(blocking, raw):
     board, marked = guilds(blocking, history="all"), b"\xffmember:ana"
     raw.sadd("ranktop:{guilds}:bans", marked)

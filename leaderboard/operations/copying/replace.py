@@ -61,7 +61,8 @@ async def replace(
     rules = layout.rules if layout.stored_rules else rules
     if needs.data and not rules.has_records:
         rules = changed(rules, data=True)
-    banned = await team_members.banned(board) if rules.members else set()
+    owner = board.owner(layout)
+    banned = await team_members.banned(owner) if rules.members else set()
     members = rows.details.get("member", [])
     if banned and members:
         marked = [MEMBER_MARK + each if each in banned else each for each in members]
@@ -71,8 +72,8 @@ async def replace(
         rows = dates.put_in_order(board, changed(layout, rules=rules), rows)
         parts = [(season, rows.taken(within)) for season, within in dates.by_season(board, layout, rows.times)]
     skipped = await _replace_seasons(board, parts, rules, options, only_if_empty, progress)
-    for member in banned ^ await team_members.banned(board) if rules.members else ():
-        await team_members.follow_ban(board, member)
+    for member in banned ^ await team_members.banned(owner) if rules.members else ():
+        await team_members.follow_ban(owner, member)
     skipped = min(skipped + sum(map(banned.__contains__, members)), len(rows.players))
     return Batch(len(rows.players) // rows.sides - skipped, skipped)
 
