@@ -14,6 +14,7 @@ from textual.screen import Screen
 
 from dashboard.live.editing.conventions import Permission
 from dashboard.terminal import themes
+from dashboard.terminal.changed_cells import ChangesDriver
 from dashboard.terminal.news import SourceNews
 from dashboard.terminal.screens.main.screen import MainScreen
 from dashboard.terminal.screens.opening import Opening
@@ -51,7 +52,7 @@ class Dashboard(App[None]):
 
         Without `edits` it never writes.
         """
-        super().__init__()
+        super().__init__(driver_class=ChangesDriver)
         self._server = server
         # Calls give up quickly, because the watcher retries and shows that it is reconnecting.
         server.retry_for = 0.5

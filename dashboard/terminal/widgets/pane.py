@@ -79,21 +79,7 @@ class Pane(Widget):
         elif changed := [y for y, line in enumerate(lines) if line != old[y]]:
             for y in changed:
                 self._strips.pop(y, None)
-            self.refresh(*(Region(0, y, self._changed_width(y, old[y]), 1) for y in changed))
-
-    def _changed_width(self, y: int, old: PaneLine) -> int:
-        """The cells from the line's start to its last change. Textual sends the terminal no more than those."""
-        (before, background), (after, new_background) = old, self._lines[y]
-        whole = self.inner_width + 4 * self.BOXED
-        if background != new_background or len(before) != len(after):
-            return whole
-        end = len(after)
-        while before[end - 1] == after[end - 1]:
-            end -= 1
-        width, margin = width_of(after[:end]), 2 * (self.BOXED and 0 < y < len(self._lines) - 1)
-        if width != width_of(before[:end]):
-            width = max(width_of(before), width_of(after))
-        return min(whole, margin + width) if width else whole
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
 
     def message(self, heading: str, advice: str = "", style: str = "plain!") -> list[PaneLine]:
         """A notice in the middle of the pane, wrapped to fit."""
