@@ -5,14 +5,13 @@ import signal
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.screen import Screen
 
-from dashboard.live.editing.conventions import Permission
 from dashboard.terminal import themes
 from dashboard.terminal.changed_cells import ChangesDriver
 from dashboard.terminal.news import SourceNews
@@ -20,6 +19,9 @@ from dashboard.terminal.screens.main.screen import MainScreen
 from dashboard.terminal.screens.opening import Opening
 from dashboard.terminal.typing_line import LONGEST_LINE
 from leaderboard import AsyncServer
+
+if TYPE_CHECKING:
+    from dashboard.live.editing.conventions import Permission
 
 _ANNOUNCEMENT_SECONDS = 15
 BLOCKING_SECONDS = 0.1
@@ -46,7 +48,7 @@ class Dashboard(App[None]):
         projector: bool = False,
         address: str | None = None,
         view: Mapping[str, Any] | None = None,
-        edits: Permission | None = None,
+        edits: "Permission | None" = None,
     ) -> None:
         """Takes a server instead of a URL, so that a crash report cannot show the URL's password.
 

@@ -6,17 +6,21 @@ busy table's bytes, which matters over SSH and in a recording.
 
 import re
 from functools import lru_cache
+from itertools import compress, count
+from operator import is_not
 from typing import Any, NamedTuple
 
-from rich.cells import cell_len
 from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 
+_FRAME_MARKS = "\x1b[?2026h", "\x1b[?2026l"
+_UNSEEN_IN_A_SPACE = {"", "1"}
+"""No attribute, and bold."""
 _MOVE = re.compile(r"\x1b\[(\d+);(\d+)H")
 _SPAN = re.compile(r"\x1b\[([\d;]+)m([^\x1b\n]*)\x1b\[0m")
-_PAINTING = re.compile(f"(?:{_MOVE.pattern}(?:{_SPAN.pattern})*+\n?)++")
+_PAINTING = re.compile(r"(?:\x1b\[\d+;\d+H(?:\x1b\[[\d;]+m[^\x1b\n]*+\x1b\[0m)*+\n?)++")
 _CODES = re.compile(r"(.*?);?(38;5;\d+|38;2;\d+;\d+;\d+|[39]\d|);?(48;5;\d+|48;2;\d+;\d+;\d+|4\d|10\d|)")
-_UNSURE_WIDTH = re.compile(r"[^ -¬®-˿Ά-҂‐-‧‹›←-↓⏎─-◼✓✕⠀-⣿]")
+_UNSURE_WIDTH = re.compile(r"[^\x1b\n -¬®-˿Ά-҂‐-‧‹›←-↓⏎─-◼✓✕⠀-⣿]")
 """Terminals disagree on the width of emoji and of many scripts, so no cell after such a character has a known place."""
 
 
@@ -27,39 +31,38 @@ class _Style(NamedTuple):
     colour: str = ""
     background: str = ""
 
-    def change_to(self, other: "_Style") -> str:
-        if self.attributes == other.attributes and other.colour and other.background:
-            codes = [new for old, new in zip(self, other, strict=True) if new != old]
-        else:
-            codes = ["0", *filter(None, other)]
-        return f"\x1b[{';'.join(codes)}m"
+
+@lru_cache(maxsize=2048)
+def _change(old: _Style, new: _Style, is_for_space: bool) -> str:
+    """The sequence that goes from one style to the other. It is empty if the old style will do."""
+    spaces_are_alike = old.background == new.background and {old.attributes, new.attributes} <= _UNSEEN_IN_A_SPACE
+    if old == new or (is_for_space and spaces_are_alike):
+        return ""
+    if old.attributes == new.attributes and new.colour and new.background:
+        return f"\x1b[{';'.join(after for before, after in zip(old, new, strict=True) if after != before)}m"
+    return f"\x1b[{';'.join(['0', *filter(None, new)])}m"
 
 
 _Cell = tuple[str, _Style]
 
 
 class _Cells(dict[str, _Cell]):
-    """The cells of one style, by their characters."""
+    """The cells of one style, by their characters. Equal cells are one object, which makes comparing them quick."""
 
     def __init__(self, codes: str) -> None:
         parts = _CODES.fullmatch(codes)
         assert parts
         self.style = _Style(*parts.groups())
+        # Unless it is reversed or underlined, a space shows only its background.
+        if self.style.attributes in _UNSEEN_IN_A_SPACE and self.style.colour and self.style.background:
+            self[" "] = _cells_of(self.style.background)[" "]
 
     def __missing__(self, character: str) -> _Cell:
-        # Unless it is reversed or underlined, a space shows only its background.
-        is_blank = character == " " and self.style.attributes in ("", "1") and self.style.background
-        self[character] = _blank(self.style.background) if is_blank else (character, self.style)
+        self[character] = character, self.style
         return self[character]
 
 
 _cells_of = lru_cache(maxsize=512)(_Cells)
-_change = lru_cache(maxsize=2048)(_Style.change_to)
-
-
-@lru_cache(maxsize=512)
-def _blank(background: str) -> _Cell:
-    return " ", _Style(background=background)
 
 
 class TerminalCopy:
@@ -71,53 +74,42 @@ class TerminalCopy:
 
     def changes(self, output: str, height: int) -> str:
         """What to send in place of `output`. A repaint of the whole screen is sent whole, and so mends any damage."""
-        if not _PAINTING.fullmatch(output):
-            if "\x1b[?2026" not in output:  # That only marks where a frame begins and ends.
-                self._lines.clear()
+        if output in _FRAME_MARKS:
             return output
-        if output.count("\n") >= height - 1:
+        if output.count("\n") >= height - 1 or not _PAINTING.fullmatch(output):
             self._lines.clear()
+            return output
         sent: list[str] = []
         parts = _MOVE.split(output)
         for row, column, spans in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-            self._paint(row, int(column) - 1, spans, sent)
+            if spans:
+                self._paint(row, int(column) - 1, spans, sent)
         self._style = _Style()
         # Textual ends by putting the cursor where an input method should open.
         return "".join(sent) + f"\x1b[0m\x1b[{parts[-3]};{parts[-2]}H"
 
-    def _paint(self, row: str, x: int, spans: str, sent: list[str]) -> None:
-        line, style, cursor, is_sure = self._lines.setdefault(row, []), self._style, -1, True
-        line += [None] * (x + len(spans) - len(line))
+    def _paint(self, row: str, start: int, spans: str, sent: list[str]) -> None:
+        cells: list[_Cell] = []
         for codes, text in _SPAN.findall(spans):
-            cells = _cells_of(codes)
-            unsure = None if text.isascii() else _UNSURE_WIDTH.search(text)
-            end = (unsure.start() if unsure else len(text)) * is_sure
-            for cell in map(cells.__getitem__, text[:end]):
-                if cell is not line[x]:
-                    line[x] = character, wanted = cell
-                    if x != cursor:
-                        sent.append(_move(row, cursor, x))
-                    if wanted is not style and (wanted.colour or not _shows_blank(style, wanted)):
-                        sent.append(_change(style, wanted) * (style != wanted))
-                        style = wanted
-                    sent.append(character)
-                    cursor = x + 1
-                x += 1
-            if rest := text[end:]:
-                sent += _move(row, cursor, x) * (x != cursor), _change(style, cells.style) * (style != cells.style), rest
-                style, cursor, is_sure = cells.style, x + cell_len(rest), False
-                # Where the terminal takes the text to be wider, it has also written over what follows.
-                del line[x:]
-                x = cursor
+            cells += map(_cells_of(codes).__getitem__, text)
+        line = self._lines.setdefault(row, [])
+        line += [None] * (start + len(cells) - len(line))
+        before, line[start : start + len(cells)] = line[start : start + len(cells)], cells
+        if unsure := _UNSURE_WIDTH.search(spans):
+            known = [character for character, _ in cells].index(unsure[0])
+            before[known:] = [None] * (len(cells) - known)
+            del line[start + known :]
+        style, cursor = self._style, -1
+        for at in compress(count(), map(is_not, cells, before)):
+            character, wanted = cells[at]
+            if at != cursor:
+                sent.append(f"\x1b[{row};{start + at + 1}H" if cursor < 0 else f"\x1b[{at - cursor}C")
+            if wanted is not style and (change := _change(style, wanted, character == " ")):
+                sent.append(change)
+                style = wanted
+            sent.append(character)
+            cursor = at + 1
         self._style = style
-
-
-def _move(row: str, cursor: int, x: int) -> str:
-    return f"\x1b[{row};{x + 1}H" if cursor < 0 else f"\x1b[{x - cursor}C"
-
-
-def _shows_blank(style: _Style, blank: _Style) -> bool:
-    return style.attributes in ("", "1") and style.background == blank.background and not blank.attributes
 
 
 class ChangesDriver(LinuxDriver):

@@ -2,7 +2,7 @@
 
 import hashlib
 from array import array
-from collections.abc import Iterable, Mapping, MutableSequence, Sequence
+from collections.abc import Callable, Iterable, Mapping, MutableSequence, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice, repeat
 from typing import Any, Literal, NamedTuple
@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 from leaderboard.model import checks
 from leaderboard.model.checks import Data, Number, PlayerId, RoundName, Score, Values
 from leaderboard.model.errors import InvalidInputError
+from leaderboard.model.results import Entry
 from leaderboard.model.rules import MAX_ROUNDS, Mode, checked_mode
 from leaderboard.model.times import When
 
@@ -20,6 +21,7 @@ _DETAILS = ("values", "rounds", "data", "times", "member")
 _SIDE = list, tuple, set, frozenset
 
 MatchKind = Literal["fixture", "overtime", "forfeit", "bye"]
+UpdateFunction = Callable[[dict[Any, Entry | None]], Mapping[Any, Score]]
 
 
 class Row(NamedTuple):

@@ -61,6 +61,7 @@ def run(app: "Dashboard", site: "Site | None" = None) -> int:
     # Frames make many short-lived objects, and few cycles.
     gc.freeze()
     gc.set_threshold(20_000)
+    gc.enable()
     # This is safe to kill: each of the dashboard's writes is atomic, and a private server's guardian removes that.
     with exit_when_terminal_closes():
         app.run()
@@ -127,8 +128,10 @@ def watch(
     With no name it opens the only board, or an overview of all. A pattern opens an overview of those that match.
     Outside a terminal, or with --format json or csv, it prints the standings once.
     """
+    if is_live := form == "table" and on_a_terminal():
+        gc.disable()  # Until `run`. The imports make no garbage, and looking for some delays the first rows.
     server = options.viewed(options.connect(url), view)
-    is_live, patterns = form == "table" and on_a_terminal(), options.as_patterns(server, boards)
+    patterns = options.as_patterns(server, boards)
     if patterns and (projector or not is_live):
         boards, patterns = options.matching(server, patterns, boards), []
     boards = boards if patterns or not is_live else options.with_their_tables(server, boards)

@@ -79,7 +79,8 @@ class Pane(Widget):
         elif changed := [y for y, line in enumerate(lines) if line != old[y]]:
             for y in changed:
                 self._strips.pop(y, None)
-            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+            whole = self.inner_width + 4 * self.BOXED
+            self.refresh(*(Region(0, y, whole, 1) for y in changed))
 
     def message(self, heading: str, advice: str = "", style: str = "plain!") -> list[PaneLine]:
         """A notice in the middle of the pane, wrapped to fit."""
@@ -100,20 +101,26 @@ class Pane(Widget):
         ), ""
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        if self.app.no_color or crop.x or crop.width != self.inner_width + 4 * self.BOXED:
+        if self.app.no_color:
             return super().render_lines(crop)
         # Skip Textual's pass for borders, padding and filters. Panes use none, and it takes a quarter of a frame.
-        return [self.render_line(y) for y in crop.line_range]
+        strips, plain = map(self.render_line, crop.line_range), self._styles_of_theme["plain", ""]
+        is_whole = crop.column_span == (0, self.inner_width + 4 * self.BOXED)
+        return [strip if is_whole else strip.crop_extend(crop.x, crop.right, plain) for strip in strips]
 
     def render_line(self, y: int) -> Strip:
         if y not in self._strips:
             self._strips[y] = self._strip(y)
         return self._strips[y]
 
-    def _strip(self, y: int) -> Strip:
+    @property
+    def _styles_of_theme(self) -> ThemeStyles:
         if self._theme_styles is None:
             self._theme_styles = ThemeStyles(self.app.theme_variables)
-        styles = self._theme_styles
+        return self._theme_styles
+
+    def _strip(self, y: int) -> Strip:
+        styles = self._styles_of_theme
         line, background = self._lines[y] if y < len(self._lines) else BLANK
         is_inside = self.BOXED and 0 < y < len(self._lines) - 1
         whole = self.inner_width + 4 * self.BOXED

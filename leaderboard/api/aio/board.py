@@ -6,11 +6,12 @@ from datetime import datetime, timedelta, timezone
 from typing import Any, Never, Self, TypeVar
 from zoneinfo import ZoneInfo
 
+from leaderboard.api import operations
 from leaderboard.api.aio.claim import AsyncClaim
 from leaderboard.api.aio.subscription import AsyncSubscription
 from leaderboard.api.observing import observe, observed
 from leaderboard.model import checks
-from leaderboard.model.batches import BatchRows, MatchRow
+from leaderboard.model.batches import BatchRows, MatchRow, UpdateFunction
 from leaderboard.model.checks import (
     Data,
     Length,
@@ -60,16 +61,7 @@ from leaderboard.model.rules import (
 from leaderboard.model.seasons import Season
 from leaderboard.model.snapshots import Snapshot
 from leaderboard.model.times import When
-from leaderboard.operations.copying import merge
-from leaderboard.operations.copying.replace import replace as replace_scores
-from leaderboard.operations.history import following, last_write, past, reading, undo
-from leaderboard.operations.managing import claims, create, eviction, freezing, lifecycle, repair, upkeep
-from leaderboard.operations.players import moderation, rename, team_members
-from leaderboard.operations.players import profiles as profile_operations
-from leaderboard.operations.reading import distribution, in_order, scans, search, seasons, snapshots, standings
-from leaderboard.operations.writing import batch, publish, revise, submit, submit_each, update
-from leaderboard.operations.writing import matches as match_operations
-from leaderboard.operations.writing.update import UpdateFunction
+from leaderboard.operations.managing import upkeep
 from leaderboard.scoring import Table
 from leaderboard.storage.context import BoardContext, Connection
 from leaderboard.transport.address import Address
@@ -169,7 +161,7 @@ class AsyncLeaderboard:
         Raises:
             InvalidInputError, BannedError, ConflictError, OutOfStepError: As for `submit`.
         """
-        await submit.apply(self._board, player_id, score, "set")
+        await operations.submit.apply(self._board, player_id, score, "set")
 
     async def update_score(self, player_id: PlayerId, increment: Score) -> float:
         """Add `increment` to the score of `player_id`, whatever the board's mode, and return the new score.
@@ -177,7 +169,7 @@ class AsyncLeaderboard:
         Raises:
             InvalidInputError, BannedError, ConflictError, OutOfStepError: As for `submit`.
         """
-        return await submit.apply(self._board, player_id, increment, "add")
+        return await operations.submit.apply(self._board, player_id, increment, "add")
 
     async def get_top(self, n: int = 10) -> list[tuple[str, float]]:
         """The best `n` players as (player, score), best first.
@@ -186,7 +178,7 @@ class AsyncLeaderboard:
             InvalidInputError: `n` is negative or not a whole number.
             OutOfStepError: The tie index needs `repair`.
         """
-        entries = await standings.page(self._board, 1, checks.integer(n, "n"), False)
+        entries = await operations.standings.page(self._board, 1, checks.integer(n, "n"), False)
         return [(entry.player, entry.score) for entry in entries]
 
     async def get_rank(self, player_id: PlayerId) -> int | None:
@@ -196,7 +188,7 @@ class AsyncLeaderboard:
             InvalidInputError: The id is unusable.
             OutOfStepError: The tie index needs `repair`.
         """
-        return await standings.position_of(self._board, player_id)
+        return await operations.standings.position_of(self._board, player_id)
 
     async def get_score(self, player_id: PlayerId) -> float | None:
         """The score of `player_id`, or None.
@@ -204,7 +196,7 @@ class AsyncLeaderboard:
         Raises:
             InvalidInputError: The id is unusable.
         """
-        return await standings.score_of(self._board, player_id)
+        return await operations.standings.score_of(self._board, player_id)
 
     async def get_around_me(self, player_id: PlayerId, n: int = 2) -> list[tuple[str, float]]:
         """Up to `n` players above `player_id`, that player, and up to `n` below. Empty if the player has no score.
@@ -213,7 +205,7 @@ class AsyncLeaderboard:
             InvalidInputError: The id is unusable, or `n` is not from 0 to 1,000.
             OutOfStepError: The tie index needs `repair`.
         """
-        entries = await standings.around(self._board, player_id, n, False, False)
+        entries = await operations.standings.around(self._board, player_id, n, False, False)
         return [(entry.player, entry.score) for entry in entries]
 
     async def get_ttl(self) -> int:
@@ -222,7 +214,7 @@ class AsyncLeaderboard:
         Raises:
             LeaderboardError: Only the errors of every call, which the class lists.
         """
-        return await standings.ttl(self._board)
+        return await operations.standings.ttl(self._board)
 
     # The board as a whole.
 
@@ -350,7 +342,7 @@ class AsyncLeaderboard:
             "members": members,
             "simulated": simulated,
         }
-        return await create.create(self._board, changes | unknown)
+        return await operations.create.create(self._board, changes | unknown)
 
     async def rules(self) -> Rules:
         """The stored rules; else those that the next write would store; else the defaults.
@@ -370,7 +362,7 @@ class AsyncLeaderboard:
         Raises:
             ConflictError: Another client changed the tie rule meanwhile.
         """
-        return await repair.repair(self._board)
+        return await operations.repair.repair(self._board)
 
     async def check_eviction(self) -> bool:
         """Whether the server deletes any key when it is full: it has a memory limit and an `allkeys-*` policy.
@@ -380,7 +372,7 @@ class AsyncLeaderboard:
         Raises:
             LeaderboardError: Only the errors of every call, which the class lists.
         """
-        return await eviction.check(self._board)
+        return await operations.eviction.check(self._board)
 
     async def set_expiry(self, seconds: Length | None) -> None:
         """Delete this season's scores after `seconds`, even if there are none yet. None clears the expiry.
@@ -389,7 +381,7 @@ class AsyncLeaderboard:
             InvalidInputError: The length is negative, or more than 100 years.
             ConflictError: This is a league. An expiry applies to a whole game. Or the board has a `span`.
         """
-        await lifecycle.set_expiry(self._board, seconds)
+        await operations.lifecycle.set_expiry(self._board, seconds)
 
     async def expire_at(self, when: When) -> datetime:
         """Delete this season's scores at the time `when`, and return that time. One without a zone is in the board's.
@@ -398,7 +390,7 @@ class AsyncLeaderboard:
             InvalidInputError: The time is unusable, or has passed.
             ConflictError: As for `set_expiry`.
         """
-        return await lifecycle.expire_at(self._board, when)
+        return await operations.lifecycle.expire_at(self._board, when)
 
     async def reset(self) -> None:
         """Empty this season, clear its expiry and forget ids. Rules, bans, players' leagues and other seasons stay.
@@ -408,7 +400,7 @@ class AsyncLeaderboard:
         Raises:
             ConflictError: This is a league, or a past rolling window.
         """
-        await lifecycle.reset(self._board)
+        await operations.lifecycle.reset(self._board)
 
     async def delete(self) -> bool:
         """Delete the board or game with its rules and all its seasons. Returns whether there was one.
@@ -416,7 +408,7 @@ class AsyncLeaderboard:
         Raises:
             InvalidInputError: This is one league or one season, and not the whole board.
         """
-        return await lifecycle.delete(self._board)
+        return await operations.lifecycle.delete(self._board)
 
     async def merge(
         self,
@@ -454,7 +446,7 @@ class AsyncLeaderboard:
                 frozen, or has a `span`.
         """
         boards = contexts_of(self._connection, sources, "sources")
-        return await merge.merge(self._board, boards, weights, aggregate, missing, rounds, points, replace)
+        return await operations.merge.merge(self._board, boards, weights, aggregate, missing, rounds, points, replace)
 
     # Writes.
 
@@ -511,7 +503,7 @@ class AsyncLeaderboard:
                 board has ended, the player's history begins after `at`, or the season of `at` has been claimed.
             OutOfStepError: The tie index needs `repair`.
         """
-        return await submit.submit(
+        return await operations.submit.submit(
             self._board,
             player,
             score,
@@ -548,7 +540,7 @@ class AsyncLeaderboard:
                 ratings.
             OutOfRangeError, NoAttemptsLeftError, BannedError, OutOfStepError: As for `submit`. No player changes.
         """
-        return await update.update(self._board, players, function, id)
+        return await operations.update.update(self._board, players, function, id)
 
     async def transfer(
         self, member: PlayerId, old: PlayerId, new: PlayerId | None, *, id: WriteId | None = None
@@ -563,7 +555,7 @@ class AsyncLeaderboard:
             ConflictError: As for `submit`; or the board has no `members`, or is frozen.
             TeamFullError, BannedError, OutOfStepError: As for a `submit` to `new`. Neither team changes.
         """
-        return await update.transfer(self._board, member, old, new, id)
+        return await operations.update.transfer(self._board, member, old, new, id)
 
     async def submit_each(self, scores: Iterable[Mapping[str, Any]]) -> list[Result | LeaderboardError]:
         """Apply scores in order, as `submit` would one by one, and return the result or the error of each.
@@ -578,7 +570,7 @@ class AsyncLeaderboard:
             InvalidInputError: One of the arguments is unusable, and so nothing was sent. Any other error is returned.
                 The scores after a refused one still count, but none is sent after an UnavailableError.
         """
-        return await submit_each.submit_each(self._board, scores)
+        return await operations.submit_each.submit_each(self._board, scores)
 
     async def submit_match(
         self,
@@ -614,7 +606,7 @@ class AsyncLeaderboard:
             ScoreTooLargeError, ConflictError, OutOfStepError: As for `submit`.
         """
         match = MatchRow(home, home_score, away, away_score, round, at)
-        return await match_operations.submit_match(self._board, match, id, league, correction)
+        return await operations.matches.submit_match(self._board, match, id, league, correction)
 
     async def submit_ranking(
         self,
@@ -638,7 +630,7 @@ class AsyncLeaderboard:
             BannedError: A player is banned. The others do not change.
             ConflictError, OutOfStepError: As for `submit`.
         """
-        return await match_operations.submit_ranking(self._board, sides, places, id)
+        return await operations.matches.submit_ranking(self._board, sides, places, id)
 
     async def submit_many(
         self,
@@ -682,7 +674,7 @@ class AsyncLeaderboard:
             ScoreTooLargeError: A score or a sum lies beyond ±2^53. The error says if earlier steps were applied.
             ConflictError, OutOfStepError: As for `submit`.
         """
-        return await batch.submit_many(
+        return await operations.batch.submit_many(
             self._board,
             pairs,
             id,
@@ -729,7 +721,7 @@ class AsyncLeaderboard:
             ConflictError: As for `submit`; or `only_if_empty` refused; or meanwhile another client changed the rules,
                 or the season of a game with `promote` ended. Or it is frozen, or has a `span` or cohorts.
         """
-        return await replace_scores(
+        return await operations.replace.replace(
             self._board, pairs, mode, round_order, only_if_empty, allow_empty, progress, correction
         )
 
@@ -757,7 +749,7 @@ class AsyncLeaderboard:
             InvalidInputError, ScoreTooLargeError, OutOfStepError: As for `submit_many`.
             ConflictError: As for `submit`; or the board has a `span`, and rounds or another mode than "add".
         """
-        return await revise.revise(self._board, before, after, round_order, correction)
+        return await operations.revise.revise(self._board, before, after, round_order, correction)
 
     async def sync(
         self,
@@ -784,7 +776,7 @@ class AsyncLeaderboard:
         Raises:
             InvalidInputError, ScoreTooLargeError, ConflictError, OutOfStepError: As for `revise`.
         """
-        return await revise.sync(self._board, rows, players, round_order, seasons, correction)
+        return await operations.revise.sync(self._board, rows, players, round_order, operations.seasons, correction)
 
     async def publish(self, table: Table, *, waiting: Mapping[str, int] | None = None) -> int:
         """Make the board show a table from `scoring.table`, and return how many players changed.
@@ -802,7 +794,7 @@ class AsyncLeaderboard:
             ConflictError: The board holds scores that were not published, or has seasons or leagues.
             OutOfStepError: Another program has written to the board.
         """
-        return await publish.publish(self._board, table, waiting)
+        return await operations.publish.publish(self._board, table, waiting)
 
     async def batch_progress(self, id: WriteId) -> int | None:
         """How many rows of the batch with this `id` are done, or None if the board does not know the id.
@@ -810,7 +802,7 @@ class AsyncLeaderboard:
         Raises:
             InvalidInputError: The id is unusable.
         """
-        return await batch.rows_done(self._board, id)
+        return await operations.batch.rows_done(self._board, id)
 
     async def forget_batch(self, id: WriteId) -> None:
         """Free a batch's `id`, so that a batch with that id counts again.
@@ -818,7 +810,7 @@ class AsyncLeaderboard:
         Raises:
             InvalidInputError: The id is unusable.
         """
-        await batch.forget(self._board, id)
+        await operations.batch.forget(self._board, id)
 
     async def remove(self, player: PlayerId) -> bool:
         """Remove the score of `player` from this season. The profile stays. Returns whether there was a score.
@@ -831,7 +823,7 @@ class AsyncLeaderboard:
                 past rolling window.
             OutOfStepError: The tie index needs `repair`.
         """
-        return await moderation.remove(self._board, player)
+        return await operations.moderation.remove(self._board, player)
 
     async def ban(self, player: PlayerId) -> bool:
         """Hide `player` in every season and league, and refuse their scores. Returns False if already banned.
@@ -840,7 +832,7 @@ class AsyncLeaderboard:
             InvalidInputError: The id is unusable.
             OutOfStepError: A season's tie index needs `repair`. Ban the player again afterwards.
         """
-        return await moderation.ban(self._board, player)
+        return await operations.moderation.ban(self._board, player)
 
     async def unban(self, player: PlayerId) -> bool:
         """Lift the ban on `player`, and bring their scores back as they were. Returns False if there was no ban.
@@ -849,7 +841,7 @@ class AsyncLeaderboard:
             InvalidInputError: The id is unusable.
             OutOfStepError: The tie index needs `repair`.
         """
-        return await moderation.unban(self._board, player)
+        return await operations.moderation.unban(self._board, player)
 
     async def bans(self) -> list[str]:
         """The ids of the banned players, in order.
@@ -857,7 +849,7 @@ class AsyncLeaderboard:
         Raises:
             LeaderboardError: Only the errors of every call, which the class lists.
         """
-        return await moderation.bans(self._board)
+        return await operations.moderation.bans(self._board)
 
     async def rename(self, old: PlayerId, new: PlayerId) -> bool:
         """Move the player `old` to the id `new`, in every kept season and league. Returns False if there is none.
@@ -873,7 +865,7 @@ class AsyncLeaderboard:
             ConflictError: A freeze holds scores of either, or both have a match in one round. Nothing was changed.
             OutOfStepError: The tie index needs `repair`.
         """
-        return await rename.rename(self._board, old, new)
+        return await operations.rename.rename(self._board, old, new)
 
     # Reads.
 
@@ -883,7 +875,7 @@ class AsyncLeaderboard:
         Raises:
             LeaderboardError: Only the errors of every call, which the class lists.
         """
-        return await standings.size(self._board)
+        return await operations.standings.size(self._board)
 
     async def page(self, start: int = 1, count: int = 25, *, profiles: ProfileChoice = False) -> list[Entry]:
         """A run of entries, best first. Up to 1,000 are read at one instant.
@@ -897,7 +889,7 @@ class AsyncLeaderboard:
             InvalidInputError: `start` is less than 1, or `count` is negative.
             OutOfStepError: The tie index needs `repair`.
         """
-        return await standings.page(self._board, start, count, profiles)
+        return await operations.standings.page(self._board, start, count, profiles)
 
     async def entry(self, player: PlayerId, *, profiles: ProfileChoice = False) -> Entry | None:
         """The entry of `player`, or None without a score. With `profiles`, its `profile` is filled in.
@@ -906,7 +898,7 @@ class AsyncLeaderboard:
             InvalidInputError: The id is unusable.
             OutOfStepError: The tie index needs `repair`.
         """
-        return await standings.entry(self._board, player, profiles)
+        return await operations.standings.entry(self._board, player, profiles)
 
     async def members(self, team: PlayerId) -> list[Member]:
         """The members who have scored for `team` in this season, best first.
@@ -915,7 +907,7 @@ class AsyncLeaderboard:
             InvalidInputError: The id is unusable.
             ConflictError: The board has no `members`.
         """
-        return await team_members.listed(self._board, team)
+        return await operations.team_members.listed(self._board, team)
 
     async def around(self, player: PlayerId, n: int = 2, *, profiles: ProfileChoice = False) -> list[Entry]:
         """A player's entry with its neighbours, best first. Empty if the player has no score.
@@ -929,7 +921,7 @@ class AsyncLeaderboard:
             InvalidInputError: The id is unusable, or `n` is not from 0 to 1,000.
             OutOfStepError: The tie index needs `repair`.
         """
-        return await standings.around(self._board, player, n, True, profiles)
+        return await operations.standings.around(self._board, player, n, True, profiles)
 
     async def between(
         self, low: Score, high: Score, start: int = 1, count: int = 1000, *, profiles: ProfileChoice = False
@@ -947,7 +939,7 @@ class AsyncLeaderboard:
             InvalidInputError: A bound is not a number, `start` is less than 1, or `count` is negative.
             OutOfStepError: The tie index needs `repair`.
         """
-        return await standings.between(self._board, low, high, start, count, profiles)
+        return await operations.standings.between(self._board, low, high, start, count, profiles)
 
     async def count_between(self, low: Score, high: Score) -> int:
         """The number of players with scores from `low` to `high`, both included. Either may be infinite.
@@ -955,7 +947,7 @@ class AsyncLeaderboard:
         Raises:
             InvalidInputError: A bound is not a number.
         """
-        return await distribution.count_between(self._board, low, high)
+        return await operations.distribution.count_between(self._board, low, high)
 
     async def score_at_percentile(self, percentile: Number) -> float | None:
         """The score that is as good as `percentile` percent of the players', or better. None on an empty board.
@@ -966,7 +958,7 @@ class AsyncLeaderboard:
             InvalidInputError: The percentile is not from 0 to 100.
             OutOfStepError: The tie index needs `repair`.
         """
-        return await distribution.score_at_percentile(self._board, percentile)
+        return await operations.distribution.score_at_percentile(self._board, percentile)
 
     async def histogram(
         self, buckets: int = 10, *, low: Score | None = None, high: Score | None = None
@@ -982,7 +974,7 @@ class AsyncLeaderboard:
         Raises:
             InvalidInputError: An argument is unusable, or `low` is above `high`.
         """
-        return await distribution.histogram(self._board, buckets, low, high)
+        return await operations.distribution.histogram(self._board, buckets, low, high)
 
     async def friends(self, players: Iterable[PlayerId], *, profiles: ProfileChoice = False) -> list[Friend]:
         """The `players` ranked among themselves, then those who have no score. `profiles` fills in each `profile`.
@@ -991,7 +983,7 @@ class AsyncLeaderboard:
             InvalidInputError: `players` is not a list of usable ids.
             OutOfStepError: The tie index needs `repair`.
         """
-        return await standings.friends(self._board, players, profiles)
+        return await operations.standings.friends(self._board, players, profiles)
 
     async def rank_for(self, score: Score, *, values: Values | None = None) -> int:
         """The rank that a newcomer would take by submitting `score`, with any `values`.
@@ -1000,7 +992,7 @@ class AsyncLeaderboard:
             InvalidInputError: The score is not a number within ±2^53, or the board has no such value.
             OutOfStepError: The tie index needs `repair`.
         """
-        return await standings.rank_for(self._board, score, values)
+        return await operations.standings.rank_for(self._board, score, values)
 
     async def position_of_rank(self, rank: int) -> int:
         """The `start` of the page that begins with `rank`. Only under "dense" ties is that not the rank itself.
@@ -1009,7 +1001,7 @@ class AsyncLeaderboard:
             InvalidInputError: The rank is less than 1.
             OutOfStepError: The tie index needs `repair`.
         """
-        return await standings.position_of_rank(self._board, rank)
+        return await operations.standings.position_of_rank(self._board, rank)
 
     async def random_entry(self, *, profiles: ProfileChoice = False) -> Entry | None:
         """Any one entry, each as likely as another, or None on an empty board. `profiles` fills in its `profile`.
@@ -1017,7 +1009,7 @@ class AsyncLeaderboard:
         Raises:
             OutOfStepError: The tie index needs `repair`.
         """
-        return await standings.random_entry(self._board, profiles)
+        return await operations.standings.random_entry(self._board, profiles)
 
     async def entries(self, *, profiles: ProfileChoice = False) -> AsyncIterator[Entry]:
         """Iterate over every entry, best first, in bounded memory. `profiles` fills in each `profile`.
@@ -1027,7 +1019,7 @@ class AsyncLeaderboard:
         Raises:
             OutOfStepError: The tie index needs `repair`.
         """
-        async for found in standings.pages(self._board, profiles):
+        async for found in operations.standings.pages(self._board, profiles):
             for entry in found:
                 yield entry
 
@@ -1045,10 +1037,10 @@ class AsyncLeaderboard:
             OutOfStepError: The tie index needs `repair`.
         """
         if at is not None:
-            return await past.standings_at(self._board, at, unfrozen)
+            return await operations.past.standings_at(self._board, at, unfrozen)
         if unfrozen:
-            return await freezing.true_standings(self._board)
-        return await scans.all_entries(self._board)
+            return await operations.freezing.true_standings(self._board)
+        return await operations.scans.all_entries(self._board)
 
     async def rankings(self) -> AsyncIterator[Ranking]:
         """Iterate over the ranks, players and scores of `standings`, a few thousand rows at a time.
@@ -1058,7 +1050,7 @@ class AsyncLeaderboard:
         Raises:
             OutOfStepError: The tie index needs `repair`.
         """
-        async for some in in_order.rankings(self._board):
+        async for some in operations.in_order.rankings(self._board):
             yield some
 
     async def search(self, text: str) -> AsyncIterator[Match]:
@@ -1070,7 +1062,7 @@ class AsyncLeaderboard:
             InvalidInputError: The text is empty, or longer than 256 bytes.
             OutOfStepError: The tie index needs `repair`.
         """
-        async for found in search.pages(self._board, text):
+        async for found in operations.search.pages(self._board, text):
             for match in found:
                 yield match
 
@@ -1086,14 +1078,14 @@ class AsyncLeaderboard:
         Raises:
             InvalidInputError: An argument is out of range. A tie index that needs `repair` only sets `out_of_step`.
         """
-        return await snapshots.take(self._board, start, count, player, n)
+        return await operations.snapshots.take(self._board, start, count, player, n)
 
     async def info(self) -> Snapshot:
         """The board's rules, size, season, leader, freeze and time left: a `snapshot` without rows.
 
         It raises nothing of its own.
         """
-        return await snapshots.take(self._board, 1, 0, None, 0)
+        return await operations.snapshots.take(self._board, 1, 0, None, 0)
 
     async def neighbourhoods(self, players: Iterable[PlayerId], n: int = 2) -> dict[str, Neighbourhood]:
         """The entries around each of `players`, as `snapshot` has them for one, in few round trips.
@@ -1107,7 +1099,7 @@ class AsyncLeaderboard:
         Raises:
             InvalidInputError: An argument is unusable. If the tie index needs `repair`, ranks go by score alone.
         """
-        return await snapshots.neighbourhoods(self._board, players, n)
+        return await operations.snapshots.neighbourhoods(self._board, players, n)
 
     def events(self) -> AsyncSubscription:
         """A subscription to the board's changes. For a game, it covers all the leagues.
@@ -1143,7 +1135,7 @@ class AsyncLeaderboard:
             ConflictError: The board has no history.
             HistoryGapError: Submissions that came after `after` may be gone. The error's `resume` goes on past them.
         """
-        return await reading.history(self._board, player, count, before, unfrozen, after)
+        return await operations.reading.history(self._board, player, count, before, unfrozen, after)
 
     async def history_cursor(self) -> str:
         """A cursor for the present, from which `history(after=...)` lists only later submissions.
@@ -1151,7 +1143,7 @@ class AsyncLeaderboard:
         Raises:
             ConflictError: The board has no history.
         """
-        return await following.cursor_for_now(self._board)
+        return await operations.following.cursor_for_now(self._board)
 
     async def scores_over_time(self, players: Iterable[PlayerId], points: int = 100) -> dict[str, list[Point]]:
         """For a chart, each change in the scores of `players` in this season, oldest first.
@@ -1162,7 +1154,7 @@ class AsyncLeaderboard:
             InvalidInputError: An id is unusable, there are more than 1,000, or `points` is less than 1.
             ConflictError: The board has no history.
         """
-        return await reading.scores_over_time(self._board, players, points)
+        return await operations.reading.scores_over_time(self._board, players, points)
 
     async def last_write(self) -> list[Submission]:
         """The submissions of the last write that still stands: a score, the sides of a match or the rows of a batch.
@@ -1173,7 +1165,7 @@ class AsyncLeaderboard:
             ConflictError: The board has no history, or that write cannot be undone: it removed a player, replaced
                 scores, or is no longer all in the history.
         """
-        return await last_write.last_write(self._board)
+        return await operations.last_write.last_write(self._board)
 
     async def void(
         self, submission: str | Submission | Result | Iterable[str | Submission | Result]
@@ -1189,7 +1181,7 @@ class AsyncLeaderboard:
                 program.
             OutOfStepError: The tie index needs `repair`.
         """
-        return await undo.void(self._board, submission)
+        return await operations.undo.void(self._board, submission)
 
     # Freezing.
 
@@ -1204,7 +1196,7 @@ class AsyncLeaderboard:
             ConflictError: This is a game, it has a `cap` and its mode is not "best", or `at` would put off a freeze
                 that holds scores already.
         """
-        await freezing.freeze(self._board, at)
+        await operations.freezing.freeze(self._board, at)
 
     async def waiting(self) -> dict[str, int]:
         """How many scores each player has waiting in this season, in the order in which `reveal` would take them now.
@@ -1212,7 +1204,7 @@ class AsyncLeaderboard:
         Raises:
             OutOfStepError: The tie index needs `repair`.
         """
-        return await freezing.waiting(self._board)
+        return await operations.freezing.waiting(self._board)
 
     async def reveal(self, player: str | int | None = None) -> Entry | None:
         """Apply the held scores of the lowest-placed player who has any, and return that player's new entry.
@@ -1226,8 +1218,8 @@ class AsyncLeaderboard:
             OutOfStepError: The tie index needs `repair`.
         """
         if player is None:
-            return await freezing.reveal(self._board)
-        return await freezing.reveal_player(self._board, player)
+            return await operations.freezing.reveal(self._board)
+        return await operations.freezing.reveal_player(self._board, player)
 
     async def unfreeze(self) -> int:
         """Apply all held scores and end the freeze, or call off one that is to come. Returns how many players had any.
@@ -1235,7 +1227,7 @@ class AsyncLeaderboard:
         Raises:
             OutOfStepError: The tie index needs `repair`.
         """
-        return await freezing.unfreeze(self._board)
+        return await operations.freezing.unfreeze(self._board)
 
     # Seasons.
 
@@ -1251,7 +1243,7 @@ class AsyncLeaderboard:
         """
         # A copy, so that a subclass keeps its attributes.
         handle = copy.copy(self)
-        handle._board, handle._owns_connections = seasons.choose(self._board, which), False
+        handle._board, handle._owns_connections = operations.seasons.choose(self._board, which), False
         return handle
 
     async def seasons(self) -> list[Season]:
@@ -1260,7 +1252,7 @@ class AsyncLeaderboard:
         Raises:
             LeaderboardError: Only the errors of every call, which the class lists.
         """
-        return await seasons.listed(self._board)
+        return await operations.seasons.listed(self._board)
 
     async def season_snapshots(self, count: int = 0) -> list[Snapshot]:
         """A snapshot of each of `seasons`, with its size, its leader and its best `count` rows, in few round trips.
@@ -1269,7 +1261,7 @@ class AsyncLeaderboard:
             InvalidInputError: `count` is not from 0 to 1,000.
             OutOfStepError: A season's tie index needs `repair`.
         """
-        return await seasons.snapshot_each(self._board, count)
+        return await operations.seasons.snapshot_each(self._board, count)
 
     async def pending_seasons(self, job: str, *, since: When | Season | None = None) -> list[Season]:
         """The kept seasons that were played and have ended, and that `job` has not marked as done, oldest first.
@@ -1281,10 +1273,10 @@ class AsyncLeaderboard:
             InvalidInputError: The board has no seasons and no end, or an argument is unusable.
             ConflictError: This is a league, and not the whole game.
         """
-        return await claims.pending(self._board, job, since)
+        return await operations.claims.pending(self._board, job, since)
 
     async def claim_season(
-        self: BoardT, job: str, *, since: When | Season | None = None, lease: Length = claims.LEASE
+        self: BoardT, job: str, *, since: When | Season | None = None, lease: Length = operations.claims.LEASE
     ) -> AsyncClaim[BoardT] | None:
         """Take the oldest of `pending_seasons` that no other worker holds, or return None if there is none.
 
@@ -1300,7 +1292,7 @@ class AsyncLeaderboard:
             InvalidInputError: The board has no seasons and no end, or an argument is unusable.
             ConflictError: This is a league and not the whole game, or `keep` is 0.
         """
-        held = await claims.claim(self._board, job, since, lease)
+        held = await operations.claims.claim(self._board, job, since, lease)
         return AsyncClaim._of(self._board, held, self.season(held.season_choice)) if held else None
 
     # Profiles.
@@ -1312,7 +1304,7 @@ class AsyncLeaderboard:
             InvalidInputError: The id or a field is unusable, or there are more than 256 fields or 1 MiB.
             WrongTypeError: The profile's key is not a hash.
         """
-        await profile_operations.store(self._board, player, fields)
+        await operations.profiles.store(self._board, player, fields)
 
     async def set_profiles(self, profiles: Mapping[Any, ProfileFields]) -> None:
         """Store many `profiles`, given as a mapping from players to fields. A key that is not a hash is left alone.
@@ -1320,7 +1312,7 @@ class AsyncLeaderboard:
         Raises:
             InvalidInputError: As for `set_profile`. Nothing is stored then.
         """
-        await profile_operations.store_many(self._board, profiles)
+        await operations.profiles.store_many(self._board, profiles)
 
     async def profile(self, player: PlayerId, fields: Sequence[str] = ()) -> Profile:
         """The profile of `player`, with `fields` chosen as for `profiles`. Empty if there is none.
@@ -1328,7 +1320,7 @@ class AsyncLeaderboard:
         Raises:
             InvalidInputError: The id is unusable.
         """
-        return await profile_operations.get(self._board, player, fields)
+        return await operations.profiles.get(self._board, player, fields)
 
     async def profiles(self, players: Iterable[PlayerId], fields: Sequence[str] = ()) -> dict[str, Profile]:
         """The profiles of `players`, by id. Each has the given `fields`, or all if none are given.
@@ -1338,7 +1330,7 @@ class AsyncLeaderboard:
         Raises:
             InvalidInputError: `players` or `fields` is not a list of usable names.
         """
-        return await profile_operations.get_many(self._board, players, fields)
+        return await operations.profiles.get_many(self._board, players, fields)
 
     async def delete_profile(self, player: PlayerId) -> bool:
         """Delete the profile of `player`, for every board that shares it. Returns whether there was one.
@@ -1348,7 +1340,7 @@ class AsyncLeaderboard:
             WrongTypeError: The profile's key is not a hash.
             ConflictError: The profiles are an application's own hashes.
         """
-        return await profile_operations.delete(self._board, player)
+        return await operations.profiles.delete(self._board, player)
 
 
 def contexts_of(connection: Connection, boards: Iterable[str | AsyncLeaderboard], what: str) -> list[BoardContext]:

@@ -1,11 +1,10 @@
 """A game of leagues, for asyncio code."""
 
+from leaderboard.api import operations
 from leaderboard.api.aio.board import AsyncLeaderboard
 from leaderboard.model.checks import PlayerId
 from leaderboard.model.results import Move
 from leaderboard.model.rules import HALL
-from leaderboard.operations.managing import repair
-from leaderboard.operations.reading import leagues
 
 
 class AsyncGame(AsyncLeaderboard):
@@ -36,7 +35,7 @@ class AsyncGame(AsyncLeaderboard):
         Raises:
             InvalidInputError: The number is not a whole number from 1.
         """
-        return AsyncLeaderboard._of(leagues.cohort(self._board, league, number))
+        return AsyncLeaderboard._of(operations.leagues.cohort(self._board, league, number))
 
     async def cohort_of(self, player: PlayerId) -> AsyncLeaderboard | None:
         """The cohort of `player`, as a board to read, or None before their first score.
@@ -47,7 +46,7 @@ class AsyncGame(AsyncLeaderboard):
             InvalidInputError: The id is unusable.
             ConflictError: The game has not been created, or is not played in cohorts.
         """
-        found = await leagues.cohort_of(self._board, player)
+        found = await operations.leagues.cohort_of(self._board, player)
         return AsyncLeaderboard._of(found) if found else None
 
     async def cohorts(self) -> list[AsyncLeaderboard]:
@@ -56,7 +55,7 @@ class AsyncGame(AsyncLeaderboard):
         Raises:
             ConflictError: The game has not been created, or is not played in cohorts.
         """
-        return list(map(AsyncLeaderboard._of, await leagues.cohorts(self._board)))
+        return list(map(AsyncLeaderboard._of, await operations.leagues.cohorts(self._board)))
 
     async def moves(self) -> list[Move]:
         """Who went up and down at the end of this season; or in the current one, who would if it ended now.
@@ -66,7 +65,7 @@ class AsyncGame(AsyncLeaderboard):
         Raises:
             ConflictError: Another client changed the rules meanwhile.
         """
-        return await leagues.moves(self._board)
+        return await operations.leagues.moves(self._board)
 
     async def league_of(self, player: PlayerId) -> str | None:
         """The league that takes the scores of `player`, or None for a newcomer. In a past season, the one played in.
@@ -75,7 +74,7 @@ class AsyncGame(AsyncLeaderboard):
             InvalidInputError: The id is unusable.
             ConflictError: The game has not been created.
         """
-        return await leagues.league_of(self._board, player)
+        return await operations.leagues.league_of(self._board, player)
 
     async def assign(self, player: PlayerId, league: str) -> None:
         """Make `league` the one that takes the scores of `player`. Scores already made stay where they are.
@@ -84,7 +83,7 @@ class AsyncGame(AsyncLeaderboard):
             InvalidInputError: The id is unusable, or there is no such league.
             ConflictError: The game has not been created or has ended, or this is a past season.
         """
-        await leagues.assign(self._board, player, league)
+        await operations.leagues.assign(self._board, player, league)
 
     async def rebuild_hall(self) -> None:
         """Rebuild this season's hall from the leagues, as after another program's writes to the leagues.
@@ -94,4 +93,4 @@ class AsyncGame(AsyncLeaderboard):
         Raises:
             ConflictError: The game has not been created.
         """
-        await repair.rebuild_hall(self._board)
+        await operations.repair.rebuild_hall(self._board)

@@ -4,6 +4,7 @@ import copy
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from typing import Any, Self
 
+from leaderboard.api import operations
 from leaderboard.api.aio.board import AsyncLeaderboard, contexts_of
 from leaderboard.api.aio.game import AsyncGame
 from leaderboard.api.observing import observe
@@ -17,13 +18,7 @@ from leaderboard.model.rules import Mode, Order, ViewDisplay
 from leaderboard.model.snapshots import Probe, Summary
 from leaderboard.model.times import When
 from leaderboard.model.views import ViewOptions
-from leaderboard.operations.copying import dump, restore
 from leaderboard.operations.managing import upkeep
-from leaderboard.operations.players import erase, moderation
-from leaderboard.operations.players.rename import rename_in
-from leaderboard.operations.players.scope import Scope
-from leaderboard.operations.reading import discovery, probing
-from leaderboard.operations.writing.submit_to import submit_to
 from leaderboard.transport import tracking
 from leaderboard.transport.address import Address
 from leaderboard.transport.aio import AsyncTransport
@@ -138,7 +133,7 @@ class AsyncServer:
         Raises:
             InvalidInputError: `patterns` is not a list of text.
         """
-        return await discovery.names(self._transport, patterns)
+        return await operations.discovery.names(self._transport, patterns)
 
     async def name_pages(self, patterns: Iterable[str] = ()) -> AsyncIterator[list[str]]:
         """Iterate over `names`, in no order, as each step of the scan finds them. A step may find none.
@@ -146,7 +141,7 @@ class AsyncServer:
         Raises:
             InvalidInputError: `patterns` is not a list of text.
         """
-        async for page in discovery.name_pages(self._transport, patterns):
+        async for page in operations.discovery.name_pages(self._transport, patterns):
             yield page
 
     async def probe(self, names: Iterable[str], *, sample: int = 0) -> list[Probe]:
@@ -157,7 +152,7 @@ class AsyncServer:
         Raises:
             InvalidInputError: An argument is unusable.
         """
-        return await probing.probe(self._connection, names, sample)
+        return await operations.probing.probe(self._connection, names, sample)
 
     async def write_rates(self, prefix: str = "", every: Length = 0.5) -> AsyncIterator[dict[str, float]]:
         """Iterate without end over the writes a second to each key that starts with `prefix`, by any program.
@@ -182,7 +177,7 @@ class AsyncServer:
         Raises:
             InvalidInputError: `names` is not a list of names.
         """
-        return await discovery.summaries(self._connection, names)
+        return await operations.discovery.summaries(self._connection, names)
 
     async def submit_to(
         self,
@@ -234,7 +229,7 @@ class AsyncServer:
             "correction": correction,
         }
         team = checks.optional_id(team, "a team's id")
-        return await submit_to(self._connection, contexts, checks.new_id(player), team, options)
+        return await operations.submit_to.submit_to(self._connection, contexts, checks.new_id(player), team, options)
 
     async def ban(self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False) -> list[str]:
         """Ban a player from many boards and games. Returns the names of those that it changed. It is safe to repeat.
@@ -251,7 +246,9 @@ class AsyncServer:
             InvalidInputError: The id, a name or a pattern is unusable.
             OutOfStepError: As for a board's `ban`. If any board fails, the others are still done.
         """
-        return await moderation.ban_in(await Scope.of(self._connection, boards, also), player, dry_run)
+        return await operations.moderation.ban_in(
+            await operations.scope.Scope.of(self._connection, boards, also), player, dry_run
+        )
 
     async def unban(
         self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False
@@ -263,7 +260,9 @@ class AsyncServer:
         Raises:
             InvalidInputError, OutOfStepError: As for `ban`.
         """
-        return await moderation.unban_in(await Scope.of(self._connection, boards, also), player, dry_run)
+        return await operations.moderation.unban_in(
+            await operations.scope.Scope.of(self._connection, boards, also), player, dry_run
+        )
 
     async def rename(
         self, old: PlayerId, new: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False
@@ -277,7 +276,9 @@ class AsyncServer:
         Raises:
             InvalidInputError, ConflictError, OutOfStepError: As for a board's `rename`. Every other board is done.
         """
-        return await rename_in(await Scope.of(self._connection, boards, also), old, new, dry_run)
+        return await operations.rename.rename_in(
+            await operations.scope.Scope.of(self._connection, boards, also), old, new, dry_run
+        )
 
     async def erase(self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False) -> Erasure:
         """Remove every trace of `player` from many boards: scores, history, ids, bans, leagues and ranktop's profiles.
@@ -290,7 +291,9 @@ class AsyncServer:
             InvalidInputError: The id, a name or a pattern is unusable.
             ConflictError: The player keeps getting scores. If any board fails, the others are still done.
         """
-        return await erase.erase(await Scope.of(self._connection, boards, also), player, dry_run)
+        return await operations.erase.erase(
+            await operations.scope.Scope.of(self._connection, boards, also), player, dry_run
+        )
 
     async def dump(self, names: Iterable[str]) -> AsyncIterator[str]:
         """Iterate over the lines of a dump of these boards and games, for `restore`. Each line has its line break.
@@ -303,7 +306,7 @@ class AsyncServer:
             InvalidInputError: One of the `names` is not that of a whole board or game.
             ConflictError: A board is being written to, and the user may only read.
         """
-        async for line in dump.dump(self._connection.as_stored(), names):
+        async for line in operations.dump.dump(self._connection.as_stored(), names):
             yield line
 
     async def restore(
@@ -329,4 +332,4 @@ class AsyncServer:
             ConflictError: A name is taken. That is checked for all the boards before the first is restored.
             NewerFormatError: A later release made the dump.
         """
-        return await restore.restore(self._connection, lines, boards, rename, replace, progress)
+        return await operations.restore.restore(self._connection, lines, boards, rename, replace, progress)

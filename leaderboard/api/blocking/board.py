@@ -7,11 +7,12 @@ from datetime import datetime, timedelta, timezone
 from typing import Any, Never, Self, TypeVar
 from zoneinfo import ZoneInfo
 
+from leaderboard.api import operations
 from leaderboard.api.blocking.claim import Claim
 from leaderboard.api.blocking.subscription import Subscription
 from leaderboard.api.observing import observe, observed
 from leaderboard.model import checks
-from leaderboard.model.batches import BatchRows, MatchRow
+from leaderboard.model.batches import BatchRows, MatchRow, UpdateFunction
 from leaderboard.model.checks import (
     Data,
     Length,
@@ -61,16 +62,7 @@ from leaderboard.model.rules import (
 from leaderboard.model.seasons import Season
 from leaderboard.model.snapshots import Snapshot
 from leaderboard.model.times import When
-from leaderboard.operations.copying import merge
-from leaderboard.operations.copying.replace import replace as replace_scores
-from leaderboard.operations.history import following, last_write, past, reading, undo
-from leaderboard.operations.managing import claims, create, eviction, freezing, lifecycle, repair, upkeep
-from leaderboard.operations.players import moderation, rename, team_members
-from leaderboard.operations.players import profiles as profile_operations
-from leaderboard.operations.reading import distribution, in_order, scans, search, seasons, snapshots, standings
-from leaderboard.operations.writing import batch, publish, revise, submit, submit_each, update
-from leaderboard.operations.writing import matches as match_operations
-from leaderboard.operations.writing.update import UpdateFunction
+from leaderboard.operations.managing import upkeep
 from leaderboard.scoring import Table
 from leaderboard.storage.context import BoardContext, Connection
 from leaderboard.transport.address import Address
@@ -170,7 +162,7 @@ class Leaderboard:
         Raises:
             InvalidInputError, BannedError, ConflictError, OutOfStepError: As for `submit`.
         """
-        run(submit.apply(self._board, player_id, score, "set"))
+        run(operations.submit.apply(self._board, player_id, score, "set"))
 
     def update_score(self, player_id: PlayerId, increment: Score) -> float:
         """Add `increment` to the score of `player_id`, whatever the board's mode, and return the new score.
@@ -178,7 +170,7 @@ class Leaderboard:
         Raises:
             InvalidInputError, BannedError, ConflictError, OutOfStepError: As for `submit`.
         """
-        return run(submit.apply(self._board, player_id, increment, "add"))
+        return run(operations.submit.apply(self._board, player_id, increment, "add"))
 
     def get_top(self, n: int = 10) -> list[tuple[str, float]]:
         """The best `n` players as (player, score), best first.
@@ -187,7 +179,7 @@ class Leaderboard:
             InvalidInputError: `n` is negative or not a whole number.
             OutOfStepError: The tie index needs `repair`.
         """
-        entries = run(standings.page(self._board, 1, checks.integer(n, "n"), False))
+        entries = run(operations.standings.page(self._board, 1, checks.integer(n, "n"), False))
         return [(entry.player, entry.score) for entry in entries]
 
     def get_rank(self, player_id: PlayerId) -> int | None:
@@ -197,7 +189,7 @@ class Leaderboard:
             InvalidInputError: The id is unusable.
             OutOfStepError: The tie index needs `repair`.
         """
-        return run(standings.position_of(self._board, player_id))
+        return run(operations.standings.position_of(self._board, player_id))
 
     def get_score(self, player_id: PlayerId) -> float | None:
         """The score of `player_id`, or None.
@@ -205,7 +197,7 @@ class Leaderboard:
         Raises:
             InvalidInputError: The id is unusable.
         """
-        return run(standings.score_of(self._board, player_id))
+        return run(operations.standings.score_of(self._board, player_id))
 
     def get_around_me(self, player_id: PlayerId, n: int = 2) -> list[tuple[str, float]]:
         """Up to `n` players above `player_id`, that player, and up to `n` below. Empty if the player has no score.
@@ -214,7 +206,7 @@ class Leaderboard:
             InvalidInputError: The id is unusable, or `n` is not from 0 to 1,000.
             OutOfStepError: The tie index needs `repair`.
         """
-        entries = run(standings.around(self._board, player_id, n, False, False))
+        entries = run(operations.standings.around(self._board, player_id, n, False, False))
         return [(entry.player, entry.score) for entry in entries]
 
     def get_ttl(self) -> int:
@@ -223,7 +215,7 @@ class Leaderboard:
         Raises:
             LeaderboardError: Only the errors of every call, which the class lists.
         """
-        return run(standings.ttl(self._board))
+        return run(operations.standings.ttl(self._board))
 
     # The board as a whole.
 
@@ -351,7 +343,7 @@ class Leaderboard:
             "members": members,
             "simulated": simulated,
         }
-        return run(create.create(self._board, changes | unknown))
+        return run(operations.create.create(self._board, changes | unknown))
 
     def rules(self) -> Rules:
         """The stored rules; else those that the next write would store; else the defaults.
@@ -371,7 +363,7 @@ class Leaderboard:
         Raises:
             ConflictError: Another client changed the tie rule meanwhile.
         """
-        return run(repair.repair(self._board))
+        return run(operations.repair.repair(self._board))
 
     def check_eviction(self) -> bool:
         """Whether the server deletes any key when it is full: it has a memory limit and an `allkeys-*` policy.
@@ -381,7 +373,7 @@ class Leaderboard:
         Raises:
             LeaderboardError: Only the errors of every call, which the class lists.
         """
-        return run(eviction.check(self._board))
+        return run(operations.eviction.check(self._board))
 
     def set_expiry(self, seconds: Length | None) -> None:
         """Delete this season's scores after `seconds`, even if there are none yet. None clears the expiry.
@@ -390,7 +382,7 @@ class Leaderboard:
             InvalidInputError: The length is negative, or more than 100 years.
             ConflictError: This is a league. An expiry applies to a whole game. Or the board has a `span`.
         """
-        run(lifecycle.set_expiry(self._board, seconds))
+        run(operations.lifecycle.set_expiry(self._board, seconds))
 
     def expire_at(self, when: When) -> datetime:
         """Delete this season's scores at the time `when`, and return that time. One without a zone is in the board's.
@@ -399,7 +391,7 @@ class Leaderboard:
             InvalidInputError: The time is unusable, or has passed.
             ConflictError: As for `set_expiry`.
         """
-        return run(lifecycle.expire_at(self._board, when))
+        return run(operations.lifecycle.expire_at(self._board, when))
 
     def reset(self) -> None:
         """Empty this season, clear its expiry and forget ids. Rules, bans, players' leagues and other seasons stay.
@@ -409,7 +401,7 @@ class Leaderboard:
         Raises:
             ConflictError: This is a league, or a past rolling window.
         """
-        run(lifecycle.reset(self._board))
+        run(operations.lifecycle.reset(self._board))
 
     def delete(self) -> bool:
         """Delete the board or game with its rules and all its seasons. Returns whether there was one.
@@ -417,7 +409,7 @@ class Leaderboard:
         Raises:
             InvalidInputError: This is one league or one season, and not the whole board.
         """
-        return run(lifecycle.delete(self._board))
+        return run(operations.lifecycle.delete(self._board))
 
     def merge(
         self,
@@ -455,7 +447,7 @@ class Leaderboard:
                 frozen, or has a `span`.
         """
         boards = contexts_of(self._connection, sources, "sources")
-        return run(merge.merge(self._board, boards, weights, aggregate, missing, rounds, points, replace))
+        return run(operations.merge.merge(self._board, boards, weights, aggregate, missing, rounds, points, replace))
 
     # Writes.
 
@@ -513,7 +505,7 @@ class Leaderboard:
             OutOfStepError: The tie index needs `repair`.
         """
         return run(
-            submit.submit(
+            operations.submit.submit(
                 self._board,
                 player,
                 score,
@@ -551,7 +543,7 @@ class Leaderboard:
                 ratings.
             OutOfRangeError, NoAttemptsLeftError, BannedError, OutOfStepError: As for `submit`. No player changes.
         """
-        return run(update.update(self._board, players, function, id))
+        return run(operations.update.update(self._board, players, function, id))
 
     def transfer(self, member: PlayerId, old: PlayerId, new: PlayerId | None, *, id: WriteId | None = None) -> bool:
         """Move a `member` and their score from the team `old` to the team `new`, atomically, in this season.
@@ -564,7 +556,7 @@ class Leaderboard:
             ConflictError: As for `submit`; or the board has no `members`, or is frozen.
             TeamFullError, BannedError, OutOfStepError: As for a `submit` to `new`. Neither team changes.
         """
-        return run(update.transfer(self._board, member, old, new, id))
+        return run(operations.update.transfer(self._board, member, old, new, id))
 
     def submit_each(self, scores: Iterable[Mapping[str, Any]]) -> list[Result | LeaderboardError]:
         """Apply scores in order, as `submit` would one by one, and return the result or the error of each.
@@ -579,7 +571,7 @@ class Leaderboard:
             InvalidInputError: One of the arguments is unusable, and so nothing was sent. Any other error is returned.
                 The scores after a refused one still count, but none is sent after an UnavailableError.
         """
-        return run(submit_each.submit_each(self._board, scores))
+        return run(operations.submit_each.submit_each(self._board, scores))
 
     def submit_match(
         self,
@@ -615,7 +607,7 @@ class Leaderboard:
             ScoreTooLargeError, ConflictError, OutOfStepError: As for `submit`.
         """
         match = MatchRow(home, home_score, away, away_score, round, at)
-        return run(match_operations.submit_match(self._board, match, id, league, correction))
+        return run(operations.matches.submit_match(self._board, match, id, league, correction))
 
     def submit_ranking(
         self,
@@ -639,7 +631,7 @@ class Leaderboard:
             BannedError: A player is banned. The others do not change.
             ConflictError, OutOfStepError: As for `submit`.
         """
-        return run(match_operations.submit_ranking(self._board, sides, places, id))
+        return run(operations.matches.submit_ranking(self._board, sides, places, id))
 
     def submit_many(
         self,
@@ -684,7 +676,7 @@ class Leaderboard:
             ConflictError, OutOfStepError: As for `submit`.
         """
         return run(
-            batch.submit_many(
+            operations.batch.submit_many(
                 self._board,
                 pairs,
                 id,
@@ -733,7 +725,9 @@ class Leaderboard:
                 or the season of a game with `promote` ended. Or it is frozen, or has a `span` or cohorts.
         """
         return run(
-            replace_scores(self._board, pairs, mode, round_order, only_if_empty, allow_empty, progress, correction)
+            operations.replace.replace(
+                self._board, pairs, mode, round_order, only_if_empty, allow_empty, progress, correction
+            )
         )
 
     def revise(
@@ -760,7 +754,7 @@ class Leaderboard:
             InvalidInputError, ScoreTooLargeError, OutOfStepError: As for `submit_many`.
             ConflictError: As for `submit`; or the board has a `span`, and rounds or another mode than "add".
         """
-        return run(revise.revise(self._board, before, after, round_order, correction))
+        return run(operations.revise.revise(self._board, before, after, round_order, correction))
 
     def sync(
         self,
@@ -787,7 +781,7 @@ class Leaderboard:
         Raises:
             InvalidInputError, ScoreTooLargeError, ConflictError, OutOfStepError: As for `revise`.
         """
-        return run(revise.sync(self._board, rows, players, round_order, seasons, correction))
+        return run(operations.revise.sync(self._board, rows, players, round_order, operations.seasons, correction))
 
     def publish(self, table: Table, *, waiting: Mapping[str, int] | None = None) -> int:
         """Make the board show a table from `scoring.table`, and return how many players changed.
@@ -805,7 +799,7 @@ class Leaderboard:
             ConflictError: The board holds scores that were not published, or has seasons or leagues.
             OutOfStepError: Another program has written to the board.
         """
-        return run(publish.publish(self._board, table, waiting))
+        return run(operations.publish.publish(self._board, table, waiting))
 
     def batch_progress(self, id: WriteId) -> int | None:
         """How many rows of the batch with this `id` are done, or None if the board does not know the id.
@@ -813,7 +807,7 @@ class Leaderboard:
         Raises:
             InvalidInputError: The id is unusable.
         """
-        return run(batch.rows_done(self._board, id))
+        return run(operations.batch.rows_done(self._board, id))
 
     def forget_batch(self, id: WriteId) -> None:
         """Free a batch's `id`, so that a batch with that id counts again.
@@ -821,7 +815,7 @@ class Leaderboard:
         Raises:
             InvalidInputError: The id is unusable.
         """
-        run(batch.forget(self._board, id))
+        run(operations.batch.forget(self._board, id))
 
     def remove(self, player: PlayerId) -> bool:
         """Remove the score of `player` from this season. The profile stays. Returns whether there was a score.
@@ -834,7 +828,7 @@ class Leaderboard:
                 past rolling window.
             OutOfStepError: The tie index needs `repair`.
         """
-        return run(moderation.remove(self._board, player))
+        return run(operations.moderation.remove(self._board, player))
 
     def ban(self, player: PlayerId) -> bool:
         """Hide `player` in every season and league, and refuse their scores. Returns False if already banned.
@@ -843,7 +837,7 @@ class Leaderboard:
             InvalidInputError: The id is unusable.
             OutOfStepError: A season's tie index needs `repair`. Ban the player again afterwards.
         """
-        return run(moderation.ban(self._board, player))
+        return run(operations.moderation.ban(self._board, player))
 
     def unban(self, player: PlayerId) -> bool:
         """Lift the ban on `player`, and bring their scores back as they were. Returns False if there was no ban.
@@ -852,7 +846,7 @@ class Leaderboard:
             InvalidInputError: The id is unusable.
             OutOfStepError: The tie index needs `repair`.
         """
-        return run(moderation.unban(self._board, player))
+        return run(operations.moderation.unban(self._board, player))
 
     def bans(self) -> list[str]:
         """The ids of the banned players, in order.
@@ -860,7 +854,7 @@ class Leaderboard:
         Raises:
             LeaderboardError: Only the errors of every call, which the class lists.
         """
-        return run(moderation.bans(self._board))
+        return run(operations.moderation.bans(self._board))
 
     def rename(self, old: PlayerId, new: PlayerId) -> bool:
         """Move the player `old` to the id `new`, in every kept season and league. Returns False if there is none.
@@ -876,7 +870,7 @@ class Leaderboard:
             ConflictError: A freeze holds scores of either, or both have a match in one round. Nothing was changed.
             OutOfStepError: The tie index needs `repair`.
         """
-        return run(rename.rename(self._board, old, new))
+        return run(operations.rename.rename(self._board, old, new))
 
     # Reads.
 
@@ -886,7 +880,7 @@ class Leaderboard:
         Raises:
             LeaderboardError: Only the errors of every call, which the class lists.
         """
-        return run(standings.size(self._board))
+        return run(operations.standings.size(self._board))
 
     def page(self, start: int = 1, count: int = 25, *, profiles: ProfileChoice = False) -> list[Entry]:
         """A run of entries, best first. Up to 1,000 are read at one instant.
@@ -900,7 +894,7 @@ class Leaderboard:
             InvalidInputError: `start` is less than 1, or `count` is negative.
             OutOfStepError: The tie index needs `repair`.
         """
-        return run(standings.page(self._board, start, count, profiles))
+        return run(operations.standings.page(self._board, start, count, profiles))
 
     def entry(self, player: PlayerId, *, profiles: ProfileChoice = False) -> Entry | None:
         """The entry of `player`, or None without a score. With `profiles`, its `profile` is filled in.
@@ -909,7 +903,7 @@ class Leaderboard:
             InvalidInputError: The id is unusable.
             OutOfStepError: The tie index needs `repair`.
         """
-        return run(standings.entry(self._board, player, profiles))
+        return run(operations.standings.entry(self._board, player, profiles))
 
     def members(self, team: PlayerId) -> list[Member]:
         """The members who have scored for `team` in this season, best first.
@@ -918,7 +912,7 @@ class Leaderboard:
             InvalidInputError: The id is unusable.
             ConflictError: The board has no `members`.
         """
-        return run(team_members.listed(self._board, team))
+        return run(operations.team_members.listed(self._board, team))
 
     def around(self, player: PlayerId, n: int = 2, *, profiles: ProfileChoice = False) -> list[Entry]:
         """A player's entry with its neighbours, best first. Empty if the player has no score.
@@ -932,7 +926,7 @@ class Leaderboard:
             InvalidInputError: The id is unusable, or `n` is not from 0 to 1,000.
             OutOfStepError: The tie index needs `repair`.
         """
-        return run(standings.around(self._board, player, n, True, profiles))
+        return run(operations.standings.around(self._board, player, n, True, profiles))
 
     def between(
         self, low: Score, high: Score, start: int = 1, count: int = 1000, *, profiles: ProfileChoice = False
@@ -950,7 +944,7 @@ class Leaderboard:
             InvalidInputError: A bound is not a number, `start` is less than 1, or `count` is negative.
             OutOfStepError: The tie index needs `repair`.
         """
-        return run(standings.between(self._board, low, high, start, count, profiles))
+        return run(operations.standings.between(self._board, low, high, start, count, profiles))
 
     def count_between(self, low: Score, high: Score) -> int:
         """The number of players with scores from `low` to `high`, both included. Either may be infinite.
@@ -958,7 +952,7 @@ class Leaderboard:
         Raises:
             InvalidInputError: A bound is not a number.
         """
-        return run(distribution.count_between(self._board, low, high))
+        return run(operations.distribution.count_between(self._board, low, high))
 
     def score_at_percentile(self, percentile: Number) -> float | None:
         """The score that is as good as `percentile` percent of the players', or better. None on an empty board.
@@ -969,7 +963,7 @@ class Leaderboard:
             InvalidInputError: The percentile is not from 0 to 100.
             OutOfStepError: The tie index needs `repair`.
         """
-        return run(distribution.score_at_percentile(self._board, percentile))
+        return run(operations.distribution.score_at_percentile(self._board, percentile))
 
     def histogram(self, buckets: int = 10, *, low: Score | None = None, high: Score | None = None) -> list[Bucket]:
         """How many scores lie in each of some equal ranges, lowest first, read at one instant.
@@ -983,7 +977,7 @@ class Leaderboard:
         Raises:
             InvalidInputError: An argument is unusable, or `low` is above `high`.
         """
-        return run(distribution.histogram(self._board, buckets, low, high))
+        return run(operations.distribution.histogram(self._board, buckets, low, high))
 
     def friends(self, players: Iterable[PlayerId], *, profiles: ProfileChoice = False) -> list[Friend]:
         """The `players` ranked among themselves, then those who have no score. `profiles` fills in each `profile`.
@@ -992,7 +986,7 @@ class Leaderboard:
             InvalidInputError: `players` is not a list of usable ids.
             OutOfStepError: The tie index needs `repair`.
         """
-        return run(standings.friends(self._board, players, profiles))
+        return run(operations.standings.friends(self._board, players, profiles))
 
     def rank_for(self, score: Score, *, values: Values | None = None) -> int:
         """The rank that a newcomer would take by submitting `score`, with any `values`.
@@ -1001,7 +995,7 @@ class Leaderboard:
             InvalidInputError: The score is not a number within ±2^53, or the board has no such value.
             OutOfStepError: The tie index needs `repair`.
         """
-        return run(standings.rank_for(self._board, score, values))
+        return run(operations.standings.rank_for(self._board, score, values))
 
     def position_of_rank(self, rank: int) -> int:
         """The `start` of the page that begins with `rank`. Only under "dense" ties is that not the rank itself.
@@ -1010,7 +1004,7 @@ class Leaderboard:
             InvalidInputError: The rank is less than 1.
             OutOfStepError: The tie index needs `repair`.
         """
-        return run(standings.position_of_rank(self._board, rank))
+        return run(operations.standings.position_of_rank(self._board, rank))
 
     def random_entry(self, *, profiles: ProfileChoice = False) -> Entry | None:
         """Any one entry, each as likely as another, or None on an empty board. `profiles` fills in its `profile`.
@@ -1018,7 +1012,7 @@ class Leaderboard:
         Raises:
             OutOfStepError: The tie index needs `repair`.
         """
-        return run(standings.random_entry(self._board, profiles))
+        return run(operations.standings.random_entry(self._board, profiles))
 
     def entries(self, *, profiles: ProfileChoice = False) -> Iterator[Entry]:
         """Iterate over every entry, best first, in bounded memory. `profiles` fills in each `profile`.
@@ -1028,7 +1022,7 @@ class Leaderboard:
         Raises:
             OutOfStepError: The tie index needs `repair`.
         """
-        for found in iterate(standings.pages(self._board, profiles)):
+        for found in iterate(operations.standings.pages(self._board, profiles)):
             yield from found
 
     def standings(self, *, at: When | None = None, unfrozen: bool = False) -> list[Entry]:
@@ -1045,10 +1039,10 @@ class Leaderboard:
             OutOfStepError: The tie index needs `repair`.
         """
         if at is not None:
-            return run(past.standings_at(self._board, at, unfrozen))
+            return run(operations.past.standings_at(self._board, at, unfrozen))
         if unfrozen:
-            return run(freezing.true_standings(self._board))
-        return run(scans.all_entries(self._board))
+            return run(operations.freezing.true_standings(self._board))
+        return run(operations.scans.all_entries(self._board))
 
     def rankings(self) -> Iterator[Ranking]:
         """Iterate over the ranks, players and scores of `standings`, a few thousand rows at a time.
@@ -1058,7 +1052,7 @@ class Leaderboard:
         Raises:
             OutOfStepError: The tie index needs `repair`.
         """
-        yield from iterate(in_order.rankings(self._board))
+        yield from iterate(operations.in_order.rankings(self._board))
 
     def search(self, text: str) -> Iterator[Match]:
         """Iterate over the players whose id or username contains each word of `text`. An exact id is first.
@@ -1069,7 +1063,7 @@ class Leaderboard:
             InvalidInputError: The text is empty, or longer than 256 bytes.
             OutOfStepError: The tie index needs `repair`.
         """
-        for found in iterate(search.pages(self._board, text)):
+        for found in iterate(operations.search.pages(self._board, text)):
             yield from found
 
     def snapshot(self, start: int = 1, count: int = 25, player: PlayerId | None = None, n: int = 2) -> Snapshot:
@@ -1084,14 +1078,14 @@ class Leaderboard:
         Raises:
             InvalidInputError: An argument is out of range. A tie index that needs `repair` only sets `out_of_step`.
         """
-        return run(snapshots.take(self._board, start, count, player, n))
+        return run(operations.snapshots.take(self._board, start, count, player, n))
 
     def info(self) -> Snapshot:
         """The board's rules, size, season, leader, freeze and time left: a `snapshot` without rows.
 
         It raises nothing of its own.
         """
-        return run(snapshots.take(self._board, 1, 0, None, 0))
+        return run(operations.snapshots.take(self._board, 1, 0, None, 0))
 
     def neighbourhoods(self, players: Iterable[PlayerId], n: int = 2) -> dict[str, Neighbourhood]:
         """The entries around each of `players`, as `snapshot` has them for one, in few round trips.
@@ -1105,7 +1099,7 @@ class Leaderboard:
         Raises:
             InvalidInputError: An argument is unusable. If the tie index needs `repair`, ranks go by score alone.
         """
-        return run(snapshots.neighbourhoods(self._board, players, n))
+        return run(operations.snapshots.neighbourhoods(self._board, players, n))
 
     def events(self) -> Subscription:
         """A subscription to the board's changes. For a game, it covers all the leagues.
@@ -1141,7 +1135,7 @@ class Leaderboard:
             ConflictError: The board has no history.
             HistoryGapError: Submissions that came after `after` may be gone. The error's `resume` goes on past them.
         """
-        return run(reading.history(self._board, player, count, before, unfrozen, after))
+        return run(operations.reading.history(self._board, player, count, before, unfrozen, after))
 
     def history_cursor(self) -> str:
         """A cursor for the present, from which `history(after=...)` lists only later submissions.
@@ -1149,7 +1143,7 @@ class Leaderboard:
         Raises:
             ConflictError: The board has no history.
         """
-        return run(following.cursor_for_now(self._board))
+        return run(operations.following.cursor_for_now(self._board))
 
     def scores_over_time(self, players: Iterable[PlayerId], points: int = 100) -> dict[str, list[Point]]:
         """For a chart, each change in the scores of `players` in this season, oldest first.
@@ -1160,7 +1154,7 @@ class Leaderboard:
             InvalidInputError: An id is unusable, there are more than 1,000, or `points` is less than 1.
             ConflictError: The board has no history.
         """
-        return run(reading.scores_over_time(self._board, players, points))
+        return run(operations.reading.scores_over_time(self._board, players, points))
 
     def last_write(self) -> list[Submission]:
         """The submissions of the last write that still stands: a score, the sides of a match or the rows of a batch.
@@ -1171,7 +1165,7 @@ class Leaderboard:
             ConflictError: The board has no history, or that write cannot be undone: it removed a player, replaced
                 scores, or is no longer all in the history.
         """
-        return run(last_write.last_write(self._board))
+        return run(operations.last_write.last_write(self._board))
 
     def void(self, submission: str | Submission | Result | Iterable[str | Submission | Result]) -> list[Submission]:
         """Take back a `submission`, or several, so that the board is as if they had never come. The history keeps them.
@@ -1185,7 +1179,7 @@ class Leaderboard:
                 program.
             OutOfStepError: The tie index needs `repair`.
         """
-        return run(undo.void(self._board, submission))
+        return run(operations.undo.void(self._board, submission))
 
     # Freezing.
 
@@ -1200,7 +1194,7 @@ class Leaderboard:
             ConflictError: This is a game, it has a `cap` and its mode is not "best", or `at` would put off a freeze
                 that holds scores already.
         """
-        run(freezing.freeze(self._board, at))
+        run(operations.freezing.freeze(self._board, at))
 
     def waiting(self) -> dict[str, int]:
         """How many scores each player has waiting in this season, in the order in which `reveal` would take them now.
@@ -1208,7 +1202,7 @@ class Leaderboard:
         Raises:
             OutOfStepError: The tie index needs `repair`.
         """
-        return run(freezing.waiting(self._board))
+        return run(operations.freezing.waiting(self._board))
 
     def reveal(self, player: str | int | None = None) -> Entry | None:
         """Apply the held scores of the lowest-placed player who has any, and return that player's new entry.
@@ -1222,8 +1216,8 @@ class Leaderboard:
             OutOfStepError: The tie index needs `repair`.
         """
         if player is None:
-            return run(freezing.reveal(self._board))
-        return run(freezing.reveal_player(self._board, player))
+            return run(operations.freezing.reveal(self._board))
+        return run(operations.freezing.reveal_player(self._board, player))
 
     def unfreeze(self) -> int:
         """Apply all held scores and end the freeze, or call off one that is to come. Returns how many players had any.
@@ -1231,7 +1225,7 @@ class Leaderboard:
         Raises:
             OutOfStepError: The tie index needs `repair`.
         """
-        return run(freezing.unfreeze(self._board))
+        return run(operations.freezing.unfreeze(self._board))
 
     # Seasons.
 
@@ -1247,7 +1241,7 @@ class Leaderboard:
         """
         # A copy, so that a subclass keeps its attributes.
         handle = copy.copy(self)
-        handle._board, handle._owns_connections = seasons.choose(self._board, which), False
+        handle._board, handle._owns_connections = operations.seasons.choose(self._board, which), False
         return handle
 
     def seasons(self) -> list[Season]:
@@ -1256,7 +1250,7 @@ class Leaderboard:
         Raises:
             LeaderboardError: Only the errors of every call, which the class lists.
         """
-        return run(seasons.listed(self._board))
+        return run(operations.seasons.listed(self._board))
 
     def season_snapshots(self, count: int = 0) -> list[Snapshot]:
         """A snapshot of each of `seasons`, with its size, its leader and its best `count` rows, in few round trips.
@@ -1265,7 +1259,7 @@ class Leaderboard:
             InvalidInputError: `count` is not from 0 to 1,000.
             OutOfStepError: A season's tie index needs `repair`.
         """
-        return run(seasons.snapshot_each(self._board, count))
+        return run(operations.seasons.snapshot_each(self._board, count))
 
     def pending_seasons(self, job: str, *, since: When | Season | None = None) -> list[Season]:
         """The kept seasons that were played and have ended, and that `job` has not marked as done, oldest first.
@@ -1277,10 +1271,10 @@ class Leaderboard:
             InvalidInputError: The board has no seasons and no end, or an argument is unusable.
             ConflictError: This is a league, and not the whole game.
         """
-        return run(claims.pending(self._board, job, since))
+        return run(operations.claims.pending(self._board, job, since))
 
     def claim_season(
-        self: BoardT, job: str, *, since: When | Season | None = None, lease: Length = claims.LEASE
+        self: BoardT, job: str, *, since: When | Season | None = None, lease: Length = operations.claims.LEASE
     ) -> Claim[BoardT] | None:
         """Take the oldest of `pending_seasons` that no other worker holds, or return None if there is none.
 
@@ -1296,7 +1290,7 @@ class Leaderboard:
             InvalidInputError: The board has no seasons and no end, or an argument is unusable.
             ConflictError: This is a league and not the whole game, or `keep` is 0.
         """
-        held = run(claims.claim(self._board, job, since, lease))
+        held = run(operations.claims.claim(self._board, job, since, lease))
         return Claim._of(self._board, held, self.season(held.season_choice)) if held else None
 
     # Profiles.
@@ -1308,7 +1302,7 @@ class Leaderboard:
             InvalidInputError: The id or a field is unusable, or there are more than 256 fields or 1 MiB.
             WrongTypeError: The profile's key is not a hash.
         """
-        run(profile_operations.store(self._board, player, fields))
+        run(operations.profiles.store(self._board, player, fields))
 
     def set_profiles(self, profiles: Mapping[Any, ProfileFields]) -> None:
         """Store many `profiles`, given as a mapping from players to fields. A key that is not a hash is left alone.
@@ -1316,7 +1310,7 @@ class Leaderboard:
         Raises:
             InvalidInputError: As for `set_profile`. Nothing is stored then.
         """
-        run(profile_operations.store_many(self._board, profiles))
+        run(operations.profiles.store_many(self._board, profiles))
 
     def profile(self, player: PlayerId, fields: Sequence[str] = ()) -> Profile:
         """The profile of `player`, with `fields` chosen as for `profiles`. Empty if there is none.
@@ -1324,7 +1318,7 @@ class Leaderboard:
         Raises:
             InvalidInputError: The id is unusable.
         """
-        return run(profile_operations.get(self._board, player, fields))
+        return run(operations.profiles.get(self._board, player, fields))
 
     def profiles(self, players: Iterable[PlayerId], fields: Sequence[str] = ()) -> dict[str, Profile]:
         """The profiles of `players`, by id. Each has the given `fields`, or all if none are given.
@@ -1334,7 +1328,7 @@ class Leaderboard:
         Raises:
             InvalidInputError: `players` or `fields` is not a list of usable names.
         """
-        return run(profile_operations.get_many(self._board, players, fields))
+        return run(operations.profiles.get_many(self._board, players, fields))
 
     def delete_profile(self, player: PlayerId) -> bool:
         """Delete the profile of `player`, for every board that shares it. Returns whether there was one.
@@ -1344,7 +1338,7 @@ class Leaderboard:
             WrongTypeError: The profile's key is not a hash.
             ConflictError: The profiles are an application's own hashes.
         """
-        return run(profile_operations.delete(self._board, player))
+        return run(operations.profiles.delete(self._board, player))
 
 
 def contexts_of(connection: Connection, boards: Iterable[str | Leaderboard], what: str) -> list[BoardContext]:

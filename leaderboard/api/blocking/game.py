@@ -1,12 +1,11 @@
 # Generated from ../aio/game.py by `make format`. Edit that file, not this one.
 """A game of leagues, for blocking code."""
 
+from leaderboard.api import operations
 from leaderboard.api.blocking.board import Leaderboard
 from leaderboard.model.checks import PlayerId
 from leaderboard.model.results import Move
 from leaderboard.model.rules import HALL
-from leaderboard.operations.managing import repair
-from leaderboard.operations.reading import leagues
 from leaderboard.transport.blocking import run
 
 
@@ -38,7 +37,7 @@ class Game(Leaderboard):
         Raises:
             InvalidInputError: The number is not a whole number from 1.
         """
-        return Leaderboard._of(leagues.cohort(self._board, league, number))
+        return Leaderboard._of(operations.leagues.cohort(self._board, league, number))
 
     def cohort_of(self, player: PlayerId) -> Leaderboard | None:
         """The cohort of `player`, as a board to read, or None before their first score.
@@ -49,7 +48,7 @@ class Game(Leaderboard):
             InvalidInputError: The id is unusable.
             ConflictError: The game has not been created, or is not played in cohorts.
         """
-        found = run(leagues.cohort_of(self._board, player))
+        found = run(operations.leagues.cohort_of(self._board, player))
         return Leaderboard._of(found) if found else None
 
     def cohorts(self) -> list[Leaderboard]:
@@ -58,7 +57,7 @@ class Game(Leaderboard):
         Raises:
             ConflictError: The game has not been created, or is not played in cohorts.
         """
-        return list(map(Leaderboard._of, run(leagues.cohorts(self._board))))
+        return list(map(Leaderboard._of, run(operations.leagues.cohorts(self._board))))
 
     def moves(self) -> list[Move]:
         """Who went up and down at the end of this season; or in the current one, who would if it ended now.
@@ -68,7 +67,7 @@ class Game(Leaderboard):
         Raises:
             ConflictError: Another client changed the rules meanwhile.
         """
-        return run(leagues.moves(self._board))
+        return run(operations.leagues.moves(self._board))
 
     def league_of(self, player: PlayerId) -> str | None:
         """The league that takes the scores of `player`, or None for a newcomer. In a past season, the one played in.
@@ -77,7 +76,7 @@ class Game(Leaderboard):
             InvalidInputError: The id is unusable.
             ConflictError: The game has not been created.
         """
-        return run(leagues.league_of(self._board, player))
+        return run(operations.leagues.league_of(self._board, player))
 
     def assign(self, player: PlayerId, league: str) -> None:
         """Make `league` the one that takes the scores of `player`. Scores already made stay where they are.
@@ -86,7 +85,7 @@ class Game(Leaderboard):
             InvalidInputError: The id is unusable, or there is no such league.
             ConflictError: The game has not been created or has ended, or this is a past season.
         """
-        run(leagues.assign(self._board, player, league))
+        run(operations.leagues.assign(self._board, player, league))
 
     def rebuild_hall(self) -> None:
         """Rebuild this season's hall from the leagues, as after another program's writes to the leagues.
@@ -96,4 +95,4 @@ class Game(Leaderboard):
         Raises:
             ConflictError: The game has not been created.
         """
-        run(repair.rebuild_hall(self._board))
+        run(operations.repair.rebuild_hall(self._board))

@@ -5,6 +5,7 @@ import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Self
 
+from leaderboard.api import operations
 from leaderboard.api.blocking.board import Leaderboard, contexts_of
 from leaderboard.api.blocking.game import Game
 from leaderboard.api.observing import observe
@@ -18,13 +19,7 @@ from leaderboard.model.rules import Mode, Order, ViewDisplay
 from leaderboard.model.snapshots import Probe, Summary
 from leaderboard.model.times import When
 from leaderboard.model.views import ViewOptions
-from leaderboard.operations.copying import dump, restore
 from leaderboard.operations.managing import upkeep
-from leaderboard.operations.players import erase, moderation
-from leaderboard.operations.players.rename import rename_in
-from leaderboard.operations.players.scope import Scope
-from leaderboard.operations.reading import discovery, probing
-from leaderboard.operations.writing.submit_to import submit_to
 from leaderboard.transport import tracking
 from leaderboard.transport.address import Address
 from leaderboard.transport.base import RETRY_FOR
@@ -139,7 +134,7 @@ class Server:
         Raises:
             InvalidInputError: `patterns` is not a list of text.
         """
-        return run(discovery.names(self._transport, patterns))
+        return run(operations.discovery.names(self._transport, patterns))
 
     def name_pages(self, patterns: Iterable[str] = ()) -> Iterator[list[str]]:
         """Iterate over `names`, in no order, as each step of the scan finds them. A step may find none.
@@ -147,7 +142,7 @@ class Server:
         Raises:
             InvalidInputError: `patterns` is not a list of text.
         """
-        yield from iterate(discovery.name_pages(self._transport, patterns))
+        yield from iterate(operations.discovery.name_pages(self._transport, patterns))
 
     def probe(self, names: Iterable[str], *, sample: int = 0) -> list[Probe]:
         """A quick look at each of the boards with these `names`, in few round trips however many there are.
@@ -157,7 +152,7 @@ class Server:
         Raises:
             InvalidInputError: An argument is unusable.
         """
-        return run(probing.probe(self._connection, names, sample))
+        return run(operations.probing.probe(self._connection, names, sample))
 
     def write_rates(self, prefix: str = "", every: Length = 0.5) -> Iterator[dict[str, float]]:
         """Iterate without end over the writes a second to each key that starts with `prefix`, by any program.
@@ -181,7 +176,7 @@ class Server:
         Raises:
             InvalidInputError: `names` is not a list of names.
         """
-        return run(discovery.summaries(self._connection, names))
+        return run(operations.discovery.summaries(self._connection, names))
 
     def submit_to(
         self,
@@ -233,7 +228,7 @@ class Server:
             "correction": correction,
         }
         team = checks.optional_id(team, "a team's id")
-        return run(submit_to(self._connection, contexts, checks.new_id(player), team, options))
+        return run(operations.submit_to.submit_to(self._connection, contexts, checks.new_id(player), team, options))
 
     def ban(self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False) -> list[str]:
         """Ban a player from many boards and games. Returns the names of those that it changed. It is safe to repeat.
@@ -250,7 +245,11 @@ class Server:
             InvalidInputError: The id, a name or a pattern is unusable.
             OutOfStepError: As for a board's `ban`. If any board fails, the others are still done.
         """
-        return run(moderation.ban_in(run(Scope.of(self._connection, boards, also)), player, dry_run))
+        return run(
+            operations.moderation.ban_in(
+                run(operations.scope.Scope.of(self._connection, boards, also)), player, dry_run
+            )
+        )
 
     def unban(self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False) -> list[str]:
         """Lift the ban of `player` from many boards and games. Returns the names of those that had one.
@@ -260,7 +259,11 @@ class Server:
         Raises:
             InvalidInputError, OutOfStepError: As for `ban`.
         """
-        return run(moderation.unban_in(run(Scope.of(self._connection, boards, also)), player, dry_run))
+        return run(
+            operations.moderation.unban_in(
+                run(operations.scope.Scope.of(self._connection, boards, also)), player, dry_run
+            )
+        )
 
     def rename(
         self, old: PlayerId, new: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False
@@ -274,7 +277,11 @@ class Server:
         Raises:
             InvalidInputError, ConflictError, OutOfStepError: As for a board's `rename`. Every other board is done.
         """
-        return run(rename_in(run(Scope.of(self._connection, boards, also)), old, new, dry_run))
+        return run(
+            operations.rename.rename_in(
+                run(operations.scope.Scope.of(self._connection, boards, also)), old, new, dry_run
+            )
+        )
 
     def erase(self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False) -> Erasure:
         """Remove every trace of `player` from many boards: scores, history, ids, bans, leagues and ranktop's profiles.
@@ -287,7 +294,9 @@ class Server:
             InvalidInputError: The id, a name or a pattern is unusable.
             ConflictError: The player keeps getting scores. If any board fails, the others are still done.
         """
-        return run(erase.erase(run(Scope.of(self._connection, boards, also)), player, dry_run))
+        return run(
+            operations.erase.erase(run(operations.scope.Scope.of(self._connection, boards, also)), player, dry_run)
+        )
 
     def dump(self, names: Iterable[str]) -> Iterator[str]:
         """Iterate over the lines of a dump of these boards and games, for `restore`. Each line has its line break.
@@ -300,7 +309,7 @@ class Server:
             InvalidInputError: One of the `names` is not that of a whole board or game.
             ConflictError: A board is being written to, and the user may only read.
         """
-        yield from iterate(dump.dump(self._connection.as_stored(), names))
+        yield from iterate(operations.dump.dump(self._connection.as_stored(), names))
 
     def restore(
         self,
@@ -325,4 +334,4 @@ class Server:
             ConflictError: A name is taken. That is checked for all the boards before the first is restored.
             NewerFormatError: A later release made the dump.
         """
-        return run(restore.restore(self._connection, lines, boards, rename, replace, progress))
+        return run(operations.restore.restore(self._connection, lines, boards, rename, replace, progress))

@@ -8,7 +8,7 @@ from contextlib import suppress
 from leaderboard.model.checks import encode
 from leaderboard.model.errors import InvalidInputError, RulesChangedError
 from leaderboard.model.results import Call
-from leaderboard.operations.managing import create, repair, retention
+from leaderboard.operations.managing import retention
 from leaderboard.storage import formats, scripts
 from leaderboard.storage.context import BoardContext, Connection, Upkeep
 from leaderboard.storage.layout import Layout
@@ -24,6 +24,9 @@ def open_connection(transport: Transport, on_call: Callable[[Call], object] | No
 
 
 async def _store_rules(owner: BoardContext, layout: Layout) -> None:
+    # Those two bring most of the other operations with them, and are seldom needed.
+    from leaderboard.operations.managing import create, repair
+
     if layout.unstored == "declared":
         await create.create(owner, {})
         return

@@ -6,7 +6,7 @@ from reprlib import repr as brief
 from typing import Any
 
 from leaderboard.model import checks
-from leaderboard.model.batches import MAX_RANKED
+from leaderboard.model.batches import MAX_RANKED, UpdateFunction
 from leaderboard.model.checks import PlayerId, WriteId
 from leaderboard.model.errors import ConflictError, InvalidInputError, LeaderboardError, RulesChangedError
 from leaderboard.model.log import LEAVE, TOGETHER
@@ -27,7 +27,6 @@ from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.refusals import refusal
 
-UpdateFunction = Callable[[dict[Any, Entry | None]], Mapping[Any, checks.Score]]
 _Records = Mapping[str, Record | None]
 _Decide = Callable[[Layout, _Records, dict[str, Entry | None]], Mapping[str, Score]]
 """Gives the scores to apply, from the players' records and entries."""

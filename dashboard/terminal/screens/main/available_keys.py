@@ -1,14 +1,18 @@
 """Which keys do something on the main screen as it is now: all for the help, and the main ones for the hints."""
 
+from typing import TYPE_CHECKING
+
 from dashboard.terminal import keymap
-from dashboard.terminal.screens.main.edit_keys import EditKeys
 from dashboard.terminal.screens.main.navigator import Navigator
 from dashboard.terminal.screens.main.panes import Panes
+
+if TYPE_CHECKING:
+    from dashboard.terminal.screens.main.edit_keys import EditKeys
 
 _CHART_KEYS = ("r", "race"), ("d", "distribution")
 
 
-def key_groups(navigator: Navigator, editing: EditKeys | None) -> keymap.Groups:
+def key_groups(navigator: Navigator, editing: "EditKeys | None") -> keymap.Groups:
     frame, has_tabs = navigator.frame, len(navigator.tabs.names) > 1
     scoring = editing and editing.takes_scores
     features = {
@@ -24,7 +28,7 @@ def key_groups(navigator: Navigator, editing: EditKeys | None) -> keymap.Groups:
     return keymap.available(keymap.BOARD, [name for name, is_there in features.items() if is_there])
 
 
-def hints(navigator: Navigator, panes: Panes, editing: EditKeys | None, *, is_paused: bool) -> list[keymap.Hint]:
+def hints(navigator: Navigator, panes: Panes, editing: "EditKeys | None", *, is_paused: bool) -> list[keymap.Hint]:
     """Most needed first."""
     if editing and (modal := editing.modal_hints()):
         return modal

@@ -122,7 +122,7 @@ class Panes:
         self.top_bar.draw()
 
     def _arrange(self, frame: Frame | None, has_pick: bool) -> None:
-        (width, height), has_chart = self._screen.size, self.chart.kind is not None
+        (width, height), has_chart = self._screen.app.size, self.chart.kind is not None
         is_chart_only = has_chart and height < _ROOM_BELOW_CHART
         place: Place = "below" if width < _NARROW or self.is_full_width else "beside"
         if has_chart and (place == "below" or width < _ROOM_BESIDE_CHART):

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from functools import partial
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -12,7 +12,6 @@ from textual.screen import Screen
 
 from dashboard.live import lookup
 from dashboard.live.cohorts import Place
-from dashboard.live.editing.conventions import Permission
 from dashboard.live.frame import Chart, Frame, Status, View
 from dashboard.live.reads import board_of
 from dashboard.live.tabs import Tabs
@@ -20,20 +19,21 @@ from dashboard.live.watcher import FRAME_SECONDS, Watcher
 from dashboard.terminal import keymap
 from dashboard.terminal.cells import clip
 from dashboard.terminal.clipboard import row_text
-from dashboard.terminal.screens.help import Help
 from dashboard.terminal.screens.main import available_keys
-from dashboard.terminal.screens.main.edit_keys import EditKeys
 from dashboard.terminal.screens.main.navigator import Navigator
 from dashboard.terminal.screens.main.panes import Panes
 from dashboard.terminal.screens.main.sources import Sources
 from dashboard.terminal.screens.main.tour import Tour
 from dashboard.terminal.screens.number_prompt import NumberPrompt
 from dashboard.terminal.screens.opening import Opening
-from dashboard.terminal.screens.search import Search
 from dashboard.terminal.tasks import start
 from dashboard.terminal.widgets.standings import Standings
 from dashboard.terminal.widgets.top_bar import TopBar
 from leaderboard import AsyncServer
+
+if TYPE_CHECKING:
+    from dashboard.live.editing.conventions import Permission
+    from dashboard.terminal.screens.main.edit_keys import EditKeys
 
 PAGE_SECONDS = 8.0
 """How long the projector shows each page."""
@@ -46,9 +46,10 @@ SLOW_FRAME_SECONDS, FROZEN_FRAME_SECONDS = 0.5, 0.2
 
 
 class MainScreen(Screen[None]):
+    AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [*keymap.bindings(keymap.BOARD, "tab")]
 
-    def __init__(self, server: AsyncServer, opening: Opening, edits: Permission | None) -> None:
+    def __init__(self, server: AsyncServer, opening: Opening, edits: "Permission | None") -> None:
         super().__init__()
         self.tabs = Tabs(opening.boards)
         self.panes = Panes(self, self.tabs, opening)
@@ -58,8 +59,11 @@ class MainScreen(Screen[None]):
         self.sources = Sources(
             self, server, opening, *parts, request_view=self.request_view, show_status=self.show_status
         )
-        self.editing = EditKeys(edits, *parts) if edits else None
-        if self.editing:
+        self.editing: EditKeys | None = None
+        if edits:
+            from dashboard.terminal.screens.main import edit_keys
+
+            self.editing = edit_keys.EditKeys(edits, *parts)
             self.panes.entry_line = self.editing.line
         self.tour = Tour(self.navigator, self.panes.projector, can_reveal=bool(edits))
         self.takes_keys = asyncio.Event()
@@ -243,6 +247,8 @@ class MainScreen(Screen[None]):
             self._pick(player)
 
     async def action_find(self) -> None:
+        from dashboard.terminal.screens.search import Search
+
         def found(player: str | None) -> None:
             if player is not None:
                 self._pick(player)
@@ -386,4 +392,6 @@ class MainScreen(Screen[None]):
         self._draw_sides()
 
     async def action_help(self) -> None:
+        from dashboard.terminal.screens.help import Help
+
         await self.app.push_screen(Help(self.key_groups))

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textual.screen import Screen
 
@@ -16,9 +16,11 @@ from dashboard.terminal.notices import NO_BOARDS
 from dashboard.terminal.screens.main.navigator import Navigator
 from dashboard.terminal.screens.main.panes import Panes
 from dashboard.terminal.screens.opening import Opening
-from dashboard.terminal.screens.overview import OverviewScreen
 from dashboard.terminal.tasks import start
 from leaderboard import AsyncServer, InvalidInputError, LeaderboardError, Snapshot, printable
+
+if TYPE_CHECKING:
+    from dashboard.terminal.screens.overview import OverviewScreen
 
 _NOTE_SECONDS = 8
 
@@ -124,6 +126,8 @@ class Sources:
         return names
 
     async def show_overview(self) -> None:
+        from dashboard.terminal.screens.overview import OverviewScreen
+
         app = self._screen.app
         if self.overview is None:
             opening = self._opening._replace(view=self._view_of_others)
