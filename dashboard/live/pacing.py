@@ -3,9 +3,9 @@
 from leaderboard import Snapshot
 
 PODIUM = 3
-"""A change among so many rows at the top of the table is always drawn at once."""
+"""A change among so many rows at the top of the table is drawn at once, unless another has only just been."""
 LEAP = 4
-"""So is a move of this many places, beyond three times what is usual on the board."""
+"""A move of this many places, beyond three times what is usual on the board, is always drawn at once."""
 PLACES_SECONDS = 1 / 12
 """The least time between two frames for any other change of place. It grows where every read finds rows shuffled."""
 NUMBERS_SECONDS = 1 / 5
@@ -21,7 +21,7 @@ class Pacer:
         self._shown: Snapshot | None = None
         self._shown_order: list[str] = []
         self._last_places: dict[str, int] = {}
-        self._shown_at = self._numbers_at = self._places_at = float("-inf")
+        self._shown_at = self._numbers_at = self._places_at = self._podium_at = float("-inf")
         self._usual_move = 0.0
         """A running median of the longest move from one read to the next."""
 
@@ -30,8 +30,10 @@ class Pacer:
         shown, order = self._shown, [entry.player for entry in snapshot.rows]
         has_leap, has_moved = self._has_leap(order), order != self._shown_order
         has_changed = shown is None or has_moved or contents(shown) != contents(snapshot)
-        if forced or has_leap or order[:PODIUM] != self._shown_order[:PODIUM]:
+        if forced or has_leap:
             is_due = True
+        elif order[:PODIUM] != self._shown_order[:PODIUM] and now - self._podium_at >= NUMBERS_SECONDS:
+            is_due, self._podium_at = True, now
         elif has_changed:
             is_move_due = has_moved and now - self._places_at >= PLACES_SECONDS * (1 + self._usual_move / 2)
             is_due = is_move_due or now - self._numbers_at >= NUMBERS_SECONDS

@@ -4,4 +4,4 @@ import os
 
 # The watcher paces the frames. Textual's own limit of 60 a second would delay each by up to 16 ms.
 # Textual reads this variable when it is first imported.
-os.environ.setdefault("TEXTUAL_FPS", "500")
+os.environ.setdefault("TEXTUAL_FPS", "1000")

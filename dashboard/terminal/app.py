@@ -71,6 +71,14 @@ class Dashboard(App[None]):
         self.register_theme(themes.LIGHT)
         remembered = themes.remembered()
         self.theme = self._stored_theme = remembered if remembered in self.available_themes else themes.DARK.name
+        # So the first paint has the theme's colours, and the stylesheet is parsed once.
+        self.stylesheet.set_variables(self.get_css_variables())
+        self._styled_theme = self.theme
+
+    def refresh_css(self, animate: bool = True) -> None:
+        if self.theme != self._styled_theme:
+            self._styled_theme = self.theme
+            super().refresh_css(animate)
 
     def announce_page(self, url: str, *, is_local: bool) -> None:
         """Says where the spectators' page is, since the dashboard covers what was printed. Call it before `run`."""
