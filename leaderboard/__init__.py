@@ -71,7 +71,7 @@ from leaderboard.model.rules import (
     ViewDisplay,
 )
 from leaderboard.model.seasons import Season
-from leaderboard.model.snapshots import Probe, Snapshot, Summary
+from leaderboard.model.snapshots import Health, Probe, Snapshot, StoredKey, Summary
 from leaderboard.model.times import When
 from leaderboard.storage.keys import own_profiles
 
@@ -206,6 +206,7 @@ __all__ = [
     "Friend",
     "Game",
     "HallRule",
+    "Health",
     "History",
     "HistoryGapError",
     "InvalidInputError",
@@ -249,6 +250,7 @@ __all__ = [
     "Server",
     "ServerRefusedError",
     "Snapshot",
+    "StoredKey",
     "Submission",
     "Subscription",
     "Summary",

@@ -15,13 +15,14 @@ from leaderboard import Entry, Event, Rules, Snapshot, show_gap, show_score
 _LINE_SECONDS = 0.3
 """The least time between two score lines, so that the feed scrolls slowly enough to read."""
 _RATE_SECONDS = 2.0
+_RETURN_SECONDS = 1.0
+"""A board that is back so soon after its deletion was replaced, as when a followed file's save changes the rules."""
 _REMARKS = {
     "undo": "had a score undone",
     "remove": "was removed",
     "ban": "was banned",
     "unban": "is back",
     "reset": "The board was reset",
-    "delete": "The board was deleted",
     "expiry": "The expiry changed",
 }
 
@@ -72,6 +73,7 @@ class Activity:
         self._season_end = float("inf")
         """When the season ends, if that is what the countdown runs to."""
         self._last_score = self._last_lead = self._last_event = self._held_until = float("-inf")
+        self._deleted_at = float("inf")
         self.rate = 0.0
 
     def players(self) -> list[str]:
@@ -105,7 +107,9 @@ class Activity:
     def add_event(self, event: Event, now: float) -> None:
         if event.type == "expiry" and event.expires is not None and event.expires > self._season_end:
             return  # It changes neither the standings nor the countdown.
-        if event.type in _REMARKS:
+        if event.type == "delete":
+            self._deleted_at = now
+        elif event.type in _REMARKS:
             self.announce(event.player, _REMARKS[event.type])
         elif event.type == "held" and event.player is not None and event.count and self._score_is_due(now):
             self._add_score(_Item(event.player, Change("", "?"), f"{event.count:,} waiting"), now)
@@ -127,6 +131,9 @@ class Activity:
         last, self._last = self._last, snapshot
         for remark in _changes_of_state(last, snapshot) if last else ():
             self.announce(None, remark)
+        if now - self._deleted_at > _RETURN_SECONDS:
+            self._deleted_at = float("inf")
+            self.announce(None, f"The board was {'replaced' if snapshot.exists else 'deleted'}")
         season = snapshot.season if counts_down_to_season_end(snapshot) else None
         self._season_end = season.end if season else float("inf")
         if scorers and now - self._last_event > 2 and self._score_is_due(now):

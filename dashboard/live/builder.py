@@ -71,6 +71,7 @@ class FrameBuilder:
             expired=self._expired,
             race=race if race and race.freeze_at == snapshot.rules.freeze_at else None,
             distribution=self.details.distribution,
+            latest=self.details.latest,
         )
 
     def _rows(self, snapshot: Snapshot, entries: Sequence[Entry], start: int, now: float) -> tuple[Row, ...]:

@@ -1,7 +1,9 @@
 """What a frame shows beyond its snapshot. It is read at a slower pace, and never holds a frame up."""
 
 import asyncio
+import time
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from dashboard.live.distribution import Distribution, read_distribution
 from dashboard.live.frame import View, picked_entry
@@ -17,7 +19,12 @@ from leaderboard import (
     checks,
 )
 
+if TYPE_CHECKING:
+    from dashboard.live.latest import Latest
+
 MOST_SUBMISSIONS, MOST_MEMBERS = 5, 100
+_PAUSE_FOR_A_READ = 20
+"""After a read of the latest results, the next waits so many times as long as that took."""
 
 
 class Details:
@@ -25,6 +32,9 @@ class Details:
         self._board, self._names, self.recorder = board, names, recorder
         self.race: Race | None = None
         self.distribution: Distribution | None = None
+        self.latest: Latest | None = None
+        self._latest_as_of: object = None
+        self._latest_due = 0.0
         self.profile: dict[str, tuple[tuple[str, str], ...]] = {}
         """The picked player's fields other than the username and avatar, by that player's id."""
         self.submissions: dict[str, tuple[Submission, ...]] = {}
@@ -58,6 +68,10 @@ class Details:
             reads.append(self._read_race(view.player))
         else:
             self.race = None
+        if view.chart == "results":
+            reads.append(self._read_latest(view.player, snapshot))
+        else:
+            self.latest = None
         for error in await asyncio.gather(*reads, return_exceptions=True):
             # The watcher reports what is wrong with the board or the connection.
             if error and not isinstance(error, LeaderboardError):
@@ -87,6 +101,18 @@ class Details:
 
     async def _read_distribution(self, bars: int, display: str) -> None:
         self.distribution = await read_distribution(self._board, bars, display)
+
+    async def _read_latest(self, player: str | None, snapshot: Snapshot) -> None:
+        from dashboard.live.latest import Latest, read_latest
+
+        state, began = (snapshot.season, snapshot.rules, snapshot.updates, snapshot.size), time.monotonic()
+        if self.latest and self.latest.player == player and (state == self._latest_as_of or began < self._latest_due):
+            return
+        try:
+            self.latest = await read_latest(self._board, snapshot, player, self._names)
+        except (ConflictError, NotPermittedError):
+            self.latest = Latest(player)
+        self._latest_as_of, self._latest_due = state, began + _PAUSE_FOR_A_READ * (time.monotonic() - began)
 
     async def _read_race(self, player: str | None) -> None:
         top = await self._board.snapshot(1, RUNNERS, player, 0)

@@ -3,14 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from dashboard.live.distribution import Distribution
 from dashboard.live.race import Race
 from dashboard.live.table import Table
 from leaderboard import HALL, Entry, Snapshot, Submission, UnavailableError
 
-Chart = Literal["race", "distribution"]
+if TYPE_CHECKING:
+    from dashboard.live.latest import Latest
+
+Chart = Literal["race", "distribution", "results"]
 
 
 class Move(Enum):
@@ -112,6 +115,7 @@ class Frame:
     """True if the pause does not hold all the rows that the view asks for."""
     race: Race | None = None
     distribution: Distribution | None = None
+    latest: "Latest | None" = None
     """Each is None unless the view asks for that chart, and until it has been read."""
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from dashboard.live.table import Table
-from leaderboard import Entry, Rules, Snapshot
+from leaderboard import Entry, Rules
 
 
 def incomparable(entries: Iterable[Entry], base: Entry, rules: Rules) -> frozenset[str]:
@@ -36,11 +36,3 @@ def extra_rounds(entry: Entry, other: Entry, table: Table) -> int:
 
 def rounds_text(count: int) -> str:
     return f"{count:,} round{'s' * (count != 1)}"
-
-
-def deciding_value(entry: Entry, other: Entry, snapshot: Snapshot) -> str | None:
-    """The name of the tie-break that separates two players with equal scores, if the board's rules give it."""
-    if entry.score != other.score or snapshot.out_of_step or snapshot.rules.has_notes:
-        return None
-    names = (tiebreak.name for tiebreak in snapshot.rules.tiebreaks)
-    return next((name for name in names if entry.values.get(name) != other.values.get(name)), None)

@@ -1,8 +1,10 @@
 """Sorts and filters the overview's boards."""
 
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, NamedTuple
 
+from dashboard.live.families import Family
 from dashboard.live.overview import Board
 from leaderboard import patterns
 
@@ -28,7 +30,7 @@ def listed(boards: Iterable[Board], sort: Sort, text: str, now: float) -> list[B
     """Those with `text` in their name or title, or that match it as a pattern. Any with an empty cell come last."""
     keys: dict[SortColumn, Callable[[Board], Any]] = {
         "name": lambda board: board.name,
-        "size": lambda board: board.probe.size if board.probe else None,
+        "size": lambda board: board.size,
         "rate": lambda board: board.rate.writes,
         "leader": lambda board: (name := leader_name(board)) and name.casefold(),
         "time_left": lambda board: board.time_left(now),
@@ -36,6 +38,16 @@ def listed(boards: Iterable[Board], sort: Sort, text: str, now: float) -> list[B
     key, chosen = keys[sort.column], sorted(_matching(boards, text), key=keys["name"])
     filled = sorted((board for board in chosen if key(board) is not None), key=key, reverse=sort.descending)
     return filled + [board for board in chosen if key(board) is None]
+
+
+def folded(boards: Iterable[Board], families: Mapping[str, str], opened: str | None) -> list[Board]:
+    """With one line for each family, or only the boards of the family that is `opened`."""
+    members: defaultdict[str | None, list[Board]] = defaultdict(list)
+    for board in boards:
+        members[families.get(board.name)].append(board)
+    if opened is not None:
+        return members[opened]
+    return [*members[None], *(Family(pattern, each) for pattern, each in members.items() if pattern is not None)]
 
 
 def _matching(boards: Iterable[Board], text: str) -> Iterable[Board]:

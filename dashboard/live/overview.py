@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from dashboard.live.frame import Status
 from dashboard.live.rates import Rate, RateMeter
-from dashboard.live.reads import concurrently
-from leaderboard import AsyncServer, LeaderboardError, NotPermittedError, Probe, common_start
+from dashboard.live.reads import SCAN_STEP_SECONDS, concurrently
+from leaderboard import AsyncServer, Health, LeaderboardError, NotPermittedError, Probe, common_start
 
 TURN_SECONDS = 0.5
 _IN_ROTATION = 250
@@ -18,8 +18,8 @@ _READ_AT_ONCE = 5000
 _PROBE_STEP, _STEPS_AT_ONCE = 250, 4
 """The boards in one call, and how many calls for newly found boards run at once."""
 _BUSIEST, _SAMPLED_IN_ROTATION, _SAMPLE = 20, 30, 100
-_CPU_SHARE, _SCAN_SHARE = 0.07, 0.01
-_SCAN_SECONDS = 2.0
+_CPU_SHARE = 0.07
+_SCAN_SECONDS, _HEALTH_SECONDS, _LATENCIES = 2.0, 1.0, 3
 _REPORTS = 6
 """Over how many turns the server's reports of writes are averaged."""
 MOST_PAST_RATES = 60
@@ -41,6 +41,10 @@ class Board:
     def key(self) -> str:
         return self.probe.key if self.probe else self.name
 
+    @property
+    def size(self) -> int | None:
+        return self.probe.size if self.probe else None
+
     def time_left(self, now: float) -> float | None:
         left = self.probe.time_left if self.probe else None
         return None if left is None else max(0.0, left - (now - self.read_at))
@@ -52,6 +56,7 @@ class Overview:
         self.boards: dict[str, Board] = {}
         self.on_screen: Sequence[str] = ()
         self.status = Status("connecting")
+        self.health: Health | None = None
         self.has_scanned = False
         self.is_tracking = True
         """False where the server does not report other programs' writes."""
@@ -65,14 +70,15 @@ class Overview:
     async def run(self) -> None:
         """Reads until it is cancelled, and can then be run again."""
         async with asyncio.TaskGroup() as tasks:
-            for work in (self._find_boards, self._read_boards, self._count_writes):
+            for work in (self._find_boards, self._read_boards, self._count_writes, self._read_health):
                 tasks.create_task(work())
 
     async def _find_boards(self) -> None:
         while True:
-            began = time.monotonic()
+            steps = 0
             try:
                 async for page in self._server.name_pages(self.patterns):
+                    steps += 1
                     if new := [name for name in page if name not in self.boards]:
                         self.boards |= {name: Board(name) for name in new}
                         self._unread += new[: max(0, _READ_AT_ONCE + len(new) - len(self.boards))]
@@ -83,8 +89,20 @@ class Overview:
                 self._report(Status("live") if not self.boards else self.status)
             except LeaderboardError as error:
                 self._fail(error)
-                began = time.monotonic()
-            await asyncio.sleep(max(_SCAN_SECONDS, (time.monotonic() - began) / _SCAN_SHARE))
+            await asyncio.sleep(max(_SCAN_SECONDS, steps * SCAN_STEP_SECONDS))
+
+    async def _read_health(self) -> None:
+        latencies: deque[float] = deque(maxlen=_LATENCIES)
+        while True:
+            try:
+                health = await self._server.health()
+                # A reply that comes while the screen is being drawn is read late, so the quickest is the truest.
+                latencies.append(health.latency)
+                self.health = health._replace(latency=min(latencies))
+            except LeaderboardError:
+                self.health = None
+            self._on_change()
+            await asyncio.sleep(_HEALTH_SECONDS)
 
     async def _count_writes(self) -> None:
         while self.is_tracking:

@@ -91,6 +91,7 @@ class PausedBoard:
             expired=bool(last and last.expired),
             incomplete=len(rows) < min(view.rows, held.size),
             race=last.race if last else None,
+            latest=last.latest if last else None,
             distribution=last.distribution if last else None,
         )
 

@@ -13,7 +13,7 @@ from leaderboard import AsyncLeaderboard, ConflictError, Entry, NotPermittedErro
 RUNNERS = 10
 _FOLLOWED_ROWS, _MOST_FOLLOWED = 25, 200
 """More players are recorded than are drawn, so that one who climbs into the chart brings a past."""
-_POINTS = 200
+_POINTS, _MOST_LOGGED = 200, 5000
 _SAMPLE_SECONDS = 0.15
 _REREAD_PAUSE, _NEWCOMER_PAUSE = 40, 20
 """After a read of the history, the next waits so many times as long as that took."""
@@ -61,8 +61,8 @@ class RaceRecorder:
             points = self._seen[entry.player] = self._seen.pop(entry.player, [])
             if not points or points[-1][1] != entry.score:
                 points.append((now, entry.score))
-            if len(points) > 2 * _POINTS:
-                points[:] = thinned(points, _POINTS)
+            if len(points) > 3 * _POINTS:
+                points[:] = _thinned(points)
         while len(self._seen) > _MOST_FOLLOWED:
             del self._seen[next(iter(self._seen))]
 
@@ -105,20 +105,25 @@ class RaceRecorder:
         if not wanted:
             return
         try:
-            found = await board.scores_over_time(wanted, _POINTS)
+            found = await board.scores_over_time(wanted, _MOST_LOGGED)
         except (ConflictError, NotPermittedError):
             found = {each: [] for each in wanted}
         if snapshot.season != self._season:
             return
-        kept = {} if is_whole else self._logged
+        kept, read_at = {} if is_whole else self._logged, round(snapshot.now * 1000)
         self._logged = kept | {
-            each: (round(snapshot.now * 1000), [(round(at.timestamp() * 1000), score) for at, score in points])
+            each: (read_at, _thinned([(round(at.timestamp() * 1000), score) for at, score in points]))
             for each, points in found.items()
         }
         ended = time.monotonic()
         self._newcomers_at = ended + _NEWCOMER_PAUSE * (ended - began) * (not is_whole)
         if is_whole:
             self._reread_at, self._logged_updates = ended + _REREAD_PAUSE * (ended - began), snapshot.updates
+
+
+def _thinned(points: list[tuple[int, float]]) -> list[tuple[int, float]]:
+    """The latest are all kept, since the chart may draw only the end of the race."""
+    return [*thinned(points[:-_POINTS], _POINTS), *points[-_POINTS:]]
 
 
 def _with_pick(snapshot: Snapshot, player: str | None, most: int) -> list[Entry]:

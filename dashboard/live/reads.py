@@ -12,6 +12,8 @@ Reply = TypeVar("Reply")
 
 BATCH = 8
 """The most reads that run at once. Each takes a connection."""
+SCAN_STEP_SECONDS = 0.1
+"""Between two scans for boards there is this pause for each step, so their load is the same on any size of database."""
 
 
 async def concurrently(read: Callable[[Item], Awaitable[Reply]], items: Sequence[Item]) -> AsyncIterator[Reply]:

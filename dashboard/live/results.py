@@ -21,13 +21,14 @@ from leaderboard import (
 _MOST_SIDES = 500
 
 
-class _Played(NamedTuple):
-    at: datetime
+class Played(NamedTuple):
+    at: datetime | None
     match: MatchRow
+    sides: tuple[Submission | None, Submission | None] = None, None
 
     @property
-    def teams(self) -> set[object]:
-        return {self.match.home, self.match.away}
+    def teams(self) -> set[str]:
+        return {str(self.match.home), str(self.match.away)}
 
 
 def has_results(snapshot: Snapshot) -> bool:
@@ -46,7 +47,7 @@ async def read_results(board: AsyncLeaderboard, snapshot: Snapshot) -> list[Matc
         if snapshot.rules.finished:
             return _in_notes(await board.snapshot(1, MOST_WITH_RESULTS))
         history = await board.history(count=_MOST_SIDES)
-        matches = _in_history(history)
+        matches = [each.match for each in played_in(history)]
         present = await board.neighbourhoods({team for each in matches for team in (each.home, each.away)}, 0)
     except NotPermittedError:
         return []
@@ -64,19 +65,19 @@ def _in_notes(snapshot: Snapshot) -> list[MatchRow]:
     return [each for _, each in newest_first if is_public(each, str(each.home)) and is_public(each, str(each.away))]
 
 
-def _in_history(newest_first: Sequence[Submission]) -> list[MatchRow]:
-    played: list[_Played] = []
+def played_in(newest_first: Sequence[Submission]) -> list[Played]:
+    played: list[Played] = []
     counting = (each for each in reversed(newest_first) if not each.void)
     for are_sides, run in groupby(counting, lambda each: each.opponent is not None):
         if are_sides:
             for home, away in _paired(run):
                 match = MatchRow(home.player, home.values["for"], away.player, away.values["for"], home.round)
-                played = [*_without_replaced(played, home), _Played(home.at, match)]
+                played = [*_without_replaced(played, home), Played(home.at, match, (home, away))]
         else:
             # A correction of a followed file changes totals and names no match, so any of these teams' may be wrong.
             changed = {(each.player, each.round) for each in run if each.mode == "retract" or "played" in each.values}
             played = [each for each in played if changed.isdisjoint((team, each.match.round) for team in each.teams)]
-    return [each.match for each in sorted(played, key=attrgetter("at"))][::-1]
+    return sorted(played, key=attrgetter("at"))[::-1]
 
 
 def _paired(sides: Iterable[Submission]) -> Iterator[tuple[Submission, Submission]]:
@@ -95,7 +96,7 @@ def _are_opposite(one: Submission, other: Submission) -> bool:
     return one.round == other.round and None not in mine and mine == theirs[::-1]
 
 
-def _without_replaced(played: list[_Played], side: Submission) -> list[_Played]:
+def _without_replaced(played: list[Played], side: Submission) -> list[Played]:
     """Under `set`, a team has one match in a round."""
     if side.mode != "set":
         return played

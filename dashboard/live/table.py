@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from leaderboard import Entry, show_score
+from leaderboard import Entry, show_score, unix_seconds
 
 Kind = Literal["score", "value", "round"]
 SCORE_HEADINGS = {"number": "Score", "rounded": "Score", "time": "Time", "date": "Date"}
@@ -68,6 +68,11 @@ class Table(NamedTuple):
     """The names of the columns of text, which follow the player's name. With any, the score is among `columns`."""
     decimals: int = 0
     """The most decimals that the board's scores have had, under any display."""
+
+
+def score_heading(display: str, score: float) -> str:
+    """Under the `date` display, a score that is no date stays a number."""
+    return SCORE_HEADINGS["number" if display == "date" and unix_seconds(score) is None else display]
 
 
 def place_text(place: int | None, prefix: str = "") -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from dashboard.live.gaps import adds_up
-from dashboard.live.table import SCORE_HEADINGS, Column, Kind, Table, number_text
+from dashboard.live.table import Column, Kind, Table, number_text, score_heading
 from leaderboard import Entry, Rules, Snapshot
 
 MOST_DECIMALS = 6
@@ -125,7 +125,7 @@ class TableBuilder:
             return column._replace(digits=digits, decimals=score_decimals if column.display == "time" else decimals)
 
         is_total = bool(rules.rounds or (snapshot.rounds and self._adds_up))
-        score = sized(_score_column(rules, is_total))
+        score = sized(_score_column(rules, is_total, snapshot.leader.score if snapshot.leader else 0))
         values = {name: sized(_value_column(name, rules)) for name in snapshot.values}
         droppable = isinstance(rules.rounds, int) or self._has_dropped
         rounds = [
@@ -158,10 +158,10 @@ def _has_columns(snapshot: Snapshot) -> bool:
     return bool(snapshot.values or snapshot.rounds or snapshot.rules.notes)
 
 
-def _score_column(rules: Rules, is_total: bool) -> Column:
+def _score_column(rules: Rules, is_total: bool, leading: float) -> Column:
     if rules.matches:
         return Column("score", "", "Points", "Pts", rules.display)
-    heading = "Rating" if rules.scoring else "Total" if is_total else SCORE_HEADINGS[rules.display]
+    heading = "Rating" if rules.scoring else "Total" if is_total else score_heading(rules.display, leading)
     return Column("score", "", heading, display=rules.display)
 
 

@@ -73,6 +73,13 @@ def bar(share: float, width: int) -> str:
     return "━" * (halves // 2) + "╸" * (halves % 2)
 
 
+def show_bytes(count: float) -> str:
+    """In powers of 1,024, as Redis counts its `maxmemory 100mb`."""
+    unit = min(max(0, int(count).bit_length() - 1) // 10, 4)
+    amount = count / 1024**unit
+    return f"{amount:,.{int(unit > 0 and amount < 99.95)}f} {('B', 'KB', 'MB', 'GB', 'TB')[unit]}"
+
+
 def sparkline(ranks: tuple[int, ...]) -> str:
     """One bar for each rank. A better rank has a taller bar."""
     best, worst = min(ranks), max(ranks)

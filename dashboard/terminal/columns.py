@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from dashboard.live.frame import Move, Row
-from dashboard.live.table import PADDED_DISPLAYS, SCORE_HEADINGS, padded, place_text
+from dashboard.live.table import PADDED_DISPLAYS, padded, place_text, score_heading
 from dashboard.terminal.cells import Line, bar, clip, fit
 from leaderboard import Rules, show_gap, show_score
 
@@ -45,6 +45,12 @@ def decimals_of(texts: Sequence[str]) -> int:
     """How many decimals to pad to, so that points line up. Long fractions are left as they are."""
     most = max((len(text) - text.rfind(".") - 1 for text in texts if "." in text), default=0)
     return most if most <= 3 else 0
+
+
+def lined_up(text: str, display: str) -> str:
+    """A padded whole number gets spaces in place of its zeros, so that one half point does not add .0 to all."""
+    whole, point, fraction = text.partition(".")
+    return whole.ljust(len(text)) if point and display == "number" and not fraction.strip("0") else text
 
 
 @lru_cache(maxsize=2048)
@@ -121,7 +127,7 @@ def share(score: float, best: float, floor: float | None) -> float:
 
 def heading(columns: Columns, player: str, numbers: str = "") -> Line:
     """`numbers` takes the place of the score's heading, on a board that has other columns beside it."""
-    score = SCORE_HEADINGS[columns.display]
+    score = score_heading(columns.display, columns.base)
     text = (
         " " * (1 + columns.zone)
         + "#".rjust(columns.rank)
@@ -171,10 +177,14 @@ def line(
     spans.append((f" {avatar}{name}", "accent!" if picked else "plain!" if cursor else "plain"))
     if mark:
         spans.append((mark + " " * columns.clearance, "gold!"))
-    score = padded(score_text(row.score, display), columns.decimals)
+    score = lined_up(padded(score_text(row.score, display), columns.decimals), display)
     spans += (*before, (score.rjust(columns.score), "good!" if row.changed else "plain"), *after)
     if columns.gap:
-        text = padded(gap_text(row.score, columns.base, display), columns.decimals) if gap is None else gap
+        text = (
+            gap
+            if gap is not None
+            else lined_up(padded(gap_text(row.score, columns.base, display), columns.decimals), display)
+        )
         spans.append(((text if len(text) < columns.gap else "").rjust(columns.gap), "muted"))
     if columns.bar and gap is None:
         spans.append(("  " + bar(share(row.score, columns.base, columns.floor), columns.bar - 2), medal or "bar"))

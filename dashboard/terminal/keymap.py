@@ -58,24 +58,27 @@ BOARD: Groups = {
         *_MOVE,
         Key("colon,number_sign", "rank", ": #", "Go to a rank"),
         Key("plus,equals_sign", "top(1)", "+", "Show more rows"),
-        Key("minus,underscore", "top(-1)", "- _", "Show fewer rows"),
+        Key("minus,underscore", "top(-1)", "- _", "Show fewer rows", needs="no scoring"),
+        Key("", "top(-1)", "_", "Show fewer rows", needs="scoring"),
     ),
     "Players": (
         Key("enter", "pick", "Enter", "Pick the row (or click)", command=False),
         Key("slash", "find", "/", "Find a player"),
         Key("c", "centre", "c", "Go to the picked player"),
         Key("escape", "back", "Esc", "Drop the pick, or go back"),
-        Key("greater_than_sign,full_stop", "scorecard(1)", "> .", "Next page of their rounds", needs="columns"),
-        Key("less_than_sign,comma", "scorecard(-1)", "< ,", "Previous page", command=False, needs="columns"),
+        Key("greater_than_sign,full_stop", "scorecard(1)", "> .", "Next page: rounds, results", needs="pages"),
+        Key("less_than_sign,comma", "scorecard(-1)", "< ,", "Previous page", command=False, needs="pages"),
         Key("y", "copy", "y", "Copy the row"),
     ),
-    "Charts": (
+    "Results and charts": (
+        Key("v", "chart('results')", "v", "Latest results"),
         Key("r", "chart('race')", "r", "The race"),
         Key("R", "gaps", "R", "The race, as gaps"),
         Key("d", "chart('distribution')", "d", "Distribution of scores"),
     ),
     "Boards": (
         Key("b", "boards", "b", "Overview of all boards"),
+        Key("i", "describe", "i", "Describe this board"),
         Key("tab,right,l", "next_tab(1)", "Tab → l", "Next tab", needs="tabs"),
         Key("shift+tab,left,h", "next_tab(-1)", "⇧Tab ← h", "Previous tab", command=False, needs="tabs"),
         _listed("1–9", "That tab", "tab numbers"),
@@ -100,9 +103,10 @@ BOARD: Groups = {
 OVERVIEW: Groups = {
     "Move": _MOVE,
     "Boards": (
-        Key("enter", "open", "Enter", "Open the board (or click)", command=False),
+        Key("enter", "open", "Enter", "Open the line (or click)", command=False),
+        Key("i", "describe", "i", "Describe the board"),
         Key("slash", "filter", "/", "Filter as you type"),
-        Key("escape", "back", "Esc", "Clear the filter, or go back"),
+        Key("escape", "back", "Esc", "Clear filter, or go back"),
         Key("b", "back", "b", "The same", command=False),
     ),
     "Sort": (

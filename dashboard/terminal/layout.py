@@ -70,8 +70,9 @@ def _aligned(text: str, slot: Slot) -> str:
 
 def _span(slot: Slot, entry: Entry) -> Span:
     text, dropped = slot.column.cell(entry)
+    text = columns.lined_up(text, slot.column.display)
     if dropped:
-        return f"({text})".rjust(slot.width), "muted"
+        return f"({text.rstrip()})".ljust(len(text) + 2).rjust(slot.width), "muted"
     return _aligned(text, slot), "muted" if text == ABSENT else "plain"
 
 

@@ -1,15 +1,14 @@
 """All that a board has on one player: notes, values, rounds and a team's members. It is shown a page at a time."""
 
 from collections.abc import Sequence
-from textwrap import wrap
 from typing import NamedTuple
 
 from rich.cells import cell_len
 
-from dashboard.live.notes import members_of, note_text, note_texts
+from dashboard.live.notes import members_of, note_texts
 from dashboard.live.table import ABSENT, Column, Table, number_text, round_title
-from dashboard.terminal.cells import Line, clip, fit, shorten, width_of
-from dashboard.terminal.columns import decimals_of
+from dashboard.terminal.cells import Line, clip, fit, shorten, width_of, wrapped
+from dashboard.terminal.columns import decimals_of, lined_up
 from dashboard.terminal.headings import shortened
 from leaderboard import Entry
 
@@ -31,17 +30,21 @@ class Scorecard:
         self._drawn: object = None
         self._page = 0
 
-    def update(self, entry: Entry | None, table: Table, display: str, width: int) -> None:
+    def update(self, entry: Entry | None, reasons: list[str], table: Table, display: str, width: int) -> None:
+        """`reasons` say what parts the player from those with the same score."""
         if entry is None or not (table.columns or entry.notes):
             self.lines, self._drawn = [], None
-        elif (wanted := (entry.values, entry.rounds, entry.dropped, entry.notes, table, display, width)) != self._drawn:
+            return
+        wanted = entry.values, entry.rounds, entry.dropped, entry.notes, reasons, table, display, width
+        if wanted != self._drawn:
             self._drawn = wanted
             values = [column for column in table.columns if column.kind == "value" and column.name not in entry.notes]
             rounds = [column for column in table.columns if column.kind == "round"]
             if len(rounds) > _MOST_ROUNDS_LISTED:
                 rounds = [column for column in rounds if column.name in entry.rounds]
             numbers = (line for group in (values, rounds) if group for line in _grid(_items(group, entry), width))
-            self.lines = [*_why(entry, width), *_notes(entry, table, width), *numbers, *_members(entry, display, width)]
+            why = reason_lines(reasons, width)
+            self.lines = [*why, *_notes(entry, table, width), *numbers, *_members(entry, display, width)]
 
     def turn(self, pages: int) -> None:
         """The last page comes before the first."""
@@ -55,11 +58,8 @@ class Scorecard:
         return self.lines[page * height :][:height], note
 
 
-def _why(entry: Entry, width: int) -> list[Line]:
-    text = clip(note_text(entry, "why"), _LONGEST_REASON)
-    # Wrapping counts characters, and some take two cells.
-    characters = max(1, width * len(text) // max(1, cell_len(text), len(text)))
-    return [((clip(line, width), "gold"),) for line in wrap(text, characters, break_on_hyphens=False)]
+def reason_lines(reasons: list[str], width: int) -> list[Line]:
+    return [((line, "gold"),) for reason in reasons for line in wrapped(clip(reason, _LONGEST_REASON), width)]
 
 
 def _notes(entry: Entry, table: Table, width: int) -> list[Line]:
@@ -81,7 +81,7 @@ def _members(entry: Entry, display: str, width: int) -> list[Line]:
     items = []
     for name, score, counts in members:
         mark, style = ("✓", "plain") if counts else (" ", "muted")
-        items.append(_Item(f"{mark} {name}", number_text(score, display, decimals), style, style))
+        items.append(_Item(f"{mark} {name}", lined_up(number_text(score, display, decimals), display), style, style))
     heading = (f"{len(members) + more:,} member{'s' * (len(members) > 1)}", "plain!"), (" · ✓ counts", "muted")
     return [heading, *_grid(items, width), *[((f"  and {more:,} more", "muted"),)] * bool(more)]
 
@@ -90,6 +90,7 @@ def _items(columns: Sequence[Column], entry: Entry) -> list[_Item]:
     items, decimals = [], max(column.decimals for column in columns)
     for column in columns:
         text, dropped = column.cell(entry, exact=True)
+        text = lined_up(text, column.display).rstrip()
         label = round_title(column.name) if column.kind == "round" else column.heading
         # Spaces stand where brackets and decimals would, so that the digits line up.
         number = f"({text})" if dropped else f" {text} " if column.droppable else text

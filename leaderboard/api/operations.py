@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from leaderboard.operations.reading import (
         discovery,
         distribution,
+        health,
         in_order,
         leagues,
         probing,
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
         seasons,
         snapshots,
         standings,
+        stored_keys,
     )
     from leaderboard.operations.writing import batch, matches, publish, revise, submit, submit_each, submit_to, update
 else:

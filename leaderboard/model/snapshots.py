@@ -2,10 +2,42 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from leaderboard.model.results import Entry, no_items
 from leaderboard.model.rules import HALL, Rules
 from leaderboard.model.seasons import Season
+
+
+class Health(NamedTuple):
+    """A server at a glance, or the sums of a cluster's primaries. What the server does not tell is None.
+
+    Attributes:
+        latency: The seconds that one round trip took.
+        version: Such as "Redis 7.0.15".
+        memory: In bytes, as is `memory_limit`, which is also None where there is no limit.
+        primaries: 0 if the server is itself a replica.
+        unsafe_policy: The eviction policy, if it lets a full server delete any key.
+    """
+
+    latency: float
+    version: str | None = None
+    memory: int | None = None
+    memory_limit: int | None = None
+    commands_a_second: int | None = None
+    primaries: int = 1
+    replicas: int | None = None
+    unsafe_policy: str | None = None
+
+
+class StoredKey(NamedTuple):
+    """One of a board's keys. `length` counts members, fields or entries. `memory` is Redis's estimate, in bytes."""
+
+    name: str
+    type: str
+    length: int | None
+    memory: int | None
+    ttl: float | None
 
 
 @dataclass(frozen=True, slots=True)

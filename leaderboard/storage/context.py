@@ -116,6 +116,7 @@ class Connection:
         self.known_records = KnownRecords()
         self.evicts_any_key: bool | None = None
         """None until the server has been asked."""
+        self.denies_info = False
 
     def state_of(self, name: str, season: SeasonChoice, declared: Declaration | None) -> BoardState:
         current = self._current_state(name, None, declared)

@@ -171,6 +171,6 @@ class Cluster:
 
 
 def key_of(command: Command) -> bytes:
-    at = 3 if command[0] in ("EVALSHA", "EVALSHA_RO", "EVAL", "EVAL_RO") else 1
+    at = 3 if command[0] in ("EVALSHA", "EVALSHA_RO", "EVAL", "EVAL_RO") else 2 if command[0] == b"MEMORY" else 1
     key = command[at] if at < len(command) else b""
     return key if isinstance(key, bytes) else str(key).encode()

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ranktop.web.site import Site
 
 _HEAD_START = 6000
-_DEMO_ON_THE_WEB = ("demo", "pub-quiz", "office-league", "hot-laps")
+_DEMO_ON_THE_WEB = ("demo", "pub-quiz", "office-league", "ladder", "guilds", "hot-laps")
 
 player_option = click.option("--player", metavar="ID", help="The player to pick.")
 top_option = click.option("--top", type=click.IntRange(1), metavar="N", help="Rows to show. Default: all that fit.")

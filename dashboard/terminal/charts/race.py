@@ -10,17 +10,21 @@ from itertools import groupby, pairwise
 from plotille import Canvas
 from rich.cells import cell_len
 
-from dashboard.live.race import Race, Trace
+from dashboard.live.race import RUNNERS, Race, Trace
 from dashboard.live.steps import round_step, ticks
 from dashboard.live.table import place_text, round_title
 from dashboard.terminal.cells import Line, clip, fit
 from dashboard.terminal.charts.axes import labelled
+from dashboard.terminal.charts.zoom import Zoom
 from dashboard.terminal.themes import LINE_STYLES
 from leaderboard import Rules, show_gap, show_score
 
 Path = list[tuple[int, float]]
 """A score for each of some columns of dots."""
 _CELL = re.compile(r"\x1b\[38;5;(\d+)m(.)\x1b\[0m|(.)")
+_FEWEST_LINES, _ROWS_FOR_A_LINE = 4, 3
+_GAP_SAMPLES = 8
+"""Gaps swing with every score, so they are taken at about this many instants, and joined by straight lines."""
 _PICKED = "accent!"
 _STYLES = (*LINE_STYLES, _PICKED)
 
@@ -30,24 +34,33 @@ class RaceChart:
 
     def __init__(self) -> None:
         self._styles: dict[str, str] = {}
+        self.zoom = Zoom()
 
     def lines(self, race: Race, rules: Rules, picked: str | None, size: tuple[int, int], *, gaps: bool) -> list[Line]:
         width, rows = size[0], size[1] - 2
-        traces = _fitting([each for each in race.traces if math.isfinite(each.score)], picked, rows)
-        if not traces or rows < 2:
+        finite = [each for each in race.traces if math.isfinite(each.score)]
+        if not finite or rows < 2:
             return []
+        leaders = finite[: min(rows - 1, RUNNERS, max(_FEWEST_LINES, rows // _ROWS_FOR_A_LINE) - gaps)]
+        traces = [*leaders, *(each for each in finite[len(leaders) :] if each.player == picked)]
+        race = race if gaps else self.zoom.apply(race, leaders)
         styles = self._assign_styles(traces, picked)
         labels = _labels(traces, rules, width, gaps=gaps)
+
+        def scaled(dots: int) -> tuple[list[Path], _Scale]:
+            paths = _paths(race, traces, dots, rules, gaps)
+            return paths, _Scale(_in_view(paths, len(leaders)), rows, rules, gaps)
+
         # The axis's width depends on the scores, and the columns that they are sampled at on that width.
-        axis = 1 + max(
-            map(len, _Scale(_paths(race, traces, 16, rules, gaps), rows, rules, gaps).ticks.values()), default=0
-        )
+        axis = 1 + max(map(len, scaled(16)[1].ticks.values()), default=0)
         across = max(2, width - axis - 2 - max(map(cell_len, labels)))
-        paths = _paths(race, traces, 2 * across, rules, gaps)
-        scale = _Scale(paths, rows, rules, gaps)
+        paths, scale = scaled(2 * across)
         plot = _plot(paths, styles, scale, across, rows)
         ends = _spread([scale.row(path[-1][1]) for path in paths], rows)
-        named = {row: (f" {label}", style) for row, label, style in zip(ends, labels, styles, strict=True)}
+        named = {
+            row: ((" " if scale.has(path[-1][1]) else "↓") + label, style)
+            for row, label, style, path in zip(ends, labels, styles, paths, strict=True)
+        }
         body = [
             (
                 (tick.rjust(axis) if len(tick := scale.ticks.get(y, "")) <= axis else " " * axis, "muted"),
@@ -72,14 +85,13 @@ class RaceChart:
 class _Scale:
     """The better score is the higher on the screen."""
 
-    def __init__(self, paths: Sequence[Path], rows: int, rules: Rules, gaps: bool) -> None:
-        scores = [score for path in paths for _, score in path]
+    def __init__(self, scores: Sequence[float], rows: int, rules: Rules, gaps: bool) -> None:
         low, high = self._clamped(min(scores)), self._clamped(max(scores))
         margin = 0 if high - low > max(1e-200, abs(high) * 1e-14) else max(1, abs(high) / 1e6)
         self._low, self._high = low - margin, high + margin
         self._rows, self._is_inverted = rows, rules.order == "asc"
         display = "number" if gaps and rules.display == "date" else rules.display
-        step = round_step((self._high - self._low) / max(2, rows // 3), display, high)
+        step = round_step((self._high - self._low) / max(3, rows // 3), display, high)
         step = max(1.0, step) if all(float(score).is_integer() for score in scores) else step
         marks = ticks(self._low, self._high, step) or [low, high]
         self.ticks = {self.row(mark): show_score(mark, display) for mark in marks}
@@ -88,6 +100,9 @@ class _Scale:
     def _clamped(score: float) -> float:
         """So that no difference overflows."""
         return max(-1e299, min(score, 1e299))
+
+    def has(self, score: float) -> bool:
+        return self._low <= self._clamped(score) <= self._high
 
     def dot(self, score: float) -> int:
         """From the bottom."""
@@ -98,17 +113,26 @@ class _Scale:
         return self._rows - 1 - self.dot(score) // 4
 
 
-def _fitting(traces: list[Trace], picked: str | None, rows: int) -> list[Trace]:
-    """Each name needs a row, and the picked player's has one whatever their rank."""
-    kept = sorted(traces, key=lambda trace: trace.player != picked)[:rows]
-    return [trace for trace in traces if trace in kept]
+def _in_view(paths: Sequence[Path], leaders: int) -> list[float]:
+    """The scores that set the scale. A picked player who is far behind must not squeeze the leaders' lines together."""
+    every = [score for path in paths for _, score in path]
+    of_leaders = [score for path in paths[:leaders] for _, score in path]
+    return of_leaders if 0 < 2 * (max(of_leaders) - min(of_leaders)) < max(every) - min(every) else every
 
 
 def _paths(race: Race, traces: Sequence[Trace], dots: int, rules: Rules, gaps: bool) -> list[Path]:
     """A score holds until the next. Rounds are joined by straight lines."""
-    count = len(race.rounds) if 0 < len(race.rounds) < dots else dots - 1
-    samples = [(n * (dots - 1) // count, race.start + n * (race.end - race.start) / count) for n in range(count + 1)]
-    paths = []
+    length = race.end - race.start
+    if gaps and not race.rounds:
+        # The instants stay where they are as the race goes on, so that the lines keep their shapes.
+        step = 2 ** math.ceil(math.log2(length / _GAP_SAMPLES / 1.5))
+        begun = {trace.points[0][0] - race.start for trace in traces}
+        first = max((at for at in begun if at < step // 2), default=0)
+        instants = [first, *range(step, length - step // 2, step), length]
+    else:
+        count = len(race.rounds) if 0 < len(race.rounds) < dots else dots - 1
+        instants = [n * length // count for n in range(count + 1)]
+    samples, paths = [(at * (dots - 1) // length, race.start + at) for at in instants], []
     for trace in traces:
         times = [at for at, _ in trace.points]
         known = ((x, bisect_right(times, at)) for x, at in samples)
@@ -126,9 +150,9 @@ def _plot(paths: Sequence[Path], styles: Sequence[str], scale: _Scale, across: i
     canvas = Canvas(across, rows, 0, 0, 2 * across, 4 * rows, mode="byte")
     # Where lines share a cell, the last one drawn gives it its colour.
     for path, style in sorted(zip(paths[::-1], styles[::-1], strict=True), key=lambda pair: pair[1] == _PICKED):
-        dots = [(x, scale.dot(score)) for x, score in path]
-        for start, end in pairwise([dots[0], *dots]):
-            canvas.line(*start, *end, color=1 + _STYLES.index(style))
+        for (x, score), (next_x, next_score) in pairwise([path[0], *path]):
+            if scale.has(score) or scale.has(next_score):
+                canvas.line(x, scale.dot(score), next_x, scale.dot(next_score), color=1 + _STYLES.index(style))
     lines = []
     for text in canvas.plot(linesep="\n").split("\n"):
         runs = groupby(_CELL.findall(text), key=lambda cell: _STYLES[int(cell[0]) - 1] if cell[0] else "plain")

@@ -9,7 +9,7 @@ from textual.screen import ModalScreen
 
 from dashboard.terminal.cells import Line
 from dashboard.terminal.keymap import Groups, Key
-from dashboard.terminal.widgets.pane import Pane
+from dashboard.terminal.widgets.pane import ScrollingPane
 
 _COLUMN = 37
 _BLANK: Line = ((" " * _COLUMN, "plain"),)
@@ -24,9 +24,7 @@ def _lines(groups: list[tuple[str, tuple[Key, ...]]]) -> list[Line]:
     return lines[:-1]
 
 
-class KeyList(Pane):
-    first = 0
-
+class KeyList(ScrollingPane):
     def __init__(self, groups: Groups) -> None:
         super().__init__()
         self._groups = listed = list(groups.items())
@@ -36,17 +34,13 @@ class KeyList(Pane):
 
     def draw(self) -> None:
         lines = self._two_columns if self.inner_width >= 2 * _COLUMN else _lines(self._groups)
-        self.first = max(0, min(self.first, len(lines) - self.inner_height))
-        footnote = "↑↓ scroll · Esc close" if len(lines) > self.inner_height else "Esc close"
-        self.paint([(line, "") for line in lines[self.first :]], (("Keys", "plain!"),), ((footnote, "muted"),))
+        self.paint_scrolled(lines, (("Keys", "plain!"),))
 
 
 class Help(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,question_mark,enter", "dismiss"),
         Binding("q", "app.quit"),
-        Binding("up,k", "shift(-1)"),
-        Binding("down,j", "shift(1)"),
     ]
 
     def __init__(self, groups: Groups) -> None:
@@ -55,8 +49,3 @@ class Help(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         yield KeyList(self._groups)
-
-    def action_shift(self, lines: int) -> None:
-        keys = self.query_one(KeyList)
-        keys.first += lines
-        keys.draw()

@@ -1,7 +1,7 @@
 """Every board of the server, live."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import ClassVar
 
 from textual import events
@@ -9,20 +9,23 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
 
-from dashboard.live.listing import Sort, SortColumn, listed
-from dashboard.live.overview import Overview
+from dashboard.live.families import Families, Family
+from dashboard.live.listing import Sort, SortColumn, folded, listed
+from dashboard.live.overview import Board, Overview
 from dashboard.live.tabs import Tabs
 from dashboard.terminal import keymap
 from dashboard.terminal.cells import Line, clip
 from dashboard.terminal.notices import ORDER_WORDS
+from dashboard.terminal.screens.describe import Describe
 from dashboard.terminal.screens.help import Help
 from dashboard.terminal.screens.opening import Opening
 from dashboard.terminal.tasks import start
 from dashboard.terminal.typing_line import edited, with_caret
 from dashboard.terminal.widgets.board_list import HEADINGS, BoardList
 from dashboard.terminal.widgets.hints import Hints
+from dashboard.terminal.widgets.server_line import ServerLine
 from dashboard.terminal.widgets.top_bar import TopBar
-from leaderboard import AsyncServer
+from leaderboard import AsyncServer, InvalidInputError, printable
 
 _REDRAW_SECONDS = 0.1
 
@@ -31,11 +34,13 @@ class OverviewScreen(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [*keymap.bindings(keymap.OVERVIEW, "column")]
     key_groups = keymap.OVERVIEW
 
-    def __init__(self, server: AsyncServer, opening: Opening, on_close: Callable[[str | None], None]) -> None:
-        """`on_close` is given the board to open, or None to go back to the one that is open."""
+    def __init__(
+        self, server: AsyncServer, plain_server: AsyncServer, opening: Opening, on_close: Callable[[str | None], None]
+    ) -> None:
+        """`server` is a view of `plain_server`. `on_close` is given the board to open, or None to go back."""
         super().__init__()
         patterns, address, self._order = opening.patterns, opening.address, opening.view.get("order")
-        self._on_close, self._is_reading = on_close, False
+        self._plain_server, self._on_close, self._is_reading = plain_server, on_close, False
         self.overview = Overview(server, patterns, self._draw_soon)
         self.top_bar, self.list, self.hints = (
             TopBar(Tabs([" ".join(patterns) or "All boards"]), address),
@@ -44,9 +49,12 @@ class OverviewScreen(Screen[None]):
         )
         self.can_go_back = self._is_typing = self._is_draw_due = False
         self._filter, self._drawn_at = "", 0.0
+        self.server_line, self._families = ServerLine(), Families()
+        self._family: str | None = None
+        """The one that is open."""
 
     def compose(self) -> ComposeResult:
-        yield from (self.top_bar, self.list, self.hints)
+        yield from (self.top_bar, self.server_line, self.list, self.hints)
 
     def on_screen_resume(self) -> None:
         if self.is_active and not self._is_reading:
@@ -71,12 +79,13 @@ class OverviewScreen(Screen[None]):
     def _draw(self) -> None:
         overview, table = self.overview, self.list
         self._drawn_at, self._is_draw_due = time.monotonic(), False
-        boards = listed(overview.boards.values(), table.sort, self._filter, self._drawn_at)
-        count = (
-            f"{len(boards):,} of " * bool(self._filter) + f"{len(overview.boards):,}" + "…" * (not overview.has_scanned)
-        )
+        lines = self._lines()
+        boards = listed(lines, table.sort, self._filter, self._drawn_at)
+        total = len(lines if self._family else overview.boards)
+        count = f"{len(boards):,} of " * bool(self._filter) + f"{total:,}" + "…" * (not overview.has_scanned)
         typed = with_caret(self._filter, table.inner_width // 2)[: 1 + self._is_typing]
-        table.title_line = ("Boards", "plain!"), (f" {count}", "muted")
+        family = f" › {clip(self._family, table.inner_width // 2)}" if self._family else ""
+        table.title_line = ("Boards", "plain!"), (family, "accent!"), (f" {count}", "muted")
         table.title_line += ((f" · {ORDER_WORDS[self._order]}", "gold"),) if self._order else ()
         table.title_line += ((" / ", "primary!"), *typed) if self._filter or self._is_typing else ()
         table.footnote, table.notice = self._footnote(), self._notice()
@@ -84,11 +93,27 @@ class OverviewScreen(Screen[None]):
         self.on_board_list_scrolled()
         self.top_bar.status = overview.status
         self.top_bar.draw()
-        back = [("esc", "clear")] if self._filter or self._is_typing else [("esc", "back")] * self.can_go_back
-        more = [("", "type to filter")] if self._is_typing else [("/", "filter"), ("← →", "sort"), ("r", "reverse")]
-        self.hints.show(
-            [("↑↓", "move"), ("⏎", "open"), *more, *back, *[("?", "help"), ("q", "quit")] * (not self._is_typing)]
-        )
+        self.server_line.health = overview.health
+        self.server_line.draw()
+        self.hints.show(self._hints())
+
+    def _lines(self) -> Collection[Board]:
+        """A filter looks inside the families. A pattern's only family is not folded, since the user asked for it."""
+        boards = self.overview.boards
+        families = self._families.of(boards.keys())
+        if self._family not in families.values():
+            self._family = None
+        if self._filter and self._family is None:
+            return boards.values()
+        lines = folded(boards.values(), families, self._family)
+        return boards.values() if self.overview.patterns and len(lines) == 1 else lines
+
+    def _hints(self) -> list[keymap.Hint]:
+        if self._is_typing:
+            return [("↑↓", "move"), ("⏎", "open"), ("", "type to filter"), ("esc", "clear")]
+        back = [("esc", "clear" if self._filter else "back")] * bool(self._filter or self._family or self.can_go_back)
+        usual = [("⏎", "open"), *back, ("i", "describe"), ("/", "filter"), ("← →", "sort"), ("r", "reverse")]
+        return [*usual, ("↑↓", "move"), ("?", "help"), ("q", "quit")]
 
     def _footnote(self) -> Line:
         if not any(board.rate.is_estimate for board in self.overview.boards.values()):
@@ -119,7 +144,7 @@ class OverviewScreen(Screen[None]):
         return True
 
     def on_board_list_scrolled(self) -> None:
-        self.overview.on_screen = [board.name for board in self.list.on_screen]
+        self.overview.on_screen = [board.name for board in self.list.on_screen if not isinstance(board, Family)]
 
     def on_board_list_clicked(self, event: BoardList.Clicked) -> None:
         if event.column:
@@ -142,9 +167,21 @@ class OverviewScreen(Screen[None]):
         self.list.go_to(len(self.list.boards))
 
     def action_open(self) -> None:
-        if (board := self.list.under_cursor) and self.is_active:
+        if isinstance(board := self.list.under_cursor, Family):
+            self._family = board.name
+            self.action_first()
+        elif board and self.is_active:
             self.list.following = board.name
             self._close(board.name)
+
+    async def action_describe(self) -> None:
+        if isinstance(board := self.list.under_cursor, Family):
+            self.notify("Press Enter to open the family, and choose one of its boards.", timeout=3)
+        elif board:
+            try:
+                await self.app.push_screen(Describe(self._plain_server.board(board.name)))
+            except InvalidInputError as error:
+                self.notify(printable(str(error)), severity="error", markup=False)
 
     def action_filter(self) -> None:
         self._is_typing = True
@@ -153,6 +190,10 @@ class OverviewScreen(Screen[None]):
     def action_back(self) -> None:
         if self._filter or self._is_typing:
             self._filter, self._is_typing = "", False
+            self._draw()
+        elif self._family:
+            self.list.rewind()
+            self.list.following, self._family = self._family, None
             self._draw()
         elif self.can_go_back:
             self._close(None)

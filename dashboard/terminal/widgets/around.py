@@ -6,11 +6,12 @@ from dataclasses import replace
 from dashboard.live.cohorts import other_cohort
 from dashboard.live.details import MOST_SUBMISSIONS
 from dashboard.live.frame import Frame, Pick, league_title, other_league, picked_entry
-from dashboard.live.gaps import deciding_value, extra_rounds, incomparable, rounds_text
+from dashboard.live.gaps import extra_rounds, incomparable, rounds_text
 from dashboard.live.table import Table, padded
+from dashboard.live.tie_reasons import tie_reasons
 from dashboard.terminal.cells import Line, clip, sparkline, spread
 from dashboard.terminal.layout import neighbourhood
-from dashboard.terminal.scorecard import Scorecard
+from dashboard.terminal.scorecard import Scorecard, reason_lines
 from dashboard.terminal.submissions import submission_list
 from dashboard.terminal.widgets.pane import FramePane, PaneLine
 from leaderboard import Entry, show_gap
@@ -61,9 +62,11 @@ class Around(FramePane):
         picked = picked_entry(frame.snapshot, frame.view.player) if frame else None
         table, display = (frame.table, frame.snapshot.rules.display) if frame else (Table(), "number")
         notes = frame and frame.pick and frame.pick.notes
-        self.scorecard.update(
-            replace(picked, notes=notes) if picked and notes else picked, table, display, self.inner_width
+        entry, reasons = (
+            replace(picked, notes=notes) if picked and notes else picked,
+            tie_reasons(frame) if frame else [],
         )
+        self.scorecard.update(entry, reasons, table, display, self.inner_width)
         if frame is None or frame.pick is None:
             self.paint(self.message("Nobody is picked", "Press Enter on a row, or / to find."), (("Around", "plain!"),))
             return
@@ -81,11 +84,12 @@ class Around(FramePane):
         height = self.inner_height - self._submissions_height
         body = self._rows(frame, pick, picked, height - len(card)) + [(line, "") for line in card]
         facts = [
+            *(() if card else reason_lines(reasons, self.inner_width)),
             self._gap_to_next(frame, picked),
             self._history(pick) if picked.place else (),
             self._profile(frame, pick),
         ]
-        body = [*body, *((fact, "") for fact in facts)][:height]
+        body = [*body, *((fact, "") for fact in facts if fact)][:height]
         body += [(line, "") for line in latest]
         self.paint(body, (("Around ", "plain!"), (name, "accent!"), (standing, "muted")), pages)
 
@@ -129,11 +133,9 @@ class Around(FramePane):
     def _behind(self, frame: Frame, picked: Entry, rival: Entry) -> Line:
         if (rounds := extra_rounds(rival, picked, frame.table)) > 0:
             return (rounds_text(rounds), "plain"), (f" fewer than #{rival.rank:,}", "muted")
-        if value := deciding_value(rival, picked, frame.snapshot):
-            return (f"behind #{rival.rank:,} on ", "muted"), (clip(value, self.inner_width), "plain")
         if incomparable([rival], picked, frame.snapshot.rules):
             return ((f"behind #{rival.rank:,} despite the score", "muted"),)
-        if frame.snapshot.rules.has_notes and rival.score == picked.score:
+        if frame.table.columns and rival.score == picked.score:
             return ((f"the same score as #{rival.rank:,}", "muted"),)
         gap = _distance(frame, rival, picked)
         amount = f"more than {gap}" if gap else "any gain" if rival.score == picked.score else "∞"
@@ -144,8 +146,6 @@ class Around(FramePane):
             return "shares the lead"
         if (rounds := extra_rounds(picked, rival, frame.table)) > 0:
             return f"leads by {rounds_text(rounds)}"
-        if value := deciding_value(picked, rival, frame.snapshot):
-            return clip(f"leads on {value}", self.inner_width)
         gap = "" if incomparable([rival], picked, frame.snapshot.rules) else _distance(frame, picked, rival)
         return f"leads by {gap}" if gap else "leads"
 

@@ -7,6 +7,7 @@ from rich.cells import cell_len
 from textual import events
 from textual.message import Message
 
+from dashboard.live.families import Family
 from dashboard.live.listing import Sort, SortColumn, leader_name
 from dashboard.live.overview import MOST_PAST_RATES, Board
 from dashboard.terminal.cells import Line, clip, fit, levels, shorten, width_of
@@ -144,6 +145,8 @@ def _name(board: Board, width: int) -> Line:
     name, probe = clip(board.name, 300), board.probe
     if cell_len(name) > width > 8:
         return ((clip(name, width // 3) + clip(name[::-1], width - width // 3 + 1)[-2::-1], "plain"),)
+    if isinstance(board, Family):
+        return shorten(((name, "plain!"), (f"  {len(board.members):,} boards ▸", "accent")), width)
     rules = probe.rules if probe else None
     tags = [f"{len(rules.leagues)} leagues"] * (len(rules.leagues) > 1) if rules else []
     tags += ["frozen"] * bool(probe and probe.rules.is_frozen(probe.now))
@@ -153,8 +156,8 @@ def _name(board: Board, width: int) -> Line:
 
 
 def _line(board: Board, widths: dict[str, int], now: float) -> Line:
-    probe, (writes, is_estimate), name = board.probe, board.rate, _name(board, widths["name"] - 1)
-    size = f"{probe.size:,}" if probe else "…"
+    (writes, is_estimate), name = board.rate, _name(board, widths["name"] - 1)
+    size = "…" if board.size is None else "≥" * (isinstance(board, Family) and not board.is_read) + f"{board.size:,}"
     rate = "~" * is_estimate + (f"{writes:,.0f}" if writes >= 10 else f"{writes:.1f}") if writes >= 0.05 else "–"
     past = tuple(board.past_rates or ())[-max(1, widths["trend"] - 1) :]
     return (
@@ -174,6 +177,9 @@ def _leading_score(board: Board) -> str:
 
 
 def _leader(board: Board, width: int) -> Line:
+    if width and isinstance(board, Family) and board.busiest:
+        label = "  busiest " if width >= 10 + cell_len(board.busiest.name) else "  "
+        return (label, "muted"), (fit(board.busiest.name, width - len(label)), "plain")
     if not (width and (score := _leading_score(board))):
         return ((" " * width, "plain"),)
     score = score if width - len(score) >= _SHORTEST_LEADER else ""

@@ -1,16 +1,18 @@
-"""The pane that holds the race or the distribution."""
+"""The pane that holds the race, the distribution or the latest results."""
 
+import math
 from typing import TYPE_CHECKING
 
 from dashboard.live.distribution import Distribution
 from dashboard.live.frame import Chart, Frame, picked_entry, state_of
 from dashboard.live.race import Race
-from dashboard.terminal.cells import Line
+from dashboard.terminal.cells import Line, clip
 from dashboard.terminal.charts import distribution
 from dashboard.terminal.widgets.pane import FramePane
 from leaderboard import show_score
 
 if TYPE_CHECKING:
+    from dashboard.live.latest import Latest
     from dashboard.terminal.charts.race import RaceChart
 
 
@@ -22,6 +24,8 @@ class ChartPane(FramePane):
     def __init__(self) -> None:
         super().__init__()
         self._drawn: object = None
+        self._source: object = None
+        self._page = 0
         self._race_chart: RaceChart | None = None
 
     @property
@@ -32,23 +36,67 @@ class ChartPane(FramePane):
         if self.kind is None:
             return
         frame, size = self.frame, (self.inner_width, self.inner_height)
-        found = (frame.race if self.kind == "race" else frame.distribution) if frame else None
+        found = None
+        if frame:
+            found = (
+                frame.race if self.kind == "race" else frame.latest if self.kind == "results" else frame.distribution
+            )
         # The data is read twice a second, and most frames bring the same.
-        wanted = found, size, self.kind, self.gaps, self.is_paused, frame and (frame.view.player, state_of(frame))
+        if frame and frame.view.source != self._source:
+            self._source, self._race_chart, self._page = frame.view.source, None, 0
+        if frame and frame.latest and frame.latest.player != frame.view.player and self.kind == "results":
+            found, self._page = None, 0
+        wanted = (
+            found,
+            size,
+            self.kind,
+            self.gaps,
+            self.is_paused,
+            self._page,
+            frame and (frame.view.player, state_of(frame)),
+        )
         if wanted == self._drawn:
             return
         self._drawn = wanted
-        title: Line = (("Race" if self.kind == "race" else "Distribution", "plain!"),)
+        title: Line = ((self.kind.capitalize(), "plain!"),)
         if frame is None or found is None:
             self.paint(
                 self.message("Press p to resume and see this" if self.is_paused else "Reading…", style="muted"), title
             )
+            return
+        if not isinstance(found, Race | Distribution):
+            self._draw_results(frame, found, title)
             return
         lines, subject, footnote = self._race(frame, found) if isinstance(found, Race) else self._bars(frame, found)
         state = state_of(frame)
         title += (subject, "muted"), (f" · {state}" * bool(state), "gold")
         nothing = "No room for the chart" if frame.snapshot.size and self.inner_height < 5 else "No scores to draw"
         self.paint([(line, "") for line in lines] or self.message(nothing, style="muted"), title, footnote)
+
+    def turn_page(self, pages: int) -> None:
+        """Only the results have pages."""
+        self._page += pages
+        self.draw()
+
+    def turn_wheel(self, notches: int) -> None:
+        self.turn_page(notches)
+
+    def _draw_results(self, frame: Frame, latest: "Latest", title: Line) -> None:
+        from dashboard.terminal import result_list
+
+        lines, height = result_list.lines(latest, frame, self.inner_width), max(1, self.inner_height)
+        pages = max(1, math.ceil(len(lines) / height))
+        self._page = max(0, min(self._page, pages - 1))
+        if frame.pick:
+            title += (
+                (" of ", "muted"),
+                (clip(frame.pick.name, self.inner_width // 3), "accent!"),
+                *result_list.form(latest),
+            )
+        title += ((f" · {state}", "gold"),) if (state := state_of(frame)) else ()
+        body = [(line, "") for line in lines[self._page * height :]]
+        footnote: Line = ((f"page {self._page + 1} of {pages} · ", "muted"), ("< >", "primary!")) if pages > 1 else ()
+        self.paint(body or self.message(*result_list.why_empty(frame)), title, footnote)
 
     def _race(self, frame: Frame, race: Race) -> tuple[list[Line], str, Line]:
         from dashboard.terminal.charts.race import RaceChart
@@ -57,8 +105,9 @@ class ChartPane(FramePane):
         size = self.inner_width, self.inner_height
         lines = self._race_chart.lines(race, frame.snapshot.rules, frame.view.player, size, gaps=self.gaps)
         source = "round by round" if race.rounds else "from the history" if race.from_history else "since opening"
-        key: Line = ("R", "primary!"), (" scores" if self.gaps else " gaps", "muted")
-        return lines, f" · {'gaps to the best, ' * self.gaps}{source}", key
+        stretch = "gaps to the best" if self.gaps else self._race_chart.zoom.title
+        other = " scores" if self.gaps else " the whole race, as gaps" if stretch else " gaps"
+        return lines, f" · {f'{stretch}, ' * bool(stretch)}{source}", (("R", "primary!"), (other, "muted"))
 
     def _bars(self, frame: Frame, found: Distribution) -> tuple[list[Line], str, Line]:
         display, size = frame.snapshot.rules.display, (self.inner_width, self.inner_height)

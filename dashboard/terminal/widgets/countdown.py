@@ -2,12 +2,18 @@
 
 from datetime import datetime
 
-from dashboard.live.countdown import countdown_caption, countdown_seconds, time_kept, urgent_seconds
+from dashboard.live.countdown import (
+    countdown_caption,
+    countdown_seconds,
+    counts_down_to_season_end,
+    time_kept,
+    urgent_seconds,
+)
 from dashboard.live.frame import Frame
-from dashboard.terminal.cells import Line, bar, centred, spread
+from dashboard.terminal.cells import Line, bar, centred, width_of
 from dashboard.terminal.digits import large
 from dashboard.terminal.widgets.pane import FramePane
-from leaderboard import show_duration
+from leaderboard import Snapshot, show_duration
 
 
 def is_urgent(frame: Frame) -> bool:
@@ -44,6 +50,13 @@ def _ending(frame: Frame) -> tuple[str, str, str] | None:
     return ("Expired", "", "bad!") if frame.expired else None
 
 
+def _ttl(snapshot: Snapshot) -> Line:
+    """A season's scores outlast the season, so its TTL is a second time, which needs a word."""
+    if not counts_down_to_season_end(snapshot):
+        return ()
+    return (("no TTL" if snapshot.ttl is None else f"scores kept {show_duration(snapshot.ttl)} (TTL)", "muted"),)
+
+
 class Countdown(FramePane):
     def draw(self) -> None:
         frame = self.frame
@@ -56,15 +69,10 @@ class Countdown(FramePane):
             self.paint(self.message(*_ending(frame) or lasting), title)
             return
         snapshot, (text, style) = frame.snapshot, clock
-        ttl = (
-            (("TTL " + ("none" if snapshot.ttl is None else show_duration(snapshot.ttl)), "muted"),)
-            if snapshot.season
-            else ()
-        )
         small = ((text + " ", style),) if self.inner_height < 4 else ()
-        width = self.inner_width - sum(len(span[0]) for span in (*small, *ttl)) - bool(ttl)
+        width = self.inner_width - width_of(small)
         filled = bar((snapshot.time_left or 0) / (frame.countdown_length or 1), width).rstrip("╸")
         gauge = (*small, (filled, style.rstrip("!")), ("─" * (width - len(filled)), "faint"))
         digits = [] if small else [(centred(((row, style),), self.inner_width), "") for row in large(text)]
-        footnote = (("! ending soon", "bad!"),) if is_urgent(frame) else ()
-        self.paint([*digits, (spread(gauge, ttl, self.inner_width), "")], title, footnote)
+        footnote = (("! ending soon", "bad!"),) if is_urgent(frame) else _ttl(snapshot)
+        self.paint([*digits, (gauge, "")], title, footnote)

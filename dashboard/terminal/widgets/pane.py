@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from textwrap import wrap
+from typing import ClassVar
 
 from rich.segment import Segment
 from textual import events
+from textual.binding import Binding, BindingType
 from textual.geometry import Region
 from textual.message import Message
 from textual.strip import Strip
@@ -160,3 +162,32 @@ class FramePane(Pane):
     def show(self, frame: Frame | None) -> None:
         self.frame = frame
         self.draw()
+
+
+class ScrollingPane(Pane, can_focus=True):
+    """The pane of a dialog that is only read, and closes with Esc."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up,k", "shift(-1)"),
+        Binding("down,j", "shift(1)"),
+        Binding("pageup", "shift_pages(-1)"),
+        Binding("pagedown,space", "shift_pages(1)"),
+        Binding("g,home", "shift_pages(-1000000)"),
+        Binding("G,end", "shift_pages(1000000)"),
+    ]
+    first = 0
+
+    def paint_scrolled(self, lines: Sequence[Line], title: Line) -> None:
+        self.first = max(0, min(self.first, len(lines) - self.inner_height))
+        footnote = "↑↓ scroll · Esc close" if len(lines) > self.inner_height else "Esc close"
+        self.paint([(line, "") for line in lines[self.first :]], title, ((footnote, "muted"),))
+
+    def action_shift(self, lines: int) -> None:
+        self.first += lines
+        self.draw()
+
+    def action_shift_pages(self, pages: int) -> None:
+        self.action_shift(pages * self.inner_height)
+
+    def turn_wheel(self, notches: int) -> None:
+        self.action_shift(notches * WHEEL_ROWS)

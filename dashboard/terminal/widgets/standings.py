@@ -8,6 +8,7 @@ from textual.message import Message
 from dashboard.live.cohorts import cohort_title
 from dashboard.live.frame import Frame, Status, state_of
 from dashboard.terminal.cells import Line, width_of
+from dashboard.terminal.headings import told_apart
 from dashboard.terminal.layout import Planner
 from dashboard.terminal.notices import ORDER_WORDS, instead_of_rows, repair_notice
 from dashboard.terminal.widgets.pane import WHEEL_ROWS, Pane, PaneLine
@@ -135,7 +136,10 @@ class Standings(Pane):
         layout = self._planner.layout(frame, frame.snapshot.leader, self.inner_width)
         self.hidden_columns = layout.hidden
         body: list[PaneLine] = [(layout.heading(), "")]
+        width = layout.plan.name
+        labels = told_apart(tuple(row.name for row in frame.rows if len(row.name) > width // 2), width)
         for position, (row, entry) in enumerate(zip(frame.rows, snapshot.rows, strict=True), snapshot.start):
+            row = row._replace(name=labels[row.name]) if row.name in labels else row
             cursor, picked = position == self.cursor, row.player == frame.view.player
             background = "cursor" if cursor else "picked" if picked else ""
             body.append((layout.line(row, entry, cursor=cursor, picked=picked), background))

@@ -59,7 +59,7 @@ from leaderboard.model.rules import (
     Unchanged,
 )
 from leaderboard.model.seasons import Season
-from leaderboard.model.snapshots import Snapshot
+from leaderboard.model.snapshots import Snapshot, StoredKey
 from leaderboard.model.times import When
 from leaderboard.operations.managing import upkeep
 from leaderboard.scoring import Table
@@ -373,6 +373,14 @@ class AsyncLeaderboard:
             LeaderboardError: Only the errors of every call, which the class lists.
         """
         return await operations.eviction.check(self._board)
+
+    async def stored_keys(self) -> list[StoredKey]:
+        """The keys of the whole board or game in its latest 100 seasons, the sorted sets first. Profiles are left out.
+
+        Raises:
+            WrongTypeError: The board's key is not a sorted set.
+        """
+        return await operations.stored_keys.listed(self._board)
 
     async def set_expiry(self, seconds: Length | None) -> None:
         """Delete this season's scores after `seconds`, even if there are none yet. None clears the expiry.
@@ -776,7 +784,7 @@ class AsyncLeaderboard:
         Raises:
             InvalidInputError, ScoreTooLargeError, ConflictError, OutOfStepError: As for `revise`.
         """
-        return await operations.revise.sync(self._board, rows, players, round_order, operations.seasons, correction)
+        return await operations.revise.sync(self._board, rows, players, round_order, seasons, correction)
 
     async def publish(self, table: Table, *, waiting: Mapping[str, int] | None = None) -> int:
         """Make the board show a table from `scoring.table`, and return how many players changed.
@@ -1274,6 +1282,14 @@ class AsyncLeaderboard:
             ConflictError: This is a league, and not the whole game.
         """
         return await operations.claims.pending(self._board, job, since)
+
+    async def jobs(self) -> dict[str, list[Season]]:
+        """Each job that has called `claim_season` on the whole board or game, with the seasons that wait for that job.
+
+        Raises:
+            WrongTypeError: The board's key is not a sorted set.
+        """
+        return await operations.claims.jobs(self._board)
 
     async def claim_season(
         self: BoardT, job: str, *, since: When | Season | None = None, lease: Length = operations.claims.LEASE

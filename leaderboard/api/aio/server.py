@@ -15,7 +15,7 @@ from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.patterns import Patterns
 from leaderboard.model.results import Call, Erasure, Restored, Result
 from leaderboard.model.rules import Mode, Order, ViewDisplay
-from leaderboard.model.snapshots import Probe, Summary
+from leaderboard.model.snapshots import Health, Probe, Summary
 from leaderboard.model.times import When
 from leaderboard.model.views import ViewOptions
 from leaderboard.operations.managing import upkeep
@@ -168,6 +168,14 @@ class AsyncServer:
             raise InvalidInputError("every must be more than 0 seconds")
         async for rates in tracking.write_rates(self._transport, checks.existing_id(prefix, "prefix"), seconds):
             yield rates
+
+    async def health(self) -> Health:
+        """The server's version, memory, load, latency and replicas. Without INFO it gives only the latency.
+
+        Raises:
+            UnavailableError: The server does not answer.
+        """
+        return await operations.health.read(self._connection)
 
     async def boards(self, names: Iterable[str] | None = None) -> list[Summary]:
         """The size, time left and rules of the boards and games with these `names`, or of all.

@@ -16,7 +16,7 @@ from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.patterns import Patterns
 from leaderboard.model.results import Call, Erasure, Restored, Result
 from leaderboard.model.rules import Mode, Order, ViewDisplay
-from leaderboard.model.snapshots import Probe, Summary
+from leaderboard.model.snapshots import Health, Probe, Summary
 from leaderboard.model.times import When
 from leaderboard.model.views import ViewOptions
 from leaderboard.operations.managing import upkeep
@@ -167,6 +167,14 @@ class Server:
         if (seconds := checks.score(every, "every")) <= 0:
             raise InvalidInputError("every must be more than 0 seconds")
         yield from iterate(tracking.write_rates(self._transport, checks.existing_id(prefix, "prefix"), seconds))
+
+    def health(self) -> Health:
+        """The server's version, memory, load, latency and replicas. Without INFO it gives only the latency.
+
+        Raises:
+            UnavailableError: The server does not answer.
+        """
+        return run(operations.health.read(self._connection))
 
     def boards(self, names: Iterable[str] | None = None) -> list[Summary]:
         """The size, time left and rules of the boards and games with these `names`, or of all.

@@ -7,6 +7,7 @@ wherever the board's end is moved.
 import logging
 import os
 from contextlib import suppress
+from datetime import UTC, datetime
 from functools import partial
 
 from leaderboard.model import checks, times
@@ -91,6 +92,18 @@ async def pending(board: BoardContext, job: str, since: object) -> list[Season]:
     while True:
         with suppress(RulesChangedError):
             return (await _pending(board, job, since))[1]
+
+
+async def jobs(board: BoardContext) -> dict[str, list[Season]]:
+    layout = await board.locate()
+    owner, found = board.owner(layout), {}
+    if layout.rules.every or layout.rules.ends:
+        for field, value in (await board.transport.command("HGETALL", layout.board_key("claims"))).items():
+            if field.startswith(b":"):
+                # How far the job has come. It may have begun with `since`, and earlier seasons do not wait for it.
+                job, since = checks.decode(field[1:]), float(value) and datetime.fromtimestamp(float(value) / 1000, UTC)
+                found[job] = await pending(owner, job, since)
+    return dict(sorted(found.items()))
 
 
 async def _pending(board: BoardContext, job: str, since: object) -> tuple[Layout, list[Season], int | None]:

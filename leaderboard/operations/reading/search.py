@@ -1,5 +1,6 @@
 """Finds players by parts of their id or username."""
 
+from collections import deque
 from collections.abc import AsyncIterator, Iterator
 
 from leaderboard.model import checks, patterns
@@ -13,7 +14,7 @@ from leaderboard.transport.scan import scan
 
 
 async def pages(board: BoardContext, text: str) -> AsyncIterator[list[Match]]:
-    """An exact id first, then matches on the id, then those on the username. Each player comes once."""
+    """An exact id comes first, and each player once. Ids and usernames take turns, so both give early matches."""
     text = checks.new_id(text, "the text to find")
     wanted = Wanted(text)
     layout, (exact, _, _) = await board.run(scripts.PLACES, {"players": [text]})
@@ -35,19 +36,29 @@ async def pages(board: BoardContext, text: str) -> AsyncIterator[list[Match]]:
         reported.update(match.player for match in matches)
         return matches
 
-    yield report(await with_usernames([text] if exact else []))
-    async for page in scans.pages(board, wanted.pattern()):
-        yield report(await with_usernames([player for player in page.players if wanted.is_in(player)]))
-    if layout.names:
-        # An application may have far more hashes than this board has players.
+    async def in_ids() -> AsyncIterator[list[Match]]:
+        async for page in scans.pages(board, wanted.pattern()):
+            yield await with_usernames([player for player in page.players if wanted.is_in(player)])
+
+    async def in_applications_names() -> AsyncIterator[list[Match]]:
+        """An application may have far more hashes than this board has players."""
         async for page in scans.pages(board):
-            yield report(await by_username(page.players))
-        return
-    async for profile_keys in scan(board.transport, patterns.literal(prefix) + "*", "hash"):
-        matches = await by_username([key.removeprefix(prefix) for key in profile_keys])
-        if matches:
-            # Boards share profiles, so some of these players may have no score here.
-            _, (rows, _, _) = await board.run(scripts.PLACES, {"players": [match.player for match in matches]})
-            scorers = set(rows[::2])
-            matches = [match for match in matches if match.player in scorers]
-        yield report(matches)
+            yield await by_username(page.players)
+
+    async def in_profiles() -> AsyncIterator[list[Match]]:
+        async for profile_keys in scan(board.transport, patterns.literal(prefix) + "*", "hash"):
+            if matches := await by_username([key.removeprefix(prefix) for key in profile_keys]):
+                # Boards share profiles, so some of these players may have no score here.
+                _, (rows, _, _) = await board.run(scripts.PLACES, {"players": [match.player for match in matches]})
+                scorers = set(rows[::2])
+                matches = [match for match in matches if match.player in scorers]
+            yield matches
+
+    yield report(await with_usernames([text] if exact else []))
+    searches = deque([in_ids(), in_applications_names() if layout.names else in_profiles()])
+    while searches:
+        if (matches := await anext(searches[0], None)) is None:
+            searches.popleft()
+        else:
+            searches.rotate()
+            yield report(matches)

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING
 from dashboard.terminal import keymap
 from dashboard.terminal.screens.main.navigator import Navigator
 from dashboard.terminal.screens.main.panes import Panes
+from leaderboard import RESULTS, Snapshot
 
 if TYPE_CHECKING:
     from dashboard.terminal.screens.main.edit_keys import EditKeys
 
-_CHART_KEYS = ("r", "race"), ("d", "distribution")
+_CHART_KEYS = ("r", "race"), ("d", "distribution"), ("v", "results")
 
 
 def key_groups(navigator: Navigator, editing: "EditKeys | None") -> keymap.Groups:
@@ -20,8 +21,9 @@ def key_groups(navigator: Navigator, editing: "EditKeys | None") -> keymap.Group
         "tab numbers": has_tabs and not scoring,
         "seasons": frame and frame.snapshot.season,
         "cohorts": navigator.cohort_place,
-        "columns": frame and (frame.table.columns or frame.snapshot.rules.finished),
+        "pages": frame and (frame.table.columns or frame.snapshot.rules.finished or frame.snapshot.rules.history),
         "scoring": scoring,
+        "no scoring": not scoring,
         "freezing": editing and editing.can_freeze,
         "scorekeepers": editing and editing.has_scorekeepers,
     }
@@ -38,12 +40,19 @@ def hints(navigator: Navigator, panes: Panes, editing: "EditKeys | None", *, is_
         main = [("f", "back to the table"), *[("↑↓", "page")] * (panes.projector.pages > 1), *tabs, *seasons]
     else:
         widen = [("w", "side panes")] if panes.is_full_width else [("w", "widen")] * panes.can_widen
-        race, bars = ((key, "close" if name == panes.chart.kind else name) for key, name in _CHART_KEYS)
+        race, bars, results = ((key, "close" if name == panes.chart.kind else name) for key, name in _CHART_KEYS)
         boards, projector = ("b", "boards"), ("f", "projector")
-        first = [race, bars] if panes.chart.kind else [projector, boards] * bool(edits)
-        usual = [("⏎", "pick"), ("/", "find"), *widen, *tabs, race, boards, *seasons, bars, projector]
+        charts = [results] if panes.chart.kind == "results" else [race, bars]
+        first = charts if panes.chart.kind else [projector, boards] * bool(edits)
+        listed = [results] * bool(navigator.frame and _has_results(navigator.frame.snapshot))
+        usual = [("⏎", "pick"), ("/", "find"), *widen, *tabs, *listed, race, boards]
+        usual += [("i", "describe"), *seasons, projector, bars]
         main = list(dict.fromkeys([*first, *usual, ("p", "resume" if is_paused else "pause")]))
     return [*edits, *main, ("?", "help"), ("q", "quit")]
+
+
+def _has_results(snapshot: Snapshot) -> bool:
+    return bool(snapshot.rules.history or (snapshot.leader and RESULTS in snapshot.leader.notes))
 
 
 def _tab_hints(navigator: Navigator) -> list[keymap.Hint]:

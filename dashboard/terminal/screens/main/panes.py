@@ -22,7 +22,7 @@ from dashboard.terminal.widgets.side import Place, Side
 from dashboard.terminal.widgets.standings import Standings
 from dashboard.terminal.widgets.top_bar import TopBar
 
-_NARROW, _ROOM_BESIDE_CHART, _ROOM_BELOW_CHART = 80, 110, 34
+_NARROW, _ROOM_BESIDE_CHART, _ROOM_BELOW_CHART = 80, 110, 22
 
 
 class Panes:

@@ -29,7 +29,7 @@ from dashboard.terminal.screens.opening import Opening
 from dashboard.terminal.tasks import start
 from dashboard.terminal.widgets.standings import Standings
 from dashboard.terminal.widgets.top_bar import TopBar
-from leaderboard import AsyncServer
+from leaderboard import AsyncServer, unix_seconds
 
 if TYPE_CHECKING:
     from dashboard.live.editing.conventions import Permission
@@ -68,7 +68,7 @@ class MainScreen(Screen[None]):
         self.tour = Tour(self.navigator, self.panes.projector, can_reveal=bool(edits))
         self.takes_keys = asyncio.Event()
         """Keys can come before the screen is mounted."""
-        self._sides_drawn_at = 0.0
+        self._sides_drawn_at, self._charted = 0.0, self.tabs.current
         self._side_timer: asyncio.TimerHandle | None = None
 
     def compose(self) -> ComposeResult:
@@ -110,6 +110,9 @@ class MainScreen(Screen[None]):
         """Clear the panes and load the current tab and season."""
         self.navigator.frame, self.panes.table.order = None, self.sources.view.get("order")
         self.panes.clear_rows()
+        if (subject := self.tabs.game or self.tabs.current) != self._charted:
+            # A chart is of one board, or of the leagues of one game.
+            self._charted, self.panes.chart.kind = subject, None
         self._page_timer.reset()
         self._redraw()
 
@@ -286,7 +289,7 @@ class MainScreen(Screen[None]):
             await self.action_boards()
 
     def action_scorecard(self, pages: int) -> None:
-        self.panes.around.turn_page(pages)
+        (self.panes.chart if self.panes.chart.kind == "results" else self.panes.around).turn_page(pages)
 
     def action_copy(self) -> None:
         if frame := self.frame:
@@ -316,6 +319,14 @@ class MainScreen(Screen[None]):
             self._ask_to_resume("open another board")
         else:
             await self.sources.show_overview()
+
+    async def action_describe(self) -> None:
+        from dashboard.terminal.screens.describe import Describe
+
+        if self.watcher.pause:
+            self._ask_to_resume("describe the board")
+        elif tab := self.tabs.current:
+            await self.app.push_screen(Describe(self.sources.plain_server.board(tab)))
 
     def action_tab(self, index: int) -> None:
         self.navigator.go_to_tab(index)
@@ -373,7 +384,13 @@ class MainScreen(Screen[None]):
 
     def action_display(self) -> None:
         if self.frame:
-            following = {"number": "date", "date": "time", "time": "number", "rounded": "number"}
+            has_dates = any(unix_seconds(row.score) for row in self.frame.rows)
+            following = {
+                "number": "date" if has_dates else "time",
+                "date": "time",
+                "time": "number",
+                "rounded": "number",
+            }
             self._change_view(display=following[self.frame.snapshot.rules.display])
 
     def _change_view(self, **changes: str) -> None:

@@ -1,14 +1,13 @@
 """Decides which boards are open, and through which view of the server they are read."""
 
 import asyncio
-import time
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from textual.screen import Screen
 
 from dashboard.live.frame import Status
-from dashboard.live.reads import concurrently
+from dashboard.live.reads import SCAN_STEP_SECONDS, concurrently
 from dashboard.live.watcher import Watcher
 from dashboard.terminal.cells import clip
 from dashboard.terminal.news import SourceNews
@@ -38,7 +37,7 @@ class Sources:
         request_view: Callable[[], None],
         show_status: Callable[[Status], None],
     ) -> None:
-        self._screen, self._plain_server, self._opening = screen, server, opening
+        self._screen, self.plain_server, self._opening = screen, server, opening
         self._navigator, self._tabs, self._panes, self._watcher = navigator, navigator.tabs, panes, watcher
         self._request_view, self._show_status = request_view, show_status
         self.view = opening.view
@@ -49,7 +48,7 @@ class Sources:
         self._fed_boards, self._has_had_news = opening.boards, False
 
     def _server_for(self, view: Mapping[str, Any]) -> AsyncServer:
-        return self._plain_server.view(**view) if any(view.values()) else self._plain_server
+        return self.plain_server.view(**view) if any(view.values()) else self.plain_server
 
     def use_view(self, view: Mapping[str, Any]) -> None:
         """The caller then reloads."""
@@ -99,9 +98,9 @@ class Sources:
         """Open the server's board if it has one, show the overview if it has several, or wait until it has any."""
         patterns = self._opening.patterns
         while not self._tabs.names:
-            began, names = time.monotonic(), list[str]()
+            names, steps = list[str](), 0
             try:
-                names = [] if patterns else await self._first_names()
+                names, steps = ([], 0) if patterns else await self._first_names()
                 status, notice = Status("live"), NO_BOARDS
             except LeaderboardError as error:
                 status, notice = Status("failed"), ("The boards cannot be listed", clip(str(error), 400))
@@ -114,16 +113,16 @@ class Sources:
                 self._show_status(status)
                 if names and self._screen.is_active:
                     self._open(names[0])
-            # The longer the scan took, the longer the wait, so that a large keyspace is not scanned constantly.
-            await asyncio.sleep(max(0.5, 20 * (time.monotonic() - began)))
+            await asyncio.sleep(max(0.5, steps * SCAN_STEP_SECONDS))
 
-    async def _first_names(self) -> list[str]:
-        """It stops scanning once there are several."""
-        names: list[str] = []
+    async def _first_names(self) -> tuple[list[str], int]:
+        """It stops scanning once there are several. It also returns how many steps it took."""
+        names, steps = list[str](), 0
         async for page in self.server.name_pages():
+            steps += 1
             if len(names := names + page) > 1:
                 break
-        return names
+        return names, steps
 
     async def show_overview(self) -> None:
         from dashboard.terminal.screens.overview import OverviewScreen
@@ -131,7 +130,7 @@ class Sources:
         app = self._screen.app
         if self.overview is None:
             opening = self._opening._replace(view=self._view_of_others)
-            self.overview = OverviewScreen(self._server_for(opening.view), opening, self._open)
+            self.overview = OverviewScreen(self._server_for(opening.view), self.plain_server, opening, self._open)
             app.install_screen(self.overview, "overview")
         if self.overview not in app.screen_stack:
             self.overview.can_go_back = bool(self._tabs.names)

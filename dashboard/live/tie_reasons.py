@@ -1,0 +1,55 @@
+"""Says why the picked player is ahead of or behind a neighbour who has the same score."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from dashboard.live.frame import Frame, Row
+from dashboard.live.gaps import extra_rounds
+from dashboard.live.notes import note_text
+from leaderboard import Entry
+
+
+def tie_reasons(frame: Frame) -> list[str]:
+    """First for the neighbour above, and then for the one below. Names in them are still the user's text."""
+    return list(dict.fromkeys(_reasons(frame))) if frame.pick and not frame.snapshot.out_of_step else []
+
+
+def _reasons(frame: Frame) -> Iterator[str]:
+    assert frame.pick
+    player, rows = frame.pick.player, list(zip(frame.pick.rows, frame.snapshot.around, strict=True))
+    for above, below in pairwise(rows):
+        is_ahead = above[0].player == player
+        (row, own), (other_row, other) = (above, below) if is_ahead else (below, above)
+        if row.player != player or own.score != other.score or not (own.place and other.place):
+            continue
+        side = f"{'ahead of' if is_ahead else 'behind'} {other_row.name}"
+        if own.rank == other.rank:
+            yield f"level with {other_row.name}"
+        elif frame.snapshot.rules.has_notes:
+            if reason := _noted(above, below):
+                yield f"{side} on {reason}"
+        elif extra_rounds(own, other, frame.table):
+            yield f"{side} on rounds counted, {own.counted:,} to {other.counted:,}"
+        else:
+            yield side + (_deciding_value(own, other, frame) or f", who got there {'later' if is_ahead else 'first'}")
+    # Whoever shares a place may be further than a neighbour from the player who was parted from them all.
+    yield from filter(None, (note_text(entry, "why") for row, entry in rows if row.player == player))
+
+
+def _noted(above: tuple[Row, Entry], below: tuple[Row, Entry]) -> str:
+    """A row's note is about only one of its neighbours, so the reason may be in either row."""
+    for (_, entry), side, (other, _) in ((above, "ahead of", below), (below, "behind", above)):
+        for name in (other.name, other.player):
+            start, reason = f"{side} {name} on ", note_text(entry, "why")
+            if reason.startswith(start):
+                return reason.removeprefix(start)
+    return ""
+
+
+def _deciding_value(own: Entry, other: Entry, frame: Frame) -> str:
+    columns = {column.name: column for column in frame.table.columns if column.kind == "value"}
+    for tiebreak in frame.snapshot.rules.tiebreaks:
+        if (column := columns.get(tiebreak.name)) and column.number(own) != column.number(other):
+            ours, theirs = (column.cell(entry, exact=True).text.strip() for entry in (own, other))
+            return f" on {column.name}, {ours} to {theirs}"
+    return ""
