@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import count, cycle, islice, permutations
 
-from leaderboard import BannedError, MatchRow, Row, Server
+from leaderboard import BannedError, ConflictError, MatchRow, Row, Server
 from simulator import population
 
 _COUNTRIES = (
@@ -57,7 +57,7 @@ def play(url: str | None, seed: int, stop: threading.Event) -> None:
             for writes, rate in writes_a_second.items():
                 due = math.ceil((turn + 1) * _TURN_SECONDS * rate) - math.ceil(turn * _TURN_SECONDS * rate)
                 for write in islice(writes, due):
-                    with suppress(BannedError):  # The viewer may ban a player.
+                    with suppress(BannedError, ConflictError):  # The viewer may ban, freeze and undo.
                         write()
             if stop.wait(_TURN_SECONDS):
                 return

@@ -52,7 +52,7 @@ def advice(session: Session, draft: Draft) -> str:
     if draft.kind != "score":
         return "such as Sales 2-1 Dev" * (draft.kind == "match")
     if rules.takes_matches:
-        return "Type a match such as 2-1 Dev, or -3 to dock points"
+        return "Type a match such as 2-1 Dev" + ", or -3 to dock points" * (not rules.is_rated)
     if not draft.text:
         return "Type a score, and Enter"
     verb = _VERBS["set" if draft.text.startswith("=") else rules.mode]

@@ -170,7 +170,7 @@ def demo(
 ) -> int:
     """Watch a simulated game on a private server. Nothing is left behind.
 
-    Press b for its other boards, on which you can also type in scores and reveal a frozen quiz.
+    Press b for its other boards: a league, a ladder, guilds, and a frozen quiz to reveal.
     """
     from leaderboard import Server
     from ranktop.embedded import process, server
