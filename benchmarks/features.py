@@ -108,12 +108,16 @@ def _keys(at: Running, url: str, size: int) -> Iterator[tuple[str, float]]:
         ("`G`, to the last row", "G", f"–{size:,} of"),
         ("`/`, an exact id", f"/p{size - 1}", f"› p{size - 1}"),
         ("", "\r", f"Around p{size - 1}"),
-        ("`/`, a whole search by username; a tenth have profiles", f"/NAME{last}X", "1 found"),
+        ("`/`, the first of a hundred matching usernames", f"/NAME{size // 1000 - 1 or ''}", "› name"),
         ("", "\r", "Around name"),
+        ("`/`, a whole search by username; a tenth have profiles", f"/NAME{last}X", "1 found"),
+        ("", "\r", f"Around name{last}x"),
         ("`r`, the race", "r", "since opening"),
         ("`d`, the distribution", "d", "median"),
+        ("`i`, Describe", "i", "sorted set"),
+        ("", "i", "median"),
         ("`f`, the projector", "f", "page 1 of"),
-        ("`b`, the overview; a tenth as many sorted sets", "b", "   a "),
+        ("`b`, the overview; a tenth as many sorted sets", "b", "boards ▸"),
     )
     with Terminal("watch", "board", "--edit", "--url", url) as terminal:
         terminal.shows("Top ")

@@ -1,7 +1,11 @@
-"""The overview on many boards, while another program keeps one of them hot and a hundred more warm."""
+"""The overview on many boards, while another program keeps one of them hot and a hundred more warm.
+
+The boards are one family, whose line names the busiest.
+"""
 
 import multiprocessing
 import random
+import re
 import time
 from collections.abc import Callable
 
@@ -9,7 +13,7 @@ import psutil
 import redis
 
 from benchmarks.rig import Table, figure, server
-from benchmarks.screen import LINES, Recording, cpu_seconds, emulated, in_terminal, record
+from benchmarks.screen import Recording, cpu_seconds, emulated, in_terminal, record
 from leaderboard import Server
 from tests.support.terminal import RANKTOP
 
@@ -64,16 +68,16 @@ def _measure(count: int, players: int, *, tracking: bool = True, seasons: bool =
         load.kill()
     first = found = None
     for arrived_at, line in emulated(recording):
-        first = first or (f" {players} " in line(LINES - 4) and arrived_at)
-        # It must come first, and stay there.
-        found = (found or arrived_at) if hot in line(3) else None
+        first = first or (re.search(r"boards ▸ +≥?[1-9]", line(4)) and arrived_at)
+        # It must stay the busiest.
+        found = (found or arrived_at) if hot in line(4) else None
     times = [f"{figure(each - started)} s" if each else "never" for each in (first, found)]
     return *times, f"{figure(100 * own)}%", f"{figure(100 * (servers - writers_share))}%"
 
 
 def run() -> Table:
     return [
-        ("the server has", "first rows", "hot board first", "dashboard CPU", "server CPU"),
+        ("the server has", "first rows", "hot board named", "dashboard CPU", "server CPU"),
         ("2,000 sets of 200 players", *_measure(2000, 200)),
         ("the same, for a user without CLIENT TRACKING", *_measure(2000, 200, tracking=False)),
         ("2,000 boards, most with seasons and `first` ties", *_measure(2000, 200, seasons=True)),

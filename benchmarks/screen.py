@@ -210,9 +210,10 @@ def run() -> Iterator[Comparison]:
         yield Comparison(f"dashboard CPU, 10,000 writes/s, with the {chart}", "%", {"ranktop": cpu} | usual, {})
     idle = {viewer: measure(viewer, 0, probes=0) for viewer in viewers if viewer != "DataTable"}
     yield compared("dashboard CPU, no writes", "%", idle, "cpu_percent", None)
-    yield compared("bytes to the terminal, 1,000 writes/s", " KB/s", runs[1000], "kilobytes_a_second", None)
+    yield compared("bytes to the terminal, 1,000 writes/s", " KB/s", runs[1000], "kilobytes_a_second", 0.25)
     if "watch" in viewers:
         both = {viewer: runs[10_000][viewer] for viewer in ("ranktop", "watch")}
         yield compared("new connections, 10,000 writes/s", " a second", both, "connections_a_second", None)
-    firsts = {viewer: statistics.mean(run[viewer].first_rows_ms for run in runs.values()) for viewer in viewers[:2]}
-    yield Comparison("first rows on screen", " ms", firsts, {"DataTable": 1.5})
+    every_run = quiet, middle, *runs.values()
+    firsts = {viewer: statistics.median(run[viewer].first_rows_ms for run in every_run) for viewer in viewers[:2]}
+    yield Comparison("first rows on screen", " ms", firsts, {"DataTable": 1.1})

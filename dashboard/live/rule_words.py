@@ -115,7 +115,7 @@ def _leagues(rules: Rules) -> Iterator[str]:
     if rules.cohort:
         yield f"They are played in cohorts of {rules.cohort:,}."
     if rules.promote:
-        yield f"When a season ends, the first {rules.promote:,} go up and the last {rules.promote:,} go down."
+        yield f"A season's end moves {counted(rules.promote, 'player')} up from each, and as many down."
     weights = f", weighted by {', '.join(map(plain_number, reversed(rules.weights)))}" * bool(rules.weights)
     yield f"The hall of fame has each player's {'best score' if rules.hall == 'best' else 'total'}{weights}."
 

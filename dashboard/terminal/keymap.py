@@ -70,12 +70,6 @@ BOARD: Groups = {
         Key("less_than_sign,comma", "scorecard(-1)", "< ,", "Previous page", command=False, needs="pages"),
         Key("y", "copy", "y", "Copy the row"),
     ),
-    "Results and charts": (
-        Key("v", "chart('results')", "v", "Latest results"),
-        Key("r", "chart('race')", "r", "The race"),
-        Key("R", "gaps", "R", "The race, as gaps"),
-        Key("d", "chart('distribution')", "d", "Distribution of scores"),
-    ),
     "Boards": (
         Key("b", "boards", "b", "Overview of all boards"),
         Key("i", "describe", "i", "Describe this board"),
@@ -87,6 +81,12 @@ BOARD: Groups = {
         Key("C", "cohort", "C", "Go to a cohort by number", needs="cohorts"),
         Key("left_square_bracket", "season(1)", "[", "Earlier season", needs="seasons"),
         Key("right_square_bracket", "season(-1)", "]", "Later season", needs="seasons"),
+    ),
+    "Results and charts": (
+        Key("v", "chart('results')", "v", "Latest results"),
+        Key("r", "chart('race')", "r", "The race"),
+        Key("R", "gaps", "R", "The race, as gaps"),
+        Key("d", "chart('distribution')", "d", "Distribution of scores"),
     ),
     "Screen": (
         Key("p", "pause", "p", "Pause or resume"),

@@ -39,3 +39,11 @@ def test_redis_passes_on_few_ids_that_do_not_match(raw):
     raw.zadd("b", {f"p{n}": n for n in range(20_000)})
     pattern = Wanted("P1234").pattern().encode(errors="surrogateescape")
     assert 11 <= len(list(raw.zscan_iter("b", pattern, 5000))) < 400
+
+
+def test_usernames_do_not_wait_for_a_long_search_of_ids(blocking, raw, round_trips):
+    raw.eval("for n = 1, 60000 do redis.call('ZADD', 'large', n, 'p' .. n) end", 0)
+    board = blocking.board("large")
+    board.set_profile("p7", {"username": "Ana García"})
+    assert [match.player for match in board.search("garcia")] == ["p7"]
+    assert round_trips(lambda: next(board.search("garcia"))) < 8

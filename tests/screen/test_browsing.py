@@ -196,11 +196,11 @@ async def test_a_past_season_shows_the_moves_that_happened(watch, arena, raw):
 async def test_an_expiry_is_announced_only_if_it_changes_the_countdown(watch, arena, raw):
     async with watch("arena") as viewer:
         await viewer.press("T")
-        await viewer.sees("TTL none")
+        await viewer.sees("no TTL")
         await viewer.until(raw.pubsub_channels)
         arena.set_expiry(7259)
         arena.ban("gold0")
-        await viewer.sees("TTL 2:00:", "gold0 was banned")
+        await viewer.sees("scores kept 2:00:", "gold0 was banned")
         assert "expiry changed" not in viewer.text()
         arena.set_expiry(60)
         await viewer.sees("The expiry changed", "Expires in")

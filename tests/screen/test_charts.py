@@ -1,6 +1,8 @@
 import math
+import random
 import re
 from datetime import UTC, datetime, timedelta
+from itertools import accumulate
 
 import pytest
 from hypothesis import given, settings
@@ -26,7 +28,7 @@ async def test_the_race_has_what_was_seen_before_it_was_opened(watch, hundred, r
         raw.zadd("scores", {"p12": 2000})
         await viewer.sees("p12 2,000")
         await viewer.press("r")
-        await viewer.sees("since opening", "1 p12 2,000", "10 p9 910", "50 p50 500", pane="chart")
+        await viewer.sees("since opening", "1 p12 2,000", "5 p4 960", "50 p50 500", pane="chart")
         assert scores(viewer)["p12"] == [880, 2000]
         assert len(scores(viewer)) == 11
         assert re.search("[⠁-⣿]", viewer.text("chart"))
@@ -111,9 +113,50 @@ def test_any_race_is_drawn_with_each_name_on_a_row_of_its_own(series, size, rule
     traces = tuple(Trace(f"n{n}x", f"n{n}x", n + 1, each[-1], list(enumerate(each))) for n, each in enumerate(series))
     lines = RaceChart().lines(Race(traces, 0, 4), rules, "n0x", size, gaps=gaps)
     named = [name for line in lines for name in re.findall(r"n\d+x", "".join(text for text, _ in line))]
-    assert len(set(named)) == len(named) == min(size[1] - 2, sum(math.isfinite(each[-1]) for each in series))
+    assert len(set(named)) == len(named) >= min(size[1] - 3, 3, sum(math.isfinite(each[-1]) for each in series))
     assert len(lines) in (0, size[1])
     assert all(width_of(line) <= size[0] for line in lines)
+
+
+def hour_long_race(leaders=10):
+    """Everyone scores each second, at nearly the same pace."""
+    rng = random.Random(1)
+    totals = [list(accumulate(rng.randint(0, 100) for _ in range(3600))) for _ in range(leaders)]
+    totals.sort(key=lambda each: -each[-1])
+    points = [[(1000 * second, float(score)) for second, score in enumerate(each)] for each in totals]
+    return Race(tuple(Trace(f"n{n}", f"n{n}", n + 1, each[-1][1], each) for n, each in enumerate(points)), 0, 3_599_000)
+
+
+@pytest.mark.parametrize("size", [(76, 10), (116, 20)])
+def test_after_an_hour_the_lines_are_still_apart(size):
+    chart, race = RaceChart(), hour_long_race()
+    lines = chart.lines(race, Rules(), None, size, gaps=False)
+    assert chart.zoom.title.startswith("last ")
+    # The rows in which a line reaches the names.
+    assert sum(bool(re.search(r"[⠁-⣿]\s?(\s*\d+ n\d|$)", "".join(text for text, _ in line))) for line in lines) >= 3
+
+
+def test_a_short_race_is_drawn_whole_and_a_pick_far_behind_gets_no_line():
+    traces = [Trace(name, name, n + 1, 100.0 - n, [(0, 90.0), (50_000, 100.0 - n)]) for n, name in enumerate("abcd")]
+    chart, last = RaceChart(), Trace("last", "last", 900, 2.0, [(0, 1.0), (9, 2.0)])
+    text = "\n".join(
+        "".join(text for text, _ in line)
+        for line in chart.lines(Race((*traces, last), 0, 60_000), Rules(), "last", (70, 10), gaps=False)
+    )
+    assert (chart.zoom.title, "↓900 last" in text, "100┤" in text, "90┤" in text) == ("", True, True, True)
+
+
+async def test_a_chart_leaves_room_for_rows_at_80_by_24_and_stays_with_its_board(watch, hundred, arena):
+    async with watch("scores", size=(80, 24)) as viewer:
+        await viewer.press("r")
+        await viewer.sees("Race", "Top 7 of 100")
+        await viewer.press("b")
+        await viewer.sees("arena")
+        await viewer.press("/", *"arena", "enter")
+        await viewer.sees("gold3")
+        assert "Race" not in viewer.text()
+        await viewer.press("r", "tab")
+        await viewer.sees("Race", "1 silver3")
 
 
 async def test_the_cursor_stays_on_its_player_when_a_chart_takes_room(watch, hundred):

@@ -77,7 +77,7 @@ async def test_each_column_has_its_own_decimals(watch, blocking):
     board.submit("ana", 2, values={"legs": 1200, "average": 60.25, "share": 2 / 3})
     board.submit("ben", 1, values={"average": 7, "share": 0.5})
     async with watch("darts", player="ana") as viewer:
-        await viewer.sees("ana 2 1,200 60.25 0.667", "ben 1 – 7.00 0.500", pane="table")
+        await viewer.sees("ana 2 1,200 60.25 0.667", "ben 1 – 7 0.500", pane="table")
         await viewer.sees("share 0.6666666666666666", pane="around")
 
 
@@ -93,7 +93,7 @@ async def test_columns_keep_still_while_scrolling(watch, blocking):
         await viewer.until(lambda: len(line_with(viewer, "Player")) > 80)
         heading = line_with(viewer, "Player")
         await viewer.press("G")
-        await viewer.sees("p119 81.0 1.00 1")
+        await viewer.sees("p119 81 1 1")
         assert line_with(viewer, "Player") == heading
 
 
@@ -140,7 +140,7 @@ async def test_a_games_leagues_have_columns_and_its_hall_has_none(watch, blockin
     game.create(leagues=["bronze", "gold"], tiebreak=["wins"], every="1h", promote=1)
     game.submit_many([("ana", 5, {"wins": 71}), ("ben", 5, {"wins": 82})], league="gold")
     async with watch("cup", player="ana") as viewer:
-        await viewer.sees("Player Score wins", "1 ben 5 82", "↓ 2 ana 5 71", "behind #1 on wins")
+        await viewer.sees("Player Score wins", "1 ben 5 82", "↓ 2 ana 5 71", "behind ben on wins, 71 to 82")
         await viewer.press("3")
         await viewer.sees("Player Score Gap", "1 ana 5", "shares the lead")
         assert "wins" not in viewer.text()
@@ -174,7 +174,7 @@ async def test_a_pause_keeps_values_rounds_and_ranks(watch, blocking):
     board.submit("p60", 2.5, round="B")
     board.submit("p2", 1.25, round="B")
     async with watch("cup") as viewer:
-        await viewer.sees("1 p1 5 (3.00) 5 99")
+        await viewer.sees("1 p1 5 (3) 5 99")
         await viewer.press("G")
         await viewer.sees("30–60 of 60")
         await viewer.press("p")
@@ -182,7 +182,7 @@ async def test_a_pause_keeps_values_rounds_and_ranks(watch, blocking):
         board.submit("p60", 7777, values={"wins": 7777}, round="Final")
         await viewer.press("enter")
         await viewer.sees("60 p60 5 (2.50) 5 40", pane="table")
-        await viewer.sees("wins 40", "B (2.50)", "behind #59 on wins", pane="around")
+        await viewer.sees("wins 40", "B (2.50)", "behind p59 on wins, 40 to 41", pane="around")
         assert not re.search("7,777|Final", viewer.text())
 
 
@@ -191,3 +191,24 @@ async def test_a_copied_row_has_its_rounds(watch, series):
         await viewer.sees("3 cy")
         await viewer.press("G", "y")
         assert viewer.app.clipboard == "3\tcy\t590\t590\t\t"
+
+
+async def test_one_half_point_pads_no_other_score_and_long_names_stay_apart(watch, raw):
+    names = [f"The Most Honourable Company of {trade}" for trade in ("Bakers", "Brewers", "Dyers")]
+    raw.zadd("quiz", dict(zip(names, (120, 17.5, 9), strict=True)))
+    async with watch("quiz", size=(50, 12)) as viewer:
+        await viewer.sees("Bakers 120 ", "Brewers 17.5 -102.5", "Dyers 9 -111 ")
+        assert end_of("120", line_with(viewer, "Bakers")) == end_of("17", line_with(viewer, "Brewers"))
+
+
+async def test_only_dates_are_headed_date(watch, hundred, raw):
+    raw.zadd("queue", {"job": 1_800_000_000})
+    async with watch("queue", "scores") as viewer:
+        await viewer.sees("1,800,000,000")
+        await viewer.press("D")
+        await viewer.sees("Player Date", "2027-01-1")
+        await viewer.press("2")
+        await viewer.sees("Player Score", "p1 990")
+        for sign in ("p1 16:30", "p1 990", "p1 16:30"):
+            await viewer.press("D")
+            await viewer.sees(sign)

@@ -57,3 +57,17 @@ async def test_the_round_shows_even_in_the_narrowest_feed(watch, series):
         await viewer.until(
             lambda: series.submit("cy", next(scores), round="Race 2") and "Race 2 20:0" in viewer.text("activity_feed")
         )
+
+
+@pytest.mark.parametrize(("is_made_again", "remark"), [(True, "replaced"), (False, "deleted")])
+async def test_a_board_that_is_back_at_once_was_not_deleted(url, quiz, is_made_again, remark):
+    activity = Activity()
+    async with AsyncServer(url) as server, server.board("quiz").events() as events:
+        activity.add_snapshot(quiz.snapshot(), [], 0)
+        quiz.delete()
+        activity.add_event(await anext(events), 1)
+        activity.add_snapshot(quiz.snapshot(), [], 1.1)
+        if is_made_again:
+            quiz.create(rounds=2)
+        activity.add_snapshot(quiz.snapshot(), [], 2.1)
+    assert [line.remark for line in activity.lines(str, 0)] == [f"The board was {remark}"]

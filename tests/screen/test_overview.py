@@ -19,9 +19,7 @@ def three(raw):
             raw.expire(name, ttl)
 
 
-async def test_it_lists_every_board_and_follows_them(watch, arena, three, raw, monkeypatch):
-    # On a busy machine, a slow first scan would put off the next one for longer than the test waits.
-    monkeypatch.setattr("dashboard.live.overview._SCAN_SHARE", 1)
+async def test_it_lists_every_board_and_follows_them(watch, arena, three, raw):
     async with watch() as viewer:
         await viewer.sees("Boards 4", "arena 3 leagues 12 – gold3 33 59:", "lb:de 3 – Zoe 1,000 2:00:")
         raw.zadd("lb:de", {"[b]new": 2000})
@@ -79,7 +77,7 @@ async def test_patterns_limit_it_and_the_player_is_picked_where_there(watch, thr
 
 
 @pytest.mark.parametrize("writer", ["another program", "another program, untracked", "ranktop, with seasons"])
-async def test_the_hot_board_comes_first(watch, url, raw, blocking, writer, request):
+async def test_the_hot_board_comes_first(watch, url, raw, blocking, writer, request, monkeypatch):
     """Its leader and its size never change."""
     for n in range(40):
         raw.zadd(f"lb:{n:02}", {"top": 10**9} | {f"p{each}": each for each in range(60)})
@@ -101,6 +99,7 @@ async def test_the_hot_board_comes_first(watch, url, raw, blocking, writer, requ
             await asyncio.sleep(0.005)
 
     writing = asyncio.create_task(write())
+    monkeypatch.setattr("dashboard.live.families.SMALLEST", 100)
     async with watch(at=url) as viewer:
         hot, mark = ("weekly", "") if "ranktop" in writer else ("lb:33", "~")
         await viewer.until(lambda: order(viewer)[:2] == [hot, "lb:05"])

@@ -63,3 +63,7 @@ async def test_a_busy_board_opens_no_connections(watch, hundred, blocking, raw, 
         (listener,) = raw.client_list("pubsub")
         await viewer.until(lambda: unsubscribes() > first + 12)
         assert [client["id"] for client in raw.client_list("pubsub")] == [listener["id"]]
+
+
+def test_a_podium_that_never_settles_is_not_drawn_at_every_read(drawn):
+    assert 5 <= len(drawn(lambda read: moved(read % 3, 0))) <= 16

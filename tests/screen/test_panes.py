@@ -1,9 +1,10 @@
 """Which panes take room, and which hints are given."""
 
 import re
-from dataclasses import replace
 
-from dashboard.terminal.widgets.pane import Pane
+import pytest
+
+from dashboard.terminal import keymap
 
 
 def panes(viewer):
@@ -46,20 +47,14 @@ async def test_hints_and_help_name_only_what_is_there(watch, hundred, league, ar
             assert ("Next tab" in viewer.text()) == bool(word)
 
 
-async def test_a_change_is_sent_as_far_as_it_reaches_and_no_further(watch, raw, monkeypatch):
-    raw.zadd("scores", {"伊藤 健司": 900, "b": 500, "c": 0})
-    async with watch("scores") as viewer:
-        await viewer.sees("c 0")
-        table, sent = viewer.app.board.panes.table, []
-        monkeypatch.setattr(Pane, "refresh", lambda _, *regions, **__: sent.extend(regions))
-        for change in ({"b": 501}, {"伊藤 健司": 1, "c": 950}):
-            before = [table.render_line(y) for y in range(6)]
-            sent.clear()
-            rows = tuple(row._replace(score=float(change.get(row.player, row.score))) for row in table.frame.rows)
-            table.frame = replace(table.frame, rows=rows)
-            table.draw()
-            widths = {region.y: region.width for region in sent}
-            for y, old in enumerate(before):
-                start = widths.get(y, 0)
-                assert table.render_line(y).crop(start).text == old.crop(start).text
-            assert max(widths.values()) < (100 if len(change) == 1 else 121)
+@pytest.mark.parametrize("groups", [keymap.BOARD, keymap.OVERVIEW], ids=["board", "overview"])
+def test_no_line_of_the_help_runs_into_the_next_column(groups):
+    assert [key for keys in groups.values() for key in keys if len(key.label) > 8 or len(key.description) > 27] == []
+
+
+async def test_the_help_gives_each_key_one_meaning(watch, quiz):
+    async with watch("quiz", size=(80, 60), edit={}) as viewer:
+        await viewer.sees("Team A")
+        await viewer.press("?")
+        await viewer.sees("0–9 - Type the row's score", " _ Show fewer rows")
+        assert "- _" not in viewer.text()

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from leaderboard import MatchRow
+
 
 @pytest.mark.parametrize("size", [(120, 40), (80, 24)])
 async def test_long_names_all_show_at_once(watch, blocking, size):
@@ -41,9 +43,35 @@ async def test_every_round_can_be_reached_by_paging(watch, blocking, size, count
 
 async def test_it_says_what_the_lead_rests_on(watch, league, series):
     async with watch("league", "series", player="Dev") as viewer:
-        await viewer.sees("Difference +11", "leads on difference", pane="around")
+        await viewer.sees("Difference +11", "ahead of Sales on difference, +11 to +1", pane="around")
         series.remove("ben")
         await viewer.press("2")
         await viewer.sees("1 ana")
         await viewer.press("enter")
         await viewer.sees("Race 2 (22:10)", "leads by 1 round", pane="around")
+
+
+@pytest.mark.parametrize(
+    ("rules", "reasons"),
+    [
+        ({}, ["level with c", "level with a"]),
+        ({"ties": "first"}, ["behind a, who got there first", "ahead of c, who got there later"]),
+        ({"tiebreak": ["wins", "cards:asc"]}, ["behind a on wins, 1 to 2", "ahead of c on cards, 0 to 3"]),
+    ],
+    ids=["shared", "first", "values"],
+)
+async def test_it_says_what_parts_the_pick_from_each_level_neighbour(watch, blocking, rules, reasons):
+    board = blocking.board("cup")
+    board.create(**rules)
+    for player, wins, cards in (("a", 2, 5), ("b", 1, 0), ("c", 1, 3)):
+        board.submit(player, 7, values={"wins": wins, "cards": cards} if "tiebreak" in rules else None)
+    async with watch("cup", player="b", size=(160, 36)) as viewer:
+        await viewer.sees(*reasons, pane="around")
+
+
+async def test_head_to_head_is_given_for_both_neighbours(watch, blocking):
+    board = blocking.board("group")
+    board.create(matches=(3, 1, 0), tiebreak=["head-to-head"])
+    board.submit_many([MatchRow("a", 1, "b", 0), MatchRow("c", 2, "a", 0), MatchRow("b", 3, "c", 0)])
+    async with watch("group", player="c", size=(160, 36)) as viewer:
+        await viewer.sees("behind b on head-to-head", "ahead of a on head-to-head", pane="around")

@@ -2,10 +2,13 @@
 
 import asyncio
 import contextlib
+from datetime import UTC, datetime
 from pathlib import Path
+from unittest.mock import AsyncMock
 
 import pytest
 
+from leaderboard import Health, StoredKey
 from tests.screen.colours import colour_map, rendered_lines
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
@@ -19,6 +22,8 @@ SCREENS = {
     "overview": ((80, 24), "b", "laps"),
     "distribution": ((80, 24), ["j", "enter", "d"], "laps"),
     "race": ((80, 24), "r", "quiz"),
+    "results": ((80, 24), "v", "cup"),
+    "describe": ((80, 24), "i", "laps"),
     "edit": ((80, 24), "7", "quiz"),
     "waiting": ((80, 24), "", "missing"),
     "league-80x24": ((80, 24), ["enter"], "league"),
@@ -38,6 +43,17 @@ async def test_screen(watch, blocking, request, monkeypatch, name):
     arena.submit_many(((f"player{n}", 9000 // (n // 2 + 1) + 0.5 * (n == 7)) for n in range(60)), league="gold")
     arena.set_profile("player3", {"username": "伊藤 健司", "avatar": "🦊"})
 
+    if board == "cup":
+        cup, played = blocking.board("cup"), datetime(2020, 5, 4, 12, tzinfo=UTC)
+        cup.create(matches=(3, 1, 0), history="all")
+        for home, scored, away, conceded in (("Dev", 2, "Legal", 0), ("Sales", 1, "Dev", 1), ("Legal", 3, "Sales", 2)):
+            cup.submit_match(home, scored, away, conceded, at=played)
+
+    # These figures differ from run to run, and from server to server.
+    health = Health(0.0004, "Redis 7.0.15", 700 << 20, 1 << 30, 1234, 1, 2, "allkeys-lru")
+    monkeypatch.setattr("leaderboard.AsyncServer.health", AsyncMock(return_value=health))
+    stored = [StoredKey("laps", "zset", 40, 2048, None), StoredKey("ranktop:{laps}:rules", "string", 1, 96, 90)]
+    monkeypatch.setattr("leaderboard.AsyncLeaderboard.stored_keys", AsyncMock(return_value=stored))
     # The sparkline would gain a bar each second.
     monkeypatch.setattr("dashboard.terminal.widgets.around.sparkline", lambda _: "▄")
 

@@ -43,6 +43,16 @@ def nodes(all_nodes):
         assert not [key for key in left if not key.endswith(":deleted")]
 
 
+def test_health_sums_the_primaries_and_keys_are_measured_on_their_own_node(connect, nodes):
+    server = connect(nodes[0].url)
+    health = server.health()
+    assert (health.primaries, health.replicas) == (len(nodes), 0)
+    assert health.memory > 2 * min(node.raw.info("memory")["used_memory"] for node in nodes)
+    for name in ("a", "b", "c"):
+        server.board(name).submit("ana", 1)
+        assert server.board(name).stored_keys()[0].memory > 0
+
+
 def test_boards_spread_and_are_all_found(connect, nodes):
     server, names = connect(nodes[1].url), [*(f"board{n}" for n in range(12)), "{tag}:scores", "a/b", "open{"]
     for n, name in enumerate(names):

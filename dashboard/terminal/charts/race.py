@@ -125,7 +125,7 @@ def _paths(race: Race, traces: Sequence[Trace], dots: int, rules: Rules, gaps: b
     length = race.end - race.start
     if gaps and not race.rounds:
         # The instants stay where they are as the race goes on, so that the lines keep their shapes.
-        step = 2 ** math.ceil(math.log2(length / _GAP_SAMPLES / 1.5))
+        step = 1 << (2 * length // (3 * _GAP_SAMPLES)).bit_length()
         begun = {trace.points[0][0] - race.start for trace in traces}
         first = max((at for at in begun if at < step // 2), default=0)
         instants = [first, *range(step, length - step // 2, step), length]

@@ -146,6 +146,8 @@ class Around(FramePane):
             return "shares the lead"
         if (rounds := extra_rounds(picked, rival, frame.table)) > 0:
             return f"leads by {rounds_text(rounds)}"
+        if rival.score == picked.score:
+            return "leads on a tie-break"
         gap = "" if incomparable([rival], picked, frame.snapshot.rules) else _distance(frame, picked, rival)
         return f"leads by {gap}" if gap else "leads"
 

@@ -37,10 +37,10 @@ def _facts(health: Health) -> list[Line]:
     facts: list[Line] = [
         ((policy, "alarm!"),) if health.unsafe_policy else (),
         ((clip(health.version, 24), "plain!"),) if health.version else (),
+        _copies(health),
         _memory(health),
         () if commands is None else ((f"{commands:,}", "plain"), (" commands/s", "muted")),
         (("latency ", "muted"), (latency, "gold" if health.latency >= _SLOW else "plain")),
-        _copies(health),
     ]
     return [fact for fact in facts if fact]
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
@@ -24,7 +25,6 @@ from dashboard.terminal.screens.main.navigator import Navigator
 from dashboard.terminal.screens.main.panes import Panes
 from dashboard.terminal.screens.main.sources import Sources
 from dashboard.terminal.screens.main.tour import Tour
-from dashboard.terminal.screens.number_prompt import NumberPrompt
 from dashboard.terminal.screens.opening import Opening
 from dashboard.terminal.tasks import start
 from dashboard.terminal.widgets.standings import Standings
@@ -224,7 +224,12 @@ class MainScreen(Screen[None]):
             if rank and self.frame:
                 start(self, partial(self._go_to_rank, self.frame, rank), group="rank")
 
-        await self.app.push_screen(NumberPrompt("Go to rank"), go)
+        await self._ask_for_number("Go to rank", go)
+
+    async def _ask_for_number(self, question: str, then: Callable[[int | None], None]) -> None:
+        from dashboard.terminal.screens.number_prompt import NumberPrompt
+
+        await self.app.push_screen(NumberPrompt(question), then)
 
     async def _go_to_rank(self, frame: Frame, rank: int) -> None:
         if pause := self.watcher.pause:
@@ -344,7 +349,7 @@ class MainScreen(Screen[None]):
                 self._go_to_cohort(place, min(number, place.total))
 
         if place := self.navigator.cohort_place:
-            await self.app.push_screen(NumberPrompt(f"Go to cohort (1–{place.total:,})"), go)
+            await self._ask_for_number(f"Go to cohort (1–{place.total:,})", go)
 
     def _go_to_cohort(self, place: Place, number: int) -> None:
         if self.watcher.pause and not self.watcher.pause.holds(f"{place.league}/{number}", self.navigator.season):

@@ -1,0 +1,94 @@
+"""The list of latest results."""
+
+import pytest
+
+from dashboard.live.latest import read_latest
+from dashboard.live.names import Names
+from leaderboard import AsyncServer, MatchRow, Rules, scoring, with_results
+
+MATCHES = [MatchRow("Dev", 2, "Legal", 0), MatchRow("Sales", 1, "Dev", 1), MatchRow("Legal", 3, "Dev", 2)]
+
+
+@pytest.fixture
+async def latest(url):
+    async with AsyncServer(url) as server:
+
+        async def read(name, player=None):
+            board = server.board(name)
+            return await read_latest(board, await board.snapshot(), player, Names(server))
+
+        yield read
+
+
+@pytest.mark.parametrize("is_finished", [False, True], ids=["history", "finished table"])
+async def test_a_league_lists_its_matches_and_a_teams_form(watch, blocking, is_finished):
+    board = blocking.board("cup")
+    if is_finished:
+        board.publish(with_results(scoring.table(MATCHES, Rules(matches=(3, 1, 0))), MATCHES))
+    else:
+        board.create(matches=(3, 1, 0), history="all")
+        board.submit_many(MATCHES)
+    async with watch("cup") as viewer:
+        await viewer.sees("v results")
+        await viewer.press("v")
+        await viewer.sees("LW Legal 3–2 Dev WDL", "D Sales 1–1 Dev WD", pane="chart")
+        await viewer.press("enter")
+        await viewer.sees("Results of Dev · form W D L", "lost 2–3 v Legal", "drew 1–1 v Sales", pane="chart")
+
+
+async def test_undone_held_and_banned_results_are_left_out(latest, blocking):
+    board = blocking.board("cup")
+    board.create(matches=(3, 1, 0), history="all")
+    board.submit_many(MATCHES)
+    board.submit_match("Dev", 9, "Sales", 0)
+    board.void(board.last_write()[0])
+    board.ban("Legal")
+    board.freeze()
+    board.submit_match("Dev", 7, "Sales", 0)
+    assert [(each.home.name, each.home.goals) for each in (await latest("cup")).matches] == [("Sales", 1)]
+    assert (await latest("cup", "Dev")).matches[0].home.form == "WDL"
+
+
+@pytest.mark.parametrize("player", [None, "ana"])
+async def test_each_change_of_rating_is_the_one_that_the_game_made(latest, blocking, monkeypatch, player):
+    """Most players' games before are further back than the list reaches."""
+    monkeypatch.setattr("dashboard.live.latest._MOST_SUBMISSIONS", 4)
+    board, changes = blocking.board("ladder"), []
+    board.create(scoring="elo:start=1200", history="all")
+    for home, away in [("ana", "bo"), ("cy", "ana"), ("bo", "cy")] * 3 + [("ana", "new"), ("bo", "cy")]:
+        before = {name: board.get_score(name) or 1200 for name in (home, away)}
+        board.submit_match(home, 1, away, 0)
+        changes.append({name: pytest.approx(board.get_score(name) - rating) for name, rating in before.items()})
+    found = (await latest("ladder", player)).matches
+    if player:
+        assert [each.home.change for each in found] == [each["ana"] for each in changes[::-1] if "ana" in each][:4]
+    else:
+        assert [{side.name: side.change for side in (each.home, each.away)} for each in found] == changes[:-3:-1]
+
+
+async def test_rankings_and_guilds_list_single_scores(watch, blocking):
+    ranked, guilds = blocking.board("ranked"), blocking.board("guilds")
+    ranked.create(scoring="openskill", history="all")
+    ranked.submit_ranking([["ana"], ["bo"]])
+    guilds.create(members="all", history="all")
+    guilds.submit("owls", 30, member="m1", profile={"username": "[b]Ana"})
+    guilds.submit("owls", 12.5, member="m2")
+    gain = f"{ranked.get_score('ana'):.2f}"
+    async with watch("ranked", "guilds") as viewer:
+        await viewer.press("v")
+        await viewer.sees(f"ana place 1 → {gain} +{gain}", "bo place 2", pane="chart")
+        await viewer.press("2", "v")
+        await viewer.sees("owls m2 +12.5 → 42.5", "owls [b]Ana +30", pane="chart")
+
+
+async def test_it_has_pages_follows_the_board_and_says_when_there_is_no_history(watch, quiz, hundred):
+    async with watch("quiz", "scores", size=(80, 24)) as viewer:
+        await viewer.press("v")
+        await viewer.sees("Team L R2 2 → 3", "page 1 of 3", pane="chart")
+        await viewer.press(">", ">", ">")
+        await viewer.sees("Team A R1 12", "page 3 of 3", pane="chart")
+        await viewer.press("<", "<")
+        quiz.submit("Team B", 40, round="R3")
+        await viewer.sees("Team B R3 40 → 73", pane="chart")
+        await viewer.press("2", "v")
+        await viewer.sees("keeps no history", "ranktop create scores --history all")
