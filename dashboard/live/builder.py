@@ -58,7 +58,7 @@ class FrameBuilder:
         self._tables.observe(snapshot)
         if self._sample and snapshot.size > len(snapshot.rows):
             self._tables.take_decimals(await self._sample(view.board, snapshot))
-        table, race = self._tables.table, self.details.race
+        table, race, latest = self._tables.table, self.details.race, self.details.latest
         return Frame(
             view=view,
             snapshot=snapshot,
@@ -71,7 +71,7 @@ class FrameBuilder:
             expired=self._expired,
             race=race if race and race.freeze_at == snapshot.rules.freeze_at else None,
             distribution=self.details.distribution,
-            latest=self.details.latest,
+            latest=latest if latest and latest.freeze_at == snapshot.rules.freeze_at else None,
         )
 
     def _rows(self, snapshot: Snapshot, entries: Sequence[Entry], start: int, now: float) -> tuple[Row, ...]:

@@ -1,7 +1,7 @@
 """All that a board keeps beside its standings."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from typing import NamedTuple, TypeVar
 
 from leaderboard import AsyncLeaderboard, NotPermittedError, Season, Snapshot, StoredKey
@@ -18,13 +18,14 @@ class Description(NamedTuple):
     jobs: dict[str, list[Season]] | None
 
 
-async def read_description(board: AsyncLeaderboard) -> Description:
-    parts = _if_permitted(board.stored_keys()), _if_permitted(board.bans()), _if_permitted(board.jobs())
+async def read_description(board: AsyncLeaderboard, last: Description | None) -> Description:
+    """A part that was denied the `last` time is not asked for again, since each refusal goes into the ACL's log."""
+
+    async def part(name: str, read: Callable[[], Awaitable[T]]) -> T | None:
+        try:
+            return None if last and getattr(last, name) is None else await read()
+        except NotPermittedError:
+            return None
+
+    parts = part("keys", board.stored_keys), part("bans", board.bans), part("jobs", board.jobs)
     return Description(*await asyncio.gather(board.info(), *parts))
-
-
-async def _if_permitted(read: Awaitable[T]) -> T | None:
-    try:
-        return await read
-    except NotPermittedError:
-        return None

@@ -106,12 +106,14 @@ class Details:
         from dashboard.live.latest import Latest, read_latest
 
         state, began = (snapshot.season, snapshot.rules, snapshot.updates, snapshot.size), time.monotonic()
-        if self.latest and self.latest.player == player and (state == self._latest_as_of or began < self._latest_due):
+        is_same_list = self.latest and (self.latest.player, self.latest.freeze_at) == (player, snapshot.rules.freeze_at)
+        if is_same_list and (state == self._latest_as_of or began < self._latest_due):
             return
         try:
-            self.latest = await read_latest(self._board, snapshot, player, self._names)
+            latest = await read_latest(self._board, snapshot, player, self._names)
         except (ConflictError, NotPermittedError):
-            self.latest = Latest(player)
+            latest = Latest(player)
+        self.latest = latest._replace(freeze_at=snapshot.rules.freeze_at)
         self._latest_as_of, self._latest_due = state, began + _PAUSE_FOR_A_READ * (time.monotonic() - began)
 
     async def _read_race(self, player: str | None) -> None:

@@ -14,17 +14,24 @@ _SEPARATOR = re.compile(r"([:/|])")
 _NUMBERED_PART, _NUMBER = re.compile(r"[^:/|]*\d[^:/|]*"), re.compile(r"\d+")
 
 
-def _patterns(name: str) -> list[str]:
+_Pattern = tuple[str, bool]
+"""A name with stars in it, and whether they stand for digits. So game:global is not lost among game:1 to game:300."""
+
+
+def _patterns(name: str) -> list[_Pattern]:
     """The families that a name could be in. A star stands for its numbers, one part, or the parts that have digits."""
     parts = _SEPARATOR.split(name, _MOST_PARTS)
-    starred = ("".join([*parts[:at], "*", *parts[at + 1 :]]) for at in reversed(range(0, len(parts), 2)))
-    found = dict.fromkeys((_NUMBER.sub("*", name), *starred, _NUMBERED_PART.sub("*", name)))
-    return [pattern for pattern in found if pattern != name and pattern.strip("*:/|")]
+    starred = (
+        ("".join([*parts[:at], "*", *parts[at + 1 :]]), bool(_NUMBER.search(parts[at])))
+        for at in reversed(range(0, len(parts), 2))
+    )
+    found = dict.fromkeys(((_NUMBER.sub("*", name), True), *starred, (_NUMBERED_PART.sub("*", name), True)))
+    return [pattern for pattern in found if pattern[0] != name and pattern[0].strip("*:/|")]
 
 
 class Families:
     def __init__(self) -> None:
-        self._patterns: dict[str, list[str]] = {}
+        self._patterns: dict[str, list[_Pattern]] = {}
         self._family: dict[str, str] = {}
 
     def of(self, names: Collection[str]) -> dict[str, str]:
@@ -35,7 +42,7 @@ class Families:
             sizes = Counter(pattern for patterns in self._patterns.values() for pattern in patterns)
             chosen = {name: max(each, key=sizes.__getitem__) for name, each in self._patterns.items() if each}
             sizes = Counter(chosen.values())
-            self._family = {name: pattern for name, pattern in chosen.items() if sizes[pattern] >= SMALLEST}
+            self._family = {name: pattern[0] for name, pattern in chosen.items() if sizes[pattern] >= SMALLEST}
         return self._family
 
 

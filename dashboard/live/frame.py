@@ -116,7 +116,7 @@ class Frame:
     race: Race | None = None
     distribution: Distribution | None = None
     latest: "Latest | None" = None
-    """Each is None unless the view asks for that chart, and until it has been read."""
+    """These three are None unless the view asks for that chart, and until it has been read."""
 
 
 class Status(NamedTuple):

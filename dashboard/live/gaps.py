@@ -32,7 +32,3 @@ def adds_up(entry: Entry) -> bool:
 def extra_rounds(entry: Entry, other: Entry, table: Table) -> int:
     """How many more counted rounds `entry` has than `other`, on a board that ranks by that first. Else 0."""
     return entry.counted - other.counted if table.most_rounds_first else 0
-
-
-def rounds_text(count: int) -> str:
-    return f"{count:,} round{'s' * (count != 1)}"

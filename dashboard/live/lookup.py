@@ -20,7 +20,7 @@ async def position_of_rank(board: AsyncLeaderboard, rank: int, *, out_of_step: b
 
 
 class PlayerSearch:
-    """The searches of one dialog. The board's names are read once, or on a large board those of the leaders."""
+    """The searches of one dialog. If the board is small enough, its names are read once."""
 
     def __init__(self, server: AsyncServer, board: AsyncLeaderboard) -> None:
         self._server, self._board = server, board
@@ -32,9 +32,8 @@ class PlayerSearch:
         async with self._lock:
             if not self._is_prepared:
                 snapshot = await self._board.info()
-                listed = snapshot.size if snapshot.size <= MOST_LISTED else _PAGE
-                if listed * len(snapshot.rounds) <= _MOST_ROUND_SCORES:
-                    self._directory = await read_directory(self._server, self._board, pages_for(listed))
+                if snapshot.size <= MOST_LISTED and snapshot.size * len(snapshot.rounds) <= _MOST_ROUND_SCORES:
+                    self._directory = await read_directory(self._server, self._board, pages_for(snapshot.size))
                 self._is_prepared = True
 
     async def matches(self, text: str) -> AsyncIterator[Match]:

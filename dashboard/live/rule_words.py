@@ -3,7 +3,18 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from leaderboard import HEAD_TO_HEAD, MATCH_TIEBREAK, Rules, Snapshot, is_length, plain_number, scoring_rule, show_score
+from dashboard.live.table import counted
+from leaderboard import (
+    HEAD_TO_HEAD,
+    MATCH_TIEBREAK,
+    Rules,
+    Snapshot,
+    is_length,
+    plain_number,
+    scoring_rule,
+    show_duration,
+    show_score,
+)
 
 _MODES = {
     "add": "A new score is added to the {}.",
@@ -40,10 +51,6 @@ def moment(at: datetime | float) -> str:
     return f"{at.astimezone() if isinstance(at, datetime) else datetime.fromtimestamp(at):%d %b %Y, %H:%M}"
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def _scores(rules: Rules, has_rules: bool) -> Iterator[str]:
     if not has_rules:
         yield "A plain sorted set with no stored rules, so the defaults apply."
@@ -68,6 +75,8 @@ def _scores(rules: Rules, has_rules: bool) -> Iterator[str]:
         yield "All rounds count." if rules.rounds == "all" else f"Rounds that count: the best {rules.rounds:,}."
     if rules.members:
         yield f"A team scores {_MEMBERS.get(str(rules.members), f'the sum of its best {rules.members}')}."
+    if rules.short_ranks_last and rules.members != "average":
+        yield f"Whoever is short of {'rounds' if rules.rounds else 'members'} ranks after those who are not."
     if rules.show:
         yield f"Shown beside the score: {', '.join(rules.show)}."
 
@@ -90,7 +99,7 @@ def _limits(rules: Rules) -> Iterator[str]:
         if limit is not None:
             yield f"A score {side} {show_score(limit, rules.display)} is refused."
     if rules.attempts:
-        yield f"Each player has {counted(rules.attempts, 'attempt')}."
+        yield f"Each player has {counted(rules.attempts, 'attempt')}{' in a season' * bool(rules.every)}."
     if rules.cap:
         yield f"It keeps only the best {counted(rules.cap, 'player')}."
 
@@ -130,13 +139,14 @@ def _end(snapshot: Snapshot) -> Iterator[str]:
         yield f"It freezes on {moment(rules.freeze_at)}."
     if snapshot.ttl is not None:
         scores = "this season's scores" if snapshot.season else "the scores"
-        yield f"Redis deletes {scores} on {moment(snapshot.now + snapshot.ttl)}."
+        yield f"Redis deletes {scores} in {show_duration(snapshot.ttl)}."
 
 
 def _history(rules: Rules) -> Iterator[str]:
     if rules.history_count:
-        yield f"It keeps the latest {counted(rules.history_count, 'submission')}."
+        submissions = counted(rules.history_count, "submission")
+        yield f"It keeps the latest {submissions}{' of each season' * bool(rules.every)}."
     elif rules.history:
         yield "It keeps every submission." if rules.history == "all" else f"It keeps submissions for {rules.history}."
     elif not rules.finished:
-        yield "None, so a score cannot be undone."
+        yield "None is kept."

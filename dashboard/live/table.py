@@ -75,6 +75,10 @@ def score_heading(display: str, score: float) -> str:
     return SCORE_HEADINGS["number" if display == "date" and unix_seconds(score) is None else display]
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def place_text(place: int | None, prefix: str = "") -> str:
     """A guest has no place."""
     return ABSENT if place is None else f"{prefix}{place:,}"

@@ -6,7 +6,7 @@ from itertools import pairwise
 from dashboard.live.frame import Frame, Row
 from dashboard.live.gaps import extra_rounds
 from dashboard.live.notes import note_text
-from leaderboard import Entry
+from leaderboard import Entry, Rules
 
 
 def tie_reasons(frame: Frame) -> list[str]:
@@ -30,9 +30,11 @@ def _reasons(frame: Frame) -> Iterator[str]:
                 yield f"{side} on {reason}"
         elif extra_rounds(own, other, frame.table):
             yield f"{side} on rounds counted, {own.counted:,} to {other.counted:,}"
-        else:
-            yield side + (_deciding_value(own, other, frame) or f", who got there {'later' if is_ahead else 'first'}")
-    # Whoever shares a place may be further than a neighbour from the player who was parted from them all.
+        elif value := _deciding_value(own, other, frame):
+            yield f"{side} on {value}"
+        elif frame.snapshot.rules.ties == "first":
+            yield f"{side}, who got there {'later' if is_ahead else 'first'}"
+    # The player's own note may be about someone who is not next to them, where several share a place.
     yield from filter(None, (note_text(entry, "why") for row, entry in rows if row.player == player))
 
 
@@ -48,8 +50,16 @@ def _noted(above: tuple[Row, Entry], below: tuple[Row, Entry]) -> str:
 
 def _deciding_value(own: Entry, other: Entry, frame: Frame) -> str:
     columns = {column.name: column for column in frame.table.columns if column.kind == "value"}
-    for tiebreak in frame.snapshot.rules.tiebreaks:
-        if (column := columns.get(tiebreak.name)) and column.number(own) != column.number(other):
+    rules = frame.snapshot.rules
+    is_short = rules.short_ranks_last and rules.members and _counting(own, rules) != _counting(other, rules)
+    for name in ["members"] if is_short else [tiebreak.name for tiebreak in rules.tiebreaks]:
+        if (column := columns.get(name)) and column.number(own) != column.number(other):
             ours, theirs = (column.cell(entry, exact=True).text.strip() for entry in (own, other))
-            return f" on {column.name}, {ours} to {theirs}"
+            return f"{column.name}, {ours} to {theirs}"
     return ""
+
+
+def _counting(team: Entry, rules: Rules) -> float:
+    """How many members count, where a team that is short of them ranks last."""
+    members = team.values.get("members", 0)
+    return min(members, rules.members) if isinstance(rules.members, int) else members * (rules.members == "all")

@@ -35,6 +35,7 @@ class Dashboard(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+c", "quit", priority=True),
         Binding("ctrl+z", "suspend_process", priority=True),
+        Binding("ctrl+l", "redraw", priority=True),
     ]
 
     def __init__(
@@ -95,7 +96,7 @@ class Dashboard(App[None]):
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, self._remember_theme)
         # Panes repaint only changed lines, so the whole screen must be redrawn after Ctrl-Z.
-        self.app_resume_signal.subscribe(self, lambda _: self.screen.refresh(layout=True))
+        self.app_resume_signal.subscribe(self, lambda _: self.action_redraw())
         if not self.is_headless:
             for signal_number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(signal_number, self.exit)
@@ -153,6 +154,9 @@ class Dashboard(App[None]):
 
             self.clear_notifications()
             await self.push_screen(ScorekeepersLink(link_of))
+
+    def action_redraw(self) -> None:
+        self.screen.refresh(layout=True)
 
     def action_light_or_dark(self) -> None:
         self.theme = (themes.LIGHT if self.current_theme.dark else themes.DARK).name

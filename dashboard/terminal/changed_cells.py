@@ -96,7 +96,8 @@ class TerminalCopy:
         line += [None] * (start + len(cells) - len(line))
         before, line[start : start + len(cells)] = line[start : start + len(cells)], cells
         if unsure := _UNSURE_WIDTH.search(spans):
-            known = [character for character, _ in cells].index(unsure[0])
+            # A combining mark changes the cell before it.
+            known = max(0, [character for character, _ in cells].index(unsure[0]) - 1)
             before[known:] = [None] * (len(cells) - known)
             del line[start + known :]
         style, cursor = self._style, -1

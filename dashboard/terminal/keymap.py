@@ -38,6 +38,7 @@ _APP = (
     Key("t", "app.light_or_dark", "t", "Light or dark theme"),
     _listed("Ctrl-P", "Command palette"),
     _listed("Ctrl-Z", "Suspend"),
+    _listed("Ctrl-L", "Redraw"),
     Key("question_mark", "help", "?", "Help"),
     Key("q", "app.quit", "q Ctrl-C", "Quit"),
 )

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from dashboard.live.frame import Frame, Row
-from dashboard.live.gaps import incomparable, rounds_text
+from dashboard.live.gaps import incomparable
 from dashboard.live.notes import note_texts
-from dashboard.live.table import ABSENT, padded, round_title
+from dashboard.live.table import ABSENT, counted, padded, round_title
 from dashboard.terminal import columns
 from dashboard.terminal.cells import Line, bar, clip, shorten, width_of
 from dashboard.terminal.digits import large
@@ -75,7 +75,7 @@ def _numbers(frame: Frame, pairs: Sequence[tuple[Row, Entry]], room: int) -> lis
     table, entries = frame.table, [entry for _, entry in pairs]
     parts: dict[object, list[Line]] = {}
     if table.most_rounds_first:
-        parts["rounds"] = _part("", [rounds_text(entry.counted) for entry in entries])
+        parts["rounds"] = _part("", [counted(entry.counted, "round") for entry in entries])
     used = sum(width_of(part[0]) for part in parts.values())
     for column in table.by_importance[1:]:
         heading = column.abbreviation or column.heading

@@ -32,10 +32,12 @@ def form(latest: Latest) -> Line:
     return ((" · form", "muted"), *((f" {each}", _FORM_STYLES[each]) for each in letters)) if letters else ()
 
 
-def why_empty(frame: Frame) -> tuple[str, str]:
+def why_empty(frame: Frame, *, has_own_order: bool) -> tuple[str, str]:
     rules = frame.snapshot.rules
     if rules.finished:
         return "No matches to list", "This table has only finished rows."
+    if not (rules.history or has_own_order):
+        return "No history in this order", "A board has one only in its own order. Press O to turn the order round."
     if not rules.history:
         name = clip(shlex.quote(frame.snapshot.owner), 60)
         return "This board keeps no history", f"To list its results from now on:\nranktop create {name} --history all"

@@ -116,7 +116,8 @@ class Connection:
         self.known_records = KnownRecords()
         self.evicts_any_key: bool | None = None
         """None until the server has been asked."""
-        self.denies_info = False
+        self.denied: set[str] = set()
+        """Commands that only describe, and are not sent again, since each refusal goes into the ACL's log."""
 
     def state_of(self, name: str, season: SeasonChoice, declared: Declaration | None) -> BoardState:
         current = self._current_state(name, None, declared)

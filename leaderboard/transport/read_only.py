@@ -12,6 +12,7 @@ _READS = frozenset(
         *("EVALSHA_RO", "EVAL_RO", "EXISTS", "GET", "PTTL", "PEXPIRETIME", "XRANGE"),
         *("HEXISTS", "HGET", "HGETALL", "HLEN", "HMGET", "HSCAN", "SISMEMBER", "SMEMBERS", "SMISMEMBER", "SSCAN"),
         *("ZCARD", "ZRANGE", "ZREVRANGE", "ZSCAN", "ZSCORE"),
+        *("MEMORY", "SCARD", "TYPE", "XLEN"),
     )
 )
 """Some clean-up is sent as a read, since it need not wait for a replica. So the command's name decides."""

@@ -34,6 +34,7 @@ def test_stored_keys_are_all_of_a_games_keys(clock, server, raw):
     hall = found["{arena}/hall:3"]
     assert (hall.type, hall.length, hall.memory) == ("zset", 1, raw.memory_usage(hall.name))
     assert 8990 < hall.ttl <= 9000
+    assert [key.name for key in server.view(order="asc").board("arena").stored_keys()][:1] == [next(iter(found))]
     assert server.board("missing").stored_keys() == []
 
 

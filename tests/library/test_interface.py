@@ -223,3 +223,8 @@ def test_rules_are_stored_in_the_lowest_format_that_has_them():
 
     assert formats.dump_rules(LaterRules(order="asc")) == '{"format":1,"order":"asc"}'
     assert formats.dump_rules(LaterRules(title="Quiz")) == '{"format":2,"title":"Quiz"}'
+
+
+def test_no_two_operations_share_the_name_that_finds_them():
+    names = [path.name for path in (ROOT / "leaderboard/operations").glob("*/[a-z]*.py")]
+    assert len(set(names)) == len(names)

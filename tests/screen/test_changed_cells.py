@@ -56,7 +56,9 @@ def test_only_the_changed_digit_is_sent():
 
 
 def test_all_that_follows_a_character_of_unsure_width_is_sent():
-    assert "m☀️ ana 1,207\x1b" in sent_second("1 ☀️ ana 1,204", "1 ☀️ ana 1,207")
+    assert "e\u0301 2" in sent_second("Jose\u0301 1", "Jose\u0301 2")
+    assert "ef" in sent_second("Jose\u0301", "Josef")
+    assert "☀️ ana 1,207\x1b" in sent_second("1 ☀️ ana 1,204", "1 ☀️ ana 1,207")
     assert "1,207" in sent_second("1 伊 ana 1,204", "1 ab ana 1,207")
 
 

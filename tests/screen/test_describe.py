@@ -63,6 +63,7 @@ async def test_a_family_is_one_line_that_opens(watch, raw, hundred):
     [
         (lambda n: f"user:{n}:friends", "user:*:friends"),
         (lambda n: f"set{n}", "set*"),
+        (lambda n: f"lb:room{n}", "lb:room*"),
         (lambda n: f"lb:country:{chr(97 + n)}x", "lb:country:*"),
         (lambda n: f"room/{n * 7919:x}a1/{n}", "room/*/*"),
         (lambda n: f"{chr(97 + n)}board", None),
@@ -91,6 +92,13 @@ async def test_describe_has_the_rules_jobs_bans_and_keys(watch, clock, blocking)
         await viewer.sees("payout has 1 season waiting: 3")
         await viewer.press("i")
         await viewer.sees("Hall of fame")
+
+
+async def test_a_ttl_beyond_the_calendar_is_described(watch, hundred, raw):
+    raw.expire("scores", 999_999_999_999)
+    async with watch("scores") as viewer:
+        await viewer.press("i")
+        await viewer.sees("Redis deletes the scores in 11")
 
 
 def test_every_rule_that_a_user_sets_changes_the_words(blocking):

@@ -1,5 +1,6 @@
 """Each screen of the real command, in a pseudo-terminal. Unlike Textual's test driver, the command has eager tasks."""
 
+import os
 import termios
 from contextlib import contextmanager
 
@@ -40,6 +41,10 @@ def test_the_table_with_its_search_number_prompt_help_and_palette(start, hundred
         terminal.shows("Find a player", "1 found")
         terminal.press(ENTER)
         terminal.shows("Around p77")
+        os.write(terminal.tty, b"\x1b[3;20Hstray output")
+        terminal.shows("stray output")
+        terminal.press("\x0c")
+        until(lambda: "stray" not in terminal.text())
         terminal.press(":")
         terminal.shows("Go to rank")
         terminal.press("50" + ENTER)

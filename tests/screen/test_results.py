@@ -4,7 +4,7 @@ import pytest
 
 from dashboard.live.latest import read_latest
 from dashboard.live.names import Names
-from leaderboard import AsyncServer, MatchRow, Rules, scoring, with_results
+from leaderboard import AsyncServer, MatchRow, Row, Rules, scoring, with_results
 
 MATCHES = [MatchRow("Dev", 2, "Legal", 0), MatchRow("Sales", 1, "Dev", 1), MatchRow("Legal", 3, "Dev", 2)]
 
@@ -46,6 +46,7 @@ async def test_undone_held_and_banned_results_are_left_out(latest, blocking):
     board.freeze()
     board.submit_match("Dev", 7, "Sales", 0)
     assert [(each.home.name, each.home.goals) for each in (await latest("cup")).matches] == [("Sales", 1)]
+    assert (await latest("cup")).matches[0].away.form == "WD"
     assert (await latest("cup", "Dev")).matches[0].home.form == "WDL"
 
 
@@ -92,3 +93,31 @@ async def test_it_has_pages_follows_the_board_and_says_when_there_is_no_history(
         await viewer.sees("Team B R3 40 → 73", pane="chart")
         await viewer.press("2", "v")
         await viewer.sees("keeps no history", "ranktop create scores --history all")
+
+
+async def test_a_change_of_rating_that_an_undo_has_spoilt_is_left_out(latest, blocking):
+    board = blocking.board("ladder")
+    board.create(scoring="elo", history="all")
+    for _ in range(5):
+        board.submit_match("ana", 1, "bo", 0)
+    for game in board.history("ana")[1:]:
+        board.void(game)
+    for _ in range(2):
+        before = board.get_score("ana")
+        board.submit_match("ana", 1, "bo", 0)
+    changes = [each.home.change for each in (await latest("ladder", "ana")).matches]
+    assert changes == [pytest.approx(board.get_score("ana") - before), None, None]
+
+
+async def test_a_banned_member_and_half_of_a_revealed_match_are_left_out(latest, blocking):
+    guilds, cup = blocking.board("guilds"), blocking.board("cup")
+    guilds.create(members="all", history="all")
+    guilds.submit_many([Row("owls", 5, member="ana"), Row("owls", 9999, member="cheat")])
+    blocking.ban("cheat", boards="guilds")
+    assert [each.submission.member for each in (await latest("guilds")).scores] == ["ana"]
+    cup.create(matches=(3, 1, 0), history="all")
+    cup.submit_match("a", 1, "b", 1)
+    cup.freeze()
+    cup.submit_match("a", 7, "b", 0)
+    cup.reveal("a")
+    assert [each.home.goals for each in (await latest("cup", "a")).matches] == [1]

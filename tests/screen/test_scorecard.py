@@ -75,3 +75,12 @@ async def test_head_to_head_is_given_for_both_neighbours(watch, blocking):
     board.submit_many([MatchRow("a", 1, "b", 0), MatchRow("c", 2, "a", 0), MatchRow("b", 3, "c", 0)])
     async with watch("group", player="c", size=(160, 36)) as viewer:
         await viewer.sees("behind b on head-to-head", "ahead of a on head-to-head", pane="around")
+
+
+async def test_a_team_that_is_short_of_members_is_told_so(watch, blocking):
+    board = blocking.board("golf")
+    board.create(order="asc", members=2)
+    for team, member, strokes in (("Full", "a", 35), ("Full", "b", 35), ("Short", "c", 70)):
+        board.submit(team, strokes, member=member)
+    async with watch("golf", player="Short", size=(160, 36)) as viewer:
+        await viewer.sees("behind Full on members, 1 to 2", pane="around")

@@ -10,7 +10,8 @@ from textual.binding import Binding, BindingType
 from textual.screen import ModalScreen
 
 from dashboard.live.description import Description, read_description
-from dashboard.live.rule_words import counted, rule_words
+from dashboard.live.rule_words import rule_words
+from dashboard.live.table import counted
 from dashboard.terminal.cells import Line, clip, show_bytes, wrapped
 from dashboard.terminal.grid import grid
 from dashboard.terminal.tasks import start
@@ -102,7 +103,7 @@ class Describe(ModalScreen[None]):
         while True:
             began = time.monotonic()
             try:
-                self.pane.found, self.pane.problem = await read_description(self._board), ""
+                self.pane.found, self.pane.problem = await read_description(self._board, self.pane.found), ""
                 took = time.monotonic() - began
             except LeaderboardError as error:
                 self.pane.problem, took = clip(str(error), 400), 0

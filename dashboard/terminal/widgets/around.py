@@ -6,8 +6,8 @@ from dataclasses import replace
 from dashboard.live.cohorts import other_cohort
 from dashboard.live.details import MOST_SUBMISSIONS
 from dashboard.live.frame import Frame, Pick, league_title, other_league, picked_entry
-from dashboard.live.gaps import extra_rounds, incomparable, rounds_text
-from dashboard.live.table import Table, padded
+from dashboard.live.gaps import extra_rounds, incomparable
+from dashboard.live.table import Table, counted, padded
 from dashboard.live.tie_reasons import tie_reasons
 from dashboard.terminal.cells import Line, clip, sparkline, spread
 from dashboard.terminal.layout import neighbourhood
@@ -132,7 +132,7 @@ class Around(FramePane):
 
     def _behind(self, frame: Frame, picked: Entry, rival: Entry) -> Line:
         if (rounds := extra_rounds(rival, picked, frame.table)) > 0:
-            return (rounds_text(rounds), "plain"), (f" fewer than #{rival.rank:,}", "muted")
+            return (counted(rounds, "round"), "plain"), (f" fewer than #{rival.rank:,}", "muted")
         if incomparable([rival], picked, frame.snapshot.rules):
             return ((f"behind #{rival.rank:,} despite the score", "muted"),)
         if frame.table.columns and rival.score == picked.score:
@@ -145,7 +145,7 @@ class Around(FramePane):
         if rival.rank == 1:
             return "shares the lead"
         if (rounds := extra_rounds(picked, rival, frame.table)) > 0:
-            return f"leads by {rounds_text(rounds)}"
+            return f"leads by {counted(rounds, 'round')}"
         if rival.score == picked.score:
             return "leads on a tie-break"
         gap = "" if incomparable([rival], picked, frame.snapshot.rules) else _distance(frame, picked, rival)

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 class ChartPane(FramePane):
     kind: Chart | None = None
+    has_own_order = True
+    """False where the user has chosen an order."""
     gaps = is_paused = False
     """`gaps` has the race show each player's distance to the best of them."""
 
@@ -96,7 +98,9 @@ class ChartPane(FramePane):
         title += ((f" · {state}", "gold"),) if (state := state_of(frame)) else ()
         body = [(line, "") for line in lines[self._page * height :]]
         footnote: Line = ((f"page {self._page + 1} of {pages} · ", "muted"), ("< >", "primary!")) if pages > 1 else ()
-        self.paint(body or self.message(*result_list.why_empty(frame)), title, footnote)
+        self.paint(
+            body or self.message(*result_list.why_empty(frame, has_own_order=self.has_own_order)), title, footnote
+        )
 
     def _race(self, frame: Frame, race: Race) -> tuple[list[Line], str, Line]:
         from dashboard.terminal.charts.race import RaceChart

@@ -1,6 +1,6 @@
 """The server at a glance. What the server does not tell is left out."""
 
-from dashboard.live.rule_words import counted
+from dashboard.live.table import counted
 from dashboard.terminal.cells import Line, bar, clip, show_bytes, width_of
 from dashboard.terminal.widgets.pane import Pane
 from leaderboard import Health

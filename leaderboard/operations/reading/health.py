@@ -16,14 +16,14 @@ async def read(connection: Connection) -> Health:
         primaries, began = await transport.primaries(), perf_counter()
         await transport.send_to(primaries[0], (b"TIME",))
         latency = perf_counter() - began
-        if connection.denies_info:
+        if "INFO" in connection.denied:
             return Health(latency)
         try:
             return _summed(latency, [parse_info(await transport.send_to(each, (b"INFO",))) for each in primaries])
         except faults.ErrorReply as error:
             if not faults.is_denied_or_absent(error):
                 raise
-            connection.denies_info = True  # Each further refusal would go into the server's ACL log.
+            connection.denied.add("INFO")
             return Health(latency)
 
     return await transport.retry(attempt)

@@ -1,5 +1,7 @@
 """The keys that a board has, with their sizes. Their names follow from its rules, so nothing is scanned."""
 
+from itertools import zip_longest
+
 from leaderboard.model import checks
 from leaderboard.model.snapshots import StoredKey
 from leaderboard.operations.reading import seasons
@@ -12,7 +14,7 @@ from leaderboard.storage.inventory import SCORES, Slot
 MOST_SEASONS = 100
 _NOT_IN_DUMPS = "rules", "replaced", "writers", "writers-old", "lock"
 _LENGTHS = {"zset": b"ZCARD", "hash": b"HLEN", "set": b"SCARD", "stream": b"XLEN"}
-_UNREADABLE = "NOPERM", "ERR", "WRONGTYPE"
+_ABSENT = "NOPERM", "ERR"
 
 
 async def listed(board: BoardContext) -> list[StoredKey]:
@@ -26,17 +28,17 @@ async def listed(board: BoardContext) -> list[StoredKey]:
 
 
 async def _measured(board: BoardContext, names: list[bytes]) -> list[StoredKey]:
-    types = await board.transport.pipeline([(b"TYPE", name) for name in names], _UNREADABLE)
-    present = {
-        name: checks.decode(kind) for name, kind in zip(names, types, strict=True) if kind not in (None, b"none")
-    }
+    pipeline, denied = board.transport.pipeline, board.connection.denied
+    types = zip(names, await pipeline([(b"TYPE", name) for name in names]), strict=True)
+    present = {name: checks.decode(kind) for name, kind in types if kind != b"none"}
     commands = [
-        command
-        for name, kind in present.items()
-        for command in ((_LENGTHS.get(kind, b"EXISTS"), name), (b"MEMORY", b"USAGE", name), (b"PTTL", name))
+        each for name, kind in present.items() for each in ((_LENGTHS.get(kind, b"EXISTS"), name), (b"PTTL", name))
     ]
-    replies = iter(await board.transport.pipeline(commands, _UNREADABLE))
+    replies = await pipeline(commands)
+    sizes = [] if "MEMORY" in denied else await pipeline([(b"MEMORY", b"USAGE", name) for name in present], _ABSENT)
+    if sizes and not any(sizes):
+        denied.add("MEMORY")
     return [
-        StoredKey(checks.decode(name), kind, length, memory, seconds_to_live(pttl or -1))
-        for (name, kind), length, memory, pttl in zip(present.items(), replies, replies, replies, strict=False)
+        StoredKey(checks.decode(name), present[name], length, memory, seconds_to_live(pttl))
+        for name, length, pttl, memory in zip_longest(present, replies[::2], replies[1::2], sizes)
     ]

@@ -109,6 +109,7 @@ class MainScreen(Screen[None]):
     def reload(self) -> None:
         """Clear the panes and load the current tab and season."""
         self.navigator.frame, self.panes.table.order = None, self.sources.view.get("order")
+        self.panes.chart.has_own_order = self.panes.table.order is None
         self.panes.clear_rows()
         if (subject := self.tabs.game or self.tabs.current) != self._charted:
             # A chart is of one board, or of the leagues of one game.
