@@ -156,6 +156,14 @@ _HOMES = {
     "Subscription": "blocking.subscription",
     "Clock": "clock",
 }
+_imports_on_demand = False
+
+
+def import_on_demand() -> None:
+    """For the dashboard's quick start. api/operations.py says why other programs should not call it."""
+    global _imports_on_demand
+    _imports_on_demand = True
+
 
 if TYPE_CHECKING:
     from leaderboard.api.aio.board import AsyncLeaderboard
@@ -174,6 +182,8 @@ else:
     def __getattr__(name: str) -> type:
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        if not _imports_on_demand:
+            import_module("leaderboard.api.operations").import_all()
         globals()[name] = getattr(import_module(f"leaderboard.api.{_HOMES[name]}"), name)
         return globals()[name]
 

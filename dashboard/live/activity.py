@@ -121,7 +121,7 @@ class Activity:
                 # Where Python ranks, rows are stored one by one: an event's rank may not last, or be a guest's.
                 place = "" if self._rules.has_notes else _place(event.previous_rank, event.rank)
                 remark = "joins" if event.previous_score is None else place
-                if not (self._rules.has_notes and change is UPDATED):
+                if not (change is UPDATED and (self._rules.has_notes or self._rules.members)):
                     self._add_score(_Item(event.player, change, remark), now)
 
     def add_snapshot(self, snapshot: Snapshot, scorers: list[tuple[Entry, float]], now: float) -> None:

@@ -1,6 +1,7 @@
 """Follows every board of a server, within a small and fixed share of its time however many there are."""
 
 import asyncio
+import re
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
@@ -23,15 +24,18 @@ _SCAN_SECONDS, _HEALTH_SECONDS, _LATENCIES = 2.0, 1.0, 3
 _REPORTS = 6
 """Over how many turns the server's reports of writes are averaged."""
 MOST_PAST_RATES = 60
+_NUMBER = re.compile(r"[0-9]+")
 
 
 class Board:
     """A line of the overview."""
 
-    __slots__ = ("meter", "name", "past_rates", "probe", "rate", "read_at")
+    __slots__ = ("meter", "name", "past_rates", "probe", "rate", "read_at", "sort_key")
 
     def __init__(self, name: str) -> None:
         self.name, self.rate, self.read_at = name, Rate(), 0.0
+        self.sort_key = _NUMBER.sub(lambda number: number[0].zfill(20), name)
+        """Puts lb:9 before lb:10."""
         self.probe: Probe | None = None
         self.meter: RateMeter | None = None
         self.past_rates: deque[float] | None = None

@@ -72,7 +72,10 @@ def played_in(newest_first: Sequence[Submission]) -> list[Played]:
         if are_sides:
             for home, away in _paired(run):
                 match = MatchRow(home.player, home.values["for"], away.player, away.values["for"], home.round)
-                played = [*_without_replaced(played, home), Played(home.at, match, (home, away))]
+                replaced = [each for each in played if _is_replaced(each, home)] if home.mode == "set" else []
+                # A correction keeps the place of the match that it corrects.
+                at = next((each.at for each in replaced if each.teams == {home.player, away.player}), home.at)
+                played = [*(each for each in played if each not in replaced), Played(at, match, (home, away))]
         else:
             # A correction of a followed file changes totals and names no match, so any of these teams' may be wrong.
             changed = {(each.player, each.round) for each in run if each.mode == "retract" or "played" in each.values}
@@ -96,8 +99,6 @@ def _are_opposite(one: Submission, other: Submission) -> bool:
     return one.round == other.round and None not in mine and mine == theirs[::-1]
 
 
-def _without_replaced(played: list[Played], side: Submission) -> list[Played]:
+def _is_replaced(earlier: Played, side: Submission) -> bool:
     """Under `set`, a team has one match in a round."""
-    if side.mode != "set":
-        return played
-    return [each for each in played if each.match.round != side.round or not each.teams & {side.player, side.opponent}]
+    return earlier.match.round == side.round and not earlier.teams.isdisjoint((side.player, side.opponent))

@@ -27,6 +27,7 @@ _TIES = {
     "first": "are ranked by who got there first",
 }
 _RATINGS = {"elo": "an Elo rating; everyone starts at {start}, and K is {k}", "openskill": "an OpenSkill rating"}
+_GOALS = {"difference": "goal difference", "for": "goals for", "against": "goals against"}
 _MEMBERS = {"all": "the sum of its members", "average": "the average of its members"}
 
 
@@ -35,6 +36,7 @@ def rule_words(snapshot: Snapshot) -> list[tuple[str, str]]:
     rules = snapshot.rules
     subjects = {
         "Title": filter(None, [rules.title]),
+        "Caption": filter(None, [rules.caption]),
         "Scores": _scores(rules, snapshot.has_rules),
         "Ties": _ties(rules),
         "Limits": _limits(rules),
@@ -48,14 +50,12 @@ def rule_words(snapshot: Snapshot) -> list[tuple[str, str]]:
 
 
 def moment(at: datetime | float) -> str:
-    return f"{at.astimezone() if isinstance(at, datetime) else datetime.fromtimestamp(at):%d %b %Y, %H:%M}"
+    return f"{(at if isinstance(at, datetime) else datetime.fromtimestamp(at)).astimezone():%d %b %Y, %H:%M %Z}"
 
 
 def _scores(rules: Rules, has_rules: bool) -> Iterator[str]:
     if not has_rules:
         yield "A plain sorted set with no stored rules, so the defaults apply."
-    if rules.caption:
-        yield rules.caption.removesuffix(".") + "."
     if rules.finished:
         yield "The rows were worked out elsewhere and published here, so the board takes no scores."
         return
@@ -89,6 +89,7 @@ def _ties(rules: Rules) -> Iterator[str]:
         names = given + list(MATCH_TIEBREAK) * (given == [HEAD_TO_HEAD])
     else:
         names = [each.name + " (lowest first)" * each.lowest_wins for each in rules.tiebreaks]
+    names = [_GOALS.get(name, name) if rules.matches else name for name in names]
     if names:
         yield f"Equal scores go by {', then '.join(names)}."
     yield f"{'Those still level' if names else 'Equal scores'} {_TIES[rules.ties]}."

@@ -115,7 +115,7 @@ class TableBuilder:
         alike = {"time": ("score", "round"), "rounded": ("score",)}.get(rules.display, ())
         score_decimals = max((size[1] for (kind, _), size in self._sizes.items() if kind in alike), default=0)
         # The column shows a player's name where there is one, so a heading of the names comes first.
-        player_heading = rules.headings[-1] if rules.headings else "Team" if rules.matches else "Player"
+        player_heading = (rules.headings or ["Team" if rules.matches or rules.members else "Player"])[-1]
         most_decimals = max(score_decimals, self._sizes.get(("score", ""), (1, 0))[1])
         if not _has_columns(snapshot):
             return Table(player_heading=player_heading, score_decimals=score_decimals, decimals=most_decimals)

@@ -4,12 +4,12 @@ import shlex
 from datetime import datetime
 
 from dashboard.live.frame import Frame
-from dashboard.live.latest import Latest, Match, Score, Side
+from dashboard.live.latest import Latest, Match, Side
 from dashboard.live.table import number_text, round_title
 from dashboard.terminal.cells import Line, Span, clip
 from dashboard.terminal.grid import grid
 from dashboard.terminal.submissions import amount_of, subject_of, time_of
-from leaderboard import Rules, show_score
+from leaderboard import Rules, Submission, show_score
 
 _FORM_STYLES = {"W": "good!", "D": "muted", "L": "bad"}
 _OUTCOMES = {"W": "won", "D": "drew", "L": "lost"}
@@ -86,17 +86,18 @@ def _own_match(match: Match, now: float) -> list[Span]:
     ]
 
 
-def _score(score: Score, now: float, rules: Rules, *, has_name: bool) -> list[Span]:
-    each = score.submission
+def _score(each: Submission, now: float, rules: Rules, *, has_name: bool) -> list[Span]:
     after = (
-        "" if each.score is None or each.void or each.score == each.amount else show_score(each.score, rules.display)
+        ""
+        if each.score is None or each.void or each.score == each.amount
+        else number_text(each.score, rules.display, 2 * rules.is_rated)
     )
     return [
         (time_of(each.at, now), "muted"),
-        (score.name * has_name, "plain"),
+        (each.player * has_name, "plain"),
         (subject_of(each), "muted" if has_name else "plain"),
         (amount_of(each, rules), "muted" if each.void else "plain!"),
         ("undone", "bad") if each.void else ("→" * bool(after), "muted"),
         (after, "muted"),
-        _change(score.change),
+        _change(None if each.void else each.change),
     ]

@@ -1,6 +1,11 @@
-"""The modules of `leaderboard.operations`. Each is imported when a call first needs it, so a reader starts sooner."""
+"""The modules of `leaderboard.operations`, by their own names.
+
+They are all imported with the first public class, since an exception from a signal handler can be lost in an import,
+or leave it half done. Only the dashboard, which must start quickly, has each imported when a call first needs it.
+"""
 
 # ruff: noqa: F401
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
@@ -36,3 +41,13 @@ else:
                 globals()[name] = import_module(module)
                 return globals()[name]
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+@cache
+def import_all() -> None:
+    from pkgutil import iter_modules
+
+    for folder in _FOLDERS:
+        package = import_module(f"leaderboard.operations.{folder}")
+        for module in iter_modules(package.__path__):
+            globals()[module.name] = import_module(f"{package.__name__}.{module.name}")

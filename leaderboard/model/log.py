@@ -229,5 +229,6 @@ def submission(entry: Logged, season: str | None, league: str | None) -> Submiss
     found.round = details.get("round") or None
     found.data = json.loads(details["data"]) if details.get("data") else NOTHING
     found.league, found.season = league, season
+    found.change = float(details["change"]) if "change" in details else None
     found.__class__ = Submission
     return found  # type: ignore[no-any-return]

@@ -134,6 +134,7 @@ class Submission:
             or data. The score of another is None too, if it could include a held one.
         member: Who scored it for the team `player`. A transfer is two submissions, of which the first has the mode
             "leave", and each has the other team as its `opponent`.
+        change: On a rated board, how far the game moved the rating. As with `score`, a later undo does not change this.
     """
 
     id: str
@@ -152,6 +153,7 @@ class Submission:
     season: str | None = None
     held: bool = False
     member: str | None = None
+    change: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from leaderboard.model.log import REMOVE, Logged
 from leaderboard.model.records import Record, Scored
 from leaderboard.model.rules import Rules
-from leaderboard.scoring.formats.ratings import OpenSkill, model_of
+from leaderboard.scoring.formats.ratings import Elo, OpenSkill, model_of
 
 Game = Sequence[Logged]
 """The entries of one game, or the one entry of a removal."""
@@ -25,6 +25,7 @@ class Ratings:
 
     def __init__(self, rules: Rules, records: dict[str, Record | None]) -> None:
         self._model, self.records = model_of(str(rules.scoring)), records
+        self._start = self._model.start if isinstance(self._model, Elo) else 0.0
 
     def play(self, players: Sequence[str], scores: Sequence[Scored]) -> None:
         model, records = self._model, self.records
@@ -41,6 +42,10 @@ class Ratings:
             before = [list(map(records.get, side)) for side in sides.values()]
             for side, rated in zip(sides.values(), model.game(before, [place for _, place in sides]), strict=True):
                 records.update(zip(side, rated, strict=True))
+
+    def change(self, before: Record | None, after: Record | None) -> float:
+        """A player who has no record counts as having a newcomer's rating."""
+        return (after.score if after else self._start) - (before.score if before else self._start)
 
     def replay(self, games: Iterable[Game]) -> None:
         for game in games:

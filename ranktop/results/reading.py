@@ -100,7 +100,7 @@ def fill(table: Table, blocks: Iterable[Block], plan: Plan, progress: Progress) 
     kinds += [] if choices.player else [headings.START_NUMBER, headings.ANY_NUMBER]
     may_get_rounds = choices.round or choices.points or isinstance(table, RoundsTable) or plan.rules.rounds
     may_use_dates = ordering.can_matter(plan.rules) or may_get_rounds or plan.rules.every or choices.scoring
-    kinds += [headings.WHEN] if may_use_dates and choices.time is None else []
+    kinds += [headings.WHEN] if (may_use_dates or choices.match) and choices.time is None else []
     value_columns = {} if isinstance(table, ExportTable) else values.value_columns(table.sheet, plan)
     table.keep([*table.others(*kinds), *value_columns.values()])
     found = table.reading

@@ -47,11 +47,11 @@ def test_a_whole_season_on_the_bundled_server():
     with Terminal("demo", "--every", "6s", env={"RANKTOP_SERVER": "bundled"}) as terminal:
         first = terminal.shows("Top ", "Around ")
         assert re.search(r"Around .* · #\d", first)
-        until(lambda: re.search(r"TTL \d", terminal.text()))
+        until(lambda: re.search(r"kept \d", terminal.text()))
         terminal.press("3")
         terminal.shows("go up")
         terminal.shows("wins season", "goes up to Silver")
-        until(lambda: re.search(r"Season 2 ends(.|\n)*TTL \d", terminal.text()))
+        until(lambda: re.search(r"Season 2 ends(.|\n)*kept \d", terminal.text()))
         terminal.press("[")
         terminal.shows("is over", "went up")
         terminal.press("?")

@@ -52,7 +52,6 @@ async def test_undone_held_and_banned_results_are_left_out(latest, blocking):
 
 @pytest.mark.parametrize("player", [None, "ana"])
 async def test_each_change_of_rating_is_the_one_that_the_game_made(latest, blocking, monkeypatch, player):
-    """Most players' games before are further back than the list reaches."""
     monkeypatch.setattr("dashboard.live.latest._MOST_SUBMISSIONS", 4)
     board, changes = blocking.board("ladder"), []
     board.create(scoring="elo:start=1200", history="all")
@@ -95,18 +94,33 @@ async def test_it_has_pages_follows_the_board_and_says_when_there_is_no_history(
         await viewer.sees("keeps no history", "ranktop create scores --history all")
 
 
-async def test_a_change_of_rating_that_an_undo_has_spoilt_is_left_out(latest, blocking):
-    board = blocking.board("ladder")
+@pytest.mark.parametrize("in_a_batch", [False, True])
+async def test_an_undo_leaves_the_changes_that_games_made(latest, blocking, in_a_batch):
+    board, games = (
+        blocking.board("ladder"),
+        [MatchRow("ana", 1, "bo", 0), MatchRow("ana", 3, "cy", 0), MatchRow("ana", 1, "bo", 1)],
+    )
     board.create(scoring="elo", history="all")
-    for _ in range(5):
-        board.submit_match("ana", 1, "bo", 0)
-    for game in board.history("ana")[1:]:
-        board.void(game)
-    for _ in range(2):
-        before = board.get_score("ana")
-        board.submit_match("ana", 1, "bo", 0)
-    changes = [each.home.change for each in (await latest("ladder", "ana")).matches]
-    assert changes == [pytest.approx(board.get_score("ana") - before), None, None]
+    board.submit_many(games) if in_a_batch else [board.submit_match(*game[:4]) for game in games]
+    board.void(board.history("cy")[0])
+    board.submit_match("ana", 1, "di", 0)
+    changes = [(round(each.home.change, 2), round(each.away.change, 2)) for each in (await latest("ladder")).matches]
+    assert changes == [(15.33, -15.33), (-2.16, 2.16), (16, -16)]
+
+
+async def test_a_correction_keeps_its_place_in_the_form(latest, blocking):
+    board = blocking.board("cup")
+    board.create(matches=(3, 1, 0), rounds="all", mode="set", history="all")
+    for scored, away, conceded, round in ((2, "B", 0, "1"), (1, "C", 1, "2"), (0, "B", 2, "1")):
+        board.submit_match("A", scored, away, conceded, round=round)
+    assert (await latest("cup", "A")).matches[0].home.form == "LD"
+
+
+async def test_a_dated_file_gives_the_form_in_the_order_of_its_dates(latest, ranktop, tmp_path):
+    rows = "2026-09-20,Sales,2,1,Dev", "2026-09-01,Dev,1,0,Legal", "2026-09-08,Dev,0,0,Sales"
+    (path := tmp_path / "cup.csv").write_text("\n".join(("Date,Home,Home goals,Away goals,Away", *rows)))
+    ranktop("import", "cup", path, "--history", "all")
+    assert (await latest("cup", "Dev")).matches[0].home.form == "WDL"
 
 
 async def test_a_banned_member_and_half_of_a_revealed_match_are_left_out(latest, blocking):
@@ -114,7 +128,7 @@ async def test_a_banned_member_and_half_of_a_revealed_match_are_left_out(latest,
     guilds.create(members="all", history="all")
     guilds.submit_many([Row("owls", 5, member="ana"), Row("owls", 9999, member="cheat")])
     blocking.ban("cheat", boards="guilds")
-    assert [each.submission.member for each in (await latest("guilds")).scores] == ["ana"]
+    assert [each.member for each in (await latest("guilds")).scores] == ["ana"]
     cup.create(matches=(3, 1, 0), history="all")
     cup.submit_match("a", 1, "b", 1)
     cup.freeze()

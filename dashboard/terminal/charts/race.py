@@ -91,7 +91,7 @@ class _Scale:
         self._low, self._high = low - margin, high + margin
         self._rows, self._is_inverted = rows, rules.order == "asc"
         display = "number" if gaps and rules.display == "date" else rules.display
-        step = round_step((self._high - self._low) / max(3, rows // 3), display, high)
+        step = round_step((self._high - self._low) / max(5, rows // 3), display, high)
         step = max(1.0, step) if all(float(score).is_integer() for score in scores) else step
         marks = ticks(self._low, self._high, step) or [low, high]
         self.ticks = {self.row(mark): show_score(mark, display) for mark in marks}

@@ -24,7 +24,9 @@ _TYPES = {"zset": "sorted set"}
 
 
 def _listed(names: list[str], most: int) -> str:
-    return ", ".join(clip(name, 64) for name in names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
+    return " · ".join(clip(name, 64) for name in names[:most]) + f" and {len(names) - most:,} more" * (
+        len(names) > most
+    )
 
 
 def _paragraphs(found: Description) -> Iterator[tuple[str, str, str]]:

@@ -137,7 +137,7 @@ class OverviewScreen(Screen[None]):
         """Returns True if the key was typed into the filter."""
         if not self._is_typing or (text := edited(self._filter, event)) is None:
             return False
-        self._is_typing = bool(text or self._filter)
+        self._is_typing = bool(text or self._filter) or event.key != "backspace"
         self._filter = text
         self.list.rewind()
         self._draw()

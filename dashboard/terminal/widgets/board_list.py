@@ -21,6 +21,7 @@ HEADINGS: dict[SortColumn, str] = {
     "leader": "Leader",
     "time_left": "Time left",
 }
+_BUSIEST = "  busiest "
 _NUMBER, _TIME = 10, 13
 _SHORTEST_LEADER, _LONGEST_LEADER = 12, 22
 """The cells for a leader's name, with the two spaces before it."""
@@ -146,7 +147,9 @@ def _name(board: Board, width: int) -> Line:
     if cell_len(name) > width > 8:
         return ((clip(name, width // 3) + clip(name[::-1], width - width // 3 + 1)[-2::-1], "plain"),)
     if isinstance(board, Family):
-        return shorten(((name, "plain!"), (f"  {len(board.members):,} boards ▸", "accent")), width)
+        count = f"{len(board.members):,}"
+        tag = f"  {count} boards ▸" if cell_len(name) + len(count) + 11 <= width else f" {count} ▸"
+        return (clip(name, width - len(tag)), "plain!"), (tag, "accent")
     rules = probe.rules if probe else None
     tags = [f"{len(rules.leagues)} leagues"] * (len(rules.leagues) > 1) if rules else []
     tags += ["frozen"] * bool(probe and probe.rules.is_frozen(probe.now))
@@ -178,8 +181,9 @@ def _leading_score(board: Board) -> str:
 
 def _leader(board: Board, width: int) -> Line:
     if width and isinstance(board, Family) and board.busiest:
-        label = "  busiest " if width >= 10 + cell_len(board.busiest.name) else "  "
-        return (label, "muted"), (fit(board.busiest.name, width - len(label)), "plain")
+        name, room = clip(board.busiest.name, 300), width - len(_BUSIEST)
+        # It is the end of a name that tells it from the rest of its family.
+        return (_BUSIEST, "muted"), (fit(clip(name[::-1], room)[::-1], room), "plain")
     if not (width and (score := _leading_score(board))):
         return ((" " * width, "plain"),)
     score = score if width - len(score) >= _SHORTEST_LEADER else ""

@@ -13,7 +13,7 @@ from dashboard.live.frame import Frame
 from dashboard.terminal.cells import Line, bar, centred, width_of
 from dashboard.terminal.digits import large
 from dashboard.terminal.widgets.pane import FramePane
-from leaderboard import Snapshot, show_duration
+from leaderboard import show_duration
 
 
 def is_urgent(frame: Frame) -> bool:
@@ -50,13 +50,6 @@ def _ending(frame: Frame) -> tuple[str, str, str] | None:
     return ("Expired", "", "bad!") if frame.expired else None
 
 
-def _ttl(snapshot: Snapshot) -> Line:
-    """A season's scores outlast the season, so its TTL is a second time, which needs a word."""
-    if not counts_down_to_season_end(snapshot):
-        return ()
-    return (("no TTL" if snapshot.ttl is None else f"scores kept {show_duration(snapshot.ttl)} (TTL)", "muted"),)
-
-
 class Countdown(FramePane):
     def draw(self) -> None:
         frame = self.frame
@@ -74,5 +67,9 @@ class Countdown(FramePane):
         filled = bar((snapshot.time_left or 0) / (frame.countdown_length or 1), width).rstrip("╸")
         gauge = (*small, (filled, style.rstrip("!")), ("─" * (width - len(filled)), "faint"))
         digits = [] if small else [(centred(((row, style),), self.inner_width), "") for row in large(text)]
-        footnote = (("! ending soon", "bad!"),) if is_urgent(frame) else _ttl(snapshot)
+        footnote: Line = (("! ending soon", "bad!"),) * is_urgent(frame)
+        if counts_down_to_season_end(snapshot):
+            # A season's scores outlast the season, so its TTL is a second time, which needs a word.
+            kept = "no TTL" if snapshot.ttl is None else f"kept {show_duration(snapshot.ttl)} (TTL)"
+            footnote += (((" · " if footnote else "scores " * bool(snapshot.ttl)) + kept, "muted"),)
         self.paint([*digits, (gauge, "")], title, footnote)

@@ -33,8 +33,10 @@ class RatingSwaps(Swaps):
         firsts = {player: self._starts[key][0] for player, key in self._key_of.items()}
         ratings = Ratings(rules, {player: from_stored(stored) for player, stored in firsts.items()})
         afters: list[Record | None] = []
+        befores: list[Record | None] = []
         while (start := len(afters)) < len(players):
             game = slice(start, start + length_of(self._scores[start]))
+            befores += map(ratings.records.get, players[game])
             if start not in self.skipped:
                 ratings.play(players[game], self._scores[game])
             afters += map(ratings.records.get, players[game])
@@ -50,6 +52,8 @@ class RatingSwaps(Swaps):
                 if row not in self.skipped:
                     self._sent[row] = [latest[player], new := to_stored(afters[row], rules)]
                     latest[player] = new
+        if rules.history:
+            fields["rating_changes"] = list(map(ratings.change, befores, afters))
         for player, stored in latest.items():
             self._known.put(self._key_of[player], [stored])
         return fields | {"swaps": self._sent}

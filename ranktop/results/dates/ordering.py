@@ -51,7 +51,8 @@ def find(tables: Sequence[Table], choices: Choices, plan: Plan, *, has_repeats: 
     if has_repeats is None or plan.rules.ties == "first":
         has_repeats = can_matter(plan.rules) and _has_repeats(tables, plan.rules)
     # Under `first`, rows that all differ can still make equal totals with the scores that the board holds.
-    if not has_repeats and plan.rules.ties != "first":
+    # The order of matches never changes their table, but gives the latest results and the form.
+    if not (has_repeats or plan.rules.ties == "first" or choices.match):
         return None
     try:
         return _by_obvious_dates(tables, choices, plan)

@@ -3,11 +3,13 @@
 -- `request.players` and `request.amounts` have an item for each row, and so may `details` and `modes`. The request's
 -- mode, league and only_existing are those of every row. With `request.sides`, each two rows are the sides of a match.
 -- Details that have nothing but a round come as the round's name, which is quicker to unpack.
+-- On a rated board with history, `request.rating_changes` has a further detail for the log entry of each row.
 -- uses: scores late_scores? rounds? cohort_promotion? bulk? plain_batch?
 
 step = {}
 
 local players = request.players
+for row, change in ipairs(request.rating_changes or {}) do request.details[row].change = change end
 
 local function score_at(row)
   local details = request.details and request.details[row] or nil
