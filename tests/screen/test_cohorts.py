@@ -40,7 +40,7 @@ async def test_keys_choose_a_cohort_where_there_are_several(watch, game):
             ("", "Cohort 1 of 3 · Top 4 of 4", "1 g4 104", "↓ 4 g1 101", "n N C cohort"),
             ("N", "Cohort 3 of 3 · Top 3 of 3", "1 g11 111"),
             (["C", "2", "enter"], "Cohort 2 of 3", "1 g8 108"),
-            ("?", "n Next cohort"),
+            ("?G", "n Next cohort"),
         )
         assert "Next cohort" in commands(viewer)
         await browse(viewer, ("?2nC", "No scores yet"))
