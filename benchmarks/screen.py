@@ -40,7 +40,6 @@ Recording = list[tuple[float, bytes]]
 class Figures(NamedTuple):
     lag_ms: float
     cpu_percent: float
-    first_rows_ms: float
     writes_a_second: float
     kilobytes_a_second: float
     connections_a_second: float
@@ -141,7 +140,7 @@ def measure(
         write, made = writer(viewer, at.url), multiprocessing.Value("q", 0, lock=False)
         load = multiprocessing.Process(target=traffic, args=(viewer, at.url, rate, players, made), daemon=True)
         recording: Recording = []
-        sent = {"firstrow": time.perf_counter()}
+        sent: dict[str, float] = {}
 
         def totals() -> list[float]:
             connections = at.raw.info("stats")["total_connections_received"]
@@ -173,11 +172,24 @@ def measure(
             if rate:
                 load.kill()
     shown_after = delays(recording, sent, place)
-    first = shown_after.pop("firstrow")
     # A name that never showed counts as infinitely late.
     lags = [*shown_after.values(), *[float("inf")] * (probes - len(shown_after))]
     cpu, writes, sent_bytes, connections = (amount / elapsed for amount in used)
-    return Figures(statistics.median(lags or [0]), 100 * cpu, first, writes, sent_bytes / 1000, connections)
+    return Figures(statistics.median(lags or [0]), 100 * cpu, writes, sent_bytes / 1000, connections)
+
+
+def first_rows(viewers: list[str], starts: int = 21) -> dict[str, float]:
+    """The median milliseconds from starting each viewer until the leader's name arrives. The viewers take turns."""
+    times: dict[str, list[float]] = {viewer: [] for viewer in viewers}
+    with server() as at:
+        Leaderboard(KEY, url=at.url).submit_many([("firstrow", LEAP), *((f"p{n}", n) for n in range(10_000))])
+        for viewer in viewers * starts:
+            began, output = time.perf_counter(), b""
+            with in_terminal(command(viewer, at.url)) as (_, terminal):
+                while b"firstrow" not in output:
+                    output += os.read(terminal, 1 << 16)
+                times[viewer].append(1000 * (time.perf_counter() - began))
+    return {viewer: statistics.median(each) for viewer, each in times.items()}
 
 
 def run() -> Iterator[Comparison]:
@@ -214,6 +226,4 @@ def run() -> Iterator[Comparison]:
     if "watch" in viewers:
         both = {viewer: runs[10_000][viewer] for viewer in ("ranktop", "watch")}
         yield compared("new connections, 10,000 writes/s", " a second", both, "connections_a_second", None)
-    every_run = quiet, middle, *runs.values()
-    firsts = {viewer: statistics.median(run[viewer].first_rows_ms for run in every_run) for viewer in viewers[:2]}
-    yield Comparison("first rows on screen", " ms", firsts, {"DataTable": 1.1})
+    yield Comparison("first rows on screen", " ms", first_rows(viewers[:2]), {"DataTable": 1.1})
