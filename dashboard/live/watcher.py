@@ -15,7 +15,7 @@ from dashboard.live.race import RaceRecorder
 from dashboard.live.reads import board_of
 from leaderboard import AsyncServer, LeaderboardError, NotPermittedError
 
-FRAME_SECONDS = 1 / 75
+FRAME_SECONDS = 1 / 80
 """How often a board that is changing is read. The pacer decides which of those reads are drawn."""
 CPU_SHARE, SLOWEST_FRAME_SECONDS = 0.25, 1 / 20
 """If frames would take more than CPU_SHARE of a core, they are spaced out, up to SLOWEST_FRAME_SECONDS apart."""

@@ -1,6 +1,7 @@
 """The base of every widget here: it draws lines of spans, and repaints only those that changed."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from textwrap import wrap
 from typing import ClassVar
 
@@ -82,7 +83,8 @@ class Pane(Widget):
             for y in changed:
                 self._strips.pop(y, None)
             whole = self.inner_width + 4 * self.BOXED
-            self.refresh(*(Region(0, y, whole, 1) for y in changed))
+            runs = ([y for _, y in run] for _, run in groupby(enumerate(changed), lambda pair: pair[1] - pair[0]))
+            self.refresh(*(Region(0, run[0], whole, len(run)) for run in runs))
 
     def message(self, heading: str, advice: str = "", style: str = "plain!") -> list[PaneLine]:
         """A notice in the middle of the pane, wrapped to fit."""
@@ -138,7 +140,7 @@ class Pane(Widget):
 
 
 def _joined(line: Line) -> list[Span]:
-    """Each span costs the terminal some 25 bytes, so like ones are joined, and a blank one goes with its neighbour."""
+    """Each span costs time on its way to the terminal, so like ones are joined, and a blank one goes with its neighbour."""
     spans: list[Span] = []
     for text, style in line:
         if not spans:

@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
+from textual.geometry import Region
 from textual.screen import Screen
+from textual.strip import Strip
 
 from dashboard.live import lookup
 from dashboard.live.cohorts import Place
@@ -38,7 +40,7 @@ if TYPE_CHECKING:
 
 PAGE_SECONDS = 8.0
 """How long the projector shows each page."""
-SIDE_SECONDS = 0.25
+SIDE_SECONDS = 1 / 3
 """The least time between two redraws of the side panes while the table changes."""
 _SIDE_DELAY = 0.01
 """The side panes wait this long, so that the table reaches the terminal first."""
@@ -94,6 +96,10 @@ class MainScreen(Screen[None]):
     def on_unmount(self) -> None:
         if self._side_timer:
             self._side_timer.cancel()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Textual asks for the background in every frame, though the panes cover it. Its lines are all alike."""
+        return super().render_lines(crop._replace(height=1)) * crop.height
 
     @property
     def frame(self) -> Frame | None:
