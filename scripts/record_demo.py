@@ -13,14 +13,16 @@ RECORDING = Path(__file__).parent.parent / "docs" / "demo.gif"
 SIZE, FRAME_SECONDS, WARM_UP_SECONDS = (120, 39), 0.25, 25
 SCENES = (
     # Keys, and for how many seconds what follows is recorded.
-    ("", 3.5),
-    ("r", 3.5),
-    ("d", 2),
-    ("db", 3.5),
-    ("/qui", 0.75),
-    ("\r", 1.5),
-    ("f", 1),
-    (" ", 3.5),
+    ("", 3),
+    ("r", 3),
+    ("ri", 2),
+    ("ib", 3),
+    ("/lad", 0.5),
+    ("\rv", 3),
+    ("\r", 2),
+    ("b/\x15qui", 0.5),
+    ("\r", 1),
+    ("f", 0.75),
     (" ", 3.5),
 )
 

@@ -140,7 +140,7 @@ class Pane(Widget):
 
 
 def _joined(line: Line) -> list[Span]:
-    """Each span costs time on its way to the terminal, so like ones are joined, and a blank one goes with its neighbour."""
+    """Each span takes time to send, so like ones are joined, and a blank one goes with its neighbour."""
     spans: list[Span] = []
     for text, style in line:
         if not spans:
