@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 MOST_SUBMISSIONS, MOST_MEMBERS = 5, 100
 _PAUSE_FOR_A_READ = 20
 """After a read of the latest results, the next waits so many times as long as that took."""
+_QUIET_LIST_SECONDS = 3
+"""The results of a quiet board are read again this often, since a player's name may have changed."""
 
 
 class Details:
@@ -105,7 +107,8 @@ class Details:
     async def _read_latest(self, player: str | None, snapshot: Snapshot) -> None:
         from dashboard.live.latest import Latest, read_latest
 
-        state, began = (snapshot.season, snapshot.rules, snapshot.updates, snapshot.size), time.monotonic()
+        began = time.monotonic()
+        state = snapshot.season, snapshot.rules, snapshot.updates, snapshot.size, began // _QUIET_LIST_SECONDS
         is_same_list = self.latest and (self.latest.player, self.latest.freeze_at) == (player, snapshot.rules.freeze_at)
         if is_same_list and (state == self._latest_as_of or began < self._latest_due):
             return

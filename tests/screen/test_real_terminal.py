@@ -1,6 +1,8 @@
 """Each screen of the real command, in a pseudo-terminal. Unlike Textual's test driver, the command has eager tasks."""
 
+import fcntl
 import os
+import struct
 import termios
 from contextlib import contextmanager
 
@@ -123,6 +125,14 @@ def test_a_file_is_frozen_and_revealed_on_the_screen_and_the_web(start, tmp_path
         terminal.press(" ")
         terminal.shows("321")
         until(lambda: leader() == "Owls")
+
+
+def test_a_resize_before_the_first_screen(hundred, url):
+    with Terminal("watch", "scores", env={"REDIS_URL": url}) as terminal:
+        while b"\x1b[?1049h" not in os.read(terminal.master, 4096):
+            pass
+        fcntl.ioctl(terminal.tty, termios.TIOCSWINSZ, struct.pack("HHHH", 16, 60, 0, 0))
+        terminal.shows("Top ", "p1 ")
 
 
 def test_keys_that_come_before_the_first_screen_wait_for_it(hundred, url):

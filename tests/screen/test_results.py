@@ -123,6 +123,18 @@ async def test_a_dated_file_gives_the_form_in_the_order_of_its_dates(latest, ran
     assert (await latest("cup", "Dev")).matches[0].home.form == "WDL"
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [("Date", "20 Dec", "27 Dec", "3 Jan"), ("Round,Date", "R1,2026-09-08", "R2,2026-09-09", "R3,2026-09-01")],
+    ids=["no years", "rounds"],
+)
+async def test_other_dated_files_stay_as_listed(latest, ranktop, tmp_path, rows):
+    results = "Home,Home goals,Away goals,Away", "A,1,0,B", "A,0,0,C", "A,0,1,D"
+    (path := tmp_path / "cup.csv").write_text("\n".join(map(",".join, zip(rows, results, strict=True))))
+    ranktop("import", "cup", path, "--history", "all", *["--round", "Round"] * ("Round" in rows[0]))
+    assert (await latest("cup", "A")).matches[0].home.form == "WDL"
+
+
 async def test_a_banned_member_and_half_of_a_revealed_match_are_left_out(latest, blocking):
     guilds, cup = blocking.board("guilds"), blocking.board("cup")
     guilds.create(members="all", history="all")

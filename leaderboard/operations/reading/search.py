@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import AsyncIterator, Iterator
+from itertools import repeat
 
 from leaderboard.model import checks, patterns
 from leaderboard.model.matching import Wanted
@@ -23,8 +24,7 @@ async def pages(board: BoardContext, text: str) -> AsyncIterator[list[Match]]:
 
     async def usernames(players: list[str]) -> Iterator[tuple[str, str | None]]:
         players = [player for player in dict.fromkeys(players) if player not in reported]
-        found = await profiles.read(board, layout, players, ["username"])
-        return zip(players, (profile.get("username") for profile in found), strict=True)
+        return zip(players, await profiles.usernames(board.transport, zip(repeat(layout), players)), strict=True)
 
     async def with_usernames(players: list[str]) -> list[Match]:
         return [Match(*each) for each in await usernames(players)]

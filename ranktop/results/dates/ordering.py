@@ -4,6 +4,7 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ class Order(NamedTuple):
     """The time of each row, as listed."""
     backdates: bool
     """Whether those are the Unix times at which the rows count."""
+    has_full_dates: bool
 
 
 def can_matter(rules: Rules) -> bool:
@@ -51,15 +53,28 @@ def find(tables: Sequence[Table], choices: Choices, plan: Plan, *, has_repeats: 
     if has_repeats is None or plan.rules.ties == "first":
         has_repeats = can_matter(plan.rules) and _has_repeats(tables, plan.rules)
     # Under `first`, rows that all differ can still make equal totals with the scores that the board holds.
-    # The order of matches never changes their table, but gives the latest results and the form.
-    if not (has_repeats or plan.rules.ties == "first" or choices.match):
-        return None
+    if not has_repeats and plan.rules.ties != "first":
+        return _of_matches(tables, choices, plan) if choices.match else None
     try:
         return _by_obvious_dates(tables, choices, plan)
     except FileError as error:
         if not has_repeats:
             return None
         raise FileError(f"{error.message}. The order of the rows matters on this board; {_HOW_TO_ORDER}") from None
+
+
+def _of_matches(tables: Sequence[Table], choices: Choices, plan: Plan) -> Order | None:
+    """This order gives only the latest results and the form, so in any doubt the rows stay as listed.
+
+    So they do where they name rounds, since the order in which those first come can decide tie-breaks.
+    """
+    if any(table.round_column is not None for table in tables):
+        return None
+    with suppress(FileError):
+        if all(columns := [_obvious_dates(table)[1] for table in tables]):
+            order = _by_time(tables, columns, choices, plan)
+            return order if order.has_full_dates else None
+    return None
 
 
 def _check_unused_dates(table: Table, rules: Rules) -> None:
@@ -166,7 +181,7 @@ def _by_time(tables: Sequence[Table], columns: Sequence[list[str]], choices: Cho
         timestamps = backdating.in_zone(timestamps, plan.rules.tz) if times.are_local else timestamps
         backdating.check(timestamps, plan, where)
         tables[0].notes += backdating.about_zone_name(times.zone_name, timestamps[0], plan.rules.tz)
-    return Order(in_order(timestamps), timestamps, backdates)
+    return Order(in_order(timestamps), timestamps, backdates, times.are_full_dates)
 
 
 def _oldest_first(timestamps: Sequence[float], start: int, end: int) -> range:

@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
@@ -44,8 +43,6 @@ SIDE_SECONDS = 1 / 3
 """The least time between two redraws of the side panes while the table changes."""
 _SIDE_DELAY = 0.01
 """The side panes wait this long, so that the table reaches the terminal first."""
-_OPENING_SECONDS = 0.1
-"""The longest that the first paint waits for the first frame."""
 SLOW_FRAME_SECONDS, FROZEN_FRAME_SECONDS = 0.5, 0.2
 """Seconds between frames on a projector and behind a dialog, and on a projector that may show a reveal."""
 
@@ -74,7 +71,6 @@ class MainScreen(Screen[None]):
         self.takes_keys = asyncio.Event()
         """Keys can come before the screen is mounted."""
         self._sides_drawn_at, self._charted = 0.0, self.tabs.current
-        self._opening = ExitStack()
         self._side_timer: asyncio.TimerHandle | None = None
 
     def compose(self) -> ComposeResult:
@@ -82,11 +78,6 @@ class MainScreen(Screen[None]):
 
     def on_mount(self) -> None:
         self._page_timer = self.set_interval(PAGE_SECONDS, self._turn_page)
-        if self.tabs.names:
-            # The empty panes would be painted several times, and delay the first rows.
-            self._opening.callback(self.refresh, layout=True)
-            self._opening.enter_context(self.app.batch_update())
-            self.set_timer(_OPENING_SECONDS, self._opening.close)
         self._draw_sides()
         start(self, self.sources.open_first)
         start(self, self.watcher.run)
@@ -152,7 +143,6 @@ class MainScreen(Screen[None]):
         elif not self._side_timer:
             delay = max(_SIDE_DELAY, self._sides_drawn_at + SIDE_SECONDS - time.monotonic())
             self._side_timer = asyncio.get_running_loop().call_later(delay, self._draw_sides)
-        self._opening.close()
         self.request_view()
         self.navigator.continue_to_pick()
         if self._is_touring:
