@@ -160,7 +160,7 @@ _imports_on_demand = False
 
 
 def import_on_demand() -> None:
-    """For the dashboard's quick start. api/operations.py says why other programs should not call it."""
+    """For the command's quick start. api/operations.py says why other programs should not call it."""
     global _imports_on_demand
     _imports_on_demand = True
 

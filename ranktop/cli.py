@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from leaderboard import LeaderboardError, UnavailableError, printable
+from leaderboard import LeaderboardError, UnavailableError, import_on_demand, printable
 from ranktop import options
 
 # Each job's subcommands, by their module in ranktop/commands.
@@ -93,6 +93,7 @@ def _fail(message: str, status: int) -> int:
 
 def run() -> int:
     """Runs the command line, and returns the exit status."""
+    import_on_demand()
     try:
         status = ranktop.main(prog_name="ranktop", standalone_mode=False)
         sys.stdout.flush()

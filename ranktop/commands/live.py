@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from leaderboard import DEFAULTS, Entry, changed_rules, import_on_demand
+from leaderboard import DEFAULTS, Entry, changed_rules
 from ranktop import options, standings_output
 from ranktop.commands import web
 from ranktop.commands.simulate import cohort_option
@@ -132,7 +132,6 @@ def watch(
     """
     if is_live := form == "table" and on_a_terminal():
         gc.disable()  # Until `run`. The imports make no garbage, and looking for some delays the first rows.
-        import_on_demand()
     server = options.viewed(options.connect(url), view)
     patterns = options.as_patterns(server, boards)
     if patterns and (projector or not is_live):

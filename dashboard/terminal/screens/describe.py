@@ -88,7 +88,10 @@ class DescriptionPane(ScrollingPane):
 
 
 class Describe(ModalScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,i,enter", "dismiss"), Binding("q", "app.quit")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape,i,enter", "dismiss", priority=True),
+        Binding("q", "app.quit"),
+    ]
 
     def __init__(self, board: AsyncLeaderboard) -> None:
         super().__init__()
