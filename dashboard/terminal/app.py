@@ -77,6 +77,7 @@ class Dashboard(App[None]):
         self._styled_theme = self.theme
 
     def refresh_css(self, animate: bool = True) -> None:
+        """Textual also calls this as it starts, when the theme has been applied already."""
         if self.theme != self._styled_theme:
             self._styled_theme = self.theme
             super().refresh_css(animate)

@@ -66,7 +66,7 @@ def run(app: "Dashboard", site: "Site | None" = None) -> int:
     gc.enable()
     # This is safe to kill: each of the dashboard's writes is atomic, and a private server's guardian removes that.
     with exit_when_terminal_closes():
-        app.run(loop=uvloop.new_event_loop())
+        uvloop.run(app.run_async())
     return app.return_code or 0
 
 

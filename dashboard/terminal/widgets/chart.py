@@ -26,7 +26,7 @@ class ChartPane(FramePane):
     def __init__(self) -> None:
         super().__init__()
         self._drawn: object = None
-        self._source: object = None
+        self._subject: object = None
         self._page = 0
         self._race_chart: RaceChart | None = None
 
@@ -38,25 +38,11 @@ class ChartPane(FramePane):
         if self.kind is None:
             return
         frame, size = self.frame, (self.inner_width, self.inner_height)
-        found = None
-        if frame:
-            found = (
-                frame.race if self.kind == "race" else frame.latest if self.kind == "results" else frame.distribution
-            )
+        found = self._found(frame) if frame else None
+        if frame and (subject := (frame.view.source, frame.view.player)) != self._subject:
+            self._subject, self._page = subject, 0
         # The data is read twice a second, and most frames bring the same.
-        if frame and frame.view.source != self._source:
-            self._source, self._race_chart, self._page = frame.view.source, None, 0
-        if frame and frame.latest and frame.latest.player != frame.view.player and self.kind == "results":
-            found, self._page = None, 0
-        wanted = (
-            found,
-            size,
-            self.kind,
-            self.gaps,
-            self.is_paused,
-            self._page,
-            frame and (frame.view.player, state_of(frame)),
-        )
+        wanted = found, size, self.kind, self.gaps, self.is_paused, self._page, self._subject, frame and state_of(frame)
         if wanted == self._drawn:
             return
         self._drawn = wanted
@@ -74,6 +60,11 @@ class ChartPane(FramePane):
         title += (subject, "muted"), (f" · {state}" * bool(state), "gold")
         nothing = "No room for the chart" if frame.snapshot.size and self.inner_height < 5 else "No scores to draw"
         self.paint([(line, "") for line in lines] or self.message(nothing, style="muted"), title, footnote)
+
+    def _found(self, frame: Frame) -> "Race | Distribution | Latest | None":
+        if self.kind == "results":
+            return frame.latest if frame.latest and frame.latest.player == frame.view.player else None
+        return frame.race if self.kind == "race" else frame.distribution
 
     def turn_page(self, pages: int) -> None:
         """Only the results have pages."""

@@ -397,13 +397,8 @@ class MainScreen(Screen[None]):
     def action_display(self) -> None:
         if self.frame:
             has_dates = any(unix_seconds(row.score) for row in self.frame.rows)
-            following = {
-                "number": "date" if has_dates else "time",
-                "date": "time",
-                "time": "number",
-                "rounded": "number",
-            }
-            self._change_view(display=following[self.frame.snapshot.rules.display])
+            following = {"number": "date" if has_dates else "time", "date": "time"}
+            self._change_view(display=following.get(self.frame.snapshot.rules.display, "number"))
 
     def _change_view(self, **changes: str) -> None:
         if self.watcher.pause:
