@@ -39,8 +39,8 @@ class ChartPane(FramePane):
             return
         frame, size = self.frame, (self.inner_width, self.inner_height)
         found = self._found(frame) if frame else None
-        if frame and (subject := (frame.view.source, frame.view.player)) != self._subject:
-            self._subject, self._page = subject, 0
+        if frame and (frame.view.source, frame.view.player) != self._subject:
+            self._subject, self._page = (frame.view.source, frame.view.player), 0
         # The data is read twice a second, and most frames bring the same.
         wanted = found, size, self.kind, self.gaps, self.is_paused, self._page, self._subject, frame and state_of(frame)
         if wanted == self._drawn:
