@@ -120,6 +120,9 @@ from leaderboard.model.rules import MAX_ROUNDS as MAX_ROUNDS
 from leaderboard.model.seasons import is_length as is_length
 from leaderboard.model.seasons import parse_length as parse_length
 from leaderboard.model.seasons import time_zone as time_zone
+from leaderboard.model.tables import MOST_WITH_RESULTS as MOST_WITH_RESULTS
+from leaderboard.model.tables import RESULTS as RESULTS
+from leaderboard.model.tables import own_notes as own_notes
 from leaderboard.model.timeline import thinned as thinned
 from leaderboard.model.values import HEAD_TO_HEAD as HEAD_TO_HEAD
 from leaderboard.model.values import MATCH_TIEBREAK as MATCH_TIEBREAK
@@ -127,20 +130,6 @@ from leaderboard.model.values import MATCH_VALUES as MATCH_VALUES
 from leaderboard.model.values import MAX_VALUES as MAX_VALUES
 from leaderboard.model.values import PLACE_COLUMNS as PLACE_COLUMNS
 from leaderboard.model.values import RESERVED as RESERVED
-from leaderboard.scoring.boards import ranked as ranked
-from leaderboard.scoring.boards import records_of as records_of
-from leaderboard.scoring.formats.groups import TeamScore as TeamScore
-from leaderboard.scoring.formats.leagues import CHESS_POINTS as CHESS_POINTS
-from leaderboard.scoring.formats.stages import BUILT_IN_TIEBREAKS as BUILT_IN_TIEBREAKS
-from leaderboard.scoring.formats.stages import MAX_PRECISION as MAX_PRECISION
-from leaderboard.scoring.formats.stages import SCORINGS as SCORINGS
-from leaderboard.scoring.formats.swiss import SWISS_VALUES as SWISS_VALUES
-from leaderboard.scoring.latest_results import MOST_WITH_RESULTS as MOST_WITH_RESULTS
-from leaderboard.scoring.latest_results import RESULTS as RESULTS
-from leaderboard.scoring.latest_results import own_notes as own_notes
-from leaderboard.scoring.latest_results import with_results as with_results
-from leaderboard.scoring.rows import scores_of as scores_of
-from leaderboard.scoring.totals import merit as merit
 
 # The classes that talk to Redis are imported on first use, so that `scoring` and the model load without a client.
 _HOMES = {

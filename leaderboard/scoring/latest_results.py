@@ -1,18 +1,13 @@
 """Notes each team's latest matches in its row, since a finished table has no history to list them from."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from leaderboard.model.batches import MatchRow
-from leaderboard.model.results import Entry
-from leaderboard.scoring.formats.parts import Table
+from leaderboard.model.tables import MOST_WITH_RESULTS, RESULTS, Table
 
-RESULTS = "latest results"
-"""The note's name. Each item is a match's number, home side and score, away side and score, round and kind."""
-MOST_WITH_RESULTS = 1000
-"""A larger table gets no such notes, since a list of results takes a read of all its rows."""
 _FOR_EACH_TEAM = 5
 
 
@@ -31,9 +26,3 @@ def with_results(table: Table, rows: Sequence[Any]) -> Table:
             for entry in table.entries
         ]
     )
-
-
-def own_notes(entry: Entry) -> Mapping[str, Any]:
-    """Without the results, which name opponents who may be banned or held."""
-    notes = entry.notes
-    return {name: note for name, note in notes.items() if name != RESULTS} if RESULTS in notes else notes

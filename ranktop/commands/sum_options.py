@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from leaderboard import MAX_PRECISION, InvalidInputError, TeamScore, checks, scoring_rule
+from leaderboard import InvalidInputError, checks, scoring_rule
+from leaderboard.scoring import MAX_PRECISION, TeamScore
 from ranktop import options
 from ranktop.results.choices import Choices
 

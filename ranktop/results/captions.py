@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from leaderboard import CHESS_POINTS, HEAD_TO_HEAD, MatchRow, Points, Rules, plain_number, scoring_rule
+from leaderboard import HEAD_TO_HEAD, MatchRow, Points, Rules, plain_number, scoring_rule
+from leaderboard.scoring import CHESS_POINTS
 from ranktop.results.choices import Choices
 
 OWN_PLACE = "own place"

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from click import ClickException
 
-from leaderboard import CHESS_POINTS, Rules, Season, Snapshot, changed_rules, checks, own_profiles
+from leaderboard import Rules, Season, Snapshot, changed_rules, checks, own_profiles
+from leaderboard.scoring import CHESS_POINTS
 from ranktop.results.captions import caption
 
 if TYPE_CHECKING:

@@ -12,19 +12,8 @@ from typing import Any, NamedTuple
 
 from click import ClickException
 
-from leaderboard import (
-    Entry,
-    MatchRow,
-    Row,
-    Rules,
-    ScoreTooLargeError,
-    batches,
-    checks,
-    ranked,
-    records_of,
-    scores_of,
-    scoring,
-)
+from leaderboard import Entry, MatchRow, Row, Rules, ScoreTooLargeError, batches, checks, scoring
+from leaderboard.scoring import ranked, records_of, scores_of
 from ranktop.results import captions
 from ranktop.results.combined import Results
 from ranktop.results.tables.submissions import as_scores

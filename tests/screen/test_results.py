@@ -4,7 +4,8 @@ import pytest
 
 from dashboard.live.latest import read_latest
 from dashboard.live.names import Names
-from leaderboard import AsyncServer, MatchRow, Row, Rules, scoring, with_results
+from leaderboard import AsyncServer, MatchRow, Row, Rules, scoring
+from leaderboard.scoring import with_results
 
 MATCHES = [MatchRow("Dev", 2, "Legal", 0), MatchRow("Sales", 1, "Dev", 1), MatchRow("Legal", 3, "Dev", 2)]
 

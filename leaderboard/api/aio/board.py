@@ -60,9 +60,9 @@ from leaderboard.model.rules import (
 )
 from leaderboard.model.seasons import Season
 from leaderboard.model.snapshots import Snapshot, StoredKey
+from leaderboard.model.tables import Table
 from leaderboard.model.times import When
 from leaderboard.operations.managing import upkeep
-from leaderboard.scoring import Table
 from leaderboard.storage.context import BoardContext, Connection
 from leaderboard.transport.address import Address
 from leaderboard.transport.aio import AsyncTransport

@@ -8,11 +8,12 @@ from leaderboard.model import rule_checks
 from leaderboard.model.errors import ConflictError, InvalidInputError
 from leaderboard.model.records import Record, from_kept, to_kept, to_stored
 from leaderboard.model.rules import Rules
+from leaderboard.model.tables import Table
 from leaderboard.operations.lock import Lock, with_lock
 from leaderboard.operations.managing import freezing
 from leaderboard.operations.managing.rule_amendments import amend
 from leaderboard.operations.reading import scans
-from leaderboard.scoring import Table, finished
+from leaderboard.scoring import finished
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout

@@ -10,9 +10,10 @@ from leaderboard.model import checks, collector
 from leaderboard.model.batches import Row
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.rules import Rules
+from leaderboard.model.tables import Table
 from leaderboard.scoring.arithmetic import mean, total
 from leaderboard.scoring.formats import stages, sums
-from leaderboard.scoring.formats.parts import Field, Format, Results, Table, Total, is_match, label
+from leaderboard.scoring.formats.parts import Field, Format, Results, Total, is_match, label
 from leaderboard.scoring.formats.results import checked
 from leaderboard.scoring.formats.tiebreaks import COUNTBACK
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from leaderboard.model.batches import MatchRow
-from leaderboard.model.results import NOTHING, Entry, no_items
+from leaderboard.model.results import NOTHING, no_items
 from leaderboard.model.rules import DEFAULTS, Rules
 
 Results = Sequence[Any]
@@ -82,13 +82,6 @@ class Format:
     unranked: Collection[str] = ()
     notes: Sequence[str] = ()
     names: Mapping[str, str] = no_items()
-
-
-class Table(NamedTuple):
-    """Finished standings, best first. `rules` name their columns, and are those of a board that shows them."""
-
-    rules: Rules
-    entries: Sequence[Entry]
 
 
 def _by_player(results: Results) -> Mapping[str, Results]:

@@ -11,11 +11,12 @@ from leaderboard.model import checks, collector, ranking, records, scoring_rule
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.results import NOTHING, Entry, unfrozen
 from leaderboard.model.rules import DEFAULTS, MAX_ROUNDS, Rules
+from leaderboard.model.tables import Table
 from leaderboard.model.values import HEAD_TO_HEAD, MATCH_VALUES
 from leaderboard.scoring import boards
 from leaderboard.scoring.arithmetic import add
 from leaderboard.scoring.formats import contests, leagues, ratings, sums, swiss, tiebreaks
-from leaderboard.scoring.formats.parts import Field, Format, Results, Table, Total, is_match
+from leaderboard.scoring.formats.parts import Field, Format, Results, Total, is_match
 from leaderboard.scoring.formats.results import checked
 from leaderboard.scoring.formats.tiebreaks import Criterion
 

@@ -9,7 +9,8 @@ from itertools import chain, compress, pairwise
 from operator import eq, gt, lt
 from typing import Any
 
-from leaderboard import BUILT_IN_TIEBREAKS, RESERVED
+from leaderboard import RESERVED
+from leaderboard.scoring import BUILT_IN_TIEBREAKS
 from ranktop.results import FileError, first_few, headings
 from ranktop.results.captions import OWN_PLACE
 from ranktop.results.checks.ties import Ties

@@ -7,8 +7,8 @@ from typing import Any
 
 from click import ClickException
 
-from leaderboard import InvalidInputError, MatchRow, Rules, own_profiles, scoring, with_results
-from leaderboard.scoring import Format, Table
+from leaderboard import InvalidInputError, MatchRow, Rules, own_profiles, scoring
+from leaderboard.scoring import Format, Table, with_results
 from ranktop.results import captions, first_few
 
 OVERALL, TEAMS = "overall", "teams"

@@ -7,17 +7,8 @@ from typing import Any
 
 from click import ClickException
 
-from leaderboard import (
-    BUILT_IN_TIEBREAKS,
-    HEAD_TO_HEAD,
-    SCORINGS,
-    SWISS_VALUES,
-    Rules,
-    order_of_points,
-    scoring,
-    scoring_rule,
-)
-from leaderboard.scoring import Format
+from leaderboard import HEAD_TO_HEAD, Rules, order_of_points, scoring, scoring_rule
+from leaderboard.scoring import BUILT_IN_TIEBREAKS, SCORINGS, SWISS_VALUES, Format
 from ranktop.results import FileError, first_few
 from ranktop.results.captions import OWN_PLACE, Origin
 from ranktop.results.choices import Choices

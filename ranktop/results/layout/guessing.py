@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 
-from leaderboard import SWISS_VALUES
+from leaderboard.scoring import SWISS_VALUES
 from ranktop.results import DoubtError, first_few, headings
 from ranktop.results.choices import AS_LISTED, Choices
 from ranktop.results.formats.json_rows import KEY

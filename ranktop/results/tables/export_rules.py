@@ -3,7 +3,8 @@
 from itertools import pairwise
 from typing import Any
 
-from leaderboard import MATCH_TIEBREAK, MATCH_VALUES, Record, Rules, merit
+from leaderboard import MATCH_TIEBREAK, MATCH_VALUES, Record, Rules
+from leaderboard.scoring import merit
 from ranktop.results.checks.ties import Ties
 from ranktop.results.tables.exports import ExportTable, whole_number
 

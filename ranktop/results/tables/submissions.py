@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from leaderboard import MatchRow, Row, Rules, batches, scores_of
+from leaderboard import MatchRow, Row, Rules, batches
+from leaderboard.scoring import scores_of
 from ranktop.results import FileError
 from ranktop.results.tables.matches import MatchTable
 from ranktop.results.tables.table import Table

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from leaderboard import BUILT_IN_TIEBREAKS, MATCH_VALUES
+from leaderboard import MATCH_VALUES
+from leaderboard.scoring import BUILT_IN_TIEBREAKS
 from ranktop.results import FileError
 from ranktop.results.layout.sheets import Sheet
 from ranktop.results.rules import Plan
