@@ -20,6 +20,7 @@ ROUND_TRIPS = {
 
 @pytest.mark.parametrize("form", ["csv", "json"])
 @pytest.mark.parametrize("rules", ROUND_TRIPS.values(), ids=ROUND_TRIPS)
+@pytest.mark.sampled
 def test_an_export_imports_back_with_or_without_its_rules(ranktop, blocking, rules, form):
     board, dice = blocking.board("b"), random.Random(0)
     names, players = board.create(**rules).values, [f"p{n}" for n in range(40)]

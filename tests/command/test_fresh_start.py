@@ -293,6 +293,7 @@ def scores(tables, left_out):
 
 @pytest.mark.parametrize("is_private", [True, False], ids=["show", "import"])
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.sampled
 def test_a_followed_file_gives_what_a_fresh_start_gives(url, raw, tmp_path, monkeypatch, request, kind, is_private):
     monkeypatch.setattr(saves, "POLL_SECONDS", 0.0001)
     for wait in ("_GRACE_SECONDS", "_RETRY_SECONDS", "_LOST_ROWS_SECONDS"):

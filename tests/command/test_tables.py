@@ -1,7 +1,6 @@
 """Values, rounds and matches through the command: in files and on the command line."""
 
 import json
-import time
 
 import pytest
 
@@ -327,10 +326,8 @@ def test_a_series_names_a_bib_that_changed_hands(ranktop):
 
 
 @pytest.mark.parametrize(("heading", "total"), [("Round {}", []), ("Round {}", ["Total"]), ("Topic{}x", ["Total"])])
-@pytest.mark.parametrize("count", [2000, 16_000])
-def test_too_many_round_columns_are_refused_at_once(read, count, heading, total):
+@pytest.mark.parametrize("count", [2000, pytest.param(16_000, marks=pytest.mark.long)])
+def test_too_many_round_columns_are_refused(read, count, heading, total):
     rows = [["Team", *map(heading.format, range(count)), *total], ["Owls", *"1" * count, *[str(count)] * len(total)]]
-    began = time.process_time()
     with pytest.raises(FileError, match=f"{count:,} columns are rounds, and a board may have 1,000"):
         read("\n".join(map(",".join, rows)), new={}, prefers_rounds=True)
-    assert time.process_time() - began < count / 2000

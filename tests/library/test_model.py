@@ -63,6 +63,7 @@ def test_records_against_the_model(blocking, raw, records, order, mode, ties, ki
 
 @pytest.mark.parametrize("records", RECORDS.values(), ids=RECORDS)
 @pytest.mark.parametrize("connect", ["asyncio"], indirect=True)
+@pytest.mark.sampled
 def test_records_against_the_model_under_asyncio(server, raw, records):
     walk_against_the_model(server, "desc", "add", "first", "sum", raw=raw, records=records)
 

@@ -70,6 +70,7 @@ def fresh(server, rows, rules):
 
 @pytest.mark.parametrize("frozen", [False, True])
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.sampled
 def test_every_version_gives_what_a_fresh_batch_would(blocking, kind, frozen):
     rules, draw, board = KINDS[kind], random.Random(f"{kind}{frozen}"), blocking.board("b")
     board.create(**rules)
