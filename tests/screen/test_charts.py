@@ -179,3 +179,15 @@ def test_the_better_score_is_the_higher_on_screen(order, first):
     traces = Trace("low", "low", 1, 1.0, [(0, 1.0)]), Trace("high", "high", 1, 9.0, [(0, 9.0)])
     top, *_ = RaceChart().lines(Race(traces, 0, 4), Rules(order=order), None, (60, 10), gaps=False)
     assert first in top[-1][0]
+
+
+async def test_panes_get_their_sizes_though_textual_sends_no_resize(watch, hundred):
+    async with watch("scores", size=(120, 40)) as viewer:
+        await viewer.sees("p1 990")
+        screen, panes = viewer.app.board, viewer.app.board.panes
+        screen.action_chart("race")
+        # As after a change of theme: a hidden pane is repainted, and a size is read before the next layout.
+        screen._compositor.update_widgets({panes.projector})
+        assert panes.chart.size
+        await viewer.sees("Race", pane="chart")
+        await viewer.until(lambda: panes.table.inner_height + panes.chart.inner_height == 40 - 2 - 4)

@@ -36,6 +36,7 @@ class Pane(Widget):
         self._lines: list[PaneLine] = []
         self._strips: dict[int, Strip] = {}
         self._theme_styles: ThemeStyles | None = None
+        self._place = Region()
         self.inner_width = 0
         """Cells inside the border and its margin."""
         self.inner_height = 0
@@ -47,6 +48,13 @@ class Pane(Widget):
 
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, self._restyle)
+        self.screen.screen_layout_refresh_signal.subscribe(self, self._catch_missed_resize)
+
+    def _catch_missed_resize(self, _: object) -> None:
+        """Textual may send no Resize if any widget's size was read between a change of style and the layout."""
+        if self.region and self.region != self._place:
+            self.post_message(events.Resize(self.size, self.size))
+            self.refresh()
 
     def _restyle(self, _: object) -> None:
         self._theme_styles = None
@@ -54,6 +62,7 @@ class Pane(Widget):
         self.refresh()
 
     def on_resize(self) -> None:
+        self._place = self.region
         self.inner_width = max(0, self.size.width - 4 * self.BOXED)
         self.inner_height = max(0, self.size.height - 2 * self.BOXED)
         self._strips.clear()
