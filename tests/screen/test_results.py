@@ -136,6 +136,20 @@ async def test_other_dated_files_stay_as_listed(latest, ranktop, tmp_path, rows)
     assert (await latest("cup", "A")).matches[0].home.form == "WDL"
 
 
+@pytest.mark.parametrize(
+    ("rows", "form"),
+    [
+        (("R3,2026-09-15,A,0,1,D", "R2,2026-09-08,A,0,0,C", "R1,2026-09-01,A,1,0,B"), "WDL"),
+        (("R1,2026-09-01,C,0,0,D", "R1,2026-09-30,A,1,0,B", "R2,2026-09-08,A,0,0,C"), "DW"),
+    ],
+    ids=["newest first", "postponed"],
+)
+async def test_matches_with_rounds_go_by_dates_that_agree_with_them(latest, ranktop, tmp_path, rows, form):
+    (path := tmp_path / "cup.csv").write_text("\n".join(("Round,Date,Home,Home goals,Away goals,Away", *rows)))
+    ranktop("import", "cup", path, "--history", "all", "--round", "Round")
+    assert (await latest("cup", "A")).matches[0].home.form == form
+
+
 async def test_a_banned_member_and_half_of_a_revealed_match_are_left_out(latest, blocking):
     guilds, cup = blocking.board("guilds"), blocking.board("cup")
     guilds.create(members="all", history="all")

@@ -64,17 +64,23 @@ def find(tables: Sequence[Table], choices: Choices, plan: Plan, *, has_repeats: 
 
 
 def _of_matches(tables: Sequence[Table], choices: Choices, plan: Plan) -> Order | None:
-    """This order gives only the latest results and the form, so in any doubt the rows stay as listed.
-
-    So they do where they name rounds, since the order in which those first come can decide tie-breaks.
-    """
-    if any(table.round_column is not None for table in tables):
-        return None
+    """This order is for the latest results and the form, so in any doubt the rows stay as listed."""
     with suppress(FileError):
         if all(columns := [_obvious_dates(table)[1] for table in tables]):
             order = _by_time(tables, columns, choices, plan)
-            return order if order.has_full_dates else None
+            return order if order.has_full_dates and _agrees_with_rounds(order, tables) else None
     return None
+
+
+def _agrees_with_rounds(order: Order, tables: Sequence[Table]) -> bool:
+    """Whether the rounds begin as they are listed, or newest first. Their order can decide tie-breaks."""
+    rounds = [
+        cell.strip() for table in tables if table.round_column is not None for cell in table.cells[table.round_column]
+    ]
+    if len(rounds) != len(order.rows):
+        return not rounds
+    listed = list(dict.fromkeys(rounds))
+    return list(dict.fromkeys(rounds[row] for row in order.rows)) in (listed, listed[::-1])
 
 
 def _check_unused_dates(table: Table, rules: Rules) -> None:
