@@ -14,7 +14,7 @@ from dashboard.live.steps import round_step
 from dashboard.terminal.cells import width_of
 from dashboard.terminal.charts import distribution
 from dashboard.terminal.charts.race import RaceChart
-from leaderboard import AsyncServer, Entry, Rules
+from leaderboard import AsyncServer, Entry, Row, Rules
 
 
 def scores(viewer):
@@ -191,3 +191,20 @@ async def test_panes_get_their_sizes_though_textual_sends_no_resize(watch, hundr
         assert panes.chart.size
         await viewer.sees("Race", pane="chart")
         await viewer.until(lambda: panes.table.inner_height + panes.chart.inner_height == 40 - 2 - 4)
+
+
+async def test_each_board_has_its_own_zoom(watch, blocking):
+    now = datetime.now(UTC).timestamp()
+    for name, steps in (("close", (100, 101, 102, 103)), ("apart", (100, 107, 114, 121))):
+        blocking.board(name).create(history="all")
+        blocking.board(name).submit_many(
+            Row(f"p{n}", step, at=now - 3000 + 15 * turn) for turn in range(200) for n, step in enumerate(steps)
+        )
+    async with watch("close", "apart", size=(120, 40)) as viewer:
+        await viewer.sees("20,600")
+        await viewer.press("r")
+        await viewer.sees("Race · last", pane="chart")
+        await viewer.press("2")
+        await viewer.sees("24,200")
+        await viewer.press("r")
+        await viewer.sees("Race · from the history", "24,200", pane="chart")

@@ -89,6 +89,14 @@ async def test_games_are_counted_before_the_score_and_nothing_can_be_typed(watch
         await viewer.sees("1 ana 2 1 1 0 1,514.53", "-29.06")
 
 
+async def test_a_ladder_offers_no_freeze(watch, blocking):
+    blocking.board("ladder").create(scoring="elo")
+    blocking.board("ladder").submit_match("ana", 1, "bo", 0)
+    async with watch("ladder", edit={}) as viewer:
+        await viewer.sees("m match", "u undo", pane="hints")
+        assert "freeze" not in viewer.text("hints")
+
+
 async def test_a_reveal_names_no_guest_as_the_winner(watch, blocking):
     board = blocking.board("xc")
     board.publish(scoring.table(results()[-1:], RACE))

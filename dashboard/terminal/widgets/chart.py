@@ -26,7 +26,8 @@ class ChartPane(FramePane):
     def __init__(self) -> None:
         super().__init__()
         self._drawn: object = None
-        self._subject: object = None
+        self._source: object = None
+        self._player: str | None = None
         self._page = 0
         self._race_chart: RaceChart | None = None
 
@@ -39,10 +40,13 @@ class ChartPane(FramePane):
             return
         frame, size = self.frame, (self.inner_width, self.inner_height)
         found = self._found(frame) if frame else None
-        if frame and (frame.view.source, frame.view.player) != self._subject:
-            self._subject, self._page = (frame.view.source, frame.view.player), 0
+        if frame and frame.view.source != self._source:
+            self._source, self._page, self._race_chart = frame.view.source, 0, None
+        if frame and frame.view.player != self._player:
+            self._player, self._page = frame.view.player, 0
         # The data is read twice a second, and most frames bring the same.
-        wanted = found, size, self.kind, self.gaps, self.is_paused, self._page, self._subject, frame and state_of(frame)
+        subject = self._source, self._player, frame and state_of(frame)
+        wanted = found, size, self.kind, self.gaps, self.is_paused, self._page, subject
         if wanted == self._drawn:
             return
         self._drawn = wanted
@@ -55,9 +59,9 @@ class ChartPane(FramePane):
         if not isinstance(found, Race | Distribution):
             self._draw_results(frame, found, title)
             return
-        lines, subject, footnote = self._race(frame, found) if isinstance(found, Race) else self._bars(frame, found)
+        lines, detail, footnote = self._race(frame, found) if isinstance(found, Race) else self._bars(frame, found)
         state = state_of(frame)
-        title += (subject, "muted"), (f" · {state}" * bool(state), "gold")
+        title += (detail, "muted"), (f" · {state}" * bool(state), "gold")
         nothing = "No room for the chart" if frame.snapshot.size and self.inner_height < 5 else "No scores to draw"
         self.paint([(line, "") for line in lines] or self.message(nothing, style="muted"), title, footnote)
 

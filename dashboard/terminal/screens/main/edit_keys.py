@@ -234,7 +234,7 @@ class EditKeys:
             return []
         snapshot = self._session.frame.snapshot
         revealing = [("space", "reveal"), ("z", "reveal all")] * (self.can_freeze and snapshot.frozen)
-        freezing = [("z", "freeze")] * (self.can_freeze and not snapshot.frozen)
+        freezing = [("z", "freeze")] * (self.can_freeze and not (snapshot.frozen or snapshot.rules.looks_at_opponents))
         if not self.takes_scores:
             return revealing + freezing
         rules, is_empty = snapshot.rules, not snapshot.size
