@@ -6,7 +6,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from dashboard.live.families import Families
+from dashboard.live.families import Families, Family
+from dashboard.live.overview import Board
+from dashboard.live.rates import Rate
 from dashboard.live.rule_words import rule_words
 from dashboard.terminal.cells import show_bytes
 from leaderboard import Rules
@@ -56,6 +58,14 @@ async def test_a_family_is_one_line_that_opens(watch, raw, hundred):
         await viewer.sees("Boards 1 of 301", "friends:299 2")
     async with watch(patterns=["friends:*"]) as viewer:
         await viewer.sees("Boards 300", "friends:1 2")
+
+
+def test_a_family_adds_its_rates_and_names_the_busiest():
+    boards = [Board(f"friends:{n}") for n in range(4)]
+    for board, writes in zip(boards, (2.5, 40.25, 0, 7), strict=True):
+        board.rate = Rate(writes)
+    family = Family("friends:*", boards)
+    assert (family.rate.writes, family.busiest.name) == (49.75, "friends:1")
 
 
 @pytest.mark.parametrize(
