@@ -75,6 +75,8 @@ def _check_basics(rules: Rules) -> None:
         value = getattr(rules, rule)
         if value is not None and not (isinstance(value, str) and 0 < len(value) <= 1024):
             raise InvalidInputError(f"{rule} must be text of 1 to 1,024 characters")
+    if rules.simulated not in (True, False):
+        raise InvalidInputError("simulated must be True or False")
     seasons.time_zone(rules.tz)
     if rules.schedule() is None and (rules.keep is not None or rules.promote):
         raise InvalidInputError("keep and promote need seasons; set every as well")

@@ -119,6 +119,7 @@ def test_a_bad_row_refuses_its_batch(board, row):
         {"every": "0 0 1 1 *", "keep": 5000},
         {"cap": 0},
         {"colour": "red"},
+        {"simulated": "yes"},
         {"leagues": "abc"},
         {"leagues": ["a", "hall"]},
         {"leagues": ["a", "b"], "weights": [1]},
