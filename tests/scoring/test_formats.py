@@ -382,3 +382,48 @@ def test_a_format_with_nothing_but_rules_gives_what_a_board_would(seed):
 def test_what_does_not_fit_is_refused(call, message):
     with pytest.raises(InvalidInputError, match=message):
         call()
+
+
+def test_any_stage_can_follow_points_by_place():
+    by_place = scoring.points_by_place([10, 8])
+    results = rounds({"b": {"joker": "1"}}, a=[7], b=[5])
+    doubled = Format(Rules(rounds="all"), score=[by_place, scoring.joker()])
+    assert places(scoring.table(results, doubled)) == [(1, "b", 16), (2, "a", 10)]
+    with_own_values = [*results, Row("a", 0, {"x": 1})]
+    assert order(with_own_values, Format(Rules(rounds="all", show=("x",)), score=[by_place])) == "1a 2b"
+
+
+def test_teams_score_points_by_place_in_a_single_race():
+    results = [Row(player, score, data={"Club": club}) for player, score, club in [("a", 3, "X"), ("b", 2, "Y")]]
+    format = Format(score=[scoring.points_by_place([10, 8])])
+    assert places(scoring.teams(results, format, "Club")) == [(1, "X", 10), (2, "Y", 8)]
+
+
+def test_zero_names_a_team_as_any_other_number_does():
+    results = [Row(player, 9 - n // 2, round="g", data={"side": n // 2}) for n, player in enumerate("abcd")]
+    assert places(scoring.teams(results, Rules(), "side")) == [(1, "0", 18), (2, "1", 16)]
+    assert list(scoring.categories(results, Rules(), "side")) == ["0", "1"]
+    assert scoring.standings(results, Format(notes=["side"]))[0].notes == {"side": "0"}
+    named = [row._replace(data={"side": f"team {row.data['side']}"}) for row in results]
+    assert scoring.standings(results, scoring.openskill(side="side")) == scoring.standings(
+        named, scoring.openskill(side="side")
+    )
+
+
+@pytest.mark.parametrize("rules", [Rules(members=2), Rules(members="average"), Rules(members="all", order="asc")])
+def test_a_table_of_members_is_what_a_board_would_show(rules):
+    results = [
+        Row("owls", 5, member="a"),
+        Row("owls", 3, member=7),
+        Row("owls", 1, member="c"),
+        Row("bats", 6, member="d"),
+    ]
+    expected = [(each.rank, each.player, each.score, each.values) for each in scoring.standings(results, rules)]
+    assert [(e.rank, e.player, e.score, e.values) for e in scoring.table(results, rules).entries] == expected
+    with pytest.raises(InvalidInputError, match="must name its member"):
+        scoring.table([Row("owls", 5)], rules)
+
+
+def test_a_joker_needs_scores():
+    with pytest.raises(InvalidInputError, match="not matches"):
+        scoring.table(matches("a1-0b"), Format(H2H, score=[scoring.joker()]))

@@ -100,4 +100,5 @@ def is_match(results: Results) -> bool:
 
 def label(result: Any, name: str) -> str:
     """A row's text under that name, or "" if it has none."""
-    return str((result.data or NOTHING).get(name) or "")
+    found = (result.data or NOTHING).get(name)
+    return "" if found is None else str(found)

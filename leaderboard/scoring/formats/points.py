@@ -39,7 +39,7 @@ def points_by_place(points: Points, race: Rules = DEFAULTS) -> ScoreStage:
             data = {row.player: row.data for row in rows}
             for player, place in _places(rows, race):
                 amount, values = of_place(place)
-                found.append(tuple.__new__(Row, (player, amount, values, name, data[player], None)))
+                found.append(tuple.__new__(Row, (player, amount, values, name, data[player], None, None)))
         return found
 
     return score
@@ -62,6 +62,8 @@ def joker(name: str = "joker") -> ScoreStage:
     """Doubles each result whose data has its own round under that name."""
 
     def score(results: Results) -> Results:
+        if is_match(results):
+            raise InvalidInputError("a joker needs scores, and not matches")
         return [
             result._replace(score=weighted(result.score, 2)) if label(result, name) == result.round else result
             for result in results

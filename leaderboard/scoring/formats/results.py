@@ -32,21 +32,21 @@ def checked(results: Iterable[Any]) -> Results:
 
 
 def _are_plain_rows(rows: list[Any]) -> bool:
-    players, scores, values, rounds, data, *_ = zip(*rows, strict=True)
+    players, scores, values, rounds, data, _, members = zip(*rows, strict=True)
     if not {*map(type, values), *map(type, data)} <= {dict, type(None)}:
         return False
     numbers = [*scores, *chain.from_iterable(map(dict.values, filter(None, values)))]
-    return batches.are_ids(players) and batches.are_scores(numbers) and _are_rounds(rounds)
+    return batches.are_ids(players) and batches.are_scores(numbers) and _are_optional_ids(rounds + members)
 
 
 def _are_plain_matches(matches: list[Any]) -> bool:
     homes, scored, aways, conceded, rounds, _, kinds = zip(*matches, strict=True)
-    if not (batches.are_ids(homes + aways) and batches.are_scores(scored + conceded) and _are_rounds(rounds)):
+    if not (batches.are_ids(homes + aways) and batches.are_scores(scored + conceded) and _are_optional_ids(rounds)):
         return False
     return min(scored + conceded) >= 0 and set(kinds) <= _KINDS and not any(map(eq, homes, aways))
 
 
-def _are_rounds(names: tuple[Any, ...]) -> bool:
+def _are_optional_ids(names: tuple[Any, ...]) -> bool:
     named = [name for name in names if name is not None]
     return not named or batches.are_ids(named)
 
@@ -56,7 +56,8 @@ def _row(row: Row) -> Row:
         raise InvalidInputError("data must be a mapping, such as {'Club': 'Ash'}")
     values = None if row.values is None else checks.values(row.values)
     name = checks.optional_id(row.round, "a round's name")
-    return Row(checks.new_id(row.player), checks.score(row.score), values, name, row.data, row.at)
+    member = checks.optional_id(row.member, "a member's id")
+    return Row(checks.new_id(row.player), checks.score(row.score), values, name, row.data, row.at, member)
 
 
 def _match(match: MatchRow) -> MatchRow:

@@ -185,7 +185,8 @@ def _texts(results: Results, format: Format) -> Mapping[str, Mapping[str, str]]:
     """Each player's latest text under each of the format's `notes`."""
     found: dict[str, dict[str, str]] = {}
     for name in () if is_match(results) else format.notes:
-        for player, text in {each[0]: text for each in results if each.data and (text := each.data.get(name))}.items():
+        latest = {each[0]: text for each in results if each.data and (text := each.data.get(name)) not in (None, "")}
+        for player, text in latest.items():
             found.setdefault(player, {})[name] = str(text)
     return found
 

@@ -21,12 +21,16 @@ def by_rules(results: Results, rules: Rules) -> dict[str, Total]:
         raise InvalidInputError("matches need the rule matches, such as (3, 1, 0), or a rating")
     if not results:
         return {}
-    players, amounts, values, rounds, *_ = zip(*results, strict=True)
+    players, amounts, values, rounds, _, _, members = zip(*results, strict=True)
     details: list[dict[str, object]] = []
     if rules.rounds:
         if any(amount for amount, name in zip(amounts, rounds, strict=True) if name is None):
             raise InvalidInputError("the rules have rounds, so each result must name its round")
         details = list(map({name: {"round": name or OWN} for name in set(rounds)}.__getitem__, rounds))
+    elif rules.members:
+        if None in members:
+            raise InvalidInputError("the rules have members, so each result must name its member")
+        details = [{"member": member} for member in members]
     if any(values) and (names := set(rules.values).intersection(set().union(*filter(None, values)))):
         details = [
             {**each, "values": {name: own[name] for name in names if name in own}} if own else each
