@@ -254,9 +254,8 @@ class AsyncServer:
             InvalidInputError: The id, a name or a pattern is unusable.
             OutOfStepError: As for a board's `ban`. If any board fails, the others are still done.
         """
-        return await operations.moderation.ban_in(
-            await operations.scope.Scope.of(self._connection, boards, also), player, dry_run
-        )
+        scope = await operations.scope.Scope.of(self._connection, boards, also)
+        return await operations.moderation.ban_in(scope, player, dry_run)
 
     async def unban(
         self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False
@@ -268,9 +267,8 @@ class AsyncServer:
         Raises:
             InvalidInputError, OutOfStepError: As for `ban`.
         """
-        return await operations.moderation.unban_in(
-            await operations.scope.Scope.of(self._connection, boards, also), player, dry_run
-        )
+        scope = await operations.scope.Scope.of(self._connection, boards, also)
+        return await operations.moderation.unban_in(scope, player, dry_run)
 
     async def rename(
         self, old: PlayerId, new: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False
@@ -284,9 +282,8 @@ class AsyncServer:
         Raises:
             InvalidInputError, ConflictError, OutOfStepError: As for a board's `rename`. Every other board is done.
         """
-        return await operations.rename.rename_in(
-            await operations.scope.Scope.of(self._connection, boards, also), old, new, dry_run
-        )
+        scope = await operations.scope.Scope.of(self._connection, boards, also)
+        return await operations.rename.rename_in(scope, old, new, dry_run)
 
     async def erase(self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False) -> Erasure:
         """Remove every trace of `player` from many boards: scores, history, ids, bans, leagues and ranktop's profiles.
@@ -299,9 +296,8 @@ class AsyncServer:
             InvalidInputError: The id, a name or a pattern is unusable.
             ConflictError: The player keeps getting scores. If any board fails, the others are still done.
         """
-        return await operations.erase.erase(
-            await operations.scope.Scope.of(self._connection, boards, also), player, dry_run
-        )
+        scope = await operations.scope.Scope.of(self._connection, boards, also)
+        return await operations.erase.erase(scope, player, dry_run)
 
     async def dump(self, names: Iterable[str]) -> AsyncIterator[str]:
         """Iterate over the lines of a dump of these boards and games, for `restore`. Each line has its line break.

@@ -45,6 +45,7 @@ from leaderboard.model.results import (
     Submission,
 )
 from leaderboard.model.rules import (
+    SETTABLE,
     UNCHANGED,
     Aggregate,
     Display,
@@ -310,39 +311,8 @@ class Leaderboard:
             ConflictError: The rule cannot change while the board holds scores, a key that the new rules need is in
                 use, or this is a league and not the whole game.
         """
-        changes = {
-            "order": order,
-            "mode": mode,
-            "ties": ties,
-            "display": display,
-            "every": every,
-            "tz": tz,
-            "keep": keep,
-            "profiles": profiles,
-            "cap": cap,
-            "leagues": leagues,
-            "promote": promote,
-            "hall": hall,
-            "weights": weights,
-            "tiebreak": tiebreak,
-            "show": show,
-            "rounds": rounds,
-            "matches": matches,
-            "data": data,
-            "history": history,
-            "span": span,
-            "ends": ends,
-            "title": title,
-            "cohort": cohort,
-            "headings": headings,
-            "caption": caption,
-            "scoring": scoring,
-            "min_score": min_score,
-            "max_score": max_score,
-            "attempts": attempts,
-            "members": members,
-            "simulated": simulated,
-        }
+        arguments = dict(locals())
+        changes = {rule: value for rule, value in arguments.items() if rule in SETTABLE}
         return run(operations.create.create(self._board, changes | unknown))
 
     def rules(self) -> Rules:

@@ -253,11 +253,8 @@ class Server:
             InvalidInputError: The id, a name or a pattern is unusable.
             OutOfStepError: As for a board's `ban`. If any board fails, the others are still done.
         """
-        return run(
-            operations.moderation.ban_in(
-                run(operations.scope.Scope.of(self._connection, boards, also)), player, dry_run
-            )
-        )
+        scope = run(operations.scope.Scope.of(self._connection, boards, also))
+        return run(operations.moderation.ban_in(scope, player, dry_run))
 
     def unban(self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False) -> list[str]:
         """Lift the ban of `player` from many boards and games. Returns the names of those that had one.
@@ -267,11 +264,8 @@ class Server:
         Raises:
             InvalidInputError, OutOfStepError: As for `ban`.
         """
-        return run(
-            operations.moderation.unban_in(
-                run(operations.scope.Scope.of(self._connection, boards, also)), player, dry_run
-            )
-        )
+        scope = run(operations.scope.Scope.of(self._connection, boards, also))
+        return run(operations.moderation.unban_in(scope, player, dry_run))
 
     def rename(
         self, old: PlayerId, new: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False
@@ -285,11 +279,8 @@ class Server:
         Raises:
             InvalidInputError, ConflictError, OutOfStepError: As for a board's `rename`. Every other board is done.
         """
-        return run(
-            operations.rename.rename_in(
-                run(operations.scope.Scope.of(self._connection, boards, also)), old, new, dry_run
-            )
-        )
+        scope = run(operations.scope.Scope.of(self._connection, boards, also))
+        return run(operations.rename.rename_in(scope, old, new, dry_run))
 
     def erase(self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False) -> Erasure:
         """Remove every trace of `player` from many boards: scores, history, ids, bans, leagues and ranktop's profiles.
@@ -302,9 +293,8 @@ class Server:
             InvalidInputError: The id, a name or a pattern is unusable.
             ConflictError: The player keeps getting scores. If any board fails, the others are still done.
         """
-        return run(
-            operations.erase.erase(run(operations.scope.Scope.of(self._connection, boards, also)), player, dry_run)
-        )
+        scope = run(operations.scope.Scope.of(self._connection, boards, also))
+        return run(operations.erase.erase(scope, player, dry_run))
 
     def dump(self, names: Iterable[str]) -> Iterator[str]:
         """Iterate over the lines of a dump of these boards and games, for `restore`. Each line has its line break.
