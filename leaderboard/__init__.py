@@ -82,8 +82,6 @@ from leaderboard.model import checks as checks
 from leaderboard.model import patterns as patterns
 from leaderboard.model import scoring_rule as scoring_rule
 from leaderboard.model import times as times
-from leaderboard.model.descriptions import describe_submissions as describe_submissions
-from leaderboard.model.descriptions import is_one_match as is_one_match
 from leaderboard.model.errors import BatchForgottenError as BatchForgottenError
 from leaderboard.model.events import EVENT_FIELDS as EVENT_FIELDS
 from leaderboard.model.events import EVENT_VERSION as EVENT_VERSION
@@ -120,6 +118,8 @@ from leaderboard.model.rules import MAX_ROUNDS as MAX_ROUNDS
 from leaderboard.model.seasons import is_length as is_length
 from leaderboard.model.seasons import parse_length as parse_length
 from leaderboard.model.seasons import time_zone as time_zone
+from leaderboard.model.submission_words import describe_submissions as describe_submissions
+from leaderboard.model.submission_words import is_one_match as is_one_match
 from leaderboard.model.tables import MOST_WITH_RESULTS as MOST_WITH_RESULTS
 from leaderboard.model.tables import RESULTS as RESULTS
 from leaderboard.model.tables import own_notes as own_notes

@@ -203,8 +203,11 @@ def checked_match(match: MatchRow) -> Columns:
     if match.kind not in (None, "fixture"):
         raise InvalidInputError(f"a board takes no match of the kind {match.kind!r}; scoring.table does")
     details: dict[str, list[Any]] = {"fixtures": [True, True]} if match.kind else {}
-    details |= {} if match.round is None else {"rounds": [checks.new_id(match.round, "a round's name")] * 2}
-    return Columns(players, goals, details | ({} if match.at is None else {"times": [match.at] * 2}), are_matches=True)
+    if match.round is not None:
+        details["rounds"] = [checks.new_id(match.round, "a round's name")] * 2
+    if match.at is not None:
+        details["times"] = [match.at] * 2
+    return Columns(players, goals, details, are_matches=True)
 
 
 def checked_ranking(sides: object, places: object) -> Columns:

@@ -81,27 +81,27 @@ def check_needs(name: str, rules: Rules, needs: Needs) -> None:
 
     It also refuses a score that is out of range, or that lacks its member.
     """
-    create = f"`ranktop create {shlex.quote(name)}"
+    create = f"ranktop create {shlex.quote(name)}"
     if needs.matches and not rules.takes_matches:
         raise InvalidInputError(
-            f"{name!r} is not a league table; {create} --matches 3,1,0` makes an empty board one "
+            f"{name!r} is not a league table; `{create} --matches 3,1,0` makes an empty board one "
             "(in Python, create(matches=(3, 1, 0)))"
         )
     # On a rated board, a match's round is only noted in the history.
     if needs.rounds and not (rules.rounds or rules.is_rated):
         raise InvalidInputError(
-            f"{name!r} has no rounds; {create} --rounds all --mode set` gives an empty board some "
+            f"{name!r} has no rounds; `{create} --rounds all --mode set` gives an empty board some "
             "(in Python, create(rounds='all', mode='set'))"
         )
     if unknown := sorted(set(needs.values) - set(rules.values)):
         known = f"its values are {', '.join(rules.values)}" if rules.values else "it has none"
         raise InvalidInputError(
             f"{name!r} has no value {unknown[0]!r}; {known}. To add one, list it in the rule tiebreak or show, with "
-            f"{create}` or create()"
+            f"`{create}` or create()"
         )
     if needs.members and not rules.members:
         raise InvalidInputError(
-            f"{name!r} has no members; {create} --members all` makes an empty board one of teams "
+            f"{name!r} has no members; `{create} --members all` makes an empty board one of teams "
             "(in Python, create(members='all'))"
         )
     if rules.members and needs.members < len(needs.scores):

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any
 
 from leaderboard.model import checks, records
+from leaderboard.model.packing import unpack
 from leaderboard.model.results import NOTHING, Entry, unfrozen
 from leaderboard.model.rules import Order, Rules
 
@@ -13,16 +14,17 @@ and the rows, as player, score, player, score. On a board with records, their pa
 do the positions that have the score of the row before and yet do not tie with it."""
 
 _DETAILS, _UNTIED = 5, 6
-
-
 _UnfrozenEntry = unfrozen(Entry)
 
 
 def ranked(window: Window, rules: Rules, untied: Container[int] = ()) -> list[Entry]:
     if len(window) > _DETAILS:
-        return _ranked_with_details(window, rules)
+        entries = ranked(window[:_DETAILS], rules, set(window[_UNTIED]) if len(window) > _UNTIED else ())
+        if window[_DETAILS]:
+            records.attach_packed(entries, window[_DETAILS], rules)
+        return entries
     size, position, rank, ahead, rows = window
-    entries: list[Entry] = []
+    entries = []
     if not rows:
         return entries
     last_score, items = None, iter(rows)
@@ -55,15 +57,10 @@ def ranked_runs(windows: Iterable[Window], rules: Rules) -> list[Entry]:
     return [entry for window in windows for entry in ranked(window, rules)]
 
 
-def _ranked_with_details(window: Window, rules: Rules) -> list[Entry]:
-    entries = ranked(window[:_DETAILS], rules, set(window[_UNTIED]) if len(window) > _UNTIED else ())
-    if window[_DETAILS]:
-        records.attach_packed(entries, window[_DETAILS], rules)
-    return entries
-
-
 def round_names(window: Window) -> tuple[str, ...]:
-    return records.round_names(len(window) > _DETAILS and window[_DETAILS])
+    """The names of all the board's rounds, which come first in the packed details."""
+    packed = len(window) > _DETAILS and window[_DETAILS]
+    return tuple(unpack(checks.encode(packed))[0]) if isinstance(packed, str) else ()
 
 
 def ranked_among_themselves(

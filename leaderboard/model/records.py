@@ -139,8 +139,7 @@ def attach(entries: Sequence[Entry], found: Sequence[Record], round_names: Seque
     """Gives entries that have just been made the rest of their records."""
     values = [values_in_order(each.values, rules) if rules.values else NOTHING for each in found]
     data, counted, rounds = ([each[field] for each in found] for field in (2, 3, 4))
-    data = _attach_notes(entries, data) if rules.has_notes else data
-    _attach(entries, values, data, round_names, counted, rounds)
+    _attach(entries, values, data, round_names, counted, rounds, rules)
 
 
 def attach_packed(entries: Sequence[Entry], packed: str, rules: Rules) -> None:
@@ -150,22 +149,7 @@ def attach_packed(entries: Sequence[Entry], packed: str, rules: Rules) -> None:
     if rules.has_notes or set(map(len, values)) != {len(rules.values)}:
         values = [values_in_order(each, rules) for each in values]
     rounds = [each and dict(zip(each[::2], each[1::2], strict=True)) for each in parts[4::4]] if names else []
-    data = _attach_notes(entries, parts[2::4]) if rules.has_notes else parts[2::4]
-    _attach(entries, values, data, names, parts[3::4], rounds)
-
-
-def _attach_notes(entries: Sequence[Entry], data: list[Any]) -> list[Any]:
-    """Returns the data that is left, which is none."""
-    for entry, text in compress(zip(entries, data, strict=True), data):
-        notes, rounds, dropped = json.loads(text)
-        _set_notes(entry, notes)
-        _set_rounds(entry, rounds)
-        _set_dropped(entry, tuple(dropped))
-    return []
-
-
-def round_names(packed: str | bool) -> tuple[str, ...]:
-    return tuple(unpack(encode(packed))[0]) if isinstance(packed, str) else ()
+    _attach(entries, values, parts[2::4], names, parts[3::4], rounds, rules)
 
 
 def _attach(
@@ -175,9 +159,16 @@ def _attach(
     round_names: Sequence[str],
     counted: list[Any],
     rounds: list[Any],
+    rules: Rules,
 ) -> None:
     list(map(_set_values, entries, values))
-    if any(data):
+    if rules.has_notes:
+        for entry, text in compress(zip(entries, data, strict=True), data):
+            notes, own_rounds, dropped = json.loads(text)
+            _set_notes(entry, notes)
+            _set_rounds(entry, own_rounds)
+            _set_dropped(entry, tuple(dropped))
+    elif any(data):
         for entry, text in compress(zip(entries, data, strict=True), data):
             _set_data(entry, json.loads(text))
     if round_names:

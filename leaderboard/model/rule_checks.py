@@ -8,12 +8,11 @@ from leaderboard.model.errors import ConflictError, InvalidInputError
 from leaderboard.model.rules import HALL, MAX_COHORT, MAX_MEMBERS, MAX_ROUNDS, Rules
 
 MAX_LEAGUES = 64
-MAX_SPAN = 60
 _COUNTS = {
     "keep": (0, 10_000),
     "cap": (1, 2**32),
     "promote": (1, 1000),
-    "span": (1, MAX_SPAN),
+    "span": (1, 60),
     "cohort": (2, MAX_COHORT),
     "attempts": (1, 10**9),
 }

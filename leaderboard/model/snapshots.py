@@ -164,6 +164,9 @@ class Snapshot:
 
 
 def time_left(season: Season | None, rules: Rules, now: float, ttl: float | None) -> float | None:
-    ends = [] if season is None else [season.end]
-    ends += [] if rules.ends is None else [rules.ends.timestamp()]
-    return min([max(0.0, end - now) for end in ends] + ([] if ttl is None else [ttl]), default=None)
+    left = [] if ttl is None else [ttl]
+    if season:
+        left.append(max(0.0, season.end - now))
+    if rules.ends:
+        left.append(max(0.0, rules.ends.timestamp() - now))
+    return min(left, default=None)

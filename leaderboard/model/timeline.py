@@ -31,13 +31,9 @@ def steps(table: Table, states: States, player: str, entries: Iterable[Logged]) 
         if base or floor:
             found = [each for each in found if table.set_of(each.log) != number or _follows(each, base, floor)]
         if base and (base.record or base.stamp):
-            found.append(as_step(base, number, player))
+            found.append(Logged(base.at, 0, number, player, 0, BASE, from_kept(base.record), base.stamp))
     found.sort()
     return found
-
-
-def as_step(base: Base, number: int, player: str) -> Logged:
-    return Logged(base.at, 0, number, player, 0, BASE, from_kept(base.record), base.stamp)
 
 
 def without_secrets(found: list[Logged], secret: Secret | None) -> list[Logged]:

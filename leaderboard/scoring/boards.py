@@ -39,15 +39,11 @@ def records_of(
             if not is_level(old, found[player], rules):
                 arrivals[player] = number
     else:
-        found = {player: fold(None, own, rules) for player, own in by_player(players, scores).items()}
+        by_player: defaultdict[str, list[Score]] = defaultdict(list)
+        for player, score in zip(players, scores, strict=True):
+            by_player[player].append(score)
+        found = {player: fold(None, own, rules) for player, own in by_player.items()}
     return {player: record for player, record in found.items() if record}, arrivals
-
-
-def by_player(players: Iterable[str], scores: Iterable[Score]) -> dict[str, list[Score]]:
-    found: defaultdict[str, list[Score]] = defaultdict(list)
-    for player, score in zip(players, scores, strict=True):
-        found[player].append(score)
-    return found
 
 
 def ranked(

@@ -39,9 +39,7 @@ class Ratings:
             sides: dict[tuple[int, float], list[str]] = {}
             for player, score in zip(players, scores, strict=True):
                 sides.setdefault((score.details["seat"][0], score.amount), []).append(player)
-            before = [list(map(records.get, side)) for side in sides.values()]
-            for side, rated in zip(sides.values(), model.game(before, [place for _, place in sides]), strict=True):
-                records.update(zip(side, rated, strict=True))
+            records.update(model.game(records, list(sides.values()), [place for _, place in sides]))
 
     def change(self, before: Record | None, after: Record | None) -> float:
         """A player who has no record counts as having a newcomer's rating."""

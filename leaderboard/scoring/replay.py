@@ -1,6 +1,5 @@
 """Works a player's records out again from their history."""
 
-from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -30,15 +29,13 @@ def replay(steps: Sequence[Logged], rules: Rules) -> Outcomes:
         base = steps[0] if steps and steps[0].mode == BASE else None
         if _are_plain_scores(scores := steps[1:] if base else steps):
             return {1: Outcome(fold(base.details if base else None, scores, rules))}
-    return next(iter(deque(after_each(steps, rules), 1)), {})
+    outcomes = list(after_each(steps, rules))
+    return outcomes[-1] if outcomes else {}
 
 
 def _are_plain_scores(steps: Sequence[Logged]) -> bool:
     """Whether one fold can take them all."""
-    unusual = [
-        each for each in steps if each.mode in (BASE, REMOVE) or (each.details and "only_existing" in each.details)
-    ]
-    return not unusual
+    return not any(each.mode in (BASE, REMOVE) or (each.details and "only_existing" in each.details) for each in steps)
 
 
 def after_each(steps: Sequence[Logged], rules: Rules) -> Iterator[Outcomes]:

@@ -13,8 +13,8 @@ from leaderboard.model.rules import Rules
 from leaderboard.model.tables import Table
 from leaderboard.scoring.arithmetic import mean, total
 from leaderboard.scoring.formats import stages, sums
+from leaderboard.scoring.formats.checking import checked
 from leaderboard.scoring.formats.parts import Field, Format, Results, Total, is_match, label
-from leaderboard.scoring.formats.results import checked
 from leaderboard.scoring.formats.tiebreaks import COUNTBACK
 
 MAX_CATEGORIES = 1000

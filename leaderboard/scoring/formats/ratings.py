@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 from leaderboard.model import scoring_rule
@@ -12,8 +13,6 @@ from leaderboard.model.records import Record
 from leaderboard.model.rules import DEFAULTS, Rules
 from leaderboard.scoring.formats.parts import Format, Results, Total, is_match, label
 
-Side = Sequence[Record | None]
-"""The records of a side's players, with None for a newcomer."""
 _NO_GAMES: Mapping[str, float] = dict.fromkeys(scoring_rule.VALUES["elo"], 0)
 _BARE = Record(0)[2:]
 
@@ -21,10 +20,6 @@ _BARE = Record(0)[2:]
 class Elo(NamedTuple):
     k: float = 32
     start: float = 1500
-
-    @property
-    def values(self) -> tuple[str, ...]:
-        return scoring_rule.VALUES["elo"]
 
     def duel(self, home: Record | None, away: Record | None, outcome: float) -> tuple[Record, Record]:
         """`outcome` is 1 if the home side won, 0.5 for a draw and 0 if it lost."""
@@ -42,25 +37,21 @@ def _counted(rating: float, old: Record | None, outcome: float) -> Record:
     return tuple.__new__(Record, (rating, counts, *_BARE))
 
 
-class OpenSkill(NamedTuple):
+class OpenSkill:
     """The `openskill` library's Plackett-Luce model, with its defaults. The score is the ordinal."""
 
-    @property
-    def values(self) -> tuple[str, ...]:
-        return scoring_rule.VALUES["openskill"]
-
-    def game(self, sides: Sequence[Side], places: Sequence[float]) -> list[list[Record]]:
-        """The lowest of the `places` wins, and equal ones are a draw."""
+    def game(
+        self, records: Mapping[str, Record | None], sides: Sequence[Sequence[str]], places: list[float]
+    ) -> dict[str, Record]:
+        """The new records of the players in `sides`. The lowest of the `places` wins, and equal places are a draw."""
         model = _plackett_luce()
-        before = [[model.rating(*_mu_and_sigma(record)) for record in side] for side in sides]
-        return [
-            [_rated(rating, old) for rating, old in zip(ratings, side, strict=True)]
-            for ratings, side in zip(model.rate(before, ranks=list(places)), sides, strict=True)
-        ]
+        before = [[model.rating(*_mu_and_sigma(records.get(player))) for player in side] for side in sides]
+        after = zip(chain(*sides), chain(*model.rate(before, ranks=places)), strict=True)
+        return {player: _rated(rating, records.get(player)) for player, rating in after}
 
     def duel(self, home: Record | None, away: Record | None, outcome: float) -> tuple[Record, Record]:
-        (first,), (second,) = self.game([[home], [away]], [1 - outcome, outcome])
-        return first, second
+        rated = self.game({"home": home, "away": away}, [["home"], ["away"]], [1 - outcome, outcome])
+        return rated["home"], rated["away"]
 
 
 @cache
@@ -86,10 +77,6 @@ def model_of(rule: str) -> Elo | OpenSkill:
     return Elo(**settings) if name == "elo" else OpenSkill()
 
 
-def outcome_of(scored: float, conceded: float) -> float:
-    return 1 if scored > conceded else 0.5 if scored == conceded else 0
-
-
 def elo(k: float = 32, start: float = 1500) -> Format:
     """Ratings from matches, in the order played. Forfeits and byes are not rated."""
     return _format(Elo(k, start), "elo", DEFAULTS, None)
@@ -104,7 +91,7 @@ def openskill(game: Rules = DEFAULTS, side: str | None = None) -> Format:
 
 
 def _format(model: Elo | OpenSkill, name: str, game: Rules, side: str | None) -> Format:
-    rules = replace(DEFAULTS, mode="set", display="rounded", show=model.values, scoring=name)
+    rules = replace(DEFAULTS, mode="set", display="rounded", show=scoring_rule.VALUES[name], scoring=name)
     return Format(rules, total=partial(_totals, model, game, side))
 
 
@@ -113,13 +100,11 @@ def _totals(model: Elo | OpenSkill, game: Rules, side: str | None, results: Resu
     if is_match(results):
         for home, scored, away, conceded, _, _, kind in results:
             if kind in (None, "overtime"):
-                outcome = outcome_of(scored, conceded)
+                outcome = 1 if scored > conceded else 0.5 if scored == conceded else 0
                 records[home], records[away] = model.duel(records.get(home), records.get(away), outcome)
     elif isinstance(model, OpenSkill):
         for sides, places in _games(results, game, side):
-            before = [[records.get(player) for player in players] for players in sides]
-            for players, rated in zip(sides, model.game(before, places), strict=True):
-                records.update(zip(players, rated, strict=True))
+            records |= model.game(records, sides, places)
     elif results:
         raise InvalidInputError("Elo rates matches between two sides; for games of many players, use openskill")
     return {player: Total(record.score, record.values) for player, record in records.items()}

@@ -16,8 +16,8 @@ from leaderboard.model.values import HEAD_TO_HEAD, MATCH_VALUES
 from leaderboard.scoring import boards
 from leaderboard.scoring.arithmetic import add
 from leaderboard.scoring.formats import contests, leagues, ratings, sums, swiss, tiebreaks
+from leaderboard.scoring.formats.checking import checked
 from leaderboard.scoring.formats.parts import Field, Format, Results, Total, is_match
-from leaderboard.scoring.formats.results import checked
 from leaderboard.scoring.formats.tiebreaks import Criterion
 
 ADJUSTMENT = "adjustment"
@@ -56,10 +56,11 @@ def table(results: Iterable[Any], format: Format | Rules = DEFAULTS) -> Table:
 
 
 def as_format(format: Format | Rules) -> Format:
-    if isinstance(format, Rules) and format.scoring:
-        name, settings = scoring_rule.parse(format.scoring)
-        return SCORINGS[name](**settings)
-    format = Format(format) if isinstance(format, Rules) else format
+    if isinstance(format, Rules):
+        if format.scoring:
+            name, settings = scoring_rule.parse(format.scoring)
+            return SCORINGS[name](**settings)
+        format = Format(format)
     return leagues.league(format) if format.rules.matches and not format.total else format
 
 
@@ -136,7 +137,10 @@ def _finished_rules(field: Field, format: Format, criteria: Sequence[Criterion])
     as_played = map(attrgetter("round"), field.results if played and rules.finished != "contest" else ())
     in_order = chain(rules.round_names, as_played, sorted(played))
     hidden = {each.name for each in criteria if not each.is_value} | set(MATCH_VALUES if rules.matches else ())
-    shown = [*rules.values, *[ADJUSTMENT] * any(player in field.totals for player in format.adjust)]
+    # The counts of games come first, as they do in a league table.
+    shown = [*(name for name in MATCH_VALUES if name in rules.show), *rules.values]
+    if format.adjust.keys() & field.totals.keys():
+        shown.append(ADJUSTMENT)
     return Rules(
         order=rules.order,
         # Under `add`, a value that is left out stands for 0.
@@ -148,16 +152,11 @@ def _finished_rules(field: Field, format: Format, criteria: Sequence[Criterion])
         headings=rules.headings,
         caption=rules.caption,
         matches=rules.matches,
-        show=tuple(name for name in dict.fromkeys(_in_columns(shown, rules)) if name not in hidden),
+        show=tuple(name for name in dict.fromkeys(shown) if name not in hidden),
         finished=rules.finished or "table",
         notes=tuple(format.notes),
         round_names=tuple(name for name in dict.fromkeys(in_order) if name in played),
     )
-
-
-def _in_columns(values: Sequence[str], rules: Rules) -> Iterable[str]:
-    """The counts of games come first, as they do in a league table."""
-    return chain((name for name in MATCH_VALUES if name in rules.show), values)
 
 
 def _entries(levels: Sequence[Level], field: Field, format: Format, rules: Rules) -> list[Entry]:

@@ -1,11 +1,11 @@
 """Functions for the total stage, where a player's total depends only on their own results."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 
 from leaderboard.model.errors import InvalidInputError
-from leaderboard.model.records import OWN, Record
+from leaderboard.model.records import OWN
 from leaderboard.model.rules import Rules
 from leaderboard.scoring.arithmetic import mean
 from leaderboard.scoring.boards import records_of
@@ -41,11 +41,8 @@ def by_rules(results: Results, rules: Rules) -> dict[str, Total]:
         return {player: tuple.__new__(Total, (amount, *_BARE)) for player, amount in zip(players, amounts, strict=True)}
     # A file's whole numbers come as floats, which are slower to add exactly.
     whole = [int(amount) if amount % 1 == 0 else amount for amount in amounts]
-    return of_records(*records_of(players, as_scores(whole, details, (), rules.mode), rules), rules)
-
-
-def of_records(records: Mapping[str, Record], arrivals: Mapping[str, int], rules: Rules) -> dict[str, Total]:
-    """Where the lowest total wins, those with more counted rounds rank first, so nobody wins by missing one."""
+    records, arrivals = records_of(players, as_scores(whole, details, (), rules.mode), rules)
+    # Where the lowest total wins, players with more counted rounds rank first, so nobody wins by missing a round.
     is_tiered = rules.order == "asc"
     return {
         player: Total(
