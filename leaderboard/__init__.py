@@ -149,7 +149,7 @@ _imports_on_demand = False
 
 
 def import_on_demand() -> None:
-    """For the command's quick start. api/operations.py says why other programs should not call it."""
+    """Makes the command start sooner. api/operations.py says why other programs should not call this."""
     global _imports_on_demand
     _imports_on_demand = True
 

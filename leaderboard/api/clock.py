@@ -44,7 +44,7 @@ class Clock:
     def set_time(self, when: datetime | str) -> datetime:
         """Move to `when`, which is in UTC unless it has a zone, and return the new time.
 
-        Go back only before the first write, as boards do not expect their time to.
+        Go back only before the first write, since boards do not expect time to run backwards.
         """
         now_ms = times.microseconds(self.now()) // 1000
         return self._move(to=times.microseconds(times.resolve(when, now_ms, "UTC", "start")) // 1000)
@@ -52,8 +52,8 @@ class Clock:
     def stand_in_for(self, *urls: str | None, others: bool = False) -> AbstractContextManager[None]:
         """Within the `with` block, the servers and boards for those `urls`, old or new, use this server instead.
 
-        That includes those for another database of the same server, and those with a `client`. No call of theirs may
-        be running when the block begins or ends.
+        That includes objects for another database of the same server, and objects with a `client`. None of them may be
+        in a call when the block begins or ends.
 
         Args:
             urls: None stands for the default address.
@@ -72,5 +72,5 @@ class Clock:
 
 @cache
 def _server_of(url: str) -> str:
-    """The fixture names every earlier test's server each time."""
+    """Cached, because the fixture passes the URL of every earlier test's server each time."""
     return Address.parse(url).server

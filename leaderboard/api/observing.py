@@ -1,4 +1,4 @@
-"""Reports each call to a hook. Only the handles of a connection that has one get these methods."""
+"""Reports each call to the hook `on_call`. Only the boards, claims and servers that have a hook get these wrappers."""
 
 import inspect
 import logging
@@ -20,9 +20,9 @@ _log = logging.getLogger("leaderboard")
 
 
 def observe(handle: object) -> None:
-    """Has a handle that is being constructed report its calls.
+    """Makes a board or server that is being constructed report its calls.
 
-    Changing its class is what leaves other handles at full speed: a wrapper that checks for a hook adds 7% to the CPU
+    Changing its class leaves objects without a hook at full speed: a wrapper that checks for a hook adds 7% to the CPU
     time of `submit`. `__new__` cannot choose the class, since a subclass's constructor may supply the hook.
     """
     handle.__class__ = observed(type(handle))

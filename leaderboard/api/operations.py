@@ -1,7 +1,7 @@
 """The modules of `leaderboard.operations`, by their own names.
 
 They are all imported with the first public class, since an exception from a signal handler can be lost in an import,
-or leave it half done. Only the command, which must start quickly, has each imported when a call first needs it.
+or leave the import half done. Only the command, which must start quickly, imports each module on its first use.
 """
 
 # ruff: noqa: F401

@@ -12,15 +12,15 @@ BoardT = TypeVar("BoardT")
 
 
 class AsyncClaim(Generic[BoardT]):
-    """A season that no other worker of the job gets meanwhile, for asyncio code. Get one from `claim_season`.
+    """One worker's exclusive hold on a season, for asyncio code. Get one from `claim_season`.
 
-    As a context manager, it is marked as done if the block ends normally, and else released.
-    It renews itself in the background. If the process dies, or nothing refers to it any more, it lapses.
+    As a context manager, it marks the season as done if the block ends normally, and otherwise releases it.
+    The claim renews itself in the background. It lapses if the process dies, or if nothing refers to it any more.
 
     Attributes:
         name: The name of the board or game.
         season: The season that has ended. On a board without seasons it is "final", from 0 to the board's `ends`.
-        board: The board or game in that season, on which it stays.
+        board: The board or game, fixed on that season.
         attempt: 1, unless earlier claims on this season were released or have lapsed. Their work may be half done.
     """
 
@@ -52,7 +52,7 @@ class AsyncClaim(Generic[BoardT]):
             await self._lease.mark_done()
 
     async def done(self) -> None:
-        """Mark the season as done, so that the job never gets it again. After this or `release`, neither does anything.
+        """Mark the season as done, so that the job never gets it again. Only the first `done` or `release` counts.
 
         Raises:
             ClaimLostError: The claim could not be renewed in time, and another worker has taken the season.
@@ -61,7 +61,7 @@ class AsyncClaim(Generic[BoardT]):
         await self._lease.mark_done()
 
     async def release(self) -> None:
-        """Give the season back undone, for any worker of the job to claim at once.
+        """Give the season back unfinished, for any worker of the job to claim at once.
 
         Raises:
             LeaderboardError: Only the errors of every call.

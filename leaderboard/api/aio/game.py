@@ -10,8 +10,8 @@ from leaderboard.model.rules import HALL
 class AsyncGame(AsyncLeaderboard):
     """Leagues and their hall of fame, for asyncio code. Make one with `create(leagues=[...])`.
 
-    It has every call of a board. Those about one player use that player's league, or their cohort if it has them.
-    Other reads use the hall.
+    It has every call of a board. A call about one player uses that player's league or, in a game with cohorts, their
+    cohort. Other reads use the hall.
     """
 
     _in_game = True
@@ -58,7 +58,7 @@ class AsyncGame(AsyncLeaderboard):
         return list(map(AsyncLeaderboard._of, await operations.leagues.cohorts(self._board)))
 
     async def moves(self) -> list[Move]:
-        """Who went up and down at the end of this season; or in the current one, who would if it ended now.
+        """Who went up and down at the end of this season. For the current season, who would if it ended now.
 
         The highest league comes first. Banned players are left out.
 
@@ -77,7 +77,7 @@ class AsyncGame(AsyncLeaderboard):
         return await operations.leagues.league_of(self._board, player)
 
     async def assign(self, player: PlayerId, league: str) -> None:
-        """Make `league` the one that takes the scores of `player`. Scores already made stay where they are.
+        """Send the future scores of `player` to `league`. Earlier scores stay where they are.
 
         Raises:
             InvalidInputError: The id is unusable, or there is no such league.

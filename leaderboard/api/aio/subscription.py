@@ -12,9 +12,9 @@ class AsyncSubscription:
     """An endless iterator of a board's events, for asyncio code. Get one from the board's `events`.
 
     It reconnects by itself, and then gives a `gap` event: changes were missed, so read the board afresh.
-    A blocking one subscribes at once. An asyncio one does so when its block is entered, or else when first read.
-    All the subscriptions of one server share a connection. One that falls 10,000 events behind gets a `gap` in
-    their place. It lasts until its block ends, `close` is called, or nothing refers to it any more.
+    A blocking subscription starts at once. An asyncio one starts when its block is entered, or else when first read.
+    All the subscriptions of one server share a connection. A subscription that falls 10,000 events behind gets a `gap`
+    in place of those events. It lasts until its block ends, `close` is called, or nothing refers to it any more.
     """
 
     _stream: EventStream
@@ -53,8 +53,8 @@ class AsyncSubscription:
     async def pause(self) -> None:
         """Stop the events, but keep the connection. The next `get` resumes with a `gap`. It raises nothing.
 
-        It is for a reader who samples a busy board. Such a server is evidently in use, so this also postpones the check
-        that its address has not moved, which takes a new connection.
+        It is for a reader who samples a busy board. A busy server is evidently still in use, so pausing also postpones
+        the check that the server's address has not moved, which takes a new connection.
         """
         await self._stream.pause()
 
@@ -63,9 +63,9 @@ class AsyncSubscription:
         await self._stream.close()
 
     async def get(self, timeout: Length | None = None) -> Event | None:
-        """The next event, or None if `timeout` seconds pass first. Without a timeout it waits for good.
+        """The next event, or None if `timeout` seconds pass first. Without a timeout it waits forever.
 
         Raises:
-            UnavailableError, NotPermittedError: As for `open`. Once it has been open, it waits out a lost server.
+            UnavailableError, NotPermittedError: As for `open`. After the first opening, it waits for a lost server.
         """
         return await self._stream.get(timeout)

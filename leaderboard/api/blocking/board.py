@@ -70,18 +70,18 @@ from leaderboard.transport.address import Address
 from leaderboard.transport.base import RETRY_FOR
 from leaderboard.transport.blocking import BlockingTransport, iterate, run
 
-# In place of Self, which Jedi takes for this class even on a subclass.
+# Used in place of Self, which Jedi resolves to this class even on a subclass.
 BoardT = TypeVar("BoardT", bound="Leaderboard")
 
 
 class Leaderboard:
     """A board, for blocking code: one sorted set, or one for each season.
 
-    A player's id is text of 1 to 256 bytes. An `int` or a `UUID` stands for its text, and results give that text.
+    A player's id is text of 1 to 256 bytes. An `int` or a `UUID` is converted to text, and results have the text.
     A score is a number within ±2^53, and a `timedelta` stands for its seconds.
 
-    Each call lists the errors that are particular to it. Any call that reaches the server can also raise these, which
-    like all the others are subclasses of `LeaderboardError`:
+    Each call lists the errors that are particular to it. Every error is a subclass of `LeaderboardError`. Any call
+    that reaches the server can also raise these:
 
         UnavailableError: The server did not answer within `retry_for`. If `uncertain`, a write may have counted.
         NotPermittedError: The password is wrong, or the user lacks a permission.
@@ -116,9 +116,11 @@ class Leaderboard:
             url: The address as a URL, in place of `host` and `port`. It can name a cluster or a Sentinel group.
             client: A redis-py client of your own, in place of an address. ranktop never closes it.
             retry_for: For how long a call is retried when the server does not answer; 240 seconds at most.
-            rules: The keywords of `create`, as a mapping. They apply while none are stored, and the first write stores
-                them. Stored rules win, but calls raise ConflictError if `order`, `mode` or `every` differs.
-            on_call: Is called with a `Call` as each call ends. Its own errors are only logged.
+            rules: The keywords of `create`, as a mapping. They apply until the board has stored rules, and the first
+                write stores them. If a stored rule that affects results or retention differs, calls raise
+                ConflictError, unless `create` has replaced the declared value since. A different `order`, `mode` or
+                `every` always raises.
+            on_call: Is called with a `Call` as each call ends. An error that it raises is logged, and not passed on.
 
         Raises:
             InvalidInputError: The name, a rule or the address is unusable, or more than one address is given.
@@ -258,8 +260,8 @@ class Leaderboard:
     ) -> Rules:
         """Store the board's rules in Redis, where every client finds them, and return all of them.
 
-        A rule that is left out keeps its value, and None restores its default. It is safe to call at every start-up,
-        and takes constant time if nothing changes. It repairs a tie index that is visibly out of step.
+        A rule that is left out keeps its value, and None restores its default. The call is safe at every start-up,
+        and takes constant time if nothing changes. It also repairs a tie index that is visibly out of step.
 
         Args:
             order: "desc", the default, where the highest score wins; or "asc".
@@ -281,25 +283,26 @@ class Leaderboard:
             weights: What each league's scores are multiplied by in the hall, as a list or by league.
             tiebreak: The names of values that decide equal scores, in turn. The highest wins, unless the name ends in
                 ":asc". Changing it converts a board that holds scores, as changing `ties` does. Beside `matches`,
-                "head-to-head" looks at the matches among the level teams. It implies history="all", and with it
-                the tie-breaks cannot change under scores.
+                "head-to-head" looks at the matches among the level teams. It implies history="all", and the
+                tie-breaks then cannot change while the board holds scores.
             show: The names of values that are kept and shown, and decide nothing. A board may have 16 values in all.
             rounds: Makes a score the sum of "all" of a player's rounds, or of the best N.
             matches: Makes the board a league table, with these points for a win, a draw and a loss.
-            data: Whether the board keeps the `data` of scores. The first score that has any sets this.
+            data: Whether the board keeps the `data` of scores. The first score with data turns this rule on.
             history: Logs submissions, for `history`, `void` and past standings: "all", the latest N of each
                 season and league, or those of a length such as "30d". None turns it off, and deletes the log.
             span: Makes each season a rolling window of this many periods of `every`, up to and including its own.
-            ends: The time from which scores are refused, unless they are backdated to before it. It can be moved.
+            ends: The time from which scores are refused, unless they are backdated to before it. It can be changed.
             title: What screens and handouts show in place of the name.
-            cohort: Splits each league of a game into groups of this size, from 2 to 1,000. They fill in order of
-                first score in the season, and promotion applies within each. A new size applies from the next season.
-            headings: What screens and handouts call the players and, if they have them, their names.
+            cohort: Splits each league of a game into groups of this size, from 2 to 1,000. Players join a group with
+                their first score of the season, and promotion applies within each group. A new size applies from the
+                next season.
+            headings: What screens and handouts call the column of players and, optionally, the column of their names.
             caption: A line that screens and handouts show with the standings, to say how they are scored.
             scoring: Makes the score a rating: "elo", "elo:k=20,start=1000" or "openskill". Only matches and rankings
                 change it, and a new board displays it "rounded".
             min_score: The lowest score that is accepted. It applies to each score as it is sent, and not to totals.
-            max_score: The highest.
+            max_score: The highest score that is accepted, in the same way.
             attempts: How many scores a player may send in a season. The value "attempts" counts them.
             members: Makes the entries teams, whose score is the sum of "all" their members, their "average", or the
                 sum of the best N. The mode applies to each member, and the value "members" counts them.
@@ -316,7 +319,7 @@ class Leaderboard:
         return run(operations.create.create(self._board, changes | unknown))
 
     def rules(self) -> Rules:
-        """The stored rules; else those that the next write would store; else the defaults.
+        """The stored rules. If there are none, the rules that the next write would store, or else the defaults.
 
         Raises:
             LeaderboardError: Only the errors of every call, which the class lists.
@@ -327,8 +330,8 @@ class Leaderboard:
         """Check the whole tie index against the scores, and fix it. Returns whether it was out of step.
 
         Call it after another program has written to a board with tie-breaks, or "dense" or "first" ties. It covers
-        every league and kept season, or one season if called on that. It works in small steps, safely beside writers.
-        A game's hall of fame needs `rebuild_hall` as well.
+        every league and kept season; `season(...).repair()` covers one season. It works in small steps, and other
+        clients can go on writing. A game's hall of fame needs `rebuild_hall` as well.
 
         Raises:
             ConflictError: Another client changed the tie rule meanwhile.
@@ -358,12 +361,12 @@ class Leaderboard:
 
         Raises:
             InvalidInputError: The length is negative, or more than 100 years.
-            ConflictError: This is a league. An expiry applies to a whole game. Or the board has a `span`.
+            ConflictError: The board has a `span`, or is a league: an expiry applies to a whole game.
         """
         run(operations.lifecycle.set_expiry(self._board, seconds))
 
     def expire_at(self, when: When) -> datetime:
-        """Delete this season's scores at the time `when`, and return that time. One without a zone is in the board's.
+        """Delete this season's scores at the time `when`, and return that time. A naive time is in the board's `tz`.
 
         Raises:
             InvalidInputError: The time is unusable, or has passed.
@@ -374,7 +377,7 @@ class Leaderboard:
     def reset(self) -> None:
         """Empty this season, clear its expiry and forget ids. Rules, bans, players' leagues and other seasons stay.
 
-        Its history and any held scores go too. Under `span`, so do the scores in the windows that are still to come.
+        The season's history and any held scores are deleted too. Under `span`, future windows are emptied as well.
 
         Raises:
             ConflictError: This is a league, or a past rolling window.
@@ -400,7 +403,7 @@ class Leaderboard:
         points: Points | None = None,
         replace: bool = False,
     ) -> int:
-        """Make this board the union of others, in one step that readers see. Returns its new size.
+        """Make this board the union of other boards, and return its new size. Readers see the change in one step.
 
         A board that has no rules takes the order, display, profiles and values that its sources share. On a board with
         rounds, each source is one round. If the board is one of its own sources, its writers wait for the merge.
@@ -409,7 +412,7 @@ class Leaderboard:
             sources: Names of boards on this server, or boards and seasons from anywhere.
             weights: What each source's scores are multiplied by. The default is 1.
             aggregate: How a player's scores are combined: "sum", "min" or "max".
-            missing: Whether to "skip" or "keep" a player whom some source lacks. They are kept by default, but where
+            missing: Whether to "skip" or "keep" a player whom some source lacks. The default is "keep", but where
                 the lowest sum wins you must choose.
             rounds: Makes a series, which counts "all" sources or a player's best N. The board must be empty,
                 have no rules, or be a series already.
@@ -420,9 +423,9 @@ class Leaderboard:
         Raises:
             InvalidInputError: A source does not exist, the weights do not match the sources, or the winner is in doubt.
             ScoreTooLargeError: A merged score would pass 2^53.
-            ConflictError: The board holds scores and `replace` is not set, `replace` is set and the sources are
-                empty, the board is a game or a past season, or its rules are not those of the series. Or it is
-                frozen, or has a `span`.
+            ConflictError: The board holds scores and `replace` is not set; or `replace` is set and the sources are
+                empty; or the board is a game, a past season or frozen, has a `span`, or has other rules than the
+                series needs.
         """
         boards = contexts_of(self._connection, sources, "sources")
         return run(operations.merge.merge(self._board, boards, weights, aggregate, missing, rounds, points, replace))
@@ -455,19 +458,19 @@ class Leaderboard:
             score: What is added, set or compared with the player's best, according to the mode.
             values: Numbers beside the score, by the names in the rules `tiebreak` and `show`. They follow the mode.
             round: The round that the score is for, on a board that has rounds. The mode applies within it.
-                Only a score of 0 with values or data needs none: those are then the player's own, and of no round.
-            data: A JSON object of up to 4,096 bytes, which stays with the score for as long as that stands.
-            at: Backdates the score: it goes to the season of that time, which also decides "first" ties and, on a board
-                with history, which score is the latest. A time without a zone is in the board's.
+                Only a score of 0 with values or data may have no round. The values and data then belong to the player.
+            data: A JSON object of up to 4,096 bytes, which is kept for as long as the score stands.
+            at: Backdates the score. The time decides the score's season, "first" ties and, on a board with history,
+                which score is the latest. A time without a zone is in the board's `tz`.
             correction: Lets `at` reach a season that `claim_season` has handed out, whose results may have been paid.
             id: Makes the call safe to repeat. For a day, the same id for the same player changes nothing, and returns
-                the first result with `duplicate` set. With another score, other values or another round, it is refused.
+                the first result with `duplicate` set. A repeat with another score, values or round is refused.
             mode: "add", "set" or "best", in place of the board's mode.
             only_existing: Skips a player who has no score yet. The result's `score` is then None.
             league: In a game, the league that takes the score, in place of the player's own.
             profile: Fields to store in the player's profile if the score counts.
-            member: Who has scored, on a board with `members`. `player` is then their team, while `id` and `profile`
-                are the member's.
+            member: Who has scored, on a board with `members`. `player` is then the member's team, while `id` and
+                `profile` belong to the member.
 
         Raises:
             InvalidInputError: An argument is unusable, there is no such league or value, or the round is missing on a
@@ -507,16 +510,17 @@ class Leaderboard:
         """Give players the scores that a function works out from their entries, atomically and exactly once.
 
         If another writer changes any of the players meanwhile, the function is called again with their new entries.
-        Its scores are set whatever the board's mode, and values and data stay. Returns their results by player.
+        The new scores are set whatever the board's mode, and values and data stay. Returns the results by player.
 
         Args:
-            players: Those that the function reads or changes; 200 at most. Entries and results have these as keys.
-            function: Takes {player: Entry, or None without a score}, and returns {player: new score} for those that
-                change. It must be quick and have no side effects. If it raises, nothing changes.
+            players: The players that the function reads or changes; 200 at most. They are the keys of the entries and
+                of the results.
+            function: Takes {player: Entry, or None without a score}, and returns {player: new score} for the players
+                who change. It must be quick and have no side effects. If it raises, nothing changes.
             id: Makes the call safe to repeat. For a day, the same id gives these players their first results.
 
         Raises:
-            InvalidInputError: An argument is unusable, or what the function returned.
+            InvalidInputError: An argument, or what the function returned, is unusable.
             ConflictError: As for `submit`; or the board is frozen, or has rounds, members, a span, head-to-head or
                 ratings.
             OutOfRangeError, NoAttemptsLeftError, BannedError, OutOfStepError: As for `submit`. No player changes.
@@ -526,8 +530,8 @@ class Leaderboard:
     def transfer(self, member: PlayerId, old: PlayerId, new: PlayerId | None, *, id: WriteId | None = None) -> bool:
         """Move a `member` and their score from the team `old` to the team `new`, atomically, in this season.
 
-        If `new` is None, they only leave. Returns False if they have no score in `old`, or either is banned. For
-        a day, a repeat with the same `id` gives the first answer and moves nobody.
+        If `new` is None, the member only leaves. Returns False if the member has no score in `old`, or if the member or
+        `old` is banned. For a day, a repeat with the same `id` gives the first answer and moves nobody.
 
         Raises:
             InvalidInputError: An id is unusable, or the teams are the same.
@@ -539,14 +543,14 @@ class Leaderboard:
     def submit_each(self, scores: Iterable[Mapping[str, Any]]) -> list[Result | LeaderboardError]:
         """Apply scores in order, as `submit` would one by one, and return the result or the error of each.
 
-        About a hundred share a round trip. One with `at` goes alone, as does one with a `profile` on a cluster.
+        About a hundred scores share a round trip. One with `at` goes alone, as does one with a `profile` on a cluster.
         `submit_many` is faster, where the scores need no results, ids or events of their own.
 
         Args:
             scores: A mapping of `submit`'s arguments for each, such as {"player": "ana", "score": 5, "id": "m1"}.
 
         Raises:
-            InvalidInputError: One of the arguments is unusable, and so nothing was sent. Any other error is returned.
+            InvalidInputError: An argument is unusable, and nothing was sent. Any other error is returned in the list.
                 The scores after a refused one still count, but none is sent after an UnavailableError.
         """
         return run(operations.submit_each.submit_each(self._board, scores))
@@ -564,15 +568,15 @@ class Leaderboard:
         id: WriteId | None = None,
         league: str | None = None,
     ) -> tuple[Result, Result]:
-        """Apply one match to both of its sides at once, exactly once. Returns the home side's result and the other's.
+        """Apply one match to both of its sides at once, exactly once. Returns the home and the away result.
 
         The board needs the rule `matches` or `scoring`. To dock a team's points, `submit` a negative score.
 
         Args:
             home: One side.
-            home_score: Its goals.
+            home_score: The home side's goals.
             away: The other side.
-            away_score: Its goals.
+            away_score: The away side's goals.
             round: The round that the match is in, on a board that has rounds.
             at: Backdates the match, as for `submit`.
             correction: As for `submit`.
@@ -602,7 +606,7 @@ class Leaderboard:
             sides: The sides, best first. Each is a list of players, or one player. There may be 200 players in all.
             places: Each side's place, where some are level, as in [1, 1, 3].
             id: Makes the call safe to repeat. For a day, the same id for the same players, in any order, changes
-                nothing. With other places, or with only some of those players, it is refused.
+                nothing. A repeat with other places, or with only some of those players, is refused.
 
         Raises:
             InvalidInputError: An argument is unusable, a player is named twice, or the board has another scoring.
@@ -629,16 +633,16 @@ class Leaderboard:
         """Apply any number of scores in order, each exactly once, and return how many were applied and skipped.
 
         All rows are checked first. They then go in atomic steps of up to 1,000. Banned players are skipped.
-        If the season turns meanwhile, the rest still goes to the season of the first step.
+        If a new season begins meanwhile, the remaining rows still go to the season of the first step.
         Rows that are backdated go in the order of their times, each to its own season.
 
         Args:
             pairs: (player, score) pairs, or a mapping from players to scores. A `Row` in place of a pair also has
-                values, a round, data and a time. On a league table they may all be `MatchRow`s; a ban skips the whole
-                match.
+                values, a round, data and a time. On a league table the rows may all be `MatchRow`s, and a match with a
+                banned side is skipped whole.
             id: Makes the call safe to repeat for a day. A repeat applies only the rows that are not done yet,
                 and has `duplicate` set if there were none.
-            only_resume: Raises ConflictError unless the board still knows `id`, and so never starts the batch afresh.
+            only_resume: Never starts the batch afresh. It raises ConflictError unless the board still knows `id`.
             at: Backdates the rows that have no time of their own, as for `submit`.
             correction: As for `submit`.
             mode: "add", "set" or "best", in place of the board's mode.
@@ -688,7 +692,7 @@ class Leaderboard:
         The history begins anew with the rows. Backdated rows replace each season that they fall in, one after another.
 
         Args:
-            pairs: The rows, as for `submit_many`. Those of banned players are put aside.
+            pairs: The rows, as for `submit_many`. Banned players' rows are kept aside, as a ban keeps scores.
             mode: "add", "set" or "best", in place of the board's mode.
             round_order: The order of the rounds. By default it is the order in which they come.
             only_if_empty: Refuses if the board holds scores, whether at the start or at the changeover.
@@ -718,9 +722,9 @@ class Leaderboard:
     ) -> Revision:
         """Change rows that were sent as `before` to `after`, and return which players changed.
 
-        Only what differs is written, as a batch, so a freeze holds it and the history has it. What others have sent
-        stays. A round or a player that only `before` has goes, unless someone else has changed it.
-        If the call fails, some of it may have been applied; `sync` then corrects those players.
+        Only the differences are written, as a batch that a freeze holds and the history lists. Other clients' scores
+        stay. A round or a player that is only in `before` is removed, unless another client has changed it.
+        If the call fails, some differences may have been applied; `sync` then corrects those players.
 
         Args:
             before: The rows as they were sent, as for `submit_many`.
@@ -745,15 +749,15 @@ class Leaderboard:
     ) -> Revision:
         """Give players the scores that the rows would give on an empty board, and return which players changed.
 
-        It reads their entries, and writes only what differs, so it is safe to repeat. Other players stay as they are,
-        and so do rounds and seasons that are not named. Under `first` ties, the rows' players who are level take the
+        It reads the players' entries and writes only what differs, so it is safe to repeat. Other players stay as they
+        are, and so do rounds and seasons that are not named. Under `first` ties, level players who have rows take the
         order that the rows give them, except in a game or a rolling window.
 
         Args:
-            rows: As for `submit_many`. They name their own rounds and seasons.
-            players: The players to correct. One who has no row loses their score. The default is those of the rows.
-            round_order: As for `submit_many`. It names further rounds.
-            seasons: The labels of further seasons.
+            rows: As for `submit_many`. The rounds and seasons that have rows are corrected.
+            players: The players to correct; by default, all who have rows. A player with no row loses their score.
+            round_order: As for `submit_many`. The rounds in it are corrected too, even if they have no rows.
+            seasons: The labels of further seasons to correct.
             correction: As for `submit`.
 
         Raises:
@@ -768,7 +772,7 @@ class Leaderboard:
         table's rules, and from then on takes no scores. A freeze holds the rows that differ.
 
         Args:
-            table: The whole table. Players whom it lacks are taken off.
+            table: The whole table. Players who are not in it are removed from the board.
             waiting: For a caller who holds results back itself: how many each player has waiting. The table is then
                 shown even though the board is frozen, with those counts.
 
@@ -798,7 +802,7 @@ class Leaderboard:
     def remove(self, player: PlayerId) -> bool:
         """Remove the score of `player` from this season. The profile stays. Returns whether there was a score.
 
-        Scores that a ban or a freeze holds go too. Under `span`, the player also leaves the windows that are to come.
+        Scores that a ban or a freeze holds are removed too. Under `span`, the player also leaves future windows.
 
         Raises:
             InvalidInputError: The id is unusable.
@@ -837,15 +841,15 @@ class Leaderboard:
     def rename(self, old: PlayerId, new: PlayerId) -> bool:
         """Move the player `old` to the id `new`, in every kept season and league. Returns False if there is none.
 
-        Their place among equal scores, history, ids, ban, league and profile go along. Where `new` has scores too,
-        the two are merged under the board's mode. Under "set" the later stands, or without history that of `new`.
-        Each season changes in one step. If the call is cut short, repeat it.
-        On a board with `members` this renames a team, and the server's `rename` a member.
+        The player's place among equal scores, history, ids, ban, league and profile move too. If `new` also has
+        scores, the two are merged under the board's mode. Under "set" the later score stands or, on a board without
+        history, the score of `new`. Each season changes in one step. If the call is cut short, repeat it.
+        On a board with `members` this renames a team. To rename a member, use the server's `rename`.
 
         Raises:
             InvalidInputError: An id is unusable, or the two are the same.
             ScoreTooLargeError: A merged score would pass 2^53. Nothing was changed.
-            ConflictError: A freeze holds scores of either, or both have a match in one round. Nothing was changed.
+            ConflictError: A freeze holds scores of either id, or both have a match in one round. Nothing was changed.
             OutOfStepError: The tie index needs `repair`.
         """
         return run(operations.rename.rename(self._board, old, new))
@@ -947,10 +951,10 @@ class Leaderboard:
         """How many scores lie in each of some equal ranges, lowest first, read at one instant.
 
         Args:
-            buckets: How many ranges; 1,000 at most. There are fewer if all the scores are equal, and none if there is
-                no score to take a default from.
-            low: Where the first begins. The default is the lowest finite score.
-            high: Where the last ends. The default is the highest finite score.
+            buckets: How many ranges; 1,000 at most. There are fewer if all the scores are equal, and none if `low` or
+                `high` is left out and the board has no finite score.
+            low: Where the first range begins. The default is the lowest finite score.
+            high: Where the last range ends. The default is the highest finite score.
 
         Raises:
             InvalidInputError: An argument is unusable, or `low` is above `high`.
@@ -976,7 +980,7 @@ class Leaderboard:
         return run(operations.standings.rank_for(self._board, score, values))
 
     def position_of_rank(self, rank: int) -> int:
-        """The `start` of the page that begins with `rank`. Only under "dense" ties is that not the rank itself.
+        """The `start` of the page that begins with `rank`. It differs from the rank only under "dense" ties.
 
         Raises:
             InvalidInputError: The rank is less than 1.
@@ -985,7 +989,7 @@ class Leaderboard:
         return run(operations.standings.position_of_rank(self._board, rank))
 
     def random_entry(self, *, profiles: ProfileChoice = False) -> Entry | None:
-        """Any one entry, each as likely as another, or None on an empty board. `profiles` fills in its `profile`.
+        """An entry chosen uniformly at random, or None on an empty board. `profiles` fills in its `profile`.
 
         Raises:
             OutOfStepError: The tie index needs `repair`.
@@ -1004,11 +1008,11 @@ class Leaderboard:
             yield from found
 
     def standings(self, *, at: When | None = None, unfrozen: bool = False) -> list[Entry]:
-        """Every entry, best first, each player once. Under writes, each score is one that held during the call.
+        """Every entry, best first, each player once. During writes, each score was true at some time in the call.
 
         Args:
-            at: A past time, on a board with history. The standings are then those of its season, from the submissions
-                up to then that still stand.
+            at: A past time, on a board with history. It gives the standings of that time's season, from the submissions
+                up to that time that have not been undone.
             unfrozen: Counts the scores that a freeze holds.
 
         Raises:
@@ -1025,7 +1029,7 @@ class Leaderboard:
     def rankings(self) -> Iterator[Ranking]:
         """Iterate over the ranks, players and scores of `standings`, a few thousand rows at a time.
 
-        On a large board with shared ties, that takes a fraction of the time and memory.
+        On a large board with shared ties, this takes a fraction of the time and memory of `standings`.
 
         Raises:
             OutOfStepError: The tie index needs `repair`.
@@ -1098,20 +1102,20 @@ class Leaderboard:
         after: str | Submission | Result | None = None,
         unfrozen: bool = False,
     ) -> list[Submission]:
-        """This season's submissions, newest first by arrival. It includes void ones, and those of banned players.
+        """This season's submissions, newest first by arrival. Void ones and banned players' are included.
 
         Args:
-            player: Lists only this player's, in a time that does not depend on how many others there are.
+            player: Lists only this player's submissions. The time taken does not depend on other players' submissions.
             count: The most to return.
-            before: The last submission of the page before, or its id.
-            after: Lists what came after this instead, oldest first, and in every season unless called on one. It is a
-                submission, its id, a `history_cursor` or "start". The list stops before one that a freeze holds.
-            unfrozen: Includes those that a freeze holds.
+            before: The last submission of the previous page, or its id.
+            after: A submission, its id, a `history_cursor` or "start". The list then has the later submissions, oldest
+                first, from every season unless called on one season. It stops before a submission that a freeze holds.
+            unfrozen: Includes the submissions that a freeze holds.
 
         Raises:
             InvalidInputError: An argument is unusable.
             ConflictError: The board has no history.
-            HistoryGapError: Submissions that came after `after` may be gone. The error's `resume` goes on past them.
+            HistoryGapError: Submissions that came after `after` may be gone. Go on from the error's `resume`.
         """
         return run(operations.reading.history(self._board, player, count, before, unfrozen, after))
 
@@ -1148,8 +1152,9 @@ class Leaderboard:
     def void(self, submission: str | Submission | Result | Iterable[str | Submission | Result]) -> list[Submission]:
         """Take back a `submission`, or several, so that the board is as if they had never come. The history keeps them.
 
-        An id says which season and league it is in. One score of a match or an `update` takes the others along. Many go
-        in short atomic steps. Returns those that this call took back, so a repeat returns none.
+        A submission's id names its season and league. Taking back one score of a match or an `update` takes back the
+        other scores too. A long list is done in short atomic steps. Returns the submissions that this call took back,
+        so a repeat returns none.
 
         Raises:
             InvalidInputError: The history has no such submission.
@@ -1165,12 +1170,12 @@ class Leaderboard:
         """Hold all new scores back until they are revealed. They are checked and accepted, but not shown.
 
         With `at`, it holds the scores from that time on, by the server's clock or by their own `at`. On a board with
-        history, that may be in the past: the scores since then leave the board again.
+        history, `at` may be in the past: the scores since then leave the board again.
 
         Raises:
             InvalidInputError: `at` is unusable.
-            ConflictError: This is a game, it has a `cap` and its mode is not "best", or `at` would put off a freeze
-                that holds scores already.
+            ConflictError: This is a game; or the board has a `cap` and its mode is not "best"; or `at` would postpone
+                a freeze that already holds scores.
         """
         run(operations.freezing.freeze(self._board, at))
 
@@ -1185,10 +1190,11 @@ class Leaderboard:
     def reveal(self, player: str | int | None = None) -> Entry | None:
         """Apply the held scores of the lowest-placed player who has any, and return that player's new entry.
 
-        Those who are not on the board yet go first. The freeze ends with the last player. Later calls return None.
+        Players who are not on the board yet go first. The freeze ends with the last player. Later calls return None.
 
         Args:
-            player: Reveal this player out of turn, which never ends the freeze. Returns None if they have nothing held.
+            player: Reveals this player out of turn, which never ends the freeze. The call returns None if the player
+                has no held scores.
 
         Raises:
             OutOfStepError: The tie index needs `repair`.
@@ -1198,7 +1204,7 @@ class Leaderboard:
         return run(operations.freezing.reveal_player(self._board, player))
 
     def unfreeze(self) -> int:
-        """Apply all held scores and end the freeze, or call off one that is to come. Returns how many players had any.
+        """Apply all held scores and end the freeze, or cancel a future one. Returns how many players had held scores.
 
         Raises:
             OutOfStepError: The tie index needs `repair`.
@@ -1212,7 +1218,7 @@ class Leaderboard:
 
         Args:
             which: A `Season` from `seasons`; a label such as "2027-W03" or 12; -1 for the last season, -2 for the one
-                before; or 0 for the current one. The negative numbers and 0 move on as seasons turn.
+                before; or 0 for the current one. A board chosen by 0 or less moves on as each new season begins.
 
         Raises:
             InvalidInputError: `which` is unusable. If the board's schedule has no such label, its calls raise this.
@@ -1242,8 +1248,8 @@ class Leaderboard:
     def pending_seasons(self, job: str, *, since: When | Season | None = None) -> list[Season]:
         """The kept seasons that were played and have ended, and that `job` has not marked as done, oldest first.
 
-        A board that has reached its `ends` has ended its last season. Without seasons, it is the one season "final".
-        With `since`, it leaves out those that had ended by that time, or are before that season.
+        A board's `ends` also ends its last season. A board with `ends` and no seasons has the one season "final".
+        `since` leaves out the seasons that had ended by that time, or that come before that season.
 
         Raises:
             InvalidInputError: The board has no seasons and no end, or an argument is unusable.
@@ -1264,11 +1270,11 @@ class Leaderboard:
     ) -> Claim[BoardT] | None:
         """Take the oldest of `pending_seasons` that no other worker holds, or return None if there is none.
 
-        One that was claimed before and not finished goes after the others. One is skipped for as long as a batch
-        is writing to it, or a freeze holds its scores.
+        A season that was claimed before and not finished goes after the others. A season is skipped for as long as a
+        batch is writing to it, or a freeze holds its scores.
 
         Args:
-            job: Any name, such as "payout". Workers that give the same one share the seasons between them.
+            job: Any name, such as "payout". Workers that give the same name share the seasons between them.
             since: As for `pending_seasons`. It suits a job that is new to an old board.
             lease: How long after this worker dies another can take the season; from one second to a day.
 
@@ -1328,6 +1334,6 @@ class Leaderboard:
 
 
 def contexts_of(connection: Connection, boards: Iterable[str | Leaderboard], what: str) -> list[BoardContext]:
-    """A board keeps the rules that it declares. A name is looked up on `connection`."""
+    """A name stands for a board on `connection`. A board object keeps its own connection and declared rules."""
     listed = checks.listed(boards, what)
     return [each._board if isinstance(each, Leaderboard) else connection.board(each) for each in listed]

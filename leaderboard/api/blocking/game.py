@@ -12,8 +12,8 @@ from leaderboard.transport.blocking import run
 class Game(Leaderboard):
     """Leagues and their hall of fame, for blocking code. Make one with `create(leagues=[...])`.
 
-    It has every call of a board. Those about one player use that player's league, or their cohort if it has them.
-    Other reads use the hall.
+    It has every call of a board. A call about one player uses that player's league or, in a game with cohorts, their
+    cohort. Other reads use the hall.
     """
 
     _in_game = True
@@ -60,7 +60,7 @@ class Game(Leaderboard):
         return list(map(Leaderboard._of, run(operations.leagues.cohorts(self._board))))
 
     def moves(self) -> list[Move]:
-        """Who went up and down at the end of this season; or in the current one, who would if it ended now.
+        """Who went up and down at the end of this season. For the current season, who would if it ended now.
 
         The highest league comes first. Banned players are left out.
 
@@ -79,7 +79,7 @@ class Game(Leaderboard):
         return run(operations.leagues.league_of(self._board, player))
 
     def assign(self, player: PlayerId, league: str) -> None:
-        """Make `league` the one that takes the scores of `player`. Scores already made stay where they are.
+        """Send the future scores of `player` to `league`. Earlier scores stay where they are.
 
         Raises:
             InvalidInputError: The id is unusable, or there is no such league.

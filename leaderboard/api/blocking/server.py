@@ -29,8 +29,8 @@ from leaderboard.transport.blocking import BlockingTransport, iterate, run
 class Server:
     """A server, Sentinel group or cluster, for blocking code.
 
-    Its boards share its connections, and what it has learnt of their rules and seasons. So `board` is cheap enough
-    to call for each request. Its calls can raise the errors that `Leaderboard` lists for every call.
+    Its boards share its connections and its cache of their rules and seasons, so `board` is cheap enough to call for
+    each request. The server's calls can raise the errors that `Leaderboard` lists for every call.
     """
 
     def __init__(
@@ -47,7 +47,8 @@ class Server:
             url: The server's address. The default is `REDIS_URL`, or else localhost:6379.
             client: A redis-py client of your own, in place of an address. ranktop never closes it.
             retry_for: For how long a call is retried when the server does not answer; 240 seconds at most.
-            on_call: Is given a `Call` as each call of this server or its boards ends. Its own errors are only logged.
+            on_call: Is called with a `Call` as each call of this server or its boards ends. An error that it raises is
+                logged, and not passed on.
 
         Raises:
             InvalidInputError: The address is unusable, or both an address and a client are given.
@@ -111,12 +112,13 @@ class Server:
         """This server with its boards read another way. It shares the connections, and stores and changes nothing.
 
         Args:
-            order: "asc" or "desc". Against a board's own order, only the scores count: equal ones share a rank, and
-                there are no promotion zones and no history.
-            display: What the boards' `rules` give as theirs: "number", "time", or "date" for Unix timestamps.
+            order: "asc" or "desc". If that reverses a board's own order, only scores count: equal ones share a rank,
+                and there are no promotion zones and no history.
+            display: The display that each board's `rules` report: "number", "time", or "date" for Unix timestamps.
             names: The key of each player's hash, such as "user:{id}". A profile is then nothing but a username.
             name_field: The field that holds that name. With `names`, the default is "name". No other field is read.
-            public: Reads no application's hash, whose username may be a login, unless `names` or `name_field` says how.
+            public: Reads no application's hash unless `names` or `name_field` is given, since the username in such a
+                hash may be a login.
 
         Raises:
             InvalidInputError: An argument is unusable.
@@ -129,7 +131,7 @@ class Server:
     def names(self, patterns: Iterable[str] = ()) -> list[str]:
         """The name of every board, game and other sorted set, in order. They are found with SCAN.
 
-        With `patterns` such as "lb:*", only those that match any. The syntax is Redis's.
+        With `patterns` such as "lb:*", in Redis's syntax, it lists only the names that match at least one.
 
         Raises:
             InvalidInputError: `patterns` is not a list of text.
@@ -147,7 +149,7 @@ class Server:
     def probe(self, names: Iterable[str], *, sample: int = 0) -> list[Probe]:
         """A quick look at each of the boards with these `names`, in few round trips however many there are.
 
-        One that does not exist or cannot be read is left out. Each has about `sample` scores, 1,000 at most.
+        A board that does not exist or cannot be read is left out. Each probe has about `sample` scores, 1,000 at most.
 
         Raises:
             InvalidInputError: An argument is unusable.
@@ -158,7 +160,8 @@ class Server:
         """Iterate without end over the writes a second to each key that starts with `prefix`, by any program.
 
         Each answer takes `every` seconds. On a busy server it listens for only part of that time. Writes to one key
-        that the server takes in together, as from a pipeline or a script, count as one. So do all database numbers.
+        that the server takes in together, as from a pipeline or a script, count as one. Keys of the same name in
+        different database numbers count as one key.
 
         Raises:
             InvalidInputError: An argument is unusable.
@@ -179,7 +182,7 @@ class Server:
     def boards(self, names: Iterable[str] | None = None) -> list[Summary]:
         """The size, time left and rules of the boards and games with these `names`, or of all.
 
-        A board that the user's ACL does not reach is left out. One that cannot be read has the default rules.
+        A board that the user's ACL does not reach is left out. An unreadable board gets the default rules.
 
         Raises:
             InvalidInputError: `names` is not a list of names.
@@ -219,7 +222,7 @@ class Server:
 
         Raises:
             InvalidInputError, BannedError, ConflictError, OutOfStepError: As for a board's `submit`. Every other board
-                still takes the score. The error has their `results`, and each board's own error in `failures`.
+                still takes the score. The error's `results` has those boards, and its `failures` each board's error.
         """
         contexts = contexts_of(self._connection, boards, "boards")
         options = {
@@ -239,14 +242,14 @@ class Server:
         return run(operations.submit_to.submit_to(self._connection, contexts, checks.new_id(player), team, options))
 
     def ban(self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False) -> list[str]:
-        """Ban a player from many boards and games. Returns the names of those that it changed. It is safe to repeat.
+        """Ban a player from many boards and games. Returns the names of the boards that changed. It is safe to repeat.
 
         Args:
             player: Whom to ban.
-            boards: A name or a pattern such as "lb:*", or a list of them. They reach only boards that ranktop has
+            boards: A name or a pattern such as "lb:*", or a list of them. It matches only boards that ranktop has
                 scored on or given rules, since any other sorted set may be a job queue. On a board with `members`
-                it bans the member, or a team with that id if this names no other kind of board.
-            also: The same for such other sorted sets.
+                the call bans the member, or a team with that id if every matched board has `members`.
+            also: Names or patterns of other sorted sets to include, which only other programs have written to.
             dry_run: Changes nothing, and returns what would change.
 
         Raises:
@@ -257,7 +260,7 @@ class Server:
         return run(operations.moderation.ban_in(scope, player, dry_run))
 
     def unban(self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False) -> list[str]:
-        """Lift the ban of `player` from many boards and games. Returns the names of those that had one.
+        """Lift the ban of `player` from many boards and games. Returns the names of the boards that had a ban.
 
         `boards`, `also` and `dry_run` are as for `ban`.
 
@@ -270,11 +273,11 @@ class Server:
     def rename(
         self, old: PlayerId, new: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False
     ) -> list[str]:
-        """Move the player `old` to the id `new` on many boards and games. Returns the names of those that it changed.
+        """Move the player `old` to the id `new` on many boards and games. Returns the names of those that changed.
 
-        It is a board's `rename` on each. Then the profile that they share moves too, unless a board that is left out
-        has the old id. It is safe to repeat. `boards`, `also` and `dry_run` are as for `ban`.
-        On a board with `members` it renames the member, or the team if `boards` names no other kind of board.
+        It calls each board's `rename`. Then the boards' shared profile moves too, unless a board outside `boards` has
+        the old id. It is safe to repeat. `boards`, `also` and `dry_run` are as for `ban`.
+        On a board with `members` it renames the member, or the team if every matched board has `members`.
 
         Raises:
             InvalidInputError, ConflictError, OutOfStepError: As for a board's `rename`. Every other board is done.
@@ -285,8 +288,8 @@ class Server:
     def erase(self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False) -> Erasure:
         """Remove every trace of `player` from many boards: scores, history, ids, bans, leagues and ranktop's profiles.
 
-        It covers every season, in short steps beside other clients, and is safe to repeat. A profile stays while a
-        board that is left out has the id. `boards`, `also` and `dry_run` are as for `ban`.
+        It covers every season, in short steps while other clients work, and is safe to repeat. A profile stays if a
+        board outside `boards` has the id. `boards`, `also` and `dry_run` are as for `ban`.
         On a board with `members` it erases the member, and never a team that has the same id.
 
         Raises:
@@ -300,11 +303,11 @@ class Server:
         """Iterate over the lines of a dump of these boards and games, for `restore`. Each line has its line break.
 
         It has their rules, seasons, scores, tie order, history, held scores, bans, leagues, ids and profiles, but not
-        an application's own hashes. Each board is as it was at one instant, for which its writers may have to wait.
-        One that is nothing but sorted sets makes nobody wait, and each of its scores is one that held meanwhile.
+        an application's own hashes. Each board is dumped as it was at one instant, so its writers may have to wait.
+        A board that is only sorted sets makes nobody wait; each of its scores was true at some time during the dump.
 
         Raises:
-            InvalidInputError: One of the `names` is not that of a whole board or game.
+            InvalidInputError: One of the `names` does not name a whole board or game.
             ConflictError: A board is being written to, and the user may only read.
         """
         yield from iterate(operations.dump.dump(self._connection.as_stored(), names))
@@ -321,7 +324,7 @@ class Server:
         """Put the boards of a dump on this server, one after another. Each is restored whole or not at all.
 
         Args:
-            lines: Those of the dump, such as an open file.
+            lines: The lines of the dump, such as an open file.
             boards: Which of its boards to restore. The default is all.
             rename: Another name for the only board, or a mapping from the dump's names to new ones.
             replace: Overwrites boards that exist, with their rules and all their seasons.
@@ -329,7 +332,7 @@ class Server:
 
         Raises:
             InvalidInputError: The dump is damaged or cut short, or has no such board. Earlier boards stay restored.
-            ConflictError: A name is taken. That is checked for all the boards before the first is restored.
+            ConflictError: A name is taken. All the names are checked before the first board is restored.
             NewerFormatError: A later release made the dump.
         """
         return run(operations.restore.restore(self._connection, lines, boards, rename, replace, progress))
