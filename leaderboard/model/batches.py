@@ -25,7 +25,7 @@ UpdateFunction = Callable[[dict[Any, Entry | None]], Mapping[Any, Score]]
 
 
 class Row(NamedTuple):
-    """One score of a batch, with what `submit` takes beside it. A plain tuple of two or more of these does as well."""
+    """One score of a batch, with what `submit` takes beside it. A plain tuple of two or more fields works too."""
 
     player: PlayerId
     score: Score
@@ -39,8 +39,8 @@ class Row(NamedTuple):
 class MatchRow(NamedTuple):
     """One match of a batch, as `submit_match` takes it.
 
-    A `kind` of "fixture" is yet to be played, and only lists its sides. The others are for `scoring.table`, and a board
-    refuses them: "overtime", "forfeit", and "bye", whose away side is nobody.
+    A `kind` of "fixture" is yet to be played, and only lists its sides. The kinds "overtime", "forfeit" and "bye" are
+    for `scoring.table`, and a board refuses them. The away side of a bye is ignored.
     """
 
     home: PlayerId
@@ -64,19 +64,19 @@ class Columns:
     players: list[str] = field(default_factory=list)
     scores: MutableSequence[int | float] = field(default_factory=list)
     details: dict[str, list[Any]] = field(default_factory=dict)
-    """Those of values, rounds, data, member, fixtures and seat that any row has, each with None for the other rows."""
+    """The columns values, rounds, data, member, fixtures and seat, each only if some row has it. A gap is None."""
     value_names: set[str] = field(default_factory=set)
     are_matches: bool = False
     times: list[Any] = field(default_factory=list)
-    """Empty unless some row is backdated. They are as the caller gave them, until the board's time zone is known."""
+    """Empty unless some row is backdated. Times stay as the caller gave them until the board's zone is known."""
     modes: list[str] = field(default_factory=list)
-    """Empty unless each row has a mode of its own, as those of a revision do."""
+    """Empty unless each row has a mode of its own, as in a revision."""
     sequence: Sequence[int] = ()
-    """If it is there, the order in which `part` gives the rows."""
+    """The order in which `part` gives the rows. If it is empty, they keep their own order."""
 
     @classmethod
     def by_score(cls, players: list[str], scores: MutableSequence[int | float]) -> "Columns":
-        """For checked rows that each have a player of their own. Redis inserts twice as fast in order of score."""
+        """For checked rows in which no player comes twice. Redis inserts twice as fast in order of score."""
         return cls(players, scores, sequence=sorted(range(len(scores)), key=list(scores).__getitem__, reverse=True))
 
     def extend(self, more: "Columns") -> None:
@@ -93,7 +93,7 @@ class Columns:
         self.are_matches = more.are_matches
 
     def taken(self, rows: Sequence[int]) -> "Columns":
-        """Those rows, in that order."""
+        """The rows at these positions, in the order given."""
 
         def of(column: Sequence[Any]) -> list[Any]:
             return list(map(column.__getitem__, rows if column else ()))
@@ -121,7 +121,7 @@ class Columns:
 
     @property
     def sides(self) -> int:
-        """How many rows here each of the caller's takes."""
+        """How many rows of these columns one of the caller's rows takes."""
         return 2 if self.are_matches else 1
 
     def first_that_needs_a_round(self) -> int | None:
@@ -159,7 +159,7 @@ class Columns:
 
 
 def checked(rows: Iterable[Any] | Columns, at: When | None = None) -> Columns:
-    """`at` is the time of the rows that have none of their own. Columns have been checked already."""
+    """`at` is the time of the rows that have none of their own. Columns are returned as they are."""
     if isinstance(rows, Columns):
         return rows
     try:
@@ -258,7 +258,7 @@ def _checked_in_bulk(chunk: list[Any]) -> Columns | None:
 
 
 def _details_in(columns: Sequence[list[Any]]) -> dict[str, list[Any]]:
-    """Those of the columns after the score that any row has filled."""
+    """`columns` are those after the score. Returns the ones that some row has filled, by their names."""
     return {kind: column for kind, column in zip(_DETAILS, columns, strict=False) if column.count(None) < len(column)}
 
 

@@ -23,7 +23,7 @@ MAX_RETRY_FOR = 240.0
 """A board remembers a write for five minutes, so a later retry could count twice."""
 SHARED_PROFILES = "ranktop:profile:"
 PUBLIC_PROFILE_FIELDS = ("username", "avatar")
-"""The only ones that are read of an application's own hashes unasked, and that spectators are shown."""
+"""The only fields that spectators see, and that are read from an application's own hashes by default."""
 RESERVED = ("ranktop:{", SHARED_PROFILES)
 """Keys that start with these are ranktop's own."""
 
@@ -129,7 +129,7 @@ def choice(value: T, what: str, choices: tuple[str, ...]) -> T:
 
 
 def values(given: object) -> dict[str, int | float]:
-    """The numbers beside a score. One that is None is left out."""
+    """The numbers beside a score. A value of None is left out."""
     if type(given) is not dict and not isinstance(given, Mapping):
         raise InvalidInputError(f"values must be a mapping from names to numbers, not {brief(given)}")
     return {

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def paused() -> Iterator[None]:
-    """The block must not await. Its objects form no cycles, and searching them for some takes a quarter of a replay."""
+    """The block must not await. Its objects form no cycles, and the search for cycles takes a quarter of a replay."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -14,7 +14,7 @@ from leaderboard.model.rules import DEFAULTS, SETTABLE, UNCHANGED, Rules
 DeclaredRules = Mapping[str, object] | Rules
 
 _BINDING = SETTABLE - {"display", "title", "headings", "caption", "show", "data", "simulated"}
-"""These decide results, or what is kept. `show` and `data` are not among them, since a score never ignores those."""
+"""The rules that decide results or retention. `show` and `data` are left out: a write never silently ignores them."""
 _NEVER_STALE = ("order", "mode", "every")
 """These decide what a score means, so not even a worker that is about to be replaced may disagree on them."""
 
@@ -23,11 +23,11 @@ _NEVER_STALE = ("order", "mode", "every")
 class Declaration:
     board: str
     text: str
-    """Stands for `rules` in comparisons, since those may hold lists."""
+    """Is compared and hashed in place of `rules`, which may hold lists."""
     rules: Mapping[str, object] = field(compare=False)
 
     def differences(self, stored: Rules) -> dict[str, str]:
-        """Each binding rule that `stored` lacks, with the declared value as `replaced_values` would give it."""
+        """Each binding rule that differs in `stored`, with its declared value in the form of `replaced_values`."""
         declared = changed_rules(replace(DEFAULTS, tz=stored.tz), self.rules, 0)
         stated = {rule for rule, value in self.rules.items() if rule in _BINDING and value is not UNCHANGED}
         if "ends" in stated and times.is_relative(self.rules["ends"]):
@@ -47,7 +47,7 @@ class Declaration:
 
 
 def replaced_values(old: Rules, new: Rules) -> list[str]:
-    """What a change of rules does away with. These texts are stored."""
+    """The old value of each binding rule that changes, as `rule=JSON`. These texts are stored in Redis."""
     return list(_differing(old, new, _BINDING).values())
 
 

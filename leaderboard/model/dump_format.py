@@ -57,7 +57,7 @@ class Reader:
         self.names: list[str] = names
 
     def section(self) -> Iterator[dict[str, Any]]:
-        """The records of the next board. They are sound only if this comes to its end without an error."""
+        """The records of the next board. The checksum is verified only after the last record."""
         digest = hashlib.sha256()
         while True:
             self.line_number, text = next(self._lines, (self.line_number + 1, ""))

@@ -12,7 +12,7 @@ class LeaderboardError(Exception):
     results: Mapping[str, Result] = MappingProxyType({})
     """From `submit_to`, the results of the boards that did take the score."""
     failures: Mapping[str, "LeaderboardError"] = MappingProxyType({})
-    """From `submit_to`, the error of each board that did not."""
+    """From `submit_to`, the error of each board that did not take the score."""
 
 
 class InvalidInputError(LeaderboardError, ValueError):
@@ -67,7 +67,7 @@ class HistoryGapError(ConflictError):
     """Submissions after a cursor may be gone, as after a trim, a reset or an expiry."""
 
     resume = ""
-    """The cursor from which the history goes on."""
+    """The cursor to pass as `after` to continue past the gap."""
 
 
 class OutOfStepError(LeaderboardError):
@@ -97,7 +97,7 @@ class StaleLayoutError(LeaderboardError):
 
 
 class ClonedWriterError(StaleLayoutError):
-    """A copy of this process has used the writer's id. The call is repeated at once, under a new one."""
+    """A copy of this process has used the writer's id. The call is repeated at once, under a new id."""
 
 
 class RebuildingError(LeaderboardError):
@@ -105,7 +105,7 @@ class RebuildingError(LeaderboardError):
 
 
 class SettlingError(RebuildingError):
-    """The write has settled some of the last season's many promotions first. It is repeated at once."""
+    """The script applied some of the last season's many promotions instead of the write, which is repeated at once."""
 
 
 class RulesChangedError(ConflictError):
@@ -113,7 +113,7 @@ class RulesChangedError(ConflictError):
 
 
 class LockLostError(ConflictError):
-    """Work that had the board's writers wait was itself held up for so long that they went on."""
+    """Long work stalled until its lock on the board expired, and the waiting writers went on."""
 
 
 class ReplayOutdatedError(ConflictError):

@@ -15,11 +15,18 @@ EVENT_VERSION = 1
 class Event:
     """One change to a board.
 
-    `type` is score, undo, remove, ban or unban, with the player's score and rank before and after; assign, with the
-    player; batch, with a `count` of scores; held, with a player and the `count` that they have waiting, or for several
-    players with neither; expiry, with `expires`; reset, rules or delete; or gap, where events were missed.
-    Later releases may add types. Where the board has them, `values` and `rounds` are the player's afterwards, and
-    `round` is the one that a score was for. `rounds` come best first, so any that are dropped are at the end.
+    `type` is one of these, and later releases may add more:
+
+        score, undo, remove, ban, unban: It has the player's score and rank before and after.
+        assign: It has the player.
+        batch: It has a `count` of scores.
+        held: It has a player and the `count` of their held scores. For several players, it has neither.
+        expiry: It has `expires`.
+        reset, rules, delete: It has no further fields.
+        gap: Events were missed.
+
+    On a board with values or rounds, `values` and `rounds` are the player's after the change, and `round` is the round
+    of the score. `rounds` come best first, so any dropped rounds are at the end.
     Where leagues are played in cohorts, the ranks in a league's events are those within the player's `cohort`.
     """
 

@@ -1,4 +1,4 @@
-"""A board's log of submissions, as scripts hand it on. lua/history/log_entries.lua has its stored form."""
+"""A board's log of submissions, as scripts return it. lua/history/log_entries.lua has its stored form."""
 
 import json
 import re
@@ -20,7 +20,7 @@ BASE, REMOVE = "base", "remove"
 LEAVE = "leave"
 """The mode that takes a member, with the score in `amount`, out of a team."""
 TOGETHER = "together"
-"""The detail of an entry that is one of so many, which an `update` has written at once."""
+"""The detail that says how many entries one `update` wrote. Each of those entries has it."""
 _MOMENT = re.compile("[0-9a-f]{12,13}")
 _UnfrozenSubmission = unfrozen(Submission)
 
@@ -30,7 +30,7 @@ class Logged(NamedTuple):
 
     at: int
     moment: int
-    """When the server took it. No other entry of its log has the same."""
+    """When the server took the entry. It is unique within the log."""
     log: int
     """The log's number in the script that read it."""
     player: str
@@ -39,14 +39,16 @@ class Logged(NamedTuple):
     details: Any
     """A mapping, or False. A base has its Record here, or None."""
     score: Any = False
-    """The player's score after it. A base has its stamp here."""
+    """The player's score after the entry. A base has its stamp here."""
     back: int = 0
+    """How long before this entry the player's previous one came, or 0 if there is none."""
     into_write: int = 0
+    """How long before this entry its write began."""
     void: int = 0
 
     @property
     def place(self) -> tuple[int, int]:
-        """Where it stands in the order in which entries count."""
+        """The sort key of the order in which entries count."""
         return self.at, self.moment
 
     @property
@@ -56,12 +58,12 @@ class Logged(NamedTuple):
 
     @property
     def write(self) -> int:
-        """What the entries of one batch or match have in common."""
+        """When the entry's write began, which is the same for all the entries of one batch or match."""
         return self.moment - self.into_write
 
     @property
     def stamp(self) -> str | bool:
-        """What orders a player who arrived with this entry among equal scores."""
+        """Under `first`, the sort key among equal scores of a player who reached their score with this entry."""
         if self.mode == BASE:
             return self.score or False
         return f"{self.at + self.detail('after', 0):014x}"
@@ -92,7 +94,7 @@ def moment_of(stream_id: str) -> int:
 
 
 class Base(NamedTuple):
-    """A player's record with all their entries up to one, which replays start from."""
+    """A player's record after their entries up to some point. A replay starts from it."""
 
     at: int
     moment: int
@@ -102,7 +104,7 @@ class Base(NamedTuple):
 
     @property
     def place(self) -> tuple[int, int]:
-        """That of the last entry in it."""
+        """The place of the last entry that the record includes."""
         return self.at, self.moment
 
     @staticmethod
@@ -126,7 +128,7 @@ class Secret(NamedTuple):
         found = replace(found, held=self.covers(entry))
         if found.held and not unfrozen:
             return replace(found, amount=None, score=None, values=NOTHING, data=NOTHING)
-        # A backdated entry that came after those which a freeze has since taken off the board has them in its score.
+        # A backdated entry's score may include entries that arrived before it, and that a freeze has since taken off.
         may_tell = self.dated_from and entry.moment >= self.dated_from
         return replace(found, score=None) if may_tell and not unfrozen else found
 
@@ -139,11 +141,11 @@ class LogState:
     begins: int
     """Standings before this time cannot be worked out."""
     floor: int
-    """Nothing before this time counts in the set, since it was reset or replaced."""
+    """Nothing before this time counts in the set, because the set was reset or replaced then."""
     replaced: int
     """The moment of the replacement, if that overwrote anything."""
     trimmed_write: int
-    """When the latest write began of which a trim has taken any entry."""
+    """The start of the latest write that has lost an entry to a trim."""
     swept: bool
     """Whether past seasons' logs that were too old to keep have been dropped since this season began."""
     kept_from: int
@@ -152,10 +154,10 @@ class LogState:
     """The moment of each player's last entry."""
     bases: dict[str, Base]
     late: dict[str, int]
-    """The time of the earliest entry that came after one with a later time."""
+    """The time of each player's earliest late entry: one that arrived after an entry with a later time."""
     secrets: dict[str, Secret]
     edition: object = None
-    """Changes when entries are rewritten or go. This and the two counts come only with the players' versions."""
+    """Changes when entries are rewritten or deleted. It and the two counts are read only with the players' versions."""
     void_count: int = 0
     player_count: int = 0
 

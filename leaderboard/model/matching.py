@@ -8,7 +8,7 @@ from anyascii import anyascii
 _APOSTROPHES = "'`"
 _LONGEST_PATTERN = 8
 _NOT_ASCII = "\udc80-\udcff"
-"""The range of bytes from 128 up, once it is encoded."""
+"""A range for a pattern. `checks.encode` turns it into the bytes from 128 up."""
 
 
 @cache
@@ -43,7 +43,7 @@ class Wanted:
         return bool(self.words)
 
     def pattern(self) -> str:
-        """For Redis's MATCH. It lets through every name that has the longest word, and few others.
+        """A pattern for Redis's MATCH. It lets through every name that has the longest word, and few others.
 
         Redis compares bytes. An accented letter has several, and so pushes the next letters back, as an apostrophe
         does. So each byte may be any letter of the word up to that place. A star between the letters would be

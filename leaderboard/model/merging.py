@@ -27,7 +27,7 @@ def order_of_points(points: Points) -> Order:
 
 
 def new_rules(name: str, sources: Sequence[Rules], rounds: Rounds | None, points: Points | None) -> Rules:
-    """The rules of a board that has none: those that its sources share, and those of a series."""
+    """The rules for a merged board that has none yet: the rules that its sources share, and any that a series needs."""
     sources = list(map(_without_head_to_head, sources))
     shared = _shared(sources, "profiles")
     if points is None:

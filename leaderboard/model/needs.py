@@ -20,7 +20,7 @@ class Needs(NamedTuple):
     matches: bool = False
     players: Sequence[str] = ()
     scores: Sequence[float] = ()
-    """Those that `min_score` and `max_score` apply to, one for each of `players`."""
+    """The scores that `min_score` and `max_score` apply to, one for each of `players`."""
     members: int = 0
     """How many of the scores name a member."""
 
@@ -43,7 +43,7 @@ class Needs(NamedTuple):
 
 
 def check_rows(name: str, rules: Rules, rows: Columns) -> None:
-    """As `check_needs`, and refuses a row that lacks the round that the rules call for."""
+    """As `check_needs`. On a board with rounds, it also refuses a row that has no round."""
     check_needs(name, rules, Needs.of_batch(rows))
     if rules.rounds and rows.first_that_needs_a_round():
         raise InvalidInputError(
@@ -77,7 +77,7 @@ def check_takes_rankings(name: str, rules: Rules) -> None:
 
 
 def check_needs(name: str, rules: Rules, needs: Needs) -> None:
-    """Raises an error that says how to add the rule, if the rules lack something other than `data`.
+    """Refuses scores that need a rule which the board lacks, and says how to add it. A write turns `data` on itself.
 
     It also refuses a score that is out of range, or that lacks its member.
     """

@@ -43,7 +43,7 @@ def decimals_in(scores: Iterable[float]) -> int:
 
 
 def show_score(score: float, display: str = "number", decimals: int = 0) -> str:
-    """48,210 or 395.5; under the `time` display, 1:36.012. A time gets at least so many `decimals`."""
+    """48,210 or 395.5; under the `time` display, 1:36.012. A time gets at least `decimals` places."""
     score = round(score, 2) if display == "rounded" else score
     if math.isinf(score):
         return "∞" if score > 0 else "-∞"
@@ -85,7 +85,7 @@ def show_duration(seconds: float) -> str:
 
 
 def as_text_cell(text: str) -> str:
-    """`text` with an apostrophe before it where a spreadsheet would see a formula, or an import trim a space."""
+    """`text` with an apostrophe before it if a spreadsheet would see a formula, or an import would trim a space."""
     return f"'{text}" if _FORMULA.match(text) else text
 
 
@@ -101,7 +101,7 @@ def printable(text: str) -> str:
 
 
 def without_controls(text: str) -> str:
-    """As `printable`, for a page, where emoji and joined scripts can stay as they are."""
+    """As `printable`, for a web page, where emoji and joined scripts can stay as they are."""
     return (
         text if text.isprintable() else "".join(each if _EMOJI_GLUE.match(each) else _stand_in(each) for each in text)
     )

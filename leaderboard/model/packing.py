@@ -10,7 +10,7 @@ import msgpack
 # native code that holds the interpreter's lock for a whole call.
 pack: Callable[[object], bytes] = msgpack.Packer(use_bin_type=False, unicode_errors="surrogateescape").pack
 LIST_OF_FOUR = b"\x94"
-"""The header that makes one list of four values which are stored in a row, as those of a record and a base are."""
+"""The header of a list of four values. A record and a base are stored as four values without this header."""
 
 
 def unpack(packed: bytes) -> Any:
@@ -18,5 +18,5 @@ def unpack(packed: bytes) -> Any:
 
 
 def fingerprint(*parts: object) -> int:
-    """Is stored with a caller's id, to tell a repeat from another score. So it must never change for the same parts."""
+    """Tells a repeat from another score under the same id. It is stored, so it must never change for the same parts."""
     return zlib.crc32(pack(parts))

@@ -9,9 +9,16 @@ from leaderboard.model.results import NOTHING, Entry, unfrozen
 from leaderboard.model.rules import Order, Rules
 
 Window = Sequence[Any]
-"""Part of a board: the board's size; the first row's position (from 0), its rank and the number of players ahead of it;
-and the rows, as player, score, player, score. On a board with records, their packed details follow. With sort keys, so
-do the positions that have the score of the row before and yet do not tie with it."""
+"""Part of a board, as a script returns it:
+
+0. The board's size.
+1. The first row's position, from 0.
+2. The first row's rank.
+3. The number of players ahead of the first row.
+4. The rows, as player, score, player, score.
+5. On a board with records, the rows' packed details.
+6. On a board with sort keys, the positions of rows that have the score of the row above, but do not tie with it.
+"""
 
 _DETAILS, _UNTIED = 5, 6
 _UnfrozenEntry = unfrozen(Entry)
@@ -66,7 +73,7 @@ def round_names(window: Window) -> tuple[str, ...]:
 def ranked_among_themselves(
     players: Sequence[str], scores: Mapping[str, float], rules: Rules, keys: Mapping[str, object]
 ) -> list[Entry]:
-    """Entries for players who are in order, as if there were no others. With `keys`, only equal ones can tie."""
+    """Entries for players who are in order, as if there were no others. Players whose `keys` differ never tie."""
     untied = {n for n in range(1, len(players)) if keys[players[n]] != keys[players[n - 1]]} if keys else ()
     rows = [value for player in players for value in (player, scores[player])]
     return ranked((len(players), 0, 1, 0, rows), rules, untied)

@@ -12,9 +12,9 @@ from leaderboard.model.results import NOTHING, Entry
 from leaderboard.model.rules import Rules
 
 RETRACT = "retract"
-"""The mode that takes a score off again, if the record or the round still has just that score."""
+"""The mode that takes a score off again, if the record or the round still has exactly that score."""
 OWN = ""
-"""On a board with rounds, values and data that come without a round belong to the player. This is their round."""
+"""On a board with rounds, values and data sent without a round belong to the player, and are kept under this name."""
 
 Stored = Any
 """A record as scripts take and give it: False for none, a bare score, or [score, packed record, packed details]."""
@@ -33,7 +33,7 @@ class Record(NamedTuple):
     counted: int = 0
     """How many of the rounds count. In a finished table, this sorts before the score; see scoring/finished.py."""
     rounds: Mapping[str, float] = NOTHING
-    """The score of each, best first."""
+    """The score of each round, best first."""
     details: Mapping[str, Any] = NOTHING
     """For OWN and each round with more than a score: its name and score, and any values, data, serial and opponent.
 
@@ -60,7 +60,7 @@ class Score(NamedTuple):
 
 
 def values_in_order(stored: Mapping[str, float], rules: Rules, *, with_hidden: bool = False) -> dict[str, float]:
-    """Values as the rules name them now, which may be after they were stored."""
+    """The values that the rules name, in the rules' order. The rules may have changed since the values were stored."""
     names = rules.stored_values if with_hidden else rules.values
     if rules.mode == "add":
         return {name: stored.get(name, 0) for name in names}
@@ -136,14 +136,14 @@ def of_rows(scores: Sequence[float], packed: str | bool) -> tuple[list[Record], 
 
 
 def attach(entries: Sequence[Entry], found: Sequence[Record], round_names: Sequence[str], rules: Rules) -> None:
-    """Gives entries that have just been made the rest of their records."""
+    """Fills in the values, rounds, data and notes of new entries from their records."""
     values = [values_in_order(each.values, rules) if rules.values else NOTHING for each in found]
     data, counted, rounds = ([each[field] for each in found] for field in (2, 3, 4))
     _attach(entries, values, data, round_names, counted, rounds, rules)
 
 
 def attach_packed(entries: Sequence[Entry], packed: str, rules: Rules) -> None:
-    """The same for a page as a script has read it. It makes no Records, which would slow a page by a quarter."""
+    """As `attach`, from a script's packed reply. It makes no Records, which would slow a page by a quarter."""
     parts = unpack(encode(packed))
     names, values = parts[0], parts[1::4]
     if rules.has_notes or set(map(len, values)) != {len(rules.values)}:

@@ -37,12 +37,12 @@ class Entry:
 
     Attributes:
         percentile: The share of players who are not ahead: 100 for a leader.
-        values: The numbers beside the score. Unless the board's mode is "add", one that was never given is left out.
+        values: The numbers beside the score. A value that was never given is 0 under the mode "add", and else left out.
         rounds: The score of each round that the player has, in the board's order.
-        dropped: The names of those rounds that do not count.
-        data: What came with the score that stands.
-        notes: Public text from a table that Python has ranked: any columns such as a club, `why` for what parted the
-            player from a level neighbour, a team's `members`, and `unranked` for a guest.
+        dropped: The names of the rounds that do not count.
+        data: The data that was sent with the score that stands.
+        notes: Public text from a table that Python has ranked: any columns such as a club, `why` for what broke the
+            player's tie with a neighbour, a team's `members`, and `unranked` for a guest.
     """
 
     # ranking.py and scoring/formats/stages.py fill these in one by one, so a new field needs a line in each.
@@ -70,7 +70,7 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class Friend:
-    """A player's `rank` within a list and `board_rank` among all, both None without a score. The rest is an Entry's."""
+    """Like an `Entry`, with a `rank` among the friends and a `board_rank` among all. Both are None without a score."""
 
     rank: int | None
     player: str
@@ -100,8 +100,8 @@ class Neighbourhood:
 class Result:
     """What one score did. `duplicate` marks the repeat of an id, which gives the first result again.
 
-    `score` and `values` are the player's after it. With rounds, they are the totals. `submission` is the score's id in
-    the board's history. If a freeze has `held` the score, the other fields have only what is on the board.
+    `score` and `values` are the player's new ones; with rounds, they are the totals. `submission` is the score's id in
+    the board's history. If a freeze has `held` the score, the other fields have only what the board shows.
     In a game that is played in cohorts, the ranks are those within the player's `cohort` of the `league`.
     """
 
@@ -128,10 +128,10 @@ class Submission:
         id: What `void` takes.
         at: When it counts. `received` is when the server took it, which is later if it was backdated.
         amount: What was sent. For a match, the side's points; its goals are among the `values`.
-        score: The player's score when it had been applied. A later undo does not change this.
+        score: The player's score just after this submission. A later undo does not change it.
         void: Whether it has been taken back.
-        held: Whether a freeze is holding it. Unless you asked for it `unfrozen`, it then has no amount, score, values
-            or data. The score of another is None too, if it could include a held one.
+        held: Whether a freeze is holding it. Unless you passed `unfrozen`, it then has no amount, score, values or
+            data. Any other submission's `score` is None too, if that score could include a held submission.
         member: Who scored it for the team `player`. A transfer is two submissions, of which the first has the mode
             "leave", and each has the other team as its `opponent`.
         change: On a rated board, how far the game moved the rating. As with `score`, a later undo does not change this.
@@ -158,7 +158,7 @@ class Submission:
 
 @dataclass(frozen=True, slots=True)
 class Member:
-    """One of a team's members. `counts` is False for those beyond the best N."""
+    """One of a team's members. `counts` is False for a member outside the best N."""
 
     player: str
     score: float
@@ -166,7 +166,7 @@ class Member:
 
 
 class Point(NamedTuple):
-    """A player's score from a time on."""
+    """A point of a chart: the player had this `score` from the time `at`."""
 
     at: datetime
     score: float
@@ -234,9 +234,10 @@ class Call:
     """What the hook `on_call` is told when a call has ended.
 
     Attributes:
-        name: The method's, such as "submit".
+        name: The method's name, such as "submit".
         board: The name of the board or game. None for a call of a server.
-        started: When it began, in Unix seconds by this machine's clock. It took so many `seconds`.
+        started: When it began, in Unix seconds by this machine's clock.
+        seconds: How long it took.
         retries: How often a command was sent again, because the server did not answer or was busy.
         error: What the call raised, if anything.
     """

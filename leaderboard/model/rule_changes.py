@@ -10,7 +10,7 @@ from leaderboard.model import checks, rule_checks, scoring_rule, seasons, times,
 from leaderboard.model.errors import ConflictError, InvalidInputError
 from leaderboard.model.rules import CHOICES, DEFAULTS, SETTABLE, UNCHANGED, Rules
 
-# These decide which keys hold the scores and what the stored ones mean.
+# These rules decide which keys hold the scores, and what a stored score means.
 _STRUCTURE = ("every", "tz", "leagues", "hall", "weights", "rounds", "matches", "span", "scoring", "members")
 
 
@@ -50,7 +50,7 @@ def changed_rules(old: Rules, changes: Mapping[str, object], now_ms: int) -> Rul
     looks = {rule: getattr(old, rule) for rule in ("title", "display", "headings", "caption")}
     if old.finished and replace(rules, **looks) != old:
         raise ConflictError("the board holds a finished table, so its rules change only when that is published again")
-    # A league table of format 2 may have a value of that name, which stays a value.
+    # A league table of format 2 may have a value named head-to-head, which stays a value.
     is_value = old.matches and values.HEAD_TO_HEAD in old.values
     rules = replace(rules, head_to_head=bool(rules.matches and values.HEAD_TO_HEAD in rules.tiebreak and not is_value))
     if rules.head_to_head and rules.history is None:
@@ -69,7 +69,7 @@ def changed_rules(old: Rules, changes: Mapping[str, object], now_ms: int) -> Rul
         rules = replace(rules, index_slot=0)
     elif rules.index_definition != old.index_definition:
         rules = replace(rules, index_slot=1 - old.index_slot)
-    # The first release allowed these two. They are refused only when new, so that its boards can still be changed.
+    # The first release had neither of the next two checks. They apply only to new values, so its boards can change.
     if rules.tz != old.tz:
         seasons.check_zone_name(rules.tz)
     if rules.cap and rules.mode == "add" and not (old.cap and old.mode == "add"):
@@ -83,17 +83,17 @@ def changed_rules(old: Rules, changes: Mapping[str, object], now_ms: int) -> Rul
 
 
 def fixed_by_scores(old: Rules, new: Rules) -> str | None:
-    """The first rule that differs in `new` and cannot change under existing scores."""
+    """The first rule that differs in `new` and cannot change while the board holds scores."""
     holds_order = old.leagues or old.ties == "first" or old.has_parts or old.has_sort_keys
     fixed = {*_STRUCTURE, "order"} if holds_order else {*_STRUCTURE}
     if old.head_to_head or new.head_to_head:
-        # The records hold the order that these gave.
+        # The records hold the order that the old tie-breaks and mode gave.
         fixed |= {"tiebreak", "mode"}
     for rule in ("cohort", "attempts"):
         if bool(getattr(old, rule)) != bool(getattr(new, rule)):
             return rule
     if isinstance(old.rounds, int):
-        # Tie-breaks have chosen among equal rounds already. One that no round has yet would have chosen none.
+        # The tie-breaks have already chosen which equal rounds count. Only one on a new value leaves that choice alone.
         if tuple(each for each in new.tiebreaks if each.name in old.values) != old.tiebreaks:
             return "tiebreak"
         if old.tiebreaks and (old.mode == "add") != (new.mode == "add"):

@@ -44,7 +44,7 @@ _CANNOT_GO_WITH = {
 
 
 def check_types(rules: Rules) -> None:
-    """For rules that were read from JSON, which another program may have written. Those of any release pass."""
+    """For rules that were read from JSON, which another program may have written. Every release's rules pass."""
     wrong = [rule for kind, names in _TYPES.items() for rule in names if not isinstance(getattr(rules, rule), kind)]
     for kind, names in _ITEM_TYPES.items():
         for rule in names:

@@ -22,7 +22,7 @@ Aggregate = Literal["sum", "min", "max"]
 Rounds = Literal["all"] | int
 Members = Literal["all", "average"] | int
 History = str | int
-"""Which submissions are kept: "all", so many, or those of a length such as "30d"."""
+"""Which submissions are kept: "all", the latest N, or those within a length of time such as "30d"."""
 
 CHOICES: dict[str, tuple[str, ...]] = {
     "order": get_args(Order),
@@ -35,10 +35,13 @@ HALL = "hall"
 MAX_ROUNDS = 1000
 MAX_MEMBERS = 1000
 MEMBER_MARK = "\udcffmember:"
-"""Before a member's id, it keeps their bans and write ids apart from a team's. In a record or a log it marks a ban."""
+"""A prefix for a member's id, which keeps their bans and write ids apart from a team's.
+
+In a record or a log, the prefix marks a banned member.
+"""
 MAX_COHORT = 1000
 COHORT_ROWS_IN_A_STEP = 3000
-"""About as many players as a script ranks in a few milliseconds."""
+"""About how many players a script can rank in a few milliseconds."""
 _FORMAT_2, _FORMAT_3 = {"format": 2}, {"format": 3}
 
 
@@ -84,12 +87,12 @@ class Rules:
     data: bool = field(default=False, metadata=_FORMAT_2)
     """Whether scores have been given data. A board that has values or rounds takes data without this."""
     index_slot: int = field(default=0, metadata=_FORMAT_2, compare=False, repr=False)
-    """Which of two keys holds the index of sort keys. A conversion builds the next one in the other."""
+    """Which of two keys holds the index of sort keys. A conversion builds the new index in the other key."""
     history: History | None = field(default=None, metadata=_FORMAT_2)
     span: int | None = field(default=None, metadata=_FORMAT_2)
     ends: datetime | None = field(default=None, metadata=_FORMAT_2)
     frozen: bool = field(default=False, metadata=_FORMAT_2)
-    """Whether every new score is held. `freeze` sets this or the next, and `create` cannot."""
+    """Whether every new score is held. `freeze` sets this or `freeze_at`, and `create` sets neither."""
     freeze_at: datetime | None = field(default=None, metadata=_FORMAT_2)
     """Scores from this time on are held."""
     title: str | None = field(default=None, metadata=_FORMAT_2)
@@ -102,9 +105,9 @@ class Rules:
     attempts: int | None = field(default=None, metadata=_FORMAT_3)
     members: Members | None = field(default=None, metadata=_FORMAT_3)
     head_to_head: bool = field(default=False, metadata=_FORMAT_3)
-    """Whether that name in `tiebreak` is the rule. On a board of format 2 it is a value like any other."""
+    """Whether "head-to-head" in `tiebreak` is the rule. On a board of format 2 it names a value like any other."""
     finished: Literal["table", "contest"] | None = field(default=None, metadata=_FORMAT_3)
-    """Set by `publish`, as the next three are. The board holds finished rows, and takes no scores."""
+    """The board holds finished rows, and takes no scores. `publish` sets this and the next three fields."""
     notes: tuple[str, ...] = field(default=(), metadata=_FORMAT_3)
     """The names of the notes that are columns of text, such as Club."""
     round_names: tuple[str, ...] = field(default=(), metadata=_FORMAT_3)
@@ -141,7 +144,7 @@ class Rules:
 
     @property
     def stored_values(self) -> tuple[str, ...]:
-        """`values`, and the one that readers are not shown."""
+        """`values`, and on a board with notes the hidden value that orders equal scores."""
         return (*self.values, values.ORDER.name) if self.has_notes else self.values
 
     @property
@@ -165,7 +168,7 @@ class Rules:
 
     @property
     def has_parts(self) -> bool:
-        """Whether a record has many scores, from which its own is worked out: those of rounds, or of members."""
+        """Whether a record's score is worked out from several scores: those of its rounds, or of its members."""
         return bool(self.rounds or self.members)
 
     @property
@@ -184,12 +187,12 @@ class Rules:
 
     @property
     def history_count(self) -> int | None:
-        """How many submissions each log keeps, if that is what bounds it."""
+        """How many submissions each log keeps, if the history is limited by count."""
         return self.history if isinstance(self.history, int) else None
 
     @property
     def history_age(self) -> float | None:
-        """For how many seconds submissions are kept, if that is what bounds the history."""
+        """For how many seconds submissions are kept, if the history is limited by age."""
         return seasons.parse_length(self.history) if isinstance(self.history, str) and self.history != "all" else None
 
     @property
@@ -207,7 +210,7 @@ class Rules:
 
     @property
     def index_definition(self) -> object:
-        """All that the contents of the index depend on and that can change under scores."""
+        """The rules that the index depends on, among those that may change while the board holds scores."""
         # The mode decides whether a tie-break that was never given is 0 or ranks last.
         return self.ties, self.tiebreaks, bool(self.tiebreaks) and self.mode == "add"
 
@@ -219,13 +222,13 @@ class Rules:
         return None if self.every is None else seasons.schedule(self.every, self.tz, self.origin)
 
     def season_at(self, now: float) -> Season | None:
-        """The current one. A board that has ended stays in its last."""
+        """The season at the time `now`. A board that has ended stays in its last season."""
         schedule = self.schedule()
         last = (round(self.ends.timestamp() * 1000) - 1) / 1000 if self.ends else now
         return schedule.at(min(now, last)) if schedule else None
 
     def shift(self, start: Season, steps: int) -> Season:
-        """The season so many after `start`, or before it."""
+        """The season `steps` seasons after `start`, or before it if `steps` is negative."""
         return _shift(self, start, steps)
 
 

@@ -11,9 +11,9 @@ SETTINGS: dict[str, dict[str, float]] = {
     "icpc": {"penalty": 20},
     "dynamic": {"initial": 500, "minimum": 100, "decay": 20},
 }
-"""Each with its default."""
+"""The settings of each kind of scoring, with their defaults."""
 VALUES = {"elo": ("played", "won", "drawn", "lost"), "openskill": ("mu", "sigma", "played")}
-"""Those of the ratings, which are the kinds that a board can store."""
+"""The values that each rating keeps. Ratings are the only kinds of scoring that a board can store."""
 _LARGEST_SETTING = 1e9
 
 
@@ -40,12 +40,12 @@ def parse(rule: object) -> tuple[str, dict[str, float]]:
 
 
 def checked(rule: object) -> str:
-    """The one way to write a rule: its name, and the settings that are not at their defaults."""
+    """The canonical form of a rule: its name, and the settings that are not at their defaults."""
     name, settings = parse(rule)
     stated = ",".join(f"{key}={value}" for key, value in settings.items() if value != SETTINGS[name][key])
     return f"{name}:{stated}" if stated else name
 
 
 def values_of(rule: str) -> tuple[str, ...]:
-    """Empty unless the rule is a rating."""
+    """The values that a rating keeps. Empty for any other scoring."""
     return VALUES.get(rule.partition(":")[0], ())

@@ -176,7 +176,7 @@ def time_zone(name: str) -> tzinfo:
 
 
 def check_zone_name(name: str) -> None:
-    """A host may know other names, such as localtime, but they need not mean the same on the next host."""
+    """Refuses a name that tzdata does not list. A name such as localtime may mean another zone on another host."""
     if name == "Factory" or name not in resources.files("tzdata").joinpath("zones").read_text("utf-8").split():
         raise InvalidInputError(f"{name!r} is not the same on every host; name the zone itself, as in America/New_York")
 

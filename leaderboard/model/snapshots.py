@@ -10,12 +10,13 @@ from leaderboard.model.seasons import Season
 
 
 class Health(NamedTuple):
-    """A server at a glance, or the sums of a cluster's primaries. What the server does not tell is None.
+    """A server at a glance, or the sums of a cluster's primaries. A figure that the server withholds is None.
 
     Attributes:
         latency: The seconds that one round trip took.
         version: Such as "Redis 7.0.15".
-        memory: In bytes, as is `memory_limit`, which is also None where there is no limit.
+        memory: The bytes in use.
+        memory_limit: In bytes. It is also None if there is no limit.
         primaries: 0 if the server is itself a replica.
         unsafe_policy: The eviction policy, if it lets a full server delete any key.
     """
@@ -55,8 +56,8 @@ class Probe:
     """A `Summary` with enough more to follow a board's changes. For a game, it describes the hall.
 
     Attributes:
-        key: That of the sorted set, which for a board with seasons is not its name.
-        now: The server's time, since 1970.
+        key: The sorted set's key, which differs from the name on a board with seasons.
+        now: The server's time, in Unix seconds.
         updates: A count of ranktop's writes, as in a `Snapshot`.
         leader: The first player and their score. `username` is that player's.
         median: The player in the middle and their score. It changes when another player passes them.
@@ -89,17 +90,17 @@ class Snapshot:
         home: In a game, the league to find the chosen player in.
         banned: Whether the chosen player is banned.
         promoted: How many at the top would go up if the season ended now. `relegated` is how many would go down.
-            In a past season, how many of those who did are still on the board. `move_at` says who they are.
-        now: The time, since 1970.
+            In a past season, each counts the players who moved and are still on the board. `move_at` tells who.
+        now: The time, in Unix seconds.
         ttl: The sorted set's own TTL, if it has one.
         updates: A count of ranktop's writes, for working out a rate. It starts again every few minutes.
-        has_rules: False where `rules` are the defaults only because the board was never given any.
+        has_rules: False if the board was never given rules. `rules` are then the defaults.
         out_of_step: Whether the tie index needs `repair`. The rows are then in the set's own order, with shared ranks.
         movers: In a cohort, or once a past season has been changed, who goes or went up (1) and down (-1).
         rounds: The names of the rounds that any player has, in the order in which they first came.
-        waiting: On a frozen board, how many scores each of the players above has waiting, if any.
+        waiting: On a frozen board, the number of held scores of each player in this snapshot who has any.
         players_waiting: How many players have scores waiting, whether they are on the board yet or not.
-        held_rounds: On a frozen board, the `rounds` with those that have only held scores.
+        held_rounds: On a frozen board, the `rounds` and also the rounds that have only held scores.
         cohort: The number of the cohort that the rows are from, if they are not those of a whole league.
         cohorts: How many cohorts the league has. `home_cohort` is the chosen player's, in the league `home`.
     """
@@ -154,7 +155,7 @@ class Snapshot:
         return 1 if position <= self.promoted else -1 if position > self.size - self.relegated else 0
 
     def parts_of(self, name: str) -> tuple[str, ...]:
-        """If `name` is this game itself, its leagues from the highest down and then its hall. Else nothing."""
+        """If `name` is this game itself, its leagues from the highest down and then its hall. Otherwise empty."""
         return (*reversed(self.rules.leagues), HALL) if self.rules.leagues and self.owner == name else ()
 
     @property

@@ -15,7 +15,7 @@ def is_one_match(submissions: Sequence[Submission]) -> bool:
 
 
 def describe_submissions(submissions: Sequence[Submission], rules: Rules) -> str:
-    """Submissions that are newest first. It gives nothing away that a freeze holds."""
+    """`submissions` are newest first. The text gives away nothing that a freeze holds."""
     first, when = submissions[-1], times.show(submissions[-1].received, rules.tz)
     held, in_round = "held " * first.held, f" in round {first.round!r}" * bool(first.round)
     if len(submissions) == 1 and first.mode == RETRACT:

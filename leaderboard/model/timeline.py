@@ -7,7 +7,7 @@ from leaderboard.model.log import BASE, REMOVE, Base, Logged, LogState, Secret
 from leaderboard.model.records import from_kept
 
 States = Mapping[int, LogState]
-"""By the number of the log, which is also that of its set."""
+"""By log number. A log has the same number as its sorted set."""
 
 
 class Table(NamedTuple):
@@ -15,7 +15,7 @@ class Table(NamedTuple):
 
     sets: tuple[int, ...]
     logs: tuple[int, ...]
-    """The logs whose entries count there."""
+    """The logs whose entries count in those sets."""
     is_game: bool = False
 
     def set_of(self, log: int) -> int:
@@ -23,7 +23,7 @@ class Table(NamedTuple):
 
 
 def steps(table: Table, states: States, player: str, entries: Iterable[Logged]) -> list[Logged]:
-    """The player's bases, and those of their entries that stand and are not in a base."""
+    """The player's bases, and their entries that are neither void nor part of a base, in the order of counting."""
     logs = table.logs
     found = [entry for entry in entries if not entry.void and entry.log in logs]
     for number in dict.fromkeys((*table.logs, *table.sets)) if table.is_game else table.sets:
@@ -48,7 +48,7 @@ def count_waiting(found: Sequence[Logged], secret: Secret) -> int:
 
 
 def is_before_base(table: Table, states: States, entry: Logged, entries: Iterable[Logged]) -> bool:
-    """Whether the player's record has begun anew since `entry`, which can then be neither undone nor added."""
+    """Whether the player's record has started afresh since `entry`. The entry can then be neither undone nor added."""
     if entry.log not in table.logs:
         return False
     number = table.set_of(entry.log)

@@ -17,7 +17,7 @@ Meaning = Literal["score", "standings", "end", "start"]
 """What a time is for, which decides what "17:00", "2h" and a bare day stand for."""
 
 CLOCK_SKEW = 60
-"""A time up to so many seconds ahead of the server's clock is now."""
+"""A time up to this many seconds ahead of the server's clock counts as now."""
 SECOND = 1_000_000
 """Scripts take times in Unix microseconds."""
 
@@ -25,13 +25,13 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _LAST = datetime(2200, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 _CLOCK_STEP = timedelta(milliseconds=1)
-"""The server's time comes in whole milliseconds, so this much later is after all that has happened."""
+"""The server's time comes in whole milliseconds, so adding this gives a time after every write so far."""
 _DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 _ISO_DATE = r"\d{4}-\d\d-\d\d|\d{8}|\d{4}-?W\d\d-?\d"
 _ISO_TIME = r"\d\d(:?\d\d(:?\d\d([.,]\d+)?)?)?"
 _ISO_OFFSET = r"Z|[+-](0\d|1[0-4])(:?[0-5]\d){0,2}"
 _ISO = re.compile(f"({_ISO_DATE})(?P<time>[T ]{_ISO_TIME}( ?({_ISO_OFFSET}))?)?")
-"""`fromisoformat` takes more: any character before the time, and 17.30 as 0.3 seconds after 17:00."""
+"""`fromisoformat` alone is too lax: it takes any character before the time, and 17.30 as 0.3 seconds after 17:00."""
 _DAY_AND_CLOCK = re.compile(r"(yesterday|today|tomorrow)? *(?:([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?)?")
 _EXAMPLES = "17:00, yesterday, 2027-01-31, '2027-01-31 17:00', 2h or '2h ago'"
 

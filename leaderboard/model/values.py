@@ -14,9 +14,9 @@ HEAD_TO_HEAD = "head-to-head"
 ATTEMPTS, MEMBERS = "attempts", "members"
 """Each of these two rules keeps its count in a value of its own name."""
 PLACE_COLUMNS = ("rank", "player", "score")
-"""What all standings begin with."""
+"""The first columns of all standings."""
 RESERVED = (*PLACE_COLUMNS, "username", "data", "counted")
-"""The other columns of an export."""
+"""The columns of an export that are not values. No value may have one of these names."""
 
 
 class Tiebreak(NamedTuple):

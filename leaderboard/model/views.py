@@ -1,4 +1,4 @@
-"""Another way to read boards than their rules give: the order, the display, and where the names come from."""
+"""A view reads boards with another order, display or source of names than their rules give."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple, get_args
@@ -19,7 +19,7 @@ class NameSource(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class ViewOptions:
-    """None stands for the board's own choice."""
+    """A field that is None leaves the board's own rule as it is."""
 
     order: Order | None
     display: ViewDisplay | None
@@ -48,7 +48,7 @@ class ViewOptions:
 
     def applied_to(self, rules: Rules) -> Rules:
         if self.order and self.reverses(rules):
-            # These hold only in the board's own order.
+            # Ties, promotion, history and the caption make sense only in the board's own order.
             rules = replace(rules, order=self.order, ties="shared", promote=None, history=None, caption=None)
         profiles = rules.profiles if self.profiles is None else self.profiles
         return replace(rules, display=self.display or rules.display, profiles=profiles)

@@ -11,7 +11,10 @@ from leaderboard.scoring.replay import NO_SCORE, Outcome, Outcomes
 
 
 def merged(kept: Outcomes, other: Outcomes, later: Container[str], rules: Rules) -> Outcomes:
-    """The one account's place in each set. `later` has the rounds, or OWN for none, in which `other` scored last."""
+    """The merged account's outcome in each set.
+
+    `later` has the rounds in which `other` scored after `kept`. OWN stands for the scores that have no round.
+    """
     played = range(1, (len(rules.leagues) or 1) + 1)
     accounts = {n: (kept.get(n, NO_SCORE), other.get(n, NO_SCORE)) for n in range(1, len(rules.leagues) + 2)}
     records = {n: merged_record(accounts[n][0].record, accounts[n][1].record, later, rules) for n in played}
@@ -21,7 +24,7 @@ def merged(kept: Outcomes, other: Outcomes, later: Container[str], rules: Rules)
 
 
 def leagues_to_join(kept: Outcomes, other: Outcomes, rules: Rules) -> tuple[int, int] | None:
-    """If each account played in one league and those differ, the lower and the higher. The hall would count both."""
+    """The lower and the higher league, if each account played in one and they differ. The hall would count both."""
     own, others = ([n for n in each if n <= len(rules.leagues) and each[n].record] for each in (kept, other))
     return (min(own + others), max(own + others)) if len(own) == len(others) == 1 and own != others else None
 

@@ -36,7 +36,7 @@ def total(numbers: Sequence[float]) -> float:
 
 
 def sum_is_exact(numbers: Collection[float], times: int = 1) -> bool:
-    """Whether the numbers need no rounding, even if each comes so many `times`. Halves and quarters need none."""
+    """Whether the numbers need no rounding, even if each is added `times` times. Halves and quarters need none."""
     return all(map(float.is_integer, map(_times_four, numbers))) and sum(map(abs, numbers)) * times < 1e12
 
 

@@ -11,7 +11,7 @@ from leaderboard.scoring import totals
 
 def fold(record: Record | None, scores: Sequence[Scored], rules: Rules) -> Record | None:
     for score in scores:
-        # The entry that stands for two merged accounts has their count.
+        # The entry of two merged accounts carries their combined count.
         is_merged = score.details and "merged" in score.details
         count = score.details["values"][ATTEMPTS] if is_merged else used(record) + 1
         # As a tie-break, the count must not decide which of a player's own results is their best.

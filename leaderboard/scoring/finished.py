@@ -1,7 +1,7 @@
 """Turns ranked entries into the records with which a board shows them in the same order.
 
-A board sorts by `counted`, then by the score, and then by the hidden value `ORDER`. Neither of those two is a rank,
-so a change to one player leaves the records of most others as they are.
+A board sorts by `counted`, which holds a tier here, then by the score, and then by the hidden value `ORDER`. Neither
+the tier nor `ORDER` is a rank, so a change to one player leaves the records of most others as they are.
 """
 
 import json
@@ -17,7 +17,7 @@ _as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def records_of(entries: Iterable[Entry], rules: Rules) -> dict[str, Record]:
-    """A new tier begins wherever a better score follows a worse one, as that of an incomplete team may."""
+    """A new tier begins wherever a better score follows a worse one, as an incomplete team's score may."""
     found, tier, order, last = {}, 0, 0, None
     sign = 1 if rules.order == "desc" else -1
     for entry in entries:

@@ -19,7 +19,7 @@ def fold(record: Record | None, scores: Sequence[Scored], rules: Rules) -> Recor
 
 
 def check(player: str, record: Record | None, rules: Rules) -> None:
-    """Refuses a record that new scores may not lead to. A replay of scores that were accepted does not call it."""
+    """Refuses a record with too many members or attempts. Only new scores are checked, and never a replay."""
     if rules.members:
         guilds.check(player, record)
     if rules.attempts:

@@ -1,6 +1,6 @@
 """The rule `members`: the mode applies to each member, and a team's score is their sum, mean or the sum of the best.
 
-A team's `Record.details` maps its members to their scores, with the latest to have scored last. A banned
+A team's `Record.details` maps its members to their scores, in the order in which they last scored. A banned
 member's id has MEMBER_MARK before it.
 """
 
@@ -42,7 +42,7 @@ def _after(
 
 def _applied(old: float | None, mode: str, amount: float, rules: Rules) -> float | None:
     if mode == LEAVE:
-        # Any other score was backdated to before the transfer, and stays with the team that it named.
+        # If the member's score is not `amount`, a score was backdated to before the transfer. It stays with this team.
         return None if old is None or old == amount else total([old, -amount]) if rules.mode == "add" else old
     if old is None or mode == "set":
         return amount

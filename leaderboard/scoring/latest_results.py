@@ -1,4 +1,4 @@
-"""Notes each team's latest matches in its row, since a finished table has no history to list them from."""
+"""Notes each team's latest matches in its row, since a finished table has no history from which to list them."""
 
 from collections import defaultdict
 from collections.abc import Sequence

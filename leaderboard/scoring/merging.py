@@ -25,7 +25,7 @@ class Source(NamedTuple):
     name: str
     scores: Mapping[str, float]
     entries: Sequence[Entry] = ()
-    """Best first. They are read only where more than the scores is needed."""
+    """Best first. Empty if the merge needs only the scores."""
     unfinished: frozenset[str] = frozenset()
     """The players whose total would win only because it lacks a round."""
 
@@ -54,7 +54,7 @@ class Merge:
         self._rows: list[Row] = []
         """A row for each player of each source, if the board has records."""
         self._in_every_source: set[str] | None = None
-        """None unless it matters. Empty sources are ignored."""
+        """The players whom every non-empty source has. None unless missing players are skipped or refused."""
 
     def add(self, source: Source, weight: float) -> None:
         scores = self._finished(source)

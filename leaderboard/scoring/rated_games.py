@@ -16,7 +16,7 @@ Game = Sequence[Logged]
 
 
 def length_of(first: Scored) -> int:
-    """How many scores the game has that begins with this one."""
+    """The number of scores in the game that begins with `first`."""
     return 1 if first.mode == REMOVE else first.details["seat"][1] if "seat" in first.details else 2
 
 

@@ -19,7 +19,7 @@ class Outcome(NamedTuple):
 
 
 Outcomes = dict[int, Outcome]
-"""By set: 1 for a board, or a game's leagues from 1 and then its hall. A set without a score may be left out."""
+"""By set number: 1 for a board; for a game, its leagues from 1 and then its hall. A set with no score may be absent."""
 NO_SCORE = Outcome(None)
 
 

@@ -32,7 +32,7 @@ class RunningLeague:
         self.rules, self._format = rules, stages.as_format(rules)
         self.totals: dict[str, Record | None] = {}
         self._met: defaultdict[str, dict[str, dict[int, MatchRow]]] = defaultdict(dict)
-        """For a team and an opponent, their matches by the moment of the home side's entry. Both teams share those."""
+        """For a team and an opponent, their matches by the moment of the home side's entry. The two share one dict."""
 
     def add(self, entries: Iterable[Logged]) -> None:
         """Takes the next entries of the log."""
@@ -54,7 +54,7 @@ class RunningLeague:
             self.totals[team] = replay([base, *own], self.rules).get(1, NO_SCORE).record
 
     def undo(self, entries: Iterable[Logged], totals: Totals) -> None:
-        """`totals` are those of the entries' teams without them."""
+        """Takes the entries back. `totals` has their teams' records without those entries."""
         for entry in entries:
             self._met[entry.player].get(entry.detail("opponent"), {}).pop(entry.moment, None)
         self.totals.update(totals)
@@ -84,7 +84,7 @@ class RunningLeague:
     def _among(
         self, teams: Mapping[str, Record], added: Sequence[MatchRow], undone: Container[int]
     ) -> Sequence[MatchRow]:
-        """The matches between those of the teams that have the same points."""
+        """The matches between any two of the teams that have the same points."""
         by_score: defaultdict[float, set[str]] = defaultdict(set)
         for team, record in teams.items():
             by_score[record.score].add(team)

@@ -65,7 +65,7 @@ def is_same(record: Record, other: Record, rules: Rules) -> bool:
 
 
 def summed_values(values: Sequence[Mapping[str, float]]) -> Mapping[str, float]:
-    """Each value's total. One that is never given is left out."""
+    """Each value's total. A value that is never given is left out."""
     return {name: total([each[name] for each in values if name in each]) for name in set().union(*values)}
 
 

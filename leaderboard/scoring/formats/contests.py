@@ -57,7 +57,7 @@ def _icpc_totals(penalty: float, results: Results, _: Rules) -> dict[str, Total]
 def dynamic(initial: float = 500, minimum: float = 100, decay: float = 20) -> Format:
     """A challenge is worth less with each solver, as in CTFd. The earlier last solve wins a tie.
 
-    The results are in the order in which they came. One with no verdict is a solve.
+    The results are in the order in which they came. A result with no verdict is a solve.
     """
     if not (0 <= minimum <= initial and decay > 0):
         raise InvalidInputError("dynamic scoring needs a minimum from 0 up to initial, and a decay above 0")

@@ -26,17 +26,17 @@ def categories(results: Iterable[Any], format: Format | Rules, *names: str) -> d
     """A table for each text, or combination of texts, that the results' data have under these names.
 
     Places are counted within the category, but ratings and contests are scored over the whole field. A result with no
-    category counts for its player's, if their other results agree on one.
+    category counts in its player's category, if the player's other results agree on one.
     """
     format, rows = stages.as_format(format), _scores_only(results, "categories")
     keys = [" ".join(texts) if all(texts := [label(row, name) for name in names]) else "" for row in rows]
     known: dict[str, str] = {}
     for row, key in zip(rows, keys, strict=True) if "" in keys else ():
         if key and known.setdefault(row.player, key) != key:
-            known[row.player] = "\0"
+            known[row.player] = ""  # The player's results disagree.
     groups: defaultdict[str, list[Row]] = defaultdict(list)
     for row, key in zip(rows, keys, strict=True):
-        groups[key or known.get(row.player, "").strip("\0")].append(row)
+        groups[key or known.get(row.player, "")].append(row)
     groups.pop("", None)
     if len(groups) > MAX_CATEGORIES:
         raise InvalidInputError(f"there would be {len(groups):,} categories, and the limit is {MAX_CATEGORIES:,}")
@@ -52,7 +52,7 @@ def categories(results: Iterable[Any], format: Format | Rules, *names: str) -> d
 
 
 def _naturally(text: str) -> list[tuple[int, str]]:
-    """So that U9 comes before U11."""
+    """A sort key under which U9 comes before U11."""
     return [(int(digits[:18] or 0), rest.casefold()) for digits, rest in re.findall(r"([0-9]*)([^0-9]*)", text)]
 
 
@@ -80,8 +80,9 @@ class TeamScore(NamedTuple):
 class _TeamRound(NamedTuple):
     score: float
     members: Sequence[str]
-    """Those who count."""
+    """The members who count."""
     lacking: int
+    """How many members the team is short of."""
 
 
 @collector.paused()
@@ -116,7 +117,7 @@ def teams(results: Iterable[Any], format: Format | Rules, name: str, score: str 
 
 
 def _members(rows: Results, format: Format, rules: Rules) -> Mapping[str, Total]:
-    """What each member has for this team. Every round of theirs is open to it, even one that they drop themselves."""
+    """Each member's total for this team. The team can use every round, even one that the member's own total drops."""
     if rules.rounds:
         return sums.by_rules(rows, replace(rules, rounds="all"))
     return (format.total or sums.by_rules)(rows, rules)
@@ -132,7 +133,7 @@ def _team_rounds(
             for name, amount in own.rounds.items() if rules.rounds else [(None, own.score)]:
                 scores[name][team][player] = amount
     found: dict[str, dict[str | None, _TeamRound]] = {team: {} for team in members}
-    # Otherwise having fewer members is no advantage.
+    # Only in these cases could a team gain by having fewer members.
     must_be_complete = score.how == "nth" or (rules.order == "asc" and score.how != "average")
     for name, by_team in scores.items():
         needed = (score.size or max(map(len, by_team.values()))) * must_be_complete

@@ -102,7 +102,7 @@ def _by_round(games: Sequence[swiss.Pairing]) -> dict[str, float]:
 
 
 def head_to_head(points: Points, level: Sequence[str], field: Field) -> dict[str, int]:
-    """Points, difference and goals in the matches among the level. It is applied again to those still level."""
+    """Points, difference and goals in the matches among the level players, and again among any still level."""
     done: list[list[str]] = []
     waiting = [list(level)]
     while waiting:

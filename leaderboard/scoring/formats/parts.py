@@ -44,7 +44,7 @@ class Field:
 
     @cached_property
     def level_matches_of(self) -> Mapping[str, Results]:
-        """The same for just the matches between two players who have the same score."""
+        """As `results_of`, with only the matches between two players who have the same score."""
         score_of = {player: total.score for player, total in self.totals.items()}.get
         return _by_player([match for match in self.results if score_of(match[0]) == score_of(match[2])])
 
@@ -62,7 +62,7 @@ class Format:
     Attributes:
         rules: The order, mode, ties, rounds, matches, tie-breaks and shown values, as a board would have them.
         select: Whether a result counts at all.
-        score: Each of these takes all the results and returns them with other scores, in turn.
+        score: Functions that are applied in turn. Each takes all the results, and returns them with new scores.
         total: Gives each player's `Total`. The default follows the rules.
         tiebreaks: Functions for names in `rules.tiebreak`. Any other name is a value's, or a built-in tie-break's.
         adjust: Points to add to some players' totals.

@@ -20,7 +20,7 @@ from leaderboard.scoring.totals import merit
 
 
 def points_by_place(points: Points, race: Rules = DEFAULTS) -> ScoreStage:
-    """Each round's places score these points, or with "place" themselves. `race` has the rules that rank one round."""
+    """Each round's places score these points. With "place", the place is the score. The rules `race` rank one round."""
     table, race = checked_points(points) or (), replace(race, rounds=None)
 
     @cache
@@ -59,7 +59,7 @@ def _places(rows: Results, race: Rules) -> Iterator[tuple[str, int]]:
 
 
 def joker(name: str = "joker") -> ScoreStage:
-    """Doubles each result whose data has its own round under that name."""
+    """Doubles each result whose `data[name]` is the name of its round."""
 
     def score(results: Results) -> Results:
         if is_match(results):

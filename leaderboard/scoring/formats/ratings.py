@@ -1,4 +1,4 @@
-"""Elo and OpenSkill. A model takes the records of those who played, and gives their new ones."""
+"""Elo and OpenSkill. A model takes the records of a game's players, and gives their new records."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -56,7 +56,7 @@ class OpenSkill:
 
 @cache
 def _plackett_luce() -> Any:
-    # Only those who use the model wait for its import.
+    # Imported here, so that only programs that use OpenSkill pay for the import.
     from openskill.models import PlackettLuce
 
     return PlackettLuce()
@@ -85,7 +85,7 @@ def elo(k: float = 32, start: float = 1500) -> Format:
 def openskill(game: Rules = DEFAULTS, side: str | None = None) -> Format:
     """Ratings from matches, or from rows whose rounds are games.
 
-    `game.order` says which score wins one. Players who have the same text under `side` in their data play together.
+    `game.order` says which score wins a game. Players who have the same text in `data[side]` play together.
     """
     return _format(OpenSkill(), "openskill", game, side)
 

@@ -32,11 +32,11 @@ SCORINGS: dict[str, Callable[..., Format]] = {
 _UnfrozenEntry = unfrozen(Entry)
 
 Level = tuple[list[str], str | None]
-"""Players who share a place, and what parts them from those just above. That is None if the scores do."""
+"""Players who share a place, and the tie-break that put them below the level above, or None if the score did."""
 
 
 def standings(results: Iterable[Any], format: Format | Rules = DEFAULTS) -> list[Entry]:
-    """The entries of `table`. Given rules, they are what an empty board with those would show after the results."""
+    """The entries of `table`. Given `Rules`, they are what an empty board with those rules would show."""
     if isinstance(format, Rules) and not (
         format.scoring or BUILT_IN_TIEBREAKS.intersection(format.values) or format.head_to_head
     ):
@@ -65,7 +65,7 @@ def as_format(format: Format | Rules) -> Format:
 
 
 def scored(results: Results, format: Format, *, with_guests: bool = False) -> Results:
-    """The results after the first two stages."""
+    """The results after the stages select and score."""
     if format.select:
         results = list(filter(format.select, results))
     if format.unranked and not (with_guests or is_match(results)):
@@ -84,7 +84,7 @@ def totalled(results: Results, format: Format) -> Field:
 
 
 def ranked(field: Field, format: Format) -> Table:
-    """The last two stages."""
+    """The last two stages: break ties, and rank."""
     field = replace(field, totals=_adjusted(field.totals, format))
     criteria = tiebreaks.criteria(field, format)
     levels = _levels([player for player in field.totals if player not in format.unranked], field, criteria)

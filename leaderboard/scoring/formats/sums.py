@@ -58,7 +58,7 @@ def by_rules(results: Results, rules: Rules) -> dict[str, Total]:
 
 
 def of_scores(function: Callable[[Sequence[float]], float]) -> TotalStage:
-    """A total stage from a function of one player's scores: those of their counted rounds, or else of their rows."""
+    """A total stage from a function of one player's scores: their counted rounds or, without rounds, their rows."""
 
     def total(results: Results, rules: Rules) -> dict[str, Total]:
         rows: defaultdict[str, list[float]] = defaultdict(list)

@@ -41,7 +41,7 @@ SWISS_VALUES: dict[str, Callable[[Sequence[Game]], float]] = {
 def games_of(
     players: Mapping[str, Sequence[Pairing]], finals: Mapping[str, float], matches: Results, draw: float
 ) -> Iterator[tuple[str, list[Game]]]:
-    """An absence is a round that others have and the player lacks, so it takes matches that name their rounds."""
+    """Each player's games. An absence is a round that only others have, so it shows only if matches name rounds."""
     names = list(dict.fromkeys(name for _, _, _, _, name, _, kind in matches if name and kind != "fixture"))
     names = sorted(names, key=int) if all(map(str.isdecimal, names)) else names
     rounds = {player: _by_round(own) for player, own in players.items()}
@@ -69,7 +69,7 @@ def _by_round(own: Sequence[Pairing]) -> dict[str | None, Pairing]:
 
 
 def _after_withdrawing(own: Mapping[str | None, Pairing], rounds: Sequence[str], draw: float) -> Iterator[float]:
-    """What makes a draw of each absence and each bye after the last round that the player was there for."""
+    """The points to add so that each absence and bye after the player's last game counts as a draw."""
     for name in reversed(rounds):
         if name not in own:
             yield draw

@@ -21,7 +21,7 @@ class Change(NamedTuple):
 
 
 def retraction(key: Key, record: Record) -> Change:
-    """Takes the cell off, unless it has changed. A board does not show a round's values, so those are not compared."""
+    """Removes the cell, unless it has changed. A round's values are not compared, since a board does not show them."""
     return Change(key, RETRACT, Record(record.score) if key.round else Record(record.score, record.values))
 
 
@@ -30,7 +30,7 @@ def additions(key: Key, old: Record | None, new: Record | None, rules: Rules) ->
     step = difference(new or ZERO, old or ZERO)
     reached = totals.apply(old, Score("add", step.score, {"values": step.values}), rules) or ZERO
     if old and new and not rules.span and not has_same_numbers(reached, new, rules):
-        # Sums are rounded, so no one amount leads from 100 to 2/3. Sums that give 0 or start from 0 are exact.
+        # Sums are rounded, so no single amount leads from 100 to 2/3. Going to 0, and on from 0, is exact.
         yield Change(key, "add", difference(ZERO, old))
         yield Change(key, "add", new)
     elif new or not is_zero(step):

@@ -14,7 +14,7 @@ from leaderboard.scoring.revisions.changes import Change, additions, retraction
 
 
 class Edit(NamedTuple):
-    """A cell that comes to something else than before."""
+    """A cell whose total or opponent has changed."""
 
     key: Key
     old: Record | None
@@ -24,7 +24,7 @@ class Edit(NamedTuple):
 
 
 def edits(before: Cells, after: Cells, rules: Rules) -> Iterator[Edit]:
-    """The cells that go come last, so that a player whose only round gets a new name never leaves the board."""
+    """Removed cells come last, so that a player whose only round gets a new name never leaves the board."""
     for key in {**after, **before}:
         old_scores, new_scores = before.get(key, ()), after.get(key, ())
         if old_scores != new_scores:
@@ -35,14 +35,17 @@ def edits(before: Cells, after: Cells, rules: Rules) -> Iterator[Edit]:
 
 
 def differences(edit: Edit, rules: Rules, *, is_on_board: bool) -> Iterator[Change]:
-    """Under `add`. If the cell is not on the board, a removal has taken its old score off already."""
+    """The changes under `add`. If the cell is not on the board, a removal has already taken its old score off."""
     old = edit.old if is_on_board else None
     if old or edit.new:
         yield from additions(edit.key, old, edit.new, rules)
 
 
 def replacements(edit: Edit, rules: Rules) -> Iterator[Change]:
-    """Under `set` and `best`. A worse score cannot displace a best one, nor a match one with another opponent."""
+    """The changes under `set` and `best`.
+
+    The old cell is retracted first where the new one could not replace it: under `best`, or with another opponent.
+    """
     key, old, new, new_scores, has_other_opponent = edit
     if old:
         alone = (totals.apply(None, score, rules) for score in new_scores)
@@ -53,7 +56,7 @@ def replacements(edit: Edit, rules: Rules) -> Iterator[Change]:
 
 
 def added_rows(before: Columns, after: Columns) -> list[int] | None:
-    """The positions of the rows that only `after` has. None if it lacks any row of `before` but a fixture."""
+    """The positions of the rows that only `after` has. None if `after` lacks a row of `before`, fixtures apart."""
     left, added = Counter(_identities(before)), list[int]()
     for number, row in enumerate(_identities(after)):
         if left[row]:

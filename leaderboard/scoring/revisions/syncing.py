@@ -21,7 +21,7 @@ ByRound = dict[str | None, Sequence[Score]]
 def corrections(
     present: Mapping[str, Record], wanted: Cells, players: Iterable[str], rounds: Collection[str], rules: Rules
 ) -> Iterator[Change]:
-    """Gives each of the `players` just the `wanted` cells. On a board with rounds, only these `rounds` can go."""
+    """Gives each of the `players` just the `wanted` cells. On a board with rounds, only `rounds` are removed."""
     by_player: defaultdict[str, ByRound] = defaultdict(dict)
     for (player, name), scores in wanted.items():
         by_player[player][name] = scores
@@ -39,7 +39,7 @@ def corrections(
 def _of_rounds(
     player: str, held: Record | None, wanted: ByRound, rounds: Collection[str], rules: Rules
 ) -> Iterator[Change]:
-    """A board shows only the total of a player's values. So where rounds have values, any doubt sets them all anew."""
+    """A board shows only the total of a player's values. If rounds have values, any doubt rewrites every round."""
     whole = fold(None, list(chain.from_iterable(wanted.values())), rules) or ZERO
     scores = {name: score for name, score in (held or ZERO).rounds.items() if name in rounds}
     differing = {name for name in {*scores, *whole.rounds} if scores.get(name) != whole.rounds.get(name)}
@@ -73,9 +73,9 @@ def differences(present: Mapping[str, Record], wanted: Cells, players: Iterable[
 
 
 def out_of_order(standings: Sequence[Entry], rows: Columns, rules: Rules) -> Iterator[list[str]]:
-    """Under `first`, each group of level players who stand in another order than the rows give, in the rows' order.
+    """Under `first`, each group of level players whose order on the board differs from the rows', in the rows' order.
 
-    A player whose score is not the one that the rows give got there in another way, and is left out.
+    A player whose score differs from what the rows give reached that score in another way, and is left out.
     """
     named = set(rows.players)
     merits = {entry.player: totals.merit(record_of(entry), rules) for entry in standings if entry.player in named}
