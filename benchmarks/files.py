@@ -53,7 +53,9 @@ def run() -> Iterator[Comparison]:
                 "awk, redis-cli --pipe": _afresh(at, f"awk -F, '{_AWK}' {path} | {cli} --pipe", "b"),
                 "ranktop": _afresh(at, f"{RANKTOP} import b {path}", "b"),
             }
-            yield Comparison(f"`import`{kind}", " s", side_by_side(contenders, 3), {"awk, redis-cli --pipe": 1})
+            yield Comparison(
+                f"`import` of a million rows{kind}", " s", side_by_side(contenders, 3), {"awk, redis-cli --pipe": 1}
+            )
         for name in "ab":
             _write(path, _FILES[""])
             _shell(at, f"{RANKTOP} import {name} {path} --replace")
@@ -61,7 +63,7 @@ def run() -> Iterator[Comparison]:
             "ranktop": _afresh(at, f"{RANKTOP} export b", "c"),
             "redis-cli --csv": _afresh(at, f"{cli} --csv ZRANGE b 0 -1 REV WITHSCORES", "c"),
         }
-        yield Comparison("`export`", " s", side_by_side(contenders, 3), {"redis-cli --csv": 1})
+        yield Comparison("`export` of a million rows", " s", side_by_side(contenders, 3), {"redis-cli --csv": 1})
         contenders = {
             "ranktop": _afresh(at, f"{RANKTOP} merge c a b", "c"),
             "ZUNIONSTORE": _afresh(at, f"{cli} ZUNIONSTORE c 2 a b", "c"),

@@ -45,9 +45,11 @@ def _writes(url: str) -> Iterator[Comparison]:
         pipeline.execute()
 
     contenders = {"ranktop": partial(_batch_rate, logged.submit_many), "bare ZINCRBYs": partial(_batch_rate, pipelined)}
-    yield Comparison("`submit_many`, 1,000 players", "/s", side_by_side(contenders), {"bare ZINCRBYs": 1.2})
+    yield Comparison(
+        "`submit_many`, 1,000 players, with history", "/s", side_by_side(contenders), {"bare ZINCRBYs": 1.2}
+    )
     contenders = {"ranktop": partial(_submit_time, logged), "plain board": partial(_submit_time, plain)}
-    yield Comparison("`submit`, 1,000 players", " µs", side_by_side(contenders), {"plain board": 1.3})
+    yield Comparison("`submit`, 1,000 players, with history", " µs", side_by_side(contenders), {"plain board": 1.3})
 
 
 def _with_history(url: str, name: str, submissions: int) -> Leaderboard:

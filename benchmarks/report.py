@@ -1,6 +1,7 @@
 """Results as Markdown tables and a chart."""
 
 import re
+from collections import defaultdict, deque
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
@@ -31,7 +32,11 @@ def row(result: Comparison) -> tuple[str, ...]:
 
 def markdown(table: Table) -> str:
     header, *rows = table
-    return "".join(f"| {' | '.join(cells)} |\n" for cells in (header, ("---",) * len(header), *rows))
+    return "".join(map(_line, (header, ("---",) * len(header), *rows)))
+
+
+def _line(cells: Sequence[str]) -> str:
+    return f"| {' | '.join(cells)} |\n"
 
 
 def chart(results: Sequence[Comparison]) -> str:
@@ -58,10 +63,24 @@ def chart(results: Sequence[Comparison]) -> str:
 
 
 def record(suite: str, table: Table, results: Sequence[Comparison]) -> None:
-    """Replace the suite's table, and its chart if it has one, in docs/performance.md."""
-    page = DOCS / "performance.md"
+    """Rewrites those of the suite's rows that docs/performance.md has, and the suite's chart if docs/ has one.
+
+    A comment above each table on the page names its suites. A row is known by its first cell, so adding a line that has
+    just that cell adds the row.
+    """
+    page, fresh = DOCS / "performance.md", defaultdict(deque)
+    for cells in table[1:]:
+        fresh[cells[0]].append(_line(cells))
+
+    def rewritten(line: str) -> str:
+        waiting = fresh[line.split("|")[1].strip()]
+        return waiting.popleft() if waiting else line
+
+    def rewritten_table(found: re.Match[str]) -> str:
+        return found[1] + "".join(map(rewritten, found[2].splitlines(keepends=True)))
+
     page.write_text(
-        re.sub(rf"(?<=<!-- {suite} -->\n)(\|.*\n)*", lambda _: markdown(table), page.read_text("utf-8")), "utf-8"
+        re.sub(rf"(<!--.* {suite} .*-->\n)((?:\|.*\n)*)", rewritten_table, page.read_text("utf-8")), "utf-8"
     )
-    if results:
-        (DOCS / f"{suite}.svg").write_text(chart(results), "utf-8")
+    if (picture := DOCS / f"{suite}.svg").exists():
+        picture.write_text(chart(results), "utf-8")

@@ -40,7 +40,7 @@ def batches(url: str, count: int = 100_000) -> Comparison:
         return count / sum(seconds(partial(send, rows[at : at + BATCH])) for at in range(0, count, BATCH))
 
     figures = side_by_side({"ranktop": partial(rate, board.submit_many), "bare ZINCRBYs": partial(rate, pipelined)})
-    return Comparison("`submit_many`, 1,000 players", "/s", figures, {"bare ZINCRBYs": 0.6})
+    return Comparison("`submit_many`, 1,000 players, with values", "/s", figures, {"bare ZINCRBYs": 0.6})
 
 
 def _median(board: Leaderboard, call: str, players: int, *, has_values: bool) -> float:
@@ -73,5 +73,8 @@ def run(large: int = MILLION) -> Iterator[Comparison]:
                 (large, "huge", "1,000 players", "small"),
             ):
                 yield Comparison(
-                    f"`{call}`, {size:,} players", " µs", {"ranktop": figures[own], name: figures[baseline]}, {name: 2}
+                    f"`{call}`, {size:,} players, with values",
+                    " µs",
+                    {"ranktop": figures[own], name: figures[baseline]},
+                    {name: 2},
                 )
