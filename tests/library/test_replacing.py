@@ -246,3 +246,9 @@ def test_a_merge_rounds_only_its_sums(server, board):
     assert dict(board.get_top()) == {"near": 100.0000000003, "sum": 0.2, "tiny": 4e-10}
     board.merge(["a", "b"], replace=True)
     assert dict(board.get_top()) == {"near": 100.0000000003, "sum": 0.3, "tiny": 7e-10}
+
+
+def test_a_long_replacement_may_have_totals_beyond_the_limits(board):
+    board.create(max_score=10)
+    assert board.replace((f"p{n % 2}", 3) for n in range(10_000)) == Batch(10_000, 0)
+    assert board.get_score("p0") == 15_000

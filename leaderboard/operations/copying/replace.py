@@ -96,7 +96,7 @@ async def _replace_seasons(
         done, write = 0, None
         for staging, (_, rows) in zip(stagings, parts, strict=True):
             staging.write = write
-            totals = _totals(rows, options["mode"] or rules.mode) if features.is_single_set(rules) else None
+            totals = _totals(rows, options["mode"] or rules.mode, rules)
             sent, how = (totals, {**options, "mode": "set"}) if totals else (rows, options)
             scale = len(rows.players) / max(1, len(sent.players))
             await staging.add(sent, how, progress and partial(_report, progress, done, scale))
@@ -120,9 +120,12 @@ async def _replace_seasons(
     return skipped
 
 
-def _totals(rows: Columns, mode: object) -> Columns | None:
+def _totals(rows: Columns, mode: object, rules: Rules) -> Columns | None:
     """Where whole numbers are added up, each player's sum is exact, and Redis stores those several times as fast."""
     if mode != "add" or len(rows.players) < _FEWEST_WORTH_SUMMING or rows.sequence or rows.times:
+        return None
+    # The limits apply to each row, and a total may pass them.
+    if rules.has_limits or not features.is_single_set(rules):
         return None
     totals = whole_totals(rows.players, rows.scores)
     return None if totals is None else Columns.by_score(list(totals), list(totals.values()))
