@@ -11,6 +11,7 @@ from leaderboard.operations.copying import raw_keys
 from leaderboard.operations.lock import Lock
 from leaderboard.operations.players import member_traces, profiles, scope
 from leaderboard.operations.reading import snapshots
+from leaderboard.operations.steps import in_steps
 from leaderboard.storage.context import BoardContext, Connection
 from leaderboard.storage.inventory import SCORES
 from leaderboard.storage.layout import Layout
@@ -58,16 +59,17 @@ async def _write(board: BoardContext, spool: IO[str], lock: Lock) -> bool:
     """Returns False if the board changed meanwhile, so that its keys may be from different instants."""
     writes = await raw_keys.last_writes(board, await board.known_layout())
     layout = await board.locate()
-    contents, section = await raw_keys.contents(board, layout, pause=lock.renew), dump_format.Section()
+    contents, section = await raw_keys.contents(board, layout, lock), dump_format.Section()
     can_change = not lock.token and (layout.rules.leagues or {slot.kind for slot in contents.expiries} - _NEED_NO_LOCK)
 
     async def is_disturbed() -> bool:
         return bool(can_change) and await raw_keys.last_writes(board, layout) != writes
 
     async def write_profiles(players: Sequence[str]) -> None:
-        if found := await _profiles(board, layout, players):
-            spool.write(section.line({"profiles": found}))
-        await lock.renew()
+        for some in in_steps(players, raw_keys.STEP):
+            if found := await _profiles(board, layout, some):
+                spool.write(section.line({"profiles": found}))
+            await lock.renew()
 
     spool.write(section.line(await _first_record(board, layout)))
     has_shared_profiles = not layout.rules.has_application_profiles and not layout.has_own_profiles
@@ -84,12 +86,11 @@ async def _write(board: BoardContext, spool: IO[str], lock: Lock) -> bool:
             if has_shared_profiles and layout.rules.members:
                 members = sorted(set(member_traces.members_in(slot.kind, page[1::2])) - seen)
                 seen.update(members)
-                for start in range(0, len(members), raw_keys.STEP):
-                    await write_profiles(members[start : start + raw_keys.STEP])
+                await write_profiles(members)
         if await is_disturbed():
             return False
-    for start in range(0, len(contents.profiles) if layout.has_own_profiles else 0, raw_keys.STEP):
-        await write_profiles(contents.profiles[start : start + raw_keys.STEP])
+    if layout.has_own_profiles:
+        await write_profiles(contents.profiles)
     spool.write(section.last_line())
     # A key that expired meanwhile has been read only in part.
     expiring = [slot.key(board.name) for slot, expires in contents.expiries.items() if expires]
@@ -108,7 +109,7 @@ async def _first_record(board: BoardContext, layout: Layout) -> dict[str, object
 
 async def _profiles(board: BoardContext, layout: Layout, players: Sequence[str]) -> dict[str, object]:
     """Most large boards have no profiles. One EXISTS finds that out, unless the server is sharded."""
-    if players and not board.transport.sharded:
+    if not board.transport.sharded:
         exists = b"EXISTS", *map(layout.profile_key, players)
         if await board.transport.pipeline([exists], ignoring=("CROSSSLOT",)) == [0]:
             return {}

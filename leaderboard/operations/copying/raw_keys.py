@@ -1,10 +1,12 @@
 """Reads a board's keys as they are stored, with plain commands and in short steps."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from itertools import chain
 from typing import NamedTuple
 
 from leaderboard.model import checks
+from leaderboard.operations.lock import Lock
+from leaderboard.operations.steps import pipeline_in_steps
 from leaderboard.storage import clock_shift, inventory, keys
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.inventory import Slot
@@ -23,10 +25,7 @@ class Contents(NamedTuple):
     """The players who have a profile of the board's own."""
 
 
-async def contents(
-    board: BoardContext, layout: Layout, *, pause: Callable[[], Awaitable[None]], unused_too: bool = False
-) -> Contents:
-    """`pause` is awaited between the steps."""
+async def contents(board: BoardContext, layout: Layout, lock: Lock, *, unused_too: bool = False) -> Contents:
     owner, prefix = layout.owner, keys.own_profiles(layout.owner)
     labels, profiles = {layout.label}, set[str]()
     # A season that only other programs wrote, or that was reset, is not listed as played.
@@ -34,16 +33,12 @@ async def contents(
         async for found in scan(board.transport, inventory.pattern(owner)):
             profiles.update(key.removeprefix(prefix) for key in found if key.startswith(prefix))
             labels.update(inventory.label_in(owner, key) for key in found if not key.startswith(prefix))
-            await pause()
+            await lock.renew()
     seasons = sorted((label for label in labels if inventory.is_label(layout, label)), key=str)
-    slots, expiries = list(inventory.slots(layout, seasons, unused_too=unused_too)), dict[Slot, int | None]()
+    slots = list(inventory.slots(layout, seasons, unused_too=unused_too))
     offset = await clock_shift.offset(board.transport)
-    for start in range(0, len(slots), STEP):
-        some = slots[start : start + STEP]
-        replies = await board.transport.pipeline([(b"PEXPIRETIME", slot.key(owner)) for slot in some])
-        expiries |= {
-            slot: None if at == -1 else at + offset for slot, at in zip(some, replies, strict=True) if at != -2
-        }
+    replies = await pipeline_in_steps(board.transport, ((b"PEXPIRETIME", slot.key(owner)) for slot in slots))
+    expiries = {slot: None if at == -1 else at + offset for slot, at in zip(slots, replies, strict=True) if at != -2}
     return Contents(expiries, sorted(profiles))
 
 

@@ -26,6 +26,7 @@ from leaderboard.operations.lock import Lock
 from leaderboard.operations.managing import create
 from leaderboard.operations.players import profiles
 from leaderboard.operations.reading import snapshots, standings
+from leaderboard.operations.steps import in_steps
 from leaderboard.operations.writing import batch
 from leaderboard.storage import formats, inventory, keys, scripts
 from leaderboard.storage.binding import BoundScript, bind, with_more_keys
@@ -213,11 +214,11 @@ class _Restoration:
         async with Lock(board) as lock:
             if exists:
                 await lock.take()
-            contents = await raw_keys.contents(board, old, unused_too=True, pause=lock.renew)
+            contents = await raw_keys.contents(board, old, lock, unused_too=True)
             known = {*contents.expiries, *inventory.slots(old, [old.label], unused_too=True)}
             await self._check_new_keys(known)
             # Whatever a board of this name has left under the new rules must go as well.
-            leftovers = await raw_keys.contents(board, new, unused_too=True, pause=lock.renew)
+            leftovers = await raw_keys.contents(board, new, lock, unused_too=True)
             slots = sorted({*known, *leftovers.expiries, *self._staged}, key=lambda slot: slot.kind != SCORES)
             if not exists:
                 # Nobody reads them before the board exists, so they go first, and it never lacks its names.
@@ -257,9 +258,9 @@ class _Restoration:
         layout = self._new
         if not _holds_only_profiles(layout.rules.profiles):
             return
-        is_own, players = layout.has_own_profiles, list(self._profiles)
-        for start in range(0, len(players), raw_keys.STEP):
-            some, commands = players[start : start + raw_keys.STEP], list[tuple[Any, ...]]()
+        is_own = layout.has_own_profiles
+        for some in in_steps(self._profiles, raw_keys.STEP):
+            commands: list[tuple[Any, ...]] = []
             for player, present in zip(some, await profiles.read(self._board, layout, some), strict=True):
                 key, fields = layout.profile_key(player), self._profiles[player]
                 fields = fields if is_own else {name: fields[name] for name in fields if name not in present}

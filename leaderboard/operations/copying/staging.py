@@ -11,9 +11,9 @@ from leaderboard.model.errors import ConflictError, UnavailableError
 from leaderboard.model.rule_checks import check_storable
 from leaderboard.model.rules import HALL, Rules
 from leaderboard.operations.lock import FOR_STAGING, Lock
+from leaderboard.operations.steps import Steps
 from leaderboard.operations.writing import batch, fitting, sending
 from leaderboard.operations.writing.sending import Write
-from leaderboard.operations.writing.steps import Steps
 from leaderboard.storage import features, formats, scripts
 from leaderboard.storage.binding import BoundScript, bind_with_twins
 from leaderboard.storage.context import BoardContext

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from leaderboard.model import collector, log, times
 from leaderboard.model.errors import RulesChangedError
-from leaderboard.model.log import Logged, LogState
+from leaderboard.model.log import Base, Logged, LogState
 from leaderboard.model.results import Submission
 from leaderboard.model.rules import HALL
 from leaderboard.model.timeline import Table
@@ -166,6 +166,16 @@ class Logs:
         """All their entries in those logs, as of `state`."""
         logs = [(number, state.logs[number].latest) for number in numbers]
         return by_player(await self.follow([(n, latest.get(player, 0)) for player in players for n, latest in logs]))
+
+    async def players_with_bases(self, sets: Iterable[int]) -> set[str]:
+        scans = [await self.owner.run_in_steps(self.layout, scripts.SCAN_BASES, {"set": number}) for number in sets]
+        return {player for steps in scans for step in steps for player in step["players"]}
+
+    async def store_bases(self, bases: Iterable[tuple[str, Base]], *, begins: int = 0) -> None:
+        """Stores players' bases in set 1, by a trim that takes no entry. `begins` is as in `LogState`."""
+        fields = [field for player, base in bases for field in (player, base.packed())]
+        request = {"set": 1, "late": {}, "void": [], "kept_from": "0-0", "begins": begins, "trimmed": 0}
+        await self.run(scripts.TRIM, request | {"bases": {1: fields}, "revision": (await self.state()).revision})
 
 
 def by_player(entries: Iterable[Logged]) -> defaultdict[str, list[Logged]]:

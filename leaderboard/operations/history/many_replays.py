@@ -10,6 +10,7 @@ from leaderboard.operations.history import replays
 from leaderboard.operations.history.logs import Logs, other_periods
 from leaderboard.operations.history.whole_logs import WholeLogs
 from leaderboard.operations.players import traces
+from leaderboard.operations.steps import in_steps
 from leaderboard.operations.writing import dates
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
@@ -38,7 +39,7 @@ async def hold_since(owner: BoardContext, at: int) -> None:
     for logs in await _logs_since(owner, at):
         players = {each.player: None for each in await logs.since(1, at) if each.at >= at}
         whole_logs = WholeLogs()
-        for some in _in_steps(logs, list(players)):
+        for some in in_steps(players, replays.players_in_a_step(logs)):
             await replays.despite_writers(logs, partial(_restate, logs, whole_logs, some, at))
 
 
@@ -57,7 +58,7 @@ async def order_ties_if_due(owner: BoardContext, layout: Layout) -> None:
     players = [await _number_arrivals(logs) for logs in every_season]
     for logs, of_season in zip(every_season, players, strict=True):
         whole_logs = WholeLogs()
-        for some in _in_steps(logs, of_season):
+        for some in in_steps(of_season, replays.players_in_a_step(logs)):
             # Players whom another program has written to stay as the conversion listed them.
             with suppress(ConflictError):
                 await replays.despite_writers(logs, partial(_restate, logs, whole_logs, some, None))
@@ -87,11 +88,6 @@ async def has_best_scores(owner: BoardContext) -> bool:
         for number in logs.own:
             await logs.read_through(number, lambda page: modes.update(entry.mode for entry in page))
     return "best" in modes
-
-
-def _in_steps(logs: Logs, players: list[str]) -> list[list[str]]:
-    step = replays.players_in_a_step(logs)
-    return [players[first : first + step] for first in range(0, len(players), step)]
 
 
 async def _restate(logs: Logs, whole_logs: WholeLogs, players: list[str], held_from: int | None) -> None:

@@ -55,10 +55,7 @@ async def _replayed(logs: Logs, at: int, unfrozen: bool, only: Container[str] | 
 
     for number in table.logs:
         await logs.read_through(number, take)
-    with_bases: set[str] = set()
-    for number in {table.set_of(number) for number in table.logs}:
-        for step in await logs.owner.run_in_steps(logs.layout, scripts.SCAN_BASES, {"set": number}):
-            with_bases.update(step["players"])
+    with_bases = await logs.players_with_bases({table.set_of(number) for number in table.logs})
     histories.update((player, []) for player in with_bases - histories.keys())
     state = await logs.state(histories if first.has_bans or logs.rules.has_freeze else with_bases)
     if any(state.logs[number].floor != each.floor for number, each in first.logs.items()):

@@ -16,6 +16,7 @@ from leaderboard.operations.history.logs import Logs, State, by_player, with_his
 from leaderboard.operations.history.replays import Histories
 from leaderboard.operations.history.whole_logs import WholeLogs
 from leaderboard.operations.opponents import follow_ups, head_to_head, rating_replays
+from leaderboard.operations.steps import in_steps
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
@@ -49,7 +50,7 @@ async def void(board: BoardContext, given: object) -> list[Submission]:
                 done.extend(logs.submissions(gone, await logs.state()))
                 continue
             quietly, taken = len(entries) > _MOST_WITH_OWN_EVENTS, set[tuple[int, int]]()
-            for some in _in_steps(logs, entries):
+            for some in _by_player_in_steps(logs, entries):
                 # The other side of a match may have gone in an earlier step.
                 if left := [entry for entry in some if (entry.log, entry.moment) not in taken]:
                     state, gone = await replays.despite_writers(logs, partial(_void, logs, whole_logs, left, quietly))
@@ -100,7 +101,7 @@ async def _of_update(logs: Logs, state: State, write: int, count: int) -> list[L
         raise ConflictError(f"the history of {logs.layout.owner!r} no longer has all of that update")
     standing = [each for each in kept if not each.void]
     # They may take several steps, so whatever would refuse a later one comes first.
-    for some in _in_steps(logs, standing):
+    for some in _by_player_in_steps(logs, standing):
         histories = await replays.load(logs, list(own_entries := by_player(some)), WholeLogs())
         for entries in own_entries.values():
             replays.check_after_base(logs, histories, entries)
@@ -111,16 +112,16 @@ def _has_lost_its_opponent(entry: Logged) -> bool:
     return entry.detail("values", {}).keys() == set(MATCH_VALUES) and not entry.detail("opponent")
 
 
-def _in_steps(logs: Logs, entries: Iterable[Logged]) -> Iterator[list[Logged]]:
+def _by_player_in_steps(logs: Logs, entries: Iterable[Logged]) -> Iterator[list[Logged]]:
     """Each player's entries go together, so that their history is replayed once."""
     step: list[Logged] = []
     players: set[str] = set()
     for player, own in by_player(entries).items():
-        for start in range(0, len(own), _ENTRIES_IN_A_STEP):
+        for some in in_steps(own, _ENTRIES_IN_A_STEP):
             if len(players) >= replays.players_in_a_step(logs) or len(step) >= _ENTRIES_IN_A_STEP:
                 yield step
                 step, players = [], set()
-            step += (some := own[start : start + _ENTRIES_IN_A_STEP])
+            step += some
             players |= {player, *(entry.detail("opponent", player) for entry in some)}
     if step:
         yield step

@@ -14,6 +14,7 @@ from leaderboard.operations.history import many_replays
 from leaderboard.operations.lock import Lock
 from leaderboard.operations.managing.rule_amendments import amend
 from leaderboard.operations.reading import scans, seasons
+from leaderboard.operations.steps import in_steps
 from leaderboard.scoring.totals import catch_up
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext, RevealOrder
@@ -184,8 +185,7 @@ async def unfreeze(board: BoardContext) -> int:
         for season in await _seasons(owner):
             holds = sorted(await holds_of(season, layout), key=lambda hold: hold.since)
             players.update(hold.player for hold in holds if hold.waiting and not hold.is_banned)
-            for start in range(0, len(holds), step):
-                some = [hold.player for hold in holds[start : start + step]]
+            for some in in_steps((hold.player for hold in holds), step):
                 await _put_on_board(season, layout, {"players": some, "quietly": True, "lock": lock.token})
             await lock.renew()
         await amend(owner, layout, replace(layout.rules, frozen=False, freeze_at=None), lock.token)

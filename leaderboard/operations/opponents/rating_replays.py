@@ -14,6 +14,7 @@ from leaderboard.model.log import REMOVE, Base, Logged
 from leaderboard.model.records import Record, from_kept, to_kept, to_stored
 from leaderboard.operations.history.logs import Logs
 from leaderboard.operations.reading import scans
+from leaderboard.operations.steps import in_steps
 from leaderboard.scoring.rated_games import Game, Games, Ratings
 from leaderboard.storage import scripts
 from leaderboard.storage.refusals import refusal
@@ -28,8 +29,7 @@ Records = Mapping[str, Record | None]
 
 async def _at_bases(logs: Logs) -> tuple[Ratings, int]:
     """The ratings that a replay starts from, and the moment of the last entry that is in them."""
-    steps = await logs.owner.run_in_steps(logs.layout, scripts.SCAN_BASES, {"set": 1})
-    bases = (await logs.state({player for step in steps for player in step["players"]})).logs[1].bases
+    bases = (await logs.state(await logs.players_with_bases([1]))).logs[1].bases
     ratings = Ratings(logs.rules, {player: from_kept(base.record) for player, base in bases.items()})
     return ratings, max((base.moment for base in bases.values()), default=0)
 
@@ -60,11 +60,9 @@ async def start_after(logs: Logs, player: str) -> None:
     if not (moment := (await logs.state([player])).logs[1].latest.get(player)):
         return
     records, last = await records_at(logs, moment)
-    bases = [(each, Base(last, last, False, to_kept(record, logs.rules)).packed()) for each, record in records.items()]
-    request = {"set": 1, "late": {}, "void": [], "kept_from": "0-0", "begins": last, "trimmed": 0}
-    for start in range(0, len(bases), _PLAYERS_IN_A_STEP):
-        fields = list(chain(*bases[start : start + _PLAYERS_IN_A_STEP]))
-        await logs.run(scripts.TRIM, request | {"bases": {1: fields}, "revision": (await logs.state()).revision})
+    bases = [(each, Base(last, last, False, to_kept(record, logs.rules))) for each, record in records.items()]
+    for some in in_steps(bases, _PLAYERS_IN_A_STEP):
+        await logs.store_bases(some, begins=last)
 
 
 async def void(logs: Logs, targets: Sequence[Logged]) -> list[Logged]:
@@ -76,14 +74,14 @@ async def void(logs: Logs, targets: Sequence[Logged]) -> list[Logged]:
         undone = [game for game in later if any(entry.moment in moments for entry in game)]
         _check_no_removal(logs, later, undone)
         after, gone = Ratings(logs.rules, dict(before.records)), {game[0].moment for game in undone}
-        for start in range(0, len(later), _GAMES_IN_A_STEP):
-            before.replay(some := later[start : start + _GAMES_IN_A_STEP])
+        for some in in_steps(later, _GAMES_IN_A_STEP):
+            before.replay(some)
             after.replay(game for game in some if game[0].moment not in gone)
             await logs.lock.renew()
         changed = {each: new for each, old in before.records.items() if (new := after.records.get(each)) != old}
         await _check_present(logs, before.records, changed)
         quietly = len(changed) > _MOST_WITH_OWN_EVENTS
-        for records, entries in _in_steps(changed, undone):
+        for records, entries in _steps_of_undo(changed, undone):
             await _store(logs, records, entries, quietly)
         return [entry._replace(void=1) for game in undone for entry in game]
 
@@ -134,7 +132,7 @@ async def _check_present(logs: Logs, before: Records, changed: Records) -> None:
             )
 
 
-def _in_steps(changed: Records, undone: Sequence[Game]) -> Iterator[tuple[Records, list[Logged]]]:
+def _steps_of_undo(changed: Records, undone: Sequence[Game]) -> Iterator[tuple[Records, list[Logged]]]:
     """A small undo is one step. In a large one the games become void last, so that a repeat finishes it."""
     records, entries = dict[str, Record | None](), list[Logged]()
     for player, record in changed.items():

@@ -16,6 +16,7 @@ from leaderboard.operations.opponents import follow_ups, rating_replays
 from leaderboard.operations.players import team_members, traces
 from leaderboard.operations.players.scope import Scope
 from leaderboard.operations.players.traces import KINDS, LATEST, LOG_COPY, Task
+from leaderboard.operations.steps import UNREADABLE
 from leaderboard.storage import inventory, keys, scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.inventory import SCORES, STAGED, Slot
@@ -64,7 +65,7 @@ async def _sets_that_hold(transport: Transport, player: str) -> set[str]:
     async for page in scan(transport, "*", "zset"):
         names = [key for key in page if not key.startswith(checks.RESERVED)]
         commands = [(b"ZSCORE", checks.encode(key), member) for key in names]
-        scores = await transport.pipeline(commands, ignoring=("WRONGTYPE", "NOPERM"))
+        scores = await transport.pipeline(commands, UNREADABLE)
         found.update(key for key, score in zip(names, scores, strict=True) if score)
     return found
 

@@ -121,9 +121,7 @@ async def _change_team(logs: Logs, trace: Trace, old: str, new: str | None) -> N
     record = guilds.with_new_id(members, old, new, rules)
     if kind == "log-bases":
         base = Base.of(checks.decode(value))._replace(record=to_kept(record, rules))
-        request = {"set": 1, "late": {}, "void": [], "kept_from": "0-0", "begins": 0, "trimmed": 0}
-        revision = (await logs.state()).revision
-        await logs.run(scripts.TRIM, request | {"bases": {1: [team, base.packed()]}, "revision": revision})
+        await logs.store_bases([(team, base)])
     elif kind == "held":
         hold = unpack(value) | {"record": to_kept(record, rules)}
         await logs.run(scripts.FOLLOW_UP, {"rows": [{"player": team, "hold": hold}]})

@@ -1,17 +1,17 @@
 """Players' profiles: one hash each, under the prefix that a board's rules name."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import starmap
 from typing import Any
 
 from leaderboard.model import checks
 from leaderboard.model.checks import PlayerId, ProfileChoice, ProfileFields
 from leaderboard.model.errors import ConflictError, InvalidInputError
 from leaderboard.model.results import Profile
+from leaderboard.operations.steps import COMMANDS_IN_A_STEP, UNREADABLE, in_steps, pipeline_in_steps
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 from leaderboard.transport.base import Command, Transport
-
-_PIPELINE_LENGTH = 1000
 
 
 async def store(board: BoardContext, player: PlayerId, fields: ProfileFields) -> None:
@@ -26,8 +26,7 @@ async def store_many(board: BoardContext, profiles: Mapping[Any, ProfileFields])
         raise InvalidInputError("set_profiles takes a mapping from players to their fields")
     rows = [(checks.new_id(player), checks.profile(fields)) for player, fields in profiles.items() if fields]
     layout = await board.locate()
-    for start in range(0, len(rows), _PIPELINE_LENGTH):
-        step = rows[start : start + _PIPELINE_LENGTH]
+    for step in in_steps(rows, COMMANDS_IN_A_STEP):
         commands = [("HSET", layout.profile_key(player), *map(checks.encode, flat)) for player, flat in step]
         await board.transport.write(commands, ignoring=("WRONGTYPE",))
 
@@ -48,7 +47,7 @@ async def _read_under_present_rules(
 ) -> list[Profile]:
     """The rules seldom change, so a page is read under the known ones, in the round trip that checks those."""
     known = board.state.layout
-    if known and not known.must_hold_scores and len(players) < _PIPELINE_LENGTH:
+    if known and not known.must_hold_scores and len(players) < COMMANDS_IN_A_STEP:
         commands = [("GET", known.board_key("rules")), *(_command(known, each, fields) for each in players)]
         rules, *replies = await board.transport.retry(lambda: board.transport.send_all(commands), board.name)
         is_answered = not [each for each in (rules, *replies) if isinstance(each, Exception)]
@@ -92,11 +91,8 @@ async def read(
 
     With none given, ranktop's own profiles come whole. An application's hashes may hold secrets, so those do not.
     """
-    found: list[Profile] = []
-    for start in range(0, len(players), _PIPELINE_LENGTH):
-        commands = [_command(layout, each, fields) for each in players[start : start + _PIPELINE_LENGTH]]
-        found += [_profile(layout, fields, reply) for reply in await board.transport.pipeline(commands)]
-    return found
+    replies = await pipeline_in_steps(board.transport, (_command(layout, player, fields) for player in players))
+    return [_profile(layout, fields, reply) for reply in replies]
 
 
 def _fields_to_read(layout: Layout, fields: Sequence[str]) -> Sequence[str]:
@@ -126,12 +122,8 @@ def _profile(layout: Layout, fields: Sequence[str], reply: Any) -> Profile:
 
 async def usernames(transport: Transport, players: Iterable[tuple[Layout, str]]) -> list[str | None]:
     """Those of players on any boards. One that the user may not read is None."""
-    commands = [_username_command(layout, player) for layout, player in players]
-    found: list[str | None] = []
-    for start in range(0, len(commands), _PIPELINE_LENGTH):
-        replies = await transport.pipeline(commands[start : start + _PIPELINE_LENGTH], ("WRONGTYPE", "NOPERM"))
-        found += [None if reply is None else checks.decode(reply) for reply in replies]
-    return found
+    replies = await pipeline_in_steps(transport, starmap(_username_command, players), UNREADABLE)
+    return [None if reply is None else checks.decode(reply) for reply in replies]
 
 
 def _checked_fields(fields: Iterable[str]) -> list[str]:

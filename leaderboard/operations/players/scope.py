@@ -13,6 +13,7 @@ from leaderboard.model.errors import LeaderboardError, UnavailableError
 from leaderboard.model.patterns import Patterns
 from leaderboard.operations.players import traces
 from leaderboard.operations.reading import discovery
+from leaderboard.operations.steps import UNREADABLE, in_steps, pipeline_in_steps
 from leaderboard.storage import inventory
 from leaderboard.storage.context import BoardContext, Connection
 from leaderboard.storage.inventory import STAGED, Slot
@@ -23,8 +24,6 @@ from leaderboard.transport.scan import scan
 T = TypeVar("T")
 IsMember = Callable[[BoardContext, str], Coroutine[Any, Any, bool]]
 
-_NAMES_IN_A_STEP = 500
-_UNREADABLE = "WRONGTYPE", "NOPERM"
 _WRITERS = "writers", "writers-old"
 _LEFT_BY_MODERATION = {*_WRITERS, "bans", "parked", "deadline", "lock", "deleted", "restored", "replaced", STAGED}
 
@@ -126,7 +125,7 @@ class Scope:
 
         wanted = sorted({*prefixes, checks.SHARED_PROFILES})
         commands = [(b"HLEN", checks.encode(prefix + player)) for prefix in wanted]
-        existing = set(compress(wanted, await self.connection.transport.pipeline(commands, _UNREADABLE)))
+        existing = set(compress(wanted, await self.connection.transport.pipeline(commands, UNREADABLE)))
         going = {prefix for prefix in existing if prefix.startswith(checks.RESERVED)}
         if going:
             left_out = sorted(self.own.difference(self.in_boards(self.own)))
@@ -136,17 +135,12 @@ class Scope:
 
 async def scored_in(transport: Transport, names: Sequence[str]) -> set[str]:
     """Those of the sets that ranktop has scored in, by the marks that lua/write/foreign_sets.lua describes."""
-    found = set[str]()
-    for start in range(0, len(names), _NAMES_IN_A_STEP):
-        some = names[start : start + _NAMES_IN_A_STEP]
-        commands = [(b"HMGET", Slot(kind).key(name), b"#", b"!", b"@") for name in some for kind in _WRITERS]
-        replies = iter(await transport.pipeline(commands, _UNREADABLE))
-        for name, current, old in zip(some, replies, replies, strict=True):
-            has_count, is_marked, exists = (
-                any(each and each[n] is not None for each in (current, old)) for n in range(3)
-            )
-            if has_count or (exists and not is_marked):
-                found.add(name)
+    commands = ((b"HMGET", Slot(kind).key(name), b"#", b"!", b"@") for name in names for kind in _WRITERS)
+    replies, found = await pipeline_in_steps(transport, commands, UNREADABLE), set[str]()
+    for name, generations in zip(names, in_steps(replies, len(_WRITERS)), strict=True):
+        has_count, is_marked, exists = (any(each and each[n] is not None for each in generations) for n in range(3))
+        if has_count or (exists and not is_marked):
+            found.add(name)
     return found
 
 

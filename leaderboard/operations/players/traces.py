@@ -11,6 +11,7 @@ from leaderboard.model.packing import pack
 from leaderboard.operations.copying import raw_keys
 from leaderboard.operations.history.logs import other_periods
 from leaderboard.operations.lock import Lock
+from leaderboard.operations.steps import pipeline_in_steps
 from leaderboard.storage import inventory, scripts
 from leaderboard.storage.binding import bind, with_more_keys
 from leaderboard.storage.context import BoardContext
@@ -26,7 +27,7 @@ LOG_COPY = "-log"
 """How the name of a staged copy of a log ends."""
 _OUTLAST_THEIR_SCORE = "records", "round-details", "first-notes"
 """These keep a player whom another program has removed, so they do not show that there is one."""
-_PROBES_IN_A_STEP, _TASKS_IN_A_STEP = 1000, 100
+_TASKS_IN_A_STEP = 100
 
 
 class Kind(NamedTuple):
@@ -94,14 +95,9 @@ async def find(owner: BoardContext, player: str) -> Whereabouts:
 async def holding(board: BoardContext, slots: Iterable[Slot], player: str) -> list[Slot]:
     """Those in which a probe finds the player."""
     probed = [(slot, kind) for slot in slots if (kind := KINDS.get(slot.kind)) and kind.probe]
-    member, found = encode(player), list[Slot]()
-    for start in range(0, len(probed), _PROBES_IN_A_STEP):
-        some = probed[start : start + _PROBES_IN_A_STEP]
-        commands = [(kind.probe, slot.key(board.name), kind.prefix + member) for slot, kind in some]
-        found += (
-            slot for (slot, _), reply in zip(some, await board.transport.pipeline(commands), strict=True) if reply
-        )
-    return found
+    commands = ((kind.probe, slot.key(board.name), kind.prefix + encode(player)) for slot, kind in probed)
+    replies = await pipeline_in_steps(board.transport, commands)
+    return [slot for (slot, _), reply in zip(probed, replies, strict=True) if reply]
 
 
 def searches(layout: Layout, slots: Collection[Slot], found: Collection[Slot]) -> Iterator[Task]:

@@ -1,6 +1,7 @@
 """Which boards a server has."""
 
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -9,6 +10,7 @@ from leaderboard.model.errors import LeaderboardError, UnavailableError
 from leaderboard.model.rules import DEFAULTS
 from leaderboard.model.snapshots import Summary, time_left
 from leaderboard.operations.reading.snapshots import seconds_to_live
+from leaderboard.operations.steps import UNREADABLE, in_steps, pipeline_in_steps
 from leaderboard.storage import keys, scripts
 from leaderboard.storage.binding import bind
 from leaderboard.storage.context import Connection
@@ -18,7 +20,8 @@ from leaderboard.storage.lookup import read_stored
 from leaderboard.transport.base import Command, Transport
 from leaderboard.transport.scan import scan
 
-_UNREADABLE = "WRONGTYPE", "NOPERM"
+_Stored = tuple[str, bytes | None, bytes | None]
+"""A board's name, and the replies to `_rule_reads`."""
 
 
 async def names(transport: Transport, wanted: Iterable[str] = ()) -> list[str]:
@@ -53,10 +56,7 @@ async def summaries(connection: Connection, wanted: Iterable[str] | None) -> lis
         chosen = await names(connection.transport)
     else:
         chosen = [checks.existing_id(name, "a board's name") for name in checks.listed(wanted, "names")]
-    found = []
-    for start in range(0, len(chosen), PIPELINE_LENGTH):
-        found += await _summarise(connection, chosen[start : start + PIPELINE_LENGTH])
-    return found
+    return [each for some in in_steps(chosen, PIPELINE_LENGTH) for each in await _summarise(connection, some)]
 
 
 async def _summarise(connection: Connection, chosen: Sequence[str]) -> list[Summary]:
@@ -66,45 +66,33 @@ async def _summarise(connection: Connection, chosen: Sequence[str]) -> list[Summ
         for name in chosen
         for command in (*_rule_reads(name), ("ZCARD", checks.encode(name)), ("PTTL", checks.encode(name)))
     ]
-    replies = iter(await connection.transport.pipeline(commands, _UNREADABLE))
+    replies = iter(await connection.transport.pipeline(commands, UNREADABLE))
     found: dict[str, Summary] = {}
-    stored_rules: dict[str, str] = {}
-    latest_seasons: dict[str, str] = {}
+    need_a_script: dict[str, _Stored] = {}
     for name, rules, latest, size, pttl in zip(chosen, replies, replies, replies, replies, strict=False):
         if pttl is None:
             continue  # The user's ACL does not reach it.
         found[name] = Summary(name, size or 0, seconds_to_live(pttl), DEFAULTS)
         if rules or not size:
-            stored_rules[name], latest_seasons[name] = checks.decode(rules or ""), checks.decode(latest or "")
+            need_a_script[name] = name, rules, latest
 
-    layouts = await _layouts(connection.transport, stored_rules, latest_seasons)
+    layouts = await _layouts(connection.transport, need_a_script.values())
     request = {"timed": True}
     calls = [bind(layout, scripts.SUMMARY) for layout in layouts]
     for layout, reply in zip(layouts, await evaluate_all(connection.transport, calls, request), strict=True):
         if reply is not FAILED:
             found[layout.owner] = _summary(layout.owner, layout, reply)
-            del stored_rules[layout.owner]
-    for name in stored_rules:
-        try:
+            del need_a_script[layout.owner]
+    for name in need_a_script:
+        with skipping_unreadable():
             found[name] = _summary(name, *await connection.board(name).run(scripts.SUMMARY, request))
-        except UnavailableError:
-            raise
-        except LeaderboardError:
-            continue  # One board that cannot be read must not hide the others. Opening it says why.
     return [found[name] for name in chosen if name in found]
 
 
 async def layouts_of(transport: Transport, chosen: Sequence[str]) -> list[Layout]:
     """As `_layouts`, for names whose rules have not been read yet."""
-    layouts = []
-    for start in range(0, len(chosen), PIPELINE_LENGTH):
-        some = chosen[start : start + PIPELINE_LENGTH]
-        replies = await transport.pipeline([each for name in some for each in _rule_reads(name)], _UNREADABLE)
-        rules, latest = (
-            dict(zip(some, (checks.decode(each or "") for each in replies[n::2]), strict=True)) for n in (0, 1)
-        )
-        layouts += await _layouts(transport, rules, latest)
-    return layouts
+    replies = await pipeline_in_steps(transport, (each for name in chosen for each in _rule_reads(name)), UNREADABLE)
+    return await _layouts(transport, zip(chosen, replies[::2], replies[1::2], strict=True))
 
 
 def _rule_reads(name: str) -> tuple[Command, Command]:
@@ -113,24 +101,28 @@ def _rule_reads(name: str) -> tuple[Command, Command]:
     return ("GET", rules), ("HGET", calendar, "latest")
 
 
-async def _layouts(transport: Transport, stored_rules: dict[str, str], latest_seasons: dict[str, str]) -> list[Layout]:
+async def _layouts(transport: Transport, boards: Iterable[_Stored]) -> list[Layout]:
     """The layouts that follow from the rules alone. Other names must be looked up one by one."""
-    simple = {
-        name: rules
-        for name, rules in stored_rules.items()
-        if keys.hash_tag(name) is not None and (rules or not keys.is_ambiguous(name))
-    }
     now, layouts = 0, []
-    for name, rules in simple.items():
-        try:
+    for name, rules, latest in boards:
+        if keys.hash_tag(name) is None or (not rules and keys.is_ambiguous(name)):
+            continue
+        with skipping_unreadable():
             if rules and not now:
                 now = (await transport.retry(partial(read_stored, transport, name))).now
-            layouts.append(Layout.of(name, transport.db, rules, now, latest_seasons[name]))
-        except UnavailableError:
-            raise
-        except LeaderboardError:
-            continue
+            layouts.append(Layout.of(name, transport.db, checks.decode(rules or ""), now, checks.decode(latest or "")))
     return layouts
+
+
+@contextmanager
+def skipping_unreadable() -> Iterator[None]:
+    """One board that cannot be read must not hide the others. Opening that board gives the reason."""
+    try:
+        yield
+    except UnavailableError:
+        raise
+    except LeaderboardError:
+        pass
 
 
 def _summary(name: str, layout: Layout, reply: dict[str, Any]) -> Summary:

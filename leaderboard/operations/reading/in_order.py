@@ -16,6 +16,7 @@ from leaderboard.model.results import Ranking
 from leaderboard.operations.copying import raw_keys
 from leaderboard.operations.reading import scans
 from leaderboard.operations.reading.scans import SCORES_IN_A_STEP
+from leaderboard.operations.steps import in_steps
 from leaderboard.storage.context import BoardContext
 
 
@@ -103,10 +104,9 @@ async def rankings(board: BoardContext) -> AsyncIterator[Ranking]:
     rules, pages = (await board.locate()).rules, await _pages(board)
     if pages is None and not rules.has_index:
         found = await scans.scores(board)
-        players = ranking.best_first(found, rules.order)
-        steps = (players[start : start + SCORES_IN_A_STEP] for start in range(0, len(players), SCORES_IN_A_STEP))
+        steps = in_steps(ranking.best_first(found, rules.order), SCORES_IN_A_STEP)
         pages = [Page(pack(some), array("d", map(found.__getitem__, some))) for some in steps]
-        del found, players
+        del found
     for each in await _of_entries(board) if pages is None else _ranked(pages):
         yield each
 
@@ -123,6 +123,5 @@ def _ranked(pages: list[Page]) -> Iterator[Ranking]:
 
 
 async def _of_entries(board: BoardContext) -> Iterator[Ranking]:
-    entries = await scans.all_entries(board)
-    steps = (entries[start : start + SCORES_IN_A_STEP] for start in range(0, len(entries), SCORES_IN_A_STEP))
+    steps = in_steps(await scans.all_entries(board), SCORES_IN_A_STEP)
     return (Ranking([e.rank for e in some], [e.player for e in some], [e.score for e in some]) for some in steps)

@@ -1,11 +1,10 @@
 """Reads a little of each of many boards, cheaply enough to repeat."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from typing import Any
 
 from leaderboard.model import checks
-from leaderboard.model.errors import LeaderboardError, OutOfStepError, UnavailableError
+from leaderboard.model.errors import OutOfStepError
 from leaderboard.model.snapshots import Probe, time_left
 from leaderboard.operations.players import profiles
 from leaderboard.operations.reading import discovery
@@ -47,16 +46,12 @@ async def _one_by_one(connection: Connection, names: Sequence[str], request: obj
     """For names that could be another board's league or season, and for boards that fail."""
     replies: _Replies = {}
     for name in names:
-        try:
-            with suppress(OutOfStepError):
+        with discovery.skipping_unreadable():
+            try:
                 replies[name] = await connection.board(name).run(scripts.PROBE, request)
                 _remember(connection, name, replies[name][0])
-                continue
-            replies[name] = await run_without_index(connection.board(name), scripts.PROBE, request)
-        except UnavailableError:
-            raise
-        except LeaderboardError:
-            continue  # One board that cannot be read must not hide the others.
+            except OutOfStepError:
+                replies[name] = await run_without_index(connection.board(name), scripts.PROBE, request)
     return replies
 
 

@@ -12,6 +12,7 @@ from leaderboard.model.results import NOTHING, Neighbourhood
 from leaderboard.model.rules import HALL
 from leaderboard.model.snapshots import Snapshot
 from leaderboard.operations.reading.standings import ROWS_IN_A_STEP, first_position, rows_in_a_step
+from leaderboard.operations.steps import in_steps
 from leaderboard.storage import scripts
 from leaderboard.storage.binding import BoundScript, bind
 from leaderboard.storage.context import BoardContext
@@ -35,8 +36,7 @@ async def neighbourhoods(board: BoardContext, players: Iterable[PlayerId], reach
     reach = checks.integer(reach, "n", 0, checks.MAX_AROUND)
     step = max(1, min(_PLAYERS_IN_A_STEP, await rows_in_a_step(board) // (2 * reach + 1)))
     found: dict[str, Neighbourhood] = {}
-    for start in range(0, len(ids), step):
-        some = ids[start : start + step]
+    for some in in_steps(ids, step):
         wanted = {"players": some, "reach": reach}
         try:
             layout, reply = await board.run(scripts.NEIGHBOURHOODS, wanted)

@@ -12,6 +12,7 @@ from leaderboard.model.ranking import Window, ranked
 from leaderboard.model.results import Entry, Friend
 from leaderboard.model.rules import Rules
 from leaderboard.operations.players import profiles
+from leaderboard.operations.steps import in_steps
 from leaderboard.storage import scripts
 from leaderboard.storage.binding import BoundScript, bind
 from leaderboard.storage.context import BoardContext
@@ -130,8 +131,8 @@ async def friends(board: BoardContext, players: Iterable[PlayerId], with_profile
     board_ranks: dict[str, int] = {}
     stored: dict[str, records.Record] = {}
     step = await rows_in_a_step(board) if len(ids) > _SHORTEST_STEP else _SHORTEST_STEP
-    for start in range(0, len(ids), step):
-        layout, (rows, ranks, details) = await board.run(scripts.PLACES, {"players": ids[start : start + step]})
+    for some in in_steps(ids, step):
+        layout, (rows, ranks, details) = await board.run(scripts.PLACES, {"players": some})
         scores.update(zip(rows[::2], rows[1::2], strict=True))
         board_ranks.update(zip(rows[::2], ranks, strict=True))
         found_records, round_names = records.of_rows(rows[1::2], details)

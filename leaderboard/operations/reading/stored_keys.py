@@ -6,6 +6,7 @@ from leaderboard.model import checks
 from leaderboard.model.snapshots import StoredKey
 from leaderboard.operations.reading import seasons
 from leaderboard.operations.reading.snapshots import seconds_to_live
+from leaderboard.operations.steps import in_steps
 from leaderboard.storage import inventory
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.evaluation import PIPELINE_LENGTH
@@ -21,10 +22,7 @@ async def listed(board: BoardContext) -> list[StoredKey]:
     layout, labels = await seasons.past(board.owner(await board.locate()))
     slots = [*inventory.slots(layout, [layout.label, *labels[: MOST_SEASONS - 1]]), *map(Slot, _NOT_IN_DUMPS)]
     names = [slot.key(layout.owner) for slot in sorted(slots, key=lambda slot: slot.kind != SCORES)]
-    found = []
-    for start in range(0, len(names), PIPELINE_LENGTH):
-        found += await _measured(board, names[start : start + PIPELINE_LENGTH])
-    return found
+    return [key for some in in_steps(names, PIPELINE_LENGTH) for key in await _measured(board, some)]
 
 
 async def _measured(board: BoardContext, names: list[bytes]) -> list[StoredKey]:

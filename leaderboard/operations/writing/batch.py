@@ -12,9 +12,9 @@ from leaderboard.model.rules import Mode
 from leaderboard.model.times import SECOND, When
 from leaderboard.operations.history import trimming
 from leaderboard.operations.history.whole_logs import WholeLogs
+from leaderboard.operations.steps import Steps
 from leaderboard.operations.writing import backdating, dates, fitting, sending
 from leaderboard.operations.writing.sending import Write
-from leaderboard.operations.writing.steps import Steps
 from leaderboard.storage import features, scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout

@@ -13,6 +13,7 @@ from leaderboard.operations.lock import Lock, with_lock
 from leaderboard.operations.managing import freezing
 from leaderboard.operations.managing.rule_amendments import amend
 from leaderboard.operations.reading import scans
+from leaderboard.operations.steps import in_steps
 from leaderboard.scoring import finished
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
@@ -86,5 +87,5 @@ def _differences(
 
 async def _put(board: BoardContext, layout: Layout, rows: Sequence[Mapping[str, Any]], lock: Lock) -> None:
     request = {"quietly": len(rows) > _MOST_WITH_OWN_EVENTS, "lock": lock.token}
-    for start in range(0, len(rows), _ROWS_IN_A_STEP):
-        await board.run_under(layout, scripts.PUT, request | {"rows": rows[start : start + _ROWS_IN_A_STEP]})
+    for some in in_steps(rows, _ROWS_IN_A_STEP):
+        await board.run_under(layout, scripts.PUT, request | {"rows": some})

@@ -19,6 +19,7 @@ from leaderboard.model.seasons import Season
 from leaderboard.operations.history import reading
 from leaderboard.operations.managing import freezing
 from leaderboard.operations.reading import standings
+from leaderboard.operations.steps import in_steps
 from leaderboard.operations.writing import batch, dates
 from leaderboard.scoring.revisions import revising, syncing
 from leaderboard.scoring.revisions.cells import Cells, cells_of, difference, is_zero, record_of
@@ -245,8 +246,6 @@ async def _send(
     if skipped:
         banned = set(map(checks.decode, await board.transport.command(b"SMEMBERS", layout.board_key("bans"))))
         # A ban skips both sides of a match.
-        groups = (
-            rows.players[at : at + rows.sides] for rows in parts for at in range(0, len(rows.players), rows.sides)
-        )
+        groups = (group for rows in parts for group in in_steps(rows.players, rows.sides))
         passed_over = {player for group in groups if banned.intersection(group) for player in group}
     return Revision(frozenset(players - passed_over), frozenset(passed_over))

@@ -15,7 +15,7 @@ from leaderboard.operations.lock import Lock
 from leaderboard.operations.opponents import head_to_head, known_leagues
 from leaderboard.operations.opponents.head_to_head import LeagueScores
 from leaderboard.operations.opponents.rating_swaps import RatingSwaps
-from leaderboard.operations.writing.steps import Steps
+from leaderboard.operations.steps import Steps
 from leaderboard.operations.writing.swaps import Swaps
 from leaderboard.scoring.rows import amounts_and_details, as_scores
 from leaderboard.storage import features
