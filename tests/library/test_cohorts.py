@@ -8,7 +8,7 @@ from unittest.mock import patch
 import pytest
 
 from leaderboard import ConflictError, InvalidInputError, Move, Row
-from leaderboard.operations.reading import leagues
+from leaderboard.operations.managing import repair
 from tests.support.clients import calls
 
 RULES = {"leagues": ["low", "mid", "top"], "every": "week", "promote": 1, "cohort": 3}
@@ -343,7 +343,7 @@ def test_cohorts_against_a_model(clock, blocking, variant):
 
 def test_a_change_of_rules_that_is_cut_short_is_finished_by_the_next(game):
     game.submit_many((f"p{n}", n) for n in range(9))
-    with patch.object(leagues, "regroup", side_effect=LookupError("cut")), pytest.raises(LookupError):
+    with patch.object(repair, "regroup", side_effect=LookupError("cut")), pytest.raises(LookupError):
         game.create(promote=2)
     game.create(promote=2)
     assert len(game.moves()) == 6

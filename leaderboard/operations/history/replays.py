@@ -1,6 +1,6 @@
 """Works out players' records anew after a change to their history, for an undo or a late score."""
 
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
@@ -8,10 +8,11 @@ from typing import Any, NamedTuple, TypeVar
 from leaderboard.model import collector, timeline
 from leaderboard.model.errors import ReplayOutdatedError
 from leaderboard.model.log import Logged, Secret
-from leaderboard.model.records import to_kept, to_stored
+from leaderboard.model.records import from_stored, to_kept, to_stored
 from leaderboard.model.rules import DEFAULTS
-from leaderboard.operations.history.logs import Logs, State
+from leaderboard.operations.history.logs import Logs, State, by_player
 from leaderboard.operations.history.whole_logs import WholeLogs
+from leaderboard.scoring import folding
 from leaderboard.scoring.replay import Outcome
 from leaderboard.storage.refusals import refusal
 
@@ -109,3 +110,31 @@ def restated(
 
 def _score(outcome: Outcome) -> float | bool:
     return outcome.record.score if outcome.record else False
+
+
+async def with_late_scores(
+    logs: Logs, whole_logs: WholeLogs, rows: Mapping[int, Sequence[Any]]
+) -> dict[str, dict[str, Any]]:
+    """Replays the players who get a late score: a backdated one that is earlier than another of theirs.
+
+    `rows` has the entry that lua/history/late_scores.lua gave for each late row. Returns that script's `restated`.
+    """
+    entries = {row: _late_entry(row, *fields) for row, fields in rows.items()}
+    new = by_player(entries.values())
+    histories = await load(logs, new, whole_logs)
+    for own in new.values():
+        check_after_base(logs, histories, own)
+    after = {player: histories.entries[player] + own for player, own in new.items()}
+    found = restated(logs, histories, after, shown_too=False)
+    for player, replay in found.items() if logs.rules.attempts or logs.rules.members else ():
+        folding.check(player, from_stored(replay["sets"][0]["record"]), logs.rules)
+    for row, entry in entries.items():
+        replay = found[entry.player]
+        replay.setdefault("rows", {})[row] = entry.log
+        replay["row_count"] = len(replay["rows"])
+    return found
+
+
+def _late_entry(row: int, log: int, moment: int, player: str, amount: float, mode: str, details: Any) -> Logged:
+    """Among entries with the same time it comes last, even after any that has come since it was planned."""
+    return Logged((details or {}).get("at", moment), 2**53 + row, log, player, amount, mode, details)

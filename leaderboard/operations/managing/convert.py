@@ -14,7 +14,7 @@ from leaderboard.model.rules import DEFAULTS, Rules
 from leaderboard.operations.history import many_replays
 from leaderboard.operations.lock import Lock
 from leaderboard.operations.managing import repair
-from leaderboard.operations.reading import leagues, seasons
+from leaderboard.operations.reading import seasons
 from leaderboard.storage import scripts
 from leaderboard.storage.binding import BoundScript, bind
 from leaderboard.storage.context import BoardContext
@@ -66,7 +66,7 @@ async def convert(owner: BoardContext, old: Layout, new: Layout, conditions: Map
                 await _pin(kept[0], old, lock)
                 return bind(replace(layout, rules=rules), script), {**check, "rules": new.stored_rules}
 
-            await leagues.note_regrouping_due(owner, new)
+            await repair.note_regrouping_due(owner, new)
             if old.rules.history and rules.history and rules.ties == "first" != old.rules.ties:
                 await many_replays.note_ties_unordered(owner, new)
             layout, _ = await owner.run_prepared(scripts.CONVERT, prepare)
@@ -76,7 +76,7 @@ async def convert(owner: BoardContext, old: Layout, new: Layout, conditions: Map
             await _clear_up(owner, old.rules, rules, lock)
             raise
         await _clear_up(owner, old.rules, rules, lock)
-        await leagues.regroup_if_due(owner, replace(layout, rules=rules, stored_rules=new.stored_rules), lock.token)
+        await repair.regroup_if_due(owner, replace(layout, rules=rules, stored_rules=new.stored_rules), lock.token)
         if rules.leagues != old.rules.leagues:
             # The first release knows a league only by its number.
             for season in kept:

@@ -14,9 +14,8 @@ from leaderboard.model.rule_changes import changed_rules, fixed_by_scores
 from leaderboard.model.rule_checks import check_storable
 from leaderboard.model.rules import UNCHANGED, Rules
 from leaderboard.operations.history import following, many_replays, trimming
-from leaderboard.operations.managing import claims, convert, eviction, leftovers, repair, retention
+from leaderboard.operations.managing import claims, convert, eviction, leftovers, repair, upkeep
 from leaderboard.operations.players import team_members
-from leaderboard.operations.reading import leagues
 from leaderboard.storage import formats, keys, scripts
 from leaderboard.storage.binding import bind
 from leaderboard.storage.context import BoardContext
@@ -44,9 +43,9 @@ async def create(board: BoardContext, changes: Mapping[str, object]) -> Rules:
                 await trimming.trim_every_season(board)
             break
     if old.retirement_due:
-        await retention.retire(board)
+        await upkeep.retire_seasons(board)
     with suppress(RulesChangedError):
-        await leagues.regroup_if_due(board, old)
+        await repair.regroup_if_due(board, old)
     await repair.repair_if_visibly_out_of_step(board)
     await eviction.check(board)
     return new.rules
@@ -93,7 +92,7 @@ async def _change(board: BoardContext, old: Layout, new: Layout) -> Layout:
         return new
     if old.retirement_due:
         # Seasons that are already beyond `keep` must not come back with a larger one.
-        await retention.retire(board)
+        await upkeep.retire_seasons(board)
     if fixed_by_scores(old.rules, new.rules) is None and convert.is_needed(old.rules, new.rules):
         # A conversion works on the seasons that are kept, so `keep` changes after it.
         converted = _under(old, replace(new.rules, keep=old.rules.keep))

@@ -1,10 +1,11 @@
-"""Brings what is derived from a board's scores, its tie indexes and its hall, back in line with them."""
+"""Brings what is derived from a board's scores back in line with them: tie indexes, cohorts' moves and the hall."""
 
 from leaderboard.model.rules import HALL, Rules
 from leaderboard.operations.copying.staging import Staging
-from leaderboard.operations.reading import leagues, seasons
+from leaderboard.operations.reading import seasons
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
+from leaderboard.storage.layout import Layout
 from leaderboard.storage.refusals import refusal
 from leaderboard.storage.scripts import Script
 
@@ -36,7 +37,7 @@ async def repair_season(owner: BoardContext) -> bool:
                 mended |= any(step["mended"] for step in steps)
     if layout.rules.has_index or layout.rules.leagues:
         await owner.run(scripts.END_REPAIR)
-    await leagues.regroup(owner, layout, seats=True)
+    await regroup(owner, layout, seats=True)
     return mended
 
 
@@ -75,3 +76,28 @@ async def rebuild_hall(game: BoardContext) -> None:
     async with Staging(hall, await hall.locate(), overwrite=True) as staging:
         await staging.make_hall()
         await staging.change_over(merges=True)
+
+
+async def regroup(owner: BoardContext, layout: Layout, *, seats: bool = False, lock: str | None = None) -> None:
+    """Works out each cohort's moves anew. With `seats`, those whom another program has added first get a cohort."""
+    if not layout.rules.cohort:
+        return
+    for number in range(1, len(layout.rules.leagues) + 1):
+        request = {"set": number, "count": layout.rules.within_cohort_step(1000), "lock": lock}
+        if seats:
+            await owner.run_in_steps(layout, scripts.REGROUP, request | {"seats": True})
+        if not layout.is_over:
+            await owner.run_in_steps(layout, scripts.REGROUP, request)
+
+
+async def note_regrouping_due(owner: BoardContext, layout: Layout) -> None:
+    """Call it before the rules change. If the work that follows is cut short, the next `create` then finishes it."""
+    if layout.rules.cohort and layout.season:
+        await owner.transport.write([(b"HSET", layout.board_key("pending"), b"regroup", 1)], subject=owner.name)
+
+
+async def regroup_if_due(owner: BoardContext, layout: Layout, lock: str | None = None) -> None:
+    mark = layout.board_key("pending"), b"regroup"
+    if layout.rules.cohort and await owner.transport.command(b"HEXISTS", *mark):
+        await regroup(owner, layout, lock=lock)
+        await owner.transport.write([(b"HDEL", *mark)], subject=owner.name)

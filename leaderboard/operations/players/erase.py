@@ -50,7 +50,7 @@ async def erase(scope: Scope, player: PlayerId, dry_run: bool) -> Erasure:
     await scope.on_each(scope.with_metadata(), on_board, "may still have the player")
     for key in (named := scope.in_also(foreign)):
         words[key] = tuple(dict.fromkeys(("scores", *words.get(key, ()))))
-    profiles, kept = await scope.profiles(player, prefixes, team_members.is_there)
+    profiles, kept = await scope.profiles(player, prefixes)
     if not dry_run:
         removals = [(b"ZREM", checks.encode(key), checks.encode(player)) for key in named]
         await transport.write([*removals, *((b"UNLINK", checks.encode(key)) for key in profiles)])

@@ -19,7 +19,7 @@ from leaderboard.model.rules import MEMBER_MARK
 from leaderboard.operations.copying import raw_keys
 from leaderboard.operations.history.logs import Logs
 from leaderboard.operations.lock import Lock, with_lock
-from leaderboard.operations.managing import retention
+from leaderboard.operations.managing import upkeep
 from leaderboard.operations.players import traces
 from leaderboard.operations.players.traces import LATEST, Task
 from leaderboard.operations.reading import seasons
@@ -89,7 +89,7 @@ def members_in(kind: str, values: Sequence[bytes]) -> list[str]:
 async def rewrite(board: BoardContext, old: str, new: str | None, dry_run: bool = False) -> set[str]:
     """Puts the new id, or none, in the old one's place in every record and log. Returns the kinds of those."""
     if not dry_run and (await board.locate()).retirement_due:
-        await retention.retire(board)
+        await upkeep.retire_seasons(board)
     kinds = set[str]()
     for _ in range(traces.PASSES + 1):
         found = await find(board, old)

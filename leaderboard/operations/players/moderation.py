@@ -54,14 +54,14 @@ async def unban(board: BoardContext, player: PlayerId) -> bool:
 
 async def ban_in(scope: Scope, player: PlayerId, dry_run: bool) -> list[str]:
     player = checks.existing_id(player)
-    as_member = await team_members.boards_of_member(scope, player)
+    as_member = await scope.boards_of_member(player)
 
     async def changes(board: BoardContext) -> bool:
         if board.name in as_member:
             return await team_members.set_ban(board, player, True, dry_run)
         return not await traces.is_banned(board, player) if dry_run else await ban(board, player)
 
-    return await scope.changed(await scope.changeable(), changes, "may still show the player")
+    return await scope.where(await scope.changeable(), changes, "may still show the player")
 
 
 async def unban_in(scope: Scope, player: PlayerId, dry_run: bool) -> list[str]:
@@ -77,7 +77,7 @@ async def unban_in(scope: Scope, player: PlayerId, dry_run: bool) -> list[str]:
         return await traces.is_banned(board, player) and (dry_run or await unban(board, player))
 
     with_bans = [name for name in scope.with_metadata() if Slot("bans") in scope.metadata[name] or name in of_teams]
-    return await scope.changed(with_bans, changes, "may still ban the player")
+    return await scope.where(with_bans, changes, "may still ban the player")
 
 
 async def bans(board: BoardContext) -> list[str]:

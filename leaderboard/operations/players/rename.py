@@ -45,8 +45,7 @@ async def rename(board: BoardContext, old: PlayerId, new: PlayerId, *, copies_sh
 async def rename_in(scope: Scope, old: PlayerId, new: PlayerId, dry_run: bool) -> list[str]:
     """The shared profile moves last. If a board that is left out needs it, it may be someone else's, and stays."""
     (old, new), prefixes = _checked(old, new), set[str]()
-
-    as_member = await team_members.boards_of_member(scope, old)
+    as_member = await scope.boards_of_member(old)
 
     async def changes(board: BoardContext) -> bool:
         prefixes.add((await board.locate()).rules.profiles)
@@ -56,8 +55,8 @@ async def rename_in(scope: Scope, old: PlayerId, new: PlayerId, dry_run: bool) -
             return bool((await traces.find(board, old)).found)
         return await rename(board, old, new, copies_shared_profile=False)
 
-    changed = await scope.changed(await scope.changeable(), changes, "may still have the old id")
-    if not dry_run and SHARED_PROFILES + old in (await scope.profiles(old, prefixes, team_members.is_there))[0]:
+    changed = await scope.where(await scope.changeable(), changes, "may still have the old id")
+    if not dry_run and SHARED_PROFILES + old in (await scope.profiles(old, prefixes))[0]:
         await profiles.hand_over(scope.connection.transport, SHARED_PROFILES, old, new, deletes=True)
     return changed
 

@@ -9,9 +9,9 @@ from itertools import compress
 from typing import Any, TypeVar
 
 from leaderboard.model import checks, patterns
-from leaderboard.model.errors import LeaderboardError, UnavailableError
+from leaderboard.model.errors import ConflictError, LeaderboardError, UnavailableError
 from leaderboard.model.patterns import Patterns
-from leaderboard.operations.players import traces
+from leaderboard.operations.players import team_members, traces
 from leaderboard.operations.reading import discovery
 from leaderboard.operations.steps import UNREADABLE, in_steps, pipeline_in_steps
 from leaderboard.storage import inventory
@@ -22,7 +22,6 @@ from leaderboard.transport.pipelining import side_by_side
 from leaderboard.transport.scan import scan
 
 T = TypeVar("T")
-IsMember = Callable[[BoardContext, str], Coroutine[Any, Any, bool]]
 
 _WRITERS = "writers", "writers-old"
 _LEFT_BY_MODERATION = {*_WRITERS, "bans", "parked", "deadline", "lock", "deleted", "restored", "replaced", STAGED}
@@ -82,8 +81,27 @@ class Scope:
 
         names = self.in_boards(self.own)
         with_rules = [name for name in names if Slot("rules") in self.metadata[name]]
-        found = await self.changed(with_rules, has_members, "could not be read")
+        found = await self.where(with_rules, has_members, "could not be read")
         return set(found), found == names and not self.also
+
+    async def boards_of_member(self, id: str) -> set[str]:
+        """The boards with `members` on which the id stands for a member.
+
+        There are none if the call names only boards with `members`, and a team has the id.
+        """
+
+        async def has_team(board: BoardContext) -> object:
+            return (await traces.find(board, id)).found
+
+        names, names_only_teams = await self.of_teams()
+        if not (names_only_teams and await self.where(sorted(names), has_team, "could not be read")):
+            return names
+        if await self.where(sorted(names), partial(team_members.is_there, member=id), "could not be read"):
+            raise ConflictError(
+                f"{id!r} is both a team and a member; for the team, name each board by itself, and for the member name "
+                "a board of players as well"
+            )
+        return set()
 
     async def on_each(
         self, names: Sequence[str], work: Callable[[BoardContext], Coroutine[Any, Any, T]], unfinished: str
@@ -99,13 +117,13 @@ class Scope:
             raise failures[0]
         return dict(zip(names, outcomes, strict=True))  # type: ignore[arg-type]
 
-    async def changed(
+    async def where(
         self, names: Sequence[str], work: Callable[[BoardContext], Coroutine[Any, Any, object]], unfinished: str
     ) -> list[str]:
-        """As `on_each`, for work that returns whether it changed the board."""
-        return [name for name, has_changed in (await self.on_each(names, work, unfinished)).items() if has_changed]
+        """As `on_each`, but returns the names of the boards for which the work returned something true."""
+        return [name for name, outcome in (await self.on_each(names, work, unfinished)).items() if outcome]
 
-    async def profiles(self, player: str, prefixes: set[str], is_member: IsMember) -> tuple[set[str], set[str]]:
+    async def profiles(self, player: str, prefixes: set[str]) -> tuple[set[str], set[str]]:
         """The keys of the id's profiles that the call may delete, and of those that must stay.
 
         `prefixes` are those of the call's own boards. An application's hash stays. So does a profile that a board which
@@ -115,7 +133,7 @@ class Scope:
         async def needed_by(board: BoardContext) -> str | None:
             try:
                 layout, _, found = await traces.find(board, player)
-                has_id = found or (layout.rules.members and await is_member(board, player))
+                has_id = found or (layout.rules.members and await team_members.is_there(board, player))
             except UnavailableError:
                 raise
             except LeaderboardError:

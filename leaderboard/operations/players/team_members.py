@@ -12,7 +12,6 @@ from leaderboard.model.rules import MEMBER_MARK
 from leaderboard.operations.history.logs import Logs
 from leaderboard.operations.players import profiles, traces
 from leaderboard.operations.players.member_traces import find, rewrite
-from leaderboard.operations.players.scope import Scope
 from leaderboard.operations.players.traces import LATEST, Task
 from leaderboard.scoring import guilds
 from leaderboard.storage import scripts
@@ -27,23 +26,6 @@ _BAN = Task("ban", Slot("bans"))
 async def listed(board: BoardContext, team: PlayerId) -> list[Member]:
     layout, packed = await board.run(scripts.TEAM_MEMBERS, {"player": checks.existing_id(team, "a team's id")})
     return guilds.listed(unpack(encode(packed)), layout.rules) if packed else []
-
-
-async def boards_of_member(scope: Scope, id: str) -> set[str]:
-    """The boards with members on which the id is a member's. If the call names no others, it may be a team's."""
-
-    async def has_team(board: BoardContext) -> object:
-        return (await traces.find(board, id)).found
-
-    names, names_only_teams = await scope.of_teams()
-    if not (names_only_teams and await scope.changed(sorted(names), has_team, "could not be read")):
-        return names
-    if await scope.changed(sorted(names), partial(is_there, member=id), "could not be read"):
-        raise ConflictError(
-            f"{id!r} is both a team and a member; for the team, name each board by itself, and for the member name "
-            "a board of players as well"
-        )
-    return set()
 
 
 async def is_banned(board: BoardContext, member: str) -> bool:

@@ -56,28 +56,3 @@ async def moves(game: BoardContext) -> list[Move]:
             Move(player, "up" if step < 0 else "down", league, cohort or None) for cohort, step, player in in_order
         )
     return found
-
-
-async def regroup(owner: BoardContext, layout: Layout, *, seats: bool = False, lock: str | None = None) -> None:
-    """Works out each cohort's moves anew. With `seats`, those whom another program has added first get a cohort."""
-    if not layout.rules.cohort:
-        return
-    for number in range(1, len(layout.rules.leagues) + 1):
-        request = {"set": number, "count": layout.rules.within_cohort_step(1000), "lock": lock}
-        if seats:
-            await owner.run_in_steps(layout, scripts.REGROUP, request | {"seats": True})
-        if not layout.is_over:
-            await owner.run_in_steps(layout, scripts.REGROUP, request)
-
-
-async def note_regrouping_due(owner: BoardContext, layout: Layout) -> None:
-    """Call it before the rules change. If the work that follows is cut short, the next `create` then finishes it."""
-    if layout.rules.cohort and layout.season:
-        await owner.transport.write([(b"HSET", layout.board_key("pending"), b"regroup", 1)], subject=owner.name)
-
-
-async def regroup_if_due(owner: BoardContext, layout: Layout, lock: str | None = None) -> None:
-    mark = layout.board_key("pending"), b"regroup"
-    if layout.rules.cohort and await owner.transport.command(b"HEXISTS", *mark):
-        await regroup(owner, layout, lock=lock)
-        await owner.transport.write([(b"HDEL", *mark)], subject=owner.name)

@@ -13,7 +13,7 @@ from leaderboard.model.times import SECOND, When
 from leaderboard.operations.history import trimming
 from leaderboard.operations.history.whole_logs import WholeLogs
 from leaderboard.operations.steps import Steps
-from leaderboard.operations.writing import backdating, dates, fitting, sending
+from leaderboard.operations.writing import dates, fitting, sending
 from leaderboard.operations.writing.sending import Write
 from leaderboard.storage import features, scripts
 from leaderboard.storage.context import BoardContext
@@ -83,7 +83,7 @@ async def submit_many(
             try:
                 write = write_of(start, end) if rows.times else steps.take(start, end)
                 write.request.update(done=done, skipped=skipped, write=began, continues=done > 0 and not rows.times)
-                held, reply = await (backdating.send_in_season if rows.times else sending.send)(board, script, write)
+                held, reply = await (sending.send_in_season if rows.times else sending.send)(board, script, write)
             except RulesChangedError:
                 await board.locate_to_write()
                 layout, steps = await fitting.layout_for(board, rows), Steps(board.transport, total, write_of)

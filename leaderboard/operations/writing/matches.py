@@ -13,7 +13,7 @@ from leaderboard.model.packing import fingerprint
 from leaderboard.model.results import Result
 from leaderboard.operations.history import trimming
 from leaderboard.operations.opponents import rated_groups
-from leaderboard.operations.writing import backdating, fitting, sending, submit
+from leaderboard.operations.writing import fitting, sending, submit
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
@@ -47,7 +47,7 @@ async def submit_match(
             with suppress(RulesChangedError):
                 if match.at is None:
                     return await sending.send(board, script, sending.of_rows(board, layout, sides, options(layout)))
-                return await backdating.send(board, script, write_at, match.at)
+                return await sending.send_backdated(board, script, write_at, match.at)
 
     if (await board.known_layout()).rules.is_rated and match.at is None and league is None:
         layout = await fitting.layout_for(board, sides)

@@ -1,14 +1,15 @@
 """Sends scores until the script takes them. It may first ask for a fold from other records, or for a replay."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from leaderboard.model import times
 from leaderboard.model.batches import Columns
-from leaderboard.model.errors import LeaderboardError, LockLostError, ReplayOutdatedError
+from leaderboard.model.errors import LeaderboardError, LockLostError, ReplayOutdatedError, RulesChangedError
 from leaderboard.model.needs import Needs, check_opponents_rule
 from leaderboard.model.records import OWN, Score
-from leaderboard.operations.history import late_scores
+from leaderboard.operations.history import replays
 from leaderboard.operations.history.logs import Logs
 from leaderboard.operations.history.whole_logs import WholeLogs
 from leaderboard.operations.lock import Lock
@@ -16,6 +17,7 @@ from leaderboard.operations.opponents import head_to_head, known_leagues
 from leaderboard.operations.opponents.head_to_head import LeagueScores
 from leaderboard.operations.opponents.rating_swaps import RatingSwaps
 from leaderboard.operations.steps import Steps
+from leaderboard.operations.writing import dates
 from leaderboard.operations.writing.swaps import Swaps
 from leaderboard.scoring.rows import amounts_and_details, as_scores
 from leaderboard.storage import features
@@ -153,7 +155,7 @@ async def _send_again(
                 return layout, {"most": most}
         try:
             if late_rows and not restated:
-                restated = await late_scores.restated(Logs(board, layout, lock), whole_logs, late_rows)
+                restated = await replays.with_late_scores(Logs(board, layout, lock), whole_logs, late_rows)
             sent = await board.run(script, request | {"restated": restated}, layout, bind)
         except (ReplayOutdatedError, LockLostError) as error:
             if isinstance(error, LockLostError):
@@ -166,3 +168,34 @@ async def _send_again(
         else:
             if not _learn_from(reply := sent[1], swaps):
                 return sent
+
+
+async def send_backdated(
+    board: BoardContext, script: Script, write_at: Callable[[Layout, int], Write], when: object
+) -> tuple[Layout, Any]:
+    """Sends one score or match that has a time of its own.
+
+    `write_at` takes the layout of the score's season, and the time in Unix microseconds.
+    """
+    layout = None if times.depends_on_now(when) else board.state.layout
+    while True:
+        if layout is None or not _is_known_enough(layout, when):
+            layout = await board.locate_to_write()
+            dates.check_not_ahead(board, layout, dates.resolve(when, layout))
+        at = dates.resolve(when, layout)
+        try:
+            return await send_in_season(board, script, write_at(dates.season_of(board, layout, at), at))
+        except RulesChangedError:
+            layout = None
+
+
+def send_in_season(board: BoardContext, script: Script, write: Write) -> Awaitable[tuple[Layout, Any]]:
+    """For a write whose layout is that of its scores' season."""
+    return send(board.in_season(write.layout.label), script.backdated, write)
+
+
+def _is_known_enough(layout: Layout, when: object) -> bool:
+    """The script refuses if the rules have changed. But other seasons than the current one need a fresh look."""
+    if layout.unstored or layout.current is None:
+        return not layout.unstored
+    return layout.current.start * times.SECOND <= dates.resolve(when, layout) < layout.current.end * times.SECOND

@@ -24,7 +24,7 @@ from leaderboard.model.results import NOTHING, Result, unfrozen
 from leaderboard.model.rules import Mode, checked_mode
 from leaderboard.model.times import When
 from leaderboard.operations.history import trimming
-from leaderboard.operations.writing import backdating, fitting, sending
+from leaderboard.operations.writing import fitting, sending
 from leaderboard.storage import scripts
 from leaderboard.storage.binding import BoundScript, bind, with_more_keys
 from leaderboard.storage.context import Bind, BoardContext
@@ -241,7 +241,7 @@ def _send_backdated(board: BoardContext, submission: Submission, when: When) -> 
     def write_at(season: Layout, at: int) -> sending.Write:
         return sending.of_submissions(board, season, submission | {"times": [at], "latest": at}, [submission])
 
-    return backdating.send(board, scripts.SUBMIT_WITH_ID, write_at, when)
+    return sending.send_backdated(board, scripts.SUBMIT_WITH_ID, write_at, when)
 
 
 async def _submit_with_profile(board: BoardContext, submission: Submission, fields: list[str]) -> Sent:
