@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Self, TypeVar
 
-from leaderboard.model.errors import ConflictError, LockLostError, UnavailableError
+from leaderboard.model.errors import ConflictError, LeaderboardError, LockLostError, UnavailableError
 from leaderboard.storage import scripts
 from leaderboard.storage.context import BoardContext
 
@@ -79,6 +79,21 @@ class Lock:
         """Renews the lock at once. Raises LockLostError if it has lapsed."""
         await self._owner.run(scripts.LOCK, {"lock": self.token})
         self._renewed_at = time.monotonic()
+
+
+class WritersLock(Lock):
+    """For one write that may have to be sent several times."""
+
+    async def __aexit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        # The write may have counted, so no error may take the place of its reply. A lock that is not freed lapses.
+        with suppress(LeaderboardError):
+            await super().__aexit__(kind, error, traceback)
+
+    def note_lapse(self, error: LockLostError) -> None:
+        """The write goes on without the lock. If this lock was not taken, the one that lapsed is the caller's."""
+        if not self.token:
+            raise error
+        self.token = None
 
 
 async def with_lock(owner: BoardContext, work: Callable[[Lock], Awaitable[T]]) -> T:

@@ -63,7 +63,7 @@ async def merge(
             # Otherwise a score that came after the board was read would be lost.
             await staging.lock.take()
         for source, found, name, factor in zip(sources, layouts, names, factors, strict=True):
-            source = source if found.label is None else source.in_season(found.label)
+            source = source.in_season(found.label)
             if points or rules.rounds or found.rules.has_records:
                 entries = await scans.all_entries(source, staging.lock.renew)
                 result.add(source_of(name, entries, found.rules, points), factor)

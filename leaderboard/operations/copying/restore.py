@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -29,7 +28,7 @@ from leaderboard.operations.reading import snapshots, standings
 from leaderboard.operations.steps import in_steps
 from leaderboard.operations.writing import batch
 from leaderboard.storage import formats, inventory, keys, scripts
-from leaderboard.storage.binding import BoundScript, bind, with_more_keys
+from leaderboard.storage.binding import bind, with_more_keys
 from leaderboard.storage.context import BoardContext, Connection
 from leaderboard.storage.inventory import SCORES, Slot
 from leaderboard.storage.layout import Layout
@@ -271,7 +270,9 @@ class _Restoration:
             await self._board.transport.write(commands, ignoring=("WRONGTYPE",))
 
     async def _run(self, script: Script, request: dict[str, Any], more_keys: list[bytes]) -> Any:
-        return await self._board.run_under(self._old, script, request, partial(_bind, more_keys))
+        return await self._board.run_under(
+            self._old, script, request, lambda layout, script: with_more_keys(bind(layout, script), more_keys)
+        )
 
 
 def _arguments(key_type: str, items: object) -> list[str]:
@@ -292,7 +293,3 @@ def _holds_only_profiles(prefix: str) -> bool:
     """Under any other prefix, a player's id could complete the key of an application's hash or of another board."""
     owner = (keys.parse_metadata(prefix) or ("",))[0]
     return prefix.startswith((checks.SHARED_PROFILES, keys.own_profiles(owner)))
-
-
-def _bind(more_keys: list[bytes], layout: Layout, script: Script) -> BoundScript:
-    return with_more_keys(bind(layout, script), more_keys)

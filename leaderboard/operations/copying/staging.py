@@ -52,7 +52,7 @@ class Staging:
         if layout.is_frozen:
             raise ConflictError(f"{layout.owner!r} is frozen, and new standings would show at once; reveal it first")
         check_storable(rules or layout.rules)
-        self._board = board if layout.label is None else board.in_season(layout.label)
+        self._board = board.in_season(layout.label)
         self._layout, self._overwrite = layout, overwrite
         self._rules = rules or layout.rules
         self._id = os.urandom(8).hex()

@@ -49,8 +49,7 @@ def _slack(rules: Rules) -> int:
 
 async def trim_every_season(owner: BoardContext) -> None:
     """For a bound that has just been set."""
-    layout, labels = await seasons.past(owner)
-    for season in (layout, *map(layout.in_season, labels)):
+    for season in await seasons.kept(owner):
         await _trim(owner, season)
 
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 
-from leaderboard.model import checks, times
+from leaderboard.model import checks
 from leaderboard.model.checks import Length
 from leaderboard.model.errors import (
     ClaimLostError,
@@ -20,6 +20,7 @@ from leaderboard.model.errors import (
     RulesChangedError,
 )
 from leaderboard.model.seasons import FINAL, Season
+from leaderboard.operations.writing import dates
 from leaderboard.storage import keys, scripts
 from leaderboard.storage.binding import BoundScript, bind, with_more_keys
 from leaderboard.storage.context import BoardContext
@@ -116,9 +117,7 @@ async def _pending(board: BoardContext, job: str, since: object) -> tuple[Layout
     schedule, ends = layout.rules.schedule(), layout.rules.ends
     has_ended = ends and ends.timestamp() * 1000 <= layout.located_at
     since = since.start if isinstance(since, Season) else since
-    start = (
-        times.microseconds(times.resolve(since, layout.located_at, layout.rules.tz, "start")) // 1000 if since else 0
-    )
+    start = dates.resolve(since, layout, "start") // 1000 if since else 0
     if not (schedule and layout.current):
         if not ends:
             raise InvalidInputError(f"{board.name!r} has no seasons and no end, or has not been created")

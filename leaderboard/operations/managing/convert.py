@@ -85,8 +85,7 @@ async def convert(owner: BoardContext, old: Layout, new: Layout, conditions: Map
 
 async def delete_unused_keys(owner: BoardContext, kinds: tuple[str, ...] = INDEX_KINDS) -> None:
     """The indexes of earlier rules, and those that a conversion was building when it was cut short."""
-    layout, labels = await seasons.past(owner)
-    every_season = layout, *map(layout.in_season, labels)
+    every_season = await seasons.kept(owner)
     await owner.transport.write([("UNLINK", *keys) for each in every_season if (keys := each.unused_keys(kinds))])
 
 

@@ -20,12 +20,12 @@ from leaderboard.transport.scan import scan
 
 
 async def set_expiry(board: BoardContext, length: Length | None) -> None:
-    milliseconds = None
-    if length is not None:
-        if not 0 <= (seconds := checks.score(length, "seconds")) <= MAX_SECONDS:
-            raise InvalidInputError("an expiry must be from 0 seconds to 100 years away, or None for never")
-        milliseconds = math.ceil(round(seconds * 1000, 6))
-    await _expire(board, {} if milliseconds is None else {"milliseconds": milliseconds})
+    if length is None:
+        await _expire(board, {})
+    elif 0 <= (seconds := checks.score(length, "seconds")) <= MAX_SECONDS:
+        await _expire(board, {"milliseconds": math.ceil(round(seconds * 1000, 6))})
+    else:
+        raise InvalidInputError("an expiry must be from 0 seconds to 100 years away, or None for never")
 
 
 async def expire_at(board: BoardContext, when: object) -> datetime:

@@ -4,15 +4,13 @@ lua/write/bystanders.lua stores those, unless the history has moved on since the
 """
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from itertools import count
 from typing import Any, NamedTuple
 
 from leaderboard.model.errors import LeaderboardError, LockLostError, ReplayOutdatedError
 from leaderboard.model.log import Logged
 from leaderboard.model.records import Record, Score, from_stored, to_stored
 from leaderboard.operations.history.logs import Logs
-from leaderboard.operations.lock import Lock
+from leaderboard.operations.lock import WritersLock
 from leaderboard.operations.opponents import follow_ups, known_leagues
 from leaderboard.operations.opponents.known_leagues import KnownLeague
 from leaderboard.scoring.folding import fold
@@ -68,24 +66,18 @@ async def send(
     board: BoardContext, script: Script, layout: Layout, request: Mapping[str, Any], scores: LeagueScores, bind: Bind
 ) -> tuple[Layout, Any]:
     """As `sending.send`."""
-    async with Lock(board.owner(layout)) as lock:
-        for losses in count(1):
+    async with WritersLock(board.owner(layout)) as lock:
+        losses = 0
+        while True:
             try:
                 while await scores.known.catch_up(board, layout, lock, bind):
                     await follow_ups.finish(board, layout, lock=lock)
                 locked = {**request, "lock": lock.token or request.get("lock")}
-                sent = await _send_once(board, script, layout, locked, scores, bind)
-                break
+                return await _send_once(board, script, layout, locked, scores, bind)
             except ReplayOutdatedError:
-                await lock.give_way(losses)
-            except LockLostError:
-                if not lock.token:
-                    raise  # It was the caller's lock.
-                lock.token = None
-        # The write has counted, so no error may take the place of its reply. A lock that is not freed lapses.
-        with suppress(LeaderboardError):
-            await lock.release()
-        return sent
+                await lock.give_way(losses := losses + 1)
+            except LockLostError as error:
+                lock.note_lapse(error)
 
 
 async def _send_once(

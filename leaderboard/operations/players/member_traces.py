@@ -57,8 +57,8 @@ class Trace(NamedTuple):
 
 async def find(board: BoardContext, member: str) -> list[Trace]:
     """In every kept season."""
-    (layout, labels), found, wanted = await seasons.past(board), list[Trace](), encode(member)
-    for season in (layout, *map(layout.in_season, labels)):
+    found, wanted = list[Trace](), encode(member)
+    for season in await seasons.kept(board):
         for kind, members_of in _MEMBERS_IN.items():
             async for page in raw_keys.items(board, season.season_key(kind), "hash"):
                 for team, value in zip(page[::2], page[1::2], strict=True):

@@ -1,17 +1,20 @@
 """Players' profiles: one hash each, under the prefix that a board's rules name."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import starmap
-from typing import Any
+from typing import Any, TypeVar
 
 from leaderboard.model import checks
 from leaderboard.model.checks import PlayerId, ProfileChoice, ProfileFields
 from leaderboard.model.errors import ConflictError, InvalidInputError
-from leaderboard.model.results import Profile
+from leaderboard.model.results import Entry, Friend, Profile
 from leaderboard.operations.steps import COMMANDS_IN_A_STEP, UNREADABLE, in_steps, pipeline_in_steps
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 from leaderboard.transport.base import Command, Transport
+
+Row = TypeVar("Row", bound=Entry | Friend)
 
 
 async def store(board: BoardContext, player: PlayerId, fields: ProfileFields) -> None:
@@ -77,11 +80,11 @@ async def hand_over(transport: Transport, prefix: str, old: str, new: str, *, de
         await transport.write([(b"UNLINK", old_key)] if deletes else [])
 
 
-async def for_entries(
-    board: BoardContext, layout: Layout, players: Sequence[str], choice: ProfileChoice
-) -> list[Profile]:
+async def attached(board: BoardContext, layout: Layout, rows: list[Row], choice: ProfileChoice) -> list[Row]:
+    """The rows, each with its player's profile."""
     named = [*checks.PUBLIC_PROFILE_FIELDS, *_checked_fields(choice)] if isinstance(choice, Iterable) else []
-    return await read(board, layout, players, named)
+    found = await read(board, layout, [row.player for row in rows], named)
+    return [replace(row, profile=profile) for row, profile in zip(rows, found, strict=True)]
 
 
 async def read(

@@ -125,14 +125,13 @@ class _Move:
     async def _check_no_merge(self, old: Whereabouts) -> None:
         """Two accounts that have played each other, or the same opponents, have no joint rating or head-to-head."""
         rules = old.layout.rules
-        if (rules.looks_at_opponents or rules.members) and _played(old) & _played(
-            await traces.find(self._owner, self._new)
-        ):
-            why = f"accounts cannot be merged under {opponents_rule(rules)}"
-            raise ConflictError(
-                f"{self._old!r} and {self._new!r} have both played on {self._owner.name!r}, and "
-                + ("teams cannot be merged; transfer the members instead" if rules.members else why)
-            )
+        if not (rules.looks_at_opponents or rules.members):
+            return
+        if _played(old) & _played(await traces.find(self._owner, self._new)):
+            both = f"{self._old!r} and {self._new!r} have both played on {self._owner.name!r}"
+            if rules.members:
+                raise ConflictError(f"{both}, and teams cannot be merged; transfer the members instead")
+            raise ConflictError(f"{both}, and accounts cannot be merged under {opponents_rule(rules)}")
 
     async def _move_records(self, now: Whereabouts, lock: Lock) -> bool:
         """Returns False if the season has ended meanwhile, so that the league stays with the old id."""

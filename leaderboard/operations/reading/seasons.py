@@ -32,6 +32,12 @@ async def past(board: BoardContext) -> tuple[Layout, list[str]]:
     return layout, [label for label in labels if label != layout.label and schedule and schedule.labelled(label)]
 
 
+async def kept(board: BoardContext) -> list[Layout]:
+    """The layout of the current season, and then one for each label of `past`."""
+    layout, labels = await past(board)
+    return [layout, *map(layout.in_season, labels)]
+
+
 async def _begun(board: BoardContext) -> tuple[Layout, list[Season]]:
     layout, labels = await past(board)
     schedule, current = layout.rules.schedule(), layout.current

@@ -14,7 +14,7 @@ from leaderboard.model.snapshots import Snapshot
 from leaderboard.operations.reading.standings import ROWS_IN_A_STEP, first_position, rows_in_a_step
 from leaderboard.operations.steps import in_steps
 from leaderboard.storage import scripts
-from leaderboard.storage.binding import BoundScript, bind
+from leaderboard.storage.binding import bind
 from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.scripts import Script
@@ -51,10 +51,7 @@ async def neighbourhoods(board: BoardContext, players: Iterable[PlayerId], reach
 
 
 async def run_without_index(board: BoardContext, script: Script, wanted: object) -> tuple[Layout, Any]:
-    async def prepare(layout: Layout, script: Script) -> tuple[BoundScript, object]:
-        return bind(_with_shared_ties(layout), script), wanted
-
-    return await board.run_prepared(script, prepare)
+    return await board.run(script, wanted, bind=lambda layout, script: bind(_with_shared_ties(layout), script))
 
 
 def _with_shared_ties(layout: Layout) -> Layout:

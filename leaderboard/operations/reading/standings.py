@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
-from dataclasses import replace
 from typing import Any
 
 from leaderboard.model import checks, ranking, records
@@ -147,10 +146,7 @@ async def friends(board: BoardContext, players: Iterable[PlayerId], with_profile
         for e in entries
     ]
     found += [Friend(None, player, None, None) for player in ids if player not in scores]
-    if not with_profiles:
-        return found
-    their_profiles = await profiles.for_entries(board, layout, [friend.player for friend in found], with_profiles)
-    return [replace(friend, profile=profile) for friend, profile in zip(found, their_profiles, strict=True)]
+    return await profiles.attached(board, layout, found, with_profiles) if with_profiles else found
 
 
 async def _read_in_steps(
@@ -181,7 +177,4 @@ async def _read(
 ) -> list[Entry]:
     layout, reply = await board.run(script, request)
     entries = parse(reply, layout.rules)
-    if not with_profiles:
-        return entries
-    their_profiles = await profiles.for_entries(board, layout, [each.player for each in entries], with_profiles)
-    return [replace(each, profile=profile) for each, profile in zip(entries, their_profiles, strict=True)]
+    return await profiles.attached(board, layout, entries, with_profiles) if with_profiles else entries

@@ -14,7 +14,7 @@ from leaderboard.model.needs import Needs, check_needs
 from leaderboard.model.records import Record
 from leaderboard.model.results import Revision
 from leaderboard.model.rule_checks import opponents_rule
-from leaderboard.model.rules import HALL
+from leaderboard.model.rules import HALL, Rules
 from leaderboard.model.seasons import Season
 from leaderboard.operations.history import reading
 from leaderboard.operations.managing import freezing
@@ -86,11 +86,10 @@ async def _differences(board: BoardContext, layout: Layout, edits: Edits) -> dic
     players = {season: list({edit.key.player for edit in found}) for season, found in edits.items()}
     changes: dict[Season | None, list[Change]] = {season: [] for season in edits}
     for season, present in (await _present(board, layout, players)).items():
-        table = board.in_season(season.label) if season else board
         for edit in edits[season]:
             record = present.get(edit.key.player)
             held = record and (record.rounds.get(edit.key.round) if edit.key.round else record.score)
-            if not (layout.rules.history and await _was_undone(table, edit, held)):
+            if not (layout.rules.history and await _was_undone(_in(board, season), edit, held)):
                 changes[season] += revising.differences(edit, layout.rules, is_on_board=held is not None)
     return changes
 
@@ -132,18 +131,21 @@ async def sync(
     revision = await _send(board, layout, _batches(layout, changes, is_dated=is_dated), round_order, correction)
     if rules.ties == "first" and not (rules.span or rules.leagues):
         for season, some in _by_season(board, layout, rows).items():
-            await _order_ties(board, layout.in_season(season.label) if season else layout, some, correction)
+            await _order_ties(_in(board, season), rules, some, correction)
     return revision
 
 
-async def _order_ties(board: BoardContext, layout: Layout, rows: Columns, correction: bool) -> None:
+async def _order_ties(board: BoardContext, rules: Rules, rows: Columns, correction: bool) -> None:
     """A correction arrives now, but counts from the place of its row. The steps go from last to first, and overlap."""
-    board = board.in_season(layout.label) if layout.label else board
     request = {"quietly": True, "correction": correction, "latest": max(rows.times, default=None)}
-    for players in syncing.out_of_order(await freezing.true_standings(board), rows, layout.rules):
+    for players in syncing.out_of_order(await freezing.true_standings(board), rows, rules):
         for end in range(len(players), 1, 1 - _TIES_IN_A_STEP):
             some = players[max(0, end - _TIES_IN_A_STEP) : end]
             await board.run(scripts.ORDER_TIES, request | {"players": some})
+
+
+def _in(board: BoardContext, season: Season | None) -> BoardContext:
+    return board.in_season(season.label) if season else board
 
 
 def _batches(layout: Layout, changes: Mapping[Season | None, Iterable[Change]], *, is_dated: bool) -> list[Columns]:
@@ -205,23 +207,20 @@ async def _present(
     """
     rules = layout.rules
     if not (rules.span and players):
-        return {season: await _records(board, layout, season, some) for season, some in players.items()}
+        return {season: await _records(_in(board, season), layout, some) for season, some in players.items()}
     everyone = list(set().union(*players.values()))
     period, first = layout.current, min(season.start for season in players if season)
     amounts: dict[Season | None, dict[str, Record]] = {}
     while period and period.start >= first:
-        own = await _records(board, layout, rules.shift(period, rules.span - 1), everyone)
+        own = await _records(_in(board, rules.shift(period, rules.span - 1)), layout, everyone)
         for later in list(amounts.values())[::-1][: rules.span - 1]:
             own |= {player: difference(own[player], later[player]) for player in own.keys() & later.keys()}
         amounts[period], period = own, rules.shift(period, -1)
     return {season: amounts[season] for season in players}
 
 
-async def _records(
-    board: BoardContext, layout: Layout, season: Season | None, players: Sequence[str]
-) -> dict[str, Record]:
+async def _records(board: BoardContext, layout: Layout, players: Sequence[str]) -> dict[str, Record]:
     """The players' true records, with whatever a freeze holds."""
-    board = board.in_season(season.label) if season else board
     if layout.rules.has_freeze:
         wanted = set(players)
         return {each.player: record_of(each) for each in await freezing.true_standings(board) if each.player in wanted}

@@ -1,18 +1,17 @@
 """Sends scores until the script takes them. It may first ask for a fold from other records, or for a replay."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from leaderboard.model import times
 from leaderboard.model.batches import Columns
-from leaderboard.model.errors import LeaderboardError, LockLostError, ReplayOutdatedError, RulesChangedError
+from leaderboard.model.errors import LockLostError, ReplayOutdatedError, RulesChangedError
 from leaderboard.model.needs import Needs, check_opponents_rule
 from leaderboard.model.records import OWN, Score
 from leaderboard.operations.history import replays
 from leaderboard.operations.history.logs import Logs
 from leaderboard.operations.history.whole_logs import WholeLogs
-from leaderboard.operations.lock import Lock
+from leaderboard.operations.lock import WritersLock
 from leaderboard.operations.opponents import head_to_head, known_leagues
 from leaderboard.operations.opponents.head_to_head import LeagueScores
 from leaderboard.operations.opponents.rating_swaps import RatingSwaps
@@ -120,12 +119,8 @@ async def send(board: BoardContext, script: Script, write: Write, bind: Bind = b
     sent = await board.run(script, write.request, write.layout, bind)
     if not _learn_from(reply := sent[1], write.swaps):
         return sent
-    async with Lock(board.owner(write.layout)) as lock:
-        sent = await _send_again(board, script, write, bind, reply, lock)
-        # The write has counted, so no error may take the place of its reply. A lock that is not freed lapses.
-        with suppress(LeaderboardError):
-            await lock.release()
-        return sent
+    async with WritersLock(board.owner(write.layout)) as lock:
+        return await _send_again(board, script, write, bind, reply, lock)
 
 
 def _learn_from(reply: Any, swaps: Swaps | None) -> bool:
@@ -138,7 +133,7 @@ def _learn_from(reply: Any, swaps: Swaps | None) -> bool:
 
 
 async def _send_again(
-    board: BoardContext, script: Script, write: Write, bind: Bind, reply: Any, lock: Lock
+    board: BoardContext, script: Script, write: Write, bind: Bind, reply: Any, lock: WritersLock
 ) -> tuple[Layout, Any]:
     layout, swaps, whole_logs = write.layout, write.swaps, write.whole_logs or WholeLogs()
     late_rows: dict[int, Any] = {}
@@ -159,9 +154,7 @@ async def _send_again(
             sent = await board.run(script, request | {"restated": restated}, layout, bind)
         except (ReplayOutdatedError, LockLostError) as error:
             if isinstance(error, LockLostError):
-                if not lock.token:
-                    raise  # It was the caller's lock.
-                lock.token = None
+                lock.note_lapse(error)
             late_rows, restated, reply = {}, None, reply | {"redo": []}
             if swaps:
                 swaps.forget_late()

@@ -20,24 +20,24 @@ class _Score(NamedTuple):
     team: str | None
     options: Mapping[str, Any]
 
-    def is_teams(self, board: BoardContext) -> bool:
-        """Whether the board has members, as far as its connection knows."""
+    def goes_to_team(self, board: BoardContext) -> bool:
+        """Whether a team was named and the board has `members`, as far as its connection knows."""
         if self.team and board.state.layout:
             return bool(board.state.layout.rules.members)
         return bool(self.team and board.declared and board.declared.rules.get("members"))
 
     def queue(self, board: BoardContext) -> Hashable:
-        return submit.queue_of(board, self.team if self.team and self.is_teams(board) else self.player)
+        return submit.queue_of(board, self.team if self.team and self.goes_to_team(board) else self.player)
 
     async def send(self, board: BoardContext) -> Result:
-        is_teams = self.is_teams(board)
+        to_team = self.goes_to_team(board)
         try:
-            if self.team and is_teams:
+            if self.team and to_team:
                 shared = {name: self.options[name] for name in _SHARED_WITH_TEAM}
                 return await submit.submit(board, self.team, member=self.player, **shared)
             return await submit.submit(board, self.player, **self.options)
         except LeaderboardError as error:
-            if isinstance(error, UnavailableError) or self.is_teams(board) == is_teams:
+            if isinstance(error, UnavailableError) or self.goes_to_team(board) == to_team:
                 raise
         return await self.send(board)
 
