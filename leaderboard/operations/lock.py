@@ -14,7 +14,7 @@ from leaderboard.storage.context import BoardContext
 T = TypeVar("T")
 
 FOR_STAGING = "staging:"
-"""The purpose of a lock that bans need not wait for, since the changeover reads them."""
+"""The purpose of a lock that bans need not wait for, since the changeover reads the bans."""
 _RENEW_AFTER = 1.0
 _MOST_LAPSES = 3
 _LOSSES_WITHOUT_LOCK = 6
@@ -22,7 +22,7 @@ _LONGEST_PAUSE = 0.025
 
 
 class Lock:
-    """Each write that carries `token` renews it. Ten seconds after the last, it lapses and such writes are refused."""
+    """Each write that carries `token` renews the lock. After ten idle seconds it lapses, and such writes fail."""
 
     def __init__(self, owner: BoardContext, purpose: str = "") -> None:
         self._owner, self._purpose = owner, purpose
@@ -50,11 +50,11 @@ class Lock:
             self._renewed_at = time.monotonic()
 
     async def give_way(self, losses: int) -> None:
-        """Each loss is an attempt that another writer got ahead of. Trying again at once lets one starve the rest."""
+        """Backs off after lost races, and at last takes the lock. Free retries let one writer starve the others."""
         if losses >= _LOSSES_WITHOUT_LOCK:
             await self.take()
         elif losses % 2 == 0:
-            # The try after a pause only learns the new records, so the one after that follows at once.
+            # The try after a pause only learns the new records, so the next try follows without a pause.
             await self._owner.transport.sleep(random.uniform(0, _LONGEST_PAUSE))
 
     async def hold_only_replays(self) -> None:
@@ -97,7 +97,7 @@ class WritersLock(Lock):
 
 
 async def with_lock(owner: BoardContext, work: Callable[[Lock], Awaitable[T]]) -> T:
-    """For work that is safe to repeat, and that takes the lock if it needs to. If the lock lapses, it starts again."""
+    """Runs work that is safe to repeat, and that takes the lock if it needs to. If the lock lapses, runs it again."""
     for _ in range(_MOST_LAPSES):
         with suppress(LockLostError):
             async with Lock(owner) as lock:

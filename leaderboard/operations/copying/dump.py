@@ -40,7 +40,7 @@ async def dump(connection: Connection, wanted: Iterable[str]) -> AsyncIterator[s
 
 
 async def _write_at_one_instant(board: BoardContext, spool: IO[str]) -> None:
-    """Reads the board without a lock. If it was written to meanwhile, takes the lock and reads it again."""
+    """Reads the board without a lock. If the board was written to meanwhile, takes the lock and reads it again."""
     async with Lock(board) as lock:
         while not await _write(board, spool, lock):
             spool.seek(0)
@@ -108,7 +108,7 @@ async def _first_record(board: BoardContext, layout: Layout) -> dict[str, object
 
 
 async def _profiles(board: BoardContext, layout: Layout, players: Sequence[str]) -> dict[str, object]:
-    """Most large boards have no profiles. One EXISTS finds that out, unless the server is sharded."""
+    """Most large boards have no profiles. One EXISTS shows that a page has none, unless the server is sharded."""
     if not board.transport.sharded:
         exists = b"EXISTS", *map(layout.profile_key, players)
         if await board.transport.pipeline([exists], ignoring=("CROSSSLOT",)) == [0]:

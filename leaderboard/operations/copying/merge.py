@@ -98,7 +98,7 @@ def _new_rules(board: Layout, sources: Sequence[Layout], rounds: Rounds | None, 
 async def _with_other_rounds(board: BoardContext, layout: Layout, new: Rules) -> Rules:
     """A series can count another number of rounds, and an empty board can become one.
 
-    That keeps its order, its mode and the rules that it states, and takes the others from `new`.
+    An empty board keeps its order, its mode and the rules that it states, and takes its other rules from `new`.
     """
     old = layout.rules
     if old.every or old.leagues or not (old.rounds or await standings.size(board) == 0):
@@ -140,7 +140,7 @@ def _has_names(source: Layout) -> bool:
 async def _copy_profiles(
     board: BoardContext, sources: Iterable[tuple[BoardContext, Layout]], players: Sequence[str]
 ) -> None:
-    """From every source whose profiles are not an application's own. A later round's name wins."""
+    """Copies from every source whose profiles are not an application's own. A later round's name wins."""
     distinct = list(dict.fromkeys(players))
     for source, layout in sources:
         if not layout.rules.has_application_profiles and layout.owner != board.name:

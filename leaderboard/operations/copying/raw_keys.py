@@ -70,7 +70,7 @@ async def items(board: BoardContext, key: bytes, kind: str) -> AsyncIterator[lis
 
 
 async def last_writes(board: BoardContext, layout: Layout) -> dict[bytes, bytes]:
-    """Differs after any write through ranktop, since each is recorded so that it counts once."""
+    """Each writer's last write. Any write through ranktop changes this, since it is recorded to count once."""
     found: dict[bytes, bytes] = {}
     async for page in items(board, layout.board_key("writers"), "hash"):
         found.update(zip(page[::2], page[1::2], strict=True))

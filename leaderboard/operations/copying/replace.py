@@ -50,10 +50,10 @@ async def replace(
     if rules.is_rated:
         rows = rows.without_fixtures()
     if layout.unstored == "declared" and not (rules.every or rules.leagues or rules == DEFAULTS):
-        # The old scores must never show under the new rules, so those are stored at the changeover.
+        # The old scores must never show under the new rules, so the rules are stored at the changeover.
         board = board.undeclared()
     if needs.data and rules.every and rows.times:
-        # The rules cannot change at the changeover, since there may be several.
+        # Each season has its own changeover, so the rule `data` must be stored beforehand.
         await fitting.make_fit(board, needs)
         layout = await board.locate()
     if layout.unstored:
@@ -121,7 +121,7 @@ async def _replace_seasons(
 
 
 def _totals(rows: Columns, mode: object, rules: Rules) -> Columns | None:
-    """Where whole numbers are added up, each player's sum is exact, and Redis stores those several times as fast."""
+    """Where whole numbers are added up, each player's sum is exact, and sums are several times as fast to store."""
     if mode != "add" or len(rows.players) < _FEWEST_WORTH_SUMMING or rows.sequence or rows.times:
         return None
     # The limits apply to each row, and a total may pass them.

@@ -151,7 +151,7 @@ class _Restoration:
 
     @contextmanager
     def _checking(self) -> Iterator[None]:
-        """Reports a record of the wrong shape as damage. Each is used before its checksum is known."""
+        """Reports a record of the wrong shape as damage. Records are used before their checksum is known."""
         try:
             yield
         except NewerFormatError:
@@ -220,7 +220,7 @@ class _Restoration:
             leftovers = await raw_keys.contents(board, new, lock, unused_too=True)
             slots = sorted({*known, *leftovers.expiries, *self._staged}, key=lambda slot: slot.kind != SCORES)
             if not exists:
-                # Nobody reads them before the board exists, so they go first, and it never lacks its names.
+                # Nobody reads the profiles before the board exists. They go first, so the board never lacks its names.
                 if new.has_own_profiles:
                     self._early_profiles = list(map(new.profile_key, self._profiles))
                 await self._store_profiles()
@@ -253,7 +253,7 @@ class _Restoration:
             raise refusal("KEY_TAKEN", board.name)
 
     async def _store_profiles(self) -> None:
-        """Shared profiles are other boards' too, so only the fields that they lack are filled in."""
+        """Other boards use a shared profile too, so it only gains the fields that it lacks."""
         layout = self._new
         if not _holds_only_profiles(layout.rules.profiles):
             return

@@ -31,13 +31,13 @@ _LIFETIME = 600_000
 class Staging:
     """Until `change_over`, the board is as it was. Whatever is still staged is deleted when the block ends.
 
-    It stands in for the whole board or game; or for a league and the hall; or for the hall alone.
+    The staged keys replace a whole board or game, or a league and the hall, or the hall alone.
     """
 
     def __init__(self, board: BoardContext, layout: Layout, *, overwrite: bool, rules: Rules | None = None) -> None:
-        """`layout` is the board's as just seen. The work stays in its season, and is refused if its rules change.
+        """`layout` must be fresh. The work stays in the layout's season, and is refused if the board's rules change.
 
-        The board can be given `rules` at the changeover, as long as those leave its key as it is.
+        The board can be given `rules` at the changeover, as long as its key stays the same under them.
         """
         if layout.rules.span:
             raise ConflictError(
@@ -59,7 +59,7 @@ class Staging:
         self._sizes: list[object] = []
         self._has_begun = False
         self.write: int | None = None
-        """What marks the rows as one write in the board's history."""
+        """The moment that marks the rows as one write in the board's history."""
         self.lock = Lock(board.owner(layout), FOR_STAGING)
 
     async def __aenter__(self) -> Self:
@@ -72,7 +72,7 @@ class Staging:
             await self._board.transport.command("UNLINK", *self._staged(self._layout).staged_keys())
 
     async def check(self, script: Script = scripts.STAGE, latest: int | None = None) -> None:
-        """Finds out whether the board is going to refuse, before any work. `latest` is that of backdated rows."""
+        """Finds out whether the board is going to refuse, before any work. `latest` is the last backdated time."""
         await self._step(script, {"players": [], "latest": latest})
 
     async def add(
@@ -104,7 +104,7 @@ class Staging:
                 break
 
     async def _add_plain(self, rows: Columns, done: int, progress: Callable[[int], object] | None) -> None:
-        """The rest of rows that each have a player of their own, where nothing but the sorted set depends on them.
+        """Adds the rows after `done`. No player may come twice, and nothing but the sorted set may depend on them.
 
         Bare ZADDs take little more than half a script's time, and are harmless to repeat. If the set is evicted
         meanwhile, the changeover finds it too small.

@@ -1,7 +1,7 @@
 """Reads the history forward from a cursor, through every season and league, and refuses to pass over lost entries.
 
 The logs of a board share the server's clock, so one moment is a place in all of them. A call first reads that clock,
-and returns only earlier entries: those are all in their logs already, however many steps the call then takes.
+and returns only earlier entries. All of them are in their logs already, however many steps the call then takes.
 """
 
 import re
@@ -47,7 +47,7 @@ class _Glance(NamedTuple):
     lost: int
     """Entries up to this moment have been trimmed or replaced."""
     arrived: int
-    """When a replacement, whose entries are older than that, took the log's place."""
+    """When a replacement took the log's place. The replacement's entries are older than this moment."""
     is_rewritten: bool
     """Whether an erasure may have taken entries out."""
 
@@ -122,7 +122,7 @@ class _Reader:
         return not self.layout.season or dates.is_in_chosen_season(self.board, self.layout)
 
     async def read(self, player: str | None, count: int, unfrozen: bool) -> tuple[list[Submission], _Gap | None]:
-        """The submissions before the first gap or held score, and the gap if that comes next."""
+        """The submissions before the first gap or held score, and the gap if no submission comes before it."""
         survey = partial(_survey, self.board, self.layout, cursor=self.cursor)
         until = (await survey([])).now
         logs = await self._logs()
@@ -144,7 +144,7 @@ class _Reader:
         layout, seasons = self.layout, [self.layout]
         if not self.is_in_one_season:
             layout, labels = await other_periods(self.board.owner(layout))
-            # A season that was reset is not listed, and the cursor may be in such a one.
+            # A season that was reset is not listed, and the cursor may be in such a season.
             wanted = dict.fromkeys(filter(None, (layout.label, *labels, self.entry and self.entry.season)))
             seasons = list(map(layout.in_season, wanted))
         named = self.layout.league
@@ -154,7 +154,7 @@ class _Reader:
     async def _submissions(
         self, own: _Log, player: str | None, count: int, until: int, unfrozen: bool
     ) -> list[tuple[int, Submission]]:
-        """Up to `count` from one log, with their moments. Whether they are held is asked after they are read."""
+        """Up to `count` submissions of one log, with their moments. The freeze is checked after they are read."""
         logs = Logs(self.board, own.season)
         number = logs.number_of(own.league)
         entries: list[Logged] = []
@@ -192,7 +192,7 @@ class _Reader:
         place = self.entry and (self.entry.season, self.entry.league)
         home = next((each for own, each in seen.logs if (own.season.label, own.league) == place), None)
         is_there = home is not None and home.preceding == self.cursor
-        # A reader whose cursor is among a replacement's own entries got those from the replacement.
+        # A cursor among a replacement's own entries shows that the reader has seen the replacement.
         has_seen_arrival = is_there and home is not None and home.arrived > self.cursor
         for own, each in seen.logs:
             start = _start_of(own.season)
@@ -206,7 +206,7 @@ class _Reader:
                 yield _Gap(self.cursor, self.cursor, "the log that had the cursor is gone")
 
     def _lost_seasons(self, seen: _Survey, kept_from: int) -> Iterator[_Gap]:
-        """From `keep`, and from the notes of lua/history/losses.lua."""
+        """The gaps that follow from `keep`, and from the notes of lua/history/losses.lua."""
         layout, passed_keep = self.layout, "their season has passed keep"
         if not self.is_in_one_season:
             yield _Gap(0, kept_from, passed_keep)
@@ -230,7 +230,7 @@ class _Reader:
 
 
 def lost_until(old: Layout, new: Rules) -> int | Literal["now"] | None:
-    """The moment up to which entries may be gone, if a change to the `new` rules would hide that."""
+    """The moment up to which entries may be gone, if a change to the `new` rules would hide their loss."""
     if new.history and (not old.rules.history or fixed_by_scores(old.rules, new)):
         return "now" if old.stored_rules else None
     return (_start_of_kept_periods(old) or None) if new.history and new.keep != old.rules.keep else None
@@ -249,7 +249,7 @@ def _start_of_kept_periods(layout: Layout) -> int:
 
 
 async def _survey(board: BoardContext, layout: Layout, logs: Sequence[_Log], cursor: int) -> _Survey:
-    """The calendar and the time are read last."""
+    """Glances at each log around the cursor. The calendar and the time are read last."""
     owner, glances = board.owner(layout), list[_Glance]()
     for start in range(0, len(logs) or 1, _LOGS_IN_A_STEP):
         some = logs[start : start + _LOGS_IN_A_STEP]

@@ -63,7 +63,7 @@ async def _ends_of_logs(board: BoardContext, layout: Layout) -> list[tuple[Layou
 
 
 async def _last_standing(logs: Logs, entries: list[Logged], rival: Logged | None) -> Logged | None:
-    """The last entry of a log that is not void, if it came after `rival`. `entries` are the log's last."""
+    """A log's last entry that is not void, if it came after `rival`. `entries` are the log's newest entries."""
     while entries:
         for entry in entries:
             if rival and entry.moment < rival.moment:

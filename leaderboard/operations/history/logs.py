@@ -31,19 +31,19 @@ _PLAYER_LOGS_IN_A_STEP = 1000
 class State(NamedTuple):
     logs: dict[int, LogState]
     versions: dict[str, str]
-    """By player. A write that follows from a replay is refused if the player's has changed."""
+    """By player. A write that follows from a replay is refused if the player's version has changed."""
     revision: str
-    """The same for a trim."""
+    """A trim is refused if this has changed."""
     banned: set[str]
     has_bans: bool
     now: int
 
 
 class Logs:
-    """Logs have the numbers of their sets in a script: a game's leagues, or a rolling window, the later ones that
-    cover its period, and then the earlier periods that it covers.
+    """The logs of one season. Each call raises RulesChangedError if the board's rules have changed.
 
-    Its calls raise RulesChangedError if the board's rules change.
+    A log has the number of its set in a script. In a game, the numbers are the leagues. Under `span`, they are the
+    season's own window, the later windows that cover its period, and then the earlier periods that it covers.
     """
 
     def __init__(self, board: BoardContext, layout: Layout, lock: Lock | None = None) -> None:
@@ -54,10 +54,10 @@ class Logs:
         """The numbers of the logs that the season's own entries go to."""
         self._periods = layout.overlapping
         self.page_size = 200 if layout.rules.has_records else 2000
-        """As many entries as a script reads in a few milliseconds. One with data may have 4 KB."""
+        """As many entries as a script reads in a few milliseconds. An entry with data may have 4 KB."""
 
     def tables(self) -> list[Table]:
-        """Those that the season's own entries count in, and that are kept."""
+        """The kept tables that the season's own entries count in."""
         if self.rules.leagues:
             return [Table((*self.own, self.number_of(HALL)), tuple(self.own), is_game=True)]
         span = self.rules.span or 1
@@ -68,7 +68,7 @@ class Logs:
         ]
 
     def shown(self) -> Table:
-        """What the board's name stands for, with that one set. It has no logs if the season is not kept."""
+        """The table of the one set that the board's name stands for. It has no logs if the season is not kept."""
         if not self.layout.is_kept:
             return Table((1,), ())
         whole = self.tables()[0]
@@ -86,10 +86,10 @@ class Logs:
         return self.layout.standings.index(league) + 1
 
     def submission(self, entry: Logged, state: State, *, unfrozen: bool = False) -> Submission:
-        """Unless `unfrozen` is set, it lacks whatever would give a held score away."""
+        """Unless `unfrozen` is set, the submission lacks whatever would give a held score away."""
         league = self.rules.leagues[entry.log - 1] if self.rules.leagues else None
         found = log.submission(entry, self._periods[0 if league else entry.log - 1].label, league)
-        # The entry's own window may be beyond `keep`, and every kept one that covers it holds the same.
+        # The entry's own window may be beyond `keep`, but all the kept windows that cover it hold the same scores.
         if secret := self.rules.has_freeze and state.logs[self.tables()[0].sets[0]].secrets.get(entry.player):
             return secret.applied_to(entry, found, unfrozen=unfrozen)
         return found
@@ -149,7 +149,7 @@ class Logs:
         return found
 
     async def follow(self, chains: Sequence[tuple[int, int]], most: int | None = None) -> list[Logged]:
-        """From each log's number and moment, that entry and the same player's earlier ones; up to `most` in a chain."""
+        """For each log's number and moment, reads that entry and its player's earlier ones, up to `most` a chain."""
         found: list[Logged] = []
         left, count = deque(chain for chain in chains if chain[1]), max(self.page_size // 2, most or 0)
         while left:
@@ -163,7 +163,7 @@ class Logs:
         return found
 
     async def of_players(self, players: Iterable[str], state: State, numbers: Iterable[int]) -> dict[str, list[Logged]]:
-        """All their entries in those logs, as of `state`."""
+        """All the players' entries in the logs with these numbers, as of `state`."""
         logs = [(number, state.logs[number].latest) for number in numbers]
         return by_player(await self.follow([(n, latest.get(player, 0)) for player in players for n, latest in logs]))
 

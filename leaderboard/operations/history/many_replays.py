@@ -20,14 +20,14 @@ _TIES_UNORDERED = b"ties-unordered"
 
 
 async def _logs_since(owner: BoardContext, at: int) -> list[Logs]:
-    """Those of each season that had not ended by then."""
+    """The logs of each season that had not ended by `at`."""
     layout, labels = await other_periods(owner)
     seasons = (layout, *map(layout.in_season, labels))
     return [Logs(owner, each) for each in seasons if not each.season or each.season.end * times.SECOND > at]
 
 
 async def check_known_since(owner: BoardContext, at: int) -> None:
-    """Refuses if scores from that time on may be in a base, from which they cannot be taken out again."""
+    """Refuses if scores from `at` on may be in a base, from which they cannot be taken out again."""
     for logs in await _logs_since(owner, at):
         if (own := (await logs.state()).logs[1]).begins > max(at, own.floor):
             start = dates.show(own.begins, logs.layout)
@@ -35,7 +35,7 @@ async def check_known_since(owner: BoardContext, at: int) -> None:
 
 
 async def hold_since(owner: BoardContext, at: int) -> None:
-    """Takes the scores that are dated from that time on off the board, and holds them."""
+    """Takes the scores that are dated from `at` on off the board, and holds them."""
     for logs in await _logs_since(owner, at):
         players = {each.player: None for each in await logs.since(1, at) if each.at >= at}
         whole_logs = WholeLogs()
@@ -49,7 +49,7 @@ async def note_ties_unordered(owner: BoardContext, layout: Layout) -> None:
 
 
 async def order_ties_if_due(owner: BoardContext, layout: Layout) -> None:
-    """Puts tied players in the order in which the history has them arrive, which is the one that an undo goes by."""
+    """Puts tied players in their order of arrival in the history, since an undo goes by that order."""
     mark = layout.board_key("calendar"), _TIES_UNORDERED
     if not (layout.rules.history and layout.rules.ties == "first" and await owner.transport.command(b"HEXISTS", *mark)):
         return
@@ -66,7 +66,7 @@ async def order_ties_if_due(owner: BoardContext, layout: Layout) -> None:
 
 
 async def _number_arrivals(logs: Logs) -> list[str]:
-    """Only `first` notes the order of scores that have the same time, so this adds that. Returns the logs' players."""
+    """Numbers the scores that have the same time, as the tie rule `first` would have. Returns the logs' players."""
     players: dict[str, None] = {}
     backdated: set[int] = set()
 
@@ -82,7 +82,7 @@ async def _number_arrivals(logs: Logs) -> list[str]:
 
 
 async def has_best_scores(owner: BoardContext) -> bool:
-    """Whether any entry has the mode `best`, and so would count otherwise under another order."""
+    """Whether any entry has the mode `best`, and so would count differently under another order."""
     modes: set[str] = set()
     for logs in await _logs_since(owner, 0):
         for number in logs.own:

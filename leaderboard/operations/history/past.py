@@ -37,9 +37,9 @@ async def standings_at(board: BoardContext, when: object, unfrozen: bool) -> lis
 
 
 async def _replayed(logs: Logs, at: int, unfrozen: bool, only: Container[str] | None) -> list[Entry] | None:
-    """Of all players, or `only` of some. None if the scores were reset or replaced meanwhile.
+    """The standings of all players, or of those in `only`. None if the scores were reset or replaced meanwhile.
 
-    The logs are read before the bases, so an entry that a trim takes meanwhile is in one or the other.
+    The logs are read before the bases, so an entry that a trim takes meanwhile is in the log or in a base.
     """
     table, first = logs.shown(), await logs.state()
     _check_begun(logs, first, at, 0)

@@ -47,7 +47,7 @@ async def history(
 async def _newest(
     logs: Logs, number: int, player: str | None, count: int, before: int | None, unfrozen: bool
 ) -> list[Submission]:
-    """From one log. Whether entries are held is asked after they are read, so that none slips through."""
+    """The newest submissions of one log. The freeze is checked after they are read, so no held score slips through."""
     found: list[Submission] = []
     moment = await _start_of_chain(logs, number, player, before) if player is not None else before or -1
     step = max(count, _FIRST_STEP)
@@ -73,7 +73,7 @@ async def _newest(
 
 
 async def _start_of_chain(logs: Logs, number: int, player: str, before: int | None) -> int:
-    """A page goes on from the entry that ended the one before, if that is in this chain."""
+    """The moment to read back from. A page goes on from the entry `before`, if that entry is the player's."""
     for entry in await logs.follow([(number, before)], 1) if before else ():
         if entry.player == player:
             return entry.previous
@@ -102,7 +102,7 @@ async def scores_over_time(board: BoardContext, players: Iterable[PlayerId], poi
 
 
 def _points(steps: list[Logged], rules: Rules, shown: int, most: int) -> list[Point]:
-    """One for each change of the score in the set `shown`. A removal starts the line afresh."""
+    """A point for each change of the score in the set `shown`. A removal starts the line afresh."""
     changes: list[tuple[int, float]] = []
     replayed = (outcomes.get(shown, NO_SCORE).record for outcomes in after_each(steps, rules))
     for step, record in zip(steps, map(_as_logged, steps) if rules.is_rated else replayed, strict=True):

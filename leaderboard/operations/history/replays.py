@@ -28,7 +28,7 @@ class Histories(NamedTuple):
 
 
 async def despite_writers(logs: Logs, attempt: Callable[[], Awaitable[T]]) -> T:
-    """Repeats an attempt that other writes have overtaken. If they keep doing so, they are made to wait."""
+    """Repeats an attempt that other writes have overtaken. After a few tries, it takes the lock."""
     async with logs.lock:
         for _ in range(_TRIES_WITHOUT_LOCK):
             with suppress(ReplayOutdatedError):
@@ -68,9 +68,9 @@ def restated(
 ) -> dict[str, dict[str, Any]]:
     """`restated` of lua/history/replays.lua, for players whose entries are to become those in `after`.
 
-    The records have all of a player's scores. But with `shown_too`, they lack what a freeze holds, and a `hold` has
-    that. `secret` is what the freeze is to hold besides.
-    With `restamp`, the replay's stamps replace those on the board.
+    A record has all of its player's scores. With `shown_too` it lacks the scores that a freeze holds, and a `hold` has
+    the true record. `secret` names further scores for the freeze to hold. With `restamp`, the replay's stamps replace
+    the stamps on the board.
     """
     states, rules = before.state.logs, logs.rules
     found: dict[str, dict[str, Any]] = {each: {"version": before.state.versions[each], "sets": []} for each in after}
@@ -136,5 +136,5 @@ async def with_late_scores(
 
 
 def _late_entry(row: int, log: int, moment: int, player: str, amount: float, mode: str, details: Any) -> Logged:
-    """Among entries with the same time it comes last, even after any that has come since it was planned."""
+    """A late score's entry. It sorts last among entries with the same time, even those that were logged meanwhile."""
     return Logged((details or {}).get("at", moment), 2**53 + row, log, player, amount, mode, details)

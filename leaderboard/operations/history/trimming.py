@@ -35,7 +35,7 @@ async def after_write(board: BoardContext, layout: Layout, count: int = 1) -> No
         return
     written, due.scores, due.season = due.scores, 0, layout.label
     due.time = time.monotonic() + (rules.history_age or float("inf")) / 10
-    # The caller's write has its own outcome, and a later one trims what is left.
+    # A failed trim must not fail the caller's write. A later write trims what is left.
     with suppress(LeaderboardError):
         # A trim would keep the caller waiting while an erase or a rename copies the log.
         if not await board.transport.command(b"EXISTS", layout.board_key("lock")):
@@ -48,13 +48,13 @@ def _slack(rules: Rules) -> int:
 
 
 async def trim_every_season(owner: BoardContext) -> None:
-    """For a bound that has just been set."""
+    """Call it when the rule `history` has just been given a bound."""
     for season in await seasons.kept(owner):
         await _trim(owner, season)
 
 
 async def _trim(board: BoardContext, layout: Layout, most: int = MAX_SCORE) -> None:
-    """Takes about `most` entries off each of the season's own logs, at most."""
+    """Takes up to about `most` entries off each of the season's own logs."""
     logs = Logs(board, layout)
     if not logs.tables():
         return
@@ -70,7 +70,7 @@ async def _trim(board: BoardContext, layout: Layout, most: int = MAX_SCORE) -> N
 
 
 async def _sweep(owner: BoardContext, current: Logs, before: int) -> None:
-    """Past seasons get no writes, so the first of each season drops their logs once those are too old as a whole."""
+    """Past seasons get no writes. So each season's first trim drops the earlier logs that are wholly too old."""
     layout, labels = await seasons.past(owner)
     outdated = []
     for label in labels:
@@ -105,7 +105,7 @@ async def _trim_step(logs: Logs, number: int, most: int) -> bool:
 
 
 async def _folded(logs: Logs, number: int, going: dict[str, list[Logged]]) -> dict[str, Any]:
-    """The new bases. Each takes in all of its player's entries up to the latest that goes, even some that stay."""
+    """The new bases. A base covers all its player's entries up to the latest trimmed one, even some that stay."""
     state = await logs.state(going)
     through = {player: max(entries).place for player, entries in going.items()}
     out_of_turn = [player for player in going if _has_earlier_entries(logs, state, number, player, through[player][0])]

@@ -67,7 +67,7 @@ async def void(board: BoardContext, given: object) -> list[Submission]:
 
 
 async def _entries(logs: Logs, whole_logs: WholeLogs, addresses: Sequence[Address]) -> list[Logged]:
-    """Those that still stand."""
+    """The entries at these addresses that are not void, with the other entries of any `update` among them."""
     moments: defaultdict[int, set[int]] = defaultdict(set)
     for each in addresses:
         moments[logs.number_of(each.league)].add(each.moment)
@@ -100,7 +100,7 @@ async def _of_update(logs: Logs, state: State, write: int, count: int) -> list[L
     if len(kept) < count and any(write <= own.trimmed_write or write < own.kept_from for own in state.logs.values()):
         raise ConflictError(f"the history of {logs.layout.owner!r} no longer has all of that update")
     standing = [each for each in kept if not each.void]
-    # They may take several steps, so whatever would refuse a later one comes first.
+    # The undo may take several steps, so whatever would refuse a later step is checked first.
     for some in _by_player_in_steps(logs, standing):
         histories = await replays.load(logs, list(own_entries := by_player(some)), WholeLogs())
         for entries in own_entries.values():
@@ -180,7 +180,7 @@ def _check_no_later_transfer(voided: Sequence[Logged], others: Sequence[Logged])
 
 
 def _other_sides(logs: Logs, histories: Histories, entries: Iterable[Logged]) -> list[Logged]:
-    """Of those entries that are sides of matches. The home side is logged just before the other."""
+    """The other side of each entry that is part of a match. The home side is logged just before the away side."""
     found, moment_of = [], attrgetter("moment")
     in_order = cache(lambda player: sorted(histories.entries[player], key=moment_of))
     for side in entries:

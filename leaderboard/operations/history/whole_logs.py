@@ -26,7 +26,7 @@ class _WholeLog:
 
 
 class WholeLogs:
-    """It reads a log whole once following chains would have cost as much, and after that only what has been added."""
+    """Reads a log whole once following chains has cost as much. Later calls read only the entries added since."""
 
     def __init__(self) -> None:
         self._logs: dict[tuple[str | None, int], _WholeLog] = {}
@@ -45,7 +45,7 @@ class WholeLogs:
         return found
 
     async def at_moments(self, logs: Logs, state: State, number: int, moments: Collection[int]) -> list[Logged]:
-        """Those of these entries that a log has."""
+        """The entries that a log has at these moments."""
         if whole := await self._read(logs, state, number, len(moments) / (state.logs[number].length or 1)):
             return [entry for own in whole.by_player.values() for entry in own if entry.moment in moments]
         return await logs.follow([(number, moment) for moment in moments], 1)
@@ -59,7 +59,7 @@ class WholeLogs:
                     whole.void_count += len(gone)
 
     async def _read(self, logs: Logs, state: State, number: int, share: float) -> _WholeLog | None:
-        """None where following chains is the better way to that `share` of the log."""
+        """The whole log, or None if following chains is the cheaper way to read this `share` of it."""
         key, now = (logs.layout.label, number), state.logs[number]
         whole = self._logs.get(key)
         if whole and (whole.edition, whole.void_count) != (now.edition, now.void_count):

@@ -41,7 +41,7 @@ class Lease:
         self, owner: BoardContext, season: Season, attempt: int, request: dict[str, object], seconds: float
     ) -> None:
         self.season, self.attempt, self._owner = season, attempt, owner
-        # It waits for no lock, during which the claim could lapse.
+        # An update passes any lock, since the claim could lapse while it waited.
         self._request = request | {"label": season.label, "passes": ""}
         end = 0 if season.label == FINAL else round(season.end * 1000)
         self._request |= {"season_start": round(season.start * 1000), "season_end": end}
@@ -108,7 +108,7 @@ async def jobs(board: BoardContext) -> dict[str, list[Season]]:
 
 
 async def _pending(board: BoardContext, job: str, since: object) -> tuple[Layout, list[Season], int | None]:
-    """The whole board's layout, the seasons oldest first, and the time up to which the job had seen them before."""
+    """The whole board's layout, the pending seasons oldest first, and the time up to which the job had seen seasons."""
     job, named = checks.new_id(job, "a job's name"), await board.locate()
     owner = board.owner(named)
     layout = named if owner is board else await owner.locate()

@@ -1,6 +1,6 @@
 """Changes a rule that more than the scores depends on: `ties`, `tiebreak`, `promote`, `history`, or a game's leagues.
 
-Reads go on under the old rules, and writes wait. Whatever the new rules need is built under keys that the old ones do
+Reads go on under the old rules, and writes wait. Whatever the new rules need is built under keys that the old rules do
 not use, so storing the rules is the changeover.
 """
 
@@ -84,7 +84,7 @@ async def convert(owner: BoardContext, old: Layout, new: Layout, conditions: Map
 
 
 async def delete_unused_keys(owner: BoardContext, kinds: tuple[str, ...] = INDEX_KINDS) -> None:
-    """The indexes of earlier rules, and those that a conversion was building when it was cut short."""
+    """Deletes the keys of earlier rules, and any that a conversion was building when it was cut short."""
     every_season = await seasons.kept(owner)
     await owner.transport.write([("UNLINK", *keys) for each in every_season if (keys := each.unused_keys(kinds))])
 

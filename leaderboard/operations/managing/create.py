@@ -85,7 +85,7 @@ async def _change(board: BoardContext, old: Layout, new: Layout) -> Layout:
         new = _under(old, replace(new.rules, frozen=True))
     if not old.stored_rules and (rules := await leftovers.fitted(board, new)):
         new = _under(old, rules)
-        # Scores under the board's bare name belong to these rules only if those keep them there.
+        # Scores in the key of the board's bare name do not fit rules with seasons or leagues.
         fixed = fixed_by_scores(old.rules, rules) if rules.every or rules.leagues else None
         request = {"rules": new.stored_rules, "events": new.events("rules"), "fixed": fixed}
         await board.run_under(old, scripts.CREATE, request | {"resumes": True})
@@ -107,7 +107,7 @@ async def _change(board: BoardContext, old: Layout, new: Layout) -> Layout:
 
 
 async def _warn_of_index(board: BoardContext, old: Layout) -> None:
-    """Nothing shows for sure whether other programs write a set, so this warns of any that they could be writing."""
+    """Nothing shows for sure whether other programs write a set, so this warns of any set that they could write."""
     is_plain = not (old.rules.every or old.rules.leagues or old.rules.has_records)
     if is_plain and await board.transport.command(b"EXISTS", old.scores_key(None)):
         logging.getLogger("leaderboard").warning(
@@ -119,7 +119,7 @@ async def _warn_of_index(board: BoardContext, old: Layout) -> None:
 
 
 async def _conditions(board: BoardContext, old: Layout, new: Layout) -> dict[str, object]:
-    """The request with which lua/scripts/board.lua only checks a change."""
+    """The request with which lua/scripts/board.lua checks a change of rules, without making it."""
     return {
         "fixed": fixed_by_scores(old.rules, new.rules),
         "replaced": replaced_values(old.rules, new.rules) if old.stored_rules else [],

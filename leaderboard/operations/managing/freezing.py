@@ -25,7 +25,7 @@ _FEWEST_WORTH_REMEMBERING = 300
 
 
 class _Hold(NamedTuple):
-    """From lua/scripts/scan.lua."""
+    """What a freeze holds for one player, as lua/scripts/scan.lua gives it."""
 
     player: str
     waiting: int
@@ -54,7 +54,7 @@ async def freeze(board: BoardContext, when: object) -> None:
         with suppress(RulesChangedError):
             if start and rules.history and (at := times.microseconds(start)) < layout.located_at * 1000:
                 await many_replays.check_known_since(owner, at)
-                # Until all those scores are off the board, the rules have both fields. So a repeat goes on with that.
+                # The rules have both `frozen` and `freeze_at` until every score is held, so a repeat resumes the work.
                 layout = await amend(owner, layout, replace(new, frozen=True))
                 await many_replays.hold_since(owner, at)
             await amend(owner, layout, new)
@@ -62,7 +62,7 @@ async def freeze(board: BoardContext, when: object) -> None:
 
 
 async def _seasons(board: BoardContext) -> list[BoardContext]:
-    """The board in its own season, and then in each other that could hold scores."""
+    """The board in its own season, and then in each other season that could hold scores."""
     layout = await board.known_layout()
     if not layout.season:
         return [board]
@@ -85,7 +85,7 @@ async def _waiting(season: BoardContext, layout: Layout) -> list[_Hold]:
 
 
 async def _first_waiting(board: BoardContext, layout: Layout) -> tuple[BoardContext, list[_Hold]]:
-    """The board's own season if anyone is waiting there, or else the latest other one."""
+    """A season and its waiting players: the board's own season if it has any, or else the latest that has."""
     own = board.owner(layout, layout.label)
     if not (found := await _waiting(own, layout)):
         for season in (await _seasons(board))[1:]:
@@ -103,7 +103,7 @@ async def waiting(board: BoardContext) -> dict[str, int]:
 
 
 def _lowest_first(hold: _Hold) -> tuple[bool, int, str]:
-    """Those who are not on the board yet come first, in an order that says nothing about their scores."""
+    """Players who are not on the board yet come first, in an order that says nothing about their scores."""
     return (False, -hold.since, hold.player) if hold.position is False else (True, -hold.position, hold.player)
 
 
@@ -193,7 +193,7 @@ async def unfreeze(board: BoardContext) -> int:
 
 
 async def true_standings(board: BoardContext) -> list[Entry]:
-    """The holds are read first, so a player who is revealed meanwhile is in both."""
+    """The holds are read first, so a player who is revealed meanwhile is in both the holds and the scan."""
     while True:
         layout = await board.locate()
         season = board.owner(layout, layout.label) if layout.rules.has_freeze else board

@@ -29,12 +29,12 @@ async def fitted(board: BoardContext, new: Layout) -> Rules | None:
 
 
 async def has_data(board: BoardContext, new: Layout) -> bool:
-    """A program seldom declares `data`, which the first score with any sets. Without it, that data would go stale."""
+    """Programs seldom declare `data`, since a score with data turns it on. Without it, stored data would go stale."""
     return bool(await board.transport.command("EXISTS", *new.unused_keys(("records",))))
 
 
 async def holds_scores(board: BoardContext, new: Layout) -> bool:
-    """No program declares a freeze. Without one, the scores that it held would never be revealed."""
+    """No program declares a freeze. But without the freeze, the held scores would never be revealed."""
     return bool(await board.transport.command("EXISTS", new.season_key(HELD_KEYS["WAITING"])))
 
 

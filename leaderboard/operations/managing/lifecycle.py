@@ -45,7 +45,7 @@ async def _expire(board: BoardContext, request: dict[str, int]) -> None:
 
 
 async def reset(board: BoardContext) -> None:
-    """A rolling window takes the later ones along, or its scores would be back at the next turn."""
+    """Resetting a rolling window resets the later windows too, or its scores would be back at the next turn."""
     first = await board.locate()
     owner = board.owner(first)
 

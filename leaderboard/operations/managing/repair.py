@@ -79,7 +79,7 @@ async def rebuild_hall(game: BoardContext) -> None:
 
 
 async def regroup(owner: BoardContext, layout: Layout, *, seats: bool = False, lock: str | None = None) -> None:
-    """Works out each cohort's moves anew. With `seats`, those whom another program has added first get a cohort."""
+    """Works out each cohort's moves anew. With `seats`, first seats the players whom other programs have added."""
     if not layout.rules.cohort:
         return
     for number in range(1, len(layout.rules.leagues) + 1):

@@ -23,7 +23,7 @@ def open_connection(transport: Transport, on_call: Callable[[Call], object] | No
 
 
 async def _store_rules(owner: BoardContext, layout: Layout) -> None:
-    # Those two bring most of the other operations with them, and are seldom needed.
+    # These two modules bring most of the other operations with them, and are seldom needed.
     from leaderboard.operations.managing import create, repair
 
     if layout.unstored == "declared":

@@ -1,7 +1,7 @@
 """The work that follows when a player leaves a board, comes back or is renamed, and that takes further calls.
 
 A table with head-to-head is ranked again, and a rename reaches the history. The script that makes the first change
-notes in the history's metadata that a follow-up is due. So if its client dies, the next that needs the work does it.
+notes in the history's metadata that a follow-up is due. If its client dies, the next client to need the work does it.
 """
 
 import json
@@ -30,9 +30,9 @@ def rename_note(old: str, new: str, last_moment: int) -> str:
 
 
 async def finish(board: BoardContext, layout: Layout, labels: Labels | None = None, lock: Lock | None = None) -> bool:
-    """Does the follow-ups that are due, and returns whether there were any. It passes over other kinds of board.
+    """Does the follow-ups that are due, and returns whether there were any. Boards without opponents have none.
 
-    `labels` are the seasons, if not the layout's own. Without the caller's `lock`, it takes one.
+    `labels` are the seasons, by default the layout's own. If the caller passes no `lock`, this takes the lock itself.
     """
     if not (layout.rules.looks_at_opponents and layout.rules.history):
         return False
@@ -44,7 +44,7 @@ async def finish(board: BoardContext, layout: Layout, labels: Labels | None = No
 
 
 async def _due(board: BoardContext, layout: Layout, labels: Labels) -> dict[str | None, bytes]:
-    """The note of each season that has one."""
+    """The follow-up note of each season that has one."""
     keys = {label: Slot("log-notes", None, label).key(layout.owner) for label in labels}
     notes = await board.transport.pipeline([(b"HGET", key, b"follow-up") for key in keys.values()])
     return {label: note for label, note in zip(keys, notes, strict=True) if note}
@@ -68,7 +68,7 @@ async def _finish_season(board: BoardContext, layout: Layout, label: str | None,
 
 
 async def close(board: BoardContext, layout: Layout, labels: Labels, lock: Lock, without: str | None = None) -> None:
-    """Ranks each season again, and notes that no follow-up is due. No rename may be missing from their history.
+    """Ranks each season again, and notes that no follow-up is due. Every rename must have reached the history.
 
     `without` is a team that is being erased, and is still in the history.
     """

@@ -1,6 +1,6 @@
-"""Writes to a board with head-to-head. Each takes along the new order and notes of the teams that it moves.
+"""Writes to a board with head-to-head. Each write carries the new order and notes of the teams that it moves.
 
-lua/write/bystanders.lua stores those, unless the history has moved on since they were ranked.
+lua/write/bystanders.lua stores the order and notes, unless the history has changed since they were worked out.
 """
 
 from collections.abc import Mapping, Sequence
@@ -32,7 +32,7 @@ class LeagueScores(NamedTuple):
     in_bulk: bool = False
 
     def fields(self) -> dict[str, object]:
-        """For the request, as `Swaps.fields` gives them. It raises if the rules refuse a score."""
+        """The request's fields, as `Swaps.fields` gives them. Raises if the rules refuse a score."""
         league, bans, teams = self.known.league, self.known.bans, self.teams
         rules, changed, afters, added = league.rules, dict[str, Record | None](), dict[int, Record | None](), []
         for row, (team, score) in enumerate(zip(teams, self.scores, strict=True)):
@@ -51,7 +51,7 @@ class LeagueScores(NamedTuple):
                 "in_bulk": True,
                 "afters": [each and each.score for each in afters.values()],
             }
-        # A team's last row has its place in the table.
+        # Only a team's last row carries its place in the table.
         afters |= {row: ranked[team] for team, row in {teams[row]: row for row in afters}.items()}
         return fields | {"swaps": [[False, to_stored(afters.get(row), rules)] for row in range(len(teams))]}
 

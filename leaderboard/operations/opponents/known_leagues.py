@@ -75,7 +75,7 @@ class KnownLeague:
 
 
 def of(known: KnownRecords, layout: Layout) -> KnownLeague:
-    """The copy of the layout's season, however far behind it is."""
+    """The connection's copy of the layout's season. It may be out of date."""
     key = layout.owner, layout.label, layout.rules
     if (found := known.leagues.get(key)) is None:
         found = KnownLeague(layout.rules)

@@ -1,6 +1,6 @@
 """The rated games of concurrent asyncio callers, which share their round trips and keep each player's order.
 
-lua/scripts/match.lua first gives the players' records, and then takes each game that was rated from the right ones.
+lua/scripts/match.lua first gives the players' records, and then takes each game that was rated from those records.
 """
 
 import asyncio
@@ -23,7 +23,7 @@ Outcome = Sent | LeaderboardError
 
 class Game(NamedTuple):
     layout: Layout
-    """One whose rules the rows fit."""
+    """A layout whose rules the rows fit."""
     rows: Columns
     id: dict[str, object]
     """The id and its fingerprints, or nothing."""
@@ -59,7 +59,7 @@ async def _send_all(board: BoardContext, left: dict[int, Game]) -> dict[int, Out
         except LeaderboardError as error:
             found = [error] * len(left)
         if has_records and not any(found):
-            # Other writers have got ahead of every game. One that goes alone backs off, and cannot starve.
+            # Other writers have got ahead of every game. A game that goes alone backs off, and cannot starve.
             found[0] = await _alone(next(iter(left.values())))
         outcomes |= {number: each for number, each in zip(left, found, strict=True) if each}
         left, has_records = {number: game for number, game in left.items() if number not in outcomes}, True
@@ -74,7 +74,7 @@ async def _alone(game: Game) -> Outcome:
 
 
 def _first_alike(games: Sequence[Game]) -> Sequence[Game]:
-    """As many as can be one step."""
+    """As many of the first games as can go in one step."""
     first, rows = games[0], 0
     for count, game in enumerate(games):
         rows += len(game.rows.players)

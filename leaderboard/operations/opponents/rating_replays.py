@@ -28,7 +28,7 @@ Records = Mapping[str, Record | None]
 
 
 async def _at_bases(logs: Logs) -> tuple[Ratings, int]:
-    """The ratings that a replay starts from, and the moment of the last entry that is in them."""
+    """The ratings that a replay starts from, and the moment of the last entry that they cover."""
     bases = (await logs.state(await logs.players_with_bases([1]))).logs[1].bases
     ratings = Ratings(logs.rules, {player: from_kept(base.record) for player, base in bases.items()})
     return ratings, max((base.moment for base in bases.values()), default=0)
@@ -40,7 +40,7 @@ async def _read_games(logs: Logs, after: int, take: Callable[[Game], object]) ->
 
 
 async def records_at(logs: Logs, moment: int) -> tuple[Records, int]:
-    """The records after every game that had begun by then, and the moment of the last entry that is in them."""
+    """The records after every game that had begun by `moment`, and the moment of the last entry that they cover."""
     ratings, last = await _at_bases(logs)
 
     def take(game: Game) -> None:
@@ -121,7 +121,10 @@ def _check_no_removal(logs: Logs, later: Sequence[Game], undone: Sequence[Game])
 
 
 async def _check_present(logs: Logs, before: Records, changed: Records) -> None:
-    """A rating may be the new one already, if this undo was cut short before. Machines differ in the last digits."""
+    """Refuses unless each stored rating is the old one or, after an undo that was cut short, the new one.
+
+    The comparison is loose, since machines differ in the last digits.
+    """
     present = await scans.scores(logs.owner, logs.lock.renew)
     for player in changed.keys() & present.keys():
         records = filter(None, (before[player], changed[player]))
@@ -133,7 +136,7 @@ async def _check_present(logs: Logs, before: Records, changed: Records) -> None:
 
 
 def _steps_of_undo(changed: Records, undone: Sequence[Game]) -> Iterator[tuple[Records, list[Logged]]]:
-    """A small undo is one step. In a large one the games become void last, so that a repeat finishes it."""
+    """A small undo is one step. In a large undo the games become void last, so that a repeat finishes it."""
     records, entries = dict[str, Record | None](), list[Logged]()
     for player, record in changed.items():
         if len(records) == _PLAYERS_IN_A_STEP:

@@ -126,11 +126,11 @@ class _Eraser:
         else:
             raise ConflictError(f"{player!r} keeps coming back on {self.name!r}; stop their scores first")
         if "bans" in self._erased and not layout.stored_rules:
-            # If the ban was all that the board had, a write lets its other keys expire. LOCK with no token is one.
+            # If the ban was all that the board had, any write lets its other keys expire, even LOCK with no token.
             await board.run(scripts.LOCK, {})
 
     async def _look_again(self, layout: Layout, found: list[Slot]) -> tuple[Layout, list[Slot]]:
-        """Also in the keys that a write may have made since the SCAN, such as a ban or a new season's."""
+        """Probes again, also in the keys that a write may have made since the SCAN, such as a new season's."""
         layout, labels = await other_periods(self._board) if layout.season else (layout, [])
         seasons = {layout.label, *labels, *(slot.season for slot in found if inventory.is_label(layout, slot.season))}
         slots = {*found, *inventory.slots(layout, seasons)} - ({Slot(SCORES)} if self._is_foreign else set())
@@ -156,7 +156,7 @@ class _Eraser:
     async def _erase(self, layout: Layout, found: list[Slot], lock: Lock) -> tuple[Layout, list[Slot]]:
         """Returns the layout as it is now, and where the player was."""
         layout, found = await self._take_off(layout, found, lock)
-        # Other teams' notes may name the player. Those go before the history does, so that a repeat still finds them.
+        # Other teams' notes may name the player. The notes go before the history, so a repeat still finds them.
         await follow_ups.close(self._board, layout, _logged_seasons(layout, found), lock, without=self._player)
         # Scores may go on, but a rename would give the entries that are still in a log to another id.
         await lock.hold_only_replays()
@@ -187,7 +187,7 @@ class _Eraser:
             await rating_replays.start_after(logs, self._player)
         request, seasons = {"player": self._player, "lock": lock.token}, _seasons_with_scores(found)
         if seasons and not (keys.is_ambiguous(self.name) and (await board.locate()).owner != self.name):
-            # The current season tells the screens, and waits for any change of rules to end.
+            # The script in the current season publishes the event, and waits for any change of rules to end.
             layout, _ = await board.run(scripts.ERASE, request)
             if _has_more_than_scores(layout.rules):
                 labels = [each for each in seasons - {layout.label} if each and inventory.is_label(layout, each)]
@@ -197,7 +197,7 @@ class _Eraser:
         return layout, found
 
     def _keys_to_delete(self, layout: Layout, found: list[Slot], seasons: set[str | None]) -> list[Slot]:
-        """Indexes that no rules describe any more, and what is being built aside with the player in it."""
+        """Indexes that no rules describe any more, and staged keys that hold the player."""
         stagings = {str(slot.season).partition("-")[0] for slot in found if slot.kind == STAGED}
         has_history = any(slot.kind == LATEST for slot in found)
 

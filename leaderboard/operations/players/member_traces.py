@@ -56,7 +56,7 @@ class Trace(NamedTuple):
 
 
 async def find(board: BoardContext, member: str) -> list[Trace]:
-    """In every kept season."""
+    """Where the member's id is, in every kept season."""
     found, wanted = list[Trace](), encode(member)
     for season in await seasons.kept(board):
         for kind, members_of in _MEMBERS_IN.items():
@@ -81,13 +81,13 @@ async def _is_in_log(logs: Logs, member: str) -> bool:
 
 
 def members_in(kind: str, values: Sequence[bytes]) -> list[str]:
-    """Those in some of the values of such a key, banned or not."""
+    """The members, banned or not, in some values of a key of this kind."""
     found = (member for value in values for member in _MEMBERS_IN[kind](value)) if kind in _MEMBERS_IN else ()
     return [member.removeprefix(MEMBER_MARK) for member in found]
 
 
 async def rewrite(board: BoardContext, old: str, new: str | None, dry_run: bool = False) -> set[str]:
-    """Puts the new id, or none, in the old one's place in every record and log. Returns the kinds of those."""
+    """Replaces the old id in every record and log, or removes it. Returns the kinds of key that held it."""
     if not dry_run and (await board.locate()).retirement_due:
         await upkeep.retire_seasons(board)
     kinds = set[str]()
@@ -113,7 +113,7 @@ async def _change(board: BoardContext, found: Sequence[Trace], old: str, new: st
 
 
 async def _change_team(logs: Logs, trace: Trace, old: str, new: str | None) -> None:
-    """It reads the record again, now that the lock is held."""
+    """Reads the record again, now that the lock is held, and stores it with the new id."""
     (season, kind, team), rules = trace, logs.rules
     value = await logs.owner.transport.command(b"HGET", season.season_key(kind), encode(team))
     if not (value and old in (members := _MEMBERS_IN[kind](value))):

@@ -22,7 +22,7 @@ class Overlap(NamedTuple):
 
 
 def request(reply: Mapping[str, Any], rules: Rules, overlap: Overlap) -> dict[str, Any]:
-    """From a reply that has the accounts. The repeat of a call lacks them, and then this asks for them again."""
+    """The request that stores the merged account. If the reply lacks the accounts, as a repeat's does, it is empty."""
     if not (found := reply["redo"]):
         return {}
     kept, other = _outcomes(found["kept"]), _outcomes(found["other"])
@@ -57,7 +57,7 @@ def _outcomes(account: Sequence[Sequence[Any]]) -> Outcomes:
 
 
 def _base(kept: str | bool, other: str | bool, rules: Rules) -> str | bytes | bool:
-    """The records merge as on the board, where the new id's stands under `set`. The place is the later base's."""
+    """Merges two bases, at the place of the later. Under `set`, the new id's record stands, as on the board."""
     if not (isinstance(kept, str) and isinstance(other, str)):
         return other
     bases = Base.of(kept), Base.of(other)

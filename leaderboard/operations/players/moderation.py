@@ -23,7 +23,7 @@ async def remove(board: BoardContext, player: PlayerId) -> bool:
 async def ban(board: BoardContext, player: PlayerId) -> bool:
     request = {"player": checks.existing_id(player), "passes": FOR_STAGING}
     owner = board.owner(await board.locate())
-    # The current season goes first, so that the player can add nothing while the others are dealt with.
+    # The current season goes first, so that the player can add nothing while the other seasons are dealt with.
     first, is_new = await owner.run(scripts.BAN, request)
     await follow_ups.finish(owner, first)
     if first.season:

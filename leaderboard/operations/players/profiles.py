@@ -48,7 +48,7 @@ async def get_many(board: BoardContext, players: Iterable[PlayerId], fields: Seq
 async def _read_under_present_rules(
     board: BoardContext, players: Sequence[str], fields: Sequence[str]
 ) -> list[Profile]:
-    """The rules seldom change, so a page is read under the known ones, in the round trip that checks those."""
+    """The rules seldom change, so one round trip reads a page under the remembered rules and checks them."""
     known = board.state.layout
     if known and not known.must_hold_scores and len(players) < COMMANDS_IN_A_STEP:
         commands = [("GET", known.board_key("rules")), *(_command(known, each, fields) for each in players)]
@@ -92,7 +92,8 @@ async def read(
 ) -> list[Profile]:
     """The given fields of each player's profile. A key of another type gives an empty profile.
 
-    With none given, ranktop's own profiles come whole. An application's hashes may hold secrets, so those do not.
+    With no fields given, ranktop's own profiles come whole. An application's hashes may hold secrets, so they give only
+    the public fields.
     """
     replies = await pipeline_in_steps(board.transport, (_command(layout, player, fields) for player in players))
     return [_profile(layout, fields, reply) for reply in replies]
@@ -114,7 +115,7 @@ def _username_command(layout: Layout, player: str) -> Command:
 
 
 def _profile(layout: Layout, fields: Sequence[str], reply: Any) -> Profile:
-    """From the reply to `_command`."""
+    """The profile in a reply to `_command`."""
     if reply is None:
         return {}
     if layout.names:
@@ -124,7 +125,7 @@ def _profile(layout: Layout, fields: Sequence[str], reply: Any) -> Profile:
 
 
 async def usernames(transport: Transport, players: Iterable[tuple[Layout, str]]) -> list[str | None]:
-    """Those of players on any boards. One that the user may not read is None."""
+    """The usernames of players on any boards. A name that the user may not read is None."""
     replies = await pipeline_in_steps(transport, starmap(_username_command, players), UNREADABLE)
     return [None if reply is None else checks.decode(reply) for reply in replies]
 

@@ -43,7 +43,7 @@ async def rename(board: BoardContext, old: PlayerId, new: PlayerId, *, copies_sh
 
 
 async def rename_in(scope: Scope, old: PlayerId, new: PlayerId, dry_run: bool) -> list[str]:
-    """The shared profile moves last. If a board that is left out needs it, it may be someone else's, and stays."""
+    """The shared profile moves last. It stays if a board outside the scope needs it, since it may be someone else's."""
     (old, new), prefixes = _checked(old, new), set[str]()
     as_member = await scope.boards_of_member(old)
 
@@ -88,7 +88,7 @@ class _Move:
     async def run(self, before: Whereabouts, copies_shared_profile: bool) -> bool:
         """Returns whether the rename is complete.
 
-        What no probe would find goes first, so that a repeat finishes a call that was cut short.
+        The keys that no probe would find are changed first, so that a repeat finishes a call that was cut short.
         """
         owner, layout, old, new = self._owner, before.layout, self._old, self._new
         await self._check_no_merge(before)
@@ -138,7 +138,7 @@ class _Move:
         *others, current = [(season, await self._overlap(season, lock)) for season in _seasons(now)]
         for season, overlap in others:
             await self._merge_in(season, overlap, lock)
-        # Moving a past season's records notes its moves, under the old id. The current season goes after those, so
+        # Moving a past season's records notes its moves, under the old id. The current season goes last, so
         # that the old id keeps its league for as long as anything else is left to do.
         moved = [Task("moves", slot) for slot in now.slots if slot.kind == "moved" and now.layout.rules.leagues]
         await traces.scrub(self._owner, moved, self._old, self._new)
@@ -182,7 +182,7 @@ def _played(whereabouts: Whereabouts) -> set[str | None]:
 
 
 def _seasons(whereabouts: Whereabouts) -> list[Layout]:
-    """Those in which records may have to move, with the current one last."""
+    """The seasons in which records may have to move, with the current season last."""
     layout, slots, found = whereabouts
     labels = {slot.season for slot in (slots if layout.rules.span else found) if slot.season}
     return [*(layout.in_season(label) for label in labels if label != layout.label), layout]

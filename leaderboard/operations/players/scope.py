@@ -48,17 +48,17 @@ class Scope:
             for owner, slot in filter(None, map(inventory.parse, page)):
                 # A board may have a profile for each of a million players.
                 metadata[owner].add(Slot("profile") if slot.kind == "profile" else slot)
-        # A set that is nothing but scores is ranktop's or not as the records of its writers say.
+        # For a set with nothing but scores, the records of its writers show whether it is ranktop's.
         bare = {name for name, slots in metadata.items() if {slot.kind for slot in slots} <= _LEFT_BY_MODERATION}
         own = metadata.keys() - bare | await scored_in(connection.transport, sorted(bare))
         return cls(connection, *wanted, dict(metadata), own)
 
     def in_boards(self, names: Iterable[str]) -> list[str]:
-        """Those that `boards` names, in order."""
+        """The names that match `boards`, sorted."""
         return _matching(self.boards, names)
 
     def in_also(self, names: Iterable[str]) -> list[str]:
-        """The foreign ones that `also` names, in order."""
+        """The names of foreign sets that match `also`, sorted."""
         return _matching(self.also, (name for name in names if name not in self.own))
 
     def with_metadata(self) -> list[str]:
@@ -106,7 +106,7 @@ class Scope:
     async def on_each(
         self, names: Sequence[str], work: Callable[[BoardContext], Coroutine[Any, Any, T]], unfinished: str
     ) -> dict[str, T]:
-        """Does the work on the boards side by side. If any fails, the others are still done."""
+        """Does the work on the boards side by side. If it fails on one board, it still goes on with the others."""
 
         async def on_board(name: str, sharing: Transport) -> T:
             return await work(self.connection.board(name).through(sharing))
@@ -124,10 +124,10 @@ class Scope:
         return [name for name, outcome in (await self.on_each(names, work, unfinished)).items() if outcome]
 
     async def profiles(self, player: str, prefixes: set[str]) -> tuple[set[str], set[str]]:
-        """The keys of the id's profiles that the call may delete, and of those that must stay.
+        """The keys of the player's profiles: those that the call may delete, and those that must stay.
 
-        `prefixes` are those of the call's own boards. An application's hash stays. So does a profile that a board which
-        is left out needs: because it has the id too, or because none of the call's boards shares that profile.
+        `prefixes` are the profile prefixes of the call's boards. An application's hash always stays. A profile that a
+        board outside the scope uses stays if that board has the id too, or if none of the call's boards shares it.
         """
 
         async def needed_by(board: BoardContext) -> str | None:
@@ -152,7 +152,7 @@ class Scope:
 
 
 async def scored_in(transport: Transport, names: Sequence[str]) -> set[str]:
-    """Those of the sets that ranktop has scored in, by the marks that lua/write/foreign_sets.lua describes."""
+    """The sets among `names` that ranktop has scored in, by the marks that lua/write/foreign_sets.lua describes."""
     commands = ((b"HMGET", Slot(kind).key(name), b"#", b"!", b"@") for name in names for kind in _WRITERS)
     replies, found = await pipeline_in_steps(transport, commands, UNREADABLE), set[str]()
     for name, generations in zip(names, in_steps(replies, len(_WRITERS)), strict=True):

@@ -59,7 +59,7 @@ async def follow_ban(board: BoardContext, member: str) -> bool:
 
 
 async def erase(board: BoardContext, member: str, dry_run: bool) -> set[str]:
-    """Returns the kinds of key, as `traces.KINDS` has them, in which they were."""
+    """Returns the kinds of key, as `traces.KINDS` names them, that held the member."""
     marked = MEMBER_MARK + member
     kinds = await rewrite(board, member, None, dry_run) | await rewrite(board, marked, None, dry_run)
     if await is_banned(board, member):
@@ -73,7 +73,7 @@ async def is_there(board: BoardContext, member: str) -> bool:
 
 
 async def rename(board: BoardContext, old: str, new: str, dry_run: bool) -> bool:
-    """A ban of either holds for the merged account."""
+    """A ban of either id holds for the merged account."""
     if not await is_there(board, old):
         return False
     if (layout := await board.locate()).rules.history and layout.rules.mode != "add":

@@ -26,7 +26,7 @@ LATEST = "log-latest"
 LOG_COPY = "-log"
 """How the name of a staged copy of a log ends."""
 _OUTLAST_THEIR_SCORE = "records", "round-details", "first-notes"
-"""These keep a player whom another program has removed, so they do not show that there is one."""
+"""These keys keep a player whom another program has removed, so they do not show that the player is on the board."""
 _TASKS_IN_A_STEP = 100
 
 
@@ -34,11 +34,11 @@ class Kind(NamedTuple):
     """A kind of key that can hold an id."""
 
     holds: str | None
-    """What a report calls that."""
+    """The word for this kind of data in an erasure's report."""
     task: str | None
     """The function of lua/scripts/scrub.lua that takes the id out."""
     probe: bytes | None = None
-    """The command that finds the id, after `prefix`. Without one, the task searches the key."""
+    """The command that finds the id, after `prefix`. If there is none, the task searches the key."""
     prefix: bytes = b""
     names_opponents: bool = False
 
@@ -54,7 +54,7 @@ KINDS = {
     "waiting": Kind("scores", "field", b"HEXISTS"),
     LATEST: Kind("history", "log", b"HEXISTS"),
     "log-bases": Kind("history", "field", b"HEXISTS", names_opponents=True),
-    # A write may meanwhile make the first of these two the second, so they are searched in this order.
+    # A write may meanwhile rename `ids` to `ids-old`, so the two are searched in this order.
     "ids": Kind("ids", "ids"),
     "ids-old": Kind("ids", "ids"),
     "bans": Kind("ban", "ban", b"SISMEMBER"),
@@ -79,7 +79,7 @@ class Whereabouts(NamedTuple):
     slots: list[Slot]
     """Every key that the board may have, in the seasons that are kept."""
     found: list[Slot]
-    """Those that show the player to be on the board."""
+    """The keys that show the player to be on the board."""
 
 
 async def find(owner: BoardContext, player: str) -> Whereabouts:
@@ -93,7 +93,7 @@ async def find(owner: BoardContext, player: str) -> Whereabouts:
 
 
 async def holding(board: BoardContext, slots: Iterable[Slot], player: str) -> list[Slot]:
-    """Those in which a probe finds the player."""
+    """The slots in which a probe finds the player."""
     probed = [(slot, kind) for slot in slots if (kind := KINDS.get(slot.kind)) and kind.probe]
     commands = ((kind.probe, slot.key(board.name), kind.prefix + encode(player)) for slot, kind in probed)
     replies = await pipeline_in_steps(board.transport, commands)
@@ -101,7 +101,7 @@ async def holding(board: BoardContext, slots: Iterable[Slot], player: str) -> li
 
 
 def searches(layout: Layout, slots: Collection[Slot], found: Collection[Slot]) -> Iterator[Task]:
-    """The tasks for those of `slots` in which no probe would find the id. It was `found` in some others."""
+    """The tasks that search the `slots` in which no probe would find the id. `found` is where probes did find it."""
     for name, kind in KINDS.items():
         if kind.task and not kind.probe:
             yield from (Task(kind.task, slot) for slot in slots if slot.kind == name)
@@ -116,7 +116,7 @@ def searches(layout: Layout, slots: Collection[Slot], found: Collection[Slot]) -
 
 
 def removals(found: Iterable[Slot]) -> list[Task]:
-    """A ban goes last, so that work which is cut short leaves it."""
+    """The tasks that take the id out. A ban goes last, so that it still holds if the work is cut short."""
     in_order = sorted(found, key=lambda slot: slot.kind == "bans")
     return [Task(task, slot) for slot in in_order if (task := KINDS[slot.kind].task)]
 
@@ -126,7 +126,7 @@ async def is_banned(board: BoardContext, id: str) -> bool:
 
 
 async def bans(board: BoardContext) -> list[str]:
-    """As they are stored, so a member's id has its mark."""
+    """The banned ids as they are stored, so a member's id has its mark."""
     pages = raw_keys.items(board, Slot("bans").key(board.name), "set")
     return [checks.decode(id) async for page in pages for id in page]
 

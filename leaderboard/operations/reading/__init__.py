@@ -1,1 +1,1 @@
-"""Reads of standings, boards and events. None of them writes."""
+"""Reads of standings, boards and events. Only `leagues.assign` writes."""

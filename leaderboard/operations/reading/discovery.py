@@ -90,13 +90,13 @@ async def _summarise(connection: Connection, chosen: Sequence[str]) -> list[Summ
 
 
 async def layouts_of(transport: Transport, chosen: Sequence[str]) -> list[Layout]:
-    """As `_layouts`, for names whose rules have not been read yet."""
+    """Reads the boards' rules, and returns the layouts that follow from the rules alone."""
     replies = await pipeline_in_steps(transport, (each for name in chosen for each in _rule_reads(name)), UNREADABLE)
     return await _layouts(transport, zip(chosen, replies[::2], replies[1::2], strict=True))
 
 
 def _rule_reads(name: str) -> tuple[Command, Command]:
-    """For the rules, and the latest season that a write has seen."""
+    """The commands that read the rules, and the latest season that a write has seen."""
     rules, calendar = (checks.encode(keys.metadata(name, kind)) for kind in ("rules", "calendar"))
     return ("GET", rules), ("HGET", calendar, "latest")
 

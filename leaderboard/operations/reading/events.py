@@ -20,7 +20,7 @@ class EventStream:
         self._board = board.in_season(None)
         self._inbox: Inbox | None = None
         self._covered: Channels = ()
-        """The channels whose every event the reader gets, or else a gap. Empty until it has subscribed."""
+        """The channels whose every event the reader gets, or else a gap. Empty before the first subscription."""
         self._next: Event | None = None
         """Taken from the inbox and not yet handed over. It outlasts a `get` that fails or is cancelled."""
         self._is_paused = False
@@ -32,7 +32,7 @@ class EventStream:
             await self._subscribe()
 
     async def _subscribe(self) -> None:
-        """It looks at the rules again after each change of channels, since news of a league may have come too soon."""
+        """Reads the rules again after each change of channels, since a league may have been added meanwhile."""
         while True:
             channels, key = await self._wanted()
             if (inbox := self._inbox) and inbox.is_served and inbox.channels == channels:
@@ -57,7 +57,7 @@ class EventStream:
             self._forget_inbox()  # Only closing stops the events there.
 
     async def _wanted(self) -> tuple[Channels, bytes]:
-        """A game's subscription covers its own name and its leagues. The hall would only repeat those."""
+        """A game's subscription covers its own name and its leagues. The hall would only repeat their events."""
         layout = await self._board.locate()
         leagues = [layout.league] if layout.league else [None, *layout.rules.leagues]
         if layout.cohort:

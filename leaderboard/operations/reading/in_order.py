@@ -74,7 +74,7 @@ async def _read(
 async def scores(
     board: BoardContext, after_page: Callable[[], Awaitable[None]], *, is_locked: bool
 ) -> dict[str, float]:
-    """Each player's, in no order. On a board that the caller has locked, the only writes are the lock's renewals."""
+    """Each player's score, in no order. If the caller holds the lock, the only writes are the lock's renewals."""
     found: dict[str, float] = {}
 
     def take(players: list[bytes], numbers: list[float]) -> int:
@@ -112,7 +112,7 @@ async def rankings(board: BoardContext) -> AsyncIterator[Ranking]:
 
 
 def _ranked(pages: list[Page]) -> Iterator[Ranking]:
-    """Under shared ties."""
+    """Gives the rows their ranks, with shared ties."""
     position, rank, last_score = 1, 1, None
     for page in pages:
         scores = page.scores.tolist()

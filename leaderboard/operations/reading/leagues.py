@@ -39,7 +39,7 @@ async def cohorts(game: BoardContext) -> list[BoardContext]:
 
 
 def _pinned(game: BoardContext, layout: Layout) -> tuple[BoardContext, Layout]:
-    """Next season, a cohort's number is that of other players."""
+    """The game fixed to its present season, since next season a cohort's number stands for other players."""
     return game.owner(layout, layout.label), replace(layout, chosen_by_label=bool(layout.season))
 
 

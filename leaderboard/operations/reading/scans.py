@@ -21,7 +21,7 @@ class ScanPage(NamedTuple):
     players: list[str]
     scores: list[str]
     stamps: list[str]
-    """Each player's time of arrival. This and `details` are empty unless they were asked for and are kept."""
+    """Each player's time of arrival. `stamps` and `details` are empty unless they were asked for and are kept."""
     details: str | bool
 
 

@@ -20,9 +20,9 @@ def choose(board: BoardContext, which: int | str | Season) -> BoardContext:
 
 
 async def past(board: BoardContext) -> tuple[Layout, list[str]]:
-    """The board's layout in the current season, and the labels of the other kept ones that were played, newest first.
+    """The layout in the current season, and the labels of the other kept seasons that were played, newest first.
 
-    Under `span`, those include the windows that have scores and are yet to begin.
+    Under `span`, the labels include the windows that have scores and are yet to begin.
     """
     layout, labels = await board.in_season(None).run(scripts.SEASONS)
     if layout.chosen_by_label:

@@ -114,7 +114,7 @@ async def pages(board: BoardContext, with_profiles: ProfileChoice) -> AsyncItera
 
 
 async def rows_in_a_step(board: BoardContext) -> int:
-    """For a long read. Rows with hundreds of rounds go in shorter steps."""
+    """How many rows a step of a long read may have. Rows with hundreds of rounds go in shorter steps."""
     if not (await board.known_layout()).rules.rounds:
         return ROWS_IN_A_STEP
     _, window = await board.run(scripts.PAGE, {"first": 0, "count": 0})

@@ -20,7 +20,7 @@ from leaderboard.storage.context import BoardContext
 from leaderboard.storage.layout import Layout
 
 _REVISED_ROWS_IN_A_STEP = 400
-"""Rows that have modes of their own never take the faster ways."""
+"""Rows that have modes of their own are applied one by one, which is slower."""
 
 
 async def submit_many(
@@ -103,7 +103,7 @@ async def submit_many(
             await trimming.after_write(board, held, untrimmed)
             untrimmed = 0
         if season and done < total and not rows.times:
-            # The rest goes to the same season, even if that ends meanwhile.
+            # The rest goes to the same season, even if the season ends meanwhile.
             board = board.in_season(season)
         if progress:
             progress(done // sides)
@@ -111,7 +111,7 @@ async def submit_many(
 
 
 def _goes_on_in(layout: Layout, next_time: Sequence[int]) -> bool:
-    """Whether a backdated batch has another row for this season, which a trim could put before its player's base."""
+    """Whether a backdated batch has another row for this season. A trim now could make that row too old to add."""
     return any(layout.season is None or at < layout.season.end * SECOND for at in next_time)
 
 
@@ -130,7 +130,7 @@ def check_progress(progress: object) -> None:
 
 
 def rows_in_a_step(board: BoardContext, layout: Layout) -> int:
-    """As many as take a few milliseconds on a board of a million players. A script may ask for fewer."""
+    """As many rows as take a few milliseconds on a board of a million players. A script may ask for fewer."""
     rules = layout.rules
     if rules.span:
         return max(2, 200 // rules.span * 2)

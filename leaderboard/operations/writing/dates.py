@@ -35,7 +35,7 @@ def is_in_chosen_season(board: BoardContext, layout: Layout) -> bool:
 
 
 def season_of(board: BoardContext, layout: Layout, at: int) -> Layout:
-    """The layout of the season that `at` falls in. A time after the current season counts as in that."""
+    """The layout of the season that `at` falls in. A time after the current season counts in the current season."""
     schedule, current = layout.rules.schedule(), layout.current
     if schedule is None or current is None:
         return layout
@@ -63,7 +63,7 @@ def check_range(board: BoardContext, layout: Layout, first: int, last: int) -> N
 
 
 def put_in_order(board: BoardContext, layout: Layout, rows: Columns) -> Columns:
-    """The rows by their times, which become microseconds. A row without one is now. `layout` is as just seen."""
+    """Sorts the rows by time, in microseconds. A row without a time counts as now. `layout` must be fresh."""
     known: dict[Any, int] = {None: _latest_allowed(layout)}
     for number, when in enumerate(rows.times):
         try:
@@ -78,7 +78,7 @@ def put_in_order(board: BoardContext, layout: Layout, rows: Columns) -> Columns:
 
 
 def by_season(board: BoardContext, layout: Layout, ats: Sequence[int]) -> Iterator[tuple[Layout, range]]:
-    """Each season that these times fall in, with their positions. They are in order."""
+    """Each season that the sorted times `ats` fall in, with the positions of its times."""
     start = 0
     while start < len(ats):
         found = season_of(board, layout, ats[start])

@@ -14,7 +14,7 @@ from leaderboard.storage.refusals import refusal
 
 
 async def make_fit(board: BoardContext, wanted: Needs) -> Layout:
-    """Call it after a MisfitError, and then send the scores again. A board's first data makes it keep data."""
+    """After a MisfitError, raises the precise error or adds the rule `data`. The caller then sends the scores again."""
     layout = await board.locate_to_write()
     if board.in_game and not layout.rules.leagues:
         raise refusal("NEEDS_GAME", board.name)

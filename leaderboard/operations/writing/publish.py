@@ -56,7 +56,7 @@ async def _under_rules(board: BoardContext, rules: Rules, lock: Lock) -> Layout:
     if old.finished and (old.order, old.ties) != (new.order, new.ties):
         if layout.is_frozen:
             raise ConflictError(f"{layout.owner!r} is frozen, and this table has another order; reveal it first")
-        # The index depends on those two rules.
+        # The index depends on `order` and `ties`, so the board is emptied before either changes.
         players = (await scans.collect(board, lock.renew)).records
         await _put(board, layout, [{"player": player, "record": False} for player in players], lock)
     if new != old:
@@ -71,7 +71,7 @@ def _differences(
     waiting: Mapping[str, int] | None,
     layout: Layout,
 ) -> Iterator[dict[str, Any]]:
-    """The rows of lua/scripts/put.lua. A hold always has the wanted record, since the freeze's end puts it on show."""
+    """The rows for lua/scripts/put.lua. A hold always has the wanted record, which shows when the freeze ends."""
     rules, holds_rows = layout.rules, layout.is_frozen and waiting is None
     for player in {**wanted, **shown, **held, **(waiting or {})}:
         old, new, row = shown.get(player), wanted.get(player), dict[str, Any]()

@@ -95,7 +95,7 @@ async def _differences(board: BoardContext, layout: Layout, edits: Edits) -> dic
 
 
 async def _was_undone(board: BoardContext, edit: Edit, held: float | None) -> bool:
-    """Whether an undo has taken off just what the edit does, which must not be subtracted again."""
+    """Whether an undo has already subtracted the amount that the edit would subtract."""
     if not (edit.old and edit.new and held == edit.new.score < edit.old.score):
         return False
     latest = await reading.history(board, edit.key.player, 1000, None, True)
@@ -136,7 +136,10 @@ async def sync(
 
 
 async def _order_ties(board: BoardContext, rules: Rules, rows: Columns, correction: bool) -> None:
-    """A correction arrives now, but counts from the place of its row. The steps go from last to first, and overlap."""
+    """Puts tied players in the order of their rows, though a correction arrived later than the other scores.
+
+    The steps go from last to first, and overlap by one player.
+    """
     request = {"quietly": True, "correction": correction, "latest": max(rows.times, default=None)}
     for players in syncing.out_of_order(await freezing.true_standings(board), rows, rules):
         for end in range(len(players), 1, 1 - _TIES_IN_A_STEP):
@@ -184,7 +187,7 @@ def _cells(board: BoardContext, layout: Layout, rows: Columns) -> Seasons:
 
 
 def _by_season(board: BoardContext, layout: Layout, rows: Columns) -> Mapping[Season | None, Columns]:
-    """By the season, or under `span` the period, that the rows count in."""
+    """Groups the rows by the season, or under `span` the period, that they count in."""
     if not rows.times:
         return {layout.season: rows} if rows.players else {}
     rows = dates.put_in_order(board, layout, replace(rows))
@@ -192,7 +195,7 @@ def _by_season(board: BoardContext, layout: Layout, rows: Columns) -> Mapping[Se
 
 
 def _time_for(layout: Layout, season: Season | None) -> datetime | None:
-    """A correction must come after all that it corrects. That is now, or the last instant of a time that is over."""
+    """A correction must follow the scores that it corrects: at the last instant before an end, or None for now."""
     ends = [round(season.end * 1000) * 1000] if season else []
     ends += [times.microseconds(layout.rules.ends)] if layout.rules.ends else []
     return times.from_microseconds(min(ends) - 1) if ends and min(ends) <= layout.located_at * 1000 else None
@@ -201,7 +204,7 @@ def _time_for(layout: Layout, season: Season | None) -> datetime | None:
 async def _present(
     board: BoardContext, layout: Layout, players: Mapping[Season | None, Sequence[str]]
 ) -> Mapping[Season | None, Mapping[str, Record]]:
-    """What those players have in each season.
+    """The records of the given players in each season.
 
     Under `span`, a period's own amount is what the last window to cover it has, less the later periods in that window.
     """

@@ -1,4 +1,4 @@
-"""Sends scores until the script takes them. It may first ask for a fold from other records, or for a replay."""
+"""Sends scores until the script takes them. The script may first ask for a new fold, or for a replay."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -40,7 +40,7 @@ class Write(NamedTuple):
 
 
 def drop_next_if_wrong(steps: Steps[Write], sent: Write) -> None:
-    """The next step was folded on top of this one's guesses. If it stayed, every later step would be wrong too."""
+    """The prepared step was folded on top of `sent`'s guesses. If those were wrong, every later step would be too."""
     if sent.swaps and sent.swaps.was_wrong and (following := steps.drop_next()) and following.swaps:
         following.swaps.withdraw(sent.swaps)
 
@@ -48,7 +48,7 @@ def drop_next_if_wrong(steps: Steps[Write], sent: Write) -> None:
 def of_submissions(
     board: BoardContext, layout: Layout, request: dict[str, Any], submissions: Sequence[Mapping[str, Any]]
 ) -> Write:
-    """`submissions` are those in the request."""
+    """A write of single scores. `submissions` are the scores that the request holds."""
     if not (rules := layout.rules).folds_in_python:
         return Write(layout, request)
     keys, scores, only_existing = [], [], []
@@ -110,7 +110,7 @@ def of_rows(
 async def send(board: BoardContext, script: Script, write: Write, bind: Bind = bind) -> tuple[Layout, Any]:
     """As `BoardContext.run` under the write's layout.
 
-    A group's reply may cover only its first scores. A step's may be {"most": rows}, if the step is too long.
+    The reply to a group may cover only its first scores. The reply to a step that is too long is {"most": rows}.
     """
     if write.league_scores:
         return await head_to_head.send(board, script, write.layout, write.request, write.league_scores, bind)
@@ -124,7 +124,7 @@ async def send(board: BoardContext, script: Script, write: Write, bind: Bind = b
 
 
 def _learn_from(reply: Any, swaps: Swaps | None) -> bool:
-    """Has the swaps take in a reply. Returns True if nothing has changed, and the write must be sent again."""
+    """Passes a reply to the swaps. Returns True if nothing has changed, and the write must be sent again."""
     if type(reply) is not dict or "redo" not in reply:
         return False
     if swaps:
@@ -188,7 +188,7 @@ def send_in_season(board: BoardContext, script: Script, write: Write) -> Awaitab
 
 
 def _is_known_enough(layout: Layout, when: object) -> bool:
-    """The script refuses if the rules have changed. But other seasons than the current one need a fresh look."""
+    """Whether a remembered layout will do. The script notices changed rules, but a past season needs a look-up."""
     if layout.unstored or layout.current is None:
         return not layout.unstored
     return layout.current.start * times.SECOND <= dates.resolve(when, layout) < layout.current.end * times.SECOND

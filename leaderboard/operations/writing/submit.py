@@ -36,14 +36,14 @@ from leaderboard.transport.faults import CrossSlotError
 Submission = dict[str, Any]
 """What lua/scores/submission.lua takes. An option that is not in use is left out, since each costs time there."""
 Outcome = list[Any]
-"""What that module returns: the fields of a Result after `player`, with False for None. Those after `duplicate` may be
-absent. The field `submission` comes as the moment of the log's entry."""
+"""What lua/scores/submission.lua returns: the fields of a Result after `player`, with False for None. The fields after
+`duplicate` may be absent. The field `submission` comes as the moment of the log's entry."""
 Sent = tuple[Layout, Outcome]
 DUPLICATE = 6
-"""The place of that field in an outcome."""
+"""The index of the field `duplicate` in an outcome."""
 
 _LARGEST_GROUP_WITH_ROUNDS = 16
-"""A score takes time in proportion to its player's rounds or its team's members. The rest waits for the next call."""
+"""A score takes time in proportion to its player's rounds or its team's members, so such groups are kept short."""
 _REFUSED_BY_FOLD = ScoreTooLargeError, RoundTakenError, OpponentsRuleError, NoAttemptsLeftError, TeamFullError
 _UnfrozenResult = unfrozen(Result)
 
@@ -122,7 +122,7 @@ def checked(
         submission["id"] = checks.new_id(id, "an id")
         details = submission.get("details", NOTHING)
         sent_values = sorted(details.get("values", NOTHING).items())
-        # A member's id is the same for any team, so the team is left out.
+        # The `id` of a member's score belongs to the member, so the fingerprint leaves the team out.
         part = details.get("round", "member" in details or None)
         submission["fingerprint"] = fingerprint(submission["amount"], sent_values, part)
     return submission
@@ -142,7 +142,7 @@ def _details(values: Values | None, round: RoundName | None, data: Data | None) 
 def queue_of(board: BoardContext, player: str) -> Hashable:
     """A board has two queues, so that Redis works on one while Python reads the other's reply.
 
-    A player is always in the same one, and so their scores stay in order.
+    A player is always in the same queue, so their scores stay in order.
     """
     return board.identity, hash(player) & 1
 
@@ -162,7 +162,7 @@ def _send_alone(board: BoardContext, submission: Submission) -> Awaitable[Sent]:
 async def send_group(board: BoardContext, group: list[Submission]) -> list[Sent | LeaderboardError]:
     """Applies the first of the submissions in order, as many as `group_length` allows. Any may have a `profile`."""
     submissions = group[: group_length(board, group)]
-    # A board's first data changes its rules. That is done here, so that no later score can overtake this one.
+    # A board's first data changes its rules. The change is made here, so that no later score overtakes it.
     has_data = any("details" in each and each["details"].keys() == {"data"} for each in submissions)
     if len(submissions) == 1 and not (has_data or "profile" in submissions[0]):
         return [await _send_alone(board, submissions[0])]
@@ -190,7 +190,7 @@ async def _run(
     submissions: Sequence[Submission],
     binding: Bind = bind,
 ) -> tuple[Layout, Any]:
-    """`submissions` are those in the request."""
+    """Runs the script, with swaps if Python folds. `submissions` are the scores that the request holds."""
     if not ((layout := board.state.layout) and layout.rules.folds_in_python):
         sent = await board.run(script, request, None, binding)
         if type(reply := sent[1]) is list or reply.get("outcomes"):
@@ -222,7 +222,7 @@ def _with_profile_keys(submissions: Sequence[Submission]) -> Bind:
 
 
 def group_length(board: BoardContext, submissions: Sequence[Submission]) -> int:
-    """How many of them one script can take without stalling the server."""
+    """How many of the submissions one script can take without stalling the server."""
     length = len(submissions)
     if length > _LARGEST_GROUP_WITH_ROUNDS and submissions[0].get("details", NOTHING).keys() & {"round", "member"}:
         length = _LARGEST_GROUP_WITH_ROUNDS
@@ -260,7 +260,7 @@ async def _submit_with_profile(board: BoardContext, submission: Submission, fiel
 async def _then_store_profile(
     board: BoardContext, submission: Submission, fields: list[str], send: Callable[[], Awaitable[Sent]]
 ) -> Sent:
-    """Sends the score, and stores the profile after that has counted."""
+    """Sends the score, and stores the profile once the score has counted."""
     key = (await board.locate()).profile_key(_person(submission))
     # If the key has another type, or the user may not touch it, this fails before the score is sent.
     await board.transport.command("HLEN", key, subject=board.name)
@@ -276,7 +276,7 @@ async def _then_store_profile(
 
 
 def results(layout: Layout, players: Sequence[str], reply: Mapping[str, Any]) -> list[Result]:
-    """Those of one write for several players, in their order. A player who got no score has none."""
+    """The results of one write for several players, in their order. A player who got no score has no result."""
     outcomes = [(player, each) for player, each in zip(players, reply["results"], strict=True) if each]
     for _, outcome in outcomes:
         outcome[DUPLICATE] = reply["duplicate"]

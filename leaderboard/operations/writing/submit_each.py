@@ -54,7 +54,7 @@ def _checked(number: int, given: Mapping[str, Any]) -> _Score:
         arguments = {"amount" if name == "score" else name: value for name, value in given.items()}
         submission = submit.checked(**{name: arguments[name] for name in arguments.keys() - _OTHERS})
         if given.get("at") is not None:
-            # This checks only its form. The board's zone and clock decide what it means.
+            # This checks only the form of the time. The board's zone and clock decide what it means.
             times.resolve(given["at"], round(time.time() * 1000), "UTC", "score")
         if given.get("profile") is not None and (fields := checks.profile(given["profile"])):
             submission["profile"] = fields

@@ -75,19 +75,19 @@ async def submit_to(
 
 
 def _urgency(error: LeaderboardError) -> int:
-    """A write that may have counted matters most, and then one that is worth sending again."""
+    """A write that may have counted matters most. Next comes a write that is worth sending again."""
     return 1 + error.uncertain if isinstance(error, UnavailableError) else 0
 
 
 async def _send_to_all(
     transport: Transport, boards: list[BoardContext], score: _Score
 ) -> list[Result | LeaderboardError]:
-    """Nothing may be awaited before the score has its place in each board's queue, or a later one could overtake it."""
+    """Nothing may be awaited before the score is in each board's queue, or a later score could overtake it."""
     queues, places = transport.write_queues, [ExitStack() for _ in boards]
     if queues and score.options["at"] is None and not score.options["profile"]:
         names = list(map(score.queue, boards))
         if not all(map(queues.is_idle, names)):
-            # The score must follow those that are on their way, and it shares a round trip with others that wait.
+            # The score must follow the scores in flight, and shares a round trip with the others that wait.
             return await started_at_once(list(map(score.send, boards)))
         for place, name, board in zip(places, names, boards, strict=True):
             place.enter_context(queues.occupied(name, submit.send_group, board))

@@ -1,6 +1,6 @@
 """The client's side of the swap: folds scores from the records that their players are expected to have.
 
-The script stores the new records only if it finds the old ones. lua/scores/swap.lua is its side.
+lua/scores/swap.lua stores the new records only if it finds the old ones.
 """
 
 from collections.abc import Mapping, Sequence
@@ -50,7 +50,7 @@ class Swaps:
         """Whether the script has seen the records in `_starts`."""
 
     def fields(self) -> dict[str, object]:
-        """For the request. A score that the rules refuse raises here, but only once its old records are confirmed."""
+        """The request's fields. A score that the rules refuse raises here, once its old records are confirmed."""
         if self._in_bulk and not self.skipped:
             return self._fields_in_bulk()
         self._sent, latest, rules = [False] * len(self._keys), dict(self._starts), self._rules
@@ -98,7 +98,7 @@ class Swaps:
         return {"swaps": swaps, "in_bulk": True, "afters": afters if rules.history else None}
 
     def most_rows(self) -> int | None:
-        """If the latest `fields` would take the server too long, how many rows a step may have. That is even."""
+        """If the latest `fields` would take the server too long, the even number of rows that a step may have."""
         if not self._is_atomic or len(self._keys) <= 2:
             return None
         size = sum(len(each[1]) + len(each[2]) for swap in self._sent if swap for each in swap if type(each) is list)

@@ -57,7 +57,7 @@ async def update(
 
 
 def _to_set(layout: Layout, player: str, record: Record | None, score: float, count: int) -> Score:
-    """Under `add`, the change is what the limits apply to, and the sum is rounded as that of a `submit` is."""
+    """The score that sets a new total. Under `add`, the limits apply to the change, and totals round as in `submit`."""
     old, sent = record or Record(0), score
     if layout.rules.mode == "add":
         sent = arithmetic.add(score, -old.score)
@@ -101,22 +101,22 @@ async def transfer(
             return {}
         if target is None:
             return {source: Score(LEAVE, score, {"member": member})}
-        # Under `set`, a score that the member has sent for the new team already is their later one.
+        # Under `set`, a score that the member already has in the new team is the later score, and stands.
         joined = records[target] if layout.rules.mode == "set" else None
         arriving = joined.details.get(member, score) if joined else score
-        # As the sides of a match, so that an undo of one takes the other along.
+        # The two scores are logged as the sides of a match, so that an undo takes back both.
         return {
             source: Score(LEAVE, score, {"member": member, "opponent": target}),
             target: Score(layout.rules.mode, arriving, {"member": member, "opponent": source, "away": True}),
         }
 
-    # The id is the member's, whose name is left out so that an erase need not look for it.
+    # The `id` belongs to the member. It holds only a fingerprint of their name, so an erase need not look for it.
     own_id = None if id is None else f"{fingerprint(member)}:{checks.new_id(id, 'an id')}"
     return bool(await _write(board, [source, *filter(None, [target])], decide, own_id))
 
 
 async def _write(board: BoardContext, players: list[str], decide: _Decide, id: str | None) -> dict[str, Result]:
-    """The first call of lua/scripts/update.lua only reads. So does each that another writer has got ahead of."""
+    """The first call of lua/scripts/update.lua only reads. A call that loses a race also only reads."""
     script, results = scripts.UPDATE_WITH_ID if id else scripts.UPDATE, dict[str, Result]()
     always = {"players": players, "id": id, "fingerprints": id and [len(players)] * len(players)}
 
@@ -146,7 +146,7 @@ async def _write(board: BoardContext, players: list[str], decide: _Decide, id: s
     try:
         await with_lock(board.owner(await board.known_layout()), attempt)
     except LeaderboardError:
-        # If the write has counted, only freeing the lock has failed, and that lapses.
+        # If the write has counted, only freeing the lock has failed, and the lock will lapse.
         if not results:
             raise
     return results
@@ -159,7 +159,7 @@ async def _request(
     records = {player: from_stored(each) for player, each in stored.items()}
     entries = [next(iter(ranked(window, rules)), None) for window in found["windows"]]
     if rules.cohort:
-        # Those rows are ranked within the whole league.
+        # The script ranks these rows within the whole league, and not within the cohort.
         entries = [each and await standings.entry(board, each.player, False) for each in entries]
     scores, swaps = [], list[Any]([False] * len(players))
     for player, score in decide(layout, records, dict(zip(players, entries, strict=True))).items():
