@@ -78,6 +78,14 @@ def test_a_cap_holds_in_each_window(board, raw):
     assert [board.season(label).get_top() for label in (2, 4)] == [[("ana", 9)], [("bo", 5)]]
 
 
+def test_a_player_who_drops_off_only_a_later_window_has_a_rank(board, raw):
+    board.create(cap=1, mode="best")
+    board.submit("ana", 9)
+    turn_season(raw, "scores")
+    board.submit("bo", 5)
+    assert (board.submit("ana", 1).rank, board.get_top()) == (1, [("ana", 9)])
+
+
 @pytest.mark.parametrize("rules", [{"span": 61}, {"span": 0}, {"every": None}, {"leagues": ["a", "b"]}])
 def test_rules_that_cannot_go_with_it(board, rules):
     with pytest.raises(InvalidInputError, match="span"):

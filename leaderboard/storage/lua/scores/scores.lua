@@ -93,7 +93,7 @@ function scores.commit(score, sides)
   for i = 1, CAP and #changes or 0 do
     local dropped = sets.drop_excess(changes[i].set, scores.cap)
     for j = 1, #changes do
-      if changes[j].player == dropped then changes[j].rank = nil end
+      if changes[j].player == dropped and changes[j].set == changes[i].set then changes[j].rank = nil end
     end
   end
 end
