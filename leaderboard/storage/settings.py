@@ -104,6 +104,7 @@ _SETTINGS: dict[str, Callable[[Layout], object]] = {
     "DEFAULT_MODE": lambda layout: layout.rules.mode,
     "TIES": lambda layout: layout.rules.ties,
     "SCORE_DECIDES_FIRST": lambda layout: not (layout.rules.finished or layout.rules.short_ranks_last),
+    "FIRST_TIER": lambda layout: layout.rules.finished and (0 if layout.rules.order == "desc" else 0xFFFF),
     "SUMS_UP": lambda layout: (layout.rules.mode == "add" or layout.rules.has_parts) and not layout.rules.history,
     "MIN_SCORE": lambda layout: layout.rules.min_score,
     "MAX_SCORE": lambda layout: layout.rules.max_score,

@@ -50,6 +50,20 @@ def test_any_table_reads_back_as_it_was(board, order, ties):
             assert (board.info()).rounds == table.rules.round_names
 
 
+@pytest.mark.parametrize("order", ["asc", "desc"])
+def test_a_range_of_scores_has_the_rows_of_every_tier(board, order):
+    table = scoring.table(race(a=1, b=2, c=3, d=4, e=5, f=2), Format(Rules(order=order), unranked=["c"]))
+    board.publish(table)
+    assert board.between(2, 4) == [entry for entry in table.entries if 2 <= entry.score <= 4]
+
+
+@pytest.mark.parametrize(("order", "ranks"), [("asc", [1, 1, 2, 2, 4]), ("desc", [4, 3, 3, 2, 1])])
+def test_a_newcomer_would_rank_in_the_first_tier(board, order, ranks):
+    table = scoring.table(race(a=1, b=2, c=3, guest=2), Format(Rules(order=order, mode="set"), unranked=["guest"]))
+    board.publish(table)
+    assert [board.rank_for(score) for score in (0, 1, 1.5, 2, 4)] == ranks
+
+
 def test_a_table_in_the_other_order_takes_the_place_of_the_first(board):
     board.publish(scoring.table(race(a=1, b=2), Rules()))
     board.publish(scoring.table(race(a=1, b=2), Rules(order="asc")))

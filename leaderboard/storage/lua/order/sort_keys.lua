@@ -1,7 +1,8 @@
 -- The order where tie-breaks decide too. order.lua describes most of the functions.
 --
--- A sort key is the score and then each tie-break, as bytes. Where the lowest total of rounds wins, the number of
--- counted rounds comes before those. Players tie when their keys are equal.
+-- A sort key is the score and then each tie-break, as bytes. Players tie when their keys are equal.
+-- Unless SCORE_DECIDES_FIRST, the key starts with the record's `counted`. That is the number of counted rounds where
+-- the lowest total wins, and the tier in a finished table, which scoring/finished.py describes.
 --
 -- INDEX has a member for each player: the sort key, ':', the stamp under first-come ties, and the id. All its scores
 -- are 0, so it sorts as bytes, in the direction of the board's own set. Under dense ties, DISTINCT holds each sort key
@@ -136,14 +137,15 @@ function sort_keys.line_outside_ties(set, above, upward)
   return count_ahead(INDEX[set], key, not upward)
 end
 
--- Where the number of rounds decides first, a range of scores has a run of rows for each such number.
+-- Where `counted` decides first, a range of scores has a run of rows for each value of `counted`.
 sort_keys.runs_between = not SCORE_DECIDES_FIRST and function(set, low, high)
   local runs, index = {}, INDEX[set]
+  local best, worst = sortable(DESCENDING and high or low), sortable(DESCENDING and low or high)
   local member = members_at(index, 0, 0)[1]
   while member do
     local group = string.sub(member, 1, score_start - 1)
-    local first, next_group = count_ahead(index, group .. sortable(low)), count_ahead(index, group, true)
-    runs[#runs + 1] = {first = first, length = math.max(0, count_ahead(index, group .. sortable(high), true) - first)}
+    local first, next_group = count_ahead(index, group .. best), count_ahead(index, group, true)
+    runs[#runs + 1] = {first = first, length = math.max(0, count_ahead(index, group .. worst, true) - first)}
     member = members_at(index, next_group, next_group)[1]
   end
   return runs

@@ -24,6 +24,8 @@ end
 function calls.rank_for(size)
   local has_record = records and SHOWN <= LAST_PLAYED
   local record = has_record and {score = request.score, values = request.values, counted = 1} or request.score
+  -- In a finished table, the newcomer ties with the best row that has this score in the first tier.
+  if FIRST_TIER then record.counted, record.values = FIRST_TIER, {[TIEBREAKS[1]] = 0} end
   return size == 0 and 1 or standings.rank(SHOWN, nil, record)
 end
 
