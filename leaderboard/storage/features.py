@@ -43,7 +43,6 @@ def of(layout: Layout, script: Script) -> frozenset[str]:
         # Scores.
         "values": rules.has_records and not rules.folds_in_python,
         "swap": rules.folds_in_python,
-        "out_of_range": rules.has_limits,
         "position bystanders": rules.head_to_head,
         "plain plain_score": plain and not (layout.must_hold_scores or backdated),
         "plain_log": rules.history,
@@ -53,10 +52,10 @@ def of(layout: Layout, script: Script) -> frozenset[str]:
         "backdating": backdated,
         "freeze": frozen,
         "history log log_entries losses": rules.history,
-        "late_scores": backdated and rules.history and not layout.staged,
+        "replays": backdated and rules.history and not layout.staged,
         # Games.
         "board": not rules.leagues,
-        "game leagues members membership hall zones": rules.leagues,
+        "game leagues membership hall zones": rules.leagues,
         "due_moves promotion": notes_moves,
         "wide_zones": notes_moves and (rules.promote or 0) > AMENDMENT_COST and takes_live_scores,
         "past_moves": rules.leagues and layout.is_over and not (layout.staged or rules.cohort),

@@ -1,5 +1,5 @@
 -- Notes the moves of each cohort that a write has changed. pending_moves.lua describes them.
--- uses: expiry leagues members zones cohorts seating pending_moves
+-- uses: expiry leagues zones cohorts seating pending_moves
 
 -- A map from each player of this league in the cohort's zones to 1 or -1.
 local function moves_in(league, cohort)
@@ -62,7 +62,7 @@ end
 local function most_rows(players)
   local met, room = {}, COHORT_ROWS_IN_A_STEP
   for row = 1, PROMOTE and #players or 0 do
-    local league = leagues.named(request.league) or NAMED_LEAGUE or members.own(players[row]) or 1
+    local league = leagues.named(request.league) or NAMED_LEAGUE or leagues.own(players[row]) or 1
     local key = league .. ':' .. (cohorts.of(league, players[row]) or 'newest')
     if not met[key] then met[key], room = true, room - COHORT_SIZE end
     if room <= 0 then return row end

@@ -2,6 +2,9 @@
 --
 -- LEAGUES holds ':NN/name/weight' for each of them. It is searched, not parsed, so that a call costs the same with
 -- 3 leagues as with 64.
+--
+-- MEMBERS has the name of each player's own league, but a move from the end of a season may be due.
+-- uses: due_moves? pending_moves?
 
 local names, weights = {}, {}
 
@@ -30,7 +33,7 @@ local function named(name)
   return number_in(LEAGUES, name)
 end
 
--- Refuses a user who may not publish to the league, or to its cohorts. permissions.lua checks the hall's channel.
+-- Refuses a user who may not publish to the league, or to its cohorts. guards.lua checks the hall's channel.
 local function check_channels(league)
   local channel = GAME_CHANNEL .. '/' .. name_of(league)
   if not redis.acl_check_cmd('PUBLISH', channel, '')
@@ -46,7 +49,30 @@ local function publish(name, kind, fields)
   redis.call('PUBLISH', GAME_CHANNEL .. '/' .. name, event)
 end
 
+-- The player's own league, or nil for a newcomer.
+local function own(player)
+  local moved_to = pending_moves and named((pending_moves.due(player)))
+  local league = moved_to or named(redis.call('HGET', MEMBERS, player))
+  return due_moves and due_moves.target(player, league) or league
+end
+
+-- The player's own league, unless their only score is in another.
+local function with_score(player)
+  local league = own(player)
+  if league and redis.call('ZSCORE', SCORES[league], player) then return league end
+  for other = LEAGUE_COUNT, 1, -1 do
+    if redis.call('ZSCORE', SCORES[other], player) then return other end
+  end
+  return league
+end
+
+-- A newcomer who is staged in a league gets that league as their own only at the changeover.
+local function join(player, league)
+  redis.call('HSET', IS_STAGED and NEWCOMERS or MEMBERS, player, name_of(league))
+end
+
 leagues = {
   name = name_of, weight = weight_of, number_in = number_in, named = named, check_channels = check_channels,
-  publish = publish,
+  publish = publish, own = own, with_score = with_score, in_season = IS_CURRENT_SEASON and own or with_score,
+  join = join,
 }

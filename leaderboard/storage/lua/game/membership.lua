@@ -1,4 +1,4 @@
--- Changes a player's own league.
+-- Changes a player's own league. It is not part of leagues.lua, because neither a score nor a read needs it.
 -- uses: leagues cohorts? seating? pending_moves?
 
 local function set(player, league)

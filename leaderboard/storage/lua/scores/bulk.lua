@@ -3,7 +3,7 @@
 --
 -- Where the client folds, `request.swaps` has an old and a new record for each player, in the order of their first
 -- rows. On a board with history, `request.afters` then has the player's score after each row.
--- uses: text order sets route arithmetic values? swap? forms records? rounds? sort_keys? out_of_step? moments? log?
+-- uses: text order sets scores arithmetic values? swap? forms records? rounds? sort_keys? out_of_step? moments? log?
 
 local rows = request.players
 
@@ -89,7 +89,7 @@ local function store_all(players, olds, news, gains)
 end
 
 function bulk()
-  sets.open(route(nil, request.league))
+  sets.open(scores.route(nil, request.league))
   local players, first_rows, places, count = {}, {}, {}, 0
   for row = 1, #rows do
     if not places[rows[row]] then

@@ -3,12 +3,12 @@
 --
 -- For anything unusual it changes nothing and gives nil, and the script goes on to those modules. That includes a
 -- writer's first write, a repeat, and most refusals. A test checks that both ways store and publish the same.
--- uses: plain_score current_season? ids? out_of_range?
+-- uses: plain_score current_season? ids?
 
 local call, key, player = redis.call, SCORES[1], request.player
 local last_write, id_field = call('HGET', WRITERS, WRITER_ID), request.id and ids.field_of(request)
-local has_limits = call('EXISTS', LOCK, DEADLINE, BANS) > 0
-local deadline = has_limits and tonumber(call('GET', DEADLINE))
+local is_restricted = call('EXISTS', LOCK, DEADLINE, BANS) > 0
+local deadline = is_restricted and tonumber(call('GET', DEADLINE))
 local board_end = not SEASON and deadline
 
 local is_usual = not (request.details or request.only_existing or request.league or request.profile)
@@ -19,8 +19,9 @@ local is_usual = not (request.details or request.only_existing or request.league
   and call('PEXPIRETIME', key) == (deadline or -1)
   and call('PEXPIRETIME', WRITERS) == (board_end and board_end + 660000 or -1)
   and not (LOG and deadline and call('PEXPIRETIME', LOG[1]) ~= deadline)
-  and not (has_limits and call('EXISTS', LOCK) + call('SISMEMBER', BANS, player) > 0)
-  and not (id_field and ids.recall(id_field) or out_of_range and out_of_range(request.amount))
+  and not (is_restricted and call('EXISTS', LOCK) + call('SISMEMBER', BANS, player) > 0)
+  and not (id_field and ids.recall(id_field))
+  and not (MIN_SCORE and request.amount < MIN_SCORE or MAX_SCORE and request.amount > MAX_SCORE)
 
 local result, has_changed
 if is_usual then result, has_changed = plain_score(player, request.amount, request.mode or DEFAULT_MODE) end

@@ -1,6 +1,6 @@
 -- A step of a batch where nothing but the one sorted set depends on a score. For whole amounts it reads no old score,
 -- which would cost a quarter of its speed. Returns false, with nothing changed, if a sum might overflow.
--- uses: text shared_ties sets route arithmetic
+-- uses: text shared_ties sets scores arithmetic
 
 -- The set's two ends show it. `request.magnitude` is the sum of the amounts without their signs.
 local function might_overflow(key)
@@ -43,7 +43,7 @@ local function set_all(key, mode)
 end
 
 function plain_batch()
-  local mode, set = request.mode or DEFAULT_MODE, route(nil, request.league)
+  local mode, set = request.mode or DEFAULT_MODE, scores.route(nil, request.league)
   if mode == 'add' and (request.magnitude == 0 or might_overflow(SCORES[set])) then return false end
   sets.open(set)
   local apply = mode ~= 'add' and set_all or request.has_fractions and add_fractions or add_whole_amounts

@@ -10,8 +10,36 @@
 --   is_held     Whether a freeze holds it.
 --   is_skipped  Whether only_existing passes it over.
 --   redo        What the client must know to send it again, if it cannot be applied as it is.
--- uses: order sets route arithmetic values? swap? moments? arrivals? backdating? late_scores? freeze?
--- uses: rounds? hall? members? log?
+-- uses: clock order sets arithmetic values? swap? moments? arrivals? backdating? replays? freeze? rounds? hall?
+-- uses: leagues? claims? log?
+
+local claimed = nil
+
+-- Returns the sorted set that takes a player's score, or refuses if the board takes none now.
+-- In a game that is the `wanted` league, else the player's own, else the lowest. It also returns true for a newcomer.
+-- `request.continues` marks work that began earlier. `request.latest` is the time of a backdated request's last row.
+local function route(player, wanted)
+  if NAMED_COHORT then error({err = 'RANKTOP COHORT'}) end
+  if claims and not request.correction then
+    if claimed == nil then claimed = claims.first_claimed(CLAIMABLE) end
+    if claimed then error({err = 'RANKTOP CLAIM_DONE ' .. claimed}) end
+  end
+  -- A batch that began in time may finish, unless it is being played back row by row.
+  if ENDS and math.min(clock() * 1000, request.latest or math.huge) >= ENDS
+    and (request.singly or not request.continues)
+  then
+    error({err = 'RANKTOP ENDED'})
+  end
+  if not (IS_CURRENT_SEASON or IS_KEPT and (request.continues or request.latest)) then
+    error({err = 'RANKTOP PAST_SEASON'})
+  end
+
+  local league = wanted and (leagues and leagues.named(wanted) or error({err = 'RANKTOP NO_LEAGUE'}))
+  if not leagues then return 1 end
+  if NAMED_LEAGUE == HALL then error({err = 'RANKTOP HALL'}) end
+  local own = leagues.in_season(player)
+  return league or NAMED_LEAGUE or own or 1, not own
+end
 
 -- `planned` has the records that earlier scores of the same step are going to leave, by set and player.
 local function record_of(set, player, planned)
@@ -38,7 +66,7 @@ local function plan(score, planned)
   if backdating then backdating(score) end
   if freeze then freeze.plan(score) end
 
-  local is_replayed = late_scores and late_scores.plan(score)
+  local is_replayed = replays and replays.plan_late(score)
   if swap and not is_replayed then swap(score) end
   if score.redo then return end
   if score.only_existing and not changes[1].old then
@@ -69,13 +97,13 @@ local function plan(score, planned)
   end
 end
 
-scores = {plan = plan, cap = CAP, commit = nil, to_redo = nil}
+scores = {route = route, plan = plan, cap = CAP, commit = nil, to_redo = nil}
 
 -- Does all but change the sets. Returns the changes that are left to make.
 local function note(score)
   if log then log.add_score(score) end
-  if late_scores then late_scores.note(score) end
-  if score.is_newcomer then members.join(score.player, score.set) end
+  if replays then replays.note_late(score) end
+  if score.is_newcomer then leagues.join(score.player, score.set) end
   if not score.is_held then return score.changes end
   freeze.hold(score)
   return {}

@@ -4,7 +4,7 @@
 -- mode, league and only_existing are those of every row. With `request.sides`, each two rows are the sides of a match.
 -- Details that have nothing but a round come as the round's name, which is quicker to unpack.
 -- On a rated board with history, `request.rating_changes` has a further detail for the log entry of each row.
--- uses: scores late_scores? rounds? cohort_promotion? bulk? plain_batch?
+-- uses: scores replays? rounds? cohort_promotion? bulk? plain_batch?
 
 step = {}
 
@@ -41,7 +41,7 @@ function step.plan(banned, first, last)
     list[#list + 1] = banned[row] == 1 and {row = row, is_banned = true} or score_at(row)
     if banned[row] ~= 1 then scores.plan(list[#list], planned) end
   end
-  if late_scores then late_scores.check_all_met() end
+  if replays then replays.check_all_met() end
   return list, scores.to_redo(list)
 end
 

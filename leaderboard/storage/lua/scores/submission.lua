@@ -1,6 +1,6 @@
 -- One caller's score, and its result. scores.lua describes a score, which here may also have an `id` with its
 -- `fingerprint`, and a `profile`. The profiles' keys follow the declared ones, and `profile_key` counts from the end.
--- uses: order sets scores plain_score? records? rounds? out_of_range? ids? leagues? cohorts?
+-- uses: order sets scores plain_score? records? rounds? ids? leagues? cohorts?
 
 -- Refuses details that the rules do not provide for. The client works out why.
 local function check_fit(score)
@@ -81,9 +81,8 @@ local function submit(score)
     return result
   end
   if score.details or DETAILS then check_fit(score) end
-  if out_of_range and out_of_range(score.amount) and not (rounds and score.details.round == '') then
-    error({err = 'RANKTOP MISFIT'})
-  end
+  local is_out_of_range = MIN_SCORE and score.amount < MIN_SCORE or MAX_SCORE and score.amount > MAX_SCORE
+  if is_out_of_range and not (rounds and score.details.round == '') then error({err = 'RANKTOP MISFIT'}) end
   check_ban(score)
   result = apply(score)
   if result and field then ids.remember_result(field, score.fingerprint, result) end

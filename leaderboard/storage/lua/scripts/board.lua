@@ -82,12 +82,6 @@ function calls.adopt()
   sets.touch(1)
 end
 
--- Takes the lock with `request.token`. With `request.lock` in its place, it only renews the lock. With both, it changes
--- the token.
-function calls.lock()
-  if request.token then redis.call('SET', LOCK, request.token, 'PX', 10000) end
-end
-
 -- Frees the batch's id `request.id`.
 function calls.forget_batch()
   for _, key in ipairs({IDS, OLD_IDS}) do redis.call('HDEL', key, request.id, 'origin:' .. request.id) end

@@ -8,7 +8,7 @@ local calls = {}
 -- replays.lua describes `request.restated`. Here each set also says whether it has `changed`, and may have a `hold`.
 -- Each player's `void` has the ids of their entries by log.
 function calls.restate()
-  for player, replay in pairs(request.restated) do replays(player, replay) end
+  for player, replay in pairs(request.restated) do replays.check(player, replay) end
   sets.is_quiet = request.quietly
   for player, replay in pairs(request.restated) do
     for _, wanted in ipairs(replay.sets) do

@@ -1,5 +1,5 @@
 -- Writes that leave no record of themselves, since a repeat changes nothing.
--- uses: clock layout permissions expiry rules contents losses?
+-- uses: clock layout guards expiry rules contents losses?
 
 local calls = {}
 
@@ -46,5 +46,5 @@ function calls.end_retire()
 end
 
 layout()
-permissions(false)
+guards.check_permissions(false)
 return cmsgpack.pack(calls[CALL]() ~= false)

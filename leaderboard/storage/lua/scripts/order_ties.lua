@@ -1,5 +1,5 @@
 -- Puts `request.players`, who are level, in that order. A player who came later than the next gets an earlier stamp.
--- uses: clock write order sets route forms accounts arrivals stamps freeze?
+-- uses: clock write order sets scores forms accounts arrivals stamps freeze?
 
 -- A freeze holds a new stamp too, but does not count it as a score that is waiting.
 local function put_stamp(player, record, stamp)
@@ -12,7 +12,7 @@ end
 
 return write(function()
   -- It is refused wherever a score of the time `request.latest` would be.
-  route('')
+  scores.route('')
   local players, records, times, next_time = request.players, {}, {}, math.huge
   for i, player in ipairs(players) do
     local hold = freeze and freeze.get(1, player)

@@ -1,5 +1,5 @@
 -- Changes what `request.player` has in one season, other than by a score.
--- uses: write order expiry events broadcasts sets route bans accounts forms leagues? membership? freeze? moments? log?
+-- uses: write order expiry events broadcasts sets scores bans accounts forms leagues? membership? freeze? moments? log?
 -- uses: position?
 
 local calls, player = {}, request.player
@@ -103,7 +103,7 @@ end
 
 -- Makes `request.league` the player's own.
 function calls.assign()
-  local league = route(player, request.league)
+  local league = scores.route(player, request.league)
   leagues.check_channels(league)
   membership.set(player, league)
   events.publish(league, 'assign', ',"player":' .. cjson.encode(player))

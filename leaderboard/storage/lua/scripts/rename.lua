@@ -6,7 +6,7 @@
 -- Otherwise the new id gets `request.records`, `request.stamps` and `request.bases`, which have an item for each set.
 -- `request.entries` are logged, each a set, an amount, a score, a mode and details. With `request.rebases`, the merged
 -- record becomes the base instead. `request.left` is a league that the new id leaves.
--- uses: text write expiry sets bans accounts forms rounds? members? membership? pass_seat? freeze? moments? log?
+-- uses: text write expiry sets bans accounts forms rounds? leagues? membership? pass_seat? freeze? moments? log?
 
 local old, new = request.old, request.new
 
@@ -27,7 +27,7 @@ end
 local function hand_over_league()
   for league = 1, pass_seat and LEAGUE_COUNT or 0 do pass_seat(COHORTS[league], old, new) end
   if not IS_CURRENT_SEASON then return end
-  local league = math.max(members.own(old) or 0, members.own(new) or 0)
+  local league = math.max(leagues.own(old) or 0, leagues.own(new) or 0)
   if league > 0 then membership.set(new, league) end
   membership.forget(old)
 end
@@ -65,7 +65,7 @@ return write(function()
   end
   accounts.clear('remove', old)
   if request.left then accounts.replace('remove', new, {[request.left] = false}) end
-  if members then hand_over_league() end
+  if leagues then hand_over_league() end
   if log then hand_over_history(records) end
   if has_scores and bans.has(new) then
     for set = 1, SET_COUNT do records[set] = bans.kept(set, records[set]) end

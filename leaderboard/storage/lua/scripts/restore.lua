@@ -1,5 +1,5 @@
 -- Builds a whole board aside from a dump, and puts it in place. The keys follow the declared ones.
--- uses: layout permissions lock rules
+-- uses: layout guards rules
 
 local calls = {}
 
@@ -53,9 +53,9 @@ end
 function calls.restore()
   if redis.call('GET', RESTORED) ~= request.token then
     layout()
-    lock()
+    guards.check_lock()
     rules.check_channels()
-    permissions(false, 'SET/2 UNLINK/1 RENAME/2 PERSIST/1 PEXPIREAT/2')
+    guards.check_permissions(false, 'SET/2 UNLINK/1 RENAME/2 PERSIST/1 PEXPIREAT/2')
     replace_keys()
     if request.rules ~= '' then
       redis.call('SET', RULES, request.rules)

@@ -78,7 +78,7 @@ tasks.ids = scanning(500, function(key, field)
   return new and copy_field(key, field, new_field) or redis.call('HDEL', key, field)
 end)
 
--- Of the replies that retries.lua keeps, those of a reveal and of a changeover name players.
+-- Of the replies that write.lua keeps, those of a reveal and of a changeover name players.
 tasks.replies = scanning(500, function(key, writer, record)
   if not string.find(record, cmsgpack.pack(old), 29, true) then return false end
   local reply, rows_field, found = cmsgpack.unpack(string.sub(record, 29)), 5, false
@@ -98,7 +98,7 @@ local progress, work, done, found, at = request.progress, 0, 0, {}, 1
 while done < #request.tasks and work < 1000 do
   local task = request.tasks[done + 1]
   local has_found, cost
-  local of_log = task == 'log' and log_rewriting.step or task == 'member_log' and log_rewriting.member_step
+  local of_log = task == 'log' and log_rewriting.player_step or task == 'member_log' and log_rewriting.member_step
   if of_log then
     local log, latest, bases, voided, metadata, copy = unpack(KEYS, at, at + 5)
     local keys = {log = log, latest = latest, bases = bases, voided = voided, metadata = metadata, copy = copy}

@@ -1,5 +1,5 @@
 -- What screens show, each from one instant.
--- uses: clock layout order rows shown leagues? members? zones? cohorts? cohort_view?
+-- uses: clock layout order rows shown leagues? zones? cohorts? cohort_view?
 
 local calls, player = {}, request.player
 
@@ -35,7 +35,7 @@ function calls.snapshot(size)
   local promoted, relegated, _, movers = moves()
   local window = rows.window(SHOWN, size, math.max(0, math.min(request.first, size - request.count)), request.count)
   local around = player and rows.around(SHOWN, size, player, request.reach, true) or rows.window(SHOWN, size, 0, 0)
-  local home = player and members and members.with_score(player)
+  local home = player and leagues and leagues.with_score(player)
   return {
     size = size,
     exists = redis.call('EXISTS', RULES, DEADLINE, BANS, SCORES[SHOWN]) > 0,

@@ -1,11 +1,11 @@
 -- The steps that build standings aside. Each returns the `sizes` that the next must find.
--- uses: write order sets route scores step staging accounts hall? log?
+-- uses: write order sets scores step staging accounts hall? log?
 
 local calls = {}
 
 -- Applies one step of a batch. With no rows, it only finds out whether the board refuses.
 function calls.stage()
-  route('')
+  scores.route('')
   -- Banned players are taken out only at the changeover, so let them in and leave room for them.
   scores.cap = CAP and CAP + redis.call('SCARD', BANS)
   if log then log.is_one_write, log.write_began = true, request.write or nil end

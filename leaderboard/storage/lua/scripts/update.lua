@@ -3,12 +3,12 @@
 -- Unless `request.digest` is that of the records as they are now, nothing changes. The `redo` then has the digest, and
 -- each player's record and row. Otherwise the reply has each player's result, or false for one who got no score.
 -- A score is as scores.lua describes it, and its `row` is the number of its player.
--- uses: clock write order rows sets route forms scores submission shared_ids? log? freeze?
+-- uses: clock write order rows sets forms scores submission shared_ids? log? freeze?
 
 local function read()
   local found, played_in = {}, {}
   for i, player in ipairs(request.players) do
-    played_in[i] = route(player)
+    played_in[i] = scores.route(player)
     sets.open(played_in[i])
     found[i] = forms.to_wire(order.checked_record(played_in[i], player))
   end

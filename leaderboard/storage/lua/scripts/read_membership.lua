@@ -1,17 +1,22 @@
--- Which league and cohort players belong to, and who moves.
--- uses: text layout leagues members zones cohorts?
+-- Which team, league and cohort players belong to, and who moves.
+-- uses: text layout leagues? zones? cohorts?
 
 local calls = {}
 
+-- The packed members of the team `request.player`, or false.
+function calls.team_members()
+  return redis.call('HGET', DETAILS[1], request.player)
+end
+
 -- The name of a player's own league or, in a past season, of the one that they played in. False if there is none.
 function calls.league_of()
-  local league = members.in_season(request.player)
+  local league = leagues.in_season(request.player)
   return league and leagues.name(league) or false
 end
 
 -- The name of the league that a player plays in this season, and the number of their cohort. False if they have none.
 function calls.cohort_of()
-  local league = members.with_score(request.player)
+  local league = leagues.with_score(request.player)
   local cohort = league and cohorts.of(league, request.player)
   return cohort and {leagues.name(league), cohort} or false
 end
@@ -29,7 +34,7 @@ local function is_guest(league, player)
   if packed and cmsgpack.unpack(packed)[SEASON_END .. '/' .. leagues.name(league)] then return true end
   local is_unsettled = IS_CURRENT_SEASON
     or redis.call('HGET', MOVES, 'due') == SEASON_END and redis.call('HEXISTS', MOVES, league) == 1
-  return is_unsettled and (members.own(player) or league) ~= league
+  return is_unsettled and (leagues.own(player) or league) ~= league
 end
 
 -- One step of listing the moves of the league `request.set`, as {player, 1 or -1, cohort or false}.
