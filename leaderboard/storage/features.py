@@ -43,7 +43,7 @@ def of(layout: Layout, script: Script) -> frozenset[str]:
         # Scores.
         "values": rules.has_records and not rules.folds_in_python,
         "swap": rules.folds_in_python,
-        "position bystanders": rules.head_to_head,
+        "head_to_head": rules.head_to_head,
         "plain plain_score": plain and not (layout.must_hold_scores or backdated),
         "plain_log": rules.history,
         "plain_batch": "bulk" in options and is_single_set(rules) and not backdated,

@@ -51,7 +51,7 @@ REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
     "NEEDS_INDEXED": (ConflictError, "another client changed the tie rule of {board} while its index was being built"),
     "NEEDS_DISTINCT_KEYS": (errors.RulesChangedError, "another client changed the rules of {board} meanwhile"),
     "NEEDS_STAMPS": (errors.RulesChangedError, "another client changed the tie rule of {board} meanwhile"),
-    "NEEDS_POSITION": (errors.RulesChangedError, "another client changed the rules of {board} meanwhile"),
+    "NEEDS_HEAD_TO_HEAD": (errors.RulesChangedError, "another client changed the rules of {board} meanwhile"),
     "NEEDS_RECORDS": (errors.MisfitError, "{board} keeps nothing but scores"),
     "NEEDS_HISTORY": (
         ConflictError,

@@ -141,7 +141,7 @@ COHORT_COUNTS = _read("read_membership", "cohort_counts", requires=("game", "coh
 LOG_PAGE = _read("read_history", "log_page", requires=("history",), reach="logs")
 OWN_LOG_PAGE = _read("read_history", "log_page", requires=("history",))
 LOG_RUN = _read("read_history", "log_run", requires=("history",), reach="logs")
-LOG_NEWS = _read("read_history", "log_news", requires=("position",))
+LOG_NEWS = _read("read_history", "log_news", requires=("head_to_head",))
 LOG_CHAINS = _read("read_history", "log_chains", requires=("history",), reach="logs")
 LOG_STATE = _read("read_history", "log_state", requires=("history",), reach="logs")
 SURVEY_LOGS = _read("read_history", "survey_logs", requires=("history",))

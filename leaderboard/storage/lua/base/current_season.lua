@@ -1,5 +1,5 @@
--- Refuses if the season that the client took to be current is over: by the clock, or because a write has gone to a
--- later season and the clock has since stepped back. Returns the label of the latest season that a write has seen.
+-- Refuses if the client's current season is over. Either the clock shows that, or a write has gone to a later season
+-- and the clock has since stepped back. Returns the label of the latest season that a write has seen.
 -- uses: clock
 
 function current_season()

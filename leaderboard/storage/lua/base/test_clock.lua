@@ -1,5 +1,5 @@
--- Stands in for `redis` on a test clock. The script then sees a time that is the offset ahead of the server's, and so
--- do the expiries that it reads and sets. ../../clock_shift.py puts it before a whole script.
+-- Stands in for `redis` on a test clock. It adds the clock's offset to the server's time, and converts the expiries
+-- that the script reads and sets. ../../clock_shift.py puts this module before a whole script.
 
 local offset = tonumber(redis.call('GET', 'ranktop:test-clock')) or 0
 

@@ -1,5 +1,5 @@
 -- The order within one cohort, for a read. It has the functions of order.lua that reads use.
--- The cohort is the one that the caller named, or else that of the request's player.
+-- The cohort is the one that the caller named, or else the one that `request.player` is in.
 -- uses: order cohorts
 
 cohort_view = {}

@@ -2,8 +2,8 @@
 --
 --   =PLAYER  The number of the player's cohort.
 --   #N       The players of cohort N, as MessagePack strings in a row.
---   >N       A MessagePack map from those of them who move to 1 for up or -1 for down.
---   seats    How many players have been given a seat. None is given twice, so no cohort can pass its size.
+--   >N       A MessagePack map from each player of cohort N who moves to 1 for up or -1 for down.
+--   seats    How many players have been given a seat. No seat is given twice, so no cohort can pass its size.
 --   size     The rule `cohort` as it was at the first seat.
 --   token    Identifies this league's moves in PENDING, which pending_moves.lua describes.
 --
@@ -23,7 +23,7 @@ function cohorts.count(league)
   return seats and math.ceil(seats / size) or 0
 end
 
--- Some may have no score, as after a ban.
+-- Some of the players may have no score, as after a ban.
 function cohorts.players(league, cohort)
   return {cmsgpack.unpack(redis.call('HGET', COHORTS[league], '#' .. cohort) or '')}
 end

@@ -1,5 +1,5 @@
 -- Gives the seat that `old` has in the hash `key` to `new`. cohorts.lua describes the hash.
--- Nobody gets the seat if `new` is nil or has one already. `new` then keeps the better of the two moves.
+-- The seat is given up if `new` is nil or has a seat already. `new` keeps the better of the two players' moves.
 
 local function moves_of(key, cohort)
   return cmsgpack.unpack(redis.call('HGET', key, '>' .. cohort) or cmsgpack.pack({}))

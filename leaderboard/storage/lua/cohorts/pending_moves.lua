@@ -1,8 +1,8 @@
 -- The moves of a cohort are applied to one player at a time, so that no call has to go through all the cohorts.
 --
--- Each write notes in PENDING, under '=' and the id, where those in its cohort's zones would go if the season ended
--- then: the season's end, the token of its league's cohorts, and the new league's name. The move is due from that end
--- on, provided that PENDING also has '#' and the token. So a whole league's moves can be called off at once.
+-- Each write notes in PENDING, under '=' and the id, where each player in its cohort's zones would go if the season
+-- ended then: the season's end, the token of the league's cohorts, and the new league's name. The move is due from that
+-- end on, provided that PENDING also has '#' and the token. So a whole league's moves can be called off at once.
 -- Under 'season' it has the end of the latest season that took a write, and under 'sweep' how far sweep() has come.
 
 -- Returns the name of the league that the player has moved to, if any, and whether a noted move is due.

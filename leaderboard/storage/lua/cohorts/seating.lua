@@ -43,7 +43,7 @@ function seating.seat(league, player)
   return cohort
 end
 
--- Call it when the player's place in the set has changed. `score` is nil if they have left.
+-- Call it when the player's place in the set has changed. `score` is nil if the player has left.
 function seating.move(set, player, score)
   local cohort = set < HALL and (cohorts.of(set, player) or score and seating.seat(set, player))
   if not cohort then return end
@@ -67,7 +67,7 @@ function seating.publish(set, kind, fields, player)
   return fields
 end
 
--- The seats expire with their league, and a cohort hears of the changes that had no event of their own.
+-- Gives the seats their league's expiry. Publishes a `batch` event for each cohort's changes that had no event.
 function seating.close(changed)
   for set in pairs(changed) do expiry.apply(COHORTS[set], expiry.of(set)) end
   for league, counts in pairs(seating.changed) do

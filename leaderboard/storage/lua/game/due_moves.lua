@@ -2,7 +2,7 @@
 --
 -- Each write notes in MOVES who would go up and down if the season ended then: for each league, a MessagePack map
 -- from player to new league, and under 'due' the season's end. MOVES does not expire with the season, so the next
--- write, however late, can settle the moves. Until then readers work out the same result.
+-- write, however late, can settle the moves. Until then, readers take the due moves into account.
 
 due_moves = {is_due = (tonumber(redis.call('HGET', MOVES, 'due')) or math.huge) <= CURRENT_START}
 

@@ -43,7 +43,7 @@ local function check_channels(league)
   end
 end
 
--- `name` is that of a league, the hall or a cohort. EVENT_START stops inside the quotes of the game's name.
+-- `name` is that of a league, the hall or a cohort. EVENT_START stops before the closing quote of the game's name.
 local function publish(name, kind, fields)
   local event = EVENT_START .. '/' .. string.sub(cjson.encode(name), 2) .. ',"type":"' .. kind .. '"' .. fields .. '}'
   redis.call('PUBLISH', GAME_CHANNEL .. '/' .. name, event)

@@ -1,4 +1,4 @@
--- Notes the moves of the current season, and settles those of the one before. due_moves.lua describes them.
+-- Notes the moves of the current season, and settles the previous season's. due_moves.lua describes them.
 -- STAYED remembers the guests who were in a zone: for each, a MessagePack map whose keys are END/LEAGUE.
 -- uses: expiry leagues zones due_moves wide_zones?
 
@@ -32,8 +32,8 @@ local function settle_league(league)
   return #players
 end
 
--- The first write of a later season does this. Where there are many moves, it settles some, marks MOVES as 'settling'
--- and refuses, and the client repeats the write at once.
+-- The first write of a later season settles the moves. Where there are many, it settles some, marks MOVES as
+-- 'settling' and refuses, and the client repeats the write at once.
 local function settle()
   if not due_moves.is_due then return end
   local count = 0

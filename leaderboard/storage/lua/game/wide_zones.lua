@@ -1,11 +1,11 @@
 -- Where zones are wide, listing all their players again at each score would cost more than the rest of the write.
--- One score moves few players in or out of a zone, and usually none, so this appends only those to the league's map.
+-- One score moves few players in or out of a zone, and usually none, so this appends only their moves to MOVES.
 -- When MessagePack is read, a later pair replaces an earlier one with the same key, and a nil value removes the key.
 -- uses: order zones
 
 wide_zones = {}
 
--- For each league: the packed pairs to append, or nil where the map must be made anew; and how many its zones hold.
+-- For each league: the packed pairs to append, or nil where the map must be made anew; and its zones' total size.
 local amendments, zone_sizes = {}, {}
 
 -- The league that the player at `position` moves to, or nil.
@@ -31,7 +31,7 @@ function wide_zones.after(change, before)
   local pairs_to_add = amendments[league] or {}
   amendments[league], zone_sizes[league] = pairs_to_add, up + down
   if move == before.move and up == before.up and down == before.down then return end
-  -- Everyone else has shifted by one place at most, so only those between a zone's old and new lines can be affected.
+  -- Everyone else has shifted by one place at most, so only players between a zone's old and new lines are affected.
   local function amend(first, last)
     first = math.max(0, first)
     for i, other in ipairs(order.players(league, first, last)) do

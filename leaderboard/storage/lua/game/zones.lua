@@ -1,4 +1,5 @@
--- The promotion and relegation zones of a league or cohort. Neither passes the middle, and a tie across its line stays.
+-- The promotion and relegation zones of a league or cohort. Neither zone passes the middle of the table.
+-- Players who tie across a zone's line all stay where they are.
 -- uses: order
 
 -- Takes a line that has `above` players above it, and moves it up or down until it divides no tie.
@@ -20,7 +21,7 @@ local function lengths(league, size, line)
   return up, down
 end
 
--- The same for a whole league, and then its size.
+-- As lengths(), for a whole league. It also returns the league's size.
 local function of(league)
   if league == HALL or not PROMOTE or HAS_COHORTS then return 0, 0 end
   local size = redis.call('ZCARD', SCORES[league])

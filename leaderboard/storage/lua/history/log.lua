@@ -1,4 +1,4 @@
--- Adds to the history, whose form log_entries.lua describes. Entries are only noted until the end of the call.
+-- Adds to the history, whose form log_entries.lua describes. Entries are collected, and written at the end of the call.
 -- uses: text order expiry log_entries losses
 
 log = {
@@ -20,7 +20,7 @@ function log.add(set, moment, player, amount, score, mode, details)
   log.add_all(set, {{player, amount, score or false, mode, moment, 0, details or false}})
 end
 
--- Nil if the score's entry has none.
+-- The details of the score's entry, or nil.
 function log.details_of(score)
   -- Under rolling windows, a score that one window has accepted counts in all of them.
   local details, only_existing = score.details, score.only_existing and WINDOW_COUNT == 1 or nil
@@ -101,7 +101,7 @@ function log.flush(changed)
   end
 end
 
--- As flush(), and has each changed set's log expire with it.
+-- As flush(), and gives the log of each changed set that set's expiry.
 function log.store(changed)
   log.flush(changed)
   for set in pairs(changed) do

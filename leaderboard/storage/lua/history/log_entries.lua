@@ -4,7 +4,7 @@
 -- entries that were undone.
 --
 -- LATEST has three doubles for each player: the moment of their last entry, or 0; the latest time that any of their
--- entries or their base has; and how often they were restated since. The last two are left out where they add nothing.
+-- entries or their base has; and how often they were restated since. One double stands for {moment, moment, 0}.
 
 log_entries = {}
 
@@ -36,7 +36,7 @@ function log_entries.latest_of(set, player)
   return log_entries.unpack_latest(redis.call('HGET', LATEST[set], player))
 end
 
--- A client replays a player's history in several calls. The write that follows checks that this has not changed since.
+-- A client replays a player's history in several calls. The write that follows checks that this digest is the same.
 function log_entries.version_of(player)
   local parts = {}
   for set = 1, LOG_COUNT do
@@ -47,7 +47,7 @@ function log_entries.version_of(player)
   return redis.sha1hex(table.concat(parts, '/'))
 end
 
--- The same for a trim. New entries do not change it.
+-- As version_of(), for a trim. New entries do not change the revision.
 function log_entries.revision()
   local parts = {}
   for set = 1, LOG_COUNT do

@@ -75,12 +75,12 @@ end
 
 local old, new = request.old, request.new
 
--- A match names the other side, in a record or an entry. Those are MessagePack, and may have more of it in strings.
+-- The record or entry of a match names the other side. Both are MessagePack, and may have more MessagePack in strings.
 local function names_opponent(packed)
   return string.find(packed, cmsgpack.pack('opponent', old), 1, true)
 end
 
--- With the new id, or else nobody, in the place of the old.
+-- Replaces the old id with the new one wherever it is an opponent. Without a new id, the opponent is removed.
 local function with_new_opponent(value)
   if type(value) == 'string' and names_opponent(value) then
     return cmsgpack.pack(unpack(with_new_opponent({cmsgpack.unpack(value)})))
@@ -145,7 +145,7 @@ local function player_step(keys, earlier_progress, count)
   return work
 end
 
--- As player_step(), where the id is a member's. The entries stay their team's, and name the new id or nobody.
+-- As player_step(), where the id is a member's. The entries stay with their team, and name the new id or nobody.
 local function member_step(keys, earlier_progress, count)
   local work, progress, is_done = copy(keys, earlier_progress, count, function(_, _, packed)
     local entry = string.find(packed, old, 1, true) and cmsgpack.unpack(packed)

@@ -10,7 +10,7 @@ local function time_of(stamp)
   return tonumber(string.sub(stamp, 1, 7), 16) * 2 ^ 28 + tonumber(string.sub(stamp, 8), 16)
 end
 
--- The player's stamp after a change that gives them a new place, if the change settles it. `present` may be false.
+-- The player's stamp after a change of place, or nil if the clock must give one. `present` is their stamp, or false.
 local function stamp_after(change, present)
   if change.stamp ~= nil then return change.stamp or present end
   local stamp = change.arrival and stamp_of(change.arrival)
@@ -21,8 +21,8 @@ end
 -- Scores with the same time keep the order in which they came, so each gets a microsecond more than the one before.
 -- This counts a score in the hash `key`, and returns those microseconds.
 --
--- A counter for each time would grow without end. Instead times share a few thousand counters, which can put a
--- season's scores off by a millisecond once it has taken four million.
+-- A counter for each time would make the hash grow without end, so times share a few thousand counters. After four
+-- million scores in a season, a stamp can therefore be a millisecond late.
 local function count_earlier(key, at)
   return redis.call('HINCRBY', key, text(at % 4093), '1') - 1
 end

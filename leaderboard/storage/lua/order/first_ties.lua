@@ -68,7 +68,7 @@ function first_ties.update(change)
 end
 
 function first_ties.prune(set, member, score)
-  -- A player whom another program removed, and who came back, may have a second member. The stamp belongs to that one.
+  -- A player whom another program removed, and who came back, may have two members. The stamp is the later one's.
   local player = string.sub(member, id_start)
   local is_latest = member == member_of(set, player)
   if is_latest and tonumber(redis.call('ZSCORE', SCORES[set], player)) == index_score(score) then return false end

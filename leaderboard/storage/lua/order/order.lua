@@ -25,7 +25,7 @@ if order ~= shared_ties then
     return record
   end
 
-  -- Checks what can be seen in constant time: the size and, unless that takes a record, the leader.
+  -- Checks what can be seen in constant time: the size, and the leader unless that would mean reading a record.
   function order.checked_size(set)
     local size = shared_ties.checked_size(set)
     if size > 0 and order.count(set) ~= size then out_of_step() end

@@ -28,7 +28,7 @@ end
 shared_ties = {
   score_in = score_in, count_better = count_better, slice = slice, record = record,
 
-  -- These two refuse if the order cannot be trusted, which only an index can cause.
+  -- Where there is an index, order.lua has versions of these two that refuse if the index is out of step.
   checked_record = record,
   checked_size = function(set) return redis.call('ZCARD', SCORES[set]) end,
 
@@ -40,8 +40,8 @@ shared_ties = {
 
   players = function(set, first, last) return redis.call(range, SCORES[set], first, last) end,
 
-  -- Returns {player, score, ...}, the first row's rank, and the number of players ahead of that row. The positions
-  -- that have the score of the row before and yet do not tie with it may follow, and then the list of the players.
+  -- Returns {player, score, ...}, the first row's rank, and the number of players ahead of that row. Other orders
+  -- may add two lists: the positions that have the previous row's score but do not tie with it, and the players.
   rows = function(set, first, last)
     local rows = slice(SCORES[set], first, last)
     local ahead = first == 0 and 0 or count_better(SCORES[set], rows[2])

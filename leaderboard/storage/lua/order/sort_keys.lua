@@ -47,7 +47,7 @@ local function members_at(key, first, last)
   return redis.call(DESCENDING and 'ZREVRANGE' or 'ZRANGE', key, first, last)
 end
 
--- The number of members that are better than all those which start with `prefix`, or with `through` at least as good.
+-- The number of members ahead of the first that starts with `prefix`. With `through`, it also counts all that do.
 local function count_ahead(key, prefix, through)
   if (through or false) ~= DESCENDING then prefix = prefix .. string.rep('\255', key_length - #prefix) .. ';' end
   if DESCENDING then return redis.call('ZLEXCOUNT', key, '[' .. prefix, '+') end
@@ -65,7 +65,7 @@ function sort_keys.count(set)
   return redis.call('ZCARD', INDEX[set])
 end
 
--- `in_index` is the number in the index, if the caller knows it. The set cannot tell who has more rounds.
+-- `in_index` is the number ahead in the index, if the caller knows it. The set alone cannot order by `counted`.
 function sort_keys.check_ahead(set, score, in_index)
   if not SCORE_DECIDES_FIRST then return end
   in_index = in_index or count_ahead(INDEX[set], sortable(score))

@@ -8,7 +8,7 @@ function accounts.stamp(set, player)
   return stamps and (stamps.stored(set, player) or out_of_step()) or false
 end
 
--- The player's record, whether a ban has put it aside or not, and its stamp. It opens the set, and may refuse.
+-- The player's record and its stamp, even if a ban has put them aside. It opens the set, and may refuse.
 function accounts.record(set, player)
   sets.open(set)
   local record, stamp = bans.get(set, player)

@@ -1,6 +1,6 @@
 -- The records that a ban has put aside. BANNED_SCORES has two MessagePack lists for each player, with an item for each
 -- of the season's sets: the records in their kept form, and the stamps. A new league changes the numbers of the sets,
--- so in a game the LEAGUES that the lists follow come third. Each rolling window is a season with a hash of its own.
+-- so in a game a third value is LEAGUES as it was then. Each rolling window is a season with a hash of its own.
 -- uses: forms expiry leagues? rounds?
 
 bans = {}
@@ -23,7 +23,7 @@ function bans.load(set, player)
   return renumbered, renumbered_stamps
 end
 
--- Returns whether there was anything.
+-- Returns whether anything had been put aside.
 function bans.forget(set, player)
   return redis.call('HDEL', BANNED_SCORES[set], player) == 1
 end

@@ -53,7 +53,7 @@ local function from_kept(kept)
   return record
 end
 
--- A freeze and a base have the kept form as one string.
+-- A freeze and a base store the kept form packed into one string.
 local function packed(record)
   return record and cmsgpack.pack(to_kept(record)) or false
 end

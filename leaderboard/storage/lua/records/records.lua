@@ -35,7 +35,7 @@ local function load(set, player, score)
   return record
 end
 
--- Used again for each record, which saves Lua from growing a table.
+-- Reused for each record, because Lua grows a table slowly.
 local fields = {}
 
 -- The values are packed in the order of the rules, so that a reader can use the map as it is.
@@ -48,7 +48,7 @@ local function pack(record, rounds)
   end
   fields[count + 1], fields[count + 2], fields[count + 3] = record.data or false, record.counted or 0, rounds or false
   for i = #fields, count + 4, -1 do fields[i] = nil end
-  -- Pack them all as one list, and put the header of a map in the place of the list's.
+  -- Pack the fields as one list, and put the header of a map in the place of the list's.
   return struct.pack('>BH', 0xde, count / 2) .. string.sub(cmsgpack.pack(fields), count + 3 < 16 and 2 or 4)
 end
 
@@ -78,7 +78,7 @@ local function describe(record)
   return ',"values":{' .. members .. '}'
 end
 
--- The records of {player, score, ...} as they are stored, since a client reads them faster than Lua does. They make
+-- The records of {player, score, ...}, still packed, since a client unpacks them faster than Lua does. They make
 -- one MessagePack list: the names of the board's rounds, and then the four values of each record.
 local function of_rows(set, rows, players)
   if set > LAST_PLAYED then return false end

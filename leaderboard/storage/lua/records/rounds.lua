@@ -37,10 +37,10 @@ function rounds.list(names, name, order)
   table.insert(names, place, name)
 end
 
--- For each set: the rounds that this call has found room for, and how many that makes with the set's own.
+-- For each set: the rounds that this call has admitted, and the number of rounds once the new ones are added.
 local admitted, totals = {}, {}
 
--- Refuses a round too many. For a held score, `held_names` stands in for the set's own rounds.
+-- Refuses a round beyond MOST_ROUNDS. For a held score, `held_names` stands in for the set's own rounds.
 function rounds.admit(set, name, held_names)
   admitted[set] = admitted[set] or {}
   if admitted[set][name] then return end

@@ -1,4 +1,4 @@
--- Has a score count from its own time in `request.times`, in Unix microseconds. A time that is slightly ahead is now.
+-- Dates a score by its time in `request.times`, in Unix microseconds. A time that is slightly ahead counts as now.
 -- When the client sends the scores again, `request.arrivals` has the times of arrival that they got at first.
 -- uses: expiry stamps? arrivals?
 

@@ -7,7 +7,7 @@
 
 local rows = request.players
 
--- Has false for a player who has no record.
+-- The players' records, with false for a player who has none.
 local function load_all(players)
   local found = redis.call('ZMSCORE', SCORES[1], unpack(players))
   local packed = records and redis.call('HMGET', RECORDS[1], unpack(players))
@@ -41,7 +41,7 @@ local function call_with(command, key, arguments)
   return arguments[1] and redis.call(command, key, unpack(arguments))
 end
 
--- It checks the index before anything changes.
+-- May refuse an index that is out of step, so call it before any other change.
 local function update_index(players, olds, news)
   local removed, added, r, a = {false}, {false, false}, 0, 0
   for i, player in ipairs(players) do
@@ -128,7 +128,7 @@ function bulk()
   if changed > 0 then
     store_all(players, olds, news, gains)
     sets.changed[1] = changed
-    -- This stores the bystanders, who otherwise go with the first row.
+    -- With no changes of its own, apply() stores only the bystanders of head-to-head.
     if request.position then sets.apply('score', {}) end
   end
   if log then log.add_all(1, entries) end

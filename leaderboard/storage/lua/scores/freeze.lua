@@ -2,11 +2,11 @@
 -- HELD has a MessagePack map, called a hold, for each player whose scores were held:
 --
 --   record  The record that the player would have if nothing were held, packed in its kept form, or false.
---   stamp   The stamp that goes with it, or false if that is the one on the board.
+--   stamp   The stamp of that record, or false if it is the same as the stamp on the board.
 --   before  The player's score on the board, or false.
---   count   How many scores are waiting. WAITING has this too, unless it is 0.
+--   count   How many scores are waiting. WAITING also has each count that is not 0.
 --   since   The player's entries in the history are secret from this moment on.
---   from    So are those dated from this time on, if the freeze took them off the board.
+--   from    Entries dated from this time on are secret too, if the freeze took them off the board.
 --
 -- HELD_ROUNDS is a MessagePack list of the rounds, in the order that they would have if nothing were held.
 -- uses: order expiry events forms arrivals stamps? rounds?
@@ -16,7 +16,7 @@ freeze = {}
 -- By set: the holds that this call has changed, by player, and the lists of rounds that it has read.
 local changed_holds, held_rounds = {}, {}
 
--- The records that this call has held, by their packed form. Unpacking one again would not give a swap its own bytes.
+-- The records that this call has held, by their packed form. A swap compares bytes, which unpacking may change.
 local held_records = {}
 
 -- Nil if the player has none.
@@ -26,7 +26,7 @@ function freeze.get(set, player)
   return changed or packed and cmsgpack.unpack(packed) or nil
 end
 
--- store() stores it at the end of the call.
+-- Only notes the hold, which store() writes at the end of the call.
 function freeze.put(set, player, hold)
   changed_holds[set] = changed_holds[set] or {}
   changed_holds[set][player] = hold
@@ -75,7 +75,7 @@ function freeze.hold(score)
   end
 end
 
--- Stores the changed holds, which expire with their sets. Their event says only who waits, if that is one player.
+-- Stores the changed holds, which expire with their sets. The event names a player only if just one hold changed.
 function freeze.store(changed)
   for set, holds in pairs(changed_holds) do
     for player, hold in pairs(holds) do

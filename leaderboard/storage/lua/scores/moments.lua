@@ -1,4 +1,4 @@
--- A moment is the time at which the server took a score, in Unix microseconds, made later than the one before.
+-- A moment is the time at which the server took a score, in Unix microseconds. Each is later than the one before.
 -- It is also the id of the score's entry, so it must follow the log's last entry even if the clock has stepped back.
 -- uses: clock log_entries?
 

@@ -1,7 +1,7 @@
 -- The commonest write of all: a score on a board that is one sorted set, with or without seasons and a history.
 -- It does what write.lua and submission.lua would do, in less than half their time, and gives the packed reply.
 --
--- For anything unusual it changes nothing and gives nil, and the script goes on to those modules. That includes a
+-- For anything unusual it changes nothing and gives nil, and the script goes on to write.lua. Unusual cases include a
 -- writer's first write, a repeat, and most refusals. A test checks that both ways store and publish the same.
 -- uses: plain_score current_season? ids?
 

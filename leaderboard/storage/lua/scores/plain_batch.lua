@@ -1,8 +1,8 @@
 -- A step of a batch where nothing but the one sorted set depends on a score. For whole amounts it reads no old score,
--- which would cost a quarter of its speed. Returns false, with nothing changed, if a sum might overflow.
+-- since reading them costs a quarter of the speed. Returns false, with nothing changed, if a sum might overflow.
 -- uses: text shared_ties sets scores arithmetic
 
--- The set's two ends show it. `request.magnitude` is the sum of the amounts without their signs.
+-- Looks only at the best and the worst score. `request.magnitude` is the sum of the amounts without their signs.
 local function might_overflow(key)
   for _, position in ipairs({0, -1}) do
     local score = tonumber(shared_ties.slice(key, position, position)[2] or 0)

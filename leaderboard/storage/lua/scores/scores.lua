@@ -99,7 +99,7 @@ end
 
 scores = {route = route, plan = plan, cap = CAP, commit = nil, to_redo = nil}
 
--- Does all but change the sets. Returns the changes that are left to make.
+-- Notes the score's entry, its newcomer and its hold. Returns the changes that are left to make to the sets.
 local function note(score)
   if log then log.add_score(score) end
   if replays then replays.note_late(score) end
@@ -109,7 +109,7 @@ local function note(score)
   return {}
 end
 
--- `sides` are all the scores of a match or a ranking, if `score` is the first of those.
+-- For a match or a ranking, `sides` has all its scores, and `score` is the first of them.
 function scores.commit(score, sides)
   local changes = note(score)
   for i = 2, sides and #sides or 0 do
@@ -126,7 +126,7 @@ function scores.commit(score, sides)
   end
 end
 
--- The reply that has the client send these planned scores again. Nil if none of them needs that.
+-- The reply that asks the client to send these planned scores again. Nil if no score has a `redo`.
 function scores.to_redo(planned_scores)
   local is_needed = false
   for i = 1, #planned_scores do is_needed = is_needed or planned_scores[i].redo end

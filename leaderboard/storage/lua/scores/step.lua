@@ -34,7 +34,7 @@ function step.banned_rows()
   return banned
 end
 
--- Returns the planned scores of those rows, and the reply if the client must send them again.
+-- Returns the planned scores of the rows `first` to `last`, and the reply if the client must send them again.
 function step.plan(banned, first, last)
   local list, planned = {}, {}
   for row = first, last do
@@ -45,14 +45,14 @@ function step.plan(banned, first, last)
   return list, scores.to_redo(list)
 end
 
--- How many of the rows take a few milliseconds. It is even, so that the sides of a match stay together.
+-- How many rows can be applied in a few milliseconds. The number is even, so that the sides of a match stay together.
 local function most_rows(is_row_by_row)
   local most = cohort_promotion and cohort_promotion.most_rows(players) or math.huge
   if bulk then most = is_row_by_row and 200 or redis.call('ZCARD', SCORES[1]) > 50000 and 400 or most end
   for set = 1, rounds and LAST_PLAYED or 0 do
     most = math.min(most, 8000 / math.max(1, redis.call('HLEN', ROUNDS[set])) / (1 + #VALUE_NAMES))
   end
-  -- Where the client has folded each player's rows into one swap, the time goes by the number of players.
+  -- Where the client has folded each player's rows into one swap, the time depends on the number of players.
   if request.in_bulk then most = most * #players / #request.swaps end
   return 2 * math.ceil(most / 2)
 end

@@ -45,7 +45,7 @@ end
 
 -- Returns the result, or nil if the score has a `redo`.
 local function apply(score)
-  -- A call's entries are logged together at its end, so a board with history cannot take the quick way here.
+  -- plain_score() logs at once, and this call logs its entries at its end. So a board with history cannot use it.
   if plain_score and not (LOG or score.only_existing or score.league or score.profile) then
     sets.open(1)
     local result, has_changed = plain_score(score.player, score.amount, score.mode or DEFAULT_MODE)

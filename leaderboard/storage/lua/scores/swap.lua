@@ -2,7 +2,7 @@
 --
 -- `request.swaps` has a list for each row: the old record and then the new one, for each set that takes the score.
 -- If the list is missing or an old record is wrong, the score gets a `redo` with the records that are there.
--- With `request.position` the old records are not compared, since bystanders.lua has checked the whole history.
+-- With `request.position` the old records are not compared, since head_to_head.lua has checked the whole history.
 -- operations/writing/swaps.py is the client's side.
 -- uses: forms
 

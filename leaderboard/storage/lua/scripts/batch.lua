@@ -1,8 +1,8 @@
 -- Applies one step of a batch, with one event for each set that changes, or with `request.singly` one for each score.
 --
 -- A batch's id remembers its progress, as {rows done, rows of those skipped, rows in all, 2 for matches}, and in a
--- second field its origin, as {digest of the rows, season, when the write began}. The step is passed over unless it is
--- the next one, in that season. A backdated batch, which has `request.latest`, may go through many seasons.
+-- second field its origin, as {digest of the rows, season, when the write began}. The step is skipped unless it is
+-- the batch's next one, in that season. A backdated batch, which has `request.latest`, may go through many seasons.
 -- uses: text clock write sets step ids log?
 
 return write(function()

@@ -5,7 +5,7 @@ local calls = {}
 
 -- Stores new rules, or without `request.rules` only checks them.
 -- `request.fixed` names a changed rule that cannot change under existing scores, if there is one.
--- With `request.resumes`, they are rules that had vanished, so what was kept under them stays.
+-- With `request.resumes`, the new rules are ones that had vanished, so the moves and history kept under them stay.
 function calls.create()
   contents.check_whole_board()
   rules.check_channels()
@@ -54,7 +54,7 @@ function calls.reset()
 end
 
 -- Sets the expiry to `request.milliseconds` from now or to the time `request.at`, or clears it.
--- It is stored as given, since `keep` may grow, but no season outlasts what the rules keep.
+-- The expiry is stored as given, since `keep` may grow, but no season outlasts what the rules keep.
 function calls.expire()
   contents.check_whole_board()
   broadcasts.check()
@@ -77,7 +77,7 @@ function calls.expire()
   broadcasts.publish('expiry', ',"expires":' .. (deadline and text(deadline / 1000) or 'null'))
 end
 
--- Makes a sorted set ranktop's, as a score would. foreign_sets.lua says how that shows.
+-- Makes a sorted set ranktop's, as a score would. foreign_sets.lua describes the marks.
 function calls.adopt()
   sets.touch(1)
 end

@@ -30,9 +30,9 @@ local function raise(set, field, time)
   redis.call('HSET', key, field, text(math.max(time, tonumber(redis.call('HGET', key, field)) or 0)))
 end
 
--- Takes the entries before the id `request.kept_from` off the log `request.set`. Some are `request.void`.
+-- Takes the entries before the id `request.kept_from` off the log `request.set`. `request.void` lists the undone ones.
 -- The client has folded them into `request.bases`, a map from each set to its fields for BASES.
--- `request.late` has the fields of LOG_METADATA that change with that, with false for those that go.
+-- `request.late` has the fields of LOG_METADATA that the trim changes, with false for a field that it removes.
 -- `request.begins` is the latest time among the entries, and `request.trimmed` the latest start of their writes.
 function calls.trim()
   if log_entries.revision() ~= request.revision then error({err = 'RANKTOP REPLAY_OUTDATED'}) end
@@ -55,7 +55,7 @@ function calls.trim()
 end
 
 -- In a past season, drops the logs if they have no entry from the moment `request.before` on.
--- In the current one, notes that the past ones have been swept.
+-- In the current season, notes that the past seasons have been swept.
 function calls.sweep()
   local is_outdated = not IS_CURRENT_SEASON
   for set = 1, LAST_PLAYED do is_outdated = is_outdated and log_entries.last_moment(set) < request.before end
@@ -74,8 +74,8 @@ function calls.sweep()
   end
 end
 
--- One step of making each player's present record their base, so that replays start from it. The players are those of
--- `request.set` or, without that, those whom a ban has put aside. Returns the next cursor.
+-- One step of making each player's present record their base, so that replays start from it. It takes the players of
+-- `request.set` or, without a set, the players whom a ban has put aside. Returns the next cursor.
 function calls.rebase()
   local began, set = {}, request.set
   local function rebase(each, player, record, stamp)

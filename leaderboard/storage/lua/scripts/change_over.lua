@@ -1,11 +1,11 @@
 -- Puts the staged standings in the place of the board's own, with `request.rules` if there are any.
--- Returns the new size, and the banned players who were among them.
--- uses: write order expiry events sets contents staging rules bans accounts past_moves? position?
+-- Returns the new size, and the banned players who were in the staged standings.
+-- uses: write order expiry events sets contents staging rules bans accounts past_moves? head_to_head?
 
 local twin = staging.twin
 
--- Puts a banned player's staged scores aside, in place of those put aside before, unless `request.merges`.
--- Returns whether there were any.
+-- Puts a banned player's staged scores aside. They replace the scores put aside before, unless `request.merges`.
+-- Returns whether the player had any staged score.
 local function put_aside(player)
   local kept, stamps = bans.load(1, player)
   local is_staged = false
@@ -44,7 +44,7 @@ return write(function()
     sets.touch(set)
   end
 
-  -- Bans are read only now, so that one made while the standings were staged holds too.
+  -- Bans are read only now, so that a ban made while the standings were staged holds too.
   local banned = {}
   for _, player in ipairs(redis.call('SMEMBERS', BANS)) do
     if put_aside(player) then banned[#banned + 1] = player end
@@ -58,7 +58,7 @@ return write(function()
     sets.changed[set], sets.changed[twin(set)] = redis.call('ZCARD', SCORES[set]), nil
     events.publish(set, 'batch', ',"count":' .. sets.changed[set])
   end
-  if position and banned[1] then position.unrank() end
+  if head_to_head and banned[1] then head_to_head.unrank() end
   if HALL then admit_newcomers() end
   if request.forgets_ids then redis.call('UNLINK', IDS, OLD_IDS) end
   if request.rules then rules.store() end

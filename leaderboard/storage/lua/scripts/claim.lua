@@ -1,4 +1,5 @@
--- Hands ended seasons to the workers of `request.job`. As writes to the current season, these keep earlier ones closed.
+-- Hands ended seasons to the workers of `request.job`. Each call is a write to the current season, so the
+-- earlier seasons stay closed even if the clock steps back.
 -- uses: text clock write claims
 
 local calls, job = {}, request.job
@@ -9,8 +10,8 @@ local function has_running_batch(label)
 end
 
 -- Claims one of `request.labels` that is neither done nor held by another worker, and is final: no batch is still
--- writing to it, and no freeze holds its scores. Each one's hash of waiting players is passed after the declared keys.
--- It takes the first of those with the fewest attempts, so that one which keeps failing holds up no other.
+-- writing to it, and no freeze holds its scores. Each season's WAITING is passed after the declared keys.
+-- It takes the first season with the fewest attempts, so that a season which keeps failing holds up no other.
 -- Returns its label and the attempt.
 function calls.claim()
   local chosen, attempt = nil, math.huge

@@ -1,4 +1,4 @@
--- Writes that leave no record of themselves, since a repeat changes nothing.
+-- Writes that need no record in WRITERS, since a repeat changes nothing.
 -- uses: clock layout guards expiry rules contents losses?
 
 local calls = {}
@@ -35,7 +35,7 @@ function calls.retire()
   for _, key in ipairs(contents.season_keys) do retire({key}) end
 end
 
--- Notes that the seasons up to `request.through` are retired, and stops listing those that ended by `request.gone`.
+-- Notes that the seasons up to `request.through` are retired, and unlists the seasons that ended by `request.gone`.
 function calls.end_retire()
   redis.call('HSET', CALENDAR, 'retired', request.through)
   redis.call('HDEL', CALENDAR, 'keep-changed')

@@ -1,6 +1,6 @@
 -- Takes, renews or frees the board's lock. guards.lua describes which writes wait for it.
 
--- Frees the lock, if `request.token` still holds it. It leaves no record of itself: a repeat finds nothing to free.
+-- Frees the lock, if `request.token` still holds it. A repeat finds nothing to free, so it needs no record.
 if CALL == 'free' then
   if redis.call('GET', LOCK) == request.token then redis.call('UNLINK', LOCK) end
   return cmsgpack.pack(true)

@@ -2,7 +2,7 @@
 --
 -- With `request.games`, the step has the rated games of several callers, each with its `length` and any `id` and
 -- `fingerprints`. Each gets an outcome of its own: its reply, the text of a refusal, or false if it was rated from
--- other records than those that are there. The `redo` then has the records of its players, or with no games everyone's.
+-- outdated records. The `redo` then has its players' records. Without `request.swaps`, it has every player's record.
 -- uses: write sets order forms scores step submission ids? shared_ids? log?
 
 -- Returns the reply, and also the planned sides if they must be sent again.

@@ -1,6 +1,6 @@
 -- One step of giving a log's backdated entries the order among equal times that they would have got under `first`.
 -- It is passed the log's five keys, a key for its copy, and the season's counters. It takes and returns its progress,
--- which is false at the end. It leaves no record of itself: a repeat gives larger numbers in the same order.
+-- which is false at the end. It needs no record in WRITERS: a repeat gives larger numbers in the same order.
 -- uses: arrivals log_rewriting
 
 local log, latest, _, _, metadata, copy, counters = unpack(KEYS, #KEYS - 6)

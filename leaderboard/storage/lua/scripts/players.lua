@@ -1,6 +1,6 @@
 -- Changes what `request.player` has in one season, other than by a score.
--- uses: write order expiry events broadcasts sets scores bans accounts forms leagues? membership? freeze? moments? log?
--- uses: position?
+-- uses: write order expiry events broadcasts sets scores bans accounts forms leagues? membership? freeze? moments?
+-- uses: log? head_to_head?
 
 local calls, player = {}, request.player
 
@@ -12,7 +12,7 @@ local function remove_from_league(league)
   return true
 end
 
--- The player leaves the later rolling windows too, or they would be back at the next turn.
+-- The player leaves the later rolling windows too, so as not to come back at the next turn.
 local function remove_everywhere()
   if WINDOWS and not IS_CURRENT_SEASON then error({err = 'RANKTOP OVERLAPS'}) end
   local later = {}
@@ -51,12 +51,12 @@ function calls.remove()
   return removed
 end
 
--- Takes the scores out, with what follows from them. Unlike a removal, it is not logged.
+-- Takes the player out of the sets, with their records and index entries. Unlike a removal, it is not logged.
 function calls.erase()
   return accounts.clear('remove', player)
 end
 
--- A ban changes who is waiting, even if the player has only held scores. A reveal learns of that from the count.
+-- A ban changes who is waiting, even if the player has only held scores. A reveal watches the count of updates.
 local function count_update_if_frozen()
   if freeze then redis.call('HINCRBY', WRITERS, '#', '1') end
 end
@@ -112,6 +112,6 @@ end
 
 return write(function()
   local reply = calls[CALL]()
-  if position and sets.changed[1] then position.unrank() end
+  if head_to_head and sets.changed[1] then head_to_head.unrank() end
   return reply
 end)

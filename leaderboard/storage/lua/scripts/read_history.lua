@@ -1,5 +1,5 @@
 -- Reads the logs. model/log.py takes the replies.
--- uses: text clock layout log_entries position?
+-- uses: text clock layout log_entries head_to_head?
 
 local calls = {}
 
@@ -52,13 +52,15 @@ end
 
 -- As log_run(), with all that a client needs to rank a table and to have it stored.
 function calls.log_news()
-  local length = redis.call('XLEN', LOG[1])
-  return {calls.log_run(), position.edition(), length, position.bans(), position.digest(), position.follow_up()}
+  return {
+    calls.log_run(), head_to_head.edition(), redis.call('XLEN', LOG[1]), head_to_head.bans(), head_to_head.position(),
+    head_to_head.follow_up(),
+  }
 end
 
 -- Follows each of `request.chains`, a log's number and a moment, back through one player's entries. It reads up to
--- `request.each` of a chain and `request.count` in all. Returns for each chain that it reached its entries, and the
--- moment to go on from, which is 0 at the end.
+-- `request.each` of a chain and `request.count` in all. For each chain that it reached, it returns the entries and
+-- the moment to go on from, which is 0 at the end.
 function calls.log_chains()
   local found, left, back_field = {}, request.count, 5
   for i, chain in ipairs(request.chains) do
@@ -90,7 +92,7 @@ local function state_of(set, players, late_fields)
     state.latest[i] = log_entries.unpack_latest(state.latest[i])
   end
   state.bases, state.late = fields_of(BASES[set], players), fields_of(LOG_METADATA[set], late_fields)
-  -- A trim leaves at most a few thousand too many.
+  -- After a trim, a log has at most a few thousand entries too many.
   local excess = math.min(length - (request.bound or length), 4000)
   local oldest = excess > 0 and redis.call('XRANGE', LOG[set], '-', '+', 'COUNT', excess + 1)
   state.kept_from = oldest and oldest[#oldest][1]

@@ -8,7 +8,7 @@ function calls.team_members()
   return redis.call('HGET', DETAILS[1], request.player)
 end
 
--- The name of a player's own league or, in a past season, of the one that they played in. False if there is none.
+-- The name of a player's own league or, in a past season, of the league that they played in. False if there is none.
 function calls.league_of()
   local league = leagues.in_season(request.player)
   return league and leagues.name(league) or false

@@ -17,7 +17,7 @@ function calls.unretired()
 end
 
 -- One step of listing the played seasons that ended after `request.cursor` and by `request.through`, and that
--- `request.job` has not done. Also returns the time up to which that job had last seen the seasons.
+-- `request.job` has not done. Also returns the time up to which that job has done every season.
 function calls.pending_seasons()
   local after = '(' .. text(math.max(tonumber(request.cursor), request.since, tonumber(KEPT_AFTER)))
   local played = redis.call('ZRANGE', SEASONS, after, request.through, 'BYSCORE', 'LIMIT', 0, 500, 'WITHSCORES')

@@ -29,7 +29,7 @@ function calls.rank_for(size)
   return size == 0 and 1 or standings.rank(SHOWN, nil, record)
 end
 
--- For those of `request.players` who have a score: {player, score, ...}, their ranks, and their records.
+-- For each of `request.players` who has a score: {player, score, ...}, their ranks, and their records.
 function calls.places()
   local found, ranks = {}, {}
   for _, player in ipairs(request.players) do
@@ -44,7 +44,7 @@ function calls.places()
 end
 
 -- `request.count` of the rows with scores from `request.low` to `request.high`, after the first `request.first`.
--- Returns a window for each run of them.
+-- Returns a window for each unbroken run of such rows.
 function calls.between(size)
   local low, high, key = request.low, request.high, SCORES[SHOWN]
   local runs = standings.runs_between and standings.runs_between(SHOWN, low, high) or {{

@@ -1,7 +1,7 @@
 -- Gives the place of `request.old` in one season to `request.new`. The client merges the two accounts.
 --
--- Unless `request.digest` is that of the accounts as they are now, nothing changes, and the `redo` has the accounts and
--- their digest. An account has a list for each set: the record, its stamp, and the base.
+-- If `request.digest` does not match the present accounts, nothing changes, and the `redo` has the accounts and their
+-- digest. An account has a list for each set: the record, its stamp, and the base.
 --
 -- Otherwise the new id gets `request.records`, `request.stamps` and `request.bases`, which have an item for each set.
 -- `request.entries` are logged, each a set, an amount, a score, a mode and details. With `request.rebases`, the merged

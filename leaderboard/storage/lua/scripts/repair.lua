@@ -1,4 +1,4 @@
--- Steps that bring what follows from the scores in line with them and with the rules. They are safe beside writers.
+-- Steps that bring indexes, seats and moves in line with the scores and the rules. They are safe beside writers.
 -- Most work on the set `request.set` from `request.cursor`, and return the next cursor.
 -- uses: text write order sets bans cohorts? seating? past_moves?
 
@@ -56,8 +56,8 @@ function calls.end_repair()
   return true
 end
 
--- With `request.seats`, it seats those whom another program has added to the league. Otherwise it works out the moves
--- of `request.count` cohorts anew.
+-- With `request.seats`, it seats the players whom another program has added to the league. Otherwise it works out
+-- the moves of `request.count` cohorts anew.
 function calls.regroup()
   local cursor, rows = '0', {}
   if request.seats then

@@ -49,7 +49,7 @@ local function replace_keys()
   end
 end
 
--- RESTORED holds `request.token` for a while, which tells a repeat that it is one.
+-- RESTORED holds `request.token` for a while, so that a repeat is recognised.
 function calls.restore()
   if redis.call('GET', RESTORED) ~= request.token then
     layout()

@@ -1,11 +1,11 @@
--- Puts the held scores of `request.players` on the board. Returns how many of them had any, and the first one's row.
+-- Puts the held scores of `request.players` on the board. Returns how many had any, and the first player's row.
 --
 -- Another program may have changed a bare score during the freeze, and that change must not be lost. So the `redo` then
 -- has the player, the held score, the score before the freeze and the present one. The client works out the score, and
 -- sends it in `request.caught_up`, a map from each player to the held score, the present one and the result.
 --
--- With `request.updates`, nothing changes unless the board's count of updates is still that. The reply has that count
--- as it was, and as it is now.
+-- With `request.updates`, nothing changes unless the board's count of updates still has that value. The reply has the
+-- count before this call and after it.
 -- uses: write order events sets rows shown forms accounts freeze
 
 local function revealed_record(player, hold, present, redo)
@@ -23,7 +23,7 @@ return write(function()
     local present = accounts.record(1, player)
     holds[i] = freeze.get(1, player)
     records[i] = holds[i] and revealed_record(player, holds[i], present, redo)
-    -- Reading the first one's row makes this check too, but by then it is too late to refuse.
+    -- Reading the first player's row makes this check too, but by then it is too late to refuse.
     local first = i == 1 and (records[i] or present)
     if first and order.check_ahead then order.check_ahead(1, order.score_in(first)) end
   end

@@ -1,9 +1,9 @@
 -- Takes the id `request.old` out of some of a board's keys, or puts `request.new` in its place. It goes by what each
--- key is for, and not by the rules, which may have vanished. It leaves no record of itself: a repeat changes nothing.
+-- key is for, and not by the rules, which may have vanished. A repeat changes nothing, so it needs no record.
 --
--- Each of `request.tasks` names one of the functions below, and takes the next key; those of a log take six. The
--- script stops after a few milliseconds. It returns how many tasks are done, the next one's `progress`, and which
--- found something.
+-- Each of `request.tasks` names one of the functions below, and takes the next key. A task on a log takes six.
+-- The script stops after a few milliseconds. It returns how many tasks are done, the next task's `progress`, and which
+-- tasks found the id.
 --
 -- With `request.until_moment`, the id's later entries in a log stay as they are. With `request.dry_run`, the task `ids`
 -- only searches.
@@ -32,7 +32,7 @@ function tasks.renamed_field(key)
   redis.call('HDEL', key, old)
 end
 
--- For a hash whose values are MessagePack maps from players to their moves. The new id gets the better of the two.
+-- For a hash whose values are MessagePack maps from players to their moves. The new id gets the better move.
 function tasks.moves(key)
   local fields, found = redis.call('HGETALL', key), false
   for i = 1, #fields, 2 do
@@ -78,7 +78,7 @@ tasks.ids = scanning(500, function(key, field)
   return new and copy_field(key, field, new_field) or redis.call('HDEL', key, field)
 end)
 
--- Of the replies that write.lua keeps, those of a reveal and of a changeover name players.
+-- write.lua keeps each writer's last reply. The replies of a reveal and of a changeover name players.
 tasks.replies = scanning(500, function(key, writer, record)
   if not string.find(record, cmsgpack.pack(old), 29, true) then return false end
   local reply, rows_field, found = cmsgpack.unpack(string.sub(record, 29)), 5, false

@@ -4,7 +4,7 @@
 local calls, player = {}, request.player
 
 -- On a frozen board: the number of players with held scores, and the count for the player and each row of `windows`.
--- The rounds include those that only held scores are in, so that a mistyped one can be noticed.
+-- A round that has only held scores is listed too, so that a mistyped name can be noticed.
 local function waiting_in(windows)
   if not WAITING then return nil end
   local counts, rows_field = {}, 5
@@ -18,12 +18,12 @@ local function waiting_in(windows)
   return {players = redis.call('HLEN', WAITING[SHOWN]), counts = counts, rounds = rounds}
 end
 
--- How many go up and how many go down and, where those are not simply the first and the last, who they are.
+-- How many players go up, and how many go down. Where the moves were recorded, the fourth value has each player's.
 local function moves()
   local packed = MOVED and redis.call('HGET', MOVED, leagues.name(SHOWN))
   local recorded = cohort_view and cohorts.moves(SHOWN, NAMED_COHORT) or packed and cmsgpack.unpack(packed)
   if not recorded and zones then return zones.of(SHOWN) end
-  -- Some may have left the set since their moves were recorded.
+  -- Some players may have left the set since their moves were recorded.
   local remaining, counts = {}, {[1] = 0, [-1] = 0}
   for each, step in pairs(recorded or {}) do
     if redis.call('ZSCORE', SCORES[SHOWN], each) then remaining[each], counts[step] = step, counts[step] + 1 end
@@ -55,7 +55,7 @@ function calls.snapshot(size)
   }
 end
 
--- The row of each of `request.players` with its neighbours, and what a freeze holds of those rows.
+-- The row of each of `request.players` with its neighbours, and how many of their scores a freeze holds.
 function calls.neighbourhoods(size)
   local windows = {}
   for i, each in ipairs(request.players) do windows[i] = rows.around(SHOWN, size, each, request.reach, true) end

@@ -1,4 +1,4 @@
--- The steps that build standings aside. Each returns the `sizes` that the next must find.
+-- The steps that build standings aside. Each returns the `sizes` that the next step must find.
 -- uses: write order sets scores step staging accounts hall? log?
 
 local calls = {}

@@ -1,5 +1,5 @@
 -- Applies the scores of several callers in order. Each gets a result, or the text of a refusal, of its own.
--- It stops at a score that must be sent again, and the `redo` then also covers the scores after that one.
+-- It stops at a score that must be sent again, and the `redo` then also covers all the later scores.
 -- uses: write sets scores submission ids out_of_step?
 
 return write(function()

@@ -1,6 +1,6 @@
 -- Applies `request.scores`, which the client has worked out from the records of `request.players`.
 --
--- Unless `request.digest` is that of the records as they are now, nothing changes. The `redo` then has the digest, and
+-- If `request.digest` does not match the present records, nothing changes. The `redo` then has the digest, and
 -- each player's record and row. Otherwise the reply has each player's result, or false for one who got no score.
 -- A score is as scores.lua describes it, and its `row` is the number of its player.
 -- uses: clock write order rows sets forms scores submission shared_ids? log? freeze?

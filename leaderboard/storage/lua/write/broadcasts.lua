@@ -13,7 +13,7 @@ end
 -- Publishes one event for every sorted set.
 function broadcasts.publish(kind, fields)
   for set = 1, SET_COUNT do events.publish(set, kind, fields) end
-  -- There may be too many cohorts to tell each, so their subscribers also listen to the game's own name.
+  -- There may be too many cohorts for an event each, so their subscribers also listen to the game's own channel.
   if HAS_COHORTS and (kind == 'reset' or kind == 'expiry') then
     redis.call('PUBLISH', GAME_CHANNEL, EVENT_START .. '","type":"' .. kind .. '"' .. fields .. '}')
   end

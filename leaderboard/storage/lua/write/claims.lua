@@ -1,8 +1,8 @@
 -- Which ended seasons each job has done or is working on. Both keys name a season of a job as LABEL:JOB.
 --
--- CLAIMED scores each done season with its end, which tells it from one that had the same label on an earlier schedule.
--- CLAIMS has a MessagePack map for each of the others that was ever claimed: the holder's `token`, the time at which
--- the claim `lapses`, and the number of `attempts`. Under :JOB it has the time by which the job had done them all.
+-- CLAIMED scores each done season with its end, because an earlier schedule may have had a season with the same label.
+-- CLAIMS has a MessagePack map for each season that was claimed and is not done: the holder's `token`, the time at
+-- which the claim `lapses`, and the number of `attempts`. Under :JOB it has the time up to which every season is done.
 -- A board with an end and no seasons is the one season 'final', whose end is stored as 0.
 -- uses: clock
 
@@ -21,7 +21,7 @@ function claims.save(label, job, claim)
   redis.call('HSET', CLAIMS, label .. ':' .. job, cmsgpack.pack(claim))
 end
 
--- The label of the first of `seasons` that a job has done or is working on, or false. Each has its label and its end.
+-- The label of the first of `seasons` that a job has done or is working on, or false. A season is {label, end}.
 function claims.first_claimed(seasons)
   for _, field in ipairs(redis.call('HKEYS', CLAIMS)) do
     local job = string.match(field, '^:(.*)')

@@ -31,7 +31,7 @@ function contents.holds_scores()
     or SEASON and redis.call('ZCOUNT', SEASONS, '(' .. KEPT_AFTER, '+inf') > 0
 end
 
--- A season that is emptied is no longer listed as played. If it has not ended, it moves nobody.
+-- A season that is emptied is no longer listed as played. Emptying the current season cancels its promotions.
 function contents.empty()
   if losses then
     losses.note_expiry(nil)
@@ -63,7 +63,7 @@ function contents.reset()
   end
 end
 
--- Puts one sorted set in the place of another. If that one had scores or entries, the history begins anew.
+-- Puts one sorted set in the place of another. If the replaced set had scores or entries, the history begins anew.
 function contents.move(from, to)
   local replaces, overwrites, sources = has_history(to), redis.call('EXISTS', SCORES[to]) == 1, contents.keys_of(from)
   local lost = replaces and math.max(log_entries.last_moment(to), redis.call('HGET', LOG_METADATA[to], 'lost') or 0)

@@ -7,8 +7,8 @@ local function publish(set, kind, fields, player)
     if seating and player then fields = seating.publish(set, kind, fields, player) end
     return leagues.publish(leagues.name(set), kind, fields)
   end
-  -- The start stops inside the quotes of the board's name. Of rolling windows, only the score's own and the current
-  -- one have events.
+  -- EVENT_START is an event's JSON up to the closing quote of the board's name. Of rolling windows, only the score's
+  -- own window and the current one have events.
   local start = EVENT_START
   if WINDOWS then start = WINDOWS[set].event_start end
   if start then redis.call('PUBLISH', CHANNEL, start .. '","type":"' .. kind .. '"' .. fields .. '}') end
@@ -23,7 +23,7 @@ end
 local function announce(kind, change)
   local player, old, new = cjson.encode(change.player), order.score_in(change.old), order.score_in(change.new)
   local fields
-  -- One format takes a fifth of the time of four. On a 32-bit server, %d holds no more than this.
+  -- Formatting the four numbers at once is five times as fast. On a 32-bit server, %d holds no larger ones.
   if old and new and old % 1 == 0 and new % 1 == 0 and old * old + new * new < 4e18 then
     fields = string.format(',"player":%s,"score":%d,"rank":%d,"previous_score":%d,"previous_rank":%d',
       player, new, change.rank, old, change.old_rank)

@@ -20,7 +20,7 @@ function expiry.of(set)
   local before = expiry.before[set]
   local deadline = before > 0 and before or before == -2 and expiry.board or expiry.default
   if expiry.default then return math.min(deadline, expiry.default) end
-  -- The first release gave the current season the TTL of `keep` too. Take that off, unless the user set it.
+  -- The first release gave the current season the TTL of `keep` too. Drop that TTL, unless the user set it.
   return (deadline ~= SEASON_EXPIRY or expiry.board == SEASON_EXPIRY) and deadline or nil
 end
 

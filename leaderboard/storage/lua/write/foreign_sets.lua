@@ -1,5 +1,5 @@
 -- A set is foreign while only other programs have scored in it. Moderating such a set does not make it ranktop's.
--- ranktop's scores leave their count in WRITERS, under '#'. A foreign set has '!' there instead.
+-- Each of ranktop's scores adds to a count in WRITERS, in the field '#'. A foreign set has the field '!' instead.
 
 local function writers_have(field)
   return redis.call('HEXISTS', WRITERS, field) + redis.call('HEXISTS', OLD_WRITERS, field) > 0

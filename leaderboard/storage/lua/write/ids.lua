@@ -1,7 +1,7 @@
 -- The ids that callers give to scores, matches and batches. Each is remembered for a day, with its result.
 --
 -- A second field has what was sent under the id: for a batch its origin, and otherwise a fingerprint. The name of a
--- fingerprint's field starts with the id's, so that a rename or an erasure takes both.
+-- fingerprint's field starts with the name of the id's field, so that a rename or an erasure finds both.
 -- uses: generations
 
 local lifetime, has_rotated = 86400000, false
@@ -14,7 +14,7 @@ local function are_outdated(age)
   return left < 0 or left > lifetime * 2.1
 end
 
--- A member's id holds whichever team the score comes for.
+-- The id of a member's score is stored under the member, so that a repeat is recognised in any team.
 local function field_of(score)
   local member = MEMBER_MARK and score.details and score.details.member
   local player = member and MEMBER_MARK .. member or score.player
@@ -39,8 +39,8 @@ local function remember(field, value, second_field, second_value)
   redis.call('HSET', IDS, field, cmsgpack.pack(value), second_field, cmsgpack.pack(second_value))
 end
 
--- The first result for this id, if any. Refuses if the id came with something else then. The first release stores no
--- fingerprints, so any repeat of its ids is accepted.
+-- The first result for this id, if any. Refuses if the id first came with another fingerprint. The first release stores
+-- no fingerprints, so any repeat of its ids is accepted.
 local function recall_result(field, fingerprint)
   local result = recall(field)
   local known = result and recall(field .. '\255#')

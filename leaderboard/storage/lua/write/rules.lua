@@ -14,7 +14,7 @@ function rules.publish()
   for channel, message in pairs(request.events) do redis.call('PUBLISH', channel, message) end
 end
 
--- Stores `request.rules`. `request.replaced` has the values that go, which programs may still declare.
+-- Stores `request.rules`. `request.replaced` has the changed rules' old values, which programs may still declare.
 function rules.store()
   redis.call('SET', RULES, request.rules)
   -- The first release leaves this key behind when it deletes a board.

@@ -7,7 +7,7 @@
 --   round      The name of the round that has changed, for the event.
 --   arrival    When the score came, in Unix microseconds. Without it, that is now.
 --   stamp      Under first-come ties, the stamp that the player is to have. False keeps the present one.
--- uses: text order expiry events leagues? records? rounds? stamps? seating? past_moves? wide_zones? bystanders?
+-- uses: text order expiry events leagues? records? rounds? stamps? seating? past_moves? wide_zones? head_to_head?
 
 sets = {
   -- For each changed set, the number of scores that changed.
@@ -76,7 +76,7 @@ end
 -- Returns whether anything changed.
 function sets.apply(kind, changes)
   local rank_of, has_changed = seating and seating.rank or order.rank, false
-  -- Of rolling windows, only those with events are ranked.
+  -- A rolling window is ranked only if it has events.
   local ranked = sets.is_quiet and 0 or #changes
   for i = 1, ranked do
     local change = changes[i]
@@ -88,7 +88,7 @@ function sets.apply(kind, changes)
   for i = 1, #changes do
     if store(changes[i]) then changes[i].is_stored, has_changed = true, true end
   end
-  if bystanders then bystanders.store(store, sets.changed) end
+  if head_to_head then head_to_head.store_bystanders(store, sets.changed) end
   for i = 1, has_changed and ranked or 0 do
     local change = changes[i]
     if not WINDOWS or WINDOWS[change.set].event_start then
@@ -99,7 +99,7 @@ function sets.apply(kind, changes)
   return has_changed
 end
 
--- Drops the last player if the set has more than `most`, and returns who that was.
+-- If the set has more than `most` players, drops the last one and returns that player.
 function sets.drop_excess(set, most)
   if redis.call('ZCARD', SCORES[set]) <= most then return nil end
   local last = order.players(set, -1, -1)[1]

@@ -1,4 +1,4 @@
--- The id of a write for several players. It is remembered for each of them, so their order does not matter.
+-- The id of a write for several players. It is remembered for each player, so their order does not matter.
 -- `fingerprints` and `results` have an item for each of the `players`, and a result may be false.
 -- uses: ids
 
@@ -8,7 +8,7 @@ local function field_of(player, id)
   return ids.field_of({player = player, id = '\255u' .. id})
 end
 
--- The first results, if any. Refuses unless the id came with just these players, in one write.
+-- The first results, if any. Refuses unless the id came with exactly these players, in one write.
 function shared_ids.recall(players, id, fingerprints)
   local results, write = {}, nil
   for i, player in ipairs(players) do

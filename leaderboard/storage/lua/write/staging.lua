@@ -1,5 +1,5 @@
 -- Standings that are built aside, to take the place of some of the board's own. The script is passed each set twice:
--- first the copy that it works on, and after all of those its twin. Where a set is not being replaced, both are the
+-- first all the sets that it works on, and then the twin of each. Where a set is not being replaced, both keys are the
 -- board's own. A game's newcomers wait in NEWCOMERS.
 -- uses: order sets contents log?
 
@@ -35,7 +35,7 @@ function staging.check()
   end
 end
 
--- Staged sets are not closed like the board's own. They expire unless the next step comes. Returns their sizes.
+-- Takes the place of sets.close() for staged sets, which expire unless the next step comes. Returns their sizes.
 function staging.end_step()
   local sizes, lifetime = {}, 600000
   if log then log.flush(sets.changed) end

@@ -5,7 +5,7 @@
 -- each writer's last write: WRITE_NUMBER in bytes 1 to 20, the digest of the commands that the writer is allowed in
 -- bytes 21 to 28, and then the reply.
 -- uses: layout guards expiry generations sets ids? foreign_sets? seasons? promotion? past_moves? seating?
--- uses: cohort_promotion? log? freeze? bystanders?
+-- uses: cohort_promotion? log? freeze? head_to_head?
 
 local key, last_write = WRITERS, redis.call('HGET', WRITERS, WRITER_ID)
 if not last_write then key, last_write = OLD_WRITERS, redis.call('HGET', OLD_WRITERS, WRITER_ID) end
@@ -38,7 +38,7 @@ function write(work)
   local latest_season = layout()
   guards.check_permissions(last_write and string.sub(last_write, 21, 28) == COMMANDS_DIGEST)
   guards.check_lock()
-  if bystanders then bystanders.plan() end
+  if head_to_head then head_to_head.plan_bystanders() end
   if seasons then seasons.begin(latest_season) end
   if promotion then promotion.settle() end
 
