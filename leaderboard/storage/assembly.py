@@ -37,11 +37,11 @@ class Joined:
     """A script for one set of features, whose keys and settings have no values yet."""
 
     contents: tuple[Line | str, ...]
-    """Its lines, and among them the name of each key and setting, where that is to be declared."""
+    """Its lines, and the name of each key and setting at the place where it is to be declared."""
     reads: Mapping[str, int]
     """Each command that it may run and that changes nothing, with its number of arguments."""
     commands: Mapping[str, int]
-    """The same, with those that write."""
+    """As `reads`, and also the commands that write."""
 
     @cached_property
     def names(self) -> list[str]:

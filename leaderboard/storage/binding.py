@@ -10,7 +10,7 @@ from leaderboard.storage import features, settings
 from leaderboard.storage.assembly import Assembled, assemble, join, sha_of
 from leaderboard.storage.layout import Layout
 from leaderboard.storage.scripts import Script
-from leaderboard.transport.prepared import PreparedCommand
+from leaderboard.transport.resp import PreparedCommand
 
 CALL_ARGS = ("request", "WRITER_ID", "WRITE_NUMBER")
 """The arguments that differ from call to call. They come last, and a read has only the first."""
@@ -20,7 +20,7 @@ CALL_ARGS = ("request", "WRITER_ID", "WRITE_NUMBER")
 class BoundScript:
     script: Assembled
     command: PreparedCommand
-    """EVALSHA with the keys and all the arguments but those of the call."""
+    """EVALSHA with the keys and every argument except `CALL_ARGS`."""
     key: bytes
     """Any key in the board's cluster slot."""
 
@@ -46,7 +46,7 @@ def with_more_keys(bound: BoundScript, more: Sequence[bytes]) -> BoundScript:
 
 
 def bind_with_twins(layout: Layout, script: Script, twins: Layout | None) -> BoundScript:
-    """As `bind`, with the sorted sets of `twins` after the layout's own. lua/write/staging.lua says what for."""
+    """As `bind`, with the sorted sets of `twins` after the layout's own. lua/write/staging.lua uses both."""
     if script.is_upkeep:
         layout = replace(layout, shows_unkept=True)
     present, call_args = features.of(layout, script), len(CALL_ARGS) if script.writes else 1
@@ -76,7 +76,7 @@ def bind_with_twins(layout: Layout, script: Script, twins: Layout | None) -> Bou
 
 @lru_cache(maxsize=1024)
 def _own_settings(script: Script, present: frozenset[str]) -> dict[str, str]:
-    """The Lua for those settings that do not depend on the board."""
+    """The Lua for the settings that do not depend on the board."""
     commands = " ".join(f"{name}/{arity}" for name, arity in join(script.file, present).commands.items())
     own = {"CALL": script.call, "COMMANDS": commands, "COMMANDS_DIGEST": sha_of(commands)[:8]}
     return {name: _lua_string(value) for name, value in own.items()}

@@ -1,4 +1,4 @@
-"""Has scripts see the time of a test clock. Only clients whose URL asks for that run any of this."""
+"""Makes scripts see the time of a test clock. Only a client whose URL asks for a test clock runs this code."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -9,7 +9,7 @@ from leaderboard.storage.assembly import sha_of
 from leaderboard.storage.binding import BoundScript, standalone
 from leaderboard.storage.keys import TEST_CLOCK_OFFSET
 from leaderboard.transport.base import Transport
-from leaderboard.transport.prepared import PreparedCommand
+from leaderboard.transport.resp import PreparedCommand
 
 
 def shifted(bound: BoundScript) -> BoundScript:

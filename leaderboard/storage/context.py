@@ -36,9 +36,9 @@ from leaderboard.transport.writers import Writer
 
 REMEMBERED_BOARDS = 4096
 _REMEMBERED_SEASONS = 8
-"""Of each board, beside the current one. Every turn brings a new label, so without a limit these would pile up."""
+"""For each board, beside the current season. Without a limit, each turn would add one more."""
 IN_USE: set[ref["Connection | BoardContext"]] = set()
-"""For `redirecting`. A WeakSet would run Python code as each one is dropped, and lose a signal handler's exception."""
+"""For `redirecting`. A WeakSet would run Python code as an item is dropped, and lose a signal handler's exception."""
 
 SeasonChoice = int | str | None
 """A season's label, a number of seasons from the current one, or None for the current one."""
@@ -48,7 +48,7 @@ Bind = Callable[[Layout, Script], BoundScript]
 
 
 class Upkeep(NamedTuple):
-    """What a write may have to do first or afterwards. Each takes the whole board or game."""
+    """What a write may have to do first or afterwards. Each function takes the whole board or game."""
 
     store_rules: Callable[["BoardContext", Layout], Awaitable[None]]
     retire_seasons: Callable[["BoardContext"], Awaitable[None]]
@@ -87,7 +87,7 @@ class BoardState:
         self.seen: dict[str, Seen] = {}
         """By the name of the whole board or game."""
         self.other_seasons: dict[SeasonChoice, BoardState] = {}
-        """The latest that were asked for. Threads share this, so it is replaced and never changed."""
+        """The seasons that were last asked for. Threads share the dict, so it is replaced and never changed."""
         self.retirement_due = False
         self.seen_out_of_step = False
         self.trim_due = TrimDue()
@@ -134,18 +134,18 @@ class Connection:
         return BoardContext(self, name, None, in_game, declare(name, rules))
 
     def with_view(self, view: ViewOptions) -> "Connection":
-        """It shares this one's sockets, and only reads."""
+        """A connection that shares this one's sockets, and only reads."""
         return Connection(self.transport if self.view else read_only(self.transport), self.upkeep, self.on_call, view)
 
     def as_stored(self) -> "Connection":
-        """For work that must find each board whole, which a view may not."""
+        """This connection without its view, which may hide parts of a board."""
         return Connection(self.transport, self.upkeep, self.on_call) if self.view else self
 
     def viewed(self, layout: Layout) -> Layout:
         return layout.viewed(self.view) if self.view else layout
 
     def adopt(self, board: "BoardContext") -> "BoardContext":
-        """The same board on this connection, if its own has the same address."""
+        """The same board on this connection, if the board's own connection has the same address."""
         address = board.transport.address
         if board.connection is self or board.connection.view or address is None or address != self.transport.address:
             return board
@@ -189,7 +189,7 @@ class BoardContext:
         return self._as(checks.board_name(f"{self.name}/{league}"), self.season, True, self.declared)
 
     def cohort(self, league: str, number: int, layout: Layout | None) -> "BoardContext":
-        """A cohort of this game, whose `layout` saves a look-up. There are too many for the connection to remember."""
+        """A cohort of this game, whose `layout` saves a look-up. Cohorts are too many for the connection to keep."""
         name = f"{self.name}/{league}/{number}"
         state = BoardState(self.transport.db, self.connection.view, name, self.season, self.declared)
         if layout and layout.rules.cohort and league in layout.rules.leagues and not layout.unstored:
@@ -256,7 +256,7 @@ class BoardContext:
     ) -> tuple[Layout, Any]:
         """Runs a script on the board as it is now, exactly once. Returns the layout that held, and the reply.
 
-        With `under`, it raises RulesChangedError unless the stored rules are still those of that layout.
+        With `under`, it raises RulesChangedError unless the stored rules are still that layout's.
         """
         transport, layout = self.transport, self.state.layout
         if self.in_game:
@@ -295,7 +295,7 @@ class BoardContext:
         return await self._run_with_retries(script, prepare, writer, self.state.layout)
 
     async def run_under(self, layout: Layout, script: Script, request: object, bind: Bind = bind) -> Any:
-        """The reply of a step that is right only while the stored rules are those of `layout`."""
+        """The reply of a step that is right only while the stored rules are still `layout`'s."""
         _, reply = await self.run(script, request, layout, bind)
         return reply
 
@@ -317,7 +317,7 @@ class BoardContext:
         began: float | None = None,
         first_fault: Exception | None = None,
     ) -> tuple[Layout, Any]:
-        """`began` and `first_fault` are those of an attempt that has been made already."""
+        """`began` and `first_fault` come from an attempt that has been made already."""
 
         async def attempt() -> tuple[Layout, Any]:
             nonlocal layout, first_fault
@@ -357,7 +357,7 @@ class BoardContext:
     async def _retire_seasons(self, layout: Layout, after: Script) -> None:
         if not after.is_upkeep:
             self.state.retirement_due = False
-            # The caller's write has its own outcome. Whoever next looks the board up finds this still to be done.
+            # A failure here must not fail the caller's write. The next look-up of the board finds the work still due.
             with suppress(LeaderboardError):
                 await self.connection.upkeep.retire_seasons(self.owner(layout))
 
@@ -373,5 +373,5 @@ class BoardContext:
         ]
 
     def note_out_of_step(self, layout: Layout) -> None:
-        """Has this connection's next `create` repair the board, wherever in it the fault lies."""
+        """Makes this connection's next `create` repair the board, wherever in it the fault lies."""
         self.owner(layout).state.seen_out_of_step = True

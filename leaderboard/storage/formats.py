@@ -13,9 +13,9 @@ NEWEST_FORMAT = max(rule.metadata.get("format", 1) for rule in fields(Rules))
 
 
 def dump_rules(rules: Rules) -> str:
-    """Each rule that is not at its default, and the lowest format that has all of those.
+    """Each rule that is not at its default, and the lowest format that has all those rules.
 
-    So an earlier release can go on sharing a board until that board uses a rule that it does not know.
+    So an earlier release can go on sharing a board until the board uses a rule that the release does not know.
     """
     stated = [rule for rule in fields(rules) if getattr(rules, rule.name) != rule.default]
     version = max((rule.metadata.get("format", 1) for rule in stated), default=1)
@@ -38,7 +38,7 @@ def load_rules(text: str, name: str) -> Rules:
             )
         stored |= {rule: datetime.fromisoformat(stored[rule]) for rule in stored.keys() & {"ends", "freeze_at"}}
         rules = Rules(**stored | {rule: tuple(value) for rule, value in stored.items() if isinstance(value, list)})
-        # These values are written into the text of scripts, so nothing else may pass for one.
+        # These values are written into the text of scripts, so each must be one of the known choices.
         for rule, choices in CHOICES.items():
             checks.choice(getattr(rules, rule), rule, choices)
         rule_checks.check_types(rules)

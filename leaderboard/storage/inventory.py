@@ -48,7 +48,7 @@ class Slot(NamedTuple):
 
 
 def slots(layout: Layout, labels: Iterable[str | None], *, unused_too: bool = False) -> Iterator[Slot]:
-    """Those that the board may have in these seasons. The records of writers, and locks, belong to the server."""
+    """The keys that the board may have in these seasons, without locks and writers' records."""
     yield from map(Slot, _OF_THE_BOARD)
     kinds = SCORES, *(ALL_KINDS if unused_too else layout.side_kinds.values())
     for label in labels:
@@ -67,7 +67,7 @@ def pattern(owner: str) -> str:
 
 
 def label_in(owner: str, key: str) -> str | None:
-    """What stands in the place of a season's label, if the key is the board's."""
+    """The part of the key where a season's label would be, or None if the key is not the board's."""
     if parts := keys.parse_standings(key):
         return parts[2] if parts[0] == owner else None
     found = parse(key)

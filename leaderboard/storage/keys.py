@@ -22,7 +22,7 @@ def hash_tag(name: str) -> str | None:
 
 
 def prefix(name: str) -> str:
-    """The start of each key that belongs to `name`. No two names have the same."""
+    """The start of each key that belongs to `name`. No two names have the same prefix."""
     if "}" not in name:
         return f"{{{name}}}"
     return f"{{{hash_tag(name) or ''}}}{quote(name, safe='', errors='surrogateescape')}"

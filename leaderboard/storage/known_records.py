@@ -10,7 +10,7 @@ _BYTES_BESIDE_A_RECORD = 400
 
 
 class KnownRecords:
-    """Any of them may be wrong or missing, which costs a round trip and nothing else. So threads need no lock."""
+    """Any record may be wrong or missing, which costs a round trip and nothing else. So threads need no lock."""
 
     def __init__(self) -> None:
         self._records: dict[Hashable, Sequence[Stored]] = {}
@@ -23,7 +23,7 @@ class KnownRecords:
         return self._records.get(key)
 
     def put(self, key: Hashable, records: Sequence[Stored]) -> None:
-        """Once the records that were put add up to the limit, even those since replaced, it starts afresh."""
+        """Forgets all records once their sizes add up to the limit. A record that has been replaced still counts."""
         if self._size > _MOST_BYTES:
             self._records, self._size = {}, 0
         self._size += 0 if key in self._records else _BYTES_BESIDE_A_RECORD

@@ -14,7 +14,7 @@ from leaderboard.model.views import NameSource, ViewOptions
 from leaderboard.storage import formats, keys
 
 LONGEST_STEP_BACK = 86_400
-"""In seconds. A season stays closed when the clock steps back this far. Beyond that, the clock was simply wrong."""
+"""In seconds. A season stays closed when the clock steps back this far. After a longer step, it opens again."""
 INDEX_KINDS = ("dense", "dense-notes", "first", "first-notes", "order-0", "order-1", "distinct-0", "distinct-1")
 RECORD_KINDS = ("records", "rounds", "round-details", "team-members")
 LOG_KEYS = {
@@ -57,13 +57,13 @@ class Layout:
     retirement_due: bool = False
     """Whether some season lacks the TTL that `keep` asks for."""
     shows_unkept: bool = False
-    """Otherwise a season beyond `keep` has keys that hold nothing, since Redis may not have been told to expire it."""
+    """Unless this is set, a season beyond `keep` is given empty keys, since its real keys may not have expired yet."""
     ignores_index: bool = False
-    """Has reads go by the sorted set alone, where the index is out of step."""
+    """Makes reads use the sorted set alone, where the index is out of step."""
     staged: frozenset[str | None] = frozenset()
     """The sorted sets, by league, for which a copy that is being built aside stands in."""
     staging: str = ""
-    """What tells those copies from any that another client is building."""
+    """A token in the keys of those copies, which tells them from the copies of another client."""
     cohort: int | None = None
     """The cohort of `league` that the caller named, if any."""
     names: NameSource | None = None
@@ -179,7 +179,7 @@ class Layout:
 
     @property
     def expires_at(self) -> float | None:
-        """When its keys may go. The log of a period is needed for as long as any window that covers it is kept."""
+        """When this season's keys may go. A period's log is needed for as long as any window that covers it is kept."""
         if self.rules.keep is None or not (self.season and self.rules.span and self.rules.history):
             return self.kept_until
         return self.rules.shift(self.season, self.rules.keep + self.rules.span - 1).end

@@ -44,21 +44,21 @@ class Seen(NamedTuple):
 
 async def read_stored(transport: Transport, name: str) -> Stored:
     """It makes one attempt."""
-    if transport.cluster and keys.hash_tag(name) is None:
+    if not _can_hold(transport, name):
         raise InvalidInputError(f"on a cluster, the braces in {name!r} must enclose a hash tag, as in {{game}}:scores")
     return Stored(**await evaluate(transport, bind(Layout(name, transport.db), scripts.LOCATE), (b"",), name))
 
 
 async def check_declared(transport: Transport, declared: Declaration, layout: Layout, stored: Stored) -> None:
-    """Refuses where the board would not be what the program declares. It makes one attempt."""
+    """Refuses if the board conflicts with the rules that the program declares. It makes one attempt."""
     if layout.unstored == "declared":
-        # Scores that came without rules are not where these would look, or lack the records that these need.
+        # Scores that came without rules are in other keys than the declared rules use, or lack their records.
         rules = layout.rules
         fixed = fixed_by_scores(DEFAULTS, rules)
         if stored.is_key and fixed and (rules.every or rules.leagues or not stored.has_records):
             raise refusal("HOLDS_SCORES", layout.owner, fixed)
     elif values := list(declared.differences(layout.rules).values()):
-        # The replaced values may have vanished with the rules. This program was working under those, so it goes on.
+        # The replaced values may have vanished with the rules. This program used those rules, so it goes on.
         command = b"SMISMEMBER", layout.board_key("replaced"), *map(encode, values)
         declared.check_against(
             layout.rules, set(values if layout.unstored else compress(values, await transport.send(command)))
@@ -66,7 +66,7 @@ async def check_declared(transport: Transport, declared: Declaration, layout: La
 
 
 def whole_board(name: str, db: int, stored: Stored, seen: Seen | None, declared: Declaration | None) -> Layout:
-    """The layout under the stored rules; else under those that have vanished; else under the declared ones."""
+    """The layout under the stored rules, else under the rules that have vanished, else under the declared rules."""
     vanished = "" if stored.rules or stored.was_deleted or seen is None else seen.rules
     text = stored.rules or vanished
     if declared and not text:
@@ -88,7 +88,7 @@ async def look_up(
     """
     game = None
     for owner, league, label in keys.possible_owners(name):
-        if transport.cluster and keys.hash_tag(owner) is None:
+        if not _can_hold(transport, owner):
             continue
         layout, _ = await read_board(owner)
         schedule = layout.rules.schedule()
@@ -101,11 +101,7 @@ async def look_up(
     layout, is_key = await read_board(name)
     if layout.stored_rules or not keys.is_ambiguous(name) or (layout.unstored and not game):
         return layout, not layout.unstored
-    if (
-        not is_key
-        and (named := keys.parse_cohort(name))
-        and not (transport.cluster and keys.hash_tag(named[0]) is None)
-    ):
+    if not is_key and (named := keys.parse_cohort(name)) and _can_hold(transport, named[0]):
         whole, _ = await read_board(named[0])
         if whole.rules.cohort and named[1] not in whole.rules.leagues:
             raise _no_league(whole, named[1], whole.rules.leagues)
@@ -115,6 +111,11 @@ async def look_up(
         raise _no_league(game, name.rpartition("/")[2], (*game.rules.leagues, HALL))
     # An unused name such as arena/gold may yet become a league, so it is looked up again at each call.
     return replace(layout, must_hold_scores=is_key), is_key and not layout.unstored
+
+
+def _can_hold(transport: Transport, name: str) -> bool:
+    """On a cluster, a board's keys must be able to share a slot."""
+    return not transport.cluster or keys.hash_tag(name) is not None
 
 
 def _no_league(game: Layout, league: str, choices: tuple[str, ...]) -> InvalidInputError:

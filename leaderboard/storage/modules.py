@@ -17,7 +17,7 @@ class Module:
     path: str
     lines: tuple[str, ...]
     names: tuple[str, ...]
-    """The keys and settings that it mentions, which are in capitals, and `request` if it mentions that."""
+    """The keys and settings that it mentions, which are in capitals, and `request` if the module uses it."""
     strings: frozenset[str]
 
     @property

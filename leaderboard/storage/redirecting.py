@@ -43,7 +43,7 @@ def _replace(contents: dict[K, T], new: dict[K, T]) -> None:
 
 
 def _forget_boards(states: Collection[int]) -> None:
-    """A client that remembered one server's rules would take them to have vanished from the other, and store them."""
+    """Otherwise a client would take the first server's rules to have vanished from the second, and store them there."""
     for connection in _instances(Connection):
         if id(vars(connection.transport)) in states:
             connection.forget()

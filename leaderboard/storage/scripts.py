@@ -13,28 +13,28 @@ class Script:
     options: tuple[Literal["ids", "moderation", "bulk"], ...] = ()
     """What this kind of call needs or allows. features.py turns these into modules."""
     flag: Literal["", "allow-oom", "no-writes"] = "allow-oom"
-    """For the script's first line. A full server refuses a script that has none."""
+    """For the script's first line. A full server refuses a script that has no flag."""
     requires: tuple[str, ...] = ()
     """The features without which the script is refused."""
     takes_scores: bool = False
     is_upkeep: bool = False
     """It works on the board as it is stored, with seasons beyond `keep`, and sets off no upkeep of its own."""
     reach: Literal["season", "windows", "logs"] = "season"
-    """Under `span`, whether it is also passed the later windows, or those and the earlier periods."""
+    """Under `span`, whether it is also passed the later windows, or both those windows and the earlier periods."""
     is_backdated: bool = False
     needs_log: bool = False
     """It waits for a lock that holds up only the work on the history."""
     finds_player: bool = False
-    """It reads the standings that its player is in, which in a game may be a cohort."""
+    """It reads the standings that the request's player is in. In a game, those may be a cohort's."""
 
     @cached_property
     def backdated(self) -> "Script":
-        """The same for scores that have times of their own."""
+        """The same script, for scores that have times of their own."""
         return replace(self, is_backdated=True)
 
     @cached_property
     def with_records(self) -> "Script":
-        """The same, but refused as a whole on a board that keeps nothing but scores."""
+        """The same script, but refused as a whole on a board that keeps nothing but scores."""
         return replace(self, requires=(*self.requires, "records"))
 
     @cached_property

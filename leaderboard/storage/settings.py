@@ -42,17 +42,7 @@ KEYS: dict[str, Callable[[Layout], bytes | None]] = {
     "MOVED": _moved,
 }
 SET_KEYS = {
-    *(
-        "SCORES",
-        "BANNED_SCORES",
-        "INDEX",
-        "INDEX_METADATA",
-        "DISTINCT",
-        "RECORDS",
-        "ROUNDS",
-        "DETAILS",
-        "COHORTS",
-    ),
+    *("SCORES", "BANNED_SCORES", "INDEX", "INDEX_METADATA", "DISTINCT", "RECORDS", "ROUNDS", "DETAILS", "COHORTS"),
     *LOG_KEYS,
     *HELD_KEYS,
 }

@@ -24,7 +24,7 @@ _OPTION_CHECKS: dict[str, Callable[[str], object]] = {
     "encoding": codecs.lookup,
     "encoding_errors": codecs.lookup_error,
 }
-"""For values that redis-py would take, and fail on only when it connects."""
+"""These catch values that redis-py would accept, and fail on only when it connects."""
 _OBJECT_OPTIONS = (
     *("cache", "cache_config", "connection_pool", "credential_provider", "driver_info", "event_dispatcher"),
     *("maint_notifications_config", "metadata_resolver", "oss_cluster_maint_notifications_handler"),
@@ -34,7 +34,7 @@ _OBJECT_OPTIONS = (
 _IGNORED_OPTIONS = ("connection_class", "decode_responses", "single_connection_client")
 
 TEST_CLOCK = "ranktop-test-clock"
-"""The `client_name` that puts a client on a test clock. Unlike an option of our own, redis-py accepts it too."""
+"""The `client_name` that puts a client on a test clock. Unlike an option of our own, it works in any client."""
 
 HostPort = tuple[str, int]
 
@@ -178,14 +178,14 @@ def _sentinel(text: str) -> HostPort:
 
 
 def _checked_host(host: str) -> str:
-    """The socket module encodes a name in this way, which fails on one such as a..b."""
+    """Raises ValueError for a name that the socket module could not encode, such as a..b."""
     if not host.encode("idna"):
         raise ValueError
     return host
 
 
 def _decoded(text: str) -> str:
-    """Without its percent-encoding. Raises ValueError unless it is UTF-8."""
+    """Undoes percent-encoding. Raises ValueError unless the result is UTF-8."""
     return unquote_to_bytes(text).decode()
 
 

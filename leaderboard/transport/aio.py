@@ -37,7 +37,7 @@ class AsyncTransport(Transport):
                 await work()
 
         def stop() -> None:
-            # It may be called from another thread, or after the loop has been closed.
+            # This may be called from another thread, or after the loop has been closed.
             with suppress(RuntimeError):
                 task.get_loop().call_soon_threadsafe(task.cancel)
 

@@ -44,7 +44,7 @@ class AsyncConnection:
         self._endpoint, self._trusted_until = endpoint, 0.0
         self._transport: Any = None
         self.generation: int | None = None
-        """The pool's when it was opened. None while it is closed."""
+        """The pool's generation at the opening. None while the connection is closed."""
         self._loop = asyncio.get_running_loop()
         loops.current().connections.add(self)
 
@@ -64,7 +64,7 @@ class AsyncConnection:
         except faults.FAULTS as fault:
             raise faults.in_connecting(fault) from None
         finally:
-            # The streams are this object's from here on, even if the opening was cancelled at its very end.
+            # This object owns the streams from here on, even if the opening was cancelled at its very end.
             # redis-py has no public name for them, and its own sending and reading add 18% to a write's CPU time.
             self._stream, writer, opener._reader, opener._writer = opener._reader, opener._writer, None, None
             if writer:
@@ -155,7 +155,7 @@ def _close_without_loop(transport: Any) -> None:
 
 
 _PerLoop = tuple[asyncio.Semaphore, list[AsyncConnection]]
-"""What a pool has on one loop: the semaphore that limits its connections, and those that are idle."""
+"""What a pool has on one loop: the semaphore that limits its connections, and the idle connections."""
 
 
 class AsyncPool(Pool):
@@ -196,7 +196,7 @@ class AsyncPool(Pool):
         return self.endpoint.callers_pool() if client is not None and loop.may_borrow_from(client) else None
 
     async def close(self) -> None:
-        """Other loops close theirs when they next use them, or when they end."""
+        """Another loop closes its own connections when it next uses them, or when it ends."""
         self.generation += 1
         _, idle = loops.current().held_for.get(self, (None, []))
         if idle:

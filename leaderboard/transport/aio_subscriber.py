@@ -46,7 +46,7 @@ class AsyncSubscriber(Subscriber):
             self._read_timeout.reschedule(0)
 
     def _spawn(self) -> None:
-        # It outlives the request that happens to start it, and so must not keep that request's context alive.
+        # The task outlives the request that happens to start it, and so must not keep that request's context alive.
         self._task = self._loop.create_task(self._run(), context=contextvars.Context())
         self._task.add_done_callback(lambda _: self._end())
 

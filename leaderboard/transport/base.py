@@ -18,10 +18,9 @@ from leaderboard.transport.endpoint import Endpoint
 from leaderboard.transport.node import Node
 from leaderboard.transport.outage import Outage, OutageError
 from leaderboard.transport.pool import only
-from leaderboard.transport.prepared import PreparedCommand
 from leaderboard.transport.queues import WriteQueues
 from leaderboard.transport.replication import parse_info
-from leaderboard.transport.resp import Command
+from leaderboard.transport.resp import Command, PreparedCommand
 from leaderboard.transport.retry import RETRYABLE, Backoff, Stopwatch
 from leaderboard.transport.router import Router
 from leaderboard.transport.signals import raise_if_interrupted
@@ -63,7 +62,7 @@ class Transport(Router):
 
     @abstractmethod
     def while_waiting(self, work: Callable[[], object]) -> None:
-        """Runs `work` while this caller waits for its next reply. That is not guaranteed to happen."""
+        """Tries to run `work` while this caller waits for its next reply. The work may never run."""
 
     @abstractmethod
     def repeat(self, seconds: float, work: Callable[[], Coroutine[Any, Any, None]]) -> Callable[[], None]:
@@ -112,10 +111,10 @@ class Transport(Router):
         replies = await (self._cluster.send(commands, send) if self._cluster else send(self._node, commands))
         return list(map(resp.shaped, commands, replies))
 
-    async def send_all_or_raise(
+    async def _send_all_or_raise(
         self, commands: Sequence[Command], ignoring: Sequence[str] = (), *, writes: bool = False
     ) -> list[Any]:
-        """As `send_all`, but it raises the first error reply. One with a code in `ignoring` gives None."""
+        """As `send_all`, but it raises the first error reply. An error whose code is in `ignoring` gives None."""
         replies = await self.send_all(commands, writes=writes)
         for reply in replies:
             if isinstance(reply, Exception) and faults.code_of(reply) not in ignoring:
@@ -131,9 +130,9 @@ class Transport(Router):
     ) -> T:
         """Repeats `attempt` until it succeeds, fails for good, or the call or an outage has lasted for `retry_for`.
 
-        This is the library's only retry loop. `subject` is the board or key that errors name. `writers` are those
-        whose writes `attempt` sends, and they go back to the pool at the end. `began` is when the call began, if
-        that was before now.
+        This is the library's only retry loop. `subject` is the board or key that errors name. `attempt` sends the
+        writes of `writers`, who go back to their pool at the end. `began` is the time on the wall clock at which the
+        call began, if it has made an attempt already.
         """
         stopwatch, backoff = Stopwatch(began), None
         try:
@@ -159,7 +158,7 @@ class Transport(Router):
                     )
                 if not backoff.at_once:
                     await self.sleep(backoff.next_pause())
-                    # A write that is in doubt has its whole time, in which to learn whether it counted.
+                    # A write that is in doubt gets all of `retry_for`, to learn whether it counted.
                     lasted = cause.lasted if isinstance(cause, OutageError) and not backoff.uncertain else 0
                     if max(backoff.elapsed, lasted) >= self.retry_for and not isinstance(failure, RebuildingError):
                         raise failure from None
@@ -178,16 +177,16 @@ class Transport(Router):
         return await self.retry(lambda: self.send(command), subject)
 
     async def pipeline(self, commands: Sequence[Command], ignoring: Sequence[str] = ("WRONGTYPE",)) -> list[Any]:
-        """As `send_all_or_raise`, with retries, for commands that are harmless to repeat."""
-        return await self.retry(lambda: self.send_all_or_raise(commands, ignoring)) if commands else []
+        """As `_send_all_or_raise`, with retries, for commands that are harmless to repeat."""
+        return await self.retry(lambda: self._send_all_or_raise(commands, ignoring)) if commands else []
 
     async def write(self, commands: Sequence[Command], ignoring: Sequence[str] = (), subject: str = "") -> None:
         """Sends writes that are harmless to repeat, to keys in any slots. It waits for the replicas, as a score does.
 
-        It returns no replies, since those of a repeat would mislead.
+        It returns no replies, since a repeat's replies would mislead.
         """
         if commands:
-            await self.retry(lambda: self.send_all_or_raise(commands, ignoring, writes=True), subject)
+            await self.retry(lambda: self._send_all_or_raise(commands, ignoring, writes=True), subject)
 
     async def info(self, section: str, key: bytes) -> dict[str, str] | None:
         """A section of INFO from the primary that holds `key`, or None where INFO is denied or absent."""

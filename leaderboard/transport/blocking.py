@@ -20,21 +20,6 @@ from leaderboard.transport.subscriber import Subscribers
 __all__ = ["BlockingTransport", "iterate", "run"]
 
 
-class _Stream:
-    def __init__(self, endpoint: Endpoint) -> None:
-        self._connection = BlockingConnection(endpoint)
-        self._connection.open()
-
-    def write(self, packed: bytes) -> None:
-        self._connection.socket.sendall(packed)
-
-    async def reply(self) -> Any:
-        return self._connection.read()
-
-    def abort(self) -> None:
-        self._connection.close()
-
-
 class BlockingTransport(Transport):
     def __init__(self, address: Address | None, client: Any, retry_for: Length) -> None:
         if address is None and not isinstance(client, redis.Redis | redis.RedisCluster):
@@ -56,7 +41,9 @@ class BlockingTransport(Transport):
         return stopped.set
 
     async def open_stream(self, endpoint: Endpoint) -> Stream:
-        return _Stream(endpoint)
+        connection = BlockingConnection(endpoint)
+        connection.open()
+        return connection
 
     def subscribers(self) -> Subscribers:
         return self._subscribers.setdefault(os.getpid(), {})

@@ -27,9 +27,9 @@ _Caller = tuple[int]
 _Tables = tuple[dict[int, "BlockingConnection"], dict[int, _Caller], dict[_Caller, SimpleQueue[None]]]
 """Each slot's connection, each slot's holder, and the callers who wait."""
 _LOOK_AGAIN_SECONDS = 0.1
-"""A caller who is interrupted may fail to wake the next, so those who wait also look for themselves."""
+"""A caller who is interrupted may fail to wake the next, so waiting callers also check for a free slot this often."""
 WAITING_WORK: dict[int, Callable[[], object]] = {}
-"""By thread, what to do between sending its next command and reading the reply."""
+"""For each thread, the work to do between sending its next command and reading the reply."""
 
 
 class BlockingConnection:
@@ -39,10 +39,10 @@ class BlockingConnection:
         self._endpoint, self._opener = endpoint, endpoint.new_connection()
         self.buffer, self.trusted_until = bytearray(32768), 0.0
         self.generation: int | None = None
-        """The pool's when it was opened. None while it is closed, or while a reply is still to come."""
+        """The pool's generation at the opening. None while the connection is closed, or a reply is still to come."""
 
     def open(self) -> None:
-        self.close()
+        self.abort()
         try:
             if self._endpoint.locate:
                 self._opener.host, self._opener.port = run(self._endpoint.locate())
@@ -53,9 +53,15 @@ class BlockingConnection:
         # add 11% to a write's CPU time.
         self.socket, self.reader = self._opener._sock, resp.new_reader()
 
-    def close(self) -> None:
+    def abort(self) -> None:
         self.generation = None
         self._opener.disconnect()
+
+    def write(self, packed: bytes) -> None:
+        self.socket.sendall(packed)
+
+    async def reply(self) -> Any:
+        return self.read()
 
     def read(self) -> Any:
         """The next reply, with an error reply as an exception."""
@@ -81,7 +87,7 @@ class BlockingPool(Pool):
     def _start_afresh(self) -> None:
         """A child process must not use its parent's sockets, nor wait for its parent's threads.
 
-        Several of its threads may come here at once, and they must all leave with the same tables.
+        Several of its threads may come here at once, and they must all get the same tables.
         """
         pid = os.getpid()
         self._connections, self._holders, self._waiters = self._of_process.setdefault(pid, ({}, {}, {}))
@@ -117,14 +123,14 @@ class BlockingPool(Pool):
                     work()
                 reply = connection.read() if count is None else connection.read_many(count)
             except BaseException as fault:
-                connection.close()
+                connection.abort()
                 if isinstance(fault, faults.FAULTS):
                     raise self.note_fault(fault, reused=reused) from None
                 raise
             if generation == self.generation and slot >= 0:
                 connection.generation = generation
             else:
-                connection.close()
+                connection.abort()
         finally:
             if slot in holders and holders[slot] is caller:
                 del holders[slot]
@@ -191,7 +197,7 @@ class BlockingPool(Pool):
         for slot, connection in self._connections.copy().items():
             try:
                 if holders.setdefault(slot, caller) is caller:
-                    connection.close()
+                    connection.abort()
             finally:
                 if slot in holders and holders[slot] is caller:
                     del holders[slot]

@@ -31,7 +31,7 @@ class _Wakeup:
             self._calls.put(None)
 
     async def wait(self, seconds: float) -> None:
-        # One `set` wakes one thread, so any other that waits for the same thing looks again after a while.
+        # One `set` wakes one thread, so any other waiting thread must look again after a while.
         with contextlib.suppress(Empty):
             self._calls.get(timeout=min(seconds, 5.0))
 
@@ -43,7 +43,7 @@ class BlockingSubscriber(Subscriber):
         self._connection: BlockingConnection | None = None
         self._is_first_thread = threading.Lock()
         self._pipe: tuple[int, int] | None = None
-        """A byte in it cuts a read short."""
+        """Writing a byte to this pipe cuts a read short."""
         self._pipe_lock = threading.RLock()
 
     def is_here(self) -> bool:
@@ -107,7 +107,7 @@ class BlockingSubscriber(Subscriber):
 
     async def _close(self) -> None:
         if self._connection:
-            self._connection.close()
+            self._connection.abort()
         with self._pipe_lock:
             pipe, self._pipe = self._pipe, None
         for descriptor in pipe or ():

@@ -20,7 +20,7 @@ class OtherLoopError(Exception):
 
 
 class Loan:
-    """One exchange. The client's own retries play no part in it, except in connecting."""
+    """One exchange. The client's own retries apply only to connecting."""
 
     def __init__(self, borrower: Pool, callers_pool: Any, sleep: Callable[[float], Any]) -> None:
         self._borrower, self._pool, self._sleep = borrower, callers_pool, sleep
@@ -64,7 +64,7 @@ class Loan:
                 if _is_about_another_loop(error):
                     raise OtherLoopError from None
                 raise
-            # The application holds them all, and its pool tells nobody when one comes back.
+            # The application holds every connection, and its pool tells nobody when one comes back.
             await _result(self._sleep(_POLL_SECONDS))
         raise faults.NotSentError(ALL_BUSY)
 
@@ -78,7 +78,7 @@ async def disconnect_idle(callers_pool: Any) -> None:
 
 
 def is_free_for_this_loop(async_pool: Any) -> bool:
-    """Whether none of its connections belongs to another event loop.
+    """Whether none of the pool's connections belongs to another event loop.
 
     redis-py has no public way to list them. Borrowing one to find out could already disturb the other loop.
     """
@@ -96,7 +96,7 @@ def _loop_of(connection: Any) -> asyncio.AbstractEventLoop | None:
 
 
 def _is_exhausted(fault: Exception) -> bool:
-    """A BlockingConnectionPool says so only in its message."""
+    """A BlockingConnectionPool has no type of exception for this, only a message."""
     return isinstance(fault, exceptions.MaxConnectionsError) or "No connection available" in str(fault)
 
 
@@ -106,7 +106,7 @@ def _is_about_another_loop(error: RuntimeError) -> bool:
 
 
 async def _connect(connection: Any) -> None:
-    """Most pools have done this already."""
+    """Most pools hand out a connection that is open already."""
     try:
         if not getattr(connection, "is_connected", True):
             await _result(connection.connect())

@@ -18,7 +18,7 @@ class Pending(NamedTuple):
 class ChannelTable:
     def __init__(self) -> None:
         self.to_subscribe: dict[Inbox, Channels] = {}
-        """What `commands` will ask for next."""
+        """The subscriptions that `commands` will ask for next."""
         self.pending: deque[Pending] = deque()
         self._listeners: dict[bytes, set[Inbox]] = {}
         """Has every channel that the server has confirmed, until it is unsubscribed from."""
@@ -50,7 +50,7 @@ class ChannelTable:
             inbox.put(message)
 
     def note_subscribed(self, channels: Channels) -> None:
-        """They count as unused until an inbox is attached to them."""
+        """The channels count as unused until an inbox is attached to them."""
         for channel in channels:
             if not self._listeners.setdefault(channel, set()):
                 self._unused.add(channel)
@@ -58,7 +58,7 @@ class ChannelTable:
     def attach(self, inbox: Inbox, channels: Channels) -> None:
         """Gives an inbox these subscribed channels in place of its present ones."""
         if inbox.channels and inbox not in self._attached:
-            # It comes from an earlier connection, so it may have missed messages.
+            # The inbox comes from an earlier connection, so it may have missed messages.
             inbox.put(None)
         self._detach(inbox)
         for channel in channels:

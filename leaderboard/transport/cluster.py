@@ -25,7 +25,7 @@ _MOST_REDIRECTS = 5
 
 class Cluster:
     def __init__(self, endpoint: Endpoint, new_node: Callable[[Endpoint], Node]) -> None:
-        """`endpoint` is that of any node."""
+        """`endpoint` may lead to any node."""
         self._endpoint, self._new_node = endpoint, new_node
         self.nodes: dict[HostPort, Node] = {}
         self._seeds = [endpoint.host_port]
@@ -34,7 +34,7 @@ class Cluster:
                 (node.host, int(node.port)) for node in endpoint.client.nodes_manager.startup_nodes.values()
             ]
         self._nodes_to_ask = self._seeds
-        """For the slot map, best first."""
+        """The nodes to fetch the slot map from, best first."""
         self._ranges: list[tuple[int, int, HostPort]] = []
         self._outdated = True
 
@@ -56,7 +56,7 @@ class Cluster:
         return None
 
     def note_failure(self, address: HostPort) -> None:
-        """The node may have been replaced, and the others will know by whom."""
+        """The node may have been replaced, so the slot map is fetched again, from the other nodes first."""
         self._nodes_to_ask = sorted(self._nodes_to_ask, key=address.__eq__)
         self._outdated = True
 
@@ -125,7 +125,7 @@ class Cluster:
     async def _refresh(self) -> None:
         if not self._outdated and self._ranges:
             return None
-        # Meanwhile, other callers go on with what is known. If that fails them, they mark it as outdated again.
+        # Meanwhile, other callers go on with the old map. If that map fails them, they mark it as outdated again.
         self._outdated, failures = False, list[faults.NotSentError]()
         for address in sorted(self._nodes_to_ask, key=self._is_out):
             node, began = self.node(address), monotonic()
@@ -139,12 +139,12 @@ class Cluster:
                 self._nodes_to_ask = sorted(self._nodes_to_ask, key=address.__eq__)
                 failures.append(fault if isinstance(fault, OutageError) else faults.NotSentError(str(fault)))
                 if isinstance(fault, OutageError) and not fault.unreachable:
-                    break  # Each silent node costs a timeout. The next call begins with another.
+                    break  # Each silent node costs a timeout. The next call asks another first.
                 continue
             if slots:
                 return await self._learn(slots, address)
         self._outdated = True
-        # The cluster has been unreachable for as long as the node that answered last.
+        # The cluster's outage is as long as the shortest of its nodes' outages.
         empty = faults.NotSentError("no node of the cluster holds any slot")
         raise min(failures, key=lambda each: each.lasted if isinstance(each, OutageError) else 0, default=empty)
 
@@ -164,7 +164,7 @@ class Cluster:
                 await node.pool.close()
 
     def _reachable_at(self, host: str, port: int, sender: HostPort) -> HostPort:
-        """A node that gives no host means its own. `sender` is the node that gave this address."""
+        """`sender` is the node that gave this address. An address without a host is on the sender's host."""
         address = sender[0] if host in ("", "?") else host, port
         client = self._endpoint.client
         return address if client is None else client.nodes_manager.remap_host_port(*address)

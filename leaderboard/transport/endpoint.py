@@ -11,7 +11,7 @@ from leaderboard.model.errors import InvalidInputError
 from leaderboard.transport.address import HostPort
 
 MAX_CONNECTIONS = 32
-"""To each server, unless the URL gives another number or the pool of a caller's client holds fewer."""
+"""The limit for each server, unless the URL gives another or the pool of a caller's client holds fewer."""
 
 # The library retries by itself, and its own connections speak RESP2, which has no maintenance notifications.
 _UNUSED_SETTINGS = (
@@ -42,7 +42,7 @@ class Endpoint:
             endpoint = Endpoint.of_client(library.Redis(**options))
             endpoint.new_connection()
         except (TypeError, ValueError, RedisError):
-            # Its complaint is not repeated, since an unknown option may be part of a password.
+            # redis-py's message is not repeated, since an unknown option may be part of a password.
             raise InvalidInputError(
                 "redis-py does not accept an option in the server's URL, or its value; docs/servers.md lists options"
             ) from None
@@ -88,7 +88,7 @@ class Endpoint:
         return self.connection_class(**self.settings)
 
     def callers_pool(self) -> Any:
-        """The pool that the caller's client has for this server. None if it does not know this node of its cluster."""
+        """The pool that the caller's client has for this server. None if a cluster's client does not know this node."""
         if not is_cluster(self.client):
             return self.client.connection_pool
         # `get_node` takes a lock, which a signal handler's exception can leave held on Python 3.14.

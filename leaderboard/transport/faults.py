@@ -1,5 +1,7 @@
 """What redis-py raises, and the library's error for each reply that refuses."""
 
+import logging
+
 from redis import exceptions
 from redis.asyncio.sentinel import MasterNotFoundError as AsyncMasterNotFoundError
 from redis.exceptions import ResponseError as ErrorReply
@@ -21,6 +23,12 @@ NO_ANSWER = (
 )
 """The server could not be reached, or cannot serve for now."""
 NO_PRIMARY = "no Sentinel knows of a primary"
+_CONSEQUENCES = {
+    "INFO": "writes do not wait for a replica, and the eviction policy is not checked",
+    "WAIT": "writes do not wait for a replica",
+    "UNSUBSCRIBE": "the events of closed subscriptions keep arriving until the last one is closed",
+}
+_log = logging.getLogger("leaderboard")
 
 
 class NotSentError(exceptions.ConnectionError):
@@ -44,13 +52,30 @@ class CrossSlotError(ServerRefusedError):
     """The server is sharded, and the keys of one command lie in several slots."""
 
 
+class MissingCommands:
+    """The commands that the library can do without, and that a server lacks or denies."""
+
+    def __init__(self, server: str) -> None:
+        self._server = server
+        self.refusals: dict[str, object] = {}
+
+    def note(self, command: str, reply: object) -> bool:
+        """Returns whether `reply` shows the command to be missing. That is logged the first time."""
+        if not is_denied_or_absent(reply):
+            return False
+        if command not in self.refusals:
+            self.refusals[command] = cause = str(reply)
+            _log.warning("%s does not allow %s, so %s (%s)", self._server, command, _CONSEQUENCES[command], cause)
+        return True
+
+
 def in_connecting(fault: Exception) -> Exception:
     """What to raise for a fault that came before the command was sent."""
     raise_if_interrupted(fault)
     if isinstance(fault, ErrorReply | exceptions.AuthenticationError | NotSentError):
         return fault
     if isinstance(fault, MasterNotFoundError | AsyncMasterNotFoundError):
-        # Its own message lists every one of Sentinel's clients.
+        # redis-py's message would list the client of every Sentinel.
         return NotSentError(NO_PRIMARY, unreachable=True)
     # redis-py raises its own error while it handles the socket's.
     cause = fault if isinstance(fault, OSError) else fault.__context__

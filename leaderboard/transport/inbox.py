@@ -24,7 +24,7 @@ class Wakeup(Protocol):
 
 
 class Message:
-    """It is parsed when the first of its readers takes it."""
+    """A message is parsed when the first of its readers takes it."""
 
     __slots__ = ("_data", "_event")
 
@@ -50,14 +50,14 @@ class InboxSource(ABC):
 
     @abstractmethod
     def is_here(self) -> bool:
-        """Whether it belongs to the present process or event loop."""
+        """Whether the subscriber belongs to the present process or event loop."""
 
     @abstractmethod
     def new_wakeup(self) -> Wakeup: ...
 
     @abstractmethod
     def wake(self) -> None:
-        """Has it look at `requests` at once. Any thread or finalizer may call this."""
+        """Makes the subscriber look at `requests` at once. Any thread or finalizer may call this."""
 
     @abstractmethod
     def start(self) -> None:
@@ -68,14 +68,14 @@ class Inbox:
     """One subscription's share of the connection."""
 
     def __init__(self, subscriber: InboxSource, key: bytes) -> None:
-        """On a cluster, the subscriber serves it for as long as its node holds `key`."""
+        """On a cluster, the subscriber serves the inbox for as long as its node holds `key`."""
         self.subscriber, self.key, self.wakeup = subscriber, key, subscriber.new_wakeup()
         self.messages: deque[Message | None] = deque()
         """What has arrived, oldest first. None marks a place where messages may have been lost."""
         self.channels: Channels | None = None
-        """Those that the server last confirmed."""
+        """The channels that the server last confirmed."""
         self.error: LeaderboardError | None = None
-        """Why the subscriber has dropped it."""
+        """Why the subscriber has dropped this inbox."""
         self.has_moved = False
         """Whether its key has gone to another node, whose subscriber must take over."""
 
@@ -90,7 +90,7 @@ class Inbox:
         self.subscriber.wake()
 
     async def wait_until_dropped(self) -> None:
-        """After a request for no channels. It does not wait long for a subscriber that is stuck in connecting."""
+        """Call it after a request for no channels. It gives up soon on a subscriber that is stuck in connecting."""
         deadline = time.monotonic() + LONGEST_CLOSE
         while self.channels != () and self.is_served and (left := deadline - time.monotonic()) > 0:
             await self.wakeup.wait(left)

@@ -15,9 +15,9 @@ from leaderboard.transport.endpoint import is_cluster
 
 _ATTRIBUTE = "_ranktop_state"
 _loops: set[ref[asyncio.AbstractEventLoop]] = set()
-"""All that have a state. When one has been closed, the next loop to come cleans up after it."""
+"""Every loop that has a state. When one has been closed, the next new loop cleans up after it."""
 _recent: dict[asyncio.AbstractEventLoop, "LoopState"] = {}
-"""The latest loop, and those that were running when it came. They are kept alive for that clean-up."""
+"""The latest loop, and the loops that were running when it came. They are kept alive for that clean-up."""
 _borrowers: WeakKeyDictionary[Any, object] = WeakKeyDictionary()
 """For each caller's pool or cluster client, the token of the loop whose connections it holds."""
 
@@ -25,7 +25,7 @@ _borrowers: WeakKeyDictionary[Any, object] = WeakKeyDictionary()
 class LoopState:
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
         self.connections: WeakSet[Any] = WeakSet()
-        """The library's own."""
+        """The library's own connections, as opposed to borrowed ones."""
         self.held_for: WeakKeyDictionary[Any, Any] = WeakKeyDictionary()
         """What each pool or transport keeps on this loop."""
         self._loop, self._token, self._ended = loop, object(), False
@@ -65,7 +65,7 @@ class LoopState:
         del _borrowers[lender]
 
     def _clean_up_late(self) -> None:
-        """For a loop that was closed without that hook, and can run nothing more."""
+        """For a loop that was closed without running `_clean_up_at_end`, and can run nothing more."""
         for connection in list(self.connections):
             connection.abort()
         self._end()

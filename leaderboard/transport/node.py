@@ -5,7 +5,7 @@ By default a write is sent with a WAIT for every replica that is known to be onl
     the replicas in INFO    what follows
     not asked, or as known  The write is done if they all confirmed it. Otherwise it is sent again.
     more than known         It is sent again, to wait for them all.
-    one has left            That one may be the primary by now. The write is sent again, on a new connection.
+    one has left            That replica may be the primary by now. The write is sent again, on a new connection.
 """
 
 import math
@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from leaderboard.transport import faults, resp
-from leaderboard.transport.missing import MissingCommands
+from leaderboard.transport.faults import MissingCommands
 from leaderboard.transport.outage import Outage
 from leaderboard.transport.pool import Pool
 from leaderboard.transport.replication import INFO_REPLICATION, SILENT_FOR, Info, Replicas, parse_info
@@ -34,25 +34,25 @@ _LONGEST_ATTEMPT = SILENT_FOR + 2
 class _Sent(NamedTuple):
     replies: list[Any]
     known: Replicas
-    """As they were known when the writes were sent. Another caller may have learned more since."""
+    """The replicas that were known when the writes were sent. Another caller may have learned more since."""
     copies: Any
     """The reply to WAIT, or 0 if there was no replica to wait for."""
     info: Any
-    """The reply to INFO, or None if that was not due."""
+    """The reply to INFO, or None if no INFO was due."""
 
 
 class Node:
     def __init__(self, pool: Pool, required: int | None, missing: MissingCommands, sentinels: Sentinels | None) -> None:
-        """`required` replicas must confirm each write. None stands for all that are online."""
+        """`required` replicas must confirm each write. None stands for all the replicas that are online."""
         self.pool, self._required, self._missing, self._sentinels = pool, required, missing, sentinels
         self.outage = Outage(pool)
         self.check_at = 0.0
-        """Until this time on the monotonic clock, a write needs nothing that `write` would add to it."""
+        """Until this time on the monotonic clock, a write needs neither WAIT nor INFO, and so can skip `write`."""
         self.demoted_at = -math.inf
         """When a server that had taken writes first refused one as a replica."""
         self._took_writes = False
         self._known, self._info_due_at = Replicas(), 0.0
-        # Under Sentinel a replaced primary takes writes for many seconds, so its history matters too.
+        # Under Sentinel a replaced primary takes writes for many seconds, so `Replicas.history` is needed too.
         self._info: Command = (b"INFO",) if sentinels else INFO_REPLICATION
         # The reply to WAIT must come before the socket times out.
         self._wait_ms = math.ceil(1000 * min(1 if required else 0.5, (pool.endpoint.timeout or math.inf) / 2))
@@ -83,7 +83,7 @@ class Node:
                     raise faults.DroppedError(str(refusal))
         except faults.FAULTS as fault:
             raise_if_interrupted(fault)
-            # Whatever stopped the repeat, the first sending stands.
+            # The first sending was applied, so any fault of a repeat leaves the write in doubt.
             raise (fault if faults.leaves_doubt(fault) else faults.UnconfirmedError(str(fault))) from None
         return sent.replies
 

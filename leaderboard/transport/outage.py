@@ -5,7 +5,7 @@ The probe is a harmless read that a caller sends before its own command, so an o
 
     the outage so far    a caller
     a blip               sends a probe of its own
-    longer               sends the probe if nobody else is, and otherwise waits a moment for the result
+    longer               sends the probe, or waits a moment for the result of another caller's
     `retry_for`          does the same, and `Transport.retry` then makes no second attempt
 
 Threads, event loops and signal handlers share an Outage with no lock. A race costs one probe too many, at worst.
@@ -25,7 +25,7 @@ BLIP = 0.5
 PROBE_WAIT = 0.25
 """Other callers wait until a probe is this many seconds old. So a burst of calls finds a node that has come back."""
 FORGOTTEN_AFTER = 30.0
-"""Seconds without a fault. The node may have been up meanwhile, so the next fault begins a new outage."""
+"""After this many seconds without a fault, the node may have been up, so the next fault begins a new outage."""
 
 _PROBE = resp.pack((b"EXISTS", b"ranktop:probe"))
 """Unlike PING, this shows whether a cluster is down. A redirect or a refusal is an answer."""
@@ -40,7 +40,7 @@ class OutageError(faults.NotSentError):
 
 
 def is_unheard(fault: Exception) -> bool:
-    """Whether a node gave no answer, or only that it serves no key at all. A full pool says nothing of the node."""
+    """Whether a node gave no answer, or answered that it serves no key at all. A full pool says nothing of it."""
     if isinstance(fault, exceptions.AuthenticationError | faults.UnconfirmedError | OutageError):
         return False
     return isinstance(fault, faults.NO_ANSWER) and str(fault) not in (ALL_BUSY, "Hash slot not served")
@@ -61,7 +61,7 @@ class Outage:
         return monotonic() - self._since
 
     def note(self, fault: Exception, began: float) -> None:
-        """Takes in the fault of an attempt that `began` at that time on the monotonic clock."""
+        """Records the fault of an attempt that `began` at that time on the monotonic clock."""
         if not is_unheard(fault) or began < self._answered_at:
             return
         if not self.is_on or began - self._failed_at > FORGOTTEN_AFTER:

@@ -16,7 +16,7 @@ from leaderboard.transport.address import HostPort
 from leaderboard.transport.base import Command, Stream, Transport
 from leaderboard.transport.cluster import key_of
 from leaderboard.transport.endpoint import Endpoint
-from leaderboard.transport.prepared import PreparedCommand
+from leaderboard.transport.resp import PreparedCommand
 from leaderboard.transport.subscriber import Subscribers
 
 T = TypeVar("T")
@@ -132,7 +132,7 @@ async def _run(transport: Transport, running: list[Coroutine[Any, Any, Any]]) ->
 
 
 async def started_at_once(calls: Sequence[Coroutine[Any, Any, T]]) -> list[T | LeaderboardError]:
-    """As `side_by_side`, for asyncio calls that each begin by joining a queue. Tasks would join it only later."""
+    """As `side_by_side`, for asyncio calls that each begin by joining a queue. Tasks would join the queue later."""
     steps, outcomes = [_step(call, None) for call in calls], list[Any]()
     for call, step in zip(calls, steps, strict=True):
         finished = await _resume(call, step)
@@ -170,7 +170,7 @@ def _resume(call: Coroutine[Any, Any, Any], step: Any) -> Generator[Any, Any, _R
 
 
 async def _answer(transport: Transport, waiting: dict[int, _Request]) -> dict[int, Any]:
-    """The replies or the fault for some of the requests. Those that pause do so together, once no other is left."""
+    """The replies or the fault for some of the requests. Pauses are taken together, after all the sending."""
     sending = {number: request for number, request in waiting.items() if request.commands}
     answers: dict[int, Any] = {}
     try:

@@ -35,11 +35,11 @@ class Pool(ABC):
         self._on_lost()
 
     def note_fault(self, fault: Exception, *, reused: bool) -> Exception:
-        """Returns what to raise for a fault that came after a command was sent. `reused` is about its connection."""
+        """What to raise for a fault that came after a command was sent. `reused` is false on a new connection."""
         raise_if_interrupted(fault)
         if faults.code_of(fault) or not reused:
             return fault
-        # Whatever ended this connection has probably ended the idle ones too, and they may not show it.
+        # Whatever ended this connection has probably ended the idle ones too, though they may look open.
         self.generation += 1
         return fault if isinstance(fault, TimeoutError | exceptions.TimeoutError) else faults.DroppedError(str(fault))
 
@@ -64,7 +64,7 @@ class Pool(ABC):
 
 
 def readable(descriptors: Sequence[int], seconds: float = 0) -> list[int]:
-    """Waits up to `seconds` for any of them. An idle connection is readable only if the server has closed it."""
+    """Waits up to `seconds` for any descriptor. An idle connection is readable only if the server has closed it."""
     # eventlet removes poll. Its own select takes descriptors of any number, which the system's does not.
     if not hasattr(select, "poll"):
         return select.select(descriptors, [], [], seconds)[0]

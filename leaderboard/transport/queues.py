@@ -29,7 +29,7 @@ class WriteQueues:
     ) -> asyncio.Future[Any]:
         """The outcome of `write`. It is sent after the earlier writes of the queue `name`, perhaps along with them.
 
-        During an `outage` of the target's node, a write goes alone, and those behind it do not wait out its probe.
+        During an `outage` of the target's node, a write goes alone, and the writes behind it do not wait out its probe.
         """
         loop = asyncio.get_running_loop()
         key, future = (loop, name), loop.create_future()
@@ -60,7 +60,7 @@ class WriteQueues:
 
     @contextmanager
     def occupied(self, name: Hashable, send: SendGroup, target: Any) -> Iterator[None]:
-        """Has the writes that are added to an idle queue wait, while the caller sends one by another way."""
+        """Holds back the writes that are added to an idle queue, while the caller sends a write by another way."""
         key = asyncio.get_running_loop(), name
         waiting = self._queues[key] = []
         try:

@@ -14,12 +14,12 @@ Info = dict[str, str]
 
 @dataclass(frozen=True)
 class Replicas:
-    """Each is given by its address, which several can share behind NAT."""
+    """Each replica is given by its address. Behind NAT, several can share one."""
 
     online: tuple[str, ...] = ()
-    """Those that must confirm a write."""
+    """The replicas that must confirm a write."""
     loading: tuple[str, ...] = ()
-    """Those that the primary lists as online, but that are still loading its snapshot and can confirm nothing."""
+    """The primary lists these as online, but they are still loading its snapshot and can confirm nothing."""
     history: tuple[str | None, ...] = (None, None, None)
     """The server's run id and how often replicas have connected to it. Only the whole of INFO has these."""
 
@@ -48,7 +48,7 @@ def parse_info(text: bytes) -> Info:
 
 
 def replication_id(info: bytes) -> str | None:
-    """A primary shares this with its replicas. A replica that is promoted takes a new one."""
+    """A primary shares its replication id with its replicas. A replica that is promoted takes a new one."""
     return parse_info(info).get("master_replid")
 
 

@@ -1,7 +1,7 @@
 """Commands as bytes for the server, and its replies as values."""
 
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, cast
 
 import hiredis
@@ -26,6 +26,25 @@ class Packed(tuple[Any, ...]):
         return command
 
 
+class PreparedCommand:
+    """A command that is sent again and again with only its last arguments changed."""
+
+    def __init__(self, start: tuple[Any, ...], more: int) -> None:
+        """`more` is how many arguments follow `start`: from 1 to 9."""
+        self.start, self.more = start, more
+
+    def pack(self, rest: tuple[Any, ...]) -> bytes:
+        """The whole command as Redis reads it. Only `rest` is packed anew, and it must hold only bytes."""
+        # A packed command begins with its number of arguments, as in *3\r\n, which `_packed_start` already has.
+        packed: bytes = self._packed_start + hiredis.pack_command(rest)[4:]
+        return packed
+
+    @cached_property
+    def _packed_start(self) -> bytes:
+        _, _, arguments = pack(self.start).partition(b"\r\n")
+        return b"*%d\r\n%b" % (len(self.start) + self.more, arguments)
+
+
 def pack(command: Command) -> bytes:
     if type(command) is Packed:
         return command.packed
@@ -41,7 +60,7 @@ def new_reader() -> hiredis.Reader:
 
 
 def error_of(reply: hiredis.ReplyError) -> Exception:
-    """An error reply as redis-py's exception. One that leaves the connection useless is raised."""
+    """An error reply as redis-py's exception. An error that leaves the connection useless is raised."""
     error = DefaultParser.parse_error(str(reply))  # type: ignore[no-untyped-call]
     if isinstance(error, redis.ConnectionError):
         raise error

@@ -12,7 +12,7 @@ from leaderboard.model.checks import MAX_RETRY_FOR
 from leaderboard.transport import faults
 
 RETRYABLE = (*faults.FAULTS, errors.StaleLayoutError, errors.RebuildingError, errors.ServerRefusedError)
-"""What `Backoff.classify` must see. Some of them turn out to be final."""
+"""The exceptions that go to `Backoff.classify`, which finds some of them to be final."""
 DOUBT = "; the write may or may not have counted"
 
 _BUSY_CODES = ("BUSY", "TRYAGAIN", "ASK", "MOVED", "UNBLOCKED")
@@ -49,7 +49,7 @@ class Stopwatch:
     """Never runs slow, since a write must not be repeated after the server has forgotten it.
 
     The wall clock can step back, and the monotonic clock stops while this machine sleeps. So between two readings it
-    counts whichever of them went further.
+    counts whichever clock went further.
     """
 
     def __init__(self, began: float | None = None) -> None:
@@ -80,7 +80,7 @@ class Backoff:
     ) -> errors.LeaderboardError:
         """Raises if the fault is final. Otherwise returns the error to raise if the time runs out."""
         code = faults.code_of(fault)
-        # These need only a fresh look at the board or a new connection, unless they keep coming.
+        # Transient faults need only a fresh look at the board or a new connection, unless they keep coming.
         is_transient = code == "READONLY" or isinstance(fault, errors.StaleLayoutError | faults.DroppedError)
         self._transient_faults += is_transient
         self.at_once = is_transient and self._transient_faults <= _IMMEDIATE_REPEATS and self.elapsed < MAX_RETRY_FOR
@@ -103,7 +103,7 @@ class Backoff:
                 fault if isinstance(fault, errors.LeaderboardError) else faults.explain(code, str(fault), self._subject)
             )
             # A full server or a replica refuses before the script can look for an earlier attempt. If there may have
-            # been one, the write is still in doubt, so keep trying.
+            # been such an attempt, the write is still in doubt, so keep trying.
             if not (self.uncertain and type(refusal) is errors.ServerRefusedError):
                 if code == "READONLY" and (self.at_once or failing_over):
                     return refusal

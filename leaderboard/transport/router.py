@@ -13,7 +13,7 @@ from leaderboard.transport import faults, resp
 from leaderboard.transport.address import TEST_CLOCK, Address, HostPort, stand_in_for
 from leaderboard.transport.cluster import Cluster
 from leaderboard.transport.endpoint import Endpoint, is_cluster
-from leaderboard.transport.missing import MissingCommands
+from leaderboard.transport.faults import MissingCommands
 from leaderboard.transport.node import Node
 from leaderboard.transport.pool import Pool, only
 from leaderboard.transport.replication import INFO_REPLICATION, replication_id
@@ -47,13 +47,12 @@ class Router(ABC):
         self.missing = MissingCommands(self.label)
         self.connected = False
         self.sharded = False
-        """Whether a command's keys must share a slot. A proxy that looks like one server shows this by refusing."""
-        self._replicas = address.replicas if address else None
+        """Whether a command's keys must share a slot. A sharded proxy is recognised by its first CROSSSLOT error."""
         self._sentinels = self._sentinels_of(address, client)
         # A caller's blocking client can ask its own Sentinels. An asyncio one can do so on only one event loop.
         if self._sentinels and (address or self._library is not redis):
             endpoint = replace(endpoint, locate=self._sentinels.primary)
-        self._new_node = _node_factory(self._pool_class, self.writers, self._replicas, self.missing, self._sentinels)
+        self._new_node = self._node_factory(address.replicas if address else None)
         self._node = self._new_node(endpoint)
         """The only node, unless this is a cluster."""
         # For `is_replaced`. It is reused, because dropping a connection runs its finalizer, where an exception from a
@@ -62,6 +61,11 @@ class Router(ABC):
         self._cluster: Cluster | None = None
         if is_cluster(client):
             self._cluster, self.sharded = Cluster(endpoint, self._new_node), True
+
+    def _node_factory(self, replicas: int | None) -> Callable[[Endpoint], Node]:
+        """The function holds no reference to `self`, so a transport that is dropped closes its sockets at once."""
+        pool_class, writers, missing, sentinels = self._pool_class, self.writers, self.missing, self._sentinels
+        return lambda endpoint: Node(pool_class(endpoint, writers.retire_all), replicas, missing, sentinels)
 
     def _sentinels_of(self, address: Address | None, client: Any) -> Sentinels | None:
         if address and address.service:
@@ -88,7 +92,7 @@ class Router(ABC):
         return await self._cluster.primaries() if self._cluster else [None]
 
     async def primary_of(self, key: bytes) -> HostPort | None:
-        """As `primaries`, for the one that holds `key`."""
+        """The primary that holds `key`, in the form that `primaries` gives."""
         return await self._cluster.owner(key) if self._cluster else None
 
     async def send_to(self, primary: HostPort | None, command: Command) -> Any:
@@ -122,12 +126,12 @@ class Router(ABC):
     async def _connect(self) -> None:
         if not self._cluster:
             pool = self._node.pool
-            # A cluster is reached by host and port. A caller's client and Sentinel say for themselves what they are.
+            # A cluster is reached by host and port. A caller's client or a Sentinel URL needs no such check.
             may_be_cluster = self.address and not self._sentinels and "host" in pool.endpoint.settings
             try:
                 replies = await self._node.send([(b"HELLO",)] if may_be_cluster else [])
             except faults.NotSentError as fault:
-                # A server that has never accepted a connection is most likely a wrong address, so that is not retried.
+                # A server that has never accepted a connection is most likely a wrong address, so this is not retried.
                 if fault.unreachable:
                     raise no_answer(self.label, fault) from None
                 raise
@@ -144,14 +148,3 @@ class Router(ABC):
             await node.pool.close()
         if self._sentinels:
             await self._sentinels.close()
-
-
-def _node_factory(
-    pool_class: Callable[[Endpoint, Callable[[], None]], Pool],
-    writers: WriterPool,
-    replicas: int | None,
-    missing: MissingCommands,
-    sentinels: Sentinels | None,
-) -> Callable[[Endpoint], Node]:
-    """The function holds no reference to the transport, so a transport that is dropped closes its sockets at once."""
-    return lambda endpoint: Node(pool_class(endpoint, writers.retire_all), replicas, missing, sentinels)

@@ -27,7 +27,7 @@ class Sentinels:
     def __init__(
         self, service: str, pools: Sequence[Pool], *, has_client: bool, forced_host: str | None = None
     ) -> None:
-        """`has_client` is whether they belong to a caller's client, and `forced_host` is its `force_master_ip`."""
+        """`has_client` is for the Sentinels of a caller's client, whose `force_master_ip` is `forced_host`."""
         self._service, self._pools = service.encode(), list(pools)
         self._has_client, self._forced_host = has_client, forced_host
 
@@ -46,9 +46,9 @@ class Sentinels:
         raise faults.NotSentError(faults.NO_PRIMARY if known else cause, unreachable=not known)
 
     async def is_primary(self, run_id: str | None) -> bool:
-        """Whether the Sentinels name that server. It raises while the primary is being replaced.
+        """Whether the Sentinels name the server with this run id. It raises while the primary is being replaced.
 
-        It asks them all, since at first only the Sentinel that leads a failover knows of it.
+        It asks every Sentinel, since at first only the Sentinel that leads a failover knows of it.
         """
         views = []
         for pool in self._pools:
@@ -73,7 +73,7 @@ class Sentinels:
             address, flags = (group[b"ip"].decode(), int(group[b"port"])), set(group[b"flags"].split(b","))
             is_being_replaced = b"failover_in_progress" in flags
             # MASTERS names the old primary until the other replicas have synchronised, which can take minutes.
-            # redis-py goes by MASTERS, so a caller's client cannot reach the new one any sooner.
+            # redis-py goes by MASTERS, so a caller's client cannot reach the new primary any sooner.
             if is_being_replaced and not self._has_client:
                 named = await _reply(pool, b"GET-MASTER-ADDR-BY-NAME", self._service)
                 if named and (promoted := (named[0].decode(), int(named[1]))) != address:

@@ -22,10 +22,10 @@ os.register_at_fork(after_in_child=_idle_workers.clear)
 
 
 def raise_if_interrupted(fault: BaseException) -> None:
-    """Raises what a signal handler raised, if that is behind `fault`.
+    """If a signal handler's exception is `fault` or has caused it, raises that exception.
 
     Only the traceback's frames can tell. A time limit's TimeoutError("timed out") has the type, text and errno of a
-    socket's, and comes out of the same call. Taken for the socket's, it would be retried and never reach the caller.
+    socket's, and comes out of the same call. Mistaken for a socket's, it would be retried and never reach the caller.
     """
     cause: BaseException | None = fault
     while cause:

@@ -35,7 +35,7 @@ Subscribers = dict[HostPort | None, "Subscriber"]
 
 
 class Subscriber(InboxSource):
-    """It ends with its last subscription, and the transport makes another for the next."""
+    """A subscriber ends with its last subscription. The transport makes a new one for the next subscription."""
 
     def __init__(self, router: Router, primary: HostPort | None, registry: Subscribers) -> None:
         super().__init__()
@@ -53,7 +53,7 @@ class Subscriber(InboxSource):
 
     @abstractmethod
     def _spawn(self) -> None:
-        """Has `_run` run in the background, and then `_end`. Only the first call has that effect."""
+        """Runs `_run` and then `_end` in the background. Any further call must do nothing."""
 
     @abstractmethod
     async def _open(self, endpoint: Endpoint) -> None: ...
@@ -112,7 +112,7 @@ class Subscriber(InboxSource):
         self._registry.pop(self._primary, None)
         for inbox in self._wanted:
             if inbox.channels is None and not self._stopping:
-                # Its reader would start another subscriber at once, which might end in the same way.
+                # Without an error, its reader would start another subscriber at once, which might end in the same way.
                 inbox.error = UnavailableError(f"the subscription to {self._router.label} was interrupted")
         self.ended = True
         for inbox in (*self._wanted, *self._leaving, *(inbox for inbox, _ in self.requests.copy())):
@@ -178,7 +178,7 @@ class Subscriber(InboxSource):
             else:
                 self._drop(inbox)
         if self._wanted and not self._stopping:
-            # If nobody is left, `_end` wakes these instead, once the connection has been closed.
+            # If nobody is left, `_end` wakes these inboxes instead, once the connection has been closed.
             while self._leaving:
                 inbox = self._leaving.pop()
                 inbox.channels = ()

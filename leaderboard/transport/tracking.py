@@ -13,7 +13,7 @@ from leaderboard.transport.base import Stream, Transport
 from leaderboard.transport.retry import no_answer
 
 _MESSAGES = 250
-"""About how many reports a turn should bring. On a busy server it listens for only a part of each turn."""
+"""About how many reports a turn should bring. On a busy server, tracking is on for only a part of each turn."""
 _FIRST_SECONDS, _LEAST_SECONDS = 0.05, 0.002
 
 

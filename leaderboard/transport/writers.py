@@ -11,7 +11,7 @@ class Writer:
     def __init__(self, epoch: int) -> None:
         self.epoch = epoch
         self.in_flight = False
-        """Whoever sends the write sets this. A lost reply then leaves it in doubt."""
+        """Whoever sends the write sets this. A lost reply then leaves the write in doubt."""
         self.take_new_id()
 
     def take_new_id(self) -> None:
@@ -50,6 +50,6 @@ class WriterPool:
     def retire_all(self) -> None:
         """No present writer begins another write. Call it on any sign that this process is a copy of another.
 
-        A lost connection is such a sign, since two copies cannot share one.
+        A lost connection is such a sign, since two copies of a process cannot share a connection.
         """
         self._epoch += 1
