@@ -82,11 +82,11 @@ class Pick(NamedTuple):
 
     player: str
     name: str
-    details: tuple[tuple[str, str], ...]
+    details: tuple[tuple[str, str], ...] = ()
     """Profile fields other than the username and avatar."""
-    rows: tuple[Row, ...]
+    rows: tuple[Row, ...] = ()
     """One for each of the snapshot's `around`."""
-    ranks: tuple[int, ...]
+    ranks: tuple[int, ...] = ()
     """The player's rank, once a second."""
     unknown: bool = False
     """True if the pause does not hold the player, who may still be on the board."""

@@ -128,12 +128,7 @@ class PausedBoard:
 
     def _pick(self, player: str, snapshot: Snapshot) -> Pick:
         shown = self._last.pick if self._last and self._last.view.player == player else None
-        return Pick(
-            player,
-            shown.name if shown else self.names.name(player),
-            shown.details if shown else (),
-            self._as_rows(snapshot.around_start, snapshot.around),
-            shown.ranks if shown else (),
+        return (shown or Pick(player, self.names.name(player)))._replace(
+            rows=self._as_rows(snapshot.around_start, snapshot.around),
             unknown=not (snapshot.around or (self.whole and not snapshot.cohort) or player == self._player),
-            submissions=shown.submissions if shown else (),
         )

@@ -42,6 +42,9 @@ async def test_a_guilds_pane_follows_its_members(watch, blocking):
     async with watch("guilds", player="owls") as viewer:
         await viewer.sees("3 members", "✓ Ana Lima 30", "✓ [b]o 20.5", "cy 1", pane="around")
         assert "✓ cy" not in viewer.text()
+        await viewer.press("p")
+        await viewer.sees("paused", "3 members", "✓ Ana Lima 30")
+        await viewer.press("p")
         guilds.transfer("ana", "owls", "bats")
         await viewer.sees("2 members", "✓ cy 1", "ana to bats left", pane="around")
 
