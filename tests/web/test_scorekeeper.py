@@ -154,3 +154,12 @@ def test_a_league_starts_from_nothing_and_a_match_that_two_enter_is_noticed(phon
     ana.page.get_by_role("button", name="Latest").dispatch_event("click")
     ana.page.locator("#latest li", has_text="Someone else's").get_by_role("button").click()
     until(lambda: ana.page.title() and b.get_score("Birch") == 0)
+
+
+def test_a_members_transfer_is_not_taken_for_a_match(web, b):
+    b.create(members="all")
+    b.submit("owls", 30, member="ana")
+    b.transfer("ana", "owls", "bats")
+    response = web.client.get("api/scorekeeper/state", headers={"Authorization": "Bearer secret"})
+    assert response.status_code == 200, response.text
+    assert [(each["player"], each["text"]) for each in response.json()["state"]["submissions"]] == [("owls", "30")]

@@ -147,9 +147,11 @@ async def _listed(writer: Writer, roster: Roster, player: str, edit: Edit) -> st
 
 
 def _standing(submissions: Sequence[Submission], rules: Rules) -> Iterator[dict[str, Any]]:
-    """Oldest first, with one for each match."""
+    """The submissions that still count, oldest first. A match is listed once, and a member's transfer not at all."""
     home: Submission | None = None
     for each in submissions:
+        if each.member and each.opponent:
+            continue
         is_away = home is not None and (each.player, each.opponent) == (home.opponent, home.player)
         home = each if each.opponent and not is_away else None
         if each.void or is_away:
