@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from leaderboard import Entry, show_score, unix_seconds
 
 Kind = Literal["score", "value", "round"]
-SCORE_HEADINGS = {"number": "Score", "rounded": "Score", "time": "Time", "date": "Date"}
+_SCORE_HEADINGS = {"number": "Score", "rounded": "Score", "time": "Time", "date": "Date"}
 PADDED_DISPLAYS = ("time", "rounded")
 """Under these, all of a board's scores are written with the same number of decimals."""
 ABSENT = "–"
@@ -72,7 +72,7 @@ class Table(NamedTuple):
 
 def score_heading(display: str, score: float) -> str:
     """Under the `date` display, a score that is no date stays a number."""
-    return SCORE_HEADINGS["number" if display == "date" and unix_seconds(score) is None else display]
+    return _SCORE_HEADINGS["number" if display == "date" and unix_seconds(score) is None else display]
 
 
 def counted(count: int, noun: str) -> str:

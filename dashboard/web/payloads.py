@@ -13,7 +13,7 @@ from dashboard.live.race import Race
 from dashboard.live.results import has_results
 from dashboard.live.reveal import Scene
 from dashboard.live.steps import round_step, ticks
-from dashboard.live.table import SCORE_HEADINGS, Column, number_text, padded, round_title
+from dashboard.live.table import Column, number_text, padded, round_title, score_heading
 from leaderboard import (
     Entry,
     MatchRow,
@@ -170,8 +170,9 @@ class Presenter:
         return fields if entry.place else fields | {"unranked": True}
 
     def _headings(self) -> list[Json]:
-        columns = self._columns or [Column("score", "", SCORE_HEADINGS[self._display])]
-        is_league = self._frame.snapshot.rules.matches
+        snapshot = self._frame.snapshot
+        heading = score_heading(self._display, snapshot.leader.score if snapshot.leader else 0)
+        columns, is_league = self._columns or [Column("score", "", heading)], snapshot.rules.matches
         return [
             {
                 "kind": column.kind,

@@ -331,3 +331,10 @@ def test_the_overlay_is_a_transparent_top_five(visit, web, b):
     page = visit(web, "view=overlay&count=7&player=p8", (600, 300))
     expect(names(page)).to_have_text([f"p{n}" for n in (*range(7), 8)])
     expect(names(page).last).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize(("score", "heading"), [(1_700_000_000, "Date"), (7, "Score")])
+def test_only_dates_are_headed_date(serve, b, score, heading):
+    b.submit("ana", score)
+    with serve("b", display="date").stream(board="b") as frames:
+        assert frames.until()["columns"][0]["heading"] == heading
