@@ -16,7 +16,7 @@ _LINE_SECONDS = 0.3
 """The least time between two score lines, so that the feed scrolls slowly enough to read."""
 _RATE_SECONDS = 2.0
 _RETURN_SECONDS = 1.0
-"""A board that is back so soon after its deletion was replaced, as when a followed file's save changes the rules."""
+"""A deleted board that is back within this time was replaced, as when a followed file's save changes the rules."""
 _REMARKS = {
     "undo": "had a score undone",
     "remove": "was removed",
@@ -28,7 +28,7 @@ _REMARKS = {
 
 
 class _Item(NamedTuple):
-    """An activity line that holds the player's id, since the name can change, as can the decimals of scores."""
+    """An activity line before it is formatted, since the player's name and the scores' decimals can still change."""
 
     player: str | None
     change: Change
@@ -71,7 +71,7 @@ class Activity:
         self._rules = Rules()
         self._last: Snapshot | None = None
         self._season_end = float("inf")
-        """When the season ends, if that is what the countdown runs to."""
+        """When the season ends. Infinite unless the countdown runs to the season's end."""
         self._last_score = self._last_lead = self._last_event = self._held_until = float("-inf")
         self._deleted_at = float("inf")
         self.rate = 0.0

@@ -10,7 +10,7 @@ from dashboard.live.frame import Frame, Pick, Row, View, picked_entry
 from dashboard.live.movement import Movement
 from dashboard.live.names import Names
 from dashboard.live.race import RaceRecorder
-from dashboard.live.season_results import read_results
+from dashboard.live.season_results import read_season_results
 from dashboard.live.table_builder import TableBuilder
 from leaderboard import AsyncLeaderboard, Entry, LeaderboardError, Season, Snapshot
 
@@ -75,18 +75,12 @@ class FrameBuilder:
         )
 
     def _rows(self, snapshot: Snapshot, entries: Sequence[Entry], start: int, now: float) -> tuple[Row, ...]:
-        names = self._names
         return tuple(
-            Row(
-                entry.rank,
-                entry.player,
-                names.name(entry.player),
-                names.avatar(entry.player),
-                entry.score,
+            self._names.row(
+                entry,
+                snapshot.move_at(position, entry.player),
+                snapshot.waiting.get(entry.player, 0),
                 *self._movement.recent_change(entry.player, now),
-                zone=snapshot.move_at(position, entry.player),
-                waiting=snapshot.waiting.get(entry.player, 0),
-                is_guest=entry.place is None,
             )
             for position, entry in enumerate(entries, start)
         )
@@ -94,7 +88,7 @@ class FrameBuilder:
     def _pick(self, snapshot: Snapshot, player: str, now: float) -> Pick:
         if self._last_sample[0] != player:
             self._ranks.clear()
-        entry = picked_entry(snapshot, player)
+        entry, details = picked_entry(snapshot, player), self.details
         if self._last_sample != (player, int(now)):
             self._last_sample = player, int(now)
             if entry:
@@ -102,8 +96,8 @@ class FrameBuilder:
         elif entry and self._ranks:
             self._ranks[-1] = entry.rank
         rows = self._rows(snapshot, snapshot.around, snapshot.around_start, now)
-        name, profile = self._names.name(player), self.details.profile.get(player, ())
-        submissions, notes = self.details.submissions.get(player, ()), self.details.members.get(player)
+        name, profile = self._names.name(player), details.profile.get(player, ())
+        submissions, notes = details.submissions.get(player, ()), details.members.get(player)
         return Pick(player, name, profile, rows, tuple(self._ranks), submissions=submissions, notes=notes)
 
     def _track_countdown(self, last: Snapshot | None, snapshot: Snapshot) -> None:
@@ -122,7 +116,7 @@ class FrameBuilder:
 
     async def _announce_results(self, season: Season, cohort: int | None) -> None:
         try:
-            results = await read_results(self.board, season, cohort, self._names, self._tables.table.score_decimals)
+            results = await read_season_results(self.board, season, cohort, self._names, self._tables.table)
         except LeaderboardError:
             return  # The board was deleted and created again with other seasons.
         for player, remark in results.remarks:

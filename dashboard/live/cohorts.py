@@ -37,7 +37,7 @@ class _Shown:
     numbers: dict[str, int] = field(default_factory=dict)
     totals: dict[str, int] = field(default_factory=dict)
     chosen: set[str] = field(default_factory=set)
-    """The leagues in which the user has chosen a cohort. The others follow the picked player."""
+    """The leagues in which the user has chosen a cohort. Other leagues follow the picked player."""
 
 
 class Cohorts:
@@ -54,7 +54,7 @@ class Cohorts:
         return self._shown.setdefault((self._games[league], season), _Shown())
 
     def number(self, tab: str, season: str | None) -> int | None:
-        """The cohort to show, or None if the tab is not a league that has them."""
+        """The cohort to show, or None if the tab is not a league with cohorts."""
         return self._of(tab, season).numbers.get(tab, 1) if tab in self._games else None
 
     def place(self, tab: str | None, season: str | None) -> Place | None:
@@ -71,7 +71,7 @@ class Cohorts:
         self._of(league, season).chosen.add(league)
 
     def suggest(self, league: str, season: str | None, number: int) -> None:
-        """Show this cohort, unless the league turns out to have the picked player's."""
+        """Show this cohort, unless the picked player turns out to be in another cohort of the league."""
         self._of(league, season).numbers[league] = number
 
     def follow_pick(self) -> None:

@@ -12,7 +12,7 @@ def counts_down_to_season_end(snapshot: Snapshot) -> bool:
 
 
 def counts_down_to_end(snapshot: Snapshot) -> bool:
-    """Whether the board's end comes no later than the season's or the expiry, or has come."""
+    """Whether the board's `ends` has passed, or comes no later than the season's end and the expiry."""
     ends, left = snapshot.rules.ends, snapshot.time_left
     return ends is not None and left is not None and ends.timestamp() - snapshot.now <= left
 

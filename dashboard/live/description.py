@@ -19,7 +19,7 @@ class Description(NamedTuple):
 
 
 async def read_description(board: AsyncLeaderboard, last: Description | None) -> Description:
-    """A part that was denied the `last` time is not asked for again, since each refusal goes into the ACL's log."""
+    """A part that `last` was denied is not asked for again, since each refusal goes into the ACL's log."""
 
     async def part(name: str, read: Callable[[], Awaitable[T]]) -> T | None:
         try:

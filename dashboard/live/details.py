@@ -1,4 +1,4 @@
-"""What a frame shows beyond its snapshot. It is read at a slower pace, and never holds a frame up."""
+"""What a frame shows beyond its snapshot. These details are read at a slower pace, and never delay a frame."""
 
 import asyncio
 import time
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 MOST_SUBMISSIONS, MOST_MEMBERS = 5, 100
 _PAUSE_FOR_A_READ = 20
-"""After a read of the latest results, the next waits so many times as long as that took."""
+"""The pause after a read of the latest results, as a multiple of the time that the read took."""
 _QUIET_LIST_SECONDS = 3
 """The results of a quiet board are read again this often, since a player's name may have changed."""
 
@@ -40,13 +40,13 @@ class Details:
         self.profile: dict[str, tuple[tuple[str, str], ...]] = {}
         """The picked player's fields other than the username and avatar, by that player's id."""
         self.submissions: dict[str, tuple[Submission, ...]] = {}
-        """The picked player's latest, by that player's id."""
+        """The picked player's latest submissions, by that player's id."""
         self._submissions_as_of: object = None
         self.members: dict[str, dict[str, object]] = {}
         """The notes that list the picked team's members, by that team's id."""
 
     async def read(self, view: View, snapshot: Snapshot, now: float) -> None:
-        """`snapshot` is the latest of the board on screen. A part that cannot be read keeps its last value."""
+        """`snapshot` is the newest of the board on screen. A part that cannot be read keeps its last value."""
         are_names_stale = self._names.is_stale(now)
         reads = [self._names.refresh(now)] if are_names_stale else []
         # An application's own hashes may hold secrets, so other fields are read only from ranktop's.

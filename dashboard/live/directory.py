@@ -8,7 +8,7 @@ from dashboard.live.reads import concurrently
 from leaderboard import AsyncLeaderboard, AsyncServer, Match, Wanted, folded
 
 MOST_LISTED = 20_000
-"""The names of a board up to this size are read into a directory. A larger one is searched in Redis."""
+"""The names of a board up to this size are read into a directory. A larger board is searched in Redis."""
 _PAGE_ROWS = 1000
 
 
@@ -39,7 +39,7 @@ def pages_for(size: int) -> int:
 
 
 async def read_directory(server: AsyncServer, board: AsyncLeaderboard, pages: int) -> Directory:
-    """It is incomplete if the board has grown beyond `pages`, or a player has moved to a page that was read before."""
+    """The directory is incomplete if the board outgrows `pages`, or a player moves to a page that was already read."""
     names, sizes = Names(server), []
 
     async def read_page(number: int) -> dict[str, str]:

@@ -10,7 +10,7 @@ from leaderboard import AsyncLeaderboard, Bucket, OutOfStepError, checks
 _FEWEST_BARS = 16
 """A small board gets fewer bars than there is room for, since they would have a player each."""
 _FAR = 3
-"""Scores that lie so many times the middle 90%'s range beyond it are counted, but get no bars."""
+"""Outliers are counted but get no bars. They lie beyond the middle 90% by this many times its range."""
 
 
 class Distribution(NamedTuple):
@@ -46,7 +46,7 @@ async def read_distribution(board: AsyncLeaderboard, most_bars: int, display: st
 
 
 async def _percentiles(board: AsyncLeaderboard) -> list[float]:
-    """The 5th, 50th and 95th, lowest first, without any that is infinite."""
+    """The scores at the 5th, 50th and 95th percentiles, lowest first. Infinite scores are left out."""
     try:
         found = await asyncio.gather(*map(board.score_at_percentile, (5, 50, 95)))
     except OutOfStepError:

@@ -15,7 +15,7 @@ _NUMBERED_PART, _NUMBER = re.compile(r"[^:/|]*\d[^:/|]*"), re.compile(r"\d+")
 
 
 _Pattern = tuple[str, bool]
-"""A name with stars in it, and whether they stand for digits. So game:global is not lost among game:1 to game:300."""
+"""A name with stars, and whether they stand for digits. The flag keeps game:global apart from game:1 to game:300."""
 
 
 def _patterns(name: str) -> list[_Pattern]:
@@ -35,7 +35,7 @@ class Families:
         self._family: dict[str, str] = {}
 
     def of(self, names: Collection[str]) -> dict[str, str]:
-        """The family of each name that has one. It is the largest that the name could be in."""
+        """The family of each name that has one. A name goes into the largest family that it fits."""
         if self._patterns.keys() != names:
             known = self._patterns
             self._patterns = {name: known[name] if name in known else _patterns(name) for name in names}

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from dashboard.live.latest import Latest
 
 Chart = Literal["race", "distribution", "results"]
+Source = tuple[str, str | None]
+"""A board's name, and the label of a past season or None."""
 
 
 class Move(Enum):
@@ -36,11 +38,11 @@ class View(NamedTuple):
     """The cohort to show, where `board` is a league that has them."""
     chart: Chart | None = None
     bars: int = 40
-    """The most that a distribution may have."""
+    """The most bars that a distribution may have."""
 
     @property
-    def source(self) -> tuple[str, str | None]:
-        """The name of the board that the rows come from, and the season."""
+    def source(self) -> Source:
+        """Where the rows come from."""
         return f"{self.board}/{self.cohort}" if self.cohort else self.board, self.season
 
 
@@ -65,9 +67,11 @@ class Row(NamedTuple):
         return None if self.is_guest else self.rank
 
 
-class ActivityLine(NamedTuple):
-    """A line of the activity feed."""
+Pairs = list[tuple[Row, Entry]]
+"""Rows, each with the entry that has its values and rounds."""
 
+
+class ActivityLine(NamedTuple):
     name: str
     points: str
     remark: str
@@ -91,9 +95,9 @@ class Pick(NamedTuple):
     unknown: bool = False
     """True if the pause does not hold the player, who may still be on the board."""
     submissions: tuple[Submission, ...] = ()
-    """The player's latest, newest first, where the board has a history."""
+    """The player's latest submissions, newest first, where the board has a history."""
     notes: Mapping[str, Any] | None = None
-    """On a board with members, these list the team's, as the notes of a finished table do."""
+    """On a board with members, the team's members, in the form that a finished table's notes have."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +120,11 @@ class Frame:
     race: Race | None = None
     distribution: Distribution | None = None
     latest: "Latest | None" = None
-    """These three are None unless the view asks for that chart, and until it has been read."""
+    """Each of these three charts is None until the view has asked for it and it has been read."""
+
+    @property
+    def pairs(self) -> Pairs:
+        return list(zip(self.rows, self.snapshot.rows, strict=True))
 
 
 class Status(NamedTuple):

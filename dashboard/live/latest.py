@@ -27,7 +27,7 @@ class Match(NamedTuple):
     at: datetime | None
     round: str | None
     home: Side
-    """In one player's list, that player."""
+    """In one player's list, that player is always `home`."""
     away: Side
     kind: str | None
 
@@ -38,9 +38,9 @@ class Latest(NamedTuple):
     player: str | None
     matches: Sequence[Match] = ()
     scores: Sequence[Submission] = ()
-    """They have names in place of ids."""
+    """These submissions have names in place of ids."""
     freeze_at: datetime | None = None
-    """The board's when this was read. If that changes, some of the results may now be held."""
+    """The board's `freeze_at` when the list was read. If it has changed since, some results may now be held."""
 
 
 async def read_latest(board: AsyncLeaderboard, snapshot: Snapshot, player: str | None, names: Names) -> Latest:

@@ -27,7 +27,7 @@ def leader_name(board: Board) -> str | None:
 
 
 def listed(boards: Iterable[Board], sort: Sort, text: str, now: float) -> list[Board]:
-    """Those with `text` in their name or title, or that match it as a pattern. Any with an empty cell come last."""
+    """Sorts the boards whose name or title has `text`, or whose name matches it as a pattern. Empty cells come last."""
     keys: dict[SortColumn, Callable[[Board], Any]] = {
         "name": lambda board: board.sort_key,
         "size": lambda board: board.size,

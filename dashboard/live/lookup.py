@@ -8,7 +8,7 @@ from leaderboard import AsyncLeaderboard, AsyncServer, Match, NotPermittedError,
 
 _PAGE = 1000
 _MOST_ROUND_SCORES = 200_000
-"""A directory is read with the players' rounds, and more of them than this would hold the screen up."""
+"""A directory is read with the players' rounds, and reading more round scores than this would stall the screen."""
 
 
 async def position_of_rank(board: AsyncLeaderboard, rank: int, *, out_of_step: bool) -> int:
@@ -37,7 +37,7 @@ class PlayerSearch:
                 self._is_prepared = True
 
     async def matches(self, text: str) -> AsyncIterator[Match]:
-        """Redis is searched as well unless the directory has everyone, and has a match. A player may have joined."""
+        """Also searches Redis if the directory is incomplete or has no match, since a player may have joined."""
         await self.prepare()
         listed = self._directory.find(text) if self._directory else []
         for match in listed:

@@ -3,15 +3,15 @@
 import math
 from collections.abc import Collection
 
-from dashboard.live.frame import Frame
-from leaderboard import AsyncServer, NotPermittedError, Profile, Snapshot, checks
+from dashboard.live.frame import Frame, Move, Row
+from leaderboard import AsyncServer, Entry, NotPermittedError, Profile, Snapshot, checks
 
 REFRESH_SECONDS = 1.0
 _MOST_KEPT = 2000
 
 
 class Names:
-    """It has those of one board or game at a time. A game's leagues, cohorts and seasons all share them."""
+    """Holds the profiles of one board or game at a time. A game's leagues, cohorts and seasons share them."""
 
     def __init__(self, server: AsyncServer) -> None:
         self._server, self._owner, self._prefix = server, "", ""
@@ -51,7 +51,7 @@ class Names:
             known.update({player: {} for player in players})
 
     def remember(self, frame: Frame) -> None:
-        """Take the names that a frame shows, which then need no read."""
+        """Cache the names that a frame shows, to save reading them."""
         self._switch_to(frame.snapshot)
         rows = (*frame.rows, *(frame.pick.rows if frame.pick else ()))
         self._known |= {row.player: {"username": row.name, "avatar": row.avatar} for row in rows}
@@ -59,5 +59,8 @@ class Names:
     def name(self, player: str) -> str:
         return self._known.get(player, {}).get("username") or player
 
-    def avatar(self, player: str) -> str:
-        return self._known.get(player, {}).get("avatar", "")
+    def row(self, entry: Entry, zone: int, waiting: int, move: int | Move, changed: bool = False) -> Row:
+        """The entry as a row, with the player's name and avatar."""
+        player, profile = entry.player, self._known.get(entry.player, {})
+        name, avatar = profile.get("username") or player, profile.get("avatar", "")
+        return Row(entry.rank, player, name, avatar, entry.score, move, changed, zone, waiting, entry.place is None)

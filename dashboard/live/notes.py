@@ -1,4 +1,4 @@
-"""Reads an entry's notes. A user's own format can put anything there, and what has another shape is left out."""
+"""Reads an entry's notes. A user's own format can put anything there, so a malformed note is ignored."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -32,7 +32,7 @@ def members_of(entry: Entry) -> tuple[list[Member], int]:
 
 
 def matches_of(entry: Entry) -> dict[int, MatchRow]:
-    """A team's latest matches, by their numbers among all of the table's."""
+    """A team's latest matches, by their numbers among all the table's matches."""
     try:
         return {
             int(number): MatchRow(

@@ -15,7 +15,7 @@ TURN_SECONDS = 0.5
 _IN_ROTATION = 250
 """How many boards a turn reads in rotation, beside those on screen and the busiest."""
 _READ_AT_ONCE = 5000
-"""So many boards are read without a pause when they are found. Any more wait for the rotation."""
+"""Up to this many boards are read as soon as they are found. The rest wait for the rotation."""
 _PROBE_STEP, _STEPS_AT_ONCE = 250, 4
 """The boards in one call, and how many calls for newly found boards run at once."""
 _BUSIEST, _SAMPLED_IN_ROTATION, _SAMPLE = 20, 30, 100
@@ -39,7 +39,7 @@ class Board:
         self.probe: Probe | None = None
         self.meter: RateMeter | None = None
         self.past_rates: deque[float] | None = None
-        """One for each second since the board first changed."""
+        """One rate for each second since the board first changed."""
 
     @property
     def key(self) -> str:
@@ -100,7 +100,7 @@ class Overview:
         while True:
             try:
                 health = await self._server.health()
-                # A reply that comes while the screen is being drawn is read late, so the quickest is the truest.
+                # A reply that comes while the screen is being drawn is read late, so the lowest latency is used.
                 latencies.append(health.latency)
                 self.health = health._replace(latency=min(latencies))
             except LeaderboardError:

@@ -3,9 +3,9 @@
 from leaderboard import Snapshot
 
 PODIUM = 3
-"""A change among so many rows at the top of the table is drawn at once, unless another has only just been."""
+"""A change of order among this many top rows is drawn at once, unless the last such change was only just drawn."""
 LEAP = 4
-"""A move of this many places, beyond three times what is usual on the board, is always drawn at once."""
+"""A move is drawn at once if it is this many places longer than three times the board's usual move."""
 PLACES_SECONDS = 1 / 12
 """The least time between two frames for any other change of place. It grows where every read finds rows shuffled."""
 NUMBERS_SECONDS = 1 / 5

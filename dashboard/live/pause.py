@@ -9,14 +9,14 @@ from itertools import chain, islice, zip_longest
 
 from dashboard.live.cohorts import cohort_title, home_of, nearest_cohorts
 from dashboard.live.directory import Directory
-from dashboard.live.frame import Frame, View
+from dashboard.live.frame import Frame, Source, View
 from dashboard.live.names import Names
 from dashboard.live.paused_board import PausedBoard
 from dashboard.live.reads import board_of, concurrently
 from leaderboard import HALL, AsyncServer, LeaderboardError, Match, Snapshot
 
 MOST_ROWS = 1000
-"""The length of a run of held rows. It is the most that one snapshot can have."""
+"""The length of a run of held rows. No snapshot can have more."""
 EDGE_ROWS = 100
 """The rows held at the bottom of the board on screen, and on each side of the picked player."""
 OTHER_TABS_ROWS = 6500
@@ -24,7 +24,7 @@ OTHER_TABS_ROWS = 6500
 MOST_COHORTS, COHORTS_ROWS = 30, 3000
 """How many cohorts are held besides those that the tabs show, and the rows that they share."""
 MOST_ROUNDS = 200
-"""Where players have more rounds than this, each of those numbers of rows shrinks in proportion."""
+"""Where players have more rounds than this, each of the numbers of rows above shrinks in proportion."""
 COPY_SECONDS = 2.0
 """The time allowed for reading the scores, and again for the names. What is not read by then is not held."""
 
@@ -33,7 +33,7 @@ class Pause:
     def __init__(self, server: AsyncServer, last: Frame | None, read_at: float) -> None:
         """At first it holds only `last`, the frame on screen, which was read at `read_at`."""
         self._server, self._last, self.read_at = server, last, read_at
-        self._held: dict[tuple[str, str | None], PausedBoard] = {}
+        self._held: dict[Source, PausedBoard] = {}
         self._frame: Frame | None = None
         self.copying = False
         self._rounds = max([MOST_ROUNDS, *(len(entry.rounds) for entry in (last.snapshot.rows if last else ()))])
@@ -83,7 +83,7 @@ class Pause:
                 self._hold(tab, snapshot)
 
     async def _copy_cohorts(self, view: View) -> None:
-        """Hold the picked player's cohort, and those nearest to the ones that are held of the game on screen."""
+        """In the game on screen, hold the picked player's cohort and the cohorts nearest to those already held."""
         shown = self._held[view.source].snapshot
         if not shown.rules.cohort:
             return
@@ -98,7 +98,7 @@ class Pause:
                 self._hold(cohort, snapshot)
 
     def _read_tops(self, shown: View, views: Sequence[View], count: int) -> AsyncIterator[tuple[View, Snapshot | None]]:
-        """The first rows of each board, with the picked player's. One that cannot be read has no snapshot."""
+        """The first rows of each board, and the rows around the pick. A board that cannot be read has no snapshot."""
 
         async def read(view: View) -> tuple[View, Snapshot | None]:
             try:
@@ -140,7 +140,7 @@ class Pause:
         return held.position_of_rank(rank) if held else None
 
     async def search(self, view: View, text: str) -> AsyncIterator[Match]:
-        """Among the held players."""
+        """Searches only the players whom the pause holds."""
         names = {player: held.names.name(player) for held in self._related(view) for player in held.players}
         for match in Directory(names).find(text):
             yield match

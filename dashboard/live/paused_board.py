@@ -18,7 +18,8 @@ class PausedBoard:
         self.snapshot, self.names = snapshot, names
         self._player, self._last = player, last
         self._runs: list[Run] = [(snapshot.start, snapshot.rows), (snapshot.around_start, snapshot.around)]
-        self._positions: dict[str, int] = {}
+        self.players: dict[str, int] = {}
+        """The position of each player who is held."""
         self._waiting = dict(snapshot.waiting)
         self._index()
         shown = (*last.rows, *(last.pick.rows if last.pick else ())) if last else ()
@@ -35,27 +36,22 @@ class PausedBoard:
             self._index()
 
     async def load_names(self) -> None:
-        await self.names.load(self.snapshot, self._positions)
+        await self.names.load(self.snapshot, self.players)
 
     def _index(self) -> None:
         for position, entry in self._entries():
-            self._positions.setdefault(entry.player, position)
+            self.players.setdefault(entry.player, position)
 
     def _entries(self) -> Iterator[tuple[int, Entry]]:
         for start, entries in self._runs:
             yield from enumerate(entries, start)
 
     @property
-    def players(self) -> dict[str, int]:
-        """The position of each player who is held."""
-        return self._positions
-
-    @property
     def whole(self) -> bool:
-        return len(self._positions) >= self.snapshot.size
+        return len(self.players) >= self.snapshot.size
 
     def position_of_rank(self, rank: int) -> int | None:
-        """As the library's call, or None if that cannot be told from the held rows."""
+        """Like the library's `position_of_rank`. Returns None if the held rows do not settle it."""
         if self.snapshot.rules.ties != "dense" or self.snapshot.out_of_step:
             return rank
         positions = (position for position, entry in self._entries() if entry.rank == rank)
@@ -102,26 +98,21 @@ class PausedBoard:
 
     def _around(self, player: str | None, neighbours: int) -> Run:
         found: list[Run] = []
-        for start, entries in self._runs if player in self._positions else ():
+        for start, entries in self._runs if player in self.players else ():
             for index, entry in enumerate(entries):
                 if entry.player == player:
                     first = max(0, min(index - neighbours, len(entries) - 2 * neighbours - 1))
                     found.append((start + first, entries[first : first + 2 * neighbours + 1]))
         # The run that has the player nearest to its middle.
-        return min(found, key=lambda run: abs(run[0] + neighbours - self._positions[player or ""]), default=(1, ()))
+        return min(found, key=lambda run: abs(run[0] + neighbours - self.players[player or ""]), default=(1, ()))
 
     def _as_rows(self, start: int, entries: tuple[Entry, ...]) -> tuple[Row, ...]:
         return tuple(
-            Row(
-                entry.rank,
-                entry.player,
-                self.names.name(entry.player),
-                self.names.avatar(entry.player),
-                entry.score,
-                move=self._moves.get((entry.player, entry.rank), 0),
-                zone=self.snapshot.move_at(position, entry.player),
-                waiting=self._waiting.get(entry.player, 0),
-                is_guest=entry.place is None,
+            self.names.row(
+                entry,
+                self.snapshot.move_at(position, entry.player),
+                self._waiting.get(entry.player, 0),
+                self._moves.get((entry.player, entry.rank), 0),
             )
             for position, entry in enumerate(entries, start)
         )

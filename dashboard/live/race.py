@@ -16,7 +16,7 @@ _FOLLOWED_ROWS, _MOST_FOLLOWED = 25, 200
 _POINTS, _MOST_LOGGED = 200, 5000
 _SAMPLE_SECONDS = 0.15
 _REREAD_PAUSE, _NEWCOMER_PAUSE = 40, 20
-"""After a read of the history, the next waits so many times as long as that took."""
+"""The pauses after reading everyone's history and a newcomer's, as multiples of the time that the read took."""
 
 Points = Sequence[tuple[int, float]]
 """Each score, with the time from which it held, in Unix milliseconds."""
@@ -37,9 +37,9 @@ class Race(NamedTuple):
     end: int
     from_history: bool = False
     rounds: tuple[str, ...] = ()
-    """If there are any, the points are the totals after each of these, by their numbers from 1."""
+    """In a race by rounds, each point is a round's number, from 1, and the total after that round."""
     freeze_at: datetime | None = None
-    """The board's `freeze_at` when this was read. If that changes, the race may have points that are now hidden."""
+    """The board's `freeze_at` when the race was read. If it has changed since, some points may now be hidden."""
 
 
 class RaceRecorder:
@@ -98,7 +98,7 @@ class RaceRecorder:
         return points if points and points[-1][1] == entry.score else [*points, (now, entry.score)]
 
     async def _read_history(self, board: AsyncLeaderboard, snapshot: Snapshot, players: list[str]) -> None:
-        """All of it is read again now and then, since an undo or a backdated score changes the past."""
+        """The whole history is read again now and then, since an undo or a backdated score changes the past."""
         began = time.monotonic()
         is_whole = began >= self._reread_at and snapshot.updates != self._logged_updates
         wanted = [each for each in players if is_whole or (each not in self._logged and began >= self._newcomers_at)]
@@ -122,7 +122,7 @@ class RaceRecorder:
 
 
 def _thinned(points: list[tuple[int, float]]) -> list[tuple[int, float]]:
-    """The latest are all kept, since the chart may draw only the end of the race."""
+    """The latest points are all kept, since the chart may draw only the end of the race."""
     return [*thinned(points[:-_POINTS], _POINTS), *points[-_POINTS:]]
 
 

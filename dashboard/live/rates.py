@@ -7,7 +7,7 @@ from typing import NamedTuple
 from leaderboard import Probe
 
 _SPAN_SECONDS, _SAMPLE_SECONDS = 1.9, 0.3
-"""The least time over which a rate is worked out, from two probes and from two samples."""
+"""The least time between two probes, and between two samples, from which a rate is worked out."""
 _NOISE = 10
 _FEWEST_CHANGED = 4
 """Fewer changed players than this say little about a set. One busy player may just happen to be in the sample."""

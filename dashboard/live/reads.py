@@ -1,7 +1,8 @@
-"""Ways to save round trips, which are most of the wait where the server is on another machine."""
+"""What the loops that read from the server share: reading side by side, waiting, and finding a view's board."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from dashboard.live.frame import View
@@ -13,7 +14,7 @@ Reply = TypeVar("Reply")
 BATCH = 8
 """The most reads that run at once. Each takes a connection."""
 SCAN_STEP_SECONDS = 0.1
-"""Between two scans for boards there is this pause for each step, so their load is the same on any size of database."""
+"""After a scan for boards, the pause for each step that it took. So the load is the same on any size of database."""
 
 
 async def concurrently(read: Callable[[Item], Awaitable[Reply]], items: Sequence[Item]) -> AsyncIterator[Reply]:
@@ -21,6 +22,12 @@ async def concurrently(read: Callable[[Item], Awaitable[Reply]], items: Sequence
     for start in range(0, len(items), BATCH):
         for reply in await asyncio.gather(*map(read, items[start : start + BATCH])):
             yield reply
+
+
+async def sleep_unless(interrupt: asyncio.Event, seconds: float | None) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await interrupt.wait()
 
 
 def board_of(server: AsyncServer, view: View) -> AsyncLeaderboard:

@@ -25,11 +25,11 @@ UPDATED = Change("updated", "", is_score=False)
 
 
 class RecordChanges:
-    """An event has only the values after it, so this keeps those from before, for the players on screen."""
+    """An event has only a player's new values, so this keeps the old values of the players on screen."""
 
     def __init__(self) -> None:
         self._rules = Rules()
-        # Each player's last two, because a snapshot can show a change before its event arrives.
+        # Each player's last two states, because a snapshot can show a change before its event arrives.
         self._states: dict[str, tuple[_State, _State]] = {}
 
     def observe(self, snapshot: Snapshot) -> None:

@@ -40,7 +40,7 @@ def has_results(snapshot: Snapshot) -> bool:
 
 
 async def read_results(board: AsyncLeaderboard, snapshot: Snapshot) -> list[MatchRow]:
-    """Newest first. None is held or undone, or has a side that is banned or has left the table."""
+    """Newest first. Leaves out held and undone matches, and those of a team that is banned or has left the table."""
     if not has_results(snapshot):
         return []
     try:
@@ -77,7 +77,7 @@ def played_in(newest_first: Sequence[Submission]) -> list[Played]:
                 at = next((each.at for each in replaced if each.teams == {home.player, away.player}), home.at)
                 played = [*(each for each in played if each not in replaced), Played(at, match, (home, away))]
         else:
-            # A correction of a followed file changes totals and names no match, so any of these teams' may be wrong.
+            # A followed file's correction changes teams' totals and names no match, so their matches may be wrong.
             changed = {(each.player, each.round) for each in run if each.mode == "retract" or "played" in each.values}
             played = [each for each in played if changed.isdisjoint((team, each.match.round) for team in each.teams)]
     return sorted(played, key=attrgetter("at"))[::-1]

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dashboard.live.frame import Frame, Row
+from dashboard.live.frame import Frame, Pairs, Row
 from dashboard.live.table import number_text
-from dashboard.live.uncovering import Pairs, Step, pairs_of, steps, uncovered
+from dashboard.live.uncovering import Step, steps, uncovered
 
 PAUSE_SECONDS, STEP_SECONDS, CLIMB_SECONDS = 0.7, 0.22, 1.8
 """The wait before a climb, the time for each row of it, and the most that a whole one takes."""
@@ -16,7 +16,7 @@ REST_SECONDS, HURRIED_REST_SECONDS = 2.0, 0.6
 """How long the screen stays on a player after their climb, and how long if the next player is already uncovered."""
 FINALE_SECONDS, _NEXT_SECONDS = 30.0, 120.0
 _HURRY = 4
-"""A climb is so many times faster while others wait for their turn."""
+"""A climb is this many times faster while other players wait for their turn."""
 _MOST_AT_ONCE, _MOST_AT_THE_END = 15, 3
 """The freeze was simply lifted if more players than this are uncovered between two frames, or in its last frame."""
 _MOST_IN_LINE = 60
@@ -70,14 +70,14 @@ class Reveal:
 
     def __init__(self) -> None:
         self.frame: Frame | None = None
-        """The latest that had all the rows which a reveal covers."""
+        """The latest frame that had all the rows which a reveal covers."""
         self.steps = 0
         """How many times scores were uncovered."""
         self.uncovered_at = self._until = -math.inf
         self._climbs: deque[_Climb] = deque()
 
     def observe(self, frame: Frame, now: float) -> None:
-        """It needs frames that have the board from its first row."""
+        """`frame` must begin at the board's first row."""
         last, self.frame = self.frame, frame
         while self._climbs and self._climbs[0].ends <= now:
             self._climbs.popleft()
@@ -127,13 +127,13 @@ class Reveal:
 
 def at_rest(frame: Frame) -> Scene | None:
     """The scene while nobody climbs: who is next, or who has won."""
-    if not (rows := pairs_of(frame)):
+    if not (rows := frame.pairs):
         return None
     if not frame.snapshot.frozen:
         winners = tuple(row for row, _ in rows if row.place == 1)
         return Scene(rows, 0, winners, "finale") if winners else None
     waiting = [n for n, (row, _) in enumerate(rows) if row.waiting]
-    # Those who are not on the board yet come first, and will enter at its foot.
+    # Players who are not on the board yet come first, and will enter at its foot.
     if len(waiting) < frame.snapshot.players_waiting:
         return Scene(rows, len(rows) - 1, (), "next")
     return Scene(rows, waiting[-1], (rows[waiting[-1]][0],), "next") if waiting else None
@@ -169,7 +169,7 @@ def _outcome(row: Row, scene: Scene) -> str:
 
 
 def _midway(step: Step, index: int) -> Scene:
-    """Those whom the player has yet to pass keep their old ranks, and no mark gives the outcome away."""
+    """A moment of a climb. Rows not yet passed keep their old ranks, and no mark gives the outcome away."""
     rows, origin, goal, old_ranks = step
     unpassed = range(min(goal, index), max(goal, index) + 1)
     staged = [

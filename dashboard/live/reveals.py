@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from dashboard.live.builder import FrameBuilder
-from dashboard.live.frame import Frame, View
+from dashboard.live.frame import Frame, Source, View
 from dashboard.live.names import Names
 from dashboard.live.pause import MOST_ROWS
 from dashboard.live.race import RaceRecorder
@@ -18,14 +18,11 @@ from dashboard.live.reveal import FINALE_SECONDS, Reveal
 from dashboard.live.watcher import READ_TIMEOUT
 from leaderboard import AsyncServer, LeaderboardError
 
-Source = tuple[str, str | None]
-"""A board's name and season."""
-
 _LOOK_SECONDS, _SLOWEST_LOOK_SECONDS, _IDLE = 0.3, 2.0, 10
 """Between these limits, the wait after a look at the boards off screen is _IDLE times as long as the look."""
 _ON_SCREEN_SECONDS = 0.6
 _SAME_STEP_SECONDS = 2.0
-"""One step uncovers a player on several of an event's tables, which are then seen to change within so long."""
+"""One step of a reveal can change several of an event's tables. Changes this close together count as one step."""
 
 
 @dataclass
@@ -34,7 +31,7 @@ class _Board:
     seen_at: float = -math.inf
     shown_at: float = -math.inf
     builder: FrameBuilder | None = None
-    """It makes the frames while the board is off screen."""
+    """Makes the frames while the board is off screen."""
 
 
 class Reveals:
@@ -49,7 +46,7 @@ class Reveals:
         return any(board.reveal.is_frozen for board in self._boards.values())
 
     def observe(self, frame: Frame, now: float) -> None:
-        """Takes a frame that is on screen. It ignores one that has only a page of the board."""
+        """Takes a frame that is on screen. A frame with only one page of the board is ignored."""
         if frame.snapshot.start == 1 and len(frame.rows) >= min(frame.snapshot.size, MOST_ROWS):
             self._observe(frame, now).shown_at = now
 
@@ -65,7 +62,7 @@ class Reveals:
         return board
 
     def running(self, shown: Source, now: float) -> list[Source]:
-        """The boards with a reveal, in the order in which a projector that has `shown` on screen should prefer them."""
+        """The boards with a reveal under way, best choice first for a projector that has `shown` on screen."""
         on = {source: board.reveal for source, board in self._boards.items() if board.reveal.is_on(now)}
         latest = max((reveal.uncovered_at for reveal in on.values()), default=now)
 
@@ -78,7 +75,7 @@ class Reveals:
         return sorted(on, key=claim, reverse=True)
 
     async def look_out(self, wanted: Callable[[], Awaitable[tuple[AsyncServer, Sequence[View]]]]) -> None:
-        """Keeps reading those of the `wanted` boards that are off screen."""
+        """Keeps reading the `wanted` boards that are off screen."""
         while True:
             began = time.monotonic()
             with suppress(LeaderboardError):

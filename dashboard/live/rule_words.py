@@ -32,7 +32,7 @@ _MEMBERS = {"all": "the sum of its members", "average": "the average of its memb
 
 
 def rule_words(snapshot: Snapshot) -> list[tuple[str, str]]:
-    """Each subject that the rules say something about, with its sentences. Names in them are still the user's text."""
+    """Each subject that the rules say something about, with its sentences. Names are not yet made printable."""
     rules = snapshot.rules
     subjects = {
         "Title": filter(None, [rules.title]),

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from dashboard.live.frame import league_title
 from dashboard.live.names import Names
+from dashboard.live.table import Table
 from dashboard.live.table_builder import TableBuilder
 from leaderboard import MAX_COHORT, AsyncLeaderboard, Season, Snapshot, printable, show_score
 
@@ -17,11 +18,11 @@ class SeasonResults(NamedTuple):
     headline: str | None = None
 
 
-async def read_results(
-    board: AsyncLeaderboard, season: Season, cohort: int | None, names: Names, score_decimals: int
+async def read_season_results(
+    board: AsyncLeaderboard, season: Season, cohort: int | None, names: Names, table: Table
 ) -> SeasonResults:
     past = board.season(season.label)
-    # Those who leave a cohort need not be its first and last, so all of it is read.
+    # The players who leave a cohort need not be its first and last, so the whole cohort is read.
     top = await past.snapshot(1, MAX_COHORT if cohort else _MOST_NAMED + 1)
     if top.leader is None:
         return SeasonResults([(None, f"Season {season.label} is over")])
@@ -32,7 +33,7 @@ async def read_results(
     prize = f"cohort {cohort:,}" if cohort else f"season {season.label}"
     await names.load(top, winners)
     subject = " and ".join(printable(names.name(winner))[:_LONGEST_NAME] for winner in winners) + others
-    decimals = max(score_decimals, TableBuilder().observe(top).score_decimals)
+    decimals = max(table.score_decimals, TableBuilder().observe(top).score_decimals)
     score = show_score(top.leader.score, top.rules.display, decimals)
     return SeasonResults(
         [*_moves(bottom, -1, "drops"), *_moves(top, 1, "goes up"), *((winner, f"wins {prize}") for winner in winners)],

@@ -14,9 +14,9 @@ _CLOCK_STEPS = (
 
 
 def round_step(least: float, display: str = "number", score: float = 0) -> float:
-    """The smallest of 1, 2, 5, 10, 20 and so on, or their tenths, that is no less. Times and dates go by the clock.
+    """The smallest round step, such as 0.5, 1, 2, 5 or 10, that is at least `least`. Times and dates go by the clock.
 
-    `score` is any on the axis, and shows the unit of dates.
+    `score` is any score on the axis. It shows which unit a board's dates are in.
     """
     if not 1e-300 < least < 1e300:
         return least if least > 1 else 1.0

@@ -1,4 +1,4 @@
-"""The columns that a board has beyond rank and name, and the text of their cells. Names are still the user's text."""
+"""A board's columns beyond rank and name, and the text of their cells. Column names are not yet made printable."""
 
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -90,7 +90,7 @@ def number_text(number: float, display: str = "number", decimals: int = 0, signe
 
 
 def padded(text: str, decimals: int) -> str:
-    """A number's text with at least so many decimals."""
+    """A number's text with at least this many decimals."""
     if not (decimals and text[-1:].isdigit()) or "e" in text:
         return text
     whole, _, fraction = text.partition(".")

@@ -44,7 +44,7 @@ class TableBuilder:
         self._sizes: dict[tuple[Kind, str], tuple[int, int]] = {}
         self._grown = False
         self._has_dropped, self._adds_up = False, True
-        """What the rows of a finished table have shown of its rounds, which its rules do not say."""
+        """A finished table's rules do not say whether rounds are dropped or summed, so its rows must show that."""
 
     def continue_from(self, snapshot: Snapshot, table: Table) -> None:
         """Start with the widths and decimals of a frame that is on screen."""
@@ -84,11 +84,7 @@ class TableBuilder:
                 self._grow("score", "", _size(entry.score, rules.display, False))
             if before is None or before.values != entry.values:
                 for name, number in entry.values.items():
-                    self._grow(
-                        "value",
-                        name,
-                        _size(number, _value_display(rules), bool(rules.matches) and name == "difference"),
-                    )
+                    self._grow("value", name, _size(number, _value_display(rules), _is_signed(name, rules)))
             if before is None or before.rounds != entry.rounds:
                 for name, number in entry.rounds.items():
                     self._grow("round", name, _size(number, rules.display, False))
@@ -136,7 +132,7 @@ class TableBuilder:
         others = [column for column in values.values() if column not in of_matches]
         deciding = [tiebreak.name for tiebreak in rules.tiebreaks]
         if rules.has_notes:
-            # Its only stored tie-break is hidden. Counts of games are the least likely to have decided anything.
+            # The only stored tie-break is hidden. Counts of games are the least likely to have decided anything.
             deciding = [name for name in ("difference", "for", *(column.name for column in others)) if name in values]
         deciding_first = dict.fromkeys((*deciding, *values))
         return Table(
@@ -172,8 +168,11 @@ def _value_column(name: str, rules: Rules) -> Column:
         heading, abbreviation = name.capitalize(), _MATCH_ABBREVIATIONS[name]
     elif rules.finished or rules.scoring:
         heading, abbreviation = _CUSTOMARY_HEADINGS.get(name, (name.capitalize() if name.islower() else name, ""))
-    signed = bool(rules.matches) and name == "difference"
-    return Column("value", name, heading, abbreviation, _value_display(rules), signed)
+    return Column("value", name, heading, abbreviation, _value_display(rules), _is_signed(name, rules))
+
+
+def _is_signed(name: str, rules: Rules) -> bool:
+    return bool(rules.matches) and name == "difference"
 
 
 def _is_of_matches(name: str, rules: Rules) -> bool:

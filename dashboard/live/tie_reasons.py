@@ -10,7 +10,7 @@ from leaderboard import Entry, Rules
 
 
 def tie_reasons(frame: Frame) -> list[str]:
-    """First for the neighbour above, and then for the one below. Names in them are still the user's text."""
+    """The reason for the neighbour above comes before that for the one below. Names are not yet made printable."""
     return list(dict.fromkeys(_reasons(frame))) if frame.pick and not frame.snapshot.out_of_step else []
 
 

@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from dashboard.live.frame import Frame, Row
+from dashboard.live.frame import Frame, Pairs
 from leaderboard import Entry, Rules
-
-Pairs = list[tuple[Row, Entry]]
 
 
 class Step(NamedTuple):
@@ -18,18 +16,14 @@ class Step(NamedTuple):
     old_ranks: Mapping[str, int]
 
 
-def pairs_of(frame: Frame) -> Pairs:
-    return list(zip(frame.rows, frame.snapshot.rows, strict=True))
-
-
 def uncovered(last: Frame, frame: Frame, *, is_revealing: bool) -> list[str]:
     """The players in a reveal's order: those who were not on the board, and then from the foot upwards."""
-    shown = {row.player: entry for row, entry in pairs_of(frame) if not row.waiting}
+    shown = {row.player: entry for row, entry in frame.pairs if not row.waiting}
     newcomers = []
     if len(last.rows) == last.snapshot.size and last.snapshot.players_waiting:
         known = {row.player for row in last.rows}
         newcomers = [player for player in reversed(shown) if player not in known]
-    waiting = [entry for row, entry in reversed(pairs_of(last)) if row.waiting]
+    waiting = [entry for row, entry in reversed(last.pairs) if row.waiting]
     gone = [entry for entry in waiting if entry.player in shown]
     if not (is_revealing or newcomers or any(_record(old) != _record(shown[old.player]) for old in gone)):
         # An undo also ends a player's wait, but out of turn or with no new round, and it never ends the freeze.
@@ -44,7 +38,7 @@ def _record(entry: Entry) -> object:
 
 
 def steps(last: Frame, frame: Frame, players: Sequence[str]) -> Iterator[Step]:
-    before = pairs_of(last)
+    before = last.pairs
     for count, player in enumerate(players, 1):
         after = _before_uncovering(last, frame, players[:count], players[count:])
         origin = next((n for n, (row, _) in enumerate(before) if row.player == player), len(before))
@@ -56,16 +50,16 @@ def steps(last: Frame, frame: Frame, players: Sequence[str]) -> Iterator[Step]:
 def _before_uncovering(last: Frame, frame: Frame, done: Sequence[str], later: Sequence[str]) -> Pairs:
     """The rows of `frame`, with the `later` players as they were in `last`."""
     if not later:
-        return pairs_of(frame)
+        return frame.pairs
     rules, old_index = frame.snapshot.rules, {row.player: n for n, row in enumerate(last.rows)}
-    rows = [pair for pair in pairs_of(frame) if pair[0].player not in later]
+    rows = [pair for pair in frame.pairs if pair[0].player not in later]
 
     def is_ahead(one: Entry, other: Entry) -> bool:
         if one.player in done or one.player not in old_index:
             return _order(one, rules) < _order(other, rules)
         return old_index[one.player] < old_index[other.player]
 
-    for row, entry in pairs_of(last):
+    for row, entry in last.pairs:
         if row.player in later:
             rows.insert(sum(is_ahead(each, entry) for _, each in rows), (row, entry))
     ranked: Pairs = []

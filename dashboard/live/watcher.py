@@ -1,18 +1,17 @@
 """Decides when to read the board. An event only prompts a read: the standings always come from a snapshot."""
 
 import asyncio
-import contextlib
 import time
 from collections.abc import Awaitable, Callable, Sequence
 
 from dashboard.live.activity import Activity
 from dashboard.live.builder import FrameBuilder, Sample
-from dashboard.live.frame import Frame, Status, View
+from dashboard.live.frame import Frame, Source, Status, View
 from dashboard.live.names import Names
 from dashboard.live.pacing import NUMBERS_SECONDS, Pacer, contents
 from dashboard.live.pause import Pause
 from dashboard.live.race import RaceRecorder
-from dashboard.live.reads import board_of
+from dashboard.live.reads import board_of, sleep_unless
 from leaderboard import AsyncServer, LeaderboardError, NotPermittedError
 
 FRAME_SECONDS = 1 / 80
@@ -56,13 +55,13 @@ class Watcher:
         self._status = Status("connecting")
         self._wake, self._view_changed, self._board_switched = asyncio.Event(), asyncio.Event(), asyncio.Event()
         self.pause: Pause | None = None
-        """While this is set, frames come from it and not from the server."""
+        """During a pause, frames come from this copy and not from the server."""
         self._read_at = time.monotonic()
         self._frame: Frame | None = None
         self.frame_time = FRAME_SECONDS
         self._pacer, self._last_read, self._changed_at = Pacer(), object(), float("-inf")
         self._details_changed = asyncio.Event()
-        self._recorders: dict[tuple[str, str | None], RaceRecorder] = {}
+        self._recorders: dict[Source, RaceRecorder] = {}
 
     @property
     def activity(self) -> Activity | None:
@@ -139,7 +138,7 @@ class Watcher:
             self._wake.clear()
             if self.pause:
                 self._show_pause()
-                await self._sleep(POLL_SECONDS, self._view_changed)
+                await sleep_unless(self._view_changed, POLL_SECONDS)
                 continue
             if self._view is None or self._builder is None:
                 await self._wake.wait()
@@ -148,21 +147,16 @@ class Watcher:
                 self._changed_at = began
             rounds = _round_scores(self._frame)
             if self._status.state in ("reconnecting", "failed"):
-                await self._sleep(0.25, self._view_changed)
+                await sleep_unless(self._view_changed, 0.25)
             elif began - self._changed_at > BUSY_SECONDS:
-                await self._sleep(max(POLL_SECONDS, self.frame_time, rounds * QUIET_ROUND_SECONDS), self._wake)
+                await sleep_unless(self._wake, max(POLL_SECONDS, self.frame_time, rounds * QUIET_ROUND_SECONDS))
             else:
                 interval = max(
                     self.frame_time, min(SLOWEST_FRAME_SECONDS, frame_cost / CPU_SHARE), rounds * ROUND_SECONDS
                 )
-                # Events are few, since they are sampled. Where frames are meant to be slow, they do not hurry one.
+                # An event brings the next read forward, unless frames are meant to be slow. Sampling keeps events few.
                 interrupt = self._wake if interval < SLOWEST_FRAME_SECONDS else self._view_changed
-                await self._sleep(began + interval - time.monotonic(), interrupt)
-
-    async def _sleep(self, seconds: float, interrupt: asyncio.Event) -> None:
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await interrupt.wait()
+                await sleep_unless(interrupt, began + interval - time.monotonic())
 
     async def _read_frame(self, view: View, builder: FrameBuilder, now: float) -> bool:
         """Read the board, and pass a frame on if one is due. Returns True if the board has changed."""
@@ -221,7 +215,7 @@ class Watcher:
                 await builder.details.read(view, frame.snapshot, time.monotonic())
                 if is_awaited and (view.chart or view.player is not None):
                     self.read_now()
-            await self._sleep(DETAILS_SECONDS, self._details_changed)
+            await sleep_unless(self._details_changed, DETAILS_SECONDS)
 
     async def _sample_events(self, builder: FrameBuilder) -> None:
         """Receive every event of a quiet board, and only a sample from a busy one, which is read each frame anyway."""

@@ -14,7 +14,7 @@ from leaderboard import HALL, LeaderboardError, UnavailableError
 
 MOST_SEASONS = 200
 _KEPT_SECONDS = 1.0
-"""A whole audience asks at once when a season turns."""
+"""Answers are cached for this long, since a whole audience asks at once when a season turns."""
 
 
 class Contents:

@@ -19,7 +19,7 @@ HEARTBEAT_SECONDS = 3.0
 """A frame that has not changed is sent again after this long, so that silence means a lost connection."""
 _RACE_SECONDS, _NEWS_SECONDS = 2.0, 12.0
 _MOST_LISTED, _ONE_LINE = 5, 80
-"""So many winners each get a line, if their names have more characters than that in all."""
+"""Up to _MOST_LISTED joint winners get a line each, if their names have over _ONE_LINE characters in all."""
 
 
 class Page(NamedTuple):
@@ -40,7 +40,7 @@ class Viewer:
         self.player, self.race_feed, self.is_due = player, race_feed, asyncio.Event()
         self.follow: Piece | None = None
         self.race: Piece | None = None
-        """These two are what the viewer was last sent."""
+        """`follow` and `race` are the pieces that the viewer was last sent."""
 
 
 class Feed:
@@ -94,13 +94,13 @@ class Feed:
             viewer.race_feed._count_race_viewers(-1)
 
     async def next_event(self, viewer: Viewer) -> list[Piece]:
-        """Waits until there is something to send. Returns nothing once a feed of the viewer's has ended."""
+        """Waits until there is something to send. Returns nothing once this feed or the race's has ended."""
         await viewer.is_due.wait()
         viewer.is_due.clear()
         return self._pieces(viewer)
 
     async def latest(self, viewer: Viewer) -> list[Piece]:
-        """As `next_event`, but it waits only for the feed's first frame, and leaves nothing out as already sent."""
+        """For a poll: waits only for the feed's first frame, and includes the race even if it was sent before."""
         await viewer.is_due.wait()
         viewer.race = None
         return self._pieces(viewer)

@@ -22,9 +22,9 @@ _BUSIEST, _OTHER_READS = 10, 300
 _PROJECTOR_SECONDS, _MOST_PROJECTORS, _MOST_QUICK_ROWS = 0.1, 4, 100
 """A few projectors' feeds are read more often than any other, unless their frames are large."""
 _POLL_SECONDS = 5.0
-"""A poll counts as a viewer for this long, so that the next one finds its player and its race already read."""
+"""A poll counts as a viewer for this long, so that the next poll finds its player and its race already read."""
 _IDLE_SECONDS = 20.0
-"""A feed outlasts its viewers by this long, so that one who reconnects finds the race and the marks as they were."""
+"""A feed outlasts its viewers by this long, so that a viewer who reconnects finds the same race and marks."""
 
 logger = logging.getLogger(__name__)
 
@@ -76,14 +76,14 @@ class Feeds:
             await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _projected_boards(self) -> tuple[AsyncServer, list[View]]:
-        """Those that a projector may turn to, if any projector is open. A league of cohorts stands for its first."""
+        """The boards that a projector may turn to, if one is open. In a league of cohorts, only the first cohort."""
         is_wanted = any(page.is_projected and page.season is None for page in self._running)
         boards = await self.contents.boards() if is_wanted else []
         tabs = (tab for board in boards for tab in board["leagues"] or [board])
         return self._published.server, [View(tab["name"] + "/1" * tab["has_cohorts"]) for tab in tabs]
 
     async def checked(self, page: Page) -> Page:
-        """The page with its season's label, or with none for the current one. It raises what a read of it would."""
+        """The page, with its season as a label, or None for the current season. Raises what a read would raise."""
         self._check_viewers()
         if self._open_feed(page):
             return page
@@ -113,7 +113,7 @@ class Feeds:
             feed.remove(viewer)
 
     async def poll(self, page: Page, player: str | None, *, race: bool) -> list[Piece]:
-        """The latest frame of a page that need not have been checked. All who ask for the same share one Viewer."""
+        """The latest frame of a page that need not have been checked. Identical polls share one Viewer."""
         key, self._recent_polls = (page, player, race), self._recent_polls + 1
         self._check_viewers(self._recent_polls - len(self._polls) - 1)
         if key not in self._polls:
@@ -148,7 +148,7 @@ class Feeds:
             raise FullError(f"the limit of {MOST_FEEDS} different pages at once is reached; try again in a moment")
 
     def _is_a_top(self, page: Page) -> bool:
-        """Whether this is the first page of a board or league. There are few of those, so they need no limit."""
+        """Whether this is the first page of a board or league. Such pages are few, so they need no limit."""
         last = page.board.rpartition("/")[2]
         is_later_cohort = page.board not in self._published.names and last.isdecimal() and last != "1"
         return page.start == 1 and page.season is None and not is_later_cohort

@@ -52,7 +52,7 @@ class Finder:
         return Found(reading, entries, listed, is_complete and len(matches) <= MOST_MATCHES)
 
     async def find_everywhere(self, reading: Reading, text: str) -> list[Found]:
-        """On the board of `reading`, and then on the other published ones. A player comes once, from the first."""
+        """Searches the board of `reading`, and then the other published boards. A player is listed only once."""
         found = [await self.find(reading, text)]
         listed = set(found[0].matches)
         try:
@@ -62,7 +62,7 @@ class Finder:
                         break
                     with suppress(LeaderboardError, NotPublishedError):
                         other = await self._published.read(name)
-                        # A large board takes a second or more, which matches that are ready should not wait for.
+                        # A large board takes a second or more, so it is searched only if nothing has been found.
                         if other.snapshot.size <= MOST_LISTED or not listed:
                             found.append(await self.find(other, text, without=listed))
                             listed |= found[-1].matches

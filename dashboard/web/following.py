@@ -3,14 +3,15 @@
 import asyncio
 import math
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 
-from dashboard.live.frame import Frame, Row
+from dashboard.live.frame import Frame
 from dashboard.live.gaps import incomparable
 from dashboard.live.movement import Movement
 from dashboard.live.names import Names
+from dashboard.live.reads import sleep_unless
 from dashboard.web.payloads import Json, Presenter
 from dashboard.web.pieces import Piece
 from leaderboard import AsyncLeaderboard, AsyncServer, LeaderboardError, Neighbourhood
@@ -27,7 +28,7 @@ class Following:
         self._server, self._board, self._on_first_read = server, board, on_first_read
         self._followers = Counter[str]()
         self._has_newcomers = asyncio.Event()
-        self._movements: dict[str, Movement] = {}
+        self._movements = defaultdict[str, Movement](Movement)
         self._names, self._named_at = Names(server), -math.inf
         self._frame: Frame | None = None
         self._in_table: dict[str, Neighbourhood] = {}
@@ -46,7 +47,7 @@ class Following:
             self._in_table.pop(player, None)
 
     def take_frame(self, frame: Frame) -> None:
-        """Those whose neighbours are all in the table take their rows from it, so that the two never disagree."""
+        """A player whose neighbours are all in the table gets the table's rows, so that card and table agree."""
         if self._frame and self._frame.snapshot.season != frame.snapshot.season:
             self.pieces.clear()
             self._has_newcomers.set()
@@ -64,13 +65,11 @@ class Following:
     async def run(self) -> None:
         due = 0.0
         while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(due - time.monotonic() if self._followers else None):
-                    await self._has_newcomers.wait()
+            await sleep_unless(self._has_newcomers, due - time.monotonic() if self._followers else None)
             self._has_newcomers.clear()
             if self._frame and (now := time.monotonic()) >= due:
                 await self._read([player for player in self._followers if player not in self._in_table], self._frame)
-                # However many there are, the table's frames keep at least a third of the time.
+                # However many players are followed, the table's frames keep at least a third of the time.
                 due = now + max(READ_SECONDS, 1.5 * (time.monotonic() - now))
             elif self._frame:
                 await self._read([player for player in self._followers if player not in self.pieces], self._frame)
@@ -105,17 +104,13 @@ class Following:
             return {"player": player, "position": None, "rows": []}
         names = self._names
         position, own = next(pair for pair in enumerate(found.entries, found.start) if pair[1].player == player)
-        if (movement := self._movements.get(player)) is None:
-            movement = self._movements[player] = Movement()
+        movement = self._movements[player]
         movement.observe((), (own,), now)
         move, _ = movement.recent_change(player, now)
         zone = frame.snapshot.move_at(position, player)
-        row = Row(
-            own.rank, player, names.name(player), names.avatar(player), own.score, move, False, zone, found.waiting
-        )
         apart = incomparable(found.entries, own, frame.snapshot.rules)
         rows = [
-            presenter.row(row, own, exact=True)
+            presenter.row(names.row(own, zone, found.waiting, move), own, exact=True)
             if each is own
             else presenter.neighbour(each, names.name(each.player), own, is_comparable=each.player not in apart)
             for each in found.entries

@@ -8,14 +8,14 @@ from dashboard.web.published import NotPublishedError, Published
 from leaderboard import LeaderboardError, NotPermittedError, patterns
 
 SCAN_PAUSE, STEP_PAUSE = 1.0, 0.1
-"""After a whole scan, and after each step of a few thousand keys. So the load is the same on a database of any size."""
+"""The pauses after a whole scan, and after each step of a few thousand keys. They bound the load on any database."""
 QUICK_STEPS = 20
 """A scan of more steps is too slow to find a board within five seconds. The server's reports of writes then help."""
 _KEY_STARTS = "", "{", "ranktop:{"
 """What precedes a board's name in the keys of its scores, of its seasons and leagues, and of its rules."""
 _TAGGED = re.compile(r"(?:ranktop:)?\{([^}]*)\}")
 _MOST_TRIED = 50
-"""For each half second of reports, since an application's other keys may match a pattern too."""
+"""The most names to try in each half second of reports, since an application's other keys may match a pattern."""
 
 
 async def take_in(published: Published) -> None:

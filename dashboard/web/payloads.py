@@ -66,7 +66,7 @@ class Presenter:
 
     def frame(self, scene: Scene | None) -> Json:
         frame, snapshot = self._frame, self._frame.snapshot
-        rows = scene.rows if scene else list(zip(frame.rows, snapshot.rows, strict=True))
+        rows = scene.rows if scene else frame.pairs
         # A snapshot moves back from the end of the board, so that a terminal stays full. A page does not.
         rows = rows[frame.view.start - snapshot.start :]
         parts = league_title(snapshot.league or ""), cohort_title(snapshot)
@@ -84,7 +84,7 @@ class Presenter:
         }
 
     def row(self, row: Row, entry: Entry, *, exact: bool = False) -> Json:
-        """`exact` is for a row that the frame's decimals were not chosen for."""
+        """`exact` leaves values unrounded, for a row that was not measured when the frame's decimals were chosen."""
         fields = self._place(row.rank, entry, row.name)
         if row.avatar and len(row.avatar) <= _LONGEST_AVATAR and not row.avatar.isascii():
             fields["avatar"] = without_controls(row.avatar)
@@ -108,7 +108,7 @@ class Presenter:
         return fields
 
     def card(self, entry: Entry) -> Json:
-        """What only those who follow this player are sent."""
+        """The fields that are sent only to the spectators who follow this player."""
         members, more = members_of(entry)
         fields = {
             "why": label(note_text(entry, "why"), _LONGEST_REASON),
@@ -129,12 +129,13 @@ class Presenter:
             for trace in race.traces
         }
         scores = [score for each in points.values() for _, score in each]
+        decimals = self._frame.table.score_decimals
         return {
             "start": race.start,
             "end": race.end,
             "rounds": list(map(label, race.rounds)),
             "lowest_wins": self._frame.snapshot.rules.order == "asc",
-            "ticks": [[tick, self._tick_text(tick)] for tick in self._ticks(scores)],
+            "ticks": [[tick, number_text(tick, self._display, decimals)] for tick in self._ticks(scores)],
             "traces": [
                 {
                     "rank": trace.rank,
@@ -154,9 +155,6 @@ class Presenter:
 
     def _text(self, score: float) -> str:
         return number_text(score, self._display, self._frame.table.decimals)
-
-    def _tick_text(self, score: float) -> str:
-        return number_text(score, self._display, self._frame.table.score_decimals)
 
     def _place(self, rank: int, entry: Entry, name: str) -> Json:
         score = entry.score

@@ -17,7 +17,7 @@ class NotPublishedError(Exception):
 
 class Reading(NamedTuple):
     board: AsyncLeaderboard
-    """It stays on the season that was asked for."""
+    """The board is fixed to the season that was asked for."""
     snapshot: Snapshot
 
 
@@ -28,14 +28,14 @@ class Published:
         self.is_outdated = False
         """Whether the boards lack the latest save of their file. Spectators are not told why. Any thread may set it."""
         self.names: dict[str, bool] = {}
-        """Whether each board came later, through a pattern. It is replaced, and never changed."""
+        """Each board, and whether it came later through a pattern. Threads share the dict, so it is only replaced."""
         self.patterns: Sequence[str] = ()
         self.is_waiting = True
         if names is not None:
             self.rename(names)
 
     def rename(self, names: Sequence[str], patterns: Sequence[str] = ()) -> None:
-        """Publish these in place of the others, and any board that comes to match. Any thread may call it."""
+        """Publish only these boards, and any board that comes to match `patterns`. Any thread may call it."""
         self._matcher = globs.matcher(patterns)
         self.names, self.patterns = dict.fromkeys(names, False), patterns
         self.is_waiting = False
@@ -48,7 +48,7 @@ class Published:
             self.names = self.names | dict.fromkeys(new, True)
 
     def drop(self, gone: Collection[str]) -> None:
-        """Drops only those that came later. The others wait for their next score, as a board that was named does."""
+        """Drops only the boards that came later. A board that was published from the start waits for its next score."""
         self.names = {name: is_later for name, is_later in self.names.items() if not (is_later and name in gone)}
 
     def check_ready(self) -> None:

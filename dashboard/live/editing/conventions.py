@@ -12,7 +12,7 @@ class TypedScore(NamedTuple):
     values: Mapping[str, float] = {}
 
     def is_false_best_time(self, order: str, mode: str) -> bool:
-        """Whether, as a time, it is no result and yet would win. Where times add up, a negative one is a deduction."""
+        """Whether this is a time of 0 or less that would win. Where times add up, a negative time is a deduction."""
         is_deduction = self.value < 0 and mode == "add"
         return order == "asc" and self.value <= 0 and not is_deduction
 
@@ -35,7 +35,7 @@ class Freezer(Protocol):
     def freeze(self) -> None: ...
 
     def players_waiting(self) -> int:
-        """On all of its boards together."""
+        """Counts the players of all its boards together."""
 
     def reveal(self, board: str) -> str | None:
         """Lets the results of the next player on that board count, and returns who that was."""
@@ -49,8 +49,8 @@ class Permission(NamedTuple):
     """The server itself, and not a view of it."""
     conventions: Conventions
     takes_scores: bool = True
-    """False where a file is the only source of scores, so that only a freeze and its reveal are left."""
+    """False where a file is the only source of scores. The dashboard can then only freeze and reveal."""
     except_boards: Collection[str] = ()
     freezer: Freezer | None = None
     scorekeepers_link: Callable[[bool], str] | None = None
-    """Where phones can enter scores: returns their secret link, which True first replaces."""
+    """Set where phones can enter scores. It returns their secret link, and given True it makes a new link first."""

@@ -10,19 +10,19 @@ from leaderboard import AsyncLeaderboard, Entry, InvalidInputError, Snapshot
 MOST_LISTED = 1000
 _SEARCH_SECONDS = 2.0
 _MOST_UNFROZEN = 20_000
-"""Held rounds can be told only by reading the whole board, which beyond this would hold the keyboard up."""
+"""Finding the held rounds takes a read of the whole board. On a larger board than this, that would stall typing."""
 
 
 class Roster(NamedTuple):
     """The whole board, or if it is larger than MOST_LISTED, that many players from the top of the screen on."""
 
     names: dict[str, str]
-    """By id, in the order of the table. Those who have only held scores come last."""
+    """By id, in the order of the table. Players who have only held scores come last."""
     entries: dict[str, Entry]
-    """After `with_all_rounds` they include the scores that a freeze holds, and so must never be shown."""
+    """After `with_all_rounds` the entries include the scores that a freeze holds, and so must never be shown."""
     snapshot: Snapshot
     unplayed: Collection[tuple[str, str | None]] = ()
-    """Players with the round in which a 0 only put them on the board."""
+    """Each player and round whose 0 is no result, but only put the player on the board."""
 
     @property
     def rounds(self) -> tuple[str, ...]:
@@ -41,7 +41,7 @@ class Roster(NamedTuple):
         return text if text in alike else next(iter(alike), None)
 
     def who_has(self, round_name: str) -> set[str]:
-        """The players who have a score in the round. If all of those are 0, the round has not begun and nobody has."""
+        """The players who have a score in the round. A round in which every score is 0 has not begun, and has none."""
         scores = {
             player: entry.rounds[round_name] for player, entry in self.entries.items() if round_name in entry.rounds
         }
@@ -81,7 +81,7 @@ async def _unplayed(board: AsyncLeaderboard) -> set[tuple[str, str | None]]:
 
 
 async def find_anywhere(board: AsyncLeaderboard, roster: Roster, text: str) -> str | None:
-    """As `Roster.find`, on a board of any size. The search finds an exact id first, and has a time limit."""
+    """Like `Roster.find`, on a board of any size. The search finds an exact id first, and has a time limit."""
     if (found := roster.find(text)) is not None or roster.is_whole:
         return found
     with suppress(TimeoutError):

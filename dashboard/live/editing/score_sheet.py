@@ -6,7 +6,7 @@ from dashboard.live.editing.roster import Roster
 
 
 class ScoreSheet:
-    """One pass through the players, in the order that the table had at its start. Each score moves the rows."""
+    """One pass through the players, in the table's order at the start, since each score moves the rows."""
 
     def __init__(self, round_name: str | None = None) -> None:
         self.round = round_name
@@ -24,7 +24,7 @@ class ScoreSheet:
         self.catch_up(roster)
 
     def catch_up(self, roster: Roster) -> None:
-        """With what others have entered. Players whom they have added come last."""
+        """Takes in what other people have entered. Players whom they have added come last."""
         self.order = [player for player in dict.fromkeys([*self.order, *roster.names]) if player in roster.names]
         self._entered = (self._entered | roster.who_has(self.round)) - self._unplayed if self.round else set()
 
@@ -32,7 +32,7 @@ class ScoreSheet:
         return player in self._entered
 
     def expect_next(self, after: str | None = None) -> str | None:
-        """The first player who lacks a score, from the one `after` on. A round goes on from the top again."""
+        """Gives the turn to the next player after `after` who lacks a score. In a round, the search wraps around."""
         at = self.order.index(after) + 1 if after in self.order else 0
         following = [*self.order[at:], *(self.order[:at] if self.round else ())]
         self.expected = next((player for player in following if player not in self._entered), None)

@@ -1,4 +1,4 @@
-"""What scorekeepers enter on their phones, and the state of the board that they see, which has no held score."""
+"""What scorekeepers enter on their phones, and the board as they see it, without any held score."""
 
 import asyncio
 from collections.abc import Iterator, Sequence
@@ -43,7 +43,7 @@ class Edit(Struct, forbid_unknown_fields=True):
     round: _Text | None = None
     opponent: _Text = ""
     newcomers: Annotated[list[_Text], Meta(max_length=2)] = []
-    """Those of the two who may join the board with this edit. Anyone else must be on it."""
+    """Which of `player` and `opponent` may join the board with this edit. Anyone else must be on it already."""
     for_matches: bool = False
     """Whether a join makes an empty board a league table."""
 
@@ -53,7 +53,7 @@ class Scorekeeping:
         """`board` is the spectators' view, so that scorekeepers see no more of a profile than spectators do."""
         self._permission, self._board = permission, board
         self._turns = asyncio.Lock()
-        """Two who add one team at once, in different letter case, must not get two teams."""
+        """Two scorekeepers who add one team at once, in different letter case, must not get two teams."""
 
     async def _roster(self) -> Roster:
         return await read_roster(self._board, await self._board.info(), is_paused=False)

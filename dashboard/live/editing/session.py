@@ -52,7 +52,7 @@ class Session:
         """Set as soon as a write has succeeded, so that a later error is not taken for its failure."""
         self._undo_stack: list[_Undoable] = []
         self._is_onlooker = True
-        """Until something is typed or a round is chosen, others keep the score."""
+        """True until the user types a result or chooses a round. Other people may be keeping the score meanwhile."""
 
     @property
     def is_left_behind(self) -> bool:
@@ -78,7 +78,7 @@ class Session:
         return self.sheet.expect_next()
 
     async def open_latest_round(self) -> Done:
-        """Open the last round if it is unfinished, or else a new one. Under a freeze, the next score asks which."""
+        """Open the last round if it is unfinished, or else a new one. Under a freeze, the next score asks first."""
         roster = await self.read_roster()
         if not roster.rounds or self._start_sheet(roster.rounds[-1]) is None:
             if roster.rounds[-1:] != roster.snapshot.rounds[-1:]:
@@ -144,7 +144,7 @@ class Session:
         return Done(message, self.sheet.expected)
 
     async def look_for(self, text: str) -> Done | None:
-        """None if the player is new."""
+        """Says where the player with that id or name already is. Returns None if the player is new."""
         roster = await self.read_roster()
         if (player := await find_anywhere(self.board, roster, text)) is not None:
             return Done(f"{self.name(player)} is on the board already", player)
@@ -206,7 +206,7 @@ class Session:
         return Question(f"Ban {name}?", ban)
 
     async def undo(self) -> Reply:
-        """What was typed here goes back at once. Anything earlier may be someone else's, so it asks first."""
+        """Undoes this session's own writes at once. An earlier write may be someone else's, so it asks first."""
         if not self._undo_stack:
             return await self._undo_earlier()
         change, sheet, player, had_entered, is_newcomer = self._undo_stack[-1]

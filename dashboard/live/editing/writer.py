@@ -35,7 +35,7 @@ class Change(NamedTuple):
 
 class Writer:
     def __init__(self, permission: Permission, shown: Snapshot) -> None:
-        """It writes to the board or league that `shown` is of. A hall's scores go to each player's league."""
+        """Writes go to the board or league of the snapshot `shown`. A hall's scores go to each player's league."""
         self._conventions, self._owner = permission.conventions, permission.server.board(shown.owner)
         self._freezer = permission.freezer
         is_league = shown.league not in (None, HALL)
@@ -52,7 +52,7 @@ class Writer:
     async def score(
         self, player: str, name: str, text: str, round_name: str | None, write_id: str, mode: Mode | None = None
     ) -> Change:
-        """`mode` is in place of the board's own. A score that starts with = overwrites the player's."""
+        """`mode` replaces the board's own mode. A `text` that starts with = overwrites the player's score."""
         score, board = self._conventions.score(text.removeprefix("=")), self._board
         rules = (await self.prepare(score, round_name)).rules
         mode = "set" if text.startswith("=") else mode or rules.mode
@@ -87,7 +87,7 @@ class Writer:
         return Change(description, partial(self._revise, result, [match], [], adds=True) if can_subtract else None)
 
     async def _revise(self, result: Result, wrong: Sequence[Row | MatchRow], right: list[Row], *, adds: bool) -> None:
-        """An undo without a history. Points that others have added since can stay, but no other change of theirs."""
+        """An undo without a history. Points that others have added since stay. After any other change it refuses."""
         board = self._board.season(result.season) if result.season else self._board
         entry = await board.entry(result.player)
         if entry is None or not (adds or entry.score == result.score):
@@ -123,7 +123,7 @@ class Writer:
         await self._board.void(submissions)
 
     async def state(self) -> Snapshot:
-        """The screen's may be older, as during a pause."""
+        """Reads the board afresh, since the snapshot on screen may be old, as during a pause."""
         return await self._board.info()
 
     async def players_waiting(self) -> int:
@@ -149,7 +149,7 @@ def _old_ids(profile: Mapping[str, str]) -> list[str]:
 
 
 def _rows_for(before: Entry | None, result: Result, round_name: str | None) -> list[Row]:
-    """The row that would give a newcomer what the player had, in the round if there is one."""
+    """The row that restores what the player had before `result`, in the round if there is one."""
     if round_name:
         score = before.rounds.get(round_name) if before else None
         return [] if score is None else [Row(result.player, score, None, round_name)]

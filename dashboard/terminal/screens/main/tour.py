@@ -2,8 +2,7 @@
 
 import time
 
-from dashboard.live.frame import View
-from dashboard.live.reveals import Source
+from dashboard.live.frame import Source, View
 from dashboard.terminal.screens.main.navigator import Navigator
 from dashboard.terminal.widgets.projector import Projector
 
@@ -13,7 +12,7 @@ class Tour:
         """`can_reveal` is whether Space reveals a player of the board on screen."""
         self._navigator, self._projector, self._can_reveal = navigator, projector, can_reveal
         self._visited: dict[Source, float] = {}
-        """For each board, when the latest score that the projector has gone to see was uncovered."""
+        """For each board, the `uncovered_at` of the last step that the projector turned to."""
 
     @property
     def views(self) -> list[View]:
@@ -31,7 +30,7 @@ class Tour:
             self._navigator.cycle_tabs()
 
     def go_to_reveal(self) -> None:
-        """It goes once for each score, so that the user can still choose another tab."""
+        """Turns to a board's reveal only once for each uncovered score, so that the user can choose another tab."""
         reveals, frame, now = self._projector.reveals, self._navigator.frame, time.monotonic()
         if frame is None or not (running := reveals.running(frame.view.source, now)):
             return
