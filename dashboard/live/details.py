@@ -20,7 +20,7 @@ from leaderboard import (
 )
 
 if TYPE_CHECKING:
-    from dashboard.live.latest import Latest
+    from dashboard.live.latest_results import Latest
 
 MOST_SUBMISSIONS, MOST_MEMBERS = 5, 100
 _PAUSE_FOR_A_READ = 20
@@ -105,7 +105,7 @@ class Details:
         self.distribution = await read_distribution(self._board, bars, display)
 
     async def _read_latest(self, player: str | None, snapshot: Snapshot) -> None:
-        from dashboard.live.latest import Latest, read_latest
+        from dashboard.live.latest_results import Latest, read_latest
 
         began = time.monotonic()
         state = snapshot.season, snapshot.rules, snapshot.updates, snapshot.size, began // _QUIET_LIST_SECONDS

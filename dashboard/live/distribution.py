@@ -4,7 +4,7 @@ import asyncio
 import math
 from typing import NamedTuple
 
-from dashboard.live.steps import multiple, round_step
+from dashboard.live.round_numbers import multiple, round_step
 from leaderboard import AsyncLeaderboard, Bucket, OutOfStepError, checks
 
 _FEWEST_BARS = 16

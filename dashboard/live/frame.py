@@ -11,7 +11,7 @@ from dashboard.live.table import Table
 from leaderboard import HALL, Entry, Snapshot, Submission, UnavailableError
 
 if TYPE_CHECKING:
-    from dashboard.live.latest import Latest
+    from dashboard.live.latest_results import Latest
 
 Chart = Literal["race", "distribution", "results"]
 Source = tuple[str, str | None]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from rich.cells import cell_len
 
 from dashboard.terminal.cells import Line, Span, clip, shorten
-from dashboard.terminal.headings import told_apart
+from dashboard.terminal.shortening import told_apart
 
 _GUTTER, _LONGEST_TEXT, _SHORTEST_TEXT = 2, 256, 14
 

@@ -11,8 +11,8 @@ from dashboard.live.notes import note_text
 from dashboard.live.table import ABSENT, Table
 from dashboard.terminal import columns
 from dashboard.terminal.cells import Line, Span, fit
+from dashboard.terminal.column_fitting import Slot, fit_columns, fit_notes
 from dashboard.terminal.columns import Columns
-from dashboard.terminal.fitting import Slot, fit_columns, fit_notes
 from leaderboard import Entry
 
 _MOST_COLUMNS = 100

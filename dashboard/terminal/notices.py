@@ -7,8 +7,8 @@ from rich.cells import cell_len, set_cell_size
 from dashboard.live.frame import Frame, Status
 from dashboard.live.reveal import Scene, announcement
 from dashboard.terminal.cells import Line, clip, width_of, wrapped
-from dashboard.terminal.headings import told_apart
-from dashboard.terminal.projection import LONGEST_NAME
+from dashboard.terminal.projector_grid import LONGEST_NAME
+from dashboard.terminal.shortening import told_apart
 
 ORDER_WORDS: dict[str | None, str] = {"asc": "lowest first", "desc": "highest first"}
 NO_BOARDS = (

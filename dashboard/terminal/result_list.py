@@ -4,7 +4,7 @@ import shlex
 from datetime import datetime
 
 from dashboard.live.frame import Frame
-from dashboard.live.latest import Latest, Match, Side
+from dashboard.live.latest_results import Latest, Match, Side
 from dashboard.live.table import number_text, round_title
 from dashboard.terminal.cells import Line, Span, clip
 from dashboard.terminal.grid import grid

@@ -9,7 +9,7 @@ from dashboard.live.notes import members_of, note_texts
 from dashboard.live.table import ABSENT, Column, Table, number_text, round_title
 from dashboard.terminal.cells import Line, clip, fit, shorten, width_of, wrapped
 from dashboard.terminal.columns import decimals_of, lined_up
-from dashboard.terminal.headings import shortened
+from dashboard.terminal.shortening import shortened
 from leaderboard import Entry
 
 _GUTTER, _LONGEST_REASON = 3, 200

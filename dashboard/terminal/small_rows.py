@@ -7,8 +7,8 @@ from rich.cells import chop_cells
 from dashboard.live.frame import Frame, Row
 from dashboard.terminal.cells import Line, wrapped
 from dashboard.terminal.columns import waiting_mark
-from dashboard.terminal.headings import told_apart
 from dashboard.terminal.layout import Layout
+from dashboard.terminal.shortening import told_apart
 from leaderboard import Entry
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dashboard.live.frame import Frame, Status, View
 from dashboard.live.reveal import Scene, announcement, at_rest
-from dashboard.live.reveals import Reveals
+from dashboard.live.reveal_finder import Reveals
 from dashboard.live.watcher import Watcher
 from dashboard.web.following import Following
 from dashboard.web.payloads import Json, Presenter, label

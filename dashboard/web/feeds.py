@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from dashboard.live.frame import View
-from dashboard.live.reveals import Reveals
+from dashboard.live.reveal_finder import Reveals
 from dashboard.web.contents import Contents
 from dashboard.web.feed import Feed, Page, Viewer
 from dashboard.web.pieces import Piece

@@ -2,8 +2,8 @@
 
 from async_lru import alru_cache
 
+from dashboard.live.matches import read_matches
 from dashboard.live.names import Names
-from dashboard.live.results import read_results
 from dashboard.web.payloads import Json, result_fields
 from dashboard.web.published import Published
 
@@ -24,7 +24,7 @@ class LatestResults:
     async def _read(self, name: str, season: str | None) -> dict[str | None, list[Json]]:
         """The whole board's results are under None."""
         board, snapshot = await self._published.read(name, season)
-        matches, names = await read_results(board, snapshot), Names(self._published.server)
+        matches, names = await read_matches(board, snapshot), Names(self._published.server)
         await names.load(snapshot, {str(team) for each in matches for team in (each.home, each.away)})
         by_team: dict[str | None, list[Json]] = {None: []}
         for match in matches:

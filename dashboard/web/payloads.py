@@ -8,11 +8,11 @@ from dashboard.live.cohorts import cohort_title
 from dashboard.live.countdown import countdown_caption, countdown_seconds, urgent_seconds
 from dashboard.live.frame import Frame, Move, Row, league_title, state_of
 from dashboard.live.gaps import extra_rounds
+from dashboard.live.matches import has_results
 from dashboard.live.notes import members_of, note_text, note_texts
 from dashboard.live.race import Race
-from dashboard.live.results import has_results
 from dashboard.live.reveal import Scene
-from dashboard.live.steps import round_step, ticks
+from dashboard.live.round_numbers import round_step, ticks
 from dashboard.live.table import Column, number_text, padded, round_title, score_heading
 from leaderboard import (
     Entry,

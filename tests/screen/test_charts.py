@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from dashboard.live.distribution import read_distribution
 from dashboard.live.race import Race, Trace
-from dashboard.live.steps import round_step
+from dashboard.live.round_numbers import round_step
 from dashboard.terminal.cells import width_of
 from dashboard.terminal.charts import distribution
 from dashboard.terminal.charts.race import RaceChart

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dashboard.live.reveal import Reveal
-from dashboard.terminal import projection
+from dashboard.terminal import projector_grid
 from tests.support.hall import TEAMS, tied_quiz
 
 
@@ -157,7 +157,7 @@ async def test_it_goes_to_a_reveal_and_stays(watch, quiz, blocking, monkeypatch,
 @settings(max_examples=300, deadline=None, derandomize=True, database=None)
 @given(st.integers(1, 400), st.integers(1, 300), st.integers(2, 80), st.integers(30, 120), st.booleans())
 def test_the_grid_fits_and_has_pages_only_when_it_must(players, width, height, least, has_headings):
-    grid = projection.choose(players, width, height, least, least, has_headings=has_headings)
+    grid = projector_grid.choose(players, width, height, least, least, has_headings=has_headings)
     assert (grid.down - 1) * grid.pitch + (3 if grid.is_large else 1 + has_headings) <= height
-    assert grid.across == 1 or grid.across * (least + projection.GUTTER) - projection.GUTTER <= width
+    assert grid.across == 1 or grid.across * (least + projector_grid.GUTTER) - projector_grid.GUTTER <= width
     assert grid.capacity >= players or (grid.pitch, grid.down) == (1, height - has_headings)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from dashboard.live.latest import read_latest
+from dashboard.live.latest_results import read_latest
 from dashboard.live.names import Names
 from leaderboard import AsyncServer, MatchRow, Row, Rules, scoring
 from leaderboard.scoring import with_results
@@ -53,7 +53,7 @@ async def test_undone_held_and_banned_results_are_left_out(latest, blocking):
 
 @pytest.mark.parametrize("player", [None, "ana"])
 async def test_each_change_of_rating_is_the_one_that_the_game_made(latest, blocking, monkeypatch, player):
-    monkeypatch.setattr("dashboard.live.latest._MOST_SUBMISSIONS", 4)
+    monkeypatch.setattr("dashboard.live.latest_results._MOST_SUBMISSIONS", 4)
     board, changes = blocking.board("ladder"), []
     board.create(scoring="elo:start=1200", history="all")
     for home, away in [("ana", "bo"), ("cy", "ana"), ("bo", "cy")] * 3 + [("ana", "new"), ("bo", "cy")]:

@@ -10,7 +10,7 @@ from dashboard.live.names import Names
 from dashboard.live.pause import MOST_ROWS
 from dashboard.live.race import RaceRecorder
 from dashboard.live.reveal import Reveal, announcement
-from dashboard.live.reveals import Reveals
+from dashboard.live.reveal_finder import Reveals
 from leaderboard import AsyncServer
 from tests.support.hall import TEAMS, tied_quiz
 

@@ -11,7 +11,7 @@ from plotille import Canvas
 from rich.cells import cell_len
 
 from dashboard.live.race import RUNNERS, Race, Trace
-from dashboard.live.steps import round_step, ticks
+from dashboard.live.round_numbers import round_step, ticks
 from dashboard.live.table import place_text, round_title
 from dashboard.terminal.cells import Line, clip, fit
 from dashboard.terminal.charts.axes import labelled

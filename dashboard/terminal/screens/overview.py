@@ -10,8 +10,8 @@ from textual.binding import BindingType
 from textual.screen import Screen
 
 from dashboard.live.families import Families, Family
-from dashboard.live.listing import Sort, SortColumn, folded, listed
 from dashboard.live.overview import Board, Overview
+from dashboard.live.overview_lines import Sort, SortColumn, folded, listed
 from dashboard.live.tabs import Tabs
 from dashboard.terminal import keymap
 from dashboard.terminal.cells import Line, clip

@@ -8,8 +8,8 @@ from textual import events
 from textual.message import Message
 
 from dashboard.live.families import Family
-from dashboard.live.listing import Sort, SortColumn, leader_name
 from dashboard.live.overview import MOST_PAST_RATES, Board
+from dashboard.live.overview_lines import Sort, SortColumn, leader_name
 from dashboard.terminal.cells import Line, clip, fit, levels, shorten, width_of
 from dashboard.terminal.widgets.pane import WHEEL_ROWS, Pane, PaneLine
 from leaderboard import show_duration, show_score

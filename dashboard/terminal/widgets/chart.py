@@ -12,7 +12,7 @@ from dashboard.terminal.widgets.pane import FramePane
 from leaderboard import show_score
 
 if TYPE_CHECKING:
-    from dashboard.live.latest import Latest
+    from dashboard.live.latest_results import Latest
     from dashboard.terminal.charts.race import RaceChart
 
 

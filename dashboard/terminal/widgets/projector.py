@@ -11,14 +11,14 @@ from dashboard.live.countdown import countdown_caption
 from dashboard.live.frame import Frame, Row, Status, state_of
 from dashboard.live.pause import MOST_ROWS
 from dashboard.live.reveal import Reveal, Scene
-from dashboard.live.reveals import Reveals
-from dashboard.terminal import columns, large_rows, projection
+from dashboard.live.reveal_finder import Reveals
+from dashboard.terminal import columns, projector_grid, projector_rows
 from dashboard.terminal.cells import Line, Span, centred, on_background, shorten, spread, width_of
 from dashboard.terminal.digits import large
-from dashboard.terminal.headings import with_its_end
 from dashboard.terminal.layout import Planner
 from dashboard.terminal.notices import instead_of_rows, repair_notice, reveal_caption
-from dashboard.terminal.projection import GUTTER, LONGEST_NAME, Grid, Names
+from dashboard.terminal.projector_grid import GUTTER, LONGEST_NAME, Grid, Names
+from dashboard.terminal.shortening import with_its_end
 from dashboard.terminal.small_rows import small_rows
 from dashboard.terminal.widgets.caption import caption_lines
 from dashboard.terminal.widgets.countdown import time_left
@@ -174,14 +174,14 @@ class Projector(FramePane):
 
     def _choose_grid(self, frame: Frame, width: int, height: int) -> Grid:
         table, name, score = frame.table, self._widest_name, self._widest_score
-        self._names = projection.room_for_names(table, name, score, min(width, _WIDEST_ROW))
-        least = projection.least_width(table, self._names.width if self._names.lines > 1 else name, score)
-        return projection.choose(
+        self._names = projector_grid.room_for_names(table, name, score, min(width, _WIDEST_ROW))
+        least = projector_grid.least_width(table, self._names.width if self._names.lines > 1 else name, score)
+        return projector_grid.choose(
             self._players,
             width,
             height,
             least,
-            large_rows.least_width(frame, name),
+            projector_rows.least_width(frame, name),
             has_headings=bool(table.columns),
             name_lines=self._names.lines,
         )
@@ -199,7 +199,7 @@ class Projector(FramePane):
         each = min(_WIDEST_ROW, (width + GUTTER) // grid.across - GUTTER)
         heading: Line = ()
         if grid.is_large:
-            blocks = large_rows.large_rows(frame, pairs, each)
+            blocks = projector_rows.large_rows(frame, pairs, each)
         else:
             rows, entries = zip(*pairs, strict=True)
             page = replace(frame, rows=rows, snapshot=replace(frame.snapshot, rows=entries))

@@ -8,9 +8,9 @@ from textual.message import Message
 from dashboard.live.cohorts import cohort_title
 from dashboard.live.frame import Frame, Status, state_of
 from dashboard.terminal.cells import Line, width_of
-from dashboard.terminal.headings import told_apart
 from dashboard.terminal.layout import Planner
 from dashboard.terminal.notices import ORDER_WORDS, instead_of_rows, repair_notice
+from dashboard.terminal.shortening import told_apart
 from dashboard.terminal.widgets.pane import WHEEL_ROWS, Pane, PaneLine
 from leaderboard import Order
 

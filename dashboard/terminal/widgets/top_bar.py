@@ -10,7 +10,7 @@ from textual.message import Message
 from dashboard.live.frame import Frame, Status
 from dashboard.live.tabs import Tabs
 from dashboard.terminal.cells import Line, clip, spread, width_of
-from dashboard.terminal.headings import told_apart, with_its_end
+from dashboard.terminal.shortening import told_apart, with_its_end
 from dashboard.terminal.widgets.countdown import summary
 from dashboard.terminal.widgets.pane import Pane
 from leaderboard import show_duration

@@ -39,7 +39,7 @@ def has_results(snapshot: Snapshot) -> bool:
     return bool(rules.history and rules.takes_matches and snapshot.league != HALL)
 
 
-async def read_results(board: AsyncLeaderboard, snapshot: Snapshot) -> list[MatchRow]:
+async def read_matches(board: AsyncLeaderboard, snapshot: Snapshot) -> list[MatchRow]:
     """Newest first. Leaves out held and undone matches, and those of a team that is banned or has left the table."""
     if not has_results(snapshot):
         return []

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from dashboard.terminal.headings import shortened
+from dashboard.terminal.shortening import shortened
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rich.cells import cell_len
 
 from dashboard.live.table import Column
-from dashboard.terminal.headings import shortened
+from dashboard.terminal.shortening import shortened
 
 
 class _Style(NamedTuple):

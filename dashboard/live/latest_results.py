@@ -6,8 +6,8 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
+from dashboard.live.matches import Played, played_in, read_matches
 from dashboard.live.names import Names
-from dashboard.live.results import Played, played_in, read_results
 from leaderboard import AsyncLeaderboard, Snapshot, Submission
 
 FORM_LENGTH = 5
@@ -47,7 +47,7 @@ async def read_latest(board: AsyncLeaderboard, snapshot: Snapshot, player: str |
     """As on the spectators' page, the list of everyone's leaves out players who are banned or have left the table."""
     rules = snapshot.rules
     if rules.finished:
-        played = [Played(None, match) for match in await read_results(board, snapshot)]
+        played = [Played(None, match) for match in await read_matches(board, snapshot)]
         return await _with_matches(played, snapshot, player, names, absent=set())
     if not rules.history:
         return Latest(player)
