@@ -88,7 +88,7 @@ class FrameBuilder:
     def _pick(self, snapshot: Snapshot, player: str, now: float) -> Pick:
         if self._last_sample[0] != player:
             self._ranks.clear()
-        entry, details = picked_entry(snapshot, player), self.details
+        entry = picked_entry(snapshot, player)
         if self._last_sample != (player, int(now)):
             self._last_sample = player, int(now)
             if entry:
@@ -96,8 +96,8 @@ class FrameBuilder:
         elif entry and self._ranks:
             self._ranks[-1] = entry.rank
         rows = self._rows(snapshot, snapshot.around, snapshot.around_start, now)
-        name, profile = self._names.name(player), details.profile.get(player, ())
-        submissions, notes = details.submissions.get(player, ()), details.members.get(player)
+        name, profile = self._names.name(player), self.details.profile.get(player, ())
+        submissions, notes = self.details.submissions.get(player, ()), self.details.members.get(player)
         return Pick(player, name, profile, rows, tuple(self._ranks), submissions=submissions, notes=notes)
 
     def _track_countdown(self, last: Snapshot | None, snapshot: Snapshot) -> None:

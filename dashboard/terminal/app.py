@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 _ANNOUNCEMENT_SECONDS = 15
 BLOCKING_SECONDS = 0.1
-"""The longest that the app waits for a key's writes. After that it goes on with everything but further input."""
+"""The longest that the app waits for a key's writes. After that it runs on, but queues further input."""
 _URGENT_KEYS = "ctrl+c", "ctrl+z"
 
 
@@ -63,7 +63,7 @@ class Dashboard(App[None]):
         self._projector, self._edits = projector, edits
         self._input: deque[events.Event] = deque()
         self._offer: asyncio.Task[bool] | None = None
-        """It offers the first of `_input` to the screen."""
+        """The task that offers the first event of `_input` to the screen."""
         for theme in list(self.available_themes.values()):
             if theme.ansi:
                 # Styles blend colours, which is impossible with the terminal's own ANSI colours.

@@ -1,5 +1,6 @@
 """Text measured in terminal cells. A line is a tuple of (text, style) spans, so no markup is ever parsed."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from rich.cells import cell_len, chop_cells, set_cell_size
@@ -43,6 +44,17 @@ def wrapped(text: str, width: int) -> list[str]:
     return lines
 
 
+def flowed(parts: Iterable[Line], gap: int, width: int) -> list[Line]:
+    """As many parts to a line as fit in `width`, with `gap` cells between them."""
+    lines: list[Line] = []
+    for part in parts:
+        if lines and width_of(longer := (*lines[-1], (" " * gap, "plain"), *part)) <= width:
+            lines[-1] = longer
+        else:
+            lines.append(part)
+    return lines
+
+
 def shorten(line: Line, width: int) -> Line:
     spans = []
     for text, style in line:
@@ -73,6 +85,17 @@ def bar(share: float, width: int) -> str:
     return "━" * (halves // 2) + "╸" * (halves % 2)
 
 
+def gauge(share: float, width: int, style: str) -> Line:
+    """A bar of whole cells, on a faint track."""
+    filled = bar(share, width).rstrip("╸")
+    return (filled, style), ("─" * (width - len(filled)), "faint")
+
+
+def page_note(page: int, pages: int) -> Line:
+    """The footnote of a pane whose pages are turned with < and >. `page` counts from 0."""
+    return ((f"page {page + 1} of {pages} · ", "muted"), ("< >", "primary!")) if pages > 1 else ()
+
+
 def show_bytes(count: float) -> str:
     """In powers of 1,024, as Redis counts its `maxmemory 100mb`."""
     unit = min(max(0, int(count).bit_length() - 1) // 10, 4)
@@ -87,6 +110,16 @@ def sparkline(ranks: tuple[int, ...]) -> str:
 
 
 def levels(amounts: tuple[float, ...]) -> str:
-    """One bar for each amount, from zero to the largest. None is so tall as to touch the line above."""
+    """One bar for each amount, from zero to the largest. No bar is tall enough to touch the line above."""
     most = max(amounts, default=0)
     return "".join(_SPARKS[round(5 * amount / most)] for amount in amounts) if most else ""
+
+
+def labelled(labels: Iterable[tuple[int, str]], width: int) -> Line:
+    """An axis's labels, each centred on its column. A label that would touch the one on its left is left out."""
+    line, used = "", 0
+    for column, text in labels:
+        start = max(0, min(column - cell_len(text) // 2, width - cell_len(text)))
+        if (not line or start > used + 1) and cell_len(text) <= width:
+            line, used = line + " " * (start - used) + text, start + cell_len(text)
+    return ((line, "muted"),)

@@ -1,7 +1,7 @@
 """Sends the terminal only the cells and colours that have changed.
 
-Textual repaints a line from its widget's left edge, and sets and resets both colours for each span. Those are most of a
-busy table's bytes, which matters over SSH and in a recording.
+Textual repaints a line from its widget's left edge, and sets and resets both colours for each span. That takes most of
+a busy table's bytes, which matters over SSH and in a recording.
 """
 
 import re

@@ -180,11 +180,9 @@ def line(
     score = lined_up(padded(score_text(row.score, display), columns.decimals), display)
     spans += (*before, (score.rjust(columns.score), "good!" if row.changed else "plain"), *after)
     if columns.gap:
-        text = (
-            gap
-            if gap is not None
-            else lined_up(padded(gap_text(row.score, columns.base, display), columns.decimals), display)
-        )
+        text = gap
+        if text is None:
+            text = lined_up(padded(gap_text(row.score, columns.base, display), columns.decimals), display)
         spans.append(((text if len(text) < columns.gap else "").rjust(columns.gap), "muted"))
     if columns.bar and gap is None:
         spans.append(("  " + bar(share(row.score, columns.base, columns.floor), columns.bar - 2), medal or "bar"))

@@ -11,7 +11,7 @@ class SourceNews(Message):
     """Post it to the app, from any thread."""
 
     boards: Sequence[str]
-    """Those that should have a tab. If there are none, the tabs stay."""
+    """The boards that should have a tab. If there are none, the tabs stay as they are."""
     notes: Sequence[str]
     problem: str | None
     """Why the standings are out of date. It shows until the next news."""

@@ -6,6 +6,7 @@ from rich.cells import cell_len, set_cell_size
 
 from dashboard.live.frame import Frame, Status
 from dashboard.live.reveal import Scene, announcement
+from dashboard.live.table import counted
 from dashboard.terminal.cells import Line, clip, width_of, wrapped
 from dashboard.terminal.projector_grid import LONGEST_NAME
 from dashboard.terminal.shortening import told_apart
@@ -47,7 +48,7 @@ def _empty_cohort(frame: Frame, number: int) -> tuple[str, str]:
     total = frame.snapshot.cohorts
     if number <= total:
         return "Nobody is in this cohort", "Its players were banned or removed."
-    cohorts = f"{total:,} cohort{'s' * (total > 1)}"
+    cohorts = counted(total, "cohort")
     if frame.view.season or frame.snapshot.final:
         return f"No cohort {number:,}", f"The league had {cohorts}.\nPress n to go to the first."
     return f"Cohort {number:,} has not begun", f"The league has {cohorts} so far.\nPress n to go to the first."
@@ -64,7 +65,7 @@ def repair_notice(frame: Frame | None, width: int) -> Line:
 
 
 def reveal_caption(frame: Frame, scene: Scene, width: int, most_lines: int) -> list[Line]:
-    """Where it would have more than `most_lines`, the names are shortened, and never the place or the score."""
+    """If the caption would take more than `most_lines`, its names are shortened, but never the place or the score."""
     names = tuple(row.name for row in scene.lit)
 
     def lines_of(longest: int, gap: str = " ") -> list[str]:

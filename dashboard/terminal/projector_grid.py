@@ -10,7 +10,7 @@ _MOST_ACROSS = 4
 _LARGE_WIDTH, _NOTE = 64, 12
 LONGEST_NAME = 100
 _NEVER_WRAPPED, _KEPT_COLUMNS = 28, 9
-"""A longer name than that is wrapped, if it would push out any of so many of the most important columns."""
+"""A name longer than _NEVER_WRAPPED is wrapped if it would push out one of the _KEPT_COLUMNS most important columns."""
 
 
 class Grid(NamedTuple):
@@ -41,7 +41,7 @@ def room_for_names(table: Table, name: int, score: int, width: int) -> Names:
 
 
 def least_width(table: Table, name: int, score: int) -> int:
-    """What a row needs before another may stand beside it. Each argument is the widest so far, in cells."""
+    """The width that a row needs before another may stand beside it. `name` and `score` are the widest so far."""
     numbers = sum(2 + max(column.width, min(5, len(column.abbreviation or column.heading))) for column in table.columns)
     return 12 + max(SHORTEST_NAME, name) + _NOTE * len(table.notes) + (numbers or score + 1)
 

@@ -1,22 +1,25 @@
-"""The projector's rows in figures three lines tall."""
+"""The projector's rows, in figures three lines tall or in ordinary ones."""
 
 from collections.abc import Sequence
 
-from dashboard.live.frame import Frame, Row
+from rich.cells import chop_cells
+
+from dashboard.live.frame import Frame, Pairs, Row
 from dashboard.live.gaps import incomparable
 from dashboard.live.notes import note_texts
 from dashboard.live.table import ABSENT, counted, padded, round_title
 from dashboard.terminal import columns
-from dashboard.terminal.cells import Line, bar, clip, shorten, width_of
+from dashboard.terminal.cells import Line, bar, clip, shorten, width_of, wrapped
 from dashboard.terminal.digits import large
-from leaderboard import Entry
+from dashboard.terminal.layout import Layout
+from dashboard.terminal.shortening import told_apart
 
 _BETWEEN, _LONGEST_NOTE = 3, 28
 _MOST_LARGE = 60
-"""No terminal has room for more."""
+"""No terminal has room for more large rows."""
 
 
-def figures(frame: Frame, rows: Sequence[Row]) -> tuple[list[tuple[str, ...]], list[tuple[str, ...]]]:
+def _figures(frame: Frame, rows: Sequence[Row]) -> tuple[list[tuple[str, ...]], list[tuple[str, ...]]]:
     """The ranks and the scores."""
     display = frame.snapshot.rules.display
     texts = [columns.score_text(row.score, display) for row in rows]
@@ -24,16 +27,16 @@ def figures(frame: Frame, rows: Sequence[Row]) -> tuple[list[tuple[str, ...]], l
     return [large(str(row.place or ABSENT)) for row in rows], [large(padded(text, decimals)) for text in texts]
 
 
-def least_width(frame: Frame, name: int) -> int:
-    ranks, scores = figures(frame, frame.rows[:_MOST_LARGE])
+def least_large_width(frame: Frame, name: int) -> int:
+    ranks, scores = _figures(frame, frame.rows[:_MOST_LARGE])
     numbers = max(len(rank[0]) for rank in ranks) + max(len(score[0]) for score in scores)
     return numbers + 2 * _BETWEEN + name + columns.MOVE
 
 
-def large_rows(frame: Frame, pairs: Sequence[tuple[Row, Entry]], width: int) -> list[list[Line]]:
+def large_rows(frame: Frame, pairs: Pairs, width: int) -> list[list[Line]]:
     """Three lines for each row: the name and notes, the other columns, and a bar."""
     rows, leader = [row for row, _ in pairs], frame.snapshot.leader or pairs[0][1]
-    ranks, scores = figures(frame, rows)
+    ranks, scores = _figures(frame, rows)
     rank_width, score_width = (max(len(each[0]) for each in column) + _BETWEEN for column in (ranks, scores))
     middle = max(0, width - rank_width - score_width)
     floor = columns.bar_floor(leader.score, rows, frame.snapshot.rules)
@@ -70,8 +73,8 @@ def _name(row: Row, width: int) -> Line:
     return shorten(((clip(name, width - width_of(marks)), "plain!"), *marks), width)
 
 
-def _numbers(frame: Frame, pairs: Sequence[tuple[Row, Entry]], room: int) -> list[Line]:
-    """Each row's values and rounds, with their names. The least important give way."""
+def _numbers(frame: Frame, pairs: Pairs, room: int) -> list[Line]:
+    """Each row's values and rounds, with their names. The least important are left out if they do not fit."""
     table, entries = frame.table, [entry for _, entry in pairs]
     parts: dict[object, list[Line]] = {}
     if table.most_rounds_first:
@@ -93,3 +96,20 @@ def _numbers(frame: Frame, pairs: Sequence[tuple[Row, Entry]], room: int) -> lis
 def _part(label: str, texts: list[str]) -> list[Line]:
     widest = max(map(len, texts))
     return [((label, "muted"), (text.ljust(widest), "plain"), (" " * _BETWEEN, "plain")) for text in texts]
+
+
+def small_rows(frame: Frame, pairs: Pairs, layout: Layout, name_lines: int) -> list[list[Line]]:
+    """Up to `name_lines` lines for each row. A long name is wrapped, or else shortened to what tells it apart."""
+    plan = layout.plan
+    width = max(2, plan.name - max(len(columns.waiting_mark(row)) for row, _ in pairs))
+    indent = " " * (2 + plan.zone + plan.rank + plan.move + plan.avatar)
+    names = dict.fromkeys(row.name for row in (*frame.rows, *(row for row, _ in pairs)))
+    # A wide character may not fit in the last cell of a line.
+    labels = told_apart(tuple(names), name_lines * (width - 1) + 1)
+    blocks = []
+    for row, entry in pairs:
+        lines = wrapped(labels[row.name], width)
+        first, *rest = (lines if len(lines) <= name_lines else chop_cells(labels[row.name], width)) or [""]
+        further: list[Line] = [((indent + line, "plain"),) for line in rest]
+        blocks.append([layout.line(row._replace(name=first, changed=False), entry), *further])
+    return blocks

@@ -24,7 +24,7 @@ class Draft(NamedTuple):
 
     @property
     def write_id(self) -> str:
-        """The same for a draft that is sent again unchanged, so that it counts once."""
+        """A draft that is sent again unchanged has the same id, so that it counts once."""
         return f"{self.id}:{hash(self.text.strip()):x}"
 
 

@@ -27,7 +27,7 @@ def lines(latest: Latest, frame: Frame, width: int) -> list[Line]:
 
 
 def form(latest: Latest) -> Line:
-    """The picked player's, oldest first, as league tables have it."""
+    """The picked player's recent wins, draws and losses, oldest first, as in a league table."""
     letters = latest.matches[0].home.form if latest.player is not None and latest.matches else ""
     return ((" · form", "muted"), *((f" {each}", _FORM_STYLES[each]) for each in letters)) if letters else ()
 
@@ -87,11 +87,9 @@ def _own_match(match: Match, now: float) -> list[Span]:
 
 
 def _score(each: Submission, now: float, rules: Rules, *, has_name: bool) -> list[Span]:
-    after = (
-        ""
-        if each.score is None or each.void or each.score == each.amount
-        else number_text(each.score, rules.display, 2 * rules.is_rated)
-    )
+    after = ""
+    if not (each.score is None or each.void or each.score == each.amount):
+        after = number_text(each.score, rules.display, 2 * rules.is_rated)
     return [
         (time_of(each.at, now), "muted"),
         (each.player * has_name, "plain"),

@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from dashboard.live.notes import members_of, note_texts
 from dashboard.live.table import ABSENT, Column, Table, number_text, round_title
-from dashboard.terminal.cells import Line, clip, fit, shorten, width_of, wrapped
+from dashboard.terminal.cells import Line, clip, fit, flowed, page_note, shorten, wrapped
 from dashboard.terminal.columns import decimals_of, lined_up
 from dashboard.terminal.shortening import shortened
 from leaderboard import Entry
@@ -31,7 +31,7 @@ class Scorecard:
         self._page = 0
 
     def update(self, entry: Entry | None, reasons: list[str], table: Table, display: str, width: int) -> None:
-        """`reasons` say what parts the player from those with the same score."""
+        """`reasons` say why the player is ahead of or behind the neighbours who have the same score."""
         if entry is None or not (table.columns or entry.notes):
             self.lines, self._drawn = [], None
             return
@@ -54,8 +54,7 @@ class Scorecard:
         """The lines to show, and a note if there are other pages."""
         count = max(1, -(-len(self.lines) // max(1, height)))
         page = self._page = self._page % count
-        note: Line = ((f"page {page + 1} of {count} · ", "muted"), ("< >", "primary!")) if count > 1 else ()
-        return self.lines[page * height :][:height], note
+        return self.lines[page * height :][:height], page_note(page, count)
 
 
 def reason_lines(reasons: list[str], width: int) -> list[Line]:
@@ -63,14 +62,11 @@ def reason_lines(reasons: list[str], width: int) -> list[Line]:
 
 
 def _notes(entry: Entry, table: Table, width: int) -> list[Line]:
-    lines: list[Line] = []
-    for name, text in note_texts(entry, table.notes).items():
-        spans = shorten(((clip(name, width // 2) + " ", "muted"), (clip(text, width), "plain")), width)
-        if lines and width_of(longer := (*lines[-1], (" " * _GUTTER, "plain"), *spans)) <= width:
-            lines[-1] = longer
-        else:
-            lines.append(spans)
-    return lines
+    notes = (
+        shorten(((clip(name, width // 2) + " ", "muted"), (clip(text, width), "plain")), width)
+        for name, text in note_texts(entry, table.notes).items()
+    )
+    return flowed(notes, _GUTTER, width)
 
 
 def _members(entry: Entry, display: str, width: int) -> list[Line]:

@@ -37,7 +37,7 @@ def shortened(names: Sequence[str], widths: Sequence[int]) -> list[str]:
 
 @lru_cache(maxsize=16)
 def told_apart(names: tuple[str, ...], width: int) -> dict[str, str]:
-    """The label of each name. Only names that are the same have the same one."""
+    """A label for each name. Different names get different labels."""
     labels = {name: clip(name, _WHOLE) for name in names}
     long = [name for name, label in labels.items() if cell_len(label) > width]
     return labels | dict(zip(long, shortened(long, [width] * len(long)), strict=True))
@@ -75,7 +75,7 @@ def _alike(labels: list[str]) -> list[list[int]]:
 
 
 def _where_they_differ(texts: list[str], tried: int) -> int:
-    """The start of the word in which they first differ. If that is no further on than `tried`, the very character."""
+    """Where the first differing word starts. If that is not beyond `tried`, the first differing character instead."""
     shared = next((at for at, column in enumerate(zip_longest(*texts)) if len(set(column)) > 1), len(texts[0]))
     longest = max(texts, key=len)
     word = max((match.start() for match in _WORD_START.finditer(longest, 0, shared + 1)), default=0)

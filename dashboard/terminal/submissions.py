@@ -1,4 +1,4 @@
-"""The picked player's latest submissions."""
+"""The picked player's latest submissions, and the words for a submission that the list of results also uses."""
 
 from collections.abc import Sequence
 from datetime import datetime

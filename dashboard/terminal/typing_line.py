@@ -31,7 +31,7 @@ def with_caret(text: str, width: int) -> Line:
 
 
 def completed(text: str, names: Sequence[str]) -> str:
-    """The text with the name that its last words begin, as far as the names that fit agree."""
+    """Completes the name that the text's last words begin. If several names fit, it adds only what they share."""
     for word in re.finditer(r"\S+", text):
         typed = text[word.start() :].casefold()
         if fitting := [name for name in names if name.casefold().startswith(typed)]:

@@ -4,8 +4,7 @@ import math
 
 from dashboard.live.distribution import Distribution
 from dashboard.live.table import place_text
-from dashboard.terminal.cells import Line, clip
-from dashboard.terminal.charts.axes import labelled
+from dashboard.terminal.cells import Line, clip, labelled
 from leaderboard import Entry, show_score
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
@@ -55,14 +54,14 @@ def lines(found: Distribution, display: str, picked: Entry | None, name: str, si
 
 
 def _side(found: Distribution, score: float) -> int:
-    """1 if the score is among those too high for a bar, -1 if too low. It may also just be newer than the bars."""
+    """1 for a high outlier and -1 for a low one. A score that is only newer than the bars gives 0."""
     if found.above and score > found.buckets[-1].high:
         return 1
     return -1 if found.below and score < found.buckets[0].low else 0
 
 
 def _labels(found: Distribution, display: str, starts: list[int]) -> dict[int, str]:
-    """By column. They fall on round numbers where the bars allow."""
+    """The axis's labels by column. They fall on round numbers where the bars allow."""
     buckets = found.buckets
     edges = [show_score(score, display) for score in (*(bucket.low for bucket in buckets), buckets[-1].high)]
     pitch, step = starts[-1] / len(buckets), buckets[0].high - buckets[0].low

@@ -13,18 +13,19 @@ from rich.cells import cell_len
 from dashboard.live.race import RUNNERS, Race, Trace
 from dashboard.live.round_numbers import round_step, ticks
 from dashboard.live.table import place_text, round_title
-from dashboard.terminal.cells import Line, clip, fit
-from dashboard.terminal.charts.axes import labelled
+from dashboard.terminal.cells import Line, clip, fit, labelled
 from dashboard.terminal.charts.zoom import Zoom
 from dashboard.terminal.themes import LINE_STYLES
 from leaderboard import Rules, show_gap, show_score
 
 Path = list[tuple[int, float]]
-"""A score for each of some columns of dots."""
+"""Pairs of a column of Braille dots and the score at that column."""
 _CELL = re.compile(r"\x1b\[38;5;(\d+)m(.)\x1b\[0m|(.)")
 _FEWEST_LINES, _ROWS_FOR_A_LINE = 4, 3
 _GAP_SAMPLES = 8
 """Gaps swing with every score, so they are taken at about this many instants, and joined by straight lines."""
+_TIME_FORMS = {3600: "%H:%M:%S", 86_400: "%H:%M", 800_000: "%d %b %H:%M", math.inf: "%d %b %Y"}
+"""How the axis writes the times of a race that is shorter than each number of seconds."""
 _PICKED = "accent!"
 _STYLES = (*LINE_STYLES, _PICKED)
 
@@ -51,7 +52,7 @@ class RaceChart:
             paths = _paths(race, traces, dots, rules, gaps)
             return paths, _Scale(_in_view(paths, len(leaders)), rows, rules, gaps)
 
-        # The axis's width depends on the scores, and the columns that they are sampled at on that width.
+        # The axis's width depends on the scores, whose sampling depends on that width. So a rough pass comes first.
         axis = 1 + max(map(len, scaled(16)[1].ticks.values()), default=0)
         across = max(2, width - axis - 2 - max(map(cell_len, labels)))
         paths, scale = scaled(2 * across)
@@ -98,14 +99,14 @@ class _Scale:
 
     @staticmethod
     def _clamped(score: float) -> float:
-        """So that no difference overflows."""
+        """Limits a score so that the difference of two cannot overflow."""
         return max(-1e299, min(score, 1e299))
 
     def has(self, score: float) -> bool:
         return self._low <= self._clamped(score) <= self._high
 
     def dot(self, score: float) -> int:
-        """From the bottom."""
+        """The score's row of Braille dots, counted from the bottom."""
         share = min(1.0, max(0.0, (self._clamped(score) - self._low) / (self._high - self._low)))
         return round((1 - share if self._is_inverted else share) * (4 * self._rows - 1))
 
@@ -190,14 +191,6 @@ def _time_axis(race: Race, width: int) -> Line:
         names = (round_title(name) if len(round_title(name)) <= room else name for name in race.rounds)
         return labelled(((n * (width - 1) // count, clip(name, room)) for n, name in enumerate(names, 1)), width)
     seconds, count = (race.end - race.start) / 1000, max(1, width // 24)
-    form = (
-        "%H:%M:%S"
-        if seconds < 3600
-        else "%H:%M"
-        if seconds < 86_400
-        else "%d %b %H:%M"
-        if seconds < 8e5
-        else "%d %b %Y"
-    )
+    form = next(form for longest, form in _TIME_FORMS.items() if seconds < longest)
     times = (datetime.fromtimestamp(race.start / 1000 + n * seconds / count) for n in range(count + 1))
     return labelled(((n * width // count, format(at, form)) for n, at in enumerate(times)), width)

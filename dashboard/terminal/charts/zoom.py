@@ -16,7 +16,7 @@ _LENGTHS = {
     **{86_400 * count: f"{count} days" for count in (3, 7, 14, 30, 90, 365)},
 }
 _FEWEST_CHANGES = 8
-"""For each line, on average. A shorter stretch would show no race."""
+"""The fewest changes of score that a stretch must have for each line, on average, to show a race."""
 _APART = 0.3
 """Lines can be told apart if their ends take up this share of the height."""
 _STEADINESS = 2.5

@@ -24,20 +24,16 @@ _TYPES = {"zset": "sorted set"}
 
 
 def _listed(names: list[str], most: int) -> str:
-    return " · ".join(clip(name, 64) for name in names[:most]) + f" and {len(names) - most:,} more" * (
-        len(names) > most
-    )
+    listed = " · ".join(clip(name, 64) for name in names[:most])
+    return f"{listed} and {len(names) - most:,} more" if len(names) > most else listed
 
 
 def _paragraphs(found: Description) -> Iterator[tuple[str, str, str]]:
-    """Each has a subject, a text and a style."""
+    """Each paragraph has a subject, a text and a style."""
     yield from ((subject, text, "plain") for subject, text in rule_words(found.snapshot))
     if found.snapshot.out_of_step:
-        yield (
-            "Repair",
-            "Another program wrote here, so the ties are not settled until `ranktop repair` has run.",
-            "gold",
-        )
+        advice = "Another program wrote here, so the ties are not settled until `ranktop repair` has run."
+        yield "Repair", advice, "gold"
     if found.jobs == {} and (found.snapshot.season or found.snapshot.rules.ends):
         yield "Jobs", "None has claimed a season.", "plain"
     for number, (job, seasons) in enumerate((found.jobs or {}).items()):

@@ -39,19 +39,16 @@ class OverviewScreen(Screen[None]):
     ) -> None:
         """`server` is a view of `plain_server`. `on_close` is given the board to open, or None to go back."""
         super().__init__()
-        patterns, address, self._order = opening.patterns, opening.address, opening.view.get("order")
+        patterns, self._order = opening.patterns, opening.view.get("order")
         self._plain_server, self._on_close, self._is_reading = plain_server, on_close, False
         self.overview = Overview(server, patterns, self._draw_soon)
-        self.top_bar, self.list, self.hints = (
-            TopBar(Tabs([" ".join(patterns) or "All boards"]), address),
-            BoardList(),
-            Hints(),
-        )
+        self.top_bar = TopBar(Tabs([" ".join(patterns) or "All boards"]), opening.address)
+        self.server_line, self.list, self.hints = ServerLine(), BoardList(), Hints()
         self.can_go_back = self._is_typing = self._is_draw_due = False
         self._filter, self._drawn_at = "", 0.0
-        self.server_line, self._families = ServerLine(), Families()
+        self._families = Families()
         self._family: str | None = None
-        """The one that is open."""
+        """The family that is open."""
 
     def compose(self) -> ComposeResult:
         yield from (self.top_bar, self.server_line, self.list, self.hints)
@@ -90,7 +87,7 @@ class OverviewScreen(Screen[None]):
         table.title_line += ((" / ", "primary!"), *typed) if self._filter or self._is_typing else ()
         table.footnote, table.notice = self._footnote(), self._notice()
         table.show(boards)
-        self.on_board_list_scrolled()
+        self.on_pane_view_changed()
         self.top_bar.status = overview.status
         self.top_bar.draw()
         self.server_line.health = overview.health
@@ -128,10 +125,8 @@ class OverviewScreen(Screen[None]):
             return "Looking…", ""
         if overview.boards:
             return "No board matches", "Press Esc to clear the filter."
-        return (
-            "No board matches yet" if overview.patterns else "This server has no boards",
-            "Any that is made will show here.",
-        )
+        heading = "No board matches yet" if overview.patterns else "This server has no boards"
+        return heading, "Any that is made will show here."
 
     async def take_key(self, event: events.Key) -> bool:
         """Returns True if the key was typed into the filter."""
@@ -143,7 +138,7 @@ class OverviewScreen(Screen[None]):
         self._draw()
         return True
 
-    def on_board_list_scrolled(self) -> None:
+    def on_pane_view_changed(self) -> None:
         self.overview.on_screen = [board.name for board in self.list.on_screen if not isinstance(board, Family)]
 
     def on_board_list_clicked(self, event: BoardList.Clicked) -> None:

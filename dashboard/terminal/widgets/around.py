@@ -32,7 +32,7 @@ class Around(FramePane):
 
     @property
     def submission_lines(self) -> int:
-        """What the list of the player's latest submissions would like, with its heading."""
+        """The lines that the whole list of the player's latest submissions takes, with its heading."""
         return 1 + MOST_SUBMISSIONS if self.frame and self.frame.snapshot.rules.history else 0
 
     @property
@@ -44,7 +44,7 @@ class Around(FramePane):
 
     @property
     def _scorecard_height(self) -> int:
-        """The whole scorecard if that fits. One that needs pages leaves room for rows and facts."""
+        """The whole scorecard's height, if it fits. A scorecard that needs pages leaves room for rows and facts."""
         needed, height = len(self.scorecard.lines), self.inner_height
         if needed <= height:
             return needed
@@ -62,10 +62,8 @@ class Around(FramePane):
         picked = picked_entry(frame.snapshot, frame.view.player) if frame else None
         table, display = (frame.table, frame.snapshot.rules.display) if frame else (Table(), "number")
         notes = frame and frame.pick and frame.pick.notes
-        entry, reasons = (
-            replace(picked, notes=notes) if picked and notes else picked,
-            tie_reasons(frame) if frame else [],
-        )
+        entry = replace(picked, notes=notes) if picked and notes else picked
+        reasons = tie_reasons(frame) if frame else []
         self.scorecard.update(entry, reasons, table, display, self.inner_width)
         if frame is None or frame.pick is None:
             self.paint(self.message("Nobody is picked", "Press Enter on a row, or / to find."), (("Around", "plain!"),))
@@ -155,15 +153,13 @@ class Around(FramePane):
         if not pick.ranks:
             return ()
         ranks = pick.ranks[-max(1, self.inner_width - 12 - len(f"{max(pick.ranks):,}")) :]
-        return spread(
-            (("rank ", "muted"), (sparkline(ranks), "accent")), ((f"best #{min(ranks):,}", "muted"),), self.inner_width
-        )
+        best = f"best #{min(ranks):,}", "muted"
+        return spread((("rank ", "muted"), (sparkline(ranks), "accent")), (best,), self.inner_width)
 
     def _profile(self, frame: Frame, pick: Pick) -> Line:
         headings = frame.snapshot.rules.headings
-        fields = [(headings[0] if len(headings) > 1 else "id", pick.player)] * (pick.name != pick.player) + list(
-            pick.details
-        )
+        id_field = headings[0] if len(headings) > 1 else "id", pick.player
+        fields = pick.details if pick.name == pick.player else (id_field, *pick.details)
         return ((clip(" · ".join(f"{name} {value[:80]}" for name, value in fields), self.inner_width), "muted"),)
 
 

@@ -31,11 +31,7 @@ class BoardList(Pane):
     @dataclass
     class Clicked(Message):
         column: SortColumn | None
-        """The column whose heading was clicked, or None if it was a board, which then has the cursor."""
-
-    @dataclass
-    class Scrolled(Message):
-        """Other boards are on screen."""
+        """The column whose heading was clicked, or None if a board was clicked, which then has the cursor."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -63,23 +59,22 @@ class BoardList(Pane):
         is_timed = (board.probe and board.probe.time_left is not None for board in boards)
         self._has_deadlines = self.sort.column == "time_left" or any(is_timed)
         self.cursor = next((n for n, board in enumerate(boards) if board.name == self.following), self.cursor)
-        self.first = (
-            self.first if self.first <= self.cursor < self.first + self.inner_height - 1 else self.cursor - line
-        )
+        if not self.first <= self.cursor < self.first + self.inner_height - 1:
+            self.first = self.cursor - line
         self.draw()
 
     def go_to(self, index: int) -> None:
         self.cursor = index
         self.draw()
         self.following = self.under_cursor.name if self.under_cursor else None
-        self.post_message(self.Scrolled())
+        self.post_message(self.ViewChanged())
 
     def rewind(self) -> None:
         self.first, self.cursor, self.following = 0, 0, None
         self._longest_name = self._longest_leader = self._longest_score = 0
 
     def _widths(self) -> dict[str, int]:
-        """In the order of the columns. Where it is narrow, the sparkline goes, then the score, then the leader."""
+        """Each column's width, left to right. A narrow pane loses the sparkline, then the score, then the leader."""
         spare = self.inner_width - 2 - 2 * _NUMBER
         name = min(max(14, self._longest_name + 1), max(14, spare * 2 // 5))
         left = _TIME if spare > 70 else _NUMBER * (spare - name >= _NUMBER or self.sort.column == "time_left")
@@ -192,8 +187,7 @@ def _leader(board: Board, width: int) -> Line:
 
 def _time_left(board: Board, width: int, now: float) -> tuple[str, str]:
     left = board.time_left(now)
-    text = (
-        "" if left is None else "final" if not left and board.probe and board.probe.rules.ends else show_duration(left)
-    )
+    has_ended = not left and board.probe and board.probe.rules.ends
+    text = "" if left is None else "final" if has_ended else show_duration(left)
     text = text.partition(" ")[0] if len(text) >= width else text
     return text.rjust(width) * bool(width), "bad" if left and left <= 10 else "muted"

@@ -9,7 +9,7 @@ from dashboard.terminal.widgets.pane import Pane
 from leaderboard import printable
 
 _SHARE_OF_HEIGHT = 8
-"""It takes at most one line in so many."""
+"""The caption takes at most one line in this many of the screen's."""
 
 
 def caption_lines(frame: Frame | None, width: int, screen_height: int) -> list[Line]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from dashboard.live.distribution import Distribution
 from dashboard.live.frame import Chart, Frame, picked_entry, state_of
 from dashboard.live.race import Race
-from dashboard.terminal.cells import Line, clip
+from dashboard.terminal.cells import Line, clip, page_note
 from dashboard.terminal.charts import distribution
 from dashboard.terminal.widgets.pane import FramePane
 from leaderboard import show_score
@@ -21,7 +21,7 @@ class ChartPane(FramePane):
     has_own_order = True
     """False where the user has chosen an order."""
     gaps = is_paused = False
-    """`gaps` has the race show each player's distance to the best of them."""
+    """With `gaps`, the race shows each player's distance from the best score."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -44,7 +44,7 @@ class ChartPane(FramePane):
             self._source, self._page, self._race_chart = frame.view.source, 0, None
         if frame and frame.view.player != self._player:
             self._player, self._page = frame.view.player, 0
-        # The data is read twice a second, and most frames bring the same.
+        # The data is read twice a second, so most frames bring nothing new.
         subject = self._source, self._player, frame and state_of(frame)
         wanted = found, size, self.kind, self.gaps, self.is_paused, self._page, subject
         if wanted == self._drawn:
@@ -52,9 +52,8 @@ class ChartPane(FramePane):
         self._drawn = wanted
         title: Line = ((self.kind.capitalize(), "plain!"),)
         if frame is None or found is None:
-            self.paint(
-                self.message("Press p to resume and see this" if self.is_paused else "Reading…", style="muted"), title
-            )
+            notice = "Press p to resume and see this" if self.is_paused else "Reading…"
+            self.paint(self.message(notice, style="muted"), title)
             return
         if not isinstance(found, Race | Distribution):
             self._draw_results(frame, found, title)
@@ -85,17 +84,12 @@ class ChartPane(FramePane):
         pages = max(1, math.ceil(len(lines) / height))
         self._page = max(0, min(self._page, pages - 1))
         if frame.pick:
-            title += (
-                (" of ", "muted"),
-                (clip(frame.pick.name, self.inner_width // 3), "accent!"),
-                *result_list.form(latest),
-            )
+            name = clip(frame.pick.name, self.inner_width // 3)
+            title += (" of ", "muted"), (name, "accent!"), *result_list.form(latest)
         title += ((f" · {state}", "gold"),) if (state := state_of(frame)) else ()
         body = [(line, "") for line in lines[self._page * height :]]
-        footnote: Line = ((f"page {self._page + 1} of {pages} · ", "muted"), ("< >", "primary!")) if pages > 1 else ()
-        self.paint(
-            body or self.message(*result_list.why_empty(frame, has_own_order=self.has_own_order)), title, footnote
-        )
+        body = body or self.message(*result_list.why_empty(frame, has_own_order=self.has_own_order))
+        self.paint(body, title, page_note(self._page, pages))
 
     def _race(self, frame: Frame, race: Race) -> tuple[list[Line], str, Line]:
         from dashboard.terminal.charts.race import RaceChart

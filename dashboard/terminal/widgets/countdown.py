@@ -10,7 +10,7 @@ from dashboard.live.countdown import (
     urgent_seconds,
 )
 from dashboard.live.frame import Frame
-from dashboard.terminal.cells import Line, bar, centred, width_of
+from dashboard.terminal.cells import Line, centred, gauge, width_of
 from dashboard.terminal.digits import large
 from dashboard.terminal.widgets.pane import FramePane
 from leaderboard import show_duration
@@ -29,7 +29,7 @@ def time_left(frame: Frame) -> tuple[str, str] | None:
 
 
 def summary(frame: Frame) -> Line:
-    """The pane in a few words, the main one last. Empty if nothing is counting down, and nothing has ended."""
+    """The pane's gist, with the main span last. Empty if nothing is counting down, and nothing has ended."""
     if clock := time_left(frame):
         return (countdown_caption(frame) + " ", "muted"), (clock[0] + " ! ending soon" * is_urgent(frame), clock[1])
     heading, detail, style = _ending(frame) or ("", "", "")
@@ -63,13 +63,12 @@ class Countdown(FramePane):
             return
         snapshot, (text, style) = frame.snapshot, clock
         small = ((text + " ", style),) if self.inner_height < 4 else ()
-        width = self.inner_width - width_of(small)
-        filled = bar((snapshot.time_left or 0) / (frame.countdown_length or 1), width).rstrip("╸")
-        gauge = (*small, (filled, style.rstrip("!")), ("─" * (width - len(filled)), "faint"))
+        share = (snapshot.time_left or 0) / (frame.countdown_length or 1)
+        bar = (*small, *gauge(share, self.inner_width - width_of(small), style.rstrip("!")))
         digits = [] if small else [(centred(((row, style),), self.inner_width), "") for row in large(text)]
         footnote: Line = (("! ending soon", "bad!"),) * is_urgent(frame)
         if counts_down_to_season_end(snapshot):
-            # A season's scores outlast the season, so its TTL is a second time, which needs a word.
+            # A season's scores outlast the season, so their TTL differs from the countdown and is labelled.
             kept = "no TTL" if snapshot.ttl is None else f"kept {show_duration(snapshot.ttl)} (TTL)"
             footnote += (((" · " if footnote else "scores " * bool(snapshot.ttl)) + kept, "muted"),)
-        self.paint([*digits, (gauge, "")], title, footnote)
+        self.paint([*digits, (bar, "")], title, footnote)

@@ -11,12 +11,9 @@ _MOST_LINES = 3
 
 class EntryLine(Pane):
     BOXED = False
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._prompt: Line = ()
-        self._text: str | None = None
-        self._note, self._style = "", "muted"
+    _prompt: Line = ()
+    _text: str | None = None
+    _note, _style = "", "muted"
 
     def show(self, prompt: Line, text: str | None, note: str, style: str = "muted") -> None:
         """A `text` of None shows no caret. A note with no prompt has the whole width, and wraps."""

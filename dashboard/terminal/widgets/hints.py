@@ -1,17 +1,17 @@
 """The bottom line: the main keys, as many as fit."""
 
+from collections.abc import Sequence
+
 from dashboard.terminal.cells import Line, width_of
+from dashboard.terminal.keymap import Hint
 from dashboard.terminal.widgets.pane import Pane
 
 
 class Hints(Pane):
     BOXED = False
+    _hints: Sequence[Hint] = ()
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._hints: list[tuple[str, str]] = []
-
-    def show(self, hints: list[tuple[str, str]]) -> None:
+    def show(self, hints: Sequence[Hint]) -> None:
         if hints != self._hints:
             self._hints = hints
             self.draw()
@@ -24,5 +24,5 @@ class Hints(Pane):
         self.paint([(line, "")])
 
 
-def _line(hints: list[tuple[str, str]]) -> Line:
+def _line(hints: Sequence[Hint]) -> Line:
     return tuple(span for key, action in hints for span in ((f" {key}", "primary!"), (f" {action} ", "muted")))

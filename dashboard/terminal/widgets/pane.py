@@ -28,8 +28,8 @@ class Pane(Widget):
     BOXED = True
     """Whether it has a border. The pane draws its own, since changing Textual's border title repaints every line."""
 
-    class Resized(Message):
-        """The pane's inner width or height has changed."""
+    class ViewChanged(Message):
+        """The pane was resized or scrolled, and so may need other rows."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -67,7 +67,7 @@ class Pane(Widget):
         self.inner_height = max(0, self.size.height - 2 * self.BOXED)
         self._strips.clear()
         self.draw()
-        self.post_message(self.Resized())
+        self.post_message(self.ViewChanged())
 
     def on_mouse_scroll_down(self, event: events.MouseEvent) -> None:
         event.stop()
@@ -149,7 +149,7 @@ class Pane(Widget):
 
 
 def _joined(line: Line) -> list[Span]:
-    """Each span takes time to send, so like ones are joined, and a blank one goes with its neighbour."""
+    """Each span takes time to send, so spans of one style are joined, and a blank span joins its neighbour."""
     spans: list[Span] = []
     for text, style in line:
         if not spans:

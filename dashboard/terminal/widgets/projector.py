@@ -1,33 +1,31 @@
 """The projector view: everyone in turn, as large as they fit."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import replace
 
 from textual.message import Message
 
 from dashboard.live.cohorts import cohort_title
 from dashboard.live.countdown import countdown_caption
-from dashboard.live.frame import Frame, Row, Status, state_of
+from dashboard.live.frame import Frame, Pairs, Status, state_of
 from dashboard.live.pause import MOST_ROWS
 from dashboard.live.reveal import Reveal, Scene
 from dashboard.live.reveal_finder import Reveals
-from dashboard.terminal import columns, projector_grid, projector_rows
+from dashboard.terminal import columns, projector_grid
 from dashboard.terminal.cells import Line, Span, centred, on_background, shorten, spread, width_of
 from dashboard.terminal.digits import large
 from dashboard.terminal.layout import Planner
 from dashboard.terminal.notices import instead_of_rows, repair_notice, reveal_caption
 from dashboard.terminal.projector_grid import GUTTER, LONGEST_NAME, Grid, Names
+from dashboard.terminal.projector_rows import large_rows, least_large_width, small_rows
 from dashboard.terminal.shortening import with_its_end
-from dashboard.terminal.small_rows import small_rows
 from dashboard.terminal.widgets.caption import caption_lines
 from dashboard.terminal.widgets.countdown import time_left
 from dashboard.terminal.widgets.pane import FramePane, PaneLine
 from dashboard.terminal.widgets.top_bar import status_line
-from leaderboard import Entry
 
 PAGES_IN_A_TOUR = 5
-"""After so many pages the first comes round again, and the tour then goes on where it left off."""
+"""After this many pages the first page comes round again. The next tour goes on where this one stopped."""
 _WIDEST_ROW, _TALL_HEADER_FROM = 150, 30
 _PAGE_NUMBER = len(" page 10 of 10")
 _ANIMATION_SECONDS = 0.05
@@ -57,7 +55,7 @@ class Projector(FramePane):
 
     @property
     def reveal(self) -> Reveal:
-        """That of the board on screen."""
+        """The reveal of the board on screen."""
         return self.reveals.of(self.frame.view.source) if self.frame else Reveal()
 
     @property
@@ -165,7 +163,7 @@ class Projector(FramePane):
         self._widest_name, self._widest_score = max(self._widest_name, *names), max(self._widest_score, 5, *scores)
 
     def _announcement(self, frame: Frame, scene: Scene, width: int, height: int) -> list[Line]:
-        """Until the finale it has the lines that the longest name would need, so that the rows keep still."""
+        """Until the finale, it always takes the lines that the longest name would need, so that the rows keep still."""
         if scene.act == "finale":
             return reveal_caption(frame, scene, width, height - 3)
         count = min(1 + (self._widest_name + _NEWS) // max(1, width - 6), max(1, height // 4))
@@ -181,25 +179,23 @@ class Projector(FramePane):
             width,
             height,
             least,
-            projector_rows.least_width(frame, name),
+            least_large_width(frame, name),
             has_headings=bool(table.columns),
             name_lines=self._names.lines,
         )
 
-    def _on_page(self, frame: Frame, grid: Grid, scene: Scene | None) -> Sequence[tuple[Row, Entry]]:
-        pairs = scene.rows if scene else list(zip(frame.rows, frame.snapshot.rows, strict=True))
+    def _on_page(self, frame: Frame, grid: Grid, scene: Scene | None) -> Pairs:
+        pairs = scene.rows if scene else frame.pairs
         first = self.page * grid.capacity
         count, skipped = min(grid.capacity, self._players - first), first - frame.snapshot.start + 1
         found = pairs[skipped : skipped + count] if skipped >= 0 else []
         return found if len(found) == count or frame.incomplete else []
 
-    def _rows(
-        self, frame: Frame, grid: Grid, pairs: Sequence[tuple[Row, Entry]], width: int, lit: set[str]
-    ) -> list[Line]:
+    def _rows(self, frame: Frame, grid: Grid, pairs: Pairs, width: int, lit: set[str]) -> list[Line]:
         each = min(_WIDEST_ROW, (width + GUTTER) // grid.across - GUTTER)
         heading: Line = ()
         if grid.is_large:
-            blocks = projector_rows.large_rows(frame, pairs, each)
+            blocks = large_rows(frame, pairs, each)
         else:
             rows, entries = zip(*pairs, strict=True)
             page = replace(frame, rows=rows, snapshot=replace(frame.snapshot, rows=entries))

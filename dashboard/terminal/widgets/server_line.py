@@ -1,12 +1,11 @@
 """The server at a glance. What the server does not tell is left out."""
 
 from dashboard.live.table import counted
-from dashboard.terminal.cells import Line, bar, clip, show_bytes, width_of
+from dashboard.terminal.cells import Line, clip, flowed, gauge, show_bytes
 from dashboard.terminal.widgets.pane import Pane
 from leaderboard import Health
 
-_GAUGE, _NEARLY_FULL, _SLOW = 10, 0.9, 0.05
-_BETWEEN = "   ", "plain"
+_GAUGE, _GAP, _NEARLY_FULL, _SLOW = 10, 3, 0.9, 0.05
 
 
 def _memory(health: Health) -> Line:
@@ -16,9 +15,8 @@ def _memory(health: Health) -> Line:
     if not health.memory_limit:
         return *used, (", no limit", "muted")
     share = health.memory / health.memory_limit
-    filled, style = bar(share, _GAUGE).rstrip("╸"), "bad" if share >= _NEARLY_FULL else "primary"
-    gauge = (filled, style), ("─" * (_GAUGE - len(filled)), "faint"), (f" {share:.0%}", style)
-    return *used, (f" of {show_bytes(health.memory_limit)} ", "muted"), *gauge
+    style, limit = "bad" if share >= _NEARLY_FULL else "primary", f" of {show_bytes(health.memory_limit)} "
+    return *used, (limit, "muted"), *gauge(share, _GAUGE, style), (f" {share:.0%}", style)
 
 
 def _copies(health: Health) -> Line:
@@ -46,19 +44,14 @@ def _facts(health: Health) -> list[Line]:
 
 
 class ServerLine(Pane):
-    """It takes further lines where one is too short, though at most one line in six."""
+    """It wraps where one line is too short, but takes at most a sixth of the screen's height."""
 
     BOXED = False
     health: Health | None = None
 
     def draw(self) -> None:
-        lines: list[Line] = []
-        for fact in _facts(self.health) if self.health else ():
-            if lines and width_of(longer := (*lines[-1], _BETWEEN, *fact)) <= self.inner_width:
-                lines[-1] = longer
-            else:
-                lines.append(((" ", "plain"), *fact))
+        lines = flowed(_facts(self.health), _GAP, self.inner_width - 1) if self.health else []
         # It does not shrink again, or the list below would jump as the numbers grow and fall.
         if (height := min(max(len(lines), self.inner_height), max(1, self.app.size.height // 6))) != self.inner_height:
             self.styles.height = height
-        self.paint([(line, "") for line in lines])
+        self.paint([(((" ", "plain"), *line), "") for line in lines])

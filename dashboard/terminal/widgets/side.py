@@ -1,4 +1,4 @@
-"""The panes beside or below the table. One that has nothing to say takes no room, unless the user asks for it."""
+"""The panes beside or below the table. A pane with nothing to say takes no room, unless the user asks for it."""
 
 from typing import Literal
 
@@ -13,7 +13,7 @@ from dashboard.terminal.widgets.countdown import Countdown, summary
 Place = Literal["beside", "below", "nowhere"]
 
 _AROUND = 9
-"""The lines of the picked player's pane beside its scorecard: the border, three rows, a rule and three facts."""
+"""The lines of the picked player's pane apart from its scorecard: the border, three rows, a rule and three facts."""
 _COUNTDOWN, _SMALL_COUNTDOWN, _FEED = 6, 3, 4
 _LOW = 18
 

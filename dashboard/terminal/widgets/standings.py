@@ -17,10 +17,6 @@ from leaderboard import Order
 
 class Standings(Pane):
     @dataclass
-    class Scrolled(Message):
-        """`start` or `count` has changed."""
-
-    @dataclass
     class Picked(Message):
         player: str
 
@@ -37,7 +33,7 @@ class Standings(Pane):
         self._planner = Planner()
         self.hidden_columns = 0
         self.order: Order | None = None
-        """Set where the user has chosen it."""
+        """None unless the user has chosen an order."""
 
     @property
     def count(self) -> int:
@@ -82,7 +78,7 @@ class Standings(Pane):
         self.start, self._cursor_moved = max(1, min(start, size - self.count + 1)), True
         self._following, self.aimed = self.under_cursor, None
         self.draw()
-        self.post_message(self.Scrolled())
+        self.post_message(self.ViewChanged())
 
     def aim_at(self, player: str, position: int | None) -> None:
         """`position` may be newer than the frame on screen. It is None for a player who has no row."""
@@ -114,7 +110,7 @@ class Standings(Pane):
     def resize_top(self, change: int) -> None:
         wanted = max(1, self.count + change)
         self.top = wanted if wanted < self.inner_height - 1 else None
-        self.post_message(self.Scrolled())
+        self.post_message(self.ViewChanged())
 
     def turn_wheel(self, notches: int) -> None:
         self.scroll_by(notches * WHEEL_ROWS)
@@ -132,13 +128,12 @@ class Standings(Pane):
             cohort = cohort_title(frame.snapshot) if frame else ""
             self.paint(self.message(*notice or ("", "")), ((cohort, "plain!"),) if cohort else ())
             return
-        snapshot = frame.snapshot
         layout = self._planner.layout(frame, frame.snapshot.leader, self.inner_width)
         self.hidden_columns = layout.hidden
         body: list[PaneLine] = [(layout.heading(), "")]
         width = layout.plan.name
         labels = told_apart(tuple(row.name for row in frame.rows if len(row.name) > width // 2), width)
-        for position, (row, entry) in enumerate(zip(frame.rows, snapshot.rows, strict=True), snapshot.start):
+        for position, (row, entry) in enumerate(frame.pairs, frame.snapshot.start):
             row = row._replace(name=labels[row.name]) if row.name in labels else row
             cursor, picked = position == self.cursor, row.player == frame.view.player
             background = "cursor" if cursor else "picked" if picked else ""
@@ -184,7 +179,7 @@ class Standings(Pane):
         if snapshot.frozen:
             return (("? ", "gold!"), ("scores waiting", "muted")) if snapshot.waiting else ()
         up, down = ("went up", "went down") if frame.view.season else ("go up", "go down")
-        # In a cohort, or once a past season has been changed, those who move need not be its first and last.
+        # In a cohort, or once a past season has been changed, the players who move need not be the first and last.
         top, last = ("top ", "last ") if snapshot.movers is None else ("", "")
         promoted = (("↑ ", "good"), (f"{top}{snapshot.promoted} {up}", "muted")) if snapshot.promoted else ()
         relegated = (("↓ ", "bad"), (f"{last}{snapshot.relegated} {down}", "muted")) if snapshot.relegated else ()

@@ -83,7 +83,7 @@ class TopBar(Pane):
         return (f" {number}", "primary"), (f"{short}  ", "muted")
 
     def _some_tabs(self, name: Line, tabs: list[Line], room: int) -> list[_Part]:
-        """As many of an event's tables as fit, a page at a time, with the number of those on each side."""
+        """As many of an event's tables as fit, a page at a time, with a count of the hidden tabs on each side."""
         if not name or self._tabs.game:
             return []
         room -= width_of(name) + 2 * len(f" ‹{len(tabs)} ")

@@ -9,24 +9,22 @@ export function address(path, parameters = {}) {
   return query ? `${path}?${query}` : path;
 }
 
-/** The server answered with an error, whose message this has. */
+/** The server answered with an error. The message is the server's. */
 export class Refusal extends Error {}
 
-/** Gives `read` the response. Throws a Refusal, or whatever the network does. */
-export async function request(url, read) {
+/** Returns the response's JSON. Throws a Refusal, or the network's error. */
+export async function get(path, parameters) {
   const controller = new AbortController();
   const timer = setTimeout(() => controller.abort(), TIMEOUT_MS);
   try {
-    const response = await fetch(url, { signal: controller.signal });
+    const response = await fetch(address(path, parameters), { signal: controller.signal });
     if (!response.ok) throw new Refusal((await response.json()).message);
-    return await read(response);
+    return await response.json();
   } finally {
     clearTimeout(timer);
     controller.abort();
   }
 }
-
-export const get = (path, parameters) => request(address(path, parameters), (response) => response.json());
 
 /** Spreads out what a whole audience would otherwise do at once. */
 export const jittered = (milliseconds) => milliseconds * (0.5 + Math.random());

@@ -22,7 +22,7 @@ export class Cells {
     });
     const waiting = own.filter((edit) => edit.status === "waiting").map((edit) => ({ ...edit.sent, edit }));
 
-    /** Everyone's entries, oldest first. This phone's have their `edit`. */
+    /** Everyone's entries, oldest first. An entry from this phone has its `edit`. */
     this.entries = [...saved, ...waiting].filter((each) => !(undone.has(each.id) || undone.has(each.edit?.sent.id)));
     this.held = new Set(state.submissions.filter((each) => each.text === null).map((each) => each.id));
     this.byCell = new Map();
@@ -51,7 +51,7 @@ export class Cells {
     return this.byCell.get(keyOf(cell)) ?? [];
   }
 
-  /** Its `text` is empty if the team has no score there yet. `status` is that of this phone's last entry in it. */
+  /** A cell's `text`, which is empty until the team has a score there, and the `status` of its last entry. */
   cell(team, round) {
     const entries = this.in({ player: team.player, round });
     const scores = entries.filter((entry) => !isJoin(entry));
@@ -69,7 +69,7 @@ export class Cells {
     return { text: `${text}${points ? ` +${points}` : ""}`.trim(), status };
   }
 
-  /** For each cell in which an entry of this phone's and one that it had not seen compete: `mine` and `theirs`. */
+  /** Each cell where this phone's entry, `mine`, competes with one that this phone had not seen, `theirs`. */
   clashes() {
     return [...this.byCell.values()].flatMap((all) => {
       const entries = all.filter((entry) => !isJoin(entry));

@@ -13,9 +13,9 @@ export class Followed {
   /** `board` is the published board or game, and `season` the one in the link. */
   constructor(player, board, season, name = player) {
     Object.assign(this, { player, board, season, name });
-    /** Their league or cohort. */
+    /** The player's league or cohort. */
     this.home = null;
-    /** What the server last said of them. It is of an earlier season while they have no score in this one. */
+    /** The server's last answer about the player. It is of an earlier season until they score in this one. */
     this.located = null;
     /** The last frame that had their row, and the newcomer who has since taken that row over. */
     Object.assign(this, { seen: null, successor: null });
@@ -45,7 +45,7 @@ export class Followed {
   see(row, frame) {
     const { position } = frame.follow ?? {};
     this.soughtIn = frame.season;
-    // Their own piece of a frame can be a moment behind the table.
+    // A frame's `follow` can be a moment behind the table.
     const isBehind = position >= frame.start && position < frame.start + PAGE_ROWS && !frame.rows.includes(row);
     if (!isBehind) Object.assign(this, { name: row.name, seen: { row, frame }, successor: null, located: null });
   }
@@ -77,7 +77,7 @@ export class Followed {
     );
   }
 
-  /** A board keeps no trace of a rename. Its sign is a table of the same size, with one new row in place of the old. */
+  /** A board keeps no trace of a rename, so it is inferred from a table of the same size with one new row. */
   async findSuccessor({ board, size }) {
     const { row, frame } = this.seen;
     if (size !== frame.size) return;
@@ -90,7 +90,7 @@ export class Followed {
       this.successor = { player: others[0].player, name: others[0].username ?? others[0].player };
   }
 
-  /** What a screen reader should hear, if anything. It is told of a new place now and then, and of no other row. */
+  /** What a screen reader should hear, if anything: the followed player's new place, at most every ANNOUNCE_MS. */
   announcement(row) {
     const place = `${row.name} is ${row.unranked ? "a guest" : `number ${counted(row.rank)}`}`;
     if (place === this.announced.place || performance.now() - this.announced.at < ANNOUNCE_MS) return null;

@@ -40,7 +40,7 @@ const connection = new Connection(showFrame, (state, age, cause) => {
   if (state !== announcedState) announce(STATE_WORDS[state]);
   announcedState = state;
 });
-/** It is open only until the race has come. */
+/** Fetches the race during a pause, and closes once it has come. */
 const pausedRace = new Connection(takeRace, () => {});
 
 function choiceInLink() {
@@ -101,7 +101,7 @@ async function locateAndConnect() {
   connect();
 }
 
-/** The link then names the whole game, and so goes with the player to another league. */
+/** The new link names the whole game, so that the page follows the player into another league. */
 function followMatch(player, board) {
   const found = ownerOf(boards, board);
   scrollTarget = "#follow";
@@ -142,7 +142,7 @@ function connect() {
   if (received && !frame) showFrame({ ...received, follow: undefined });
 }
 
-/** Takes all of the last table off the screen, so that none of it stands under another's tab. */
+/** Clears the last table, so that none of it shows under another board's tab. */
 function showLoading() {
   frame = null;
   document.body.classList.add("loading");

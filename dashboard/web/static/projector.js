@@ -11,7 +11,7 @@ import { Table } from "./table.js";
 const PAGE_ROWS = 10;
 /** A board up to this size is shown whole. */
 const MOST_ROWS = 14;
-/** After so many pages comes the next tab, or the first page again. The next tour goes on where this one stopped. */
+/** After this many pages comes the next tab, or the first page again. The next tour goes on where this one stopped. */
 const PAGES_IN_A_TOUR = 5;
 const POLL_MS = 150;
 const STANDBY_MS = 30000;
@@ -67,7 +67,7 @@ function showFrame(received) {
   draw();
 }
 
-/** A server that was started again knows of no reveal. The page knows, and goes on with the scene on standby. */
+/** A server that was started again knows of no reveal. The page remembers it, and shows the `standby` scene. */
 function resumed(received, last) {
   const { standby } = received;
   if (!standby || last?.board !== received.board || last.season !== received.season) return received;

@@ -21,7 +21,7 @@ let round = null;
 let chosen = [];
 /** Others' entries in the chosen cell when it was chosen. One that comes during the typing is easily missed. */
 let seen = [];
-/** The team that the form for a name renames, if it does not add one. */
+/** The team that the name form renames, or null while the form adds a team. */
 let renamed = null;
 let showsLatest = false;
 
@@ -247,7 +247,7 @@ function clashWarning({ mine, theirs }) {
       text,
       answers: [
         ["Keep both", keep],
-        // Both phones offer the same one, so that the match is not lost if both tap.
+        // Both phones offer to undo the same entry, so that the match is not lost if both tap.
         [later === mine ? "Undo mine" : "Undo theirs", () => undo(later)],
       ],
     };

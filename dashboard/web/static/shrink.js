@@ -8,7 +8,7 @@ export function shrinkToFit(nodes) {
   const overflows = (node) =>
     node.scrollWidth > node.clientWidth + 1 ||
     node.scrollHeight > Number.parseFloat(getComputedStyle(node).maxHeight) + 1;
-  // All take each step together, so that the browser lays the page out once for a step.
+  // All nodes take each step together, so that the browser lays the page out once for a step.
   for (let [large, scale] = [[...nodes], 1]; large.length && scale > SMALLEST; scale *= STEP) {
     for (const node of large) node.style.setProperty("--shrink", scale);
     large = large.filter(overflows);

@@ -95,13 +95,13 @@ export class Table {
       body: node.createTBody(),
       page: null,
     });
-    /** Beside the score, it shows `fitting` columns, after passing over the `skipped` that matter more. */
+    /** Beside the score, the table shows `fitting` columns, after leaving out the `skipped` most important ones. */
     Object.assign(this, { fitting: 0, skipped: 0, hiddenColumns: 0 });
   }
 
   /**
    * `lit` are the ids of the players to mark. A column is shown whole or not at all, and each page is fitted anew.
-   * With `exactly`, the first set of columns has so many beside the score, whatever the names' lengths.
+   * With `exactly`, the first set of columns has that many beside the score, whatever the names' lengths.
    */
   show(frame, rows, { lit = [], scoreOnly = false, start = frame.start, exactly = 0 } = {}) {
     const others = frame.columns.length - 1;
@@ -141,7 +141,7 @@ export class Table {
     this.node.style.setProperty("--name-width", `${widest + 1}px`);
   }
 
-  /** Has the next `show` take the next columns that do not fit, or the first again. */
+  /** Makes the next `show` turn to the columns that did not fit, or back to the first columns. */
   turnColumns() {
     this.skipped += this.fitting;
   }

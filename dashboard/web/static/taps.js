@@ -3,7 +3,7 @@
 const DOUBLE_TAP_MS = 400;
 const DOUBLE_TAP_PIXELS = 20;
 
-/** `selector` matches such buttons. */
+/** `selector` matches the buttons that change what is under the thumb. */
 export function ignoreDoubleTaps(selector) {
   let first = null;
   function check(tap) {

@@ -31,7 +31,7 @@ def key_groups(navigator: Navigator, editing: "EditKeys | None") -> keymap.Group
 
 
 def hints(navigator: Navigator, panes: Panes, editing: "EditKeys | None", *, is_paused: bool) -> list[keymap.Hint]:
-    """Most needed first."""
+    """The hints for the bottom line, most needed first."""
     if editing and (modal := editing.modal_hints()):
         return modal
     edits, tabs = editing.hints() if editing else [], _tab_hints(navigator)

@@ -9,7 +9,7 @@ from textual import events
 
 from dashboard.live.editing.conventions import Permission
 from dashboard.live.editing.session import Question, Reply, Session
-from dashboard.live.frame import Frame
+from dashboard.live.frame import Frame, Source
 from dashboard.live.watcher import Watcher
 from dashboard.terminal.keymap import Hint
 from dashboard.terminal.prompts import Draft, DraftKind, advice, badge, prompt
@@ -31,14 +31,14 @@ class EditKeys:
     def __init__(self, permission: Permission, navigator: Navigator, panes: Panes, watcher: Watcher) -> None:
         self._permission, self._navigator, self._panes, self._watcher = permission, navigator, panes, watcher
         self.line = EntryLine()
-        self._sessions: dict[object, Session] = {}
+        self._sessions: dict[Source, Session] = {}
         self._session: Session | None = None
         self._draft: Draft | None = None
         self._question: Question | None = None
         self._message = self._error = ""
         self._gone: str | None = None
         self._lock = asyncio.Lock()
-        """Held for a key, and for choosing a round unasked."""
+        """Held while a key is handled, and while a round is chosen automatically."""
 
     @property
     def _is_editable(self) -> bool:
@@ -60,7 +60,7 @@ class EditKeys:
 
     @property
     def has_scorekeepers(self) -> bool:
-        """Whether their link can be shown now. The projector's view is for the room's eyes."""
+        """Whether the scorekeepers' secret link can be shown now. The whole room sees the projector view."""
         return self._permission.scorekeepers_link is not None and not self._panes.projecting
 
     @property
@@ -70,10 +70,10 @@ class EditKeys:
         return None if player == self._gone else player
 
     def observe(self, frame: Frame, server: AsyncServer) -> None:
-        key, board = (frame.view.source, frame.view.season), server.board(frame.view.source[0])
-        session = self._sessions.get(key)
+        source = frame.view.source
+        session, board = self._sessions.get(source), server.board(source[0])
         if session is None or session.frame.snapshot.season != frame.snapshot.season:
-            session = self._sessions[key] = Session(self._permission, frame, board)
+            session = self._sessions[source] = Session(self._permission, frame, board)
         session.frame, session.board, session.is_paused = frame, board, self._watcher.pause is not None
         if session is not self._session:
             if self._draft or self._question:
@@ -161,7 +161,7 @@ class EditKeys:
         return True
 
     async def _wait_for_rows(self) -> None:
-        """Keys can come faster than the frames that the ones before them have asked for."""
+        """A key can come before the frame that an earlier key asked for."""
         navigator, deadline = self._navigator, time.monotonic() + _ROWS_SECONDS
         while navigator.tabs.names and time.monotonic() < deadline and not self._watcher.pause:
             if navigator.frame and (self._target is not None or not (navigator.frame.rows and self.takes_scores)):
@@ -224,7 +224,7 @@ class EditKeys:
         if reply.gone is not None:
             table.aimed = None
         if reply.cursor is not None and not self._panes.projecting and session is self._session:
-            # The player comes first, in case the position cannot be read.
+            # Aim at the player before reading the position, in case that read fails.
             table.aim_at(reply.cursor, None)
             if not (session.is_paused or table.shows_everyone):
                 table.aim_at(reply.cursor, await session.position(reply.cursor))
@@ -238,18 +238,10 @@ class EditKeys:
         if not self.takes_scores:
             return revealing + freezing
         rules, is_empty = snapshot.rules, not snapshot.size
-        kinds = [("m", "match")] * bool(rules.takes_matches or is_empty) + [("o", "round")] * bool(
-            rules.rounds or is_empty
-        )
-        return [
-            *revealing,
-            *[("s", "scorekeepers")] * self.has_scorekeepers,
-            *kinds,
-            ("a", "add"),
-            ("u", "undo"),
-            *freezing,
-            ("x", "ban"),
-        ]
+        scorekeepers = [("s", "scorekeepers")] * self.has_scorekeepers
+        match = [("m", "match")] * (rules.takes_matches or is_empty)
+        rounds = [("o", "round")] * bool(rules.rounds or is_empty)
+        return [*revealing, *scorekeepers, *match, *rounds, ("a", "add"), ("u", "undo"), *freezing, ("x", "ban")]
 
     def modal_hints(self) -> list[Hint]:
         """While an error, a question or a draft has the keyboard, its keys are the only ones."""

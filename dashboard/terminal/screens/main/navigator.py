@@ -16,9 +16,9 @@ class Navigator:
         self.cohorts = Cohorts()
         self.season: str | None = None
         self.frame: Frame | None = None
-        """The one on screen."""
+        """The frame on screen."""
         self.was_picked_here = False
-        """False while the pick is that of --player."""
+        """False while the pick is still the one that --player gave."""
         self._is_pick_tentative = self._is_going_to_pick = False
         self._follows_league = player is not None
         """Whether the tab changes with the picked player's league. It does while their cohort is on screen."""
@@ -61,7 +61,7 @@ class Navigator:
     # Tabs and seasons.
 
     def open_board(self, name: str, player: str | None, *, is_tentative: bool) -> None:
-        """In place of all the tabs. A tentative pick is dropped if the board does not have that player."""
+        """Replaces all the tabs. A tentative pick is dropped if the board does not have that player."""
         self.tabs.open([name])
         self.season, self.player = None, player
         self.was_picked_here, self._is_pick_tentative = False, is_tentative
@@ -90,7 +90,7 @@ class Navigator:
         self.reload()
 
     def step_season(self, labels: list[str], back: int) -> bool:
-        """`labels` are those of the board's seasons, newest first. Returns False if there is none so far back."""
+        """`labels` are the board's seasons, newest first. Returns False if there is no season that far back."""
         # A season that expired while on screen counts as older than all that are kept.
         shown = labels.index(self.season) if self.season in labels else len(labels) if self.season else 0
         if not 0 <= (index := shown + back) < len(labels):

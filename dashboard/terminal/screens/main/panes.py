@@ -36,7 +36,7 @@ class Panes:
         self.side = Side(self.countdown, self.around, self.activity_feed)
         self.caption, self.season_notice = Caption(), SeasonNotice()
         self.entry_line: EntryLine | None = None
-        """Only --edit has one."""
+        """None without --edit."""
         self.is_full_width = False
 
     def compose(self) -> ComposeResult:
@@ -67,7 +67,7 @@ class Panes:
 
     @property
     def main(self) -> Pane:
-        """As `rows`, unless a chart has taken the table's place."""
+        """The same pane as `rows`, unless a chart has taken the table's place."""
         return self.chart if self._screen.has_class("-chart-only") and not self.projecting else self.rows
 
     @property

@@ -16,12 +16,12 @@ from textual.strip import Strip
 from dashboard.live import lookup
 from dashboard.live.cohorts import Place
 from dashboard.live.frame import Chart, Frame, Status, View
+from dashboard.live.notes import note_text
 from dashboard.live.reads import board_of
 from dashboard.live.tabs import Tabs
 from dashboard.live.watcher import FRAME_SECONDS, Watcher
 from dashboard.terminal import keymap
 from dashboard.terminal.cells import clip
-from dashboard.terminal.clipboard import row_text
 from dashboard.terminal.screens.main import available_keys
 from dashboard.terminal.screens.main.navigator import Navigator
 from dashboard.terminal.screens.main.panes import Panes
@@ -31,7 +31,7 @@ from dashboard.terminal.screens.opening import Opening
 from dashboard.terminal.tasks import start
 from dashboard.terminal.widgets.standings import Standings
 from dashboard.terminal.widgets.top_bar import TopBar
-from leaderboard import AsyncServer, unix_seconds
+from leaderboard import AsyncServer, Entry, Snapshot, as_text_cell, plain_number, printable, unix_seconds
 
 if TYPE_CHECKING:
     from dashboard.live.editing.conventions import Permission
@@ -44,7 +44,7 @@ SIDE_SECONDS = 1 / 3
 _SIDE_DELAY = 0.01
 """The side panes wait this long, so that the table reaches the terminal first."""
 SLOW_FRAME_SECONDS, FROZEN_FRAME_SECONDS = 0.5, 0.2
-"""Seconds between frames on a projector and behind a dialog, and on a projector that may show a reveal."""
+"""Seconds between frames: SLOW on a projector or behind a dialog, and FROZEN on a projector that may show a reveal."""
 
 
 class MainScreen(Screen[None]):
@@ -69,7 +69,7 @@ class MainScreen(Screen[None]):
             self.panes.entry_line = self.editing.line
         self.tour = Tour(self.navigator, self.panes.projector, can_reveal=bool(edits))
         self.takes_keys = asyncio.Event()
-        """Keys can come before the screen is mounted."""
+        """Set once the screen is mounted. Keys that come earlier wait for it."""
         self._sides_drawn_at, self._charted = 0.0, self.tabs.current
         self._side_timer: asyncio.TimerHandle | None = None
 
@@ -182,10 +182,7 @@ class MainScreen(Screen[None]):
     def on_resize(self) -> None:
         self._draw_sides()
 
-    def on_pane_resized(self) -> None:
-        self.request_view()
-
-    def on_standings_scrolled(self) -> None:
+    def on_pane_view_changed(self) -> None:
         self.request_view()
 
     def on_projector_turned(self) -> None:
@@ -199,17 +196,17 @@ class MainScreen(Screen[None]):
         self.navigator.go_to_tab(event.tab)
 
     async def take_key(self, event: events.Key) -> bool:
-        """Returns True if the key was an edit's."""
+        """Returns True if the key was taken for editing."""
         if not self.editing:
             return False
         is_taken = await self.editing.take_key(event)
         if is_taken:
-            # In a small window, those from the start would cover the scores and the line.
+            # In a small window, the opening notifications would cover the scores and the entry line.
             self.app.clear_notifications()
         self._draw_hints()
         return is_taken
 
-    # The actions, in the order of the keymap's groups. First those that move.
+    # The actions, in the order of the keymap's groups. Moving comes first.
 
     def action_cursor(self, rows: int) -> None:
         self.panes.rows.move_by(rows)
@@ -305,9 +302,9 @@ class MainScreen(Screen[None]):
 
     def action_copy(self) -> None:
         if frame := self.frame:
-            for row, entry in zip(frame.rows, frame.snapshot.rows, strict=True):
+            for row, entry in frame.pairs:
                 if row.player == self.panes.table.under_cursor:
-                    self.app.copy_to_clipboard(row_text(entry, frame.snapshot))
+                    self.app.copy_to_clipboard(_row_text(entry, frame.snapshot))
                     self.notify(f"Copied the row of {clip(row.name, 40)}", timeout=2, markup=False)
 
     # Charts.
@@ -419,3 +416,11 @@ class MainScreen(Screen[None]):
         from dashboard.terminal.screens.help import Help
 
         await self.app.push_screen(Help(self.key_groups))
+
+
+def _row_text(entry: Entry, snapshot: Snapshot) -> str:
+    """The rank, id, score, values, rounds and notes, for pasting into a spreadsheet. No text becomes a formula."""
+    numbers = entry.score, *map(entry.values.get, snapshot.values), *map(entry.rounds.get, snapshot.rounds)
+    cells = ("" if number is None else plain_number(number) for number in numbers)
+    notes = (as_text_cell(printable(note_text(entry, name))) for name in snapshot.rules.notes)
+    return "\t".join((str(entry.place or ""), as_text_cell(printable(entry.player)), *cells, *notes))

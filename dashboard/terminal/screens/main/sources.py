@@ -44,14 +44,14 @@ class Sources:
         self.server = self._server_for(self.view)
         watcher.use(self.server)
         self.overview: OverviewScreen | None = None
-        """None until it is first shown."""
+        """None until the overview is first shown."""
         self._fed_boards, self._has_had_news = opening.boards, False
 
     def _server_for(self, view: Mapping[str, Any]) -> AsyncServer:
         return self.plain_server.view(**view) if any(view.values()) else self.plain_server
 
     def use_view(self, view: Mapping[str, Any]) -> None:
-        """The caller then reloads."""
+        """The caller must then reload the panes."""
         if view != self.view:
             self.view, self.server = view, self._server_for(view)
             self._watcher.use(self.server)
@@ -79,7 +79,7 @@ class Sources:
         self._navigator.open_board(name, self._opening.player, is_tentative=self.overview is not None)
 
     async def _load_tabs(self) -> None:
-        """Load the current tab, and find the titles and leagues of those after the first."""
+        """Load the current tab, and find the titles and leagues of the tabs after the first."""
 
         async def read(name: str) -> tuple[str, Snapshot | None]:
             try:
@@ -116,7 +116,7 @@ class Sources:
             await asyncio.sleep(max(0.5, steps * SCAN_STEP_SECONDS))
 
     async def _first_names(self) -> tuple[list[str], int]:
-        """It stops scanning once there are several. It also returns how many steps it took."""
+        """Scans for boards until it has found more than one. Returns their names and the number of steps."""
         names, steps = list[str](), 0
         async for page in self.server.name_pages():
             steps += 1
