@@ -248,3 +248,12 @@ async def test_a_search_asks_redis_for_what_it_has_not_read(url, hundred, blocki
         blocking.board("scores").submit("newcomer", 1)
         found = [[match.player async for match in search.matches(text)] for text in ("zoë", "zoe", "newc")]
     assert found == [["p77"], ["p77"], ["newcomer"]]
+
+
+async def test_a_click_on_a_match_picks_that_player(watch, hundred):
+    async with watch("scores") as viewer:
+        await viewer.sees("1 p1 990")
+        await viewer.press("/", *"p7")
+        await viewer.sees("11 found")
+        await viewer.pilot.click("MatchList", offset=(5, 2))
+        await viewer.sees("Around p70")
