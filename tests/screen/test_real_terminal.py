@@ -43,6 +43,7 @@ def test_the_table_with_its_search_number_prompt_help_and_palette(start, hundred
         terminal.shows("Find a player", "1 found")
         terminal.press(ENTER)
         terminal.shows("Around p77")
+        until(lambda: "Top " not in terminal.text())  # The scroll to p77 would paint over the stray output.
         os.write(terminal.tty, b"\x1b[3;20Hstray output")
         terminal.shows("stray output")
         terminal.press("\x0c")
