@@ -86,8 +86,6 @@ from leaderboard.model.errors import BatchForgottenError as BatchForgottenError
 from leaderboard.model.events import EVENT_FIELDS as EVENT_FIELDS
 from leaderboard.model.events import EVENT_VERSION as EVENT_VERSION
 from leaderboard.model.log import LEAVE as LEAVE
-from leaderboard.model.matching import Wanted as Wanted
-from leaderboard.model.matching import folded as folded
 from leaderboard.model.merging import order_of_points as order_of_points
 from leaderboard.model.needs import Needs as Needs
 from leaderboard.model.needs import check_needs as check_needs
@@ -115,6 +113,8 @@ from leaderboard.model.rules import DEFAULTS as DEFAULTS
 from leaderboard.model.rules import HALL as HALL
 from leaderboard.model.rules import MAX_COHORT as MAX_COHORT
 from leaderboard.model.rules import MAX_ROUNDS as MAX_ROUNDS
+from leaderboard.model.search_words import Wanted as Wanted
+from leaderboard.model.search_words import folded as folded
 from leaderboard.model.seasons import is_length as is_length
 from leaderboard.model.seasons import parse_length as parse_length
 from leaderboard.model.seasons import time_zone as time_zone

@@ -38,7 +38,7 @@ class _Log(NamedTuple):
 
 
 class _Glance(NamedTuple):
-    """What lua/scripts/survey_logs.lua finds in one log. Each time is a moment, or 0."""
+    """What `survey_logs` of lua/scripts/read_history.lua finds in one log. Each time is a moment, or 0."""
 
     following: int
     """The first entry after the cursor."""

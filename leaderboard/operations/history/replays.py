@@ -117,7 +117,7 @@ async def with_late_scores(
 ) -> dict[str, dict[str, Any]]:
     """Replays the players who get a late score: a backdated one that is earlier than another of theirs.
 
-    `rows` has the entry that lua/history/late_scores.lua gave for each late row. Returns that script's `restated`.
+    `rows` has the entry that lua/history/replays.lua gave for each late row. Returns that script's `restated`.
     """
     entries = {row: _late_entry(row, *fields) for row, fields in rows.items()}
     new = by_player(entries.values())

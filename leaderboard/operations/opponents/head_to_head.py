@@ -1,6 +1,6 @@
 """Writes to a board with head-to-head. Each write carries the new order and notes of the teams that it moves.
 
-lua/write/bystanders.lua stores the order and notes, unless the history has changed since they were worked out.
+lua/history/head_to_head.lua stores the order and notes, unless the history has changed since they were worked out.
 """
 
 from collections.abc import Mapping, Sequence

@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator, Iterator
 from itertools import repeat
 
 from leaderboard.model import checks, patterns
-from leaderboard.model.matching import Wanted
 from leaderboard.model.results import Match
+from leaderboard.model.search_words import Wanted
 from leaderboard.operations.players import profiles
 from leaderboard.operations.reading import scans
 from leaderboard.storage import scripts
