@@ -68,8 +68,7 @@ class Follower:
     ) -> None:
         """`given` are the rules on the command line. Only this follower writes to a server that `is_private`."""
         self._server, self._board, self._paths = server, board, paths
-        self._choices = changed(choices, prefers_rounds=True, is_followed=True)
-        self._replace, self._is_private, self._given = replace, is_private, dict(given)
+        self._replace, self._is_private = replace, is_private
         self._event_file, self._event_text, self._stated = event_file, "", (paths, choices, given)
         self.stop = Event()
         self._saves = Saves(paths, self.stop, event_file.watched if event_file else ())
@@ -79,10 +78,9 @@ class Follower:
         """Each note, and whether it has been reported."""
         self._boards: list[str] = []
         self._row_count, self._endings, self._unapplied_endings = 0, list[Ending](), list[Ending]()
-        if given.get("ends"):
-            # Otherwise an end such as 2h would move with each save.
-            start = server.board(board).info()
-            self._given["ends"] = changed_rules(start.rules, given, round(start.now * 1000)).ends
+        self._stated_end: object = None
+        self._given: dict[str, Any] = {}
+        self._take_options(choices, given)
 
     def start(self, *, can_ask: bool = False) -> Update:
         """Applies the files as they are, and raises what an import would. They need have no scores yet."""
@@ -93,7 +91,7 @@ class Follower:
             self._saves.wait()
         update = self._apply(found, endings)
         if not self._is_private and any(results.players for results in found.boards):
-            # The board has it now, and its user may move it.
+            # The board stores the end now, and the user may move it with `create`.
             self._given.pop("ends", None)
         return update
 
@@ -139,7 +137,16 @@ class Follower:
     def _take_options(self, choices: Choices, given: Mapping[str, Any]) -> None:
         as_table = choices.as_table or self.tables.is_used
         self._choices = changed(choices, prefers_rounds=True, is_followed=True, as_table=as_table)
-        self._given = dict(given)
+        earlier, self._given = self._given, dict(given)
+        # An end such as 2h counts from when it was first stated, and must not move with each save.
+        if (end := given.get("ends")) and end != self._stated_end:
+            snapshot = self._server.board(self._board).info()
+            self._given["ends"] = changed_rules(snapshot.rules, given, round(snapshot.now * 1000)).ends
+        elif end and "ends" in earlier:
+            self._given["ends"] = earlier["ends"]
+        elif end:
+            del self._given["ends"]  # `start` has handed it over to the board.
+        self._stated_end = end
 
     def _files(self) -> Sequence[str]:
         return self._paths

@@ -13,6 +13,7 @@ from click import ClickException
 
 from leaderboard import Server
 from ranktop.following import files, pipe
+from ranktop.following.files import EventFile
 from ranktop.following.mirror import SeasonEndedError
 from ranktop.results.choices import Choices
 from tests.support.servers import turn_season, until
@@ -37,11 +38,10 @@ def follow(blocking, tmp_path, monkeypatch):
         aside.replace(path)
 
     @contextmanager
-    def follow(content, given=None, *, server=blocking, replace=False, is_private=False, **choices):
+    def follow(content, given=None, *, server=blocking, replace=False, is_private=False, event_file=None, **choices):
         write(content)
-        follower = files.Follower(
-            server, "b", [str(path)], Choices(**choices), given or {}, replace=replace, is_private=is_private
-        )
+        settings = {"replace": replace, "is_private": is_private, "event_file": event_file}
+        follower = files.Follower(server, "b", [str(path)], Choices(**choices), given or {}, **settings)
         reports = queue.Queue()
 
         def run():
@@ -121,6 +121,18 @@ def test_a_bad_save_leaves_the_last_good_standings(follow, board, content, probl
         assert board.get_top() == [("Owls", 13), ("Bats", 9)]
         assert save(QUIZ.replace("7", "8")).problem is None
         assert board.get_score("Owls") == 14
+
+
+@pytest.mark.parametrize("is_private", [False, True])
+def test_a_relative_end_stays_when_the_event_file_changes(follow, board, tmp_path, is_private):
+    (path := tmp_path / "event.toml").touch()
+    changed = [str(tmp_path / "results")], Choices(no_result=["ill"]), {"ends": "2h"}
+    event_file = EventFile([str(path)], lambda _: changed)
+    with follow(QUIZ, {"ends": "2h"}, is_private=is_private, event_file=event_file) as save:
+        end = board.rules().ends
+        for score in "89":
+            assert save(QUIZ.replace("7", score)).problem is None
+            assert board.rules().ends == end
 
 
 def test_a_save_that_only_looks_half_written_counts_in_the_end(follow, board, monkeypatch):
