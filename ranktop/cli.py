@@ -14,14 +14,10 @@ from ranktop import options
 # Each job's subcommands, by their module in ranktop/commands.
 _JOBS = {
     "Put standings on a screen": {"live": "demo watch", "show": "show", "web": "web"},
-    "Enter results": {"host": "host", "files": "import", "scores": "submit match", "boards": "merge"},
+    "Enter results": {"host": "host", "importing": "import", "scores": "submit match", "boards": "merge"},
     "Correct and reveal": {"history": "history undo freeze reveal"},
     "Print standings": {"standings": "top rank boards events", "seasons": "seasons", "exporting": "export"},
-    "Look after players": {
-        "players": "profile remove bans",
-        "moderation": "ban unban rename erase",
-        "guilds": "members transfer",
-    },
+    "Look after players": {"players": "profile remove bans members transfer", "moderation": "ban unban rename erase"},
     "Look after boards": {"boards": "create expire reset delete repair", "dumps": "dump restore"},
     "Set up and load-test": {"serve": "serve", "simulate": "simulate", "completion": "completion"},
 }

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ranktop import handouts, options, output
-from ranktop.commands import live, printing, reading_options, rule_options, sum_options, web
+from ranktop.commands import live, reading_options, rule_options, show_printing, sum_options, web
 from ranktop.commands.event_options import Event, PathOrAddress, is_event_file
 from ranktop.commands.show_settings import Settings
 from ranktop.following import kept_freezes
@@ -112,9 +112,9 @@ def show(
         output.note("This has any results that are held. The freeze stays for the screen.")
     # Only a server plays a game: it moves players between leagues, and seats them in cohorts.
     if is_printed and (kept or form in handouts.FORMATS or not event.given.get("leagues")):
-        pages = printing.pages_of(board, printing.as_frozen(board, event, kept) if kept else event, table)
+        pages = show_printing.pages_of(board, show_printing.as_frozen(board, event, kept) if kept else event, table)
         settings.save_if_asked()
-        printing.print_pages(board, pages, top, form)
+        show_printing.print_pages(board, pages, top, form)
         return 0
     from leaderboard import Server
     from ranktop.embedded import server
@@ -135,7 +135,7 @@ def show(
             started = _start(client, board, event := answered, kept, can_ask=True)
         follower, first = started
         chosen = partial(_with_chosen_boards, board, table)
-        first = first._replace(boards=printing.chosen(board, first.boards, table))
+        first = first._replace(boards=show_printing.chosen(board, first.boards, table))
         settings.save_if_asked()
         news = [_resumed(kept, can_reveal=edit and is_live)] if kept else []
         if fresh and not is_printed and kept_freezes.discard(sources):
@@ -144,7 +144,7 @@ def show(
             output.note(note)
         if is_printed:
             if not first.changed:
-                raise click.ClickException(printing.NO_ROWS)
+                raise click.ClickException(show_printing.NO_ROWS)
             live.print_once(client, first.boards, top or max(1, *(client.board(n).size() for n in first.boards)), form)
             return 0
         is_one_file = len(event.files) == 1 and not isinstance(event.files[0], SharedSheet)
@@ -190,7 +190,7 @@ def _resumed(kept: KeptFreeze, *, can_reveal: bool) -> str:
 
 
 def _with_chosen_boards(event: str, table: str | None, update: "Update") -> "Update":
-    return update._replace(boards=[name for name in update.boards if printing.is_called(event, name, table)])
+    return update._replace(boards=[name for name in update.boards if show_printing.is_called(event, name, table)])
 
 
 def _follow(

@@ -1,8 +1,12 @@
-"""The data folder of `serve` and `host`: one server at a time, and no loss when the durability changes."""
+"""The data folder of `serve` and `host`: one server at a time, safe changes of durability, and failed writes."""
 
+import errno
 import fcntl
 import os
+import re
+import resource
 import shutil
+import tempfile
 import threading
 import time
 from collections.abc import Iterator, Mapping
@@ -11,7 +15,7 @@ from pathlib import Path
 
 from click import ClickException
 
-from ranktop.embedded import disk, server
+from ranktop.embedded import server
 from ranktop.embedded.process import Guarded
 
 # Without the snapshot preamble, Redis and Valkey can each load the other's append-only file.
@@ -27,6 +31,15 @@ _AFTER_A_FAILED_WRITE = {
     "snapshot": "scores since the last snapshot are lost",
 }
 _LOCK_WAIT = 2.0
+_APPEND_FAILED = re.compile(
+    r"Error writing to the AOF file|Short write while writing to the AOF|Fail to fsync the AOF|Can't persist AOF"
+)
+_SNAPSHOT_FAILED = re.compile(
+    r"Background saving (error|terminated by signal (?!(10|30)\b))|Error trying to save the DB"
+)
+"""The server itself ends a background save with SIGUSR1, which is signal 10 on Linux and 30 on macOS."""
+_CAUSES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EIO, errno.EACCES, errno.ENOENT)
+_PROBE = b"\n" * 4096
 
 
 @contextmanager
@@ -36,14 +49,14 @@ def serving(
     """A server that keeps its data in `folder`. At the end, this raises unless it stopped with the data saved."""
     os.umask(0o077)
     with _locked(folder) as lock:
-        disk.check_writable(folder)
+        _check_writable(folder)
         _convert(folder, durability, lock)
         with server.start(folder, {**DURABILITY[durability], **settings}, inherit=[lock], terminal=terminal) as running:
             yield running
             # Stopping it may push the report of a failure out of the output that is kept.
-            failure = disk.write_failure(folder, durability, running.output())
+            failure = _write_failure(folder, durability, running.output())
             is_clean = running.stop()
-    if failure := disk.write_failure(folder, durability, running.output()) or failure:
+    if failure := _write_failure(folder, durability, running.output()) or failure:
         raise ClickException(f"{failure}; {_AFTER_A_FAILED_WRITE[durability]}")
     if not is_clean:
         raise ClickException(f"the server stopped unexpectedly: {running.log_tail()}")
@@ -52,7 +65,7 @@ def serving(
 def fails_before(stop: threading.Event, running: Guarded, folder: Path, durability: str) -> bool:
     """Waits for `stop`. Returns True at once if the server ends, or cannot write its data."""
     while not stop.wait(0.2):
-        if not running.running or disk.write_failure(folder, durability, running.output()):
+        if not running.running or _write_failure(folder, durability, running.output()):
             return True
     return False
 
@@ -89,7 +102,7 @@ def _convert(folder: Path, durability: str, lock: int) -> None:
         old = _inode(snapshot)
         saver = server.start(folder, DURABILITY["always"] | DURABILITY["snapshot"] | server.OFFLINE, inherit=[lock])
         if not saver.stop() or _inode(snapshot) == old:
-            cause = disk.write_failure(folder, durability, saver.output()) or saver.log_tail()
+            cause = _write_failure(folder, durability, saver.output()) or saver.log_tail()
             raise ClickException(f"the data could not be saved as a snapshot, and is unchanged: {cause}")
         shutil.rmtree(folder / "replaced", ignore_errors=True)
         shutil.rmtree(log.rename(folder / "replaced"))
@@ -97,3 +110,31 @@ def _convert(folder: Path, durability: str, lock: int) -> None:
 
 def _inode(file: Path) -> int | None:
     return file.stat().st_ino if file.exists() else None
+
+
+def _check_writable(folder: Path) -> None:
+    """Refuse a folder that has no room. A server would start there, and fail only when it has scores to keep."""
+    try:
+        with tempfile.TemporaryFile(dir=folder) as probe:
+            probe.write(_PROBE)
+        (folder / server.LOG_NAME).write_bytes(b"\n")
+    except OSError as error:
+        raise ClickException(f"cannot write to {folder}: {error.strerror}") from None
+
+
+def _write_failure(folder: Path, durability: str, output: str) -> str | None:
+    """A message if the server's `output` says that it cannot write the file which `durability` relies on."""
+    failed = (_SNAPSHOT_FAILED if durability == "snapshot" else _APPEND_FAILED).search(output)
+    if failed is None:
+        return None
+    cause = max(map(os.strerror, _CAUSES), key=output.rfind)
+    if cause not in output:
+        cause = _cause_of_short_write(folder) if failed[0].startswith("Short write") else f"see {server.LOG_NAME} there"
+    return f"cannot write to {folder}: {cause}"
+
+
+def _cause_of_short_write(folder: Path) -> str:
+    """The system gives no error for a write that fits in part."""
+    limit = resource.getrlimit(resource.RLIMIT_FSIZE)[0]
+    limited = limit != resource.RLIM_INFINITY and limit < shutil.disk_usage(folder).free
+    return os.strerror(errno.EFBIG if limited else errno.ENOSPC)

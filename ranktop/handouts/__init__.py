@@ -3,17 +3,32 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from leaderboard import NOTHING, without_controls
+from leaderboard import HALL, NOTHING, Entry, without_controls
 from ranktop import standings_output
 from ranktop.handouts import pages
-from ranktop.handouts.sections import Section
-
-__all__ = ["FORMATS", "Section", "write"]
+from ranktop.results.captions import caption
 
 FORMATS = ("xlsx", "html", "md")
 _DROPPED = "A round in parentheses does not count."
 _NOT_COUNTING = "A member in parentheses does not count."
+
+
+class Section(NamedTuple):
+    """One table: a section of a page, or a sheet of a workbook."""
+
+    name: str
+    board: standings_output.Board
+    entries: Sequence[Entry]
+
+    @property
+    def caption(self) -> str:
+        """The board's own caption, or else its rules in words."""
+        rules = self.board.rules
+        # The rules of a hall or a finished table do not say how its scores were worked out.
+        in_words = "" if rules.finished or self.board.league == HALL else caption(rules)
+        return without_controls(rules.caption or in_words)
 
 
 def write(title: str, subtitle: str, sections: Sequence[Section], form: str) -> None:

@@ -14,7 +14,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from leaderboard import Entry, Rules, decimals_in
 from ranktop import standings_output
-from ranktop.handouts.sections import Section
+from ranktop.handouts import Section
 
 _ROWS_OF_A_SHEET = 1_048_576
 _FIRST_ROW = 4

@@ -4,7 +4,7 @@ import pytest
 
 from leaderboard import Rules
 from ranktop.commands.boards import create
-from ranktop.commands.files import import_
+from ranktop.commands.importing import import_
 
 FASTEST = Rules(order="asc", mode="best", display="time")
 GOLF = "name,strokes\nana,10\nbo,31\n"
