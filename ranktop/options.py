@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from leaderboard import Leaderboard, Server
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Value = TypeVar("Value")
 
 url = click.option("--url", metavar="URL", help="The server. Default: $REDIS_URL, else redis://localhost:6379.")
 output_format = click.option(
@@ -130,6 +131,14 @@ def seconds(text: str) -> float:
 
 def numbers(text: str) -> list[float]:
     return [int(number) if number.is_integer() else number for number in map(float, text.split(","))]
+
+
+def without_repeats(pairs: Sequence[tuple[str, Value]], noun: str) -> dict[str, Value]:
+    """NAME=VALUE arguments as a dict. `noun` is what an error calls one of them."""
+    for name, count in Counter(name for name, _ in pairs).items():
+        if count > 1:
+            raise click.UsageError(f"the {noun} {name!r} takes one value, and is given {count} times")
+    return dict(pairs)
 
 
 def column_list(text: str) -> list[str]:

@@ -11,6 +11,8 @@ from typing import Any
 import click
 
 from leaderboard import (
+    PLACE_COLUMNS,
+    Ranking,
     as_text_cell,
     decimals_in,
     json_number,
@@ -22,9 +24,9 @@ from leaderboard import (
 )
 
 Record = Mapping[str, Any]
-Block = tuple[Sequence[int], Sequence[str], Sequence[float]]
 _SCORES = ("score", "previous_score", "amount")
-_COUNTS = ("rank", "previous_rank", "players", "updates", "errors", "rows", "applied", "skipped")
+_COUNTS = ("rank", "previous_rank", "players", "updates", "errors", "rows", "skipped")
+_BETWEEN_ITEMS = ",\n  "
 
 
 class Numbers(dict[str, float]):
@@ -88,12 +90,7 @@ def record(fields: Record, form: str, display: str = "number") -> None:
 def rows(columns: Sequence[str], values: Iterable[Sequence[Any]], form: str, display: str = "number") -> None:
     """Values beyond the columns are left out."""
     if form == "json":
-        separator = "\n"
-        sys.stdout.write("[")
-        for row in values:
-            sys.stdout.write(f"{separator}  {json_line(dict(zip(columns, row, strict=False)))}")
-            separator = ",\n"
-        sys.stdout.write("]\n" if separator == "\n" else "\n]\n")
+        _json_array(json_line(dict(zip(columns, row, strict=False))) for row in values)
     elif form == "csv":
         _csv(columns, values)
     else:
@@ -105,27 +102,37 @@ def rows(columns: Sequence[str], values: Iterable[Sequence[Any]], form: str, dis
         table([[printable(name.replace("_", " ").upper()) for name in columns], *cells], numeric)
 
 
-def places(columns: Sequence[str], blocks: Iterable[Block], form: str) -> None:
-    """As `rows` in CSV or JSON, for blocks of ranks, players and scores. It is several times as fast."""
-    blocks = iter(blocks)
-    # Whatever refuses the first block must come before any output.
-    blocks = chain(list(islice(blocks, 1)), blocks)
+def _json_array(items: Iterable[str]) -> None:
+    separator = "\n  "
+    sys.stdout.write("[")
+    for item in items:
+        sys.stdout.write(separator + item)
+        separator = _BETWEEN_ITEMS
+    sys.stdout.write("\n]\n" if separator == _BETWEEN_ITEMS else "]\n")
+
+
+def places(rankings: Iterable[Ranking], form: str) -> None:
+    """Prints only ranks, players and scores, as CSV or JSON. It is several times as fast as `rows`, and streams."""
+    rankings = iter(rankings)
+    # Read the first block now, so that an error comes before any output.
+    rankings = chain(list(islice(rankings, 1)), rankings)
     if form == "json":
-        template, separator = "  {{" + ", ".join(f"{json.dumps(name)}: {{}}" for name in columns) + "}}", "\n"
-        sys.stdout.write("[")
-        for first, texts, last in blocks:
-            numbers = _as_integers(last) or [json.dumps(_jsonable(number)) for number in last]
-            sys.stdout.write(separator + ",\n".join(map(template.format, first, map(json.dumps, texts), numbers)))
-            separator = ",\n"
-        sys.stdout.write("]\n" if separator == "\n" else "\n]\n")
+        _json_array(map(_json_places, rankings))
         return
-    _csv(columns, [])
-    for first, texts, last in blocks:
-        spelt = _as_integers(last) or list(map(plain_number, last))
-        if _are_plain_cells(texts):
-            sys.stdout.write("".join([f"{a},{b},{c}\r\n" for a, b, c in zip(first, texts, spelt, strict=True)]))
+    _csv(PLACE_COLUMNS, [])
+    for each in rankings:
+        scores = _as_integers(each.scores) or list(map(plain_number, each.scores))
+        if _are_plain_cells(each.players):
+            lines = zip(each.ranks, each.players, scores, strict=True)
+            sys.stdout.write("".join([f"{rank},{player},{score}\r\n" for rank, player, score in lines]))
         else:
-            csv.writer(sys.stdout).writerows(zip(first, map(_text_cell(), texts), spelt, strict=True))
+            csv.writer(sys.stdout).writerows(zip(each.ranks, map(_text_cell(), each.players), scores, strict=True))
+
+
+def _json_places(ranking: Ranking) -> str:
+    template = "{{" + ", ".join(f'"{name}": {{}}' for name in PLACE_COLUMNS) + "}}"
+    scores = _as_integers(ranking.scores) or [json.dumps(json_number(score)) for score in ranking.scores]
+    return _BETWEEN_ITEMS.join(map(template.format, ranking.ranks, map(json.dumps, ranking.players), scores))
 
 
 def _as_integers(numbers: Sequence[float]) -> Sequence[object] | None:
@@ -176,10 +183,10 @@ def _for_people(name: str, value: Any, display: str, decimals: int) -> str:
         return show_score(value, display if name in _SCORES else "", decimals)
     if isinstance(value, datetime):
         return f"{value:%Y-%m-%d %H:%M:%S %Z}"
-    if isinstance(value, dict) and not isinstance(value, Numbers):
-        return printable(json.dumps(value, ensure_ascii=False))
     if isinstance(value, Numbers):
         return printable(", ".join(f"{label} {show_score(number)}" for label, number in value.items()))
+    if isinstance(value, dict):
+        return printable(json.dumps(value, ensure_ascii=False))
     return printable(", ".join(map(str, value)) if isinstance(value, tuple) else value)
 
 

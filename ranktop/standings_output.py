@@ -8,7 +8,7 @@ from itertools import chain
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from leaderboard import HALL, PLACE_COLUMNS, Entry, Ranking, Snapshot, decimals_in, own_notes, printable, show_score
+from leaderboard import HALL, PLACE_COLUMNS, Entry, Snapshot, decimals_in, own_notes, printable, show_score
 from ranktop import output
 from ranktop.output import Numbers
 
@@ -68,11 +68,6 @@ class _Extras(NamedTuple):
 def show(entries: Sequence[Entry], snapshot: Snapshot, form: str, waiting: Mapping[str, int] | None = None) -> None:
     """CSV leaves `waiting` out, since an import would take it for a value."""
     _show(entries, [snapshot], form, [], waiting)
-
-
-def show_places(rankings: Iterable[Ranking], form: str) -> None:
-    """As `show` in CSV or JSON, for a board that has nothing but places. It holds only a few rows at a time."""
-    output.places(PLACE_COLUMNS, ((each.ranks, each.players, each.scores) for each in rankings), form)
 
 
 def as_values(entries: Sequence[Entry], snapshot: Board) -> tuple[list[str], Iterable[Sequence[Any]]]:

@@ -1,18 +1,17 @@
 """What `import` and `show` are to read, and how: from the command line, or from an event file and the command line."""
 
+import filecmp
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from itertools import combinations
+from typing import Any, NamedTuple
 
 import click
 
 from ranktop import remote
 from ranktop.commands import reading_options, rule_options, sum_options
+from ranktop.following.copies import EventFile, Stated
 from ranktop.results.choices import Choices, Further
-
-if TYPE_CHECKING:
-    from ranktop.following.files import EventFile
 
 
 class PathOrAddress(click.Path):
@@ -34,7 +33,7 @@ class Event(NamedTuple):
     choices: Choices
     given: Mapping[str, Any]
     """The rules."""
-    file: "EventFile | None" = None
+    file: EventFile | None = None
 
     @classmethod
     def of(cls, files: Sequence[str], values: Mapping[str, Any], *, is_followed: bool) -> "Event":
@@ -44,11 +43,7 @@ class Event(NamedTuple):
             return cls(files or ["-"], *_reading(values, is_followed))
         if len(files) > 1:
             raise click.UsageError("an event file names its own files, so it goes alone")
-        from ranktop.following.files import EventFile
-
-        read = partial(read_event_file, files[0], params_for(values), values, is_followed)
-        watched, files, choices, given = read()
-        return cls(files, choices, given, EventFile(watched, lambda text: read(text)[1:]))
+        return read_event_file(files[0], params_for(values), values, is_followed)
 
 
 def params_for(values: Mapping[str, Any]) -> list[click.Parameter]:
@@ -60,7 +55,9 @@ def _check_files(files: Sequence[str]) -> None:
     shared = [each for each in files if isinstance(each, remote.SharedSheet)]
     if len(set(shared)) < len(shared):
         raise click.UsageError("two addresses are of the same sheet, which would count its scores twice")
-    reading_options.check_files([each for each in files if each not in shared])
+    for one, other in combinations([each for each in files if each not in shared], 2):
+        if one == other or ("-" not in (one, other) and filecmp.cmp(one, other, shallow=False)):
+            raise click.UsageError(f"{one} and {other} are the same, which would count their scores twice")
 
 
 def _reading(values: Mapping[str, Any], is_followed: bool) -> tuple[Choices, dict[str, Any]]:
@@ -71,9 +68,12 @@ def _reading(values: Mapping[str, Any], is_followed: bool) -> tuple[Choices, dic
 
 def read_event_file(
     path: str, params: Sequence[click.Parameter], typed: Mapping[str, Any], is_followed: bool, text: str | None = None
-) -> tuple[Sequence[str], Sequence[str], Choices, Mapping[str, Any]]:
-    """The paths to watch, and then the fields of an Event. An option that was `typed` wins over the file's."""
+) -> Event:
+    """An option that was `typed` wins over the file's. A `text` is read as if it were saved at `path`."""
     from ranktop import event_file
+
+    def read_again(text: str) -> Stated:
+        return read_event_file(path, params, typed, is_followed, text)[:3]
 
     found = event_file.read(path, params, text)
     values = {**typed, **found.options, **{name: value for name, value in typed.items() if is_stated(value)}}
@@ -90,4 +90,4 @@ def read_event_file(
         choices, given = _reading(values | {"as_table": bool(further)}, is_followed)
     except click.ClickException as error:
         raise click.ClickException(f"{where}: {error.message}") from None
-    return found.watched, found.files, replace(choices, further=further), given
+    return Event(found.files, replace(choices, further=further), given, EventFile(found.watched, read_again))

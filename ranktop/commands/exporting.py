@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import click
 
 from leaderboard import HALL, Entry, Leaderboard, Snapshot, own_profiles
-from ranktop import handouts, options, standings_output
+from ranktop import handouts, options, output, standings_output
 from ranktop.results.competitions.competition import table_heading
 
 
@@ -31,10 +31,10 @@ def export(board: str, unfrozen: bool, season: str | None, form: str, url: str |
     if form in handouts.FORMATS:
         others = [options.existing(server, name) for name in options.with_their_tables(server, [board])[1:]]
         _write_handout([(found, snapshot), *others], form, unfrozen)
-    elif form == "table" or has_names or _has_more_than_places(snapshot, unfrozen):
+    elif form == "table" or has_names or rules.has_records or (unfrozen and rules.has_freeze):
         standings_output.show(_entries(found, unfrozen, with_names=has_names), snapshot, form)
     else:
-        standings_output.show_places(found.rankings(), form)
+        output.places(found.rankings(), form)
     if not unfrozen:
         options.note_freeze(snapshot)
 
@@ -53,10 +53,6 @@ def _write_handout(boards: Sequence[tuple[Leaderboard, Snapshot]], form: str, un
     season = f"Season {snapshot.season.label}" if snapshot.season else None
     subtitle = " · ".join(filter(None, (league, season, "Frozen" * (snapshot.frozen and not unfrozen))))
     handouts.write(snapshot.rules.title or snapshot.owner, subtitle, sections, form)
-
-
-def _has_more_than_places(snapshot: Snapshot, unfrozen: bool) -> bool:
-    return snapshot.rules.has_records or (unfrozen and snapshot.rules.has_freeze)
 
 
 def _entries(board: Leaderboard, unfrozen: bool, *, with_names: bool) -> list[Entry]:

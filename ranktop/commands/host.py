@@ -87,10 +87,10 @@ def _own_server(folder: Path, *, restores_terminal: bool) -> Iterator[str]:
     """Yields the URL. If the server stops or cannot write, this process is told to end, and then says why."""
     from ranktop.embedded import datastore, server
 
-    terminal, stop = os.dup(sys.stderr.fileno()) if restores_terminal else None, threading.Event()
+    stop = threading.Event()
     with (
         server.socket_for(folder) as (url, settings),
-        datastore.serving(folder, "always", settings, terminal=terminal) as running,
+        datastore.serving(folder, "always", settings, restores_terminal=restores_terminal) as running,
     ):
 
         def watch() -> None:

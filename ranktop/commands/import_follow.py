@@ -24,15 +24,7 @@ def _is_pipe(path: str) -> bool:
     return path == "-" or Path(path).is_fifo() or Path(path).is_char_device() or Path(path).is_socket()
 
 
-def follow(
-    server: Server,
-    board: str,
-    event: Event,
-    form: str,
-    *,
-    append: bool,
-    replace: bool,
-) -> int:
+def follow(server: Server, board: str, event: Event, form: str, *, append: bool, replace: bool) -> int:
     """Returns the exit status."""
     paths, choices, given = event.files, event.choices, event.given
     signal.signal(signal.SIGTERM, signal.default_int_handler)

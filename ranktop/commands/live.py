@@ -182,8 +182,7 @@ def demo(
         simulate += [f"--players={players}", f"--rate={rate}", f"--head-start={_HEAD_START}"]
         simulate += ["--showcase"] * bool(live or listening)
         simulate += [f"--seed={seed}"] * (seed is not None) + [f"--cohort={cohort}"] * (cohort is not None)
-        terminal = os.dup(sys.stderr.fileno()) if live else None
-        with process.Guarded(simulate, folder / "simulator.log", disposable=True, terminal=terminal) as simulator:
+        with process.Guarded(simulate, folder / "simulator.log", disposable=True, restores_terminal=live) as simulator:
             if live:
                 import_module("dashboard.terminal.app")  # Load Textual while the simulator starts.
             while not client.board("demo").size() or client.board("demo/hall").snapshot().updates < _HEAD_START / 2:

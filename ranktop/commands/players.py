@@ -1,7 +1,5 @@
 """Subcommands about players: `profile`, `remove` and `bans`, and for teams `members` and `transfer`."""
 
-from collections import Counter
-
 import click
 
 from ranktop import options, output
@@ -26,16 +24,16 @@ def profile(
     target = options.connect(url).board(board)
     if delete and fields:
         raise click.UsageError("--delete takes no fields")
-    for name, count in Counter(name for name, _ in fields).items():
-        if count > 1:
-            raise click.UsageError(f"the field {name!r} takes one value, and is given {count} times")
-    if delete and target.delete_profile(player):
+    given = options.without_repeats(fields, "field")
+    if delete:
+        if not target.delete_profile(player):
+            raise click.ClickException(f"{player!r} has no profile to delete")
         options.no_effect("--format", "--delete prints no result")
         output.note(f"Deleted the profile of {player}")
         return
-    target.set_profile(player, dict(fields))
+    target.set_profile(player, given)
     # An application's own hash shows only its username and avatar, and the fields that are named.
-    if not (found := {**target.profile(player), **dict(fields)}):
+    if not (found := {**target.profile(player), **given}):
         raise click.ClickException(f"{player!r} has no profile; give it fields such as username=Ana")
     output.record(found, form)
 

@@ -1,11 +1,8 @@
 """The options that say how to read a results file, for `import` and `show`."""
 
 import codecs
-import filecmp
 import math
 import re
-from collections.abc import Sequence
-from itertools import combinations
 from typing import Any
 
 import click
@@ -54,7 +51,7 @@ def _encoding(name: str) -> str:
         raise ValueError(f"{name!r} is not a text encoding") from None
 
 
-OPTIONS: dict[str, dict[str, Any]] = {
+_OPTIONS: dict[str, dict[str, Any]] = {
     "player": {"metavar": "COL", "help": "The column of ids, by name or number. Default: the obvious one."},
     "score": {
         "metavar": "COL",
@@ -89,7 +86,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "delimiter": {"type": options.Parsed("char", _delimiter), "help": "Default: tab ; , or |, as found."},
     "encoding": {"type": options.Parsed("name", _encoding), "help": "For a file that is not Unicode."},
 }
-declare = options.several(OPTIONS)
+declare = options.several(_OPTIONS)
 replay = click.option(
     "--replay", type=options.Parsed("speed", _speed), help="Play the log back this many times as fast."
 )
@@ -111,9 +108,3 @@ def choices_of(values: dict[str, Any]) -> Choices:
     if len(set(choices.score)) < len(choices.score):
         raise click.UsageError("--score names the same column twice")
     return choices
-
-
-def check_files(files: Sequence[str]) -> None:
-    for one, other in combinations(files, 2):
-        if one == other or ("-" not in (one, other) and filecmp.cmp(one, other, shallow=False)):
-            raise click.UsageError(f"{one} and {other} are the same, which would count their scores twice")

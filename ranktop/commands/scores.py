@@ -1,7 +1,6 @@
 """Subcommands that enter a result: `submit` and `match`."""
 
 import json
-from collections import Counter
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -117,23 +116,21 @@ def submit(
     A time such as 19:58 makes a new board on which each player's fastest counts. With --round, a new board adds up
     its rounds, and a round that is sent again is corrected.
     """
-    for name, count in Counter(name for name, _ in values).items():
-        if count > 1:
-            raise click.UsageError(f"the value {name!r} is given {count} times")
+    named = options.without_repeats(values, "name")
     server = options.connect(url)
     before = server.board(board).info()
     plan = Plan.of(board, before, {})
     if mode and (score.is_time or round_name):
         plan = replace(plan, given={"mode": mode}, rules=replace(plan.rules, mode=mode) if plan.is_new else plan.rules)
-    plan = typed.plan_for(plan, score._replace(values=dict(values)), has_round=round_name is not None)
+    plan = typed.plan_for(plan, score._replace(values=named), has_round=round_name is not None)
     if score.is_time and score.is_false_best_time(plan.rules.order, mode or plan.rules.mode):
         raise click.ClickException("a time of 0 or less is no result, and would win; a plain number is taken as is")
-    row = Row(player, score.value, dict(values), round_name, data, at, member)
+    row = Row(player, score.value, named, round_name, data, at, member)
     target = _checked_handle(server, plan, row, write_id)
     result = target.submit(
         player,
         score.value,
-        values=dict(values),
+        values=named,
         round=round_name,
         data=data,
         at=at,

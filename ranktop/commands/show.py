@@ -134,7 +134,7 @@ def show(
                 return 0
             started = _start(client, board, event := answered, kept, can_ask=True)
         follower, first = started
-        chosen = partial(_with_chosen_boards, board, table)
+        is_chosen = partial(show_printing.is_called, board, table=table)
         first = first._replace(boards=show_printing.chosen(board, first.boards, table))
         settings.save_if_asked()
         news = [_resumed(kept, can_reveal=edit and is_live)] if kept else []
@@ -158,13 +158,13 @@ def show(
                 options.no_effect("--edit", "there is no terminal to press its keys in")
                 if first.problem:
                     _print_news(first._replace(notes=()))
-                _follow(follower, site, chosen, _print_news)
+                _follow(follower, site, is_chosen, _print_news)
                 return web.until_stopped(site)
             freezing = {"takes_scores": False, "freezer": follower} if edit else None
             app = live.dashboard(url, names, None, freezing, top=top, projector=projector, address=Path(files[0]).name)
             report = partial(_post_news, app, prefix)
             app.call_later(report, first._replace(notes=[*news, *filter(None, [settings.note]), *first.notes]))
-            app.call_later(_follow, follower, site, chosen, report)
+            app.call_later(_follow, follower, site, is_chosen, report)
             return live.run(app, site)
 
 
@@ -189,20 +189,13 @@ def _resumed(kept: KeptFreeze, *, can_reveal: bool) -> str:
     return f"Resumed, frozen since {kept.since}{f'; {count:,} revealed' * bool(count)}. {how}; --fresh starts afresh."
 
 
-def _with_chosen_boards(event: str, table: str | None, update: "Update") -> "Update":
-    return update._replace(boards=[name for name in update.boards if show_printing.is_called(event, name, table)])
-
-
 def _follow(
-    follower: "EventFollower",
-    site: "Site | None",
-    chosen: Callable[["Update"], "Update"],
-    report: Callable[["Update"], None],
+    follower: "EventFollower", site: "Site | None", is_chosen: Callable[[str], bool], report: Callable[["Update"], None]
 ) -> None:
     from ranktop.following.files import Update
 
     def publish(update: Update) -> None:
-        update = chosen(update)
+        update = update._replace(boards=list(filter(is_chosen, update.boards)))
         if site:
             site.published.is_outdated = update.problem is not None
             site.published.rename(update.boards or list(site.published.names))

@@ -71,7 +71,7 @@ class Settings:
 
         def event_of(options: Mapping[str, Any]) -> Event:
             try:
-                return Event(*read_event_file(path, self._params, values, True, text_of(options))[1:])
+                return read_event_file(path, self._params, values, True, text_of(options))._replace(file=None)
             except click.ClickException as error:
                 raise click.ClickException(error.message.removeprefix(path).partition(": ")[2]) from None
 

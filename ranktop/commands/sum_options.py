@@ -5,17 +5,14 @@ from typing import Any
 
 import click
 
-from leaderboard import InvalidInputError, checks, scoring_rule
+from leaderboard import checks, scoring_rule
 from leaderboard.scoring import MAX_PRECISION, TeamScore
 from ranktop import options
 from ranktop.results.choices import Choices
 
 
 def _team_score(text: str) -> str:
-    try:
-        TeamScore.of(text)
-    except InvalidInputError as error:
-        raise ValueError(str(error)) from None
+    TeamScore.of(text)
     return text
 
 
@@ -25,7 +22,7 @@ def _categories(text: str) -> list[str]:
     return columns
 
 
-OPTIONS: dict[str, dict[str, Any]] = {
+_OPTIONS: dict[str, dict[str, Any]] = {
     "category": {
         "type": options.Parsed("COLS", _categories),
         "multiple": True,
@@ -55,7 +52,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "joker": {"metavar": "COL", "help": "The column that names each team's round that counts double, or none."},
     "verdict": {"metavar": "COL", "help": "A contest's column of verdicts, such as AC and WA."},
 }
-declare = options.several(OPTIONS)
+declare = options.several(_OPTIONS)
 
 _NEEDS = {"team_score": "team", "trim": "judges"}
 _NOT_BESIDE_SCORING = ("points", "average", "judges", "joker", "team_score")

@@ -161,13 +161,9 @@ def until_stopped(site: "Site") -> int:
 
 
 def _handle_logs_and_signals() -> None:
-    import logging
+    from ranktop.web import monitoring
 
-    from ranktop.web.site import WithoutRepeats
-
-    handler = logging.StreamHandler()
-    handler.addFilter(WithoutRepeats())
-    logging.basicConfig(format="%(asctime)s %(message)s", handlers=[handler])
+    monitoring.log_problems()
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, signal.default_int_handler)
 

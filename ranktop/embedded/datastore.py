@@ -44,14 +44,15 @@ _PROBE = b"\n" * 4096
 
 @contextmanager
 def serving(
-    folder: Path, durability: str, settings: Mapping[str, object], *, terminal: int | None = None
+    folder: Path, durability: str, settings: Mapping[str, object], *, restores_terminal: bool = False
 ) -> Iterator[Guarded]:
     """A server that keeps its data in `folder`. At the end, this raises unless it stopped with the data saved."""
     os.umask(0o077)
     with _locked(folder) as lock:
         _check_writable(folder)
         _convert(folder, durability, lock)
-        with server.start(folder, {**DURABILITY[durability], **settings}, inherit=[lock], terminal=terminal) as running:
+        settings = {**DURABILITY[durability], **settings}
+        with server.start(folder, settings, inherit=[lock], restores_terminal=restores_terminal) as running:
             yield running
             # Stopping it may push the report of a failure out of the output that is kept.
             failure = _write_failure(folder, durability, running.output())

@@ -23,14 +23,15 @@ class Guarded:
         environment: Mapping[str, str] | None = None,
         inherit: Sequence[int] = (),
         disposable: bool = False,
-        terminal: int | None = None,
+        restores_terminal: bool = False,
     ) -> None:
         """Runs `command` in the log's folder. If `disposable`, stopping it sends SIGKILL and removes that folder.
 
         `environment` has variables to set besides this process's own.
-        `terminal` is a descriptor whose terminal is restored if this process exits without calling `stop`.
+        With `restores_terminal`, the guardian resets the terminal if this process exits without calling `stop`.
         """
         self.log = log
+        terminal = os.dup(sys.stderr.fileno()) if restores_terminal else None
         config = {
             "command": list(command),
             "input": stdin,

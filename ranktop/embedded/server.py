@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,6 +11,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from click import ClickException
@@ -65,10 +65,10 @@ def start(
     *,
     inherit: Sequence[int] = (),
     disposable: bool = False,
-    terminal: int | None = None,
+    restores_terminal: bool = False,
 ) -> Guarded:
-    """A server that is ready for clients."""
-    launch = partial(_launch, folder, inherit=inherit, disposable=disposable, terminal=terminal)
+    """Returns a server that is ready for clients. The keywords are those of `Guarded`."""
+    launch = partial(_launch, folder, inherit=inherit, disposable=disposable, restores_terminal=restores_terminal)
     with suppress(_TornLogError):
         return launch({**settings, "aof-load-truncated": "no"})
     # A crash has cut the append-only file short. Redis drops only the torn command, and leaves its script's MULTI open.
@@ -84,24 +84,11 @@ class _TornLogError(Exception):
     pass
 
 
-def _launch(
-    folder: Path,
-    settings: Mapping[str, object],
-    *,
-    inherit: Sequence[int],
-    disposable: bool = False,
-    terminal: int | None = None,
-) -> Guarded:
+def _launch(folder: Path, settings: Mapping[str, object], **guarding: Any) -> Guarded:
     """The settings go through a pipe, so no password shows in `ps`."""
     lines = (f"{name} {_quoted(value)}\n" for name, value in {**_SETTINGS, **settings}.items())
     server = Guarded(
-        [find_program(), "-"],
-        folder / LOG_NAME,
-        stdin="".join(lines),
-        environment=_ENVIRONMENT,
-        inherit=inherit,
-        disposable=disposable,
-        terminal=terminal,
+        [find_program(), "-"], folder / LOG_NAME, stdin="".join(lines), environment=_ENVIRONMENT, **guarding
     )
     try:
         while "ready to accept connections" not in server.output().lower():
@@ -124,14 +111,10 @@ def _quoted(value: object) -> str:
 
 @contextmanager
 def private(*, restores_terminal: bool = False) -> Iterator[tuple[str, Path]]:
-    """A throwaway server on a Unix socket that only this user can reach. Yields its URL and its folder.
-
-    With `restores_terminal`, its guardian does that if this process is killed.
-    """
-    terminal = os.dup(sys.stderr.fileno()) if restores_terminal else None
+    """A throwaway server on a Unix socket that only this user can reach. Yields its URL and its folder."""
     with _socket_folder() as folder:
         url, settings = _socket_in(folder)
-        with start(folder, settings, disposable=True, terminal=terminal):
+        with start(folder, settings, disposable=True, restores_terminal=restores_terminal):
             yield url, folder
 
 

@@ -2,9 +2,9 @@
 
 import hashlib
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ranktop.remote import SharedSheet, export_address
 from ranktop.results import in_file
@@ -12,11 +12,19 @@ from ranktop.results.choices import Choices
 from ranktop.results.formats.opening import Copy, as_bytes
 from ranktop.results.formats.source import check_size, rest_of
 
-if TYPE_CHECKING:
-    from ranktop.following.files import EventFile
-
 Stated = tuple[Sequence[str], Choices, Mapping[str, Any]]
 """An event's files, how to read them, and its rules."""
+
+
+class EventFile(NamedTuple):
+    watched: Sequence[str]
+    """The file itself, and any folders in which it looks for files by a pattern."""
+    read: Callable[[str], Stated]
+    """Takes the file's text."""
+
+    @property
+    def path(self) -> str:
+        return self.watched[0]
 
 
 def source_of(path: str) -> str:
@@ -25,7 +33,7 @@ def source_of(path: str) -> str:
     return hashlib.sha256(os.fsencode(where)).hexdigest()
 
 
-def sources_of(paths: Sequence[str], event_file: "EventFile | None") -> list[str]:
+def sources_of(paths: Sequence[str], event_file: EventFile | None) -> list[str]:
     return list(map(source_of, [*paths, *([event_file.path] if event_file else [])]))
 
 
@@ -36,7 +44,7 @@ class Save(NamedTuple):
     event_text: str = ""
 
     @classmethod
-    def of(cls, paths: Sequence[str], event_file: "EventFile | None", event_text: str) -> "Save":
+    def of(cls, paths: Sequence[str], event_file: EventFile | None, event_text: str) -> "Save":
         files = {source_of(path): _copy_of(path) for path in paths}
         return cls(files, source_of(event_file.path) if event_file else None, event_text)
 
@@ -44,7 +52,7 @@ class Save(NamedTuple):
         """Of those files that the save has, under their present names."""
         return [Copy.of(path, copy.body) for path in paths if (copy := self.files.get(source_of(path))) is not None]
 
-    def stated(self, present: Stated, event_file: "EventFile | None") -> Stated:
+    def stated(self, present: Stated, event_file: EventFile | None) -> Stated:
         """The event as it was at this save. The options are the present ones, but for those of the same event file."""
         paths, choices, given = present
         if not (event_file and source_of(event_file.path) == self.event_source):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from click import ClickException
 
 from leaderboard import LeaderboardError, Server, UnavailableError, changed_rules
-from ranktop.following.copies import Stated
+from ranktop.following.copies import EventFile
 from ranktop.following.mirror import FrozenError, Mirror, PrivateMirror, SeasonEndedError
 from ranktop.following.saves import Ending, Saves
 from ranktop.following.tables import TablesMirror
@@ -40,17 +40,6 @@ class Update(NamedTuple):
     """The notes that have not been reported before."""
     problem: str | None = None
     """Why the boards do not show the latest save."""
-
-
-class EventFile(NamedTuple):
-    watched: Sequence[str]
-    """The file itself, and any folders in which it looks for files by a pattern."""
-    read: Callable[[str], Stated]
-    """Takes the file's text."""
-
-    @property
-    def path(self) -> str:
-        return self.watched[0]
 
 
 class Follower:

@@ -14,8 +14,8 @@ from click import ClickException
 
 from leaderboard import ConflictError, LeaderboardError, Server
 from ranktop.following import kept_freezes
-from ranktop.following.copies import Save, Stated, sources_of
-from ranktop.following.files import EventFile, Follower, Update
+from ranktop.following.copies import EventFile, Save, Stated, sources_of
+from ranktop.following.files import Follower, Update
 from ranktop.following.kept_freezes import KeepingError, KeptFreeze, Revealed
 from ranktop.following.mirror import FrozenError
 from ranktop.following.saves import Ending, ending_of

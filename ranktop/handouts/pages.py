@@ -39,7 +39,8 @@ def as_html(title: str, subtitle: str, tables: Sequence[TextTable]) -> Iterator[
     yield '<meta name="viewport" content="width=device-width, initial-scale=1">'
     yield f"<title>{html.escape(title)}</title>\n<style>{_STYLE}</style>\n</head>"
     yield f"<body>\n<h1>{html.escape(title)}</h1>"
-    yield from [f"<p>{html.escape(subtitle)}</p>"] * bool(subtitle)
+    if subtitle:
+        yield f"<p>{html.escape(subtitle)}</p>"
     for table in tables:
         yield from _html_table(*table)
     yield "</body>\n</html>"
@@ -57,12 +58,15 @@ def _html_table(heading: str, caption: str, columns: Sequence[TextColumn], footn
 
     headings = [html.escape(each.heading.strip() if each.is_numeric else each.heading) for each in columns]
     cells = [map(str.strip if each.is_numeric else html.escape, each.cells) for each in columns]
-    yield from [f"<h2>{html.escape(heading)}</h2>"] * bool(heading)
-    yield from [f"<p>{html.escape(caption)}</p>"] * bool(caption)
+    if heading:
+        yield f"<h2>{html.escape(heading)}</h2>"
+    if caption:
+        yield f"<p>{html.escape(caption)}</p>"
     yield f"<table>\n<thead>{template('th').format(*headings)}</thead>\n<tbody>"
     yield from map(template("td").format, *cells)
     yield "</tbody>\n</table>"
-    yield from [f"<p>{footnote}</p>"] * bool(footnote)
+    if footnote:
+        yield f"<p>{footnote}</p>"
 
 
 def as_markdown(title: str, subtitle: str, tables: Sequence[TextTable]) -> Iterator[str]:
@@ -73,12 +77,16 @@ def as_markdown(title: str, subtitle: str, tables: Sequence[TextTable]) -> Itera
         return f"| {' | '.join(cells)} |"
 
     yield f"# {escaped(title)}"
-    yield from [f"\n*{escaped(subtitle)}*"] * bool(subtitle)
+    if subtitle:
+        yield f"\n*{escaped(subtitle)}*"
     for heading, caption, columns, footnote in tables:
-        yield from [f"\n## {escaped(heading)}"] * bool(heading)
-        yield from [f"\n{escaped(caption)}"] * bool(caption)
+        if heading:
+            yield f"\n## {escaped(heading)}"
+        if caption:
+            yield f"\n{escaped(caption)}"
         yield "\n" + row(escaped(each.heading) for each in columns)
         yield row("---:" if each.is_numeric else "---" for each in columns)
         cells = [map(str.strip if each.is_numeric else escaped, each.cells) for each in columns]
         yield from map(row, zip(*cells, strict=True))
-        yield from ["\n" + footnote] * bool(footnote)
+        if footnote:
+            yield "\n" + footnote

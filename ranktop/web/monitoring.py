@@ -1,4 +1,4 @@
-"""GET /health, GET /metrics and the access log. None of them names a player or a secret."""
+"""GET /health, GET /metrics and the logs. None of them names a player or a secret."""
 
 import asyncio
 import logging
@@ -24,6 +24,7 @@ HEALTH_SECONDS = 0.8
 """Kubernetes gives a check one second by default."""
 _BUCKETS = 0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10.0
 _STATIC = "/static/{name}"
+_REPEAT_SECONDS = 60
 
 
 class Monitoring:
@@ -108,6 +109,27 @@ class Monitoring:
 
 def _heading(name: str, kind: str, meaning: str) -> tuple[str, str]:
     return f"# HELP ranktop_{name} {meaning}", f"# TYPE ranktop_{name} {kind}"
+
+
+class _WithoutRepeats(logging.Filter):
+    """During an outage, each of thousands of viewers would log the same line."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._since, self._seen = 0.0, set[str]()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if time.monotonic() - self._since > _REPEAT_SECONDS:
+            self._since, self._seen = time.monotonic(), set()
+        is_new = (message := record.getMessage()) not in self._seen
+        self._seen.add(message)
+        return is_new
+
+
+def log_problems() -> None:
+    handler = logging.StreamHandler()
+    handler.addFilter(_WithoutRepeats())
+    logging.basicConfig(format="%(asctime)s %(message)s", handlers=[handler])
 
 
 class _WithoutQueries(logging.Formatter):

@@ -14,7 +14,7 @@ from dashboard.web.finder import Finder, Found
 from dashboard.web.latest_results import LatestResults
 from dashboard.web.payloads import Json, board_fields
 from dashboard.web.published import Published, Reading
-from leaderboard import NOTHING, Entry, NotPermittedError, Profile, checks, own_notes
+from leaderboard import NOTHING, Entry, NotPermittedError, Profile, checks
 from ranktop import standings_output
 from ranktop.web import query
 from ranktop.web.errors import ApiError
@@ -123,11 +123,8 @@ async def _listing(reading: Reading, entries: Sequence[Entry], waiting: Mapping[
             await board.profiles([entry.player for entry in entries], checks.PUBLIC_PROFILE_FIELDS) if entries else {}
         )
     public = [replace(entry, profile=profiles.get(entry.player), data=NOTHING) for entry in entries]
-    rows = standings_output.as_json(public, snapshot, waiting if snapshot.frozen else None)
     return board_fields(board.name, snapshot) | {
         "time_left": snapshot.time_left,
-        "rows": [
-            row | {"notes": dict(own)} if own else row for row, own in zip(rows, map(own_notes, entries), strict=True)
-        ],
+        "rows": standings_output.as_json(public, snapshot, waiting if snapshot.frozen else None),
         "avatars": {player: profile["avatar"] for player, profile in profiles.items() if "avatar" in profile},
     }

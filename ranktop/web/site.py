@@ -1,10 +1,8 @@
 """Runs the application on uvicorn, alone or on a thread beside the dashboard."""
 
-import logging
 import resource
 import socket
 import threading
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
@@ -26,7 +24,6 @@ _OWN_FILES = 100
 _READ_RETRY_SECONDS = 0.5
 _SHUTDOWN_SECONDS = 20
 """For writes that are under way. Nothing else holds a shutdown up."""
-_REPEAT_SECONDS = 60
 
 
 class Site:
@@ -88,21 +85,6 @@ class Site:
             self._server.run([self._listener])
         finally:
             self.stopped.set()
-
-
-class WithoutRepeats(logging.Filter):
-    """During an outage, each of thousands of viewers would log the same line."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._since, self._seen = 0.0, set[str]()
-
-    def filter(self, record: logging.LogRecord) -> bool:
-        if time.monotonic() - self._since > _REPEAT_SECONDS:
-            self._since, self._seen = time.monotonic(), set()
-        is_new = (message := record.getMessage()) not in self._seen
-        self._seen.add(message)
-        return is_new
 
 
 def _allow_files(wanted: int) -> int:

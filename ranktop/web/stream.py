@@ -41,15 +41,15 @@ class Stream:
         with self._feeds.watching(page, asked.player, race=bool(asked.race)) as (feed, viewer):
             headers = _HEADERS + [(b"content-encoding", b"gzip")] * compresses
             await send({"type": "http.response.start", "status": 200, "headers": headers})
-            if request.method != "HEAD":
-                async with asyncio.TaskGroup() as tasks:
-                    sending = tasks.create_task(_send_events(feed, viewer, send, compresses))
-                    # This also ends when the response does.
-                    while (await receive())["type"] != "http.disconnect":
-                        pass
-                    sending.cancel()
-            else:
+            if request.method == "HEAD":
                 await send({"type": "http.response.body"})
+                return
+            async with asyncio.TaskGroup() as tasks:
+                sending = tasks.create_task(_send_events(feed, viewer, send, compresses))
+                # uvicorn also reports a disconnection once the response has ended.
+                while (await receive())["type"] != "http.disconnect":
+                    pass
+                sending.cancel()
 
 
 def _page_of(asked: query.Stream) -> Page:

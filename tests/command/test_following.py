@@ -13,7 +13,7 @@ from click import ClickException
 
 from leaderboard import Server
 from ranktop.following import files, pipe
-from ranktop.following.files import EventFile
+from ranktop.following.copies import EventFile
 from ranktop.following.mirror import SeasonEndedError
 from ranktop.results.choices import Choices
 from tests.support.servers import turn_season, until

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from python_calamine import CalamineWorkbook
 
 from leaderboard import Row
-from ranktop import standings_output
+from ranktop import output, standings_output
 from tests.support.terminal import RANKTOP, limited
 
 TITLE = "<b>Q&A</b> *night*"
@@ -113,7 +113,7 @@ def test_the_fast_way_writes_what_the_other_does(raw, blocking, capsys, odd):
     for form in ("csv", "json"):
         standings_output.show(board.standings(), board.snapshot(), form)
         expected = capsys.readouterr().out
-        standings_output.show_places(board.rankings(), form)
+        output.places(board.rankings(), form)
         assert capsys.readouterr().out == expected
     assert len(json.loads(expected)) == board.size()
 
