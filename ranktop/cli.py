@@ -1,4 +1,4 @@
-"""The command. Each subcommand is imported only when it runs, so none pays for Textual or Faker unasked."""
+"""The command. A subcommand is imported only when it runs, so that the others start without Textual or Faker."""
 
 import os
 import sys
@@ -11,7 +11,7 @@ import click
 from leaderboard import LeaderboardError, UnavailableError, import_on_demand, printable
 from ranktop import options
 
-# Each job's subcommands, by their module in ranktop/commands.
+# The sections of --help. Each maps a module of ranktop/commands to its subcommands.
 _JOBS = {
     "Put standings on a screen": {"live": "demo watch", "show": "show", "web": "web"},
     "Enter results": {"host": "host", "importing": "import", "scores": "submit match", "boards": "merge"},
@@ -47,7 +47,7 @@ class _Subcommands(click.Group):
         return super().parse_args(ctx, self._command_first(ctx, args) if bare and not ctx.resilient_parsing else args)
 
     def _command_first(self, ctx: click.Context, args: list[str]) -> list[str]:
-        """Moves a command's name in front of the options that precede it. With no such name, the command is `watch`."""
+        """Moves a command's name in front of the options that precede it. If none is named, the command is `watch`."""
         watch = self.get_command(ctx, "watch")
         assert watch
         with_value = {name for param in watch.params if options.takes_a_value(param) for name in param.opts}
@@ -112,6 +112,6 @@ def run() -> int:
 
 
 def _reader_left() -> int:
-    """As under `| head`. Python's last flush must not complain either."""
+    """Ends quietly when stdout's reader has gone, as under `| head`. Python's last flush goes to /dev/null."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0

@@ -21,16 +21,25 @@ if TYPE_CHECKING:
 Function = TypeVar("Function", bound=Callable[..., Any])
 Value = TypeVar("Value")
 
-url = click.option("--url", metavar="URL", help="The server. Default: $REDIS_URL, else redis://localhost:6379.")
+url = click.option("--url", metavar="URL", help="The Redis server. Default: $REDIS_URL, else redis://localhost:6379.")
 output_format = click.option(
-    "--format", "form", type=click.Choice(["table", "json", "csv"]), default="table", show_default=True
+    "--format",
+    "form",
+    type=click.Choice(["table", "json", "csv"]),
+    default="table",
+    show_default=True,
+    help="How to print the result.",
 )
-season = click.option("--season", metavar="N|LABEL", help="-1 for the last season, or a label such as 2027-W03.")
-yes = click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+season = click.option(
+    "--season", metavar="N|LABEL", help="Another season: -1 for the previous one, or a label such as 2027-W03."
+)
+yes = click.option("--yes", "-y", is_flag=True, help="Do not ask for confirmation.")
 correction = click.option(
-    "--correction", is_flag=True, help="Let a backdated score change a season that a job has claimed, as for a payout."
+    "--correction",
+    is_flag=True,
+    help="Let a backdated score change a season that a job, such as a payout, has claimed.",
 )
-unfrozen = click.option("--unfrozen", is_flag=True, help="Include the scores that a freeze holds.")
+unfrozen = click.option("--unfrozen", is_flag=True, help="Include the scores that a freeze is holding back.")
 
 
 def several(settings_by_name: dict[str, dict[str, Any]]) -> Callable[[Function], Function]:
@@ -48,14 +57,17 @@ viewing = several(
     {
         "order": {
             "type": click.Choice(["desc", "asc"]),
-            "help": "Put the highest or the lowest first, in this view only.",
+            "help": "Put the highest (desc) or the lowest (asc) first. The board itself does not change.",
         },
         "display": {
             "type": click.Choice(["number", "time", "date"]),
-            "help": "Show scores as numbers, as seconds, or as Unix timestamps in local time.",
+            "help": "How to show scores: `time` reads them as seconds, and `date` as Unix timestamps.",
         },
-        "names": {"metavar": "KEY", "help": "Take names from an application's hashes, such as 'user:{id}'."},
-        "name-field": {"metavar": "FIELD", "help": "The only field that is read of them. Default: name."},
+        "names": {"metavar": "KEY", "help": "Take players' names from your application's hashes, such as 'user:{id}'."},
+        "name-field": {
+            "metavar": "FIELD",
+            "help": "The hash field that has the name. No other field is read. Default: name.",
+        },
     }
 )
 
@@ -75,8 +87,8 @@ def takes_a_value(param: click.Parameter) -> bool:
 
 
 def refuse_repeats(command: click.Command, args: list[str], parent: click.Context) -> None:
-    """Raises a usage error for a single-valued option that is given twice, of which click would keep only the last."""
-    # Without help options, since click keeps the first ones that a command gets, and not every command takes -h.
+    """Raises a usage error if a single-valued option is given twice. click would silently keep the last value."""
+    # click caches a command's help option from its first context, and not every command takes -h. So this one has none.
     context = click.Context(
         command, parent, command.name, resilient_parsing=True, ignore_unknown_options=True, help_option_names=[]
     )
@@ -95,7 +107,7 @@ def no_effect(option: str, reason: str) -> None:
 
 
 class PlayerCommand(click.Command):
-    """Takes `-mel-` and `-5` as arguments. It has no short options, whose letters such ids might contain."""
+    """Takes ids such as `-mel-` and `-5` as arguments. It has no short options, which would clash with such ids."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.ignore_unknown_options, ctx.help_option_names = True, ["--help"]
@@ -142,7 +154,7 @@ def without_repeats(pairs: Sequence[tuple[str, Value]], noun: str) -> dict[str, 
 
 
 def column_list(text: str) -> list[str]:
-    """Parted by commas. A heading that has one needs quotation marks."""
+    """Splits at commas. A heading that contains a comma needs quotation marks."""
     return [column.strip() for column in next(csv.reader([text], skipinitialspace=True), [])]
 
 
@@ -188,7 +200,7 @@ def in_season(board: "Leaderboard", which: str | None) -> "Leaderboard":
 
 
 def existing(server: "Server", name: str, which: str | None = None) -> tuple["Leaderboard", Snapshot]:
-    """A board and its state, or an error that names the nearest board that does exist."""
+    """Returns a board and its state. If there is no such board, the error suggests the nearest name."""
     board = in_season(server.board(name), which)
     snapshot = board.info()
     if not snapshot.exists:
@@ -200,10 +212,10 @@ def existing(server: "Server", name: str, which: str | None = None) -> tuple["Le
 
 
 def with_their_tables(server: "Server", names: Sequence[str]) -> list[str]:
-    """The boards, each followed by those that have its event's other tables."""
+    """The boards, each followed by the boards of its event's other tables."""
     found = []
     for name in names:
-        # One of those may have been deleted since, and its name used for something else.
+        # A table's board may have been deleted since, and its name used for another kind of board.
         others = (each for each in server.board(name).rules().tables if each.startswith(f"{name}:"))
         found += [name, *(each for each in others if server.board(each).rules().finished)]
     return list(dict.fromkeys(found))
@@ -217,7 +229,7 @@ def as_patterns(server: "Server", given: Sequence[str]) -> list[str]:
 
 
 def matching(server: "Server", globs: Sequence[str], given: Sequence[str]) -> list[str]:
-    """The boards that match, of which there must be some. `globs` are what `as_patterns` made of `given`."""
+    """The boards that match `globs`. If there are none, the error quotes `given`, which is what the user typed."""
     if not (names := server.names(globs)):
         raise click.ClickException(f"no board matches {' or '.join(given)}; `ranktop boards` lists those that exist")
     return names

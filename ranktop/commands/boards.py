@@ -15,7 +15,7 @@ from ranktop.results.similar_names import look_alikes
 
 _INTERNAL_RULES = "origin", "simulated", "index_slot", "data", "head_to_head"
 _OPTIONAL_RULES = [rule.name for rule in fields(Rules) if "format" in rule.metadata]
-"""Those that came after the first release, which are printed only where they are set."""
+"""The rules that came after the first release. `create` prints them only where they are set."""
 
 
 @click.command(
@@ -26,14 +26,18 @@ _OPTIONAL_RULES = [rule.name for rule in fields(Rules) if "format" in rule.metad
 )
 @click.argument("name")
 @rule_options.declare_all
-@click.option("--rebuild-hall", is_flag=True, help="Make the hall anew, as after another program's writes.")
+@click.option(
+    "--rebuild-hall",
+    is_flag=True,
+    help="Rebuild a game's hall of fame, after another program has written to its leagues.",
+)
 @options.output_format
 @options.url
 def create(name: str, rebuild_hall: bool, form: str, url: str | None, **values: Any) -> None:
     """Store a board's or game's rules, and print them.
 
-    It is safe to repeat. The first value of each choice is the default. A rule that is left out keeps its value,
-    and `none` clears one that is off by default. --tiebreak and --show each replace their whole list.
+    It is safe to repeat. Where an option lists its choices, the first is the default. A rule that you leave out keeps
+    its value, and `none` turns an optional rule off. --tiebreak and --show each replace their whole list.
     """
     server = options.connect(url)
     board, given = server.board(name), rule_options.take(values)
@@ -51,7 +55,7 @@ def create(name: str, rebuild_hall: bool, form: str, url: str | None, **values: 
 
 
 def _rules_in_use(rules: Rules) -> dict[str, Any]:
-    """Those that mean something on this board, with times in its zone."""
+    """The rules that have an effect on this board, with times in the board's zone."""
     unused = {*_INTERNAL_RULES, *(rule for rule in _OPTIONAL_RULES if getattr(rules, rule) == getattr(DEFAULTS, rule))}
     if not rules.every:
         unused |= {"keep"} if rules.history or rules.ends else {"keep", "tz"}
@@ -71,8 +75,9 @@ def _rules_in_use(rules: Rules) -> dict[str, Any]:
 def repair(board: str, season: str | None, url: str | None) -> None:
     """Rebuild a tie index after another program's writes.
 
-    It checks every score of every kept season, in small steps, and is safe beside writers. Only boards with tie-breaks,
-    or with dense or first ties, have an index. A game's hall needs `ranktop create GAME --rebuild-hall` as well.
+    It checks every score of every kept season in small steps, so other programs can go on writing. Only boards with
+    tie-breaks, --ties dense or --ties first have an index. A game's hall of fame needs
+    `ranktop create GAME --rebuild-hall` as well.
     """
     server = options.connect(url)
     target = options.in_season(server.board(board), season)
@@ -98,25 +103,41 @@ def repair(board: str, season: str | None, url: str | None) -> None:
 )
 @click.argument("dest")
 @click.argument("sources", nargs=-1, required=True)
-@click.option("--weights", type=options.NUMBERS, help="One for each source, and with --season for each of its seasons.")
-@click.option("--aggregate", type=click.Choice(["sum", "min", "max"]), default="sum", show_default=True)
-@click.option("--missing", type=click.Choice(["skip", "keep"]), help="What to do with a player whom a source lacks.")
 @click.option(
-    "--rounds", type=rule_options.ROUNDS, help="A series: each source is a round, and all or the best N count."
+    "--weights",
+    type=options.NUMBERS,
+    help="Multiply each source's scores. With --season, give a weight for each season of each source.",
+)
+@click.option(
+    "--aggregate",
+    type=click.Choice(["sum", "min", "max"]),
+    default="sum",
+    show_default=True,
+    help="How to combine a player's scores.",
+)
+@click.option(
+    "--missing", type=click.Choice(["skip", "keep"]), help="What to do with a player who is missing from a source."
+)
+@click.option(
+    "--rounds",
+    type=rule_options.ROUNDS,
+    help="Make a series: each source is a round, and all or a player's best N count.",
 )
 @click.option(
     "--points",
     type=options.POINTS,
-    help="A series: what each place scores in a source. With `place`, the lowest sum of places wins.",
+    help="Make a series with these points for first place, second and so on. `place` adds up the places instead.",
 )
-@click.option("--season", "seasons", metavar="N|LABEL", multiple=True, help="Of each source. May be repeated.")
+@click.option(
+    "--season", "seasons", metavar="N|LABEL", multiple=True, help="Take this season of each source. May be repeated."
+)
 @click.option("--replace", is_flag=True, help="Overwrite the scores that DEST holds.")
 @options.output_format
 @options.url
 def merge(
     dest: str, sources: tuple[str, ...], seasons: tuple[str, ...], form: str, url: str | None, **how: Any
 ) -> None:
-    """Make a board or a series from others, or from past seasons."""
+    """Combine boards, or past seasons, into one board or a series."""
     server = options.connect(url)
     boards = [options.existing(server, name, season)[0] for name in sources for season in seasons or [None]]
     if len(boards) == 1:
@@ -133,7 +154,7 @@ def merge(
 
 
 def _note_other_names(series: Leaderboard, sources: list[Leaderboard]) -> None:
-    """A bib may be someone else's at the next race, and a name may be spelt in another way."""
+    """Warns of a name that is spelt in two ways, and of an id, such as a bib, that belongs to two people."""
     names = {entry.player: (entry.profile or {}).get("username") for entry in series.page(1, 1000, profiles=True)}
     for note in look_alikes(list(names), "players"):
         output.note(note)
@@ -158,7 +179,7 @@ def _note_other_names(series: Leaderboard, sources: list[Leaderboard]) -> None:
     required=False,
     type=options.Parsed("length", lambda text: text if text == "never" else options.seconds(text)),
 )
-@click.option("--at", metavar="TIME", help="In place of LENGTH, such as 17:00 or '2027-01-31 17:00'.")
+@click.option("--at", metavar="TIME", help="A time in place of LENGTH, such as 17:00 or '2027-01-31 17:00'.")
 @options.url
 def expire(board: str, length: float | str | None, at: str | None, url: str | None) -> None:
     """Delete the scores after LENGTH (90s, 2h, 7d), or `never`."""

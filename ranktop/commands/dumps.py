@@ -14,12 +14,13 @@ _LONGEST_LINE = 1 << 28
 
 @click.command(epilog=options.example("ranktop dump quiz arena > backup.jsonl", "ranktop dump --all | gzip > all.gz"))
 @click.argument("boards", nargs=-1, metavar="BOARD...")
-@click.option("--all", "everything", is_flag=True, help="Every board, game and other sorted set.")
+@click.option("--all", "everything", is_flag=True, help="Dump every board, game and other sorted set.")
 @options.url
 def dump(boards: tuple[str, ...], everything: bool, url: str | None) -> None:
-    """Print whole boards and games, for `restore`.
+    """Print a backup of boards and games, for `restore`.
 
-    A dump has their rules, seasons, scores, tie order, history, bans, leagues and profiles, and what a freeze holds.
+    A dump has their rules, seasons, scores, tie order, history, bans, leagues and profiles. It also has the scores that
+    a freeze is holding back.
     """
     if bool(boards) == everything:
         raise click.UsageError("name the boards, or pass --all")
@@ -43,16 +44,16 @@ def dump(boards: tuple[str, ...], everything: bool, url: str | None) -> None:
 )
 @click.argument("file", type=click.Path(allow_dash=True, readable=False), required=False)
 @click.argument("boards", nargs=-1, metavar="[BOARD]...")
-@click.option("--as", "rename", metavar="NAME", help="Another name for the one board.")
+@click.option("--as", "rename", metavar="NAME", help="Restore a single board under this name.")
 @click.option("--replace", is_flag=True, help="Overwrite boards that exist, with their rules and all their seasons.")
 @options.output_format
 @options.url
 def restore(
     file: str | None, boards: tuple[str, ...], rename: str | None, replace: bool, form: str, url: str | None
 ) -> None:
-    """Put the boards of a dump on a server: all, or those named.
+    """Restore all the boards of a dump, or the ones that you name.
 
-    Each is restored whole or not at all. With no FILE, or with -, it reads stdin.
+    Each board is restored whole or not at all. With no FILE, or with -, it reads stdin.
     """
     if file is None and sys.stdin.isatty():
         raise click.UsageError("name a file, or pipe one in")

@@ -1,4 +1,4 @@
-"""What `import` and `show` are to read, and how: from the command line, or from an event file and the command line."""
+"""Works out which files `import` and `show` read, and how, from the command line and any event file."""
 
 import filecmp
 from collections.abc import Mapping, Sequence
@@ -32,12 +32,12 @@ class Event(NamedTuple):
     files: Sequence[str]
     choices: Choices
     given: Mapping[str, Any]
-    """The rules."""
+    """The rules that the user has stated."""
     file: EventFile | None = None
 
     @classmethod
     def of(cls, files: Sequence[str], values: Mapping[str, Any], *, is_followed: bool) -> "Event":
-        """`values` are a subcommand's keyword arguments, once those that are not about the results are taken out."""
+        """`values` are the subcommand's options for reading, for sums and for rules."""
         if not any(map(is_event_file, files)):
             _check_files(files)
             return cls(files or ["-"], *_reading(values, is_followed))

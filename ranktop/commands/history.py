@@ -33,9 +33,11 @@ _OPTIONAL_COLUMNS = ("league", "member", "round", "opponent", "values", "data", 
 )
 @click.argument("board")
 @click.argument("player", required=False)
-@click.option("-n", "count", type=click.IntRange(0), default=25, show_default=True, help="How many.")
-@click.option("--before", metavar="ID", help="Go on from the submission that ended the last page.")
-@click.option("--after", metavar="ID|start|now", help="List what came after that, oldest first, in every season.")
+@click.option("-n", "count", type=click.IntRange(0), default=25, show_default=True, help="How many to list.")
+@click.option("--before", metavar="ID", help="List the submissions before this one, to get the next page.")
+@click.option(
+    "--after", metavar="ID|start|now", help="List the submissions after this point, oldest first and across seasons."
+)
 @options.unfrozen
 @options.season
 @options.output_format
@@ -53,8 +55,8 @@ def history(
 ) -> None:
     """List a board's or a player's submissions, newest first.
 
-    AMOUNT is what was sent, and SCORE what the player had then. `undo` takes an ID. On a rated board, AMOUNT is
-    1, 0.5 or 0 for a match, and the place for a ranking.
+    AMOUNT is the number that was sent, and SCORE is the player's score after it. Give an ID to `undo` to take that
+    submission back. On a rated board, AMOUNT is 1, 0.5 or 0 for a match, and the place for a ranking.
     """
     found, snapshot = options.existing(options.connect(url), board, season)
     after = found.history_cursor() if after == "now" else after
@@ -97,8 +99,8 @@ def _show(submissions: Sequence[Submission], rules: Rules, form: str) -> None:
 def undo(board: str, submissions: tuple[str, ...], yes: bool, season: str | None, url: str | None) -> None:
     """Take back the last write, or submissions by their ids.
 
-    The last write is a score, both sides of a match, or a whole import; it asks first if that is more than a match.
-    Run it again to go further back. The board is then as if the submissions had never come.
+    The last write may be a score, a match or a whole import. `undo` asks first if it is more than one score or match.
+    The board ends up as if the submissions had never been sent. Run `undo` again to go further back.
     """
     found, snapshot = options.existing(options.connect(url), board, season)
     last = [] if submissions else found.last_write()
@@ -114,12 +116,12 @@ def undo(board: str, submissions: tuple[str, ...], yes: bool, season: str | None
 
 @click.command(epilog=options.example("ranktop freeze contest", "ranktop freeze contest --at 16:00"))
 @click.argument("board")
-@click.option("--at", metavar="TIME", help="Hold the scores from then on, such as 16:00, 90m or '2027-01-31 16:00'.")
+@click.option("--at", metavar="TIME", help="When the freeze starts, such as 16:00, 90m or '2027-01-31 16:00'.")
 @options.url
 def freeze(board: str, at: str | None, url: str | None) -> None:
     """Hold new scores back until `reveal`.
 
-    They are accepted and checked, and every screen shows only how many a player has waiting.
+    Scores are still checked and accepted, but every screen shows only how many each player has waiting.
     `ranktop top BOARD --unfrozen` prints the true table.
     """
     found, before = options.existing(server := options.connect(url), board)
@@ -146,14 +148,14 @@ def freeze(board: str, at: str | None, url: str | None) -> None:
 
 @click.command(epilog=options.example("ranktop reveal contest", "ranktop reveal contest --every 3s"))
 @click.argument("board")
-@click.option("--every", type=options.LENGTH, help="Go on to the winner, with this long between players.")
-@click.option("--all", "at_once", is_flag=True, help="End the freeze at once.")
+@click.option("--every", type=options.LENGTH, help="Reveal every player in turn, this far apart, such as 3s.")
+@click.option("--all", "at_once", is_flag=True, help="Reveal everyone at once, and end the freeze.")
 @options.output_format
 @options.url
 def reveal(board: str, every: float | None, at_once: bool, form: str, url: str | None) -> None:
     """Uncover the lowest-placed player who has scores waiting.
 
-    Players who are not on the board yet come first. The freeze ends with the last player.
+    Players who are not on the board yet come first. The freeze ends when the last player is revealed.
     """
     if at_once and every is not None:
         raise click.UsageError("--all and --every exclude each other")
@@ -174,7 +176,7 @@ def reveal(board: str, every: float | None, at_once: bool, form: str, url: str |
 
 
 def _reveal_in_turn(board: Leaderboard, every: float | None, form: str) -> None:
-    """In a table each player gets a line at once. Other formats come whole, at the end."""
+    """As a table, it prints a line as each player is revealed. JSON and CSV are printed at the end."""
     revealed: list[Entry] = []
     began = time.monotonic()
     for turn in count_from(1):

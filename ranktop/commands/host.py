@@ -29,8 +29,10 @@ if TYPE_CHECKING:
 )
 @click.argument("name")
 @web.serving_options
-@click.option("--link", is_flag=True, help="Only print the scorekeepers' secret link. In the dashboard, s shows it.")
-@click.option("--new-link", is_flag=True, help="The same with a new secret, so that the old link stops working.")
+@click.option(
+    "--link", is_flag=True, help="Print the scorekeepers' secret link, and exit. The dashboard's s key also shows it."
+)
+@click.option("--new-link", is_flag=True, help="Print a new secret link, and exit. The old link stops working.")
 @live.projector_option
 @rule_options.declare
 @click.option(
@@ -40,7 +42,10 @@ if TYPE_CHECKING:
     help="Where the event is kept. Default: your private data folder.",
 )
 @click.option(
-    "--url", metavar="URL", envvar="REDIS_URL", help="Your server. Default: $REDIS_URL, else the event's own."
+    "--url",
+    metavar="URL",
+    envvar="REDIS_URL",
+    help="Keep the scores on your Redis server. Default: $REDIS_URL, else a private server for the event.",
 )
 def host(
     name: str, link: bool, new_link: bool, projector: bool, path: Path | None, url: str | None, **values: Any
@@ -48,7 +53,8 @@ def host(
     """Run an event: keep its scores, with phones as scorekeepers.
 
     It opens the dashboard for editing, and serves pages for spectators, a projector and scorekeepers. A score is
-    on disk once it is acknowledged, and the same NAME goes on where it stopped. Outside a terminal it only serves.
+    on disk once it is acknowledged. Run it again with the same NAME to continue the event. Outside a terminal it only
+    serves the pages.
     """
     from leaderboard import AsyncServer, Server
 
@@ -84,7 +90,7 @@ def host(
 
 @contextmanager
 def _own_server(folder: Path, *, restores_terminal: bool) -> Iterator[str]:
-    """Yields the URL. If the server stops or cannot write, this process is told to end, and then says why."""
+    """Yields the URL. If the server stops or cannot write, this process gets SIGTERM, and leaving the block raises."""
     from ranktop.embedded import datastore, server
 
     stop = threading.Event()

@@ -34,7 +34,7 @@ def follow(server: Server, board: str, event: Event, form: str, *, append: bool,
                 "a pipe is followed on its own, and into one board; leave out other files and --split"
             )
         server.board(board).check_eviction()
-        # A pipe's rows do not come again, so wait out a restart of the server.
+        # A pipe's rows cannot be read twice, so keep retrying while the server restarts.
         server.retry_for = checks.MAX_RETRY_FOR
         job = PipeImport(server, board, choices, given, output.note, append=append, replace=replace)
         with suppress(KeyboardInterrupt):
@@ -68,7 +68,7 @@ class _Log:
 
 @contextmanager
 def _only_follower(server: Server, board: str, paths: Sequence[str]) -> Iterator[None]:
-    """A second one, forgotten in another terminal, would add each difference again."""
+    """Refuses to start beside another follower of the same file and board, which would apply each change twice."""
     folder = platformdirs.user_cache_path("ranktop", ensure_exists=True)
     with ExitStack() as locks:
         for path in paths:

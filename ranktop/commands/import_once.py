@@ -1,4 +1,4 @@
-"""The steps of `ranktop import`: check all of the input against its boards, and only then write."""
+"""`ranktop import` without --follow. It checks all of the input against the boards, and only then writes."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace as changed
@@ -76,7 +76,7 @@ class Import:
         name, choices = results.plan.board, self._choices
         board, before = self._server.board(name), self._before[name]
         results = with_profile_rules(board, results)
-        # The notes go by all of the rows, and a load may leave some out.
+        # The notes are about all the rows. `Load` may drop some, so keep a copy.
         whole = changed(results)
         load = Load(self._server, results, append=self._append, replace=self._replace, speed=choices.replay)
         about = f"{name}: " * bool(choices.split)

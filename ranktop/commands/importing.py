@@ -27,7 +27,7 @@ from ranktop.commands import event_options, reading_options, rule_options, sum_o
 @click.option("--append", is_flag=True, help="Add to the scores that the board holds.")
 @click.option("--replace", is_flag=True, help="Replace the board's scores, all at once.")
 @options.correction
-@click.option("--follow", is_flag=True, help="Go on to apply each save of the files, or each row of a pipe.")
+@click.option("--follow", is_flag=True, help="Keep running, and apply each save of the files or each row of a pipe.")
 @click.option("--dry-run", is_flag=True, help="Check everything and write nothing.")
 @reading_options.replay
 @rule_options.declare
@@ -47,9 +47,11 @@ def import_(
 ) -> int:
     """Load results from files or stdin.
 
-    It reads CSV, TSV, JSON, JSON Lines, .xlsx, .xls and .ods, also at an http or https address, or an event file
-    that names such files. The options from --order on are the rules of a new board, and --tiebreak and --show name
-    columns. All of the input is checked before anything is written. An import that was cut short is safe to run again.
+    FILES may be CSV, TSV, JSON, JSON Lines, .xlsx, .xls or .ods, on disk or at an http or https address. Or give one
+    event file that names them. All of the input is checked before anything is written, and an import that was cut
+    short is safe to run again.
+
+    The options from --order to --title are the rules of a new board. Here --tiebreak and --show name columns.
     """
     if remote.is_address(board):
         raise click.UsageError("name the board first, as in `ranktop import results URL`")

@@ -24,9 +24,15 @@ if TYPE_CHECKING:
 _HEAD_START = 6000
 _DEMO_ON_THE_WEB = ("demo", "pub-quiz", "office-league", "ladder", "guilds", "hot-laps")
 
-player_option = click.option("--player", metavar="ID", help="The player to pick.")
-top_option = click.option("--top", type=click.IntRange(1), metavar="N", help="Rows to show. Default: all that fit.")
-projector_option = click.option("--projector", is_flag=True, help="Start in the large view that cycles through tabs.")
+player_option = click.option(
+    "--player", metavar="ID", help="Start with this player selected. Printed standings include their row."
+)
+top_option = click.option(
+    "--top", type=click.IntRange(1), metavar="N", help="How many rows to show. Default: all that fit."
+)
+projector_option = click.option(
+    "--projector", is_flag=True, help="Start in the projector view, which has large type and cycles through the tabs."
+)
 
 
 def on_a_terminal() -> bool:
@@ -40,7 +46,7 @@ def dashboard(
     edit: Mapping[str, Any] | None = None,
     **settings: Any,
 ) -> "Dashboard":
-    """`edit` has the fields of `Permission` that differ from their defaults. Without it, the dashboard never writes."""
+    """`edit` has the fields of `Permission` that differ from their defaults. With None, the dashboard never writes."""
     from dashboard.terminal.app import Dashboard
     from leaderboard import AsyncServer
 
@@ -64,7 +70,7 @@ def run(app: "Dashboard", site: "Site | None" = None) -> int:
     gc.freeze()
     gc.set_threshold(20_000)
     gc.enable()
-    # This is safe to kill: each of the dashboard's writes is atomic, and a private server's guardian removes that.
+    # A sudden exit is safe: each of the dashboard's writes is atomic, and a guardian cleans up any private server.
     with exit_when_terminal_closes():
         uvloop.run(app.run_async())
     return app.return_code or 0
@@ -110,7 +116,9 @@ def print_once(server: "Server", boards: Sequence[str], top: int | None, form: s
 @top_option
 @projector_option
 @click.option(
-    "--edit", is_flag=True, help="Type in scores, undo, ban, freeze and reveal. Without it, nothing is written."
+    "--edit",
+    is_flag=True,
+    help="Turn on the keys that enter scores, undo, ban, freeze and reveal. Otherwise nothing is written.",
 )
 @options.viewing
 @options.output_format
@@ -127,11 +135,11 @@ def watch(
 ) -> int:
     """Show boards, games or any sorted sets, live.
 
-    With no name it opens the only board, or an overview of all. A pattern opens an overview of those that match.
-    Outside a terminal, or with --format json or csv, it prints the standings once.
+    With no name it opens an overview of all the boards, or the board itself if there is only one. A pattern opens an
+    overview of the boards that match. Outside a terminal, or with --format json or csv, it prints the standings once.
     """
     if is_live := form == "table" and on_a_terminal():
-        gc.disable()  # Until `run`. The imports make no garbage, and looking for some delays the first rows.
+        gc.disable()  # `run` enables it again. Collecting during the imports would only delay the first rows.
     server = options.viewed(options.connect(url), view)
     patterns = options.as_patterns(server, boards)
     if patterns and (projector or not is_live):
@@ -151,9 +159,9 @@ def watch(
 
 @click.command(epilog=options.example("ranktop demo --every 20s", "ranktop demo --web"))
 @click.option("--every", default="5m", show_default=True, metavar="LENGTH", help="How long a season lasts.")
-@click.option("--players", type=click.IntRange(10, 1_000_000), default=600, show_default=True)
+@click.option("--players", type=click.IntRange(10, 1_000_000), default=600, show_default=True, help="How many players.")
 @click.option("--rate", type=click.IntRange(1), default=200, show_default=True, help="Updates a second.")
-@click.option("--seed", type=int, help="Repeat the same race.")
+@click.option("--seed", type=int, help="The same seed gives the same race.")
 @cohort_option
 @top_option
 @projector_option
@@ -198,5 +206,5 @@ def demo(
                 contender = client.board("demo/gold").page(1, 8)[-1:]
                 player = contender[0].player if contender else None
                 settings = {"top": top, "projector": projector, "address": "private server"}
-                # In the game, digits should go on choosing a league.
+                # The game itself takes no edits, so that the digit keys still choose a league there.
                 return run(dashboard(url, ["demo"], None, {"except_boards": ["demo"]}, player=player, **settings), site)

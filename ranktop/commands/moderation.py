@@ -15,20 +15,20 @@ _many_boards = options.several(
         "boards": {
             "metavar": "PATTERN",
             "multiple": True,
-            "help": "The boards to reach, such as 'lb:*' or '*'. May be repeated.",
+            "help": "Act on all the boards that match, such as 'lb:*' or '*'. May be repeated.",
         },
         "also": {
             "metavar": "PATTERN",
             "multiple": True,
-            "help": "Sorted sets that only other programs write, which --boards leaves alone. May be repeated.",
+            "help": "Also act on these sorted sets that only other programs write. May be repeated.",
         },
-        "yes": {"is_flag": True, "help": "Do not ask."},
+        "yes": {"is_flag": True, "help": "Do not ask for confirmation."},
     }
 )
 
 
 def _command(*roles: str, examples: Sequence[str]) -> Callable[[Callable[..., None]], click.Command]:
-    """Makes a subcommand that takes BOARD and the `roles`, or only the `roles` beside --boards."""
+    """Makes a subcommand that takes BOARD and the `roles`, or the `roles` and --boards."""
 
     def declare(function: Callable[..., None]) -> click.Command:
         words = click.argument("words", nargs=-1, metavar=" ".join(("[BOARD]", *roles)))
@@ -53,13 +53,13 @@ def _check_patterns(server: Server, boards: Names) -> None:
 
 
 def _as_member(server: Server, words: Names) -> Names:
-    """For BOARD and an id that may be a member's, the pattern of that board. Only the server's calls reach members."""
+    """BOARD as a pattern, if the id after it may be a team member's. Only the methods of `Server` reach members."""
     board, snapshot = options.existing(server, words[0])
     return (patterns.literal(words[0]),) if snapshot.rules.members and not _has_played(board, words[1]) else ()
 
 
 def _on_many(server: Server, call: Callable[..., list[str]], boards: Names, also: Names, yes: bool, what: str) -> None:
-    """Lists the boards that `call` would change, asks, and then makes it."""
+    """Lists the boards that `call` would change, asks for confirmation, and then makes the call."""
     _check_patterns(server, boards)
     call = partial(call, boards=boards, also=also)
     changed = call(dry_run=not yes)
@@ -134,8 +134,9 @@ def _has_played(board: Leaderboard, player: str) -> bool:
 def erase(player: str, boards: Names, also: Names, yes: bool, form: str, url: str | None) -> None:
     """Remove every trace of a player from the boards that you name.
 
-    That is their scores, history, ids, bans, leagues and ranktop's profiles. It lists those first, and asks. Sorted
-    sets that only other programs write may be job queues, so they stay, unless --also names them. It is safe to repeat.
+    It removes their scores, history, write ids, bans, league places and the profiles that ranktop stores. It lists what
+    would go, and asks first. A sorted set that only other programs write could be a job queue, so it is left alone
+    unless --also names it. The command is safe to repeat.
     """
     if not boards:
         raise click.UsageError("name the boards with --boards PATTERN; --boards '*' is all of them")

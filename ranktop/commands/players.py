@@ -14,7 +14,7 @@ def _field(text: str) -> tuple[str, str]:
 
 @options.about_a_player("ranktop profile weekly ana username='Ana Lima' avatar=🦊")
 @click.argument("fields", nargs=-1, type=options.Parsed("FIELD=VALUE", _field), metavar="[FIELD=VALUE]...")
-@click.option("--delete", is_flag=True, help="Delete the profile, for every board that shares it.")
+@click.option("--delete", is_flag=True, help="Delete the profile. Every board that shares it loses it.")
 @options.output_format
 @options.url
 def profile(
@@ -32,7 +32,7 @@ def profile(
         output.note(f"Deleted the profile of {player}")
         return
     target.set_profile(player, given)
-    # An application's own hash shows only its username and avatar, and the fields that are named.
+    # Of an application's own hash, `profile` reads only the username and avatar. So add the fields that were just set.
     if not (found := {**target.profile(player), **given}):
         raise click.ClickException(f"{player!r} has no profile; give it fields such as username=Ana")
     output.record(found, form)

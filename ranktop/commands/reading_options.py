@@ -52,48 +52,74 @@ def _encoding(name: str) -> str:
 
 
 _OPTIONS: dict[str, dict[str, Any]] = {
-    "player": {"metavar": "COL", "help": "The column of ids, by name or number. Default: the obvious one."},
+    "player": {"metavar": "COL", "help": "The players' column, by heading or number. Default: found from the cells."},
     "score": {
         "metavar": "COL",
         "multiple": True,
-        "help": "The column of scores. Default: the obvious one. Several, or a pattern such as 'Round *', are rounds.",
+        "help": "The scores' column. Default: found from the cells. For rounds, repeat it or give a pattern such as "
+        "'Round *'.",
     },
     "round": {"metavar": "COL", "help": "The column that names each row's round."},
     "match": {
         "type": options.Parsed("COLS", _match_columns),
-        "help": "Each row is a match: HOME,RESULT,AWAY or HOME,FOR,AGAINST,AWAY or WINNER,LOSER.",
+        "help": "Read each row as a match, from the columns HOME,RESULT,AWAY or HOME,FOR,AGAINST,AWAY or WINNER,LOSER.",
     },
-    "name": {"metavar": "COL", "multiple": True, "help": "The name to show beside the id. Several are joined."},
+    "name": {
+        "metavar": "COL",
+        "multiple": True,
+        "help": "The column of names to show beside the ids. Repeat it to join columns.",
+    },
     "split": {"metavar": "COL", "help": "Make a board BOARD:VALUE for each value in this column."},
     "group-order": {
         "type": options.Parsed("GROUP=ORDER", _group_order),
         "multiple": True,
-        "help": "Which way wins in one group of --split: asc or desc. May be repeated.",
+        "help": "Set the order of one --split group, as in '100 m=asc'. May be repeated.",
     },
-    "time": {"metavar": "COL", "help": "When each row counts, or with `none` take them as listed."},
+    "time": {
+        "metavar": "COL",
+        "help": "The column with each row's date or time. `none` takes the rows in the file's order.",
+    },
     "where": {
         "type": options.Parsed("COL=VALUE", _condition),
         "multiple": True,
-        "help": "Take only such rows; also with != < <= > >=. May be repeated.",
+        "help": "Keep only the rows that match. It also takes != < <= > >=. May be repeated.",
     },
-    "sheet": {"metavar": "NAME", "help": "A workbook's sheet, by name or number. Default: the obvious one."},
-    "rows": {"metavar": "PATH", "help": "Where JSON has its rows, such as data.results. Default: the obvious list."},
+    "sheet": {"metavar": "NAME", "help": "The workbook's sheet, by name or number. Default: found from the cells."},
+    "rows": {"metavar": "PATH", "help": "The list of rows in a JSON file, such as data.results. Default: detected."},
     "transpose": {"is_flag": True, "help": "The players are across the top, and the rounds down the side."},
-    "no-result": {"metavar": "WORD", "multiple": True, "help": "A further mark such as DNF. May be repeated."},
-    "decimal": {"type": click.Choice([".", ","]), "help": "The decimal mark, where 1,234 could be either."},
-    "dates": {"type": click.Choice(["dmy", "mdy", "ymd"]), "help": "The order of 01/02/2027."},
-    "all-rows": {"is_flag": True, "help": "Also count rows named Total, and those that did not finish."},
-    "delimiter": {"type": options.Parsed("char", _delimiter), "help": "Default: tab ; , or |, as found."},
-    "encoding": {"type": options.Parsed("name", _encoding), "help": "For a file that is not Unicode."},
+    "no-result": {
+        "metavar": "WORD",
+        "multiple": True,
+        "help": "Another word that means no result, as DNF does. May be repeated.",
+    },
+    "decimal": {
+        "type": click.Choice([".", ","]),
+        "help": "The decimal mark, for numbers such as 1,234 that can be read in two ways.",
+    },
+    "dates": {
+        "type": click.Choice(["dmy", "mdy", "ymd"]),
+        "help": "The order of day, month and year in dates such as 01/02/2027.",
+    },
+    "all-rows": {"is_flag": True, "help": "Also count rows named Total, and players who did not finish."},
+    "delimiter": {
+        "type": options.Parsed("char", _delimiter),
+        "help": "The character between cells. Default: detected, from tab ; , and |.",
+    },
+    "encoding": {
+        "type": options.Parsed("name", _encoding),
+        "help": "The encoding of a file that is not Unicode, such as cp1252.",
+    },
 }
 declare = options.several(_OPTIONS)
 replay = click.option(
-    "--replay", type=options.Parsed("speed", _speed), help="Play the log back this many times as fast."
+    "--replay",
+    type=options.Parsed("speed", _speed),
+    help="Play the rows back at this many times their real pace. It needs --time.",
 )
 
 
 def choices_of(values: dict[str, Any]) -> Choices:
-    """From a subcommand's keyword arguments, once all others have been taken out."""
+    """Checks the options for reading and for sums. `values` must have no others."""
     choices = Choices(**values)
     if choices.replay and choices.time in (None, AS_LISTED):
         raise click.UsageError("--replay needs --time with a column")

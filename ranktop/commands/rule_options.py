@@ -13,49 +13,64 @@ _COUNT = options.Parsed("n", lambda text: text if text == _NONE else int(text))
 ROUNDS = options.Parsed("all|n", options.count_or_word)
 _NAMES = options.Parsed("a,b,...", lambda text: [part.strip() for part in text.split(",")])
 _OPTIONS: dict[str, dict[str, Any]] = {
-    "order": {"type": click.Choice(CHOICES["order"]), "help": "asc: the lowest score wins."},
-    "mode": {"type": click.Choice(CHOICES["mode"]), "help": "What a new score does to the old one."},
-    "ties": {"type": click.Choice(CHOICES["ties"]), "help": "1 2 2 4, or 1 2 2 3, or who got there first."},
-    "display": {"type": click.Choice(CHOICES["display"]), "help": "time: seconds, shown as 1:36.012."},
-    "every": {"metavar": "WHEN", "help": "Seasons: a length (5m), day, week, month or a cron line."},
-    "tz": {"metavar": "ZONE", "help": "Of the seasons, and of times that name none. Default: UTC."},
-    "keep": {"type": _COUNT, "help": "Past seasons to keep. Default: all."},
-    "cap": {"type": _COUNT, "help": "The most players; the last one drops off."},
-    "profiles": {"metavar": "PREFIX", "help": "Use an application's own hashes, such as user:."},
+    "order": {
+        "type": click.Choice(CHOICES["order"]),
+        "help": "Whether the highest (desc) or the lowest (asc) score wins.",
+    },
+    "mode": {
+        "type": click.Choice(CHOICES["mode"]),
+        "help": "Whether a new score adds to the old one, replaces it, or counts only if better.",
+    },
+    "ties": {
+        "type": click.Choice(CHOICES["ties"]),
+        "help": "Rank equal scores 1 2 2 4 (shared), 1 2 2 3 (dense), or by who got there first.",
+    },
+    "display": {
+        "type": click.Choice(CHOICES["display"]),
+        "help": "With `time`, scores are seconds, and are shown like 1:36.012.",
+    },
+    "every": {"metavar": "WHEN", "help": "Start a new season every day, week, month, length (5m) or cron line."},
+    "tz": {"metavar": "ZONE", "help": "The time zone of seasons, and of times written without one. Default: UTC."},
+    "keep": {"type": _COUNT, "help": "How many past seasons to keep. Default: all."},
+    "cap": {"type": _COUNT, "help": "Keep only the best N players."},
+    "profiles": {
+        "metavar": "PREFIX",
+        "help": "Use your application's hashes as profiles, by key prefix, such as 'user:'.",
+    },
     "leagues": {"type": _NAMES, "help": "Make a game with these leagues, lowest first."},
-    "promote": {"type": _COUNT, "help": "How many go up and down when a season ends."},
+    "promote": {"type": _COUNT, "help": "How many players move up and down a league when a season ends."},
     "cohort": {"type": _COUNT, "help": "Play each league in groups of this size."},
     "hall": {"type": click.Choice(CHOICES["hall"]), "help": "How the hall of fame combines the leagues."},
-    "weights": {"type": options.NUMBERS, "help": "Each league's weight in the hall."},
+    "weights": {"type": options.NUMBERS, "help": "Each league's weight in the hall of fame."},
     "tiebreak": {
         "type": _NAMES,
         "metavar": "NAME[:asc]",
         "multiple": True,
-        "help": "A value that decides equal scores, or head-to-head; with :asc the lowest wins. May be repeated.",
+        "help": "Break ties by this value, or by `head-to-head`. With :asc the lowest value wins. May be repeated.",
     },
     "show": {
         "type": _NAMES,
         "metavar": "NAME",
         "multiple": True,
-        "help": "A value that is only shown. May be repeated.",
+        "help": "Show this value beside the score, without ranking by it. May be repeated.",
     },
-    "rounds": {"type": ROUNDS, "help": "A score is the sum of all rounds, or of the best N."},
+    "rounds": {"type": ROUNDS, "help": "Score the sum of all of a player's rounds, or of the best N."},
     "matches": {
         "type": options.Parsed("win,draw,loss", lambda text: text if text == _NONE else options.numbers(text)),
         "help": "Make a league table with these points, such as 3,1,0.",
     },
     "scoring": {
         "metavar": "KIND",
-        "help": "Ratings: elo[:k=32,start=1500] or openskill. From a file, also icpc[:penalty=20] or "
-        "dynamic[:initial=500,minimum=100,decay=20].",
+        "help": "Rate players with elo[:k=32,start=1500] or openskill. A file can also be scored with "
+        "icpc[:penalty=20] or dynamic[:initial=500,minimum=100,decay=20].",
     },
     "history": {
         "type": options.HISTORY,
-        "help": "Log submissions, for undo: all, the latest N, or for a length such as 30d.",
+        "help": "Keep a log of submissions, which undo needs: all, the latest N, or a period such as 30d.",
     },
-    "span": {"type": _COUNT, "help": "Rolling windows: each season covers this many periods of --every."},
-    "ends": {"metavar": "TIME", "help": "Refuse scores from then on, such as 17:00, 2h or '2027-01-31 17:00'."},
-    "title": {"metavar": "TEXT", "help": "Shown on screens and handouts in place of the name."},
+    "span": {"type": _COUNT, "help": "Make a rolling window, which covers this many periods of --every."},
+    "ends": {"metavar": "TIME", "help": "Refuse scores from this time on, such as 17:00, 2h or '2027-01-31 17:00'."},
+    "title": {"metavar": "TEXT", "help": "The title that screens and handouts show in place of the name."},
 }
 
 
@@ -72,10 +87,10 @@ _OF_LIVE_SCORES: dict[str, dict[str, Any]] = {
     "attempts": {"type": _COUNT, "help": "How many scores a player may send in a season."},
     "members": {
         "type": options.Parsed("all|average|n", options.count_or_word),
-        "help": "Rank teams, by the sum or average of their members, or the best N.",
+        "help": "Rank teams by the sum of all their members, the average, or the sum of the best N.",
     },
 }
-"""A file's table has no use for these, so only `create` takes them."""
+"""Only `create` takes these rules, since a table from a file has no use for them."""
 
 declare, declare_all = options.several(_OPTIONS), options.several(_OPTIONS | _OF_LIVE_SCORES)
 
@@ -90,7 +105,7 @@ def take(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def note_unused(rules: Rules) -> None:
-    """Tells the user of each given rule that changes nothing beside the board's other `rules`."""
+    """Tells the user about each rule option that has no effect under the board's other `rules`."""
     takes_times = rules.history or rules.ends or rules.ties == "first"
     if not (rules.every or takes_times):
         options.no_effect("--tz", "the board has no seasons; --every gives it some")

@@ -25,8 +25,8 @@ from ranktop import near_matches, options, output
 from ranktop.results import headings, typed
 from ranktop.results.rules import Plan
 
-round_option = click.option("--round", "round_name", metavar="NAME", help="The round that it is for.")
-at_option = click.option("--at", metavar="TIME", help="When it counts, such as yesterday, 14:30 or 2027-01-31.")
+round_option = click.option("--round", "round_name", metavar="NAME", help="The round that the result belongs to.")
+at_option = click.option("--at", metavar="TIME", help="Backdate the result, such as to yesterday, 14:30 or 2027-01-31.")
 
 
 def _data(text: str) -> Any:
@@ -47,9 +47,9 @@ def _fields(result: Result, form: str) -> dict[str, object]:
 
 
 def _checked_handle(server: Server, plan: Plan, row: Row | MatchRow, write_id: str | None) -> Leaderboard:
-    """The board to write to. That may give it rules, so whatever can refuse the row comes first."""
+    """Returns the board to write to. `plan.handle` may store rules, so every check on the row comes before it."""
     if plan.is_finished:
-        return server.board(plan.board)  # It refuses the row, and says why.
+        return server.board(plan.board)  # A finished table refuses the row itself, and says why.
     checks.optional_id(write_id, "an id")
     columns = batches.checked_match(row) if isinstance(row, MatchRow) else batches.checked_score(row)
     check_needs(plan.owner, plan.rules, Needs.of_batch(columns))
@@ -87,13 +87,13 @@ def _note_new_round(plan: Plan, name: str | None) -> None:
 )
 @click.argument("score", type=options.Parsed("score", typed.score))
 @click.argument("values", nargs=-1, type=options.Parsed("NAME=VALUE", typed.value), metavar="[NAME=VALUE]...")
-@click.option("--member", metavar="ID", help="Who has scored, where PLAYER is a team.")
+@click.option("--member", metavar="ID", help="The member who scored, if PLAYER is a team.")
 @round_option
 @at_option
 @options.correction
-@click.option("--data", type=options.Parsed("json", _data), help="A JSON object that stays with the score.")
-@click.option("--id", "write_id", metavar="ID", help="Makes a repeat for this player harmless for a day.")
-@click.option("--mode", type=click.Choice(["add", "set", "best"]), help="Instead of the board's own.")
+@click.option("--data", type=options.Parsed("json", _data), help="A JSON object to store with the score.")
+@click.option("--id", "write_id", metavar="ID", help="For a day, ignore a repeat with this id for this player.")
+@click.option("--mode", type=click.Choice(["add", "set", "best"]), help="Use this mode in place of the board's own.")
 @options.output_format
 @options.url
 def submit(
@@ -111,10 +111,10 @@ def submit(
     form: str,
     url: str | None,
 ) -> None:
-    """Apply one score. For a game, in the player's own league.
+    """Apply one score. In a game, it goes to the player's own league.
 
-    A time such as 19:58 makes a new board on which each player's fastest counts. With --round, a new board adds up
-    its rounds, and a round that is sent again is corrected.
+    If the board is new, a time such as 19:58 makes each player's fastest time count. With --round, a new board adds up
+    its rounds, and sending a round again corrects it.
     """
     named = options.without_repeats(values, "name")
     server = options.connect(url)
@@ -153,7 +153,7 @@ def submit(
 
 
 def _note_other_score(board: Leaderboard, result: Result, sent: float, round_name: str | None, mode: Mode) -> None:
-    """Says why the score that stands is not the one that was sent, unless it is simply a total."""
+    """Explains why the stored score differs from the one that was sent. A running total needs no explanation."""
     entry = None if round_name is None else board.entry(result.player)
     if (entry.rounds.get(round_name or "") if entry else result.score) == sent:
         return
@@ -171,7 +171,7 @@ def _note_other_score(board: Leaderboard, result: Result, sent: float, round_nam
 @round_option
 @at_option
 @options.correction
-@click.option("--id", "write_id", metavar="ID", help="Makes a repeat for these sides harmless for a day.")
+@click.option("--id", "write_id", metavar="ID", help="For a day, ignore a repeat with this id for these sides.")
 @options.output_format
 @options.url
 def match(
@@ -188,8 +188,9 @@ def match(
 ) -> None:
     """Apply one match to both of its sides.
 
-    A new board gives 3 points for a win and 1 for a draw. To dock points, `submit` a negative score,
-    in a round of its own if the board has rounds. On a board with --scoring, it changes both ratings.
+    A new board gives 3 points for a win and 1 for a draw. On a board with --scoring, a match changes both ratings.
+
+    To dock points, `submit` a negative score. If the board has rounds, give that score a round of its own.
     """
     server = options.connect(url)
     before = server.board(board).info()

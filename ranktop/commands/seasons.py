@@ -12,7 +12,7 @@ from leaderboard import Entry, Leaderboard, Server, Snapshot, time_zone
 from ranktop import options, output
 
 _USUAL_TIE = 20
-"""So many rows past the last place are read with the rest. A larger tie takes reads of its own."""
+"""How many extra rows are read, in case of a tie for the last winning place. A larger tie takes further reads."""
 
 
 class _Winner(NamedTuple):
@@ -36,7 +36,7 @@ class _Winner(NamedTuple):
 def seasons(board: str, places: int, form: str, url: str | None) -> None:
     """List a board's seasons, newest first, with their winners.
 
-    A season has winners once it has ended. For a game, those are each league's, and the leader is the hall's.
+    A season has winners once it has ended. A game lists each league's winners, and the leader of its hall of fame.
     """
     server = options.connect(url)
     found, snapshot = options.existing(server, board)
@@ -59,7 +59,7 @@ def _time(at: float, zone: str, form: str) -> datetime | str:
 
 
 def _winners(server: Server, name: str, snapshot: Snapshot, places: int) -> defaultdict[str, list[_Winner]]:
-    """By season. One whose scores a freeze holds has none yet."""
+    """The winners by season. A season has none while a freeze holds any of its scores."""
     winners: defaultdict[str, list[_Winner]] = defaultdict(list)
     for league in snapshot.parts_of(name)[:-1] or [None]:
         board = server.board(f"{name}/{league}" if league else name)

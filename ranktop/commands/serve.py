@@ -16,7 +16,7 @@ from ranktop.embedded import datastore
 
 
 @click.command(epilog=options.example("ranktop serve", "RANKTOP_PASSWORD=... ranktop serve --bind 0.0.0.0"))
-@click.option("--port", type=click.IntRange(1, 65535), default=6379, show_default=True)
+@click.option("--port", type=click.IntRange(1, 65535), default=6379, show_default=True, help="The port to listen on.")
 @click.option(
     "--dir",
     "folder",
@@ -35,10 +35,12 @@ from ranktop.embedded import datastore
     type=options.Parsed("address", ipaddress.ip_address),
     default="127.0.0.1",
     show_default=True,
-    help="Beyond loopback this needs a password.",
+    help="The address to listen on. Any but a loopback address needs a password.",
 )
 @click.option(
-    "--password-file", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Or set $RANKTOP_PASSWORD."
+    "--password-file",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A file with the server's password. Default: the password in $RANKTOP_PASSWORD.",
 )
 def serve(
     port: int,
@@ -47,7 +49,7 @@ def serve(
     bind: ipaddress.IPv4Address | ipaddress.IPv6Address,
     password_file: Path | None,
 ) -> None:
-    """Run a server that keeps your boards, until Ctrl-C."""
+    """Run a Redis server that keeps your boards, until Ctrl-C."""
     password = os.environ.pop("RANKTOP_PASSWORD", "")
     if password_file and not (password := os.fsdecode(password_file.read_bytes()).rstrip("\r\n")):
         raise click.UsageError(f"{password_file} holds no password")

@@ -36,7 +36,7 @@ _HELP = {
     "dates all-rows delimiter encoding display tz",
     "Printing and serving": "format top port bind public-url max-viewers",
 }
-"""The options of seasons and games work too, but `create --help` lists those."""
+"""The sections of `show --help`. The options for seasons and games work too, but are not listed here."""
 
 
 class _Show(click.Command):
@@ -60,10 +60,16 @@ class _Show(click.Command):
 @click.argument("files", nargs=-1, required=True, type=PathOrAddress(exists=True, dir_okay=False, readable=False))
 @click.option("--setup", is_flag=True, help="Choose the columns and the rules on a screen, and save them.")
 @live.projector_option
-@click.option("--edit", is_flag=True, help="Have z freeze the standings, and Space reveal them.")
+@click.option(
+    "--edit", is_flag=True, help="Turn on the keys z, which freezes the standings, and Space, which reveals them."
+)
 @click.option("--fresh", is_flag=True, help="Drop an earlier run's freeze, and show the files as they are.")
-@click.option("--table", metavar="NAME", help="Only this table: overall, teams, or a category.")
-@click.option("--save", metavar="FILE.toml", help="Write these options to an event file, to show next time.")
+@click.option("--table", metavar="NAME", help="Show only this table: overall, teams, or a category.")
+@click.option(
+    "--save",
+    metavar="FILE.toml",
+    help="Save the files' names and these options in an event file, to give to `show` next time.",
+)
 @live.top_option
 @web.beside_options
 @reading_options.declare
@@ -75,7 +81,7 @@ class _Show(click.Command):
     type=click.Choice(["table", "json", "csv", *handouts.FORMATS]),
     default="table",
     metavar="FORM",
-    help="Print the standings once: table, json, csv, or as a handout xlsx, html or md.",
+    help="Print the standings once, as json or csv, or as an xlsx, html or md handout. Default: table.",
 )
 def show(
     files: tuple[str, ...],
@@ -91,9 +97,9 @@ def show(
 ) -> int:
     """Put a spreadsheet on the screen, and follow each save.
 
-    FILES are results, their http or https addresses, or one event file that names them. It does the sums, needs no
-    server, and asks where the sheet leaves a doubt. Outside a terminal it prints the standings once, or with --web only
-    serves the page.
+    FILES are results files, their http or https addresses, or one event file that names them. `show` does the sums and
+    needs no server. It asks you if a sheet can be read in more than one way. Outside a terminal it prints the standings
+    once, or with --web it only serves the page.
     """
     is_live = form == "table" and live.on_a_terminal()
     if setup and not is_live:
@@ -171,7 +177,7 @@ def show(
 def _start(
     client: "Server", board: str, event: Event, kept: KeptFreeze | None, *, can_ask: bool
 ) -> "tuple[EventFollower, Update] | None":
-    """None if there is a doubt that can be asked about."""
+    """Returns None if the files leave a doubt that the set-up screen can ask about."""
     from ranktop.following.freezing import EventFollower
 
     follower = EventFollower(client, board, *event)
@@ -212,7 +218,7 @@ def _follow(
 
 
 def _post_news(app: "Dashboard", prefix: str, update: "Update") -> None:
-    """A note or a problem that starts with `prefix` loses that."""
+    """Removes `prefix`, which is the only file's name, from the start of each note and problem."""
     from dashboard.terminal.news import SourceNews
 
     notes = [note.removeprefix(prefix) for note in update.notes]

@@ -49,7 +49,7 @@ def pages_of(board: str, event: Event, table: str | None) -> dict[str, "Ranked"]
 
 
 def is_called(event: str, board: str, table: str | None) -> bool:
-    """Letter case does not matter, nor what parts the values of a combination."""
+    """Whether --table names this board. Case does not matter, nor the marks between a combination's values."""
 
     def words(name: str) -> list[str]:
         return re.sub("[,:/]", " ", name).casefold().split()

@@ -1,4 +1,4 @@
-"""The options that `show` reads its files by: those that were typed, over those that were saved for the files."""
+"""The options by which `show` reads its files. Typed options override the ones that were saved in an event file."""
 
 import os
 import shlex
@@ -47,7 +47,7 @@ class Settings:
     def ask(self, event: Event, frozen: Save | None = None) -> Event | None:
         """Runs the set-up screen, and saves the answers. Returns their event, or None if the user left.
 
-        During a freeze the screen has only the `frozen` save, and so shows no held result.
+        During a freeze the screen reads only the `frozen` save, so that it shows no held result.
         """
         from ranktop import event_file
         from ranktop.setup import screen
@@ -56,13 +56,13 @@ class Settings:
         if not files:
             raise click.ClickException("all the results in these files are held by a freeze; --setup would show them")
         for sheet in (each for each in files if isinstance(each, SharedSheet)):
-            # No answer can mend a download that fails.
+            # Report a failed download now, since no answer on the screen could fix it.
             with in_file(sheet):
                 sheet.content()
         path = self._save or self._event_file or saved.free_path(self._files)
         draft = self._draft(path)
         before = event_file.as_saved(event_file.read(path, self._params, draft).options)
-        # The draft has the typed options now, so that an answer can change them.
+        # The typed options are in the draft now. Clear them here, or they would override the answers.
         values = {**self._values, **{str(each.name): () if each.multiple else None for each in self._params}}
 
         def text_of(options: Mapping[str, Any]) -> str:

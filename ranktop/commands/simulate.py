@@ -33,7 +33,7 @@ def _rate(text: str) -> float:
     epilog=options.example("ranktop simulate", "ranktop simulate load --rate 0 --workers 2 --duration 30s --verify")
 )
 @click.argument("name", default="demo")
-@click.option("--players", type=click.IntRange(1, 10_000_000), default=600, show_default=True)
+@click.option("--players", type=click.IntRange(1, 10_000_000), default=600, show_default=True, help="How many players.")
 @click.option(
     "--rate",
     type=options.Parsed("number", _rate),
@@ -42,13 +42,19 @@ def _rate(text: str) -> float:
     help="Updates a second; 0 for as fast as possible.",
 )
 @click.option("--duration", type=options.LENGTH, help="Stop after this long, such as 30s or 5m.")
-@click.option("--updates", type=click.IntRange(0, 10**15), help="Stop after so many updates.")
-@click.option("--batch", type=click.IntRange(1, 100_000), help="Updates a call. Default: 1, or more above 2,000/s.")
-@click.option("--workers", type=click.IntRange(1, 64), default=1, show_default=True, help="Writing processes.")
+@click.option("--updates", type=click.IntRange(0, 10**15), help="Stop after this many updates.")
+@click.option(
+    "--batch",
+    type=click.IntRange(1, 100_000),
+    help="Updates in each call. Default: 1, or more at rates above 2,000 a second.",
+)
+@click.option("--workers", type=click.IntRange(1, 64), default=1, show_default=True, help="How many processes write.")
 @click.option("--seed", type=int, help="The same seed and number of updates give the same standings.")
-@click.option("--verify", is_flag=True, help="Compare the server with the simulator's ledger at the end.")
+@click.option("--verify", is_flag=True, help="At the end, check that the server has every acknowledged point, once.")
 @click.option("--every", metavar="LENGTH", help="How long a season of a new game lasts. Default: 5m.")
-@click.option("--history", type=options.HISTORY, help="What a new game logs. Default: 100000 for demo, else none.")
+@click.option(
+    "--history", type=options.HISTORY, help="How much history a new game keeps. Default: 100000 for demo, else none."
+)
 @cohort_option
 @click.option("--force", is_flag=True, help="Write to a board that the simulator did not make.")
 @click.option("--head-start", type=click.IntRange(0, 10**6), default=0, hidden=True)

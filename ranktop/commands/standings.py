@@ -35,8 +35,8 @@ _ORDERS: dict[str, Callable[[Summary], Any]] = {
 
 @click.command(epilog=options.example("ranktop top weekly -n 3 --season -1", "ranktop top arena/gold --format json"))
 @click.argument("board")
-@click.option("-n", "count", type=click.IntRange(0), default=10, show_default=True, help="How many.")
-@click.option("--at", metavar="TIME", help="As they stood then, such as 14:30, yesterday or '2h ago'.")
+@click.option("-n", "count", type=click.IntRange(0), default=10, show_default=True, help="How many players.")
+@click.option("--at", metavar="TIME", help="Print the standings at a past time, such as 14:30, yesterday or '2h ago'.")
 @options.unfrozen
 @options.season
 @options.viewing
@@ -45,7 +45,7 @@ _ORDERS: dict[str, Callable[[Summary], Any]] = {
 def top(
     board: str, count: int, at: str | None, unfrozen: bool, season: str | None, form: str, url: str | None, **view: Any
 ) -> None:
-    """Print the best players. For a game, those of its hall of fame."""
+    """Print the best players. For a game, they come from its hall of fame."""
     server = options.connect(url)
     if at is not None and view["order"] not in (None, server.board(board).rules().order):
         raise click.UsageError("--at replays the board's history, which holds only in its own order; leave out --order")
@@ -78,24 +78,27 @@ def _rounds_in(entries: list[Entry], snapshot: Snapshot) -> tuple[str, ...]:
 
 
 @options.about_a_player("ranktop rank weekly ana --around 2")
-@click.option("--around", type=click.IntRange(0, 1000), default=0, metavar="N", help="Also N players on each side.")
+@click.option(
+    "--around",
+    type=click.IntRange(0, 1000),
+    default=0,
+    metavar="N",
+    help="Also print the N players above and the N below.",
+)
 @options.season
 @options.viewing
 @options.output_format
 @options.url
 def rank(board: str, player: str, around: int, season: str | None, form: str, url: str | None, **view: Any) -> None:
-    """Print a player's place. For a game, in the player's own league or cohort."""
+    """Print a player's place. In a game, that is within their own league or cohort."""
     server = options.viewed(options.connect(url), view)
     found, snapshot = options.existing(server, board, season)
     if not (entries := found.around(player, around, profiles=True)):
         own = found.snapshot(count=0, player=player)
-        why = (
-            "is banned from"
-            if own.banned
-            else "has only held scores on"
-            if player in own.waiting
-            else "has no score on"
-        )
+        if own.banned:
+            why = "is banned from"
+        else:
+            why = "has only held scores on" if player in own.waiting else "has no score on"
         ids = [match.player for match in found.search(player) if match.username == player] if view["names"] else []
         raise click.ClickException(
             f"{player!r} {why} {board!r}" + "".join(f"; it is the name of the id {each!r}" for each in ids[:1])
@@ -117,14 +120,14 @@ def rank(board: str, player: str, around: int, season: str | None, form: str, ur
     type=click.Choice(list(_ORDERS)),
     default="name",
     show_default=True,
-    help="By size the largest come first, and by time the first to end.",
+    help="`size` puts the largest first, and `time` the first to end.",
 )
 @options.output_format
 @options.url
 def boards(wanted: tuple[str, ...], sort: str, form: str, url: str | None) -> None:
     """List the boards, games and other sorted sets.
 
-    A PATTERN is as for Redis's SCAN, unless a board has that very name.
+    A PATTERN has the wildcards of Redis's SCAN. If a board has exactly that name, it means only that board.
     """
     server = options.connect(url)
     globs = options.as_patterns(server, wanted) or list(map(patterns.literal, wanted))
@@ -154,8 +157,15 @@ def _as_json(event: Event) -> str:
 
 @click.command(epilog=options.example("ranktop events weekly | jq .player"))
 @click.argument("board")
-@click.option("-n", "count", type=click.IntRange(0), help="Stop after so many.")
-@click.option("--format", "form", type=click.Choice(["table", "json", "csv"]), default="json", show_default=True)
+@click.option("-n", "count", type=click.IntRange(0), help="Stop after this many events.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "json", "csv"]),
+    default="json",
+    show_default=True,
+    help="How to print each event.",
+)
 @options.url
 def events(board: str, count: int | None, form: str, url: str | None) -> None:
     """Stream a board's changes, as JSON lines, until Ctrl-C."""

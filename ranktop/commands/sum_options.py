@@ -26,18 +26,18 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "category": {
         "type": options.Parsed("COLS", _categories),
         "multiple": True,
-        "help": "Add a table for each value in this column, or each combination as with Sex,Age. May be repeated.",
+        "help": "Add a table for each value in this column. Sex,Age adds one for each combination. May be repeated.",
     },
     "team": {"metavar": "COL", "help": "Add a table of the teams in this column."},
     "team-score": {
         "type": options.Parsed("how", _team_score),
-        "help": "A team's score: sum (the default), average, best:4, or nth:3 for its third member's.",
+        "help": "How to score a team: sum (the default), average, best:4, or nth:3 for its third-best member.",
     },
     "points": {
         "type": options.POINTS,
-        "help": "What each place scores in a round or a file. With `place`, the lowest sum of places wins.",
+        "help": "Points for each place in a round or a file, first place first. `place` adds up the places instead.",
     },
-    "average": {"is_flag": True, "help": "The mean of a player's counted rounds or rows, in place of their sum."},
+    "average": {"is_flag": True, "help": "Score the mean of a player's counted rounds or rows, not their sum."},
     "precision": {
         "type": click.IntRange(0, MAX_PRECISION),
         "metavar": "N",
@@ -48,9 +48,16 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "multiple": True,
         "help": "The columns of judges' marks, such as 'Judge *'. A row scores their mean.",
     },
-    "trim": {"type": click.IntRange(0), "metavar": "N", "help": "Drop the N highest and the N lowest marks."},
-    "joker": {"metavar": "COL", "help": "The column that names each team's round that counts double, or none."},
-    "verdict": {"metavar": "COL", "help": "A contest's column of verdicts, such as AC and WA."},
+    "trim": {
+        "type": click.IntRange(0),
+        "metavar": "N",
+        "help": "Drop the N highest and the N lowest of the judges' marks.",
+    },
+    "joker": {
+        "metavar": "COL",
+        "help": "The column that says which round counts double for each team. `none` means no joker.",
+    },
+    "verdict": {"metavar": "COL", "help": "The column of a programming contest's verdicts, such as AC and WA."},
 }
 declare = options.several(_OPTIONS)
 
@@ -61,7 +68,7 @@ _RULES_OF_A_BOARD = {"title", "display", "history", "every", "tz", "keep", "ends
 
 
 def with_sums(choices: Choices, given: dict[str, Any], *, is_followed: bool) -> Choices:
-    """Checks the sums, and moves those rules from `given` to the choices that only a finished table can follow."""
+    """Checks the options for sums. A rule that no board can store is moved from `given` into the choices."""
     for option, needed in _NEEDS.items():
         if getattr(choices, option) is not None and not getattr(choices, needed):
             raise click.UsageError(f"--{option.replace('_', '-')} needs --{needed}")
@@ -74,7 +81,7 @@ def with_sums(choices: Choices, given: dict[str, Any], *, is_followed: bool) -> 
     as_table = choices.as_table or any((*sums, choices.adjust, choices.unranked, choices.further))
     if rule := given.get("scoring"):
         kind = scoring_rule.parse(rule)[0]
-        # A board can keep the ratings of a list of matches, and then takes more of them.
+        # Only a plain list of matches leaves its ratings to the board, which can then take further matches.
         has_games = choices.round or choices.player or choices.score
         if as_table or is_followed or has_games or kind not in scoring_rule.VALUES:
             choices, as_table = replace(choices, scoring=given.pop("scoring")), True

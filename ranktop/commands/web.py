@@ -46,18 +46,23 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "type": click.IntRange(0, 65535),
         "default": 8000,
         "metavar": "N",
-        "help": "Default: 8000. 0 takes a free one.",
+        "help": "The web server's port. 0 takes a free one. Default: 8000.",
     },
     "bind": {
         "type": options.Parsed("address", _address),
         "default": "127.0.0.1",
-        "help": "0.0.0.0 lets phones on your network in. Default: only this computer.",
+        "help": "The address to listen on. 0.0.0.0 lets in phones on your network. Default: only this computer.",
     },
     "public-url": {
         "type": options.Parsed("url", _public_url),
         "help": "The address that spectators use, behind a proxy, a tunnel or Docker.",
     },
-    "max-viewers": {"type": click.IntRange(1, 1_000_000), "default": 5000, "metavar": "N", "help": "Default: 5000."},
+    "max-viewers": {
+        "type": click.IntRange(1, 1_000_000),
+        "default": 5000,
+        "metavar": "N",
+        "help": "Refuse viewers beyond this many. Default: 5000.",
+    },
 }
 _WEB = {"is_flag": True, "help": "Serve the spectators' page too. --port and --bind imply this."}
 serving_options = options.several(_OPTIONS)
@@ -81,7 +86,11 @@ class Listening(NamedTuple):
         scorekeepers: "Scorekeepers | None" = None,
         access_log: bool = False,
     ) -> Iterator["Site"]:
-        """`read_only` is why no token can turn writing on. Without `names`, the caller publishes and announces."""
+        """Runs the site during the block.
+
+        `read_only` is a reason to refuse all writes, even with a token. If `names` is None, the caller must publish
+        the boards and call `announce`.
+        """
         from leaderboard import AsyncServer
         from ranktop.web.site import Site
         from ranktop.web.writes import Writing
@@ -135,13 +144,13 @@ def listen(values: dict[str, Any]) -> Listening:
 
     port, bind, public_url, most_viewers = (values.pop(name.replace("-", "_")) for name in _OPTIONS)
     listener = click.get_current_context().with_resource(addresses.listen(bind, port))
-    # The token is not for the processes that this one starts.
+    # Child processes must not inherit the token.
     token = os.environ.pop("RANKTOP_TOKEN", "").strip()
     return Listening(listener, addresses.Addresses(bind, listener.getsockname()[1], public_url), most_viewers, token)
 
 
 def listen_if_asked(values: dict[str, Any]) -> Listening | None:
-    """As `listen`, for a command with `beside_options`."""
+    """Calls `listen` if any of the `beside_options` was given. Either way, it takes them out of `values`."""
     names, source_of = [name.replace("-", "_") for name in _OPTIONS], click.get_current_context().get_parameter_source
     if values.pop("web") or ParameterSource.COMMANDLINE in map(source_of, names):
         return listen(values)
@@ -151,7 +160,7 @@ def listen_if_asked(values: dict[str, Any]) -> Listening | None:
 
 
 def until_stopped(site: "Site") -> int:
-    """For a site with no dashboard beside it. Returns the exit status."""
+    """Waits for Ctrl-C or SIGTERM, where no dashboard runs beside the site. Returns the exit status."""
     with suppress(KeyboardInterrupt):
         _handle_logs_and_signals()
         output.note("Ctrl-C stops it.")
@@ -190,7 +199,7 @@ def _find_boards(server: "Server", given: Sequence[str], view: Mapping[str, Any]
 
 
 def _wait_for_boards(server: "Server", given: Sequence[str], view: Mapping[str, Any]) -> tuple[list[str], list[str]]:
-    """As `_find_boards`, once Redis answers. A refusal, as of a wrong password, is raised."""
+    """Retries `_find_boards` until Redis answers. A refusal, such as of a wrong password, is raised at once."""
     server.retry_for, has_said = 0, False
     while True:
         try:
@@ -219,7 +228,7 @@ def web(boards: Sequence[str], url: str | None, access_log: bool, **values: Any)
 
     It serves a live page and a JSON API for the boards and games that you name, and for nothing else in Redis.
     A pattern also publishes the boards that are made later. With $RANKTOP_TOKEN set, the API also takes scores.
-    It waits for Redis if need be, and has /health and /metrics for monitoring.
+    It waits for Redis to start, and has /health and /metrics for monitoring.
     """
     listening = listen(values)
     _handle_logs_and_signals()
