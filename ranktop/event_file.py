@@ -36,7 +36,7 @@ class FurtherTable(NamedTuple):
 class Contents(NamedTuple):
     files: Sequence[str]
     options: Mapping[str, Any]
-    """By the names of the command's keyword arguments, and converted as those are."""
+    """In the form of the command's keyword arguments: with their names, and converted as click would."""
     tables: Sequence[FurtherTable]
     adjust: Sequence[Named]
     unranked: Sequence[Named]
@@ -72,7 +72,7 @@ class _Reader:
         self._params = {param.opts[0].removeprefix("--"): param for param in params}
 
     def _line(self, key: str, start: int = 0) -> int:
-        """The first from `start` on that has the key or the section, counted from 0. The TOML reader does not tell."""
+        """The index of the first line from `start` on that has the key or section. tomllib gives no line numbers."""
         pattern = re.compile(rf"\s*\[*\s*[\"']?{re.escape(key)}[\"']?\s*[=.\]]")
         found = (n for n, line in enumerate(self._lines) if n >= start and pattern.match(line))
         return next(found, start)
@@ -168,7 +168,7 @@ class _Reader:
 
 
 def _converted(param: click.Parameter, value: object) -> Any:
-    """As the command line would give it. A list repeats an option that can be repeated, and else stands for commas."""
+    """Converts a value as click would. A list repeats a repeatable option, and is otherwise joined with commas."""
     if getattr(param, "is_flag", False):
         if not isinstance(value, bool):
             raise click.BadParameter("it must be true or false")
@@ -196,7 +196,7 @@ def as_text(value: object) -> str:
 
 
 def as_saved(options: Mapping[str, Any]) -> dict[str, Any]:
-    """The keys and values that stand for the command's keyword arguments in a file."""
+    """Turns the command's keyword arguments into the keys and values of an event file."""
 
     def saved(value: Any, *, is_item: bool = False) -> Any:
         if isinstance(value, Condition):
@@ -223,7 +223,7 @@ def edited(text: str, changes: Mapping[str, Any]) -> str:
 
 
 def write(path: str, text: str, *, replace: bool = False) -> None:
-    """Only its owner can read a file that has an address in it. A file is replaced whole or not at all."""
+    """A file that names a sheet's address is readable only by its owner. Replacing a file is atomic."""
     try:
         data = text.encode()
         mode = 0o600 if "://" in str(tomllib.loads(text)["files"]) else 0o666
@@ -241,7 +241,7 @@ def write(path: str, text: str, *, replace: bool = False) -> None:
 
 
 def _replace(path: Path, data: bytes, most_open_mode: int) -> None:
-    # Opening the old file refuses one that is read-only.
+    # The old file is opened for writing only so that a read-only one is refused.
     with path.open("r+b"), TemporaryDirectory(dir=path.parent) as folder:
         (new := Path(folder, path.name)).write_bytes(data)
         new.chmod(path.stat().st_mode & most_open_mode)

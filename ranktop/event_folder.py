@@ -16,12 +16,12 @@ _SECRET = "scorekeepers-secret"
 
 class EventFolder:
     def __init__(self, name: str, server_address: str | None, path: Path | None) -> None:
-        """Without a `path`, each name has its own folder, and another for each server of the user's."""
+        """Without a `path`, each combination of name and server gets a folder of its own."""
         digest = hashlib.sha256(os.fsencode(f"{name}\0{server_address or ''}")).hexdigest()
         readable = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-")[:24] or "event"
         self.path = (path or user_data_path("ranktop") / "events" / f"{readable}-{digest[:8]}").absolute()
         self._own = hashlib.sha256(os.fsencode(name)).hexdigest()[:8]
-        """Events can share a `path`, so this ends the name of each file."""
+        """The suffix of this event's files, since several events can share a `path`."""
 
     def read(self, file: str) -> str | None:
         with suppress(FileNotFoundError):

@@ -13,7 +13,7 @@ from leaderboard import DEFAULTS, AsyncServer, Leaderboard, LeaderboardError
 TOP_PLAYERS = 1000
 """How many players are read for comparison. Below them, only ids that are one typing slip away are looked up."""
 SCAN_SECONDS = 0.5
-"""For how long a server's keys are scanned. After that, only names that are one typing slip away are looked up."""
+"""How long to scan a server's keys. After that, only names that are one typing slip away are looked up."""
 LOOKUP_SECONDS = 2
 _MOST_SLIPS = 2000
 

@@ -30,7 +30,7 @@ _BETWEEN_ITEMS = ",\n  "
 
 
 class Numbers(dict[str, float]):
-    """Values or rounds, which JSON gives as it gives scores."""
+    """A player's values or rounds. The type marks them as numbers to be written like scores."""
 
 
 def note(message: str) -> None:
@@ -76,7 +76,7 @@ def json_line(record: Record) -> str:
 
 
 def record(fields: Record, form: str, display: str = "number") -> None:
-    """One thing: a JSON object, a CSV row, or a line for each field."""
+    """Prints one record: as a JSON object, as a CSV row, or with a line for each field."""
     if form == "json":
         click.echo(json_line(fields))
     elif form == "csv":
@@ -140,7 +140,7 @@ def _as_integers(numbers: Sequence[float]) -> Sequence[object] | None:
 
 
 def _are_plain_cells(texts: Sequence[str]) -> bool:
-    """Whether each is a CSV cell just as it stands."""
+    """Whether every text can be written as a CSV cell with no quoting or escaping."""
     joined = ",".join(texts)
     around = f",{joined},"
     return (

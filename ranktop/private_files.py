@@ -1,4 +1,4 @@
-"""Writes small files that only this user can read, and that a crash leaves either old or new."""
+"""Writes small files that only this user can read, atomically, so that a crash never leaves half a file."""
 
 import os
 from collections.abc import Iterator

@@ -9,15 +9,15 @@ if TYPE_CHECKING:
     from leaderboard import Clock
 
 _earlier_urls: list[str] = []
-"""A program may keep the client that it first needed during an earlier test."""
+"""The URLs of earlier tests' servers. The program under test may still hold a client for one of them."""
 
 
 @pytest.fixture
 def ranktop_server(monkeypatch: pytest.MonkeyPatch) -> Iterator["Clock"]:
     """A private, empty Redis server for one test, with `url`, `advance(days=7)` and `set_time`. REDIS_URL names it.
 
-    Every server and board uses it, whatever its address or client, even one that was made earlier. The exception is
-    one on another test clock.
+    Every `Server` and board uses it, whatever its address or client, even if it was made before the test. Only those
+    that are on another test clock do not.
     """
     import leaderboard
 

@@ -28,7 +28,7 @@ _HOW_TO_SHARE = (
 
 
 class SharedSheet(str):
-    """Stands where a file's path would. Its text is only a name for messages, and its download stays in memory."""
+    """Used in place of a file's path. The string is only a name for messages, and the download stays in memory."""
 
     address: str
     body: bytes | None = None
@@ -53,7 +53,7 @@ class SharedSheet(str):
 
         import httpx
 
-        # The library's own messages may have the address in them.
+        # httpx's messages may contain the address, so none of them is passed on.
         try:
             asyncio.run(asyncio.wait_for(self._download(), LIMIT_SECONDS))
             self.problem = None
@@ -137,7 +137,7 @@ async def _body_of(reply: "httpx.Response") -> bytes:
 
 
 def _conditions_after(headers: "httpx.Headers") -> tuple[tuple[str, str], ...]:
-    """A sheet that changed in the second of its download can change again, and keep the same date."""
+    """The headers of the next conditional request. A date in the download's own second could hide a later change."""
     tag, date = headers.get("ETag"), headers.get("Last-Modified")
     found = {"If-None-Match": tag, "If-Modified-Since": None if date == headers.get("Date") else date}
     return tuple((name, value) for name, value in found.items() if value and value.isascii())

@@ -31,7 +31,7 @@ class TextColumn(NamedTuple):
 
 
 class _Extras(NamedTuple):
-    """What the entries have beyond their places."""
+    """Which columns the entries need besides rank, player and score."""
 
     values: Sequence[str]
     rounds: Sequence[str]
@@ -76,19 +76,19 @@ def as_values(entries: Sequence[Entry], snapshot: Board) -> tuple[list[str], Ite
 
 
 def as_json(entries: Sequence[Entry], snapshot: Snapshot, waiting: Mapping[str, int] | None) -> list[dict[str, Any]]:
-    """The objects that `show` prints, but a guest too has a number for a rank."""
+    """The JSON objects that `show` prints, except that a guest's rank is a number and not null."""
     columns, rows = _columns_and_rows(entries, _Extras.of(entries, [snapshot])._replace(waiting=waiting), "json")
     objects = (output.json_object(dict(zip(columns, row, strict=True))) for row in rows)
     return [each | {"rank": entry.rank} for each, entry in zip(objects, entries, strict=True)]
 
 
 def as_text(entries: Sequence[Entry], snapshot: Board, text: Spelling, heading: Spelling) -> list[TextColumn]:
-    """The table for people. `text` spells users' text, and `heading` the names of the columns before the rounds."""
+    """The table for people. `text` is applied to users' text, and `heading` to each heading but a round's."""
     return _text_columns(entries, _Extras.of(entries, [snapshot]), snapshot.rules.display, [], text, heading)
 
 
 def show_boards(pages: Sequence[tuple[str, Board, Sequence[Entry]]], form: str) -> None:
-    """If there are several boards, each entry has its board's name. It then has a username only from a file."""
+    """With several boards, each row begins with its board's name, and usernames are kept only if a file gave them."""
     entries, names = [entry for _, _, own in pages for entry in own], []
     if len(pages) > 1:
         if isinstance(pages[0][1], Snapshot):
@@ -152,11 +152,11 @@ def _json_notes(entry: Entry) -> dict[str, Any]:
 
 
 def _note(entry: Entry, name: str) -> str:
-    """Of a team's members, those who do not count are in parentheses."""
+    """A note as a cell's text. In a team's list, the members who do not count are in parentheses."""
     if name not in entry.notes:
         return ""
     if name != "members":
-        # A reason that the table's own columns give is not spelt out.
+        # Leave out the reason for a place if one of the table's columns already shows it.
         is_plain = name == "why" and any(entry.notes[name].endswith(f" on {value}") for value in entry.values)
         return "" if is_plain else str(entry.notes[name])
     members = entry.notes[name]
@@ -234,7 +234,7 @@ def _text_columns(
 
 
 def _aligned(numbers: Sequence[str]) -> list[str]:
-    """With as many decimals each as the longest has."""
+    """Pads the numbers with zeros, so that all have the same number of decimals."""
     parts = [number.partition(".") for number in numbers]
     most = max((len(fraction) for _, _, fraction in parts), default=0)
     return [f"{whole}.{fraction:0<{most}}" if most else whole for whole, _, fraction in parts]

@@ -13,14 +13,14 @@ _READERS = 16
 
 class CohortAudit:
     def __init__(self, game: Game, label: str | None, scores: Scores) -> None:
-        """`label` is the season in which the run begins, and `scores` are those that it already has."""
+        """`label` is the season in which the run begins, and `scores` are that season's scores so far."""
         self._game, self._rules = game, game.rules()
         self._first_label, self._first_scores = label, scores
         self._first_cohorts = {league: self._count(label, league) for league in self._rules.leagues}
         self._leagues: dict[str, str] = {}
         """The league that each player belongs in, as far as the seasons that were checked tell."""
         self._moved: set[str] = set()
-        """Those who have not scored since they moved."""
+        """The players who have not scored since they changed league."""
 
     def _season(self, label: str | None) -> Game:
         return self._game.season(label) if label else self._game
@@ -29,7 +29,7 @@ class CohortAudit:
         return self._season(label).league(league).info().cohorts
 
     def _read(self, label: str | None, league: str) -> list[list[Entry]]:
-        """Several at a time, since on a busy server each read waits for the workers' scripts."""
+        """Reads several cohorts at a time, since on a busy server each read waits for the workers' scripts."""
         game, numbers = self._season(label), range(1, self._count(label, league) + 1)
         with ThreadPoolExecutor(_READERS) as readers:
             return list(readers.map(lambda number: game.cohort(league, number).standings(), numbers))
@@ -75,7 +75,7 @@ class CohortAudit:
         return [f"in season {label}, {fault}" if label else fault for fault in faults]
 
     def check_last_moves(self) -> Iterator[str]:
-        """Describe the moves that had no effect, among those which no later score has confirmed."""
+        """Describe the moves that had no effect. Only players who have not scored since their move need this check."""
         for player in sorted(self._moved):
             if (found := self._game.league_of(player)) != self._leagues[player]:
                 yield f"{player} is in {found}, but was moved to {self._leagues[player]}"

@@ -16,7 +16,7 @@ class SeasonExpiry:
         self._due = float("-inf")
 
     def renew(self) -> None:
-        """Set the TTL if a new season has begun. Between seasons' turns this does not reach the server."""
+        """Set the TTL if a new season has begun. Within a season, this sends nothing to the server."""
         if time.monotonic() >= self._due:
             self._due = time.monotonic() + _RETRY_SECONDS
             # The workers report a server that is down, or a game that is gone.

@@ -6,7 +6,7 @@ from functools import cache
 from faker import Faker
 
 PROFILED = 10_000
-"""Only so many players get a profile, which keeps the start of a large load test quick."""
+"""Only this many players get a profile, which keeps the start of a large load test quick."""
 _AVATARS = "🦊🐼🐙🦉🐯🐸🦄🐧🐢🐝🦁🐨🐳🦋🐺🐲🚀🎯🎲🌵🍄🔥🌊🍀"
 _STYLES = ("{first}_{last}", "{first}.{last}", "{first[0]}.{last}", "{first}{last}", "{first}.{last[0]}")
 

@@ -64,7 +64,7 @@ def play(url: str | None, seed: int, stop: threading.Event) -> None:
 
 
 def _countries(server: Server, rng: random.Random, players: list[str]) -> Writes:
-    """Now and then another of them becomes the hot one."""
+    """A board for each country. Every so often, a different board becomes the busiest."""
     boards = [server.board(f"country:{code}") for code in _COUNTRIES]
     members = {board.name: rng.sample(players, rng.randint(60, 400)) for board in boards}
     for board in boards:

@@ -1,4 +1,4 @@
-"""Sends one worker's share of the race. Each generates the whole race, so any number of workers gives one result."""
+"""Sends one worker's share of the race. Every worker generates the whole race, so their number changes no result."""
 
 import math
 import sys
@@ -25,7 +25,7 @@ class Worker:
         rules = self.board.rules()
         self.leagues = rules.leagues
         self.most_rows = rules.within_cohort_step(_ATOMIC_ROWS) if plan.verify and rules.cohort else sys.maxsize
-        """A longer call can go on writing to a season whose moves are settled, which would spoil their check."""
+        """A longer call could go on writing to a season after its promotions, which would fail --verify."""
         self.unplaced = set(range(number, race.initial_players(plan.players), plan.workers)) if new_game else set()
         draws = race.updates(plan.players, plan.seed)
         # The first draw sets the race up, which must not count as time spent writing.

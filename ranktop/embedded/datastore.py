@@ -46,7 +46,7 @@ _PROBE = b"\n" * 4096
 def serving(
     folder: Path, durability: str, settings: Mapping[str, object], *, restores_terminal: bool = False
 ) -> Iterator[Guarded]:
-    """A server that keeps its data in `folder`. At the end, this raises unless it stopped with the data saved."""
+    """Runs a server on the data in `folder`. Leaving the block raises, unless the server has saved all its data."""
     os.umask(0o077)
     with _locked(folder) as lock:
         _check_writable(folder)
@@ -54,7 +54,7 @@ def serving(
         settings = {**DURABILITY[durability], **settings}
         with server.start(folder, settings, inherit=[lock], restores_terminal=restores_terminal) as running:
             yield running
-            # Stopping it may push the report of a failure out of the output that is kept.
+            # Look before stopping too, since only the end of the server's output is kept.
             failure = _write_failure(folder, durability, running.output())
             is_clean = running.stop()
     if failure := _write_failure(folder, durability, running.output()) or failure:
@@ -99,7 +99,7 @@ def _convert(folder: Path, durability: str, lock: int) -> None:
         # An append-only file may begin with a snapshot, so renaming the snapshot converts it.
         snapshot.rename(single_log)
     elif durability == "snapshot" and logged:
-        # An older snapshot may lie here. The server renames the new one into its place only once it is whole.
+        # An older snapshot may be here. The server renames a complete new one over it, so a new inode shows success.
         old = _inode(snapshot)
         saver = server.start(folder, DURABILITY["always"] | DURABILITY["snapshot"] | server.OFFLINE, inherit=[lock])
         if not saver.stop() or _inode(snapshot) == old:
@@ -135,7 +135,7 @@ def _write_failure(folder: Path, durability: str, output: str) -> str | None:
 
 
 def _cause_of_short_write(folder: Path) -> str:
-    """The system gives no error for a write that fits in part."""
+    """Guesses the cause, since the system gives no error number for a partial write."""
     limit = resource.getrlimit(resource.RLIMIT_FSIZE)[0]
     limited = limit != resource.RLIM_INFINITY and limit < shutil.disk_usage(folder).free
     return os.strerror(errno.EFBIG if limited else errno.ENOSPC)

@@ -21,7 +21,7 @@ _MOST_UNSENT = 1 << 16
 
 
 class Relay:
-    """Copies the program's output to its log and to the owner. Neither a full disk nor a busy owner holds it up."""
+    """Copies the program's output to its log and to the owner. Neither a full disk nor a busy owner blocks it."""
 
     def __init__(self, source: int, log: int) -> None:
         self._source, self._log = source, log

@@ -26,7 +26,7 @@ _SETTINGS = {
     # Freeing a large set in the foreground stalls every client.
     "lazyfree-lazy-expire": "yes",
     "lazyfree-lazy-server-del": "yes",
-    # Otherwise a server that cannot save its data ignores SIGTERM. With this it exits with status 0 all the same.
+    # Otherwise a server that cannot save its data ignores SIGTERM. Its exit status is 0 even if the save failed.
     "shutdown-on-sigterm": "force",
 }
 # Redis 8 refuses to start under a locale that is not installed.
@@ -71,9 +71,9 @@ def start(
     launch = partial(_launch, folder, inherit=inherit, disposable=disposable, restores_terminal=restores_terminal)
     with suppress(_TornLogError):
         return launch({**settings, "aof-load-truncated": "no"})
-    # A crash has cut the append-only file short. Redis drops only the torn command, and leaves its script's MULTI open.
-    # Later writes would be lost or doubled at the start after that. A second load drops the MULTI, so the first one
-    # is made here, with no clients.
+    # A crash has cut the append-only file short. The first load drops only the torn command, and leaves its script's
+    # MULTI open, so new writes would be lost or doubled at the next start. A second load drops the MULTI. So the file
+    # is first loaded here, with no clients.
     folder.mkdir(exist_ok=True)
     of_the_data = {name: value for name, value in settings.items() if name in ("dir", "appendonly")}
     _launch(folder, of_the_data | OFFLINE, inherit=inherit).stop()
@@ -120,7 +120,7 @@ def private(*, restores_terminal: bool = False) -> Iterator[tuple[str, Path]]:
 
 @contextmanager
 def socket_for(folder: Path) -> Iterator[tuple[str, dict[str, object]]]:
-    """The URL and the settings of a private socket: in `folder`, unless that has too long a path for one."""
+    """The URL and the settings of a private socket. It is in `folder`, unless that path is too long for a socket."""
     with nullcontext(folder) if len(os.fsencode(folder)) <= _LONGEST_SOCKET_FOLDER else _socket_folder() as chosen:
         yield _socket_in(chosen)
 

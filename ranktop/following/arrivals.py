@@ -13,7 +13,7 @@ from ranktop.results.formats.opening import WORKBOOK_STARTS, as_bytes, naming_th
 from ranktop.results.formats.source import MAX_LINE
 
 _MOST_LINES_IN_A_RECORD = 20
-"""A stray quotation mark holds up the lines after it, but only so many."""
+"""A stray quotation mark delays at most this many lines."""
 
 
 class Record(NamedTuple):
@@ -59,7 +59,7 @@ def records_of(arrivals: Iterator[list[str]], first: int, delimiter: str | None)
 
 
 def _length(lines: list[str], delimiter: str | None) -> int:
-    """How many of the lines the first record has, or 0 if more must come. A faulty one has only its first."""
+    """How many lines the first record takes, or 0 if it is still incomplete. A malformed record takes one line."""
     if delimiter is None or '"' not in lines[0]:
         return 1
     reader = delimited.parser(lines, delimiter)

@@ -28,7 +28,7 @@ class EventFile(NamedTuple):
 
 
 def source_of(path: str) -> str:
-    """The same for every path or link to one file. The link cannot be worked out from it."""
+    """A digest that is the same for every path or link to one file. It does not give a sheet's address away."""
     where = export_address(path.address) if isinstance(path, SharedSheet) else os.path.realpath(path)
     return hashlib.sha256(os.fsencode(where)).hexdigest()
 
@@ -39,7 +39,7 @@ def sources_of(paths: Sequence[str], event_file: EventFile | None) -> list[str]:
 
 class Save(NamedTuple):
     files: Mapping[str, Copy]
-    """By their sources."""
+    """The copies, by `source_of` their files."""
     event_source: str | None = None
     event_text: str = ""
 
@@ -49,17 +49,17 @@ class Save(NamedTuple):
         return cls(files, source_of(event_file.path) if event_file else None, event_text)
 
     def copies_of(self, paths: Sequence[str]) -> list[Copy]:
-        """Of those files that the save has, under their present names."""
+        """The copies of whichever `paths` this save has, named by those paths."""
         return [Copy.of(path, copy.body) for path in paths if (copy := self.files.get(source_of(path))) is not None]
 
     def stated(self, present: Stated, event_file: EventFile | None) -> Stated:
-        """The event as it was at this save. The options are the present ones, but for those of the same event file."""
+        """The event at this save. It has the present options, unless the save has a copy of the same event file."""
         paths, choices, given = present
         if not (event_file and source_of(event_file.path) == self.event_source):
             return self.copies_of(paths), choices, given
         from ranktop.event_file import edited
 
-        # An event file must name a file that exists. The files of that time may be gone, so it names itself.
+        # An event file must name a file that exists, and the saved ones may be gone. So the text names the event file.
         _, choices, given = event_file.read(edited(self.event_text, {"files": [Path(event_file.path).name]}))
         names = {source_of(path): path for path in paths}
         return [Copy.of(names.get(source, copy), copy.body) for source, copy in self.files.items()], choices, given

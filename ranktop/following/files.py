@@ -1,4 +1,4 @@
-"""Reads the files at each save. One that cannot be trusted leaves the boards as they are, and is reported."""
+"""Reads the files at each save. A save that cannot be trusted is reported, and leaves the boards as they are."""
 
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -26,9 +26,9 @@ _GRACE_SECONDS = 0.2
 """A program that is still saving gets this long before a fault is reported."""
 _RETRY_SECONDS = 1.0
 _OPEN_LINE_SECONDS = 1.0
-"""How long a save is held back that has lost its last line break."""
+"""How long to hold back a save that has lost its last line break."""
 _LOST_ROWS_SECONDS = 2.0
-"""How long a save is held back that has lost many rows."""
+"""How long to hold back a save that has lost many rows."""
 
 
 class Update(NamedTuple):
@@ -55,7 +55,7 @@ class Follower:
         is_private: bool = False,
         event_file: EventFile | None = None,
     ) -> None:
-        """`given` are the rules on the command line. Only this follower writes to a server that `is_private`."""
+        """`given` are the rules on the command line. `is_private` means that nobody else writes to the server."""
         self._server, self._board, self._paths = server, board, paths
         self._replace, self._is_private = replace, is_private
         self._event_file, self._event_text, self._stated = event_file, "", (paths, choices, given)
@@ -72,7 +72,7 @@ class Follower:
         self._take_options(choices, given)
 
     def start(self, *, can_ask: bool = False) -> Update:
-        """Applies the files as they are, and raises what an import would. They need have no scores yet."""
+        """Applies the files as they are now. It raises the errors of an import, but allows files with no scores yet."""
         while True:
             endings, found = self._saves.endings(), self._read(self._files(), can_ask=can_ask)
             if not self._saves.changes_within(0):
@@ -141,7 +141,7 @@ class Follower:
         return self._paths
 
     def _read(self, files: Sequence[str], *, can_ask: bool = False) -> Input:
-        """As a fresh start would. A private board that is frozen may have to keep its rules, as a lasting one does."""
+        """Reads as a fresh start would, except that a frozen private board with scores keeps its rules."""
         choices = changed(self._choices, can_ask=can_ask)
 
         def read(kept: Collection[str]) -> Input:
@@ -174,7 +174,7 @@ class Follower:
         return Plan.of(board, snapshot, self._given, replacing=mirror.is_replacing if mirror else self._replace)
 
     def _is_complete(self, found: Input, endings: list[Ending], report_problem: Callable[[str], None]) -> bool:
-        """Delimited text that is cut short still reads, so this goes by how it differs from the save before."""
+        """A CSV file that is cut short still parses, so this compares the save with the one before."""
         if all(isinstance(path, SharedSheet) for path in self._paths):
             return True
         saves, rows = self._saves, _row_count(found)
@@ -198,7 +198,7 @@ class Follower:
         return not saves.changes_within(0)
 
     def _take_save(self, found: Input, endings: list[Ending]) -> Update:
-        """For the saves after the start."""
+        """Applies a save after the start. `EventFollower` overrides it to take its lock."""
         return self._apply(found, endings)
 
     def _apply(self, found: Input, endings: list[Ending]) -> Update:
@@ -207,7 +207,7 @@ class Follower:
         if found.competitions or self.tables.is_used:
             return self._applied(found, endings, self._apply_tables(found, notes), self.tables.boards)
         by_board = {results.plan.board: results for results in found.boards}
-        # The groups are one event. A new group joins its freeze, and one that goes stays on screen until the reveal.
+        # The groups are one event. A new group joins the freeze, and a removed group stays on screen until the reveal.
         frozen = [name for name, mirror in self._mirrors.items() if mirror.board.info().frozen]
         for name in by_board.keys() - self._mirrors.keys():
             if frozen or self.tables.is_frozen:
@@ -224,7 +224,7 @@ class Follower:
         return self._applied(found, endings, count, sorted({*by_board, *frozen}))
 
     def _apply_tables(self, found: Input, notes: Sequence[str]) -> int:
-        """From the first save that needs finished tables, every save gets those."""
+        """Once one save has needed finished tables, every later save is published as finished tables too."""
         if self._is_private and self._mirrors:
             if any(mirror.board.info().frozen for mirror in self._mirrors.values()):
                 raise FrozenError
@@ -253,5 +253,5 @@ class Follower:
 
 
 def _row_count(found: Input) -> int:
-    """With those that have no result, so that emptying cells does not look like losing rows."""
+    """It includes the rows with no result, so that emptying cells does not look like losing rows."""
     return found.filtered + sum(len(results.players) + results.skipped for results in found.boards)

@@ -1,6 +1,6 @@
 """Freezes and reveals all the tables of `show`, and resumes a freeze by playing its kept steps again.
 
-The steps name saves and players, and not rows or places. So they hold the same results back under any options.
+A step names a save and players, not rows or places. So the steps hold back the same results under any options.
 """
 
 import threading
@@ -26,7 +26,7 @@ from ranktop.results.groups import Input
 
 
 class EventFollower(Follower):
-    """The dashboard's thread freezes, reveals and unfreezes. Each of those changes the disk before the boards."""
+    """The dashboard's thread calls `freeze`, `reveal` and `unfreeze`. Each writes to the disk before the boards."""
 
     def __init__(
         self,
@@ -51,7 +51,7 @@ class EventFollower(Follower):
         return super().start(can_ask=can_ask)
 
     def _files(self) -> Sequence[str]:
-        """A freeze keeps the very bytes that the boards show, whatever the files have by then."""
+        """Reads from copies, so that a freeze can keep the exact bytes that the boards show."""
         if not self._choices.may_freeze:
             return self._paths
         self._last_read = Save.of(self._paths, self._event_file, self._event_text)
@@ -68,14 +68,14 @@ class EventFollower(Follower):
 
     def _apply(self, found: Input, endings: list[Ending]) -> Update:
         if self._kept:
-            # A group whose reveal is complete has left the freeze, but its later results belong to the event's.
+            # A fully revealed group is no longer frozen, but the event's freeze must hold its later results too.
             self._freeze_boards()
         update = super()._apply(found, endings)
         self._on_boards = self._last_read
         return update
 
     def resume(self, kept: KeptFreeze) -> Update:
-        """Takes the place of `start`. The files as they are now only count as a save during the freeze."""
+        """Call it in place of `start`. The files' present contents count as one more save during the freeze."""
         present = self._stated
         try:
             notes = self._replay(kept, kept.steps[0].save, present).notes
@@ -161,7 +161,7 @@ class EventFollower(Follower):
 
     @contextmanager
     def _keys_turn(self) -> Iterator[None]:
-        """The dashboard reports only the library's errors."""
+        """Takes the lock, and turns a ClickException into one of the library's errors, which the dashboard reports."""
         try:
             with self._lock:
                 yield
@@ -193,7 +193,7 @@ class EventFollower(Follower):
             if self._kept:
                 self._kept.end()
         except KeepingError as error:
-            # A broken disk must not keep the results from the hall.
+            # The audience must get the results even if the disk is broken.
             self._note(f"The next start will be frozen again, since {error.message}.")
         self._kept, self.tables.is_frozen = None, False
         if self.tables.is_used:

@@ -1,4 +1,4 @@
-"""The results that a freeze holds: those by which the latest save differs from what the audience is shown."""
+"""The results that a freeze holds: the differences between the latest save and what the audience sees."""
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Sequence
@@ -12,7 +12,7 @@ from ranktop.results.competitions.competition import Competition, owners
 
 
 def _identity(row: Any) -> Hashable:
-    """Without the file's own place, which a row gains or loses as other rows come."""
+    """What makes two rows the same result. The file's own place is left out, since it changes with other rows."""
     if type(row) is MatchRow:
         return row
     values = [item for item in (row.values or {}).items() if item[0] != OWN_PLACE]
@@ -26,7 +26,7 @@ def _shape(competition: Competition) -> object:
 
 
 def _only_in(rows: Sequence[Any], others: Sequence[Any]) -> list[int]:
-    """The positions of the rows that the others lack. Of equal rows, those are the last."""
+    """The positions of the `rows` that are not in `others`. Among equal rows, the last ones count as missing."""
     left, found = Counter(map(_identity, others)), []
     for at, identity in enumerate(map(_identity, rows)):
         if left[identity]:
@@ -37,19 +37,19 @@ def _only_in(rows: Sequence[Any], others: Sequence[Any]) -> list[int]:
 
 
 def _results_only_in(rows: Sequence[Any], others: Sequence[Any]) -> list[int]:
-    """A fixture is no result, so those that are shown stay as they are until the freeze is over."""
+    """Leaves out fixtures, which are not results. The fixtures on show stay as they are until the freeze is over."""
     return [at for at in _only_in(rows, others) if getattr(rows[at], "kind", None) != "fixture"]
 
 
 def _put_in_order_of(rows: list[Any], others: Sequence[Any]) -> None:
-    """The order can decide ties and ratings. A row that the others lack stays where it is."""
+    """The order can decide ties and ratings. A row that is not in `others` stays where it is."""
     staying, absent = set(_only_in(rows, others)), set(_only_in(others, rows))
     ordered = (row for at, row in enumerate(others) if at not in absent)
     rows[:] = [row if at in staying else next(ordered) for at, row in enumerate(rows)]
 
 
 class Held:
-    """An added result, a removed one and a changed adjustment are each held. A correction is the first two."""
+    """Holds added results, removed results and changed adjustments. A correction is a removal and an addition."""
 
     def __init__(self, shown: Competition | None, latest: Competition) -> None:
         """`shown` is None if the audience has not seen this competition at all."""
@@ -59,17 +59,15 @@ class Held:
         self._format = shown.format if shown and shown.rows else latest.format
         if shown and shown.rows and latest.rows and _shape(shown) != _shape(latest):
             raise FrozenError
-        self._added, self._removed = (
-            _results_only_in(latest.rows, self._rows),
-            _results_only_in(self._rows, latest.rows),
-        )
+        self._added = _results_only_in(latest.rows, self._rows)
+        self._removed = _results_only_in(self._rows, latest.rows)
         self._adjusted = {name for name, _ in self._adjust.items() ^ latest.format.adjust.items()}
 
     def _owners(self, row: Any, *, of_teams: bool) -> Iterable[str]:
         return owners(row, self.latest.team if of_teams else None)
 
     def waiting(self, *, of_teams: bool) -> Counter[str]:
-        """How many each player or team has held, whether they would change anything or not."""
+        """How many held results each player or team has, even results that would change nothing."""
         added, removed = (
             Counter(owner for at in positions for owner in self._owners(rows[at], of_teams=of_teams))
             for rows, positions in ((self.latest.rows, self._added), (self._rows, self._removed))
@@ -77,7 +75,7 @@ class Held:
         return (added | removed) + Counter(self._adjusted)
 
     def shown(self, revealed: Collection[str] = (), *, are_teams: bool = False) -> Competition:
-        """What the audience may see, once the results of those players or teams count too."""
+        """What the audience may see, once the results of the `revealed` players or teams count too."""
 
         def of_revealed(rows: Sequence[Any], positions: Iterable[int]) -> list[int]:
             return [at for at in positions if any(o in revealed for o in self._owners(rows[at], of_teams=are_teams))]

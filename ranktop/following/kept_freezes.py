@@ -1,6 +1,6 @@
 """Keeps a freeze of `show` on disk: the files as they were frozen, and who has been revealed from which later save.
 
-A freeze is a private folder, which comes and goes by one rename. It holds:
+A freeze is a private folder, which is created and removed atomically, by a rename. It holds:
 
     freeze.json     the steps so far, replaced whole at each one
     DIGEST.copy     a file's bytes at one of those steps
@@ -34,7 +34,7 @@ _AFRESH = "--fresh shows the files as they are, with any results that were held"
 
 
 class KeepingError(ClickException):
-    """The disk does not have the change, so the screen must not get it."""
+    """The change could not be written to the disk, so the screen must not show it."""
 
 
 class Revealed(NamedTuple):
@@ -53,7 +53,7 @@ class Step(NamedTuple):
 
 
 def folders_of(sources: Sequence[str]) -> list[Path]:
-    """Those of the freezes that cover any of the files."""
+    """The folders of the freezes that cover any of the files."""
     folders = (each for each in _root().glob("freeze-*") if any(_is_covered(each, source) for source in sources))
     return sorted(folders)
 
@@ -85,11 +85,11 @@ class KeptFreeze:
     def __init__(self, folder: Path, state: dict[str, Any], steps: Sequence[Step]) -> None:
         self.folder, self._state = folder, state
         self.steps = steps
-        """The first has the save that was on show at the freeze."""
+        """The first step has the save that was on the screen when the freeze began."""
 
     @classmethod
     def begin(cls, sources: Sequence[str], save: Save, event: str, columns: ColumnsUsed) -> "KeptFreeze":
-        """`columns` are those that the save was read from, and `event` is the name of the main board."""
+        """`columns` are the columns that the save was read from, and `event` is the name of the main board."""
         orders = [(board.removeprefix(event), order) for board, order in columns.orders]
         used = [sorted(columns.parts), sorted(columns.players), sorted(columns.scores), sorted(orders)]
         with _changing():
@@ -150,7 +150,7 @@ class KeptFreeze:
         )
 
     def cover(self, sources: Sequence[str]) -> None:
-        """Takes in files that have joined the event."""
+        """Extends the freeze to files that have joined the event."""
         if missing := [source for source in sources if not _is_covered(self.folder, source)]:
             with _changing(), suppress(FileNotFoundError):
                 _cover(self.folder, missing)
@@ -191,7 +191,7 @@ def _cover(folder: Path, sources: Sequence[str]) -> None:
 
 
 def _are_equal(one: Save, other: Save) -> bool:
-    """Copies compare by their names alone."""
+    """Compares the contents too, since `==` on copies compares only their names."""
     return one == other and all(copy.body == other.files[source].body for source, copy in one.files.items())
 
 

@@ -31,7 +31,7 @@ class FrozenError(ClickException):
 
 class Mirror:
     def __init__(self, server: Server, name: str, *, replace: bool, note: Callable[[str], None]) -> None:
-        """With `replace`, the first results take the place of all that the board holds."""
+        """With `replace`, the first results replace everything on the board."""
         self.board, self._server, self._replace, self._note = server.board(name), server, replace, note
         self._last: Standings | None = None
         """The standings that were last published. None until there have been any rows."""
@@ -41,8 +41,9 @@ class Mirror:
         self._uncertain: set[str] = set()
         """The players whose last change failed or was skipped, so that the board may hold either version."""
         self._rounds: dict[str, None] = {}
+        """Every round that any save has had, in order."""
         self._seasons: set[str] = set()
-        """Every season that any save has had rows for. `_rounds` has every round likewise."""
+        """Every season that any save has had rows for."""
         self._outside: OutsideChanges | None = OutsideChanges(self.board, note)
 
     @property
@@ -50,7 +51,7 @@ class Mirror:
         return self._replace and self._last is None
 
     def apply(self, results: Results) -> int:
-        """Returns how many players have changed. If it fails, the next call makes up for that."""
+        """Returns how many players have changed. After a failure, the next call catches up."""
         snapshot = self.board.info()
         self._check_season(snapshot)
         new = Standings(loading.with_profile_rules(self.board, results) if results.names != self._names else results)
@@ -92,7 +93,7 @@ class Mirror:
             )
 
     def _load(self, new: Standings, snapshot: Snapshot, *, replace: bool) -> int:
-        """Imports the rows whole. If that is cut short, the next save begins as a restart does."""
+        """Imports all the rows. If the import is cut short, the next save is treated like a restart."""
         load = loading.Load(self._server, new.results, append=False, replace=replace, speed=None)
         for note in existing_scores.discarded(self.board, snapshot, new.results) if self._replace else ():
             self._note(note)
@@ -102,7 +103,7 @@ class Mirror:
         return len(set(new.results.everyone))
 
     def _sync_existing(self, new: Standings, snapshot: Snapshot) -> int:
-        """The first rows, on a board that holds scores."""
+        """Applies the first rows to a board that already holds scores."""
         results = new.results
         board, players = results.plan.handle(self._server), {*results.everyone, *results.without_result} - {""}
         between, outside = loading.other_seasons(board, results) if snapshot.season else ([], [])
@@ -124,7 +125,7 @@ class Mirror:
         return count
 
     def _revise(self, old: Standings, new: Standings, snapshot: Snapshot) -> tuple[int, set[str]]:
-        """Publishes the rows that differ. Returns how many players have changed, and those who may have."""
+        """Publishes the rows that differ. Returns how many players have changed, and every player who may have."""
         board, differing = new.results.plan.handle(self._server), new.players_who_differ(old)
         repairs = self._outside.repairs(old, new, differing, snapshot) if self._outside else Repairs([], set())
         uncertain, before, after = self._uncertain | repairs.players, old.rows, new.rows
@@ -144,19 +145,19 @@ class Mirror:
         revision = board.revise(before, after, round_order=new.results.round_order)
         self._uncertain = {*revision.skipped, *caught_up.skipped}
         if new.rules.ties == "first":
-            # With no players, this only puts those who are level in the order of the rows.
+            # With no players, `sync` only puts tied players in the order of their rows.
             board.sync(new.rows, players=())
         return len(revision.changed | caught_up.changed), uncertain | differing
 
     def _fill_the_cap(self, new: Standings) -> None:
-        """A correction can bring back a player who had dropped off, in place of one whom the standings now lack."""
+        """A correction can bring back a player who had dropped off the board, and push another player off."""
         best = [entry.player for entry in new.current().entries]
         present = {entry.player for entry in self.board.standings(unfrozen=True)}
         if present.issuperset(best):
             return
         self.board.revise([row for player in present.difference(best) for row in new.scores_of(player)], [])
         present = {entry.player for entry in self.board.standings(unfrozen=True)}
-        # The others follow the best, since a ban may leave room for them.
+        # The remaining players are sent after the best, since a ban may leave room for them.
         absent = [player for player in dict.fromkeys([*best, *new.results.everyone]) if player not in present]
         self.board.sync(new.rows, players=absent, round_order=new.results.round_order)
 
@@ -166,7 +167,7 @@ def _played(standings: Standings) -> Counter[MatchRow]:
 
 
 class PrivateMirror(Mirror):
-    """Nobody else writes to this board. So it can be made anew whenever a save calls for other rules."""
+    """Nobody else writes to this board, so it can be deleted and made again whenever a save needs other rules."""
 
     def __init__(self, server: Server, name: str, *, replace: bool, note: Callable[[str], None]) -> None:
         super().__init__(server, name, replace=replace, note=note)
@@ -176,7 +177,7 @@ class PrivateMirror(Mirror):
         self._has_corrections = False
 
     def _starts_over(self, new: Standings, snapshot: Snapshot) -> bool:
-        """A league's latest results are read from its history, where a correction would be only a change of totals."""
+        """A corrected league is loaded again, since its history must list the matches and not a change of totals."""
         # After a replacement, the history would refuse rows with earlier dates.
         if self._last and snapshot.rules.matches and not new.results.are_backdated:
             self._has_corrections |= not _played(self._last) <= _played(new)
@@ -191,7 +192,7 @@ class PrivateMirror(Mirror):
         return rules if results.players and plan.is_new and rules != self._rules else None
 
     def can_take(self, results: Results) -> bool:
-        """False if the results need a new board, which would lack the standings that a freeze is showing."""
+        """False if the results need a new board during a freeze. A new board would lose the frozen standings."""
         if (rules := self._other_rules(results)) is None or self._rules is None:
             return True
         if rules.get("order", "desc") != self._rules.get("order", "desc"):

@@ -14,7 +14,7 @@ from ranktop.results import first_few
 from ranktop.results.standings import Standings
 
 _MOST_WATCHED = 2000
-"""With more players, a save looks at the rest only if others have changed one of the players whom it changes."""
+"""With more players, a save checks only the players whom it changes, unless one of them was changed from outside."""
 _WHOLE_HISTORY = 10**9
 
 Held = Mapping[int, tuple[float, Mapping[str, float], Mapping[str, float]]]
@@ -23,9 +23,9 @@ Held = Mapping[int, tuple[float, Mapping[str, float], Mapping[str, float]]]
 
 class Repairs(NamedTuple):
     rows: list[Row]
-    """What the board holds of the file beyond the last save's rows. Those that were undone are negative."""
+    """Rows to add to the last save's, so that they describe what the board holds. An undone row is negated."""
     players: set[str]
-    """The players who must be given just what the file gives them."""
+    """The players whose scores must be set to exactly the file's."""
 
 
 class _Departure(NamedTuple):
@@ -35,9 +35,9 @@ class _Departure(NamedTuple):
     heirs: list[str]
     """The players whose scores changed at that time, the likeliest first."""
     gained_it_all: set[str]
-    """The heirs whose scores rose by just what the player had."""
+    """The heirs whose scores rose by exactly the player's score."""
     corrected: set[str]
-    """The players who have since been given just what the file gives them."""
+    """The players whose scores have since been set to exactly the file's."""
 
 
 class OutsideChanges:
@@ -47,9 +47,9 @@ class OutsideChanges:
         self._held: dict[str, Held] = {}
         """The file's players, as the follower left them."""
         self._everyone: Mapping[str, Held] = {}
-        """The same with the other players, if the board is small."""
+        """Every player, as the follower left them. On a large board, only the players of the last save."""
         self._idle: list[tuple[float, float]] = []
-        """The times between saves. Whatever the board took then came from elsewhere."""
+        """The times between saves. A submission that arrived in one of them came from elsewhere."""
         self._left_at = 0.0
         self._undone: set[str] = set()
         """The ids of the undone submissions that have been made up for."""
@@ -97,7 +97,7 @@ class OutsideChanges:
         return list(map(self._board.season, self._seasons)) or [self._board]
 
     def _read(self, players: Collection[str] | None, rules: Rules) -> Mapping[str, Held]:
-        """Those of the `players`, or of everyone, who have scores. Held scores count."""
+        """The scores of the `players`, or with None of everyone. Scores that a freeze holds are included."""
         found: defaultdict[str, dict[int, Any]] = defaultdict(dict)
         for number, table in enumerate(self._tables()):
             entries: Sequence[Entry | Friend]
@@ -112,7 +112,7 @@ class OutsideChanges:
         return {player: held for player in players if (held := found.get(player, {})) != self._held.get(player, {})}
 
     def _history(self, player: str, rules: Rules) -> list[Submission]:
-        """What still bears on the player's score, newest first. Under `add`, a score that was set ends that."""
+        """The submissions behind the player's score, newest first. Under `add`, they go back only to the last `set`."""
         adds = rules.mode == "add"
         histories = (table.history(player, count=_WHOLE_HISTORY, unfrozen=True) for table in self._tables())
         entries = (
@@ -125,7 +125,7 @@ class OutsideChanges:
     def _make_up_for_undos(
         self, player: str, history: list[Submission], rounds: set[Any], rules: Rules, repairs: Repairs
     ) -> None:
-        """`rounds` are those that the file gives the player."""
+        """`rounds` are the player's rounds in the file."""
         own, has_others = [], False
         for each in history:
             if any(start < each.received.timestamp() <= end for start, end in self._idle):
@@ -151,7 +151,7 @@ class OutsideChanges:
             player: total(now) - total(known.get(player, {})) for player, now in present if now != known.get(player)
         }
         for player, own in rows.items():
-            # Of two who gained as much, the one who is new to the board is the likelier.
+            # Of two players who gained the same, one who is new to the board is the likelier heir.
             score = total(self._held[player])
             distances = {heir: (abs(gain - score), bool(known.get(heir))) for heir, gain in gains.items()}
             exact = {heir for heir, (distance, _) in distances.items() if distance < 1e-9}

@@ -24,7 +24,7 @@ from ranktop.results.writing.publishing import Publisher
 
 _MOST_WITH_OWN_EVENTS = 20
 _LINES_FOR_A_HEADER = 4
-"""A title, a header and a first row may arrive one by one. If so many lines show no columns, more will not help."""
+"""A title, a header and a first row may arrive one by one. If this many lines show no columns, more will not help."""
 _UNDECODABLE = re.compile("[\udc80-\udcff]")
 _FOLLOW_THE_FILE = "name the file in place of the pipe, which never counts a row twice"
 
@@ -178,7 +178,7 @@ class PipeImport:
             loading.store_names(board, results.names)
         self._with_old_scores.difference_update(seasons)
         self.applied += len(results.players)
-        # The board has it now, and an end such as 2h would be another time at each row.
+        # The board stores the end now. An end such as 2h would otherwise mean a later time at each row.
         self._given.pop("ends", None)
 
 
@@ -195,7 +195,7 @@ def _fields_of(lines: list[str]) -> json_rows.Fields:
 
 
 def _until_an_error(rows: Iterator[Row]) -> list[Row]:
-    """A faulty row is reported later, when it is its turn."""
+    """The first rows, up to any faulty one. That row is reported later, when it is applied."""
     found: list[Row] = []
     try:
         for row in islice(rows, SAMPLE):

@@ -20,7 +20,7 @@ POLL_SECONDS = 0.03
 class Ending(NamedTuple):
     size: int
     has_line_break: bool
-    """Whether its last line is complete. A workbook or a JSON document shows for itself if it is cut short."""
+    """Whether the last line is complete. True for a workbook or JSON, which fails to parse if it is cut short."""
 
 
 class Saves:

@@ -17,9 +17,9 @@ from ranktop.results.writing.publishing import Publisher
 
 
 class TablesMirror:
-    """On a private server, a freeze holds the results and not the rows, so a mark gives nothing away.
+    """On a private server, a freeze holds back results, so a player's count of waiting scores gives nothing away.
 
-    On any other server, the boards hold the rows themselves.
+    On any other server, each board's own freeze holds back the table's changed rows.
     """
 
     def __init__(
@@ -32,7 +32,7 @@ class TablesMirror:
         self._latest: dict[str, Competition] = {}
         self.is_used = False
         self.is_frozen = False
-        """Whether the whole event is, even if it has no board yet that could say so."""
+        """Whether the whole event is frozen. It may have no board yet on which to store that."""
 
     @property
     def boards(self) -> list[str]:
@@ -73,9 +73,9 @@ class TablesMirror:
             visible = tables_of(self._event, list(shown.values()))
         except ClickException:
             raise FrozenError from None
-        # A table that only held results have is shown empty. Its columns and caption could tell of those results.
+        # A table whose results are all held is shown empty, without the rounds and caption that could give them away.
         empty = {name: Table(replace(each.rules, round_names=(), caption=None), []) for name, each in whole.items()}
-        tables = empty | {**visible}
+        tables = {**empty, **visible}
         waiting = {}
         for name, competition in latest.items():
             held = Held(shown[name], competition)
@@ -90,7 +90,7 @@ class TablesMirror:
     def _publish(self, tables: Mapping[str, Table], waiting: Mapping[str, Mapping[str, int]]) -> int:
         if not self._is_private:
             return self._publisher.publish(tables)
-        # As a contest, a board would refuse the freeze.
+        # A board that is marked as a contest refuses a freeze, so every board is marked as a plain table.
         tables = {name: Table(replace(rules, finished="table"), entries) for name, (rules, entries) in tables.items()}
         return self._publisher.publish(tables, waiting, is_frozen=self.is_frozen)
 
@@ -98,7 +98,7 @@ class TablesMirror:
         return any(board == each.teams_board for each in self._latest.values())
 
     def reveal(self, revealed: Sequence[Revealed]) -> None:
-        """Lets the held results of those players and teams count."""
+        """Lets the held results of the `revealed` players and teams count."""
         for are_teams, some in groupby(revealed, lambda each: each.is_team):
             self._hold(self._latest, list(some), are_teams=are_teams)
 
@@ -113,11 +113,11 @@ class TablesMirror:
         self._publish(tables, {})
         for name in self.boards:
             self._server.board(name).unfreeze()
-        # Only now can the tables go that have lost all of their rows.
+        # A table that has lost all its rows is deleted only when it is not frozen, so publish again.
         self._publish(tables, {})
         return len(players)
 
 
 def _owner(board: str, competitions: Collection[str]) -> str:
-    """The competition that a board belongs to, by their names."""
+    """The name of the competition that a board belongs to: the longest that begins the board's name."""
     return max((name for name in competitions if f"{board}:".startswith(f"{name}:")), key=len)

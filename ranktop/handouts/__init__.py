@@ -1,4 +1,4 @@
-"""Standings to print, post or pass round. Users' text stays text in each form."""
+"""Standings to print, post or pass round. In no format can a user's text become markup or a formula."""
 
 import sys
 from collections.abc import Sequence
@@ -32,9 +32,9 @@ class Section(NamedTuple):
 
 
 def write(title: str, subtitle: str, sections: Sequence[Section], form: str) -> None:
-    """To stdout. An entry's data is private, and stays out."""
+    """Writes a handout to stdout. An entry's `data` is private, and is left out."""
     if len(sections) > 1:
-        # The first table's title, such as "Cup · Overall", gives the title of them all.
+        # The first table's title, such as "Cup · Overall", gives the whole handout's title, "Cup".
         title = title.removesuffix(f" · {sections[0].name}")
     title, subtitle = without_controls(title), without_controls(subtitle)
     sections = [

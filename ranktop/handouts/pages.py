@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ranktop.standings_output import TextColumn
 
-# Also the characters of links, mentions, emoji and formulas, which some sites add to Markdown.
+# Markdown's special characters, and those that some sites read as links, mentions, emoji or formulas.
 _MARKDOWN = re.compile(r"[\\`*_{}\[\]<>#|~&$:@!^=]|(?<=www)\.", re.IGNORECASE)
 _STYLE = """
 :root { color-scheme: light dark; font: 16px/1.4 system-ui, sans-serif; }

@@ -47,7 +47,7 @@ def contents(sections: Sequence[Section], title: str, subtitle: str) -> bytes:
 
 
 def _sheet_names(sections: Sequence[Section]) -> list[str]:
-    """A sheet's name has at most 31 characters, lacks some marks, and differs from the others in more than case."""
+    """A sheet's name has at most 31 characters, may not have some marks, and must be unique ignoring case."""
     if len(sections) == 1:
         return ["Standings"]
     found: dict[str, str] = {}
@@ -109,10 +109,8 @@ class _Formats:
         clock = "[h]:mm:ss" if max(scores, default=0) >= 3600 else "[m]:ss"
         number = {"num_format": f"{clock}.{'0' * decimals}".removesuffix(".")} if are_times else {}
         number |= {"num_format": "0.00"} if rules.display == "rounded" and decimals else {}
-        self.unit, self.width = (
-            86_400 if are_times else 1,
-            max(6, 3 + len(f"{max(map(abs, scores), default=0):.{decimals}f}")),
-        )
+        self.unit = 86_400 if are_times else 1
+        self.width = max(6, 3 + len(f"{max(map(abs, scores), default=0):.{decimals}f}"))
         self.text = book.add_format({"indent": 1})
         self.title = book.add_format({"bold": True, "font_size": 16})
         self.headings = [

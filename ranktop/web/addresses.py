@@ -12,7 +12,7 @@ IpAddress = ipaddress.IPv4Address | ipaddress.IPv6Address
 
 _HOST = re.compile(r"(\[[0-9a-f:.]+\]|[a-z0-9._-]{1,253})(?::[0-9]{1,5})?")
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "bridge", "tun", "utun", "tap", "wg", "tailscale")
-"""How the names of interfaces start that a phone in the same room is unlikely to reach."""
+"""Prefixes of the names of network interfaces that a phone in the same room is unlikely to reach."""
 
 
 def listen(address: IpAddress, port: int) -> socket.socket:
@@ -36,21 +36,21 @@ class Addresses:
         return self._bound.is_loopback and not self._public_url
 
     def urls(self) -> list[str]:
-        """The likeliest first. A laptop changes networks, so they are worked out afresh."""
+        """The page's addresses, the likeliest first. They are not cached, since a laptop can change networks."""
         if self._public_url:
             return [self._public_url]
         addresses = _own_addresses() if self._bound.is_unspecified else [self._bound]
         return [_url(address, self._port) for address in addresses]
 
     def for_others(self, host: str) -> str:
-        """The address that one screen should pass on, given the Host by which it came."""
+        """The address that a page should show to other spectators. `host` is the Host header of its request."""
         name = _name_in(host)
         # A name that reached this server from another computer is known to work, even from outside a container.
         is_proven = name is not None and not _is_loopback(name) and name not in ("0.0.0.0", "[::]")
         return f"http://{host}/" if is_proven and not self._public_url else self.urls()[0]
 
     def answers_to(self, host: str) -> bool:
-        """On loopback, another name can only be a web site that has pointed its own at this computer."""
+        """Guards against DNS rebinding: on loopback, only local names and the public URL's name are accepted."""
         if not self._bound.is_loopback:
             return True
         name = _name_in(host)
@@ -76,7 +76,7 @@ def _own_addresses() -> list[IpAddress]:
         (adapter.name, ipaddress.ip_address(each.ip))
         for adapter in ifaddr.get_adapters()
         for each in adapter.ips
-        if isinstance(each.ip, str)  # Those of IPv6 are tuples.
+        if isinstance(each.ip, str)  # ifaddr gives an IPv6 address as a tuple.
     ]
     found.sort(key=lambda pair: (pair[0].startswith(_VIRTUAL), pair[1].is_link_local))
     return [address for _, address in found if not address.is_loopback] or [ipaddress.ip_address("127.0.0.1")]

@@ -1,4 +1,4 @@
-"""Puts the addresses together into one application."""
+"""Puts the routes together into one application."""
 
 import asyncio
 from collections.abc import AsyncIterator

@@ -66,13 +66,13 @@ class Item(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True)
     id: Annotated[str | int | None, Meta(description="Makes a repeat for this player harmless for a day.")] = None
 
     def arguments(self) -> Json:
-        """For the library's call, with none that is null."""
+        """The keyword arguments of the library's call. Fields that are null are left out."""
         arguments: Json = to_builtins(self)
         del arguments["board"]
         return arguments
 
     def check_against(self, board: Snapshot) -> None:
-        """Raises what the call would for the fields and the rules alone, without making it."""
+        """Raises any error that the item's fields and the board's rules would cause, without writing."""
         checks.optional_id(self.id, "an id")
 
     def submit(self, board: AsyncLeaderboard) -> Awaitable[Json]:
@@ -80,7 +80,7 @@ class Item(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True)
 
     @classmethod
     async def submit_each(cls, board: AsyncLeaderboard, items: Sequence["Item"]) -> list[Json | LeaderboardError]:
-        """In order. It may stop at an UnavailableError."""
+        """Submits the items in order. After an UnavailableError, the remaining items may get no outcome."""
         outcomes: list[Json | LeaderboardError] = []
         for item in items:
             try:
@@ -103,7 +103,7 @@ class Entered(Item, kw_only=True):
     def check_against(self, board: Snapshot) -> None:
         super().check_against(board)
         row, rules = self._checked_row(), board.rules
-        # Such a score is well formed, so the board refuses it alone and takes the rest of a list.
+        # A score that is out of range is well formed, so the board refuses only that item of a list.
         with suppress(OutOfRangeError):
             check_needs(self.board, rules, Needs.of_batch(row))
         check_opponents_rule(self.board, rules, Needs.of_batch(row), is_backdated=self.at is not None)
@@ -187,7 +187,7 @@ class Transfer(Item):
 
 
 KINDS: dict[str, type[Item]] = {"scores": Score, "matches": Match, "rankings": Ranking, "transfers": Transfer}
-"""By the path that takes them."""
+"""The kind of item that each path under /api/ takes."""
 
 
 def _result(result: Result) -> Json:

@@ -12,7 +12,7 @@ REQUEST_SECONDS = 30.0
 STALLED_SECONDS = 10.0
 _CHECK_SECONDS = 2.0
 _UNSENT_BYTES = 1 << 14
-"""What may wait for a viewer, in the kernel and again in this process. More would only be old frames."""
+"""The most bytes queued for a viewer in the kernel, and again in this process. More would only be old frames."""
 
 
 class LimitedProtocol(HttpToolsProtocol):
@@ -20,7 +20,7 @@ class LimitedProtocol(HttpToolsProtocol):
     """None once the head is complete."""
     _request_began: float | None = None
     _unread: tuple[int, float] | None = None
-    """While the client is behind, the bytes that wait and when that last fell."""
+    """While the client is behind: how many bytes are queued, and when that number last fell."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -29,7 +29,7 @@ class LimitedProtocol(HttpToolsProtocol):
         try:
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
         except (AttributeError, OSError):
-            # Some Pythons and kernels lack that option. This one also counts bytes in flight, so it is second best.
+            # Some Pythons and kernels lack that option. SO_SNDBUF also counts bytes in flight, so it is second best.
             connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _UNSENT_BYTES)
         self._request_began = time.monotonic()
         self._timer = self.loop.call_later(_CHECK_SECONDS, self._check)
@@ -53,7 +53,7 @@ class LimitedProtocol(HttpToolsProtocol):
                 if isinstance(stop, HttpParserError) or self.parser.get_method() == b"CONNECT":
                     self.send_400_response("Invalid HTTP request received.")
                     return
-                # Java and `curl --http2` offer an upgrade, and the parser then skips the body. So it starts again.
+                # Java and `curl --http2` offer an upgrade, and the parser then skips the body. So parse it again.
                 data = self._head_without_upgrade() + data[stop.args[0] :]
                 self.parser = HttpRequestParser(self)
             if self._head_bytes == LONGEST_HEAD:
@@ -74,7 +74,7 @@ class LimitedProtocol(HttpToolsProtocol):
             super().on_message_complete()
 
     def shutdown(self) -> None:
-        """A stream never ends by itself. A write that is under way still gets its answer."""
+        """Cuts off a stream, which would never end by itself. A write that is under way still gets its answer."""
         if self.cycle and self.cycle.response_started and not self.cycle.response_complete:
             self.transport.abort()
         else:

@@ -29,7 +29,7 @@ from ranktop.web.responses import json_response
 logger = logging.getLogger(__name__)
 
 _KINDS: list[tuple[type[Exception], int, str, str | None]] = [
-    # The last field stands in for a message that may name the Redis server, its user or its keys.
+    # The last field replaces the error's own message where that may name the Redis server, its user or its keys.
     (NotPublishedError, 404, "no_such_board", None),
     (FullError, 503, "full", None),
     (BusyError, 429, "busy", None),

@@ -1,7 +1,7 @@
 """The header Idempotency-Key. It becomes the `id` of each write, which is what makes a repeat harmless.
 
-A board keeps an id for each player, so it cannot tell that a key has come again for another player or board. To refuse
-that too, this process also remembers what its latest keys came with.
+A board keeps its ids by player, so it cannot tell when a key is reused for another player or board. To refuse such a
+reuse too, this process remembers a fingerprint of the body that came with each recent key.
 """
 
 import time
@@ -51,5 +51,5 @@ class Keys:
         return is_new
 
     def release(self, key: str) -> None:
-        """For a request of which nothing counted, so that it can be corrected and sent under the same key."""
+        """Call it if nothing in a request counted, so that the request can be corrected and sent under the same key."""
         self._used.pop(key, None)

@@ -45,7 +45,7 @@ class Monitoring:
         return Response(text, 200, NOT_CACHED, "text/plain; version=0.0.4")
 
     def measuring(self, app: ASGIApp, routes: Collection[str]) -> ASGIApp:
-        """`routes` are the templates. Any other path is counted as "other", so that a client cannot add a label."""
+        """`routes` are the routes' paths. Any other path is counted as "other", so that a client cannot add a label."""
 
         def measured(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
             began = time.perf_counter()
@@ -70,7 +70,7 @@ class Monitoring:
 
     async def _ask_redis(self) -> bool:
         """It reads a board, since the viewer's ACL has no PING, and a cluster that is down still answers one."""
-        # Without a board, the name is one that an ACL which allows the first pattern allows too.
+        # With no board yet, read a name that begins like the first pattern, which the user's ACL should allow.
         name = next(iter(self._published.names), patterns.shared_start(self._published.patterns[:1]) + "health")
         try:
             async with asyncio.timeout(HEALTH_SECONDS):
@@ -78,7 +78,7 @@ class Monitoring:
         except (TimeoutError, UnavailableError, NotPermittedError):
             return False
         except LeaderboardError:
-            pass  # One board's trouble is an answer all the same.
+            pass  # An error about this one board still shows that Redis answers.
         return not self._published.is_waiting
 
     def _lines(self, is_up: bool) -> Iterator[str]:
@@ -133,7 +133,7 @@ def log_problems() -> None:
 
 
 class _WithoutQueries(logging.Formatter):
-    """A query has players' ids, and may have a token by mistake. So may a link whose # or ? was encoded."""
+    """Cuts each path at its query, or at an encoded # or ?. What follows may have players' ids or a token."""
 
     def format(self, record: logging.LogRecord) -> str:
         return re.sub(r"(\?|%(25)*(23|3F))\S*", "", super().format(record))

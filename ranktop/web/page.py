@@ -23,7 +23,7 @@ class Pages:
         self._published, self._addresses, self._files = published, addresses, files
 
     async def page(self, request: Request) -> Response:
-        """It needs nothing from Redis, so it loads during an outage. It explains an unknown board itself."""
+        """The page needs nothing from Redis, so it loads in an outage. For an unknown board, it explains the 404."""
         view, name = request.query_params.get("view"), query.Link.of(request).board
         if view and view not in VIEWS:
             raise ApiError(400, "invalid", f"view must be {' or '.join(VIEWS)}, or be left out")

@@ -1,4 +1,4 @@
-"""The parameters that each address takes, with their limits."""
+"""The query parameters that each route takes, with their limits."""
 
 from typing import Annotated, Self
 

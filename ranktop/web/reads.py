@@ -38,7 +38,7 @@ class Reads:
     async def standings(self, request: Request) -> Response:
         asked = query.Standings.of(request)
         reading = await self._published.read(asked.board, asked.season, asked.start, asked.count)
-        # A snapshot moves back from the end of the board, so that a screen stays full. A page of an API must not.
+        # Near the end of the board a snapshot starts earlier than asked, to keep a screen full. Drop those rows.
         entries = reading.snapshot.rows[asked.start - reading.snapshot.start :]
         return json_response(await _listing(reading, entries, reading.snapshot.waiting) | {"start": asked.start})
 
@@ -96,7 +96,7 @@ class Reads:
         return None
 
     async def _around(self, asked: query.Player, n: int) -> Reading:
-        """In a game, within the player's own league or cohort."""
+        """The player and `n` rows on each side. In a game, they come from the player's own league or cohort."""
         name, season, player = asked.board, asked.season, asked.player
         reading = await self._published.read(name, season, player=player, n=n)
         if reading.snapshot.parts_of(name) and reading.snapshot.around:

@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 NOT_CACHED = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
 
-# Starlette's own would fail on an id that is not UTF-8, which other programs can write.
+# Starlette's JSONResponse would fail on an id that is not UTF-8, which other programs can write.
 _as_json = json.JSONEncoder(allow_nan=False, check_circular=False).encode
 
 

@@ -1,4 +1,4 @@
-"""The addresses of the scorekeeper's page. They serve that page alone, and are no part of the documented API."""
+"""The routes of the scorekeeper's page. Only that page uses them, and they are not part of the documented API."""
 
 import hashlib
 import hmac
@@ -28,7 +28,7 @@ class Scorekeepers(NamedTuple):
     board: str
     permission: Permission
     secret: Callable[[], str | None]
-    """It is asked for at each request, since it can be replaced. None lets nobody in."""
+    """Called at each request, since the host can replace the secret. None lets nobody in."""
 
     def routes(self, published: Published, files: StaticFiles) -> list[Route]:
         scorekeeping = Scorekeeping(self.permission, published.server.board(self.board))

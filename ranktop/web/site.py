@@ -23,7 +23,7 @@ _SPARE_CONNECTIONS = 1000
 _OWN_FILES = 100
 _READ_RETRY_SECONDS = 0.5
 _SHUTDOWN_SECONDS = 20
-"""For writes that are under way. Nothing else holds a shutdown up."""
+"""How long a shutdown waits for writes that are under way. It waits for nothing else."""
 
 
 class Site:
@@ -67,7 +67,7 @@ class Site:
             log_requests()
         self._server = uvicorn.Server(config)
         self._listener = listener
-        # In place of Thread.join, which after an interruption takes a running thread for stopped.
+        # Not Thread.join, which after a KeyboardInterrupt can report that a running thread has stopped.
         self.stopped = threading.Event()
         """It is set early only if the server fails."""
 
@@ -88,7 +88,7 @@ class Site:
 
 
 def _allow_files(wanted: int) -> int:
-    """Raises the limit on open files as far as needed and allowed. Returns how many of `wanted` there may be."""
+    """Raises the limit on open files towards `wanted`. Returns how many files may be open, up to `wanted`."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if soft == resource.RLIM_INFINITY or soft >= wanted:
         return wanted

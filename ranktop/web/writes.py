@@ -28,21 +28,21 @@ class Writing(NamedTuple):
     """What taking scores needs."""
 
     server: AsyncServer
-    """One that is not a view."""
+    """It must not be a view, since a view cannot write."""
     token: str
     names: str | None = None
     name_field: str | None = None
-    """These two are as for `AsyncServer.view`."""
+    """`names` and `name_field` are as for `AsyncServer.view`."""
 
     def settable_fields(self, profiles: str) -> set[str]:
-        """Of an application's hashes with that prefix: the field that has been named for them, if any."""
+        """The fields that may be set in an application's hashes with the prefix `profiles`: at most the name's."""
         if self.names == f"{profiles}{{id}}":
             return {self.name_field or "name"}
         return {self.name_field} if self.name_field and not self.names else set()
 
 
 class _Reach(NamedTuple):
-    """What an item would touch. The items of a list mostly have the same, which is then checked once."""
+    """What an item would touch. Most items of a list touch the same things, which are checked only once."""
 
     board: str
     names_league: bool
@@ -156,7 +156,7 @@ def _changes_a_profile_twice(items: Sequence[Item]) -> bool:
 
 
 def _list_error(outcomes: Sequence[Outcome], failures: Sequence[ApiError]) -> ApiError:
-    """A write that may have counted matters most, and then one that is worth sending again."""
+    """Reports the worst failure: first a write that may have counted, and then one that is worth sending again."""
     worst = max(failures, key=lambda each: (each.fields["error"] == "uncertain", each.status >= 500))
     number, counted = outcomes.index(worst), len(outcomes) - len(failures)
     message = f"item {number}: {worst}. {counted:,} of the {len(outcomes):,} items counted; results has each outcome"
