@@ -22,24 +22,20 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Value = TypeVar("Value")
 
 url = click.option("--url", metavar="URL", help="The Redis server. Default: $REDIS_URL, else redis://localhost:6379.")
-output_format = click.option(
-    "--format",
-    "form",
-    type=click.Choice(["table", "json", "csv"]),
-    default="table",
-    show_default=True,
-    help="How to print the result.",
-)
-season = click.option(
-    "--season", metavar="N|LABEL", help="Another season: -1 for the previous one, or a label such as 2027-W03."
-)
+season = click.option("--season", metavar="N|LABEL", help="-1 for the previous season, or a label such as 2027-W03.")
 yes = click.option("--yes", "-y", is_flag=True, help="Do not ask for confirmation.")
 correction = click.option(
-    "--correction",
-    is_flag=True,
-    help="Let a backdated score change a season that a job, such as a payout, has claimed.",
+    "--correction", is_flag=True, help="Let a backdated score change a season already claimed, as for a payout."
 )
 unfrozen = click.option("--unfrozen", is_flag=True, help="Include the scores that a freeze is holding back.")
+
+
+def format_option(default: str, *handouts: str) -> Callable[[Function], Function]:
+    choices = click.Choice(["table", "json", "csv", *handouts])
+    return click.option("--format", "form", type=choices, default=default, show_default=True, help="The output format.")
+
+
+output_format = format_option("table")
 
 
 def several(settings_by_name: dict[str, dict[str, Any]]) -> Callable[[Function], Function]:
@@ -64,10 +60,7 @@ viewing = several(
             "help": "How to show scores: `time` reads them as seconds, and `date` as Unix timestamps.",
         },
         "names": {"metavar": "KEY", "help": "Take players' names from your application's hashes, such as 'user:{id}'."},
-        "name-field": {
-            "metavar": "FIELD",
-            "help": "The hash field that has the name. No other field is read. Default: name.",
-        },
+        "name-field": {"metavar": "FIELD", "help": "The one field to read from those hashes. Default: name."},
     }
 )
 

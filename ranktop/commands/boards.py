@@ -26,11 +26,7 @@ _OPTIONAL_RULES = [rule.name for rule in fields(Rules) if "format" in rule.metad
 )
 @click.argument("name")
 @rule_options.declare_all
-@click.option(
-    "--rebuild-hall",
-    is_flag=True,
-    help="Rebuild a game's hall of fame, after another program has written to its leagues.",
-)
+@click.option("--rebuild-hall", is_flag=True, help="Rebuild a game's hall of fame after another program's writes.")
 @options.output_format
 @options.url
 def create(name: str, rebuild_hall: bool, form: str, url: str | None, **values: Any) -> None:
@@ -103,11 +99,7 @@ def repair(board: str, season: str | None, url: str | None) -> None:
 )
 @click.argument("dest")
 @click.argument("sources", nargs=-1, required=True)
-@click.option(
-    "--weights",
-    type=options.NUMBERS,
-    help="Multiply each source's scores. With --season, give a weight for each season of each source.",
-)
+@click.option("--weights", type=options.NUMBERS, help="A multiplier for each source, or for each of its seasons.")
 @click.option(
     "--aggregate",
     type=click.Choice(["sum", "min", "max"]),
@@ -115,22 +107,10 @@ def repair(board: str, season: str | None, url: str | None) -> None:
     show_default=True,
     help="How to combine a player's scores.",
 )
-@click.option(
-    "--missing", type=click.Choice(["skip", "keep"]), help="What to do with a player who is missing from a source."
-)
-@click.option(
-    "--rounds",
-    type=rule_options.ROUNDS,
-    help="Make a series: each source is a round, and all or a player's best N count.",
-)
-@click.option(
-    "--points",
-    type=options.POINTS,
-    help="Make a series with these points for first place, second and so on. `place` adds up the places instead.",
-)
-@click.option(
-    "--season", "seasons", metavar="N|LABEL", multiple=True, help="Take this season of each source. May be repeated."
-)
+@click.option("--missing", type=click.Choice(["skip", "keep"]), help="Skip or keep players missing from a source.")
+@click.option("--rounds", type=rule_options.ROUNDS, help="Treat each source as a round. All or the best N count.")
+@click.option("--points", type=options.POINTS, help="Points for each place in a source. `place` adds up the places.")
+@click.option("--season", "seasons", metavar="N|LABEL", multiple=True, help="Use this season. May be repeated.")
 @click.option("--replace", is_flag=True, help="Overwrite the scores that DEST holds.")
 @options.output_format
 @options.url

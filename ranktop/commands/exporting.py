@@ -18,17 +18,13 @@ from ranktop.results.competitions.competition import table_heading
 @click.argument("board")
 @options.unfrozen
 @options.season
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["table", "json", "csv", *handouts.FORMATS]),
-    default="csv",
-    show_default=True,
-    help="xlsx, html and md are handouts, to print or post.",
-)
+@options.format_option("csv", *handouts.FORMATS)
 @options.url
 def export(board: str, unfrozen: bool, season: str | None, form: str, url: str | None) -> None:
-    """Print a whole board, as data that `import` can read or as a handout."""
+    """Print a whole board, as data that `import` can read or as a handout.
+
+    The formats xlsx, html and md are handouts, to print or to post.
+    """
     options.check_workbook_goes_to_a_file(form)
     found, snapshot = options.existing(server := options.connect(url), board, season)
     rules = snapshot.rules

@@ -35,9 +35,7 @@ _OPTIONAL_COLUMNS = ("league", "member", "round", "opponent", "values", "data", 
 @click.argument("player", required=False)
 @click.option("-n", "count", type=click.IntRange(0), default=25, show_default=True, help="How many to list.")
 @click.option("--before", metavar="ID", help="List the submissions before this one, to get the next page.")
-@click.option(
-    "--after", metavar="ID|start|now", help="List the submissions after this point, oldest first and across seasons."
-)
+@click.option("--after", metavar="ID|start|now", help="List later submissions, oldest first and across seasons.")
 @options.unfrozen
 @options.season
 @options.output_format

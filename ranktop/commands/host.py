@@ -29,9 +29,7 @@ if TYPE_CHECKING:
 )
 @click.argument("name")
 @web.serving_options
-@click.option(
-    "--link", is_flag=True, help="Print the scorekeepers' secret link, and exit. The dashboard's s key also shows it."
-)
+@click.option("--link", is_flag=True, help="Print the scorekeepers' secret link, and exit. The s key also shows it.")
 @click.option("--new-link", is_flag=True, help="Print a new secret link, and exit. The old link stops working.")
 @live.projector_option
 @rule_options.declare
@@ -42,10 +40,7 @@ if TYPE_CHECKING:
     help="Where the event is kept. Default: your private data folder.",
 )
 @click.option(
-    "--url",
-    metavar="URL",
-    envvar="REDIS_URL",
-    help="Keep the scores on your Redis server. Default: $REDIS_URL, else a private server for the event.",
+    "--url", metavar="URL", envvar="REDIS_URL", help="Your Redis server. Default: $REDIS_URL, else a private one."
 )
 def host(
     name: str, link: bool, new_link: bool, projector: bool, path: Path | None, url: str | None, **values: Any

@@ -24,15 +24,9 @@ if TYPE_CHECKING:
 _HEAD_START = 6000
 _DEMO_ON_THE_WEB = ("demo", "pub-quiz", "office-league", "ladder", "guilds", "hot-laps")
 
-player_option = click.option(
-    "--player", metavar="ID", help="Start with this player selected. Printed standings include their row."
-)
-top_option = click.option(
-    "--top", type=click.IntRange(1), metavar="N", help="How many rows to show. Default: all that fit."
-)
-projector_option = click.option(
-    "--projector", is_flag=True, help="Start in the projector view, which has large type and cycles through the tabs."
-)
+player_option = click.option("--player", metavar="ID", help="Start with this player selected.")
+top_option = click.option("--top", type=click.IntRange(1), metavar="N", help="Rows to show. Default: all that fit.")
+projector_option = click.option("--projector", is_flag=True, help="Start in the large view that cycles through tabs.")
 
 
 def on_a_terminal() -> bool:
@@ -115,11 +109,7 @@ def print_once(server: "Server", boards: Sequence[str], top: int | None, form: s
 @player_option
 @top_option
 @projector_option
-@click.option(
-    "--edit",
-    is_flag=True,
-    help="Turn on the keys that enter scores, undo, ban, freeze and reveal. Otherwise nothing is written.",
-)
+@click.option("--edit", is_flag=True, help="Turn on the keys that enter scores, undo, ban, freeze and reveal.")
 @options.viewing
 @options.output_format
 @options.url
@@ -137,6 +127,7 @@ def watch(
 
     With no name it opens an overview of all the boards, or the board itself if there is only one. A pattern opens an
     overview of the boards that match. Outside a terminal, or with --format json or csv, it prints the standings once.
+    Without --edit it never writes.
     """
     if is_live := form == "table" and on_a_terminal():
         gc.disable()  # `run` enables it again. Collecting during the imports would only delay the first rows.

@@ -52,69 +52,43 @@ def _encoding(name: str) -> str:
 
 
 _OPTIONS: dict[str, dict[str, Any]] = {
-    "player": {"metavar": "COL", "help": "The players' column, by heading or number. Default: found from the cells."},
+    "player": {"metavar": "COL", "help": "The players' column, by heading or number. Default: detected."},
     "score": {
         "metavar": "COL",
         "multiple": True,
-        "help": "The scores' column. Default: found from the cells. For rounds, repeat it or give a pattern such as "
-        "'Round *'.",
+        "help": "The scores' column. Default: detected. For rounds, repeat it or give a pattern such as 'Round *'.",
     },
     "round": {"metavar": "COL", "help": "The column that names each row's round."},
     "match": {
         "type": options.Parsed("COLS", _match_columns),
         "help": "Read each row as a match, from the columns HOME,RESULT,AWAY or HOME,FOR,AGAINST,AWAY or WINNER,LOSER.",
     },
-    "name": {
-        "metavar": "COL",
-        "multiple": True,
-        "help": "The column of names to show beside the ids. Repeat it to join columns.",
-    },
+    "name": {"metavar": "COL", "multiple": True, "help": "The column of names to show. Repeat it to join columns."},
     "split": {"metavar": "COL", "help": "Make a board BOARD:VALUE for each value in this column."},
     "group-order": {
         "type": options.Parsed("GROUP=ORDER", _group_order),
         "multiple": True,
         "help": "Set the order of one --split group, as in '100 m=asc'. May be repeated.",
     },
-    "time": {
-        "metavar": "COL",
-        "help": "The column with each row's date or time. `none` takes the rows in the file's order.",
-    },
+    "time": {"metavar": "COL", "help": "The column of dates or times. `none` keeps the file's order."},
     "where": {
         "type": options.Parsed("COL=VALUE", _condition),
         "multiple": True,
         "help": "Keep only the rows that match. It also takes != < <= > >=. May be repeated.",
     },
-    "sheet": {"metavar": "NAME", "help": "The workbook's sheet, by name or number. Default: found from the cells."},
+    "sheet": {"metavar": "NAME", "help": "The workbook's sheet, by name or number. Default: detected."},
     "rows": {"metavar": "PATH", "help": "The list of rows in a JSON file, such as data.results. Default: detected."},
     "transpose": {"is_flag": True, "help": "The players are across the top, and the rounds down the side."},
-    "no-result": {
-        "metavar": "WORD",
-        "multiple": True,
-        "help": "Another word that means no result, as DNF does. May be repeated.",
-    },
-    "decimal": {
-        "type": click.Choice([".", ","]),
-        "help": "The decimal mark, for numbers such as 1,234 that can be read in two ways.",
-    },
-    "dates": {
-        "type": click.Choice(["dmy", "mdy", "ymd"]),
-        "help": "The order of day, month and year in dates such as 01/02/2027.",
-    },
+    "no-result": {"metavar": "WORD", "multiple": True, "help": "Treat this word like DNF. May be repeated."},
+    "decimal": {"type": click.Choice([".", ","]), "help": "The decimal mark, if 1,234 is ambiguous."},
+    "dates": {"type": click.Choice(["dmy", "mdy", "ymd"]), "help": "How to read dates such as 01/02/2027."},
     "all-rows": {"is_flag": True, "help": "Also count rows named Total, and players who did not finish."},
-    "delimiter": {
-        "type": options.Parsed("char", _delimiter),
-        "help": "The character between cells. Default: detected, from tab ; , and |.",
-    },
-    "encoding": {
-        "type": options.Parsed("name", _encoding),
-        "help": "The encoding of a file that is not Unicode, such as cp1252.",
-    },
+    "delimiter": {"type": options.Parsed("char", _delimiter), "help": "The cell separator. Default: tab ; , or |."},
+    "encoding": {"type": options.Parsed("name", _encoding), "help": "The text encoding, such as cp1252."},
 }
 declare = options.several(_OPTIONS)
 replay = click.option(
-    "--replay",
-    type=options.Parsed("speed", _speed),
-    help="Play the rows back at this many times their real pace. It needs --time.",
+    "--replay", type=options.Parsed("speed", _speed), help="Play the rows back at this many times their real pace."
 )
 
 

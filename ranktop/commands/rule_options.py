@@ -13,30 +13,15 @@ _COUNT = options.Parsed("n", lambda text: text if text == _NONE else int(text))
 ROUNDS = options.Parsed("all|n", options.count_or_word)
 _NAMES = options.Parsed("a,b,...", lambda text: [part.strip() for part in text.split(",")])
 _OPTIONS: dict[str, dict[str, Any]] = {
-    "order": {
-        "type": click.Choice(CHOICES["order"]),
-        "help": "Whether the highest (desc) or the lowest (asc) score wins.",
-    },
-    "mode": {
-        "type": click.Choice(CHOICES["mode"]),
-        "help": "Whether a new score adds to the old one, replaces it, or counts only if better.",
-    },
-    "ties": {
-        "type": click.Choice(CHOICES["ties"]),
-        "help": "Rank equal scores 1 2 2 4 (shared), 1 2 2 3 (dense), or by who got there first.",
-    },
-    "display": {
-        "type": click.Choice(CHOICES["display"]),
-        "help": "With `time`, scores are seconds, and are shown like 1:36.012.",
-    },
-    "every": {"metavar": "WHEN", "help": "Start a new season every day, week, month, length (5m) or cron line."},
+    "order": {"type": click.Choice(CHOICES["order"]), "help": "With asc, the lowest score wins."},
+    "mode": {"type": click.Choice(CHOICES["mode"]), "help": "Add scores up, keep the latest, or keep the best."},
+    "ties": {"type": click.Choice(CHOICES["ties"]), "help": "Rank ties 1 2 2 4, or 1 2 2 3, or by who scored first."},
+    "display": {"type": click.Choice(CHOICES["display"]), "help": "`time` shows 96.012 seconds as 1:36.012."},
+    "every": {"metavar": "WHEN", "help": "A season's length: day, week, month, a length such as 5m, or a cron line."},
     "tz": {"metavar": "ZONE", "help": "The time zone of seasons, and of times written without one. Default: UTC."},
     "keep": {"type": _COUNT, "help": "How many past seasons to keep. Default: all."},
     "cap": {"type": _COUNT, "help": "Keep only the best N players."},
-    "profiles": {
-        "metavar": "PREFIX",
-        "help": "Use your application's hashes as profiles, by key prefix, such as 'user:'.",
-    },
+    "profiles": {"metavar": "PREFIX", "help": "The key prefix of your own profile hashes, such as 'user:'."},
     "leagues": {"type": _NAMES, "help": "Make a game with these leagues, lowest first."},
     "promote": {"type": _COUNT, "help": "How many players move up and down a league when a season ends."},
     "cohort": {"type": _COUNT, "help": "Play each league in groups of this size."},
@@ -64,10 +49,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "help": "Rate players with elo[:k=32,start=1500] or openskill. A file can also be scored with "
         "icpc[:penalty=20] or dynamic[:initial=500,minimum=100,decay=20].",
     },
-    "history": {
-        "type": options.HISTORY,
-        "help": "Keep a log of submissions, which undo needs: all, the latest N, or a period such as 30d.",
-    },
+    "history": {"type": options.HISTORY, "help": "Log submissions, for undo: all, the latest N, or a period like 30d."},
     "span": {"type": _COUNT, "help": "Make a rolling window, which covers this many periods of --every."},
     "ends": {"metavar": "TIME", "help": "Refuse scores from this time on, such as 17:00, 2h or '2027-01-31 17:00'."},
     "title": {"metavar": "TEXT", "help": "The title that screens and handouts show in place of the name."},

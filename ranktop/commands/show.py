@@ -60,16 +60,10 @@ class _Show(click.Command):
 @click.argument("files", nargs=-1, required=True, type=PathOrAddress(exists=True, dir_okay=False, readable=False))
 @click.option("--setup", is_flag=True, help="Choose the columns and the rules on a screen, and save them.")
 @live.projector_option
-@click.option(
-    "--edit", is_flag=True, help="Turn on the keys z, which freezes the standings, and Space, which reveals them."
-)
+@click.option("--edit", is_flag=True, help="Turn on the keys z to freeze and Space to reveal.")
 @click.option("--fresh", is_flag=True, help="Drop an earlier run's freeze, and show the files as they are.")
 @click.option("--table", metavar="NAME", help="Show only this table: overall, teams, or a category.")
-@click.option(
-    "--save",
-    metavar="FILE.toml",
-    help="Save the files' names and these options in an event file, to give to `show` next time.",
-)
+@click.option("--save", metavar="FILE.toml", help="Save these files' names and options as an event file.")
 @live.top_option
 @web.beside_options
 @reading_options.declare

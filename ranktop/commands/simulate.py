@@ -43,18 +43,12 @@ def _rate(text: str) -> float:
 )
 @click.option("--duration", type=options.LENGTH, help="Stop after this long, such as 30s or 5m.")
 @click.option("--updates", type=click.IntRange(0, 10**15), help="Stop after this many updates.")
-@click.option(
-    "--batch",
-    type=click.IntRange(1, 100_000),
-    help="Updates in each call. Default: 1, or more at rates above 2,000 a second.",
-)
+@click.option("--batch", type=click.IntRange(1, 100_000), help="Updates per call. Default: 1, more above 2,000/s.")
 @click.option("--workers", type=click.IntRange(1, 64), default=1, show_default=True, help="How many processes write.")
 @click.option("--seed", type=int, help="The same seed and number of updates give the same standings.")
 @click.option("--verify", is_flag=True, help="At the end, check that the server has every acknowledged point, once.")
 @click.option("--every", metavar="LENGTH", help="How long a season of a new game lasts. Default: 5m.")
-@click.option(
-    "--history", type=options.HISTORY, help="How much history a new game keeps. Default: 100000 for demo, else none."
-)
+@click.option("--history", type=options.HISTORY, help="A new game's history. Default: 100000 for demo, else none.")
 @cohort_option
 @click.option("--force", is_flag=True, help="Write to a board that the simulator did not make.")
 @click.option("--head-start", type=click.IntRange(0, 10**6), default=0, hidden=True)

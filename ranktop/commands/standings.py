@@ -78,13 +78,7 @@ def _rounds_in(entries: list[Entry], snapshot: Snapshot) -> tuple[str, ...]:
 
 
 @options.about_a_player("ranktop rank weekly ana --around 2")
-@click.option(
-    "--around",
-    type=click.IntRange(0, 1000),
-    default=0,
-    metavar="N",
-    help="Also print the N players above and the N below.",
-)
+@click.option("--around", type=click.IntRange(0, 1000), default=0, metavar="N", help="Add N rows above and below.")
 @options.season
 @options.viewing
 @options.output_format
@@ -158,14 +152,7 @@ def _as_json(event: Event) -> str:
 @click.command(epilog=options.example("ranktop events weekly | jq .player"))
 @click.argument("board")
 @click.option("-n", "count", type=click.IntRange(0), help="Stop after this many events.")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["table", "json", "csv"]),
-    default="json",
-    show_default=True,
-    help="How to print each event.",
-)
+@options.format_option("json")
 @options.url
 def events(board: str, count: int | None, form: str, url: str | None) -> None:
     """Stream a board's changes, as JSON lines, until Ctrl-C."""

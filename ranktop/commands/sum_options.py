@@ -33,10 +33,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "type": options.Parsed("how", _team_score),
         "help": "How to score a team: sum (the default), average, best:4, or nth:3 for its third-best member.",
     },
-    "points": {
-        "type": options.POINTS,
-        "help": "Points for each place in a round or a file, first place first. `place` adds up the places instead.",
-    },
+    "points": {"type": options.POINTS, "help": "Points for each place in a round or file. `place` adds up the places."},
     "average": {"is_flag": True, "help": "Score the mean of a player's counted rounds or rows, not their sum."},
     "precision": {
         "type": click.IntRange(0, MAX_PRECISION),
@@ -48,15 +45,8 @@ _OPTIONS: dict[str, dict[str, Any]] = {
         "multiple": True,
         "help": "The columns of judges' marks, such as 'Judge *'. A row scores their mean.",
     },
-    "trim": {
-        "type": click.IntRange(0),
-        "metavar": "N",
-        "help": "Drop the N highest and the N lowest of the judges' marks.",
-    },
-    "joker": {
-        "metavar": "COL",
-        "help": "The column that says which round counts double for each team. `none` means no joker.",
-    },
+    "trim": {"type": click.IntRange(0), "metavar": "N", "help": "Drop the N highest and the N lowest marks."},
+    "joker": {"metavar": "COL", "help": "The column naming the round that counts double, or `none`."},
     "verdict": {"metavar": "COL", "help": "The column of a programming contest's verdicts, such as AC and WA."},
 }
 declare = options.several(_OPTIONS)
