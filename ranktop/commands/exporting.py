@@ -21,7 +21,7 @@ from ranktop.results.competitions.competition import table_heading
 @options.format_option("csv", *handouts.FORMATS)
 @options.url
 def export(board: str, unfrozen: bool, season: str | None, form: str, url: str | None) -> None:
-    """Print a whole board, as data that `import` can read or as a handout.
+    """Print a whole board, for `import` or as a handout.
 
     The formats xlsx, html and md are handouts, to print or to post.
     """
