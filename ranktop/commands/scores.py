@@ -39,10 +39,12 @@ def _data(text: str) -> Any:
 
 
 def _fields(result: Result, form: str) -> dict[str, object]:
+    """A table for people leaves out every field that is not set, but keeps a score of 0."""
     fields = asdict(result)
     values = fields.pop("values")
-    fields = {name: value for name, value in fields.items() if value or name not in ("submission", "held", "cohort")}
-    kept = {name: value for name, value in fields.items() if value or form != "table" or name == "score"}
+    optional = fields.keys() - {"score"} if form == "table" else {"submission", "held", "cohort"}
+    unset = {name for name in optional if fields[name] is None or fields[name] is False}
+    kept = {name: value for name, value in fields.items() if name not in unset}
     return kept | ({"values": output.Numbers(values)} if values else {})
 
 

@@ -125,6 +125,11 @@ def test_events_stream_as_json_lines(ranktop, blocking):
     assert (event["type"], event["player"], event["score"], process.returncode) == ("score", "a", 5, 0)
 
 
+def test_submit_prints_a_previous_score_of_zero(ranktop):
+    assert "previous_score" not in ranktop("submit", "b", "ana", 0).stdout
+    assert "previous_score  0\n" in ranktop("submit", "b", "ana", 5).stdout
+
+
 def test_help_groups_the_subcommands_by_job(ranktop):
     _, *sections = ranktop("--help").stdout.partition("Options:")[2].split("\n\n")
     jobs = {title: [line.split()[0] for line in lines] for title, *lines in map(str.splitlines, sections)}
