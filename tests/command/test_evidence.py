@@ -262,6 +262,11 @@ def test_a_transposed_sheet_names_its_cells_as_the_spreadsheet_does(show):
     assert "cell C4" in show("Quiz / ,Owls,Bats / Music,5,7 / History,9,5x", "--transpose")
 
 
+def test_transposed_json_takes_its_players_from_the_keys(show):
+    records = '{"Round": "R1", "ana": 3, "bo": 4} / {"Round": "R2", "ana": 1, "bo": 7}'
+    assert show(records, "--transpose") == "1 bo 11 / 2 ana 4"
+
+
 def test_several_rows_of_a_day_are_no_doubt_where_that_is_usual(show):
     assert show("Date,Name,Points / 2026-01-01,a,1 / 2026-01-01,a,2 / 2026-01-01,a,1") == "1 a 4"
 

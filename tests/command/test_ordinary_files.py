@@ -189,6 +189,11 @@ def test_what_is_unusual_gets_a_note(read, content, note):
     assert note in read.notes
 
 
+def test_an_open_quotation_mark_above_long_lines_is_refused(read):
+    with pytest.raises(FileError, match="line 2 has a quotation mark"):
+        read('name,score,note\na,1,"x\n' + f"b,2,{'y' * 9000}\n" * 190)
+
+
 def test_lines_that_are_split_are_as_lines_that_are_parsed(monkeypatch):
     draw = random.Random(2)
     lines = ["a,1\n"] * 30 + ["b,2\r\n", "c, 3\n", " d,4\n", ",\n", "\n", "e\n", "f,5,\n", "g,6\r", '"h\n,",7\n', "i,8"]

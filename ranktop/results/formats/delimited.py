@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import TYPE_CHECKING, TextIO
 
@@ -75,7 +76,9 @@ def _grid(chunk: str, delimiter: str, first: int) -> Grid | None:
 
 def _regularity(sample: list[str], delimiter: str) -> float:
     """A score for the delimiter: the rows that it splits, with a bonus for those of the commonest width."""
-    widths = Counter(len(row) for row in csv.reader(sample, delimiter=delimiter, skipinitialspace=True) if len(row) > 1)
+    widths = Counter[int]()
+    with suppress(csv.Error):  # `rows` reports the error, with its line.
+        widths.update(len(row) for row in csv.reader(sample, delimiter=delimiter, skipinitialspace=True) if row[1:])
     return widths.total() + max(widths.values(), default=0) / 2
 
 

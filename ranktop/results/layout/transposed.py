@@ -36,6 +36,9 @@ def looks_so(header: Header, rows: Sequence[Row], choices: Choices) -> bool:
 def turned(header: Header, source: Source, rows: Sequence[Row]) -> Source:
     """`rows` are those below the header that have been taken from the source. A cell keeps its address in messages."""
     rows = [*rows, *islice(source.rows, _MOST_ROWS)]
+    if source.unit == "record":
+        # JSON's keys are a header that takes no record, so each record moves down by one.
+        rows = [(number + 1, cells) for number, cells in rows]
     if not header.names or not rows or rows[-1][0] > _MOST_ROWS:
         raise FileError(f"players across the top need a row of names, and at most {_MOST_ROWS:,} rows below it")
     corner, *names = header.names
