@@ -15,6 +15,12 @@ def key(heading: str) -> str:
     return " ".join(re.sub(r"[_\-\ufeff\u200b]", " ", spaced).casefold().split())
 
 
+def is_of(text: str, *kinds: Kind) -> bool:
+    """Whether a heading, or a name that is judged like one, is of any of these kinds."""
+    words = key(text[:100])
+    return any(kind.fullmatch(words) for kind in kinds)
+
+
 def _with_word(words: str, unless: str = "$^") -> Kind:
     return re.compile(rf"(?!.*\b(?:{unless})\b).*\b(?:{words})\b.*")
 

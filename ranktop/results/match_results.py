@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from leaderboard import MatchKind
 from ranktop.results.formats.source import Exact
-from ranktop.results.scores import AMBIGUOUS, NO_RESULT, number_in, read_cell
+from ranktop.results.scores import AMBIGUOUS, NO_RESULT, meaning_of, read_cell
 
 _GOALS = r"(\d{1,15}(?:[.,]\d\d?|½)?|½)"
 """Three digits after the mark could be thousands."""
@@ -40,13 +40,8 @@ class Outcome(NamedTuple):
     """Whether only chess writes a result in this way."""
 
 
-def read_result(cell: str) -> tuple[float, float] | None:
-    """Each side's goals, as `read_outcome` finds them."""
-    return outcome[:2] if (outcome := read_outcome(cell)) else None
-
-
 def is_walkover(cell: str) -> bool:
-    """Whether the cell says that and no more."""
+    """Whether the cell has only a word for a walkover, and no score."""
     return bool(re.fullmatch(_WALKOVER, cell.strip(), re.IGNORECASE))
 
 
@@ -82,23 +77,19 @@ def _kind(afterwards: str) -> MatchKind | None:
 
 
 def read_goals(cell: str, decimal: str | None = None) -> float | None:
-    """As `read_result`, for one side's goals. `decimal` is the decimal mark, if it is known."""
+    """One side's goals, or None if the match was not played. `decimal` is the decimal mark, if it is known."""
     text = cell.strip()
     if text.isdecimal() and len(text) < 16:
         return float(text)
     if _is_unplayed(text) or text.upper() in ("P", "A"):
         return None
-    with_point, with_comma = number_in(text, "."), number_in(text, ",")
-    if with_point is None or with_point < 0 or not _is_plain_number(text):
+    meaning = meaning_of(text)
+    if not meaning or meaning.is_time or meaning.is_par or meaning.has_plus or (meaning.under(".") or 0) < 0:
         raise ValueError("is not a number of goals")
+    with_point, with_comma = meaning.under("."), meaning.under(",")
     if with_point != with_comma and not decimal and type(cell) is not Exact:
         raise ValueError(AMBIGUOUS)
     return with_comma if decimal == "," and type(cell) is not Exact else with_point
-
-
-def _is_plain_number(text: str) -> bool:
-    reading = read_cell(text)
-    return not (isinstance(reading, str) or reading.is_time or reading.is_par or reading.has_plus)
 
 
 def _is_unplayed(text: str) -> bool:

@@ -16,7 +16,7 @@ from ranktop.results.competitions.sums import Sums, can_be_finished
 from ranktop.results.dates import ordering
 from ranktop.results.formats import opening
 from ranktop.results.formats.source import Block
-from ranktop.results.layout import sheets
+from ranktop.results.layout import sheet_choice
 from ranktop.results.layout.sheets import Sheet
 from ranktop.results.rules import Plan
 from ranktop.results.similar_names import look_alikes
@@ -70,7 +70,7 @@ def for_each_file(
 
     for path in paths:
         name = opening.name_of(path)
-        with in_file(name), sheets.opened(path, name, choices) as sheet:
+        with in_file(name), sheet_choice.opened(path, name, choices) as sheet:
             if sheet:
                 before += take(sheet, count)
                 met |= sheet.filter.met
@@ -132,7 +132,7 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
             if has_scores and not (choices.all_rows or _is_export_with_rounds(table)):
                 finishers.leave_out_unfinished(table, plan.rules)
             if table.reading.places and not isinstance(table, ExportTable):
-                check = PlacesCheck(table, plan, is_alone=not table.is_one_of_several, is_settled=is_settled)
+                check = PlacesCheck(table, plan, is_settled=is_settled)
                 _raise_or_note(check.doubts, plan, table.notes)
                 guests |= check.guests
                 plan = plan if choices.scoring else plan.implying(check.rules)

@@ -1,6 +1,5 @@
 """Reads a column of scores, in which some cells show what others mean: the decimal mark, and which are gaps."""
 
-import contextlib
 import math
 import re
 import shlex
@@ -11,7 +10,7 @@ from leaderboard import plain_number, scoring
 from ranktop.results import FileError
 from ranktop.results.choices import Choices
 from ranktop.results.formats.source import Exact, Unit, locate
-from ranktop.results.scores import AMBIGUOUS, NO_RESULT, UNREADABLE, read_cell
+from ranktop.results.scores import AMBIGUOUS, NO_RESULT, UNREADABLE, meaning_of, read_cell
 
 _SAME_TIME = re.compile(r'\s*(?:[smz]\.? ?t\.?|"|,,|\'\')\s*', re.IGNORECASE)
 
@@ -101,12 +100,11 @@ class ScoreColumn:
 
     def observe(self, cell: str) -> None:
         """Learn the file's notation from a cell that --where left out. Such a cell says nothing about the rules."""
-        with contextlib.suppress(ValueError):
-            if not isinstance(reading := read_cell(cell), str):
-                self.has_times_elsewhere |= reading.is_time
-                self._unsigned_elsewhere |= not reading.has_plus and (reading.with_point or reading.with_comma or 0) > 0
-                if None in reading[:2] and type(cell) is not Exact:
-                    self._marks_found.add("," if reading.with_point is None else ".")
+        if meaning := meaning_of(cell):
+            self.has_times_elsewhere |= meaning.is_time
+            self._unsigned_elsewhere |= not meaning.has_plus and (meaning.under(".") or 0) > 0
+            if meaning.mark and type(cell) is not Exact:
+                self._marks_found.add(meaning.mark)
 
     def learn_from(self, other: "ScoreColumn") -> None:
         """Take what other cells of the file show of its notation."""
@@ -129,7 +127,7 @@ class ScoreColumn:
         # Where the lowest wins, +0.745 below 96.012 is a gap. If all scores have signs, as in golf, it is a score.
         are_gaps = times or self.has_times or (titled_time and min(self.values, default=0) >= 0)
         if len(self._signed) == len(self.values):
-            # --where may have left out the very row that they are behind.
+            # --where may have left out the leader whom the gaps are behind.
             are_gaps |= self.has_times_elsewhere or (lowest_wins and self._unsigned_elsewhere)
         elif lowest_wins and self._signed:
             are_gaps |= sum(value > 0 for value in self.values) > sum(self.values[index] > 0 for index in self._signed)

@@ -53,13 +53,18 @@ _NOTATIONS = {".": _notation(".", ","), ",": _notation(",", ".")}
 
 
 class Meaning(NamedTuple):
-    """The value if the decimal mark is a point, and if it is a comma. It is None where the cell cannot have that."""
+    """The value if the decimal mark is a point, and if it is a comma. Each is None if the cell rules out its mark."""
 
     with_point: float | None
     with_comma: float | None
     is_time: bool = False
     has_plus: bool = False
     is_par: bool = False
+
+    @property
+    def mark(self) -> str | None:
+        """The decimal mark that the cell shows, or None if it fits both."""
+        return "," if self.with_point is None else "." if self.with_comma is None else None
 
     def under(self, mark: str) -> float | None:
         """`mark` is the decimal mark to assume if the cell fits both."""
@@ -128,7 +133,7 @@ def says_unfinished(cell: str) -> bool:
 
 
 def has_no_result(cell: str) -> bool:
-    """Whether the cell is empty or says so. An unreadable one does not."""
+    """Whether the cell is empty, or has a mark such as DNF or +1 lap. It is false for an unreadable cell."""
     try:
         return isinstance(read_cell(cell), str)
     except ValueError:

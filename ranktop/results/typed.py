@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any, TypeVar
 
@@ -9,7 +10,7 @@ from click import ClickException
 
 from dashboard.live.editing.conventions import TypedScore
 from leaderboard import DEFAULTS, InvalidInputError, Snapshot
-from ranktop.results.match_results import read_result
+from ranktop.results.match_results import read_outcome
 from ranktop.results.rules import Plan
 from ranktop.results.scores import read_cell
 
@@ -40,16 +41,14 @@ def value(text: str) -> tuple[str, float]:
 
 
 def result(text: str) -> tuple[float, float]:
-    try:
-        if goals := read_result(text):
-            return goals
-    except ValueError:
-        pass
+    with suppress(ValueError):
+        if outcome := read_outcome(text):
+            return outcome.home, outcome.away
     raise ValueError(f"{text!r} is not a result such as 2-1 or 2:1")
 
 
 def plan_for(plan: Plan, first: TypedScore | None, *, has_round: bool) -> Plan:
-    """With the rules that a score implies."""
+    """The plan with the rules that a typed score implies."""
     plan = plan.for_rounds() if has_round else plan
     if first and first.values and plan.is_new:
         plan = plan.implying({"show": list(first.values)})
@@ -58,7 +57,7 @@ def plan_for(plan: Plan, first: TypedScore | None, *, has_round: bool) -> Plan:
 
 class DashboardConventions:
     def __init__(self, given: Mapping[str, Any] | None = None) -> None:
-        """With the rules that the command was `given`, a board's first result decides the others as on a new board."""
+        """If the command's rules are `given`, an empty board counts as new: its first result implies further rules."""
         self._given = given
 
     def score(self, text: str) -> TypedScore:

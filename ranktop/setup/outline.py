@@ -11,7 +11,7 @@ from leaderboard import LeaderboardError
 from ranktop.results import headings
 from ranktop.results.choices import Choices
 from ranktop.results.formats import opening
-from ranktop.results.layout import sheets
+from ranktop.results.layout import sheet_choice
 from ranktop.results.layout.sheets import Sheet
 from ranktop.results.rules import Plan
 from ranktop.results.tables import rounds
@@ -47,7 +47,7 @@ def outline_of(path: str, choices: Choices, given: Mapping[str, Any]) -> Outline
         bare = Choices(delimiter=choices.delimiter, encoding=choices.encoding, sheet=choices.sheet, rows=choices.rows)
         # If the options or the choice of a sheet are in doubt, the first sheet that can be read at all is shown.
         for each in (choices, bare, *(replace(bare, **{option: part}) for part in found.parts)):  # type: ignore[arg-type]
-            with suppress(ClickException), sheets.opened(path, "", each) as sheet:
+            with suppress(ClickException), sheet_choice.opened(path, "", each) as sheet:
                 if sheet:
                     return found._replace(part=sheet.part, columns=_columns(sheet, choices, plan))
     return found
@@ -96,5 +96,5 @@ def _named_roles(sheet: Sheet, choices: Choices, plan: Plan) -> dict[int, str]:
         column: role
         for role, names in named.items()
         for name in filter(None, names)
-        for column in header.candidates("", name) or header.matching(name)
+        for column in header.named(name) or header.matching(name)
     }

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from leaderboard import MatchRow, Rules
 from ranktop.results import FileError
-from ranktop.results.match_results import read_goals, read_result
+from ranktop.results.match_results import read_goals, read_outcome
 from ranktop.results.scores import read_cell
 from tests.support.workbooks import workbook
 
@@ -118,7 +118,7 @@ def test_where_ignores_a_cells_zone_unless_the_condition_has_one(read, cell):
 @pytest.mark.parametrize("cell", ["1-1" + "()" * 45 + "x", "7-6 3-6 2", "1,250-980", "[1,5,2]"])
 def test_what_only_starts_like_a_result_is_refused(cell):
     with pytest.raises(ValueError, match="not a result"):
-        read_result(cell)
+        read_outcome(cell)
 
 
 @pytest.mark.parametrize("results", [("2:1", "15:00"), ("2-1", "19:45"), ("19:45", "2-1")])
@@ -162,7 +162,7 @@ def test_a_full_stop_or_an_invisible_character_gets_a_note(read, other):
 @seeded
 @given(st.lists(st.sampled_from([*"0159.,:'+-eE ()[]$½hms", "00", "e1", "pts"]), max_size=6).map("".join))
 def test_any_cell_is_read_or_refused_in_words(cell):
-    for parse in (read_cell, read_result, read_goals):
+    for parse in (read_cell, read_outcome, read_goals):
         message = "is read"
         try:
             parse(cell)

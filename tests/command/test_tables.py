@@ -6,7 +6,7 @@ import pytest
 
 from leaderboard import MatchRow, Row, Rules, own_profiles
 from ranktop.results import FileError
-from ranktop.results.match_results import read_result
+from ranktop.results.match_results import read_outcome
 
 QUIZ = "Red Lion\nTeam,Round 1,Round 2,Round 3,Round total,Guess\nOwls,,7,8,15,12\nBats,5,5,5,15,3\nDogs,,,,,\n"
 MATCHES = "group,home,result,away\nA,Sales,2–1,Dev\nB,HR,0:0,Ops\nA,Dev,3-0,Legal\nA,Legal,,Sales\n"
@@ -143,7 +143,8 @@ def test_a_medal_table(ranktop):
     ],
 )
 def test_a_result_in_one_cell(cell, goals):
-    assert read_result(cell) == goals
+    outcome = read_outcome(cell)
+    assert (outcome and outcome[:2]) == goals
 
 
 def test_a_result_in_two_cells_or_in_a_json_list(read):

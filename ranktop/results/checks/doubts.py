@@ -36,7 +36,7 @@ def _about(table: Table, plan: Plan) -> Iterator[str | None]:
 
 
 def _hours_for_minutes(table: Table, plan: Plan) -> str | None:
-    """A spreadsheet takes 19:58 for hours and minutes. Beside a slower 1:02:03, that puts the wrong one first."""
+    """A spreadsheet takes 19:58 for hours and minutes. A slower 1:02:03 would then rank ahead of it."""
     if table.unit != "row" or not table.has_times or table.header.is_export:
         return None
     times = [time for column in table.rounds.values() for time in column if time] or table.scores.values
@@ -76,8 +76,7 @@ def about_tiebreaks(tables: Sequence[Table], plan: Plan) -> list[str]:
     """Doubts about which way a tie-break runs, and about rows that would win one by lacking it."""
     found = []
     for name in plan.given.get("tiebreak") or ():
-        kinds = headings.PLACE, headings.DURATION, headings.PENALTY
-        if ":" not in name and any(kind.fullmatch(headings.key(name)) for kind in kinds):
+        if ":" not in name and headings.is_of(name, headings.PLACE, headings.DURATION, headings.PENALTY):
             found.append(
                 f"the highest {name!r} would win a tie; write {name}:asc if the lowest should, or else {name}:desc"
             )
@@ -85,7 +84,7 @@ def about_tiebreaks(tables: Sequence[Table], plan: Plan) -> list[str]:
     for table, name in product(tables, lowest):
         if None in (numbers := table.values.get(name, [])):
             doubt = f"{table.where(numbers.index(None))} has no {name!r}, which counts as 0 and may win a tie"
-            if "mode" in plan.given or headings.PENALTY.fullmatch(headings.key(name)):
+            if "mode" in plan.given or headings.is_of(name, headings.PENALTY):
                 table.notes.append(doubt)
             else:
                 found.append(f"{table.name}: {doubt}; --mode set ranks such rows last, and --mode add accepts this")
@@ -119,18 +118,19 @@ def _direction(table: Table, plan: Plan) -> str | None:
     if table.score_is(headings.AMOUNT):
         return None
     for column in table.others(headings.PLACE)[:1]:
-        # They are in words, or a pipe has given too few of them.
+        # The places are written in words, or a pipe has given too few of them.
         cells = table.cells[column]
         if (table.choices.is_partial if places else len({*cells} - {""}) == len(cells) > 2) and not table.rounds:
             return f"its places in {table.header.title(column)} do not show which way wins; {_ORDERS}"
     parts = set(table.reading.parts).intersection(table.header.all_of(headings.STROKES))
     is_golf = headings.GOLF.fullmatch(headings.key(f"{table.sheet.title or ''} {table.sheet.group}"[:200]))
     is_card = table.others(headings.HANDICAP) or len(table.header.all_of(headings.HALF_OF_A_COURSE)) == 2
-    if parts or is_golf or is_card or table.score_is(headings.STROKES) or table.score_is(headings.NET):
+    if parts or is_golf or is_card or table.score_is(headings.STROKES, headings.NET):
         return f"{table.score_title} looks like a count of strokes; {_ORDERS}"
-    group = headings.key(table.sheet.group[:100])
-    if (headings.RACE.fullmatch(group) or table.sheet.is_beside_times) and not headings.FIELD_EVENT.fullmatch(group):
-        options = (shlex.quote(f"{table.sheet.group}={each}") for each in ("asc", "desc"))
+    group = table.sheet.group
+    may_be_race = headings.is_of(group, headings.RACE) or table.sheet.is_beside_times
+    if may_be_race and not headings.is_of(group, headings.FIELD_EVENT):
+        options = (shlex.quote(f"{group}={each}") for each in ("asc", "desc"))
         cure = "pass --group-order {} if the lowest wins, or --group-order {}".format(*options)
         return f"{table.score_title} may be a time; {cure if table.choices.split else _ORDERS}"
     return None
@@ -139,7 +139,7 @@ def _direction(table: Table, plan: Plan) -> str | None:
 def _several_contests(table: Table) -> str | None:
     """A sports day's events, or races one below the other, would be ranked as one."""
     if table.reading.events is not None:
-        column = shlex.quote(table.header.option(table.reading.events))
+        column = table.option(table.reading.events)
         finding = f"{table.header.title(table.reading.events)} has events that cannot be compared"
     elif table.sheet.has_sections and not (table.has_repeats or table.reading.places):
         column, finding = "section", "it has several sections, each with a title and its own players"
@@ -149,7 +149,7 @@ def _several_contests(table: Table) -> str | None:
 
 
 def _unfinished(table: Table, plan: Plan) -> str | None:
-    """Where the highest wins, such a row keeps its points, as after a retirement in a series."""
+    """Where the highest wins, a row that is marked as not finished keeps its points, as in a series."""
     scores = table.scores.values
     rows = [row for row in marked(table) if scores[row] > 0] if plan.rules.order == "desc" else []
     if not rows or table.choices.all_rows:
@@ -164,7 +164,7 @@ def _unfinished(table: Table, plan: Plan) -> str | None:
 
 
 def _unused_tiebreak(table: Table, plan: Plan) -> str | None:
-    """Only the user knows which way such a column runs. It is a question once it could decide who wins."""
+    """Only the user knows which way a tie-break's column runs. It is a doubt once the column could decide who wins."""
     places, scores = table.reading.places, table.scores.values
     unused = [n for n in table.others(headings.TIEBREAK) if table.header.heading(n) not in table.values]
     if not unused or "tiebreak" in plan.given or table.header.is_export or (places and places.is_proven):

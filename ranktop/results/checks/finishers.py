@@ -33,7 +33,7 @@ def are_rounds(tables: Sequence[Table], rules: Rules) -> bool:
 
 
 def leave_out_unfinished(table: Table, rules: Rules) -> None:
-    """Goes by the places, the statuses, and times of 0 or less."""
+    """A row is unfinished if its place or status says so, if its total lacks a round, or if its time is 0 or less."""
     if rules.order == "desc":
         return
     table.leave_out(marked(table), "marked as not finished; --all-rows counts them")
@@ -44,7 +44,7 @@ def leave_out_unfinished(table: Table, rules: Rules) -> None:
 
 
 def _short_of_a_round(table: Table, rules: Rules) -> list[int]:
-    """The rows whose total adds up fewer rounds than another's. One with a penalty for the round is not among them."""
+    """The rows whose total adds up fewer rounds than another's. A total with a penalty for the gap counts."""
     rows = list(zip(*(table.cells[column] for column in table.reading.parts), strict=True))
     if not any(all(map(meaning_of, cells)) for cells in rows):
         return []

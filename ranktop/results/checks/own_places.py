@@ -1,7 +1,6 @@
-"""Holds all the rows of a file to its own places: who is who, who has no place, and how ties are broken."""
+"""Checks every row of a file against the file's own places: who is who, who has no place, and how ties are broken."""
 
 import re
-import shlex
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -27,20 +26,20 @@ _DITTOS = ("", "-", "–", "—", "=", '"')
 _MOST_WITH_TIEBREAKS = 100_000
 """Tie-breaks make an import five times as slow, so a longer file gets them unasked only to decide the winner."""
 _ENOUGH_PAIRS = 4
-"""A column that decides so many ties is the tie-break, wherever it stands and whatever it is called."""
+"""A column that decides this many ties is the tie-break, wherever it stands and whatever it is called."""
 
 
 class PlacesCheck:
-    def __init__(self, table: Table, plan: Plan, *, is_alone: bool, is_settled: bool) -> None:
+    def __init__(self, table: Table, plan: Plan, *, is_settled: bool) -> None:
         """`is_settled` is whether an option, or a followed file's last save, has said which way wins."""
         assert table.reading.places
-        self._table, self._plan, self._own, self._is_alone = table, plan, table.reading.places, is_alone
+        self._table, self._plan, self._own = table, plan, table.reading.places
         self._title, self._is_settled = table.header.title(self._own.column), is_settled
         self._is_better = lt if plan.rules.order == "asc" else gt
         self.guests: set[str] = set()
         self.doubts: list[str] = []
         self.rules: dict[str, Any] = {}
-        """Those that make ties come out as the file has them."""
+        """The rules that make ties come out as the file has them."""
         self._read()
         if 0 < self._places.count < len(table.players) and not table.choices.all_rows:
             self._settle_unplaced()
@@ -51,7 +50,8 @@ class PlacesCheck:
         table, rules = self._table, self._plan.rules
         race_names = () if table.round_column is None else table.cells[table.round_column]
         self._places = Places(table.cells[self._own.column], race_names)
-        self._is_final = self._is_alone and len(self._places.races) == 1 and self._own.are_binding
+        self._is_final = not table.is_one_of_several and len(self._places.races) == 1 and self._own.are_binding
+        """Whether the places are the final standings, and not those of one race among several."""
         self._scores: Sequence[Any] = table.scores.values
         if table.rounds and rules.rounds:
             counted = None if rules.rounds == "all" else int(rules.rounds)
@@ -63,7 +63,7 @@ class PlacesCheck:
         cells, numbers, is_asc = table.cells[self._own.column], places.numbers, self._plan.rules.order == "asc"
         last = {row: race[-1] for race in places.races for row in race}
         above, out, shared = places.races[0][0], [], {}
-        # Where the places begin with 3, the winner and the runner-up have theirs in words, or have lost them.
+        # Where the places begin with 3, the first two places are written in words, or are missing.
         first = min(filter(None, numbers))
         podium = [row for row in range(len(cells)) if not numbers[row] and self._is_better(scores[row], scores[above])]
         podium = podium if len(podium) < first else []
@@ -89,7 +89,7 @@ class PlacesCheck:
         self.guests.difference_update(compress(table.players, self._places.numbers))
 
     def _doubt(self, finding: str) -> None:
-        table, column = self._table, shlex.quote(self._table.header.option(self._own.column))
+        table, column = self._table, self._table.option(self._own.column)
         # A comparison in --where can leave parts of two races, which then look like one.
         is_cut = any(each.comparison[0] in "<>" for each in table.choices.where)
         if self._is_settled or table.sheet.stated.score or is_cut:
@@ -122,7 +122,7 @@ class PlacesCheck:
             how, which = ("shares a place with", "another") if is_shared else ("is placed behind", "the better")
             score = table.score_title.removeprefix("the ")
             finding = f"{table.players[other]!r} {how} {table.players[one]!r}, yet has {which} {score}"
-            if self._is_alone or self._own.order != self._plan.rules.order:
+            if not table.is_one_of_several or self._own.order != self._plan.rules.order:
                 self._doubt(f"{table.where(other)}: {finding} ({agreement})")
         elif self._own.is_sure or self._own.order:
             self._ask_about_sections()
@@ -141,7 +141,7 @@ class PlacesCheck:
         return f"{self._places.count - misfits:,} of {self._places.count:,} places in {self._title} agree"
 
     def _tell_apart(self) -> bool:
-        """One name has one place in a race, so a few that have two are namesakes. Returns whether all now differ."""
+        """If a few names have two places in a race, renames them as namesakes. Returns whether all names now differ."""
         table, races = self._table, self._places.races
         if table.choices.player or table.choices.name or table.header.is_export or "mode" in self._plan.given:
             return False
@@ -173,13 +173,13 @@ class PlacesCheck:
         return not table.has_repeats
 
     def _ask_about_sections(self) -> None:
-        """Each race has its own players and its own winner, unless the file lists them all in one order."""
+        """Asks whether each race needs its own table, unless the scores run in one order through all the races."""
         table, choices, races = self._table, self._table.choices, self._places.races
         is_one_order = not any(self._is_better(self._scores[b[0]], self._scores[a[-1]]) for a, b in pairwise(races))
         if is_one_order or self._is_settled or choices.category or choices.round or table.sheet.stated.score:
             return
         fitting = (n for n in (*table.reading.texts, *table.reading.numbers) if _names_races(table.cells[n], races))
-        column = shlex.quote(next(map(table.header.option, fitting), "section"))
+        column = next(map(table.option, fitting), "section")
         self.doubts.append(
             f"{table.where(races[1][0])}: the places start again from 1; pass --split {column} for a table of each "
             f"race, or --order {self._plan.rules.order} for one of them all"
@@ -201,7 +201,7 @@ class PlacesCheck:
         table.values |= {(name := each.removesuffix(":asc")): values[name] for each in found}
 
     def _possible_tiebreaks(self, pairs: int) -> dict[str, Numbers]:
-        """Any column decides one tie by chance, so it must be headed as a tie-break is, or follow a count of points."""
+        """Any column may decide one tie by chance, so it needs a tie-break's heading, or must follow the points."""
         table, header, found = self._table, self._table.header, dict[str, Numbers]()
         headed = table.others(headings.TIEBREAK, headings.DIFFERENCE, headings.PENALTY, headings.DURATION)
         for column in sorted(table.reading.numbers, key=lambda each: (each not in headed, each < table.score_column)):
@@ -209,7 +209,7 @@ class PlacesCheck:
             is_likely = (
                 column in headed or pairs >= _ENOUGH_PAIRS or (column > table.score_column and not table.has_times)
             )
-            is_usable = header.candidates("", name) == [column] and name not in (*RESERVED, *BUILT_IN_TIEBREAKS)
+            is_usable = header.named(name) == [column] and name not in (*RESERVED, *BUILT_IN_TIEBREAKS)
             if is_likely and is_usable and column not in table.others(headings.BACKGROUND):
                 with suppress(FileError):
                     (numbers,) = NumberColumns.of(table, [column]).resolve(None)

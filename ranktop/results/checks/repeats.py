@@ -1,6 +1,5 @@
 """Doubts about a name that comes twice: whether it is one player, and whether both rows count."""
 
-import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -61,7 +60,7 @@ def _are_in_order(numbers: Sequence[str]) -> bool:
 
 
 def _shared_name(players: Sequence[str], numbers: Sequence[str]) -> tuple[str, str, str] | None:
-    """A name with two of the numbers. None if a number has two names, since it is then no id."""
+    """A name and its two different numbers. None if any number has two names, since the numbers are then not ids."""
     owners: dict[str, str] = {}
     for number, player in zip(numbers, players, strict=True):
         if number and owners.setdefault(number, player) != player:
@@ -85,10 +84,9 @@ def _one_name_spelt_twice(table: Table, plan: Plan) -> str | None:
     best = max(totals.values())
     for names in groups:
         if sum(totals[name] for name in names) >= best > max(totals[name] for name in names):
-            column = shlex.quote(table.header.option(table.player_column))
             return (
                 f"{names[0]!r} and {names[1]!r} look alike, and would win as one player; spell the name in one way, "
-                f"or pass --player {column} if they are different players"
+                f"or pass --player {table.option(table.player_column)} if they are different players"
             )
     return None
 
@@ -109,7 +107,7 @@ def _replaced_figures(table: Table, plan: Plan) -> str | None:
 
 
 def _entered_twice(table: Table, plan: Plan) -> str | None:
-    """In a dated log that has one row for a player and a day, or a task, a rare second one with the same score."""
+    """Asks about a rare repeated score in a dated log that otherwise has one row for each player and day, or task."""
     if plan.rules.mode != "add" or table.reading.date is None:
         return None
     tasks = None if table.reading.task is None else table.cells[table.reading.task]

@@ -40,7 +40,7 @@ class Ties:
         return all(starmap(eq, shared)) and all(starmap(ge, parted))
 
     def tiebreaks(self) -> list[str]:
-        """The first of the values that between them decide as many of the parted pairs as they can."""
+        """Picks values, the earliest first, until no further value decides any more of the parted pairs."""
         found: list[str] = []
         while undecided := self.undecided_by(found):
             candidates = ([*found, name + direction] for name, direction in product(self.values, ("", ":asc")))

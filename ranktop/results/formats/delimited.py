@@ -63,7 +63,7 @@ def _parts(chunks: Iterator[str], delimiter: str) -> Iterator[Iterable[Row]]:
 def _grid(chunk: str, delimiter: str, first: int) -> Grid | None:
     """For lines without quotation marks. None unless they are equally wide, and splitting is all that they need."""
     text = chunk.replace("\r\n", "\n") if "\r" in chunk else chunk
-    # Each line break becomes a cell of its own, and those must then be evenly spaced.
+    # Each line break becomes a cell of its own, and the line breaks must then be evenly spaced.
     marked, count = text.replace("\n", f"{delimiter}\n{delimiter}"), text.count("\n")
     if not text.endswith("\n") or "\r" in text or text.startswith(" ") or f"{delimiter} " in marked:
         return None
@@ -75,7 +75,7 @@ def _grid(chunk: str, delimiter: str, first: int) -> Grid | None:
 
 
 def _regularity(sample: list[str], delimiter: str) -> float:
-    """A score for the delimiter: the rows that it splits, with a bonus for those of the commonest width."""
+    """A score for the delimiter: the rows that it splits, with a bonus for rows of the commonest width."""
     widths = Counter[int]()
     with suppress(csv.Error):  # `rows` reports the error, with its line.
         widths.update(len(row) for row in csv.reader(sample, delimiter=delimiter, skipinitialspace=True) if row[1:])

@@ -28,7 +28,7 @@ _DECODER = json.JSONDecoder(parse_float=Exact, parse_constant=str)
 
 
 def tables(start: str, text: TextIO, path: str | None) -> list[Source]:
-    """Of a file whose `start` has been read already. JSON Lines are streamed, and a document is read whole."""
+    """The tables of a file whose `start` has been read. JSON Lines are streamed, and a document is read whole."""
     lines = chain(io.StringIO(start + text.readline(MAX_BYTES), newline=""), iter(lambda: text.readline(MAX_BYTES), ""))
     values = _values(lines, text)
     sample = list(islice(values, 2))
@@ -49,7 +49,7 @@ def tables(start: str, text: TextIO, path: str | None) -> list[Source]:
 
 
 def records_of(line: str, number: int) -> list[Any]:
-    """Those on one line of JSON Lines."""
+    """The records on one line of JSON Lines."""
     return [record for value in _documents(line, number) for record in _records_in(value)]
 
 
@@ -59,7 +59,7 @@ def _records_in(value: Any) -> list[Any]:
 
 
 def _values(lines: Iterator[str], text: TextIO) -> Iterator[Any]:
-    """Each top-level value, a line at a time until one is not a whole value."""
+    """Each top-level value. It reads line by line, until a line is not a whole value."""
     for number, line in enumerate(lines, 1):
         try:
             yield _DECODER.decode(line)
@@ -140,7 +140,7 @@ def _table(records: Iterator[Any], part: str = "") -> Source:
 class Fields:
     """The columns that a sample of records has. A nested object's fields are columns too, as in `score.ft`.
 
-    So is each number of a list that lies under a score's name, as in `score.time.0`.
+    A list under a score's name gives a column for each of its numbers, as in `score.time.0`.
     """
 
     def __init__(self, sample: Sequence[Any], *, has_more: bool) -> None:
@@ -227,4 +227,4 @@ def _is_score(name: str) -> bool:
 
 @lru_cache(maxsize=1 << 10)
 def _is_status(name: str) -> bool:
-    return bool(headings.STATUS.fullmatch(headings.key(name[:100])))
+    return headings.is_of(name, headings.STATUS)

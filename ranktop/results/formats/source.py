@@ -1,6 +1,6 @@
 """What every format gives, and the limits that they share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import IO, AnyStr, Literal, Self
@@ -13,7 +13,7 @@ SAMPLE = 200
 """How many rows are looked at to find the delimiter, the header and which column is what."""
 ROWS_IN_A_BLOCK = 1000
 UNCALCULATED = "#FORMULA WITH NO SAVED VALUE"
-"""The text of such a cell. Like an error's text, it is refused where a score should be."""
+"""The text of a workbook's cell whose formula was never calculated. Like an error, it is refused as a score."""
 
 Row = tuple[int, list[str]]
 Unit = Literal["line", "row", "record", "column"]
@@ -49,8 +49,23 @@ class Grid:
 Block = Grid | list[Row]
 
 
+def column_of(block: Block, column: int) -> list[str]:
+    return block.columns[column] if isinstance(block, Grid) else [cells[column] for _, cells in block]
+
+
+def lines_of(block: Block) -> Sequence[int]:
+    return block.lines if isinstance(block, Grid) else [line for line, _ in block]
+
+
+def with_column(block: Block, added: list[str]) -> Block:
+    """A copy of the block, with one more cell at the end of each row."""
+    if isinstance(block, Grid):
+        return Grid(block.first, [*block.columns, added])
+    return [(line, [*cells, cell]) for (line, cells), cell in zip(block, added, strict=True)]
+
+
 class Rows:
-    """An iterator over rows, which can also hand on those that are left in blocks."""
+    """An iterator over rows, which can also give its remaining rows in blocks."""
 
     def __init__(self, parts: Iterable[Iterable[Row]]) -> None:
         self._parts, self._current = iter(parts), iter(list[Row]())
@@ -90,7 +105,7 @@ class Source:
     part: str = ""
     """The sheet's name, or the path of the JSON list."""
     inner_columns: frozenset[int] = frozenset()
-    """Those that hold a field of a nested JSON object."""
+    """The columns that hold a field of a nested JSON object."""
     is_unlikely: bool = False
     """Whether to prefer any other table of the file that also has players and scores."""
 

@@ -1,7 +1,7 @@
 """The program that reads a workbook for `workbooks.py`, in a process of its own.
 
 calamine allocates the whole rectangle that a sheet uses, so one stray cell can cost gigabytes. It also aborts when
-memory runs out, and prints its panics. A separate process can have a memory limit, and its end harms nothing.
+memory runs out, and prints its panics. A separate process can have a memory limit, and can crash harmlessly.
 
 Requests and replies are pickles. The first request is the workbook, its copy without formats and a limit, and the reply
 lists the sheets. Each further request names a sheet, and the reply has its next rows. A reply that is a string
@@ -25,7 +25,7 @@ import python_calamine as calamine
 _ROWS_IN_A_REPLY = 1000
 _TIMES = frozenset((time, timedelta, date, datetime))
 _LAST_YEAR_OF_DURATIONS = 1904
-"""A time of more than a day comes as a date in the first year of the workbook's calendar, which is 1900 or this."""
+"""A time of more than a day comes as a date in the first year of the workbook's calendar, which is 1900 or 1904."""
 
 
 def _serve() -> None:
@@ -65,7 +65,7 @@ def _plain_rows(unformatted: bytes, name: str) -> Iterator[list[Any]]:
 
 
 def _duration(days: float) -> timedelta:
-    """Digits beyond milliseconds stay if they end, as typed ones do. A formula's noise must not part equal times."""
+    """A typed time keeps its microseconds. Any other is rounded, so that a formula's noise cannot break a tie."""
     microseconds = round(exact := days * 86_400e6)
     if not math.isclose(exact, microseconds, rel_tol=1e-14, abs_tol=1e-4):
         microseconds = 1000 * round(exact / 1000)

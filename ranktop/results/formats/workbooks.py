@@ -29,12 +29,12 @@ _CAUSES = {
     "format it as a number",
     "^MemoryError|limit": "a sheet is too large for memory; delete any cells far outside the table",
 }
-"""By a pattern in the reader's error."""
+"""The message for each pattern in the reader's error."""
 
 
 @contextmanager
 def sheets(data: bytes, wanted: str | None) -> Iterator[list[Source]]:
-    """The one that is `wanted`, or else all that are visible. Each is loaded when its rows are first read."""
+    """The sheet that is `wanted`, or else all the visible sheets. Each is loaded when its rows are first read."""
     copies, size = _copies(data)
     command = [sys.executable, "-P", str(_READER)]
     reader = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
@@ -49,9 +49,9 @@ def sheets(data: bytes, wanted: str | None) -> Iterator[list[Source]]:
 
 
 def _copies(data: bytes) -> tuple[tuple[bytes, bytes], int]:
-    """The two that the reader takes, and the workbook's unpacked size.
+    """The two copies that the reader takes, and the workbook's unpacked size.
 
-    An archive can understate its sizes. Python stops at the stated one, and then finds a wrong checksum.
+    An archive can understate its sizes. Python stops at the stated size, and then finds a wrong checksum.
     """
     if not data.startswith(b"PK"):
         return (data, without_formats(data)), len(data)
@@ -100,13 +100,13 @@ def _rows(reader: subprocess.Popen[bytes], name: str) -> Iterator[Row]:
     while rows := _ask(reader, name):
         for number, values in rows:
             cells = [_SPELLINGS[type(value)](value) for value in values]
-            if UNCALCULATED in cells and _is_nobodys(cells):
+            if UNCALCULATED in cells and _has_no_player(cells):
                 cells = ["" if cell == UNCALCULATED else cell for cell in cells]
             if any(cells):
                 yield number, cells
 
 
-def _is_nobodys(cells: list[str]) -> bool:
+def _has_no_player(cells: list[str]) -> bool:
     """Whether the row is one of totals, or a spare one: formulas that were filled down, with a gap for the name."""
     if texts := [cell.strip() for cell in cells if type(cell) is str and cell not in ("", UNCALCULATED)]:
         return any(map(summaries.NAME.fullmatch, texts))

@@ -42,14 +42,14 @@ class Column:
 
     @cached_property
     def unit(self) -> str:
-        """Such as kg, if every number has it."""
+        """The unit that follows every number, such as kg, or else nothing."""
         units = {found and found[1] for found in map(_WITH_UNIT.fullmatch, filter(_HAS_DIGIT.search, self.filled))}
         is_shared = len(units) == 1 and len(self.filled) > 1 and not meaning_of(self.filled[0])
         return (units.pop() or "") if is_shared else ""
 
     @cached_property
     def kind(self) -> Literal["empty", "number", "date", "text", "nested"]:
-        """By most of its cells."""
+        """What most of the cells are."""
         if not (filled := [cell for cell in self.filled if cell != UNCALCULATED]):
             return "empty"
         if 2 * sum(map(bool, self._meanings)) >= len(filled):
@@ -67,7 +67,7 @@ class Column:
     def marks(self) -> set[str]:
         """The decimal marks that its cells show."""
         written = (each for each, cell in zip(self._meanings, self.cells, strict=True) if type(cell) is not Exact)
-        return {"," if each.with_point is None else "." for each in written if each and None in each[:2]}
+        return {each.mark for each in written if each and each.mark}
 
     @cached_property
     def numbers(self) -> Numbers:
@@ -103,12 +103,12 @@ class Column:
         return len(years) > 2 and years == set(self.filled) and not self.is_headed(headings.RATING)
 
     def repeats(self, races: Sequence[Sequence[int]]) -> float:
-        """The share of the rows whose cell is empty, or is that of an earlier row in their race."""
+        """The share of the rows whose cell is empty, or repeats that of an earlier row in the same race."""
         distinct = sum(len({self.cells[row] for row in race} - {""}) for race in races)
         return 1 - distinct / max(1, sum(map(len, races)))
 
 
 def numbered(columns: Sequence[Column]) -> list[Column]:
-    """Those with headings such as Round 3, or that differ from another only in a number."""
+    """The columns with headings such as Round 3, or with headings that differ from another only in a number."""
     stems = Counter(each.stem for each in columns)
     return [each for each in columns if each.is_headed(headings.ADDED_ROUND) or (each.stem and stems[each.stem] > 1)]

@@ -15,7 +15,7 @@ _NO_TIEBREAKS = headings.PLACE, headings.START_NUMBER, headings.ANY_NUMBER
 
 
 def add_to(reading: Reading, others: Sequence[Column], score: Column | None) -> None:
-    """Notes the columns that the checks need in every row. `score` is None beside rounds."""
+    """Notes the columns that the checks need in every row. `score` is None if the scores are in several rounds."""
     rounds = {each for each in numbered(others) if not each.is_headed(headings.TIEBREAK)}
     others = [each for each in others if each not in rounds]
     texts = [each for each in others if each.kind == "text"]
@@ -34,7 +34,7 @@ def add_to(reading: Reading, others: Sequence[Column], score: Column | None) -> 
 
 
 def _names_tasks(column: Column, score: Column) -> bool:
-    """Whether each of its values has one score, and some come twice."""
+    """Whether each of the column's values always has the same score, and some values are repeated."""
     return 1 < len(set(column.cells)) == len(set(zip(column.cells, score.cells, strict=True))) < len(column.cells)
 
 
@@ -42,8 +42,7 @@ def _names_events(column: Column, score: Column) -> bool:
     """Whether it has several distances or field events, or only some of its values go with times."""
     if not 1 < len(names := set(column.filled)) < len(column.filled):
         return False
-    keys = [headings.key(name[:100]) for name in names]
-    if sum(bool(headings.DISTANCE.fullmatch(key) or headings.FIELD_EVENT.fullmatch(key)) for key in keys) > 1:
+    if sum(headings.is_of(name, headings.DISTANCE, headings.FIELD_EVENT) for name in names) > 1:
         return True
     meanings = zip(column.cells, map(meaning_of, score.cells), strict=True)
     kinds = {(name, each.is_time) for name, each in meanings if each}
@@ -53,7 +52,9 @@ def _names_events(column: Column, score: Column) -> bool:
 
 def about_a_net_score(header: Header, others: Sequence[Column], score: Column) -> Iterator[str]:
     """Without places that vouch for a gross score, a net one may count."""
-    for each in () if score.is_headed(headings.NET) else others:
+    if score.is_headed(headings.NET):
+        return
+    for each in others:
         if each.filled and each.is_headed(headings.NET):
             yield f"either {header.title(score.index)} or {header.title(each.index)} may count; choose one with --score"
 
@@ -61,9 +62,11 @@ def about_a_net_score(header: Header, others: Sequence[Column], score: Column) -
 def about_a_joker(
     header: Header, others: Sequence[Column], rounds: Sequence[Column], choices: Choices
 ) -> Iterator[str]:
-    """A column names one of the rounds in each row, or is headed Joker and will."""
+    """Asks about a column that names one of the rounds in each row, or is headed Joker and may do so later."""
+    if choices.joker or choices.has_no_joker:
+        return
     names = {each.key for each in rounds}
-    for each in () if choices.joker or choices.has_no_joker else others:
+    for each in others:
         is_headed = each.is_headed(headings.JOKER) and (each.filled or choices.can_ask)
         if is_headed or (each.filled and names.issuperset(map(headings.key, each.filled))):
             yield (

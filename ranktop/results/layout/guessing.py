@@ -43,14 +43,14 @@ class _Guesser:
         kinds = {each.kind for each in free if each.index not in conditions} if conditions else ()
         self._free = [each for each in free if each.index not in conditions or each.kind not in kinds]
         self._earlier = [each for each in self._named(*choices.earlier.scores) if each in free]
-        self._obvious = [self._columns[n] for n in header.candidates("score", None)]
+        self._obvious = [self._columns[n] for n in header.obvious("score")]
         ids = [each for each in free if each.is_headed(*_IDS) or each.key == KEY]
         numeric = (each for each in self._free if each.kind in ("number", "empty") or each in self._earlier)
         self._numeric = [each for each in numeric if each not in ids and (each.key or each.filled)]
         self._numeric = [each for each in self._numeric if each.index not in header.inner or each in self._earlier]
 
     def _named(self, *names: str | None) -> list[Column]:
-        return [self._columns[n] for name in names if name for n in self._header.candidates("", name)]
+        return [self._columns[n] for name in names if name for n in self._header.named(name)]
 
     def reading(self) -> Reading:
         header, choices, found = self._header, self._choices, self._found

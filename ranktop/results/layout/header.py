@@ -10,7 +10,6 @@ from itertools import zip_longest
 from leaderboard import from_text_cell
 from ranktop.results import DoubtError, FileError, headings
 from ranktop.results.formats.source import Row
-from ranktop.results.headings import is_heading
 from ranktop.results.scores import could_be_score, has_no_result, meaning_of
 
 _MOST_TITLES, _MOST_COMPARED = 30, 100
@@ -25,7 +24,7 @@ class Header:
     skip: int
     """How many rows come before the data."""
     titles: int = 0
-    """How many of those come before the header."""
+    """How many rows come before the header."""
     inner: frozenset[int] = frozenset()
     """The fields of nested JSON objects, whose names say nothing about the row as a whole."""
     labels: frozenset[int] = frozenset()
@@ -44,12 +43,12 @@ class Header:
     def title(self, column: int) -> str:
         return repr(self.names[column].strip()) if self.names else f"column {column + 1}"
 
-    def all_of(self, kind: headings.Kind) -> list[int]:
-        """The columns whose headings are of this kind, from 0."""
-        if kind not in self._by_kind:
-            found = (n for n, name in enumerate(self.names) if kind.fullmatch(headings.key(name[:100])))
-            self._by_kind[kind] = [column for column in found if column not in self.inner]
-        return list(self._by_kind[kind])
+    def all_of(self, *kinds: headings.Kind) -> list[int]:
+        """The columns whose headings are of any of these kinds, from 0."""
+        for kind in kinds:
+            if kind not in self._by_kind:
+                self._by_kind[kind] = [n for n, name in enumerate(self.names) if headings.is_of(name, kind)]
+        return sorted({column for kind in kinds for column in self._by_kind[kind]} - self.inner)
 
     def heading(self, column: int) -> str:
         """What a round that has this column to itself is called."""
@@ -58,10 +57,10 @@ class Header:
     def option(self, column: int) -> str:
         """How an option names the column: by heading where that is unambiguous, and else by number."""
         name = self.names[column] if self.names else ""
-        return name if name.strip() and self.candidates("", name) == [column] else str(column + 1)
+        return name if name.strip() and self.named(name) == [column] else str(column + 1)
 
     def has(self, wanted: str) -> bool:
-        return bool(self.candidates("", wanted))
+        return bool(self.named(wanted))
 
     def is_pattern(self, wanted: str) -> bool:
         return _has_wildcard(wanted) and not self.has(wanted)
@@ -69,17 +68,21 @@ class Header:
     def matching(self, pattern: str) -> list[int]:
         return _matching(self._by_key, pattern)
 
+    def named(self, wanted: str) -> list[int]:
+        """The columns that an option's value could mean, as a heading or else as a number."""
+        found = _named(self.names, self._by_key, wanted)
+        is_number = wanted.isdecimal() and 1 <= int(wanted) <= self.width
+        return [int(wanted) - 1] if is_number and not found else found
+
+    def obvious(self, role: str) -> list[int]:
+        """The columns with the likeliest headings for the `role`, which is "player" or "score"."""
+        if not self.names and self.width == 2:
+            return [("player", "score").index(role)]
+        return _obvious(self._by_key, role, self.labels)
+
     def candidates(self, role: str, wanted: str | None) -> list[int]:
         """The columns that the option --`role` could mean, going by the header alone."""
-        by_key = self._by_key
-        if self.labels and wanted is None:
-            by_key = {key: columns for key, columns in by_key.items() if self.labels.isdisjoint(columns)}
-        found = _matches(self.names, by_key, role, wanted)
-        if not found and wanted and wanted.isdecimal() and 1 <= int(wanted) <= self.width:
-            return [int(wanted) - 1]
-        if not self.names and wanted is None and self.width == 2:
-            return [("player", "score").index(role)]
-        return found
+        return self.obvious(role) if wanted is None else self.named(wanted)
 
     def find(self, role: str, wanted: str | None) -> int:
         """The column for the option --`role`, from 0."""
@@ -89,7 +92,7 @@ class Header:
         raise self.doubt(role, wanted, found)
 
     def doubt(self, role: str, wanted: str | None, found: Sequence[int]) -> DoubtError:
-        """That the option --`role` could mean several columns, or none."""
+        """The error for an option --`role` that could mean several columns, or none."""
         listed = ", ".join(f"{n + 1} {self.title(n)}" for n in found or range(min(60, len(self.names))))
         if found:
             return DoubtError(f"several columns fit ({listed}); choose one by name or number with --{role}")
@@ -107,10 +110,14 @@ def _columns_by_key(names: Sequence[str]) -> Mapping[str, list[int]]:
     return dict(found)
 
 
-def _matches(names: Sequence[str], by_key: Mapping[str, list[int]], role: str, wanted: str | None) -> list[int]:
-    if wanted is None:
-        found = (sorted(n for key in group for n in by_key.get(key, ())) for group in headings.OBVIOUS[role])
-        return next(filter(None, found), [])
+def _obvious(by_key: Mapping[str, list[int]], role: str, excluded: frozenset[int] = frozenset()) -> list[int]:
+    for group in headings.OBVIOUS[role]:
+        if found := sorted(n for key in group if excluded.isdisjoint(columns := by_key.get(key, ())) for n in columns):
+            return found
+    return []
+
+
+def _named(names: Sequence[str], by_key: Mapping[str, list[int]], wanted: str) -> list[int]:
     alike = by_key.get(headings.key(wanted), [])
     exact = [column for column in alike if names[column] == wanted]
     return exact if len(exact) == 1 else list(alike)
@@ -129,7 +136,9 @@ def _matching(by_key: Mapping[str, list[int]], pattern: str) -> list[int]:
 
 def _names_column(cells: Sequence[str], role: str, wanted: str | None) -> bool:
     by_key = _columns_by_key(cells)
-    return bool(_matches(cells, by_key, role, wanted) or (wanted and _matching(by_key, wanted)))
+    if wanted is None:
+        return bool(_obvious(by_key, role))
+    return bool(_named(cells, by_key, wanted) or _matching(by_key, wanted))
 
 
 def _filled(cells: Sequence[str]) -> int:
@@ -137,7 +146,7 @@ def _filled(cells: Sequence[str]) -> int:
 
 
 def find_header(sample: list[Row], player: str | None, score: str | None) -> Header:
-    """The row that names the wanted columns, or else that has words above the numbers. There may be none."""
+    """The header is the row that names the wanted columns, or else has words above numbers. A file may have none."""
     rows = [cells for _, cells in sample]
     counts = [count for count in map(_filled, rows) if count > 1]
     if not counts:
@@ -156,7 +165,7 @@ def find_header(sample: list[Row], player: str | None, score: str | None) -> Hea
         return words.header_at(position)
     cells, column = rows[position := wide[0]], int(score) - 1 if score and score.isdecimal() else -1
     is_result = could_be_score(cells[column]) if 0 <= column < len(cells) else words.has_scores(cells)
-    if is_result and not any(map(is_heading, cells)):
+    if is_result and not any(map(headings.is_heading, cells)):
         return Header([], max(len(cells), usual) if any(cells[usual:]) else max(usual, column + 1), position, position)
     return words.header_at(position)
 
@@ -179,7 +188,7 @@ class _Words:
         return any(could_be_score(cell) and (self._has_par or cell.upper() not in ("E", "EVEN")) for cell in filled)
 
     def lead(self, position: int) -> int:
-        """How many more words than numbers the row has there. Rounds may be headed 1, 2, 3 and so on."""
+        """How many more words than numbers the row has in the numeric columns. A run of 1, 2, 3 may be headings."""
         row = self._rows[position]
         cells = [row[n].strip() for n in self._numeric if n < len(row) and not has_no_result(row[n])]
         numbers = [cell for cell in cells if meaning_of(cell) and self.has_scores([cell])]
@@ -188,7 +197,7 @@ class _Words:
             len(numbers) < len(cells)
             or len(numbers) > 5
             or not row[0].strip()
-            or headings.PERSON.fullmatch(headings.key(row[0][:100]))
+            or headings.is_of(row[0], headings.PERSON)
         )
         return len(cells) if is_run else len(cells) - 2 * len(numbers)
 
@@ -207,7 +216,7 @@ class _Words:
 
 
 def _joined(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
-    """A lower heading that is there twice, or is a number, gets the upper one that it stands under."""
+    """A lower heading that is repeated, or is a number, is prefixed with the heading above it."""
     names, group = [], ""
     for above, below in zip_longest(upper, lower, fillvalue=""):
         group = above.strip() or group

@@ -12,8 +12,8 @@ _OFTEN = 0.4
 
 
 def named(header: Header, columns: Sequence[Column], choices: Choices) -> list[Column]:
-    """The columns that --player can mean. Beside rounds headed 1, 2 and 3, a number counts the columns."""
-    found = [columns[n] for n in header.candidates("player", choices.player)] if choices.player else []
+    """The columns that --player can mean. Beside rounds headed 1, 2 and 3, a number is a position, not a heading."""
+    found = [columns[n] for n in header.named(choices.player)] if choices.player else []
     if found and (wanted := str(choices.player)).isdecimal() and 0 < int(wanted) <= len(columns):
         counted = columns[int(wanted) - 1]
         return [counted] if counted.kind == "text" and found[0].kind != "text" else found
@@ -23,11 +23,11 @@ def named(header: Header, columns: Sequence[Column], choices: Choices) -> list[C
 def find(
     header: Header, columns: Sequence[Column], free: Sequence[Column], races: Sequence[Sequence[int]], choices: Choices
 ) -> list[Column]:
-    """Empty where there is doubt. `free` are the columns with no other use, and `races` the rows of each own race."""
+    """Empty where there is doubt. `free` are the columns with no other use, and `races` each race's placed rows."""
     if earlier := [each for each in columns if header.names and header.names[each.index] in choices.earlier.players]:
         # A followed file's players stay in their column when one with a likelier heading is added.
         return _whole_name(earlier) or earlier[:1]
-    obvious = [columns[n] for n in header.candidates("player", None)]
+    obvious = [columns[n] for n in header.obvious("player")]
     is_fallback = all(each.is_headed(headings.TEAM, headings.ANY_NUMBER) for each in obvious)
     texts = [each for each in free if each.kind == "text" and not each.is_headed(headings.STATUS, headings.ROUND)]
     if (pair := _whole_name(free)) and (is_fallback or not {*obvious}.isdisjoint(pair)):
@@ -38,7 +38,7 @@ def find(
         likely = [each for each in people if each in texts]
     placed = sorted(row for race in races for row in race)
     if races and 2 * len(placed) <= len(rows := range(len(columns[0].cells))):
-        # A relay team is named once, in the row that has its place, above those of its other runners.
+        # A relay team is named once, in the row that has its place, above the rows of its other runners.
         teams = [each for each in texts if [row for row in rows if each.cells[row]] == placed]
         if teams:
             return teams[:1]
@@ -59,7 +59,7 @@ def find(
 
 
 def _whole_name(columns: Sequence[Column]) -> list[Column]:
-    """A first name and a surname. Either may be headed just Name, unless that has the other in it."""
+    """A first name and a surname. Either may be headed just Name, unless its cells contain the other half."""
     firsts, surnames, names = (
         [each for each in columns if each.is_headed(kind) and each.kind in ("text", "empty")]
         for kind in (headings.FIRST_NAME, headings.SURNAME, headings.NAME)

@@ -1,20 +1,18 @@
-"""Opens a file, finds its table and header, and hands on the rows that pass --where."""
+"""One table of a file: its header, its reading, and the rows that pass --where."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from itertools import chain, islice, pairwise
 
-from ranktop.results import DoubtError, FileError, first_few, headings, summaries
+from ranktop.results import FileError, headings, summaries
 from ranktop.results.choices import Choices
-from ranktop.results.formats import opening
 from ranktop.results.formats.source import SAMPLE, Block, Grid, Row, Rows, Source
 from ranktop.results.layout import guessing, transposed
 from ranktop.results.layout.conditions import Filter
 from ranktop.results.layout.header import Header, find_header
 from ranktop.results.layout.places import place_in
-from ranktop.results.layout.sheet_choice import Basis, basis_of, candidates
 from ranktop.results.score_column import ScoreColumn
 
 _MOST_READ_AHEAD = 100_000
@@ -26,8 +24,9 @@ class Sheet:
     def __init__(self, name: str, source: Source, sample: list[Row], choices: Choices) -> None:
         """`sample` are the rows that have been taken from the source."""
         header = find_header(sample, *((None, None) if choices.transpose else choices.main_columns))
-        self.titles, below = sample[: header.titles], sample[header.skip :]
+        self.titles = sample[: header.titles]
         """The rows above the header."""
+        below = sample[header.skip :]
         if choices.transpose or (source.unit != "record" and transposed.looks_so(header, below, choices)):
             source = transposed.turned(header, source, below)
             names, below = next(source.rows)[1], list(islice(source.rows, SAMPLE))
@@ -40,7 +39,7 @@ class Sheet:
             source = replace(source, rows=Rows([_with_sections(header, self.titles, chain(below, source.rows))]))
             header = replace(header, names=[*header.names, _SECTION], width=header.width + 1)
             below = list(islice(source.rows, SAMPLE))
-        labels = frozenset(n for name in choices.labels for n in header.candidates("", name))
+        labels = frozenset(n for name in choices.labels for n in header.named(name))
         self.header = header = replace(header, inner=source.inner_columns, labels=labels)
         self.name, self.unit, self.delimiter, self.part = name, source.unit, source.delimiter, source.part
         self.filter = Filter(header, self.unit, choices, below)
@@ -81,7 +80,7 @@ class Sheet:
         return cells + [""] * (self.header.width - len(cells))
 
     def of_group(self, name: str, rows: Sequence[Row]) -> "Sheet":
-        """With the same columns, and what the group's own places show."""
+        """A copy for one group of rows. It has the same columns, but its places are judged from those rows alone."""
         sheet, sample = copy(self), list(islice(self._evidence(rows), SAMPLE))
         sheet.group, sheet.sample, ours = name, sample, self.reading
         sheet.is_beside_times = self.notation.has_times_elsewhere
@@ -95,7 +94,7 @@ class Sheet:
 
     @property
     def hash_of_places(self) -> int:
-        """It stays the same until someone types other places, or a formula gives them."""
+        """It changes only when the file's own places do, whether they are typed or come from a formula."""
         columns = [self.reading.places.column, *self.reading.players] if self.reading.places else []
         return hash(frozenset(tuple(cells[n] for n in columns) for _, cells in self.sample if columns))
 
@@ -139,7 +138,7 @@ class Sheet:
             yield row
 
     def _pad(self, row: Row, *, is_usual: bool) -> None:
-        """Fills up a short row. A long one is refused, unless the rest is empty and `is_usual`, or is a workbook's."""
+        """Fills up a short row. A long row is refused, unless it is a workbook's, or `is_usual` and ends in blanks."""
         (line, cells), width = row, self.header.width
         if len(cells) < width:
             cells += [""] * (width - len(cells))
@@ -162,39 +161,3 @@ def _with_sections(header: Header, titles: Sequence[Row], rows: Iterable[Row]) -
             title = "".join(cells)
         elif cells != header.names and (line, cells) not in titles:
             yield line, [*(cells + [""] * header.width)[: header.width], title, *cells[header.width :]]
-
-
-@contextmanager
-def opened(path: str, name: str, choices: Choices) -> Iterator[Sheet | None]:
-    """None if the file is empty."""
-    with opening.opened(path, choices) as sources:
-        filled = [(source, sample) for source in sources if (sample := list(islice(source.rows, SAMPLE)))]
-        if len(filled) > 1:
-            yield _likeliest(name, filled, choices)
-        else:
-            yield Sheet(name, *filled[0], choices) if filled else None
-
-
-def _likeliest(name: str, tables: Sequence[tuple[Source, list[Row]]], choices: Choices) -> Sheet:
-    """The one sheet of a workbook, or list of a JSON document, that has the results."""
-    sheets, doubts = [], []
-    for source, sample in tables:
-        try:
-            sheets.append(Sheet(name, source, sample, choices))
-        except FileError as error:
-            if source.part in choices.earlier.parts:
-                raise
-            doubts += [error] * isinstance(error, DoubtError)
-    unlikely = {source.part for source, _ in tables if source.is_unlikely}
-    earlier = [sheet for sheet in sheets if sheet.part in choices.earlier.parts and basis_of(sheet)]
-    fitting = earlier[:1] or candidates([each for each in sheets if each.part not in unlikely])
-    fitting = fitting or candidates(sheets)
-    if doubts and not any(basis_of(sheet) > Basis.CELLS for sheet in fitting):
-        raise doubts[0]
-    kind, option = ("list", "--rows") if tables[0][0].unit == "record" else ("sheet", "--sheet")
-    if len(fitting) != 1:
-        parts = [sheet.part for sheet in fitting] or [source.part for source, _ in tables]
-        which = "could be the results" if fitting else "are there, and none has obvious players and scores"
-        raise DoubtError(f"several {kind}s {which} ({first_few(parts)}); choose one with {option}")
-    fitting[0].notes.append(f"the results are in the {kind} {fitting[0].part!r}; {option} chooses another")
-    return fitting[0]

@@ -31,7 +31,7 @@ def by_headings(header: Header, columns: Sequence[Column]) -> list[Column]:
     home, away, goals = only(_HOME), only(_AWAY), only(_FOR) + only(_AGAINST)
     if not home and (winner := only(headings.WINNER)) and (loser := only(headings.LOSER)):
         return winner + only(_RESULT) + loser
-    if not (home and away) or header.candidates("player", None):
+    if not (home and away) or header.obvious("player"):
         return []
     result = goals if len(goals) == 2 else only(_RESULT) or _between(home[0], away[0], columns)
     return home + result + away if result else []
@@ -41,7 +41,7 @@ def by_cells(header: Header, free: Sequence[Column]) -> list[Column]:
     """Two columns draw on the same names, or have results such as 2-1 between them."""
     results = [each for each in free if _has_results(each)]
     texts = [each for each in free if each.kind == "text" and each not in results][:_MOST_TEXTS]
-    has_scores = any(each.kind == "number" and each.index in header.candidates("score", None) for each in free)
+    has_scores = any(each.kind == "number" and each.index in header.obvious("score") for each in free)
     pairs = [pair for pair in combinations(texts, 2) if _share_names(*pair)]
     pairs += [(a, b) for a, b in pairwise(texts) for each in results if a.index + 1 == each.index == b.index - 1]
     pairs += [(a, b) for a, b in pairwise(texts) if b.is_headed(_OPPONENT, _AWAY)]

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from operator import itemgetter
 
 from ranktop.results import headings
 from ranktop.results.layout.columns import Column, numbered
@@ -19,28 +20,28 @@ _AT_EACH_END = 12
 def find(numeric: Sequence[Column], *, with_joker: bool) -> dict[Column, list[Column]]:
     """Each total with its parts. `numeric` are the columns of numbers, and the empty ones.
 
-    A few rows need not add up, as after a penalty. `with_joker`, a part may count twice.
+    A few rows need not add up, as after a penalty. If `with_joker` is set, one part of a row may count twice.
     """
     rounds = numbered(numeric)
     parts = [each for each in numeric if each in rounds or not each.is_headed(headings.SUMMARY, headings.PLACE)]
     parts = [each for each in parts if not each.unit]
     found = {}
     for total in (each for each in {*numeric[:_AT_EACH_END], *numeric[-_AT_EACH_END:]} - {*rounds} if each.filled):
-        misfits = ((_misfits(total, each, with_joker), each) for each in _possible_parts(total, parts, rounds))
-        if fitting := [each for each in misfits if each[0] is not None]:
-            found[total] = min(fitting, key=lambda each: each[0] or 0)[1]
+        options = _possible_parts(total, parts, rounds)
+        if fitting := [(count, each) for each in options if (count := _misfits(total, each, with_joker)) is not None]:
+            found[total] = min(fitting, key=itemgetter(0))[1]
     return found
 
 
 def _possible_parts(total: Column, parts: Sequence[Column], rounds: list[Column]) -> Iterator[list[Column]]:
-    """A total stands after its parts. Only beside numbered rounds, or under a heading that says so, may it be first.
+    """A total stands after its parts, unless they are numbered rounds or its heading calls it a total.
 
     Otherwise the games played would be the total of those won, drawn and lost.
     """
     others = [each for each in parts if each is not total and (each.has_times == total.has_times or not each.filled)]
     before = [each for each in others if each.index < total.index]
     options = [before[start:] for start in range(_MOST_PASSED_OVER + 1)]
-    # Each round may have several columns, of which those with one sub-heading add up.
+    # Each round may have several columns, and the columns that share a sub-heading add up.
     alike = defaultdict(list)
     for part in others:
         alike[part.key.rpartition(" ")[2]].append(part)
@@ -64,7 +65,7 @@ def _misfits(total: Column, parts: Sequence[Column], with_joker: bool) -> int | 
 
 
 def adds_up(total: str, parts: Sequence[str], slack: float = 1e-6, *, with_joker: bool = False) -> bool:
-    """Under either decimal mark. A formula's sum passes over a mistyped cell, as this does."""
+    """Whether the parts give the total under either decimal mark. Like a formula, it skips a mistyped cell."""
     for mark in ".,":
         scores = [number_in(cell, mark) or 0 for cell in parts]
         if any(is_sum(total, math.fsum(scores) + doubled, slack) for doubled in (0, *scores * with_joker)):
@@ -77,12 +78,12 @@ def is_sum(total: str, of_rounds: float, slack: float = 1e-6) -> bool:
 
 
 def closing_rows(columns: Sequence[Column], score: Column) -> list[int]:
-    """The last row or two, if each of their numbers is the sum or the mean of those above, under whatever name."""
+    """The last row or two, if each of their numbers is the sum or the mean of the numbers above it."""
 
     def is_summary(row: int, end: int) -> bool:
         numeric = [each for each in columns if each.kind == "number" and each.numbers[row] is not None]
         figures = [(each.numbers[row] or 0, [n for n in each.numbers[:end] if n is not None]) for each in numeric]
-        is_named = any(headings.TOTAL.fullmatch(headings.key(each.cells[row][:100])) for each in columns)
+        is_named = any(headings.is_of(each.cells[row], headings.TOTAL) for each in columns)
         if score not in numeric or not (is_named or all(len(set(above)) > 2 for _, above in figures)):
             return False
         # One figure may fit by chance, so the row must also lack a number that all the others have.

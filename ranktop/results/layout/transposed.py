@@ -16,8 +16,8 @@ _MOST_ROWS = 2 * MAX_ROUNDS
 
 def looks_so(header: Header, rows: Sequence[Row], choices: Choices) -> bool:
     """Whether there is only a heading for each player, and the first column lists rounds, perhaps with their total."""
-    named = {n for name in (*choices.main_columns, choices.round) if name for n in header.candidates("", name)}
-    if header.width < 3 or not header.names or not rows or named - {0} or header.candidates("score", None):
+    named = {n for name in (*choices.main_columns, choices.round) if name for n in header.named(name)}
+    if header.width < 3 or not header.names or not rows or named - {0} or header.obvious("score"):
         return False
     first, *others = (Column(header, n, rows, None) for n in range(header.width))
     if numbered(others) or any(each.kind not in ("number", "empty") for each in others):

@@ -5,27 +5,36 @@ from array import array
 
 from leaderboard import Rules
 from ranktop.results import FileError, first_few, headings
-from ranktop.results.formats.source import Block
+from ranktop.results.formats.source import Block, column_of
 from ranktop.results.tables.table import Table
 
 _USUAL_VERDICT = r"ac|ok|accepted|correct|ce|compil(?:ation |e |er-)error|wa|[tmo]le|rte?|pe|no|rejected|wrong.answer"
 
 
-class SolvesTable(Table):
+class _ContestTable(Table):
+    def _describe_columns(self) -> str:
+        columns = {"problems": self.round_column, "verdicts": self.labels.get(self.choices.verdict or "")}
+        others = (f"{role} from {self.header.title(n)}" for role, n in columns.items() if n is not None)
+        return ", ".join([f"players from {self._player_title}", *others])
+
+    def _note_unknown_verdicts(self, usual: str) -> None:
+        cells = self.cells[self.labels[self.choices.verdict]] if self.choices.verdict else []
+        if unknown := [each for each in dict.fromkeys(cells) if not re.fullmatch(usual, each.strip(), re.IGNORECASE)]:
+            self.notes.append(f"these verdicts count as rejections: {first_few(unknown)}; an accept is written AC")
+
+
+class SolvesTable(_ContestTable):
     """For dynamic scoring. Its scores are all 0."""
 
-    def _describe_columns(self) -> str:
-        return _described(self, self._player_title)
-
     def _resolve(self, rules: Rules) -> list[int]:
-        _note_unknown_verdicts(self, f"{_USUAL_VERDICT}|solved|true|yes|1|false|0|wrong|incorrect")
+        self._note_unknown_verdicts(f"{_USUAL_VERDICT}|solved|true|yes|1|false|0|wrong|incorrect")
         return []
 
-    def _with_score_cell(self, block: Block) -> tuple[Block, int]:
-        return [(line, [*cells, "0" * bool(cells[self.score_column].strip())]) for line, cells in block], -1
+    def _score_cells(self, block: Block) -> list[str]:
+        return ["0" if cell.strip() else "" for cell in column_of(block, self.score_column)]
 
 
-class TimedTable(Table):
+class TimedTable(_ContestTable):
     """For ICPC's scoring. Its scores are the seconds since the start."""
 
     def _find_columns(self) -> tuple[int, int]:
@@ -34,7 +43,7 @@ class TimedTable(Table):
         return player, time
 
     def _describe_columns(self) -> str:
-        return f"{_described(self, self._player_title)}, times from {self.score_title}"
+        return f"{super()._describe_columns()}, times from {self.score_title}"
 
     def _resolve(self, rules: Rules) -> list[int]:
         self.resolve_column(self.scores, self.score_column, None)
@@ -50,17 +59,5 @@ class TimedTable(Table):
         are_short = times and max(times) < 600 and not self.choices.is_partial
         if are_short and all(cell.count(":") == 1 for cell in self.cells[self.score_column]):
             raise FileError(f"{self.score_title} could be hours and minutes, or minutes and seconds; write 1:02:03")
-        _note_unknown_verdicts(self, _USUAL_VERDICT)
+        self._note_unknown_verdicts(_USUAL_VERDICT)
         return []
-
-
-def _note_unknown_verdicts(table: Table, usual: str) -> None:
-    cells = table.cells[table.labels[table.choices.verdict]] if table.choices.verdict else []
-    if unknown := [each for each in dict.fromkeys(cells) if not re.fullmatch(usual, each.strip(), re.IGNORECASE)]:
-        table.notes.append(f"these verdicts count as rejections: {first_few(unknown)}; an accept is written AC")
-
-
-def _described(table: Table, players: str) -> str:
-    verdicts = [table.labels[table.choices.verdict]] if table.choices.verdict else []
-    roles = zip(("problems", "verdicts"), [table.round_column or 0, *verdicts], strict=False)
-    return ", ".join([f"players from {players}", *(f"{role} from {table.header.title(n)}" for role, n in roles)])

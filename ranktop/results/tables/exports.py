@@ -13,7 +13,7 @@ from ranktop.results import FileError, headings
 from ranktop.results.formats.source import Nested
 from ranktop.results.layout.columns import Numbers
 from ranktop.results.layout.sheets import Sheet
-from ranktop.results.scores import could_be_score, has_no_result, read_cell
+from ranktop.results.scores import could_be_score, has_no_result, meaning_of
 from ranktop.results.tables.number_columns import NumberColumns
 from ranktop.results.tables.table import Table
 
@@ -144,15 +144,13 @@ def _is_text(cells: Sequence[str]) -> bool:
 
 
 def whole_number(cell: str) -> int:
-    """0 if the cell has none."""
-    with suppress(ValueError):
-        if not isinstance(reading := read_cell(cell), str):
-            return int(next((number for number in reading[:2] if number and number > 0 and number % 1 == 0), 0))
-    return 0
+    """The cell's positive whole number, or 0 if it has none."""
+    numbers = meaning[:2] if (meaning := meaning_of(cell)) else ()
+    return int(next((number for number in numbers if number and number > 0 and number % 1 == 0), 0))
 
 
 def _in_order(objects: Sequence[dict[str, Any]]) -> list[str]:
-    """The names in any of the objects. Each lists its own in the board's order."""
+    """All the names in the objects, in the board's order. Each object has some of the names, in that order."""
     orders = dict.fromkeys(map(tuple, objects))
     names = dict.fromkeys(chain.from_iterable(orders))
     sorter = TopologicalSorter({name: list[str]() for name in names})

@@ -3,27 +3,24 @@
 from array import array
 
 from leaderboard import Rules, scoring
-from ranktop.results import FileError, first_few
+from ranktop.results import FileError
 from ranktop.results.tables.several_columns import SeveralColumns
 
 
 class JudgesTable(SeveralColumns):
     """Each row's score is the mean of its marks, without the --trim highest and lowest."""
 
-    part = "judge"
+    part, contents = "judge", "marks"
 
     def _find_columns(self) -> tuple[int, int]:
-        player, trim = self._find_player(), self.choices.trim or 0
-        if len(columns := self._find_parts("judges", self.choices.judges, player)) <= 2 * trim:
-            raise FileError(f"--trim {trim} would drop all the marks of {len(columns)} judges")
-        return player, player if player in columns else columns[0]
+        columns, trim = self._find_parts("judges", self.choices.judges), self.choices.trim or 0
+        if len(self.parts) <= 2 * trim:
+            raise FileError(f"--trim {trim} would drop all the marks of {len(self.parts)} judges")
+        return columns
 
     @property
     def score_heading(self) -> str:
         return "judges' average"
-
-    def _describe_columns(self) -> str:
-        return f"players from {self._player_title}, marks from {first_few(list(map(self.header.heading, self.parts)))}"
 
     def _resolve(self, rules: Rules) -> list[int]:
         trim = self.choices.trim or 0

@@ -7,7 +7,7 @@ from itertools import repeat
 
 from leaderboard import InvalidInputError, MatchKind, MatchRow, checks
 from ranktop.results import FileError, headings, summaries
-from ranktop.results.formats.source import Block, Grid, Nested, locate
+from ranktop.results.formats.source import Block, Grid, Nested, column_of, lines_of, locate
 from ranktop.results.match_results import Outcome, is_walkover, read_goals, read_outcome
 from ranktop.results.scores import AMBIGUOUS, has_no_result
 from ranktop.results.tables.table import Table
@@ -29,7 +29,7 @@ class MatchTable(Table):
         home, *self._result_columns, self._away_column = columns
         self._home_wins = not self._result_columns or home in self.header.all_of(headings.WINNER)
         self._outcomes: dict[int, Outcome] = {}
-        """By line."""
+        """The outcome on each line."""
         self._sides = lru_cache(maxsize=None, typed=True)(self._side)
         self._results = lru_cache(maxsize=None, typed=True)(self._result)
         self.fixtures: list[MatchRow] = []
@@ -56,23 +56,18 @@ class MatchTable(Table):
     def has_single_games(self) -> bool:
         return all(outcome.home + outcome.away <= 1 for outcome in set(self._outcomes.values()))
 
-    def _with_score_cell(self, block: Block) -> tuple[Block, int]:
-        def column(number: int) -> list[str]:
-            return block.columns[number] if isinstance(block, Grid) else [cells[number] for _, cells in block]
-
-        lines = block.lines if isinstance(block, Grid) else [line for line, _ in block]
-        results = zip(*map(column, self._result_columns), strict=True) if self._result_columns else repeat(())
-        homes, aways = column(self.player_column), column(self._away_column)
-        rounds = repeat("") if self.round_column is None else column(self.round_column)
-        marks = list(map(self._take, lines, homes, aways, results, rounds))
+    def _score_cells(self, block: Block) -> list[str]:
+        columns = [column_of(block, column) for column in self._result_columns]
+        results = zip(*columns, strict=True) if columns else repeat(())
+        homes, aways = column_of(block, self.player_column), column_of(block, self._away_column)
+        rounds = repeat("") if self.round_column is None else column_of(block, self.round_column)
+        marks = list(map(self._take, lines_of(block), homes, aways, results, rounds))
         for row in [row for row, mark in enumerate(marks) if mark and not self._sides(homes[row])]:
             # The side that has the bye goes first.
             homes[row], aways[row] = aways[row], homes[row]
             if not isinstance(block, Grid):
                 block[row][1][self.player_column], block[row][1][self._away_column] = homes[row], aways[row]
-        if isinstance(block, Grid):
-            return Grid(block.first, [*block.columns, marks]), -1
-        return [(line, [*cells, mark]) for (line, cells), mark in zip(block, marks, strict=True)], -1
+        return marks
 
     def _take(self, line: int, home: str, away: str, cells: Sequence[str], round: str) -> str:
         """Notes the row's outcome or fixture. Returns its score cell, which is empty unless the match was played."""
@@ -169,7 +164,7 @@ class MatchTable(Table):
                 )
 
     def kind_of(self, outcome: Outcome) -> MatchKind | None:
-        """The kinds that change the table. Outside chess and ratings, a walkover counts as its score."""
+        """The outcome's kind, if it changes the table. Outside chess and ratings, a walkover counts as its score."""
         if outcome.kind == "overtime":
             return "overtime" if self.choices.overtime else None
         if self.is_chess and outcome.home == outcome.away == 0:
@@ -177,7 +172,7 @@ class MatchTable(Table):
         return outcome.kind if outcome.kind == "bye" or self.is_chess or self.choices.is_rated else None
 
     def first_line_with_a_kind(self) -> int | None:
-        """That of a match which only a finished table can take."""
+        """The line of the first match that only a finished table can take, such as a bye."""
         unusual = {outcome for outcome in set(self._outcomes.values()) if self.kind_of(outcome)}
         return next((line for line, outcome in self._outcomes.items() if outcome in unusual), None) if unusual else None
 

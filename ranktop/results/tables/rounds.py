@@ -27,13 +27,12 @@ def fits(sheet: Sheet) -> bool:
 class RoundsTable(SeveralColumns):
     """Each row's score is the sum of its rounds. On a board that has rounds, that sum only checks the file."""
 
-    part = "round"
+    part, contents = "round", "rounds"
 
     def _find_columns(self) -> tuple[int, int]:
-        header, player = self.header, self._find_player()
         if self.round_column is not None:
             raise FileError("--round names the round of each row, so it goes with one --score column")
-        columns = self._find_parts("score", self.choices.score, player)
+        header, columns = self.header, self._find_parts("score", self.choices.score)
         names = [header.heading(column) for column in self.parts]
         if len(names) > MAX_ROUNDS:
             raise FileError(f"{len(names):,} columns are rounds, and a board may have {MAX_ROUNDS:,}")
@@ -41,19 +40,15 @@ class RoundsTable(SeveralColumns):
             raise FileError(f"each round needs a heading of its own, and {unusable[0]!r} is empty or is there twice")
         for column in set(self.parts).intersection(header.all_of(headings.PENALTY)):
             self.notes.append(f"{header.title(column)} is added to the score; if it only breaks ties, use --tiebreak")
-        totals = [column for column in header.all_of(headings.TOTAL) if column not in (*columns, *self._value_columns)]
+        totals = [n for n in header.all_of(headings.TOTAL) if n not in (*self.parts, *self._value_columns)]
         is_checked = any(map(header.is_pattern, self.choices.score)) and not (self.choices.joker or self.choices.points)
         self._total_column = totals[0] if len(totals) == 1 and is_checked else None
         self.keep([self._total_column])
-        return player, player if player in columns else columns[0]
+        return columns
 
     @property
     def score_title(self) -> str:
         return "the total" if self.reading.total is None else self.header.title(self.reading.total)
-
-    def _describe_columns(self) -> str:
-        rounds = first_few([self.header.heading(column) for column in self.parts])
-        return f"players from {self._player_title}, rounds from {rounds}"
 
     def _resolve(self, rules: Rules) -> list[int]:
         columns = self._numbers.resolve(rules)
@@ -90,9 +85,9 @@ class RoundsTable(SeveralColumns):
 
 
 def earlier_rounds(sheet: Sheet, plan: Plan) -> list[str]:
-    """Where a followed file now gives totals to a board that adds up rounds, the headings of those rounds."""
+    """The headings of the board's rounds, if a followed file now gives totals to a board that adds up rounds."""
     choices, header = sheet.choices, sheet.header
-    totals = header.candidates("score", None)
+    totals = header.obvious("score")
     if not choices.is_followed or plan.is_new or plan.rules.rounds != "all":
         return []
     if choices.score or choices.round or len(totals) != 1:
@@ -102,7 +97,7 @@ def earlier_rounds(sheet: Sheet, plan: Plan) -> list[str]:
 
 
 class TotalsTable(RoundsTable):
-    """The file's total stands, as after a joker. What the rounds lack of it is a further round."""
+    """The file's total stands, as after a joker. The difference from the sum of the rounds is a further round."""
 
     def __init__(self, sheet: Sheet, rounds: Sequence[str]) -> None:
         sheet = copy(sheet)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from ranktop.results import FileError, first_few, headings
-from ranktop.results.formats.source import Block
+from ranktop.results.formats.source import Block, column_of
 from ranktop.results.layout.sheets import Sheet
 from ranktop.results.scores import has_no_result
 from ranktop.results.tables.number_columns import NumberColumns
@@ -12,20 +12,27 @@ from ranktop.results.tables.table import Table
 
 class SeveralColumns(Table):
     part: str
-    """What one of those columns is, for messages."""
+    contents: str
+    """For messages: what one such column is, and what the columns hold."""
 
     def __init__(self, sheet: Sheet, value_columns: Iterable[int]) -> None:
         self._value_columns = set(value_columns)
         super().__init__(sheet)
 
-    def _find_parts(self, option: str, wanted: Sequence[str], player: int) -> list[int]:
-        header = self.header
+    def _find_parts(self, option: str, wanted: Sequence[str]) -> tuple[int, int]:
+        """Sets `parts` to the columns that --`option` names. Returns the columns for `_find_columns`."""
+        header, player = self.header, self._find_player()
         found = (
             self._matching(option, w, player) if header.is_pattern(w) else [header.find(option, w)] for w in wanted
         )
         self.parts = list(dict.fromkeys(column for columns in found for column in columns))
         self.keep(self.parts)
-        return self.parts
+        # `Table` refuses a column that is both the player and the score.
+        return player, player if player in self.parts else self.parts[0]
+
+    def _describe_columns(self) -> str:
+        parts = first_few(list(map(self.header.heading, self.parts)))
+        return f"players from {self._player_title}, {self.contents} from {parts}"
 
     def _matching(self, option: str, pattern: str, player: int) -> list[int]:
         """A pattern passes over the columns that have another use, and over totals and places."""
@@ -33,7 +40,7 @@ class SeveralColumns(Table):
         named = [*self.sheet.filter.columns]
         named += [header.find("split", choices.split)] if choices.split else []
         matching = [column for column in header.matching(pattern) if column not in (player, *named, *self.cells)]
-        derived = {*header.all_of(headings.SUMMARY), *header.all_of(headings.PLACE)}
+        derived = set(header.all_of(headings.SUMMARY, headings.PLACE))
         found = [column for column in matching if column not in derived and column not in self._value_columns]
         if not found:
             there = (
@@ -46,12 +53,10 @@ class SeveralColumns(Table):
             self.notes.append(f"not taken for a {self.part}: {', '.join(map(header.title, sorted(passed)))}")
         return found
 
-    def _with_score_cell(self, block: Block) -> tuple[Block, int]:
-        def has_any_result(cells: list[str]) -> bool:
-            """An unreadable cell counts as one, so that its error is reported."""
-            return any(cells[n] and not has_no_result(cells[n]) for n in self.parts)
-
-        return [(line, [*cells, "0" * has_any_result(cells)]) for line, cells in block], -1
+    def _score_cells(self, block: Block) -> list[str]:
+        """An unreadable cell counts as a result, so that its error is reported."""
+        rows = zip(*(column_of(block, column) for column in self.parts), strict=True)
+        return ["0" if any(cell and not has_no_result(cell) for cell in cells) else "" for cells in rows]
 
     def fill(self, blocks: Iterable[Block], progress: Callable[[int], object]) -> None:
         super().fill(blocks, progress)

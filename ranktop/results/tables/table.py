@@ -1,4 +1,4 @@
-"""Reads one file into a table: its players, its scores, and the other columns that say what those mean."""
+"""Reads one file into a table: its players, its scores, and the other columns that bear on the scores."""
 
 import shlex
 from array import array
@@ -10,7 +10,7 @@ from typing import Any
 from leaderboard import InvalidInputError, Order, Rules, checks, from_text_cell
 from ranktop.results import FileError, first_few, headings, summaries
 from ranktop.results.choices import AS_LISTED, ColumnsUsed
-from ranktop.results.formats.source import UNCALCULATED, Block, Exact, Grid, Nested, Row, locate
+from ranktop.results.formats.source import UNCALCULATED, Block, Exact, Nested, column_of, lines_of, locate, with_column
 from ranktop.results.layout.columns import Numbers
 from ranktop.results.layout.places import place_in
 from ranktop.results.layout.sheets import Sheet
@@ -52,7 +52,7 @@ class Table:
         self.is_one_of_several = False
         self.values: dict[str, Numbers] = {}
         self.rounds: dict[str, Numbers] = {}
-        """Where each round has a column of its own, the scores in those."""
+        """Where each round has a column of its own, each round's scores."""
         self.without_result: set[str] = set()
         """The players who have a row that gives no result."""
         self.skipped: defaultdict[str, array[int]] = defaultdict(lambda: array("q"))
@@ -60,7 +60,7 @@ class Table:
         self._summaries: list[summaries.Candidate] = []
 
     def _find_columns(self) -> tuple[int, int]:
-        """Those of the player and the score."""
+        """The columns of the player and the score."""
         player, score = self._find_player(), self.reading.score
         return player, self.header.find("score", self.choices.main_columns[1]) if score is None else score
 
@@ -71,7 +71,7 @@ class Table:
         if self.choices.player:
             return header.find("player", self.choices.player)
         if not self.name_columns:
-            obvious = header.candidates("player", None)
+            obvious = header.obvious("player")
             raise header.doubt("player", None, sorted({*obvious, *header.all_of(headings.PERSON)}) if obvious else [])
         numbers = header.all_of(headings.START_NUMBER) or header.all_of(headings.ANY_NUMBER)
         column = numbers[0] if len(numbers) == 1 else header.find("player", None)
@@ -122,14 +122,13 @@ class Table:
         has_one = self.header.names and type(self) is Table
         return self.header.heading(self.score_column) if has_one else ""
 
-    def score_is(self, kind: headings.Kind) -> bool:
-        """Whether the heading of the scores is of this kind."""
-        return not {self.score_column, self.reading.total}.isdisjoint(self.header.all_of(kind))
+    def score_is(self, *kinds: headings.Kind) -> bool:
+        """Whether the heading of the scores is of any of these kinds."""
+        return not {self.score_column, self.reading.total}.isdisjoint(self.header.all_of(*kinds))
 
     def others(self, *kinds: headings.Kind) -> list[int]:
         """The columns with headings of these kinds, apart from the player and the score."""
-        found = {column for kind in kinds for column in self.header.all_of(kind)}
-        return sorted(found - {self.player_column, self.score_column})
+        return [n for n in self.header.all_of(*kinds) if n not in (self.player_column, self.score_column)]
 
     @property
     def player_headings(self) -> tuple[str, ...]:
@@ -142,6 +141,10 @@ class Table:
 
     def where(self, row: int) -> str:
         return f"{self.unit} {self.lines[row]}"
+
+    def option(self, column: int) -> str:
+        """The column's name as it is typed after an option, for messages."""
+        return shlex.quote(self.header.option(column))
 
     def name_lines(self, lines: Collection[int]) -> str:
         return f"{self.unit}{'s' * (len(lines) > 1)} {first_few(sorted(lines))}"
@@ -206,7 +209,7 @@ class Table:
         return gaps
 
     def data(self) -> Iterable[dict[str, Any] | None]:
-        """For each row. Only an export has any of its own."""
+        """Each row's data. Only an export has any."""
         return repeat(None)
 
     def text_of(self, cell: str) -> str:
@@ -217,11 +220,11 @@ class Table:
             return str(cell)
         return cell if self.sheet.is_json or self.header.is_export else cell.strip()
 
-    def _with_score_cell(self, block: Block) -> tuple[Block, int]:
-        """The rows, and which of their cells has the score."""
+    def _score_cells(self, block: Block) -> list[str] | None:
+        """Cells to read in place of the column of scores, if any. An empty cell marks a row with no result."""
         if self.reading.places and self.reading.places.column == self.score_column:
-            return [(line, [*cells, str(place_in(cells[self.score_column]) or "")]) for line, cells in block], -1
-        return block, self.score_column
+            return [str(place_in(cell) or "") for cell in column_of(block, self.score_column)]
+        return None
 
     def fill(self, blocks: Iterable[Block], progress: Callable[[int], object]) -> None:
         player, score = self.player_column, self.score_column
@@ -229,43 +232,42 @@ class Table:
             if len(cells) > max(player, score) and cells[score].strip() and could_be_score(cells[score]):
                 self.skipped["above the header"].append(line)
         for block in blocks:
-            rows, score = self._with_score_cell(block)
-            rows = list(map(self._with_full_name, rows)) if len(self.reading.players) > 1 else rows
+            made = self._score_cells(block)
+            rows, score = (block, self.score_column) if made is None else (with_column(block, made), -1)
+            if len(self.reading.players) > 1:
+                rows = [(line, self._with_full_name(cells)) for line, cells in rows]
             if rows and not self._add_plain_rows(rows, score):
                 for line, cells in rows:
                     self._add_row(line, cells, score)
             progress(len(self.players))
 
-    def _with_full_name(self, row: Row) -> Row:
-        cells, (first, surname) = [*row[1]], self.reading.players
+    def _with_full_name(self, cells: list[str]) -> list[str]:
+        cells, (first, surname) = [*cells], self.reading.players
         cells[first] = f"{cells[first].strip()} {cells[surname].strip()}".strip()
-        return row[0], cells
+        return cells
 
     def _add_plain_rows(self, block: Block, score: int) -> bool:
         """A fast path for `_add_row`. Returns False, and adds nothing, unless every id and score is plain."""
-
-        def column(number: int) -> list[str]:
-            return block.columns[number] if isinstance(block, Grid) else [cells[number] for _, cells in block]
-
-        names = column(self.player_column)
-        if not (_are_plain_ids(names) and self.scores.add_plain(column(score))):
+        names = column_of(block, self.player_column)
+        if not (_are_plain_ids(names) and self.scores.add_plain(column_of(block, score))):
             return False
         # An id that is an `Exact` number becomes a plain str.
         self.players += names if self.unit == "line" else map(str, names)
-        self.lines.fromlist(list(block.lines) if isinstance(block, Grid) else [line for line, _ in block])
-        for number, texts in self.cells.items():
-            texts += column(number)
+        self.lines.fromlist(list(lines_of(block)))
+        for column, texts in self.cells.items():
+            texts += column_of(block, column)
         return True
 
-    def _is_unplaced_word(self, cells: list[str], score: int) -> str | None:
+    def _is_unplaced_word(self, cells: list[str], score: int) -> bool:
         """Beside the file's places, a word in a row that has no place means no result, in whatever language."""
-        if (places := self.reading.places) and not meaning_of(cells[score]) and not place_in(cells[places.column]):
-            return None if any(map(str.isdigit, cells[score])) and cells[self.player_column].strip() else NO_RESULT
-        return None
+        places = self.reading.places
+        if not places or meaning_of(cells[score]) or place_in(cells[places.column]):
+            return False
+        return not (any(map(str.isdigit, cells[score])) and cells[self.player_column].strip())
 
     def _add_row(self, line: int, cells: list[str], score: int) -> None:
         name, delimiter, exported = self.text_of(cells[self.player_column]), self.sheet.delimiter, self.header.is_export
-        if reason := self._is_unplaced_word(cells, score) or self.scores.add(cells[score], line):
+        if reason := NO_RESULT if self._is_unplaced_word(cells, score) else self.scores.add(cells[score], line):
             if reason != NO_RESULT or "".join(cells).strip():
                 self.skipped[reason].append(line)
                 self.without_result.add(name)
