@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
 from operator import or_
 from typing import Any, NamedTuple
@@ -125,6 +126,14 @@ class Choices:
         if self.match:
             return self.match[0], self.match[1]
         return self.player, next(iter(self.score or self.judges), self.round if self.is_contest else None)
+
+    def means_no_result(self, cell: str) -> bool:
+        """Whether the cell has one of the marks of --no-result."""
+        return cell.strip().casefold() in self._no_result_marks
+
+    @cached_property
+    def _no_result_marks(self) -> set[str]:
+        return {mark.strip().casefold() for mark in self.no_result}
 
     @property
     def kind(self) -> str:

@@ -29,7 +29,7 @@ class ScoreColumn:
         self.par_cell: str | None = None
         """For messages, the first cell that says E, for even par."""
         self._unit, self._column, self._title, self._decimal = unit, column, title, choices.decimal
-        self._no_result = {word.strip().casefold() for word in choices.no_result}
+        self._means_no_result = choices.means_no_result if choices.no_result else None
         self._marks_found: set[str] = set()
         self._ambiguous_cell: str | None = None
         self._with_comma: dict[int, float] = {}
@@ -43,7 +43,8 @@ class ScoreColumn:
         text = "".join(cells)
         has_point = "." in self._marks_found or all(type(cell) is Exact for cell in cells if "." in cell)
         plain = b"0123456789-." if has_point else b"0123456789-"
-        if self._no_result or not text.isascii() or text.encode().translate(None, plain) or max(map(len, cells)) > 15:
+        is_plain = text.isascii() and not text.encode().translate(None, plain) and max(map(len, cells)) <= 15
+        if self._means_no_result or not is_plain:
             return False
         try:
             numbers = list(map(float, cells))
@@ -55,7 +56,7 @@ class ScoreColumn:
 
     def add(self, cell: str, line: int) -> str | None:
         """Append the cell's score, or return the reason why it has none."""
-        if self._no_result and cell.strip().casefold() in self._no_result:
+        if self._means_no_result and self._means_no_result(cell):
             return NO_RESULT
         cell = cell.strip().removesuffix(self.suffix) if self.suffix else cell
         if self.is_vouched_for and self.has_times and _SAME_TIME.fullmatch(cell):

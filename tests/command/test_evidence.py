@@ -267,6 +267,19 @@ def test_transposed_json_takes_its_players_from_the_keys(show):
     assert show(records, "--transpose") == "1 bo 11 / 2 ana 4"
 
 
+@pytest.mark.parametrize(
+    ("rows", "options", "table"),
+    [
+        ("Name,R1,R2 / a,70,0 / b,71,72 / c,0,0", "--order asc", "1 b 143 / 2 a 70"),
+        ("Name,J1,J2 / a,7,0 / b,6,6 / c,0,0", "--judges 'J*'", "1 a 7 / 2 b 6"),
+        ("Home,Result,Away / a,2-1,b / b,0,a", "", "1 a 3 / 2 b 0"),
+    ],
+)
+def test_0_may_be_the_mark_for_no_result_in_any_kind_of_table(show, rows, options, table):
+    assert show(rows, f"--no-result 0 {options}") == table
+    assert "skipped 1 (no result)" in show.notes
+
+
 def test_several_rows_of_a_day_are_no_doubt_where_that_is_usual(show):
     assert show("Date,Name,Points / 2026-01-01,a,1 / 2026-01-01,a,2 / 2026-01-01,a,1") == "1 a 4"
 

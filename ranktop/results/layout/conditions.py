@@ -85,7 +85,7 @@ class _Comparison:
 
     def __init__(self, condition: Condition, choices: Choices, sample: Sequence[str], *, titled_date: bool) -> None:
         self._condition, self._compare = condition, _COMPARISONS[condition.comparison]
-        self._titled_date, self._no_result = titled_date, set(map(_folded, choices.no_result))
+        self._titled_date, self._choices = titled_date, choices
         value = condition.value.strip()
         self._is_date = number_in(value) is None
         self._is_whole_day = ":" not in value
@@ -101,7 +101,7 @@ class _Comparison:
                 self._rule_out_readings(self._read(cell))
 
     def __call__(self, cell: str) -> bool:
-        readings = () if _folded(cell) in self._no_result else self._read(cell)
+        readings = () if self._choices.means_no_result(cell) else self._read(cell)
         if all(each is None for each in readings):
             return False
         self._rule_out_readings(readings)

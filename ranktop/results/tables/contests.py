@@ -26,6 +26,8 @@ class _ContestTable(Table):
 class SolvesTable(_ContestTable):
     """For dynamic scoring. Its scores are all 0."""
 
+    has_score_column = False
+
     def _resolve(self, rules: Rules) -> list[int]:
         self._note_unknown_verdicts(f"{_USUAL_VERDICT}|solved|true|yes|1|false|0|wrong|incorrect")
         return []

@@ -22,6 +22,8 @@ _BYES = {"1": 1, "+": 1, "0": 0, "½": 0.5, "1/2": 0.5, "0.5": 0.5, "0,5": 0.5}
 class MatchTable(Table):
     """Its players are the home sides, and its scores are all 0."""
 
+    has_score_column = False
+
     def _find_columns(self) -> tuple[int, int]:
         columns = [self.header.find("match", wanted) for wanted in self.choices.match or ()]
         if len(set(columns)) < len(columns):
@@ -97,7 +99,7 @@ class MatchTable(Table):
 
     def _result(self, *cells: str) -> Outcome | None:
         """None if the match was not played. A ValueError has the message and the column."""
-        if cells and cells[0].strip().casefold() in map(str.casefold, self.choices.no_result):
+        if cells and self.choices.means_no_result(cells[0]):
             return None
         if self._home_wins and not any(cell.strip() and not is_walkover(cell) for cell in cells):
             return Outcome(1, 0, "forfeit" if any(map(is_walkover, cells)) else None)

@@ -11,6 +11,7 @@ from ranktop.results.tables.table import Table
 
 
 class SeveralColumns(Table):
+    has_score_column = False
     part: str
     contents: str
     """For messages: what one such column is, and what the columns hold."""
@@ -54,9 +55,12 @@ class SeveralColumns(Table):
         return found
 
     def _score_cells(self, block: Block) -> list[str]:
-        """An unreadable cell counts as a result, so that its error is reported."""
+        def is_result(cell: str) -> bool:
+            """An unreadable cell counts as one, so that its error is reported."""
+            return bool(cell) and not (has_no_result(cell) or self.choices.means_no_result(cell))
+
         rows = zip(*(column_of(block, column) for column in self.parts), strict=True)
-        return ["0" if any(cell and not has_no_result(cell) for cell in cells) else "" for cells in rows]
+        return ["0" if any(map(is_result, cells)) else "" for cells in rows]
 
     def fill(self, blocks: Iterable[Block], progress: Callable[[int], object]) -> None:
         super().fill(blocks, progress)

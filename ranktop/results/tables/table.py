@@ -4,6 +4,7 @@ import shlex
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 from itertools import compress, repeat
 from typing import Any
 
@@ -20,6 +21,9 @@ from ranktop.results.scores import GAP, NO_RESULT, could_be_score, meaning_of
 
 class Table:
     """One file's rows that have a score, held column by column. A row is an index into each of the columns."""
+
+    has_score_column = True
+    """If not, `_score_cells` gives a placeholder of 0 for each row that has a result."""
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet, self.name, self.unit = sheet, sheet.name, sheet.unit
@@ -45,7 +49,9 @@ class Table:
         self.notes.insert(0, self._describe_columns())
 
         self.players: list[str] = []
-        self.scores = ScoreColumn(self.unit, choices, self.score_column)
+        # --no-result 0 must not apply to the placeholders.
+        notation = choices if self.has_score_column else replace(choices, no_result=())
+        self.scores = ScoreColumn(self.unit, notation, self.score_column)
         self.scores.is_vouched_for = bool(self.reading.places and self.reading.places.is_proven)
         self.scores.suffix = self.reading.unit
         self.lines = array("q")
