@@ -2,16 +2,19 @@
 
 `reading.py` takes each file through the folders in this order: `formats/` turns it into rows of text, `layout/` finds
 the header and the columns, `tables/` reads the cells, `checks/` looks for a wrong winner, and `dates/` orders the rows.
-`writing/` then puts them on a board, under the rules from `rules.py`. Where the sums need the whole field,
+`writing/` then puts the rows on a board, under the rules from `rules.py`. Where the sums need the whole field,
 `competitions/` turns the rows into finished tables instead.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from click import ClickException
 
 _MOST_LISTED = 8
+
+Progress = Callable[[int], object]
+"""Is called with the number of rows that have been done so far."""
 
 
 class FileError(ClickException):

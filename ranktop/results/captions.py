@@ -8,7 +8,7 @@ from leaderboard.scoring import CHESS_POINTS
 from ranktop.results.choices import Choices
 
 OWN_PLACE = "own place"
-"""The value that has a file's own place for a row, where that parts equal scores."""
+"""The value that has a file's own place for a row, used where only those places separate equal scores."""
 
 _LONGEST_NAME, _MOST_POINTS = 32, 3
 _GOALS = {"difference": "goal difference", "for": "goals scored", "against": "goals conceded", "won": "matches won"}
@@ -40,7 +40,7 @@ BARE = Origin()
 def caption(
     rules: Rules, origin: Origin = BARE, *, rounds: int = 0, has_repeats: bool = True, team_score: str | None = None
 ) -> str:
-    """`rounds` have been played, if that is known. `team_score` is given for a table of teams.
+    """`rounds` is how many rounds have been played, or 0 if unknown. `team_score` is given for a table of teams.
 
     Unless a player `has_repeats`, the mode decides nothing and is not mentioned.
     """

@@ -1,4 +1,4 @@
-"""The command's options for reading."""
+"""The options that say how files are read and how their rows are summed."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -90,11 +90,12 @@ class Choices:
     precision: int | None = None
     joker: str | None = None
     has_no_joker: bool = False
-    """Whether the user has said so."""
+    """Whether `--joker none` was given."""
     verdict: str | None = None
     scoring: str | None = None
-    """That rule, unless a board is to store it. The next is the rule `matches`, if it has four numbers."""
+    """The rule `scoring`, unless a board is to store it."""
     overtime: Sequence[float] = ()
+    """The rule `matches`, if it has four numbers."""
     adjust: Sequence[Named] = ()
     unranked: Sequence[Named] = ()
     further: Sequence[Further] = ()
@@ -106,23 +107,23 @@ class Choices:
     prefers_rounds: bool = False
     """Whether to read the columns that a total is the sum of, in place of the total."""
     earlier: ColumnsUsed = field(default_factory=ColumnsUsed)
-    """Those of a followed file's last save. They stay when a sheet or a column is added, or a cell is mistyped."""
+    """The columns of a followed file's last save. They stay when a sheet or column is added, or a cell is mistyped."""
     spellings: dict[tuple[str, str], str] | None = None
-    """Those of the teams and categories so far, where the rows come a few at a time."""
+    """The spellings of the teams and categories so far, if the rows come a few at a time."""
     may_freeze: bool = False
     """Whether this is `show --edit`, whose freeze must mark every held result alike."""
     can_ask: bool = False
-    """Whether a set-up screen can put a question now, also about what would change the winner only later."""
+    """Whether a set-up screen is open. It also asks about doubts that could change the winner only later."""
     is_rated: bool = False
-    """Whether the matches go to a rating, be that `scoring` or a board's."""
+    """Whether the matches go to a rating, which `scoring` names or the board stores."""
     is_followed: bool = False
-    """Whether the file's totals count even where its board cannot gain or lose its rounds."""
+    """Whether the file is followed. Its totals then count even if the board cannot gain or lose rounds to match."""
     is_partial: bool = False
     """Whether more rows are to come, so that a player's total cannot be judged yet."""
 
     @property
     def main_columns(self) -> tuple[str | None, str | None]:
-        """Those of the player and of a score, by which the header is recognised."""
+        """The columns of the player and of a score, by which the header is recognised."""
         if self.match:
             return self.match[0], self.match[1]
         return self.player, next(iter(self.score or self.judges), self.round if self.is_contest else None)
@@ -142,12 +143,12 @@ class Choices:
 
     @property
     def is_contest(self) -> bool:
-        """Whether each row is a submission, whose score follows from the others."""
+        """Whether each row is a submission, whose score depends on the other submissions."""
         return self.kind in ("icpc", "dynamic")
 
     @property
     def labels(self) -> dict[str, str]:
-        """The columns of text that the sums go by, each with the option that names it."""
+        """The columns of teams, categories, jokers and verdicts, each with the option that names it."""
         named = {self.verdict: "verdict", self.joker: "joker", self.team: "team"}
         named |= dict.fromkeys(chain(*self.category), "category")
         return {column: option for column, option in named.items() if column}

@@ -27,15 +27,15 @@ if TYPE_CHECKING:
 @dataclass
 class Results:
     plan: Plan
-    """The board's rules, with those that the files imply."""
+    """The board's rules, including the rules that the files imply."""
     players: list[str] = field(default_factory=list)
     scores: "array[float]" = field(default_factory=lambda: array("d"))
     timestamps: "array[float]" = field(default_factory=lambda: array("d"))
     submissions: list[Submissions] = field(default_factory=list)
-    """What each row submits. Empty where that is just its player and score."""
+    """What each row submits. Empty if the rows have only players and scores."""
     round_names: list[str] = field(default_factory=list)
     round_order: list[str] | None = None
-    """Where each round has a column, their order. Otherwise it is that in which the rows come."""
+    """The order of the rounds, if each has a column. If None, the rounds are ordered as their rows come."""
     names: dict[str, str] = field(default_factory=dict)
     without_result: set[str] = field(default_factory=set)
     """The players who have a row that gives no result."""
@@ -91,6 +91,11 @@ class Results:
         return [at for at, submissions in zip(self.timestamps, self.submissions, strict=False) for _ in submissions]
 
     @property
+    def has_repeats(self) -> bool:
+        """Whether any player has several rows."""
+        return len(set(self.players)) < len(self.players)
+
+    @property
     def everyone(self) -> list[str]:
         """The players, with both sides of each match."""
         if not (self.submissions and self.submissions[0] and type(self.submissions[0][0]) is MatchRow):
@@ -104,7 +109,7 @@ def _dated(row: Any, at: float) -> BatchRow | MatchRow:
 
 
 def combine(files: Sequence[Table], plan: Plan, labels: Labels | None = None) -> Results:
-    """With `labels`, the rows are for a finished table, and have those as their data."""
+    """With `labels`, the rows are for a finished table, and have their labels as their data."""
     results = Results(plan)
     if files:
         results.title, results.headings = files[0].sheet.title, files[0].player_headings

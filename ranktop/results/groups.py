@@ -4,18 +4,19 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
-from ranktop.results import FileError, headings, in_file, reading, summaries
+from click import ClickException
+
+from ranktop.results import FileError, Progress, headings, in_file, reading, summaries
 from ranktop.results.choices import Choices
 from ranktop.results.combined import Results
-from ranktop.results.competitions.competition import Competition, tables_of
-from ranktop.results.competitions.named import check_named
+from ranktop.results.competitions.competition import Competition, owners, tables_of
 from ranktop.results.formats.source import Row, in_blocks
 from ranktop.results.layout.sheets import Sheet
-from ranktop.results.reading import Progress
 from ranktop.results.rules import Plan
 from ranktop.results.similar_names import look_alikes
 from ranktop.results.standings import Ranked, Standings
@@ -36,7 +37,7 @@ class Input(NamedTuple):
         return [results.competition for results in self.boards if results.competition]
 
     def standings(self, event: str) -> dict[str, Ranked]:
-        """Of each board that has rows, worked out with no server. `event` is the name of the main board."""
+        """The standings of each board that has rows, worked out with no server. `event` names the main board."""
         tables = tables_of(event, self.competitions)
         found = {name: Ranked(rules, entries, rules.round_names) for name, (rules, entries) in tables.items()}
         scored = (each for each in self.boards if each.players and not each.competition)
@@ -46,7 +47,7 @@ class Input(NamedTuple):
 def read_afresh(
     board: str, paths: Sequence[str], choices: Choices, given: Mapping[str, Any], progress: Progress
 ) -> Input:
-    """As the follower of `show` would at its start, so that a print, a preview and the screen agree."""
+    """Reads the files as `show` does when it starts, so that a print, a preview and the screen agree."""
     choices = replace(choices, prefers_rounds=True, is_followed=True)
     return read(board, paths, choices, given, partial(Plan.new, given=given, now=time.time()), progress)
 
@@ -60,47 +61,61 @@ def read(
     progress: Progress,
 ) -> Input:
     """`given` are the rules on the command line, and `plan_for` takes a board's name."""
-    found = _read_one(board, paths, choices, given, plan_for, progress)
-    if not found.competitions:
-        return found
-    if len(found.competitions) < len(found.boards):
+
+    def read_table(board: str, choices: Choices, given: Mapping[str, Any]) -> Input:
+        plans = partial(Plan.new, given=given, now=time.time()) if choices.as_table else plan_for
+        if choices.split:
+            groups = _Groups(paths, choices, Plan.new(board, given, 0), progress)
+            boards = groups.results(lambda group: plans(f"{board}:{group}"))
+            return Input(boards, [*chain(*(each.notes for each in boards)), *groups.notes], groups.filtered)
+        results = reading.read(paths, choices, plans(board), progress)
+        return Input([results], results.notes, results.filtered)
+
+    found = read_table(board, choices, given)
+    if 0 < len(found.competitions) < len(found.boards):
         # The groups are one event, so if any needs a finished table they all get one.
-        found = _read_one(board, paths, replace(choices, as_table=True), given, plan_for, progress)
+        found = read_table(board, replace(choices, as_table=True), given)
     boards, notes = found.boards, found.notes
-    for name, own_choices, own_rules in choices.further:
+    for name, own_choices, own_rules in choices.further if found.competitions else ():
         own_choices = replace(own_choices, is_followed=choices.is_followed, earlier=choices.earlier)
         with in_file(f"table {name!r}"):
-            further = _read_one(f"{board}:{name}", paths, own_choices, own_rules, plan_for, progress)
+            further = read_table(f"{board}:{name}", own_choices, own_rules)
         for results in further.boards:
             results.competition = results.competition and results.competition.as_further()
         boards, notes = boards + further.boards, notes + further.notes
     found = Input(boards, list(dict.fromkeys(notes)), found.filtered)
-    return found._replace(notes=found.notes + check_named(found.competitions, choices))
+    return found._replace(notes=found.notes + _check_named(found.competitions, choices))
 
 
-def _read_one(
-    board: str,
-    paths: Sequence[str],
-    choices: Choices,
-    given: Mapping[str, Any],
-    plan_for: Callable[[str], Plan],
-    progress: Progress,
-) -> Input:
-    if choices.as_table:
-        plan_for = partial(Plan.new, given=given, now=time.time())
-    if not choices.split:
-        results = reading.read(paths, choices, plan_for(board), progress)
-        return Input([results], list(dict.fromkeys(results.notes)), results.filtered)
-    groups = Groups(paths, choices, Plan.new(board, given, 0), progress)
-    found = groups.results(lambda group: plan_for(f"{board}:{group}"))
-    return Input(found, list(dict.fromkeys(chain(*(each.notes for each in found), groups.notes))), groups.filtered)
+def _check_named(competitions: Sequence[Competition], choices: Choices) -> list[str]:
+    """Refuses a name under `[adjust]` or `unranked` that has no results. Returns notes.
+
+    A guest may not have come yet, so a guest's name is refused only if it looks like a typo.
+    """
+    if not (choices.adjust or choices.unranked):
+        return []
+    known, notes = set[str](), []
+    for competition in competitions:
+        known.update(competition.format.names.values())
+        for row in competition.rows:
+            known.update(owners(row, None), owners(row, competition.team))
+    for named in (*choices.adjust, *choices.unranked):
+        if known and named.name not in known:
+            by_case = {name.casefold(): name for name in known if name}
+            message = f"{named.where}: the results have no {named.name!r}"
+            if near := get_close_matches(named.name.casefold(), by_case, 1, 0.82):
+                raise ClickException(f"{message}; did you mean {by_case[near[0]]!r}?")
+            if named in choices.adjust:
+                raise ClickException(message)
+            notes.append(message)
+    return notes
 
 
-class Groups:
+class _Groups:
     """Each group is read as if --where had left out the others, and so gets the rules that its own rows imply."""
 
     def __init__(self, paths: Sequence[str], choices: Choices, plan: Plan, progress: Progress) -> None:
-        """`plan` is that of any new board."""
+        """`plan` is for any new board, and serves until the groups are known."""
         self._choices, self._plan = choices, plan
         self._rows: defaultdict[str, list[tuple[Sheet, list[Row]]]] = defaultdict(list)
         self.filtered = 0
@@ -125,7 +140,7 @@ class Groups:
         return count
 
     def _check_ungrouped(self, table: Table, rows: list[Row], column: int) -> None:
-        """A row with no group may be a total, or have no result."""
+        """Refuses a row with no group, unless it is a total or has no result."""
         reading.fill(table, in_blocks(rows), self._plan, lambda _: None)
         for row, player in enumerate(table.players):
             if not summaries.NAME.fullmatch(player):
@@ -136,7 +151,7 @@ class Groups:
             )
 
     def results(self, plan_for: Callable[[str], Plan]) -> list[Results]:
-        """Those of each group that has a score, in the order of the groups' names."""
+        """The results of each group that has a score, in the order of the groups' names."""
         found, orders = [], {headings.key(group): order for group, _, order in self._choices.group_order}
         for group in sorted(self._rows):
             plan, files = plan_for(group), []

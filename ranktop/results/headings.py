@@ -41,7 +41,7 @@ SURNAME = re.compile(
     r"|e[ft]ternavn|sukunimi|nazwisko|příjmení|фамилия|soyadı?|επώνυμο|姓"
 )
 NAME = re.compile(r"name|nom|nombre|nome|naam|namn|navn|jméno")
-"""The whole name, or the half of it that the column beside it lacks."""
+"""A whole name, or else a first name or surname beside a column with the other half."""
 TEAM = re.compile(r"team(?: name)?")
 START_NUMBER = re.compile(
     rf"(?:bib|dossard|dorsal|pettorale|stnr|startnummer)(?: ?{_NUMBER})?|(?:start|race|car|sail) ?{_NUMBER}"
@@ -72,7 +72,7 @@ _TOTAL = (
 TOTAL = _with_word(_TOTAL)
 _SUMMARY = f"{_TOTAL}|average|avg|mean"
 SUMMARY = re.compile(rf"(?:{_SUMMARY})\b.*|[^:]*\b(?:{_SUMMARY})|score|points|pts")
-"""Is worked out from other columns. A round may be called "Round 2: Total Recall"."""
+"""Names a column that is worked out from others. It does not match a round called "Round 2: Total Recall"."""
 NET = re.compile(r"(?:net[to]?o?|corrected|adjusted|handicap(?= ))(?: ?(?:score|total|points|time|zeit|tijd|tid))?")
 """Names what is left after a handicap or a discard."""
 HANDICAP = _with_word(r"handicap|hcp|hcap|vorgabe")
@@ -81,7 +81,7 @@ STROKES = _with_word(
 )
 HALF_OF_A_COURSE = re.compile(r"out|in|front(?: 9)?|back(?: 9)?|aller|retour")
 GOLF = _with_word(r"\w*golf\w*", unless="quiz|stableford")
-"""Is for the title of a sheet."""
+"""Matches the title of a sheet, and not a heading."""
 RATING = _with_word(r"rating|rtg|elo|mmr|dwz")
 """Names a figure that replaces the one before."""
 DIFFERENCE = _with_word(r"gap|behind|diff(?:eren[czt]e?)?|gd|delta|offset|penalt(?:y|ies)|rückstand|écart")
@@ -110,13 +110,13 @@ ADDED_ROUND = re.compile(rf"(?:{_ADDED})\.? ?#?\d+\b.*|\d+\.? ?(?:{_ADDED})|\d\d
 OVERALL = _with_word(
     rf"{_TOTAL}|standings|results|finals?|ergebnis\w*|résultats|resultados|wyniki|итог\w*|gesamt\w*|g[ée]n[ée]rale?|geral|eind\w*|総合\w*|总\w*"
 )
-"""Is for the name of a sheet."""
+"""Matches the name of a sheet, and not a heading."""
 JOKER = _with_word(r"joker")
 _DISTANCE = r"(?:\d+ ?x ?)?\d+ ?(?:m|km?|yds?|miles?)"
 DISTANCE = _with_word(_DISTANCE)
 RACE = _with_word(rf"{_DISTANCE}|race|run|sprint|dash|relay|hurdles|swim")
 FIELD_EVENT = _with_word(r"jump|throw|shot|discus|javelin|hammer|vault|quiz|\w*sprung|\w*wurf|saut|salto|lancer")
-"""These three are for the name of a group of rows."""
+"""DISTANCE, RACE and FIELD_EVENT match the name of a group of rows."""
 
 PROBLEM = re.compile(r"(?:problem|task|challenge|chall?|question)(?: (?:id|name|letter))?")
 VERDICT = re.compile(r"verdict|judge?ment|(?:is )?(?:correct|solved|accepted)|result|status|outcome")
@@ -138,7 +138,7 @@ DATE = _with_word(r"date|datetime|timestamp|datum|fecha")
 TIME_OF_EVENT = re.compile(r"\w+ at")
 """Such as solved_at."""
 TIME_OF_DAY = re.compile(r"time|time of day|timestamp|ts|when|(?:\w+ )?at")
-"""Those of `WHEN` that are not the name of a split or a lap time."""
+"""The headings of `WHEN` that cannot be the name of a split or a lap time."""
 
 # Groups of headings, the most likely first.
 _OBVIOUS_WORDS = {
@@ -160,5 +160,5 @@ OBVIOUS = {role: [set(group.split("|")) for group in groups] for role, groups in
 
 
 def is_heading(text: str) -> bool:
-    """Whether it is an obvious heading for the players or the scores."""
+    """Whether the text is an obvious heading for the players or the scores."""
     return any(key(text) in group for groups in OBVIOUS.values() for group in groups)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain, filterfalse
 
 from leaderboard import changed_rules
-from ranktop.results import DoubtError, FileError, first_few, headings, in_file
+from ranktop.results import DoubtError, FileError, Progress, first_few, headings, in_file
 from ranktop.results.captions import OWN_PLACE
 from ranktop.results.checks import doubts, finishers, own_places
 from ranktop.results.checks.own_places import PlacesCheck
@@ -21,18 +21,15 @@ from ranktop.results.layout.sheets import Sheet
 from ranktop.results.rules import Plan
 from ranktop.results.similar_names import look_alikes
 from ranktop.results.standings import caption_of
-from ranktop.results.tables import export_rules, exports, rounds, values
+from ranktop.results.tables import exports, several_columns, values
 from ranktop.results.tables.contests import SolvesTable, TimedTable
 from ranktop.results.tables.exports import ExportTable
-from ranktop.results.tables.judges import JudgesTable
 from ranktop.results.tables.matches import MatchTable
-from ranktop.results.tables.rounds import RoundsTable, TotalsTable
+from ranktop.results.tables.several_columns import JudgesTable, RoundsTable, TotalsTable
 from ranktop.results.tables.submissions import repeated_rounds
 from ranktop.results.tables.table import Table
 
 MAX_ROWS = 20_000_000
-
-Progress = Callable[[int], object]
 
 
 def read(paths: Sequence[str], choices: Choices, plan: Plan, progress: Progress) -> Results:
@@ -55,13 +52,13 @@ def read(paths: Sequence[str], choices: Choices, plan: Plan, progress: Progress)
 def for_each_file(
     paths: Sequence[str], choices: Choices, plan: Plan, take: Callable[[Sheet, Progress], int], progress: Progress
 ) -> list[str]:
-    """Has `take` read each file that is not empty, and return the number of its rows. Returns notes."""
+    """Calls `take` for each file that is not empty, and returns notes. `take` returns the file's number of rows."""
     before, notes, met = 0, [], set[Condition]()
     # Among several files, each may be a round, or have rounds of the same names.
     wants_rounds = choices.prefers_rounds or choices.as_table or "countback" in plan.rules.values
     prefers_rounds = len(paths) == 1 and bool(plan.rules.rounds or (wants_rounds and plan.is_new))
-    choices = replace(choices, values=plan.rules.values, prefers_rounds=prefers_rounds)
-    choices = replace(choices, is_rated=bool(choices.scoring or plan.rules.scoring))
+    is_rated = bool(choices.scoring or plan.rules.scoring)
+    choices = replace(choices, values=plan.rules.values, prefers_rounds=prefers_rounds, is_rated=is_rated)
 
     def count(rows: int) -> None:
         progress(before + rows)
@@ -87,14 +84,15 @@ def new_table(sheet: Sheet, plan: Plan) -> Table:
         return TimedTable(sheet) if sheet.choices.kind == "icpc" else SolvesTable(sheet)
     if sheet.choices.judges:
         return JudgesTable(sheet, values.value_columns(sheet, plan).values())
-    if rounds.fits(sheet):
+    if several_columns.has_rounds(sheet):
         return RoundsTable(sheet, values.value_columns(sheet, plan).values())
-    if earlier := rounds.earlier_rounds(sheet, plan):
+    if earlier := several_columns.earlier_rounds(sheet, plan):
         return TotalsTable(sheet, earlier)
     return ExportTable(sheet, takes_names=plan.has_own_profiles) if exports.fits(sheet) else Table(sheet)
 
 
 def fill(table: Table, blocks: Iterable[Block], plan: Plan, progress: Progress) -> None:
+    """Reads the rows into the table, keeping only the columns that the checks and the ordering may need."""
     choices = table.choices
     kinds = [] if choices.match else [headings.PLACE, headings.STATUS, headings.TIEBREAK]
     kinds += [] if choices.player else [headings.START_NUMBER, headings.ANY_NUMBER]
@@ -114,7 +112,7 @@ def fill(table: Table, blocks: Iterable[Block], plan: Plan, progress: Progress) 
 
 
 def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
-    """The rows of tables that have been filled."""
+    """Checks tables that have been filled, settles the rules, and combines the rows in the order to apply them."""
     if with_matches := [table for table in files if table.choices.match]:
         if others := [table.name for table in files if not table.choices.match]:
             raise FileError(f"{with_matches[0].name} has matches and {others[0]} has scores; import them one by one")
@@ -149,7 +147,8 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
         _raise_or_note(doubts.about_mixed_files(files) + doubts.about_tiebreaks(files, plan), plan, notes)
         if not (choices.all_rows or choices.is_partial or choices.average):
             notes += finishers.leave_out_incomplete(files, plan.rules)
-        _raise_or_note([] if choices.average else doubts.about_the_mode(files, plan), plan, notes)
+        if not choices.average:
+            _raise_or_note(doubts.about_the_mode(files, plan), plan, notes)
 
     for table in files:
         is_converted = isinstance(table, TotalsTable) or (isinstance(table, RoundsTable) and not plan.rules.rounds)
@@ -157,18 +156,11 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
             raise FileError(f"{table.name}: {twice[0]!r} has more than one row; give each player one")
 
     results = combine(files, plan, sums.labels if sums else None)
-    repeats = None
-    if plan.rules.rounds and plan.rules.mode == "set" and not choices.scoring:
-        may_repeat = plan.rules.matches or len(set(results.players)) < len(results.players)
-        repeats = repeated_rounds(results.submissions) if may_repeat else []
-    if repeats:
-        _raise_or_note(doubts.about_repeated_matches(repeats, plan) if choices.match else [], plan, notes)
-        notes.append(
-            "A later row replaces an earlier one of the same player and round: "
-            f"{first_few([f'{player} in {round}' for player, round in repeats[:9]])}. "
-            "On a new board, --mode add adds them up and --mode best takes the best."
-        )
-    has_repeats = True if choices.scoring or plan.rules.scoring else None if repeats is None else bool(repeats)
+    has_repeats: bool | None = None
+    if choices.scoring or plan.rules.scoring:
+        has_repeats = True
+    elif plan.rules.rounds and plan.rules.mode == "set":
+        has_repeats = _check_repeated_rounds(results, notes, are_matches=bool(choices.match))
     if choices.kind != "icpc" and (order := ordering.find(files, choices, plan, has_repeats=has_repeats)):
         results.timestamps, results.are_backdated = order.timestamps, order.backdates
         results.keep(order.rows)
@@ -176,14 +168,27 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
         results.columns_used = results.columns_used._replace(orders=frozenset([(plan.board, plan.rules.order)]))
     results.add_fixtures(chain.from_iterable(table.fixtures for table in files if isinstance(table, MatchTable)))
     results.competition = sums.competition(results) if sums else None
-    results.notes += _reports(files)
-    has_times = any(table.has_times for table in files)
-    results.notes += [*notes, *look_alikes(results.everyone, "players")]
+    results.notes += [*_reports(files), *notes, *look_alikes(results.everyone, "players")]
     if not (sums or plan.has_caption) and (plan.has_assumptions or stated.rules != stored):
         results.notes.append(f"{caption_of(results)}.")
     elif not sums:
-        results.notes += plan.notes(has_times=has_times)
+        results.notes += plan.notes(has_times=any(table.has_times for table in files))
     return results
+
+
+def _check_repeated_rounds(results: Results, notes: list[str], *, are_matches: bool) -> bool:
+    """Returns whether a player has several rows in one round, of which `set` keeps only the last."""
+    plan = results.plan
+    if not ((plan.rules.matches or results.has_repeats) and (repeats := repeated_rounds(results.submissions))):
+        return False
+    if are_matches:
+        _raise_or_note(doubts.about_repeated_matches(repeats, plan), plan, notes)
+    notes.append(
+        "A later row replaces an earlier one of the same player and round: "
+        f"{first_few([f'{player} in {round}' for player, round in repeats[:9]])}. "
+        "On a new board, --mode add adds them up and --mode best takes the best."
+    )
+    return True
 
 
 def _reports(files: Sequence[Table]) -> list[str]:
@@ -200,7 +205,10 @@ def with_order(plan: Plan, order: str) -> Plan:
 
 
 def _as_its_places_show(files: Sequence[Table], plan: Plan, before: str | None) -> Plan:
-    """`before` is the order of a followed file's last save. It stays under a mere count, or places that are stale."""
+    """The plan with the order, and the number of counted rounds, that the files' own places prove.
+
+    `before` is the order of a followed file's last save. A mere count of the rows, or stale places, cannot change it.
+    """
     for table in files:
         if not (places := table.reading.places) or before in (None, places.order) or not places.order:
             continue
@@ -224,7 +232,7 @@ def _as_its_places_show(files: Sequence[Table], plan: Plan, before: str | None) 
 def _with_implied_rules(files: Sequence[Table], choices: Choices, plan: Plan) -> Plan:
     for table in files:
         if isinstance(table, ExportTable) and (plan.can_grow if table.has_export_columns else plan.is_new):
-            shown = export_rules.shown_by(table, plan.rules)
+            shown = exports.implied_rules(table, plan.rules)
             plan = plan.for_rounds(shown.pop("rounds")) if "rounds" in shown else plan
             plan = plan.implying(shown)
     # A followed file's rounds count as their sum on a board that can no longer get any.
@@ -240,13 +248,13 @@ def _with_implied_rules(files: Sequence[Table], choices: Choices, plan: Plan) ->
         return plan.implying({"display": "rounded"} | ({} if plan.rules.rounds else {"mode": "best"}))
     if (choices.points or choices.scoring) and all(table.score_is(headings.PLACE) for table in files):
         return plan.implying({"order": "asc"})
-    if any(finishers.are_times(table, plan.rules) for table in files):
+    if any(table.are_times(plan.rules) for table in files):
         return plan.for_times(as_clock=any(table.has_times for table in files))
     return plan
 
 
 def _is_export_with_rounds(table: Table) -> bool:
-    """Its ranks have been checked against its rounds, and every row of it stood on a board."""
+    """Such a file needs no checks: its scores agree with its rounds, and every row once stood on a board."""
     return isinstance(table, ExportTable) and bool(table.rounds)
 
 

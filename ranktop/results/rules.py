@@ -1,4 +1,4 @@
-"""Decides the rules under which `import` and `submit` write: the board's own, or those that a new board gets."""
+"""Decides the rules under which `import` and `submit` write: the board's own, or a new board's."""
 
 import shlex
 from collections.abc import Mapping
@@ -31,7 +31,7 @@ class Plan:
     is_new: bool = False
     """Whether the rules are still open: the board stores none, and has no scores that will stay."""
     has_scores_but_no_rules: bool = False
-    """Whether the board keeps scores that it took under the default rules, without anyone choosing those."""
+    """Whether the board keeps scores that it took under the default rules, which nobody chose."""
     given: Mapping[str, Any] = field(default_factory=dict)
     """The rules on the command line."""
     implied: Mapping[str, Any] = field(default_factory=dict)
@@ -43,27 +43,16 @@ class Plan:
     owner: str = ""
     """The name of the whole game, if the board is one of its leagues."""
     is_finished: bool = False
-    """Whether the board holds a finished table, so that it can take only another."""
+    """Whether the board holds a finished table, which only another table can replace."""
     has_caption: bool = False
-    """Whether the standings say themselves how they are scored, as those of `show` and finished tables do."""
+    """Whether the standings have a caption that says how they are scored, as under `show` and in finished tables."""
 
     @classmethod
     def new(cls, board: str, given: Mapping[str, Any], now: float) -> "Plan":
-        """For standings that start from nothing: those of `show`, and finished tables."""
+        """The plan for standings that start from nothing, as under `show` and in finished tables."""
         rules = changed_rules(Rules(), given, round(now * 1000))
-        history = {} if "history" in given else usual_history(rules)
-        rules = replace(rules, **history)
-        return cls(
-            board,
-            rules,
-            is_new=True,
-            given=given,
-            implied=history,
-            now=now,
-            is_empty=True,
-            owner=board,
-            has_caption=True,
-        )
+        plan = cls(board, rules, is_new=True, given=given, now=now, is_empty=True, owner=board, has_caption=True)
+        return plan._with_usual_history()
 
     @classmethod
     def of(cls, board: str, snapshot: Snapshot, given: Mapping[str, Any], *, replacing: bool = False) -> "Plan":
@@ -85,11 +74,9 @@ class Plan:
                 f"{board!r} holds scores, so an import cannot give it seasons, leagues or a cap; "
                 f"run `ranktop delete {shlex.quote(board)}` first"
             )
-        history = usual_history(rules) if is_new and "history" not in given else {}
-        return cls(
+        plan = cls(
             board,
-            replace(rules, **history),
-            implied=history,
+            rules,
             is_new=is_new,
             has_scores_but_no_rules=not (has_rules or is_new),
             given=given,
@@ -99,6 +86,13 @@ class Plan:
             owner=snapshot.owner,
             has_caption=bool(old.caption),
         )
+        return plan._with_usual_history() if is_new else plan
+
+    def _with_usual_history(self) -> "Plan":
+        return self if "history" in self.given else self._assuming(usual_history(self.rules))
+
+    def _assuming(self, rules: Mapping[str, Any]) -> "Plan":
+        return replace(self, rules=replace(self.rules, **rules), implied={**self.implied, **rules})
 
     @property
     def season(self) -> Season | None:
@@ -116,19 +110,17 @@ class Plan:
         return self.is_new or self.is_empty
 
     def implying(self, rules: Mapping[str, Any]) -> "Plan":
-        """The plan with those of the `rules` that are not given. A board that has rules keeps its order, mode, ties."""
+        """The plan with the `rules` added. Given rules win, and a board in use keeps its order, mode and ties."""
         fixed = {*self.given, *(() if self.is_new else ("mode", "ties", "order"))}
         if not (implied := {rule: value for rule, value in rules.items() if rule not in fixed}):
             return self
         changed = changed_rules(self.rules, implied, round(self.now * 1000))
-        if "history" not in fixed and not usual_history(self.rules):
-            implied |= usual_history(changed)
-            changed = replace(changed, **usual_history(changed))
-        return replace(self, rules=changed, implied={**self.implied, **implied})
+        plan = replace(self, rules=changed, implied={**self.implied, **implied})
+        return plan if usual_history(self.rules) else plan._with_usual_history()
 
     def for_rounds(self, counted: str | int = "all") -> "Plan":
         if self.rules.scoring:
-            return self  # A rating has no use for them.
+            return self  # A rating has no use for rounds.
         if self.rules.rounds:
             return self.implying({"mode": "set"}) if self.is_new else self
         self._check_can_grow("rounds")
@@ -138,13 +130,11 @@ class Plan:
         if self.rules.matches or self.rules.scoring:
             return self
         self._check_can_grow("matches")
-        if is_chess:
-            return self.implying({"matches": CHESS_POINTS})
-        return self.implying({"matches": (3, 1, 0)})
+        return self.implying({"matches": CHESS_POINTS if is_chess else (3, 1, 0)})
 
     @property
     def has_own_profiles(self) -> bool:
-        """Whether it has them, or as a new board can be given them."""
+        """Whether the board has profiles of its own, or is new and can be given them."""
         is_open = self.is_new and "profiles" not in self.given
         return is_open or self.rules.profiles == own_profiles(self.owner or self.board)
 
@@ -152,8 +142,7 @@ class Plan:
         """Ids such as bibs mean someone else on the next board, so the names go into profiles of the board's own."""
         if self.rules.profiles != checks.SHARED_PROFILES or "profiles" in self.given or has_shared_profiles:
             return self
-        own = {"profiles": own_profiles(self.owner or self.board)}
-        return replace(self, rules=replace(self.rules, **own), implied={**self.implied, **own})  # type: ignore[arg-type]
+        return self._assuming({"profiles": own_profiles(self.owner or self.board)})
 
     def _check_can_grow(self, rule: str) -> None:
         if not self.can_grow or rule in self.given:
@@ -196,7 +185,7 @@ class Plan:
         return []
 
     def handle(self, server: "Server") -> "Leaderboard":
-        """The board to write to. One that is not new is given its `implied` rules now."""
+        """The board to write to. A board that is not new is given its `implied` rules now."""
         if self.is_finished:
             raise ClickException(
                 f"{self.board!r} holds a finished table, and takes no scores; correct its files and import them again"

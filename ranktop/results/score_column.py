@@ -1,4 +1,4 @@
-"""Reads a column of scores, in which some cells show what others mean: the decimal mark, and which are gaps."""
+"""Reads a column of scores, whose cells together show the decimal mark, and which of them are gaps."""
 
 import math
 import re
@@ -36,7 +36,9 @@ class ScoreColumn:
         self.assumed: str | None = None
         """A note for the user, if the decimal mark had to be assumed."""
         self.has_times_elsewhere = self._unsigned_elsewhere = False
+        """What the cells that were passed to `observe` have shown."""
         self._signed: list[int] = []
+        """The indexes of the scores that have a plus sign, and so may be gaps."""
 
     def add_plain(self, cells: Sequence[str]) -> bool:
         """A fast path for `add`. Returns False, and adds nothing, unless every cell is a plain number."""

@@ -16,7 +16,7 @@ def alike(names: list[str]) -> list[list[str]]:
 
 @lru_cache(maxsize=1)
 def _alike(names: tuple[str, ...]) -> list[list[str]]:
-    """The doubts and the notes both ask."""
+    """Cached, because the doubts and the notes both ask about the same names."""
     groups = defaultdict(list)
     for name in names:
         groups[" ".join(_plain_letters(name).casefold().split()).rstrip(".\0")].append(name)
@@ -24,7 +24,7 @@ def _alike(names: tuple[str, ...]) -> list[list[str]]:
 
 
 def look_alikes(names: list[str], kind: str) -> list[str]:
-    """A note on the first such group."""
+    """A note on the first group of names that look alike, if there is one."""
     return [f"{one!r} and {other!r} look alike and count as different {kind}" for one, other, *_ in alike(names)[:1]]
 
 

@@ -1,6 +1,6 @@
 """The standings that results give, worked out by `leaderboard.scoring` with no server.
 
-`show` prints these, and a follower publishes how they differ from those of the save before.
+`show` prints them, and a follower publishes the difference between the standings of two saves.
 """
 
 from collections import defaultdict
@@ -81,19 +81,19 @@ class Standings:
 
 
 def caption_of(results: Results, *, is_frozen: bool = False) -> str:
-    """Under a freeze it does not count the rounds or look for repeats, since some of the rows are held."""
+    """Under a freeze the caption does not count the rounds or look for repeats, since some rows are held."""
     rules, rows = results.plan.rules, list(chain.from_iterable(results.submissions))
     origin = captions.Origin(results.score_heading, is_as_listed=not results.timestamps)
     if is_frozen:
         return captions.caption(rules, origin)
-    has_repeats = captions.has_repeats(rows) if rows else len(set(results.players)) < len(results.players)
+    has_repeats = captions.has_repeats(rows) if rows else results.has_repeats
     # Rows of earlier seasons have rounds too.
     played = 0 if results.are_backdated else len({row.round for row in rows} - {None})
     return captions.caption(rules, origin, rounds=played, has_repeats=has_repeats)
 
 
 def check_totals(players: Sequence[str], scores: Iterable[float], held: Mapping[str, float]) -> None:
-    """Raises an error that names a player whose total, from the one that is `held`, would grow too large."""
+    """Raises an error that names a player whose total would grow too large. Totals start from the `held` ones."""
     totals = dict(held)
     for player, score in zip(players, scores, strict=True):
         try:

@@ -29,8 +29,9 @@ def check_and_blank(
 ) -> None:
     """Set each candidate's score to NaN.
 
-    Raises DoubtError unless it is the sum or mean of its section or the file, or full marks that nobody has passed.
-    A row with no name may also be a 0 from a formula that was filled down. `where_named` is a --where without those.
+    Raises DoubtError unless each is the sum or mean of its section or the file, or full marks that nobody has passed.
+    A row with no name may also be a 0 from a formula that was filled down.
+    `where_named` is the --where condition that leaves out the rows with no name.
     """
     if not candidates:
         return

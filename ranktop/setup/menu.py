@@ -68,14 +68,14 @@ class Answer(NamedTuple):
     label: str
     changes: Options
     """A change to None or to an empty list clears its option."""
-    is_chosen: bool
     column: Column | None = None
+    is_chosen: bool = False
 
 
 class Setting(NamedTuple):
     label: str
     keys: Sequence[str]
-    """The options that it is about."""
+    """The options that the setting changes."""
     advice: str
     answers: Sequence[Answer]
     value: str
@@ -92,6 +92,7 @@ class Menu:
         self.made_from = options, outline, problem
         self._options, self._outline, self._columns = options, outline, outline.columns
         self._numbers = [each for each in self._columns if not _is_text(each)]
+        self._column_offers = [(each.name, each.heading, each) for each in self._columns]
         self._named = _named_in(problem or "")
         group = _NAMED_GROUP.search(problem or "")
         self._group: str | None = ast.literal_eval(group[1]) if group else None
@@ -121,9 +122,8 @@ class Menu:
         if len(outline.parts) > 1 or outline.part_option in options:
             parts = {each: each for each in outline.parts}
             yield self._one("Sheet", outline.part_option, "Which sheet has the results?", parts, also=afresh)
-        yield self._column(
-            "Player", "player", "Which column names the players or teams?", role="player", clears="match"
-        )
+        advice = "Which column names the players or teams?"
+        yield self._column("Player", "player", advice, role="player", clears="match")
         yield self._score()
         yield self._rounds()
         yield self._matches()
@@ -152,8 +152,8 @@ class Menu:
         if marks := [*options.get("no-result", ()), *self._named.get("no-result", ())]:
             advice = "Tick the marks that stand for no result, as DNF does."
             yield self._several("No result", "no-result", advice, [(each, each, None) for each in marks])
-        names = [(each.name, each.heading, each) for each in self._columns]
-        yield self._several("Names", "name", "If the players are ids, which columns have their names?", names)
+        advice = "If the players are ids, which columns have their names?"
+        yield self._several("Names", "name", advice, self._column_offers)
         times = [("none", "As listed"), *((each.name, each.heading) for each in self._columns)]
         yield self._one("Row order", "time", "Which column says when each row happened?", times)
         if options.get("scoring"):
@@ -175,39 +175,29 @@ class Menu:
         unset: str = _AUTOMATIC,
         also: Options | None = None,
     ) -> Setting:
-        """A setting that takes one of the `values`, each with its label. A change of value changes `also`."""
+        """A setting that takes one of the `values`, each with its label. Each answer changes `also` too."""
         pairs = [(None, unset), *(values.items() if isinstance(values, Mapping) else values)]
-        return self._choice(label, [key], advice, [(text, {**(also or {}), key: value}, None) for value, text in pairs])
+        return self._choice(label, [key], advice, [Answer(text, {**(also or {}), key: value}) for value, text in pairs])
 
     def _column(
         self, label: str, key: str, advice: str, *, role: str = "", clears: str = "", unsets: str = ""
     ) -> Setting:
-        """Choosing a column `clears` another option, and choosing none `unsets` one."""
-        answers: list[tuple[str, Options, Column | None]] = [(self._unset(role), {key: None, unsets: None}, None)]
-        answers += [(each.heading, {key: each.name, clears: None}, each) for each in self._columns]
-        answers += [(text, {key: word}, None) for word, text in _NO_COLUMNS.items() if word in self._named.get(key, ())]
+        """Choosing a column clears the option named by `clears`. Choosing none clears the one named by `unsets`."""
+        answers = [Answer(self._unset(role), {key: None, unsets: None})]
+        answers += [Answer(each.heading, {key: each.name, clears: None}, each) for each in self._columns]
+        answers += [Answer(text, {key: word}) for word, text in _NO_COLUMNS.items() if word in self._named.get(key, ())]
         return self._choice(label, [key], advice, answers)
 
-    def _choice(
-        self, label: str, keys: Sequence[str], advice: str, offers: Iterable[tuple[str, Options, Column | None]]
-    ) -> Setting:
+    def _choice(self, label: str, keys: Sequence[str], advice: str, offers: Iterable[Answer]) -> Setting:
         """Values that were typed or saved are offered too, and the chosen answer changes nothing."""
         now = [self._options.get(key) for key in keys]
         answers = [
-            Answer(text, {} if (is_chosen := now == list(map(changes.get, keys))) else changes, is_chosen, column)
-            for text, changes, column in offers
+            each._replace(changes={}, is_chosen=True) if now == list(map(each.changes.get, keys)) else each
+            for each in offers
         ]
         if not any(each.is_chosen for each in answers):
-            answers.insert(
-                1,
-                Answer(
-                    ", ".join(
-                        as_text(each if isinstance(each, list) else str(each)) for each in now if each is not None
-                    ),
-                    {},
-                    True,
-                ),
-            )
+            stated = (as_text(each if isinstance(each, list) else str(each)) for each in now if each is not None)
+            answers.insert(1, Answer(", ".join(stated), {}, is_chosen=True))
         return Setting(label, keys, advice, answers, next(each.label for each in answers if each.is_chosen))
 
     def _several(
@@ -227,7 +217,7 @@ class Menu:
         for item, (text, column) in labels.items():
             others = [each for each in items if each != item]
             changes = {**(also or {}), key: others if item in items else [*others, item]}
-            answers.append(Answer(text, changes, item in items, column))
+            answers.append(Answer(text, changes, column, item in items))
         return Setting(label, [key], advice, answers, ", ".join(labels[item][0] for item in items) or NONE, True)
 
     def _with_role(self, *roles: str) -> list[Column]:
@@ -245,11 +235,10 @@ class Menu:
 
     def _score(self) -> Setting:
         clears = dict.fromkeys(["match", "judges"])
-        answers: list[tuple[str, Options, Column | None]] = [(self._unset("score"), {"score": None}, None)]
-        answers += [(label, {**clears, "score": names}, None) for label, names in self._sets_of_rounds().items()]
-        answers += [
-            (each.heading, {**clears, "score": [each.name]}, each) for each in sorted(self._columns, key=_is_text)
-        ]
+        columns = sorted(self._columns, key=_is_text)
+        answers = [Answer(self._unset("score"), {"score": None})]
+        answers += [Answer(label, {**clears, "score": names}) for label, names in self._sets_of_rounds().items()]
+        answers += [Answer(each.heading, {**clears, "score": [each.name]}, each) for each in columns]
         rounds = self._round_columns()
         advice = "Which column has the scores? To add up other columns, see Rounds."
         setting = self._choice("Score", ["score"], advice, answers)
@@ -266,15 +255,13 @@ class Menu:
                 is_exact = _matching([each.name for each in self._columns], pattern) == names
                 found[f"{names[0]} to {names[-1]}"] = [pattern] if is_exact else names
         if len(numbers) > max([1, *map(len, alike.values())]):
-            found[f"All {len(numbers)}, {numbers[0].heading} to {numbers[-1].heading}"] = [
-                each.name for each in numbers
-            ]
+            label = f"All {len(numbers)}, {numbers[0].heading} to {numbers[-1].heading}"
+            found[label] = [each.name for each in numbers]
         return found
 
     def _rounds(self) -> Setting:
-        offers = [(each.name, each.heading, each) for each in self._columns]
         advice, clears = "Tick the columns that are added up.", dict.fromkeys(["match", "judges"])
-        setting = self._several("Rounds", "score", advice, offers, ticked := self._round_columns(), clears)
+        setting = self._several("Rounds", "score", advice, self._column_offers, ticked := self._round_columns(), clears)
         positions = {each.name: n for n, each in enumerate(self._columns)}
         for answer in setting.answers:
             answer.changes["score"].sort(key=lambda name: positions.get(name, -1))
@@ -285,15 +272,14 @@ class Menu:
             "If each row is a match, tick in this order: a side, the result (or that side's score and then the "
             "other's), and the other side. Or tick only the winner and the loser."
         )
-        offers = [(each.name, each.heading, each) for each in self._columns]
         clears = dict.fromkeys(["player", "score", "name", "judges"])
-        setting = self._several("Matches", "match", advice, offers, also=clears)
+        setting = self._several("Matches", "match", advice, self._column_offers, also=clears)
         sides = [] if "match" in self._options else [each.heading for each in self._with_role("side")]
         return setting._replace(value=f"{' v '.join(sides)} (found)") if sides else setting
 
     def _format(self) -> Setting:
         keys = ["mode", "average", "scoring"]
-        answers = [(label, {**dict.fromkeys(keys), **changes}, None) for label, changes in _FORMATS.items()]
+        answers = [Answer(label, {**dict.fromkeys(keys), **changes}) for label, changes in _FORMATS.items()]
         return self._choice("Format", keys, "How do a player's rows make a score? For a league, see Matches.", answers)
 
     def _tiebreaks(self) -> Setting:
@@ -305,9 +291,8 @@ class Menu:
             (f"{each.name}:{way}", f"{each.heading}, {word}", each) for each in columns for way, word in ways.items()
         ]
         offers += [(each, each.capitalize(), None) for each in _TIEBREAKS]
-        setting = self._several(
-            "Tie-breaks", "tiebreak", "Tick what decides a tie, in the order that it applies.", offers
-        )
+        advice = "Tick what decides a tie, in the order that it applies."
+        setting = self._several("Tie-breaks", "tiebreak", advice, offers)
         return setting._replace(answers=[_without_clashes(each) for each in setting.answers])
 
     def _group_orders(self) -> Iterable[Setting]:
@@ -315,10 +300,11 @@ class Menu:
         for group in dict.fromkeys([*(each.rpartition("=")[0] for each in stated), *filter(None, [self._group])]):
             others = [each for each in stated if each.rpartition("=")[0] != group]
             answers = [
-                Answer(label, {"group-order": [*others, f"{group}={order}"]}, f"{group}={order}" in stated)
+                Answer(label, {"group-order": [*others, f"{group}={order}"]}, is_chosen=f"{group}={order}" in stated)
                 for order, label in _ORDERS.items()
             ]
-            answers.insert(0, Answer(_AUTOMATIC, {"group-order": others}, not any(each.is_chosen for each in answers)))
+            is_unset = not any(each.is_chosen for each in answers)
+            answers.insert(0, Answer(_AUTOMATIC, {"group-order": others}, is_chosen=is_unset))
             value = next(each.label for each in answers if each.is_chosen)
             yield Setting(_group_label(group), ["group-order"], f"Which way wins in {group}?", answers, value)
 
@@ -326,11 +312,8 @@ class Menu:
         conditions = [each for each in self._named.get("where", ()) if re.search("[<>=]", each)]
         for column in self._columns:
             values = dict.fromkeys(filter(None, map(str.strip, column.cells)))
-            if (
-                1 < len(values) <= min(_MOST_VALUES, len(column.cells) - 1)
-                and _is_text(column)
-                and column.role != "player"
-            ):
+            has_few = 1 < len(values) <= min(_MOST_VALUES, len(column.cells) - 1)
+            if has_few and _is_text(column) and column.role != "player":
                 conditions += [f"{column.name}!={value}" for value in values]
         offers = [
             (each, "Without {} {}".format(*each.split("!=", 1)) if "!=" in each else f"Only {each}", None)
@@ -338,7 +321,7 @@ class Menu:
         ]
         setting = self._several("Rows", "where", "Tick the rows to leave out, or have every row count.", offers)
         counts_all = bool(self._options.get("all-rows"))
-        every = Answer("Every row counts", {"all-rows": None if counts_all else True}, counts_all)
+        every = Answer("Every row counts", {"all-rows": None if counts_all else True}, is_chosen=counts_all)
         answers = [every, *setting.answers]
         value = ", ".join(each.label for each in answers if each.is_chosen) or _AUTOMATIC
         return setting._replace(keys=["where", "all-rows"], answers=answers, value=value)

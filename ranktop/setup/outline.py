@@ -14,7 +14,7 @@ from ranktop.results.formats import opening
 from ranktop.results.layout import sheet_choice
 from ranktop.results.layout.sheets import Sheet
 from ranktop.results.rules import Plan
-from ranktop.results.tables import rounds
+from ranktop.results.tables.several_columns import has_rounds
 
 
 class Column(NamedTuple):
@@ -22,7 +22,7 @@ class Column(NamedTuple):
     name: str
     """What an option calls it: its heading, or its number if the heading would not do."""
     role: str
-    """Such as player, score or round. Empty if the column is not used, or that is in doubt."""
+    """Such as player, score or round. Empty if the column is not used, or its role is in doubt."""
     cells: Sequence[str]
 
 
@@ -56,7 +56,7 @@ def outline_of(path: str, choices: Choices, given: Mapping[str, Any]) -> Outline
 def _columns(sheet: Sheet, choices: Choices, plan: Plan) -> list[Column]:
     header, reading = sheet.header, sheet.reading
     roles: dict[int | None, str] = {reading.score: "score", reading.places.column if reading.places else None: "place"}
-    # These are no rounds, so the screen must not offer them among those.
+    # Giving these columns a role keeps the screen from offering them as rounds.
     kinds = {headings.TIEBREAK: "tie-break", headings.JOKER: "joker", headings.START_NUMBER: "number"}
     kinds |= {headings.ANY_NUMBER: "number", headings.PLACE: "place"}
     roles = {n: role for kind, role in kinds.items() for n in header.all_of(kind)} | roles
@@ -74,12 +74,12 @@ def _columns(sheet: Sheet, choices: Choices, plan: Plan) -> list[Column]:
 
 
 def _named_roles(sheet: Sheet, choices: Choices, plan: Plan) -> dict[int, str]:
-    """The sheet may have been read without the `choices`, if those are in doubt."""
+    """The roles that the options give. If the `choices` left a doubt, the sheet has been read without them."""
     header, match = sheet.header, list(sheet.choices.match or ())
     named: dict[str, Sequence[str | None]] = {
         "tie-break": [each.name for each in plan.rules.tiebreaks],
         "player": [choices.player],
-        "round" if rounds.fits(sheet) else "score": sheet.choices.score,
+        "round" if has_rounds(sheet) else "score": sheet.choices.score,
         "side": match[:1] + match[-1:],
         "result": match[1:-1],
         "name": choices.name,
@@ -87,11 +87,9 @@ def _named_roles(sheet: Sheet, choices: Choices, plan: Plan) -> dict[int, str]:
         "round name": [choices.round],
         "group": [choices.split],
         "date": [choices.time],
-        **{
-            option: [name for name, each in choices.labels.items() if each == option]
-            for option in choices.labels.values()
-        },
     }
+    for name, option in choices.labels.items():
+        named[option] = [*named.get(option, ()), name]
     return {
         column: role
         for role, names in named.items()

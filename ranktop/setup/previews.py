@@ -16,7 +16,7 @@ from ranktop.results.standings import Ranked
 from ranktop.setup.outline import Outline, outline_of
 
 Options = Mapping[str, Any]
-"""As an event file has them."""
+"""Options in the form that an event file has."""
 
 _BOARD = "preview"
 _MOST_ENTRIES, _MOST_TABLES = 100, 30
@@ -24,7 +24,7 @@ _MOST_ENTRIES, _MOST_TABLES = 100, 30
 
 class Preview(NamedTuple):
     outline: Outline | None = None
-    """None until it is known, and for options that cannot go together."""
+    """None until the first rows have been read, and for options that cannot go together."""
     tables: Sequence[tuple[str, Ranked]] = ()
     """The top of each table, with its heading."""
     problem: str | None = None
@@ -45,7 +45,7 @@ class Previews:
         threading.Thread(target=self._run, name="previews", daemon=True).start()
 
     def want(self, *wanted: Options) -> None:
-        """Work on any others is dropped."""
+        """Asks for previews of these options, and drops any work on others."""
         self._wanted = {_key(each): each for each in wanted}
         self._has_work.set()
 

@@ -26,7 +26,7 @@ def free_path(files: Sequence[str]) -> str:
 
 
 def _paths(files: Sequence[str]) -> list[str]:
-    """Those of a shared sheet are in the current folder."""
+    """The paths that the event file may have. A shared sheet's are in the current folder."""
     start = str(Path(files[0]).with_name(f"{stem_of(files)}.toml")).removesuffix(".toml")
     return [f"{start}.toml", *(f"{start}-{number}.toml" for number in range(2, _MOST_FILES + 1))]
 

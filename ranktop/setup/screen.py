@@ -27,7 +27,7 @@ from ranktop.setup.panes import ListPane, Question, SheetPane, StandingsPane
 from ranktop.setup.previews import Options, Previews
 
 _ACCEPT = "Save and show"
-_DONE = Answer("Done", {}, is_chosen=False)
+_DONE = Answer("Done", {})
 _SAVES_SECONDS = 0.5
 _LONG_LIST = re.compile(r"((?:\d+ '[^']*', ){3})(?:\d+ '[^']*', ){3,}")
 
@@ -78,11 +78,7 @@ class Setup(App[Options]):
     ]
 
     def __init__(
-        self,
-        files: Sequence[str],
-        target: str,
-        options: Options,
-        event_of: Callable[[Options], Event],
+        self, files: Sequence[str], target: str, options: Options, event_of: Callable[[Options], Event]
     ) -> None:
         super().__init__()
         self._files, self._target, self._options = files, target, options
@@ -92,18 +88,18 @@ class Setup(App[Options]):
         self._question, self._sheet, self._list, self._standings = Question(), SheetPane(), ListPane(), StandingsPane()
         self._hints = Hints()
         self._outline = Outline()
-        """That of the options as they stand."""
+        """The sheet as the present options read it."""
         self._problem: str | None = None
-        """It stays while answers are open, since some of those come from its message."""
+        """It is not updated while a list of answers is open, since some answers come from this message."""
         self._menu = Menu(options, self._outline, None)
         self._label = _ACCEPT
-        """That of the setting under the cursor. Settings come and go, so a position would not do."""
+        """The label of the setting under the cursor. Settings come and go, so a position would not do."""
         self._answer: int | None = None
-        """The cursor among that setting's answers, while those are open."""
+        """The cursor among that setting's answers, or None if the list of settings is shown."""
         self._leads = True
-        """Whether the cursor goes to the next question when that is known. A key that moves it ends this."""
+        """Whether the cursor jumps to the next question once the preview is done. Moving the cursor turns this off."""
         self._was_asked = True
-        """Whether the last answer was to a question. If so, the cursor at last goes on to saving."""
+        """Whether the last answer was to a question. If so, the cursor goes on to saving when no question is left."""
         self._is_accepting = False
         self.register_theme(themes.DARK)
         self.register_theme(themes.LIGHT)
@@ -139,7 +135,7 @@ class Setup(App[Options]):
 
     @property
     def _answers(self) -> Sequence[Answer]:
-        """Those that are open, if any."""
+        """The answers that are listed now, if any."""
         if not (setting := self._setting) or self._answer is None:
             return ()
         return [*[_DONE] * setting.takes_several, *setting.answers]
@@ -219,7 +215,7 @@ class Setup(App[Options]):
             for each in answers
         ]
         self._list.show(f"{setting.label.strip()}: {setting.value}", items, cursor)
-        # A single answer is previewed under the cursor, and ticks as they are made.
+        # A single choice is previewed while the cursor is on it. A tick is previewed once it is made.
         tried = self._options if setting.takes_several else changed(self._options, answers[cursor].changes)
         self._draw_rest(tried, answers[cursor])
         verb = "tick" if setting.takes_several and cursor else "choose"
@@ -250,5 +246,5 @@ class Setup(App[Options]):
         return f"{finding[0].upper()}{finding[1:]}. {setting.advice}" if setting and finding else self._brief(problem)
 
     def _brief(self, problem: str) -> str:
-        """Without the file's name and long lists of columns, which are on the screen already."""
+        """The problem without the file's name and long lists of columns, which are on the screen already."""
         return _LONG_LIST.sub(r"\1…, ", problem.removeprefix(f"{self._files[0]}: " * (len(self._files) == 1)))

@@ -22,14 +22,10 @@ def lowest_total_wins(rules: Rules) -> bool:
     return rules.order == "asc" and rules.mode == "add" and not rules.rounds
 
 
-def are_times(table: Table, rules: Rules) -> bool:
-    return table.has_times or rules.display == "time" or table.score_is(headings.DURATION)
-
-
 def are_rounds(tables: Sequence[Table], rules: Rules) -> bool:
     """Whether each row is one part of an event, so that every finisher has as many rows as the others."""
     one_file_each = len(tables) > 1 and not any(table.has_repeats for table in tables)
-    return one_file_each or any(are_times(table, rules) or table.others(headings.ROUND) for table in tables)
+    return one_file_each or any(table.are_times(rules) or table.others(headings.ROUND) for table in tables)
 
 
 def leave_out_unfinished(table: Table, rules: Rules) -> None:
@@ -38,7 +34,7 @@ def leave_out_unfinished(table: Table, rules: Rules) -> None:
         return
     table.leave_out(marked(table), "marked as not finished; --all-rows counts them")
     table.leave_out(_short_of_a_round(table, rules), "a total that lacks a round; --all-rows counts them")
-    if are_times(table, rules) and not table.score_is(headings.DIFFERENCE) and not _is_true_export(table):
+    if table.are_times(rules) and not table.score_is(headings.DIFFERENCE) and not _is_true_export(table):
         untimed = [row for row, time in enumerate(table.scores.values) if time <= 0]
         table.leave_out(untimed, "a time of 0 or less; --all-rows counts them")
 
@@ -52,7 +48,7 @@ def _short_of_a_round(table: Table, rules: Rules) -> list[int]:
         row
         for row, cells in enumerate(rows)
         if not all(map(meaning_of, cells))
-        and (are_times(table, rules) or any(map(says_unfinished, cells)))
+        and (table.are_times(rules) or any(map(says_unfinished, cells)))
         and adds_up(str(table.scores.values[row]), cells, 0.1)
     ]
 

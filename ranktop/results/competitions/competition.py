@@ -22,18 +22,18 @@ class Competition:
     format: Format
     title: str | None = None
     team: str | None = None
-    """The name that the teams have in the rows' data. `categories` have such names too."""
+    """The key of the team in each row's data. `categories` are keys of that data too."""
     team_score: str = "sum"
     categories: Sequence[Sequence[str]] = ()
     has_main_table: bool = True
     origin: captions.Origin = captions.BARE
 
     def as_further(self) -> "Competition":
-        """For a `[[table]]`. One that names a team or a category is just that table, or those."""
+        """For a `[[table]]`. If that names a team or a category, it gives only the tables of teams or categories."""
         return replace(self, has_main_table=not (self.team or self.categories))
 
     def followed_by(self, later: "Competition") -> "Competition":
-        """For rows that come a few at a time."""
+        """The competition with the `later` rows added, for rows that come a few at a time."""
         old, new = self.format, later.format
         format = replace(old, names={**old.names, **new.names}, unranked={*old.unranked, *new.unranked})
         return replace(self, rows=[*self.rows, *later.rows], format=format)
@@ -45,7 +45,7 @@ class Competition:
         return f"{self.board}:{TEAMS}" if self.has_main_table or self.categories else self.board
 
     def tables(self) -> Iterator[tuple[str, Table]]:
-        """Each with the name of its board."""
+        """Each table, after the name of its board."""
         if self.has_main_table:
             yield self.board, with_results(scoring.table(self.rows, self.format), self.rows)
         taken = {OVERALL, TEAMS}
@@ -61,7 +61,7 @@ class Competition:
             yield self.teams_board, scoring.teams(self.rows, self.format, self.team, self.team_score)
 
     def caption(self, board: str, table: Table) -> str:
-        """It goes by the rows and the format, and so tells nothing of the results that a freeze has taken out."""
+        """The caption depends only on the rows and the format, so it gives away no result that a freeze holds."""
         return captions.caption(
             self.format.rules,
             self.origin,
@@ -76,14 +76,14 @@ class Competition:
 
 
 def owners(row: Any, team: str | None) -> Iterable[str]:
-    """The players whose result it is or, given the name that teams have in its data, its team."""
+    """The row's players, or its team if `team` is the key of that in the row's data."""
     if type(row) is MatchRow:
         return filter(None, (str(row.home), str(row.away)))
     return filter(None, [(row.data or {}).get(team) if team else row.player])
 
 
 def as_board_name(text: str) -> str:
-    """Without the characters that would make it a league's or a season's."""
+    """The text without the characters that mark a league's or a season's board."""
     return text.translate({ord("{"): "(", ord("}"): ")"})[:60]
 
 
@@ -98,7 +98,7 @@ def table_heading(event: str, board: str) -> str:
 
 
 def caption_notes(event: str, boards: Mapping[str, Rules]) -> list[str]:
-    """Each caption once. Where the tables differ, it follows the names of those that have it."""
+    """Each caption once. If there are several, each follows the names of its tables."""
     names: dict[str | None, list[str]] = {}
     for board, rules in boards.items():
         names.setdefault(rules.caption, []).append(table_heading(event, board))

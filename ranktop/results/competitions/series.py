@@ -14,7 +14,7 @@ from ranktop.results.tables.table import Table
 
 
 def add_own_places(files: Sequence[Table]) -> bool:
-    """Two runners may have one time and different places. Returns whether any file says so."""
+    """Two runners may have one time and different places. Returns whether that happens in any file."""
     is_used = False
     for table in files:
         table.values[OWN_PLACE] = [None] * len(table.players)

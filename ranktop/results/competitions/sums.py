@@ -1,6 +1,6 @@
 """Decides whether the rows need a finished table, and turns the options into its format."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -11,9 +11,9 @@ from leaderboard import HEAD_TO_HEAD, Rules, order_of_points, scoring, scoring_r
 from leaderboard.scoring import BUILT_IN_TIEBREAKS, SCORINGS, SWISS_VALUES, Format
 from ranktop.results import FileError, first_few
 from ranktop.results.captions import OWN_PLACE, Origin
-from ranktop.results.choices import Choices
+from ranktop.results.choices import Choices, Named
 from ranktop.results.combined import Results
-from ranktop.results.competitions import named, series
+from ranktop.results.competitions import series
 from ranktop.results.competitions.competition import Competition
 from ranktop.results.rules import Plan
 from ranktop.results.similar_names import look_alikes
@@ -30,15 +30,12 @@ class Sums:
     def __init__(self, files: Sequence[Table], choices: Choices, plan: Plan) -> None:
         self._files, self._choices, self._stated = files, choices, plan.rules
         self.guests: set[str] = set()
-        """Those whom the files' own places mark."""
+        """The players whom the files' own places mark as guests."""
         self._texts = _text_columns(files, plan)
         self.labels = Labels(files, [*filter(None, [choices.team]), *chain(*choices.category), *self._texts], choices)
         self._is_chess = _are_chess_games(files, plan)
         left = {*_worked_out(files, plan), *self._texts}
-        kept = {
-            rule: tuple(n for n in getattr(plan.rules, rule) if _bare(n) not in left) for rule in ("tiebreak", "show")
-        }
-        rules = replace(plan.rules, tiebreak=kept["tiebreak"], show=kept["show"], head_to_head=False)
+        rules = _with_only(plan.rules, lambda name: name not in left, head_to_head=False)
         self.plan = replace(plan, rules=rules, is_finished=True)
         """The rules by which the rows are read and checked."""
         if choices.points and series.add_own_places(files):
@@ -82,8 +79,8 @@ class Sums:
         format = replace(
             format,
             rules=rules,
-            adjust={player: each.points for each in choices.adjust for player in named.ids_of(each, results.names)},
-            unranked=self.guests.union(*(named.ids_of(each, results.names) for each in choices.unranked)),
+            adjust={player: each.points for each in choices.adjust for player in _ids_of(each, results.names)},
+            unranked=self.guests.union(*(_ids_of(each, results.names) for each in choices.unranked)),
             precision=format.precision if choices.precision is None else choices.precision,
             notes=list(dict.fromkeys(names.values())),
             names=results.names,
@@ -97,7 +94,7 @@ class Sums:
             results.notes.append(
                 f"Rows with no {team} count for no team, and these players have some: {first_few(torn)}."
             )
-        # The title of one race is not that of its series.
+        # One race's title must not become the title of its series.
         own_title = results.title if len({table.sheet.title for table in self._files}) == 1 else None
         title = results.plan.given.get("title") or (own_title and own_title[:200])
         categories = [[names[column] for column in columns] for columns in choices.category]
@@ -108,7 +105,7 @@ class Sums:
         return Competition(results.plan.board, rows, format, title, team, team_score, categories, origin=origin)
 
     def _format(self, read: Rules) -> Format:
-        """`read` are the rules that the rows were read by, with those that the files imply."""
+        """`read` are the rules that the rows were read by, including the rules that the files imply."""
         choices, stated = self._choices, self._stated
         show = tuple(name for name in stated.show if name not in self._texts)
         rules = replace(read, tiebreak=stated.tiebreak or read.tiebreak, show=show)
@@ -125,9 +122,9 @@ class Sums:
             stages.insert(0, scoring.points_by_place(choices.points, read))
             # The values of a race rank that race. Only beside columns of rounds do they belong to the player.
             kept = [*BUILT_IN_TIEBREAKS, *(read.values if any(table.rounds for table in self._files) else ())]
-            own = {rule: tuple(n for n in getattr(rules, rule) if _bare(n) in kept) for rule in ("tiebreak", "show")}
-            order = order_of_points(choices.points)
-            rules = replace(rules, order=order, display="number", tiebreak=own["tiebreak"], show=own["show"])
+            rules = _with_only(
+                rules, lambda name: name in kept, order=order_of_points(choices.points), display="number"
+            )
         has_means = choices.average or choices.judges or choices.team_score == "average"
         if (has_means or choices.precision) and rules.display == "number":
             rules = replace(rules, display="rounded")
@@ -139,8 +136,19 @@ def can_be_finished(plan: Plan) -> bool:
     return plan.is_new and not any(map(plan.given.get, _ONLY_FOR_SCORES))
 
 
+def _ids_of(named: Named, names: Mapping[str, str]) -> list[str]:
+    """The ids that an event file's entry may mean. Where the players have ids such as bibs, it may give a name."""
+    return [named.name, *(player for player, name in names.items() if name == named.name)]
+
+
 def _bare(tiebreak: str) -> str:
     return tiebreak.removesuffix(":asc")
+
+
+def _with_only(rules: Rules, is_kept: Callable[[str], bool], **changes: Any) -> Rules:
+    """The rules with only some of their tie-breaks and shown values, and with any other `changes`."""
+    tiebreak, show = (tuple(name for name in names if is_kept(_bare(name))) for names in (rules.tiebreak, rules.show))
+    return replace(rules, tiebreak=tiebreak, show=show, **changes)
 
 
 def _with_and_without(team: str, rows: Sequence[Any]) -> list[str]:
@@ -174,7 +182,7 @@ def _need(files: Sequence[Table], choices: Choices, plan: Plan) -> str | None:
             return f"the bye or forfeit on {table.name_lines([line])} of {table.name}"
     if can_be_finished(plan) and _are_chess_games(files, plan):
         return "chess"
-    # Where only a player's best counts, a board's freeze would mark just those who have improved.
+    # Where only a player's best counts, a board's freeze would mark only the players who have improved.
     keeps_the_best = plan.rules.mode == "best" or choices.judges or any(table.has_times for table in files)
     # A frozen board could not take up the tie-break that the file's places turn out to need.
     has_places = any(table.reading.places and table.reading.places.is_sure for table in files)
@@ -182,7 +190,7 @@ def _need(files: Sequence[Table], choices: Choices, plan: Plan) -> str | None:
 
 
 def _are_chess_games(files: Sequence[Table], plan: Plan) -> bool:
-    """Such a table counts no goals. Matches between teams do, and so does a table with stated points."""
+    """Whether the table is one of single games, which counts no goals. Team matches, and --matches, count goals."""
     tables = [table for table in files if isinstance(table, MatchTable)]
     is_chess = any(table.is_chess for table in tables) and all(table.has_single_games for table in tables)
     return is_chess and "matches" not in plan.given and not plan.rules.scoring

@@ -70,13 +70,3 @@ def about_zone_name(name: str | None, timestamp: float, tz: str) -> list[str]:
     if name in (None, datetime.fromtimestamp(timestamp, time_zone(tz)).tzname()):
         return []
     return [f"{name} is not the board's zone, and the times count as if in {tz}; write an offset such as -05:00"]
-
-
-def seasons_of(timestamps: Sequence[float], plan: Plan) -> list[str]:
-    """The labels of the seasons that times in order fall in."""
-    schedule, labels, end = plan.rules.schedule(), list[str](), 0.0
-    for at in timestamps if schedule else ():
-        if schedule and at >= end:
-            season = schedule.at(min(at, plan.now))
-            labels, end = [*labels, season.label], season.end
-    return list(dict.fromkeys(labels))

@@ -27,7 +27,7 @@ class Order(NamedTuple):
     timestamps: "array[float]"
     """The time of each row, as listed."""
     backdates: bool
-    """Whether those are the Unix times at which the rows count."""
+    """Whether the timestamps are the Unix times at which the rows count."""
     has_full_dates: bool
 
 
@@ -64,7 +64,7 @@ def find(tables: Sequence[Table], choices: Choices, plan: Plan, *, has_repeats: 
 
 
 def _of_matches(tables: Sequence[Table], choices: Choices, plan: Plan) -> Order | None:
-    """This order is for the latest results and the form, so in any doubt the rows stay as listed."""
+    """Matches are ordered only to show the latest results and the form, so in any doubt they stay as listed."""
     with suppress(FileError):
         if all(columns := [_obvious_dates(table)[1] for table in tables]):
             order = _by_time(tables, columns, choices, plan)
@@ -124,7 +124,7 @@ def _by_obvious_dates(tables: Sequence[Table], choices: Choices, plan: Plan) -> 
 
 
 def _times(table: Table, column: int) -> list[str]:
-    titled = list(table.header.all_of(headings.DATE))
+    titled = table.header.all_of(headings.DATE)
     if table.choices.time is None:
         # Dates that are used unasked only order the rows, and a count of seconds would give the same order.
         titled += table.header.all_of(headings.TIME_OF_EVENT)
@@ -140,7 +140,7 @@ def _date_columns(table: Table) -> list[int]:
 
 
 def _obvious_dates(table: Table) -> tuple[str, list[str]]:
-    """The title and cells of the column of dates. Without one, there is only the title of any column of clock times."""
+    """The title and cells of the column of dates. If there is none, the title of any column of times, and no cells."""
     dated = _date_columns(table)
     undated = set(table.others(headings.WHEN)).difference(dated)
     clocks = [n for n in table.others(headings.TIME_OF_DAY) if n in undated and ":" in _first(table, n)]

@@ -5,15 +5,8 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from ranktop.results import FileError
-from ranktop.results.dates.timestamps import (
-    DAY,
-    ORDERS,
-    SECONDS,
-    WITH_OFFSET,
-    is_unix_time,
-    read_timestamp,
-    units_in_a_second,
-)
+from ranktop.results.dates import timestamps
+from ranktop.results.dates.timestamps import DAY, ORDERS, SECONDS, WITH_OFFSET, is_unix_time, units_in_a_second
 
 
 class TimestampColumn:
@@ -37,7 +30,7 @@ class TimestampColumn:
     def add(self, cell: str, where: str) -> None:
         cell = cell.strip()
         try:
-            seconds, kind, cycle, _, self.zone_name = read_timestamp(cell)
+            seconds, kind, cycle, _, self.zone_name = timestamps.read_timestamp(cell)
         except (ValueError, OverflowError):
             raise FileError(f"{where}: {cell[:60]!r} is not a date or time") from None
         if kind != (self._kind or kind):

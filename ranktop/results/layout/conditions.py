@@ -81,7 +81,7 @@ def _other_than(value: str) -> Test:
 
 
 class _Comparison:
-    """Compares numbers, times or dates, as the condition's value is. A cell with no value meets no comparison."""
+    """Compares numbers, times or dates, whichever the condition's value is. A cell with no value always fails."""
 
     def __init__(self, condition: Condition, choices: Choices, sample: Sequence[str], *, titled_date: bool) -> None:
         self._condition, self._compare = condition, _COMPARISONS[condition.comparison]

@@ -14,7 +14,7 @@ from ranktop.results.layout.places import Fit, Places
 from ranktop.results.scores import says_unfinished
 
 _THREE_IN_ORDER, _FOUR_IN_ORDER, _FIVE_IN_ORDER = 6, 24, 120
-"""The odds against so many rows being in order by chance."""
+"""The odds against that many rows being in order by chance."""
 _MOST_TRIED = 8
 _TIMES, _UNKNOWN = 2, 3
 """Tiers of headings; see `_tier`."""
@@ -29,16 +29,16 @@ class Proof(NamedTuple):
     column: Column
     places: Places
     is_sure: bool
-    """Whether they are places even if no scores reproduce them. Otherwise they may only count the rows."""
+    """Whether the column has places even if no scores reproduce them. Otherwise it may only count the rows."""
     scores: Sequence[Column] = ()
-    """The column that fits them best, or several rounds. Empty if none comes close."""
+    """The column that fits the places best, or several rounds. Empty if none comes close."""
     fit: Fit = Fit(None, 0, 0, 0)
     counted: int | None = None
     """How many of the rounds count, unless all do."""
 
     @property
     def may_be_chance(self) -> bool:
-        """Whether a mere count is too little to part ties or to make the lowest win, given its rows and headings."""
+        """Whether the places may be a mere count of the rows, too weak to break ties or to make the lowest win."""
         if self.is_sure:
             return False
         if self.fit.order == "desc" or self.scores[0].has_times or self.scores[0].is_headed(*_LOWEST):
@@ -55,7 +55,7 @@ class Evidence:
         sums: Mapping[Column, Sequence[Column]],
         earlier: Sequence[Column],
     ) -> None:
-        """`free` are the columns with no other use, `numeric` those that may have scores, and `sums` their totals.
+        """`free` are the columns with no other use, and `numeric` may have scores. `sums` has each total's parts.
 
         `earlier` had the scores at a followed file's last save.
         """
@@ -118,13 +118,16 @@ class Evidence:
         return min((each for each in options if each.fit.is_close), key=lambda each: each.fit.against, default=proof)
 
     def with_column(self, proof: Proof, column: Column) -> Proof:
-        """Under the decimal mark that fits better. A disqualified row may have kept its place, and is no evidence."""
+        """The proof with these scores, under the decimal mark that fits better.
+
+        A disqualified row may have kept its place, and is no evidence.
+        """
         numbers = [column.numbers] if column.marks else [column.numbers, column.numbers_with(",")]
         readings = ([None if row in self._unfinished else n for row, n in enumerate(each)] for each in numbers)
         return proof._replace(scores=[column], fit=min(map(proof.places.fit, readings), key=lambda fit: fit.against))
 
     def _likelihood(self, column: Column) -> tuple[Any, ...]:
-        """Of several columns that give the same places, the least is the one that people would call the score."""
+        """A sort key for columns that give the same places. The first is the one that people would call the score."""
         is_derived = column in self._sums or totals.are_league_points(column, self._numeric)
         return (
             not column.is_headed(headings.NET),
@@ -139,7 +142,7 @@ class Evidence:
         )
 
     def _may_pass_over(self, proof: Proof, others: Sequence[Column]) -> bool:
-        """Whether its column can count, where another is more obviously the score. The places may be out of date."""
+        """Whether the proof's column may win over a more obvious score, given that the places may be out of date."""
         (column,) = proof.scores
         obvious = [each for each in others if each in self._earlier or _tier(each) < _tier(column)]
         obvious = [each for each in obvious if each is not column and each not in self._sums.get(column, ())]
@@ -185,12 +188,12 @@ def _is_result(column: Column) -> bool:
 
 
 def _tier(column: Column) -> int:
-    """Which group of the obvious headings for a score has its heading, from 0 for Score and Points."""
+    """How obviously the heading names a score: its group in `headings.OBVIOUS`, from 0 for Score and Points."""
     return next((n for n, words in enumerate(headings.OBVIOUS["score"]) if column.key in words), _UNKNOWN)
 
 
 def _of_rounds(proof: Proof, rounds: Sequence[Column], *, may_drop: bool) -> Iterator[Proof]:
-    """The sum of all the rounds, and then of only the best so many."""
+    """Proofs by the sum of all the rounds, and then by the sum of only the best n."""
     orders: tuple[Order, ...] = "desc", "asc"
     for counted in (None, *range(len(rounds) - 1, 0, -1)[: 12 * may_drop]) if len(rounds) > 1 else ():
         for order in orders:

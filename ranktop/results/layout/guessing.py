@@ -1,4 +1,4 @@
-"""Works out which column is what, where no option says. The cells come first, and headings choose what they allow."""
+"""Works out which column is what, where no option says. The cells come first, and headings only settle doubts."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -22,9 +22,9 @@ _MOST_TRIED = 16
 
 
 def guess(header: Header, unit: Unit, rows: Iterable[Row], choices: Choices, conditions: Iterable[int]) -> Reading:
-    """`rows` are those that count, none narrower than the header. `conditions` are the columns of --where.
+    """`rows` are the rows that count, none narrower than the header. `conditions` are the columns of --where.
 
-    Only the first rows are read, unless rounds must add up in all.
+    Only the first rows are read, except to check that rounds add up to their total in every row.
     """
     choices = _with_contest_columns(header, choices) if choices.is_contest else _with_obvious_round(header, choices)
     return Reading(choices) if choices.match else _Guesser(header, unit, rows, choices, {*conditions}).reading()
@@ -106,7 +106,7 @@ class _Guesser:
         return [self._header.option(each.index) for each in columns]
 
     def _players_and_proof(self, proof: Proof | None) -> tuple[list[Column], Proof | None]:
-        """A count of the rows is no places in a log, whose names come again and again."""
+        """Drops the proof if its column only counts the rows of a log, or is needed as the players."""
         choices, races = self._choices, proof.places.races if proof else []
         free = [each for each in self._free if not (proof and each is proof.column)]
         if choices.player or choices.name:
@@ -114,7 +114,7 @@ class _Guesser:
         else:
             who = players.find(self._header, self._columns, free, races, choices)
         is_log = who[0].repeats(races) > 0.25 if len(who) == 1 else not (who or choices.name)
-        # Where the only text is 1st, 2nd and 3rd, those are the players, such as a school's years.
+        # Where the only text is 1st, 2nd and 3rd, that column has the players, such as a school's years.
         is_needed = proof and proof.column.kind == "text" and not any(each.kind == "text" for each in free)
         if proof and ((is_log and not proof.is_sure) or (is_needed and not (who or choices.name))):
             return self._players_and_proof(None)
@@ -129,7 +129,7 @@ class _Guesser:
         return found
 
     def _scores(self, proof: Proof | None) -> list[Column]:
-        """One column, or several that are rounds. None of them where there is doubt."""
+        """One column, or several that are rounds. Empty where there is doubt."""
         choices, obvious = self._choices, self._obvious
         if self._header.is_export:
             return obvious[:1]
@@ -138,7 +138,7 @@ class _Guesser:
         numeric = [each for each in self._numeric if not each.is_headed(*_NEVER_SCORES)]
         filled = [each for each in numeric if each.filled]
         rounds = [each for each in numeric if each.is_headed(headings.ADDED_ROUND) or each in self._earlier]
-        # A number after the total may be what is left of it after a penalty or a discard.
+        # A number after the total may be the net score after a penalty or a discard.
         last = [each for each in self._totals if each.is_headed(headings.TOTAL) or not obvious]
         last = [each for each in last if each in filled[-1:] or each.is_headed(headings.TOTAL)]
         last = [each for each in last if {*obvious} <= {each, *self._totals[each]}]
@@ -163,7 +163,7 @@ class _Guesser:
         return self._as_before(numeric)
 
     def _as_before(self, candidates: Sequence[Column]) -> list[Column]:
-        """A followed file's scores stay in their column when a new one leaves them in doubt."""
+        """A followed file's scores stay in their column when a new column would leave a doubt."""
         if len(earlier := [each for each in candidates if each in self._earlier]) != 1:
             return []
         title = self._header.title(earlier[0].index)
@@ -235,7 +235,7 @@ class _Guesser:
         )
 
     def _decimal(self, scores: Sequence[Column], proof: Proof | None) -> str | None:
-        """Where 1.234 could be either: by the places, else by the rounds that add up to it, else by other columns."""
+        """The decimal mark for scores such as 1.234, going by the places, then the rounds' sums, then other columns."""
         if len(scores) == 1 and not (score := scores[0]).marks:
             fits = [mark for mark in ".," if proof and proof.places.fit(score.numbers_with(mark)).is_exact]
             rows = zip(*(each.numbers for each in self._totals.get(score, ())), strict=True)
@@ -264,7 +264,7 @@ def _with_contest_columns(header: Header, choices: Choices) -> Choices:
 
 
 def _with_obvious_round(header: Header, choices: Choices) -> Choices:
-    """A Swiss needs the rounds to tell who was absent, and so do points by place where one file has every race."""
+    """Finds the column of rounds unasked for a Swiss, to tell who was absent, and for a series in one file."""
     is_series = choices.points and choices.prefers_rounds and len(choices.score) < 2
     is_needed = is_series or any(name in SWISS_VALUES and not header.has(name) for name in choices.values)
     found = header.all_of(headings.ROUND) if is_needed and not choices.round else []

@@ -28,12 +28,12 @@ class Fit(NamedTuple):
     """How a column runs from each placed row to the next."""
 
     order: Order | None
-    """None if it never changes."""
+    """None if the score never changes."""
     along: int
     against: int
     """The steps that go the wrong way, or that part rows which share a place."""
     odds: float
-    """In how many ways its values could be ordered. The more there are, the less likely is a fit by chance."""
+    """In how many ways the scores could be ordered. The more there are, the less likely is a fit by chance."""
 
     @property
     def is_exact(self) -> bool:
@@ -41,7 +41,7 @@ class Fit(NamedTuple):
 
     @property
     def is_close(self) -> bool:
-        """Whether it is exact, or too nearly so for chance."""
+        """Whether the fit is exact, or too close to be chance."""
         return self.is_exact or self.along >= 4 * self.against + 2
 
 
@@ -58,7 +58,7 @@ class Places:
         drops = list(compress(range(1, len(rows)), map(operator.gt, listed, listed[1:])))
         self.is_sorted = all(listed[at] == 1 for at in drops) and (not drops or listed[0] == 1)
         self.races = [rows[start:end] for start, end in pairwise([0, *drops, len(rows)])]
-        """The rows that have a place, best first."""
+        """For each race, the rows that have a place, best first."""
         if race_names:
             races = defaultdict(list)
             for row in sorted(rows, key=numbers.__getitem__):
@@ -76,7 +76,7 @@ class Places:
 
     @cached_property
     def are_complete(self) -> bool:
-        """Whether they look like places under any heading: most rows have one, and each race counts from 1."""
+        """Whether the cells look like places under any heading: most rows have one, and each race counts from 1."""
         spare = len(self._cells) - self.count
         races = list(map(self.of, self.races))
         return (
@@ -88,20 +88,20 @@ class Places:
 
     @property
     def are_marked(self) -> bool:
-        """Whether they are more than a count, as is a column with `T2` or `WD` in it."""
+        """Whether a cell such as `T2` or `WD` shows the column to be more than a count."""
         return self.is_sorted and any(
             _SPELT_AS_A_PLACE.fullmatch(cell) or says_unfinished(cell) for cell in self._cells
         )
 
     @property
     def skip_after_ties(self) -> bool:
-        """As 1, 2, 2, 4 do."""
+        """Whether a place is skipped after a tie, as in 1, 2, 2, 4."""
         races = list(map(self.of, self.races))
         skips = any(a == b < c - 1 for race in races for a, b, c in zip(race, race[1:], race[2:], strict=False))
         return self.is_sorted and skips and all(map(_leaves_room_for_ties, races))
 
     def fit(self, scores: Sequence[Any], order: Order | None = None) -> Fit:
-        """Without an `order`, under the one that fits best. A row whose score is None is passed over."""
+        """If no `order` is given, it takes the order that fits best. A row whose score is None is passed over."""
         rising = falling = parted = 0
         odds = 0.0
         for race in self.races:

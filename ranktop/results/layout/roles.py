@@ -11,13 +11,13 @@ from ranktop.results.choices import Choices
 class OwnPlaces:
     column: int
     order: Order | None
-    """Which way they show the scores to run."""
+    """Which way wins, going by the places."""
     is_sure: bool
-    """Whether they are more than a count of the rows."""
+    """Whether the places are more than a count of the rows."""
     is_proven: bool
-    """Whether the scores reproduce them, or nearly so."""
+    """Whether the scores reproduce the places, or nearly all of them."""
     are_binding: bool
-    """Whether the standings must reproduce them. They need not if an option names other scores."""
+    """Whether the standings must reproduce the places. It is false if an option names other scores."""
     counted: int | None = None
     """How many rounds count, unless all do."""
 
@@ -27,9 +27,9 @@ class Reading:
     """Which column is what, from 0."""
 
     choices: Choices
-    """With the columns of any rounds or matches."""
+    """The options, with the columns of any rounds or matches filled in."""
     players: Sequence[int] = ()
-    """One, or a first name and a surname. Empty, like a `score` of None, where the header must tell."""
+    """One column, or a first name and a surname. If it is empty, or `score` is None, the header alone decides."""
     score: int | None = None
     total: int | None = None
     """The column of totals, if the rounds are read in its place."""

@@ -22,7 +22,7 @@ _MOST_TEXTS = 20
 
 
 def by_headings(header: Header, columns: Sequence[Column]) -> list[Column]:
-    """A list of fixtures has no results yet, and in its first round no name comes twice."""
+    """The headings come first here, since the cells of a list of fixtures may have no results and no name twice."""
 
     def only(kind: headings.Kind) -> list[Column]:
         found = [each for each in columns if kind.fullmatch(each.key)]
@@ -38,7 +38,7 @@ def by_headings(header: Header, columns: Sequence[Column]) -> list[Column]:
 
 
 def by_cells(header: Header, free: Sequence[Column]) -> list[Column]:
-    """Two columns draw on the same names, or have results such as 2-1 between them."""
+    """The sides are two columns that draw on the same names, or that have results such as 2-1 between them."""
     results = [each for each in free if _has_results(each)]
     texts = [each for each in free if each.kind == "text" and each not in results][:_MOST_TEXTS]
     has_scores = any(each.kind == "number" and each.index in header.obvious("score") for each in free)

@@ -1,4 +1,4 @@
-"""Reads back the values, rounds, data and names that `ranktop export` writes."""
+"""Reads back the values, rounds, data and names that `ranktop export` writes, and works out the board's rules."""
 
 import json
 import math
@@ -8,8 +8,10 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import chain, pairwise
 from typing import Any
 
-from leaderboard import MATCH_VALUES, MAX_VALUES, PLACE_COLUMNS, RESERVED, Rules, checks
+from leaderboard import MATCH_TIEBREAK, MATCH_VALUES, MAX_VALUES, PLACE_COLUMNS, RESERVED, Record, Rules, checks
+from leaderboard.scoring import merit
 from ranktop.results import FileError, headings
+from ranktop.results.checks.ties import Ties
 from ranktop.results.formats.source import Nested
 from ranktop.results.layout.columns import Numbers
 from ranktop.results.layout.sheets import Sheet
@@ -17,13 +19,15 @@ from ranktop.results.scores import could_be_score, has_no_result, meaning_of
 from ranktop.results.tables.number_columns import NumberColumns
 from ranktop.results.tables.table import Table
 
+_USUAL_POINTS = ((3, 1, 0), (2, 1, 0), (1, 0.5, 0), (4, 2, 0))
+
 Column = tuple[int, str, list[str]]
 
 
 def fits(sheet: Sheet) -> bool:
     """Whether the file is an export with more than scores, and no option reads it in another way.
 
-    Its first headings may have been respelled or moved only if it `_has_export_columns`.
+    If its first headings have been respelled or moved, it must have other columns that mark it as an export.
     """
     header, choices = sheet.header, sheet.choices
     is_export = header.is_export or _has_export_columns(sheet)
@@ -133,7 +137,7 @@ class ExportTable(Table):
         if not self.rounds:
             return played
         if not self.sheet.is_json:
-            return [whole_number(cell) or count for cell, count in zip(self.cells[self._counted], played, strict=True)]
+            return [_whole_number(cell) or count for cell, count in zip(self.cells[self._counted], played, strict=True)]
         dropped = self._json_cells("dropped", list) or [[]] * len(played)
         return [count - len(names) for count, names in zip(played, dropped, strict=True)]
 
@@ -143,7 +147,7 @@ def _is_text(cells: Sequence[str]) -> bool:
     return not all(map(has_no_result, cells)) and not any(map(str.isdigit, "".join(cells)))
 
 
-def whole_number(cell: str) -> int:
+def _whole_number(cell: str) -> int:
     """The cell's positive whole number, or 0 if it has none."""
     numbers = meaning[:2] if (meaning := meaning_of(cell)) else ()
     return int(next((number for number in numbers if number and number > 0 and number % 1 == 0), 0))
@@ -160,3 +164,67 @@ def _in_order(objects: Sequence[dict[str, Any]]) -> list[str]:
         return list(sorter.static_order())
     except CycleError:
         return list(names)
+
+
+def implied_rules(table: ExportTable, known: Rules) -> dict[str, Any]:
+    """The rules to add to the `known` ones, so that the rows take the ranks that the export gives them.
+
+    An export of nothing but scores implies none.
+    """
+    if not (table.values or table.rounds):
+        return {}
+    shown: dict[str, Any] = {}
+    counted = table.counted()
+    if table.rounds and not known.rounds:
+        limits = [count for count, played in zip(counted, table.played(), strict=True) if 0 < count < played]
+        shown["rounds"] = max(limits, default="all")
+    ranks = list(map(_whole_number, table.cells[table.rank_column]))
+    records = [
+        Record(score, {name: n for name, column in table.values.items() if (n := column[row]) is not None}, None, count)
+        for row, (score, count) in enumerate(zip(table.scores.values, counted, strict=True))
+    ]
+    if (
+        table.rounds
+        and _agrees_with_ranks(Rules(order="asc"), ranks, records)
+        and not _agrees_with_ranks(Rules(), ranks, records)
+    ):
+        shown["order"] = "asc"
+    rules = Rules(order=shown.get("order", known.order))
+    merits = [merit(record, rules) for record in records]
+    level = [(row - 1, row) for row in range(1, len(ranks)) if merits[row] == merits[row - 1] and ranks[row]]
+    ties, empty = Ties(level, ranks), [None] * len(ranks)
+    ties.values = table.values | {name: empty for name in (*known.values, *MATCH_VALUES) if name not in table.values}
+    if table.values and not known.values:
+        shown |= _value_rules(table, ties, known, has_rounds=bool(table.rounds))
+    tiebreaks = shown.get("tiebreak") or known.tiebreak or MATCH_TIEBREAK * bool(known.matches or "matches" in shown)
+    if not ties.shared and ties.undecided_by(tiebreaks):
+        shown["ties"] = "first"
+    elif ties.are_dense:
+        shown["ties"] = "dense"
+    return shown
+
+
+def _agrees_with_ranks(rules: Rules, ranks: list[int], records: list[Record]) -> bool:
+    """Whether the rules put no row ahead of one that has a better rank."""
+    rows = sorted(range(len(ranks)), key=ranks.__getitem__) if all(ranks) else range(len(ranks))
+    return all(one >= other for one, other in pairwise(merit(records[row], rules) for row in rows))
+
+
+def _value_rules(table: ExportTable, ties: Ties, known: Rules, *, has_rounds: bool) -> dict[str, Any]:
+    rules: dict[str, Any] = {}
+    is_complete = not any(None in numbers for numbers in table.values.values())
+    if table.values.keys() >= set(MATCH_VALUES) and (has_rounds or (is_complete and known.mode == "add")):
+        rules["matches"] = max(_USUAL_POINTS, key=lambda points: _rows_that_fit(table, points))
+    elif not is_complete:
+        rules["mode"] = "set"  # Under `add`, a value is never left out.
+    usual = MATCH_TIEBREAK * ("matches" in rules)
+    if (ties.undecided_by(usual) or not ties.follow(usual)) and (found := ties.tiebreaks()):
+        rules["tiebreak"] = found
+    stated = Rules(tiebreak=tuple(rules.get("tiebreak", ())), matches=rules.get("matches", ())).values
+    return rules | ({"show": rest} if (rest := [name for name in table.values if name not in stated]) else {})
+
+
+def _rows_that_fit(table: ExportTable, points: tuple[float, ...]) -> int:
+    outcomes = zip(*(table.values[name] for name in ("won", "drawn", "lost")), strict=True)
+    totals = (sum((count or 0) * each for count, each in zip(counts, points, strict=True)) for counts in outcomes)
+    return sum(total == score for total, score in zip(totals, table.scores.values, strict=True))

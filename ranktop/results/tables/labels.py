@@ -19,7 +19,7 @@ class Labels:
     def __init__(self, files: Sequence[Table], shown: Iterable[str], choices: Choices) -> None:
         """`shown` are the columns of teams, categories and other text, as the options name them."""
         self.names = {wanted: self._name(files, wanted) for wanted in shown}
-        """The name of each in the rows' data, which is the first file's heading."""
+        """Each column's key in the rows' data, which is its heading in the first file."""
         self._spellings = {} if choices.spellings is None else choices.spellings
 
     @staticmethod
@@ -28,7 +28,7 @@ class Labels:
         return heading.capitalize() if heading in _OWN_NOTES else heading or wanted
 
     def of(self, table: Table, rounds: Sequence[str | None]) -> Iterable[Mapping[str, str] | None]:
-        """For each of the table's rows. `rounds` are from `resolve_rounds`."""
+        """The labels of each of the table's rows. `rounds` are from `resolve_rounds`."""
         columns = {name: self._spelt_alike(table, wanted) for wanted, name in self.names.items()}
         if table.choices.verdict:
             columns[VERDICT] = _texts(table, table.labels[table.choices.verdict])
@@ -57,7 +57,7 @@ def _texts(table: Table, column: int) -> list[str]:
 
 
 def _jokers(table: Table, column: int, rounds: Sequence[str | None]) -> list[str]:
-    """The round that each row's player has played their joker on. A cell names or numbers it, or ticks its own row."""
+    """For each row, the round of its player's joker. A cell has a round's name or number, or a tick for its row."""
     names = list(table.rounds or dict.fromkeys(filter(None, rounds)))
     if not names and table.players:
         raise FileError("--joker needs rounds; name their columns with --score, or each row's with --round")
@@ -71,7 +71,6 @@ def _jokers(table: Table, column: int, rounds: Sequence[str | None]) -> list[str
             where = locate(table.unit, line, column)
             raise FileError(f"{where}: the joker {cell!r} is none of the rounds, which are {first_few(names)}")
         if name and found.setdefault(player, name) != name:
-            raise FileError(
-                f"{locate(table.unit, line, column)}: {player!r} has played a joker on {found[player]!r} too"
-            )
+            where = locate(table.unit, line, column)
+            raise FileError(f"{where}: {player!r} has played a joker on {found[player]!r} too")
     return [found.get(player, "") for player in table.players]

@@ -1,12 +1,12 @@
 """A file that has a match on each row."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import repeat
 
 from leaderboard import InvalidInputError, MatchKind, MatchRow, checks
-from ranktop.results import FileError, headings, summaries
+from ranktop.results import FileError, Progress, headings, summaries
 from ranktop.results.formats.source import Block, Grid, Nested, column_of, lines_of, locate
 from ranktop.results.match_results import Outcome, is_walkover, read_goals, read_outcome
 from ranktop.results.scores import AMBIGUOUS, has_no_result
@@ -139,7 +139,7 @@ class MatchTable(Table):
             outcome = outcome._replace(home=outcome.away, away=outcome.home)
         return outcome._replace(kind="bye") if outcome else None
 
-    def fill(self, blocks: Iterable[Block], progress: Callable[[int], object]) -> None:
+    def fill(self, blocks: Iterable[Block], progress: Progress) -> None:
         super().fill(blocks, progress)
         if len(self._result_columns) == 1:
             self._check_no_times_of_day(self._result_columns[0])

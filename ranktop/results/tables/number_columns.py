@@ -10,7 +10,7 @@ from ranktop.results.tables.table import Table
 
 
 class NumberColumns:
-    """They share their notation with the table's scores, so that 2,5 in one column says what 1,234 means in another."""
+    """These columns and the table's scores share a notation, so 2,5 in one says what 1,234 means in another."""
 
     def __init__(self, table: Table, columns: Sequence[tuple[int, str, Sequence[str]]]) -> None:
         """Each column is given as its place in the file, its title and its cells."""

@@ -1,11 +1,10 @@
-"""Names the round of each score: by a column of rounds, by its heading, or by its file."""
+"""Names the round of each score: by a column of rounds, by the score's heading, or by the file's name."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 from leaderboard import MAX_ROUNDS, InvalidInputError, checks
 from ranktop.results import FileError, headings
-from ranktop.results.headings import is_heading
 from ranktop.results.rules import Plan
 from ranktop.results.tables.table import Table
 
@@ -15,7 +14,7 @@ def has_round_columns(table: Table, plan: Plan) -> bool:
     if not plan.rules.rounds or table.round_column is not None or table.choices.match:
         return False
     heading = table.header.heading(table.score_column)
-    is_a_name = bool(table.header.names) and not is_heading(heading) and not table.is_one_of_several
+    is_a_name = bool(table.header.names) and not headings.is_heading(heading) and not table.is_one_of_several
     return bool(table.rounds) or heading in plan.round_names or table.score_is(headings.NUMBERED_ROUND) or is_a_name
 
 

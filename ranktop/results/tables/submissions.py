@@ -18,7 +18,7 @@ Submissions = Sequence[Row | MatchRow]
 def submissions_of(
     table: Table, rounds: Sequence[str | None], rules: Rules, labels: Iterable[Any] | None
 ) -> Iterator[Submissions]:
-    """For each row of the table. `rounds` are from `resolve_rounds`. `labels` take the place of the rows' data."""
+    """What each row of the table submits. `rounds` are from `resolve_rounds`. `labels` replace the rows' data."""
     if isinstance(table, MatchTable):
         yield from zip(table.matches(rounds))
         return
@@ -36,7 +36,7 @@ def submissions_of(
         if score and not submissions:
             raise FileError(f"{table.where(row)} has a score but no round")
         if kept or data or not submissions:
-            # The values of such a row are the player's own, so that correcting one round leaves them alone.
+            # Values sent without a round belong to the player, so correcting one round leaves them alone.
             submissions.append(Row(player, 0, values or {}, None, data))
         yield submissions
 

@@ -3,13 +3,13 @@
 import shlex
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from itertools import compress, repeat
 from typing import Any
 
 from leaderboard import InvalidInputError, Order, Rules, checks, from_text_cell
-from ranktop.results import FileError, first_few, headings, summaries
+from ranktop.results import FileError, Progress, first_few, headings, summaries
 from ranktop.results.choices import AS_LISTED, ColumnsUsed
 from ranktop.results.formats.source import UNCALCULATED, Block, Exact, Nested, column_of, lines_of, locate, with_column
 from ranktop.results.layout.columns import Numbers
@@ -33,9 +33,9 @@ class Table:
         self.round_column = header.find("round", choices.round) if choices.round else None
         self.name_columns = [header.find("name", wanted) for wanted in choices.name]
         self.cells: dict[int, list[str]] = {}
-        """The text of the other columns that are worth keeping."""
+        """The text of the columns that `keep` was given."""
         self.labels = {wanted: header.find(option, wanted) for wanted, option in choices.labels.items()}
-        """The columns of text that the sums go by or that are shown, by the names that the options give them."""
+        """The columns of teams, categories and other text, under the names that the options give them."""
         self.keep([self.time_column, self.round_column, *self.name_columns, *self.labels.values()])
         self.notes = list(sheet.notes)
         self.player_column, self.score_column = self._find_columns()
@@ -131,6 +131,10 @@ class Table:
     def score_is(self, *kinds: headings.Kind) -> bool:
         """Whether the heading of the scores is of any of these kinds."""
         return not {self.score_column, self.reading.total}.isdisjoint(self.header.all_of(*kinds))
+
+    def are_times(self, rules: Rules) -> bool:
+        """Whether the cells, the board or the heading show the scores to be times."""
+        return self.has_times or rules.display == "time" or self.score_is(headings.DURATION)
 
     def others(self, *kinds: headings.Kind) -> list[int]:
         """The columns with headings of these kinds, apart from the player and the score."""
@@ -232,7 +236,7 @@ class Table:
             return [str(place_in(cell) or "") for cell in column_of(block, self.score_column)]
         return None
 
-    def fill(self, blocks: Iterable[Block], progress: Callable[[int], object]) -> None:
+    def fill(self, blocks: Iterable[Block], progress: Progress) -> None:
         player, score = self.player_column, self.score_column
         for line, cells in self.sheet.titles:
             if len(cells) > max(player, score) and cells[score].strip() and could_be_score(cells[score]):

@@ -44,7 +44,7 @@ def _is_text(cells: Sequence[str]) -> bool:
 
 
 def check_values(table: Table, plan: Plan) -> None:
-    """Where a row replaces the one before, a tie-break that the file lacks would be lost."""
+    """Refuses a file that lacks a tie-break, if its rows would replace the board's and so lose that value."""
     rules, is_match = plan.rules, bool(table.choices.match)
     lacking = [name for name in rules.values if name not in (MATCH_VALUES if is_match else table.values)]
     if not lacking or rules.scoring:

@@ -103,7 +103,7 @@ def _check_totals(board: Leaderboard, results: Results, one_sided: list[str]) ->
 
 
 def _about_newcomers(newcomers: list[str], absent: list[str]) -> list[str]:
-    """A new name that is close to one which the input lacks is probably a typo."""
+    """A new name is probably a typo if it is close to that of a player whom the input lacks."""
     if not newcomers:
         return []
     notes = [f"{len(newcomers):,} new player{'s' * (len(newcomers) > 1)}: {first_few(newcomers)}."]
@@ -134,7 +134,7 @@ def _about_rounds(board: Leaderboard, results: Results) -> list[str]:
 
 
 def leave_out_unchanged(board: Leaderboard, results: Results) -> None:
-    """A spreadsheet has the earlier rounds too. On a frozen board, each would show as one more score waiting."""
+    """Drops the rounds that the board has already. On a frozen board, each would show as one more score waiting."""
     if results.are_backdated or results.plan.rules.matches or repeated_rounds(results.submissions):
         return
     entries = {entry.player: entry for entry in board.standings(unfrozen=True)}

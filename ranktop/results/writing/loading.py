@@ -3,7 +3,7 @@
 import hashlib
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace as changed
 from typing import Any
 
@@ -24,8 +24,8 @@ from leaderboard import (
     check_needs,
     checks,
 )
+from ranktop.results import Progress
 from ranktop.results.combined import Results
-from ranktop.results.dates import backdating
 from ranktop.results.standings import check_totals
 from ranktop.results.writing import existing_scores
 
@@ -34,20 +34,25 @@ _ID_LIFETIME = 3 * 86_400
 
 
 def seasons_of(results: Results) -> list[str]:
-    """The labels of the seasons that the rows go to, if their dates choose those."""
-    return backdating.seasons_of(results.timestamps, results.plan) if results.are_backdated else []
+    """The labels of the seasons that the rows go to, if the rows' dates choose them."""
+    return list(dict.fromkeys(filter(None, season_of_each_row(results))))
 
 
 def season_of_each_row(results: Results) -> Sequence[str | None]:
-    """Its label, or None where the row's date does not choose it."""
+    """Each row's season's label, or None if dates do not choose the seasons. Dated rows are in time order."""
     schedule = results.plan.rules.schedule()
     if not (schedule and results.are_backdated):
         return [None] * len(results.players)
-    return [schedule.at(min(at, results.plan.now)).label for at in results.timestamps]
+    labels, season = [], None
+    for at in results.timestamps:
+        if season is None or at >= season.end:
+            season = schedule.at(min(at, results.plan.now))
+        labels.append(season.label)
+    return labels
 
 
 def _targets(board: Leaderboard, snapshot: Snapshot, seasons: Sequence[str]) -> list[Leaderboard]:
-    """The board in each of the seasons, if it has been made already."""
+    """The board in each of the seasons, or just the board if it has no seasons yet."""
     return [board.season(label) for label in seasons if snapshot.season] or [board]
 
 
@@ -57,7 +62,7 @@ def holds_scores(board: Leaderboard, snapshot: Snapshot, seasons: Sequence[str])
 
 
 def other_seasons(board: Leaderboard, results: Results) -> tuple[list[str], list[str]]:
-    """The seasons that have scores and get no rows: between the first and the last row's, and outside them."""
+    """The seasons that have scores and get no rows, in two lists: within the rows' range of dates, and outside it."""
     if not (own := seasons_of(results)):
         return [], []
     rules, first, last = results.plan.rules, results.timestamps[0], results.timestamps[-1]
@@ -125,8 +130,8 @@ class Load:
             existing_scores.leave_out_unchanged(board, results)
         self.total = sum(map(len, results.submissions)) if results.submissions else len(results.players)
         adds = rules.mode == "add"
+        distinct = not results.has_repeats
         # An export holds final scores, which adding would round.
-        distinct = len(set(results.players)) == len(results.players)
         self.mode: Mode | None = "set" if adds and results.exported and distinct and not append else None
         order_matters = speed or rules.cap or rules.ties == "first" or rules.rounds or results.are_backdated
         self._in_any_order = distinct and not (order_matters or rules.cohort)
@@ -143,7 +148,7 @@ class Load:
         )
         """Whether the board takes all of the rows at once, or none."""
         if self.is_atomic and distinct and not (rules.has_records or rules.history):
-            # Each is a player's first score, and Redis can set a thousand of those with one command.
+            # Each row is its player's first score, and Redis can set a thousand scores with one command.
             self.mode = "set"
         if adds and not (append or replace or self.done) and self._holds_scores():
             raise ClickException(
@@ -209,14 +214,14 @@ class Load:
         held = {} if self.replace else {friend.player: friend.score or 0 for friend in self.board.friends(players)}
         check_totals(players[self.done :], scores[self.done :], held)
 
-    def run(self, progress: Callable[[int], object], *, correction: bool = False) -> Batch:
+    def run(self, progress: Progress, *, correction: bool = False) -> Batch:
         """`progress` is called with the number of scores written, of `total`."""
         board = self.results.plan.handle(self._server)
         batch = self._write_scores(board, progress, correction)
         store_names(board, self.results.names)
         return batch
 
-    def _write_scores(self, board: Leaderboard, progress: Callable[[int], object], correction: bool) -> Batch:
+    def _write_scores(self, board: Leaderboard, progress: Progress, correction: bool) -> Batch:
         results, order = self.results, self.results.round_order
         rows: Any
         if self._in_any_order and not results.submissions:

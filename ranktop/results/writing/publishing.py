@@ -16,12 +16,12 @@ from ranktop.results.writing.loading import store_names
 
 class Publisher:
     def __init__(self, server: Server, event: str, *, is_private: bool = False) -> None:
-        """Nobody else writes to a server that `is_private`, so a table that has not changed needs no look there."""
+        """Nobody else writes to a server that `is_private`, so an unchanged table need not be sent to it again."""
         self._server, self._event, self._is_private = server, event, is_private
         self._last: dict[str, object] = {}
         self._names: dict[str, Mapping[str, str]] = {}
         self.boards: list[str] = []
-        """Those that were last published."""
+        """The boards that were last published."""
 
     def tables_of(self, competitions: Sequence[Competition]) -> Mapping[str, Table]:
         """A player who is banned from a main table counts for no team, and is in no category."""
@@ -40,7 +40,7 @@ class Publisher:
     ) -> list[str]:
         """Refuses to overwrite scores, and without `replace` an earlier table.
 
-        Returns notes on how the tables are scored, unless `show` has that on screen, and on what is discarded.
+        Returns notes on how the tables are scored, unless `show` has the caption on screen, and on what is discarded.
         With `may_repeat`, as for a follower that starts again, it needs `replace` only if something is discarded.
         """
         rules = {name: table.rules for name, table in tables.items()}
@@ -66,7 +66,7 @@ class Publisher:
         return notes
 
     def check_rules(self, tables: Mapping[str, Table], given: Mapping[str, Any]) -> None:
-        """A table's rules come from its options each time, so a forgotten one must not change who wins."""
+        """A table's rules come from its options each time, so a forgotten option must not change who wins."""
         for name, table in list(tables.items())[:1]:
             snapshot = self._server.board(name).info()
             for rule in ("order", "matches") if snapshot.size and table.entries else ():
@@ -120,7 +120,7 @@ class Publisher:
 
 
 def _check_is_free(name: str, snapshot: Snapshot) -> None:
-    """A board's own rules would be ignored in silence, so one that has any is in use, even while it is empty."""
+    """A board that has rules is in use even while it is empty, since publishing would silently ignore those rules."""
     rules = changed(snapshot.rules, title=None, headings=(), caption=None)
     if not rules.finished and (snapshot.size or rules != DEFAULTS):
         raise ClickException(
