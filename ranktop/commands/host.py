@@ -5,15 +5,16 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from leaderboard import checks, own_profiles
-from ranktop import options, output
+from leaderboard import UnavailableError, checks, own_profiles
+from ranktop import handouts, options, output
 from ranktop.commands import live, rule_options, web
+from ranktop.commands.exporting import export
 from ranktop.event_folder import EventFolder
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     epilog=options.example(
         "ranktop host quiz --title 'Red Lion Quiz' --bind 0.0.0.0",
         "ranktop host office --matches 3,1,0 --tiebreak head-to-head --bind 0.0.0.0",
+        "ranktop host quiz --format xlsx > results.xlsx",
         "ranktop host laps --order asc --mode best --display time",
     )
 )
@@ -31,6 +33,12 @@ if TYPE_CHECKING:
 @web.serving_options
 @click.option("--link", is_flag=True, help="Print the scorekeepers' secret link, and exit. The s key also shows it.")
 @click.option("--new-link", is_flag=True, help="Print a new secret link, and exit. The old link stops working.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "json", "csv", *handouts.FORMATS]),
+    help="Only print the standings, whether or not the event is running.",
+)
 @live.projector_option
 @rule_options.declare
 @click.option(
@@ -43,7 +51,14 @@ if TYPE_CHECKING:
     "--url", metavar="URL", envvar="REDIS_URL", help="Your Redis server. Default: $REDIS_URL, else a private one."
 )
 def host(
-    name: str, link: bool, new_link: bool, projector: bool, path: Path | None, url: str | None, **values: Any
+    name: str,
+    link: bool,
+    new_link: bool,
+    form: str | None,
+    projector: bool,
+    path: Path | None,
+    url: str | None,
+    **values: Any,
 ) -> int:
     """Run an event: keep its scores, with phones as scorekeepers.
 
@@ -54,9 +69,12 @@ def host(
     from leaderboard import AsyncServer, Server
 
     folder = EventFolder(name, url and options.connect(url).address, path)
-    if link or new_link:
+    if link or new_link or form:
         if not (address := folder.read("address")):
-            raise click.ClickException(f"{name!r} has not been hosted yet; start it without --link in another terminal")
+            raise click.ClickException(f"{name!r} has not been hosted yet; start it with `ranktop host` and its name")
+        if form:
+            _export(name, form, url, folder)
+            return 0
         web.print_address(folder.scorekeepers_link(address, replace=new_link), with_code=sys.stdout.isatty())
         return 0
     from dashboard.live.editing.conventions import Permission
@@ -65,7 +83,12 @@ def host(
 
     is_live, listening, given = live.on_a_terminal(), web.listen(values), rule_options.take(values)
     with ExitStack() as stack:
-        url = url or stack.enter_context(_own_server(folder.path, restores_terminal=is_live))
+        if not url:
+            url = stack.enter_context(_own_server(folder.path, restores_terminal=is_live))
+            folder.write("server", url)
+            output.note(
+                f"The scores are kept in {folder.path}. While this runs, other commands reach them with --url {url}"
+            )
         with Server(url) as server:
             _prepare(server.board(name), given, folder)
         folder.write("address", listening.addresses.urls()[0])
@@ -83,6 +106,19 @@ def host(
         return live.run(live.dashboard(url, [name], None, edit, projector=projector), site)
 
 
+def _export(name: str, form: str, url: str | None, folder: EventFolder) -> None:
+    """The event's own server is started for this, unless it is running."""
+    from leaderboard import Server
+
+    with ExitStack() as stack:
+        if not url and (running := folder.read("server")):
+            with suppress(UnavailableError), Server(running, retry_for=0) as server:
+                server.board(name).info()
+                url = running
+        url = url or stack.enter_context(_own_server(folder.path, restores_terminal=False))
+        click.get_current_context().invoke(export, board=name, form=form, url=url)
+
+
 @contextmanager
 def _own_server(folder: Path, *, restores_terminal: bool) -> Iterator[str]:
     """Yields the URL. If the server stops or cannot write, this process gets SIGTERM, and leaving the block raises."""
@@ -98,7 +134,6 @@ def _own_server(folder: Path, *, restores_terminal: bool) -> Iterator[str]:
             if datastore.fails_before(stop, running, folder, "always"):
                 os.kill(os.getpid(), signal.SIGTERM)
 
-        output.note(f"The scores are kept in {folder}. While this runs, other commands reach them with --url {url}")
         (watching := threading.Thread(target=watch, name="server", daemon=True)).start()
         try:
             yield url
@@ -114,6 +149,10 @@ def _prepare(board: "Leaderboard", given: Mapping[str, Any], folder: EventFolder
         raise click.ClickException(f"{board.name!r} is a finished table from files, which `ranktop show` is for")
     if before.rules.leagues or given.get("leagues"):
         raise click.ClickException("host keeps one table, and no leagues; run `watch --edit` and `web` for a game")
+    if before.rules.members or given.get("members"):
+        raise click.ClickException(
+            "phones cannot name a team's member; send such scores with `ranktop submit --member`"
+        )
     if not (history := given.get("history", before.rules.history or "all")):
         raise click.UsageError("host needs a history, for undo")
     rules = {**given, "history": history}

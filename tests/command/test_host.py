@@ -52,6 +52,13 @@ def no_server_is_named(monkeypatch):
     monkeypatch.delenv("REDIS_URL")
 
 
+def test_the_standings_are_printed_while_the_event_runs_and_afterwards():
+    with hosting("quiz") as host:
+        host.edit(host.link("--link"), "add", "Owls", "7.5", newcomers=["Owls"]).raise_for_status()
+        assert host.link("--format=csv").splitlines()[1].startswith("1,Owls,7.5")
+    assert "| 1 | Owls | 7.5 |" in host.link("--format=md")
+
+
 def test_scores_the_end_and_the_link_survive_a_kill_of_every_process(tmp_path):
     name, options = "../Bob's quiz/é", ("--title=Quiz", "--ends=2h")
     with hosting(name, *options) as host:
