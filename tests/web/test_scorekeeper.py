@@ -45,6 +45,20 @@ def test_a_round_goes_down_the_list_and_is_corrected_and_undone(phone, b):
     assert not any("secret" in url for url in requests)
 
 
+def test_a_joker_stays_through_a_correction(phone, b):
+    ana = phone()
+    ana.start("Rounds", ["Bats", "Owls"])
+    ana.choose("Bats")
+    ana.tap("Joker")
+    for text in ("7", "5"):
+        ana.type(text)
+    ana.choose("Bats")
+    ana.type("8")
+    expect(ana.cell("Bats")).to_have_text("8\N{MULTIPLICATION SIGN}2")
+    ana.has_saved()
+    assert b.get_top() == [("Bats", 16), ("Owls", 5)]
+
+
 def test_on_bad_wifi_entries_wait_and_count_once_across_a_reload_and_a_new_link(phone, web, b):
     b.submit_many({"Owls": 10, "Bats": 20})
     ana = phone()

@@ -57,6 +57,58 @@ def test_a_repeat_neither_overwrites_a_correction_nor_returns_after_an_undo(edit
     assert "ended" in edit("set", "Owls", "9", 409, round="1")["message"]
 
 
+def test_a_joker_doubles_one_round_of_a_team(edit, b):
+    def cells(reply):
+        return reply["state"]["teams"][0]["cells"]
+
+    edit("join", "Owls", round="1")
+    edit("set", "Owls", "3", round="1")
+    b.freeze()
+    for _ in range(2):
+        held = edit("set", "Owls", "7.5x2", round="2", id="joker")
+    assert (cells(held), held["state"]["submissions"][-1]["text"]) == ({"1": "3", "": "3"}, None)
+    assert "in Round 2" in edit("set", "Owls", "4x2", 400, round="3")["message"]
+    b.unfreeze()
+    assert cells(edit("add", "Owls", "1", round="2")) == {"1": "3", "2": "8.5\N{MULTIPLICATION SIGN}2", "": "20"}
+    edit("set", "Owls", "8", round="2")
+    edit("set", "Owls", "4x2", round="1")
+    assert (b.entry("Owls").rounds, b.entry("Owls").values) == ({"1": 8, "2": 8}, {"joker": 1})
+
+
+@pytest.mark.parametrize("frozen", [False, True])
+@pytest.mark.parametrize(
+    "rules", [{"rounds": "all", "mode": "set"}, {"mode": "add"}, {"mode": "set", "attempts": 9}], ids=str
+)
+def test_a_corrected_score_keeps_its_values(edit, b, rules, frozen):
+    b.create(tiebreak=["off by:asc"], show=["table"], **rules)
+    cell = {"round": "1"} if "rounds" in rules else {}
+    b.submit("Owls", 6, values={"off by": 9, "table": 0}, **cell)
+    if frozen:
+        b.freeze()
+    edit("set", "Owls", "6 off by=3", **cell)
+    edit("set", "Owls", "7", **cell)
+    (owls,) = b.standings(unfrozen=True)
+    assert (owls.score, owls.values["off by"], owls.values["table"]) == (7, 3, 0)
+
+
+@pytest.mark.parametrize(
+    "rules", [{}, {"mode": "best", "rounds": "all"}, {"mode": "set", "rounds": "all", "order": "asc"}], ids=str
+)
+def test_a_joker_is_refused_where_it_makes_no_sense(edit, b, rules):
+    b.create(**rules)
+    cell = {"round": "1"} if "rounds" in rules else {}
+    b.submit("Owls", 6, **cell)
+    assert "joker" in edit("set", "Owls", "7x2", 400, **cell)["message"]
+    assert (b.get_score("Owls"), b.rules().show) == (6, ())
+
+
+def test_new_points_for_a_leagues_team_keep_its_matches(edit, b):
+    b.create(matches=(3, 1, 0))
+    b.submit_match("Owls", 2, "Bats", 1)
+    edit("set", "Owls", "1")
+    assert (b.get_score("Owls"), b.entry("Owls").values["for"]) == (1, 2)
+
+
 def test_names_are_neither_doubled_nor_merged(edit, b):
     with ThreadPoolExecutor(4) as phones:
         list(phones.map(lambda name: edit("join", name), ["Owls", "owls", "OWLS ", "Bats"]))

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from dashboard.live.editing import cell_values
 from dashboard.live.editing.conventions import Permission
 from dashboard.live.editing.roster import MOST_LISTED, Roster, read_roster
 from dashboard.live.editing.round_names import round_after
@@ -86,6 +87,7 @@ class Scorekeeping:
         snapshot, rules = roster.snapshot, roster.snapshot.rules
         submissions = await self._board.history(count=MOST_SUBMISSIONS, unfrozen=True)
         shown = {entry.player: entry for entry in snapshot.rows}
+        values = cell_values.by_cell(each for each in reversed(submissions) if not each.held)
         rounds = list(roster.rounds)
         for _ in range(_ROUNDS_AHEAD):
             rounds.append(round_after(rounds))
@@ -93,7 +95,10 @@ class Scorekeeping:
         def team(player: str, name: str) -> dict[str, Any]:
             entry = shown.get(player)
             scores = {**entry.rounds, "": entry.score} if entry else {}
-            cells = {round_name: show_score(score, rules.display) for round_name, score in scores.items()}
+            cells = {
+                round_name: cell_values.as_typed(score, values.get((player, round_name), {}), rules)
+                for round_name, score in scores.items()
+            }
             return {"player": player, "name": without_controls(name), "cells": cells}
 
         return {
@@ -105,6 +110,7 @@ class Scorekeeping:
             "is_open": not (roster.names or rules.rounds or rules.takes_matches or _joins_by_result(rules)),
             "joins_by_result": _joins_by_result(rules),
             "mode": rules.mode,
+            "allows_jokers": cell_values.allows_jokers(rules),
             "is_timed": rules.display == "time",
             "rounds": [{"name": name, "title": round_title(name)} for name in rounds],
             "rounds_begun": len(roster.rounds),
@@ -170,4 +176,4 @@ def _text(submission: Submission, rules: Rules) -> str | None:
         return None
     if submission.opponent:
         return "-".join(show_score(submission.values[side]) for side in ("for", "against"))
-    return show_score(submission.amount, rules.display)
+    return cell_values.as_typed(submission.amount, submission.values, rules)

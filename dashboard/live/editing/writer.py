@@ -6,6 +6,8 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from dashboard.live.editing import cell_values
+from dashboard.live.editing.cell_values import JOKER
 from dashboard.live.editing.conventions import Permission, TypedScore
 from dashboard.live.table import round_title
 from leaderboard import (
@@ -52,15 +54,25 @@ class Writer:
     async def score(
         self, player: str, name: str, text: str, round_name: str | None, write_id: str, mode: Mode | None = None
     ) -> Change:
-        """`mode` replaces the board's own mode. A `text` that starts with = overwrites the player's score."""
+        """`mode` replaces the board's own mode. A `text` that starts with = overwrites the player's score.
+
+        A score that is followed by x2 plays the player's joker.
+        """
+        text, is_joker = cell_values.without_joker(text)
         score, board = self._conventions.score(text.removeprefix("=")), self._board
-        rules = (await self.prepare(score, round_name)).rules
+        shown = await self.prepare(score, round_name)
+        rules = shown.rules
         mode = "set" if text.startswith("=") else mode or rules.mode
+        if is_joker and not (cell_values.allows_jokers(rules) and mode == "set"):
+            raise InvalidInputError("a joker needs rounds whose scores replace each other, and a history")
+        if is_joker and JOKER not in rules.values:
+            await self._owner.create(show=[*rules.show, JOKER])
+        score = await cell_values.to_send(board, shown, (player, round_name), score, mode, is_joker=is_joker)
         if rules.display == "time" and score.is_false_best_time(rules.order, mode):
             raise InvalidInputError("a time of 0 or less is no result, and would win")
         before = None if rules.history else await board.entry(player)
         result = await board.submit(player, score.value, values=score.values, round=round_name, mode=mode, id=write_id)
-        amount = "a held score" if result.held else show_score(score.value, rules.display)
+        amount = "a held score" if result.held else cell_values.as_typed(score.value, score.values, rules)
         description = f"{amount} for {name}" + (f" in {round_title(round_name)}" if round_name else "")
         if mode == "best" and not (result.held or round_name) and result.score == result.previous_score:
             description += ", who keeps a score as good"

@@ -279,6 +279,7 @@ function drawFooter(asks) {
       present: cells.cell(team, round).text,
       isTimed: outbox.state.is_timed,
       takesPoints: takesPoints(),
+      allowsJokers: outbox.state.allows_jokers,
     });
   } else keypad.hide();
   // In a league, Rename is offered after the first of the two taps.
