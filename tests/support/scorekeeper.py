@@ -30,8 +30,7 @@ class Phone:
     def choose(self, *teams):
         """Not with a real tap, since the page would take a quick next one nearby for a double tap."""
         for team in teams:
-            if "chosen" not in self.row(team).get_attribute("class"):
-                self.row(team).locator(".team").dispatch_event("click")
+            self.row(team).locator(".team").dispatch_event("click")
 
     def type(self, text):
         for key in text:

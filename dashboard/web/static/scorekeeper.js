@@ -76,7 +76,7 @@ function choose(players) {
 }
 
 function pick(player) {
-  if (chosen.includes(player)) choose(chosen.filter((each) => each !== player));
+  if (hasMatches() && chosen.includes(player)) choose(chosen.filter((each) => each !== player));
   else choose(hasMatches() && chosen.length === 1 ? [chosen[0], player] : [player]);
 }
 
