@@ -1,7 +1,7 @@
 """Every release must open all that is in samples/, whole.
 
-Each format-N.json has the commands that put back what a server held in that format. dump-1.jsonl is a dump of the
-boards in format-2.json.
+Each format-N*.json has the commands that put back what a server held in that format. dump-1.jsonl is a dump of the
+boards in format-2.json, and dump-1-format-3.jsonl of those in format-3-limits-and-guilds.json.
 """
 
 import json
@@ -10,13 +10,23 @@ from pathlib import Path
 
 import pytest
 
-from leaderboard import BannedError, ConflictError, LeaderboardError, NewerFormatError
+from leaderboard import (
+    BannedError,
+    ConflictError,
+    LeaderboardError,
+    NewerFormatError,
+    NoAttemptsLeftError,
+    OutOfRangeError,
+)
 from tests.support.stored import stored
 
 SAMPLES = Path(__file__).with_name("samples")
 
 
-def load(raw, name):
+def load(raw, name, server=None):
+    if name.startswith("dump"):
+        server.restore((SAMPLES / name).read_text().splitlines(keepends=True))
+        return
     for command in json.loads((SAMPLES / name).read_text()):
         raw.execute_command(*(word.encode("latin-1") for word in command))
 
@@ -43,11 +53,7 @@ def test_format_1_opens(server, raw):
 def format_2(request, clock, blocking, raw):
     """The server, at the time of the sample."""
     clock.set_time("2027-01-11 13:00")
-    if request.param.startswith("dump"):
-        with (SAMPLES / request.param).open() as lines:
-            blocking.restore(lines)
-    else:
-        load(raw, request.param)
+    load(raw, request.param, blocking)
     assert blocking.names() == ["arena", "league", "quiz", "steps"]
     return blocking
 
@@ -135,6 +141,25 @@ def test_format_3_has_a_finished_table(format_3):
     ]
     with pytest.raises(ConflictError, match="finished table"):
         series.submit("ana", 1)
+
+
+@pytest.mark.parametrize("sample", ["format-3-limits-and-guilds.json", "dump-1-format-3.jsonl"])
+def test_format_3_has_limits_guilds_updates_and_an_events_tables(blocking, raw, sample):
+    load(raw, sample, blocking)
+    coins, cup, guilds, race, teams = map(blocking.board, blocking.names())
+    assert [(e.player, e.score, e.values["attempts"]) for e in cup.page()] == [("bo", 900, 1), ("ana", 900, 3)]
+    assert blocking.board("cup", rules={"attempts": 5}).submit("bo", 900, id="bo 900").duplicate
+    for player, score, error in (("ana", 1, NoAttemptsLeftError), ("bo", 1001, OutOfRangeError)):
+        with pytest.raises(error):
+            cup.submit(player, score)
+    assert guilds.get_top() == [("bats", 34), ("owls", 30.5)]
+    blocking.unban("cheat", boards="guilds")
+    guilds.void(guilds.last_write())
+    assert guilds.get_top() == [("bats", 103), ("owls", 50.5)]
+    coins.void(coins.history("val")[0])
+    assert coins.get_top() == [("uma", 30), ("val", 5)]
+    assert (race.rules().caption, race.entry("Cy").notes) == ("Fastest Time wins", {"Club": "Birch"})
+    assert [(each["name"], each["counts"]) for each in teams.entry("Birch").notes["members"]] == [("Ana", 1), ("Cy", 0)]
 
 
 def test_release_2_refuses_format_3_and_changes_nothing(format_3, second_release_server, url):
