@@ -63,7 +63,7 @@ class Settings:
         draft = self._draft(path)
         before = event_file.as_saved(event_file.read(path, self._params, draft).options)
         # The typed options are in the draft now. Clear them here, or they would override the answers.
-        values = {**self._values, **{str(each.name): () if each.multiple else None for each in self._params}}
+        values = {**self._values, **{str(each.name): _unstated(each) for each in self._params}}
 
         def text_of(options: Mapping[str, Any]) -> str:
             changes = {key: options.get(key) for key in {**before, **options} if options.get(key) != before.get(key)}
@@ -110,3 +110,8 @@ class Settings:
     def _tell(self, note: str) -> None:
         self.note = note
         output.note(note)
+
+
+def _unstated(param: click.Parameter) -> object:
+    """The value that click gives an option which is left out."""
+    return () if param.multiple else False if getattr(param, "is_flag", False) else None

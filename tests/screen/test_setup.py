@@ -2,12 +2,18 @@
 
 import re
 import tomllib
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import pytest
+from click import ClickException
 
+from leaderboard import LeaderboardError
+from ranktop.commands import live
+from ranktop.commands.show import show as show_command
+from ranktop.setup import previews
 from ranktop.setup.menu import Menu, changed
-from ranktop.setup.outline import Column, Outline
+from ranktop.setup.outline import Column, Outline, outline_of
 from tests.support.servers import until
 from tests.support.sheet_server import KEY, SheetServer
 from tests.support.terminal import Terminal
@@ -178,3 +184,33 @@ def test_the_answer_that_a_doubt_names_is_offered_first(doubt, before, after):
     menu = Menu(before, OUTLINE, doubt)
     setting = next(each for each in menu.settings if each.label == menu.in_question()[0])
     assert changed(before, menu.proposed(setting).changes) == after
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("Runner,Club,Race,Time\nSam,Ash,1,17:42\nAna,Ash,1,18:05\n", ["--points=12,9", "--team=Club"]),
+        ("Team,Round 1,Round 2\nOwls,6,4\nBats,5,\n", []),
+        ("Round,White,Result,Black\n1,a,1-0,b\n2,b,½-½,c\n", []),
+    ],
+    ids=["race", "quiz", "chess"],
+)
+def test_every_answer_gives_a_table_or_a_refusal(monkeypatch, content, options):
+    tables = []
+
+    def ask(files, name, before, event_of):
+        event = event_of(before)
+        menu = Menu(before, outline_of(files[0], event.choices, event.given), None)
+        for answer in (answer for setting in menu.settings for answer in setting.answers):
+            with suppress(ClickException, LeaderboardError):
+                event = event_of(changed(before, answer.changes))
+                outline_of(files[0], event.choices, event.given)
+                tables.append(previews._tables(event, lambda _: None))
+
+    Path("a.csv").write_text(content)
+    monkeypatch.setattr("ranktop.setup.screen.ask", ask)
+    monkeypatch.setattr(live, "on_a_terminal", lambda: True)
+    monkeypatch.setattr("ranktop.embedded.server.private", lambda **_: nullcontext((None, None)))
+    monkeypatch.setattr("leaderboard.Server", nullcontext)
+    show_command.main(["a.csv", "--setup", *options], standalone_mode=False)
+    assert len(tables) > 40
