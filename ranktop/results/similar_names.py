@@ -5,7 +5,10 @@ import unicodedata
 from collections import defaultdict
 from functools import lru_cache
 
-_MOST_COMPARED = 100_000
+_MOST_COMPARED, _MOST_LABELS = 100_000, 2000
+_LONG_WORD = re.compile(r"[^\W\d]{5,}")
+_ABBREVIATION = re.compile(r"\b(?![IVX]+\b)[A-Z]{2,3}\b")
+"""Such as the FC of a club. A Roman numeral tells a club's teams apart."""
 _ACCENTS_AND_INVISIBLE = re.compile("[\u0300-\u036f\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 
 
@@ -23,9 +26,28 @@ def _alike(names: tuple[str, ...]) -> list[list[str]]:
     return [group for group in groups.values() if len(group) > 1]
 
 
-def look_alikes(names: list[str], kind: str) -> list[str]:
-    """A note on the first group of names that look alike, if there is one."""
-    return [f"{one!r} and {other!r} look alike and count as different {kind}" for one, other, *_ in alike(names)[:1]]
+def look_alikes(names: list[str], kind: str, *, are_labels: bool = False) -> list[str]:
+    """A note on the first group of names that look alike, if there is one. Labels are teams or categories."""
+    groups = alike(names) or (_near_labels(names) if are_labels and len(names) <= _MOST_LABELS else [])
+    return [f"{one!r} and {other!r} look alike and count as different {kind}" for one, other, *_ in groups[:1]]
+
+
+def _near_labels(labels: list[str]) -> list[list[str]]:
+    """The pairs that differ only in punctuation, an abbreviation or one slip in a long word.
+
+    Players are not compared so loosely, since two people's names often differ in one letter.
+    """
+
+    def key(text: str) -> str:
+        return re.sub(r"[\s.'’]", "", _plain_letters(text).casefold())
+
+    owners = {key(label): label for label in labels}
+    pairs = [[label, owners.get(key(_ABBREVIATION.sub("", label)), label)] for label in labels]
+    for label in labels:
+        cuts = (at for word in _LONG_WORD.finditer(label) for at in range(*word.span()))
+        slips = (label, *(label[:at] + label[at + 1 :] for at in cuts))
+        pairs += ([label, owners.setdefault(key(slip), label)] for slip in slips)
+    return [pair for pair in pairs if pair[0] != pair[1]]
 
 
 def _plain_letters(text: str) -> str:

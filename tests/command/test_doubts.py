@@ -146,3 +146,33 @@ def test_it_asks_which_column_tells_namesakes_apart(read, content):
 def test_numbers_that_tell_nobody_apart_raise_no_question(read, content):
     rows = read(content, new={})
     assert len(dict(rows)) < len(rows)
+
+
+def test_a_player_in_two_teams_or_categories_gets_a_note(read):
+    log = "Name,Club,Age,Points\nana,Ash,V40,1\nbo,Ash,V50,2\nana,{},{},3\n"
+    for club, age, said in [("Elm", "V40", "'Ash' and 'Elm' in 'Club'"), ("Ash", "V50", "'V40' and 'V50' in 'Age'")]:
+        read(log.format(club, age), new={}, team="Club", category=[["Age"]], as_table=True)
+        assert f"'ana' has both {said}" in read.notes
+        assert "write the same" in read.notes
+    read(log.format("ash", ""), new={}, team="Club", category=[["Age"]], as_table=True)
+    assert "has both" not in read.notes
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "are_alike"),
+    [
+        ("Cedar Striders", "Cedar Striders RC", True),
+        ("Marketing", "Markteing", True),
+        ("Sales", "Sale", True),
+        ("Ash AC", "Ash A.C.", True),
+        ("Senior Men", "Senior Women", False),
+        ("Cedar A", "Cedar B", False),
+        ("Cedar", "Cedar II", False),
+        ("Sales UK", "Sales US", False),
+        ("Under11", "Under13", False),
+        ("60kg", "+60kg", False),
+    ],
+)
+def test_teams_that_are_spelt_nearly_alike_get_a_note(read, one, other, are_alike):
+    read(f"Name,Club,Points\nana,{one},1\nbo,{other},2\n", new={}, team="Club", as_table=True)
+    assert ("look alike" in read.notes) == are_alike

@@ -1,6 +1,7 @@
 """Decides whether the rows need a finished table, and turns the options into its format."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -85,19 +86,14 @@ class Sums:
             notes=list(dict.fromkeys(names.values())),
             names=results.names,
         )
-        for name in format.notes[: len(names) - len(self._texts)]:
-            texts = list(filter(None, {row.data[name] for row in rows if row.data}))
-            results.notes += look_alikes(sorted(texts), f"values of {name!r}")
         # Under `openskill`, the teams are the sides of a game.
         team = names[choices.team] if choices.team and choices.kind != "openskill" else None
-        if team and (torn := _with_and_without(team, rows)):
-            results.notes.append(
-                f"Rows with no {team} count for no team, and these players have some: {first_few(torn)}."
-            )
+        categories = [[names[column] for column in columns] for columns in choices.category]
+        for name in dict.fromkeys(filter(None, chain([team], *categories))):
+            results.notes += _about_labels(name, rows, results.names, is_team=name == team)
         # One race's title must not become the title of its series.
         own_title = results.title if len({table.sheet.title for table in self._files}) == 1 else None
         title = results.plan.given.get("title") or (own_title and own_title[:200])
-        categories = [[names[column] for column in columns] for columns in choices.category]
         origin = Origin(
             results.score_heading * (not choices.judges), not results.timestamps, choices, results.plan.rules
         )
@@ -151,10 +147,21 @@ def _with_only(rules: Rules, is_kept: Callable[[str], bool], **changes: Any) -> 
     return replace(rules, tiebreak=tiebreak, show=show, **changes)
 
 
-def _with_and_without(team: str, rows: Sequence[Any]) -> list[str]:
-    """The players who have a team on some of their rows, and not on all."""
-    without = {row.player for row in rows if row.data and not row.data[team]}
-    return sorted({row.player for row in rows if row.player in without and row.data and row.data[team]})
+def _about_labels(column: str, rows: Sequence[Any], names: Mapping[str, str], *, is_team: bool) -> Iterator[str]:
+    """Notes on whatever splits one team or category, or one player's rows, in two."""
+    pairs = {(row.player, row.data[column]) for row in rows if row.data}
+    yield from look_alikes(sorted({text for _, text in pairs if text}), f"values of {column!r}", are_labels=True)
+    counts = Counter(player for player, text in pairs if text)
+    if is_team and (torn := sorted(player for player, text in pairs if not text and player in counts)):
+        yield f"Rows with no {column} count for no team, and these players have some: {first_few(torn)}."
+    if split := sorted(player for player, count in counts.items() if count > 1):
+        one, other, *_ = sorted(text for player, text in pairs if player == split[0])
+        first, *others = (names.get(player, player) for player in split)
+        also = f" Also split: {first_few(others)}." * bool(others)
+        yield (
+            f"{first!r} has both {one!r} and {other!r} in {column!r}, and is split between them; "
+            f"if that is not meant, write the same {column} in all of the player's rows.{also}"
+        )
 
 
 def _worked_out(files: Sequence[Table], plan: Plan) -> list[str]:
