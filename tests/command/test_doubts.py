@@ -176,3 +176,12 @@ def test_a_player_in_two_teams_or_categories_gets_a_note(read):
 def test_teams_that_are_spelt_nearly_alike_get_a_note(read, one, other, are_alike):
     read(f"Name,Club,Points\nana,{one},1\nbo,{other},2\n", new={}, team="Club", as_table=True)
     assert ("look alike" in read.notes) == are_alike
+
+
+def test_a_rare_second_row_for_a_day_gets_a_note(read):
+    days = [f"2026-12-0{day},{name},{day}{n}0\n" for day in range(1, 5) for n, name in enumerate(["ana", "bo", "cy"])]
+    log = "Date,Name,Steps\n" + "".join(days)
+    read(log + "2026-12-01,bo,999\n", new={})
+    assert "lines 3, 14 have the same player and 'Date', and both count" in read.notes
+    read(log + "".join(days).replace("0\n", "5\n"), new={})
+    assert "both count" not in read.notes

@@ -8,7 +8,7 @@ from ranktop.results.rules import Plan
 from ranktop.results.similar_names import alike
 from ranktop.results.tables.table import Table
 
-_MOST_RUNNERS = 100_000
+_MOST_RUNNERS, _MOST_SLIPS = 100_000, 100
 
 
 def doubts(table: Table, plan: Plan) -> Iterator[str | None]:
@@ -107,25 +107,38 @@ def _replaced_figures(table: Table, plan: Plan) -> str | None:
 
 
 def _entered_twice(table: Table, plan: Plan) -> str | None:
-    """Asks about a rare repeated score in a dated log that otherwise has one row for each player and day, or task."""
+    """Looks for a rare second row in a dated log that otherwise has one row for each player and day, or task.
+
+    A second row with the same score is a question, and one with another score gets a note.
+    """
     if plan.rules.mode != "add" or table.reading.date is None:
         return None
     tasks = None if table.reading.task is None else table.cells[table.reading.task]
     for column in (each for each in (table.reading.date, table.reading.task) if each is not None):
-        if len(set(cells := table.cells[column])) == len(cells):
+        if (distinct := len(set(cells := table.cells[column]))) == len(cells):
             continue
         first: dict[tuple[str, str], int] = {}
-        scores, twice = table.scores.values, []
+        scores, twice, title, differ = table.scores.values, [], table.header.title(column), False
+        # Where most rows have a time of their own, the log is not a daily one.
+        most_that_differ = min(len(cells) // 10, _MOST_SLIPS) * (2 * distinct <= len(cells))
         for row, key in enumerate(zip(table.players, cells, strict=True)):
             if (earlier := first.setdefault(key, row)) != row:
                 twice.append((earlier, row))
+                differ |= scores[earlier] != scores[row]
                 is_other = tasks and tasks[earlier] != tasks[row]
-                if scores[earlier] != scores[row] or is_other or len(twice) > max(1, len(cells) // 10):
+                if is_other or len(twice) > (most_that_differ if differ else max(1, len(cells) // 10)):
                     break
         else:
-            if twice := [pair for pair in twice if scores[pair[0]] and cells[pair[0]].strip()]:
-                return (
-                    f"{table.name_lines([table.lines[row] for row in twice[0]])} have the same player, "
-                    f"{table.header.title(column)} and score; delete one if it was entered twice, or pass --mode add"
+            if twice := [(a, b) for a, b in twice if scores[a] and scores[b] and cells[a].strip()]:
+                lines, *others = (table.name_lines([table.lines[row] for row in pair]) for pair in twice[:5])
+                if not differ:
+                    return (
+                        f"{lines} have the same player, {title} and score; "
+                        "delete one if it was entered twice, or pass --mode add"
+                    )
+                also = f" (likewise {'; '.join(others)}{'; …' * (len(twice) > 5)})" * bool(others)
+                table.notes.append(
+                    f"{lines} have the same player and {title}, and both count{also}; "
+                    "delete one if the other corrects it"
                 )
     return None
