@@ -185,3 +185,13 @@ def test_a_rare_second_row_for_a_day_gets_a_note(read):
     assert "lines 3, 14 have the same player and 'Date', and both count" in read.notes
     read(log + "".join(days).replace("0\n", "5\n"), new={})
     assert "both count" not in read.notes
+
+
+def test_namesakes_in_a_series_are_told_apart_by_number_only_if_the_numbers_last(read):
+    first, second = "Bib,Name,Time\n11,Sam,40:10\n12,Sam,55:00\n13,Ana,56:00\n", "Bib,Name,Time\n{},Ana,41:00\n"
+    for bib in (11, 20):
+        with pytest.raises(FileError, match=r"change one of the names") as refusal:
+            read([first, second.format(bib)], new={}, points=(3, 2), as_table=True)
+        assert "--player 'Bib'" not in refusal.value.message
+    with pytest.raises(FileError, match="--player 'Bib'"):
+        read([first, second.format(13)], new={}, points=(3, 2), as_table=True)

@@ -20,12 +20,12 @@ _ORDERS = "pass --order asc if the lowest wins, or --order desc if the highest d
 
 def about_each_file(tables: Sequence[Table], plan: Plan) -> list[str]:
     """Doubts about which score is the best, and about who is who."""
-    found = [(table.name, doubt) for table in tables for doubt in _about(table, plan)]
+    found = [(table.name, doubt) for table in tables for doubt in _about(table, plan, tables)]
     return [f"{name}: {doubt}" for name, doubt in found if doubt]
 
 
-def _about(table: Table, plan: Plan) -> Iterator[str | None]:
-    yield from (_direction(table, plan), _hours_for_minutes(table, plan), *repeats.doubts(table, plan))
+def _about(table: Table, plan: Plan, files: Sequence[Table]) -> Iterator[str | None]:
+    yield from (_direction(table, plan), _hours_for_minutes(table, plan), *repeats.doubts(table, plan, files))
     if plan.is_new and not table.choices.is_partial:
         yield from table.reading.doubts
         if not ({"order", "mode"} & plan.given.keys() or table.choices.split or table.choices.category):

@@ -11,9 +11,10 @@ from ranktop.results.tables.table import Table
 _MOST_RUNNERS, _MOST_SLIPS = 100_000, 100
 
 
-def doubts(table: Table, plan: Plan) -> Iterator[str | None]:
+def doubts(table: Table, plan: Plan, files: Sequence[Table]) -> Iterator[str | None]:
+    """`files` are all the tables of the input."""
     _note_repeated_names(table, plan)
-    yield _namesakes(table)
+    yield _namesakes(table, files)
     if plan.is_new and not table.choices.is_partial:
         yield _one_name_spelt_twice(table, plan)
         if "mode" not in plan.given:
@@ -29,7 +30,7 @@ def _note_repeated_names(table: Table, plan: Plan) -> None:
         table.notes.append(f"rows with the same name count as one player: {first_few(repeated)}")
 
 
-def _namesakes(table: Table) -> str | None:
+def _namesakes(table: Table, files: Sequence[Table]) -> str | None:
     if table.choices.player or table.player_column in table.header.all_of(headings.TEAM):
         return None
     columns = table.others(headings.START_NUMBER, headings.ANY_NUMBER)
@@ -46,11 +47,26 @@ def _namesakes(table: Table) -> str | None:
             table.notes.append(f"rows with the same name count as one player; if not, pass --player {number}")
             continue
         name, one, other = shared
-        return (
-            f"{name!r} has both {one} and {other} in {number}; "
-            f"pass --player {number} if they are different players, or --player {player} if they are one"
-        )
+        if _numbers_last(files, table.header.names[column]):
+            cure = f"pass --player {number} if they are different players, or"
+        else:
+            cure = "if they are different players, change one of the names, alike in every sheet; pass"
+        return f"{name!r} has both {one} and {other} in {number}; {cure} --player {player} if they are one"
     return None
+
+
+def _numbers_last(files: Sequence[Table], heading: str) -> bool:
+    """Whether the players keep their numbers from file to file. The first race of a series cannot show that."""
+    if len(files) == 1:
+        return not files[0].choices.points
+    pairs, namesakes = set[tuple[str, str]](), set[str]()
+    for table in files:
+        if not (columns := [n for n in table.header.named(heading) if n in table.cells]):
+            return False
+        pairs |= (own := set(zip(map(str.strip, table.cells[columns[0]]), table.players, strict=True)))
+        namesakes.update(name for name, count in Counter(name for _, name in own).items() if count > 1)
+    others = [name for _, name in pairs if name not in namesakes]
+    return len(dict(pairs)) == len(pairs) and len(set(others)) == len(others)
 
 
 def _are_in_order(numbers: Sequence[str]) -> bool:
