@@ -33,3 +33,8 @@ def test_a_match_for_a_finished_table_is_refused_as_that(ranktop, tmp_path):
     (path := tmp_path / "games.csv").write_text("Home,Result,Away,Round\nana,1-0,bo,1\n")
     ranktop("import", "ladder", path, "--scoring", "elo", "--round", "Round")
     assert "finished table" in ranktop("match", "ladder", "ana", "1-0", "bo", status=1).stderr
+
+
+def test_an_import_into_a_ladder_says_that_dates_only_order_it(ranktop):
+    games = "Date,Winner,Loser\n2020-01-02,ana,bo\n"
+    assert "dates only order" in ranktop("import", "ladder", "--scoring=elo", "--time=Date", stdin=games).stderr

@@ -172,7 +172,12 @@ def _by_time(tables: Sequence[Table], columns: Sequence[list[str]], choices: Cho
 
     # Dates that are used unasked or replayed only order the rows. Otherwise a full date also says when a row counts.
     backdates = bool(choices.time and times.are_full_dates and not choices.replay) and backdating.can_matter(plan.rules)
-    backdates &= not (choices.as_table or plan.is_finished or plan.rules.scoring or plan.rules.head_to_head)
+    backdates &= not (choices.as_table or plan.is_finished)
+    if backdates and (plan.rules.scoring or plan.rules.head_to_head):
+        backdates = False
+        tables[0].notes.append(
+            "the dates only order the matches; a board with ratings or head-to-head dates each match as it arrives"
+        )
 
     def outcome(timestamps: Sequence[float]) -> object:
         intervals = [round(time - timestamps[0]) for time in timestamps] if choices.replay else None
