@@ -38,3 +38,11 @@ def test_a_match_for_a_finished_table_is_refused_as_that(ranktop, tmp_path):
 def test_an_import_into_a_ladder_says_that_dates_only_order_it(ranktop):
     games = "Date,Winner,Loser\n2020-01-02,ana,bo\n"
     assert "dates only order" in ranktop("import", "ladder", "--scoring=elo", "--time=Date", stdin=games).stderr
+
+
+def test_replacing_a_ladder_names_the_matches_that_the_input_lacks(ranktop, blocking):
+    games = "Home,Result,Away\nbo,2-1,ana\n"
+    ranktop("import", "ladder", "--scoring=elo", stdin=games)
+    assert "discarded" not in ranktop("import", "ladder", "--replace", "--dry-run", stdin=games).stderr
+    blocking.board("ladder").submit_match("cy", 3, "ana", 0)
+    assert "discarded (1): 'ana 0-3 cy'." in ranktop("import", "ladder", "--replace", "--dry-run", stdin=games).stderr

@@ -57,8 +57,10 @@ def discarded(board: Leaderboard, snapshot: Snapshot, results: Results) -> list[
     rules = snapshot.rules
     if not snapshot.size or (rules.every and results.are_backdated):
         return []
-    if len(results.players) > MOST_COMPARED or rules.scoring:
+    if len(results.players) > MOST_COMPARED or (rules.scoring and not rules.history):
         return [f"The scores of {snapshot.size:,} players are discarded, with any that came from elsewhere."]
+    if rules.scoring:
+        return _discarded_games(board, results)
     rows: list[Any] = as_scores(list(results.batch()), results.plan.rules)
     given = Counter((row.player, row.score, row.round) for row in rows)
     if rules.history:
@@ -77,6 +79,22 @@ def discarded(board: Leaderboard, snapshot: Snapshot, results: Results) -> list[
         held = Counter((each.player, each.score, None) for each in entries)
     lost = [f"{player}: {show_score(score, rules.display)}" for player, score, _ in (held - given).elements()]
     return [f"Scores that the input lacks are discarded ({len(lost):,}): {first_few(lost)}."] if lost else []
+
+
+def _discarded_games(board: Leaderboard, results: Results) -> list[str]:
+    """A history has both sides of a match, so each match is named from the side whose name comes first."""
+
+    def match(*sides: tuple[str, float]) -> str:
+        (one, scored), (other, conceded) = sorted(sides)
+        return f"{one} {show_score(scored)}-{show_score(conceded)} {other}"
+
+    held = Counter(
+        match((e.player, e.values["for"]), (e.opponent, e.values["against"])) if e.opponent else f"a game of {e.player}"
+        for e in board.history(count=MOST_COMPARED)
+        if not (e.void or (e.opponent and e.opponent < e.player))
+    )
+    lost = list((held - Counter(match(row[:2], row[2:4]) for row in results.batch())).elements())
+    return [f"Results that the input lacks are discarded ({len(lost):,}): {first_few(lost)}."] if lost else []
 
 
 def _unbeaten(held: Mapping[str, float], results: Results) -> list[str]:
