@@ -195,3 +195,34 @@ def test_namesakes_in_a_series_are_told_apart_by_number_only_if_the_numbers_last
         assert "--player 'Bib'" not in refusal.value.message
     with pytest.raises(FileError, match="--player 'Bib'"):
         read([first, second.format(13)], new={}, points=(3, 2), as_table=True)
+
+
+@pytest.mark.parametrize(
+    ("columns", "first", "second", "margin"),
+    [
+        ("Player 1,Player 2,Games 1,Games 2", "1,3", "3,1", 3),
+        ("Player A,Player B,Sets A,Sets B", "1,3", "3,1", 3),
+        ("P1,P2,P1 frames,P2 frames", "1,3", "3,1", 3),
+        ("Player 1,Player 2,Games 1,Games 2,Winner", "1,3,bo", "3,1,bo", 3),
+        ("Player 1,Player 2,Winner", "bo", "Bo ", 1),
+        ("Player 1,Player 2,Seed 1,Seed 2,Winner", "1,3,bo", "3,4,bo", 1),
+    ],
+)
+def test_sides_with_their_own_columns_or_a_winner_are_matches(read, columns, first, second, margin):
+    read(f"{columns}\nana,bo,{first}\nbo,cy,{second}\n", new={})
+    assert [(row[0], row[2]) for row in read.results.batch()] == [("ana", "bo"), ("bo", "cy")]
+    assert [(row[1] == margin, row[3] == margin) for row in read.results.batch()] == [(False, True), (True, False)]
+
+
+def test_a_column_of_winners_has_draws_fixtures_and_typos(read):
+    games = "Home,Away,Winner\nana,bo,bo\nbo,cy,Draw\ncy,di,\nana,cy,ana\n"
+    read(games, new={})
+    assert [row[1:4:2] for row in read.results.batch()] == [(0, 1), (0.5, 0.5), (1, 0), (0, 0)]
+    with pytest.raises(FileError, match="line 6: 'bob' is neither 'bo' nor 'ana'"):
+        read(games + "bo,ana,bob\n", new={})
+
+
+@pytest.mark.parametrize("columns", ["Round 1,Round 2,Note", "Set 1,Set 2,Set 3", "Hcp 1,Hcp 2,Points"])
+def test_the_rounds_of_pairs_are_not_each_sides_goals(read, columns):
+    with pytest.raises(FileError, match=r"--player.*--match"):
+        read(f"Player 1,Player 2,{columns}\nana,bo,3,5,7\nbo,cy,4,2,9\n", new={})

@@ -106,6 +106,7 @@ def test_the_table_that_a_file_gives(ranktop, folder, content, options, expected
         ("Home,Result,Away / a,1-0,b", "--tiebreak head-to-head:asc", "takes no :asc"),
         ("Week,Runner,Time / x,a,20:00 / y,a,21:00", "--points 10,8", "--round"),
         ("Time,Team,Problem,Verdict / 0:05,a,A,WA / 2:30,b,A,AC", "--scoring icpc", "hours and minutes"),
+        ("Name,Points / a,1", "--scoring elo", "--match"),
         ("Name,Points / a,1", "--team-score sum", "needs --team"),
         ("Name,Club,Points / a,x,1", "--team Club --team-score top:3", "best:N"),
         ("Team,Joker,Round 1,Round 2 / Owls,Films,5,10", "--joker Joker", "cell B2.*none of the rounds"),

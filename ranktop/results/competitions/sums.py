@@ -49,6 +49,8 @@ class Sums:
         need = "these options" if choices.as_table or plan.is_finished else _need(files, choices, plan)
         if plan.rules.scoring and not choices.match and not need:
             raise FileError(f"{plan.board!r} rates matches; name their columns with --match, or games with --round")
+        if choices.kind == "elo" and not choices.match and any(table.players for table in files):
+            raise FileError("Elo rates matches; name their columns with --match, or use openskill for games of many")
         if need and barred:
             raise ClickException(
                 f"with {need} the whole table is worked out at once, which --{barred[0]} does not allow"

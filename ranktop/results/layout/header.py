@@ -13,7 +13,10 @@ from ranktop.results.formats.source import Row
 from ranktop.results.scores import could_be_score, has_no_result, meaning_of
 
 _MOST_TITLES, _MOST_COMPARED = 30, 100
-_OTHER_SHAPES = ", or pass --score '*' if each is a round, or --transpose if each is a player"
+_OTHER_SHAPES = {
+    "player": ", or if each row is a match, name its columns with --match SIDE,RESULT,SIDE or SIDE,FOR,AGAINST,SIDE",
+    "score": ", or pass --score '*' if each is a round, or --transpose if each is a player",
+}
 
 
 @dataclass(frozen=True)
@@ -98,8 +101,8 @@ class Header:
             return DoubtError(f"several columns fit ({listed}); choose one by name or number with --{role}")
         there = f"the columns are {listed}" if self.names else f"there are {self.width} columns and no header"
         missing = f"there is no column {wanted!r}" if wanted else f"no column is obviously the {role}"
-        rounds = _OTHER_SHAPES * (role == "score" and not wanted and self.width > 2)
-        return DoubtError(f"{missing}; {there}; choose one by name or number with --{role}{rounds}")
+        others = _OTHER_SHAPES.get(role, "") * (not wanted and self.width > 2)
+        return DoubtError(f"{missing}; {there}; choose one by name or number with --{role}{others}")
 
 
 def _columns_by_key(names: Sequence[str]) -> Mapping[str, list[int]]:

@@ -1,14 +1,16 @@
-"""Finds the columns of matches: two sides, and a result or each side's goals."""
+"""Finds the columns of matches: two sides, and a result, a winner or each side's goals."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, zip_longest
 
 from ranktop.results import DoubtError, headings
 from ranktop.results.layout.columns import Column
 from ranktop.results.layout.header import Header
 from ranktop.results.match_results import read_outcome
+from ranktop.results.scores import has_no_result
 
 _SIDE = r"(?:{0})(?: ?(?:team|side|player))?(?: name)?|(?:team|player) ?(?:{1})"
 _HOME = re.compile(_SIDE.format("home|white|heim|domicile|local|casa|thuis|hemma", "1|a"))
@@ -54,7 +56,11 @@ def by_cells(header: Header, free: Sequence[Column]) -> list[Column]:
         numbers = [each for each in free if each.kind == "number" and each.index > home.index and not each.has_times]
         inside = [each for each in numbers if each in between]
         goals = [[a, b] for a, b in pairwise(numbers) if _are_goals(a, b, away)]
-        found = inside if len(inside) == 2 else goals[0] if len(goals) == 1 else []
+        winner = [each for each in texts if each.is_headed(headings.WINNER, _RESULT)][:1]
+        winner = [each for each in winner if names_winners(home.cells, each.cells, away.cells)]
+        if not (goals or has_scores):
+            goals = [pair for pair in _one_for_each_side(home, away, numbers) if _agree(pair, home, winner)]
+        found = inside if len(inside) == 2 else goals[0] if len(goals) == 1 else winner
         if not found:
             return []
     if _lists_both_sides(home, away, found):
@@ -67,6 +73,31 @@ def by_cells(header: Header, free: Sequence[Column]) -> list[Column]:
 def _are_goals(own: Column, other: Column, away: Column) -> bool:
     """Whether the second heading is empty, repeats the first, or names the other side. Goals and Assists do not."""
     return other.key in ("", own.key) or "against" in other.key or (len(away.key) > 2 and away.key[:4] in other.key)
+
+
+def _one_for_each_side(home: Column, away: Column, numbers: Sequence[Column]) -> Iterator[list[Column]]:
+    """Pairs whose headings differ as those of the sides do, such as Games 1 and Games 2. Set 1 to Set 3 are no pair."""
+
+    def difference(one: Column, other: Column) -> list[tuple[str, str]]:
+        return [(a, b) for a, b in zip_longest(one.key.split(), other.key.split(), fillvalue="") if a != b]
+
+    stems = Counter(each.stem for each in numbers if each.stem)
+    for one, other in pairwise(numbers):
+        is_round = one.is_headed(headings.ADDED_ROUND, headings.NUMBERED_ROUND) or stems[one.stem or ""] > 2
+        if difference(one, other) == difference(home, away) and not is_round:
+            yield [one, other]
+
+
+def names_winners(homes: Sequence[str], cells: Sequence[str], aways: Sequence[str]) -> bool:
+    """Whether any of the cells repeats one side of its row."""
+    rows = ([text.strip().casefold() for text in row] for row in zip(cells, homes, aways, strict=True))
+    return any(cell in sides and not has_no_result(cell) and cell != "bye" for cell, *sides in rows)
+
+
+def _agree(goals: Sequence[Column], home: Column, winner: Sequence[Column]) -> bool:
+    """Whether the side with more goals is always the one that any column of winners names."""
+    rows = zip(goals[0].numbers, goals[1].numbers, home.cells, winner[0].cells if winner else (), strict=False)
+    return all((a > b) == (side == named) for a, b, side, named in rows if named and a is not None and b is not None)
 
 
 def _between(home: Column, away: Column, columns: Sequence[Column]) -> list[Column]:

@@ -8,6 +8,7 @@ from itertools import repeat
 from leaderboard import InvalidInputError, MatchKind, MatchRow, checks
 from ranktop.results import FileError, Progress, headings, summaries
 from ranktop.results.formats.source import Block, Grid, Nested, column_of, lines_of, locate
+from ranktop.results.layout.sides import names_winners
 from ranktop.results.match_results import Outcome, is_walkover, read_goals, read_outcome
 from ranktop.results.scores import AMBIGUOUS, has_no_result
 from ranktop.results.tables.table import Table
@@ -30,6 +31,10 @@ class MatchTable(Table):
             raise FileError("--match names one column twice")
         home, *self._result_columns, self._away_column = columns
         self._home_wins = not self._result_columns or home in self.header.all_of(headings.WINNER)
+        sample = ([cells[column] for _, cells in self.sheet.sample] for column in columns)
+        self._names_winners = len(columns) == 3 and names_winners(*sample)
+        if self._names_winners and columns[1] in self.header.all_of(headings.LOSER):
+            raise FileError("--match takes a column of winners between the sides, and not one of losers")
         self._outcomes: dict[int, Outcome] = {}
         """The outcome on each line."""
         self._sides = lru_cache(maxsize=None, typed=True)(self._side)
@@ -75,6 +80,8 @@ class MatchTable(Table):
         """Notes the row's outcome or fixture. Returns its score cell, which is empty unless the match was played."""
         try:
             home, away = self._sides(home), self._sides(away)
+            if self._names_winners:
+                cells = [self._as_result(home, cells[0], away)]
             outcome = self._results(*cells) if home and away else self._bye(home, away, cells)
         except ValueError as error:
             message, column = (*error.args, None)[:2]
@@ -87,6 +94,17 @@ class MatchTable(Table):
             raise FileError(f"{self.unit} {line} has {home!r} on both sides")
         self._outcomes[line] = outcome
         return "0"
+
+    def _as_result(self, home: str, cell: str, away: str) -> str:
+        """A cell that names the winner, written as a result."""
+        results = {"draw": "0.5-0.5", "tie": "0.5-0.5", home.casefold(): "1-0", away.casefold(): "0-1", "": ""}
+        result = results.get(self.text_of(cell).strip().casefold(), cell)
+        try:
+            self._results(result)
+        except ValueError:
+            message = f"{cell.strip()[:60]!r} is neither {home!r} nor {away!r}; write one of those, or Draw"
+            raise ValueError(message, self._result_columns[0]) from None
+        return result
 
     def _side(self, cell: str) -> str:
         """The side's id, or "" for nobody."""
