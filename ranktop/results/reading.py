@@ -160,7 +160,7 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
     if choices.scoring or plan.rules.scoring:
         has_repeats = True
     elif plan.rules.rounds and plan.rules.mode == "set":
-        has_repeats = _check_repeated_rounds(results, notes, are_matches=bool(choices.match))
+        has_repeats = _check_repeated_rounds(files, results, notes, are_matches=bool(choices.match))
     if choices.kind != "icpc" and (order := ordering.find(files, choices, plan, has_repeats=has_repeats)):
         results.timestamps, results.are_backdated = order.timestamps, order.backdates
         results.keep(order.rows)
@@ -176,13 +176,13 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
     return results
 
 
-def _check_repeated_rounds(results: Results, notes: list[str], *, are_matches: bool) -> bool:
+def _check_repeated_rounds(files: Sequence[Table], results: Results, notes: list[str], *, are_matches: bool) -> bool:
     """Returns whether a player has several rows in one round, of which `set` keeps only the last."""
     plan = results.plan
     if not ((plan.rules.matches or results.has_repeats) and (repeats := repeated_rounds(results.submissions))):
         return False
     if are_matches:
-        _raise_or_note(doubts.about_repeated_matches(repeats, plan), plan, notes)
+        _raise_or_note(doubts.about_repeated_matches(files, results.submissions, repeats[0], plan), plan, notes)
     notes.append(
         "A later row replaces an earlier one of the same player and round: "
         f"{first_few([f'{player} in {round}' for player, round in repeats[:9]])}. "

@@ -226,3 +226,8 @@ def test_a_column_of_winners_has_draws_fixtures_and_typos(read):
 def test_the_rounds_of_pairs_are_not_each_sides_goals(read, columns):
     with pytest.raises(FileError, match=r"--player.*--match"):
         read(f"Player 1,Player 2,{columns}\nana,bo,3,5,7\nbo,cy,4,2,9\n", new={})
+
+
+def test_a_player_who_is_paired_twice_is_refused_with_the_lines(read):
+    with pytest.raises(FileError, match=r"results0, lines 2, 4: 'a' has several matches in round '1'; correct"):
+        read("Round,White,Result,Black\n1,a,1-0,b\n1,c,1-0,d\n1,e,0-1,a\n", new={}, round="Round")

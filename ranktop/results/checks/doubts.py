@@ -12,6 +12,7 @@ from ranktop.results.checks import repeats
 from ranktop.results.checks.finishers import lowest_total_wins, marked
 from ranktop.results.rules import Plan
 from ranktop.results.scores import number_in
+from ranktop.results.tables.submissions import Submissions, sides_of
 from ranktop.results.tables.table import Table
 
 _IS_CORRECT = re.compile(r"(?:is )?(?:correct|solved|accepted|valid)")
@@ -91,11 +92,19 @@ def about_tiebreaks(tables: Sequence[Table], plan: Plan) -> list[str]:
     return found
 
 
-def about_repeated_matches(twice: Sequence[tuple[str, object]], plan: Plan) -> list[str]:
-    """`twice` are the teams and rounds that have several rows, of which `set` would keep only the last."""
-    team, round = twice[0]
-    cure = "pass --mode add if they all count, or --mode set if the last corrects the others"
-    return [] if "mode" in plan.given else [f"{team!r} has several matches in round {round!r}; {cure}"]
+def about_repeated_matches(
+    tables: Sequence[Table], rows: Sequence[Submissions], twice: tuple[str, object], plan: Plan
+) -> list[str]:
+    """`twice` is a team and a round that have several of the tables' `rows`, of which `set` keeps only the last."""
+    if "mode" in plan.given:
+        return []
+    is_meant = (twice in sides_of(row) for row in rows)
+    lines = [(table, list(compress(table.lines, is_meant))) for table in tables]
+    where = " and ".join(f"{table.name}, {table.name_lines(own)}" for table, own in lines if own)
+    return [
+        f"{where}: {twice[0]!r} has several matches in round {twice[1]!r}; correct any name that is mistyped, "
+        "or pass --mode add if they all count, or --mode set if the last corrects the others"
+    ]
 
 
 def _direction(table: Table, plan: Plan) -> str | None:
