@@ -231,3 +231,8 @@ def test_the_rounds_of_pairs_are_not_each_sides_goals(read, columns):
 def test_a_player_who_is_paired_twice_is_refused_with_the_lines(read):
     with pytest.raises(FileError, match=r"results0, lines 2, 4: 'a' has several matches in round '1'; correct"):
         read("Round,White,Result,Black\n1,a,1-0,b\n1,c,1-0,d\n1,e,0-1,a\n", new={}, round="Round")
+
+
+def test_a_bye_with_no_result_is_named_as_one(read):
+    read("White,Result,Black\na,1-0,b\nc,,BYE\nd,,e\nf,,\n", new={})
+    assert "a bye with no result scores nothing, on line 3; to give it points, write 1" in read.notes

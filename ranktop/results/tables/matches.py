@@ -14,7 +14,8 @@ from ranktop.results.scores import AMBIGUOUS, has_no_result
 from ranktop.results.tables.table import Table
 
 _TIME_OF_DAY = re.compile(r"([01]?\d|2[0-3]):[0-5]\d")
-_NOBODY = re.compile(r"[-–—]*|\(?bye\)?", re.IGNORECASE)
+_BYE = re.compile(r"\(?bye\)?", re.IGNORECASE)
+_NOBODY = re.compile(rf"[-–—]*|{_BYE.pattern}", re.IGNORECASE)
 _YET_UNKNOWN = re.compile(r"(?:winner|loser|runner[- ]?up)\b.*", re.IGNORECASE)
 _IN_REGULATION = re.compile(r"no?|0|false|ft|rt|reg\w*", re.IGNORECASE)
 _BYES = {"1": 1, "+": 1, "0": 0, "½": 0.5, "1/2": 0.5, "0.5": 0.5, "0,5": 0.5}
@@ -40,6 +41,7 @@ class MatchTable(Table):
         self._sides = lru_cache(maxsize=None, typed=True)(self._side)
         self._results = lru_cache(maxsize=None, typed=True)(self._result)
         self.fixtures: list[MatchRow] = []
+        self._unscored_byes: list[int] = []
         self._overtime_columns = self.header.all_of(headings.OVERTIME) if self.choices.overtime else []
         self.keep([*columns[1:], *self._overtime_columns])
         return home, columns[1]
@@ -78,6 +80,7 @@ class MatchTable(Table):
 
     def _take(self, line: int, home: str, away: str, cells: Sequence[str], round: str) -> str:
         """Notes the row's outcome or fixture. Returns its score cell, which is empty unless the match was played."""
+        written = home, away
         try:
             home, away = self._sides(home), self._sides(away)
             if self._names_winners:
@@ -87,6 +90,8 @@ class MatchTable(Table):
             message, column = (*error.args, None)[:2]
             raise FileError(f"{locate(self.unit, line, column)}{':' * (column is not None)} {message}") from None
         if not outcome:
+            if bool(home) != bool(away) and any(_BYE.fullmatch(cell.strip()) for cell in (*written, *cells)):
+                self._unscored_byes.append(line)
             if home != away and not any(map(_is_placeholder, (home, away))):
                 self.fixtures.append(MatchRow(home, 0, away, 0, self.text_of(round) or None, kind="fixture"))
             return ""
@@ -170,6 +175,11 @@ class MatchTable(Table):
             self._outcomes, self.fixtures = {line: self._outcomes[line] for line in self.lines}, []
         if byes := [line for line, outcome in self._outcomes.items() if outcome.kind == "bye"]:
             self.notes.append(f"a bye, with no opponent, on {self.name_lines(byes)}")
+        if self._unscored_byes and not self.choices.is_rated:
+            self.notes.append(
+                f"a bye with no result scores nothing, on {self.name_lines(self._unscored_byes)}; "
+                "to give it points, write 1 as its result for a win, or ½ for a draw"
+            )
 
     def _check_no_times_of_day(self, column: int) -> None:
         """A list of fixtures may have the kick-off time where the result will be. 19:45 is also a handball result."""
