@@ -102,7 +102,8 @@ class Follower:
             raise
         except (OSError, UnavailableError, FrozenError) as error:
             if not self._saves.changes_within(_GRACE_SECONDS):
-                report_problem(f"{error.filename}: {error.strerror}" if isinstance(error, OSError) else str(error))
+                name, reason = getattr(error, "filename", None), getattr(error, "strerror", None) or str(error)
+                report_problem(f"{name}: {reason}" if name else reason)
                 # A lock, an outage or a freeze ends without any change to the file.
                 self._saves.changes_within(_RETRY_SECONDS)
             self._saves.repeat()

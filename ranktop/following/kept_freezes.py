@@ -66,7 +66,7 @@ def find(sources: Sequence[str]) -> "KeptFreeze | None":
             found = [KeptFreeze.read(folder) for folder in folders_of(sources)]
     except OSError as error:
         raise ClickException(
-            f"these files are frozen, but {error.filename} cannot be read ({error.strerror}); {_AFRESH}"
+            f"these files are frozen, but {error.filename or 'the record'} cannot be read ({error.strerror}); {_AFRESH}"
         ) from None
     if len(found) > 1:
         raise ClickException(f"these files were frozen apart; show each alone to end its freeze, or {_AFRESH}")

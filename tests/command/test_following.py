@@ -482,3 +482,12 @@ def test_a_mistyped_round_beside_a_joker_is_named_during_a_freeze(follow, board)
     with follow(JOKERS.format("", 5, "", 7), is_private=True) as save:
         board.freeze()
         assert "cell D2" in save(JOKERS.format("9x", 23, 5, 17)).problem
+
+
+def test_an_error_with_no_file_name_is_reported_as_it_is(follow, monkeypatch):
+    def fail(*_):
+        raise OSError(5, "Input/output error")
+
+    with follow(QUIZ) as save:
+        monkeypatch.setattr(files.groups, "read", fail)
+        assert save(QUIZ + "Cats,1,1\n").problem == "Input/output error"
