@@ -41,7 +41,7 @@ class Contents(NamedTuple):
     adjust: Sequence[Named]
     unranked: Sequence[Named]
     watched: Sequence[str]
-    """The file, and each folder in which it looks for files by a pattern."""
+    """The file, and then patterns for the folders in which it looks for files."""
 
 
 def text_of(path: str) -> str:
@@ -127,11 +127,12 @@ class _Reader:
                 files.append(remote.sheet_at(name))
             elif "\0" not in name and not path.is_file() and glob.has_magic(name):
                 # A spreadsheet program keeps a lock file, whose name starts with ~$, beside an open workbook.
-                found = [each for each in glob.glob(str(Path(glob.escape(str(here))) / name)) if "~$" not in each]  # noqa: PTH207
+                pattern = Path(glob.escape(str(here))) / name
+                found = [each for each in glob.glob(str(pattern)) if "~$" not in each]  # noqa: PTH207
                 if not found:
                     raise self._mistake("files", f"no file matches {name!r}")
                 files += sorted(found, key=lambda each: re.sub(r"\d+", lambda digits: digits[0].zfill(20), each))
-                folders.append(str(Path(found[0]).parent))
+                folders.append(f"{pattern.parent}/")
             elif "\0" not in name and path.is_file():
                 files.append(str(path))
             else:

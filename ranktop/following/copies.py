@@ -18,7 +18,7 @@ Stated = tuple[Sequence[str], Choices, Mapping[str, Any]]
 
 class EventFile(NamedTuple):
     watched: Sequence[str]
-    """The file itself, and any folders in which it looks for files by a pattern."""
+    """The file itself, and then patterns for the folders in which it looks for files."""
     read: Callable[[str], Stated]
     """Takes the file's text."""
 

@@ -4,8 +4,10 @@ It polls, which works alike for editors that replace a file, for network drives 
 A shared sheet counts as saved when its download changes, fails or works again.
 """
 
+import glob
 import os
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from threading import Event
 from typing import NamedTuple
@@ -24,9 +26,9 @@ class Ending(NamedTuple):
 
 
 class Saves:
-    def __init__(self, paths: Sequence[str], stop: Event, also: Sequence[str] = ()) -> None:
-        """A change to any of `also` counts as a save too."""
-        self._stop, self._also = stop, also
+    def __init__(self, paths: Sequence[str], stop: Event, watched: Sequence[str] = ()) -> None:
+        """`watched` is as in `EventFile`. A change to that file or to one of those folders counts as a save too."""
+        self._stop, self._event_files, self._folders = stop, watched[:1], watched[1:]
         self.follow(paths)
 
     def follow(self, paths: Sequence[str]) -> None:
@@ -69,7 +71,8 @@ class Saves:
                 path.poll()
 
     def _state(self) -> list[object]:
-        return list(map(_signature, [*self._paths, *self._also]))
+        folders = sorted(chain.from_iterable(map(glob.glob, self._folders)))
+        return list(map(_signature, [*self._paths, *self._event_files, *folders]))
 
 
 def _signature(path: str) -> object:

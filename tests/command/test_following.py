@@ -5,6 +5,7 @@ import queue
 import signal
 import subprocess
 import threading
+import time
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
@@ -12,9 +13,11 @@ import pytest
 from click import ClickException
 
 from leaderboard import Server
+from ranktop.event_file import read as read_event_file
 from ranktop.following import files, pipe
 from ranktop.following.copies import EventFile
 from ranktop.following.mirror import SeasonEndedError
+from ranktop.following.saves import Saves
 from ranktop.results.choices import Choices
 from tests.support.servers import turn_season, until
 from tests.support.terminal import RANKTOP
@@ -491,3 +494,15 @@ def test_an_error_with_no_file_name_is_reported_as_it_is(follow, monkeypatch):
     with follow(QUIZ) as save:
         monkeypatch.setattr(files.groups, "read", fail)
         assert save(QUIZ + "Cats,1,1\n").problem == "Input/output error"
+
+
+def test_a_pattern_across_folders_watches_each_folder_that_fits(tmp_path):
+    for name in ("may", "june"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "may/race.csv").write_text(QUIZ)
+    found = read_event_file(str(tmp_path / "event.toml"), [], 'files = ["*/race.csv"]')
+    for change in ((tmp_path / "june/race.csv").touch, (tmp_path / "july").mkdir, (tmp_path / "july/race.csv").touch):
+        saves = Saves(found.files, threading.Event(), found.watched)
+        time.sleep(0.02)  # A folder's time of change is coarse.
+        change()
+        assert saves.changes_within(0)
