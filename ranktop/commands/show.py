@@ -155,6 +155,7 @@ def show(
             if site:
                 site.published.is_outdated = first.problem is not None
             if site and not is_live:
+                options.no_effect("--format", "--web serves the standings, and prints none")
                 options.no_effect("--edit", "there is no terminal to press its keys in")
                 if first.problem:
                     _print_news(first._replace(notes=()))

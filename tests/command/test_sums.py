@@ -7,6 +7,7 @@ import json
 import re
 import shlex
 import subprocess
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
@@ -369,3 +370,12 @@ def test_help_begins_with_an_organisers_options_and_has_no_games(ranktop):
     text = ranktop("show", "--help").stdout
     assert text.index("--team-score") < text.index("--projector ") < text.index("--delimiter")
     assert "--leagues" not in text
+
+
+def test_a_format_beside_web_is_noted(folder):
+    folder(a="Name,Points / a,1")
+    command = [RANKTOP, "show", "a.csv", "--web", "--port=0", "--format=csv"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        notes = "".join(takewhile(lambda line: "Ctrl-C" not in line, process.stderr))
+        process.terminate()
+    assert "--format has no effect" in notes
