@@ -23,6 +23,14 @@ td { border-bottom: 1px solid #8884; }
 .score { font-weight: bold; }
 tbody tr:nth-child(even) { background: #8881; }
 tr { break-inside: avoid; }
+@media screen and (max-width: 48rem) {
+  body { width: auto; min-width: 0; }
+  .wide { overflow-x: auto; font-size: .875rem; }
+  th, td { padding: .35rem .45rem; }
+  .score { position: sticky; right: 0; background: Canvas; }
+  .score ~ .text { white-space: pre; }
+  tbody tr:nth-child(even) .score { background: linear-gradient(#8881 0 0) Canvas; }
+}
 """
 
 
@@ -62,9 +70,9 @@ def _html_table(heading: str, caption: str, columns: Sequence[TextColumn], footn
         yield f"<h2>{html.escape(heading)}</h2>"
     if caption:
         yield f"<p>{html.escape(caption)}</p>"
-    yield f"<table>\n<thead>{template('th').format(*headings)}</thead>\n<tbody>"
+    yield f'<div class="wide"><table>\n<thead>{template("th").format(*headings)}</thead>\n<tbody>'
     yield from map(template("td").format, *cells)
-    yield "</tbody>\n</table>"
+    yield "</tbody>\n</table></div>"
     if footnote:
         yield f"<p>{footnote}</p>"
 

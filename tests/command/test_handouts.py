@@ -58,7 +58,7 @@ def test_a_page_has_the_title_values_and_rounds_as_text(url, quiz, form):
     text = exported(url, "quiz", form).decode()
     page = Page(text if form == "html" else MarkdownIt("gfm-like").render(text))
     own = {"html", "head", "meta", "title", "style", "body", "h1", "p", "table", "thead", "tbody", "tr", "th", "td"}
-    assert page.tags <= own
+    assert page.tags <= own | {"div"}
     assert {TITLE, *NAMES} <= set(page.texts)
     first = page.texts.index("Rank")
     assert page.texts[first : first + 12] == [

@@ -5,6 +5,8 @@ import re
 from playwright.sync_api import expect
 
 from leaderboard import MatchRow
+from ranktop.handouts import pages
+from ranktop.standings_output import TextColumn
 from tests.web.test_page import fits, link, names
 
 SMALL = 320, 640
@@ -112,3 +114,11 @@ def test_a_promoted_player_is_in_the_new_league_by_name_and_an_old_season_is_gon
         assert frames.until()["notice"] == "Season 1 is no longer kept. This board keeps only the last 2 seasons."
     with web.stream(board="arena/low/1", season=2) as frames:
         assert frames.until()["notice"] == "Nobody scored."
+
+
+def test_a_handout_keeps_its_score_on_the_screen(browser):
+    texts = [TextColumn(name, ["Tunbridge"], is_numeric=False) for name in ("Name", "Club", "Sex", "Age", "Town")]
+    table = pages.TextTable("", "", [TextColumn("Rank", ["1"]), *texts, TextColumn("Score", ["117"])], "")
+    with browser.new_page(viewport={"width": 390, "height": 844}) as page:
+        page.set_content("\n".join(pages.as_html("Series", "", [table])))
+        expect(page.locator("td.score")).to_be_in_viewport(ratio=0.9, timeout=2000)
