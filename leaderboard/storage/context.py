@@ -1,11 +1,11 @@
 """What every operation stands on: a connection that remembers its boards, and one board's place in it."""
 
 import time
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from weakref import ref
 
 from leaderboard.model import checks
@@ -33,6 +33,8 @@ from leaderboard.transport.base import Transport
 from leaderboard.transport.faults import FAULTS
 from leaderboard.transport.read_only import read_only
 from leaderboard.transport.writers import Writer
+
+T = TypeVar("T")
 
 REMEMBERED_BOARDS = 4096
 _REMEMBERED_SEASONS = 8
@@ -208,6 +210,11 @@ class BoardContext:
         # A handle can outlive the connection's memory of its board.
         other.state.seen = self.state.seen | other.state.seen
         return other
+
+    def in_turn(self, layout: Layout, players: Iterable[str], work: Callable[[], Awaitable[T]]) -> Awaitable[T]:
+        """Does `work` after this connection's earlier work on the records of these players."""
+        turns = self.transport.turns
+        return turns.take([(layout.owner, player) for player in players], work) if turns else work()
 
     async def pinned(self) -> "BoardContext":
         """This board in the season that it shows now, for work of many steps during which the season may turn."""

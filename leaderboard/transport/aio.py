@@ -17,6 +17,7 @@ from leaderboard.transport.base import Stream, Transport
 from leaderboard.transport.endpoint import Endpoint
 from leaderboard.transport.queues import WriteQueues
 from leaderboard.transport.subscriber import Subscribers
+from leaderboard.transport.turns import AsyncTurns
 
 
 class AsyncTransport(Transport):
@@ -26,6 +27,7 @@ class AsyncTransport(Transport):
         self._library, self._pool_class, self._subscriber_class = redis.asyncio, AsyncPool, AsyncSubscriber
         super().__init__(address, client, retry_for)
         self.write_queues = WriteQueues(self.label)
+        self.turns = AsyncTurns()
 
     def while_waiting(self, work: Callable[[], object]) -> None:
         asyncio.get_running_loop().call_soon(work)

@@ -25,6 +25,7 @@ from leaderboard.transport.retry import RETRYABLE, Backoff, Stopwatch
 from leaderboard.transport.router import Router
 from leaderboard.transport.signals import raise_if_interrupted
 from leaderboard.transport.subscriber import Subscriber, Subscribers
+from leaderboard.transport.turns import Turns
 from leaderboard.transport.writers import Writer
 
 __all__ = ["RETRY_FOR", "Command", "Stream", "Transport"]
@@ -49,6 +50,7 @@ class Transport(Router):
     _subscriber_class: Callable[[Router, HostPort | None, Subscribers], Subscriber]
     write_queues: WriteQueues | None = None
     """Where concurrent writes are coalesced, if this transport does that."""
+    turns: Turns | None = None
 
     def __init__(self, address: Address | None, client: Any, retry_for: Length) -> None:
         self.set_retry_for(retry_for)

@@ -16,6 +16,7 @@ from leaderboard.transport.blocking_subscriber import BlockingSubscriber
 from leaderboard.transport.coroutines import iterate, run
 from leaderboard.transport.endpoint import Endpoint
 from leaderboard.transport.subscriber import Subscribers
+from leaderboard.transport.turns import Turns
 
 __all__ = ["BlockingTransport", "iterate", "run"]
 
@@ -27,6 +28,7 @@ class BlockingTransport(Transport):
         self._library, self._pool_class, self._subscriber_class = redis, BlockingPool, BlockingSubscriber
         super().__init__(address, client, retry_for)
         self._subscribers: dict[int, Subscribers] = {}
+        self.turns = Turns()
 
     def while_waiting(self, work: Callable[[], object]) -> None:
         WAITING_WORK[get_ident()] = work

@@ -59,6 +59,11 @@ class _Sharing(Transport):
     def write_queues(self) -> None:  # type: ignore[override]
         return None
 
+    @property
+    def turns(self) -> None:  # type: ignore[override]
+        """A call that waited for a turn would hold up the calls beside it, and so could deadlock."""
+        return None
+
     async def send_all(self, commands: Sequence[Command], *, writes: bool = False) -> list[Any]:
         return await _Request(commands, writes) if commands else []
 

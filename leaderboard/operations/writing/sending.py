@@ -1,6 +1,7 @@
 """Sends scores until the script takes them. The script may first ask for a new fold, or for a replay."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from leaderboard.model import times
@@ -107,11 +108,23 @@ def of_rows(
     return Write(layout, request | swaps.fields(), swaps)
 
 
-async def send(board: BoardContext, script: Script, write: Write, bind: Bind = bind) -> tuple[Layout, Any]:
+def send(board: BoardContext, script: Script, write: Write, bind: Bind = bind) -> Awaitable[tuple[Layout, Any]]:
     """As `BoardContext.run` under the write's layout.
 
     The reply to a group may cover only its first scores. The reply to a step that is too long is {"most": rows}.
     """
+    request, may_be_late = write.request, "times" in write.request and write.layout.rules.history
+    # A write under the board's lock must not wait for a turn, since the writer who has the turn waits for the lock.
+    if request.get("lock") or not (write.swaps or write.league_scores or may_be_late):
+        return _send(board, script, write, bind)
+    players = request.get("players") or [each["player"] for each in request.get("submissions", [request])]
+    # With head-to-head, any two writes clash.
+    return board.in_turn(
+        write.layout, [""] if write.league_scores else players, partial(_send, board, script, write, bind)
+    )
+
+
+async def _send(board: BoardContext, script: Script, write: Write, bind: Bind) -> tuple[Layout, Any]:
     if write.league_scores:
         return await head_to_head.send(board, script, write.layout, write.request, write.league_scores, bind)
     if write.swaps and (most := write.swaps.most_rows()):

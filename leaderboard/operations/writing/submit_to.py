@@ -84,7 +84,8 @@ async def _send_to_all(
 ) -> list[Result | LeaderboardError]:
     """Nothing may be awaited before the score is in each board's queue, or a later score could overtake it."""
     queues, places = transport.write_queues, [ExitStack() for _ in boards]
-    if queues and score.options["at"] is None and not score.options["profile"]:
+    is_queued = score.options["at"] is None and not score.options["profile"]
+    if queues and is_queued:
         names = list(map(score.queue, boards))
         if not all(map(queues.is_idle, names)):
             # The score must follow the scores in flight, and shares a round trip with the others that wait.
@@ -96,10 +97,13 @@ async def _send_to_all(
         with place:
             return await score.send(board.through(sharing))
 
+    send = partial(side_by_side, transport, [partial(send_through, *each) for each in zip(boards, places, strict=True)])
+    if transport.turns and not (queues and is_queued):
+        # Calls that run side by side cannot wait for turns of their own, so one turn is taken for all the boards.
+        players = list(filter(None, (score.player, score.team)))
+        return await transport.turns.take([(board.name, player) for board in boards for player in players], send)
     try:
-        return await side_by_side(
-            transport, [partial(send_through, *each) for each in zip(boards, places, strict=True)]
-        )
+        return await send()
     finally:
         for place in places:
             place.close()

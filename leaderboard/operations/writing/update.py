@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from reprlib import repr as brief
 from typing import Any
 
@@ -143,8 +144,9 @@ async def _write(board: BoardContext, players: list[str], decide: _Decide, id: s
                 await lock.give_way(losses)
         raise ConflictError(f"another program keeps changing those players on {board.name!r}; nothing was stored")
 
+    known = await board.known_layout()
     try:
-        await with_lock(board.owner(await board.known_layout()), attempt)
+        await board.in_turn(known, players, partial(with_lock, board.owner(known), attempt))
     except LeaderboardError:
         # If the write has counted, only freeing the lock has failed, and the lock will lapse.
         if not results:
