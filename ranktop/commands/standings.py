@@ -91,6 +91,8 @@ def rank(board: str, player: str, around: int, season: str | None, form: str, ur
         own = found.snapshot(count=0, player=player)
         if own.banned:
             why = "is banned from"
+        elif snapshot.rules.members and player not in own.waiting:
+            why = "is not among the teams, which alone have ranks, on"
         else:
             why = "has only held scores on" if player in own.waiting else "has no score on"
         ids = [match.player for match in found.search(player) if match.username == player] if view["names"] else []

@@ -420,3 +420,17 @@ def test_eight_processes_score_and_transfer_in_the_same_guilds(blocking, url, co
     assert run_together(score_and_move, url, [(f"p{n}", count) for n in range(8)]) == [0] * 8
     assert board.get_top() == [("bats", count * 8 / 10)]
     assert members(board, "bats") == {f"p{n}": count / 10 for n in range(8)}
+
+
+def test_a_boards_own_calls_refuse_a_member_and_name_the_call_that_does_it(blocking):
+    board = blocking.board("guilds", rules={"members": "all"})
+    board.submit("owls", 5, member="cheat")
+    calls = {"server.ban": board.ban, "transfer": board.remove, "server.rename": lambda id: board.rename(id, "x")}
+    for cure, call in calls.items():
+        with pytest.raises(ConflictError, match=cure):
+            call("cheat")
+    assert not board.bans()
+    assert blocking.ban("cheat", boards="guilds") == ["guilds"]
+    with pytest.raises(ConflictError, match=r"server\.unban"):
+        board.unban("cheat")
+    assert (board.remove("bats"), board.rename("bats", "x"), board.ban("bats")) == (False, False, True)

@@ -807,7 +807,7 @@ class Leaderboard:
         Raises:
             InvalidInputError: The id is unusable.
             ConflictError: This is a hall of fame or a cohort; remove the player from the game or a league. Or it is a
-                past rolling window.
+                past rolling window. Or the id is a member's, and no team's; use `transfer`.
             OutOfStepError: The tie index needs `repair`.
         """
         return run(operations.moderation.remove(self._board, player))
@@ -817,6 +817,7 @@ class Leaderboard:
 
         Raises:
             InvalidInputError: The id is unusable.
+            ConflictError: The id is a member's, and no team's; use the server's `ban`.
             OutOfStepError: A season's tie index needs `repair`. Ban the player again afterwards.
         """
         return run(operations.moderation.ban(self._board, player))
@@ -826,6 +827,7 @@ class Leaderboard:
 
         Raises:
             InvalidInputError: The id is unusable.
+            ConflictError: The id is a banned member's, and no team's; use the server's `unban`.
             OutOfStepError: The tie index needs `repair`.
         """
         return run(operations.moderation.unban(self._board, player))
@@ -849,7 +851,8 @@ class Leaderboard:
         Raises:
             InvalidInputError: An id is unusable, or the two are the same.
             ScoreTooLargeError: A merged score would pass 2^53. Nothing was changed.
-            ConflictError: A freeze holds scores of either id, or both have a match in one round. Nothing was changed.
+            ConflictError: A freeze holds scores of either id, or both have a match in one round. Or `old` is a
+                member, and no team. Nothing was changed.
             OutOfStepError: The tie index needs `repair`.
         """
         return run(operations.rename.rename(self._board, old, new))

@@ -15,14 +15,19 @@ from leaderboard.storage.inventory import Slot
 
 
 async def remove(board: BoardContext, player: PlayerId) -> bool:
-    layout, removed = await board.run(scripts.REMOVE, {"player": checks.existing_id(player)})
+    layout, removed = await board.run(scripts.REMOVE, {"player": (player := checks.existing_id(player))})
+    if not removed:
+        call = f"`ranktop ban` or `ranktop erase` (in Python, transfer({player!r}, team, None) takes a member out)"
+        await team_members.check_is_no_member(board, layout, player, call)
     await follow_ups.finish(board, layout)
     return bool(removed)
 
 
-async def ban(board: BoardContext, player: PlayerId) -> bool:
-    request = {"player": checks.existing_id(player), "passes": FOR_STAGING}
-    owner = board.owner(await board.locate())
+async def ban(board: BoardContext, player: PlayerId, *, refuses_member: bool = True) -> bool:
+    request = {"player": (player := checks.existing_id(player)), "passes": FOR_STAGING}
+    owner = board.owner(layout := await board.locate())
+    if refuses_member:
+        await team_members.check_is_no_member(board, layout, player, f"server.ban({player!r}, boards={owner.name!r})")
     # The current season goes first, so that the player can add nothing while the other seasons are dealt with.
     first, is_new = await owner.run(scripts.BAN, request)
     await follow_ups.finish(owner, first)
@@ -40,9 +45,11 @@ async def ban(board: BoardContext, player: PlayerId) -> bool:
 
 
 async def unban(board: BoardContext, player: PlayerId) -> bool:
-    request = {"player": checks.existing_id(player)}
+    request = {"player": (player := checks.existing_id(player))}
     layout = await board.locate()
     owner, labels = board.owner(layout), list[str]()
+    if layout.rules.members and await team_members.is_banned(owner, player):
+        await team_members.check_is_no_member(board, layout, player, f"server.unban({player!r}, boards={owner.name!r})")
     if layout.season:
         layout, labels = await seasons.past(owner)
         await owner.run_in_seasons(layout, labels, scripts.UNBAN, request)

@@ -36,6 +36,9 @@ async def rename(board: BoardContext, old: PlayerId, new: PlayerId, *, copies_sh
         with suppress(RulesChangedError):
             now = await _after_follow_ups(owner, old, whereabouts := await traces.find(owner, old))
             if not whereabouts.found:
+                if not passes:
+                    call = f"server.rename({old!r}, {new!r}, boards={owner.name!r})"
+                    await team_members.check_is_no_member(owner, whereabouts.layout, old, call)
                 return passes > 0
             if await _Move(owner, old, new).run(now, copies_shared_profile):
                 return True
@@ -97,7 +100,7 @@ class _Move:
             while not merged_accounts.request(await self._run_in(season, {}), season.rules, Overlap()):
                 pass
         if any(await owner.transport.command(b"SMISMEMBER", layout.board_key("bans"), *map(checks.encode, (old, new)))):
-            await moderation.ban(owner, new)
+            await moderation.ban(owner, new, refuses_member=False)
             await moderation.ban(owner, old)
         searches = [task for task in traces.searches(*before) if task.name not in ("moves", "log")]
         await traces.scrub(owner, searches, old, new)

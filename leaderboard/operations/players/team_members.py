@@ -72,6 +72,13 @@ async def is_there(board: BoardContext, member: str) -> bool:
     return await is_banned(board, member) or bool(await find(board, member))
 
 
+async def check_is_no_member(board: BoardContext, layout: Layout, id: str, call: str) -> None:
+    """Refuses a board's call, which acts on teams, for an id that only a member has. `call` is the one for members."""
+    owner = board.owner(layout)
+    if layout.rules.members and not (await traces.find(owner, id)).found and await is_there(owner, id):
+        raise ConflictError(f"{id!r} is a member on {layout.owner!r}, and not a team; use {call}")
+
+
 async def rename(board: BoardContext, old: str, new: str, dry_run: bool) -> bool:
     """A ban of either id holds for the merged account."""
     if not await is_there(board, old):
