@@ -434,3 +434,13 @@ def test_a_boards_own_calls_refuse_a_member_and_name_the_call_that_does_it(block
     with pytest.raises(ConflictError, match=r"server\.unban"):
         board.unban("cheat")
     assert (board.remove("bats"), board.rename("bats", "x"), board.ban("bats")) == (False, False, True)
+
+
+def test_a_player_with_no_team_passes_over_the_boards_of_teams(blocking, server):
+    blocking.board("guilds").create(members="all")
+    for total in 5, 10:
+        results = server.submit_to(["weekly", "guilds"], "solo", 5, team=None)
+        assert {name: each.score for name, each in results.items()} == {"weekly": total}
+    with pytest.raises(InvalidInputError, match="team=None"):
+        server.submit_to(["weekly", "guilds"], "solo", 5)
+    assert blocking.board("guilds").size() == 0

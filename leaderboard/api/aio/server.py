@@ -14,7 +14,7 @@ from leaderboard.model.declaration import DeclaredRules
 from leaderboard.model.errors import InvalidInputError
 from leaderboard.model.patterns import Patterns
 from leaderboard.model.results import Call, Erasure, Restored, Result
-from leaderboard.model.rules import Mode, Order, ViewDisplay
+from leaderboard.model.rules import UNCHANGED, Mode, Order, Unchanged, ViewDisplay
 from leaderboard.model.snapshots import Health, Probe, Summary
 from leaderboard.model.times import When
 from leaderboard.model.views import ViewOptions
@@ -206,7 +206,7 @@ class AsyncServer:
         only_existing: bool = False,
         league: str | None = None,
         profile: ProfileFields | None = None,
-        team: PlayerId | None = None,
+        team: PlayerId | Unchanged | None = UNCHANGED,
     ) -> dict[str, Result]:
         """Apply one score to each board under its rules, in one round trip to each node. Returns the results by name.
 
@@ -219,7 +219,8 @@ class AsyncServer:
             score: The score.
             id: Makes the call safe to repeat for a day. A repeat applies the score only where it has not counted yet.
             team: The player's team. On each board that has `members`, the score goes to that team with the player as
-                its member, and without the values, round, data or league.
+                its member, and without the values, round, data or league. None is for a player with no team: those
+                boards are then passed over, and have no result. If `team` is left out, they refuse the score.
 
         Raises:
             InvalidInputError, BannedError, ConflictError, OutOfStepError: As for a board's `submit`. Every other board
@@ -239,8 +240,9 @@ class AsyncServer:
             "at": at,
             "correction": correction,
         }
-        team = checks.optional_id(team, "a team's id")
-        return await operations.submit_to.submit_to(self._connection, contexts, checks.new_id(player), team, options)
+        team_id = None if isinstance(team, Unchanged) else checks.optional_id(team, "a team's id")
+        sent = operations.submit_to.Score(checks.new_id(player), team_id, team is None, options)
+        return await operations.submit_to.submit_to(self._connection, contexts, sent)
 
     async def ban(self, player: PlayerId, *, boards: Patterns, also: Patterns = (), dry_run: bool = False) -> list[str]:
         """Ban a player from many boards and games. Returns the names of the boards that changed. It is safe to repeat.

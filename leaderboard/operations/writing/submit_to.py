@@ -15,10 +15,13 @@ from leaderboard.transport.pipelining import side_by_side, started_at_once
 _SHARED_WITH_TEAM = "amount", "id", "mode", "only_existing", "at", "correction", "profile"
 
 
-class _Score(NamedTuple):
+class Score(NamedTuple):
     player: str
     team: str | None
+    has_no_team: bool
+    """Whether the caller has said so, and not just left the team out."""
     options: Mapping[str, Any]
+    """The other arguments of `submit.submit`."""
 
     def goes_to_team(self, board: BoardContext) -> bool:
         """Whether a team was named and the board has `members`, as far as its connection knows."""
@@ -29,24 +32,28 @@ class _Score(NamedTuple):
     def queue(self, board: BoardContext) -> Hashable:
         return submit.queue_of(board, self.team if self.team and self.goes_to_team(board) else self.player)
 
-    async def send(self, board: BoardContext) -> Result:
+    async def send(self, board: BoardContext) -> Result | None:
+        """Returns None for a board that is passed over."""
         to_team = self.goes_to_team(board)
         try:
             if self.team and to_team:
                 shared = {name: self.options[name] for name in _SHARED_WITH_TEAM}
                 return await submit.submit(board, self.team, member=self.player, **shared)
             return await submit.submit(board, self.player, **self.options)
-        except LeaderboardError as error:
-            if isinstance(error, UnavailableError) or self.goes_to_team(board) == to_team:
+        except UnavailableError:
+            raise
+        except LeaderboardError:
+            if not self.team and board.state.layout and board.state.layout.rules.members:
+                if self.has_no_team:
+                    return None
+                cure = "pass team=..., or team=None for a player who has none"
+                raise InvalidInputError(f"{board.name!r} ranks teams; {cure}") from None
+            if self.goes_to_team(board) == to_team:
                 raise
         return await self.send(board)
 
 
-async def submit_to(
-    connection: Connection, boards: Sequence[BoardContext], player: str, team: str | None, options: Mapping[str, Any]
-) -> dict[str, Result]:
-    """`options` are the other arguments of `submit.submit`."""
-    score = _Score(player, team, options)
+async def submit_to(connection: Connection, boards: Sequence[BoardContext], score: Score) -> dict[str, Result]:
     by_name: dict[str, BoardContext] = {}
     for board in map(connection.adopt, boards):
         other = by_name.setdefault(board.name, board)
@@ -55,7 +62,7 @@ async def submit_to(
         ):
             raise InvalidInputError(f"{board.name!r} is given twice, with another server, season or rules")
         by_name[board.name] = board if board.declared else other
-    outcomes: dict[str, Result | LeaderboardError] = {}
+    outcomes: dict[str, Result | LeaderboardError | None] = {}
     for transport in dict.fromkeys(board.transport for board in by_name.values()):
         own = [board for board in by_name.values() if board.transport is transport]
         try:
@@ -80,8 +87,8 @@ def _urgency(error: LeaderboardError) -> int:
 
 
 async def _send_to_all(
-    transport: Transport, boards: list[BoardContext], score: _Score
-) -> list[Result | LeaderboardError]:
+    transport: Transport, boards: list[BoardContext], score: Score
+) -> list[Result | LeaderboardError | None]:
     """Nothing may be awaited before the score is in each board's queue, or a later score could overtake it."""
     queues, places = transport.write_queues, [ExitStack() for _ in boards]
     is_queued = score.options["at"] is None and not score.options["profile"]
@@ -93,7 +100,7 @@ async def _send_to_all(
         for place, name, board in zip(places, names, boards, strict=True):
             place.enter_context(queues.occupied(name, submit.send_group, board))
 
-    async def send_through(board: BoardContext, place: ExitStack, sharing: Transport) -> Result:
+    async def send_through(board: BoardContext, place: ExitStack, sharing: Transport) -> Result | None:
         with place:
             return await score.send(board.through(sharing))
 
