@@ -146,7 +146,8 @@ def submit(
         output.note(near_matches.new_board(url, board))
     _note_if_new(target, before, result)
     _note_new_round(plan, round_name)
-    if not (result.duplicate or result.held or member):
+    has_only_values = plan.rules.rounds and round_name is None
+    if not (result.duplicate or result.held or member or has_only_values):
         _note_other_score(
             options.in_season(target, result.season), result, score.value, round_name, mode or plan.rules.mode
         )

@@ -157,3 +157,9 @@ def test_plain_commands_load_neither_textual_nor_faker(ranktop, raw, arguments):
     assert "redis" in imports
     assert "textual" not in imports
     assert "faker" not in imports
+
+
+def test_values_without_a_round_get_no_note_about_the_score(ranktop, blocking):
+    (quiz := blocking.board("quiz")).create(rounds="all", mode="set", tiebreak=["Off by"])
+    quiz.submit("Owls", 7, round=1)
+    assert "keeps" not in ranktop("submit", "quiz", "Owls", 0, "Off by=12").stderr
