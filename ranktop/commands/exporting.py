@@ -2,11 +2,13 @@
 
 import dataclasses
 from collections.abc import Sequence
+from typing import Any
 
 import click
 
 from leaderboard import HALL, Entry, Leaderboard, Snapshot, own_profiles
 from ranktop import handouts, options, output, standings_output
+from ranktop.commands.standings import note_missing_names
 from ranktop.results.competitions.competition import table_heading
 
 
@@ -18,17 +20,19 @@ from ranktop.results.competitions.competition import table_heading
 @click.argument("board")
 @options.unfrozen
 @options.season
+@options.viewing
 @options.format_option("csv", *handouts.FORMATS)
 @options.url
-def export(board: str, unfrozen: bool, season: str | None, form: str, url: str | None) -> None:
+def export(board: str, unfrozen: bool, season: str | None, form: str, url: str | None, **view: Any) -> None:
     """Print a whole board, for `import` or as a handout.
 
     The formats xlsx, html and md are handouts, to print or to post.
     """
     options.check_workbook_goes_to_a_file(form)
-    found, snapshot = options.existing(server := options.connect(url), board, season)
+    found, snapshot = options.existing(server := options.viewed(options.connect(url), view), board, season)
     rules = snapshot.rules
-    has_names = rules.profiles == own_profiles(snapshot.owner) and not rules.simulated
+    has_own_names = rules.profiles == own_profiles(snapshot.owner) and not rules.simulated
+    has_names = has_own_names or bool(view["names"] or view["name_field"])
     if form in handouts.FORMATS:
         others = [options.existing(server, name) for name in options.with_their_tables(server, [board])[1:]]
         _write_handout([(found, snapshot), *others], form, unfrozen)
@@ -36,6 +40,8 @@ def export(board: str, unfrozen: bool, season: str | None, form: str, url: str |
         standings_output.show(_entries(found, unfrozen, with_names=has_names), snapshot, form)
     else:
         output.places(found.rankings(), form)
+    if view["names"]:
+        note_missing_names(found.page(1, 100, profiles=True), view)
     if not unfrozen:
         options.note_freeze(snapshot)
 

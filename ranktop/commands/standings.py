@@ -60,12 +60,12 @@ def top(
         profiles = found.profiles([entry.player for entry in entries], ["username"])
         entries = [replace(entry, profile=profiles[entry.player]) for entry in entries]
         standings_output.show(entries, replace(snapshot, rounds=_rounds_in(entries, snapshot), leader=None), form)
-    _note_missing_names(entries, view)
+    note_missing_names(entries, view)
     if not unfrozen:
         options.note_freeze(snapshot)
 
 
-def _note_missing_names(entries: list[Entry], view: dict[str, Any]) -> None:
+def note_missing_names(entries: list[Entry], view: dict[str, Any]) -> None:
     if view["names"] and entries and not any(entry.profile for entry in entries):
         key = view["names"].replace("{id}", entries[0].player)
         output.note(
@@ -99,7 +99,7 @@ def rank(board: str, player: str, around: int, season: str | None, form: str, ur
         raise click.ClickException(
             f"{player!r} {why} {board!r}" + "".join(f"; it is the name of the id {each!r}" for each in ids[:1])
         )
-    _note_missing_names(entries, view)
+    note_missing_names(entries, view)
     if snapshot.parts_of(board) and (own := found.snapshot(count=0, player=player)).home:
         home = "/".join(str(part) for part in (board, own.home, own.home_cohort) if part)
         snapshot = options.existing(server, home, season)[1]

@@ -108,3 +108,14 @@ def test_without_readable_ranks_the_rows_show_the_order(read, ranks, scores, ord
     rows = (f"{rank},p{score},{score},1,{score}\n" for rank, score in zip(ranks, scores, strict=True))
     read("rank,player,score,counted,a\n" + "".join(rows), new={})
     assert read.plan.rules.order == order
+
+
+def test_an_inherited_set_is_exported_as_top_shows_it(ranktop, raw):
+    raw.zadd("runs", {"1": 95.5, "2": 61})
+    raw.hset("user:2", "nick", "Ana")
+    assert ranktop("export", "runs", "--order", "asc").stdout.split()[1:] == ["1,2,61", "2,1,95.5"]
+    view = "--order", "asc", "--display", "time", "--names", "user:{id}", "--name-field", "nick"
+    assert "Ana" in ranktop("export", "runs", *view).stdout.split()[1]
+    assert "| 1:01.0 | Ana |" in " ".join(ranktop("export", "runs", *view, "--format", "md").stdout.split())
+    assert "No names were found" in ranktop("export", "runs", "--names", "user:{id}").stderr
+    raw.delete("user:2")
