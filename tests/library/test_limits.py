@@ -216,3 +216,11 @@ def test_the_count_does_not_choose_among_a_players_own_results(board):
     assert board.submit("ana", 5, values={"time": 1}).values == {"attempts": 2, "time": 1}
     with pytest.raises(ConflictError, match="counts of attempts"):
         board.merge([board], replace=True)
+
+
+def test_a_merged_total_may_pass_the_limits(blocking):
+    (board := blocking.board("total")).create(max_score=10)
+    for each in board, blocking.board("other"):
+        each.submit("ana", 8)
+    board.merge([board, "other"], replace=True)
+    assert board.get_score("ana") == 16

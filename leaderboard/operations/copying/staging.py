@@ -80,7 +80,8 @@ class Staging:
     ) -> None:
         """Applies the rows to the staged standings, as a batch with these options would."""
         layout, known = self._under_new_rules(self._layout), KnownRecords()
-        fitting.check_rows(layout, rows)
+        # The rows may be totals, which can pass the limits. A caller who has scores as they were sent checks those.
+        fitting.check_rows(replace(layout, rules=replace(layout.rules, min_score=None, max_score=None)), rows)
         count, done, total = batch.rows_in_a_step(self._board, layout), 0, len(rows.players)
         script = scripts.STAGE.backdated if rows.times else scripts.STAGE
         is_plain = rows.sequence and features.is_single_set(self._rules)
