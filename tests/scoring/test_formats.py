@@ -427,3 +427,8 @@ def test_a_table_of_members_is_what_a_board_would_show(rules):
 def test_a_joker_needs_scores():
     with pytest.raises(InvalidInputError, match="not matches"):
         scoring.table(matches("a1-0b"), Format(H2H, score=[scoring.joker()]))
+
+
+def test_a_forfeit_by_both_sides_is_two_losses_with_points_for_overtime_too():
+    table = scoring.table([MatchRow("a", 0, "b", 0, kind="forfeit")], Rules(matches=(3, 2, 1, 0)))
+    assert [(each.score, each.values["lost"]) for each in table.entries] == [(0, 1), (0, 1)]

@@ -53,7 +53,7 @@ def _side(scored: float, conceded: float, kind: str | None, points: Points) -> t
     if kind == "fixture":
         return (0,) * (1 + len(MATCH_VALUES))
     if len(points) == 4:
-        if scored == conceded:
+        if scored == conceded and kind != "forfeit":
             raise InvalidInputError("with points for overtime, a match cannot end level")
         points = (points[1], 0, points[2]) if kind == "overtime" else (points[0], 0, points[3])
     amount, counts = match_side(scored, conceded, points)
