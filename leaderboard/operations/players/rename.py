@@ -134,7 +134,14 @@ class _Move:
             both = f"{self._old!r} and {self._new!r} have both played on {self._owner.name!r}"
             if rules.members:
                 raise ConflictError(f"{both}, and teams cannot be merged; transfer the members instead")
-            raise ConflictError(f"{both}, and accounts cannot be merged under {opponents_rule(rules)}")
+            raise ConflictError(
+                f"{both}, and accounts cannot be merged under {opponents_rule(rules)}; "
+                + (
+                    f"undo the games of {self._old!r}, and enter them again as {self._new!r}"
+                    if rules.history
+                    else f"without a history no game can be undone, so remove {self._old!r} or enter all the games anew"
+                )
+            )
 
     async def _move_records(self, now: Whereabouts, lock: Lock) -> bool:
         """Returns False if the season has ended meanwhile, so that the league stays with the old id."""
