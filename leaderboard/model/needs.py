@@ -113,10 +113,10 @@ def check_needs(name: str, rules: Rules, needs: Needs) -> None:
         raise InvalidInputError(f"{name!r} ranks teams, and keeps nothing but a score for each member")
     # On a board with rounds, a score without one only carries the player's own values.
     if rules.has_limits and (needs.rounds or not rules.rounds):
-        _check_range(name, rules, needs)
+        check_range(name, rules, needs)
 
 
-def _check_range(name: str, rules: Rules, needs: Needs) -> None:
+def check_range(name: str, rules: Rules, needs: Needs) -> None:
     show = partial(show_score, display="time" if rules.display == "time" else "number")
     for player, score in zip(needs.players, needs.scores, strict=True):
         if rules.min_score is not None and score < rules.min_score:

@@ -9,7 +9,7 @@ from itertools import combinations
 import pytest
 from openskill.models import PlackettLuce
 
-from leaderboard import InvalidInputError, MatchRow, Row, Rules, scoring
+from leaderboard import InvalidInputError, LeaderboardError, MatchRow, Row, Rules, scoring
 from leaderboard.scoring import Format
 
 H2H = Rules(matches=(3, 1, 0), tiebreak=("head-to-head",))
@@ -432,3 +432,15 @@ def test_a_joker_needs_scores():
 def test_a_forfeit_by_both_sides_is_two_losses_with_points_for_overtime_too():
     table = scoring.table([MatchRow("a", 0, "b", 0, kind="forfeit")], Rules(matches=(3, 2, 1, 0)))
     assert [(each.score, each.values["lost"]) for each in table.entries] == [(0, 1), (0, 1)]
+
+
+@pytest.mark.parametrize("rule", [{"cap": 1}, {"attempts": 1}, {"attempts": 2}, {"min_score": 4}, {"max_score": 5}])
+@pytest.mark.parametrize("rows", [[("a", 5), ("b", 3)], [("a", 5), ("b", 4), ("a", 6)]])
+def test_a_table_keeps_the_limits_that_standings_keep(rule, rows):
+    def outcome(entries_of):
+        try:
+            return [(each.player, each.score, each.values) for each in entries_of(rows, Rules(**rule))]
+        except LeaderboardError as error:
+            return repr(error)
+
+    assert outcome(lambda *given: scoring.table(*given).entries) == outcome(scoring.standings)

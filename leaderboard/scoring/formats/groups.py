@@ -95,6 +95,7 @@ def teams(results: Iterable[Any], format: Format | Rules, name: str, score: str 
     if format.rules.scoring:
         raise InvalidInputError(f"{format.rules.scoring} gives no table of teams")
     rules = replace(format.rules, tiebreak=(), show=(), ties="dense" if format.rules.ties == "dense" else "shared")
+    rules = replace(rules, cap=None, attempts=None)  # These two are about players.
     rows: defaultdict[str, list[Row]] = defaultdict(list)
     for row in (scored := stages.scored(_scores_only(results, "teams"), format)):
         if (team := label(row, name)) and (row.round or not rules.rounds):

@@ -1,5 +1,6 @@
 """Takes results through the stages of a format, to a finished table."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import ROUND_HALF_UP, Decimal
@@ -9,11 +10,13 @@ from typing import Any
 
 from leaderboard.model import checks, collector, ranking, records, scoring_rule
 from leaderboard.model.errors import InvalidInputError
+from leaderboard.model.needs import Needs, check_range
+from leaderboard.model.records import Record
 from leaderboard.model.results import NOTHING, Entry, unfrozen
 from leaderboard.model.rules import DEFAULTS, MAX_ROUNDS, Rules
 from leaderboard.model.tables import Table
 from leaderboard.model.values import HEAD_TO_HEAD, MATCH_VALUES
-from leaderboard.scoring import boards
+from leaderboard.scoring import attempts, boards
 from leaderboard.scoring.arithmetic import add
 from leaderboard.scoring.formats import contests, leagues, ratings, sums, swiss, tiebreaks
 from leaderboard.scoring.formats.checking import checked
@@ -68,12 +71,24 @@ def scored(results: Results, format: Format, *, with_guests: bool = False) -> Re
     """The results after the stages select and score."""
     if format.select:
         results = list(filter(format.select, results))
+    if not is_match(results):
+        _check_limits(results, format.rules)
     if format.unranked and not (with_guests or is_match(results)):
         guests = set(format.unranked)
         results = [result for result in results if result.player not in guests]
     for stage in format.score:
         results = stage(results)
     return results
+
+
+def _check_limits(rows: Results, rules: Rules) -> None:
+    """Refuses the scores that a board with these rules would refuse."""
+    if rules.has_limits:
+        sent = [row for row in rows if row.round or not rules.rounds]
+        check_range("the table", rules, Needs(players=[row.player for row in sent], scores=[row.score for row in sent]))
+    if rules.attempts:
+        for player, count in Counter(row.player for row in rows).items():
+            attempts.check(player, attempts.with_used(Record(0), count), rules.attempts)
 
 
 def totalled(results: Results, format: Format) -> Field:
@@ -91,7 +106,7 @@ def ranked(field: Field, format: Format) -> Table:
     if guests := [player for player in field.totals if player in format.unranked]:
         levels += [(players, None) for players, _ in _levels(guests, field, criteria)]
     rules = _finished_rules(field, format, criteria)
-    return Table(rules, _entries(levels, field, format, rules))
+    return Table(rules, _entries(levels, field, format, rules)[: format.rules.cap])
 
 
 def _adjusted(totals: Mapping[str, Total], format: Format) -> Mapping[str, Total]:

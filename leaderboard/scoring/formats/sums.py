@@ -36,7 +36,7 @@ def by_rules(results: Results, rules: Rules) -> dict[str, Total]:
             {**each, "values": {name: own[name] for name in names if name in own}} if own else each
             for each, own in zip(details or [{}] * len(values), values, strict=True)
         ]
-    if not details and rules.ties != "first" and len(set(players)) == len(players):
+    if not (details or rules.attempts) and rules.ties != "first" and len(set(players)) == len(players):
         # As in a single race. There is nothing to add up, and this takes a fifth of the time.
         return {player: tuple.__new__(Total, (amount, *_BARE)) for player, amount in zip(players, amounts, strict=True)}
     # A file's whole numbers come as floats, which are slower to add exactly.
