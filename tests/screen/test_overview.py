@@ -163,3 +163,16 @@ async def test_at_80_columns_the_leader_keeps_their_score(watch, three, raw):
         await viewer.sees("Zoe", "Ada Lov")
         assert re.search(r"Ada Lov.* 1,250,000 ", viewer.text())
         assert re.search(r"Zoe +1,000 +2:00:", viewer.text())
+
+
+@pytest.mark.parametrize("field", ["nick", "name"])
+async def test_a_name_field_that_finds_no_names_is_noted(watch, three, raw, field):
+    raw.hset("user:Zoe", "name", "Zoe Ash")
+    async with watch("lb:de", view={"names": "user:{id}", "name_field": field}) as viewer:
+        await viewer.sees("1,000")
+        await viewer.pilot.pause()
+        notes = [each.message for each in viewer.pilot.app._notifications]
+        assert notes == ["No names were found: 'user:Zoe', for one, is no hash with the field 'nick'."] * (
+            field == "nick"
+        )
+    raw.delete("user:Zoe")

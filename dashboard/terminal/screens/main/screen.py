@@ -136,6 +136,7 @@ class MainScreen(Screen[None]):
         if not self.navigator.accept(frame):
             return
         self.panes.show_rows(frame)
+        self.sources.note_missing_names(frame)
         if self.editing:
             self.editing.observe(frame, self.sources.server)
         if last is None or last.view != frame.view or (last.rows == frame.rows and not self._side_timer):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from textual.screen import Screen
 
-from dashboard.live.frame import Status
+from dashboard.live.frame import Frame, Status
 from dashboard.live.reads import SCAN_STEP_SECONDS, concurrently
 from dashboard.live.watcher import Watcher
 from dashboard.terminal.cells import clip
@@ -46,9 +46,19 @@ class Sources:
         self.overview: OverviewScreen | None = None
         """None until the overview is first shown."""
         self._fed_boards, self._has_had_news = opening.boards, False
+        self._has_had_rows = False
 
     def _server_for(self, view: Mapping[str, Any]) -> AsyncServer:
         return self.plain_server.view(**view) if any(view.values()) else self.plain_server
+
+    def note_missing_names(self, frame: Frame) -> None:
+        """Only the first rows that are shown are looked at, so that the note comes once at most."""
+        if frame.rows and not self._has_had_rows:
+            self._has_had_rows = True
+            if (names := self.view.get("names")) and all(row.name == row.player for row in frame.rows):
+                key, field = names.replace("{id}", frame.rows[0].player), self.view.get("name_field") or "name"
+                note = f"No names were found: {key!r}, for one, is no hash with the field {field!r}."
+                self._screen.notify(note, timeout=_NOTE_SECONDS, markup=False)
 
     def use_view(self, view: Mapping[str, Any]) -> None:
         """The caller must then reload the panes."""
