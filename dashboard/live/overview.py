@@ -178,7 +178,9 @@ class Overview:
         replies = concurrently(lambda step: self._server.probe(step, sample=sample), steps)
         probes, now = [probe async for reply in replies for probe in reply], time.monotonic()
         for name in set(names).difference(probe.name for probe in probes):
-            del self.boards[name]
+            # A busy queue is often empty, and then has no key. A deletion would be in only one report.
+            if sum(self.boards[name].key in report for report in self._reports) < 2:
+                del self.boards[name]
         for probe in probes:
             board = self.boards[probe.name]
             board.probe, board.read_at = probe, now

@@ -3,8 +3,9 @@ import re
 
 import pytest
 
+from dashboard.live.overview import Board, Overview
 from dashboard.live.rates import Rate, RateMeter
-from leaderboard import Probe, Rules
+from leaderboard import AsyncServer, Probe, Rules
 
 
 def order(viewer):
@@ -176,3 +177,12 @@ async def test_a_name_field_that_finds_no_names_is_noted(watch, three, raw, fiel
             field == "nick"
         )
     raw.delete("user:Zoe")
+
+
+async def test_a_busy_queue_stays_listed_while_it_is_empty(url):
+    async with AsyncServer(url) as server:
+        overview = Overview(server, (), lambda: None)
+        overview.boards = {name: Board(name) for name in ("busy", "deleted")}
+        overview._reports.extend([{"busy": 9}, {"busy": 9, "deleted": 1}])
+        await overview._read(["busy", "deleted"])
+        assert list(overview.boards) == ["busy"]
