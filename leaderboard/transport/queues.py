@@ -7,7 +7,7 @@ from typing import Any
 
 from leaderboard.model.errors import RebuildingError, UnavailableError
 from leaderboard.transport.outage import Outage
-from leaderboard.transport.retry import RETRIES, RetryCount, never_sent, no_answer
+from leaderboard.transport.retry import DOUBT, RETRIES, RetryCount, no_answer
 
 LARGEST_GROUP = 128
 
@@ -104,7 +104,7 @@ class WriteQueues:
                     outcomes = [error] * len(group)
                     if isinstance(error, UnavailableError | RebuildingError):
                         # The writes that are still waiting would meet the same fault, each group after its own retries.
-                        outcomes += [never_sent(error)] * len(waiting)
+                        outcomes += [_never_sent(error)] * len(waiting)
                         group += waiting
                         waiting.clear()
                 for (_, future, callers_retries, _), outcome in zip(group, outcomes, strict=True):
@@ -118,3 +118,8 @@ class WriteQueues:
                         future.set_result(outcome)
         finally:
             self._remove(key, group + waiting)
+
+
+def _never_sent(error: Exception) -> Exception:
+    """The same failure, for a write that cannot have counted."""
+    return UnavailableError(str(error).removesuffix(DOUBT)) if isinstance(error, UnavailableError) else error

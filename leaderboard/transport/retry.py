@@ -133,10 +133,3 @@ class Backoff:
     @property
     def elapsed(self) -> float:
         return self._stopwatch.read()
-
-
-def never_sent(error: Exception) -> Exception:
-    """The same failure, for a write that cannot have counted."""
-    if isinstance(error, errors.UnavailableError):
-        return errors.UnavailableError(str(error).removesuffix(DOUBT))
-    return error

@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from leaderboard.model.errors import UnavailableError
-from leaderboard.transport.retry import never_sent
 
 T = TypeVar("T")
 
@@ -51,19 +50,20 @@ class AsyncTurns(Turns):
     """For tasks. Each event loop has its own lines."""
 
     async def take(self, names: Iterable[Hashable], work: Callable[[], Awaitable[T]]) -> T:
-        loop, fault = asyncio.get_running_loop(), None
+        loop, is_down = asyncio.get_running_loop(), False
         with self._in_line(((loop, name) for name in names), ended := loop.create_future()) as earlier:
             try:
                 for each in earlier:
-                    # The work would meet the same fault, and each caller in the line only after retries of its own.
-                    if earlier_fault := await asyncio.shield(each):
-                        raise never_sent(earlier_fault)
+                    if await asyncio.shield(each) and not ended.done():
+                        # In an outage the line breaks up, or each caller would wait for the timeouts of all before.
+                        ended.set_result(True)
                 outcome = await work()
-                if isinstance(outcome, list):  # Calls that run side by side return their errors.
-                    fault = next((each for each in outcome if isinstance(each, UnavailableError)), None)
+                # Calls that run side by side return their errors.
+                is_down = isinstance(outcome, list) and any(isinstance(each, UnavailableError) for each in outcome)
                 return outcome
-            except UnavailableError as error:
-                fault = error
+            except UnavailableError:
+                is_down = True
                 raise
             finally:
-                ended.set_result(fault)
+                if not ended.done():
+                    ended.set_result(is_down)

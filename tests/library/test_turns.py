@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from leaderboard import AsyncServer, UnavailableError
-from leaderboard.transport.turns import AsyncTurns
+from leaderboard.transport.turns import AsyncTurns, Turns
 
 CALLS = 60
 NAMED = {"username": "x"}
@@ -22,7 +22,12 @@ WRITES = {
     "profile": (GUILDS, lambda _, board, n: board.submit("a", 1, member=f"m{n}", profile=NAMED)),
     "at": ({"attempts": 99}, lambda _, board, n: board.submit("a", 1, at=time.time())),
     "late": ({"history": "all"}, lambda _, board, n: board.submit("a", 1, at=time.time() - n)),
-    "to": (GUILDS, lambda server, board, n: server.submit_to(["all", board], f"m{n}", 1, team="a", profile=NAMED)),
+    "to": (
+        GUILDS,
+        lambda server, _, n: server.submit_to(
+            ["all", server.board("b", rules=GUILDS)], f"m{n}", 1, team="a", profile=NAMED
+        ),
+    ),
     "many": ({"attempts": 99}, lambda _, board, n: board.submit_many([("a", 1), (f"p{n}", 0)])),
     "update": ({}, lambda _, board, n: board.update(["a"], add_one)),
     "match": (
@@ -57,20 +62,32 @@ def test_a_burst_for_one_player_takes_few_scripts(url, raw, blocking, kind, call
     assert board.get_score("a") == CALLS + 1
 
 
-def test_a_line_survives_a_cancelled_caller_and_fails_as_one_in_an_outage():
+def test_a_line_survives_a_cancelled_caller_and_breaks_up_in_an_outage():
     async def main():
         turns, begun, fails = AsyncTurns(), [], asyncio.Event()
 
         async def work():
             begun.append(True)
             await fails.wait()
-            raise UnavailableError("down")
+            while 1 < len(begun) < 3:  # The other two must run at once.
+                await asyncio.sleep(0)
+            raise UnavailableError(str(len(begun)))
 
         tasks = [asyncio.create_task(turns.take("a", work)) for _ in range(4)]
         await asyncio.sleep(0)
         tasks.pop().cancel()
-        fails.set()
-        assert [str(each) for each in await asyncio.gather(*tasks, return_exceptions=True)] == ["down"] * 3
         assert len(begun) == 1
+        fails.set()
+        assert [str(each) for each in await asyncio.gather(*tasks, return_exceptions=True)] == ["1", "3", "3"]
 
     asyncio.run(main())
+
+
+def test_teammates_take_turns_only_on_boards_that_rank_teams(blocking, monkeypatch):
+    blocking.board("guilds").create(**GUILDS)
+    blocking.submit_to(["all", "guilds"], "ana", 1, team="owls")
+    taken, take = [], Turns.take
+    monkeypatch.setattr(Turns, "take", lambda self, names, work: taken.extend(names) or take(self, names, work))
+    blocking.submit_to(["all"], "bo", 1, team="owls")
+    blocking.submit_to(["all", "guilds"], "bo", 1, team="owls")
+    assert taken == [("guilds", "owls")]

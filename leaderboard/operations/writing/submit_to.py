@@ -32,6 +32,13 @@ class Score(NamedTuple):
     def queue(self, board: BoardContext) -> Hashable:
         return submit.queue_of(board, self.team if self.team and self.goes_to_team(board) else self.player)
 
+    def turn(self, board: BoardContext) -> Hashable:
+        """The record for which the score may have to race other writes, if any. An unknown board may rank teams."""
+        rules = board.state.layout and board.state.layout.rules
+        if rules and not rules.folds_in_python and self.options["at"] is None:
+            return None
+        return board.name, self.player if rules and not rules.members else self.team or self.player
+
     async def send(self, board: BoardContext) -> Result | None:
         """Returns None for a board that is passed over."""
         to_team = self.goes_to_team(board)
@@ -105,10 +112,9 @@ async def _send_to_all(
             return await score.send(board.through(sharing))
 
     send = partial(side_by_side, transport, [partial(send_through, *each) for each in zip(boards, places, strict=True)])
-    if transport.turns and not (queues and is_queued):
+    if transport.turns and not (queues and is_queued) and (turns := list(filter(None, map(score.turn, boards)))):
         # Calls that run side by side cannot wait for turns of their own, so one turn is taken for all the boards.
-        players = list(filter(None, (score.player, score.team)))
-        return await transport.turns.take([(board.name, player) for board in boards for player in players], send)
+        return await transport.turns.take(turns, send)
     try:
         return await send()
     finally:
