@@ -103,6 +103,7 @@ PLACE = re.compile(
 )
 STATUS = _with_word(r"status|outcome|result|classification|irm|remarks?|notes?|comments?")
 ROUND = re.compile(rf"(?:heat|round|stage|race|leg|run|lap|hole|runde|ronde|ronda|manche)(?: (?:{_NUMBER}|id|name))?")
+SHORT_ROUND = re.compile(r"(?:r|rd|rnd)\.?")
 NUMBERED_ROUND = re.compile(r"(?:heat|round|stage|race|leg|run|lap|day|rd?)\.? ?#?\d+(?: time)?")
 _ADDED = r"round|rd?|rund[ea]|rond[ea]|kolo|kierros|tur|тур|week|wk|day|game|stage|race|leg|hole|task|q|question"
 ADDED_ROUND = re.compile(rf"(?:{_ADDED})\.? ?#?\d+\b.*|\d+\.? ?(?:{_ADDED})|\d\d?")

@@ -12,6 +12,7 @@ from ranktop.results.checks import doubts, finishers, own_places
 from ranktop.results.checks.own_places import PlacesCheck
 from ranktop.results.choices import Choices, Condition
 from ranktop.results.combined import Results, combine
+from ranktop.results.competitions import series
 from ranktop.results.competitions.sums import Sums, can_be_finished
 from ranktop.results.dates import ordering
 from ranktop.results.formats import opening
@@ -123,6 +124,8 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
     sums = Sums.needed_by(files, choices, stated)
     plan, notes = _with_implied_rules(files, choices, sums.plan if sums else stated), list[str]()
     has_scores, guests = not (choices.match or choices.is_contest), set[str]()
+    if has_scores and choices.points and not (choices.name or "mode" in plan.given):
+        notes += series.tell_namesakes_apart(files)
     for table in files:
         with in_file(table.name):
             table.resolve_scores(plan.rules)
@@ -141,6 +144,8 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
         sums, plan = sums or Sums(files, choices, stated), replace(plan, is_finished=True)
         sums.guests = guests
 
+    if choices.match:
+        _raise_or_note(doubts.about_chess_results(files, plan), plan, notes)
     if has_scores:
         # Namesakes come first, since two people's rows under one name would make everyone else's total look incomplete.
         _raise_or_note(doubts.about_each_file(list(filterfalse(_is_export_with_rounds, files)), plan), plan, notes)
@@ -168,7 +173,11 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
         results.columns_used = results.columns_used._replace(orders=frozenset([(plan.board, plan.rules.order)]))
     results.add_fixtures(chain.from_iterable(table.fixtures for table in files if isinstance(table, MatchTable)))
     results.competition = sums.competition(results) if sums else None
-    results.notes += [*_reports(files), *notes, *look_alikes(results.everyone, "players")]
+    results.notes += [
+        *_reports(files),
+        *notes,
+        *look_alikes(results.everyone, "players", allows_slips=bool(choices.match)),
+    ]
     if not (sums or plan.has_caption) and (plan.has_assumptions or stated.rules != stored):
         results.notes.append(f"{caption_of(results)}.")
     elif not sums:

@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import lru_cache
 
-_MOST_COMPARED, _MOST_LABELS = 100_000, 2000
+_MOST_COMPARED, _MOST_LABELS, _MOST_NOTES = 100_000, 2000, 3
 _LONG_WORD = re.compile(r"[^\W\d]{5,}")
 _ABBREVIATION = re.compile(r"\b(?![IVX]+\b)[A-Z]{2,3}\b")
 """Such as the FC of a club. A Roman numeral tells a club's teams apart."""
 _ACCENTS_AND_INVISIBLE = re.compile("[\u0300-\u036f\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_UNDECOMPOSED = str.maketrans("’ıłŁøØđĐ", "'ilLoOdD")
 
 
 def alike(names: list[str]) -> list[list[str]]:
@@ -26,17 +27,20 @@ def _alike(names: tuple[str, ...]) -> list[list[str]]:
     return [group for group in groups.values() if len(group) > 1]
 
 
-def look_alikes(names: list[str], kind: str, *, are_labels: bool = False) -> list[str]:
-    """A note on the first group of names that look alike, if there is one. Labels are teams or categories."""
-    groups = alike(names) or (_near_labels(names) if are_labels and len(names) <= _MOST_LABELS else [])
-    return [f"{one!r} and {other!r} look alike and count as different {kind}" for one, other, *_ in groups[:1]]
+def look_alikes(names: list[str], kind: str, *, allows_slips: bool = False) -> list[str]:
+    """Notes on the first few groups of names that look alike.
 
-
-def _near_labels(labels: list[str]) -> list[list[str]]:
-    """The pairs that differ only in punctuation, an abbreviation or one slip in a long word.
-
-    Players are not compared so loosely, since two people's names often differ in one letter.
+    With `allows_slips`, a name that is listed only once may also be a slip for another. Two people's names often differ
+    in one letter, so that is for names which usually come many times.
     """
+    if not (groups := alike(names)) and allows_slips and len(counts := Counter(names)) <= _MOST_LABELS:
+        groups = [pair for pair in _nearly_alike(list(counts)) if min(map(counts.__getitem__, pair)) == 1]
+    pairs = list(dict.fromkeys((one, other) for one, other, *_ in groups))[:_MOST_NOTES]
+    return [f"{one!r} and {other!r} look alike and count as different {kind}" for one, other in pairs]
+
+
+def _nearly_alike(labels: list[str]) -> list[list[str]]:
+    """The pairs that differ only in punctuation, an abbreviation or one slip in a long word."""
 
     def key(text: str) -> str:
         return re.sub(r"[\s.'’]", "", _plain_letters(text).casefold())
@@ -53,4 +57,4 @@ def _near_labels(labels: list[str]) -> list[list[str]]:
 def _plain_letters(text: str) -> str:
     if text.isascii():
         return text
-    return _ACCENTS_AND_INVISIBLE.sub("", unicodedata.normalize("NFKD", text)).replace("’", "'")
+    return _ACCENTS_AND_INVISIBLE.sub("", unicodedata.normalize("NFKD", text)).translate(_UNDECOMPOSED)

@@ -178,13 +178,59 @@ def test_teams_that_are_spelt_nearly_alike_get_a_note(read, one, other, are_alik
     assert ("look alike" in read.notes) == are_alike
 
 
-def test_a_rare_second_row_for_a_day_gets_a_note(read):
+def test_a_rare_second_row_in_a_daily_log_is_a_question(read):
     days = [f"2026-12-0{day},{name},{day}{n}0\n" for day in range(1, 5) for n, name in enumerate(["ana", "bo", "cy"])]
     log = "Date,Name,Steps\n" + "".join(days)
-    read(log + "2026-12-01,bo,999\n", new={})
-    assert "lines 3, 14 have the same player and 'Date', and both count" in read.notes
-    read(log + "".join(days).replace("0\n", "5\n"), new={})
-    assert "both count" not in read.notes
+    with pytest.raises(
+        FileError, match=r"lines 3, 14 have the same player and 'Date' \('bo', 2026-12-01\).*--mode add"
+    ):
+        read(log + "2026-12-01,bo,999\n", new={})
+    sales = "Date,Name,Points\n" + "".join(f"2026-12-{10 + n},p{n % 5},{n + 1}\n" for n in range(15))
+    for content in (log + "".join(days).replace("0\n", "5\n"), sales + "2026-12-10,p0,7\n"):
+        read(content, new={})
+        assert len(read.results.players) == content.count("\n") - 1
+
+
+RACES = [
+    "Name,Club,Time\nSam,Ash,16:57\nAna,Ash,17:00\nBo,Elm,17:30\n",
+    "Name,Club,Time\nSam,Ash,16:50\nAna,Ash,17:10\nSam,{},19:00\n",
+    "Name,Club,Time\nAna,Ash,17:10\nSam,Elm,19:00\n",
+]
+
+
+def test_a_club_tells_namesakes_apart_in_every_race_of_a_series(read):
+    read([each.format("Elm") for each in RACES], new={}, points=(3, 2, 1), as_table=True)
+    assert [each for each in read.results.players if "Sam" in each] == ["Sam (Ash)"] * 2 + ["Sam (Elm)"] * 2
+
+
+@pytest.mark.parametrize("club", ["Ash", "Oak", ""])
+def test_namesakes_whom_no_column_tells_apart_are_a_question(read, club):
+    with pytest.raises(FileError, match=r"'Sam' has several results.*--mode best"):
+        read([each.format(club) for each in RACES], new={}, points=(3, 2, 1), as_table=True)
+
+
+def test_heats_do_not_make_namesakes(read):
+    rows = "".join(f"{name},{heat},1{n}:00\n" for n, name in enumerate("abcd") for heat in ("early", "late"))
+    with pytest.raises(FileError, match="--round"):
+        read("Name,Session,Time\n" + rows, new={}, points=(3, 2, 1), as_table=True)
+
+
+GAMES = "White,Result,Black\nana,{},Müller\nMüller,1-0,cy\ncy,0-1,ana\nana,1-0,{}\ncy,0-1,Müller\n"
+
+
+def test_a_chess_result_that_is_not_of_one_game_is_a_question(read):
+    with pytest.raises(FileError, match=r"line 2: the result is not that of one game.*--matches"):
+        read(GAMES.format("1-1", "cy"), new={})
+    read(GAMES.format("1-1", "cy"), new={"matches": (1, 0.5, 0)})
+    assert len(read.results.players) == 5
+
+
+@pytest.mark.parametrize(
+    ("name", "note"), [("Müler", "look alike"), ("Half-point bye", "a bye"), ("spielfrei", "a bye")]
+)
+def test_a_side_that_is_a_slip_or_a_bye_gets_a_note(read, name, note):
+    read(GAMES.format("1-0", name), new={})
+    assert note in read.notes
 
 
 def test_namesakes_in_a_series_are_told_apart_by_number_only_if_the_numbers_last(read):
@@ -222,7 +268,10 @@ def test_a_column_of_winners_has_draws_fixtures_and_typos(read):
         read(games + "bo,ana,bob\n", new={})
 
 
-@pytest.mark.parametrize("columns", ["Round 1,Round 2,Note", "Set 1,Set 2,Set 3", "Hcp 1,Hcp 2,Points"])
+@pytest.mark.parametrize(
+    "columns",
+    ["Round 1,Round 2,Note", "Seed 1,Seed 2,Note", "Rating 1,Rating 2,Note", "Set 1,Set 2,Set 3", "Hcp 1,Hcp 2,Points"],
+)
 def test_the_rounds_of_pairs_are_not_each_sides_goals(read, columns):
     with pytest.raises(FileError, match=r"--player.*--match"):
         read(f"Player 1,Player 2,{columns}\nana,bo,3,5,7\nbo,cy,4,2,9\n", new={})

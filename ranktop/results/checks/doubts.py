@@ -12,6 +12,7 @@ from ranktop.results.checks import repeats
 from ranktop.results.checks.finishers import lowest_total_wins, marked
 from ranktop.results.rules import Plan
 from ranktop.results.scores import number_in
+from ranktop.results.tables.matches import MatchTable
 from ranktop.results.tables.submissions import Submissions, sides_of
 from ranktop.results.tables.table import Table
 
@@ -90,6 +91,17 @@ def about_tiebreaks(tables: Sequence[Table], plan: Plan) -> list[str]:
             else:
                 found.append(f"{table.name}: {doubt}; --mode set ranks such rows last, and --mode add accepts this")
     return found
+
+
+def about_chess_results(tables: Sequence[Table], plan: Plan) -> list[str]:
+    """Among single games, a rare result such as 1-1 is a slip."""
+    return [
+        f"{table.name}, {table.name_lines(lines)}: the result is not that of one game, as the others are; "
+        "correct it, or pass --matches 1,0.5,0 if it is right"
+        for table in tables
+        if isinstance(table, MatchTable) and table.is_chess and "matches" not in plan.given
+        if 0 < 5 * len(lines := table.lines_with_several_games()) <= len(table.lines)
+    ]
 
 
 def about_repeated_matches(

@@ -8,7 +8,7 @@ from ranktop.results.rules import Plan
 from ranktop.results.similar_names import alike
 from ranktop.results.tables.table import Table
 
-_MOST_RUNNERS, _MOST_SLIPS = 100_000, 100
+_MOST_RUNNERS = 100_000
 
 
 def doubts(table: Table, plan: Plan, files: Sequence[Table]) -> Iterator[str | None]:
@@ -123,9 +123,9 @@ def _replaced_figures(table: Table, plan: Plan) -> str | None:
 
 
 def _entered_twice(table: Table, plan: Plan) -> str | None:
-    """Looks for a rare second row in a dated log that otherwise has one row for each player and day, or task.
+    """Asks about a rare second row in a dated log that otherwise has one row for each player and day, or task.
 
-    A second row with the same score is a question, and one with another score gets a note.
+    A second row with another score is a doubt only in a daily log, where most players have a row on most days.
     """
     if plan.rules.mode != "add" or table.reading.date is None:
         return None
@@ -134,27 +134,21 @@ def _entered_twice(table: Table, plan: Plan) -> str | None:
         if (distinct := len(set(cells := table.cells[column]))) == len(cells):
             continue
         first: dict[tuple[str, str], int] = {}
-        scores, twice, title, differ = table.scores.values, [], table.header.title(column), False
-        # Where most rows have a time of their own, the log is not a daily one.
-        most_that_differ = min(len(cells) // 10, _MOST_SLIPS) * (2 * distinct <= len(cells))
+        scores, twice = table.scores.values, []
+        is_daily = column == table.reading.date and 2 * len(cells) > distinct * len(set(table.players))
         for row, key in enumerate(zip(table.players, cells, strict=True)):
             if (earlier := first.setdefault(key, row)) != row:
                 twice.append((earlier, row))
-                differ |= scores[earlier] != scores[row]
-                is_other = tasks and tasks[earlier] != tasks[row]
-                if is_other or len(twice) > (most_that_differ if differ else max(1, len(cells) // 10)):
+                is_other = (tasks and tasks[earlier] != tasks[row]) or (scores[earlier] != scores[row] and not is_daily)
+                if is_other or len(twice) > max(scores[earlier] == scores[row], len(cells) // 10):
                     break
         else:
             if twice := [(a, b) for a, b in twice if scores[a] and scores[b] and cells[a].strip()]:
-                lines, *others = (table.name_lines([table.lines[row] for row in pair]) for pair in twice[:5])
-                if not differ:
-                    return (
-                        f"{lines} have the same player, {title} and score; "
-                        "delete one if it was entered twice, or pass --mode add"
-                    )
-                also = f" (likewise {'; '.join(others)}{'; …' * (len(twice) > 5)})" * bool(others)
-                table.notes.append(
-                    f"{lines} have the same player and {title}, and both count{also}; "
-                    "delete one if the other corrects it"
+                lines, row = table.name_lines([table.lines[row] for row in twice[0]]), twice[0][0]
+                also = f", and there are {len(twice):,} such pairs" * (len(twice) > 1)
+                return (
+                    f"{lines} have the same player and {table.header.title(column)} ({table.players[row]!r}, "
+                    f"{cells[row].strip()[:40]}){also}; delete one if it was entered twice or the other corrects it, "
+                    "or pass --mode add if both count"
                 )
     return None

@@ -1,16 +1,23 @@
 """What points by place need of the files: the order within each race, and runners who are the same in all."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
-from typing import Any
+from itertools import pairwise, repeat
+from typing import Any, NamedTuple
 
-from ranktop.results import DoubtError
+from ranktop.results import DoubtError, first_few
 from ranktop.results.captions import OWN_PLACE
 from ranktop.results.combined import Results
 from ranktop.results.layout.columns import Numbers
 from ranktop.results.layout.places import place_in
 from ranktop.results.tables.submissions import repeated_rounds
 from ranktop.results.tables.table import Table
+
+
+class _Row(NamedTuple):
+    table: Table
+    number: int
+    race: object
 
 
 def add_own_places(files: Sequence[Table]) -> bool:
@@ -28,12 +35,51 @@ def add_own_places(files: Sequence[Table]) -> bool:
     return is_used
 
 
+def tell_namesakes_apart(files: Sequence[Table]) -> list[str]:
+    """A name that is in one race twice is two runners, if a column such as Club parts them alike in every race.
+
+    Each then gets that column's text after their name. Returns the notes.
+    """
+    rows_of: defaultdict[str, list[_Row]] = defaultdict(list)
+    for table in files:
+        races = repeat("") if table.round_column is None else table.cells[table.round_column]
+        for row, (race, name) in enumerate(zip(races, table.players, strict=False)):
+            rows_of[name].append(_Row(table, row, (table.name, race)))
+    repeated = {name: own for name, own in rows_of.items() if len({each.race for each in own}) < len(own)}
+    renamed: set[str] = set()
+    # Where many names come twice, the rows are heats or races that nothing has named.
+    for name, own in repeated.items() if len(repeated) <= max(len(rows_of) > 2, len(rows_of) // 5) else ():
+        for (table, row, _), mark in zip(own, _marks(own), strict=False):
+            table.players[row] = f"{name[:50]} ({mark})"
+            renamed.add(table.players[row])
+    note = f"one name is in a race twice, so these are different players: {first_few(sorted(renamed))}"
+    return [note] * bool(renamed)
+
+
+def _marks(rows: Sequence[_Row]) -> list[str]:
+    """The text on each of one name's rows, from the first column that has one text for each runner. Else nothing."""
+    races, first = [each.race for each in rows], rows[0].table
+    for column in first.reading.texts if first.header.names else ():
+        marks = [_text_under(first.header.names[column], table, row) for table, row, _ in rows]
+        has_one_for_each = len(set(marks)) == max(Counter(races).values())
+        if all(marks) and has_one_for_each and len(set(zip(races, marks, strict=True))) == len(rows):
+            return marks
+    return []
+
+
+def _text_under(heading: str, table: Table, row: int) -> str:
+    columns = [column for column in table.header.named(heading) if column in table.reading.texts]
+    return " ".join(table.cells[columns[0]][row].split())[:40] if columns else ""
+
+
 def check(results: Results, rows: Sequence[Any], *, is_order_proven: bool) -> None:
     """Raises DoubtError if the races, their order or their runners are unclear."""
     given, field = results.plan.given, len(set(results.players))
-    if "mode" not in given and 3 * len(repeats := repeated_rounds([rows])) > field:
+    if "mode" not in given and (repeats := repeated_rounds([rows])):
+        cure = "if they are different players, change one of the names, alike in every sheet"
+        cure = "name the column of races with --round" if 3 * len(repeats) > field else cure
         raise DoubtError(
-            f"{repeats[0][0]!r} has several results in {repeats[0][1]!r}; name the column of races with --round, "
+            f"{repeats[0][0]!r} has several results in {repeats[0][1]!r}; {cure}, "
             "or pass --mode best if each player's best counts"
         )
     is_open = "order" not in given and not is_order_proven

@@ -152,7 +152,7 @@ def _with_only(rules: Rules, is_kept: Callable[[str], bool], **changes: Any) -> 
 def _about_labels(column: str, rows: Sequence[Any], names: Mapping[str, str], *, is_team: bool) -> Iterator[str]:
     """Notes on whatever splits one team or category, or one player's rows, in two."""
     pairs = {(row.player, row.data[column]) for row in rows if row.data}
-    yield from look_alikes(sorted({text for _, text in pairs if text}), f"values of {column!r}", are_labels=True)
+    yield from look_alikes(sorted({text for _, text in pairs if text}), f"values of {column!r}", allows_slips=True)
     counts = Counter(player for player, text in pairs if text)
     if is_team and (torn := sorted(player for player, text in pairs if not text and player in counts)):
         yield f"Rows with no {column} count for no team, and these players have some: {first_few(torn)}."
@@ -162,7 +162,7 @@ def _about_labels(column: str, rows: Sequence[Any], names: Mapping[str, str], *,
         also = f" Also split: {first_few(others)}." * bool(others)
         yield (
             f"{first!r} has both {one!r} and {other!r} in {column!r}, and is split between them; "
-            f"if that is not meant, write the same {column} in all of the player's rows.{also}"
+            f"write the same {column} in all of the player's rows or, for two people, change one of the names.{also}"
         )
 
 

@@ -28,9 +28,12 @@ def add_to(reading: Reading, others: Sequence[Column], score: Column | None) -> 
     if score and not (is_stated or score.is_headed(headings.SUMMARY, headings.AMOUNT)):
         labels = (each for each in others if each.kind == "text" or each.unit)
         reading.events = next((each.index for each in labels if _names_events(each, score)), None)
-    if reading.places and reading.places.are_binding:
+    has_places = reading.places and reading.places.are_binding
+    if has_places or reading.choices.points:
+        reading.texts = [each.index for each in texts[:_MOST_KEPT]]
+    if has_places:
         numbers = [each for each in others if each.kind == "number" and not each.is_headed(*_NO_TIEBREAKS)]
-        reading.numbers, reading.texts = ([each.index for each in kind[:_MOST_KEPT]] for kind in (numbers, texts))
+        reading.numbers = [each.index for each in numbers[:_MOST_KEPT]]
 
 
 def _names_tasks(column: Column, score: Column) -> bool:

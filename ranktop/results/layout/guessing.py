@@ -267,5 +267,9 @@ def _with_obvious_round(header: Header, choices: Choices) -> Choices:
     """Finds the column of rounds unasked for a Swiss, to tell who was absent, and for a series in one file."""
     is_series = choices.points and choices.prefers_rounds and len(choices.score) < 2
     is_needed = is_series or any(name in SWISS_VALUES and not header.has(name) for name in choices.values)
-    found = header.all_of(headings.ROUND) if is_needed and not choices.round else []
-    return replace(choices, round=header.names[found[0]]) if len(found) == 1 else choices
+    found = header.all_of(headings.ROUND) or header.all_of(headings.SHORT_ROUND)
+    return (
+        replace(choices, round=header.names[found[0]])
+        if is_needed and not choices.round and len(found) == 1
+        else choices
+    )

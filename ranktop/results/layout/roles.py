@@ -51,6 +51,6 @@ class Reading:
     """In a dated log, a column that has the same score wherever it has the same text, as a contest's challenges do."""
     numbers: Sequence[int] = ()
     texts: Sequence[int] = ()
-    """Beside own places, the further columns that may break ties or tell namesakes apart."""
+    """Beside own places or in a series, the further columns that may break ties or tell namesakes apart."""
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)

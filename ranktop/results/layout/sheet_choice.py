@@ -55,7 +55,8 @@ def _likeliest(name: str, tables: Sequence[tuple[Source, list[Row]]], choices: C
     if len(fitting) != 1:
         parts = [sheet.part for sheet in fitting] or [source.part for source, _ in tables]
         which = "could be the results" if fitting else "are there, and none has obvious players and scores"
-        raise DoubtError(f"several {kind}s {which} ({first_few(parts)}); choose one with {option}")
+        series = ", or for a series save each race as a file of its own" * bool(choices.points)
+        raise DoubtError(f"several {kind}s {which} ({first_few(parts)}); choose one with {option}{series}")
     fitting[0].notes.append(f"the results are in the {kind} {fitting[0].part!r}; {option} chooses another")
     return fitting[0]
 

@@ -1,7 +1,6 @@
 """Finds the columns of matches: two sides, and a result, a winner or each side's goals."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, pairwise, zip_longest
@@ -18,6 +17,7 @@ _AWAY = re.compile(_SIDE.format("away|black|gast|auswärts|extérieur|visitante|
 _GOALS = r"(?:{0})(?: team)? ?(?:goals|score|points)|(?:goals|score) ?(?:{0}|{1})|ft{2}g"
 _FOR, _AGAINST = re.compile(_GOALS.format("home", "1|a", "h")), re.compile(_GOALS.format("away", "2|b", "a"))
 _RESULT = re.compile(r"result|score|sets|final score|ft|score\.ft")
+_THINGS_WON = re.compile(r".*\b(?:games|sets|frames|legs|racks|maps|goals|runs|wins)\b.*")
 _OPPONENT = re.compile(r"opponent|gegner|adversaire|rival")
 _KICK_OFF = re.compile(r"\d\d?:(?:00|15|30|45)(?::00)?")
 _MOST_TEXTS = 20
@@ -76,15 +76,13 @@ def _are_goals(own: Column, other: Column, away: Column) -> bool:
 
 
 def _one_for_each_side(home: Column, away: Column, numbers: Sequence[Column]) -> Iterator[list[Column]]:
-    """Pairs whose headings differ as those of the sides do, such as Games 1 and Games 2. Set 1 to Set 3 are no pair."""
+    """Pairs whose headings differ as those of the sides do, such as Games 1 and Games 2. Seed 1 and Seed 2 are none."""
 
     def difference(one: Column, other: Column) -> list[tuple[str, str]]:
         return [(a, b) for a, b in zip_longest(one.key.split(), other.key.split(), fillvalue="") if a != b]
 
-    stems = Counter(each.stem for each in numbers if each.stem)
     for one, other in pairwise(numbers):
-        is_round = one.is_headed(headings.ADDED_ROUND, headings.NUMBERED_ROUND) or stems[one.stem or ""] > 2
-        if difference(one, other) == difference(home, away) and not is_round:
+        if difference(one, other) == difference(home, away) and one.is_headed(_THINGS_WON):
             yield [one, other]
 
 
