@@ -27,6 +27,10 @@ class OutOfRangeError(InvalidInputError):
     """A score is below the board's `min_score`, or above its `max_score`."""
 
 
+class ReusedIdError(InvalidInputError):
+    """The `id` has come before, with another score, other values or another round."""
+
+
 class MisfitError(InvalidInputError):
     """The script has found that a score does not fit the board's rules. The client works out why."""
 

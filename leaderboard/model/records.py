@@ -67,6 +67,14 @@ def values_in_order(stored: Mapping[str, float], rules: Rules, *, with_hidden: b
     return {name: stored[name] for name in names if name in stored}
 
 
+def values_by_round(record: Record, rules: Rules) -> dict[str | None, dict[str, float]]:
+    """The values of each round that has any. None stands for those that belong to the player."""
+    stored = {name: each.get("values") for name, each in record.details.items()} if rules.rounds else {}
+    if rules.finished or not rules.rounds:
+        stored = {OWN: record.values}
+    return {name or None: shown for name, own in stored.items() if own and (shown := values_in_order(own, rules))}
+
+
 def to_stored(record: Record | None, rules: Rules) -> Stored:
     if record is None or _is_bare(record, rules):
         return record.score if record else False

@@ -87,7 +87,7 @@ REFUSALS: dict[str, tuple[type[LeaderboardError], str]] = {
     ),
     "TOO_MANY_ROUNDS": (InvalidInputError, f"{{board}} would have more rounds than the limit of {MAX_ROUNDS:,}"),
     "OTHER_SCORE": (
-        InvalidInputError,
+        errors.ReusedIdError,
         "that id was used on {board} for another score, other values or another round; give each score its own id",
     ),
     "CLAIM_DONE": (

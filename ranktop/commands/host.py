@@ -144,6 +144,8 @@ def _own_server(folder: Path, *, restores_terminal: bool) -> Iterator[str]:
 
 def _prepare(board: "Leaderboard", given: Mapping[str, Any], folder: EventFolder) -> None:
     """Stores the rules, with the history that scorekeepers need to see and undo each other's entries."""
+    from dashboard.live.editing.cell_values import JOKER
+
     before = board.info()
     if before.rules.finished:
         raise click.ClickException(f"{board.name!r} is a finished table from files, which `ranktop show` is for")
@@ -156,6 +158,9 @@ def _prepare(board: "Leaderboard", given: Mapping[str, Any], folder: EventFolder
     if not (history := given.get("history", before.rules.history or "all")):
         raise click.UsageError("host needs a history, for undo")
     rules = {**given, "history": history}
+    if JOKER in before.rules.show and given.get("show") is not None:
+        # The first joker added this value, so the command that started the event does not name it.
+        rules["show"] = list(dict.fromkeys([*given["show"], JOKER]))
     if not (before.size or before.players_waiting) and before.rules.profiles == checks.SHARED_PROFILES:
         # Otherwise a scorekeeper could read and change the names of other boards' players.
         rules.setdefault("profiles", own_profiles(board.name))

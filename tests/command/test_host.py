@@ -59,6 +59,13 @@ def test_the_standings_are_printed_while_the_event_runs_and_afterwards():
     assert "| 1 | Owls | 7.5 |" in host.link("--format=md")
 
 
+def test_the_same_command_starts_again_after_a_joker():
+    for round_name, text in [("1", "7x2"), ("2", "3")]:
+        with hosting("quiz", "--rounds=all", "--mode=set", "--show=table") as host:
+            host.edit(host.link("--link"), "set", "Owls", text, round=round_name, newcomers=["Owls"]).raise_for_status()
+    assert "1,Owls,17" in host.link("--format=csv")
+
+
 def test_scores_the_end_and_the_link_survive_a_kill_of_every_process(tmp_path):
     name, options = "../Bob's quiz/é", ("--title=Quiz", "--ends=2h")
     with hosting(name, *options) as host:

@@ -275,3 +275,28 @@ def test_a_merge_gives_no_other_rounds_to_a_plain_board_with_scores_or_to_season
     with pytest.raises(ConflictError, match="a merge cannot change that"):
         board.merge(races, points=[2, 1], rounds=1, replace=True)
     assert (board.rules(), board.get_top()) == (before, [("a", 1)])
+
+
+def test_the_values_of_each_round_can_be_read_also_during_a_freeze(board):
+    board.create(rounds=1, mode="set", tiebreak=["off"], show=["table"])
+    board.submit("ana", 7, round="a", values={"off": 2.5})
+    board.submit("ana", 3, round="dropped", values={"off": 1})
+    board.submit("ana", 0, values={"table": 4})
+    board.submit("bo", 1, round="a")
+    shown = {"ana": {"a": {"off": 2.5}, "dropped": {"off": 1}, None: {"table": 4}}, "bo": {}}
+    assert board.round_values(["ana", "bo", "cy"], unfrozen=True) == shown
+    board.freeze()
+    board.submit("cy", 1, round="a", values={"off": 9})
+    board.submit("bo", 2, round="a", values={"off": 8})
+    assert board.round_values(["ana", "bo", "cy"]) == shown
+    held = {"bo": {"a": {"off": 8}}, "cy": {"a": {"off": 9}}}
+    assert board.round_values(["ana", "bo", "cy"], unfrozen=True) == shown | held
+    board.ban("cy")
+    assert board.round_values(["cy"], unfrozen=True) == {}
+
+
+@pytest.mark.parametrize(("values", "found"), [(None, {}), ({"off": 2}, {None: {"off": 2}})])
+def test_without_rounds_all_values_are_the_players_own(board, values, found):
+    board.create(show=list(values or ()))
+    board.submit("ana", 7, values=values)
+    assert board.round_values(["ana"]) == {"ana": found}

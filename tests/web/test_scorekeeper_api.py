@@ -67,12 +67,46 @@ def test_a_joker_doubles_one_round_of_a_team(edit, b):
     for _ in range(2):
         held = edit("set", "Owls", "7.5x2", round="2", id="joker")
     assert (cells(held), held["state"]["submissions"][-1]["text"]) == ({"1": "3", "": "3"}, None)
+    assert held["state"]["teams"][0]["joker"] == "2"
     assert "in Round 2" in edit("set", "Owls", "4x2", 400, round="3")["message"]
     b.unfreeze()
     assert cells(edit("add", "Owls", "1", round="2")) == {"1": "3", "2": "8.5\N{MULTIPLICATION SIGN}2", "": "20"}
+    assert b.entry("Owls").values == {"joker": 2}
     edit("set", "Owls", "8", round="2")
     edit("set", "Owls", "4x2", round="1")
     assert (b.entry("Owls").rounds, b.entry("Owls").values) == ({"1": 8, "2": 8}, {"joker": 1})
+
+
+def test_a_joker_in_a_named_round_has_its_number_and_outlasts_the_listed_entries(edit, b):
+    b.create(rounds="all", mode="set", max_score=15)
+    b.submit("Owls", 3, round="Film")
+    assert "makes that 16" in edit("set", "Owls", "8x2", 400, round="Music")["message"]
+    assert b.rules().show == ()
+    edit("set", "Owls", "7x2", round="Music")
+    b.submit_many([("Bats", n % 9, None, "Film") for n in range(1000)])
+    teams = edit("set", "Bats", "1", round="Film")["state"]["teams"]
+    assert (teams[0]["cells"]["Music"], b.entry("Owls").values) == ("7\N{MULTIPLICATION SIGN}2", {"joker": 2})
+
+
+def test_a_repeat_is_taken_after_its_cell_has_gained_a_joker_or_values(edit, b):
+    b.create(rounds="all", mode="set", tiebreak=["off"])
+    edit("join", "Owls", round="1")
+    repeats = [("add", "1", "1"), ("set", "5", "2")]
+    for kind, text, round_name in repeats:
+        edit(kind, "Owls", text, round=round_name, id=kind)
+    edit("set", "Owls", "8x2", round="1")
+    edit("set", "Owls", "6 off=3", round="2")
+    for kind, text, round_name in repeats:
+        edit(kind, "Owls", text, round=round_name, id=kind)
+    assert b.entry("Owls").rounds == {"1": 16, "2": 6}
+
+
+def test_a_correction_keeps_values_that_are_older_than_the_history(edit, b):
+    b.create(rounds="all", mode="set", tiebreak=["off"], history=None)
+    b.submit("Owls", 3, values={"off": 2}, round="1")
+    b.create(history="all")
+    edit("set", "Owls", "9", round="1")
+    assert (b.get_score("Owls"), b.entry("Owls").values) == (9, {"off": 2})
 
 
 @pytest.mark.parametrize("frozen", [False, True])

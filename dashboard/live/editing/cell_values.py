@@ -4,15 +4,15 @@ A cell is one player's score in one round, or on a board without rounds their wh
 """
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from dashboard.live.editing.conventions import TypedScore
+from dashboard.live.editing.roster import rounds_of
 from dashboard.live.table import round_title
-from leaderboard import AsyncLeaderboard, InvalidInputError, Mode, Rules, Snapshot, Submission, show_score
+from leaderboard import AsyncLeaderboard, InvalidInputError, Mode, Rules, Snapshot, show_score
 
 JOKER = "joker"
-"""The value that is 1 in the round which counts double."""
+"""The value that only the doubled round has. It is that round's number."""
 _DOUBLED = re.compile(r"(?<=\d) ?[x\N{MULTIPLICATION SIGN}]2(?=\s|$)")
 
 
@@ -22,25 +22,20 @@ def without_joker(text: str) -> tuple[str, bool]:
     return rest, bool(count)
 
 
-def as_typed(score: float, values: Mapping[str, float], rules: Rules) -> str:
-    if values.get(JOKER):
+def as_typed(score: float, rules: Rules, *, is_joker: bool) -> str:
+    if is_joker:
         return f"{show_score(score / 2)}\N{MULTIPLICATION SIGN}2"
     return show_score(score, rules.display)
 
 
 def allows_jokers(rules: Rules) -> bool:
-    return bool(rules.rounds and rules.history and not rules.matches) and (rules.mode, rules.order) == ("set", "desc")
+    return bool(rules.rounds and not rules.matches) and (rules.mode, rules.order) == ("set", "desc")
 
 
-def by_cell(submissions: Iterable[Submission]) -> dict[tuple[str, str | None], Counter[str]]:
-    """The values of each player and round, from submissions that are listed oldest first."""
-    cells = defaultdict[tuple[str, str | None], Counter[str]](Counter)
-    for each in submissions:
-        if not each.void:
-            if each.mode != "add":
-                cells[each.player, each.round].clear()
-            cells[each.player, each.round].update(each.values)
-    return cells
+async def joker_rounds(board: AsyncLeaderboard, players: Iterable[str], *, unfrozen: bool) -> dict[str, str | None]:
+    """The round of each player who has played their joker."""
+    found = await board.round_values(players, unfrozen=unfrozen)
+    return {player: name for player, rounds in found.items() for name, own in rounds.items() if own.get(JOKER)}
 
 
 async def to_send(
@@ -56,17 +51,18 @@ async def to_send(
     (player, round_name), rules = cell, shown.rules
     if not (is_joker or rules.values) or rules.mode == "best":
         return score
-    if rules.history and (rules.rounds or shown.frozen):
-        cells = by_cell(reversed(await board.history(player, unfrozen=True)))
-    else:
-        entry = None if rules.rounds else await board.entry(player)
-        cells = {cell: Counter(entry.values)} if entry else {}
-    joker_round = next((name for (_, name), values in cells.items() if values[JOKER]), None)
-    if is_joker and joker_round not in (None, round_name):
-        raise InvalidInputError(f"{player} has played their joker already, in {round_title(str(joker_round))}")
+    cells = (await board.round_values([player], unfrozen=True)).get(player, {})
+    own = cells.pop(round_name, {})
     if mode != "set":
-        return score._replace(value=2 * score.value) if joker_round and joker_round == round_name else score
-    kept = {name: value for name, value in cells.get(cell, {}).items() if name not in (JOKER, "attempts")}
-    if is_joker:
-        return score._replace(value=2 * score.value, values={**kept, **score.values, JOKER: 1})
-    return score._replace(values={**kept, **score.values})
+        return score._replace(value=2 * score.value) if round_name and own.get(JOKER) else score
+    values = {name: value for name, value in own.items() if name not in (JOKER, "attempts")} | dict(score.values)
+    if not (is_joker and round_name):
+        return score._replace(values=values)
+    if played := next((name for name, other in cells.items() if other.get(JOKER)), None):
+        raise InvalidInputError(f"{player} has played their joker already, in {round_title(played)}")
+    if rules.max_score is not None and 2 * score.value > rules.max_score:
+        doubled, most = show_score(2 * score.value), show_score(rules.max_score)
+        raise InvalidInputError(f"the joker makes that {doubled}, and the board's --max-score is {most}")
+    position = [*rounds_of(shown), round_name].index(round_name) + 1
+    number = int(round_name) if round_name.isdecimal() else 0
+    return score._replace(value=2 * score.value, values=values | {JOKER: number or position})

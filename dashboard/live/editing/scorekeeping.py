@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from dashboard.live.editing import cell_values
+from dashboard.live.editing.cell_values import JOKER
 from dashboard.live.editing.conventions import Permission
 from dashboard.live.editing.roster import MOST_LISTED, Roster, read_roster
 from dashboard.live.editing.round_names import round_after
@@ -87,7 +88,10 @@ class Scorekeeping:
         snapshot, rules = roster.snapshot, roster.snapshot.rules
         submissions = await self._board.history(count=MOST_SUBMISSIONS, unfrozen=True)
         shown = {entry.player: entry for entry in snapshot.rows}
-        values = cell_values.by_cell(each for each in reversed(submissions) if not each.held)
+        players = roster.names if JOKER in rules.values else ()
+        jokers = await cell_values.joker_rounds(self._board, players, unfrozen=False)
+        # A joker is no secret, and whoever types over a held score must not take its joker away unawares.
+        true_jokers = await cell_values.joker_rounds(self._board, players, unfrozen=True) if snapshot.frozen else jokers
         rounds = list(roster.rounds)
         for _ in range(_ROUNDS_AHEAD):
             rounds.append(round_after(rounds))
@@ -96,10 +100,10 @@ class Scorekeeping:
             entry = shown.get(player)
             scores = {**entry.rounds, "": entry.score} if entry else {}
             cells = {
-                round_name: cell_values.as_typed(score, values.get((player, round_name), {}), rules)
+                round_name: cell_values.as_typed(score, rules, is_joker=round_name == jokers.get(player))
                 for round_name, score in scores.items()
             }
-            return {"player": player, "name": without_controls(name), "cells": cells}
+            return {"player": player, "name": without_controls(name), "cells": cells, "joker": true_jokers.get(player)}
 
         return {
             "board": self._board.name,
@@ -176,4 +180,4 @@ def _text(submission: Submission, rules: Rules) -> str | None:
         return None
     if submission.opponent:
         return "-".join(show_score(submission.values[side]) for side in ("for", "against"))
-    return cell_values.as_typed(submission.amount, submission.values, rules)
+    return cell_values.as_typed(submission.amount, rules, is_joker=bool(submission.values.get(JOKER)))

@@ -18,6 +18,7 @@ from leaderboard import (
     MatchRow,
     Mode,
     Result,
+    ReusedIdError,
     Row,
     Snapshot,
     Submission,
@@ -63,22 +64,29 @@ class Writer:
         shown = await self.prepare(score, round_name)
         rules = shown.rules
         mode = "set" if text.startswith("=") else mode or rules.mode
-        if is_joker and not (cell_values.allows_jokers(rules) and mode == "set"):
-            raise InvalidInputError("a joker needs rounds whose scores replace each other, and a history")
+        if is_joker and not (cell_values.allows_jokers(rules) and mode == "set" and round_name):
+            raise InvalidInputError("a joker needs rounds whose scores replace each other")
+        score = await cell_values.to_send(board, shown, (player, round_name), score, mode, is_joker=is_joker)
         if is_joker and JOKER not in rules.values:
             await self._owner.create(show=[*rules.show, JOKER])
-        score = await cell_values.to_send(board, shown, (player, round_name), score, mode, is_joker=is_joker)
         if rules.display == "time" and score.is_false_best_time(rules.order, mode):
             raise InvalidInputError("a time of 0 or less is no result, and would win")
         before = None if rules.history else await board.entry(player)
-        result = await board.submit(player, score.value, values=score.values, round=round_name, mode=mode, id=write_id)
-        amount = "a held score" if result.held else cell_values.as_typed(score.value, score.values, rules)
-        description = f"{amount} for {name}" + (f" in {round_title(round_name)}" if round_name else "")
+        whose = f"for {name}" + (f" in {round_title(round_name)}" if round_name else "")
+        try:
+            result = await board.submit(
+                player, score.value, values=score.values, round=round_name, mode=mode, id=write_id
+            )
+        except ReusedIdError:
+            # This edit has counted before. Since then, someone has changed the cell's joker or values.
+            return Change(f"a score {whose}", None)
+        amount = "a held score" if result.held else cell_values.as_typed(score.value, rules, is_joker=is_joker)
+        description = f"{amount} {whose}"
         if mode == "best" and not (result.held or round_name) and result.score == result.previous_score:
             description += ", who keeps a score as good"
         if result.submission:
             return Change(description, partial(board.void, result), result.submission)
-        if result.held or result.score is None or (round_name and (rules.values or result.duplicate)):
+        if result.held or result.score is None or (round_name and (rules.values or is_joker or result.duplicate)):
             return Change(description, None)
         right = _rows_for(before, result, round_name)
         if round_name:

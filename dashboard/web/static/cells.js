@@ -59,7 +59,7 @@ export class Cells {
     let text = round && entries.length && !scores.length ? "" : stored;
     let points = 0;
     for (const entry of scores.filter((each) => this.held.has(each.id) || each.edit?.status === "waiting")) {
-      if (entry.text === null) [text, points] = ["held", 0];
+      if (entry.text === null) [text, points] = [round && round === team.joker ? "held ×2" : "held", 0];
       else if (entry.kind === "add" && /^\d+$/.test(entry.text)) points += Number(entry.text);
       else if (entry.kind === "add") text = `${text} +${entry.text}`.replace("+-", "-");
       else [text, points] = [entry.text, 0];

@@ -973,6 +973,19 @@ class Leaderboard:
         """
         return run(operations.standings.friends(self._board, players, profiles))
 
+    def round_values(
+        self, players: Iterable[PlayerId], *, unfrozen: bool = False
+    ) -> dict[str, dict[str | None, dict[str, float]]]:
+        """For each of the `players` who has a score, the values of each round that has any.
+
+        The key None has the values that came without a round. `unfrozen` counts the scores that a freeze holds.
+
+        Raises:
+            InvalidInputError: `players` is not a list of usable ids.
+            OutOfStepError: The tie index needs `repair`.
+        """
+        return run(operations.standings.round_values(self._board, players, unfrozen))
+
     def rank_for(self, score: Score, *, values: Values | None = None) -> int:
         """The rank that a newcomer would take by submitting `score`, with any `values`.
 

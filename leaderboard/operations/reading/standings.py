@@ -122,6 +122,18 @@ async def rows_in_a_step(board: BoardContext) -> int:
     return max(_SHORTEST_STEP, min(ROWS_IN_A_STEP, _ROUNDS_IN_A_STEP // (rounds or 1)))
 
 
+async def round_values(
+    board: BoardContext, players: Iterable[PlayerId], unfrozen: bool
+) -> dict[str, dict[str | None, dict[str, float]]]:
+    found = {}
+    for some in in_steps(map(checks.existing_id, checks.listed(players, "players")), _SHORTEST_STEP):
+        layout, kept = await board.run(scripts.WHOLE_RECORDS, {"players": some, "unfrozen": bool(unfrozen)})
+        for player, record in zip(some, map(records.from_kept, kept), strict=True):
+            if record:
+                found[player] = records.values_by_round(record, layout.rules)
+    return found
+
+
 async def friends(board: BoardContext, players: Iterable[PlayerId], with_profiles: ProfileChoice) -> list[Friend]:
     ids = list(dict.fromkeys(map(checks.existing_id, checks.listed(players, "players"))))
     if not ids:

@@ -1,5 +1,5 @@
--- Reads that go through a whole set or hash, one step at a time.
--- uses: layout order rows shown out_of_step? records? stamps?
+-- Reads that go through a whole set or hash, or through many players' records, one step at a time.
+-- uses: layout order rows shown forms out_of_step? records? stamps?
 
 local calls = {}
 
@@ -29,6 +29,23 @@ function calls.scan_held()
     }
   end
   return {cursor = cursor, holds = holds, updates = shown.updates()}
+end
+
+-- The kept form of each player's record, or false. With `request.unfrozen`, a player's hold comes first.
+function calls.whole_records()
+  local found = {}
+  for i, player in ipairs(request.players) do
+    local packed = request.unfrozen and HELD and redis.call('HGET', HELD[1], player)
+    local hold = packed and redis.call('SISMEMBER', BANS, player) == 0 and cmsgpack.unpack(packed)
+    if hold and (hold.record or hold.count > 0) then
+      found[i] = hold.record or false
+    else
+      local record = order.checked_record(SHOWN, player)
+      if DETAILS and type(record) == 'table' then record.details = redis.call('HGET', DETAILS[SHOWN], player) or '' end
+      found[i] = forms.packed(record)
+    end
+  end
+  return found
 end
 
 -- Whether each tie index agrees with its set in size, and in the first and last `request.rows` rows. The best ten are
