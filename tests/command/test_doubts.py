@@ -218,6 +218,12 @@ def test_heats_do_not_make_namesakes(read):
 GAMES = "White,Result,Black\nana,{},Müller\nMüller,1-0,cy\ncy,0-1,ana\nana,1-0,{}\ncy,0-1,Müller\n"
 
 
+def test_a_swiss_finds_its_rounds_under_a_short_heading(read):
+    games = "Rd,White,Result,Black\n1,ana,1-0,bo\n2,ana,0-1,cy\n"
+    read(games, new={"tiebreak": ["buchholz"]}, values=("buchholz",), as_table=True)
+    assert read.results.round_names == ["1", "2"]
+
+
 def test_a_chess_result_that_is_not_of_one_game_is_a_question(read):
     with pytest.raises(FileError, match=r"line 2: the result is not that of one game.*--matches"):
         read(GAMES.format("1-1", "cy"), new={})

@@ -40,6 +40,8 @@ def tell_namesakes_apart(files: Sequence[Table]) -> list[str]:
 
     Each then gets that column's text after their name. Returns the notes.
     """
+    if not any(table.has_repeats for table in files):
+        return []
     rows_of: defaultdict[str, list[_Row]] = defaultdict(list)
     for table in files:
         races = repeat("") if table.round_column is None else table.cells[table.round_column]
