@@ -1,6 +1,8 @@
 """Works a player's records out again from their history."""
 
 from collections.abc import Iterator, Sequence
+from itertools import repeat
+from operator import contains
 from typing import NamedTuple
 
 from leaderboard.model.log import BASE, REMOVE, Logged
@@ -35,7 +37,8 @@ def replay(steps: Sequence[Logged], rules: Rules) -> Outcomes:
 
 def _are_plain_scores(steps: Sequence[Logged]) -> bool:
     """Whether one fold can take them all."""
-    return not any(each.mode in (BASE, REMOVE) or (each.details and "only_existing" in each.details) for each in steps)
+    modes, details = {each.mode for each in steps}, [each.details for each in steps if each.details]
+    return modes.isdisjoint((BASE, REMOVE)) and not any(map(contains, details, repeat("only_existing")))
 
 
 def after_each(steps: Sequence[Logged], rules: Rules) -> Iterator[Outcomes]:
