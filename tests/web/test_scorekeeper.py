@@ -57,6 +57,14 @@ def test_a_joker_stays_through_a_correction(phone, b):
     expect(ana.cell("Bats")).to_have_text("8\N{MULTIPLICATION SIGN}2")
     ana.has_saved()
     assert b.get_top() == [("Bats", 16), ("Owls", 5)]
+    b.freeze()
+    ana.enter("Bats", "6")
+    ana.has_saved()
+    bo = phone()
+    expect(bo.cell("Bats")).to_have_text("held \N{MULTIPLICATION SIGN}2")
+    bo.enter("Bats", "9")
+    bo.has_saved()
+    assert b.standings(unfrozen=True)[0].score == 18
 
 
 def test_on_bad_wifi_entries_wait_and_count_once_across_a_reload_and_a_new_link(phone, web, b):
