@@ -43,6 +43,11 @@ SURNAME = re.compile(
 NAME = re.compile(r"name|nom|nombre|nome|naam|namn|navn|jméno")
 """A whole name, or else a first name or surname beside a column with the other half."""
 TEAM = re.compile(r"team(?: name)?")
+AFFILIATION = _with_word(
+    r"club|team|school|house|town|city|country|nation\w*|nat|category|cat|class|sex|gender|age group"
+    r"|verein|équipe|equipo|squadra|vereniging|klubb?|seura|kategorie|catégorie|categoria"
+)
+"""Names something that stays with a person from race to race."""
 START_NUMBER = re.compile(
     rf"(?:bib|dossard|dorsal|pettorale|stnr|startnummer)(?: ?{_NUMBER})?|(?:start|race|car|sail) ?{_NUMBER}"
     rf"|(?:athlete|runner|rider|driver|competitor|participant|player|user|member|student|employee) ?(?:id|{_NUMBER})"

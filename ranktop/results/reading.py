@@ -124,7 +124,7 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
     sums = Sums.needed_by(files, choices, stated)
     plan, notes = _with_implied_rules(files, choices, sums.plan if sums else stated), list[str]()
     has_scores, guests = not (choices.match or choices.is_contest), set[str]()
-    if has_scores and choices.points and not (choices.name or "mode" in plan.given):
+    if has_scores and choices.points and not (choices.player or choices.name or "mode" in plan.given):
         notes += series.tell_namesakes_apart(files)
     for table in files:
         with in_file(table.name):
@@ -173,11 +173,8 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
         results.columns_used = results.columns_used._replace(orders=frozenset([(plan.board, plan.rules.order)]))
     results.add_fixtures(chain.from_iterable(table.fixtures for table in files if isinstance(table, MatchTable)))
     results.competition = sums.competition(results) if sums else None
-    results.notes += [
-        *_reports(files),
-        *notes,
-        *look_alikes(results.everyone, "players", allows_slips=bool(choices.match)),
-    ]
+    results.notes += [*_reports(files), *notes]
+    results.notes += look_alikes(results.everyone, "players", allows_slips=bool(choices.match))
     if not (sums or plan.has_caption) and (plan.has_assumptions or stated.rules != stored):
         results.notes.append(f"{caption_of(results)}.")
     elif not sums:

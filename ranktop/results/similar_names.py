@@ -30,10 +30,11 @@ def _alike(names: tuple[str, ...]) -> list[list[str]]:
 def look_alikes(names: list[str], kind: str, *, allows_slips: bool = False) -> list[str]:
     """Notes on the first few groups of names that look alike.
 
-    With `allows_slips`, a name that is listed only once may also be a slip for another. Two people's names often differ
-    in one letter, so that is for names which usually come many times.
+    A name that is listed only once may also be a slip for another. Two people's names often differ in one letter, so
+    without `allows_slips` that is checked only where names come twice or more on average.
     """
-    if not (groups := alike(names)) and allows_slips and len(counts := Counter(names)) <= _MOST_LABELS:
+    groups, counts = alike(names), Counter(names if len(names) <= _MOST_COMPARED else ())
+    if not groups and len(counts) <= _MOST_LABELS and (allows_slips or len(names) >= 2 * len(counts)):
         groups = [pair for pair in _nearly_alike(list(counts)) if min(map(counts.__getitem__, pair)) == 1]
     pairs = list(dict.fromkeys((one, other) for one, other, *_ in groups))[:_MOST_NOTES]
     return [f"{one!r} and {other!r} look alike and count as different {kind}" for one, other in pairs]

@@ -209,6 +209,21 @@ def test_namesakes_whom_no_column_tells_apart_are_a_question(read, club):
         read([each.format(club) for each in RACES], new={}, points=(3, 2, 1), as_table=True)
 
 
+@pytest.mark.parametrize(("heading", "options"), [("Note", {}), ("Club", {"player": "Name"})])
+def test_neither_a_note_nor_a_stated_player_column_makes_namesakes(read, heading, options):
+    races = [each.format("Elm").replace("Club", heading) for each in RACES]
+    with pytest.raises(FileError, match=r"'Sam' has several results"):
+        read(races, new={}, points=(3, 2, 1), as_table=True, **options)
+
+
+def test_a_name_that_is_mistyped_once_in_a_log_gets_a_note(read):
+    rows = "".join(f"{name},{n}7\n" for n in range(1, 4) for name in ("Raj Patel", "Ana Ruiz"))
+    read(f"Name,Points\n{rows}Raj Patell,9\n", new={})
+    assert "'Raj Patell' and 'Raj Patel' look alike" in read.notes
+    read("Name,Points\nMaria Lopez,3\nMario Lopez,4\n", new={})
+    assert "look alike" not in read.notes
+
+
 def test_heats_do_not_make_namesakes(read):
     rows = "".join(f"{name},{heat},1{n}:00\n" for n, name in enumerate("abcd") for heat in ("early", "late"))
     with pytest.raises(FileError, match="--round"):
@@ -224,11 +239,20 @@ def test_a_swiss_finds_its_rounds_under_a_short_heading(read):
     assert read.results.round_names == ["1", "2"]
 
 
-def test_a_chess_result_that_is_not_of_one_game_is_a_question(read):
+@pytest.mark.parametrize("result", ["1-1", "0-½", "0.5-0"])
+def test_a_chess_result_that_is_not_of_one_game_is_a_question(read, result):
     with pytest.raises(FileError, match=r"line 2: the result is not that of one game.*--matches"):
-        read(GAMES.format("1-1", "cy"), new={})
-    read(GAMES.format("1-1", "cy"), new={"matches": (1, 0.5, 0)})
+        read(GAMES.format(result, "cy"), new={})
+    read(GAMES.format(result, "cy"), new={"matches": (1, 0.5, 0)})
     assert len(read.results.players) == 5
+    read(GAMES.format(result, "cy"), new={"scoring": "elo"})
+    assert "line 2: the result is not that of one game" in read.notes
+
+
+@pytest.mark.parametrize("heading", ["Points", "Pts", "Tore", "Ends"])
+def test_each_side_may_have_a_column_of_what_it_won(read, heading):
+    read(f"Team A,Team B,{heading} A,{heading} B\nAsh,Elm,3,1\nElm,Oak,2,2\nOak,Ash,0,4\n", new={})
+    assert read.results.submissions[0][0][:4] == ("Ash", 3, "Elm", 1)
 
 
 @pytest.mark.parametrize(

@@ -94,14 +94,18 @@ def about_tiebreaks(tables: Sequence[Table], plan: Plan) -> list[str]:
 
 
 def about_chess_results(tables: Sequence[Table], plan: Plan) -> list[str]:
-    """Among single games, a rare result such as 1-1 is a slip."""
-    return [
-        f"{table.name}, {table.name_lines(lines)}: the result is not that of one game, as the others are; "
-        "correct it, or pass --matches 1,0.5,0 if it is right"
-        for table in tables
-        if isinstance(table, MatchTable) and table.is_chess and "matches" not in plan.given
-        if 0 < 5 * len(lines := table.lines_with_several_games()) <= len(table.lines)
-    ]
+    """Among single games, a result such as 1-1 or ½-0 is probably a slip."""
+    found = []
+    for table in tables if "matches" not in plan.given else ():
+        lines = table.lines_unlike_one_game() if isinstance(table, MatchTable) and table.is_chess else []
+        if 0 < 2 * len(lines) < len(table.lines):
+            finding = f"{table.name_lines(lines)}: the result is not that of one game, as the others are"
+            if table.choices.is_rated:
+                table.notes.append(finding)
+            else:
+                cure = "correct it, or pass --matches 1,0.5,0 to count it as a whole win or a draw"
+                found.append(f"{table.name}, {finding}; {cure}")
+    return found
 
 
 def about_repeated_matches(

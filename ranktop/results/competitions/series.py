@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
-from ranktop.results import DoubtError, first_few
+from ranktop.results import DoubtError, first_few, headings
 from ranktop.results.captions import OWN_PLACE
 from ranktop.results.combined import Results
 from ranktop.results.layout.columns import Numbers
@@ -59,9 +59,9 @@ def tell_namesakes_apart(files: Sequence[Table]) -> list[str]:
 
 
 def _marks(rows: Sequence[_Row]) -> list[str]:
-    """The text on each of one name's rows, from the first column that has one text for each runner. Else nothing."""
+    """The text on each of one name's rows, from the first such column that has one text for each runner, if any."""
     races, first = [each.race for each in rows], rows[0].table
-    for column in first.reading.texts if first.header.names else ():
+    for column in first.header.all_of(headings.AFFILIATION):
         marks = [_text_under(first.header.names[column], table, row) for table, row, _ in rows]
         has_one_for_each = len(set(marks)) == max(Counter(races).values())
         if all(marks) and has_one_for_each and len(set(zip(races, marks, strict=True))) == len(rows):

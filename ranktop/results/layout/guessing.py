@@ -266,10 +266,8 @@ def _with_contest_columns(header: Header, choices: Choices) -> Choices:
 def _with_obvious_round(header: Header, choices: Choices) -> Choices:
     """Finds the column of rounds unasked for a Swiss, to tell who was absent, and for a series in one file."""
     is_series = choices.points and choices.prefers_rounds and len(choices.score) < 2
-    is_needed = is_series or any(name in SWISS_VALUES and not header.has(name) for name in choices.values)
-    found = header.all_of(headings.ROUND) or header.all_of(headings.SHORT_ROUND)
-    return (
-        replace(choices, round=header.names[found[0]])
-        if is_needed and not choices.round and len(found) == 1
-        else choices
-    )
+    is_swiss = any(name in SWISS_VALUES and not header.has(name) for name in choices.values)
+    found = header.all_of(headings.ROUND) or (header.all_of(headings.SHORT_ROUND) if is_swiss else [])
+    if (is_series or is_swiss) and not choices.round and len(found) == 1:
+        return replace(choices, round=header.names[found[0]])
+    return choices

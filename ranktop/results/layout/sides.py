@@ -17,7 +17,9 @@ _AWAY = re.compile(_SIDE.format("away|black|gast|auswärts|extérieur|visitante|
 _GOALS = r"(?:{0})(?: team)? ?(?:goals|score|points)|(?:goals|score) ?(?:{0}|{1})|ft{2}g"
 _FOR, _AGAINST = re.compile(_GOALS.format("home", "1|a", "h")), re.compile(_GOALS.format("away", "2|b", "a"))
 _RESULT = re.compile(r"result|score|sets|final score|ft|score\.ft")
-_THINGS_WON = re.compile(r".*\b(?:games|sets|frames|legs|racks|maps|goals|runs|wins)\b.*")
+_THINGS_WON = re.compile(
+    r".*\b(?:games|sets|frames|legs|racks|maps|goals|runs|wins|points|pts|ends|shots|touches|boards|tore|sätze|punkte)\b.*"
+)
 _OPPONENT = re.compile(r"opponent|gegner|adversaire|rival")
 _KICK_OFF = re.compile(r"\d\d?:(?:00|15|30|45)(?::00)?")
 _MOST_TEXTS = 20

@@ -14,7 +14,7 @@ from ranktop.results.scores import AMBIGUOUS, has_no_result
 from ranktop.results.tables.table import Table
 
 _TIME_OF_DAY = re.compile(r"([01]?\d|2[0-3]):[0-5]\d")
-_BYE = re.compile(r"\(?(?:\w+[- ]point )?(?:bye|spielfrei|freilos|exempt)\)?", re.IGNORECASE)
+_BYE = re.compile(r"\(?(?:\w+[- ]point )?(?:bye|spielfrei|freilos)\)?", re.IGNORECASE)
 _NOBODY = re.compile(rf"[-–—]*|{_BYE.pattern}", re.IGNORECASE)
 _YET_UNKNOWN = re.compile(r"(?:winner|loser|runner[- ]?up)\b.*", re.IGNORECASE)
 _IN_REGULATION = re.compile(r"no?|0|false|ft|rt|reg\w*", re.IGNORECASE)
@@ -65,8 +65,8 @@ class MatchTable(Table):
     def has_single_games(self) -> bool:
         return all(outcome.home + outcome.away <= 1 for outcome in set(self._outcomes.values()))
 
-    def lines_with_several_games(self) -> list[int]:
-        return [line for line, outcome in self._outcomes.items() if outcome.home + outcome.away > 1]
+    def lines_unlike_one_game(self) -> list[int]:
+        return [line for line, outcome in self._outcomes.items() if outcome.home + outcome.away not in (0, 1)]
 
     def _score_cells(self, block: Block) -> list[str]:
         columns = [column_of(block, column) for column in self._result_columns]
