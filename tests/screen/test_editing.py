@@ -209,6 +209,17 @@ async def test_a_leagues_row_scores_in_that_league_and_a_view_changes_no_write(e
     assert arena.league("silver").get_top(1) == [("silver0", 120)]
 
 
+async def test_a_correction_in_a_hall_keeps_the_values_of_the_players_league(edit, blocking):
+    game = blocking.game("cup")
+    game.create(leagues=["low", "high"], rounds="all", mode="set", tiebreak=["off"])
+    game.submit("ana", 3, values={"off": 2}, round="R1")
+    async with edit("cup/hall") as viewer:
+        await viewer.sees("ana:")
+        await viewer.type("oR1\n9\n")
+        await viewer.sees("9 for ana")
+    assert (game.league("low").get_score("ana"), game.league("low").entry("ana").values) == (9, {"off": 2})
+
+
 @pytest.mark.parametrize(
     ("keys", "typed"),
     [
@@ -243,6 +254,18 @@ async def test_a_freeze_knows_who_has_which_round_and_asks_before_another(edit, 
         await viewer.sees("R3 Team C: 7", "replaces a held score")
         await viewer.type("\n")
         await viewer.until(lambda: round_scores(quiz, "R3")["Team C"] == 7)
+    assert round_scores(quiz, "R4") == {}
+
+
+async def test_a_y_among_typed_words_answers_no_question(edit, quiz):
+    quiz.freeze()
+    quiz.submit_many([(team, 1, None, "R3") for team in TEAMS if team != "Team C"])
+    async with edit("quiz") as viewer:
+        await viewer.sees("R3 Team C:")
+        await viewer.type("5\n6 Off by=12\n")
+        await viewer.sees("needs its y or n first")
+        await viewer.press("escape")
+        await viewer.sees("Start another round?")
     assert round_scores(quiz, "R4") == {}
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from dashboard.live.overview import Board, Overview
 from dashboard.live.rates import Rate, RateMeter
+from dashboard.terminal.news import SourceNews
 from leaderboard import AsyncServer, Probe, Rules
 
 
@@ -164,6 +165,14 @@ async def test_at_80_columns_the_leader_keeps_their_score(watch, three, raw):
         await viewer.sees("Zoe", "Ada Lov")
         assert re.search(r"Ada Lov.* 1,250,000 ", viewer.text())
         assert re.search(r"Zoe +1,000 +2:00:", viewer.text())
+
+
+async def test_of_many_notes_the_first_and_the_last_are_shown(watch, three):
+    async with watch("lb:de") as viewer:
+        await viewer.sees("1,000")
+        viewer.app.post_message(SourceNews([], [f"note {n}" for n in range(9)], None))
+        await viewer.until(lambda: viewer.app._notifications)
+        assert re.findall(r"\d", *(each.message for each in viewer.app._notifications)) == list("045678")
 
 
 @pytest.mark.parametrize("field", ["nick", "name"])

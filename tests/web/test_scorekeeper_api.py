@@ -77,6 +77,17 @@ def test_a_joker_doubles_one_round_of_a_team(edit, b):
     assert (b.entry("Owls").rounds, b.entry("Owls").values) == ({"1": 8, "2": 8}, {"joker": 1})
 
 
+def test_an_undo_brings_back_a_joker_only_if_the_team_has_no_other(edit, b):
+    edit("join", "Owls", round="1")
+    edit("set", "Owls", "7x2", round="1")
+    correction = edit("set", "Owls", "7", round="1")["submission"]
+    second = edit("set", "Owls", "4x2", round="2")["submission"]
+    assert "second joker, beside Round 2" in edit("undo", text=correction, status=400)["message"]
+    edit("undo", text=second)
+    edit("undo", text=correction)
+    assert (b.entry("Owls").rounds, b.entry("Owls").values) == ({"1": 14}, {"joker": 1})
+
+
 def test_a_joker_in_a_named_round_has_its_number_and_outlasts_the_listed_entries(edit, b):
     b.create(rounds="all", mode="set", max_score=15)
     b.submit("Owls", 3, round="Film")

@@ -4,12 +4,12 @@ A cell is one player's score in one round, or on a board without rounds their wh
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from dashboard.live.editing.conventions import TypedScore
 from dashboard.live.editing.roster import rounds_of
 from dashboard.live.table import round_title
-from leaderboard import AsyncLeaderboard, InvalidInputError, Mode, Rules, Snapshot, show_score
+from leaderboard import AsyncLeaderboard, InvalidInputError, Mode, Rules, Snapshot, Submission, show_score
 
 JOKER = "joker"
 """The value that only the doubled round has. It is that round's number."""
@@ -36,6 +36,17 @@ async def joker_rounds(board: AsyncLeaderboard, players: Iterable[str], *, unfro
     """The round of each player who has played their joker."""
     found = await board.round_values(players, unfrozen=unfrozen)
     return {player: name for player, rounds in found.items() for name, own in rounds.items() if own.get(JOKER)}
+
+
+async def check_undo(board: AsyncLeaderboard, submissions: Sequence[Submission], undone_id: str) -> None:
+    """Refuses an undo that would bring back a joker beside a later one. `submissions` has the newest first."""
+    for undone in (each for each in submissions if each.id == undone_id):
+        cell = (each for each in submissions if (each.player, each.round) == (undone.player, undone.round))
+        restored = next((each for each in cell if each.mode == "set" and not (each.void or each is undone)), None)
+        if restored and restored.values.get(JOKER):
+            played = (await joker_rounds(board, [undone.player], unfrozen=True)).get(undone.player)
+            if played and played != undone.round:
+                raise InvalidInputError(f"{undone.player} would have a second joker, beside {round_title(played)}")
 
 
 async def to_send(

@@ -12,6 +12,7 @@ from dashboard.live.editing.conventions import Permission, TypedScore
 from dashboard.live.table import round_title
 from leaderboard import (
     HALL,
+    AsyncLeaderboard,
     ConflictError,
     Entry,
     InvalidInputError,
@@ -40,7 +41,7 @@ class Writer:
     def __init__(self, permission: Permission, shown: Snapshot) -> None:
         """Writes go to the board or league of the snapshot `shown`. A hall's scores go to each player's league."""
         self._conventions, self._owner = permission.conventions, permission.server.board(shown.owner)
-        self._freezer = permission.freezer
+        self._server, self._freezer = permission.server, permission.freezer
         is_league = shown.league not in (None, HALL)
         self._board = permission.server.board(f"{shown.owner}/{shown.league}") if is_league else self._owner
 
@@ -66,7 +67,8 @@ class Writer:
         mode = "set" if text.startswith("=") else mode or rules.mode
         if is_joker and not (cell_values.allows_jokers(rules) and mode == "set" and round_name):
             raise InvalidInputError("a joker needs rounds whose scores replace each other")
-        score = await cell_values.to_send(board, shown, (player, round_name), score, mode, is_joker=is_joker)
+        home = await self._home_of(player) if rules.leagues else board
+        score = await cell_values.to_send(home, shown, (player, round_name), score, mode, is_joker=is_joker)
         if is_joker and JOKER not in rules.values:
             await self._owner.create(show=[*rules.show, JOKER])
         if rules.display == "time" and score.is_false_best_time(rules.order, mode):
@@ -94,6 +96,11 @@ class Writer:
         else:
             wrong = [Row(player, result.score, result.values or None)]
         return Change(description, partial(self._revise, result, wrong, right, adds=mode == rules.mode == "add"))
+
+    async def _home_of(self, player: str) -> AsyncLeaderboard:
+        """The player's league, since a hall has no rounds of its own."""
+        league = (await self._board.snapshot(count=0, player=player, n=0)).home
+        return self._server.board(f"{self._owner.name}/{league}") if league else self._board
 
     async def match(self, match: MatchRow, names: Sequence[str], write_id: str) -> Change:
         round_name = None if match.round is None else str(match.round)

@@ -65,7 +65,7 @@ class Row {
       this.avatar,
       row.avatar ?? (row.name.replace(/^the /i, "").match(/[\p{L}\p{N}]/u)?.[0] ?? "•").toUpperCase(),
     );
-    setText(this.waiting, row.waiting > 1 ? `?×${counted(row.waiting)}` : row.waiting ? "?" : "");
+    setText(this.waiting, row.waiting > 1 ? `?${counted(row.waiting)}` : row.waiting ? "?" : "");
     this.avatar.classList.toggle("icon", "avatar" in row);
     this.node.className = [
       row.rank <= 3 && !row.unranked && `medal-${row.rank}`,

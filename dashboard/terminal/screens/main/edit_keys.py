@@ -18,7 +18,7 @@ from dashboard.terminal.screens.main.panes import Panes
 from dashboard.terminal.tasks import crash, start
 from dashboard.terminal.typing_line import completed, edited
 from dashboard.terminal.widgets.entry_line import EntryLine
-from leaderboard import AsyncServer, ConflictError, LeaderboardError, UnavailableError
+from leaderboard import AsyncServer, ConflictError, InvalidInputError, LeaderboardError, UnavailableError
 
 _STARTS_A_SCORE = frozenset("0123456789-=")
 _DRAFT_KEYS: dict[str, DraftKind] = {"o": "round", "a": "player", "m": "match"}
@@ -135,6 +135,9 @@ class EditKeys:
 
     async def _answer(self, session: Session, question: Question, event: events.Key) -> None:
         if event.key.lower() not in ("y", "n", "escape"):
+            if event.key == "space" or (event.character or "").isalpha():
+                # A y or an n further on in the same words must not count as the answer.
+                raise InvalidInputError("a question needs its y or n first")
             self.line.app.bell()
             return
         self._question, self._message = None, ""

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from dashboard.terminal.screens.overview import OverviewScreen
 
 _NOTE_SECONDS = 8
+_LAST_NOTES = 5
 
 
 class Sources:
@@ -150,7 +151,10 @@ class Sources:
         screen, tabs, is_projecting = self._screen, self._tabs, self._panes.projecting
         self._panes.banner.show(news.problem)
         # A room that watches a projector needs no notes, but whoever sets it up should see what was chosen.
-        if notes := news.notes[: 4 if not is_projecting else 0 if self._has_had_news else 1]:
+        notes = news.notes[: 0 if self._has_had_news else 1] if is_projecting else news.notes
+        if notes:
+            # The first note says which columns were read, and the last ones are about who wins.
+            notes = [notes[0], *notes[1:][-_LAST_NOTES:]]
             seconds = _NOTE_SECONDS / (1 + is_projecting)
             screen.notify("\n".join(printable(note[:300]) for note in notes), timeout=seconds, markup=False)
         if news.boards and news.boards != self._fed_boards:
