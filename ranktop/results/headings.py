@@ -44,7 +44,8 @@ NAME = re.compile(r"name|nom|nombre|nome|naam|namn|navn|jméno")
 """A whole name, or else a first name or surname beside a column with the other half."""
 TEAM = re.compile(r"team(?: name)?")
 AFFILIATION = _with_word(
-    r"club|team|school|house|town|city|country|nation\w*|nat|category|cat|class|sex|gender|age group"
+    r"club|team|school|house|town|city|country|nation\w*|nat|category|cat|class|sex|gender|age|agegroup|ag"
+    r"|division|department|company"
     r"|verein|équipe|equipo|squadra|vereniging|klubb?|seura|kategorie|catégorie|categoria"
 )
 """Names something that stays with a person from race to race."""

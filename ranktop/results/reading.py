@@ -124,7 +124,7 @@ def checked(files: Sequence[Table], choices: Choices, plan: Plan) -> Results:
     sums = Sums.needed_by(files, choices, stated)
     plan, notes = _with_implied_rules(files, choices, sums.plan if sums else stated), list[str]()
     has_scores, guests = not (choices.match or choices.is_contest), set[str]()
-    if has_scores and choices.points and not (choices.player or choices.name or "mode" in plan.given):
+    if has_scores and choices.points and not (choices.name or "mode" in plan.given):
         notes += series.tell_namesakes_apart(files)
     for table in files:
         with in_file(table.name):

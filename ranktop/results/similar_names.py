@@ -34,9 +34,12 @@ def look_alikes(names: list[str], kind: str, *, allows_slips: bool = False) -> l
     without `allows_slips` that is checked only where names come twice or more on average.
     """
     groups, counts = alike(names), Counter(names if len(names) <= _MOST_COMPARED else ())
-    if not groups and len(counts) <= _MOST_LABELS and (allows_slips or len(names) >= 2 * len(counts)):
-        groups = [pair for pair in _nearly_alike(list(counts)) if min(map(counts.__getitem__, pair)) == 1]
-    pairs = list(dict.fromkeys((one, other) for one, other, *_ in groups))[:_MOST_NOTES]
+    if len(counts) <= _MOST_LABELS and (allows_slips or len(names) >= 2 * len(counts)):
+        groups = groups + [pair for pair in _nearly_alike(list(counts)) if min(map(counts.__getitem__, pair)) == 1]
+    by_names: dict[frozenset[str], list[str]] = {}
+    for group in groups:
+        by_names.setdefault(frozenset(group[:2]), group[:2])
+    pairs = list(by_names.values())[:_MOST_NOTES]
     return [f"{one!r} and {other!r} look alike and count as different {kind}" for one, other in pairs]
 
 

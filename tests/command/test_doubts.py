@@ -209,16 +209,23 @@ def test_namesakes_whom_no_column_tells_apart_are_a_question(read, club):
         read([each.format(club) for each in RACES], new={}, points=(3, 2, 1), as_table=True)
 
 
-@pytest.mark.parametrize(("heading", "options"), [("Note", {}), ("Club", {"player": "Name"})])
-def test_neither_a_note_nor_a_stated_player_column_makes_namesakes(read, heading, options):
-    races = [each.format("Elm").replace("Club", heading) for each in RACES]
+def test_a_note_makes_no_namesakes(read):
+    races = [each.format("Elm").replace("Club", "Note") for each in RACES]
     with pytest.raises(FileError, match=r"'Sam' has several results"):
-        read(races, new={}, points=(3, 2, 1), as_table=True, **options)
+        read(races, new={}, points=(3, 2, 1), as_table=True)
+
+
+@pytest.mark.parametrize(("heading", "options"), [("Age", {"player": "Name"}), ("Tribe", {"category": [["Tribe"]]})])
+def test_a_category_tells_namesakes_apart(read, heading, options):
+    races = [each.format("Elm").replace("Club", heading) for each in RACES]
+    read(races, new={}, points=(3, 2, 1), as_table=True, **options)
+    assert {"Sam (Ash)", "Sam (Elm)"} < set(read.results.players)
 
 
 def test_a_name_that_is_mistyped_once_in_a_log_gets_a_note(read):
     rows = "".join(f"{name},{n}7\n" for n in range(1, 4) for name in ("Raj Patel", "Ana Ruiz"))
-    read(f"Name,Points\n{rows}Raj Patell,9\n", new={})
+    read(f"Name,Points\n{rows}Raj Patell,9\nana Ruiz,2\n", new={})
+    assert read.notes.count("look alike") == 2
     assert "'Raj Patell' and 'Raj Patel' look alike" in read.notes
     read("Name,Points\nMaria Lopez,3\nMario Lopez,4\n", new={})
     assert "look alike" not in read.notes
@@ -249,15 +256,26 @@ def test_a_chess_result_that_is_not_of_one_game_is_a_question(read, result):
     assert "line 2: the result is not that of one game" in read.notes
 
 
+@pytest.mark.parametrize("row", ["ana,½-0,BYE", "BYE,0-½,ana"])
+def test_a_bye_for_half_a_point_counts_as_a_draw(read, row):
+    read(GAMES.format("1-0", "cy") + row, new={})
+    assert read.results.submissions[-1][0][:4] == ("ana", 0.5, "", 0.5)
+
+
+def test_games_count_before_points_and_ranking_points_never(read):
+    read("Player 1,Player 2,Games 1,Games 2,Points 1,Points 2\nAsh,Elm,3,1,40,44\nElm,Oak,0,3,9,33\n", new={})
+    assert read.results.submissions[0][0][:4] == ("Ash", 3, "Elm", 1)
+    with pytest.raises(FileError, match="--match"):
+        read("Player 1,Player 2,Ranking points 1,Ranking points 2\nAsh,Elm,330,110\nElm,Oak,110,500\n", new={})
+
+
 @pytest.mark.parametrize("heading", ["Points", "Pts", "Tore", "Ends"])
 def test_each_side_may_have_a_column_of_what_it_won(read, heading):
     read(f"Team A,Team B,{heading} A,{heading} B\nAsh,Elm,3,1\nElm,Oak,2,2\nOak,Ash,0,4\n", new={})
     assert read.results.submissions[0][0][:4] == ("Ash", 3, "Elm", 1)
 
 
-@pytest.mark.parametrize(
-    ("name", "note"), [("Müler", "look alike"), ("Half-point bye", "a bye"), ("spielfrei", "a bye")]
-)
+@pytest.mark.parametrize(("name", "note"), [("Müler", "look alike"), ("Half-point bye", "a bye"), ("Exempt", "a bye")])
 def test_a_side_that_is_a_slip_or_a_bye_gets_a_note(read, name, note):
     read(GAMES.format("1-0", name), new={})
     assert note in read.notes

@@ -363,7 +363,7 @@ def test_a_handout_has_every_table_and_keeps_text_as_text(ranktop, folder):
     book = subprocess.check_output([RANKTOP, "show", "a.csv", *options, "--format=xlsx"], stderr=subprocess.DEVNULL)
     sheets = CalamineWorkbook.from_filelike(io.BytesIO(book))
     assert sheets.sheet_names == ["Overall", "<b> 50", "<b> 50 ~3", "Teams"]
-    assert sheets.get_sheet_by_name("Teams").to_python()[-1][:2] == [1, "=Ash"]
+    assert sheets.get_sheet_by_name("Teams", load_merged_cells=False).to_python()[-1][:2] == [1, "=Ash"]
 
 
 def test_help_begins_with_an_organisers_options_and_has_no_games(ranktop):

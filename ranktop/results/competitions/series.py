@@ -59,9 +59,10 @@ def tell_namesakes_apart(files: Sequence[Table]) -> list[str]:
 
 
 def _marks(rows: Sequence[_Row]) -> list[str]:
-    """The text on each of one name's rows, from the first such column that has one text for each runner, if any."""
+    """The text on each of one name's rows, from the first column, such as Club, that has one for each runner."""
     races, first = [each.race for each in rows], rows[0].table
-    for column in first.header.all_of(headings.AFFILIATION):
+    labels = (column for name in first.choices.labels for column in first.header.named(name))
+    for column in (*first.header.all_of(headings.AFFILIATION), *labels):
         marks = [_text_under(first.header.names[column], table, row) for table, row, _ in rows]
         has_one_for_each = len(set(marks)) == max(Counter(races).values())
         if all(marks) and has_one_for_each and len(set(zip(races, marks, strict=True))) == len(rows):

@@ -1,7 +1,7 @@
 """Finds the columns of matches: two sides, and a result, a winner or each side's goals."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import combinations, pairwise, zip_longest
 
@@ -17,9 +17,9 @@ _AWAY = re.compile(_SIDE.format("away|black|gast|auswärts|extérieur|visitante|
 _GOALS = r"(?:{0})(?: team)? ?(?:goals|score|points)|(?:goals|score) ?(?:{0}|{1})|ft{2}g"
 _FOR, _AGAINST = re.compile(_GOALS.format("home", "1|a", "h")), re.compile(_GOALS.format("away", "2|b", "a"))
 _RESULT = re.compile(r"result|score|sets|final score|ft|score\.ft")
-_THINGS_WON = re.compile(
-    r".*\b(?:games|sets|frames|legs|racks|maps|goals|runs|wins|points|pts|ends|shots|touches|boards|tore|sätze|punkte)\b.*"
-)
+_THINGS_WON = re.compile(r".*\b(?:games|sets|frames|legs|racks|maps|goals|runs|wins|tore|sätze)\b.*")
+_POINTS_WON = re.compile(r"(?:points|pts|punkte|ends|shots|touches|boards) \w+")
+"""With a further word, as in Ranking points, they may come from before the match."""
 _OPPONENT = re.compile(r"opponent|gegner|adversaire|rival")
 _KICK_OFF = re.compile(r"\d\d?:(?:00|15|30|45)(?::00)?")
 _MOST_TEXTS = 20
@@ -77,15 +77,15 @@ def _are_goals(own: Column, other: Column, away: Column) -> bool:
     return other.key in ("", own.key) or "against" in other.key or (len(away.key) > 2 and away.key[:4] in other.key)
 
 
-def _one_for_each_side(home: Column, away: Column, numbers: Sequence[Column]) -> Iterator[list[Column]]:
+def _one_for_each_side(home: Column, away: Column, numbers: Sequence[Column]) -> list[list[Column]]:
     """Pairs whose headings differ as those of the sides do, such as Games 1 and Games 2. Seed 1 and Seed 2 are none."""
 
     def difference(one: Column, other: Column) -> list[tuple[str, str]]:
         return [(a, b) for a, b in zip_longest(one.key.split(), other.key.split(), fillvalue="") if a != b]
 
-    for one, other in pairwise(numbers):
-        if difference(one, other) == difference(home, away) and one.is_headed(_THINGS_WON):
-            yield [one, other]
+    pairs = [[one, other] for one, other in pairwise(numbers) if difference(one, other) == difference(home, away)]
+    things, points = ([pair for pair in pairs if pair[0].is_headed(kind)] for kind in (_THINGS_WON, _POINTS_WON))
+    return things or points
 
 
 def names_winners(homes: Sequence[str], cells: Sequence[str], aways: Sequence[str]) -> bool:

@@ -14,7 +14,7 @@ from ranktop.results.scores import AMBIGUOUS, has_no_result
 from ranktop.results.tables.table import Table
 
 _TIME_OF_DAY = re.compile(r"([01]?\d|2[0-3]):[0-5]\d")
-_BYE = re.compile(r"\(?(?:\w+[- ]point )?(?:bye|spielfrei|freilos)\)?", re.IGNORECASE)
+_BYE = re.compile(r"\(?(?:\w+[- ]point )?(?:bye|spielfrei|freilos|exempt)\)?", re.IGNORECASE)
 _NOBODY = re.compile(rf"[-–—]*|{_BYE.pattern}", re.IGNORECASE)
 _YET_UNKNOWN = re.compile(r"(?:winner|loser|runner[- ]?up)\b.*", re.IGNORECASE)
 _IN_REGULATION = re.compile(r"no?|0|false|ft|rt|reg\w*", re.IGNORECASE)
@@ -163,6 +163,8 @@ class MatchTable(Table):
             raise ValueError("has a result but no sides")
         if outcome and not home:
             outcome = outcome._replace(home=outcome.away, away=outcome.home)
+        if outcome and outcome[:2] == (0.5, 0):
+            outcome = outcome._replace(away=0.5)
         return outcome._replace(kind="bye") if outcome else None
 
     def fill(self, blocks: Iterable[Block], progress: Progress) -> None:
