@@ -209,6 +209,20 @@ async def test_a_leagues_row_scores_in_that_league_and_a_view_changes_no_write(e
     assert arena.league("silver").get_top(1) == [("silver0", 120)]
 
 
+async def test_an_undo_brings_back_no_joker_beside_one_that_someone_else_has_entered(edit, blocking):
+    board = blocking.board("jokers")
+    board.create(rounds="all", mode="set", history="all", show=["joker"])
+    board.submit("ana", 14, values={"joker": 1}, round="1")
+    async with edit("jokers") as viewer:
+        await viewer.sees("ana:")
+        await viewer.type("o1\n7\n")
+        await viewer.sees("7 for ana")
+        board.submit("ana", 12, values={"joker": 2}, round="2")
+        await viewer.press("u")
+        await viewer.sees("would have a second joker")
+    assert board.entry("ana").rounds == {"1": 7, "2": 12}
+
+
 async def test_a_correction_in_a_hall_keeps_the_values_of_the_players_league(edit, blocking):
     game = blocking.game("cup")
     game.create(leagues=["low", "high"], rounds="all", mode="set", tiebreak=["off"])

@@ -4,12 +4,12 @@ A cell is one player's score in one round, or on a board without rounds their wh
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable
 
 from dashboard.live.editing.conventions import TypedScore
 from dashboard.live.editing.roster import rounds_of
 from dashboard.live.table import round_title
-from leaderboard import AsyncLeaderboard, InvalidInputError, Mode, Rules, Snapshot, Submission, show_score
+from leaderboard import AsyncLeaderboard, InvalidInputError, Mode, Rules, Snapshot, show_score
 
 JOKER = "joker"
 """The value that only the doubled round has. It is that round's number."""
@@ -38,11 +38,12 @@ async def joker_rounds(board: AsyncLeaderboard, players: Iterable[str], *, unfro
     return {player: name for player, rounds in found.items() for name, own in rounds.items() if own.get(JOKER)}
 
 
-async def check_undo(board: AsyncLeaderboard, submissions: Sequence[Submission], undone_id: str) -> None:
-    """Refuses an undo that would bring back a joker beside a later one. `submissions` has the newest first."""
-    for undone in (each for each in submissions if each.id == undone_id):
-        cell = (each for each in submissions if (each.player, each.round) == (undone.player, undone.round))
-        restored = next((each for each in cell if each.mode == "set" and not (each.void or each is undone)), None)
+async def check_undo(board: AsyncLeaderboard, ids: Container[str]) -> None:
+    """Refuses to undo a recent correction if that would bring back a joker beside a later one."""
+    submissions = [each for each in await board.history(unfrozen=True) if each.mode == "set" and not each.void]
+    left = {(each.player, each.round): each for each in reversed(submissions) if each.id not in ids}
+    for undone in (each for each in submissions if each.id in ids):
+        restored = left.get((undone.player, undone.round))
         if restored and restored.values.get(JOKER):
             played = (await joker_rounds(board, [undone.player], unfrozen=True)).get(undone.player)
             if played and played != undone.round:

@@ -66,9 +66,6 @@ class Scorekeeping:
             roster = await self._roster()
             writer = Writer(self._permission, roster.snapshot)
             if edit.kind == "undo":
-                if JOKER in roster.snapshot.rules.values:
-                    submissions = await self._board.history(count=MOST_SUBMISSIONS, unfrozen=True)
-                    await cell_values.check_undo(self._board, submissions, edit.text)
                 await writer.void([edit.text])
                 return None
             if edit.kind == "rename":

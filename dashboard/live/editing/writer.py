@@ -87,7 +87,7 @@ class Writer:
         if mode == "best" and not (result.held or round_name) and result.score == result.previous_score:
             description += ", who keeps a score as good"
         if result.submission:
-            return Change(description, partial(board.void, result), result.submission)
+            return Change(description, partial(self.void, [result.submission]), result.submission)
         if result.held or result.score is None or (round_name and (rules.values or is_joker or result.duplicate)):
             return Change(description, None)
         right = _rows_for(before, result, round_name)
@@ -147,6 +147,10 @@ class Writer:
         return await self._board.last_write() if (await self._board.rules()).history else []
 
     async def void(self, submissions: Sequence[Submission | str]) -> None:
+        if JOKER in (await self._board.rules()).values:
+            await cell_values.check_undo(
+                self._board, {each if isinstance(each, str) else each.id for each in submissions}
+            )
         await self._board.void(submissions)
 
     async def state(self) -> Snapshot:
