@@ -17,6 +17,7 @@ from leaderboard import (
     ConflictError,
     InvalidInputError,
     Leaderboard,
+    ReusedIdError,
     UnavailableError,
 )
 from tests.support.servers import turn_season
@@ -274,11 +275,11 @@ def test_an_id_is_refused_for_another_score(board, other):
     board.create(rounds="all", show=["wins", "laps"])
     sent = {"player": "ana", "score": 10, "values": {"wins": 1, "laps": 0.5}, "round": "1", "id": "m1"}
     board.submit(**sent)
-    with pytest.raises(InvalidInputError, match="another score"):
+    with pytest.raises(ReusedIdError, match="another score"):
         board.submit(**sent | other)
     same = sent | {"score": 10.0, "values": {"laps": 0.5, "wins": 1.0}, "round": 1}
     refused, repeat, fresh = board.submit_each([sent | other, same, sent | other | {"player": "bo"}])
-    assert (type(refused), repeat.duplicate, fresh.duplicate) == (InvalidInputError, True, False)
+    assert (type(refused), repeat.duplicate, fresh.duplicate) == (ReusedIdError, True, False)
     assert board.get_score("ana") == 10
 
 

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from leaderboard import AsyncLeaderboard, AsyncServer, BannedError, InvalidInputError, Server
+from leaderboard import AsyncLeaderboard, AsyncServer, BannedError, InvalidInputError, ReusedIdError, Server
 from tests.support.clients import calls
 from tests.support.processes import run_together
 
@@ -60,7 +60,7 @@ async def test_they_share_their_scripts_and_each_has_its_own_outcome(url, raw):
         )
         assert calls(raw, "evalsha") - before <= 8
         assert [each[0].duplicate for each in (repeat, new, again)] == [True, False, True]
-        assert (type(other), type(banned), {type(each) for each in rest}) == (InvalidInputError, BannedError, {tuple})
+        assert (type(other), type(banned), {type(each) for each in rest}) == (ReusedIdError, BannedError, {tuple})
         assert (await board.entry("ana")).values["played"] == 2
 
 
