@@ -109,6 +109,10 @@ def save(path: Path, rows: list[list[object]]) -> None:
     aside.replace(path)
 
 
+# The dashboard sends only the cells that change. These names have no letter in common, so each one arrives whole.
+NEW_LEADERS = [letter * 8 for letter in "ABCDEFG"]
+
+
 def until_shown(terminal: Terminal, text: str) -> None:
     """It looks in the bytes, since emulating the terminal would take much of the time."""
     while text.encode() not in terminal.output:
@@ -125,11 +129,11 @@ def _show(path: Path, teams: int, rounds: int) -> tuple[float, float]:
     with Terminal("show", str(path)) as terminal:
         until_shown(terminal, "Leaders")
         start, saves = time.perf_counter() - began, []
-        for turn in range(7):
+        for turn, name in enumerate(NEW_LEADERS):
             time.sleep(0.7)
-            rows[2 + turn][:2] = f"Risers {turn}", 2000 + turn
+            rows[2 + turn][:2] = name, 2000 + 100 * turn
             save(path, rows)
-            saves.append(seconds(lambda turn=turn: until_shown(terminal, f"Risers {turn}")))
+            saves.append(seconds(lambda name=name: until_shown(terminal, name)))
         terminal.press("q")
         terminal.exit_status()
     return start, statistics.median(saves)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.files import save, until_shown
+from benchmarks.files import NEW_LEADERS, save, until_shown
 from benchmarks.rig import Table, figure, process_cost, seconds, server, side_by_side
 from leaderboard import MatchRow, Row, Rules, Server, scoring
 from tests.support.releases import SECOND_RELEASE
@@ -99,11 +99,11 @@ def _save_to_screen(path: Path) -> float:
     with Terminal("show", str(path), "--category=Age", "--team=Club", "--team-score=best:4") as terminal:
         until_shown(terminal, "Runner ")
         saves = []
-        for turn in range(7):
+        for turn, name in enumerate(NEW_LEADERS):
             time.sleep(0.7)
-            rows[1 + turn] = [f"Riser {turn}", *rows[1 + turn][1:3], _clock(800 - turn)]
+            rows[1 + turn] = [name, *rows[1 + turn][1:3], _clock(800 - turn)]
             save(path, rows)
-            saves.append(seconds(partial(until_shown, terminal, f"Riser {turn}")))
+            saves.append(seconds(partial(until_shown, terminal, name)))
         terminal.press("q")
         terminal.exit_status()
     return statistics.median(saves)
