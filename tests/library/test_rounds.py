@@ -62,6 +62,19 @@ def test_rounds_show_in_the_order_in_which_they_came_and_go_with_their_last_play
     assert board.snapshot().rounds == ("z", "x", "m", "y")
 
 
+@pytest.mark.parametrize(("undo_first", "order"), [(True, ("b", "a")), (False, ("a", "b"))])
+def test_an_undone_scores_round_keeps_its_place_only_if_another_score_has_it(board, undo_first, order):
+    board.create(rounds="all", history="all")
+    mistake = board.submit("ana", 1, round="a").submission
+    board.submit("ana", 2, round="b")
+    if undo_first:
+        board.void(mistake)
+    board.submit("bo", 3, round="a")
+    if not undo_first:
+        board.void(mistake)
+    assert board.info().rounds == order
+
+
 def test_a_score_needs_a_round(board):
     board.create(rounds="all")
     for call in (

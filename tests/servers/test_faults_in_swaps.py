@@ -10,6 +10,7 @@ import random
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from functools import partial
 from itertools import chain, product
 
@@ -135,10 +136,17 @@ def test_each_acknowledged_call_counts_once_and_in_turn(blocking, tmp_path, requ
             expected = blocking.board(f"season-{number}", rules=rules)
             for entry in reversed(season.history(count=EVERYTHING)):
                 assert entry.id not in call_of or call_of[entry.id](expected)
-            assert season.standings() == expected.standings()
+            assert rows(season) == rows(expected)
         assert len(seasons) > 1
         assert not board.repair()
     print(f"{kind}, {fault_name}, {where}: {len(seasons)} seasons, {fault.count} faults, {sum(retries)} retries")
+
+
+def rows(board):
+    """Without the order of the rounds: a score that was undone can have given its round a place."""
+    return [
+        (replace(each, dropped=()), sorted(each.rounds[name] for name in each.dropped)) for each in board.standings()
+    ]
 
 
 def write(fault, board, calls):
