@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from dashboard.live.cohorts import home_of
 from dashboard.live.editing import cell_values
 from dashboard.live.editing.cell_values import JOKER
 from dashboard.live.editing.conventions import Permission, TypedScore
@@ -99,8 +100,8 @@ class Writer:
 
     async def _home_of(self, player: str) -> AsyncLeaderboard:
         """The player's league, since a hall has no rounds of its own."""
-        league = (await self._board.snapshot(count=0, player=player, n=0)).home
-        return self._server.board(f"{self._owner.name}/{league}") if league else self._board
+        snapshot = await self._board.snapshot(count=0, player=player, n=0)
+        return self._server.board(home_of(snapshot)) if snapshot.home else self._board
 
     async def match(self, match: MatchRow, names: Sequence[str], write_id: str) -> Change:
         round_name = None if match.round is None else str(match.round)
