@@ -6,6 +6,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import xlsxwriter
@@ -109,14 +110,23 @@ def save(path: Path, rows: list[list[object]]) -> None:
     aside.replace(path)
 
 
-# The dashboard sends only the cells that change. These names have no letter in common, so each one arrives whole.
-NEW_LEADERS = [letter * 8 for letter in "ABCDEFG"]
-
-
 def until_shown(terminal: Terminal, text: str) -> None:
     """It looks in the bytes, since emulating the terminal would take much of the time."""
     while text.encode() not in terminal.output:
         terminal.output += os.read(terminal.master, 1 << 16)
+
+
+def time_saves(terminal: Terminal, save_leader: Callable[[int, str], None]) -> float:
+    """The median from a save to the screen. `save_leader` saves the file for a turn, with that name in the lead."""
+    saves = []
+    # The dashboard sends only the cells that change. These names have no letter in common, so each one arrives whole.
+    for turn, name in enumerate(letter * 8 for letter in "ABCDEFG"):
+        time.sleep(0.7)
+        save_leader(turn, name)
+        saves.append(seconds(partial(until_shown, terminal, name)))
+    terminal.press("q")
+    terminal.exit_status()
+    return statistics.median(saves)
 
 
 def _show(path: Path, teams: int, rounds: int) -> tuple[float, float]:
@@ -125,18 +135,16 @@ def _show(path: Path, teams: int, rounds: int) -> tuple[float, float]:
     rows = [header, *([f"Team {n}", *(random.randrange(10) for _ in range(rounds))] for n in range(teams))]
     rows[1][:2] = "Leaders", 1000
     save(path, rows)
+
+    def save_leader(turn: int, name: str) -> None:
+        rows[2 + turn][:2] = name, 2000 + 100 * turn
+        save(path, rows)
+
     began = time.perf_counter()
     with Terminal("show", str(path)) as terminal:
         until_shown(terminal, "Leaders")
-        start, saves = time.perf_counter() - began, []
-        for turn, name in enumerate(NEW_LEADERS):
-            time.sleep(0.7)
-            rows[2 + turn][:2] = name, 2000 + 100 * turn
-            save(path, rows)
-            saves.append(seconds(lambda name=name: until_shown(terminal, name)))
-        terminal.press("q")
-        terminal.exit_status()
-    return start, statistics.median(saves)
+        start = time.perf_counter() - began
+        return start, time_saves(terminal, save_leader)
 
 
 def show() -> Table:

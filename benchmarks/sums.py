@@ -5,12 +5,11 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.files import NEW_LEADERS, save, until_shown
+from benchmarks.files import save, time_saves, until_shown
 from benchmarks.rig import Table, figure, process_cost, seconds, server, side_by_side
 from leaderboard import MatchRow, Row, Rules, Server, scoring
 from tests.support.releases import SECOND_RELEASE
@@ -96,17 +95,14 @@ def _save_to_screen(path: Path) -> float:
     rows: list[list[object]] = [["Runner", "Age", "Club", "Time"]]
     rows += ([row.player, row.data["Age"], row.data["Club"], _clock(row.score)] for row in _races(3000, 1))
     save(path, rows)
+
+    def save_leader(turn: int, name: str) -> None:
+        rows[1 + turn] = [name, *rows[1 + turn][1:3], _clock(800 - turn)]
+        save(path, rows)
+
     with Terminal("show", str(path), "--category=Age", "--team=Club", "--team-score=best:4") as terminal:
         until_shown(terminal, "Runner ")
-        saves = []
-        for turn, name in enumerate(NEW_LEADERS):
-            time.sleep(0.7)
-            rows[1 + turn] = [name, *rows[1 + turn][1:3], _clock(800 - turn)]
-            save(path, rows)
-            saves.append(seconds(partial(until_shown, terminal, name)))
-        terminal.press("q")
-        terminal.exit_status()
-    return statistics.median(saves)
+        return time_saves(terminal, save_leader)
 
 
 def _clock(score: float) -> str:
